@@ -1,0 +1,74 @@
+"""The languages that graphy reads. Each one's code loads only when one of its files is met."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, cast
+
+if TYPE_CHECKING:
+    from graphy_producers.facts import Facts
+    from graphy_resolvers.layout import Locator, Request
+    from graphy_resolvers.rules import Rules
+
+
+class Family(NamedTuple):
+    """Languages that import one another, and so share a producer, a locator and rules."""
+
+    name: str  # of its folder among the producers and the resolvers
+    languages: dict[str, str]  # by suffix
+    manifests: tuple[str, ...]  # patterns for the names of its project files
+    prelude_suffix: str
+
+
+FAMILIES = (
+    Family(
+        "python",
+        {".py": "python", ".pyi": "python"},
+        ("pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini", "requirements*.txt"),
+        ".pyi",
+    ),
+)
+BY_SUFFIX = {suffix: family for family in FAMILIES for suffix in family.languages}
+BY_LANGUAGE = {language: family for family in FAMILIES for language in family.languages.values()}
+
+# Source code that graphy does not read yet. It is counted, so that its absence is never a surprise.
+_OTHER_LANGUAGES = {
+    "C": ".c .h", "C++": ".cc .cpp .cxx .hpp .hh", "C#": ".cs", "Cython": ".pyx .pxd", "Dart": ".dart",
+    "Elixir": ".ex .exs", "Fortran": ".f .f90", "Go": ".go", "Haskell": ".hs", "Java": ".java",
+    "JavaScript": ".js .jsx .mjs .cjs", "Julia": ".jl", "Jupyter": ".ipynb", "Kotlin": ".kt .kts", "Lua": ".lua",
+    "Objective-C": ".m .mm", "Perl": ".pl .pm", "PHP": ".php", "R": ".r", "Ruby": ".rb", "Rust": ".rs",
+    "Scala": ".scala", "shell": ".sh .bash", "SQL": ".sql", "Svelte": ".svelte", "Swift": ".swift",
+    "TypeScript": ".ts .tsx .mts .cts", "Vue": ".vue", "Zig": ".zig",
+}  # fmt: skip
+UNREAD = {s: name for name, suffixes in _OTHER_LANGUAGES.items() for s in suffixes.split() if s not in BY_SUFFIX}
+
+
+def suffix_of(path: str) -> str:
+    return path[path.rfind(".") :]
+
+
+def family_of(language: str) -> str:
+    return BY_LANGUAGE[language].name
+
+
+@cache
+def producer(language: str) -> Callable[[bytes, str], Facts]:
+    return cast(
+        "Callable[[bytes, str], Facts]", import_module(f"graphy_producers.{family_of(language)}.produce").produce
+    )
+
+
+@cache
+def rules(language: str) -> Rules:
+    return cast("Rules", import_module(f"graphy_resolvers.{family_of(language)}.rules").RULES)
+
+
+def locator(family: Family, request: Request) -> Locator:
+    return cast("Locator", import_module(f"graphy_resolvers.{family.name}.locator").Locator(request))
+
+
+def prelude_path(family: Family) -> str:
+    return Path(import_module(f"graphy_resolvers.{family.name}").__file__ or "").with_name("prelude.txt").as_posix()

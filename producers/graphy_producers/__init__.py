@@ -1,0 +1,1 @@
+"""Producers turn one file's bytes into facts. They see no other file and no disk."""

@@ -1,0 +1,22 @@
+"""The Python producer. Import `produce` for the work; these names are shared with the resolver."""
+
+from typing import Final
+
+# Entries of a scope that no identifier can spell.
+ALL: Final = "<all>"  # `__all__`, as a join of literals and other modules' entries
+METACLASS: Final = "<metaclass>"
+AUTOUSE: Final = "<autouse>"
+PLUGINS: Final = "<plugins>"
+FIXTURE_SPACE: Final = "fixture "
+
+# Specifiers that no import statement can spell.
+CONFTEST: Final = "<conftest>"  # the nearest conftest.py above the file
+INSTALLED_PLUGINS: Final = "<pytest plugins>"
+
+FIXTURE: Final = 1024  # a definition flag
+
+# Operations of special terms.
+OPERATOR: Final = "operator"
+ASYNC_ELEMENT: Final = "async element"
+REQUEST: Final = "request fixture"
+AUTOUSED: Final = "autouse fixtures"

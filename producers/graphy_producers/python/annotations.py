@@ -1,0 +1,125 @@
+"""Expressions in type position, where a string is code and a name may be defined further down."""
+
+from __future__ import annotations
+
+from tree_sitter import Node, Parser, Range
+
+from graphy_producers import facts as f
+from graphy_producers.python.expressions import use
+from graphy_producers.python.scopes import Kind
+from graphy_producers.python.walk import Lower, Walk
+from graphy_producers.syntax import first_part, grammar, parts
+
+# Subscripts of these hold types even outside an annotation, as in `Pair = Union["A", "B"]`.
+_TYPE_FORMS = frozenset({
+    "Annotated", "Awaitable", "Callable", "Coroutine", "Dict", "Generic", "Iterable", "Iterator", "List", "Literal",
+    "Mapping", "Optional", "Protocol", "Sequence", "Set", "Tuple", "Type", "Union", "dict", "list", "set", "tuple",
+    "type",
+})  # fmt: skip
+_MAX_QUOTED = 2000  # bytes; this also bounds the depth of the string's own tree
+
+
+def annotated(w: Walk, node: Node | None) -> int:
+    """A value of the annotated type."""
+    if not node:
+        return f.NO_TERM
+    with w.owned_by(w.owner, f.TYPE_ONLY):
+        return w.term(f.TYPED, None, type_of(w, node))
+
+
+def type_of(w: Walk, node: Node, edge: str = "references", flags: int = 0) -> int:
+    kind = node.type
+    if kind == "identifier":
+        return _name(w, node, edge, flags)
+    inner = parts(node)
+    if kind in ("type", "parenthesized_expression") and len(inner) == 1:
+        return type_of(w, inner[0], edge, flags)
+    if kind in ("attribute", "member_type") and len(inner) == 2:
+        base, name = type_of(w, inner[0], flags=f.QUALIFIER), w.text(inner[1])
+        term = w.term(f.MEMBER, name, base)
+        w.site(edge, term, name, w.brief(node), inner[1], flags)
+        return _own_class(w) if name == "Self" and w.scope.class_scope else term
+    if kind == "generic_type" and len(inner) == 2:
+        return _application(w, inner[0], parts(inner[1]), edge)
+    if kind == "subscript" and inner:
+        return _application(w, inner[0], inner[1:], edge)
+    if edge != "references":
+        return use(w, node, edge)
+    if kind == "union_type" or (kind == "binary_operator" and (bar := node.child(1)) and bar.type == "|"):
+        return w.join([type_of(w, child) for child in inner])
+    if kind in ("list", "tuple"):
+        return w.term(f.TUPLE, None, *[type_of(w, child) for child in inner])
+    if kind == "string":
+        return _quoted(w, node)
+    return w.term(f.LITERAL, "...") if kind == "ellipsis" else w.expr(node)
+
+
+def _own_class(w: Walk) -> int:
+    assert w.scope.class_scope
+    return w.term(f.SELF, w.scope.class_scope.key)
+
+
+def _name(w: Walk, node: Node, edge: str, flags: int) -> int:
+    name, scope = w.text(node), w.scope
+    term, is_node = scope.read(name) if edge == "inherits" else scope.read_forward(name)
+    if scope.kind is Kind.CLASS and name in scope.env and w.form(term) == f.DEFINED:
+        _, key = w.terms[term]
+        if w.definitions[key].sort == f.FUNCTION or name in scope.declared:
+            term, is_node = scope.read_unshadowed(name)
+    if is_node or edge != "references":
+        w.site(edge, term, name, name, node, flags)
+    return _own_class(w) if name == "Self" and scope.class_scope else term
+
+
+def _application(w: Walk, base_node: Node, nodes: list[Node], edge: str) -> int:
+    base, name = type_of(w, base_node, edge), w.last_name(base_node)
+    if name == "Literal":
+        return w.term(f.APPLY, None, base, *[_literal(w, node) for node in nodes])
+    arguments = [type_of(w, node) for node in (nodes[:1] if name == "Annotated" else nodes)]
+    if name == "Annotated":  # its metadata is code that frameworks run, such as `Depends(provider)`
+        flags, w.site_flags = w.site_flags, w.site_flags & ~f.TYPE_ONLY
+        for node in nodes[1:]:
+            w.expr(node)
+        w.site_flags = flags
+    return w.term(f.APPLY, None, base, *arguments)
+
+
+def _literal(w: Walk, node: Node) -> int:
+    text = w.string_value(first_part(node) if node.type == "type" else node)
+    return w.expr(node) if text is None else w.term(f.LITERAL, text)
+
+
+def _quoted(w: Walk, node: Node) -> int:
+    inner = node.named_children[1:-1]
+    if len(inner) != 1 or inner[0].type != "string_content" or node.end_byte - node.start_byte > _MAX_QUOTED:
+        return f.NO_TERM
+    content = inner[0]
+    # Parsed in place, so that its sites have their true lines and columns.
+    within = Range(content.start_point, content.end_point, content.start_byte, content.end_byte)
+    root = Parser(grammar("python"), included_ranges=[within]).parse(w.source).root_node
+    found = parts(root)
+    if root.has_error or len(found) != 1 or found[0].type.endswith(("statement", "definition", "assignment")):
+        return f.NO_TERM
+    return type_of(w, found[0])
+
+
+def _subscript(w: Walk, node: Node) -> int:
+    base_node, *nodes = parts(node)
+    if w.last_name(base_node) in _TYPE_FORMS and (base_node.type == "identifier" or w.last_name(base_node).istitle()):
+        _, is_node = w.scope.read(w.text(base_node).partition(".")[0])
+        if is_node and not (nodes and nodes[0].type == "string" and w.last_name(base_node).islower()):
+            return type_of(w, node)
+    base = use(w, base_node, "references")
+    w.implicit("__getitem__", base, node)
+    return w.term(f.APPLY, None, base, *[_index(w, child) for child in nodes])
+
+
+def _index(w: Walk, node: Node) -> int:
+    kind = node.type
+    if kind in ("integer", "unary_operator") and (text := w.text(node)).removeprefix("-").isdecimal():
+        return w.term(f.LITERAL, int(text[:9]))
+    term = w.expr(node)
+    return w.term(f.BUILTIN, "builtins.slice") if kind == "slice" else term
+
+
+HANDLERS: dict[str, Lower] = {"subscript": _subscript}

@@ -1,0 +1,179 @@
+"""Assignments. In a module or a class they define variables, which own the code that fills them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from tree_sitter import Node
+
+from graphy_producers import facts as f
+from graphy_producers.python import PLUGINS
+from graphy_producers.python.annotations import annotated, type_of
+from graphy_producers.python.expressions import OPERATORS, operation
+from graphy_producers.python.functions import type_parameters
+from graphy_producers.python.imports import listed_names
+from graphy_producers.python.scopes import Kind
+from graphy_producers.python.walk import SEQUENCES, SPLATS, Visit, Walk
+from graphy_producers.syntax import first_part, parts
+
+_TYPE_VARIABLES = frozenset({"TypeVar", "ParamSpec", "TypeVarTuple"})
+_QUALIFIERS_ONLY = frozenset({"Final", "ClassVar", "TypeAlias"})  # alone, these declare no type
+_MAX_SHARED_SITES = 2000
+
+
+def _assignment(w: Walk, node: Node) -> None:
+    annotation = node.child_by_field_name("type")
+    targets, right = [], node
+    source: Node | None = node
+    while source and source.type == "assignment":
+        right = source
+        if left := right.child(0):
+            targets.append(left)
+        source = right.child_by_field_name("right")
+    scope = w.scope
+    if not scope.holds_nodes and not annotation:
+        value = w.expr(source)
+        for target in targets:
+            w.bind(target, value, node)
+        return
+    names = [name for target in targets for name in _names(target)] if scope.holds_nodes else []
+    keys = {name.start_byte: w.variable(name, node, scope) for name in names}
+    owners = list(keys.values()) or [_filled_variable(w, targets[0])]
+    qualifier = w.last_name(first_part(annotation)) if annotation else ""
+    declared = _owned(w, owners, lambda: annotated(w, annotation))
+    value = _owned(w, owners, lambda: type_of(w, source) if source and qualifier == "TypeAlias" else w.expr(source))
+    if annotation and qualifier not in _QUALIFIERS_ONLY:
+        if targets[0].type == "attribute":
+            w.bind_attribute(targets[0], value, node, declared)
+            return
+        scope.declared[w.text(targets[0])] = declared
+    for target in targets:
+        w.bind(target, value, node, keys)
+    if len(names) == 1 and source:
+        _note_special(w, w.text(names[0]), owners[0], source, value)
+
+
+def _names(target: Node) -> Iterator[Node]:
+    if target.type == "identifier":
+        yield target
+    elif target.type in SEQUENCES or target.type in SPLATS:
+        for child in target.named_children:
+            yield from _names(child)
+
+
+def _filled_variable(w: Walk, target: Node) -> str:
+    """`TABLE[key] = handler` at the top of a module makes TABLE depend on the handler."""
+    base = target.child(0) if target.type == "subscript" and w.scope.holds_nodes else None
+    form, key, *_ = w.terms[w.scope.env.get(w.text(base), f.NO_TERM) if base else f.NO_TERM]
+    return str(key) if form == f.DEFINED and w.definitions[key].sort == f.VARIABLE else w.owner
+
+
+def _owned(w: Walk, owners: list[str], lower: Callable[[], int]) -> int:
+    """In `a, b = f()`, both variables depend on `f`."""
+    first, *others = owners
+    start = len(w.sites)
+    with w.owned_by(first):
+        term = lower()
+    if len(others) * (len(w.sites) - start) <= _MAX_SHARED_SITES:
+        w.sites += [(owner, *site[1:]) for owner in others for site in w.sites[start:]]
+    return term
+
+
+def _note_special(w: Walk, name: str, key: str, source: Node, value: int) -> None:
+    if w.last_name(source) in _TYPE_VARIABLES and w.form(value) == f.CALL:
+        _, keywords, _, *arguments = w.terms[value]
+        positional = len(arguments) - len(keywords)
+        named = dict(zip(keywords, arguments[positional:], strict=True))
+        bounds = [named["bound"]] if "bound" in named else arguments[1:positional]
+        bound = w.term(f.TYPED, None, w.join(bounds)) if bounds else f.NO_TERM
+        default = (w.term(f.TYPED, None, named["default"]),) if "default" in named else ()
+        w.amend(key, sort=f.TYPE_PARAMETER, value=bound, bases=default)
+    elif name == "pytestmark":
+        w.scope.marks += [source] if source.type == "call" else parts(source)
+    elif name == "__all__" and w.scope is w.top:
+        # Each branch of an `if` may set it, so the names add up.
+        is_conditional = (statement := source.parent) and (block := statement.parent) and block.type != "module"
+        w.exported = [*((w.exported or ()) if is_conditional else ()), *listed_names(w, source)]
+    elif name == "pytest_plugins" and w.scope is w.top:
+        listed = [w.terms[term] for term in listed_names(w, source)]
+        w.scopes[f.TOP][PLUGINS] = w.join([w.module(text) for form, text, *_ in listed if form == f.LITERAL])
+
+
+def _augmented(w: Walk, node: Node) -> None:
+    left, operator, right = (node.child_by_field_name(field) for field in ("left", "operator", "right"))
+    if not left or not operator:
+        return
+    is_variable = w.scope.holds_nodes and left.type == "identifier"
+    key = w.variable(left, node, w.scope) if is_variable else ""
+    with w.owned_by(key or w.owner):
+        start = len(w.sites)
+        current = w.expr(left)
+        if is_variable and w.form(current) == f.DEFINED:
+            del w.sites[start:]  # it would only say that the variable depends on itself
+        result = operation(w, OPERATORS[operator.type[:-1]], current, w.expr(right), operator, in_place=True)
+    if left.type == "identifier":
+        w.bind_name(left, result, node, key=key)
+        if w.scope is w.top and w.text(left) == "__all__":
+            w.exported = [*(w.exported or ()), *listed_names(w, right)]
+
+
+def _type_alias(w: Walk, node: Node) -> None:
+    left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
+    name = first_part(left) if left else None
+    generics = None
+    if name and name.type == "generic_type":
+        name, generics = first_part(name), name.named_child(1)
+    if not name or not right or name.type != "identifier":
+        _misread_assignment(w, node, name, right)
+        return
+    key = w.define(f.ALIAS, "type", w.text(name), w.scope.key)
+    w.span(key, name, node, w.text(node))
+    with w.owned_by(key, f.TYPE_ONLY), w.inside(Kind.INLINE, sees_class=True):
+        parameters = type_parameters(w, generics, key)
+        w.amend(key, type_parameters=parameters, value=type_of(w, right))
+    w.bind_definition(w.text(name), w.term(f.DEFINED, key))
+
+
+def _misread_assignment(w: Walk, node: Node, target: Node | None, right: Node | None) -> None:
+    """The grammar takes `type(x).y = 1` for an alias of `(x).y`."""
+    if keyword := node.child(0):
+        callee, _ = w.scope.read("type")
+        w.site("calls", callee, "type", "type", keyword)
+    w.expr(right)
+    if target:
+        w.expr(target)
+
+
+def _delete(w: Walk, node: Node) -> None:
+    for target in parts(node):
+        if target.type in SEQUENCES:
+            _delete(w, target)
+        elif target.type == "subscript":
+            container, *_ = map(w.expr, parts(target))
+            w.implicit("__delitem__", container, target)
+        elif target.type != "identifier":
+            w.expr(target)
+        elif w.scope.holds_nodes:
+            w.scope.env.pop(w.text(target), None)
+        else:
+            w.scope.assign(w.text(target), f.NO_TERM)
+
+
+def _outer_names(w: Walk, node: Node) -> None:
+    if w.scope is w.top:
+        return
+    for name in map(w.text, parts(node)):
+        home = w.top if node.type == "global_statement" else w.scope.enclosing_function()
+        while name not in home.env and home is not w.top and (above := home.enclosing_function()) is not w.top:
+            home = above
+        w.scope.outer[name] = home.outer.get(name, home)
+
+
+HANDLERS: dict[str, Visit] = {
+    "assignment": _assignment,
+    "augmented_assignment": _augmented,
+    "type_alias_statement": _type_alias,
+    "delete_statement": _delete,
+    "global_statement": _outer_names,
+    "nonlocal_statement": _outer_names,
+}

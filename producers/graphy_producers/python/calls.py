@@ -1,0 +1,79 @@
+"""Calls and their arguments."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from graphy_producers import facts as f
+from graphy_producers.python.annotations import type_of
+from graphy_producers.python.expressions import use
+from graphy_producers.python.functions import lambda_function
+from graphy_producers.python.walk import Lower, Walk
+
+# Builtins that do nothing but call a method of their argument.
+_PROTOCOLS = {
+    name: f"__{name}__" for name in ("abs", "bool", "bytes", "hash", "iter", "len", "next", "repr", "reversed", "str")
+} | dict.fromkeys(("enumerate", "frozenset", "list", "set", "sorted", "tuple"), "__iter__")
+_CALLS_BY_NAME = frozenset({"super", "cast", "TypeVar", *_PROTOCOLS})
+
+
+def call(w: Walk, node: Node, is_used: bool = True) -> int:
+    callee_node, arguments = node.child(0), node.child_by_field_name("arguments")
+    if not callee_node or not arguments:
+        return f.NO_TERM
+    callee = use(w, callee_node, "calls")
+    _, _, _, name, text, *_ = w.sites[-1]
+    nodes = arguments.named_children if arguments.type == "argument_list" else [arguments]
+    is_special = name in _CALLS_BY_NAME
+    values: list[int] = []
+    keywords: list[str] = []
+    slot = None
+    for child in nodes:
+        kind = child.type
+        if kind == "comment":
+            continue
+        if kind == "keyword_argument":
+            keyword, value = child.child(0), child.child_by_field_name("value")
+            if not keyword or not value:
+                continue
+            keywords.append(w.text(keyword))
+            child, kind = value, value.type
+        elif keywords or kind in ("list_splat", "dictionary_splat"):
+            keywords.append(f.SPREAD)
+        if kind == "lambda":
+            slot = slot or w.slot()
+            values.append(lambda_function(w, child, (slot, len(values))))
+        elif is_special and kind == "string" and _holds_type(name, len(values), keywords):
+            values.append(type_of(w, child))
+        else:
+            values.append(w.expressions[child.kind_id](w, child))
+    if is_special and text == "super":
+        return _super(w, values)
+    if is_special and text in _PROTOCOLS and len(values) == 1:
+        count = len(w.sites)
+        w.implicit(_PROTOCOLS[text], values[0], callee_node)
+        if len(w.sites) > count:
+            w.protocol_calls.append((text, count))
+    if slot:
+        w.terms[slot] = (f.CALL, tuple(keywords), callee, *values)
+        return slot
+    return w.term(f.CALL, tuple(keywords), callee, *values) if is_used else f.NO_TERM
+
+
+def _holds_type(callee: str, position: int, keywords: list[str]) -> bool:
+    return position == 0 if callee == "cast" else callee == "TypeVar" and position > 0 and keywords[-1:] != ["name"]
+
+
+def _super(w: Walk, arguments: list[int]) -> int:
+    scope = w.scope
+    while not scope.receiver and scope.parent:
+        scope = scope.parent
+    if len(arguments) == 2:
+        start, receiver = arguments
+        return w.term(f.SUPER, None, receiver, start)
+    if not scope.class_scope:
+        return f.NO_TERM
+    return w.term(f.SUPER, None, scope.receiver_term, w.term(f.DEFINED, scope.class_scope.key))
+
+
+HANDLERS: dict[str, Lower] = {"call": call, "lambda": lambda_function}

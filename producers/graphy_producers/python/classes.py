@@ -1,0 +1,85 @@
+"""Classes: their bases, and the members that their bodies and methods set."""
+
+from __future__ import annotations
+
+import re
+
+from tree_sitter import Node
+
+from graphy_producers import facts as f
+from graphy_producers.python import METACLASS
+from graphy_producers.python.annotations import type_of
+from graphy_producers.python.functions import decorate, docstring, function, header, type_parameters
+from graphy_producers.python.scopes import Kind, Scope
+from graphy_producers.python.walk import Walk
+from graphy_producers.syntax import parts
+
+_PROTOCOL = re.compile(r"\bProtocol\b")
+_GENERATE_INIT = frozenset({"dataclass", "define", "frozen", "mutable"})
+
+
+def decorated(w: Walk, node: Node) -> None:
+    decorators = [inner[0] for child in node.named_children if child.type == "decorator" and (inner := parts(child))]
+    if definition := node.child_by_field_name("definition"):
+        (class_definition if definition.type == "class_definition" else function)(w, definition, decorators)
+
+
+def class_definition(w: Walk, node: Node, decorators: list[Node] | None = None) -> None:
+    name_node = node.child_by_field_name("name")
+    if not name_node:
+        return
+    name, decorators = w.text(name_node), decorators or []
+    key = w.define(f.CLASS, "class", name, w.scope.key)
+    w.span(key, name_node, node, header(w, node), docstring(w, node.child_by_field_name("body")))
+    with w.owned_by(key):
+        w.amend(key, decorators=decorate(w, decorators))
+        if generics := node.child_by_field_name("type_parameters"):
+            with w.inside(Kind.INLINE, sees_class=True):
+                w.amend(key, type_parameters=type_parameters(w, generics, key))
+                _lower(w, node, key, decorators)
+        else:
+            _lower(w, node, key, decorators)
+    w.bind_definition(name, w.term(f.DEFINED, key))
+
+
+def _lower(w: Walk, node: Node, key: str, decorators: list[Node]) -> None:
+    entries = w.scopes.setdefault(key, {})
+    bases = []
+    superclasses = node.child_by_field_name("superclasses")
+    for base in parts(superclasses) if superclasses else ():
+        if base.type == "keyword_argument":
+            value = w.expr(base)
+            if w.last_name(base.child(0)) == "metaclass":
+                entries[METACLASS] = value
+        elif base.type != "dictionary_splat":
+            bases.append(type_of(w, base, "inherits"))
+    is_protocol = bool(superclasses and _PROTOCOL.search(w.text(superclasses)))
+    w.amend(key, bases=tuple(bases), flags=f.STRUCTURAL if is_protocol else 0)
+    with w.inside(Kind.CLASS, key) as scope:
+        scope.marks = list(decorators)
+        w.block(node.child_by_field_name("body"))
+        for name, term in scope.env.items():
+            if not name.endswith("."):
+                entries[w.mangled(name)] = scope.unnarrowed(term)
+    _add_fields(w, scope, entries)
+    if any(w.last_name(d) in _GENERATE_INIT and "init=False" not in w.text(d) for d in decorators):
+        entries.setdefault("__init__", w.term(f.UNKNOWN, "generated"))
+
+
+def _add_fields(w: Walk, scope: Scope, entries: dict[str, int]) -> None:
+    for name, (key, values) in scope.fields.items():
+        field = w.definitions[key]
+        if not field.flags & f.ANNOTATED:
+            w.amend(key, value=w.join_items(values))
+        if name not in entries:
+            entries[name] = w.term(f.DEFINED, key)
+            continue
+        del w.spans[key]  # the class body has the node already
+        if w.form(entries[name]) == f.DEFINED:
+            _, body_key = w.terms[entries[name]]
+            in_body = w.definitions[body_key]
+            if in_body.sort == f.VARIABLE and not in_body.flags & f.ANNOTATED:
+                assigned = w.definitions[key].value
+                is_declared = field.flags & f.ANNOTATED
+                value = assigned if is_declared else w.join((in_body.value, assigned))
+                w.amend(body_key, value=value, flags=is_declared)

@@ -1,0 +1,90 @@
+"""Conditions, and what each outcome tells about the names that they test."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from graphy_producers import facts as f
+from graphy_producers.flow import Env
+from graphy_producers.python.walk import Lower, Walk
+from graphy_producers.syntax import first_part, parts
+
+_PATHS = ("identifier", "attribute")
+
+
+def condition(w: Walk, node: Node | None) -> tuple[Env, Env]:
+    """Lowers a condition. Returns the states where it is true and false, which may be one object."""
+    _, held, failed = _tested(w, node)
+    return held, failed
+
+
+def path_of(w: Walk, node: Node) -> str:
+    """The name or dotted path that a test of this expression narrows, if any."""
+    while node.type in ("parenthesized_expression", "named_expression") and (inner := first_part(node)):
+        node = inner
+    text = w.text(node) if node.type in _PATHS else ""
+    return text if text.replace(".", "_").isidentifier() else ""
+
+
+def _tested(w: Walk, node: Node | None) -> tuple[int, Env, Env]:
+    scope = w.scope
+    kind = node.type if node else ""
+    if node and kind == "not_operator":
+        _, held, failed = _tested(w, node.child_by_field_name("argument"))
+        return w.bool, failed, held
+    if node and kind == "parenthesized_expression" and len(inner := parts(node)) == 1:
+        return _tested(w, inner[0])
+    if node and kind == "boolean_operator":
+        operator = node.child_by_field_name("operator")
+        is_and = bool(operator and operator.type == "and")
+        left, left_held, left_failed = _tested(w, node.child(0))
+        scope.env = dict(left_held if is_and else left_failed)
+        right, held, failed = _tested(w, node.child_by_field_name("right"))
+        if is_and:
+            return right, held, scope.merged([left_failed, failed])
+        return w.join((left, right)), scope.merged([left_held, held]), failed
+    term = w.expr(node)
+    if node and kind == "call" and (narrowed := _class_test(w, node, term)):
+        return term, *narrowed
+    return term, scope.env, scope.env
+
+
+def _class_test(w: Walk, node: Node, term: int) -> tuple[Env, Env] | None:
+    arguments = node.child_by_field_name("arguments")
+    subject = first_part(arguments) if arguments else None
+    if not subject or w.form(term) != f.CALL or not (path := path_of(w, subject)):
+        return None
+    _, keywords, _, *values = w.terms[term]
+    if len(values) <= len(keywords):
+        return None
+    if w.last_name(node) == "isinstance" and len(values) == 2:
+        value, classes = values
+        return w.scope.narrow(path, value, w.term(f.GUARD, None, w.term(f.TYPED, None, classes)))
+    return w.scope.narrow(path, values[0], term)  # it narrows only if the callee proves to be a guard
+
+
+def _boolean(w: Walk, node: Node) -> int:
+    term, held, failed = _tested(w, node)
+    w.scope.env = w.scope.merged([held, failed])
+    return term
+
+
+def _conditional(w: Walk, node: Node) -> int:
+    inner = parts(node)
+    if len(inner) != 3:
+        return w.join([f.NO_TERM, *map(w.expr, inner)])
+    then, test, otherwise = inner
+    arms, ends = [], []
+    for branch, env in zip((then, otherwise), condition(w, test), strict=True):
+        w.scope.env = dict(env)
+        arms.append(w.expr(branch))
+        ends.append(w.scope.env)
+    w.scope.env = w.scope.merged(ends)
+    return w.join(arms)
+
+
+HANDLERS: dict[str, Lower] = {
+    "boolean_operator": _boolean,
+    "not_operator": _boolean,
+    "conditional_expression": _conditional,
+}

@@ -1,0 +1,250 @@
+"""Python expressions as terms, with a site for each use of a name."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from graphy_producers import facts as f
+from graphy_producers.builder import MAX_ITEMS
+from graphy_producers.python import ASYNC_ELEMENT, OPERATOR
+from graphy_producers.python.conditions import condition
+from graphy_producers.python.scopes import Kind
+from graphy_producers.python.walk import Lower, Walk
+from graphy_producers.syntax import first_part, parts
+
+OPERATORS = {
+    "+": "add", "-": "sub", "*": "mul", "/": "truediv", "//": "floordiv", "%": "mod", "**": "pow",
+    "@": "matmul", "&": "and", "|": "or", "^": "xor", "<<": "lshift", ">>": "rshift",
+}  # fmt: skip
+_UNARY = {"-": "__neg__", "+": "__pos__", "~": "__invert__"}
+_COMPARISONS = {"==": "__eq__", "!=": "__ne__", "<": "__lt__", "<=": "__le__", ">": "__gt__", ">=": "__ge__"}
+
+
+def use(w: Walk, node: Node, edge: str, flags: int = 0) -> int:
+    """Lowers an expression that stands where an edge of this type starts: a callee, a base, a decorator."""
+    kind = node.type
+    if kind == "identifier":
+        return identifier(w, node, edge, flags)
+    if kind == "attribute":
+        return attribute(w, node, edge, flags)
+    if kind in ("parenthesized_expression", "list_splat") and len(inner := parts(node)) == 1:
+        return use(w, inner[0], edge, flags)  # the grammar binds the star of `[*a.b()]` to `a`
+    term = w.expr(node)
+    if edge != "references":
+        named = node.child(0) if kind == "subscript" else None
+        at = (named.child_by_field_name("attribute") or named) if named else node
+        w.site(edge, term, w.last_name(named), w.brief(node), at, flags)
+    return term
+
+
+def identifier(w: Walk, node: Node, edge: str = "references", flags: int = 0) -> int:
+    name = w.text(node)
+    scope = w.scope
+    term, is_node = scope.read(name)
+    if edge != "references":
+        w.site(edge, term, name, name, node, flags)
+    elif is_node:
+        w.site(edge, scope.unnarrowed(term), name, name, node, flags)
+    return scope.env.get(name + ".", term) if scope.viewed else term
+
+
+def attribute(w: Walk, node: Node, edge: str = "references", flags: int = 0) -> int:
+    base_node, name_node = node.child(0), node.child_by_field_name("attribute")
+    if not base_node or not name_node:
+        return unknown(w, node)
+    base = use(w, base_node, "references", f.QUALIFIER)
+    name, text = w.text(name_node), w.brief(node).lstrip("*")
+    term = w.term(f.MEMBER, w.mangled(name) if name[:2] == "__" else name, base)
+    w.site(edge, term, name, text, name_node, flags)
+    scope = w.scope
+    return scope.env.get(text + ".", term) if scope.viewed else term
+
+
+def unknown(w: Walk, node: Node) -> int:
+    for child in node.named_children:
+        w.expr(child)
+    return f.NO_TERM
+
+
+def iterate(w: Walk, node: Node | None, is_async: bool = False) -> int:
+    iterable = w.expr(node)
+    if not node:
+        return iterable
+    start, step = ("__aiter__", "__anext__") if is_async else ("__iter__", "__next__")
+    count = len(w.sites)
+    w.implicit(start, iterable, node)
+    if len(w.sites) > count:
+        w.implicit(step, w.call_method(iterable, start), node)
+    return w.term(f.SPECIAL, (ASYNC_ELEMENT, None), iterable) if is_async else w.term(f.ELEMENT, None, iterable)
+
+
+def is_async(node: Node) -> bool:
+    first = node.child(0)
+    return bool(first and first.type == "async")
+
+
+def _string(w: Walk, node: Node) -> int:
+    if node.child_count > 2 and w.source.find(b"{", node.start_byte, node.end_byte) >= 0:
+        for child in node.named_children:
+            if child.type == "interpolation":
+                unknown(w, child)
+    return w.term(f.BUILTIN, "builtins.bytes") if w.source[node.start_byte] in b"bB" else w.str
+
+
+def _concatenated(w: Walk, node: Node) -> int:
+    return [w.expr(child) for child in parts(node)][0]  # noqa: RUF015 - every part may hold calls
+
+
+def _items(w: Walk, nodes: list[Node]) -> list[int]:
+    return [iterate(w, first_part(child)) if child.type == "list_splat" else w.expr(child) for child in nodes]
+
+
+def _collection(path: str) -> Lower:
+    return lambda w, node: w.term(f.BUILTIN, path, w.join_items(_items(w, parts(node))))
+
+
+def _tuple(w: Walk, node: Node) -> int:
+    nodes = parts(node)
+    items = _items(w, nodes)
+    if len(items) > MAX_ITEMS or any(w.source[child.start_byte] == ord("*") for child in nodes):
+        return w.term(f.BUILTIN, "builtins.tuple", w.join_items(items))
+    return w.term(f.TUPLE, None, *items)
+
+
+def _dictionary(w: Walk, node: Node) -> int:
+    keys, values = [], []
+    for child in parts(node):
+        if child.type == "pair":
+            keys.append(w.expr(child.child(0)))
+            values.append(w.expr(child.child_by_field_name("value")))
+        else:
+            values.append(unknown(w, child))
+    return w.term(f.BUILTIN, "builtins.dict", w.join_items(keys), w.join_items(values))
+
+
+def _comprehension(path: str) -> Lower:
+    def lower(w: Walk, node: Node) -> int:
+        body, *clauses = parts(node)
+        if not clauses or clauses[0].type != "for_in_clause":
+            return unknown(w, node)
+        # The first iterable is evaluated outside, where a class body's names are still visible.
+        first = iterate(w, clauses[0].child_by_field_name("right"), is_async(clauses[0]))
+        with w.inside(Kind.INLINE) as scope:
+            for clause in clauses:
+                if target := clause.child_by_field_name("left"):
+                    source = clause.child_by_field_name("right")
+                    w.bind(target, first if clause is clauses[0] else iterate(w, source, is_async(clause)), clause)
+                else:
+                    for test in parts(clause):
+                        scope.env, _ = condition(w, test)
+            made = [w.expr(part) for part in (parts(body) if body.type == "pair" else [body])]
+        return w.term(f.BUILTIN, path, *made)
+
+    return lower
+
+
+def _inner(w: Walk, node: Node) -> int:
+    inner = [w.expr(child) for child in parts(node)]
+    return inner[0] if len(inner) == 1 else f.NO_TERM
+
+
+def _await(w: Walk, node: Node) -> int:
+    awaited = _inner(w, node)
+    if w.form(awaited) != f.CALL:
+        w.implicit("__await__", awaited, node)
+    return w.term(f.AWAIT, None, awaited)
+
+
+def _yield(w: Walk, node: Node) -> int:
+    inner = parts(node)
+    if any(child.type == "from" for child in node.children):
+        value = iterate(w, inner[0] if inner else None)
+    else:
+        value = _inner(w, node) if inner else f.NOTHING
+    w.scope.statement_scope().yields.append(value)
+    return f.NO_TERM
+
+
+def _walrus(w: Walk, node: Node) -> int:
+    value = w.expr(node.child_by_field_name("value"))
+    if name := node.child_by_field_name("name"):
+        w.bind_name(name, value, node, w.scope.statement_scope())
+    return value
+
+
+def operation(w: Walk, name: str, left: int, right: int, at: Node, in_place: bool = False) -> int:
+    if left == w.str:
+        return left
+    methods = (f"__i{name}__", f"__{name}__") if in_place else (f"__{name}__",)
+    chosen = w.term(f.SPECIAL, (OPERATOR, (False, methods, f"__r{name}__")), left, right)
+    if left > f.NOTHING:
+        w.site("calls", chosen, methods[0], w.brief(at), at, f.IMPLICIT)
+    return w.term(f.SPECIAL, (OPERATOR, (True, methods, f"__r{name}__")), left, right)
+
+
+def _binary(w: Walk, node: Node) -> int:
+    left, right = w.expr(node.child(0)), w.expr(node.child_by_field_name("right"))
+    operator = node.child_by_field_name("operator")
+    return operation(w, OPERATORS[operator.type], left, right, operator) if operator else f.NO_TERM
+
+
+def _unary(w: Walk, node: Node) -> int:
+    operand, operator = w.expr(node.child_by_field_name("argument")), node.child(0)
+    if not operator or w.form(operand) in (f.BUILTIN, f.UNKNOWN):
+        return operand
+    w.implicit(_UNARY[operator.type], operand, operator)
+    return w.call_method(operand, _UNARY[operator.type])
+
+
+def _comparison(w: Walk, node: Node) -> int:
+    left, operator = f.NO_TERM, None
+    for child in node.children:
+        if not child.is_named:
+            operator = child
+        elif not child.is_extra:
+            right = w.expr(child)
+            if operator and operator.type in _COMPARISONS:
+                w.implicit(_COMPARISONS[operator.type], left, operator)
+            elif operator and operator.type in ("in", "not in"):
+                w.implicit("__contains__", right, operator)
+            left = right
+    return w.bool
+
+
+def _constant(path: str) -> Lower:
+    return lambda w, node: w.term(f.BUILTIN, path)
+
+
+HANDLERS: dict[str, Lower] = {
+    "identifier": identifier,
+    "attribute": attribute,
+    "string": _string,
+    "concatenated_string": _concatenated,
+    "integer": _constant("builtins.int"),
+    "float": _constant("builtins.float"),
+    "true": _constant("builtins.bool"),
+    "false": _constant("builtins.bool"),
+    "none": lambda w, node: f.NOTHING,
+    "ellipsis": lambda w, node: f.NO_TERM,
+    "comment": lambda w, node: f.NO_TERM,
+    "list": _collection("builtins.list"),
+    "set": _collection("builtins.set"),
+    "tuple": _tuple,
+    "expression_list": _tuple,
+    "tuple_expression": _tuple,
+    "dictionary": _dictionary,
+    "list_comprehension": _comprehension("builtins.list"),
+    "set_comprehension": _comprehension("builtins.set"),
+    "dictionary_comprehension": _comprehension("builtins.dict"),
+    "generator_expression": _comprehension("typing.Generator"),
+    "parenthesized_expression": _inner,
+    "list_splat": _inner,
+    "type": _inner,
+    "keyword_argument": lambda w, node: w.expr(node.child_by_field_name("value")),
+    "await": _await,
+    "yield": _yield,
+    "named_expression": _walrus,
+    "binary_operator": _binary,
+    "unary_operator": _unary,
+    "comparison_operator": _comparison,
+}

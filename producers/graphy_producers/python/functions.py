@@ -1,0 +1,205 @@
+"""Functions and lambdas: their signatures, their bodies, and what they return."""
+
+from __future__ import annotations
+
+import re
+from inspect import cleandoc
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from graphy_producers import facts as f
+from graphy_producers.python import fixtures
+from graphy_producers.python.annotations import annotated, type_of
+from graphy_producers.python.expressions import is_async, use
+from graphy_producers.python.scopes import Kind, Scope
+from graphy_producers.python.walk import Walk
+from graphy_producers.syntax import first_part, parts
+
+_PROPERTIES = frozenset({"property", "cached_property", "abstractproperty"})
+_ACCESSORS = frozenset({"setter", "getter", "deleter"})
+_CLASS_METHODS = frozenset({"__new__", "__init_subclass__", "__class_getitem__"})
+_GUARD = re.compile(r"[\w.\"']*Type(?:Guard|Is)\[")
+_CONSTRUCTORS = frozenset({"__init__", "__new__"})
+
+
+class Parameter(NamedTuple):
+    node: Node
+    name: str
+    passing: int
+    declared: int | None
+    default: int | None
+
+
+def docstring(w: Walk, body: Node | None) -> str:
+    text = w.string_value(first_part(body) if body else None)
+    return cleandoc(text).strip() if text else ""
+
+
+def header(w: Walk, node: Node) -> str:
+    colon = next((child for child in node.children if child.type == ":"), node)
+    return w.between(node.start_byte, colon.start_byte)
+
+
+def decorate(w: Walk, nodes: list[Node]) -> tuple[int, ...]:
+    terms = []
+    for node in nodes:
+        if node.type == "call" and (callee := node.child(0)):
+            start = len(w.sites)
+            terms.append(w.expr(node))
+            text = w.brief(callee)
+            for owner, edge, term, name, written, *place in w.sites[start:]:
+                if edge == "calls" and written == text:
+                    w.sites.append((owner, "decorates", term, name, written, *place))  # type: ignore[arg-type]
+                    break
+        else:
+            terms.append(use(w, node, "decorates"))
+    return tuple(terms)
+
+
+def type_parameters(w: Walk, node: Node | None, parent: str) -> tuple[int, ...]:
+    """Binds those of `def f[T]` in the current scope."""
+    terms = []
+    for item in parts(node) if node else ():
+        name, bound = item, None
+        while name.type != "identifier" and (inner := parts(name)):
+            bound = inner[1] if name.type == "constrained_type" and len(inner) > 1 else bound
+            name = inner[0]
+        key = w.define(f.TYPE_PARAMETER, "", w.text(name), parent)
+        terms.append(w.term(f.DEFINED, key))
+        w.scope.assign(w.text(name), terms[-1])
+        if bound:
+            w.amend(key, value=w.term(f.TYPED, None, type_of(w, bound)))
+    return tuple(terms)
+
+
+def function(w: Walk, node: Node, decorators: list[Node] | None = None) -> None:
+    name_node = node.child_by_field_name("name")
+    if not name_node:
+        return
+    home, name, decorators = w.scope, w.text(name_node), decorators or []
+    marks = {w.last_name(decorator) for decorator in decorators}
+    in_class = home.kind is Kind.CLASS
+    flags = _flags(name, marks, in_class) | (f.CAPTURES if home.kind is Kind.FUNCTION else 0)
+    earlier = home.overloads.pop(name, None)
+    key = earlier or w.define(f.FUNCTION, "method" if in_class else "func", name, home.key, flags)
+    body = node.child_by_field_name("body")
+    if not earlier or "overload" not in marks:
+        w.span(key, name_node, node, header(w, node), docstring(w, body))
+    with w.owned_by(key):
+        is_accessor = bool(marks & _ACCESSORS) and name in home.env
+        applied = () if is_accessor else decorate(w, decorators)
+        if generics := node.child_by_field_name("type_parameters"):
+            with w.inside(Kind.INLINE, sees_class=True):
+                signature = _lower(w, node, key, home, decorators, type_parameters(w, generics, key))
+        else:
+            signature = _lower(w, node, key, home, decorators, ())
+    if "overload" in marks:
+        home.overloads[name] = key
+    if "overload" in marks or not earlier:  # callers see the overloads, not the implementation
+        w.amend(key, signatures=(*w.definitions[key].signatures, signature), decorators=applied)
+    if not is_accessor:
+        w.bind_definition(name, w.term(f.DEFINED, key))
+
+
+def lambda_function(w: Walk, node: Node, passed_to: tuple[int, int] | None = None) -> int:
+    """`passed_to` is the call that takes it and its position there, from which its parameters get their types."""
+    parameters = _parameters(w, node.child_by_field_name("parameters"))
+    key = w.define(f.FUNCTION, "", "", w.scope.key, f.RECEIVES | f.CAPTURES)
+    with w.inside(Kind.FUNCTION) as scope:
+        for index, parameter in enumerate(parameters):
+            value = _parameter_value(w, parameter)
+            if passed_to and value == f.NO_TERM:
+                call, position = passed_to
+                value = w.term(f.ARGUMENT, (position, index), call)
+            scope.assign(parameter.name, value)
+        result = w.expr(node.child_by_field_name("body"))
+    w.amend(key, signatures=((_declared(parameters), result, ()),))
+    return w.term(f.DEFINED, key)
+
+
+def _flags(name: str, marks: set[str], in_class: bool) -> int:
+    flags = 0 if "staticmethod" in marks and name != "__new__" else f.RECEIVES
+    if not in_class:
+        return flags
+    if "classmethod" in marks or "classproperty" in marks or name in _CLASS_METHODS:
+        flags |= f.RECEIVES_CLASS
+    if marks & _PROPERTIES:
+        flags |= f.PROPERTY
+    return flags | (f.CONSTRUCTOR if name in _CONSTRUCTORS else 0)
+
+
+def _lower(
+    w: Walk, node: Node, key: str, home: Scope, decorators: list[Node], generics: tuple[int, ...]
+) -> f.Signature:
+    parameters = _parameters(w, node.child_by_field_name("parameters"))
+    returns = node.child_by_field_name("return_type")
+    declared = annotated(w, returns)
+    if returns and _GUARD.match(w.text(returns)):
+        w.amend(key, flags=w.definitions[key].flags | f.IS_GUARD)
+    flags = w.definitions[key].flags
+    receives = home.kind is Kind.CLASS and flags & f.RECEIVES and parameters and parameters[0].passing == f.POSITIONAL
+    requested = fixtures.requests(w, key, home, decorators, parameters[1:] if receives else parameters, node)
+    with w.inside(Kind.FUNCTION, key) as scope:
+        for parameter in parameters:
+            value = _parameter_value(w, parameter)
+            if parameter.declared is not None and parameter.passing < f.REST:
+                scope.declared[parameter.name] = value
+            scope.assign(parameter.name, requested.get(parameter.name, value) if value == f.NO_TERM else value)
+        if receives:
+            own_class = w.term(f.SELF, home.key)
+            scope.receiver = parameters[0].name
+            scope.receiver_term = own_class if flags & f.RECEIVES_CLASS else w.term(f.TYPED, None, own_class)
+            if parameters[0].declared is None:
+                scope.log.pop(0)
+                scope.assign(scope.receiver, scope.receiver_term)
+        w.block(node.child_by_field_name("body"))
+    result = declared if returns else _inferred(w, scope, is_async(node))
+    if is_async(node) and not scope.yields:
+        result = w.term(f.BUILTIN, "typing.Coroutine", f.NO_TERM, f.NO_TERM, result)
+    return _declared(parameters), result, generics
+
+
+def _inferred(w: Walk, scope: Scope, is_async: bool) -> int:
+    if scope.yields:
+        return w.term(f.BUILTIN, "typing.AsyncGenerator" if is_async else "typing.Generator", w.join(scope.yields))
+    # A body that never returns a value is often abstract, and says nothing about its overrides.
+    return w.join(scope.returns) if any(term != f.NOTHING for term in scope.returns) else f.NO_TERM
+
+
+def _parameters(w: Walk, node: Node | None) -> list[Parameter]:
+    found = []
+    passing = f.POSITIONAL
+    for item in node.named_children if node else ():
+        kind = item.type
+        if kind == "identifier":
+            found.append(Parameter(item, w.text(item), passing, None, None))
+            continue
+        if kind == "keyword_separator":
+            passing = f.KEYWORD_ONLY
+        name = first_part(item) if kind.endswith("parameter") else item
+        how = passing
+        if name and name.type == "list_splat_pattern":
+            name, how, passing = first_part(name), f.REST, f.KEYWORD_ONLY
+        elif name and name.type == "dictionary_splat_pattern":
+            name, how = first_part(name), f.REST_KEYWORDS
+        if name and name.type == "identifier":
+            annotation, default = item.child_by_field_name("type"), item.child_by_field_name("value")
+            declared = annotated(w, annotation) if annotation else None
+            found.append(Parameter(name, w.text(name), how, declared, w.expr(default) if default else None))
+    return found
+
+
+def _parameter_value(w: Walk, parameter: Parameter) -> int:
+    value = parameter.declared or f.NO_TERM
+    if parameter.passing == f.REST:
+        return w.term(f.BUILTIN, "builtins.tuple", value)
+    if parameter.passing == f.REST_KEYWORDS:
+        return w.term(f.BUILTIN, "builtins.dict", w.str, value)
+    if parameter.declared is None and parameter.default and w.form(parameter.default) not in (f.BUILTIN, f.TUPLE):
+        return w.join((f.NO_TERM, parameter.default))  # a caller may pass anything instead
+    return value
+
+
+def _declared(parameters: list[Parameter]) -> tuple[f.Parameter, ...]:
+    return tuple([(p.name, p.passing, p.declared or f.NO_TERM, p.default is not None) for p in parameters])

@@ -1,0 +1,98 @@
+"""Import statements and `__all__`."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from graphy_producers import facts as f
+from graphy_producers.python import ALL
+from graphy_producers.python.scopes import Kind
+from graphy_producers.python.walk import Visit, Walk
+from graphy_producers.syntax import first_part, parts
+
+
+def _dotted(w: Walk, node: Node) -> str:
+    return "".join(w.text(node).replace("\\", "").split())
+
+
+def _site(w: Walk, term: int, name: str, text: str, at: Node, flags: int = 0, alias: str = "") -> None:
+    scope = w.scope
+    is_lazy = scope.kind is Kind.FUNCTION or (scope is not w.top and scope.enclosing_function() is not w.top)
+    with w.owned_by(f.TOP):
+        w.site("imports", term, name, text, at, flags | (f.LAZY if is_lazy else 0), alias if scope is w.top else "")
+
+
+def _imported(w: Walk, node: Node) -> list[tuple[Node, str | None]]:
+    found: list[tuple[Node, str | None]] = []
+    for item in node.children_by_field_name("name"):
+        alias = item.child_by_field_name("alias")
+        found.append((item.child_by_field_name("name") or item, w.text(alias) if alias else None))
+    return found
+
+
+def _import(w: Walk, node: Node) -> None:
+    for path, alias in _imported(w, node):
+        dotted = _dotted(w, path)
+        module, top = w.module(dotted), dotted.partition(".")[0]
+        _site(w, module, dotted.rpartition(".")[2], dotted, path, alias=alias or (top if top == dotted else ""))
+        w.bind_definition(alias or top, module if alias else w.module(top))
+
+
+def _import_from(w: Walk, node: Node) -> None:
+    source = node.child_by_field_name("module_name")
+    dotted = _dotted(w, source) if source else "__future__"
+    module = w.module(dotted)
+    is_star = any(child.type == "wildcard_import" for child in node.named_children)
+    _site(w, module, dotted.rpartition(".")[2], dotted, source or node, f.EVERY_EXPORT if is_star else 0)
+    if is_star:
+        w.stars.insert(0, module)
+        w.starred_over.append((module, dict(w.top.env)))
+    for path, alias in _imported(w, node):
+        name = _dotted(w, path)
+        term = w.term(f.MEMBER, name, module)
+        _site(w, term, name, name, path, f.REEXPORT if alias == name else 0, alias or name)
+        w.bind_definition(alias or name, term)
+
+
+def listed_names(w: Walk, node: Node | None) -> list[int]:
+    """What an expression adds to `__all__`. An unknown term stands for names that are computed."""
+    if not node:
+        return []
+    if (name := w.string_value(node)) is not None:
+        return [w.term(f.LITERAL, name)]
+    kind, inner = node.type, parts(node)
+    if kind in ("list", "tuple", "set", "expression_list", "parenthesized_expression", "list_splat", "binary_operator"):
+        return [term for child in inner for term in listed_names(w, child)]
+    if kind == "call" and w.last_name(node) in ("list", "tuple", "sorted") and len(inner) == 2:
+        return [term for child in parts(inner[1])[:1] for term in listed_names(w, child)]
+    if kind == "attribute" and w.last_name(node) == "__all__":
+        root, *path, _ = _dotted(w, node).lstrip("*").split(".")
+        term, _ = w.scope.read(root)
+        for part in (*path, ALL):
+            term = w.term(f.MEMBER, part, term)
+        return [term]
+    if kind == "identifier":
+        term, _ = w.scope.read(w.text(node))
+        form, name, *module = w.terms[term]
+        if form == f.MEMBER and name == "__all__":
+            return [w.term(f.MEMBER, ALL, *module)]
+        if w.text(node) == "__all__":
+            return list(w.exported or ())
+    return [f.NO_TERM]
+
+
+def note_all_call(w: Walk, call: Node) -> None:
+    """`__all__.extend(...)`, `.append(...)` and `.remove(...)`."""
+    arguments = call.child_by_field_name("arguments")
+    names = listed_names(w, first_part(arguments) if arguments else None)
+    if w.last_name(call) in ("extend", "append"):
+        w.exported = [*(w.exported or ()), *names]
+    elif w.last_name(call) == "remove" and w.exported:
+        w.exported = [term for term in w.exported if term not in names]
+
+
+HANDLERS: dict[str, Visit] = {
+    "import_statement": _import,
+    "import_from_statement": _import_from,
+    "future_import_statement": _import_from,
+}

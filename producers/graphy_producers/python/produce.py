@@ -1,0 +1,112 @@
+"""One Python file's bytes to its facts."""
+
+from __future__ import annotations
+
+from functools import cache
+
+from graphy_producers import facts as f
+from graphy_producers.python import (
+    ALL,
+    assignments,
+    calls,
+    classes,
+    conditions,
+    expressions,
+    functions,
+    imports,
+    repair,
+    statements,
+)
+from graphy_producers.python import annotations as type_expressions
+from graphy_producers.python.walk import Lower, Visit, Walk
+from graphy_producers.syntax import dispatch, grammar, parse, syntax_problem
+from graphy_producers.text import source_text
+
+_KIND_RANK = {"class": 0, "func": 1, "method": 1, "type": 2, "var": 3}
+
+
+def produce(data: bytes, path: str) -> f.Facts:
+    text = source_text(data)
+    repair.check_indentation(text)
+    language = grammar("python")
+    root = parse(language, source := text.encode())
+    if root.has_error and (plainer := repair.without_type_defaults(text)) != text:
+        root = parse(language, source := (text := plainer).encode())
+    problem = syntax_problem(root)
+    if problem and (closed := repair.with_brackets_closed(text)) != text:
+        root = parse(language, source := (text := closed).encode())
+    w = Walk(text, source, *_tables())
+    w.block(root)
+    _close_module(w)
+    _merge_namesakes(w)
+    _settle_sites(w, is_package=path.rpartition("/")[2].startswith("__init__."))
+    return w.finish(functions.docstring(w, root), problem)
+
+
+@cache
+def _tables() -> tuple[list[Lower], list[Visit]]:
+    lowers = expressions.HANDLERS | conditions.HANDLERS | type_expressions.HANDLERS | calls.HANDLERS
+    visits: dict[str, Visit] = {
+        **lowers,
+        **statements.HANDLERS,
+        **assignments.HANDLERS,
+        **imports.HANDLERS,
+        "function_definition": functions.function,
+        "class_definition": classes.class_definition,
+        "decorated_definition": classes.decorated,
+    }
+    language = grammar("python")
+    return dispatch(language, lowers, expressions.unknown), dispatch(language, visits, expressions.unknown)
+
+
+def _close_module(w: Walk) -> None:
+    top, entries = w.top, w.scopes[f.TOP]
+    for name, term in top.env.items():
+        if not name.endswith("."):
+            entries[name] = top.unnarrowed(term)
+            for module, before in w.starred_over:
+                if before.get(name) == term:
+                    entries[name] = w.term(f.STAR, name, module, entries[name])
+    for name, term in top.added:
+        entries[name] = w.join((entries[name], term)) if name in entries else term
+    if w.exported is not None:
+        entries[ALL] = w.term(f.TUPLE, None, *dict.fromkeys(w.exported))
+    for name, slot in top.inner_late:
+        w.terms[slot] = (f.NAME, name)
+    for name, slot in top.late.items():
+        # The module's own code ran before this name was bound, as in `open = wrap(open)`.
+        term = w.term(f.GLOBAL if name in entries else f.NAME, name)
+        for module in reversed(w.stars) if name in entries else ():
+            term = w.term(f.STAR, name, module, term)
+        w.terms[slot] = w.terms[term]
+
+
+def _merge_namesakes(w: Walk) -> None:
+    """Definitions of one name in one scope are one node, placed at the first of the strongest kind."""
+    chosen: dict[str, str] = {}
+    for key in w.spans:
+        definition = w.definitions[key]
+        best = chosen.setdefault(definition.path, key)
+        if _KIND_RANK[definition.kind] < _KIND_RANK[w.definitions[best].kind]:
+            chosen[definition.path] = key
+    for key, definition in w.definitions.items():
+        if definition.kind and chosen.get(definition.path) != key:
+            w.spans.pop(key, None)
+            w.amend(key, kind=w.definitions[chosen[definition.path]].kind if definition.path in chosen else "")
+
+
+def _settle_sites(w: Walk, is_package: bool) -> None:
+    """Applies what is known only at the end of the file."""
+    shadowed = {position for name, position in w.protocol_calls if name in w.scopes[f.TOP]}
+    listed = {w.terms[term][1] for term in w.exported or ()}
+    plain = w.plain_slots
+    kept = []
+    for position, site in enumerate(w.sites):
+        owner, edge, term, name, text, line, column, flags, alias = site
+        if edge == "imports":
+            if (alias in listed or is_package) and (alias or flags & f.EVERY_EXPORT):
+                site = (owner, edge, term, name, text, line, column, flags | f.REEXPORT, alias)
+        elif (term in plain and edge == "references") or (shadowed and position in shadowed):
+            continue
+        kept.append(site)
+    w.sites = kept

@@ -1,0 +1,83 @@
+"""Rewrites that let the grammar read more of a file. None moves a name to another line or column."""
+
+from __future__ import annotations
+
+import re
+
+from graphy_producers.facts import Unreadable
+
+MAX_INDENTS = 100  # Python's own limit. The grammar's scanner is not safe far beyond it.
+
+_GENERIC_HEAD = re.compile(r"^[ \t]*(?:async[ \t]+def|def|class|type)[ \t]+\w+[ \t]*\[", re.MULTILINE)
+_STATEMENT = r"(?:async[ \t]+def|def|class|return|import|raise|try|while|with|del|pass|elif|except|finally)\b"
+_TOKENS = re.compile(
+    r"""(?P<skip>\#[^\n]*|'''(?:\\.|[^\\])*?'''|\"\"\"(?:\\.|[^\\])*?\"\"\"
+        |'(?:\\.|[^\\'\n])*'|"(?:\\.|[^\\"\n])*"|\\\n)
+      |(?P<quote>['"])[^\n]*|(?P<open>[(\[{])|(?P<close>[)\]}])"""
+    rf"|(?P<statement>\n(?=[ \t]*{_STATEMENT}|@\w)|\Z)|(?P<newline>\n)|[^\s'\"\#()\[\]{{}}\\]+",
+    re.VERBOSE | re.DOTALL,
+)
+_HEADER = re.compile(r"\s*(?:async|def|class|if|elif|while|for|with)\b")
+_CLOSERS = {"(": ")", "[": "]", "{": "}"}
+_DEEP_INDENT = re.compile(rf"\n[ \t]{{{MAX_INDENTS}}}")
+_BLOCK_OPENER = re.compile(r"^([ \t]*)\S[^\n]*:[ \t]*(?:#[^\n]*)?$", re.MULTILINE)
+
+
+def check_indentation(text: str) -> None:
+    if not _DEEP_INDENT.search(text):
+        return
+    open_blocks: list[int] = []
+    for match in _BLOCK_OPENER.finditer(text):
+        width = len(match[1])
+        while open_blocks and open_blocks[-1] >= width:
+            open_blocks.pop()
+        open_blocks.append(width)
+        if len(open_blocks) > MAX_INDENTS:
+            raise Unreadable(f"blocks nested more than {MAX_INDENTS} deep")
+
+
+def without_type_defaults(text: str) -> str:
+    """Blanks the `= int` of `def f[T = int]`, which is valid Python that the grammar does not know."""
+    characters = list(text)
+    for head in _GENERIC_HEAD.finditer(text):
+        depth, in_default = 1, False
+        for position in range(head.end(), min(len(text), head.end() + 2000)):
+            character = text[position]
+            depth += (character in "([{") - (character in ")]}")
+            if depth == 0:
+                break
+            if depth == 1 and character in "=,":
+                in_default = character == "="
+            if in_default and character != "\n":
+                characters[position] = " "
+    return "".join(characters)
+
+
+def with_brackets_closed(text: str) -> str:
+    """Ends each half-written line, so that it cannot swallow the definitions after it."""
+    insertions: list[tuple[int, str]] = []
+    closers: list[str] = []
+    line_start = code_end = 0
+    for token in _TOKENS.finditer(text):
+        kind = token.lastgroup
+        if kind == "open":
+            closers.append(_CLOSERS[token[0]])
+        elif kind == "close" and closers:
+            closers.pop()
+        elif kind == "quote":
+            insertions.append((token.end(), token["quote"]))
+        if kind in ("statement", "newline"):
+            if closers and kind == "statement":
+                ending = ": pass" if _HEADER.match(text, line_start) else ""
+                filler = " _" if text[code_end - 1] in ":=.+-*/%|&<>" else ""
+                insertions.append((code_end, filler + "".join(reversed(closers)) + ending))
+                closers.clear()
+            if not closers:
+                line_start = token.end()
+        elif not token[0].startswith("#"):
+            code_end = token.end()
+    pieces, done = [], 0
+    for position, insertion in insertions:
+        pieces += [text[done:position], insertion]
+        done = position
+    return "".join([*pieces, text[done:]])

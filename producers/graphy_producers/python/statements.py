@@ -1,0 +1,247 @@
+"""Control flow: where branches part and meet, and what loops, handlers and patterns bind."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from graphy_producers import facts as f
+from graphy_producers.flow import Env
+from graphy_producers.python.calls import call
+from graphy_producers.python.conditions import condition, path_of
+from graphy_producers.python.expressions import is_async, iterate, unknown
+from graphy_producers.python.imports import note_all_call
+from graphy_producers.python.walk import Visit, Walk
+from graphy_producers.syntax import first_part, parts
+
+
+def _call(w: Walk, node: Node) -> None:
+    call(w, node, is_used=False)
+    if w.scope is w.top and w.source.startswith(b"__all__.", node.start_byte):
+        note_all_call(w, node)
+
+
+def _if(w: Walk, node: Node) -> None:
+    scope = w.scope
+    ends: list[Env] = []
+    for clause in (node, *node.children_by_field_name("alternative")):
+        if clause.type == "else_clause":
+            w.block(clause.child_by_field_name("body"))
+            break
+        test = clause.child_by_field_name("condition")
+        held, failed = condition(w, test)
+        scope.enter(held)
+        with w.owned_by(w.owner, f.TYPE_ONLY if w.last_name(test) == "TYPE_CHECKING" else 0):
+            w.block(clause.child_by_field_name("consequence"))
+        scope.leave(ends)
+        scope.enter(failed)
+    scope.leave(ends)
+    scope.meet(ends)
+
+
+def _for(w: Walk, node: Node) -> None:
+    element = iterate(w, node.child_by_field_name("right"), is_async(node))
+    with w.scope.loop(node) as exits:
+        if target := node.child_by_field_name("left"):
+            w.bind(target, element, target)
+        w.block(node.child_by_field_name("body"))
+    _after_loop(w, node, exits.breaks)
+
+
+def _while(w: Walk, node: Node) -> None:
+    test = node.child_by_field_name("condition")
+    with w.scope.loop(node) as exits:
+        held, failed = condition(w, test)
+        w.scope.enter(held)
+        w.block(node.child_by_field_name("body"))
+    w.scope.env.update(failed)
+    w.scope.live = not (test and test.type == "true")
+    _after_loop(w, node, exits.breaks)
+
+
+def _after_loop(w: Walk, node: Node, ends: list[Env]) -> None:
+    if otherwise := node.child_by_field_name("alternative"):
+        w.block(otherwise.child_by_field_name("body"))
+    w.scope.leave(ends)
+    w.scope.meet(ends)
+
+
+def _try(w: Walk, node: Node) -> None:
+    scope = w.scope
+    before, mark = dict(scope.env), len(scope.log)
+    w.block(node.child_by_field_name("body"))
+    interrupted = scope.interrupted(before, mark)
+    clauses = node.named_children
+    for clause in clauses:
+        if clause.type == "else_clause":
+            w.block(clause.child_by_field_name("body"))
+    ends: list[Env] = []
+    scope.leave(ends)
+    for clause in clauses:
+        if clause.type in ("except_clause", "except_group_clause"):
+            scope.enter(interrupted)
+            _handler(w, clause)
+            scope.leave(ends)
+        elif clause.is_error:
+            w.block(clause)
+    scope.meet(ends)
+    for clause in clauses:
+        if clause.type == "finally_clause":
+            after, is_live, mark = scope.env, scope.live, len(scope.log)
+            scope.enter(scope.merged([after, interrupted]))
+            w.block(clause.named_children[-1])
+            scope.env = after | {name: scope.env[name] for name, _ in scope.log[mark:] if name in scope.env}
+            scope.live = scope.live and is_live
+
+
+def _handler(w: Walk, clause: Node) -> None:
+    for child in parts(clause):
+        if child.type == "block":
+            w.block(child)
+        elif child.type == "as_pattern" and (target := child.child_by_field_name("alias")):
+            caught = w.term(f.TYPED, None, w.expr(child.child(0)))
+            is_group = any(token.type == "*" for token in clause.children)
+            _bind_briefly(w, target, f.NO_TERM if is_group else caught)
+        else:
+            w.expr(child)
+
+
+def _bind_briefly(w: Walk, target: Node, value: int) -> None:
+    """The name of a caught exception is deleted after its handler, so it is no variable of the module."""
+    w.scope.assign(w.text(target), w.term(f.JOIN, None, value))
+
+
+def _with(w: Walk, node: Node) -> None:
+    enter, leave = ("__aenter__", "__aexit__") if is_async(node) else ("__enter__", "__exit__")
+    clause = next((child for child in node.named_children if child.type == "with_clause"), None)
+    for item in parts(clause) if clause else ():
+        source = item.child_by_field_name("value")
+        while source and source.type == "parenthesized_expression":
+            source = first_part(source)
+        target = source.child_by_field_name("alias") if source and source.type == "as_pattern" else None
+        source = source.child(0) if source and target else source
+        if not source:
+            continue
+        manager = w.expr(source)
+        w.implicit(enter, manager, source)
+        w.implicit(leave, manager, source)
+        if target:
+            entered = w.call_method(manager, enter)
+            w.bind(target, w.term(f.AWAIT, None, entered) if is_async(node) else entered, item)
+    w.block(node.child_by_field_name("body"))
+    w.scope.live = True  # a manager may swallow what the body raised
+
+
+def _match(w: Walk, node: Node) -> None:
+    scope = w.scope
+    subjects = node.children_by_field_name("subject")
+    values = [w.expr(subject) for subject in subjects]
+    subject = values[0] if len(values) == 1 else w.term(f.TUPLE, None, *values)
+    path = path_of(w, subjects[0]) if len(subjects) == 1 else ""
+    before = scope.env
+    ends: list[Env] = []
+    body = node.child_by_field_name("body")
+    for case in parts(body) if body else ():
+        scope.enter(before)
+        patterns = [child for child in case.named_children if child.type == "case_pattern"]
+        for position, pattern in enumerate(patterns):
+            matched = _pattern(w, pattern, subject if len(patterns) == 1 else w.term(f.ELEMENT, position, subject))
+            if path and len(patterns) == 1 and matched != subject:
+                scope.env, _ = scope.narrow(path, subject, w.term(f.GUARD, None, matched))
+        if guard := case.child_by_field_name("guard"):
+            scope.env, _ = condition(w, first_part(guard))
+        w.block(case.child_by_field_name("consequence"))
+        scope.leave(ends)
+    scope.meet([*ends, before])
+
+
+def _pattern(w: Walk, node: Node, subject: int) -> int:
+    """Binds a pattern's names, and returns what the subject is known to be if it matches."""
+    kind, inner = node.type, parts(node)
+    if kind == "identifier" or (kind == "dotted_name" and len(inner) == 1):
+        w.bind_name(node, subject, node)
+    elif kind == "dotted_name":
+        _dotted_use(w, inner)
+    elif kind == "class_pattern":
+        tested = w.term(f.TYPED, None, _dotted_use(w, parts(inner[0])))
+        subject = w.term(f.NARROW, True, subject, w.term(f.GUARD, None, tested))
+        for argument in inner[1:]:
+            first = first_part(argument)
+            _pattern(w, argument, subject if first and first.type == "keyword_pattern" else f.NO_TERM)
+    elif kind == "keyword_pattern":
+        for value in inner[1:]:
+            _pattern(w, value, w.term(f.MEMBER, w.text(inner[0]), subject))
+    elif kind == "as_pattern" and len(inner) == 2:
+        subject = _pattern(w, inner[0], subject)
+        _pattern(w, inner[1], subject)
+    elif kind in ("case_pattern", "union_pattern") and inner:
+        return w.join([_pattern(w, child, subject) for child in inner])
+    else:
+        element = w.term(f.ELEMENT, None, subject) if kind in ("list_pattern", "tuple_pattern") else f.NO_TERM
+        for child in inner:
+            _pattern(w, child, element)
+    return subject
+
+
+def _dotted_use(w: Walk, names: list[Node]) -> int:
+    first, *rest = names
+    term, text = w.expr(first), w.text(first)
+    for name in rest:
+        term, text = w.term(f.MEMBER, w.text(name), term), f"{text}.{w.text(name)}"
+        w.site("references", term, w.text(name), text, name, 0 if name is rest[-1] else f.QUALIFIER)
+    return term
+
+
+def _return(w: Walk, node: Node) -> None:
+    values = [w.expr(child) for child in parts(node)]
+    w.scope.returns.append(values[0] if values else f.NOTHING)
+    w.scope.live = False
+
+
+def _raise(w: Walk, node: Node) -> None:
+    for position, child in enumerate(parts(node)):
+        raised = w.expr(child)
+        if position == 0 and child.type in ("identifier", "attribute") and w.last_name(child)[:1].isupper():
+            w.site("calls", raised, w.last_name(child), w.brief(child), child, f.IMPLICIT)  # a bare class is built
+    w.scope.live = False
+
+
+def _assert(w: Walk, node: Node) -> None:
+    test, *message = parts(node)
+    held, failed = condition(w, test)
+    w.scope.env = dict(failed) if message else failed
+    for child in message:
+        w.expr(child)
+    w.scope.env = held
+
+
+def _jump(w: Walk, node: Node) -> None:
+    if w.scope.exits:
+        exits = w.scope.exits[-1]
+        w.scope.jump(exits.breaks if node.type == "break_statement" else exits.continues)
+
+
+def _broken(w: Walk, node: Node) -> None:
+    """Keeps the whole statements inside a syntax error. Loose names there may be anything, so they are no uses."""
+    for child in node.named_children:
+        if child.type != "identifier":
+            w.statements[child.kind_id](w, child)
+
+
+HANDLERS: dict[str, Visit] = {
+    "call": _call,
+    "if_statement": _if,
+    "for_statement": _for,
+    "while_statement": _while,
+    "try_statement": _try,
+    "with_statement": _with,
+    "match_statement": _match,
+    "return_statement": _return,
+    "raise_statement": _raise,
+    "assert_statement": _assert,
+    "break_statement": _jump,
+    "continue_statement": _jump,
+    "print_statement": unknown,
+    "block": Walk.block,
+    "expression_statement": Walk.block,
+    "ERROR": _broken,
+}

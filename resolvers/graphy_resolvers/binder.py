@@ -1,0 +1,139 @@
+"""One file's facts to its rows: nodes, edges and labels, with a record of all that was read for them."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable
+from functools import lru_cache
+
+from graphy_producers import facts as f
+from graphy_producers.ids import node_id, unsegment
+from graphy_resolvers import modules, overrides
+from graphy_resolvers.evaluator import Evaluator
+from graphy_resolvers.outcomes import Outcome, outcome, targets
+from graphy_resolvers.rows import MAY, SURE, Rows
+from graphy_resolvers.rules import Rules
+from graphy_resolvers.values import ModuleValue
+from graphy_resolvers.world import Library, Unit
+
+_MAX_TERMS_LOADED = 600_000  # past this, start afresh: the rows are the same, and memory stays bounded
+_DECIDING_FLAGS = f.IMPLICIT | f.QUALIFIER | f.OPTIONAL
+_FLAG_NAMES = {"type_only": f.TYPE_ONLY, "lazy": f.LAZY, "reexport": f.REEXPORT, "write": f.WRITE}
+_SHOWN_FLAGS = sum(_FLAG_NAMES.values())
+
+
+class Binder:
+    def __init__(self, library: Library, rules_for: Callable[[str], Rules]) -> None:
+        self._library = library
+        self._rules_for = rules_for
+        self._evaluators: dict[str, Evaluator] = {}
+
+    def bind(self, key: str, sites: list[f.Site], spans: list[f.Span]) -> Rows:
+        rules = self._rules_for(self._library.place(key).language)
+        # Taken out while it works, so that an evaluator which was interrupted is never used again.
+        ev = self._evaluators.pop(rules.family, None) or Evaluator(self._library, rules)
+        unit = ev.unit(key)
+        assert unit
+        file = _File(ev, unit)
+        file.add_nodes(spans)
+        file.add_sites(sites)
+        file.rows.reads.extend(ev.end_file())
+        if ev.terms_loaded < _MAX_TERMS_LOADED:
+            self._evaluators[rules.family] = ev
+        return file.rows
+
+
+class _File:
+    def __init__(self, ev: Evaluator, unit: Unit) -> None:
+        self.ev = ev
+        self.unit = unit
+        self.rows = Rows([], [], [], [])
+        self._ids = {f.TOP: node_id(unit.place.corpus, "module", unit.place.dotted)}
+
+    def owner(self, key: str) -> str:
+        """The id of the nearest node at or around a definition."""
+        found = self._ids.get(key)
+        if found is None:
+            definition = self.ev.definition(self.unit, key)
+            found = self._ids[key] = definition.id or self.owner(definition.fact.parent)
+        return found
+
+    def add_nodes(self, spans: list[f.Span]) -> None:
+        ev, unit, rows = self.ev, self.unit, self.rows
+        dotted = unit.place.dotted
+        taken = self._twin_ids()
+        lines = {}
+        for key, line, end_line, signature, doc in spans:
+            id = self.owner(key)
+            lines[id] = line
+            if id in taken:
+                continue
+            taken.add(id)
+            if key == f.TOP:
+                rows.nodes.append(
+                    (id, "module", unsegment(dotted.rpartition(".")[2]), dotted, line, end_line, None, doc or None)
+                )
+                continue
+            fact = unit.summary.definitions[key]
+            rows.nodes.append(
+                (id, fact.kind, fact.name, f"{dotted}.{fact.path}", line, end_line, signature, doc or None)
+            )
+            rows.adj.append(
+                (self.owner(fact.parent), id, "contains", line, None, "definition", SURE, False, "{}", fact.name)
+            )
+        found: dict[tuple[str, str], tuple[str, int]] = {}
+        for key, fact in unit.summary.definitions.items():
+            if fact.sort == f.CLASS and fact.bases:
+                class_line = lines.get(self.owner(key), 1)
+                for src, dst, rule in overrides.of_class(ev, ev.definition(unit, key)):
+                    found.setdefault((src, dst), (rule, class_line if rule == "mixin" else lines.get(src, class_line)))
+        for (src, dst), (rule, line) in found.items():
+            certainty = MAY if rule == "mixin" else SURE
+            rows.adj.append((src, dst, "overrides", line, None, rule, certainty, False, "{}", dst.rpartition(".")[2]))
+
+    def _twin_ids(self) -> set[str]:
+        twin = self.ev.unit(self.unit.place.twin) if self.unit.place.twin else None
+        if not twin:
+            return set()
+        shared = (self.ev.find(twin, key) for key in self.unit.summary.definitions)
+        return {self._ids[f.TOP], *(definition.id for definition in shared if definition)}
+
+    def add_sites(self, sites: list[f.Site]) -> None:
+        ev, unit, ids = self.ev, self.unit, self._ids
+        add_edge, add_label = self.rows.adj.append, self.rows.labels.append
+        outcomes: dict[tuple[str, int, int], Outcome] = {}
+        for owner, edge_type, term, name, text, line, col, flags, alias in sites:
+            question = (edge_type, term, flags & _DECIDING_FLAGS)
+            found = outcomes.get(question)
+            if found is None:
+                found = outcomes[question] = outcome(ev, unit, *question)
+            edges, literal, reason = found
+            src = ids.get(owner) or self.owner(owner)
+            for dst, kind, rule, is_sure, implicit, receiver, is_exact in edges:
+                attrs = _attrs(flags & _SHOWN_FLAGS, receiver, is_exact, alias)
+                add_edge((src, dst, kind, line, col, rule, SURE if is_sure else MAY, implicit, attrs, text))
+            if reason:
+                add_label((src, edge_type, name, text, literal, reason, line, col))
+            if flags & f.EVERY_EXPORT:
+                self._add_star(src, term, line, col, flags)
+
+    def _add_star(self, src: str, term: int, line: int, col: int, flags: int) -> None:
+        ev = self.ev
+        for atom in ev.value(self.unit, term):
+            if isinstance(atom, ModuleValue):
+                found: dict[tuple[str, str], None] = {}
+                for name in modules.exports(ev, atom.key):
+                    written = name.removeprefix(f.TYPE_SPACE)
+                    found |= {(dst, written): None for dst in targets(ev, modules.member(ev, atom.key, name))}
+                for dst, written in found:
+                    attrs = _attrs(flags & _SHOWN_FLAGS, "", False, written)
+                    self.rows.adj.append((src, dst, "imports", line, col, "star", SURE, False, attrs, "*"))
+
+
+@lru_cache(maxsize=20_000)
+def _attrs(flags: int, receiver: str, is_exact: bool, alias: str) -> str:
+    attrs = {name: bool(flags & flag) for name, flag in _FLAG_NAMES.items()}
+    shown = {**attrs, "receiver": receiver, "exact": is_exact, "binds": alias}
+    return json.dumps(
+        {name: value for name, value in shown.items() if value}, ensure_ascii=False, separators=(",", ":")
+    )

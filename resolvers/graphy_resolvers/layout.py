@@ -1,0 +1,93 @@
+"""Where files and modules are: what a locator works out, as plain data for the binder.
+
+A file's key is its path in the repo. Keys of other files begin with `/`, which no such path does.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Final, NamedTuple, Protocol, TypeAlias
+
+OWN: Final = "own"
+RING: Final = "ring"
+PRELUDE: Final = "prelude"  # our own declarations of a language's library: they carry types, and are never nodes
+
+# A module's key, or why there is no module: (reason, the qualified name that was asked for).
+Target: TypeAlias = str | tuple[str, str]
+
+
+class Place(NamedTuple):
+    """What a file is called. Every id in the file follows from it."""
+
+    origin: str
+    language: str
+    file: str  # relative to the repo, or in the ring to its shard's root
+    corpus: str
+    dotted: str
+    is_test: bool = False
+    twin: str = ""  # a file with the same ids, which has their nodes: a stub's source
+
+
+class Module(NamedTuple):
+    """A scope that importers see. Several files may feed it, the most telling first."""
+
+    name: str
+    files: tuple[str, ...]
+    children: dict[str, Target]
+
+
+class Source(NamedTuple):
+    key: str
+    path: str  # where to read it: absolute, or relative to the repo
+    place: Place
+
+
+class Shard(NamedTuple):
+    corpus: str
+    ecosystem: str
+    version: str | None
+    origin: str
+    root: str
+
+
+class Disk(Protocol):
+    """The file system as a locator sees it. Whatever it looks at, found or not, is watched for changes.
+
+    Paths are POSIX, and absolute or relative to the repo.
+    """
+
+    def entries(self, folder: str) -> dict[str, bool]:
+        """Each name in the folder and whether it is a folder, links followed. Empty if there is no such folder."""
+
+    def text(self, path: str) -> str | None: ...
+
+    def resolve(self, path: str) -> str:
+        """The path with its links followed, relative if it lies in the repo."""
+
+
+class Request(NamedTuple):
+    """What a locator is given."""
+
+    disk: Disk
+    files: Sequence[str]  # the repo's files in the locator's language, sorted
+    manifests: Sequence[str]  # the repo's project files, such as pyproject.toml, sorted
+    ring: str  # none, direct or all
+    packages: Sequence[str]  # if any, only these own packages are read
+    site_packages: Sequence[str]
+    report: Callable[[str], None]  # for a problem that does not stop the build
+
+
+class Locator(Protocol):
+    modules: dict[str, Module]
+
+    def take(self) -> list[Source]:
+        """The files that came into view since the last call: first the repo's, then those that links led to."""
+
+    def link(self, key: str, specifier: str) -> Target:
+        """Called for each import of each file: all of the repo's files, before any file of the ring."""
+
+    def shards(self) -> Iterable[Shard]: ...
+
+
+def prelude_key(family: str) -> str:
+    return f"/prelude/{family}"

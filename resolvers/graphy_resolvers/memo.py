@@ -1,0 +1,73 @@
+"""Memoisation that remembers what each answer read, and whose answers never depend on order.
+
+An answer that met a cycle depends on where the cycle was entered. It is kept only while the present file is
+bound. Every file is bound in one fixed order, so its rows are the same whatever was bound before it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+from zlib import crc32
+
+Answer = TypeVar("Answer")
+
+
+def read_key(subject: str, aspect: str, name: str = "") -> int:
+    """Identifies one thing that can be read. Two things with one key only cost a needless rebind."""
+    return crc32(f"{subject}\0{aspect}\0{name}".encode("utf-8", "surrogatepass"))
+
+
+class Entry:
+    __slots__ = ("answer", "is_cyclic", "reads", "visit")
+
+    def __init__(self, answer: Any) -> None:
+        self.answer = answer
+        self.is_cyclic = True  # until it is finished
+        self.reads: list[int | Entry] = []
+        self.visit = 0
+
+
+class Memo:
+    def __init__(self) -> None:
+        self.reads: list[int | Entry] = []
+        self._met_cycle = False
+        self._provisional: list[tuple[dict[Any, Entry], Any]] = []
+        self._visit = 0
+
+    def get(
+        self, table: dict[Any, Entry], key: Any, in_cycle: Answer, compute: Callable[..., Answer], *args: Any
+    ) -> Answer:
+        entry = table.get(key)
+        if entry is None:
+            entry = table[key] = Entry(in_cycle)
+            reads, met_cycle = self.reads, self._met_cycle
+            self.reads, self._met_cycle = entry.reads, False
+            entry.answer = compute(*args)
+            entry.is_cyclic = self._met_cycle
+            self.reads, self._met_cycle = reads, met_cycle
+            if entry.is_cyclic:
+                self._provisional.append((table, key))
+        if entry.is_cyclic:
+            self._met_cycle = True
+        if entry.reads:
+            self.reads.append(entry)
+        answer: Answer = entry.answer
+        return answer
+
+    def end_file(self) -> list[int]:
+        """Everything that binding this file read: misses, and what memoised answers once read, included."""
+        self._visit += 1
+        keys: set[int] = set()
+        pending = [self.reads]
+        while pending:
+            for read in pending.pop():
+                if isinstance(read, int):
+                    keys.add(read)
+                elif read.visit != self._visit:
+                    read.visit = self._visit
+                    pending.append(read.reads)
+        for table, key in self._provisional:
+            del table[key]
+        self.reads, self._met_cycle, self._provisional = [], False, []
+        return sorted(keys)

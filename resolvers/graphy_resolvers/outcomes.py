@@ -1,0 +1,219 @@
+"""What one site comes to: edges, each with its rule, or a label with its reason."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from graphy_producers import facts as f
+from graphy_producers.ids import node_id
+from graphy_resolvers import calls, members, reasons
+from graphy_resolvers import values as v
+from graphy_resolvers.evaluator import Evaluator
+from graphy_resolvers.values import Atom, Class, External, Function, Instance, ModuleValue, Unknown, Value, Variable
+from graphy_resolvers.world import Def, Unit
+
+
+class Edge(NamedTuple):
+    dst: str
+    edge_type: str
+    rule: str
+    is_sure: bool = True
+    implicit: bool = False
+    receiver: str = ""  # the id of the receiver's class
+    is_exact: bool = False  # no subclass can take the call
+
+
+class Outcome(NamedTuple):
+    edges: tuple[Edge, ...]
+    literal: str | None = None
+    reason: str = ""  # if set, the site is a label, perhaps as well as edges for its other arms
+
+
+def outcome(ev: Evaluator, unit: Unit, edge_type: str, term: int, flags: int) -> Outcome:
+    rule, denoted = _rule(ev, unit, term), ev.denoted(unit, term)
+    if len(denoted) == 1 and isinstance(first := denoted[0], v.Composite) and first.shape == v.EACH:
+        return Outcome(tuple([Edge(dst, edge_type, rule) for part in first.parts for dst in targets(ev, part)]))
+    site = _Site(ev, edge_type, flags, rule)
+    form, _, *operands = unit.terms[term]
+    if edge_type == "calls" and form == f.APPLY and not all(isinstance(a, Class) for a in ev.value(unit, operands[0])):
+        denoted = v.UNKNOWN  # a table of handlers can be changed from anywhere
+    for atom in denoted:
+        site.reach(atom)
+    return site.finish(len(denoted), reasons.UNKNOWN_RECEIVER if form == f.MEMBER else reasons.UNKNOWN_VALUE)
+
+
+def _rule(ev: Evaluator, unit: Unit, term: int) -> str:
+    form, payload, *operands = unit.terms[term]
+    while form == f.JOIN and len(operands) == 1 and operands[0] < term:
+        form, payload, *operands = unit.terms[term := operands[0]]
+    if form == f.MEMBER:
+        base = ev.value(unit, operands[0])
+        first = next((atom for atom in base if not isinstance(atom, Unknown)), None)
+        if isinstance(first, Class | Instance) and first.mode == v.RECEIVER:
+            return "self"
+        return _RULE_BY_RECEIVER.get(type(first), "receiver")
+    if form == f.NAME:
+        entry = ev.entry(unit, f.TOP, payload)
+        return "star" if entry is None else "import" if unit.terms[entry][0] in (f.IMPORT, f.MEMBER) else "scope"
+    return ev.rules.special_rule if form == f.SPECIAL else _RULE_BY_FORM.get(form, "value")
+
+
+_RULE_BY_RECEIVER: dict[type, str] = {ModuleValue: "import", v.Super: "super", Class: "class"}
+_RULE_BY_FORM = {f.DEFINED: "scope", f.IMPORT: "import", f.STAR: "star", f.APPLY: "scope"}
+
+
+class _Site:
+    def __init__(self, ev: Evaluator, edge_type: str, flags: int, rule: str) -> None:
+        self.ev = ev
+        self.edge_type = edge_type
+        self.flags = flags
+        self.rule = rule
+        self.edges: list[Edge] = []
+        self.misses: list[tuple[str | None, str]] = []
+        self.arms: set[object] = set()
+
+    def reach(self, atom: Atom) -> None:
+        """Takes one of the things that the site's name denotes."""
+        if isinstance(atom, ModuleValue):
+            self._module(atom)
+        elif not isinstance(atom, Function | Variable | Class):
+            self._value(atom, self.rule, True)
+        elif self.edge_type in ("references", "imports"):
+            self._mention(atom)
+        elif (isinstance(atom, Variable) and atom.definition.fact.kind in ("", "var", "type")) or (isinstance(atom, Function) and self._is_read_by_calling(atom)):
+            self._through(atom)
+        else:
+            self._use(atom, self.rule, True)
+
+    def _module(self, atom: ModuleValue) -> None:
+        ev = self.ev
+        if self.flags & f.QUALIFIER:
+            return
+        name, files = ev.module(atom.key)
+        places = [ev.place(file) for file in files if ev.unit(file)]
+        if self.edge_type == "calls" or not places:
+            reason = reasons.UNKNOWN_VALUE if places else reasons.UNREADABLE if files else reasons.NAMESPACE_PACKAGE
+            self.misses.append((name, reason))
+            return
+        self.arms.add(atom)
+        for dst in dict.fromkeys(node_id(place.corpus, "module", place.dotted) for place in places):
+            self.edges.append(Edge(dst, self.edge_type, self.rule))
+
+    def _is_read_by_calling(self, atom: Function) -> bool:
+        return atom.receiver is not None and self.ev.rules.is_getter(self.ev, atom)
+
+    def _mention(self, atom: Function | Variable | Class) -> None:
+        if isinstance(atom, Function) and self.edge_type == "references" and self._is_read_by_calling(atom):
+            self._edge(atom, "calls", "property", True, implicit=True)
+        else:
+            self._edge(atom, self.edge_type, self.rule, True)
+
+    def _through(self, atom: Function | Variable) -> None:
+        """The name is a variable or a property. The site uses it, and calls or extends what it holds."""
+        definition = atom.definition
+        if definition.unit.is_prelude:
+            self._edge(atom, self.edge_type, self.rule, True)
+            return
+        if definition.id:
+            is_getter = isinstance(atom, Function)
+            kind, rule = ("calls", "property") if is_getter else ("references", self.rule)
+            self.edges.append(self._made(atom, kind, rule, True, is_getter))
+        held = self.ev.held((atom,))
+        # Anyone may assign another value to a member, and a subclass may override it.
+        is_fixed = atom.receiver is None or (len(held) == 1 and self._is_sibling(held[0], definition))
+        for each in held or v.UNKNOWN:
+            self._value(each, "value", is_fixed)
+
+    @staticmethod
+    def _is_sibling(atom: Atom, variable: Def) -> bool:
+        """`__radd__ = __add__` is only another name for a method."""
+        return (
+            isinstance(atom, Function)
+            and atom.definition.fact.parent == variable.fact.parent
+            and not variable.fact.flags & f.FIELD
+        )
+
+    def _value(self, atom: Atom, rule: str, is_sure: bool) -> None:
+        if isinstance(atom, Function | Class | Variable):
+            self._use(atom, rule, is_sure)
+        elif isinstance(atom, External):
+            if not self.flags & f.QUALIFIER or atom.reason not in reasons.SETTLED:
+                self.misses.append((None if atom.is_instance else atom.literal, atom.reason))
+        elif isinstance(atom, Unknown):
+            self.misses.append((None, atom.reason))
+        elif isinstance(atom, v.Composite) and atom.shape == v.TYPE and self.edge_type == "inherits":
+            for each in atom.parts[0]:
+                self._value(Class(each.definition) if isinstance(each, Instance) else each, rule, is_sure)
+        elif self.edge_type in ("calls", "decorates") and not self.flags & f.IMPLICIT:
+            called = [each for each in calls.functions(self.ev, atom) if each.definition.id]
+            for function in called:
+                self._edge(function, "calls", "protocol", is_sure, implicit=True)
+            if not called:
+                self.misses.append((None, reasons.UNKNOWN_VALUE))
+
+    def _use(self, atom: Function | Variable | Class, rule: str, is_sure: bool) -> None:
+        if isinstance(atom, Class) and atom.mode != v.EXACT:
+            is_sure = is_sure and atom.mode == v.RECEIVER
+        self._edge(atom, self.edge_type, rule, is_sure)
+        if isinstance(atom, Class) and self.edge_type in ("calls", "decorates"):
+            found = self.ev.rules.constructors(self.ev, atom)
+            is_sure = is_sure and not any(isinstance(each, Unknown) for each in found)
+            for each in found:
+                if isinstance(each, Function) and each.definition.id and not each.definition.unit.is_prelude:
+                    self.edges.append(self._made(each, "calls", "constructor", is_sure, True))
+
+    def _edge(
+        self, atom: Function | Variable | Class, kind: str, rule: str, is_sure: bool, implicit: bool = False
+    ) -> None:
+        definition = atom.definition
+        if definition.unit.is_prelude:
+            literal, reason = members.outside_name(self.ev, definition)
+            self._value(External(literal, reason), rule, is_sure)
+        elif definition.id:
+            self.arms.add(definition.id)
+            self.edges.append(self._made(atom, kind, rule, is_sure, implicit))
+        elif kind != "references":  # a lambda or the like, whose code belongs to the node around it
+            self.misses.append((None, reasons.UNKNOWN_VALUE))
+
+    def _made(self, atom: Function | Variable | Class, kind: str, rule: str, is_sure: bool, implicit: bool) -> Edge:
+        if self.flags & f.IMPLICIT:
+            implicit, rule = True, rule if rule == "constructor" else "protocol"
+        receiver = None if isinstance(atom, Class) else atom.receiver
+        if not isinstance(receiver, Class | Instance) or not receiver.definition.id:
+            return Edge(atom.definition.id, kind, rule, is_sure, implicit)
+        is_exact = receiver.mode == v.EXACT or self.rule == "super"
+        return Edge(atom.definition.id, kind, rule, is_sure, implicit, receiver.definition.id, is_exact)
+
+    def finish(self, denoted: int, empty_reason: str) -> Outcome:
+        misses = self.misses if denoted else [(None, empty_reason)]
+        edges = list(dict.fromkeys(self.edges))
+        if len(self.arms) + bool(misses) > 1:
+            # The one variable through which several things are called is itself used for certain.
+            is_one_variable = denoted == 1 and edges[0].dst not in self.arms
+            edges = [e if is_one_variable and e is edges[0] else e._replace(is_sure=False) for e in edges]
+        if len(edges) > 1:
+            edges = _merged(edges)
+        if not misses or self.flags & (f.IMPLICIT | f.OPTIONAL):
+            return Outcome(tuple(edges))
+        literal, reason = next((miss for miss in misses if miss[1] not in reasons.SETTLED), misses[0])
+        return Outcome(tuple(edges), literal, reason)
+
+
+def _merged(edges: list[Edge]) -> list[Edge]:
+    """One row for each target. Receivers of several classes rule no override out."""
+    by_target: dict[tuple[str, str, bool], Edge] = {}
+    for edge in edges:
+        first = by_target.setdefault(key := (edge.dst, edge.edge_type, edge.implicit), edge)
+        if first != edge:
+            receiver = first.receiver if first.receiver == edge.receiver else ""
+            is_exact = first.is_exact and edge.is_exact
+            by_target[key] = first._replace(
+                receiver=receiver, is_exact=is_exact, is_sure=first.is_sure and edge.is_sure
+            )
+    return list(by_target.values())
+
+
+def targets(ev: Evaluator, value: Value) -> list[str]:
+    """The ids of the definitions that a value names."""
+    named = [atom.definition for atom in value if isinstance(atom, Function | Variable | Class)]
+    return [definition.id for definition in named if definition.id and not definition.unit.is_prelude]

@@ -1,0 +1,1 @@
+"""The locator and the rules for Python."""

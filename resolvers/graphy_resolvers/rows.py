@@ -1,0 +1,21 @@
+"""The rows that binding one file gives, as tuples in the order of these columns."""
+
+from __future__ import annotations
+
+from typing import Any, Final, NamedTuple
+
+COLUMNS: Final = {
+    "nodes": ("id", "kind", "name", "dotted", "line", "end_line", "signature", "doc"),
+    "adj": ("src", "dst", "edge_type", "line", "col", "rule", "certainty", "implicit", "attrs", "dst_repr"),
+    "labels": ("src", "edge_type", "name", "text", "literal", "reason", "line", "col"),
+}
+
+SURE: Final = "sure"
+MAY: Final = "may"
+
+
+class Rows(NamedTuple):
+    nodes: list[tuple[Any, ...]]
+    adj: list[tuple[Any, ...]]
+    labels: list[tuple[Any, ...]]
+    reads: list[int]

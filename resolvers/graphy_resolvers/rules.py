@@ -1,0 +1,77 @@
+"""How a language differs from the others. The binder asks these, and never tests a language's name."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from graphy_producers.facts import PROPERTY
+from graphy_resolvers.values import Atom, Class, Composite, External, Function, Value, Variable
+
+if TYPE_CHECKING:
+    from graphy_resolvers.calls import Arguments
+    from graphy_resolvers.evaluator import Evaluator
+    from graphy_resolvers.members import Ancestor
+    from graphy_resolvers.world import Def, Unit
+
+
+def nearest_base_first(lineages: Sequence[Sequence[Ancestor]]) -> list[Ancestor]:
+    order: dict[object, Ancestor] = {}
+    for lineage in lineages:
+        for ancestor in lineage:
+            order.setdefault(ancestor.identity, ancestor)
+    return list(order.values())
+
+
+def flagged_as_property(ev: Evaluator, function: Function) -> bool:
+    return bool(function.definition.fact.flags & PROPERTY)
+
+
+def no_opinion(*_: Any) -> None:
+    return None
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    """A function that returns None leaves the question to the binder's general answer."""
+
+    family: str
+    global_name: Callable[[Evaluator, str], Value]
+    """What a name is that no file defines."""
+    star_exports: Callable[[Evaluator, str, str], bool]
+    """Whether a star import of this module takes this name."""
+    constructors: Callable[[Evaluator, Class], Value]
+    """The functions that building this class runs."""
+    element: Callable[[Evaluator, Atom, int | None], Value]
+    """What iterating or unpacking gives."""
+    awaited: Callable[[Evaluator, Atom], Value]
+    subscript: Callable[[Evaluator, Atom, Sequence[Value]], Value | None]
+    """Indexing, and the type constructors that are not classes."""
+    as_object: Callable[[Evaluator, Atom], Atom | None]
+    """The prelude's instance that has the members of a tuple, a literal or a function."""
+    call_member: str
+    """The member that calling an object runs."""
+    prelude_reason: Callable[[str], str]
+    """Whether this path in the prelude is a builtin or belongs to the standard library."""
+    special: Callable[[Evaluator, Unit, str, Any, Sequence[int]], Value | None] = no_opinion
+    """Evaluates the producer's special terms."""
+    linearize: Callable[[Sequence[Sequence[Ancestor]]], list[Ancestor]] = nearest_base_first
+    class_parameters: Callable[[Evaluator, Def], Sequence[Def] | None] = no_opinion
+    """The type parameters of a class that does not list them."""
+    declaration: Callable[[Evaluator, External], Value | None] = no_opinion
+    """What the prelude says about something outside."""
+    see_through: Callable[[Evaluator, Function | Variable | Class], Value | None] = no_opinion
+    """What reading a definition really gives: descriptors, decorators, enumerations."""
+    call: Callable[[Evaluator, Atom, Arguments], Value | None] = no_opinion
+    """The result of a call that no signature can describe, such as a cast."""
+    missing_member: Callable[[Evaluator, Atom, str], Value | None] = no_opinion
+    """A last chance for a member that a module or a class does not have."""
+    composite_member: Callable[[Evaluator, Composite, str], Value | None] = no_opinion
+    """A member of a shape that the language added."""
+    is_getter: Callable[[Evaluator, Function], bool] = flagged_as_property
+    """Whether reading this member runs it."""
+    static_space: str = ""
+    """The namespace of the members that are read from a class, if instances do not share them."""
+    special_rule: str = "special"
+    """What `adj.rule` says of an edge that a special term made."""
