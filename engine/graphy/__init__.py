@@ -1,1 +1,45 @@
+"""graphy: a code graph of your project and everything it imports. `__all__` is the whole public surface."""
+
+from importlib import import_module as _import_module
+
 __version__ = "0.1.0"
+__all__ = [
+    "AmbiguousSymbol",
+    "CheckResult",
+    "EatResult",
+    "Estate",
+    "ExplainResult",
+    "GraphyError",
+    "HuntResult",
+    "ReachResult",
+    "SqlResult",
+    "UnknownSymbol",
+    "WalkResult",
+    "eat",
+    "open",
+]
+
+# Loading the subpackage sets the attribute `eat`, once. Have that happen now, and free the name for the function.
+_import_module("graphy.eat")
+globals().pop("eat")
+
+TYPE_CHECKING = False  # hooks and workers start often, and `typing` is slow to import
+if TYPE_CHECKING:
+    from graphy.api import Estate, eat, open
+    from graphy.errors import AmbiguousSymbol, GraphyError, UnknownSymbol
+    from graphy.verbs.results import (
+        CheckResult,
+        EatResult,
+        ExplainResult,
+        HuntResult,
+        ReachResult,
+        WalkResult,
+    )
+    from graphy.verbs.sql import SqlResult
+else:
+
+    def __getattr__(name):
+        for module in ("errors", "api", "verbs.results", "verbs.sql") if name in __all__ else ():
+            if hasattr(found := _import_module(f"graphy.{module}"), name):
+                return getattr(found, name)
+        raise AttributeError(f"module 'graphy' has no attribute {name!r}")

@@ -75,12 +75,11 @@ class _File:
                 )
                 continue
             fact = unit.summary.definitions[key]
+            rule = "constructor" if fact.flags & f.CONSTRUCTOR else "definition"
             rows.nodes.append(
                 (id, fact.kind, fact.name, f"{dotted}.{fact.path}", line, end_line, signature, doc or None)
             )
-            rows.adj.append(
-                (self.owner(fact.parent), id, "contains", line, None, "definition", SURE, False, "{}", fact.name)
-            )
+            rows.adj.append((self.owner(fact.parent), id, "contains", line, None, rule, SURE, False, "{}", fact.name))
         found: dict[tuple[str, str], tuple[str, int]] = {}
         for key, fact in unit.summary.definitions.items():
             if fact.sort == f.CLASS and fact.bases:

@@ -75,6 +75,7 @@ class Request(NamedTuple):
     packages: Sequence[str]  # if any, only these own packages are read
     site_packages: Sequence[str]
     report: Callable[[str], None]  # for a problem that does not stop the build
+    repo_name: str
 
 
 class Locator(Protocol):

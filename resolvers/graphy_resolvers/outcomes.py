@@ -80,7 +80,7 @@ class _Site:
             self._value(atom, self.rule, True)
         elif self.edge_type in ("references", "imports"):
             self._mention(atom)
-        elif (isinstance(atom, Variable) and atom.definition.fact.kind in ("", "var", "type")) or (isinstance(atom, Function) and self._is_read_by_calling(atom)):
+        elif not isinstance(atom, Class) and self._holds_the_target(atom):
             self._through(atom)
         else:
             self._use(atom, self.rule, True)
@@ -98,6 +98,11 @@ class _Site:
         self.arms.add(atom)
         for dst in dict.fromkeys(node_id(place.corpus, "module", place.dotted) for place in places):
             self.edges.append(Edge(dst, self.edge_type, self.rule))
+
+    def _holds_the_target(self, atom: Function | Variable) -> bool:
+        if isinstance(atom, Function):
+            return self._is_read_by_calling(atom)
+        return atom.definition.fact.kind in ("", "var", "type")  # after `f = wrap(f)`, the node is still a function
 
     def _is_read_by_calling(self, atom: Function) -> bool:
         return atom.receiver is not None and self.ev.rules.is_getter(self.ev, atom)

@@ -39,14 +39,12 @@ def _unify_shaped(ev: Evaluator, wanted: Atom, given: Atom, solution: Solution, 
         _add(solution, wanted.definition, ev.instances((given,)))
         return isinstance(given, Class)
     if isinstance(given, Parameter) and not given.is_class:
-        return any(
-            [_unify_shaped(ev, wanted, each, solution, depth - 1) for each in generics.bound(ev, given) if depth > 0]
-        )
+        return depth > 0 and any(_unify_shaped(ev, wanted, a, solution, depth - 1) for a in generics.bound(ev, given))
     if isinstance(wanted, Function) or (isinstance(wanted, Composite) and wanted.shape == v.CALLABLE):
         return _unify_callable(ev, wanted, given, solution, depth)
     if isinstance(wanted, Composite):
         if wanted.shape == v.BOTH:
-            return any([_unify_shaped(ev, atom, given, solution, depth) for atom in v.union(wanted.parts)])
+            return sum(_unify_shaped(ev, atom, given, solution, depth) for atom in v.union(wanted.parts)) > 0
         if not isinstance(given, Composite) or given.shape != wanted.shape:
             return False
         for part, given_part in zip(wanted.parts, given.parts, strict=False):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from fnmatch import fnmatchcase
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -72,3 +73,7 @@ def locator(family: Family, request: Request) -> Locator:
 
 def prelude_path(family: Family) -> str:
     return Path(import_module(f"graphy_resolvers.{family.name}").__file__ or "").with_name("prelude.txt").as_posix()
+
+
+def is_manifest(name: str) -> bool:
+    return any(fnmatchcase(name, pattern) for family in FAMILIES for pattern in family.manifests)

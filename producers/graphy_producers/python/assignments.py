@@ -122,7 +122,8 @@ def _type_alias(w: Walk, node: Node) -> None:
     name = first_part(left) if left else None
     generics = None
     if name and name.type == "generic_type":
-        name, generics = first_part(name), name.named_child(1)
+        generics = name.named_children[-1]
+        name = first_part(name)
     if not name or not right or name.type != "identifier":
         _misread_assignment(w, node, name, right)
         return

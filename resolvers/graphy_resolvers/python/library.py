@@ -2,28 +2,15 @@
 
 from __future__ import annotations
 
-import builtins
-import sys
 from collections.abc import Sequence
 
 from graphy_producers import facts as f
 from graphy_resolvers import calls, generics, reasons
 from graphy_resolvers import values as v
 from graphy_resolvers.evaluator import Evaluator
+from graphy_resolvers.python.stdlib import BUILTINS
 from graphy_resolvers.values import UNKNOWN, Atom, Class, Composite, External, Function, Instance, Value
 from graphy_resolvers.world import Def
-
-# Fixed lists beside the running interpreter's, so that answers do not depend on which Python runs graphy.
-_OTHER_VERSIONS_MODULES = """
-    aifc annotationlib asynchat asyncore audioop binhex cgi cgitb chunk compression crypt distutils imghdr imp lib2to3
-    mailcap msilib nis nntplib ossaudiodev pipes smtpd sndhdr spwd sunau telnetlib uu xdrlib __main__ _typeshed
-"""
-_OTHER_BUILTINS = """
-    PythonFinalizationError WindowsError copyright credits exit help license quit reveal_type __annotations__
-    __builtins__ __cached__ __class__ __dict__ __file__ __module__ __path__ __qualname__
-"""
-STDLIB = sys.stdlib_module_names | frozenset(_OTHER_VERSIONS_MODULES.split())
-_BUILTINS = (frozenset(dir(builtins)) | frozenset(_OTHER_BUILTINS.split())) - {"_"}
 
 _MODULE_ALIASES = {"typing_extensions": "typing", "collections.abc": "typing", "_collections_abc": "typing"}
 _ALIASES = {
@@ -49,7 +36,7 @@ _SEEN_THROUGH = frozenset({
 
 
 def global_name(ev: Evaluator, name: str) -> Value:
-    return (External(f"builtins.{name}", reasons.BUILTIN),) if name in _BUILTINS else (v.Unknown(reasons.UNDEFINED),)
+    return (External(f"builtins.{name}", reasons.BUILTIN),) if name in BUILTINS else (v.Unknown(reasons.UNDEFINED),)
 
 
 def prelude_reason(path: str) -> str:

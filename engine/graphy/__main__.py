@@ -1,0 +1,3 @@
+from graphy.cli.main import main
+
+main()

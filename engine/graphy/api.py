@@ -1,0 +1,142 @@
+"""The Python API. Each method is one verb, and loads only what that verb needs."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from graphy.eat import freshness
+from graphy.errors import GraphyError
+from graphy.store import home
+
+if TYPE_CHECKING:
+    from graphy.store.generation import Generation
+    from graphy.verbs.results import CheckResult, EatResult, ExplainResult, HuntResult, ReachResult, WalkResult
+    from graphy.verbs.sql import SqlResult
+
+DEFAULT_LIMIT = 30
+StrPath = str | os.PathLike[str]
+
+
+def _say(message: str) -> None:
+    print(f"graphy: {message}", file=sys.stderr, flush=True)
+
+
+def eat(
+    path: StrPath = ".",
+    *,
+    packages: Sequence[str] | None = None,
+    site_packages: StrPath | Sequence[StrPath] | None = None,
+    ring: str | None = None,
+    provision: bool = False,
+    reset: bool = False,
+    jobs: int | None = None,
+    tenant_id: str | None = None,
+    progress: Callable[[str, int, int], None] | None = None,
+) -> EatResult:
+    """Builds or updates the estate of the repo at `path`. An option left out keeps its remembered value."""
+    from graphy.eat.eat import eat
+
+    return eat(
+        path,
+        packages=[packages] if isinstance(packages, str) else packages,
+        site_packages=[site_packages] if isinstance(site_packages, str | os.PathLike) else site_packages,
+        ring=ring,
+        provision=provision,
+        reset=reset,
+        jobs=jobs,
+        tenant_id=tenant_id,
+        progress=progress or (lambda stage, done, total: None),
+        say=_say,
+    )
+
+
+def open(path: StrPath = ".", *, on_stale: str = "refresh", tenant_id: str | None = None) -> Estate:
+    """The estate at or above `path`."""
+    return Estate(path, on_stale=on_stale, tenant_id=tenant_id)
+
+
+class Estate:
+    """Every answer first checks the code, and by default updates the estate if the code has changed."""
+
+    def __init__(self, path: StrPath = ".", *, on_stale: str = "refresh", tenant_id: str | None = None) -> None:
+        if on_stale not in freshness.ON_STALE:
+            raise GraphyError("bad-option", f"on_stale must be one of {', '.join(freshness.ON_STALE)}")
+        self._home = home.find(path)
+        self._on_stale = on_stale
+        self._generation: Generation | None = None
+        if tenant_id is not None:
+            self._check_tenant(tenant_id)
+
+    @property
+    def root(self) -> Path:
+        return self._home.root
+
+    def eat(self) -> EatResult:
+        """Updates the estate now, with its remembered options."""
+        return eat(self.root)
+
+    def sql(self, query: str) -> SqlResult:
+        """One read-only SELECT."""
+        from graphy.verbs.sql import sql
+
+        return sql(self._view(), query)
+
+    def hunt(self, text: str, *, limit: int = DEFAULT_LIMIT) -> HuntResult:
+        """The definitions whose name is, or holds, this text."""
+        from graphy.verbs.hunt import hunt
+
+        return hunt(self._view(), text, limit)
+
+    def explain(self, symbol: str, *, limit: int = DEFAULT_LIMIT) -> ExplainResult:
+        """A symbol's signature, doc, source and nearest neighbours."""
+        from graphy.verbs.explain import explain
+
+        return explain(self._view(), self._symbol(symbol), limit)
+
+    def blast(self, *symbols: str, depth: int | None = None, limit: int = DEFAULT_LIMIT) -> ReachResult:
+        """What depends on these symbols, nearest first."""
+        from graphy.verbs.reach import blast
+
+        return blast(self._view(), [self._symbol(symbol) for symbol in symbols], depth, limit)
+
+    def descend(self, symbol: str, *, depth: int | None = None, limit: int = DEFAULT_LIMIT) -> ReachResult:
+        """What this symbol depends on, nearest first."""
+        from graphy.verbs.reach import descend
+
+        return descend(self._view(), self._symbol(symbol), depth, limit)
+
+    def walk(self, seed: str, target: str, *, depth: int | None = None) -> WalkResult:
+        """The shortest directed chain from seed to target. It has no rows if there is none."""
+        from graphy.verbs.walk import walk
+
+        return walk(self._view(), self._symbol(seed), self._symbol(target), depth)
+
+    def check(self, *, limit: int = DEFAULT_LIMIT) -> CheckResult:
+        """Whether the estate is whole and matches the code. It never updates."""
+        from graphy.verbs.check import check
+
+        return check(self._home, limit)
+
+    def _view(self) -> freshness.View:
+        view = freshness.view(self._home, self._on_stale, self._generation, _say)
+        self._generation = view.generation
+        return view
+
+    def _symbol(self, symbol: str) -> str:
+        """A file may be given as the shell completes it: absolute, or relative to the working directory."""
+        file, colon, rest = symbol.partition(":") if symbol[1:2] != ":" else (symbol, "", "")
+        if "." in file and os.path.isfile(file) and (path := Path(file).resolve()).is_relative_to(self.root):
+            return f"{path.relative_to(self.root).as_posix()}{colon}{rest}"
+        return symbol
+
+    def _check_tenant(self, tenant_id: str) -> None:
+        from graphy.eat.options import remembered
+
+        actual = (remembered(self._home) or {}).get("id") or self.root.name
+        if tenant_id != actual:
+            message = f"this estate's tenant is {actual}, not {tenant_id}; correct or drop --tenant-id"
+            raise GraphyError("wrong-tenant", message)

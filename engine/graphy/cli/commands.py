@@ -1,0 +1,240 @@
+"""The verbs and their flags."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from graphy import __version__, api
+from graphy.cli.output import print_json, print_lines
+from graphy.eat.freshness import ON_STALE
+from graphy.errors import GraphyError
+from graphy.store import home
+from graphy.verbs import text
+from graphy.verbs.results import Result
+
+Verb = Callable[..., int]
+
+_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+_limit = click.option(
+    "--limit", type=click.IntRange(min=0), default=api.DEFAULT_LIMIT, metavar="N", help="Rows to show (30); 0 is all."
+)
+_depth = click.option("--depth", type=click.IntRange(min=1), metavar="N", help="Go at most this many hops.")
+_on_stale = click.option(
+    "--on-stale", type=click.Choice(ON_STALE), default="refresh", help="What to do if the code has changed (refresh)."
+)
+
+
+def _where(verb: Verb) -> Verb:
+    for option in (
+        click.option("--tenant-id", metavar="ID", help="Refuse unless the estate has this id."),
+        click.option("--tenant", metavar="FILE", help="The estate's .graphy/tenant.json."),
+        click.option("--repo", metavar="PATH", help="The repo, if not the one around the working directory."),
+    ):
+        verb = option(verb)
+    return verb
+
+
+def _on_estate(verb: Verb) -> Verb:
+    """Gives the verb its estate in place of the flags that name one."""
+
+    @_where
+    @_json
+    @wraps(verb)
+    def opened(
+        repo: str | None, tenant: str | None, tenant_id: str | None, on_stale: str = "refresh", **flags: Any
+    ) -> int:
+        if repo and tenant:
+            raise click.UsageError("Give --repo or --tenant, not both.")
+        return verb(api.open(repo or tenant or ".", on_stale=on_stale, tenant_id=tenant_id), **flags)
+
+    return opened
+
+
+def _show(result: Result[Any], as_json: bool, lines: Callable[[], list[str]]) -> None:
+    if as_json:
+        print_json(result.to_dict())
+    else:
+        print_lines(lines())
+
+
+class _InOrder(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(cls=_InOrder, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(__version__, message="graphy %(version)s")
+def graphy() -> None:
+    """A code graph of your project and everything it imports. Start with `graphy eat .`"""
+
+
+@graphy.command()
+@click.argument("paths", nargs=-1, metavar="[PATH]")
+@click.option("--package", "packages", multiple=True, metavar="NAME", help="Read only this package; repeatable.")
+@click.option("--site-packages", multiple=True, metavar="DIR", help="Where dependencies are installed; repeatable.")
+@click.option("--ring", type=click.Choice(["none", "direct", "all"]), help="Which dependencies to read (all).")
+@click.option("--provision/--no-provision", help="Install the declared dependencies under .graphy/ first.")
+@click.option("--reset", is_flag=True, help="Forget the options remembered from earlier eats.")
+@click.option("--jobs", "-j", type=click.IntRange(min=1), metavar="N", help="Worker processes (one a core, up to 8).")
+@_json
+@_where
+def eat(
+    paths: tuple[str, ...],
+    packages: tuple[str, ...],
+    site_packages: tuple[str, ...],
+    as_json: bool,
+    repo: str | None,
+    tenant: str | None,
+    **flags: Any,
+) -> int:
+    """Build or update the estate.
+
+    \b
+    graphy eat .
+    """
+    from graphy.cli.progress import progress_bar
+
+    named = [*paths, *([repo] if repo else []), *([str(home.find(tenant).root)] if tenant else [])]
+    if len({Path(path).resolve() for path in named}) > 1:
+        raise GraphyError("usage", "eat takes one repo; to read several as one, eat the folder that holds them")
+    path = named[0] if named else str(found.root) if (found := home.nearest(Path.cwd())) else "."
+    with progress_bar() as progress:
+        result = api.eat(
+            path, packages=packages or None, site_packages=site_packages or None, progress=progress, **flags
+        )
+    _show(result, as_json, lambda: text.eat(result))
+    return 0
+
+
+@graphy.command()
+@click.argument("query", required=False, metavar="[SQL | FILE]")
+@click.option("--sql", metavar="SQL", help="The query.")
+@click.option("--file", metavar="FILE", help="A file that holds the query; - is standard input.")
+@click.option("--format", "form", type=click.Choice(["table", "csv", "json", "parquet"]), help="How to write the rows.")
+@click.option("--out", metavar="FILE", help="Write to this file. Its suffix sets the format.")
+@click.option("--raw", is_flag=True, help="In CSV, do not guard cells that a spreadsheet would run.")
+@click.option(
+    "--limit", type=click.IntRange(min=0), metavar="N", help="Rows to show (30; all in a file, CSV and Parquet)."
+)
+@_on_stale
+@_on_estate
+def estate(opened: api.Estate, **flags: Any) -> int:
+    """Run read-only SQL. With none, show the views and examples.
+
+    \b
+    graphy estate "SELECT kind, count(*) FROM nodes GROUP BY 1"
+    """
+    from graphy.cli.estate import run
+
+    run(opened, **flags)
+    return 0
+
+
+@graphy.command()
+@click.argument("name", metavar="TEXT")
+@_limit
+@_on_stale
+@_on_estate
+def hunt(opened: api.Estate, name: str, limit: int, as_json: bool) -> int:
+    """Find the definitions that go by a name.
+
+    \b
+    graphy hunt send
+    """
+    result = opened.hunt(name, limit=limit)
+    _show(result, as_json, lambda: text.hunt(result))
+    return 0 if result.total else 1
+
+
+@graphy.command()
+@click.argument("symbol")
+@_limit
+@_on_stale
+@_on_estate
+def explain(opened: api.Estate, symbol: str, limit: int, as_json: bool) -> int:
+    """Show what a symbol is, with its callers and callees.
+
+    \b
+    graphy explain Client.send
+    """
+    result = opened.explain(symbol, limit=limit)
+    _show(result, as_json, lambda: text.explain(result, limit))
+    return 0
+
+
+@graphy.command()
+@click.argument("symbols", nargs=-1, required=True, metavar="SYMBOL...")
+@_depth
+@_limit
+@_on_stale
+@_on_estate
+def blast(opened: api.Estate, symbols: tuple[str, ...], depth: int | None, limit: int, as_json: bool) -> int:
+    """List what depends on a symbol, nearest first.
+
+    \b
+    graphy blast Client.send --depth 2
+    """
+    result = opened.blast(*symbols, depth=depth, limit=limit)
+    _show(result, as_json, lambda: text.reach(result, inward=True, in_full=not limit))
+    return 0
+
+
+@graphy.command()
+@click.argument("symbol")
+@_depth
+@_limit
+@_on_stale
+@_on_estate
+def descend(opened: api.Estate, symbol: str, depth: int | None, limit: int, as_json: bool) -> int:
+    """List what a symbol depends on, nearest first.
+
+    \b
+    graphy descend Client.send --depth 2
+    """
+    result = opened.descend(symbol, depth=depth, limit=limit)
+    _show(result, as_json, lambda: text.reach(result, inward=False, in_full=not limit))
+    return 0
+
+
+@graphy.command()
+@click.argument("ends", nargs=-1, metavar="[SEED TARGET]")
+@click.option("--seed", metavar="SYMBOL", help="Where the chain starts.")
+@click.option("--target", metavar="SYMBOL", help="Where it ends.")
+@click.option("--limit", type=int, hidden=True, expose_value=False)  # a chain is always shown whole
+@_depth
+@_on_stale
+@_on_estate
+def walk(
+    opened: api.Estate, ends: tuple[str, ...], seed: str | None, target: str | None, depth: int | None, as_json: bool
+) -> int:
+    """Find the shortest directed chain from one symbol to another.
+
+    \b
+    graphy walk Client.get Client.send
+    """
+    named = [*([seed] if seed else []), *ends, *([target] if target else [])]
+    if len(named) != 2:
+        raise click.UsageError("Give a seed and a target.")
+    start, end = named
+    result = opened.walk(start, end, depth=depth)
+    _show(result, as_json, lambda: text.walk(result))
+    return 0 if result.rows else 1
+
+
+@graphy.command()
+@_limit
+@_on_estate
+def check(opened: api.Estate, limit: int, as_json: bool) -> int:
+    """Say whether the estate is whole and matches the code. Never updates.
+
+    \b
+    graphy check
+    """
+    result = opened.check(limit=limit)
+    _show(result, as_json, lambda: text.check(result))
+    return 0 if result.ok else 1

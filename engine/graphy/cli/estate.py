@@ -1,0 +1,126 @@
+"""`graphy estate`: where the query comes from, and where its rows go."""
+
+from __future__ import annotations
+
+import csv
+import io
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+from graphy.api import DEFAULT_LIMIT, Estate
+from graphy.cli.output import as_json as to_json
+from graphy.cli.output import print_json, print_lines
+from graphy.errors import GraphyError
+from graphy.store import home, views
+from graphy.verbs import text
+from graphy.verbs.sql import SqlResult
+from graphy_producers.text import decode
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+
+
+def run(
+    estate: Estate,
+    query: str | None,
+    sql: str | None,
+    file: str | None,
+    form: str | None,
+    out: str | None,
+    raw: bool,
+    limit: int | None,
+    as_json: bool,
+) -> None:
+    if as_json and form not in (None, "json"):
+        raise GraphyError("usage", f"--json and --format {form} disagree; give one")
+    suffix = Path(out or "").suffix[1:].lower()
+    form = "json" if as_json else form or (suffix if suffix in ("csv", "json", "parquet") else "table")
+    statement = _statement(query, sql, file)
+    if statement is None:
+        _describe(estate, form, out)
+        return
+    if form == "parquet" and not out and sys.stdout.isatty():
+        raise GraphyError("usage", "Parquet is binary; name a file with --out")
+    if out and Path(out).resolve().is_relative_to(estate.root / home.FOLDER):
+        raise GraphyError("refused", f"--out {out} is inside the estate; write it elsewhere")
+    if limit is None:
+        limit = 0 if out or form in ("csv", "parquet") else DEFAULT_LIMIT
+    result = estate.sql(statement)
+    if out:
+        _save(Path(out), _encoded(result, form, limit, raw))
+        print(f"graphy: wrote {min(limit or result.total, result.total):,} rows to {out}", file=sys.stderr)
+    elif form == "table":
+        print_lines(text.table(result.to_dict(limit)))
+    else:
+        sys.stdout.buffer.write(_encoded(result, form, limit, raw))
+
+
+def _statement(query: str | None, sql: str | None, file: str | None) -> str | None:
+    given = [each for each in (query, sql, file) if each is not None]
+    if len(given) > 1:
+        raise GraphyError("usage", "give the query once: as an argument, with --sql, or with --file")
+    if not given:
+        return None
+    (source,) = given
+    if source == "-":
+        return decode(sys.stdin.buffer.read())
+    if file is None and not (os.path.isfile(source) or (source.endswith(".sql") and " " not in source)):
+        return source
+    try:
+        return decode(Path(source).read_bytes())
+    except OSError as error:
+        raise GraphyError("no-such-path", f"cannot read the query in {source}: {error.strerror}") from None
+
+
+def _describe(estate: Estate, form: str, out: str | None) -> None:
+    if out or form in ("csv", "parquet"):
+        raise GraphyError("usage", 'give a query to write out, such as "SELECT * FROM nodes"')
+    counted = estate.sql("SELECT " + ", ".join(f"(SELECT count(*) FROM {name}) AS {name}" for name in views.VIEWS))
+    (counts,) = counted.rows
+    rows = [
+        {"view": name, "about": view.about, "columns": view.columns.split(), "count": counts.get(name)}
+        for name, view in (views.VIEWS | views.MACROS).items()
+    ]
+    if form == "json":
+        described = {"rows": rows, "total": len(rows), "columns": list(rows[0]), "examples": views.EXAMPLES}
+        print_json(counted.to_dict() | described)
+    else:
+        print_lines(text.views(rows, views.EXAMPLES))
+
+
+def _encoded(result: SqlResult, form: str, limit: int, raw: bool) -> bytes:
+    if form == "json":
+        return f"{to_json(result.to_dict(limit))}\n".encode()
+    if form == "table":
+        return "".join(f"{line}\n" for line in text.table(result.to_dict(limit))).encode()
+    table, sink = result.to_arrow().slice(0, limit or None), io.BytesIO()
+    if form == "parquet":
+        import pyarrow.parquet
+
+        pyarrow.parquet.write_table(table, sink, compression="zstd")
+        return sink.getvalue()
+    stream = io.TextIOWrapper(sink, "utf-8", newline="", write_through=True)
+    writer = csv.writer(stream, lineterminator="\n")
+    writer.writerow([_cell(name, raw) for name in result.columns])
+    for batch in table.to_batches(50_000):
+        writer.writerows(
+            zip(*[[_cell(value, raw) for value in column.to_pylist()] for column in batch.columns], strict=True)
+        )
+    return sink.getvalue()
+
+
+def _cell(value: Any, raw: bool) -> Any:
+    if isinstance(value, str):
+        return f"'{value}" if not raw and (value.startswith(_FORMULA_STARTS) or value.lstrip()[:1] == "=") else value
+    return to_json(value) if isinstance(value, bool | list | dict) else value
+
+
+def _save(path: Path, data: bytes) -> None:
+    try:
+        if path.exists() and not path.is_file():
+            path.write_bytes(data)  # a device or a pipe must not be replaced
+        else:
+            home.replace(path.resolve(), data)
+    except OSError as error:
+        raise GraphyError("unwritable", f"cannot write {path}: {error.strerror}") from None

@@ -1,0 +1,56 @@
+"""The entry point: streams, errors and exit codes."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from typing import NoReturn
+
+BUG = 70
+_INTERRUPTED = 130
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        code = _run(sys.argv[1:])
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        code = _INTERRUPTED
+    except BrokenPipeError:  # the reader has all that it wanted
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        code = 0
+    sys.exit(code)
+
+
+def _run(arguments: list[str]) -> int:
+    import click
+
+    from graphy.cli.commands import graphy
+    from graphy.cli.output import print_error
+    from graphy.errors import GraphyError
+
+    wants_json = "--json" in arguments or "--format=json" in arguments or "--format json" in " ".join(arguments)
+    try:
+        with graphy.make_context("graphy", arguments or ["--help"]) as context:
+            return int(graphy.invoke(context) or 0)
+    except click.exceptions.Exit as done:
+        return done.exit_code
+    except click.UsageError as usage:
+        command = usage.ctx.command_path if usage.ctx else "graphy"
+        error = GraphyError("usage", f"{usage.format_message()} See `{command} --help`.")
+    except GraphyError as refusal:
+        error = refusal
+    except BrokenPipeError:
+        raise
+    except Exception as bug:
+        if os.environ.get("GRAPHY_DEBUG"):
+            raise
+        cause = f"{type(bug).__name__}: {bug}"
+        error = GraphyError("bug", f"this is a bug in graphy ({cause}); GRAPHY_DEBUG=1 shows the traceback")
+        error.exit_code = BUG
+    print_error(error, wants_json)
+    return error.exit_code

@@ -1,0 +1,57 @@
+"""Writing results and errors."""
+
+from __future__ import annotations
+
+import json
+import math
+import re
+import sys
+from collections.abc import Iterable
+from typing import Any
+
+from graphy.errors import GraphyError
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    """Text from a repo must not drive the terminal, so control characters are spelled out."""
+    sys.stdout.write(_tamed("".join(f"{line.rstrip()}\n" for line in lines)))
+
+
+def _tamed(text: str) -> str:
+    return _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", text)
+
+
+def as_json(data: Any) -> str:
+    try:
+        return json.dumps(data, ensure_ascii=False, allow_nan=False, default=_plain)
+    except ValueError:
+        return json.dumps(_finite(data), ensure_ascii=False, default=_plain)
+
+
+def _plain(value: Any) -> Any:
+    if type(value).__name__ == "Decimal":  # what SQL's sums are
+        return int(value) if value == int(value) else float(value)
+    return str(value)
+
+
+def _finite(data: Any) -> Any:
+    """JSON has no NaN or infinity."""
+    if isinstance(data, dict):
+        return {key: _finite(value) for key, value in data.items()}
+    if isinstance(data, list):
+        return [_finite(value) for value in data]
+    return None if isinstance(data, float) and not math.isfinite(data) else data
+
+
+def print_json(data: Any) -> None:
+    print(as_json(data))
+
+
+def print_error(error: GraphyError, wants_json: bool) -> None:
+    if wants_json:
+        print_json({"error": {"code": error.code, "message": error.message, "candidates": error.candidates}})
+        return
+    candidates = (f"  {id}  {place}" for id, place in zip(error.candidates, error.places, strict=True))
+    print(_tamed("\n".join([f"graphy: {error.message}", *candidates])), file=sys.stderr)

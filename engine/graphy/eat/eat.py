@@ -1,0 +1,99 @@
+"""The verb `eat`."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from graphy.eat import environment, update
+from graphy.eat.disk import Disk
+from graphy.eat.options import RINGS
+from graphy.eat.report import report
+from graphy.eat.state import Layout
+from graphy.eat.work import Progress
+from graphy.errors import GraphyError
+from graphy.store import generation
+from graphy.store.home import Home
+from graphy.verbs.results import EatResult
+from graphy_resolvers.layout import OWN
+
+
+def eat(
+    path: str | os.PathLike[str],
+    *,
+    packages: Sequence[str] | None,
+    site_packages: Sequence[str | os.PathLike[str]] | None,
+    ring: str | None,
+    provision: bool,
+    reset: bool,
+    jobs: int | None,
+    tenant_id: str | None,
+    progress: Progress,
+    say: Callable[[str], None],
+) -> EatResult:
+    started = time.perf_counter()
+    home = Home(Path(path).resolve())
+    if not home.root.is_dir():
+        raise GraphyError("no-such-path", f"{path} is not a folder; give the root of a repo")
+    disk = Disk(home.root, {})
+    given = _given(disk, packages, site_packages, ring, jobs)
+    problems: list[str] = []
+    try:
+        with update.writing(home, None, lambda: say("waiting for another eat of this repo to finish")):
+            tenant = update.tenant_of(home, generation.current(home))
+            chosen = ({} if reset else tenant["options"]) | given
+            chosen["active"] = environment.active(disk, chosen.get("active", []))
+            if provision:
+                progress("installing dependencies", 0, 0)
+                _provision(disk, problems.append)
+            tenant = {"id": tenant_id or tenant["id"], "options": chosen}
+            done = update.update(home, tenant, jobs, progress, lambda layout: _check_packages(layout, packages or ()))
+    except OSError as error:
+        cause = f"{error.strerror or error} ({error.filename or home.path})"
+        raise GraphyError(
+            "unwritable", f"cannot write the estate: {cause}; mend that and run `graphy eat` again"
+        ) from None
+    return report(done, problems, time.perf_counter() - started)
+
+
+def _given(
+    disk: Disk,
+    packages: Sequence[str] | None,
+    site_packages: Sequence[str | os.PathLike[str]] | None,
+    ring: str | None,
+    jobs: int | None,
+) -> dict[str, Any]:
+    if ring not in (None, *RINGS):
+        raise GraphyError("bad-option", f"ring must be one of {', '.join(RINGS)}, not {ring!r}")
+    if jobs is not None and jobs < 1:
+        raise GraphyError("bad-option", f"jobs must be 1 or more, not {jobs}")
+    for folder in site_packages or ():
+        if not os.path.isdir(folder):
+            raise GraphyError("no-such-path", f"--site-packages {folder} is not a folder")
+    folders = site_packages and [disk.resolve(os.path.abspath(folder)) for folder in site_packages]
+    given = {"ring": ring, "packages": packages, "site_packages": folders}
+    return {
+        name: value if isinstance(value, str) else list(value) for name, value in given.items() if value is not None
+    }
+
+
+def _provision(disk: Disk, report_problem: Callable[[str], None]) -> None:
+    from graphy.eat.discovery import discover
+    from graphy.eat.provision import provision
+
+    tree = discover(disk, set(), lambda problem: None)
+    if "python" in tree.sources:
+        provision(disk, tree.manifests.get("python", []), report_problem)
+
+
+def _check_packages(layout: Layout, packages: Sequence[str]) -> None:
+    places = [record.place for record in layout.records.values() if record.place.origin == OWN]
+    for name in packages:
+        prefix = name.replace("/", ".").strip(".") + "."
+        if not any(f"{place.dotted}.".startswith(prefix) or place.corpus.endswith(f"+{name}") for place in places):
+            raise GraphyError(
+                "no-such-package", f"the repo has no package {name}; `graphy eat` without --package reads them all"
+            )

@@ -1,0 +1,67 @@
+"""Gives a query a generation that matches the code, or says that it could not."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
+
+from graphy.errors import GraphyError
+from graphy.store import generation, stamps
+from graphy.store.generation import Generation
+from graphy.store.home import Home
+
+ON_STALE = ("refresh", "warn", "refuse")
+_PATIENCE_SECONDS = 3
+
+
+class View(NamedTuple):
+    generation: Generation
+    is_stale: bool
+
+
+def view(home: Home, on_stale: str, known: Generation | None, say: Callable[[str], None]) -> View:
+    current = generation.current(home, known)
+    if current and _is_untouched(current):
+        return View(current, False)
+
+    from graphy.eat import inspection, update
+
+    is_whole = current is not None and inspection.is_whole(current)
+    why_not = "run `graphy eat` to update it"
+    if on_stale == "refresh":
+        try:
+            with update.writing(home, _PATIENCE_SECONDS if is_whole else None):
+                done = update.update(home)
+        except update.Busy:
+            why_not = "another process is updating it"
+        except OSError as error:
+            why_not = f"it cannot be updated ({error.strerror or error})"
+        else:
+            if done.is_changed:
+                counts = f"{len(done.parsed):,} read, {len(done.rebound):,} bound"
+                say(f"{'updated' if is_whole else 'rebuilt'} the estate (files: {counts})")
+            return View(done.generation, False)
+    if not current or not is_whole:
+        raise GraphyError("damaged", f"the estate is damaged, or another version of graphy made it; {why_not}")
+    differences = inspection.differences(current, trust_stamps=True)
+    if not differences:
+        return View(current, False)
+    more = f" and {len(differences) - 1:,} more" if len(differences) > 1 else ""
+    message = f"the estate is stale ({differences[0].file} {differences[0].change}{more}); {why_not}"
+    if on_stale == "refuse":
+        raise GraphyError("stale", message)
+    say(message)
+    return View(current, True)
+
+
+def _is_untouched(current: Generation) -> bool:
+    stamped, seen = stamps.load(current.home)
+    if stamped != current.name:
+        return False
+    changed, touched = stamps.compare(current.home, seen)
+    is_worth_saving = any(stamp != stamps.RACY for stamp, _ in touched.values())
+    if is_worth_saving and not changed:
+        with suppress(OSError):  # only a hint: should it overwrite newer stamps, the next query looks again
+            stamps.save(current.home, stamped, seen | touched)
+    return not changed

@@ -1,0 +1,71 @@
+"""Eat's options: those given now, over those remembered in `tenant.json`, over the repo's settings."""
+
+from __future__ import annotations
+
+import json
+import tomllib
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from graphy.eat.disk import Disk
+from graphy.store.home import Home, replace
+
+RINGS = ("none", "direct", "all")
+_FORMAT = 1
+
+
+class Options(NamedTuple):
+    ring: str = "all"
+    packages: tuple[str, ...] = ()
+    site_packages: tuple[str, ...] = ()
+    active: tuple[str, ...] = ()  # the site-packages of the environment that was active at the last eat
+
+
+def _is_valid(name: str, value: Any) -> bool:
+    if name == "ring":
+        return value in RINGS
+    return name in Options._fields and isinstance(value, list) and all(isinstance(item, str) for item in value)
+
+
+def remembered(home: Home) -> dict[str, Any] | None:
+    """The tenant's `id` and its `options`. None if the file is absent or damaged."""
+    try:
+        tenant = json.loads(home.tenant.read_bytes())
+        return {"id": tenant.get("id"), "options": {k: v for k, v in tenant["options"].items() if _is_valid(k, v)}}
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        return None
+
+
+def remember(home: Home, tenant: dict[str, Any]) -> None:
+    replace(home.tenant, json.dumps({"format": _FORMAT, **tenant}, indent=2, sort_keys=True).encode() + b"\n")
+
+
+def resolve(disk: Disk, chosen: dict[str, Any], report: Callable[[str], None]) -> Options:
+    merged = _settings(disk, report) | chosen
+    return Options(**{name: value if isinstance(value, str) else tuple(value) for name, value in merged.items()})  # type: ignore[arg-type]
+
+
+def _settings(disk: Disk, report: Callable[[str], None]) -> dict[str, Any]:
+    file, text = "graphy.toml", disk.text("graphy.toml")
+    if text is None:
+        file, text = "pyproject.toml", disk.text("pyproject.toml") or ""
+    try:
+        table = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        report(
+            f"{file} cannot be parsed: {str(error).replace('at end of document', f'at line {len(text.splitlines())}')}"
+        )
+        return {}
+    for key in ("tool", "graphy") if file == "pyproject.toml" else ():
+        table = found if isinstance(found := table.get(key), dict) else {}
+    settings = {}
+    for key, value in table.items():
+        name = key.replace("-", "_")
+        value = [value] if name != "ring" and isinstance(value, str) else value
+        if name != "active" and _is_valid(name, value):
+            settings[name] = value
+        else:
+            report(
+                f"{file}: the setting `{key}` is ignored; there are ring ({', '.join(RINGS)}), packages, site-packages"
+            )
+    return settings

@@ -1,0 +1,133 @@
+"""What one build leaves for the next: each file's record, its facts, and what its binding read. All derived."""
+
+from __future__ import annotations
+
+import marshal
+import mmap
+import zlib
+from array import array
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from graphy.store.home import Home
+from graphy_producers import facts
+from graphy_resolvers.layout import Module, Place, Shard, Target
+
+OK, PARTIAL, SKIPPED = "ok", "partial", "skipped"
+_NO_MODULE = Module("", (), {})
+
+
+class Content(NamedTuple):
+    """What follows from a file's bytes alone."""
+
+    sha256: str
+    size: int
+    status: str
+    problem: str
+    imports: tuple[str, ...]
+
+
+class Record(NamedTuple):
+    path: str
+    place: Place
+    content: Content
+    links: dict[str, Target]
+    part: str = ""
+
+
+class Findings(NamedTuple):
+    """What eat reports about a layout."""
+
+    environment: str
+    unread: dict[str, int]
+    problems: list[str]
+
+
+class Layout(NamedTuple):
+    records: dict[str, Record]
+    modules: dict[str, Module]
+    shards: list[Shard]
+    findings: Findings
+
+
+Blobs = tuple[bytes, bytes]  # a file's encoded summary, and its sites and spans
+
+
+def dump(layout: Layout) -> bytes:
+    records = {k: (r.path, tuple(r.place), tuple(r.content), r.links, r.part) for k, r in layout.records.items()}
+    modules = {key: tuple(module) for key, module in layout.modules.items()}
+    return zlib.compress(marshal.dumps((records, modules, [*map(tuple, layout.shards)], tuple(layout.findings))), 1)
+
+
+def load(path: Path) -> Layout:
+    records, modules, shards, findings = marshal.loads(zlib.decompress(path.read_bytes()))
+    return Layout(
+        {
+            key: Record(file, Place._make(place), Content._make(content), links, part)
+            for key, (file, place, content, links, part) in records.items()
+        },
+        {key: Module._make(module) for key, module in modules.items()},
+        [*map(Shard._make, shards)],
+        Findings._make(findings),
+    )
+
+
+def pack(entries: Mapping[str, Iterable[bytes]]) -> bytes:
+    """Many files' blobs as one file, from which a single blob can be read alone."""
+    places: dict[str, list[tuple[int, int]]] = {}
+    pieces, position = [], 0
+    for key, blobs in entries.items():
+        for blob in blobs:
+            places.setdefault(key, []).append((position, position := position + len(blob)))
+            pieces.append(blob)
+    header = marshal.dumps(places)
+    return b"".join([len(header).to_bytes(8), header, *pieces])
+
+
+class Pack:
+    def __init__(self, path: Path) -> None:
+        with path.open("rb") as stream:
+            self._data = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
+        self._start = 8 + int.from_bytes(self._data[:8])
+        self.places: dict[str, list[tuple[int, int]]] = marshal.loads(self._data[8 : self._start])
+
+    def get(self, key: str) -> list[bytes]:
+        return [self._data[self._start + start : self._start + end] for start, end in self.places.get(key, ())]
+
+    def readers(self, changed: set[int]) -> list[str]:
+        """In a pack of reads: the files that read any of these."""
+        return [key for key in self.places for blob in self.get(key) if not changed.isdisjoint(array("I", blob))]
+
+
+class Library:
+    """The binder's view of one build. Summaries load when they are first asked for."""
+
+    def __init__(self, home: Home, layout: Layout, packs: Mapping[str, str]) -> None:
+        self._home, self._layout, self._names = home, layout, packs
+        self._packs: dict[str, Pack] = {}
+
+    def blobs(self, key: str) -> list[bytes]:
+        record = self._layout.records.get(key)
+        if not record or record.content.status == SKIPPED:
+            return []
+        if record.part not in self._packs:
+            self._packs[record.part] = Pack(self._home.path / self._names[record.part])
+        return self._packs[record.part].get(key)
+
+    def place(self, key: str) -> Place:
+        return self._layout.records[key].place
+
+    def links(self, key: str) -> dict[str, Target]:
+        return self._layout.records[key].links
+
+    def summary(self, key: str) -> facts.Summary | None:
+        blobs = self.blobs(key)
+        return facts.decode_summary(blobs[0]) if blobs else None
+
+    def positions(self, key: str) -> tuple[list[facts.Site], list[facts.Span]]:
+        _, positions = self.blobs(key)
+        return facts.decode_positions(positions)
+
+    def module(self, key: str) -> Module:
+        return self._layout.modules.get(key, _NO_MODULE)

@@ -1,0 +1,86 @@
+"""Works out the layout: which files there are, what each is called, and where each import leads."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from graphy.eat import environment, languages, options
+from graphy.eat.discovery import discover
+from graphy.eat.disk import Disk
+from graphy.eat.state import SKIPPED, Content, Findings, Layout, Record
+from graphy.store import parts
+from graphy_resolvers.layout import PRELUDE, Place, Request, Source, prelude_key
+
+Contents = Callable[[Sequence[Source]], Mapping[str, Content]]
+
+
+def survey(disk: Disk, chosen: dict[str, Any], contents: Contents) -> Layout:
+    """`contents` says what each file holds, by producing it or from an earlier build."""
+    problems: dict[str, None] = {}
+    report = problems.setdefault
+    settings = options.resolve(disk, chosen, report)
+    sites = environment.choose(disk, settings, report)
+    tree = discover(disk, set(sites.site_packages), report)
+    for path in tree.outside:
+        report(f"{path} is a link that leaves the repo, and is not read")
+    layout = Layout({}, {}, [], Findings("", dict(tree.unread.most_common()), []))
+    for family in (family for family in languages.FAMILIES if family.name in tree.sources):
+        files, manifests = tree.sources[family.name], tree.manifests.get(family.name, [])
+        request = Request(
+            disk, files, manifests, settings.ring, settings.packages, sites.site_packages, report, disk.root.name
+        )
+        locator = languages.locator(family, request)
+        wave = [*locator.take(), _prelude(family)]
+        while wave:
+            known = contents(wave)
+            for key, path, place in wave:
+                imports = () if place.origin == PRELUDE else known[key].imports
+                layout.records[key] = Record(
+                    path, place, known[key], {each: locator.link(key, each) for each in imports}
+                )
+            wave = locator.take()
+        layout.modules.update(locator.modules)
+        layout.shards.extend(locator.shards())
+    layout.shards.sort(key=lambda shard: (shard.origin, shard.corpus, shard.root))
+    described = "" if settings.ring == "none" else sites.description
+    findings = layout.findings._replace(environment=described, problems=list(problems))
+    return layout._replace(records=in_parts(layout.records), findings=findings)
+
+
+def revise(previous: Layout, changed: Sequence[str], disk: Disk, contents: Contents) -> Layout | None:
+    """The layout after edits inside known files, or None if they may have changed what leads where."""
+    paths = set(changed)
+    edited = [Source(key, r.path, r.place) for key, r in previous.records.items() if r.path in paths]
+    names = [os.path.basename(source.path) for source in edited]
+    is_gone = not all(os.path.isfile(disk.full(path)) for path in paths)
+    if len(edited) != len(paths) or is_gone or any(map(languages.is_manifest, names)):
+        return None
+    known, records = contents(edited), dict(previous.records)
+    for source in edited:
+        record = records[source.key]
+        if set(known[source.key].imports) != set(record.content.imports):
+            return None
+        records[source.key] = record._replace(content=known[source.key])
+    return previous._replace(records=in_parts(records))
+
+
+def in_parts(records: dict[str, Record]) -> dict[str, Record]:
+    groups = {key: parts.group_of(record.place.origin, record.place.corpus) for key, record in records.items()}
+    sizes: Counter[str] = Counter()
+    for key, record in records.items():
+        sizes[groups[key]] += record.content.size if record.content.status != SKIPPED else 0
+    dealt = {}
+    for key in sorted(records):
+        record = records[key]
+        part = parts.name_of(groups[key], record.place.file, parts.count_for(sizes[groups[key]]))
+        dealt[key] = record if record.part == part else record._replace(part=part)
+    return dealt
+
+
+def _prelude(family: languages.Family) -> Source:
+    language = family.languages[languages.suffix_of(family.prelude_suffix)]
+    place = Place(PRELUDE, language, f"prelude{family.prelude_suffix}", "prelude", "prelude")
+    return Source(prelude_key(family.name), languages.prelude_path(family), place)

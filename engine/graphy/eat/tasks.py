@@ -1,0 +1,116 @@
+"""The two steps that workers run: produce facts from bytes, and bind files. Both take and give plain data."""
+
+from __future__ import annotations
+
+import gc
+import sys
+import threading
+from array import array
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from graphy.eat import languages, state
+from graphy.store.home import Home
+from graphy_producers import facts
+from graphy_resolvers.rows import COLUMNS
+
+if TYPE_CHECKING:
+    from graphy_resolvers.binder import Binder
+
+Produced = tuple[str, str, tuple[str, ...], tuple[bytes, ...]]  # status, problem, imports, the encoded facts
+Build = tuple[str, str, dict[str, str]]  # the repo's root, the layout's blob, and each part's pack of facts
+# Each table's columns; each file's reads; why a file could not be bound.
+Bound = tuple[dict[str, dict[str, list[Any]]], dict[str, bytes], dict[str, str]]
+
+_PLACE_COLUMNS = {"nodes": ("corpus", "origin", "file", "language", "is_test")}
+_STACK_BYTES = 256 * 1024 * 1024
+_MAX_FRAMES = 200_000
+
+
+def skipped(problem: str) -> Produced:
+    return state.SKIPPED, problem, (), ()
+
+
+class Runner:
+    """Runs tasks one after another, and keeps what it learned while they belong to one build."""
+
+    def __init__(self, library: state.Library | None = None) -> None:
+        self._build: Build | None = None
+        self._library = library
+        self._is_given = library is not None
+        self._binder: Binder | None = None
+
+    def run(self, step: str, *arguments: Any) -> Any:
+        steps: dict[str, Callable[..., Any]] = {"produce": self.produce, "bind": self.bind}
+        return _with_deep_stack(steps[step], *arguments)
+
+    def produce(self, files: list[tuple[str, str, bytes]]) -> list[Produced]:
+        produced: list[Produced] = []
+        for language, path, data in files:
+            try:
+                made = languages.producer(language)(data, path)
+                produced.append(
+                    (state.PARTIAL if made.problem else state.OK, made.problem, made.imports, facts.encode(made))
+                )
+            except facts.Unreadable as error:
+                produced.append(skipped(str(error)))
+            except Exception as error:  # one bad file never stops a build
+                produced.append(skipped(f"graphy failed to read it ({type(error).__name__}: {error})"))
+        return produced
+
+    def bind(self, build: Build, keys: list[str]) -> Bound:
+        from graphy_resolvers.binder import Binder
+
+        if not self._library or (build != self._build and not self._is_given):
+            root, layout, packs = self._build = build
+            home = Home(Path(root))
+            self._library, self._binder = state.Library(home, state.load(home.path / layout), packs), None
+        library = self._library
+        self._binder = self._binder or Binder(library, languages.rules)
+        tables: dict[str, dict[str, list[Any]]] = {table: {} for table in COLUMNS}
+        reads, failures = {}, {}
+        for key in keys:
+            try:
+                rows = self._binder.bind(key, *library.positions(key))
+            except Exception as error:
+                failures[key] = f"graphy failed to bind it ({type(error).__name__}: {error})"
+                continue
+            reads[key] = array("I", rows.reads).tobytes()
+            place = library.place(key)
+            for table, names in COLUMNS.items():
+                made, columns = getattr(rows, table), tables[table]
+                for name, column in zip(names, zip(*made, strict=True), strict=False):
+                    columns.setdefault(name, []).extend(column)
+                for name in _PLACE_COLUMNS.get(table, ("corpus", "origin", "file")):
+                    columns.setdefault(name, []).extend([getattr(place, name)] * len(made))
+        return tables, reads, failures
+
+
+def _with_deep_stack(step: Callable[..., Any], *arguments: Any) -> Any:
+    """Walks and evaluation recurse as deep as the code nests and chains, and make little garbage but many objects."""
+    results: list[Any] = []
+    errors: list[BaseException] = []
+
+    def target() -> None:
+        try:
+            results.append(step(*arguments))
+        except BaseException as error:
+            errors.append(error)
+
+    frames, was_collecting, stack = sys.getrecursionlimit(), gc.isenabled(), threading.stack_size(_STACK_BYTES)
+    sys.setrecursionlimit(max(frames, _MAX_FRAMES))
+    gc.disable()
+    thread = threading.Thread(target=target, daemon=True)
+    try:
+        thread.start()
+        threading.stack_size(stack)
+        thread.join()
+    finally:
+        if not thread.is_alive():
+            sys.setrecursionlimit(frames)
+        if was_collecting:
+            gc.enable()
+    if errors:
+        raise errors[0]
+    return results[0]

@@ -1,0 +1,160 @@
+"""One update of an estate, from taking the writer's lock to landing the new generation."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import graphy_producers
+import graphy_resolvers
+from graphy.eat import options, state
+from graphy.eat.disk import Disk
+from graphy.eat.state import Content, Layout
+from graphy.eat.survey import in_parts, revise, survey
+from graphy.eat.work import Progress, Work
+from graphy.store import generation, stamps
+from graphy.store.generation import Generation
+from graphy.store.home import FOLDER, Home, holds_its_name
+from graphy_resolvers.layout import PRELUDE, Source
+
+
+class Update(NamedTuple):
+    generation: Generation
+    layout: Layout
+    parsed: frozenset[str]  # the keys of files
+    rebound: frozenset[str]
+    is_changed: bool
+
+
+class Busy(Exception):
+    """Another process is updating the estate."""
+
+
+@contextmanager
+def writing(home: Home, patience: float | None, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
+    from filelock import FileLock, Timeout
+
+    home.path.mkdir(exist_ok=True)
+    lock = FileLock(home.lock)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        on_wait()
+        try:
+            lock.acquire(timeout=-1 if patience is None else patience)
+        except Timeout:
+            raise Busy from None
+    try:
+        home.create()
+        yield
+    finally:
+        lock.release()
+
+
+@cache
+def fingerprint() -> str:
+    """Identifies the code that makes rows, so that nothing made by other code is reused."""
+    digest = hashlib.sha256()
+    for module in (graphy_producers, graphy_resolvers):
+        folder = Path(module.__file__ or "").parent
+        for path in sorted([*folder.rglob("*.py"), *folder.rglob("*.txt")]):
+            digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+def damaged(disk: Disk, current: Generation) -> list[str]:
+    paths = [f"{FOLDER}/{name}" for name in generation.blobs_of(current.manifest)]
+    return [path for path in dict.fromkeys(paths) if not holds_its_name(path, disk.digest(path))]
+
+
+def tenant_of(home: Home, current: Generation | None) -> dict[str, Any]:
+    """The manifest keeps a copy of the options, in case `tenant.json` is lost."""
+    return options.remembered(home) or {"id": None, "options": current.manifest["options"] if current else {}}
+
+
+def update(
+    home: Home,
+    tenant: dict[str, Any] | None = None,
+    workers: int | None = None,
+    progress: Progress = lambda stage, done, total: None,
+    accept: Callable[[Layout], None] = lambda layout: None,
+) -> Update:
+    """The caller holds the lock. `accept` may refuse the layout before anything is landed or remembered."""
+    current = generation.current(home)
+    stamped, seen = stamps.load(home)
+    tenant = tenant or tenant_of(home, current)
+    disk = Disk(home.root, seen)
+    is_usable = current and current.manifest["fingerprint"] == fingerprint() and not damaged(disk, current)
+    before = _layout_of(current) if current and is_usable else None
+    work = Work(disk, workers, progress)
+
+    def contents(sources: Sequence[Source]) -> Mapping[str, Content]:
+        known = {}
+        for key, path, _ in sources:
+            content = work.contents.get(key) or (old.content if before and (old := before.records.get(key)) else None)
+            if content and content.sha256 and content.sha256 == disk.digest(path):
+                known[key] = content
+        work.produce([source for source in sources if source.key not in known])
+        return {key: known.get(key) or work.contents[key] for key, _, _ in sources}
+
+    try:
+        layout = None
+        if before and current and stamped == current.name and tenant["options"] == current.manifest["options"]:
+            changed, touched = stamps.compare(home, seen)
+            if layout := revise(before, changed, disk, contents):
+                disk.seen = {**seen, **touched, **disk.seen}
+        layout = layout or survey(disk, tenant["options"], contents)
+        accept(layout)
+        rebound: set[str] = set()
+        is_same = layout == before and current is not None and tenant["options"] == current.manifest["options"]
+        if not current or not is_same:
+            current, layout, rebound = _land(home, current, before, layout, work, tenant["options"])
+    finally:
+        work.close()
+    options.remember(home, tenant)
+    generation.clean(current)
+    _stamp(disk, current)
+    parsed = frozenset(
+        key for key in work.contents if key in layout.records and layout.records[key].place.origin != PRELUDE
+    )
+    return Update(current, layout, parsed, frozenset(rebound), not is_same)
+
+
+def _layout_of(current: Generation) -> Layout:
+    return state.load(current.home.path / current.manifest["blobs"]["layout"])
+
+
+def _land(
+    home: Home, current: Generation | None, before: Layout | None, layout: Layout, work: Work, chosen: dict[str, Any]
+) -> tuple[Generation, Layout, set[str]]:
+    from graphy.eat.rebuild import BindingFailed, Previous, Rebuild
+
+    previous = Previous(current.manifest, before) if current and before else None
+    while True:
+        rebuild = Rebuild(home, previous, layout, work)
+        try:
+            return generation.land(home, rebuild.run(fingerprint(), chosen)), layout, rebuild.rebound
+        except BindingFailed as error:  # these files are skipped, and whatever led into them is bound again
+            records = dict(layout.records)
+            for key, problem in error.failures.items():
+                content = records[key].content._replace(status=state.SKIPPED, problem=problem)
+                records[key], work.contents[key] = records[key]._replace(content=content), content
+            layout = layout._replace(records=in_parts(records))
+
+
+def _stamp(disk: Disk, current: Generation) -> None:
+    own_files = (f"{FOLDER}/shards/", f"{FOLDER}/derived/")
+    blobs = {f"{FOLDER}/{name}" for name in generation.blobs_of(current.manifest)}
+    for path in [path for path in disk.seen if path.startswith(own_files) and path not in blobs]:
+        del disk.seen[path]
+    for path in (*(blobs - disk.seen.keys()), f"{FOLDER}/tenant.json"):
+        disk.digest(path)
+    # Most of what was written too lately to trust has settled by now.
+    _, touched = stamps.compare(
+        current.home, {path: mark for path, mark in disk.seen.items() if mark[0] == stamps.RACY}
+    )
+    stamps.save(current.home, current.name, disk.seen | touched)

@@ -1,0 +1,49 @@
+"""A worker process: runs the tasks that arrive on its standard input, and ends when that closes."""
+
+from __future__ import annotations
+
+import gc
+import marshal
+import os
+import signal
+import sys
+import threading
+from queue import SimpleQueue
+from typing import IO, Any
+
+
+def send(stream: IO[bytes], message: Any) -> None:
+    data = marshal.dumps(message)
+    stream.write(len(data).to_bytes(8))
+    stream.write(data)
+    stream.flush()
+
+
+def receive(stream: IO[bytes]) -> Any:
+    size = int.from_bytes(stream.read(8))
+    data = stream.read(size)
+    if not size or len(data) < size:
+        raise EOFError
+    return marshal.loads(data)
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides
+    from graphy.eat.tasks import Runner
+
+    tasks: SimpleQueue[Any] = SimpleQueue()
+
+    def listen() -> None:
+        try:
+            while True:
+                tasks.put(receive(sys.stdin.buffer))
+        finally:
+            os._exit(0)  # even in mid-task, so that a parent which is killed leaves no process behind
+
+    threading.Thread(target=listen, daemon=True).start()
+    runner = Runner()
+    gc.disable()
+    while True:
+        task = tasks.get()
+        send(sys.stdout.buffer, runner.run(*task))
+        gc.collect(0 if task[0] == "produce" else 1)

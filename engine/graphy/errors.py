@@ -1,0 +1,26 @@
+"""Errors that name their cause and what mends it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+
+class GraphyError(Exception):
+    """Bad usage or a refusal. `code` is stable, and `candidates` holds ids that may be what was meant."""
+
+    exit_code = 2
+
+    def __init__(self, code: str, message: str, candidates: Sequence[str] = (), places: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.code = code
+        self.message = message
+        self.candidates = list(candidates)
+        self.places = list(places)  # each candidate's `file:line`
+
+
+class AmbiguousSymbol(GraphyError):
+    exit_code = 3
+
+
+class UnknownSymbol(GraphyError):
+    exit_code = 4

@@ -1,0 +1,97 @@
+"""An in-memory DuckDB over one generation's shards, which can read them and do nothing else.
+
+DuckDB's own settings are not enough: a path that may be read may be written too, and a `COPY` can hide in a
+`SELECT`. So a query must also parse as one plain `SELECT` that uses only the table functions listed here.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from graphy.errors import GraphyError
+from graphy.store.generation import Generation
+from graphy.store.views import VIEWS
+
+_TABLE_FUNCTIONS = frozenset({
+    "blast", "descend", "range", "generate_series", "unnest", "repeat", "json_each", "json_tree", "duckdb_columns",
+    "duckdb_functions", "duckdb_keywords", "duckdb_tables", "duckdb_types", "duckdb_views", "pragma_table_info",
+})  # fmt: skip
+_SETTINGS = {
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+    "python_enable_replacements": False,
+    "temp_directory": "",
+}
+_DERIVED = {"src_repr": "regexp_replace(src, '^.*?://[^/]*/', '')", "attrs": "attrs::JSON"}
+
+
+def quoted(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
+
+
+def connect(generation: Generation) -> duckdb.DuckDBPyConnection:
+    connection = duckdb.connect(config=dict(_SETTINGS))  # type: ignore[arg-type]
+    connection.execute("SET enable_progress_bar = false")
+    repo = generation.home.root.name.encode("utf-8", "replace").decode()
+    derived = _DERIVED | {"repo": f"CASE WHEN origin = 'own' THEN {quoted(repo)} END"}
+    readable: list[str] = []
+    for name, view in VIEWS.items():
+        files, columns = generation.table_files(name), view.columns.split()
+        patterns = [re.sub(r"[\[*?]", r"[\g<0>]", file) for file in files]  # DuckDB takes a path for a glob
+        readable += [*files, *patterns]
+        if files:
+            selected = ", ".join(f'{derived.get(column, f"t.{column}")} AS "{column}"' for column in columns)
+            source = f"FROM read_parquet([{', '.join(map(quoted, patterns))}], hive_partitioning = false) t"
+        else:
+            selected = ", ".join(f'NULL::{_type_of(column)} AS "{column}"' for column in columns)
+            source = "WHERE false"
+        connection.execute(f"CREATE VIEW {name} AS SELECT {selected} {source}")
+    connection.execute(f"SET allowed_paths = [{', '.join(map(quoted, dict.fromkeys(readable)))}]")
+    connection.execute("SET enable_external_access = false")
+    connection.execute("SET lock_configuration = true")
+    return connection
+
+
+def _type_of(column: str) -> str:
+    if column in ("hop", "line", "end_line", "col"):
+        return "INTEGER"
+    return {"attrs": "JSON", "is_test": "BOOLEAN", "implicit": "BOOLEAN"}.get(column, "VARCHAR")
+
+
+def select(connection: duckdb.DuckDBPyConnection, query: str) -> Any:
+    """The query's rows as an Arrow table."""
+    try:
+        functions = _table_functions(connection, query)
+        if refused := sorted(functions - _TABLE_FUNCTIONS):
+            raise GraphyError("refused", f"SQL can read the estate only, and {refused[0]}() is not allowed")
+        if functions & {"blast", "descend"}:  # defining the walks costs more than most queries do
+            connection.execute(Path(__file__).with_name("walks.sql").read_text("utf-8"))
+        return connection.sql("SELECT * FROM query(?)", params=[query]).to_arrow_table()
+    except duckdb.Error as error:
+        code = "refused" if isinstance(error, duckdb.PermissionException) else "bad-query"
+        raise GraphyError(code, str(error).partition("\n\nLINE 1: SELECT * FROM query(")[0].strip()) from None
+
+
+def _table_functions(connection: duckdb.DuckDBPyConnection, query: str) -> set[str]:
+    statements = connection.extract_statements(query)  # raises with the parser's own message
+    if len(statements) != 1:
+        raise GraphyError("refused", f"give exactly one SELECT statement, not {len(statements)} statements")
+    ((text,),) = connection.execute("SELECT json_serialize_sql(?)", [query]).fetchall()
+    try:
+        tree = json.loads(text)
+    except RecursionError:
+        raise GraphyError("bad-query", "the query is nested too deeply") from None
+    if tree.get("error"):
+        raise GraphyError("refused", f"SQL can read the estate only, with one SELECT: {tree.get('error_message')}")
+    names, pending = set(), [tree]
+    while pending:
+        item = pending.pop()
+        if isinstance(item, dict) and item.get("type") == "TABLE_FUNCTION":
+            names.add(str(item["function"].get("function_name")).lower())
+        pending += item.values() if isinstance(item, dict) else item if isinstance(item, list) else ()
+    return names

@@ -1,0 +1,178 @@
+"""One complete, immutable state of the estate, and the lease that keeps it while it is read."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from typing import IO, TYPE_CHECKING, Any, TypedDict
+
+from graphy import __version__
+from graphy.store import parts
+from graphy.store.home import Home, replace
+
+if TYPE_CHECKING:
+    from graphy.store.index import Index
+
+if sys.platform != "win32":
+    import fcntl
+
+FORMAT = 1
+TABLES = ("nodes", "adj", "labels")
+_BLOB_NAME = re.compile(r"(shards|derived)/[a-z]+-[0-9a-f]+(\.parquet)?")
+
+
+class Part(TypedDict):
+    """The rows of some files. A large package has several parts, and a repo's small packages share one."""
+
+    origin: str
+    blobs: dict[str, str]  # each table's Parquet file, and the derived `facts` and `reads`
+    rows: dict[str, int]
+
+
+class Layer(TypedDict):
+    blob: str
+    replaced: list[str]  # files whose rows in this layer no longer count
+
+
+class Manifest(TypedDict):
+    format: int
+    version: str
+    fingerprint: str  # of the code that made the rows
+    generation: str
+    options: dict[str, Any]
+    parts: dict[str, Part]
+    blobs: dict[str, str]  # `files`, `shards` and the derived `layout`
+    index: list[Layer]
+
+
+def blobs_of(manifest: Manifest) -> Iterator[str]:
+    yield from manifest["blobs"].values()
+    yield from (layer["blob"] for layer in manifest["index"])
+    for part in manifest["parts"].values():
+        yield from part["blobs"].values()
+
+
+class Generation:
+    def __init__(self, home: Home, name: str, manifest: Manifest, lease: IO[bytes]) -> None:
+        self.home = home
+        self.name = name
+        self.manifest = manifest
+        self.id = manifest["generation"]
+        self._lease = lease
+
+    def __del__(self) -> None:
+        self._lease.close()
+
+    @cached_property
+    def index(self) -> Index:
+        from graphy.store.index import Index
+
+        return Index(self.home, self.manifest["index"])
+
+    def part_of(self, origin: str, corpus: str, file: str) -> Part:
+        group = parts.group_of(origin, corpus)
+        counts = dict(map(parts.split_name, self.manifest["parts"]))
+        return self.manifest["parts"][parts.name_of(group, file, counts[group])]
+
+    def table_files(self, table: str) -> list[str]:
+        if table in self.manifest["blobs"]:
+            return [str(self.home.path / self.manifest["blobs"][table])]
+        return [str(self.home.path / part["blobs"][table]) for part in self.manifest["parts"].values()]
+
+
+def _name_of(data: bytes) -> str:
+    return f"generations/manifest-{hashlib.sha256(data).hexdigest()[:24]}.json"
+
+
+def current(home: Home, known: Generation | None = None) -> Generation | None:
+    """None if there is none that this version can read."""
+    previous = None
+    while True:
+        try:
+            data = home.manifest.read_bytes()
+        except OSError:
+            return None
+        name = _name_of(data)
+        if known and known.name == name:
+            return known
+        if lease := _lease(home, name):
+            break
+        if name == previous:  # it was not swapped under us, so the manifest is damaged
+            return None
+        previous = name
+    if manifest := _parsed(data):
+        return Generation(home, name, manifest, lease)
+    lease.close()
+    return None
+
+
+def _parsed(data: bytes) -> Manifest | None:
+    with suppress(ValueError, LookupError, TypeError, AttributeError):
+        manifest: Manifest = json.loads(data)
+        is_ours = (manifest["format"], manifest["version"]) == (FORMAT, __version__)
+        if is_ours and all(map(_BLOB_NAME.fullmatch, blobs_of(manifest))):
+            return manifest
+    return None
+
+
+def _lease(home: Home, name: str) -> IO[bytes] | None:
+    """While the file is held, the clean-up leaves its generation alone. On Windows, being open is enough."""
+    try:
+        lease = (home.path / name).open("rb")
+    except OSError:
+        return None
+    if sys.platform != "win32":
+        with suppress(OSError):  # some network file systems have no locks
+            fcntl.flock(lease, fcntl.LOCK_SH)
+    if os.fstat(lease.fileno()).st_nlink:
+        return lease
+    lease.close()
+    return None
+
+
+def land(home: Home, manifest: Manifest) -> Generation:
+    """The one atomic swap."""
+    data = json.dumps(manifest, indent=1, sort_keys=True).encode()
+    replace(home.path / _name_of(data), data)
+    replace(home.manifest, data)
+    landed = current(home)
+    assert landed
+    return landed
+
+
+def clean(landed: Generation) -> None:
+    """Removes every file that no living generation names. Only the writer calls it."""
+    home, kept = landed.home, set(blobs_of(landed.manifest))
+    for path in (home.path / "generations").iterdir():
+        with suppress(OSError):
+            data = path.read_bytes()
+            is_kept = f"generations/{path.name}" == landed.name or not _remove_unless_leased(path)
+            if is_kept and (manifest := _parsed(data)):
+                kept.update(blobs_of(manifest))
+    for folder in ("shards", "derived"):
+        for path in (home.path / folder).iterdir():
+            if f"{folder}/{path.name}" not in kept:
+                with suppress(OSError):
+                    path.unlink()
+    for path in home.path.glob("*.tmp"):
+        with suppress(OSError):
+            path.unlink()
+
+
+def _remove_unless_leased(path: os.PathLike[str]) -> bool:
+    try:
+        if sys.platform == "win32":
+            os.unlink(path)
+            return True
+        with open(path, "rb") as lease:
+            fcntl.flock(lease, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            os.unlink(path)
+    except OSError:
+        return False
+    return True

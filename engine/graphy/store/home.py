@@ -1,0 +1,84 @@
+"""The `.graphy/` folder: finding it, and writing files into it whole or not at all."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from graphy.errors import GraphyError
+
+FOLDER = ".graphy"
+BLOB_FOLDERS = ("shards", "derived", "generations")
+_NAME_DIGITS = 24
+
+
+class Home:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.path = root / FOLDER
+        self.manifest = self.path / "manifest.json"
+        self.tenant = self.path / "tenant.json"
+        self.stamps = self.path / "stamps"
+        self.lock = self.path / "lock"
+
+    def create(self) -> None:
+        for folder in (self.path, *(self.path / name for name in BLOB_FOLDERS)):
+            if folder.is_symlink() and folder != self.path:  # a clone could aim our clean-up at any folder
+                folder.unlink()
+            folder.mkdir(exist_ok=True)
+        replace(self.path / ".gitignore", b"*\n")
+
+    def put(self, prefix: str, data: bytes, suffix: str = "") -> str:
+        """Stores a file under a name that comes from its content. Returns that name, relative to the folder."""
+        name = f"{prefix}-{hashlib.sha256(data).hexdigest()[:_NAME_DIGITS]}{suffix}"
+        replace(self.path / name, data)
+        return name
+
+
+def holds_its_name(name: str, sha256: str) -> bool:
+    return name.rpartition("-")[2].partition(".")[0] == sha256[:_NAME_DIGITS]
+
+
+def replace(path: Path, data: bytes) -> None:
+    with suppress(OSError):
+        if path.stat().st_size == len(data) and path.read_bytes() == data:
+            return
+    scratch = path.with_name(f"{path.name}.{os.getpid()}.{os.urandom(4).hex()}.tmp")
+    try:
+        scratch.write_bytes(data)
+        scratch.replace(path)
+    except BaseException:
+        scratch.unlink(missing_ok=True)
+        raise
+
+
+def nearest(start: Path) -> Home | None:
+    """The estate at or above a folder. A worktree's root ends the search: one further up is another checkout's."""
+    for folder in (start, *start.parents):
+        home = Home(folder)
+        if home.tenant.exists() or home.manifest.exists() or home.lock.exists():
+            return home
+        if (folder / ".git").exists() and not _is_part_of_outer_estate(folder):
+            break
+    return None
+
+
+def _is_part_of_outer_estate(folder: Path) -> bool:
+    """A submodule, or a clone directly inside a folder that only holds clones."""
+    marker = folder / ".git"
+    if marker.is_dir():
+        return not (folder.parent / ".git").exists() and (folder.parent / FOLDER / "tenant.json").exists()
+    return "/modules/" in (text := marker.read_text("utf-8", "replace")) and "/worktrees/" not in text
+
+
+def find(path: str | os.PathLike[str]) -> Home:
+    start = Path(path).resolve()
+    if not start.exists():
+        raise GraphyError("no-such-path", f"{path} does not exist")
+    if start.name == "tenant.json" or start.name == FOLDER:
+        start = start.parent if start.name == FOLDER else start.parent.parent
+    if home := nearest(start):
+        return home
+    raise GraphyError("no-estate", f"no estate in or above {start}; run `graphy eat .` in the repo's root first")

@@ -1,0 +1,42 @@
+"""The estate's views: their columns, and questions worth asking of them."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+class ViewInfo(NamedTuple):
+    about: str
+    columns: str
+
+
+VIEWS = {
+    "nodes": ViewInfo(
+        "modules and definitions",
+        "repo corpus id kind name dotted language origin file line end_line signature doc is_test",
+    ),
+    "adj": ViewInfo(
+        "edges, one for each site: src depends on dst",
+        "repo corpus src dst edge_type file line col rule certainty implicit attrs src_repr dst_repr origin",
+    ),
+    "labels": ViewInfo(
+        "uses that are not bound to a node, and why",
+        "repo corpus src edge_type name text literal reason file line col origin",
+    ),
+    "links": ViewInfo("relations that are not dependencies", "src dst link_type attrs"),
+    "files": ViewInfo("each source file and its status", "repo corpus origin file language sha256 status problem"),
+    "shards": ViewInfo("packages: the repo's and its dependencies", "repo corpus ecosystem version origin root"),
+    "traversals": ViewInfo("kept walks", "verb seed hop node via edge_type generation"),
+}
+_WALK_COLUMNS = "id hop via edge_type certainty kind name dotted corpus origin file line is_test"
+MACROS = {
+    "blast(id)": ViewInfo("what depends on a node", _WALK_COLUMNS),
+    "descend(id)": ViewInfo("what a node depends on", _WALK_COLUMNS),
+}
+EXAMPLES = {
+    "the most called functions": "SELECT dst, count(DISTINCT src) AS callers FROM adj "
+    "WHERE edge_type = 'calls' AND origin = 'own' GROUP BY 1 ORDER BY 2 DESC",
+    "which package uses which": "SELECT a.corpus, n.corpus AS uses, count(*) FROM adj a JOIN nodes n ON a.dst = n.id "
+    "WHERE a.corpus <> n.corpus GROUP BY 1, 2 ORDER BY 3 DESC",
+    "what is not bound, and why": "SELECT reason, count(*) FROM labels WHERE origin = 'own' GROUP BY 1 ORDER BY 2 DESC",
+}

@@ -1,0 +1,114 @@
+"""The verbs `blast` and `descend`: all that depends on something, and all that it depends on."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from graphy.eat.freshness import View
+from graphy.errors import GraphyError
+from graphy.store.index import Index, Label, Node, kind_of
+from graphy.verbs import search, symbols
+from graphy.verbs.results import Crossing, LabelRow, ReachResult, envelope, first, interest
+from graphy.verbs.search import SEED, Reached
+from graphy.verbs.steps import Step, Steps
+from graphy_resolvers import reasons
+
+_NO_LEADS = reasons.SETTLED | {reasons.UNKNOWN_VALUE}  # their names are known to mean something else
+_NAMED_OUTSIDE = reasons.SETTLED | {reasons.EXTERNAL_BASE}
+
+
+def blast(view: View, seeds: Sequence[str], depth: int | None, limit: int) -> ReachResult:
+    if not seeds:
+        raise GraphyError("bad-option", "give at least one symbol to blast")
+    index = view.generation.index
+    steps = Steps(index)
+    nodes: list[Node] = []
+    uses: dict[str, list[Label]] = {}
+    for symbol in seeds:
+        found = symbols.matches(index, symbol)
+        is_named_whole = any(node.origin == "own" or node.dotted == symbol for node in found)
+        if not is_named_whole and (labels := _uses_of_literal(index, symbol, or_builtin=not found)):
+            uses[symbol] = labels
+        else:
+            nodes.append(found[0] if len(found) == 1 else symbols.resolve(index, symbol))
+
+    def dependents(id: str) -> Iterator[Step]:
+        if id in uses:
+            return (Step(label.src, label.edge_type, True, label.file, label.line) for label in uses[id])
+        return steps.dependents(id)
+
+    ids = list(dict.fromkeys([*(node.id for node in nodes), *uses]))
+    reached = _spread(steps, ids, dependents, depth)
+    return _result(view, ids, reached, depth, limit, leads(index, nodes))
+
+
+def descend(view: View, symbol: str, depth: int | None, limit: int) -> ReachResult:
+    index = view.generation.index
+    steps, ids = Steps(index), [symbols.resolve(index, symbol).id]
+    return _result(view, ids, _spread(steps, ids, steps.dependencies, depth), depth, limit, [])
+
+
+def leads(index: Index, nodes: Sequence[Node]) -> list[Label]:
+    """Unresolved uses of the same name. Any of them may be a dependent; none is known to be."""
+    names = dict.fromkeys(node.name for node in nodes)
+    found = [label for name in names for label in index.labels_named(name) if label.reason not in _NO_LEADS]
+    holders = {src: index.node(src) for src in {label.src for label in found}}
+    return sorted(
+        found,
+        key=lambda label: (interest(node)[:2] if (node := holders[label.src]) else (), label.file, label.line, label),
+    )
+
+
+def _uses_of_literal(index: Index, symbol: str, or_builtin: bool) -> list[Label]:
+    for literal in (symbol, f"builtins.{symbol}") if or_builtin else (symbol,):
+        if symbol and (labels := [label for label in index.labels_under(literal) if label.reason in _NAMED_OUTSIDE]):
+            return labels
+    return []
+
+
+def _spread(steps: Steps, seeds: list[str], step: search.Stepper, depth: int | None) -> Reached:
+    reached = dict.fromkeys((id for seed in seeds for id in steps.with_members(seed)), SEED)
+    from_modules = any(kind_of(seed) == "module" for seed in seeds)
+    for _ in search.levels(reached, list(reached), step, depth, from_modules):
+        pass
+    return reached
+
+
+def _result(
+    view: View, seeds: list[str], reached: Reached, depth: int | None, limit: int, labels: list[Label]
+) -> ReachResult:
+    index = view.generation.index
+    nodes = [node for id, way in reached.items() if way.hop and (node := index.node(id))]
+    nodes.sort(key=lambda node: (reached[node.id].hop, reached[node.id].is_uncertain, interest(node)))
+    crossed: dict[tuple[str, str], list[Node]] = {}
+    for node in nodes:
+        corpus, is_node, _ = reached[node.id].via.partition("://")
+        if is_node and corpus != node.corpus:
+            crossed.setdefault((corpus, node.corpus), []).append(node)
+    crossings = [
+        Crossing(from_corpus=start, to_corpus=end, count=len(ends), chain=search.chain(reached, _telling(ends).id))
+        for (start, end), ends in first(list(crossed.items()), limit)
+    ]
+    return ReachResult(
+        rows=[search.hop_row(index, reached, node.id) for node in first(nodes, limit)],
+        seeds=seeds,
+        depth=depth,
+        packages=dict(Counter(node.corpus for node in nodes).most_common()),
+        crossings=crossings,
+        crossings_total=len(crossed),
+        uncertain=sum(reached[node.id].is_uncertain for node in nodes),
+        leads=[
+            LabelRow(
+                id=x.src, file=x.file, line=x.line, name=x.name, text=x.text, edge_type=x.edge_type, reason=x.reason
+            )
+            for x in first(labels, limit)
+        ],
+        leads_total=len(labels),
+        **envelope(view, len(nodes), limit),
+    )
+
+
+def _telling(nodes: list[Node]) -> Node:
+    """Code that uses something says more than a module that imports it."""
+    return next((node for node in nodes if node.kind != "module"), nodes[0])

@@ -1,0 +1,206 @@
+"""What the verbs return. `--json` prints these same fields."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING, Any, Generic, TypedDict, TypeVar
+
+from graphy.errors import GraphyError
+
+if TYPE_CHECKING:
+    from graphy.eat.freshness import View
+    from graphy.store.index import Node
+
+Row = TypeVar("Row")
+
+
+class NodeRow(TypedDict):
+    id: str
+    kind: str
+    name: str
+    dotted: str
+    corpus: str
+    origin: str
+    file: str
+    line: int
+    is_test: bool
+
+
+class HitRow(NodeRow):
+    match: str  # exact, case, prefix or part
+
+
+class DefinitionRow(NodeRow):
+    end_line: int
+    signature: str | None
+    doc: str | None
+    source: str | None
+
+
+class NeighbourRow(NodeRow):
+    edge_type: str
+    rule: str
+    certainty: str
+    implicit: bool
+    site_file: str
+    site_line: int
+
+
+class HopRow(NodeRow):
+    hop: int
+    via: str | None  # the node one hop nearer the seed
+    edge_type: str | None
+    certainty: str  # `may` if any hop of the chain is
+    site_file: str | None  # where the code spells this hop
+    site_line: int | None
+    through: str | None  # for a hop by dispatch: the overridden member that the code names
+    chain: list[str]  # from the seed to this node
+
+
+class LabelRow(TypedDict):
+    id: str  # of the node that holds the use
+    file: str
+    line: int
+    name: str
+    text: str
+    edge_type: str
+    reason: str
+
+
+class Crossing(TypedDict):
+    from_corpus: str
+    to_corpus: str
+    count: int
+    chain: list[str]
+
+
+class FaultRow(TypedDict):
+    reason: str  # stale or damaged
+    file: str
+    change: str
+    origin: str
+
+
+class FileRow(TypedDict):
+    file: str
+    origin: str
+    status: str
+    problem: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result(Generic[Row]):
+    rows: list[Row]
+    total: int
+    truncated: bool
+    generation: str | None
+    stale: bool
+
+    def to_dict(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class HuntResult(Result[HitRow]):
+    text: str
+    near: list[str]  # with no hit: the ids of names that are close
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExplainResult(Result[DefinitionRow]):
+    callers: list[NeighbourRow]
+    callers_total: int
+    callees: list[NeighbourRow]
+    callees_total: int
+    members: list[NodeRow]
+    members_total: int
+    leads_total: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReachResult(Result[HopRow]):
+    """The answer of `blast` and of `descend`."""
+
+    seeds: list[str]
+    depth: int | None
+    packages: dict[str, int]
+    crossings: list[Crossing]
+    crossings_total: int
+    uncertain: int  # how many of `total` are reached only as `may`
+    leads: list[LabelRow]
+    leads_total: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class WalkResult(Result[HopRow]):
+    seed: str
+    target: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class CheckResult(Result[FaultRow]):
+    @property
+    def ok(self) -> bool:
+        return not self.total
+
+
+@dataclass(frozen=True, kw_only=True)
+class EatResult(Result[FileRow]):
+    """Its rows are the files that were skipped or read in part."""
+
+    root: str
+    changed: bool
+    files: dict[str, int]  # the repo's own, by language
+    ring_files: int
+    dependencies: list[str]
+    environment: str
+    nodes: int
+    edges: int
+    labels: int
+    parsed: frozenset[str]  # paths in the repo; a file of the ring begins with a slash
+    rebound: frozenset[str]
+    not_installed: list[str]
+    unread: dict[str, int]  # files in languages that graphy does not read
+    problems: list[str]
+    suggestions: list[str]
+    seconds: float
+
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | {"parsed": len(self.parsed), "rebound": len(self.rebound)}
+
+
+class Envelope(TypedDict):
+    total: int
+    truncated: bool
+    generation: str
+    stale: bool
+
+
+def envelope(view: View, total: int, limit: int) -> Envelope:
+    return Envelope(total=total, truncated=0 < limit < total, generation=view.generation.id, stale=view.is_stale)
+
+
+def first(items: Sequence[Row], limit: int) -> list[Row]:
+    if limit < 0:
+        raise GraphyError("bad-option", f"limit must be 0 (all) or more, not {limit}")
+    return list(items[: limit or None])
+
+
+def node_row(node: Node) -> NodeRow:
+    return NodeRow(
+        id=node.id,
+        kind=node.kind,
+        name=node.name,
+        dotted=node.dotted,
+        corpus=node.corpus,
+        origin=node.origin,
+        file=node.file,
+        line=node.line,
+        is_test=node.is_test,
+    )
+
+
+def interest(node: Node) -> tuple[bool, bool, str, int, str]:
+    """The order of rows: the repo before the ring, and product code before tests."""
+    return node.origin != "own", node.is_test, node.file, node.line, node.id

@@ -1,0 +1,57 @@
+"""The verb `estate`: any read-only SQL."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, cast
+
+from graphy.eat.freshness import View
+from graphy.verbs.results import Result, envelope
+
+if TYPE_CHECKING:
+    import polars
+    import pyarrow
+
+
+class SqlResult:
+    """All of a query's rows."""
+
+    def __init__(self, view: View, table: pyarrow.Table) -> None:
+        self._table = table
+        self._envelope = envelope(view, table.num_rows, 0)
+        self.columns: list[str] = table.column_names
+        self.total: int = table.num_rows
+        self.generation = view.generation.id
+        self.stale = view.is_stale
+
+    @property
+    def rows(self) -> list[dict[str, Any]]:
+        return self._first(0)
+
+    def to_arrow(self) -> pyarrow.Table:
+        return self._table
+
+    def to_polars(self) -> polars.DataFrame:
+        import polars
+
+        return cast("polars.DataFrame", polars.from_arrow(self._table))
+
+    def to_dict(self, limit: int = 0) -> dict[str, Any]:
+        result = Result(rows=self._first(limit), **self._envelope).to_dict()
+        return result | {"truncated": 0 < limit < self.total, "columns": self.columns}
+
+    def __len__(self) -> int:
+        return self.total
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return self._table.__arrow_c_stream__(requested_schema)
+
+    def _first(self, limit: int) -> list[dict[str, Any]]:
+        rows: list[dict[str, Any]] = self._table.slice(0, limit or None).to_pylist()
+        return rows
+
+
+def sql(view: View, query: str) -> SqlResult:
+    from graphy.store import database
+
+    with database.connect(view.generation) as connection:
+        return SqlResult(view, database.select(connection, query))

@@ -1,0 +1,129 @@
+"""From what a user typed to exactly one node. Several matches, or none, are an error and never a guess."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+
+from graphy.errors import AmbiguousSymbol, UnknownSymbol
+from graphy.store.index import Index, Node
+from graphy.verbs.results import interest
+from graphy.verbs.steps import Steps
+
+_MAX_CANDIDATES = 30
+_PLACE = re.compile(r"(?P<file>.+?)(?::(?P<line>\d+))?(?::\d+)?")
+
+
+def resolve(index: Index, symbol: str) -> Node:
+    found = matches(index, symbol)
+    if len(found) == 1:
+        return found[0]
+    if not found:
+        raise unknown(index, symbol)
+    shown = sorted(found, key=interest)[:_MAX_CANDIDATES]
+    some = f" ({len(shown)} shown; `graphy hunt` lists all)" if len(shown) < len(found) else ""
+    message = f"{symbol} matches {len(found)} definitions{some}; give a longer name or an id"
+    raise AmbiguousSymbol("ambiguous", message, [node.id for node in shown], [f"{n.file}:{n.line}" for n in shown])
+
+
+def unknown(index: Index, symbol: str) -> UnknownSymbol:
+    close = near(index, symbol)
+    hint = "these names are near" if close else "`graphy hunt TEXT` searches by part of a name"
+    ids, places = [node.id for node in close], [f"{node.file}:{node.line}" for node in close]
+    return UnknownSymbol("unknown-symbol", f"no definition goes by {symbol or 'an empty name'}; {hint}", ids, places)
+
+
+def matches(index: Index, symbol: str) -> list[Node]:
+    symbol = symbol.strip()
+    if "://" in symbol:
+        return [node] if (node := index.node(symbol)) else []
+    names = symbol.removesuffix("()").split(".")
+    if "::" in symbol:  # as pytest prints a test
+        file, *names = symbol.partition("[")[0].split("::")
+        return _follow(index, _at_place(index, file), names)
+    by_name = _by_name(index, names) if all(names) and "/" not in symbol else []
+    if by_name and by_name[0].origin == "own":
+        return by_name
+    return _at_place(index, symbol) or by_name
+
+
+def near(index: Index, symbol: str) -> list[Node]:
+    from difflib import SequenceMatcher
+
+    *outer, name = re.split(r"[./]", symbol.strip(" ./").removesuffix(".py"))
+    wanted = name.lower()
+    pieces = {wanted[:3], wanted[-3:], wanted[:2] if len(wanted) < 6 else wanted[:3]} - {""}
+    nodes = {node for piece in pieces for node in index.containing(piece)}
+    matcher = SequenceMatcher(b=wanted)
+    likeness: dict[str, float] = {}
+    for other in {node.name.lower() for node in nodes}:
+        matcher.set_seq1(other)
+        if matcher.real_quick_ratio() >= 0.7 and matcher.quick_ratio() >= 0.7 and (ratio := matcher.ratio()) >= 0.7:
+            likeness[other] = ratio
+    close = [node for node in nodes if node.name.lower() in likeness]
+    owner = f".{outer[-1]}." if outer else ""
+    close.sort(key=lambda n: (n.origin != "own", owner not in f".{n.dotted}", -likeness[n.name.lower()], interest(n)))
+    return close[:5]
+
+
+def _own_first(nodes: list[Node]) -> list[Node]:
+    return [node for node in nodes if node.origin == "own"] or nodes
+
+
+def _by_name(index: Index, names: list[str]) -> list[Node]:
+    dotted = ".".join(names)
+    tails = [node for node in index.named(names[-1]) if f".{node.dotted.partition('%23')[0]}".endswith(f".{dotted}")]
+    if len(names) == 1:
+        return _own_first(tails)
+    packages = [node for node in index.named(names[0]) if node.dotted == names[0]]
+    whole = [node for node in tails if node.dotted == dotted] or _follow(index, _own_first(packages), names[1:])
+    for found in (whole, tails):
+        if own := [node for node in found if node.origin == "own"]:
+            return own
+    # A public path may leave the repo, as one of its re-exports does.
+    inner = [] if whole else _follow(index, _by_name(index, names[:-1])[:_MAX_CANDIDATES], names[-1:])
+    return whole or [node for node in inner if node.origin == "own"] or tails or inner
+
+
+def _follow(index: Index, nodes: list[Node], names: list[str]) -> list[Node]:
+    steps = Steps(index)
+    for name in names:
+        ids = dict.fromkeys(id for node in nodes for id in _member(index, steps, node, name))
+        nodes = [node for id in ids if (node := index.node(id))]
+    return nodes
+
+
+def _member(index: Index, steps: Steps, node: Node, name: str) -> list[str]:
+    """What `node.name` is: defined there, imported there, a module below it, or inherited."""
+
+    def defined_in(id: str) -> list[str]:
+        return [other for other in steps.linked(id, "contains", inward=False) if other.endswith(f".{name}")]
+
+    if found := defined_in(node.id):
+        return found
+    if node.kind == "module":
+        imported = [edge.other for edge in index.edges(node.id, False, "imports") if edge.kind.binds == name]
+        below = [n.id for n in index.named(name) if (n.corpus, n.dotted) == (node.corpus, f"{node.dotted}.{name}")]
+        return imported or below
+    inherited = [id for base in steps.closure(node.id, "inherits", inward=False) for id in defined_in(base)]
+    hidden = {id for each in inherited for id in steps.closure(each, "overrides", inward=False)}
+    return [id for id in inherited if id not in hidden]
+
+
+def _at_place(index: Index, symbol: str) -> list[Node]:
+    place = _PLACE.fullmatch(symbol.replace("\\", "/"))
+    if not place or "." not in place["file"]:
+        return []
+    path = posixpath.normpath(place["file"])
+    nodes = _own_first(index.in_file(path))
+    nodes = [node for node in nodes if node.file == path] or nodes
+    if not place["line"]:
+        return [node for node in nodes if node.kind == "module"]
+    line, found = int(place["line"]), []
+    for file in {(node.corpus, node.file) for node in nodes}:
+        around = [n for n in nodes if (n.corpus, n.file) == file and n.line <= line <= n.end_line]
+        # A line that sets a field is in a method, and that is what someone who points at it means.
+        is_in_function = any(node.kind in ("func", "method") for node in around)
+        around = [node for node in around if node.kind != "var" or not is_in_function]
+        found += sorted(around, key=lambda n: (n.kind == "module", n.end_line - n.line, -len(n.dotted), n.id))[:1]
+    return found

@@ -1,0 +1,226 @@
+"""Each result as short, plain lines."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from graphy.verbs.results import (
+    CheckResult,
+    EatResult,
+    ExplainResult,
+    HopRow,
+    HuntResult,
+    NeighbourRow,
+    NodeRow,
+    ReachResult,
+    WalkResult,
+)
+
+_LANGUAGES = {"python": "Python", "typescript": "TypeScript", "javascript": "JavaScript"}
+_VERBS = {"decorates": "is decorated by"}
+_MAX_LISTED = 8
+_MAX_LEADS = 5
+_MAX_CHAIN = 6
+_MAX_CELL = 100
+_SOURCE_LINES = 40
+
+
+def _count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def _some(items: Sequence[str], most: int = _MAX_LISTED, separator: str = ", ") -> str:
+    return separator.join(items[:most]) + (f" and {len(items) - most:,} more" if len(items) > most else "")
+
+
+def _rest(shown: int, total: int, noun: str = "") -> list[str]:
+    return [f"{shown:,} of {total:,}{noun}; --limit 0 shows all"] if shown < total else []
+
+
+def _aligned(rows: Iterable[Sequence[str]], indent: str = "", widest: int = 60) -> list[str]:
+    rows = list(rows)
+    widths = [min(widest, max(map(len, column))) for column in zip(*rows, strict=True)]
+    return [indent + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+
+
+def _place(row: NodeRow) -> str:
+    return f"{row['file']}:{row['line']}"
+
+
+def _dotted(id: str) -> str:
+    return id.partition("://")[2].partition("/")[2] or id
+
+
+def _short(id: str) -> str:
+    """A name with its class or module, which is enough to follow a chain."""
+    return _dotted(id) if "://module/" in id else ".".join(_dotted(id).split(".")[-2:])
+
+
+def _chain(ids: Sequence[str], in_full: bool) -> str:
+    names = [_short(id) for id in ids]
+    if len(names) > _MAX_CHAIN and not in_full:
+        names[2:-2] = [f"({len(names) - 4} more)"]
+    return " -> ".join(names)
+
+
+def eat(result: EatResult) -> list[str]:
+    read = [f"{count:,} {_LANGUAGES.get(language, language)}" for language, count in result.files.items()]
+    files = "file" if sum(result.files.values()) == 1 else "files"
+    lines = [f"Read {' and '.join(read) or 'no source'} {files} in {result.root}"]
+    if result.dependencies or result.environment:
+        packages = f"{_count(len(result.dependencies), 'package')}, {_count(result.ring_files, 'file')}"
+        source = f", from {result.environment}" if result.environment else ""
+        lines.append(f"Dependencies: {packages if result.dependencies else 'none'}{source}")
+    work = f"{len(result.parsed):,} read again, {len(result.rebound):,} bound" if result.changed else "nothing changed"
+    is_first = len(result.parsed) == sum(result.files.values()) + result.ring_files
+    lines.append(
+        f"Graph: {_count(result.nodes, 'definition')}, {_count(result.edges, 'edge')}, "
+        f"{_count(result.labels, 'use')} of builtins, the stdlib or unresolved names; "
+        f"{'' if is_first else work + ', '}{result.seconds:.1f} s"
+    )
+    for status, title in (("skipped", "Skipped"), ("partial", "Read in part")):
+        troubled = [f"{row['file']} ({row['problem']})" for row in result.rows if row["status"] == status]
+        if troubled:
+            hint = "; see the `files` view" if len(troubled) > 5 else ""
+            lines.append(f"{title}: {_some(troubled, 5, '; ')}{hint}")
+    if result.unread:
+        unread = [f"{count:,} {language}" for language, count in result.unread.items()]
+        lines.append(f"Files in languages that graphy does not read: {_some(unread)}")
+    if result.not_installed:
+        lines.append(
+            f"Not installed: {_some(result.not_installed)}; `graphy eat --provision` installs what is declared"
+        )
+    lines += [f"Note: {problem}" for problem in result.problems[:_MAX_LEADS]]
+    lines += [f"{len(result.problems) - _MAX_LEADS} more notes; --json shows all"] * (len(result.problems) > _MAX_LEADS)
+    return lines + [
+        f"{'    ' if position else 'Try:'} {command}" for position, command in enumerate(result.suggestions)
+    ]
+
+
+def hunt(result: HuntResult) -> list[str]:
+    if not result.rows:
+        return [f"No definition goes by {result.text}" + (f"; near: {', '.join(result.near)}" if result.near else "")]
+    rows = ((row["id"], _place(row), "" if row["origin"] == "own" else "(dependency)") for row in result.rows)
+    return [*_aligned(rows, widest=90), *_rest(len(result.rows), result.total)]
+
+
+def explain(result: ExplainResult, limit: int) -> list[str]:
+    (row,) = result.rows
+    lines = [f"{row['id']}  {_place(row)}-{row['end_line']}", *filter(None, [row["signature"]])]
+    doc = (row["doc"] or "").partition("\n\n")[0] if limit else row["doc"] or ""
+    lines += [f"    {line}" for line in doc.splitlines()]
+    source = row["source"].split("\n") if row["source"] and (row["kind"] != "module" or not limit) else []
+    shown = source[:_SOURCE_LINES] if limit else source
+    lines += ["", *(f"{number:>5}  {line}" for number, line in enumerate(shown, row["line"]))] if shown else []
+    lines += _rest(len(shown), len(source), " lines")
+    if result.members:
+        lines += ["", f"Members ({result.members_total:,}):"]
+        lines += _aligned(((member["kind"], member["name"], _place(member)) for member in result.members), "  ")
+        lines += _rest(len(result.members), result.members_total)
+    for title, neighbours, total in (
+        ("Used by", result.callers, result.callers_total),
+        ("Uses", result.callees, result.callees_total),
+    ):
+        lines += ["", f"{title} ({total:,}):" if total else f"{title}: nothing that graphy could bind"]
+        lines += [*_aligned(map(_neighbour, neighbours), "  "), *_rest(len(neighbours), total)]
+    if result.leads_total:
+        uses = _count(result.leads_total, "unresolved use")
+        lines += ["", f"{uses} of the name `{row['name']}` may mean it too; `graphy blast` lists them as leads"]
+    return lines
+
+
+def _neighbour(row: NeighbourRow) -> tuple[str, ...]:
+    evidence = [row["rule"], *(["implicit"] * row["implicit"]), *(["may"] * (row["certainty"] == "may"))]
+    return row["edge_type"], row["dotted"], f"{row['site_file']}:{row['site_line']}", f"[{', '.join(evidence)}]"
+
+
+def reach(result: ReachResult, inward: bool, in_full: bool) -> list[str]:
+    seeds = _some([_dotted(seed) for seed in result.seeds])
+    nouns = ("dependent", "dependents") if inward else ("dependency", "dependencies")
+    within = f" within {_count(result.depth, 'hop')}" if result.depth else ""
+    if result.total:
+        uncertain = f" ({result.uncertain:,} uncertain, marked may)" if result.uncertain else ""
+        packages = _some([f"{corpus} {count:,}" for corpus, count in result.packages.items()], 10**6 if in_full else 12)
+        lines = [f"{_count(result.total, *nouns)} of {seeds}{within}{uncertain}: {packages}"]
+    elif result.leads_total:
+        lines = [f"No known {nouns[1]} of {seeds}, but {_count(result.leads_total, 'lead')} below may use it"]
+    else:
+        lines = [f"No {nouns[1]} of {seeds}"]
+    crossings = result.crossings if in_full else result.crossings[:_MAX_LISTED]
+    if crossings:
+        lines += ["", "Package crossings:"]
+        for crossing in crossings:
+            ends, ids = [crossing["from_corpus"], crossing["to_corpus"]], crossing["chain"]
+            user, used = ends[::-1] if inward else ends
+            lines.append(f"  {user} uses {used} ({crossing['count']:,}): {_chain(ids[::-1] if inward else ids, True)}")
+        lines += _rest(len(crossings), result.crossings_total, " crossings")
+    if result.rows:
+        rows = ((str(r["hop"]), r["dotted"], _place(r), _how(r, inward, in_full)) for r in result.rows)
+        lines += ["", *_aligned(rows), *_rest(len(result.rows), result.total)]
+    leads = result.leads if in_full else result.leads[:_MAX_LEADS]
+    if leads:
+        lines += ["", f"Leads ({result.leads_total:,}): unresolved uses of the same name, not known to be dependents"]
+        lines += _aligned(
+            ((f"{x['file']}:{x['line']}", x["text"], f"in {_short(x['id'])}", f"[{x['reason']}]") for x in leads), "  "
+        )
+        lines += _rest(len(leads), result.leads_total, " leads")
+    return lines
+
+
+def _how(row: HopRow, inward: bool, in_full: bool) -> str:
+    *before, _ = row["chain"]
+    edge_type = row["edge_type"] or ""
+    if inward:
+        return f"{_VERBS.get(edge_type, edge_type)} {_chain(before[::-1], in_full)}{_evidence(row, row['file'])}"
+    return f"{_chain(before, in_full)} {_VERBS.get(edge_type, edge_type)} it{_evidence(row, None)}"
+
+
+def _evidence(row: HopRow, file: str | None) -> str:
+    site = f"line {row['site_line']}" if row["site_file"] == file else f"{row['site_file']}:{row['site_line']}"
+    notes = [site] if row["site_file"] else []
+    notes += [f"as {_short(row['through'])}"] if row["through"] else []
+    notes += ["may"] if row["certainty"] == "may" else []
+    return f" [{', '.join(notes)}]" if notes else ""
+
+
+def walk(result: WalkResult) -> list[str]:
+    seed, target = _dotted(result.seed), _dotted(result.target)
+    if not result.rows:
+        reverse = f"graphy walk {shlex.quote(result.target)} {shlex.quote(result.seed)}"
+        return [f"No path from {seed} to {target}. Walks are directed; the other way is `{reverse}`"]
+    rows = (
+        (_VERBS.get(r["edge_type"] or "", r["edge_type"] or ""), r["id"], _place(r), _evidence(r, None).strip())
+        for r in result.rows
+    )
+    return [f"{seed} reaches {target} in {_count(len(result.rows) - 1, 'hop')}", *_aligned(rows, "  ", 90)]
+
+
+def check(result: CheckResult) -> list[str]:
+    if result.ok:
+        return [f"The estate is whole and matches the code (generation {result.generation})"]
+    rows = ((r["reason"], f"{r['file']} {r['change']}", "(dependency)" * (r["origin"] == "ring")) for r in result.rows)
+    return [*_aligned(rows), *_rest(len(result.rows), result.total), "Run `graphy eat` to bring the estate up to date"]
+
+
+def table(result: Mapping[str, Any]) -> list[str]:
+    def cell(value: Any) -> str:
+        text = "NULL" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+        text = text.replace("\n", "\\n")
+        # An id or a path is worth nothing once cut, and has no space in it.
+        return f"{text[: _MAX_CELL - 1]}…" if len(text) > _MAX_CELL and (" " in text or len(text) > 400) else text
+
+    rows = [result["columns"], *([cell(value) for value in row.values()] for row in result["rows"])]
+    rest = _rest(len(result["rows"]), result["total"], " rows") if result["total"] else ["(no rows)"]
+    return [*_aligned(rows, widest=_MAX_CELL), *rest]
+
+
+def views(rows: Sequence[Mapping[str, Any]], examples: Mapping[str, str]) -> list[str]:
+    lines = []
+    for row in rows:
+        size = "table macro" if row["count"] is None else _count(row["count"], "row")
+        lines += [f"{row['view']}: {row['about']} ({size})", f"    {', '.join(row['columns'])}"]
+    for title, query in examples.items():
+        lines += ["", f"# {title}", f'graphy estate "{query}"']
+    return lines

@@ -1,0 +1,38 @@
+"""The verb `walk`: the shortest directed chain from one symbol to another."""
+
+from __future__ import annotations
+
+from graphy.eat.freshness import View
+from graphy.verbs import search, symbols
+from graphy.verbs.results import WalkResult, envelope
+from graphy.verbs.search import SEED, Reached
+from graphy.verbs.steps import Steps
+
+
+def walk(view: View, seed: str, target: str, depth: int | None) -> WalkResult:
+    index = view.generation.index
+    start, end = symbols.resolve(index, seed), symbols.resolve(index, target)
+    steps = Steps(index)
+    reached = dict.fromkeys(steps.with_members(start.id), SEED)
+    if end.id not in reached:
+        for level in search.levels(reached, list(reached), steps.dependencies, depth, start.kind == "module"):
+            if end.id in level:
+                break
+    # Where nothing uses the class or module itself, a use of one of its members is a use of it.
+    ends = (
+        [end.id]
+        if end.id in reached
+        else [id for id in steps.with_members(end.id) if id in reached and reached[id].hop]
+    )
+    path = _path(reached, start.id, min(ends, key=lambda id: (reached[id].hop, reached[id], id))) if ends else {}
+    rows = [search.hop_row(index, path, id) for id in path]
+    return WalkResult(rows=rows, seed=start.id, target=end.id, **envelope(view, len(rows), 0))
+
+
+def _path(reached: Reached, seed: str, end: str) -> Reached:
+    ids = search.chain(reached, end)
+    if ids[0] == seed:
+        return {id: reached[id] for id in ids}
+    path = {seed: SEED} | {id: reached[id]._replace(hop=reached[id].hop + 1) for id in ids}
+    path[ids[0]] = SEED._replace(via=seed, edge_type="contains", hop=1)
+    return path

@@ -1,0 +1,243 @@
+"""Finds the module that each Python import means: in the repo, the standard library, or the ring."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterator
+
+from graphy_producers import ids
+from graphy_producers.python import CONFTEST, INSTALLED_PLUGINS
+from graphy_resolvers import reasons
+from graphy_resolvers.layout import OWN, RING, Module, Place, Request, Shard, Source, Target
+from graphy_resolvers.python import trees
+from graphy_resolvers.python.installed import Environment
+from graphy_resolvers.python.projects import import_name, inside, read_projects
+from graphy_resolvers.python.roots import Roots, below, is_test, upward
+from graphy_resolvers.python.stdlib import NEVER_SHADOWED, STDLIB
+
+_OWN = "python:"  # prefixes of module keys
+_RING = "python:/"
+_PLUGINS = "python:<plugins>"
+
+
+class Locator:
+    def __init__(self, request: Request) -> None:
+        self._request = request
+        projects = read_projects(request.disk, request.manifests, request.report)
+        self._roots = Roots(request.files, projects)
+        self._environment = Environment(request.disk, request.site_packages)
+        self._required = {
+            import_name(requirement)
+            for project in projects.values()
+            for requirement in (*project.requirements, *project.optional_requirements)
+        }
+        self.modules: dict[str, Module] = {_OWN: Module("", (), {})}
+        self._claimed: dict[tuple[str, str], str] = {}  # (corpus, dotted) -> the stem that has these ids
+        self._waiting: list[Source] = []
+        self._shards: dict[str, Shard] = {}
+        self._minted: dict[str, Target | None] = {}
+        self._found: dict[tuple[str | None, str], Target] = {}
+        self._add_own()
+        editable = [*self._environment.folders, *map(posixpath.dirname, self._environment.mapped.values())]
+        self._editable = [folder for folder in editable if _OWN + folder in self.modules]
+        self._environment.forget(set(self._editable))
+        self._providers = self._own_top_level_names()
+
+    def take(self) -> list[Source]:
+        taken, self._waiting = self._waiting, []
+        if _PLUGINS in self.modules:
+            self.modules[_PLUGINS] = Module(INSTALLED_PLUGINS, tuple(dict.fromkeys(self._plugin_files())), {})
+        return taken
+
+    def shards(self) -> list[Shard]:
+        return list(self._shards.values())
+
+    def link(self, key: str, specifier: str) -> Target:
+        is_own = not key.startswith("/")
+        path = key if is_own else key.removeprefix("/python/")
+        folder = posixpath.dirname(path)
+        if specifier in (CONFTEST, INSTALLED_PLUGINS):
+            return self._for_pytest(path, specifier) if is_own else (reasons.NO_SUCH_MODULE, specifier)
+        names = [name for name in specifier.split(".") if name]
+        if level := len(specifier) - len(specifier.lstrip(".")):
+            above = list(upward(folder))[level - 1 : level]
+            start = (_OWN if is_own else _RING) + above[0] if above and (is_own or above[0]) else ""
+            return self._descend(start, names) if start in self.modules else (reasons.NO_SUCH_MODULE, specifier)
+        if not names:
+            return (reasons.NO_SUCH_MODULE, specifier)
+        question = (folder if is_own else None, names[0])
+        if question not in self._found:
+            self._found[question] = self._from_own(folder, names[0]) if is_own else self._from_ring(names[0])
+        return self._descend(self._found[question], names[1:])
+
+    def _descend(self, target: Target, names: list[str]) -> Target:
+        for position, name in enumerate(names):
+            if not isinstance(target, str):
+                reason, literal = target
+                return (reason, ".".join([literal, *names[position:]]))
+            module = self.modules[target]
+            target = module.children.get(name) or (reasons.NO_SUCH_MODULE, f"{module.name}.{name}".lstrip("."))
+        return target
+
+    def _add_own(self) -> None:
+        wanted = [name.replace("/", ".").strip(".") + "." for name in self._request.packages]
+        kept: dict[str, str] = {}
+        gaps: dict[str, str] = {}
+        for path in self._request.files:
+            dotted = self._dotted(trees.stem_of(path), path) + "."
+            # The packages around a wanted one stay, because imports pass through them.
+            if not wanted or any(
+                dotted.startswith(w) or (trees.is_init(path) and w.startswith(dotted)) for w in wanted
+            ):
+                kept[path] = path
+            else:
+                gaps[trees.stem_of(path)] = reasons.EXCLUDED
+        trees.grow(self.modules, _OWN, kept, gaps, lambda stem: self._dotted(stem, None))
+        # Where two files would have the same ids, a package keeps them before a module, and `src/` before the root.
+        for path in sorted(kept, key=lambda path: (not trees.is_init(path), not path.startswith("src/"), path)):
+            root = self._roots.of(posixpath.dirname(path))
+            place = self._place(OWN, below(root, path), "" if root == "src" else root, path, root or ".")
+            twin = path[:-1] if path.endswith(".pyi") and path[:-1] in kept else ""
+            self._waiting.append(Source(path, path, place._replace(file=path, is_test=is_test(path, root), twin=twin)))
+            self._shards.setdefault(place.corpus, Shard(place.corpus, "python", None, OWN, "."))
+
+    def _dotted(self, stem: str, path: str | None) -> str:
+        is_folder = stem in self._roots.packages if path is None else False
+        root = self._roots.of(stem if is_folder else posixpath.dirname(path or stem))
+        return below(root, stem).replace("/", ".")
+
+    def _place(self, origin: str, path: str, qualifier: str, key: str, spare_qualifier: str) -> Place:
+        """`path` is relative to the source root."""
+        names = (trees.stem_of(path) or "__init__").split("/")
+        owner = key.rpartition(".")[0]
+        for spelling in (qualifier, spare_qualifier, owner):
+            corpus, dotted = ids.corpus(names[0], spelling), ".".join(map(ids.segment, names))
+            if self._claimed.setdefault((corpus, dotted), owner) == owner:
+                break
+        return Place(origin, "python", path, corpus, dotted)
+
+    def _own_top_level_names(self) -> dict[str, list[tuple[bool, str]]]:
+        """Each name that some root offers: whether its project declares it, and the root."""
+        providers: dict[str, list[tuple[bool, str]]] = {}
+        for root in sorted({self._roots.of(posixpath.dirname(path)) for path in self._request.files}):
+            project = self._roots.nearest_project(root)
+            for name in self._children(root):
+                is_declared = root in self._roots.declared or (
+                    root == project.folder and self._roots.declares(project, name)
+                )
+                if is_declared or inside(root, name) in self._roots.packages:
+                    providers.setdefault(name, []).append((is_declared, root))
+        return providers
+
+    def _children(self, folder: str) -> dict[str, Target]:
+        module = self.modules.get(_OWN + folder)
+        return module.children if module else {}
+
+    def _search_path(self, folder: str) -> Iterator[str]:
+        yield self._roots.of(folder)
+        for above in upward(folder):
+            if above not in self._roots.packages and "conftest" in self._children(above):
+                yield above  # pytest puts it on the path
+            if project := self._roots.projects.get(above):
+                yield from (*project.roots, inside(above, "src"), above, *project.search_paths)
+        yield from self._editable
+
+    def _from_own(self, folder: str, name: str) -> Target:
+        if name in NEVER_SHADOWED:
+            return (reasons.STDLIB, name)
+        is_foreign = name in STDLIB or self._environment.has(name) or name.lower() in self._required
+        folders = list(self._search_path(folder))
+        # A script's own folder comes first. We cannot know that it is a script, so a dependency's name wins.
+        if not is_foreign and not any(above in self._roots.packages for above in upward(folder)):
+            folders.insert(0, folder)
+            folders += upward(folder)
+        portions = [found for each in folders if (found := self._children(each).get(name))]
+        if portions and self._is_real(merged := trees.merge(self.modules, portions)):
+            return merged
+        if name in STDLIB:
+            return (reasons.STDLIB, name)
+        if name == self._request.repo_name and self.modules[_OWN].files:
+            return _OWN
+        siblings = self._elsewhere_in_repo(name, folder, declared=True)
+        real_siblings = [each for each in siblings if self._is_real(each)]
+        if len(real_siblings) == 1:
+            return real_siblings[0]
+        portions += [each for each in siblings if not real_siblings]
+        if installed := self._installed(name, may_mint=self._request.ring != "none"):
+            portions.append(installed)
+        elif not portions:
+            undeclared = [] if is_foreign else self._elsewhere_in_repo(name, folder, declared=False)
+            if len(real_siblings or undeclared) > 1:
+                return (reasons.AMBIGUOUS_MODULE, name)
+            portions = undeclared
+        return trees.merge(self.modules, portions) if portions else (reasons.NOT_INSTALLED, name)
+
+    def _elsewhere_in_repo(self, name: str, folder: str, declared: bool) -> list[Target]:
+        """A package among tests is only for the tests around it."""
+        near = set(upward(folder))
+        return [
+            self._children(root)[name]
+            for is_declared, root in self._providers.get(name, ())
+            if is_declared == declared and (not is_test(f"{root}/_", root) or posixpath.dirname(root) in near)
+        ]
+
+    def _from_ring(self, name: str) -> Target:
+        if name in STDLIB:
+            return (reasons.STDLIB, name)
+        own = [
+            self._children(root)[name]
+            for is_declared, root in self._providers.get(name, ())
+            if (is_declared and not is_test(f"{root}/_", root))
+            or root in self._editable
+            or (root in ("", "src") and self._environment.has(name))
+        ]
+        if not any(map(self._is_real, own)) and (installed := self._installed(name, self._request.ring == "all")):
+            own.append(installed)
+        return trees.merge(self.modules, own) if own else (reasons.NOT_INSTALLED, name)
+
+    def _is_real(self, target: Target) -> bool:
+        """Not a namespace package."""
+        return not isinstance(target, str) or bool(self.modules[target].files)
+
+    def _installed(self, name: str, may_mint: bool) -> Target | None:
+        if name not in self._minted and self._environment.has(name):
+            if not may_mint:
+                return (reasons.OUTSIDE_RING, name)
+            self._minted[name] = self._mint(name)
+        return self._minted.get(name)
+
+    def _mint(self, name: str) -> Target | None:
+        package = self._environment.package(name)
+        keys = {path: f"/python/{path}" for path in package.files}
+        gaps = dict.fromkeys(package.compiled, reasons.COMPILED)
+        trees.grow(self.modules, _RING, keys, gaps, lambda stem: stem.replace("/", "."))
+        for path in sorted(keys, key=lambda path: (not trees.is_init(path), path)):
+            root, file = package.files[path]
+            place = self._place(RING, path, "", keys[path], "site-packages")
+            twin = keys.get(path[:-1], "") if path.endswith(".pyi") else ""
+            on_disk = posixpath.join(root, file)
+            shown = file if root == package.root else posixpath.relpath(on_disk, package.root)
+            self._waiting.append(Source(keys[path], on_disk, place._replace(file=shown, twin=twin)))
+            if f"/{place.corpus}" not in self._shards:
+                version = self._environment.version(name)
+                self._shards[f"/{place.corpus}"] = Shard(place.corpus, "python", version, RING, package.root or ".")
+        return self.modules[_RING].children.get(name) if _RING in self.modules else None
+
+    def _for_pytest(self, path: str, specifier: str) -> Target:
+        if specifier == INSTALLED_PLUGINS:
+            self.modules.setdefault(_PLUGINS, Module(specifier, (), {}))
+            return _PLUGINS
+        own = _OWN + trees.stem_of(path)
+        found = (self._children(folder).get("conftest") for folder in upward(posixpath.dirname(path)))
+        return next((each for each in found if each and each != own), (reasons.NO_SUCH_MODULE, specifier))
+
+    def _plugin_files(self) -> Iterator[str]:
+        """Pytest's own modules and its plugins, as far as they are in the ring."""
+        if not (pytest := self._minted.get("_pytest")) or not isinstance(pytest, str):
+            return
+        targets = list(self.modules[pytest].children.values())
+        for dotted in self._environment.pytest_plugins():
+            top, *rest = dotted.split(".")
+            if package := self._minted.get(top):
+                targets.insert(0, self._descend(package, rest))
+        yield from (file for target in targets if isinstance(target, str) for file in self.modules[target].files)
