@@ -83,7 +83,8 @@ class Generation:
     def table_files(self, table: str) -> list[str]:
         if table in self.manifest["blobs"]:
             return [str(self.home.path / self.manifest["blobs"][table])]
-        return [str(self.home.path / part["blobs"][table]) for part in self.manifest["parts"].values()]
+        held = self.manifest["parts"].values() if table in TABLES else ()
+        return [str(self.home.path / part["blobs"][table]) for part in held]
 
 
 def _name_of(data: bytes) -> str:
