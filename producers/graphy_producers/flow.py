@@ -121,7 +121,12 @@ class Flow:
         self.leave(exits.continues)
         for key, slot in slots.items():
             again = [env.get(key, self.viewed.get(key, slot)) for env in exits.continues]
-            self.builder.fill(slot, [entry[key], *(term for term in again if self.unnarrowed(term) != slot)])
+            assigned = [term for term in again if self.unnarrowed(term) != slot]
+            self.builder.fill(slot, [entry[key], *assigned])
+            if not assigned:  # the loop only read it, so what follows need not go through the slot
+                for env in (head, *exits.breaks):
+                    if env.get(key) == slot:
+                        env[key] = entry[key]
         fresh = [{key: term for key, term in env.items() if key not in slots} for env in exits.continues]
         self.meet([head, *fresh])
 

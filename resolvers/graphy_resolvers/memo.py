@@ -19,13 +19,14 @@ def read_key(subject: str, aspect: str, name: str = "") -> int:
 
 
 class Entry:
-    __slots__ = ("answer", "is_cyclic", "reads", "visit")
+    __slots__ = ("answer", "is_cyclic", "reads", "visit", "was_reentered")
 
     def __init__(self, answer: Any) -> None:
         self.answer = answer
         self.is_cyclic = True  # until it is finished
         self.reads: list[int | Entry] = []
         self.visit = 0
+        self.was_reentered = False
 
 
 class Memo:
@@ -33,6 +34,7 @@ class Memo:
         self.reads: list[int | Entry] = []
         self._met_cycle = False
         self._provisional: list[tuple[dict[Any, Entry], Any]] = []
+        self._retried: set[tuple[int, Any]] = set()
         self._visit = 0
 
     def get(
@@ -41,19 +43,33 @@ class Memo:
         entry = table.get(key)
         if entry is None:
             entry = table[key] = Entry(in_cycle)
-            reads, met_cycle = self.reads, self._met_cycle
+            reads, met_cycle, mark = self.reads, self._met_cycle, len(self._provisional)
             self.reads, self._met_cycle = entry.reads, False
             entry.answer = compute(*args)
             entry.is_cyclic = self._met_cycle
             self.reads, self._met_cycle = reads, met_cycle
             if entry.is_cyclic:
+                self._met_cycle = True
+                if entry.was_reentered:
+                    self._forget_since(mark)
                 self._provisional.append((table, key))
-        if entry.is_cyclic:
-            self._met_cycle = True
+        elif entry.is_cyclic:
+            self._met_cycle = entry.was_reentered = True
         if entry.reads:
             self.reads.append(entry)
         answer: Answer = entry.answer
         return answer
+
+    def _forget_since(self, mark: int) -> None:
+        """What was worked out inside a cycle lacked the cycle's own answer. Each gets one more try, and only one."""
+        kept = []
+        for table, key in self._provisional[mark:]:
+            if (id(table), key) in self._retried:
+                kept.append((table, key))
+            else:
+                self._retried.add((id(table), key))
+                del table[key]
+        self._provisional[mark:] = kept
 
     def end_file(self) -> list[int]:
         """Everything that binding this file read: misses, and what memoised answers once read, included."""
@@ -69,5 +85,5 @@ class Memo:
                     pending.append(read.reads)
         for table, key in self._provisional:
             del table[key]
-        self.reads, self._met_cycle, self._provisional = [], False, []
+        self.reads, self._met_cycle, self._provisional, self._retried = [], False, [], set()
         return sorted(keys)

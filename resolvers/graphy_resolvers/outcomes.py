@@ -37,9 +37,24 @@ def outcome(ev: Evaluator, unit: Unit, edge_type: str, term: int, flags: int) ->
     form, _, *operands = unit.terms[term]
     if edge_type == "calls" and form == f.APPLY and not all(isinstance(a, Class) for a in ev.value(unit, operands[0])):
         denoted = v.UNKNOWN  # a table of handlers can be changed from anywhere
+    if edge_type == "calls" and not ev.rules.follows_closures:
+        site.closures_in_reach = _named_in_place(unit, term)
     for atom in denoted:
         site.reach(atom)
     return site.finish(len(denoted), reasons.UNKNOWN_RECEIVER if form == f.MEMBER else reasons.UNKNOWN_VALUE)
+
+
+def _named_in_place(unit: Unit, term: int) -> set[tuple[str, str]]:
+    """The definitions that a term names through locals alone, each as its file's key and its own."""
+    named, seen, pending = set(), {term}, [term]
+    while pending:
+        form, payload, *operands = unit.terms[pending.pop()]
+        if form == f.DEFINED:
+            named.add((unit.key, payload))
+        elif form in (f.JOIN, f.NARROW, f.DECLARED, f.ELEMENT, f.TUPLE, f.BUILTIN):
+            pending += (fresh := set(operands) - seen)
+            seen |= fresh
+    return named
 
 
 def _rule(ev: Evaluator, unit: Unit, term: int) -> str:
@@ -71,6 +86,7 @@ class _Site:
         self.edges: list[Edge] = []
         self.misses: list[tuple[str | None, str]] = []
         self.arms: set[object] = set()
+        self.closures_in_reach: set[tuple[str, str]] | None = None  # None: all of them
 
     def reach(self, atom: Atom) -> None:
         """Takes one of the things that the site's name denotes."""
@@ -156,7 +172,14 @@ class _Site:
             if not called:
                 self.misses.append((None, reasons.UNKNOWN_VALUE))
 
+    def _has_escaped(self, definition: Def) -> bool:
+        is_closure = definition.fact.flags & f.CAPTURES and self.closures_in_reach is not None
+        return bool(is_closure) and (definition.unit.key, definition.key) not in (self.closures_in_reach or ())
+
     def _use(self, atom: Function | Variable | Class, rule: str, is_sure: bool) -> None:
+        if isinstance(atom, Function) and self._has_escaped(atom.definition):
+            self.misses.append((None, reasons.UNKNOWN_VALUE))
+            return
         if isinstance(atom, Class) and atom.mode != v.EXACT:
             is_sure = is_sure and atom.mode == v.RECEIVER
         self._edge(atom, self.edge_type, rule, is_sure)

@@ -19,6 +19,7 @@ UNKNOWN_VALUE: Final = "unknown-value"  # a call of a parameter, or of whatever 
 NO_SUCH_MEMBER: Final = "no-such-member"
 EXTERNAL_BASE: Final = "external-base"  # no readable class has the member, but a base that we cannot read may
 GENERATED: Final = "generated"  # a decorator writes it at run time
+DYNAMIC: Final = "dynamic"  # a catch-all such as `__getattr__` supplies it
 UNKNOWN_FIXTURE: Final = "unknown-fixture"
 
 # A label with one of these reasons is known to mean something that is not a node, so it is never a lead.

@@ -71,6 +71,9 @@ class Rules:
     """A member of a shape that the language added."""
     is_getter: Callable[[Evaluator, Function], bool] = flagged_as_property
     """Whether reading this member runs it."""
+    follows_closures: bool = True
+    """Whether a nested function that its factory handed out is the target of calls. Where most are wrappers that
+    stand for some other function, it is not: such a call depends on the factory, and through that on the closure."""
     static_space: str = ""
     """The namespace of the members that are read from a class, if instances do not share them."""
     special_rule: str = "special"

@@ -18,5 +18,6 @@ FIXTURE: Final = 1024  # a definition flag
 # Operations of special terms.
 OPERATOR: Final = "operator"
 ASYNC_ELEMENT: Final = "async element"
+SENT: Final = "sent"  # what a `yield` gives back, from the declared generator
 REQUEST: Final = "request fixture"
 AUTOUSED: Final = "autouse fixtures"

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers.builder import MAX_ITEMS
-from graphy_producers.python import ASYNC_ELEMENT, OPERATOR
+from graphy_producers.python import ASYNC_ELEMENT, OPERATOR, SENT
 from graphy_producers.python.conditions import condition
 from graphy_producers.python.scopes import Kind
 from graphy_producers.python.walk import Lower, Walk
@@ -157,12 +157,13 @@ def _await(w: Walk, node: Node) -> int:
 
 def _yield(w: Walk, node: Node) -> int:
     inner = parts(node)
-    if any(child.type == "from" for child in node.children):
+    if delegates := any(child.type == "from" for child in node.children):
         value = iterate(w, inner[0] if inner else None)
     else:
         value = _inner(w, node) if inner else f.NOTHING
-    w.scope.statement_scope().yields.append(value)
-    return f.NO_TERM
+    scope = w.scope.statement_scope()
+    scope.yields.append(value)
+    return f.NO_TERM if delegates else w.term(f.SPECIAL, (SENT, None), scope.declared_result)
 
 
 def _walrus(w: Walk, node: Node) -> int:

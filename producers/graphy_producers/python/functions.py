@@ -141,6 +141,7 @@ def _lower(
     receives = home.kind is Kind.CLASS and flags & f.RECEIVES and parameters and parameters[0].passing == f.POSITIONAL
     requested = fixtures.requests(w, key, home, decorators, parameters[1:] if receives else parameters, node)
     with w.inside(Kind.FUNCTION, key) as scope:
+        scope.declared_result = declared
         for parameter in parameters:
             value = _parameter_value(w, parameter)
             if parameter.declared is not None and parameter.passing < f.REST:

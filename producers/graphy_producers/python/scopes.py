@@ -34,6 +34,8 @@ class Scope(Flow):
         self.inner_late: list[tuple[str, int]] = []
         self.returns: list[int] = []
         self.yields: list[int] = []
+        self.containers: dict[str, str] = {}  # locals that began as an empty list or dict, and which
+        self.declared_result = f.NO_TERM
         self.receiver = ""  # in a method, the name of its first parameter
         self.receiver_term = f.NO_TERM
         self.class_scope: Scope | None = self if kind is Kind.CLASS else parent and parent.class_scope

@@ -15,7 +15,14 @@ from graphy_producers.syntax import first_part, parts
 
 
 def _call(w: Walk, node: Node) -> None:
-    call(w, node, is_used=False)
+    scope = w.scope
+    callee = node.child(0) if scope.containers else None
+    name, _, method = w.text(callee).partition(".") if callee else ("", "", "")
+    is_filling = name in scope.containers and method == "append"
+    term = call(w, node, is_used=is_filling)
+    if is_filling and w.form(term) == f.CALL:
+        _, _, _, *items = w.terms[term]
+        w.fill_container(name, *items[:1])
     if w.scope is w.top and w.source.startswith(b"__all__.", node.start_byte):
         note_all_call(w, node)
 
@@ -50,10 +57,11 @@ def _for(w: Walk, node: Node) -> None:
 def _while(w: Walk, node: Node) -> None:
     test = node.child_by_field_name("condition")
     with w.scope.loop(node) as exits:
+        head = dict(w.scope.env)
         held, failed = condition(w, test)
         w.scope.enter(held)
         w.block(node.child_by_field_name("body"))
-    w.scope.env.update(failed)
+    w.scope.env.update(failed.items() - head.items())
     w.scope.live = not (test and test.type == "true")
     _after_loop(w, node, exits.breaks)
 

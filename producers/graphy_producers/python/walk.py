@@ -33,6 +33,10 @@ class Walk(Builder):
         self.protocol_calls: list[tuple[str, int]] = []  # `len(x)` and the like: the builtin, the site's position
         self.str = self.term(f.BUILTIN, "builtins.str")
         self.bool = self.term(f.BUILTIN, "builtins.bool")
+        self._empty_containers = {
+            self.term(f.BUILTIN, "builtins.list", f.NO_TERM): "builtins.list",
+            self.term(f.BUILTIN, "builtins.dict", f.NO_TERM, f.NO_TERM): "builtins.dict",
+        }
 
     def expr(self, node: Node | None) -> int:
         return self.expressions[node.kind_id](self, node) if node else f.NO_TERM
@@ -110,7 +114,16 @@ class Walk(Builder):
                 self.site("references", value, name, name, node, f.WRITE)
         elif declared is not None:
             value = self.term(f.DECLARED, None, declared, value)
+        elif value in self._empty_containers:
+            scope.containers[name] = self._empty_containers[value]
+        elif scope.containers:
+            scope.containers.pop(name, None)
         self._assign(scope, name, value)
+
+    def fill_container(self, name: str, *arguments: int) -> None:
+        scope = self.scope
+        if name in scope.env and any(term > f.NOTHING for term in arguments[-1:]):
+            scope.assign(name, self.join((scope.env[name], self.term(f.BUILTIN, scope.containers[name], *arguments))))
 
     def variable(self, name: Node, whole: Node, home: Scope, flags: int = 0) -> str:
         key = self.define(f.VARIABLE, "var", self.text(name), home.key, flags)
@@ -128,6 +141,10 @@ class Walk(Builder):
         elif kind == "subscript":
             container, *_ = map(self.expr, parts(target))
             self.implicit("__setitem__", container, target)
+            if self.scope.containers.get(
+                name := self.text(target).partition("[")[0]
+            ) == "builtins.dict" and container == self.scope.env.get(name):
+                self.fill_container(name, f.NO_TERM, value)
         elif kind in SEQUENCES:
             self._unpack(target, value, whole, keys)
         elif kind in SPLATS or kind in ("as_pattern_target", "parenthesized_expression"):

@@ -84,6 +84,12 @@ def missing_member(ev: Evaluator, atom: Atom, name: str) -> Value | None:
             return (Function(ev.definition(ev.prelude, "builtins.object.__new__"), atom),)
         if all(each.definition for each in members.lineage(ev, atom.definition)):
             return (External(f"builtins.object.{name}", reasons.BUILTIN, is_opaque=True),)
+    if (
+        isinstance(atom, Instance)
+        and not name.startswith("__")
+        and members.find(ev, atom.definition, "__getattr__").owner
+    ):
+        return (v.Unknown(reasons.DYNAMIC),)
     return None
 
 

@@ -57,6 +57,8 @@ def _special(ev: Evaluator, unit: Unit, operation: str, data: Any, operands: Seq
     first = ev.value(unit, operands[0])
     if operation == p.ASYNC_ELEMENT:
         return v.union([objects.async_element(ev, atom, None) for atom in first])
+    if operation == p.SENT:
+        return ev.call_member(first, "_sent")
     if first and not v.is_known(first):
         return v.UNKNOWN
     return objects.operator(ev, first, ev.value(unit, operands[1]), *data)
@@ -86,5 +88,6 @@ RULES = Rules(
     call=_call,
     missing_member=objects.missing_member,
     is_getter=objects.is_getter,
+    follows_closures=False,
     special_rule="fixture",
 )
