@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# Builds the wheel, installs it in a fresh venv, and runs the linters and the tests against it.
+# Arguments go to pytest. Nothing is written into the checkout.
+set -euo pipefail
+cd "$(dirname "$0")"
+source .ci/venv.sh
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+unset PYTHONPATH
+
+echo "== build and install"
+make_venv "$scratch/venv"
+pip wheel --no-deps --wheel-dir "$scratch/dist" .
+wheels=("$scratch"/dist/*.whl)
+pip install "${wheels[0]}[dev]"
+"$bin/python" -c 'import graphy, sys; sys.exit(0 if "site-packages" in graphy.__file__ else "not the wheel")'
+
+echo "== ruff"
+"$bin/ruff" format --no-cache --check .
+"$bin/ruff" check --no-cache .
+
+echo "== mypy"
+"$bin/mypy" --cache-dir "$scratch/mypy"
+
+echo "== pytest"
+PYTHONDONTWRITEBYTECODE=1 HYPOTHESIS_STORAGE_DIRECTORY="$scratch/hypothesis" \
+  "$bin/pytest" -q -n auto --maxprocesses 8 -p no:cacheprovider --basetemp "$scratch/tests" "$@"
+
+echo "GRAPHY_STANDALONE_OK in ${SECONDS}s"

@@ -1,0 +1,111 @@
+"""A scratch repo, and the ways in which a user reaches it: the command and the Python API."""
+
+import json
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tempfile
+import textwrap
+from pathlib import Path
+
+import graphy
+
+CHECKOUT = Path(__file__).parent.parent
+GRAPHY = shutil.which("graphy", path=sysconfig.get_path("scripts")) or "graphy"
+TIMEOUT = 300
+
+
+def execute(*command, cwd, **options):
+    """Runs a program to its end. Its output is decoded as UTF-8 unless `encoding=None` is given."""
+    defaults = {"encoding": "utf-8"} | ({} if "input" in options else {"stdin": subprocess.DEVNULL})
+    return subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, timeout=TIMEOUT, **defaults | options)
+
+
+def write_files(root, files):
+    """Text is dedented and written as UTF-8; bytes are written as they are."""
+    for name, content in files.items():
+        path = Path(root, name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else textwrap.dedent(content).encode())
+
+
+def make_environment(prefix, files=None):
+    """The folders of a venv, with these files installed. Returns its site-packages."""
+    version = f"python{sys.version_info.major}.{sys.version_info.minor}"
+    site_packages = Path(prefix, "lib", version, "site-packages")
+    site_packages.mkdir(parents=True, exist_ok=True)
+    write_files(prefix, {"pyvenv.cfg": "include-system-site-packages = false\n"})
+    write_files(site_packages, files or {})
+    return site_packages
+
+
+def ids(result):
+    return [row["id"] for row in result.rows]
+
+
+def names(result):
+    return [row["dotted"] for row in result.rows]
+
+
+class Repo:
+    def __init__(self, root, files=None):
+        self.root = Path(root)
+        self.root.mkdir(parents=True, exist_ok=True)
+        write_files(self.root, files or {})
+
+    def write(self, path, content):
+        write_files(self.root, {path: content})
+
+    def remove(self, path):
+        (self.root / path).unlink()
+
+    def eat(self, **options):
+        return graphy.eat(self.root, **options)
+
+    def open(self, **options):
+        return graphy.open(self.root, **options)
+
+    def run(self, *arguments, cwd="", **options):
+        """The finished `graphy` command, with `returncode`, `stdout` and `stderr`."""
+        return execute(GRAPHY, *arguments, cwd=self.root / cwd, **options)
+
+    def json(self, *arguments, **options):
+        return json.loads(self.run(*arguments, "--json", **options).stdout)
+
+    def git(self, *arguments, cwd=""):
+        done = execute("git", *arguments, cwd=self.root / cwd)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    def commit(self, cwd=""):
+        """Commits everything, making the folder a git repo if it is not one."""
+        for arguments in (("init", "-q"), ("add", "-A"), ("commit", "-q", "--allow-empty", "-m", "Save")):
+            self.git(*arguments, cwd=cwd)
+
+    def select(self, query):
+        """The query's rows, as tuples."""
+        return [tuple(row.values()) for row in self.open().sql(query).rows]
+
+    def column(self, query):
+        return [value for (value,) in self.select(query)]
+
+    def files(self, origin="own"):
+        return self.column(f"SELECT file FROM files WHERE origin = '{origin}' ORDER BY 1")
+
+    def rows(self):
+        """Every row that the code gives, by view, as the estate stands: this never updates it."""
+        estate = self.open(on_stale="warn")
+        views = ("nodes", "adj", "labels", "files", "shards")
+        return {view: estate.sql(f"SELECT * FROM {view} ORDER BY ALL").rows for view in views}
+
+    def rows_from_scratch(self, **options):
+        """The rows of a cold build of a copy, in another place, with the remembered options."""
+        with tempfile.TemporaryDirectory() as folder:
+            copy = Repo(Path(folder, self.root.name))
+            built = shutil.ignore_patterns(".graphy")
+            shutil.copytree(self.root, copy.root, symlinks=True, ignore=built, dirs_exist_ok=True)
+            if (tenant := self.root / ".graphy/tenant.json").exists():
+                copy.write(".graphy/tenant.json", tenant.read_bytes())
+            copy.eat(**options)
+            return copy.rows()
