@@ -1,0 +1,181 @@
+"""Assignments. One to a member may define it: a field, a prototype's method, or an export of CommonJS."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from graphy_producers import facts as f
+from graphy_producers import typescript as t
+from graphy_producers.builder import MAX_ITEMS
+from graphy_producers.typescript import jsdoc, patterns, prototypes
+from graphy_producers.typescript.classes import class_body
+from graphy_producers.typescript.exports import exported_value
+from graphy_producers.typescript.expressions import is_module_exports, own_exports, use
+from graphy_producers.typescript.functions import Context, function
+from graphy_producers.typescript.scopes import Field, Holder, Receiver
+from graphy_producers.typescript.walk import FUNCTIONS, Lower, Walk, bare
+
+_LOGICAL = frozenset({"??=", "||=", "&&="})
+
+
+def _assignment(w: Walk, node: Node, expected: int) -> int:
+    target, source = node.child_by_field_name("left"), node.child_by_field_name("right")
+    if not target or not source:
+        return f.NO_TERM
+    if node.type == "augmented_assignment_expression":
+        operator = node.child_by_field_name("operator")
+        if not operator or operator.type not in _LOGICAL:
+            current = use(w, target, "references", f.WRITE)
+            w.expr(source)
+            return current
+        return _logical(w, node, target, source)
+    if target.type == "member_expression":
+        return _to_module(w, node, source) if is_module_exports(w, target) else _to_member(w, node, target, source)
+    if target.type == "subscript_expression":
+        return w.expr(source, use(w, target, "references", f.WRITE))
+    binding = w.scope.find(w.text(target)) if target.type == "identifier" else None
+    value = w.expr(source, (binding.declared or f.NO_TERM) if binding else f.NO_TERM)
+    store(w, target, value)
+    return value
+
+
+def _logical(w: Walk, node: Node, target: Node, source: Node) -> int:
+    if target.type == "member_expression":
+        return _to_member(w, node, target, source)
+    current = w.expr(target)
+    value = w.join((current, w.expr(source, current)))
+    if binding := w.scope.find(w.text(target)):
+        patterns.assign(w, binding, value)
+    return value
+
+
+def store(w: Walk, target: Node, value: int) -> None:
+    def take(node: Node, part: int) -> None:
+        is_name = node.type in ("identifier", "shorthand_property_identifier_pattern")
+        binding = w.scope.find(w.text(node)) if is_name else None
+        if not binding:
+            use(w, node, "references", f.WRITE)
+            return
+        if binding.is_node:
+            w.site("references", binding.term, w.text(node), w.text(node), node, f.WRITE)
+        patterns.assign(w, binding, part)
+
+    patterns.destructure(w, target, value, take)
+
+
+def _to_module(w: Walk, node: Node, source: Node) -> int:
+    """`module.exports = ...`."""
+    top = w.scopes[f.TOP]
+    top[t.COMMONJS] = f.NO_TERM
+    if bare(source).type in FUNCTIONS or bare(source).type == "class":
+        value = exported_value(w, source, node, "default")[t.VALUE_SPACE]
+    else:
+        value = w.expr(source)
+    if value != own_exports(w):
+        top[t.EXPORTS] = w.join((top[t.EXPORTS], value)) if t.EXPORTS in top else value
+    return value
+
+
+def _to_member(w: Walk, node: Node, target: Node, source: Node) -> int:
+    base_node, name_node = target.child_by_field_name("object"), target.child_by_field_name("property")
+    if not base_node or not name_node:
+        return w.expr(source)
+    name = w.text(name_node)
+    base = use(w, base_node, "references", f.QUALIFIER)
+    member, holder = w.term(f.MEMBER, name, base), w.holder(w.body.unnarrowed(base))
+    if holder and holder.space and name == "prototype" and w.is_javascript:
+        prototypes.extend(w, Holder(holder.key), source)
+        return member
+    doc = w.comment_before(node.start_byte)
+    if holder and _may_define(w, holder, name, base_node) and (term := _define(w, holder, node, name_node, source, doc)):
+        return term
+    w.site("references", member, name, w.brief(target), name_node, f.WRITE)
+    stated = jsdoc.tags(w, doc).declared()
+    if source.type in ("function_expression", "generator_function") and not source.child_by_field_name("name"):
+        key = w.anonymous(f.FUNCTION)
+        function(w, source, key, Context(stated or member, receiver=Receiver(base)), doc)
+        value = w.defined(key)
+    else:
+        value = w.expr(source, stated or (f.NO_TERM if holder and w.is_javascript else member))
+    if holder and holder.key and (w.is_javascript or (holder, name) in w.fields or _is_function(w, holder)):
+        values = w.fields.setdefault((holder, name), Field(name_node, node, [])).values
+        if len(values) <= MAX_ITEMS:
+            values.append(stated or value)
+    if path := w.path_of(target):
+        w.body.forget(path)
+    return value
+
+
+def _is_function(w: Walk, holder: Holder) -> bool:
+    return bool(holder.space) and w.definitions[holder.key].sort == f.FUNCTION
+
+
+def _may_define(w: Walk, holder: Holder, name: str, base: Node) -> bool:
+    """Assigning to a member that exists replaces it for a while, as a mock does, and defines nothing."""
+    if not holder.key:
+        return True
+    if w.scopes.get(holder.key, {}).get(holder.space + name, f.NOTHING) != f.NOTHING:
+        return False
+    if base.type == "this":  # a class may have a method of this name further down
+        return w.is_javascript and w.definitions[holder.key].sort == f.FUNCTION and w.owner == holder.key
+    return w.is_javascript or _is_function(w, holder)
+
+
+def _define(w: Walk, holder: Holder, node: Node, name_node: Node, source: Node, doc: str) -> int:
+    """Nothing, with nothing walked, where the member is a plain field."""
+    name, held = w.text(name_node), bare(source)
+    entries = w.entries(holder.key)
+    if not holder.key:
+        entries[t.COMMONJS] = f.NO_TERM
+    if held.type in FUNCTIONS or held.type == "class":
+        sort, kind = (f.CLASS, "class") if held.type == "class" else (f.FUNCTION, "method" if holder.key else "func")
+        key = w.node(sort, kind, name, holder, parent=holder.key)
+        entries[holder.space + name] = w.defined(key)
+        w.place(key, name_node, node, doc, held.child_by_field_name("body"))
+        if held.type == "class":
+            class_body(w, held, key, doc)
+        else:
+            receiver = prototypes.receiver_of(w, holder) if holder.key else Receiver(own_exports(w))
+            function(w, held, key, Context(receiver=None if name[0].isupper() else receiver), doc)
+        return w.defined(key)
+    is_static = w.body.outer is None and held.type in ("identifier", "member_expression", "assignment_expression")
+    if not is_static and holder.key:
+        return f.NO_TERM
+    if is_static or held.type in ("unary_expression", "undefined") or w.source.startswith(b"require(", held.start_byte):
+        value = w.expr(source)  # another name for something, or the `void 0` with which compilers announce exports
+        if value != f.NOTHING:
+            entries[holder.space + name] = value or w.term(f.JOIN, None, value)
+        return value or w.term(f.JOIN, None, value)
+    key = w.node(f.VARIABLE, "var", name, holder, f.CONSTANT, f.TOP)
+    w.place(key, name_node, node, doc)
+    with w.owned_by(key):
+        value = w.expr(source)
+    w.amend(key, value=jsdoc.tags(w, doc).declared() or value)
+    entries[name] = w.defined(key)
+    if inner := w.holder(value):
+        w.holders[entries[name]] = inner
+    return entries[name]
+
+
+def settle_fields(w: Walk) -> None:
+    """Defines the members that only assignments declare, now that every other member is known."""
+    for (holder, name), field in w.fields.items():
+        entries = w.entries(holder.key)
+        value = w.join_items(field.values)
+        earlier = entries.get(holder.space + name, f.NOTHING)
+        form, key, *_ = w.terms[earlier]
+        if earlier == f.NOTHING:
+            if w.definitions[holder.key].kind:
+                key = w.node(f.VARIABLE, "var", name, (holder.key, holder.space), f.FIELD, holder.key)
+                w.place(key, field.name, field.whole)
+            else:
+                with w.owned_by(holder.key):
+                    key = w.anonymous(f.VARIABLE, f.FIELD, name)
+            w.amend(key, value=value)
+            entries[holder.space + name] = w.defined(key)
+        elif form == f.DEFINED and (member := w.definitions[key]).sort == f.VARIABLE:
+            if member.parent == holder.key and not member.flags & f.ANNOTATED:
+                w.amend(key, value=w.join((member.value, value)) if member.value else value)
+
+
+HANDLERS: dict[str, Lower] = {"assignment_expression": _assignment, "augmented_assignment_expression": _assignment}

@@ -1,0 +1,220 @@
+"""Expressions as terms, with a site for each use of a name."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from graphy_producers import facts as f
+from graphy_producers import typescript as t
+from graphy_producers.syntax import first_part, parts
+from graphy_producers.typescript import imports, jsdoc
+from graphy_producers.typescript.scopes import Holder
+from graphy_producers.typescript.walk import CONTEXTUAL, Lower, Walk, bare, has_token
+
+_MAX_LITERAL = 48  # a longer string is text, not a tag that tells types apart
+
+
+def use(w: Walk, node: Node, edge: str, flags: int = 0) -> int:
+    """Lowers an expression that stands where an edge of this type starts: a callee, a base, a decorator."""
+    kind = node.type
+    if kind == "identifier":
+        return identifier(w, node, edge, flags)
+    if kind == "member_expression":
+        return member(w, node, edge, flags)
+    if kind == "subscript_expression":
+        return _subscript(w, node, edge, flags)
+    if edge == "references":
+        return w.expr(node)
+    inner = parts(node)
+    if inner and kind in ("non_null_expression", "parenthesized_expression", "instantiation_expression"):
+        for each in inner[1:]:
+            w.type(each)
+        return use(w, inner[0], edge, flags)
+    if inner and kind == "sequence_expression":  # compilers write `(0, a.b)()`
+        for each in inner[:-1]:
+            w.expr(each)
+        return use(w, inner[-1], edge, flags)
+    if kind in ("as_expression", "satisfies_expression") and bare(node).type in ("identifier", "member_expression"):
+        term = use(w, inner[0], edge, flags)  # an assertion does not change which function runs
+        return w.type(inner[1]) or term if len(inner) > 1 else term
+    term = w.expr(node)
+    w.site(edge, term, "", w.brief(node), node, flags | (f.OPTIONAL if w.form(term) == f.DEFINED else 0))
+    return term
+
+
+def identifier(w: Walk, node: Node, edge: str = "references", flags: int = 0) -> int:
+    name = w.text(node)
+    binding = w.scope.find(name)
+    if binding:
+        term = w.read(binding)
+        if edge != "references" or binding.is_node:
+            w.site(edge, w.body.unnarrowed(term) if binding.is_node else term, name, name, node, flags)
+        return term
+    if name == "exports":
+        return own_exports(w)
+    if name == "undefined":
+        return f.NOTHING
+    if module := imports.repaired_import(w, node):
+        return module
+    term = w.term(f.GLOBAL, name)
+    w.site(edge, term, name, name, node, flags)
+    return term
+
+
+def own_exports(w: Walk) -> int:
+    term = w.special(t.REQUIRED, t.VALUE_SPACE, w.module(t.THIS_MODULE))
+    w.holders[term] = Holder(f.TOP)
+    return term
+
+
+def is_module_exports(w: Walk, node: Node) -> bool:
+    return node.end_byte - node.start_byte == 14 and w.text(node) == "module.exports" and not w.scope.find("module")
+
+
+def member(w: Walk, node: Node, edge: str = "references", flags: int = 0) -> int:
+    base_node, name_node = node.child_by_field_name("object"), node.child_by_field_name("property")
+    if not base_node or not name_node:
+        return f.NO_TERM
+    if is_module_exports(w, node):
+        return own_exports(w)
+    name = w.text(name_node)
+    term = w.term(f.MEMBER, name, use(w, base_node, "references", f.QUALIFIER))
+    w.site(edge, term, name, w.brief(node), name_node, flags)
+    body = w.body
+    return body.env.get(w.path_of(node) + ".", term) if body.viewed else term
+
+
+def _subscript(w: Walk, node: Node, edge: str = "references", flags: int = 0) -> int:
+    base_node, index = node.child_by_field_name("object"), node.child_by_field_name("index")
+    if not base_node or not index:
+        return f.NO_TERM
+    base, key = use(w, base_node, "references"), w.expr(index)
+    name = w.string_value(index) or (f"[{w.text(index)}]" if w.text(index).startswith("Symbol.") else "")
+    if name:
+        term = w.term(f.MEMBER, name, base)
+    elif index.type == "identifier":  # perhaps a symbol, which names a member as it is written
+        term = w.special(t.LOOKUP, f"[{w.text(index)}]", base, key)
+    else:
+        term = w.special(t.LOOKUP, None, base, key)
+    if name or edge != "references":
+        w.site(edge, term, name, w.brief(node), index, flags)
+    return term
+
+
+def iterate(w: Walk, node: Node | None, is_async: bool = False) -> int:
+    iterable = w.expr(node)
+    if node and iterable > f.NOTHING and w.form(iterable) not in (f.BUILTIN, f.TUPLE, f.LITERAL):
+        name = "[Symbol.asyncIterator]" if is_async else "[Symbol.iterator]"
+        w.site("calls", w.term(f.MEMBER, name, iterable), name, w.brief(node), node, f.IMPLICIT)
+    element = w.term(f.ELEMENT, None, iterable)
+    return w.term(f.AWAIT, None, element) if is_async else element
+
+
+def _string(w: Walk, node: Node, expected: int) -> int:
+    return w.term(f.LITERAL, w.text(node)[1:-1]) if node.end_byte - node.start_byte <= _MAX_LITERAL else w.string
+
+
+def _template(w: Walk, node: Node, expected: int) -> int:
+    for child in node.named_children:
+        if child.type == "template_substitution":
+            w.expr(first_part(child))
+    return w.string
+
+
+def _number(w: Walk, node: Node, expected: int) -> int:
+    text = w.text(node)
+    return w.term(f.LITERAL, int(text)) if len(text) < 4 and text.isdecimal() else w.number
+
+
+def _array(w: Walk, node: Node, expected: int) -> int:
+    nodes = parts(node)
+    wanted = w.term(f.ELEMENT, None, expected) if expected and any(n.type in CONTEXTUAL for n in nodes) else f.NO_TERM
+    items = [iterate(w, first_part(n)) if n.type == "spread_element" else w.expr(n, wanted) for n in nodes]
+    if 1 < len(items) <= 8 and not any(n.type == "spread_element" for n in nodes):
+        return w.term(f.TUPLE, None, *items)
+    return w.term(f.BUILTIN, "Array", w.join_items(items))
+
+
+def _parenthesized(w: Walk, node: Node, expected: int) -> int:
+    cast = jsdoc.tags(w, w.comment_before(node.start_byte)).declared() if w.is_javascript else f.NO_TERM
+    value = w.expr(first_part(node), cast or expected)
+    return cast or value
+
+
+def _sequence(w: Walk, node: Node, expected: int) -> int:
+    return [f.NO_TERM, *[w.expr(child) for child in parts(node)]][-1]
+
+
+def _assertion(w: Walk, node: Node, expected: int) -> int:
+    inner = parts(node)
+    if len(inner) != 2:  # `as const`
+        return w.expr(inner[0] if inner else None, expected)
+    source, annotation = inner[::-1] if node.type == "type_assertion" else inner
+    if w.text(annotation) in ("const", "<const>"):
+        return w.expr(source, expected)
+    stated = w.type(annotation)
+    value = w.expr(source, stated)
+    return value if node.type == "satisfies_expression" else stated
+
+
+def _instantiation(w: Walk, node: Node, expected: int) -> int:
+    w.type(node.child_by_field_name("type_arguments"))
+    return w.expr(first_part(node))
+
+
+def _yield(w: Walk, node: Node, expected: int) -> int:
+    if not has_token(node, "*"):
+        w.body.yields.append(w.expr(first_part(node)))
+        return f.NO_TERM
+    element = iterate(w, first_part(node))
+    w.body.yields.append(element)
+    _, _, iterable = w.terms[element]
+    return w.special(t.DELEGATED, None, iterable)
+
+
+def _this(w: Walk, node: Node, expected: int) -> int:
+    return w.body.env.get("this.", w.receiver.term)
+
+
+def _super(w: Walk, node: Node, expected: int) -> int:
+    receiver = w.receiver
+    return w.term(f.SUPER, None, receiver.term, w.defined(receiver.cls)) if receiver.cls else f.NO_TERM
+
+
+def _update(w: Walk, node: Node, expected: int) -> int:
+    if operand := node.child_by_field_name("argument"):
+        use(w, operand, "references", f.WRITE)
+    return w.number
+
+
+def _constant(term: int) -> Lower:
+    return lambda w, node, expected: term
+
+
+HANDLERS: dict[str, Lower] = {
+    "identifier": lambda w, node, expected: identifier(w, node),
+    "member_expression": lambda w, node, expected: member(w, node),
+    "subscript_expression": lambda w, node, expected: _subscript(w, node),
+    "string": _string,
+    "template_string": _template,
+    "number": _number,
+    "regex": lambda w, node, expected: w.term(f.BUILTIN, "RegExp"),
+    "true": lambda w, node, expected: w.term(f.LITERAL, t.TRUE),
+    "false": lambda w, node, expected: w.term(f.LITERAL, t.FALSE),
+    "null": _constant(f.NOTHING),
+    "undefined": _constant(f.NOTHING),
+    "meta_property": lambda w, node, expected: w.term(f.GLOBAL, w.text(node)),
+    "array": _array,
+    "parenthesized_expression": _parenthesized,
+    "non_null_expression": lambda w, node, expected: w.expr(first_part(node), expected),
+    "sequence_expression": _sequence,
+    "as_expression": _assertion,
+    "satisfies_expression": _assertion,
+    "type_assertion": _assertion,
+    "instantiation_expression": _instantiation,
+    "await_expression": lambda w, node, expected: w.term(f.AWAIT, None, w.expr(first_part(node))),
+    "yield_expression": _yield,
+    "this": _this,
+    "super": _super,
+    "update_expression": _update,
+}

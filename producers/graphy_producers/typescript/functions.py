@@ -1,0 +1,242 @@
+"""Functions of every form: their signatures, their bodies, and what they return."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from graphy_producers import facts as f
+from graphy_producers import typescript as t
+from graphy_producers.syntax import first_part, parts
+from graphy_producers.typescript import hoisting, jsdoc, patterns
+from graphy_producers.typescript.scopes import Body, Holder, Receiver, Scope
+from graphy_producers.typescript.walk import CONTEXTUAL, Lower, Visit, Walk, has_token
+
+_WITH_OUTER_THIS = frozenset({"arrow_function", "function_type", "constructor_type"})
+_MODIFIERS = frozenset({"accessibility_modifier", "readonly", "override_modifier"})
+
+
+class Context(NamedTuple):
+    """What the place where a function is written says about it."""
+
+    expected: int = f.NO_TERM  # a function like it
+    passed_to: tuple[int, int] | None = None  # the call that takes it, and its position there
+    receiver: Receiver | None = None
+    on_property: Callable[[Node, Node, int], None] | None = None  # takes a constructor's `private x: X`
+
+
+class Parameter(NamedTuple):
+    node: Node
+    pattern: Node
+    annotation: Node | None
+    default: Node | None
+    is_rest: bool
+
+
+NO_CONTEXT = Context()
+
+
+def type_parameters(w: Walk, node: Node | None, earlier: tuple[int, ...] = ()) -> tuple[int, ...]:
+    """Binds them in the present scope. The parts of one interface share the first part's."""
+    items = [(item, name) for item in (parts(node) if node else ()) if (name := item.child_by_field_name("name"))]
+    terms = [*earlier]
+    for position, (_, name) in enumerate(items):
+        if position >= len(terms):
+            terms.append(w.defined(w.anonymous(f.TYPE_PARAMETER, 0, w.text(name))))
+        w.bind(f.TYPE_SPACE + w.text(name), terms[position])
+    for (item, _), term in zip(items, terms, strict=False):
+        _, key = w.terms[term]
+        if bound := item.child_by_field_name("constraint"):
+            w.amend(key, value=w.type(bound))
+        if default := item.child_by_field_name("value"):
+            w.amend(key, bases=(w.type(default),))
+    return tuple(terms)
+
+
+def function(w: Walk, node: Node, key: str, context: Context = NO_CONTEXT, doc: str = "") -> None:
+    """Adds one signature to a definition, and walks the body if there is one."""
+    body = node.child_by_field_name("body")
+    tags = jsdoc.tags(w, doc)
+    if not context.expected and (declared := tags.declared()):
+        context = context._replace(expected=declared)
+    outer_body, outer_receiver, lead = w.body, w.receiver, w.lead
+    with w.owned_by(key), w.inside():
+        if node.type in ("function_expression", "generator_function") and (name := node.child_by_field_name("name")):
+            w.scope.parent = _with_own_name(w, name, key)
+        if body:
+            w.body = Body(w, outer_body)
+        if node.type not in _WITH_OUTER_THIS:
+            w.receiver = context.receiver or _own_receiver(w, key, context)
+        generics = type_parameters(w, node.child_by_field_name("type_parameters")) or tags.type_parameters()
+        parameters = _parameters(w, node, key, context, tags)
+        result = _declared_result(w, node, key) or tags.result()
+        if body:
+            inferred = _walk_body(w, node, body, result, context)
+            is_declared = result or node.child_by_field_name("return_type")
+            result = result if is_declared else inferred
+    w.body, w.receiver, w.lead = outer_body, outer_receiver, lead
+    signatures = w.definitions[key].signatures
+    if not (body and signatures):  # callers see the overloads, not the implementation
+        w.amend(key, signatures=(*signatures, (parameters, result, generics)))
+
+
+def _with_own_name(w: Walk, name: Node, key: str) -> Scope:
+    """A function expression sees its own name, in a scope between its own and the one around it."""
+    scope = Scope(w.scope.parent)
+    w.bind(w.text(name), w.defined(key), key, is_node=True)
+    scope.names[w.text(name)] = w.scope.names.pop(w.text(name))
+    return scope
+
+
+def _own_receiver(w: Walk, key: str, context: Context) -> Receiver:
+    name = w.definitions[key].name
+    if w.is_javascript and name and (name[0].isupper() or f"{name}.prototype".encode() in w.source):
+        return instance_receiver(w, key)
+    return Receiver(_from_context(w, context, t.THIS))
+
+
+def instance_receiver(w: Walk, key: str, base: int = f.NO_TERM) -> Receiver:
+    """`this` in the methods of a class, or of a function that is used as one."""
+    term = w.term(f.TYPED, None, w.term(f.SELF, key))
+    w.holders[term] = Holder(key)
+    return Receiver(term, key, base)
+
+
+def _from_context(w: Walk, context: Context, which: int | str) -> int:
+    if context.passed_to:
+        call, position = context.passed_to
+        return w.term(f.ARGUMENT, (position, which), call)
+    return w.special(t.PARAMETER, which, context.expected) if context.expected else f.NO_TERM
+
+
+def _listed(node: Node) -> list[Parameter]:
+    if single := node.child_by_field_name("parameter"):
+        return [Parameter(single, single, None, None, False)]
+    found = []
+    listed = node.child_by_field_name("parameters")
+    for item in parts(listed) if listed else ():
+        pattern = item.child_by_field_name("pattern") or item.child_by_field_name("left") or item
+        default = item.child_by_field_name("value") or item.child_by_field_name("right")
+        is_rest = pattern.type == "rest_pattern"
+        pattern = (first_part(pattern) or pattern) if is_rest else pattern
+        found.append(Parameter(item, pattern, item.child_by_field_name("type"), default, is_rest))
+    return found
+
+
+def _parameters(w: Walk, node: Node, key: str, context: Context, tags: jsdoc.Tags) -> tuple[f.Parameter, ...]:
+    declared: list[f.Parameter] = []
+    receiver: list[f.Parameter] = []
+    has_body = node.child_by_field_name("body") is not None
+    for item, pattern, annotation, default, is_rest in _listed(node):
+        if pattern.type == "this":
+            value = w.type(annotation)
+            w.receiver = w.receiver._replace(term=value)
+            receiver = [(t.THIS, f.KEYWORD_ONLY, value, True)]
+            continue
+        position = len(declared)
+        for decorator in item.children_by_field_name("decorator"):
+            w.expr(first_part(decorator))
+        stated = w.type(annotation) if annotation else tags.parameter(w.text(pattern), position)
+        value = stated
+        if not annotation and not stated:
+            value = _from_context(w, context, position)
+            value = w.term(f.BUILTIN, "Array", value) if is_rest else value
+        if default:
+            initial = w.expr(default, value)
+            if not annotation and not value and initial != f.NOTHING:  # in JavaScript, a caller may pass anything
+                value = w.join((f.NO_TERM, initial)) if w.is_javascript else initial
+                stated = f.NO_TERM if w.is_javascript or w.form(initial) == f.LITERAL else initial
+        if has_body or pattern.type == "identifier":
+            patterns.bind_parameter(w, pattern, value, is_declared=annotation is not None)
+        if context.on_property and any(child.type in _MODIFIERS for child in item.children):
+            context.on_property(pattern, item, value)
+        if is_rest:
+            declared.append((str(position), f.REST, w.term(f.ELEMENT, None, stated) if stated else stated, True))
+        else:
+            is_optional = bool(default) or item.type == "optional_parameter" or w.is_javascript
+            declared.append((str(position), f.POSITIONAL, stated, is_optional))
+    return (*declared, *receiver)
+
+
+def _declared_result(w: Walk, node: Node, key: str) -> int:
+    returns = node.child_by_field_name("return_type")
+    if node.type in ("construct_signature", "constructor_type"):
+        returns = node.child_by_field_name("type")
+        w.add_flags(key, t.CONSTRUCTS)
+    result = w.type(returns)
+    if returns and w.form(result) == f.GUARD:
+        # Only a test of the first argument, or of the receiver where there is none, narrows.
+        subject = w.text(returns).lstrip(": ").removeprefix("asserts ").split()[0]
+        names = [w.text(each.pattern) for each in _listed(node) if each.pattern.type != "this"]
+        if subject == (names[0] if names else "this"):
+            w.add_flags(key, f.IS_GUARD)
+    return result
+
+
+def _walk_body(w: Walk, node: Node, body: Node, declared: int, context: Context) -> int:
+    is_async, flow = has_token(node, "async"), w.body
+    if body.type in CONTEXTUAL or body.type == "statement_block":
+        expected = context.expected
+        if context.passed_to:
+            call, position = context.passed_to
+            expected = w.special(t.EXPECTED, position, call)
+        flow.expected = declared or (w.special(t.RESULT, None, expected) if expected else f.NO_TERM)
+        if is_async and flow.expected:
+            flow.expected = w.term(f.AWAIT, None, flow.expected)
+    if body.type == "statement_block":
+        w.tables.hoist(w, body.named_children)
+        hoisting.hoist_nested_vars(w, body)
+        w.walk_statements(body.named_children)
+    else:
+        flow.returns.append(w.expr(body, flow.expected))
+    if has_token(node, "*"):
+        return w.term(f.BUILTIN, "AsyncGenerator" if is_async else "Generator", w.join_items(flow.yields))
+    # A body that never returns a value is often abstract, and says nothing about its overrides.
+    result = w.join_items(flow.returns) if any(term != f.NOTHING for term in flow.returns) else f.NO_TERM
+    return w.term(f.BUILTIN, "Promise", w.term(f.AWAIT, None, result)) if is_async else result
+
+
+def function_expression(w: Walk, node: Node, context: Context) -> int:
+    doc = w.comment_before(node.start_byte) if w.is_javascript else ""
+    if name := node.child_by_field_name("name"):
+        key = w.node(f.FUNCTION, "func", w.text(name), node.start_byte, f.CAPTURES)
+        w.place(key, name, node, doc, node.child_by_field_name("body"))
+        # It is handed to someone, so what encloses it depends on it, as on a function that is passed by name.
+        w.site("references", w.defined(key), w.text(name), w.text(name), name)
+    else:
+        key = w.anonymous(f.FUNCTION)
+    function(w, node, key, context, doc)
+    return w.defined(key)
+
+
+def _declaration(w: Walk, node: Node) -> None:
+    name = node.child_by_field_name("name")
+    if name and name.start_byte not in w.hoisted:  # the body of an `if`, with no braces
+        w.tables.hoist(w, [node])
+    if not name or not (key := w.hoisted.get(name.start_byte)):
+        return
+    body, doc = node.child_by_field_name("body"), w.comment_before(w.lead)
+    place_overload(w, key, name, node, doc, body)
+    function(w, node, key, doc=doc)
+
+
+def place_overload(w: Walk, key: str, name: Node, node: Node, doc: str, body: Node | None) -> None:
+    """The node stands at the implementation, and has the first comment that any of its signatures has."""
+    earlier = w.spans.get(key)
+    if body or not earlier:
+        *_, earlier_doc = earlier or ("",)
+        w.place(key, name, node, doc or str(earlier_doc), body)
+
+
+def _expression(w: Walk, node: Node, expected: int) -> int:
+    return function_expression(w, node, Context(expected))
+
+
+EXPRESSIONS: dict[str, Lower] = dict.fromkeys(
+    ("arrow_function", "function_expression", "generator_function"), _expression
+)
+HANDLERS: dict[str, Visit] = dict.fromkeys(
+    ("function_declaration", "generator_function_declaration", "function_signature"), _declaration
+)

@@ -1,0 +1,165 @@
+"""Imports: statements, `require` and `import()`."""
+
+from __future__ import annotations
+
+import re
+
+from tree_sitter import Node
+
+from graphy_producers import facts as f
+from graphy_producers import typescript as t
+from graphy_producers.syntax import first_part, parts
+from graphy_producers.typescript.walk import Visit, Walk, has_token
+
+_REFERENCE = re.compile(r"""///\s*<reference\s+path\s*=\s*["']([^"']+)""")
+
+
+def import_site(w: Walk, term: int, name: str, text: str, at: Node, flags: int = 0, alias: str = "") -> None:
+    is_lazy = w.body.outer is not None
+    outer_flags, w.site_flags = w.site_flags, w.site_flags & f.TYPE_ONLY
+    with w.owned_by(f.TOP):
+        w.site("imports", term, name, text, at, flags | (f.LAZY if is_lazy else 0), "" if is_lazy else alias)
+    w.site_flags = outer_flags
+
+
+def module_at(w: Walk, source: Node, flags: int = 0, alias: str = "") -> int:
+    """The module that a string names."""
+    specifier = w.string_value(source)
+    if not specifier:
+        return f.NO_TERM
+    module = w.module(specifier)
+    import_site(w, module, specifier.rpartition("/")[2], specifier, source, flags, alias)
+    return module
+
+
+def repaired_import(w: Walk, name: Node) -> int:
+    """The module of an `import("...")` in a type, which was parsed as one long name."""
+    if not w.source.startswith(b"import(", name.start_byte):
+        return f.NO_TERM
+    specifier = w.text(name).removeprefix("import(")[1:-2]
+    import_site(w, w.module(specifier), specifier.rpartition("/")[2], specifier, name)
+    return w.module(specifier)
+
+
+def named_import(w: Walk, module: int, name: str, at: Node, flags: int, alias: str) -> dict[str, int]:
+    """What one imported name means in each namespace."""
+    terms = {space: w.term(f.MEMBER, space + name, module) for space in t.SPACES}
+    import_site(w, w.special(t.IMPORTED, None, *terms.values()), name, w.text(at), at, flags, alias)
+    return terms
+
+
+def whole_module(module: int) -> dict[str, int]:
+    return {t.VALUE_SPACE: module, f.QUALIFIER_SPACE: module}
+
+
+def required(w: Walk, module: int) -> dict[str, int]:
+    return {space: w.special(t.REQUIRED, space, module) for space in t.SPACES}
+
+
+def declare(w: Walk, node: Node) -> None:
+    flags = f.TYPE_ONLY if has_token(node, "type") or has_token(node, "typeof") else 0
+    clause = first_part(node)
+    source = node.child_by_field_name("source") or (clause.child_by_field_name("source") if clause else None)
+    if not source or not clause:
+        return
+    items = parts(clause) if clause.type == "import_clause" else []
+    whole = next((first_part(item) for item in items if item.type == "namespace_import"), None)
+    if clause.type == "import_require_clause":
+        whole = first_part(clause)
+    module = module_at(w, source, flags, w.text(whole) if whole else "")
+    if whole:
+        _bind(w, w.text(whole), whole_module(module) if items else required(w, module))
+    for item in items:
+        if item.type == "identifier":
+            _bind(w, w.text(item), named_import(w, module, "default", item, flags, w.text(item)))
+        for specifier in parts(item) if item.type == "named_imports" else ():
+            if name := specifier.child_by_field_name("name"):
+                local = w.text(specifier.child_by_field_name("alias") or name)
+                own_flags = flags | (f.TYPE_ONLY if has_token(specifier, "type") else 0)
+                _bind(w, local, named_import(w, module, w.key_name(name), name, own_flags, local))
+
+
+def _bind(w: Walk, name: str, terms: dict[str, int]) -> None:
+    for space, term in terms.items():
+        if space + name not in w.scope.names:  # a file may import a type and declare a value of that name
+            w.bind(space + name, term, is_node=True).is_import = True
+
+
+def required_source(w: Walk, node: Node) -> Node | None:
+    """The string of `require("...")`."""
+    if node.type != "call_expression" or not w.source.startswith(b"require", node.start_byte):
+        return None
+    callee, arguments = node.child(0), node.child_by_field_name("arguments")
+    if not callee or not arguments or w.text(callee) != "require":
+        return None
+    shadow = w.scope.find("require")
+    if shadow and shadow.is_node and shadow.key and w.definitions[shadow.key].sort == f.FUNCTION:
+        return None
+    source = first_part(arguments)
+    return source if w.string_value(source) else None
+
+
+def declare_required(w: Walk, pattern: Node, value: Node) -> bool:
+    """`const { a } = require("b")` and its like are imports, not variables."""
+    member = value.child_by_field_name("property") if value.type == "member_expression" else None
+    source = required_source(w, (value.child(0) or value) if member else value)
+    pairs = _taken_names(pattern) if source and not member and pattern.type == "object_pattern" else None
+    if not source or (pattern.type != "identifier" and not pairs):
+        return False
+    is_whole = not member and not pairs
+    module = module_at(w, source, alias=w.text(pattern) if is_whole else "")
+    if is_whole:
+        _bind(w, w.text(pattern), required(w, module))
+    for name, local in pairs or ([(member, pattern)] if member else []):
+        _bind(w, w.text(local), named_import(w, module, w.key_name(name), name, 0, w.text(local)))
+    w.hoisted[pattern.start_byte] = t.EXPORTS
+    return True
+
+
+def _taken_names(pattern: Node) -> list[tuple[Node, Node]] | None:
+    pairs = []
+    for item in parts(pattern):
+        name, local = item.child_by_field_name("key") or item, item.child_by_field_name("value") or item
+        if local.type not in ("identifier", "shorthand_property_identifier_pattern"):
+            return None
+        pairs.append((name, local))
+    return pairs
+
+
+def meanings(w: Walk, node: Node) -> dict[str, int]:
+    """What a name or a dotted path means in each namespace where it may exist."""
+    if node.type == "identifier":
+        name = w.text(node)
+        found = {space: binding.term for space in t.SPACES if (binding := w.scope.find(space + name))}
+        return found or {space: w.lookup(name, space) for space in t.SPACES}
+    base, member = node.child_by_field_name("object"), node.child_by_field_name("property")
+    if not base or not member:
+        return {}
+    above = meanings(w, base)
+    bases = {space: above.get(space and f.QUALIFIER_SPACE) for space in t.SPACES}
+    return {space: w.term(f.MEMBER, space + w.text(member), term) for space, term in bases.items() if term}
+
+
+def _alias(w: Walk, node: Node) -> None:
+    """`import A = B.C`."""
+    name, *_, target = parts(node) if node.named_child_count > 1 else (node, node)
+    terms = meanings(w, target)
+    for space, term in terms.items():
+        binding = w.scope.names.get(space + w.text(name))
+        if binding and binding.is_import and w.form(binding.term) == f.UNKNOWN:
+            w.fill(binding.term, [term])
+    if terms:
+        text = w.brief(target)
+        w.site("references", w.special(t.IMPORTED, None, *terms.values()), text.rpartition(".")[2], text, target)
+
+
+def _comment(w: Walk, node: Node) -> None:
+    if w.scope is w.top and w.source.startswith(b"///", node.start_byte) and (found := _REFERENCE.match(w.text(node))):
+        specifier = found[1] if found[1].startswith(".") else f"./{found[1]}"
+        module = w.module(specifier)
+        import_site(w, module, specifier.rpartition("/")[2], specifier, node, f.TYPE_ONLY)
+        if w.top.is_ambient:  # the parts of one package's declarations
+            w.stars.append(module)
+
+
+HANDLERS: dict[str, Visit] = {"import_statement": lambda w, node: None, "import_alias": _alias, "comment": _comment}

@@ -1,0 +1,175 @@
+"""The members of classes, interfaces and object types."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+
+from tree_sitter import Node
+
+from graphy_producers import facts as f
+from graphy_producers import typescript as t
+from graphy_producers.syntax import first_part, parts
+from graphy_producers.typescript import jsdoc
+from graphy_producers.typescript.expressions import use
+from graphy_producers.typescript.functions import Context, function, place_overload
+from graphy_producers.typescript.scopes import Body, Field, Holder, Receiver
+from graphy_producers.typescript.walk import FUNCTIONS, Walk, bare
+
+_METHODS = frozenset({"method_definition", "method_signature", "abstract_method_signature"})
+_PROPERTIES = frozenset({"public_field_definition", "field_definition", "property_signature"})
+_SIGNATURES = {"call_signature": t.CALL, "construct_signature": t.NEW}
+
+
+def decorate(w: Walk, decorators: list[Node]) -> None:
+    for decorator in decorators:
+        node = first_part(decorator)
+        callee = node.child_by_field_name("function") if node and node.type == "call_expression" else None
+        if node and callee:
+            start, text = len(w.sites), w.brief(callee)
+            w.expr(node)
+            for owner, edge, term, name, written, line, column, flags, alias in w.sites[start:]:
+                if edge == "calls" and written == text:
+                    w.sites.append((owner, "decorates", term, name, written, line, column, flags, alias))
+                    break
+        elif node:
+            use(w, node, "decorates")
+
+
+class Members:
+    """Fills the scope of one class, interface, object type or object literal, which must be the present owner."""
+
+    def __init__(self, w: Walk, receiver: Receiver, shared_home: Hashable = None) -> None:
+        self.w = w
+        self.key = w.owner
+        self.receiver = receiver
+        self.entries = w.entries(self.key)
+        self.is_named = bool(w.definitions[self.key].kind)
+        self.shared_home = shared_home  # the arms of one type alias share the nodes of their properties
+
+    def add_all(self, body: Node | None) -> None:
+        w = self.w
+        decorators: list[Node] = []
+        for node in parts(body) if body else ():
+            kind = node.type
+            if kind == "decorator":
+                decorators.append(node)
+                continue
+            doc = w.comment_before((decorators[0] if decorators else node).start_byte)
+            decorators += node.children_by_field_name("decorator")
+            if kind in _METHODS:
+                self.method(node, doc, decorators)
+            elif kind in _PROPERTIES:
+                self._property(node, doc, decorators)
+            elif kind in _SIGNATURES:
+                key = self._earlier(_SIGNATURES[kind]) or w.anonymous(f.FUNCTION)
+                self.entries[_SIGNATURES[kind]] = w.defined(key)
+                function(w, node, key, Context(receiver=self.receiver))
+            elif kind == "index_signature":
+                w.type(node.child_by_field_name("index_type"))
+                value = w.type(node.child_by_field_name("type"))
+                self.entries[t.INDEX] = w.defined(w.anonymous(f.VARIABLE, value=value))
+            else:
+                with w.receiving(self._receiver_in(f.STATIC_SPACE)):
+                    w.statement(node.child_by_field_name("body") if kind == "class_static_block" else node)
+            decorators = []
+
+    def method(self, node: Node, doc: str, decorators: list[Node], expected: int = f.NO_TERM) -> None:
+        w = self.w
+        name_node = node.child_by_field_name("name")
+        if not name_node:
+            return
+        tokens = {child.type for child in node.children}
+        space = f.STATIC_SPACE if tokens & {"static", "static get"} else ""
+        name = self.name(name_node)
+        is_constructor = name == "constructor" and self.is_named and not space
+        entry = t.CONSTRUCTOR if is_constructor else space + name
+        is_accessor = bool(tokens & {"get", "set", "static get"})
+        flags = (f.PROPERTY if is_accessor else 0) | (f.CONSTRUCTOR if is_constructor else 0)
+        flags |= t.MAY_BE_ABSENT if "?" in tokens else 0
+        earlier = self._earlier(entry)
+        key = (None if is_accessor else earlier) or self.define(f.FUNCTION, "method", name, space, flags)
+        if "set" not in tokens or not earlier:
+            self.entries[entry] = w.defined(key)
+        place_overload(w, key, name_node, node, doc, node.child_by_field_name("body"))
+        with w.owned_by(key):
+            decorate(w, decorators)
+        on_property = self._parameter_property if is_constructor else None
+        function(w, node, key, Context(expected, None, self._receiver_in(space), on_property), doc)
+
+    def name(self, node: Node) -> str:
+        if node.type == "computed_property_name":
+            self.w.expr(node)
+        return self.w.key_name(node)
+
+    def define(self, sort: int, kind: str, name: str, space: str = "", flags: int = 0) -> str:
+        home = self.shared_home if sort == f.VARIABLE and self.shared_home else (self.key, space)
+        return self.w.node(sort, kind, name, home, flags, self.key)
+
+    def _earlier(self, entry: str) -> str | None:
+        form, key, *_ = self.w.terms[self.entries.get(entry, f.NO_TERM)]
+        is_own = form == f.DEFINED and self.w.definitions[key].parent == self.key
+        return str(key) if is_own and self.w.definitions[key].sort == f.FUNCTION else None
+
+    def _receiver_in(self, space: str) -> Receiver:
+        if not space:
+            return self.receiver
+        term = self.w.term(f.SELF, self.key)
+        self.w.holders[term] = Holder(self.key, space)
+        return self.receiver._replace(term=term)
+
+    def _parameter_property(self, name: Node, whole: Node, value: int) -> None:
+        w = self.w
+        key = self.define(f.VARIABLE, "var", w.text(name), flags=f.FIELD | f.ANNOTATED)
+        w.amend(key, value=value)
+        w.place(key, name, whole)
+        self.entries[w.text(name)] = w.defined(key)
+
+    def _property(self, node: Node, doc: str, decorators: list[Node]) -> None:
+        w = self.w
+        name_node = node.child_by_field_name("name") or node.child_by_field_name("property")
+        if not name_node:
+            return
+        tokens = {child.type for child in node.children}
+        space, name = f.STATIC_SPACE if "static" in tokens else "", self.name(name_node)
+        flags = t.MAY_BE_ABSENT if "?" in tokens else 0
+        annotation, source = node.child_by_field_name("type"), node.child_by_field_name("value")
+        held = bare(source) if source else None
+        if annotation and node.type == "property_signature":
+            held = first_part(annotation)
+        is_method = held is not None and (held.type in FUNCTIONS or held.type == "function_type")
+        if is_method:
+            key = self.define(f.FUNCTION, "method", name, space, flags)
+        elif self.is_named or self.shared_home:
+            is_constant = "readonly" in tokens and bool(source or space)
+            key = self.define(f.VARIABLE, "var", name, space, flags | (f.CONSTANT if is_constant else 0))
+        else:
+            key = w.anonymous(f.VARIABLE, flags, name)
+        self.entries[space + name] = w.defined(key)
+        w.place(key, name_node, node, doc, held.child_by_field_name("body") if held and is_method else None)
+        with w.owned_by(key), w.receiving(self._receiver_in(space)):
+            decorate(w, decorators)
+            if held and is_method:
+                declared = w.type(annotation) if source else f.NO_TERM
+                w.amend(key, value=declared, flags=flags | (f.ANNOTATED if declared else 0))
+                function(w, held, key, Context(declared, receiver=w.receiver), doc)
+                return
+            declared = w.type(annotation) if annotation else jsdoc.tags(w, doc).declared()
+            value = self._initial_value(source, declared)
+        if annotation or declared:
+            w.amend(key, value=declared)
+            w.add_flags(key, f.ANNOTATED)
+        elif value == f.NOTHING or w.is_javascript:  # the assignments to it say what it holds
+            field = w.fields.setdefault((Holder(self.key, space), name), Field(name_node, node, []))
+            field.values.append(value)
+        else:
+            w.amend(key, value=value)
+
+    def _initial_value(self, source: Node | None, declared: int) -> int:
+        if not source:
+            return f.NOTHING
+        w = self.w
+        outer = w.body
+        w.body = Body(w, outer)
+        value = w.expr(source, declared)
+        w.body = outer
+        return value

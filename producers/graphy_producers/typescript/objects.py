@@ -1,0 +1,90 @@
+"""Object literals. Each is the one instance of a class that has no name."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from graphy_producers import facts as f
+from graphy_producers.syntax import first_part, parts
+from graphy_producers.typescript.expressions import identifier
+from graphy_producers.typescript.functions import Context, function
+from graphy_producers.typescript.members import Members
+from graphy_producers.typescript.scopes import Holder, Receiver
+from graphy_producers.typescript.types import asserted
+from graphy_producers.typescript.walk import CONTEXTUAL, FUNCTIONS, Lower, Walk, bare
+
+# Values that mention no type parameter, or that already name a node, need no definition to hold them.
+_PLAIN_FORMS = frozenset({f.UNKNOWN, f.LITERAL, f.DEFINED, f.IMPORT})
+
+
+def literal(w: Walk, node: Node, expected: int, name: str = "") -> int:
+    key = w.anonymous(f.CLASS, name=name)
+    term = w.instance(key)
+    w.holders[term] = Holder(key)
+    fill(w, node, key, Receiver(term), expected)
+    return term
+
+
+def fill(w: Walk, node: Node, key: str, receiver: Receiver, expected: int = f.NO_TERM) -> None:
+    """Adds a literal's members to a definition: its own, or a function whose prototype it is."""
+    spreads = []
+    has_methods = False
+    with w.owned_by(key):
+        members = Members(w, receiver)
+        for item in parts(node):
+            name_node = item.child_by_field_name("key") or item.child_by_field_name("name")
+            source = item.child_by_field_name("value")
+            held = bare(source) if source else item
+            wanted = f.NO_TERM
+            if expected and name_node and (not source or source.type in CONTEXTUAL or held.type in FUNCTIONS):
+                wanted = w.term(f.MEMBER, w.key_name(name_node), expected)
+            if item.type == "method_definition":
+                members.method(item, w.comment_before(item.start_byte), [], wanted)
+            elif name_node and source and held.type in FUNCTIONS:
+                _function_property(w, members, item, name_node, source, wanted)
+            elif name_node and source:
+                name = members.name(name_node)
+                value = literal(w, source, wanted, name) if source.type == "object" else w.expr(source, wanted)
+                members.entries[name] = _held(w, name, value)
+            elif item.type == "shorthand_property_identifier":
+                members.entries[w.text(item)] = _held(w, w.text(item), identifier(w, item))
+            elif item.type == "spread_element":
+                spreads.append(w.type_of(w.expr(first_part(item), expected)))
+            else:
+                w.expr(item)
+            if name_node and (item.type == "method_definition" or held.type in FUNCTIONS):
+                has_methods = True
+                _note_handed_over(w, members, name_node)
+    if spreads:
+        w.amend(key, bases=(*reversed(spreads), *w.definitions[key].bases))
+    if expected and (has_methods or not w.call_depth):  # its members override those of the type that it is given as
+        w.amend(key, value=expected)
+
+
+def _note_handed_over(w: Walk, members: Members, name_node: Node) -> None:
+    """Code that builds an object of callbacks depends on them, as it does on a callback that it writes in place."""
+    if w.body.outer is not None or w.call_depth:
+        name = w.key_name(name_node)
+        w.site("references", members.entries.get(name, f.NO_TERM), name, name, name_node, f.OPTIONAL)
+
+
+def _function_property(w: Walk, members: Members, item: Node, name_node: Node, source: Node, wanted: int) -> None:
+    name, held, doc = members.name(name_node), bare(source), w.comment_before(item.start_byte)
+    key = members.define(f.FUNCTION, "method", name)
+    members.entries[name] = w.defined(key)
+    w.place(key, name_node, item, doc, held.child_by_field_name("body"))
+    with w.owned_by(key):
+        wanted = asserted(w, source) or wanted
+    function(w, held, key, Context(wanted, receiver=members.receiver), doc)
+
+
+def _held(w: Walk, name: str, value: int) -> int:
+    if w.form(value) in _PLAIN_FORMS or value in (f.NOTHING, w.string, w.number, w.boolean):
+        return value
+    term = w.defined(w.anonymous(f.VARIABLE, f.CAPTURES, name, value))
+    if holder := w.holders.get(value):
+        w.holders[term] = holder
+    return term
+
+
+EXPRESSIONS: dict[str, Lower] = {"object": literal}

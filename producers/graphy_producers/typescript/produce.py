@@ -1,0 +1,123 @@
+"""One TypeScript or JavaScript file's bytes to its facts."""
+
+from __future__ import annotations
+
+import re
+
+from tree_sitter import Node
+
+from graphy_producers import facts as f
+from graphy_producers import typescript as t
+from graphy_producers.syntax import grammar, parse, syntax_problem
+from graphy_producers.text import source_text
+from graphy_producers.typescript import (
+    assignments,
+    calls,
+    classes,
+    conditions,
+    exports,
+    expressions,
+    functions,
+    hoisting,
+    imports,
+    jsdoc,
+    objects,
+    statements,
+    types,
+    variables,
+)
+from graphy_producers.typescript.repair import repaired
+from graphy_producers.typescript.walk import Tables, Walk
+
+_TABLES = Tables(
+    expressions=expressions.HANDLERS
+    | conditions.HANDLERS
+    | calls.HANDLERS
+    | assignments.HANDLERS
+    | functions.EXPRESSIONS
+    | classes.EXPRESSIONS
+    | objects.EXPRESSIONS,
+    types=types.HANDLERS,
+    statements=statements.HANDLERS
+    | variables.HANDLERS
+    | functions.HANDLERS
+    | classes.HANDLERS
+    | imports.HANDLERS
+    | exports.HANDLERS,
+    hoist=hoisting.hoist,
+)
+_DECLARATION = re.compile(r"\.d(?:\.\w+)?\.[cm]?ts$")
+_KIND_RANK = {kind: rank for rank, kind in enumerate(("class", "func", "method", "enum", "var", "interface", "type"))}
+
+
+def produce(data: bytes, path: str) -> f.Facts:
+    text = source_text(data)
+    source = text.encode()
+    is_javascript = not path.endswith(("ts", "tsx"))
+    root = _parse(source, "javascript" if is_javascript else "tsx" if path.endswith("x") else "typescript")
+    w = Walk(text, source, _TABLES, is_javascript)
+    w.top.is_ambient = bool(_DECLARATION.search(path))
+    hoisting.hoist(w, root.named_children)
+    hoisting.hoist_nested_vars(w, root)
+    if is_javascript:
+        jsdoc.declare_types(w)
+    w.walk_statements(root.named_children)
+    w.close(w.top)
+    assignments.settle_fields(w)
+    _close_module(w, root)
+    _merge_namesakes(w)
+    return w.finish(_module_doc(w, root), syntax_problem(root))
+
+
+def _parse(source: bytes, language: str) -> Node:
+    root = parse(grammar(language), source)
+    if not root.has_error:
+        return root
+    plainer = repaired(source)
+    if language == "javascript":  # its errors may be Flow's annotations, most of which TypeScript shares
+        retried = parse(grammar("tsx"), plainer)
+        return root if retried.has_error else retried
+    return parse(grammar(language), plainer) if plainer != source else root
+
+
+def _close_module(w: Walk, root: Node) -> None:
+    entries = w.scopes[f.TOP]
+    if w.top.is_ambient:
+        statements = [node for node in root.named_children if node.type in ("import_statement", "export_statement")]
+        if all(node.type == "import_statement" or node.child_by_field_name("declaration") for node in statements):
+            exports.export_everything(w.top)
+        if not statements:  # a script, all of whose declarations are global
+            entries[t.GLOBALS] = w.module(t.THIS_MODULE)
+        entries[t.COMMONJS] = f.NO_TERM
+    holder = w.holder(entries[t.EXPORTS]) if t.EXPORTS in entries else None
+    if holder and holder.key:  # `exports.a = ...` beside `module.exports = b` gives `b` a member
+        for name, term in entries.items():
+            if "<" not in name and not name.startswith(f.TYPE_SPACE):
+                w.entries(holder.key).setdefault(holder.space + name, term)
+
+
+def _merge_namesakes(w: Walk) -> None:
+    """Definitions of one name in one scope are one node, placed at the first of the strongest kind."""
+
+    def rank(key: str) -> int:
+        return _KIND_RANK.get(w.definitions[key].kind, len(_KIND_RANK))
+
+    chosen: dict[str, str] = {}
+    for key in w.spans:
+        path = w.definitions[key].path
+        if rank(key) < rank(chosen.setdefault(path, key)):
+            chosen[path] = key
+    for key, definition in w.definitions.items():
+        if definition.kind and chosen.get(definition.path) != key:
+            w.spans.pop(key, None)
+            w.amend(key, kind=w.definitions[chosen[definition.path]].kind if definition.path in chosen else "")
+
+
+def _module_doc(w: Walk, root: Node) -> str:
+    """The first comment, unless it stands right above a declaration and so describes that."""
+    first = next((node for node in root.named_children if node.type != "hash_bang_line"), None)
+    if not first or first.type != "comment":
+        return ""
+    following = first.next_named_sibling
+    is_apart = not following or following.type == "import_statement" or following.start_point.row > first.end_point.row + 1
+    return w.comment_before(first.end_byte) if is_apart else ""
