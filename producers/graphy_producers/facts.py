@@ -41,10 +41,14 @@ SPECIAL: Final = 22  # (operation, data); *operands: evaluated by the language's
 NO_TERM: Final = 0  # every table starts with an unknown value
 NOTHING: Final = 1  # and the null value, on which no member is ever used
 SPREAD: Final = "*"  # the keyword of an argument whose position cannot be known
+# The keywords of operands that follow a call's arguments and are none.
+TYPE_ARGUMENT: Final = "<>"
+EXPECTED_RESULT: Final = "->"  # what the call's context wants of it
 
 # A lookup is keyed by scope, namespace and name. The namespace is a prefix of the name.
 TOP: Final = ""  # the key of the file's own scope
 TYPE_SPACE: Final = "type "
+QUALIFIER_SPACE: Final = "type in "  # of what holds types: the `a` of the type `a.B`
 STATIC_SPACE: Final = "static "
 
 # What a definition is to the binder. `Definition.kind` is what it is to the user.
@@ -65,6 +69,8 @@ CAPTURES: Final = 32  # may mention the type parameters of what encloses it
 CONSTRUCTOR: Final = 64
 STRUCTURAL: Final = 128  # a type that any object with the right members has: an interface, a protocol
 IS_GUARD: Final = 256  # a function whose result says what its first argument is
+CONSTANT: Final = 512  # a variable that is never reassigned, and so the only name that a function made for it has
+INFERRED: Final = 4096  # a type parameter that a pattern solves, and no call
 
 # Site flags.
 IMPLICIT: Final = 1
@@ -81,6 +87,8 @@ POSITIONAL: Final = 0
 KEYWORD_ONLY: Final = 1
 REST: Final = 2
 REST_KEYWORDS: Final = 3
+RECEIVER_ONLY: Final = 4  # it takes no argument, and declares the receiver
+RECEIVER_POSITION: Final = -1  # of such a parameter
 
 Parameter: TypeAlias = tuple[str, int, int, bool]  # name, how it is passed, its declared value, whether optional
 Signature: TypeAlias = tuple[tuple[Parameter, ...], int, tuple[int, ...]]  # parameters, result, type parameters
@@ -120,6 +128,11 @@ class Facts(NamedTuple):
 
 class Unreadable(Exception):
     """The file gives no facts at all. The message says why."""
+
+
+def written_name(name: str) -> str:
+    """Without its namespace."""
+    return name.removeprefix(STATIC_SPACE).removeprefix(QUALIFIER_SPACE).removeprefix(TYPE_SPACE)
 
 
 def encode(facts: Facts) -> tuple[bytes, bytes]:

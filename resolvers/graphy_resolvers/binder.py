@@ -82,7 +82,7 @@ class _File:
             rows.adj.append((self.owner(fact.parent), id, "contains", line, None, rule, SURE, False, "{}", fact.name))
         found: dict[tuple[str, str], tuple[str, int]] = {}
         for key, fact in unit.summary.definitions.items():
-            if fact.sort == f.CLASS and fact.bases:
+            if (fact.bases and fact.sort != f.TYPE_PARAMETER) or (fact.sort == f.CLASS and fact.value):
                 class_line = lines.get(self.owner(key), 1)
                 for src, dst, rule in overrides.of_class(ev, ev.definition(unit, key)):
                     found.setdefault((src, dst), (rule, class_line if rule == "mixin" else lines.get(src, class_line)))
@@ -122,7 +122,7 @@ class _File:
             if isinstance(atom, ModuleValue):
                 found: dict[tuple[str, str], None] = {}
                 for name in modules.exports(ev, atom.key):
-                    written = name.removeprefix(f.TYPE_SPACE)
+                    written = f.written_name(name)
                     found |= {(dst, written): None for dst in targets(ev, modules.member(ev, atom.key, name))}
                 for dst, written in found:
                     attrs = _attrs(flags & _SHOWN_FLAGS, "", False, written)

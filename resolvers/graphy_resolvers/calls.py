@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from graphy_producers import facts as f
@@ -24,6 +25,8 @@ class Arguments(NamedTuple):
     keywords: tuple[str, ...]  # of the last ones
     value: Callable[[int], Value]
     callbacks: frozenset[int] = frozenset()  # functions written in place, whose parameters the callee types
+    types: tuple[Value, ...] = ()  # the type arguments that are written
+    expected: Callable[[], Value] | None = None  # what the call's context wants of it
 
     @staticmethod
     def of(*values: Value) -> Arguments:
@@ -31,12 +34,26 @@ class Arguments(NamedTuple):
 
     @staticmethod
     def at(ev: Evaluator, unit: Unit, terms: Sequence[int], keywords: tuple[str, ...]) -> Arguments:
+        expected = None
+        if keywords[-1:] == (f.EXPECTED_RESULT,):
+            expected, terms, keywords = partial(ev.value, unit, terms[-1]), terms[:-1], keywords[:-1]
+        types: tuple[Value, ...] = ()
+        if count := keywords.count(f.TYPE_ARGUMENT):
+            types = tuple([ev.value(unit, term) for term in terms[-count:]])
+            terms, keywords = terms[:-count], keywords[:-count]
         callbacks = set()
         for position, term in enumerate(terms):
             form, key, *_ = unit.terms[term]
             if form == f.DEFINED and not (fact := ev.definition(unit, key).fact).kind and fact.sort == f.FUNCTION:
                 callbacks.add(position)
-        return Arguments(len(terms), keywords, lambda position: ev.value(unit, terms[position]), frozenset(callbacks))
+        return Arguments(
+            len(terms),
+            keywords,
+            lambda position: ev.value(unit, terms[position]),
+            frozenset(callbacks),
+            types,
+            expected,
+        )
 
     @property
     def positional(self) -> int:
@@ -84,6 +101,8 @@ def _result(ev: Evaluator, atom: Atom, arguments: Arguments) -> Value:
 
 def functions(ev: Evaluator, atom: Atom) -> list[Function]:
     """The functions whose signatures describe a call of this atom."""
+    if (described := ev.rules.described_by(ev, atom)) is not None:
+        return described
     if isinstance(atom, Function):
         return [atom]
     if isinstance(atom, Class):
@@ -118,6 +137,7 @@ def _specialised(
     _, _, own_terms = match.signature
     own = generics.listed(ev, function.definition.unit, own_terms)
     wanted = [parameter for parameter in generics.free(value) if parameter not in known or parameter in own]
+    wanted = [parameter for parameter in wanted if not parameter.fact.flags & f.INFERRED]
     if own and _captures(value):
         wanted += own
     if wanted:
@@ -176,6 +196,18 @@ def callback_parameter(ev: Evaluator, callees: Value, arguments: Arguments, posi
     return v.trimmed(v.union(found)) or UNKNOWN
 
 
+def expected_argument(ev: Evaluator, callees: Value, arguments: Arguments, position: int) -> Value:
+    """What the callee declares for one argument, judged by the arguments before it alone."""
+    earlier = arguments._replace(value=lambda at: arguments.value(at) if at < position else ())
+    found = []
+    for function in (function for atom in callees for function in functions(ev, atom)):
+        for match in _chosen(ev, function, earlier):
+            for term in (term for at, term in match.pairs if at == position):
+                declared = ev.value(function.definition.unit, term)
+                found.append(_specialised(ev, function, match, earlier, declared, position))
+    return v.trimmed(v.union(found)) or UNKNOWN
+
+
 def _still_open(function: Function, passed: Value) -> list[tuple[Def, Value]]:
     """The receiver's arguments are in `passed` already. What they mention is not this call's to solve."""
     mentioned = {parameter for _, argument in function.bindings for parameter in generics.free(argument)}
@@ -188,8 +220,11 @@ def parameter_of(ev: Evaluator, callback: Atom, index: int) -> Value | None:
         return parameters[index] if index < len(parameters) else None
     for function in functions(ev, callback) if not isinstance(callback, Class) else ():
         for declared, _, _ in ev.body(function.definition).signatures[-1:]:
-            for _, passing, term, _ in declared[_skipped(function) :][index : index + 1]:
-                if passing in (f.POSITIONAL, f.REST):
+            for position, (_, passing, term, _) in enumerate(declared[_skipped(function) :]):
+                if passing == f.RECEIVER_ONLY:
+                    position = f.RECEIVER_POSITION
+                is_in_rest = passing == f.REST and position < index
+                if is_in_rest or (position == index and passing not in (f.KEYWORD_ONLY, f.REST_KEYWORDS)):
                     return generics.as_seen_by(ev, ev.value(function.definition.unit, term), function)
     return None
 
@@ -207,13 +242,16 @@ def _chosen(ev: Evaluator, function: Function, arguments: Arguments) -> list[Mat
     matches = [_match(function, signature, arguments) for signature in ev.body(function.definition).signatures]
     if len(matches) < 2:
         return matches
+    fitting = [match for match in matches if match.fits]
+    if len(fitting) == 1:
+        return fitting
     chosen = []
-    for match in (match for match in matches if match.fits):
+    for match in fitting:
         unit = function.definition.unit
         verdicts = [
             _accepts(ev, ev.value(unit, term), arguments.value(position))
             for position, term in match.pairs
-            if position not in arguments.callbacks
+            if position not in arguments.callbacks or ev.rules.accepts
         ]
         if False not in verdicts:
             chosen.append(match)
@@ -226,6 +264,7 @@ def _match(function: Function, signature: f.Signature, arguments: Arguments) -> 
     declared, _, _ = signature
     skipped = _skipped(function)
     receiver_terms = [term for _, _, term, _ in declared[:skipped]]
+    receiver_terms += [term for _, passing, term, _ in declared[-1:] if passing == f.RECEIVER_ONLY]
     free = {name: (passing, term, optional) for name, passing, term, optional in declared[skipped:]}
     in_order = [name for name, (passing, _, _) in free.items() if passing == f.POSITIONAL]
     rest = {passing: term for passing, term, _ in free.values() if passing >= f.REST}
@@ -252,7 +291,8 @@ def _accepts(ev: Evaluator, declared: Value, given: Value) -> bool | None:
         return True
     if not declared or not given:  # only null is known to fit null
         return None if not given and declared else not given or (None if not v.is_known(given) else False)
-    verdicts = [_accepts_one(ev, wanted, atom) for wanted in declared for atom in given]
+    accepts = ev.rules.accepts or _accepts_one
+    verdicts = [accepts(ev, wanted, atom) for wanted in declared for atom in given]
     return True if True in verdicts else None if None in verdicts else False
 
 
@@ -298,4 +338,12 @@ def _solve(ev: Evaluator, function: Function, match: Match, arguments: Arguments
             declared = generics.substitute(declared, dict(function.bindings))
         if next(generics.free(declared), None) or _captures(declared):
             unify.solve(ev, declared, arguments.value(position), solution)
+    _, result_term, own_terms = match.signature
+    if arguments.types or arguments.expected:
+        own = generics.listed(ev, unit, own_terms)
+        solution.update(zip(own, arguments.types, strict=False))
+        if arguments.expected and callbacks_before < arguments.size and any(each not in solution for each in own):
+            by_context: Solution = {}
+            unify.solve(ev, ev.value(unit, result_term), arguments.expected(), by_context)
+            solution = {**by_context, **solution}
     return solution

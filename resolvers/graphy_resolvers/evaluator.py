@@ -55,7 +55,7 @@ class Evaluator(World):
         if len(value) != 1:
             return v.union([self.held((atom,)) for atom in value])
         (atom,) = value
-        if type(atom) in _READ:
+        if type(atom) in _READ or (type(atom) is Composite and atom.shape == v.DEFERRED):
             return self.get(self._held, atom, NOTHING, self._read, atom)
         return value
 
@@ -108,7 +108,10 @@ class Evaluator(World):
                 atoms += UNKNOWN
         return v.distinct(atoms)
 
-    def _read(self, atom: Function | Variable | Class | External) -> Value:
+    def _read(self, atom: Function | Variable | Class | External | Composite) -> Value:
+        if isinstance(atom, Composite):
+            reduced = self.rules.reduce(self, atom)
+            return (atom,) if reduced is None else reduced
         if isinstance(atom, External):
             return self.rules.declaration(self, atom) or (atom,)
         seen = self.rules.see_through(self, atom)
@@ -122,10 +125,16 @@ class Evaluator(World):
             value = self.value(definition.unit, self.body(definition).value)
             if definition.fact.sort == f.ALIAS:
                 return generics.alias(self, definition, value)
-            return generics.as_seen_by(self, value, atom)
+            return self._reduced(generics.as_seen_by(self, value, atom))
         if isinstance(atom, Function) and atom.receiver and self.rules.is_getter(self, atom):
-            return calls.result(self, (atom,), calls.Arguments.of())
+            return self._reduced(calls.result(self, (atom,), calls.Arguments.of()))
         return (atom,)
+
+    def _reduced(self, value: Value) -> Value:
+        """Type arguments that were just put in may be what a deferred value waited for."""
+        if not any(type(atom) is Composite and atom.shape == v.DEFERRED for atom in value):
+            return value
+        return v.union([self.held((atom,)) if type(atom) is Composite else (atom,) for atom in value])
 
 
 _READ = frozenset({Function, Variable, Class, External})
@@ -214,6 +223,11 @@ def _typed(ev: Evaluator, unit: Unit, index: int, payload: None, operands: Opera
 
 def _narrow(ev: Evaluator, unit: Unit, index: int, held: bool, operands: Operands) -> Value:
     subject, test = operands
+    if unit.terms[test][0] == f.SPECIAL:
+        for atom in ev.value(unit, test):
+            if isinstance(atom, Composite) and atom.shape == v.SPLIT:
+                if_held, if_failed = atom.parts
+                return if_held if held else if_failed
     proven = narrowing.proven(ev, unit, test)
     return ev.denoted(unit, subject) if proven is None else narrowing.narrow(ev, ev.value(unit, subject), proven, held)
 

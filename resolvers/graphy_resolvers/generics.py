@@ -104,10 +104,10 @@ def apply(ev: Evaluator, atom: Atom, arguments: Sequence[Value]) -> Value:
     """`Base[arguments]`, where the base is a type."""
     given = [ev.instances(argument) for argument in arguments]
     if isinstance(atom, Class) and not atom.bindings:
-        return (atom._replace(bindings=_matched(ev, parameters(ev, atom.definition), given)),)
+        return (atom._replace(bindings=matched(ev, parameters(ev, atom.definition), given)),)
     if isinstance(atom, Composite) and atom.shape == GENERIC:
         meaning, *own = atom.parts
-        return v.type_of(substitute(meaning, dict(_matched(ev, [*free(v.union(own))], given))))
+        return v.type_of(substitute(meaning, dict(matched(ev, [*free(v.union(own))], given))))
     if isinstance(atom, Class) or (isinstance(atom, Composite) and atom.shape == v.TYPE):
         meaning = ev.instances((atom,))
         applied = substitute(meaning, dict(zip(dict.fromkeys(free(meaning)), given, strict=False)))
@@ -115,11 +115,11 @@ def apply(ev: Evaluator, atom: Atom, arguments: Sequence[Value]) -> Value:
     return (atom,) if isinstance(atom, External) and not atom.is_instance else UNKNOWN
 
 
-def _matched(ev: Evaluator, own: Sequence[Def], given: Sequence[Value]) -> Bindings:
-    matched = dict(zip(own, given, strict=False))
+def matched(ev: Evaluator, own: Sequence[Def], given: Sequence[Value]) -> Bindings:
+    found = dict(zip(own, given, strict=False))
     for parameter in own[len(given) :]:
-        matched[parameter] = substitute(fallback(ev, parameter), matched)
-    return tuple(matched.items())
+        found[parameter] = substitute(fallback(ev, parameter), found)
+    return tuple(found.items())
 
 
 def rebound(bindings: Bindings, arguments: Mapping[Def, Value]) -> Bindings:
@@ -136,6 +136,8 @@ def as_seen_by(ev: Evaluator, value: Value, member: Function | Variable) -> Valu
 
 
 def substitute(value: Value, arguments: Mapping[Def, Value], receiver: Atom | None = None) -> Value:
+    if isinstance(receiver, Instance) and not receiver.definition.id:
+        receiver = None  # an object literal has no `self` type: one that it mentions is the enclosing class's
     atoms: list[Atom] = []
     for atom in value:
         if isinstance(atom, Parameter):

@@ -78,10 +78,12 @@ def member(ev: Evaluator, atom: Atom, name: str) -> Value:
         cls = receiver.definition if ancestor(ev, receiver.definition, atom.after) else atom.after
         space = ev.rules.static_space if isinstance(receiver, Class) else ""
         return _of_class(ev, cls, space + name, receiver, atom.after)
+    if (own := ev.rules.own_member(ev, atom, name)) is not None:
+        return own
     if isinstance(atom, External):
         if atom.is_opaque:
             return _UNKNOWN_RECEIVER
-        return (External(f"{atom.literal}.{name.removeprefix(f.TYPE_SPACE)}", atom.reason, is_opaque=atom.is_instance),)
+        return (External(f"{atom.literal}.{f.written_name(name)}", atom.reason, is_opaque=atom.is_instance),)
     if isinstance(atom, v.Parameter):
         return ev.member(generics.bound(ev, atom), name)
     if isinstance(atom, Composite):
@@ -160,7 +162,7 @@ def _of_class(ev: Evaluator, cls: Def, name: str, receiver: Class | Instance, af
 
 def _outside(ev: Evaluator, cls: Def, name: str, passed: tuple[Ancestor, ...]) -> Value:
     """A member that no readable class has."""
-    name = name.removeprefix(f.STATIC_SPACE).removeprefix(f.TYPE_SPACE)
+    name = f.written_name(name)
     if cls.unit.is_prelude:
         literal, reason = outside_name(ev, cls)
         return (External(f"{literal}.{name}", reason, is_opaque=True),)

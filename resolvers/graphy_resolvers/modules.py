@@ -52,7 +52,7 @@ def missing(ev: Evaluator, key: str, name: str) -> Value:
         if found := _from_unread_star(ev, unit, name):
             return found
     reason = reasons.UNREADABLE if files and not readable else reasons.NOT_EXPORTED
-    return (External(f"{module_name}.{name}", reason, is_opaque=True),)
+    return (External(f"{module_name}.{f.written_name(name)}", reason, is_opaque=True),)
 
 
 def starred(ev: Evaluator, modules: Value, name: str) -> Value:
@@ -101,4 +101,4 @@ def _from_stars(ev: Evaluator, unit: Unit, name: str) -> Value:
 def _from_unread_star(ev: Evaluator, unit: Unit, name: str) -> Value:
     """A name found nowhere else comes from the file's one star import that we cannot read."""
     unread = [atom for star in ev.stars(unit) for atom in ev.value(unit, star) if isinstance(atom, External)]
-    return (External(f"{unread[0].literal}.{name}", unread[0].reason),) if len(unread) == 1 else NOTHING
+    return (External(f"{unread[0].literal}.{f.written_name(name)}", unread[0].reason),) if len(unread) == 1 else NOTHING

@@ -30,7 +30,8 @@ class Outcome(NamedTuple):
 
 
 def outcome(ev: Evaluator, unit: Unit, edge_type: str, term: int, flags: int) -> Outcome:
-    rule, denoted = _rule(ev, unit, term), ev.denoted(unit, term)
+    rule = "import" if edge_type == "imports" and unit.terms[term][0] == f.SPECIAL else _rule(ev, unit, term)
+    denoted = ev.denoted(unit, term)
     if len(denoted) == 1 and isinstance(first := denoted[0], v.Composite) and first.shape == v.EACH:
         return Outcome(tuple([Edge(dst, edge_type, rule) for part in first.parts for dst in targets(ev, part)]))
     site = _Site(ev, edge_type, flags, rule)
@@ -135,11 +136,14 @@ class _Site:
         if definition.unit.is_prelude:
             self._edge(atom, self.edge_type, self.rule, True)
             return
+        held = self.ev.held((atom,))
+        if definition.id and definition.fact.flags & f.CONSTANT and not any(map(_has_a_name, held)):
+            self._edge(atom, self.edge_type, self.rule, True)
+            return
         if definition.id:
             is_getter = isinstance(atom, Function)
             kind, rule = ("calls", "property") if is_getter else ("references", self.rule)
             self.edges.append(self._made(atom, kind, rule, True, is_getter))
-        held = self.ev.held((atom,))
         # Anyone may assign another value to a member, and a subclass may override it.
         is_fixed = atom.receiver is None or (len(held) == 1 and self._is_sibling(held[0], definition))
         for each in held or v.UNKNOWN:
@@ -225,6 +229,12 @@ class _Site:
             return Outcome(tuple(edges))
         literal, reason = next((miss for miss in misses if miss[1] not in reasons.SETTLED), misses[0])
         return Outcome(tuple(edges), literal, reason)
+
+
+def _has_a_name(atom: Atom) -> bool:
+    if isinstance(atom, External):
+        return not atom.is_instance and not atom.is_opaque
+    return isinstance(atom, Function | Class) and bool(atom.definition.id)
 
 
 def _merged(edges: list[Edge]) -> list[Edge]:

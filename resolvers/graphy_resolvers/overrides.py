@@ -8,13 +8,14 @@ from graphy_producers import facts as f
 from graphy_resolvers import members
 from graphy_resolvers.evaluator import Evaluator
 from graphy_resolvers.outcomes import targets
-from graphy_resolvers.values import Function
+from graphy_resolvers.values import Composite, Function, Instance
 from graphy_resolvers.world import Def
 
 
 def of_class(ev: Evaluator, cls: Def) -> Iterator[tuple[str, str, str]]:
     """Each overriding member's id, the id that it overrides, and the rule."""
-    if not cls.fact.bases:
+    if not cls.id:
+        yield from _of_literal(ev, cls)
         return
     ancestors = [each.definition for each in members.lineage(ev, cls)[1:] if each.definition]
     ancestors = [each for each in ancestors if not each.unit.is_prelude]
@@ -24,6 +25,24 @@ def of_class(ev: Evaluator, cls: Def) -> Iterator[tuple[str, str, str]]:
             yield from _pairs(ev, cls, name, _nearest(ev, owners), "inheritance")
     if len(cls.fact.bases) > 1:
         yield from _by_mixins(ev, ancestors)
+
+
+def _of_literal(ev: Evaluator, literal: Def) -> Iterator[tuple[str, str, str]]:
+    """The functions of an object that is written where some type is expected implement that type's members."""
+    unit = literal.unit
+    names = [name for name in ev.names(unit, literal.key) if not name.startswith("<")]
+    functions = {name: found for name in names if (found := _own_functions(ev, literal, name))}
+    for expected in ev.value(unit, ev.body(literal).value) if functions else ():
+        for name, sources in functions.items() if isinstance(expected, Instance | Composite) else ():
+            for target in targets(ev, ev.member((expected,), name)):
+                yield from ((source, target, "literal") for source in sources if source != target)
+
+
+def _own_functions(ev: Evaluator, literal: Def, name: str) -> list[str]:
+    term = ev.entry(literal.unit, literal.key, name)
+    if term is None or literal.unit.terms[term][0] != f.DEFINED:
+        return []
+    return targets(ev, tuple([atom for atom in ev.denoted(literal.unit, term) if isinstance(atom, Function)]))
 
 
 def _by_mixins(ev: Evaluator, ancestors: list[Def]) -> Iterator[tuple[str, str, str]]:

@@ -8,6 +8,7 @@ NOT_INSTALLED: Final = "not-installed"
 OUTSIDE_RING: Final = "outside-ring"  # installed, but `--ring` leaves it out
 EXCLUDED: Final = "excluded"  # the repo has it, but `--package` leaves it out
 COMPILED: Final = "compiled"
+ASSET: Final = "asset"  # a style sheet, an image or data, which a bundler imports
 UNREADABLE: Final = "unreadable"  # its file was skipped
 NO_SUCH_MODULE: Final = "no-such-module"
 AMBIGUOUS_MODULE: Final = "ambiguous-module"
@@ -23,4 +24,4 @@ DYNAMIC: Final = "dynamic"  # a catch-all such as `__getattr__` supplies it
 UNKNOWN_FIXTURE: Final = "unknown-fixture"
 
 # A label with one of these reasons is known to mean something that is not a node, so it is never a lead.
-SETTLED: Final = frozenset({STDLIB, BUILTIN, NOT_INSTALLED, OUTSIDE_RING, EXCLUDED, COMPILED, NAMESPACE_PACKAGE})
+SETTLED: Final = frozenset({STDLIB, BUILTIN, NOT_INSTALLED, OUTSIDE_RING, EXCLUDED, COMPILED, ASSET, NAMESPACE_PACKAGE})

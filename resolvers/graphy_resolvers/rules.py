@@ -69,6 +69,14 @@ class Rules:
     """A last chance for a member that a module or a class does not have."""
     composite_member: Callable[[Evaluator, Composite, str], Value | None] = no_opinion
     """A member of a shape that the language added."""
+    own_member: Callable[[Evaluator, Atom, str], Value | None] = no_opinion
+    """A member of something that is neither a module nor a class nor an instance."""
+    described_by: Callable[[Evaluator, Atom], list[Function] | None] = no_opinion
+    """The functions whose signatures describe a call, where they are not the callee's own."""
+    accepts: Callable[[Evaluator, Atom, Atom], bool | None] | None = None
+    """Whether a parameter takes an argument, in place of the test by descent. None if we cannot tell."""
+    reduce: Callable[[Evaluator, Composite], Value | None] = no_opinion
+    """What a deferred value comes to."""
     is_getter: Callable[[Evaluator, Function], bool] = flagged_as_property
     """Whether reading this member runs it."""
     follows_closures: bool = True

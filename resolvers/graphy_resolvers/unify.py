@@ -52,6 +52,10 @@ def _unify_shaped(ev: Evaluator, wanted: Atom, given: Atom, solution: Solution, 
         return True
     if not isinstance(wanted, Class | Instance):
         return False
+    if isinstance(wanted, Instance) and isinstance(given, Function) and wanted.definition.fact.flags & f.STRUCTURAL:
+        return any(_unify_callable(ev, each, given, solution, depth) for each in calls.functions(ev, wanted)[-1:])
+    if isinstance(given, Composite) and given.shape == v.BOTH:
+        return any(_unify_shaped(ev, wanted, atom, solution, depth) for atom in v.union(given.parts))
     actual = given if isinstance(given, Class | Instance) else ev.rules.as_object(ev, given)
     if not isinstance(actual, Class | Instance) or type(actual) is not type(wanted):
         return False
@@ -64,6 +68,11 @@ def _unify_shaped(ev: Evaluator, wanted: Atom, given: Atom, solution: Solution, 
         return True
     if not wanted.definition.fact.flags & f.STRUCTURAL or depth <= 0:
         return False
+    if wider := members.ancestor(ev, wanted.definition, actual.definition):
+        arguments = dict(actual.bindings)
+        for parameter, value in generics.rebound(wider.bindings, dict(wanted.bindings)):
+            solve(ev, value, arguments.get(parameter, ()), solution, depth)
+        return True
     names = [
         name
         for name in ev.names(wanted.definition.unit, wanted.definition.key)

@@ -101,6 +101,8 @@ TUPLE: Final = "tuple"
 CALLABLE: Final = "callable"  # the result, then the parameters
 BOTH: Final = "both"  # all of the parts at once
 GUARD: Final = "guard"
+SPLIT: Final = "split"  # the result of a test: what its subject is if it held, and if it failed
+DEFERRED: Final = "deferred"  # a type that the language's rules compute once its parts are known
 EACH: Final = "each"  # a site that uses every one of the parts
 
 Atom: TypeAlias = (

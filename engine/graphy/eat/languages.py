@@ -31,6 +31,13 @@ FAMILIES = (
         ("pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini", "requirements*.txt"),
         ".pyi",
     ),
+    Family(
+        "typescript",
+        dict.fromkeys((".ts", ".tsx", ".mts", ".cts"), "typescript")
+        | dict.fromkeys((".js", ".jsx", ".mjs", ".cjs"), "javascript"),
+        ("package.json", "tsconfig*.json", "jsconfig*.json", "pnpm-workspace.yaml", "lerna.json"),
+        ".d.ts",
+    ),
 )
 BY_SUFFIX = {suffix: family for family in FAMILIES for suffix in family.languages}
 BY_LANGUAGE = {language: family for family in FAMILIES for language in family.languages.values()}
@@ -39,10 +46,10 @@ BY_LANGUAGE = {language: family for family in FAMILIES for language in family.la
 _OTHER_LANGUAGES = {
     "C": ".c .h", "C++": ".cc .cpp .cxx .hpp .hh", "C#": ".cs", "Cython": ".pyx .pxd", "Dart": ".dart",
     "Elixir": ".ex .exs", "Fortran": ".f .f90", "Go": ".go", "Haskell": ".hs", "Java": ".java",
-    "JavaScript": ".js .jsx .mjs .cjs", "Julia": ".jl", "Jupyter": ".ipynb", "Kotlin": ".kt .kts", "Lua": ".lua",
+    "Julia": ".jl", "Jupyter": ".ipynb", "Kotlin": ".kt .kts", "Lua": ".lua",
     "Objective-C": ".m .mm", "Perl": ".pl .pm", "PHP": ".php", "R": ".r", "Ruby": ".rb", "Rust": ".rs",
     "Scala": ".scala", "shell": ".sh .bash", "SQL": ".sql", "Svelte": ".svelte", "Swift": ".swift",
-    "TypeScript": ".ts .tsx .mts .cts", "Vue": ".vue", "Zig": ".zig",
+    "Vue": ".vue", "Zig": ".zig",
 }  # fmt: skip
 UNREAD = {s: name for name, suffixes in _OTHER_LANGUAGES.items() for s in suffixes.split() if s not in BY_SUFFIX}
 

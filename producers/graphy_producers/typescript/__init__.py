@@ -21,7 +21,6 @@ INDEX: Final = "<index>"
 CONSTRUCTOR: Final = "<constructor>"
 
 THIS_MODULE: Final = "<this module>"  # a specifier
-THIS: Final = "this"  # the name of the parameter that declares a function's receiver
 
 # Definition flags.
 MAY_BE_ABSENT: Final = 1024
@@ -43,7 +42,7 @@ REQUIRED: Final = "require"  # module; its data is the namespace
 IMPORTED: Final = "imported"  # a name in each namespace: whichever exist
 ASSIGNED: Final = "assigned"  # declared, assigned
 EXPECTED: Final = "expected"  # call; its data is an argument's position: what the callee declares there
-PARAMETER: Final = "parameter"  # function; its data is a position, or THIS
+PARAMETER: Final = "parameter"  # function; its data is a position
 RESULT: Final = "result"  # function
 # Tests, which split their first operand into the arms that pass and those that fail.
 HAS_VALUE: Final = "has value"  # subject, value; its data is the member that is compared

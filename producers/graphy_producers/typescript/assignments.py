@@ -87,7 +87,11 @@ def _to_member(w: Walk, node: Node, target: Node, source: Node) -> int:
         prototypes.extend(w, Holder(holder.key), source)
         return member
     doc = w.comment_before(node.start_byte)
-    if holder and _may_define(w, holder, name, base_node) and (term := _define(w, holder, node, name_node, source, doc)):
+    if (
+        holder
+        and _may_define(w, holder, name, base_node)
+        and (term := _define(w, holder, node, name_node, source, doc))
+    ):
         return term
     w.site("references", member, name, w.brief(target), name_node, f.WRITE)
     stated = jsdoc.tags(w, doc).declared()
@@ -100,7 +104,7 @@ def _to_member(w: Walk, node: Node, target: Node, source: Node) -> int:
     if holder and holder.key and (w.is_javascript or (holder, name) in w.fields or _is_function(w, holder)):
         values = w.fields.setdefault((holder, name), Field(name_node, node, [])).values
         if len(values) <= MAX_ITEMS:
-            values.append(stated or value)
+            values.append(stated or w.widened(value))
     if path := w.path_of(target):
         w.body.forget(path)
     return value
@@ -173,8 +177,9 @@ def settle_fields(w: Walk) -> None:
                     key = w.anonymous(f.VARIABLE, f.FIELD, name)
             w.amend(key, value=value)
             entries[holder.space + name] = w.defined(key)
-        elif form == f.DEFINED and (member := w.definitions[key]).sort == f.VARIABLE:
-            if member.parent == holder.key and not member.flags & f.ANNOTATED:
+        elif form == f.DEFINED:
+            member = w.definitions[key]
+            if member.sort == f.VARIABLE and member.parent == holder.key and not member.flags & f.ANNOTATED:
                 w.amend(key, value=w.join((member.value, value)) if member.value else value)
 
 

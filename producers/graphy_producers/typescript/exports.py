@@ -9,8 +9,8 @@ from graphy_producers import typescript as t
 from graphy_producers.syntax import first_part, parts
 from graphy_producers.typescript import hoisting, imports
 from graphy_producers.typescript.classes import class_body
-from graphy_producers.typescript.members import decorate
 from graphy_producers.typescript.functions import function
+from graphy_producers.typescript.members import decorate
 from graphy_producers.typescript.scopes import Scope
 from graphy_producers.typescript.walk import FUNCTIONS, Visit, Walk, bare, has_token
 
@@ -135,7 +135,7 @@ def _namespace(w: Walk, node: Node) -> None:
     if (specifier := w.string_value(name)) is not None:
         _unnamed_namespace(w, t.AMBIENT + specifier, specifier, body)
         return
-    names = []
+    names: list[Node] = []
     while name.type != "identifier" and len(inner := parts(name)) == 2:
         name, last = inner
         names.insert(0, last)

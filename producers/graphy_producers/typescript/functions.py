@@ -94,7 +94,7 @@ def _own_receiver(w: Walk, key: str, context: Context) -> Receiver:
     name = w.definitions[key].name
     if w.is_javascript and name and (name[0].isupper() or f"{name}.prototype".encode() in w.source):
         return instance_receiver(w, key)
-    return Receiver(_from_context(w, context, t.THIS))
+    return Receiver(_from_context(w, context, f.RECEIVER_POSITION))
 
 
 def instance_receiver(w: Walk, key: str, base: int = f.NO_TERM) -> Receiver:
@@ -104,7 +104,7 @@ def instance_receiver(w: Walk, key: str, base: int = f.NO_TERM) -> Receiver:
     return Receiver(term, key, base)
 
 
-def _from_context(w: Walk, context: Context, which: int | str) -> int:
+def _from_context(w: Walk, context: Context, which: int) -> int:
     if context.passed_to:
         call, position = context.passed_to
         return w.term(f.ARGUMENT, (position, which), call)
@@ -133,7 +133,7 @@ def _parameters(w: Walk, node: Node, key: str, context: Context, tags: jsdoc.Tag
         if pattern.type == "this":
             value = w.type(annotation)
             w.receiver = w.receiver._replace(term=value)
-            receiver = [(t.THIS, f.KEYWORD_ONLY, value, True)]
+            receiver = [("this", f.RECEIVER_ONLY, value, True)]
             continue
         position = len(declared)
         for decorator in item.children_by_field_name("decorator"):
@@ -146,8 +146,8 @@ def _parameters(w: Walk, node: Node, key: str, context: Context, tags: jsdoc.Tag
         if default:
             initial = w.expr(default, value)
             if not annotation and not value and initial != f.NOTHING:  # in JavaScript, a caller may pass anything
-                value = w.join((f.NO_TERM, initial)) if w.is_javascript else initial
-                stated = f.NO_TERM if w.is_javascript or w.form(initial) == f.LITERAL else initial
+                value = w.join((f.NO_TERM, initial)) if w.is_javascript else w.widened(initial)
+                stated = f.NO_TERM if w.is_javascript else value
         if has_body or pattern.type == "identifier":
             patterns.bind_parameter(w, pattern, value, is_declared=annotation is not None)
         if context.on_property and any(child.type in _MODIFIERS for child in item.children):

@@ -50,7 +50,11 @@ def hoist_nested_vars(w: Walk, body: Node) -> None:
         if node.type == "variable_declaration":
             _variables(w, node)
         elif node.type in _AROUND_STATEMENTS:
-            if node.type == "for_in_statement" and has_token(node, "var") and (left := node.child_by_field_name("left")):
+            if (
+                node.type == "for_in_statement"
+                and has_token(node, "var")
+                and (left := node.child_by_field_name("left"))
+            ):
                 declare_pattern(w, left, is_mutable=True)
             pending += reversed(node.named_children)
 

@@ -155,6 +155,7 @@ class Members:
                 return
             declared = w.type(annotation) if annotation else jsdoc.tags(w, doc).declared()
             value = self._initial_value(source, declared)
+            value = value if "readonly" in tokens else w.widened(value)
         if annotation or declared:
             w.amend(key, value=declared)
             w.add_flags(key, f.ANNOTATED)

@@ -79,7 +79,9 @@ def _function_property(w: Walk, members: Members, item: Node, name_node: Node, s
 
 
 def _held(w: Walk, name: str, value: int) -> int:
-    if w.form(value) in _PLAIN_FORMS or value in (f.NOTHING, w.string, w.number, w.boolean):
+    form, _, *operands = w.terms[value]
+    is_imported = form == f.MEMBER and w.form(operands[0]) == f.IMPORT
+    if form in _PLAIN_FORMS or is_imported or value in (f.NOTHING, w.string, w.number, w.boolean):
         return value
     term = w.defined(w.anonymous(f.VARIABLE, f.CAPTURES, name, value))
     if holder := w.holders.get(value):

@@ -26,7 +26,7 @@ from graphy_producers.typescript import (
     types,
     variables,
 )
-from graphy_producers.typescript.repair import repaired
+from graphy_producers.typescript.repair import damage, repaired
 from graphy_producers.typescript.walk import Tables, Walk
 
 _TABLES = Tables(
@@ -77,7 +77,7 @@ def _parse(source: bytes, language: str) -> Node:
     if language == "javascript":  # its errors may be Flow's annotations, most of which TypeScript shares
         retried = parse(grammar("tsx"), plainer)
         return root if retried.has_error else retried
-    return parse(grammar(language), plainer) if plainer != source else root
+    return min(root, parse(grammar(language), plainer), key=damage) if plainer != source else root
 
 
 def _close_module(w: Walk, root: Node) -> None:
@@ -89,6 +89,8 @@ def _close_module(w: Walk, root: Node) -> None:
         if not statements:  # a script, all of whose declarations are global
             entries[t.GLOBALS] = w.module(t.THIS_MODULE)
         entries[t.COMMONJS] = f.NO_TERM
+    if t.GLOBALS in entries:
+        w.module(t.GLOBALS)  # tells the locator that this file feeds the global scope
     holder = w.holder(entries[t.EXPORTS]) if t.EXPORTS in entries else None
     if holder and holder.key:  # `exports.a = ...` beside `module.exports = b` gives `b` a member
         for name, term in entries.items():
@@ -119,5 +121,7 @@ def _module_doc(w: Walk, root: Node) -> str:
     if not first or first.type != "comment":
         return ""
     following = first.next_named_sibling
-    is_apart = not following or following.type == "import_statement" or following.start_point.row > first.end_point.row + 1
+    is_apart = (
+        not following or following.type == "import_statement" or following.start_point.row > first.end_point.row + 1
+    )
     return w.comment_before(first.end_byte) if is_apart else ""

@@ -48,12 +48,16 @@ def well_known_call(w: Walk, callee: Node, listed: Node) -> int | None:
     if holder and holder.key and values and (name in _INHERITS or (name.endswith("Of") and not holder.space)):
         base = w.special(t.EXTENDED, None, values[0]) if name in _INHERITS else w.type_of(values[0])
         inherit(w, holder.key, base, others[0])
-    elif holder == Holder(f.TOP) and name == "Object.defineProperty" and len(values) == 2:
-        if exported := w.string_value(others[0]):
-            value, getter = (w.term(f.MEMBER, member, values[-1]) for member in ("value", "get"))
-            is_getter = "get" in w.text(others[-1])
-            w.scopes[f.TOP][exported] = w.term(f.CALL, (), getter) if is_getter else value
+    elif holder and name == "Object.defineProperty" and len(values) == 2 and (member := w.string_value(others[0])):
+        w.entries(holder.key)[holder.space + member] = _described(w, values[-1])
     return w.term(f.CALL, (), function, subject, *values)
+
+
+def _described(w: Walk, descriptor: int) -> int:
+    """What reading a property with this descriptor gives."""
+    holder = w.holder(descriptor)
+    entries = w.entries(holder.key) if holder else {}
+    return w.term(f.CALL, (), entries["get"]) if "get" in entries else entries.get("value", f.NO_TERM)
 
 
 def _helped_import(w: Walk, name: str, callee: Node, argument: Node) -> int | None:

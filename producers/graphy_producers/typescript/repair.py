@@ -7,12 +7,22 @@ from __future__ import annotations
 
 import re
 
-_VARIANCE = re.compile(rb"([<,]\s*(?:/\*(?:[^*]|\*(?!/))*\*/\s*)?(?:const\s+)?)((?:in +out|in|out) +)(?=[A-Za-z_$][\w$]*\s*(?:[,>=]|extends\b))")  # fmt: skip
+from tree_sitter import Node
+
+_BLOCK_COMMENT = rb"/\*(?:[^*]|\*(?!/))*\*/"
+_PARAMETER = rb"[A-Za-z_$][\w$]*\s*(?:[,>=]|extends\b)"
+_IMPORT = rb"""import\(["'][^"'\n]+["']\)"""
+
+_VARIANCE = re.compile(rb"([<,]\s*(?:%b\s*)?(?:const\s+)?)((?:in +out|in|out) +)(?=%b)" % (_BLOCK_COMMENT, _PARAMETER))
 _TYPE_STAR = re.compile(rb"(\bexport\s+)(type)(?=\s*\*)")
-_IMPORT_TYPE = re.compile(rb"""(?<=typeof )import\(["'][^"'\n]+["']\)|\bimport\(["'][^"'\n]+["']\)(?=\.(?!then\b|catch\b|finally\b))""")  # fmt: skip
-# A generic call signature on a new line, after a member that ends without a separator.
-_SIGNATURE = re.compile(rb"([\w$>)\]}\"'][ \t]*(?://[^\n]*)?\n(?:\s*(?:/\*(?:[^*]|\*(?!/))*\*/|//[^\n]*\n))*\s*)[ \t](?=<(?:\s*(?:const\s+)?[A-Z_]\w*\s*(?:[,>=]|extends\b)))")  # fmt: skip
 _ACCESSOR = re.compile(rb"(\bstatic\s+|\boverride\s+)(accessor)(?=\s+[\w$#])")
+_ESCAPED_BACKTICK = re.compile(rb"([^\\])(\\`)")
+_IMPORT_TYPE = re.compile(rb"(?<=typeof )%b|\b%b(?=\.(?!then\b|catch\b|finally\b))" % (_IMPORT, _IMPORT))
+# A generic call signature on a new line, after a member that ends without a separator.
+_SIGNATURE = re.compile(
+    rb"""((?:[\w$)\]}"']|(?<!=)>)[ \t]*(?://[^\n]*)?\n(?:\s*(?:%b|//[^\n]*\n))*\s*)[ \t](?=<\s*(?:const\s+)?%b)"""
+    % (_BLOCK_COMMENT, _PARAMETER)
+)
 
 
 def _blank_second(match: re.Match[bytes]) -> bytes:
@@ -20,7 +30,19 @@ def _blank_second(match: re.Match[bytes]) -> bytes:
 
 
 def repaired(source: bytes) -> bytes:
-    for pattern in (_VARIANCE, _TYPE_STAR, _ACCESSOR):
+    for pattern in (_VARIANCE, _TYPE_STAR, _ACCESSOR, _ESCAPED_BACKTICK):
         source = pattern.sub(_blank_second, source)
     source = _IMPORT_TYPE.sub(lambda match: b"_" * len(match[0]), source)
     return _SIGNATURE.sub(rb"\1;", source)
+
+
+def damage(root: Node) -> int:
+    """How many bytes lie inside syntax errors."""
+    total, pending = 0, [root]
+    while pending:
+        node = pending.pop()
+        if node.is_error or node.is_missing:
+            total += node.end_byte - node.start_byte + 1
+        else:
+            pending += [child for child in node.children if child.has_error]
+    return total

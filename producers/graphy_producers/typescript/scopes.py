@@ -64,7 +64,7 @@ class Scope:
         self.parent = parent
         self.names: dict[str, Binding] = {}
         self.exports = exports  # set in a module or a namespace, whose variables are nodes
-        self.is_ambient = bool(parent and parent.is_ambient)
+        self.is_ambient: bool = bool(parent and parent.is_ambient)
 
     def find(self, name: str) -> Binding | None:
         scope: Scope | None = self

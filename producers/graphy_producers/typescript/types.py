@@ -145,7 +145,7 @@ def _conditional(w: Walk, node: Node) -> int:
 def _infer(w: Walk, node: Node) -> int:
     name, *bounds = parts(node) or [node]
     bound = w.type(bounds[0]) if bounds else f.NO_TERM
-    parameter = w.defined(w.anonymous(f.TYPE_PARAMETER, 0, w.text(name), bound))
+    parameter = w.defined(w.anonymous(f.TYPE_PARAMETER, f.INFERRED, w.text(name), bound))
     binding = (w.inferring or w.scope).names.setdefault(f.TYPE_SPACE + w.text(name), Binding(parameter))
     return w.special(t.NAMED_TYPE, None, binding.term)
 

@@ -128,6 +128,13 @@ class Walk(Builder):
             return self.term(f.BUILTIN, _PRIMITIVES[name])
         return f.NOTHING if name in _EMPTY else f.NO_TERM
 
+    def widened(self, term: int) -> int:
+        """What can be reassigned is not held to the literal that it starts with."""
+        form, value, *_ = self.terms[term]
+        if form != f.LITERAL:
+            return term
+        return self.boolean if value in (t.TRUE, t.FALSE) else self.string if isinstance(value, str) else self.number
+
     def string_value(self, node: Node | None) -> str | None:
         if not node or node.type not in ("string", "template_string"):
             return None

@@ -150,7 +150,11 @@ def _by_literals(ev: Evaluator, atom: Atom, name: str, passes: Callable[[Literal
 
 
 def _has_value(ev: Evaluator, atom: Atom, name: str, tag: Value) -> bool | None:
-    return _by_literals(ev, atom, name, lambda each: (each,) == tag) if len(tag) == 1 and isinstance(tag[0], Literal) else None
+    return (
+        _by_literals(ev, atom, name, lambda each: (each,) == tag)
+        if len(tag) == 1 and isinstance(tag[0], Literal)
+        else None
+    )
 
 
 def _has_property(ev: Evaluator, atom: Atom, name: str, tag: Value) -> bool | None:

@@ -56,7 +56,7 @@ def star_exports(ev: Evaluator, key: str, name: str) -> bool:
 
 def required(ev: Evaluator, module: Value, space: str) -> Value:
     """What `require` gives: the module, unless that has put something in its own place."""
-    found = []
+    found: list[Value] = []
     for atom in module:
         if not isinstance(atom, ModuleValue):
             found.append((atom,))
@@ -127,7 +127,7 @@ def outside_member(ev: Evaluator, outside: External, name: str) -> Value | None:
 
 def imported(ev: Evaluator, meanings: Sequence[Value]) -> Value:
     """One name may import a value, a type and a namespace, which need not be one node."""
-    nodes = {tuple(found): value for value in reversed(meanings) if (found := targets(ev, value))}
+    nodes = {tuple(ids): value for value in reversed(meanings) if (ids := targets(ev, value))}
     if len(nodes) > 1:
         return (Composite(v.EACH, tuple(reversed(nodes.values()))),)
     if nodes:

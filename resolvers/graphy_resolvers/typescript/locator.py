@@ -92,7 +92,11 @@ class Locator:
 
     def _add_own(self) -> None:
         def precedence(path: str) -> tuple[int, bool, str]:
-            return OWN_ORDER.index(suffix) if (suffix := split_suffix(path)[1]) in OWN_ORDER else 99, "src/" not in path, path
+            return (
+                OWN_ORDER.index(suffix) if (suffix := split_suffix(path)[1]) in OWN_ORDER else 99,
+                "src/" not in path,
+                path,
+            )
 
         folders = sorted({posixpath.dirname(path) for path in self._files}, key=lambda each: (each.count("/"), each))
         packages = {folder: self._manifests.named_package(folder) for folder in folders}

@@ -146,7 +146,9 @@ class Manifests:
             return joined(home, value.replace("${configDir}", ".")) if "${" in value else joined(folder, value)
 
         options = table(document.get("compilerOptions"))
-        folders = {key: tuple(map(located, strings(options.get(key)))) for key in options if "Dir" in key or "Url" in key}
+        folders = {
+            key: tuple(map(located, strings(options.get(key)))) for key in options if "Dir" in key or "Url" in key
+        }
         if "paths" in options:
             paths = tuple([(pattern, strings(targets)) for pattern, targets in table(options["paths"]).items()])
             is_at_home = any("${configDir}" in target for _, targets in paths for target in targets)

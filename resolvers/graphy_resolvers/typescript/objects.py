@@ -199,6 +199,9 @@ def _yielded(ev: Evaluator, iterator: Atom, name: str, position: int) -> Value:
 def awaited(ev: Evaluator, atom: Atom, depth: int = _MAX_PROMISE_DEPTH) -> Value:
     if not isinstance(atom, Instance) or depth == 0:
         return (atom,)
-    if not any(each.definition and each.definition.unit.is_prelude and each.definition.fact.path in _PROMISES for each in members.lineage(ev, atom.definition)):
+    if not any(
+        each.definition and each.definition.unit.is_prelude and each.definition.fact.path in _PROMISES
+        for each in members.lineage(ev, atom.definition)
+    ):
         return (atom,)
     return v.union([awaited(ev, each, depth - 1) for each in ev.held(_yielded(ev, atom, "PromiseLike", 0))])

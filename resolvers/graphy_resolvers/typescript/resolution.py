@@ -167,7 +167,8 @@ class Resolver:
         spelled = [stem + each for each in order if each in _SPELLINGS.get(suffix, (suffix,))]
         paths = [*spelled, *[path + each for each in order]]
         # What the compiler wrote beside a source, and git ignores, never hides that source.
-        return _first(filter(self._own.__contains__, paths)) or _first(filter(self._manifests.is_file, paths))
+        own = _first(each for each in paths if each in self._own)
+        return own or _first(each for each in paths if self._manifests.is_file(each))
 
     def _index(self, folder: str, is_own: bool) -> str | None:
         if not self._manifests.is_folder(folder):

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from graphy_producers import facts as f
 from graphy_producers import typescript as t
 from graphy_resolvers import calls, generics, reasons
 from graphy_resolvers import values as v
 from graphy_resolvers.evaluator import Evaluator
 from graphy_resolvers.rules import Rules, no_opinion
 from graphy_resolvers.typescript import fitting, linking, objects, typelevel
-from graphy_resolvers.values import UNKNOWN, Atom, Class, Composite, External, Function, Instance, Value
+from graphy_resolvers.values import UNKNOWN, Atom, Class, Composite, External, Function, Value
 from graphy_resolvers.world import Unit
-from graphy_producers import facts as f
 
 
 def _special(ev: Evaluator, unit: Unit, operation: str, data: Any, operands: Sequence[int]) -> Value:
@@ -21,7 +21,9 @@ def _special(ev: Evaluator, unit: Unit, operation: str, data: Any, operands: Seq
         return linking.imported(ev, [ev.denoted(unit, operand) for operand in operands])
     if operation == t.EXPECTED:
         _, keywords, callee, *arguments = unit.terms[operands[0]]
-        return calls.expected_argument(ev, ev.value(unit, callee), calls.Arguments.at(ev, unit, arguments, keywords), data)
+        return calls.expected_argument(
+            ev, ev.value(unit, callee), calls.Arguments.at(ev, unit, arguments, keywords), data
+        )
     if operation == t.ASSIGNED:
         return _assigned(ev, unit, *operands)
     if operation == t.NAMED_TYPE and not v.is_known(ev.value(unit, operands[0])):

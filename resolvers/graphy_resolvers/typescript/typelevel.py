@@ -84,7 +84,11 @@ def reduce(ev: Evaluator, atom: Composite, by_bounds: bool = False) -> Value:
 
 def settled(ev: Evaluator, value: Value) -> Value:
     """With each type parameter and deferred type replaced by the most that is known of it."""
-    return v.union([ev.get(ev.memos, ("settled", atom, None), UNKNOWN, _settled, ev, atom) for atom in value]) if any(isinstance(atom, Parameter | Composite) for atom in value) else value
+    return (
+        v.union([ev.get(ev.memos, ("settled", atom, None), UNKNOWN, _settled, ev, atom) for atom in value])
+        if any(isinstance(atom, Parameter | Composite) for atom in value)
+        else value
+    )
 
 
 def _settled(ev: Evaluator, atom: Atom) -> Value:
@@ -107,7 +111,9 @@ def lookup(ev: Evaluator, atom: Atom, key: Atom) -> Value:
     if isinstance(key, v.Literal) and isinstance(key.value, str) and not key.value.startswith("<"):
         return ev.held(ev.member((atom,), key.value))
     if objects.is_shaped(atom, v.TUPLE):
-        return objects.element(ev, atom, key.value if isinstance(key, v.Literal) and isinstance(key.value, int) else None)
+        return objects.element(
+            ev, atom, key.value if isinstance(key, v.Literal) and isinstance(key.value, int) else None
+        )
     return objects.indexed(ev, atom)
 
 
