@@ -5,6 +5,7 @@ from typing import Final
 # Entries of a scope that no identifier can spell.
 ALL: Final = "<all>"  # `__all__`, as a join of literals and other modules' entries
 METACLASS: Final = "<metaclass>"
+FIELDS: Final = "<fields>"  # of a named tuple, in order
 AUTOUSE: Final = "<autouse>"
 PLUGINS: Final = "<plugins>"
 FIXTURE_SPACE: Final = "fixture "
@@ -12,6 +13,8 @@ FIXTURE_SPACE: Final = "fixture "
 # Specifiers that no import statement can spell.
 CONFTEST: Final = "<conftest>"  # the nearest conftest.py above the file
 INSTALLED_PLUGINS: Final = "<pytest plugins>"
+
+TRUTH_VALUES: Final = {"true": "<True>", "false": "<False>"}  # as literals, since True would equal 1
 
 FIXTURE: Final = 1024  # a definition flag
 

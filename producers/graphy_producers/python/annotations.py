@@ -74,7 +74,9 @@ def _name(w: Walk, node: Node, edge: str, flags: int) -> int:
 def _application(w: Walk, base_node: Node, nodes: list[Node], edge: str) -> int:
     base, name = type_of(w, base_node, edge), w.last_name(base_node)
     if name == "Literal":
-        return w.term(f.APPLY, None, base, *[_literal(w, node) for node in nodes])
+        return w.term(
+            f.APPLY, None, base, *[_index(w, (node.type == "type" and first_part(node)) or node) for node in nodes]
+        )
     arguments = [type_of(w, node) for node in (nodes[:1] if name == "Annotated" else nodes)]
     if name == "Annotated":  # its metadata is code that frameworks run, such as `Depends(provider)`
         flags, w.site_flags = w.site_flags, w.site_flags & ~f.TYPE_ONLY
@@ -82,11 +84,6 @@ def _application(w: Walk, base_node: Node, nodes: list[Node], edge: str) -> int:
             w.expr(node)
         w.site_flags = flags
     return w.term(f.APPLY, None, base, *arguments)
-
-
-def _literal(w: Walk, node: Node) -> int:
-    text = w.string_value(first_part(node) if node.type == "type" else node)
-    return w.expr(node) if text is None else w.term(f.LITERAL, text)
 
 
 def _quoted(w: Walk, node: Node) -> int:
@@ -118,7 +115,7 @@ def _index(w: Walk, node: Node) -> int:
     kind = node.type
     if kind in ("integer", "unary_operator") and (text := w.text(node)).removeprefix("-").isdecimal():
         return w.term(f.LITERAL, int(text[:9]))
-    term = w.expr(node)
+    term = w.literal(node)
     return w.term(f.BUILTIN, "builtins.slice") if kind == "slice" else term
 
 

@@ -45,6 +45,8 @@ def call(w: Walk, node: Node, is_used: bool = True) -> int:
             values.append(lambda_function(w, child, (slot, len(values))))
         elif is_special and kind == "string" and _holds_type(name, len(values), keywords):
             values.append(type_of(w, child))
+        elif is_used and kind in ("string", "true", "false"):
+            values.append(w.literal(child))
         else:
             values.append(w.expressions[child.kind_id](w, child))
     if is_special and text == "super":

@@ -7,7 +7,7 @@ import re
 from tree_sitter import Node
 
 from graphy_producers import facts as f
-from graphy_producers.python import METACLASS
+from graphy_producers.python import FIELDS, METACLASS
 from graphy_producers.python.annotations import type_of
 from graphy_producers.python.functions import decorate, docstring, function, header, type_parameters
 from graphy_producers.python.scopes import Kind, Scope
@@ -62,6 +62,8 @@ def _lower(w: Walk, node: Node, key: str, decorators: list[Node]) -> None:
             if not name.endswith("."):
                 entries[w.mangled(name)] = scope.unnarrowed(term)
     _add_fields(w, scope, entries)
+    if superclasses and any(w.last_name(base) == "NamedTuple" for base in parts(superclasses)):
+        entries[FIELDS] = w.term(f.TUPLE, None, *scope.declared.values())
     if any(w.last_name(d) in _GENERATE_INIT and "init=False" not in w.text(d) for d in decorators):
         entries.setdefault("__init__", w.term(f.UNKNOWN, "generated"))
 

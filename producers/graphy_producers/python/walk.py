@@ -10,6 +10,7 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers.builder import MAX_ITEMS, MAX_TEXT, Builder
+from graphy_producers.python import TRUTH_VALUES
 from graphy_producers.python.scopes import Kind, Scope
 from graphy_producers.syntax import parts
 
@@ -84,6 +85,13 @@ class Walk(Builder):
             return None
         inner = node.named_children[1:-1]
         return "".join(map(self.text, inner)) if all(part.type == "string_content" for part in inner) else None
+
+    def literal(self, node: Node) -> int:
+        """A short string or a truth value stays itself, where it may choose an overload or a key."""
+        text = TRUTH_VALUES.get(node.type)
+        if text is None and node.end_byte - node.start_byte < 32 and self.source[node.start_byte] in b"'\"":
+            text = self.string_value(node)
+        return self.expressions[node.kind_id](self, node) if text is None else self.term(f.LITERAL, text)
 
     def implicit(self, method: str, receiver: int, at: Node) -> None:
         """A call that the language makes without it being written."""

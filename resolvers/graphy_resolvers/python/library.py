@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from graphy_producers import facts as f
-from graphy_resolvers import calls, generics, reasons
+from graphy_producers.python import FIELDS, TRUTH_VALUES
+from graphy_resolvers import calls, generics, members, reasons
 from graphy_resolvers import values as v
 from graphy_resolvers.evaluator import Evaluator
 from graphy_resolvers.python.stdlib import BUILTINS
@@ -69,8 +70,22 @@ def as_object(ev: Evaluator, atom: Atom) -> Atom | None:
     if isinstance(atom, Composite) and atom.shape == v.TUPLE:
         return ev.builtin("builtins.tuple", v.union(atom.parts))[0]
     if isinstance(atom, v.Literal):
-        return ev.builtin("builtins.str" if isinstance(atom.value, str) else "builtins.int")[0]
+        cls = "bool" if atom.value in TRUTH_VALUES.values() else type(atom.value).__name__
+        return ev.builtin(f"builtins.{cls}")[0]
     return None
+
+
+def as_tuple(ev: Evaluator, atom: Atom) -> Atom:
+    """A named tuple as the tuple of its fields."""
+    if isinstance(atom, Instance) and not atom.definition.unit.is_prelude:
+        for fields in members.find(ev, atom.definition, FIELDS).value:
+            return generics.substitute((fields,), dict(atom.bindings))[0]
+    return atom
+
+
+def _is_typed_dict(ev: Evaluator, atom: Atom) -> bool:
+    lineage = members.lineage(ev, atom.definition) if isinstance(atom, Instance) else ()
+    return any(each.definition and path_of(Class(each.definition)) == "typing.TypedDict" for each in lineage)
 
 
 def subscript(ev: Evaluator, atom: Atom, arguments: Sequence[Value]) -> Value | None:
@@ -81,9 +96,12 @@ def subscript(ev: Evaluator, atom: Atom, arguments: Sequence[Value]) -> Value | 
     if isinstance(atom, External):
         return None
     index = arguments[0] if len(arguments) == 1 else UNKNOWN
-    if len(index) == 1 and isinstance(index[0], v.Literal) and isinstance(position := index[0].value, int):
-        if isinstance(atom, Composite) and atom.shape == v.TUPLE:
-            return atom.parts[position] if -len(atom.parts) <= position < len(atom.parts) else UNKNOWN
+    if len(index) == 1 and isinstance(index[0], v.Literal):
+        key = index[0].value
+        if isinstance(key, int) and isinstance(items := as_tuple(ev, atom), Composite) and items.shape == v.TUPLE:
+            return items.parts[key] if -len(items.parts) <= key < len(items.parts) else UNKNOWN
+        if isinstance(key, str) and _is_typed_dict(ev, atom):
+            return ev.held(ev.member((atom,), key))
     elif not v.is_known(index):
         index = ev.builtin("builtins.int")  # a slice is nearly always written in place
     return ev.call_member((atom,), "__getitem__", index)

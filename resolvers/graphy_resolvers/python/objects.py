@@ -10,7 +10,7 @@ from graphy_resolvers import calls, generics, members, reasons
 from graphy_resolvers import values as v
 from graphy_resolvers.evaluator import Evaluator
 from graphy_resolvers.members import Ancestor
-from graphy_resolvers.python.library import declaration, path_of
+from graphy_resolvers.python.library import as_tuple, declaration, path_of
 from graphy_resolvers.rules import nearest_base_first
 from graphy_resolvers.values import (
     NOTHING,
@@ -213,6 +213,7 @@ def _is_enumeration(ev: Evaluator, cls: Def) -> bool:
 
 
 def element(ev: Evaluator, atom: Atom, position: int | None) -> Value:
+    atom = as_tuple(ev, atom)
     if isinstance(atom, Composite) and atom.shape == v.TUPLE:
         if position is None:
             return v.union(atom.parts)
