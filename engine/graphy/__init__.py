@@ -13,6 +13,7 @@ __all__ = [
     "HuntResult",
     "ReachResult",
     "SqlResult",
+    "TraversalsResult",
     "UnknownSymbol",
     "WalkResult",
     "eat",
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
         ExplainResult,
         HuntResult,
         ReachResult,
+        TraversalsResult,
         WalkResult,
     )
     from graphy.verbs.sql import SqlResult

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,7 +15,16 @@ from graphy.store import home
 
 if TYPE_CHECKING:
     from graphy.store.generation import Generation
-    from graphy.verbs.results import CheckResult, EatResult, ExplainResult, HuntResult, ReachResult, WalkResult
+    from graphy.store.sentinel import Sentinel
+    from graphy.verbs.results import (
+        CheckResult,
+        EatResult,
+        ExplainResult,
+        HuntResult,
+        ReachResult,
+        TraversalsResult,
+        WalkResult,
+    )
     from graphy.verbs.sql import SqlResult
 
 DEFAULT_LIMIT = 30
@@ -68,6 +78,8 @@ class Estate:
         self._home = home.find(path)
         self._on_stale = on_stale
         self._generation: Generation | None = None
+        self._sentinel: Sentinel | None = None
+        self._guard = threading.Lock()
         if tenant_id is not None:
             self._check_tenant(tenant_id)
 
@@ -115,6 +127,18 @@ class Estate:
 
         return walk(self._view(), self._symbol(seed), self._symbol(target), depth)
 
+    def traversals(self, *, replay: bool = False, limit: int = DEFAULT_LIMIT) -> TraversalsResult:
+        """The kept walks. A replay names each of their hops that no longer holds."""
+        from graphy.verbs.traversals import traversals
+
+        return traversals(self._view(), replay, limit)
+
+    def watch(self) -> None:
+        """Keeps the estate current until it is interrupted."""
+        from graphy.verbs.watch import watch
+
+        watch(self._home, _say)
+
     def check(self, *, limit: int = DEFAULT_LIMIT) -> CheckResult:
         """Whether the estate is whole and matches the code. It never updates."""
         from graphy.verbs.check import check
@@ -122,8 +146,13 @@ class Estate:
         return check(self._home, limit)
 
     def _view(self) -> freshness.View:
-        view = freshness.view(self._home, self._on_stale, self._generation, _say)
-        self._generation = view.generation
+        with self._guard:
+            if self._generation and not self._sentinel:  # only a process that asks twice gains from one
+                from graphy.store.sentinel import Sentinel
+
+                self._sentinel = Sentinel()
+            view = freshness.view(self._home, self._on_stale, self._generation, _say, self._sentinel)
+            self._generation = view.generation
         return view
 
     def _symbol(self, symbol: str) -> str:

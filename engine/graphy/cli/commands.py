@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -224,6 +225,55 @@ def walk(
     result = opened.walk(start, end, depth=depth)
     _show(result, as_json, lambda: text.walk(result))
     return 0 if result.rows else 1
+
+
+@graphy.command()
+@click.option("--replay", is_flag=True, help="Name each kept hop that no longer holds.")
+@_limit
+@_on_stale
+@_on_estate
+def traversals(opened: api.Estate, replay: bool, limit: int, as_json: bool) -> int:
+    """List the kept walks, and which of their hops no longer hold.
+
+    \b
+    graphy traversals --replay
+    """
+    result = opened.traversals(replay=replay, limit=limit)
+    _show(result, as_json, lambda: text.traversals(result))
+    return 0
+
+
+@graphy.command()
+@_where
+def watch(repo: str | None, tenant: str | None, tenant_id: str | None) -> int:
+    """Keep the estate current while the code is edited.
+
+    \b
+    graphy watch
+    """
+    path = repo or tenant or "."
+    if not tenant and not home.nearest(Path(path).resolve()):
+        print_lines(text.eat(api.eat(path, tenant_id=tenant_id)))
+    with suppress(KeyboardInterrupt):
+        api.open(path, tenant_id=tenant_id).watch()
+    return 0
+
+
+@graphy.command()
+@click.option("--prune", is_flag=True, help="Drop what was used longest ago, down to --keep.")
+@click.option("--keep", type=click.IntRange(min=0), default=0, metavar="MB", help="How much --prune keeps (0).")
+@_json
+def cache(prune: bool, keep: int, as_json: bool) -> int:
+    """Show or prune the per-user cache of dependencies.
+
+    \b
+    graphy cache --prune --keep 200
+    """
+    from graphy.verbs.cache import cache
+
+    result = cache(keep if prune else None)
+    _show(result, as_json, lambda: text.cache(result))
+    return 0
 
 
 @graphy.command()

@@ -4,25 +4,34 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from graphy.errors import GraphyError
 from graphy.store import generation, stamps
 from graphy.store.generation import Generation
 from graphy.store.home import Home
 
+if TYPE_CHECKING:
+    from graphy.store.sentinel import Sentinel
+
 ON_STALE = ("refresh", "warn", "refuse")
 _PATIENCE_SECONDS = 3
+_BUSY = "another process is updating it"
 
 
 class View(NamedTuple):
     generation: Generation
     is_stale: bool
+    is_being_updated: bool = False
 
 
-def view(home: Home, on_stale: str, known: Generation | None, say: Callable[[str], None]) -> View:
+def view(
+    home: Home, on_stale: str, known: Generation | None, say: Callable[[str], None], sentinel: Sentinel | None = None
+) -> View:
+    if known and sentinel and sentinel.is_quiet():
+        return View(known, False)
     current = generation.current(home, known)
-    if current and _is_untouched(current):
+    if current and _is_untouched(current, sentinel):
         return View(current, False)
 
     from graphy.eat import inspection, update
@@ -34,7 +43,7 @@ def view(home: Home, on_stale: str, known: Generation | None, say: Callable[[str
             with update.writing(home, _PATIENCE_SECONDS if is_whole else None):
                 done = update.update(home)
         except update.Busy:
-            why_not = "another process is updating it"
+            why_not = _BUSY
         except OSError as error:
             why_not = f"it cannot be updated ({error.strerror or error})"
         else:
@@ -52,14 +61,18 @@ def view(home: Home, on_stale: str, known: Generation | None, say: Callable[[str
     if on_stale == "refuse":
         raise GraphyError("stale", message)
     say(message)
-    return View(current, True)
+    return View(current, True, why_not == _BUSY)
 
 
-def _is_untouched(current: Generation) -> bool:
+def _is_untouched(current: Generation, sentinel: Sentinel | None) -> bool:
     stamped, seen = stamps.load(current.home)
     if stamped != current.name:
         return False
+    if sentinel:
+        sentinel.watch(str(current.home.root), seen)
     changed, touched = stamps.compare(current.home, seen)
+    if sentinel and not changed:
+        sentinel.trust()
     is_worth_saving = any(stamp != stamps.RACY for stamp, _ in touched.values())
     if is_worth_saving and not changed:
         with suppress(OSError):  # only a hint: should it overwrite newer stamps, the next query looks again

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from graphy import __version__
 from graphy.eat import state, tasks
+from graphy.eat.closure import Closures
 from graphy.eat.state import SKIPPED, Layout, Library, Pack, Record
 from graphy.eat.work import Work
 from graphy.store import index_build, tables
@@ -19,7 +20,7 @@ from graphy.store.home import Home
 from graphy.store.index import FIELD
 from graphy_producers.facts import decode_summary
 from graphy_resolvers import changes
-from graphy_resolvers.layout import PRELUDE
+from graphy_resolvers.layout import PRELUDE, RING
 
 _NOTHING_BOUND: tasks.Bound = ({table: {} for table in TABLES}, {}, {})
 _MAX_REPLACED_FILES = 150  # past this, the walk index is built whole again
@@ -48,6 +49,7 @@ class Rebuild:
         self._members = _by_part(layout.records)
         self._old_members = _by_part(self._old)
         self.rebound = self._dirty()
+        self.adopted: set[str] = set()  # those of them whose rows the cache supplied
 
     def run(self, fingerprint: str, options: dict[str, Any]) -> Manifest:
         home, records = self._home, self._layout.records
@@ -60,13 +62,18 @@ class Rebuild:
         replaced = self._replaced_files()
         is_whole = len(replaced) > _MAX_REPLACED_FILES or not self._previous
         index_rows = index_build.Rows()
+        cache_keys = self._cache_keys(dirty)
+        ready = {name: part for name, key in cache_keys.items() if (part := self._from_cache(name, key, packs[name]))}
         parts: dict[str, Part] = {}
+        dirty = {name: keys for name, keys in dirty.items() if name not in ready}
         for name, bound in self._bound(dirty, (str(home.root), blobs["layout"], packs), packs):
             parts[name], rows = self._write_part(name, bound, packs[name])
             index_rows.add(rows if is_whole else _only(rows, replaced))
+        for name in cache_keys.keys() & parts.keys():
+            self._to_cache(name, cache_keys[name], parts[name])
         self._work.close()
         for name in (name for name in names if name not in parts):
-            parts[name] = self._old_parts[name]
+            parts[name] = ready.get(name) or self._old_parts[name]
             if is_whole or any(_file_key(records[key]) in replaced for key in self._members[name]):
                 rows = {t: tables.read(home, parts[name]["blobs"][t], index_build.COLUMNS[t]) for t in TABLES}
                 index_rows.add(rows if is_whole else _only(rows, replaced))
@@ -113,6 +120,30 @@ class Rebuild:
         for key in modules.keys() | old_modules.keys() if modules is not old_modules else ():
             if modules.get(key) != old_modules.get(key):
                 yield from changes.of_module(key, old_modules.get(key), modules.get(key))
+
+    def _cache_keys(self, dirty: dict[str, list[str]]) -> dict[str, list[str]]:
+        """For the ring's parts that must be bound whole. A part that an edit touches is not worth keeping."""
+        records = self._layout.records
+        whole = [
+            name
+            for name, keys in dirty.items()
+            if name.startswith(RING) and keys and len(keys) == sum(_has_rows(records[k]) for k in self._members[name])
+        ]
+        closures = Closures(self._layout) if whole else None
+        return {name: closures.digests(name) for name in whole if closures}
+
+    def _from_cache(self, name: str, key: list[str], pack: str) -> Part | None:
+        if not (found := self._work.cache.get("part", name, key)):
+            return None
+        contents, rows = found
+        blobs = {table: tables.put(self._home, table, contents[table]) for table in TABLES}
+        blobs |= {"facts": pack, "reads": self._home.put("derived/reads", contents["reads"])}
+        self.adopted.update(self._members[name])
+        return Part(origin=RING, blobs=blobs, rows=rows)
+
+    def _to_cache(self, name: str, key: list[str], part: Part) -> None:
+        contents = {kind: (self._home.path / part["blobs"][kind]).read_bytes() for kind in (*TABLES, "reads")}
+        self._work.cache.put((contents, part["rows"]), "part", name, key)
 
     def _facts_pack(self, name: str) -> str:
         members, fresh = self._members[name], self._work.blobs

@@ -51,10 +51,11 @@ def report(done: Update, problems: list[str], seconds: float) -> EatResult:
         labels=totals["labels"],
         parsed=done.parsed,
         rebound=done.rebound,
+        cached=done.cached,
         rows=sorted(troubled, key=lambda row: (row["origin"], row["file"])),
         not_installed=sorted(missing, key=lambda name: (-missing[name], name)),
         unread=layout.findings.unread,
-        problems=[*problems, *layout.findings.problems],
+        problems=[*problems, *done.problems, *layout.findings.problems],
         suggestions=_suggestions(done.generation.index, bool(dependencies)) if own else [],
         seconds=seconds,
     )

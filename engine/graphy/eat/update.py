@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -11,6 +12,7 @@ from typing import Any, NamedTuple
 
 import graphy_producers
 import graphy_resolvers
+from graphy import __version__
 from graphy.eat import options, state
 from graphy.eat.disk import Disk
 from graphy.eat.state import Content, Layout
@@ -28,6 +30,8 @@ class Update(NamedTuple):
     parsed: frozenset[str]  # the keys of files
     rebound: frozenset[str]
     is_changed: bool
+    cached: int
+    problems: list[str]
 
 
 class Busy(Exception):
@@ -58,7 +62,7 @@ def writing(home: Home, patience: float | None, on_wait: Callable[[], None] = la
 @cache
 def fingerprint() -> str:
     """Identifies the code that makes rows, so that nothing made by other code is reused."""
-    digest = hashlib.sha256()
+    digest = hashlib.sha256(f"{__version__} {generation.FORMAT} {sys.version_info[:2]}".encode())
     for module in (graphy_producers, graphy_resolvers):
         folder = Path(module.__file__ or "").parent
         for path in sorted([*folder.rglob("*.py"), *folder.rglob("*.txt")]):
@@ -90,7 +94,7 @@ def update(
     disk = Disk(home.root, seen)
     is_usable = current and current.manifest["fingerprint"] == fingerprint() and not damaged(disk, current)
     before = _layout_of(current) if current and is_usable else None
-    work = Work(disk, workers, progress)
+    work = Work(disk, workers, progress, fingerprint())
 
     def contents(sources: Sequence[Source]) -> Mapping[str, Content]:
         known = {}
@@ -121,7 +125,9 @@ def update(
     parsed = frozenset(
         key for key in work.contents if key in layout.records and layout.records[key].place.origin != PRELUDE
     )
-    return Update(current, layout, parsed, frozenset(rebound), not is_same)
+    return Update(
+        current, layout, parsed - work.cached, frozenset(rebound), not is_same, len(work.cached), work.problems
+    )
 
 
 def _layout_of(current: Generation) -> Layout:
@@ -137,7 +143,7 @@ def _land(
     while True:
         rebuild = Rebuild(home, previous, layout, work)
         try:
-            return generation.land(home, rebuild.run(fingerprint(), chosen)), layout, rebuild.rebound
+            return generation.land(home, rebuild.run(fingerprint(), chosen)), layout, rebuild.rebound - rebuild.adopted
         except BindingFailed as error:  # these files are skipped, and whatever led into them is bound again
             records = dict(layout.records)
             for key, problem in error.failures.items():

@@ -11,9 +11,10 @@ from graphy.eat.disk import Disk
 from graphy.eat.state import Blobs, Content, Library
 from graphy.errors import GraphyError
 from graphy_producers.text import too_large
-from graphy_resolvers.layout import Source
+from graphy_resolvers.layout import RING, Source
 
 if TYPE_CHECKING:
+    from graphy.eat.cache import Cache
     from graphy.eat.pool import Pool
 
 Progress = Callable[[str, int, int], None]  # the stage, how many files are done, of how many
@@ -25,9 +26,11 @@ _Batch = list[tuple[Source, bytes, str]]  # with each file's content and its SHA
 
 
 class Work:
-    def __init__(self, disk: Disk, workers: int | None, progress: Progress) -> None:
+    def __init__(self, disk: Disk, workers: int | None, progress: Progress, fingerprint: str) -> None:
         self.contents: dict[str, Content] = {}  # of the files that this build produced
         self.blobs: dict[str, Blobs] = {}
+        self.cached: set[str] = set()  # those of them that the cache supplied
+        self._fingerprint = fingerprint
         self._disk = disk
         self._workers = workers
         self._progress = progress
@@ -39,7 +42,19 @@ class Work:
 
         return Pool(self._workers or default_workers())
 
+    @cached_property
+    def cache(self) -> Cache:
+        from graphy.eat.cache import Cache
+
+        return Cache(self._fingerprint)
+
+    @property
+    def problems(self) -> list[str]:
+        return [self.cache.problem] if "cache" in vars(self) and self.cache.problem else []
+
     def close(self) -> None:
+        if "cache" in vars(self):
+            self.cache.close()
         if "_pool" in vars(self):
             self._pool.close()
             del self._pool
@@ -112,6 +127,10 @@ class Work:
             if data is None:
                 self.adopt(source.key, sha256, 0, tasks.skipped(too_large(size)))
                 continue
+            if source.place.origin == RING and (produced := self.cache.get("facts", source.place.file, sha256)):
+                self.cached.add(source.key)
+                self.adopt(source.key, sha256, size, produced)
+                continue
             batch.append((source, data, sha256))
             if (filled := filled + size) >= _BATCH_BYTES:
                 yield batch
@@ -122,6 +141,8 @@ class Work:
     def _keep(self, batch: _Batch, produced: Sequence[tasks.Produced]) -> None:
         for (source, data, sha256), each in zip(batch, produced, strict=True):
             self.adopt(source.key, sha256, len(data), each)
+            if source.place.origin == RING and source.key in self.blobs:
+                self.cache.put(each, "facts", source.place.file, sha256)
 
 
 def _produce_task(batch: _Batch) -> tuple[str, list[tuple[str, str, bytes]]]:

@@ -14,6 +14,7 @@ from typing import Any
 import duckdb
 
 from graphy.errors import GraphyError
+from graphy.store import kept
 from graphy.store.generation import Generation
 from graphy.store.views import VIEWS
 
@@ -34,7 +35,7 @@ def quoted(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
 
 
-def connect(generation: Generation) -> duckdb.DuckDBPyConnection:
+def connect(generation: Generation, with_traversals: bool) -> duckdb.DuckDBPyConnection:
     connection = duckdb.connect(config=dict(_SETTINGS))  # type: ignore[arg-type]
     connection.execute("SET enable_progress_bar = false")
     repo = generation.home.root.name.encode("utf-8", "replace").decode()
@@ -47,6 +48,9 @@ def connect(generation: Generation) -> duckdb.DuckDBPyConnection:
         if files:
             selected = ", ".join(f'{derived.get(column, f"t.{column}")} AS "{column}"' for column in columns)
             source = f"FROM read_parquet([{', '.join(map(quoted, patterns))}], hive_partitioning = false) t"
+        elif name == "traversals" and with_traversals:
+            connection.register("kept_walks", _kept_walks(generation, columns))
+            selected, source = "*", "FROM kept_walks"
         else:
             selected = ", ".join(f'NULL::{_type_of(column)} AS "{column}"' for column in columns)
             source = "WHERE false"
@@ -57,8 +61,28 @@ def connect(generation: Generation) -> duckdb.DuckDBPyConnection:
     return connection
 
 
+def _kept_walks(generation: Generation, columns: list[str]) -> Any:
+    import pyarrow as pa
+
+    rows = [
+        {
+            **question._asdict(),
+            "seed": " ".join(question.seeds),
+            "hop": way.hop,
+            "node": node,
+            "via": way.via or None,
+            "edge_type": way.edge_type or None,
+            "certainty": "may" if way.is_uncertain else "sure",
+        }
+        for question, reached in kept.every(generation.home)
+        for node, way in reached.items()
+    ]
+    types = {"INTEGER": pa.int32(), "VARCHAR": pa.string()}
+    return pa.Table.from_pylist(rows, pa.schema([(column, types[_type_of(column)]) for column in columns]))
+
+
 def _type_of(column: str) -> str:
-    if column in ("hop", "line", "end_line", "col"):
+    if column in ("hop", "depth", "line", "end_line", "col"):
         return "INTEGER"
     return {"attrs": "JSON", "is_test": "BOOLEAN", "implicit": "BOOLEAN"}.get(column, "VARCHAR")
 

@@ -45,7 +45,11 @@ def write(home: Home, table: str, rows: pa.Table) -> str:
     sink = pa.BufferOutputStream()
     # One chunk, so that the bytes depend on the rows alone and not on how they were gathered.
     pq.write_table(rows.combine_chunks(), sink, compression="zstd", store_schema=False)
-    return home.put(f"shards/{table}", sink.getvalue().to_pybytes(), ".parquet")
+    return put(home, table, sink.getvalue().to_pybytes())
+
+
+def put(home: Home, table: str, parquet: bytes) -> str:
+    return home.put(f"shards/{table}", parquet, ".parquet")
 
 
 def read(home: Home, blob: str, columns: Sequence[str] | None = None) -> pa.Table:

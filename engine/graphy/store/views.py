@@ -26,7 +26,7 @@ VIEWS = {
     "links": ViewInfo("relations that are not dependencies", "src dst link_type attrs"),
     "files": ViewInfo("each source file and its status", "repo corpus origin file language sha256 status problem"),
     "shards": ViewInfo("packages: the repo's and its dependencies", "repo corpus ecosystem version origin root"),
-    "traversals": ViewInfo("kept walks", "verb seed hop node via edge_type generation"),
+    "traversals": ViewInfo("kept walks", "verb seed hop node via edge_type generation certainty target depth"),
 }
 _WALK_COLUMNS = "id hop via edge_type certainty kind name dotted corpus origin file line is_test"
 MACROS = {

@@ -8,9 +8,10 @@ from collections.abc import Iterator, Sequence
 from graphy.eat.freshness import View
 from graphy.errors import GraphyError
 from graphy.store.index import Index, Label, Node, kind_of
+from graphy.store.kept import Reached
 from graphy.verbs import search, symbols
 from graphy.verbs.results import Crossing, LabelRow, ReachResult, envelope, first, interest
-from graphy.verbs.search import SEED, Reached
+from graphy.verbs.search import SEED
 from graphy.verbs.steps import Step, Steps
 from graphy_resolvers import reasons
 
@@ -39,14 +40,17 @@ def blast(view: View, seeds: Sequence[str], depth: int | None, limit: int) -> Re
         return steps.dependents(id)
 
     ids = list(dict.fromkeys([*(node.id for node in nodes), *uses]))
-    reached = _spread(steps, ids, dependents, depth)
-    return _result(view, ids, reached, depth, limit, leads(index, nodes))
+    reached, from_store = search.recalled(
+        view, "blast", ids, None, depth, lambda: _spread(steps, ids, dependents, depth)
+    )
+    return _result(view, ids, reached, from_store, depth, limit, leads(index, nodes))
 
 
 def descend(view: View, symbol: str, depth: int | None, limit: int) -> ReachResult:
     index = view.generation.index
     steps, ids = Steps(index), [symbols.resolve(index, symbol).id]
-    return _result(view, ids, _spread(steps, ids, steps.dependencies, depth), depth, limit, [])
+    found = search.recalled(view, "descend", ids, None, depth, lambda: _spread(steps, ids, steps.dependencies, depth))
+    return _result(view, ids, *found, depth, limit, [])
 
 
 def leads(index: Index, nodes: Sequence[Node]) -> list[Label]:
@@ -76,7 +80,7 @@ def _spread(steps: Steps, seeds: list[str], step: search.Stepper, depth: int | N
 
 
 def _result(
-    view: View, seeds: list[str], reached: Reached, depth: int | None, limit: int, labels: list[Label]
+    view: View, seeds: list[str], reached: Reached, from_store: bool, depth: int | None, limit: int, labels: list[Label]
 ) -> ReachResult:
     index = view.generation.index
     nodes = [node for id, way in reached.items() if way.hop and (node := index.node(id))]
@@ -94,6 +98,7 @@ def _result(
         rows=[search.hop_row(index, reached, node.id) for node in first(nodes, limit)],
         seeds=seeds,
         depth=depth,
+        from_store=from_store,
         packages=dict(Counter(node.corpus for node in nodes).most_common()),
         crossings=crossings,
         crossings_total=len(crossed),

@@ -75,6 +75,37 @@ class Crossing(TypedDict):
     chain: list[str]
 
 
+class KeptWalk(TypedDict):
+    verb: str
+    seed: str  # several are parted by spaces
+    target: str | None
+    depth: int | None
+    generation: str
+    current: bool
+    hops: int
+    broken: int | None  # counted only by a replay
+
+
+class BrokenHop(TypedDict):
+    verb: str
+    seed: str
+    generation: str
+    hop: int
+    node: str
+    via: str
+    edge_type: str
+    file: str | None  # where the code spelled the hop then
+    line: int | None
+    reason: str
+
+
+class CacheRow(TypedDict):
+    path: str
+    entries: int
+    bytes: int
+    cap: int
+
+
 class FaultRow(TypedDict):
     reason: str  # stale or damaged
     file: str
@@ -123,6 +154,7 @@ class ReachResult(Result[HopRow]):
     """The answer of `blast` and of `descend`."""
 
     seeds: list[str]
+    from_store: bool  # it is a repeat, answered from the kept walk
     depth: int | None
     packages: dict[str, int]
     crossings: list[Crossing]
@@ -136,6 +168,14 @@ class ReachResult(Result[HopRow]):
 class WalkResult(Result[HopRow]):
     seed: str
     target: str
+    from_store: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class TraversalsResult(Result[KeptWalk]):
+    replayed: bool
+    broken: list[BrokenHop]
+    broken_total: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -160,6 +200,7 @@ class EatResult(Result[FileRow]):
     labels: int
     parsed: frozenset[str]  # paths in the repo; a file of the ring begins with a slash
     rebound: frozenset[str]
+    cached: int  # files of the ring that the per-user cache supplied
     not_installed: list[str]
     unread: dict[str, int]  # files in languages that graphy does not read
     problems: list[str]

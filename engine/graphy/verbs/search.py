@@ -3,28 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
 
+from graphy.eat.freshness import View
 from graphy.errors import GraphyError
+from graphy.store import kept
 from graphy.store.index import Index, kind_of
+from graphy.store.kept import Hop, Reached
 from graphy.verbs.results import HopRow, node_row
 from graphy.verbs.steps import Step
 
-
-class Hop(NamedTuple):
-    """How a node was reached. Of several ways of one length the least is taken, so a sure one wins."""
-
-    is_uncertain: bool
-    via: str
-    edge_type: str
-    file: str
-    line: int
-    through: str
-    hop: int
-
-
 SEED = Hop(False, "", "", "", 0, "", 0)
-Reached = dict[str, Hop]
 Stepper = Callable[[str], Iterable[Step]]
 
 
@@ -52,6 +40,17 @@ def levels(
         reached.update(level)
         yield level
         frontier = level
+
+
+def recalled(
+    view: View, verb: str, seeds: list[str], target: str | None, depth: int | None, search: Callable[[], Reached]
+) -> tuple[Reached, bool]:
+    """The kept answer to this question in this generation, else a new one, which is kept. Says which it was."""
+    home, question = view.generation.home, kept.Question(verb, tuple(seeds), target, depth, view.generation.id)
+    if (reached := kept.recall(home, question)) is not None:
+        return reached, True
+    kept.keep(home, question, reached := search())
+    return reached, False
 
 
 def chain(reached: Reached, id: str) -> list[str]:

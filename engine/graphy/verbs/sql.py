@@ -53,5 +53,5 @@ class SqlResult:
 def sql(view: View, query: str) -> SqlResult:
     from graphy.store import database
 
-    with database.connect(view.generation) as connection:
+    with database.connect(view.generation, "traversals" in query.lower()) as connection:
         return SqlResult(view, database.select(connection, query))

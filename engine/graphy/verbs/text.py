@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from graphy.verbs.results import (
+    CacheRow,
     CheckResult,
     EatResult,
     ExplainResult,
@@ -15,11 +16,14 @@ from graphy.verbs.results import (
     NeighbourRow,
     NodeRow,
     ReachResult,
+    Result,
+    TraversalsResult,
     WalkResult,
 )
 
 _LANGUAGES = {"python": "Python", "typescript": "TypeScript", "javascript": "JavaScript"}
 _VERBS = {"decorates": "is decorated by"}
+_FROM_STORE = ["(from the store of kept walks)"]
 _MAX_LISTED = 8
 _MAX_LEADS = 5
 _MAX_CHAIN = 6
@@ -71,10 +75,11 @@ def eat(result: EatResult) -> list[str]:
     lines = [f"Read {' and '.join(read) or 'no source'} {files} in {result.root}"]
     if result.dependencies or result.environment:
         packages = f"{_count(len(result.dependencies), 'package')}, {_count(result.ring_files, 'file')}"
+        packages += f" ({result.cached:,} from the cache)" if result.cached else ""
         source = f", from {result.environment}" if result.environment else ""
         lines.append(f"Dependencies: {packages if result.dependencies else 'none'}{source}")
     work = f"{len(result.parsed):,} read again, {len(result.rebound):,} bound" if result.changed else "nothing changed"
-    is_first = len(result.parsed) == sum(result.files.values()) + result.ring_files
+    is_first = len(result.parsed) + result.cached == sum(result.files.values()) + result.ring_files
     lines.append(
         f"Graph: {_count(result.nodes, 'definition')}, {_count(result.edges, 'edge')}, "
         f"{_count(result.labels, 'use')} of builtins, the stdlib or unresolved names; "
@@ -166,7 +171,7 @@ def reach(result: ReachResult, inward: bool, in_full: bool) -> list[str]:
             ((f"{x['file']}:{x['line']}", x["text"], f"in {_short(x['id'])}", f"[{x['reason']}]") for x in leads), "  "
         )
         lines += _rest(len(leads), result.leads_total, " leads")
-    return lines
+    return lines + _FROM_STORE * result.from_store
 
 
 def _how(row: HopRow, inward: bool, in_full: bool) -> str:
@@ -189,12 +194,49 @@ def walk(result: WalkResult) -> list[str]:
     seed, target = _dotted(result.seed), _dotted(result.target)
     if not result.rows:
         reverse = f"graphy walk {shlex.quote(result.target)} {shlex.quote(result.seed)}"
-        return [f"No path from {seed} to {target}. Walks are directed; the other way is `{reverse}`"]
+        return [
+            f"No path from {seed} to {target}. Walks are directed; the other way is `{reverse}`",
+            *_FROM_STORE * result.from_store,
+        ]
     rows = (
         (_VERBS.get(r["edge_type"] or "", r["edge_type"] or ""), r["id"], _place(r), _evidence(r, None).strip())
         for r in result.rows
     )
-    return [f"{seed} reaches {target} in {_count(len(result.rows) - 1, 'hop')}", *_aligned(rows, "  ", 90)]
+    return [
+        f"{seed} reaches {target} in {_count(len(result.rows) - 1, 'hop')}",
+        *_aligned(rows, "  ", 90),
+        *_FROM_STORE * result.from_store,
+    ]
+
+
+def traversals(result: TraversalsResult) -> list[str]:
+    if not result.rows:
+        return ["No walks are kept; `walk`, `blast` and `descend` keep theirs"]
+    rows = (
+        (
+            row["verb"],
+            " ".join([*map(_dotted, row["seed"].split()), *(["->", _dotted(row["target"])] if row["target"] else [])]),
+            _count(row["hops"], "hop") + (f" within depth {row['depth']}" if row["depth"] else ""),
+            "current" if row["current"] else f"from generation {row['generation']}",
+            "" if row["broken"] is None else f"{row['broken']:,} broken" if row["broken"] else "all hold",
+        )
+        for row in result.rows
+    )
+    lines = [*_aligned(rows), *_rest(len(result.rows), result.total)]
+    if result.broken:
+        lines += ["", "Hops that no longer hold:"]
+    for hop in result.broken:
+        user, used = (hop["node"], hop["via"]) if hop["verb"] == "blast" else (hop["via"], hop["node"])
+        step = f"{_dotted(user)} {_VERBS.get(hop['edge_type'], hop['edge_type'])} {_dotted(used)}"
+        place = f" (was at {hop['file']}:{hop['line']})" if hop["file"] else ""
+        lines.append(f"  {hop['verb']} {_short(hop['seed'])}, hop {hop['hop']}: {step}{place}: {hop['reason']}")
+    return lines + _rest(len(result.broken), result.broken_total, " hops")
+
+
+def cache(result: Result[CacheRow]) -> list[str]:
+    (row,) = result.rows
+    size = f"{row['bytes'] / 1e6:,.1f} MB of at most {row['cap'] // 10**6:,} (GRAPHY_CACHE_MB)"
+    return [f"{row['path']}: {_count(row['entries'], 'entry', 'entries')}, {size}"]
 
 
 def check(result: CheckResult) -> list[str]:

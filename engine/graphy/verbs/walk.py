@@ -3,16 +3,25 @@
 from __future__ import annotations
 
 from graphy.eat.freshness import View
+from graphy.store.index import Node
+from graphy.store.kept import Reached
 from graphy.verbs import search, symbols
 from graphy.verbs.results import WalkResult, envelope
-from graphy.verbs.search import SEED, Reached
+from graphy.verbs.search import SEED
 from graphy.verbs.steps import Steps
 
 
 def walk(view: View, seed: str, target: str, depth: int | None) -> WalkResult:
     index = view.generation.index
     start, end = symbols.resolve(index, seed), symbols.resolve(index, target)
-    steps = Steps(index)
+    path, from_store = search.recalled(
+        view, "walk", [start.id], end.id, depth, lambda: _shortest(Steps(index), start, end, depth)
+    )
+    rows = [search.hop_row(index, path, id) for id in path]
+    return WalkResult(rows=rows, seed=start.id, target=end.id, from_store=from_store, **envelope(view, len(rows), 0))
+
+
+def _shortest(steps: Steps, start: Node, end: Node, depth: int | None) -> Reached:
     reached = dict.fromkeys(steps.with_members(start.id), SEED)
     if end.id not in reached:
         for level in search.levels(reached, list(reached), steps.dependencies, depth, start.kind == "module"):
@@ -24,9 +33,7 @@ def walk(view: View, seed: str, target: str, depth: int | None) -> WalkResult:
         if end.id in reached
         else [id for id in steps.with_members(end.id) if id in reached and reached[id].hop]
     )
-    path = _path(reached, start.id, min(ends, key=lambda id: (reached[id].hop, reached[id], id))) if ends else {}
-    rows = [search.hop_row(index, path, id) for id in path]
-    return WalkResult(rows=rows, seed=start.id, target=end.id, **envelope(view, len(rows), 0))
+    return _path(reached, start.id, min(ends, key=lambda id: (reached[id].hop, reached[id], id))) if ends else {}
 
 
 def _path(reached: Reached, seed: str, end: str) -> Reached:

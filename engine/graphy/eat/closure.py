@@ -1,0 +1,46 @@
+"""What a package of the ring is bound against: all that its imports can lead to. It keys the package's cached shards."""
+
+from __future__ import annotations
+
+import hashlib
+
+from graphy.eat.state import Layout, Record
+from graphy.store.parts import split_name
+
+
+class Closures:
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._group_of = {key: split_name(record.part)[0] for key, record in layout.records.items()}
+        self._members: dict[str, list[tuple[str, Record]]] = {}
+        for key, record in layout.records.items():
+            self._members.setdefault(self._group_of[key], []).append((key, record))
+        self._described: dict[str, tuple[str, set[str]]] = {}
+
+    def digests(self, part: str) -> list[str]:
+        group, _ = split_name(part)
+        reached, pending = {group}, [group]
+        while pending:
+            _, needed = self._describe(pending.pop())
+            pending += needed - reached
+            reached |= needed
+        return sorted(digest for digest, _ in map(self._describe, reached))
+
+    def _describe(self, group: str) -> tuple[str, set[str]]:
+        """A digest of the group's files and of the modules that they can see, and the groups that feed those."""
+        if group not in self._described:
+            members, modules = self._members[group], self._layout.modules
+            files = [(key, r.place, r.content.sha256, r.content.status, sorted(r.links.items())) for key, r in members]
+            pending = [target for _, record in members for target in record.links.values()]
+            seen: set[str] = set()
+            while pending:
+                if isinstance(key := pending.pop(), str) and key not in seen and key in modules:
+                    seen.add(key)
+                    pending += modules[key].children.values()
+            visible = [
+                (key, modules[key].name, modules[key].files, sorted(modules[key].children.items()))
+                for key in sorted(seen)
+            ]
+            needed = {self._group_of[file] for key in seen for file in modules[key].files if file in self._group_of}
+            self._described[group] = hashlib.sha256(ascii((files, visible)).encode()).hexdigest(), needed
+        return self._described[group]
