@@ -1,4 +1,4 @@
-"""What a package of the ring is bound against: all that its imports can lead to. It keys the package's cached shards."""
+"""What a package of the ring is bound against: all that its imports can lead to. It keys the cached shards."""
 
 from __future__ import annotations
 

@@ -35,7 +35,7 @@ def explain(view: View, symbol: str, limit: int) -> ExplainResult:
         callees_total=len(callees),
         members=[node_row(member) for member in first(members, limit)],
         members_total=len(members),
-        leads_total=len(reach.leads(index, [node])),
+        leads_total=len(reach.leads(index, [node], bool(callers))),
         **envelope(view, 1, 0),
     )
 

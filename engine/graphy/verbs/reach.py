@@ -43,7 +43,8 @@ def blast(view: View, seeds: Sequence[str], depth: int | None, limit: int) -> Re
     reached, from_store = search.recalled(
         view, "blast", ids, None, depth, lambda: _spread(steps, ids, dependents, depth)
     )
-    return _result(view, ids, reached, from_store, depth, limit, leads(index, nodes))
+    is_used = any(way.hop for way in reached.values())
+    return _result(view, ids, reached, from_store, depth, limit, leads(index, nodes, is_used))
 
 
 def descend(view: View, symbol: str, depth: int | None, limit: int) -> ReachResult:
@@ -53,11 +54,14 @@ def descend(view: View, symbol: str, depth: int | None, limit: int) -> ReachResu
     return _result(view, ids, *found, depth, limit, [])
 
 
-def leads(index: Index, nodes: Sequence[Node]) -> list[Label]:
+def leads(index: Index, nodes: Sequence[Node], is_used: bool) -> list[Label]:
     """Unresolved uses of the same name. Any of them may be a dependent; none is known to be."""
     names = dict.fromkeys(node.name for node in nodes)
     found = [label for name in names for label in index.labels_named(name) if label.reason not in _NO_LEADS]
     holders = {src: index.node(src) for src in {label.src for label in found}}
+    if is_used and all(node.origin == "own" for node in nodes):
+        # A dependency calls the repo only by duck typing, which is worth a look when nothing else calls it.
+        found = [label for label in found if (node := holders[label.src]) and node.origin == "own"]
     return sorted(
         found,
         key=lambda label: (interest(node)[:2] if (node := holders[label.src]) else (), label.file, label.line, label),

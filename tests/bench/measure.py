@@ -1,0 +1,48 @@
+"""Time, memory and disk of whole commands."""
+
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+from typing import NamedTuple
+
+import psutil
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float  # the peak of all its processes' resident memory, summed
+
+
+def cost(*command, cwd, env, with_memory=False):
+    started = time.perf_counter()
+    quiet = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
+    process = psutil.Popen(list(map(str, command)), cwd=cwd, env=env, **quiet)
+    peaks, has_ended = [0], threading.Event()
+
+    def sample():
+        while not has_ended.wait(0.1):
+            with suppress(psutil.Error):
+                peaks.append(sum(each.memory_info().rss for each in (process, *process.children(recursive=True))))
+
+    if with_memory:
+        threading.Thread(target=sample, daemon=True).start()
+    try:
+        _, errors = process.communicate(timeout=3600)
+    finally:
+        has_ended.set()
+    seconds = time.perf_counter() - started
+    if process.returncode:
+        sys.exit(f"{command} failed:\n{errors.decode()[-2000:]}")
+    return Cost(seconds, max(peaks) / 1e6)
+
+
+def seconds(work):
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
+def megabytes(*folders):
+    return sum(path.stat().st_size for folder in folders for path in folder.rglob("*") if path.is_file()) / 1e6
