@@ -81,12 +81,14 @@ def _given(
 
 
 def _provision(disk: Disk, report_problem: Callable[[str], None]) -> None:
+    from graphy.eat import provision, provision_npm
     from graphy.eat.discovery import discover
-    from graphy.eat.provision import provision
 
     tree = discover(disk, set(), lambda problem: None)
     if "python" in tree.sources:
-        provision(disk, tree.manifests.get("python", []), report_problem)
+        provision.provision(disk, tree.manifests.get("python", []), report_problem)
+    if "typescript" in tree.sources and "typescript" in tree.manifests:
+        provision_npm.provision(disk, tree.manifests["typescript"], report_problem)
 
 
 def _check_packages(layout: Layout, packages: Sequence[str]) -> None:

@@ -62,7 +62,9 @@ def report(done: Update, problems: list[str], seconds: float) -> EatResult:
 
 
 def _package_of(literal: str, language: str) -> str:
-    return literal.partition(".")[0] if language == "python" else literal
+    if language == "python":
+        return literal.partition(".")[0]
+    return "/".join(literal.split("/")[: 2 if literal.startswith("@") else 1])
 
 
 def _suggestions(index: Index, has_ring: bool) -> list[str]:
