@@ -188,12 +188,18 @@ def callback_parameter(ev: Evaluator, callees: Value, arguments: Arguments, posi
             for match in _chosen(ev, function, arguments)[:1]:
                 for term in (term for at, term in match.pairs if at == position):
                     declared = ev.value(function.definition.unit, term)
+                    if any(_stands_for_a_type(each) for each in declared):
+                        declared = ev.held(_specialised(ev, function, match, arguments, declared, position))
                     for expected in generics.as_seen_by(ev, declared, function):
                         passed = parameter_of(ev, expected, index)
                         if passed is not None:
                             plain = function._replace(bindings=tuple(_still_open(function, passed)))
                             found.append(_specialised(ev, plain, match, arguments, passed, position))
     return v.trimmed(v.union(found)) or UNKNOWN
+
+
+def _stands_for_a_type(atom: Atom) -> bool:
+    return isinstance(atom, Parameter) or (isinstance(atom, Composite) and atom.shape == v.DEFERRED)
 
 
 def expected_argument(ev: Evaluator, callees: Value, arguments: Arguments, position: int) -> Value:

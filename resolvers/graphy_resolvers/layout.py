@@ -26,6 +26,7 @@ class Place(NamedTuple):
     dotted: str
     is_test: bool = False
     twin: str = ""  # a file with the same ids, which has their nodes: a stub's source
+    submodules: tuple[str, ...] = ()  # names in the folder of the same name, whose files have the ids below them
 
 
 class Module(NamedTuple):

@@ -61,8 +61,10 @@ class Def:
         self.unit = unit
         self.key = key
         self.fact = fact
-        place = unit.place
-        self.id = node_id(place.corpus, fact.kind, f"{place.dotted}.{fact.path}") if fact.kind else ""
+        place, path = unit.place, fact.path
+        if place.submodules and path.partition(".")[0] in place.submodules:
+            path = path.replace(".", "-1.", 1)  # `y.f` in `x.ts` is not `f` in `x/y.ts`
+        self.id = node_id(place.corpus, fact.kind, f"{place.dotted}.{path}") if fact.kind else ""
         self.head_key = read_key(unit.key, HEAD, key)
         self.body_key = read_key(unit.key, BODY, key)
         self.memos: dict[Any, Entry] = {}

@@ -36,6 +36,10 @@ FROM uses u JOIN overriding o ON o.base = u.dst AND o.member <> o.base
 JOIN owners w ON w.member = o.member
 SEMI JOIN receivers r ON r.owner = w.owner AND r.receiver = u.receiver
 UNION
+SELECT u.src, o.member, u.edge_type, 'may'
+FROM uses u JOIN overriding o ON o.base = u.dst AND o.member <> o.base
+JOIN owners w ON w.member = o.member AND NOT regexp_matches(w.owner, '://(class|interface)/')
+UNION
 SELECT e.src, w.member, 'imports', 'sure'
 FROM edges e JOIN owners w ON w.owner = e.dst AND w.rule = 'constructor'
 WHERE e.edge_type = 'imports' AND (e.attrs ->> 'reexport') IS NOT NULL;

@@ -82,6 +82,8 @@ class Steps:
         if not kind.receiver:
             return True
         for owner in self.linked(override, "contains", inward=True):
+            if kind_of(owner) not in ("class", "interface"):
+                return True  # a member of an object literal, which has no class that could rule it out
             if kind.receiver == owner or kind.receiver in self.closure(owner, "inherits", inward=False):
                 return True
             if owner not in self._receivers:

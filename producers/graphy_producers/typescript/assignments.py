@@ -10,8 +10,9 @@ from graphy_producers.builder import MAX_ITEMS
 from graphy_producers.typescript import jsdoc, patterns, prototypes
 from graphy_producers.typescript.classes import class_body
 from graphy_producers.typescript.exports import exported_value
-from graphy_producers.typescript.expressions import is_module_exports, own_exports, use
+from graphy_producers.typescript.expressions import dispose, is_module_exports, own_exports, use
 from graphy_producers.typescript.functions import Context, function
+from graphy_producers.typescript.hoisting import is_using
 from graphy_producers.typescript.scopes import Field, Holder, Receiver
 from graphy_producers.typescript.walk import FUNCTIONS, Lower, Walk, bare
 
@@ -29,6 +30,11 @@ def _assignment(w: Walk, node: Node, expected: int) -> int:
             w.expr(source)
             return current
         return _logical(w, node, target, source)
+    if is_using(w, node):
+        value = w.expr(source)
+        patterns.initialise(w, target, value)
+        dispose(w, value, target, w.source.endswith(b"await ", 0, node.start_byte))
+        return value
     if target.type == "member_expression":
         return _to_module(w, node, source) if is_module_exports(w, target) else _to_member(w, node, target, source)
     if target.type == "subscript_expression":

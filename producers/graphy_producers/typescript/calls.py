@@ -7,7 +7,7 @@ from tree_sitter import Node
 from graphy_producers import facts as f
 from graphy_producers import typescript as t
 from graphy_producers.syntax import first_part, parts
-from graphy_producers.typescript import imports, prototypes
+from graphy_producers.typescript import imports, patterns, prototypes
 from graphy_producers.typescript.expressions import iterate, use
 from graphy_producers.typescript.functions import Context, function_expression
 from graphy_producers.typescript.walk import CONTEXTUAL, FUNCTIONS, Lower, Walk
@@ -41,6 +41,7 @@ def call(w: Walk, node: Node, expected: int) -> int:
         callee = use(w, callee_node, "calls")
         _note_indirect_call(w, callee, callee_node)
     result = _applied(w, callee, listed, _type_arguments(w, node), expected)
+    _note_push(w, callee, callee_node, result)
     return w.term(f.AWAIT, None, result) if prefixes == ["await_expression"] else f.NO_TERM if prefixes else result
 
 
@@ -50,6 +51,20 @@ def _note_indirect_call(w: Walk, callee: int, node: Node) -> None:
     if form == f.MEMBER and name in ("call", "apply") and (subject := node.child_by_field_name("object")):
         at = subject.child_by_field_name("property") or subject
         w.site("calls", w.special(t.INVOKED, None, *base), w.brief(at), w.brief(subject), at, f.IMPLICIT)
+
+
+def _note_push(w: Walk, callee: int, node: Node, result: int) -> None:
+    """An array that starts empty, with no declared type, holds what is pushed to it."""
+    form, name, *_ = w.terms[callee]
+    subject = node.child_by_field_name("object") if form == f.MEMBER and name in ("push", "unshift") else None
+    binding = w.scope.find(w.text(subject)) if subject and subject.type == "identifier" else None
+    if binding and binding.declared is None and binding.values[:1] == [w.term(f.BUILTIN, "Array", f.NOTHING)]:
+        _, _, _, *pushed = w.terms[result]
+        filled = w.term(f.BUILTIN, "Array", w.join_items(pushed))
+        if binding.is_mutable:
+            patterns.assign(w, binding, w.join((w.read(binding), filled)))
+        else:
+            binding.values.append(filled)
 
 
 def _dynamic_import(w: Walk, keyword: Node, listed: Node) -> int:

@@ -27,6 +27,8 @@ def class_body(w: Walk, node: Node, key: str, doc: str = "") -> None:
         with w.receiving(instance_receiver(w, key)):
             base, bases = _heritage(w, node)
         w.amend(key, bases=(*tags.bases(), *bases, *w.definitions[key].bases))
+        if base in w.body.env.values() and base > f.NOTHING:
+            w.mixins[w.defined(key)] = w.special(t.INTERSECTION, None, w.defined(key), base)
         receiver = instance_receiver(w, key, base)
         with w.receiving(receiver):
             Members(w, receiver).add_all(node.child_by_field_name("body"))

@@ -85,7 +85,8 @@ class Compared:
         w, narrowed = self.w, None
         if self.is_typeof:
             if (name := w.string_value(node)) and (path := w.path_of(self.node)):
-                narrowed = w.body.narrow(path, self.term, w.special(t.IS_PRIMITIVE, name, self.term))
+                current = _current(w, path, self.term)
+                narrowed = w.body.narrow(path, current, w.special(t.IS_PRIMITIVE, name, current))
         elif self.node.type == "member_expression" and node.type in _TAGS and value > f.NOTHING:
             narrowed = _by_member(w, self.node, self.term, t.HAS_VALUE, value)
         return narrowed or (w.body.env, w.body.env)
@@ -97,7 +98,13 @@ def _by_member(w: Walk, node: Node, term: int, test: str, *operands: int) -> tup
     form, name, *base = w.terms[w.body.unnarrowed(term)]
     if form != f.MEMBER or not subject or subject.type == "this" or not base[0] or not (path := w.path_of(subject)):
         return None
-    return w.body.narrow(path, base[0], w.special(test, name, base[0], *operands))
+    current = _current(w, path, base[0])
+    return w.body.narrow(path, current, w.special(test, name, current, *operands))
+
+
+def _current(w: Walk, path: str, term: int) -> int:
+    """The cases of a `switch` narrow one subject in turn."""
+    return w.body.env.get(path + ".") or w.body.env.get(path) or term
 
 
 def guarded(w: Walk, node: Node, term: int) -> tuple[Env, Env] | None:

@@ -35,6 +35,7 @@ def _export(w: Walk, node: Node) -> None:
         _publish(w, "default", exported_value(w, value, node, "default"))
     elif has_token(node, "=") and (value := first_part(node)):
         _publish(w, t.EXPORTS, exported_value(w, value, node, "default"))
+        _publish(w, t.COMMONJS, {t.VALUE_SPACE: f.NO_TERM})
     elif not has_token(node, "namespace"):
         _export_listed(w, node)
 
@@ -134,6 +135,7 @@ def _namespace(w: Walk, node: Node) -> None:
         return
     if (specifier := w.string_value(name)) is not None:
         _unnamed_namespace(w, t.AMBIENT + specifier, specifier, body)
+        w.module(specifier)
         return
     names: list[Node] = []
     while name.type != "identifier" and len(inner := parts(name)) == 2:
@@ -172,6 +174,7 @@ def _namespace_body(w: Walk, scope: Scope, body: Node | None) -> None:
 
 def _unnamed_namespace(w: Walk, entry: str, label: str, body: Node | None) -> None:
     top = w.scopes[f.TOP]
+    w.module(t.GLOBALS)
     if entry not in top:
         top[entry] = w.defined(w.anonymous(f.NAMESPACE, 0, label))
     _, key = w.terms[top[entry]]

@@ -110,6 +110,11 @@ def iterate(w: Walk, node: Node | None, is_async: bool = False) -> int:
     return w.term(f.AWAIT, None, element) if is_async else element
 
 
+def dispose(w: Walk, resource: int, at: Node, is_async: bool) -> None:
+    name = "[Symbol.asyncDispose]" if is_async else "[Symbol.dispose]"
+    w.site("calls", w.term(f.MEMBER, name, resource), name, w.brief(at), at, f.IMPLICIT)
+
+
 def _string(w: Walk, node: Node, expected: int) -> int:
     return w.term(f.LITERAL, w.text(node)[1:-1]) if node.end_byte - node.start_byte <= _MAX_LITERAL else w.string
 
@@ -132,7 +137,7 @@ def _array(w: Walk, node: Node, expected: int) -> int:
     items = [iterate(w, first_part(n)) if n.type == "spread_element" else w.expr(n, wanted) for n in nodes]
     if 1 < len(items) <= 8 and not any(n.type == "spread_element" for n in nodes):
         return w.term(f.TUPLE, None, *items)
-    return w.term(f.BUILTIN, "Array", w.join_items(items))
+    return w.term(f.BUILTIN, "Array", w.join_items(items) if items else f.NOTHING)
 
 
 def _parenthesized(w: Walk, node: Node, expected: int) -> int:

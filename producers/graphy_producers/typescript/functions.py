@@ -194,7 +194,8 @@ def _walk_body(w: Walk, node: Node, body: Node, declared: int, context: Context)
     if has_token(node, "*"):
         return w.term(f.BUILTIN, "AsyncGenerator" if is_async else "Generator", w.join_items(flow.yields))
     # A body that never returns a value is often abstract, and says nothing about its overrides.
-    result = w.join_items(flow.returns) if any(term != f.NOTHING for term in flow.returns) else f.NO_TERM
+    returns = [w.mixins.get(term, term) for term in flow.returns]
+    result = w.join_items(returns) if any(term != f.NOTHING for term in returns) else f.NO_TERM
     return w.term(f.BUILTIN, "Promise", w.term(f.AWAIT, None, result)) if is_async else result
 
 

@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import typescript as t
-from graphy_producers.syntax import parts
+from graphy_producers.syntax import first_part, parts
 from graphy_producers.typescript import imports
 from graphy_producers.typescript.walk import FUNCTIONS, Walk, bare, has_token
 
@@ -31,6 +31,10 @@ def hoist(w: Walk, statements: list[Node]) -> None:
             hoist(w, node.named_children)
         elif kind in _VARIABLES:
             _variables(w, node)
+        elif kind in ("assignment_expression", "await_expression") and is_using(w, node):
+            assignment = first_part(node) if kind == "await_expression" else node
+            if assignment and (name := assignment.child_by_field_name("left")):
+                declare_pattern(w, name, is_mutable=False)
         elif kind == "import_statement":
             imports.declare(w, node)
         elif kind == "import_alias" and (inner := parts(node)):
@@ -57,6 +61,11 @@ def hoist_nested_vars(w: Walk, body: Node) -> None:
             ):
                 declare_pattern(w, left, is_mutable=True)
             pending += reversed(node.named_children)
+
+
+def is_using(w: Walk, node: Node) -> bool:
+    """The TypeScript grammar takes a `using` declaration for an assignment."""
+    return w.source.startswith((b"using ", b"await using "), node.start_byte)
 
 
 def names_in(pattern: Node) -> Iterator[Node]:

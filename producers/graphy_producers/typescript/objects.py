@@ -17,11 +17,11 @@ from graphy_producers.typescript.walk import CONTEXTUAL, FUNCTIONS, Lower, Walk,
 _PLAIN_FORMS = frozenset({f.UNKNOWN, f.LITERAL, f.DEFINED, f.IMPORT})
 
 
-def literal(w: Walk, node: Node, expected: int, name: str = "") -> int:
+def literal(w: Walk, node: Node, expected: int, name: str = "", this: int | None = None) -> int:
     key = w.anonymous(f.CLASS, name=name)
     term = w.instance(key)
     w.holders[term] = Holder(key)
-    fill(w, node, key, Receiver(term), expected)
+    fill(w, node, key, Receiver(term if this is None else this), expected)
     return term
 
 

@@ -39,7 +39,11 @@ def well_known_call(w: Walk, callee: Node, listed: Node) -> int | None:
         for node in others:
             extend(w, holder, node)
         return subject
-    values = [w.expr(node) for node in others]
+    is_described = name == "Object.defineProperty"
+    values = [
+        objects.literal(w, node, f.NO_TERM, this=subject) if is_described and node.type == "object" else w.expr(node)
+        for node in others
+    ]
     if name == "Object.create":
         key = w.anonymous(f.CLASS)
         w.amend(key, bases=(w.type_of(subject),) if subject != f.NOTHING else ())
@@ -48,7 +52,7 @@ def well_known_call(w: Walk, callee: Node, listed: Node) -> int | None:
     if holder and holder.key and values and (name in _INHERITS or (name.endswith("Of") and not holder.space)):
         base = w.special(t.EXTENDED, None, values[0]) if name in _INHERITS else w.type_of(values[0])
         inherit(w, holder.key, base, others[0])
-    elif holder and name == "Object.defineProperty" and len(values) == 2 and (member := w.string_value(others[0])):
+    elif holder and is_described and len(values) == 2 and (member := w.string_value(others[0])):
         w.entries(holder.key)[holder.space + member] = _described(w, values[-1])
     return w.term(f.CALL, (), function, subject, *values)
 

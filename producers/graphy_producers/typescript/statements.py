@@ -105,10 +105,10 @@ def _switch(w: Walk, node: Node) -> None:
         w.tables.hoist(w, [each for case in cases for each in case.children_by_field_name("body")])
         for case in cases:
             body.enter(before)
-            matched = body.env
+            matched = body.env  # of `default`: what the cases above it left
             if tag := case.child_by_field_name("value"):
                 is_test = compared.node.type == "true"
-                matched, _ = condition(w, tag) if is_test else compared.equal_to(tag, w.expr(tag))
+                matched, before = condition(w, tag) if is_test else compared.equal_to(tag, w.expr(tag))
             body.meet([matched, *falling])
             w.walk_statements(case.children_by_field_name("body"))
             falling = []

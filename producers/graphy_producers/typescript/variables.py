@@ -8,6 +8,7 @@ from graphy_producers import facts as f
 from graphy_producers import typescript as t
 from graphy_producers.typescript import jsdoc, objects, patterns
 from graphy_producers.typescript.classes import class_body
+from graphy_producers.typescript.expressions import dispose
 from graphy_producers.typescript.functions import Context, function
 from graphy_producers.typescript.hoisting import names_in
 from graphy_producers.typescript.types import asserted
@@ -68,6 +69,8 @@ def _variable(w: Walk, declarator: Node, pattern: Node, doc: str) -> None:
             value = objects.literal(w, source, declared, w.text(pattern))
         else:
             value = w.expr(source, declared) if source else f.NOTHING
+        if w.source.endswith(b"using ", 0, declarator.start_byte):
+            dispose(w, value, pattern, w.source.endswith(b"await using ", 0, declarator.start_byte))
         if pattern.type == "identifier":
             patterns.initialise(w, pattern, value, declared if annotation or declared else None)
         else:

@@ -62,6 +62,7 @@ class Walk(Builder):
         self.call_depth = 0  # how many argument lists enclose the present node
         self.hoisted: dict[int, str] = {}  # the key of each declaration, by the offset of its name
         self.holders: dict[int, Holder] = {}
+        self.mixins: dict[int, int] = {}  # a class that extends a parameter -> what its maker's caller gets
         self.fields: dict[tuple[Holder, str], Field] = {}
         self.inferring: Scope | None = None  # takes the `infer` parameters of the conditional type being read
         self.string = self.term(f.BUILTIN, "String")

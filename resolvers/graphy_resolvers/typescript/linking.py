@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import reduce
+from itertools import permutations
 
 from graphy_producers import facts as f
 from graphy_producers import typescript as t
@@ -13,7 +15,9 @@ from graphy_resolvers.outcomes import targets
 from graphy_resolvers.typescript import GLOBAL_MODULE
 from graphy_resolvers.typescript.platform import is_builtin
 from graphy_resolvers.values import NOTHING, Class, Composite, External, Function, ModuleValue, Value, Variable
+from graphy_resolvers.world import Def
 
+_MAX_GLOBAL_PARTS = 24
 _UNDEFINED: Value = (v.Unknown(reasons.UNDEFINED),)
 
 
@@ -26,7 +30,8 @@ def _global_name(ev: Evaluator, name: str) -> Value:
         return ev.denoted(ev.prelude, term)
     written = f.written_name(name)
     for scope in _declared(ev, t.GLOBALS):
-        if is_found(found := ev.member((scope,), name)) and not _only_adds_to_builtin(name):
+        found = modules.member(ev, scope.key, name) if isinstance(scope, ModuleValue) else ev.member((scope,), name)
+        if is_found(found) and not _only_adds_to_builtin(name):
             return found
     is_in_prelude = ev.prelude is not None and ev.find(ev.prelude, written) is not None
     return (External(written, reasons.BUILTIN),) if is_in_prelude or is_builtin(written) else _UNDEFINED
@@ -40,6 +45,41 @@ def _only_adds_to_builtin(name: str) -> bool:
 def _declared(ev: Evaluator, entry: str, key: str = GLOBAL_MODULE) -> list[v.Atom]:
     found = [(unit, term) for unit in modules.units(ev, key) if (term := ev.entry(unit, f.TOP, entry)) is not None]
     return [atom for unit, term in found for atom in ev.denoted(unit, term)]
+
+
+def augmentations(ev: Evaluator, interface: Def) -> Value:
+    """The parts that other files add to an interface, by `declare module` or `declare global`."""
+    return ev.get(interface.memos, "augmentations", NOTHING, _augmentations, ev, interface)
+
+
+def _augmentations(ev: Evaluator, interface: Def) -> Value:
+    own = f.TYPE_SPACE + interface.fact.name
+    parent = ev.parent(interface)
+    paths = [[own]]
+    if parent and parent.fact.sort == f.NAMESPACE:
+        paths.append([f.QUALIFIER_SPACE + parent.fact.name, own])
+    found: list[v.Atom] = []
+    for extended, added in ev.get(ev.memos, ("extended scopes", None, None), [], _extended_scopes, ev):
+        for path in paths:
+            parts = [atom for atom in reduce(ev.member, path, added) if isinstance(atom, Class)]
+            originals = reduce(ev.member, path, extended) if parts else NOTHING
+            if any(isinstance(atom, Class) and atom.definition.is_same(interface) for atom in originals):
+                found += [part for part in parts if part.definition is not interface]
+    return v.distinct(found)
+
+
+def _extended_scopes(ev: Evaluator) -> list[tuple[Value, Value]]:
+    """Each scope that some file adds to, with what it adds."""
+    everywhere = tuple(_declared(ev, t.GLOBALS))
+    pairs: list[tuple[Value, Value]] = [
+        ((first,), (second,)) for first, second in permutations(everywhere[:_MAX_GLOBAL_PARTS], 2)
+    ]
+    for unit in modules.units(ev, GLOBAL_MODULE):
+        for name in ev.names(unit, f.TOP):
+            if name.startswith(t.AMBIENT) and (term := ev.entry(unit, f.TOP, name)) is not None:
+                module = modules.targeted(ev.link(unit, name.removeprefix(t.AMBIENT)))
+                pairs.append((module, ev.denoted(unit, term)))
+    return pairs
 
 
 def is_found(value: Value) -> bool:

@@ -98,9 +98,10 @@ class Locator:
                 path,
             )
 
-        folders = sorted({posixpath.dirname(path) for path in self._files}, key=lambda each: (each.count("/"), each))
+        folders = {posixpath.dirname(path) for path in self._files}
         packages = {folder: self._manifests.named_package(folder) for folder in folders}
-        for package in (*self._manifests.workspaces.values(), *packages.values()):
+        outermost = sorted(packages.values(), key=lambda package: (package.folder.count("/"), package.folder))
+        for package in (*self._manifests.workspaces.values(), *outermost):
             self._homes.setdefault(package.name, package.folder)
         places: dict[str, Place] = {}
         claimed: set[tuple[str, str]] = set()
@@ -116,11 +117,17 @@ class Locator:
             free = (name for each in spellings if (corpus, name := _dotted(package, each)) not in claimed)
             dotted = places[twin].dotted if twin else next(free)
             claimed.add((corpus, dotted))
-            places[path] = Place(OWN, _language(path), path, corpus, dotted, bool(_TEST.search(f"/{path}")), twin)
+            is_test = bool(_TEST.search(f"/{path}"))
+            places[path] = Place(OWN, _language(path), path, corpus, dotted, is_test, twin, self._submodules(path))
             self._module_of[path] = key = f"{_ECOSYSTEM}:{twin or path}"
             self.modules[key] = Module(dotted, (path, twin) if twin else (path,), {})
             self._shards.setdefault(corpus, Shard(corpus, _ECOSYSTEM, package.text("version") or None, OWN, "."))
         self._waiting += [Source(path, path, places[path]) for path in sorted(places)]
+
+    def _submodules(self, path: str) -> tuple[str, ...]:
+        stem, _ = split_suffix(path)
+        names = self._request.disk.entries(stem) if self._manifests.is_folder(stem) else ()
+        return tuple(sorted({ids.segment(split_suffix(name)[0]) for name in names}))
 
     def _is_wanted(self, path: str, package: Package) -> bool:
         wanted = self._request.packages
@@ -162,7 +169,8 @@ class Locator:
             self._ring[key] = (path, shard.root)
             self._module_of[key] = f"{_ECOSYSTEM}:{key}"
             self.modules[self._module_of[key]] = Module(dotted, (key,), {})
-            self._waiting.append(Source(key, path, Place(RING, _language(path), inner, corpus, dotted)))
+            place = Place(RING, _language(path), inner, corpus, dotted, submodules=self._submodules(path))
+            self._waiting.append(Source(key, path, place))
         return self._module_of[key]
 
 

@@ -63,12 +63,34 @@ def missing_member(ev: Evaluator, atom: Atom, name: str) -> Value | None:
         return tuple([each._replace(receiver=atom) if isinstance(each, Function) else each for each in found])
     if name in _OF_EVERY_OBJECT and all(each.definition for each in members.lineage(ev, atom.definition)):
         return (External(f"Object.{name}", reasons.BUILTIN, is_opaque=True),)
+    if isinstance(atom, Instance) and (found := _from_elsewhere(ev, atom, name)):
+        return found
     is_table = not atom.definition.unit.is_prelude or builtin_name(atom) == "Record"
     if isinstance(atom, Instance) and is_table and not name.startswith("["):
         owner = members.find(ev, atom.definition, t.INDEX).owner
         if owner and owner.definition and owner.definition.fact.path != "Array":
             return indexed(ev, atom) or UNKNOWN
     return None
+
+
+def _from_elsewhere(ev: Evaluator, atom: Instance, name: str) -> Value:
+    """A member that was spread into a literal, that its context promises, or that another file adds to its type."""
+    cls, bindings = atom.definition, dict(atom.bindings)
+    sources: list[Value] = []
+    if not cls.id:
+        sources = [ev.instances(ev.value(cls.unit, term)) for term in cls.fact.bases]
+        sources = [generics.substitute(each, bindings) for each in (*sources, ev.value(cls.unit, ev.body(cls).value))]
+    for each in members.lineage(ev, cls):
+        if each.definition and each.definition.id and not each.definition.unit.is_prelude:
+            added = linking.augmentations(ev, each.definition)
+            sources += [
+                (part,) for part in added if isinstance(part, Class) and members.find(ev, part.definition, name).owner
+            ]
+    for source in sources:
+        objects = tuple([Instance(a.definition) if isinstance(a, Class) else a for a in source])
+        if linking.is_found(found := ev.member(objects, name)):
+            return found
+    return NOTHING
 
 
 def indexed(ev: Evaluator, atom: Atom) -> Value:
@@ -104,6 +126,8 @@ def described_by(ev: Evaluator, atom: Atom) -> list[Function] | None:
 
 
 def call(ev: Evaluator, atom: Atom, arguments: calls.Arguments) -> Value | None:
+    if isinstance(atom, Composite) and atom.shape == v.BOTH and all(isinstance(a, Class) for a in v.union(atom.parts)):
+        return (Composite(v.BOTH, tuple([calls.result(ev, part, arguments) for part in atom.parts])),)
     if not isinstance(atom, Function):
         return None
     name = builtin_name(atom)
@@ -142,8 +166,10 @@ def constructed(ev: Evaluator, atom: Atom, arguments: Sequence[Value]) -> Value:
         bounds = [each for each in generics.bound(ev, atom) if not isinstance(each, v.Parameter)]
         return v.union([constructed(ev, each, arguments) for each in bounds])
     if isinstance(atom, Composite) and atom.shape == v.BOTH:
-        found = (constructed(ev, each, arguments) for each in v.union(atom.parts))
-        return next((value for value in found if v.is_known(value)), UNKNOWN)
+        found = [value for each in v.union(atom.parts) if v.is_known(value := constructed(ev, each, arguments))]
+        if len(found) > 1 and all(isinstance(each, Class) for each in v.union(found)):  # a mixin
+            return (Composite(v.BOTH, tuple(found)),)
+        return found[0] if found else UNKNOWN
     if isinstance(atom, Instance):
         return tuple([each for each in ev.member((atom,), t.NEW) if isinstance(each, Function)]) or UNKNOWN
     return (atom,) if isinstance(atom, External) else UNKNOWN
@@ -157,7 +183,9 @@ def instances_made(ev: Evaluator, value: Value, arguments: Sequence[Value]) -> V
     """The objects that these constructors make, for `extends` and `instanceof`."""
     found = []
     for atom in v.union([constructed(ev, each, ()) for each in value]):
-        if isinstance(atom, Function):
+        if isinstance(atom, Composite):
+            found.append((Composite(v.BOTH, tuple([instances_made(ev, part, ()) for part in atom.parts])),))
+        elif isinstance(atom, Function):
             found.append(calls.function_result(ev, atom, calls.ANY_ARGUMENTS._replace(types=tuple(arguments))))
         else:
             is_open = isinstance(atom, Class) and not atom.bindings

@@ -39,9 +39,9 @@ def _special(ev: Evaluator, unit: Unit, operation: str, data: Any, operands: Seq
         case t.QUERY:
             return tuple([atom._replace(mode=v.OPEN) if isinstance(atom, Class) else atom for atom in first])
         case t.INTERSECTION:
-            return typelevel.intersection(values)
-        case t.LOOKUP if data and linking.is_found(found := ev.member(first, data)):
-            return found
+            return typelevel.intersection(ev, values)
+        case t.LOOKUP if data and all(fitting.has_member(ev, atom, data) for atom in first):
+            return ev.member(first, data)
         case t.LOOKUP | t.CONDITIONAL:
             return typelevel.computed(ev, operation, values)
         case t.CONSTRUCTED:

@@ -22,7 +22,7 @@ from graphy_resolvers.values import UNKNOWN, Atom, Class, Composite, External, F
 
 _AWAITED = "Awaited"
 _PROVEN = "Proven"  # what a type guard proves, if the test was one
-_MAX_DISTRIBUTED = 12
+_MAX_DISTRIBUTED = v.MAX_ARMS
 
 
 def named_type(ev: Evaluator, atom: Atom, arguments: Sequence[Value]) -> Value:
@@ -41,13 +41,26 @@ def named_type(ev: Evaluator, atom: Atom, arguments: Sequence[Value]) -> Value:
     return ev.instances((atom,))
 
 
-def intersection(parts: Sequence[Value]) -> Value:
+def intersection(ev: Evaluator, parts: Sequence[Value]) -> Value:
     parts = [part for part in parts if v.is_known(part)] if all(parts) else []
     if len(parts) < 2:
         return parts[0] if parts else UNKNOWN
     if prod(map(len, parts)) > _MAX_DISTRIBUTED:
         return (Composite(v.BOTH, tuple(parts)),)
-    return tuple([Composite(v.BOTH, _flattened(arm)) for arm in product(*parts)])
+    arms = list(product(*parts))
+    arms = [arm for arm in arms if len(arms) == 1 or not _is_contradictory(ev, arm)] or arms
+    return tuple([Composite(v.BOTH, _flattened(arm)) for arm in arms])
+
+
+def _is_contradictory(ev: Evaluator, atoms: Sequence[Atom]) -> bool:
+    """`Shape & { kind: "circle" }` leaves out the shapes of other kinds."""
+    for tagged in (atom for atom in atoms if isinstance(atom, Instance) and not atom.definition.id):
+        for name in ev.names(tagged.definition.unit, tagged.definition.key)[:2]:
+            tags = [ev.held(ev.member((atom,), name)) for atom in atoms]
+            literals = [set(tag) for tag in tags if tag and all(isinstance(each, v.Literal) for each in tag)]
+            if literals and not set.intersection(*literals):
+                return True
+    return False
 
 
 def _flattened(atoms: Sequence[Atom]) -> tuple[Value, ...]:
