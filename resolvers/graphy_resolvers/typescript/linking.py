@@ -59,7 +59,8 @@ def _augmentations(ev: Evaluator, interface: Def) -> Value:
     if parent and parent.fact.sort == f.NAMESPACE:
         paths.append([f.QUALIFIER_SPACE + parent.fact.name, own])
     found: list[v.Atom] = []
-    for extended, added in ev.get(ev.memos, ("extended scopes", None, None), [], _extended_scopes, ev):
+    scopes: list[tuple[Value, Value]] = ev.get(ev.memos, ("extended scopes", None, None), [], _extended_scopes, ev)
+    for extended, added in scopes:
         for path in paths:
             parts = [atom for atom in reduce(ev.member, path, added) if isinstance(atom, Class)]
             originals = reduce(ev.member, path, extended) if parts else NOTHING

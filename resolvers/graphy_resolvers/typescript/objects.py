@@ -181,7 +181,7 @@ def applied(ev: Evaluator, cls: Class, arguments: Sequence[Value]) -> Class:
 
 def instances_made(ev: Evaluator, value: Value, arguments: Sequence[Value]) -> Value:
     """The objects that these constructors make, for `extends` and `instanceof`."""
-    found = []
+    found: list[Value] = []
     for atom in v.union([constructed(ev, each, ()) for each in value]):
         if isinstance(atom, Composite):
             found.append((Composite(v.BOTH, tuple([instances_made(ev, part, ()) for part in atom.parts])),))
