@@ -35,6 +35,8 @@ def is_whole(current: Generation) -> bool:
 
 def differences(current: Generation, trust_stamps: bool) -> list[Difference]:
     disk = _disk(current, trust_stamps)
+    if current.manifest["fingerprint"] != update.fingerprint(disk):
+        return [Difference(".graphy", "was built by another version of graphy")]
     before = state.load(current.home.path / current.manifest["blobs"]["layout"])
 
     def contents(sources: Sequence[Source]) -> Mapping[str, Content]:
@@ -45,8 +47,6 @@ def differences(current: Generation, trust_stamps: bool) -> list[Difference]:
 
     now = survey(disk, update.tenant_of(current.home, current)["options"], contents)
     found = _of_files(before, now) or _of_layout(before, now)
-    if current.manifest["fingerprint"] != update.fingerprint():
-        found.append(Difference(".graphy", "was built by another version of graphy"))
     return sorted(found, key=lambda difference: (difference.origin != OWN, difference.file))
 
 

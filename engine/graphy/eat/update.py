@@ -59,15 +59,16 @@ def writing(home: Home, patience: float | None, on_wait: Callable[[], None] = la
         lock.release()
 
 
+def fingerprint(disk: Disk) -> str:
+    """Identifies the code that makes rows. Nothing that other code made is reused, and an upgrade is a change."""
+    digests = [disk.digest(path) for path in _own_code()]
+    return hashlib.sha256(f"{__version__} {generation.FORMAT} {sys.version_info[:2]} {digests}".encode()).hexdigest()[:16]
+
+
 @cache
-def fingerprint() -> str:
-    """Identifies the code that makes rows, so that nothing made by other code is reused."""
-    digest = hashlib.sha256(f"{__version__} {generation.FORMAT} {sys.version_info[:2]}".encode())
-    for module in (graphy_producers, graphy_resolvers):
-        folder = Path(module.__file__ or "").parent
-        for path in sorted([*folder.rglob("*.py"), *folder.rglob("*.txt")]):
-            digest.update(path.read_bytes())
-    return digest.hexdigest()[:16]
+def _own_code() -> list[str]:
+    folders = [Path(module.__file__ or "").parent for module in (graphy_producers, graphy_resolvers)]
+    return [path.as_posix() for folder in folders for path in sorted([*folder.rglob("*.py"), *folder.rglob("*.txt")])]
 
 
 def damaged(disk: Disk, current: Generation) -> list[str]:
@@ -92,9 +93,10 @@ def update(
     stamped, seen = stamps.load(home)
     tenant = tenant or tenant_of(home, current)
     disk = Disk(home.root, seen)
-    is_usable = current and current.manifest["fingerprint"] == fingerprint() and not damaged(disk, current)
+    made_by = fingerprint(disk)
+    is_usable = current and current.manifest["fingerprint"] == made_by and not damaged(disk, current)
     before = _layout_of(current) if current and is_usable else None
-    work = Work(disk, workers, progress, fingerprint())
+    work = Work(disk, workers, progress, made_by)
 
     def contents(sources: Sequence[Source]) -> Mapping[str, Content]:
         known = {}
@@ -143,7 +145,7 @@ def _land(
     while True:
         rebuild = Rebuild(home, previous, layout, work)
         try:
-            return generation.land(home, rebuild.run(fingerprint(), chosen)), layout, rebuild.rebound - rebuild.adopted
+            return generation.land(home, rebuild.run(work.fingerprint, chosen)), layout, rebuild.rebound - rebuild.adopted
         except BindingFailed as error:  # these files are skipped, and whatever led into them is bound again
             records = dict(layout.records)
             for key, problem in error.failures.items():

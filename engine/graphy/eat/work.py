@@ -30,7 +30,7 @@ class Work:
         self.contents: dict[str, Content] = {}  # of the files that this build produced
         self.blobs: dict[str, Blobs] = {}
         self.cached: set[str] = set()  # those of them that the cache supplied
-        self._fingerprint = fingerprint
+        self.fingerprint = fingerprint
         self._disk = disk
         self._workers = workers
         self._progress = progress
@@ -46,7 +46,7 @@ class Work:
     def cache(self) -> Cache:
         from graphy.eat.cache import Cache
 
-        return Cache(self._fingerprint)
+        return Cache(self.fingerprint)
 
     @property
     def problems(self) -> list[str]:

@@ -61,7 +61,7 @@ def leads(index: Index, nodes: Sequence[Node], is_used: bool) -> list[Label]:
     holders = {src: index.node(src) for src in {label.src for label in found}}
     if is_used and all(node.origin == "own" for node in nodes):
         # A dependency calls the repo only by duck typing, which is worth a look when nothing else calls it.
-        found = [label for label in found if (node := holders[label.src]) and node.origin == "own"]
+        found = [label for label in found if (holder := holders[label.src]) and holder.origin == "own"]
     return sorted(
         found,
         key=lambda label: (interest(node)[:2] if (node := holders[label.src]) else (), label.file, label.line, label),
