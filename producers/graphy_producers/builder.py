@@ -19,7 +19,7 @@ MAX_ITEMS = 24  # a literal with more distinct items than this says nothing usef
 class Builder:
     def __init__(self, text: str, source: bytes) -> None:
         self.source = source
-        self._ascii = text if len(text) == len(source) else None
+        self.ascii = text if len(text) == len(source) else None  # where it is set, offsets index it
         self.terms: list[f.Term] = [(f.UNKNOWN, ""), (f.JOIN, None)]
         self._interned = {term: index for index, term in enumerate(self.terms)}
         self.definitions: dict[str, f.Definition] = {}
@@ -33,8 +33,8 @@ class Builder:
         self._repeats: dict[str, int] = {}
 
     def text(self, node: Node) -> str:
-        if self._ascii is not None:
-            return self._ascii[node.start_byte : node.end_byte]
+        if self.ascii is not None:
+            return self.ascii[node.start_byte : node.end_byte]
         return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
 
     def between(self, start: int, end: int) -> str:
@@ -45,7 +45,7 @@ class Builder:
         start, end = node.start_byte, node.end_byte
         if end - start > MAX_TEXT:
             return "…" + " ".join(self.source[end - MAX_TEXT : end].decode("utf-8", "ignore").split())
-        text = self._ascii[start:end] if self._ascii is not None else self.between(start, end)
+        text = self.ascii[start:end] if self.ascii is not None else self.between(start, end)
         return " ".join(text.split()) if "\n" in text else text
 
     def term(self, *term: Any) -> int:
@@ -101,7 +101,7 @@ class Builder:
 
     def site(self, edge: str, term: int, name: str, text: str, at: Node, flags: int = 0, alias: str = "") -> None:
         row, column = at.start_point
-        if self._ascii is None:
+        if self.ascii is None:
             start = at.start_byte
             column = len(self.source[start - column : start].decode("utf-8", "replace"))
         self.sites.append((self.owner, edge, term, name, text, row + 1, column + 1, flags | self.site_flags, alias))

@@ -36,14 +36,15 @@ class Flow:
         self.exits: list[Exits] = []
 
     def assign(self, name: str, term: int) -> None:
-        self.forget(name)
+        if self.viewed:
+            self.forget(name)
         self.env[name] = term
         self.log.append((name, term))
 
     def forget(self, path: str) -> None:
-        if self.viewed:
-            prefix = path + "."
-            for key in [key for key in self.viewed if key.startswith(prefix)]:
+        prefix = path + "."
+        for key in self.viewed:
+            if key.startswith(prefix):
                 self.env.pop(key, None)
 
     def view(self, env: Env, path: str, plain: int, term: int) -> None:
@@ -63,8 +64,9 @@ class Flow:
         return held, failed
 
     def unnarrowed(self, term: int) -> int:
-        while self.builder.form(term) == f.NARROW:
-            _, _, term, _ = self.builder.terms[term]
+        terms = self.builder.terms
+        while terms[term][0] == f.NARROW:
+            _, _, term, _ = terms[term]
         return term
 
     def enter(self, env: Env) -> None:

@@ -10,7 +10,7 @@ from graphy_producers import facts as f
 from graphy_producers.ids import node_id, unsegment
 from graphy_resolvers import modules, overrides
 from graphy_resolvers.evaluator import Evaluator
-from graphy_resolvers.outcomes import Outcome, outcome, targets
+from graphy_resolvers.outcomes import outcome, targets
 from graphy_resolvers.rows import MAY, SURE, Rows
 from graphy_resolvers.rules import Rules
 from graphy_resolvers.values import ModuleValue
@@ -20,6 +20,9 @@ _MAX_TERMS_LOADED = 600_000  # past this, start afresh: the rows are the same, a
 _DECIDING_FLAGS = f.IMPLICIT | f.QUALIFIER | f.OPTIONAL
 _FLAG_NAMES = {"type_only": f.TYPE_ONLY, "lazy": f.LAZY, "reexport": f.REEXPORT, "write": f.WRITE}
 _SHOWN_FLAGS = sum(_FLAG_NAMES.values())
+
+_Tail = tuple[str, str, str, str, bool, str]  # what the rows of like sites share
+_NO_TAILS: list[_Tail] = []
 
 
 class Binder:
@@ -100,17 +103,25 @@ class _File:
     def add_sites(self, sites: list[f.Site]) -> None:
         ev, unit, ids = self.ev, self.unit, self._ids
         add_edge, add_label = self.rows.adj.append, self.rows.labels.append
-        outcomes: dict[tuple[str, int, int], Outcome] = {}
+        known: dict[tuple[str, int, int, str], tuple[list[_Tail], str | None, str]] = {}
         for owner, edge_type, term, name, text, line, col, flags, alias in sites:
-            question = (edge_type, term, flags & _DECIDING_FLAGS)
-            found = outcomes.get(question)
+            found = known.get(question := (edge_type, term, flags, alias))
             if found is None:
-                found = outcomes[question] = outcome(ev, unit, *question)
-            edges, literal, reason = found
+                edges, literal, reason = outcome(ev, unit, edge_type, term, flags & _DECIDING_FLAGS)
+                shown = flags & _SHOWN_FLAGS
+                tails = (
+                    [
+                        (dst, kind, rule, SURE if is_sure else MAY, implicit, _attrs(shown, receiver, is_exact, alias))
+                        for dst, kind, rule, is_sure, implicit, receiver, is_exact in edges
+                    ]
+                    if edges
+                    else _NO_TAILS
+                )
+                found = known[question] = tails, literal, reason
+            tails, literal, reason = found
             src = ids.get(owner) or self.owner(owner)
-            for dst, kind, rule, is_sure, implicit, receiver, is_exact in edges:
-                attrs = _attrs(flags & _SHOWN_FLAGS, receiver, is_exact, alias)
-                add_edge((src, dst, kind, line, col, rule, SURE if is_sure else MAY, implicit, attrs, text))
+            for dst, kind, rule, certainty, implicit, attrs in tails:
+                add_edge((src, dst, kind, line, col, rule, certainty, implicit, attrs, text))
             if reason:
                 add_label((src, edge_type, name, text, literal, reason, line, col))
             if flags & f.EVERY_EXPORT:

@@ -36,19 +36,27 @@ class Evaluator(World):
         super().__init__(library)
         self.rules = rules
         self.memos: dict[Any, Entry] = {}
+        self.outcomes: dict[Any, Entry] = {}
         self._members: dict[tuple[Atom, str], Entry] = {}
         self._held: dict[Atom, Entry] = {}
         self.prelude = self.unit(prelude_key(rules.family))
 
     def denoted(self, unit: Unit, index: int) -> Value:
         """What a term names. A variable is still that variable, not what it holds."""
+        entry = unit.values.get(index)
+        if entry is not None and not entry.is_cyclic:  # as `get` does, without its cost on the hottest path
+            if entry.reads:
+                self.reads.append(entry)
+            answer: Value = entry.answer
+            return answer
         form, payload, *operands = unit.terms[index]
         if form == f.UNKNOWN:
             return (v.Unknown(payload),) if payload else UNKNOWN
         return self.get(unit.values, index, NOTHING, _FORMS[form], self, unit, index, payload, operands)
 
     def value(self, unit: Unit, index: int) -> Value:
-        return self.held(self.denoted(unit, index))
+        value = self.denoted(unit, index)
+        return value if len(value) == 1 and type(value[0]) in _NEVER_READ else self.held(value)
 
     def held(self, value: Value) -> Value:
         """Replaces variables and properties by what reading them gives."""
@@ -138,6 +146,7 @@ class Evaluator(World):
 
 
 _READ = frozenset({Function, Variable, Class, External})
+_NEVER_READ = frozenset({Instance, v.Unknown, v.ModuleValue, v.Literal})
 Operands = Sequence[int]
 
 
@@ -193,7 +202,7 @@ def _super(ev: Evaluator, unit: Unit, index: int, payload: None, operands: Opera
     supers: list[Atom] = []
     for start in starts:
         if isinstance(start, Class):
-            known = [atom for atom in receivers if isinstance(atom, Class | Instance)]
+            known = [atom for atom in receivers if isinstance(atom, (Class, Instance))]
             supers += [v.Super(start.definition, atom) for atom in known or [Instance(start.definition)]]
     return tuple(supers) or UNKNOWN
 

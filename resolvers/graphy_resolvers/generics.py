@@ -83,7 +83,7 @@ def free(value: Value) -> Iterator[Def]:
             parts = (*atom.parts[1:], *atom.parts[:1]) if atom.shape == v.CALLABLE else atom.parts
             for part in parts:
                 yield from free(part)
-        elif isinstance(atom, Class | Instance | Function):
+        elif isinstance(atom, (Class, Instance, Function)):
             for _, argument in atom.bindings:
                 yield from free(argument)
 
@@ -145,9 +145,11 @@ def substitute(value: Value, arguments: Mapping[Def, Value], receiver: Atom | No
             atoms += (atom,) if argument is None else classes_of(argument) if atom.is_class else argument
         elif isinstance(atom, Composite):
             atoms.append(Composite(atom.shape, tuple([substitute(part, arguments, receiver) for part in atom.parts])))
-        elif isinstance(atom, Class | Instance) and atom.mode == v.RECEIVER and isinstance(receiver, Class | Instance):
+        elif (
+            isinstance(atom, (Class, Instance)) and atom.mode == v.RECEIVER and isinstance(receiver, (Class, Instance))
+        ):
             atoms.append(type(atom)(receiver.definition, receiver.bindings, receiver.mode))
-        elif isinstance(atom, Class | Instance | Function):
+        elif isinstance(atom, (Class, Instance, Function)):
             bindings = tuple([(name, substitute(each, arguments, receiver)) for name, each in atom.bindings])
             if atom.definition.fact.flags & f.CAPTURES:
                 bindings = tuple({**arguments, **dict(bindings)}.items())[-_MAX_CAPTURED:]

@@ -74,7 +74,7 @@ def member(ev: Evaluator, atom: Atom, name: str) -> Value:
     if isinstance(atom, v.ModuleValue):
         found = modules.member(ev, atom.key, name) or ev.rules.missing_member(ev, atom, name)
         return found or modules.missing(ev, atom.key, name)
-    if isinstance(atom, v.Super) and isinstance(receiver := atom.receiver, Class | Instance):
+    if isinstance(atom, v.Super) and isinstance(receiver := atom.receiver, (Class, Instance)):
         cls = receiver.definition if ancestor(ev, receiver.definition, atom.after) else atom.after
         space = ev.rules.static_space if isinstance(receiver, Class) else ""
         return _of_class(ev, cls, space + name, receiver, atom.after)
@@ -97,7 +97,7 @@ def member(ev: Evaluator, atom: Atom, name: str) -> Value:
 
 
 def _is_found(value: Value) -> bool:
-    return any(not isinstance(atom, Unknown | External) for atom in value)
+    return any(not isinstance(atom, (Unknown, External)) for atom in value)
 
 
 def _lineage(ev: Evaluator, cls: Def) -> list[Ancestor]:
@@ -151,7 +151,7 @@ def _of_class(ev: Evaluator, cls: Def, name: str, receiver: Class | Instance, af
     bindings = receiver.bindings if owner.definition is cls else generics.rebound(owner.bindings, own)
     atoms: list[Atom] = [
         type(atom)(atom.definition, receiver, bindings)
-        if isinstance(atom, Function | Variable) and atom.receiver is None
+        if isinstance(atom, (Function, Variable)) and atom.receiver is None
         else atom
         for atom in value
     ]

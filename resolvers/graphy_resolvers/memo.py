@@ -19,13 +19,12 @@ def read_key(subject: str, aspect: str, name: str = "") -> int:
 
 
 class Entry:
-    __slots__ = ("answer", "is_cyclic", "reads", "visit", "was_reentered")
+    __slots__ = ("answer", "is_cyclic", "reads", "was_reentered")
 
     def __init__(self, answer: Any) -> None:
         self.answer = answer
         self.is_cyclic = True  # until it is finished
         self.reads: list[int | Entry] = []
-        self.visit = 0
         self.was_reentered = False
 
 
@@ -35,7 +34,6 @@ class Memo:
         self._met_cycle = False
         self._provisional: list[tuple[dict[Any, Entry], Any]] = []
         self._retried: set[tuple[int, Any]] = set()
-        self._visit = 0
 
     def get(
         self, table: dict[Any, Entry], key: Any, in_cycle: Answer, compute: Callable[..., Answer], *args: Any
@@ -73,17 +71,12 @@ class Memo:
 
     def end_file(self) -> list[int]:
         """Everything that binding this file read: misses, and what memoised answers once read, included."""
-        self._visit += 1
-        keys: set[int] = set()
-        pending = [self.reads]
-        while pending:
-            for read in pending.pop():
-                if isinstance(read, int):
-                    keys.add(read)
-                elif read.visit != self._visit:
-                    read.visit = self._visit
-                    pending.append(read.reads)
+        seen: set[Any] = set()
+        frontier: set[Any] = set(self.reads)
+        while frontier:
+            seen |= frontier
+            frontier = set().union(*[read.reads for read in frontier if type(read) is Entry]) - seen
         for table, key in self._provisional:
             del table[key]
         self.reads, self._met_cycle, self._provisional, self._retried = [], False, [], set()
-        return sorted(keys)
+        return sorted([read for read in seen if type(read) is int])

@@ -54,13 +54,13 @@ def after_assignment(ev: Evaluator, unit: Unit, declared: int, assigned: Value) 
 def _is_complete(atom: Atom) -> bool:
     if isinstance(atom, Instance):
         return all(v.is_known(argument) for _, argument in atom.bindings) and not atom.definition.unit.is_prelude
-    return isinstance(atom, v.Class | v.ModuleValue | Function)
+    return isinstance(atom, (v.Class, v.ModuleValue, Function))
 
 
 def _is_a(ev: Evaluator, atom: Atom, cls: Atom) -> bool:
     if isinstance(atom, v.Parameter):
         return all(not isinstance(each, v.Parameter) and _is_a(ev, each, cls) for each in generics.bound(ev, atom))
-    if isinstance(atom, Composite | v.Literal):
+    if isinstance(atom, (Composite, v.Literal)):
         atom = ev.rules.as_object(ev, atom) or atom
     if isinstance(atom, Instance) and isinstance(cls, Instance):
         return members.ancestor(ev, atom.definition, cls.definition) is not None

@@ -29,33 +29,49 @@ class Outcome(NamedTuple):
     reason: str = ""  # if set, the site is a label, perhaps as well as edges for its other arms
 
 
+_NO_USE = Outcome(())
+_LOCAL_FORMS = frozenset({f.JOIN, f.NARROW, f.DECLARED, f.ELEMENT, f.TUPLE, f.BUILTIN})
+Closures = frozenset[tuple[str, str]] | None  # the nested functions that a site may call; None for all of them
+
+
 def outcome(ev: Evaluator, unit: Unit, edge_type: str, term: int, flags: int) -> Outcome:
-    rule = "import" if edge_type == "imports" and unit.terms[term][0] == f.SPECIAL else _rule(ev, unit, term)
     denoted = ev.denoted(unit, term)
-    if len(denoted) == 1 and isinstance(first := denoted[0], v.Composite) and first.shape == v.EACH:
-        return Outcome(tuple([Edge(dst, edge_type, rule) for part in first.parts for dst in targets(ev, part)]))
-    site = _Site(ev, edge_type, flags, rule)
     form, _, *operands = unit.terms[term]
     if edge_type == "calls" and form == f.APPLY and not all(isinstance(a, Class) for a in ev.value(unit, operands[0])):
         denoted = v.UNKNOWN  # a table of handlers can be changed from anywhere
-    if edge_type == "calls" and not ev.rules.follows_closures:
-        site.closures_in_reach = _named_in_place(unit, term)
+    if not denoted:
+        denoted = (Unknown(reasons.UNKNOWN_RECEIVER if form == f.MEMBER else reasons.UNKNOWN_VALUE),)
+    closures: Closures = None
+    if len(denoted) == 1 and type(denoted[0]) in (Unknown, External):
+        rule = ""
+    else:
+        rule = "import" if edge_type == "imports" and form == f.SPECIAL else _rule(ev, unit, term)
+        if edge_type == "calls" and not ev.rules.follows_closures:
+            closures = _named_in_place(unit, term) if form == f.DEFINED or form in _LOCAL_FORMS else frozenset()
+    question = (denoted, edge_type, flags, rule, closures)  # many sites in many files ask the same one
+    return ev.get(ev.outcomes, question, _NO_USE, _outcome, ev, *question)
+
+
+def _outcome(ev: Evaluator, denoted: Value, edge_type: str, flags: int, rule: str, closures: Closures) -> Outcome:
+    if len(denoted) == 1 and isinstance(first := denoted[0], v.Composite) and first.shape == v.EACH:
+        return Outcome(tuple([Edge(dst, edge_type, rule) for part in first.parts for dst in targets(ev, part)]))
+    site = _Site(ev, edge_type, flags, rule, closures)
     for atom in denoted:
         site.reach(atom)
-    return site.finish(len(denoted), reasons.UNKNOWN_RECEIVER if form == f.MEMBER else reasons.UNKNOWN_VALUE)
+    return site.finish(len(denoted))
 
 
-def _named_in_place(unit: Unit, term: int) -> set[tuple[str, str]]:
+def _named_in_place(unit: Unit, term: int) -> Closures:
     """The definitions that a term names through locals alone, each as its file's key and its own."""
     named, seen, pending = set(), {term}, [term]
     while pending:
         form, payload, *operands = unit.terms[pending.pop()]
         if form == f.DEFINED:
             named.add((unit.key, payload))
-        elif form in (f.JOIN, f.NARROW, f.DECLARED, f.ELEMENT, f.TUPLE, f.BUILTIN):
+        elif form in _LOCAL_FORMS:
             pending += (fresh := set(operands) - seen)
             seen |= fresh
-    return named
+    return frozenset(named)
 
 
 def _rule(ev: Evaluator, unit: Unit, term: int) -> str:
@@ -63,9 +79,11 @@ def _rule(ev: Evaluator, unit: Unit, term: int) -> str:
     while form == f.JOIN and len(operands) == 1 and operands[0] < term:
         form, payload, *operands = unit.terms[term := operands[0]]
     if form == f.MEMBER:
-        base = ev.value(unit, operands[0])
-        first = next((atom for atom in base if not isinstance(atom, Unknown)), None)
-        if isinstance(first, Class | Instance) and first.mode == v.RECEIVER:
+        first = None
+        for first in ev.value(unit, operands[0]):
+            if type(first) is not Unknown:
+                break
+        if isinstance(first, (Class, Instance)) and first.mode == v.RECEIVER:
             return "self"
         return _RULE_BY_RECEIVER.get(type(first), "receiver")
     if form == f.NAME:
@@ -79,7 +97,7 @@ _RULE_BY_FORM = {f.DEFINED: "scope", f.IMPORT: "import", f.STAR: "star", f.APPLY
 
 
 class _Site:
-    def __init__(self, ev: Evaluator, edge_type: str, flags: int, rule: str) -> None:
+    def __init__(self, ev: Evaluator, edge_type: str, flags: int, rule: str, closures: Closures) -> None:
         self.ev = ev
         self.edge_type = edge_type
         self.flags = flags
@@ -87,13 +105,13 @@ class _Site:
         self.edges: list[Edge] = []
         self.misses: list[tuple[str | None, str]] = []
         self.arms: set[object] = set()
-        self.closures_in_reach: set[tuple[str, str]] | None = None  # None: all of them
+        self.closures_in_reach = closures
 
     def reach(self, atom: Atom) -> None:
         """Takes one of the things that the site's name denotes."""
         if isinstance(atom, ModuleValue):
             self._module(atom)
-        elif not isinstance(atom, Function | Variable | Class):
+        elif not isinstance(atom, (Function, Variable, Class)):
             self._value(atom, self.rule, True)
         elif self.edge_type in ("references", "imports"):
             self._mention(atom)
@@ -159,7 +177,7 @@ class _Site:
         )
 
     def _value(self, atom: Atom, rule: str, is_sure: bool) -> None:
-        if isinstance(atom, Function | Class | Variable):
+        if isinstance(atom, (Function, Class, Variable)):
             self._use(atom, rule, is_sure)
         elif isinstance(atom, External):
             if not self.flags & f.QUALIFIER or atom.reason not in reasons.SETTLED:
@@ -211,13 +229,13 @@ class _Site:
         if self.flags & f.IMPLICIT:
             implicit, rule = True, rule if rule == "constructor" else "protocol"
         receiver = None if isinstance(atom, Class) else atom.receiver
-        if not isinstance(receiver, Class | Instance) or not receiver.definition.id:
+        if not isinstance(receiver, (Class, Instance)) or not receiver.definition.id:
             return Edge(atom.definition.id, kind, rule, is_sure, implicit)
         is_exact = receiver.mode == v.EXACT or self.rule == "super"
         return Edge(atom.definition.id, kind, rule, is_sure, implicit, receiver.definition.id, is_exact)
 
-    def finish(self, denoted: int, empty_reason: str) -> Outcome:
-        misses = self.misses if denoted else [(None, empty_reason)]
+    def finish(self, denoted: int) -> Outcome:
+        misses = self.misses
         edges = list(dict.fromkeys(self.edges))
         if len(self.arms) + bool(misses) > 1:
             # The one variable through which several things are called is itself used for certain.
@@ -234,7 +252,7 @@ class _Site:
 def _has_a_name(atom: Atom) -> bool:
     if isinstance(atom, External):
         return not atom.is_instance and not atom.is_opaque
-    return isinstance(atom, Function | Class) and bool(atom.definition.id)
+    return isinstance(atom, (Function, Class)) and bool(atom.definition.id)
 
 
 def _merged(edges: list[Edge]) -> list[Edge]:
@@ -253,5 +271,5 @@ def _merged(edges: list[Edge]) -> list[Edge]:
 
 def targets(ev: Evaluator, value: Value) -> list[str]:
     """The ids of the definitions that a value names."""
-    named = [atom.definition for atom in value if isinstance(atom, Function | Variable | Class)]
+    named = [atom.definition for atom in value if isinstance(atom, (Function, Variable, Class))]
     return [definition.id for definition in named if definition.id and not definition.unit.is_prelude]

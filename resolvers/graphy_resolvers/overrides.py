@@ -33,7 +33,7 @@ def _of_literal(ev: Evaluator, literal: Def) -> Iterator[tuple[str, str, str]]:
     names = [name for name in ev.names(unit, literal.key) if not name.startswith("<")]
     functions = {name: found for name in names if (found := _own_functions(ev, literal, name))}
     for expected in ev.value(unit, ev.body(literal).value) if functions else ():
-        for name, sources in functions.items() if isinstance(expected, Instance | Composite) else ():
+        for name, sources in functions.items() if isinstance(expected, (Instance, Composite)) else ():
             for target in targets(ev, ev.member((expected,), name)):
                 yield from ((source, target, "literal") for source in sources if source != target)
 

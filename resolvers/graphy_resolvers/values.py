@@ -147,10 +147,10 @@ def trimmed(value: Value, depth: int = MAX_NESTING) -> Value:
     for atom in value:
         if isinstance(atom, Composite):
             atom = Composite(atom.shape, tuple([trimmed(part, depth - 1) for part in atom.parts]))
-        elif isinstance(atom, Class | Instance | Function | Variable):
+        elif isinstance(atom, (Class, Instance, Function, Variable)):
             if atom.bindings:
                 atom = atom._replace(bindings=tuple([(name, trimmed(v, depth - 1)) for name, v in atom.bindings]))
-            if isinstance(atom, Function | Variable) and atom.receiver:
+            if isinstance(atom, (Function, Variable)) and atom.receiver:
                 (receiver,) = trimmed((atom.receiver,), depth - 1)
                 atom = atom._replace(receiver=receiver)
         atoms.append(atom)

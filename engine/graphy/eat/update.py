@@ -62,7 +62,9 @@ def writing(home: Home, patience: float | None, on_wait: Callable[[], None] = la
 def fingerprint(disk: Disk) -> str:
     """Identifies the code that makes rows. Nothing that other code made is reused, and an upgrade is a change."""
     digests = [disk.digest(path) for path in _own_code()]
-    return hashlib.sha256(f"{__version__} {generation.FORMAT} {sys.version_info[:2]} {digests}".encode()).hexdigest()[:16]
+    return hashlib.sha256(f"{__version__} {generation.FORMAT} {sys.version_info[:2]} {digests}".encode()).hexdigest()[
+        :16
+    ]
 
 
 @cache
@@ -145,7 +147,11 @@ def _land(
     while True:
         rebuild = Rebuild(home, previous, layout, work)
         try:
-            return generation.land(home, rebuild.run(work.fingerprint, chosen)), layout, rebuild.rebound - rebuild.adopted
+            return (
+                generation.land(home, rebuild.run(work.fingerprint, chosen)),
+                layout,
+                rebuild.rebound - rebuild.adopted,
+            )
         except BindingFailed as error:  # these files are skipped, and whatever led into them is bound again
             records = dict(layout.records)
             for key, problem in error.failures.items():

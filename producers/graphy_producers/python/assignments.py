@@ -40,7 +40,7 @@ def _assignment(w: Walk, node: Node) -> None:
     keys = {name.start_byte: w.variable(name, node, scope) for name in names}
     owners = list(keys.values()) or [_filled_variable(w, targets[0])]
     qualifier = w.last_name(first_part(annotation)) if annotation else ""
-    declared = _owned(w, owners, lambda: annotated(w, annotation))
+    declared = _owned(w, owners, lambda: annotated(w, annotation)) if annotation else f.NO_TERM
     value = _owned(w, owners, lambda: type_of(w, source) if source and qualifier == "TypeAlias" else w.expr(source))
     if annotation and qualifier not in _QUALIFIERS_ONLY:
         if targets[0].type == "attribute":
@@ -72,9 +72,10 @@ def _owned(w: Walk, owners: list[str], lower: Callable[[], int]) -> int:
     """In `a, b = f()`, both variables depend on `f`."""
     first, *others = owners
     start = len(w.sites)
-    with w.owned_by(first):
-        term = lower()
-    if len(others) * (len(w.sites) - start) <= _MAX_SHARED_SITES:
+    outer, w.owner = w.owner, first
+    term = lower()
+    w.owner = outer
+    if others and len(others) * (len(w.sites) - start) <= _MAX_SHARED_SITES:
         w.sites += [(owner, *site[1:]) for owner in others for site in w.sites[start:]]
     return term
 

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers.python.annotations import type_of
-from graphy_producers.python.expressions import use
+from graphy_producers.python.expressions import attribute, use
 from graphy_producers.python.functions import lambda_function
 from graphy_producers.python.walk import Lower, Walk
 
@@ -18,11 +18,9 @@ _CALLS_BY_NAME = frozenset({"super", "cast", "TypeVar", *_PROTOCOLS})
 
 
 def call(w: Walk, node: Node, is_used: bool = True) -> int:
-    callee_node, arguments = node.child(0), node.child_by_field_name("arguments")
-    if not callee_node or not arguments:
-        return f.NO_TERM
-    callee = use(w, callee_node, "calls")
-    _, _, _, name, text, *_ = w.sites[-1]
+    callee_node, *_, arguments = node.named_children
+    callee = (attribute if callee_node.type == "attribute" else use)(w, callee_node, "calls")
+    _, _, _, name, text, _, _, _, _ = w.sites[-1]
     nodes = arguments.named_children if arguments.type == "argument_list" else [arguments]
     is_special = name in _CALLS_BY_NAME
     values: list[int] = []
@@ -33,11 +31,9 @@ def call(w: Walk, node: Node, is_used: bool = True) -> int:
         if kind == "comment":
             continue
         if kind == "keyword_argument":
-            keyword, value = child.child(0), child.child_by_field_name("value")
-            if not keyword or not value:
-                continue
+            keyword, *_, child = child.named_children
             keywords.append(w.text(keyword))
-            child, kind = value, value.type
+            kind = child.type
         elif keywords or kind in ("list_splat", "dictionary_splat"):
             keywords.append(f.SPREAD)
         if kind == "lambda":

@@ -38,9 +38,13 @@ def use(w: Walk, node: Node, edge: str, flags: int = 0) -> int:
 
 
 def identifier(w: Walk, node: Node, edge: str = "references", flags: int = 0) -> int:
-    name = w.text(node)
+    name = w.ascii[node.start_byte : node.end_byte] if w.ascii else w.text(node)
     scope = w.scope
-    term, is_node = scope.read(name)
+    term = scope.env.get(name)
+    if term is None:
+        term, is_node = scope.read(name)
+    else:
+        is_node = scope.holds_nodes or name in scope.defined
     if edge != "references":
         w.site(edge, term, name, name, node, flags)
     elif is_node:
@@ -49,10 +53,11 @@ def identifier(w: Walk, node: Node, edge: str = "references", flags: int = 0) ->
 
 
 def attribute(w: Walk, node: Node, edge: str = "references", flags: int = 0) -> int:
-    base_node, name_node = node.child(0), node.child_by_field_name("attribute")
-    if not base_node or not name_node:
-        return unknown(w, node)
-    base = use(w, base_node, "references", f.QUALIFIER)
+    base_node, *_, name_node = node.named_children
+    if base_node.type == "identifier":
+        base = identifier(w, base_node, "references", f.QUALIFIER)
+    else:
+        base = use(w, base_node, "references", f.QUALIFIER)
     name, text = w.text(name_node), w.brief(node).lstrip("*")
     term = w.term(f.MEMBER, w.mangled(name) if name[:2] == "__" else name, base)
     w.site(edge, term, name, text, name_node, flags)
@@ -84,11 +89,13 @@ def is_async(node: Node) -> bool:
 
 
 def _string(w: Walk, node: Node) -> int:
-    if node.child_count > 2 and w.source.find(b"{", node.start_byte, node.end_byte) >= 0:
-        for child in node.named_children:
-            if child.type == "interpolation":
-                unknown(w, child)
-    return w.term(f.BUILTIN, "builtins.bytes") if w.source[node.start_byte] in b"bB" else w.str
+    first = w.source[node.start_byte]
+    if first in b"'\"":
+        return w.str
+    for child in node.named_children:
+        if child.type == "interpolation":
+            unknown(w, child)
+    return w.term(f.BUILTIN, "builtins.bytes") if first in b"bB" else w.str
 
 
 def _concatenated(w: Walk, node: Node) -> int:
@@ -96,7 +103,8 @@ def _concatenated(w: Walk, node: Node) -> int:
 
 
 def _items(w: Walk, nodes: list[Node]) -> list[int]:
-    return [iterate(w, first_part(child)) if child.type == "list_splat" else w.expr(child) for child in nodes]
+    lower = w.expressions
+    return [iterate(w, first_part(n)) if n.type == "list_splat" else lower[n.kind_id](w, n) for n in nodes]
 
 
 def _collection(path: str) -> Lower:
@@ -212,19 +220,15 @@ def _comparison(w: Walk, node: Node) -> int:
     return w.bool
 
 
-def _constant(path: str) -> Lower:
-    return lambda w, node: w.term(f.BUILTIN, path)
-
-
 HANDLERS: dict[str, Lower] = {
     "identifier": identifier,
     "attribute": attribute,
     "string": _string,
     "concatenated_string": _concatenated,
-    "integer": _constant("builtins.int"),
-    "float": _constant("builtins.float"),
-    "true": _constant("builtins.bool"),
-    "false": _constant("builtins.bool"),
+    "integer": lambda w, node: w.int,
+    "float": lambda w, node: w.term(f.BUILTIN, "builtins.float"),
+    "true": lambda w, node: w.bool,
+    "false": lambda w, node: w.bool,
     "none": lambda w, node: f.NOTHING,
     "ellipsis": lambda w, node: f.NO_TERM,
     "comment": lambda w, node: f.NO_TERM,

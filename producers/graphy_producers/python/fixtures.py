@@ -42,7 +42,7 @@ def requests(
             if w.last_name(mark) == "usefixtures":
                 for argument in _arguments(mark):
                     _request(w, key, w.string_value(argument) or "", argument)
-        autoused = w.term(f.SPECIAL, (AUTOUSED, key))
+        autoused = w.term(f.SPECIAL, (AUTOUSED, home.key))
         w.site("references", autoused, "", "autouse", node.child_by_field_name("name") or node, f.OPTIONAL)
     return values
 

@@ -33,12 +33,14 @@ class Parameter(NamedTuple):
 
 def docstring(w: Walk, body: Node | None) -> str:
     text = w.string_value(first_part(body) if body else None)
-    return cleandoc(text).strip() if text else ""
+    return (cleandoc(text) if "\n" in text else text).strip() if text else ""
 
 
 def header(w: Walk, node: Node) -> str:
-    colon = next((child for child in node.children if child.type == ":"), node)
-    return w.between(node.start_byte, colon.start_byte)
+    for child in reversed(node.children):
+        if child.type == ":":
+            return w.between(node.start_byte, child.start_byte)
+    return ""
 
 
 def decorate(w: Walk, nodes: list[Node]) -> tuple[int, ...]:

@@ -18,6 +18,7 @@ def _dotted(w: Walk, node: Node) -> str:
 def _site(w: Walk, term: int, name: str, text: str, at: Node, flags: int = 0, alias: str = "") -> None:
     scope = w.scope
     is_lazy = scope.kind is Kind.FUNCTION or (scope is not w.top and scope.enclosing_function() is not w.top)
+    w.import_sites.append(len(w.sites))
     with w.owned_by(f.TOP):
         w.site("imports", term, name, text, at, flags | (f.LAZY if is_lazy else 0), alias if scope is w.top else "")
 

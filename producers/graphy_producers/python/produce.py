@@ -37,6 +37,10 @@ def produce(data: bytes, path: str) -> f.Facts:
         root = parse(language, source := (text := closed).encode())
     w = Walk(text, source, *_tables())
     w.block(root)
+    if bound_late := w.top.bound_late:  # locals that were read before they were bound, and taken for globals
+        w = Walk(text, source, *_tables())
+        w.top.bound_late = bound_late
+        w.block(root)
     _close_module(w)
     _merge_namesakes(w)
     _settle_sites(w, is_package=path.rpartition("/")[2].startswith("__init__."))
@@ -100,13 +104,14 @@ def _settle_sites(w: Walk, is_package: bool) -> None:
     shadowed = {position for name, position in w.protocol_calls if name in w.scopes[f.TOP]}
     listed = {w.terms[term][1] for term in w.exported or ()}
     plain = w.plain_slots
-    kept = []
-    for position, site in enumerate(w.sites):
-        owner, edge, term, name, text, line, column, flags, alias = site
-        if edge == "imports":
-            if (alias in listed or is_package) and (alias or flags & f.EVERY_EXPORT):
-                site = (owner, edge, term, name, text, line, column, flags | f.REEXPORT, alias)
-        elif (term in plain and edge == "references") or (shadowed and position in shadowed):
-            continue
-        kept.append(site)
-    w.sites = kept
+    sites = w.sites
+    for position in w.import_sites:
+        owner, edge, term, name, text, line, column, flags, alias = sites[position]
+        if (alias in listed or is_package) and (alias or flags & f.EVERY_EXPORT):
+            sites[position] = (owner, edge, term, name, text, line, column, flags | f.REEXPORT, alias)
+    if plain or shadowed:
+        w.sites = [
+            sites[position]
+            for position, (_, edge, term, _, _, _, _, _, _) in enumerate(sites)
+            if position not in shadowed and (term not in plain or edge != "references")
+        ]

@@ -30,6 +30,8 @@ class Scope(Flow):
         self.declared: dict[str, int] = {}
         self.outer: dict[str, Scope] = {}  # names declared global or nonlocal
         self.added: list[tuple[str, int]] = []  # assignments made from inner scopes
+        self.assumed: dict[str, int] = {}  # names taken for globals, here and in the functions inside
+        self.bound_late: set[str] = parent.bound_late if parent else set()  # the file's names that proved not to be
         self.late: dict[str, int] = {}  # slots for names that are settled when the scope ends
         self.inner_late: list[tuple[str, int]] = []
         self.returns: list[int] = []
@@ -50,13 +52,18 @@ class Scope(Flow):
             return term, self.holds_nodes or name in self.defined
         if self.kind in (Kind.CLASS, Kind.INLINE):
             return self._enclosing(self.sees_class).read(name)
-        return self.read_late(name), True
+        return self.assumed.get(name) or self.late.get(name) or self._read_unbound(name), True
 
-    def read_late(self, name: str) -> int:
-        slot = self.late.get(name)
-        if slot is None:
-            slot = self.late[name] = self.builder.slot()
-        return slot
+    def _read_unbound(self, name: str) -> int:
+        """Nearly always a global. Taking it for one lets the file's functions share their terms."""
+        scope = self
+        while scope.parent and (scope.kind is Kind.CLASS or name not in scope.env):
+            scope = scope.parent
+        if self.kind is Kind.FUNCTION and not scope.parent and name not in self.bound_late:
+            term = self.assumed[name] = self.builder.term(f.NAME, name)
+        else:
+            term = self.late[name] = self.builder.slot()
+        return term
 
     def read_forward(self, name: str) -> tuple[int, bool]:
         """As `read`, for an annotation, which may name what is defined further down."""
@@ -86,6 +93,12 @@ class Scope(Flow):
 
     def close(self, plain_slots: set[int]) -> None:
         """Settles the names that this scope and the functions inside it left open."""
+        if self.assumed and self.parent:
+            if self.kind is not Kind.CLASS:
+                wrong = self.assumed.keys() & [name for name, _ in (*self.log, *self.added)]
+                self.bound_late |= {name for name in wrong if name not in self.outer or self.outer[name].parent}
+            if (around := self._enclosing(False)).parent:
+                around.assumed |= self.assumed
         waiting = [*self.late.items(), *self.inner_late]
         if not waiting or not self.parent:
             return

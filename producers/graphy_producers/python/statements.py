@@ -37,8 +37,11 @@ def _if(w: Walk, node: Node) -> None:
         test = clause.child_by_field_name("condition")
         held, failed = condition(w, test)
         scope.enter(held)
-        with w.owned_by(w.owner, f.TYPE_ONLY if w.last_name(test) == "TYPE_CHECKING" else 0):
-            w.block(clause.child_by_field_name("consequence"))
+        flags = w.site_flags
+        if test and w.source.endswith(b"TYPE_CHECKING", 0, test.end_byte) and w.last_name(test) == "TYPE_CHECKING":
+            w.site_flags |= f.TYPE_ONLY
+        w.block(clause.child_by_field_name("consequence"))
+        w.site_flags = flags
         scope.leave(ends)
         scope.enter(failed)
     scope.leave(ends)

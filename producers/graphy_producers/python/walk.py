@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeAlias
@@ -19,6 +20,7 @@ Visit: TypeAlias = Callable[["Walk", Node], object]
 
 SEQUENCES = frozenset({"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list"})
 SPLATS = frozenset({"list_splat_pattern", "list_splat"})
+_QUOTED_WORD = re.compile(rb"""['"]([\w+-]{1,30})['"]""")
 _INERT_FORMS = frozenset({f.BUILTIN, f.LITERAL, f.TUPLE})
 
 
@@ -31,8 +33,10 @@ class Walk(Builder):
         self.plain_slots: set[int] = set()  # late names that proved to be plain locals
         self.starred_over: list[tuple[int, dict[str, int]]] = []  # each star import, and what was bound before it
         self.exported: list[int] | None = None
+        self.import_sites: list[int] = []  # their positions
         self.protocol_calls: list[tuple[str, int]] = []  # `len(x)` and the like: the builtin, the site's position
         self.str = self.term(f.BUILTIN, "builtins.str")
+        self.int = self.term(f.BUILTIN, "builtins.int")
         self.bool = self.term(f.BUILTIN, "builtins.bool")
         self._empty_containers = {
             self.term(f.BUILTIN, "builtins.list", f.NO_TERM): "builtins.list",
@@ -89,8 +93,8 @@ class Walk(Builder):
     def literal(self, node: Node) -> int:
         """A short string or a truth value stays itself, where it may choose an overload or a key."""
         text = TRUTH_VALUES.get(node.type)
-        if text is None and node.end_byte - node.start_byte < 32 and self.source[node.start_byte] in b"'\"":
-            text = self.string_value(node)
+        if text is None and (word := _QUOTED_WORD.fullmatch(self.source, node.start_byte, node.end_byte)):
+            text = word[1].decode()
         return self.expressions[node.kind_id](self, node) if text is None else self.term(f.LITERAL, text)
 
     def implicit(self, method: str, receiver: int, at: Node) -> None:

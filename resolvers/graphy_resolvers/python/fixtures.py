@@ -17,31 +17,38 @@ from graphy_resolvers.world import Def, Unit
 
 def request(ev: Evaluator, unit: Unit, name: str, asker_key: str, wants_value: bool) -> Value:
     asker = ev.definition(unit, asker_key)
-    for where, scope in _scopes(ev, asker):
-        # A fixture that asks for its own name gets the one that it overrides.
-        found = [each for each in _offered(ev, where, scope, name) if each.definition is not asker]
-        if found:
-            return v.union([_provided(ev, each) for each in found]) if wants_value else tuple(found)
-    return v.UNKNOWN if wants_value else (v.Unknown(reasons.UNKNOWN_FIXTURE),)
+    found = _nearest(ev, unit, ev.parent(asker), name, asker)
+    if wants_value:
+        return v.union([_provided(ev, each) for each in found]) if found else v.UNKNOWN
+    return found or (v.Unknown(reasons.UNKNOWN_FIXTURE),)
 
 
-def autoused(ev: Evaluator, unit: Unit, asker_key: str) -> Value:
+def autoused(ev: Evaluator, unit: Unit, scope_key: str) -> Value:
+    """What every test in this class, or at the top of this file, gets without asking."""
+    owner = ev.definition(unit, scope_key) if scope_key else None
     names: list[str] = []
-    for where, scope in _scopes(ev, ev.definition(unit, asker_key)):
+    for where, scope in _scopes(ev, unit, owner):
         if (term := ev.entry(where, scope, AUTOUSE)) is not None:
             names += [str(atom.value) for atom in ev.denoted(where, term) if isinstance(atom, v.Literal)]
-    return (v.Composite(v.EACH, tuple([request(ev, unit, name, asker_key, False) for name in dict.fromkeys(names)])),)
+    return (v.Composite(v.EACH, tuple([_nearest(ev, unit, owner, name, None) for name in dict.fromkeys(names)])),)
 
 
-def _scopes(ev: Evaluator, asker: Def) -> Iterator[tuple[Unit, str]]:
-    owner = ev.parent(asker)
+def _nearest(ev: Evaluator, unit: Unit, owner: Def | None, name: str, asker: Def | None) -> tuple[Function, ...]:
+    for where, scope in _scopes(ev, unit, owner):
+        # A fixture that asks for its own name gets the one that it overrides.
+        if found := [each for each in _offered(ev, where, scope, name) if each.definition is not asker]:
+            return tuple(found)
+    return ()
+
+
+def _scopes(ev: Evaluator, unit: Unit, owner: Def | None) -> Iterator[tuple[Unit, str]]:
     while owner:
         yield from (
             (each.definition.unit, each.definition.key) for each in members.lineage(ev, owner) if each.definition
         )
         owner = ev.parent(owner)
-    files: list[Unit] = ev.get(asker.unit.lookups, CONFTEST, [], _files, ev, asker.unit)
-    yield from ((unit, f.TOP) for unit in files)
+    files: list[Unit] = ev.get(unit.lookups, CONFTEST, [], _files, ev, unit)
+    yield from ((file, f.TOP) for file in files)
 
 
 def _files(ev: Evaluator, unit: Unit) -> list[Unit]:

@@ -61,7 +61,7 @@ def path_of(atom: Atom) -> str:
     """The qualified name of something in the library, else nothing."""
     if isinstance(atom, External):
         return atom.literal
-    if isinstance(atom, Class | Instance | Function) and atom.definition.unit.is_prelude:
+    if isinstance(atom, (Class, Instance, Function)) and atom.definition.unit.is_prelude:
         return atom.definition.fact.path
     return ""
 

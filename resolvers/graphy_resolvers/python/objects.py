@@ -77,7 +77,7 @@ def missing_member(ev: Evaluator, atom: Atom, name: str) -> Value | None:
         for metaclass in ev.held(members.find(ev, atom.definition, METACLASS).value):
             if isinstance(metaclass, Class) and members.find(ev, metaclass.definition, name).owner:
                 return ev.member((Instance(metaclass.definition),), name)
-    if isinstance(atom, Class | Instance) and name in (
+    if isinstance(atom, (Class, Instance)) and name in (
         _OF_EVERY_CLASS if isinstance(atom, Class) else _OF_EVERY_OBJECT
     ):
         if name == "__new__" and ev.prelude:
@@ -116,7 +116,7 @@ def _wrap(ev: Evaluator, definition: Def) -> Value:
         paths = {path_of(atom) for atom in decorators if not isinstance(atom, Instance)}
         if paths & _PROPERTIES or any(_is_property_class(ev, atom) for atom in decorators):
             return _GETTER
-        if any(isinstance(atom, Function | Class | Instance | Composite) for atom in decorators):
+        if any(isinstance(atom, (Function, Class, Instance, Composite)) for atom in decorators):
             made = calls.result(ev, decorators, calls.Arguments.of(value))
             objects = [atom for atom in made if isinstance(atom, Instance) and not atom.definition.unit.is_prelude]
             if objects and len(objects) == len(made):
@@ -141,7 +141,7 @@ def see_through(ev: Evaluator, atom: Function | Variable | Class) -> Value | Non
         return declaration(ev, External(f"typing.{definition.fact.name}", reasons.STDLIB))
     if isinstance(atom, Function):
         return _decorated(ev, atom) if definition.fact.decorators else None
-    if isinstance(atom, Variable) and isinstance(atom.receiver, Class | Instance):
+    if isinstance(atom, Variable) and isinstance(atom.receiver, (Class, Instance)):
         return _attribute(ev, atom, atom.receiver)
     return None
 
@@ -220,7 +220,7 @@ def element(ev: Evaluator, atom: Atom, position: int | None) -> Value:
         return atom.parts[position] if -len(atom.parts) <= position < len(atom.parts) else UNKNOWN
     if isinstance(atom, Class):
         return (Instance(atom.definition, (), v.EXACT),) if _is_enumeration(ev, atom.definition) else UNKNOWN
-    if isinstance(atom, v.Unknown | External):
+    if isinstance(atom, (v.Unknown, External)):
         return UNKNOWN
     return ev.call_member(ev.call_member((atom,), "__iter__"), "__next__")
 
@@ -252,7 +252,7 @@ def operator(
             if name
             else [(each, reflected, (atom,)) for each in right if _has(ev, each, reflected)]
         )
-        if not receivers or not isinstance(atom, Instance | Composite):
+        if not receivers or not isinstance(atom, (Instance, Composite)):
             found.append(UNKNOWN)
             continue
         for receiver, method, other in receivers:
@@ -261,7 +261,7 @@ def operator(
 
 
 def _has(ev: Evaluator, atom: Atom, name: str) -> bool:
-    return any(isinstance(each, Function | Variable) for each in ev.member((atom,), name))
+    return any(isinstance(each, (Function, Variable)) for each in ev.member((atom,), name))
 
 
 def _is_type(atom: Atom) -> bool:

@@ -84,7 +84,7 @@ def _table(data: Any, path: str) -> dict[str, Any]:
 
 
 def _strings(value: Any) -> list[str]:
-    items = value if isinstance(value, list | tuple) else [value]
+    items = value if isinstance(value, (list, tuple)) else [value]
     return [item for item in items if isinstance(item, str)]
 
 
