@@ -69,7 +69,7 @@ CAPTURES: Final = 32  # may mention the type parameters of what encloses it
 CONSTRUCTOR: Final = 64
 STRUCTURAL: Final = 128  # a type that any object with the right members has: an interface, a protocol
 IS_GUARD: Final = 256  # a function whose result says what its first argument is
-CONSTANT: Final = 512  # a variable that is never reassigned, and so the only name that a function made for it has
+CONSTANT: Final = 512  # a variable or a declared member that is the only name which a function in it has
 INFERRED: Final = 4096  # a type parameter that a pattern solves, and no call
 
 # Site flags.

@@ -266,6 +266,11 @@ def _chosen(ev: Evaluator, function: Function, arguments: Arguments) -> list[Mat
     return chosen or matches[-1:]
 
 
+def takes(ev: Evaluator, function: Function, arguments: Arguments) -> bool:
+    """Whether some signature has room for just these arguments."""
+    return any(_match(function, signature, arguments).fits for signature in ev.body(function.definition).signatures)
+
+
 def _match(function: Function, signature: f.Signature, arguments: Arguments) -> Match:
     declared, _, _ = signature
     skipped = _skipped(function)
@@ -334,7 +339,8 @@ def _may_fit_by_shape(ev: Evaluator, wanted: Def, given: Def) -> bool:
 def _solve(ev: Evaluator, function: Function, match: Match, arguments: Arguments, callbacks_before: int) -> Solution:
     unit = function.definition.unit
     solution: Solution = {}
-    if function.receiver and match.receiver_term != f.NO_TERM:
+    # Solving may ask what a method of the receiver returns. That question must not solve the receiver again.
+    if function.receiver and match.receiver_term != f.NO_TERM and arguments is not ANY_ARGUMENTS:
         unify.solve(ev, ev.value(unit, match.receiver_term), (function.receiver,), solution)
     for position, term in match.pairs:
         if position >= callbacks_before and position in arguments.callbacks:

@@ -58,6 +58,8 @@ def _outcome(ev: Evaluator, denoted: Value, edge_type: str, flags: int, rule: st
     site = _Site(ev, edge_type, flags, rule, closures)
     for atom in denoted:
         site.reach(atom)
+    if edge_type == "calls" and not ev.rules.calls_fallbacks and (rule == "value" or site.is_through_variable):
+        site.demote_fallbacks()
     return site.finish(len(denoted))
 
 
@@ -105,6 +107,7 @@ class _Site:
         self.edges: list[Edge] = []
         self.misses: list[tuple[str | None, str]] = []
         self.arms: set[object] = set()
+        self.is_through_variable = False
         self.closures_in_reach = closures
 
     def reach(self, atom: Atom) -> None:
@@ -155,6 +158,7 @@ class _Site:
             self._edge(atom, self.edge_type, self.rule, True)
             return
         held = self.ev.held((atom,))
+        self.is_through_variable = True
         if definition.id and definition.fact.flags & f.CONSTANT and not any(map(_has_a_name, held)):
             self._edge(atom, self.edge_type, self.rule, True)
             return
@@ -233,6 +237,11 @@ class _Site:
             return Edge(atom.definition.id, kind, rule, is_sure, implicit)
         is_exact = receiver.mode == v.EXACT or self.rule == "super"
         return Edge(atom.definition.id, kind, rule, is_sure, implicit, receiver.definition.id, is_exact)
+
+    def demote_fallbacks(self) -> None:
+        """A value that may be any function at all calls none in particular. It still depends on those it names."""
+        if not self.flags & f.IMPLICIT and any(reason not in reasons.SETTLED for _, reason in self.misses):
+            self.edges = [e._replace(edge_type="references") if not e.implicit else e for e in self.edges]
 
     def finish(self, denoted: int) -> Outcome:
         misses = self.misses

@@ -82,6 +82,8 @@ class Rules:
     follows_closures: bool = True
     """Whether a nested function that its factory handed out is the target of calls. Where most are wrappers that
     stand for some other function, it is not: such a call depends on the factory, and through that on the closure."""
+    calls_fallbacks: bool = True
+    """Whether `(given or fallback)()` calls the fallback. If not, it refers to it, and the call stays a label."""
     static_space: str = ""
     """The namespace of the members that are read from a class, if instances do not share them."""
     special_rule: str = "special"

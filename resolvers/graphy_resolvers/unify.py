@@ -73,11 +73,9 @@ def _unify_shaped(ev: Evaluator, wanted: Atom, given: Atom, solution: Solution, 
         for parameter, value in generics.rebound(wider.bindings, dict(wanted.bindings)):
             solve(ev, value, arguments.get(parameter, ()), solution, depth)
         return True
-    names = [
-        name
-        for name in ev.names(wanted.definition.unit, wanted.definition.key)
-        if members.find(ev, actual.definition, name).owner
-    ]
+    # An object literal has few members, and may be given for an interface that inherits most of its own.
+    listed, other = (wanted.definition, actual.definition)[:: 1 if actual.definition.id else -1]
+    names = [name for name in ev.names(listed.unit, listed.key) if members.find(ev, other, name).owner]
     for name in names:
         solve(ev, ev.held(ev.member((wanted,), name)), ev.held(ev.member((actual,), name)), solution, depth)
     return bool(names)

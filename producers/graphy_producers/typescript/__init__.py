@@ -39,6 +39,7 @@ DELEGATED: Final = "yield*"  # iterable: what its iterator returns
 INVOKED: Final = "invoked"  # the `f` of `f.call(...)`: the functions among its values
 BASE: Final = "base"  # a type: the nearest named class that it is or derives from
 REQUIRED: Final = "require"  # module; its data is the namespace
+IN_MODULE: Final = "in module"  # module, fallback; its data is a name that is used inside `declare module`
 IMPORTED: Final = "imported"  # a name in each namespace: whichever exist
 ASSIGNED: Final = "assigned"  # declared, assigned
 EXPECTED: Final = "expected"  # call; its data is an argument's position: what the callee declares there

@@ -133,9 +133,13 @@ def _namespace(w: Walk, node: Node) -> None:
     name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
     if not name:
         return
+    if not w.text(name).strip():  # a `global` block, as it was repaired
+        _unnamed_namespace(w, t.GLOBALS, "global", body)
+        return
     if (specifier := w.string_value(name)) is not None:
+        w.augmented = w.module(specifier)
         _unnamed_namespace(w, t.AMBIENT + specifier, specifier, body)
-        w.module(specifier)
+        w.augmented = f.NO_TERM
         return
     names: list[Node] = []
     while name.type != "identifier" and len(inner := parts(name)) == 2:

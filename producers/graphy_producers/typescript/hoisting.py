@@ -88,6 +88,7 @@ def declare_pattern(w: Walk, pattern: Node, is_mutable: bool) -> None:
             continue
         if w.scope.exports is None:
             binding = w.bind(name, w.slot())
+            binding.has_slot = True
         else:
             key = w.node(f.VARIABLE, "var", name, w.scope, 0 if is_mutable else f.CONSTANT)
             binding = w.bind(name, w.defined(key), key, is_node=True)
@@ -125,7 +126,7 @@ def _named(w: Walk, kind: str, name: Node) -> None:
         _define(w, name, f.ALIAS, "type", f.TYPE_SPACE)
     elif kind == "enum_declaration":
         _define(w, name, f.NAMESPACE, "enum", *t.SPACES)
-    elif kind in _NAMESPACES and name.type != "string":
+    elif kind in _NAMESPACES and name.type != "string" and w.text(name).strip():
         while name.type != "identifier" and (inner := parts(name)):
             name = inner[0]
         declare_namespace(w, name)

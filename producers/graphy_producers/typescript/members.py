@@ -140,7 +140,7 @@ class Members:
         if is_method:
             key = self.define(f.FUNCTION, "method", name, space, flags)
         elif self.is_named or self.shared_home:
-            is_constant = "readonly" in tokens and bool(source or space)
+            is_constant = node.type == "property_signature" or ("readonly" in tokens and bool(source or space))
             key = self.define(f.VARIABLE, "var", name, space, flags | (f.CONSTANT if is_constant else 0))
         else:
             key = w.anonymous(f.VARIABLE, flags, name)

@@ -26,7 +26,7 @@ from graphy_producers.typescript import (
     types,
     variables,
 )
-from graphy_producers.typescript.repair import damage, repaired
+from graphy_producers.typescript.repair import damage, repaired, with_default_named
 from graphy_producers.typescript.walk import Tables, Walk
 
 _TABLES = Tables(
@@ -52,11 +52,13 @@ _KIND_RANK = {kind: rank for rank, kind in enumerate(("class", "func", "method",
 
 def produce(data: bytes, path: str) -> f.Facts:
     text = source_text(data)
+    is_declaration = bool(_DECLARATION.search(path))
+    text = with_default_named(text) if is_declaration else text
     source = text.encode()
     is_javascript = not path.endswith(("ts", "tsx"))
     root = _parse(source, "javascript" if is_javascript else "tsx" if path.endswith("x") else "typescript")
     w = Walk(text, source, _TABLES, is_javascript)
-    w.top.is_ambient = bool(_DECLARATION.search(path))
+    w.top.is_ambient = is_declaration
     hoisting.hoist(w, root.named_children)
     hoisting.hoist_nested_vars(w, root)
     if is_javascript:

@@ -18,11 +18,18 @@ _TYPE_STAR = re.compile(rb"(\bexport\s+)(type)(?=\s*\*)")
 _ACCESSOR = re.compile(rb"(\bstatic\s+|\boverride\s+)(accessor)(?=\s+[\w$#])")
 _ESCAPED_BACKTICK = re.compile(rb"([^\\])(\\`)")
 _IMPORT_TYPE = re.compile(rb"(?<=typeof )%b|\b%b(?=\.(?!then\b|catch\b|finally\b))" % (_IMPORT, _IMPORT))
+_RESPELLINGS = (
+    (re.compile(rb"\b(abstrac|accesso)[tr](?=\??:)"), rb"\1_"),  # members that are named like modifiers
+    (re.compile(rb"\]([-+]?\?)( +):"), rb"]\2\1:"),  # `[K in T]? : V`
+    (re.compile(rb"(?m)^([ \t]*)[ \t]global \{"), rb"\1module _{"),  # inside `declare module`
+    (re.compile(rb"\((?:a(ny)|s(tring)|n(umber))\)(?= =>)"), rb"(_\1\2\3)"),  # a parameter that is named like a type
+)
 # A generic call signature on a new line, after a member that ends without a separator.
 _SIGNATURE = re.compile(
     rb"""((?:[\w$)\]}"']|(?<!=)>)[ \t]*(?://[^\n]*)?\n(?:\s*(?:%b|//[^\n]*\n))*\s*)[ \t](?=<\s*(?:const\s+)?%b)"""
     % (_BLOCK_COMMENT, _PARAMETER)
 )
+_UNNAMED_DEFAULT = re.compile(r"^export default function(?= ?[<(])", re.MULTILINE)
 
 
 def _blank_second(match: re.Match[bytes]) -> bytes:
@@ -33,7 +40,14 @@ def repaired(source: bytes) -> bytes:
     for pattern in (_VARIANCE, _TYPE_STAR, _ACCESSOR, _ESCAPED_BACKTICK):
         source = pattern.sub(_blank_second, source)
     source = _IMPORT_TYPE.sub(lambda match: b"_" * len(match[0]), source)
+    for pattern, replacement in _RESPELLINGS:
+        source = pattern.sub(replacement, source)
     return _SIGNATURE.sub(rb"\1;", source)
+
+
+def with_default_named(text: str) -> str:
+    """The grammar wants a name for a function that has no body."""
+    return _UNNAMED_DEFAULT.sub("export function default", text)
 
 
 def damage(root: Node) -> int:

@@ -53,6 +53,7 @@ class Binding:
     is_node: bool = False  # a use of it may be a use of a node
     is_mutable: bool = False
     is_import: bool = False
+    has_slot: bool = False  # its term is filled in when its scope ends
     declared: int | None = None
     values: list[int] = field(default_factory=list)  # all that is assigned to it
 

@@ -42,7 +42,7 @@ def _name(w: Walk, node: Node, space: str, edge: str = "references") -> int:
     if module := imports.repaired_import(w, node):
         return module
     binding = w.scope.find(space + name)
-    term = binding.term if binding else w.term(f.GLOBAL, space + name)
+    term = w.lookup(name, space)
     if not binding or binding.is_node:
         w.site(edge, term, name, name, node, flags)
     return term

@@ -59,6 +59,7 @@ class Walk(Builder):
         self.body = Body(self, None)
         self.receiver = Receiver()
         self.lead = 0  # where the present statement starts, and so where its comment ends
+        self.augmented = f.NO_TERM  # inside `declare module`, that module, whose exports are in scope
         self.call_depth = 0  # how many argument lists enclose the present node
         self.hoisted: dict[int, str] = {}  # the key of each declaration, by the offset of its name
         self.holders: dict[int, Holder] = {}
@@ -182,7 +183,7 @@ class Walk(Builder):
             if binding.key:
                 if values and self.definitions[binding.key].sort == f.VARIABLE:
                     self.amend(binding.key, value=self.join_items(values))
-            elif values and not binding.is_import and self.form(binding.term) == f.UNKNOWN:
+            elif values and binding.has_slot:
                 self.fill(binding.term, values)
 
     def assigned(self, declared: int, value: int) -> int:
@@ -209,7 +210,10 @@ class Walk(Builder):
 
     def lookup(self, name: str, space: str = t.VALUE_SPACE) -> int:
         binding = self.scope.find(space + name)
-        return binding.term if binding else self.term(f.GLOBAL, space + name)
+        if binding:
+            return binding.term
+        term = self.term(f.GLOBAL, space + name)
+        return self.special(t.IN_MODULE, space + name, self.augmented, term) if self.augmented else term
 
     def path_of(self, node: Node) -> str:
         """The name or dotted path that a test of this expression narrows, if any."""

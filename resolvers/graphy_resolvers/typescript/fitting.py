@@ -12,7 +12,7 @@ from graphy_producers import typescript as t
 from graphy_resolvers import calls, generics, members
 from graphy_resolvers import values as v
 from graphy_resolvers.evaluator import Evaluator
-from graphy_resolvers.typescript.objects import as_object, builtin_name, is_shaped
+from graphy_resolvers.typescript.objects import as_object, builtin_name, is_array, is_shaped
 from graphy_resolvers.values import Atom, Class, Composite, Function, Instance, Literal, Parameter, Value
 from graphy_resolvers.world import Def
 
@@ -56,7 +56,7 @@ def accepts(ev: Evaluator, wanted: Atom, given: Atom, depth: int = _MAX_DEPTH) -
             return isinstance(given, Class) or has_member(ev, given, t.NEW)
         return not isinstance(given, Class) and bool(calls.functions(ev, given))
     if is_shaped(wanted, v.TUPLE):
-        return None if builtin_name(as_object(ev, given) or given) == "Array" else False
+        return None if is_array(given) else False
     return _is_instance(ev, wanted, as_object(ev, given) or given, depth) if isinstance(wanted, Instance) else None
 
 

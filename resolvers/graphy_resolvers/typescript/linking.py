@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import reduce
-from itertools import permutations
 
 from graphy_producers import facts as f
 from graphy_producers import typescript as t
-from graphy_resolvers import modules, reasons
+from graphy_resolvers import members, modules, reasons
 from graphy_resolvers import values as v
 from graphy_resolvers.evaluator import Evaluator
 from graphy_resolvers.outcomes import targets
@@ -17,7 +16,6 @@ from graphy_resolvers.typescript.platform import is_builtin
 from graphy_resolvers.values import NOTHING, Class, Composite, External, Function, ModuleValue, Value, Variable
 from graphy_resolvers.world import Def
 
-_MAX_GLOBAL_PARTS = 24
 _UNDEFINED: Value = (v.Unknown(reasons.UNDEFINED),)
 
 
@@ -30,8 +28,7 @@ def _global_name(ev: Evaluator, name: str) -> Value:
         return ev.denoted(ev.prelude, term)
     written = f.written_name(name)
     for scope in _declared(ev, t.GLOBALS):
-        found = modules.member(ev, scope.key, name) if isinstance(scope, ModuleValue) else ev.member((scope,), name)
-        if is_found(found) and not _only_adds_to_builtin(name):
+        if is_found(found := _entry(ev, scope, name)) and not _only_adds_to_builtin(name):
             return found
     is_in_prelude = ev.prelude is not None and ev.find(ev.prelude, written) is not None
     return (External(written, reasons.BUILTIN),) if is_in_prelude or is_builtin(written) else _UNDEFINED
@@ -58,29 +55,43 @@ def _augmentations(ev: Evaluator, interface: Def) -> Value:
     paths = [[own]]
     if parent and parent.fact.sort == f.NAMESPACE:
         paths.append([f.QUALIFIER_SPACE + parent.fact.name, own])
-    found: list[v.Atom] = []
-    scopes: list[tuple[Value, Value]] = ev.get(ev.memos, ("extended scopes", None, None), [], _extended_scopes, ev)
-    for extended, added in scopes:
-        for path in paths:
-            parts = [atom for atom in reduce(ev.member, path, added) if isinstance(atom, Class)]
-            originals = reduce(ev.member, path, extended) if parts else NOTHING
+    found: list[Class] = []
+    for path in paths:
+        shared = [part for scope in _declared(ev, t.GLOBALS) for part in _classes_at(ev, scope, path)]
+        found += shared if any(part.definition is interface for part in shared) else ()
+        for module, scopes in _additions(ev).items():
+            parts = [part for scope in scopes for part in _classes_at(ev, scope, path)]
+            originals = [*reduce(ev.member, path, (ModuleValue(module),)), *parts] if parts else ()
             if any(isinstance(atom, Class) and atom.definition.is_same(interface) for atom in originals):
-                found += [part for part in parts if part.definition is not interface]
-    return v.distinct(found)
+                found += parts
+    return tuple([part for part in dict.fromkeys(found) if part.definition is not interface])
 
 
-def _extended_scopes(ev: Evaluator) -> list[tuple[Value, Value]]:
-    """Each scope that some file adds to, with what it adds."""
-    everywhere = tuple(_declared(ev, t.GLOBALS))
-    pairs: list[tuple[Value, Value]] = [
-        ((first,), (second,)) for first, second in permutations(everywhere[:_MAX_GLOBAL_PARTS], 2)
-    ]
+def _classes_at(ev: Evaluator, scope: v.Atom, path: list[str]) -> list[Class]:
+    first, *rest = path
+    return [atom for atom in reduce(ev.member, rest, _entry(ev, scope, first)) if isinstance(atom, Class)]
+
+
+def _entry(ev: Evaluator, scope: v.Atom, name: str) -> Value:
+    """What a file or a namespace itself declares."""
+    if isinstance(scope, Class):
+        return members.find(ev, scope.definition, name).value
+    return tuple(_declared(ev, name, scope.key)) if isinstance(scope, ModuleValue) else NOTHING
+
+
+def _additions(ev: Evaluator) -> dict[str, list[v.Atom]]:
+    """The `declare module` blocks of all files, by the module that each adds to."""
+    return ev.get(ev.memos, ("additions", None, None), {}, _find_additions, ev)
+
+
+def _find_additions(ev: Evaluator) -> dict[str, list[v.Atom]]:
+    found: dict[str, list[v.Atom]] = {}
     for unit in modules.units(ev, GLOBAL_MODULE):
-        for name in ev.names(unit, f.TOP):
-            if name.startswith(t.AMBIENT) and (term := ev.entry(unit, f.TOP, name)) is not None:
-                module = modules.targeted(ev.link(unit, name.removeprefix(t.AMBIENT)))
-                pairs.append((module, ev.denoted(unit, term)))
-    return pairs
+        for name in (name for name in ev.names(unit, f.TOP) if name.startswith(t.AMBIENT)):
+            module, term = ev.link(unit, name.removeprefix(t.AMBIENT)), ev.entry(unit, f.TOP, name)
+            if isinstance(module, str) and term is not None:
+                found.setdefault(module, []).extend(ev.denoted(unit, term))
+    return found
 
 
 def is_found(value: Value) -> bool:
@@ -144,7 +155,10 @@ def missing_export(ev: Evaluator, module: ModuleValue, name: str) -> Value | Non
     found = ev.member(holder, name) if holder else NOTHING
     if not is_found(found) and space == f.TYPE_SPACE:  # CommonJS exports a class as a value, and it is a type too
         found = tuple([atom for atom in ev.member((module,), written) if _makes_instances(ev, atom)])
-    return found if is_found(found) else None
+    if is_found(found):
+        return found
+    additions = (_entry(ev, scope, name) for scope in _additions(ev).get(module.key, ()))
+    return next(filter(is_found, additions), None)
 
 
 def _makes_instances(ev: Evaluator, atom: v.Atom) -> bool:

@@ -25,6 +25,10 @@ def builtin_name(atom: Atom | None) -> str:
     return atom.definition.fact.path if is_builtin and isinstance(atom, Class | Instance | Function) else ""
 
 
+def is_array(atom: Atom) -> bool:
+    return builtin_name(atom) == "Array" or is_shaped(atom, v.TUPLE)
+
+
 def is_shaped(atom: Atom, shape: str) -> bool:
     return isinstance(atom, Composite) and atom.shape == shape
 
@@ -121,13 +125,17 @@ def described_by(ev: Evaluator, atom: Atom) -> list[Function] | None:
     if isinstance(atom, Class) and atom.definition.fact.sort == f.FUNCTION:
         return [Function(atom.definition)]
     if isinstance(atom, Composite) and atom.shape == v.BOTH:
-        return next((found for each in v.union(atom.parts) if (found := calls.functions(ev, each))), [])
+        return [function for each in v.union(atom.parts) for function in calls.functions(ev, each)]
     return None
 
 
 def call(ev: Evaluator, atom: Atom, arguments: calls.Arguments) -> Value | None:
     if isinstance(atom, Composite) and atom.shape == v.BOTH and all(isinstance(a, Class) for a in v.union(atom.parts)):
         return (Composite(v.BOTH, tuple([calls.result(ev, part, arguments) for part in atom.parts])),)
+    if is_shaped(atom, v.BOTH):  # the parts of an intersection are overloads
+        functions = calls.functions(ev, atom)
+        fitting = [function for function in functions if calls.takes(ev, function, arguments)] or functions
+        return calls.function_result(ev, fitting[0], arguments) if fitting else UNKNOWN
     if not isinstance(atom, Function):
         return None
     name = builtin_name(atom)
@@ -140,9 +148,8 @@ def call(ev: Evaluator, atom: Atom, arguments: calls.Arguments) -> Value | None:
     if name == "Promise.all" and arguments.size == 1:
         lists = [_each_awaited(ev, each) for each in arguments.value(0)]
         return ev.builtin("Promise", v.union(lists))
-    if functions := described_by(ev, atom):
-        return v.union([calls.function_result(ev, function, arguments) for function in functions])
-    return None
+    declared = [each for each in declared_type(ev, atom) if calls.functions(ev, each)]
+    return calls.result(ev, tuple(declared), arguments) if declared else None
 
 
 def _each_awaited(ev: Evaluator, atom: Atom) -> Value:

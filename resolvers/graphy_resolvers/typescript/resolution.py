@@ -18,6 +18,10 @@ RING_ORDER = (*OWN_ORDER[-3:], *OWN_ORDER[:-3])
 _SPELLINGS = {
     ".js": (".ts", ".tsx", ".d.ts", ".js", ".jsx"),
     ".jsx": (".ts", ".tsx", ".d.ts", ".jsx"),
+    ".ts": (".ts", ".d.ts"),
+    ".tsx": (".tsx", ".d.ts"),
+    ".mts": (".mts", ".d.mts"),
+    ".cts": (".cts", ".d.cts"),
     ".mjs": (".mts", ".d.mts", ".mjs"),
     ".cjs": (".cts", ".d.cts", ".cjs"),
 }

@@ -24,6 +24,14 @@ def _special(ev: Evaluator, unit: Unit, operation: str, data: Any, operands: Seq
         return calls.expected_argument(
             ev, ev.value(unit, callee), calls.Arguments.at(ev, unit, arguments, keywords), data
         )
+    if operation == t.IN_MODULE:
+        module, otherwise = operands
+        found = ev.member(ev.value(unit, module), data)
+        return (
+            found
+            if any(isinstance(atom, Class | Function | v.Variable) for atom in found)
+            else ev.denoted(unit, otherwise)
+        )
     if operation == t.ASSIGNED:
         return _assigned(ev, unit, *operands)
     if operation == t.NAMED_TYPE and not v.is_known(ev.value(unit, operands[0])):
@@ -97,6 +105,9 @@ def _call(ev: Evaluator, atom: Atom, arguments: calls.Arguments) -> Value | None
 
 
 def _element(ev: Evaluator, atom: Atom, position: int | None) -> Value:
+    if isinstance(atom, v.Parameter) and any(map(objects.is_array, typelevel.settled(ev, (atom,)))):
+        index = ev.builtin("Number") if position is None else (v.Literal(position),)
+        return typelevel.computed(ev, t.LOOKUP, [(atom,), index])  # its argument will say more than its bound
     return v.union([objects.element(ev, each, position) for each in typelevel.settled(ev, (atom,))])
 
 
@@ -118,6 +129,7 @@ RULES = Rules(
     described_by=objects.described_by,
     accepts=fitting.accepts,
     reduce=typelevel.reduce,
+    calls_fallbacks=False,
     static_space=f.STATIC_SPACE,
     special_rule="value",
 )
