@@ -61,7 +61,7 @@ def _augmentations(ev: Evaluator, interface: Def) -> Value:
         found += shared if any(part.definition is interface for part in shared) else ()
         for module, scopes in _additions(ev).items():
             parts = [part for scope in scopes for part in _classes_at(ev, scope, path)]
-            originals = [*reduce(ev.member, path, (ModuleValue(module),)), *parts] if parts else ()
+            originals = [*reduce(ev.member, path, modules.targeted(module)), *parts] if parts else ()
             if any(isinstance(atom, Class) and atom.definition.is_same(interface) for atom in originals):
                 found += parts
     return tuple([part for part in dict.fromkeys(found) if part.definition is not interface])
