@@ -25,7 +25,7 @@ fi
 
 echo "== install in $here/.venv"
 make_venv "$here/.venv"
-pip install "$here"
+pip install --editable "$here"
 
 show() {
   printf '\n$ graphy'

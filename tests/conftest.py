@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+import samples
 from support import Repo, make_environment, write_files
 
 _GIT_SETTINGS = "[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n"
@@ -53,3 +54,12 @@ def install(active_site_packages):
 def project(tmp_path):
     """`project({path: text})` makes a repo, not yet eaten. A second one needs a `name`."""
     return lambda files=None, name="repo": Repo(tmp_path / name, files)
+
+
+@pytest.fixture(scope="session")
+def shop(tmp_path_factory, _isolated_session):
+    """The sample shop, eaten with its dependencies. Tests share it, so none may change it."""
+    folder = tmp_path_factory.mktemp("sample")
+    repo = Repo(folder / "shop", samples.SHOP)
+    repo.eat(site_packages=make_environment(folder / "env", samples.INSTALLED))
+    return repo

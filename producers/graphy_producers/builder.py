@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -12,6 +13,7 @@ from graphy_producers.ids import segment
 
 MAX_TEXT = 120
 MAX_SIGNATURE = 500
+_BREAK_AT_BRACKET = re.compile(r"(?<=[(\[])\s*\n\s*|,?[ \t]*\n\s*(?=[)\]])")
 MAX_DOC = 4000
 MAX_ITEMS = 24  # a literal with more distinct items than this says nothing useful about its elements
 
@@ -96,7 +98,9 @@ class Builder:
     def span(self, key: str, name: Node, whole: Node, signature: str, doc: str = "") -> None:
         row, column = whole.end_point
         line = name.start_point.row + 1
-        signature = " ".join(signature[: 4 * MAX_SIGNATURE].split())[:MAX_SIGNATURE]
+        signature = signature[: 4 * MAX_SIGNATURE]
+        signature = " ".join((_BREAK_AT_BRACKET.sub("", signature) if "\n" in signature else signature).split())
+        signature = signature[:MAX_SIGNATURE]
         self.spans[key] = (key, line, max(line, row + (column > 0)), signature, doc[:MAX_DOC])
 
     def site(self, edge: str, term: int, name: str, text: str, at: Node, flags: int = 0, alias: str = "") -> None:

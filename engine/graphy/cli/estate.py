@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-import csv
 import io
 import os
+import re
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +16,11 @@ from graphy.cli.output import print_json, print_lines
 from graphy.errors import GraphyError
 from graphy.store import home, views
 from graphy.verbs import text
-from graphy.verbs.sql import SqlResult
+from graphy.verbs.sql import SqlResult, values_of
 from graphy_producers.text import decode
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+_NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')  # some spreadsheets split at semicolons and tabs too
 
 
 def run(
@@ -65,6 +67,8 @@ def _statement(query: str | None, sql: str | None, file: str | None) -> str | No
     (source,) = given
     if source == "-":
         return decode(sys.stdin.buffer.read())
+    if source in views.VIEWS and file is None:
+        return f"FROM {source}"
     if file is None and not (os.path.isfile(source) or (source.endswith(".sql") and " " not in source)):
         return source
     try:
@@ -100,20 +104,24 @@ def _encoded(result: SqlResult, form: str, limit: int, raw: bool) -> bytes:
 
         pyarrow.parquet.write_table(table, sink, compression="zstd")
         return sink.getvalue()
-    stream = io.TextIOWrapper(sink, "utf-8", newline="", write_through=True)
-    writer = csv.writer(stream, lineterminator="\n")
-    writer.writerow([_cell(name, raw) for name in result.columns])
+    sink.write(_csv_line([_cell(name, raw) for name in result.columns]))
     for batch in table.to_batches(50_000):
-        writer.writerows(
-            zip(*[[_cell(value, raw) for value in column.to_pylist()] for column in batch.columns], strict=True)
-        )
+        columns = [[_cell(value, raw) for value in values_of(column)] for column in batch.columns]
+        sink.writelines(map(_csv_line, zip(*columns, strict=True)))
     return sink.getvalue()
 
 
-def _cell(value: Any, raw: bool) -> Any:
+def _csv_line(cells: Sequence[str]) -> bytes:
+    return ((",".join(cells) or '""') + "\n").encode()  # readers pass over an empty line
+
+
+def _cell(value: Any, raw: bool) -> str:
+    """Quoted here, since before Python 3.13 `csv` leaves a lone carriage return bare, and that starts a new row."""
     if isinstance(value, str):
-        return f"'{value}" if not raw and (value.startswith(_FORMULA_STARTS) or value.lstrip()[:1] == "=") else value
-    return to_json(value) if isinstance(value, bool | list | dict) else value
+        cell = f"'{value}" if not raw and (value.startswith(_FORMULA_STARTS) or value.lstrip()[:1] == "=") else value
+    else:
+        cell = to_json(value) if isinstance(value, bool | list | dict) else "" if value is None else str(value)
+    return '"' + cell.replace('"', '""') + '"' if _NEEDS_QUOTES.search(cell) else cell
 
 
 def _save(path: Path, data: bytes) -> None:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import io
 import os
+import re
 import sys
+from itertools import pairwise
 from typing import NoReturn
 
 BUG = 70
@@ -33,7 +35,11 @@ def _run(arguments: list[str]) -> int:
     from graphy.cli.output import print_error
     from graphy.errors import GraphyError
 
-    wants_json = "--json" in arguments or "--format=json" in arguments or "--format json" in " ".join(arguments)
+    wants_json = bool({"--json", "--format=json"} & {*arguments}) or ("--format", "json") in pairwise(arguments)
+    if arguments[:1] == ["help"]:
+        arguments = [*arguments[1:2], "--help"]
+    # A query may open with a comment, which no flag can be mistaken for: a flag's name holds no white space.
+    arguments = [f" {each}" if re.match(r"--[^=\s]*\s", each) else each for each in arguments]
     try:
         with graphy.make_context("graphy", arguments or ["--help"]) as context:
             return int(graphy.invoke(context) or 0)

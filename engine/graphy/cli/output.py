@@ -40,7 +40,7 @@ def _finite(data: Any) -> Any:
     """JSON has no NaN or infinity."""
     if isinstance(data, dict):
         return {key: _finite(value) for key, value in data.items()}
-    if isinstance(data, list):
+    if isinstance(data, list | tuple):
         return [_finite(value) for value in data]
     return None if isinstance(data, float) and not math.isfinite(data) else data
 
@@ -53,5 +53,6 @@ def print_error(error: GraphyError, wants_json: bool) -> None:
     if wants_json:
         print_json({"error": {"code": error.code, "message": error.message, "candidates": error.candidates}})
         return
-    candidates = (f"  {id}  {place}" for id, place in zip(error.candidates, error.places, strict=True))
+    width = min(90, max(map(len, error.candidates), default=0))
+    candidates = (f"  {id:{width}}  {place}" for id, place in zip(error.candidates, error.places, strict=True))
     print(_tamed("\n".join([f"graphy: {error.message}", *candidates])), file=sys.stderr)

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from graphy.eat.disk import Disk, is_folder
 from graphy.eat.languages import BY_SUFFIX, FAMILIES, UNREAD, suffix_of
+from graphy.store.home import FOLDER
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -65,6 +66,10 @@ def discover(disk: Disk, never: set[str], report: Callable[[str], None]) -> Tree
                 if is_wanted and entry.name not in _INSTALLED_FOLDERS and path not in never:
                     pending.append((path, context._replace(is_ignored=is_ignored)))
                 continue
+            if is_folder(entry):  # a link, and what it leads to inside the repo is read under its own name
+                if _leaves_repo(disk, path, entry.name) and not _is_ignored(path, context):
+                    tree.outside.append(path)
+                continue
             owners = [name for name, matches in manifest_patterns.items() if matches(entry.name)]
             if suffix == ".txt" and folder.rpartition("/")[2] == "requirements":
                 owners = [name for name, matches in manifest_patterns.items() if matches("requirements.txt")]
@@ -81,6 +86,12 @@ def discover(disk: Disk, never: set[str], report: Callable[[str], None]) -> Tree
     for paths in (*tree.sources.values(), *tree.manifests.values(), tree.outside):
         paths.sort()
     return tree
+
+
+def _leaves_repo(disk: Disk, link: str, name: str) -> bool:
+    """A link to installed packages is expected to, and is not worth a word."""
+    is_installed = name in _INSTALLED_FOLDERS or os.path.exists(disk.full(f"{link}/pyvenv.cfg"))
+    return not is_installed and name != FOLDER and os.path.isabs(disk.resolve(link))
 
 
 def _entered(disk: Disk, prefix: str, names: set[str], context: _Context) -> _Context:

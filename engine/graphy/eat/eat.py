@@ -10,7 +10,7 @@ from typing import Any
 
 from graphy.eat import environment, update
 from graphy.eat.disk import Disk
-from graphy.eat.options import RINGS
+from graphy.eat.options import RINGS, resolve
 from graphy.eat.report import report
 from graphy.eat.state import Layout
 from graphy.eat.work import Progress
@@ -56,7 +56,9 @@ def eat(
         raise GraphyError(
             "unwritable", f"cannot write the estate: {cause}; mend that and run `graphy eat` again"
         ) from None
-    return report(done, problems, time.perf_counter() - started)
+    in_force = resolve(disk, chosen, lambda problem: None)  # the build has reported any
+    problems += [f"the repo has no package {name}" for name in _absent(done.layout, in_force.packages)]
+    return report(done, in_force, problems, time.perf_counter() - started)
 
 
 def _given(
@@ -92,10 +94,17 @@ def _provision(disk: Disk, report_problem: Callable[[str], None]) -> None:
 
 
 def _check_packages(layout: Layout, packages: Sequence[str]) -> None:
-    places = [record.place for record in layout.records.values() if record.place.origin == OWN]
-    for name in packages:
+    if absent := _absent(layout, packages):
+        raise GraphyError(
+            "no-such-package", f"the repo has no package {absent[0]}; `graphy eat --reset` reads them all"
+        )
+
+
+def _absent(layout: Layout, packages: Sequence[str]) -> list[str]:
+    places = [record.place for record in layout.records.values() if record.place.origin == OWN] if packages else []
+
+    def is_there(name: str) -> bool:
         prefix = name.replace("/", ".").strip(".") + "."
-        if not any(f"{place.dotted}.".startswith(prefix) or place.corpus.endswith(f"+{name}") for place in places):
-            raise GraphyError(
-                "no-such-package", f"the repo has no package {name}; `graphy eat` without --package reads them all"
-            )
+        return any(f"{place.dotted}.".startswith(prefix) or place.corpus.endswith(f"+{name}") for place in places)
+
+    return [name for name in packages if not is_there(name)]

@@ -51,7 +51,7 @@ def _settings(disk: Disk, report: Callable[[str], None]) -> dict[str, Any]:
         file, text = "pyproject.toml", disk.text("pyproject.toml") or ""
     try:
         table = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
+    except (ValueError, RecursionError) as error:
         report(
             f"{file} cannot be parsed: {str(error).replace('at end of document', f'at line {len(text.splitlines())}')}"
         )

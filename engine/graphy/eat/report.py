@@ -5,6 +5,7 @@ from __future__ import annotations
 import shlex
 from collections import Counter
 
+from graphy.eat.options import Options
 from graphy.eat.state import OK
 from graphy.eat.update import Update
 from graphy.store.index import Index, Node
@@ -16,7 +17,7 @@ _BY_FILE = "SELECT file, count(*) AS definitions FROM nodes WHERE origin = 'own'
 _CROSSINGS = "SELECT a.corpus, n.corpus, count(*) FROM adj a JOIN nodes n ON a.dst = n.id WHERE a.corpus <> n.corpus GROUP BY ALL ORDER BY 3 DESC"  # noqa: E501
 
 
-def report(done: Update, problems: list[str], seconds: float) -> EatResult:
+def report(done: Update, options: Options, problems: list[str], seconds: float) -> EatResult:
     layout, manifest = done.layout, done.generation.manifest
     records = [record for record in layout.records.values() if record.place.origin != PRELUDE]
     own = [record for record in records if record.place.origin == OWN]
@@ -30,6 +31,7 @@ def report(done: Update, problems: list[str], seconds: float) -> EatResult:
     for part in manifest["parts"].values():
         totals.update(part["rows"])
     dependencies = [shard.corpus for shard in layout.shards if shard.origin == RING]
+    narrowing = {"packages": list(options.packages), "ring": options.ring}
     troubled = [
         FileRow(file=place.file, origin=place.origin, status=content.status, problem=content.problem)
         for _, place, content, _, _ in records
@@ -46,6 +48,7 @@ def report(done: Update, problems: list[str], seconds: float) -> EatResult:
         ring_files=len(records) - len(own),
         dependencies=dependencies,
         environment=layout.findings.environment if any(r.place.language == "python" for r in own) else "",
+        options={name: value for name, value in narrowing.items() if value not in ("all", [])},
         nodes=totals["nodes"],
         edges=totals["adj"],
         labels=totals["labels"],

@@ -89,6 +89,8 @@ def _type_of(column: str) -> str:
 
 def select(connection: duckdb.DuckDBPyConnection, query: str) -> Any:
     """The query's rows as an Arrow table."""
+    if re.search(r"[\ud800-\udfff\0]", query):
+        raise GraphyError("bad-query", "the query is not UTF-8 text")
     try:
         functions = _table_functions(connection, query)
         if refused := sorted(functions - _TABLE_FUNCTIONS):
@@ -111,7 +113,9 @@ def _table_functions(connection: duckdb.DuckDBPyConnection, query: str) -> set[s
     except RecursionError:
         raise GraphyError("bad-query", "the query is nested too deeply") from None
     if tree.get("error"):
-        raise GraphyError("refused", f"SQL can read the estate only, with one SELECT: {tree.get('error_message')}")
+        is_pivot = re.search(r"\bpivot\b", query, re.IGNORECASE)
+        why = "a PIVOT must list its values, as in `ON kind IN ('func', 'class')`" if is_pivot else "this is not one"
+        raise GraphyError("refused", f"SQL can read the estate only, with one SELECT, and {why}")
     names, pending = set(), [tree]
     while pending:
         item = pending.pop()

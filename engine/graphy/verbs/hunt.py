@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from fnmatch import fnmatchcase
 
 from graphy.eat.freshness import View
 from graphy.errors import GraphyError
@@ -32,5 +33,7 @@ def hunt(view: View, text: str, limit: int) -> HuntResult:
 def _rank(node: Node, text: str) -> int | None:
     name = ".".join(node.dotted.split(".")[-1 - text.count(".") :]) if "." in text else node.name
     folded, wanted = name.casefold(), text.casefold()
+    if "*" in text or "?" in text:
+        return _MATCHES.index("part") if fnmatchcase(folded, wanted) else None
     tests = (name == text, folded == wanted, folded.startswith(wanted), wanted in folded)
     return tests.index(True) if any(tests) else None

@@ -94,10 +94,7 @@ def _result(
         corpus, is_node, _ = reached[node.id].via.partition("://")
         if is_node and corpus != node.corpus:
             crossed.setdefault((corpus, node.corpus), []).append(node)
-    crossings = [
-        Crossing(from_corpus=start, to_corpus=end, count=len(ends), chain=search.chain(reached, _telling(ends).id))
-        for (start, end), ends in first(list(crossed.items()), limit)
-    ]
+    crossings = [_crossing(reached, start, end, ends) for (start, end), ends in first(list(crossed.items()), limit)]
     return ReachResult(
         rows=[search.hop_row(index, reached, node.id) for node in first(nodes, limit)],
         seeds=seeds,
@@ -118,6 +115,9 @@ def _result(
     )
 
 
-def _telling(nodes: list[Node]) -> Node:
-    """Code that uses something says more than a module that imports it."""
-    return next((node for node in nodes if node.kind != "module"), nodes[0])
+def _crossing(reached: Reached, start: str, end: str, nodes: list[Node]) -> Crossing:
+    """A sure chain says more than an uncertain one, and code that uses something more than a module that imports it."""
+    telling = min(nodes, key=lambda node: (reached[node.id].is_uncertain, node.kind == "module")).id
+    certainty = "may" if reached[telling].is_uncertain else "sure"
+    chain = search.chain(reached, telling)
+    return Crossing(from_corpus=start, to_corpus=end, count=len(nodes), chain=chain, certainty=certainty)

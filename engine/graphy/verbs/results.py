@@ -73,6 +73,7 @@ class Crossing(TypedDict):
     to_corpus: str
     count: int
     chain: list[str]
+    certainty: str  # of that chain
 
 
 class KeptWalk(TypedDict):
@@ -195,6 +196,7 @@ class EatResult(Result[FileRow]):
     ring_files: int
     dependencies: list[str]
     environment: str
+    options: dict[str, Any]  # those in force that narrow what is read, whether given, remembered or set in a file
     nodes: int
     edges: int
     labels: int

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, cast
 
 from graphy.eat.freshness import View
+from graphy.errors import GraphyError
 from graphy.verbs.results import Result, envelope
 
 if TYPE_CHECKING:
@@ -46,8 +47,23 @@ class SqlResult:
         return self._table.__arrow_c_stream__(requested_schema)
 
     def _first(self, limit: int) -> list[dict[str, Any]]:
-        rows: list[dict[str, Any]] = self._table.slice(0, limit or None).to_pylist()
-        return rows
+        columns = map(values_of, self._table.slice(0, limit or None).columns)
+        return [dict(zip(self.columns, row, strict=True)) for row in zip(*columns, strict=True)]
+
+
+def values_of(column: pyarrow.Array) -> list[Any]:
+    """As Python values. A time that Python cannot hold, such as one in nanoseconds, comes as text."""
+    values: list[Any]
+    try:
+        values = column.to_pylist()
+    except (ValueError, OverflowError):
+        try:
+            values = column.cast("string").to_pylist()
+        except (ValueError, NotImplementedError):
+            raise GraphyError(
+                "bad-query", f"a value of type {column.type} cannot be shown; cast it to VARCHAR"
+            ) from None
+    return values
 
 
 def sql(view: View, query: str) -> SqlResult:

@@ -11,7 +11,8 @@ from graphy.verbs.results import interest
 from graphy.verbs.steps import Steps
 
 _MAX_CANDIDATES = 30
-_PLACE = re.compile(r"(?P<file>.+?)(?::(?P<line>\d+))?(?::\d+)?")
+_PLACE = re.compile(r"(?P<file>.+?)(?::(?P<line>\d+))?(?::\d+)?:?")
+_QUALIFIED = re.compile(r"(?P<module>[^:]+):(?P<name>[^\W\d][\w.]*)(?:\(\))?")  # as an entry point is written
 
 
 def resolve(index: Index, symbol: str) -> Node:
@@ -27,16 +28,24 @@ def resolve(index: Index, symbol: str) -> Node:
 
 
 def unknown(index: Index, symbol: str) -> UnknownSymbol:
-    close = near(index, symbol)
-    hint = "these names are near" if close else "`graphy hunt TEXT` searches by part of a name"
+    place = _PLACE.fullmatch(symbol)
+    if place and place["line"] and (close := _at_place(index, place["file"])):
+        hint = f"the file has lines 1 to {max(node.end_line for node in close):,}"
+    elif close := _modules_below(index, symbol):
+        hint = "it is a folder with no module of its own; name one of those in it"
+    else:
+        close = near(index, symbol)
+        hint = "these names are near" if close else "`graphy hunt TEXT` searches by part of a name"
     ids, places = [node.id for node in close], [f"{node.file}:{node.line}" for node in close]
     return UnknownSymbol("unknown-symbol", f"no definition goes by {symbol or 'an empty name'}; {hint}", ids, places)
 
 
 def matches(index: Index, symbol: str) -> list[Node]:
-    symbol = symbol.strip()
+    symbol = symbol.strip().strip("`")
     if "://" in symbol:
         return [node] if (node := index.node(symbol)) else []
+    if (qualified := _QUALIFIED.fullmatch(symbol)) and (modules := matches(index, qualified["module"])):
+        return _follow(index, [node for node in modules if node.kind == "module"], qualified["name"].split("."))
     names = symbol.removesuffix("()").split(".")
     if "::" in symbol:  # as pytest prints a test
         file, *names = symbol.partition("[")[0].split("::")
@@ -44,7 +53,7 @@ def matches(index: Index, symbol: str) -> list[Node]:
     by_name = _by_name(index, names) if all(names) and "/" not in symbol else []
     if by_name and by_name[0].origin == "own":
         return by_name
-    return _at_place(index, symbol) or by_name
+    return _at_place(index, symbol) or by_name or _of_folder(index, symbol)
 
 
 def near(index: Index, symbol: str) -> list[Node]:
@@ -64,6 +73,33 @@ def near(index: Index, symbol: str) -> list[Node]:
     owner = f".{outer[-1]}." if outer else ""
     close.sort(key=lambda n: (n.origin != "own", owner not in f".{n.dotted}", -likeness[n.name.lower()], interest(n)))
     return close[:5]
+
+
+def _modules_below(index: Index, symbol: str, most: int = 5) -> list[Node]:
+    """The modules in a folder, which is given as a path or as a dotted name. The shallowest come first."""
+    folder = (
+        posixpath.normpath(symbol.replace("\\", "/")) if "/" in symbol or "\\" in symbol else symbol.replace(".", "/")
+    )
+    inside = [
+        node
+        for node in index.containing(folder.rpartition("/")[2] or "://module/")
+        if node.kind == "module" and f"/{folder}/" in f"/{node.file}"
+    ]
+    return sorted(_own_first(inside), key=lambda node: (node.dotted.count("."), interest(node)))[: most or None]
+
+
+def _of_folder(index: Index, symbol: str) -> list[Node]:
+    """A package's folder means the module that carries its name."""
+    if "/" not in symbol and "\\" not in symbol:
+        return []
+    folder = "/" + posixpath.normpath(symbol.replace("\\", "/"))
+    return [
+        node
+        for node in _modules_below(index, symbol, most=0)
+        if f"/{posixpath.dirname(node.file)}".endswith(folder)
+        and node.name == posixpath.basename(folder)
+        and not posixpath.basename(node.file).startswith(f"{node.name}.")
+    ]
 
 
 def _own_first(nodes: list[Node]) -> list[Node]:

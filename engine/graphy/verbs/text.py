@@ -73,6 +73,10 @@ def eat(result: EatResult) -> list[str]:
     read = [f"{count:,} {_LANGUAGES.get(language, language)}" for language, count in result.files.items()]
     files = "file" if sum(result.files.values()) == 1 else "files"
     lines = [f"Read {' and '.join(read) or 'no source'} {files} in {result.root}"]
+    if result.options:
+        flags = [f"--package {name}" for name in result.options.get("packages", ())]
+        flags += [f"--ring {ring}"] if (ring := result.options.get("ring")) else []
+        lines.append(f"Narrowed by {' '.join(flags)}; `graphy eat --reset` forgets the flags of earlier eats")
     if result.dependencies or result.environment:
         packages = f"{_count(len(result.dependencies), 'package')}, {_count(result.ring_files, 'file')}"
         packages += f" ({result.cached:,} from the cache)" if result.cached else ""
@@ -160,6 +164,7 @@ def reach(result: ReachResult, inward: bool, in_full: bool) -> list[str]:
             ends, ids = [crossing["from_corpus"], crossing["to_corpus"]], crossing["chain"]
             user, used = ends[::-1] if inward else ends
             lines.append(f"  {user} uses {used} ({crossing['count']:,}): {_chain(ids[::-1] if inward else ids, True)}")
+            lines[-1] += " [may]" * (crossing["certainty"] == "may")
         lines += _rest(len(crossings), result.crossings_total, " crossings")
     if result.rows:
         rows = ((str(r["hop"]), r["dotted"], _place(r), _how(r, inward, in_full)) for r in result.rows)

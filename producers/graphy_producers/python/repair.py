@@ -58,6 +58,7 @@ def with_brackets_closed(text: str) -> str:
     insertions: list[tuple[int, str]] = []
     closers: list[str] = []
     line_start = code_end = 0
+    has_colon = False  # outside brackets, on this logical line
     for token in _TOKENS.finditer(text):
         kind = token.lastgroup
         if kind == "open":
@@ -67,15 +68,17 @@ def with_brackets_closed(text: str) -> str:
         elif kind == "quote":
             insertions.append((token.end(), token["quote"]))
         if kind in ("statement", "newline"):
-            if closers and kind == "statement":
-                ending = ": pass" if _HEADER.match(text, line_start) else ""
+            lacks_colon = not has_colon and code_end > line_start and _HEADER.match(text, line_start)
+            if kind == "statement" if closers else lacks_colon:
+                ending = ": pass" if lacks_colon else ""
                 filler = " _" if text[code_end - 1] in ":=.+-*/%|&<>" else ""
                 insertions.append((code_end, filler + "".join(reversed(closers)) + ending))
                 closers.clear()
             if not closers:
-                line_start = token.end()
+                line_start, has_colon = token.end(), False
         elif not token[0].startswith("#"):
             code_end = token.end()
+            has_colon |= not (kind or closers) and ":" in token[0].replace(":=", "")
     pieces, done = [], 0
     for position, insertion in insertions:
         pieces += [text[done:position], insertion]

@@ -81,9 +81,10 @@ class Environment:
                     package.files.setdefault(spelled, (root, path))
         return package
 
-    def version(self, name: str) -> str | None:
+    def version(self, name: str, root: str) -> str | None:
         named = [each for each in self._distributions if import_name(each[1].partition("-")[0]) == name.lower()]
-        owners = named or self._owners.get(name, [])
+        claimants = named or self._owners.get(name, [])
+        owners = [(site, entry) for site, entry in claimants if site == root] or claimants  # an editable's is elsewhere
         versions = {entry.rpartition(".")[0].split("-")[1] for _, entry in owners if "-" in entry}
         return versions.pop() if len(versions) == 1 else None
 

@@ -170,7 +170,8 @@ class Locator:
             if len(real_siblings or undeclared) > 1:
                 return (reasons.AMBIGUOUS_MODULE, name)
             portions = undeclared
-        return trees.merge(self.modules, portions) if portions else (reasons.NOT_INSTALLED, name)
+        missing = reasons.NO_SUCH_MODULE if name == "conftest" else reasons.NOT_INSTALLED  # no package provides it
+        return trees.merge(self.modules, portions) if portions else (missing, name)
 
     def _elsewhere_in_repo(self, name: str, folder: str, declared: bool) -> list[Target]:
         """A package among tests is only for the tests around it."""
@@ -219,7 +220,7 @@ class Locator:
             shown = file if root == package.root else posixpath.relpath(on_disk, package.root)
             self._waiting.append(Source(keys[path], on_disk, place._replace(file=shown, twin=twin)))
             if f"/{place.corpus}" not in self._shards:
-                version = self._environment.version(name)
+                version = self._environment.version(name, package.root)
                 self._shards[f"/{place.corpus}"] = Shard(place.corpus, "python", version, RING, package.root or ".")
         return self.modules[_RING].children.get(name) if _RING in self.modules else None
 

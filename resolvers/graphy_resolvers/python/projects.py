@@ -62,7 +62,7 @@ def read_projects(disk: Disk, manifests: Sequence[str], report: Callable[[str], 
         project.is_marked |= name in _MARKERS
         try:
             _READERS.get(posixpath.splitext(name)[1], _read_ini)(project, text)
-        except (tomllib.TOMLDecodeError, configparser.Error) as error:
+        except (ValueError, RecursionError, configparser.Error) as error:
             report(f"{path} cannot be parsed: {_with_line(error, text)}")
     return projects
 
@@ -94,7 +94,9 @@ def _read_pyproject(project: Project, text: str) -> None:
     project.name = "".join(_strings(_at(data, "project.name") or _at(tool, "poetry.name"))) or project.name
     project.requirements += _strings(_at(data, "project.dependencies"))
     project.requirements += _poetry_requirements(_table(tool, "poetry.dependencies"))
-    for groups in (_table(data, "project.optional-dependencies"), _table(data, "dependency-groups")):
+    project.optional_requirements += _poetry_requirements(_table(tool, "poetry.dev-dependencies"))
+    for key in ("project.optional-dependencies", "dependency-groups", "tool.pdm.dev-dependencies"):
+        groups = _table(data, key)
         project.optional_requirements += [item for group in groups.values() for item in _strings(group)]
     project.optional_requirements += _strings(_at(tool, "uv.dev-dependencies"))
     for group in _table(tool, "poetry.group").values():
@@ -169,7 +171,9 @@ def _read_setup(project: Project, text: str) -> None:
 
 
 def _read_ini(project: Project, text: str) -> None:
-    ini = configparser.ConfigParser(interpolation=None, strict=False, allow_no_value=True)
+    ini = configparser.ConfigParser(
+        interpolation=None, strict=False, allow_no_value=True, inline_comment_prefixes=("#",)
+    )
     ini.read_string(text)
 
     def lines(section: str, option: str) -> list[str]:
