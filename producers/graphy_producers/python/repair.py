@@ -18,6 +18,7 @@ _TOKENS = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _HEADER = re.compile(r"\s*(?:async|def|class|if|elif|while|for|with)\b")
+_OPEN_END = re.compile(r"(?:[=+\-/%|&<>]|(?<!import )(?<!import)\*|(?:[^\W\d]\w*|[)\]'\"])\.)\Z")  # wants an operand
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _DEEP_INDENT = re.compile(rf"\n[ \t]{{{MAX_INDENTS}}}")
 _BLOCK_OPENER = re.compile(r"^([ \t]*)\S[^\n]*:[ \t]*(?:#[^\n]*)?$", re.MULTILINE)
@@ -69,9 +70,10 @@ def with_brackets_closed(text: str) -> str:
             insertions.append((token.end(), token["quote"]))
         if kind in ("statement", "newline"):
             lacks_colon = not has_colon and code_end > line_start and _HEADER.match(text, line_start)
-            if kind == "statement" if closers else lacks_colon:
+            is_cut_short = code_end > line_start and _OPEN_END.search(text, max(line_start, code_end - 40), code_end)
+            if kind == "statement" if closers else lacks_colon or is_cut_short:
                 ending = ": pass" if lacks_colon else ""
-                filler = " _" if text[code_end - 1] in ":=.+-*/%|&<>" else ""
+                filler = " _" if is_cut_short or (closers and text[code_end - 1] == ":") else ""
                 insertions.append((code_end, filler + "".join(reversed(closers)) + ending))
                 closers.clear()
             if not closers:

@@ -92,7 +92,21 @@ def test_long_and_deep_code_below_the_limits_is_read(project, text):
     assert repo.column("SELECT DISTINCT dst FROM adj WHERE edge_type = 'calls'") == ["app://func/app.work"]
 
 
-@pytest.mark.parametrize("broken", ["x = call(1,", "def half(a,", "text = 'open", "if x", "class A", "for x in y", "x = y.", "import", "x = = 1", "<<<<<<< HEAD"])
+@pytest.mark.parametrize(
+    "broken",
+    [
+        "x = call(1,",
+        "def half(a,",
+        "text = 'open",
+        "if x",
+        "class A",
+        "for x in y",
+        "x = y.",
+        "import",
+        "x = = 1",
+        "<<<<<<< HEAD",
+    ],
+)
 def test_a_syntax_error_costs_neither_what_is_before_it_nor_what_is_after(project, broken):
     repo = project({"app.py": f"def before(): ...\n{broken}\ndef after():\n    before()\n"})
     (row,) = repo.eat().rows
