@@ -7,6 +7,7 @@ import sys
 import sysconfig
 import tempfile
 import textwrap
+import time
 from pathlib import Path
 
 import graphy
@@ -38,6 +39,15 @@ def make_environment(prefix, files=None):
     write_files(prefix, {"pyvenv.cfg": "include-system-site-packages = false\n"})
     write_files(site_packages, files or {})
     return site_packages
+
+
+def wait_until(condition):
+    """Returns what the condition gave."""
+    deadline = time.monotonic() + TIMEOUT
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return result
 
 
 def ids(result):

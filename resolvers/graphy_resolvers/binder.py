@@ -41,6 +41,7 @@ class Binder:
         file.add_nodes(spans)
         file.add_sites(sites)
         file.rows.reads.extend(ev.end_file())
+        unit.values.clear()  # other files ask for few of them, and the memory is better used again
         if ev.terms_loaded < _MAX_TERMS_LOADED:
             self._evaluators[rules.family] = ev
         return file.rows

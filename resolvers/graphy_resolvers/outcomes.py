@@ -30,13 +30,20 @@ class Outcome(NamedTuple):
 
 
 _NO_USE = Outcome(())
+_UNKNOWN_RECEIVER = Outcome((), None, reasons.UNKNOWN_RECEIVER)
+_SILENT = f.IMPLICIT | f.OPTIONAL  # sites that give no label
 _LOCAL_FORMS = frozenset({f.JOIN, f.NARROW, f.DECLARED, f.ELEMENT, f.TUPLE, f.BUILTIN})
 Closures = frozenset[tuple[str, str]] | None  # the nested functions that a site may call; None for all of them
+_NO_CLOSURES: Closures = frozenset()
 
 
 def outcome(ev: Evaluator, unit: Unit, edge_type: str, term: int, flags: int) -> Outcome:
-    denoted = ev.denoted(unit, term)
     form, _, *operands = unit.terms[term]
+    # The receiver comes first, so that a loop is entered at its slot and gone round once in full.
+    receivers = ev.value(unit, operands[0]) if form == f.MEMBER else v.NOTHING
+    if len(receivers) == 1 and type(receivers[0]) is Unknown:
+        return _NO_USE if flags & _SILENT else _UNKNOWN_RECEIVER
+    denoted = ev.denoted(unit, term)
     if edge_type == "calls" and form == f.APPLY and not all(isinstance(a, Class) for a in ev.value(unit, operands[0])):
         denoted = v.UNKNOWN  # a table of handlers can be changed from anywhere
     if not denoted:
@@ -44,10 +51,12 @@ def outcome(ev: Evaluator, unit: Unit, edge_type: str, term: int, flags: int) ->
     closures: Closures = None
     if len(denoted) == 1 and type(denoted[0]) in (Unknown, External):
         rule = ""
+    elif len(receivers) == 1:
+        rule, closures = _rule_by_receiver(receivers), None if ev.rules.follows_closures else _NO_CLOSURES
     else:
         rule = "import" if edge_type == "imports" and form == f.SPECIAL else _rule(ev, unit, term)
         if edge_type == "calls" and not ev.rules.follows_closures:
-            closures = _named_in_place(unit, term) if form == f.DEFINED or form in _LOCAL_FORMS else frozenset()
+            closures = _named_in_place(unit, term) if form == f.DEFINED or form in _LOCAL_FORMS else _NO_CLOSURES
     question = (denoted, edge_type, flags, rule, closures)  # many sites in many files ask the same one
     return ev.get(ev.outcomes, question, _NO_USE, _outcome, ev, *question)
 
@@ -81,17 +90,20 @@ def _rule(ev: Evaluator, unit: Unit, term: int) -> str:
     while form == f.JOIN and len(operands) == 1 and operands[0] < term:
         form, payload, *operands = unit.terms[term := operands[0]]
     if form == f.MEMBER:
-        first = None
-        for first in ev.value(unit, operands[0]):
-            if type(first) is not Unknown:
-                break
-        if isinstance(first, (Class, Instance)) and first.mode == v.RECEIVER:
-            return "self"
-        return _RULE_BY_RECEIVER.get(type(first), "receiver")
+        return _rule_by_receiver(ev.value(unit, operands[0]))
     if form == f.NAME:
         entry = ev.entry(unit, f.TOP, payload)
         return "star" if entry is None else "import" if unit.terms[entry][0] in (f.IMPORT, f.MEMBER) else "scope"
     return ev.rules.special_rule if form == f.SPECIAL else _RULE_BY_FORM.get(form, "value")
+
+
+def _rule_by_receiver(receivers: Value) -> str:
+    for atom in receivers:
+        if isinstance(atom, (Class, Instance)) and atom.mode == v.RECEIVER:
+            return "self"
+        if type(atom) is not Unknown:
+            return _RULE_BY_RECEIVER.get(type(atom), "receiver")
+    return "receiver"
 
 
 _RULE_BY_RECEIVER: dict[type, str] = {ModuleValue: "import", v.Super: "super", Class: "class"}
@@ -203,7 +215,7 @@ class _Site:
         return bool(is_closure) and (definition.unit.key, definition.key) not in (self.closures_in_reach or ())
 
     def _use(self, atom: Function | Variable | Class, rule: str, is_sure: bool) -> None:
-        if isinstance(atom, Function) and self._has_escaped(atom.definition):
+        if isinstance(atom, Function) and self.edge_type == "calls" and self._has_escaped(atom.definition):
             self.misses.append((None, reasons.UNKNOWN_VALUE))
             return
         if isinstance(atom, Class) and atom.mode != v.EXACT:
@@ -252,7 +264,7 @@ class _Site:
             edges = [e if is_one_variable and e is edges[0] else e._replace(is_sure=False) for e in edges]
         if len(edges) > 1:
             edges = _merged(edges)
-        if not misses or self.flags & (f.IMPLICIT | f.OPTIONAL):
+        if not misses or self.flags & _SILENT:
             return Outcome(tuple(edges))
         literal, reason = next((miss for miss in misses if miss[1] not in reasons.SETTLED), misses[0])
         return Outcome(tuple(edges), literal, reason)
