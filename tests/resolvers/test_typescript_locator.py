@@ -279,3 +279,9 @@ def test_editing_a_body_rebinds_only_that_file(project):
     repo.eat()
     repo.write("x.ts", "\n\nexport function f(): number { const a = [2]; return a[0]; }")
     assert set(repo.eat().rebound) == {"x.ts"}
+
+
+def test_a_package_of_a_larger_checkout_finds_what_is_installed_above_it(project):
+    outer = project(installed("dep", {"index.js": F}))
+    inner = project({"a.ts": calling("dep")}, name=f"{outer.root.name}/packages/app")
+    assert reached(inner, "a.ts") == "index.js"

@@ -146,7 +146,7 @@ def _define(w: Walk, holder: Holder, node: Node, name_node: Node, source: Node, 
             class_body(w, held, key, doc)
         else:
             receiver = prototypes.receiver_of(w, holder) if holder.key else Receiver(own_exports(w))
-            function(w, held, key, Context(receiver=None if name[0].isupper() else receiver), doc)
+            function(w, held, key, Context(receiver=None if name[:1].isupper() else receiver), doc)
         return w.defined(key)
     is_static = w.body.outer is None and held.type in ("identifier", "member_expression", "assignment_expression")
     if not is_static and holder.key:

@@ -132,7 +132,7 @@ def _element(w: Walk, node: Node, expected: int) -> int:
     """A component's tag is a use of it, and the framework calls it. A lower-case tag is only a string."""
     name = node.child_by_field_name("name")
     properties = f.NO_TERM
-    if name and (name.type == "member_expression" or (name.type == "identifier" and not w.text(name)[0].islower())):
+    if name and (name.type == "member_expression" or (name.type == "identifier" and not w.text(name)[:1].islower())):
         component = use(w, name, "references")
         at = name.child_by_field_name("property") or name
         w.site("calls", w.body.unnarrowed(component), w.text(at), w.brief(name), at, f.IMPLICIT)

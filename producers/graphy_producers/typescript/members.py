@@ -154,7 +154,10 @@ class Members:
                 function(w, held, key, Context(declared, receiver=w.receiver), doc)
                 return
             declared = w.type(annotation) if annotation else jsdoc.tags(w, doc).declared()
+            start = len(w.sites)
             value = self._initial_value(source, declared)
+            if not space:
+                self._run_when_built(key, start)
             value = value if "readonly" in tokens else w.widened(value)
         if annotation or declared:
             w.amend(key, value=declared)
@@ -164,6 +167,13 @@ class Members:
             field.values.append(value)
         else:
             w.amend(key, value=value)
+
+    def _run_when_built(self, key: str, start: int) -> None:
+        """Building an instance runs its fields' initialisers, so the class makes their calls too."""
+        sites = self.w.sites
+        for owner, edge, term, name, text, line, column, flags, alias in sites[start:]:
+            if owner == key and edge == "calls":
+                sites.append((self.key, edge, term, name, text, line, column, flags | f.IMPLICIT, alias))
 
     def _initial_value(self, source: Node | None, declared: int) -> int:
         if not source:

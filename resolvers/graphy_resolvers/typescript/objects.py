@@ -116,7 +116,9 @@ def declared_type(ev: Evaluator, function: Function) -> Value:
 def _is_type(atom: Atom) -> bool:
     if isinstance(atom, Function):
         return not atom.definition.fact.flags & f.ANNOTATED
-    return isinstance(atom, Instance) or is_shaped(atom, v.BOTH)
+    if isinstance(atom, Composite) and atom.shape == v.BOTH:  # no part may lead back to the function
+        return all(_is_type(each) for each in v.union(atom.parts) if isinstance(each, Function))
+    return isinstance(atom, Instance)
 
 
 def described_by(ev: Evaluator, atom: Atom) -> list[Function] | None:

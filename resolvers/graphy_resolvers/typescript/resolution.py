@@ -56,6 +56,8 @@ class Resolver:
         self._disk = disk
         self._manifests = manifests
         self._own = own
+        # What is eaten may be one package of a larger checkout, whose dependencies are installed further up.
+        self._around_repo = list(upward(disk.resolve("..")))
 
     def resolve(self, folder: str, specifier: str, is_own: bool) -> str | None:
         """A source file, which need not be one that is read."""
@@ -77,7 +79,7 @@ class Resolver:
 
     def installed(self, folder: str, name: str) -> str | None:
         """The real folder of a package that this folder can import."""
-        for above in (*upward(folder), PROVISIONED):
+        for above in (*upward(folder), *self._around_repo, PROVISIONED):
             path = joined(above, f"node_modules/{name}")
             if posixpath.basename(above) != "node_modules" and self._manifests.is_folder(path):
                 return self._disk.resolve(path)
