@@ -102,6 +102,7 @@ def test_long_and_deep_code_below_the_limits_is_read(project, text):
         "class A",
         "for x in y",
         "x = y.",
+        "x =",
         "import",
         "x = = 1",
         "<<<<<<< HEAD",

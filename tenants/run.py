@@ -1,0 +1,97 @@
+"""Rebuilds a tenant from pinned versions in a scratch folder, and checks its answers. See README.md here."""
+
+import argparse
+import json
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import tarfile
+import tempfile
+import tomllib
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+PIP = (sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check")
+GRAPHY = (sys.executable, "-P", "-m", "graphy")
+TIMEOUT = 1800
+
+
+def run(*command, cwd, env=None):
+    streams = {"stdin": subprocess.DEVNULL, "capture_output": True, "encoding": "utf-8"}
+    return subprocess.run(list(map(str, command)), cwd=cwd, env=env, timeout=TIMEOUT, **streams)
+
+
+def must(*command, **options):
+    done = run(*command, **options)
+    if done.returncode:
+        sys.exit(f"{shlex.join(done.args)} failed:\n{done.stderr[-2000:]}")
+    return done.stdout
+
+
+def fetch(tenant, work):
+    """The tenant's source: a release's sdist, or else a copy of this checkout."""
+    source = work / "source"
+    if "sdist" in tenant:
+        name = tenant["sdist"].partition("=")[0]
+        must(*PIP, "download", "--no-deps", "--no-binary", name, "--dest", "download", tenant["sdist"], cwd=work)
+        (archive,) = (work / "download").iterdir()
+        with tarfile.open(archive) as tar:
+            tar.extractall(source, filter="data")
+        (root,) = source.iterdir()
+        return root
+    listed = must("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=HERE.parent)
+    for path in (path for path in listed.split("\0") if (HERE.parent / path).is_file()):
+        (source / path).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(HERE.parent / path, source / path)
+    return source
+
+
+def faults(question, root, env=None):
+    """How graphy's answer differs from the one that the tenant records."""
+    done = run(*GRAPHY, *question["ask"], "--json", "--limit", "0", cwd=root, env=env)
+    if done.returncode != question.get("exit", 0):
+        yield f"exit code {done.returncode}: {(done.stderr or done.stdout)[:300].strip()}"
+        return
+    rows = json.loads(done.stdout).get("rows", [])
+    found = [row.get("id") or " ".join(map(str, row.values())) for row in rows]
+    if found != question.get("exactly", found):
+        yield f"the answer is {found[:20]}"
+    yield from (f"lacks {row}" for row in question.get("has", ()) if row not in found)
+    yield from (f"has {row}" for row in question.get("lacks", ()) if row in found)
+
+
+def check(name, work):
+    tenant = tomllib.loads((HERE / f"{name}.toml").read_text("utf-8"))
+    print(f"== {name}: fetching into {work}", flush=True)
+    root, site = fetch(tenant, work), work / "site-packages"
+    wheels = ("--no-deps", "--only-binary", ":all:", "--no-compile")
+    must(*PIP, "install", *wheels, "--target", site, *tenant["requirements"], cwd=work)
+    env = os.environ | {"GRAPHY_HOME": str(work / "graphy-home")}
+    print(must(*GRAPHY, "eat", ".", "--site-packages", site, cwd=root, env=env), flush=True)
+    failed = 0
+    for question in tenant["question"]:
+        found = list(faults(question, root, env))
+        failed += bool(found)
+        print(f"{'FAIL' if found else 'ok  '} {question['title']}", *found, sep="\n     ", flush=True)
+    return failed
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("name", choices=sorted(path.stem for path in HERE.glob("*.toml")))
+    parser.add_argument("--keep", action="store_true", help="keep the scratch folder, to ask questions of your own")
+    arguments = parser.parse_args()
+    work = Path(tempfile.mkdtemp(prefix=f"graphy-{arguments.name}-"))
+    try:
+        failed = check(arguments.name, work)
+    finally:
+        if not arguments.keep:
+            shutil.rmtree(work, ignore_errors=True)
+    print(f"wrong answers: {failed}" if failed else "GRAPHY_TENANT_OK")
+    return int(failed > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,98 @@
+"""The manual is complete, and its examples run."""
+
+import re
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+
+import graphy
+import samples
+from graphy.cli.commands import graphy as commands
+from graphy_resolvers import reasons
+from support import CHECKOUT, execute
+
+VERBS = (CHECKOUT / "docs/verbs.md").read_text("utf-8")
+SQL = (CHECKOUT / "docs/sql.md").read_text("utf-8")
+
+
+def examples(page, language):
+    found = re.findall(rf"^```{language}\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
+    assert found
+    return found
+
+
+def section(page, title):
+    return page.partition(f"\n## {title}")[2].partition("\n## ")[0]
+
+
+def unmentioned(words, text):
+    return sorted({word for word in words if not re.search(rf"`{re.escape(word)}[` ]", text)})
+
+
+@pytest.fixture
+def repo(project, install):
+    install(samples.INSTALLED)
+    repo = project(samples.SHOP)
+    repo.eat()
+    return repo
+
+
+@pytest.mark.parametrize("verb", commands.commands)
+def test_each_verb_is_documented_with_its_flags_and_has_an_example_in_its_help(verb):
+    command = commands.commands[verb]
+    flags = [flag for option in command.params for flag in (*option.opts, *option.secondary_opts) if flag[0] == "-"]
+    text = section(VERBS, f"{verb}\n")
+    assert f"graphy {verb}" in text
+    assert [flag for flag in flags if flag not in text + section(VERBS, "Shared flags")] == []
+    assert f"graphy {verb}" in command.help
+
+
+def test_each_error_code_and_method_is_documented():
+    source = "".join(path.read_text("utf-8") for path in Path(graphy.__file__).parent.rglob("*.py"))
+    assert unmentioned(re.findall(r'(?:GraphyError|Symbol)\(\s*"([a-z-]+)"', source), section(VERBS, "Exit")) == []
+    methods = [name for name, member in vars(graphy.Estate).items() if callable(member) and name[0] != "_"]
+    assert unmentioned(methods, section(VERBS, "Python")) == []
+
+
+def test_the_commands_run(repo):
+    lines = "".join(examples(VERBS, "sh")).splitlines()
+    assert [line for line in lines if repo.run(*shlex.split(line)[1:]).returncode] == []
+
+
+def test_the_symbols_are_found(shop):
+    rows = [line.split("|")[2] for line in section(VERBS, "Symbols").splitlines() if line.startswith("|")]
+    symbols = re.findall("`(.+?)`", "".join(rows))
+    assert [shop.open().explain(symbol).total for symbol in symbols] == [1] * len(symbols) != []
+
+
+def test_the_python_example_runs(repo):
+    (example,) = examples(VERBS, "python")
+    done = execute(sys.executable, "-P", "-c", example, cwd=repo.root)
+    assert done.returncode == 0, done.stderr
+    assert "1 shop://method/shop.cart.Cart.total src/shop/cart.py 12" in done.stdout
+
+
+def test_the_settings_are_understood(repo):
+    (example,) = examples(VERBS, "toml")
+    repo.write("graphy.toml", example)
+    repo.write("env/postal.py", "")
+    result = repo.eat()
+    assert (result.problems, result.options) == ([], {"packages": ["shop"], "ring": "direct"})
+
+
+def test_each_view_column_and_value_is_documented(shop):
+    for view in shop.json("estate")["rows"]:
+        title = "blast(id)" if "(" in view["view"] else f"{view['view']}\n"
+        assert section(SQL, title)
+        assert unmentioned(view["columns"], section(SQL, title) + section(SQL, "Shared columns")) == []
+    known = [value for name, value in vars(reasons).items() if name.isupper() and isinstance(value, str)]
+    assert unmentioned(known, section(SQL, "labels")) == []
+    values = shop.column("SELECT unnest([rule, edge_type] || json_keys(attrs)) FROM adj")
+    assert unmentioned(values, section(SQL, "adj")) == []
+
+
+@pytest.mark.parametrize("query", examples(SQL, "sql"), ids=lambda query: query[:40])
+def test_each_query_of_the_cookbook_has_an_answer(shop, query):
+    assert shop.select(query)
