@@ -273,6 +273,8 @@ class _Site:
 def _has_a_name(atom: Atom) -> bool:
     if isinstance(atom, External):
         return not atom.is_instance and not atom.is_opaque
+    if isinstance(atom, v.Composite) and atom.shape == v.TYPE:
+        return any(isinstance(each, Instance) and each.definition.id for each in atom.parts[0])
     return isinstance(atom, (Function, Class)) and bool(atom.definition.id)
 
 

@@ -112,6 +112,7 @@ def _by_name(index: Index, names: list[str]) -> list[Node]:
     if len(names) == 1:
         return _own_first(tails)
     packages = [node for node in index.named(names[0]) if node.dotted == names[0]]
+    packages = packages or [node for node in index.named("index") if node.dotted == f"{names[0]}.index"]  # as in npm
     whole = [node for node in tails if node.dotted == dotted] or _follow(index, _own_first(packages), names[1:])
     for found in (whole, tails):
         if own := [node for node in found if node.origin == "own"]:

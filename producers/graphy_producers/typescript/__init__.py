@@ -42,6 +42,7 @@ REQUIRED: Final = "require"  # module; its data is the namespace
 IN_MODULE: Final = "in module"  # module, fallback; its data is a name that is used inside `declare module`
 IMPORTED: Final = "imported"  # a name in each namespace: whichever exist
 ASSIGNED: Final = "assigned"  # declared, assigned
+PREFERRED: Final = "preferred"  # two values: the first, if anything is known of it
 EXPECTED: Final = "expected"  # call; its data is an argument's position: what the callee declares there
 PARAMETER: Final = "parameter"  # function; its data is a position
 RESULT: Final = "result"  # function

@@ -108,9 +108,11 @@ def _to_member(w: Walk, node: Node, target: Node, source: Node) -> int:
     else:
         value = w.expr(source, stated or (f.NO_TERM if holder and w.is_javascript else member))
     if holder and holder.key and (w.is_javascript or (holder, name) in w.fields or _is_function(w, holder)):
-        values = w.fields.setdefault((holder, name), Field(name_node, node, [])).values
-        if len(values) <= MAX_ITEMS:
-            values.append(stated or w.widened(value))
+        field = w.fields.setdefault((holder, name), Field(name_node, node, [], []))
+        if stated:
+            field.declared.append(stated)
+        elif len(field.values) <= MAX_ITEMS:
+            field.values.append(w.widened(value))
     if path := w.path_of(target):
         w.body.forget(path)
     return value
@@ -171,7 +173,7 @@ def settle_fields(w: Walk) -> None:
     """Defines the members that only assignments declare, now that every other member is known."""
     for (holder, name), field in w.fields.items():
         entries = w.entries(holder.key)
-        value = w.join_items(field.values)
+        value = w.join_items(field.declared[:1] or field.values)
         earlier = entries.get(holder.space + name, f.NOTHING)
         form, key, *_ = w.terms[earlier]
         if earlier == f.NOTHING:

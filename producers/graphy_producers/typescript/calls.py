@@ -42,7 +42,11 @@ def call(w: Walk, node: Node, expected: int) -> int:
         _note_indirect_call(w, callee, callee_node)
     result = _applied(w, callee, listed, _type_arguments(w, node), expected)
     _note_push(w, callee, callee_node, result)
-    return w.term(f.AWAIT, None, result) if prefixes == ["await_expression"] else f.NO_TERM if prefixes else result
+    if prefixes and prefixes != ["await_expression"]:
+        return f.NO_TERM
+    # An `await` that was misread into the callee belongs around the whole chain.
+    is_awaited = w.source.startswith(b"await ", node.start_byte) and (node.parent or node).type != "member_expression"
+    return w.term(f.AWAIT, None, result) if is_awaited else result
 
 
 def _note_indirect_call(w: Walk, callee: int, node: Node) -> None:

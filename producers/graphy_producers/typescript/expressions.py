@@ -77,11 +77,37 @@ def member(w: Walk, node: Node, edge: str = "references", flags: int = 0) -> int
         return f.NO_TERM
     if is_module_exports(w, node):
         return own_exports(w)
+    if not w.is_javascript and _ends_an_assertion(base_node):
+        return _misread_assertion(w, node)
     name = w.text(name_node)
     term = w.term(f.MEMBER, name, use(w, base_node, "references", f.QUALIFIER))
     w.site(edge, term, name, w.brief(node), name_node, flags)
     body = w.body
     return body.env.get(w.path_of(node) + ".", term) if body.viewed else term
+
+
+def _ends_an_assertion(base: Node) -> bool:
+    inner = base.child(0) if base.type == "member_expression" else base
+    return inner is not None and inner.type in ("as_expression", "satisfies_expression")
+
+
+def _misread_assertion(w: Walk, node: Node) -> int:
+    """The grammar takes `x as a.b.C` for `(x as a.b).C`."""
+    names: list[Node] = []
+    while node.type == "member_expression" and len(inner := parts(node)) == 2:
+        node, names = inner[0], [inner[1], *names]
+    source, *types = parts(node)
+    names = [*(parts(types[0]) or types if types else ()), *names]
+    term, text = f.NO_TERM, ""
+    for name_node in names:
+        name, is_last = w.text(name_node), name_node is names[-1]
+        space = f.TYPE_SPACE if is_last else f.QUALIFIER_SPACE
+        term = w.term(f.MEMBER, space + name, term) if text else w.lookup(name, space)
+        text = f"{text}.{name}".lstrip(".")
+        w.site("references", term, name, text, name_node, f.TYPE_ONLY | (0 if is_last else f.QUALIFIER))
+    stated = w.special(t.NAMED_TYPE, None, term)
+    value = w.expr(source, stated)
+    return value if node.type == "satisfies_expression" else stated
 
 
 def _subscript(w: Walk, node: Node, edge: str = "references", flags: int = 0) -> int:

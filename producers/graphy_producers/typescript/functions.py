@@ -68,7 +68,7 @@ def function(w: Walk, node: Node, key: str, context: Context = NO_CONTEXT, doc: 
         if body:
             w.body = Body(w, outer_body)
         if node.type not in _WITH_OUTER_THIS:
-            w.receiver = context.receiver or _own_receiver(w, key, context)
+            w.receiver = _receiver(w, key, context)
         generics = type_parameters(w, node.child_by_field_name("type_parameters")) or tags.type_parameters()
         parameters = _parameters(w, node, key, context, tags)
         result = _declared_result(w, node, key) or tags.result()
@@ -90,7 +90,14 @@ def _with_own_name(w: Walk, name: Node, key: str) -> Scope:
     return scope
 
 
-def _own_receiver(w: Walk, key: str, context: Context) -> Receiver:
+def _receiver(w: Walk, key: str, context: Context) -> Receiver:
+    if (given := context.receiver) and (given.cls or not context.expected):
+        return given
+    if given:  # the type that is expected of an object's method may declare another `this`
+        term = w.special(t.PREFERRED, None, _from_context(w, context, f.RECEIVER_POSITION), given.term)
+        if holder := w.holder(given.term):
+            w.holders[term] = holder
+        return Receiver(term)
     name = w.definitions[key].name
     if w.is_javascript and name and (name[0].isupper() or f"{name}.prototype".encode() in w.source):
         return instance_receiver(w, key)

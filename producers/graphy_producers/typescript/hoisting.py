@@ -123,7 +123,7 @@ def _named(w: Walk, kind: str, name: Node) -> None:
         if w.definitions[key].kind == "interface":
             w.add_flags(key, f.STRUCTURAL)
     elif kind == "type_alias_declaration":
-        _define(w, name, f.ALIAS, "type", f.TYPE_SPACE)
+        w.add_flags(_define(w, name, f.ALIAS, "type", f.TYPE_SPACE), f.CONSTANT)
     elif kind == "enum_declaration":
         _define(w, name, f.NAMESPACE, "enum", *t.SPACES)
     elif kind in _NAMESPACES and name.type != "string" and w.text(name).strip():
@@ -143,11 +143,11 @@ def _define(w: Walk, name_node: Node, sort: int, kind: str, *spaces: str) -> str
     """Overloads, and the parts of one interface or namespace, are one definition."""
     name, scope = w.text(name_node), w.scope
     earlier = scope.names.get(spaces[0] + name)
-    if earlier and earlier.key and w.definitions[earlier.key].sort == sort:
-        key = earlier.key
-    else:
+    exported = (scope.exports or {}).get(spaces[0] + name, f.NO_TERM)  # by an earlier part of this namespace
+    form, key, *_ = w.terms[earlier.term if earlier else exported]
+    if form != f.DEFINED or (w.definitions[key].sort, w.definitions[key].parent) != (sort, w.owner):
         key = w.node(sort, kind, name, scope, 0 if scope.exports is not None else f.CAPTURES)
     for space in spaces:
         w.bind(space + name, w.defined(key), key, is_node=True)
     w.hoisted[name_node.start_byte] = key
-    return key
+    return str(key)

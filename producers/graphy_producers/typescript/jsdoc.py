@@ -9,7 +9,7 @@ from graphy_producers import facts as f
 from graphy_producers import typescript as t
 from graphy_producers.typescript.walk import Walk
 
-_TAG = re.compile(r"(?:^|\s)@(\w+)\s*")
+_TAG = re.compile(r"(?<!\S)@(\w+)\s*")
 _NAME = re.compile(r"\s*\[?([\w$.]+)")
 _TOKEN = re.compile(r"""\.\.\.|=>|[\w$]+|"[^"]*"|'[^']*'|\S""")
 _COMMENT = re.compile(rb"/\*\*(?:[^*]|\*(?!/))*\*/")

@@ -163,7 +163,7 @@ class Members:
             w.amend(key, value=declared)
             w.add_flags(key, f.ANNOTATED)
         elif value == f.NOTHING or w.is_javascript:  # the assignments to it say what it holds
-            field = w.fields.setdefault((Holder(self.key, space), name), Field(name_node, node, []))
+            field = w.fields.setdefault((Holder(self.key, space), name), Field(name_node, node, [], []))
             field.values.append(value)
         else:
             w.amend(key, value=value)

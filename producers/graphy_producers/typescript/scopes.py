@@ -25,6 +25,7 @@ class Field(NamedTuple):
     name: Node
     whole: Node
     values: list[int]
+    declared: list[int]  # by comments on those assignments
 
 
 class Receiver(NamedTuple):

@@ -28,15 +28,10 @@ def _global_name(ev: Evaluator, name: str) -> Value:
         return ev.denoted(ev.prelude, term)
     written = f.written_name(name)
     for scope in _declared(ev, t.GLOBALS):
-        if is_found(found := _entry(ev, scope, name)) and not _only_adds_to_builtin(name):
+        if is_found(found := _entry(ev, scope, name)) and not (name.startswith(f.TYPE_SPACE) and is_builtin(written)):
             return found
     is_in_prelude = ev.prelude is not None and ev.find(ev.prelude, written) is not None
     return (External(written, reasons.BUILTIN),) if is_in_prelude or is_builtin(written) else _UNDEFINED
-
-
-def _only_adds_to_builtin(name: str) -> bool:
-    """`interface Window { ... }` extends the platform's type, and is not that type."""
-    return name.startswith(f.TYPE_SPACE) and is_builtin(f.written_name(name))
 
 
 def _declared(ev: Evaluator, entry: str, key: str = GLOBAL_MODULE) -> list[v.Atom]:
@@ -44,12 +39,12 @@ def _declared(ev: Evaluator, entry: str, key: str = GLOBAL_MODULE) -> list[v.Ato
     return [atom for unit, term in found for atom in ev.denoted(unit, term)]
 
 
-def augmentations(ev: Evaluator, interface: Def) -> Value:
+def augmentations(ev: Evaluator, interface: Def) -> Sequence[Class]:
     """The parts that other files add to an interface, by `declare module` or `declare global`."""
-    return ev.get(interface.memos, "augmentations", NOTHING, _augmentations, ev, interface)
+    return ev.get(interface.memos, "augmentations", (), _augmentations, ev, interface)
 
 
-def _augmentations(ev: Evaluator, interface: Def) -> Value:
+def _augmentations(ev: Evaluator, interface: Def) -> Sequence[Class]:
     own = f.TYPE_SPACE + interface.fact.name
     parent = ev.parent(interface)
     paths = [[own]]
@@ -65,6 +60,15 @@ def _augmentations(ev: Evaluator, interface: Def) -> Value:
             if any(isinstance(atom, Class) and atom.definition.is_same(interface) for atom in originals):
                 found += parts
     return tuple([part for part in dict.fromkeys(found) if part.definition is not interface])
+
+
+def added_to_builtin(ev: Evaluator, name: str) -> list[Class]:
+    """Such as `interface Window { ... }`, which extends the platform's type and is not that type."""
+    return ev.get(ev.memos, ("added", name, None), [], _added_to_builtin, ev, name)
+
+
+def _added_to_builtin(ev: Evaluator, name: str) -> list[Class]:
+    return [part for scope in _declared(ev, t.GLOBALS) for part in _classes_at(ev, scope, [f.TYPE_SPACE + name])]
 
 
 def _classes_at(ev: Evaluator, scope: v.Atom, path: list[str]) -> list[Class]:
@@ -169,6 +173,10 @@ def _makes_instances(ev: Evaluator, atom: v.Atom) -> bool:
 
 def outside_member(ev: Evaluator, outside: External, name: str) -> Value | None:
     """A member of a package that is not read. The repo may declare what it has."""
+    if outside.reason == reasons.BUILTIN and (outside.is_instance or outside.literal == "window"):
+        for part in added_to_builtin(ev, outside.literal.replace("window", "Window")):
+            if members.find(ev, part.definition, name).owner:
+                return ev.member(ev.instances((part,)), name)
     if outside.is_instance or outside.is_opaque:
         return None
     if outside.reason == reasons.NOT_INSTALLED:

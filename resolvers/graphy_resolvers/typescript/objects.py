@@ -84,15 +84,13 @@ def _from_elsewhere(ev: Evaluator, atom: Instance, name: str) -> Value:
     if not cls.id:
         sources = [ev.instances(ev.value(cls.unit, term)) for term in cls.fact.bases]
         sources = [generics.substitute(each, bindings) for each in (*sources, ev.value(cls.unit, ev.body(cls).value))]
-    for each in members.lineage(ev, cls):
-        if each.definition and each.definition.id and not each.definition.unit.is_prelude:
-            added = linking.augmentations(ev, each.definition)
-            sources += [
-                (part,) for part in added if isinstance(part, Class) and members.find(ev, part.definition, name).owner
-            ]
+    for owner in (each.definition for each in members.lineage(ev, cls) if each.definition and each.definition.id):
+        added = (
+            linking.added_to_builtin(ev, owner.fact.path) if owner.unit.is_prelude else linking.augmentations(ev, owner)
+        )
+        sources += [ev.instances((part,)) for part in added if members.find(ev, part.definition, name).owner]
     for source in sources:
-        objects = tuple([Instance(a.definition) if isinstance(a, Class) else a for a in source])
-        if linking.is_found(found := ev.member(objects, name)):
+        if linking.is_found(found := ev.member(source, name)):
             return found
     return NOTHING
 

@@ -42,6 +42,8 @@ def _special(ev: Evaluator, unit: Unit, operation: str, data: Any, operands: Seq
     match operation:
         case t.NAMED_TYPE:
             return v.trimmed(v.union([typelevel.named_type(ev, atom, others) for atom in first]))
+        case t.PREFERRED:
+            return first if v.is_known(typelevel.settled(ev, first)) else v.union(others)
         case t.TYPE_OF:
             return v.type_of(first)
         case t.QUERY:
