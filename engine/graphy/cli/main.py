@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import os
 import re
@@ -25,6 +26,7 @@ def main() -> NoReturn:
     except BrokenPipeError:  # the reader has all that it wanted
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         code = 0
+    gc.freeze()  # or the interpreter would first search all that we made for garbage
     sys.exit(code)
 
 

@@ -6,19 +6,21 @@ import os
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from graphy.eat import environment, update
+from graphy.eat import environment, freshness, options
 from graphy.eat.disk import Disk
 from graphy.eat.options import RINGS, resolve
-from graphy.eat.report import report
-from graphy.eat.state import Layout
-from graphy.eat.work import Progress
 from graphy.errors import GraphyError
 from graphy.store import generation
-from graphy.store.home import Home
+from graphy.store.generation import Generation
+from graphy.store.home import Home, note, recall
 from graphy.verbs.results import EatResult
 from graphy_resolvers.layout import OWN
+
+if TYPE_CHECKING:
+    from graphy.eat.state import Layout
+    from graphy.eat.work import Progress
 
 
 def eat(
@@ -40,25 +42,62 @@ def eat(
         raise GraphyError("no-such-path", f"{path} is not a folder; give the root of a repo")
     disk = Disk(home.root, {})
     given = _given(disk, packages, site_packages, ring, jobs)
+
+    def tenant_for(current: Generation | None) -> dict[str, Any]:
+        tenant = options.tenant_of(home, current)
+        chosen = ({} if reset else tenant["options"]) | given
+        chosen["active"] = environment.active(disk, chosen.get("active", []))
+        return {"id": tenant_id or tenant["id"], "options": chosen}
+
+    current = generation.current(home)
+    comparison = freshness.compare(current) if current and not provision else None
+    is_untouched = comparison and not comparison.changed and tenant_for(current) == options.remembered(home)
+    if current and is_untouched and (result := _as_reported(current, started)):
+        return result
+
+    from graphy.eat import update
+    from graphy.eat.report import report
+
     problems: list[str] = []
     try:
         with update.writing(home, None, lambda: say("waiting for another eat of this repo to finish")):
-            tenant = update.tenant_of(home, generation.current(home))
-            chosen = ({} if reset else tenant["options"]) | given
-            chosen["active"] = environment.active(disk, chosen.get("active", []))
+            tenant = tenant_for(generation.current(home, current))
             if provision:
                 progress("installing dependencies", 0, 0)
                 _provision(disk, problems.append)
-            tenant = {"id": tenant_id or tenant["id"], "options": chosen}
-            done = update.update(home, tenant, jobs, progress, lambda layout: _check_packages(layout, packages or ()))
+            done = update.update(
+                home,
+                tenant,
+                jobs,
+                progress,
+                lambda layout: _check_packages(layout, packages or ()),
+                current,
+                comparison,
+            )
+            if current and current is not done.generation:
+                current.release()
+            generation.clean(done.generation)
+            in_force = resolve(disk, tenant["options"], lambda problem: None)  # the build has reported any
+            lasting = [f"the repo has no package {name}" for name in _absent(done.layout, in_force.packages)]
+            result = report(done, in_force, [*problems, *lasting], time.perf_counter() - started)
+            if not problems and not done.problems:
+                note(home.report, (done.generation.name, vars(result)))
     except OSError as error:
         cause = f"{error.strerror or error} ({error.filename or home.path})"
         raise GraphyError(
             "unwritable", f"cannot write the estate: {cause}; mend that and run `graphy eat` again"
         ) from None
-    in_force = resolve(disk, chosen, lambda problem: None)  # the build has reported any
-    problems += [f"the repo has no package {name}" for name in _absent(done.layout, in_force.packages)]
-    return report(done, in_force, problems, time.perf_counter() - started)
+    return result
+
+
+def _as_reported(current: Generation, started: float) -> EatResult | None:
+    """The last eat's report, if it was about this generation and left nothing to clean up."""
+    home = current.home
+    name, fields = recall(home.report) or ("", {})
+    if name != current.name or len(os.listdir(home.path / "generations")) > 1:
+        return None
+    nothing = {"changed": False, "parsed": frozenset(), "rebound": frozenset(), "cached": 0}
+    return EatResult(**fields | nothing | {"root": str(home.root), "seconds": time.perf_counter() - started})
 
 
 def _given(

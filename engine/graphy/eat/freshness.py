@@ -28,20 +28,26 @@ class View(NamedTuple):
 def view(
     home: Home, on_stale: str, known: Generation | None, say: Callable[[str], None], sentinel: Sentinel | None = None
 ) -> View:
-    if known and sentinel and sentinel.is_quiet():
-        return View(known, False)
+    if known and sentinel and sentinel.is_trusted:
+        if sentinel.is_quiet():
+            return View(known, False)
+        sentinel = None  # an update is likely, and watching would have to start over after it
     current = generation.current(home, known)
-    if current and _is_untouched(current, sentinel):
+    comparison = compare(current, sentinel) if current else None
+    if current and comparison and not comparison.changed:
         return View(current, False)
 
     from graphy.eat import inspection, update
 
-    is_whole = current is not None and inspection.is_whole(current)
+    is_whole = current is not None and inspection.is_whole(current, comparison)
     why_not = "run `graphy eat` to update it"
     if on_stale == "refresh":
         try:
             with update.writing(home, _PATIENCE_SECONDS if is_whole else None):
-                done = update.update(home)
+                done = update.update(home, known=current, comparison=comparison)
+                if current and current not in (known, done.generation):  # another thread may be reading `known`
+                    current.release()
+                generation.clean(done.generation)
         except update.Busy:
             why_not = _BUSY
         except OSError as error:
@@ -64,17 +70,18 @@ def view(
     return View(current, True, why_not == _BUSY)
 
 
-def _is_untouched(current: Generation, sentinel: Sentinel | None) -> bool:
+def compare(current: Generation, sentinel: Sentinel | None = None) -> stamps.Comparison | None:
+    """None if the stamps are lost, or belong to another generation."""
     stamped, seen = stamps.load(current.home)
     if stamped != current.name:
-        return False
+        return None
     if sentinel:
         sentinel.watch(str(current.home.root), seen)
     changed, touched = stamps.compare(current.home, seen)
     if sentinel and not changed:
         sentinel.trust()
-    is_worth_saving = any(stamp != stamps.RACY for stamp, _ in touched.values())
-    if is_worth_saving and not changed:
+    seen |= touched
+    if not changed and any(stamp != stamps.RACY for stamp, _ in touched.values()):
         with suppress(OSError):  # only a hint: should it overwrite newer stamps, the next query looks again
-            stamps.save(current.home, stamped, seen | touched)
-    return not changed
+            stamps.save(current.home, stamped, seen)
+    return stamps.Comparison(stamped, seen, changed)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from graphy.eat import state, update
+from graphy.eat import options, state, update
 from graphy.eat.disk import Disk
 from graphy.eat.state import Content, Layout
 from graphy.eat.survey import survey
@@ -29,7 +29,9 @@ def damage(current: Generation, trust_stamps: bool) -> list[str]:
     return update.damaged(_disk(current, trust_stamps), current)
 
 
-def is_whole(current: Generation) -> bool:
+def is_whole(current: Generation, comparison: stamps.Comparison | None) -> bool:
+    if comparison:
+        return not any(path.startswith(update.BLOBS) for path in comparison.changed)
     return not damage(current, trust_stamps=True)
 
 
@@ -37,7 +39,7 @@ def differences(current: Generation, trust_stamps: bool) -> list[Difference]:
     disk = _disk(current, trust_stamps)
     if current.manifest["fingerprint"] != update.fingerprint(disk):
         return [Difference(".graphy", "was built by another version of graphy")]
-    before = state.load(current.home.path / current.manifest["blobs"]["layout"])
+    before = update.layout_of(current)
 
     def contents(sources: Sequence[Source]) -> Mapping[str, Content]:
         # A changed file is not read, so its old imports stand in for its new ones.
@@ -45,7 +47,7 @@ def differences(current: Generation, trust_stamps: bool) -> list[Difference]:
         old = {key: before.records[key].content if key in before.records else unread for key, _, _ in sources}
         return {key: old[key]._replace(sha256=disk.digest(path)) for key, path, _ in sources}
 
-    now = survey(disk, update.tenant_of(current.home, current)["options"], contents)
+    now = survey(disk, options.tenant_of(current.home, current)["options"], contents)
     found = _of_files(before, now) or _of_layout(before, now)
     return sorted(found, key=lambda difference: (difference.origin != OWN, difference.file))
 

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from graphy.eat.disk import Disk
+from graphy.store.generation import Generation
 from graphy.store.home import Home, replace
 
 RINGS = ("none", "direct", "all")
@@ -34,6 +35,11 @@ def remembered(home: Home) -> dict[str, Any] | None:
         return {"id": tenant.get("id"), "options": {k: v for k, v in tenant["options"].items() if _is_valid(k, v)}}
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return None
+
+
+def tenant_of(home: Home, current: Generation | None) -> dict[str, Any]:
+    """The manifest keeps a copy of the options, in case `tenant.json` is lost."""
+    return remembered(home) or {"id": None, "options": current.manifest["options"] if current else {}}
 
 
 def remember(home: Home, tenant: dict[str, Any]) -> None:

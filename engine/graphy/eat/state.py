@@ -97,7 +97,10 @@ class Pack:
 
     def readers(self, changed: set[int]) -> list[str]:
         """In a pack of reads: the files that read any of these."""
-        return [key for key in self.places for blob in self.get(key) if not changed.isdisjoint(array("I", blob))]
+        if len(changed) < 50:  # searching the bytes is then much the quicker, and usually rules the pack out
+            changed = {key for key in changed if self._data.find(array("I", [key]).tobytes(), self._start) >= 0}
+        files = self.places if changed else ()
+        return [key for key in files for blob in self.get(key) if not changed.isdisjoint(array("I", blob))]
 
 
 class Library:

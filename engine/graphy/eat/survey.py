@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -64,19 +63,24 @@ def revise(previous: Layout, changed: Sequence[str], disk: Disk, contents: Conte
         if set(known[source.key].imports) != set(record.content.imports):
             return None
         records[source.key] = record._replace(content=known[source.key])
-    return previous._replace(records=in_parts(records))
+    is_dealt = _part_counts(records) == _part_counts(previous.records)
+    return previous._replace(records=records if is_dealt else in_parts(records))
+
+
+def _part_counts(records: dict[str, Record]) -> dict[str, int]:
+    sizes: dict[str, int] = {}
+    for _, place, content, _, _ in records.values():
+        group = parts.group_of(place.origin, place.corpus)
+        sizes[group] = sizes.get(group, 0) + (content.size if content.status != SKIPPED else 0)
+    return {group: parts.count_for(size) for group, size in sizes.items()}
 
 
 def in_parts(records: dict[str, Record]) -> dict[str, Record]:
-    groups = {key: parts.group_of(record.place.origin, record.place.corpus) for key, record in records.items()}
-    sizes: Counter[str] = Counter()
-    for key, record in records.items():
-        sizes[groups[key]] += record.content.size if record.content.status != SKIPPED else 0
-    dealt = {}
+    counts, dealt = _part_counts(records), {}
     for key in sorted(records):
-        record = records[key]
-        part = parts.name_of(groups[key], record.place.file, parts.count_for(sizes[groups[key]]))
-        dealt[key] = record if record.part == part else record._replace(part=part)
+        place = records[key].place
+        group = parts.group_of(place.origin, place.corpus)
+        dealt[key] = records[key]._replace(part=parts.name_of(group, place.file, counts[group]))
     return dealt
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import hashlib
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -9,11 +10,12 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import graphy_producers
 import graphy_resolvers
 from graphy import __version__
-from graphy.eat import options, state
+from graphy.eat import freshness, options, state
 from graphy.eat.disk import Disk
 from graphy.eat.state import Content, Layout
 from graphy.eat.survey import in_parts, revise, survey
@@ -22,6 +24,9 @@ from graphy.store import generation, stamps
 from graphy.store.generation import Generation
 from graphy.store.home import FOLDER, Home, holds_its_name
 from graphy_resolvers.layout import PRELUDE, Source
+
+BLOBS = (f"{FOLDER}/shards/", f"{FOLDER}/derived/")
+_layouts: WeakKeyDictionary[Generation, Layout] = WeakKeyDictionary()  # a long-lived process need not load them again
 
 
 class Update(NamedTuple):
@@ -52,10 +57,14 @@ def writing(home: Home, patience: float | None, on_wait: Callable[[], None] = la
             lock.acquire(timeout=-1 if patience is None else patience)
         except Timeout:
             raise Busy from None
+    was_collecting = gc.isenabled()
     try:
+        gc.disable()  # an update makes millions of objects and next to no cycles
         home.create()
         yield
     finally:
+        if was_collecting:
+            gc.enable()
         lock.release()
 
 
@@ -78,26 +87,25 @@ def damaged(disk: Disk, current: Generation) -> list[str]:
     return [path for path in dict.fromkeys(paths) if not holds_its_name(path, disk.digest(path))]
 
 
-def tenant_of(home: Home, current: Generation | None) -> dict[str, Any]:
-    """The manifest keeps a copy of the options, in case `tenant.json` is lost."""
-    return options.remembered(home) or {"id": None, "options": current.manifest["options"] if current else {}}
-
-
 def update(
     home: Home,
     tenant: dict[str, Any] | None = None,
     workers: int | None = None,
     progress: Progress = lambda stage, done, total: None,
     accept: Callable[[Layout], None] = lambda layout: None,
+    known: Generation | None = None,
+    comparison: stamps.Comparison | None = None,
 ) -> Update:
     """The caller holds the lock. `accept` may refuse the layout before anything is landed or remembered."""
-    current = generation.current(home)
-    stamped, seen = stamps.load(home)
-    tenant = tenant or tenant_of(home, current)
+    current = generation.current(home, known)
+    if current and not (comparison and current is known):
+        comparison = freshness.compare(current)
+    seen = comparison.seen if comparison else stamps.load(home)[1]
+    tenant = tenant or options.tenant_of(home, current)
     disk = Disk(home.root, seen)
     made_by = fingerprint(disk)
     is_usable = current and current.manifest["fingerprint"] == made_by and not damaged(disk, current)
-    before = _layout_of(current) if current and is_usable else None
+    before = layout_of(current) if current and is_usable else None
     work = Work(disk, workers, progress, made_by)
 
     def contents(sources: Sequence[Source]) -> Mapping[str, Content]:
@@ -111,20 +119,24 @@ def update(
 
     try:
         layout = None
-        if before and current and stamped == current.name and tenant["options"] == current.manifest["options"]:
-            changed, touched = stamps.compare(home, seen)
-            if layout := revise(before, changed, disk, contents):
-                disk.seen = {**seen, **touched, **disk.seen}
+        has_same_options = current is not None and tenant["options"] == current.manifest["options"]
+        if (
+            before
+            and comparison
+            and has_same_options
+            and (layout := revise(before, comparison.changed, disk, contents))
+        ):
+            disk.seen = seen | disk.seen
         layout = layout or survey(disk, tenant["options"], contents)
         accept(layout)
         rebound: set[str] = set()
-        is_same = layout == before and current is not None and tenant["options"] == current.manifest["options"]
+        is_same = has_same_options and layout == before
         if not current or not is_same:
             current, layout, rebound = _land(home, current, before, layout, work, tenant["options"])
     finally:
         work.close()
+    _layouts[current] = layout
     options.remember(home, tenant)
-    generation.clean(current)
     _stamp(disk, current)
     parsed = frozenset(
         key for key in work.contents if key in layout.records and layout.records[key].place.origin != PRELUDE
@@ -134,8 +146,10 @@ def update(
     )
 
 
-def _layout_of(current: Generation) -> Layout:
-    return state.load(current.home.path / current.manifest["blobs"]["layout"])
+def layout_of(current: Generation) -> Layout:
+    if current not in _layouts:
+        _layouts[current] = state.load(current.home.path / current.manifest["blobs"]["layout"])
+    return _layouts[current]
 
 
 def _land(
@@ -161,9 +175,8 @@ def _land(
 
 
 def _stamp(disk: Disk, current: Generation) -> None:
-    own_files = (f"{FOLDER}/shards/", f"{FOLDER}/derived/")
     blobs = {f"{FOLDER}/{name}" for name in generation.blobs_of(current.manifest)}
-    for path in [path for path in disk.seen if path.startswith(own_files) and path not in blobs]:
+    for path in [path for path in disk.seen if path.startswith(BLOBS) and path not in blobs]:
         del disk.seen[path]
     for path in (*(blobs - disk.seen.keys()), f"{FOLDER}/tenant.json"):
         disk.digest(path)

@@ -9,7 +9,6 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
 from typing import IO, TYPE_CHECKING, Any, TypedDict
 
 from graphy import __version__
@@ -65,15 +64,25 @@ class Generation:
         self.manifest = manifest
         self.id = manifest["generation"]
         self._lease = lease
+        self._index: Index | None = None
+        self._inodes: list[int] = []
 
     def __del__(self) -> None:
+        self.release()
+
+    def release(self) -> None:
         self._lease.close()
 
-    @cached_property
+    @property
     def index(self) -> Index:
         from graphy.store.index import Index
 
-        return Index(self.home, self.manifest["index"])
+        # A damaged file is replaced under the same name, and a mapping would keep the damaged one.
+        layers = self.manifest["index"]
+        inodes = [os.stat(self.home.path / layer["blob"]).st_ino for layer in layers]
+        if not self._index or inodes != self._inodes:
+            self._index, self._inodes = Index(self.home, layers), inodes
+        return self._index
 
     def part_of(self, origin: str, corpus: str, file: str) -> Part:
         group = parts.group_of(origin, corpus)

@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 import hashlib
+import marshal
 import os
+import sys
+import zlib
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from graphy.errors import GraphyError
 
@@ -21,6 +25,7 @@ class Home:
         self.manifest = self.path / "manifest.json"
         self.tenant = self.path / "tenant.json"
         self.stamps = self.path / "stamps"
+        self.report = self.path / "report"
         self.lock = self.path / "lock"
 
     def create(self) -> None:
@@ -52,6 +57,26 @@ def replace(path: Path, data: bytes) -> None:
     except BaseException:
         scratch.unlink(missing_ok=True)
         raise
+
+
+def note(path: Path, value: Any) -> None:
+    """Saves a hint, which may be lost or damaged without harm."""
+    data = marshal.dumps(value)
+    replace(path, _checksum(data) + data)
+
+
+def recall(path: Path) -> Any:
+    with suppress(OSError, ValueError, EOFError, TypeError):
+        data = path.read_bytes()
+        if _checksum(data[4:]) == data[:4]:
+            return marshal.loads(data[4:])
+    return None
+
+
+def _checksum(data: bytes) -> bytes:
+    """It covers which installation of graphy this is, since another's hints may mean something else."""
+    installation = f"{__file__} {os.stat(__file__).st_mtime_ns} {sys.version}"
+    return zlib.crc32(data, zlib.crc32(os.fsencode(installation))).to_bytes(4)
 
 
 def nearest(start: Path) -> Home | None:

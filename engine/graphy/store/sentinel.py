@@ -21,7 +21,7 @@ _LOCAL = frozenset({"ext2", "ext3", "ext4", "xfs", "btrfs", "zfs", "f2fs", "bcac
 class Sentinel:
     def __init__(self) -> None:
         self._descriptor = -1
-        self._is_trusted = False
+        self.is_trusted = False
         self._pid = os.getpid()
         if sys.platform == "linux":
             with suppress(OSError, AttributeError):
@@ -33,12 +33,12 @@ class Sentinel:
 
     def is_quiet(self) -> bool:
         """Whether nothing has happened since `watch`, as far back as `trust` vouched for."""
-        self._is_trusted = self._is_trusted and self._pid == os.getpid() and not self._drain()
-        return self._is_trusted
+        self.is_trusted = self.is_trusted and self._pid == os.getpid() and not self._drain()
+        return self.is_trusted
 
     def watch(self, root: str, paths: Iterable[str]) -> None:
         """Call this, then compare the paths, then `trust` if they were as expected."""
-        self._is_trusted = False
+        self.is_trusted = False
         if self._descriptor < 0 or self._pid != os.getpid():
             return
         self._drain()
@@ -52,7 +52,7 @@ class Sentinel:
             self._close()
 
     def trust(self) -> None:
-        self._is_trusted = self._descriptor >= 0
+        self.is_trusted = self._descriptor >= 0
 
     def _add(self, path: str) -> bool:
         """For a path that does not exist, watches the folder in which it would begin to."""
@@ -72,7 +72,7 @@ class Sentinel:
     def _close(self) -> None:
         if self._descriptor >= 0:
             os.close(self._descriptor)
-        self._descriptor, self._is_trusted = -1, False
+        self._descriptor, self.is_trusted = -1, False
 
 
 def _has_other_names(path: str) -> bool:

@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 import hashlib
-import marshal
 import os
 import stat
 import time
-import zlib
-from contextlib import suppress
+from typing import NamedTuple
 
-from graphy.store.home import Home, replace
+from graphy.store.home import Home, note, recall
 
 Seen = dict[str, tuple[int, str]]  # path -> stamp, digest. A folder's path ends in a slash.
 
 MISSING = 0
 RACY = 1  # written so lately that another write could leave the same stamp
 _NOISE = frozenset({"__pycache__", ".git", ".graphy", ".DS_Store", ".pytest_cache", ".mypy_cache", ".ruff_cache"})
+
+
+class Comparison(NamedTuple):
+    generation: str  # its name
+    seen: Seen
+    changed: list[str]
 
 
 def stamp_of(status: os.stat_result) -> int:
@@ -70,17 +74,12 @@ def _link_target(entry: os.DirEntry[str]) -> str:
 
 def load(home: Home) -> tuple[str, Seen]:
     """The name of the generation that the stamps belong to, and the stamps."""
-    with suppress(OSError, ValueError, EOFError, TypeError):
-        data = home.stamps.read_bytes()
-        if zlib.crc32(data[4:]).to_bytes(4) == data[:4]:
-            generation, seen = marshal.loads(data[4:])
-            return generation, seen
-    return "", {}
+    generation, seen = recall(home.stamps) or ("", {})
+    return generation, seen
 
 
 def save(home: Home, generation: str, seen: Seen) -> None:
-    data = marshal.dumps((generation, seen))
-    replace(home.stamps, zlib.crc32(data).to_bytes(4) + data)
+    note(home.stamps, (generation, seen))
 
 
 def compare(home: Home, seen: Seen) -> tuple[list[str], Seen]:

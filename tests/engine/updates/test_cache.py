@@ -76,7 +76,7 @@ def test_a_cache_that_cannot_be_written_is_said_and_done_without(project, instal
 def test_the_cache_keeps_to_its_cap_and_can_be_pruned(project, install, monkeypatch):
     monkeypatch.setenv("GRAPHY_CACHE_MB", "1")
     for number in range(4):
-        install({f"dep{number}.py": "".join(f"def f{os.urandom(40).hex()}(): ...\n" for _ in range(600))})
+        install({f"dep{number}.py": "".join(f"def f{os.urandom(40).hex()}(): ...\n" for _ in range(1500))})
         repo = project({"app.py": f"import dep{number}\n"}, f"repo{number}")
         repo.eat()
         assert cache_file().stat().st_size <= 1_000_000

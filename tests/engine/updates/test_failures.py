@@ -100,7 +100,7 @@ def test_harm_to_any_file_of_the_estate_gives_no_wrong_answer(repo, harm):
     kinds = {path.name.partition("-")[0] for path in folder.rglob("*") if path.is_file()}
     assert kinds >= {"manifest.json", "tenant.json", "stamps", "nodes", "adj", "index", "facts", "reads", "layout"}
     for kind in sorted(kinds):
-        for path in folder.rglob(f"{kind}*"):
+        for path in [path for path in folder.rglob(f"{kind}*") if path.is_file()]:
             HARMS[harm](path)
         assert names(repo.open().descend("main")) == ["lib.one"], kind
         assert repo.rows() == rows, kind
