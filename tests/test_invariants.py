@@ -74,6 +74,7 @@ def test_nothing_is_dropped_and_nothing_dangles(itself, shop, violations):
 
 
 def test_every_source_file_has_a_row(itself):
+    assert itself.column("SELECT file FROM files WHERE status <> 'ok' ORDER BY 1") == ["binary.py", "broken.py"]
     assert itself.files() == sorted(path.relative_to(itself.root).as_posix() for path in itself.root.rglob("*.py"))
 
 

@@ -13,6 +13,7 @@ from graphy.store.home import Home, replace
 
 RINGS = ("none", "direct", "all")
 _FORMAT = 1
+_SETTINGS = {"ring": f"one of {', '.join(RINGS)}", "packages": "a list of names", "site_packages": "a list of folders"}
 
 
 class Options(NamedTuple):
@@ -68,10 +69,10 @@ def _settings(disk: Disk, report: Callable[[str], None]) -> dict[str, Any]:
     for key, value in table.items():
         name = key.replace("-", "_")
         value = [value] if name != "ring" and isinstance(value, str) else value
-        if name != "active" and _is_valid(name, value):
+        if name in _SETTINGS and _is_valid(name, value):
             settings[name] = value
+        elif name in _SETTINGS:
+            report(f"{file}: the setting `{key}` is ignored: it must be {_SETTINGS[name]}, not {value!r}")
         else:
-            report(
-                f"{file}: the setting `{key}` is ignored; there are ring ({', '.join(RINGS)}), packages, site-packages"
-            )
+            report(f"{file}: the setting `{key}` is ignored: there are only ring, packages and site-packages")
     return settings

@@ -57,6 +57,7 @@ def report(done: Update, options: Options, problems: list[str], seconds: float) 
         cached=done.cached,
         rows=sorted(troubled, key=lambda row: (row["origin"], row["file"])),
         not_installed=sorted(missing, key=lambda name: (-missing[name], name)),
+        provisioned=any((done.generation.home.path / "env").glob("*")),
         unread=layout.findings.unread,
         problems=[*problems, *done.problems, *layout.findings.problems],
         suggestions=_suggestions(done.generation.index, bool(dependencies)) if own else [],

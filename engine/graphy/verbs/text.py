@@ -98,9 +98,10 @@ def eat(result: EatResult) -> list[str]:
         unread = [f"{count:,} {language}" for language, count in result.unread.items()]
         lines.append(f"Files in languages that graphy does not read: {_some(unread)}")
     if result.not_installed:
-        lines.append(
-            f"Not installed: {_some(result.not_installed)}; `graphy eat --provision` installs what is declared"
-        )
+        remedy = "`graphy eat --provision` installs what is declared"
+        if result.provisioned:
+            remedy = "they were not provisioned; declare them and `graphy eat --provision` again, or install them"
+        lines.append(f"Not installed: {_some(result.not_installed)}; {remedy}")
     lines += [f"Note: {problem}" for problem in result.problems[:_MAX_LEADS]]
     lines += [f"{len(result.problems) - _MAX_LEADS} more notes; --json shows all"] * (len(result.problems) > _MAX_LEADS)
     return lines + [

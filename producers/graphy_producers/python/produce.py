@@ -32,6 +32,10 @@ def produce(data: bytes, path: str) -> f.Facts:
     root = parse(language, source := text.encode())
     if root.has_error and (plainer := repair.without_type_defaults(text)) != text:
         root = parse(language, source := (text := plainer).encode())
+    if root.has_error and (plainer := repair.in_known_forms(text)) != text:
+        retried = parse(language, plainer.encode())
+        if not retried.has_error:
+            root, text, source = retried, plainer, plainer.encode()
     problem = syntax_problem(root)
     if problem and (closed := repair.with_brackets_closed(text)) != text:
         root = parse(language, source := (text := closed).encode())

@@ -19,6 +19,9 @@ _TOKENS = re.compile(
 )
 _HEADER = re.compile(r"\s*(?:async|def|class|if|elif|while|for|with)\b")
 _OPEN_END = re.compile(r"(?:[=+\-/%|&<>]|(?<!import )(?<!import)\*|(?:[^\W\d]\w*|[)\]'\"])\.)\Z")  # wants an operand
+_LAZY = re.compile(r"^([ \t]*)lazy(?= +(?:import|from) +[\w.])", re.MULTILINE)
+_SPREAD = re.compile(r"(?:[,=]|\breturn|\byield|\bin)[ \t]*\*\Z")
+_INDENT = re.compile(r"[ \t]*")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _DEEP_INDENT = re.compile(rf"\n[ \t]{{{MAX_INDENTS}}}")
 _BLOCK_OPENER = re.compile(r"^([ \t]*)\S[^\n]*:[ \t]*(?:#[^\n]*)?$", re.MULTILINE)
@@ -52,6 +55,38 @@ def without_type_defaults(text: str) -> str:
             if in_default and character != "\n":
                 characters[position] = " "
     return "".join(characters)
+
+
+def in_known_forms(text: str) -> str:
+    """Respells more valid Python that the grammar does not know. It is for files that have no other error.
+
+    `lazy import a` becomes a plain import. In a bare `a, *(b)` the star becomes a plus, which is no more known a
+    value. A line inside brackets that is indented less than its statement is joined to the one before it.
+    """
+    text = _LAZY.sub(r"\g<1>0;  ", text)
+    pieces: list[str] = []
+    done = depth = indent = 0
+    is_after_comment = False
+    for token in _TOKENS.finditer(text):
+        kind, end = token.lastgroup, token.end()
+        depth += (kind == "open") - (kind == "close")
+        if token[0] == "\n" and (spaces := _INDENT.match(text, end)):
+            if not depth:
+                indent = len(spaces[0])
+            elif (
+                len(spaces[0]) < indent and not is_after_comment and text[spaces.end() : spaces.end() + 1] not in "#\n"
+            ):
+                pieces.append(text[done : end - 1] + "\\\n")
+                done = end
+        elif (
+            not (kind or depth)
+            and text.startswith(tuple("([{'\""), end)
+            and _SPREAD.search(text, max(0, end - 20), end)
+        ):
+            pieces.append(text[done : end - 1] + "+")
+            done = end
+        is_after_comment = token[0].startswith("#")
+    return "".join([*pieces, text[done:]])
 
 
 def with_brackets_closed(text: str) -> str:

@@ -47,7 +47,9 @@ def test_declared_dependencies_are_installed_under_the_estate_and_used_from_then
     })  # fmt: skip
     repo.commit()
     assert repo.eat().not_installed == ["alpha", "undeclared"]
-    assert "the provisioned environment" in repo.run("eat", "--provision").stdout
+    summary = repo.run("eat", "--provision").stdout
+    assert "the provisioned environment" in summary
+    assert "Not installed: undeclared; they were not provisioned" in summary
     assert repo.eat().not_installed == ["undeclared"]
     assert versions(repo) == {"alpha": "1.0", "beta": "1.0"}
     assert repo.git("status", "--porcelain") == ""

@@ -116,6 +116,25 @@ def test_a_syntax_error_costs_neither_what_is_before_it_nor_what_is_after(projec
     assert ("app.after", "before", 4) in repo.select("SELECT src_repr, dst_repr, line FROM adj")
 
 
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "return 1, *(work() or ())",
+        "x = *[work()], 1",
+        "for x in 1, *'ab', *{work()}: pass",
+        "x = (1 +\n  work())",
+        "lazy import os; work()",
+        "def first[T = int](x=work()): ...",
+    ],
+)
+def test_valid_code_that_the_grammar_lacks_is_read_in_full(project, statement):
+    text = f"def work(): ...\ndef main():\n    {statement}\n"
+    repo = project({"app.py": text})
+    assert repo.eat().rows == []
+    ((line, col),) = repo.select("SELECT line, col FROM adj WHERE edge_type = 'calls'")
+    assert text.split("\n")[line - 1][col - 1 :].startswith("work()")
+
+
 def test_the_summary_names_what_was_skipped_and_why(project):
     output = project({"blob.py": b"\0\1\2" * 99, "half.py": "def f(:\n"}).run("eat").stdout
     assert "Skipped: blob.py (binary" in output
