@@ -14,6 +14,8 @@ from graphy_producers.typescript.members import Members, decorate
 from graphy_producers.typescript.types import reference
 from graphy_producers.typescript.walk import Lower, Visit, Walk
 
+_VIEWS = ("Omit<", "Pick<", "Partial<", "Required<", "Readonly<")
+
 
 def class_body(w: Walk, node: Node, key: str, doc: str = "") -> None:
     with w.owned_by(key), w.inside():
@@ -42,13 +44,20 @@ def _heritage(w: Walk, node: Node) -> tuple[int, list[int]]:
         for clause in clauses:
             if clause.type in ("implements_clause", "extends_type_clause"):
                 with w.owned_by(w.owner, f.TYPE_ONLY):
-                    bases += [w.type_of(reference(w, each, "inherits")) for each in parts(clause)]
+                    bases += [_base_type(w, each) for each in parts(clause)]
                 continue
             base = use(w, clause.child_by_field_name("value") or clause, "inherits")
             listed = clause.child_by_field_name("type_arguments") if clause.type == "extends_clause" else None
             arguments = [w.type(each) for each in parts(listed)] if listed else []
             bases.append(w.special(t.EXTENDED, None, base, *arguments))
     return base, bases
+
+
+def _base_type(w: Walk, node: Node) -> int:
+    base = w.type_of(reference(w, node, "inherits"))
+    if w.text(node).startswith(_VIEWS):  # the name that is written is the language's, and the base stands inside it
+        w.site("inherits", w.special(t.BASE, None, base), "", w.brief(node), node, f.OPTIONAL)
+    return base
 
 
 def _declared_key(w: Walk, node: Node) -> str:
