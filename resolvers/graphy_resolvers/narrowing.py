@@ -62,7 +62,7 @@ def _is_a(ev: Evaluator, atom: Atom, cls: Atom) -> bool:
         return all(not isinstance(each, v.Parameter) and _is_a(ev, each, cls) for each in generics.bound(ev, atom))
     if isinstance(atom, (Composite, v.Literal)):
         atom = ev.rules.as_object(ev, atom) or atom
-    if isinstance(atom, Instance) and isinstance(cls, Instance):
+    if isinstance(atom, (Instance, v.Class)) and isinstance(cls, (Instance, v.Class)) and type(atom) is type(cls):
         return members.ancestor(ev, atom.definition, cls.definition) is not None
     if isinstance(atom, Instance) and isinstance(cls, v.External):
         return any(each.outside == cls for each in members.lineage(ev, atom.definition))

@@ -91,6 +91,8 @@ def _rule(ev: Evaluator, unit: Unit, term: int) -> str:
         form, payload, *operands = unit.terms[term := operands[0]]
     if form == f.MEMBER:
         return _rule_by_receiver(ev.value(unit, operands[0]))
+    if form == f.STAR and ev.denoted(unit, term) == ev.denoted(unit, operands[-1]):
+        return _rule(ev, unit, operands[-1])  # the star import brought nothing of this name
     if form == f.NAME:
         entry = ev.entry(unit, f.TOP, payload)
         return "star" if entry is None else "import" if unit.terms[entry][0] in (f.IMPORT, f.MEMBER) else "scope"

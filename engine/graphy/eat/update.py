@@ -178,7 +178,9 @@ def _stamp(disk: Disk, current: Generation) -> None:
     blobs = {f"{FOLDER}/{name}" for name in generation.blobs_of(current.manifest)}
     for path in [path for path in disk.seen if path.startswith(BLOBS) and path not in blobs]:
         del disk.seen[path]
-    for path in (*(blobs - disk.seen.keys()), f"{FOLDER}/tenant.json"):
+    # A file that was found damaged has been written again since.
+    sound = {path for path in blobs & disk.seen.keys() if holds_its_name(path, disk.seen[path][1])}
+    for path in (*(blobs - sound), f"{FOLDER}/tenant.json"):
         disk.digest(path)
     # Most of what was written too lately to trust has settled by now.
     _, touched = stamps.compare(

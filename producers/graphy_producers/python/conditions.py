@@ -46,6 +46,8 @@ def _tested(w: Walk, node: Node | None) -> tuple[int, Env, Env]:
     term = w.expr(node)
     if node and kind == "call" and (narrowed := _class_test(w, node, term)):
         return term, *narrowed
+    if node and kind == "comparison_operator" and (narrowed := _exact_class_test(w, node)):
+        return term, *narrowed
     return term, scope.env, scope.env
 
 
@@ -59,8 +61,34 @@ def _class_test(w: Walk, node: Node, term: int) -> tuple[Env, Env] | None:
         return None
     if w.last_name(node) == "isinstance" and len(values) == 2:
         value, classes = values
-        return w.scope.narrow(path, value, w.term(f.GUARD, None, w.term(f.TYPED, None, classes)))
+        return w.scope.narrow(path, value, _guard(w, classes))
+    if w.last_name(node) == "issubclass" and len(values) == 2:
+        value, classes = values
+        held, _ = w.scope.narrow(path, value, _guard(w, w.term(f.APPLY, None, w.term(f.GLOBAL, "type"), classes)))
+        return held, w.scope.env
     return w.scope.narrow(path, values[0], term)  # it narrows only if the callee proves to be a guard
+
+
+def _exact_class_test(w: Walk, node: Node) -> tuple[Env, Env] | None:
+    """`type(x) is C`. Where it fails, `x` may still be of a subclass, so that says nothing."""
+    if not w.source.startswith(b"type(", node.start_byte) or node.child_count != 3:
+        return None
+    call, operator, tested = node.children
+    arguments = call.child_by_field_name("arguments") if w.last_name(call) == "type" else None
+    subjects = parts(arguments) if arguments else []
+    if len(subjects) != 1 or operator.type not in ("is", "==", "is not", "!="):
+        return None
+    if not (path := path_of(w, subjects[0])) or not path_of(w, tested):
+        return None
+    sites = len(w.sites)
+    value, cls = w.expr(subjects[0]), w.expr(tested)
+    del w.sites[sites:]  # the comparison has made them already
+    held, _ = w.scope.narrow(path, value, _guard(w, cls))
+    return (held, w.scope.env) if operator.type in ("is", "==") else (w.scope.env, held)
+
+
+def _guard(w: Walk, classes: int) -> int:
+    return w.term(f.GUARD, None, w.term(f.TYPED, None, classes))
 
 
 def _boolean(w: Walk, node: Node) -> int:

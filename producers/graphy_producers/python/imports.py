@@ -47,7 +47,9 @@ def _import_from(w: Walk, node: Node) -> None:
     _site(w, module, dotted.rpartition(".")[2], dotted, source or node, f.EVERY_EXPORT if is_star else 0)
     if is_star:
         w.stars.insert(0, module)
-        w.starred_over.append((module, dict(w.top.env)))
+        for name, term in w.top.env.items():  # what the module exports replaces what was bound before
+            if not name.endswith(".") and name != "__all__":
+                w.top.env[name] = w.term(f.STAR, name, module, w.top.unnarrowed(term))
     for path, alias in _imported(w, node):
         name = _dotted(w, path)
         term = w.term(f.MEMBER, name, module)

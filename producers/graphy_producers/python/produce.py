@@ -72,9 +72,6 @@ def _close_module(w: Walk) -> None:
     for name, term in top.env.items():
         if not name.endswith("."):
             entries[name] = top.unnarrowed(term)
-            for module, before in w.starred_over:
-                if before.get(name) == term:
-                    entries[name] = w.term(f.STAR, name, module, entries[name])
     for name, term in top.added:
         entries[name] = w.join((entries[name], term)) if name in entries else term
     if w.exported is not None:

@@ -31,7 +31,6 @@ class Walk(Builder):
         self.statements = statements
         self.scope = self.top = Scope(self, Kind.MODULE, f.TOP, None)
         self.plain_slots: set[int] = set()  # late names that proved to be plain locals
-        self.starred_over: list[tuple[int, dict[str, int]]] = []  # each star import, and what was bound before it
         self.exported: list[int] | None = None
         self.import_sites: list[int] = []  # their positions
         self.protocol_calls: list[tuple[str, int]] = []  # `len(x)` and the like: the builtin, the site's position
