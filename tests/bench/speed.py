@@ -124,7 +124,8 @@ def warm(root, runs):
             edits.append(time.perf_counter() - started)
             assert after == before + 1, "the edit was not seen"
         for _ in range(runs):
-            forget(root / ".graphy/traversals/")
+            for kept in (root / ".graphy/traversals").iterdir():
+                kept.unlink()
             estate.hunt("nothing changed")
             blasts.append(seconds(lambda: estate.blast(SYMBOL, depth=3)))
     return blasts, edits
