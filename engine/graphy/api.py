@@ -16,10 +16,12 @@ from graphy.store import home
 if TYPE_CHECKING:
     from graphy.store.generation import Generation
     from graphy.store.sentinel import Sentinel
+    from graphy.verbs.explore import Explorer
     from graphy.verbs.results import (
         CheckResult,
         EatResult,
         ExplainResult,
+        ExploreResult,
         HuntResult,
         ReachResult,
         TraversalsResult,
@@ -28,11 +30,16 @@ if TYPE_CHECKING:
     from graphy.verbs.sql import SqlResult
 
 DEFAULT_LIMIT = 30
+DEFAULT_TOKENS = 2000
 StrPath = str | os.PathLike[str]
 
 
 def _say(message: str) -> None:
     print(f"graphy: {message}", file=sys.stderr, flush=True)
+
+
+def _several(texts: Sequence[str]) -> Sequence[str]:
+    return [texts] if isinstance(texts, str) else texts
 
 
 def eat(
@@ -52,7 +59,7 @@ def eat(
 
     return eat(
         path,
-        packages=[packages] if isinstance(packages, str) else packages,
+        packages=packages and _several(packages),
         site_packages=[site_packages] if isinstance(site_packages, str | os.PathLike) else site_packages,
         ring=ring,
         provision=provision,
@@ -79,6 +86,7 @@ class Estate:
         self._on_stale = on_stale
         self._generation: Generation | None = None
         self._sentinel: Sentinel | None = None
+        self._explorer: Explorer | None = None
         self._guard = threading.Lock()
         if tenant_id is not None:
             self._check_tenant(tenant_id)
@@ -96,6 +104,29 @@ class Estate:
         from graphy.verbs.sql import sql
 
         return sql(self._view(), query)
+
+    def explore(
+        self,
+        query: str = "",
+        *,
+        tokens: int = DEFAULT_TOKENS,
+        level: str | None = None,
+        focus: str | None = None,
+        pin: Sequence[str] = (),
+        have: Sequence[str] = (),
+        why: bool = False,
+        semantic: bool = False,
+        tokenizer: str = "o200k_base",
+        format: str = "text",
+    ) -> ExploreResult:
+        """The most useful view of the code whose `text`, in this format, fits the tokens."""
+        from graphy.verbs.explore import Explorer, Question
+
+        self._explorer = self._explorer or Explorer(self._home, _say)
+        pins = [self._symbol(symbol) for symbol in _several(pin)]
+        focus = self._symbol(focus) if focus else None
+        question = Question(query, tokens, level, focus, pins, _several(have), why, semantic, tokenizer, format)
+        return self._explorer.explore(self._view(), question)
 
     def hunt(self, text: str, *, limit: int = DEFAULT_LIMIT) -> HuntResult:
         """The definitions whose name is, or holds, this text."""

@@ -46,3 +46,9 @@ def seconds(work):
 
 def megabytes(*folders):
     return sum(path.stat().st_size for folder in folders for path in folder.rglob("*") if path.is_file()) / 1e6
+
+
+def show(header, rows):
+    print()
+    for row in (header, ["---"] * len(header), *rows):
+        print(f"| {' | '.join(row)} |", flush=True)

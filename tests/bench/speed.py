@@ -14,7 +14,7 @@ import time
 from statistics import median
 
 from corpora import GRAPHY, Work, add_work_option
-from measure import cost, megabytes, seconds
+from measure import cost, megabytes, seconds, show
 
 import graphy
 
@@ -48,12 +48,6 @@ def parse_and_visit(root):
         pending = [parser.parse(path.read_bytes()).root_node]
         while pending:
             pending += pending.pop().children
-
-
-def show(header, rows):
-    print()
-    for row in (header, ["---"] * len(header), *rows):
-        print(f"| {' | '.join(row)} |", flush=True)
 
 
 def compared(title, pairs, unit):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import wraps
@@ -134,6 +135,29 @@ def estate(opened: api.Estate, **flags: Any) -> int:
 
     run(opened, **flags)
     return 0
+
+
+@graphy.command()
+@click.argument("words", nargs=-1, metavar="[QUERY]")
+@click.option("--tokens", type=int, default=api.DEFAULT_TOKENS, metavar="N", help="The whole reply's budget (2000).")
+@click.option("--level", type=click.Choice(["map", "structure", "source"]), help="One resolution, not a mix.")
+@click.option("--focus", metavar="SYMBOL", help="Zoom in on this definition, file or package.")
+@click.option("--pin", multiple=True, metavar="SYMBOL", help="Keep this in the view; repeatable.")
+@click.option("--have", multiple=True, metavar="RECEIPT", help="Leave out what that reply held; repeatable.")
+@click.option("--why", is_flag=True, help="Show each item's score.")
+@click.option("--semantic", is_flag=True, help="Rank by local embeddings too. Needs the extra [semantic].")
+@click.option("--tokenizer", type=click.Choice(["o200k_base", "cl100k_base"]), default="o200k_base")
+@_on_stale
+@_on_estate
+def explore(opened: api.Estate, words: tuple[str, ...], as_json: bool, **flags: Any) -> int:
+    """Show the code that a question is about, within a budget of tokens.
+
+    \b
+    graphy explore "how are redirects followed" --tokens 2000
+    """
+    result = opened.explore(" ".join(words), format="json" if as_json else "text", **flags)
+    sys.stdout.buffer.write(result.text.encode())  # as counted, with no other line ends
+    return 0 if result.rows else 1
 
 
 @graphy.command()

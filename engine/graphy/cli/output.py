@@ -4,23 +4,16 @@ from __future__ import annotations
 
 import json
 import math
-import re
 import sys
 from collections.abc import Iterable
 from typing import Any
 
 from graphy.errors import GraphyError
-
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+from graphy.verbs import text
 
 
 def print_lines(lines: Iterable[str]) -> None:
-    """Text from a repo must not drive the terminal, so control characters are spelled out."""
-    sys.stdout.write(_tamed("".join(f"{line.rstrip()}\n" for line in lines)))
-
-
-def _tamed(text: str) -> str:
-    return _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", text)
+    sys.stdout.write(text.printable(lines))
 
 
 def as_json(data: Any) -> str:
@@ -53,6 +46,4 @@ def print_error(error: GraphyError, wants_json: bool) -> None:
     if wants_json:
         print_json({"error": {"code": error.code, "message": error.message, "candidates": error.candidates}})
         return
-    width = min(90, max(map(len, error.candidates), default=0))
-    candidates = (f"  {id:{width}}  {place}" for id, place in zip(error.candidates, error.places, strict=True))
-    print(_tamed("\n".join([f"graphy: {error.message}", *candidates])), file=sys.stderr)
+    sys.stderr.write(text.printable(text.error(error)))

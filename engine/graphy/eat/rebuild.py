@@ -15,9 +15,9 @@ from graphy.eat.closure import Closures
 from graphy.eat.state import SKIPPED, Layout, Library, Pack, Record
 from graphy.eat.work import Work
 from graphy.store import index_build, tables
+from graphy.store.frames import FIELD
 from graphy.store.generation import FORMAT, TABLES, Layer, Manifest, Part
 from graphy.store.home import Home
-from graphy.store.index import FIELD
 from graphy_producers.facts import decode_summary
 from graphy_resolvers import changes
 from graphy_resolvers.layout import PRELUDE, RING

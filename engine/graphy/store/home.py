@@ -35,6 +35,14 @@ class Home:
             folder.mkdir(exist_ok=True)
         replace(self.path / ".gitignore", b"*\n")
 
+    def aside(self, name: str) -> Path:
+        """A folder for what one verb derives and tidies itself. Raises `OSError` where there can be none."""
+        folder = self.path / name
+        folder.mkdir(exist_ok=True)
+        if folder.is_symlink():  # a clone could aim that tidying at any folder
+            raise NotADirectoryError(folder)
+        return folder
+
     def put(self, prefix: str, data: bytes, suffix: str = "") -> str:
         """Stores a file under a name that comes from its content. Returns that name, relative to the folder."""
         name = f"{prefix}-{hashlib.sha256(data).hexdigest()[:_NAME_DIGITS]}{suffix}"
@@ -57,6 +65,15 @@ def replace(path: Path, data: bytes) -> None:
     except BaseException:
         scratch.unlink(missing_ok=True)
         raise
+
+
+def newest_first(folder: Path, suffix: str) -> list[os.DirEntry[str]]:
+    dated = []
+    with suppress(OSError), os.scandir(folder) as entries:
+        for entry in entries:
+            with suppress(OSError):  # another process may have dropped it
+                dated.append((entry.stat().st_mtime_ns, entry.name, entry))
+    return [entry for _, name, entry in sorted(dated, reverse=True) if name.endswith(suffix)]
 
 
 def note(path: Path, value: Any) -> None:

@@ -1,24 +1,24 @@
 """The walk index: the graph as memory-mapped arrays, opened with the standard library alone.
 
 It is derived from the shards. The first layer holds all rows as they once were. A second holds the files that
-have changed since, whose rows in the first no longer count. A layer is a JSON header that places its sections:
-sorted string tables, and columns of 32-bit positions in them.
+have changed since, whose rows in the first no longer count. A layer's sections are sorted string tables, and
+columns of 32-bit positions in them.
 """
 
 from __future__ import annotations
 
 import json
-import mmap
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
+from graphy.store.frames import FIELD, Strings, mapped, sections_of
 from graphy.store.generation import Layer as LayerEntry
 from graphy.store.home import Home
 from graphy_producers.ids import split_id, unsegment
 
-FIELD = "\0"
 NO_FILE = 0xFFFFFFFF
 
 
@@ -94,47 +94,13 @@ def _edge_kind(text: str) -> EdgeKind:
     return EdgeKind(edge_type, rule, certainty == "sure", implicit == "true", *details)
 
 
-class _Strings:
-    """A sorted table of strings."""
-
-    def __init__(self, data: memoryview, offsets: memoryview) -> None:
-        self.data, self.offsets = data, offsets
-        self.positions = range(len(offsets) - 1)
-
-    def __getitem__(self, position: int) -> str:
-        return str(self.data[self.offsets[position] : self.offsets[position + 1]], "utf-8")
-
-    def first_from(self, text: str) -> int:
-        return bisect_left(self.positions, text, key=self.__getitem__)
-
-    def between(self, field: str) -> tuple[int, int]:
-        """The bounds of the strings whose first field is this one."""
-        return self.first_from(field + FIELD), self.first_from(field + "\1")
-
-    def containing(self, text: str, fold_case: bool = False) -> Iterator[int]:
-        data, wanted = bytes(self.data), text.encode("utf-8", "replace")
-        if fold_case:
-            data, wanted = data.lower(), wanted.lower()
-        found = data.find(wanted)
-        while 0 <= found < len(data):
-            position = bisect_right(self.offsets, found) - 1
-            yield position
-            found = data.find(wanted, self.offsets[position + 1])
-
-
 class _Layer:
     def __init__(self, home: Home, entry: LayerEntry) -> None:
-        with (home.path / entry["blob"]).open("rb") as stream:
-            view = memoryview(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ))
-        start = 4 + int.from_bytes(view[:4], "little")
-        sections = {name: view[start + at :][:size] for name, (at, size) in json.loads(bytes(view[4:start])).items()}
+        sections = sections_of(mapped(home.path / entry["blob"]))
         tables = ("ids", "files", "edge_kinds", "label_kinds")
         self.columns = {name: data.cast("I") for name, data in sections.items() if name not in tables}
-        self.ids, self.files, self.edge_kinds, self.label_kinds = (
-            _Strings(sections[name], self.columns[f"{name}_offsets"]) for name in tables
-        )
-        replaced = ((key, self.files.first_from(key)) for key in entry["replaced"])
-        self.dead = {NO_FILE} | {at for key, at in replaced if at in self.files.positions and self.files[at] == key}
+        self.ids, self.files, self.edge_kinds, self.label_kinds = (Strings(sections, name) for name in tables)
+        self.dead = {NO_FILE} | {at for key in entry["replaced"] if (at := self.files.find(key)) is not None}
         self._positions: dict[str, int | None] = {}
         self._names: dict[int, str] = {}
         self._kinds: dict[int, EdgeKind] = {}
@@ -143,8 +109,7 @@ class _Layer:
 
     def position(self, id: str) -> int | None:
         if id not in self._positions:
-            at = self.ids.first_from(id)
-            self._positions[id] = at if at in self.ids.positions and self.ids[at] == id else None
+            self._positions[id] = self.ids.find(id)
         return self._positions[id]
 
     def id(self, position: int) -> str:
@@ -168,17 +133,20 @@ class _Layer:
         line, end, is_test = (columns[name][position] for name in ("node_line", "node_end", "node_test"))
         return Node(self.id(position), *self.file(file), line, end, bool(is_test))
 
-    def edges(self, id: str, inward: bool, edge_type: str | None) -> list[Edge]:
+    def rows(self, id: str, inward: bool) -> Sequence[int]:
         position, columns = self.position(id), self.columns
         if position is None:
-            return []
-        rows: Sequence[int]
+            return ()
         if inward:
-            ends, others = columns["edge_dst"], columns["edge_src"]
-            rows = range(bisect_left(ends, position), bisect_right(ends, position))
-        else:
-            order, key, others = columns["by_src"], columns["edge_src"].__getitem__, columns["edge_dst"]
-            rows = order[bisect_left(order, position, key=key) : bisect_right(order, position, key=key)]
+            return range(bisect_left(columns["edge_dst"], position), bisect_right(columns["edge_dst"], position))
+        order, key = columns["by_src"], columns["edge_src"].__getitem__
+        return order[bisect_left(order, position, key=key) : bisect_right(order, position, key=key)]
+
+    def edges(self, id: str, inward: bool, edge_type: str | None) -> list[Edge]:
+        rows, columns = self.rows(id, inward), self.columns
+        if not rows:
+            return []
+        others = columns["edge_src" if inward else "edge_dst"]
         files, lines, kinds, known = columns["edge_file"], columns["edge_line"], columns["edge_kind"], self._kinds
         if edge_type:  # kinds are sorted by their type first
             low, high = self._kind_range(edge_type)
@@ -229,6 +197,16 @@ class Index:
 
     def edges(self, id: str, inward: bool, edge_type: str | None = None) -> list[Edge]:
         return [edge for layer in self._layers for edge in layer.edges(id, inward, edge_type)]
+
+    def has_more_edges(self, id: str, inward: bool, than: int) -> bool:
+        """Cheap where the answer is yes, so that a caller can pass over a hub without loading its edges."""
+        live = (
+            row
+            for layer in self._layers
+            for row in layer.rows(id, inward)
+            if layer.columns["edge_file"][row] not in layer.dead
+        )
+        return next(islice(live, than, None), None) is not None
 
     def named(self, segment: str) -> list[Node]:
         """The nodes whose id ends in this segment."""

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Mapping
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from graphy.store.index import FIELD, NO_FILE
+from graphy.store.frames import FIELD, framed
+from graphy.store.index import NO_FILE
 from graphy_resolvers.reasons import SETTLED
 
 COLUMNS = {
@@ -105,7 +105,7 @@ def build(rows: Rows) -> bytes:
         _, offsets, data = strings.buffers()
         sections[f"{name}_offsets"] = offsets.to_pybytes()[: 4 * (len(strings) + 1)] if len(strings) else bytes(4)
         sections[name] = data.to_pybytes()[: pc.sum(pc.binary_length(strings)).as_py()] if len(strings) else b""
-    return _framed(sections)
+    return framed(sections)
 
 
 def _joined(*columns: pa.ChunkedArray) -> pa.ChunkedArray:
@@ -117,14 +117,3 @@ def _joined(*columns: pa.ChunkedArray) -> pa.ChunkedArray:
 def _bytes(column: pa.Array, size: int) -> bytes:
     _, data = column.buffers()
     return bytes(data.to_pybytes()[4 * column.offset :][:size]) if size else b""
-
-
-def _framed(sections: dict[str, bytes]) -> bytes:
-    places, position = {}, 0
-    for name, data in sections.items():
-        places[name] = (position, len(data))
-        position += len(data) + -len(data) % 4
-    header = json.dumps(places).encode()
-    header += b" " * (-len(header) % 4)
-    padded = (piece for data in sections.values() for piece in (data, bytes(-len(data) % 4)))
-    return b"".join([len(header).to_bytes(4, "little"), header, *padded])

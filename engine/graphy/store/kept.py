@@ -11,11 +11,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from graphy.store.home import Home, replace
+from graphy.store.home import Home, newest_first, replace
 
 MAX_WALKS = 100
 MAX_BYTES = 5_000_000
 _FORMAT = 1
+_FOLDER = "traversals"
 
 
 class Hop(NamedTuple):
@@ -42,7 +43,7 @@ class Question(NamedTuple):
 
 
 def _folder(home: Home) -> Path:
-    return home.path / "traversals"
+    return home.path / _FOLDER
 
 
 def _path(home: Home, question: Question) -> Path:
@@ -67,11 +68,11 @@ def keep(home: Home, question: Question, reached: Reached) -> None:
     hops = {id: tuple(hop) for id, hop in reached.items()}
     data = zlib.compress(marshal.dumps((_FORMAT, tuple(question), hops)), 1)
     with suppress(OSError):
-        _folder(home).mkdir(exist_ok=True)
-        if len(data) > MAX_BYTES or _folder(home).is_symlink():
+        home.aside(_FOLDER)
+        if len(data) > MAX_BYTES:
             return
         size = len(data)
-        for count, entry in enumerate(_newest_first(home), 2):
+        for count, entry in enumerate(newest_first(_folder(home), ".walk"), 2):
             if (size := size + entry.stat().st_size) > MAX_BYTES or count > MAX_WALKS:
                 os.unlink(entry.path)
         replace(_path(home, question), data)
@@ -79,13 +80,4 @@ def keep(home: Home, question: Question, reached: Reached) -> None:
 
 def every(home: Home) -> Iterator[tuple[Question, Reached]]:
     """Newest first."""
-    return filter(None, (_read(Path(entry.path)) for entry in _newest_first(home)))
-
-
-def _newest_first(home: Home) -> list[os.DirEntry[str]]:
-    dated = []
-    with suppress(OSError), os.scandir(_folder(home)) as entries:
-        for entry in entries:
-            with suppress(OSError):  # another process may have dropped it
-                dated.append((entry.stat().st_mtime_ns, entry.name, entry))
-    return [entry for _, name, entry in sorted(dated, reverse=True) if name.endswith(".walk")]
+    return filter(None, (_read(Path(entry.path)) for entry in newest_first(_folder(home), ".walk")))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, Any, Generic, TypedDict, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NotRequired, TypedDict, TypeVar
 
 from graphy.errors import GraphyError
 
@@ -66,6 +66,31 @@ class LabelRow(TypedDict):
     text: str
     edge_type: str
     reason: str
+
+
+class ViewRow(TypedDict):
+    """A row of `explore`. Tokens are dear, so it has only the fields that apply."""
+
+    id: str
+    name: str  # within its module
+    origin: str
+    file: str
+    line: int
+    end_line: int
+    level: str  # source, structure, map, or held: the client has it
+    source: NotRequired[str]
+    first_line: NotRequired[int]  # of `source`, which begins at the decorators
+    signature: NotRequired[str]
+    doc: NotRequired[str]
+    members: NotRequired[list[str]]
+    uses: NotRequired[list[str]]
+    used_by: NotRequired[list[str]]
+    alike: NotRequired[list[str]]  # near-duplicates that were dropped
+    names: NotRequired[dict[str, int]]  # in a map: definitions and their lines
+    folder: NotRequired[str]  # in a map: the row stands for `files` files of this folder
+    files: NotRequired[int]
+    downgraded: NotRequired[bool]  # its body was wanted, and is not shown
+    why: NotRequired[dict[str, float]]
 
 
 class Crossing(TypedDict):
@@ -148,6 +173,23 @@ class ExplainResult(Result[DefinitionRow]):
     members: list[NodeRow]
     members_total: int
     leads_total: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExploreResult(Result[ViewRow]):
+    """`total` counts the related definitions, and `omitted` those of them that no row shows."""
+
+    about: str  # the repo in a line, in an orientation
+    omitted: int
+    receipt: str
+    unknown_receipts: int
+    tokens: int  # of `text`
+    budget: int
+    tokenizer: str
+    text: str = ""  # the whole reply, in the format that was asked for
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: value for name, value in super().to_dict().items() if name != "text"}
 
 
 @dataclass(frozen=True, kw_only=True)

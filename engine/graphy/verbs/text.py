@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from graphy.errors import GraphyError
 from graphy.verbs.results import (
     CacheRow,
     CheckResult,
@@ -29,6 +31,16 @@ _MAX_LEADS = 5
 _MAX_CHAIN = 6
 _MAX_CELL = 100
 _SOURCE_LINES = 40
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def printable(lines: Iterable[str]) -> str:
+    """Text from a repo must not drive the terminal, so control characters are spelled out."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], "".join(f"{line.rstrip()}\n" for line in lines))
+
+
+def error(refusal: GraphyError) -> list[str]:
+    return [f"graphy: {refusal.message}", *_aligned(zip(refusal.candidates, refusal.places, strict=True), "  ", 90)]
 
 
 def _count(number: int, noun: str, plural: str = "") -> str:

@@ -1,0 +1,56 @@
+"""A receipt names what one reply held, so that a client which passes it back is not sent the same again."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+
+from graphy.store.home import Home, newest_first, replace
+
+MOST_KEPT = 500
+_FOLDER, _SUFFIX = "receipts", ".receipt"
+_HANDLE = re.compile(r"r[0-9a-f]{8}")
+
+
+def digest(*content: object) -> str:
+    return hashlib.sha256(ascii(content).encode()).hexdigest()[:16]
+
+
+def handle_of(digests: Iterable[str]) -> str:
+    return f"r{digest(*sorted(digests))[:8]}"
+
+
+class Receipts:
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        self._unwritten: dict[str, set[str]] = {}  # on a read-only estate they last as long as the process
+
+    def keep(self, digests: set[str]) -> None:
+        handle = handle_of(digests)
+        try:
+            folder = self._home.aside(_FOLDER)
+            replace(path := folder / f"{handle}{_SUFFIX}", " ".join(sorted(digests)).encode())
+            os.utime(path)
+        except OSError:
+            self._unwritten = dict([*self._unwritten.items(), (handle, digests)][-MOST_KEPT:])
+            return
+        with suppress(OSError):
+            if len(os.listdir(folder)) > MOST_KEPT + 50:
+                for entry in newest_first(folder, _SUFFIX)[MOST_KEPT:]:
+                    os.unlink(entry.path)
+
+    def held(self, handles: Sequence[str]) -> tuple[set[str], int]:
+        """All that these receipts name, and how many of them are unknown."""
+        found = [self._read(handle) for handle in dict.fromkeys(re.findall(r"[^\s,.]+", " ".join(handles)))]
+        return {each for digests in found for each in digests or ()}, found.count(None)
+
+    def _read(self, handle: str) -> set[str] | None:
+        if _HANDLE.fullmatch(handle):
+            with suppress(OSError, ValueError):
+                digests = set((self._home.path / _FOLDER / f"{handle}{_SUFFIX}").read_text("ascii").split())
+                if handle_of(digests) == handle:
+                    return digests
+        return self._unwritten.get(handle)

@@ -1,0 +1,42 @@
+"""The text of the files that a generation was built from. A file that has changed since has none."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from graphy.eat.state import Record
+from graphy_producers.text import MAX_BYTES, decode
+
+_MOST_DECORATOR_LINES = 100
+
+
+def lines_of(root: Path, record: Record) -> list[str] | None:
+    path = root / record.path
+    try:
+        data = path.read_bytes() if path.is_file() and os.path.getsize(path) <= MAX_BYTES else None
+    except OSError:
+        return None
+    if data is None or hashlib.sha256(data).hexdigest() != record.content.sha256:
+        return None
+    return decode(data).split("\n")
+
+
+def first_line(lines: Sequence[str], line: int) -> int:
+    """Where a definition begins, with its decorators. `line` holds its name."""
+    if line > len(lines):
+        return line
+    first, indent = line, _indent(lines[line - 1])
+    for number in range(line - 1, max(0, line - _MOST_DECORATOR_LINES), -1):
+        text = lines[number - 1]
+        if _indent(text) == indent and text.lstrip().startswith("@"):
+            first = number
+        elif text.strip() and _indent(text) <= indent and not text.lstrip().startswith((")", "]", "})", "#", "//")):
+            break
+    return first
+
+
+def _indent(text: str) -> int:
+    return len(text) - len(text.lstrip())
