@@ -24,3 +24,9 @@ class AmbiguousSymbol(GraphyError):
 
 class UnknownSymbol(GraphyError):
     exit_code = 4
+
+
+def bug(error: Exception, where_to_look: str) -> GraphyError:
+    reported = GraphyError("bug", f"this is a bug in graphy ({type(error).__name__}: {error}); {where_to_look}")
+    reported.exit_code = 70
+    return reported

@@ -284,6 +284,26 @@ def watch(repo: str | None, tenant: str | None, tenant_id: str | None) -> int:
 
 
 @graphy.command()
+@click.option("--semantic", is_flag=True, help="Have explore rank by local embeddings too.")
+@click.option("--sql-timeout", type=click.FloatRange(min=0.1), default=20, metavar="SECONDS", help="For a query (20).")
+@click.option("--sql-memory", type=click.IntRange(min=300), default=1500, metavar="MB", help="For a query (1500).")
+@_where
+def mcp(
+    semantic: bool, sql_timeout: float, sql_memory: int, repo: str | None, tenant: str | None, tenant_id: str | None
+) -> int:
+    """Serve the verbs to a coding agent, over MCP on stdio.
+
+    \b
+    graphy mcp --repo .
+    """
+    from graphy.mcp.server import serve
+    from graphy.mcp.session import Session
+    from graphy.mcp.sql_process import SqlProcess
+
+    serve(Session(repo or tenant, tenant_id, semantic, SqlProcess(sql_timeout, sql_memory)))
+
+
+@graphy.command()
 @click.option("--prune", is_flag=True, help="Drop what was used longest ago, down to --keep.")
 @click.option("--keep", type=click.IntRange(min=0), default=0, metavar="MB", help="How much --prune keeps (0).")
 @_json

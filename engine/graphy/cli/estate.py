@@ -80,12 +80,8 @@ def _statement(query: str | None, sql: str | None, file: str | None) -> str | No
 def _describe(estate: Estate, form: str, out: str | None) -> None:
     if out or form in ("csv", "parquet"):
         raise GraphyError("usage", 'give a query to write out, such as "SELECT * FROM nodes"')
-    counted = estate.sql("SELECT " + ", ".join(f"(SELECT count(*) FROM {name}) AS {name}" for name in views.VIEWS))
-    (counts,) = counted.rows
-    rows = [
-        {"view": name, "about": view.about, "columns": view.columns.split(), "count": counts.get(name)}
-        for name, view in (views.VIEWS | views.MACROS).items()
-    ]
+    counted = estate.sql(views.COUNTS)
+    rows = views.described(counted.rows[0])
     if form == "json":
         described = {"rows": rows, "total": len(rows), "columns": list(rows[0]), "examples": views.EXAMPLES}
         print_json(counted.to_dict() | described)

@@ -10,7 +10,6 @@ import sys
 from itertools import pairwise
 from typing import NoReturn
 
-BUG = 70
 _INTERRUPTED = 130
 
 
@@ -35,7 +34,7 @@ def _run(arguments: list[str]) -> int:
 
     from graphy.cli.commands import graphy
     from graphy.cli.output import print_error
-    from graphy.errors import GraphyError
+    from graphy.errors import GraphyError, bug
 
     wants_json = bool({"--json", "--format=json"} & {*arguments}) or ("--format", "json") in pairwise(arguments)
     if arguments[:1] == ["help"]:
@@ -54,11 +53,9 @@ def _run(arguments: list[str]) -> int:
         error = refusal
     except BrokenPipeError:
         raise
-    except Exception as bug:
+    except Exception as unexpected:
         if os.environ.get("GRAPHY_DEBUG"):
             raise
-        cause = f"{type(bug).__name__}: {bug}"
-        error = GraphyError("bug", f"this is a bug in graphy ({cause}); GRAPHY_DEBUG=1 shows the traceback")
-        error.exit_code = BUG
+        error = bug(unexpected, "GRAPHY_DEBUG=1 shows the traceback")
     print_error(error, wants_json)
     return error.exit_code

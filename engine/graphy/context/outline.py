@@ -54,8 +54,8 @@ class Outline:
         self._names: dict[str, list[tuple[float, str]]] = defaultdict(list)
         for id, score in catalog.importance.items():
             corpus, _, rest = id.partition("://")
-            module, _, name = rest.partition("/")[2].rpartition(".")
-            if not name.startswith("__") and (file := by_name.get((corpus, module))):
+            owner, _, name = rest.partition("/")[2].rpartition(".")
+            if not name.startswith("__") and (file := by_name.get((corpus, owner))):
                 self._names[file].append((score, id))
         self._weights: dict[str, float] = defaultdict(float)
         self._children: dict[str, set[str]] = defaultdict(set)

@@ -10,6 +10,7 @@ import heapq
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from graphy.context import receipts
@@ -20,17 +21,20 @@ from graphy.verbs.results import ViewRow
 
 OUTLINE = "outline"  # how the key of such a row begins
 _SOURCE_SHARE, _STRUCTURE_SHARE = 0.78, 0.92  # of the budget, by the end of that stage
-_CORE, _NEIGHBOUR, _MAPPED = 0.35, 0.15, 0.08  # the least score for each resolution, as a share of the best
-_SHARPNESS = 3  # twice the score is worth eight times the value
+_CORE, _NEIGHBOUR, _MAPPED = 0.3, 0.12, 0.06  # the least score for each resolution, as a share of the best
+_SHARPNESS = 4  # twice the score is worth sixteen times the value
 _SIZE_EFFECT = 0.5  # a body of four times the size must be worth twice as much
-_SAME_MODULE = 0.9  # what is left of the value for each item that the module has already
-_ALIKE = 0.7
+_SAME_MODULE = 0.85  # what is left of the value for each item that the module has already
+_ALIKE = 0.6
 _TOKENS_PER_OUTLINE_ROW = 15
 _MOST_HELD_ROWS = 5
 _MOST_MAPPED_NAMES = 5
 _BEST_FOR_RELATIONS = 8
 _MOST_MISSES = 25  # rows in a row that do not fit, after which a stage ends
 _CHARACTERS_PER_TOKEN = 20  # more than real code has, so a longer text need not be counted
+
+
+Outliner = Callable[[int], list[tuple[ViewRow, list[Node]]]]  # at most so many rows, with the nodes that each names
 
 
 class Step(NamedTuple):
@@ -60,35 +64,34 @@ class Packer:
     def require(self, candidate: Candidate, level: str | None, is_pinned: bool) -> None:
         """Its smallest row, whatever the budget."""
         if self._is_held(candidate.node):
-            self.add(candidate.node.id, self._rows.held(candidate), [candidate.node])
+            self._add(candidate.node.id, self._rows.held(candidate), [candidate.node])
             self._note_whole(candidate.node)
             return
         row = self._rows.structure(candidate, 0) if is_pinned and level != MAP else self._rows.map([candidate])
-        if level in (None, SOURCE):
+        if level in (None, SOURCE) and _is_wanted_whole(candidate):
             row["downgraded"] = True
-        self.add(candidate.node.id, row, [candidate.node])
+        self._add(candidate.node.id, row, [candidate.node])
 
     def keep_whole(self, required: Sequence[Candidate], level: str | None) -> None:
         """These come first, each as fully as it fits."""
         self._set_aside_held()
         for each in required if level in (None, SOURCE) else ():
-            is_whole_wanted = each.is_named or each.node.kind in ("func", "method")
-            if is_whole_wanted and not self._try_source(each, 1.0, is_required=True):
+            if _is_wanted_whole(each) and not self._try_source(each, 1.0, is_required=True):
                 self._too_large.add(each.node.id)
         for each in required if level != MAP else ():
             self._try_structure(each, 1.0, level)
 
     def fill(self, level: str | None) -> None:
         if level in (None, SOURCE):
-            self.add_sources(_CORE, _SOURCE_SHARE if level is None else 1.0)
+            self._add_sources(_CORE, _SOURCE_SHARE if level is None else 1.0)
         if level != MAP:
-            self.add_structures(_NEIGHBOUR, _STRUCTURE_SHARE if level is None else 1.0, level)
+            self._add_structures(_NEIGHBOUR, _STRUCTURE_SHARE if level is None else 1.0, level)
         if level in (None, SOURCE):
-            self.add_sources(_NEIGHBOUR, _STRUCTURE_SHARE if level is None else 1.0)
+            self._add_sources(_NEIGHBOUR, _STRUCTURE_SHARE if level is None else 1.0)
         if level in (None, MAP):
             self._add_map()
 
-    def add(
+    def _add(
         self, key: str, row: ViewRow, nodes: Sequence[Node], share: float | None = None, digests: Sequence[str] = ()
     ) -> bool:
         """Unless it would take the view past this share of the room."""
@@ -101,16 +104,27 @@ class Packer:
         self._current[key], self._spent = (step, whole), self._spent + cost
         return True
 
-    def add_outline(self, rows_of: Callable[[int], list[tuple[ViewRow, list[Node]]]], share: float) -> None:
+    def survey(self, level: str | None) -> None:
+        """With no question, nothing is too weak to show, and source is shown only on request."""
+        if level == SOURCE:
+            self._add_sources(0, 1.0)
+        elif level != MAP:
+            self._add_structures(0, 1.0, level)
+
+    def add_coarsest_outline(self, rows_of: Outliner) -> None:
+        for row, nodes in rows_of(1):
+            self._add(f"{OUTLINE} 0", row, nodes)
+
+    def add_outline(self, rows_of: Outliner, share: float) -> None:
         """The finest outline that fits this share of what is left. Its first row replaces the coarsest outline."""
         room = share * (self.room - self._spent)
         most = max(1, int(room / _TOKENS_PER_OUTLINE_ROW))
         while len(rows := rows_of(most)) > 1 and (cost := sum(self._cost_of(row) for row, _ in rows)) > room:
             most = max(1, min(most - 1, int(len(rows) * room / cost)))
         for place, (row, nodes) in enumerate(rows):
-            self.add(f"{OUTLINE} {place}", row, nodes, 1.0)
+            self._add(f"{OUTLINE} {place}", row, nodes, 1.0)
 
-    def add_sources(self, floor: float, share: float) -> None:
+    def _add_sources(self, floor: float, share: float) -> None:
         def density(each: Candidate) -> float:
             body = self._rows.body(each.node)
             is_container = each.node.kind not in ("func", "method") and not each.is_named
@@ -118,11 +132,11 @@ class Packer:
             size = (len(body.text) if body else 0) + 100
             return float(each.score**_SHARPNESS / size ** (_SIZE_EFFECT + 0.15 * is_container))
 
-        for each in self._in_turn(floor, density, self.room // 20 + 10, lambda each: self._try_source(each, share)):
+        for each in self._in_turn(floor, density, self.room // 20 + 40, lambda each: self._try_source(each, share)):
             if each.score >= _CORE * self._best:
                 self._too_large.add(each.node.id)
 
-    def add_structures(self, floor: float, share: float, level: str | None) -> None:
+    def _add_structures(self, floor: float, share: float, level: str | None) -> None:
         def attempt(each: Candidate) -> bool:
             is_wanted = level != SOURCE or each.node.id in self._too_large
             return not is_wanted or self._try_structure(each, share, level)
@@ -160,7 +174,7 @@ class Packer:
             if each.score >= _MAPPED * self._best and self._is_open(each.node) and self._is_held(each.node):
                 self._note_whole(each.node)
                 if listed < _MOST_HELD_ROWS and each.score >= _CORE * self._best:
-                    listed += self.add(each.node.id, self._rows.held(each), [each.node], 0.1)
+                    listed += self._add(each.node.id, self._rows.held(each), [each.node], 0.1)
 
     def _note_whole(self, node: Node) -> None:
         self._whole.append(node)
@@ -171,6 +185,8 @@ class Packer:
         node = each.node
         if not self._is_open(node):
             return True
+        if not each.is_named and self._has_better_part(each):
+            return True
         body = self._rows.body(node)
         if not body or len(body.text) > _CHARACTERS_PER_TOKEN * (share * self.room - self._spent + 100):
             return False
@@ -179,11 +195,19 @@ class Packer:
         digests = [self._rows.digest(part) for part in (node, *self._rows.inside(node))]
         if not self._held.isdisjoint(digests) and node.kind not in ("func", "method"):
             return False  # it would send a member again
-        if not self.add(node.id, self._rows.source(each, body), [node], share, digests):
+        if not self._add(node.id, self._rows.source(each, body), [node], share, digests):
             return False
         self._note_whole(node)
         self._per_module[node.file] += 1
         return True
+
+    def _has_better_part(self, each: Candidate) -> bool:
+        """A class or module then stays a skeleton around that part."""
+        if each.node.kind in ("func", "method"):
+            return False
+        rivals = takewhile(lambda other: other.score >= each.score * 0.7, self._candidates)
+        parts = (*self._whole, *(other.node for other in rivals if other.node.kind != "var"))
+        return any(covers(each.node, part) and part != each.node for part in parts)
 
     def _is_duplicate(self, each: Candidate, text: str, share: float) -> bool:
         """If so, the row of the one that it is like names it."""
@@ -195,7 +219,7 @@ class Packer:
                     step, _ = self._current[id]
                     place = f"{self._rows.label(each.node)} {each.node.file}:{each.node.line}"
                     if len(alike := [*step.row.get("alike", []), place]) <= 3:
-                        self.add(id, step.row | {"alike": alike}, [*step.nodes, each.node], share, [*step.digests])
+                        self._add(id, step.row | {"alike": alike}, [*step.nodes, each.node], share, [*step.digests])
                 return True
         return False
 
@@ -210,7 +234,7 @@ class Packer:
         if _digest_of(row) in self._held and not known:
             self._passed_over.add(node.id)
             return True
-        if is_added := self.add(node.id, row, [node], share):
+        if is_added := self._add(node.id, row, [node], share):
             self._per_module[node.file] += 1
         return is_added
 
@@ -224,10 +248,15 @@ class Packer:
             group = [*mapped.get(key, ()), each]
             if len(group) > _MOST_MAPPED_NAMES or each.node.id in self._current or not self._is_open(each.node):
                 continue
-            if self.add(key, self._rows.map(group), [member.node for member in group], 1.0):
+            if self._add(key, self._rows.map(group), [member.node for member in group], 1.0):
                 mapped[key] = group
             else:
                 misses += 1
+
+
+def _is_wanted_whole(candidate: Candidate) -> bool:
+    """A class or module that merely matches best must compete for its room."""
+    return candidate.is_named or candidate.node.kind in ("func", "method")
 
 
 def _digest_of(row: ViewRow) -> str:

@@ -18,7 +18,8 @@ from graphy_resolvers.layout import OWN
 
 _POOL = 400  # how many hits of each kind are looked at closely
 _PAIR_WEIGHT = 0.5
-_GRAPH_WEIGHT = 0.4
+_GRAPH_WEIGHT = 0.35
+_TELLING_MASS = 0.2  # about what a strong hit gives its only callee; less is not scaled up
 _MEANING_WEIGHT = 0.4
 _UNWANTED_TEST, _UNWANTED_PRODUCT, _UNWANTED_RING, _OUT_OF_FOCUS = 0.3, 0.6, 0.3, 0.3
 _MOST_NAMED = 12  # words of a query that are looked up as symbols
@@ -85,8 +86,8 @@ def rank(catalog: Catalog, query: str, focus: Node | None, meaning: Meaning | No
     found = _candidates(catalog, signals, named, wishes)
     if query or focus:
         seeds = {each.node.id: (each.score / found[0].score) ** 3 for each in found}
-        weight = _GRAPH_WEIGHT if query else 0.9
-        signals["graph"] = _scaled(_best(pagerank.received(index, seeds)), weight)
+        masses = _best(pagerank.received(index, seeds))
+        signals["graph"] = _scaled(masses, _GRAPH_WEIGHT, _TELLING_MASS) if query else _scaled(masses, 0.9)
         found = _candidates(catalog, signals, named, wishes)
     return Ranking(found, max(total, len(inside), len(found)))
 
@@ -157,6 +158,6 @@ def _best(scores: Mapping[str, float]) -> dict[str, float]:
     return {id: scores[id] for id in sorted(scores, key=lambda id: (-scores[id], id))[:_POOL]}
 
 
-def _scaled(scores: Mapping[str, float], top: float = 1.0) -> dict[str, float]:
-    best = max(scores.values(), default=0) or 1
+def _scaled(scores: Mapping[str, float], top: float = 1.0, least_best: float = 0) -> dict[str, float]:
+    best = max([least_best, *scores.values()]) or 1
     return {id: top * score / best for id, score in scores.items()}

@@ -44,7 +44,7 @@ class Receipts:
 
     def held(self, handles: Sequence[str]) -> tuple[set[str], int]:
         """All that these receipts name, and how many of them are unknown."""
-        found = [self._read(handle) for handle in dict.fromkeys(re.findall(r"[^\s,.]+", " ".join(handles)))]
+        found = [self._read(handle.rstrip(".")) for handle in dict.fromkeys(re.findall(r"[^\s,]+", " ".join(handles)))]
         return {each for digests in found for each in digests or ()}, found.count(None)
 
     def _read(self, handle: str) -> set[str] | None:

@@ -28,6 +28,7 @@ class _Field(NamedTuple):
 _NAME, _OWNER, _SIGNATURE = _Field(6, 2, 0.3), _Field(2, 3, 0), _Field(1, 10, 0.5)
 _DOC, _BODY = _Field(1, 20, 0.6), _Field(1, 70, 0.6)
 _SATURATION = 2.0  # BM25's k1
+_REPEAT_EFFECT = 0.7  # a name that is only passed along is spelled again and again
 _MAX_SUMMARY = 120
 
 _WORTH_OF_KIND = {"func": 1.0, "method": 1.0, "class": 0.9, "module": 0.5, "var": 0.5}
@@ -90,10 +91,13 @@ def build(home: Home, nodes_blob: str, lines_of: Callable[[str, str], Sequence[s
 
 
 def _bodies(held: list[_Definition], lines: Sequence[str]) -> Iterator[tuple[_Definition, Sequence[str]]]:
-    """A function has all its lines. A class or module has those that none of its members has."""
+    """A function has all its lines, and the comment above. A class or module has those that none of its members has."""
     left = list(lines)
     for each in sorted(held, key=lambda each: (each.kind == "module", each.end_line - each.line, -len(each.dotted))):
-        span = slice(first_line(lines, each.line) - 1, each.end_line)
+        start = first_line(lines, each.line) - 1
+        while 0 < start <= len(lines) and lines[start - 1].lstrip().startswith(("#", "//", "/*", "*")):
+            start -= 1
+        span = slice(start, each.end_line)
         yield each, (lines if each.kind in ("func", "method", "var") else left)[span]
         if each.kind != "var":
             left[span] = [""] * len(left[span])
@@ -113,8 +117,9 @@ def _frequencies(each: _Definition, body: Sequence[str], terms_of: Callable[[str
         length = len(terms_of(each.name)) if field is _NAME else len(identifiers)
         weight = field.weight / (1 + field.length_effect * (length / field.typical_words - 1))
         for identifier, times in Counter(identifiers).items():
+            worth = weight * times**_REPEAT_EFFECT
             for term in terms_of(identifier):
-                found[term] = found.get(term, 0) + weight * times
+                found[term] = found.get(term, 0) + worth
     return found
 
 

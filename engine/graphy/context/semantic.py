@@ -37,7 +37,9 @@ class Embeddings:
         try:
             onnxruntime.disable_telemetry_events()
             self._session = onnxruntime.InferenceSession(model, providers=["CPUExecutionProvider"])
-            self._tokenizer: Any = Tokenizer.from_file(vocabulary)
+            tokenizer = Tokenizer.from_file(vocabulary)
+            tokenizer.padding = tokenizer.truncation = None
+            self._tokenizer = tokenizer.compile()
         except Exception as error:  # neither library has an error class of its own
             raise GraphyError("no-model", f"the model {name} cannot be loaded: {error}") from None
         with open(model, "rb") as stream:
@@ -83,8 +85,7 @@ class Embeddings:
     def _embed(self, texts: Sequence[str]) -> Any:
         """Mean-pooled, and of length 1."""
         numpy = self._numpy
-        encoded = [self._tokenizer.encode(text) for text in texts]
-        rows = [[i for i, seen in zip(e.ids, e.attention_mask, strict=True) if seen][:_MOST_TOKENS] for e in encoded]
+        rows = [self._tokenizer.encode(text).ids[:_MOST_TOKENS] for text in texts]
         ids = numpy.zeros((len(rows), max(map(len, rows))), "int64")
         mask = numpy.zeros_like(ids)
         for at, row in enumerate(rows):

@@ -25,12 +25,19 @@ Task = tuple[Any, ...]
 
 TASK_SECONDS = 600
 _MAX_DEFAULT_WORKERS = 8
-_START = "import sys; sys.path += sys.argv[1:]; from graphy.eat.worker import main; main()"
 
 
 def default_workers() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return min(cores, _MAX_DEFAULT_WORKERS)
+
+
+def start(module: str) -> subprocess.Popen[bytes]:
+    """A process that runs this module's `main`, which must end when its standard input closes."""
+    files = (graphy_producers.__file__, graphy_resolvers.__file__, Path(__file__).parent)
+    script = f"import sys; sys.path += sys.argv[1:]; from {module} import main; main()"
+    command = [sys.executable, "-P", "-c", script, *dict.fromkeys(str(Path(file).parent.parent) for file in files)]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
 
 
 class Pool:
@@ -89,14 +96,9 @@ class Pool:
         return None
 
     def _start(self) -> subprocess.Popen[bytes] | None:
-        files = (graphy_producers.__file__, graphy_resolvers.__file__, Path(__file__).parent)
-        command = [sys.executable, "-P", "-c", _START, *dict.fromkeys(str(Path(file).parent.parent) for file in files)]
         with self._guard:
             if self._is_closed:
                 return None
-            process = subprocess.Popen(
-                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-            )
-            self._processes.append(process)
+            self._processes.append(process := start(worker.__name__))
         self._local.process = process
         return process

@@ -8,6 +8,7 @@ import os
 import signal
 import sys
 import threading
+from collections.abc import Callable
 from queue import SimpleQueue
 from typing import IO, Any
 
@@ -27,10 +28,8 @@ def receive(stream: IO[bytes]) -> Any:
     return marshal.loads(data)
 
 
-def main() -> None:
+def serve(answer: Callable[[Any], Any], after: Callable[[Any], object] = lambda task: None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides
-    from graphy.eat.tasks import Runner
-
     tasks: SimpleQueue[Any] = SimpleQueue()
 
     def listen() -> None:
@@ -41,9 +40,15 @@ def main() -> None:
             os._exit(0)  # even in mid-task, so that a parent which is killed leaves no process behind
 
     threading.Thread(target=listen, daemon=True).start()
-    runner = Runner()
-    gc.disable()
     while True:
         task = tasks.get()
-        send(sys.stdout.buffer, runner.run(*task))
-        gc.collect(0 if task[0] == "produce" else 1)
+        send(sys.stdout.buffer, answer(task))
+        after(task)
+
+
+def main() -> None:
+    from graphy.eat.tasks import Runner
+
+    runner = Runner()
+    gc.disable()
+    serve(lambda task: runner.run(*task), lambda task: gc.collect(0 if task[0] == "produce" else 1))

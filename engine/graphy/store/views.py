@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 
 class ViewInfo(NamedTuple):
@@ -40,3 +41,12 @@ EXAMPLES = {
     "WHERE a.corpus <> n.corpus GROUP BY 1, 2 ORDER BY 3 DESC",
     "what is not bound, and why": "SELECT reason, count(*) FROM labels WHERE origin = 'own' GROUP BY 1 ORDER BY 2 DESC",
 }
+COUNTS = "SELECT " + ", ".join(f"(SELECT count(*) FROM {name}) AS {name}" for name in VIEWS)
+
+
+def described(counts: Mapping[str, int]) -> list[dict[str, Any]]:
+    """`counts` is the row that `COUNTS` gives."""
+    return [
+        {"view": name, "about": view.about, "columns": view.columns.split(), "count": counts.get(name)}
+        for name, view in (VIEWS | MACROS).items()
+    ]

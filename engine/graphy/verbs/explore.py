@@ -118,28 +118,25 @@ def _packed(
     packer = Packer(rows, candidates, held, cost_of, min(room, 10**9))
     known = {each.node.id: each for each in candidates}
     required = [_pinned(known.get(node.id) or ranking.pinned(catalog, node)) for node in pins]
-    is_wide = not question.query and (not focus or focus.kind == "module")
-    tree = outline.Outline(catalog, rows, focus) if is_wide else None
-    tree = tree if tree and (not focus or len(tree.modules) > 1) else None
+    is_survey = not question.query and not focus
+    tree = None
+    if not question.query and level in (None, MAP) and (not focus or focus.kind == "module"):
+        tree = outline.Outline(catalog, rows, focus)
+        tree = tree if is_survey or len(tree.modules) > 1 else None
     if not tree and candidates and candidates[0].node not in pins:
         required.append(candidates[0])
     for each in required:
         packer.require(each, level, each.node in pins)
-    if not tree:
-        count = len(packer.steps)
-        packer.keep_whole(required, level)
-        packer.fill(level)
-        return packer.steps, count
-    for row, nodes in tree.rows(1) if not pins else ():
-        packer.add(f"{OUTLINE} 0", row, nodes)
+    if tree and not required:
+        packer.add_coarsest_outline(tree.rows)
     count = len(packer.steps)
     packer.keep_whole(required, level)
-    if level in (None, MAP):
+    if tree:
         packer.add_outline(tree.rows, _OUTLINE_SHARE if level is None else 1.0)
-    if level == SOURCE:
-        packer.add_sources(0, 1.0)
-    elif level != MAP:
-        packer.add_structures(0, 1.0, level)
+    if tree or is_survey:
+        packer.survey(level)
+    else:
+        packer.fill(level)
     return packer.steps, count
 
 
@@ -151,23 +148,26 @@ def _fitted(
     blank: ExploreResult, format: str, ranked: Ranking, steps: list[Step], required: int
 ) -> tuple[ExploreResult, set[str]]:
     """The view of as many steps as fit, counted exactly, and the digests of what it holds."""
+    _check_room(_view(blank, ranked, steps[:required])[0], format)
     count = len(steps)
     while True:
         result, digests = _view(blank, ranked, steps[:count])
         result = _counted(result, format)
         if (excess := result.tokens - result.budget) <= 0:
             return result, digests
-        if count <= required:
-            break
         while excess > 0 and count > required:
             count -= 1
             excess -= steps[count].cost
-    least = result.tokens
-    while (needed := _counted(replace(result, budget=least), format).tokens) > least:
-        least = needed
-    while _counted(replace(result, budget=least - 1), format).tokens < least:
-        least -= 1
-    raise GraphyError("budget-too-small", f"the smallest answer needs {least} tokens; give --tokens {least} or more")
+
+
+def _check_room(smallest: ExploreResult, format: str) -> None:
+    """The reply states its budget too, so the least budget is found by trying."""
+    if _counted(smallest, format).tokens > smallest.budget:
+        least = 1
+        while (needed := _counted(replace(smallest, budget=least), format).tokens) > least:
+            least = needed
+        message = f"the smallest answer needs {least} tokens; give --tokens {least} or more"
+        raise GraphyError("budget-too-small", message)
 
 
 def _view(blank: ExploreResult, ranked: Ranking, steps: Sequence[Step]) -> tuple[ExploreResult, set[str]]:

@@ -264,13 +264,14 @@ def check(result: CheckResult) -> list[str]:
     return [*_aligned(rows), *_rest(len(result.rows), result.total), "Run `graphy eat` to bring the estate up to date"]
 
 
-def table(result: Mapping[str, Any]) -> list[str]:
-    def cell(value: Any) -> str:
-        text = "NULL" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
-        text = text.replace("\n", "\\n")
-        # An id or a path is worth nothing once cut, and has no space in it.
-        return f"{text[: _MAX_CELL - 1]}…" if len(text) > _MAX_CELL and (" " in text or len(text) > 400) else text
+def cell(value: Any) -> str:
+    text = "NULL" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+    text = text.replace("\n", "\\n")
+    # An id or a path is worth nothing once cut, and has no space in it.
+    return f"{text[: _MAX_CELL - 1]}…" if len(text) > _MAX_CELL and (" " in text or len(text) > 400) else text
 
+
+def table(result: Mapping[str, Any]) -> list[str]:
     rows = [result["columns"], *([cell(value) for value in row.values()] for row in result["rows"])]
     rest = _rest(len(result["rows"]), result["total"], " rows") if result["total"] else ["(no rows)"]
     return [*_aligned(rows, widest=_MAX_CELL), *rest]

@@ -1,0 +1,194 @@
+"""The tools: how each is offered, and how it is answered. Every word here is paid for in each agent's context."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple, TypeVar
+
+from graphy.api import DEFAULT_LIMIT, DEFAULT_TOKENS
+from graphy.errors import GraphyError
+from graphy.mcp import budget
+from graphy.mcp.session import Session
+from graphy.store import views
+from graphy.verbs import text
+from graphy.verbs.results import Result, first
+
+INSTRUCTIONS = (
+    "graphy is a graph of this repo and its installed dependencies, current with every edit. Its edges come from "
+    "scope and types, so unlike grep it follows aliases, re-exports and overrides and never lists a namesake. "
+    "Start with explore for how or where questions: one call replaces grep plus reading files. Before changing or "
+    "removing a symbol, call blast for everything that depends on it. hunt finds definitions, without their uses. "
+    "explain gives one symbol's source, callers and callees; descend, all that it depends on; walk, the chain from "
+    "A to B; estate, SQL for counts and lists. A symbol is a name (Client.send), an id, a file or file:line. "
+    "`may` marks one of several possible targets, and leads are unresolved uses of the same name. "
+    "Use grep for strings, comments, configuration and other languages."
+)
+
+_TEXT, _TEXTS, _FLAG = {"type": "string"}, {"type": "array", "items": {"type": "string"}}, {"type": "boolean"}
+_NUMBER = {"type": "integer"}
+_LISTS = ("rows", "callers", "callees", "members", "leads", "crossings")
+_STALE = "The estate is stale: the code has changed, and it could not be updated yet."
+_TOKENS_PER_ROW = 3  # at the least, so no more rows than this allows need be fetched
+
+Shown = TypeVar("Shown", bound=Result[Any])
+
+
+class Tool(NamedTuple):
+    description: str
+    answer: Callable[..., str]
+    required: Mapping[str, Mapping[str, Any]]
+    optional: Mapping[str, Mapping[str, Any]]
+
+    @property
+    def parameters(self) -> dict[str, Mapping[str, Any]]:
+        return {**self.required, **self.optional, "tokens": _NUMBER}
+
+    @property
+    def schema(self) -> dict[str, Any]:
+        required = {"required": [*self.required]} if self.required else {}
+        return {"type": "object", "properties": self.parameters, **required}
+
+
+def _explore(session: Session, tokens: int = DEFAULT_TOKENS, **arguments: Any) -> str:
+    return session.estate.explore(tokens=min(tokens, budget.MOST), semantic=session.semantic, **arguments).text
+
+
+def _hunt(session: Session, query: str, limit: int = DEFAULT_LIMIT, tokens: int = budget.DEFAULT) -> str:
+    return _reply(session.estate.hunt(query, limit=_within(limit, tokens)), text.hunt, tokens)
+
+
+def _explain(session: Session, symbol: str, limit: int = DEFAULT_LIMIT, tokens: int = budget.DEFAULT) -> str:
+    result = session.estate.explain(symbol, limit=_within(limit, tokens))
+    return _reply(result, lambda shown: text.explain(shown, limit), tokens)
+
+
+def _blast(
+    session: Session, symbol: str, depth: int | None = None, limit: int = DEFAULT_LIMIT, tokens: int = budget.DEFAULT
+) -> str:
+    result = session.estate.blast(symbol, depth=depth, limit=_within(limit, tokens))
+    return _reply(result, lambda shown: text.reach(shown, inward=True, in_full=not limit), tokens)
+
+
+def _descend(
+    session: Session, symbol: str, depth: int | None = None, limit: int = DEFAULT_LIMIT, tokens: int = budget.DEFAULT
+) -> str:
+    result = session.estate.descend(symbol, depth=depth, limit=_within(limit, tokens))
+    return _reply(result, lambda shown: text.reach(shown, inward=False, in_full=not limit), tokens)
+
+
+def _walk(session: Session, seed: str, target: str, depth: int | None = None, tokens: int = budget.DEFAULT) -> str:
+    result = session.estate.walk(seed, target, depth=depth)
+    return _fitted(lambda _: text.walk(result), 0, tokens, result.stale)  # fewer rows would be another chain
+
+
+def _estate(session: Session, sql: str = "", limit: int = DEFAULT_LIMIT, tokens: int = budget.DEFAULT) -> str:
+    if not sql.strip():
+        table = session.table(views.COUNTS, 1)
+        rows = views.described({name: int(count) for name, count in table["rows"][0].items()})
+        return _fitted(lambda _: text.views(rows, views.EXAMPLES), 0, tokens, table["stale"])
+    table = session.table(f"FROM {sql}" if sql in views.VIEWS else sql, _within(limit, tokens))
+    rows = table["rows"]
+    return _fitted(lambda count: text.table(table | {"rows": rows[:count]}), len(rows), tokens, table["stale"])
+
+
+TOOLS = {
+    "explore": Tool(
+        "Answer a question about the code with the relevant source, signatures and a map, in `tokens` (2000). "
+        "No query: an overview of the repo. `focus` zooms on a symbol, `pin` keeps symbols, "
+        "and `have` takes earlier replies' receipts so that nothing is sent twice.",
+        _explore,
+        {},
+        {
+            "query": _TEXT,
+            "level": {"type": "string", "enum": ["map", "structure", "source"]},
+            "focus": _TEXT,
+            "pin": _TEXTS,
+            "have": _TEXTS,
+            "why": _FLAG,
+        },
+    ),
+    "hunt": Tool(
+        "Find definitions by name, part of a name, or * pattern.", _hunt, {"query": _TEXT}, {"limit": _NUMBER}
+    ),
+    "explain": Tool(
+        "A symbol's signature, doc, source, callers and callees.", _explain, {"symbol": _TEXT}, {"limit": _NUMBER}
+    ),
+    "blast": Tool(
+        "What breaks if a symbol changes: all that depends on it, nearest first, with chains. depth 1: direct callers.",
+        _blast,
+        {"symbol": _TEXT},
+        {"depth": _NUMBER, "limit": _NUMBER},
+    ),
+    "descend": Tool(
+        "All that a symbol depends on, nearest first, into dependencies too.",
+        _descend,
+        {"symbol": _TEXT},
+        {"depth": _NUMBER, "limit": _NUMBER},
+    ),
+    "walk": Tool(
+        "The shortest chain by which seed calls or uses target.",
+        _walk,
+        {"seed": _TEXT, "target": _TEXT},
+        {"depth": _NUMBER},
+    ),
+    "estate": Tool(
+        "One read-only DuckDB SELECT over nodes, adj (edges), labels (unresolved uses), files. No sql: the schema.",
+        _estate,
+        {},
+        {"sql": _TEXT, "limit": _NUMBER},
+    ),
+}
+
+
+def checked(name: str, given: Mapping[str, Any]) -> dict[str, Any]:
+    """A misspelled argument must not pass for an absent one."""
+    if name not in TOOLS:
+        raise GraphyError("usage", f"there is no tool {name}; there are {', '.join(TOOLS)}")
+    tool, arguments = TOOLS[name], {key: value for key, value in given.items() if value is not None}
+    if name == "hunt" and "query" not in arguments:  # the command's help calls it TEXT, and its neighbours `symbol`
+        arguments = {"query" if key in ("text", "symbol") else key: value for key, value in arguments.items()}
+    if unknown := sorted(arguments.keys() - tool.parameters.keys()):
+        raise GraphyError("usage", f"{name} has no argument `{unknown[0]}`; it takes {', '.join(tool.parameters)}")
+    if missing := [key for key in tool.required if key not in arguments]:
+        raise GraphyError("usage", f"{name} needs the argument `{missing[0]}`")
+    return {key: _typed(key, value, tool.parameters[key]["type"]) for key, value in arguments.items()}
+
+
+def refusal(error: GraphyError) -> str:
+    lines = text.error(error)
+    return budget.fitted(lambda _: lines, 0, budget.DEFAULT)
+
+
+def _typed(name: str, value: Any, wanted: str) -> Any:
+    """Models often quote a number, or give one item for a list."""
+    if wanted == "integer" and isinstance(value, str | float) and (digits := str(value).removesuffix(".0")).isdecimal():
+        value = int(digits[:18])
+    if wanted == "array" and isinstance(value, str):
+        value = [value]
+    is_texts = isinstance(value, list) and all(isinstance(item, str) for item in value)
+    actual = "array" if is_texts else {str: "string", int: "integer", bool: "boolean"}.get(type(value))
+    if actual != wanted:
+        raise GraphyError("usage", f"`{name}` must be of type {wanted}{' of strings' * (wanted == 'array')}")
+    return value
+
+
+def _within(limit: int, tokens: int) -> int:
+    first((), limit)  # refuses a negative one
+    most = max(budget.LEAST, min(tokens, budget.MOST)) // _TOKENS_PER_ROW
+    return min(limit or most, most)
+
+
+def _reply(result: Shown, lines_of: Callable[[Shown], list[str]], tokens: int) -> str:
+    lists = {name: getattr(result, name) for name in _LISTS if hasattr(result, name)}
+
+    def shortened(count: int) -> list[str]:
+        return lines_of(replace(result, **{name: rows[:count] for name, rows in lists.items()}))
+
+    return _fitted(shortened, max(map(len, lists.values())), tokens, result.stale)
+
+
+def _fitted(lines_of: Callable[[int], Sequence[str]], rows: int, tokens: int, is_stale: bool) -> str:
+    if tokens < budget.LEAST:
+        raise GraphyError("budget-too-small", f"give `tokens` of {budget.LEAST} or more")
+    return budget.fitted(lambda count: [*[_STALE] * is_stale, *lines_of(count)], rows, min(tokens, budget.MOST))
