@@ -9,7 +9,7 @@ from __future__ import annotations
 import heapq
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -23,7 +23,7 @@ OUTLINE = "outline"  # how the key of such a row begins
 _SOURCE_SHARE, _STRUCTURE_SHARE = 0.78, 0.92  # of the budget, by the end of that stage
 _CORE, _NEIGHBOUR, _MAPPED = 0.3, 0.12, 0.06  # the least score for each resolution, as a share of the best
 _SHARPNESS = 4  # twice the score is worth sixteen times the value
-_SIZE_EFFECT = 0.5  # a body of four times the size must be worth twice as much
+_SIZE_EFFECT = 0.35  # a body of seven times the size must be worth twice as much
 _SAME_MODULE = 0.85  # what is left of the value for each item that the module has already
 _ALIKE = 0.6
 _TOKENS_PER_OUTLINE_ROW = 15
@@ -34,6 +34,7 @@ _MOST_MISSES = 25  # rows in a row that do not fit, after which a stage ends
 _CHARACTERS_PER_TOKEN = 20  # more than real code has, so a longer text need not be counted
 
 
+Shingles = set[tuple[str, ...]]
 Outliner = Callable[[int], list[tuple[ViewRow, list[Node]]]]  # at most so many rows, with the nodes that each names
 
 
@@ -56,7 +57,8 @@ class Packer:
         self._spent = 0
         self._current: dict[str, tuple[Step, int]] = {}  # each row's last step, and its whole cost
         self._whole: list[Node] = []  # those whose source the client has, or is getting
-        self._shingles: dict[str, set[tuple[str, ...]]] = {}
+        self._shingles: dict[str, Shingles] = {}  # of those
+        self._sketched: dict[str, Shingles] = {}  # and of the functions that have a skeleton
         self._passed_over: set[str] = set()  # near-duplicates, and what the client has
         self._too_large: set[str] = set()
         self._per_module: Counter[str] = Counter()
@@ -129,7 +131,7 @@ class Packer:
             body = self._rows.body(each.node)
             is_container = each.node.kind not in ("func", "method") and not each.is_named
             # A class or module was scored on the lines between its members, and its source is all the rest too.
-            size = (len(body.text) if body else 0) + 100
+            size = (len(body.text) if body else 0) + 200
             return float(each.score**_SHARPNESS / size ** (_SIZE_EFFECT + 0.15 * is_container))
 
         for each in self._in_turn(floor, density, self.room // 20 + 40, lambda each: self._try_source(each, share)):
@@ -190,7 +192,7 @@ class Packer:
         body = self._rows.body(node)
         if not body or len(body.text) > _CHARACTERS_PER_TOKEN * (share * self.room - self._spent + 100):
             return False
-        if not is_required and self._is_duplicate(each, body.text, share):
+        if not is_required and self._is_duplicate(each, body.text, share, {}):
             return True
         digests = [self._rows.digest(part) for part in (node, *self._rows.inside(node))]
         if not self._held.isdisjoint(digests) and node.kind not in ("func", "method"):
@@ -209,16 +211,16 @@ class Packer:
         parts = (*self._whole, *(other.node for other in rivals if other.node.kind != "var"))
         return any(covers(each.node, part) and part != each.node for part in parts)
 
-    def _is_duplicate(self, each: Candidate, text: str, share: float) -> bool:
+    def _is_duplicate(self, each: Candidate, text: str, share: float, also: Mapping[str, Shingles]) -> bool:
         """If so, the row of the one that it is like names it."""
         own = _shingles(text)
-        for id, other in self._shingles.items() if len(own) > 15 else ():
-            if len(own & other) >= _ALIKE * len(own | other):
+        for id, other in (*self._shingles.items(), *also.items()) if len(own) > 15 else ():
+            if (shared := len(own & other)) >= _ALIKE * (len(own) + len(other) - shared):
                 self._passed_over.add(each.node.id)
                 if id in self._current:
                     step, _ = self._current[id]
                     place = f"{self._rows.label(each.node)} {each.node.file}:{each.node.line}"
-                    if len(alike := [*step.row.get("alike", []), place]) <= 3:
+                    if len(alike := [*step.row.get("alike", []), place]) <= 2:
                         self._add(id, step.row | {"alike": alike}, [*step.nodes, each.node], share, [*step.digests])
                 return True
         return False
@@ -228,6 +230,9 @@ class Packer:
         known = self._current.get(node.id)
         if not self._is_open(node) or (known and known[0].row["level"] != MAP):
             return True
+        body = self._rows.body(node) if node.kind in ("func", "method") else None
+        if body and not known and not each.is_named and self._is_duplicate(each, body.text, share, self._sketched):
+            return True
         row = self._rows.structure(each, len(self._candidates) if level else _BEST_FOR_RELATIONS)
         if node.id in self._too_large or (known and known[0].row.get("downgraded")):
             row["downgraded"] = True
@@ -236,6 +241,7 @@ class Packer:
             return True
         if is_added := self._add(node.id, row, [node], share):
             self._per_module[node.file] += 1
+            self._sketched |= {node.id: _shingles(body.text)} if body else {}
         return is_added
 
     def _add_map(self) -> None:
@@ -263,6 +269,6 @@ def _digest_of(row: ViewRow) -> str:
     return receipts.digest(row["id"], row["level"], row.get("signature"), row.get("doc"), [*row.get("names", ())])
 
 
-def _shingles(text: str) -> set[tuple[str, ...]]:
+def _shingles(text: str) -> Shingles:
     words = [word for word in re.findall(r"\w+|[^\w\s]", text) if word not in ("async", "await")]
     return set(zip(words, words[1:], words[2:], strict=False))

@@ -25,10 +25,11 @@ class _Field(NamedTuple):
     length_effect: float  # BM25's b
 
 
-_NAME, _OWNER, _SIGNATURE = _Field(6, 2, 0.3), _Field(2, 3, 0), _Field(1, 10, 0.5)
-_DOC, _BODY = _Field(1, 20, 0.6), _Field(1, 70, 0.6)
+_NAME, _OWNER, _SIGNATURE = _Field(6, 2, 0.3), _Field(2, 3, 0), _Field(1, 8, 0.75)
+_DOC, _BODY = _Field(1.5, 20, 0.6), _Field(1.3, 50, 0.5)
 _SATURATION = 2.0  # BM25's k1
-_REPEAT_EFFECT = 0.7  # a name that is only passed along is spelled again and again
+_REPEAT_EFFECT = 0.8
+_FORWARDED = re.compile(r"\b(\w+)=\1\b")  # a function says nothing about an argument that it only passes on
 _MAX_SUMMARY = 120
 
 _WORTH_OF_KIND = {"func": 1.0, "method": 1.0, "class": 0.9, "module": 0.5, "var": 0.5}
@@ -109,14 +110,14 @@ def _terms(identifier: str) -> list[str]:
 
 def _frequencies(each: _Definition, body: Sequence[str], terms_of: Callable[[str], list[str]]) -> dict[str, float]:
     owner = each.dotted.rpartition(".")[0]
-    texts = (each.name, owner, each.signature, each.doc, "\n".join(body))
+    texts = (each.name, owner, each.signature or "", each.doc or "", _FORWARDED.sub("", "\n".join(body)))
+    name, outer, signature, doc, code = (Counter(words.IDENTIFIER.findall(text)) for text in texts)
+    fields = (_NAME, name), (_OWNER, outer), (_SIGNATURE, signature), (_DOC, doc), (_BODY, code - signature - doc)
     found: dict[str, float] = {}
-    for field, text in zip((_NAME, _OWNER, _SIGNATURE, _DOC, _BODY), texts, strict=True):
-        if not (identifiers := words.IDENTIFIER.findall(text or "")):
-            continue
-        length = len(terms_of(each.name)) if field is _NAME else len(identifiers)
+    for field, identifiers in fields:
+        length = len(terms_of(each.name)) if field is _NAME else identifiers.total()
         weight = field.weight / (1 + field.length_effect * (length / field.typical_words - 1))
-        for identifier, times in Counter(identifiers).items():
+        for identifier, times in identifiers.items():
             worth = weight * times**_REPEAT_EFFECT
             for term in terms_of(identifier):
                 found[term] = found.get(term, 0) + worth
