@@ -1,8 +1,10 @@
 """The manual is complete, and its examples run."""
 
+import json
 import re
 import shlex
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -10,6 +12,7 @@ import pytest
 import graphy
 import samples
 from graphy.cli.commands import graphy as commands
+from graphy.mcp.tools import TOOLS
 from graphy_resolvers import reasons
 from support import CHECKOUT, execute
 
@@ -96,3 +99,12 @@ def test_each_view_column_and_value_is_documented(shop):
 @pytest.mark.parametrize("query", examples(SQL, "sql"), ids=lambda query: query[:40])
 def test_each_query_of_the_cookbook_has_an_answer(shop, query):
     assert shop.select(query)
+
+
+def test_each_tool_is_documented_with_its_arguments_and_each_client_has_settings_that_parse():
+    page = (CHECKOUT / "docs/agents.md").read_text("utf-8")
+    for name, tool in TOOLS.items():
+        (row,) = re.findall(rf"^\| `{name}` \|(.*)", page, re.MULTILINE)
+        assert {*re.findall(r"`(\w+)`", row), "tokens"} == tool.parameters.keys()
+    settings = [*map(json.loads, examples(page, "json")), *map(tomllib.loads, examples(page, "toml"))]
+    assert {servers["graphy"]["args"][0] for each in settings for servers in each.values()} == {"mcp"}

@@ -20,7 +20,7 @@ from graphy.store.generation import Generation
 from graphy.store.home import newest_first, replace
 from graphy.store.index import Node
 from graphy_producers.ids import node_id
-from graphy_resolvers.layout import OWN
+from graphy_resolvers.layout import OWN, Place
 
 _FOLDER, _SUFFIX = "search", ".segment"
 _BYTES_WORTH_A_WORD = 3_000_000  # of source to index
@@ -66,8 +66,11 @@ class Catalog:
 
         return importance(self.generation)
 
+    def place_of(self, node: Node) -> Place:
+        return self._records[node.origin, node.corpus, node.file].place
+
     def module_of(self, node: Node) -> Node:
-        place = self._records[node.origin, node.corpus, node.file].place
+        place = self.place_of(node)
         return self.generation.index.node(node_id(place.corpus, "module", place.dotted)) or node
 
     def entry(self, node: Node) -> Entry:

@@ -104,6 +104,8 @@ class Outline:
         row = self._rows.map([Candidate(node, entry(node), weight, {}) for node in (module, *nodes)])
         if len(files) > 1:
             row.update({"folder": path or "./", "files": len(files), "members": [*row.pop("names")]})
+            if sum(file.startswith(path) for file in self.modules) > len(files):
+                row["rest"] = True
         elif summary := entry(module).summary:
             row["doc"] = summary
         return row, nodes

@@ -5,6 +5,7 @@ from __future__ import annotations
 import heapq
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -17,7 +18,6 @@ from graphy.verbs.steps import Steps
 from graphy_resolvers.layout import OWN
 
 _POOL = 400  # how many hits of each kind are looked at closely
-_PAIR_WEIGHT = 0.5
 _GRAPH_WEIGHT = 0.35
 _TELLING_MASS = 0.2  # about what a strong hit gives its only callee; less is not scaled up
 _MEANING_WEIGHT = 0.4
@@ -83,12 +83,13 @@ def rank(catalog: Catalog, query: str, focus: Node | None, meaning: Meaning | No
     if inside:
         signals["use"] = {id: (0.1 if query else 0.4) * (1 + use) for id, use in islice(inside.items(), _POOL)}
     named = [focus] if focus else _named(index, query)
-    found = _candidates(catalog, signals, named, wishes)
+    describe = cache(lambda id: (node, catalog.entry(node)) if (node := index.node(id)) else None)
+    found = _candidates(describe, signals, named, wishes)
     if query or focus:
         seeds = {each.node.id: (each.score / found[0].score) ** 3 for each in found}
         masses = _best(pagerank.received(index, seeds))
         signals["graph"] = _scaled(masses, _GRAPH_WEIGHT, _TELLING_MASS) if query else _scaled(masses, 0.9)
-        found = _candidates(catalog, signals, named, wishes)
+        found = _candidates(describe, signals, named, wishes)
     return Ranking(found, max(total, len(inside), len(found)))
 
 
@@ -98,7 +99,7 @@ def pinned(catalog: Catalog, node: Node) -> Candidate:
 
 def _text(catalog: Catalog, query: str, wishes: _Wishes, near: set[str] | None) -> tuple[dict[str, float], int]:
     """The best hits, scaled so that the best of all is 1 once its prior is applied; and how many hits there are."""
-    hits = catalog.search(words.query_terms(query, _PAIR_WEIGHT))
+    hits = catalog.search(words.query_terms(query))
     of_test, ranked = (wishes.of_test(False), wishes.of_test(True)), []
     for segment, dependency, scores in hits:
         if near is not None:
@@ -136,12 +137,15 @@ def _members(catalog: Catalog, focus: Node) -> dict[str, float]:
 
 
 def _candidates(
-    catalog: Catalog, signals: Mapping[str, Mapping[str, float]], named: Iterable[Node], wishes: _Wishes
+    describe: Callable[[str], tuple[Node, Entry] | None],
+    signals: Mapping[str, Mapping[str, float]],
+    named: Iterable[Node],
+    wishes: _Wishes,
 ) -> list[Candidate]:
-    index, found, named_ids = catalog.generation.index, [], {node.id for node in named}
+    found, named_ids = [], {node.id for node in named}
     for id in named_ids.union(*signals.values()):
-        if node := index.node(id):
-            entry, why = catalog.entry(node), {name: scores[id] for name, scores in signals.items() if id in scores}
+        if described := describe(id):
+            (node, entry), why = described, {name: scores[id] for name, scores in signals.items() if id in scores}
             prior = entry.worth * wishes.of(node)
             found.append(Candidate(node, entry, prior * sum(why.values()), why | {"prior": prior}))
     best = max((each.score for each in found), default=0) or 1

@@ -39,7 +39,7 @@ def _lines(row: ViewRow) -> list[str]:
         return [f"{place}-{row['end_line']} {row['name']}{_notes(row)}", *numbered, ""]
     if level == MAP and "folder" in row:
         names = f": {', '.join(row['members'])}" if row["members"] else ""
-        return [f"{row['folder']} ({row['files']} files){names}{_notes(row)}"]
+        return [f"{row['folder']} ({row['files']}{' other' * row.get('rest', False)} files){names}{_notes(row)}"]
     if level == MAP:
         names = ", ".join(f"{name}:{line}" for name, line in row["names"].items())
         return [f"{row['file']}{': ' * bool(names)}{names}{_notes(row)}"]

@@ -32,10 +32,16 @@ class Rows:
         self._index = catalog.generation.index
         self._with_why = with_why
         self._places = {each.node.id: place for place, each in reversed(list(enumerate(candidates)))}
+        self._bodies: dict[Node, Body | None] = {}
         self._files: dict[tuple[str, str, str], list[str] | None] = {}
 
     def body(self, node: Node) -> Body | None:
         """None if its file has changed since it was read, or it is not fit to show."""
+        if node not in self._bodies:
+            self._bodies[node] = self._read(node)
+        return self._bodies[node]
+
+    def _read(self, node: Node) -> Body | None:
         if (key := (node.origin, node.corpus, node.file)) not in self._files:
             self._files[key] = self._catalog.lines(*key)
         lines = self._files[key] or []
@@ -55,7 +61,7 @@ class Rows:
 
     def label(self, node: Node) -> str:
         """Its name within its module, which is enough beside its file."""
-        return node.dotted.removeprefix(f"{self._catalog.module_of(node).dotted}.")
+        return node.dotted.removeprefix(f"{self._catalog.place_of(node).dotted}.")
 
     def source(self, candidate: Candidate, body: Body) -> ViewRow:
         row, summary = self._row(candidate, SOURCE), candidate.entry.summary

@@ -113,7 +113,7 @@ def _frequencies(each: _Definition, body: Sequence[str], terms_of: Callable[[str
     texts = (each.name, owner, each.signature or "", each.doc or "", _FORWARDED.sub("", "\n".join(body)))
     name, outer, signature, doc, code = (Counter(words.IDENTIFIER.findall(text)) for text in texts)
     fields = (_NAME, name), (_OWNER, outer), (_SIGNATURE, signature), (_DOC, doc), (_BODY, code - signature - doc)
-    found: dict[str, float] = {}
+    found = {} if each.kind == "var" else {words.whole_name(each.name): _NAME.weight}
     for field, identifiers in fields:
         length = len(terms_of(each.name)) if field is _NAME else identifiers.total()
         weight = field.weight / (1 + field.length_effect * (length / field.typical_words - 1))

@@ -33,7 +33,7 @@ def first_line(lines: Sequence[str], line: int) -> int:
         text = lines[number - 1]
         if _indent(text) == indent and text.lstrip().startswith("@"):
             first = number
-        elif text.strip() and _indent(text) <= indent and not text.lstrip().startswith((")", "]", "})", "#", "//")):
+        elif (not text.strip() and first == number + 1) or (text.strip() and _indent(text) <= indent and not text.lstrip().startswith((")", "]", "})", "#", "//"))):
             break
     return first
 

@@ -11,6 +11,8 @@ from Stemmer import Stemmer
 IDENTIFIER = re.compile(r"\w+")
 _UNSPACED = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # scripts that are searched by pairs of characters
 _PART = re.compile(rf"[{_UNSPACED}]|[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_{_UNSPACED}]+|\d+")
+_WHOLE = "="
+_PAIR_WEIGHT, _WHOLE_WEIGHT = 0.5, 0.2  # beside a word
 _LONGEST = 200  # a longer run of letters is data
 _FILLER = frozenset(
     "a about after all also an and any are as at be been before being but by can code could did do does doing done "  # noqa: SIM905
@@ -35,14 +37,20 @@ def terms_of(identifier: str) -> tuple[list[str], list[str]]:
     return _stems([part for part in parts if _is_telling(part)]), _stems([a + b for a, b in pairwise(parts)])
 
 
-def query_terms(query: str, pair_weight: float) -> dict[str, float]:
+def whole_name(name: str) -> str:
+    """A term that only a definition of just this name holds."""
+    return _WHOLE + _stems(["".join(parts_of(name))])[0]
+
+
+def query_terms(query: str) -> dict[str, float]:
     """Each term with its weight. Filler words count only in a query that has no others."""
     words = IDENTIFIER.findall(query)
     words = [word for word in words if word.casefold() not in _FILLER] or words
     parts = [part for word in words for part in parts_of(word)]
     pairs = [a + b for a, b in pairwise(parts)]
     singles = [part for part in parts if _is_telling(part) and part not in _FILLER] or parts
-    return dict.fromkeys(_stems(pairs), pair_weight) | dict.fromkeys(_stems(singles), 1.0)
+    terms = dict.fromkeys(_stems(pairs), _PAIR_WEIGHT) | dict.fromkeys(_stems(singles), 1.0)
+    return terms | {_WHOLE + term: _WHOLE_WEIGHT for term in terms}
 
 
 def _is_telling(part: str) -> bool:

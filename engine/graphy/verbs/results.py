@@ -89,6 +89,7 @@ class ViewRow(TypedDict):
     names: NotRequired[dict[str, int]]  # in a map: definitions and their lines
     folder: NotRequired[str]  # in a map: the row stands for `files` files of this folder
     files: NotRequired[int]
+    rest: NotRequired[bool]  # the folder's other files have rows of their own
     downgraded: NotRequired[bool]  # its body was wanted, and is not shown
     why: NotRequired[dict[str, float]]
 
