@@ -23,7 +23,9 @@ if TYPE_CHECKING:
         ExplainResult,
         ExploreResult,
         HuntResult,
+        ObserveResult,
         ReachResult,
+        TestsResult,
         TraversalsResult,
         WalkResult,
     )
@@ -140,11 +142,37 @@ class Estate:
 
         return explain(self._view(), self._symbol(symbol), limit)
 
-    def blast(self, *symbols: str, depth: int | None = None, limit: int = DEFAULT_LIMIT) -> ReachResult:
-        """What depends on these symbols, nearest first."""
-        from graphy.verbs.reach import blast
+    def blast(
+        self, *symbols: str, diff: str | None = None, depth: int | None = None, limit: int = DEFAULT_LIMIT
+    ) -> ReachResult:
+        """What depends on these symbols, and on what has changed since the git revision `diff`, nearest first."""
+        from graphy.verbs.reach import blast, seeds_of
 
-        return blast(self._view(), [self._symbol(symbol) for symbol in symbols], depth, limit)
+        view = self._view()
+        return blast(view, seeds_of(view, [*map(self._symbol, symbols)], diff), diff, depth, limit)
+
+    def tests(
+        self,
+        *symbols: str,
+        diff: str | None = None,
+        tier: str = "possible",
+        depth: int | None = None,
+        limit: int = DEFAULT_LIMIT,
+    ) -> TestsResult:
+        """`blast --tests`: the tests that could notice such a change, down to this tier of evidence."""
+        from graphy.verbs.reach import seeds_of
+        from graphy.verbs.tests import tests
+
+        view = self._view()
+        return tests(view, seeds_of(view, [*map(self._symbol, symbols)], diff), diff, depth, tier, limit)
+
+    def observe(
+        self, path: StrPath = ".coverage", *, forget: bool = False, limit: int = DEFAULT_LIMIT
+    ) -> ObserveResult:
+        """Keeps which functions each test ran, from a data file of coverage.py; or forgets all that was kept."""
+        from graphy.verbs.observe import observe
+
+        return observe(self._view(), None if forget else Path(path), limit)
 
     def descend(self, symbol: str, *, depth: int | None = None, limit: int = DEFAULT_LIMIT) -> ReachResult:
         """What this symbol depends on, nearest first."""

@@ -29,6 +29,7 @@ class Builder:
         self.stars: list[int] = []
         self.sites: list[f.Site] = []
         self.spans: dict[str, f.Span] = {}
+        self.wholes: dict[str, Node] = {}  # the syntax of each span
         self.imports: dict[str, None] = {}
         self.owner = f.TOP  # the node that the sites being met belong to
         self.site_flags = 0
@@ -102,6 +103,20 @@ class Builder:
         signature = " ".join((_BREAK_AT_BRACKET.sub("", signature) if "\n" in signature else signature).split())
         signature = signature[:MAX_SIGNATURE]
         self.spans[key] = (key, line, max(line, row + (column > 0)), signature, doc[:MAX_DOC])
+        self.wholes[key] = whole
+
+    def drop_span(self, key: str, kept: str | None) -> None:
+        """A function that follows right on its kept namesake, as a setter does its getter, joins its span."""
+        span = self.spans.pop(key, None)
+        if span and kept and self.definitions[key].sort == self.definitions[kept].sort == f.FUNCTION:
+            _, line, end_line, signature, doc = self.spans[kept]
+            whole = self.wholes[key]
+            whole = whole.parent if whole.parent and whole.parent.child_by_field_name("definition") else whole
+            before = whole.prev_named_sibling
+            while before and before.type in ("comment", "decorator"):
+                before = before.prev_named_sibling
+            if before and before.end_point.row + 1 == end_line:
+                self.spans[kept] = (kept, line, max(end_line, span[2]), signature, doc)
 
     def site(self, edge: str, term: int, name: str, text: str, at: Node, flags: int = 0, alias: str = "") -> None:
         row, column = at.start_point

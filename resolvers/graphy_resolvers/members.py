@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from graphy_producers import facts as f
+from graphy_producers.ids import split_id
 from graphy_resolvers import generics, modules, reasons
 from graphy_resolvers import values as v
 from graphy_resolvers.values import (
@@ -26,7 +27,6 @@ if TYPE_CHECKING:
     from graphy_resolvers.world import Def
 
 _UNKNOWN_RECEIVER: Value = (Unknown(reasons.UNKNOWN_RECEIVER),)
-_NO_SUCH_MEMBER: Value = (Unknown(reasons.NO_SUCH_MEMBER),)
 _MAX_ANCESTORS = 200
 
 
@@ -167,7 +167,8 @@ def _outside(ev: Evaluator, cls: Def, name: str, passed: tuple[Ancestor, ...]) -
         literal, reason = outside_name(ev, cls)
         return (External(f"{literal}.{name}", reason, is_opaque=True),)
     if not passed:
-        return _NO_SUCH_MEMBER
+        sought = f"{split_id(cls.id)[2]}.{name}" if cls.id else None
+        return (Unknown(reasons.NO_SUCH_MEMBER, literal=sought),)
     first = passed[0]
     if first.definition:
         return (External(f"{first.definition.fact.path}.{name}", reasons.EXTERNAL_BASE, is_opaque=True),)

@@ -201,7 +201,7 @@ class _Site:
             if not self.flags & f.QUALIFIER or atom.reason not in reasons.SETTLED:
                 self.misses.append((None if atom.is_instance else atom.literal, atom.reason))
         elif isinstance(atom, Unknown):
-            self.misses.append((None, atom.reason))
+            self.misses.append((atom.literal, atom.reason))
         elif isinstance(atom, v.Composite) and atom.shape == v.TYPE and self.edge_type == "inherits":
             for each in atom.parts[0]:
                 self._value(Class(each.definition) if isinstance(each, Instance) else each, rule, is_sure)

@@ -24,6 +24,7 @@ RECEIVER: Final = 2  # the class of whatever received the call: `self`
 class Unknown(NamedTuple):
     reason: str
     tag: int = 0
+    literal: str | None = None  # what was looked for in vain
 
 
 class External(NamedTuple):

@@ -193,19 +193,47 @@ def explain(opened: api.Estate, symbol: str, limit: int, as_json: bool) -> int:
 
 
 @graphy.command()
-@click.argument("symbols", nargs=-1, required=True, metavar="SYMBOL...")
+@click.argument("symbols", nargs=-1, metavar="[SYMBOL...]")
+@click.option(
+    "--diff", is_flag=False, flag_value="HEAD", metavar="[REF]", help="Start from what changed since REF (HEAD)."
+)
+@click.option("--tests", is_flag=True, help="List the tests to run.")
+@click.option(
+    "--tier", type=click.Choice(["observed", "reached", "possible"]), help="The last tier of tests (possible)."
+)
+@click.option("--format", "form", type=click.Choice(["text", "json", "markdown", "args"]), help="args suits pytest.")
+@click.option("--runner", type=click.Choice(["pytest", "js"]), help="Whose tests --format args lists.")
 @_depth
 @_limit
 @_on_stale
 @_on_estate
-def blast(opened: api.Estate, symbols: tuple[str, ...], depth: int | None, limit: int, as_json: bool) -> int:
-    """List what depends on a symbol, nearest first.
+def blast(opened: api.Estate, **flags: Any) -> int:
+    """List what depends on a symbol or a diff, or which tests to run.
 
     \b
     graphy blast Client.send --depth 2
+    pytest $(graphy blast --diff main --tests --format args)
     """
-    result = opened.blast(*symbols, depth=depth, limit=limit)
-    _show(result, as_json, lambda: text.reach(result, inward=True, in_full=not limit))
+    from graphy.cli.blast import run
+
+    run(opened, **flags)
+    return 0
+
+
+@graphy.command()
+@click.argument("path", default=".coverage")
+@click.option("--forget", is_flag=True, help="Drop all observed runs.")
+@_limit
+@_on_stale
+@_on_estate
+def observe(opened: api.Estate, path: str, forget: bool, limit: int, as_json: bool) -> int:
+    """Keep which functions each test ran, from coverage.py's data.
+
+    \b
+    pytest --cov --cov-context=test && graphy observe .coverage
+    """
+    result = opened.observe(path, forget=forget, limit=limit)
+    _show(result, as_json, lambda: text.observe(result))
     return 0
 
 

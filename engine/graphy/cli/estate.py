@@ -12,7 +12,7 @@ from typing import Any
 
 from graphy.api import DEFAULT_LIMIT, Estate
 from graphy.cli.output import as_json as to_json
-from graphy.cli.output import print_json, print_lines
+from graphy.cli.output import chosen_format, print_json, print_lines
 from graphy.errors import GraphyError
 from graphy.store import home, views
 from graphy.verbs import text
@@ -34,10 +34,8 @@ def run(
     limit: int | None,
     as_json: bool,
 ) -> None:
-    if as_json and form not in (None, "json"):
-        raise GraphyError("usage", f"--json and --format {form} disagree; give one")
     suffix = Path(out or "").suffix[1:].lower()
-    form = "json" if as_json else form or (suffix if suffix in ("csv", "json", "parquet") else "table")
+    form = chosen_format(form, as_json) or (suffix if suffix in ("csv", "json", "parquet") else "table")
     statement = _statement(query, sql, file)
     if statement is None:
         _describe(estate, form, out)

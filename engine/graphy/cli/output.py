@@ -47,3 +47,9 @@ def print_error(error: GraphyError, wants_json: bool) -> None:
         print_json({"error": {"code": error.code, "message": error.message, "candidates": error.candidates}})
         return
     sys.stderr.write(text.printable(text.error(error)))
+
+
+def chosen_format(form: str | None, as_json: bool) -> str | None:
+    if as_json and form not in (None, "json"):
+        raise GraphyError("usage", f"--json and --format {form} disagree; give one")
+    return "json" if as_json else form

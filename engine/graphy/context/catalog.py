@@ -11,8 +11,8 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from graphy.context import sources
 from graphy.context.segment import FULL, Entry, Segment
+from graphy.eat import sources
 from graphy.eat.state import SKIPPED, Record
 from graphy.eat.update import layout_of
 from graphy.store.frames import mapped
@@ -145,5 +145,5 @@ def _method() -> str:
     """Identifies the code that makes segments."""
     import Stemmer
 
-    files = (Path(__file__).with_name(f"{name}.py") for name in ("words", "sources", "segment", "segment_build"))
+    files = (Path(__file__).with_name(f"{name}.py") for name in ("words", "segment", "segment_build"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest() + str(Stemmer.version())

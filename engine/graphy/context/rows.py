@@ -6,9 +6,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from graphy.context import receipts, sources
+from graphy.context import receipts
 from graphy.context.catalog import Catalog
 from graphy.context.ranking import Candidate
+from graphy.eat import sources
 from graphy.store.index import Node
 from graphy.verbs.results import ViewRow
 from graphy.verbs.steps import Steps

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from graphy.context import words
 from graphy.context.segment import FULL
-from graphy.context.sources import first_line
+from graphy.eat.sources import first_line
 from graphy.store import tables
 from graphy.store.frames import FIELD, framed, string_sections
 from graphy.store.home import Home

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 import re
-import subprocess
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from fnmatch import translate
 from typing import TYPE_CHECKING, NamedTuple
 
+from graphy.eat import git
 from graphy.eat.disk import Disk, is_folder
 from graphy.eat.languages import BY_SUFFIX, FAMILIES, UNREAD, suffix_of
 from graphy.store.home import FOLDER
@@ -164,13 +164,7 @@ def _ask_git(disk: Disk, prefix: str) -> frozenset[str] | None:
 
 
 def _git(disk: Disk, folder: str, *arguments: str) -> str | None:
-    # A repo's own settings could name a program for git to run as its file monitor.
-    command = ["git", "-c", "core.fsmonitor=false", "--no-optional-locks", *arguments]
-    inherited = {k: value for k, value in os.environ.items() if k not in ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")}
     try:
-        done = subprocess.run(
-            command, cwd=disk.full(folder), env=inherited, stdin=subprocess.DEVNULL, capture_output=True, timeout=120
-        )
-    except (OSError, subprocess.TimeoutExpired):
+        return os.fsdecode(git.run(disk.full(folder), *arguments))
+    except git.Failed:
         return None
-    return None if done.returncode else os.fsdecode(done.stdout)

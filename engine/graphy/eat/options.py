@@ -14,6 +14,7 @@ from graphy.store.home import Home, replace
 RINGS = ("none", "direct", "all")
 _FORMAT = 1
 _SETTINGS = {"ring": f"one of {', '.join(RINGS)}", "packages": "a list of names", "site_packages": "a list of folders"}
+_OF_OTHER_VERBS = ("rules", "baseline", "untested")
 
 
 class Options(NamedTuple):
@@ -52,27 +53,33 @@ def resolve(disk: Disk, chosen: dict[str, Any], report: Callable[[str], None]) -
     return Options(**{name: value if isinstance(value, str) else tuple(value) for name, value in merged.items()})  # type: ignore[arg-type]
 
 
-def _settings(disk: Disk, report: Callable[[str], None]) -> dict[str, Any]:
+def table(disk: Disk, report: Callable[[str], None]) -> tuple[str, dict[str, Any]]:
+    """The file that holds the settings, and all of them."""
     file, text = "graphy.toml", disk.text("graphy.toml")
     if text is None:
         file, text = "pyproject.toml", disk.text("pyproject.toml") or ""
     try:
-        table = tomllib.loads(text)
+        found = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         report(
             f"{file} cannot be parsed: {str(error).replace('at end of document', f'at line {len(text.splitlines())}')}"
         )
-        return {}
+        return file, {}
     for key in ("tool", "graphy") if file == "pyproject.toml" else ():
-        table = found if isinstance(found := table.get(key), dict) else {}
-    settings = {}
-    for key, value in table.items():
+        found = inner if isinstance(inner := found.get(key), dict) else {}
+    return file, found
+
+
+def _settings(disk: Disk, report: Callable[[str], None]) -> dict[str, Any]:
+    (file, given), settings = table(disk, report), {}
+    for key, value in given.items():
         name = key.replace("-", "_")
         value = [value] if name != "ring" and isinstance(value, str) else value
         if name in _SETTINGS and _is_valid(name, value):
             settings[name] = value
         elif name in _SETTINGS:
             report(f"{file}: the setting `{key}` is ignored: it must be {_SETTINGS[name]}, not {value!r}")
-        else:
-            report(f"{file}: the setting `{key}` is ignored: there are only ring, packages and site-packages")
+        elif name not in _OF_OTHER_VERBS:
+            known = ", ".join(each.replace("_", "-") for each in (*_SETTINGS, *_OF_OTHER_VERBS))
+            report(f"{file}: the setting `{key}` is ignored: there are only {known}")
     return settings

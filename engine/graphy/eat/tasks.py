@@ -7,6 +7,7 @@ import sys
 import threading
 from array import array
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +17,7 @@ from graphy_producers import facts
 from graphy_resolvers.rows import COLUMNS
 
 if TYPE_CHECKING:
+    from graphy_producers.shapes import FileShape
     from graphy_resolvers.binder import Binder
 
 Produced = tuple[str, str, tuple[str, ...], tuple[bytes, ...]]  # status, problem, imports, the encoded facts
@@ -32,6 +34,19 @@ def skipped(problem: str) -> Produced:
     return state.SKIPPED, problem, (), ()
 
 
+def shapes(language: str, data: bytes, path: str) -> FileShape | None:
+    """None for a file that cannot be read."""
+    from graphy_producers.shapes import shapes_of
+
+    folder = f"graphy_producers.{languages.family_of(language)}"
+    lower, style = import_module(f"{folder}.produce").lower, import_module(f"{folder}.style").STYLE
+    try:
+        builder, root, made = with_deep_stack(lower, data, path)
+    except Exception:  # as in `produce`
+        return None
+    return shapes_of(builder, root, made, style)
+
+
 class Runner:
     """Runs tasks one after another, and keeps what it learned while they belong to one build."""
 
@@ -43,7 +58,7 @@ class Runner:
 
     def run(self, step: str, *arguments: Any) -> Any:
         steps: dict[str, Callable[..., Any]] = {"produce": self.produce, "bind": self.bind}
-        return _with_deep_stack(steps[step], *arguments)
+        return with_deep_stack(steps[step], *arguments)
 
     def produce(self, files: list[tuple[str, str, bytes]]) -> list[Produced]:
         produced: list[Produced] = []
@@ -87,7 +102,7 @@ class Runner:
         return tables, reads, failures
 
 
-def _with_deep_stack(step: Callable[..., Any], *arguments: Any) -> Any:
+def with_deep_stack(step: Callable[..., Any], *arguments: Any) -> Any:
     """Walks and evaluation recurse as deep as the code nests and chains, and make little garbage but many objects."""
     results: list[Any] = []
     errors: list[BaseException] = []

@@ -18,7 +18,8 @@ INSTRUCTIONS = (
     "graphy is a graph of this repo and its installed dependencies, current with every edit. Its edges come from "
     "scope and types, so unlike grep it follows aliases, re-exports and overrides and never lists a namesake. "
     "Start with explore for how or where questions: one call replaces grep plus reading files. Before changing or "
-    "removing a symbol, call blast for everything that depends on it. hunt finds definitions, without their uses. "
+    "removing a symbol, call blast for everything that depends on it; after editing, blast with diff and tests. "
+    "hunt finds definitions, without their uses. "
     "explain gives one symbol's source, callers and callees; descend, all that it depends on; walk, the chain from "
     "A to B; estate, SQL for counts and lists. A symbol is a name (Client.send), an id, a file or file:line. "
     "`may` marks one of several possible targets, and leads are unresolved uses of the same name. "
@@ -27,7 +28,7 @@ INSTRUCTIONS = (
 
 _TEXT, _TEXTS, _FLAG = {"type": "string"}, {"type": "array", "items": {"type": "string"}}, {"type": "boolean"}
 _NUMBER = {"type": "integer"}
-_LISTS = ("rows", "callers", "callees", "members", "leads", "crossings")
+_LISTS = ("rows", "callers", "callees", "members", "leads", "crossings", "broken")
 _STALE = "The estate is stale: the code has changed, and it could not be updated yet."
 _TOKENS_PER_ROW = 3  # at the least, so no more rows than this allows need be fetched
 
@@ -64,9 +65,20 @@ def _explain(session: Session, symbol: str, limit: int = DEFAULT_LIMIT, tokens: 
 
 
 def _blast(
-    session: Session, symbol: str, depth: int | None = None, limit: int = DEFAULT_LIMIT, tokens: int = budget.DEFAULT
+    session: Session,
+    symbol: str = "",
+    diff: str | None = None,
+    tests: bool = False,
+    depth: int | None = None,
+    limit: int = DEFAULT_LIMIT,
+    tokens: int = budget.DEFAULT,
 ) -> str:
-    result = session.estate.blast(symbol, depth=depth, limit=_within(limit, tokens))
+    symbols, rows = [symbol] if symbol else [], _within(limit, tokens)
+    diff = None if diff is None or (symbol and not diff) else diff or "HEAD"
+    if tests:
+        chosen = session.estate.tests(*symbols, diff=diff, depth=depth, limit=rows)
+        return _reply(chosen, lambda shown: text.tests(shown, in_full=not limit), tokens)
+    result = session.estate.blast(*symbols, diff=diff, depth=depth, limit=rows)
     return _reply(result, lambda shown: text.reach(shown, inward=True, in_full=not limit), tokens)
 
 
@@ -115,10 +127,11 @@ TOOLS = {
         "A symbol's signature, doc, source, callers and callees.", _explain, {"symbol": _TEXT}, {"limit": _NUMBER}
     ),
     "blast": Tool(
-        "What breaks if a symbol changes: all that depends on it, nearest first, with chains. depth 1: direct callers.",
+        "What breaks if a symbol changes: all that depends on it, nearest first, with chains. depth 1: direct callers. "
+        "`diff` (a git ref, such as HEAD) starts from the edits since it. `tests` lists the tests to run.",
         _blast,
-        {"symbol": _TEXT},
-        {"depth": _NUMBER, "limit": _NUMBER},
+        {},
+        {"symbol": _TEXT, "diff": _TEXT, "tests": _FLAG, "depth": _NUMBER, "limit": _NUMBER},
     ),
     "descend": Tool(
         "All that a symbol depends on, nearest first, into dependencies too.",
@@ -148,6 +161,8 @@ def checked(name: str, given: Mapping[str, Any]) -> dict[str, Any]:
     tool, arguments = TOOLS[name], {key: value for key, value in given.items() if value is not None}
     if name == "hunt" and "query" not in arguments:  # the command's help calls it TEXT, and its neighbours `symbol`
         arguments = {"query" if key in ("text", "symbol") else key: value for key, value in arguments.items()}
+    if isinstance(arguments.get("diff"), bool):  # as the bare flag is
+        arguments |= {"diff": "HEAD"} if arguments.pop("diff") else {}
     if unknown := sorted(arguments.keys() - tool.parameters.keys()):
         raise GraphyError("usage", f"{name} has no argument `{unknown[0]}`; it takes {', '.join(tool.parameters)}")
     if missing := [key for key in tool.required if key not in arguments]:

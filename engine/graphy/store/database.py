@@ -14,7 +14,7 @@ from typing import Any
 import duckdb
 
 from graphy.errors import GraphyError
-from graphy.store import kept
+from graphy.store import kept, observations
 from graphy.store.generation import Generation
 from graphy.store.views import VIEWS
 
@@ -35,7 +35,14 @@ def quoted(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
 
 
-def connect(generation: Generation, with_traversals: bool) -> duckdb.DuckDBPyConnection:
+def _pattern(path: str) -> str:
+    """DuckDB takes a path for a glob."""
+    return re.sub(r"[\[*?]", r"[\g<0>]", path)
+
+
+def connect(generation: Generation, query: str) -> duckdb.DuckDBPyConnection:
+    """A view that costs something to fill stays empty unless the query mentions it."""
+    mentioned = set(re.findall(r"\w+", query.lower()))
     connection = duckdb.connect(config=dict(_SETTINGS))  # type: ignore[arg-type]
     connection.execute("SET enable_progress_bar = false")
     repo = generation.home.root.name.encode("utf-8", "replace").decode()
@@ -43,12 +50,17 @@ def connect(generation: Generation, with_traversals: bool) -> duckdb.DuckDBPyCon
     readable: list[str] = []
     for name, view in VIEWS.items():
         files, columns = generation.table_files(name), view.columns.split()
-        patterns = [re.sub(r"[\[*?]", r"[\g<0>]", file) for file in files]  # DuckDB takes a path for a glob
+        patterns = [*map(_pattern, files)]
         readable += [*files, *patterns]
         if files:
             selected = ", ".join(f'{derived.get(column, f"t.{column}")} AS "{column}"' for column in columns)
             source = f"FROM read_parquet([{', '.join(map(quoted, patterns))}], hive_partitioning = false) t"
-        elif name == "traversals" and with_traversals:
+        elif name == "links" and name in mentioned and observations.path_of(generation.home).is_file():
+            observations.load(generation.home)  # which says if it is damaged
+            file = str(observations.path_of(generation.home))
+            readable += [file, _pattern(file)]
+            selected, source = "*", f"FROM ({observations.LINKS.format(f'read_parquet({quoted(_pattern(file))})')})"
+        elif name == "traversals" and name in mentioned:
             connection.register("kept_walks", _kept_walks(generation, columns))
             selected, source = "*", "FROM kept_walks"
         else:

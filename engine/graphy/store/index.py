@@ -238,6 +238,11 @@ class Index:
             for kind in layer.label_kinds.containing(FIELD + literal):
                 yield from (each for each in layer.labels(kind) if f"{each.literal}.".startswith(f"{literal}."))
 
+    def labels_with_reason(self, reason: str) -> Iterator[Label]:
+        for layer in self._layers:
+            for kind in layer.label_kinds.containing(FIELD + reason + FIELD):
+                yield from (each for each in layer.labels(kind) if each.reason == reason)
+
     def most_used(self, count: int) -> list[Node]:
         """Some of the nodes with the most edges into them, found by sampling."""
         tally: dict[tuple[int, _Layer], int] = {}

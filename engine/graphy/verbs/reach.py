@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import replace
 
 from graphy.eat.freshness import View
 from graphy.errors import GraphyError
+from graphy.impact.seeds import Seeds, of_symbols
 from graphy.store.index import Index, Label, Node, kind_of
 from graphy.store.kept import Reached
 from graphy.verbs import search, symbols
@@ -19,32 +21,59 @@ _NO_LEADS = reasons.SETTLED | {reasons.UNKNOWN_VALUE}  # their names are known t
 _NAMED_OUTSIDE = reasons.SETTLED | {reasons.EXTERNAL_BASE}
 
 
-def blast(view: View, seeds: Sequence[str], depth: int | None, limit: int) -> ReachResult:
-    if not seeds:
-        raise GraphyError("bad-option", "give at least one symbol to blast")
+def seeds_of(view: View, named: Sequence[str], revision: str | None) -> Seeds:
+    if not named and revision is None:
+        raise GraphyError("bad-option", "give at least one symbol to blast, or --diff")
     index = view.generation.index
-    steps = Steps(index)
     nodes: list[Node] = []
     uses: dict[str, list[Label]] = {}
-    for symbol in seeds:
+    for symbol in named:
         found = symbols.matches(index, symbol)
         is_named_whole = any(node.origin == "own" or node.dotted == symbol for node in found)
         if not is_named_whole and (labels := _uses_of_literal(index, symbol, or_builtin=not found)):
             uses[symbol] = labels
         else:
             nodes.append(found[0] if len(found) == 1 else symbols.resolve(index, symbol))
+    seeds = of_symbols(list(dict.fromkeys(node.id for node in nodes)), uses)
+    if revision is None:
+        return seeds
+    if view.is_stale:
+        raise GraphyError("stale", "the estate is stale, so a diff cannot be placed in it; run `graphy eat` first")
 
+    from graphy.impact import changes, placing
+
+    return placing.with_diff(index, seeds, changes.diff(view.generation, revision))
+
+
+def blast(view: View, seeds: Seeds, revision: str | None, depth: int | None, limit: int) -> ReachResult:
+    index = view.generation.index
+    steps, ids = Steps(index), list(dict.fromkeys([*seeds.whole, *seeds.ids]))
+    if revision is None:
+        reached, from_store = search.recalled(view, "blast", ids, None, depth, lambda: of_seeds(steps, seeds, depth))
+    else:
+        reached, from_store = of_seeds(steps, seeds, depth), False
+    broken = [label for id, labels in seeds.broken.items() if "://" in id for label in labels]
+    named = [*seeds.gone, *(node for id in seeds.whole if id not in seeds.added and (node := index.node(id)))]
+    is_used = revision is not None or any(way.hop for way in reached.values())
+    unsure = [label for label in leads(index, named, is_used) if label not in broken]
+    result = _result(view, ids, reached, from_store, depth, limit, unsure, {label.src for label in broken})
+    return replace(
+        result,
+        diff=revision,
+        changes=seeds.rows,
+        unbounded=seeds.unbounded,
+        broken=[_label_row(label) for label in first(broken, limit)],
+        broken_total=len(broken),
+    )
+
+
+def of_seeds(steps: Steps, seeds: Seeds, depth: int | None) -> Reached:
     def dependents(id: str) -> Iterator[Step]:
-        if id in uses:
-            return (Step(label.src, label.edge_type, True, label.file, label.line) for label in uses[id])
+        if id in seeds.broken:
+            return (Step(label.src, label.edge_type, True, label.file, label.line) for label in seeds.broken[id])
         return steps.dependents(id)
 
-    ids = list(dict.fromkeys([*(node.id for node in nodes), *uses]))
-    reached, from_store = search.recalled(
-        view, "blast", ids, None, depth, lambda: _spread(steps, ids, dependents, depth)
-    )
-    is_used = any(way.hop for way in reached.values())
-    return _result(view, ids, reached, from_store, depth, limit, leads(index, nodes, is_used))
+    return _spread(steps, seeds.whole, dependents, depth, [*seeds.broken, *seeds.alone])
 
 
 def descend(view: View, symbol: str, depth: int | None, limit: int) -> ReachResult:
@@ -75,8 +104,10 @@ def _uses_of_literal(index: Index, symbol: str, or_builtin: bool) -> list[Label]
     return []
 
 
-def _spread(steps: Steps, seeds: list[str], step: search.Stepper, depth: int | None) -> Reached:
-    reached = dict.fromkeys((id for seed in seeds for id in steps.with_members(seed)), SEED)
+def _spread(
+    steps: Steps, seeds: list[str], step: search.Stepper, depth: int | None, alone: Sequence[str] = ()
+) -> Reached:
+    reached = dict.fromkeys([*(id for seed in seeds for id in steps.with_members(seed)), *alone], SEED)
     from_modules = any(kind_of(seed) == "module" for seed in seeds)
     for _ in search.levels(reached, list(reached), step, depth, from_modules):
         pass
@@ -84,11 +115,20 @@ def _spread(steps: Steps, seeds: list[str], step: search.Stepper, depth: int | N
 
 
 def _result(
-    view: View, seeds: list[str], reached: Reached, from_store: bool, depth: int | None, limit: int, labels: list[Label]
+    view: View,
+    seeds: list[str],
+    reached: Reached,
+    from_store: bool,
+    depth: int | None,
+    limit: int,
+    labels: list[Label],
+    foremost: Container[str] = (),
 ) -> ReachResult:
     index = view.generation.index
     nodes = [node for id, way in reached.items() if way.hop and (node := index.node(id))]
-    nodes.sort(key=lambda node: (reached[node.id].hop, reached[node.id].is_uncertain, interest(node)))
+    nodes.sort(
+        key=lambda node: (node.id not in foremost, reached[node.id].hop, reached[node.id].is_uncertain, interest(node))
+    )
     crossed: dict[tuple[str, str], list[Node]] = {}
     for node in nodes:
         corpus, is_node, _ = reached[node.id].via.partition("://")
@@ -104,12 +144,7 @@ def _result(
         crossings=crossings,
         crossings_total=len(crossed),
         uncertain=sum(reached[node.id].is_uncertain for node in nodes),
-        leads=[
-            LabelRow(
-                id=x.src, file=x.file, line=x.line, name=x.name, text=x.text, edge_type=x.edge_type, reason=x.reason
-            )
-            for x in first(labels, limit)
-        ],
+        leads=[_label_row(label) for label in first(labels, limit)],
         leads_total=len(labels),
         **envelope(view, len(nodes), limit),
     )
@@ -121,3 +156,9 @@ def _crossing(reached: Reached, start: str, end: str, nodes: list[Node]) -> Cros
     certainty = "may" if reached[telling].is_uncertain else "sure"
     chain = search.chain(reached, telling)
     return Crossing(from_corpus=start, to_corpus=end, count=len(nodes), chain=chain, certainty=certainty)
+
+
+def _label_row(x: Label) -> LabelRow:
+    return LabelRow(
+        id=x.src, file=x.file, line=x.line, name=x.name, text=x.text, edge_type=x.edge_type, reason=x.reason
+    )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, Any, Generic, NotRequired, TypedDict, TypeVar
 
 from graphy.errors import GraphyError
@@ -94,6 +94,35 @@ class ViewRow(TypedDict):
     why: NotRequired[dict[str, float]]
 
 
+class ChangeRow(TypedDict):
+    id: str
+    kind: str
+    dotted: str
+    file: str
+    line: int  # of what is gone, where it was
+    change: str  # removed, renamed, re-signed, changed, imports or added
+    to: str | None  # the new id of what was renamed or moved
+
+
+class TestRow(NodeRow):
+    test: str  # as its runner takes it
+    runner: str  # pytest or js
+    tier: str  # observed, reached or possible
+    reason: str
+    certainty: str
+    hop: int
+    via: str | None
+    chain: list[str]  # from the change to the test
+
+
+class ObservedRow(TypedDict):
+    id: str
+    test: str
+    file: str
+    line: int
+    executes: int
+
+
 class Crossing(TypedDict):
     from_corpus: str
     to_corpus: str
@@ -156,7 +185,7 @@ class Result(Generic[Row]):
     stale: bool
 
     def to_dict(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -206,6 +235,35 @@ class ReachResult(Result[HopRow]):
     uncertain: int  # how many of `total` are reached only as `may`
     leads: list[LabelRow]
     leads_total: int
+    diff: str | None = None
+    changes: list[ChangeRow] = field(default_factory=list)
+    unbounded: list[str] = field(default_factory=list)  # changed files whose effect no graph of code shows
+    broken: list[LabelRow] = field(default_factory=list)  # the uses of what the diff removes
+    broken_total: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class TestsResult(Result[TestRow]):
+    seeds: list[str]
+    diff: str | None
+    changes: list[ChangeRow]
+    unbounded: list[str]
+    run_all: bool
+    suite: int  # how many tests there are
+    tiers: dict[str, int]
+    observed: int  # how many of them have a record that is current
+    arguments: dict[str, list[str]]  # all the chosen tests, for each runner
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: value for name, value in super().to_dict().items() if name != "arguments"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class ObserveResult(Result[ObservedRow]):
+    suite: int
+    links: int
+    unmatched: int  # contexts that name no test of the repo
+    edited: list[str]  # files that are newer than the run
 
 
 @dataclass(frozen=True, kw_only=True)

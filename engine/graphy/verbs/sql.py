@@ -69,5 +69,5 @@ def values_of(column: pyarrow.Array) -> list[Any]:
 def sql(view: View, query: str) -> SqlResult:
     from graphy.store import database
 
-    with database.connect(view.generation, "traversals" in query.lower()) as connection:
+    with database.connect(view.generation, query) as connection:
         return SqlResult(view, database.select(connection, query))

@@ -10,6 +10,7 @@ from typing import Any
 from graphy.errors import GraphyError
 from graphy.verbs.results import (
     CacheRow,
+    ChangeRow,
     CheckResult,
     EatResult,
     ExplainResult,
@@ -17,8 +18,11 @@ from graphy.verbs.results import (
     HuntResult,
     NeighbourRow,
     NodeRow,
+    ObserveResult,
     ReachResult,
     Result,
+    TestRow,
+    TestsResult,
     TraversalsResult,
     WalkResult,
 )
@@ -28,6 +32,7 @@ _VERBS = {"decorates": "is decorated by"}
 _FROM_STORE = ["(from the store of kept walks)"]
 _MAX_LISTED = 8
 _MAX_LEADS = 5
+_MAX_CHANGES = 15
 _MAX_CHAIN = 6
 _MAX_CELL = 100
 _SOURCE_LINES = 40
@@ -40,22 +45,22 @@ def printable(lines: Iterable[str]) -> str:
 
 
 def error(refusal: GraphyError) -> list[str]:
-    return [f"graphy: {refusal.message}", *_aligned(zip(refusal.candidates, refusal.places, strict=True), "  ", 90)]
+    return [f"graphy: {refusal.message}", *aligned(zip(refusal.candidates, refusal.places, strict=True), "  ", 90)]
 
 
-def _count(number: int, noun: str, plural: str = "") -> str:
+def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def _some(items: Sequence[str], most: int = _MAX_LISTED, separator: str = ", ") -> str:
+def some(items: Sequence[str], most: int = _MAX_LISTED, separator: str = ", ") -> str:
     return separator.join(items[:most]) + (f" and {len(items) - most:,} more" if len(items) > most else "")
 
 
-def _rest(shown: int, total: int, noun: str = "") -> list[str]:
+def rest(shown: int, total: int, noun: str = "") -> list[str]:
     return [f"{shown:,} of {total:,}{noun}; --limit 0 shows all"] if shown < total else []
 
 
-def _aligned(rows: Iterable[Sequence[str]], indent: str = "", widest: int = 60) -> list[str]:
+def aligned(rows: Iterable[Sequence[str]], indent: str = "", widest: int = 60) -> list[str]:
     rows = list(rows)
     widths = [min(widest, max(map(len, column))) for column in zip(*rows, strict=True)]
     return [indent + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
@@ -65,17 +70,17 @@ def _place(row: NodeRow) -> str:
     return f"{row['file']}:{row['line']}"
 
 
-def _dotted(id: str) -> str:
+def dotted(id: str) -> str:
     return id.partition("://")[2].partition("/")[2] or id
 
 
-def _short(id: str) -> str:
+def short(id: str) -> str:
     """A name with its class or module, which is enough to follow a chain."""
-    return _dotted(id) if "://module/" in id else ".".join(_dotted(id).split(".")[-2:])
+    return dotted(id) if "://module/" in id else ".".join(dotted(id).split(".")[-2:])
 
 
-def _chain(ids: Sequence[str], in_full: bool) -> str:
-    names = [_short(id) for id in ids]
+def chain(ids: Sequence[str], in_full: bool) -> str:
+    names = [short(id) for id in ids]
     if len(names) > _MAX_CHAIN and not in_full:
         names[2:-2] = [f"({len(names) - 4} more)"]
     return " -> ".join(names)
@@ -90,30 +95,30 @@ def eat(result: EatResult) -> list[str]:
         flags += [f"--ring {ring}"] if (ring := result.options.get("ring")) else []
         lines.append(f"Narrowed by {' '.join(flags)}; `graphy eat --reset` forgets the flags of earlier eats")
     if result.dependencies or result.environment:
-        packages = f"{_count(len(result.dependencies), 'package')}, {_count(result.ring_files, 'file')}"
+        packages = f"{counted(len(result.dependencies), 'package')}, {counted(result.ring_files, 'file')}"
         packages += f" ({result.cached:,} from the cache)" if result.cached else ""
         source = f", from {result.environment}" if result.environment else ""
         lines.append(f"Dependencies: {packages if result.dependencies else 'none'}{source}")
     work = f"{len(result.parsed):,} read again, {len(result.rebound):,} bound" if result.changed else "nothing changed"
     is_first = len(result.parsed) + result.cached == sum(result.files.values()) + result.ring_files
     lines.append(
-        f"Graph: {_count(result.nodes, 'definition')}, {_count(result.edges, 'edge')}, "
-        f"{_count(result.labels, 'use')} of builtins, the stdlib or unresolved names; "
+        f"Graph: {counted(result.nodes, 'definition')}, {counted(result.edges, 'edge')}, "
+        f"{counted(result.labels, 'use')} of builtins, the stdlib or unresolved names; "
         f"{'' if is_first else work + ', '}{result.seconds:.1f} s"
     )
     for status, title in (("skipped", "Skipped"), ("partial", "Read in part")):
         troubled = [f"{row['file']} ({row['problem']})" for row in result.rows if row["status"] == status]
         if troubled:
             hint = "; see the `files` view" if len(troubled) > 5 else ""
-            lines.append(f"{title}: {_some(troubled, 5, '; ')}{hint}")
+            lines.append(f"{title}: {some(troubled, 5, '; ')}{hint}")
     if result.unread:
         unread = [f"{count:,} {language}" for language, count in result.unread.items()]
-        lines.append(f"Files in languages that graphy does not read: {_some(unread)}")
+        lines.append(f"Files in languages that graphy does not read: {some(unread)}")
     if result.not_installed:
         remedy = "`graphy eat --provision` installs what is declared"
         if result.provisioned:
             remedy = "they were not provisioned; declare them and `graphy eat --provision` again, or install them"
-        lines.append(f"Not installed: {_some(result.not_installed)}; {remedy}")
+        lines.append(f"Not installed: {some(result.not_installed)}; {remedy}")
     lines += [f"Note: {problem}" for problem in result.problems[:_MAX_LEADS]]
     lines += [f"{len(result.problems) - _MAX_LEADS} more notes; --json shows all"] * (len(result.problems) > _MAX_LEADS)
     return lines + [
@@ -125,7 +130,7 @@ def hunt(result: HuntResult) -> list[str]:
     if not result.rows:
         return [f"No definition goes by {result.text}" + (f"; near: {', '.join(result.near)}" if result.near else "")]
     rows = ((row["id"], _place(row), "" if row["origin"] == "own" else "(dependency)") for row in result.rows)
-    return [*_aligned(rows, widest=90), *_rest(len(result.rows), result.total)]
+    return [*aligned(rows, widest=90), *rest(len(result.rows), result.total)]
 
 
 def explain(result: ExplainResult, limit: int) -> list[str]:
@@ -136,19 +141,19 @@ def explain(result: ExplainResult, limit: int) -> list[str]:
     source = row["source"].split("\n") if row["source"] and (row["kind"] != "module" or not limit) else []
     shown = source[:_SOURCE_LINES] if limit else source
     lines += ["", *(f"{number:>5}  {line}" for number, line in enumerate(shown, row["line"]))] if shown else []
-    lines += _rest(len(shown), len(source), " lines")
+    lines += rest(len(shown), len(source), " lines")
     if result.members:
         lines += ["", f"Members ({result.members_total:,}):"]
-        lines += _aligned(((member["kind"], member["name"], _place(member)) for member in result.members), "  ")
-        lines += _rest(len(result.members), result.members_total)
+        lines += aligned(((member["kind"], member["name"], _place(member)) for member in result.members), "  ")
+        lines += rest(len(result.members), result.members_total)
     for title, neighbours, total in (
         ("Used by", result.callers, result.callers_total),
         ("Uses", result.callees, result.callees_total),
     ):
         lines += ["", f"{title} ({total:,}):" if total else f"{title}: nothing that graphy could bind"]
-        lines += [*_aligned(map(_neighbour, neighbours), "  "), *_rest(len(neighbours), total)]
+        lines += [*aligned(map(_neighbour, neighbours), "  "), *rest(len(neighbours), total)]
     if result.leads_total:
-        uses = _count(result.leads_total, "unresolved use")
+        uses = counted(result.leads_total, "unresolved use")
         lines += ["", f"{uses} of the name `{row['name']}` may mean it too; `graphy blast` lists them as leads"]
     return lines
 
@@ -159,57 +164,128 @@ def _neighbour(row: NeighbourRow) -> tuple[str, ...]:
 
 
 def reach(result: ReachResult, inward: bool, in_full: bool) -> list[str]:
-    seeds = _some([_dotted(seed) for seed in result.seeds])
+    seeds = "the changes" if result.diff else some([dotted(seed) for seed in result.seeds])
     nouns = ("dependent", "dependents") if inward else ("dependency", "dependencies")
-    within = f" within {_count(result.depth, 'hop')}" if result.depth else ""
+    within = f" within {counted(result.depth, 'hop')}" if result.depth else ""
     if result.total:
         uncertain = f" ({result.uncertain:,} uncertain, marked may)" if result.uncertain else ""
-        packages = _some([f"{corpus} {count:,}" for corpus, count in result.packages.items()], 10**6 if in_full else 12)
-        lines = [f"{_count(result.total, *nouns)} of {seeds}{within}{uncertain}: {packages}"]
+        packages = some([f"{corpus} {count:,}" for corpus, count in result.packages.items()], 10**6 if in_full else 12)
+        lines = [f"{counted(result.total, *nouns)} of {seeds}{within}{uncertain}: {packages}"]
     elif result.leads_total:
-        lines = [f"No known {nouns[1]} of {seeds}, but {_count(result.leads_total, 'lead')} below may use it"]
+        lines = [f"No known {nouns[1]} of {seeds}, but {counted(result.leads_total, 'lead')} below may use it"]
     else:
         lines = [f"No {nouns[1]} of {seeds}"]
+    if result.diff and not result.changes:
+        return changes(result, in_full) + (lines if result.seeds else [])
+    lines = [*changes(result, in_full), "", *_broken(result), *lines] if result.diff else lines
     crossings = result.crossings if in_full else result.crossings[:_MAX_LISTED]
     if crossings:
         lines += ["", "Package crossings:"]
         for crossing in crossings:
             ends, ids = [crossing["from_corpus"], crossing["to_corpus"]], crossing["chain"]
             user, used = ends[::-1] if inward else ends
-            lines.append(f"  {user} uses {used} ({crossing['count']:,}): {_chain(ids[::-1] if inward else ids, True)}")
+            lines.append(f"  {user} uses {used} ({crossing['count']:,}): {chain(ids[::-1] if inward else ids, True)}")
             lines[-1] += " [may]" * (crossing["certainty"] == "may")
-        lines += _rest(len(crossings), result.crossings_total, " crossings")
+        lines += rest(len(crossings), result.crossings_total, " crossings")
     if result.rows:
         rows = ((str(r["hop"]), r["dotted"], _place(r), _how(r, inward, in_full)) for r in result.rows)
-        lines += ["", *_aligned(rows), *_rest(len(result.rows), result.total)]
+        lines += ["", *aligned(rows), *rest(len(result.rows), result.total)]
     leads = result.leads if in_full else result.leads[:_MAX_LEADS]
     if leads:
         lines += ["", f"Leads ({result.leads_total:,}): unresolved uses of the same name, not known to be dependents"]
-        lines += _aligned(
-            ((f"{x['file']}:{x['line']}", x["text"], f"in {_short(x['id'])}", f"[{x['reason']}]") for x in leads), "  "
+        lines += aligned(
+            ((f"{x['file']}:{x['line']}", x["text"], f"in {short(x['id'])}", f"[{x['reason']}]") for x in leads), "  "
         )
-        lines += _rest(len(leads), result.leads_total, " leads")
+        lines += rest(len(leads), result.leads_total, " leads")
     return lines + _FROM_STORE * result.from_store
+
+
+def changes(result: ReachResult | TestsResult, in_full: bool) -> list[str]:
+    total, shown = len(result.changes), result.changes if in_full else result.changes[:_MAX_CHANGES]
+    lines = [
+        f"{counted(total, 'definition')} changed in {result.diff}:"
+        if total
+        else f"No definition changed in {result.diff}"
+    ]
+    lines += aligned(((row["change"], what_changed(row), f"{row['file']}:{row['line']}") for row in shown), "  ")
+    lines += rest(len(shown), total, " changes")
+    if result.unbounded:
+        files = some(result.unbounded, len(result.unbounded) if in_full else 5)
+        lines.append(f"The change to {files} cannot be bounded by a graph of code: run all tests")
+    return lines
+
+
+def what_changed(row: ChangeRow) -> str:
+    return row["dotted"] + (f" -> {dotted(row['to'])}" if row["to"] else "")
+
+
+def _broken(result: ReachResult) -> list[str]:
+    rows = (
+        (f"{x['file']}:{x['line']}", f"{x['edge_type']} {x['text']}", f"in {short(x['id'])}") for x in result.broken
+    )
+    lines = [*aligned(rows, "  "), *rest(len(result.broken), result.broken_total, " uses"), ""]
+    return [f"Broken now, by using what is gone ({result.broken_total:,}):", *lines] if result.broken else []
+
+
+def tests(result: TestsResult, in_full: bool) -> list[str]:
+    lines = [*changes(result, in_full), ""] if result.diff else []
+    rows = ((row["tier"], row["test"], f"{row['file']}:{row['line']}", why_chosen(row, in_full)) for row in result.rows)
+    return [*lines, selection(result), *aligned(rows, widest=80), *rest(len(result.rows), result.total)]
+
+
+def selection(result: TestsResult) -> str:
+    if not result.suite:
+        return "No tests were found: graphy knows those of pytest, and test files of JavaScript"
+    tiers = ", ".join(f"{count:,} {tier}" for tier, count in result.tiers.items() if count)
+    observed = f"; {result.observed:,} have a current record from `graphy observe`" if result.observed else ""
+    if not result.total:
+        return f"None of the {counted(result.suite, 'test')} can notice this{observed}"
+    return f"Run {result.total:,} of {counted(result.suite, 'test')}: {tiers}{observed}"
+
+
+def why_chosen(row: TestRow, in_full: bool) -> str:
+    *before, _ = row["chain"]
+    if row["tier"] == "observed":
+        return f"ran {chain(before[::-1], in_full)}" if before else "changed"
+    way = chain(before[::-1], in_full)
+    note = row["reason"] if row["tier"] == "possible" or not way else "may" * (row["certainty"] == "may")
+    return f"{way} [{note}]" if way and note else way or note
+
+
+def observe(result: ObserveResult) -> list[str]:
+    if not result.total:
+        return ["No observed runs are kept"]
+    lines = [
+        f"Observed {result.total:,} of {counted(result.suite, 'test')}: "
+        f"{counted(result.links, 'link')} to the functions that they ran"
+    ]
+    if result.unmatched:
+        lines.append(
+            f"{counted(result.unmatched, 'context')} named no test; what ran in them stays with the static tiers"
+        )
+    if result.edited:
+        lines.append(f"Edited after the run, so their tests stay with the static tiers: {some(result.edited)}")
+    return lines
 
 
 def _how(row: HopRow, inward: bool, in_full: bool) -> str:
     *before, _ = row["chain"]
     edge_type = row["edge_type"] or ""
     if inward:
-        return f"{_VERBS.get(edge_type, edge_type)} {_chain(before[::-1], in_full)}{_evidence(row, row['file'])}"
-    return f"{_chain(before, in_full)} {_VERBS.get(edge_type, edge_type)} it{_evidence(row, None)}"
+        return f"{_VERBS.get(edge_type, edge_type)} {chain(before[::-1], in_full)}{_evidence(row, row['file'])}"
+    return f"{chain(before, in_full)} {_VERBS.get(edge_type, edge_type)} it{_evidence(row, None)}"
 
 
 def _evidence(row: HopRow, file: str | None) -> str:
     site = f"line {row['site_line']}" if row["site_file"] == file else f"{row['site_file']}:{row['site_line']}"
     notes = [site] if row["site_file"] else []
-    notes += [f"as {_short(row['through'])}"] if row["through"] else []
+    notes += [f"as {short(row['through'])}"] if row["through"] else []
     notes += ["may"] if row["certainty"] == "may" else []
     return f" [{', '.join(notes)}]" if notes else ""
 
 
 def walk(result: WalkResult) -> list[str]:
-    seed, target = _dotted(result.seed), _dotted(result.target)
+    seed, target = dotted(result.seed), dotted(result.target)
     if not result.rows:
         reverse = f"graphy walk {shlex.quote(result.target)} {shlex.quote(result.seed)}"
         return [
@@ -221,8 +297,8 @@ def walk(result: WalkResult) -> list[str]:
         for r in result.rows
     )
     return [
-        f"{seed} reaches {target} in {_count(len(result.rows) - 1, 'hop')}",
-        *_aligned(rows, "  ", 90),
+        f"{seed} reaches {target} in {counted(len(result.rows) - 1, 'hop')}",
+        *aligned(rows, "  ", 90),
         *_FROM_STORE * result.from_store,
     ]
 
@@ -233,35 +309,35 @@ def traversals(result: TraversalsResult) -> list[str]:
     rows = (
         (
             row["verb"],
-            " ".join([*map(_dotted, row["seed"].split()), *(["->", _dotted(row["target"])] if row["target"] else [])]),
-            _count(row["hops"], "hop") + (f" within depth {row['depth']}" if row["depth"] else ""),
+            " ".join([*map(dotted, row["seed"].split()), *(["->", dotted(row["target"])] if row["target"] else [])]),
+            counted(row["hops"], "hop") + (f" within depth {row['depth']}" if row["depth"] else ""),
             "current" if row["current"] else f"from generation {row['generation']}",
             "" if row["broken"] is None else f"{row['broken']:,} broken" if row["broken"] else "all hold",
         )
         for row in result.rows
     )
-    lines = [*_aligned(rows), *_rest(len(result.rows), result.total)]
+    lines = [*aligned(rows), *rest(len(result.rows), result.total)]
     if result.broken:
         lines += ["", "Hops that no longer hold:"]
     for hop in result.broken:
         user, used = (hop["node"], hop["via"]) if hop["verb"] == "blast" else (hop["via"], hop["node"])
-        step = f"{_dotted(user)} {_VERBS.get(hop['edge_type'], hop['edge_type'])} {_dotted(used)}"
+        step = f"{dotted(user)} {_VERBS.get(hop['edge_type'], hop['edge_type'])} {dotted(used)}"
         place = f" (was at {hop['file']}:{hop['line']})" if hop["file"] else ""
-        lines.append(f"  {hop['verb']} {_short(hop['seed'])}, hop {hop['hop']}: {step}{place}: {hop['reason']}")
-    return lines + _rest(len(result.broken), result.broken_total, " hops")
+        lines.append(f"  {hop['verb']} {short(hop['seed'])}, hop {hop['hop']}: {step}{place}: {hop['reason']}")
+    return lines + rest(len(result.broken), result.broken_total, " hops")
 
 
 def cache(result: Result[CacheRow]) -> list[str]:
     (row,) = result.rows
     size = f"{row['bytes'] / 1e6:,.1f} MB of at most {row['cap'] // 10**6:,} (GRAPHY_CACHE_MB)"
-    return [f"{row['path']}: {_count(row['entries'], 'entry', 'entries')}, {size}"]
+    return [f"{row['path']}: {counted(row['entries'], 'entry', 'entries')}, {size}"]
 
 
 def check(result: CheckResult) -> list[str]:
     if result.ok:
         return [f"The estate is whole and matches the code (generation {result.generation})"]
     rows = ((r["reason"], f"{r['file']} {r['change']}", "(dependency)" * (r["origin"] == "ring")) for r in result.rows)
-    return [*_aligned(rows), *_rest(len(result.rows), result.total), "Run `graphy eat` to bring the estate up to date"]
+    return [*aligned(rows), *rest(len(result.rows), result.total), "Run `graphy eat` to bring the estate up to date"]
 
 
 def cell(value: Any) -> str:
@@ -273,14 +349,14 @@ def cell(value: Any) -> str:
 
 def table(result: Mapping[str, Any]) -> list[str]:
     rows = [result["columns"], *([cell(value) for value in row.values()] for row in result["rows"])]
-    rest = _rest(len(result["rows"]), result["total"], " rows") if result["total"] else ["(no rows)"]
-    return [*_aligned(rows, widest=_MAX_CELL), *rest]
+    more = rest(len(result["rows"]), result["total"], " rows") if result["total"] else ["(no rows)"]
+    return [*aligned(rows, widest=_MAX_CELL), *more]
 
 
 def views(rows: Sequence[Mapping[str, Any]], examples: Mapping[str, str]) -> list[str]:
     lines = []
     for row in rows:
-        size = "table macro" if row["count"] is None else _count(row["count"], "row")
+        size = "table macro" if row["count"] is None else counted(row["count"], "row")
         lines += [f"{row['view']}: {row['about']} ({size})", f"    {', '.join(row['columns'])}"]
     for title, query in examples.items():
         lines += ["", f"# {title}", f'graphy estate "{query}"']

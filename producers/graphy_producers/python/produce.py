@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from functools import cache
 
+from tree_sitter import Node
+
 from graphy_producers import facts as f
 from graphy_producers.python import (
     ALL,
@@ -26,6 +28,11 @@ _KIND_RANK = {"class": 0, "func": 1, "method": 1, "type": 2, "var": 3}
 
 
 def produce(data: bytes, path: str) -> f.Facts:
+    _, _, facts = lower(data, path)
+    return facts
+
+
+def lower(data: bytes, path: str) -> tuple[Walk, Node, f.Facts]:
     text = source_text(data)
     repair.check_indentation(text)
     language = grammar("python")
@@ -48,7 +55,7 @@ def produce(data: bytes, path: str) -> f.Facts:
     _close_module(w)
     _merge_namesakes(w)
     _settle_sites(w, is_package=path.rpartition("/")[2].startswith("__init__."))
-    return w.finish(functions.docstring(w, root), problem)
+    return w, root, w.finish(functions.docstring(w, root), problem)
 
 
 @cache
@@ -96,7 +103,7 @@ def _merge_namesakes(w: Walk) -> None:
             chosen[definition.path] = key
     for key, definition in w.definitions.items():
         if definition.kind and chosen.get(definition.path) != key:
-            w.spans.pop(key, None)
+            w.drop_span(key, chosen.get(definition.path))
             w.amend(key, kind=w.definitions[chosen[definition.path]].kind if definition.path in chosen else "")
 
 

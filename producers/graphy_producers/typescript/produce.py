@@ -51,6 +51,11 @@ _KIND_RANK = {kind: rank for rank, kind in enumerate(("class", "func", "method",
 
 
 def produce(data: bytes, path: str) -> f.Facts:
+    _, _, facts = lower(data, path)
+    return facts
+
+
+def lower(data: bytes, path: str) -> tuple[Walk, Node, f.Facts]:
     text = source_text(data)
     is_declaration = bool(_DECLARATION.search(path))
     text = with_default_named(text) if is_declaration else text
@@ -68,7 +73,7 @@ def produce(data: bytes, path: str) -> f.Facts:
     assignments.settle_fields(w)
     _close_module(w, root)
     _merge_namesakes(w)
-    return w.finish(_module_doc(w, root), syntax_problem(root))
+    return w, root, w.finish(_module_doc(w, root), syntax_problem(root))
 
 
 def _parse(source: bytes, language: str) -> Node:
@@ -113,7 +118,7 @@ def _merge_namesakes(w: Walk) -> None:
             chosen[path] = key
     for key, definition in w.definitions.items():
         if definition.kind and chosen.get(definition.path) != key:
-            w.spans.pop(key, None)
+            w.drop_span(key, chosen.get(definition.path))
             w.amend(key, kind=w.definitions[chosen[definition.path]].kind if definition.path in chosen else "")
 
 

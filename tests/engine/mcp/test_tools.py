@@ -81,7 +81,7 @@ def test_no_hit_and_no_path_are_answers(agent):
     ("tool", "arguments", "said"),
     [
         ("blast", {"symbol": "rate", "dept": 1}, "no argument `dept`"),
-        ("blast", {}, "needs the argument `symbol`"),
+        ("explain", {}, "needs the argument `symbol`"),
         ("blast", {"symbol": 3}, "`symbol` must be of type string"),
         ("blast", {"symbol": "rate", "depth": 0}, "depth must be 1 or more"),
         ("blast", {"symbol": "rate", "limit": -1}, "limit must be"),

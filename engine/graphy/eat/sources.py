@@ -13,15 +13,18 @@ from graphy_producers.text import MAX_BYTES, decode
 _MOST_DECORATOR_LINES = 100
 
 
-def lines_of(root: Path, record: Record) -> list[str] | None:
+def bytes_of(root: Path, record: Record) -> bytes | None:
     path = root / record.path
     try:
         data = path.read_bytes() if path.is_file() and os.path.getsize(path) <= MAX_BYTES else None
     except OSError:
         return None
-    if data is None or hashlib.sha256(data).hexdigest() != record.content.sha256:
-        return None
-    return decode(data).split("\n")
+    return data if data is not None and hashlib.sha256(data).hexdigest() == record.content.sha256 else None
+
+
+def lines_of(root: Path, record: Record) -> list[str] | None:
+    data = bytes_of(root, record)
+    return None if data is None else decode(data).split("\n")
 
 
 def first_line(lines: Sequence[str], line: int) -> int:
@@ -33,7 +36,9 @@ def first_line(lines: Sequence[str], line: int) -> int:
         text = lines[number - 1]
         if _indent(text) == indent and text.lstrip().startswith("@"):
             first = number
-        elif (not text.strip() and first == number + 1) or (text.strip() and _indent(text) <= indent and not text.lstrip().startswith((")", "]", "})", "#", "//"))):
+            continue
+        is_inside = _indent(text) > indent or text.lstrip().startswith((")", "]", "})", "#", "//"))
+        if not (is_inside if text.strip() else first > number + 1):
             break
     return first
 

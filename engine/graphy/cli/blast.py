@@ -1,0 +1,68 @@
+"""`graphy blast`: which question the flags ask, and in which form it is answered."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from graphy.api import Estate
+from graphy.cli.output import chosen_format, print_json, print_lines
+from graphy.errors import GraphyError
+from graphy.verbs import text
+from graphy.verbs.results import ReachResult, TestsResult
+
+# With no arguments a runner would run everything. This one makes pytest, Jest, Vitest and Mocha all exit 0 at once.
+_RUN_NOTHING = "--version"
+
+
+def run(
+    estate: Estate,
+    symbols: tuple[str, ...],
+    diff: str | None,
+    tests: bool,
+    tier: str | None,
+    form: str | None,
+    runner: str | None,
+    depth: int | None,
+    limit: int,
+    as_json: bool,
+) -> None:
+    form, diff = chosen_format(form, as_json), diff if diff is None else diff or "HEAD"
+    if not symbols and diff is None:
+        raise GraphyError("usage", "give a symbol to blast, or --diff. See `graphy blast --help`.")
+    result: ReachResult | TestsResult
+    if tests or tier or form == "args":
+        rows = 1 if form == "args" else limit
+        result = estate.tests(*symbols, diff=diff, tier=tier or "possible", depth=depth, limit=rows)
+    else:
+        result = estate.blast(*symbols, diff=diff, depth=depth, limit=limit)
+    if form == "json":
+        print_json(result.to_dict())
+    elif form == "markdown":
+        from graphy.verbs.markdown import blast
+
+        print_lines(blast(result))
+    elif isinstance(result, ReachResult):
+        print_lines(text.reach(result, inward=True, in_full=not limit))
+    elif form == "args":
+        print_lines(_arguments(estate, result, runner))
+    else:
+        print_lines(text.tests(result, in_full=not limit))
+
+
+def _arguments(estate: Estate, result: TestsResult, runner: str | None) -> list[str]:
+    runner = runner or ("js" if [*result.arguments] == ["js"] else "pytest")
+    notes = [*(text.changes(result, False)[-1:] if result.unbounded else []), text.selection(result)]
+    notes += [
+        f"--runner {other} lists {len(names):,} more"
+        for other, names in result.arguments.items()
+        if other != runner and names
+    ]
+    lines = []
+    for name in result.arguments.get(runner, ()):
+        file, colons, rest = name.partition("::")
+        path = os.path.relpath(estate.root / file).replace(os.sep, "/")
+        lines.append(f"{'./' * path.startswith(('-', '@'))}{path}{colons}{rest}")
+    notes += [] if lines else [f"printing {_RUN_NOTHING}, so that the runner runs nothing"]
+    sys.stderr.write(text.printable(f"graphy: {note}" for note in notes))
+    return lines or [_RUN_NOTHING]

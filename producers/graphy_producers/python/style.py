@@ -1,0 +1,48 @@
+"""What is only a matter of spelling in Python."""
+
+from __future__ import annotations
+
+import re
+
+from tree_sitter import Node
+
+from graphy_producers.shapes import Style, unquoted
+
+_PLAIN_DECORATOR = re.compile(
+    rb"@(?:\w+\.)*(?:\w*property|staticmethod|classmethod|abstractmethod|setter|overr?\w+)\s*"
+)
+
+
+def _literal(node: Node, text: str) -> str | None:
+    if node.type in ("integer", "float"):
+        return text.lower().replace("_", "")
+    if node.type == "string_start":
+        return "".join(sorted(text.rstrip("'\"").lower().replace("u", "")))
+    if node.type == "string_end":
+        return '"'
+    return unquoted((node.text or b"").decode()) if node.type == "string_content" else None
+
+
+def _is_inert(node: Node, text: str) -> bool:
+    """A docstring, unless it holds a doctest or a decorator may read it, as those of command lines and web APIs do."""
+    if node.type == "line_continuation":
+        return True
+    inner = node.named_child(0) if node.type == "expression_statement" and node.child_count == 1 else node
+    block = node.parent if inner and inner.type == "string" else None
+    if not inner or not block or block.type not in ("block", "module"):
+        return False
+    if b">>>" in (inner.text or b"") or any(child.type == "interpolation" for child in inner.children):
+        return False
+    outer = block.parent and block.parent.parent
+    decorators = [child for child in outer.children if child.type == "decorator"] if outer else []
+    return all(_PLAIN_DECORATOR.fullmatch(decorator.text or b"") for decorator in decorators)
+
+
+STYLE = Style(
+    transparent=frozenset({"parenthesized_expression", "expression_statement", "decorated_definition"}),
+    synonyms={"expression_list": "tuple", "pattern_list": "tuple", "tuple_pattern": "tuple"},
+    wrappers=frozenset({"decorated_definition", "expression_statement"}),
+    imports=frozenset({"import_statement", "import_from_statement"}),
+    literal=_literal,
+    is_inert=_is_inert,
+)

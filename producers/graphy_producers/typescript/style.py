@@ -1,0 +1,38 @@
+"""What is only a matter of spelling in TypeScript and JavaScript."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from graphy_producers.shapes import Style, unquoted
+
+
+def _literal(node: Node, text: str) -> str | None:
+    if node.type == "string":
+        content = unquoted((node.text or b"").decode()[1:-1])
+        is_key = bool(node.parent and node.parent.child_by_field_name("key") == node)
+        return content if is_key else f'"{content}'
+    if node.type == "template_string" and not any(child.type == "template_substitution" for child in node.children):
+        return (node.text or b"").decode()
+    if node.type == "number":
+        return text.lower().replace("_", "")
+    return " ".join(text.split()) if node.type == "jsx_text" else None
+
+
+def _is_inert(node: Node, text: str) -> bool:
+    return node.type == "empty_statement" or (node.type == "jsx_text" and not text.strip() and "\n" in text)
+
+
+STYLE = Style(
+    transparent=frozenset({
+        "parenthesized_expression", "parenthesized_type", "formal_parameters", "required_parameter",
+    }),
+    synonyms={},
+    wrappers=frozenset({
+        "export_statement", "lexical_declaration", "variable_declaration", "expression_statement",
+        "ambient_declaration",
+    }),
+    imports=frozenset({"import_statement"}),
+    literal=_literal,
+    is_inert=_is_inert,
+)  # fmt: skip
