@@ -23,6 +23,12 @@ echo "== ruff"
 echo "== mypy"
 "$bin/mypy" --cache-dir "$scratch/mypy"
 
+echo "== graphy's own rules"
+mkdir "$scratch/graphy"
+cp -R pyproject.toml engine producers resolvers "$scratch/graphy"
+GRAPHY_HOME="$scratch/home" "$bin/graphy" eat "$scratch/graphy" --ring none >/dev/null
+GRAPHY_HOME="$scratch/home" "$bin/graphy" check --repo "$scratch/graphy"
+
 echo "== pytest"
 PYTHONDONTWRITEBYTECODE=1 HYPOTHESIS_STORAGE_DIRECTORY="$scratch/hypothesis" \
   "$bin/pytest" -q -n auto --maxprocesses 8 -p no:cacheprovider --basetemp "$scratch/tests" "$@"

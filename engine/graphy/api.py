@@ -22,6 +22,7 @@ if TYPE_CHECKING:
         EatResult,
         ExplainResult,
         ExploreResult,
+        HealthResult,
         HuntResult,
         ObserveResult,
         ReachResult,
@@ -198,11 +199,21 @@ class Estate:
 
         watch(self._home, _say)
 
-    def check(self, *, limit: int = DEFAULT_LIMIT) -> CheckResult:
-        """Whether the estate is whole and matches the code. It never updates."""
+    def check(self, *, update: bool = False, update_baseline: bool = False, limit: int = DEFAULT_LIMIT) -> CheckResult:
+        """Whether the estate is whole and matches the code, and the rules hold. It writes only what it is told to."""
+        from graphy.rules import settings
         from graphy.verbs.check import check
 
-        return check(self._home, limit)
+        rules = settings.read(self.root)
+        if update or update_baseline:  # what is committed must describe the code, not an old estate
+            freshness.view(self._home, "refresh", None, _say)
+        return check(self._home, rules, update, update_baseline, limit)
+
+    def health(self, *kinds: str, limit: int = DEFAULT_LIMIT) -> HealthResult:
+        """Import cycles, dead code, hubs, oversized modules, clones and dependency gaps; `limit` of each."""
+        from graphy.verbs.health import health
+
+        return health(self._view(), kinds, limit)
 
     def _view(self) -> freshness.View:
         with self._guard:

@@ -41,6 +41,12 @@ def _where(verb: Verb) -> Verb:
     return verb
 
 
+def _named(repo: str | None, tenant: str | None) -> str:
+    if repo and tenant:
+        raise click.UsageError("Give --repo or --tenant, not both.")
+    return repo or tenant or "."
+
+
 def _on_estate(verb: Verb) -> Verb:
     """Gives the verb its estate in place of the flags that name one."""
 
@@ -50,9 +56,7 @@ def _on_estate(verb: Verb) -> Verb:
     def opened(
         repo: str | None, tenant: str | None, tenant_id: str | None, on_stale: str = "refresh", **flags: Any
     ) -> int:
-        if repo and tenant:
-            raise click.UsageError("Give --repo or --tenant, not both.")
-        return verb(api.open(repo or tenant or ".", on_stale=on_stale, tenant_id=tenant_id), **flags)
+        return verb(api.open(_named(repo, tenant), on_stale=on_stale, tenant_id=tenant_id), **flags)
 
     return opened
 
@@ -349,14 +353,34 @@ def cache(prune: bool, keep: int, as_json: bool) -> int:
 
 
 @graphy.command()
+@click.option("--update", is_flag=True, help="Write the snapshot that a rule names.")
+@click.option("--update-baseline", is_flag=True, help="Accept today's violations, so that only new ones fail.")
+@click.option("--format", "form", type=click.Choice(["text", "json", "github", "sarif"]), help="How to report.")
 @_limit
-@_on_estate
-def check(opened: api.Estate, limit: int, as_json: bool) -> int:
-    """Say whether the estate is whole and matches the code. Never updates.
+@_json
+@_where
+def check(repo: str | None, tenant: str | None, **flags: Any) -> int:
+    """Say whether the estate matches the code and the repo's rules hold.
 
     \b
-    graphy check
+    graphy check --format github
     """
-    result = opened.check(limit=limit)
-    _show(result, as_json, lambda: text.check(result))
-    return 0 if result.ok else 1
+    from graphy.cli.check import run
+
+    return run(_named(repo, tenant), **flags)
+
+
+@graphy.command()
+@click.argument("kinds", nargs=-1, metavar="[KIND...]")
+@click.option("--limit", type=click.IntRange(min=0), metavar="N", help="Of each kind (10 in an overview); 0 is all.")
+@_on_stale
+@_on_estate
+def health(opened: api.Estate, kinds: tuple[str, ...], limit: int | None, as_json: bool) -> int:
+    """Report cycles, dead code, hubs, clones and undeclared dependencies.
+
+    \b
+    graphy health dead_code --limit 0
+    """
+    result = opened.health(*kinds, limit=(api.DEFAULT_LIMIT if as_json or kinds else 10) if limit is None else limit)
+    _show(result, as_json, lambda: text.health(result))
+    return 0

@@ -49,10 +49,6 @@ class Pool:
         self._guard = threading.Lock()
         self._is_closed = False
 
-    @property
-    def is_started(self) -> bool:
-        return bool(self._processes)
-
     def run(self, tasks: Iterable[tuple[Tag, Task]]) -> Iterator[tuple[Tag, Any]]:
         """Results as they come. The result of a task whose worker died, twice, is None."""
         waiting = iter(tasks)

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from graphy.eat import sources
 from graphy.eat.update import layout_of
 from graphy.impact import digests
 from graphy.impact.coverage_data import Context, Lines
-from graphy.impact.possible import PLAIN_DECORATORS
+from graphy.impact.possible import PLAIN_DECORATORS, Links
 from graphy.impact.seeds import Seeds
 from graphy.impact.suite import Test
 from graphy.store.observations import Observations, Run
@@ -40,8 +41,10 @@ def record(own: Own, tests: Sequence[Test], lines: Lines, contexts: dict[str, Co
         if not context.tests:
             outside |= ids
         for name in context.tests:
-            for sharer in surroundings.sharing_setup(name) & executed.keys() if context.is_setup else (name,):
-                executed[sharer] |= ids
+            executed[name] |= ids
+            for sharers, shared in surroundings.shared_setup(name, ids) if context.is_setup else ():
+                for sharer in sharers & executed.keys():
+                    executed[sharer] |= shared
     by_name = {test.name: test for test in tests}
     deciding = {name: surroundings.deciding(by_name[name], ids) for name, ids in executed.items()}
     now = digests.digests_of(own, set().union(*deciding.values()))
@@ -85,6 +88,7 @@ class _Surroundings:
                 self._unseen[use.src].add(use.dst)
         shared = {id for ids in fixtures.values() for id in ids if self._is_shared(id)}
         self._groups: dict[str, set[str]] = defaultdict(set)
+        self._may_run: dict[str, set[str]] = {}
         self._groups_of: dict[str, list[str]] = {}
         for test in tests:
             hooks = [id for id in test.around if re.search(r"(class|module|data)$", id, re.IGNORECASE)]
@@ -92,9 +96,17 @@ class _Surroundings:
             for group in self._groups_of[test.name]:
                 self._groups[group].add(test.name)
 
-    def sharing_setup(self, name: str) -> set[str]:
-        """A fixture of wider scope runs in the first test alone, and serves all that ask for it."""
-        return {name}.union(*(self._groups[group] for group in self._groups_of[name]))
+    def shared_setup(self, name: str, ran: set[str]) -> Iterator[tuple[set[str], set[str]]]:
+        """A fixture of wider scope runs in one test, and serves others. Yields those, and what of `ran` may be its."""
+        for group in self._groups_of[name]:
+            if group not in self._may_run:
+                self._may_run[group] = _closure([group], self._onward)
+            if shared := ran & self._may_run[group]:
+                yield self._groups[group], shared
+
+    @cached_property
+    def _onward(self) -> dict[str, list[str]]:
+        return {src: [link.dst for link in links] for src, links in Links(self._own, []).out.items()}
 
     def deciding(self, test: Test, executed: set[str]) -> set[str]:
         found = _closure([test.node.id, test.module.id, *test.around, *executed], self._unseen)

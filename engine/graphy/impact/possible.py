@@ -42,7 +42,13 @@ PROTOCOL_NAMES = frozenset({
     "items", "keys", "next", "read", "readable", "readinto", "readline", "return", "seek", "seekable", "send", "tell",
     "then", "throw", "toJSON", "toString", "valueOf", "writable", "write",
 })  # fmt: skip
-_IMPORTERS = re.compile(r"importlib\.|pkgutil\.|runpy\.|builtins\.(__import__|exec)$|.*\.import_string$")
+_IMPORTERS = re.compile(
+    r"importlib\.(import_module|reload|util\.module_from_spec|machinery)|pkgutil\.(?!get_data)|runpy\."
+    r"|builtins\.(__import__|exec)$|.*\.import_string$"
+)
+_BESIDE_PRODUCT = re.compile(
+    r"(^|/)(examples?|samples?|docs?|docs_src|bench(marks?)?|scripts)/|(^|/)(setup|noxfile)\.py$"
+)
 _LOADING_FRAMEWORKS = frozenset({"alembic", "celery", "django", "pluggy", "scrapy", "sphinx", "stevedore"})
 _SPAWNERS = re.compile(r"subprocess\.|os\.(system|popen|spawn|exec)|child_process\b|asyncio\.create_subprocess")
 _RUNNERS = re.compile(r"_?pytest\b|(npm\+)?(@types/)?(@?vitest|@?jest|mocha|chai)\b")
@@ -73,10 +79,11 @@ class Links:
         self._by_dotted = {node.dotted: node for node in own.nodes.values()}
         self._used, self._used_by_product = set[str](), set[str]()
         for use in own.uses:
-            if use.src != use.dst and use.edge_type != "overrides":
-                self._used.add(use.dst)
+            if use.src != use.dst:
+                used = use.src if use.edge_type == "overrides" else use.dst  # an override is used through its base
+                self._used.add(used)
                 if not own.nodes[use.src].is_test:
-                    self._used_by_product.add(use.dst)
+                    self._used_by_product.add(used)
         self._callers_of_code = {use.src for use in own.uses if use.edge_type == "calls"}
         self._callers_of_code |= {
             x.src for x in own.labels if x.edge_type == "calls" and x.reason not in (reasons.STDLIB, reasons.BUILTIN)
@@ -86,6 +93,8 @@ class Links:
         self._wrappers |= {x.src for x in own.labels if x.name == "update_wrapper"}
         self._protocols = {x.src for x in own.labels if x.edge_type == "inherits" and x.name == "Protocol"}
         self._getattrs: list[Label] = []
+        self._imports: list[Label] = []
+        self._module_readers: set[str] = set()
         self._ring_names: dict[str, bool] = {}
         for use in own.uses:
             self._add_use(use)
@@ -126,11 +135,14 @@ class Links:
             if module := self._own.module_of(use.dst):
                 self._link(self._own.at(use.file, use.line).id if use.has("lazy") else use.src, module.id, AT_IMPORT)
         else:
-            self._link(use.src, f" all {dst.id}" if dst.kind == "module" else dst.id, EDGE)
+            self._link(use.src, dst.id, EDGE)
+            if dst.kind == "module":  # as a value, from which any member may be taken
+                self._link(use.src, f" all {dst.id}", EDGE, _ANY_GETATTR if dst.language == "python" else "")
             if self._is_at_definition(use, src, dst):
                 self._link(self._definer(use.src), use.dst, AT_IMPORT)
-            if dst.kind == "method" and (owner_node := self._own.parent(dst.id)):
-                is_abstract = owner_node.kind != "class" or owner_node.id in self._protocols
+            owner_node = self._own.parent(dst.id)
+            if dst.kind in ("method", "var") and owner_node and owner_node.kind not in (*FUNCTIONS, "module"):
+                is_abstract = dst.kind == "var" or owner_node.kind != "class" or owner_node.id in self._protocols
                 self._link(use.src, f" {'name' if is_abstract else 'fake'} {dst.name}", BY_NAME)
 
     def _is_at_definition(self, use: Use, src: Definition, dst: Definition) -> bool:
@@ -158,18 +170,23 @@ class Links:
     def _add_label(self, label: Label) -> None:
         src, literal = self._own.nodes[label.src], label.literal or ""
         if label.reason not in reasons.SETTLED:
-            if label.reason != reasons.UNKNOWN_VALUE:
+            if label.reason == reasons.DYNAMIC:
+                owners = label.text.split(".")[-2:-1] or [""]
+                self._link(label.src, f" catch-all {owners[0]}", BY_NAME)
+            if label.reason != reasons.UNKNOWN_VALUE and not label.name.startswith("__"):
                 self._link(label.src, by_name(label.name), BY_NAME)
         elif label.reason not in (reasons.STDLIB, reasons.BUILTIN):
             self._add_foreign(src, literal, label.edge_type, literal)
         elif label.edge_type == "imports":
             return
         elif literal in ("builtins.getattr", "builtins.dir", "builtins.vars", "inspect.getmembers", "Reflect.get"):
-            self._getattrs.append(label)
-        elif literal in ("builtins.globals", "builtins.eval", "sys.modules"):
+            self._getattrs += [label] * (src.name != "__getattr__")  # a proxy only passes on the names that others use
+        elif literal in ("builtins.globals", "builtins.eval"):
             self._link(label.src, f" all {self._own.modules[label.file].id}", BY_GETATTR)
+        elif literal == "sys.modules":
+            self._module_readers.add(label.src)
         elif _IMPORTERS.match(literal):
-            self._link(label.src, ANY_IMPORT, LOADED)
+            self._imports.append(label)
         elif src.is_test and _SPAWNERS.match(literal):
             self._link(label.src, _ANY_SCRIPT, LOADED)
 
@@ -178,7 +195,9 @@ class Links:
         self._link(everything, module.id, EDGE)
         for member in self._own.members.get(module.id, ()):
             self._link(everything, member.id, BY_GETATTR)
-            if member.name.startswith("pytest_") or member.name in ("__getattr__", "__dir__"):
+            for owner in (module.name, "") if member.name == "__getattr__" else ():
+                self._link(f" catch-all {owner}", member.id, BY_NAME, module.id)
+            if member.name.startswith("pytest_"):
                 self._link(module.id, member.id, BY_FRAMEWORK)
         folder = posixpath.dirname(module.file)
         while module.language == "python" and folder:
@@ -191,7 +210,9 @@ class Links:
         if not module.is_test:
             self._link(_ANY_SCRIPT, everything, LOADED)
         if module.id not in self._used_by_product:
-            self._link(ANY_IMPORT, everything, LOADED)
+            # What is no part of the product is loaded only if something spells its name.
+            is_apart = module.is_test or _BESIDE_PRODUCT.search(module.file)
+            self._link(ANY_IMPORT, everything, LOADED, f" word {module.name}" if is_apart else "")
             if module.is_test and module.language != "python" and module.id not in self._used:
                 self._link(" js setup", everything, LOADED)
 
@@ -211,19 +232,14 @@ class Links:
             self._link(f" fake {node.name}", node.id, BY_NAME, parent.id)
         is_special = node.name.startswith("__") and node.name.endswith("__")
         is_literal = parent.kind == "var" and node.id not in self._used
-        if (
-            node.kind not in FUNCTIONS
-            or is_special
-            or is_literal
-            or node.name in PROTOCOL_NAMES
-            or not node.name.isidentifier()
-        ):
+        is_read_unseen = node.kind not in FUNCTIONS and node.id not in self._used_by_product
+        if is_special or is_literal or is_read_unseen or node.name in PROTOCOL_NAMES or not node.name.isidentifier():
             self._link(parent.id, node.id, BY_FRAMEWORK)
             return
         self._link(f" methods {parent.id}", node.id, BY_GETATTR, parent.id)
         if node.id not in self._used_by_product:
             self._link(_ANY_GETATTR, node.id, BY_GETATTR, parent.id)
-        if self._is_open(parent.id, by_unread_base=node.id in self._used_by_product):
+        if self._is_open(parent.id, by_unread_base=node.kind != "var" and node.id in self._used_by_product):
             self._link(parent.id, node.id, BY_FRAMEWORK)
         elif node.id not in self._used or self._is_named_by_ring(node.name):
             self._link(_FOREIGN_CALL, node.id, BY_FRAMEWORK, parent.id)
@@ -258,9 +274,12 @@ class Links:
     def _add_strings(self) -> None:
         own, literal_lines = self._own, set()
         names = sorted({node.name for node in own.nodes.values() if node.kind != "module"})
+        module_names = {module.name for module in own.modules.values()}
         for file, line, text, place, is_looked_up in strings.spelled(own):
             dotted = text.replace(":", ".").strip(".")
             targets = []
+            for word in module_names.intersection(re.split(r"[./:]", text)):
+                self._link(own.at(file, line).id, f" word {word}", BY_STRING)
             if place != "whole" and len(text) > 2 and "." not in text:
                 if is_looked_up or "_" in text:
                     matches = str.startswith if place == "start" else str.endswith
@@ -269,7 +288,7 @@ class Links:
                 targets = [f" all {m.id}" for m in own.modules.values() if f".{text}" in f".{m.dotted}"]
             elif is_looked_up or "." in dotted:
                 targets = [*self._named(dotted), *[by_name(dotted.rpartition(".")[2])] * is_looked_up]
-            if is_looked_up and place != "end":
+            if is_looked_up and (place == "whole" or targets):
                 literal_lines.update({(file, line), (file, line - 1)})
             for target in targets:
                 self._link(own.at(file, line).id, target, BY_STRING)
@@ -278,6 +297,9 @@ class Links:
         for label in self._getattrs:
             if (label.file, label.line) not in literal_lines:
                 self._add_getattr(label)
+        for label in self._imports:
+            if (label.file, label.line) not in literal_lines:
+                self._link(label.src, ANY_IMPORT, LOADED)
 
     def _named(self, dotted: str) -> list[str]:
         node = self._by_dotted.get(dotted) or self._own.modules.get(dotted)
@@ -290,6 +312,8 @@ class Links:
     def _add_getattr(self, label: Label) -> None:
         """The name is not known: it may be any method of the class that asks, or any with no other use."""
         self._link(label.src, _ANY_GETATTR, BY_GETATTR)
+        if label.src in self._module_readers:
+            self._link(label.src, f" all {self._own.modules[label.file].id}", BY_GETATTR)
         owner = self._own.parent(label.src)
         while owner and owner.kind in FUNCTIONS:
             owner = self._own.parent(owner.id)

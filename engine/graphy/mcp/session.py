@@ -50,7 +50,7 @@ class Session:
                 raise
         if self._is_named:
             return self._start
-        root = next((each for each in (self._start, *self._start.parents) if (each / ".git").exists()), self._start)
+        root = home.worktree_of(self._start) or self._start
         if Path.home().resolve().is_relative_to(root):  # some clients start servers there, and it is no project
             root = self._start
         if Path.home().resolve().is_relative_to(root):

@@ -99,7 +99,7 @@ def _estate(session: Session, sql: str = "", limit: int = DEFAULT_LIMIT, tokens:
         table = session.table(views.COUNTS, 1)
         rows = views.described({name: int(count) for name, count in table["rows"][0].items()})
         return _fitted(lambda _: text.views(rows, views.EXAMPLES), 0, tokens, table["stale"])
-    table = session.table(f"FROM {sql}" if sql in views.VIEWS else sql, _within(limit, tokens))
+    table = session.table(f"FROM {sql}" if sql in views.VIEWS | views.FINDINGS else sql, _within(limit, tokens))
     rows = table["rows"]
     return _fitted(lambda count: text.table(table | {"rows": rows[:count]}), len(rows), tokens, table["stale"])
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ import duckdb
 from graphy.errors import GraphyError
 from graphy.store import kept, observations
 from graphy.store.generation import Generation
-from graphy.store.views import VIEWS
+from graphy.store.views import FINDINGS, VIEWS
 
 _TABLE_FUNCTIONS = frozenset({
     "blast", "descend", "range", "generate_series", "unnest", "repeat", "json_each", "json_tree", "duckdb_columns",
@@ -28,6 +29,12 @@ _SETTINGS = {
     "python_enable_replacements": False,
     "temp_directory": "",
 }
+_TYPES = (
+    dict.fromkeys(("hop", "depth", "line", "end_line", "col", "lines", "tokens"), "INTEGER")
+    | dict.fromkeys(("cycle", "size", "users", "definitions", "clone", "copies"), "INTEGER")
+    | dict.fromkeys(("is_test", "implicit", "on_import"), "BOOLEAN")
+    | {"attrs": "JSON"}
+)
 _DERIVED = {"src_repr": "regexp_replace(src, '^.*?://[^/]*/', '')", "attrs": "attrs::JSON"}
 
 
@@ -40,15 +47,17 @@ def _pattern(path: str) -> str:
     return re.sub(r"[\[*?]", r"[\g<0>]", path)
 
 
-def connect(generation: Generation, query: str) -> duckdb.DuckDBPyConnection:
-    """A view that costs something to fill stays empty unless the query mentions it."""
+def connect(
+    generation: Generation, query: str, derive: Callable[[str], list[dict[str, Any]]]
+) -> duckdb.DuckDBPyConnection:
+    """`derive` gives the rows of a finding. A view that is dear to fill is empty unless the query mentions it."""
     mentioned = set(re.findall(r"\w+", query.lower()))
     connection = duckdb.connect(config=dict(_SETTINGS))  # type: ignore[arg-type]
     connection.execute("SET enable_progress_bar = false")
     repo = generation.home.root.name.encode("utf-8", "replace").decode()
     derived = _DERIVED | {"repo": f"CASE WHEN origin = 'own' THEN {quoted(repo)} END"}
     readable: list[str] = []
-    for name, view in VIEWS.items():
+    for name, view in (VIEWS | FINDINGS).items():
         files, columns = generation.table_files(name), view.columns.split()
         patterns = [*map(_pattern, files)]
         readable += [*files, *patterns]
@@ -60,9 +69,10 @@ def connect(generation: Generation, query: str) -> duckdb.DuckDBPyConnection:
             file = str(observations.path_of(generation.home))
             readable += [file, _pattern(file)]
             selected, source = "*", f"FROM ({observations.LINKS.format(f'read_parquet({quoted(_pattern(file))})')})"
-        elif name == "traversals" and name in mentioned:
-            connection.register("kept_walks", _kept_walks(generation, columns))
-            selected, source = "*", "FROM kept_walks"
+        elif name in ("traversals", *FINDINGS) and name in mentioned:
+            rows = _kept_walks(generation) if name == "traversals" else derive(name)
+            connection.register(f"{name}_rows", _arrow(rows, columns))
+            selected, source = "*", f"FROM {name}_rows"
         else:
             selected = ", ".join(f'NULL::{_type_of(column)} AS "{column}"' for column in columns)
             source = "WHERE false"
@@ -73,10 +83,8 @@ def connect(generation: Generation, query: str) -> duckdb.DuckDBPyConnection:
     return connection
 
 
-def _kept_walks(generation: Generation, columns: list[str]) -> Any:
-    import pyarrow as pa
-
-    rows = [
+def _kept_walks(generation: Generation) -> list[dict[str, Any]]:
+    return [
         {
             **question._asdict(),
             "seed": " ".join(question.seeds),
@@ -89,14 +97,17 @@ def _kept_walks(generation: Generation, columns: list[str]) -> Any:
         for question, reached in kept.every(generation.home)
         for node, way in reached.items()
     ]
-    types = {"INTEGER": pa.int32(), "VARCHAR": pa.string()}
+
+
+def _arrow(rows: list[dict[str, Any]], columns: list[str]) -> Any:
+    import pyarrow as pa
+
+    types = {"INTEGER": pa.int32(), "BOOLEAN": pa.bool_(), "VARCHAR": pa.string()}
     return pa.Table.from_pylist(rows, pa.schema([(column, types[_type_of(column)]) for column in columns]))
 
 
 def _type_of(column: str) -> str:
-    if column in ("hop", "depth", "line", "end_line", "col"):
-        return "INTEGER"
-    return {"attrs": "JSON", "is_test": "BOOLEAN", "implicit": "BOOLEAN"}.get(column, "VARCHAR")
+    return _TYPES.get(column, "VARCHAR")
 
 
 def select(connection: duckdb.DuckDBPyConnection, query: str) -> Any:

@@ -107,6 +107,10 @@ def nearest(start: Path) -> Home | None:
     return None
 
 
+def worktree_of(start: Path) -> Path | None:
+    return next((folder for folder in (start, *start.parents) if (folder / ".git").exists()), None)
+
+
 def _is_part_of_outer_estate(folder: Path) -> bool:
     """A submodule, or a clone directly inside a folder that only holds clones."""
     marker = folder / ".git"

@@ -29,6 +29,16 @@ VIEWS = {
     "shards": ViewInfo("packages: the repo's and its dependencies", "repo corpus ecosystem version origin root"),
     "traversals": ViewInfo("kept walks", "verb seed hop node via edge_type generation certainty target depth"),
 }
+FINDINGS = {  # worked out when a query mentions them
+    "cycles": ViewInfo("modules that import one another", "cycle size id dotted file line chain on_import"),
+    "dead_code": ViewInfo("definitions that are probably dead", "id kind dotted file line lines"),
+    "hubs": ViewInfo("definitions that many modules use", "id kind dotted file line users"),
+    "oversized": ViewInfo("very large modules", "id dotted file line lines definitions"),
+    "clones": ViewInfo("functions of the same structure", "clone copies id dotted file line lines tokens"),
+    "dependency_gaps": ViewInfo(
+        "packages that are imported and not declared, or the reverse", "problem package ecosystem file line certainty"
+    ),
+}
 _WALK_COLUMNS = "id hop via edge_type certainty kind name dotted corpus origin file line is_test"
 MACROS = {
     "blast(id)": ViewInfo("what depends on a node", _WALK_COLUMNS),
@@ -48,5 +58,5 @@ def described(counts: Mapping[str, int]) -> list[dict[str, Any]]:
     """`counts` is the row that `COUNTS` gives."""
     return [
         {"view": name, "about": view.about, "columns": view.columns.split(), "count": counts.get(name)}
-        for name, view in (VIEWS | MACROS).items()
+        for name, view in (VIEWS | FINDINGS | MACROS).items()
     ]

@@ -1,33 +1,83 @@
-"""The verb `check`: is the estate whole, and does it match the code. It trusts no timestamp and writes nothing."""
+"""The verb `check`: is the estate whole, does it match the code, and do the rules hold. It trusts no timestamp."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from graphy.eat import inspection
+from graphy.errors import GraphyError
+from graphy.rules.settings import Rule, Settings
 from graphy.store import generation
+from graphy.store.generation import Generation
 from graphy.store.home import FOLDER, Home
 from graphy.verbs.results import CheckResult, FaultRow, first
 
 
-def check(home: Home, limit: int) -> CheckResult:
+def check(home: Home, settings: Settings, update: bool, update_baseline: bool, limit: int) -> CheckResult:
     current = generation.current(home)
-    if current:
-        rows = [_damaged(home, path) for path in inspection.damage(current, trust_stamps=False)]
-    else:
-        rows = [_damaged(home, f"{FOLDER}/{home.manifest.name}", ", or from another version of graphy")]
-    if current and f"{FOLDER}/{current.manifest['blobs']['layout']}" not in {row["file"] for row in rows}:
-        differences = inspection.differences(current, trust_stamps=False)
-        rows += [
-            FaultRow(reason="stale", file=file, change=change, origin=origin) for file, change, origin in differences
-        ]
+    rows = list(_of_estate(home, current))
+    is_whole, is_stale = all(row["reason"] != "damaged" for row in rows), any(row["reason"] == "stale" for row in rows)
+    written, tolerated, outgrown = [], 0, 0
+    if (update or update_baseline) and rows:
+        raise GraphyError("stale", "the estate changed while it was checked, so nothing is written; try again")
+    if current and is_whole and settings.rules:
+        from graphy.rules import records, violations
+        from graphy.store.own import own_rows
+
+        own = own_rows(current)
+        found = [(r, each) for r in settings.rules if r.kind != "snapshot" for each in violations.of(own, r)]
+        snapshots = [rule for rule in settings.rules if rule.kind == "snapshot"]
+        lines = [records.baseline_line(rule, violation) for rule, violation in found]
+        for rule in snapshots if update else ():
+            records.write(home.root / rule.value, records.SNAPSHOT, records.module_lines(own))
+            written.append(rule.value)
+        if update_baseline:
+            records.write(home.root / settings.baseline, records.BASELINE, set(lines))
+            written.append(settings.baseline)
+        baseline = records.read(home.root / settings.baseline, records.BASELINE) or set()
+        tolerated, outgrown = len(baseline.intersection(lines)), len(baseline.difference(lines))
+        new = [each for each, line in zip(found, lines, strict=True) if line not in baseline]
+        new += [(rule, violation) for rule in snapshots for violation in records.against_snapshot(own, rule)]
+        shown: dict[tuple[str, object], FaultRow] = {}
+        for rule, (_, group, file, line, message, chain) in new:
+            shown.setdefault((rule.name, group), _broken(rule, file or settings.file, line, message, chain))
+        rows += shown.values()
+    if (update and not any(rule.kind == "snapshot" for rule in settings.rules)) or (update_baseline and not written):
+        wanted = "a `snapshot` rule" if update else "rules"
+        raise GraphyError("bad-setting", f"there is nothing to write: {settings.file} needs {wanted} under `[[rules]]`")
     return CheckResult(
         rows=first(rows, limit),
         total=len(rows),
         truncated=0 < limit < len(rows),
         generation=current.id if current else None,
-        stale=any(row["reason"] == "stale" for row in rows),
+        stale=is_stale,
+        reasons=list(dict.fromkeys(row["reason"] for row in rows)),
+        rules=[rule.name for rule in settings.rules] if is_whole else [],
+        baselined=tolerated,
+        outgrown=outgrown,
+        written=written,
     )
+
+
+def _of_estate(home: Home, current: Generation | None) -> Iterator[FaultRow]:
+    if not current:
+        yield _damaged(home, f"{FOLDER}/{home.manifest.name}", ", or from another version of graphy")
+        return
+    damage = inspection.damage(current, trust_stamps=False)
+    yield from (_damaged(home, path) for path in damage)
+    if f"{FOLDER}/{current.manifest['blobs']['layout']}" not in damage:
+        yield from (_fault("stale", *difference) for difference in inspection.differences(current, trust_stamps=False))
+
+
+def _fault(reason: str, file: str, change: str, origin: str) -> FaultRow:
+    return FaultRow(reason=reason, file=file, line=None, change=change, origin=origin, rule=None, chain=[])
 
 
 def _damaged(home: Home, path: str, or_else: str = "") -> FaultRow:
     change = f"is not as it was written{or_else}" if (home.root / path).exists() else "is missing"
-    return FaultRow(reason="damaged", file=path, change=change, origin="estate")
+    return _fault("damaged", path, change, "estate")
+
+
+def _broken(rule: Rule, file: str, line: int | None, message: str, chain: list[str]) -> FaultRow:
+    reason = "snapshot" if rule.kind == "snapshot" else "rule"
+    return FaultRow(reason=reason, file=file, line=line, change=message, origin="own", rule=rule.name, chain=chain)

@@ -163,10 +163,23 @@ class CacheRow(TypedDict):
 
 
 class FaultRow(TypedDict):
-    reason: str  # stale or damaged
+    reason: str  # stale, damaged, rule or snapshot
     file: str
-    change: str
+    line: int | None
+    change: str  # what is wrong
     origin: str
+    rule: str | None
+    chain: list[str]
+
+
+class FindingRow(TypedDict):
+    finding: str  # the name of its view
+    id: str | None
+    subject: str
+    file: str
+    line: int
+    detail: str
+    others: list[str]  # the ids of the rest of a cycle, or of a set of clones
 
 
 class FileRow(TypedDict):
@@ -281,7 +294,18 @@ class TraversalsResult(Result[KeptWalk]):
 
 
 @dataclass(frozen=True, kw_only=True)
+class HealthResult(Result[FindingRow]):
+    counts: dict[str, int]
+
+
+@dataclass(frozen=True, kw_only=True)
 class CheckResult(Result[FaultRow]):
+    reasons: list[str]  # of all rows, shown or not
+    rules: list[str]  # those that were checked
+    baselined: int  # violations that the baseline lets pass
+    outgrown: int  # lines of the baseline that are no longer needed
+    written: list[str]
+
     @property
     def ok(self) -> bool:
         return not self.total

@@ -69,5 +69,10 @@ def values_of(column: pyarrow.Array) -> list[Any]:
 def sql(view: View, query: str) -> SqlResult:
     from graphy.store import database
 
-    with database.connect(view.generation, query) as connection:
+    def derive(name: str) -> list[dict[str, Any]]:
+        from graphy.health.findings import rows_of
+
+        return rows_of(view.generation, name)
+
+    with database.connect(view.generation, query, derive) as connection:
         return SqlResult(view, database.select(connection, query))

@@ -8,12 +8,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from graphy.errors import GraphyError
+from graphy.store.views import FINDINGS
 from graphy.verbs.results import (
     CacheRow,
     ChangeRow,
     CheckResult,
     EatResult,
     ExplainResult,
+    FaultRow,
+    HealthResult,
     HopRow,
     HuntResult,
     NeighbourRow,
@@ -334,10 +337,48 @@ def cache(result: Result[CacheRow]) -> list[str]:
 
 
 def check(result: CheckResult) -> list[str]:
-    if result.ok:
-        return [f"The estate is whole and matches the code (generation {result.generation})"]
-    rows = ((r["reason"], f"{r['file']} {r['change']}", "(dependency)" * (r["origin"] == "ring")) for r in result.rows)
-    return [*aligned(rows), *rest(len(result.rows), result.total), "Run `graphy eat` to bring the estate up to date"]
+    rows = (
+        (r["reason"], f"{':'.join(map(str, filter(None, (r['file'], r['line']))))}  [{r['rule']}] {fault(r)}")
+        if r["rule"]
+        else (r["reason"], f"{r['file']} {r['change']}{'  (dependency)' * (r['origin'] == 'ring')}")
+        for r in result.rows
+    )
+    return [*aligned(rows), *rest(len(result.rows), result.total), *verdict(result)]
+
+
+def fault(row: FaultRow) -> str:
+    return row["change"] + (f": {' -> '.join(map(dotted, row['chain']))}" if row["chain"] else "")
+
+
+def verdict(result: CheckResult) -> list[str]:
+    lines = [f"Wrote {path}" for path in result.written]
+    if result.stale or "damaged" in result.reasons:
+        judged = "; the rules were checked against it as it is" * bool(result.rules)
+        lines.append(f"Run `graphy eat` to bring the estate up to date{judged}")
+    else:
+        lines.append(f"The estate is whole and matches the code (generation {result.generation})")
+    if "snapshot" in result.reasons:
+        lines.append("If the change of dependencies is meant, run `graphy check --update` and commit the snapshot")
+    if result.rules and not {"rule", "snapshot"} & {*result.reasons}:
+        lines.append(f"{counted(len(result.rules), 'rule holds', 'rules hold')}: {some(result.rules)}")
+    if result.baselined:
+        lines.append(f"The baseline lets {counted(result.baselined, 'old violation')} pass")
+    if result.outgrown:
+        lines.append(
+            f"{counted(result.outgrown, 'line')} of the baseline can go; `graphy check --update-baseline` drops them"
+        )
+    return lines
+
+
+def health(result: HealthResult) -> list[str]:
+    lines = []
+    for kind, total in result.counts.items():
+        rows = [(f"{r['file']}:{r['line']}", r["subject"], r["detail"]) for r in result.rows if r["finding"] == kind]
+        lines.append(f"{kind}: {total:,} ({FINDINGS[kind].about})" if total else f"{kind}: none")
+        lines += aligned(rows, "  ") + [f"  {len(rows)} of {total:,}; `graphy health {kind} --limit 0` shows all"] * (
+            len(rows) < total
+        )
+    return lines
 
 
 def cell(value: Any) -> str:
@@ -356,7 +397,11 @@ def table(result: Mapping[str, Any]) -> list[str]:
 def views(rows: Sequence[Mapping[str, Any]], examples: Mapping[str, str]) -> list[str]:
     lines = []
     for row in rows:
-        size = "table macro" if row["count"] is None else counted(row["count"], "row")
+        size = (
+            ("table macro" if "(" in row["view"] else "worked out on demand")
+            if row["count"] is None
+            else counted(row["count"], "row")
+        )
         lines += [f"{row['view']}: {row['about']} ({size})", f"    {', '.join(row['columns'])}"]
     for title, query in examples.items():
         lines += ["", f"# {title}", f'graphy estate "{query}"']

@@ -59,9 +59,6 @@ class Environment:
     def has(self, name: str) -> bool:
         return bool(self._places.get(name))
 
-    def is_namespace(self, name: str) -> bool:
-        return not any(self._is_regular(root, entry) for root, entry in self._places.get(name, ()))
-
     def package(self, name: str) -> Package:
         package = Package()
         places = self._places.get(name, [])
@@ -93,6 +90,15 @@ class Environment:
             text = self._disk.text(f"{site}/{entry}/entry_points.txt") or ""
             section = text.partition("[pytest11]")[2].partition("\n[")[0]
             yield from re.findall(r"=\s*([\w.]+)", section)
+
+    @cached_property
+    def provided(self) -> dict[str, set[str]]:
+        """The top-level names of each distribution."""
+        found: dict[str, set[str]] = {}
+        for name, owners in self._owners.items():
+            for _, entry in owners if self.has(name) else ():
+                found.setdefault(import_name(entry.partition("-")[0].removesuffix(".egg")), set()).add(name)
+        return found
 
     @cached_property
     def _distributions(self) -> list[tuple[str, str]]:

@@ -1,0 +1,46 @@
+"""`graphy check`: which estate is checked, and in which form it is reported."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+
+from graphy import api
+from graphy.cli.output import chosen_format, print_json, print_lines
+from graphy.errors import GraphyError
+from graphy.rules import settings
+from graphy.store import home
+from graphy.verbs import reports, text
+
+
+def run(
+    path: str, tenant_id: str | None, update: bool, update_baseline: bool, form: str | None, limit: int, as_json: bool
+) -> int:
+    form = chosen_format(form, as_json)
+    estate = _opened(path, tenant_id)
+    result = estate.check(
+        update=update, update_baseline=update_baseline, limit=0 if form in ("github", "sarif") else limit
+    )
+    below = estate.root.relative_to(home.worktree_of(estate.root) or estate.root)
+    prefix = "".join(f"{name}/" for name in below.parts)
+    if form == "json":
+        print_json(result.to_dict())
+    elif form == "sarif":
+        print_json(reports.sarif(result, prefix))
+    else:
+        print_lines(reports.github(result, prefix) if form == "github" else text.check(result))
+    return 0 if result.ok else 1
+
+
+def _opened(path: str, tenant_id: str | None) -> api.Estate:
+    """A clean checkout has rules and no estate, and its rules can be checked only by building one."""
+    try:
+        return api.open(path, tenant_id=tenant_id)
+    except GraphyError as error:
+        start = Path(path).resolve()
+        roots = (start, home.worktree_of(start) or start) if error.code == "no-estate" else ()
+        if not (root := next((each for each in roots if settings.read(each).rules), None)):
+            raise
+    print("graphy: there is no estate yet; building one to check the rules", file=sys.stderr)
+    api.eat(root)
+    return api.open(root, tenant_id=tenant_id)

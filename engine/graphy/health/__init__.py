@@ -1,0 +1,1 @@
+"""The findings of `health`, each of which is a SQL view too."""

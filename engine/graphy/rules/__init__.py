@@ -1,0 +1,1 @@
+"""The rules that `check` holds a repo to."""
