@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import hashlib
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -15,6 +14,7 @@ from weakref import WeakKeyDictionary
 import graphy_producers
 import graphy_resolvers
 from graphy import __version__
+from graphy.bulk import in_bulk
 from graphy.eat import freshness, options, state
 from graphy.eat.disk import Disk
 from graphy.eat.state import Content, Layout
@@ -57,14 +57,11 @@ def writing(home: Home, patience: float | None, on_wait: Callable[[], None] = la
             lock.acquire(timeout=-1 if patience is None else patience)
         except Timeout:
             raise Busy from None
-    was_collecting = gc.isenabled()
     try:
-        gc.disable()  # an update makes millions of objects and next to no cycles
-        home.create()
-        yield
+        with in_bulk():
+            home.create()
+            yield
     finally:
-        if was_collecting:
-            gc.enable()
         lock.release()
 
 

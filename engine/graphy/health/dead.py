@@ -33,7 +33,7 @@ _ENTRY_NAMES = frozenset(
     }
 )
 _LOADED_BY_TOOLS = re.compile(
-    r"(^|/)(docs?|docs_src|examples?|samples?|bench\w*|migrations|_?vendor(ed)?|pages|routes)/|\.(pyi|d\.[cm]?ts)$|\.(config|stories)\.\w+$|(^|/)(setup|noxfile|conf|index|route|page|layout)\.\w+$"
+    r"(^|/)(docs?|docs_src|examples?|samples?|bench\w*|migrations|_?vendor(ed)?|pages|routes|contrib|test\w*)/|\.(pyi|d\.[cm]?ts)$|\.(config|stories)\.\w+$|(^|/)(setup|noxfile|conf|index|route|page|layout|test|testing)\.\w+$"
 )
 _HISTORY = re.compile(r"(^|/)(change|history|news|release)[^/]*(/|$)|[.-]lock(\.\w+)?$", re.IGNORECASE)
 _MOST_TEXT_BYTES = 1_000_000
@@ -49,8 +49,8 @@ def findings(own: Own) -> Iterator[dict[str, Any]]:
     namesakes = Counter(node.name for node in unused)
     suspects = [node for node in unused if namesakes[node.name] < _CONVENTION and not evidence.spares(node)]
     spelled = _spelled_elsewhere(own, {node.name for node in suspects}) if suspects else set()
-    dead = {node.id: node for node in suspects if node.name not in spelled}
-    for node in sorted(dead.values(), key=lambda node: (node.file, node.line)):
+    dead = {node.id: node for node in suspects if node.name not in spelled and not _is_for_outsiders(own, node)}
+    for node in sorted(dead.values(), key=lambda node: (not node.name.startswith("_"), node.file, node.line)):
         if own.parents.get(node.id) not in dead:
             lines = node.end_line - node.line + 1
             yield {
@@ -143,18 +143,29 @@ class _Evidence:
         """A base with `__init_subclass__` or a metaclass may keep its heirs."""
         lineage = set(self._own.lineage(node.id))
         hooks = (member.name == "__init_subclass__" for id in lineage for member in self._own.members.get(id, ()))
-        return len(lineage) > 1 and (any(hooks) or not lineage.isdisjoint(self._with_metaclass))
+        return len(lineage) > 1 and (any(hooks) or not lineage.isdisjoint(self._searched_for))
 
     @cached_property
-    def _with_metaclass(self) -> set[str]:
+    def _searched_for(self) -> set[str]:
+        """Classes with a metaclass, and those that code looks for heirs of."""
         metaclasses = {x.src for x in self._own.labels if x.edge_type == "inherits" and x.name in ("type", "ABCMeta")}
-        listing = {x.src for x in self._own.labels if x.name == "__subclasses__"}
+        listing = {x.src for x in self._own.labels if x.name in ("__subclasses__", "getmembers", "issubclass")}
         return {
             use.src if use.src not in listing else use.dst
             for use in self._own.uses
             if use.src in listing
             or (use.dst in self._own.nodes and not metaclasses.isdisjoint(self._own.lineage(use.dst)))
         } | {self._own.parents.get(id, "") for id in listing}
+
+
+def _is_for_outsiders(own: Own, node: Definition) -> bool:
+    """Only what others call is deprecated, or shown with an example."""
+    lines = sources.lines_of(own.generation.home.root, layout_of(own.generation).records[node.file]) or []
+    return bool(
+        re.search(
+            r"deprecat|>>> |@example|@public|code-block::|```", "\n".join(lines[node.line - 1 : node.end_line]), re.I
+        )
+    )
 
 
 def _spelled_elsewhere(own: Own, names: set[str]) -> set[str]:

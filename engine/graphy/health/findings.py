@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+from graphy.bulk import in_bulk
 from graphy.health import dead, declared
 from graphy.impact import digests
 from graphy.rules import module_graph
@@ -19,6 +20,7 @@ _MOST_LINES, _MOST_DEFINITIONS = 1000, 100
 _LEAST_CLONE_TOKENS, _LEAST_CLONE_LINES = 40, 4
 
 
+@in_bulk()
 def rows_of(generation: Generation, view: str) -> list[Row]:
     return list(_FINDERS[view](own_rows(generation)))
 

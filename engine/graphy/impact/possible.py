@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -40,7 +41,7 @@ PLAIN_BASES = re.compile(r"object|Generic|Protocol|ABC|NamedTuple|TypedDict|\w*(
 PROTOCOL_NAMES = frozenset({
     "close", "constructor", "default", "emit", "fileno", "filter", "flush", "format", "get", "handleEvent", "isatty",
     "items", "keys", "next", "read", "readable", "readinto", "readline", "return", "seek", "seekable", "send", "tell",
-    "then", "throw", "toJSON", "toString", "valueOf", "writable", "write",
+    "then", "throw", "toJSON", "toString", "valueOf", "writable", "write", "writelines", "readlines", "truncate",
 })  # fmt: skip
 _IMPORTERS = re.compile(
     r"importlib\.(import_module|reload|util\.module_from_spec|machinery)|pkgutil\.(?!get_data)|runpy\."
@@ -273,26 +274,34 @@ class Links:
 
     def _add_strings(self) -> None:
         own, literal_lines = self._own, set()
-        names = sorted({node.name for node in own.nodes.values() if node.kind != "module"})
+        forward = sorted(
+            {node.name for node in own.nodes.values() if node.kind != "module" and not node.name.startswith("test")}
+        )
+        backward = sorted(name[::-1] for name in forward)
         module_names = {module.name for module in own.modules.values()}
         for file, line, text, place, is_looked_up in strings.spelled(own):
-            dotted = text.replace(":", ".").strip(".")
-            targets = []
-            for word in module_names.intersection(re.split(r"[./:]", text)):
-                self._link(own.at(file, line).id, f" word {word}", BY_STRING)
+            dotted, targets = text.replace(":", ".").strip("."), []
             if place != "whole" and len(text) > 2 and "." not in text:
                 if is_looked_up or "_" in text:
-                    matches = str.startswith if place == "start" else str.endswith
-                    targets = [by_name(name) for name in names if matches(name, text)]
+                    names = (
+                        _starting(forward, text)
+                        if place == "start"
+                        else [n[::-1] for n in _starting(backward, text[::-1])]
+                    )
+                    targets = [*map(by_name, names)]
             elif place == "start" and text.endswith("."):
-                targets = [f" all {m.id}" for m in own.modules.values() if f".{text}" in f".{m.dotted}"]
+                targets = [f" all {m.id}" for m in own.modules.values() if f".{text.lstrip('.')}" in f".{m.dotted}"]
             elif is_looked_up or "." in dotted:
                 targets = [*self._named(dotted), *[by_name(dotted.rpartition(".")[2])] * is_looked_up]
             if is_looked_up and (place == "whole" or targets):
                 literal_lines.update({(file, line), (file, line - 1)})
+            targets += [f" word {word}" for word in module_names.intersection(re.split(r"[./:]", text))]
+            if not targets:
+                continue
+            holder = own.at(file, line)
             for target in targets:
-                self._link(own.at(file, line).id, target, BY_STRING)
-                if (holder := own.at(file, line)).kind == "var":  # as a setting, which a framework reads
+                self._link(holder.id, target, BY_STRING)
+                if holder.kind == "var":  # as a setting, which a framework reads
                     self._link(self._definer(holder.id), target, BY_STRING)
         for label in self._getattrs:
             if (label.file, label.line) not in literal_lines:
@@ -333,3 +342,7 @@ class Links:
             folder = posixpath.dirname(folder)
             if conftest := self._own.modules.get(posixpath.join(folder, "conftest.py")):
                 self._link(key, conftest.id, AT_IMPORT)
+
+
+def _starting(ordered: list[str], start: str) -> list[str]:
+    return ordered[bisect_left(ordered, start) : bisect_left(ordered, f"{start}\U0010ffff")]

@@ -98,8 +98,9 @@ class _Pytest:
         holder: Definition | None,
         around: tuple[str, ...],
     ) -> Iterator[Test]:
+        patterns = ["test"] if self._is_case(holder) else self._functions
         for name, member in members.items():
-            if member.kind in FUNCTIONS and _matches(name, ["test"] if self._is_case(holder) else self._functions):
+            if member.kind in FUNCTIONS and _matches(name, patterns):
                 if not any(last == "fixture" for last, _ in self._own.decorators.get(member.id, ())):
                     yield Test(f"{prefix}::{name}", PYTEST, member, module, holder, around)
             elif member.kind == "class" and f"::{name}::" not in prefix + "::":
@@ -117,7 +118,9 @@ class _Pytest:
 
 
 def _matches(name: str, patterns: list[str]) -> bool:
-    return any(name.startswith(pattern) or fnmatchcase(name, pattern) for pattern in patterns)
+    return any(
+        name.startswith(pattern) or (not pattern.isidentifier() and fnmatchcase(name, pattern)) for pattern in patterns
+    )
 
 
 def _settings(root: Path) -> dict[str, list[str]]:

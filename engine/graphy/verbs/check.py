@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from graphy.bulk import in_bulk
 from graphy.eat import inspection
 from graphy.errors import GraphyError
 from graphy.rules.settings import Rule, Settings
@@ -13,6 +14,7 @@ from graphy.store.home import FOLDER, Home
 from graphy.verbs.results import CheckResult, FaultRow, first
 
 
+@in_bulk()
 def check(home: Home, settings: Settings, update: bool, update_baseline: bool, limit: int) -> CheckResult:
     current = generation.current(home)
     rows = list(_of_estate(home, current))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from graphy.bulk import in_bulk
 from graphy.eat.freshness import View
 from graphy.errors import GraphyError
 from graphy.impact import coverage_data, observed, suite
@@ -13,6 +14,7 @@ from graphy.store.own import own_rows
 from graphy.verbs.results import ObservedRow, ObserveResult, envelope, first
 
 
+@in_bulk()
 def observe(view: View, path: Path | None, limit: int) -> ObserveResult:
     """With no path, it forgets all runs."""
     home = view.generation.home

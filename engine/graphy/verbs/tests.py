@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from graphy.bulk import in_bulk
 from graphy.eat.freshness import View
 from graphy.errors import GraphyError
 from graphy.impact import observed, possible, suite
@@ -92,6 +93,7 @@ class _Static:
 _suites: WeakKeyDictionary[Generation, _Suite] = WeakKeyDictionary()
 
 
+@in_bulk()
 def tests(view: View, seeds: Seeds, revision: str | None, depth: int | None, tier: str, limit: int) -> TestsResult:
     if tier not in TIERS:
         raise GraphyError("bad-option", f"tier must be one of {', '.join(TIERS)}, not {tier!r}")

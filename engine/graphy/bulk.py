@@ -1,0 +1,19 @@
+"""Pauses the garbage collector."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def in_bulk() -> Iterator[None]:
+    """For work that makes millions of objects and next to no cycles, through which the collector would keep walking."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_collecting:
+            gc.enable()
