@@ -141,9 +141,9 @@ def _imports(facts: f.Facts, used: set[str]) -> dict[str, Import]:
         if edge_type != "imports" or flags & f.LAZY:
             continue
         names = []
-        while terms[term][0] == f.MEMBER:
-            _, name, term = terms[term]
-            names.append(f.written_name(name))
+        while terms[term][0] in (f.MEMBER, f.SPECIAL) and len(terms[term]) > 2:
+            _, name, term, *_ = terms[term]
+            names.append(str(name))
         target = " ".join([terms[term][1] if terms[term][0] == f.IMPORT else text, *reversed(names)])
         name = alias or target + " *" * bool(flags & f.EVERY_EXPORT)
         found[name] = Import(target, name.partition(".")[0] in used, bool(flags & f.REEXPORT))

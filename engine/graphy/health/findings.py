@@ -17,7 +17,7 @@ from graphy.store.own import FUNCTIONS, Definition, Own, own_rows
 Row = dict[str, Any]
 _LEAST_HUB_USERS, _HUB_SHARE = 10, 0.1  # of the product's modules
 _MOST_LINES, _MOST_DEFINITIONS = 1000, 100
-_LEAST_CLONE_TOKENS, _LEAST_CLONE_LINES = 40, 4
+_LEAST_CLONE_TOKENS, _LEAST_CLONE_LINES = 30, 4
 
 
 @in_bulk()

@@ -77,9 +77,7 @@ def _still_using(index: Index, steps: Steps, row: ChangeRow) -> Iterator[Label]:
 
 def _star_imports(index: Index, file: str, source: str) -> bool:
     modules = (node for node in index.in_file(file) if node.kind == "module" and node.file == file)
-    edges = (
-        edge for module in modules for edge in index.edges(module.id, False, "imports") if edge.kind.rule == "star"
-    )
+    edges = (edge for module in modules for edge in index.edges(module.id, False, "imports") if not edge.kind.binds)
     return any((node := index.node(edge.other)) and node.file == source for edge in edges)
 
 

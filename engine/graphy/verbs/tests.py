@@ -50,12 +50,15 @@ class _Static:
         self._known, self._seeds, nodes = known, seeds, known.own.nodes
         self._reached = reach.of_seeds(Steps(known.own.generation.index), seeds, depth)
         # Guesses are made within the repo, so they begin where a change in a dependency enters it.
-        self.changed = [
-            id
-            for id, way in self._reached.items()
-            if id in nodes
-            and (way.via not in nodes and nodes[id].kind != "module" if way.hop else id not in seeds.alone)
-        ]
+        self.changed: list[str] = []
+        outside: set[str] = set()
+        for id, way in self._reached.items():
+            if way.hop and way.via not in outside:
+                continue
+            if id not in nodes:
+                outside.add(id)
+            elif nodes[id].kind != "module" if way.hop else id not in seeds.alone:
+                self.changed.append(id)
 
     def by_edges(self, test: Test) -> _Choice | None:
         reached = self._reached

@@ -132,3 +132,15 @@ def test_it_does_no_idle_work_and_ends_with_its_children_when_stdin_closes(shop,
         server.stdin.close()
         assert server.wait(TIMEOUT) == 0
     wait_until(lambda: has_ended(child))
+
+
+def test_blast_takes_a_diff_and_lists_tests(project):
+    repo = project(samples.SHOP)
+    repo.commit()
+    repo.write("src/shop/tax.py", "def rate(): ...\n")
+    with connected(repo.root) as agent:
+        assert agent.ask("blast", diff="HEAD") == repo.run("blast", "--diff").stdout
+        assert (
+            "test_total" in agent.ask("blast", diff=True, tests=True) == repo.run("blast", "--diff", "--tests").stdout
+        )
+        assert "knows no commit" in agent.refused("blast", diff="nope")

@@ -1,0 +1,152 @@
+"""Which tests are chosen without a run, and that pytest takes them."""
+
+import re
+import sys
+
+import pytest
+
+from support import execute
+
+TARGET = "def target():\n    return 1\n"
+UNRELATED = {"tests/test_other.py": "import core\ndef test_other():\n    assert core\n"}
+
+
+def chosen(repo, *symbols, **options):
+    return {row["test"]: row["tier"] for row in repo.open().tests(*symbols, limit=0, **options).rows}
+
+
+def run_pytest(repo, *arguments):
+    return execute(sys.executable, "-m", "pytest", "-q", "-pno:cacheprovider", *arguments, cwd=repo.root)
+
+
+@pytest.mark.parametrize(
+    ("app", "use", "reason"),
+    [
+        ("class A:\n  def go(self): target()\ndef run(x): x.go()", "app.run(app.A())", "unresolved use"),
+        ("class A:\n  def __repr__(self): target()", "'%r' % app.A()", "the language or a framework"),
+        ("import json\nclass A(json.JSONDecoder):\n  def decode(self, s): target()", "app.A", "a framework"),
+        ("import web\nclass A(web.View):\n  def on_get(self): target()", "app.A()", "a framework"),
+        ("R = []\ndef reg(f): R.append(f)\n@reg\ndef h(): target()", "[f() for f in app.R]", "registered callback"),
+        ("import atexit\ndef h(): target()\natexit.register(h)", "pass", "on import"),
+        ("class A:\n  def on(self, n): getattr(self, n)()\n  def x(self): target()", "app.A().on('x')", "getattr"),
+        ("def on_a(): target()\ndef on(n): globals()[n]()", "app.on('on_a')", "getattr"),
+        ("class A:\n  def do_x(self): target()\ndef run(a, n): getattr(a, f'do_{n}')()", "app.run(app.A(), 1)", "string"),
+        ("def h(): target()\nHANDLER = 'app.h'", "pass", "a name in a string"),
+        ("VALUE = target()", "pass", "on import"),
+        ("class B:\n  def __init_subclass__(cls): target()\nclass A(B): ...", "pass", "on import"),
+    ],
+)  # fmt: skip
+def test_what_no_edge_shows_is_possible_and_says_why(project, app, use, reason):
+    test = f"import app\ndef test_it():\n    {use}\n"
+    repo = project(
+        {"core.py": TARGET, "app.py": f"from core import target\n{app}\n", "tests/test_it.py": test} | UNRELATED
+    )
+    repo.eat()
+    edges = repo.column("SELECT count(*) FROM adj")
+    (row,) = repo.open().tests("target").rows
+    assert (row["test"], row["tier"]) == ("tests/test_it.py::test_it", "possible") and reason in row["reason"]
+    assert (row["chain"][0], row["chain"][-1]) == ("core://func/core.target", row["id"])
+    assert chosen(repo, "target", tier="reached") == {} and repo.column("SELECT count(*) FROM adj") == edges
+
+
+def test_a_guess_about_a_method_needs_its_class(project):
+    app = "class A:\n  def go(self): ...\nclass B:\n  def go(self): ...\ndef run(x): x.go()\n"
+    tests = "from app import *\ndef test_a(): run(A())\ndef test_b(): run(B())\n"
+    repo = project({"app.py": app, "test_app.py": tests})
+    repo.eat()
+    assert chosen(repo, "A.go") == {"test_app.py::test_a": "possible"}
+
+
+def test_a_plugin_that_is_loaded_by_name_and_a_script_that_is_spawned_are_possible(project):
+    repo = project({
+        "core.py": TARGET,
+        "plugins/one.py": "import core\ndef run(): core.target()\n",
+        "app.py": "import importlib\ndef load(name): return importlib.import_module(name)\n",
+        "tests/test_it.py": "import app, subprocess\ndef test_load(): app.load(1)\ndef test_cli(): subprocess.run([])\n",
+    } | UNRELATED)  # fmt: skip
+    repo.eat()
+    assert chosen(repo, "target").keys() == {"tests/test_it.py::test_load", "tests/test_it.py::test_cli"}
+
+
+SUITE = {
+    "core.py": f"{TARGET}def spare():\n    return 2\n",
+    "conftest.py": "import pytest, core\n@pytest.fixture\ndef test_data():\n    return core.target()\n",
+    "tests/test_it.py": """\
+        import unittest, pytest, core
+        def test_fixture(test_data): ...
+        @pytest.mark.parametrize("n", [1, 2])
+        def test_direct(n): core.target()
+        def test_none(): ...
+        def helper(): core.target()
+        class Base:
+            def test_shared(self): helper()
+        class TestOne(Base):
+            class TestInner:
+                def test_deep(self): core.target()
+        class Legacy(unittest.TestCase):
+            def setUp(self): core.target()
+            def test_old(self): ...
+        """,
+}
+
+
+def test_rows_have_the_ids_that_pytest_gives_and_args_run_just_those(project):
+    repo = project(SUITE)
+    repo.eat()
+    collected = {*re.findall(r"^tests/[^\s[]+", run_pytest(repo, "--collect-only").stdout, re.MULTILINE)}
+    assert chosen(repo, "target") == dict.fromkeys(collected - {"tests/test_it.py::test_none"}, "reached")
+    arguments = repo.run("blast", "target", "--tests", "--format", "args", "--limit", "1").stdout.split()
+    assert "6 passed in" in run_pytest(repo, *arguments).stdout
+    assert repo.run("blast", "target", "--format", "args", cwd="tests").stdout.startswith("test_it.py::")
+
+
+def test_an_empty_selection_runs_nothing_and_passes(project):
+    repo = project(SUITE)
+    repo.eat()
+    done = repo.run("blast", "spare", "--tests", "--format", "args")
+    ran = run_pytest(repo, *done.stdout.split())
+    assert "None of the 6 tests" in done.stderr and ran.returncode == 0 and "passed" not in ran.stdout
+
+
+def test_pytests_settings_say_what_a_test_is(project):
+    settings = (
+        '[tool.pytest.ini_options]\npython_files = "check_*.py"\npython_functions = ["should"]\ntestpaths = ["qa"]\n'
+    )
+    test = "import core\ndef should_work(): core.target()\ndef test_not(): core.target()\n"
+    repo = project({"pyproject.toml": settings, "core.py": TARGET, "qa/check_a.py": test, "old/check_b.py": test})
+    repo.eat()
+    assert chosen(repo, "target").keys() == {"qa/check_a.py::should_work"}
+
+
+def test_a_changed_test_is_chosen_and_a_broken_import_takes_its_whole_file(project):
+    repo = project({"core.py": TARGET, "test_a.py": "from core import target\ndef test_a(): ...\ndef test_b(): ...\n"})
+    repo.commit()
+    repo.eat()
+    repo.write("test_a.py", "from core import target\ndef test_a(): 1\ndef test_b(): ...\n")
+    assert chosen(repo, diff="HEAD") == {"test_a.py::test_a": "reached"}
+    repo.write("core.py", "")
+    assert len(chosen(repo, diff="HEAD")) == 2
+
+
+def test_a_change_in_a_dependency_reaches_tests(project, install):
+    install({"dep.py": TARGET})
+    repo = project(
+        {
+            "app.py": "import dep\nclass A:\n  def __len__(self): dep.target()\n",
+            "test_a.py": "import app\ndef test_a(): app.A()\n",
+        }
+    )
+    repo.eat()
+    assert chosen(repo, "dep.target") == {"test_a.py::test_a": "possible"}
+
+
+def test_for_javascript_a_test_is_a_file(project):
+    repo = project({
+        "src/a.ts": "export function target() {}\nexport function other() {}\n",
+        "src/a.test.ts": "import {target} from './a'\ntest('a', () => { target() })\n",
+        "test/b.js": "const {other} = require('../src/a')\nit('b', () => other())\n",
+        "test/util.js": "const {target} = require('../src/a')\nexports.x = 1\n",
+    })  # fmt: skip
+    repo.eat()
+    assert chosen(repo, "other") == {"test/b.js": "reached"}
+    assert repo.run("blast", "target", "--format", "args").stdout == "src/a.test.ts\n"
