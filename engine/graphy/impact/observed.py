@@ -27,22 +27,26 @@ _CACHES = frozenset({"cache", "lru_cache", "cached"})
 def record(own: Own, tests: Sequence[Test], lines: Lines, contexts: dict[str, Context]) -> Observations:
     ran: dict[Context, set[str]] = defaultdict(set)
     measured: set[str] = set()
+    defined: set[str] = set()  # a function on one line seems to run whenever it is defined
     for file, shapes in digests.shapes_of(own.generation, lines.by_file).items():
         owners, one_liners = _functions_by_line(own, file, shapes), _one_liners(shapes)
         measured.update(id for ids in owners.values() for id in ids)
         for line, held in lines.by_file[file].items():
             for label in held if line in owners else ():
-                # A function on one line seems to run whenever it is defined.
-                is_definition = not contexts[label].tests and line in one_liners
-                ran[contexts[label]].update(owners[line][: -1 if is_definition else None])
+                ids = owners[line]
+                if not contexts[label].tests and line in one_liners:
+                    *ids, last = ids
+                    defined.add(last)
+                ran[contexts[label]].update(ids)
     executed: dict[str, set[str]] = {name: set() for context in contexts.values() for name in context.tests}
-    surroundings, outside = _Surroundings(own, tests, measured), set()
-    for context, ids in ran.items():
+    surroundings = _Surroundings(own, tests, measured)
+    outside = defined and defined & surroundings.on_import()
+    for context, seen in ran.items():
         if not context.tests:
-            outside |= ids
+            outside |= seen
         for name in context.tests:
-            executed[name] |= ids
-            for sharers, shared in surroundings.shared_setup(name, ids) if context.is_setup else ():
+            executed[name] |= seen
+            for sharers, shared in surroundings.shared_setup(name, seen) if context.is_setup else ():
                 for sharer in sharers & executed.keys():
                     executed[sharer] |= shared
     by_name = {test.name: test for test in tests}
@@ -103,6 +107,9 @@ class _Surroundings:
                 self._may_run[group] = _closure([group], self._onward)
             if shared := ran & self._may_run[group]:
                 yield self._groups[group], shared
+
+    def on_import(self) -> set[str]:
+        return _closure((module.id for module in self._own.modules.values()), self._onward)
 
     @cached_property
     def _onward(self) -> dict[str, list[str]]:
