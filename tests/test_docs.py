@@ -87,7 +87,7 @@ def test_the_settings_are_understood(repo):
 
 def test_each_view_column_and_value_is_documented(shop):
     for view in shop.json("estate")["rows"]:
-        title = "blast(id)" if "(" in view["view"] else f"{view['view']}\n"
+        title = "blast(id)" if "(" in view["view"] else "Findings" if view["count"] is None else f"{view['view']}\n"
         assert section(SQL, title)
         assert unmentioned(view["columns"], section(SQL, title) + section(SQL, "Shared columns")) == []
     known = [value for name, value in vars(reasons).items() if name.isupper() and isinstance(value, str)]
@@ -108,3 +108,10 @@ def test_each_tool_is_documented_with_its_arguments_and_each_client_has_settings
         assert {*re.findall(r"`(\w+)`", row), "tokens"} == tool.parameters.keys()
     settings = [*map(json.loads, examples(page, "json")), *map(tomllib.loads, examples(page, "toml"))]
     assert {servers["graphy"]["args"][0] for each in settings for servers in each.values()} == {"mcp"}
+
+
+def test_the_example_rules_hold_in_the_shop(repo):
+    (example,) = examples((CHECKOUT / "docs/rules.md").read_text("utf-8"), "toml")
+    repo.write("graphy.toml", example)
+    result = repo.open().check(update=True)
+    assert result.rows == [] and len(result.rules) == 5

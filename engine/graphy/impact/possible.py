@@ -50,6 +50,7 @@ _IMPORTERS = re.compile(
 _BESIDE_PRODUCT = re.compile(
     r"(^|/)(examples?|samples?|docs?|docs_src|bench(marks?)?|scripts)/|(^|/)(setup|noxfile)\.py$"
 )
+_WRAPS_ONLY = re.compile(r"(attrs?|backoff|click|numba|tenacity|typing|typing_extensions)(://func/|\.\w+$)")
 _LOADING_FRAMEWORKS = frozenset({"alembic", "celery", "django", "pluggy", "scrapy", "sphinx", "stevedore"})
 _SPAWNERS = re.compile(r"subprocess\.|os\.(system|popen|spawn|exec)|child_process\b|asyncio\.create_subprocess")
 _RUNNERS = re.compile(r"_?pytest\b|(npm\+)?(@types/)?(@?vitest|@?jest|mocha|chai)\b")
@@ -93,6 +94,7 @@ class Links:
         self._wrappers = {own.parents[x.src] for x in own.labels if x.name == "wraps" and x.src in own.parents}
         self._wrappers |= {x.src for x in own.labels if x.name == "update_wrapper"}
         self._protocols = {x.src for x in own.labels if x.edge_type == "inherits" and x.name == "Protocol"}
+        self._registries = _registries(own)
         self._getattrs: list[Label] = []
         self._imports: list[Label] = []
         self._module_readers: set[str] = set()
@@ -222,7 +224,9 @@ class Links:
         if parent.kind not in FUNCTIONS or node.language != "python":
             self._link(by_name(node.name), node.id, BY_NAME, parent.id)
         if self._is_registered(node):
-            self._link(parent.id if is_member else self._definer(node.id), node.id, REGISTERED)
+            holder = parent.id if is_member else self._definer(node.id)
+            for registry in self._registries.get(node.id, ()) or [holder]:
+                self._link(registry, node.id, REGISTERED, holder)
         if node.kind == "class":
             self._add_class(node)
         if parent.kind in FUNCTIONS and node.id not in self._used:
@@ -233,8 +237,10 @@ class Links:
             self._link(f" fake {node.name}", node.id, BY_NAME, parent.id)
         is_special = node.name.startswith("__") and node.name.endswith("__")
         is_literal = parent.kind == "var" and node.id not in self._used
+        is_common = node.name in ("default", "filter", "format", "get", "send") and node.id in self._used_by_product
+        is_protocol = node.name in PROTOCOL_NAMES and not is_common
         is_read_unseen = node.kind not in FUNCTIONS and node.id not in self._used_by_product
-        if is_special or is_literal or is_read_unseen or node.name in PROTOCOL_NAMES or not node.name.isidentifier():
+        if is_special or is_literal or is_read_unseen or is_protocol or not node.name.isidentifier():
             self._link(parent.id, node.id, BY_FRAMEWORK)
             return
         self._link(f" methods {parent.id}", node.id, BY_GETATTR, parent.id)
@@ -258,7 +264,10 @@ class Links:
 
     def _is_registered(self, node: Definition) -> bool:
         decorators = self._own.decorators.get(node.id, ())
-        return any(name not in PLAIN_DECORATORS and id not in self._wrappers for name, id in decorators)
+        return any(
+            name not in PLAIN_DECORATORS and id not in self._wrappers and not _WRAPS_ONLY.match(id)
+            for name, id in decorators
+        )
 
     def _is_open(self, id: str, by_unread_base: bool) -> bool:
         """Whether a base from outside the repo may call its methods. If that base was read, its overrides are known."""
@@ -342,6 +351,21 @@ class Links:
             folder = posixpath.dirname(folder)
             if conftest := self._own.modules.get(posixpath.join(folder, "conftest.py")):
                 self._link(key, conftest.id, AT_IMPORT)
+
+
+def _registries(own: Own) -> dict[str, list[str]]:
+    """For a function under `@app.route`: the variable `app`, where the repo is seen to do more with it than that."""
+    found: dict[str, list[str]] = defaultdict(list)
+    read = set()
+    decorating = {(x.src, x.line) for x in own.uses if x.edge_type == "decorates" and "://method/" in x.dst}
+    for use in own.uses:
+        src, dst = own.nodes[use.src], own.nodes.get(use.dst)
+        if dst and dst.kind == "var" and use.edge_type == "references":
+            if src.kind == "func" and use.line < src.line and len(own.decorators.get(src.id, ())) == 1:
+                found[src.id] += [dst.id] if (use.src, use.line) in decorating else []
+            elif use.line >= src.line:
+                read.add(dst.id)
+    return {id: held for id, held in found.items() if len(held) == 1 and held[0] in read}
 
 
 def _starting(ordered: list[str], start: str) -> list[str]:

@@ -13,7 +13,7 @@ from graphy_resolvers.layout import OWN
 
 _QUOTED_NAME = re.compile(r"""["'`](\.{0,2}/?[^\W\d][\w.:/-]{0,200})(["'`]|\$?\{|%s)""")
 _QUOTED_ENDING = re.compile(r"""(?:\}|%s)(\w+)["'`]""")
-_LOOKUP = re.compile(r"\b(getattr|hasattr|getfixturevalue|methodcaller|attrgetter|__import__|import_module|patch\b)")
+_LOOKUP = re.compile(r"\b(getattr|hasattr|getfixturevalue|methodcaller|attrgetter|__import__|import_module)\(")
 
 
 class Spelled(NamedTuple):

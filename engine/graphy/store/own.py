@@ -99,14 +99,14 @@ class Own:
 
     @cached_property
     def decorators(self) -> dict[str, list[tuple[str, str]]]:
-        """For each decorated definition: each decorator's last name, and its id if it is a node."""
+        """For each decorated definition: each decorator's last name, and its id or its qualified name."""
         found = defaultdict(list)
         for use in self.uses:
             if use.edge_type == "decorates":
                 found[use.src].append((use.dst.rpartition(".")[2], use.dst))
         for label in self.labels:
             if label.edge_type == "decorates":
-                found[label.src].append((label.name, ""))
+                found[label.src].append((label.name, label.literal or ""))
         return found
 
     def lineage(self, id: str) -> list[str]:

@@ -49,6 +49,22 @@ def test_what_no_edge_shows_is_possible_and_says_why(project, app, use, reason):
     assert chosen(repo, "target", tier="reached") == {} and repo.column("SELECT count(*) FROM adj") == edges
 
 
+def test_a_handler_needs_its_registry_and_a_wrapper_registers_nothing(project):
+    app = """\
+        import click
+        class App:
+            def route(self, f): ...
+        app = App()
+        @app.route
+        def index(): ...
+        @click.command()
+        def main(): index()
+        """
+    repo = project({"app.py": app, "test_app.py": "from app import app\ndef test_a(): print(app)\ndef test_b(): ...\n"})
+    repo.eat()
+    assert chosen(repo, "index") == {"test_app.py::test_a": "possible"}
+
+
 def test_a_guess_about_a_method_needs_its_class(project):
     app = "class A:\n  def go(self): ...\nclass B:\n  def go(self): ...\ndef run(x): x.go()\n"
     tests = "from app import *\ndef test_a(): run(A())\ndef test_b(): run(B())\n"
