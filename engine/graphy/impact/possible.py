@@ -43,6 +43,10 @@ PROTOCOL_NAMES = frozenset({
     "items", "keys", "next", "read", "readable", "readinto", "readline", "return", "seek", "seekable", "send", "tell",
     "then", "throw", "toJSON", "toString", "valueOf", "writable", "write", "writelines", "readlines", "truncate",
 })  # fmt: skip
+_CONTAINER = re.compile(
+    r"builtins\.(dict|list|set|str|tuple)|(typing|collections\.abc)\.\w*(Mapping|Sequence|Set|Iter\w+)"
+)
+_CONTAINER_NAMES = frozenset(name for kind in (dict, list, set, str) for name in dir(kind))
 _IMPORTERS = re.compile(
     r"importlib\.(import_module|reload|util\.module_from_spec|machinery)|pkgutil\.(?!get_data)|runpy\."
     r"|builtins\.(__import__|exec)$|.*\.import_string$"
@@ -58,6 +62,10 @@ _RUNNERS = re.compile(r"_?pytest\b|(npm\+)?(@types/)?(@?vitest|@?jest|mocha|chai
 
 def by_name(name: str) -> str:
     return f" name {name}"
+
+
+def as_member(name: str) -> str:
+    return f" member {name}"
 
 
 def test_key(number: int) -> str:
@@ -90,7 +98,9 @@ class Links:
         self._callers_of_code |= {
             x.src for x in own.labels if x.edge_type == "calls" and x.reason not in (reasons.STDLIB, reasons.BUILTIN)
         }
-        self._open = {x.src for x in own.labels if x.edge_type == "inherits" and not PLAIN_BASES.fullmatch(x.name)}
+        bases = [x for x in own.labels if x.edge_type == "inherits" and not PLAIN_BASES.fullmatch(x.name)]
+        self._containers = {x.src for x in bases if _CONTAINER.fullmatch(x.literal or "")}
+        self._open = {x.src for x in bases if not _CONTAINER.fullmatch(x.literal or "")}
         self._wrappers = {own.parents[x.src] for x in own.labels if x.name == "wraps" and x.src in own.parents}
         self._wrappers |= {x.src for x in own.labels if x.name == "update_wrapper"}
         self._protocols = {x.src for x in own.labels if x.edge_type == "inherits" and x.name == "Protocol"}
@@ -140,13 +150,14 @@ class Links:
         else:
             self._link(use.src, dst.id, EDGE)
             if dst.kind == "module":  # as a value, from which any member may be taken
+                self._link(use.src, f" value {dst.id}", EDGE)
                 self._link(use.src, f" all {dst.id}", EDGE, _ANY_GETATTR if dst.language == "python" else "")
             if self._is_at_definition(use, src, dst):
                 self._link(self._definer(use.src), use.dst, AT_IMPORT)
             owner_node = self._own.parent(dst.id)
             if dst.kind in ("method", "var") and owner_node and owner_node.kind not in (*FUNCTIONS, "module"):
                 is_abstract = dst.kind == "var" or owner_node.kind != "class" or owner_node.id in self._protocols
-                self._link(use.src, f" {'name' if is_abstract else 'fake'} {dst.name}", BY_NAME)
+                self._link(use.src, f" {'member' if is_abstract else 'fake'} {dst.name}", BY_NAME)
 
     def _is_at_definition(self, use: Use, src: Definition, dst: Definition) -> bool:
         """Whether the use happens when `src` is defined, whether or not `src` is ever used."""
@@ -177,7 +188,8 @@ class Links:
                 owners = label.text.split(".")[-2:-1] or [""]
                 self._link(label.src, f" catch-all {owners[0]}", BY_NAME)
             if label.reason != reasons.UNKNOWN_VALUE and not label.name.startswith("__"):
-                self._link(label.src, by_name(label.name), BY_NAME)
+                is_member = label.reason == reasons.UNKNOWN_RECEIVER or label.reason == reasons.EXTERNAL_BASE
+                self._link(label.src, (as_member if is_member else by_name)(label.name), BY_NAME)
         elif label.reason not in (reasons.STDLIB, reasons.BUILTIN):
             self._add_foreign(src, literal, label.edge_type, literal)
         elif label.edge_type == "imports":
@@ -222,6 +234,9 @@ class Links:
     def _add_definition(self, node: Definition, parent: Definition) -> None:
         is_member = parent.kind not in (*FUNCTIONS, "module")
         if parent.kind not in FUNCTIONS or node.language != "python":
+            # A receiver of unknown type can be a module only if that module is passed around.
+            given = f" value {parent.id}" if parent.kind == "module" else parent.id
+            self._link(as_member(node.name), node.id, BY_NAME, given)
             self._link(by_name(node.name), node.id, BY_NAME, parent.id)
         if self._is_registered(node):
             holder = parent.id if is_member else self._definer(node.id)
@@ -239,6 +254,7 @@ class Links:
         is_literal = parent.kind == "var" and node.id not in self._used
         is_common = node.name in ("default", "filter", "format", "get", "send") and node.id in self._used_by_product
         is_protocol = node.name in PROTOCOL_NAMES and not is_common
+        is_protocol |= node.name in _CONTAINER_NAMES and not self._containers.isdisjoint(self._own.lineage(parent.id))
         is_read_unseen = node.kind not in FUNCTIONS and node.id not in self._used_by_product
         if is_special or is_literal or is_read_unseen or is_protocol or not node.name.isidentifier():
             self._link(parent.id, node.id, BY_FRAMEWORK)

@@ -81,7 +81,8 @@ class _Static:
         broken = (label.src for id, labels in seeds.broken.items() if "://" in id for label in labels)
         starts = {*self.changed, *seeds.alone, *broken}
         for node in seeds.gone:  # it may have been called by name, by a framework, or from a registry
-            starts |= {possible.by_name(node.name), *([possible.ANY_IMPORT] if node.kind == "module" else [])}
+            starts |= {possible.by_name(node.name), *([possible.as_member(node.name)] * (node.kind == "method"))}
+            starts |= {*([possible.ANY_IMPORT] if node.kind == "module" else [])}
             owner = owner_of(own.generation.index, node)
             if owner and (owner.kind != "module" or node.id in seeds.unhooked or node.kind != "func"):
                 starts.add(owner.id)
