@@ -11,7 +11,8 @@ import pytest
 
 import graphy
 import samples
-from graphy.cli.commands import graphy as commands
+from graphy.cli import commands as _code_verbs  # noqa: F401
+from graphy.cli.memory import graphy as commands
 from graphy.mcp.tools import TOOLS
 from graphy_resolvers import reasons
 from support import CHECKOUT, execute

@@ -5,6 +5,7 @@ from importlib import import_module as _import_module
 __version__ = "0.1.0"
 __all__ = [
     "AmbiguousSymbol",
+    "BloodhoundResult",
     "CheckResult",
     "EatResult",
     "Estate",
@@ -12,15 +13,20 @@ __all__ = [
     "ExploreResult",
     "GraphyError",
     "HealthResult",
+    "HistoryResult",
     "HuntResult",
+    "NoteResult",
     "ObserveResult",
     "ReachResult",
+    "Result",
     "SqlResult",
     "TestsResult",
     "TraversalsResult",
     "UnknownSymbol",
     "WalkResult",
+    "bloodhound",
     "eat",
+    "note",
     "open",
 ]
 
@@ -30,17 +36,21 @@ globals().pop("eat")
 
 TYPE_CHECKING = False  # hooks and workers start often, and `typing` is slow to import
 if TYPE_CHECKING:
-    from graphy.api import Estate, eat, open
+    from graphy.api import Estate, bloodhound, eat, note, open
     from graphy.errors import AmbiguousSymbol, GraphyError, UnknownSymbol
     from graphy.verbs.results import (
+        BloodhoundResult,
         CheckResult,
         EatResult,
         ExplainResult,
         ExploreResult,
         HealthResult,
+        HistoryResult,
         HuntResult,
+        NoteResult,
         ObserveResult,
         ReachResult,
+        Result,
         TestsResult,
         TraversalsResult,
         WalkResult,

@@ -18,14 +18,19 @@ if TYPE_CHECKING:
     from graphy.store.sentinel import Sentinel
     from graphy.verbs.explore import Explorer
     from graphy.verbs.results import (
+        BloodhoundResult,
         CheckResult,
         EatResult,
         ExplainResult,
         ExploreResult,
         HealthResult,
+        HistoryResult,
+        HitLine,
         HuntResult,
+        NoteResult,
         ObserveResult,
         ReachResult,
+        Result,
         TestsResult,
         TraversalsResult,
         WalkResult,
@@ -60,7 +65,7 @@ def eat(
     """Builds or updates the estate of the repo at `path`. An option left out keeps its remembered value."""
     from graphy.eat.eat import eat
 
-    return eat(
+    result = eat(
         path,
         packages=packages and _several(packages),
         site_packages=[site_packages] if isinstance(site_packages, str | os.PathLike) else site_packages,
@@ -72,11 +77,72 @@ def eat(
         progress=progress or (lambda stage, done, total: None),
         say=_say,
     )
+    return _with_history(result)
+
+
+def _with_history(result: EatResult) -> EatResult:
+    """The code's graph has landed, so a history that cannot be read is only a note."""
+    from dataclasses import replace
+
+    from graphy.history import shard
+    from graphy.store import generation
+
+    place = home.Home(Path(result.root))
+    try:
+        if shard.outgrown(place) and (landed := generation.current(place)):
+            shard.current(landed, with_links=False)
+    except GraphyError as error:
+        return replace(result, problems=[*result.problems, error.message])
+    return result
 
 
 def open(path: StrPath = ".", *, on_stale: str = "refresh", tenant_id: str | None = None) -> Estate:
     """The estate at or above `path`."""
     return Estate(path, on_stale=on_stale, tenant_id=tenant_id)
+
+
+def bloodhound(
+    term: str, other: str | None = None, *, window: int = 10, limit: int = DEFAULT_LIMIT, path: StrPath = "."
+) -> BloodhoundResult:
+    """Where two terms meet in the archive of conversations, within `window` lines. It needs no estate."""
+    from graphy.verbs.history import bloodhound
+
+    return bloodhound(str(_root(path)), term, other, window, limit)
+
+
+def note(
+    action: str = "list",
+    text: str = "",
+    *,
+    id: str = "",
+    symbol: str = "",
+    tags: Sequence[str] = (),
+    field: str = "",
+    everywhere: bool = False,
+    limit: int = DEFAULT_LIMIT,
+    path: StrPath = ".",
+) -> NoteResult:
+    """One action on the user's notes, for the repo at or above `path`."""
+    from graphy.verbs.note import Request, note
+
+    estate = Estate(root) if home.nearest(root := _root(path)) else None
+    symbol = estate._symbol(symbol) if estate and symbol else symbol
+    return note(
+        root,
+        estate._view if estate else None,
+        Request(action, text, id, symbol, _several(tags), field, everywhere, limit),
+    )
+
+
+def _root(path: StrPath) -> Path:
+    try:
+        return home.find(path).root
+    except GraphyError as error:
+        if error.code != "no-estate":
+            raise
+    from graphy.memory.archive import root_of
+
+    return Path(root_of(os.fspath(path)))
 
 
 class Estate:
@@ -186,6 +252,35 @@ class Estate:
         from graphy.verbs.walk import walk
 
         return walk(self._view(), self._symbol(seed), self._symbol(target), depth)
+
+    def history(
+        self,
+        term: str | None = None,
+        other: str | None = None,
+        *,
+        symbol: str | None = None,
+        window: int = 10,
+        remint: bool = False,
+        limit: int = DEFAULT_LIMIT,
+    ) -> HistoryResult:
+        """The commits and exchanges about a symbol, or with these terms, oldest first."""
+        from graphy.verbs.history import history
+
+        return history(self._view(), symbol and self._symbol(symbol), term, other, window, remint, limit)
+
+    def lightning(
+        self,
+        pattern: str,
+        *,
+        fixed: bool = False,
+        ignore_case: bool = False,
+        within: str = "all",
+        limit: int = DEFAULT_LIMIT,
+    ) -> Result[HitLine]:
+        """The lines of the code and of the archive that match, each with what holds it."""
+        from graphy.verbs.history import lightning
+
+        return lightning(self._view(), pattern, fixed, ignore_case, within, limit)
 
     def traversals(self, *, replay: bool = False, limit: int = DEFAULT_LIMIT) -> TraversalsResult:
         """The kept walks. A replay names each of their hops that no longer holds."""

@@ -14,8 +14,9 @@ from graphy_resolvers.reasons import SETTLED
 
 CORPORA = {"effect-3.18.4": ("src", "package.json"), "express-5.1.0": None}
 _CALLS = f"""
-    WITH bound AS (SELECT DISTINCT file, line, col FROM adj WHERE origin = 'own' AND edge_type = 'calls' AND NOT implicit),
-    other AS (
+    WITH bound AS (
+        SELECT DISTINCT file, line, col FROM adj WHERE origin = 'own' AND edge_type = 'calls' AND NOT implicit
+    ), other AS (
         SELECT file, line, col, bool_and(reason IN {tuple(sorted(SETTLED))}) AS is_outside FROM labels
         ANTI JOIN bound USING (file, line, col) WHERE origin = 'own' AND edge_type = 'calls' GROUP BY ALL
     )

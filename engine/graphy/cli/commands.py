@@ -1,82 +1,20 @@
-"""The verbs and their flags."""
+"""The verbs on code, and their flags."""
 
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
 from contextlib import suppress
-from functools import wraps
 from pathlib import Path
 from typing import Any
 
 import click
 
-from graphy import __version__, api
-from graphy.cli.output import print_json, print_lines
-from graphy.eat.freshness import ON_STALE
+from graphy import api
+from graphy.cli.flags import depth_flag, graphy, json_flag, limit_flag, named, on_estate, on_stale_flag, show, where
+from graphy.cli.output import print_lines
 from graphy.errors import GraphyError
 from graphy.store import home
 from graphy.verbs import text
-from graphy.verbs.results import Result
-
-Verb = Callable[..., int]
-
-_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-_limit = click.option(
-    "--limit", type=click.IntRange(min=0), default=api.DEFAULT_LIMIT, metavar="N", help="Rows to show (30); 0 is all."
-)
-_depth = click.option("--depth", type=click.IntRange(min=1), metavar="N", help="Go at most this many hops.")
-_on_stale = click.option(
-    "--on-stale", type=click.Choice(ON_STALE), default="refresh", help="What to do if the code has changed (refresh)."
-)
-
-
-def _where(verb: Verb) -> Verb:
-    for option in (
-        click.option("--tenant-id", metavar="ID", help="Refuse unless the estate has this id."),
-        click.option("--tenant", metavar="FILE", help="The estate's .graphy/tenant.json."),
-        click.option("--repo", metavar="PATH", help="The repo, if not the one around the working directory."),
-    ):
-        verb = option(verb)
-    return verb
-
-
-def _named(repo: str | None, tenant: str | None) -> str:
-    if repo and tenant:
-        raise click.UsageError("Give --repo or --tenant, not both.")
-    return repo or tenant or "."
-
-
-def _on_estate(verb: Verb) -> Verb:
-    """Gives the verb its estate in place of the flags that name one."""
-
-    @_where
-    @_json
-    @wraps(verb)
-    def opened(
-        repo: str | None, tenant: str | None, tenant_id: str | None, on_stale: str = "refresh", **flags: Any
-    ) -> int:
-        return verb(api.open(_named(repo, tenant), on_stale=on_stale, tenant_id=tenant_id), **flags)
-
-    return opened
-
-
-def _show(result: Result[Any], as_json: bool, lines: Callable[[], list[str]]) -> None:
-    if as_json:
-        print_json(result.to_dict())
-    else:
-        print_lines(lines())
-
-
-class _InOrder(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
-
-
-@click.group(cls=_InOrder, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
-@click.version_option(__version__, message="graphy %(version)s")
-def graphy() -> None:
-    """A code graph of your project and everything it imports. Start with `graphy eat .`"""
 
 
 @graphy.command()
@@ -87,8 +25,8 @@ def graphy() -> None:
 @click.option("--provision/--no-provision", help="Install the declared dependencies under .graphy/ first.")
 @click.option("--reset", is_flag=True, help="Forget the options remembered from earlier eats.")
 @click.option("--jobs", "-j", type=click.IntRange(min=1), metavar="N", help="Worker processes (one a core, up to 8).")
-@_json
-@_where
+@json_flag
+@where
 def eat(
     paths: tuple[str, ...],
     packages: tuple[str, ...],
@@ -105,15 +43,15 @@ def eat(
     """
     from graphy.cli.progress import progress_bar
 
-    named = [*paths, *([repo] if repo else []), *([str(home.find(tenant).root)] if tenant else [])]
-    if len({Path(path).resolve() for path in named}) > 1:
+    given = [*paths, *([repo] if repo else []), *([str(home.find(tenant).root)] if tenant else [])]
+    if len({Path(path).resolve() for path in given}) > 1:
         raise GraphyError("usage", "eat takes one repo; to read several as one, eat the folder that holds them")
-    path = named[0] if named else str(found.root) if (found := home.nearest(Path.cwd())) else "."
+    path = given[0] if given else str(found.root) if (found := home.nearest(Path.cwd())) else "."
     with progress_bar() as progress:
         result = api.eat(
             path, packages=packages or None, site_packages=site_packages or None, progress=progress, **flags
         )
-    _show(result, as_json, lambda: text.eat(result))
+    show(result, as_json, lambda: text.eat(result))
     return 0
 
 
@@ -127,8 +65,8 @@ def eat(
 @click.option(
     "--limit", type=click.IntRange(min=0), metavar="N", help="Rows to show (30; all in a file, CSV and Parquet)."
 )
-@_on_stale
-@_on_estate
+@on_stale_flag
+@on_estate
 def estate(opened: api.Estate, **flags: Any) -> int:
     """Run read-only SQL. With none, show the views and examples.
 
@@ -151,8 +89,8 @@ def estate(opened: api.Estate, **flags: Any) -> int:
 @click.option("--why", is_flag=True, help="Show each item's score.")
 @click.option("--semantic", is_flag=True, help="Rank by local embeddings too. Needs the extra [semantic].")
 @click.option("--tokenizer", type=click.Choice(["o200k_base", "cl100k_base"]), default="o200k_base")
-@_on_stale
-@_on_estate
+@on_stale_flag
+@on_estate
 def explore(opened: api.Estate, words: tuple[str, ...], as_json: bool, **flags: Any) -> int:
     """Show the code that a question is about, within a budget of tokens.
 
@@ -166,9 +104,9 @@ def explore(opened: api.Estate, words: tuple[str, ...], as_json: bool, **flags: 
 
 @graphy.command()
 @click.argument("name", metavar="TEXT")
-@_limit
-@_on_stale
-@_on_estate
+@limit_flag
+@on_stale_flag
+@on_estate
 def hunt(opened: api.Estate, name: str, limit: int, as_json: bool) -> int:
     """Find the definitions that go by a name.
 
@@ -176,15 +114,15 @@ def hunt(opened: api.Estate, name: str, limit: int, as_json: bool) -> int:
     graphy hunt send
     """
     result = opened.hunt(name, limit=limit)
-    _show(result, as_json, lambda: text.hunt(result))
+    show(result, as_json, lambda: text.hunt(result))
     return 0 if result.total else 1
 
 
 @graphy.command()
 @click.argument("symbol")
-@_limit
-@_on_stale
-@_on_estate
+@limit_flag
+@on_stale_flag
+@on_estate
 def explain(opened: api.Estate, symbol: str, limit: int, as_json: bool) -> int:
     """Show what a symbol is, with its callers and callees.
 
@@ -192,7 +130,7 @@ def explain(opened: api.Estate, symbol: str, limit: int, as_json: bool) -> int:
     graphy explain Client.send
     """
     result = opened.explain(symbol, limit=limit)
-    _show(result, as_json, lambda: text.explain(result, limit))
+    show(result, as_json, lambda: text.explain(result, limit))
     return 0
 
 
@@ -207,10 +145,10 @@ def explain(opened: api.Estate, symbol: str, limit: int, as_json: bool) -> int:
 )
 @click.option("--format", "form", type=click.Choice(["text", "json", "markdown", "args"]), help="args suits pytest.")
 @click.option("--runner", type=click.Choice(["pytest", "js"]), help="Whose tests --format args lists.")
-@_depth
-@_limit
-@_on_stale
-@_on_estate
+@depth_flag
+@limit_flag
+@on_stale_flag
+@on_estate
 def blast(opened: api.Estate, **flags: Any) -> int:
     """List what depends on a symbol or a diff, or which tests to run.
 
@@ -227,9 +165,9 @@ def blast(opened: api.Estate, **flags: Any) -> int:
 @graphy.command()
 @click.argument("path", default=".coverage")
 @click.option("--forget", is_flag=True, help="Drop all observed runs.")
-@_limit
-@_on_stale
-@_on_estate
+@limit_flag
+@on_stale_flag
+@on_estate
 def observe(opened: api.Estate, path: str, forget: bool, limit: int, as_json: bool) -> int:
     """Keep which functions each test ran, from coverage.py's data.
 
@@ -237,16 +175,16 @@ def observe(opened: api.Estate, path: str, forget: bool, limit: int, as_json: bo
     pytest --cov --cov-context=test && graphy observe .coverage
     """
     result = opened.observe(path, forget=forget, limit=limit)
-    _show(result, as_json, lambda: text.observe(result))
+    show(result, as_json, lambda: text.observe(result))
     return 0
 
 
 @graphy.command()
 @click.argument("symbol")
-@_depth
-@_limit
-@_on_stale
-@_on_estate
+@depth_flag
+@limit_flag
+@on_stale_flag
+@on_estate
 def descend(opened: api.Estate, symbol: str, depth: int | None, limit: int, as_json: bool) -> int:
     """List what a symbol depends on, nearest first.
 
@@ -254,7 +192,7 @@ def descend(opened: api.Estate, symbol: str, depth: int | None, limit: int, as_j
     graphy descend Client.send --depth 2
     """
     result = opened.descend(symbol, depth=depth, limit=limit)
-    _show(result, as_json, lambda: text.reach(result, inward=False, in_full=not limit))
+    show(result, as_json, lambda: text.reach(result, inward=False, in_full=not limit))
     return 0
 
 
@@ -263,9 +201,9 @@ def descend(opened: api.Estate, symbol: str, depth: int | None, limit: int, as_j
 @click.option("--seed", metavar="SYMBOL", help="Where the chain starts.")
 @click.option("--target", metavar="SYMBOL", help="Where it ends.")
 @click.option("--limit", type=int, hidden=True, expose_value=False)  # a chain is always shown whole
-@_depth
-@_on_stale
-@_on_estate
+@depth_flag
+@on_stale_flag
+@on_estate
 def walk(
     opened: api.Estate, ends: tuple[str, ...], seed: str | None, target: str | None, depth: int | None, as_json: bool
 ) -> int:
@@ -274,20 +212,20 @@ def walk(
     \b
     graphy walk Client.get Client.send
     """
-    named = [*([seed] if seed else []), *ends, *([target] if target else [])]
-    if len(named) != 2:
+    given = [*([seed] if seed else []), *ends, *([target] if target else [])]
+    if len(given) != 2:
         raise click.UsageError("Give a seed and a target.")
-    start, end = named
+    start, end = given
     result = opened.walk(start, end, depth=depth)
-    _show(result, as_json, lambda: text.walk(result))
+    show(result, as_json, lambda: text.walk(result))
     return 0 if result.rows else 1
 
 
 @graphy.command()
 @click.option("--replay", is_flag=True, help="Name each kept hop that no longer holds.")
-@_limit
-@_on_stale
-@_on_estate
+@limit_flag
+@on_stale_flag
+@on_estate
 def traversals(opened: api.Estate, replay: bool, limit: int, as_json: bool) -> int:
     """List the kept walks, and which of their hops no longer hold.
 
@@ -295,12 +233,12 @@ def traversals(opened: api.Estate, replay: bool, limit: int, as_json: bool) -> i
     graphy traversals --replay
     """
     result = opened.traversals(replay=replay, limit=limit)
-    _show(result, as_json, lambda: text.traversals(result))
+    show(result, as_json, lambda: text.traversals(result))
     return 0
 
 
 @graphy.command()
-@_where
+@where
 def watch(repo: str | None, tenant: str | None, tenant_id: str | None) -> int:
     """Keep the estate current while the code is edited.
 
@@ -319,7 +257,7 @@ def watch(repo: str | None, tenant: str | None, tenant_id: str | None) -> int:
 @click.option("--semantic", is_flag=True, help="Have explore rank by local embeddings too.")
 @click.option("--sql-timeout", type=click.FloatRange(min=0.1), default=20, metavar="SECONDS", help="For a query (20).")
 @click.option("--sql-memory", type=click.IntRange(min=300), default=1500, metavar="MB", help="For a query (1500).")
-@_where
+@where
 def mcp(
     semantic: bool, sql_timeout: float, sql_memory: int, repo: str | None, tenant: str | None, tenant_id: str | None
 ) -> int:
@@ -338,7 +276,7 @@ def mcp(
 @graphy.command()
 @click.option("--prune", is_flag=True, help="Drop what was used longest ago, down to --keep.")
 @click.option("--keep", type=click.IntRange(min=0), default=0, metavar="MB", help="How much --prune keeps (0).")
-@_json
+@json_flag
 def cache(prune: bool, keep: int, as_json: bool) -> int:
     """Show or prune the per-user cache of dependencies.
 
@@ -348,7 +286,7 @@ def cache(prune: bool, keep: int, as_json: bool) -> int:
     from graphy.verbs.cache import cache
 
     result = cache(keep if prune else None)
-    _show(result, as_json, lambda: text.cache(result))
+    show(result, as_json, lambda: text.cache(result))
     return 0
 
 
@@ -356,9 +294,9 @@ def cache(prune: bool, keep: int, as_json: bool) -> int:
 @click.option("--update", is_flag=True, help="Write the snapshot that a rule names.")
 @click.option("--update-baseline", is_flag=True, help="Accept today's violations, so that only new ones fail.")
 @click.option("--format", "form", type=click.Choice(["text", "json", "github", "sarif"]), help="How to report.")
-@_limit
-@_json
-@_where
+@limit_flag
+@json_flag
+@where
 def check(repo: str | None, tenant: str | None, **flags: Any) -> int:
     """Say whether the estate matches the code and the repo's rules hold.
 
@@ -367,14 +305,14 @@ def check(repo: str | None, tenant: str | None, **flags: Any) -> int:
     """
     from graphy.cli.check import run
 
-    return run(_named(repo, tenant), **flags)
+    return run(named(repo, tenant), **flags)
 
 
 @graphy.command()
 @click.argument("kinds", nargs=-1, metavar="[KIND...]")
 @click.option("--limit", type=click.IntRange(min=0), metavar="N", help="Of each kind (10 in an overview); 0 is all.")
-@_on_stale
-@_on_estate
+@on_stale_flag
+@on_estate
 def health(opened: api.Estate, kinds: tuple[str, ...], limit: int | None, as_json: bool) -> int:
     """Report cycles, dead code, hubs, clones and undeclared dependencies.
 
@@ -382,5 +320,5 @@ def health(opened: api.Estate, kinds: tuple[str, ...], limit: int | None, as_jso
     graphy health dead_code --limit 0
     """
     result = opened.health(*kinds, limit=(api.DEFAULT_LIMIT if as_json or kinds else 10) if limit is None else limit)
-    _show(result, as_json, lambda: text.health(result))
+    show(result, as_json, lambda: text.health(result))
     return 0

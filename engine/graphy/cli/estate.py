@@ -65,7 +65,7 @@ def _statement(query: str | None, sql: str | None, file: str | None) -> str | No
     (source,) = given
     if source == "-":
         return decode(sys.stdin.buffer.read())
-    if source in views.VIEWS | views.FINDINGS and file is None:
+    if source in views.EVERY_VIEW and file is None:
         return f"FROM {source}"
     if file is None and not (os.path.isfile(source) or (source.endswith(".sql") and " " not in source)):
         return source

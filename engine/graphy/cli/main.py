@@ -17,6 +17,8 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    if sys.argv[1:2] == ["hook"] and not {"-h", "--help"} & {*sys.argv}:
+        _hook(sys.argv[2:])
     try:
         code = _run(sys.argv[1:])
         sys.stdout.flush()
@@ -29,10 +31,21 @@ def main() -> NoReturn:
     sys.exit(code)
 
 
+def _hook(arguments: list[str]) -> NoReturn:
+    from graphy.memory.hook import main
+
+    try:
+        main(arguments)
+        sys.stdout.flush()
+    finally:
+        os._exit(0)
+
+
 def _run(arguments: list[str]) -> int:
     import click
 
-    from graphy.cli.commands import graphy
+    from graphy.cli import commands, memory  # noqa: F401  (each adds its verbs)
+    from graphy.cli.flags import graphy
     from graphy.cli.output import print_error
     from graphy.errors import GraphyError, bug
 

@@ -59,6 +59,7 @@ def _notes(row: ViewRow) -> str:
     lists = {"uses": row.get("uses"), "used by": row.get("used_by"), "near-duplicates:": row.get("alike")}
     notes = ["dependency"] * (row["origin"] != "own") + ["body omitted"] * row.get("downgraded", False)
     notes += [f"{title} {', '.join(names)}" for title, names in lists.items() if names]
+    notes += [f"note: {note}" for note in row.get("notes", ())]
     notes += [", ".join(f"{name} {value:g}" for name, value in row["why"].items())] if "why" in row else []
     return (f" [{'; '.join(notes)}]" if notes else "") + (f" # {row['doc']}" if "doc" in row else "")
 

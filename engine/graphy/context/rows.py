@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import cache
+from textwrap import shorten
 from typing import NamedTuple
 
 from graphy.context import receipts
 from graphy.context.catalog import Catalog
 from graphy.context.ranking import Candidate
 from graphy.eat import sources
+from graphy.memory.notes import Pins
 from graphy.store.index import Node
 from graphy.verbs.results import ViewRow
 from graphy.verbs.steps import Steps
@@ -17,6 +20,7 @@ from graphy.verbs.steps import Steps
 MAP, STRUCTURE, SOURCE, HELD = "map", "structure", "source", "held"
 _LONGEST_LINE = 5000  # a longer one is data, and very slow to count
 _LONGEST_SIGNATURE = 160
+_LONGEST_NOTE = 400
 _MOST_RELATIONS = 3
 _MOST_MEMBERS = 12
 _HUB_EDGES = 2000
@@ -32,6 +36,7 @@ class Rows:
         self._catalog = catalog
         self._index = catalog.generation.index
         self._with_why = with_why
+        self._notes = cache(Pins(catalog.generation).on)
         self._places = {each.node.id: place for place, each in reversed(list(enumerate(candidates)))}
         self._bodies: dict[Node, Body | None] = {}
         self._files: dict[tuple[str, str, str], list[str] | None] = {}
@@ -106,6 +111,12 @@ class Rows:
             end_line=node.end_line,
             level=level,
         )
+        if level != MAP and (notes := self._notes(node.id)):
+            row["notes"] = [
+                shorten(each["text"], _LONGEST_NOTE, placeholder=f"… (note {each['id']})")
+                + " (the code has changed since)" * each["changed"]
+                for each in notes[-_MOST_RELATIONS:]
+            ]
         if self._with_why:
             row["why"] = {name: round(value, 2) for name, value in ({"score": candidate.score} | candidate.why).items()}
         return row

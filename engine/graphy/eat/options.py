@@ -14,7 +14,7 @@ from graphy.store.home import Home, replace
 RINGS = ("none", "direct", "all")
 _FORMAT = 1
 _SETTINGS = {"ring": f"one of {', '.join(RINGS)}", "packages": "a list of names", "site_packages": "a list of folders"}
-_OF_OTHER_VERBS = ("rules", "baseline", "untested")
+_OF_OTHER_VERBS = ("rules", "baseline", "untested", "history_depth")
 
 
 class Options(NamedTuple):

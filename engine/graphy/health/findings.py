@@ -16,6 +16,7 @@ from graphy.store.own import FUNCTIONS, Definition, Own, own_rows
 
 Row = dict[str, Any]
 _LEAST_HUB_USERS, _HUB_SHARE = 10, 0.1  # of the product's modules
+_LEAST_HOT = 3  # commits, and users
 _MOST_LINES, _MOST_DEFINITIONS = 1000, 100
 _LEAST_CLONE_TOKENS, _LEAST_CLONE_LINES = 30, 4
 
@@ -45,6 +46,19 @@ def _cycles(own: Own) -> Iterator[Row]:
             site = sites[id, chains[id][1]]
             about = {"cycle": number, "size": len(chains), "chain": " -> ".join(map(dotted_of, chains[id]))}
             yield _place(own.nodes[id]) | about | {"line": site.line, "on_import": id in eager}
+
+
+def _hotspots(own: Own) -> Iterator[Row]:
+    from graphy.history import minting, shard
+
+    links = minting.read(shard.current(own.generation, with_links=True).get("links", ()), ["dst", "link_type"])
+    commits = Counter(dst for dst, link_type in links if link_type == "touches")
+    users = Counter(
+        dst for src, dst in {(use.src, use.dst) for use in own.uses} if not own.nodes[src].is_test and src != dst
+    )
+    for id in sorted(commits, key=lambda id: (-commits[id] * users[id], id)):
+        if (node := own.nodes.get(id)) and node.kind != "module" and min(commits[id], users[id]) >= _LEAST_HOT:
+            yield _place(node) | {"kind": node.kind, "commits": commits[id], "users": users[id]}
 
 
 def _hubs(own: Own) -> Iterator[Row]:
@@ -91,6 +105,7 @@ _FINDERS: dict[str, Callable[[Own], Iterable[Row]]] = {
     "cycles": _cycles,
     "dead_code": dead.findings,
     "hubs": _hubs,
+    "hotspots": _hotspots,
     "oversized": _oversized,
     "clones": _clones,
     "dependency_gaps": lambda own: declared.Declarations(own).findings(),

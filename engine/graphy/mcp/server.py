@@ -28,10 +28,14 @@ def serve(session: Session) -> NoReturn:
     """Ends the process when standard input closes."""
 
     async def list_tools(context: ServerRequestContext[Any], params: object) -> types.ListToolsResult:
-        hints = types.ToolAnnotations(read_only_hint=True, open_world_hint=False)
         return types.ListToolsResult(
             tools=[
-                types.Tool(name=name, description=tool.description, input_schema=tool.schema, annotations=hints)
+                types.Tool(
+                    name=name,
+                    description=tool.description,
+                    input_schema=tool.schema,
+                    annotations=types.ToolAnnotations(read_only_hint=tool.is_read_only, open_world_hint=False),
+                )
                 for name, tool in tools.TOOLS.items()
             ]
         )

@@ -6,12 +6,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
+from graphy import api
 from graphy.api import DEFAULT_LIMIT, DEFAULT_TOKENS
 from graphy.errors import GraphyError
 from graphy.mcp import budget
 from graphy.mcp.session import Session
 from graphy.store import views
-from graphy.verbs import text
+from graphy.verbs import memory_text, text
 from graphy.verbs.results import Result, first
 
 INSTRUCTIONS = (
@@ -21,14 +22,16 @@ INSTRUCTIONS = (
     "removing a symbol, call blast for everything that depends on it; after editing, blast with diff and tests. "
     "hunt finds definitions, without their uses. "
     "explain gives one symbol's source, callers and callees; descend, all that it depends on; walk, the chain from "
-    "A to B; estate, SQL for counts and lists. A symbol is a name (Client.send), an id, a file or file:line. "
+    "A to B; estate, SQL for counts and lists; history, past commits and conversations; note keeps what you learn. "
+    "A symbol is a name (Client.send), an id, a file or file:line. "
     "`may` marks one of several possible targets, and leads are unresolved uses of the same name. "
     "Use grep for strings, comments, configuration and other languages."
 )
 
 _TEXT, _TEXTS, _FLAG = {"type": "string"}, {"type": "array", "items": {"type": "string"}}, {"type": "boolean"}
 _NUMBER = {"type": "integer"}
-_LISTS = ("rows", "callers", "callees", "members", "leads", "crossings", "broken")
+_LISTS = ("rows", "callers", "callees", "members", "leads", "crossings", "broken", "conversations")
+_NOTE_ACTIONS = ["list", "add", "pattern", "brief", "edit", "get", "search", "history", "delete"]  # none names a file
 _STALE = "The estate is stale: the code has changed, and it could not be updated yet."
 _TOKENS_PER_ROW = 3  # at the least, so no more rows than this allows need be fetched
 
@@ -40,6 +43,7 @@ class Tool(NamedTuple):
     answer: Callable[..., str]
     required: Mapping[str, Mapping[str, Any]]
     optional: Mapping[str, Mapping[str, Any]]
+    is_read_only: bool = True
 
     @property
     def parameters(self) -> dict[str, Mapping[str, Any]]:
@@ -99,9 +103,32 @@ def _estate(session: Session, sql: str = "", limit: int = DEFAULT_LIMIT, tokens:
         table = session.table(views.COUNTS, 1)
         rows = views.described({name: int(count) for name, count in table["rows"][0].items()})
         return _fitted(lambda _: text.views(rows, views.EXAMPLES), 0, tokens, table["stale"])
-    table = session.table(f"FROM {sql}" if sql in views.VIEWS | views.FINDINGS else sql, _within(limit, tokens))
+    table = session.table(f"FROM {sql}" if sql in views.EVERY_VIEW else sql, _within(limit, tokens))
     rows = table["rows"]
     return _fitted(lambda count: text.table(table | {"rows": rows[:count]}), len(rows), tokens, table["stale"])
+
+
+def _history(
+    session: Session,
+    query: str | None = None,
+    limit: int = DEFAULT_LIMIT,
+    tokens: int = budget.DEFAULT,
+    **arguments: Any,
+) -> str:
+    result = session.estate.history(query, arguments.pop("with", None), limit=_within(limit, tokens), **arguments)
+    rows = result.rows  # the newest are the last
+
+    def newest(count: int) -> list[str]:
+        return memory_text.history(replace(result, rows=rows[len(rows) - count :]))
+
+    return _fitted(newest, len(rows), tokens, result.stale)
+
+
+def _note(session: Session, action: str = "list", tokens: int = budget.DEFAULT, **arguments: Any) -> str:
+    if action not in _NOTE_ACTIONS:
+        raise GraphyError("usage", f"`action` must be one of {', '.join(_NOTE_ACTIONS)}")
+    _fitted(lambda _: [], 0, tokens, False)  # a budget that is refused must not come after the note is saved
+    return _reply(api.note(action, path=session.estate.root, **arguments), memory_text.note, tokens)
 
 
 TOOLS = {
@@ -150,6 +177,25 @@ TOOLS = {
         _estate,
         {},
         {"sql": _TEXT, "limit": _NUMBER},
+    ),
+    "history": Tool(
+        "Commits and earlier conversations about a `symbol`, or that hold the term `query` (near the term `with`).",
+        _history,
+        {},
+        {"symbol": _TEXT, "query": _TEXT, "with": _TEXT, "limit": _NUMBER},
+    ),
+    "note": Tool(
+        "Keep and recall what was learned. add: `text`, pinned to `symbol`. "
+        "pattern: `text` with `tags`, for all repos. search: `text`. "
+        "brief: the repo's summary; with `field` (overview, architecture, key_files) and `text`, sets it.",
+        _note,
+        {},
+        {
+            "action": {"type": "string", "enum": _NOTE_ACTIONS},
+            **dict.fromkeys(("text", "symbol", "id", "field"), _TEXT),
+            "tags": _TEXTS,
+        },
+        is_read_only=False,
     ),
 }
 

@@ -10,14 +10,14 @@ import json
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import duckdb
 
 from graphy.errors import GraphyError
 from graphy.store import kept, observations
 from graphy.store.generation import Generation
-from graphy.store.views import FINDINGS, VIEWS
+from graphy.store.views import EVERY_VIEW, FINDINGS, HISTORY
 
 _TABLE_FUNCTIONS = frozenset({
     "blast", "descend", "range", "generate_series", "unnest", "repeat", "json_each", "json_tree", "duckdb_columns",
@@ -31,11 +31,36 @@ _SETTINGS = {
 }
 _TYPES = (
     dict.fromkeys(("hop", "depth", "line", "end_line", "col", "lines", "tokens"), "INTEGER")
-    | dict.fromkeys(("cycle", "size", "users", "definitions", "clone", "copies"), "INTEGER")
+    | dict.fromkeys(("cycle", "size", "users", "definitions", "clone", "copies", "commits", "number"), "INTEGER")
     | dict.fromkeys(("is_test", "implicit", "on_import"), "BOOLEAN")
-    | {"attrs": "JSON"}
+    | {"attrs": "JSON", "time": "TIMESTAMP"}
 )
-_DERIVED = {"src_repr": "regexp_replace(src, '^.*?://[^/]*/', '')", "attrs": "attrs::JSON"}
+_DERIVED = {
+    "src_repr": "regexp_replace(src, '^.*?://[^/]*/', '')",
+    "attrs": "attrs::JSON",
+    "time": "TRY_CAST(t.time AS TIMESTAMP)",
+}
+_AS_NODE = (
+    "SELECT id, 'history' AS corpus, 'history' AS origin, NULL::VARCHAR AS language, false AS is_test, "
+    "id.split('/')[-1] AS dotted"
+)
+_OF_HISTORY = {  # what the history shard's tables add to each view
+    "nodes": {
+        "commits": f"{_AS_NODE}, 'commit' AS kind, sha[:10] AS name, NULL::VARCHAR AS file, NULL::INTEGER AS line, "
+        "NULL::INTEGER AS end_line, subject AS signature, message AS doc FROM {}",
+        "exchanges": f"{_AS_NODE}, 'exchange' AS kind, number::VARCHAR AS name, file, line, end_line, "
+        'NULL::VARCHAR AS signature, "user"[:4000] AS doc FROM {}',
+    },
+    "cochange": {  # a commit that changes very much says nothing about what belongs together
+        "links": "WITH t AS (SELECT src, dst FROM {} WHERE link_type = 'touches' "
+        "QUALIFY count(*) OVER (PARTITION BY src) <= 30) "
+        "SELECT a.dst AS src, b.dst AS dst, count(*)::INTEGER AS commits "
+        "FROM t a JOIN t b USING (src) WHERE a.dst <> b.dst GROUP BY ALL"
+    },
+}
+_HISTORY_SHARD = (
+    "(SELECT 'history' AS corpus, 'history' AS origin, 'git' AS ecosystem, NULL::VARCHAR AS version, '.' AS root)"
+)
 
 
 def quoted(text: str) -> str:
@@ -47,36 +72,49 @@ def _pattern(path: str) -> str:
     return re.sub(r"[\[*?]", r"[\g<0>]", path)
 
 
-def connect(
-    generation: Generation, query: str, derive: Callable[[str], list[dict[str, Any]]]
-) -> duckdb.DuckDBPyConnection:
-    """`derive` gives the rows of a finding. A view that is dear to fill is empty unless the query mentions it."""
-    mentioned = set(re.findall(r"\w+", query.lower()))
+class Extras(NamedTuple):
+    """What the views need beyond the generation. Each is asked for only if the query mentions a view that does."""
+
+    findings: Callable[[str], list[dict[str, Any]]]
+    history: Callable[[bool], dict[str, list[str]]]  # from whether links are wanted, to each table's files
+
+
+def connect(generation: Generation, query: str, extras: Extras) -> duckdb.DuckDBPyConnection:
+    mentioned, readable = set(re.findall(r"\w+", query.lower())), list[str]()
+    history = (
+        extras.history(bool(mentioned & {"links", "cochange"}))
+        if mentioned & {"nodes", "shards", "links", *HISTORY}
+        else {}
+    )
     connection = duckdb.connect(config=dict(_SETTINGS))  # type: ignore[arg-type]
     connection.execute("SET enable_progress_bar = false")
-    repo = generation.home.root.name.encode("utf-8", "replace").decode()
-    derived = _DERIVED | {"repo": f"CASE WHEN origin = 'own' THEN {quoted(repo)} END"}
-    readable: list[str] = []
-    for name, view in (VIEWS | FINDINGS).items():
-        files, columns = generation.table_files(name), view.columns.split()
-        patterns = [*map(_pattern, files)]
-        readable += [*files, *patterns]
-        if files:
-            selected = ", ".join(f'{derived.get(column, f"t.{column}")} AS "{column}"' for column in columns)
-            source = f"FROM read_parquet([{', '.join(map(quoted, patterns))}], hive_partitioning = false) t"
-        elif name == "links" and name in mentioned and observations.path_of(generation.home).is_file():
-            observations.load(generation.home)  # which says if it is damaged
-            file = str(observations.path_of(generation.home))
-            readable += [file, _pattern(file)]
-            selected, source = "*", f"FROM ({observations.LINKS.format(f'read_parquet({quoted(_pattern(file))})')})"
-        elif name in ("traversals", *FINDINGS) and name in mentioned:
-            rows = _kept_walks(generation) if name == "traversals" else derive(name)
+    repo = quoted(generation.home.root.name.encode("utf-8", "replace").decode())
+    derived = _DERIVED | {"repo": f"CASE WHEN origin <> 'ring' THEN {repo} END"}
+
+    def parquet(files: list[str]) -> str:
+        readable.extend([*files, *map(_pattern, files)])
+        return f"read_parquet([{', '.join(quoted(_pattern(file)) for file in files)}], hive_partitioning = false)"
+
+    for name, view in EVERY_VIEW.items():
+        columns = view.columns.split()
+        selected = ", ".join(f'{derived.get(column, f"t.{column}")} AS "{column}"' for column in columns)
+        sources = [parquet(files)] if (files := generation.table_files(name) or history.get(name)) else []
+        sources += [
+            f"({sql.format(parquet(history[table]))})"
+            for table, sql in _OF_HISTORY.get(name, {}).items()
+            if table in history
+        ]
+        if name == "shards" and history:
+            sources.append(_HISTORY_SHARD)
+        if name == "links" and name in mentioned and observations.load(generation.home):
+            sources.append(f"({observations.LINKS.format(parquet([str(observations.path_of(generation.home))]))})")
+        if name in ("traversals", *FINDINGS) and name in mentioned:
+            rows = _kept_walks(generation) if name == "traversals" else extras.findings(name)
             connection.register(f"{name}_rows", _arrow(rows, columns))
-            selected, source = "*", f"FROM {name}_rows"
-        else:
-            selected = ", ".join(f'NULL::{_type_of(column)} AS "{column}"' for column in columns)
-            source = "WHERE false"
-        connection.execute(f"CREATE VIEW {name} AS SELECT {selected} {source}")
+            sources.append(f"{name}_rows")
+        empty = ", ".join(f'NULL::{_type_of(column)} AS "{column}"' for column in columns)
+        selects = [f"SELECT {selected} FROM {source} t" for source in sources] or [f"SELECT {empty} WHERE false"]
+        connection.execute(f"CREATE VIEW {name} AS {' UNION ALL '.join(selects)}")
     connection.execute(f"SET allowed_paths = [{', '.join(map(quoted, dict.fromkeys(readable)))}]")
     connection.execute("SET enable_external_access = false")
     connection.execute("SET lock_configuration = true")

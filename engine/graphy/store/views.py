@@ -29,16 +29,25 @@ VIEWS = {
     "shards": ViewInfo("packages: the repo's and its dependencies", "repo corpus ecosystem version origin root"),
     "traversals": ViewInfo("kept walks", "verb seed hop node via edge_type generation certainty target depth"),
 }
+HISTORY = {
+    "commits": ViewInfo("the newest commits", "id sha time author subject message"),
+    "exchanges": ViewInfo(
+        "archived prompts with their answers", "id conversation agent number time file line user assistant"
+    ),
+    "cochange": ViewInfo("definitions that the same commits changed", "src dst commits"),
+}
 FINDINGS = {  # worked out when a query mentions them
     "cycles": ViewInfo("modules that import one another", "cycle size id dotted file line chain on_import"),
     "dead_code": ViewInfo("definitions that are probably dead", "id kind dotted file line lines"),
     "hubs": ViewInfo("definitions that many modules use", "id kind dotted file line users"),
+    "hotspots": ViewInfo("much changed and much depended on", "id kind dotted file line commits users"),
     "oversized": ViewInfo("very large modules", "id dotted file line lines definitions"),
     "clones": ViewInfo("functions of the same structure", "clone copies id dotted file line lines tokens"),
     "dependency_gaps": ViewInfo(
         "packages that are imported and not declared, or the reverse", "problem package ecosystem file line certainty"
     ),
 }
+EVERY_VIEW = VIEWS | HISTORY | FINDINGS
 _WALK_COLUMNS = "id hop via edge_type certainty kind name dotted corpus origin file line is_test"
 MACROS = {
     "blast(id)": ViewInfo("what depends on a node", _WALK_COLUMNS),
@@ -51,12 +60,12 @@ EXAMPLES = {
     "WHERE a.corpus <> n.corpus GROUP BY 1, 2 ORDER BY 3 DESC",
     "what is not bound, and why": "SELECT reason, count(*) FROM labels WHERE origin = 'own' GROUP BY 1 ORDER BY 2 DESC",
 }
-COUNTS = "SELECT " + ", ".join(f"(SELECT count(*) FROM {name}) AS {name}" for name in VIEWS)
+COUNTS = "SELECT " + ", ".join(f"(SELECT count(*) FROM {name}) AS {name}" for name in VIEWS if name != "links")
 
 
 def described(counts: Mapping[str, int]) -> list[dict[str, Any]]:
     """`counts` is the row that `COUNTS` gives."""
     return [
         {"view": name, "about": view.about, "columns": view.columns.split(), "count": counts.get(name)}
-        for name, view in (VIEWS | FINDINGS | MACROS).items()
+        for name, view in (EVERY_VIEW | MACROS).items()
     ]

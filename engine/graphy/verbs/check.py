@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from graphy.bulk import in_bulk
 from graphy.eat import inspection
 from graphy.errors import GraphyError
+from graphy.history import shard
 from graphy.rules.settings import Rule, Settings
 from graphy.store import generation
 from graphy.store.generation import Generation
@@ -58,6 +59,7 @@ def check(home: Home, settings: Settings, update: bool, update_baseline: bool, l
         baselined=tolerated,
         outgrown=outgrown,
         written=written,
+        notes=[f"{each} has outgrown the history shard; `graphy history` updates it" for each in shard.outgrown(home)],
     )
 
 

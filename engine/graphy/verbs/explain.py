@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from graphy.eat.freshness import View
+from graphy.memory.notes import Pins
 from graphy.store.generation import Generation
 from graphy.store.index import Edge, Index, Node
 from graphy.verbs import reach, symbols
@@ -27,7 +28,11 @@ def explain(view: View, symbol: str, limit: int) -> ExplainResult:
     )
     callers, callees = (_neighbours(index, index.edges(node.id, inward)) for inward in (True, False))
     members = sorted(filter(None, (index.node(e.other) for e in index.edges(node.id, False, "contains"))), key=interest)
+    said = reach.conversations(view, [node])
     return ExplainResult(
+        notes=Pins(view.generation).on(node.id),
+        conversations=first(said, limit),
+        conversations_total=len(said),
         rows=[row],
         callers=first(callers, limit),
         callers_total=len(callers),

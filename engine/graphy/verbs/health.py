@@ -57,6 +57,7 @@ def _detail(kind: str, row: dict[str, Any], others: list[dict[str, Any]]) -> str
         return gap if row["certainty"] == "sure" else f"{gap} [may]"
     details = {
         "dead_code": "{kind}, {lines} lines",
+        "hotspots": "changed by {commits} commits, used by {users} definitions",
         "hubs": "used by {users} modules",
         "oversized": "{lines:,} lines, {definitions} definitions",
     }

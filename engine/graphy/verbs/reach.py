@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
@@ -9,10 +10,11 @@ from dataclasses import replace
 from graphy.eat.freshness import View
 from graphy.errors import GraphyError
 from graphy.impact.seeds import Seeds, of_symbols
+from graphy.memory import archive
 from graphy.store.index import Index, Label, Node, kind_of
 from graphy.store.kept import Reached
 from graphy.verbs import search, symbols
-from graphy.verbs.results import Crossing, LabelRow, ReachResult, envelope, first, interest
+from graphy.verbs.results import Crossing, LabelRow, PassageRow, ReachResult, envelope, first, interest
 from graphy.verbs.search import SEED
 from graphy.verbs.steps import Step, Steps
 from graphy_resolvers import reasons
@@ -57,6 +59,7 @@ def blast(view: View, seeds: Seeds, revision: str | None, depth: int | None, lim
     is_used = revision is not None or any(way.hop for way in reached.values())
     unsure = [label for label in leads(index, named, is_used) if label not in broken]
     result = _result(view, ids, reached, from_store, depth, limit, unsure, {label.src for label in broken})
+    said = conversations(view, [node for id in seeds.whole if (node := index.node(id))])
     return replace(
         result,
         diff=revision,
@@ -64,7 +67,19 @@ def blast(view: View, seeds: Seeds, revision: str | None, depth: int | None, lim
         unbounded=seeds.unbounded,
         broken=[_label_row(label) for label in first(broken, limit)],
         broken_total=len(broken),
+        conversations=first(said, limit),
+        conversations_total=len(said),
     )
+
+
+def conversations(view: View, nodes: Sequence[Node]) -> list[PassageRow]:
+    """The newest first."""
+    root = str(view.generation.home.root)
+    if not os.path.isdir(os.path.join(archive.root_of(root), archive.FOLDER, "sessions")):
+        return []
+    from graphy.history.mentions import about
+
+    return about(view.generation.index, root, nodes)[::-1]
 
 
 def of_seeds(steps: Steps, seeds: Seeds, depth: int | None) -> Reached:

@@ -91,6 +91,7 @@ class ViewRow(TypedDict):
     files: NotRequired[int]
     rest: NotRequired[bool]  # the folder's other files have rows of their own
     downgraded: NotRequired[bool]  # its body was wanted, and is not shown
+    notes: NotRequired[list[str]]
     why: NotRequired[dict[str, float]]
 
 
@@ -121,6 +122,54 @@ class ObservedRow(TypedDict):
     file: str
     line: int
     executes: int
+
+
+class PassageRow(TypedDict):
+    """A commit, or a passage of an exchange."""
+
+    id: str
+    kind: str
+    time: str
+    author: str  # of an exchange: user or assistant
+    file: str | None
+    line: int | None
+    text: str
+
+
+class MeetingRow(PassageRow):
+    heat: int
+
+
+class HitLine(TypedDict):
+    id: str  # of the function, class, module or exchange that holds it
+    kind: str
+    file: str
+    line: int
+    time: str | None
+    text: str
+
+
+class PinnedNote(TypedDict):
+    id: str
+    time: str
+    text: str
+    changed: bool  # the code, since the note was saved
+
+
+class NoteRow(TypedDict):
+    id: str
+    kind: str
+    repo: str
+    time: str
+    version: int
+    fields: dict[str, Any]
+    drift: list[str]
+
+
+class WrittenRow(TypedDict):
+    file: str
+    change: str
+    what: str
 
 
 class Crossing(TypedDict):
@@ -216,6 +265,9 @@ class ExplainResult(Result[DefinitionRow]):
     members: list[NodeRow]
     members_total: int
     leads_total: int
+    notes: list[PinnedNote]
+    conversations: list[PassageRow]  # the newest
+    conversations_total: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -253,6 +305,8 @@ class ReachResult(Result[HopRow]):
     unbounded: list[str] = field(default_factory=list)  # changed files whose effect no graph of code shows
     broken: list[LabelRow] = field(default_factory=list)  # the uses of what the diff removes
     broken_total: int = 0
+    conversations: list[PassageRow] = field(default_factory=list)  # the newest, about the seeds
+    conversations_total: int = 0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -305,6 +359,7 @@ class CheckResult(Result[FaultRow]):
     baselined: int  # violations that the baseline lets pass
     outgrown: int  # lines of the baseline that are no longer needed
     written: list[str]
+    notes: list[str]  # which fail nothing
 
     @property
     def ok(self) -> bool:
@@ -337,6 +392,34 @@ class EatResult(Result[FileRow]):
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"parsed": len(self.parsed), "rebound": len(self.rebound)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class HistoryResult(Result[PassageRow]):
+    subject: str
+    commits: int
+    exchanges: int
+    depth: int
+    deeper: bool  # the log may go on beyond that depth
+
+
+@dataclass(frozen=True, kw_only=True)
+class BloodhoundResult(Result[MeetingRow]):
+    subject: str
+    heat: dict[str, int]  # by day or month
+    conversations: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class NoteResult(Result[NoteRow]):
+    action: str
+    export: str | None  # the JSON, if no file was named for it
+
+
+@dataclass(frozen=True, kw_only=True)
+class ShellResult(Result[WrittenRow]):
+    dry_run: bool
+    notes: list[str]
 
 
 class Envelope(TypedDict):

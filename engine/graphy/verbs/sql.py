@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
 from graphy.eat.freshness import View
@@ -67,6 +68,7 @@ def values_of(column: pyarrow.Array) -> list[Any]:
 
 
 def sql(view: View, query: str) -> SqlResult:
+    from graphy.history import shard
     from graphy.store import database
 
     def derive(name: str) -> list[dict[str, Any]]:
@@ -74,5 +76,7 @@ def sql(view: View, query: str) -> SqlResult:
 
         return rows_of(view.generation, name)
 
-    with database.connect(view.generation, query, derive) as connection:
+    with database.connect(
+        view.generation, query, database.Extras(derive, partial(shard.current, view.generation))
+    ) as connection:
         return SqlResult(view, database.select(connection, query))

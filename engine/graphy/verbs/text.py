@@ -22,6 +22,7 @@ from graphy.verbs.results import (
     NeighbourRow,
     NodeRow,
     ObserveResult,
+    PassageRow,
     ReachResult,
     Result,
     TestRow,
@@ -35,6 +36,7 @@ _VERBS = {"decorates": "is decorated by"}
 _FROM_STORE = ["(from the store of kept walks)"]
 _MAX_LISTED = 8
 _MAX_LEADS = 5
+_MAX_CONVERSATIONS = 3
 _MAX_CHANGES = 15
 _MAX_CHAIN = 6
 _MAX_CELL = 100
@@ -141,6 +143,12 @@ def explain(result: ExplainResult, limit: int) -> list[str]:
     lines = [f"{row['id']}  {_place(row)}-{row['end_line']}", *filter(None, [row["signature"]])]
     doc = (row["doc"] or "").partition("\n\n")[0] if limit else row["doc"] or ""
     lines += [f"    {line}" for line in doc.splitlines()]
+    for note in result.notes:
+        since = "; the code has changed since" * note["changed"]
+        lines += [
+            f"Note {note['id']} ({note['time'][:10]}{since}):",
+            *(f"    {line}" for line in note["text"].split("\n")),
+        ]
     source = row["source"].split("\n") if row["source"] and (row["kind"] != "module" or not limit) else []
     shown = source[:_SOURCE_LINES] if limit else source
     lines += ["", *(f"{number:>5}  {line}" for number, line in enumerate(shown, row["line"]))] if shown else []
@@ -158,7 +166,29 @@ def explain(result: ExplainResult, limit: int) -> list[str]:
     if result.leads_total:
         uses = counted(result.leads_total, "unresolved use")
         lines += ["", f"{uses} of the name `{row['name']}` may mean it too; `graphy blast` lists them as leads"]
-    return lines
+    return lines + _conversations(result, not limit)
+
+
+def _conversations(result: ExplainResult | ReachResult, in_full: bool) -> list[str]:
+    shown, total = (
+        result.conversations if in_full else result.conversations[:_MAX_CONVERSATIONS],
+        result.conversations_total,
+    )
+    lines = [f"  {line}" for row in shown for line in passage(row)] + rest(len(shown), total, " exchanges")
+    return ["", f"Conversations that mention it ({total:,}), newest first:", *lines] if shown else []
+
+
+def passage(row: PassageRow, more: str = "") -> list[str]:
+    when, (first, *others) = row["time"][:16].replace("T", " "), row["text"].split("\n")
+    if row["kind"] == "commit":
+        return [
+            f"{when}  commit {row['id'].rpartition('/')[2][:10]}  {row['author']}: {first}",
+            *(f"    > {line}" for line in others),
+        ]
+    return [
+        f"{when}  {row['author']}  {row['file']}:{row['line']}  {more}",
+        *(f"    > {line}" for line in (first, *others)),
+    ]
 
 
 def _neighbour(row: NeighbourRow) -> tuple[str, ...]:
@@ -200,7 +230,7 @@ def reach(result: ReachResult, inward: bool, in_full: bool) -> list[str]:
             ((f"{x['file']}:{x['line']}", x["text"], f"in {short(x['id'])}", f"[{x['reason']}]") for x in leads), "  "
         )
         lines += rest(len(leads), result.leads_total, " leads")
-    return lines + _FROM_STORE * result.from_store
+    return lines + _conversations(result, in_full) + _FROM_STORE * result.from_store
 
 
 def changes(result: ReachResult | TestsResult, in_full: bool) -> list[str]:
@@ -367,7 +397,7 @@ def verdict(result: CheckResult) -> list[str]:
         lines.append(
             f"{counted(result.outgrown, 'line')} of the baseline can go; `graphy check --update-baseline` drops them"
         )
-    return lines
+    return lines + [f"Note: {note}" for note in result.notes]
 
 
 def health(result: HealthResult) -> list[str]:

@@ -5,7 +5,8 @@ import re
 import tomllib
 
 import graphy
-from graphy.cli.commands import graphy as commands
+from graphy.cli import commands as _code_verbs  # noqa: F401
+from graphy.cli.memory import graphy as commands
 from graphy.mcp.tools import TOOLS
 from support import CHECKOUT, GRAPHY, execute
 
@@ -35,3 +36,9 @@ def test_the_registry_entry_matches_the_distribution():
     assert package["identifier"] == project["name"] in project["scripts"]
     assert len(server["description"]) <= 100
     assert f"mcp-name: {server['name']}" in (CHECKOUT / "README.md").read_text("utf-8")
+
+
+def test_the_plugin_carries_the_hooks_that_an_install_writes(project):
+    repo = project()
+    repo.run("shell", "install")
+    assert read("engine/plugin/hooks/hooks.json") == read(repo.root / ".claude/settings.json")

@@ -144,3 +144,11 @@ def test_blast_takes_a_diff_and_lists_tests(project):
             "test_total" in agent.ask("blast", diff=True, tests=True) == repo.run("blast", "--diff", "--tests").stdout
         )
         assert "knows no commit" in agent.refused("blast", diff="nope")
+
+
+def test_a_note_is_kept_and_no_tool_names_a_file(project):
+    repo = project(samples.SHOP)
+    with connected(repo.root) as agent:
+        agent.ask("note", action="add", text="Set by law", symbol="rate")
+        assert "Set by law" in agent.ask("explain", symbol="rate")
+        assert "must be one of" in agent.refused("note", action="export", text="out.json")

@@ -20,6 +20,8 @@ CALLS = {
         {"sql": "SELECT id, is_test, doc FROM nodes ORDER BY 1"},
         ["SELECT id, is_test, doc FROM nodes ORDER BY 1"],
     ),
+    "history": ({"query": "tax", "with": "rate"}, ["tax", "--with", "rate"]),
+    "note": ({"action": "brief"}, ["brief"]),
 }
 
 
@@ -42,7 +44,8 @@ def test_the_tool_list_is_small_and_annotated(agent):
     listed = json.dumps([tool.model_dump(by_alias=True, exclude_none=True) for tool in tools])
     assert [tool.name for tool in tools] == [*CALLS]
     assert len(tools) <= 12 and count(listed) <= 1800
-    assert all(tool.annotations.read_only_hint and not tool.annotations.open_world_hint for tool in tools)
+    assert [tool.name for tool in tools if not tool.annotations.read_only_hint] == ["note"]
+    assert not any(tool.annotations.open_world_hint for tool in tools)
     instructions = agent.client.instructions
     assert count(instructions) < 250 and "grep" in instructions
     assert [tool.name for tool in tools if tool.name not in instructions] == []

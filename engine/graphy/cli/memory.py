@@ -1,0 +1,154 @@
+"""The verbs on conversations, commits and notes, and their flags."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from graphy import api
+from graphy.cli.flags import graphy, json_flag, limit_flag, named, on_estate, on_stale_flag, show, where
+from graphy.verbs import memory_text
+
+_other = click.option("--with", "other", metavar="TERM", help="Only where this term is near.")
+_window = click.option("--window", type=click.IntRange(min=0), default=10, metavar="N", help="How near, in lines (10).")
+
+
+@graphy.command()
+@click.argument("term", required=False)
+@click.option("--symbol", metavar="SYMBOL", help="The commits that changed it, and the exchanges that mention it.")
+@_other
+@_window
+@click.option("--remint", is_flag=True, help="First build the history shard anew.")
+@limit_flag
+@on_stale_flag
+@on_estate
+def history(opened: api.Estate, term: str | None, as_json: bool, **flags: Any) -> int:
+    """Show commits and conversations about a symbol or a term, oldest first.
+
+    \b
+    graphy history --symbol Client.send
+    """
+    result = opened.history(term, **flags)
+    show(result, as_json, lambda: memory_text.history(result))
+    return 1 if term and not result.total else 0
+
+
+@graphy.command()
+@click.argument("pattern")
+@click.option("--fixed", "-F", is_flag=True, help="The pattern is text, not a regular expression.")
+@click.option("--ignore-case", "-i", is_flag=True)
+@click.option("--in", "within", type=click.Choice(["all", "code", "archive"]), default="all", help="Where to look.")
+@limit_flag
+@on_stale_flag
+@on_estate
+def lightning(opened: api.Estate, pattern: str, as_json: bool, **flags: Any) -> int:
+    """Search the code and the archive, and show what holds each hit.
+
+    \b
+    graphy lightning 'retry|backoff'
+    """
+    result = opened.lightning(pattern, **flags)
+    show(result, as_json, lambda: memory_text.lightning(result))
+    return 0 if result.total else 1
+
+
+@graphy.command()
+@click.argument("term")
+@_other
+@_window
+@limit_flag
+@json_flag
+@where
+def bloodhound(
+    term: str, repo: str | None, tenant: str | None, tenant_id: str | None, as_json: bool, **flags: Any
+) -> int:
+    """Find where two terms meet in the archive, hottest first.
+
+    \b
+    graphy bloodhound timeout --with retry
+    """
+    if tenant_id:
+        api.open(named(repo, tenant), tenant_id=tenant_id)
+    result = api.bloodhound(term, path=named(repo, tenant), **flags)
+    show(result, as_json, lambda: memory_text.bloodhound(result))
+    return 0 if result.total else 1
+
+
+@graphy.command()
+@click.argument("action", default="list")
+@click.argument("words", nargs=-1, metavar="[ID] [TEXT]")
+@click.option("--symbol", default="", metavar="SYMBOL", help="Pin the note to this, or list the notes on it.")
+@click.option("--tag", "tags", multiple=True, metavar="TAG", help="A language or package, for a pattern; repeatable.")
+@click.option(
+    "--field", default="", metavar="NAME", help="Of a brief: overview, architecture, key-files, stack, layout."
+)
+@click.option("--all", "everywhere", is_flag=True, help="List the notes of every repo.")
+@limit_flag
+@json_flag
+@where
+def note(
+    action: str,
+    words: tuple[str, ...],
+    repo: str | None,
+    tenant: str | None,
+    tenant_id: str | None,
+    as_json: bool,
+    **flags: Any,
+) -> int:
+    """Keep what was learned: a brief, notes on symbols, and patterns.
+
+    \b
+    graphy note add "Retries must be idempotent" --symbol Client.send
+    Actions: list add pattern brief edit get search history delete export import
+    """
+    if tenant_id:
+        api.open(named(repo, tenant), tenant_id=tenant_id)
+    id, *rest = words or [""]
+    takes_id = action in ("edit", "get", "history", "delete")
+    text = " ".join(rest if takes_id else words)
+    text = (
+        sys.stdin.buffer.read().decode("utf-8-sig", "replace")
+        if text == "-" and action not in ("export", "import")
+        else text
+    )
+    result = api.note(action, text, id=id if takes_id else "", path=named(repo, tenant), **flags)
+    if result.export and not as_json:
+        sys.stdout.write(result.export)
+    else:
+        show(result, as_json, lambda: memory_text.note(result))
+    return 1 if action == "search" and not result.total else 0
+
+
+@graphy.command()
+@click.argument("action", type=click.Choice(["install", "uninstall"]))
+@click.option("--repo", metavar="PATH", help="The repo, if not the one around the working directory.")
+@click.option("--harness", type=click.Choice(["claude", "codex", "cursor"]), help="The agent (claude).")
+@click.option("--dry-run", is_flag=True, help="Say what would be written.")
+@json_flag
+def shell(action: str, repo: str | None, harness: str | None, dry_run: bool, as_json: bool) -> int:
+    """Wire the hooks and the MCP server into an agent, or take them out.
+
+    \b
+    graphy shell install --harness codex
+    """
+    from graphy.memory.archive import root_of
+    from graphy.verbs.shell import shell
+
+    result = shell(Path(repo or root_of(".")).resolve(), action == "install", harness, dry_run)
+    show(result, as_json, lambda: memory_text.shell(result))
+    return 0
+
+
+@graphy.command()
+@click.argument("action", type=click.Choice(["capture", "start"]))
+@click.option("--harness", type=click.Choice(["claude", "codex", "cursor"]), help="Whose size cap `start` keeps to.")
+def hook(action: str, harness: str | None) -> int:
+    """What an agent runs, with its JSON on stdin, to archive and to recall.
+
+    \b
+    graphy hook capture
+    """
+    raise AssertionError("the entry point runs hooks itself, without the time that these flags take to load")

@@ -1,0 +1,1 @@
+"""The history shard: commits and exchanges, and their links to definitions. No walk follows those."""

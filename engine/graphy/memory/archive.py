@@ -1,0 +1,125 @@
+"""The archive's files. A conversation is Markdown that only ever grows, with a marked heading above each message."""
+
+from __future__ import annotations
+
+import os
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import NamedTuple
+
+FORMAT = 1
+FOLDER = os.path.join(".claude", "recovery")
+MARK = b" <!-- graphy "
+_HEADING = re.compile(rb"^## (User|Assistant) <!-- graphy (\S+) (\w+) -->\r?$", re.MULTILINE)
+_LIKE_A_HEADING = r"^(?=\\*## (?:User|Assistant) <!-- graphy )"
+_FIRST_LINE = re.compile(rb"(?:\xef\xbb\xbf)?<!-- graphy archive (\d+) -->\s*# Conversation with ([^\r\n]*)")
+
+
+class Said(NamedTuple):
+    role: str
+    time: str
+    key: str
+    start: int  # of its heading, in the file
+    text: str
+
+
+class Exchange(NamedTuple):
+    """What the user said, and all that was answered."""
+
+    number: int
+    time: str
+    start: int
+    end: int
+
+
+def root_of(start: str) -> str:
+    """The folder that has an archive, or else the root of the git repo or the estate, at or above this one."""
+    home, folder, estate = os.path.realpath(os.path.expanduser("~")), os.path.realpath(start), ""
+    while folder != home and folder != os.path.dirname(folder):
+        if any(os.path.exists(os.path.join(folder, name)) for name in (FOLDER, ".git")):
+            return folder
+        estate = estate or (folder if os.path.isdir(os.path.join(folder, ".graphy")) else "")
+        folder = os.path.dirname(folder)
+    return estate or os.path.realpath(start)
+
+
+def conversations(root: str) -> list[os.DirEntry[str]]:
+    try:
+        with os.scandir(os.path.join(root, FOLDER, "sessions")) as entries:
+            return sorted(
+                (each for each in entries if each.name.endswith(".md") and each.is_file()), key=lambda e: e.name
+            )
+    except OSError:
+        return []
+
+
+def read(path: str | os.PathLike[str]) -> bytes:
+    try:
+        with open(path, "rb") as stream:
+            return stream.read()
+    except OSError:
+        return b""
+
+
+def opening(agent: str) -> bytes:
+    return f"<!-- graphy archive {FORMAT} -->\n# Conversation with {agent}".encode()
+
+
+def about(data: bytes) -> tuple[int, str]:
+    """Its format, which is 0 if it is no conversation, and its agent."""
+    match = _FIRST_LINE.match(data)
+    return (int(match[1]), match[2].decode("utf-8", "replace")) if match else (0, "")
+
+
+def heading(role: str, time: str, key: str) -> bytes:
+    return f"\n\n## {role} <!-- graphy {time} {key} -->\n\n".encode()
+
+
+def body(text: str) -> bytes:
+    """A line that could pass for a heading gains a backslash, which reading takes off again."""
+    text = re.sub(_LIKE_A_HEADING, r"\\", text, flags=re.MULTILINE) if MARK.decode() in text else text
+    return text.encode("utf-8", "backslashreplace")
+
+
+def messages(data: bytes) -> Iterator[Said]:
+    found = list(_HEADING.finditer(data))
+    for match, end in zip(found, [*(each.start() - 2 for each in found[1:]), len(data)], strict=False):
+        text = data[match.end() + 2 : end].decode("utf-8", "replace")
+        text = re.sub(rf"^\\{_LIKE_A_HEADING[1:]}", "", text, flags=re.MULTILINE) if MARK.decode() in text else text
+        yield Said(match[1].decode(), match[2].decode("ascii", "replace"), match[3].decode(), match.start(), text)
+
+
+class Conversation:
+    def __init__(self, path: str, data: bytes) -> None:
+        self.path, self.data = path, data
+        self.name = os.path.basename(path).removesuffix(".md")
+        self._starts: list[int] = []
+        self._times: list[bytes] = []
+        at, was_user = data.find(MARK), False
+        while at >= 0:  # several times as quick as letting the pattern search
+            if match := _HEADING.match(data, data.rfind(b"\n", 0, at) + 1):
+                if (match[1] == b"User" and not was_user) or not self._starts:
+                    self._starts.append(match.start())
+                    self._times.append(match[2])
+                was_user = match[1] == b"User"
+            at = data.find(MARK, at + 1)
+
+    def __len__(self) -> int:
+        return len(self._starts)
+
+    def exchange(self, number: int) -> Exchange:
+        end = self._starts[number] - 2 if number < len(self._starts) else len(self.data)
+        return Exchange(number, self._times[number - 1].decode("ascii", "replace"), self._starts[number - 1], end)
+
+    def around(self, offset: int) -> Exchange | None:
+        """None for a place in a heading, or above the first."""
+        number = bisect_right(self._starts, offset)
+        is_heading = _HEADING.match(self.data, self.data.rfind(b"\n", 0, offset) + 1)
+        return self.exchange(number) if number and not is_heading else None
+
+    def said(self, exchange: Exchange) -> list[Said]:
+        return list(messages(self.data[exchange.start : exchange.end]))
+
+    def line_of(self, offset: int) -> int:
+        return self.data.count(b"\n", 0, offset) + 1
