@@ -73,7 +73,7 @@ def bloodhound(work, say):
         capture(str(root), f"s-{number}", str(root / "t.jsonl"))
         (root / "t.jsonl").unlink()
     folder = root / ".claude/recovery/sessions"
-    for terms in (("deadlock", "transaction"), ("timeout", "cache"), ("model", "field")):
+    for terms in (("savepoint", "rollback"), ("timeout", "cache"), ("model", "field")):
         ours = (GRAPHY, "bloodhound", terms[0], "--with", terms[1])
         theirs = ("rg", "--no-ignore", "-i", "-n", "-F", "-e", terms[0], "-e", terms[1], folder)
         timed = [lambda c=c: cost(*c, cwd=root, env=work.env).seconds for c in (ours, theirs, (GRAPHY, "--version"))]

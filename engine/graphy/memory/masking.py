@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Sequence
 
 MASK = "[masked]"
 _KEY_BLOCK = (
@@ -30,18 +31,33 @@ _TYPES = r"(?i)(str|string|bytes|int|number|bool(ean)?|any|none|null|nil|undefin
 _TYPES += r"|\w*(pass|pwd|secret|token|key)[a-z_]*)\W*"
 
 
+_TOKEN_HINTS = (
+    "akia", "asia", "aiza", "ya29.", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "npm_", "hf_", "whsec_", "k_live_",
+    "k_test_", "_pat_", "glpat-", "pypi-ag", "dop_v1_", "shpat_", "xox", "xapp-", "sk-", "sg.", "eyj",
+)  # fmt: skip
+
+
 def masked(text: str) -> str:
-    """Patterns are compiled only for text that may need them, since that is most of what a small capture costs."""
-    lowered = text.lower()
-    if "private key" in lowered:
+    if "PRIVATE KEY" in text:
         text = re.sub(_KEY_BLOCK, MASK, text, flags=re.DOTALL)
-    if re.search(r"[\w-]{14}", text):
-        text = re.sub(_TOKEN, MASK, text)
-    if any(word in lowered for word in ("://", "bearer", "authorization")):
-        text = re.sub(_AFTER, lambda match: (match[1] or match[2] or match[3]) + MASK, text)
-    if any(word in lowered for word in ("pass", "pwd", "secret", "token", "key", "credential")):
-        text = re.sub(_ASSIGNMENT, _assigned, text)
-    return text
+    text = _on_lines(text, _TOKEN_HINTS, _TOKEN, lambda match: MASK)
+    hints = ("bearer", "authorization", "hooks.slack", *["://"] * ("@" in text))
+    text = _on_lines(text, hints, _AFTER, lambda match: (match[1] or match[2] or match[3]) + MASK)
+    return _on_lines(text, ("pass", "pwd", "secret", "token", "key", "credential"), _ASSIGNMENT, _assigned)
+
+
+def _on_lines(text: str, hints: Sequence[str], pattern: str, replace: Callable[[re.Match[str]], str]) -> str:
+    """Only on lines with a hint, since compiling and running the patterns is most of what a capture costs."""
+    lowered = text.lower()
+    if not (present := [hint for hint in hints if hint in lowered]):
+        return text
+    lines = text.split("\n")
+    for at, line in enumerate(lowered.split("\n")):
+        for hint in present:
+            if hint in line:
+                lines[at] = re.sub(pattern, replace, lines[at])
+                break
+    return "\n".join(lines)
 
 
 def _assigned(match: re.Match[str]) -> str:
