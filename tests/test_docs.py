@@ -90,7 +90,15 @@ def test_each_view_column_and_value_is_documented(shop):
     for view in shop.json("estate")["rows"]:
         title = "blast(id)" if "(" in view["view"] else "Findings" if view["count"] is None else f"{view['view']}\n"
         assert section(SQL, title)
-        assert unmentioned(view["columns"], section(SQL, title) + section(SQL, "Shared columns")) == []
+        assert (
+            unmentioned(
+                view["columns"],
+                section(SQL, title)
+                + section(SQL, "Shared columns")
+                + section(SQL, "History") * (view["count"] is None),
+            )
+            == []
+        )
     known = [value for name, value in vars(reasons).items() if name.isupper() and isinstance(value, str)]
     assert unmentioned(known, section(SQL, "labels")) == []
     values = shop.column("SELECT unnest([rule, edge_type] || json_keys(attrs)) FROM adj")

@@ -37,21 +37,18 @@ globals().pop("eat")
 TYPE_CHECKING = False  # hooks and workers start often, and `typing` is slow to import
 if TYPE_CHECKING:
     from graphy.api import Estate, bloodhound, eat, note, open
+    from graphy.context.results import ExploreResult
     from graphy.errors import AmbiguousSymbol, GraphyError, UnknownSymbol
+    from graphy.health.results import HealthResult
+    from graphy.impact.results import ObserveResult, TestsResult
+    from graphy.memory.results import BloodhoundResult, HistoryResult, NoteResult
+    from graphy.rules.results import CheckResult
     from graphy.verbs.results import (
-        BloodhoundResult,
-        CheckResult,
         EatResult,
         ExplainResult,
-        ExploreResult,
-        HealthResult,
-        HistoryResult,
         HuntResult,
-        NoteResult,
-        ObserveResult,
         ReachResult,
         Result,
-        TestsResult,
         TraversalsResult,
         WalkResult,
     )
@@ -59,7 +56,8 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name):
-        for module in ("errors", "api", "verbs.results", "verbs.sql") if name in __all__ else ():
+        results = (f"{folder}.results" for folder in ("verbs", "context", "impact", "rules", "health", "memory"))
+        for module in ("errors", "api", *results, "verbs.sql") if name in __all__ else ():
             if hasattr(found := _import_module(f"graphy.{module}"), name):
                 return getattr(found, name)
         raise AttributeError(f"module 'graphy' has no attribute {name!r}")

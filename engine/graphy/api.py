@@ -14,24 +14,20 @@ from graphy.errors import GraphyError
 from graphy.store import home
 
 if TYPE_CHECKING:
+    from graphy.context.results import ExploreResult
+    from graphy.health.results import HealthResult
+    from graphy.impact.results import ObserveResult, TestsResult
+    from graphy.memory.results import BloodhoundResult, HistoryResult, HitLine, NoteResult
+    from graphy.rules.results import CheckResult
     from graphy.store.generation import Generation
     from graphy.store.sentinel import Sentinel
     from graphy.verbs.explore import Explorer
     from graphy.verbs.results import (
-        BloodhoundResult,
-        CheckResult,
         EatResult,
         ExplainResult,
-        ExploreResult,
-        HealthResult,
-        HistoryResult,
-        HitLine,
         HuntResult,
-        NoteResult,
-        ObserveResult,
         ReachResult,
         Result,
-        TestsResult,
         TraversalsResult,
         WalkResult,
     )

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import os
 import sys
+from typing import TYPE_CHECKING
 
 from graphy.api import Estate
 from graphy.cli.output import chosen_format, print_json, print_lines
 from graphy.errors import GraphyError
 from graphy.verbs import text
-from graphy.verbs.results import ReachResult, TestsResult
+from graphy.verbs.results import ReachResult
+
+if TYPE_CHECKING:
+    from graphy.impact.results import TestsResult
 
 # With no arguments a runner would run everything. This one makes pytest, Jest, Vitest and Mocha all exit 0 at once.
 _RUN_NOTHING = "--version"

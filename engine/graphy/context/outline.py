@@ -9,10 +9,10 @@ from collections.abc import Iterator, Sequence
 
 from graphy.context.catalog import Catalog
 from graphy.context.ranking import Candidate
+from graphy.context.results import ViewRow
 from graphy.context.rows import Rows
 from graphy.eat.state import SKIPPED
 from graphy.store.index import Node
-from graphy.verbs.results import ViewRow
 from graphy_producers.ids import node_id
 from graphy_resolvers.layout import OWN, RING
 

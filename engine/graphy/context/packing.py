@@ -15,9 +15,9 @@ from typing import NamedTuple
 
 from graphy.context import receipts
 from graphy.context.ranking import Candidate
+from graphy.context.results import ViewRow
 from graphy.context.rows import MAP, SOURCE, Rows, covers
 from graphy.store.index import Node
-from graphy.verbs.results import ViewRow
 
 OUTLINE = "outline"  # how the key of such a row begins
 _SOURCE_SHARE, _STRUCTURE_SHARE = 0.78, 0.92  # of the budget, by the end of that stage

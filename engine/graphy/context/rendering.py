@@ -6,8 +6,8 @@ import json
 import re
 from typing import Any
 
+from graphy.context.results import ExploreResult, ViewRow
 from graphy.context.rows import HELD, MAP, SOURCE, STRUCTURE
-from graphy.verbs.results import ExploreResult, ViewRow
 from graphy.verbs.text import printable
 
 _TITLES = {SOURCE: "", HELD: "Sent before, and unchanged:", STRUCTURE: "Signatures:", MAP: "Map:"}

@@ -11,10 +11,10 @@ from typing import NamedTuple
 from graphy.context import receipts
 from graphy.context.catalog import Catalog
 from graphy.context.ranking import Candidate
+from graphy.context.results import ViewRow
 from graphy.eat import sources
 from graphy.memory.notes import Pins
 from graphy.store.index import Node
-from graphy.verbs.results import ViewRow
 from graphy.verbs.steps import Steps
 
 MAP, STRUCTURE, SOURCE, HELD = "map", "structure", "source", "held"

@@ -6,6 +6,7 @@ import json
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,7 @@ from graphy.bulk import in_bulk
 from graphy.eat import git, sources
 from graphy.eat.update import layout_of
 from graphy.errors import GraphyError
-from graphy.history import log, mentions
+from graphy.history import log, mentions, shard
 from graphy.history.shard import Sources
 from graphy.history.touches import WHOLE_FILE, Span, touches
 from graphy.memory import archive
@@ -42,13 +43,14 @@ def commit_id(sha: str) -> str:
 
 
 @in_bulk()
-def records(home: Home, folder: Path, now: Sources, then: Sources, held: list[str], anew: bool) -> list[str]:
+def records(home: Home, folder: Path, now: Sources, then: Sources, held: list[str]) -> list[str]:
     """Writes those files that are out of date, and returns the names of all."""
     names = []
     if now.head:
         names.append("commits.parquet")
         if now[:2] != then[:2] or names[0] not in held:
-            commits, _ = _log(home, folder, now, anew)
+            with _from_git():
+                commits = log.commits(home.root, now.depth)
             rows = (
                 (commit_id(c.sha), c.sha, c.time, c.author, c.message.partition("\n")[0], c.message) for c in commits
             )
@@ -93,8 +95,9 @@ def _touches(
         ]
 
     if now.head:
-        commits, diffs = _log(generation.home, folder, now, anew=False)
-        for sha, id in touches(commits, diffs, log.uncommitted(root), spans_of):
+        with _from_git():
+            (commits, diffs), uncommitted = _log(generation.home, folder, now), log.uncommitted(root)
+        for sha, id in touches(commits, diffs, uncommitted, spans_of):
             yield commit_id(sha), id, "touches", "{}"
 
 
@@ -112,19 +115,23 @@ def _mentions(
                 yield id, dst, "mentions", json.dumps({"as": name})
 
 
-def _log(home: Home, folder: Path, now: Sources, anew: bool) -> tuple[list[log.Commit], log.Diffs]:
-    state, rows, known = (None if anew else recall(folder / "log")) or (None, [], {})
+def _log(home: Home, folder: Path, now: Sources) -> tuple[list[log.Commit], log.Diffs]:
+    state, rows, known = recall(folder / shard.LOG) or (None, [], {})
     if state == now[:2]:
         return [*map(log.Commit._make, rows)], known
-    try:
-        commits = log.commits(home.root, now.depth)
-        diffs = log.diffs(home.root, commits, known)
-    except git.Failed as error:
-        raise GraphyError(
-            "no-git", f"the history cannot be read ({error}); `history-depth = 0` leaves it out"
-        ) from None
-    note(folder / "log", (now[:2], [*map(tuple, commits)], diffs))
+    commits = log.commits(home.root, now.depth)
+    diffs = log.diffs(home.root, commits, known)
+    note(folder / shard.LOG, (now[:2], [*map(tuple, commits)], diffs))
     return commits, diffs
+
+
+@contextmanager
+def _from_git() -> Iterator[None]:
+    try:
+        yield
+    except git.Failed as error:
+        message = f"the history cannot be read ({error}); the setting `history-depth = 0` leaves it out"
+        raise GraphyError("no-git", message) from None
 
 
 def _exchanges(root: Path, file: str) -> Iterator[Sequence[Any]]:

@@ -17,7 +17,7 @@ from graphy.memory import archive
 from graphy.store.generation import Generation
 from graphy.store.home import Home, note, recall, worktree_of
 
-FOLDER = "history"
+FOLDER, LOG = "history", "log"
 DEFAULT_DEPTH = 1000
 
 
@@ -59,9 +59,11 @@ def current(generation: Generation, with_links: bool, anew: bool = False) -> dic
 
         with suppress(OSError):
             folder = home.aside(FOLDER)
-            files = minting.records(home, folder, now, then, list(files), anew)  # type: ignore[assignment]
+            if anew:
+                (folder / LOG).unlink(missing_ok=True)
+            names = minting.records(home, folder, now, then, list(files))
+            names += [minting.links(generation, folder, now)] if with_links and names else []
             linked = generation.id if with_links else ""
-            names = [*files, *([minting.links(generation, folder, now)] if with_links else [])]
             files = {name: _stamp(folder / name) for name in names}
             note(folder / "state", (tuple(now), linked, files))
     tables: dict[str, list[str]] = {}

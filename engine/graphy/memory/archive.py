@@ -12,6 +12,7 @@ FORMAT = 1
 FOLDER = os.path.join(".claude", "recovery")
 MARK = b" <!-- graphy "
 _HEADING = re.compile(rb"^## (User|Assistant) <!-- graphy (\S+) (\w+) -->\r?$", re.MULTILINE)
+_AFTER_BREAK = re.compile(rb"\n" + _HEADING.pattern[1:], re.MULTILINE)  # with a fixed start, it is found much sooner
 _LIKE_A_HEADING = r"^(?=\\*## (?:User|Assistant) <!-- graphy )"
 _FIRST_LINE = re.compile(rb"(?:\xef\xbb\xbf)?<!-- graphy archive (\d+) -->\s*# Conversation with ([^\r\n]*)")
 
@@ -90,33 +91,40 @@ def messages(data: bytes) -> Iterator[Said]:
         yield Said(match[1].decode(), match[2].decode("ascii", "replace"), match[3].decode(), match.start(), text)
 
 
+def exchange_starts(data: bytes) -> tuple[list[int], list[str]]:
+    """Where each begins, and its time."""
+    starts, times, was_user = list[int](), [], False
+    for match in _AFTER_BREAK.finditer(data):
+        is_user = match[1] == b"User"
+        if (is_user and not was_user) or not starts:
+            starts.append(match.start() + 1)
+            times.append(match[2].decode("ascii", "replace"))
+        was_user = is_user
+    return starts, times
+
+
+def is_said(data: bytes, offset: int) -> bool:
+    """Whether this place is in no heading."""
+    return not _HEADING.match(data, data.rfind(b"\n", 0, offset) + 1)
+
+
 class Conversation:
     def __init__(self, path: str, data: bytes) -> None:
         self.path, self.data = path, data
         self.name = os.path.basename(path).removesuffix(".md")
-        self._starts: list[int] = []
-        self._times: list[bytes] = []
-        at, was_user = data.find(MARK), False
-        while at >= 0:  # several times as quick as letting the pattern search
-            if match := _HEADING.match(data, data.rfind(b"\n", 0, at) + 1):
-                if (match[1] == b"User" and not was_user) or not self._starts:
-                    self._starts.append(match.start())
-                    self._times.append(match[2])
-                was_user = match[1] == b"User"
-            at = data.find(MARK, at + 1)
+        self._starts, self._times = exchange_starts(data)
 
     def __len__(self) -> int:
         return len(self._starts)
 
     def exchange(self, number: int) -> Exchange:
         end = self._starts[number] - 2 if number < len(self._starts) else len(self.data)
-        return Exchange(number, self._times[number - 1].decode("ascii", "replace"), self._starts[number - 1], end)
+        return Exchange(number, self._times[number - 1], self._starts[number - 1], end)
 
     def around(self, offset: int) -> Exchange | None:
         """None for a place in a heading, or above the first."""
         number = bisect_right(self._starts, offset)
-        is_heading = _HEADING.match(self.data, self.data.rfind(b"\n", 0, offset) + 1)
-        return self.exchange(number) if number and not is_heading else None
+        return self.exchange(number) if number and is_said(self.data, offset) else None
 
     def said(self, exchange: Exchange) -> list[Said]:
         return list(messages(self.data[exchange.start : exchange.end]))

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import re
-from bisect import bisect_left
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from graphy.errors import GraphyError
@@ -17,20 +18,32 @@ _QUOTED_CHARACTERS = 240
 
 
 class Meeting(NamedTuple):
-    conversation: Conversation
-    exchange: Exchange
-    offsets: tuple[int, ...]  # of its first meeting's terms
+    """Those in one exchange."""
+
     heat: int
+    time: str
+    path: str
+    data: bytes
+    offsets: tuple[int, ...]  # of the first one's terms
+
+    def passage(self, relative_to: str) -> PassageRow:
+        conversation = Conversation(self.path, self.data)
+        exchange = conversation.around(self.offsets[0])
+        assert exchange
+        return passage(conversation, exchange, self.offsets, relative_to)
 
 
 def exchange_id(conversation: str, number: int) -> str:
     return f"history://exchange/{conversation}.{number}"
 
 
-def holding(root: str, literal: str) -> Iterator[tuple[str, bytes]]:
-    """The path and content of each conversation that may hold the literal."""
+def holding(root: str, *literals: str) -> Iterator[tuple[str, bytes]]:
+    """The path and content of each conversation that may hold all the literals."""
     folder = os.path.join(root, archive.FOLDER, "sessions")
-    for name in grep.narrowed(folder, [entry.name for entry in archive.conversations(root)], literal):
+    names: Sequence[str] = [entry.name for entry in archive.conversations(root)]
+    for literal in literals:
+        names = grep.narrowed(folder, names, literal)
+    for name in names:
         yield (path := os.path.join(folder, name)), archive.read(path)
 
 
@@ -39,22 +52,19 @@ def meetings(root: str, term: str, other: str | None, window: int) -> list[Meeti
     if not term.strip() or (other is not None and not other.strip()) or window < 0:
         raise GraphyError("bad-option", "give terms that are not empty, and a window of 0 or more")
     found = []
-    for path, data in holding(root, max(term, other or "", key=len)):
+    for path, data in holding(root, term, other or ""):
         lowered = data.lower()
         ours = _offsets(data, lowered, term)
         theirs = _offsets(data, lowered, other) if other and ours else []
         if not ours or (other and not theirs):
             continue
-        pairs: list[tuple[int, ...]] = (
-            [(at, near) for at in ours if (near := _nearest(data, at, theirs, window)) is not None] if other else []
-        )
-        if other and not pairs:
-            continue
-        conversation, held = Conversation(path, data), dict[Exchange, list[tuple[int, ...]]]()
-        for offsets in pairs or [(at,) for at in ours]:
-            if (exchange := conversation.around(offsets[0])) and conversation.around(offsets[-1]):
-                held.setdefault(exchange, []).append(offsets)
-        found += [Meeting(conversation, exchange, each[0], len(each)) for exchange, each in held.items()]
+        starts, times = archive.exchange_starts(data)
+        held: dict[int, list[tuple[int, ...]]] = {}
+        for at in ours:
+            near = _nearest(data, at, theirs, window) if other else at
+            if near is not None and (number := bisect_right(starts, at)):
+                held.setdefault(number, []).append((at, near))
+        found += [Meeting(len(each), times[number - 1], path, data, each[0]) for number, each in held.items()]
     return found
 
 
@@ -90,25 +100,35 @@ def passage(conversation: Conversation, exchange: Exchange, offsets: tuple[int, 
 
 
 def _offsets(data: bytes, lowered: bytes, term: str) -> list[int]:
-    if not term.isascii():
+    if term.isascii():
+        wanted = term.lower().encode()
+        found, at = [], lowered.find(wanted)
+        while at >= 0:
+            found.append(at)
+            at = lowered.find(wanted, at + len(wanted))
+    else:
         forms = ("|".join(re.escape(form) for form in {c, c.lower(), c.upper()}) for c in term)
         pattern = "".join(f"(?:{form})" for form in forms).encode("utf-8", "replace")
-        return [match.start() for match in re.finditer(pattern, data)]
-    wanted = term.lower().encode()
-    found, at = [], lowered.find(wanted)
-    while at >= 0:
-        found.append(at)
-        at = lowered.find(wanted, at + len(wanted))
-    return found
+        found = [match.start() for match in re.finditer(pattern, data)]
+    return [at for at in found if archive.is_said(data, at)] if _could_be_in_heading(term) else found
+
+
+@lru_cache(maxsize=10)
+def _could_be_in_heading(term: str) -> bool:
+    words = "## user assistant <!-- graphy archive --> # conversation with claude code codex cursor"
+    return all(word in words or not word.strip("0123456789abcdeftz:-") for word in term.lower().split())
 
 
 def _nearest(data: bytes, at: int, others: list[int], window: int) -> int | None:
     """Blank lines and headings do not count."""
     place = bisect_left(others, at)
-    for other in sorted(others[max(0, place - 1) : place + 1], key=lambda other: abs(other - at)):
-        start, end = min(at, other), max(at, other)
-        if data.count(b"\n", start, end) <= 4 * window + 40:
+    before, after = others[max(0, place - 1)], others[min(place, len(others) - 1)]
+    for other in (before, after) if at - before < after - at else (after, before):
+        start, end = (at, other) if at < other else (other, at)
+        if (breaks := data.count(b"\n", start, end)) <= window:
+            return other
+        if breaks <= 4 * window + 40:
             lines = data[start : end + 1].split(b"\n")[1:]
-            if sum(bool(line.strip()) and archive.MARK not in line for line in lines) <= window:
+            if len([*filter(bytes.strip, lines)]) - data.count(archive.MARK, start, end) <= window:
                 return other
     return None

@@ -8,11 +8,12 @@ from graphy.bulk import in_bulk
 from graphy.eat import inspection
 from graphy.errors import GraphyError
 from graphy.history import shard
+from graphy.rules.results import CheckResult, FaultRow
 from graphy.rules.settings import Rule, Settings
 from graphy.store import generation
 from graphy.store.generation import Generation
 from graphy.store.home import FOLDER, Home
-from graphy.verbs.results import CheckResult, FaultRow, first
+from graphy.verbs.results import first
 
 
 @in_bulk()

@@ -11,13 +11,13 @@ from graphy.context import outline, ranking, receipts, rendering, tokens
 from graphy.context.catalog import Catalog
 from graphy.context.packing import OUTLINE, Packer, Step
 from graphy.context.ranking import Candidate, Ranking
+from graphy.context.results import ExploreResult, ViewRow
 from graphy.context.rows import HELD, MAP, SOURCE, STRUCTURE, Rows, covers
 from graphy.eat.freshness import View
 from graphy.errors import GraphyError
 from graphy.store.home import Home
 from graphy.store.index import Node
 from graphy.verbs import symbols
-from graphy.verbs.results import ExploreResult, ViewRow
 
 if TYPE_CHECKING:
     from graphy.context.semantic import Embeddings

@@ -10,8 +10,9 @@ from typing import Any
 from graphy.eat.freshness import View
 from graphy.errors import GraphyError
 from graphy.health import findings
+from graphy.health.results import FindingRow, HealthResult
 from graphy.store.views import FINDINGS
-from graphy.verbs.results import FindingRow, HealthResult, envelope, first
+from graphy.verbs.results import envelope, first
 
 _GROUPED_BY = {"cycles": "cycle", "clones": "clone"}
 

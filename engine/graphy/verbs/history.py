@@ -10,16 +10,8 @@ from typing import TYPE_CHECKING
 
 from graphy.errors import GraphyError
 from graphy.memory import archive, grep, search
-from graphy.verbs.results import (
-    BloodhoundResult,
-    HistoryResult,
-    HitLine,
-    MeetingRow,
-    PassageRow,
-    Result,
-    envelope,
-    first,
-)
+from graphy.memory.results import BloodhoundResult, HistoryResult, HitLine, MeetingRow
+from graphy.verbs.results import PassageRow, Result, envelope, first
 
 if TYPE_CHECKING:
     from graphy.eat.freshness import View
@@ -51,7 +43,7 @@ def history(
     else:
         chosen = [commit for commit in commits if all(each in commit[-1].casefold() for each in terms)]
         found = search.meetings(archive.root_of(root), term, other, window) if term else ()
-        rows = [search.passage(*meeting[:3], root) for meeting in found]
+        rows = [meeting.passage(root) for meeting in found]
     if not seed and not term:
         exchanges = minting.read(tables.get("exchanges", ()), ["id", "time", "file", "line", "user"])
         for id, time, file, line, said in exchanges:
@@ -80,14 +72,14 @@ def history(
 def bloodhound(root: str, term: str, other: str | None, window: int, limit: int) -> BloodhoundResult:
     """It reads the archive alone, and needs no estate."""
     found = search.meetings(archive.root_of(root), term, other, window)
-    width = len("2026-01-31" if len({meeting.exchange.time[:10] for meeting in found}) <= _MOST_DAYS else "2026-01")
+    width = len("2026-01-31" if len({meeting.time[:10] for meeting in found}) <= _MOST_DAYS else "2026-01")
     heat, per_conversation = Counter[str](), Counter[str]()
     for meeting in found:
-        heat[meeting.exchange.time[:width]] += meeting.heat
-        per_conversation[meeting.conversation.name] += meeting.heat
-    found.sort(key=lambda m: (m.heat, per_conversation[m.conversation.name], m.exchange.time), reverse=True)
+        heat[meeting.time[:width]] += meeting.heat
+        per_conversation[meeting.path] += meeting.heat
+    found.sort(key=lambda m: (m.heat, per_conversation[m.path], m.time), reverse=True)
     return BloodhoundResult(
-        rows=[MeetingRow(**search.passage(*meeting[:3], root), heat=meeting.heat) for meeting in first(found, limit)],
+        rows=[MeetingRow(**meeting.passage(root), heat=meeting.heat) for meeting in first(found, limit)],
         total=len(found),
         truncated=0 < limit < len(found),
         generation=None,

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
+from graphy.impact.results import TestsResult
 from graphy.verbs import text
-from graphy.verbs.results import LabelRow, ReachResult, TestsResult
+from graphy.verbs.results import LabelRow, ReachResult
 
 _MOST_CHANGES = 50
 

@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 from itertools import groupby
+from typing import TYPE_CHECKING
 
-from graphy.verbs.results import BloodhoundResult, HistoryResult, HitLine, NoteResult, NoteRow, Result, ShellResult
 from graphy.verbs.text import aligned, counted, dotted, passage, rest
+
+if TYPE_CHECKING:
+    from graphy.memory.results import BloodhoundResult, HistoryResult, HitLine, NoteResult, NoteRow, ShellResult
+    from graphy.verbs.results import Result
 
 _BAR = 30
 _DONE = {"add": "Saved", "pattern": "Saved", "edit": "Saved", "delete": "Deleted"}

@@ -14,9 +14,10 @@ from graphy.eat.freshness import View
 from graphy.errors import GraphyError
 from graphy.memory import note_store, notes
 from graphy.memory.note_store import BRIEF, NOTE, PATTERN, Store, Version
+from graphy.memory.results import NoteResult, NoteRow
 from graphy.store.home import replace
 from graphy.verbs import symbols
-from graphy.verbs.results import NoteResult, NoteRow, first
+from graphy.verbs.results import first
 from graphy_producers.text import decode
 
 ACTIONS = ("list", "add", "pattern", "brief", "edit", "get", "search", "history", "delete", "export", "import")

@@ -8,10 +8,11 @@ from graphy.bulk import in_bulk
 from graphy.eat.freshness import View
 from graphy.errors import GraphyError
 from graphy.impact import coverage_data, observed, suite
+from graphy.impact.results import ObservedRow, ObserveResult
 from graphy.store import observations
 from graphy.store.observations import Observations
 from graphy.store.own import own_rows
-from graphy.verbs.results import ObservedRow, ObserveResult, envelope, first
+from graphy.verbs.results import envelope, first
 
 
 @in_bulk()

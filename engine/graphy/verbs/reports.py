@@ -7,8 +7,8 @@ from typing import Any
 from urllib.parse import quote
 
 from graphy import __version__
+from graphy.rules.results import CheckResult, FaultRow
 from graphy.verbs import text
-from graphy.verbs.results import CheckResult, FaultRow
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 

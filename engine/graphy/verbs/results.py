@@ -1,10 +1,10 @@
-"""What the verbs return. `--json` prints these same fields."""
+"""What the verbs return, and `--json` prints. Types that only one folder needs are in its own `results.py`."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
-from typing import TYPE_CHECKING, Any, Generic, NotRequired, TypedDict, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypedDict, TypeVar
 
 from graphy.errors import GraphyError
 
@@ -68,33 +68,6 @@ class LabelRow(TypedDict):
     reason: str
 
 
-class ViewRow(TypedDict):
-    """A row of `explore`. Tokens are dear, so it has only the fields that apply."""
-
-    id: str
-    name: str  # within its module
-    origin: str
-    file: str
-    line: int
-    end_line: int
-    level: str  # source, structure, map, or held: the client has it
-    source: NotRequired[str]
-    first_line: NotRequired[int]  # of `source`, which begins at the decorators
-    signature: NotRequired[str]
-    doc: NotRequired[str]
-    members: NotRequired[list[str]]
-    uses: NotRequired[list[str]]
-    used_by: NotRequired[list[str]]
-    alike: NotRequired[list[str]]  # near-duplicates that were dropped
-    names: NotRequired[dict[str, int]]  # in a map: definitions and their lines
-    folder: NotRequired[str]  # in a map: the row stands for `files` files of this folder
-    files: NotRequired[int]
-    rest: NotRequired[bool]  # the folder's other files have rows of their own
-    downgraded: NotRequired[bool]  # its body was wanted, and is not shown
-    notes: NotRequired[list[str]]
-    why: NotRequired[dict[str, float]]
-
-
 class ChangeRow(TypedDict):
     id: str
     kind: str
@@ -103,25 +76,6 @@ class ChangeRow(TypedDict):
     line: int  # of what is gone, where it was
     change: str  # removed, renamed, re-signed, changed, imports or added
     to: str | None  # the new id of what was renamed or moved
-
-
-class TestRow(NodeRow):
-    test: str  # as its runner takes it
-    runner: str  # pytest or js
-    tier: str  # observed, reached or possible
-    reason: str
-    certainty: str
-    hop: int
-    via: str | None
-    chain: list[str]  # from the change to the test
-
-
-class ObservedRow(TypedDict):
-    id: str
-    test: str
-    file: str
-    line: int
-    executes: int
 
 
 class PassageRow(TypedDict):
@@ -136,40 +90,11 @@ class PassageRow(TypedDict):
     text: str
 
 
-class MeetingRow(PassageRow):
-    heat: int
-
-
-class HitLine(TypedDict):
-    id: str  # of the function, class, module or exchange that holds it
-    kind: str
-    file: str
-    line: int
-    time: str | None
-    text: str
-
-
 class PinnedNote(TypedDict):
     id: str
     time: str
     text: str
     changed: bool  # the code, since the note was saved
-
-
-class NoteRow(TypedDict):
-    id: str
-    kind: str
-    repo: str
-    time: str
-    version: int
-    fields: dict[str, Any]
-    drift: list[str]
-
-
-class WrittenRow(TypedDict):
-    file: str
-    change: str
-    what: str
 
 
 class Crossing(TypedDict):
@@ -209,26 +134,6 @@ class CacheRow(TypedDict):
     entries: int
     bytes: int
     cap: int
-
-
-class FaultRow(TypedDict):
-    reason: str  # stale, damaged, rule or snapshot
-    file: str
-    line: int | None
-    change: str  # what is wrong
-    origin: str
-    rule: str | None
-    chain: list[str]
-
-
-class FindingRow(TypedDict):
-    finding: str  # the name of its view
-    id: str | None
-    subject: str
-    file: str
-    line: int
-    detail: str
-    others: list[str]  # the ids of the rest of a cycle, or of a set of clones
 
 
 class FileRow(TypedDict):
@@ -271,23 +176,6 @@ class ExplainResult(Result[DefinitionRow]):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ExploreResult(Result[ViewRow]):
-    """`total` counts the related definitions, and `omitted` those of them that no row shows."""
-
-    about: str  # the repo in a line, in an orientation
-    omitted: int
-    receipt: str
-    unknown_receipts: int
-    tokens: int  # of `text`
-    budget: int
-    tokenizer: str
-    text: str = ""  # the whole reply, in the format that was asked for
-
-    def to_dict(self) -> dict[str, Any]:
-        return {name: value for name, value in super().to_dict().items() if name != "text"}
-
-
-@dataclass(frozen=True, kw_only=True)
 class ReachResult(Result[HopRow]):
     """The answer of `blast` and of `descend`."""
 
@@ -310,30 +198,6 @@ class ReachResult(Result[HopRow]):
 
 
 @dataclass(frozen=True, kw_only=True)
-class TestsResult(Result[TestRow]):
-    seeds: list[str]
-    diff: str | None
-    changes: list[ChangeRow]
-    unbounded: list[str]
-    run_all: bool
-    suite: int  # how many tests there are
-    tiers: dict[str, int]
-    observed: int  # how many of them have a record that is current
-    arguments: dict[str, list[str]]  # all the chosen tests, for each runner
-
-    def to_dict(self) -> dict[str, Any]:
-        return {name: value for name, value in super().to_dict().items() if name != "arguments"}
-
-
-@dataclass(frozen=True, kw_only=True)
-class ObserveResult(Result[ObservedRow]):
-    suite: int
-    links: int
-    unmatched: int  # contexts that name no test of the repo
-    edited: list[str]  # files that are newer than the run
-
-
-@dataclass(frozen=True, kw_only=True)
 class WalkResult(Result[HopRow]):
     seed: str
     target: str
@@ -345,25 +209,6 @@ class TraversalsResult(Result[KeptWalk]):
     replayed: bool
     broken: list[BrokenHop]
     broken_total: int
-
-
-@dataclass(frozen=True, kw_only=True)
-class HealthResult(Result[FindingRow]):
-    counts: dict[str, int]
-
-
-@dataclass(frozen=True, kw_only=True)
-class CheckResult(Result[FaultRow]):
-    reasons: list[str]  # of all rows, shown or not
-    rules: list[str]  # those that were checked
-    baselined: int  # violations that the baseline lets pass
-    outgrown: int  # lines of the baseline that are no longer needed
-    written: list[str]
-    notes: list[str]  # which fail nothing
-
-    @property
-    def ok(self) -> bool:
-        return not self.total
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -392,34 +237,6 @@ class EatResult(Result[FileRow]):
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"parsed": len(self.parsed), "rebound": len(self.rebound)}
-
-
-@dataclass(frozen=True, kw_only=True)
-class HistoryResult(Result[PassageRow]):
-    subject: str
-    commits: int
-    exchanges: int
-    depth: int
-    deeper: bool  # the log may go on beyond that depth
-
-
-@dataclass(frozen=True, kw_only=True)
-class BloodhoundResult(Result[MeetingRow]):
-    subject: str
-    heat: dict[str, int]  # by day or month
-    conversations: int
-
-
-@dataclass(frozen=True, kw_only=True)
-class NoteResult(Result[NoteRow]):
-    action: str
-    export: str | None  # the JSON, if no file was named for it
-
-
-@dataclass(frozen=True, kw_only=True)
-class ShellResult(Result[WrittenRow]):
-    dry_run: bool
-    notes: list[str]
 
 
 class Envelope(TypedDict):

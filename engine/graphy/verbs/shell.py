@@ -7,7 +7,7 @@ from pathlib import Path
 
 from graphy.errors import GraphyError
 from graphy.memory import wiring
-from graphy.verbs.results import ShellResult, WrittenRow
+from graphy.memory.results import ShellResult, WrittenRow
 
 
 def shell(root: Path, is_installing: bool, harness: str | None, dry_run: bool) -> ShellResult:

@@ -13,6 +13,7 @@ from graphy.eat.freshness import View
 from graphy.errors import GraphyError
 from graphy.impact import observed, possible, suite
 from graphy.impact.placing import owner_of
+from graphy.impact.results import TestRow, TestsResult
 from graphy.impact.seeds import Seeds
 from graphy.impact.spread import Spread
 from graphy.impact.suite import Test
@@ -20,7 +21,7 @@ from graphy.store import observations
 from graphy.store.generation import Generation
 from graphy.store.own import Own, own_rows
 from graphy.verbs import reach, search
-from graphy.verbs.results import TestRow, TestsResult, envelope, first
+from graphy.verbs.results import envelope, first
 from graphy.verbs.steps import Steps
 
 OBSERVED, REACHED, POSSIBLE = TIERS = ("observed", "reached", "possible")

@@ -5,31 +5,30 @@ from __future__ import annotations
 import re
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from graphy.errors import GraphyError
 from graphy.store.views import FINDINGS
-from graphy.verbs.results import (
-    CacheRow,
-    ChangeRow,
-    CheckResult,
-    EatResult,
-    ExplainResult,
-    FaultRow,
-    HealthResult,
-    HopRow,
-    HuntResult,
-    NeighbourRow,
-    NodeRow,
-    ObserveResult,
-    PassageRow,
-    ReachResult,
-    Result,
-    TestRow,
-    TestsResult,
-    TraversalsResult,
-    WalkResult,
-)
+
+if TYPE_CHECKING:
+    from graphy.health.results import HealthResult
+    from graphy.impact.results import ObserveResult, TestRow, TestsResult
+    from graphy.rules.results import CheckResult, FaultRow
+    from graphy.verbs.results import (
+        CacheRow,
+        ChangeRow,
+        EatResult,
+        ExplainResult,
+        HopRow,
+        HuntResult,
+        NeighbourRow,
+        NodeRow,
+        PassageRow,
+        ReachResult,
+        Result,
+        TraversalsResult,
+        WalkResult,
+    )
 
 _LANGUAGES = {"python": "Python", "typescript": "TypeScript", "javascript": "JavaScript"}
 _VERBS = {"decorates": "is decorated by"}
@@ -41,12 +40,13 @@ _MAX_CHANGES = 15
 _MAX_CHAIN = 6
 _MAX_CELL = 100
 _SOURCE_LINES = 40
-_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_UNPRINTABLE = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]"  # slow to compile, and seldom needed
 
 
 def printable(lines: Iterable[str]) -> str:
     """Text from a repo must not drive the terminal, so control characters are spelled out."""
-    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], "".join(f"{line.rstrip()}\n" for line in lines))
+    text = "".join(f"{line.rstrip()}\n" for line in lines)
+    return text if text.replace("\n", "").isprintable() else re.sub(_UNPRINTABLE, lambda m: ascii(m[0])[1:-1], text)
 
 
 def error(refusal: GraphyError) -> list[str]:

@@ -1,0 +1,23 @@
+"""The results of `health`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TypedDict
+
+from graphy.verbs.results import Result
+
+
+class FindingRow(TypedDict):
+    finding: str  # the name of its view
+    id: str | None
+    subject: str
+    file: str
+    line: int
+    detail: str
+    others: list[str]  # the ids of the rest of a cycle, or of a set of clones
+
+
+@dataclass(frozen=True, kw_only=True)
+class HealthResult(Result[FindingRow]):
+    counts: dict[str, int]
