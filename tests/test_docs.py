@@ -11,8 +11,7 @@ import pytest
 
 import graphy
 import samples
-from graphy.cli import commands as _code_verbs  # noqa: F401
-from graphy.cli.memory import graphy as commands
+from graphy.cli.main import command
 from graphy.mcp.tools import TOOLS
 from graphy_resolvers import reasons
 from support import CHECKOUT, execute
@@ -43,14 +42,14 @@ def repo(project, install):
     return repo
 
 
-@pytest.mark.parametrize("verb", commands.commands)
+@pytest.mark.parametrize("verb", command().commands)
 def test_each_verb_is_documented_with_its_flags_and_has_an_example_in_its_help(verb):
-    command = commands.commands[verb]
-    flags = [flag for option in command.params for flag in (*option.opts, *option.secondary_opts) if flag[0] == "-"]
+    described = command().commands[verb]
+    flags = [flag for option in described.params for flag in (*option.opts, *option.secondary_opts) if flag[0] == "-"]
     text = section(VERBS, f"{verb}\n")
     assert f"graphy {verb}" in text
     assert [flag for flag in flags if flag not in text + section(VERBS, "Shared flags")] == []
-    assert f"graphy {verb}" in command.help
+    assert f"graphy {verb}" in described.help
 
 
 def test_each_error_code_and_method_is_documented():
@@ -88,7 +87,9 @@ def test_the_settings_are_understood(repo):
 
 def test_each_view_column_and_value_is_documented(shop):
     for view in shop.json("estate")["rows"]:
-        title = "blast(id)" if "(" in view["view"] else "Findings" if view["count"] is None else f"{view['view']}\n"
+        title = (
+            "blast(id)" if "(" in view["view"] else f"{view['view']}\n" if f"## {view['view']}\n" in SQL else "Findings"
+        )
         assert section(SQL, title)
         assert (
             unmentioned(

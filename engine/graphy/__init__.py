@@ -7,6 +7,7 @@ __all__ = [
     "AmbiguousSymbol",
     "BloodhoundResult",
     "CheckResult",
+    "DrawResult",
     "EatResult",
     "Estate",
     "ExplainResult",
@@ -19,6 +20,7 @@ __all__ = [
     "ObserveResult",
     "ReachResult",
     "Result",
+    "ShowcaseResult",
     "SqlResult",
     "TestsResult",
     "TraversalsResult",
@@ -38,6 +40,7 @@ TYPE_CHECKING = False  # hooks and workers start often, and `typing` is slow to 
 if TYPE_CHECKING:
     from graphy.api import Estate, bloodhound, eat, note, open
     from graphy.context.results import ExploreResult
+    from graphy.draw.results import DrawResult, ShowcaseResult
     from graphy.errors import AmbiguousSymbol, GraphyError, UnknownSymbol
     from graphy.health.results import HealthResult
     from graphy.impact.results import ObserveResult, TestsResult
@@ -56,7 +59,9 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name):
-        results = (f"{folder}.results" for folder in ("verbs", "context", "impact", "rules", "health", "memory"))
+        results = (
+            f"{folder}.results" for folder in ("verbs", "context", "impact", "rules", "health", "memory", "draw")
+        )
         for module in ("errors", "api", *results, "verbs.sql") if name in __all__ else ():
             if hasattr(found := _import_module(f"graphy.{module}"), name):
                 return getattr(found, name)

@@ -15,6 +15,7 @@ from graphy.store import home
 
 if TYPE_CHECKING:
     from graphy.context.results import ExploreResult
+    from graphy.draw.results import DrawResult, ShowcaseResult
     from graphy.health.results import HealthResult
     from graphy.impact.results import ObserveResult, TestsResult
     from graphy.memory.results import BloodhoundResult, HistoryResult, HitLine, NoteResult
@@ -277,6 +278,18 @@ class Estate:
         from graphy.verbs.history import lightning
 
         return lightning(self._view(), pattern, fixed, ignore_case, within, limit)
+
+    def draw(self, symbol: str | None = None, *, radius: int | None = None, format: str = "text") -> DrawResult:
+        """The pillars, a package's modules or a symbol's neighbourhood, as text, mermaid, dot or svg."""
+        from graphy.verbs.draw import draw
+
+        return draw(self._view(), symbol and self._symbol(symbol), radius, format)
+
+    def showcase(self) -> ShowcaseResult:
+        """Writes one page in which to explore the estate, offline."""
+        from graphy.verbs.showcase import showcase
+
+        return showcase(self._view())
 
     def traversals(self, *, replay: bool = False, limit: int = DEFAULT_LIMIT) -> TraversalsResult:
         """The kept walks. A replay names each of their hops that no longer holds."""

@@ -48,7 +48,7 @@ def run(
         limit = 0 if out or form in ("csv", "parquet") else DEFAULT_LIMIT
     result = estate.sql(statement)
     if out:
-        _save(Path(out), _encoded(result, form, limit, raw))
+        save(Path(out), _encoded(result, form, limit, raw))
         print(f"graphy: wrote {min(limit or result.total, result.total):,} rows to {out}", file=sys.stderr)
     elif form == "table":
         print_lines(text.table(result.to_dict(limit)))
@@ -118,7 +118,7 @@ def _cell(value: Any, raw: bool) -> str:
     return '"' + cell.replace('"', '""') + '"' if _NEEDS_QUOTES.search(cell) else cell
 
 
-def _save(path: Path, data: bytes) -> None:
+def save(path: Path, data: bytes) -> None:
     try:
         if path.exists() and not path.is_file():
             path.write_bytes(data)  # a device or a pipe must not be replaced

@@ -8,7 +8,10 @@ import os
 import re
 import sys
 from itertools import pairwise
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
+
+if TYPE_CHECKING:
+    import click
 
 _INTERRUPTED = 130
 
@@ -41,11 +44,16 @@ def _hook(arguments: list[str]) -> NoReturn:
         os._exit(0)
 
 
+def command() -> click.Group:
+    from graphy.cli import commands, memory, pictures  # noqa: F401  (each adds its verbs)
+    from graphy.cli.flags import graphy
+
+    return graphy
+
+
 def _run(arguments: list[str]) -> int:
     import click
 
-    from graphy.cli import commands, memory  # noqa: F401  (each adds its verbs)
-    from graphy.cli.flags import graphy
     from graphy.cli.output import print_error
     from graphy.errors import GraphyError, bug
 
@@ -55,13 +63,13 @@ def _run(arguments: list[str]) -> int:
     # A query may open with a comment, which no flag can be mistaken for: a flag's name holds no white space.
     arguments = [f" {each}" if re.match(r"--[^=\s]*\s", each) else each for each in arguments]
     try:
-        with graphy.make_context("graphy", arguments or ["--help"]) as context:
+        with (graphy := command()).make_context("graphy", arguments or ["--help"]) as context:
             return int(graphy.invoke(context) or 0)
     except click.exceptions.Exit as done:
         return done.exit_code
     except click.UsageError as usage:
-        command = usage.ctx.command_path if usage.ctx else "graphy"
-        error = GraphyError("usage", f"{usage.format_message()} See `{command} --help`.")
+        path = usage.ctx.command_path if usage.ctx else "graphy"
+        error = GraphyError("usage", f"{usage.format_message()} See `{path} --help`.")
     except GraphyError as refusal:
         error = refusal
     except BrokenPipeError:

@@ -22,7 +22,8 @@ INSTRUCTIONS = (
     "removing a symbol, call blast for everything that depends on it; after editing, blast with diff and tests. "
     "hunt finds definitions, without their uses. "
     "explain gives one symbol's source, callers and callees; descend, all that it depends on; walk, the chain from "
-    "A to B; estate, SQL for counts and lists; history, past commits and conversations; note keeps what you learn. "
+    "A to B; estate, SQL for counts and lists; draw, a diagram; "
+    "history, past commits and conversations; note keeps what you learn. "
     "A symbol is a name (Client.send), an id, a file or file:line. "
     "`may` marks one of several possible targets, and leads are unresolved uses of the same name. "
     "Use grep for strings, comments, configuration and other languages."
@@ -108,6 +109,14 @@ def _estate(session: Session, sql: str = "", limit: int = DEFAULT_LIMIT, tokens:
     return _fitted(lambda count: text.table(table | {"rows": rows[:count]}), len(rows), tokens, table["stale"])
 
 
+def _draw(session: Session, tokens: int = budget.DEFAULT, **arguments: Any) -> str:
+    result = session.estate.draw(**arguments)
+    reply = _fitted(lambda _: result.text.splitlines(), 0, tokens, is_stale=False)
+    if reply != result.text and arguments.get("format", "text") != "text":  # part of a diagram's source is none
+        raise GraphyError("budget-too-small", "the drawing does not fit; raise `tokens`, or ask for the text format")
+    return reply
+
+
 def _history(
     session: Session,
     query: str | None = None,
@@ -177,6 +186,12 @@ TOOLS = {
         _estate,
         {},
         {"sql": _TEXT, "limit": _NUMBER},
+    ),
+    "draw": Tool(
+        "A diagram of the repo's main parts; with `symbol`, of a package's modules or a definition's neighbours.",
+        _draw,
+        {},
+        {"symbol": _TEXT, "radius": _NUMBER, "format": {"type": "string", "enum": ["text", "mermaid", "dot", "svg"]}},
     ),
     "history": Tool(
         "Commits and earlier conversations about a `symbol`, or that hold the term `query` (near the term `with`).",

@@ -17,7 +17,7 @@ import duckdb
 from graphy.errors import GraphyError
 from graphy.store import kept, observations
 from graphy.store.generation import Generation
-from graphy.store.views import EVERY_VIEW, FINDINGS, HISTORY
+from graphy.store.views import DERIVED, EVERY_VIEW, HISTORY
 
 _TABLE_FUNCTIONS = frozenset({
     "blast", "descend", "range", "generate_series", "unnest", "repeat", "json_each", "json_tree", "duckdb_columns",
@@ -31,7 +31,10 @@ _SETTINGS = {
 }
 _TYPES = (
     dict.fromkeys(("hop", "depth", "line", "end_line", "col", "lines", "tokens"), "INTEGER")
-    | dict.fromkeys(("cycle", "size", "users", "definitions", "clone", "copies", "commits", "number"), "INTEGER")
+    | dict.fromkeys(
+        ("cycle", "size", "users", "definitions", "clone", "copies", "commits", "number", "layer", "inside", "outside"),
+        "INTEGER",
+    )
     | dict.fromkeys(("is_test", "implicit", "on_import"), "BOOLEAN")
     | {"attrs": "JSON", "time": "TIMESTAMP"}
 )
@@ -75,7 +78,7 @@ def _pattern(path: str) -> str:
 class Extras(NamedTuple):
     """What the views need beyond the generation. Each is asked for only if the query mentions a view that does."""
 
-    findings: Callable[[str], list[dict[str, Any]]]
+    derived: Callable[[str], list[dict[str, Any]]]
     history: Callable[[bool], dict[str, list[str]]]  # from whether links are wanted, to each table's files
 
 
@@ -108,8 +111,8 @@ def connect(generation: Generation, query: str, extras: Extras) -> duckdb.DuckDB
             sources.append(_HISTORY_SHARD)
         if name == "links" and name in mentioned and observations.load(generation.home):
             sources.append(f"({observations.LINKS.format(parquet([str(observations.path_of(generation.home))]))})")
-        if name in ("traversals", *FINDINGS) and name in mentioned:
-            rows = _kept_walks(generation) if name == "traversals" else extras.findings(name)
+        if name in ("traversals", *DERIVED) and name in mentioned:
+            rows = _kept_walks(generation) if name == "traversals" else extras.derived(name)
             connection.register(f"{name}_rows", _arrow(rows, columns))
             sources.append(f"{name}_rows")
         empty = ", ".join(f'NULL::{_type_of(column)} AS "{column}"' for column in columns)

@@ -47,7 +47,12 @@ FINDINGS = {  # worked out when a query mentions them
         "packages that are imported and not declared, or the reverse", "problem package ecosystem file line certainty"
     ),
 }
-EVERY_VIEW = VIEWS | HISTORY | FINDINGS
+DERIVED = FINDINGS | {
+    "pillars": ViewInfo(
+        "each module's main part of the repo", "pillar layer id dotted file line inside outside evidence"
+    )
+}
+EVERY_VIEW = VIEWS | HISTORY | DERIVED
 _WALK_COLUMNS = "id hop via edge_type certainty kind name dotted corpus origin file line is_test"
 MACROS = {
     "blast(id)": ViewInfo("what depends on a node", _WALK_COLUMNS),

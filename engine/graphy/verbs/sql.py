@@ -72,9 +72,11 @@ def sql(view: View, query: str) -> SqlResult:
     from graphy.store import database
 
     def derive(name: str) -> list[dict[str, Any]]:
+        from graphy.draw import pillars
         from graphy.health.findings import rows_of
+        from graphy.store.own import own_rows
 
-        return rows_of(view.generation, name)
+        return list(pillars.rows(own_rows(view.generation))) if name == "pillars" else rows_of(view.generation, name)
 
     with database.connect(
         view.generation, query, database.Extras(derive, partial(shard.current, view.generation))

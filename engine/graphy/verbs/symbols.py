@@ -31,7 +31,7 @@ def unknown(index: Index, symbol: str) -> UnknownSymbol:
     place = _PLACE.fullmatch(symbol)
     if place and place["line"] and (close := _at_place(index, place["file"])):
         hint = f"the file has lines 1 to {max(node.end_line for node in close):,}"
-    elif close := _modules_below(index, symbol):
+    elif close := modules_below(index, symbol):
         hint = "it is a folder with no module of its own; name one of those in it"
     else:
         close = near(index, symbol)
@@ -75,7 +75,7 @@ def near(index: Index, symbol: str) -> list[Node]:
     return close[:5]
 
 
-def _modules_below(index: Index, symbol: str, most: int = 5) -> list[Node]:
+def modules_below(index: Index, symbol: str, most: int = 5) -> list[Node]:
     """The modules in a folder, which is given as a path or as a dotted name. The shallowest come first."""
     folder = (
         posixpath.normpath(symbol.replace("\\", "/")) if "/" in symbol or "\\" in symbol else symbol.replace(".", "/")
@@ -95,7 +95,7 @@ def _of_folder(index: Index, symbol: str) -> list[Node]:
     folder = "/" + posixpath.normpath(symbol.replace("\\", "/"))
     return [
         node
-        for node in _modules_below(index, symbol, most=0)
+        for node in modules_below(index, symbol, most=0)
         if f"/{posixpath.dirname(node.file)}".endswith(folder)
         and node.name == posixpath.basename(folder)
         and not posixpath.basename(node.file).startswith(f"{node.name}.")

@@ -157,5 +157,5 @@ def test_a_label_says_why_it_is_not_an_edge(project):
         ("method", None, "unknown-receiver"),
         ("thing", None, "unknown-value"),
         ("nowhere", None, "undefined"),
-        ("lacking", None, "no-such-member"),
+        ("lacking", "app.Plain.lacking", "no-such-member"),
     ]

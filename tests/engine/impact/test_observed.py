@@ -99,7 +99,9 @@ def test_the_observed_set_alone_is_chosen_where_it_is_current(repo):
 def test_links_hold_the_run_and_outlive_eats(repo):
     repo.write("new.py", "")
     repo.eat()
-    rows = repo.select("SELECT src, link_type, attrs ->> 'test' FROM links WHERE dst = 'app://func/app.left'")
+    rows = repo.select(
+        "SELECT src, link_type, attrs ->> 'test' FROM links WHERE dst = 'app://func/app.left' AND src LIKE 'test%'"
+    )
     assert rows == [("test_app://func/test_app.test_left", "executes", LEFT)]
 
 

@@ -5,8 +5,7 @@ import re
 import tomllib
 
 import graphy
-from graphy.cli import commands as _code_verbs  # noqa: F401
-from graphy.cli.memory import graphy as commands
+from graphy.cli.main import command
 from graphy.mcp.tools import TOOLS
 from support import CHECKOUT, GRAPHY, execute
 
@@ -26,7 +25,7 @@ def test_the_marketplace_leads_to_a_plugin_that_starts_the_server():
 def test_the_skill_names_only_tools_that_exist():
     skill = (CHECKOUT / "engine/plugin/skills/graphy/SKILL.md").read_text("utf-8")
     assert re.match(r"---\nname: graphy\ndescription: .+\n---\n", skill)
-    assert {*re.findall(r"^\|.*\| `(\w+)`", skill, re.MULTILINE)} <= TOOLS.keys() <= commands.commands.keys()
+    assert {*re.findall(r"^\|.*\| `(\w+)`", skill, re.MULTILINE)} <= TOOLS.keys() <= command().commands.keys()
 
 
 def test_the_registry_entry_matches_the_distribution():

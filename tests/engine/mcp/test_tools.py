@@ -20,6 +20,7 @@ CALLS = {
         {"sql": "SELECT id, is_test, doc FROM nodes ORDER BY 1"},
         ["SELECT id, is_test, doc FROM nodes ORDER BY 1"],
     ),
+    "draw": ({"symbol": "Cart", "format": "mermaid"}, ["Cart", "--format", "mermaid"]),
     "history": ({"query": "tax", "with": "rate"}, ["tax", "--with", "rate"]),
     "note": ({"action": "brief"}, ["brief"]),
 }

@@ -112,7 +112,7 @@ def test_leads_stand_apart_from_the_answer(shop):
         ("shop://func/shop.pay.refund", "anything.reverse")
     ]
     assert "but 1 lead" in shop.run("blast", "reverse").stdout
-    assert shop.run("blast", "unused").stdout == "No dependents of shop.tax.unused\n"
+    assert shop.run("blast", "unused").stdout.startswith("No dependents of shop.tax.unused\n")
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,63 @@
+"""The verb `showcase`: one page that holds the whole estate, and works from disk."""
+
+from __future__ import annotations
+
+import base64
+import gzip
+import json
+import re
+import shutil
+from html import escape
+from pathlib import Path
+
+from graphy.bulk import in_bulk
+from graphy.draw import atlas
+from graphy.draw.results import PageRow, ShowcaseResult
+from graphy.eat import git
+from graphy.eat.freshness import View
+from graphy.errors import GraphyError
+from graphy.store.home import FOLDER, replace
+from graphy.verbs.results import envelope
+
+_PAGE = Path(atlas.__file__).with_name("page")
+_SCRIPTS = ("estate", "walks", "map", "search", "panel", "main")
+_CLONE_SECONDS = 1800
+
+
+@in_bulk()
+def showcase(view: View) -> ShowcaseResult:
+    data = atlas.atlas(view)
+    pieces = {
+        "title": escape(data["repo"]),
+        "style": (_PAGE / "style.css").read_text("utf-8"),
+        "script": "\n".join((_PAGE / f"{name}.js").read_text("utf-8") for name in _SCRIPTS),
+        # In base64, nothing from the repo can end the element that holds it.
+        "data": base64.b64encode(gzip.compress(json.dumps(data, separators=(",", ":")).encode(), 6, mtime=0)).decode(),
+    }
+    page = re.sub(r"\{\{(\w+)\}\}", lambda match: pieces[match[1]], (_PAGE / "index.html").read_text("utf-8"))
+    try:
+        replace(path := view.generation.home.aside("showcase") / "index.html", page.encode("utf-8", "replace"))
+    except OSError as error:
+        raise GraphyError("unwritable", f"cannot write the page: {error.strerror} ({error.filename})") from None
+    row = PageRow(file=str(path), bytes=path.stat().st_size, definitions=sum(map(bool, data["id"])))
+    return ShowcaseResult(rows=[row], **envelope(view, 1, 0))
+
+
+def is_url(text: str) -> bool:
+    return bool(re.match(r"(https?|ssh|git|file)://|\w[\w.-]*@[\w.-]+:", text)) and not Path(text).exists()
+
+
+def cloned(url: str, into: Path) -> Path:
+    """Into a folder named after it, unless that holds this clone already. Nothing of it is run."""
+    name = re.sub(r"[^\w.-]", "_", re.split(r"[/:]", url.rstrip("/").removesuffix(".git").rstrip("/"))[-1]).lstrip(".-")
+    folder = into / (name or "repo")
+    try:
+        if not folder.exists():
+            git.run(into, "clone", "--quiet", "--no-recurse-submodules", "--", url, folder.name, seconds=_CLONE_SECONDS)
+            estate = folder / FOLDER  # one that came with it is a stranger's word about its code
+            estate.unlink() if estate.is_symlink() or estate.is_file() else shutil.rmtree(estate, ignore_errors=True)
+        elif not (folder / ".git").exists() or git.run(folder, "config", "remote.origin.url").decode().strip() != url:
+            raise GraphyError("refused", f"{folder} exists, and is no clone of that URL; run this in another folder")
+    except git.Failed as error:
+        raise GraphyError("no-git", f"the repo cannot be cloned: {error}") from None
+    return folder
