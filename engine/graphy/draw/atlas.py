@@ -52,7 +52,7 @@ class _Tree:
     def folder(self, path: str) -> int:
         if path not in self.places:
             above, _, name = path.rpartition("/")
-            name = {"/own": self._repo, "/ring": "dependencies"}.get(path, name)
+            name = {"/own": self._repo, "/ring": "dependencies"}.get(path, name.replace("\0", "/"))
             node = _Node("", "folder", name, "", "", path[1:].partition("/")[0], "", 0, 0, None, None, False)
             self.places[path] = self.add(node, self.folder(above) if path else -1, path or "/")
         return self.places[path]
@@ -101,22 +101,35 @@ def atlas(view: View) -> dict[str, Any]:
 
 
 def _tree(index: Index, repo: str, nodes: dict[str, _Node], wanted: list[str]) -> _Tree:
-    tree = _Tree(repo)
+    tree, paths = _Tree(repo), {id: _folders(node) for id, node in nodes.items() if node.kind == "module"}
+    entries = defaultdict(set)
+    for id, path in paths.items():
+        for depth in range(2, len(path) + 1):
+            entries[path[:depth]].add((*path, id)[depth])
+
+    def folder(path: tuple[str, ...]) -> str:
+        """One that holds only another shares its box."""
+        is_passed = [depth > 2 + (path[1] != "own") and len(entries[path[:depth]]) == 1 for depth in range(len(path))]
+        return "".join(("\0" if passed else "/") + name for name, passed in zip(path[1:], is_passed[1:], strict=True))
 
     def place(id: str) -> int:
         if id not in tree.places:
             node = nodes[id]
             holders = [edge.other for edge in index.edges(id, True, "contains")] if node.kind != "module" else []
-            folders = node.file.split("/")[:-1]
-            if node.origin != "own":  # a package's own folder says nothing more than its name
-                name = node.corpus.removeprefix("npm+").replace("/", " ")
-                folders = [name, *folders[folders[:1] == [name] :]]
-            tree.add(node, place(holders[0]) if holders else tree.folder("/".join(["", node.origin, *folders])))
+            tree.add(node, place(holders[0]) if holders else tree.folder(folder(_folders(node))))
         return tree.places[id]
 
     for id in wanted:
         place(id)
     return tree
+
+
+def _folders(node: _Node) -> tuple[str, ...]:
+    folders = node.file.split("/")[:-1]
+    if node.origin != "own":  # a package's own folder says nothing more than its name
+        name = node.corpus.removeprefix("npm+").replace("/", " ")
+        folders = [name, *folders[folders[:1] == [name] :]]
+    return "", node.origin, *folders
 
 
 def _weights(tree: _Tree) -> list[float]:
@@ -126,7 +139,14 @@ def _weights(tree: _Tree) -> list[float]:
         0 if at in holders else (2 + node.end_line - node.line) ** 0.6 / (3 if node.kind == "var" else 1)
         for at, node in enumerate(tree.nodes)
     ]
-    groups = ["ring" if node.origin == "ring" else "test" if node.is_test else "product" for node in tree.nodes]
+    groups = [
+        "ring"
+        if node.origin == "ring"
+        else "test"
+        if node.is_test or pillars.BESIDE_PRODUCT.search(node.file)
+        else "product"
+        for node in tree.nodes
+    ]
     totals: dict[str, float] = defaultdict(float)
     for group, weight in zip(groups, weights, strict=True):
         totals[group] += weight

@@ -14,8 +14,8 @@ from graphy.store.own import Definition, Own
 from graphy.verbs.steps import Steps
 from graphy.verbs.text import counted, short
 
-MOST_BOXES = 18
-_MOST_A_HOP = 8  # boxes on each side of a symbol
+MOST_BOXES = 16
+_MOST_A_HOP = 12  # boxes on each side of a symbol
 _ARROWS_PER_BOX = 2
 
 
@@ -119,7 +119,7 @@ def _gathered(nodes: list[Node], most: int) -> list[tuple[_Group, list[Node]]]:
 
 
 def _described(modules: list[Node] | list[Definition]) -> str:
-    return modules[0].file if len(modules) == 1 else counted(len(modules), "module")
+    return counted(modules[0].end_line, "line") if len(modules) == 1 else counted(len(modules), "module")
 
 
 def _summed(uses: Mapping[tuple[str, str], int], places: Mapping[str, int]) -> Counter[tuple[int, int]]:
@@ -145,6 +145,12 @@ def _diagram(
         for at, group in enumerate(groups):
             for end, most in ((0, _ARROWS_PER_BOX), (1, 1)):
                 kept.update([edge for edge in forward if edge[end] == at][: None if group.is_focus else most])
+        if len(kept) > 1.5 * len(groups) and not any(group.is_focus for group in groups):
+            import networkx as nx
+
+            strongest = {next((edge for edge in forward if edge[0] == at), None) for at in range(len(groups))}
+            needed = nx.transitive_reduction(nx.DiGraph(sorted(kept - closing))).edges
+            kept = {e for e in kept if e in closing or e in strongest or e in needed or e[::-1] in kept}
         edges = [edge for edge in edges if edge in kept]
     layers, _ = layered(len(groups), {edge: weights[edge] for edge in edges if edge not in closing})
     order = sorted(range(len(groups)), key=lambda at: (layers[at], groups[at].label, at))

@@ -12,7 +12,9 @@ from graphy.verbs.text import printable
 
 def legend(diagram: Diagram) -> str:
     shown, total = len(diagram.arrows), diagram.arrows_total
-    return "An arrow points to what is used" + f"; the strongest {shown} of {total} are drawn" * (shown < total)
+    return "An arrow points to what is used" + f"; {shown} of {total} are drawn, not the weak or implied" * (
+        shown < total
+    )
 
 
 def plain(text: str) -> str:

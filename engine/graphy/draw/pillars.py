@@ -17,7 +17,7 @@ from graphy.draw.layers import layered
 from graphy.store.own import Definition, Own
 
 _LEAST, _MOST = 3, 9
-_BESIDE_PRODUCT = re.compile(
+BESIDE_PRODUCT = re.compile(
     r"(^|/)(examples?|samples?|docs?|docs_src|bench(marks?)?|_?vendor(ed)?|third_party|static|scripts|js_tests)/"
     r"|^(setup|noxfile|conftest|Gruntfile)\.\w+$|\.config\.\w+$"
 )
@@ -40,7 +40,7 @@ def ties_of(own: Own) -> Counter[tuple[str, str]]:
 
 def pillars_of(own: Own, ties: Ties) -> list[Pillar]:
     """From the top layer down."""
-    modules = {file: m for file, m in sorted(own.modules.items()) if not m.is_test and not _BESIDE_PRODUCT.search(file)}
+    modules = {file: m for file, m in sorted(own.modules.items()) if not m.is_test and not BESIDE_PRODUCT.search(file)}
     modules = modules or dict(sorted(own.modules.items()))
     counts = Counter(node.file for node in own.nodes.values())
     sizes = {file: math.sqrt(counts[file] * max(1, module.end_line)) for file, module in modules.items()}
@@ -52,7 +52,15 @@ def pillars_of(own: Own, ties: Ties) -> list[Pillar]:
     groups = _grouped(weights, _between(ties, units), wanted)
     group_of = {unit: number for number, group in enumerate(groups) for unit in group}
     layers, _ = layered(len(groups), _between(ties, {file: group_of[unit] for file, unit in units.items()}))
-    names, found = _names(groups, weights), []
+    dotted: dict[str, list[str]] = {}
+    corpora: dict[str, Counter[str]] = defaultdict(Counter)  # a folder may mix languages, whose names differ
+    for file, unit in units.items():
+        corpora[unit][modules[file].corpus] += counts[file]
+    for file, unit in units.items():
+        if modules[file].corpus == corpora[unit].most_common(1)[0][0]:
+            path = modules[file].dotted.split(".")
+            dotted[unit] = list(posixpath.commonprefix([path, dotted.get(unit, path)]))
+    names, found = _names(groups, weights, dotted), []
     for number, name in enumerate(names):
         files = sorted((file for file in units if group_of[units[file]] == number), key=lambda file: -sizes[file])
         found.append(Pillar(name, layers[number], [modules[file] for file in files], {f: units[f] for f in files}))
@@ -133,7 +141,15 @@ def _grouped(weights: Mapping[str, float], ties: Mapping[tuple[str, str], float]
         tied = (uses[small][other] + users[small][other]) / math.sqrt(degrees[0] * degrees[1])
         alike = (_cosine(uses[small], uses[other]) + _cosine(users[small], users[other])) / 2
         shared = posixpath.commonprefix([small.rstrip("/").split("/")[:-1], other.rstrip("/").split("/")])
-        return round((tied + 0.15 * alike + 0.01) * (1 + len(shared)) ** 2 / math.sqrt(0.05 + sizes[other] / total), 9)
+        # What mostly uses and what is mostly used lie in different layers, however closely they are tied.
+        apart = abs((uses[small].total() + 0.5) / degrees[0] - (uses[other].total() + 0.5) / degrees[1])
+        return round(
+            (tied + 0.3 * alike + 0.01)
+            * (1.1 - apart) ** 3
+            * (1 + len(shared)) ** 2
+            / math.sqrt(0.05 + sizes[other] / total),
+            9,
+        )
 
     while len(groups) > 1:
         small = min(groups, key=lambda unit: (sizes[unit], unit))
@@ -158,22 +174,15 @@ def _cosine(a: Counter[str], b: Counter[str]) -> float:
     return product / math.sqrt(sum(n * n for n in a.values()) * sum(n * n for n in b.values())) if product else 0
 
 
-def _names(groups: list[list[str]], weights: Mapping[str, float]) -> list[str]:
-    """After the units that make up most of each, by as little of their paths as tells them apart."""
-    paths = {unit: re.sub(r"(/(__init__|index))?(\.d)?\.\w+$|/$", "", unit).split("/") for unit in weights}
-    paths = {
-        unit: [name.strip("_") or name for name in path if name not in ("src", "lib")] or path
-        for unit, path in paths.items()
-    }
+def _names(groups: list[list[str]], weights: Mapping[str, float], dotted: Mapping[str, list[str]]) -> list[str]:
+    """After the units that make up most of each, less what all their names begin with."""
+    leading = [[unit for unit in group[:3] if weights[unit] >= 0.3 * weights[group[0]]] for group in groups]
+    paths = {unit: dotted[unit] or unit.rstrip("/").split("/") for units in leading for unit in units}
+    shared = len(posixpath.commonprefix(list(paths.values())))
 
-    def short(unit: str) -> str:
-        path = paths[unit]
-        others = [each for other, each in paths.items() if other != unit]
-        length = next((n for n in range(1, len(path) + 1) if all(each[-n:] != path[-n:] for each in others)), 0)
-        return ".".join(path[-length:]) if length else unit.rstrip("/")
+    def name(unit: str, first: str) -> str:
+        start = len(paths[unit]) - 1 if unit != first and paths[unit][:-1] == paths[first][:-1] else shared
+        return ".".join(each.strip("_") or each for each in paths[unit][start:] or paths[unit][-1:])
 
-    names = []
-    for group in groups:
-        leading = [unit for unit in group[:3] if weights[unit] >= 0.3 * weights[group[0]]]
-        names.append(" + ".join(map(short, leading)))
-    return names
+    names = [" + ".join(name(unit, units[0]) for unit in units) for units in leading]
+    return [each if names.count(each) == 1 else units[0] for each, units in zip(names, leading, strict=True)]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 
-WIDTH, HEIGHT = 1600.0, 1100.0
+WIDTH, HEIGHT = 1600.0, 1240.0
 Box = tuple[float, float, float, float]  # x, y, width, height
 
 

@@ -42,8 +42,8 @@ async function start() {
     } else if (estate.id[node]) {
       const reached = spread(estate, node, estate.users);
       lit = new Map([...reached].map(([each, { hop }]) => [each, hop]));
-      const near = neighbours(estate, node, estate.users).filter((each) => !estate.interest(each.node));
-      shown = [estate.kind[node] === "module" ? node : estate.parent[node], ...near.map((each) => each.node)];
+      const isShown = (each) => estate.interest(each) === 0 || (reached.get(each).hop === 1 && estate.interest(node) > 0);
+      shown = [estate.kind[node] === "module" ? node : estate.parent[node], ...[...reached.keys()].filter(isShown)];
       content = panel.symbol(node, reached, askForTarget);
     } else if (pillar >= 0) {
       shown = estate.pillars[pillar].modules;

@@ -10,7 +10,7 @@ const isStill = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 function colourOf(part, depth, isDimmed) {
   const hue = part >= 0 ? HUES[part % HUES.length] : part === TEST ? 40 : 218;
   const saturation = (part >= 0 ? (isDark() ? 38 : 62) : part === TEST ? 12 : 14) * (isDimmed ? 0.25 : 1);
-  const step = Math.min(depth, 6) * (isDimmed ? 1.5 : 3);
+  const step = (depth > 6 ? 6 - (depth % 2) : depth) * (isDimmed ? 1.5 : 3);
   return `hsl(${hue} ${saturation}% ${isDark() ? 14 + step : 95 - step}%)`;
 }
 
@@ -85,6 +85,9 @@ class CodeMap {
 
   headOf(width, height) { return Math.min(0.09 * Math.sqrt(width * height), 24 * this.frame.scale, 0.3 * height); }
 
+  // On a small screen even the largest boxes have no room for a name, and must open all the same.
+  opens(width, height) { return this.headOf(width, height) >= OPEN_HEAD || width * height > 0.2 * this.frame.width * this.frame.height; }
+
   draw() {
     const { canvas, context } = this, width = canvas.clientWidth, height = canvas.clientHeight;
     if (!this.view || !width || !height) return;
@@ -98,6 +101,7 @@ class CodeMap {
     this.ink = isDark() ? "#e9edf3" : "#1c222c";
     for (const node of this.estate.children[0]) this.drawBox(node, 0, true);
     this.drawChain();
+    this.drawFlag();
     if (this.hops.size && hop <= 8) this.redraw();
   }
 
@@ -105,7 +109,7 @@ class CodeMap {
     const { context, estate, frame } = this, [x, y, width, height] = this.onScreen(node);
     if (x > frame.width || y > frame.height || x + width < 0 || y + height < 0) return;
     const members = estate.children[node], showsMembers = members.length && Math.min(width, height) > 9;
-    const head = this.headOf(width, height), isOpen = isNamed && showsMembers && (head >= OPEN_HEAD || !depth);
+    const head = this.headOf(width, height), isOpen = isNamed && showsMembers && (this.opens(width, height) || !depth);
     const hop = showsMembers ? this.hops.get(node) : this.nearest.get(node), isLit = hop <= frame.hop;
     if (Math.min(width, height) < 1.5 && !isLit) return;
     const gap = Math.min(1, width / 8, height / 8), isSolid = isLit && !showsMembers;
@@ -124,15 +128,15 @@ class CodeMap {
   }
 
   drawName(node, x, y, width, height, { isHead, ink, isBacked }) {
-    const { context, estate } = this, room = Math.min(width, x + width) - (isHead ? 12 : 6);
+    const { context, estate } = this, room = Math.min(width, x + width) - (isHead || isBacked ? 12 : 6);
     let name = estate.name[node] + (estate.kind[node] === "folder" && estate.parent[node] ? "/" : "");
-    const size = isHead ? Math.min(17, height * 0.8) : Math.max(10, Math.min(15, height * 0.5, room / (0.58 * name.length)));
+    const size = isHead ? Math.min(17, height * 0.8) : Math.max(10, Math.min(15, height * 0.5, room / ((isBacked ? 0.68 : 0.6) * name.length)));
     if (size < 7 || height < size * 1.15 || room < 26) return;
     context.font = `${isHead || isBacked ? 600 : 400} ${size}px system-ui, sans-serif`;
     let measured = context.measureText(name).width;
     if (measured > room) {
       const kept = Math.floor((name.length * room) / measured) - 2;
-      if (kept < 4) return;
+      if (kept < Math.max(5, Math.min(12, name.length / 2))) return;
       measured = context.measureText((name = `${name.slice(0, kept)}…`)).width;
     }
     const left = isHead ? Math.max(x, 0) + 7 : x + (width - measured) / 2;
@@ -144,6 +148,21 @@ class CodeMap {
     }
     context.fillStyle = ink ?? this.ink;
     context.fillText(name, left, y + height / 2 + 1, room);
+  }
+
+  // The chosen symbol is named even where its box is too small for that.
+  drawFlag() {
+    const [node, hop] = this.hops.entries().next().value ?? [];
+    if (hop !== 0) return;
+    const { context } = this, [x, y, width] = this.onScreen(node), name = this.estate.name[node];
+    Object.assign(context, { font: "600 12px system-ui, sans-serif", textAlign: "center", fillStyle: this.ink });
+    const room = context.measureText(name).width + 12;
+    if (room < width) return;
+    context.beginPath();
+    context.roundRect(x + (width - room) / 2, y - 22, room, 19, 4);
+    context.fill();
+    context.fillStyle = isDark() ? "#000" : "#fff";
+    context.fillText(name, x + width / 2, y - 12);
   }
 
   drawChain() {
@@ -172,7 +191,7 @@ class CodeMap {
     let node = 0;
     for (let inner; this.frame && (inner = this.estate.children[node].find(holds)); ) {
       const isTop = !node;
-      if (this.headOf(...this.onScreen((node = inner)).slice(2)) < OPEN_HEAD && !isTop) break;
+      if (!this.opens(...this.onScreen((node = inner)).slice(2)) && !isTop) break;
     }
     return node;
   }

@@ -8,7 +8,9 @@ function element(selector, ...children) {
 }
 
 const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
-const anchor = (text, href) => Object.assign(element("a", text), { href });
+const breakable = (name) => name.split(/(?<=\.)/).flatMap((piece) => [piece, element("wbr")]);
+const anchor = (text, href) => Object.assign(element("a", ...breakable(text)), { href });
+const reflowed = (doc) => doc.replaceAll(/(?<=^\S.{39,})\n(?=[a-z])/gm, " ");
 
 function swatch(colour) {
   const made = element("span.swatch");
@@ -67,7 +69,7 @@ class Panel {
     const inProduct = (edges) => (node) => edges[node].filter((edge) => estate.part[edge >> 2] >= 0 && !(edge & 1)).length;
     const hub = best(["func", "method"], inProduct(estate.users)), main = best(["class", "interface", "module"], (node) => estate.users[node].length);
     const busy = best(["func", "method"], inProduct(estate.uses));
-    const far = busy && [...spread(estate, busy, estate.uses)].findLast(([node, { hop }]) => hop && hop < 5 && isTelling(node) && estate.kind[node] !== "var");
+    const far = busy && [...spread(estate, busy, estate.uses)].findLast(([node, { hop }]) => hop && hop < 5 && isTelling(node) && ["func", "method"].includes(estate.kind[node]));
     return [
       hub && this.link(hub, `What breaks if ${estate.short(hub)} changes?`),
       main && this.link(main, `Who uses ${estate.short(main)}?`),
@@ -86,8 +88,8 @@ class Panel {
     const events = [...new Set(withMembers(estate, node).flatMap((each) => estate.history[each] ?? []))].sort((a, b) => a - b).slice(0, 6);
     button.addEventListener("click", onAskChain);
     return [
-      element("h1", estate.short(node)), element("p.dim", `${estate.kind[node]} · ${estate.where(node)}`),
-      estate.signature[node] && element("pre", estate.signature[node]), estate.doc[node] && element("p.doc", estate.doc[node]),
+      element("h1", ...breakable(estate.short(node))), element("p.dim", `${estate.kind[node]} · ${estate.where(node)}`),
+      estate.signature[node] && element("pre", estate.signature[node]), estate.doc[node] && element("p.doc", reflowed(estate.doc[node])),
       element("h2", `Blast radius: ${counted(total, "dependent")}`),
       element("ul", ...hops.flatMap((count, hop) => element("li.row", swatch(heatOf(hop)),
         counted(hop, "hop") + (hop === HEAT.length - 1 ? " or more" : ""), element("small", count.toLocaleString("en"))))),
