@@ -275,7 +275,7 @@ class Estate:
         limit: int = DEFAULT_LIMIT,
     ) -> Result[HitLine]:
         """The lines of the code and of the archive that match, each with what holds it."""
-        from graphy.verbs.history import lightning
+        from graphy.verbs.lightning import lightning
 
         return lightning(self._view(), pattern, fixed, ignore_case, within, limit)
 

@@ -92,7 +92,7 @@ def estate(opened: api.Estate, **flags: Any) -> int:
 @on_stale_flag
 @on_estate
 def explore(opened: api.Estate, words: tuple[str, ...], as_json: bool, **flags: Any) -> int:
-    """Show the code that a question is about, within a budget of tokens.
+    """Show the code that answers a question, in a token budget.
 
     \b
     graphy explore "how are redirects followed" --tokens 2000
@@ -150,7 +150,7 @@ def explain(opened: api.Estate, symbol: str, limit: int, as_json: bool) -> int:
 @on_stale_flag
 @on_estate
 def blast(opened: api.Estate, **flags: Any) -> int:
-    """List what depends on a symbol or a diff, or which tests to run.
+    """List what a change breaks, or which tests to run.
 
     \b
     graphy blast Client.send --depth 2
@@ -298,7 +298,7 @@ def cache(prune: bool, keep: int, as_json: bool) -> int:
 @json_flag
 @where
 def check(repo: str | None, tenant: str | None, **flags: Any) -> int:
-    """Say whether the estate matches the code and the repo's rules hold.
+    """Say whether the estate is current and the rules hold.
 
     \b
     graphy check --format github
@@ -314,7 +314,7 @@ def check(repo: str | None, tenant: str | None, **flags: Any) -> int:
 @on_stale_flag
 @on_estate
 def health(opened: api.Estate, kinds: tuple[str, ...], limit: int | None, as_json: bool) -> int:
-    """Report cycles, dead code, hubs, clones and undeclared dependencies.
+    """Report cycles, dead code, hubs, clones and more.
 
     \b
     graphy health dead_code --limit 0

@@ -26,7 +26,7 @@ _window = click.option("--window", type=click.IntRange(min=0), default=10, metav
 @on_stale_flag
 @on_estate
 def history(opened: api.Estate, term: str | None, as_json: bool, **flags: Any) -> int:
-    """Show commits and conversations about a symbol or a term, oldest first.
+    """Show the commits and conversations about something.
 
     \b
     graphy history --symbol Client.send
@@ -98,7 +98,7 @@ def note(
     as_json: bool,
     **flags: Any,
 ) -> int:
-    """Keep what was learned: a brief, notes on symbols, and patterns.
+    """Keep what was learned: a brief, notes and patterns.
 
     \b
     graphy note add "Retries must be idempotent" --symbol Client.send
@@ -129,7 +129,7 @@ def note(
 @click.option("--dry-run", is_flag=True, help="Say what would be written.")
 @json_flag
 def shell(action: str, repo: str | None, harness: str | None, dry_run: bool, as_json: bool) -> int:
-    """Wire the hooks and the MCP server into an agent, or take them out.
+    """Wire graphy into an agent, or take it out.
 
     \b
     graphy shell install --harness codex
@@ -146,7 +146,7 @@ def shell(action: str, repo: str | None, harness: str | None, dry_run: bool, as_
 @click.argument("action", type=click.Choice(["capture", "start"]))
 @click.option("--harness", type=click.Choice(["claude", "codex", "cursor"]), help="Whose size cap `start` keeps to.")
 def hook(action: str, harness: str | None) -> int:
-    """What an agent runs, with its JSON on stdin, to archive and to recall.
+    """Archive or recall a conversation. An agent runs this.
 
     \b
     graphy hook capture

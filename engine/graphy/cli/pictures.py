@@ -50,7 +50,7 @@ def draw(
 def showcase(
     source: str | None, is_opened: bool, as_json: bool, repo: str | None, tenant: str | None, tenant_id: str | None
 ) -> int:
-    """Write a page with a zoomable map of the repo and its dependencies.
+    """Write a page with a zoomable map of the repo.
 
     \b
     graphy showcase --open

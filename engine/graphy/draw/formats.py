@@ -23,7 +23,7 @@ def plain(text: str) -> str:
 
 
 def text(diagram: Diagram) -> str:
-    lines = [f"{diagram.title}. {legend(diagram)}, with its count of uses."]
+    lines = [f"{diagram.title}. {legend(diagram)}. Numbers count uses."]
     for layer, boxes in groupby(enumerate(diagram.boxes), lambda item: item[1]["layer"]):
         lines += ["", f"Layer {layer}"]
         for at, box in boxes:
@@ -36,7 +36,8 @@ def text(diagram: Diagram) -> str:
 
 def mermaid(diagram: Diagram) -> str:
     def escaped(name: str) -> str:
-        return re.sub(r"[^\w ./+,-]|(?<![^\W_])_", lambda match: f"#{ord(match[0])};", plain(name))
+        # Mermaid also reads Markdown's emphasis, formulas between double dollars, and the names of icons.
+        return re.sub(r"[^\w ./+,:$-]|_(?=_*\b)|\$(?=\$)|:(?=fa-)", lambda match: f"#{ord(match[0])};", plain(name))
 
     lines = ["flowchart TD", f"  %% {legend(diagram)}"]
     for at, box in enumerate(diagram.boxes):

@@ -234,12 +234,9 @@ def reach(result: ReachResult, inward: bool, in_full: bool) -> list[str]:
 
 
 def changes(result: ReachResult | TestsResult, in_full: bool) -> list[str]:
+    since = f"in {result.diff}" if ".." in (result.diff or "") else f"since {result.diff}"
     total, shown = len(result.changes), result.changes if in_full else result.changes[:_MAX_CHANGES]
-    lines = [
-        f"{counted(total, 'definition')} changed in {result.diff}:"
-        if total
-        else f"No definition changed in {result.diff}"
-    ]
+    lines = [f"{counted(total, 'definition')} changed {since}:" if total else f"No definition changed {since}"]
     lines += aligned(((row["change"], what_changed(row), f"{row['file']}:{row['line']}") for row in shown), "  ")
     lines += rest(len(shown), total, " changes")
     if result.unbounded:
@@ -272,7 +269,7 @@ def selection(result: TestsResult) -> str:
     tiers = ", ".join(f"{count:,} {tier}" for tier, count in result.tiers.items() if count)
     observed = f"; {result.observed:,} have a current record from `graphy observe`" if result.observed else ""
     if not result.total:
-        return f"None of the {counted(result.suite, 'test')} can notice this{observed}"
+        return f"None of the {counted(result.suite, 'test')} is seen to reach this{observed}"
     return f"Run {result.total:,} of {counted(result.suite, 'test')}: {tiers}{observed}"
 
 
