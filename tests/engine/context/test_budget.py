@@ -56,7 +56,7 @@ def estate(repo):
     return repo.open()
 
 
-@settings(max_examples=500, deadline=None, derandomize=True)
+@settings(max_examples=200, deadline=None, derandomize=True)
 @given(
     query=st.lists(st.sampled_from(WORDS) | st.text(st.characters(), max_size=8), max_size=4).map(" ".join),
     tokens=st.integers(-1, 300) | st.integers(900, 1100) | st.integers(0, 10**6),

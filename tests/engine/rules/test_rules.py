@@ -53,11 +53,12 @@ def test_a_rule_holds_until_it_is_broken(project, install, rule, files, expected
         }
     )
     repo = ruled(project, rule, {"tool.py": "import dep\n"})
-    assert repo.run("check").returncode == 0
+    assert repo.open().check().ok
     for file, text in files.items():
         repo.write(f"src/shop/{file}", text)
     assert faults(repo) == expected
-    assert repo.run("check").returncode == 1 and repo.json("check")["rows"][0]["reason"] == "rule"
+    done = repo.run("check", "--json")
+    assert (done.returncode, json.loads(done.stdout)["rows"][0]["reason"]) == (1, "rule")
 
 
 def test_a_violation_shows_its_chain(project):

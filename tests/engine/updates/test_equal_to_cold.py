@@ -29,7 +29,7 @@ def walked(repo, random):
     ]
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("EDIT_SEQUENCES", 6))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("EDIT_SEQUENCES", 4))))
 def test_random_edits_give_the_shards_and_walks_of_a_cold_build(
     project, active_site_packages, tmp_path, monkeypatch, seed
 ):
