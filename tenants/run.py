@@ -7,12 +7,15 @@ import shlex
 import shutil
 import subprocess
 import sys
-import tarfile
 import tempfile
 import tomllib
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
+sys.path.insert(0, str(HERE.parent / "tests" / "bench"))
+
+from corpora import Work  # noqa: E402
+
 PIP = (sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check")
 GRAPHY = (sys.executable, "-P", "-m", "graphy")
 TIMEOUT = 1800
@@ -31,16 +34,12 @@ def must(*command, **options):
 
 
 def fetch(tenant, work):
-    """The tenant's source: a release's sdist, or else a copy of this checkout."""
-    source = work / "source"
+    """The tenant's source: a corpus of the benchmark, a release's sdist, or else a copy of this checkout."""
+    if "corpus" in tenant:
+        return Work(work).project(tenant["corpus"])
     if "sdist" in tenant:
-        name = tenant["sdist"].partition("=")[0]
-        must(*PIP, "download", "--no-deps", "--no-binary", name, "--dest", "download", tenant["sdist"], cwd=work)
-        (archive,) = (work / "download").iterdir()
-        with tarfile.open(archive) as tar:
-            tar.extractall(source, filter="data")
-        (root,) = source.iterdir()
-        return root
+        return Work(work).source(tenant["sdist"].replace("==", "-"))
+    source = work / "source"
     listed = must("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=HERE.parent)
     for path in (path for path in listed.split("\0") if (HERE.parent / path).is_file()):
         (source / path).parent.mkdir(parents=True, exist_ok=True)
@@ -67,9 +66,11 @@ def check(name, work):
     print(f"== {name}: fetching into {work}", flush=True)
     root, site = fetch(tenant, work), work / "site-packages"
     wheels = ("--no-deps", "--only-binary", ":all:", "--no-compile")
-    must(*PIP, "install", *wheels, "--target", site, *tenant["requirements"], cwd=work)
+    if requirements := tenant.get("requirements"):
+        must(*PIP, "install", *wheels, "--target", site, *requirements, cwd=work)
+    ring = ("--site-packages", site) if requirements else ()
     env = os.environ | {"GRAPHY_HOME": str(work / "graphy-home")}
-    print(must(*GRAPHY, "eat", ".", "--site-packages", site, cwd=root, env=env), flush=True)
+    print(must(*GRAPHY, "eat", ".", *ring, cwd=root, env=env), flush=True)
     failed = 0
     for question in tenant["question"]:
         found = list(faults(question, root, env))

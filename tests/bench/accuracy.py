@@ -1,13 +1,15 @@
-"""Scores graphy's call edges against type checkers, on real projects.
+"""Scores graphy's call edges against type checkers and compilers, on real projects.
 
-python tests/bench/accuracy.py [CORPUS...] [--samples N]
+python tests/bench/accuracy.py [CORPUS...] [--samples N] [--peer] [--merge-overloads]
 """
 
 import argparse
 import random
+import re
 
+import peer_edges
 import score
-from corpora import GRAPHY, HERE, Work, add_work_option, run
+from corpora import COMPILED, GRAPHY, HERE, Work, add_work_option, run
 
 PEERS = ("codegraph 1.6.1", "graphify 0.9", "code-review-graph 2.3.9", "graphyos 0.2.8")
 # Precision / recall in percent, recorded with this scorer on these corpora.
@@ -22,31 +24,79 @@ _ONLY = {"django-5.2.7": ("django", "pyproject.toml")}
 _TSCONFIG = {"compilerOptions": {"moduleResolution": "bundler", "customConditions": ["@zod/source"]}}
 
 
-def eaten(work, corpus, is_python):
-    """A copy of the corpus, set up as its truth was, with its estate."""
-    if is_python:
-        requirements = (HERE / "deps" / f"{corpus}.txt").read_text().split()
-        root = work.copy(work.source(corpus), corpus, _ONLY.get(corpus))
-        run(GRAPHY, "eat", root, "--site-packages", work.site_packages(corpus, requirements), env=work.env)
-    else:
-        root = work.copy(
-            work.source(corpus, from_npm=True), corpus, ("src", "package.json"), {"tsconfig.json": _TSCONFIG}
-        )
-        run(GRAPHY, "eat", root, env=work.env)
+class MergedOverloads(score.Truth):
+    """A Java or C# truth in which a type's methods of one name are one callee."""
+
+    def __init__(self, path):
+        super().__init__(path)
+        first = {}
+        self._merged = [first.setdefault((d.parent, d.name), i) for i, d in enumerate(self.defs)]
+        self.calls = {(caller, self._merged[callee]): line for (caller, callee), line in self.calls.items()}
+
+    def as_callee(self, i):
+        return self._merged[super().as_callee(i)]
+
+    def verdict(self, source, target):
+        if (self.as_caller(source), self.as_callee(target)) in self.calls:
+            return "true"
+        return super().verdict(source, target)
+
+
+def copy_of(work, corpus, language, name):
+    """A copy of the corpus, set up as its truth was."""
+    if corpus in COMPILED:
+        return work.project(corpus, name)
+    if language == "python":
+        return work.copy(work.source(corpus), name, _ONLY.get(corpus))
+    return work.copy(work.source(corpus, from_npm=True), name, ("src", "package.json"), {"tsconfig.json": _TSCONFIG})
+
+
+def eaten(work, corpus, language):
+    root, ring = copy_of(work, corpus, language, corpus), []
+    if language == "python":
+        ring = ["--site-packages", work.site_packages(corpus, (HERE / "deps" / f"{corpus}.txt").read_text().split())]
+    run(GRAPHY, "eat", root, *ring, env=work.env)
     return root
 
 
-def measure(work, corpus, samples):
-    truth = score.Truth(HERE / "truth" / f"{corpus}.json.gz")
-    root, edges = eaten(work, corpus, truth.raw["language"] == "python"), work.folder / f"{corpus}.csv"
+def graphy_edges(work, root):
+    edges = work.folder / f"{root.name}.csv"
     run(GRAPHY, "estate", "--repo", root, "--file", HERE / "edges.sql", "--out", edges, env=work.env)
-    verdicts, _ = score.judge(truth, score.read_edges(edges))
+    return score.read_edges(edges)
+
+
+def quote(truth, root, caller, callee):
+    """The line of the call; for a false pair, the first line where the caller uses that name."""
+    source = truth.defs[caller]
+    lines = (root / source.file).read_text("utf-8", "replace").split("\n")
+    first, last = (source.line, source.spans[-1][2]) if source.spans else (1, len(lines))
+    name = re.compile(rf"\b{re.escape(truth.defs[callee].name)}\b")
+    uses = (n for n in (*range(first + 1, last + 1), first) if name.search(lines[n - 1]))
+    line = truth.calls.get((caller, callee)) or next(uses, first)
+    return f"{line}: {lines[line - 1].strip()[:140]}"
+
+
+def measure(work, corpus, arguments):
+    path = HERE / "truth" / f"{corpus}.json.gz"
+    truth = score.Truth(path)
+    language = truth.raw["language"]
+    if arguments.merge_overloads and language in ("java", "csharp"):
+        truth = MergedOverloads(path)
+    if arguments.peer:
+        root = copy_of(work, corpus, language, f"peer/{corpus}")
+        edges = peer_edges.codegraph(work, root)
+    else:
+        root = eaten(work, corpus, language)
+        edges = graphy_edges(work, root)
+    verdicts, _ = score.judge(truth, edges)
     result = score.tally(truth, verdicts)
     for title, pairs in (("false", result.false), ("missed", result.missed)):
-        for caller, callee in sorted(random.Random(0).sample(pairs, min(samples, len(pairs)))):
+        for caller, callee in sorted(random.Random(0).sample(pairs, min(arguments.samples, len(pairs)))):
             print(f"    {title}: {truth.show(caller)} -> {truth.show(callee)}")
+            print(f"        {quote(truth, root, caller, callee)}")
     figures = f"{100 * result.precision:.1f} / {100 * result.recall:.1f}"
-    return [corpus, f"{len(truth.calls):,}", figures, f"{len(result.false):,}", f"{result.unjudged.total():,}"]
+    label = f"{corpus} (held out)" if COMPILED.get(corpus, {}).get("held_out") else corpus
+    return [label, f"{len(truth.calls):,}", figures, f"{len(result.false):,}", f"{result.unjudged.total():,}"]
 
 
 def main():
@@ -54,19 +104,20 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpora", nargs="*", metavar="CORPUS", help=f"any of {', '.join(known)}; all by default")
     parser.add_argument("--samples", type=int, default=0, metavar="N", help="show N false and N missed pairs")
+    parser.add_argument("--peer", action="store_true", help=f"run and score {PEERS[0]} in place of graphy")
+    parser.add_argument("--merge-overloads", action="store_true", help="accept any overload of a Java or C# callee")
     add_work_option(parser)
     arguments = parser.parse_args()
     if unknown := set(arguments.corpora) - set(known):
         parser.error(f"no truth for {', '.join(sorted(unknown))}")
-    work = Work(arguments.work)
-    header = ["corpus", "true pairs", "graphy", "false", "unjudged", *PEERS]
-    rows = [
-        [*measure(work, corpus, arguments.samples), *RECORDED.get(corpus, [""] * len(PEERS))]
-        for corpus in arguments.corpora or known
-    ]
-    print("Precision / recall in percent. graphy's are from this run, and the peers' are recorded.\n")
+    work, corpora = Work(arguments.work), arguments.corpora or known
+    recorded = {} if arguments.peer or arguments.merge_overloads else RECORDED
+    peers = PEERS[: max(len(recorded.get(corpus, ())) for corpus in corpora)]
+    header = ["corpus", "true pairs", PEERS[0] if arguments.peer else "graphy", "false", "unjudged", *peers]
+    rows = [[*measure(work, corpus, arguments), *recorded.get(corpus, ())] for corpus in corpora]
+    print(f"Precision / recall in percent, from this run.{' The peers are as recorded.' if peers else ''}\n")
     for row in (header, ["---"] * len(header), *rows):
-        print(f"| {' | '.join(row)} |")
+        print(f"| {' | '.join(row + [''] * (len(header) - len(row)))} |")
 
 
 if __name__ == "__main__":

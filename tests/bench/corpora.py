@@ -8,9 +8,13 @@ import sys
 import sysconfig
 import tarfile
 import tempfile
+import tomllib
 from pathlib import Path
 
-HERE = Path(__file__).parent
+import debian
+
+HERE = Path(__file__).resolve().parent
+COMPILED = tomllib.loads((HERE / "corpora.toml").read_text("utf-8"))
 GRAPHY = shutil.which("graphy", path=sysconfig.get_path("scripts")) or "graphy"
 PEER = "@colbymchenry/codegraph@1.6.1"
 _QUIET_PEER = {
@@ -37,6 +41,10 @@ def run(*command, cwd=None, env=None):
     return done.stdout
 
 
+def _is_kept(path, only):
+    return any(path.is_relative_to(kept) or Path(kept).is_relative_to(path) for kept in only)
+
+
 def add_work_option(parser):
     default = Path(tempfile.gettempdir(), "graphy-bench")
     parser.add_argument("--work", type=Path, default=default, help=f"where downloads and copies go ({default})")
@@ -55,35 +63,60 @@ class Work:
             print(f"fetching {name}", file=sys.stderr)
             target.parent.mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(dir=self.folder) as scratch:
-                make(Path(scratch)).rename(target)
+                made = make(Path(scratch))
+                if not target.exists():  # another run may share the folder
+                    made.rename(target)
         return target
 
+    def _apt_get(self, *arguments, cwd):
+        def make(scratch):
+            debian.prepare(scratch / "apt")
+            run(*debian.apt_get(scratch / "apt"), "update", "--error-on=any")
+            return scratch / "apt"
+
+        run(*debian.apt_get(self._once("apt", make)), *arguments, cwd=cwd)
+
     def source(self, corpus, from_npm=False):
-        """The unpacked sdist or npm tarball of `name-version`."""
+        """The unpacked release `name-version`: from Debian if corpora.toml says so, else an sdist or npm tarball."""
         name, version = corpus.rsplit("-", 1)
+        package = COMPILED.get(corpus, {}).get("debian")
 
         def make(scratch):
-            if from_npm:
+            pattern = "*"
+            if package:
+                self._apt_get("source", "--only-source", "--tar-only", package, cwd=scratch)
+                pattern = f"{package}_{version}[.+]*orig.tar.*z*"
+            elif from_npm:
                 run("npm", "pack", "--silent", f"{name}@{version}", cwd=scratch)
             else:
-                run(
-                    sys.executable,
-                    "-m",
-                    "pip",
-                    "download",
-                    "--no-deps",
-                    "--no-binary",
-                    name,
-                    f"{name}=={version}",
-                    cwd=scratch,
-                )
-            (archive,) = scratch.iterdir()
+                pip = (sys.executable, "-m", "pip")
+                run(*pip, "download", "--no-deps", "--no-binary", name, f"{name}=={version}", cwd=scratch)
+            archive = min(scratch.glob(pattern), default=None)  # its signature sorts after it
+            if not archive:
+                sys.exit(f"Debian {debian.RELEASE} no longer has {package} {version}")
             with tarfile.open(archive) as tar:
                 tar.extractall(scratch / "out", filter="data")
-            (top,) = (scratch / "out").iterdir()
-            return top
+            tops = list((scratch / "out").iterdir())
+            return tops[0] if len(tops) == 1 else scratch / "out"
 
         return self._once(f"sources/{corpus}", make)
+
+    def project(self, corpus, name=None):
+        """A fresh copy of a corpus of corpora.toml, as the compiler and the tools all see it."""
+        return self.copy(self.source(corpus), name or corpus, COMPILED[corpus].get("only"))
+
+    def dependencies(self, corpus):
+        """The Debian packages that the corpus needs, unpacked over one another."""
+
+        def make(scratch):
+            (scratch / "root").mkdir()
+            if needs := COMPILED[corpus].get("needs"):
+                self._apt_get("download", *needs, cwd=scratch)
+            for package in scratch.glob("*.deb"):
+                run("dpkg-deb", "--extract", package, scratch / "root")
+            return scratch / "root"
+
+        return self._once(f"dependencies/{corpus}", make)
 
     def site_packages(self, name, requirements):
         def make(scratch):
@@ -107,7 +140,7 @@ class Work:
         shutil.rmtree(target, ignore_errors=True)
 
         def others(folder, names):
-            return [each for each in names if each not in only] if only and Path(folder) == source else []
+            return [each for each in names if only and not _is_kept(Path(folder, each).relative_to(source), only)]
 
         shutil.copytree(source, target, ignore=others)
         for path, content in (extra or {}).items():

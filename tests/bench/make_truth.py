@@ -3,13 +3,15 @@
 python tests/bench/make_truth.py NAME-VERSION [--npm] [--main FOLDER]
 
 A Python project needs its pinned dependencies in deps/NAME-VERSION.txt, and this script on Python 3.12 or later.
+A Go, Java, Rust or C# project needs an entry in corpora.toml, and `go`, `java`, `cargo` or `dotnet` on the PATH.
 """
 
 import argparse
 import os
 import sys
 
-from corpora import HERE, Work, add_work_option, run
+import compilers
+from corpora import COMPILED, HERE, Work, add_work_option, run
 
 CHECKERS = {"python": ["ty==1.5.0"], "typescript": ["typescript@5.9.3", "@types/node@20.19.43"]}
 
@@ -44,11 +46,12 @@ def main():
     work, corpus = Work(arguments.work), arguments.corpus
     out = HERE / "truth" / f"{corpus}.json.gz"
     main_folder = arguments.main or f"{corpus.rsplit('-', 1)[0]}/"
-    print(
-        of_typescript(work, corpus, out)
-        if arguments.npm
-        else of_python(work, corpus, out, main_folder, arguments.within)
-    )
+    if corpus in COMPILED:
+        print(compilers.save_truth(work, corpus, out))
+    elif arguments.npm:
+        print(of_typescript(work, corpus, out))
+    else:
+        print(of_python(work, corpus, out, main_folder, arguments.within))
 
 
 if __name__ == "__main__":

@@ -57,7 +57,7 @@ def static(work, samples):
     rows = []
     for corpus in (FLASK, CLICK):
         truth = json.loads(gzip.decompress((HERE / f"truth/{corpus}.json.gz").read_bytes()))
-        defs, estate = truth["defs"], graphy.open(eaten(work, corpus, is_python=True))
+        defs, estate = truth["defs"], graphy.open(eaten(work, corpus, "python"))
         nodes = estate.sql("SELECT id, file, line, end_line, name, kind FROM nodes WHERE origin = 'own'").rows
         by_name = defaultdict(list)
         for node in nodes:
