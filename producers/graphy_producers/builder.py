@@ -31,6 +31,7 @@ class Builder:
         self.spans: dict[str, f.Span] = {}
         self.wholes: dict[str, Node] = {}  # the syntax of each span
         self.imports: dict[str, None] = {}
+        self.declares: dict[str, None] = {}
         self.owner = f.TOP  # the node that the sites being met belong to
         self.site_flags = 0
         self._repeats: dict[str, int] = {}
@@ -82,10 +83,16 @@ class Builder:
         self.imports[specifier] = None
         return self.term(f.IMPORT, specifier)
 
-    def define(self, sort: int, kind: str, name: str, parent: str, flags: int = 0, value: int = f.NO_TERM) -> str:
-        """Adds a definition and returns its key. Keys hold no position: a repeated path is numbered."""
+    def define(
+        self, sort: int, kind: str, name: str, parent: str, flags: int = 0, value: int = f.NO_TERM, spelled: str = ""
+    ) -> str:
+        """Adds a definition and returns its key. Keys hold no position: a repeated path is numbered.
+
+        `spelled` is what it adds to its parent's path, if that is not just its name.
+        """
         above = self.definitions[parent].path if parent else ""
-        path = (f"{above}.{segment(name)}" if above else segment(name)) if name else above
+        spelled = spelled or segment(name)
+        path = (f"{above}.{spelled}" if above else spelled) if name else above
         key = path if name else f"{path}.<>"
         if key in self.definitions:
             self._repeats[key] = count = self._repeats.get(key, 1) + 1
@@ -129,4 +136,4 @@ class Builder:
         lines = self.source.count(b"\n") + (not self.source.endswith(b"\n"))
         summary = f.Summary(self.terms, self.definitions, self.scopes, tuple(self.stars))
         spans = [(f.TOP, 1, lines, "", doc[:MAX_DOC]), *self.spans.values()]
-        return f.Facts(summary, self.sites, spans, tuple(self.imports), problem)
+        return f.Facts(summary, self.sites, spans, tuple(self.imports), problem, tuple(self.declares))

@@ -37,6 +37,14 @@ ARGUMENT: Final = 19  # (argument's position, parameter's position); call: a cal
 STAR: Final = 20  # name; module, fallback: what a star import binds, else the fallback
 GUARD: Final = 21  # None; value: the result of a test which proves that its subject is such a value
 SPECIAL: Final = 22  # (operation, data); *operands: evaluated by the language's rules
+FIRST: Final = 23  # None; *places where a name is sought, innermost first: the first that has it
+CHOSEN: Final = 24  # keywords, as of a call; candidates, *arguments: the overloads that the arguments select
+HELD: Final = 25  # None; value: a variable whose type is that of this value, and which may later hold a subclass
+INSTANCE: Final = 26  # None; type, *its type arguments, as values: a value of that type
+TYPE_OF: Final = 27  # None; value: its type
+EXPECTED: Final = 28  # argument's position; call: what the callee declares there
+PASSED: Final = 29  # parameter's position; a value of a function type: what such a function is given there
+RETURNED: Final = 30  # None; a value of a function type: what such a function gives
 
 NO_TERM: Final = 0  # every table starts with an unknown value
 NOTHING: Final = 1  # and the null value, on which no member is ever used
@@ -50,6 +58,10 @@ TOP: Final = ""  # the key of the file's own scope
 TYPE_SPACE: Final = "type "
 QUALIFIER_SPACE: Final = "type in "  # of what holds types: the `a` of the type `a.B`
 STATIC_SPACE: Final = "static "
+METHOD_SPACE: Final = "method "  # where a method and a field may share a name
+CONSTRUCTORS: Final = "<constructors>"  # an entry of a class's scope, where they are overloads
+ARRAY: Final = "Array"  # the class in a prelude that collects the arguments of a parameter for the rest
+OWN_SCOPE: Final = "<scope>"  # begins the specifier of a scope that a file shares with others, and does not import
 
 # What a definition is to the binder. `Definition.kind` is what it is to the user.
 FUNCTION: Final = 0
@@ -71,6 +83,14 @@ STRUCTURAL: Final = 128  # a type that any object with the right members has: an
 IS_GUARD: Final = 256  # a function whose result says what its first argument is
 CONSTANT: Final = 512  # a variable or a declared member that is the only name which a function in it has
 INFERRED: Final = 4096  # a type parameter that a pattern solves, and no call
+# One of several blocks that feed a type's scope. Its value, if it has one, is the type that it extends.
+IS_PART: Final = 1 << 13
+PRIVATE: Final = 1 << 14  # no other file can use it
+STATIC: Final = 1 << 15
+GENERATED: Final = 1 << 16  # the compiler writes it, so it is no node
+ABSTRACT: Final = 1 << 17
+GIVES_VALUE: Final = 1 << 18  # a lambda that cannot stand for a function without a result
+FIRST_OWN_FLAG: Final = 1 << 24  # this and those above are each language's to define
 
 # Site flags.
 IMPLICIT: Final = 1
@@ -124,6 +144,7 @@ class Facts(NamedTuple):
     spans: list[Span]  # one for each node, the module first
     imports: tuple[str, ...]  # every specifier that the locator must find
     problem: str  # why the file was read only in part
+    declares: tuple[str, ...] = ()  # what its locator must know of it, such as its package and the names that it adds
 
 
 class Unreadable(Exception):
@@ -132,7 +153,8 @@ class Unreadable(Exception):
 
 def written_name(name: str) -> str:
     """Without its namespace."""
-    return name.removeprefix(STATIC_SPACE).removeprefix(QUALIFIER_SPACE).removeprefix(TYPE_SPACE)
+    name = name.removeprefix(STATIC_SPACE).removeprefix(METHOD_SPACE)
+    return name.removeprefix(QUALIFIER_SPACE).removeprefix(TYPE_SPACE)
 
 
 def encode(facts: Facts) -> tuple[bytes, bytes]:

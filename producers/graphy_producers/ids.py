@@ -6,10 +6,15 @@ Nothing else builds or splits an id. The part before `://` is the corpus.
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 _AWKWARD_IN_SEGMENT = re.compile(r"[^\w$.\-]")
 _AWKWARD_IN_CORPUS = re.compile(r"[^\w$.\-/]")
+_AWKWARD_IN_TYPES = re.compile(r"[^\w$.\-,<>\[\]()?*&]")
+_NEEDLESS_SPACE = re.compile(r" (?!\w)|(?<![\w?]) ")
+_OVERLOAD = re.compile(r"([^(]+)\((.*)\)", re.DOTALL)
+_DISTINCTIONS = re.compile(r"(?<=[^.])(?:\([^.]*\)(?=\.|$|%23)|%23[^.]*)")
 _ESCAPES = re.compile(r"(?:%[0-9A-F]{2})+")
 
 
@@ -31,7 +36,19 @@ def segment(name: str) -> str:
     """One name as it is written inside a dotted path."""
     if name.isascii() and name.isidentifier():
         return name
+    if name.endswith(")") and (parts := _OVERLOAD.fullmatch(name)):
+        return f"{segment(parts[1])}({_AWKWARD_IN_TYPES.sub(_percent, parts[2]).replace('.', '~')})"
     return _AWKWARD_IN_SEGMENT.sub(_percent, name).replace(".", "~")
+
+
+def overload(name: str, types: Iterable[str]) -> str:
+    """The segment of a function that its parameters' types tell from its namesakes."""
+    return segment(f"{name}({_NEEDLESS_SPACE.sub('', ' '.join(','.join(types).split()))})")
+
+
+def bare(text: str) -> str:
+    """A dotted path without what tells namesakes apart: parameter types, and anything after a `#`."""
+    return _DISTINCTIONS.sub("", text) if "(" in text or "%23" in text else text
 
 
 def unsegment(text: str) -> str:

@@ -8,13 +8,13 @@ from functools import lru_cache
 
 from graphy_producers import facts as f
 from graphy_producers.ids import node_id, unsegment
-from graphy_resolvers import modules, overrides
+from graphy_resolvers import members, modules, overrides
 from graphy_resolvers.evaluator import Evaluator
 from graphy_resolvers.outcomes import outcome, targets
-from graphy_resolvers.rows import MAY, SURE, Rows
+from graphy_resolvers.rows import IN_FILE, MAY, SURE, Rows
 from graphy_resolvers.rules import Rules
 from graphy_resolvers.values import ModuleValue
-from graphy_resolvers.world import Library, Unit
+from graphy_resolvers.world import Def, Library, Unit
 
 _MAX_TERMS_LOADED = 600_000  # past this, start afresh: the rows are the same, and memory stays bounded
 _DECIDING_FLAGS = f.IMPLICIT | f.QUALIFIER | f.OPTIONAL
@@ -59,47 +59,64 @@ class _File:
         found = self._ids.get(key)
         if found is None:
             definition = self.ev.definition(self.unit, key)
-            found = self._ids[key] = definition.id or self.owner(definition.fact.parent)
+            found = self._ids[key] = definition.id or self._extended(definition) or self.owner(definition.fact.parent)
         return found
 
+    def _extended(self, definition: Def) -> str:
+        """What a block adds to a type belongs to that type."""
+        types = members.extended(self.ev, definition) if definition.fact.flags & f.IS_PART else ()
+        return next((each.definition.id for each in types if not each.definition.unit.is_prelude), "")
+
     def add_nodes(self, spans: list[f.Span]) -> None:
-        ev, unit, rows = self.ev, self.unit, self.rows
-        dotted = unit.place.dotted
-        taken = self._twin_ids()
+        unit, rows, module = self.unit, self.rows, self._ids[f.TOP]
+        place = unit.place
+        taken, elsewhere = self._ids_in(place.twin, *place.twins), self._ids_in(*place.twins)
+        if place.twin and self.ev.unit(place.twin):
+            taken.add(module)
+        here = {self.owner(key) for key, _, _, _, _ in spans} - elsewhere
         lines = {}
         for key, line, end_line, signature, doc in spans:
             id = self.owner(key)
             lines[id] = line
+            fact = unit.summary.definitions.get(key)
+            if fact and id in elsewhere and self.owner(fact.parent) == module:
+                rows.adj.append((module, id, "contains", line, None, IN_FILE, SURE, False, "{}", fact.name))
             if id in taken:
                 continue
             taken.add(id)
-            if key == f.TOP:
-                rows.nodes.append(
-                    (id, "module", unsegment(dotted.rpartition(".")[2]), dotted, line, end_line, None, doc or None)
-                )
+            if not fact:
+                name = unsegment(place.dotted.rpartition(".")[2])
+                rows.nodes.append((id, "module", name, place.dotted, line, end_line, None, doc or None))
                 continue
-            fact = unit.summary.definitions[key]
+            dotted, parent = place.dotted_of(fact.path), self.owner(fact.parent)
             rule = "constructor" if fact.flags & f.CONSTRUCTOR else "definition"
-            rows.nodes.append(
-                (id, fact.kind, fact.name, f"{dotted}.{fact.path}", line, end_line, signature, doc or None)
-            )
-            rows.adj.append((self.owner(fact.parent), id, "contains", line, None, rule, SURE, False, "{}", fact.name))
-        found: dict[tuple[str, str], tuple[str, int]] = {}
+            rows.nodes.append((id, fact.kind, fact.name, dotted, line, end_line, signature, doc or None))
+            rows.adj.append((parent, id, "contains", line, None, rule, SURE, False, "{}", fact.name))
+            if parent not in here:  # its type is in another file
+                rows.adj.append((module, id, "contains", line, None, IN_FILE, SURE, False, "{}", fact.name))
+        self._add_unspelled(lines)
+
+    def _add_unspelled(self, lines: dict[str, int]) -> None:
+        ev, unit = self.ev, self.unit
+        found: dict[tuple[str, str, str], tuple[str, bool, int]] = {}
         for key, fact in unit.summary.definitions.items():
-            if (fact.bases and fact.sort != f.TYPE_PARAMETER) or (fact.sort == f.CLASS and fact.value):
+            is_open = fact.sort == f.CLASS and (fact.value or fact.flags & f.IS_PART)
+            if is_open or (fact.bases and fact.sort != f.TYPE_PARAMETER):
                 class_line = lines.get(self.owner(key), 1)
                 for src, dst, rule in overrides.of_class(ev, ev.definition(unit, key)):
-                    found.setdefault((src, dst), (rule, class_line if rule == "mixin" else lines.get(src, class_line)))
-        for (src, dst), (rule, line) in found.items():
-            certainty = MAY if rule == "mixin" else SURE
-            rows.adj.append((src, dst, "overrides", line, None, rule, certainty, False, "{}", dst.rpartition(".")[2]))
+                    line = class_line if rule == "mixin" else lines.get(src, class_line)
+                    found.setdefault((src, dst, "overrides"), (rule, rule != "mixin", line))
+        for src, dst, edge_type, rule, is_sure in ev.rules.derived(ev, unit):
+            found.setdefault((src, dst, edge_type), (rule, is_sure, lines.get(src, 1)))
+        for (src, dst, edge_type), (rule, is_sure, line) in found.items():
+            certainty, text = SURE if is_sure else MAY, dst.rpartition(".")[2]
+            self.rows.adj.append((src, dst, edge_type, line, None, rule, certainty, False, "{}", text))
 
-    def _twin_ids(self) -> set[str]:
-        twin = self.ev.unit(self.unit.place.twin) if self.unit.place.twin else None
-        if not twin:
-            return set()
-        shared = (self.ev.find(twin, key) for key in self.unit.summary.definitions)
-        return {self._ids[f.TOP], *(definition.id for definition in shared if definition)}
+    def _ids_in(self, *files: str) -> set[str]:
+        """Of the definitions that these files have too."""
+        twins = [twin for file in files if file and (twin := self.ev.unit(file))]
+        shared = (self.ev.find(twin, key) for twin in twins for key in self.unit.summary.definitions)
+        return {definition.id for definition in shared if definition}
 
     def add_sites(self, sites: list[f.Site]) -> None:
         ev, unit, ids = self.ev, self.unit, self._ids

@@ -71,6 +71,12 @@ class Match(NamedTuple):
     receiver_term: int
     fits: bool
 
+    @property
+    def rest_start(self) -> int | None:
+        """The position of the first argument that a parameter for all the rest would take."""
+        declared, _, _ = self.signature
+        return next((at for at, (_, passing, _, _) in enumerate(declared) if passing == f.REST), None)
+
 
 def result(ev: Evaluator, callees: Value, arguments: Arguments) -> Value:
     return v.union([_result(ev, atom, arguments) for atom in callees])
@@ -235,6 +241,17 @@ def parameter_of(ev: Evaluator, callback: Atom, index: int) -> Value | None:
     return None
 
 
+def declared_result(ev: Evaluator, callables: Value) -> Value:
+    """What a function of this type must return."""
+    found = [each for atom in callables if not isinstance(atom, Class) for each in functions(ev, atom)]
+    results = [
+        generics.as_seen_by(ev, ev.value(function.definition.unit, term), function)
+        for function in found
+        for _, term, _ in ev.body(function.definition).signatures[-1:]
+    ]
+    return v.union(results) or UNKNOWN
+
+
 def _skipped(function: Function) -> int:
     """How many parameters the receiver fills."""
     flags = function.definition.fact.flags
@@ -245,7 +262,7 @@ def _skipped(function: Function) -> int:
 
 def _chosen(ev: Evaluator, function: Function, arguments: Arguments) -> list[Match]:
     """The first overload that the arguments surely fit, with those before it that they may fit."""
-    matches = [_match(function, signature, arguments) for signature in ev.body(function.definition).signatures]
+    matches = [matched(function, signature, arguments) for signature in ev.body(function.definition).signatures]
     if len(matches) < 2:
         return matches
     fitting = [match for match in matches if match.fits]
@@ -268,10 +285,10 @@ def _chosen(ev: Evaluator, function: Function, arguments: Arguments) -> list[Mat
 
 def takes(ev: Evaluator, function: Function, arguments: Arguments) -> bool:
     """Whether some signature has room for just these arguments."""
-    return any(_match(function, signature, arguments).fits for signature in ev.body(function.definition).signatures)
+    return any(matched(function, signature, arguments).fits for signature in ev.body(function.definition).signatures)
 
 
-def _match(function: Function, signature: f.Signature, arguments: Arguments) -> Match:
+def matched(function: Function, signature: f.Signature, arguments: Arguments) -> Match:
     declared, _, _ = signature
     skipped = _skipped(function)
     receiver_terms = [term for _, _, term, _ in declared[:skipped]]
@@ -349,7 +366,10 @@ def _solve(ev: Evaluator, function: Function, match: Match, arguments: Arguments
         if function.definition.fact.flags & f.CONSTRUCTOR:
             declared = generics.substitute(declared, dict(function.bindings))
         if next(generics.free(declared), None) or _captures(declared):
-            unify.solve(ev, declared, arguments.value(position), solution)
+            given = arguments.value(position)
+            if ev.rules.conversion and position == match.rest_start == arguments.size - 1:
+                given = v.union([ev.rules.spread(ev, atom) or (atom,) for atom in given])
+            unify.solve(ev, declared, given, solution)
     _, result_term, own_terms = match.signature
     if arguments.types or arguments.expected:
         own = generics.listed(ev, unit, own_terms)

@@ -24,6 +24,8 @@ def of_module(key: str, old: Module | None, new: Module | None) -> Iterator[int]
         yield read_key(key, world.FILES)
     before, after = old.children if old else {}, new.children if new else {}
     yield from (read_key(key, world.CHILD, name) for name, _ in before.items() ^ after.items())
+    held, holding = (old and old.holders) or {}, (new and new.holders) or {}
+    yield from (read_key(key, world.HOLDERS, name) for name, _ in held.items() ^ holding.items())
 
 
 def of_summary(key: str, old: f.Summary, new: f.Summary) -> Iterator[int]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from graphy_producers import facts as f
-from graphy_resolvers import calls, generics, members, modules, narrowing
+from graphy_resolvers import calls, generics, members, modules, narrowing, overloads, scoping
 from graphy_resolvers import values as v
 from graphy_resolvers.layout import prelude_key
 from graphy_resolvers.memo import Entry
@@ -275,6 +275,54 @@ def _guard(ev: Evaluator, unit: Unit, index: int, payload: None, operands: Opera
     return (Composite(v.GUARD, (ev.value(unit, proven),)),)
 
 
+def _first(ev: Evaluator, unit: Unit, index: int, payload: None, operands: Operands) -> Value:
+    _, value = scoping.first(ev, unit, operands)
+    return value
+
+
+def _chosen(ev: Evaluator, unit: Unit, index: int, keywords: tuple[str, ...], operands: Operands) -> Value:
+    candidates, *arguments = operands
+    return overloads.chosen(ev, unit, ev.denoted(unit, candidates), calls.Arguments.at(ev, unit, arguments, keywords))
+
+
+def _variable(ev: Evaluator, unit: Unit, index: int, payload: None, operands: Operands) -> Value:
+    (initial,) = operands
+    value = ev.value(unit, initial)
+    return v.distinct([atom._replace(mode=v.OPEN) if isinstance(atom, Instance) else atom for atom in value])
+
+
+def _instance(ev: Evaluator, unit: Unit, index: int, payload: None, operands: Operands) -> Value:
+    name, *rest = operands
+    types = ev.value(unit, name)
+    if rest and v.is_known(types):
+        arguments = [v.type_of(ev.value(unit, operand)) for operand in rest]
+        types = v.union([generics.apply(ev, atom, arguments) for atom in types])
+    return v.trimmed(ev.instances(types)) if rest else ev.instances(types)
+
+
+def _type_of(ev: Evaluator, unit: Unit, index: int, payload: None, operands: Operands) -> Value:
+    (value,) = operands
+    return v.type_of(ev.value(unit, value))
+
+
+def _expected(ev: Evaluator, unit: Unit, index: int, position: int, operands: Operands) -> Value:
+    (call,) = operands
+    _, keywords, callee, *arguments = unit.terms[call]
+    return calls.expected_argument(
+        ev, ev.value(unit, callee), calls.Arguments.at(ev, unit, arguments, keywords), position
+    )
+
+
+def _passed(ev: Evaluator, unit: Unit, index: int, position: int, operands: Operands) -> Value:
+    (function,) = operands
+    return v.union([calls.parameter_of(ev, atom, position) or () for atom in ev.value(unit, function)]) or UNKNOWN
+
+
+def _returned(ev: Evaluator, unit: Unit, index: int, payload: None, operands: Operands) -> Value:
+    (function,) = operands
+    return calls.declared_result(ev, ev.value(unit, function))
+
+
 def _special(ev: Evaluator, unit: Unit, index: int, payload: tuple[str, Any], operands: Operands) -> Value:
     operation, data = payload
     value = ev.rules.special(ev, unit, operation, data, operands)
@@ -304,4 +352,12 @@ _FORMS: dict[int, Callable[[Evaluator, Unit, int, Any, Operands], Value]] = {
     f.STAR: _star,
     f.GUARD: _guard,
     f.SPECIAL: _special,
+    f.FIRST: _first,
+    f.CHOSEN: _chosen,
+    f.HELD: _variable,
+    f.INSTANCE: _instance,
+    f.TYPE_OF: _type_of,
+    f.EXPECTED: _expected,
+    f.PASSED: _passed,
+    f.RETURNED: _returned,
 }

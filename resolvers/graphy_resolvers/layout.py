@@ -5,12 +5,13 @@ A file's key is its path in the repo. Keys of other files begin with `/`, which 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Final, NamedTuple, Protocol, TypeAlias
 
 OWN: Final = "own"
 RING: Final = "ring"
 PRELUDE: Final = "prelude"  # our own declarations of a language's library: they carry types, and are never nodes
+IN_ARCHIVE: Final = "!/"
 
 # A module's key, or why there is no module: (reason, the qualified name that was asked for).
 Target: TypeAlias = str | tuple[str, str]
@@ -27,6 +28,17 @@ class Place(NamedTuple):
     is_test: bool = False
     twin: str = ""  # a file with the same ids, which has their nodes: a stub's source
     submodules: tuple[str, ...] = ()  # names in the folder of the same name, whose files have the ids below them
+    scope: str | None = None  # the dotted name that its definitions are below, where that is not the file's own
+    twins: tuple[str, ...] = ()  # earlier files of its scope, which have the nodes of whatever they define too
+
+    def dotted_of(self, path: str) -> str:
+        """The dotted name of one of the file's definitions."""
+        above = self.dotted if self.scope is None or not path else self.scope
+        return f"{above}.{path}" if above and path else above or path
+
+    def path_of(self, dotted: str) -> str:
+        above = self.dotted if self.scope is None else self.scope
+        return "" if dotted == self.dotted else dotted.removeprefix(f"{above}.")
 
 
 class Module(NamedTuple):
@@ -35,6 +47,7 @@ class Module(NamedTuple):
     name: str
     files: tuple[str, ...]
     children: dict[str, Target]
+    holders: dict[str, tuple[str, ...]] | None = None  # which files declare each name, so that a lookup reads no other
 
 
 class Source(NamedTuple):
@@ -65,6 +78,12 @@ class Disk(Protocol):
     def resolve(self, path: str) -> str:
         """The path with its links followed, relative if it lies in the repo."""
 
+    def variable(self, name: str) -> str:
+        """One of the environment variables that say where a toolchain keeps packages, as it was at the last eat."""
+
+    def members(self, archive: str) -> list[str]:
+        """The paths inside a jar. Each can be read as the archive's path, `IN_ARCHIVE`, and its own."""
+
 
 class Request(NamedTuple):
     """What a locator is given."""
@@ -77,6 +96,8 @@ class Request(NamedTuple):
     site_packages: Sequence[str]
     report: Callable[[str], None]  # for a problem that does not stop the build
     repo_name: str
+    declared: Callable[[Sequence[Source]], Mapping[str, tuple[str, ...]]]
+    """What each of these files declares, by key. Of a place, only the origin, language and file need be final."""
 
 
 class Locator(Protocol):

@@ -40,19 +40,19 @@ def name_in_file(ev: Evaluator, unit: Unit, name: str) -> Value:
 def member(ev: Evaluator, key: str, name: str, asker: Unit | None = None) -> Value:
     """Nothing, if the module has no such member."""
     # A package's `from . import part` means its child, though it also binds that name in the package.
-    if asker and asker.key in ev.module(key)[1] and (child := ev.child(key, name)) is not None:
+    if asker and (child := ev.child(key, name)) is not None and asker.key in ev.module(key)[1]:
         return targeted(child)
     return ev.get(ev.memos, (key, name), NOTHING, _member, ev, key, name)
 
 
 def missing(ev: Evaluator, key: str, name: str) -> Value:
     module_name, files = ev.module(key)
-    readable = units(ev, key)
+    readable = ev.holders(key, name)
     for unit in readable:
         if found := _from_unread_star(ev, unit, name):
             return found
-    reason = reasons.UNREADABLE if files and not readable else reasons.NOT_EXPORTED
-    return (External(f"{module_name}.{f.written_name(name)}", reason, is_opaque=True),)
+    reason = reasons.UNREADABLE if not readable and files and not any(map(ev.unit, files)) else reasons.NOT_EXPORTED
+    return (External(f"{module_name}.{f.written_name(name)}".removeprefix("."), reason, is_opaque=True),)
 
 
 def starred(ev: Evaluator, modules: Value, name: str) -> Value:
@@ -76,7 +76,7 @@ def exports(ev: Evaluator, key: str) -> list[str]:
 
 
 def _member(ev: Evaluator, key: str, name: str) -> Value:
-    feeders = units(ev, key)
+    feeders = ev.holders(key, name)
     found = [(unit, term) for unit in feeders if (term := ev.entry(unit, f.TOP, name)) is not None]
     if len(found) > 1 and found[0][0].place.twin:
         # A stub has the better types, but where its source imports the name, the definition lies elsewhere.

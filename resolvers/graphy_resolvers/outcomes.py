@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from graphy_producers import facts as f
 from graphy_producers.ids import node_id
-from graphy_resolvers import calls, members, reasons
+from graphy_resolvers import calls, members, reasons, scoping
 from graphy_resolvers import values as v
 from graphy_resolvers.evaluator import Evaluator
 from graphy_resolvers.values import Atom, Class, External, Function, Instance, ModuleValue, Unknown, Value, Variable
@@ -32,16 +32,18 @@ class Outcome(NamedTuple):
 _NO_USE = Outcome(())
 _UNKNOWN_RECEIVER = Outcome((), None, reasons.UNKNOWN_RECEIVER)
 _SILENT = f.IMPLICIT | f.OPTIONAL  # sites that give no label
+_AROUND_NAMES = frozenset({f.CHOSEN, f.FIRST})
 _LOCAL_FORMS = frozenset({f.JOIN, f.NARROW, f.DECLARED, f.ELEMENT, f.TUPLE, f.BUILTIN})
 Closures = frozenset[tuple[str, str]] | None  # the nested functions that a site may call; None for all of them
 _NO_CLOSURES: Closures = frozenset()
 
 
 def outcome(ev: Evaluator, unit: Unit, edge_type: str, term: int, flags: int) -> Outcome:
-    form, _, *operands = unit.terms[term]
+    name = _naming(ev, unit, term) if unit.terms[term][0] in _AROUND_NAMES else term
+    form, _, *operands = unit.terms[name]
     # The receiver comes first, so that a loop is entered at its slot and gone round once in full.
     receivers = ev.value(unit, operands[0]) if form == f.MEMBER else v.NOTHING
-    if len(receivers) == 1 and type(receivers[0]) is Unknown:
+    if len(receivers) == 1 and type(receivers[0]) is Unknown and unit.terms[term][0] != f.FIRST:
         return _NO_USE if flags & _SILENT else _UNKNOWN_RECEIVER
     denoted = ev.denoted(unit, term)
     if edge_type == "calls" and form == f.APPLY and not all(isinstance(a, Class) for a in ev.value(unit, operands[0])):
@@ -51,14 +53,29 @@ def outcome(ev: Evaluator, unit: Unit, edge_type: str, term: int, flags: int) ->
     closures: Closures = None
     if len(denoted) == 1 and type(denoted[0]) in (Unknown, External):
         rule = ""
+    elif form == f.MEMBER and _is_own_scope(unit, operands[0]):
+        rule = "scope"
     elif len(receivers) == 1:
         rule, closures = _rule_by_receiver(receivers), None if ev.rules.follows_closures else _NO_CLOSURES
     else:
-        rule = "import" if edge_type == "imports" and form == f.SPECIAL else _rule(ev, unit, term)
+        rule = "import" if edge_type == "imports" and form == f.SPECIAL else _rule(ev, unit, name)
         if edge_type == "calls" and not ev.rules.follows_closures:
             closures = _named_in_place(unit, term) if form == f.DEFINED or form in _LOCAL_FORMS else _NO_CLOSURES
     question = (denoted, edge_type, flags, rule, closures)  # many sites in many files ask the same one
     return ev.get(ev.outcomes, question, _NO_USE, _outcome, ev, *question)
+
+
+def _naming(ev: Evaluator, unit: Unit, term: int) -> int:
+    """The term that found the name, which says by what rule it was found."""
+    while unit.terms[term][0] in _AROUND_NAMES:
+        form, _, *operands = unit.terms[term]
+        term = operands[0] if form == f.CHOSEN else scoping.first(ev, unit, operands)[0]
+    return term
+
+
+def _is_own_scope(unit: Unit, term: int) -> bool:
+    form, specifier, *_ = unit.terms[term]
+    return bool(form == f.IMPORT and specifier.startswith(f.OWN_SCOPE))
 
 
 def _outcome(ev: Evaluator, denoted: Value, edge_type: str, flags: int, rule: str, closures: Closures) -> Outcome:
@@ -164,6 +181,9 @@ class _Site:
             self._edge(atom, "calls", "property", True, implicit=True)
         else:
             self._edge(atom, self.edge_type, self.rule, True)
+        unit = atom.definition.unit
+        if self.edge_type == "imports" and self.ev.rules.imports_files and not unit.is_prelude:
+            self.edges.append(Edge(node_id(unit.place.corpus, "module", unit.place.dotted), "imports", self.rule))
 
     def _through(self, atom: Function | Variable) -> None:
         """The name is a variable or a property. The site uses it, and calls or extends what it holds."""
@@ -240,12 +260,15 @@ class _Site:
         elif definition.id:
             self.arms.add(definition.id)
             self.edges.append(self._made(atom, kind, rule, is_sure, implicit))
+        elif definition.fact.flags & f.GENERATED:
+            self.misses.append((definition.unit.place.dotted_of(definition.fact.path), reasons.GENERATED))
         elif kind != "references":  # a lambda or the like, whose code belongs to the node around it
             self.misses.append((None, reasons.UNKNOWN_VALUE))
 
     def _made(self, atom: Function | Variable | Class, kind: str, rule: str, is_sure: bool, implicit: bool) -> Edge:
         if self.flags & f.IMPLICIT:
-            implicit, rule = True, rule if rule == "constructor" else "protocol"
+            builds = rule == "constructor" or atom.definition.fact.flags & f.CONSTRUCTOR
+            implicit, rule = True, "constructor" if builds else "protocol"
         receiver = None if isinstance(atom, Class) else atom.receiver
         if not isinstance(receiver, (Class, Instance)) or not receiver.definition.id:
             return Edge(atom.definition.id, kind, rule, is_sure, implicit)

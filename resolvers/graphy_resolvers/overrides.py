@@ -5,26 +5,28 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from graphy_producers import facts as f
-from graphy_resolvers import members
+from graphy_resolvers import members, overloads
 from graphy_resolvers.evaluator import Evaluator
 from graphy_resolvers.outcomes import targets
-from graphy_resolvers.values import Composite, Function, Instance
+from graphy_resolvers.values import Class, Composite, Function, Instance, Variable
 from graphy_resolvers.world import Def
+
+_Member = Function | Variable | Class
 
 
 def of_class(ev: Evaluator, cls: Def) -> Iterator[tuple[str, str, str]]:
     """Each overriding member's id, the id that it overrides, and the rule."""
-    if not cls.id:
+    if not cls.id and not cls.fact.flags & f.IS_PART:
         yield from _of_literal(ev, cls)
         return
     ancestors = [each.definition for each in members.lineage(ev, cls)[1:] if each.definition]
-    ancestors = [each for each in ancestors if not each.unit.is_prelude]
+    ancestors = [each for each in ancestors if not each.unit.is_prelude and not each.is_same(cls)]
     for name in ev.names(cls.unit, cls.key):
         owners = [each for each in ancestors if ev.entry(each.unit, each.key, name) is not None]
         if owners and not name.startswith("<"):
-            yield from _pairs(ev, cls, name, _nearest(ev, owners), "inheritance")
+            yield from _pairs(ev, cls, cls, name, owners, "inheritance")
     if len(cls.fact.bases) > 1:
-        yield from _by_mixins(ev, ancestors)
+        yield from _by_mixins(ev, cls, ancestors)
 
 
 def _of_literal(ev: Evaluator, literal: Def) -> Iterator[tuple[str, str, str]]:
@@ -45,32 +47,48 @@ def _own_functions(ev: Evaluator, literal: Def, name: str) -> list[str]:
     return targets(ev, tuple([atom for atom in ev.denoted(literal.unit, term) if isinstance(atom, Function)]))
 
 
-def _by_mixins(ev: Evaluator, ancestors: list[Def]) -> Iterator[tuple[str, str, str]]:
+def _by_mixins(ev: Evaluator, cls: Def, ancestors: list[Def]) -> Iterator[tuple[str, str, str]]:
     """In `class C(Mixin, Base)`, the mixin's member takes the calls meant for the base's."""
     owners: dict[str, list[Def]] = {}
     for each in ancestors:
         for name in ev.names(each.unit, each.key):
             owners.setdefault(name, []).append(each)
-    for name, (first, *others) in owners.items():
-        strangers = [each for each in others if not members.ancestor(ev, first, each)]
-        if strangers and not name.startswith("<"):
-            yield from _pairs(ev, first, name, _nearest(ev, strangers), "mixin")
+    for name, having in owners.items():
+        # A class has only one member of a name, unless overloads come from several of its ancestors.
+        for at, first in enumerate(having[: None if ev.rules.conversion else 1]):
+            strangers = [each for each in having[at + 1 :] if not members.ancestor(ev, first, each)]
+            if strangers and not name.startswith("<"):
+                yield from _pairs(ev, cls, first, name, strangers, "mixin")
 
 
-def _nearest(ev: Evaluator, owners: list[Def]) -> list[Def]:
-    return [a for a in owners if not any(b is not a and members.ancestor(ev, b, a) for b in owners)]
+def _pairs(
+    ev: Evaluator, cls: Def, owner: Def, name: str, bases: list[Def], rule: str
+) -> Iterator[tuple[str, str, str]]:
+    """From each of the owner's members of this name to those that it replaces in the nearest of these bases."""
+    for source in _members(ev, cls, owner, name):
+        replaced = [(base, t) for base in bases for t in _members(ev, cls, base, name) if _replaces(ev, source, t)]
+        for base, target in replaced:
+            is_nearest = not any(other is not base and members.ancestor(ev, other, base) for other, _ in replaced)
+            if is_nearest and target.definition.id != source.definition.id:
+                yield source.definition.id, target.definition.id, rule
 
 
-def _pairs(ev: Evaluator, cls: Def, name: str, bases: list[Def], rule: str) -> Iterator[tuple[str, str, str]]:
-    for source in _members(ev, cls, name):
-        for base in bases:
-            yield from ((source, target, rule) for target in _members(ev, base, name) if target != source)
+def _replaces(ev: Evaluator, source: _Member, target: _Member) -> bool:
+    if not ev.rules.can_override(ev, source.definition, target.definition):
+        return False
+    if ev.rules.conversion and isinstance(source, Function) and isinstance(target, Function):
+        return overloads.have_same_parameters(ev, source, target)
+    return True
 
 
-def _members(ev: Evaluator, cls: Def, name: str) -> list[str]:
-    term = ev.entry(cls.unit, cls.key, name)
-    value = () if term is None else ev.denoted(cls.unit, term)
-    # A constructor replaces its base's for no caller: each call names the class that it builds.
-    return targets(
-        ev, tuple([a for a in value if not (isinstance(a, Function) and a.definition.fact.flags & f.CONSTRUCTOR)])
-    )
+def _members(ev: Evaluator, cls: Def, owner: Def, name: str) -> list[_Member]:
+    """With the type arguments that `cls` gives their owner."""
+    term = ev.entry(owner.unit, owner.key, name)
+    bindings = next((each.bindings for each in members.lineage(ev, cls) if each.definition is owner), ())
+    return [
+        atom._replace(bindings=bindings)
+        for atom in (() if term is None else ev.denoted(owner.unit, term))
+        if isinstance(atom, _Member) and atom.definition.id and not atom.definition.unit.is_prelude
+        # A constructor replaces its base's for no caller: each call names the class that it builds.
+        if not (isinstance(atom, Function) and atom.definition.fact.flags & f.CONSTRUCTOR)
+    ]

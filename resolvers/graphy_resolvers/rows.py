@@ -12,6 +12,7 @@ COLUMNS: Final = {
 
 SURE: Final = "sure"
 MAY: Final = "may"
+IN_FILE: Final = "file"  # the rule by which a module contains a member of another file's type
 
 
 class Rows(NamedTuple):

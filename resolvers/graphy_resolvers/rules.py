@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from graphy_producers.facts import PROPERTY
-from graphy_resolvers.values import Atom, Class, Composite, External, Function, Value, Variable
+from graphy_resolvers.reasons import STDLIB
+from graphy_resolvers.values import UNKNOWN, Atom, Class, Composite, External, Function, Instance, Value, Variable
 
 if TYPE_CHECKING:
     from graphy_resolvers.calls import Arguments
@@ -24,12 +25,39 @@ def nearest_base_first(lineages: Sequence[Sequence[Ancestor]]) -> list[Ancestor]
     return list(order.values())
 
 
+def heirs_first(lineages: Sequence[Sequence[Ancestor]]) -> list[Ancestor]:
+    """An ancestor that several bases share comes after all of them."""
+    return nearest_base_first([lineage[::-1] for lineage in reversed(lineages)])[::-1]
+
+
+class Derived(NamedTuple):
+    """An edge that no site spells. It is placed at the definition of its `src`."""
+
+    src: str
+    dst: str
+    edge_type: str
+    rule: str
+    is_sure: bool = True
+
+
 def flagged_as_property(ev: Evaluator, function: Function) -> bool:
     return bool(function.definition.fact.flags & PROPERTY)
 
 
 def no_opinion(*_: Any) -> None:
     return None
+
+
+def nothing(*_: Any) -> tuple[()]:
+    return ()
+
+
+def unknown(*_: Any) -> Value:
+    return UNKNOWN
+
+
+def always(*_: Any) -> bool:
+    return True
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,20 +67,20 @@ class Rules:
     family: str
     global_name: Callable[[Evaluator, str], Value]
     """What a name is that no file defines."""
-    star_exports: Callable[[Evaluator, str, str], bool]
+    star_exports: Callable[[Evaluator, str, str], bool] = always
     """Whether a star import of this module takes this name."""
-    constructors: Callable[[Evaluator, Class], Value]
+    constructors: Callable[[Evaluator, Class], Value] = nothing
     """The functions that building this class runs."""
-    element: Callable[[Evaluator, Atom, int | None], Value]
+    element: Callable[[Evaluator, Atom, int | None], Value] = unknown
     """What iterating or unpacking gives."""
-    awaited: Callable[[Evaluator, Atom], Value]
-    subscript: Callable[[Evaluator, Atom, Sequence[Value]], Value | None]
+    awaited: Callable[[Evaluator, Atom], Value] = unknown
+    subscript: Callable[[Evaluator, Atom, Sequence[Value]], Value | None] = no_opinion
     """Indexing, and the type constructors that are not classes."""
-    as_object: Callable[[Evaluator, Atom], Atom | None]
+    as_object: Callable[[Evaluator, Atom], Atom | None] = no_opinion
     """The prelude's instance that has the members of a tuple, a literal or a function."""
-    call_member: str
+    call_member: str = "<call>"
     """The member that calling an object runs."""
-    prelude_reason: Callable[[str], str]
+    prelude_reason: Callable[[str], str] = lambda path: STDLIB
     """Whether this path in the prelude is a builtin or belongs to the standard library."""
     special: Callable[[Evaluator, Unit, str, Any, Sequence[int]], Value | None] = no_opinion
     """Evaluates the producer's special terms."""
@@ -75,6 +103,20 @@ class Rules:
     """The functions whose signatures describe a call, where they are not the callee's own."""
     accepts: Callable[[Evaluator, Atom, Atom], bool | None] | None = None
     """Whether a parameter takes an argument, in place of the test by descent. None if we cannot tell."""
+    conversion: Callable[[Evaluator, Atom, Atom | None], int] | None = None
+    """Set where each overload is a definition: the rank, from `overloads`, of passing a value or null as a type."""
+    spread: Callable[[Evaluator, Atom], Value | None] = no_opinion
+    """The items of an argument that can stand for all the rest."""
+    can_override: Callable[[Evaluator, Def, Def], bool] = always
+    """Whether this member of a class replaces that namesake in an ancestor, given that their parameters agree."""
+    parts: Callable[[Evaluator, Def], Sequence[Def]] = nothing
+    """The blocks, here or in other files, that may add members and bases to a class. The binder checks each."""
+    class_member: Callable[[Evaluator, Class | Instance, str], Value | None] = no_opinion
+    """A member of a class or an instance, where the first ancestor that has one is not the answer."""
+    derived: Callable[[Evaluator, Unit], Iterable[Derived]] = nothing
+    """The edges from a file's definitions that it does not spell, such as to the interfaces that they satisfy."""
+    imports_files: bool = False
+    """Whether an import names a definition alone, and so reaches the file that holds it too."""
     reduce: Callable[[Evaluator, Composite], Value | None] = no_opinion
     """What a deferred value comes to."""
     is_getter: Callable[[Evaluator, Function], bool] = flagged_as_property

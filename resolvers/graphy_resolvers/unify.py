@@ -52,7 +52,8 @@ def _unify_shaped(ev: Evaluator, wanted: Atom, given: Atom, solution: Solution, 
         return True
     if not isinstance(wanted, Class | Instance):
         return False
-    if isinstance(wanted, Instance) and isinstance(given, Function) and wanted.definition.fact.flags & f.STRUCTURAL:
+    is_function = isinstance(given, Function) or (isinstance(given, Class) and ev.rules.conversion is not None)
+    if isinstance(wanted, Instance) and is_function and _may_be_callable(ev, wanted):
         return any(_unify_callable(ev, each, given, solution, depth) for each in calls.functions(ev, wanted)[-1:])
     if isinstance(given, Composite) and given.shape == v.BOTH:
         return any(_unify_shaped(ev, wanted, atom, solution, depth) for atom in v.union(given.parts))
@@ -79,6 +80,10 @@ def _unify_shaped(ev: Evaluator, wanted: Atom, given: Atom, solution: Solution, 
     for name in names:
         solve(ev, ev.held(ev.member((wanted,), name)), ev.held(ev.member((actual,), name)), solution, depth)
     return bool(names)
+
+
+def _may_be_callable(ev: Evaluator, wanted: Instance) -> bool:
+    return bool(wanted.definition.fact.flags & f.STRUCTURAL or ev.rules.conversion)
 
 
 def _unify_callable(ev: Evaluator, wanted: Atom, given: Atom, solution: Solution, depth: int) -> bool:

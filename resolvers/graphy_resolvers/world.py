@@ -20,6 +20,7 @@ HEAD: Final = "head"  # a definition, less its signatures and value
 BODY: Final = "body"
 FILES: Final = "files"
 CHILD: Final = "child"
+HOLDERS: Final = "holders"
 
 
 class Library(Protocol):
@@ -64,7 +65,7 @@ class Def:
         place, path = unit.place, fact.path
         if place.submodules and path.partition(".")[0] in place.submodules:
             path = path.replace(".", "-1.", 1)  # `y.f` in `x.ts` is not `f` in `x/y.ts`
-        self.id = node_id(place.corpus, fact.kind, f"{place.dotted}.{path}") if fact.kind else ""
+        self.id = node_id(place.corpus, fact.kind, place.dotted_of(path)) if fact.kind else ""
         self.head_key = read_key(unit.key, HEAD, key)
         self.body_key = read_key(unit.key, BODY, key)
         self.memos: dict[Any, Entry] = {}
@@ -147,6 +148,13 @@ class World(Memo):
         self.reads.append(read_key(key, FILES))
         module = self._library.module(key)
         return module.name, module.files
+
+    def holders(self, key: str, name: str) -> list[Unit]:
+        """The files that may put this name in the module's scope."""
+        self.reads.append(read_key(key, HOLDERS, name))
+        holders = self._library.module(key).holders
+        files = self.module(key)[1] if holders is None else holders.get(name, ())
+        return [unit for file in files if (unit := self.unit(file))]
 
     def child(self, key: str, name: str) -> Target | None:
         self.reads.append(read_key(key, CHILD, name))

@@ -6,6 +6,7 @@ import hashlib
 
 from graphy.eat.state import Layout, Record
 from graphy.store.parts import split_name
+from graphy_resolvers.layout import Module
 
 
 class Closures:
@@ -37,10 +38,16 @@ class Closures:
                 if isinstance(key := pending.pop(), str) and key not in seen and key in modules:
                     seen.add(key)
                     pending += modules[key].children.values()
-            visible = [
-                (key, modules[key].name, modules[key].files, sorted(modules[key].children.items()))
-                for key in sorted(seen)
-            ]
-            needed = {self._group_of[file] for key in seen for file in modules[key].files if file in self._group_of}
+            visible = [(key, _in_order(modules[key])) for key in sorted(seen)]
+            feeders = (file for key in seen for file in _feeders(modules[key]))
+            needed = {self._group_of[file] for file in feeders if file in self._group_of}
             self._described[group] = hashlib.sha256(ascii((files, visible)).encode()).hexdigest(), needed
         return self._described[group]
+
+
+def _in_order(module: Module) -> object:
+    return module.name, module.files, sorted(module.children.items()), sorted((module.holders or {}).items())
+
+
+def _feeders(module: Module) -> set[str]:
+    return set(module.files).union(*(module.holders or {}).values())

@@ -7,14 +7,17 @@ import os
 import stat
 from pathlib import Path
 
+from graphy.eat import archives
 from graphy.store import stamps
 from graphy_producers.text import MAX_BYTES, decode
+from graphy_resolvers.layout import IN_ARCHIVE
 
 
 class Disk:
     def __init__(self, root: Path, hints: stamps.Seen) -> None:
         self.root = root
         self.seen: stamps.Seen = {}
+        self.variables: dict[str, str] = {}
         self._hints = hints
         self._listings: dict[str, list[os.DirEntry[str]]] = {}
         self._entries: dict[str, dict[str, bool]] = {}
@@ -36,6 +39,11 @@ class Disk:
 
     def digest(self, path: str) -> str:
         """The file's SHA-256, which is empty if it cannot be read."""
+        if IN_ARCHIVE in path and archives.split(self.full(path))[1]:
+            try:
+                return self.read(path)[2]
+            except OSError:
+                return ""
         stamp, status = stamps.stamp(self.full(path))
         known, digest = self._hints.get(path, (None, ""))
         if not status or stamps.stamp_of(status) != known:
@@ -45,6 +53,10 @@ class Disk:
 
     def read(self, path: str, limit: int = MAX_BYTES) -> tuple[bytes | None, int, str]:
         """The content, unless the file is over the limit; its size; and its SHA-256."""
+        archive, member = archives.split(self.full(path)) if IN_ARCHIVE in path else (path, "")
+        if member:  # the archive is watched since it was listed
+            data = archives.read(archive, member, limit)
+            return data if len(data) <= limit else None, len(data), hashlib.sha256(data).hexdigest()
         stamp, status = stamps.stamp(self.full(path))
         self.seen[path] = (stamp, "")
         if status and not stat.S_ISREG(status.st_mode):
@@ -65,6 +77,12 @@ class Disk:
 
     def resolve(self, path: str) -> str:
         return self.shortest(Path(os.path.realpath(self.full(path))))
+
+    def variable(self, name: str) -> str:
+        return self.variables.get(name, "")
+
+    def members(self, archive: str) -> list[str]:
+        return archives.members(self.full(archive)) if self.digest(archive) else []
 
     def shortest(self, path: Path) -> str:
         """Paths into the repo are relative, so that the estate can move with it."""

@@ -47,6 +47,7 @@ def eat(
         tenant = options.tenant_of(home, current)
         chosen = ({} if reset else tenant["options"]) | given
         chosen["active"] = environment.active(disk, chosen.get("active", []))
+        chosen["variables"] = environment.variables(chosen.get("variables", []))
         return {"id": tenant_id or tenant["id"], "options": chosen}
 
     current = generation.current(home)

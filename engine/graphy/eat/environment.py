@@ -1,4 +1,4 @@
-"""Which Python environment the ring comes from. It is found by its folders: no interpreter is run."""
+"""Where the ring comes from. It is found by its folders: no interpreter or toolchain is run."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ from graphy.eat.disk import Disk
 from graphy.eat.options import Options
 
 PROVISIONED = ".graphy/env/site-packages"
+_TOOLCHAIN_VARIABLES = ("CARGO_HOME", "GOMODCACHE", "GOPATH", "GRADLE_USER_HOME")
 
 
 class Environment(NamedTuple):
@@ -43,6 +44,13 @@ def active(disk: Disk, remembered: list[str]) -> list[str]:
         return remembered
     own = [*([site.getusersitepackages()] if site.ENABLE_USER_SITE else []), *site.getsitepackages()]
     return [disk.resolve(path) for path in own if path.endswith("-packages") and Path(path).is_dir()]
+
+
+def variables(remembered: list[str]) -> list[str]:
+    """They are remembered, so that a hook or a server which lacks them sees the same ring."""
+    known = dict(each.partition("=")[::2] for each in remembered) | {"HOME": Path(os.path.expanduser("~")).as_posix()}
+    known |= {name: value for name in _TOOLCHAIN_VARIABLES if (value := os.environ.get(name))}
+    return [f"{name}={value}" for name, value in sorted(known.items())]
 
 
 def choose(disk: Disk, options: Options, report: Callable[[str], None]) -> Environment:

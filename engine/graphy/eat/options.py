@@ -22,6 +22,7 @@ class Options(NamedTuple):
     packages: tuple[str, ...] = ()
     site_packages: tuple[str, ...] = ()
     active: tuple[str, ...] = ()  # the site-packages of the environment that was active at the last eat
+    variables: tuple[str, ...] = ()  # `NAME=value`, for those that then said where toolchains keep their packages
 
 
 def _is_valid(name: str, value: Any) -> bool:

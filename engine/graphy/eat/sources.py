@@ -7,6 +7,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from graphy.eat import archives
 from graphy.eat.state import Record
 from graphy_producers.text import MAX_BYTES, decode
 
@@ -15,8 +16,12 @@ _MOST_DECORATOR_LINES = 100
 
 def bytes_of(root: Path, record: Record) -> bytes | None:
     path = root / record.path
+    archive, member = archives.split(path.as_posix())
     try:
-        data = path.read_bytes() if path.is_file() and os.path.getsize(path) <= MAX_BYTES else None
+        if member:
+            data: bytes | None = archives.read(archive, member, MAX_BYTES)
+        else:
+            data = path.read_bytes() if path.is_file() and os.path.getsize(path) <= MAX_BYTES else None
     except OSError:
         return None
     return data if data is not None and hashlib.sha256(data).hexdigest() == record.content.sha256 else None

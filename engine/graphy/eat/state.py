@@ -26,6 +26,7 @@ class Content(NamedTuple):
     status: str
     problem: str
     imports: tuple[str, ...]
+    declares: tuple[str, ...] = ()
 
 
 class Record(NamedTuple):

@@ -26,12 +26,15 @@ def survey(disk: Disk, chosen: dict[str, Any], contents: Contents) -> Layout:
     for path in tree.outside:
         report(f"{path} is a link that leaves the repo, and is not read")
     layout = Layout({}, {}, [], Findings("", dict(tree.unread.most_common()), []))
+    disk.variables = dict(each.partition("=")[::2] for each in settings.variables)
+
+    def declared(sources: Sequence[Source]) -> dict[str, tuple[str, ...]]:
+        return {key: content.declares for key, content in contents(sources).items()}
+
     for family in (family for family in languages.FAMILIES if family.name in tree.sources):
         files, manifests = tree.sources[family.name], tree.manifests.get(family.name, [])
-        request = Request(
-            disk, files, manifests, settings.ring, settings.packages, sites.site_packages, report, disk.root.name
-        )
-        locator = languages.locator(family, request)
+        given = (settings.ring, settings.packages, sites.site_packages, report, disk.root.name, declared)
+        locator = languages.locator(family, Request(disk, files, manifests, *given))
         wave = [*locator.take(), _prelude(family)]
         while wave:
             known = contents(wave)
@@ -60,9 +63,10 @@ def revise(previous: Layout, changed: Sequence[str], disk: Disk, contents: Conte
     known, records = contents(edited), dict(previous.records)
     for source in edited:
         record = records[source.key]
-        if set(known[source.key].imports) != set(record.content.imports):
+        now = known[source.key]
+        if set(now.imports) != set(record.content.imports) or now.declares != record.content.declares:
             return None
-        records[source.key] = record._replace(content=known[source.key])
+        records[source.key] = record._replace(content=now)
     is_dealt = _part_counts(records) == _part_counts(previous.records)
     return previous._replace(records=records if is_dealt else in_parts(records))
 

@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     from graphy_producers.shapes import FileShape
     from graphy_resolvers.binder import Binder
 
-Produced = tuple[str, str, tuple[str, ...], tuple[bytes, ...]]  # status, problem, imports, the encoded facts
+# A file's status and problem, what it imports and declares, and its encoded facts.
+Produced = tuple[str, str, tuple[str, ...], tuple[str, ...], tuple[bytes, ...]]
 Build = tuple[str, str, dict[str, str]]  # the repo's root, the layout's blob, and each part's pack of facts
 # Each table's columns; each file's reads; why a file could not be bound.
 Bound = tuple[dict[str, dict[str, list[Any]]], dict[str, bytes], dict[str, str]]
@@ -31,7 +32,7 @@ _MAX_FRAMES = 200_000
 
 
 def skipped(problem: str) -> Produced:
-    return state.SKIPPED, problem, (), ()
+    return state.SKIPPED, problem, (), (), ()
 
 
 def shapes(language: str, data: bytes, path: str) -> FileShape | None:
@@ -65,9 +66,8 @@ class Runner:
         for language, path, data in files:
             try:
                 made = languages.producer(language)(data, path)
-                produced.append(
-                    (state.PARTIAL if made.problem else state.OK, made.problem, made.imports, facts.encode(made))
-                )
+                status = state.PARTIAL if made.problem else state.OK
+                produced.append((status, made.problem, made.imports, made.declares, facts.encode(made)))
             except facts.Unreadable as error:
                 produced.append(skipped(str(error)))
             except Exception as error:  # one bad file never stops a build

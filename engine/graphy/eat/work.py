@@ -99,8 +99,8 @@ class Work:
             yield part, bound
 
     def adopt(self, key: str, sha256: str, size: int, produced: tasks.Produced) -> None:
-        status, problem, imports, blobs = produced
-        self.contents[key] = Content(sha256, size, status, problem, imports)
+        status, problem, imports, declares, blobs = produced
+        self.contents[key] = Content(sha256, size, status, problem, imports, declares)
         if blobs:
             summary, positions = blobs
             self.blobs[key] = (summary, positions)

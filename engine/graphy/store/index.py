@@ -17,7 +17,7 @@ from typing import NamedTuple
 from graphy.store.frames import FIELD, Strings, mapped, sections_of
 from graphy.store.generation import Layer as LayerEntry
 from graphy.store.home import Home
-from graphy_producers.ids import split_id, unsegment
+from graphy_producers.ids import bare, split_id, unsegment
 
 NO_FILE = 0xFFFFFFFF
 
@@ -43,8 +43,14 @@ class Node(NamedTuple):
         return dotted_of(self.id)
 
     @property
+    def last_name(self) -> str:
+        """As it is spelled in an id. A file's name may have anything in it, and a module has no overloads."""
+        last = self.dotted.rpartition(".")[2]
+        return last.partition("%23")[0] if self.kind == "module" else bare(last)
+
+    @property
     def name(self) -> str:
-        return unsegment(self.dotted.rpartition(".")[2].partition("%23")[0])
+        return unsegment(self.last_name)
 
 
 def kind_of(id: str) -> str:
@@ -171,9 +177,9 @@ class _Layer:
         order = self.columns["by_name"]
         for position in order[bisect_left(order, segment, key=last_segment) :]:
             found = last_segment(position)
-            if not found.startswith(segment) or found > f"{segment}%24":
+            if not found.startswith(segment) or found >= f"{segment})":
                 return
-            if found.partition("%23")[0] == segment or found == segment:
+            if found == segment or bare(found) == segment:
                 yield position
 
     def labels(self, kind: int) -> Iterator[Label]:

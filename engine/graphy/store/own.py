@@ -12,6 +12,7 @@ from weakref import WeakKeyDictionary, ref
 from graphy.store import tables
 from graphy.store.generation import Generation
 from graphy_resolvers.layout import OWN
+from graphy_resolvers.rows import IN_FILE
 
 FUNCTIONS = ("func", "method")
 _loaded: WeakKeyDictionary[Generation, Own] = WeakKeyDictionary()
@@ -72,9 +73,12 @@ class Own:
         self.uses: list[Use] = []  # every edge but `contains`
         self.parents: dict[str, str] = {}
         self.members: dict[str, list[Definition]] = defaultdict(list)
+        self._guests: dict[str, list[Definition]] = defaultdict(list)  # of a module: members of other files' types
         for use in map(Use._make, self._rows("adj", Use._fields)):
             if use.edge_type != "contains":
                 self.uses.append(use)
+            elif use.rule == IN_FILE:
+                self._guests[use.src].append(self.nodes[use.dst])
             elif use.dst in self.nodes:
                 self.parents[use.dst] = use.src
                 self.members[use.src].append(self.nodes[use.dst])
@@ -121,6 +125,8 @@ class Own:
 
     def module_of(self, id: str) -> Definition | None:
         node = self.nodes.get(id)
+        if node and node.kind != "module" and node.file in self.modules:
+            return self.modules[node.file]
         while node and node.kind != "module":
             node = self.parent(node.id)
         return node
@@ -128,13 +134,18 @@ class Own:
     def at(self, file: str, line: int) -> Definition:
         """The innermost definition around a line, where a variable counts only outside functions."""
         found = self.modules[file]
-        while inner := [
-            member
-            for member in self.members.get(found.id, ())
-            if member.line <= line <= member.end_line and member.file == file
-        ]:
+        while inner := [member for member in self.written_in(found) if member.line <= line <= member.end_line]:
             found = min(inner, key=lambda member: member.kind == "var")
         return found
+
+    def written_in(self, node: Definition) -> list[Definition]:
+        """Its members in its own file. A module also has the methods that stand apart from their types."""
+        members = [each for each in self.members.get(node.id, ()) if each.file == node.file]
+        if node.kind != "module":
+            return members
+        types = [each for each in members if each.kind not in FUNCTIONS]
+        apart = [m for t in types for m in self.written_in(t) if not t.line <= m.line <= t.end_line]
+        return [*members, *apart, *(each for each in self._guests.get(node.id, ()) if each.file == node.file)]
 
     def _rows(self, table: str, columns: Sequence[str]) -> Iterator[tuple[Any, ...]]:
         for _, part in sorted(self.generation.manifest["parts"].items()):

@@ -15,7 +15,7 @@ lineage(heir, ancestor) AS (
     UNION
     SELECT l.heir, e.dst FROM lineage l JOIN edges e ON e.src = l.ancestor AND e.edge_type = 'inherits'
 ),
-owners AS (SELECT dst AS member, src AS owner, rule FROM edges WHERE edge_type = 'contains'),
+owners AS (SELECT dst AS member, src AS owner, rule FROM edges WHERE edge_type = 'contains' AND rule <> 'file'),
 receivers AS (
     SELECT owner, owner AS receiver FROM owners
     UNION
@@ -38,7 +38,7 @@ SEMI JOIN receivers r ON r.owner = w.owner AND r.receiver = u.receiver
 UNION
 SELECT u.src, o.member, u.edge_type, 'may'
 FROM uses u JOIN overriding o ON o.base = u.dst AND o.member <> o.base
-JOIN owners w ON w.member = o.member AND NOT regexp_matches(w.owner, '://(class|interface)/')
+JOIN owners w ON w.member = o.member AND NOT regexp_matches(w.owner, '://(class|enum|interface|type)/')
 UNION
 SELECT e.src, w.member, 'imports', 'sure'
 FROM edges e JOIN owners w ON w.owner = e.dst AND w.rule = 'constructor'

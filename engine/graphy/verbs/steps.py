@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from graphy.store.index import Edge, EdgeKind, Index, kind_of
+from graphy_resolvers.rows import IN_FILE
 
 _DISPATCHED = ("calls", "references")
+_TYPES = ("class", "enum", "interface", "type")
 
 
 class Step(NamedTuple):
@@ -33,6 +35,9 @@ class Steps:
 
     def linked(self, id: str, edge_type: str, inward: bool) -> list[str]:
         return [edge.other for edge in self._index.edges(id, inward, edge_type)]
+
+    def owners(self, id: str) -> list[str]:
+        return [edge.other for edge in self._index.edges(id, True, "contains") if edge.kind.rule != IN_FILE]
 
     def closure(self, id: str, edge_type: str, inward: bool) -> list[str]:
         """All that edges of one type lead to, at any distance."""
@@ -81,8 +86,8 @@ class Steps:
             return False
         if not kind.receiver:
             return True
-        for owner in self.linked(override, "contains", inward=True):
-            if kind_of(owner) not in ("class", "interface"):
+        for owner in self.owners(override):
+            if kind_of(owner) not in _TYPES:
                 return True  # a member of an object literal, which has no class that could rule it out
             if kind.receiver == owner or kind.receiver in self.closure(owner, "inherits", inward=False):
                 return True

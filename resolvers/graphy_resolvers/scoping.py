@@ -1,0 +1,54 @@
+"""A name that is sought in several scopes in turn, when no one file can tell which of them has it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from graphy_producers import facts as f
+from graphy_resolvers import reasons
+from graphy_resolvers.values import Atom, Class, External, Function, Unknown, Value, Variable
+
+if TYPE_CHECKING:
+    from graphy_resolvers.evaluator import Evaluator
+    from graphy_resolvers.world import Unit
+
+_UNDEFINED: Value = (Unknown(reasons.UNDEFINED),)
+
+
+def first(ev: Evaluator, unit: Unit, places: Sequence[int]) -> tuple[int, Value]:
+    """The place that has the name, and what it means there.
+
+    A scope that we cannot read may have any name, so it counts only if none that we can read does.
+    """
+    unread: dict[Atom, int] = {}
+    for place in places:
+        value = visible(unit, ev.denoted(unit, place))
+        if len(value) == 1 and isinstance(value[0], External):
+            value = ev.rules.declaration(ev, value[0]) or value
+        if any(not isinstance(atom, (Unknown, External)) for atom in value):
+            return place, value
+        for atom in value:
+            unread.setdefault(atom, place)
+    named = [atom for atom in unread if isinstance(atom, External) and not atom.is_opaque]
+    inherited = [atom for atom in unread if _reason(atom) == reasons.EXTERNAL_BASE]
+    if len(named) > 1:
+        return places[-1], (Unknown(named[0].reason),)
+    for atom in (*named, *inherited):
+        return unread[atom], (atom,)
+    return places[-1], _UNDEFINED
+
+
+def visible(unit: Unit, value: Value) -> Value:
+    """Without what is private to other files."""
+    return tuple([atom for atom in value if not _is_hidden(unit, atom)])
+
+
+def _is_hidden(unit: Unit, atom: Atom) -> bool:
+    if not isinstance(atom, (Function, Variable, Class)):
+        return False
+    return bool(atom.definition.fact.flags & f.PRIVATE) and atom.definition.unit is not unit
+
+
+def _reason(atom: Atom) -> str:
+    return atom.reason if isinstance(atom, (Unknown, External)) else ""
