@@ -14,23 +14,42 @@ A fact is one line of tab-separated fields. A key names a definition; one that n
 import gzip
 import json
 import os
+import shutil
+import sys
 from collections import Counter, defaultdict
+from pathlib import Path
 
 from corpora import COMPILED, HERE, run
 
 ORACLES = HERE / "oracles"
 
 
-def ask_go(work, root, dependencies):
-    return run("go", "run", ORACLES / "truth_go.go", root, dependencies / "usr/share/gocode/src")
+def ask_go(work, corpus, root):
+    return run("go", "run", ORACLES / "truth_go.go", root, work.dependencies(corpus) / "usr/share/gocode/src")
 
 
-def ask_java(work, root, dependencies):
-    jars = sorted(jar for jar in dependencies.glob("usr/share/java/*.jar") if jar.exists())
+def ask_java(work, corpus, root):
+    jars = sorted(jar for jar in work.dependencies(corpus).glob("usr/share/java/*.jar") if jar.exists())
     return run("java", ORACLES / "TruthJava.java", root, os.pathsep.join(map(str, jars)))
 
 
-ASK = {"go": ask_go, "java": ask_java}
+def ask_rust(work, corpus, root):
+    return run(sys.executable, ORACLES / "truth_rust.py", root, work.dependencies(corpus) / "usr/share/cargo/registry")
+
+
+def ask_csharp(work, corpus, root):
+    """Compiles the oracle with the SDK's own Roslyn, which needs nothing from NuGet."""
+    version, _, sdks = run("dotnet", "--list-sdks").splitlines()[-1].partition(" ")
+    sdk, build = Path(sdks.strip("[]"), version), work.folder / "roslyn"
+    references = max(sdk.parents[1].glob("packs/Microsoft.NETCore.App.Ref/*/ref/*"))
+    shutil.copytree(sdk / "Roslyn/bincore", build, dirs_exist_ok=True)
+    shutil.copy(build / "csc.runtimeconfig.json", build / "truth.runtimeconfig.json")
+    libraries = [f"-r:{dll}" for dll in (*references.glob("*.dll"), *build.glob("Microsoft.CodeAnalysis*.dll"))]
+    run("dotnet", build / "csc.dll", "-nologo", f"-out:{build / 'truth.dll'}", *libraries, ORACLES / "TruthCSharp.cs")
+    return run("dotnet", build / "truth.dll", root, references, *COMPILED[corpus].get("defines", ()))
+
+
+ASK = {"go": ask_go, "java": ask_java, "rust": ask_rust, "csharp": ask_csharp}
 
 
 def assemble(text):
@@ -84,7 +103,7 @@ def assemble(text):
 
 def save_truth(work, corpus, out):
     language = COMPILED[corpus]["language"]
-    facts = ASK[language](work, work.project(corpus, f"truth/{corpus}"), work.dependencies(corpus))
+    facts = ASK[language](work, corpus, work.project(corpus, f"truth/{corpus}"))
     truth = {"corpus": corpus, "language": language, "main": "", **assemble(facts)}
     out.write_bytes(gzip.compress(json.dumps(truth, separators=(",", ":")).encode(), mtime=0))
     reasons = dict(Counter(why for _, _, why in truth["unjudged"]))

@@ -9,6 +9,7 @@ import sysconfig
 import tarfile
 import tempfile
 import tomllib
+from functools import partial
 from pathlib import Path
 
 import debian
@@ -37,7 +38,7 @@ def run(*command, cwd=None, env=None):
         timeout=3600,
     )
     if done.returncode:
-        sys.exit(f"{' '.join(map(str, command))} failed:\n{done.stderr[-2000:]}")
+        sys.exit(f"{' '.join(map(str, command))} failed:\n{(done.stderr or done.stdout)[-2000:]}")
     return done.stdout
 
 
@@ -76,17 +77,31 @@ class Work:
 
         run(*debian.apt_get(self._once("apt", make)), *arguments, cwd=cwd)
 
+    def _unpack(self, packages, scratch):
+        """Debian binary packages, unpacked over one another."""
+        (scratch / "root").mkdir()
+        if packages:
+            self._apt_get("download", *packages, cwd=scratch)
+        for package in scratch.glob("*.deb"):
+            run("dpkg-deb", "--extract", package, scratch / "root")
+        return scratch / "root"
+
     def source(self, corpus, from_npm=False):
-        """The unpacked release `name-version`: from Debian if corpora.toml says so, else an sdist or npm tarball."""
+        """The unpacked release `name-version`: an sdist or npm tarball, unless corpora.toml says otherwise."""
         name, version = corpus.rsplit("-", 1)
-        package = COMPILED.get(corpus, {}).get("debian")
+        entry = COMPILED.get(corpus, {})
+        package = entry.get("debian")
+
+        def make_crate(scratch):
+            crate = self._unpack([entry["crate"]], scratch) / "usr/share/cargo/registry" / corpus
+            return crate if crate.exists() else sys.exit(f"Debian {debian.RELEASE} no longer has {corpus}")
 
         def make(scratch):
             pattern = "*"
             if package:
                 self._apt_get("source", "--only-source", "--tar-only", package, cwd=scratch)
                 pattern = f"{package}_{version}[.+]*orig.tar.*z*"
-            elif from_npm:
+            elif from_npm or entry.get("npm"):
                 run("npm", "pack", "--silent", f"{name}@{version}", cwd=scratch)
             else:
                 pip = (sys.executable, "-m", "pip")
@@ -99,24 +114,17 @@ class Work:
             tops = list((scratch / "out").iterdir())
             return tops[0] if len(tops) == 1 else scratch / "out"
 
-        return self._once(f"sources/{corpus}", make)
+        return self._once(f"sources/{corpus}", make_crate if "crate" in entry else make)
 
     def project(self, corpus, name=None):
         """A fresh copy of a corpus of corpora.toml, as the compiler and the tools all see it."""
-        return self.copy(self.source(corpus), name or corpus, COMPILED[corpus].get("only"))
+        root = self.copy(self.source(corpus), name or corpus, COMPILED[corpus].get("only"))
+        for folder in COMPILED[corpus].get("without", ()):
+            shutil.rmtree(root / folder)
+        return root
 
     def dependencies(self, corpus):
-        """The Debian packages that the corpus needs, unpacked over one another."""
-
-        def make(scratch):
-            (scratch / "root").mkdir()
-            if needs := COMPILED[corpus].get("needs"):
-                self._apt_get("download", *needs, cwd=scratch)
-            for package in scratch.glob("*.deb"):
-                run("dpkg-deb", "--extract", package, scratch / "root")
-            return scratch / "root"
-
-        return self._once(f"dependencies/{corpus}", make)
+        return self._once(f"dependencies/{corpus}", partial(self._unpack, COMPILED[corpus].get("needs")))
 
     def site_packages(self, name, requirements):
         def make(scratch):

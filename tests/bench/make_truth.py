@@ -3,7 +3,7 @@
 python tests/bench/make_truth.py NAME-VERSION [--npm] [--main FOLDER]
 
 A Python project needs its pinned dependencies in deps/NAME-VERSION.txt, and this script on Python 3.12 or later.
-A Go, Java, Rust or C# project needs an entry in corpora.toml, and `go`, `java`, `cargo` or `dotnet` on the PATH.
+A Go, Java, Rust or C# project needs an entry in corpora.toml, and the tools that README.md lists.
 """
 
 import argparse
