@@ -34,11 +34,16 @@ SCHEMA_MARK: Final = "\n"  # between a schema and a name
 
 _MAX_QUERY = 50_000
 _MAX_NAME = 200
-_OPENING = re.compile(
-    r"(?:[\s(\0]|--[^\n]*+|/\*.*?\*/)*+"
-    r"(?:select|insert|update|delete|with|replace|merge|truncate|alter|drop|create|call|copy|lock|refresh|explain|begin)"
-    r"[\s;(*\0]",
-    re.IGNORECASE | re.DOTALL,
+_LOOK_BACK = 80
+VERBS: Final = (
+    "select|insert|update|delete|with|replace|merge|truncate|alter|drop|create|call|copy|lock|refresh|explain|begin"
+)
+_OPENING = re.compile(rf"(?:[\s(\0]|--[^\n]*+|/\*.*?\*/)*+(?:{VERBS})[\s;(*\0]", re.IGNORECASE | re.DOTALL)
+# What stands before a string that is only shown to someone.
+_SHOWN = re.compile(
+    rb"(?:\b(?:_*log(?:ger|ging)?|console|warnings|slog)(?:\(\))?\.\w+|\b(?:e?print(?:ln|f)?|writeline|errorf|fatalf)!?"
+    rb"|\b(?:trace|debug|info|warn|error|panic)!|(?:error|exception|warning)|\berrors\.new|\b(?:it|test|describe))\(\s*\Z",
+    re.IGNORECASE,
 )
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "r": "\n", "t": "\t", "\n": ""}
@@ -55,7 +60,7 @@ def unescaped(written: str) -> str:
 
 
 def string(builder: Builder, content: str, at: Node, holes: Sequence[int] = (), owner: str | None = None) -> None:
-    """Reports a string that is a value: not a comment or a docstring.
+    """Reports a string that is a value: not a comment or a docstring. A log's or an error's message is dropped here.
 
     `content` has no quotes and no escapes. A concatenation is reported once, as a whole, and not piece by piece.
     HOLE marks each operand or interpolation that is not a literal. Placeholders (`?`, `$1`, `:id`, `@id`, `%s`, `{}`,
@@ -63,7 +68,9 @@ def string(builder: Builder, content: str, at: Node, holes: Sequence[int] = (), 
     constant which holds a table's name is seen through. The use belongs to `owner`, by default `builder.owner`.
     """
     if len(content) <= _MAX_QUERY and may_be_sql(content):
-        _report(builder, QUERY, content, at, holes, owner)
+        start = at.start_byte
+        if not _SHOWN.search(builder.source, max(0, start - _LOOK_BACK), start):
+            _report(builder, QUERY, content, at, holes, owner)
 
 
 def table(builder: Builder, name: str, at: Node, schema: str = "", owner: str | None = None) -> None:

@@ -7,8 +7,9 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from graphy_producers import facts as f
+from graphy_producers.bridges import BRIDGE
 from graphy_producers.ids import node_id, unsegment
-from graphy_resolvers import members, modules, overrides
+from graphy_resolvers import bridges, members, modules, overrides
 from graphy_resolvers.evaluator import Evaluator
 from graphy_resolvers.outcomes import outcome, targets
 from graphy_resolvers.rows import IN_FILE, MAY, SURE, Rows
@@ -37,22 +38,26 @@ class Binder:
         ev = self._evaluators.pop(rules.family, None) or Evaluator(self._library, rules)
         unit = ev.unit(key)
         assert unit
-        file = _File(ev, unit)
-        file.add_nodes(spans)
-        file.add_sites(sites)
-        file.rows.reads.extend(ev.end_file())
+        rows = rules.rows(ev, unit, sites, spans) if rules.rows else _File(ev, unit, self._rules_for).bind(sites, spans)
+        rows.reads.extend(ev.end_file())
         unit.values.clear()  # other files ask for few of them, and the memory is better used again
         if ev.terms_loaded < _MAX_TERMS_LOADED:
             self._evaluators[rules.family] = ev
-        return file.rows
+        return rows
 
 
 class _File:
-    def __init__(self, ev: Evaluator, unit: Unit) -> None:
+    def __init__(self, ev: Evaluator, unit: Unit, rules_for: Callable[[str], Rules]) -> None:
+        self._rules_for = rules_for
         self.ev = ev
         self.unit = unit
         self.rows = Rows([], [], [], [])
         self._ids = {f.TOP: node_id(unit.place.corpus, "module", unit.place.dotted)}
+
+    def bind(self, sites: list[f.Site], spans: list[f.Span]) -> Rows:
+        self.add_nodes(spans)
+        self.add_sites(sites)
+        return self.rows
 
     def owner(self, key: str) -> str:
         """The id of the nearest node at or around a definition."""
@@ -122,7 +127,11 @@ class _File:
         ev, unit, ids = self.ev, self.unit, self._ids
         add_edge, add_label = self.rows.adj.append, self.rows.labels.append
         known: dict[tuple[str, int, int, str], tuple[list[_Tail], str | None, str]] = {}
-        for owner, edge_type, term, name, text, line, col, flags, alias in sites:
+        for site in sites:
+            owner, edge_type, term, name, text, line, col, flags, alias = site
+            if edge_type == BRIDGE:
+                bridges.add(ev, self._rules_for, unit, self.owner(owner), site, self.rows)
+                continue
             found = known.get(question := (edge_type, term, flags, alias))
             if found is None:
                 edges, literal, reason = outcome(ev, unit, edge_type, term, flags & _DECIDING_FLAGS)

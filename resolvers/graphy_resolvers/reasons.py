@@ -22,6 +22,10 @@ EXTERNAL_BASE: Final = "external-base"  # no readable class has the member, but 
 GENERATED: Final = "generated"  # a decorator writes it at run time
 DYNAMIC: Final = "dynamic"  # a catch-all such as `__getattr__` supplies it
 UNKNOWN_FIXTURE: Final = "unknown-fixture"
+DROPPED: Final = "dropped"  # a migration dropped or renamed what had this name
+SUPERSEDED: Final = "superseded"  # the statement is history: a later migration undid it, or it is a down migration
 
 # A label with one of these reasons is known to mean something that is not a node, so it is never a lead.
-SETTLED: Final = frozenset({STDLIB, BUILTIN, NOT_INSTALLED, OUTSIDE_RING, EXCLUDED, COMPILED, ASSET, NAMESPACE_PACKAGE})
+SETTLED: Final = frozenset(
+    {STDLIB, BUILTIN, NOT_INSTALLED, OUTSIDE_RING, EXCLUDED, COMPILED, ASSET, NAMESPACE_PACKAGE, SUPERSEDED}
+)

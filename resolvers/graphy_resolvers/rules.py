@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from graphy_producers.facts import PROPERTY
+from graphy_producers.facts import PROPERTY, Site, Span
 from graphy_resolvers.reasons import STDLIB
+from graphy_resolvers.rows import Rows
 from graphy_resolvers.values import UNKNOWN, Atom, Class, Composite, External, Function, Instance, Value, Variable
 
 if TYPE_CHECKING:
+    from graphy_resolvers.bridges import Reach
     from graphy_resolvers.calls import Arguments
     from graphy_resolvers.evaluator import Evaluator
     from graphy_resolvers.members import Ancestor
@@ -130,3 +132,7 @@ class Rules:
     """The namespace of the members that are read from a class, if instances do not share them."""
     special_rule: str = "special"
     """What `adj.rule` says of an edge that a special term made."""
+    rows: Callable[[Evaluator, Unit, list[Site], list[Span]], Rows] | None = None
+    """All of a file's rows, for a language that has no terms, and whose locator settles every name."""
+    bridged: Callable[[Evaluator, str, str, str], Iterable[Reach]] = nothing
+    """What a bridge in this file, of this kind and content, reaches among the definitions of this language."""

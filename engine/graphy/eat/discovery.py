@@ -46,7 +46,9 @@ class _Context(NamedTuple):
 def discover(disk: Disk, never: set[str], report: Callable[[str], None]) -> Tree:
     """`never` holds folders of installed packages."""
     tree = Tree()
-    manifest_patterns = {f.name: re.compile("|".join(map(translate, f.manifests))).match for f in FAMILIES}
+    manifest_patterns = {
+        f.name: re.compile("|".join(map(translate, f.manifests))).match for f in FAMILIES if f.manifests
+    }
     pending = [("", _Context(None, (), (), False))]
     while pending:
         folder, context = pending.pop()

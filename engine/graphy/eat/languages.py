@@ -21,10 +21,14 @@ class Family(NamedTuple):
     name: str  # of its folder among the producers and the resolvers
     languages: dict[str, str]  # by suffix
     manifests: tuple[str, ...]  # patterns for the names of its project files
-    prelude_suffix: str
+    prelude_suffix: str  # empty if it has no prelude
+    is_schema: bool = (
+        False  # its files are statements about objects that they share, and are read without a syntax tree
+    )
 
 
 FAMILIES = (
+    Family("sql", {".sql": "sql"}, (), "", is_schema=True),
     Family(
         "python",
         {".py": "python", ".pyi": "python"},

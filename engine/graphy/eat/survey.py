@@ -11,6 +11,7 @@ from graphy.eat.discovery import discover
 from graphy.eat.disk import Disk
 from graphy.eat.state import SKIPPED, Content, Findings, Layout, Record
 from graphy.store import parts
+from graphy_resolvers import bridges
 from graphy_resolvers.layout import PRELUDE, Place, Request, Source, prelude_key
 
 Contents = Callable[[Sequence[Source]], Mapping[str, Content]]
@@ -35,7 +36,7 @@ def survey(disk: Disk, chosen: dict[str, Any], contents: Contents) -> Layout:
         files, manifests = tree.sources[family.name], tree.manifests.get(family.name, [])
         given = (settings.ring, settings.packages, sites.site_packages, report, disk.root.name, declared)
         locator = languages.locator(family, Request(disk, files, manifests, *given))
-        wave = [*locator.take(), _prelude(family)]
+        wave = [*locator.take(), _prelude(family)] if family.prelude_suffix else locator.take()
         while wave:
             known = contents(wave)
             for key, path, place in wave:
@@ -46,6 +47,7 @@ def survey(disk: Disk, chosen: dict[str, Any], contents: Contents) -> Layout:
             wave = locator.take()
         layout.modules.update(locator.modules)
         layout.shards.extend(locator.shards())
+    layout.modules.update(bridges.endpoints({key: record.place for key, record in layout.records.items()}))
     layout.shards.sort(key=lambda shard: (shard.origin, shard.corpus, shard.root))
     described = "" if settings.ring == "none" else sites.description
     findings = layout.findings._replace(environment=described, problems=list(problems))

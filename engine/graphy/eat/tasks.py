@@ -9,7 +9,7 @@ from array import array
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from graphy.eat import languages, state
 from graphy.store.home import Home
@@ -40,12 +40,14 @@ def shapes(language: str, data: bytes, path: str) -> FileShape | None:
     from graphy_producers.shapes import shapes_of
 
     folder = f"graphy_producers.{languages.family_of(language)}"
-    lower, style = import_module(f"{folder}.produce").lower, import_module(f"{folder}.style").STYLE
+    producer = import_module(f"{folder}.produce")
     try:
-        builder, root, made = with_deep_stack(lower, data, path)
+        if languages.BY_LANGUAGE[language].is_schema:
+            return cast("FileShape", with_deep_stack(producer.shapes, data, path))
+        builder, root, made = with_deep_stack(producer.lower, data, path)
     except Exception:  # as in `produce`
         return None
-    return shapes_of(builder, root, made, style)
+    return shapes_of(builder, root, made, import_module(f"{folder}.style").STYLE)
 
 
 class Runner:

@@ -68,8 +68,13 @@ def diff(generation: Generation, revision: str) -> Diff:
         is_gone = file.old is not None and not (generation.home.root / file.path).exists()
         place = places.get(file.path) or (_former_place(file.path, places) if is_gone else None)
         found = _of_file(file, place) if place and file.is_plain and file.path not in skipped else None
-        changes += found or ()
         is_bounded = found is not None and not (found and _TOOL_SCRIPT.search(file.path))
+        if found and place and languages.BY_LANGUAGE[place.language].is_schema:
+            from graphy.impact import schemas
+
+            found = list(schemas.placed(layout, found))
+            is_bounded = schemas.is_bounded(generation.index, found)
+        changes += found or ()
         if not is_bounded and not _is_harmless(file.path) and not is_ignored(file.path):
             unbounded.append(file.path)
     ordered = sorted(
@@ -116,7 +121,7 @@ def _of_file(file: ChangedFile, place: Place) -> list[tuple[Change, Shape]] | No
     found: list[tuple[Change, Shape]] = []
 
     def note(path: str, shape: Shape, change: str, is_body_only: bool = False) -> None:
-        dotted = f"{place.dotted}.{path}" if path else place.dotted
+        dotted = place.dotted_of(path)
         id = node_id(place.corpus, shape.kind, dotted)
         row = ChangeRow(id=id, kind=shape.kind, dotted=dotted, file=file.path, line=shape.line, change=change, to=None)
         was, now = (side.shapes.get(path) for side in (old, new))

@@ -14,6 +14,7 @@ from graphy.verbs.steps import Steps
 from graphy_resolvers import reasons
 
 _MISSING = (reasons.NOT_EXPORTED, reasons.NO_SUCH_MODULE, reasons.NOT_INSTALLED)
+_NOT_IN_SCHEMA = (reasons.DROPPED, reasons.UNDEFINED)
 
 
 def with_diff(index: Index, named: Seeds, diff: Diff) -> Seeds:
@@ -62,6 +63,8 @@ def _still_using(index: Index, steps: Steps, row: ChangeRow) -> Iterator[Label]:
     """Uses that lead to where the definition was, and find nothing. A mere namesake is a lead, and not among them."""
     dotted, name = row["dotted"], row["dotted"].rpartition(".")[2]
     yield from (label for label in index.labels_under(dotted) if label.reason in _MISSING)
+    if row["file"].endswith(".sql"):
+        yield from (x for x in index.labels_under(dotted) if x.reason in _NOT_IN_SCHEMA and x.literal == dotted)
     if row["kind"] == "module":
         yield from _by_relative_path(index, row["file"])
         return

@@ -20,7 +20,7 @@ from graphy.verbs.steps import Step, Steps
 from graphy_resolvers import reasons
 
 _NO_LEADS = reasons.SETTLED | {reasons.UNKNOWN_VALUE}  # their names are known to mean something else
-_NAMED_OUTSIDE = reasons.SETTLED | {reasons.EXTERNAL_BASE}
+_NAMED_OUTSIDE = reasons.SETTLED | {reasons.EXTERNAL_BASE, reasons.DROPPED}
 
 
 def seeds_of(view: View, named: Sequence[str], revision: str | None) -> Seeds:

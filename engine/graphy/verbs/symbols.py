@@ -11,6 +11,8 @@ from graphy.verbs.results import interest
 from graphy.verbs.steps import Steps
 
 _MAX_CANDIDATES = 30
+_RELATIONS = ("table", "view")
+_DEFAULT_SCHEMA = "public"
 _PLACE = re.compile(r"(?P<file>.+?)(?::(?P<line>\d+))?(?::\d+)?:?")
 _QUALIFIED = re.compile(r"(?P<module>[^:]+):(?P<name>[^\W\d][\w.]*)(?:\(\))?")  # as an entry point is written
 
@@ -110,7 +112,10 @@ def _by_name(index: Index, names: list[str]) -> list[Node]:
     dotted = ".".join(names)
     tails = [node for node in index.named(names[-1]) if f".{node.dotted.partition('%23')[0]}".endswith(f".{dotted}")]
     if len(names) == 1:
-        return _own_first(tails)
+        # A table has no longer name to give, and its model or the module that queries it often shares this one.
+        return [node for node in tails if node.dotted == dotted and node.kind in _RELATIONS] or _own_first(tails)
+    if not tails and len(names) == 2 and names[0] == _DEFAULT_SCHEMA:
+        tails = [node for node in index.named(names[1]) if node.dotted == names[1] and node.kind != "module"]
     packages = [node for node in index.named(names[0]) if node.dotted == names[0]]
     packages = packages or [node for node in index.named("index") if node.dotted == f"{names[0]}.index"]  # as in npm
     whole = [node for node in tails if node.dotted == dotted] or _follow(index, _own_first(packages), names[1:])

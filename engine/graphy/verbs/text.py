@@ -30,7 +30,7 @@ if TYPE_CHECKING:
         WalkResult,
     )
 
-_LANGUAGES = {"python": "Python", "typescript": "TypeScript", "javascript": "JavaScript"}
+_LANGUAGES = {"python": "Python", "typescript": "TypeScript", "javascript": "JavaScript", "sql": "SQL"}
 _VERBS = {"decorates": "is decorated by"}
 _FROM_STORE = ["(from the store of kept walks)"]
 _MAX_LISTED = 8

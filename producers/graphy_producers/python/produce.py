@@ -13,6 +13,7 @@ from graphy_producers.python import (
     calls,
     classes,
     conditions,
+    databases,
     expressions,
     functions,
     imports,
@@ -55,6 +56,7 @@ def lower(data: bytes, path: str) -> tuple[Walk, Node, f.Facts]:
     _close_module(w)
     _merge_namesakes(w)
     _settle_sites(w, is_package=path.rpartition("/")[2].startswith("__init__."))
+    databases.report(w, root)
     return w, root, w.finish(functions.docstring(w, root), problem)
 
 

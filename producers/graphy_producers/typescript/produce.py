@@ -15,6 +15,7 @@ from graphy_producers.typescript import (
     calls,
     classes,
     conditions,
+    databases,
     exports,
     expressions,
     functions,
@@ -73,6 +74,7 @@ def lower(data: bytes, path: str) -> tuple[Walk, Node, f.Facts]:
     assignments.settle_fields(w)
     _close_module(w, root)
     _merge_namesakes(w)
+    databases.report(w, root)
     return w, root, w.finish(_module_doc(w, root), syntax_problem(root))
 
 

@@ -1,0 +1,71 @@
+"""What a SQL file does to its schema, in order. The locator replays these to learn what stands at the end."""
+
+from __future__ import annotations
+
+import json
+from typing import Final, NamedTuple
+
+from graphy_producers.ids import segment
+
+# Verbs.
+CREATE: Final = "create"
+ENSURE: Final = "ensure"  # CREATE ... IF NOT EXISTS
+ALTER: Final = "alter"
+RENAME: Final = "rename"
+DROP: Final = "drop"
+CASCADE: Final = "cascade"  # a DROP that takes dependent views and triggers with it
+USE: Final = "use"  # of whatever has the name now, even if that is renamed later
+LATE_USE: Final = "late use"  # in a routine's body, of whatever has the name when it runs
+UNDO: Final = "undo"  # a use in a down migration
+
+# Kinds. Tables and views share one namespace.
+TABLE: Final = "table"
+VIEW: Final = "view"
+FUNC: Final = "func"
+TRIGGER: Final = "trigger"
+
+NO_OWNER: Final = -1
+ANY_SIGNATURE: Final = "*"
+_DEFAULT_SCHEMAS = frozenset({"public", "main", "dbo"})
+
+
+class Name(NamedTuple):
+    schema: str  # in lower case, and empty if none is written
+    name: str  # in lower case, unless it is quoted
+    is_exact: bool = False  # it has double quotes, in a dialect where they fix its case
+
+    @property
+    def home(self) -> str:
+        """Its schema, which is empty for the default one."""
+        return "" if self.schema in _DEFAULT_SCHEMAS else self.schema
+
+    def __str__(self) -> str:
+        return f"{self.home}.{self.name}" if self.home else self.name
+
+
+NO_NAME: Final = Name("", "")
+
+
+class Event(NamedTuple):
+    verb: str
+    kind: str
+    name: Name
+    other: Name = NO_NAME  # the new name, or a trigger's table
+    signature: str = ""  # tells a routine's overloads apart
+    owner: int = NO_OWNER  # of a use: the number of the event whose object depends on it
+    ignores_case: bool = False  # the file's dialect does, quoted or not
+
+
+def dotted(name: Name, table: Name = NO_NAME) -> str:
+    """As in an id. A trigger's name is unique only on its table."""
+    names = (table.home, table.name, name.name) if table.name else (name.home, name.name)
+    return ".".join(segment(each) for each in names if each)
+
+
+def encode(event: Event) -> str:
+    return json.dumps(event, separators=(",", ":"))
+
+
+def decode(text: str) -> Event:
+    verb, kind, name, other, *rest = json.loads(text)
+    return Event(verb, kind, Name(*name), Name(*other), *rest)

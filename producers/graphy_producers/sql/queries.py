@@ -1,0 +1,199 @@
+"""The tables and routines that a run of tokens uses. It reads queries and the procedural code around them alike."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from graphy_producers.sql.events import FUNC, TABLE
+from graphy_producers.sql.tokens import HOLE, QUOTED, WORD, Cursor, Token, Written, identifier, written
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_ENDS_TABLES = words(
+    "WHERE GROUP ORDER HAVING LIMIT OFFSET FETCH UNION INTERSECT EXCEPT WINDOW RETURNING SET FOR INTO SELECT VALUES "
+    "LOOP THEN WHEN DO QUALIFY"
+)
+RESERVED = _ENDS_TABLES | words(
+    "ALL AND ANY ARRAY AS ASC BETWEEN BY CASE CAST CHECK CONFLICT CROSS DEFAULT DESC DISTINCT ELSE ELSIF END EXISTS "
+    "FILTER FROM FULL IF ILIKE IN INNER IS JOIN LATERAL LEFT LIKE NATURAL NOT NULL ON OR OUTER OVER PRIMARY RETURN "
+    "RIGHT SOME TABLE TO UNIQUE USING WITH"
+)
+# These stand before a bracket, and are no routine of a schema.
+_NOT_ROUTINES = RESERVED | words(
+    "KEY INDEX ROW CHAR VARCHAR NUMERIC DECIMAL INT BIGINT TINYINT TIMESTAMP DATETIME ENUM VARYING COUNT COALESCE NOW"
+)
+_BEFORE_NO_CALL = words("AS KEY INDEX UNIQUE CONSTRAINT :: FUNCTION PROCEDURE VIEW USING")
+_BEFORE_NO_STATEMENT = words("FOR ON DO KEY OR BEFORE AFTER OF GRANT REVOKE , .")
+_MODIFIERS = words("ONLY LATERAL LOW_PRIORITY HIGH_PRIORITY DELAYED QUICK IGNORE")
+_CONFLICTS = _MODIFIERS | words("OR REPLACE ROLLBACK ABORT FAIL")
+_NO_TABLES = words("DUAL STDIN STDOUT")
+_EXISTENCE = words("IF NOT EXISTS")
+_TEMPORARY = words("TEMP TEMPORARY")
+
+
+class Use(NamedTuple):
+    kind: str  # TABLE, which may prove to be a view, or FUNC
+    written: Written
+    is_write: bool = False
+    is_optional: bool = False  # it may as well be a built-in function or type
+
+
+@dataclass(slots=True)
+class _Level:
+    """What is known inside one pair of brackets."""
+
+    verb: str = ""
+    in_tables: bool = False  # a comma is followed by another table
+    ctes: set[str] = field(default_factory=set)
+    defines: str = ""  # the CTE whose query this is
+
+
+def uses(tokens: Sequence[Token], temporary: set[str]) -> list[Use]:
+    """`temporary` holds the names of temporary tables, and gains those that these tokens make."""
+    return _Reader(tokens, temporary).read()
+
+
+class _Reader(Cursor):
+    def __init__(self, tokens: Sequence[Token], temporary: set[str]) -> None:
+        super().__init__(tokens)
+        self._temporary = temporary
+        self._levels = [_Level()]
+        self._found: list[Use] = []
+
+    def read(self) -> list[Use]:
+        while self.position < len(self.tokens):
+            start, token, before = self.position, self.peek(), self.peek(-1).key
+            self.position += 1
+            if token.key == "(":
+                self._levels.append(_Level())
+            elif token.key == ")" and len(self._levels) > 1:
+                if cte := self._levels.pop().defines:
+                    self._levels[-1].ctes.add(cte)
+                    if self.take(","):
+                        self._cte()
+            elif token.key == ";":
+                self._levels = [_Level()]
+            elif token.key == "," and self._levels[-1].in_tables:
+                self._source()
+            elif token.kind in (WORD, QUOTED) and before != "." and not self._keyword(token.key, before):
+                self.position = start
+                self._name(before)
+        return self._found
+
+    def _keyword(self, key: str, before: str) -> bool:
+        level = self._levels[-1]
+        if key in _ENDS_TABLES:
+            level.in_tables = False
+        if key in ("SELECT", "PERFORM") or (key == "DELETE" and before not in _BEFORE_NO_STATEMENT):
+            level.verb = key
+        elif key == "WITH":
+            self._cte()
+        elif key == "FROM":  # not that of EXTRACT, FETCH or IS DISTINCT FROM
+            if level.verb and not (before == "DISTINCT" and self.peek(-3).key in ("IS", "NOT")):
+                level.in_tables = True
+                self._source(is_write=level.verb == "DELETE")
+        elif key in ("JOIN", "STRAIGHT_JOIN") and before != "SELECT":
+            self._source()
+        elif key == "USING" and level.verb in ("DELETE", "MERGE") and self.peek().key != "(":
+            level.in_tables = True
+            self._source()
+        elif key in ("INSERT", "REPLACE", "MERGE") and before not in _BEFORE_NO_STATEMENT:
+            self.skip(_CONFLICTS)
+            if self.take("INTO") or (key == "INSERT" and self.peek(1).key in ("(", "SET", "VALUES", "SELECT")):
+                level.verb, level.in_tables = key, False
+                self._table(is_write=True)
+        elif key == "UPDATE" and before not in _BEFORE_NO_STATEMENT:
+            self.skip(_CONFLICTS)
+            if self.peek().key != "SET":
+                level.verb, level.in_tables = key, True
+                self._source(is_write=True)
+        elif key == "TRUNCATE" and before not in _BEFORE_NO_STATEMENT:
+            self.take("TABLE")
+            self._tables(is_write=True)
+        elif key in ("TABLE", "TABLES", "VIEW"):
+            self._after_table_word(before)
+        elif key == "REFERENCES" or (key == "LIKE" and before == "("):
+            self._table()
+        elif key in ("SETOF", "RETURNS") and self.peek().key != "SETOF":
+            self._table(is_optional=True)
+        elif key == "CALL" and self.peek().kind in (WORD, QUOTED) and self.peek(1).key in ("(", ".", ";", ""):
+            self._add(FUNC, self.name())
+        else:
+            return key in RESERVED
+        return True
+
+    def _after_table_word(self, before: str) -> None:
+        if before in ("CREATE", "UNLOGGED") or before in _TEMPORARY:
+            self.skip(_EXISTENCE)
+            if made := self.name():
+                self._temporary.add(made.name.name)
+        elif before in ("ALTER", "DROP", "LOCK", "MATERIALIZED", "ANALYZE", "OPTIMIZE", "INTO"):
+            self.skip(_EXISTENCE)
+            self.take("CONCURRENTLY")
+            self._tables(is_write=before != "LOCK")
+
+    def _cte(self) -> None:
+        start = self.position
+        is_recursive = self.take("RECURSIVE")
+        name = self.parts()
+        self.group()
+        if len(name) == 1 and self.take("AS"):
+            self.take("NOT")
+            self.take("MATERIALIZED")
+            if self.take("("):
+                cte, level = identifier(name[0]).lower(), self._levels[-1]
+                # Only a recursive one sees itself: `WITH orders AS (SELECT * FROM orders)` reads the table.
+                if is_recursive or "" in level.ctes:
+                    level.ctes |= {"", cte}
+                self._levels.append(_Level(defines=cte))
+                return
+        self.position = start
+
+    def _source(self, is_write: bool = False) -> None:
+        """What follows FROM or JOIN: a table, a function, or brackets around a query or a join."""
+        self.skip(_MODIFIERS)
+        while self.peek().key == "(" and self.peek(1).key not in ("SELECT", "WITH", "VALUES"):
+            self.position += 1
+            self._levels.append(_Level("SELECT", in_tables=True))
+        start = self.position
+        is_call = bool(self.parts()) and self.peek().key == "("
+        self.position = start
+        if not is_call:
+            self._table(is_write)
+
+    def _tables(self, is_write: bool) -> None:
+        self._table(is_write)
+        while self.take(","):
+            self._table(is_write)
+
+    def _table(self, is_write: bool = False, is_optional: bool = False) -> None:
+        self.take("ONLY")
+        first = self.peek().key
+        if (first in RESERVED or first in _NO_TABLES) and self.peek(1).key != ".":
+            return
+        found = self.name()
+        if found and not found.name.schema:
+            name = found.name.name
+            if name in self._temporary or any(name.lower() in level.ctes for level in self._levels):
+                return
+        self._add(TABLE, found, is_write, is_optional)
+
+    def _name(self, before: str) -> None:
+        parts = self.parts()
+        following = self.peek()
+        if following.key == "(":
+            is_plain = len(parts) == 1 and parts[0].key in _NOT_ROUTINES
+            is_alias = before in _BEFORE_NO_CALL and (before != "AS" or len(parts) == 1)
+            if not is_plain and not is_alias and parts[0].kind != HOLE:
+                self._add(FUNC, written(parts), is_optional=len(parts) == 1 and before != "PERFORM")
+        elif following.key == "%" and self.peek(1).key in ("ROWTYPE", "TYPE"):
+            self._add(TABLE, written(parts if self.peek(1).key == "ROWTYPE" else parts[:-1]), is_optional=True)
+
+    def _add(self, kind: str, found: Written | None, is_write: bool = False, is_optional: bool = False) -> None:
+        if found:
+            self._found.append(Use(kind, found, is_write, is_optional))

@@ -1,0 +1,1 @@
+"""Database schemas: which objects stand once all migrations have run, and who can see them."""

@@ -1,0 +1,98 @@
+"""Finds what a name means among the repo's schemas, as seen from one file.
+
+The locator publishes the catalog as a module whose children are names, so that each lookup is a recorded read.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import Final, NamedTuple
+
+from graphy_producers.sql.events import FUNC, TABLE, TRIGGER, Name
+from graphy_resolvers import reasons
+
+ROOTS: Final = ""  # the child that lists the projects which have tables of their own
+_SYSTEM_SCHEMAS = frozenset({"pg_catalog", "information_schema", "performance_schema", "mysql", "sys"})
+_SHARED_PROJECTS = frozenset({"db", "database", "schema", "migrations", "supabase", "shared", "common"})
+_DETOUR = 1.5  # a schema off to the side must share two more folders with a file than one that encloses it
+
+
+class Entry(NamedTuple):
+    root: str
+    kind: str
+    schema: str
+    name: str
+    ignores_case: bool
+    id: str  # empty for a name that was dropped or renamed
+
+
+class Found(NamedTuple):
+    ids: tuple[str, ...]
+    is_sure: bool = False
+    reason: str = ""  # why there is no id
+
+
+def key_of(kind: str, name: str) -> str:
+    return f"{kind if kind in (FUNC, TRIGGER) else TABLE} {name.lower()}"
+
+
+def encode(entries: Iterable[Entry]) -> str:
+    return json.dumps(sorted(entries))
+
+
+def decode(text: object) -> list[Entry]:
+    return [Entry(*fields) for fields in json.loads(text)] if isinstance(text, str) else []
+
+
+def is_spelled(name: Name, declared: str, ignores_case: bool) -> bool:
+    if name.name == declared:
+        return True
+    return name.name.lower() == (declared.lower() if ignores_case else None if name.is_exact else declared)
+
+
+def look_up(entries: Sequence[Entry], roots: Sequence[str], file: str, name: Name, search_path: str = "") -> Found:
+    """`entries` are those under the name's key."""
+    home = max((root for root in roots if _encloses(root, file)), key=len, default="")
+    seen = [
+        entry
+        for entry in entries
+        if is_spelled(name, entry.name, entry.ignores_case)
+        and (not name.schema or entry.schema == name.home)
+        and not _is_another_service(entry.root, home)
+    ]
+    if not seen:
+        is_system = name.schema in _SYSTEM_SCHEMAS or name.name.startswith(("pg_", "sqlite_"))
+        return Found((), reason=reasons.BUILTIN if is_system else reasons.UNDEFINED)
+
+    def rank(entry: Entry) -> tuple[float, bool, bool, bool, bool]:
+        is_on_path = entry.schema == search_path
+        is_live = bool(entry.id)
+        return _nearness(entry.root, file), is_live, is_on_path, not entry.schema, entry.name == name.name
+
+    best = max(map(rank, seen))
+    chosen = [entry for entry in seen if rank(entry) == best]
+    first = chosen[0]
+    if not first.id:
+        return Found((), reason=reasons.DROPPED)
+    is_plain = bool(name.schema) or first.schema in ("", search_path)
+    return Found(tuple(entry.id for entry in chosen), len(chosen) == 1 and is_plain and _encloses(first.root, file))
+
+
+def _encloses(root: str, file: str) -> bool:
+    return not root or file.startswith(f"{root}/")
+
+
+def _nearness(root: str, file: str) -> float:
+    shared = 0
+    for ours, theirs in zip(root.split("/"), file.split("/")[:-1], strict=False):
+        if ours != theirs:
+            break
+        shared += 1
+    return shared if _encloses(root, file) else shared - _DETOUR
+
+
+def _is_another_service(root: str, home: str) -> bool:
+    """A project with tables of its own does not see those of the one beside it."""
+    parent, _, name = root.rpartition("/")
+    return bool(root and home) and root != home and parent == home.rpartition("/")[0] and name not in _SHARED_PROJECTS

@@ -1,0 +1,127 @@
+"""Groups SQL files into schemas, replays each, and publishes the catalog and the fate of every event."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from graphy_producers.ids import corpus, node_id, segment
+from graphy_producers.sql import events as e
+from graphy_producers.sql.events import Event, Name
+from graphy_resolvers import reasons
+from graphy_resolvers.bridges import CATALOG
+from graphy_resolvers.layout import OWN, Module, Place, Request, Shard, Source, Target
+from graphy_resolvers.rows import MAY, SURE
+from graphy_resolvers.sql import catalog
+from graphy_resolvers.sql.catalog import Entry, Found
+from graphy_resolvers.sql.folders import FIXTURE, MIGRATION, seat_of
+from graphy_resolvers.sql.replay import Schema, Thing
+from graphy_resolvers.sql.rows import NODE, OWNER, fates_key
+
+_ECOSYSTEM = "sql"
+_MANIFESTS = frozenset({"package.json", "pyproject.toml", "setup.py", "go.mod", "Cargo.toml", "pom.xml", "build.gradle",
+                        "build.gradle.kts"})  # fmt: skip
+
+
+class Locator:
+    def __init__(self, request: Request) -> None:
+        @cache
+        def is_project(folder: str) -> bool:
+            return any(name in _MANIFESTS or name.endswith(".csproj") for name in request.disk.entries(folder))
+
+        self.modules: dict[str, Module] = {}
+        self._seats = {file: seat_of(file, is_project) for file in request.files}
+        self._sources = [Source(file, file, self._place(file)) for file in self._seats]
+        declared = request.declared(self._sources)
+        self._publish({file: [*map(e.decode, declared[file])] for file in self._seats})
+
+    def take(self) -> list[Source]:
+        taken, self._sources = self._sources, []
+        return taken
+
+    def link(self, key: str, specifier: str) -> Target:
+        return reasons.NO_SUCH_MODULE, specifier  # a SQL file imports nothing
+
+    def shards(self) -> Iterable[Shard]:
+        roots = sorted({seat.root for seat in self._seats.values()})
+        return [Shard(_corpus(root), _ECOSYSTEM, None, OWN, root or ".") for root in roots]
+
+    def _place(self, file: str) -> Place:
+        root, stage, _, _ = self._seats[file]
+        # The suffix stays in the name, or `orders.sql` would go by the name of its table.
+        dotted = ".".join(map(segment, file.removeprefix(f"{root}/").split("/")))
+        return Place(OWN, "sql", file, _corpus(root), dotted, is_test=stage == FIXTURE, scope="")
+
+    def _publish(self, events: dict[str, list[Event]]) -> None:
+        seats = self._seats
+        schemas: dict[str, Schema] = {}
+        for file in sorted(seats, key=lambda file: (seats[file].stage, seats[file].order, file)):
+            schemas.setdefault(seats[file].root, Schema()).run(file, seats[file], events[file])
+        entries: dict[str, set[Entry]] = {}
+        for root, schema in schemas.items():
+            for entry in _entries(root, schema):
+                entries.setdefault(catalog.key_of(entry.kind, entry.name), set()).add(entry)
+        roots = sorted(root for root, schema in schemas.items() if any(t.kind == e.TABLE for t in schema.standing()))
+        if entries:
+            names: dict[str, Target] = {key: catalog.encode(each) for key, each in entries.items()}
+            self.modules[CATALOG] = Module(_ECOSYSTEM, (), names | {catalog.ROOTS: "\n".join(roots)})
+        listed = {key: sorted(each) for key, each in entries.items()}
+        for file, seat in seats.items():
+            fates = _Fates(file, seat.root, seat.stage >= MIGRATION, schemas[seat.root], listed, roots)
+            self.modules[fates_key(file)] = Module(file, (), fates.of(events[file]))
+
+
+def _corpus(root: str) -> str:
+    return corpus("", root, _ECOSYSTEM)
+
+
+def _id(root: str, thing: Thing) -> str:
+    table = thing.table.name if thing.table else thing.table_name
+    return node_id(_corpus(root), thing.kind, e.dotted(thing.name, table))
+
+
+def _entries(root: str, schema: Schema) -> Iterator[Entry]:
+    for thing in schema.standing():
+        yield Entry(root, thing.kind, thing.name.home, thing.name.name, thing.ignores_case, _id(root, thing))
+    for (kind, name), ignores_case in schema.former.items():
+        yield Entry(root, kind, name.home, name.name, ignores_case, "")
+
+
+class _Fates:
+    """What came of each event of one file, once every file has run."""
+
+    def __init__(
+        self, file: str, root: str, is_history: bool, schema: Schema, entries: dict[str, list[Entry]], roots: list[str]
+    ) -> None:
+        self._file, self._root, self._is_history = file, root, is_history
+        self._schema, self._entries, self._roots = schema, entries, roots
+
+    def of(self, events: list[Event]) -> dict[str, Target]:
+        fates: dict[str, Target] = {}
+        for number, event in enumerate(events):
+            thing = self._schema.subjects.get((self._file, number))
+            if event.verb in (e.USE, e.LATE_USE, e.UNDO):
+                fates[str(number)] = self._of_use(event, thing, events)
+            elif thing and not thing.is_dropped:
+                fates[str(number)] = NODE if thing.spot == (self._file, number) else OWNER, _id(self._root, thing)
+        return fates
+
+    def _of_use(self, event: Event, thing: Thing | None, events: list[Event]) -> Target:
+        user = self._schema.subjects.get(spot := (self._file, event.owner))
+        is_altered = bool(user and events[event.owner].verb == e.ALTER and not user.is_dropped)
+        if event.verb == e.UNDO or (user and not user.is_defined_at(spot) and not is_altered):
+            return reasons.SUPERSEDED, str(event.name)
+        follows_renames = event.verb == e.USE and (self._is_history or user is not None)
+        if thing and follows_renames and not thing.is_dropped:
+            return SURE, _id(self._root, thing)
+        # SQLite alters a table by building another and dropping the first, so the name may stand for a new one.
+        found = self._look_up(event, thing.name if thing and follows_renames else event.name)
+        found = found if found.ids else self._look_up(event, event.name)
+        if found.ids:
+            return SURE if found.is_sure else MAY, " ".join(found.ids)
+        has_run = follows_renames and not (user and user.kind == e.VIEW)
+        return reasons.SUPERSEDED if has_run and found.reason == reasons.DROPPED else found.reason, str(event.name)
+
+    def _look_up(self, event: Event, name: Name) -> Found:
+        entries = self._entries.get(catalog.key_of(event.kind, name.name), ())
+        return catalog.look_up(entries, self._roots, self._file, name, event.other.home)
