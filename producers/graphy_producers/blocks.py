@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from tree_sitter import Language, Node
 
+from graphy_producers import bridges
 from graphy_producers import facts as f
 from graphy_producers.builder import Builder
 from graphy_producers.syntax import dispatch
@@ -148,3 +149,10 @@ class Blocks(Builder):
 
 def uncommented(text: str) -> str:
     return "\n".join([_COMMENT_MARKS.sub("", line) for line in text.split("\n")]).strip()
+
+
+def report_sum(w: Blocks, whole: Node, operands: Sequence[tuple[str | None, int]]) -> None:
+    """Tells the bridges of a concatenation. Each operand is a literal's content, or None, and its term."""
+    if any(content for content, _ in operands):
+        text = "".join([bridges.HOLE if content is None else content for content, _ in operands])
+        bridges.string(w, text, whole, [term for content, term in operands if content is None])

@@ -45,6 +45,7 @@ TYPE_OF: Final = 27  # None; value: its type
 EXPECTED: Final = 28  # argument's position; call: what the callee declares there
 PASSED: Final = 29  # parameter's position; a value of a function type: what such a function is given there
 RETURNED: Final = 30  # None; a value of a function type: what such a function gives
+BOTH: Final = 31  # None; *values: something that is of all their types
 
 NO_TERM: Final = 0  # every table starts with an unknown value
 NOTHING: Final = 1  # and the null value, on which no member is ever used
@@ -90,6 +91,7 @@ STATIC: Final = 1 << 15
 GENERATED: Final = 1 << 16  # the compiler writes it, so it is no node
 ABSTRACT: Final = 1 << 17
 GIVES_VALUE: Final = 1 << 18  # a lambda that cannot stand for a function without a result
+FINAL: Final = 1 << 19  # a class that nothing can derive from
 FIRST_OWN_FLAG: Final = 1 << 24  # this and those above are each language's to define
 
 # Site flags.

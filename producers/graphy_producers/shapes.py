@@ -27,6 +27,7 @@ class Style:
     imports: frozenset[str]
     literal: Callable[[Node, str], str | None]  # a literal in one spelling, or None for any other node
     is_inert: Callable[[Node, str], bool]  # whether the node, with this text, has no effect
+    decorators: frozenset[str] = frozenset({"decorator"})
 
 
 class Shape(NamedTuple):
@@ -77,7 +78,7 @@ def shapes_of(builder: Builder, root: Node, facts: f.Facts, style: Style) -> Fil
         kind = node.type
         if (inner := starts.get(node.id)) and (inner.kind != "var" or owner.kind not in _FUNCTIONS):
             owner, part = inner, _BODY if inner.kind == "var" else _HEAD
-        part = _DECORATORS if kind == "decorator" and part == _HEAD else part
+        part = _DECORATORS if kind in style.decorators and part == _HEAD else part
         tokens = owner.parts[part]
         if not node.is_named:
             if not _is_punctuation(node):
@@ -85,7 +86,7 @@ def shapes_of(builder: Builder, root: Node, facts: f.Facts, style: Style) -> Fil
                 owner.structure.append(kind)
             continue
         text = builder.text(node) if node.descendant_count < 50 else ""
-        if kind == "comment" or style.is_inert(node, text) or (kind in style.imports and owner.kind == "module"):
+        if kind.endswith("comment") or style.is_inert(node, text) or (kind in style.imports and owner.kind == "module"):
             continue
         if (literal := style.literal(node, text)) is not None or not node.child_count:
             tokens.append(text if literal is None else literal)

@@ -367,9 +367,11 @@ def _solve(ev: Evaluator, function: Function, match: Match, arguments: Arguments
             declared = generics.substitute(declared, dict(function.bindings))
         if next(generics.free(declared), None) or _captures(declared):
             given = arguments.value(position)
-            if ev.rules.conversion and position == match.rest_start == arguments.size - 1:
-                given = v.union([ev.rules.spread(ev, atom) or (atom,) for atom in given])
+            if ev.rules.as_type_argument:
+                given = ev.rules.as_type_argument(ev, given, position == match.rest_start == arguments.size - 1)
             unify.solve(ev, declared, given, solution)
+    if common_type := ev.rules.common_type:
+        solution = {parameter: common_type(ev, value) for parameter, value in solution.items()}
     _, result_term, own_terms = match.signature
     if arguments.types or arguments.expected:
         own = generics.listed(ev, unit, own_terms)

@@ -323,6 +323,10 @@ def _returned(ev: Evaluator, unit: Unit, index: int, payload: None, operands: Op
     return calls.declared_result(ev, ev.value(unit, function))
 
 
+def _both(ev: Evaluator, unit: Unit, index: int, payload: None, operands: Operands) -> Value:
+    return (Composite(v.BOTH, tuple([ev.value(unit, operand) for operand in operands])),)
+
+
 def _special(ev: Evaluator, unit: Unit, index: int, payload: tuple[str, Any], operands: Operands) -> Value:
     operation, data = payload
     value = ev.rules.special(ev, unit, operation, data, operands)
@@ -360,4 +364,5 @@ _FORMS: dict[int, Callable[[Evaluator, Unit, int, Any, Operands], Value]] = {
     f.EXPECTED: _expected,
     f.PASSED: _passed,
     f.RETURNED: _returned,
+    f.BOTH: _both,
 }

@@ -107,8 +107,10 @@ class Rules:
     """Whether a parameter takes an argument, in place of the test by descent. None if we cannot tell."""
     conversion: Callable[[Evaluator, Atom, Atom | None], int] | None = None
     """Set where each overload is a definition: the rank, from `overloads`, of passing a value or null as a type."""
-    spread: Callable[[Evaluator, Atom], Value | None] = no_opinion
-    """The items of an argument that can stand for all the rest."""
+    as_type_argument: Callable[[Evaluator, Value, bool], Value] | None = None
+    """What an argument solves type parameters with. The flag says that it alone is given for all the rest."""
+    common_type: Callable[[Evaluator, Value], Value] | None = None
+    """The one type that a type parameter stands for, when the arguments gave it several."""
     can_override: Callable[[Evaluator, Def, Def], bool] = always
     """Whether this member of a class replaces that namesake in an ancestor, given that their parameters agree."""
     parts: Callable[[Evaluator, Def], Sequence[Def]] = nothing

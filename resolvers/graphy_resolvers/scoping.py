@@ -19,24 +19,36 @@ _UNDEFINED: Value = (Unknown(reasons.UNDEFINED),)
 def first(ev: Evaluator, unit: Unit, places: Sequence[int]) -> tuple[int, Value]:
     """The place that has the name, and what it means there.
 
-    A scope that we cannot read may have any name, so it counts only if none that we can read does.
+    A scope that we cannot read may have any name, so it is the answer only if none that we can read is.
     """
     unread: dict[Atom, int] = {}
+    value: Value = ()
     for place in places:
         value = visible(unit, ev.denoted(unit, place))
         if len(value) == 1 and isinstance(value[0], External):
             value = ev.rules.declaration(ev, value[0]) or value
         if any(not isinstance(atom, (Unknown, External)) for atom in value):
-            return place, value
+            may_be_hidden = isinstance(value[0], Function) and any(map(_is_inherited, unread))
+            return place, (*value, Unknown(reasons.EXTERNAL_BASE)) if may_be_hidden else value
         for atom in value:
             unread.setdefault(atom, place)
     named = [atom for atom in unread if isinstance(atom, External) and not atom.is_opaque]
-    inherited = [atom for atom in unread if _reason(atom) == reasons.EXTERNAL_BASE]
-    if len(named) > 1:
+    inherited = [*filter(_is_inherited, unread)]
+    if len(named) > 1 or (named and inherited and not _is_surer_than_bases(unit, unread[named[0]], places)):
         return places[-1], (Unknown(named[0].reason),)
-    for atom in (*named, *inherited):
+    settled = [atom for atom in unread if _reason(atom) in (*reasons.SETTLED, reasons.UNKNOWN_RECEIVER)]
+    for atom in (*named, *inherited, *settled):
         return unread[atom], (atom,)
-    return places[-1], _UNDEFINED
+    return places[-1], value or _UNDEFINED
+
+
+def _is_inherited(atom: Atom) -> bool:
+    return _reason(atom) == reasons.EXTERNAL_BASE
+
+
+def _is_surer_than_bases(unit: Unit, place: int, places: Sequence[int]) -> bool:
+    """An import of this very name is, and so is a type, which few classes inherit."""
+    return place == places[-1] or str(unit.terms[place][1]).startswith(f.TYPE_SPACE)
 
 
 def visible(unit: Unit, value: Value) -> Value:

@@ -1,0 +1,15 @@
+"""What is only a matter of spelling in Java."""
+
+from __future__ import annotations
+
+from graphy_producers.shapes import Style
+
+STYLE = Style(
+    transparent=frozenset({"parenthesized_expression", "modifiers"}),
+    synonyms={},
+    wrappers=frozenset(),
+    imports=frozenset({"import_declaration"}),
+    literal=lambda node, text: (node.text or b"").decode() if node.type == "string_literal" else None,
+    is_inert=lambda node, text: False,
+    decorators=frozenset({"annotation", "marker_annotation"}),
+)

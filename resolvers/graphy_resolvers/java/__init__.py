@@ -1,0 +1,1 @@
+"""The Java locator and rules."""

@@ -1,0 +1,121 @@
+"""How Java differs from the other languages."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from graphy_producers import facts as f
+from graphy_producers import java as j
+from graphy_resolvers import calls, descent, generics, overloads, reasons
+from graphy_resolvers import values as v
+from graphy_resolvers.evaluator import Evaluator
+from graphy_resolvers.java import conversions
+from graphy_resolvers.rules import Rules, heirs_first
+from graphy_resolvers.values import UNKNOWN, Atom, Class, External, Function, Instance, Value
+from graphy_resolvers.world import Def, Unit
+
+
+def _global_name(ev: Evaluator, name: str) -> Value:
+    declared = name.startswith(f.TYPE_SPACE) and _in_prelude(ev, f"java.lang.{f.written_name(name)}")
+    return declared or (v.Unknown(reasons.UNDEFINED),)
+
+
+def _in_prelude(ev: Evaluator, path: str) -> Value | None:
+    found = ev.find(ev.prelude, path) if ev.prelude else None
+    return ev.named(found) if found and found.fact.sort == f.CLASS else None
+
+
+def _declaration(ev: Evaluator, atom: External) -> Value | None:
+    return _in_prelude(ev, atom.literal) if atom.reason == reasons.STDLIB and not atom.is_instance else None
+
+
+def _special(ev: Evaluator, unit: Unit, operation: str, data: Any, operands: Sequence[int]) -> Value:
+    if operation == j.REFERRED:
+        candidates, expected = operands
+        return _referred(ev, unit, ev.denoted(unit, candidates), expected)
+    values = [ev.value(unit, operand) for operand in operands]
+    if operation == j.ARITHMETIC:
+        return conversions.promoted(ev, values, data)
+    if operation == j.EITHER:
+        arms = v.union(values)
+        if len(arms) > 1 and any(map(conversions.primitive, arms)):
+            promoted = conversions.promoted(ev, [(arm,) for arm in arms], False)
+            arms = promoted if v.is_known(promoted) else v.union([conversions.boxed(ev, arm) for arm in arms])
+        return descent.common(ev, arms)
+    made, *solved = values
+    return tuple([_built(atom, v.union(solved)) for atom in made])
+
+
+def _built(atom: Atom, solved: Value) -> Atom:
+    if not isinstance(atom, Instance):
+        return atom
+    same = (each for each in solved if isinstance(each, Instance) and each.definition is atom.definition)
+    return next(same, atom)._replace(mode=v.EXACT)
+
+
+def _referred(ev: Evaluator, unit: Unit, named: Value, expected: int) -> Value:
+    """`Type::method` takes its receiver from the first argument, unless the method is static."""
+    functions = [atom for atom in named if isinstance(atom, Function)]
+    wanted = [m for atom in ev.value(unit, expected) for m in calls.functions(ev, atom)] if len(functions) > 1 else []
+    if len(wanted) != 1:
+        return tuple(map(_on_any_instance, named))
+    ((declared, _, _),) = ev.body(wanted[0].definition).signatures
+    passed = [calls.parameter_of(ev, wanted[0], at) or UNKNOWN for at in range(len(declared))]
+    unbound = [each for each in functions if each != _on_any_instance(each)]
+    found: list[Function] = []
+    for group, given in ((unbound if passed else [], passed[1:]), ([e for e in functions if e not in unbound], passed)):
+        arguments = calls.Arguments.of(*given)
+        found += overloads.best_of(ev, [each for each in group if calls.takes(ev, each, arguments)], arguments)
+    return tuple(map(_on_any_instance, found or named))
+
+
+def _on_any_instance(atom: Atom) -> Atom:
+    if not isinstance(atom, Function) or atom.definition.fact.flags & (f.STATIC | f.CONSTRUCTOR):
+        return atom
+    cls = atom.receiver
+    return atom._replace(receiver=Instance(cls.definition, cls.bindings)) if isinstance(cls, Class) else atom
+
+
+def _call(ev: Evaluator, atom: Atom, arguments: calls.Arguments) -> Value | None:
+    return UNKNOWN if isinstance(atom, External) else None
+
+
+def _argument(ev: Evaluator, given: Value, is_whole_rest: bool) -> Value:
+    """A type parameter stands for a class, and so for a number's box."""
+    spread = [(is_whole_rest and conversions.items(ev, atom)) or (atom,) for atom in given]
+    return v.union([conversions.boxed(ev, atom) for atom in v.union(spread)])
+
+
+def _described_by(ev: Evaluator, atom: Atom) -> list[Function] | None:
+    return conversions.abstract_method(ev, atom) if isinstance(atom, Instance) else None
+
+
+def _element(ev: Evaluator, atom: Atom, position: int | None) -> Value:
+    if isinstance(atom, v.Parameter):
+        return v.union([_element(ev, each, position) for each in generics.bound(ev, atom)])
+    listed = descent.arguments_for(ev, atom, "java.lang.Iterable")
+    return listed[0] if listed else conversions.items(ev, atom) or UNKNOWN
+
+
+def _can_override(ev: Evaluator, source: Def, target: Def) -> bool:
+    return all(e.fact.sort == f.FUNCTION and not e.fact.flags & (f.STATIC | f.PRIVATE) for e in (source, target))
+
+
+RULES = Rules(
+    family="java",
+    global_name=_global_name,
+    declaration=_declaration,
+    prelude_reason=lambda path: reasons.STDLIB if path.startswith("java") else reasons.BUILTIN,
+    linearize=heirs_first,
+    element=_element,
+    special=_special,
+    special_rule="receiver",
+    call=_call,
+    described_by=_described_by,
+    conversion=conversions.conversion,
+    as_type_argument=_argument,
+    common_type=descent.common,
+    can_override=_can_override,
+    imports_files=True,
+)
