@@ -76,6 +76,7 @@ class Blocks(Builder):
         if name in entries:
             form, _, *arms = self.terms[entries[name]]
             term = self.term(f.JOIN, None, *(arms if form == f.JOIN else [entries[name]]), term)
+            self.amend(key, flags=self.definitions[key].flags | f.OVERLOADED)
         entries[name] = term
 
     def first(self, places: Sequence[int]) -> int:

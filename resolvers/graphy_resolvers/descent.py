@@ -50,9 +50,16 @@ def _of_instance(ev: Evaluator, wanted: Atom, given: Instance) -> int:
         return MAYBE
     elif wanted in outside:
         return WIDENED
-    elif wanted.reason == reasons.STDLIB and any(map(members.is_partly_read, lineage)):
+    elif any(_may_have_base(ev, each, wanted) for each in lineage):
         return NEVER if given.definition.fact.flags & f.FINAL and given.definition.unit.is_prelude else MAYBE
     return MAYBE if any(overloads.rank(ev, (wanted,), (each,)) != NEVER for each in outside) else NEVER
+
+
+def _may_have_base(ev: Evaluator, ancestor: members.Ancestor, base: External) -> bool:
+    """Whether the prelude may leave out that this class derives from that one."""
+    if not ancestor.definition or not members.is_partly_read(ancestor):
+        return False
+    return base.reason == reasons.STDLIB or members.outside_name(ev, ancestor.definition)[1] != reasons.STDLIB
 
 
 def path_in_prelude(atom: Atom | None) -> str:

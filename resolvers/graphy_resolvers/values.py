@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Final, NamedTuple, TypeAlias
 
+from graphy_producers.facts import OVERLOADED
 from graphy_resolvers.reasons import UNKNOWN_VALUE
 
 if TYPE_CHECKING:
@@ -127,8 +128,13 @@ def distinct(atoms: list[Atom]) -> Value:
     if len(atoms) < 2:
         return tuple(atoms)
     unique = tuple(dict.fromkeys(atoms))
-    if len(unique) > MAX_ARMS:  # a long list of literals must not cost the other arms
-        unique = tuple([atom for atom in unique if type(atom) is not Literal]) + UNKNOWN
+    if len(unique) <= MAX_ARMS:
+        return unique
+    overloads = sum(type(atom) is Function and bool(atom.definition.fact.flags & OVERLOADED) for atom in unique)
+    if len(unique) - overloads <= MAX_ARMS:  # they are one name, and a call will choose among them
+        return unique
+    # A long list of literals must not cost the other arms.
+    unique = tuple([atom for atom in unique if type(atom) is not Literal]) + UNKNOWN
     return unique if len(unique) <= MAX_ARMS else UNKNOWN
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from graphy_producers import facts as f
 from graphy_producers import java as j
-from graphy_resolvers import calls, descent, generics, overloads, reasons
+from graphy_resolvers import calls, descent, generics, members, overloads, reasons
 from graphy_resolvers import values as v
 from graphy_resolvers.evaluator import Evaluator
 from graphy_resolvers.java import conversions
@@ -27,7 +27,13 @@ def _in_prelude(ev: Evaluator, path: str) -> Value | None:
 
 
 def _declaration(ev: Evaluator, atom: External) -> Value | None:
-    return _in_prelude(ev, atom.literal) if atom.reason == reasons.STDLIB and not atom.is_instance else None
+    return _in_prelude(ev, atom.literal) if atom.reason in reasons.SETTLED and not atom.is_instance else None
+
+
+def _prelude_reason(path: str) -> str:
+    if path.startswith(("org.", "com.")):
+        return reasons.NOT_INSTALLED  # where its sources are, they are read instead
+    return reasons.STDLIB if path.startswith("java") else reasons.BUILTIN
 
 
 def _special(ev: Evaluator, unit: Unit, operation: str, data: Any, operands: Sequence[int]) -> Value:
@@ -87,6 +93,22 @@ def _argument(ev: Evaluator, given: Value, is_whole_rest: bool) -> Value:
     return v.union([conversions.boxed(ev, atom) for atom in v.union(spread)])
 
 
+def _class_member(ev: Evaluator, receiver: Class | Instance, name: str) -> Value | None:
+    """An interface's static methods are not inherited."""
+    if not name.startswith(f.METHOD_SPACE):
+        return None
+    found = members.of_class(ev, receiver.definition, name, receiver)
+    own = tuple([atom for atom in found if not _is_static_in_other_interface(ev, atom, receiver.definition)])
+    return own or (v.Unknown(reasons.NO_SUCH_MEMBER),)
+
+
+def _is_static_in_other_interface(ev: Evaluator, atom: Atom, cls: Def) -> bool:
+    if not isinstance(atom, Function) or not atom.definition.fact.flags & f.STATIC:
+        return False
+    owner = ev.parent(atom.definition)
+    return bool(owner and owner is not cls and owner.fact.kind == "interface")
+
+
 def _described_by(ev: Evaluator, atom: Atom) -> list[Function] | None:
     return conversions.abstract_method(ev, atom) if isinstance(atom, Instance) else None
 
@@ -106,12 +128,13 @@ RULES = Rules(
     family="java",
     global_name=_global_name,
     declaration=_declaration,
-    prelude_reason=lambda path: reasons.STDLIB if path.startswith("java") else reasons.BUILTIN,
+    prelude_reason=_prelude_reason,
     linearize=heirs_first,
     element=_element,
     special=_special,
     special_rule="receiver",
     call=_call,
+    class_member=_class_member,
     described_by=_described_by,
     conversion=conversions.conversion,
     as_type_argument=_argument,
