@@ -19,6 +19,25 @@ RECORDED = {
     "django-5.2.7": ("88 / 82", "99 / 82", "98 / 71", "98 / 73"),
     "rxjs-7.8.2": ("99 / 79", "94 / 51", "98 / 65", "100 / 34"),
     "zod-4.1.11": ("93 / 37", "99 / 26", "91 / 29", "100 / 12"),
+    "restic-0.18.0": ("83.6 / 74.5",),
+    "go-git-5.14.0": ("90.7 / 70.2",),
+    "jsoup-1.15.3": ("79.5 / 59.9",),
+    "junit5-5.10.3": ("72.6 / 66.0",),
+    "gson-2.10.1": ("85.6 / 76.5",),
+    "mercurial-7.0.1": ("78.4 / 76.3",),
+    "clap_builder-4.5.23": ("82.9 / 71.4",),
+    "rustls-0.23.26": ("69.5 / 63.9",),
+    "pythonnet-3.0.5": ("84.9 / 72.2",),
+    "com.neuecc.unirx-7.1.0": ("54.8 / 36.0",),
+    "protobuf-3.21.12": ("75.8 / 62.1",),
+}
+RECORDED_MERGED = {
+    "jsoup-1.15.3": ("95.4 / 73.0",),
+    "junit5-5.10.3": ("89.3 / 80.8",),
+    "gson-2.10.1": ("94.1 / 84.7",),
+    "pythonnet-3.0.5": ("91.4 / 78.2",),
+    "com.neuecc.unirx-7.1.0": ("64.3 / 42.0",),
+    "protobuf-3.21.12": ("82.6 / 68.0",),
 }
 _ONLY = {"django-5.2.7": ("django", "pyproject.toml")}
 _TSCONFIG = {"compilerOptions": {"moduleResolution": "bundler", "customConditions": ["@zod/source"]}}
@@ -90,12 +109,14 @@ def measure(work, corpus, arguments):
         edges = graphy_edges(work, root)
     verdicts, _ = score.judge(truth, edges)
     result = score.tally(truth, verdicts)
+    held_out = COMPILED.get(corpus, {}).get("held_out")
+    samples = 0 if held_out and not arguments.corpora else arguments.samples  # shown only when asked for by name
     for title, pairs in (("false", result.false), ("missed", result.missed)):
-        for caller, callee in sorted(random.Random(0).sample(pairs, min(arguments.samples, len(pairs)))):
+        for caller, callee in sorted(random.Random(0).sample(pairs, min(samples, len(pairs)))):
             print(f"    {title}: {truth.show(caller)} -> {truth.show(callee)}")
             print(f"        {quote(truth, root, caller, callee)}")
     figures = f"{100 * result.precision:.1f} / {100 * result.recall:.1f}"
-    label = f"{corpus} (held out)" if COMPILED.get(corpus, {}).get("held_out") else corpus
+    label = f"{corpus} (held out)" if held_out else corpus
     return [label, f"{len(truth.calls):,}", figures, f"{len(result.false):,}", f"{result.unjudged.total():,}"]
 
 
@@ -111,7 +132,7 @@ def main():
     if unknown := set(arguments.corpora) - set(known):
         parser.error(f"no truth for {', '.join(sorted(unknown))}")
     work, corpora = Work(arguments.work), arguments.corpora or known
-    recorded = {} if arguments.peer or arguments.merge_overloads else RECORDED
+    recorded = {} if arguments.peer else RECORDED | (RECORDED_MERGED if arguments.merge_overloads else {})
     peers = PEERS[: max(len(recorded.get(corpus, ())) for corpus in corpora)]
     header = ["corpus", "true pairs", PEERS[0] if arguments.peer else "graphy", "false", "unjudged", *peers]
     rows = [[*measure(work, corpus, arguments), *recorded.get(corpus, ())] for corpus in corpora]
