@@ -171,7 +171,7 @@ def _member(ev: Evaluator, unit: Unit, index: int, name: str, operands: Operands
     value = ev.value(unit, base)
     if len(value) == 1 and isinstance(value[0], v.ModuleValue):
         return modules.member(ev, value[0].key, name, unit) or ev.member(value, name)
-    return ev.member(value, name)
+    return ev.rules.select(ev, unit, value, name) if ev.rules.select else ev.member(value, name)
 
 
 def _call(ev: Evaluator, unit: Unit, index: int, keywords: tuple[str, ...], operands: Operands) -> Value:

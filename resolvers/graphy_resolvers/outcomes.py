@@ -81,12 +81,18 @@ def _is_own_scope(unit: Unit, term: int) -> bool:
 def _outcome(ev: Evaluator, denoted: Value, edge_type: str, flags: int, rule: str, closures: Closures) -> Outcome:
     if len(denoted) == 1 and isinstance(first := denoted[0], v.Composite) and first.shape == v.EACH:
         return Outcome(tuple([Edge(dst, edge_type, rule) for part in first.parts for dst in targets(ev, part)]))
+    if edge_type == "calls" and not ev.rules.calls_types and all(map(_is_type, denoted)):
+        edge_type = "references"
     site = _Site(ev, edge_type, flags, rule, closures)
     for atom in denoted:
         site.reach(atom)
     if edge_type == "calls" and not ev.rules.calls_fallbacks and (rule == "value" or site.is_through_variable):
         site.demote_fallbacks()
     return site.finish(len(denoted))
+
+
+def _is_type(atom: Atom) -> bool:
+    return isinstance(atom, Class) or (isinstance(atom, Variable) and atom.definition.fact.sort != f.VARIABLE)
 
 
 def _named_in_place(unit: Unit, term: int) -> Closures:

@@ -117,6 +117,10 @@ class Rules:
     """The blocks, here or in other files, that may add members and bases to a class. The binder checks each."""
     class_member: Callable[[Evaluator, Class | Instance, str], Value | None] = no_opinion
     """A member of a class or an instance, where the first ancestor that has one is not the answer."""
+    select: Callable[[Evaluator, Unit, Value, str], Value] | None = None
+    """A member of anything but a module, where the answer depends on the file that asks."""
+    calls_types: bool = True
+    """Whether `T(x)` builds a `T`. If not, it converts, runs no code, and only refers to the type."""
     derived: Callable[[Evaluator, Unit], Iterable[Derived]] = nothing
     """The edges from a file's definitions that it does not spell, such as to the interfaces that they satisfy."""
     imports_files: bool = False
