@@ -43,6 +43,7 @@ FAMILIES = (
         ".d.ts",
     ),
     Family("java", {".java": "java"}, ("pom.xml", "*.gradle", "*.gradle.kts"), ".java"),
+    Family("go", {".go": "go"}, ("go.mod", "go.work"), ".go"),
 )
 BY_SUFFIX = {suffix: family for family in FAMILIES for suffix in family.languages}
 BY_LANGUAGE = {language: family for family in FAMILIES for language in family.languages.values()}
@@ -50,7 +51,7 @@ BY_LANGUAGE = {language: family for family in FAMILIES for language in family.la
 # Source code that graphy does not read yet. It is counted, so that its absence is never a surprise.
 _OTHER_LANGUAGES = {
     "C": ".c .h", "C++": ".cc .cpp .cxx .hpp .hh", "C#": ".cs", "Cython": ".pyx .pxd", "Dart": ".dart",
-    "Elixir": ".ex .exs", "Fortran": ".f .f90", "Go": ".go", "Haskell": ".hs",
+    "Elixir": ".ex .exs", "Fortran": ".f .f90", "Haskell": ".hs",
     "Julia": ".jl", "Jupyter": ".ipynb", "Kotlin": ".kt .kts", "Lua": ".lua",
     "Objective-C": ".m .mm", "Perl": ".pl .pm", "PHP": ".php", "R": ".r", "Ruby": ".rb", "Rust": ".rs",
     "Scala": ".scala", "shell": ".sh .bash", "SQL": ".sql", "Svelte": ".svelte", "Swift": ".swift",

@@ -1,0 +1,56 @@
+"""The Go producer. Import `produce` for the work; these names are shared with the resolver.
+
+A file declares each name of its top scope. Beside the package's own names, that scope has those that begin with
+`METHODS`, `ALIASES`, `ASKS` and `EMBEDS`, by which other files find what belongs to a type.
+"""
+
+from typing import Final
+
+from graphy_producers.facts import FIRST_OWN_FLAG
+
+# What a file declares for its locator alone.
+PACKAGE: Final = "package "
+BUILD: Final = "build "  # its constraint, as after `//go:build`
+IMPORTS: Final = "import "
+
+METHODS: Final = "methods of "  # the block that holds this file's methods of a type
+ALIASES: Final = "aliases of "  # through which a receiver may name a type
+ASKS: Final = "interfaces with "  # a method of this name
+EMBEDS: Final = "interfaces that embed "  # a type of this name
+
+INTERFACES: Final = "<interfaces>"  # the specifier of all the interfaces that a file's types are tried against
+UNNAMED: Final = "<imports>"  # the scope of the imports that take their package's name, by path
+
+IS_STRUCT: Final = FIRST_OWN_FLAG
+
+# The shapes of the types that have no name.
+POINTER: Final = "*"
+SLICE: Final = "[]"
+ARRAY: Final = "[n]"
+MAP: Final = "map"
+CHANNEL: Final = "chan"
+SENDER: Final = "chan<-"
+RECEIVER: Final = "<-chan"
+FUNCTION: Final = "callable"  # the result, then the parameters
+VARIADIC: Final = "..."
+EMPTY: Final = "struct{}"
+UNION: Final = "|"
+APPROXIMATE: Final = "~"
+
+# Operations of special terms.
+NAME: Final = "name"  # its data is a name that no block declares
+SHAPED: Final = "shaped"  # *parts: a value of the shape that its data names
+RECEIVER_PARAMETER: Final = "parameter"  # a type: its type parameter at the position in the data
+STAR: Final = "star"  # a pointer or a type: what `*` makes of it
+INDEX: Final = "index"  # base, *indices or type arguments
+SLICED: Final = "sliced"
+RECEIVED: Final = "received"  # a channel
+RANGED: Final = "ranged"  # what is ranged over: the loop variable at the position in the data
+ARITHMETIC: Final = "arithmetic"  # *operands
+ELIDED: Final = "elided"  # a literal: one within it that omits its type. The data is whether that is a key
+KEYED: Final = "keyed"  # a literal, and what a key means unless it is a field: whatever has the key as a member
+REASSIGNED: Final = "reassigned"  # a local's first value, *those assigned later
+
+
+def is_exported(name: str) -> bool:
+    return name[:1].isupper()

@@ -1,0 +1,184 @@
+"""Go's expressions: each gives the term of its value, and leaves a site for each use in it."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from graphy_producers import bridges
+from graphy_producers import facts as f
+from graphy_producers import go as g
+from graphy_producers.blocks import Lower, report_sum
+from graphy_producers.go import tables, types
+from graphy_producers.go.walk import Walk
+from graphy_producers.syntax import first_part, parts
+
+_COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">=", "&&", "||"})
+_WITHOUT_FIELDS = ("map_type", "slice_type", "array_type", "implicit_length_array_type")
+_MAX_NAME = 64  # a longer string is no table's name
+
+
+def use(w: Walk, node: Node | None, edge: str = "references", flags: int = 0) -> int:
+    """An expression whose last name is used in this way."""
+    if node is None:
+        return f.NO_TERM
+    kind = node.type
+    if kind == "identifier":
+        return w.mention(node, edge, flags)
+    if kind == "selector_expression" and (name := node.child_by_field_name("field")) and not name.is_missing:
+        base = use(w, node.child_by_field_name("operand"), flags=f.QUALIFIER)
+        return w.use(edge, w.term(f.MEMBER, w.text(name), base), name, node, flags)
+    if edge != "calls":
+        return w.lower(node)
+    if kind == "parenthesized_expression":
+        return use(w, first_part(node), edge)
+    if kind == "index_expression":  # either it instantiates a function, or what is called is unknown
+        return w.special(g.INDEX, None, use(w, node.child_by_field_name("operand"), edge), w.field(node, "index"))
+    term = w.lower(node)
+    if kind in ("call_expression", "type_assertion_expression"):
+        w.site(edge, f.NO_TERM, "", w.brief(node), node)
+    return term
+
+
+def _used(w: Walk, node: Node, expected: int) -> int:
+    name = node.child_by_field_name("field")
+    return use(w, node) if name and not name.is_missing else w.field(node, "operand")
+
+
+def _call(w: Walk, node: Node, expected: int) -> int:
+    function, listed = node.child_by_field_name("function"), node.child_by_field_name("arguments")
+    callee = use(w, function, "calls")
+    if written := node.child_by_field_name("type_arguments"):
+        callee = w.special(g.INDEX, None, callee, *map(w.lower, parts(written)))
+    arguments = parts(listed) if listed else []
+    if arguments and w.terms[callee][:2] == (f.MEMBER, "Table"):
+        tables.from_call(w, arguments[0])
+    is_spread = bool(arguments) and arguments[-1].type == "variadic_argument"
+    return w.term(f.CALL, (f.SPREAD,) if is_spread else (), callee, *map(w.lower, arguments))
+
+
+def _conversion(w: Walk, node: Node, expected: int) -> int:
+    """The grammar cannot tell `f[T](x)` from a conversion."""
+    written = node.child_by_field_name("type")
+    if written and written.type == "generic_type":
+        return w.term(f.CALL, (), types.denoted(w, written, "calls"), w.field(node, "operand"))
+    return _assertion(w, node, expected)
+
+
+def _assertion(w: Walk, node: Node, expected: int) -> int:
+    w.field(node, "operand")
+    return types.typed(w, node.child_by_field_name("type"))
+
+
+def _unary(w: Walk, node: Node, expected: int) -> int:
+    operator, value = node.children[0].type, w.field(node, "operand")
+    if operator == "&":
+        return w.shaped(g.POINTER, value)
+    if operator in ("*", "<-"):
+        return w.special(g.STAR if operator == "*" else g.RECEIVED, None, value)
+    return value
+
+
+def _operator(node: Node) -> str:
+    operator = node.child_by_field_name("operator") if node.type == "binary_expression" else None
+    return operator.type if operator else ""
+
+
+def _binary(w: Walk, node: Node, expected: int) -> int:
+    operator, operands = _operator(node), list[Node | None]()
+    left: Node | None = node
+    while operator and left and _operator(left) == operator:
+        operands.append(left.child_by_field_name("right"))
+        left = left.child_by_field_name("left")
+    operands = [left, *reversed(operands)] if operator else []
+    contents = [tables.content(w, each) if operator == "+" else None for each in operands]
+    values = [w.lower(each) if text is None else f.NO_TERM for each, text in zip(operands, contents, strict=True)]
+    report_sum(w, node, list(zip(contents, values, strict=True)))
+    typing = [value for value in (values[:1] if operator in ("<<", ">>") else values) if value]
+    if operator in _COMPARISONS or not typing:
+        return f.NO_TERM
+    return w.special(g.ARITHMETIC, None, *dict.fromkeys(typing))
+
+
+def _string(w: Walk, node: Node, expected: int) -> int:
+    text = tables.content(w, node) or ""
+    bridges.string(w, text, node)
+    return f.NO_TERM
+
+
+def constant(w: Walk, node: Node) -> int:
+    """A constant keeps a short string, which a query may use as a table's name."""
+    value, text = w.lower(node), tables.content(w, node)
+    return w.term(f.LITERAL, text) if text and len(text) <= _MAX_NAME else value
+
+
+def _composite(w: Walk, node: Node, expected: int) -> int:
+    written, body = node.child_by_field_name("type"), node.child_by_field_name("body")
+    value = types.typed(w, written)
+    if body:
+        _elements(w, body, value, not written or written.type not in _WITHOUT_FIELDS)
+    return value
+
+
+def _elements(w: Walk, body: Node, literal: int, may_have_fields: bool = True) -> None:
+    for element in parts(body):
+        key = element.child_by_field_name("key") if element.type == "keyed_element" else None
+        name = first_part(key) if key else None
+        if name and name.type == "identifier" and may_have_fields:
+            holder = w.special(g.KEYED, None, literal, w.named(w.text(name)))
+            w.use("references", w.term(f.MEMBER, w.text(name), holder), name)
+        elif key:
+            _element(w, key, literal, is_key=True)
+        _element(w, element.child_by_field_name("value") if key else element, literal, is_key=False)
+
+
+def _element(w: Walk, node: Node | None, literal: int, is_key: bool) -> None:
+    inner = first_part(node) if node and node.type == "literal_element" else node
+    if inner and inner.type == "literal_value":
+        _elements(w, inner, w.special(g.ELIDED, is_key, literal))
+    else:
+        w.lower(inner)
+
+
+def body(w: Walk, node: Node, names: dict[str, int]) -> None:
+    """A function's parameters and its outermost statements share one block."""
+    was_in_function, w.in_function = w.in_function, True
+    with w:
+        for name, value in names.items():
+            w.declare(name, value)
+        block = node.child_by_field_name("body")
+        for statements in block.named_children if block else ():
+            w.lower(statements)
+    w.in_function = was_in_function
+
+
+def _function(w: Walk, node: Node, expected: int) -> int:
+    parameters, result, names = types.signature(w, node)
+    body(w, node, names)
+    return w.shaped(g.FUNCTION, result, *parameters)
+
+
+def _slice(w: Walk, node: Node, expected: int) -> int:
+    values = [w.lower(part) for part in parts(node)]
+    return w.special(g.SLICED, None, *values[:1])
+
+
+def _index(w: Walk, node: Node, expected: int) -> int:
+    return w.special(g.INDEX, None, *[w.lower(part) for part in parts(node)])
+
+
+HANDLERS: dict[str, Lower] = {
+    "identifier": lambda w, node, expected: w.mention(node),
+    "selector_expression": _used,
+    "call_expression": _call,
+    "type_conversion_expression": _conversion,
+    "type_assertion_expression": _assertion,
+    "type_instantiation_expression": _index,
+    "index_expression": _index,
+    "slice_expression": _slice,
+    "unary_expression": _unary,
+    "binary_expression": _binary,
+    "composite_literal": _composite,
+    "func_literal": _function,
+    **dict.fromkeys(tables.STRINGS, _string),
+    **dict.fromkeys(("parenthesized_expression", "variadic_argument"), lambda w, node, _: w.lower(first_part(node))),
+}

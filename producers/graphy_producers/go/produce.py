@@ -1,0 +1,111 @@
+"""One Go file's bytes to its facts."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+
+from tree_sitter import Node
+
+from graphy_producers import facts as f
+from graphy_producers import go as g
+from graphy_producers.blocks import Lower, handlers
+from graphy_producers.go import declarations, expressions, statements, tables, types
+from graphy_producers.go.walk import Walk
+from graphy_producers.syntax import first_part, grammar, parse, parts, syntax_problem
+from graphy_producers.text import source_text
+
+_PRELUDE = "package _ // prelude"
+_BUILD = re.compile(r"^//go:build[ \t]+(.+)", re.MULTILINE)
+_OLD_BUILD = re.compile(r"^//[ \t]*\+build[ \t]+(.+)", re.MULTILINE)
+_NEW_OF_A_VALUE = re.compile(rb"\bnew(?=\((?![\w.*]*\)|\**(?:\[|(?:struct|map|chan|func|interface)\b))|\(\d)")
+
+
+@cache
+def _handlers() -> list[Lower]:
+    return handlers(grammar("go"), types.HANDLERS | expressions.HANDLERS | statements.HANDLERS | declarations.HANDLERS)
+
+
+def produce(data: bytes, path: str) -> f.Facts:
+    _, _, facts = lower(data, path)
+    return facts
+
+
+def lower(data: bytes, path: str) -> tuple[Walk, Node, f.Facts]:
+    text = source_text(data)
+    source = text.encode()
+    root = _parse(source)
+    w = Walk(text, source, _handlers(), path.rpartition("/")[2])
+    nodes = [each for node in parts(root) for each in (parts(node) if node.is_error else [node])]
+    w.module(f.OWN_SCOPE)
+    w.module(g.INTERFACES)
+    if text.startswith(_PRELUDE):
+        _prelude(w, nodes)
+        return w, root, w.finish("", syntax_problem(root))
+    clause = next((node for node in nodes if node.type == "package_clause"), None)
+    if clause and (name := first_part(clause)):
+        w.declares[g.PACKAGE + w.text(name)] = None
+        if constraint := _constraint(w.between(0, clause.start_byte)):
+            w.declares[g.BUILD + constraint] = None
+    for node in nodes:
+        if node.type == "import_declaration":
+            for spec in _specs(node):
+                _import(w, spec)
+    for node in nodes:
+        if node.type != "import_declaration":
+            w.in_function = node.type not in declarations.HANDLERS  # what is left of a broken function
+            w.lower(node)
+    w.settle_variables()
+    w.declares.update(dict.fromkeys(sorted(w.scopes[f.TOP])))
+    return w, root, w.finish(w.comment(clause) if clause else "", syntax_problem(root))
+
+
+def _parse(source: bytes) -> Node:
+    """The grammar wants a line end after the last declaration, and a type in `new`, which may also take a value."""
+    root = parse(grammar("go"), source)
+    if root.has_error:
+        retried = parse(grammar("go"), _NEW_OF_A_VALUE.sub(b"NEW", source) + b"\n")
+        return root if retried.has_error else retried
+    return root
+
+
+def _constraint(header: str) -> str:
+    if found := _BUILD.search(header):
+        return found[1].strip()
+    lines = [" || ".join(line.split()).replace(",", " && ") for line in _OLD_BUILD.findall(header)]
+    return " && ".join([f"({line})" for line in lines])
+
+
+def _specs(node: Node) -> list[Node]:
+    return [each for part in parts(node) for each in (parts(part) if part.type == "import_spec_list" else [part])]
+
+
+def _import(w: Walk, spec: Node) -> None:
+    name, written = spec.child_by_field_name("name"), spec.child_by_field_name("path")
+    path = tables.content(w, written)
+    if not written or not path or path.startswith("<"):
+        return
+    term, alias = w.module(path), w.text(name) if name else ""
+    w.declares[g.IMPORTS + path] = None
+    if alias == ".":
+        w.stars.append(term)
+    elif not alias:
+        w.scopes.setdefault(g.UNNAMED, {})[path] = term
+    elif alias != "_":
+        w.renamed[alias] = term
+    w.site("imports", term, path.rpartition("/")[2], path, written, alias=alias if alias in w.renamed else "")
+
+
+def _prelude(w: Walk, nodes: list[Node]) -> None:
+    """It declares many packages. An import begins each."""
+    paths = {
+        node.id: tables.content(w, _specs(node)[0].child_by_field_name("path")) or ""
+        for node in nodes
+        if node.type == "import_declaration"
+    }
+    w.library = {path.rpartition("/")[2]: path for path in paths.values()}
+    for node in nodes:
+        if node.id in paths:
+            w.section, w.method_blocks = f"{paths[node.id]}.", {}
+        else:
+            w.lower(node)

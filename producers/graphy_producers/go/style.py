@@ -1,0 +1,16 @@
+"""What is only a matter of spelling in Go."""
+
+from __future__ import annotations
+
+from graphy_producers.go.tables import STRINGS
+from graphy_producers.shapes import Style
+
+STYLE = Style(
+    transparent=frozenset({"parenthesized_expression", "parenthesized_type", "statement_list", "var_spec_list"}),
+    synonyms={},
+    wrappers=frozenset({"type_declaration", "var_declaration", "const_declaration"}),
+    imports=frozenset({"import_declaration"}),
+    literal=lambda node, text: (node.text or b"").decode() if node.type in STRINGS else None,
+    is_inert=lambda node, text: node.type == "empty_statement",
+    decorators=frozenset(),
+)

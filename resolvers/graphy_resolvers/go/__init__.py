@@ -1,0 +1,1 @@
+"""Go: its modules and packages, and the rules of its types."""

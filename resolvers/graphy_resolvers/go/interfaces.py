@@ -1,0 +1,143 @@
+"""Which interfaces a type satisfies: those whose every method it has, with the same signature.
+
+A method's name only finds the interfaces that are worth trying.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from graphy_producers import facts as f
+from graphy_producers import go as g
+from graphy_resolvers import generics, members
+from graphy_resolvers.evaluator import Evaluator
+from graphy_resolvers.go import selectors, types
+from graphy_resolvers.go.selectors import Package
+from graphy_resolvers.layout import OWN
+from graphy_resolvers.rules import Derived
+from graphy_resolvers.values import Atom, Function, Instance, Variable
+from graphy_resolvers.world import Def, Unit
+
+RULE = "method-set"
+_PROMOTED = "promotion"
+
+
+class MethodSet(NamedTuple):
+    members: dict[tuple[str, Package | None], Function | None]  # None for a field, or where a name is ambiguous
+    is_whole: bool
+
+
+class Satisfied(NamedTuple):
+    interface: Def
+    pairs: list[tuple[Function, Function]]  # the type's method, and the interface's
+    is_sure: bool
+
+
+def derived(ev: Evaluator, unit: Unit) -> Iterator[Derived]:
+    for key, fact in unit.summary.definitions.items():
+        if fact.sort != f.CLASS or fact.flags & f.STRUCTURAL:
+            continue
+        definition = ev.definition(unit, key)
+        if fact.flags & f.IS_PART:
+            for extended in members.extended(ev, definition):
+                yield from _of_methods(ev, extended.definition, definition)
+        elif definition.id:
+            yield from _of_type(ev, definition)
+
+
+def _of_methods(ev: Evaluator, cls: Def, block: Def) -> Iterator[Derived]:
+    for _, pairs, is_sure in _satisfied(ev, cls):
+        for method, wanted in pairs:
+            is_here = method.definition.unit is block.unit and method.definition.fact.parent == block.key
+            if is_here and not wanted.definition.unit.is_prelude and wanted.definition.id:
+                yield Derived(method.definition.id, wanted.definition.id, "overrides", RULE, is_sure)
+
+
+def _of_type(ev: Evaluator, cls: Def) -> Iterator[Derived]:
+    for interface, pairs, is_sure in _satisfied(ev, cls):
+        yield Derived(cls.id, interface.id, "inherits", RULE, is_sure)
+        for method, wanted in pairs:
+            owner = method.receiver.definition if isinstance(method.receiver, Instance) else cls
+            ends = (method.definition, wanted.definition)
+            if owner is cls or ends[0].is_same(ends[1]) or any(end.unit.is_prelude or not end.id for end in ends):
+                continue
+            # An embedded type that satisfies the interface by itself has the edge already.
+            if not any(each.interface is interface for each in _satisfied(ev, owner)):
+                yield Derived(method.definition.id, wanted.definition.id, "overrides", _PROMOTED, is_sure)
+
+
+def _satisfied(ev: Evaluator, cls: Def) -> Sequence[Satisfied]:
+    return ev.get(cls.memos, "satisfied", (), lambda: list(_find_satisfied(ev, cls)))
+
+
+def _find_satisfied(ev: Evaluator, cls: Def) -> Iterator[Satisfied]:
+    atom = _instance(ev, cls)
+    if cls.unit.is_prelude or types.is_interface(types.underlying(ev, atom)):
+        return
+    had = _method_set(ev, cls)
+    keys = [g.ASKS + name for (name, _), method in had.members.items() if method]
+    tried: set[Def] = set()
+    for key in keys:
+        for interface in _candidates(ev, cls.unit, key):
+            if interface not in tried:
+                tried.add(interface)
+                if found := _check(ev, atom, had, interface):
+                    keys.append(g.EMBEDS + interface.fact.name)
+                    yield from () if interface.unit.is_prelude else (found,)
+
+
+def _candidates(ev: Evaluator, unit: Unit, key: str) -> list[Def]:
+    found = selectors.in_scope(ev, unit, g.INTERFACES, key)
+    if unit.place.origin == OWN:  # no package can use another's unexported interface by name
+        found = [each for each in found if each.unit.place.origin == OWN or g.is_exported(each.fact.name)]
+    return found + (selectors.in_scope(ev, ev.prelude, g.INTERFACES, key) if ev.prelude else [])
+
+
+def _check(ev: Evaluator, atom: Instance, had: MethodSet, interface: Def) -> Satisfied | None:
+    wanted = _method_set(ev, interface)
+    missing = [key for key in wanted.members if key not in had.members]
+    if missing and (had.is_whole or any(package for _, package in missing)):
+        return None
+    pairs = []
+    for key, method in wanted.members.items():
+        if method and key in had.members:
+            if not (own := had.members[key]):
+                return None
+            pairs.append((own, method))
+    chosen: dict[Atom, Atom] = {}
+    signatures = (((types.of_function(ev, one),), (types.of_function(ev, other),)) for one, other in pairs)
+    verdict = types.all_hold(types.is_same(ev, *both, chosen) for both in signatures)
+    if not pairs or verdict is False or not types.admits(ev, _instance(ev, interface), atom):
+        return None
+    return Satisfied(interface, pairs, bool(verdict) and wanted.is_whole and not missing)
+
+
+def _instance(ev: Evaluator, cls: Def) -> Instance:
+    return Instance(cls, generics.identity(ev, cls))
+
+
+def _method_set(ev: Evaluator, cls: Def) -> MethodSet:
+    """That of a pointer to the type, which has all that the type has."""
+    return ev.get(cls.memos, "method set", MethodSet({}, True), _find_method_set, ev, cls)
+
+
+def _find_method_set(ev: Evaluator, cls: Def) -> MethodSet:
+    found: dict[tuple[str, Package | None], Function | None] = {}
+    atom = _instance(ev, cls)
+    levels = selectors.levels(ev, atom)
+    for level in levels:
+        here: dict[tuple[str, Package | None], Function | None] = {}
+        for holders in level.types:
+            of_type: dict[tuple[str, Package | None], Function | Variable | None] = {}
+            for holder in holders:
+                unit = holder.scope.unit
+                for name in ev.names(unit, holder.scope.key):
+                    key = (name, None if g.is_exported(name) else selectors.package_of(unit))
+                    if key not in of_type:
+                        of_type[key] = selectors.declared(ev, holder, name)
+            here |= {k: each if isinstance(each, Function) and k not in here else None for k, each in of_type.items()}
+        found = here | found
+    # A type that is defined as one which we cannot read takes none of its methods.
+    open_levels = levels if types.is_interface(types.underlying(ev, atom)) else levels[1:]
+    return MethodSet(found, not any(level.unread for level in open_levels))
