@@ -7,7 +7,7 @@ from typing import Any
 
 from graphy_producers import facts as f
 from graphy_producers import go as g
-from graphy_resolvers import generics, reasons
+from graphy_resolvers import generics, members, reasons
 from graphy_resolvers import values as v
 from graphy_resolvers.evaluator import Evaluator
 from graphy_resolvers.go import inference, interfaces, names, selectors, types
@@ -127,7 +127,9 @@ def _see_through(ev: Evaluator, atom: Function | Variable | Class) -> Value | No
 
 def _can_override(ev: Evaluator, source: Def, target: Def) -> bool:
     """An interface may repeat a method of one that it embeds. A struct's method only hides its namesake."""
-    return bool(source.fact.flags & target.fact.flags & f.ABSTRACT)
+    below, above = ev.parent(source), ev.parent(target)
+    are_listed = source.fact.flags & target.fact.flags & f.ABSTRACT
+    return bool(are_listed and below and above and members.ancestor(ev, below, above))
 
 
 RULES = Rules(
