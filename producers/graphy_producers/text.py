@@ -33,13 +33,13 @@ def decode(data: bytes) -> str:
     return text
 
 
-def source_text(data: bytes) -> str:
+def source_text(data: bytes, may_be_minified: bool = False) -> str:
     if len(data) > MAX_BYTES:
         raise Unreadable(too_large(len(data)))
     text = decode(data)
     if "\0" in text or len(_CONTROL.findall(text, 0, 4096)) > 64:
         raise Unreadable("binary, not source text")
-    if _is_minified(text):
+    if may_be_minified and _is_minified(text):
         raise Unreadable("minified: its lines average over 1,000 characters of code")
     return text.removesuffix("\x1a")  # DOS editors end a file with it
 

@@ -53,7 +53,7 @@ def chosen(ev: Evaluator, unit: Unit, named: Value, arguments: calls.Arguments) 
     functions = [atom for atom in scoping.visible(unit, tuple(every)) if isinstance(atom, Function)] or every
     roomy = [function for function in functions if calls.takes(ev, function, arguments)]
     elsewhere = _unread_overload(ev, functions[0])
-    if len(roomy) == 1 and (not elsewhere or roomy[0].definition.unit.is_prelude):
+    if len(roomy) == 1 and (roomy[0].definition.unit.is_prelude or (len(functions) == 1 and not elsewhere)):
         return (*roomy, *others)
     if best := best_of(ev, roomy, arguments):
         return (*best, *others)

@@ -55,18 +55,29 @@ def run(
 
 
 def _arguments(estate: Estate, result: TestsResult, runner: str | None) -> list[str]:
-    runner = runner or ("js" if [*result.arguments] == ["js"] else "pytest")
+    runner = runner or ("pytest" if "pytest" in result.arguments else min(result.arguments, default="pytest"))
     notes = [*(text.changes(result, False)[-1:] if result.unbounded else []), text.selection(result)]
     notes += [
         f"--runner {other} lists {len(names):,} more"
         for other, names in result.arguments.items()
         if other != runner and names
     ]
-    lines = []
-    for name in result.arguments.get(runner, ()):
-        file, colons, rest = name.partition("::")
-        path = os.path.relpath(estate.root / file).replace(os.sep, "/")
-        lines.append(f"{'./' * path.startswith(('-', '@'))}{path}{colons}{rest}")
-    notes += [] if lines else [f"printing {_RUN_NOTHING}, so that the runner runs nothing"]
+    names = result.arguments.get(runner, [])
+    if runner in ("pytest", "js"):
+        lines = [_from_here(estate, name, ("-", "@")) for name in names] or [_RUN_NOTHING]
+    else:
+        from graphy.impact import conventions
+
+        lines = conventions.arguments(
+            runner, [_from_here(estate, n, ("",)) for n in names] if runner == "go" else names
+        )
+    notes += [] if names else [f"printing {' '.join(lines)}, so that the runner runs nothing"]
     sys.stderr.write(text.printable(f"graphy: {note}" for note in notes))
-    return lines or [_RUN_NOTHING]
+    return lines
+
+
+def _from_here(estate: Estate, name: str, misread: tuple[str, ...]) -> str:
+    """A path that begins with one of `misread` would be taken for something else."""
+    file, colons, rest = name.partition("::")
+    path = os.path.relpath(estate.root / file).replace(os.sep, "/")
+    return f"{'./' * (path.startswith(misread) and path != '.')}{path}{colons}{rest}"

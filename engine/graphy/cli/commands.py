@@ -143,8 +143,15 @@ def explain(opened: api.Estate, symbol: str, limit: int, as_json: bool) -> int:
 @click.option(
     "--tier", type=click.Choice(["observed", "reached", "possible"]), help="The last tier of tests (possible)."
 )
-@click.option("--format", "form", type=click.Choice(["text", "json", "markdown", "args"]), help="args suits pytest.")
-@click.option("--runner", type=click.Choice(["pytest", "js"]), help="Whose tests --format args lists.")
+@click.option(
+    "--format", "form", type=click.Choice(["text", "json", "markdown", "args"]), help="args suits a test runner."
+)
+@click.option(
+    "--runner",
+    type=click.Choice(["pytest", "js", "go", "maven", "gradle", "cargo", "dotnet"]),
+    metavar="NAME",
+    help="Whose tests --format args lists: pytest, js, go, maven, gradle, cargo or dotnet.",
+)
 @depth_flag
 @limit_flag
 @on_stale_flag

@@ -15,6 +15,7 @@ from graphy.eat.state import SKIPPED
 from graphy.store.index import Node
 from graphy_producers.ids import node_id
 from graphy_resolvers.layout import OWN, RING
+from graphy_resolvers.rows import IN_FILE
 
 _MOST_NAMES = 4
 _MOST_DEPENDENCIES = 8
@@ -51,11 +52,18 @@ class Outline:
         modules = (index.node(node_id(place.corpus, "module", place.dotted)) for place in places)
         self.modules = {module.file: module for module in modules if module}
         by_name = {(module.corpus, module.dotted): file for file, module in self.modules.items()}
+        scoped = {place.corpus for place in places if place.scope is not None}
         self._names: dict[str, list[tuple[float, str]]] = defaultdict(list)
         for id, score in catalog.importance.items():
             corpus, _, rest = id.partition("://")
             owner, _, name = rest.partition("/")[2].rpartition(".")
-            if not name.startswith("__") and (file := by_name.get((corpus, owner))):
+            file = by_name.get((corpus, owner))
+            if not file and corpus in scoped:
+                holders = (
+                    index.node(edge.other) for edge in index.edges(id, True, "contains") if edge.kind.rule != IN_FILE
+                )
+                file = next((each.file for each in holders if each and each.kind == "module"), None)
+            if not name.startswith("__") and file in self.modules:
                 self._names[file].append((score, id))
         self._weights: dict[str, float] = defaultdict(float)
         self._children: dict[str, set[str]] = defaultdict(set)

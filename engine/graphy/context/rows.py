@@ -67,7 +67,8 @@ class Rows:
 
     def label(self, node: Node) -> str:
         """Its name within its module, which is enough beside its file."""
-        return node.dotted.removeprefix(f"{self._catalog.place_of(node).dotted}.")
+        place = self._catalog.place_of(node)
+        return node.dotted.removeprefix(f"{place.dotted if place.scope is None else place.dotted.rpartition('.')[0]}.")
 
     def source(self, candidate: Candidate, body: Body) -> ViewRow:
         row, summary = self._row(candidate, SOURCE), candidate.entry.summary

@@ -116,6 +116,7 @@ def _tree(index: Index, repo: str, nodes: dict[str, _Node], wanted: list[str]) -
         if id not in tree.places:
             node = nodes[id]
             holders = [edge.other for edge in index.edges(id, True, "contains")] if node.kind != "module" else []
+            holders.sort(key=lambda holder: nodes[holder].file != node.file)  # the map is one of files
             tree.add(node, place(holders[0]) if holders else tree.folder(folder(_folders(node))))
         return tree.places[id]
 
@@ -127,9 +128,13 @@ def _tree(index: Index, repo: str, nodes: dict[str, _Node], wanted: list[str]) -
 def _folders(node: _Node) -> tuple[str, ...]:
     folders = node.file.split("/")[:-1]
     if node.origin != "own":  # a package's own folder says nothing more than its name
-        name = node.corpus.removeprefix("npm+").replace("/", " ")
+        name = _package_of(node.corpus).replace("/", " ")
         folders = [name, *folders[folders[:1] == [name] :]]
     return "", node.origin, *folders
+
+
+def _package_of(corpus: str) -> str:
+    return corpus.partition("+")[2] or corpus
 
 
 def _weights(tree: _Tree) -> list[float]:
@@ -175,7 +180,7 @@ def _users(index: Index, tree: _Tree) -> list[list[int]]:
 def _ring(nodes: dict[str, _Node], used: set[str], tree: _Tree) -> list[dict[str, Any]]:
     definitions = [node for node in nodes.values() if node.origin == "ring" and node.kind != "module"]
     totals, ours = Counter(node.corpus for node in definitions), Counter(n.corpus for n in definitions if n.id in used)
-    names = {corpus: corpus.removeprefix("npm+") for corpus in sorted(totals, key=lambda each: (-ours[each], each))}
+    names = {corpus: _package_of(corpus) for corpus in sorted(totals, key=lambda each: (-ours[each], each))}
     return [
         {
             "name": name,

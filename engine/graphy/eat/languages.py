@@ -45,6 +45,9 @@ FAMILIES = (
     Family("java", {".java": "java"}, ("pom.xml", "*.gradle", "*.gradle.kts"), ".java"),
     Family("go", {".go": "go"}, ("go.mod", "go.work"), ".go"),
 )
+# The verbs that guess, or that judge a design, must know how these differ.
+COMPILED = frozenset({"csharp", "go", "java", "rust"})  # a file may use another without importing it
+
 BY_SUFFIX = {suffix: family for family in FAMILIES for suffix in family.languages}
 BY_LANGUAGE = {language: family for family in FAMILIES for language in family.languages.values()}
 
@@ -62,6 +65,11 @@ UNREAD = {s: name for name, suffixes in _OTHER_LANGUAGES.items() for s in suffix
 
 def suffix_of(path: str) -> str:
     return path[path.rfind(".") :]
+
+
+def language_of(path: str) -> str | None:
+    family = BY_SUFFIX.get(suffix := suffix_of(path))
+    return family.languages[suffix] if family else None
 
 
 def family_of(language: str) -> str:

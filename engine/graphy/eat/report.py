@@ -5,6 +5,7 @@ from __future__ import annotations
 import shlex
 from collections import Counter
 
+from graphy.eat.languages import family_of
 from graphy.eat.options import Options
 from graphy.eat.state import OK
 from graphy.eat.update import Update
@@ -68,6 +69,8 @@ def report(done: Update, options: Options, problems: list[str], seconds: float) 
 def _package_of(literal: str, language: str) -> str:
     if language == "python":
         return literal.partition(".")[0]
+    if family_of(language) != "typescript":
+        return literal
     return "/".join(literal.split("/")[: 2 if literal.startswith("@") else 1])
 
 

@@ -12,6 +12,7 @@ from functools import cached_property
 from typing import Any
 
 from graphy.eat import git, sources
+from graphy.eat.languages import COMPILED
 from graphy.eat.update import layout_of
 from graphy.impact import strings
 from graphy.impact.possible import PLAIN_BASES, PLAIN_DECORATORS, PROTOCOL_NAMES
@@ -21,6 +22,7 @@ from graphy_resolvers import reasons
 _ENTRY_NAMES = frozenset(
     {
         "main",
+        "Main",
         "default",
         "create_app",
         "make_app",
@@ -109,6 +111,8 @@ class _Evidence:
             return True
         if any(last not in PLAIN_DECORATORS or last == "fixture" for last, _ in own.decorators.get(node.id, ())):
             return True
+        if node.language in COMPILED and _is_offered(node, parent, own.signatures[node.id]):
+            return True
         labels = own.generation.index.labels_named(name)
         is_member = parent.kind not in (*FUNCTIONS, "module")
         if any(x.reason not in reasons.SETTLED or (is_member and x.src in own.nodes) for x in labels):
@@ -119,7 +123,9 @@ class _Evidence:
             return True
         if is_member:
             family = [parent.id, *self._heirs.get(parent.id, ())]
-            is_offered = not name.startswith("_") and any(map(self._is_public, family))
+            is_offered = (
+                node.language not in COMPILED and not name.startswith("_") and any(map(self._is_public, family))
+            )
             return is_offered or name in PROTOCOL_NAMES or any(map(self._has_foreign_base, family))
         return (
             parent.id in self._escaped
@@ -156,6 +162,15 @@ class _Evidence:
             if use.src in listing
             or (use.dst in self._own.nodes and not metaclasses.isdisjoint(self._own.lineage(use.dst)))
         } | {self._own.parents.get(id, "") for id in listing}
+
+
+def _is_offered(node: Definition, parent: Definition, signature: str) -> bool:
+    """Whether code outside the repo can use it. A private constructor is there so that none can."""
+    if node.language == "go":
+        is_internal = "/internal/" in f"/{node.file}" and node.kind != "method"
+        return node.name in ("init", "_") or (node.name[:1].isupper() and not is_internal)
+    words = re.split(r"[({<=]", signature.replace("pub(", "restricted("))[0].split()
+    return node.name == parent.name or not {"public", "protected", "pub", "extern", "native"}.isdisjoint(words)
 
 
 def _is_for_outsiders(own: Own, node: Definition) -> bool:

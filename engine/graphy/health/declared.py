@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from graphy.eat import environment, options
 from graphy.eat.discovery import discover
 from graphy.eat.disk import Disk
+from graphy.eat.languages import family_of
 from graphy.store.own import Own
 from graphy_resolvers import reasons
 from graphy_resolvers.python.installed import Environment
@@ -72,7 +73,7 @@ def foreign_imports(own: Own) -> Iterator[Import]:
             for package in {_package(label.literal, PYPI), _package(label.literal, NPM)}:
                 sites[label.file, package].append((label.line, False))
     for (file, package), found in sorted(sites.items()):
-        if module := own.modules.get(file):
+        if (module := own.modules.get(file)) and family_of(module.language) in ("python", "typescript"):
             ecosystem = PYPI if module.language == "python" else NPM
             spelled = {_package(specifier, ecosystem) for specifier in records[file].links}
             if package in spelled and package not in (tops | STDLIB if ecosystem == PYPI else NODE_MODULES):

@@ -16,7 +16,7 @@ from graphy.errors import GraphyError
 from graphy.impact.revisions import ChangedFile, changed_files
 from graphy.store.generation import Generation
 from graphy.verbs.results import ChangeRow
-from graphy_producers.ids import node_id, segment
+from graphy_producers.ids import bare, node_id, segment
 from graphy_producers.shapes import FileShape, Shape
 from graphy_resolvers.layout import OWN, Place
 
@@ -59,7 +59,7 @@ def diff(generation: Generation, revision: str) -> Diff:
     rules = settings["rules"] if isinstance(settings.get("rules"), list) else ()
     ours = [rule.get("snapshot") for rule in rules if isinstance(rule, dict)] + [settings.get("baseline")]
     is_ignored = GitIgnoreSpec.from_lines([*patterns, *(f"/{path}" for path in ours if path)]).match_file
-    files = changed_files(generation.home.root, revision, lambda path: _language_of(path) is not None)
+    files = changed_files(generation.home.root, revision, lambda path: languages.language_of(path) is not None)
     places = {r.place.file: r.place for r in layout.records.values() if r.place.origin == OWN}
     skipped = {r.place.file for r in layout.records.values() if r.place.origin == OWN and r.content.status == SKIPPED}
     changes: list[tuple[Change, Shape]] = []
@@ -87,14 +87,9 @@ def _is_harmless(path: str) -> bool:
     return bool(_HARMLESS.search(path) or (_PROSE.search(path) and not re.search(r"(^|/)_*(tests?|fixtures)_*/", path)))
 
 
-def _language_of(path: str) -> str | None:
-    family = languages.BY_SUFFIX.get(suffix := languages.suffix_of(path))
-    return family.languages[suffix] if family else None
-
-
 def _former_place(path: str, places: dict[str, Place]) -> Place | None:
     """A deleted file has no place in the estate, so it is named after the way its nearest neighbour is."""
-    language = _language_of(path)
+    language = languages.language_of(path)
     kin = [p for p in places.values() if language and languages.family_of(p.language) == languages.family_of(language)]
     if not language or not kin:
         return None
@@ -104,6 +99,15 @@ def _former_place(path: str, places: dict[str, Place]) -> Place | None:
         return [segment(name) for name in stem.split("/")]
 
     near = max(kin, key=lambda p: (len(posixpath.commonprefix([names(p.file), names(path)])), -len(p.file), p.file))
+    if near.scope is not None:  # its package is its folder's, or what it says itself
+        name = segment(posixpath.basename(path))
+        folders = [
+            segment(each)
+            for each in posixpath.relpath(posixpath.dirname(f"/{path}"), posixpath.dirname(f"/{near.file}")).split("/")
+            if each != "."
+        ]
+        above = near.dotted.split(".")[: -1 - folders.count("~~")] + [each for each in folders if each != "~~"]
+        return Place(OWN, language, path, near.corpus, ".".join([*above, name]), scope=near.scope and ".".join(above))
     in_path, in_name = names(near.file), near.dotted.split(".")
     while in_path and in_name and in_path[-1] == in_name[-1]:
         in_path, in_name = in_path[:-1], in_name[:-1]
@@ -126,20 +130,24 @@ def _of_file(file: ChangedFile, place: Place) -> list[tuple[Change, Shape]] | No
         row = ChangeRow(id=id, kind=shape.kind, dotted=dotted, file=file.path, line=shape.line, change=change, to=None)
         was, now = (side.shapes.get(path) for side in (old, new))
         is_unhooked = bool(was and was.decorators and was.decorators != (now and now.decorators))
-        is_minor = not shape.size and shape.kind in ("var", "import")
+        is_minor = not shape.size and (shape.kind in ("var", "import") or path in resigned)
         if not is_minor or change == REMOVED:
             found.append((Change(row, is_body_only, is_unhooked, is_minor), shape))
 
+    resigned = _resigned(old, new)
     for path, before in old.shapes.items():
         after = new.shapes.get(path)
-        if not after:
+        if path in resigned:  # its old id is worth a word only if some call still fits nothing else
+            note(path, before._replace(size=0), REMOVED)
+            note(resigned[path], new.shapes[resigned[path]], RESIGNED)
+        elif not after:
             note(path, before, REMOVED)
         elif (before.kind, before.head) != (after.kind, after.head):
             note(path, after, RESIGNED, before.decorators == after.decorators and before.kind == after.kind)
         elif (before.decorators, before.body) != (after.decorators, after.body):
             note(path, after, CHANGED, before.decorators == after.decorators)
     for path, after in new.shapes.items():
-        if path not in old.shapes:
+        if path not in old.shapes and path not in resigned.values():
             note(path, after, ADDED)
     module = new.shapes.get("")
     if module and old.shapes and not any(change.row["kind"] == "module" for change, _ in found):
@@ -151,6 +159,14 @@ def _of_file(file: ChangedFile, place: Place) -> list[tuple[Change, Shape]] | No
         if name.isidentifier():
             note(name, Shape("import", name, 1, (), "", "", "", "", 0), REMOVED)
     return found
+
+
+def _resigned(old: FileShape, new: FileShape) -> dict[str, str]:
+    """Where parameter types are part of a path: each that went, with the one namesake that came in its place."""
+    sides: dict[str, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
+    for path in old.shapes.keys() ^ new.shapes.keys():
+        sides[bare(path)][path in new.shapes].append(path)
+    return {gone[0]: came[0] for gone, came in sides.values() if len(gone) == len(came) == 1}
 
 
 def _imports_matter(old: FileShape, new: FileShape) -> bool:
@@ -168,7 +184,11 @@ def _with_renames(changes: list[tuple[Change, Shape]]) -> Iterator[Change]:
     """A removed and an added definition are one if they are alike, and nothing else is like them."""
     alike: dict[tuple[str, ...], dict[str, list[Change]]] = defaultdict(lambda: {REMOVED: [], ADDED: []})
     for change, shape in changes:
-        if change.row["change"] in (REMOVED, ADDED) and shape.kind not in ("module", "import"):
+        if (
+            change.row["change"] in (REMOVED, ADDED)
+            and shape.kind not in ("module", "import")
+            and not (change.is_minor and shape.kind != "var")
+        ):
             alike[shape.kind, shape.head, shape.body][change.row["change"]].append(change)
     pairs = {
         sides[REMOVED][0].row["id"]: sides[ADDED][0].row["id"]

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from graphy.errors import GraphyError
-from graphy.impact.suite import Test
+from graphy.impact.results import Test
 
 RECORD = "record them with `pytest --cov --cov-context=test`"
 

@@ -41,8 +41,7 @@ def shapes_of(generation: Generation, files: Iterable[str]) -> dict[str, dict[st
 
 
 def path_of(own: Own, node: Definition) -> str:
-    module = own.module_of(node.id)
-    return node.dotted[len(module.dotted) + 1 :] if module else node.dotted
+    return layout_of(own.generation).records[node.file].place.path_of(node.dotted)
 
 
 def digests_of(own: Own, ids: Iterable[str]) -> dict[str, str]:

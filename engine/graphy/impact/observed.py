@@ -13,8 +13,8 @@ from graphy.eat.update import layout_of
 from graphy.impact import digests
 from graphy.impact.coverage_data import Context, Lines
 from graphy.impact.possible import PLAIN_DECORATORS, Links
+from graphy.impact.results import Test
 from graphy.impact.seeds import Seeds
-from graphy.impact.suite import Test
 from graphy.store.observations import Observations, Run
 from graphy.store.own import FUNCTIONS, Own
 from graphy_producers.shapes import Shape

@@ -6,11 +6,13 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from graphy.eat.languages import COMPILED, language_of, suffix_of
 from graphy.impact.changes import ADDED, IMPORTS, REMOVED, RENAMED, Diff
 from graphy.impact.seeds import Seeds
 from graphy.store.index import Index, Label, Node, dotted_of
 from graphy.verbs.results import ChangeRow
 from graphy.verbs.steps import Steps
+from graphy_producers.ids import bare
 from graphy_resolvers import reasons
 
 _MISSING = (reasons.NOT_EXPORTED, reasons.NO_SUCH_MODULE, reasons.NOT_INSTALLED)
@@ -49,7 +51,11 @@ def owner_of(index: Index, row: ChangeRow | Node) -> Node | None:
     """What held a definition that is gone, if that is still there."""
     id, file = (row.id, row.file) if isinstance(row, Node) else (row["id"], row["file"])
     dotted = dotted_of(id).rpartition(".")[0]
-    return next((n for n in index.named(dotted.rpartition(".")[2]) if (n.dotted, n.file) == (dotted, file)), None)
+    found = [node for node in index.named(dotted.rpartition(".")[2]) if node.dotted == dotted]
+    found = [
+        node for node in found if node.file == file or (node.kind != "module" and id.startswith(f"{node.corpus}:"))
+    ]
+    return min(found, key=lambda node: node.file != file, default=None)
 
 
 def _inherited_in_place(index: Index, steps: Steps, row: ChangeRow) -> list[str]:
@@ -61,7 +67,8 @@ def _inherited_in_place(index: Index, steps: Steps, row: ChangeRow) -> list[str]
 
 def _still_using(index: Index, steps: Steps, row: ChangeRow) -> Iterator[Label]:
     """Uses that lead to where the definition was, and find nothing. A mere namesake is a lead, and not among them."""
-    dotted, name = row["dotted"], row["dotted"].rpartition(".")[2]
+    dotted = row["dotted"] if row["kind"] == "module" else bare(row["dotted"])
+    name = dotted.rpartition(".")[2]
     yield from (label for label in index.labels_under(dotted) if label.reason in _MISSING)
     if row["file"].endswith(".sql"):
         yield from (x for x in index.labels_under(dotted) if x.reason in _NOT_IN_SCHEMA and x.literal == dotted)
@@ -70,12 +77,29 @@ def _still_using(index: Index, steps: Steps, row: ChangeRow) -> Iterator[Label]:
         return
     owner = owner_of(index, row)
     heirs = steps.closure(owner.id, "inherits", inward=True) if owner else ()
-    literals = {dotted, *(f"{dotted_of(heir)}.{name}" for heir in heirs)}
+    literals = {dotted, *(f"{bare(dotted_of(heir))}.{name}" for heir in heirs)}
+    heir_files = {node.file for heir in heirs if (node := index.node(heir))}
+    is_compiled = language_of(row["file"]) in COMPILED
     for label in index.labels_named(name):
-        if label.reason == reasons.NO_SUCH_MEMBER and label.literal in literals:
+        if label.reason == reasons.NO_SUCH_MEMBER and bare(label.literal) in literals:
             yield label
+        elif is_compiled and label.reason in reasons.SETTLED and owner is None and row["kind"] != "method":
+            yield from [label] * _was_in_scope(index, label, row)
+        elif is_compiled and label.reason in (reasons.UNDEFINED, reasons.NOT_EXPORTED):
+            # Such a name is in no scope at all, so it is an error whatever it meant.
+            is_near = row["kind"] != "method" or label.file == row["file"] or label.file in heir_files
+            yield from [label] * (is_near and suffix_of(label.file) == suffix_of(row["file"]))
         elif label.reason == reasons.UNDEFINED and row["kind"] != "method":
             yield from [label] * (label.file == row["file"] or _star_imports(index, label.file, row["file"]))
+
+
+def _was_in_scope(index: Index, label: Label, row: ChangeRow) -> bool:
+    """A wildcard import now seems to supply the name, but the file's own package came first while it had it."""
+    modules = (node for node in index.in_file(label.file) if node.kind == "module" and node.file == label.file)
+    is_neighbour = any(module.dotted.rpartition(".")[0] == row["dotted"].rpartition(".")[0] for module in modules)
+    imported = (each for each in index.labels_named(label.name) if each.edge_type == "imports")
+    is_whole = label.edge_type != "imports" and label.literal.endswith(f".{label.name}")
+    return is_neighbour and is_whole and not any(each.file == label.file for each in imported)
 
 
 def _star_imports(index: Index, file: str, source: str) -> bool:

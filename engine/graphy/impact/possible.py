@@ -14,8 +14,10 @@ from bisect import bisect_left
 from collections import defaultdict
 from typing import NamedTuple
 
+from graphy.eat.languages import COMPILED, family_of
 from graphy.impact import strings
-from graphy.impact.suite import PYTEST, Test
+from graphy.impact.results import Test
+from graphy.impact.suite import JS, PYTEST
 from graphy.store.own import FUNCTIONS, Definition, Label, Own, Use
 from graphy_resolvers import reasons
 
@@ -35,6 +37,8 @@ PLAIN_DECORATORS = frozenset({
     "abstractmethod", "asynccontextmanager", "cache", "cached_property", "classmethod", "contextmanager", "dataclass",
     "deleter", "deprecated", "final", "fixture", "getter", "lru_cache", "overload", "override", "property",
     "runtime_checkable", "setter", "staticmethod", "total_ordering", "unique", "wraps",
+    "Deprecated", "FunctionalInterface", "NonNull", "Nullable", "Obsolete", "SafeVarargs", "SuppressWarnings",
+    "allow", "cfg", "cfg_attr", "cold", "derive", "doc", "inline", "must_use", "non_exhaustive", "repr", "track_caller",
 })  # fmt: skip
 PLAIN_BASES = re.compile(r"object|Generic|Protocol|ABC|NamedTuple|TypedDict|\w*(Error|Exception|Warning|Enum)")
 # What the standard libraries call on objects that are passed to them.
@@ -42,7 +46,14 @@ PROTOCOL_NAMES = frozenset({
     "close", "constructor", "default", "emit", "fileno", "filter", "flush", "format", "get", "handleEvent", "isatty",
     "items", "keys", "next", "read", "readable", "readinto", "readline", "return", "seek", "seekable", "send", "tell",
     "then", "throw", "toJSON", "toString", "valueOf", "writable", "write", "writelines", "readlines", "truncate",
+    "readObject", "readResolve", "writeObject", "writeReplace", "Deconstruct", "Dispose", "Equals", "GetAwaiter",
+    "GetEnumerator", "GetHashCode", "ToString", "equals", "hashCode",
 })  # fmt: skip
+# Go's types satisfy the standard library's interfaces without saying so.
+_GO_PROTOCOL = re.compile(
+    r"As|Close|Error|Format|(Go)?String|Is|Len|Less|(Unm|M)arshal\w*|Pop|Push|Read\w*|RoundTrip|Scan|Seek|ServeHTTP|Set"
+    r"|Swap|Unwrap|Value|Write\w*|Open|Stat|Name|Handle|Enabled|LogValue|Accept|Addr|Done|Err|Deadline|Flush|Header"
+)
 _CONTAINER = re.compile(
     r"builtins\.(dict|list|set|str|tuple)|(typing|collections\.abc)\.\w*(Mapping|Sequence|Set|Iter\w+)"
 )
@@ -56,8 +67,17 @@ _BESIDE_PRODUCT = re.compile(
 )
 _WRAPS_ONLY = re.compile(r"(attrs?|backoff|click|numba|tenacity|typing|typing_extensions)(://func/|\.\w+$)")
 _LOADING_FRAMEWORKS = frozenset({"alembic", "celery", "django", "pluggy", "scrapy", "sphinx", "stevedore"})
-_SPAWNERS = re.compile(r"subprocess\.|os\.(system|popen|spawn|exec)|child_process\b|asyncio\.create_subprocess")
-_RUNNERS = re.compile(r"_?pytest\b|(npm\+)?(@types/)?(@?vitest|@?jest|mocha|chai)\b")
+_CONTAINERS_OF_SERVICES = re.compile(
+    r"org\.springframework\.|io\.(quarkus|micronaut)\.|Microsoft\.(AspNetCore|Extensions\.Dependency)|MediatR\b"
+)
+_REFLECTS = re.compile(
+    r"java\.(lang\.Class\.forName|util\.ServiceLoader\.load)|System\.(Activator\.|Reflection\.Assembly)"
+)
+_SPAWNERS = re.compile(
+    r"subprocess\.|os\.(system|popen|spawn|exec)|child_process\b|asyncio\.create_subprocess|os/exec\b"
+    r"|java\.lang\.ProcessBuilder|std(::|\.)process(::|\.)Command|System\.Diagnostics\.Process"
+)
+_RUNNERS = re.compile(r"_?pytest\b|(npm\+)?(@types/)?(@?vitest|@?jest|mocha|chai)\b|(org\.)?junit\b|Xunit\b|NUnit\b")
 
 
 def by_name(name: str) -> str:
@@ -92,7 +112,7 @@ class Links:
             if use.src != use.dst:
                 used = use.src if use.edge_type == "overrides" else use.dst  # an override is used through its base
                 self._used.add(used)
-                if not own.nodes[use.src].is_test:
+                if not own.nodes[use.src].is_test and not _only_names(own.nodes[use.src], use.edge_type):
                     self._used_by_product.add(used)
         self._callers_of_code = {use.src for use in own.uses if use.edge_type == "calls"}
         self._callers_of_code |= {
@@ -114,6 +134,7 @@ class Links:
         for label in own.labels:
             self._add_label(label)
         test_ids = {test.node.id for test in tests}
+        test_ids |= {id for test in tests if test.node.language in COMPILED for id in test.around}
         for node in own.nodes.values():
             if node.kind == "module":
                 self._add_module(node, is_test=node.id in test_ids)
@@ -145,7 +166,7 @@ class Links:
         elif not dst:
             self._add_foreign(src, use.dst.partition("://")[2].partition("/")[2], use.edge_type, use.dst)
         elif use.edge_type == "imports":
-            if module := self._own.module_of(use.dst):
+            if (module := self._own.module_of(use.dst)) and not _only_names(src, use.edge_type):
                 self._link(self._own.at(use.file, use.line).id if use.has("lazy") else use.src, module.id, AT_IMPORT)
         else:
             self._link(use.src, dst.id, EDGE)
@@ -155,6 +176,8 @@ class Links:
             if self._is_at_definition(use, src, dst):
                 self._link(self._definer(use.src), use.dst, AT_IMPORT)
             owner_node = self._own.parent(dst.id)
+            if dst.language in COMPILED:  # what may stand in for a member is known, from `overrides`
+                return
             if dst.kind in ("method", "var") and owner_node and owner_node.kind not in (*FUNCTIONS, "module"):
                 is_abstract = dst.kind == "var" or owner_node.kind != "class" or owner_node.id in self._protocols
                 self._link(use.src, f" {'member' if is_abstract else 'fake'} {dst.name}", BY_NAME)
@@ -174,7 +197,7 @@ class Links:
     def _add_foreign(self, src: Definition, name: str, edge_type: str, corpus: str) -> None:
         """A use of a dependency, which may call back."""
         if edge_type == "imports":
-            if name.partition(".")[0] in _LOADING_FRAMEWORKS:
+            if name.partition(".")[0] in _LOADING_FRAMEWORKS or (src.is_test and _CONTAINERS_OF_SERVICES.match(name)):
                 self._link(src.id, ANY_IMPORT, LOADED)
         elif _IMPORTERS.match(name):
             self._link(src.id, ANY_IMPORT, LOADED)
@@ -200,7 +223,7 @@ class Links:
             self._link(label.src, f" all {self._own.modules[label.file].id}", BY_GETATTR)
         elif literal == "sys.modules":
             self._module_readers.add(label.src)
-        elif _IMPORTERS.match(literal):
+        elif _IMPORTERS.match(literal) or _REFLECTS.match(literal):
             self._imports.append(label)
         elif src.is_test and _SPAWNERS.match(literal):
             self._link(label.src, _ANY_SCRIPT, LOADED)
@@ -212,9 +235,11 @@ class Links:
             self._link(everything, member.id, BY_GETATTR)
             for owner in (module.name, "") if member.name == "__getattr__" else ():
                 self._link(f" catch-all {owner}", member.id, BY_NAME, module.id)
-            if member.name.startswith("pytest_"):
+            if member.name.startswith("pytest_") or (member.name == "init" and module.language == "go"):
                 self._link(module.id, member.id, BY_FRAMEWORK)
         folder = posixpath.dirname(module.file)
+        if module.language == "go":
+            self._link(f" package {folder}", module.id, AT_IMPORT)
         while module.language == "python" and folder:
             if package := self._own.modules.get(f"{folder}/__init__.py"):
                 self._link(module.id, package.id, AT_IMPORT)
@@ -228,7 +253,7 @@ class Links:
             # What is no part of the product is loaded only if something spells its name.
             is_apart = module.is_test or _BESIDE_PRODUCT.search(module.file)
             self._link(ANY_IMPORT, everything, LOADED, f" word {module.name}" if is_apart else "")
-            if module.is_test and module.language != "python" and module.id not in self._used:
+            if module.is_test and family_of(module.language) == "typescript" and module.id not in self._used:
                 self._link(" js setup", everything, LOADED)
 
     def _add_definition(self, node: Definition, parent: Definition) -> None:
@@ -244,6 +269,8 @@ class Links:
                 self._link(registry, node.id, REGISTERED, holder)
         if node.kind == "class":
             self._add_class(node)
+        if node.language in COMPILED:
+            self._add_compiled(node, parent)
         if parent.kind in FUNCTIONS and node.id not in self._used:
             self._link(parent.id, node.id, REGISTERED)  # as a method of an object that is passed on
         if not is_member:
@@ -266,6 +293,14 @@ class Links:
             self._link(parent.id, node.id, BY_FRAMEWORK)
         elif node.id not in self._used or self._is_named_by_ring(node.name):
             self._link(_FOREIGN_CALL, node.id, BY_FRAMEWORK, parent.id)
+
+    def _add_compiled(self, node: Definition, parent: Definition) -> None:
+        if parent.kind == "module" and node.kind not in FUNCTIONS:  # using a type initialises its fields
+            self._link(node.id, parent.id, AT_IMPORT)
+        if node.kind == "method" and parent.kind != "module":
+            self._link(node.id, parent.id, EDGE)  # as by a static method, or in a type that is never built by name
+            if node.language == "go" and _GO_PROTOCOL.fullmatch(node.name):
+                self._link(parent.id, node.id, BY_FRAMEWORK)
 
     def _add_class(self, node: Definition) -> None:
         bases, definer = self._own.lineage(node.id)[1:], self._definer(node.id)
@@ -358,15 +393,23 @@ class Links:
         for id in (test.node.id, *test.around, *([test.holder.id] if test.holder else [])):
             self._link(key, id, EDGE)
         self._link(key, test.module.id, AT_IMPORT)
-        if test.runner != PYTEST:
+        if test.runner == JS:
             self._link(key, " js setup", LOADED)
             self._link(key, f" all {test.module.id}", EDGE)
+        if test.node.language == "go":
+            self._link(key, f" package {posixpath.dirname(test.module.file)}", AT_IMPORT)
+        if test.runner != PYTEST:
             return
         folder = test.module.file
         while folder:
             folder = posixpath.dirname(folder)
             if conftest := self._own.modules.get(posixpath.join(folder, "conftest.py")):
                 self._link(key, conftest.id, AT_IMPORT)
+
+
+def _only_names(src: Definition, edge_type: str) -> bool:
+    """Whether this is an import that runs nothing."""
+    return edge_type == "imports" and src.language in COMPILED and src.language != "go"
 
 
 def _registries(own: Own) -> dict[str, list[str]]:

@@ -1,4 +1,4 @@
-"""The repo's tests as their runners would find them: pytest's functions, and files for JavaScript."""
+"""The repo's tests as their runners would find them: pytest's functions, files for JavaScript, and the rest."""
 
 from __future__ import annotations
 
@@ -11,8 +11,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
+from graphy.eat.languages import family_of
+from graphy.impact import conventions
+from graphy.impact.results import Test
 from graphy.store.own import FUNCTIONS, Definition, Own
 from graphy_producers.text import decode
 
@@ -29,17 +32,8 @@ _PYTEST_FILES = {
 }
 
 
-class Test(NamedTuple):
-    name: str  # as its runner takes it
-    runner: str
-    node: Definition
-    module: Definition  # the one that it is collected from
-    holder: Definition | None  # the class that it is run on
-    around: tuple[str, ...]  # what runs before and after it, besides its fixtures
-
-
 def tests_of(own: Own) -> list[Test]:
-    found = [*_Pytest(own).tests(), *_js_tests(own)]
+    found = [*_Pytest(own).tests(), *_js_tests(own), *conventions.tests_of(own)]
     return sorted(
         found,
         key=lambda test: (
@@ -52,7 +46,7 @@ def tests_of(own: Own) -> list[Test]:
 
 
 def _js_tests(own: Own) -> Iterator[Test]:
-    modules = [module for module in own.modules.values() if module.language != "python" and module.is_test]
+    modules = [m for m in own.modules.values() if m.is_test and family_of(m.language) == "typescript"]
     if modules:
         declaring = {label.file for label in own.labels if label.name in _JS_CALLS}
         declaring |= {use.file for use in own.uses if use.dst.rpartition(".")[2] in _JS_CALLS}

@@ -89,7 +89,7 @@ def digest(generation: Generation, node: Node) -> str:
     record = next(places)
     data = sources.bytes_of(generation.home.root, record)
     made = tasks.shapes(record.place.language, data, node.file) if data is not None else None
-    path = node.dotted[len(record.place.dotted) + 1 :]
+    path = record.place.path_of(node.dotted)
     shapes = made.shapes.items() if made else ()
     held = sorted(
         (each, s.head, s.decorators, s.body) for each, s in shapes if not path or f"{each}.".startswith(f"{path}.")

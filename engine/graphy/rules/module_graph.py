@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterator, Mapping
 from functools import partial
 from typing import NamedTuple
 
-from graphy.store.own import Own
+from graphy.eat.languages import COMPILED
+from graphy.store.own import Definition, Own
 
 
 class Site(NamedTuple):
@@ -33,14 +34,22 @@ class Cycle:
 
 
 def imports(own: Own, with_types: bool) -> dict[tuple[str, str], Site]:
-    """Each pair of module ids with its first site, one that is not lazy if there is any."""
+    """Each pair of module ids with its first site, one that is not lazy if there is any.
+
+    In a compiled language, any use of what another package's file defines counts as an import of that file.
+    """
     by_statement: dict[tuple[str, str, int], list[tuple[str, str, bool]]] = {}
+    found: dict[tuple[str, str], Site] = {}
     for use in own.uses:
-        if use.edge_type == "imports" and (with_types or not use.has("type_only")):
+        if (user := own.modules.get(use.file)) and user.language in COMPILED:
+            used = own.module_of(use.dst)
+            if used and use.certainty == "sure" and use.rule != "implicit" and _are_apart(user, used):
+                site = Site(use.file, use.line, is_lazy=True)  # no order of loading can go wrong
+                found[user.id, used.id] = min(site, found.get((user.id, used.id), site))
+        elif use.edge_type == "imports" and (with_types or not use.has("type_only")):
             by_statement.setdefault((use.src, use.file, use.line), []).append(
                 (use.dst, use.has("binds"), use.has("lazy"))
             )
-    found: dict[tuple[str, str], Site] = {}
     for (src, file, line), uses in sorted(by_statement.items()):
         modules = {dst: own.nodes[dst] for dst, _, _ in uses if dst in own.nodes and own.nodes[dst].kind == "module"}
         takes_only_modules = all(dst in modules for dst, _, _ in uses)
@@ -57,6 +66,13 @@ def imports(own: Own, with_types: bool) -> dict[tuple[str, str], Site]:
             ):
                 found[src, dst] = Site(file, line, bool(is_lazy))
     return found
+
+
+def _are_apart(a: Definition, b: Definition) -> bool:
+    """The files of one package are one scope, and Rust's modules are part of those above them."""
+    if a.language == "rust":
+        return not f"{a.dotted}.".startswith(f"{b.dotted}.") and not b.dotted.startswith(f"{a.dotted}.")
+    return a.dotted.rpartition(".")[0] != b.dotted.rpartition(".")[0]
 
 
 def cycles(edges: Collection[tuple[str, str]]) -> Iterator[Cycle]:

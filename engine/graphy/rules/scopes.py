@@ -25,7 +25,7 @@ def own_ids(own: Own, rule: Rule, name: str, by_tail: bool = True) -> set[str]:
     if "*" in name:
         patterns = (path, f"{path}.*", f"{path}/*")
         return {n.id for n in nodes if any(fnmatchcase(text, p) for text in (n.dotted, n.file) for p in patterns)}
-    found = {node.id for node in nodes if is_under(node.dotted, name) or node.corpus == f"npm+{name}"}
+    found = {node.id for node in nodes if is_under(node.dotted, name) or node.corpus.endswith(f"+{name}")}
     found = found or {node.id for node in nodes if path == "." or f"{node.file}/".startswith(f"{path}/")}
     if found or not by_tail:
         return found

@@ -94,6 +94,10 @@ class Own:
         return list(map(Label._make, self._rows("labels", Label._fields)))
 
     @cached_property
+    def signatures(self) -> dict[str, str]:
+        return {id: signature or "" for id, signature in self._rows("nodes", ("id", "signature"))}
+
+    @cached_property
     def bases(self) -> dict[str, list[str]]:
         found = defaultdict(list)
         for use in self.uses:

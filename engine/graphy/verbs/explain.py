@@ -10,7 +10,6 @@ from graphy.store.generation import Generation
 from graphy.store.index import Edge, Index, Node
 from graphy.verbs import reach, symbols
 from graphy.verbs.results import DefinitionRow, ExplainResult, NeighbourRow, envelope, first, interest, node_row
-from graphy_producers.text import decode
 
 _ORDER = ("calls", "overrides", "inherits", "decorates", "references", "imports")
 
@@ -81,11 +80,14 @@ def _described(generation: Generation, node: Node) -> dict[str, Any]:
 
 
 def _source(generation: Generation, node: Node) -> str | None:
-    from graphy.store import tables
+    from graphy.eat import sources
+    from graphy.eat.update import layout_of
 
-    shards = tables.read(generation.home, generation.manifest["blobs"]["shards"]).to_pylist()
-    for shard in (shard for shard in shards if (shard["corpus"], shard["origin"]) == (node.corpus, node.origin)):
-        path = generation.home.root / (shard["root"] if node.origin != "own" else "") / node.file
-        if path.is_file():
-            return "\n".join(decode(path.read_bytes()).split("\n")[node.line - 1 : node.end_line])
+    wanted = (node.origin, node.corpus, node.file)
+    for record in layout_of(generation).records.values():
+        place = record.place
+        if (place.origin, place.corpus, place.file) == wanted and (
+            lines := sources.lines_of(generation.home.root, record)
+        ):
+            return "\n".join(lines[node.line - 1 : node.end_line])
     return None

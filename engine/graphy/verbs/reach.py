@@ -32,7 +32,9 @@ def seeds_of(view: View, named: Sequence[str], revision: str | None) -> Seeds:
     for symbol in named:
         found = symbols.matches(index, symbol)
         is_named_whole = any(node.origin == "own" or node.dotted == symbol for node in found)
-        if not is_named_whole and (labels := _uses_of_literal(index, symbol, or_builtin=not found)):
+        if not found and (files := symbols.package_files(index, symbol)):
+            nodes += files
+        elif not is_named_whole and (labels := _uses_of_literal(index, symbol, or_builtin=not found)):
             uses[symbol] = labels
         else:
             nodes.append(found[0] if len(found) == 1 else symbols.resolve(index, symbol))

@@ -5,16 +5,21 @@ from __future__ import annotations
 import posixpath
 import re
 
+from graphy.eat.languages import COMPILED, language_of
 from graphy.errors import AmbiguousSymbol, UnknownSymbol
 from graphy.store.index import Index, Node
 from graphy.verbs.results import interest
 from graphy.verbs.steps import Steps
+from graphy_producers import ids
 
 _MAX_CANDIDATES = 30
 _RELATIONS = ("table", "view")
 _DEFAULT_SCHEMA = "public"
 _PLACE = re.compile(r"(?P<file>.+?)(?::(?P<line>\d+))?(?::\d+)?:?")
 _QUALIFIED = re.compile(r"(?P<module>[^:]+):(?P<name>[^\W\d][\w.]*)(?:\(\))?")  # as an entry point is written
+_OVERLOAD = re.compile(r"(?P<name>.*?[^.(])\((?P<types>[^()]*(?:\(.*\)[^()]*)?)\)")
+_RECEIVER = re.compile(r"(?<![^.])\(\*?(\w+)\)(?=\.)")  # as Go prints a method: `(*Cart).Add`
+_MEMBER = re.compile(r"[\w.$]+#\w+")  # as Javadoc does
 
 
 def resolve(index: Index, symbol: str) -> Node:
@@ -38,8 +43,8 @@ def unknown(index: Index, symbol: str) -> UnknownSymbol:
     else:
         close = near(index, symbol)
         hint = "these names are near" if close else "`graphy hunt TEXT` searches by part of a name"
-    ids, places = [node.id for node in close], [f"{node.file}:{node.line}" for node in close]
-    return UnknownSymbol("unknown-symbol", f"no definition goes by {symbol or 'an empty name'}; {hint}", ids, places)
+    named, places = [node.id for node in close], [f"{node.file}:{node.line}" for node in close]
+    return UnknownSymbol("unknown-symbol", f"no definition goes by {symbol or 'an empty name'}; {hint}", named, places)
 
 
 def matches(index: Index, symbol: str) -> list[Node]:
@@ -48,10 +53,18 @@ def matches(index: Index, symbol: str) -> list[Node]:
         return [node] if (node := index.node(symbol)) else []
     if (qualified := _QUALIFIED.fullmatch(symbol)) and (modules := matches(index, qualified["module"])):
         return _follow(index, [node for node in modules if node.kind == "module"], qualified["name"].split("."))
-    names = symbol.removesuffix("()").split(".")
-    if "::" in symbol:  # as pytest prints a test
+    if "::" in symbol:
         file, *names = symbol.partition("[")[0].split("::")
-        return _follow(index, _at_place(index, file), names)
+        if modules := _at_place(index, file):  # as pytest prints a test
+            return _follow(index, modules, names)
+        symbol = ".".join([file, *names][file == "crate" :])
+    symbol = _RECEIVER.sub(r"\1", symbol)
+    if (overload := _OVERLOAD.fullmatch(symbol)) and (every := matches(index, overload["name"].replace("#", "."))):
+        wanted = ids.overload("_", [overload["types"].replace("...", "[]")])[1:]
+        if exact := [node for node in every if node.dotted.endswith(wanted)]:
+            return exact
+        return [] if overload["types"] else every
+    names = (symbol.replace("#", ".") if _MEMBER.fullmatch(symbol) else symbol).split(".")
     by_name = _by_name(index, names) if all(names) and "/" not in symbol else []
     if by_name and by_name[0].origin == "own":
         return by_name
@@ -61,7 +74,7 @@ def matches(index: Index, symbol: str) -> list[Node]:
 def near(index: Index, symbol: str) -> list[Node]:
     from difflib import SequenceMatcher
 
-    *outer, name = re.split(r"[./]", symbol.strip(" ./").removesuffix(".py"))
+    *outer, name = re.split(r"[./]", symbol.strip(" ./").removesuffix(".py").partition("(")[0])
     wanted = name.lower()
     pieces = {wanted[:3], wanted[-3:], wanted[:2] if len(wanted) < 6 else wanted[:3]} - {""}
     nodes = {node for piece in pieces for node in index.containing(piece)}
@@ -90,6 +103,18 @@ def modules_below(index: Index, symbol: str, most: int = 5) -> list[Node]:
     return sorted(_own_first(inside), key=lambda node: (node.dotted.count("."), interest(node)))[: most or None]
 
 
+def package_files(index: Index, symbol: str) -> list[Node]:
+    """The modules of the one package that goes by this name or path, where a package has no module of its own."""
+    name = symbol.strip().rstrip("/").removeprefix("./")
+    packages: dict[tuple[str, str], list[Node]] = {}
+    named = (each for each in index.containing(re.split(r"[./]", name)[-1] or "://module/") if each.kind == "module")
+    for node in _own_first([each for each in named if language_of(each.file) in COMPILED]):
+        above = node.dotted.rpartition(".")[0]
+        if f".{above}".endswith(f".{name}") or f"/{posixpath.dirname(node.file)}".endswith(f"/{name}"):
+            packages.setdefault((node.corpus, above), []).append(node)
+    return next(iter(packages.values())) if len(packages) == 1 else []
+
+
 def _of_folder(index: Index, symbol: str) -> list[Node]:
     """A package's folder means the module that carries its name."""
     if "/" not in symbol and "\\" not in symbol:
@@ -110,7 +135,11 @@ def _own_first(nodes: list[Node]) -> list[Node]:
 
 def _by_name(index: Index, names: list[str]) -> list[Node]:
     dotted = ".".join(names)
-    tails = [node for node in index.named(names[-1]) if f".{node.dotted.partition('%23')[0]}".endswith(f".{dotted}")]
+    spellings = ((node, f".{node.dotted}", f".{ids.bare(node.dotted)}") for node in index.named(names[-1]))
+    tails = [node for node, *spelled in spellings if any(each.endswith(f".{dotted}") for each in spelled)]
+    # A class's name means the class, though its constructors have it too.
+    classes = {node.dotted for node in tails if node.kind not in ("module", "func", "method")}
+    tails = [node for node in tails if node.kind != "method" or node.dotted.rpartition(".")[0] not in classes]
     if len(names) == 1:
         # A table has no longer name to give, and its model or the module that queries it often shares this one.
         return [node for node in tails if node.dotted == dotted and node.kind in _RELATIONS] or _own_first(tails)
@@ -118,7 +147,9 @@ def _by_name(index: Index, names: list[str]) -> list[Node]:
         tails = [node for node in index.named(names[1]) if node.dotted == names[1] and node.kind != "module"]
     packages = [node for node in index.named(names[0]) if node.dotted == names[0]]
     packages = packages or [node for node in index.named("index") if node.dotted == f"{names[0]}.index"]  # as in npm
-    whole = [node for node in tails if node.dotted == dotted] or _follow(index, _own_first(packages), names[1:])
+    whole = [node for node in tails if dotted in (node.dotted, ids.bare(node.dotted))] or _follow(
+        index, _own_first(packages), names[1:]
+    )
     for found in (whole, tails):
         if own := [node for node in found if node.origin == "own"]:
             return own
@@ -130,8 +161,8 @@ def _by_name(index: Index, names: list[str]) -> list[Node]:
 def _follow(index: Index, nodes: list[Node], names: list[str]) -> list[Node]:
     steps = Steps(index)
     for name in names:
-        ids = dict.fromkeys(id for node in nodes for id in _member(index, steps, node, name))
-        nodes = [node for id in ids if (node := index.node(id))]
+        found = dict.fromkeys(id for node in nodes for id in _member(index, steps, node, name))
+        nodes = [node for id in found if (node := index.node(id))]
     return nodes
 
 
@@ -139,15 +170,15 @@ def _member(index: Index, steps: Steps, node: Node, name: str) -> list[str]:
     """What `node.name` is: defined there, imported there, a module below it, or inherited."""
 
     def defined_in(id: str) -> list[str]:
-        return [other for other in steps.linked(id, "contains", inward=False) if other.endswith(f".{name}")]
+        return [other for other in steps.linked(id, "contains", inward=False) if ids.bare(other).endswith(f".{name}")]
 
-    if found := defined_in(node.id):
+    if (found := defined_in(node.id)) and not found[0].endswith(")"):  # overloads may be inherited too
         return found
     if node.kind == "module":
         imported = [edge.other for edge in index.edges(node.id, False, "imports") if edge.kind.binds == name]
         below = [n.id for n in index.named(name) if (n.corpus, n.dotted) == (node.corpus, f"{node.dotted}.{name}")]
         return imported or below
-    inherited = [id for base in steps.closure(node.id, "inherits", inward=False) for id in defined_in(base)]
+    inherited = found + [id for base in steps.closure(node.id, "inherits", inward=False) for id in defined_in(base)]
     hidden = {id for each in inherited for id in steps.closure(each, "overrides", inward=False)}
     return [id for id in inherited if id not in hidden]
 

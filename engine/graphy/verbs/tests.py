@@ -11,12 +11,11 @@ from weakref import WeakKeyDictionary
 from graphy.bulk import in_bulk
 from graphy.eat.freshness import View
 from graphy.errors import GraphyError
-from graphy.impact import observed, possible, suite
+from graphy.impact import conventions, observed, possible, suite
 from graphy.impact.placing import owner_of
-from graphy.impact.results import TestRow, TestsResult
+from graphy.impact.results import Test, TestRow, TestsResult
 from graphy.impact.seeds import Seeds
 from graphy.impact.spread import Spread
-from graphy.impact.suite import Test
 from graphy.store import observations
 from graphy.store.generation import Generation
 from graphy.store.own import Own, own_rows
@@ -171,10 +170,14 @@ def _row(test: Test, choice: _Choice) -> TestRow:
 
 
 def _arguments(tests: list[Test], chosen: Iterable[int]) -> dict[str, list[str]]:
-    """For each runner that the repo uses. In a long list, a file stands for its tests if all of them are chosen."""
+    """For each runner that the repo uses. In a long list, a file or a class stands for all its tests."""
     found: dict[str, list[str]] = {test.runner: [] for test in tests}
     picked = [tests[number] for number in sorted(chosen)]
-    left = Counter(test.module.file for test in tests) - Counter(test.module.file for test in picked)
+    left = Counter(map(_group_of, tests)) - Counter(map(_group_of, picked))
     for test in picked:
-        found[test.runner].append(test.name if left[test.module.file] or len(picked) <= 200 else test.module.file)
+        found[test.runner].append(test.name if left[_group_of(test)] or len(picked) <= 200 else _group_of(test))
     return {runner: list(dict.fromkeys(names)) for runner, names in found.items()}
+
+
+def _group_of(test: Test) -> str:
+    return test.module.file if test.runner in (suite.PYTEST, suite.JS) else conventions.group_of(test)

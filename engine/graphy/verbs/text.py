@@ -30,7 +30,8 @@ if TYPE_CHECKING:
         WalkResult,
     )
 
-_LANGUAGES = {"python": "Python", "typescript": "TypeScript", "javascript": "JavaScript", "sql": "SQL"}
+_LANGUAGES = {"typescript": "TypeScript", "javascript": "JavaScript", "csharp": "C#", "sql": "SQL"}
+_PROVISIONED = frozenset({"python", "typescript", "javascript"})
 _VERBS = {"decorates": "is decorated by"}
 _FROM_STORE = ["(from the store of kept walks)"]
 _MAX_LISTED = 8
@@ -92,9 +93,10 @@ def chain(ids: Sequence[str], in_full: bool) -> str:
 
 
 def eat(result: EatResult) -> list[str]:
-    read = [f"{count:,} {_LANGUAGES.get(language, language)}" for language, count in result.files.items()]
+    read = [f"{count:,} {_LANGUAGES.get(language, language.title())}" for language, count in result.files.items()]
     files = "file" if sum(result.files.values()) == 1 else "files"
-    lines = [f"Read {' and '.join(read) or 'no source'} {files} in {result.root}"]
+    listed = " and ".join(filter(None, (", ".join(read[:-1]), *read[-1:])))
+    lines = [f"Read {listed or 'no source'} {files} in {result.root}"]
     if result.options:
         flags = [f"--package {name}" for name in result.options.get("packages", ())]
         flags += [f"--ring {ring}"] if (ring := result.options.get("ring")) else []
@@ -121,7 +123,9 @@ def eat(result: EatResult) -> list[str]:
         lines.append(f"Files in languages that graphy does not read: {some(unread)}")
     if result.not_installed:
         remedy = "`graphy eat --provision` installs what is declared"
-        if result.provisioned:
+        if _PROVISIONED.isdisjoint(result.files):
+            remedy = "their sources are not on this disk, so uses of them stay unresolved"
+        elif result.provisioned:
             remedy = "they were not provisioned; declare them and `graphy eat --provision` again, or install them"
         lines.append(f"Not installed: {some(result.not_installed)}; {remedy}")
     lines += [f"Note: {problem}" for problem in result.problems[:_MAX_LEADS]]
@@ -265,7 +269,7 @@ def tests(result: TestsResult, in_full: bool) -> list[str]:
 
 def selection(result: TestsResult) -> str:
     if not result.suite:
-        return "No tests were found: graphy knows those of pytest, and test files of JavaScript"
+        return "No tests were found: graphy knows those of pytest, JavaScript, Go, JUnit, TestNG, Cargo and .NET"
     tiers = ", ".join(f"{count:,} {tier}" for tier, count in result.tiers.items() if count)
     observed = f"; {result.observed:,} have a current record from `graphy observe`" if result.observed else ""
     if not result.total:

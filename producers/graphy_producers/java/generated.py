@@ -18,6 +18,7 @@ from graphy_producers.java.walk import Walk
 OF_ENUMS = ("values", "valueOf")
 _GETS = frozenset({"Getter", "Data", "Value"})
 _SETS = frozenset({"Setter", "Data"})
+_LOGS = frozenset({"Slf4j", "Log", "Log4j", "Log4j2", "CommonsLog"})
 _CONSTRUCTS = frozenset({"Data", "Value", "Builder", "AllArgsConstructor", "RequiredArgsConstructor"})
 
 
@@ -50,6 +51,8 @@ def _of_lombok(w: Walk, owner: str, asked: set[str], fields: list[Node]) -> None
         _method(w, owner, "builder", (), building, flags=f.STATIC)
         _method(w, owner, "toBuilder", (), building)
         _method(w, builder, "build", (), this)
+    if asked & _LOGS:
+        w.enter(owner, "log", w.define(f.VARIABLE, "", "log", owner, f.GENERATED | f.PRIVATE))
     if asked & _CONSTRUCTS:
         key = w.define(f.FUNCTION, "", "<constructor>", owner, f.CONSTRUCTOR | f.GENERATED)
         w.amend(key, signatures=(((("rest", f.REST, f.NO_TERM, False),), this, ()),))

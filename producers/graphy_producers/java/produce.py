@@ -84,6 +84,8 @@ def _import(w: Walk, node: Node) -> None:
         found = {space + last: w.term(f.MEMBER, space + last, holder) for space in (f.METHOD_SPACE, "", f.TYPE_SPACE)}
         if not last[:1].isupper() or last.isupper():  # it must not pass for a type that it only shares a name with
             del found[f.TYPE_SPACE + last]
+        else:  # before a dot it may be either
+            found[last] = w.first([found[last], found[f.TYPE_SPACE + last]])
     else:
         found = {f.TYPE_SPACE + last: w.qualified([*names, last])[-1]}
     for name, term in found.items():

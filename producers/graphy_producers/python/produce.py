@@ -34,7 +34,7 @@ def produce(data: bytes, path: str) -> f.Facts:
 
 
 def lower(data: bytes, path: str) -> tuple[Walk, Node, f.Facts]:
-    text = source_text(data)
+    text = source_text(data, may_be_minified=True)
     repair.check_indentation(text)
     language = grammar("python")
     root = parse(language, source := text.encode())

@@ -57,7 +57,7 @@ def produce(data: bytes, path: str) -> f.Facts:
 
 
 def lower(data: bytes, path: str) -> tuple[Walk, Node, f.Facts]:
-    text = source_text(data)
+    text = source_text(data, may_be_minified=True)
     is_declaration = bool(_DECLARATION.search(path))
     text = with_default_named(text) if is_declaration else text
     source = text.encode()
