@@ -61,8 +61,10 @@ def matches(index: Index, symbol: str) -> list[Node]:
     symbol = _RECEIVER.sub(r"\1", symbol)
     if (overload := _OVERLOAD.fullmatch(symbol)) and (every := matches(index, overload["name"].replace("#", "."))):
         wanted = ids.overload("_", [overload["types"].replace("...", "[]")])[1:]
-        if exact := [node for node in every if node.dotted.endswith(wanted)]:
-            return exact
+        owner, _, name = overload["name"].replace("#", ".").rpartition(".")
+        for found in (every, _follow(index, matches(index, owner), [name]) if owner else []):
+            if exact := [node for node in found if node.dotted.endswith(wanted)]:
+                return exact
         return [] if overload["types"] else every
     names = (symbol.replace("#", ".") if _MEMBER.fullmatch(symbol) else symbol).split(".")
     by_name = _by_name(index, names) if all(names) and "/" not in symbol else []
