@@ -35,7 +35,7 @@ _ENTRY_NAMES = frozenset(
     }
 )
 _LOADED_BY_TOOLS = re.compile(
-    r"(^|/)(docs?|docs_src|examples?|samples?|bench\w*|migrations|_?vendor(ed)?|pages|routes|contrib|test\w*)/|\.(pyi|d\.[cm]?ts)$|\.(config|stories)\.\w+$|(^|/)(setup|noxfile|conf|index|route|page|layout|test|testing)\.\w+$"
+    r"(^|/)(docs?|docs_src|examples?|samples?|bench\w*|migrations|_?vendor(ed)?|pages|routes|contrib|test\w*)/|\.(pyi|sql|d\.[cm]?ts)$|\.(config|stories)\.\w+$|(^|/)(setup|noxfile|conf|index|route|page|layout|test|testing)\.\w+$"
 )
 _HISTORY = re.compile(r"(^|/)(change|history|news|release)[^/]*(/|$)|[.-]lock(\.\w+)?$", re.IGNORECASE)
 _MOST_TEXT_BYTES = 1_000_000

@@ -66,6 +66,7 @@ reached(id, hop, via, edge_type, certainty) USING KEY (id) AS (
         FROM reached r JOIN steps s ON s.here = r.id
         ANTI JOIN recurring.reached known ON known.id = s.there
         WHERE r.hop = 0 OR NOT contains(r.id, '://module/') OR (SELECT kind FROM named) = 'module'
+           OR (inward AND s.edge_type = 'calls')
         GROUP BY s.there
     )
 )

@@ -90,7 +90,7 @@ def of_seeds(steps: Steps, seeds: Seeds, depth: int | None) -> Reached:
             return (Step(label.src, label.edge_type, True, label.file, label.line) for label in seeds.broken[id])
         return steps.dependents(id)
 
-    return _spread(steps, seeds.whole, dependents, depth, [*seeds.broken, *seeds.alone])
+    return _spread(steps, seeds.whole, dependents, depth, [*seeds.broken, *seeds.alone], steps.callers)
 
 
 def descend(view: View, symbol: str, depth: int | None, limit: int) -> ReachResult:
@@ -122,11 +122,16 @@ def _uses_of_literal(index: Index, symbol: str, or_builtin: bool) -> list[Label]
 
 
 def _spread(
-    steps: Steps, seeds: list[str], step: search.Stepper, depth: int | None, alone: Sequence[str] = ()
+    steps: Steps,
+    seeds: list[str],
+    step: search.Stepper,
+    depth: int | None,
+    alone: Sequence[str] = (),
+    callers: search.Stepper | None = None,
 ) -> Reached:
     reached = dict.fromkeys([*(id for seed in seeds for id in steps.with_members(seed)), *alone], SEED)
     from_modules = any(kind_of(seed) == "module" for seed in seeds)
-    for _ in search.levels(reached, list(reached), step, depth, from_modules):
+    for _ in search.levels(reached, list(reached), step, depth, from_modules, callers):
         pass
     return reached
 
@@ -143,8 +148,14 @@ def _result(
 ) -> ReachResult:
     index = view.generation.index
     nodes = [node for id, way in reached.items() if way.hop and (node := index.node(id))]
+    nodes.sort(key=interest)
     nodes.sort(
-        key=lambda node: (node.id not in foremost, reached[node.id].hop, reached[node.id].is_uncertain, interest(node))
+        key=lambda node: (
+            node.id not in foremost,
+            reached[node.id].hop,
+            _is_script(node),
+            reached[node.id].is_uncertain,
+        )
     )
     crossed: dict[tuple[str, str], list[Node]] = {}
     for node in nodes:
@@ -165,6 +176,11 @@ def _result(
         leads_total=len(labels),
         **envelope(view, len(nodes), limit),
     )
+
+
+def _is_script(node: Node) -> bool:
+    """Dozens of migrations may mention a table, and they must not crowd out the code that uses it."""
+    return node.kind == "module" and node.file.endswith(".sql")
 
 
 def _crossing(reached: Reached, start: str, end: str, nodes: list[Node]) -> Crossing:

@@ -17,9 +17,14 @@ Stepper = Callable[[str], Iterable[Step]]
 
 
 def levels(
-    reached: Reached, frontier: Iterable[str], steps: Stepper, depth: int | None, from_modules: bool
+    reached: Reached,
+    frontier: Iterable[str],
+    steps: Stepper,
+    depth: int | None,
+    from_modules: bool,
+    callers: Stepper | None = None,
 ) -> Iterator[Reached]:
-    """Adds to `reached` hop by hop, and yields each hop's new nodes."""
+    """Adds to `reached` hop by hop, and yields each hop's new nodes. `callers` gives the only steps out of a module."""
     if depth is not None and depth < 1:
         raise GraphyError("bad-option", f"depth must be 1 or more, not {depth}")
     hop = 0
@@ -27,10 +32,10 @@ def levels(
         hop += 1
         level: Reached = {}
         for via in frontier:
-            if not from_modules and hop > 1 and kind_of(via) == "module":
-                continue  # going on from a module would reach nearly everything
+            # Going on from a module would reach nearly everything.
+            stepper = steps if from_modules or hop == 1 or kind_of(via) != "module" else callers
             is_uncertain = reached[via].is_uncertain
-            for id, edge_type, is_sure, file, line, through in steps(via):
+            for id, edge_type, is_sure, file, line, through in stepper(via) if stepper else ():
                 if id not in reached:
                     way = Hop(is_uncertain or not is_sure, via, edge_type, file, line, through or "", hop)
                     if id not in level or way < level[id]:

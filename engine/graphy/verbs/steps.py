@@ -65,6 +65,10 @@ class Steps:
                 if self._may_dispatch(kind, id):
                     yield Step(other, kind.edge_type, False, file, line, base)
 
+    def callers(self, id: str) -> Iterator[Step]:
+        """A module has some if it is served as a function of its own, as an edge function is."""
+        return (Step(e.other, "calls", e.kind.is_sure, e.file, e.line) for e in self._index.edges(id, True, "calls"))
+
     def dependencies(self, id: str) -> Iterator[Step]:
         for other, kind, file, line in self.edges(id, inward=False):
             if kind.edge_type != "contains":
