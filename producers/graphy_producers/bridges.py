@@ -29,6 +29,7 @@ BRIDGE: Final = "bridge"
 QUERY: Final = "query"
 TABLE: Final = "table"
 ROUTINE: Final = "routine"
+COLUMNS: Final = "columns"  # PostgREST's list, in which `items(*)` names a related table
 ENDPOINT: Final = "endpoint"
 SCHEMA_MARK: Final = "\n"  # between a schema and a name
 
@@ -90,6 +91,12 @@ def named(
     """Reports a TABLE, a ROUTINE or an ENDPOINT that a client's call names, as in `.from("orders")`."""
     if 0 < len(name) <= _MAX_NAME:
         _report(builder, kind, f"{schema}{SCHEMA_MARK}{name}", at, holes, owner)
+
+
+def columns(builder: Builder, content: str, at: Node, owner: str | None = None) -> None:
+    """Reports what a Supabase-style `.select(...)` asks for."""
+    if "(" in content and len(content) <= _MAX_QUERY:
+        _report(builder, COLUMNS, content, at, (), owner)
 
 
 def _report(builder: Builder, kind: str, content: str, at: Node, holes: Sequence[int], owner: str | None) -> None:

@@ -198,6 +198,13 @@ class Finder:
             return
         elif method in _QUERY_BUILDERS or self._is_query(receiver, call) or (method == "table" and others):
             self.name(bridges.TABLE, first, self.owner(call), schema)
+            self._selected(call)
+
+    def _selected(self, call: Node) -> None:
+        while (step := call.parent) and step.type == self._grammar.member and (following := self.call_of(step)):
+            call = following
+            for argument in self.arguments(call) if self.builder.text(parts(step)[-1]) == "select" else ():
+                bridges.columns(self.builder, self.text(argument).content, argument, self.owner(call))
 
     def _is_query(self, receiver: str, call: Node) -> bool:
         """Many things have a `from`. This one follows a database client, or is one step of a query."""

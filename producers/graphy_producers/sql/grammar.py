@@ -50,6 +50,8 @@ def _filler(before: Token, hole: Token, after: Token, lacks_rows: bool) -> str:
         return f"{_FILLER} = 1"
     if before.key == "(" and after.key in ("SELECT", "WITH"):
         return ""
+    if before.key == "UPDATE" and after is END:  # FOR UPDATE
+        return ""
     if before.key in _WANT_A_VALUE or (before.kind == SYMBOL and before.key not in (")", "]", "*")) or after.key == ".":
         return _FILLER
     if lacks_rows:

@@ -13,6 +13,8 @@ _ROUTINES = frozenset({"FUNCTION", "PROCEDURE", "TRIGGER", "EVENT"})
 _HEAD = 14  # tokens within which a CREATE says what it makes
 _CLOSE_THEMSELVES = frozenset({"IF", "LOOP", "WHILE", "REPEAT"})
 _MAY_HOLD_CREATE = frozenset({"GRANT", "REVOKE", "EXPLAIN"})
+_WRITES = frozenset({"INSERT", "REPLACE", "UPDATE", "DELETE"})
+_MOST_WRITTEN = 100_000  # characters
 _END_OF_COPY = re.compile(r"^\\\.$", re.MULTILINE)
 _NEXT_CREATE = re.compile(r"create\s+(?:or\s+replace\s+)?(?:definer|function|procedure|trigger)\b", re.IGNORECASE)
 
@@ -25,23 +27,41 @@ class Statement(NamedTuple):
 
 
 @cache
-def _rows(dialect: str) -> re.Pattern[str]:
-    """An INSERT of plain values. Its group is all that comes before the columns."""
-    value = rf"""[\d\s,().+\-:\[\]]++|{string_pattern(dialect)}|"[^"\n]*+"|(?!select\b|insert\b|create\b)\w++(?!\()"""
-    return re.compile(
-        rf"""(insert\s+(?:\w+\s+){{0,2}}into\s+[\w."`\[\]]++)\s*+(?:\([^()]*+\)\s*+)?values(?:{value}|now\(\))*+;""",
-        re.IGNORECASE | re.DOTALL,
-    )
+def _data_patterns(dialect: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """An INSERT of plain values, and any statement that writes rows. The group of each ends with the table's name."""
+    quoted, table = rf"""{string_pattern(dialect)}|"[^"\n]*+\"""", r"""[\w."`\[\]]++"""
+    insert = r"(?:insert|replace)\s+(?:\w+\s+){0,2}into"
+    value = rf"[\d\s,().+\-:\[\]]++|{quoted}|(?!select\b|insert\b|create\b)\w++(?!\()|now\(\)"
+    plain = rf"({insert}\s+{table})\s*+(?:\([^()]*+\)\s*+)?values(?:{value})*+;"
+    any_write = rf"""((?:{insert}|update|delete\s+from)\s+{table})(?:[^;'"-]++|{quoted}|--[^\n]*|-)*+;"""
+    return re.compile(plain, re.IGNORECASE | re.DOTALL), re.compile(any_write, re.IGNORECASE | re.DOTALL)
+
+
+class _Data:
+    """Tells rows of data from code. Any write is data once a file has had more of them than people write."""
+
+    def __init__(self, text: str, dialect: str) -> None:
+        self._text, self._dialect = text, dialect
+        self._written = 0
+
+    def at(self, start: int) -> re.Match[str] | None:
+        plain, any_write = _data_patterns(self._dialect)
+        if match := plain.match(self._text, start):
+            return match
+        match = any_write.match(self._text, start)
+        self._written += match.end() - start if match else 0
+        return match if self._written > _MOST_WRITTEN else None
 
 
 def statements(text: str, dialect: str) -> Iterator[Statement]:
     position, delimiter, filled = 0, ";", set()
+    data = _Data(text, dialect)
     while first := next(scan(text, dialect, position), None):
         if first.key in ("DELIMITER", "\\") or _is_alone(text, first, ("GO", "/")) or _is_dot_command(text, first):
             position = _line_end(text, first.start)
             if first.key == "DELIMITER":
                 delimiter = "".join(text[first.end : position].split()[:1]) or ";"
-        elif first.key == "INSERT" and delimiter == ";" and (rows := _rows(dialect).match(text, first.start)):
+        elif first.key in _WRITES and delimiter == ";" and (rows := data.at(first.start)):
             position = rows.end()
             if rows[1] not in filled:  # one use says as much as thousands
                 filled.add(rows[1])

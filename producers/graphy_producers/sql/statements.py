@@ -187,7 +187,9 @@ class Script:
         renamed = None
         if cursor.take("SET", "SCHEMA") and (schema := cursor.name()):
             renamed = schema._replace(name=subject.name._replace(schema=schema.name.name.lower()))
-        elif cursor.seek("RENAME") and (cursor.take("TO") or cursor.take("AS") or cursor.peek(1).key in ("", ".")):
+        elif cursor.take("OWNER"):  # a dump says this of sequences too
+            return [Action(mentions=[use._replace(is_optional=True) for use in mentions])]
+        elif cursor.seek("RENAME") and (cursor.take("TO") or cursor.take("AS") or cursor.peek(1) is END):
             renamed = cursor.name()
         if renamed:
             return [_rename(kind, subject, renamed)]

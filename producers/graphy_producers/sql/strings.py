@@ -17,6 +17,8 @@ _NEEDS = {"UPDATE": words("SET"), "INSERT": words("VALUES VALUE SELECT SET"), "D
           "REPLACE": words("VALUES SELECT SET"), "CALL": words("("), "COPY": words("STDIN STDOUT ("),
           "WITH": words("("), "MERGE": words("USING")}  # fmt: skip
 _ENGLISH = words("A AN THE YOUR MY OUR THEIR THIS THESE THOSE EACH EVERY WHICH SOME ANY PLEASE")
+_CLAUSES = words("SELECT FROM WHERE JOIN GROUP ORDER UNION INSERT UPDATE SET VALUES =")
+_PLAINLY_SQL = 4  # different clauses
 _LONGEST_IDLE_ALIAS = 2
 _ENDINGS = words("CASCADE RESTRICT")
 
@@ -43,8 +45,9 @@ def uses_in(content: str) -> list[Use]:
 
 def _named(action: Action) -> list[Use]:
     subject = []
-    if action.subject and action.kind != e.TRIGGER and action.verb not in (e.ALTER, e.RENAME):
-        subject = [Use(e.FUNC if action.kind == e.FUNC else e.TABLE, action.subject, is_write=True, is_optional=True)]
+    if action.subject and action.kind != e.TRIGGER and action.verb != e.ALTER:
+        written = action.subject._replace(name=action.other) if action.verb == e.RENAME else action.subject
+        subject = [Use(e.FUNC if action.kind == e.FUNC else e.TABLE, written, is_write=True, is_optional=True)]
     return [*subject, *action.mentions, *action.needs, *action.runs]
 
 
@@ -68,7 +71,9 @@ def _is_sql(tokens: Sequence[Token], named: Sequence[Use], dialect: str) -> bool
         return False
     if grammar.parses(tokens, dialect):
         return True
-    # A hole may stand for any piece of syntax, so it is enough that all before it parses, if that is plainly SQL.
+    # A hole may stand for any piece of syntax. So it is enough that the rest is plainly SQL, or parses up to it.
+    if any(map(_is_spliced, tokens)) and len(keys & _CLAUSES) >= _PLAINLY_SQL and keys >= {"(", ")", ","}:
+        return True
     first = min((use.written.at.start for use in named if not use.is_optional), default=tokens[-1].start)
     cut = next((at for at, token in enumerate(tokens) if _is_spliced(token) and token.start > first), None)
     is_plain = tokens[0].text.isupper() or bool(keys & {"=", "*", "WHERE", "JOIN"})

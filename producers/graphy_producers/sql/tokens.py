@@ -29,8 +29,8 @@ _SIGNS = {
 }
 _SAMPLE = 200_000
 _PLACEHOLDER = r"""
-    \{\{.*?\}\} | [$\#]?\{[^{}\n]{0,200}\} | %\(\w+\)[sd] | %(?:\d\$|\[\d\])?[sdvqIL]\b | \$\w+ | \?\?|\?(?![|&])\d*
-    | (?<![:\w\]]):(?:\w+|'\w+'|"\w+") | @@?\w+ | \w*_\x00[\w\x00]* | \x00[\w\x00]*
+    \{\{.{0,500}?\}\} | [$\#]?\{[^{}\n]{0,200}\} | %\(\w+\)[sd] | %(?:\d\$|\[\d\])?[sdvqIL]\b | \$\w+
+    | \?\?|\?(?![|&])\d* | (?<![:\w\]]):(?:\w+|'\w+'|"\w+") | @@?\w+ | \w*_\x00[\w\x00]* | \x00[\w\x00]*
 """
 _LOOKS_SWALLOWED = re.compile(r";[ \t]*(?:--.*)?\n\s*create\s", re.IGNORECASE)
 
@@ -73,14 +73,14 @@ def _pattern(dialect: str) -> re.Pattern[str]:
     brackets = "" if dialect == POSTGRES else r"| (?<![\w\])])(?<!(?i:array)\ )\[[^\W\d][\w ]*\]"
     body = "(?!)" if is_mysql else r"\$(?P<tag>(?:[^\W\d]\w*)?)\$.*?\$(?P=tag)\$"
     return re.compile(
-        rf"""(?: \s++ | --[^\n]* | {comments} | /\*.*?\*/ | \{{\#.*?\#\}} | \{{%\s.*?%\}} )*+
+        rf"""(?: \s++ | --[^\n]* | {comments} | /\*.*?\*/ | \{{\#.{{0,2000}}?\#\}} | \{{%\s.{{0,500}}?%\}} )*+
         (?: (?P<string> {string_pattern(dialect)} )
           | (?P<body> {body} )
           | (?P<hole> {_PLACEHOLDER} )
           | (?P<word> [^\W\d]\w*(?:\$\w+)* )
           | (?P<quoted> "(?:[^"\n]|"")*+" | `[^`\n]*` {brackets} )
           | (?P<number> \d[\w.]* )
-          | (?P<broken> ['"`] | /\* | {"(?!)" if is_mysql else "[$][$]"} )
+          | (?P<broken> ['"`] | /\*.* | {"(?!)" if is_mysql else "[$][$]"} )
           | (?P<symbol> :[:=] | [<>=!~|&@\#^?]+ | ->>? | . )
           | \Z )""",
         re.VERBOSE | re.DOTALL,

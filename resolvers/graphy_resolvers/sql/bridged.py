@@ -16,6 +16,8 @@ from graphy_resolvers.sql import catalog
 if TYPE_CHECKING:
     from graphy_resolvers.world import World
 
+_RELATED = re.compile(r"(?:^|[,(:]|\.\.\.)\s*(\w+)(?:!\w+)*\s*\(")
+
 
 def reached(world: World, file: str, kind: str, content: str) -> Iterator[Reach]:
     if kind == bridges.QUERY:
@@ -23,6 +25,12 @@ def reached(world: World, file: str, kind: str, content: str) -> Iterator[Reach]
             reach = _reach(world, file, sort, name, text)
             if reach.ids or not is_optional or reach.reason == reasons.DROPPED:
                 yield reach._replace(repeats=content.count(at.text, 0, at.start), is_write=is_write)
+        return
+    if kind == bridges.COLUMNS:
+        for match in _RELATED.finditer(content):
+            reach = _reach(world, file, TABLE, Name("", match[1]), match[1])
+            if reach.ids:  # else it is a foreign key's column, or an aggregate
+                yield reach._replace(repeats=content.count(match[1], 0, match.start(1)))
         return
     schema, _, text = content.partition(bridges.SCHEMA_MARK)
     *outer, last = re.sub(r'["`\[\]]', "", text).split(".")

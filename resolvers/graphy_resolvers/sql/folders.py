@@ -23,7 +23,7 @@ _PLUMBING = re.compile(
     | v?\d.* | {_VENDORS.pattern} | {_TESTS.pattern} | {_MIGRATIONS.pattern}""",
     re.VERBOSE | re.IGNORECASE,
 )
-_VERSIONED = re.compile(r"[vVbB]?\d")
+_VERSIONED = re.compile(r"(?:[vb]|(?:patch|migration|upgrade|update|delta|change)[-_]?v?)?\d", re.IGNORECASE)
 _FLYWAY = re.compile(r"[VB](\d[\d._]*?)__")
 
 

@@ -119,7 +119,8 @@ class _Fates:
         found = found if found.ids else self._look_up(event, event.name)
         if found.ids:
             return SURE if found.is_sure else MAY, " ".join(found.ids)
-        has_run = follows_renames and not (user and user.kind == e.VIEW)
+        is_scaffold = bool(thing and thing.spot[0] == self._file)  # made, used and dropped by this file
+        has_run = is_scaffold or (follows_renames and not (user and user.kind == e.VIEW))
         return reasons.SUPERSEDED if has_run and found.reason == reasons.DROPPED else found.reason, str(event.name)
 
     def _look_up(self, event: Event, name: Name) -> Found:
