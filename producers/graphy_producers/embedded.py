@@ -65,9 +65,10 @@ class Finder:
             if (callee := name.parent) and (call := self.call_of(callee)):
                 self._client_call(self.builder.text(name), callee, call)
 
-    def nodes_at(self, pattern: re.Pattern[bytes], group: int = 0) -> Iterator[Node]:
+    def nodes_at(self, pattern: re.Pattern[bytes], group: int = 0, within: Node | None = None) -> Iterator[Node]:
         """The smallest node at the start of each match."""
-        for match in pattern.finditer(self.builder.source):
+        start, end = within.byte_range if within else (0, len(self.builder.source))
+        for match in pattern.finditer(self.builder.source, start, end):
             start = match.start(group)
             node = self._root.descendant_for_byte_range(start, start + 1)
             if node and node.type != "comment":
@@ -145,7 +146,22 @@ class Finder:
             whole = string
             content, holes = self.text(string).content, []
         seen.add(whole.id)
-        bridges.string(self.builder, content, whole, holes if any(holes) else (), self.owner(whole))
+        owner, known = self.owner(whole), holes if any(holes) else ()
+        bridges.string(self.builder, content, whole, known, owner)
+        for use in self._captures(whole, owner):
+            bridges.string(self.builder, content, use, known, self.owner(use))
+
+    def _captures(self, value: Node, owner: str) -> Iterator[Node]:
+        """A function's own constant is no node, so the inner functions that use it need bridges of their own."""
+        builder, assignment = self.builder, value.parent
+        target = assignment.child(0) if assignment and assignment.type in self._grammar.assignments else None
+        if not target or not owner or builder.definitions[owner].sort != f.FUNCTION:
+            return
+        name, around = builder.text(target), builder.wholes[owner]
+        if name.isupper() and name.isidentifier() and len(re.findall(rf"\b{name}\s*=(?!=)", builder.text(around))) == 1:
+            for use in self.nodes_at(re.compile(rf"\b{name}\b".encode()), within=around):
+                if use.type == "identifier" and self.owner(use) != owner:
+                    yield use
 
     def _added(self, value: Node) -> Iterator[Text]:
         """What the statements right after `query = "..."` add to it."""

@@ -64,7 +64,7 @@ def _standing(layout: Layout, change: Change, shape: Shape) -> Iterator[str]:
         yield from (entry.id for entry in entries if entry.id == wanted)
         return
     name = Name(unsegment(row["dotted"].rpartition(".")[0]), shape.name)
-    yield from catalog.look_up(entries, str(names[catalog.ROOTS]).split("\n"), row["file"], name).ids
+    yield from catalog.look_up(entries, catalog.decode_rivals(names[catalog.RIVALS]), row["file"], name).ids
 
 
 def _is_elsewhere(layout: Layout, id: str, file: str) -> bool:

@@ -67,7 +67,7 @@ def matches(index: Index, symbol: str) -> list[Node]:
                 return exact
         return [] if overload["types"] else every
     names = (symbol.replace("#", ".") if _MEMBER.fullmatch(symbol) else symbol).split(".")
-    by_name = _by_name(index, names) if all(names) and "/" not in symbol else []
+    by_name = _by_name(index, names) or _in_schema(index, names) if all(names) and "/" not in symbol else []
     if by_name and by_name[0].origin == "own":
         return by_name
     return _at_place(index, symbol) or by_name or _of_folder(index, symbol)
@@ -145,8 +145,6 @@ def _by_name(index: Index, names: list[str]) -> list[Node]:
     if len(names) == 1:
         # A table has no longer name to give, and its model or the module that queries it often shares this one.
         return [node for node in tails if node.dotted == dotted and node.kind in _RELATIONS] or _own_first(tails)
-    if not tails and len(names) == 2 and names[0] == _DEFAULT_SCHEMA:
-        tails = [node for node in index.named(names[1]) if node.dotted == names[1] and node.kind != "module"]
     packages = [node for node in index.named(names[0]) if node.dotted == names[0]]
     packages = packages or [node for node in index.named("index") if node.dotted == f"{names[0]}.index"]  # as in npm
     whole = [node for node in tails if dotted in (node.dotted, ids.bare(node.dotted))] or _follow(
@@ -158,6 +156,16 @@ def _by_name(index: Index, names: list[str]) -> list[Node]:
     # A public path may leave the repo, as one of its re-exports does.
     inner = [] if whole else _follow(index, _by_name(index, names[:-1])[:_MAX_CANDIDATES], names[-1:])
     return whole or [node for node in inner if node.origin == "own"] or tails or inner
+
+
+def _in_schema(index: Index, names: list[str]) -> list[Node]:
+    """As SQL may spell it: in any case, and with the default schema."""
+    names = names[1:] if len(names) == 2 and names[0].lower() == _DEFAULT_SCHEMA else names
+    for spelled in (names, [name.lower() for name in names]):
+        found = [node for node in index.named(spelled[-1]) if node.dotted == ".".join(spelled)]
+        if found := [node for node in found if node.file.endswith(".sql")]:
+            return found
+    return []
 
 
 def _follow(index: Index, nodes: list[Node], names: list[str]) -> list[Node]:

@@ -17,6 +17,7 @@ _NEEDS = {"UPDATE": words("SET"), "INSERT": words("VALUES VALUE SELECT SET"), "D
           "REPLACE": words("VALUES SELECT SET"), "CALL": words("("), "COPY": words("STDIN STDOUT ("),
           "WITH": words("("), "MERGE": words("USING")}  # fmt: skip
 _ENGLISH = words("A AN THE YOUR MY OUR THEIR THIS THESE THOSE EACH EVERY WHICH SOME ANY PLEASE")
+_AFTERTHOUGHTS = words("POSSIBLE NEEDED NECESSARY APPLICABLE APPROPRIATE")  # as in "where possible"
 _CLAUSES = words("SELECT FROM WHERE JOIN GROUP ORDER UNION INSERT UPDATE SET VALUES =")
 _PLAINLY_SQL = 4  # different clauses
 _LONGEST_IDLE_ALIAS = 2
@@ -99,6 +100,8 @@ def _is_prose(tokens: Sequence[Token], named: Sequence[Use]) -> bool:
         return False
     if tokens[0].text.istitle() and not any(token.text.istitle() and token.key in RESERVED for token in tokens[1:]):
         return True
+    if last.key in _AFTERTHOUGHTS:
+        return True
     if tokens[0].key not in QUERIES:  # sqlglot accepts whatever follows such a verb
         return tokens[-1].start > named[-1].written.at.start and not _is_definition(tokens)
     is_english = any(a.key in _ENGLISH and b.kind == WORD and b.key not in RESERVED for a, b in pairwise(tokens))
@@ -123,4 +126,10 @@ def _has_idle_alias(tokens: Sequence[Token], use: Use) -> bool:
     if alias.kind != WORD or alias.key in RESERVED | _ENDINGS or len(alias.text) <= _LONGEST_IDLE_ALIAS:
         return False
     is_last = not after.kind or (after.kind == HOLE and not cursor.peek(2).kind) or after.key == ","
-    return is_last and not alias.text.isupper() and sum(token.key == alias.key for token in tokens) == 1
+    is_short_form = use.written.name.name.startswith(alias.text)
+    return (
+        is_last
+        and not is_short_form
+        and not alias.text.isupper()
+        and sum(token.key == alias.key for token in tokens) == 1
+    )

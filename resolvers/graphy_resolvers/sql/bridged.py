@@ -41,5 +41,5 @@ def reached(world: World, file: str, kind: str, content: str) -> Iterator[Reach]
 
 def _reach(world: World, file: str, kind: str, name: Name, text: str) -> Reach:
     entries = catalog.decode(world.child(CATALOG, catalog.key_of(kind, name.name)))
-    ids, _, reason = catalog.look_up(entries, str(world.child(CATALOG, catalog.ROOTS)).split("\n"), file, name)
+    ids, _, reason = catalog.look_up(entries, catalog.decode_rivals(world.child(CATALOG, catalog.RIVALS)), file, name)
     return Reach(ids, reason, "calls" if kind == FUNC else "references", name.name, text, str(name))

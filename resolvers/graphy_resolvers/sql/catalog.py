@@ -6,13 +6,14 @@ The locator publishes the catalog as a module whose children are names, so that 
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Sequence
-from typing import Final, NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Final, NamedTuple, TypeAlias
 
 from graphy_producers.sql.events import FUNC, TABLE, TRIGGER, Name
 from graphy_resolvers import reasons
 
-ROOTS: Final = ""  # the child that lists the projects which have tables of their own
+Rivals: TypeAlias = dict[str, list[str]]  # for a project, those whose schemas it does not see
+RIVALS: Final = ""  # the child that holds them
 _SYSTEM_SCHEMAS = frozenset({"pg_catalog", "information_schema", "performance_schema", "mysql", "sys"})
 _SHARED_PROJECTS = frozenset({"db", "database", "schema", "migrations", "supabase", "shared", "common"})
 _DETOUR = 1.5  # a schema off to the side must share two more folders with a file than one that encloses it
@@ -45,21 +46,25 @@ def decode(text: object) -> list[Entry]:
     return [Entry(*fields) for fields in json.loads(text)] if isinstance(text, str) else []
 
 
+def decode_rivals(text: object) -> Rivals:
+    return dict(json.loads(text)) if isinstance(text, str) else {}
+
+
 def is_spelled(name: Name, declared: str, ignores_case: bool) -> bool:
     if name.name == declared:
         return True
     return name.name.lower() == (declared.lower() if ignores_case else None if name.is_exact else declared)
 
 
-def look_up(entries: Sequence[Entry], roots: Sequence[str], file: str, name: Name, search_path: str = "") -> Found:
+def look_up(entries: Sequence[Entry], rivalry: Rivals, file: str, name: Name, search_path: str = "") -> Found:
     """`entries` are those under the name's key."""
-    home = max((root for root in roots if _encloses(root, file)), key=len, default="")
+    home = max((root for root in rivalry if _encloses(root, file)), key=len, default="")
     seen = [
         entry
         for entry in entries
         if is_spelled(name, entry.name, entry.ignores_case)
         and (not name.schema or entry.schema == name.home)
-        and not _is_another_service(entry.root, home)
+        and entry.root not in rivalry.get(home, ())
     ]
     if not seen:
         is_system = name.schema in _SYSTEM_SCHEMAS or name.name.startswith(("pg_", "sqlite_"))
@@ -92,7 +97,12 @@ def _nearness(root: str, file: str) -> float:
     return shared if _encloses(root, file) else shared - _DETOUR
 
 
-def _is_another_service(root: str, home: str) -> bool:
-    """A project with tables of its own does not see those of the one beside it."""
-    parent, _, name = root.rpartition("/")
-    return bool(root and home) and root != home and parent == home.rpartition("/")[0] and name not in _SHARED_PROJECTS
+def rivals(tables: Mapping[str, set[str]]) -> Rivals:
+    """Two projects side by side that each have a table of the same name do not share a database."""
+
+    def is_rival(root: str, other: str) -> bool:
+        is_apart = root != other and not _encloses(root, other) and not _encloses(other, root)
+        is_shared = other.rpartition("/")[2] in _SHARED_PROJECTS
+        return is_apart and not is_shared and not tables[root].isdisjoint(tables[other])
+
+    return {root: found for root in sorted(tables) if (found := [x for x in sorted(tables) if is_rival(root, x)])}

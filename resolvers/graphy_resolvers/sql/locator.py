@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable, Iterator
 from functools import cache
 
@@ -13,7 +14,7 @@ from graphy_resolvers.bridges import CATALOG
 from graphy_resolvers.layout import OWN, Module, Place, Request, Shard, Source, Target
 from graphy_resolvers.rows import MAY, SURE
 from graphy_resolvers.sql import catalog
-from graphy_resolvers.sql.catalog import Entry, Found
+from graphy_resolvers.sql.catalog import Entry, Found, Rivals
 from graphy_resolvers.sql.folders import FIXTURE, MIGRATION, seat_of
 from graphy_resolvers.sql.replay import Schema, Thing
 from graphy_resolvers.sql.rows import NODE, OWNER, fates_key
@@ -61,13 +62,14 @@ class Locator:
         for root, schema in schemas.items():
             for entry in _entries(root, schema):
                 entries.setdefault(catalog.key_of(entry.kind, entry.name), set()).add(entry)
-        roots = sorted(root for root, schema in schemas.items() if any(t.kind == e.TABLE for t in schema.standing()))
+        tables = {root: {str(t.name) for t in each.standing() if t.kind == e.TABLE} for root, each in schemas.items()}
+        rivals = catalog.rivals(tables)
         if entries:
             names: dict[str, Target] = {key: catalog.encode(each) for key, each in entries.items()}
-            self.modules[CATALOG] = Module(_ECOSYSTEM, (), names | {catalog.ROOTS: "\n".join(roots)})
+            self.modules[CATALOG] = Module(_ECOSYSTEM, (), names | {catalog.RIVALS: json.dumps(rivals)})
         listed = {key: sorted(each) for key, each in entries.items()}
         for file, seat in seats.items():
-            fates = _Fates(file, seat.root, seat.stage >= MIGRATION, schemas[seat.root], listed, roots)
+            fates = _Fates(file, seat.root, seat.stage >= MIGRATION, schemas[seat.root], listed, rivals)
             self.modules[fates_key(file)] = Module(file, (), fates.of(events[file]))
 
 
@@ -91,10 +93,10 @@ class _Fates:
     """What came of each event of one file, once every file has run."""
 
     def __init__(
-        self, file: str, root: str, is_history: bool, schema: Schema, entries: dict[str, list[Entry]], roots: list[str]
+        self, file: str, root: str, is_history: bool, schema: Schema, entries: dict[str, list[Entry]], rivals: Rivals
     ) -> None:
         self._file, self._root, self._is_history = file, root, is_history
-        self._schema, self._entries, self._roots = schema, entries, roots
+        self._schema, self._entries, self._rivals = schema, entries, rivals
 
     def of(self, events: list[Event]) -> dict[str, Target]:
         fates: dict[str, Target] = {}
@@ -125,4 +127,4 @@ class _Fates:
 
     def _look_up(self, event: Event, name: Name) -> Found:
         entries = self._entries.get(catalog.key_of(event.kind, name.name), ())
-        return catalog.look_up(entries, self._roots, self._file, name, event.other.home)
+        return catalog.look_up(entries, self._rivals, self._file, name, event.other.home)

@@ -49,7 +49,7 @@ def test_a_schema_gives_nodes_and_bridges_that_the_verbs_use(project):
     estate = repo.open()
     assert (
         ids(estate.blast("orders"))
-        == ids(estate.blast("public.orders"))
+        == ids(estate.blast("public.Orders"))
         == ["orders://func/orders.load", "tests://func/tests.test_orders.test_load"]
     )
     assert repo.column("SELECT id FROM dead_code") == []
