@@ -19,13 +19,9 @@ def _function(w: Walk, node: Node, expected: int) -> int:
     name = node.child_by_field_name("name")
     if not name or name.is_missing:
         return f.NO_TERM
-    written = w.text(name)
-    if written in ("init", "_"):  # a package may have many, and nothing can name them
-        key = w.define(f.FUNCTION, "func", written, f.TOP, spelled=w.unused(f"{written}#{w.file}", f.TOP))
-        if written == "init":
-            w.use("calls", w.term(f.DEFINED, key), name, flags=f.IMPLICIT)
-    else:
-        key = w.add(f.FUNCTION, "func", written)
+    key = w.add(f.FUNCTION, "func", w.text(name))
+    if w.text(name) == "init":
+        w.use("calls", w.term(f.DEFINED, key), name, flags=f.IMPLICIT)
     with w.inside(key):
         _describe(w, node, name, key, {})
     return f.NO_TERM

@@ -113,10 +113,12 @@ def fill_struct(w: Walk, node: Node, key: str, are_nodes: bool) -> None:
 
 def fill_interface(w: Walk, node: Node, key: str) -> None:
     scope, bases = w.scopes.setdefault(key, {}), []
-    is_node = bool(w.definitions[key].kind)
+    is_named = bool(w.definitions[key].kind)
+    is_node = is_named or w.owner != f.TOP  # the methods of one that is written in place lie below the node around it
     for element in parts(node):
         if name := element.child_by_field_name("name"):
-            method = w.define(f.FUNCTION, "method" if is_node else "", w.text(name), key, f.ABSTRACT)
+            kind, spelled = "method" if is_node else "", w.unused(w.text(name), key)
+            method = w.define(f.FUNCTION, kind, w.text(name), key, f.ABSTRACT, spelled=spelled)
             scope[w.text(name)] = w.term(f.DEFINED, method)
             if is_node:
                 w.span(method, name, element, w.text(element), w.comment(element))
@@ -125,8 +127,8 @@ def fill_interface(w: Walk, node: Node, key: str) -> None:
                 parameters, result, _ = signature(w, element)
             sign(w, method, parameters, result)
         elif len(arms := parts(element)) == 1 and arms[0].type in _NAMES and (name := name_of(arms[0])):
-            bases.append(denoted(w, arms[0], "inherits" if is_node else "references"))
-            if is_node:
+            bases.append(denoted(w, arms[0], "inherits" if is_named else "references"))
+            if is_named:
                 w.enter(f.TOP, g.EMBEDS + w.text(name), key)
         else:
             bases.append(w.term(f.TYPE_OF, None, w.shaped(g.UNION, *[typed(w, arm) for arm in arms])))

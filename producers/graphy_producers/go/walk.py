@@ -88,6 +88,8 @@ class Walk(Blocks):
         if self.in_function:
             key = self.define(sort, kind, name, self.owner, flags, spelled=self.unused(name, self.owner))
             self.declare(name, self.term(f.DEFINED, key))
+        elif name == "_" or (name, sort) == ("init", f.FUNCTION):  # a package may have many, and nothing can name them
+            key = self.define(sort, kind, name, f.TOP, flags, spelled=self.unused(f"{name}#{self.file}", f.TOP))
         else:
             key = self.define(sort, kind, name, f.TOP, flags, spelled=self.section + segment(name))
             self.scopes[f.TOP].setdefault(self.section + name, self.term(f.DEFINED, key))

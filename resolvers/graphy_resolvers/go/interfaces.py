@@ -25,7 +25,7 @@ _PROMOTED = "promotion"
 
 class MethodSet(NamedTuple):
     members: dict[tuple[str, Package | None], Function | None]  # None for a field, or where a name is ambiguous
-    is_whole: bool
+    unread: list[Atom]  # what it embeds that may have more
 
 
 class Satisfied(NamedTuple):
@@ -56,7 +56,8 @@ def _of_methods(ev: Evaluator, cls: Def, block: Def) -> Iterator[Derived]:
 
 def _of_type(ev: Evaluator, cls: Def) -> Iterator[Derived]:
     for interface, pairs, is_sure in _satisfied(ev, cls):
-        yield Derived(cls.id, interface.id, "inherits", RULE, is_sure)
+        if interface.id:
+            yield Derived(cls.id, interface.id, "inherits", RULE, is_sure)
         for method, wanted in pairs:
             owner = method.receiver.definition if isinstance(method.receiver, Instance) else cls
             ends = (method.definition, wanted.definition)
@@ -97,7 +98,7 @@ def _candidates(ev: Evaluator, unit: Unit, key: str) -> list[Def]:
 def _check(ev: Evaluator, atom: Instance, had: MethodSet, interface: Def) -> Satisfied | None:
     wanted = _method_set(ev, interface)
     missing = [key for key in wanted.members if key not in had.members]
-    if missing and (had.is_whole or any(package for _, package in missing)):
+    if not all(_may_supply(ev, had.unread, wanted.members[key]) for key in missing):
         return None
     pairs = []
     for key, method in wanted.members.items():
@@ -110,7 +111,17 @@ def _check(ev: Evaluator, atom: Instance, had: MethodSet, interface: Def) -> Sat
     verdict = types.all_hold(types.is_same(ev, *both, chosen) for both in signatures)
     if not pairs or verdict is False or not types.admits(ev, _instance(ev, interface), atom):
         return None
-    return Satisfied(interface, pairs, bool(verdict) and wanted.is_whole and not missing)
+    return Satisfied(interface, pairs, bool(verdict) and not wanted.unread and not missing)
+
+
+def _may_supply(ev: Evaluator, unread: list[Atom], method: Function | None) -> bool:
+    """A dependency has no method that mentions the repo's types, nor has the standard library any but its own."""
+    if not unread or not method or not g.is_exported(method.definition.fact.name):
+        return False
+    named = [*types.mentioned(types.of_function(ev, method))]
+    if all(map(types.is_standard, unread)):
+        return all(map(types.is_standard, named))
+    return not any(isinstance(each, Instance) and each.definition.unit.place.origin == OWN for each in named)
 
 
 def _instance(ev: Evaluator, cls: Def) -> Instance:
@@ -119,7 +130,7 @@ def _instance(ev: Evaluator, cls: Def) -> Instance:
 
 def _method_set(ev: Evaluator, cls: Def) -> MethodSet:
     """That of a pointer to the type, which has all that the type has."""
-    return ev.get(cls.memos, "method set", MethodSet({}, True), _find_method_set, ev, cls)
+    return ev.get(cls.memos, "method set", MethodSet({}, []), _find_method_set, ev, cls)
 
 
 def _find_method_set(ev: Evaluator, cls: Def) -> MethodSet:
@@ -140,4 +151,4 @@ def _find_method_set(ev: Evaluator, cls: Def) -> MethodSet:
         found = here | found
     # A type that is defined as one which we cannot read takes none of its methods.
     open_levels = levels if types.is_interface(types.underlying(ev, atom)) else levels[1:]
-    return MethodSet(found, not any(level.unread for level in open_levels))
+    return MethodSet(found, [each for level in open_levels for each in level.unread])

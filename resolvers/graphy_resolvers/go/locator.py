@@ -12,6 +12,7 @@ from graphy_producers import ids
 from graphy_producers.facts import OWN_SCOPE
 from graphy_resolvers import reasons
 from graphy_resolvers.go import builds, packages
+from graphy_resolvers.go.dependencies import Dependency
 from graphy_resolvers.go.manifests import joined
 from graphy_resolvers.go.packages import File, Package
 from graphy_resolvers.go.projects import Installed, Project, Projects, implied_module, prefixes, short_name
@@ -45,17 +46,18 @@ class Locator:
         self._homes: dict[str, _Home] = {}
         self._own: dict[str, Package] = {}  # by folder
         self._excluded: set[str] = set()
-        self._ring: dict[tuple[str, str], Package] = {}  # by corpus and import path
+        self._ring: dict[tuple[str, str], Dependency] = {}  # by corpus and import path
+        self._unread: list[Dependency] = []
         self._corpora: dict[object, str] = {}
-        self._offered: set[str] = set()
         self._declarers: dict[tuple[str, str, str], list[str]] = {}  # by corpus, scope and name
         self._dotted: set[tuple[str, str]] = set()
-        self._found: dict[tuple[str, str, str], Package | Target] = {}
+        self._found: dict[tuple[str, str, str], Package | Dependency | Target] = {}
         self._views: dict[tuple[str, builds.Build, bool, bool], str] = {}
         self._implied = ""
         self._add_own()
 
     def take(self) -> list[Source]:
+        self._read_dependencies()
         taken, self._waiting = self._waiting, []
         return taken
 
@@ -69,11 +71,14 @@ class Locator:
             return _INTERFACES
         if specifier in (OWN_SCOPE, g.INTERFACES):
             return self._view(home.package, file, True, file.is_test)
+        found: Package | Dependency | Target
         if specifier.startswith(".") and not home.installed:
             found = self._in_repo([joined(folder, specifier)], specifier) or (reasons.NO_SUCH_MODULE, specifier)
         else:
             question = (home.project.folder, home.installed.root if home.installed else "", specifier)
             found = self._found.get(question) or self._found.setdefault(question, self._find(home, specifier))
+        if isinstance(found, Dependency):
+            return found.view(self.modules, builds.nearest(file.constraint))
         if not isinstance(found, Package):
             return found
         return self._view(found, file, False, file.is_test and found is self._own.get(folder))
@@ -84,7 +89,7 @@ class Locator:
             self._views[question] = package.view(self.modules, *question[1:])
         return self._views[question]
 
-    def _find(self, home: _Home, path: str) -> Package | Target:
+    def _find(self, home: _Home, path: str) -> Package | Dependency | Target:
         project, is_own = home.project, not home.installed
         if path == "C":
             return (reasons.COMPILED, path)
@@ -99,8 +104,8 @@ class Locator:
         if is_standard:
             return (reasons.STDLIB, path)
         for installed in self._projects.installed(project, path, home.installed):
-            if found := self._in_ring(home, installed, path):
-                return found
+            if dependency := self._in_ring(home, installed, path):
+                return dependency
         if is_own and (found := self._in_repo(self._projects.other_folders(path), path)):
             return found
         owner = next((each for each in prefixes(path) if each in project.local or each in project.versions), "")
@@ -120,9 +125,9 @@ class Locator:
                 return self._own.get(folder) or (reasons.EXCLUDED, path)
         return None
 
-    def _in_ring(self, home: _Home, installed: Installed, path: str) -> Package | Target | None:
+    def _in_ring(self, home: _Home, installed: Installed, path: str) -> Dependency | Target | None:
         below = path[len(installed.module) + 1 :]
-        names = self._sources_in(joined(installed.root, below))
+        names = packages.sources_among(self._request.disk.entries(joined(installed.root, below)))
         if not names:
             return None
         ring = self._request.ring
@@ -131,30 +136,23 @@ class Locator:
         corpus = self._corpus(installed[:2] if installed.version else installed, installed.module, installed.version)
         if (corpus, path) not in self._ring:
             self._shards.setdefault(corpus, Shard(corpus, _GO, installed.version or None, RING, installed.root))
-            files = [joined(below, name) for name in names]
-            sources = [
-                Source(f"/{corpus}/{e}", f"{installed.root}/{e}", Place(RING, _GO, e, corpus, "")) for e in files
-            ]
-            declared = self._request.declared(sources)
-            read = [File.of(source.key, declared[source.key]) for source in sources]
-            name = packages.usual_name(read, posixpath.basename(path))
-            kept = [file for file in read if file.package in (name, "") and not file.is_script] or read
-            self._ring[corpus, path] = package = Package(f"go:{corpus}:{below}", path, name, kept)
-            self._add(package, _scope(installed.module, below), {e.key: e for e in sources}, home.project, installed)
-        package = self._ring[corpus, path]
-        if not home.installed and package.key not in self._offered:
-            self._offered.add(package.key)
-            package.offer_interfaces(self._interfaces)
-        return package
+            self._ring[corpus, path] = Dependency(
+                corpus, path, below, names, installed, home.project, not home.installed
+            )
+            self._unread.append(self._ring[corpus, path])
+        return self._ring[corpus, path]
 
-    def _sources_in(self, folder: str) -> list[str]:
-        """Of a dependency's files for other platforms, which can be most of it, none is read."""
-        entries = self._request.disk.entries(folder)
-        names = [name for name, is_folder in sorted(entries.items()) if name.endswith(".go") and not is_folder]
-        names = [name for name in names if not name.endswith("_test.go") and not name.startswith(("_", "."))]
-        system = posixpath.basename(folder)
-        build = builds.nearest(system) if system in builds.SYSTEMS else builds.USUAL
-        return [name for name in names if builds.holds(builds.constraint(name), build)] or names
+    def _read_dependencies(self) -> None:
+        """All that one wave of files imports is read at once, so that the workers share it."""
+        unread, self._unread = self._unread, []
+        sources = [dependency.sources() for dependency in unread]
+        declared = self._request.declared([source for each in sources for source in each]) if unread else {}
+        for dependency, own in zip(unread, sources, strict=True):
+            package = dependency.fill([File.of(source.key, declared[source.key]) for source in own], self.modules)
+            if dependency.is_direct:
+                package.offer_interfaces(self._interfaces)
+            scope = _scope(dependency.installed.module, dependency.below)
+            self._add(package, scope, {each.key: each for each in own}, dependency.project, dependency.installed)
 
     def _corpus(self, identity: object, module: str, qualifier: str) -> str:
         """The first copy of a module has the plain name."""
@@ -191,9 +189,10 @@ class Locator:
         self._shards.setdefault(corpus, Shard(corpus, _GO, None, OWN, "."))
         is_set_aside = bool(_SET_ASIDE.search(folder))
         groups: dict[tuple[str, str], list[File]] = {}
+        scripts = packages.scripts(files)
         for file in files:
             basename = posixpath.basename(file.key)
-            if file.is_script or basename.startswith(("_", ".")):
+            if file.key in scripts or basename.startswith(("_", ".")):
                 group = (file.package, f"{scope}.{ids.segment(basename)}")
             elif file.package in (name, ""):
                 group = (name, scope)
@@ -201,7 +200,8 @@ class Locator:
                 group = (file.package, scope + ("_test" if file.is_test else ids.segment(f"#{file.package}")))
             groups.setdefault(group, []).append(file)
         for (package_name, dotted), members in groups.items():
-            package = Package(f"go:{folder}:{package_name}:{dotted}", path, package_name, members)
+            companions = scripts.get(members[0].key, ())
+            package = Package(f"go:{folder}:{package_name}:{dotted}", path, package_name, members, companions)
             if dotted == scope:
                 self._own[folder] = package
             if not is_set_aside:

@@ -17,6 +17,8 @@ _ALIASES = {f"os.{name}": f"io/fs.{name}" for name in ("FileInfo", "FileMode", "
 
 
 def in_file(ev: Evaluator, unit: Unit, name: str) -> Value:
+    if (term := ev.entry(unit, f.TOP, name)) is not None:
+        return ev.denoted(unit, term)
     scope = ev.link(unit, f.OWN_SCOPE)
     if isinstance(scope, str) and (found := modules.member(ev, scope, name)):
         return found

@@ -42,11 +42,28 @@ class File(NamedTuple):
         return self.package == "main" and "ignore" in builds.nearest(self.constraint)
 
 
+def sources_among(entries: dict[str, bool]) -> list[str]:
+    """The files of a folder that an importer's build may compile."""
+    names = [name for name, is_folder in sorted(entries.items()) if name.endswith(".go") and not is_folder]
+    return [name for name in names if not name.endswith("_test.go") and not name.startswith(("_", "."))]
+
+
 def usual_name(files: Sequence[File], folder_name: str) -> str:
     """The package that importing their folder gives."""
     counts = Counter(file.package for file in files if file.package and not file.is_test and not file.is_script)
     counts = counts or Counter(file.package.removesuffix("_test") for file in files if file.is_test)
     return max(sorted(counts), key=lambda name: (name == folder_name, name != "main", counts[name]), default="")
+
+
+def scripts(files: Sequence[File]) -> dict[str, list[File]]:
+    """The programs that are run by their file's name, each with the files beside it that may be run with it."""
+    programs = [file for file in files if file.package == "main"]
+    mains = Counter(file.constraint for file in programs if "main" in file.names)
+    return {
+        file.key: [e for e in programs if e.constraint == file.constraint and "main" not in e.names and e is not file]
+        for file in programs
+        if file.is_script or ("main" in file.names and mains[file.constraint] > 1)
+    }
 
 
 def preferred(files: Sequence[File], build: Build) -> list[File]:
@@ -58,6 +75,7 @@ class Package(NamedTuple):
     path: str
     name: str
     files: list[File]
+    companions: Sequence[File] = ()  # files that it sees, which belong to another package
 
     def view(self, modules: dict[str, Module], build: Build, is_inside: bool, with_tests: bool) -> str:
         """The key of the scope that a file sees. Builds that compile the same files share one."""
@@ -68,17 +86,18 @@ class Package(NamedTuple):
         key = f"{self.key} {'inside' if is_inside else 'outside'}{' tests' * with_tests}"
         key += "" if is_usual else f" without {','.join(left_out)}"
         if key not in modules:
-            modules[key] = self._module(preferred(self.files, build), is_inside, with_tests)
+            modules[key] = self._module([*preferred(self.files, build), *self.companions], is_inside, with_tests)
         return key
 
     def _module(self, files: list[File], is_inside: bool, with_tests: bool) -> Module:
         holders: dict[str, tuple[str, ...]] = {}
         for file in files:
+            is_seen = with_tests or not file.is_test
             for name in file.names:
                 if name.startswith(_FROM_EVERY_FILE):
                     if is_inside:
                         holders[name] = (*holders.get(name, ()), file.key)
-                elif (with_tests or not file.is_test) and (is_inside or g.is_exported(name)):
+                elif is_seen and (is_inside or g.is_exported(name)):
                     holders.setdefault(name, (file.key,))
         if is_inside:
             return Module(self.path, (), {}, holders)

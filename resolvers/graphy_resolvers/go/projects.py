@@ -82,7 +82,8 @@ class Projects:
         workspace = (
             _NO_MANIFEST if root is None or folder not in self._workspaces[root].used else self._workspaces[root]
         )
-        members = {each: self._modules[each] for each in (*workspace.used, folder) if each in self._modules}
+        members = self._read([each for each in workspace.used if each.startswith(("../", "/"))], "go.mod")
+        members |= {each: self._modules[each] for each in (*workspace.used, folder) if each in self._modules}
         versions: dict[str, str] = {}
         replaced: dict[tuple[str, str], Replacement] = {}
         for manifest in (*members.values(), workspace):

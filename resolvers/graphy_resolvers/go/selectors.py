@@ -45,7 +45,9 @@ class Level(NamedTuple):
 
 
 def package_of(unit: Unit) -> Package:
-    return unit.place.corpus, unit.place.scope
+    """A script's names lie below its file, but it shares unexported members with the files that are run with it."""
+    place = unit.place
+    return place.corpus, place.dotted.rpartition(".")[0] if place.scope == place.dotted else place.scope
 
 
 def tested_folder(unit: Unit) -> str | None:

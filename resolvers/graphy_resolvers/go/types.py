@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from graphy_producers import facts as f
 from graphy_producers import go as g
@@ -147,10 +147,8 @@ def is_same(ev: Evaluator, left: Value, right: Value, chosen: dict[Atom, Atom], 
         pairs = zip(one.bindings, other.bindings, strict=False)
         return a.is_same(b) and all_hold(is_same(ev, x, y, chosen, depth + 1) for (_, x), (_, y) in pairs)
     # What we cannot read may be an alias, but then nearly always of a type that has the same name.
-    names = {_name(one), _name(other)}
-    return (
-        None if len(names) == 1 and External in (type(one), type(other)) and not _both_standard(one, other) else False
-    )
+    is_unread = External in (type(one), type(other)) and not (is_standard(one) and is_standard(other))
+    return None if is_unread and _name(one) == _name(other) else False
 
 
 def _chosen(atom: Atom, chosen: dict[Atom, Atom]) -> Atom:
@@ -165,10 +163,15 @@ def _name(atom: Atom) -> str:
     return atom.definition.fact.name if isinstance(atom, Instance) else ""
 
 
-def _both_standard(*atoms: Atom) -> bool:
-    return all(
-        atom.reason == reasons.STDLIB
-        if isinstance(atom, External)
-        else isinstance(atom, Instance) and atom.definition.unit.is_prelude
-        for atom in atoms
-    )
+def is_standard(atom: Atom) -> bool:
+    if isinstance(atom, External):
+        return atom.reason == reasons.STDLIB
+    return isinstance(atom, Instance) and atom.definition.unit.is_prelude
+
+
+def mentioned(atom: Atom) -> Iterator[Instance | External]:
+    """The named types that a type is made of."""
+    if isinstance(atom, Composite):
+        yield from (each for part in atom.parts for each in mentioned(only(part)))
+    elif isinstance(atom, External) or (isinstance(atom, Instance) and atom.definition.id):
+        yield atom
