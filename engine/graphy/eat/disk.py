@@ -37,7 +37,7 @@ class Disk:
             self._entries[folder] = {entry.name: is_folder(entry) for entry in self.listing(folder)}
         return self._entries[folder]
 
-    def digest(self, path: str) -> str:
+    def digest(self, path: str, hints: stamps.Seen | None = None) -> str:
         """The file's SHA-256, which is empty if it cannot be read."""
         if IN_ARCHIVE in path and archives.split(self.full(path))[1]:
             try:
@@ -45,7 +45,7 @@ class Disk:
             except OSError:
                 return ""
         stamp, status = stamps.stamp(self.full(path))
-        known, digest = self._hints.get(path, (None, ""))
+        known, digest = (hints or self._hints).get(path, (None, ""))
         if not status or stamps.stamp_of(status) != known:
             digest = stamps.file_digest(self.full(path))
         self.seen[path] = (stamp, digest)

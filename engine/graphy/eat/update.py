@@ -27,6 +27,7 @@ from graphy_resolvers.layout import PRELUDE, Source
 
 BLOBS = (f"{FOLDER}/shards/", f"{FOLDER}/derived/")
 _layouts: WeakKeyDictionary[Generation, Layout] = WeakKeyDictionary()  # a long-lived process need not load them again
+_own_stamps: stamps.Seen = {}  # nor hash our own code again for each repo
 
 
 class Update(NamedTuple):
@@ -67,7 +68,8 @@ def writing(home: Home, patience: float | None, on_wait: Callable[[], None] = la
 
 def fingerprint(disk: Disk) -> str:
     """Identifies the code that makes rows. Nothing that other code made is reused, and an upgrade is a change."""
-    digests = [disk.digest(path) for path in _own_code()]
+    digests = [disk.digest(path, _own_stamps) for path in _own_code()]
+    _own_stamps.update({path: disk.seen[path] for path in _own_code()})
     return hashlib.sha256(f"{__version__} {generation.FORMAT} {sys.version_info[:2]} {digests}".encode()).hexdigest()[
         :16
     ]
