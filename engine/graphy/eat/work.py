@@ -11,7 +11,7 @@ from graphy.eat.disk import Disk
 from graphy.eat.state import Blobs, Content, Library
 from graphy.errors import GraphyError
 from graphy_producers.text import too_large
-from graphy_resolvers.layout import RING, Source
+from graphy_resolvers.layout import PRELUDE, RING, Source
 
 if TYPE_CHECKING:
     from graphy.eat.cache import Cache
@@ -23,6 +23,8 @@ _BYTES_WORTH_WORKERS = 400_000
 _WORKER_DIED = "graphy's worker process died or hung on it"
 
 _Batch = list[tuple[Source, bytes, str]]  # with each file's content and its SHA-256
+# Reading a prelude is a third of a small build, so a process does it once. By fingerprint and path.
+_preludes: dict[tuple[str, str], tasks.Produced] = {}
 
 
 class Work:
@@ -131,6 +133,9 @@ class Work:
                 self.cached.add(source.key)
                 self.adopt(source.key, sha256, size, produced)
                 continue
+            if source.place.origin == PRELUDE and (produced := _preludes.get((self.fingerprint, source.path))):
+                self.adopt(source.key, sha256, size, produced)
+                continue
             batch.append((source, data, sha256))
             if (filled := filled + size) >= _BATCH_BYTES:
                 yield batch
@@ -143,6 +148,8 @@ class Work:
             self.adopt(source.key, sha256, len(data), each)
             if source.place.origin == RING and source.key in self.blobs:
                 self.cache.put(each, "facts", source.place.file, sha256)
+            if source.place.origin == PRELUDE and source.key in self.blobs:
+                _preludes[self.fingerprint, source.path] = each
 
 
 def _produce_task(batch: _Batch) -> tuple[str, list[tuple[str, str, bytes]]]:
