@@ -24,6 +24,7 @@ _PLUMBING = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _VERSIONED = re.compile(r"(?:[vb]|(?:patch|migration|upgrade|update|delta|change)[-_]?v?)?\d", re.IGNORECASE)
+_DATE = re.compile(r"^20\d\d[01]\d[0-3]\d\d{0,5}$")
 _FLYWAY = re.compile(r"[VB](\d[\d._]*?)__")
 
 
@@ -62,7 +63,12 @@ def _first(pattern: re.Pattern[str], folders: list[str], start: int) -> int:
     return next((at for at in range(start, len(folders)) if pattern.fullmatch(folders[at])), len(folders))
 
 
+def _to_the_second(date: re.Match[str]) -> str:
+    """A migration that is named after a day runs after the timestamps of the days before."""
+    return date[0].ljust(len("YYYYMMDDhhmmss"), "0")
+
+
 def _natural(text: str) -> tuple[tuple[int, int, str], ...]:
     """`2` comes before `10`, and `1_init` before `1.1_more`."""
     pieces = re.findall(r"[0-9]{1,40}|[^\W\d_]+", text.removesuffix(".sql"))
-    return tuple((1, int(piece), "") if piece.isdecimal() else (0, 0, piece) for piece in pieces)
+    return tuple((1, int(_DATE.sub(_to_the_second, piece)), "") if piece.isdecimal() else (0, 0, piece) for piece in pieces)
