@@ -185,7 +185,7 @@ def _find(ev: Evaluator, cls: Def, name: str, after: Def | None) -> Found:
 def of_class(ev: Evaluator, cls: Def, name: str, receiver: Class | Instance, after: Def | None = None) -> Value:
     value, owner, passed = find(ev, cls, name, after)
     if not owner:
-        return ev.rules.missing_member(ev, receiver, name) or _outside(ev, cls, name, passed)
+        return ev.rules.missing_member(ev, receiver, name) or not_found(ev, cls, name, passed)
     atoms = received(value, owner, receiver, cls)
     if ev.rules.conversion and name != f.CONSTRUCTORS and any(isinstance(atom, Function) for atom in atoms):
         atoms += _inherited_overloads(ev, cls, name, receiver, owner, atoms)
@@ -225,7 +225,7 @@ def _inherited_overloads(
     return found
 
 
-def _outside(ev: Evaluator, cls: Def, name: str, passed: tuple[Ancestor, ...]) -> Value:
+def not_found(ev: Evaluator, cls: Def, name: str, passed: tuple[Ancestor, ...]) -> Value:
     """A member that no readable class has."""
     name = f.written_name(name)
     if cls.unit.is_prelude:

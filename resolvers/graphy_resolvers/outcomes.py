@@ -80,6 +80,9 @@ def _is_own_scope(unit: Unit, term: int) -> bool:
 
 def _outcome(ev: Evaluator, denoted: Value, edge_type: str, flags: int, rule: str, closures: Closures) -> Outcome:
     if len(denoted) == 1 and isinstance(first := denoted[0], v.Composite) and first.shape == v.EACH:
+        if edge_type == "imports" and ev.rules.imports_files:
+            each = [edge for part in first.parts for edge in _outcome(ev, part, edge_type, flags, rule, closures).edges]
+            return Outcome(tuple(dict.fromkeys(each)))
         return Outcome(tuple([Edge(dst, edge_type, rule) for part in first.parts for dst in targets(ev, part)]))
     if edge_type == "calls" and not ev.rules.calls_types and all(map(_is_type, denoted)):
         edge_type = "references"
@@ -119,7 +122,9 @@ def _rule(ev: Evaluator, unit: Unit, term: int) -> str:
     if form == f.NAME:
         entry = ev.entry(unit, f.TOP, payload)
         return "star" if entry is None else "import" if unit.terms[entry][0] in (f.IMPORT, f.MEMBER) else "scope"
-    return ev.rules.special_rule if form == f.SPECIAL else _RULE_BY_FORM.get(form, "value")
+    if form == f.SPECIAL:
+        return ev.rules.rule_of(ev, unit, term) or ev.rules.special_rule
+    return _RULE_BY_FORM.get(form, "value")
 
 
 def _rule_by_receiver(receivers: Value) -> str:

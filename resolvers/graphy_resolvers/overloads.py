@@ -81,6 +81,8 @@ def rank(ev: Evaluator, wanted: Value, given: Value) -> int:
 
 
 def have_same_parameters(ev: Evaluator, a: Function, b: Function) -> bool:
+    if ev.rules.same_parameters:
+        return ev.rules.same_parameters(ev, a, b)
     ours, theirs = _parameters(ev, a), _parameters(ev, b)
     return len(ours) == len(theirs) and all(_may_be_same(ev, x, y) for x, y in zip(ours, theirs, strict=True))
 

@@ -82,11 +82,12 @@ def _replaces(ev: Evaluator, source: _Member, target: _Member) -> bool:
 
 
 def _members(ev: Evaluator, cls: Def, owner: Def, name: str) -> list[_Member]:
-    """With the type arguments that `cls` gives their owner."""
+    """With the type arguments that `cls` gives their owner, which it may do more than once."""
     term = ev.entry(owner.unit, owner.key, name)
-    bindings = next((each.bindings for each in members.lineage(ev, cls) if each.definition is owner), ())
+    given = [each.bindings for each in members.lineage(ev, cls) if each.definition is owner]
     return [
         atom._replace(bindings=bindings)
+        for bindings in given or [()]
         for atom in (() if term is None else ev.denoted(owner.unit, term))
         if isinstance(atom, _Member) and atom.definition.id and not atom.definition.unit.is_prelude
         # A constructor replaces its base's for no caller: each call names the class that it builds.

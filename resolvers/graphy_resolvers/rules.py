@@ -138,6 +138,10 @@ class Rules:
     """The namespace of the members that are read from a class, if instances do not share them."""
     special_rule: str = "special"
     """What `adj.rule` says of an edge that a special term made."""
+    rule_of: Callable[[Evaluator, Unit, int], str | None] = no_opinion
+    """The same, where it depends on the term."""
+    same_parameters: Callable[[Evaluator, Function, Function], bool] | None = None
+    """Whether two overloads have one signature, where type arguments are not erased."""
     rows: Callable[[Evaluator, Unit, list[Site], list[Span]], Rows] | None = None
     """All of a file's rows, for a language that has no terms, and whose locator settles every name."""
     bridged: Callable[[Evaluator, str, str, str], Iterable[Reach]] = nothing
