@@ -47,7 +47,8 @@ def test_ids_signatures_and_docs(project):
             ) {}
             func init() {}
             type _ int""",
-        "cart/cart_test.go": "package cart_test\nfunc TestAdd() {}\n",
+        "cart/cart_test.go": "package cart_test\nfunc TestAdd() {}\nvar _ = func() { type row int }\n",
+        "cart/more_test.go": "package cart_test\nvar _ = func() { type row int }\n",
         "cart/testdata/x.go": "package x\n",
         "tools/go.mod": "module example.com/shop/tools/v2\n",
         "tools/main.go": "package main\nfunc main() {}\n",

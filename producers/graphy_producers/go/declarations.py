@@ -83,8 +83,10 @@ def _types(w: Walk, node: Node, expected: int) -> int:
         is_alias = spec.type == "type_alias" and not flags  # a struct or an interface has no other name
         key = w.add(f.ALIAS if is_alias else f.CLASS, kind, w.text(name), flags)
         _span(w, key, name, spec, node)
-        if is_alias and not w.in_function and (meant := types.name_of(written)) and meant == written:
-            w.enter(f.TOP, g.ALIASES + w.text(meant), key)
+        if written.type != "pointer_type" and (meant := types.name_of(written)):
+            w.enter(f.TOP, g.EMBEDS + w.text(meant), key)  # it is an interface if that type is one
+            if is_alias and not w.in_function and meant == written:
+                w.enter(f.TOP, g.ALIASES + w.text(meant), key)
         with w.inside(key):
             w.amend(key, type_parameters=types.type_parameters(w, spec, key))
             if kind == "class":

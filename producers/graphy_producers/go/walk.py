@@ -86,7 +86,8 @@ class Walk(Blocks):
     def add(self, sort: int, kind: str, name: str, flags: int = 0) -> str:
         """Defines a name in the package, or in the block that is being walked."""
         if self.in_function:
-            key = self.define(sort, kind, name, self.owner, flags, spelled=self.unused(name, self.owner))
+            apart = name if self.owner else f"{name}#{self.file}"  # in a literal that `var _` takes, as Ginkgo's do
+            key = self.define(sort, kind, name, self.owner, flags, spelled=self.unused(apart, self.owner))
             self.declare(name, self.term(f.DEFINED, key))
         elif name == "_" or (name, sort) == ("init", f.FUNCTION):  # a package may have many, and nothing can name them
             key = self.define(sort, kind, name, f.TOP, flags, spelled=self.unused(f"{name}#{self.file}", f.TOP))

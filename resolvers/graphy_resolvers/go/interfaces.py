@@ -80,22 +80,32 @@ def _find_satisfied(ev: Evaluator, cls: Def) -> Iterator[Satisfied]:
     keys = [g.ASKS + name for (name, _), method in had.members.items() if method]
     tried: set[Def] = set()
     for key in keys:
-        for interface in _candidates(ev, cls.unit, key):
-            if interface not in tried:
-                tried.add(interface)
-                if found := _check(ev, atom, had, interface):
-                    keys.append(g.EMBEDS + interface.fact.name)
-                    yield from () if interface.unit.is_prelude else (found,)
+        fresh = [each for each in _candidates(ev, cls.unit, key) if each not in tried]
+        tried.update(fresh)
+        for interface in fresh:
+            found = None if interface.fact.sort == f.ALIAS else _check(ev, atom, had, interface)
+            if found or interface.fact.sort == f.ALIAS:
+                keys.append(g.EMBEDS + interface.fact.name)
+            if found and _is_usable(interface, cls.unit):
+                yield found
 
 
 def _candidates(ev: Evaluator, unit: Unit, key: str) -> list[Def]:
-    found = selectors.in_scope(ev, unit, g.INTERFACES, key)
-    if unit.place.origin == OWN:  # no package can use another's unexported interface by name
-        found = [each for each in found if each.unit.place.origin == OWN or g.is_exported(each.fact.name)]
-    return found + (selectors.in_scope(ev, ev.prelude, g.INTERFACES, key) if ev.prelude else [])
+    units = [unit, ev.prelude] if ev.prelude else [unit]
+    return [found for each in units for found in selectors.in_scope(ev, each, g.INTERFACES, key)]
+
+
+def _is_usable(interface: Def, unit: Unit) -> bool:
+    """What a dependency keeps to itself is none of the repo's concern."""
+    is_near = interface.unit.place.origin == unit.place.origin
+    return not interface.unit.is_prelude and (is_near or g.is_exported(interface.fact.name))
 
 
 def _check(ev: Evaluator, atom: Instance, had: MethodSet, interface: Def) -> Satisfied | None:
+    if not interface.fact.flags & f.STRUCTURAL and not types.is_interface(
+        types.underlying(ev, _instance(ev, interface))
+    ):
+        return None
     wanted = _method_set(ev, interface)
     missing = [key for key in wanted.members if key not in had.members]
     if not all(_may_supply(ev, had.unread, wanted.members[key]) for key in missing):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from graphy_producers import facts as f
 from graphy_producers import go as g
-from graphy_producers.ids import split_id
+from graphy_producers.ids import bare, split_id
 from graphy_resolvers import generics, members, reasons
 from graphy_resolvers import values as v
 from graphy_resolvers.evaluator import Evaluator
@@ -182,7 +182,7 @@ def _note(ev: Evaluator, atom: Instance, unread: list[Atom]) -> None:
 
 
 def method_blocks(ev: Evaluator, cls: Def) -> list[Def]:
-    if not cls.id or cls.fact.parent:
+    if not cls.id or cls.fact.parent or bare(cls.fact.path) != cls.fact.path:  # only a package's types have any
         return []
     names = [cls.fact.path if cls.unit.is_prelude else cls.fact.name]
     names += [alias.fact.name for alias in in_scope(ev, cls.unit, f.OWN_SCOPE, g.ALIASES + names[0])]
