@@ -42,6 +42,7 @@ FAMILIES = (
         ("package.json", "tsconfig*.json", "jsconfig*.json", "pnpm-workspace.yaml", "lerna.json"),
         ".d.ts",
     ),
+    Family("csharp", {".cs": "csharp"}, ("*.csproj", "*.projitems"), ".cs"),
     Family("java", {".java": "java"}, ("pom.xml", "*.gradle", "*.gradle.kts"), ".java"),
     Family("go", {".go": "go"}, ("go.mod", "go.work"), ".go"),
 )
@@ -53,7 +54,7 @@ BY_LANGUAGE = {language: family for family in FAMILIES for language in family.la
 
 # Source code that graphy does not read yet. It is counted, so that its absence is never a surprise.
 _OTHER_LANGUAGES = {
-    "C": ".c .h", "C++": ".cc .cpp .cxx .hpp .hh", "C#": ".cs", "Cython": ".pyx .pxd", "Dart": ".dart",
+    "C": ".c .h", "C++": ".cc .cpp .cxx .hpp .hh", "Cython": ".pyx .pxd", "Dart": ".dart",
     "Elixir": ".ex .exs", "Fortran": ".f .f90", "Haskell": ".hs",
     "Julia": ".jl", "Jupyter": ".ipynb", "Kotlin": ".kt .kts", "Lua": ".lua",
     "Objective-C": ".m .mm", "Perl": ".pl .pm", "PHP": ".php", "R": ".r", "Ruby": ".rb", "Rust": ".rs",

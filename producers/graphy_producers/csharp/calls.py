@@ -1,0 +1,167 @@
+"""Calls, their arguments, and lambdas."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from tree_sitter import Node
+
+from graphy_producers import csharp as c
+from graphy_producers import facts as f
+from graphy_producers.blocks import Lower
+from graphy_producers.csharp import literals, names, signatures, types
+from graphy_producers.csharp.walk import Walk, child, last_operand
+from graphy_producers.syntax import parts
+
+Argument = tuple[str, str, int]
+_PLAIN: Argument = ("", "", c.PLAIN)
+_LAMBDAS = ("lambda_expression", "anonymous_method_expression")
+_AROUND_VALUES = ("parenthesized_expression", "conditional_expression", "switch_expression", "tuple_expression")
+_KINDS = {
+    **dict.fromkeys(_LAMBDAS, c.CONTEXTUAL),
+    "implicit_object_creation_expression": c.NEW,
+    "collection_expression": c.COLLECTION,
+    "throw_expression": c.TYPELESS,
+    "interpolated_string_expression": c.INTERPOLATED,
+}
+_ASKS = (c.CONTEXTUAL, c.TYPELESS, c.NEW, c.COLLECTION)
+# A lambda whose body is one of these may drop its value.
+_STATEMENTS = (
+    "invocation_expression", "object_creation_expression", "assignment_expression", "await_expression",
+    "postfix_unary_expression", "prefix_unary_expression", "conditional_access_expression", "throw_expression",
+)  # fmt: skip
+
+
+def choose(
+    w: Walk, name: str, candidates: int, receiver: int, nodes: Sequence[Node], explicit: Sequence[int] = ()
+) -> int:
+    """The overload that these arguments select. A receiver is given where an extension method may take it."""
+    slot, shape, values = f.NO_TERM, [], []
+    for position, node in enumerate(nodes):
+        value = last_operand(node) if node.type in ("argument", "attribute_argument") else node
+        label = node.child_by_field_name("name") if value is not node else None
+        mode = child(node, "ref", "out") if value is not node and node.child_count > 1 else None
+        kind = _kind(w, value, bool(mode)) if value else c.TYPELESS
+        expected = f.NO_TERM
+        if kind in _ASKS or (value and names.may_be_method(w, value)):
+            slot = slot or w.slot()
+            expected = w.special(c.WANTED, position, slot)
+        shape.append((w.name(label) if label else "", mode.type if mode else "", kind))
+        values.append(w.lower(value, expected))
+    term = (f.SPECIAL, (c.CHOSEN, (name, tuple(shape))), candidates, receiver, w.context, *values, *explicit)
+    if slot:
+        w.terms[slot] = term
+    chosen = slot or w.term(*term)
+    if nodes:
+        w.implicit(w.special(c.CONVERSIONS, None, chosen), "op_Implicit", nodes[0])
+    return chosen
+
+
+def unwritten(w: Walk, name: str, receiver: int, at: Node, *values: int, shape: Sequence[Argument] = ()) -> int:
+    """A call that the language makes. Gives its result."""
+    data = (name, tuple(shape) or (_PLAIN,) * len(values))
+    chosen = w.special(c.CHOSEN, data, w.term(f.MEMBER, name, receiver), receiver, w.context, *values)
+    return result(w, w.implicit(chosen, name, at))
+
+
+def result(w: Walk, chosen: int) -> int:
+    return w.term(f.CALL, (), chosen)
+
+
+def listed(node: Node | None) -> list[Node]:
+    return parts(node) if node else []
+
+
+def construct(w: Walk, made: int, at: Node, arguments: Sequence[Node], flags: int = f.IMPLICIT) -> None:
+    chosen = choose(w, f.CONSTRUCTORS, w.term(f.MEMBER, f.CONSTRUCTORS, made), f.NO_TERM, arguments)
+    w.use("calls", chosen, at, flags=flags)
+
+
+def _kind(w: Walk, node: Node, is_reference: bool) -> int:
+    kind = node.type
+    if kind == "integer_literal":
+        return c.ZERO if (text := w.text(node)) == "0" else c.SMALL if text[-1] not in "uUlL" else c.PLAIN
+    if kind == "default_expression":
+        return c.PLAIN if node.named_child_count else c.TYPELESS
+    if is_reference:
+        is_open = kind == "declaration_expression" and types.is_inferred(w, node.child_by_field_name("type"))
+        return c.TYPELESS if is_open or w.text(node) == "_" else c.PLAIN
+    if kind in _AROUND_VALUES and any(mark in w.text(node) for mark in ("=>", "new(", "new (")):
+        return c.CONTEXTUAL
+    return _KINDS.get(kind, c.PLAIN)
+
+
+def _call(w: Walk, node: Node, expected: int) -> int:
+    callee, arguments = node.child_by_field_name("function"), listed(node.child_by_field_name("arguments"))
+    if not callee:
+        return f.NO_TERM
+    receiver, explicit = f.NO_TERM, list[int]()
+    if callee.type in ("identifier", "generic_name"):
+        name, explicit = types.split(w, callee)
+        if (text := w.name(name)) == "nameof":
+            return _name_of(w, arguments)
+        local = w.local(text)
+        candidates = w.named(text, c.AS_CALLEE) if local is None else local
+    elif callee.type in names.ACCESSES and (written := callee.child_by_field_name("name")):
+        name, explicit = types.split(w, written)
+        receiver = names.receiver_of(w, callee, text := w.name(name))
+        candidates = w.term(f.MEMBER, text, receiver)
+    else:
+        name, text, candidates = callee, w.brief(callee), w.term(f.HELD, None, w.lower(callee))
+    chosen = choose(w, text, candidates, receiver, arguments, explicit)
+    w.site("calls", chosen, text, w.brief(callee), name)
+    if text in ("ToTable", "ToView"):
+        literals.table(w, arguments)
+    return result(w, chosen)
+
+
+def _name_of(w: Walk, arguments: list[Node]) -> int:
+    first = len(w.sites)
+    for each in arguments:
+        w.lower(last_operand(each))
+    w.sites[first:] = [(owner, edge, w.special(c.MENTIONED, None, term), name, text, line, col, flags, alias)
+                       for owner, edge, term, name, text, line, col, flags, alias in w.sites[first:]]  # fmt: skip
+    return w.builtin(c.STRING)
+
+
+def index(w: Walk, receiver: int, arguments: Node) -> int:
+    chosen = choose(w, c.INDEXER, w.term(f.MEMBER, c.INDEXER, receiver), f.NO_TERM, parts(arguments))
+    return result(w, w.implicit(chosen, c.INDEXER, arguments))
+
+
+def _element(w: Walk, node: Node, expected: int) -> int:
+    receiver, arguments = w.field(node, "expression"), node.child_by_field_name("subscript")
+    return index(w, receiver, arguments) if arguments else f.NO_TERM
+
+
+def _lambda(w: Walk, node: Node, expected: int) -> int:
+    written, body = node.child_by_field_name("parameters"), node.child_by_field_name("body") or child(node, "block")
+    if not body:
+        return f.NO_TERM
+    flags = signatures.flags_of(w, node) & c.ASYNC | (0 if written else c.ANY_PARAMETERS)
+    wanted = types.typed(w, node.child_by_field_name("type")) or (expected and w.term(f.RETURNED, None, expected))
+    values = []
+    with w.inside(w.owner, w.term(f.AWAIT, None, wanted) if wanted and flags & c.ASYNC else wanted) as returned:
+        for position, each in enumerate(signatures.parameters(w, written)):
+            flags |= c.TYPED_PARAMETERS if each.type else 0
+            values.append(signatures.lowered(w, each) if each.type else w.passed(expected, position))
+            w.declare(w.name(each.name), values[-1])
+        value = w.lower(body, w.result)
+    if body.type != "block":
+        flags |= 0 if body.type in _STATEMENTS else f.GIVES_VALUE
+    elif returned:
+        value, flags = w.special(c.EITHER, None, *returned), flags | f.GIVES_VALUE
+    elif [each.type for each in parts(body)[-1:]] in (["throw_statement"], ["while_statement"]):
+        value = f.NOTHING
+    else:
+        value, flags = w.builtin(c.VOID), flags | c.GIVES_NOTHING
+    return w.closure(values, value, flags)
+
+
+HANDLERS: dict[str, Lower] = {
+    "invocation_expression": _call,
+    "element_access_expression": _element,
+    "element_binding_expression": lambda w, node, expected: index(w, w.tested, node),
+    "argument": lambda w, node, expected: w.lower(last_operand(node), expected),
+    **dict.fromkeys(_LAMBDAS, _lambda),
+}

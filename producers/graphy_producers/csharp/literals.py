@@ -1,0 +1,69 @@
+"""Literals, and the strings among them that may name a table."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from tree_sitter import Node
+
+from graphy_producers import bridges
+from graphy_producers import csharp as c
+from graphy_producers import facts as f
+from graphy_producers.blocks import Lower
+from graphy_producers.csharp.walk import Walk, last_operand, operands
+
+_STRINGS = ("string_literal", "verbatim_string_literal", "raw_string_literal")
+_SUFFIXES = {"u": "UInt32", "l": "Int64", "ul": "UInt64", "lu": "UInt64", "f": "Single", "m": "Decimal"}
+
+
+def content(w: Walk, node: Node | None) -> str | None:
+    if not node or node.type not in _STRINGS:
+        return None
+    text = w.text(node)
+    if node.type == "string_literal":
+        return bridges.unescaped(text[1:-1])
+    return text[2:-1].replace('""', '"') if text.startswith("@") else text.strip('"')
+
+
+def table(w: Walk, arguments: Sequence[Node]) -> None:
+    """The arguments of `[Table]` or `ToTable`: a name, and perhaps a schema."""
+    values = [last_operand(each) for each in arguments]
+    if values and values[0] and (name := content(w, values[0])):
+        bridges.table(w, name, values[0], next(filter(None, [content(w, each) for each in values[1:]]), ""))
+
+
+def _string(w: Walk, node: Node, expected: int) -> int:
+    if w.source[node.end_byte - 1] == ord("8"):
+        return w.builtin("System.ReadOnlySpan%231", w.builtin("System.Byte"))
+    bridges.string(w, content(w, node) or "", node)
+    return w.builtin(c.STRING)
+
+
+def _interpolated(w: Walk, node: Node, expected: int) -> int:
+    pieces, holes = [], []
+    for each in node.named_children:
+        if each.type == "interpolation":
+            inner = [w.lower(part) for part in operands(each) if part.type != "interpolation_brace"]
+            holes.append(inner[0] if inner else f.NO_TERM)
+            pieces.append(bridges.HOLE)
+        elif each.type in ("string_content", "escape_sequence"):
+            pieces.append(w.text(each) if each.type == "string_content" else bridges.unescaped(w.text(each)))
+    text = "".join(pieces)
+    bridges.string(w, text.replace('""', '"') if "@" in w.text(node)[:2] else text, node, holes)
+    return w.builtin(c.STRING)
+
+
+def _integer(w: Walk, node: Node, expected: int) -> int:
+    text = w.text(node).lower()
+    return w.builtin("System." + _SUFFIXES.get(text[len(text.rstrip("ul")) :], "Int32"))
+
+
+HANDLERS: dict[str, Lower] = {
+    **dict.fromkeys(_STRINGS, _string),
+    "interpolated_string_expression": _interpolated,
+    "integer_literal": _integer,
+    "real_literal": lambda w, node, expected: w.builtin("System." + _SUFFIXES.get(w.text(node)[-1].lower(), "Double")),
+    "character_literal": lambda w, node, expected: w.builtin("System.Char"),
+    "boolean_literal": lambda w, node, expected: w.builtin(c.BOOLEAN),
+    "null_literal": lambda w, node, expected: f.NOTHING,
+}

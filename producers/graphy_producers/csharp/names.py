@@ -1,0 +1,102 @@
+"""Names and members that are read or written, and not called."""
+
+from __future__ import annotations
+
+from tree_sitter import Node
+
+from graphy_producers import csharp as c
+from graphy_producers import facts as f
+from graphy_producers.blocks import Lower
+from graphy_producers.csharp import types
+from graphy_producers.csharp.walk import Walk, child, last_operand
+
+ACCESSES = ("member_access_expression", "member_binding_expression")
+_SIMPLE = ("identifier", "generic_name")
+
+
+def may_be_method(w: Walk, node: Node) -> bool:
+    return node.type in ACCESSES or (node.type in _SIMPLE and w.local(w.name(node)) is None)
+
+
+def _simple(w: Walk, node: Node, expected: int, flags: int = 0, following: str = "") -> int:
+    name, arguments = types.split(w, node)
+    text = w.name(name)
+    local = w.local(text)
+    if local is not None:
+        form, key, *_ = w.terms[local]
+        is_function = form == f.DEFINED and w.definitions[key].kind == "func"
+        return w.use("references", local, name) if is_function else local
+    if (parameter := w.local(f.TYPE_SPACE + text)) is not None:
+        return w.term(f.INSTANCE, None, parameter)
+    if text == "_":
+        return f.NO_TERM
+    if flags & f.QUALIFIER:
+        term = w.named(types.with_arity(text, len(arguments)), c.AS_VALUE, following)
+        return types.applied(w, w.use("references", term, name, flags=flags), arguments)
+    return _used(w, w.named(text, c.AS_VALUE), name, None, expected, flags)
+
+
+def _access(w: Walk, node: Node, expected: int, flags: int = 0) -> int:
+    written = node.child_by_field_name("name")
+    if not written:
+        return f.NO_TERM
+    name, arguments = types.split(w, written)
+    base = receiver_of(w, node, text := w.name(name))
+    if arguments and flags & f.QUALIFIER:
+        term = w.term(f.MEMBER, f.TYPE_SPACE + types.with_arity(text, len(arguments)), base)
+        return types.applied(w, w.use("references", term, name, node, flags), arguments)
+    return _used(w, w.special(c.ACCESSED, text, base, w.context), name, node, expected, flags)
+
+
+def _used(w: Walk, term: int, name: Node, whole: Node | None, expected: int, flags: int) -> int:
+    """The value stays the whole group, since a call that it is an argument of must be chosen first."""
+    w.use("references", w.special(c.GROUP, None, term, expected) if expected else term, name, whole, flags)
+    return term
+
+
+def receiver_of(w: Walk, node: Node, following: str) -> int:
+    """What stands before the dot, which may also be a type or a namespace."""
+    base = node.child_by_field_name("expression")
+    if not base:
+        return w.tested
+    if base.type in _SIMPLE:
+        term = _simple(w, base, f.NO_TERM, f.QUALIFIER, following)
+    elif base.type in ACCESSES:
+        term = _access(w, base, f.NO_TERM, f.QUALIFIER)
+    elif base.type in types.NAMES:
+        term = types.applied(w, *types.type_name(w, base, "references", f.QUALIFIER))
+    elif base.type == "predefined_type":
+        term = w.special(c.NAMED, ("System", c.AS_TYPE, ""), f.NO_TERM)
+        term = w.term(f.MEMBER, f.TYPE_SPACE + types.KEYWORDS.get(w.text(base), "Object"), term)
+    else:
+        term = w.lower(base)
+    is_through_pointer = b">" in w.source[base.end_byte : node.end_byte] and child(node, "->")
+    return w.term(f.ELEMENT, None, term) if is_through_pointer else term
+
+
+def written(w: Walk, node: Node | None) -> int:
+    if node and node.type in (*_SIMPLE, *ACCESSES):
+        return (_access if node.type in ACCESSES else _simple)(w, node, f.NO_TERM, f.WRITE)
+    return w.lower(node)
+
+
+def superclass(w: Walk) -> int:
+    return w.term(f.SUPER, None, w.this, w.term(f.DEFINED, w.types[-1].key)) if w.types else f.NO_TERM
+
+
+def _conditional(w: Walk, node: Node, expected: int) -> int:
+    tested = w.special(c.PRESENT, None, w.field(node, "condition"))
+    outer, w.tested = w.tested, tested
+    value = w.lower(last_operand(node))
+    w.tested = outer
+    return w.special(c.OPTIONAL, None, value)
+
+
+HANDLERS: dict[str, Lower] = {
+    **dict.fromkeys(_SIMPLE, _simple),
+    **dict.fromkeys(ACCESSES, _access),
+    "alias_qualified_name": lambda w, node, expected: types.typed(w, node),
+    "conditional_access_expression": _conditional,
+    "this": lambda w, node, expected: w.this,
+    "base": lambda w, node, expected: superclass(w),
+}

@@ -1,0 +1,1 @@
+"""How C# is located and bound."""

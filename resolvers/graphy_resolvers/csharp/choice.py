@@ -1,0 +1,184 @@
+"""Which overload a call means: a member that applies, else the nearest extension method that does.
+
+An overload is ruled out only by what is known. If several remain, the call has an edge to each, as `may`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from graphy_producers import csharp as c
+from graphy_producers import facts as f
+from graphy_producers.ids import bare, split_id
+from graphy_resolvers import members, reasons
+from graphy_resolvers import values as v
+from graphy_resolvers.csharp import conversions, fitting, lookup, membership, preference, wrappers
+from graphy_resolvers.csharp.fitting import Argument, Fit
+from graphy_resolvers.evaluator import Evaluator
+from graphy_resolvers.overloads import MAYBE, NEVER
+from graphy_resolvers.values import NOTHING, UNKNOWN, Class, External, Function, Instance, Unknown, Value
+from graphy_resolvers.world import Def, Unit
+
+
+class Choice(NamedTuple):
+    value: Value  # what the call reaches
+    fits: Sequence[Fit] = ()
+
+
+_NO_CHOICE = Choice(NOTHING)
+_UNSURE: Value = (Unknown(reasons.UNKNOWN_RECEIVER),)
+
+
+def choice(ev: Evaluator, unit: Unit, data: Any, operands: Sequence[int], pending: int | None = None) -> Choice:
+    """The lambdas from the position `pending` on are not looked into, since their parameters await the answer."""
+    return ev.get(unit.values, (data, *operands, pending), _NO_CHOICE, _choice, ev, unit, data, operands, pending)
+
+
+def wanted(ev: Evaluator, unit: Unit, call: int, position: int) -> Value:
+    _, (_, data), *operands = unit.terms[call]
+    name, shape = data
+    value, fits = choice(ev, unit, data, operands, position if shape[position][2] == c.CONTEXTUAL else None)
+    if name == f.CONSTRUCTORS and not fits:  # `new Action(...)`
+        return tuple([each for each in ev.instances(value) if wrappers.invoked(ev, each)]) or UNKNOWN
+    return v.trimmed(v.union([each.wanted[position - len(shape)] for each in fits])) or UNKNOWN
+
+
+def arguments_at(ev: Evaluator, unit: Unit, shape: Any, terms: Sequence[int], pending: int | None) -> list[Argument]:
+    found = []
+    for position, ((name, mode, kind), term) in enumerate(zip(shape, terms, strict=False)):
+        is_pending = kind == c.CONTEXTUAL and pending is not None and position >= pending
+        is_around = is_pending and unit.terms[term][0] != f.DEFINED
+        found.append(Argument(name, mode, c.TYPELESS if is_around else kind, partial(ev.value, unit, term), is_pending))
+    return found
+
+
+def _choice(ev: Evaluator, unit: Unit, data: Any, operands: Sequence[int], pending: int | None) -> Choice:
+    (name, shape), (candidates, receiver, context, *rest) = data, operands
+    receivers = ev.value(unit, receiver) if receiver else NOTHING
+    named = ev.denoted(unit, candidates)
+    if receivers and not any(map(conversions.is_type, receivers)):
+        receivers = NOTHING
+    groups = lookup.extensions(ev, unit, name, context) if receivers else []
+    if not groups and all(isinstance(each, Unknown | External | Class) for each in named):
+        return Choice(named)
+    call = _Call(
+        ev, unit, context, arguments_at(ev, unit, shape, rest, pending), [ev.value(unit, e) for e in rest[len(shape) :]]
+    )
+    methods = [each for each in named if isinstance(each, Function) and membership.is_method(each)]
+    if methods:
+        return call.among(methods, name, receivers, groups)
+    if any(
+        not isinstance(e, Unknown | External | Class) and (not groups or membership.can_be_called(ev, e)) for e in named
+    ):
+        invoked = [each for atom in ev.held(named) for each in wrappers.invoked(ev, atom)]
+        return Choice(named, [found for each in invoked if (found := fitting.fit(ev, each, call.arguments, (), True))])
+    return call.extended(receivers, groups, named) or Choice(named)
+
+
+def extension_member(ev: Evaluator, unit: Unit, name: str, receivers: Value, context: int) -> Value:
+    """An extension property, or an extension method that is not called."""
+    for group in lookup.extensions(ev, unit, name, context):
+        found = []
+        for each in group:
+            count = len(ev.body(each.definition).signatures[0][0])
+            arguments = [Argument.of(receivers, True), *[Argument.of(UNKNOWN)] * (count - 1)]
+            if (fit := fitting.fit(ev, each, arguments, ())) and fit.ranks[0] < MAYBE:
+                found.append(fit.function._replace(receiver=receivers[0]))
+        if found:
+            return tuple(found)
+    return NOTHING
+
+
+class _Call(NamedTuple):
+    ev: Evaluator
+    unit: Unit
+    context: int
+    arguments: list[Argument]
+    types: list[Value]
+
+    def among(self, methods: list[Function], name: str, receivers: Value, groups: list[list[Function]]) -> Choice:
+        ev, first = self.ev, methods[0]
+        usable = [each for each in methods if self._can_use(each, receivers)]
+        roomy = [each for each in usable or (() if groups else methods) if self._has_room(each, self.arguments)]
+        holder, is_built = first.receiver, name == f.CONSTRUCTORS
+        elsewhere = (
+            membership.unread(ev, holder, name) if isinstance(holder, Class | Instance) and not is_built else NOTHING
+        )
+        is_forced = len(roomy) == 1 and not groups and (not elsewhere or roomy[0].definition.unit.is_prelude)
+        fits = [found for each in roomy if (found := fitting.fit(ev, each, self.arguments, self.types, is_forced))]
+        best = preference.best(ev, preference.most_derived(ev, fits), self.arguments)
+        if not any(map(_is_certain, best)) and (extended := self.extended(receivers, groups, NOTHING)):
+            if not best or all(_is_loose(each) for each in best):
+                return extended if not best or self._takes_own_type(extended) else _chosen(ev, best)
+            return Choice((*_chosen(ev, best).value, *extended.value), [*best, *extended.fits])
+        if best:
+            return _chosen(ev, best)
+        if first.definition.unit.is_prelude and not elsewhere:
+            elsewhere = (External(*members.outside_name(ev, first.definition), is_opaque=True),)
+        # Either the call is broken, or we have an argument's type wrong.
+        sought = bare(split_id(first.definition.id)[2]) or None
+        return Choice(elsewhere or (*roomy, Unknown(reasons.NO_SUCH_MEMBER, literal=sought)))
+
+    def extended(self, receivers: Value, groups: list[list[Function]], missing: Value) -> Choice | None:
+        """`missing` is what the call is otherwise."""
+        ev, arguments = self.ev, [Argument.of(conversions.opened(receivers), True), *self.arguments]
+        found: list[Fit] = []
+        for group in groups:
+            usable = [e for e in group if membership.is_method(e) and self._can_use(e, NOTHING)]
+            fits = [fit for each in usable if (fit := fitting.fit(ev, each, arguments, self.types))]
+            fits = [e for e in fits if e.ranks[0] != MAYBE or not e.function.definition.unit.is_prelude]
+            found += preference.best(ev, fits, arguments)
+            if any(each.is_sure for each in found):
+                break
+        if not found:
+            return None
+        value = _chosen(ev, found).value
+        is_doubtful = all(each.ranks[0] == MAYBE for each in found)
+        if is_doubtful and any(isinstance(each, External) for each in receivers) and not self._is_close(found):
+            return None
+        return Choice((*value, *(missing or _UNSURE)) if is_doubtful else value, found)
+
+    def _is_close(self, fits: list[Fit]) -> bool:
+        """A type without source may derive from another such type. That it is some collection is only a guess."""
+        return any(isinstance(atom, External) for each in fits for atom in each.wanted[0])
+
+    def _takes_own_type(self, extended: Choice) -> bool:
+        """The framework's method, which the prelude may list without its parameters, cannot ask for such a type."""
+        wanted = [atom for each in extended.fits if each.is_sure for value in each.declared[1:] for atom in value]
+        return any(isinstance(atom, Instance) and not atom.definition.unit.is_prelude for atom in wanted)
+
+    def _has_room(self, function: Function, arguments: list[Argument]) -> bool:
+        return any(fitting.placed(self.ev, function, arguments, len(self.types), e) is not None for e in (False, True))
+
+    def _can_use(self, function: Function, receivers: Value) -> bool:
+        ev, definition = self.ev, function.definition
+        flags = definition.fact.flags
+        if receivers and flags & f.STATIC and not any(isinstance(each, v.Parameter) for each in receivers):
+            return False
+        if isinstance(function.receiver, Class) and not flags & f.STATIC:
+            return False
+        owner = ev.parent(definition)
+        if not owner or definition.unit.is_prelude or not flags & (c.HIDDEN | c.PROTECTED):
+            return not (owner and owner.fact.flags & f.PRIVATE and definition.unit is not self.unit)
+        around: list[Def] = lookup.enclosing_types(ev, self.unit, self.context)
+        return any(each.is_same(owner) if flags & c.HIDDEN else members.ancestor(ev, each, owner) for each in around)
+
+
+def _is_loose(fit: Fit) -> bool:
+    return fit.function.definition.unit.is_prelude and (fit.is_expanded or not fit.is_sure)
+
+
+def _is_certain(fit: Fit) -> bool:
+    return fit.is_sure and not _is_loose(fit) and NEVER not in fit.ranks
+
+
+def _chosen(ev: Evaluator, fits: list[Fit]) -> Choice:
+    atoms: list[v.Atom] = []
+    for function, *_ in fits:
+        is_primary = function.definition.fact.flags & f.CONSTRUCTOR and function.definition.fact.flags & f.GENERATED
+        owner = ev.parent(function.definition) if is_primary else None
+        is_new = isinstance(function.receiver, Instance) and function.receiver.mode != v.RECEIVER
+        atoms.append(Class(owner) if owner and not is_new else function)
+    return Choice(tuple(atoms), fits)
