@@ -93,6 +93,7 @@ ABSTRACT: Final = 1 << 17
 GIVES_VALUE: Final = 1 << 18  # a lambda that cannot stand for a function without a result
 FINAL: Final = 1 << 19  # a class that nothing can derive from
 OVERLOADED: Final = 1 << 20  # its scope has other functions of its name
+IS_TEST: Final = 1 << 21  # it is a test, or serves only tests, in a file that is not one
 FIRST_OWN_FLAG: Final = 1 << 24  # this and those above are each language's to define
 
 # Site flags.

@@ -23,7 +23,11 @@ def grammar(name: Any) -> Language:
 
 
 def parse(language: Language, source: bytes) -> Node:
-    root = Parser(language).parse(source).root_node
+    return parse_with(Parser(language), source)
+
+
+def parse_with(parser: Parser, source: bytes | bytearray) -> Node:
+    root = parser.parse(source).root_node
     _check_depth(root)
     return root
 

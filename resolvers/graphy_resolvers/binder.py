@@ -57,7 +57,9 @@ class _File:
     def bind(self, sites: list[f.Site], spans: list[f.Span]) -> Rows:
         self.add_nodes(spans)
         self.add_sites(sites)
-        return self.rows
+        definitions = self.unit.summary.definitions
+        tests = {self.owner(key) for key, _, _, _, _ in spans if key and definitions[key].flags & f.IS_TEST}
+        return self.rows._replace(tests=frozenset(tests))
 
     def owner(self, key: str) -> str:
         """The id of the nearest node at or around a definition."""

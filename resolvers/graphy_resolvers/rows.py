@@ -20,3 +20,4 @@ class Rows(NamedTuple):
     adj: list[tuple[Any, ...]]
     labels: list[tuple[Any, ...]]
     reads: list[int]
+    tests: frozenset[str] = frozenset()  # the ids of the nodes that are tests, though their file may not be

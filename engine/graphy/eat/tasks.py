@@ -26,7 +26,7 @@ Build = tuple[str, str, dict[str, str]]  # the repo's root, the layout's blob, a
 # Each table's columns; each file's reads; why a file could not be bound.
 Bound = tuple[dict[str, dict[str, list[Any]]], dict[str, bytes], dict[str, str]]
 
-_PLACE_COLUMNS = {"nodes": ("corpus", "origin", "file", "language", "is_test")}
+_PLACE_COLUMNS = {"nodes": ("corpus", "origin", "file", "language")}
 _STACK_BYTES = 256 * 1024 * 1024
 _MAX_FRAMES = 200_000
 
@@ -101,6 +101,8 @@ class Runner:
                     columns.setdefault(name, []).extend(column)
                 for name in _PLACE_COLUMNS.get(table, ("corpus", "origin", "file")):
                     columns.setdefault(name, []).extend([getattr(place, name)] * len(made))
+            tests = [place.is_test or id in rows.tests for id, *_ in rows.nodes]
+            tables["nodes"].setdefault("is_test", []).extend(tests)
         return tables, reads, failures
 
 
