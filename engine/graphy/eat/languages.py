@@ -45,6 +45,7 @@ FAMILIES = (
     Family("csharp", {".cs": "csharp"}, ("*.csproj", "*.projitems"), ".cs"),
     Family("java", {".java": "java"}, ("pom.xml", "*.gradle", "*.gradle.kts"), ".java"),
     Family("go", {".go": "go"}, ("go.mod", "go.work"), ".go"),
+    Family("rust", {".rs": "rust"}, ("Cargo.toml",), ".rs"),
 )
 # The verbs that guess, or that judge a design, must know how these differ.
 COMPILED = frozenset({"csharp", "go", "java", "rust"})  # a file may use another without importing it
@@ -57,7 +58,7 @@ _OTHER_LANGUAGES = {
     "C": ".c .h", "C++": ".cc .cpp .cxx .hpp .hh", "Cython": ".pyx .pxd", "Dart": ".dart",
     "Elixir": ".ex .exs", "Fortran": ".f .f90", "Haskell": ".hs",
     "Julia": ".jl", "Jupyter": ".ipynb", "Kotlin": ".kt .kts", "Lua": ".lua",
-    "Objective-C": ".m .mm", "Perl": ".pl .pm", "PHP": ".php", "R": ".r", "Ruby": ".rb", "Rust": ".rs",
+    "Objective-C": ".m .mm", "Perl": ".pl .pm", "PHP": ".php", "R": ".r", "Ruby": ".rb",
     "Scala": ".scala", "shell": ".sh .bash", "SQL": ".sql", "Svelte": ".svelte", "Swift": ".swift",
     "Vue": ".vue", "Zig": ".zig",
 }  # fmt: skip

@@ -1,0 +1,101 @@
+"""The Rust producer. Import `produce` for the work; these names are shared with the resolver.
+
+A file imports `CRATE`, `PARENT`, each `mod x;` as a `Child`, and the first name of each path that may be a crate's.
+It declares its children, its renamed crates, and the entries by which its impls and exported macros are found.
+"""
+
+from __future__ import annotations
+
+from typing import Final, NamedTuple
+
+from graphy_producers.facts import FIRST_OWN_FLAG
+
+CRATE: Final = "<crate>"
+PARENT: Final = "<super>"
+CHILD: Final = "mod\t"
+RENAMED_CRATE: Final = "extern\t"  # then the new name, a tab and the crate's
+
+
+class Child(NamedTuple):
+    """A `mod x;`."""
+
+    name: str
+    path: str  # from its `path` attribute
+    folder: str  # that the inline modules around it stand for
+    scope: str  # the key of the innermost of them
+    is_test: bool
+
+    def specifier(self) -> str:
+        return CHILD + "\t".join((self.name, self.path, self.folder, self.scope, "test" * self.is_test))
+
+    @staticmethod
+    def of(specifier: str) -> Child:
+        name, path, folder, scope, test = specifier.removeprefix(CHILD).split("\t")
+        return Child(name, path, folder, scope, bool(test))
+
+
+# Namespaces, beside those of types and values.
+MACRO_SPACE: Final = "macro "
+FIELD_SPACE: Final = "field "
+REACH_SPACE: Final = "reach "  # before an entry that is not `pub`: how far it is seen, as a literal
+# Entries of the top scope that hold for the whole crate.
+INHERENT_SPACE: Final = "impl with "  # the inherent impls that have this member
+IMPL_SPACE: Final = "impl of "  # the impls of traits of this name
+EXPORTED_SPACE: Final = "exported "  # before a macro's entry
+
+SELF_TYPE: Final = "<Self>"  # of an impl or a trait
+TRAIT: Final = "<trait>"  # of an impl, with its arguments
+GLOBS: Final = "<globs>"  # of a module or a block: a tuple of `GLOB` terms
+MACRO_USE: Final = "<macro_use>"  # of a module: the modules and crates whose macros it takes in
+ASSUMED: Final = "<assumed>"  # of a type parameter: each subject and bound that `where` clauses add
+
+# How far a name is seen.
+IN_MODULE: Final = "self"
+IN_PARENT: Final = "super"
+IN_CRATE: Final = "crate"
+
+IS_TRAIT: Final = FIRST_OWN_FLAG
+IS_BLOCK: Final = FIRST_OWN_FLAG << 1
+IS_OPEN: Final = FIRST_OWN_FLAG << 2  # a macro writes the type, and so perhaps members that we do not see
+BY_REFERENCE: Final = FIRST_OWN_FLAG << 3  # how a method takes `self`, if not by value
+BY_MUTABLE: Final = FIRST_OWN_FLAG << 4
+BY_POINTER: Final = FIRST_OWN_FLAG << 5
+
+# Shapes of types, beside tuples and functions.
+REFERENCE: Final = "&"
+MUTABLE: Final = "&mut"
+POINTER: Final = "*"
+SLICE: Final = "[]"
+ARRAY: Final = "[;]"
+TRIED: Final = "?"  # only ever expected: whatever `?` takes the one part from
+
+# Operations of special terms: their data; their operands.
+NAME: Final = "name"  # scope, name, and in a `use` how many of the scope's globs count; the crate of that name, if any
+MODULE: Final = "module"  # scope, how many levels up or -1 for the crate's root;
+PATH: Final = "::"  # context, name; what comes before
+IMPORTED: Final = "use"  # ; what the path is in each namespace
+GLOB: Final = "glob"  # how far it is seen; module
+TYPE: Final = "type"  # names of the associated types that come last, or None to infer the rest; path, *arguments
+QUALIFIED: Final = "as"  # name; type, trait
+SHAPE: Final = "shape"  # shape; *parts
+LOCAL_TYPE: Final = "local"  # ; type: that type if the package defines it
+IMPLEMENTED: Final = "for"  # whether the type must be local or must not; such a type, the trait's path
+VALUE: Final = "value"  # ; path, what is expected
+FIELD: Final = "field"  # name; receiver
+METHOD: Final = "method"  # context, name; receiver
+CALL: Final = "call"  # number of arguments; candidates, what is expected, *arguments, *type arguments
+TARGET: Final = "target"  # ; call: the functions that it runs
+EXPECTED: Final = "expected"  # position; call
+BUILT: Final = "built"  # names of fields; path, what is expected, *values
+MEMBER: Final = "member"  # name; the path of a struct or a variant, a value of it: that field
+PART: Final = "part"  # position, or None for an item of a slice; subject of a pattern
+MATCHED: Final = "matched"  # ; subject of a pattern, a field of it: borrowed if the subject is
+PARAMETER: Final = "parameter"  # position, or -1 for the result; a function's type
+EITHER: Final = "either"  # ; *values of one type, each of which may tell a part of it
+FILLED: Final = "filled"  # ; a call of a method: the receiver, as the arguments show it to be
+TRY: Final = "try"  # ; value
+DEREF: Final = "deref"  # ; value
+INDEX: Final = "index"  # ; container, index
+OPERATOR: Final = "operator"  # the trait's path in the prelude; *operands
+PROTOCOL: Final = "protocol"  # the trait's path in the prelude, the method; subject, *the trait's arguments
+CONVERSION: Final = "conversion"  # whether it is of an error; value, the type that is wanted

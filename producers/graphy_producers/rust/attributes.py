@@ -1,0 +1,109 @@
+"""What stands before an item: its attributes and its doc comment."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from graphy_producers import bridges
+from graphy_producers import facts as f
+from graphy_producers import rust as r
+from graphy_producers.blocks import uncommented
+from graphy_producers.rust import paths
+from graphy_producers.rust.fragments import inside, split
+from graphy_producers.rust.walk import Walk
+from graphy_producers.syntax import first_part
+
+_FOR_TESTS = re.compile(r"cfg\((?:all\((?:[^()]*(?:\([^()]*\))?,)*)?test[,)]")
+_TEST = re.compile(r"(?:\w+::)*(?:test|bench|rstest|test_case|quickcheck|proptest|\w+_test)(?:\(|$)")
+_PATH = re.compile(r'\bpath\s*=\s*"([^"\t\n]+)"')
+_TABLE = re.compile(r'\btable_name\s*=\s*"?(?:\w+::)*(\w+)')
+_SCHEMA = re.compile(r'\bschema_name\s*=\s*"(\w+)"')
+# They tell the compiler about the item, which depends on nothing through them.
+_INERT = frozenset({
+    "allow", "automatically_derived", "cfg", "cold", "deny", "deprecated", "doc", "expect", "forbid", "inline",
+    "macro_export", "macro_use", "must_use", "non_exhaustive", "path", "repr", "rustfmt", "clippy", "track_caller",
+    "warn",
+})  # fmt: skip
+
+
+class Item(NamedTuple):
+    node: Node
+    attributes: list[Node]
+    macro: str = ""  # whose tokens it was read from
+
+
+def attach(nodes: Sequence[Node], macro: str = "") -> Iterator[Item]:
+    pending: list[Node] = []
+    for node in nodes:
+        if node.type == "attribute_item":
+            pending += filter(None, [first_part(node)])
+        elif not node.is_extra or node.is_error:
+            yield Item(node, pending, macro)
+            pending = []
+
+
+def compact(w: Walk, attribute: Node) -> str:
+    return "".join(w.text(attribute).split())
+
+
+def has(w: Walk, item: Item, name: str) -> bool:
+    return any(re.search(rf"(?:^|,){name}\b", compact(w, each)) for each in item.attributes)
+
+
+def is_for_tests(w: Walk, attributes: Sequence[Node]) -> bool:
+    return any(_FOR_TESTS.match(text := compact(w, each)) or _TEST.match(text) for each in attributes)
+
+
+def module_paths(w: Walk, item: Item) -> list[str]:
+    """Where a module's file may be. An empty path is the usual place."""
+    texts = [text for each in item.attributes if (text := w.text(each)).startswith(("path", "cfg_attr"))]
+    found = [path for text in texts for path in _PATH.findall(text)]
+    return found if any(text.startswith("path") for text in texts) and found else [*found, ""]
+
+
+def doc(w: Walk, node: Node) -> str:
+    comments, above = [], node.prev_named_sibling
+    while above and (above.is_extra or above.type == "attribute_item"):
+        if above.is_extra and above.child_by_field_name("outer"):
+            comments.append(w.text(above).rstrip("\n"))
+        above = above.prev_named_sibling
+    return uncommented("\n".join(reversed(comments))) if comments else ""
+
+
+def inner_doc(w: Walk, body: Node) -> str:
+    comments = [each for each in body.named_children if each.is_extra and each.child_by_field_name("inner")]
+    return uncommented("\n".join([w.text(each).rstrip("\n") for each in comments]))
+
+
+def decorate(w: Walk, item: Item) -> tuple[int, ...]:
+    """Makes the sites of an item's attributes. Gives the traits that it derives."""
+    derived: list[int] = []
+    for attribute in item.attributes:
+        path, arguments = first_part(attribute), attribute.child_by_field_name("arguments")
+        if path:
+            derived += _attribute(w, paths.names_of(w, path), paths.last_name(path), arguments)
+        if arguments and w.text(attribute).startswith(("diesel", "sea_orm")):
+            table, schema = _TABLE.search(w.text(arguments)), _SCHEMA.search(w.text(arguments))
+            if table:
+                bridges.table(w, table[1], arguments, schema[1] if schema else "")
+    return tuple(derived)
+
+
+def _attribute(w: Walk, names: list[str], at: Node, arguments: Node | None) -> Iterator[int]:
+    if names == ["cfg_attr"] or names == ["derive"]:
+        for tokens in split(inside(arguments))[names == ["cfg_attr"] :] if arguments else ():
+            words = [each for each in tokens if each.type in ("identifier", "crate")]
+            inner = [w.name(each) for each in words]
+            if words and names == ["cfg_attr"]:
+                yield from _attribute(w, inner, words[-1], tokens[-1] if tokens[-1].type == "token_tree" else None)
+            elif words:
+                trait, macro = (paths.spelled(w, inner, space) for space in (f.TYPE_SPACE, r.MACRO_SPACE))
+                w.site("decorates", w.op(r.IMPORTED, "derive", macro, trait), inner[-1], "::".join(inner), words[-1])
+                yield w.op(r.IMPORTED, "derive", trait, macro)
+    elif names[0] not in _INERT:
+        term = w.op(r.IMPORTED, "attribute", paths.spelled(w, names, r.MACRO_SPACE))
+        w.site("decorates", term, names[-1], "::".join(names), at)

@@ -1,0 +1,230 @@
+"""Macros are not expanded. Their arguments are read as code wherever they parse as code."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from tree_sitter import Node
+
+from graphy_producers import bridges
+from graphy_producers import facts as f
+from graphy_producers import rust as r
+from graphy_producers.blocks import Lower
+from graphy_producers.rust import expressions, paths, patterns
+from graphy_producers.rust.fragments import inside, split
+from graphy_producers.rust.walk import Walk
+from graphy_producers.syntax import parts
+
+READ = "<read>"  # in place of a macro's name: the item is an invocation whose items have been taken out
+HOLD_STATICS = (b"lazy_static!", b"thread_local!", b"lazy_static::", b"std::thread_local!")
+
+_NEVER_RETURN = frozenset({"panic", "unreachable", "unimplemented", "todo", "bail"})
+# Their tokens are not code that runs here.
+_QUOTING = frozenset({
+    "cfg", "cfg_attr", "compile_error", "concat_idents", "env", "option_env", "include", "include_bytes", "include_str",
+    "parse_quote", "parse_quote_spanned", "quote", "quote_spanned", "stringify", "Token",
+})  # fmt: skip
+_FORMATTING = frozenset({
+    "anyhow", "assert", "assert_eq", "assert_ne", "bail", "debug", "debug_assert", "debug_assert_eq", "debug_assert_ne",
+    "ensure", "eprint", "eprintln", "error", "eyre", "format", "format_args", "format_err", "info", "log", "panic",
+    "print", "println", "todo", "trace", "unimplemented", "unreachable", "warn", "write", "writeln",
+})  # fmt: skip
+_FORMAT_POSITION = {"ensure": 1, "log": 1, "write": 1, "writeln": 1, "assert": 1, "debug_assert": 1}
+_GIVE_TEXT = frozenset({"concat", "env", "file", "include_str", "module_path", "stringify"})
+_PASS_ON = frozenset({"dbg", "pin"})
+_MATCHING = frozenset({"matches", "assert_matches", "debug_assert_matches"})
+_PLACEHOLDER = re.compile(r"\{\{|\\u\{|\{\s*(\w*)\s*(?::([^{}]*))?\}")
+_ITEM_WORDS = re.compile(rb"\b(?:fn|struct|enum|mod|use|impl|trait|static|const|type|macro_rules|extern)\b")
+_STRINGS = ("string_literal", "raw_string_literal")
+
+
+def name_of(w: Walk, node: Node) -> str:
+    return w.name(paths.last_name(node.child_by_field_name("macro") or node))
+
+
+def _tree(node: Node) -> Node | None:
+    last = node.named_children[-1] if node.named_child_count else None
+    return last if last and last.type == "token_tree" else None
+
+
+def mention(w: Walk, node: Node) -> None:
+    if written := node.child_by_field_name("macro"):
+        paths.denoted(w, written, r.MACRO_SPACE, "calls")
+
+
+def held_items(w: Walk, node: Node) -> list[list[Node]] | None:
+    """The groups of items that an invocation holds, if that is what it holds."""
+    tree, name = _tree(node), name_of(w, node)
+    if not tree or name in _QUOTING or not _ITEM_WORDS.search(w.source, tree.start_byte, tree.end_byte):
+        return None
+    trees = (
+        [each for each in inside(tree) if w.source.startswith(b"{", each.start_byte)] if name == "cfg_if" else [tree]
+    )
+    groups = [w.fragments.items(inside(each)) for each in trees]
+    found = [group for group in groups if group is not None]
+    is_code = any(each.type in ("expression_statement", "let_declaration") for group in found for each in group)
+    return found if found and (name == "cfg_if" or not is_code) else None
+
+
+def type_heads(w: Walk, node: Node) -> list[tuple[Node, Node, Node]]:
+    """Each `struct` or `enum` among an invocation's tokens: that word, the name, and the body."""
+    tree = _tree(node)
+    tokens = inside(tree) if tree and name_of(w, node) not in _QUOTING else []
+    found = []
+    for at, token in enumerate(tokens[:-1]):
+        if token.type in ("struct", "enum") and (name := tokens[at + 1]).type == "identifier":
+            ends = (each for each in tokens[at:] if w.source.startswith((b"{", b";"), each.start_byte))
+            found.append((token, name, next(ends, name)))
+    return found
+
+
+def constants(w: Walk, body: Node, is_enum: bool) -> Iterator[Node]:
+    """The names of the flags or the variants in such a body."""
+    for piece in split(inside(body), (",", ";")):
+        words = [each for each in piece if each.type in ("identifier", "const")]
+        if len(words) > 1 and words[0].type == "const":
+            yield words[1]
+        elif is_enum and words and w.text(words[0])[:1].isupper():
+            yield words[0]
+
+
+def definition(w: Walk, node: Node) -> None:
+    """A macro depends on what it names from the crate's root. Any other name means what it does where it is used."""
+    pending = [right for rule in parts(node) if (right := rule.child_by_field_name("right"))]
+    while pending:
+        tokens = pending.pop().children
+        for at, token in enumerate(tokens):
+            if token.type in ("token_tree", "token_repetition"):
+                pending.append(token)
+            elif token.type in ("metavariable", "crate") and w.text(token) in ("$crate", "crate"):
+                _anchored(w, tokens, at)
+            elif token.type == "!" and at > 1 and tokens[at - 1].type == "identifier" and tokens[at - 2].type != "::":
+                name = tokens[at - 1]
+                w.use("calls", paths.first(w, w.name(name), r.MACRO_SPACE, False), name, flags=f.OPTIONAL)
+
+
+def _anchored(w: Walk, tokens: Sequence[Node], at: int) -> None:
+    names = ["crate"]
+    while at + 2 < len(tokens) and tokens[at + 1].type == "::" and tokens[at + 2].type == "identifier":
+        names.append(w.name(tokens[at := at + 2]))
+    after = w.text(tokens[at + 1])[:1] if at + 1 < len(tokens) else ""
+    spaces = (r.MACRO_SPACE,) if after == "!" else ("", f.TYPE_SPACE)
+    if len(names) > 1:
+        term = w.op(r.IMPORTED, None, *[paths.spelled(w, names, space) for space in spaces])
+        edge = "calls" if after in ("!", "(") else "references"
+        w.site(edge, term, names[-1], "::".join(names), tokens[at], f.QUALIFIER)
+
+
+def _invocation(w: Walk, node: Node, expected: int) -> int:
+    mention(w, node)
+    name, tree = name_of(w, node), _tree(node)
+    value = f.NO_TERM
+    if tree and tree.child_count > 2 and name not in _QUOTING:
+        value = _arguments(w, name, tree, expected)
+    if name == "vec":
+        return w.standard("std.vec.Vec", value or (expected and w.op(r.PART, None, expected)))
+    if name == "format":
+        return w.standard("std.string.String")
+    if name in ("write", "writeln"):
+        return w.standard("std.result.Result", w.shape("tuple"), f.NO_TERM)
+    if name in _GIVE_TEXT:
+        return w.term(f.LITERAL, "")
+    return f.NOTHING if name in _NEVER_RETURN else value
+
+
+def _arguments(w: Walk, name: str, tree: Node, expected: int) -> int:
+    if name in _MATCHING:
+        return _matches(w, inside(tree))
+    whole = w.fragments.expression([tree])
+    if whole and name == "vec" and whole.type == "array_expression":
+        return expressions.items_of(w, whole, expected)
+    nodes = [] if not whole else [whole] if whole.type == "block" else parts(whole)
+    if whole and name in _FORMATTING:
+        _formatted(w, name, nodes)
+        return f.NO_TERM
+    # A bare word may belong to the macro's own syntax, so it is no use unless it is a name in scope.
+    start = len(w.sites)
+    values = [_argument(w, each, expected if name in _PASS_ON else f.NO_TERM) for each in nodes]
+    if not whole:
+        _pieces(w, inside(tree))
+    w.sites[start:] = [_optional(site) if name != "vec" else site for site in w.sites[start:]]
+    if len(values) == 1 and name in ("try", "ready"):
+        return w.op(r.TRY, None, values[0])
+    return values[0] if len(values) == 1 and name in _PASS_ON else f.NO_TERM
+
+
+def _optional(site: f.Site) -> f.Site:
+    owner, edge, term, name, text, line, column, flags, alias = site
+    is_word = edge == "references" and name == text
+    return owner, edge, term, name, text, line, column, flags | f.OPTIONAL * is_word, alias
+
+
+def _argument(w: Walk, node: Node, expected: int = f.NO_TERM) -> int:
+    left = node.child_by_field_name("left") if node.type == "assignment_expression" else None
+    return w.field(node, "right") if left and left.type == "identifier" else w.lower(node, expected)
+
+
+def _matches(w: Walk, tokens: list[Node]) -> int:
+    pieces: list[list[Node]] = [*split(tokens), [], []]
+    subject, pattern, *rest = pieces
+    value = w.lower(w.fragments.expression(subject))
+    with w:
+        patterns.bind(w, w.fragments.pattern(pattern), value)
+    for piece in rest:
+        w.lower(w.fragments.expression(piece))
+    return w.standard("bool")
+
+
+def _pieces(w: Walk, tokens: Sequence[Node]) -> None:
+    """Of tokens that are not code as a whole, such as `"key": f(x)`, the stretches that are."""
+    for piece in split(tokens, (",", ";", "=>")):
+        starts = [0, *[at + 1 for at, each in enumerate(piece) if each.type in (":", "=", "in", "%", "?")][:3]]
+        if found := next(filter(None, (w.fragments.expression(piece[start:]) for start in starts)), None):
+            _argument(w, found)
+            continue
+        for each in piece:
+            if each.type == "token_tree":
+                _pieces(w, inside(each))
+
+
+def _formatted(w: Walk, macro: str, nodes: Sequence[Node]) -> None:
+    position = 2 if macro.endswith(("_eq", "_ne")) else _FORMAT_POSITION.get(macro, 0)
+    template = nodes[position] if position < len(nodes) and nodes[position].type in _STRINGS else None
+    given: dict[str, int] = {}
+    values: list[int] = []
+    for at, node in enumerate(nodes):
+        is_compared = at == 1 and position == 2
+        values.append(f.NO_TERM if node == template else _argument(w, node, values[0] if is_compared else f.NO_TERM))
+        left = node.child_by_field_name("left") if node.type == "assignment_expression" else None
+        given[w.name(left) if left else str(at - position - 1)] = values[-1]
+    if not template:
+        return
+    holes: list[int] = []
+    unnamed = iter(range(len(nodes) + template.end_byte))
+    for found in _PLACEHOLDER.finditer(w.text(template)):
+        if found[1] is not None:
+            name, style = found[1] or str(next(unnamed)), found[2] or ""
+            holes.append(given[name] if name in given else _captured(w, name, template, found.start(1)))
+            w.implicit("std.fmt.Debug" if "?" in style else "std.fmt.Display", "fmt", template, holes[-1])
+            for width in re.findall(r"([^\W\d]\w*)\$", style):
+                if width not in given:
+                    _captured(w, width, template, found.start(2))
+    if macro == "format":
+        text = _PLACEHOLDER.sub(lambda m: m[0] if m[1] is None else bridges.HOLE, expressions.content(w, template))
+        bridges.string(w, text, template, holes)
+
+
+def _captured(w: Walk, name: str, template: Node, offset: int) -> int:
+    if (local := w.local(name)) is not None or not name.isidentifier():
+        return local or f.NO_TERM
+    path = paths.first(w, name, "", False)
+    w.site("references", path, name, name, template)
+    owner, edge, term, _, _, line, column, flags, alias = w.sites[-1]
+    *above, before = w.text(template)[:offset].split("\n")
+    column = len(before) + (1 if above else column)
+    w.sites[-1] = (owner, edge, term, name, name, line + len(above), column, flags, alias)
+    return w.op(r.VALUE, None, path, f.NO_TERM)
+
+
+HANDLERS: dict[str, Lower] = {"macro_invocation": _invocation}

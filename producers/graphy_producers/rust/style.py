@@ -1,0 +1,15 @@
+"""What is only a matter of spelling in Rust."""
+
+from __future__ import annotations
+
+from graphy_producers.shapes import Style
+
+STYLE = Style(
+    transparent=frozenset({"parenthesized_expression", "expression_statement"}),
+    synonyms={},
+    wrappers=frozenset(),
+    imports=frozenset({"use_declaration"}),
+    literal=lambda node, text: (node.text or b"").decode() if node.type.endswith("string_literal") else None,
+    is_inert=lambda node, text: False,
+    decorators=frozenset({"attribute_item"}),
+)

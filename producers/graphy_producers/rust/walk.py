@@ -1,0 +1,88 @@
+"""The state of one Rust file's walk."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from tree_sitter import Node
+
+from graphy_producers import facts as f
+from graphy_producers import rust as r
+from graphy_producers.blocks import Blocks, Lower
+from graphy_producers.rust.fragments import Fragments
+
+
+class Walk(Blocks):
+    def __init__(self, text: str, source: bytes, table: list[Lower]) -> None:
+        super().__init__(text, source, table)
+        self.fragments = Fragments(source)
+        self.scope = f.TOP  # the innermost module, or block with items
+        self.context = f.TOP  # that, or an impl inside it, whose trait is in scope
+        self.folder = ""  # that the enclosing inline modules stand for
+        self.test = 0  # IS_TEST, in code that only tests are built with
+        self.bound: dict[str, set[str]] = {}  # by scope: the modules and types that it defines
+        self.renames: dict[str, str] = {}  # what `use` calls by another name, to its own
+        self.hints: dict[int, list[int]] = {}  # by the slot of a local whose type its later uses must tell
+        # By the same slot: that of its hints, and its first value with them and without.
+        self.open_locals: dict[int, tuple[int, int, int]] = {}
+        self.breaks: list[tuple[str, list[int]]] = []  # each enclosing loop's label, and what it is left with
+        self.suffixes: dict[tuple[int, str], str] = {}  # by an impl's start and a member's name
+
+    def op(self, operation: str, data: Any = None, *operands: int) -> int:
+        return self.term(f.SPECIAL, (operation, data), *operands)
+
+    def name(self, node: Node) -> str:
+        return self.text(node).removeprefix("r#")
+
+    def shape(self, shape: str, *parts: int) -> int:
+        return self.op(r.SHAPE, shape, *parts)
+
+    def standard(self, path: str, *arguments: int, associated: tuple[str, ...] = ()) -> int:
+        """A value of one of the prelude's types."""
+        return self.op(r.TYPE, associated, self.term(f.GLOBAL, path), *arguments)
+
+    def future(self, output: int) -> int:
+        return self.standard("std.future.Future", output, associated=("Output",))
+
+    def either(self, arms: Iterable[int]) -> int:
+        distinct = [arm for arm in dict.fromkeys(arms) if arm != f.NOTHING]
+        if len(distinct) < 2:
+            return distinct[0] if distinct else f.NOTHING
+        return self.op(r.EITHER, None, *[arm for arm in distinct if arm][:8])
+
+    def bind(self, name: str, term: int, reach: str = "", scope: str | None = None) -> None:
+        """Puts a name in a scope, beside any twin that another `cfg` gives it."""
+        entries = self.scopes.setdefault(self.scope if scope is None else scope, {})
+        if reach and name not in entries:
+            entries[r.REACH_SPACE + name] = self.term(f.LITERAL, reach)
+        elif not reach:
+            entries.pop(r.REACH_SPACE + name, None)
+        entries[name] = self.join([entries[name], term]) if name in entries else term
+
+    def append(self, scope: str, name: str, terms: Sequence[int]) -> None:
+        """Adds to an entry that is a list."""
+        entries = self.scopes.setdefault(scope, {})
+        earlier = self.terms[entries[name]][2:] if name in entries else ()
+        entries[name] = self.term(f.TUPLE, None, *earlier, *terms)
+
+    def publish(self, name: str, key: str) -> None:
+        """Adds to an entry that the whole crate looks in."""
+        self.append(f.TOP, name, [self.term(f.DEFINED, key)])
+        self.declares[name] = None
+
+    def hint(self, local: int, term: int) -> None:
+        if term and local in self.hints:
+            self.hints[local].append(term)
+
+    def close_locals(self) -> None:
+        """Fills the slots of the locals whose types waited for their uses."""
+        for value, (later, initial, _) in self.open_locals.items():
+            self.fill(later, [self.either(self.hints[later]) if self.hints[later] else f.NO_TERM])
+            self.fill(value, [self.either([initial, later])])
+
+    def implicit(self, trait: str, method: str, at: Node, subject: int, *arguments: int) -> None:
+        """A call of a standard trait's method that syntax stands for."""
+        if subject > f.NOTHING and self.form(subject) != f.LITERAL:
+            term = self.op(r.PROTOCOL, (trait, method), subject, *arguments)
+            self.site("calls", term, method, self.brief(at), at, f.IMPLICIT)
