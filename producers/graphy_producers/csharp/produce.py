@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import cache
 
 from tree_sitter import Node
@@ -28,6 +29,7 @@ from graphy_producers.ids import segment
 from graphy_producers.syntax import grammar, parse, parts, syntax_problem
 from graphy_producers.text import source_text
 
+_ASYNC_AS_NAME = re.compile(rb"\basync(?=\s*[)?,;=&|:.!])")
 _DIRECTIVES = ("using_directive", "extern_alias_directive")
 _Import = tuple[int, Node, str]  # a using's target, where it is written, and its alias
 
@@ -56,6 +58,8 @@ def lower(data: bytes, path: str) -> tuple[Walk, Node, f.Facts]:
         single = branches.flattened(keeps_all=False)
         if not (retried := parse(grammar("csharp"), single)).has_error:
             source, root = single, retried
+    if root.has_error and (repaired := _ASYNC_AS_NAME.sub(b"_sync", source)) != source:
+        root = parse(grammar("csharp"), repaired)  # of the same length, so text is still read from the source
     w = Walk(source.decode(), source, _handlers(), path.rpartition("/")[2])
     w.fallbacks = branches.fallbacks
     w.module(c.ROOT)

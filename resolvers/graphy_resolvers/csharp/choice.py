@@ -62,7 +62,7 @@ def _choice(ev: Evaluator, unit: Unit, data: Any, operands: Sequence[int], pendi
         receivers = NOTHING
     groups = lookup.extensions(ev, unit, name, context) if receivers else []
     if not groups and all(isinstance(each, Unknown | External | Class) for each in named):
-        return Choice(named)
+        return Choice((receivers and lookup.assertion(ev, unit, name, context)) or named)
     call = _Call(
         ev, unit, context, arguments_at(ev, unit, shape, rest, pending), [ev.value(unit, e) for e in rest[len(shape) :]]
     )
@@ -74,7 +74,7 @@ def _choice(ev: Evaluator, unit: Unit, data: Any, operands: Sequence[int], pendi
     ):
         invoked = [each for atom in ev.held(named) for each in wrappers.invoked(ev, atom)]
         return Choice(named, [found for each in invoked if (found := fitting.fit(ev, each, call.arguments, (), True))])
-    return call.extended(receivers, groups, named) or Choice(named)
+    return call.extended(receivers, groups, named) or Choice(lookup.assertion(ev, unit, name, context) or named)
 
 
 def extension_member(ev: Evaluator, unit: Unit, name: str, receivers: Value, context: int) -> Value:

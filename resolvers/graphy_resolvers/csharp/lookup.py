@@ -27,6 +27,7 @@ class Level(NamedTuple):
     usings: Usings
 
 
+_ASSERTIONS = ("Shouldly", "FluentAssertions", "AwesomeAssertions")
 _NO_USINGS = Usings({}, [], [])
 
 
@@ -117,7 +118,7 @@ def _is_framework_type(atom: Atom) -> bool:
 def _is_usable(ev: Evaluator, cls: Def, atom: Atom, how: int) -> bool:
     if not isinstance(atom, Function | Variable | Class):
         return False
-    if atom.definition.fact.flags & c.HIDDEN and not cls.is_same(ev.parent(atom.definition) or cls):
+    if membership.is_private(atom.definition) and not cls.is_same(ev.parent(atom.definition) or cls):
         return False
     return how != c.AS_CALLEE or membership.can_be_called(ev, atom)
 
@@ -183,6 +184,13 @@ def _guessed(ev: Evaluator, unit: Unit, name: str, how: int, following: str, con
     if sources:
         return (External(name, next((e for e in sources.values() if e != reasons.STDLIB), reasons.STDLIB)),)
     return (Unknown(reasons.UNDEFINED),)
+
+
+def assertion(ev: Evaluator, unit: Unit, name: str, context: int) -> Value:
+    """These packages extend every type, and so explain a member that a type of the repo lacks."""
+    used = (each for level in levels(ev, unit, context) for each in level.usings.namespaces)
+    found = [each for each in used if name.startswith("Should") and each.literal in _ASSERTIONS]
+    return tuple([External(f"{each.literal}.{name}", each.reason, is_opaque=True) for each in found[:1]])
 
 
 def extensions(ev: Evaluator, unit: Unit, name: str, context: int) -> list[list[Function]]:

@@ -51,6 +51,11 @@ def is_method(atom: Atom) -> bool:
     return isinstance(atom, Function) and not atom.definition.fact.flags & f.PROPERTY
 
 
+def is_private(definition: Def) -> bool:
+    """The prelude writes no modifiers."""
+    return bool(definition.fact.flags & c.HIDDEN) and not definition.unit.is_prelude
+
+
 def is_static(atom: Atom) -> bool:
     return isinstance(atom, Class) or (
         isinstance(atom, Function | Variable) and bool(atom.definition.fact.flags & f.STATIC)
@@ -86,7 +91,7 @@ def _declared(ev: Evaluator, receiver: Class | Instance, name: str, after: Def |
         found = members.received(ev.denoted(owner.unit, term), each, receiver, cls) if term else []
         if found and isinstance(first := found[0], Function | Variable | Class) and not any(map(is_method, found)):
             value = _types((first,), receiver) if isinstance(first, Class) else (first,)
-            if not methods and (owner.is_same(cls) or not first.definition.fact.flags & c.HIDDEN):
+            if not methods and (owner.is_same(cls) or not is_private(first.definition)):
                 return value
             private = private or value
         overriding = [e for e in methods if e.definition.fact.flags & c.OVERRIDE or _is_in(ev, e, owner)]

@@ -119,10 +119,12 @@ def member(ev: Evaluator, unit: Unit, outer: External, name: str) -> Value:
     full = f"{outer.literal}.{plain(name)}"
     if is_framework(full):
         return (External(full, reasons.STDLIB),)
+    if outer.literal.partition(".")[0] == "Microsoft" and outer.reason in (reasons.STDLIB, reasons.NAMESPACE_PACKAGE):
+        return (External(full, package_reason(ev, unit)),)
     if outer.reason == reasons.NAMESPACE_PACKAGE:
         reason = supplier(ev, unit, full) or unread_reason(ev, unit, outer)
         return (External(full, reason or reasons.NOT_EXPORTED, is_opaque=not reason),)
-    return (External(full, package_reason(ev, unit) if outer.literal == "Microsoft" else outer.reason),)
+    return (External(full, outer.reason),)
 
 
 def supplier(ev: Evaluator, unit: Unit, name: str) -> str:

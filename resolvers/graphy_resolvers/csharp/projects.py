@@ -19,12 +19,16 @@ _PROPERTY = re.compile(r"\$\(([\w.-]+)\)")
 _FILE_ABOVE = re.compile(r"Get(?:PathOfFileAbove|DirectoryNameOfFileAbove)\b.*?([\w.-]+\.(?:props|targets))")
 _HOSTED = """Microsoft.Extensions.Configuration Microsoft.Extensions.DependencyInjection Microsoft.Extensions.Hosting
     Microsoft.Extensions.Logging"""
-_IMPLICIT = {  # by what the name of the project's SDK holds
+_IMPLICIT = {  # by a part of the name of the project's SDK, or a property that it turns on
     "": """System System.Collections.Generic System.IO System.Linq System.Net.Http System.Threading
         System.Threading.Tasks""",
     "Sdk.Web": f"""System.Net.Http.Json Microsoft.AspNetCore.Builder Microsoft.AspNetCore.Hosting
         Microsoft.AspNetCore.Http Microsoft.AspNetCore.Routing {_HOSTED}""",
     "Sdk.Worker": _HOSTED,
+    "Sdk.BlazorWebAssembly": _HOSTED,
+    "MSTest.Sdk": "Microsoft.VisualStudio.TestTools.UnitTesting",
+    "UseWindowsForms": "System.Drawing System.Windows.Forms",
+    "UseMaui": "Microsoft.Extensions.DependencyInjection Microsoft.Maui Microsoft.Maui.Controls",
 }
 
 
@@ -41,8 +45,9 @@ class Project:
     @property
     def global_usings(self) -> list[tuple[str, str]]:
         is_implicit = self.properties.get("ImplicitUsings", "").lower() in ("enable", "true")
+        chosen = " ".join([self.sdk, *[name for name, value in self.properties.items() if value == "true"]])
         implied = [
-            ("", name) for sdk, names in _IMPLICIT.items() if is_implicit and sdk in self.sdk for name in names.split()
+            ("", name) for sdk, names in _IMPLICIT.items() if is_implicit and sdk in chosen for name in names.split()
         ]
         return [each for each in dict.fromkeys([*implied, *self.usings]) if each[1] not in self.removed]
 
