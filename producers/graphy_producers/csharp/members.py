@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
@@ -38,11 +39,19 @@ def declare_all(w: Walk, nodes: Sequence[Node], block: Node | None = None) -> No
         elif node.type in (*_FUNCTIONS, *_PROPERTIES, *_OPERATORS):
             arity = len(types.parameter_names(node))
             is_namesake = arity and ((head := _head(w, node)) in plain or arities.setdefault(head, arity) != arity)
-            _member(w, node, str(arity) if is_namesake else "", block)
+            _member(w, node, str(arity) if is_namesake or (arity and _may_have_namesake(w, node)) else "", block)
         elif node.type == "extension_declaration":
             declare_all(w, calls.listed(child(node, "extension_body")), node)
         else:
             w.lower(node)
+
+
+def _may_have_namesake(w: Walk, node: Node) -> bool:
+    """In another part of its type, as `Make<T>(int)` may have `Make(int)`."""
+    if not w.definitions[w.types[-1].key].flags & f.IS_PART:
+        return False
+    mentioned = set(re.findall(r"\w+", " ".join(signatures.spelled(w, _parameters(w, node)))))
+    return not all(w.name(name) in mentioned for _, name in types.parameter_names(node))
 
 
 def _head(w: Walk, node: Node) -> str:

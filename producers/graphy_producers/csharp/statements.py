@@ -75,7 +75,7 @@ def _for_each(w: Walk, node: Node, expected: int) -> int:
         if left and right:
             calls.unwritten(w, "GetAsyncEnumerator" if child(node, "await") else "GetEnumerator", items, right)
             item = w.term(f.ELEMENT, None, items) if types.is_inferred(w, written) else types.typed(w, written)
-            (patterns.designate if written else patterns.unpack)(w, left, item)
+            (patterns.unpack if left.type.endswith("expression") else patterns.designate)(w, left, item)
         w.field(node, "body")
     return f.NO_TERM
 

@@ -43,7 +43,7 @@ class Locator:
         return taken
 
     def shards(self) -> list[Shard]:
-        versions = {corpus: self._projects[corpus].properties.get("Version", "") for corpus in self._homes.values()}
+        versions = {corpus: self._projects[corpus].properties.get("version", "") for corpus in self._homes.values()}
         return [
             Shard(e, _ECOSYSTEM, None if "$" in known else known or None, OWN, ".") for e, known in versions.items()
         ]
@@ -67,9 +67,9 @@ class Locator:
         self._shared = {self._corpora[e] for e, paths in by_folder.items() if paths[0].endswith("items")} | {_ECOSYSTEM}
         self._by_name = {stem(path): self._corpora[e] for e, paths in reversed(by_folder.items()) for path in paths}
         for corpus, project in self._projects.items():
-            for key in ("AssemblyName", "PackageId"):
+            for key in ("assemblyname", "packageid"):
                 self._by_name.setdefault(project.properties.get(key, project.name), corpus)
-        self._projects[_ECOSYSTEM] = Project("", properties={"ImplicitUsings": "enable"})
+        self._projects[_ECOSYSTEM] = Project("", properties={"implicitusings": "enable"})
         self._corpora.setdefault("", _ECOSYSTEM)
 
     def _folder_of(self, path: str) -> str:

@@ -27,8 +27,8 @@ _IMPLICIT = {  # by a part of the name of the project's SDK, or a property that 
     "Sdk.Worker": _HOSTED,
     "Sdk.BlazorWebAssembly": _HOSTED,
     "MSTest.Sdk": "Microsoft.VisualStudio.TestTools.UnitTesting",
-    "UseWindowsForms": "System.Drawing System.Windows.Forms",
-    "UseMaui": "Microsoft.Extensions.DependencyInjection Microsoft.Maui Microsoft.Maui.Controls",
+    "usewindowsforms": "System.Drawing System.Windows.Forms",
+    "usemaui": "Microsoft.Extensions.DependencyInjection Microsoft.Maui Microsoft.Maui.Controls",
 }
 
 
@@ -36,7 +36,7 @@ _IMPLICIT = {  # by a part of the name of the project's SDK, or a property that 
 class Project:
     name: str
     sdk: str = ""
-    properties: dict[str, str] = field(default_factory=dict)
+    properties: dict[str, str] = field(default_factory=dict)  # by name in lower case
     references: list[str] = field(default_factory=list)  # paths of project files, and of sources that it links to
     packages: list[str] = field(default_factory=list)
     usings: list[tuple[str, str]] = field(default_factory=list)  # as a USING term has them: how, and what
@@ -44,7 +44,7 @@ class Project:
 
     @property
     def global_usings(self) -> list[tuple[str, str]]:
-        is_implicit = self.properties.get("ImplicitUsings", "").lower() in ("enable", "true")
+        is_implicit = self.properties.get("implicitusings", "").lower() in ("enable", "true")
         chosen = " ".join([self.sdk, *[name for name, value in self.properties.items() if value == "true"]])
         implied = [
             ("", name) for sdk, names in _IMPLICIT.items() if is_implicit and sdk in chosen for name in names.split()
@@ -53,7 +53,7 @@ class Project:
 
     @property
     def is_test(self) -> bool:
-        said = self.properties.get("IsTestProject", "").lower()
+        said = self.properties.get("istestproject", "").lower()
         return said == "true" or bool(re.search(r"(?:Tests?|Specs?|\.tests?)(?:\.|$)", self.name) and said != "false")
 
 
@@ -65,7 +65,7 @@ class Projects:
     def read(self, paths: list[str]) -> Project:
         """The project files of one folder are one project, named by the first."""
         folder, name = posixpath.dirname(paths[0]), stem(paths[0])
-        project = Project(name, properties={"MSBuildProjectName": name, "MSBuildProjectDirectory": f"/{folder}"})
+        project = Project(name, properties={"msbuildprojectname": name, "msbuildprojectdirectory": f"/{folder}"})
         before, after = (self._above(folder, f"Directory.Build.{suffix}") for suffix in ("props", "targets"))
         seen: set[str] = set()
         for path in (*before, *paths, *after):
@@ -93,10 +93,10 @@ class Projects:
         project.sdk += root.get("Sdk", "")
         here = posixpath.dirname(path)
         for group in root.iter():
-            project.properties["MSBuildThisFileDirectory"] = f"/{here}/"
+            project.properties["msbuildthisfiledirectory"] = f"/{here}/"
             tag = _tag(group)
             if tag == "PropertyGroup":
-                project.properties.update({_tag(each): _filled(each.text or "", project) for each in group})
+                project.properties.update({_tag(each).lower(): _filled(each.text or "", project) for each in group})
             elif tag == "ItemGroup":
                 for item in group:
                     _add_item(project, item, folder)
@@ -155,4 +155,4 @@ def _tag(element: ElementTree.Element) -> str:
 
 
 def _filled(text: str, project: Project) -> str:
-    return _PROPERTY.sub(lambda match: project.properties.get(match[1], match[0]), text.strip())[:2000]
+    return _PROPERTY.sub(lambda match: project.properties.get(match[1].lower(), match[0]), text.strip())[:2000]
