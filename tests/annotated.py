@@ -16,11 +16,13 @@ A file's path stands for its module.
 import re
 from dataclasses import dataclass, field
 
+from support import tables
+
 _NOTE = re.compile(r"(?:#|//|--): +(?=[@~-])(?:@(\w+))? *(?:([-~]>) +(.*\S))? *$")
 _MODULE_LINE = 0
-_NODES = f"SELECT id, file, if(kind = 'module', {_MODULE_LINE}, line) FROM nodes WHERE origin = 'own'"
+_NODES = f"SELECT id, file, if(kind = 'module', {_MODULE_LINE}, line) AS line FROM nodes WHERE origin = 'own'"
 _EDGES = """
-    SELECT file, line, dst, edge_type = 'calls' AND NOT implicit FROM adj
+    SELECT file, line, dst, edge_type = 'calls' AND NOT implicit AS is_call FROM adj
     WHERE origin = 'own' AND edge_type <> 'contains'
 """
 
@@ -36,8 +38,9 @@ class Case:
     def faults(self, repo):
         """How the eaten repo falls short of this case."""
         estate = repo.open()
-        places = {id: (file, line) for id, file, line in _tuples(estate, _NODES)}
-        edges = [edge for edge in _tuples(estate, _EDGES) if edge[2] in places]
+        rows = tables(estate, nodes=_NODES, edges=_EDGES)
+        places = {id: (file, line) for id, file, line in map(dict.values, rows["nodes"])}
+        edges = [tuple(edge.values()) for edge in rows["edges"] if edge["dst"] in places]
         for file, line, arrow, names in self.arrows:
             wanted = {self.named[name] for name in names if name != "none"}
             found = {dst for *site, dst, is_call in edges if site == [file, line] and (is_call or arrow == "~>")}
@@ -50,10 +53,6 @@ class Case:
             for claim in claims:
                 if (self.named[claim[1:]] in reached) != claim.startswith("+"):
                     yield f"the blast of {seed} should have {claim}"
-
-
-def _tuples(estate, query):
-    return [tuple(row.values()) for row in estate.sql(query).rows]
 
 
 def read(path):

@@ -1,5 +1,6 @@
 """A scratch repo, and the ways in which a user reaches it: the command and the Python API."""
 
+import io
 import json
 import shutil
 import subprocess
@@ -11,16 +12,31 @@ import time
 from pathlib import Path
 
 import graphy
+import launcher
 
 CHECKOUT = Path(__file__).parent.parent
 GRAPHY = shutil.which("graphy", path=sysconfig.get_path("scripts")) or "graphy"
 TIMEOUT = 300
+PYTEST = ("pytest", "-pno:cacheprovider", "--disable-plugin-autoload")  # for a scratch repo's own tests
+_ENTRY_POINT = "from graphy.cli.main import main; main()"
 
 
 def execute(*command, cwd, **options):
     """Runs a program to its end. Its output is decoded as UTF-8 unless `encoding=None` is given."""
     defaults = {"encoding": "utf-8"} | ({} if "input" in options else {"stdin": subprocess.DEVNULL})
     return subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, timeout=TIMEOUT, **defaults | options)
+
+
+def run_script(script, *arguments, cwd, **options):
+    """As `execute` of `python -P -c SCRIPT`, but in a fork where it can be: see `launcher.py`."""
+    if not launcher.CAN_FORK or options.keys() - {"input", "encoding"}:
+        command = [GRAPHY] if script == _ENTRY_POINT else [sys.executable, "-P", "-c", script]
+        return execute(*command, *arguments, cwd=cwd, **options)
+    encoding, given = options.get("encoding", "utf-8"), options.get("input") or b""
+    given = given.encode(encoding) if isinstance(given, str) else given
+    code, *streams = launcher.run(script, list(map(str, arguments)), cwd, given, TIMEOUT)
+    decoded = [io.TextIOWrapper(io.BytesIO(data), encoding).read() if encoding else data for data in streams]
+    return subprocess.CompletedProcess(arguments, code, *decoded)
 
 
 def write_files(root, files):
@@ -50,6 +66,13 @@ def wait_until(condition):
     return result
 
 
+def tables(estate, **queries):
+    """Each query's rows, sorted. They are asked as one, since opening DuckDB costs more than a query does."""
+    lists = (f"(SELECT list(t ORDER BY t) FROM ({query}) t) AS {name}" for name, query in queries.items())
+    (found,) = estate.sql(f"SELECT {', '.join(lists)}").rows
+    return {name: rows or [] for name, rows in found.items()}
+
+
 def ids(result):
     return [row["id"] for row in result.rows]
 
@@ -77,8 +100,8 @@ class Repo:
         return graphy.open(self.root, **options)
 
     def run(self, *arguments, cwd="", **options):
-        """The finished `graphy` command, with `returncode`, `stdout` and `stderr`."""
-        return execute(GRAPHY, *arguments, cwd=self.root / cwd, **options)
+        """The finished `graphy` command, with `returncode`, `stdout` and `stderr`. With `env`, it starts afresh."""
+        return run_script(_ENTRY_POINT, *arguments, cwd=self.root / cwd, **options)
 
     def json(self, *arguments, **options):
         return json.loads(self.run(*arguments, "--json", **options).stdout)
@@ -105,9 +128,8 @@ class Repo:
 
     def rows(self):
         """Every row that the code gives, by view, as the estate stands: this never updates it."""
-        estate = self.open(on_stale="warn")
         views = ("nodes", "adj", "labels", "files", "shards")
-        return {view: estate.sql(f"SELECT * FROM {view} ORDER BY ALL").rows for view in views}
+        return tables(self.open(on_stale="warn"), **{view: f"FROM {view}" for view in views})
 
     def rows_from_scratch(self, **options):
         """The rows of a cold build of a copy, in another place, with the remembered options."""

@@ -14,7 +14,7 @@ import samples
 from graphy.cli.main import command
 from graphy.mcp.tools import TOOLS
 from graphy_resolvers import reasons
-from support import CHECKOUT, execute
+from support import CHECKOUT, GRAPHY, execute
 
 VERBS = (CHECKOUT / "docs/verbs.md").read_text("utf-8")
 SQL = (CHECKOUT / "docs/sql.md").read_text("utf-8")
@@ -60,8 +60,13 @@ def test_each_error_code_and_method_is_documented():
 
 
 def test_the_commands_run(repo):
-    lines = "".join(examples(VERBS, "sh")).splitlines()
-    assert [line for line in lines if repo.run(*shlex.split(line)[1:]).returncode] == []
+    seen = set()
+    for line in "".join(examples(VERBS, "sh")).splitlines():
+        _, verb, *arguments = shlex.split(line)
+        # A verb's first example is no fork, so that it is seen to import what it needs.
+        done = repo.run(verb, *arguments) if verb in seen else execute(GRAPHY, verb, *arguments, cwd=repo.root)
+        assert done.returncode == 0, (line, done.stderr)
+        seen.add(verb)
 
 
 def test_the_symbols_are_found(shop):
