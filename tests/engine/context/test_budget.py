@@ -24,6 +24,7 @@ SCRIPTS = {
     "intl/big.py": "def big():\n" + "    rate = 1\n" * 400 + f"def wide():\n    return '{'a' * 200_000}'\n",
 }
 WORDS = ["rate", "Cart.total", "charge", "tests", "postal", "big", "wide", "计算税率", "налог", "täxRate", "the", "🧾"]
+ENCODABLE = st.characters(exclude_categories=["Cs"])  # the default, which Hypothesis takes seconds to work out
 
 
 @cache
@@ -66,7 +67,7 @@ def estate(repo):
         "format": st.sampled_from(["text", "json"]),
         "focus": st.sampled_from([None, None, None, "Cart", "src/shop/", "wide", "intl/big.py"]),
         "pin": st.lists(st.sampled_from(["big.big", "计算税率", "täxRate", "Card", "shop.tax"]), max_size=2),
-        "have": st.lists(st.text(max_size=9), max_size=1),
+        "have": st.lists(st.text(ENCODABLE, max_size=9), max_size=1),
         "why": st.booleans(),
     }),
 )  # fmt: skip

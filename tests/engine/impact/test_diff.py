@@ -1,5 +1,6 @@
 """From a diff to the definitions that it changes, and what that breaks."""
 
+import os
 import re
 
 import pytest
@@ -196,7 +197,7 @@ def test_refs_ranges_and_new_files_in_a_repo_below_gits_root(project):
 
 @pytest.mark.parametrize(
     ("file", "is_bounded"),
-    [("data.json", False), ("pyproject.toml", False), ("tests/golden.md", False), ("x.go", False), ("README.md", True),
+    [("data.json", False), ("pyproject.toml", False), ("tests/golden.md", False), ("x.rb", False), ("README.md", True),
      (".coverage", True), ("art/logo.svg", True)],
 )  # fmt: skip
 def test_a_change_that_is_not_code_cannot_be_bounded(project, file, is_bounded):
@@ -231,7 +232,7 @@ def test_no_git_a_bad_ref_and_a_shallow_clone_each_get_one_line(project, tmp_pat
     assert "knows no commit nope" in refusal("--diff", "nope")
     with pytest.raises(graphy.GraphyError, match="knows no commit"):
         repo.open().blast(diff=f"--output={tmp_path / 'out'}")
-    assert "git is not installed" in refusal("--diff", env={"PATH": ""})
+    assert "git is not installed" in refusal("--diff", env=os.environ | {"PATH": ""})
     execute("git", "clone", "-q", "--depth", "1", repo.root.as_uri(), "shallow", cwd=tmp_path)
     repo = project(name="shallow")
     repo.eat()

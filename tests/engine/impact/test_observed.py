@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from support import Repo, execute
+from support import PYTEST, Repo, execute
 
 FILES = {
     ".gitignore": ".coverage\n__pycache__\n",
@@ -61,7 +61,7 @@ LEFT, RIGHT, SETTINGS = "test_app.py::test_left", "test_app.py::TestMore::test_r
 
 
 def measure(repo, *flags):
-    done = execute(sys.executable, "-m", "pytest", "-pno:cacheprovider", "--cov=app", *flags, cwd=repo.root)
+    done = execute(sys.executable, "-m", *PYTEST, "-ppytest_cov", "--cov=app", *flags, cwd=repo.root)
     assert done.returncode == 0, done.stdout
 
 
@@ -140,7 +140,7 @@ def test_a_partial_run_adds_to_the_records_and_a_file_edited_since_the_run_is_no
 
 def test_coverages_own_contexts_are_understood(project):
     repo = project(FILES | {".coveragerc": "[run]\ndynamic_context = test_function\n"})
-    execute(sys.executable, "-m", "coverage", "run", "-m", "pytest", cwd=repo.root)
+    execute(sys.executable, "-m", "coverage", "run", "-m", *PYTEST, cwd=repo.root)
     repo.eat()
     assert repo.json("observe")["total"] == 3
     assert [row["test"] for row in repo.open().tests("right").rows] == [RIGHT]

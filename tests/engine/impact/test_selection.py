@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from support import execute
+from support import PYTEST, execute
 
 TARGET = "def target():\n    return 1\n"
 UNRELATED = {"tests/test_other.py": "import core\ndef test_other():\n    assert core\n"}
@@ -16,7 +16,7 @@ def chosen(repo, *symbols, **options):
 
 
 def run_pytest(repo, *arguments):
-    return execute(sys.executable, "-m", "pytest", "-q", "-pno:cacheprovider", *arguments, cwd=repo.root)
+    return execute(sys.executable, "-m", *PYTEST, "-q", *arguments, cwd=repo.root)
 
 
 @pytest.mark.parametrize(

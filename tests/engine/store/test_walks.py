@@ -30,10 +30,12 @@ COLUMNS = ("id", "hop", "via", "edge_type", "certainty", "file", "line")
 def assert_walks_agree(repo, verb):
     estate = repo.open()
     seeds = repo.column("SELECT id FROM nodes")
-    walks = " UNION ALL ".join(f"(SELECT '{id}' AS seed, {', '.join(COLUMNS)} FROM {verb}('{id}'))" for id in seeds)
+    walks = [f"(SELECT '{id}' AS seed, {', '.join(COLUMNS)} FROM {verb}('{id}'))" for id in seeds]
+    # The time to plan a query grows faster than the number of walks in it.
+    queries = [" UNION ALL ".join(walks[start : start + 8]) for start in range(0, len(walks), 8)]
     rows = [(id, *map(row.get, COLUMNS)) for id in seeds for row in getattr(estate, verb)(id, limit=0).rows]
     assert len(rows) > len(seeds)
-    assert sorted(repo.select(walks)) == sorted(rows)
+    assert sorted(row for query in queries for row in repo.select(query)) == sorted(rows)
 
 
 @pytest.mark.parametrize("verb", ["blast", "descend"])

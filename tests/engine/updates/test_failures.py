@@ -4,14 +4,13 @@ import json
 import os
 import signal
 import subprocess
-import sys
 import threading
 from contextlib import suppress
 
 import psutil
 import pytest
 
-from support import GRAPHY, execute, names, wait_until
+from support import GRAPHY, names, run_script, wait_until
 
 BEFORE = {"lib.py": "def one(): ...\ndef two(): ...\n", "app.py": "import lib\ndef main(): lib.one()\n"}
 AFTER = "import lib\ndef main(): lib.two()\n"
@@ -36,7 +35,7 @@ main()
 
 
 def fated(repo, fate, step, *arguments):
-    return execute(sys.executable, "-P", "-c", FATED, fate, step, *arguments, cwd=repo.root)
+    return run_script(FATED, fate, step, *arguments, cwd=repo.root)
 
 
 @pytest.fixture
@@ -131,7 +130,8 @@ def test_an_estate_of_another_format_is_rebuilt(repo):
 @pytest.fixture
 def busy(project):
     """A repo, an eat of it that is under way, and that eat's two workers."""
-    body = "".join(f"def f{number}(x): return f{number + 1}(x).y(x)\n" for number in range(500))
+    body = "".join(f"def f{number}(x): return f{number + 1}(x).y(x)\n" for number in range(50))
+    body += "# Work is shared out by size, and a comment is quick to read.\n" * 300
     repo = project({f"p{number}/m.py": body for number in range(24)})
     streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     eat = psutil.Popen([GRAPHY, "eat", ".", "--jobs", "2"], cwd=repo.root, start_new_session=True, **streams)
@@ -159,7 +159,7 @@ def test_a_killed_worker_is_replaced_and_nothing_is_lost(busy):
     eat.communicate(timeout=300)
     assert eat.returncode == 0
     assert repo.select("SELECT status, count(*) FROM files GROUP BY 1") == [("ok", 24)]
-    assert repo.select("SELECT count(*) FROM adj WHERE edge_type = 'calls'") == [(24 * 499,)]
+    assert repo.select("SELECT count(*) FROM adj WHERE edge_type = 'calls'") == [(24 * 49,)]
 
 
 @pytest.mark.parametrize("stop", ["ctrl-c", "kill"])
