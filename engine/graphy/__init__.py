@@ -12,6 +12,8 @@ __all__ = [
     "Estate",
     "ExplainResult",
     "ExploreResult",
+    "Export",
+    "ExportResult",
     "GraphyError",
     "HealthResult",
     "HistoryResult",
@@ -30,6 +32,7 @@ __all__ = [
     "eat",
     "note",
     "open",
+    "open_export",
 ]
 
 # Loading the subpackage sets the attribute `eat`, once. Have that happen now, and free the name for the function.
@@ -38,10 +41,11 @@ globals().pop("eat")
 
 TYPE_CHECKING = False  # hooks and workers start often, and `typing` is slow to import
 if TYPE_CHECKING:
-    from graphy.api import Estate, bloodhound, eat, note, open
+    from graphy.api import Estate, Export, bloodhound, eat, note, open, open_export
     from graphy.context.results import ExploreResult
     from graphy.draw.results import DrawResult, ShowcaseResult
     from graphy.errors import AmbiguousSymbol, GraphyError, UnknownSymbol
+    from graphy.export.results import ExportResult
     from graphy.health.results import HealthResult
     from graphy.impact.results import ObserveResult, TestsResult
     from graphy.memory.results import BloodhoundResult, HistoryResult, NoteResult
@@ -60,7 +64,8 @@ else:
 
     def __getattr__(name):
         results = (
-            f"{folder}.results" for folder in ("verbs", "context", "impact", "rules", "health", "memory", "draw")
+            f"{folder}.results"
+            for folder in ("verbs", "context", "impact", "rules", "health", "memory", "draw", "export")
         )
         for module in ("errors", "api", *results, "verbs.sql") if name in __all__ else ():
             if hasattr(found := _import_module(f"graphy.{module}"), name):

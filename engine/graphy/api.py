@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING
 
 from graphy.eat import freshness
 from graphy.errors import GraphyError
-from graphy.store import home
+from graphy.store import generation, home
 
 if TYPE_CHECKING:
     from graphy.context.results import ExploreResult
     from graphy.draw.results import DrawResult, ShowcaseResult
+    from graphy.export.results import ExportResult
     from graphy.health.results import HealthResult
     from graphy.impact.results import ObserveResult, TestsResult
     from graphy.memory.results import BloodhoundResult, HistoryResult, HitLine, NoteResult
@@ -50,6 +51,9 @@ def _several(texts: Sequence[str]) -> Sequence[str]:
 def eat(
     path: StrPath = ".",
     *,
+    repos: Sequence[StrPath] | None = None,
+    force: bool = False,
+    cluster: str | None = None,
     packages: Sequence[str] | None = None,
     site_packages: StrPath | Sequence[StrPath] | None = None,
     ring: str | None = None,
@@ -59,7 +63,10 @@ def eat(
     tenant_id: str | None = None,
     progress: Callable[[str, int, int], None] | None = None,
 ) -> EatResult:
-    """Builds or updates the estate of the repo at `path`. An option left out keeps its remembered value."""
+    """Builds or updates the estate of the repo at `path`. An option left out keeps its remembered value.
+
+    With `repos` (paths, patterns and git URLs), `path` is the folder of one tenant that covers them all.
+    """
     from graphy.eat.eat import eat
 
     result = eat(
@@ -71,6 +78,9 @@ def eat(
         reset=reset,
         jobs=jobs,
         tenant_id=tenant_id,
+        repos=[repos] if isinstance(repos, str | os.PathLike) else repos,
+        force=force,
+        cluster=cluster,
         progress=progress or (lambda stage, done, total: None),
         say=_say,
     )
@@ -82,7 +92,6 @@ def _with_history(result: EatResult) -> EatResult:
     from dataclasses import replace
 
     from graphy.history import shard
-    from graphy.store import generation
 
     place = home.Home(Path(result.root))
     try:
@@ -96,6 +105,24 @@ def _with_history(result: EatResult) -> EatResult:
 def open(path: StrPath = ".", *, on_stale: str = "refresh", tenant_id: str | None = None) -> Estate:
     """The estate at or above `path`."""
     return Estate(path, on_stale=on_stale, tenant_id=tenant_id)
+
+
+def open_export(location: StrPath) -> Export:
+    """What `Estate.export` published, in a folder or at `s3://BUCKET/PREFIX`."""
+    return Export(location)
+
+
+class Export:
+    """Each query reads the export as it is then."""
+
+    def __init__(self, location: StrPath) -> None:
+        self.location = os.fspath(location)
+
+    def sql(self, query: str) -> SqlResult:
+        """One read-only SELECT."""
+        from graphy.export.query import sql
+
+        return sql(self.location, query)
 
 
 def bloodhound(
@@ -170,6 +197,12 @@ class Estate:
         from graphy.verbs.sql import sql
 
         return sql(self._view(), query)
+
+    def export(self, location: StrPath) -> ExportResult:
+        """Publishes the estate as Parquet, in a folder or at `s3://BUCKET/PREFIX`. Only what changed is sent."""
+        from graphy.export.publish import publish
+
+        return publish(self._view(), os.fspath(location))
 
     def explore(
         self,
@@ -332,9 +365,17 @@ class Estate:
     def _symbol(self, symbol: str) -> str:
         """A file may be given as the shell completes it: absolute, or relative to the working directory."""
         file, colon, rest = symbol.partition(":") if symbol[1:2] != ":" else (symbol, "", "")
-        if "." in file and os.path.isfile(file) and (path := Path(file).resolve()).is_relative_to(self.root):
-            return f"{path.relative_to(self.root).as_posix()}{colon}{rest}"
+        if "." in file and os.path.isfile(file):
+            path, current = Path(file).resolve(), generation.current(self._home, self._generation)
+            for prefix, root in sorted(
+                current.repos.items() if current else [("", self.root)], key=lambda e: e[1], reverse=True
+            ):
+                if path.is_relative_to(root):
+                    return f"{prefix}{path.relative_to(root).as_posix()}{colon}{rest}"
         return symbol
+
+    def _path_of(self, file: str) -> Path:
+        return self._generation.path_of(file) if self._generation else self.root / file
 
     def _check_tenant(self, tenant_id: str) -> None:
         from graphy.eat.options import remembered

@@ -62,7 +62,17 @@ def corpus(package: str, qualifier: str = "", ecosystem: str = "") -> str:
         text = f"{ecosystem}+{scope}{_AWKWARD_IN_CORPUS.sub(_percent, rest)}" if package else ecosystem
     else:
         text = segment(package)
-    return f"{text}@{_AWKWARD_IN_CORPUS.sub(_percent, qualifier)}" if qualifier else text
+    return qualified(text, qualifier)
+
+
+def split_corpus(corpus: str) -> tuple[str, str]:
+    """What is before its qualifier, still escaped, and the qualifier."""
+    package, mark, qualifier = corpus.rpartition("@")
+    return (package, _ESCAPES.sub(_unpercent, qualifier)) if mark and not package.endswith("+") else (corpus, "")
+
+
+def qualified(corpus: str, qualifier: str) -> str:
+    return f"{corpus}@{_AWKWARD_IN_CORPUS.sub(_percent, qualifier)}" if qualifier else corpus
 
 
 def node_id(corpus: str, kind: str, dotted: str) -> str:

@@ -155,7 +155,7 @@ def _name(ev: Evaluator, unit: Unit, index: int, name: str, operands: Operands) 
 
 
 def _global(ev: Evaluator, unit: Unit, index: int, name: str, operands: Operands) -> Value:
-    return ev.rules.global_name(ev, name)
+    return modules.global_name(ev, unit, name)
 
 
 def _defined(ev: Evaluator, unit: Unit, index: int, key: str, operands: Operands) -> Value:

@@ -5,7 +5,7 @@ A file's key is its path in the repo. Keys of other files begin with `/`, which 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from typing import Final, NamedTuple, Protocol, TypeAlias
 
 OWN: Final = "own"
@@ -30,6 +30,7 @@ class Place(NamedTuple):
     submodules: tuple[str, ...] = ()  # names in the folder of the same name, whose files have the ids below them
     scope: str | None = None  # the dotted name that its definitions are below, where that is not the file's own
     twins: tuple[str, ...] = ()  # earlier files of its scope, which have the nodes of whatever they define too
+    member: str = ""  # in a tenant of several repos, the one that it is in. `file` then begins with that name.
 
     def dotted_of(self, path: str) -> str:
         """The dotted name of one of the file's definitions."""
@@ -85,6 +86,23 @@ class Disk(Protocol):
         """The paths inside a jar. Each can be read as the archive's path, `IN_ARCHIVE`, and its own."""
 
 
+class Offer(NamedTuple):
+    """A package that one member of a tenant has for the others."""
+
+    package: str  # as it is imported
+    distribution: str  # as it is required
+    is_declared: bool  # its project ships it
+    is_namesake: bool  # and is published under its name, so it stands in for any installed copy
+    is_in_namespace: bool = False
+
+
+class Elsewhere(Protocol):
+    def __call__(
+        self, names: Sequence[str], specifier: str, required: Container[str], is_installed: bool
+    ) -> Target | None:
+        """Where an import leads if a member offers one of these packages. The locator passes it on unread."""
+
+
 class Request(NamedTuple):
     """What a locator is given."""
 
@@ -98,6 +116,8 @@ class Request(NamedTuple):
     repo_name: str
     declared: Callable[[Sequence[Source]], Mapping[str, tuple[str, ...]]]
     """What each of these files declares, by key. Of a place, only the origin, language and file need be final."""
+    members: Sequence[str] = ()  # the top folders that are separate repos, where one locator sees all of a tenant
+    elsewhere: Elsewhere | None = None  # where each member of a tenant has a locator of its own
 
 
 class Locator(Protocol):
@@ -110,6 +130,15 @@ class Locator(Protocol):
         """Called for each import of each file: all of the repo's files, before any file of the ring."""
 
     def shards(self) -> Iterable[Shard]: ...
+
+
+class Neighbour(Protocol):
+    """What a locator adds if it is given `elsewhere`."""
+
+    def offers(self) -> Iterable[Offer]: ...
+
+    def entry(self, package: str, specifier: str) -> Target:
+        """Where another member's import of an offered package leads."""
 
 
 def prelude_key(family: str) -> str:

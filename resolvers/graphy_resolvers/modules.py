@@ -33,8 +33,19 @@ def name_in_file(ev: Evaluator, unit: Unit, name: str) -> Value:
         return ev.denoted(unit, term)
     if found := _from_stars(ev, unit, name):
         return found
-    found = ev.rules.global_name(ev, name)
+    found = global_name(ev, unit, name)
     return found if v.is_known(found) else _from_unread_star(ev, unit, name) or found
+
+
+def global_name(ev: Evaluator, unit: Unit, name: str) -> Value:
+    """What one member of a tenant declares for all files is not for the files of another."""
+    found = ev.rules.global_name(ev, name)
+    if not unit.place.member:
+        return found
+    homes = ("", unit.place.member)
+    named = (v.Class, v.Function, v.Variable)
+    visible = [atom for atom in found if not isinstance(atom, named) or atom.definition.unit.place.member in homes]
+    return tuple(visible) or (v.Unknown(reasons.UNDEFINED),)
 
 
 def member(ev: Evaluator, key: str, name: str, asker: Unit | None = None) -> Value:

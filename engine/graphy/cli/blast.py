@@ -79,5 +79,5 @@ def _arguments(estate: Estate, result: TestsResult, runner: str | None) -> list[
 def _from_here(estate: Estate, name: str, misread: tuple[str, ...]) -> str:
     """A path that begins with one of `misread` would be taken for something else."""
     file, colons, rest = name.partition("::")
-    path = os.path.relpath(estate.root / file).replace(os.sep, "/")
+    path = os.path.relpath(estate._path_of(file)).replace(os.sep, "/")
     return f"{'./' * (path.startswith(misread) and path != '.')}{path}{colons}{rest}"

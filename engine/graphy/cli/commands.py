@@ -18,12 +18,14 @@ from graphy.verbs import text
 
 
 @graphy.command()
-@click.argument("paths", nargs=-1, metavar="[PATH]")
+@click.argument("paths", nargs=-1, metavar="[REPO]...")
 @click.option("--package", "packages", multiple=True, metavar="NAME", help="Read only this package; repeatable.")
 @click.option("--site-packages", multiple=True, metavar="DIR", help="Where dependencies are installed; repeatable.")
 @click.option("--ring", type=click.Choice(["none", "direct", "all"]), help="Which dependencies to read (all).")
 @click.option("--provision/--no-provision", help="Install the declared dependencies under .graphy/ first.")
 @click.option("--reset", is_flag=True, help="Forget the options remembered from earlier eats.")
+@click.option("--force", is_flag=True, help="Drop the shards of repos that are no longer listed, or cannot be read.")
+@click.option("--cluster", metavar="ADDRESS", help="Work on this Dask scheduler's cluster. Needs the extra [cluster].")
 @click.option("--jobs", "-j", type=click.IntRange(min=1), metavar="N", help="Worker processes (one a core, up to 8).")
 @json_flag
 @where
@@ -36,23 +38,30 @@ def eat(
     tenant: str | None,
     **flags: Any,
 ) -> int:
-    """Build or update the estate.
+    """Build or update the estate of a repo, or of several.
+
+    Several paths, a pattern or a git URL (URL#REF) make one estate in the working directory.
 
     \b
     graphy eat .
     """
     from graphy.cli.progress import progress_bar
+    from graphy.eat import members
 
-    given = [*paths, *([repo] if repo else []), *([str(home.find(tenant).root)] if tenant else [])]
-    if len({Path(path).resolve() for path in given}) > 1:
-        raise GraphyError("usage", "eat takes one repo; to read several as one, eat the folder that holds them")
-    path = given[0] if given else str(found.root) if (found := home.nearest(Path.cwd())) else "."
+    place = str(home.find(tenant).root) if named(repo, tenant) == tenant else repo
+    is_several = len({Path(path).resolve() for path in paths}) > 1 or any(map(members.is_no_path, paths))
+    if not is_several and place and paths and Path(place).resolve() != Path(paths[0]).resolve():
+        raise GraphyError("usage", "name the repo once: as an argument, with --repo, or with --tenant")
+    if is_several:
+        path, flags["repos"] = place or ".", paths
+    else:
+        path = place or (paths[0] if paths else str(found.root) if (found := home.nearest(Path.cwd())) else ".")
     with progress_bar() as progress:
         result = api.eat(
             path, packages=packages or None, site_packages=site_packages or None, progress=progress, **flags
         )
     show(result, as_json, lambda: text.eat(result))
-    return 0
+    return 1 if result.stale else 0
 
 
 @graphy.command()
@@ -65,9 +74,20 @@ def eat(
 @click.option(
     "--limit", type=click.IntRange(min=0), metavar="N", help="Rows to show (30; all in a file, CSV and Parquet)."
 )
+@click.option("--export", metavar="DIR|s3://...", help="Publish the estate there, as Parquet.")
+@click.option("--from", "source", metavar="DIR|s3://...", help="Query what was published there.")
 @on_stale_flag
-@on_estate
-def estate(opened: api.Estate, **flags: Any) -> int:
+@json_flag
+@where
+def estate(
+    export: str | None,
+    source: str | None,
+    repo: str | None,
+    tenant: str | None,
+    tenant_id: str | None,
+    on_stale: str,
+    **flags: Any,
+) -> int:
     """Run read-only SQL. With none, show the views and examples.
 
     \b
@@ -75,7 +95,19 @@ def estate(opened: api.Estate, **flags: Any) -> int:
     """
     from graphy.cli.estate import run
 
-    run(opened, **flags)
+    if source is not None and (export or repo or tenant or tenant_id):
+        raise GraphyError("usage", "--from names the estate, so drop --export, --repo, --tenant and --tenant-id")
+    if source is not None:
+        run(api.open_export(source), **flags)
+        return 0
+    opened = api.open(named(repo, tenant), on_stale=on_stale, tenant_id=tenant_id)
+    if export is None:
+        run(opened, **flags)
+    elif not export or any(value not in (None, False) for name, value in flags.items() if name != "as_json"):
+        raise GraphyError("usage", "--export takes a place, and no query; to save a query's rows, use --out")
+    else:
+        result = opened.export(export)
+        show(result, flags["as_json"], lambda: text.export(result))
     return 0
 
 

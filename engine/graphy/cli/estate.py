@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from graphy.api import DEFAULT_LIMIT, Estate
+from graphy.api import DEFAULT_LIMIT, Estate, Export
 from graphy.cli.output import as_json as to_json
 from graphy.cli.output import chosen_format, print_json, print_lines
 from graphy.errors import GraphyError
@@ -24,7 +24,7 @@ _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')  # some spreadsheets split at semicol
 
 
 def run(
-    estate: Estate,
+    estate: Estate | Export,
     query: str | None,
     sql: str | None,
     file: str | None,
@@ -42,7 +42,7 @@ def run(
         return
     if form == "parquet" and not out and sys.stdout.isatty():
         raise GraphyError("usage", "Parquet is binary; name a file with --out")
-    if out and Path(out).resolve().is_relative_to(estate.root / home.FOLDER):
+    if out and isinstance(estate, Estate) and Path(out).resolve().is_relative_to(estate.root / home.FOLDER):
         raise GraphyError("refused", f"--out {out} is inside the estate; write it elsewhere")
     if limit is None:
         limit = 0 if out or form in ("csv", "parquet") else DEFAULT_LIMIT
@@ -75,11 +75,12 @@ def _statement(query: str | None, sql: str | None, file: str | None) -> str | No
         raise GraphyError("no-such-path", f"cannot read the query in {source}: {error.strerror}") from None
 
 
-def _describe(estate: Estate, form: str, out: str | None) -> None:
+def _describe(estate: Estate | Export, form: str, out: str | None) -> None:
     if out or form in ("csv", "parquet"):
         raise GraphyError("usage", 'give a query to write out, such as "SELECT * FROM nodes"')
     counted = estate.sql(views.COUNTS)
     rows = views.described(counted.rows[0])
+    rows = [row for row in rows if isinstance(estate, Estate) or row["view"] in views.VIEWS | views.MACROS]
     if form == "json":
         described = {"rows": rows, "total": len(rows), "columns": list(rows[0]), "examples": views.EXAMPLES}
         print_json(counted.to_dict() | described)

@@ -6,7 +6,7 @@ import hashlib
 
 from graphy.eat.state import Layout, Record
 from graphy.store.parts import split_name
-from graphy_resolvers.layout import Module
+from graphy_resolvers.layout import PRELUDE, Module
 
 
 class Closures:
@@ -19,13 +19,20 @@ class Closures:
         self._described: dict[str, tuple[str, set[str]]] = {}
 
     def digests(self, part: str) -> list[str]:
-        group, _ = split_name(part)
-        reached, pending = {group}, [group]
+        return sorted(digest for digest, _ in map(self._describe, self._reached({split_name(part)[0]})))
+
+    def around(self, key: str) -> set[str]:
+        """The groups whose facts binding this file's group is likely to read."""
+        shared = (file for name, module in self._layout.modules.items() if name[0] == "/" for file in module.files)
+        return self._reached({self._group_of[file] for file in (key, *shared)}) | {PRELUDE}
+
+    def _reached(self, groups: set[str]) -> set[str]:
+        reached, pending = set(groups), list(groups)
         while pending:
             _, needed = self._describe(pending.pop())
             pending += needed - reached
             reached |= needed
-        return sorted(digest for digest, _ in map(self._describe, reached))
+        return reached
 
     def _describe(self, group: str) -> tuple[str, set[str]]:
         """A digest of the group's files and of the modules that they can see, and the groups that feed those."""

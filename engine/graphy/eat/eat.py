@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from graphy.eat import environment, freshness, options
+from graphy.eat import environment, freshness, members, options
 from graphy.eat.disk import Disk
 from graphy.eat.options import RINGS, resolve
 from graphy.errors import GraphyError
@@ -33,6 +33,9 @@ def eat(
     reset: bool,
     jobs: int | None,
     tenant_id: str | None,
+    repos: Sequence[str | os.PathLike[str]] | None,
+    force: bool,
+    cluster: str | None,
     progress: Progress,
     say: Callable[[str], None],
 ) -> EatResult:
@@ -40,41 +43,54 @@ def eat(
     home = Home(Path(path).resolve())
     if not home.root.is_dir():
         raise GraphyError("no-such-path", f"{path} is not a folder; give the root of a repo")
+    if cluster is not None and (jobs or not cluster.strip()):
+        raise GraphyError("bad-option", "--cluster takes a scheduler's address, such as tcp://HOST:8786, and no --jobs")
     disk = Disk(home.root, {})
     given = _given(disk, packages, site_packages, ring, jobs)
+    if repos is not None:
+        given["repos"] = [_spelled(disk, os.fspath(repo)) for repo in repos]
 
     def tenant_for(current: Generation | None) -> dict[str, Any]:
         tenant = options.tenant_of(home, current)
-        chosen = ({} if reset else tenant["options"]) | given
+        kept = {name: value for name, value in tenant["options"].items() if name == "repos" and not force}
+        chosen = (kept if reset else tenant["options"]) | given
         chosen["active"] = environment.active(disk, chosen.get("active", []))
         chosen["variables"] = environment.variables(chosen.get("variables", []))
         return {"id": tenant_id or tenant["id"], "options": chosen}
 
     current = generation.current(home)
-    comparison = freshness.compare(current) if current and not provision else None
+    specs = resolve(disk, tenant_for(current)["options"], lambda problem: None).repos
+    fetches = bool(specs) and any(map(members.remote_of, specs))
+    comparison = freshness.compare(current) if current and not (provision or force or fetches or cluster) else None
     is_untouched = comparison and not comparison.changed and tenant_for(current) == options.remembered(home)
     if current and is_untouched and (result := _as_reported(current, started)):
         return result
 
-    from graphy.eat import update
+    from graphy.eat import clones, update
     from graphy.eat.report import report
 
     problems: list[str] = []
     try:
         with update.writing(home, None, lambda: say("waiting for another eat of this repo to finish")):
             tenant = tenant_for(generation.current(home, current))
+            listed = members.listed(disk, specs)
+            if fetches:
+                clones.fetch(home, [member for member in listed if member.remote], progress)
             if provision:
                 progress("installing dependencies", 0, 0)
-                _provision(disk, problems.append)
+                _provision_each(disk, listed, problems.append) if specs else _provision(disk, problems.append)
             done = update.update(
                 home,
                 tenant,
                 jobs,
                 progress,
-                lambda layout: _check_packages(layout, packages or ()),
+                lambda layout: _accept(layout, packages or ()),
                 current,
                 comparison,
+                force,
+                cluster,
             )
+            clones.tidy(home, list(done.layout.members))
             if current and current is not done.generation:
                 current.release()
             generation.clean(done.generation)
@@ -94,10 +110,12 @@ def eat(
 def _as_reported(current: Generation, started: float) -> EatResult | None:
     """The last eat's report, if it was about this generation and left nothing to clean up."""
     home = current.home
-    name, fields = recall(home.report) or ("", {})
+    reported: tuple[str, dict[str, Any]] = recall(home.report) or ("", {})
+    name, fields = reported
     if name != current.name or len(os.listdir(home.path / "generations")) > 1:
         return None
-    nothing = {"changed": False, "parsed": frozenset(), "rebound": frozenset(), "cached": 0}
+    nothing: dict[str, Any] = {"changed": False, "parsed": frozenset(), "rebound": frozenset(), "cached": 0}
+    nothing["members"] = [member | {"changed": False} for member in fields["members"]]
     return EatResult(**fields | nothing | {"root": str(home.root), "seconds": time.perf_counter() - started})
 
 
@@ -133,7 +151,33 @@ def _provision(disk: Disk, report_problem: Callable[[str], None]) -> None:
         provision_npm.provision(disk, tree.manifests["typescript"], report_problem)
 
 
-def _check_packages(layout: Layout, packages: Sequence[str]) -> None:
+def _provision_each(disk: Disk, listed: Sequence[members.Member], report_problem: Callable[[str], None]) -> None:
+    """Each member gets its own, since they may need different versions."""
+    for name, path, *_ in listed:
+        home = Home(Path(disk.full(path)))
+        try:
+            home.path.mkdir(exist_ok=True)
+            home.hide()
+            _provision(Disk(home.root, {}), lambda problem: report_problem(f"{name}: {problem}"))  # noqa: B023
+        except (GraphyError, OSError) as error:
+            report_problem(f"{name}: {error}")
+
+
+def _spelled(disk: Disk, repo: str) -> str:
+    """A path is given from the working directory, and remembered from the tenant's folder."""
+    return repo if members.remote_of(repo) else disk.shortest(Path(os.path.abspath(repo)))
+
+
+def _accept(layout: Layout, packages: Sequence[str]) -> None:
+    from graphy.eat.tenancy import UNLISTED
+
+    having = {record.place.member for record in layout.records.values()} if layout.members else set()
+    if dropped := [name for name, member in layout.members.items() if member.problem == UNLISTED and name in having]:
+        message = f"this would drop the shards of {', '.join(dropped)}; list {'them' if dropped[1:] else 'it'} too"
+        raise GraphyError("refused", f"{message}, or add --force")
+    if layout.members and not having & layout.members.keys() and all(each.problem for each in layout.members.values()):
+        causes = "; ".join(each.problem for each in list(layout.members.values())[:3])
+        raise GraphyError("no-such-path", f"none of the repos can be read: {causes}")
     if absent := _absent(layout, packages):
         raise GraphyError(
             "no-such-package", f"the repo has no package {absent[0]}; `graphy eat --reset` reads them all"

@@ -28,6 +28,20 @@ class View(NamedTuple):
 def view(
     home: Home, on_stale: str, known: Generation | None, say: Callable[[str], None], sentinel: Sentinel | None = None
 ) -> View:
+    found = _view(home, on_stale, known, say, sentinel)
+    if found.generation.failed and not found.is_stale:
+        (name, problem), *others = found.generation.failed.items()
+        message = f"the repo {name}{f' and {len(others):,} more' * bool(others)} could not be read ({problem})"
+        if on_stale == "refuse":
+            raise GraphyError("stale", f"{message}; mend that, or drop it with `graphy eat --force`")
+        if found.generation is not known:
+            say(f"{message}, so answers use what was last read of it")
+    return found
+
+
+def _view(
+    home: Home, on_stale: str, known: Generation | None, say: Callable[[str], None], sentinel: Sentinel | None = None
+) -> View:
     if known and sentinel and sentinel.is_trusted:
         if sentinel.is_quiet():
             return View(known, False)

@@ -17,7 +17,13 @@ def run(folder: str | os.PathLike[str], *arguments: str, input: bytes | None = N
     stdin = subprocess.DEVNULL if input is None else None
     try:
         done = subprocess.run(
-            command, cwd=folder, env=inherited, stdin=stdin, input=input, capture_output=True, timeout=seconds
+            command,
+            cwd=folder,
+            env=inherited | {"GIT_TERMINAL_PROMPT": "0"},
+            stdin=stdin,
+            input=input,
+            capture_output=True,
+            timeout=seconds,
         )
     except FileNotFoundError:
         raise Failed("git is not installed") from None

@@ -9,6 +9,7 @@ from graphy.eat import options, state, update
 from graphy.eat.disk import Disk
 from graphy.eat.state import Content, Layout
 from graphy.eat.survey import survey
+from graphy.eat.tenancy import Tenancy
 from graphy.store import stamps
 from graphy.store.generation import Generation
 from graphy_resolvers.layout import OWN, PRELUDE, Source
@@ -47,8 +48,9 @@ def differences(current: Generation, trust_stamps: bool) -> list[Difference]:
         old = {key: before.records[key].content if key in before.records else unread for key, _, _ in sources}
         return {key: old[key]._replace(sha256=disk.digest(path)) for key, path, _ in sources}
 
-    now = survey(disk, options.tenant_of(current.home, current)["options"], contents)
+    now = survey(disk, options.tenant_of(current.home, current)["options"], contents, Tenancy(disk, before, False))
     found = _of_files(before, now) or _of_layout(before, now)
+    found += [Difference(name, f"cannot be read: {each.problem}") for name, each in now.members.items() if each.problem]
     return sorted(found, key=lambda difference: (difference.origin != OWN, difference.file))
 
 

@@ -22,6 +22,7 @@ class Family(NamedTuple):
     languages: dict[str, str]  # by suffix
     manifests: tuple[str, ...]  # patterns for the names of its project files
     prelude_suffix: str  # empty if it has no prelude
+    installs_for_each_repo: bool = False  # so each member of a tenant needs a locator of its own
     is_schema: bool = (
         False  # its files are statements about objects that they share, and are read without a syntax tree
     )
@@ -34,6 +35,7 @@ FAMILIES = (
         {".py": "python", ".pyi": "python"},
         ("pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini", "requirements*.txt"),
         ".pyi",
+        installs_for_each_repo=True,
     ),
     Family(
         "typescript",
@@ -41,6 +43,7 @@ FAMILIES = (
         | dict.fromkeys((".js", ".jsx", ".mjs", ".cjs"), "javascript"),
         ("package.json", "tsconfig*.json", "jsconfig*.json", "pnpm-workspace.yaml", "lerna.json"),
         ".d.ts",
+        installs_for_each_repo=True,
     ),
     Family("csharp", {".cs": "csharp"}, ("*.csproj", "*.projitems"), ".cs"),
     Family("java", {".java": "java"}, ("pom.xml", "*.gradle", "*.gradle.kts"), ".java"),

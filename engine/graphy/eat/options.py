@@ -13,7 +13,12 @@ from graphy.store.home import Home, replace
 
 RINGS = ("none", "direct", "all")
 _FORMAT = 1
-_SETTINGS = {"ring": f"one of {', '.join(RINGS)}", "packages": "a list of names", "site_packages": "a list of folders"}
+_SETTINGS = {
+    "ring": f"one of {', '.join(RINGS)}",
+    "packages": "a list of names",
+    "site_packages": "a list of folders",
+    "repos": "a list of paths, patterns and git URLs",
+}
 _OF_OTHER_VERBS = ("rules", "baseline", "untested", "history_depth")
 
 
@@ -23,6 +28,7 @@ class Options(NamedTuple):
     site_packages: tuple[str, ...] = ()
     active: tuple[str, ...] = ()  # the site-packages of the environment that was active at the last eat
     variables: tuple[str, ...] = ()  # `NAME=value`, for those that then said where toolchains keep their packages
+    repos: tuple[str, ...] = ()  # the members, if this is a tenant of several
 
 
 def _is_valid(name: str, value: Any) -> bool:
@@ -50,7 +56,7 @@ def remember(home: Home, tenant: dict[str, Any]) -> None:
 
 
 def resolve(disk: Disk, chosen: dict[str, Any], report: Callable[[str], None]) -> Options:
-    merged = _settings(disk, report) | chosen
+    merged = given_by(disk, report) | chosen
     return Options(**{name: value if isinstance(value, str) else tuple(value) for name, value in merged.items()})  # type: ignore[arg-type]
 
 
@@ -71,11 +77,13 @@ def table(disk: Disk, report: Callable[[str], None]) -> tuple[str, dict[str, Any
     return file, found
 
 
-def _settings(disk: Disk, report: Callable[[str], None]) -> dict[str, Any]:
+def given_by(disk: Disk, report: Callable[[str], None]) -> dict[str, Any]:
+    """The options that the settings give."""
     (file, given), settings = table(disk, report), {}
     for key, value in given.items():
         name = key.replace("-", "_")
         value = [value] if name != "ring" and isinstance(value, str) else value
+        value = [*map(_repo, value)] if name == "repos" and isinstance(value, list) else value
         if name in _SETTINGS and _is_valid(name, value):
             settings[name] = value
         elif name in _SETTINGS:
@@ -84,3 +92,15 @@ def _settings(disk: Disk, report: Callable[[str], None]) -> dict[str, Any]:
             known = ", ".join(each.replace("_", "-") for each in (*_SETTINGS, *_OF_OTHER_VERBS))
             report(f"{file}: the setting `{key}` is ignored: there are only {known}")
     return settings
+
+
+def _repo(item: Any) -> Any:
+    """A repo may also be a table, with a `path`, or a `url` and perhaps a `ref`."""
+    if not isinstance(item, dict) or not all(isinstance(value, str) for value in item.values()):
+        return item
+    if len(item) == 1 and "path" in item:
+        return item["path"]
+    url, ref = item.get("url") or item.get("git"), item.get("ref")
+    if not url or len(item) != 1 + bool(ref):
+        return item
+    return (f"file://{url}" if url.startswith("/") else url) + (f"#{ref}" if ref else "")

@@ -16,7 +16,7 @@ from graphy.eat.state import SKIPPED, Layout, Library, Pack, Record
 from graphy.eat.work import Work
 from graphy.store import index_build, tables
 from graphy.store.frames import FIELD
-from graphy.store.generation import FORMAT, TABLES, Layer, Manifest, Part
+from graphy.store.generation import FORMAT, TABLES, Layer, Manifest, Member, Part
 from graphy.store.home import Home
 from graphy_producers.facts import decode_summary
 from graphy_resolvers import changes
@@ -44,7 +44,7 @@ class Rebuild:
         packs = {name: part["blobs"]["facts"] for name, part in self._old_parts.items()}
         if previous:
             packs |= {f"{PRELUDE} 1/1": previous.manifest["blobs"].get("prelude", "")}
-        self._old_library = Library(home, previous.layout, packs) if previous else None
+        self._old_library = Library.on_disk(home, previous.layout, packs) if previous else None
         self._old_packs = packs
         self._members = _by_part(layout.records)
         self._old_members = _by_part(self._old)
@@ -92,6 +92,7 @@ class Rebuild:
             parts=parts,
             blobs=blobs,
             index=layers,
+            members={name: Member(path=each.path, problem=each.problem) for name, each in self._layout.members.items()},
         )
 
     def _dirty(self) -> set[str]:
@@ -160,7 +161,7 @@ class Rebuild:
         records = self._layout.records
         sizes = {name: sum(records[key].content.size for key in keys) for name, keys in dirty.items() if keys}
         largest_first = {name: dirty[name] for name in sorted(sizes, key=sizes.__getitem__, reverse=True)}
-        library = Library(self._home, self._layout, packs)
+        library = Library.on_disk(self._home, self._layout, packs)
         failures: dict[str, str] = {}
         for name, bound in self._work.bind(build, library, largest_first, sum(sizes.values())):
             failures |= bound[-1]

@@ -9,8 +9,9 @@ from graphy.eat.languages import family_of
 from graphy.eat.options import Options
 from graphy.eat.state import OK
 from graphy.eat.update import Update
+from graphy.store.home import FOLDER
 from graphy.store.index import Index, Node
-from graphy.verbs.results import EatResult, FileRow
+from graphy.verbs.results import EatResult, FileRow, MemberRow
 from graphy_resolvers.layout import OWN, PRELUDE, RING
 from graphy_resolvers.reasons import NOT_INSTALLED
 
@@ -38,12 +39,14 @@ def report(done: Update, options: Options, problems: list[str], seconds: float) 
         for _, place, content, _, _ in records
         if content.status != OK
     ]
+    counts = Counter(record.place.member for record in own)
+    touched = {layout.records[key].place.member for key in done.parsed | done.rebound}
     return EatResult(
         root=str(done.generation.home.root),
         generation=done.generation.id,
         total=len(troubled),
         truncated=False,
-        stale=False,
+        stale=bool(done.generation.failed),
         changed=done.is_changed,
         files=dict(Counter(record.place.language for record in own).most_common()),
         ring_files=len(records) - len(own),
@@ -58,11 +61,15 @@ def report(done: Update, options: Options, problems: list[str], seconds: float) 
         cached=done.cached,
         rows=sorted(troubled, key=lambda row: (row["origin"], row["file"])),
         not_installed=sorted(missing, key=lambda name: (-missing[name], name)),
-        provisioned=any((done.generation.home.path / "env").glob("*")),
+        provisioned=any(any((root / FOLDER / "env").glob("*")) for root in done.generation.repos.values()),
         unread=layout.findings.unread,
         problems=[*problems, *done.problems, *layout.findings.problems],
         suggestions=_suggestions(done.generation.index, bool(dependencies)) if own else [],
         seconds=seconds,
+        members=[
+            MemberRow(repo=name, path=path, files=counts[name], changed=name in touched, problem=problem or None)
+            for name, (path, problem, _) in layout.members.items()
+        ],
     )
 
 

@@ -6,9 +6,9 @@ import marshal
 import mmap
 import zlib
 from array import array
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from graphy.store.home import Home
 from graphy_producers import facts
@@ -45,11 +45,20 @@ class Findings(NamedTuple):
     problems: list[str]
 
 
+class Standing(NamedTuple):
+    """Of a member of a tenant."""
+
+    path: str
+    problem: str  # why it could not be read, so that its facts are the last good ones, if any
+    listed_as: str
+
+
 class Layout(NamedTuple):
     records: dict[str, Record]
     modules: dict[str, Module]
     shards: list[Shard]
     findings: Findings
+    members: dict[str, Standing]  # none for a single repo
 
 
 Blobs = tuple[bytes, bytes]  # a file's encoded summary, and its sites and spans
@@ -58,11 +67,13 @@ Blobs = tuple[bytes, bytes]  # a file's encoded summary, and its sites and spans
 def dump(layout: Layout) -> bytes:
     records = {k: (r.path, tuple(r.place), tuple(r.content), r.links, r.part) for k, r in layout.records.items()}
     modules = {key: tuple(module) for key, module in layout.modules.items()}
-    return zlib.compress(marshal.dumps((records, modules, [*map(tuple, layout.shards)], tuple(layout.findings))), 1)
+    members = {name: tuple(standing) for name, standing in layout.members.items()}
+    plain: Any = (records, modules, [*map(tuple, layout.shards)], tuple(layout.findings), members)
+    return zlib.compress(marshal.dumps(plain), 1)
 
 
-def load(path: Path) -> Layout:
-    records, modules, shards, findings = marshal.loads(zlib.decompress(path.read_bytes()))
+def load(data: bytes) -> Layout:
+    records, modules, shards, findings, members = marshal.loads(zlib.decompress(data))
     return Layout(
         {
             key: Record(file, Place._make(place), Content._make(content), links, part)
@@ -71,6 +82,7 @@ def load(path: Path) -> Layout:
         {key: Module._make(module) for key, module in modules.items()},
         [*map(Shard._make, shards)],
         Findings._make(findings),
+        {name: Standing._make(standing) for name, standing in members.items()},
     )
 
 
@@ -87,9 +99,13 @@ def pack(entries: Mapping[str, Iterable[bytes]]) -> bytes:
 
 
 class Pack:
-    def __init__(self, path: Path) -> None:
-        with path.open("rb") as stream:
-            self._data = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
+    def __init__(self, source: Path | bytes) -> None:
+        self._data: bytes | mmap.mmap
+        if isinstance(source, bytes):
+            self._data = source
+        else:
+            with source.open("rb") as stream:
+                self._data = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
         self._start = 8 + int.from_bytes(self._data[:8])
         self.places: dict[str, list[tuple[int, int]]] = marshal.loads(self._data[8 : self._start])
 
@@ -107,16 +123,20 @@ class Pack:
 class Library:
     """The binder's view of one build. Summaries load when they are first asked for."""
 
-    def __init__(self, home: Home, layout: Layout, packs: Mapping[str, str]) -> None:
-        self._home, self._layout, self._names = home, layout, packs
+    def __init__(self, layout: Layout, pack_of: Callable[[str], Pack]) -> None:
+        self._layout, self._pack_of = layout, pack_of
         self._packs: dict[str, Pack] = {}
+
+    @staticmethod
+    def on_disk(home: Home, layout: Layout, packs: Mapping[str, str]) -> Library:
+        return Library(layout, lambda part: Pack(home.path / packs[part]))
 
     def blobs(self, key: str) -> list[bytes]:
         record = self._layout.records.get(key)
         if not record or record.content.status == SKIPPED:
             return []
         if record.part not in self._packs:
-            self._packs[record.part] = Pack(self._home.path / self._names[record.part])
+            self._packs[record.part] = self._pack_of(record.part)
         return self._packs[record.part].get(key)
 
     def place(self, key: str) -> Place:

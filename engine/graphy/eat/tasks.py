@@ -82,7 +82,8 @@ class Runner:
         if not self._library or (build != self._build and not self._is_given):
             root, layout, packs = self._build = build
             home = Home(Path(root))
-            self._library, self._binder = state.Library(home, state.load(home.path / layout), packs), None
+            loaded = state.load((home.path / layout).read_bytes())
+            self._library, self._binder = state.Library.on_disk(home, loaded, packs), None
         library = self._library
         self._binder = self._binder or Binder(library, languages.rules)
         tables: dict[str, dict[str, list[Any]]] = {table: {} for table in COLUMNS}

@@ -17,8 +17,10 @@ from graphy import __version__
 from graphy.bulk import in_bulk
 from graphy.eat import freshness, options, state
 from graphy.eat.disk import Disk
+from graphy.eat.locating import in_parts
 from graphy.eat.state import Content, Layout
-from graphy.eat.survey import in_parts, revise, survey
+from graphy.eat.survey import revise, survey
+from graphy.eat.tenancy import Tenancy
 from graphy.eat.work import Progress, Work
 from graphy.store import generation, stamps
 from graphy.store.generation import Generation
@@ -94,6 +96,8 @@ def update(
     accept: Callable[[Layout], None] = lambda layout: None,
     known: Generation | None = None,
     comparison: stamps.Comparison | None = None,
+    may_drop: bool = False,
+    cluster: str | None = None,
 ) -> Update:
     """The caller holds the lock. `accept` may refuse the layout before anything is landed or remembered."""
     current = generation.current(home, known)
@@ -105,7 +109,8 @@ def update(
     made_by = fingerprint(disk)
     is_usable = current and current.manifest["fingerprint"] == made_by and not damaged(disk, current)
     before = layout_of(current) if current and is_usable else None
-    work = Work(disk, workers, progress, made_by)
+    work = Work(disk, workers, progress, made_by, cluster)
+    tenancy = Tenancy(disk, before, may_drop)
 
     def contents(sources: Sequence[Source]) -> Mapping[str, Content]:
         known = {}
@@ -117,16 +122,18 @@ def update(
         return {key: known.get(key) or work.contents[key] for key, _, _ in sources}
 
     try:
+        work.connect()
         layout = None
         has_same_options = current is not None and tenant["options"] == current.manifest["options"]
         if (
             before
             and comparison
             and has_same_options
+            and not may_drop
             and (layout := revise(before, comparison.changed, disk, contents))
         ):
             disk.seen = seen | disk.seen
-        layout = layout or survey(disk, tenant["options"], contents)
+        layout = layout or survey(disk, tenant["options"], contents, tenancy)
         accept(layout)
         rebound: set[str] = set()
         is_same = has_same_options and layout == before
@@ -136,6 +143,7 @@ def update(
         work.close()
     _layouts[current] = layout
     options.remember(home, tenant)
+    tenancy.remember(layout)
     _stamp(disk, current)
     parsed = frozenset(
         key for key in work.contents if key in layout.records and layout.records[key].place.origin != PRELUDE
@@ -147,7 +155,7 @@ def update(
 
 def layout_of(current: Generation) -> Layout:
     if current not in _layouts:
-        _layouts[current] = state.load(current.home.path / current.manifest["blobs"]["layout"])
+        _layouts[current] = state.load((current.home.path / current.manifest["blobs"]["layout"]).read_bytes())
     return _layouts[current]
 
 

@@ -15,6 +15,7 @@ from graphy_resolvers.layout import PRELUDE, RING, Source
 
 if TYPE_CHECKING:
     from graphy.eat.cache import Cache
+    from graphy.eat.cluster import Cluster
     from graphy.eat.pool import Pool
 
 Progress = Callable[[str, int, int], None]  # the stage, how many files are done, of how many
@@ -28,7 +29,9 @@ _preludes: dict[tuple[str, str], tasks.Produced] = {}
 
 
 class Work:
-    def __init__(self, disk: Disk, workers: int | None, progress: Progress, fingerprint: str) -> None:
+    def __init__(
+        self, disk: Disk, workers: int | None, progress: Progress, fingerprint: str, cluster: str | None
+    ) -> None:
         self.contents: dict[str, Content] = {}  # of the files that this build produced
         self.blobs: dict[str, Blobs] = {}
         self.cached: set[str] = set()  # those of them that the cache supplied
@@ -36,10 +39,15 @@ class Work:
         self._disk = disk
         self._workers = workers
         self._progress = progress
+        self._cluster = cluster
         self._asked = 0
 
     @cached_property
-    def _pool(self) -> Pool:
+    def _pool(self) -> Pool | Cluster:
+        if self._cluster is not None:
+            from graphy.eat.cluster import Cluster
+
+            return Cluster(self._cluster, self.fingerprint)
         from graphy.eat.pool import Pool, default_workers
 
         return Pool(self._workers or default_workers())
@@ -53,6 +61,11 @@ class Work:
     @property
     def problems(self) -> list[str]:
         return [self.cache.problem] if "cache" in vars(self) and self.cache.problem else []
+
+    def connect(self) -> None:
+        """A wrong address is an error even where there is nothing to do."""
+        if self._cluster is not None:
+            _ = self._pool
 
     def close(self) -> None:
         if "cache" in vars(self):
@@ -109,6 +122,8 @@ class Work:
         self._progress("reading", len(self.contents), self._asked)
 
     def _is_small(self, size: int) -> bool:
+        if self._cluster is not None:
+            return size == 0
         if self._workers:
             return self._workers == 1 or size == 0
         return size < (_BATCH_BYTES // 4 if "_pool" in vars(self) else _BYTES_WORTH_WORKERS)

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from graphy.eat import git, sources
@@ -193,16 +194,17 @@ def _spelled_elsewhere(own: Own, names: set[str]) -> set[str]:
             found |= names.intersection(
                 _WORD.findall(" ".join(piece for pieces in quoted for piece in pieces if piece))
             )
-    for file in _other_files(own):
+    for path in (
+        root / file for prefix, root in own.generation.repos.items() for file in _other_files(own, prefix, root)
+    ):
         with suppress(OSError):
-            if (path := root / file).is_file() and path.stat().st_size < _MOST_TEXT_BYTES:
+            if path.is_file() and path.stat().st_size < _MOST_TEXT_BYTES:
                 data = path.read_bytes()
                 found |= names.intersection(_WORD.findall(data.decode("utf-8", "replace")) if b"\0" not in data else ())
     return found
 
 
-def _other_files(own: Own) -> list[str]:
-    root = own.generation.home.root
+def _other_files(own: Own, prefix: str, root: Path) -> list[str]:
     try:
         files = os.fsdecode(git.run(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")).split("\0")
     except git.Failed:
@@ -214,5 +216,5 @@ def _other_files(own: Own) -> list[str]:
     return [
         file
         for file in files
-        if file and file not in own.modules and not _HISTORY.search(file) and not file.endswith(".po")
+        if file and prefix + file not in own.modules and not _HISTORY.search(file) and not file.endswith(".po")
     ]

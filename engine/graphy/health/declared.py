@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from graphy.eat import environment, options
@@ -87,10 +88,27 @@ def _package(specifier: str, ecosystem: str) -> str:
     return "/".join(specifier.split("/")[: 2 if specifier.startswith("@") else 1])
 
 
+def of_each_repo(own: Own) -> list[Declarations]:
+    return [Declarations(own, prefix, root) for prefix, root in own.generation.repos.items()]
+
+
+def findings(own: Own) -> Iterator[dict[str, Any]]:
+    imports = list(foreign_imports(own))
+    return (finding for each in of_each_repo(own) for finding in each.findings(imports))
+
+
 class Declarations:
-    def __init__(self, own: Own) -> None:
-        self._own, self._disk = own, Disk(own.generation.home.root, {})
+    """Of one repo, whose files' names begin with `prefix`."""
+
+    def __init__(self, own: Own, prefix: str, root: Path) -> None:
+        self._own, self._prefix, self._disk = own, prefix, Disk(root, {})
         chosen = options.resolve(self._disk, own.generation.manifest["options"], _ignore)
+        given = [own.generation.home.root.joinpath(folder).as_posix() for folder in chosen.site_packages]
+        chosen = (
+            chosen._replace(site_packages=tuple(given))
+            if "site_packages" in own.generation.manifest["options"]
+            else chosen
+        )
         sites = environment.choose(self._disk, chosen, _ignore).site_packages
         self._installed = Environment(self._disk, sites)
         self._manifests = discover(self._disk, set(sites), _ignore).manifests
@@ -133,12 +151,12 @@ class Declarations:
                 ]
         return found
 
-    def findings(self) -> Iterator[dict[str, Any]]:
+    def findings(self, every: list[Import]) -> Iterator[dict[str, Any]]:
         from graphy.eat.update import layout_of
 
-        imports, used, reported = list(foreign_imports(self._own)), set(), set()
+        imports, used, reported = [each for each in every if each.file.startswith(self._prefix)], set(), set()
         for each in sorted(imports, key=lambda each: (not each.is_firm, self._own.modules[each.file].is_test, each)):
-            around = set(upward(posixpath.dirname(each.file)))
+            around = set(upward(posixpath.dirname(each.file.removeprefix(self._prefix))))
             near = [d for d in self.declarations if d.ecosystem == each.ecosystem and d.folder in around]
             providers = [d for d in near if {each.package, each.package.lower()} & d.provides]
             used.update(providers)
@@ -152,14 +170,14 @@ class Declarations:
         spelled = {
             _package(s, e)
             for r in layout_of(self._own.generation).records.values()
-            if r.place.origin == "own"
+            if r.place.origin == "own" and r.place.file.startswith(self._prefix)
             for s in r.links
             for e in (PYPI, NPM)
         }
         for unused in self.declarations:
             if unused.is_runtime and unused not in used and not unused.provides & spelled:
                 file, line = self._place(unused)
-                yield _finding("unused", unused.name, unused.ecosystem, file, line, False)
+                yield _finding("unused", unused.name, unused.ecosystem, self._prefix + file, line, False)
 
     def _place(self, declaration: Declaration) -> tuple[str, int]:
         pattern = re.compile(rf"(?<![\w-]){'[-_.]'.join(map(re.escape, declaration.name.split('_')))}(?![\w-])", re.I)

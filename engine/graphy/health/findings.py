@@ -108,5 +108,5 @@ _FINDERS: dict[str, Callable[[Own], Iterable[Row]]] = {
     "hotspots": _hotspots,
     "oversized": _oversized,
     "clones": _clones,
-    "dependency_gaps": lambda own: declared.Declarations(own).findings(),
+    "dependency_gaps": declared.findings,
 }

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from graphy.eat import languages, options, tasks
 from graphy.eat.disk import Disk
+from graphy.eat.members import CLONES
 from graphy.eat.state import SKIPPED
 from graphy.eat.update import layout_of
 from graphy.errors import GraphyError
@@ -59,13 +60,12 @@ def diff(generation: Generation, revision: str) -> Diff:
     rules = settings["rules"] if isinstance(settings.get("rules"), list) else ()
     ours = [rule.get("snapshot") for rule in rules if isinstance(rule, dict)] + [settings.get("baseline")]
     is_ignored = GitIgnoreSpec.from_lines([*patterns, *(f"/{path}" for path in ours if path)]).match_file
-    files = changed_files(generation.home.root, revision, lambda path: languages.language_of(path) is not None)
+    files, unbounded = _changed_in_each(generation, revision)
     places = {r.place.file: r.place for r in layout.records.values() if r.place.origin == OWN}
     skipped = {r.place.file for r in layout.records.values() if r.place.origin == OWN and r.content.status == SKIPPED}
     changes: list[tuple[Change, Shape]] = []
-    unbounded = []
     for file in files:
-        is_gone = file.old is not None and not (generation.home.root / file.path).exists()
+        is_gone = file.old is not None and not generation.path_of(file.path).exists()
         place = places.get(file.path) or (_former_place(file.path, places) if is_gone else None)
         found = _of_file(file, place) if place and file.is_plain and file.path not in skipped else None
         is_bounded = found is not None and not (found and _TOOL_SCRIPT.search(file.path))
@@ -75,12 +75,32 @@ def diff(generation: Generation, revision: str) -> Diff:
             found = list(schemas.placed(layout, found))
             is_bounded = schemas.is_bounded(generation.index, found)
         changes += found or ()
-        if not is_bounded and not _is_harmless(file.path) and not is_ignored(file.path):
+        if (
+            not is_bounded
+            and not _is_harmless(file.path.partition("/")[2] if generation.members else file.path)
+            and not is_ignored(file.path)
+        ):
             unbounded.append(file.path)
     ordered = sorted(
         _with_renames(changes), key=lambda c: (_ORDER.index(c.row["change"]), c.row["file"], c.row["line"])
     )
     return Diff(ordered, unbounded)
+
+
+def _changed_in_each(generation: Generation, revision: str) -> tuple[list[ChangedFile], list[str]]:
+    """The changed files of every repo, and the repos that cannot be compared so."""
+    files, refusals = [], {}
+    repos = {prefix: root for prefix, root in generation.repos.items() if root.parent != generation.home.root / CLONES}
+    for prefix, root in (repos or generation.repos).items():
+        try:
+            found = changed_files(root, revision, lambda path: languages.language_of(path) is not None)
+        except GraphyError as refusal:
+            refusals[prefix] = refusal
+        else:
+            files += [file._replace(path=prefix + file.path) for file in found]
+    if len(refusals) == len(repos or generation.repos):
+        raise next(iter(refusals.values()))
+    return files, list(refusals)
 
 
 def _is_harmless(path: str) -> bool:

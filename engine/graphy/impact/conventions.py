@@ -88,7 +88,7 @@ def _of_classes(own: Own, nodes: list[Definition]) -> Iterator[Test]:
 
     @cache
     def runner_in(folder: str) -> str:
-        path = own.generation.home.root / folder
+        path = own.generation.path_of(folder)
         if (path / "pom.xml").exists():
             return MAVEN
         return GRADLE if any(path.glob("*.gradle*")) else runner_in(posixpath.dirname(folder)) if folder else MAVEN

@@ -7,7 +7,7 @@ import re
 import shutil
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,7 +27,7 @@ class Lines(NamedTuple):
     contexts: set[str]
 
 
-def read(path: Path, root: Path, files: Iterable[str]) -> Lines:
+def read(path: Path, repos: Mapping[str, Path], files: Iterable[str]) -> Lines:
     from coverage import CoverageData, CoverageException
 
     if not path.is_file():
@@ -37,7 +37,7 @@ def read(path: Path, root: Path, files: Iterable[str]) -> Lines:
         try:
             data.read()
             contexts = data.measured_contexts()
-            places = _in_repo(data.measured_files(), root, set(files))
+            places = _in_repos(data.measured_files(), path.resolve(), repos, set(files))
             by_file: dict[str, dict[int, list[str]]] = defaultdict(lambda: defaultdict(list))
             for measured, file in places.items():
                 lines = by_file[file]
@@ -54,6 +54,17 @@ def read(path: Path, root: Path, files: Iterable[str]) -> Lines:
             "bad-coverage", f"{path} measures no file of this repo; run the tests here, with --cov=PACKAGE"
         )
     return Lines(by_file, contexts)
+
+
+def _in_repos(measured: Iterable[str], data: Path, repos: Mapping[str, Path], files: set[str]) -> dict[str, str]:
+    """A path that several repos could explain belongs to the one that it, or else the data file, lies in."""
+    found: dict[str, str] = {}
+    for prefix, root in sorted(repos.items(), key=lambda repo: not data.is_relative_to(repo[1])):
+        others = [other for other in repos.values() if not root.is_relative_to(other)]
+        here = [path for path in measured if not any(map(Path(path).is_relative_to, others))]
+        inner = {file.removeprefix(prefix) for file in files if file.startswith(prefix)}
+        found = {path: prefix + file for path, file in _in_repo(here, root, inner).items()} | found
+    return found
 
 
 def _in_repo(measured: Iterable[str], root: Path, files: set[str]) -> dict[str, str]:

@@ -33,7 +33,11 @@ _PYTEST_FILES = {
 
 
 def tests_of(own: Own) -> list[Test]:
-    found = [*_Pytest(own).tests(), *_js_tests(own), *conventions.tests_of(own)]
+    found = [
+        *(test for repo in own.generation.repos.items() for test in _Pytest(own, *repo).tests()),
+        *_js_tests(own),
+        *conventions.tests_of(own),
+    ]
     return sorted(
         found,
         key=lambda test: (
@@ -56,13 +60,15 @@ def _js_tests(own: Own) -> Iterator[Test]:
 
 
 class _Pytest:
-    def __init__(self, own: Own) -> None:
-        self._own = own
-        settings = _settings(own.generation.home.root)
+    def __init__(self, own: Own, prefix: str, root: Path) -> None:
+        self._own, self._prefix = own, prefix
+        settings = _settings(root)
         self._files = settings.get("python_files") or ["test_*.py", "*_test.py"]
         self._classes = settings.get("python_classes") or ["Test"]
         self._functions = settings.get("python_functions") or ["test"]
-        self._paths = [path.strip("/").removeprefix("./") for path in settings.get("testpaths", ()) if path != "."]
+        self._paths = [
+            prefix + path.strip("/").removeprefix("./") for path in settings.get("testpaths", ()) if path != "."
+        ]
         self._is_default = "python_files" not in settings
         self._cases = {label.src for label in own.labels if label.edge_type == "inherits" and "TestCase" in label.name}
         self._imported: dict[str, dict[str, Definition]] = defaultdict(dict)
@@ -71,7 +77,11 @@ class _Pytest:
                 self._imported[use.src][use.has("binds")] = own.nodes[use.dst]
 
     def tests(self) -> Iterator[Test]:
-        modules = [module for module in self._own.modules.values() if module.file.endswith(".py")]
+        modules = [
+            module
+            for module in self._own.modules.values()
+            if module.file.endswith(".py") and module.file.startswith(self._prefix)
+        ]
         named = [module for module in modules if self._is_test_file(module.file)]
         listed = [m for m in named if any(fnmatchcase(f"{m.file}/", f"{path}/*") for path in self._paths)]
         for module in listed or named:  # pytest too falls back when its testpaths hold nothing

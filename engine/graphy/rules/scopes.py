@@ -12,6 +12,7 @@ from graphy.rules.settings import Rule
 from graphy.store.index import dotted_of
 from graphy.store.own import Own
 from graphy.verbs import symbols
+from graphy_producers.ids import split_corpus
 
 
 def is_under(dotted: str, name: str) -> bool:
@@ -25,7 +26,9 @@ def own_ids(own: Own, rule: Rule, name: str, by_tail: bool = True) -> set[str]:
     if "*" in name:
         patterns = (path, f"{path}.*", f"{path}/*")
         return {n.id for n in nodes if any(fnmatchcase(text, p) for text in (n.dotted, n.file) for p in patterns)}
-    found = {node.id for node in nodes if is_under(node.dotted, name) or node.corpus.endswith(f"+{name}")}
+    found = {
+        node.id for node in nodes if is_under(node.dotted, name) or split_corpus(node.corpus)[0].endswith(f"+{name}")
+    }
     found = found or {node.id for node in nodes if path == "." or f"{node.file}/".startswith(f"{path}/")}
     if found or not by_tail:
         return found
@@ -78,7 +81,7 @@ def _exists_outside(own: Own, name: str) -> bool:
     packages = [node for node in (*index.named(top), *index.named("index")) if node.origin != "own"]
     if any(declared.package_of_corpus(node.corpus) == top for node in packages) and top != name:
         return any(node.origin != "own" for node in symbols.matches(index, name))
-    return top in declared.Declarations(own).known
+    return any(top in each.known for each in declared.of_each_repo(own))
 
 
 def _absent(own: Own, rule: Rule, name: str, hint: str) -> set[str]:

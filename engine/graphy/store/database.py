@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,7 +17,7 @@ import duckdb
 from graphy.errors import GraphyError
 from graphy.store import kept, observations
 from graphy.store.generation import Generation
-from graphy.store.views import DERIVED, EVERY_VIEW, HISTORY
+from graphy.store.views import DERIVED, EVERY_VIEW, HISTORY, VIEWS
 
 _TABLE_FUNCTIONS = frozenset({
     "blast", "descend", "range", "generate_series", "unnest", "repeat", "json_each", "json_tree", "duckdb_columns",
@@ -89,10 +89,7 @@ def connect(generation: Generation, query: str, extras: Extras) -> duckdb.DuckDB
         if mentioned & {"nodes", "shards", "links", *HISTORY}
         else {}
     )
-    connection = duckdb.connect(config=dict(_SETTINGS))  # type: ignore[arg-type]
-    connection.execute("SET enable_progress_bar = false")
-    repo = quoted(generation.home.root.name.encode("utf-8", "replace").decode())
-    derived = _DERIVED | {"repo": f"CASE WHEN origin <> 'ring' THEN {repo} END"}
+    connection = _opened()
 
     def parquet(files: list[str]) -> str:
         readable.extend([*files, *map(_pattern, files)])
@@ -100,7 +97,7 @@ def connect(generation: Generation, query: str, extras: Extras) -> duckdb.DuckDB
 
     for name, view in EVERY_VIEW.items():
         columns = view.columns.split()
-        selected = ", ".join(f'{derived.get(column, f"t.{column}")} AS "{column}"' for column in columns)
+        selected = selection(generation, columns)
         sources = [parquet(files)] if (files := generation.table_files(name) or history.get(name)) else []
         sources += [
             f"({sql.format(parquet(history[table]))})"
@@ -115,13 +112,57 @@ def connect(generation: Generation, query: str, extras: Extras) -> duckdb.DuckDB
             rows = _kept_walks(generation) if name == "traversals" else extras.derived(name)
             connection.register(f"{name}_rows", _arrow(rows, columns))
             sources.append(f"{name}_rows")
-        empty = ", ".join(f'NULL::{_type_of(column)} AS "{column}"' for column in columns)
-        selects = [f"SELECT {selected} FROM {source} t" for source in sources] or [f"SELECT {empty} WHERE false"]
+        selects = [f"SELECT {selected} FROM {source} t" for source in sources] or [_empty(columns)]
         connection.execute(f"CREATE VIEW {name} AS {' UNION ALL '.join(selects)}")
+    return _confined(connection, readable)
+
+
+def connect_to_export(sources: Mapping[str, Any]) -> duckdb.DuckDBPyConnection:
+    """Each source is a PyArrow dataset with a view's columns."""
+    connection = _opened()
+    for name, view in VIEWS.items():
+        select = _empty(view.columns.split())
+        if name in sources:
+            connection.register(f"{name}_rows", sources[name])
+            select = f"SELECT * {'REPLACE (attrs::JSON AS attrs)' * (name == 'adj')} FROM {name}_rows"
+        connection.execute(f"CREATE VIEW {name} AS {select}")
+    return _confined(connection, [])
+
+
+def selected(columns: str, rows: Any) -> Any:
+    """A `selection` from an Arrow table."""
+    with _opened() as connection:
+        return connection.register("t", rows).sql(f"SELECT {columns} FROM t").to_arrow_table()
+
+
+def _opened() -> duckdb.DuckDBPyConnection:
+    connection = duckdb.connect(config=dict(_SETTINGS))  # type: ignore[arg-type]
+    connection.execute("SET enable_progress_bar = false")
+    return connection
+
+
+def _empty(columns: list[str]) -> str:
+    nulls = ", ".join(f'NULL::{_type_of(column)} AS "{column}"' for column in columns)
+    return f"SELECT {nulls} WHERE false"
+
+
+def _confined(connection: duckdb.DuckDBPyConnection, readable: list[str]) -> duckdb.DuckDBPyConnection:
     connection.execute(f"SET allowed_paths = [{', '.join(map(quoted, dict.fromkeys(readable)))}]")
     connection.execute("SET enable_external_access = false")
     connection.execute("SET lock_configuration = true")
     return connection
+
+
+def selection(generation: Generation, columns: list[str]) -> str:
+    """A view's columns, from a table `t` of shards. In a tenant's, a file's name begins with its repo's."""
+    repo = quoted(generation.home.root.name.encode("utf-8", "replace").decode())
+    derived = _DERIVED | {"repo": f"CASE WHEN origin <> 'ring' THEN {repo} END"}
+    if generation.members and "repo" in columns:
+        in_corpus = "url_decode(regexp_extract(corpus, '@([^/@]*)[^@]*$', 1))"
+        member = "split_part(t.file, '/', 1)" if "file" in columns else in_corpus
+        derived["repo"] = f"CASE origin WHEN 'own' THEN {member} WHEN 'history' THEN {repo} END"
+        derived["file"] = "if(origin = 'own', t.file[strpos(t.file, '/') + 1:], t.file)"
+    return ", ".join(f'{derived.get(column, f"t.{column}")} AS "{column}"' for column in columns)
 
 
 def _kept_walks(generation: Generation) -> list[dict[str, Any]]:

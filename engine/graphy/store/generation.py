@@ -9,7 +9,8 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import IO, TYPE_CHECKING, Any, TypedDict
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any, NotRequired, TypedDict
 
 from graphy import __version__
 from graphy.store import parts
@@ -39,6 +40,11 @@ class Layer(TypedDict):
     replaced: list[str]  # files whose rows in this layer no longer count
 
 
+class Member(TypedDict):
+    path: str
+    problem: str  # why its rows are not of today's code
+
+
 class Manifest(TypedDict):
     format: int
     version: str
@@ -48,6 +54,7 @@ class Manifest(TypedDict):
     parts: dict[str, Part]
     blobs: dict[str, str]  # `files`, `shards` and the derived `layout`
     index: list[Layer]
+    members: NotRequired[dict[str, Member]]  # of a tenant of several repos
 
 
 def blobs_of(manifest: Manifest) -> Iterator[str]:
@@ -63,6 +70,8 @@ class Generation:
         self.name = name
         self.manifest = manifest
         self.id = manifest["generation"]
+        self.members = manifest.get("members", {})
+        self.failed = {name: member["problem"] for name, member in self.members.items() if member["problem"]}
         self._lease = lease
         self._index: Index | None = None
         self._inodes: list[int] = []
@@ -85,9 +94,20 @@ class Generation:
         return self._index
 
     def part_of(self, origin: str, corpus: str, file: str) -> Part:
-        group = parts.group_of(origin, corpus)
+        group = parts.group_of(origin, corpus, file.partition("/")[0] if self.members else "")
         counts = dict(map(parts.split_name, self.manifest["parts"]))
         return self.manifest["parts"][parts.name_of(group, file, counts[group])]
+
+    @property
+    def repos(self) -> dict[str, Path]:
+        """Each repo's folder, by what its files' names begin with."""
+        folders = {f"{name}/": self.home.root / member["path"] for name, member in self.members.items()}
+        return folders or {"": self.home.root}
+
+    def path_of(self, file: str) -> Path:
+        """Where one of the repos' own files or folders is."""
+        name, _, rest = file.partition("/")
+        return self.home.root / self.members[name]["path"] / rest if name in self.members else self.home.root / file
 
     def table_files(self, table: str) -> list[str]:
         if table in self.manifest["blobs"]:

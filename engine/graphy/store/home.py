@@ -33,6 +33,10 @@ class Home:
             if folder.is_symlink() and folder != self.path:  # a clone could aim our clean-up at any folder
                 folder.unlink()
             folder.mkdir(exist_ok=True)
+        self.hide()
+
+    def hide(self) -> None:
+        """From git."""
         replace(self.path / ".gitignore", b"*\n")
 
     def aside(self, name: str) -> Path:

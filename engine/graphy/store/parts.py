@@ -8,9 +8,9 @@ from zlib import crc32
 _PART_BYTES = 1_500_000  # of source
 
 
-def group_of(origin: str, corpus: str) -> str:
-    """Each package of the ring stands alone, so that it can be cached. The repo's packages share their parts."""
-    return f"{origin} {corpus}" if origin == "ring" else origin
+def group_of(origin: str, corpus: str, member: str = "") -> str:
+    """Each package of the ring stands alone, so that it can be cached. A repo's packages share their parts."""
+    return f"{origin} {corpus}" if origin == "ring" else f"{origin} {member}" if member else origin
 
 
 def count_for(size: int) -> int:

@@ -42,10 +42,14 @@ def from_rows(table: str, rows: Iterable[Sequence[Any]]) -> pa.Table:
 
 
 def write(home: Home, table: str, rows: pa.Table) -> str:
+    return put(home, table, encoded(rows))
+
+
+def encoded(rows: pa.Table) -> bytes:
     sink = pa.BufferOutputStream()
     # One chunk, so that the bytes depend on the rows alone and not on how they were gathered.
     pq.write_table(rows.combine_chunks(), sink, compression="zstd", store_schema=False)
-    return put(home, table, sink.getvalue().to_pybytes())
+    return bytes(sink.getvalue().to_pybytes())
 
 
 def put(home: Home, table: str, parquet: bytes) -> str:

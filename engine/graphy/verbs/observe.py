@@ -26,15 +26,18 @@ def observe(view: View, path: Path | None, limit: int) -> ObserveResult:
         if path:
             own = own_rows(view.generation)
             tests = [test for test in suite.tests_of(own) if test.runner == suite.PYTEST]
-            lines = coverage_data.read(path, home.root, own.modules)
-            contexts = coverage_data.tests_of(lines.contexts, tests)
+            lines = coverage_data.read(path, view.generation.repos, own.modules)
+            ran_in = tuple(name for name, root in view.generation.repos.items() if path.resolve().is_relative_to(root))
+            contexts = coverage_data.tests_of(lines.contexts, [t for t in tests if t.name.startswith(ran_in or "")])
             if not any(context.tests for context in contexts.values()):
                 message = f"no context in {path} names a test of this repo; {coverage_data.RECORD}"
                 raise GraphyError("bad-coverage", message)
             unmatched = sum(bool(name) and not context.tests for name, context in contexts.items())
             fresh = observed.record(own, tests, lines, contexts)
             files = {own.nodes[id].file for run in fresh.runs.values() for id in run.digests}
-            edited = sorted(file for file in files if (home.root / file).stat().st_mtime > path.stat().st_mtime)
+            edited = sorted(
+                file for file in files if view.generation.path_of(file).stat().st_mtime > path.stat().st_mtime
+            )
             changed = {id for id, node in own.nodes.items() if node.file in edited}
             for run in fresh.runs.values():  # no code has this digest, so these tests stay with the static tiers
                 run.digests.update(dict.fromkeys(changed & run.digests.keys(), "?"))

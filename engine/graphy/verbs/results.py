@@ -58,6 +58,14 @@ class HopRow(NodeRow):
     chain: list[str]  # from the seed to this node
 
 
+class MemberRow(TypedDict):
+    repo: str
+    path: str
+    files: int
+    changed: bool
+    problem: str | None  # why it could not be read. Its files are then those that were last read.
+
+
 class LabelRow(TypedDict):
     id: str  # of the node that holds the use
     file: str
@@ -234,6 +242,7 @@ class EatResult(Result[FileRow]):
     problems: list[str]
     suggestions: list[str]
     seconds: float
+    members: list[MemberRow]  # none, unless this is a tenant of several repos
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"parsed": len(self.parsed), "rebound": len(self.rebound)}
@@ -247,7 +256,8 @@ class Envelope(TypedDict):
 
 
 def envelope(view: View, total: int, limit: int) -> Envelope:
-    return Envelope(total=total, truncated=0 < limit < total, generation=view.generation.id, stale=view.is_stale)
+    is_stale = view.is_stale or bool(view.generation.failed)
+    return Envelope(total=total, truncated=0 < limit < total, generation=view.generation.id, stale=is_stale)
 
 
 def first(items: Sequence[Row], limit: int) -> list[Row]:

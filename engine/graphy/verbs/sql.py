@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from graphy.eat.freshness import View
 from graphy.errors import GraphyError
-from graphy.verbs.results import Result, envelope
+from graphy.verbs.results import Envelope, Result, envelope
 
 if TYPE_CHECKING:
     import polars
@@ -17,13 +17,13 @@ if TYPE_CHECKING:
 class SqlResult:
     """All of a query's rows."""
 
-    def __init__(self, view: View, table: pyarrow.Table) -> None:
+    def __init__(self, answer: Envelope, table: pyarrow.Table) -> None:
         self._table = table
-        self._envelope = envelope(view, table.num_rows, 0)
+        self._envelope = answer
         self.columns: list[str] = table.column_names
         self.total: int = table.num_rows
-        self.generation = view.generation.id
-        self.stale = view.is_stale
+        self.generation = answer["generation"]
+        self.stale = answer["stale"]
 
     @property
     def rows(self) -> list[dict[str, Any]]:
@@ -81,4 +81,5 @@ def sql(view: View, query: str) -> SqlResult:
     with database.connect(
         view.generation, query, database.Extras(derive, partial(shard.current, view.generation))
     ) as connection:
-        return SqlResult(view, database.select(connection, query))
+        rows = database.select(connection, query)
+    return SqlResult(envelope(view, rows.num_rows, 0), rows)

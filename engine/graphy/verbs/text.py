@@ -11,6 +11,7 @@ from graphy.errors import GraphyError
 from graphy.store.views import FINDINGS
 
 if TYPE_CHECKING:
+    from graphy.export.results import ExportResult
     from graphy.health.results import HealthResult
     from graphy.impact.results import ObserveResult, TestRow, TestsResult
     from graphy.rules.results import CheckResult, FaultRow
@@ -97,6 +98,16 @@ def eat(result: EatResult) -> list[str]:
     files = "file" if sum(result.files.values()) == 1 else "files"
     listed = " and ".join(filter(None, (", ".join(read[:-1]), *read[-1:])))
     lines = [f"Read {listed or 'no source'} {files} in {result.root}"]
+    if result.members:
+        changed = [member["repo"] for member in result.members if member["changed"]]
+        is_partly = 0 < len(changed) < sum(member["files"] > 0 for member in result.members)
+        listing = some([member["repo"] for member in result.members])
+        lines.append(f"{counted(len(result.members), 'repo')}: {listing}" + f"; updated {some(changed)}" * is_partly)
+    for member in (member for member in result.members if member["problem"]):
+        kept = (
+            "Its last good shards are kept; `graphy eat --force` drops them" if member["files"] else "It has no shards"
+        )
+        lines.append(f"Failed: {member['repo']}: {member['problem']}. {kept}")
     if result.options:
         flags = [f"--package {name}" for name in result.options.get("packages", ())]
         flags += [f"--ring {ring}"] if (ring := result.options.get("ring")) else []
@@ -284,6 +295,13 @@ def why_chosen(row: TestRow, in_full: bool) -> str:
     way = chain(before[::-1], in_full)
     note = row["reason"] if row["tier"] == "possible" or not way else "may" * (row["certainty"] == "may")
     return f"{way} [{note}]" if way and note else way or note
+
+
+def export(result: ExportResult) -> list[str]:
+    files, rows = (sum(row[name] for row in result.rows) for name in ("files", "rows"))
+    sent = f"sent {result.sent:,} ({result.bytes_sent / 1e6:.1f} MB)" if result.sent else "none had changed"
+    removed = f", removed {result.removed:,}" if result.removed else ""
+    return [f"Exported {counted(rows, 'row')} in {counted(files, 'file')} to {result.location}: {sent}{removed}"]
 
 
 def observe(result: ObserveResult) -> list[str]:

@@ -103,6 +103,8 @@ class Locator:
             return found
         if is_standard:
             return (reasons.STDLIB, path)
+        if is_own and self._request.members and (found := self._in_repo(self._projects.other_folders(path), path)):
+            return found  # another member's source comes before an installed copy
         for installed in self._projects.installed(project, path, home.installed):
             if dependency := self._in_ring(home, installed, path):
                 return dependency

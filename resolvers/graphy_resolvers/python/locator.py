@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from graphy_producers import ids
 from graphy_producers.python import CONFTEST, INSTALLED_PLUGINS
 from graphy_resolvers import reasons
-from graphy_resolvers.layout import OWN, RING, Module, Place, Request, Shard, Source, Target
+from graphy_resolvers.layout import OWN, RING, Module, Offer, Place, Request, Shard, Source, Target
 from graphy_resolvers.python import trees
 from graphy_resolvers.python.installed import Environment
 from graphy_resolvers.python.projects import import_name, inside, read_projects
@@ -35,6 +35,7 @@ class Locator:
         self._claimed: dict[tuple[str, str], str] = {}  # (corpus, dotted) -> the stem that has these ids
         self._waiting: list[Source] = []
         self._shards: dict[str, Shard] = {}
+        self._offered: dict[str, Target] = {}
         self._minted: dict[str, Target | None] = {}
         self._found: dict[tuple[str | None, str], Target] = {}
         self._add_own()
@@ -65,10 +66,45 @@ class Locator:
             return self._descend(start, names) if start in self.modules else (reasons.NO_SUCH_MODULE, specifier)
         if not names:
             return (reasons.NO_SUCH_MODULE, specifier)
+        if self._request.elsewhere and (found := self._in_other_repo(folder if is_own else None, names)):
+            return found
         question = (folder if is_own else None, names[0])
         if question not in self._found:
             self._found[question] = self._from_own(folder, names[0]) if is_own else self._from_ring(names[0])
         return self._descend(self._found[question], names[1:])
+
+    def offers(self) -> Iterator[Offer]:
+        for name, providers in self._providers.items():
+            for is_declared, root in providers:
+                project = self._roots.nearest_project(root)
+                distribution = import_name(project.name or self._request.repo_name)
+                is_shipped = (root == project.folder or root in self._roots.declared) and name.isidentifier()
+                pending = [(name, self._children(root)[name])] * (is_shipped and not is_test(f"{root}/{name}/_", root))
+                for dotted, target in pending:
+                    if isinstance(target, str) and not self._is_real(target):
+                        pending += [(f"{dotted}.{n}", child) for n, child in self.modules[target].children.items()]
+                        continue
+                    is_namesake = import_name(dotted) == distribution or (name == dotted and name in project.packages)
+                    self._offered.setdefault(dotted, target)
+                    yield Offer(dotted, distribution, is_declared or is_namesake, is_namesake, "." in dotted)
+
+    def entry(self, package: str, specifier: str) -> Target:
+        return self._descend(self._offered[package], specifier.split(".")[package.count(".") + 1 :])
+
+    def _in_other_repo(self, folder: str | None, names: list[str]) -> Target | None:
+        """`folder` is None for a file of the ring."""
+        assert self._request.elsewhere
+        packages = [".".join(names[:count]) for count in range(len(names), 0, -1)]
+        required = () if folder is None else self._required
+        found = self._request.elsewhere(packages, packages[0], required, self._environment.has(names[0]))
+        if not found or names[0] in STDLIB:
+            return None
+        own = (reasons.NOT_INSTALLED, "") if folder is None else self._from_own(folder, names[0], may_install=False)
+        return (
+            None
+            if any(isinstance(e, str) and self._is_real(e) for e in (own, self._descend(own, names[1:])))
+            else found
+        )
 
     def _descend(self, target: Target, names: list[str]) -> Target:
         for position, name in enumerate(names):
@@ -142,7 +178,7 @@ class Locator:
                 yield from (*project.roots, inside(above, "src"), above, *project.search_paths)
         yield from self._editable
 
-    def _from_own(self, folder: str, name: str) -> Target:
+    def _from_own(self, folder: str, name: str, may_install: bool = True) -> Target:
         if name in NEVER_SHADOWED:
             return (reasons.STDLIB, name)
         is_foreign = name in STDLIB or self._environment.has(name) or name.lower() in self._required
@@ -163,7 +199,7 @@ class Locator:
         if len(real_siblings) == 1:
             return real_siblings[0]
         portions += [each for each in siblings if not real_siblings]
-        if installed := self._installed(name, may_mint=self._request.ring != "none"):
+        if may_install and (installed := self._installed(name, may_mint=self._request.ring != "none")):
             portions.append(installed)
         elif not portions:
             undeclared = [] if is_foreign else self._elsewhere_in_repo(name, folder, declared=False)

@@ -28,7 +28,8 @@ class Locator:
     def __init__(self, request: Request) -> None:
         @cache
         def is_project(folder: str) -> bool:
-            return any(name in _MANIFESTS or name.endswith(".csproj") for name in request.disk.entries(folder))
+            names = request.disk.entries(folder)
+            return folder in request.members or any(name in _MANIFESTS or name.endswith(".csproj") for name in names)
 
         self.modules: dict[str, Module] = {}
         self._seats = {file: seat_of(file, is_project) for file in request.files}

@@ -2,4 +2,4 @@
 
 from typing import Final
 
-GLOBAL_MODULE: Final = "npm:<globals>"  # fed by every file that declares a global or an ambient module
+GLOBAL_MODULE: Final = "/globals"  # fed by every file that declares a global or an ambient module

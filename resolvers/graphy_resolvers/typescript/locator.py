@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import posixpath
 import re
+from collections.abc import Iterator
+from functools import cached_property
 
 from graphy_producers import ids
 from graphy_producers.typescript import GLOBALS, THIS_MODULE
 from graphy_resolvers import reasons
-from graphy_resolvers.layout import OWN, RING, Module, Place, Request, Shard, Source, Target
+from graphy_resolvers.layout import OWN, RING, Module, Offer, Place, Request, Shard, Source, Target
 from graphy_resolvers.typescript import GLOBAL_MODULE
-from graphy_resolvers.typescript.manifests import Manifests, Package, joined, split_specifier
+from graphy_resolvers.typescript.manifests import Config, Manifests, Package, joined, split_specifier
 from graphy_resolvers.typescript.platform import NODE_MODULES
 from graphy_resolvers.typescript.resolution import OWN_ORDER, RING_ORDER, Resolver, is_declaration, split_suffix
 from graphy_resolvers.typescript.workspaces import find_workspaces
@@ -58,12 +60,36 @@ class Locator:
             self._found[question] = self._target(*question, home)
         return self._found[question]
 
+    def offers(self) -> Iterator[Offer]:
+        for name, package in self._offered.items():
+            yield Offer(name, name, True, not package.fields.get("private"))
+
+    def entry(self, package: str, specifier: str) -> Target:
+        path = self._resolver.within(self._offered[package], split_specifier(specifier)[1], Config())
+        return self._module_of.get(path or "") or (reasons.NO_SUCH_MODULE, specifier)
+
+    @cached_property
+    def _offered(self) -> dict[str, Package]:
+        packages = (*self._manifests.workspaces.values(), self._manifests.named_package(""))
+        return {package.name: package for package in packages if package.name}
+
+    def _in_other_repo(self, folder: str, specifier: str, is_own: bool) -> Target | None:
+        name, _ = split_specifier(specifier)
+        if not self._request.elsewhere or name in NODE_MODULES or specifier.startswith((".", "/", "#")):
+            return None
+        if is_own and self._resolver.resolve(folder, specifier, is_own) in self._files:
+            return None
+        home = self._resolver.installed(folder, name)
+        return self._request.elsewhere([name], specifier, (), home is not None and "node_modules/" in home)
+
     def _target(self, folder: str, specifier: str, home: str | None) -> Target:
         """`home` is the folder of the importing package, if that is in the ring."""
         name, _ = split_specifier(specifier)
         is_own = home is None
         if specifier.startswith(("node:", "bun:")):
             return (reasons.STDLIB, specifier.removeprefix("node:"))
+        if "\0" not in specifier and (found := self._in_other_repo(folder, specifier, is_own)):
+            return found
         path = None if "\0" in specifier else self._resolver.resolve(folder, specifier, is_own)
         if name in NODE_MODULES and path not in self._files and not specifier.endswith("/"):
             return (reasons.STDLIB, specifier)

@@ -96,6 +96,11 @@ class Resolver:
                 return package
         return manifests.workspaces.get(name)
 
+    def within(self, package: Package, rest: str, config: Config) -> str | None:
+        """The source of what a package of the repo offers under this path."""
+        targets = [*_entries(package, rest, config), *([rest, f"src/{rest}"] if rest else ["src/index"])]
+        return _first(self._source(package, target) for target in targets)
+
     def _in_other_roots(self, path: str, config: Config) -> list[str]:
         tails = [path[len(root) + 1 :] for root in config.root_dirs if path.startswith(f"{root}/")]
         return [joined(root, tail) for tail in tails for root in config.root_dirs]
@@ -133,8 +138,7 @@ class Resolver:
         if home is not None and "node_modules/" not in f"{home}/" and not posixpath.isabs(home):
             local, home = manifests.package_in(home), None  # a link to a folder of the repo
         if local and home is None:
-            targets = [*_entries(local, rest, config), *([rest, f"src/{rest}"] if rest else ["src/index"])]
-            return _first(self._source(local, target) for target in targets)
+            return self.within(local, rest, config)
         code = self._in_package(home, rest, config)
         if code and split_suffix(code)[1].endswith(("ts", "tsx")):
             return code

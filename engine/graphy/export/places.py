@@ -1,0 +1,94 @@
+"""A folder or a prefix in S3, behind one of PyArrow's file systems."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import pyarrow as pa
+from pyarrow import fs
+
+from graphy.errors import GraphyError
+
+_CONNECT_SECONDS, _REQUEST_SECONDS, _ATTEMPTS = 5, 60, 2
+
+
+class Place:
+    def __init__(self, location: str) -> None:
+        self.location = location
+        scheme, is_url, rest = location.partition("://")
+        self.is_local = not is_url or scheme == "file"
+        if self.is_local:
+            self.root = os.path.abspath(os.path.expanduser(rest if is_url else location)).replace(os.sep, "/")
+            self.system = fs.LocalFileSystem()
+        elif scheme == "s3" and rest.strip("/"):
+            self.root = rest.strip("/")
+            with self.explaining("reach"):
+                self.system = _s3(self.root.partition("/")[0])
+        else:
+            raise GraphyError("bad-option", f"{location} is neither a folder nor s3://BUCKET/PREFIX")
+
+    @contextmanager
+    def explaining(self, verb: str) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, pa.ArrowException) as error:
+            hint = "" if self.is_local else "; check the bucket, AWS_ENDPOINT_URL and the credentials"
+            code = "unwritable" if verb == "write" else "no-such-path"
+            raise GraphyError(code, f"cannot {verb} {self.location}: {error}{hint}") from None
+
+    def path(self, name: str) -> str:
+        return f"{self.root}/{name}"
+
+    def read(self, name: str) -> bytes | None:
+        try:
+            with self.system.open_input_stream(self.path(name), compression=None) as stream:
+                return bytes(stream.read())
+        except FileNotFoundError:
+            return None
+
+    def sizes(self, folder: str) -> dict[str, int]:
+        """Of each file below a folder."""
+        found = self.system.get_file_info(fs.FileSelector(self.path(folder), allow_not_found=True, recursive=True))
+        return {each.path[len(self.root) + 1 :]: each.size for each in found if each.type == fs.FileType.File}
+
+    def write(self, name: str, data: bytes) -> None:
+        """Whole or not at all."""
+        self._make_folder(name)
+        target = self.path(f"{name}.tmp" if self.is_local else name)
+        with self.system.open_output_stream(target, compression=None) as stream:
+            stream.write(data)
+        if self.is_local:
+            self.system.move(target, self.path(name))
+
+    def move(self, name: str, to: str) -> None:
+        self._make_folder(to)
+        self.system.move(self.path(name), self.path(to))
+
+    def remove(self, name: str) -> None:
+        self.system.delete_file(self.path(name))
+
+    def prune(self, folder: str) -> None:
+        """Removes the empty folders at and below this one."""
+        for path, _, _ in os.walk(self.path(folder), topdown=False) if self.is_local else ():
+            if not os.listdir(path):
+                os.rmdir(path)
+
+    def _make_folder(self, name: str) -> None:
+        if self.is_local:
+            os.makedirs(os.path.dirname(self.path(name)), exist_ok=True)
+
+
+def _s3(bucket: str) -> Any:
+    """Credentials come from where AWS's own tools find them."""
+    endpoint = os.environ.get("AWS_ENDPOINT_URL_S3") or os.environ.get("AWS_ENDPOINT_URL")
+    region = os.environ.get("AWS_REGION") or os.environ.get("AWS_DEFAULT_REGION")
+    return fs.S3FileSystem(
+        endpoint_override=endpoint or None,
+        region=region or ("us-east-1" if endpoint else fs.resolve_s3_region(bucket)),
+        connect_timeout=_CONNECT_SECONDS,
+        request_timeout=_REQUEST_SECONDS,
+        retry_strategy=fs.AwsStandardS3RetryStrategy(_ATTEMPTS),
+    )

@@ -1,0 +1,65 @@
+"""`estate --from`: SQL over an export, with no repo at hand."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from graphy.errors import GraphyError
+from graphy.export import manifest
+from graphy.export.manifest import Manifest
+from graphy.export.places import Place
+from graphy.store import database
+from graphy.verbs.results import Envelope
+from graphy.verbs.sql import SqlResult
+
+
+def sql(location: str, query: str) -> SqlResult:
+    place = Place(location)
+    listed = _manifest(place)
+    while True:
+        try:
+            return _answer(place, listed, query)
+        except GraphyError:
+            if (now := _manifest(place)) == listed:
+                raise
+            listed = now  # a newer export has removed some of its files
+
+
+def _manifest(place: Place) -> Manifest:
+    if not (found := manifest.read(place)):
+        message = f"there is no export at {place.location}; make one with `graphy estate --export`"
+        raise GraphyError("no-estate", message)
+    return found
+
+
+def _answer(place: Place, listed: Manifest, query: str) -> SqlResult:
+    import pyarrow.dataset
+
+    with _naming_damage(listed), place.explaining("read"):
+        sources = {
+            table: pyarrow.dataset.dataset(
+                [place.path(f["path"]) for f in files], format="parquet", filesystem=place.system
+            )
+            for table in manifest.TABLES
+            if (files := listed["tables"][table])
+        }
+    with _naming_damage(listed), database.connect_to_export(sources) as connection:
+        rows = database.select(connection, query)
+    answer = Envelope(
+        total=rows.num_rows, truncated=False, generation=listed["generation"], stale=bool(listed.get("stale"))
+    )
+    return SqlResult(answer, rows)
+
+
+@contextmanager
+def _naming_damage(listed: Manifest) -> Iterator[None]:
+    try:
+        yield
+    except GraphyError as error:
+        for path in (file["path"] for table in manifest.TABLES for file in listed["tables"][table]):
+            if path in error.message:
+                raise GraphyError(
+                    "damaged", f"the export's file {path} is missing or damaged; export it again"
+                ) from None
+        raise
