@@ -25,6 +25,13 @@ _INDENT = re.compile(r"[ \t]*")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _DEEP_INDENT = re.compile(rf"\n[ \t]{{{MAX_INDENTS}}}")
 _BLOCK_OPENER = re.compile(r"^([ \t]*)\S[^\n]*:[ \t]*(?:#[^\n]*)?$", re.MULTILINE)
+_MANY_COMMENTS = re.compile(r"(?:\n[ \t]*#[^\n]*+){200,}")
+_PLAIN_COMMENT = re.compile(r"""^[ \t]*#(?!.*(?:\'\'\'|\"\"\")).*""", re.MULTILINE)  # it cannot be the end of a string
+
+
+def without_long_comments(text: str) -> str:
+    """The grammar looks past all later comments from each one, which takes seconds for a few thousand in a row."""
+    return _MANY_COMMENTS.sub(lambda run: _PLAIN_COMMENT.sub("", run[0]), text) if text.count("#") > 200 else text
 
 
 def check_indentation(text: str) -> None:

@@ -28,7 +28,7 @@ def test_a_cluster_gives_the_bytes_of_a_local_build_though_a_worker_dies(project
         sys.addaudithook(audit)
 
     monkeypatch.setenv("GRAPHY_CACHE_MB", "0")
-    padding = "# long enough for several batches\n" * 3000
+    padding = "x = 'long enough for several batches, ' 'and quick to read'\n" * 1200
     files = samples.SHOP | {f"more/m{n}.py": f"from shop import *\ndef f{n}(): ...\n{padding}" for n in range(8)}
     files |= {"web/a.ts": "export const a = () => b();", "web/b.d.ts": "declare function b(): void;"}
     site_packages = make_environment(tmp_path / "client/env", samples.INSTALLED)
