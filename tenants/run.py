@@ -34,7 +34,12 @@ def must(*command, **options):
 
 
 def fetch(tenant, work):
-    """The tenant's source: a corpus of the benchmark, a release's sdist, or else a copy of this checkout."""
+    """The tenant's source: several sdists or one, a corpus of the benchmark, or else a copy of this checkout."""
+    if "members" in tenant:
+        for release in tenant["members"]:
+            shutil.copytree(Work(work).source(release.replace("==", "-")), work / "tenant" / release.partition("==")[0])
+        (work / "tenant/graphy.toml").write_text('repos = ["*"]\n')
+        return work / "tenant"
     if "corpus" in tenant:
         return Work(work).project(tenant["corpus"])
     if "sdist" in tenant:

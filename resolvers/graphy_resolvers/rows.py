@@ -12,6 +12,8 @@ COLUMNS: Final = {
 
 SURE: Final = "sure"
 MAY: Final = "may"
+# The rules by which a type satisfies an interface that it need never have heard of.
+METHOD_SET, PROMOTION = BY_SHAPE = ("method-set", "promotion")
 IN_FILE: Final = "file"  # the rule by which a module contains a member of another file's type
 
 

@@ -62,12 +62,26 @@ def show(result: Result[Any], as_json: bool, lines: Callable[[], list[str]]) -> 
         print_lines(lines())
 
 
-class _InOrder(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
+_JOBS = {
+    "Build": "eat watch cache",
+    "Find and read": "explore hunt explain lightning estate",
+    "Follow a change": "blast descend walk observe traversals",
+    "Guard": "check health",
+    "Draw": "draw showcase",
+    "Remember": "history bloodhound note",
+    "Serve coding agents": "shell mcp hook",
+}
 
 
-@click.group(cls=_InOrder, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+class _ByJob(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.commands))
+        for job, names in _JOBS.items():
+            with formatter.section(job):
+                formatter.write_dl([(n.ljust(width), self.commands[n].get_short_help_str(80)) for n in names.split()])
+
+
+@click.group(cls=_ByJob, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.version_option(__version__, message="graphy %(version)s")
 def graphy() -> None:
     """A code graph of your project and everything it imports. Start with `graphy eat .`"""

@@ -33,7 +33,7 @@ class Pillar(NamedTuple):
 
 def ties_of(own: Own) -> Counter[tuple[str, str]]:
     """Between files: how many pairs of definitions have an edge."""
-    pairs = {(use.src, use.dst) for use in own.uses if use.dst in own.nodes and use.certainty == "sure"}
+    pairs = {(use.src, use.dst) for use in own.uses if use.dst in own.nodes and use.is_firm}
     files = ((own.nodes[src].file, own.nodes[dst].file) for src, dst in pairs)
     return Counter(pair for pair in files if pair[0] != pair[1])
 

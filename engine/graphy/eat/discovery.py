@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 _INSTALLED_FOLDERS = frozenset({"node_modules", "site-packages", "__pypackages__", ".hg", ".svn"})
-_ENVIRONMENT_MARKERS = frozenset({"pyvenv.cfg", "conda-meta"})
+_ENVIRONMENT_MARKERS = frozenset({"pyvenv.cfg", "conda-meta", ".cargo-checksum.json"})
 
 
 @dataclass(slots=True)
@@ -54,7 +54,7 @@ def discover(disk: Disk, never: set[str], report: Callable[[str], None]) -> Tree
         folder, context = pending.pop()
         entries = disk.listing(folder)
         names = {entry.name for entry in entries}
-        if folder and names & _ENVIRONMENT_MARKERS:
+        if folder and (names & _ENVIRONMENT_MARKERS or ("modules.txt" in names and f"/{folder}".endswith("/vendor"))):
             continue
         if not entries and not os.access(disk.full(folder), os.R_OK | os.X_OK):
             report(f"{folder} cannot be listed: permission denied")

@@ -82,7 +82,8 @@ def diff(generation: Generation, revision: str) -> Diff:
         ):
             unbounded.append(file.path)
     ordered = sorted(
-        _with_renames(changes), key=lambda c: (_ORDER.index(c.row["change"]), c.row["file"], c.row["line"])
+        _with_renames(_without_moves(changes)),
+        key=lambda c: (_ORDER.index(c.row["change"]), c.row["file"], c.row["line"]),
     )
     return Diff(ordered, unbounded)
 
@@ -198,6 +199,21 @@ def _imports_matter(old: FileShape, new: FileShape) -> bool:
         if not is_same and (is_offered or not all(side.is_used for side in sides)):
             return True
     return False
+
+
+def _without_moves(changes: list[tuple[Change, Shape]]) -> list[tuple[Change, Shape]]:
+    """Where ids do not hold a file's name, a definition may move to another file and keep its own."""
+    gone = {change.row["id"]: shape for change, shape in changes if change.row["change"] == REMOVED}
+    moved = gone.keys() & {change.row["id"] for change, _ in changes if change.row["change"] == ADDED}
+    kept = []
+    for change, shape in changes:
+        was = gone[change.row["id"]] if change.row["id"] in moved else None
+        if not was:
+            kept.append((change, shape))
+        elif (was.head, was.decorators, was.body) != (shape.head, shape.decorators, shape.body):
+            row = change.row | {"change": RESIGNED if was.head != shape.head else CHANGED}
+            kept.append((change._replace(row=row), shape))
+    return kept
 
 
 def _with_renames(changes: list[tuple[Change, Shape]]) -> Iterator[Change]:

@@ -43,7 +43,7 @@ def imports(own: Own, with_types: bool) -> dict[tuple[str, str], Site]:
     for use in own.uses:
         if (user := own.modules.get(use.file)) and user.language in COMPILED:
             used = own.module_of(use.dst)
-            if used and use.certainty == "sure" and use.rule != "implicit" and _are_apart(user, used):
+            if used and use.is_firm and _are_apart(user, used):
                 site = Site(use.file, use.line, is_lazy=True)  # no order of loading can go wrong
                 found[user.id, used.id] = min(site, found.get((user.id, used.id), site))
         elif use.edge_type == "imports" and (with_types or not use.has("type_only")):

@@ -79,7 +79,7 @@ def _uses(
     uses = [
         use
         for use in (*own.uses, *more)
-        if use.certainty == "sure"
+        if use.is_firm
         and (
             use.edge_type != "imports"
             or "://module/" not in use.dst

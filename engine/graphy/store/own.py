@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary, ref
 from graphy.store import tables
 from graphy.store.generation import Generation
 from graphy_resolvers.layout import OWN
-from graphy_resolvers.rows import IN_FILE
+from graphy_resolvers.rows import BY_SHAPE, IN_FILE
 
 FUNCTIONS = ("func", "method")
 _loaded: WeakKeyDictionary[Generation, Own] = WeakKeyDictionary()
@@ -40,6 +40,11 @@ class Use(NamedTuple):
     rule: str
     certainty: str
     attrs: str
+
+    @property
+    def is_firm(self) -> bool:
+        """Whether its file surely depends on `dst`, as a rule or a drawing would have it."""
+        return self.certainty == "sure" and self.rule not in BY_SHAPE
 
     def has(self, flag: str) -> Any:
         return _parsed(self.attrs).get(flag)

@@ -15,6 +15,7 @@ from graphy.draw import atlas
 from graphy.draw.results import PageRow, ShowcaseResult
 from graphy.eat import git
 from graphy.eat.freshness import View
+from graphy.eat.members import remote_of
 from graphy.errors import GraphyError
 from graphy.store.home import FOLDER, replace
 from graphy.verbs.results import envelope
@@ -44,7 +45,7 @@ def showcase(view: View) -> ShowcaseResult:
 
 
 def is_url(text: str) -> bool:
-    return bool(re.match(r"(https?|ssh|git|file)://|\w[\w.-]*@[\w.-]+:", text)) and not Path(text).exists()
+    return remote_of(text) is not None and not Path(text).exists()
 
 
 def cloned(url: str, into: Path) -> Path:

@@ -35,6 +35,7 @@ def produce(data: bytes, path: str) -> f.Facts:
 
 def lower(data: bytes, path: str) -> tuple[Walk, Node, f.Facts]:
     text = source_text(data, may_be_minified=True)
+    text = repair.without_long_comments(text)
     repair.check_indentation(text)
     language = grammar("python")
     root = parse(language, source := text.encode())

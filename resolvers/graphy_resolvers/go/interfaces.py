@@ -15,12 +15,10 @@ from graphy_resolvers.evaluator import Evaluator
 from graphy_resolvers.go import selectors, types
 from graphy_resolvers.go.selectors import Package
 from graphy_resolvers.layout import OWN
+from graphy_resolvers.rows import METHOD_SET, PROMOTION
 from graphy_resolvers.rules import Derived
 from graphy_resolvers.values import Atom, Function, Instance, Variable
 from graphy_resolvers.world import Def, Unit
-
-RULE = "method-set"
-_PROMOTED = "promotion"
 
 
 class MethodSet(NamedTuple):
@@ -51,13 +49,13 @@ def _of_methods(ev: Evaluator, cls: Def, block: Def) -> Iterator[Derived]:
         for method, wanted in pairs:
             is_here = method.definition.unit is block.unit and method.definition.fact.parent == block.key
             if is_here and not wanted.definition.unit.is_prelude and wanted.definition.id:
-                yield Derived(method.definition.id, wanted.definition.id, "overrides", RULE, is_sure)
+                yield Derived(method.definition.id, wanted.definition.id, "overrides", METHOD_SET, is_sure)
 
 
 def _of_type(ev: Evaluator, cls: Def) -> Iterator[Derived]:
     for interface, pairs, is_sure in _satisfied(ev, cls):
         if interface.id:
-            yield Derived(cls.id, interface.id, "inherits", RULE, is_sure)
+            yield Derived(cls.id, interface.id, "inherits", METHOD_SET, is_sure)
         for method, wanted in pairs:
             owner = method.receiver.definition if isinstance(method.receiver, Instance) else cls
             ends = (method.definition, wanted.definition)
@@ -65,7 +63,7 @@ def _of_type(ev: Evaluator, cls: Def) -> Iterator[Derived]:
                 continue
             # An embedded type that satisfies the interface by itself has the edge already.
             if not any(each.interface is interface for each in _satisfied(ev, owner)):
-                yield Derived(method.definition.id, wanted.definition.id, "overrides", _PROMOTED, is_sure)
+                yield Derived(method.definition.id, wanted.definition.id, "overrides", PROMOTION, is_sure)
 
 
 def _satisfied(ev: Evaluator, cls: Def) -> Sequence[Satisfied]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import posixpath
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -13,6 +12,8 @@ from graphy_resolvers.go.manifests import Manifest, Replacement, joined
 from graphy_resolvers.layout import Request
 
 _NO_MANIFEST = Manifest("", {}, {}, [])
+_ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
+_PATH_SEPARATOR = re.compile(r";|(?<!^[A-Za-z]):")
 _MAJOR_VERSION = re.compile(r"/v\d+$")
 
 
@@ -125,7 +126,7 @@ class Projects:
         for module in prefixes(path):
             version = project.versions.get(module) or indirect.get(module, "")
             if (root := project.local.get(module)) is not None:
-                if os.path.isabs(resolved := self._disk.resolve(root)):
+                if _ABSOLUTE.match(resolved := self._disk.resolve(root)):
                     yield Installed(module, version, resolved)
             elif version:
                 new = project.replaced.get((module, version)) or project.replaced.get((module, ""))
@@ -157,7 +158,7 @@ class Projects:
     @property
     def _cache(self) -> str:
         variable = self._disk.variable
-        gopath = variable("GOPATH").partition(os.pathsep)[0] or (variable("HOME") and f"{variable('HOME')}/go")
+        gopath = _PATH_SEPARATOR.split(variable("GOPATH"))[0] or (variable("HOME") and f"{variable('HOME')}/go")
         return (variable("GOMODCACHE") or (gopath and f"{gopath}/pkg/mod")).replace("\\", "/").rstrip("/")
 
 
