@@ -42,6 +42,7 @@ REACH_SPACE: Final = "reach "  # before an entry that is not `pub`: how far it i
 INHERENT_SPACE: Final = "impl with "  # the inherent impls that have this member
 IMPL_SPACE: Final = "impl of "  # the impls of traits of this name
 EXPORTED_SPACE: Final = "exported "  # before a macro's entry
+TOUCHED: Final = "touched "  # only declared: a macro may add members to a type of this name
 
 SELF_TYPE: Final = "<Self>"  # of an impl or a trait
 TRAIT: Final = "<trait>"  # of an impl, with its arguments
@@ -60,6 +61,8 @@ IS_OPEN: Final = FIRST_OWN_FLAG << 2  # a macro writes the type, and so perhaps 
 BY_REFERENCE: Final = FIRST_OWN_FLAG << 3  # how a method takes `self`, if not by value
 BY_MUTABLE: Final = FIRST_OWN_FLAG << 4
 BY_POINTER: Final = FIRST_OWN_FLAG << 5
+UNWRAPS: Final = FIRST_OWN_FLAG << 6  # a macro that does what `?` does
+RETURNS: Final = FIRST_OWN_FLAG << 7  # a macro that leaves the function
 
 # Shapes of types, beside tuples and functions.
 REFERENCE: Final = "&"
@@ -94,6 +97,7 @@ PARAMETER: Final = "parameter"  # position, or -1 for the result; a function's t
 EITHER: Final = "either"  # ; *values of one type, each of which may tell a part of it
 FILLED: Final = "filled"  # ; a call of a method: the receiver, as the arguments show it to be
 TRY: Final = "try"  # ; value
+EXPANDED: Final = "expanded"  # ; macro, its first argument
 DEREF: Final = "deref"  # ; value
 INDEX: Final = "index"  # ; container, index
 OPERATOR: Final = "operator"  # the trait's path in the prelude; *operands

@@ -19,6 +19,7 @@ from graphy_producers.syntax import first_part
 
 _FOR_TESTS = re.compile(r"cfg\((?:all\((?:[^()]*(?:\([^()]*\))?,)*)?test[,)]")
 _TEST = re.compile(r"(?:\w+::)*(?:test|bench|rstest|test_case|quickcheck|proptest|\w+_test)(?:\(|$)")
+_USUAL = re.compile(r'unix|debug_assertions|\w+="(?:linux|unix|gnu|x86_64|64|little|ptr|std|alloc|default)"')
 _PATH = re.compile(r'\bpath\s*=\s*"([^"\t\n]+)"')
 _TABLE = re.compile(r'\btable_name\s*=\s*"?(?:\w+::)*(\w+)')
 _SCHEMA = re.compile(r'\bschema_name\s*=\s*"(\w+)"')
@@ -56,6 +57,24 @@ def has(w: Walk, item: Item, name: str) -> bool:
 
 def is_for_tests(w: Walk, attributes: Sequence[Node]) -> bool:
     return any(_FOR_TESTS.match(text := compact(w, each)) or _TEST.match(text) for each in attributes)
+
+
+def precedence(w: Walk, item: Item) -> tuple[bool, int]:
+    """The first of several twins stands for them all: one that Linux builds, and else the one that says the most."""
+    lists = [each.child_by_field_name("arguments") for each in item.attributes if w.text(each).startswith("cfg(")]
+    is_off = any(_holds(w, inside(each)) is False for each in lists if each)
+    return is_off, item.node.start_byte - item.node.end_byte if lists else 0
+
+
+def _holds(w: Walk, tokens: Sequence[Node]) -> bool | None:
+    """None if it depends on features."""
+    if len(tokens) != 2 or tokens[1].type != "token_tree":
+        text = "".join(map(w.text, tokens))
+        return True if _USUAL.fullmatch(text) else None if text.startswith("feature") else False
+    operator, verdicts = w.text(tokens[0]), {_holds(w, each) for each in split(inside(tokens[1]))}
+    decisive = operator != "all"
+    verdict = decisive if decisive in verdicts else None if None in verdicts else not decisive
+    return not verdict if operator == "not" and verdict is not None else verdict
 
 
 def module_paths(w: Walk, item: Item) -> list[str]:
@@ -105,5 +124,9 @@ def _attribute(w: Walk, names: list[str], at: Node, arguments: Node | None) -> I
                 w.site("decorates", w.op(r.IMPORTED, "derive", macro, trait), inner[-1], "::".join(inner), words[-1])
                 yield w.op(r.IMPORTED, "derive", trait, macro)
     elif names[0] not in _INERT:
-        term = w.op(r.IMPORTED, "attribute", paths.spelled(w, names, r.MACRO_SPACE))
+        # One that is not imported by name is the compiler's or a derive's, and not from a glob that we cannot read.
+        path = (
+            paths.spelled(w, names, r.MACRO_SPACE) if names[1:] else paths.first(w, names[0], r.MACRO_SPACE, False, -1)
+        )
+        term = w.op(r.IMPORTED, "attribute", path)
         w.site("decorates", term, names[-1], "::".join(names), at)

@@ -116,7 +116,7 @@ def _struct(w: Walk, node: Node, expected: int) -> int:
     plain = w.op(r.BUILT, (), path, expected)
     values: dict[str, int] = {}
     for each in parts(body):
-        name = each.child_by_field_name("field") or first_part(each)
+        name = each.child_by_field_name("field") or next(reversed(parts(each)), None)
         if each.type == "base_field_initializer":
             w.lower(name, plain)
         elif name and each.type != "attribute_item":

@@ -11,12 +11,20 @@ from graphy_producers.syntax import grammar, parse_with, parts
 
 _MAX_REREADS = 20  # of the whole file: each level of macros inside macros is parsed once more
 _ARM_START, _ARM_END = b"match 0{", b"=>0}"
+# Of one length, so that every node keeps its place: what the grammar fails on, and what it is given instead.
+_REWRITES = ((b"try!", b"trY!"), (b'unsafe extern "C" {', b'       extern "C" {'))
+
+
+def readable(source: bytes) -> bytes:
+    for written, given in _REWRITES:
+        source = source.replace(written, given)
+    return source
 
 
 class Fragments:
     def __init__(self, source: bytes) -> None:
         self._size = len(source)
-        self._buffer = bytearray(source + b";" + _ARM_END)
+        self._buffer = bytearray(readable(source) + b";" + _ARM_END)
         self._parser = Parser(grammar("rust"))
         self._end = source.count(b"\n") + 1
         self._allowance = _MAX_REREADS * len(source)

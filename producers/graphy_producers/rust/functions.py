@@ -104,10 +104,12 @@ def members(w: Walk, node: Node, owner: str, gather: Gather) -> list[str]:
     """Defines the members of an impl or a trait, and gives their entries."""
     body = node.child_by_field_name("body")
     defined: list[tuple[Item, str, str]] = []
-    for item in gather(w, body.named_children) if body else ():
+    found = gather(w, body.named_children) if body else ()
+    for item in sorted(found, key=lambda item: attributes.precedence(w, item)):
         name = item.node.child_by_field_name("name")
         if item.node.type == "macro_invocation":
             macros.mention(w, item.node)
+            w.declares[r.TOUCHED + w.definitions[owner].path.rpartition(".")[2]] = None
         elif name and item.node.type in _MEMBERS:
             sort, kind, space = _MEMBERS[item.node.type]
             suffix = w.suffixes.get((node.start_byte, w.name(name)))
@@ -148,7 +150,9 @@ def constant(w: Walk, item: Item, key: str) -> None:
         value = w.field(item.node, "value", declared)
         if w.form(value) == f.LITERAL:  # so that a table's name is seen through it
             declared = value
-        w.amend(key, value=w.standard("std.thread.LocalKey", declared) if item.macro == "thread_local" else declared)
+        w.amend(
+            key, value=w.standard("std.thread.LocalKey", declared) if item.macro.endswith("thread_local") else declared
+        )
 
 
 def function(w: Walk, item: Item, key: str) -> None:

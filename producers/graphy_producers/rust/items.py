@@ -16,6 +16,8 @@ from graphy_producers.rust.walk import Walk
 from graphy_producers.syntax import parts
 
 _NAMES_A_TYPE = ("mod_item", "struct_item", "enum_item", "union_item", "trait_item", "type_item")
+_TYPE_NAME = re.compile(r"\b[A-Z]\w*")
+_MAX_TOUCHED = 100
 _DERIVES_MACRO = re.compile(r"proc_macro_derive\((\w+)")
 
 
@@ -43,7 +45,7 @@ def define_all(w: Walk, items: Sequence[Item]) -> None:
     functions.tell_apart(w, [item.node for item in items if item.node.type == "impl_item"])
     # Macros come before the imports that make them public, and those before the impls that name what they rename.
     order = {"macro_definition": 0, "extern_crate_declaration": 1, "use_declaration": 2}
-    for item in sorted(items, key=lambda item: order.get(item.node.type, 3)):
+    for item in sorted(items, key=lambda item: (order.get(item.node.type, 3), attributes.precedence(w, item))):
         test = w.test
         w.test |= f.IS_TEST * attributes.is_for_tests(w, item.attributes)
         if define := DEFINERS.get(item.node.type):
@@ -122,6 +124,20 @@ def _type(w: Walk, item: Item) -> None:
             _fields(w, key, body, made)
         for variant in attributes.attach(body.named_children) if body and is_enum else ():
             _variant(w, variant, key, made)
+    if item.macro == "pin_project" or attributes.has(w, item, "(?:pin_project::)?pin_project"):
+        _projections(w, key, own, made)
+
+
+def _projections(w: Walk, cls: str, own: tuple[int, ...], made: int) -> None:
+    """What `pin_project` writes. A projection has the type's fields, so the type may stand for it."""
+    impl = w.define(f.CLASS, "", "", cls, f.IS_PART)
+    w.amend(impl, type_parameters=own)
+    w.bind(r.SELF_TYPE, made, scope=impl)
+    for name in ("project", "project_ref"):
+        key = w.define(f.FUNCTION, "", name, impl, f.GENERATED | f.RECEIVES | r.BY_POINTER)
+        w.amend(key, signatures=(functions.signature([f.NO_TERM], w.shape(r.MUTABLE, made), ()),))
+        w.bind(name, w.term(f.DEFINED, key), scope=impl)
+        w.publish(r.INHERENT_SPACE + name, impl)
 
 
 def _variant(w: Walk, item: Item, enum: str, made: int) -> None:
@@ -185,7 +201,7 @@ def _constant(w: Walk, item: Item) -> None:
 
 
 def _macro(w: Walk, item: Item) -> None:
-    key = _define(w, item, f.FUNCTION, "macro", [r.MACRO_SPACE])
+    key = _define(w, item, f.FUNCTION, "macro", [r.MACRO_SPACE], macros.effect(w, item.node))
     if attributes.has(w, item, "macro_export"):
         w.publish(r.EXPORTED_SPACE + r.MACRO_SPACE + w.definitions[key].name, key)
     with w.inside(key):
@@ -197,6 +213,7 @@ def _invocation(w: Walk, item: Item) -> None:
     heads = [] if item.macro == macros.READ else macros.type_heads(w, item.node)
     if item.macro != macros.READ and not heads:
         w.lower(item.node)
+        w.declares.update({r.TOUCHED + name: None for name in _TYPE_NAME.findall(w.text(item.node))[:_MAX_TOUCHED]})
         return
     macros.mention(w, item.node)
     for keyword, name, last in heads:

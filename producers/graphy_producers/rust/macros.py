@@ -36,6 +36,8 @@ _PASS_ON = frozenset({"dbg", "pin"})
 _MATCHING = frozenset({"matches", "assert_matches", "debug_assert_matches"})
 _PLACEHOLDER = re.compile(r"\{\{|\\u\{|\{\s*(\w*)\s*(?::([^{}]*))?\}")
 _ITEM_WORDS = re.compile(rb"\b(?:fn|struct|enum|mod|use|impl|trait|static|const|type|macro_rules|extern)\b")
+_UNWRAPPING = re.compile(r"[{(\s]+match\s+\$\w+\s*\{\s*(?:[$\w]+::)*(?:Ok|Some|Ready)\((\w+)\)\s*=>\s*\1\s*,")
+_RETURNING = re.compile(r"[{(\s]+(?:return\b|panic!|unreachable!)")
 _STRINGS = ("string_literal", "raw_string_literal")
 
 
@@ -48,9 +50,17 @@ def _tree(node: Node) -> Node | None:
     return last if last and last.type == "token_tree" else None
 
 
-def mention(w: Walk, node: Node) -> None:
-    if written := node.child_by_field_name("macro"):
-        paths.denoted(w, written, r.MACRO_SPACE, "calls")
+def mention(w: Walk, node: Node) -> int:
+    written = node.child_by_field_name("macro")
+    return paths.denoted(w, written, r.MACRO_SPACE, "calls") if written else f.NO_TERM
+
+
+def effect(w: Walk, definition: Node) -> int:
+    """The flag of what every rule of a macro gives, where its first words show that."""
+    bodies = [w.text(right) for rule in parts(definition) if (right := rule.child_by_field_name("right"))]
+    if bodies and all(map(_UNWRAPPING.match, bodies)):
+        return r.UNWRAPS
+    return r.RETURNS if bodies and all(map(_RETURNING.match, bodies)) else 0
 
 
 def held_items(w: Walk, node: Node) -> list[list[Node]] | None:
@@ -63,7 +73,8 @@ def held_items(w: Walk, node: Node) -> list[list[Node]] | None:
     )
     groups = [w.fragments.items(inside(each)) for each in trees]
     found = [group for group in groups if group is not None]
-    is_code = any(each.type in ("expression_statement", "let_declaration") for group in found for each in group)
+    statements = (each for group in found for each in group if each.type in ("expression_statement", "let_declaration"))
+    is_code = any(parts(each)[0].type != "macro_invocation" for each in statements)
     return found if found and (name == "cfg_if" or not is_code) else None
 
 
@@ -101,7 +112,7 @@ def definition(w: Walk, node: Node) -> None:
                 _anchored(w, tokens, at)
             elif token.type == "!" and at > 1 and tokens[at - 1].type == "identifier" and tokens[at - 2].type != "::":
                 name = tokens[at - 1]
-                w.use("calls", paths.first(w, w.name(name), r.MACRO_SPACE, False), name, flags=f.OPTIONAL)
+                w.use("references", paths.first(w, w.name(name), r.MACRO_SPACE, False), name, flags=f.OPTIONAL)
 
 
 def _anchored(w: Walk, tokens: Sequence[Node], at: int) -> None:
@@ -112,16 +123,14 @@ def _anchored(w: Walk, tokens: Sequence[Node], at: int) -> None:
     spaces = (r.MACRO_SPACE,) if after == "!" else ("", f.TYPE_SPACE)
     if len(names) > 1:
         term = w.op(r.IMPORTED, None, *[paths.spelled(w, names, space) for space in spaces])
-        edge = "calls" if after in ("!", "(") else "references"
-        w.site(edge, term, names[-1], "::".join(names), tokens[at], f.QUALIFIER)
+        w.site("references", term, names[-1], "::".join(names), tokens[at], f.QUALIFIER)
 
 
 def _invocation(w: Walk, node: Node, expected: int) -> int:
-    mention(w, node)
-    name, tree = name_of(w, node), _tree(node)
+    macro, name, tree = mention(w, node), name_of(w, node), _tree(node)
     value = f.NO_TERM
     if tree and tree.child_count > 2 and name not in _QUOTING:
-        value = _arguments(w, name, tree, expected)
+        value = _arguments(w, macro, name, tree, expected)
     if name == "vec":
         return w.standard("std.vec.Vec", value or (expected and w.op(r.PART, None, expected)))
     if name == "format":
@@ -133,9 +142,11 @@ def _invocation(w: Walk, node: Node, expected: int) -> int:
     return f.NOTHING if name in _NEVER_RETURN else value
 
 
-def _arguments(w: Walk, name: str, tree: Node, expected: int) -> int:
+def _arguments(w: Walk, macro: int, name: str, tree: Node, expected: int) -> int:
     if name in _MATCHING:
         return _matches(w, inside(tree))
+    if name in ("select", "select_biased"):
+        return _select(w, inside(tree))
     whole = w.fragments.expression([tree])
     if whole and name == "vec" and whole.type == "array_expression":
         return expressions.items_of(w, whole, expected)
@@ -148,15 +159,43 @@ def _arguments(w: Walk, name: str, tree: Node, expected: int) -> int:
     values = [_argument(w, each, expected if name in _PASS_ON else f.NO_TERM) for each in nodes]
     if not whole:
         _pieces(w, inside(tree))
-    w.sites[start:] = [_optional(site) if name != "vec" else site for site in w.sites[start:]]
+    w.sites[start:] = [_optional(site, bool(whole)) if name != "vec" else site for site in w.sites[start:]]
     if len(values) == 1 and name in ("try", "ready"):
         return w.op(r.TRY, None, values[0])
-    return values[0] if len(values) == 1 and name in _PASS_ON else f.NO_TERM
+    if name in ("join", "try_join"):
+        done = [w.term(f.AWAIT, None, each) for each in values]
+        unwrapped = w.shape("tuple", *[w.op(r.TRY, None, each) for each in done])
+        return w.shape("tuple", *done) if name == "join" else w.standard("std.result.Result", unwrapped, f.NO_TERM)
+    if name in ("pin", "pin_mut"):
+        values = [w.standard("std.pin.Pin", w.shape(r.MUTABLE, each)) for each in values]
+        w.locals[-1].update(
+            {w.name(at): each for at, each in zip(nodes, values, strict=True) if at.type == "identifier"}
+        )
+    first = values[0] if values else f.NO_TERM
+    return first if len(values) == 1 and name in _PASS_ON else w.op(r.EXPANDED, None, macro, first)
 
 
-def _optional(site: f.Site) -> f.Site:
+def _select(w: Walk, tokens: list[Node]) -> int:
+    """Each arm is `pattern = future => handler`."""
+    heads, *arms = split(tokens, ("=>",)) or [[]]
+    values = []
+    for arm in arms:
+        is_block = w.source.startswith(b"{", arm[0].start_byte)
+        end = 1 if is_block else next((at for at, each in enumerate(arm) if each.type == ","), len(arm))
+        with w:
+            for piece in split(heads, (",", ";")):
+                at = next((at for at, each in enumerate(piece) if each.type in ("=", "if")), -1)
+                value = w.lower(w.fragments.expression(piece[at + 1 :])) if len(piece) > 1 else f.NO_TERM
+                if at > 0:
+                    patterns.bind(w, w.fragments.pattern(piece[:at]), w.term(f.AWAIT, None, value))
+            values.append(w.lower(w.fragments.expression(arm[:end])))
+        heads = arm[end:]
+    return w.either(values) if values else f.NO_TERM
+
+
+def _optional(site: f.Site, is_code: bool) -> f.Site:
     owner, edge, term, name, text, line, column, flags, alias = site
-    is_word = edge == "references" and name == text
+    is_word = name == text and (edge == "references" or not is_code)
     return owner, edge, term, name, text, line, column, flags | f.OPTIONAL * is_word, alias
 
 
@@ -180,12 +219,15 @@ def _pieces(w: Walk, tokens: Sequence[Node]) -> None:
     """Of tokens that are not code as a whole, such as `"key": f(x)`, the stretches that are."""
     for piece in split(tokens, (",", ";", "=>")):
         starts = [0, *[at + 1 for at, each in enumerate(piece) if each.type in (":", "=", "in", "%", "?")][:3]]
-        if found := next(filter(None, (w.fragments.expression(piece[start:]) for start in starts)), None):
-            _argument(w, found)
-            continue
+        found = next(filter(None, (w.fragments.expression(piece[start:]) for start in starts)), None)
         for each in piece:
-            if each.type == "token_tree":
-                _pieces(w, inside(each))
+            if each.type == "token_tree" and (not found or each.end_byte <= found.start_byte):
+                if block := w.source.startswith(b"{", each.start_byte) and w.fragments.expression([each]):
+                    w.lower(block)
+                else:
+                    _pieces(w, inside(each))
+        if found:
+            _argument(w, found)
 
 
 def _formatted(w: Walk, macro: str, nodes: Sequence[Node]) -> None:

@@ -10,6 +10,7 @@ from graphy_producers import facts as f
 from graphy_producers import rust as r
 from graphy_producers.blocks import Lower, handlers
 from graphy_producers.rust import attributes, expressions, items, macros, statements, types
+from graphy_producers.rust.fragments import readable
 from graphy_producers.rust.walk import Walk
 from graphy_producers.syntax import grammar, parse, parts, syntax_problem
 from graphy_producers.text import source_text
@@ -36,7 +37,7 @@ def produce(data: bytes, path: str) -> f.Facts:
 def lower(data: bytes, path: str) -> tuple[Walk, Node, f.Facts]:
     text = source_text(data)
     source = text.encode()
-    root = parse(grammar("rust"), source)
+    root = parse(grammar("rust"), readable(source))
     w = Walk(text, source, _handlers())
     w.module(r.CRATE)
     w.module(r.PARENT)

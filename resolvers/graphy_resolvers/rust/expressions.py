@@ -153,6 +153,12 @@ def tried(ev: Evaluator, unit: Unit, data: None, operands: Operands) -> Value:
     return t.inner(atom)[0] if t.standard(atom) in (_RESULT, "std.option.Option", "std.task.Poll") else UNKNOWN
 
 
+def expanded(ev: Evaluator, unit: Unit, data: None, operands: Operands) -> Value:
+    macro = one(ev.denoted(unit, operands[0]))
+    flags = macro.definition.fact.flags if isinstance(macro, Function) else 0
+    return tried(ev, unit, None, operands[1:]) if flags & r.UNWRAPS else NOTHING if flags & r.RETURNS else UNKNOWN
+
+
 def deref(ev: Evaluator, unit: Unit, data: None, operands: Operands) -> Value:
     atom = one(typed(ev, unit, operands[0]))
     return (t.shaped(atom, r.POINTER) or (traits.dereferenced(ev, atom) or UNKNOWN,))[0]

@@ -9,6 +9,7 @@ from graphy_resolvers.evaluator import Evaluator
 from graphy_resolvers.values import NOTHING, UNKNOWN, Class, Composite, External, Instance, Value
 from graphy_resolvers.world import Def
 
+_CRATES = frozenset({"std", "anyhow", "once_cell", "parking_lot", "tokio"})
 _USUAL = "std.prelude.v1"
 _MACROS = frozenset({
     "assert", "assert_eq", "assert_ne", "cfg", "column", "compile_error", "concat", "dbg", "debug_assert",
@@ -38,8 +39,16 @@ def text(ev: Evaluator) -> Value:
 
 
 def entered(ev: Evaluator, value: Value) -> Value:
-    """The prelude's module in place of the crate `std`."""
-    return named(ev, "std") if value == (External("std", reasons.STDLIB),) else value
+    """The prelude's module in place of a crate that it stands in for."""
+    crate = value[0] if len(value) == 1 else None
+    if isinstance(crate, External) and crate.literal in _CRATES and crate.reason == reason(crate.literal):
+        return named(ev, crate.literal)
+    return value
+
+
+def reason(path: str) -> str:
+    crate = path.partition(".")[0]
+    return reasons.STDLIB if crate == "std" else reasons.NOT_INSTALLED if crate in _CRATES else reasons.BUILTIN
 
 
 def in_prelude(ev: Evaluator, name: str) -> Value:
@@ -52,7 +61,7 @@ def in_prelude(ev: Evaluator, name: str) -> Value:
     for scope in (_USUAL, f.TOP):
         if ev.prelude and (term := ev.entry(ev.prelude, scope, name)) is not None:
             found = ev.denoted(ev.prelude, term)
-            return NOTHING if isinstance(found[0], External) else found
+            return NOTHING if isinstance(found[0], External) or f.written_name(name) in _CRATES else found
     return NOTHING
 
 

@@ -22,6 +22,7 @@ from graphy_resolvers.world import Def
 Member = Function | Variable
 _UNKNOWN_RECEIVER = Unknown(reasons.UNKNOWN_RECEIVER)
 _MAX_DEREFS = 12
+_LARGE_TRAITS = ("std.iter.", "std.io.", "std.hash.Hasher")  # the prelude lists only some of their methods
 _TAKING = r.BY_REFERENCE | r.BY_MUTABLE | r.BY_POINTER
 _SHAPE_NAMES = {r.SLICE: "slice", r.ARRAY: "array", r.POINTER: "pointer", v.TUPLE: "tuple", v.CALLABLE: "fn"}
 
@@ -70,12 +71,47 @@ def method(ev: Evaluator, scope: Scope, atom: Atom, name: str) -> Value:
         best = _best(doubtful)
         is_ours = any(not each.member.definition.unit.is_prelude for each in best)
         return (*_called(best, passed), *[_UNKNOWN_RECEIVER] * is_ours)
+    if unlisted := _unlisted(ev, scope, passed, name, f.RECEIVES):
+        return _called(unlisted, passed)
     subject = t.peeled((atom,))
     for trait in names.traits_in_scope(ev, *scope) if v.is_known(subject) else ():
         if trait.unit.is_prelude and trait.fact.name in (*traits.BLANKET, "Clone") and entry(ev, trait, name):
             subject = (atom,) if trait.fact.name.endswith("Into") else subject
             return _called([Candidate(each, 2) for each in declared(ev, subject, traits.applied(ev, trait), name)], [])
-    return (missing(ev, passed, name),)
+    return (_unless_inherited(ev, scope, passed, missing(ev, passed, name)),)
+
+
+def _unread_impls(ev: Evaluator, scope: Scope, passed: list[Atom]) -> Iterator[tuple[Def, Solution]]:
+    """The impls, for these types, of traits in scope that we cannot read in full."""
+    for atom in passed:
+        if isinstance(atom, Instance) and not atom.definition.unit.is_prelude:
+            crate = names.crate_of(ev, atom.definition.unit)
+            for trait in names.unread_in_scope(ev, scope):
+                for impl in traits.impls(ev, crate, r.IMPL_SPACE + trait).get(t.head(atom), ()):
+                    header = one(entry(ev, impl, r.TRAIT))
+                    solution: Solution = {}
+                    is_unread = isinstance(header, External) or t.standard(header)
+                    if is_unread and t.match(entry(ev, impl, r.SELF_TYPE), (atom,), solution):
+                        yield impl, solution
+
+
+def _unlisted(ev: Evaluator, scope: Scope, passed: list[Atom], name: str, flags: int = 0) -> list[Candidate]:
+    """An impl shows that its trait has a member, though we cannot read the trait."""
+    found = [
+        Candidate(each, 2)
+        for impl, solution in _unread_impls(ev, scope, passed)
+        for each in _members(ev, impl, name, tuple(solution.items()))
+    ]
+    return [each for each in found if each.member.definition.fact.flags & flags == flags]
+
+
+def _unless_inherited(ev: Evaluator, scope: Scope, passed: list[Atom], absent: Atom) -> Atom:
+    """A trait that we cannot read may supply what a type lacks."""
+    if not isinstance(absent, Unknown) or absent.reason != reasons.NO_SUCH_MEMBER:
+        return absent
+    headers = (one(entry(ev, impl, r.TRAIT)) for impl, _ in _unread_impls(ev, scope, passed))
+    is_open = any(isinstance(each, External) or t.standard(each).startswith(_LARGE_TRAITS) for each in headers)
+    return Unknown(reasons.EXTERNAL_BASE) if is_open else absent
 
 
 def _rounds(ev: Evaluator, scope: Scope, step: Atom, name: str) -> Iterator[list[Candidate]]:
@@ -189,6 +225,8 @@ def item(ev: Evaluator, scope: Scope, atom: Atom, name: str) -> Value:
         sure = [each for each in found if each.is_sure]
         best = v.distinct([each.member for each in _best(sure or found)])
         return best if sure or found[0].member.definition.unit.is_prelude else (*best, _UNKNOWN_RECEIVER)
+    if unlisted := _unlisted(ev, scope, [atom], name):
+        return v.distinct([each.member for each in unlisted])
     for trait in names.traits_in_scope(ev, *scope) if type(atom) not in (Unknown, External) else ():
         if name.startswith(f.TYPE_SPACE):  # `Self::Item` in the impl of a subtrait
             owner = traits.owner_of(ev, (atom,), traits.applied(ev, trait), name)
@@ -198,7 +236,7 @@ def item(ev: Evaluator, scope: Scope, atom: Atom, name: str) -> Value:
             is_unlisted = not isinstance(atom, Instance) or t.standard(atom)
             if is_unlisted or trait.fact.name in ("From", "TryFrom"):
                 return tuple(declared(ev, (atom,), traits.applied(ev, trait), name))
-    absent = missing(ev, [atom], f.written_name(name))
+    absent = _unless_inherited(ev, scope, [atom], missing(ev, [atom], f.written_name(name)))
     return (absent._replace(is_opaque=False) if isinstance(absent, External) else absent,)
 
 
@@ -220,7 +258,7 @@ def missing(ev: Evaluator, passed: list[Atom], name: str) -> Atom:
     if isinstance(last, Instance) and not last.definition.unit.is_prelude:
         sought = f"{split_id(last.definition.id)[2]}.{name}"
         return Unknown(
-            reasons.GENERATED if last.definition.fact.flags & r.IS_OPEN else reasons.NO_SUCH_MEMBER, literal=sought
+            reasons.GENERATED if traits.is_touched(ev, last.definition) else reasons.NO_SUCH_MEMBER, literal=sought
         )
     return _outside(ev, next((atom for atom in tried if t.standard(atom)), last), name)
 

@@ -160,7 +160,7 @@ def _unread_globs(ev: Evaluator, scope: Scope, seen: set[Scope]) -> Iterator[Ext
                 yield atom
             elif isinstance(atom, Class) and atom.definition.unit.is_prelude:
                 if atom.definition.fact.sort == f.NAMESPACE and atom.definition.fact.name != "prelude":
-                    yield External(atom.definition.fact.path, reasons.STDLIB)
+                    yield External(atom.definition.fact.path, library.reason(atom.definition.fact.path))
             elif (source := scope_of(ev, atom)) and source not in seen:
                 seen.add(source)
                 yield from _unread_globs(ev, source, seen)
@@ -186,7 +186,7 @@ def in_module(ev: Evaluator, atom: Atom, name: str) -> Value:
         return (External(f"{literal}.{written(name)}", reasons.UNREADABLE, is_opaque=True),)
     path = ev.definition(*scope).fact.path if scope.key else ""
     if scope.unit.is_prelude:
-        return (External(f"{path}.{written(name)}", reasons.STDLIB),)
+        return (External(f"{path}.{written(name)}", library.reason(path)),)
     missing = External(f"{scope.unit.place.dotted_of(path)}.{written(name)}", reasons.NOT_EXPORTED, is_opaque=True)
     return _from_unread(ev, [scope], name) or (missing,)
 
@@ -213,8 +213,8 @@ def lexical(ev: Evaluator, unit: Unit, key: str | None, name: str, count: int | 
     if count is not None and root not in scopes and (found := own(ev, root, name)):
         return found  # before the edition of 2018, a `use` began at the root
     imported = (ev.denoted(unit, t) for s in scopes if (t := ev.entry(unit, s.key, name)) is not None and count is None)
-    unread = _from_unread(ev, scopes, name) if count is None else NOTHING
-    return next(imported, NOTHING) or unread or _unread_macro(ev, root, name) or (Unknown(reasons.UNDEFINED),)
+    unread = _from_unread(ev, scopes, name) or _unread_macro(ev, root, name) if count is None else NOTHING
+    return next(imported, NOTHING) or unread or (Unknown(reasons.UNDEFINED),)
 
 
 def _textual(ev: Evaluator, scope: Scope, name: str) -> Value:
@@ -276,6 +276,25 @@ def _traits_of(ev: Evaluator, scope: Scope, viewer: Scope, seen: set[Scope]) -> 
             if (source := scope_of(ev, atom)) and source not in seen:
                 found += _traits_of(ev, source, viewer, seen)
     return found
+
+
+def unread_in_scope(ev: Evaluator, scope: Scope) -> list[str]:
+    """The names of what may be traits in scope, but whose members we cannot list."""
+    return ev.get(scope.unit.lookups, ("unread", scope.key), [], _unread_in_scope, ev, scope)
+
+
+def _unread_in_scope(ev: Evaluator, start: Scope) -> list[str]:
+    unit, key = start
+    found = [trait.fact.name for trait in traits_in_scope(ev, unit, key) if trait.unit.is_prelude]
+    values = [ev.denoted(unit, term) for term in ev.definition(unit, key).fact.bases] if key else []
+    scopes = list(outward(ev, start))
+    for scope in scopes:
+        entries = (name for name in ev.names(*scope) if name.startswith(f.TYPE_SPACE))
+        values += [own(ev, scope, name) for name in entries if not name[len(f.TYPE_SPACE)].islower()]
+        sources = (scope_of(ev, atom) for _, value in globs(ev, scope) for atom in value)
+        scopes += [each for each in dict.fromkeys(sources) if each and each not in scopes and not each.unit.is_prelude]
+    found += [atom.literal.rpartition(".")[2] for value in values for atom in value if isinstance(atom, External)]
+    return list(dict.fromkeys(found))
 
 
 def _traits(value: Value) -> Iterator[Def]:

@@ -121,6 +121,8 @@ def as_type(ev: Evaluator, atom: Atom, associated: tuple[str, ...] | None, argum
         own = _bindings(ev, definition, arguments[:count], associated is not None)
         return traits.instantiated(ev, meaning, dict(own), keeps_others=True) if own else meaning or UNKNOWN
     if isinstance(atom, External):
+        if arguments and atom.literal.endswith(".Result"):  # by a firm convention, an alias that fixes the error's type
+            return as_type(ev, one(library.named(ev, "std.result.Result")), (), arguments[:2])
         return (atom._replace(is_instance=True),) if atom.reason in reasons.SETTLED else UNKNOWN
     return (t.shaped(atom, v.TYPE) or (UNKNOWN,))[0]
 

@@ -7,7 +7,6 @@ from typing import Any
 
 from graphy_producers import facts as f
 from graphy_producers import rust as r
-from graphy_resolvers import reasons
 from graphy_resolvers import values as v
 from graphy_resolvers.evaluator import Evaluator
 from graphy_resolvers.rules import Rules
@@ -39,6 +38,7 @@ _OPERATIONS: dict[str, Callable[[Evaluator, Unit, Any, Sequence[int]], Value]] =
     r.EITHER: expressions.either,
     r.FILLED: expressions.filled,
     r.TRY: expressions.tried,
+    r.EXPANDED: expressions.expanded,
     r.DEREF: expressions.deref,
     r.INDEX: expressions.index,
     r.OPERATOR: expressions.operator,
@@ -89,7 +89,7 @@ def _awaited(ev: Evaluator, atom: Atom) -> Value:
 RULES = Rules(
     family="rust",
     global_name=library.named,
-    prelude_reason=lambda path: reasons.STDLIB if path.startswith("std") else reasons.BUILTIN,
+    prelude_reason=library.reason,
     special=_special,
     rule_of=_rule,
     see_through=_see_through,

@@ -291,6 +291,27 @@ def _would_be_seen(atom: Atom, trait: Def) -> bool:
     return trait.fact.name in _LISTED or type(atom) is Parameter
 
 
+def is_touched(ev: Evaluator, cls: Def) -> bool:
+    """Whether a macro may give the type members that we do not see."""
+    derived = (atom for term in cls.fact.decorators for atom in ev.denoted(cls.unit, term))
+    if cls.fact.flags & r.IS_OPEN or any(
+        isinstance(atom, v.Function | External) and not _only_implements(atom) for atom in derived
+    ):
+        return True
+    return bool(ev.holders(names.crate_of(ev, cls.unit), r.TOUCHED + cls.fact.name))
+
+
+def _only_implements(derive: Atom) -> bool:
+    name = (
+        derive.literal
+        if isinstance(derive, External)
+        else derive.definition.fact.name
+        if isinstance(derive, v.Function)
+        else ""
+    )
+    return name.lower().endswith(("serialize", "error"))
+
+
 def owner_of(ev: Evaluator, subject: Value, trait: Instance, name: str) -> Instance | None:
     """The trait, or the supertrait, that declares a member."""
     if entry(ev, trait.definition, name):
