@@ -73,15 +73,15 @@ def main():
     )
     estate = graphy.open(root)
     (counts,) = estate.sql("""
-        SELECT (SELECT count(DISTINCT repo) FROM files) AS members, (SELECT count(*) FROM files WHERE origin = 'own') AS files,
+        SELECT (SELECT count(DISTINCT repo) FROM files) AS members,
+               (SELECT count(*) FROM files WHERE origin = 'own') AS files,
                (SELECT sum(end_line) FROM nodes WHERE kind = 'module' AND origin = 'own') AS lines,
                (SELECT count(*) FROM nodes) AS nodes, (SELECT count(*) FROM adj) AS edges,
                (SELECT count(*) FROM adj a JOIN nodes n ON a.dst = n.id WHERE a.repo <> n.repo) AS "between members"
     """).rows  # fmt: skip
     print("\n" + ", ".join(f"{count:,} {name}" for name, count in counts.items()))
-    print(
-        f".graphy {disk:.0f} MB, export {megabytes(export):.0f} MB; the cluster's shards are the same: {remote_shards == local_shards}"
-    )
+    print(f".graphy {disk:.0f} MB, export {megabytes(export):.0f} MB")
+    print(f"the cluster's shards are {'the same' if remote_shards == local_shards else 'DIFFERENT'}")
     blast = estate.blast(SEED, limit=0)
     print(
         f"{SEED} has {blast.total:,} dependents in {len({row['file'].partition('/')[0] for row in blast.rows})} members"

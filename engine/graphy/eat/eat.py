@@ -116,7 +116,8 @@ def _as_reported(current: Generation, started: float) -> EatResult | None:
         return None
     nothing: dict[str, Any] = {"changed": False, "parsed": frozenset(), "rebound": frozenset(), "cached": 0}
     nothing["members"] = [member | {"changed": False} for member in fields["members"]]
-    return EatResult(**fields | nothing | {"root": str(home.root), "seconds": time.perf_counter() - started})
+    nothing |= {"root": str(home.root), "seconds": time.perf_counter() - started}
+    return EatResult(**fields | nothing)
 
 
 def _given(

@@ -71,6 +71,10 @@ class Locator:
                 self._by_name.setdefault(project.properties.get(key, project.name), corpus)
         self._projects[_ECOSYSTEM] = Project("", properties={"implicitusings": "enable"})
         self._corpora.setdefault("", _ECOSYSTEM)
+        for member in (member for member in request.members if member not in self._corpora):
+            self._corpora[member] = corpus = ids.corpus("", member, _ECOSYSTEM)
+            self._projects[corpus] = self._projects[_ECOSYSTEM]
+            self._shared.add(corpus)
 
     def _folder_of(self, path: str) -> str:
         """Of the nearest project."""

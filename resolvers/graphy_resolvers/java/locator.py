@@ -67,7 +67,7 @@ class Locator:
         readable = [each for each in in_ring if self._jars[each].has_sources]
         for each in readable:
             self._add_installed(each, package)
-        tiers = [*(self._own_tiers(home) if is_own else ()), *([each] for each in readable)]
+        tiers = [*(self._own_tiers(home, package) if is_own else ()), *([each] for each in readable)]
         if key := self._namespaces.view(package, home, tiers, lambda name: is_own and name[:1].isupper()):
             return key
         if having:
@@ -76,11 +76,11 @@ class Locator:
             return (reasons.STDLIB, package)
         return (reasons.EXCLUDED if is_own and package in self._excluded else reasons.NOT_INSTALLED, package)
 
-    def _own_tiers(self, home: str) -> Tiers:
+    def _own_tiers(self, home: str, package: str) -> Tiers:
         """Itself, what it says that it depends on, and the rest, since a build script may say so in any way."""
         named = {_plain(each.artifact.name) for each in self._projects[home].dependencies}
         needed = [each for each, project in self._projects.items() if _plain(project.artifact.name) in named]
-        return [[home], needed, list(self._projects)]
+        return [[home], needed, list(self._projects) if package or not self._request.members else []]
 
     def _class_path_of(self, home: str) -> list[str]:
         """The homes of its jars. A jar is bound against those of the first project that needed it."""
@@ -123,6 +123,7 @@ class Locator:
         roots: dict[tuple[str, str], list[tuple[str, str, list[str]]]] = {}  # by project file and source root
         manifests = sorted(filter(_PROJECT_FILES.search, request.manifests), key=lambda path: path.endswith(".xml"))
         by_folder = {posixpath.dirname(path): path for path in sorted(manifests, key=_is_main_file)}
+        by_folder = {member: f"{member}/" for member in request.members} | by_folder
         for path in request.files:
             package, names = _split(declared[path])
             folder = above = posixpath.dirname(path)
@@ -133,7 +134,7 @@ class Locator:
         owners: dict[str, str] = {}  # each corpus's project file
         claimed: set[tuple[str, str]] = set()
         for manifest, root in sorted(roots, key=lambda k: (k[0].count("/"), k[0], not _USUAL_ROOT.search(k[1]), k[1])):
-            project = self._caches.projects.read(manifest) if manifest else _NO_PROJECT
+            project = self._caches.projects.read(manifest) if posixpath.basename(manifest) else _NO_PROJECT
             corpus = ids.corpus(project.artifact.name, "", _ECOSYSTEM)
             if owners.setdefault(corpus, manifest) != manifest:
                 corpus = ids.corpus(project.artifact.name, posixpath.dirname(manifest) or ".", _ECOSYSTEM)

@@ -13,7 +13,7 @@ from graphy_resolvers import reasons
 from graphy_resolvers.layout import OWN, RING, Module, Place, Request, Shard, Source, Target
 from graphy_resolvers.rust import trees
 from graphy_resolvers.rust.installed import CHECKSUMS, Installed
-from graphy_resolvers.rust.manifests import MANIFEST, Manifests, Package, joined
+from graphy_resolvers.rust.manifests import MANIFEST, Dependency, Manifests, Package, joined
 from graphy_resolvers.rust.trees import INLINE, File, Forest, module_key
 
 _ECOSYSTEM = "cargo"
@@ -105,7 +105,7 @@ class Locator:
         # A library may have another name than its package.
         others = [each for each in listed.values() if not each.is_renamed and not _PRIMITIVE.fullmatch(name)]
         for dependency in [listed[name]] if name in listed else others:
-            folder = dependency.folder
+            folder = dependency.folder if dependency.folder in self._homes else self._in_member(home, dependency)
             if folder is None or not (folder in self._homes or MANIFEST in self._request.disk.entries(folder)):
                 folder = self._installed.find(dependency, home.package, home.workspace)
             package = self._manifests.package(folder, False) if folder is not None else None
@@ -113,6 +113,12 @@ class Locator:
                 return self._library(home, package, name)
         is_listed = name in listed or any(name == re.sub(r"^rust_|_rs$|_", "", each) for each in listed)
         return (reasons.NOT_INSTALLED if is_listed else reasons.UNDEFINED, name)
+
+    def _in_member(self, user: _Home, dependency: Dependency) -> str | None:
+        """In a tenant, another repo's source comes before an installed copy."""
+        own = self._homes.items() if self._request.members and user.origin == OWN else ()
+        named = [at for at, home in own if home.origin == OWN and home.package.name == dependency.package]
+        return named[0] if len(named) == 1 and named != [user.package.folder] else dependency.folder
 
     def _library(self, user: _Home, package: Package, name: str) -> Target:
         home, ring = self._homes.get(package.folder), self._request.ring

@@ -145,6 +145,14 @@ def test_every_ecosystem_crosses_members_and_shares_nothing_else(project):
             "lib/go.mod": "module acme.test/money",
             "lib/money.go": "package money\nfunc Add() {}",
             "lib/java/money/Money.java": "package money; public class Money { public static void add() {} }",
+            "lib/Cargo.toml": '[package]\nname = "money"',
+            "lib/src/lib.rs": "pub fn add() {}",
+            "lib/Money.csproj": "<Project/>",
+            "lib/Money.cs": "namespace Acme; public class Money { public static void Add() {} }",
+            "use/Cargo.toml": '[package]\nname = "till"\n[dependencies]\nmoney = "1"',
+            "use/src/main.rs": "fn main() { money::add(); }",
+            "use/Use.csproj": '<Project><ItemGroup><PackageReference Include="Money"/></ItemGroup></Project>',
+            "use/Main.cs": "Acme.Money.Add();",
             "lib/schema.sql": "CREATE TABLE ledger (id int);",
             "use/pyproject.toml": python_project("acme-use"),
             "use/acme/use.py": "from acme import money\nimport helpers\nmoney.add(); helpers.stray(); q = 'SELECT id FROM ledger'",
@@ -162,6 +170,8 @@ def test_every_ecosystem_crosses_members_and_shares_nothing_else(project):
         "npm+@acme/money@lib://func/money.index.add",
         "go+acme.test/money@lib://func/money.Add",
         "maven@lib://method/money.Money.add()",
+        "cargo+money@lib://func/money.add",
+        "nuget+Money@lib://method/Acme.Money.Add()",
         "sql@lib://table/ledger",
     }
     assert tenant.select("SELECT count(*) - count(DISTINCT id) FROM nodes") == [(0,)]
