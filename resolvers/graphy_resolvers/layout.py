@@ -116,7 +116,9 @@ class Request(NamedTuple):
     repo_name: str
     declared: Callable[[Sequence[Source]], Mapping[str, tuple[str, ...]]]
     """What each of these files declares, by key. Of a place, only the origin, language and file need be final."""
-    members: Sequence[str] = ()  # the top folders that are separate repos, where one locator sees all of a tenant
+    members: Sequence[str] = ()
+    """The top folders that are separate repos, where one locator sees all of a tenant. An own corpus then has its
+    member's name put before its qualifier, unless that begins with it."""
     elsewhere: Elsewhere | None = None  # where each member of a tenant has a locator of its own
 
 

@@ -61,7 +61,7 @@ class Locator:
         reader = Projects(request.disk, request.report)
         for folder, paths in by_folder.items():
             project = reader.read(paths)
-            corpus = ids.corpus(project.name, "", _ECOSYSTEM)
+            corpus = ids.corpus(project.name, folder.partition("/")[0] if request.members else "", _ECOSYSTEM)
             corpus = ids.corpus(project.name, folder, _ECOSYSTEM) if corpus in self._projects else corpus
             self._projects[corpus], self._corpora[folder] = project, corpus
         self._shared = {self._corpora[e] for e, paths in by_folder.items() if paths[0].endswith("items")} | {_ECOSYSTEM}
