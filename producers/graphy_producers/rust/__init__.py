@@ -42,7 +42,7 @@ REACH_SPACE: Final = "reach "  # before an entry that is not `pub`: how far it i
 INHERENT_SPACE: Final = "impl with "  # the inherent impls that have this member
 IMPL_SPACE: Final = "impl of "  # the impls of traits of this name
 EXPORTED_SPACE: Final = "exported "  # before a macro's entry
-TOUCHED: Final = "touched "  # only declared: a macro may add members to a type of this name
+TOUCHED: Final = "touched "  # only declared: a macro may define this name, or add members to it
 
 SELF_TYPE: Final = "<Self>"  # of an impl or a trait
 TRAIT: Final = "<trait>"  # of an impl, with its arguments

@@ -67,11 +67,31 @@ def _call(w: Walk, node: Node, expected: int) -> int:
     if candidates in w.hints:
         w.hint(candidates, w.shape("callable", f.NO_TERM, *values))
     elif receiver in w.open_locals and written in _FILLERS:
-        method = w.op(r.METHOD, (w.context, written), w.open_locals[receiver][-1])
-        w.hint(receiver, w.op(r.FILLED, None, w.op(r.CALL, len(values), method, f.NO_TERM, *values)))
+        _fill(w, receiver, written, values)
+    elif receiver in w.open_locals and written == "entry" and values:
+        w.entries[call] = (receiver, values[0])
+    elif receiver in w.entries:
+        _fill_entry(w, call, receiver, written, values)
     elif receiver and not values:
         _unwritten(w, written, name, receiver, expected)
     return call
+
+
+def _fill(w: Walk, local: int, method: str, values: Sequence[int]) -> None:
+    _, _, unprompted = w.open_locals[local]
+    callee = w.op(r.METHOD, (w.context, method), unprompted)
+    w.hint(local, w.op(r.FILLED, None, w.op(r.CALL, len(values), callee, f.NO_TERM, *values)))
+
+
+def _fill_entry(w: Walk, call: int, receiver: int, method: str, values: Sequence[int]) -> None:
+    """`map.entry(key).or_insert(value)`, and a `push` to what that gives, say what the map holds."""
+    local, key = w.entries[receiver]
+    if method.startswith("or_"):
+        w.entries[call] = (local, key)
+    for value in values[:1]:
+        made = w.op(r.CALL, 0, value, f.NO_TERM) if method == "or_insert_with" else value
+        if method in ("or_insert", "or_insert_with", "push"):
+            _fill(w, local, "insert", [key, w.standard("std.vec.Vec", value) if method == "push" else made])
 
 
 def _unwrapped(w: Walk, method: str, expected: int) -> int:

@@ -16,7 +16,7 @@ from graphy_producers.rust.walk import Walk
 from graphy_producers.syntax import parts
 
 _NAMES_A_TYPE = ("mod_item", "struct_item", "enum_item", "union_item", "trait_item", "type_item")
-_TYPE_NAME = re.compile(r"\b[A-Z]\w*")
+_TYPE_NAME = re.compile(r"\b[A-Z]\w*|(?<=![({])\w+(?=[,)])")  # or any first argument
 _MAX_TOUCHED = 100
 _DERIVES_MACRO = re.compile(r"proc_macro_derive\((\w+)")
 

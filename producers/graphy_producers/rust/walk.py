@@ -26,6 +26,7 @@ class Walk(Blocks):
         self.hints: dict[int, list[int]] = {}  # by the slot of a local whose type its later uses must tell
         # By the same slot: that of its hints, and its first value with them and without.
         self.open_locals: dict[int, tuple[int, int, int]] = {}
+        self.entries: dict[int, tuple[int, int]] = {}  # by an entry of such a local map: the local, and the key
         self.breaks: list[tuple[str, list[int]]] = []  # each enclosing loop's label, and what it is left with
         self.suffixes: dict[tuple[int, str], str] = {}  # by an impl's start and a member's name
 

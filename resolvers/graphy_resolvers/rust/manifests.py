@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import tomllib
+from functools import cache
 from typing import Any, NamedTuple
 
 from graphy_resolvers.layout import Request
@@ -62,6 +63,7 @@ class Manifests:
     def __init__(self, request: Request) -> None:
         self._request = request
         self._read: dict[str, Table] = {}
+        self.package = cache(self._package)
 
     def toml(self, path: str) -> Table:
         if path not in self._read:
@@ -72,7 +74,7 @@ class Manifests:
                 self._read[path] = {}
         return self._read[path]
 
-    def package(self, folder: str, is_own: bool) -> Package | None:
+    def _package(self, folder: str, is_own: bool) -> Package | None:
         """None for a workspace that is not a package too. A broken manifest still marks a package's folder."""
         data = self.toml(joined(folder, MANIFEST))
         if "workspace" in data and "package" not in data:

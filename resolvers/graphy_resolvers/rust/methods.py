@@ -144,11 +144,12 @@ def _called(found: list[Candidate], passed: list[Atom]) -> Value:
 
 
 def _candidates(ev: Evaluator, scope: Scope, atom: Atom, name: str) -> list[Candidate]:
-    if type(atom) is Unknown:
-        return []
-    home = names.crate_of(ev, scope.unit)
+    return [] if type(atom) is Unknown else [*_own(ev, scope, atom, name), *_by_traits(ev, scope, atom, name)]
+
+
+def _own(ev: Evaluator, scope: Scope, atom: Atom, name: str) -> list[Candidate]:
+    """Inherent members, and those of bounds. Neither needs an import."""
     inherent: list[Candidate] = ev.get(ev.memos, (atom, name, "inherent"), [], _inherent, ev, atom, name)
-    having: list[Def] = ev.get(scope.unit.lookups, (scope.key, name, "having"), [], _having, ev, scope, name)
     found = [
         each if _is_visible(ev, scope, each.member.definition, name) else each._replace(rank=3, is_sure=False)
         for each in inherent
@@ -156,7 +157,14 @@ def _candidates(ev: Evaluator, scope: Scope, atom: Atom, name: str) -> list[Cand
     for bound in traits.bounds(ev, atom):
         if isinstance(bound, Instance):
             found += [Candidate(each, 1) for each in declared(ev, (atom,), bound, name)]
+    return found
+
+
+def _by_traits(ev: Evaluator, scope: Scope, atom: Atom, name: str) -> list[Candidate]:
+    having: list[Def] = ev.get(scope.unit.lookups, (scope.key, name, "having"), [], _having, ev, scope, name)
+    found: list[Candidate] = []
     for trait in having:
+        home = names.crate_of(ev, scope.unit)
         if every := traits.witnesses(ev, atom, wanted := traits.applied(ev, trait), home):
             is_sure = any(each.is_sure for each in every) or (len(every) > 1 and t.is_integer(atom))
             found += [Candidate(each, 2, is_sure) for each in declared(ev, (atom,), wanted, name)]
@@ -221,7 +229,8 @@ def item(ev: Evaluator, scope: Scope, atom: Atom, name: str) -> Value:
     """`Type::name`."""
     if isinstance(atom, Instance) and not t.is_trait(atom) and (own := entry(ev, atom.definition, name)):
         return tuple([each._replace(bindings=atom.bindings) for each in own if isinstance(each, (Class, Variable))])
-    if found := _candidates(ev, scope, atom, name):
+    found = _own(ev, scope, atom, name)
+    if found := found if any(each.is_sure for each in found) else _candidates(ev, scope, atom, name):
         sure = [each for each in found if each.is_sure]
         best = v.distinct([each.member for each in _best(sure or found)])
         return best if sure or found[0].member.definition.unit.is_prelude else (*best, _UNKNOWN_RECEIVER)

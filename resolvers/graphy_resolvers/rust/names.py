@@ -188,7 +188,14 @@ def in_module(ev: Evaluator, atom: Atom, name: str) -> Value:
     if scope.unit.is_prelude:
         return (External(f"{path}.{written(name)}", library.reason(path)),)
     missing = External(f"{scope.unit.place.dotted_of(path)}.{written(name)}", reasons.NOT_EXPORTED, is_opaque=True)
-    return _from_unread(ev, [scope], name) or (missing,)
+    return _from_unread(ev, [scope], name) or _generated(ev, scope.unit, name, missing.literal) or (missing,)
+
+
+def _generated(ev: Evaluator, unit: Unit, name: str, literal: str | None = None) -> Value:
+    """A macro among the file's items is given this name, and so may well define it."""
+    crate = crate_of(ev, unit)
+    is_given = crate and unit in ev.holders(crate, r.TOUCHED + written(name))
+    return (Unknown(reasons.GENERATED, literal=literal),) if is_given else NOTHING
 
 
 def lexical(ev: Evaluator, unit: Unit, key: str | None, name: str, count: int | None, crate: Value) -> Value:
@@ -214,7 +221,7 @@ def lexical(ev: Evaluator, unit: Unit, key: str | None, name: str, count: int | 
         return found  # before the edition of 2018, a `use` began at the root
     imported = (ev.denoted(unit, t) for s in scopes if (t := ev.entry(unit, s.key, name)) is not None and count is None)
     unread = _from_unread(ev, scopes, name) or _unread_macro(ev, root, name) if count is None else NOTHING
-    return next(imported, NOTHING) or unread or (Unknown(reasons.UNDEFINED),)
+    return next(imported, NOTHING) or unread or _generated(ev, unit, name) or (Unknown(reasons.UNDEFINED),)
 
 
 def _textual(ev: Evaluator, scope: Scope, name: str) -> Value:
