@@ -20,7 +20,7 @@ def test_ids_signatures_docs_and_tests(project):
         "src/cart.rs": """
             /// Holds items.
             #[derive(Debug)]
-            pub struct Cart { items: u8 }
+            pub struct Cart { items: u8, fmt: u8 }
             impl Cart { pub fn fmt(&self) {} }
             impl Display for Cart { fn fmt(&self) {} }
             impl From<u8> for Cart { fn from(n: u8) -> Self {} }
@@ -46,6 +46,7 @@ def test_ids_signatures_docs_and_tests(project):
         "module/my_shop.cart": False,
         "class/my_shop.cart.Cart": False,
         "var/my_shop.cart.Cart.items": False,
+        "var/my_shop.cart.Cart.fmt%23field": False,
         "method/my_shop.cart.Cart.fmt": False,
         "method/my_shop.cart.Cart.fmt%23Display": False,
         "method/my_shop.cart.Cart.from%23From-u8": False,

@@ -50,6 +50,7 @@ def tell_apart(w: Walk, impls: Sequence[Node]) -> None:
             entry = (node, _words(w, trait) if trait else "", _words(w, written))
             for name in filter(None, (each.child_by_field_name("name") for each in body.named_children)):
                 namesakes.setdefault((types.word(w, written), w.name(name)), []).append(entry)
+    w.methods.update(namesakes)
     for (_, member), entries in namesakes.items():
         headers = {(trait_words, type_words) for _, trait_words, type_words in entries}
         for node, trait_words, type_words in entries if len(headers) > 1 else ():

@@ -10,6 +10,7 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import rust as r
+from graphy_producers.ids import segment
 from graphy_producers.rust import attributes, functions, macros, paths, types
 from graphy_producers.rust.attributes import Item
 from graphy_producers.rust.walk import Walk
@@ -162,7 +163,9 @@ def _fields(w: Walk, owner: str, body: Node | None, made: int) -> None:
         return
     for field in parts(body) if body else ():
         if field.type == "field_declaration" and (name := field.child_by_field_name("name")):
-            key = w.define(f.VARIABLE, "var", w.name(name), owner, w.test | f.FIELD)
+            has_getter = (w.definitions[owner].name, w.name(name)) in w.methods
+            spelled = segment(f"{w.name(name)}#field") if has_getter else ""
+            key = w.define(f.VARIABLE, "var", w.name(name), owner, w.test | f.FIELD, spelled=spelled)
             w.bind(r.FIELD_SPACE + w.name(name), w.term(f.DEFINED, key), paths.reach(w, field), owner)
             functions.describe(w, key, name, field)
             with w.inside(key):

@@ -28,6 +28,7 @@ class Walk(Blocks):
         self.open_locals: dict[int, tuple[int, int, int]] = {}
         self.entries: dict[int, tuple[int, int]] = {}  # by an entry of such a local map: the local, and the key
         self.breaks: list[tuple[str, list[int]]] = []  # each enclosing loop's label, and what it is left with
+        self.methods: set[tuple[str, str]] = set()  # the names of each type and member that the impls have
         self.suffixes: dict[tuple[int, str], str] = {}  # by an impl's start and a member's name
 
     def op(self, operation: str, data: Any = None, *operands: int) -> int:
