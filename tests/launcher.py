@@ -20,6 +20,7 @@ from contextlib import suppress
 
 CAN_FORK = sys.platform == "linux"  # the system libraries of macOS do not survive a fork
 _LOADED = """
+    graphy.cli.agents graphy.cli.guards graphy.cli.reading graphy.cli.walks
     graphy.cli.commands graphy.cli.memory graphy.cli.pictures graphy.eat.rebuild graphy.eat.report graphy.eat.update
     graphy.store.database graphy.verbs.check graphy.verbs.explore graphy.verbs.reach graphy_producers.python.produce
     graphy_resolvers.python.rules filelock networkx pyarrow.parquet tree_sitter_language_pack

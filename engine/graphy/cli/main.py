@@ -45,7 +45,7 @@ def _hook(arguments: list[str]) -> NoReturn:
 
 
 def command() -> click.Group:
-    from graphy.cli import commands, memory, pictures  # noqa: F401  (each adds its verbs)
+    from graphy.cli import agents, commands, guards, memory, pictures, reading, walks  # noqa: F401  (each adds its verbs)
     from graphy.cli.flags import graphy
 
     return graphy

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-from pathlib import Path
 from typing import Any
 
 import click
@@ -120,35 +119,3 @@ def note(
     else:
         show(result, as_json, lambda: memory_text.note(result))
     return 1 if action == "search" and not result.total else 0
-
-
-@graphy.command()
-@click.argument("action", type=click.Choice(["install", "uninstall"]))
-@click.option("--repo", metavar="PATH", help="The repo, if not the one around the working directory.")
-@click.option("--harness", type=click.Choice(["claude", "codex", "cursor"]), help="The agent (claude).")
-@click.option("--dry-run", is_flag=True, help="Say what would be written.")
-@json_flag
-def shell(action: str, repo: str | None, harness: str | None, dry_run: bool, as_json: bool) -> int:
-    """Wire graphy into an agent, or take it out.
-
-    \b
-    graphy shell install --harness codex
-    """
-    from graphy.memory.archive import root_of
-    from graphy.verbs.shell import shell
-
-    result = shell(Path(repo or root_of(".")).resolve(), action == "install", harness, dry_run)
-    show(result, as_json, lambda: memory_text.shell(result))
-    return 0
-
-
-@graphy.command()
-@click.argument("action", type=click.Choice(["capture", "start"]))
-@click.option("--harness", type=click.Choice(["claude", "codex", "cursor"]), help="Whose size cap `start` keeps to.")
-def hook(action: str, harness: str | None) -> int:
-    """Archive or recall a conversation. An agent runs this.
-
-    \b
-    graphy hook capture
-    """
-    raise AssertionError("the entry point runs hooks itself, without the time that these flags take to load")

@@ -1,0 +1,64 @@
+"""Counts, lists, columns and names, as every verb shows them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from graphy.errors import GraphyError
+
+if TYPE_CHECKING:
+    from graphy.verbs.results import NodeRow
+
+MAX_LISTED = 8
+_MAX_CHAIN = 6
+_UNPRINTABLE = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]"  # slow to compile, and seldom needed
+
+
+def printable(lines: Iterable[str]) -> str:
+    """Text from a repo must not drive the terminal, so control characters are spelled out."""
+    text = "".join(f"{line.rstrip()}\n" for line in lines)
+    return text if text.replace("\n", "").isprintable() else re.sub(_UNPRINTABLE, lambda m: ascii(m[0])[1:-1], text)
+
+
+def error(refusal: GraphyError) -> list[str]:
+    return [f"graphy: {refusal.message}", *aligned(zip(refusal.candidates, refusal.places, strict=True), "  ", 90)]
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def some(items: Sequence[str], most: int = MAX_LISTED, separator: str = ", ") -> str:
+    return separator.join(items[:most]) + (f" and {len(items) - most:,} more" if len(items) > most else "")
+
+
+def rest(shown: int, total: int, noun: str = "") -> list[str]:
+    return [f"{shown:,} of {total:,}{noun}; --limit 0 shows all"] if shown < total else []
+
+
+def aligned(rows: Iterable[Sequence[str]], indent: str = "", widest: int = 60) -> list[str]:
+    rows = list(rows)
+    widths = [min(widest, max(map(len, column))) for column in zip(*rows, strict=True)]
+    return [indent + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+
+
+def place(row: NodeRow) -> str:
+    return f"{row['file']}:{row['line']}"
+
+
+def dotted(id: str) -> str:
+    return id.partition("://")[2].partition("/")[2] or id
+
+
+def short(id: str) -> str:
+    """A name with its class or module, which is enough to follow a chain."""
+    return dotted(id) if "://module/" in id else ".".join(dotted(id).split(".")[-2:])
+
+
+def chain(ids: Sequence[str], in_full: bool) -> str:
+    names = [short(id) for id in ids]
+    if len(names) > _MAX_CHAIN and not in_full:
+        names[2:-2] = [f"({len(names) - 4} more)"]
+    return " -> ".join(names)
