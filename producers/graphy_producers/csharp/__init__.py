@@ -92,4 +92,5 @@ NEW: Final = 3  # `new()`
 COLLECTION: Final = 4  # `[a, b]`
 ZERO: Final = 5  # which is also a value of every enum
 SMALL: Final = 6  # an integer literal, which is also a value of the narrower types
-INTERPOLATED: Final = 7
+LARGE: Final = 7  # and one that is too large for a byte
+INTERPOLATED: Final = 8

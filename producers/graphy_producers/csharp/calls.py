@@ -80,7 +80,8 @@ def construct(w: Walk, made: int, at: Node, arguments: Sequence[Node], flags: in
 def _kind(w: Walk, node: Node, is_reference: bool) -> int:
     kind = node.type
     if kind == "integer_literal":
-        return c.ZERO if (text := w.text(node)) == "0" else c.SMALL if text[-1] not in "uUlL" else c.PLAIN
+        path, value = literals.integer(w, node)
+        return c.PLAIN if path != c.INT else c.LARGE if value > 255 else c.SMALL if value else c.ZERO
     if kind == "default_expression":
         return c.PLAIN if node.named_child_count else c.TYPELESS
     if is_reference:
@@ -112,6 +113,8 @@ def _call(w: Walk, node: Node, expected: int) -> int:
     w.site("calls", chosen, text, w.brief(callee), name)
     if text in ("ToTable", "ToView"):
         literals.table(w, arguments)
+    if text == "ToString" or (text == "GetType" and not arguments):  # every object has them, even an unknown one
+        return w.first([result(w, chosen), w.builtin(c.STRING if text == "ToString" else "System.Type")])
     return result(w, chosen)
 
 
@@ -152,7 +155,7 @@ def _lambda(w: Walk, node: Node, expected: int) -> int:
     elif returned:
         value, flags = w.special(c.EITHER, None, *returned), flags | f.GIVES_VALUE
     elif [each.type for each in parts(body)[-1:]] in (["throw_statement"], ["while_statement"]):
-        value = f.NOTHING
+        value = w.untyped()
     else:
         value, flags = w.builtin(c.VOID), flags | c.GIVES_NOTHING
     return w.closure(values, value, flags)

@@ -12,6 +12,7 @@ from graphy_producers.csharp.signatures import Declared
 from graphy_producers.csharp.walk import TypeScope, Walk, child, last_operand
 from graphy_producers.syntax import parts
 
+_BESIDE_MARKUP = (".xaml.cs", ".axaml.cs", ".razor.cs")
 # The node's kind, its flags, and the base that it has unwritten.
 KINDS = {
     "class_declaration": ("class", 0, c.OBJECT),
@@ -26,7 +27,7 @@ KINDS = {
 
 def declaration(w: Walk, node: Node, parent: str) -> None:
     name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
-    if not name:
+    if not name or name.is_missing:
         return
     kind, flags, root = KINDS["struct_declaration" if child(node, "struct") else node.type]
     key = _define(w, node, w.name(name), kind, parent, flags)
@@ -35,6 +36,8 @@ def declaration(w: Walk, node: Node, parent: str) -> None:
     with w.inside(key):
         own = types.declare_parameters(w, node, key)
         bases = [] if kind == "enum" else [types.typed(w, each, "inherits") for each in _bases(node)]
+        if not bases and w.definitions[key].flags & f.IS_PART and w.file.endswith(_BESIDE_MARKUP):
+            bases.append(f.NO_TERM)  # the markup gives it a base and more members
         bases += [w.builtin(root)] if w.definitions[key].path != c.OBJECT else []
         w.amend(key, type_parameters=own, bases=tuple([w.term(f.TYPE_OF, None, each) for each in bases]))
         w.context = w.special(c.IN_TYPE, key, outer)

@@ -111,6 +111,8 @@ def _collection(w: Walk, node: Node, expected: int) -> int:
             value = w.lower(item, wanted)
             is_typed = item and not w.text(item).startswith(("new(", "[")) and "=>" not in w.text(item)
             values += [value] if is_typed else []
+    if not node.parent or node.parent.type != "argument":  # only the choice of an overload asks about its items
+        return w.untyped()
     return w.builtin(c.ARRAY, w.special(c.EITHER, None, *dict.fromkeys(values)))
 
 

@@ -126,14 +126,14 @@ def _giving(path: str) -> Lower:
     def lower(w: Walk, node: Node, expected: int) -> int:
         for each in operands(node):
             types.typed(w, each) if each == node.child_by_field_name("type") else w.lower(each)
-        return w.builtin(path) if path else f.NOTHING
+        return w.builtin(path) if path else w.untyped()
 
     return lower
 
 
 def _default(w: Walk, node: Node, expected: int) -> int:
     written = node.child_by_field_name("type")
-    return types.typed(w, written) if written else f.NOTHING
+    return types.typed(w, written) if written else w.untyped()
 
 
 def _inner(w: Walk, node: Node, expected: int) -> int:

@@ -13,7 +13,8 @@ from graphy_producers.blocks import Lower
 from graphy_producers.csharp.walk import Walk, last_operand, operands
 
 _STRINGS = ("string_literal", "verbatim_string_literal", "raw_string_literal")
-_SUFFIXES = {"u": "UInt32", "l": "Int64", "ul": "UInt64", "lu": "UInt64", "f": "Single", "m": "Decimal"}
+_INTEGERS = (("Int32", "", 31), ("UInt32", "u", 32), ("Int64", "l", 63))
+_SUFFIXES = {"f": "Single", "m": "Decimal"}
 
 
 def content(w: Walk, node: Node | None) -> str | None:
@@ -53,15 +54,24 @@ def _interpolated(w: Walk, node: Node, expected: int) -> int:
     return w.builtin(c.STRING)
 
 
-def _integer(w: Walk, node: Node, expected: int) -> int:
-    text = w.text(node).lower()
-    return w.builtin("System." + _SUFFIXES.get(text[len(text.rstrip("ul")) :], "Int32"))
+def integer(w: Walk, node: Node) -> tuple[str, int]:
+    """The first type that its suffix allows and that holds it, and its value."""
+    text = w.text(node).lower().replace("_", "")
+    digits = text.rstrip("ul")
+    try:
+        value = int(digits, 0 if digits[:2] in ("0x", "0b") else 10)
+    except ValueError:
+        value = 1
+    fitting = (
+        name for name, letters, bits in _INTEGERS if set(text[len(digits) :]) <= set(letters) and value < 2**bits
+    )
+    return f"System.{next(fitting, 'UInt64')}", value
 
 
 HANDLERS: dict[str, Lower] = {
     **dict.fromkeys(_STRINGS, _string),
     "interpolated_string_expression": _interpolated,
-    "integer_literal": _integer,
+    "integer_literal": lambda w, node, expected: w.builtin(integer(w, node)[0]),
     "real_literal": lambda w, node, expected: w.builtin("System." + _SUFFIXES.get(w.text(node)[-1].lower(), "Double")),
     "character_literal": lambda w, node, expected: w.builtin("System.Char"),
     "boolean_literal": lambda w, node, expected: w.builtin(c.BOOLEAN),

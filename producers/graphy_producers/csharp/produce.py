@@ -75,6 +75,8 @@ def _namespace(w: Walk, name: str, key: str, nodes: list[Node], imports: list[_I
     outer = w.namespace, w.context
     w.namespace, w.context = name, w.special(c.IN_NAMESPACE, name, w.context) if name else f.NO_TERM
     usings = [using for node in nodes if node.type in _DIRECTIVES for using in _using(w, node, imports)]
+    if not name and any(node.type == "global_statement" for node in nodes):  # they are the body of `Program.Main`
+        usings.append(w.special(c.USING, c.STATICS, w.named("Program", c.AS_TYPE)))
     w.context = w.special(c.IN_NAMESPACE, name, outer[1], *usings)
     loose = []
     for at, node in enumerate(nodes):

@@ -45,6 +45,10 @@ class Walk(Blocks):
     def builtin(self, path: str, *arguments: int) -> int:
         return self.term(f.BUILTIN, path, *arguments)
 
+    def untyped(self) -> int:
+        """What `default` and `throw` give: a value of whatever type is wanted."""
+        return self.term(f.LITERAL, "default")
+
     def named(self, name: str, how: int, following: str = "") -> int:
         return self.special(c.NAMED, (name, how, following), self.context)
 

@@ -16,6 +16,7 @@ from graphy_resolvers import members, reasons
 from graphy_resolvers import values as v
 from graphy_resolvers.csharp import conversions, fitting, lookup, membership, preference, wrappers
 from graphy_resolvers.csharp.fitting import Argument, Fit
+from graphy_resolvers.descent import path_in_prelude
 from graphy_resolvers.evaluator import Evaluator
 from graphy_resolvers.overloads import MAYBE, NEVER
 from graphy_resolvers.values import NOTHING, UNKNOWN, Class, External, Function, Instance, Unknown, Value
@@ -39,9 +40,9 @@ def choice(ev: Evaluator, unit: Unit, data: Any, operands: Sequence[int], pendin
 def wanted(ev: Evaluator, unit: Unit, call: int, position: int) -> Value:
     _, (_, data), *operands = unit.terms[call]
     name, shape = data
-    value, fits = choice(ev, unit, data, operands, position if shape[position][2] == c.CONTEXTUAL else None)
+    _, fits = choice(ev, unit, data, operands, position if shape[position][2] == c.CONTEXTUAL else None)
     if name == f.CONSTRUCTORS and not fits:  # `new Action(...)`
-        return tuple([each for each in ev.instances(value) if wrappers.invoked(ev, each)]) or UNKNOWN
+        return tuple([each for each in ev.denoted(unit, operands[0]) if wrappers.invoked(ev, each)]) or UNKNOWN
     return v.trimmed(v.union([each.wanted[position - len(shape)] for each in fits])) or UNKNOWN
 
 
@@ -61,7 +62,8 @@ def _choice(ev: Evaluator, unit: Unit, data: Any, operands: Sequence[int], pendi
     if receivers and not any(map(conversions.is_type, receivers)):
         receivers = NOTHING
     groups = lookup.extensions(ev, unit, name, context) if receivers else []
-    if not groups and all(isinstance(each, Unknown | External | Class) for each in named):
+    is_outside = all(isinstance(each, Unknown | External | Class) for each in named)
+    if (is_outside and not groups) or (name == f.CONSTRUCTORS and not any(isinstance(e, Function) for e in named)):
         return Choice((receivers and lookup.assertion(ev, unit, name, context)) or named)
     call = _Call(
         ev, unit, context, arguments_at(ev, unit, shape, rest, pending), [ev.value(unit, e) for e in rest[len(shape) :]]
@@ -106,13 +108,18 @@ class _Call(NamedTuple):
         elsewhere = (
             membership.unread(ev, holder, name) if isinstance(holder, Class | Instance) and not is_built else NOTHING
         )
+        if is_built and not self.arguments and isinstance(holder, Instance) and conversions.is_value_type(holder):
+            roomy = [each for each in roomy if not ev.body(each.definition).signatures[0][0]]
+            if not roomy:  # every struct has one without parameters
+                return Choice((Class(holder.definition),) * (holder.mode == v.RECEIVER))
         is_forced = len(roomy) == 1 and not groups and (not elsewhere or roomy[0].definition.unit.is_prelude)
         fits = [found for each in roomy if (found := fitting.fit(ev, each, self.arguments, self.types, is_forced))]
         best = preference.best(ev, preference.most_derived(ev, fits), self.arguments)
         if not any(map(_is_certain, best)) and (extended := self.extended(receivers, groups, NOTHING)):
-            if not best or all(_is_loose(each) for each in best):
-                return extended if not best or self._takes_own_type(extended) else _chosen(ev, best)
-            return Choice((*_chosen(ev, best).value, *extended.value), [*best, *extended.fits])
+            if not best or (all(map(_is_loose, best)) and self._takes_own_type(extended)):
+                return extended
+            if not all(map(_is_loose, best)) or self._is_meant(extended):
+                return Choice((*_chosen(ev, best).value, *extended.value), [*best, *extended.fits])
         if best:
             return _chosen(ev, best)
         if first.definition.unit.is_prelude and not elsewhere:
@@ -134,6 +141,8 @@ class _Call(NamedTuple):
                 break
         if not found:
             return None
+        if any(each.is_sure and not each.function.definition.unit.is_prelude for each in found):
+            found = [each for each in found if not each.function.definition.unit.is_prelude]  # a tie would not compile
         value = _chosen(ev, found).value
         is_doubtful = all(each.ranks[0] == MAYBE for each in found)
         if is_doubtful and any(isinstance(each, External) for each in receivers) and not self._is_close(found):
@@ -145,9 +154,22 @@ class _Call(NamedTuple):
         return any(isinstance(atom, External) for each in fits for atom in each.wanted[0])
 
     def _takes_own_type(self, extended: Choice) -> bool:
-        """The framework's method, which the prelude may list without its parameters, cannot ask for such a type."""
+        """No method of the framework can ask for one."""
         wanted = [atom for each in extended.fits if each.is_sure for value in each.declared[1:] for atom in value]
         return any(isinstance(atom, Instance) and not atom.definition.unit.is_prelude for atom in wanted)
+
+    def _is_meant(self, extended: Choice) -> bool:
+        """Whether it may be, against a method that the prelude lists without its parameters.
+
+        Nobody writes an extension that a method always hides, except as a stand-in on platforms that lack the method.
+        """
+        fits = [e for e in extended.fits if e.is_sure and not e.function.definition.fact.flags & c.FALLBACK]
+        root = self.ev.builtin(c.OBJECT)
+        return bool(self.arguments) and any(
+            not each.function.definition.unit.is_prelude
+            and all(value != root and not isinstance(value[0], v.Parameter) for value in each.declared[1:] if value)
+            for each in fits
+        )
 
     def _has_room(self, function: Function, arguments: list[Argument]) -> bool:
         return any(fitting.placed(self.ev, function, arguments, len(self.types), e) is not None for e in (False, True))
@@ -167,7 +189,8 @@ class _Call(NamedTuple):
 
 
 def _is_loose(fit: Fit) -> bool:
-    return fit.function.definition.unit.is_prelude and (fit.is_expanded or not fit.is_sure)
+    is_open = fit.is_expanded and all(path_in_prelude(atom) == c.OBJECT for value in fit.wanted[-1:] for atom in value)
+    return fit.function.definition.unit.is_prelude and (is_open or not fit.is_sure)
 
 
 def _is_certain(fit: Fit) -> bool:

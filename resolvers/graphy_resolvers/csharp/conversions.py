@@ -18,6 +18,8 @@ from graphy_resolvers.world import Def
 
 # A type argument that was inferred from something unknown. Whatever it is, that something fits it.
 ANY: Final[Value] = (Unknown(reasons.UNKNOWN_VALUE, tag=-1),)
+# The value of a property of one of the framework's types that are not generic. It is of none of the repo's types.
+FOREIGN: Final[Value] = (Unknown(reasons.UNKNOWN_VALUE, tag=-2),)
 _REALS = "Single Double Decimal"
 _WIDER = {
     "SByte": f"Int16 Int32 Int64 IntPtr {_REALS}", "Int16": f"Int32 Int64 IntPtr {_REALS}",
@@ -77,6 +79,10 @@ def is_value_type(atom: Atom) -> bool:
 
 def declared_in(ev: Evaluator, function: Function) -> list[Value]:
     """The types of its parameters, then of its result."""
+    return ev.get(function.definition.memos, function.bindings, [UNKNOWN], _declared_in, ev, function)
+
+
+def _declared_in(ev: Evaluator, function: Function) -> list[Value]:
     ((parameters, result, _), *_), unit = ev.body(function.definition).signatures, function.definition.unit
     values = [ev.value(unit, term) for term in (*(term for _, _, term, _ in parameters), result)]
     known = dict(function.bindings)
@@ -127,7 +133,9 @@ def _is_same_parameter(ev: Evaluator, a: Def, b: Def) -> bool:
 
 
 def _is_vague(atom: Atom) -> bool:
-    return isinstance(atom, Unknown | v.Class | v.Super) or (isinstance(atom, External) and not atom.is_instance)
+    return isinstance(atom, Unknown | v.Class | v.Super | v.Literal) or (
+        isinstance(atom, External) and not atom.is_instance
+    )
 
 
 def is_type(atom: Atom) -> bool:
@@ -145,7 +153,12 @@ def conversion(ev: Evaluator, wanted: Atom, given: Atom | None) -> int:
 
 def _conversion(ev: Evaluator, wanted: Atom, given: Atom | None) -> int:
     found = _standard(ev, wanted, given)
-    return CONVERTED if found >= MAYBE and given and operators(ev, wanted, given) else found
+    if found < MAYBE:
+        return found
+    if given is None or not _is_vague(given):
+        return CONVERTED if operators(ev, wanted, given) else found
+    holders = [each for each in present(ev, (wanted,)) if isinstance(each, Instance)]
+    return MAYBE if any(membership.declared(ev, each, "op_Implicit") for each in holders) else found
 
 
 def standard(ev: Evaluator, wanted: Value, given: Value) -> int:
@@ -154,9 +167,9 @@ def standard(ev: Evaluator, wanted: Value, given: Value) -> int:
     return MAYBE if NEVER in ranks and len(ranks) > 1 else max(ranks)
 
 
-def operators(ev: Evaluator, wanted: Atom, given: Atom, is_cast: bool = False) -> list[Function]:
+def operators(ev: Evaluator, wanted: Atom, given: Atom | None, is_cast: bool = False) -> list[Function]:
     """Those of either type that convert the one to the other, and the closest of them."""
-    target, source = present(ev, (wanted,)), present(ev, (given,))
+    target, source = present(ev, (wanted,)), present(ev, (given,) if given else ())
     found: dict[Function, tuple[int, int]] = {}
     for holder in (*source, *target):
         for name in ("op_Implicit", "op_Explicit")[: 1 + is_cast] if isinstance(holder, Instance) else ():
@@ -177,6 +190,8 @@ def _standard(ev: Evaluator, wanted: Atom, given: Atom | None) -> int:
         if is_value_type(wanted):
             return WIDENED if to in (c.NULLABLE, c.POINTER, "System.ReadOnlySpan%231", "System.Span%231") else NEVER
         return WIDENED if isinstance(wanted, Instance | Parameter) or (wanted,) == ANY else MAYBE
+    if isinstance(given, v.Literal):
+        return WIDENED
     same, of = identity(ev, (wanted,), (given,)), path_in_prelude(given)
     if same < MAYBE or of == c.VOID:
         return same
@@ -190,6 +205,8 @@ def _standard(ev: Evaluator, wanted: Atom, given: Atom | None) -> int:
         return ev.get(ev.memos, ("bound", wanted, given), NEVER, _as_bound, ev, wanted, given)
     if isinstance(given, Composite):
         return _of_composite(ev, wanted, given, same)
+    if (given,) == FOREIGN and isinstance(wanted, Instance) and not wanted.definition.unit.is_prelude:
+        return NEVER
     if to in NUMBERS.get(of, ()):
         return WIDENED
     if isinstance(given, Instance) and isinstance(wanted, Instance | External):
@@ -269,9 +286,9 @@ def _of_outside(wanted: Atom, given: External) -> int:
 def common(ev: Evaluator, arms: Sequence[Value]) -> Value:
     """The one type among these that all the others convert to."""
     atoms = v.union([opened(arm) for arm in arms])
-    known = [atom for atom in atoms if not _is_vague(atom)]
+    known = [*filter(is_type, atoms)]
     if len(known) < 2:
-        return tuple(known) or atoms[:1]
+        return tuple(known or sorted(atoms, key=lambda atom: isinstance(atom, v.Literal))[:1])
     for atom in known:
         if all(each is atom or conversion(ev, atom, each) < MAYBE for each in known):
             return (atom,)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
-from graphy_resolvers import generics
+from graphy_resolvers import generics, members
 from graphy_resolvers import values as v
-from graphy_resolvers.csharp import conversions, membership, wrappers
+from graphy_resolvers.csharp import conversions, inference, membership, wrappers
 from graphy_resolvers.csharp.conversions import ANY, NUMBERS, declared_in, identity
 from graphy_resolvers.descent import path_in_prelude
 from graphy_resolvers.evaluator import Evaluator
@@ -17,15 +17,15 @@ from graphy_resolvers.overloads import CONVERTED, MAYBE, NEVER, SAME, WIDENED, r
 from graphy_resolvers.values import UNKNOWN, Atom, Composite, External, Function, Instance, Parameter, Value
 from graphy_resolvers.world import Def
 
-_EXACT, _LOWER, _UPPER = range(3)  # what an argument says of a type parameter, the most telling first
-_VALUELESS = (c.TYPELESS, c.NEW)
+VALUELESS = (c.TYPELESS, c.NEW)
+_UNREAD = (*VALUELESS, c.COLLECTION)
 _TAKE_ANY_FUNCTION = (
     c.OBJECT,
     "System.Delegate",
     "System.Linq.Expressions.Expression",
     "System.Linq.Expressions.LambdaExpression",
 )
-_SPANS = ("System.Span%231", "System.ReadOnlySpan%231", "System.Memory%231", "System.ReadOnlyMemory%231")
+SPANS = ("System.Span%231", "System.ReadOnlySpan%231", "System.Memory%231", "System.ReadOnlyMemory%231")
 
 
 class Argument(NamedTuple):
@@ -62,6 +62,10 @@ def placed(
     ((parameters, _, own), *_) = ev.body(function.definition).signatures
     last = len(parameters) - 1
     if (types and types != len(own)) or (expands and (last < 0 or parameters[last][1] != f.REST)):
+        return None
+    if (len(arguments) > len(parameters) and not expands) or (
+        len(arguments) < last + (not expands) and not parameters[last - expands][3]
+    ):
         return None
     names, places = [name.partition(" ") for name, _, _, _ in parameters], []
     for at, argument in enumerate(arguments):
@@ -115,18 +119,43 @@ def _fit(
     if expands:
         declared = [wrappers.items(ev, each) if at == last else each for at, each in zip(places, declared, strict=True)]
     own, known, in_bounds = generics.listed(ev, unit, own_terms), dict(function.bindings), SAME
+    is_judged = not is_forced or any(passing == f.REST for _, passing, _, _ in parameters[-1:])
+    if is_judged and own and not all(_may_pass(ev, *pair) for pair in zip(declared, arguments, strict=True)):
+        return Fit(function, declared, declared, [NEVER], expands, 0)
     if own:
-        solved = dict(zip(own, types, strict=True)) if types else _Inference(ev, own, known).solve(declared, arguments)
+        solved = (
+            dict(zip(own, types, strict=True))
+            if types
+            else inference.Inference(ev, own, known).solve(declared, arguments)
+        )
         known |= {each: solved.get(each, ANY) for each in own}
         in_bounds = max(_within_bounds(ev, each, known) for each in own) if len(solved) == len(own) else NEVER
         function = function._replace(bindings=tuple(known.items()))
     wanted = [generics.substitute(each, known) for each in declared] if known else declared
-    if is_forced and parameters[last:][:1] and parameters[last][1] != f.REST:
-        ranks = [WIDENED] * len(wanted)
-    else:
-        ranks = [_passing(ev, *pair) for pair in zip(wanted, arguments, strict=True)] + [NEVER] * (in_bounds == NEVER)
+    ranks = [NEVER] if is_judged and in_bounds == NEVER else []
+    for each, argument in zip(wanted, arguments, strict=True):
+        ranks.append(WIDENED if not is_judged or NEVER in ranks else _passing(ev, each, argument))
     omitted = len(parameters) - len({*places, *[last] * expands})
     return Fit(function, declared, wanted, ranks, expands, omitted, in_bounds < MAYBE)
+
+
+def _may_pass(ev: Evaluator, declared: Value, argument: Argument) -> bool:
+    """A cheap test that spares inference: no type argument makes a value of a class that it does not derive from."""
+    if len(declared) != 1 or not isinstance(wanted := declared[0], Instance) or argument.kind in _UNREAD:
+        return True
+    given, invoked = argument.value(), wrappers.invoked(ev, wanted._replace(bindings=()))
+    if len(given) != 1 or not isinstance(first := given[0], Instance | Function):
+        return True
+    if isinstance(first, Instance):
+        is_strict = argument.is_receiver and path_in_prelude(wanted) not in (*SPANS, c.NULLABLE, c.OBJECT)
+        is_read = all(each.definition for each in members.lineage(ev, first.definition))
+        return not (is_read and (is_strict or invoked)) or bool(
+            members.ancestor(ev, first.definition, wanted.definition)
+        )
+    if not invoked or first.definition.fact.name or first.definition.fact.flags & c.ANY_PARAMETERS:
+        return True
+    ours, theirs = (ev.body(each.definition).signatures[0][0] for each in (invoked[0], first))
+    return len(ours) == len(theirs)
 
 
 def _within_bounds(ev: Evaluator, parameter: Def, known: dict[Def, Value]) -> int:
@@ -146,7 +175,7 @@ def _within_bounds(ev: Evaluator, parameter: Def, known: dict[Def, Value]) -> in
 
 
 def _passing(ev: Evaluator, wanted: Value, argument: Argument) -> int:
-    if argument.kind in _VALUELESS:
+    if argument.kind in VALUELESS:
         return WIDENED
     if argument.kind == c.COLLECTION:
         return _as_collection(ev, wanted, argument)
@@ -160,7 +189,7 @@ def _passing(ev: Evaluator, wanted: Value, argument: Argument) -> int:
         found = identity(ev, wanted, given) if is_number else conversions.standard(ev, wanted, given)
         return (
             rank(ev, wanted, given)
-            if found == NEVER and any(path_in_prelude(e) in _SPANS[:2] for e in wanted)
+            if found == NEVER and any(path_in_prelude(e) in SPANS[:2] for e in wanted)
             else found
         )
     found = rank(ev, wanted, given)
@@ -168,8 +197,9 @@ def _passing(ev: Evaluator, wanted: Value, argument: Argument) -> int:
         is_enum = isinstance(atom, Instance) and atom.definition.fact.kind == "enum"
         if argument.kind == c.INTERPOLATED:
             return CONVERTED if path_in_prelude(atom) in ("System.FormattableString", "System.IFormattable") else found
-        if argument.kind in (c.ZERO, c.SMALL) and path_in_prelude(atom) in NUMBERS.keys() - {"System.Char"}:
-            return WIDENED
+        path = path_in_prelude(atom)
+        if argument.kind in (c.ZERO, c.SMALL, c.LARGE) and path in NUMBERS and path != "System.Char":
+            return NEVER if argument.kind == c.LARGE and path.endswith("Byte") else WIDENED
         if argument.kind == c.ZERO and is_enum:
             return WIDENED
     return found
@@ -178,7 +208,7 @@ def _passing(ev: Evaluator, wanted: Value, argument: Argument) -> int:
 def _as_collection(ev: Evaluator, wanted: Value, argument: Argument) -> int:
     items = wrappers.items(ev, wanted)
     if not v.is_known(items) and items != ANY:
-        return NEVER if all(isinstance(each, Instance) for each in wanted) else MAYBE
+        return NEVER if all(isinstance(each, Instance | Parameter) for each in wanted) else MAYBE
     given = wrappers.items(ev, argument.value())
     is_text = any(path_in_prelude(each) == c.STRING for each in wanted)
     return NEVER if is_text else max(WIDENED, rank(ev, items, given)) if given else WIDENED
@@ -226,7 +256,7 @@ def _as_delegate(ev: Evaluator, wanted: Atom, functions: list[Function], is_pend
         return NEVER
     if is_pending:
         return WIDENED
-    given = _body(ev, functions[0])
+    given = result_of(ev, functions[0])
     if wrappers.is_void(given):
         return NEVER
     found = rank(ev, result, given) if v.is_known(given) or first.flags & f.GIVES_VALUE or not given else MAYBE
@@ -236,7 +266,7 @@ def _as_delegate(ev: Evaluator, wanted: Atom, functions: list[Function], is_pend
     return MAYBE if is_constant else found
 
 
-def _body(ev: Evaluator, function: Function) -> Value:
+def result_of(ev: Evaluator, function: Function) -> Value:
     return ev.value(function.definition.unit, ev.body(function.definition).signatures[0][1])
 
 
@@ -257,82 +287,3 @@ def _uninferred(ev: Evaluator, method: Function, modes: list[str]) -> Fit | None
     return (
         fit(ev, method, [Argument.of(UNKNOWN)._replace(mode=mode) for mode in modes], [ANY] * len(own)) if own else None
     )
-
-
-class _Inference:
-    def __init__(self, ev: Evaluator, own: list[Def], outer: dict[Def, Value]) -> None:
-        self.ev, self.own, self.outer = ev, own, outer
-        self.bounds: dict[Def, list[tuple[int, Value]]] = {}
-
-    def solve(self, declared: list[Value], arguments: Sequence[Argument]) -> dict[Def, Value]:
-        """A parameter of which no argument says anything is left out."""
-        functions, mentioned = [], set[Def]()
-        for wanted, argument in zip(declared, arguments, strict=True):
-            own = [each for each in generics.free(wanted) if each in self.own]
-            given = argument.value() if own and argument.kind not in _VALUELESS else ()
-            if given and isinstance(given[0], Function):
-                functions.append((wanted, given, argument.is_pending))
-            elif argument.kind == c.COLLECTION:
-                self._infer(wrappers.items(self.ev, wanted), wrappers.items(self.ev, given), _LOWER)
-            else:
-                self._infer(wanted, given, _EXACT if argument.mode else _LOWER)
-            mentioned.update(own if given else ())
-        for wanted, given, is_pending in functions:
-            for atom in wanted:
-                self._from_function(atom, [each for each in given if isinstance(each, Function)], is_pending)
-        return {each: self._fixed(each) for each in self.own if each in mentioned}
-
-    def _fixed(self, parameter: Def) -> Value:
-        known = [(how, value) for how, value in self.bounds.get(parameter, ()) if any(map(conversions.is_type, value))]
-        if not known:
-            return ANY
-        best = min(how for how, _ in known)
-        values = [value for how, value in known if how == best]
-        found = conversions.common(self.ev, values) if best == _LOWER else UNKNOWN
-        return found if v.is_known(found) else conversions.opened(values[0])
-
-    def _infer(self, declared: Value, given: Value, how: int, depth: int = v.MAX_NESTING) -> None:
-        ev, wanted = self.ev, declared[0] if declared and depth else None
-        if isinstance(wanted, Parameter):
-            self.bounds.setdefault(wanted.definition, []).append((how, given))
-        for atom in given[:1]:
-            if isinstance(wanted, Composite) and isinstance(atom, Composite):
-                for ours, theirs in zip(wanted.parts, atom.parts, strict=False):
-                    self._infer(ours, theirs, how, depth - 1)
-            elif isinstance(wanted, Instance) and wanted.bindings:
-                found = conversions.instantiations(ev, atom, wanted.definition)
-                if not found and path_in_prelude(wanted) in _SPANS:
-                    found = [[wrappers.items(ev, given)]]
-                for parameter, ours, theirs in zip(
-                    generics.parameters(ev, wanted.definition),
-                    conversions.arguments_of(ev, wanted),
-                    found[0] if found else (),
-                    strict=False,
-                ):
-                    flags = 0 if how == _EXACT else parameter.fact.flags
-                    self._infer(
-                        ours,
-                        theirs,
-                        how if flags & c.COVARIANT else _UPPER if flags & c.CONTRAVARIANT else _EXACT,
-                        depth - 1,
-                    )
-
-    def _from_function(self, wanted: Atom, functions: list[Function], is_pending: bool) -> None:
-        ev, first = self.ev, functions[0]
-        for invoked in wrappers.invoked(ev, wanted):
-            *passed, result = declared_in(ev, invoked)
-            (parameters, _, _), flags = ev.body(first.definition).signatures[0], first.definition.fact.flags
-            if first.definition.fact.name:
-                known = self.outer | {each: self._fixed(each) for each in self.own}
-                for found in referred(ev, functions, [generics.substitute(each, known) for each in passed])[:1]:
-                    self._infer(result, declared_in(ev, found.function)[-1], _LOWER)
-                continue
-            for ours, (_, _, term, _) in zip(passed, parameters if flags & c.TYPED_PARAMETERS else (), strict=False):
-                self._infer(ours, ev.value(first.definition.unit, term), _EXACT)
-            if not is_pending and any(each in self.own for each in generics.free(result)):
-                given = _body(ev, first)
-                if flags & c.ASYNC and result and isinstance(result[0], Instance):
-                    result = wrappers.awaited(ev, result[0])
-                elif flags & c.ASYNC:
-                    given = ev.builtin(c.TASK) if wrappers.is_void(given) else ev.builtin(f"{c.TASK}%231", given)
-                self._infer(result, given, _LOWER)

@@ -137,10 +137,10 @@ class Locator:
         for path in project.references:
             if not path.endswith(("proj", "items")):
                 found.append(self._corpora[self._folder_of(path)])
-            elif corpus := (self._corpora.get(posixpath.dirname(path)) if "/" in path else "") or self._by_name.get(
-                stem(path)
-            ):
-                found.append(corpus)
+            elif path.endswith((".csproj", ".projitems")) or "*" in path:
+                corpus = self._corpora.get(posixpath.dirname(path)) if "/" in path else None
+                corpus = corpus or self._by_name.get(stem(path))
+                found += [corpus] if corpus else self._projects  # one that we cannot find may lead to any
         return list(dict.fromkeys(found))
 
     def _place(self, path: str) -> Place:

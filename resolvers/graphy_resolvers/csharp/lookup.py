@@ -142,7 +142,9 @@ def _in_namespaces(ev: Evaluator, unit: Unit, name: str, how: int, context: int)
         if how != c.AS_CALLEE:
             own = namespaces.type_in(ev, unit, namespace, name) or namespaces.namespace_in(ev, unit, namespace, name)
             yield from filter(None, (own, usings.aliases.get(name)))
-            places = [namespaces.type_in(ev, unit, each.literal, name) for each in usings.namespaces]
+            used = tuple([each.literal for each in usings.namespaces])
+            having = namespaces.having(ev, unit, used, name) if used else ()
+            places = [namespaces.type_in(ev, unit, each, name) for each in having]
         entry = name if how in (c.AS_VALUE, c.AS_CALLEE) else f.TYPE_SPACE + name
         statics = [membership.declared(ev, each, entry) for each in usings.statics if isinstance(each, Class)]
         yield from sorted(filter(None, places), key=lambda found: _is_internal(unit, found[0]))

@@ -131,7 +131,7 @@ def member(ev: Evaluator, receiver: Class | Instance, name: str, after: Def | No
 
 
 def _constructors(ev: Evaluator, made: Class | Instance) -> Value:
-    """The type itself, if it declares none."""
+    """Where it declares none, `base()` calls the type itself. `new` has its own edge to the type already."""
     cls = made.definition
     own = [each for each in members.lineage(ev, cls) if each.definition and each.definition.is_same(cls)]
     found = [
@@ -140,7 +140,7 @@ def _constructors(ev: Evaluator, made: Class | Instance) -> Value:
         if part.definition and (term := ev.entry(part.definition.unit, part.definition.key, f.CONSTRUCTORS))
         for atom in members.received(ev.denoted(part.definition.unit, term), part, made, cls)
     ]
-    return tuple(found) or (Class(cls, made.bindings),)
+    return tuple(found) or (Class(cls) if made.mode == v.RECEIVER else made,)
 
 
 def base_of(ev: Evaluator, cls: Def) -> Value:
@@ -161,7 +161,8 @@ def select(ev: Evaluator, unit: Unit, value: Value, name: str) -> Value:
             return namespaces.member(ev, unit, atom, f.written_name(name))
     if isinstance(atom, v.Super) and isinstance(atom.receiver, Instance):
         if name == f.CONSTRUCTORS:
-            return select(ev, unit, base_of(ev, atom.after), name)
+            bases = [e._replace(mode=v.RECEIVER) if isinstance(e, Instance) else e for e in base_of(ev, atom.after)]
+            return select(ev, unit, tuple(bases), name)
         return member(ev, atom.receiver, name, atom.after)
     if isinstance(atom, v.Parameter) and name == f.CONSTRUCTORS:
         return NOTHING

@@ -44,6 +44,13 @@ def is_framework(name: str) -> bool:
     return name == "Microsoft" or _FRAMEWORK.match(name) is not None
 
 
+def is_plain_type(path: str) -> bool:
+    """Whether the framework has this type, and no generic one of its name."""
+    namespace, _, name = path.rpartition(".")
+    names = _framework().get(namespace, ())
+    return name in names and not any(f"{name}{c.ARITY}{arity}" in names for arity in (1, 2, 3))
+
+
 def project_of(ev: Evaluator, unit: Unit) -> Project:
     key = ev.link(unit, c.PROJECT)
     return ev.get(ev.memos, ("project", key), _NO_PROJECT, _project, ev, key) if isinstance(key, str) else _NO_PROJECT
@@ -76,6 +83,16 @@ def _declared(ev: Evaluator, unit: Unit, namespace: str, entry: str) -> list[Ato
 
 def extensions(ev: Evaluator, unit: Unit, namespace: str, name: str) -> list[Function]:
     return [each for each in declared(ev, unit, namespace, c.EXTENSION_SPACE + name) if isinstance(each, Function)]
+
+
+def having(ev: Evaluator, unit: Unit, namespaces: tuple[str, ...], name: str) -> list[str]:
+    """Those that have a type of this name. Most files of a project ask this of the same usings."""
+    key = ("having", ev.link(unit, c.PROJECT), namespaces, name)
+    return ev.get(ev.memos, key, [], _having, ev, unit, namespaces, name)
+
+
+def _having(ev: Evaluator, unit: Unit, namespaces: tuple[str, ...], name: str) -> list[str]:
+    return [e for e in namespaces if name in _framework().get(e, ()) or declared(ev, unit, e, f.TYPE_SPACE + name)]
 
 
 def type_in(ev: Evaluator, unit: Unit, namespace: str, name: str) -> Value:

@@ -76,6 +76,8 @@ def converting_arguments(ev: Evaluator, unit: Unit, call: int) -> Value:
         return NOTHING
     triples = zip(fits[0].wanted[-len(shape) :], shape, operands[3:], strict=False)
     plain = [
-        (wanted, term) for wanted, (_, _, kind), term in triples if kind in (c.PLAIN, c.ZERO, c.SMALL, c.INTERPOLATED)
+        (wanted, term)
+        for wanted, (_, _, kind), term in triples
+        if kind in (c.PLAIN, c.ZERO, c.SMALL, c.LARGE, c.INTERPOLATED)
     ]
     return v.union([converting(ev, wanted, ev.value(unit, term), False) for wanted, term in plain])

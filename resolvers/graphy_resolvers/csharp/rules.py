@@ -175,9 +175,14 @@ def _call(ev: Evaluator, atom: Atom, arguments: calls.Arguments) -> Value | None
 
 
 def _declaration(ev: Evaluator, atom: External) -> Value | None:
-    """The prelude lists no enum's constants."""
-    holder = ev.find(ev.prelude, atom.literal.rpartition(".")[0]) if ev.prelude and atom.is_opaque else None
-    return (Instance(holder),) if holder and holder.fact.kind == "enum" else None
+    """What little is known of a member that the prelude does not list."""
+    if not atom.is_opaque or atom.reason != reasons.STDLIB:
+        return None
+    path = atom.literal.rpartition(".")[0]
+    holder = ev.find(ev.prelude, path) if ev.prelude else None
+    if holder and holder.fact.kind == "enum":
+        return (Instance(holder),)
+    return conversions.FOREIGN if namespaces.is_plain_type(path) else None
 
 
 RULES = Rules(
