@@ -101,10 +101,10 @@ def _instance_of(w: Walk, node: Node, expected: int) -> int:
 
 
 def _type_pattern(w: Walk, node: Node, subject: int) -> int:
-    written, *_, name = [each for each in parts(node) if each.type != "modifiers"] * 2
-    if written != name:
-        declared = _declared_type(w, node, written)
-        w.declare(w.text(name), subject if declared is None else declared)
+    written = [each for each in parts(node) if each.type != "modifiers"]
+    if len(written) > 1:
+        declared = _declared_type(w, node, written[0])
+        w.declare(w.text(written[-1]), subject if declared is None else declared)
     return f.NO_TERM
 
 

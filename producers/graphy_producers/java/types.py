@@ -129,8 +129,8 @@ def _array(w: Walk, node: Node, expected: int) -> int:
 
 def _wildcard(w: Walk, node: Node, expected: int) -> int:
     """What is read from `? super T` could be any object, but a lambda written for it is given a `T`."""
-    bounds = [w.lower(each) for each in parts(node) if each.type != "super"]
-    return next(filter(None, reversed(bounds)), w.term(f.BUILTIN, j.OBJECT))
+    lowered = [(each.type, w.lower(each)) for each in parts(node) if each.type != "super"]
+    return next((term for kind, term in lowered if kind not in ANNOTATIONS), w.term(f.BUILTIN, j.OBJECT))
 
 
 HANDLERS: dict[str, Lower] = {
@@ -139,7 +139,7 @@ HANDLERS: dict[str, Lower] = {
         ("type_identifier", "scoped_type_identifier", "generic_type", "annotated_type"),
         lambda w, node, expected: typed(w, node),
     ),
-    **dict.fromkeys(ANNOTATIONS, lambda w, node, expected: annotate(w, node, "references") and f.NO_TERM),
+    **dict.fromkeys(ANNOTATIONS, lambda w, node, expected: annotate(w, node, "references")),
     "void_type": lambda w, node, expected: f.NOTHING,
     "array_type": _array,
     "wildcard": _wildcard,

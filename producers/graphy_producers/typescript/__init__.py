@@ -28,7 +28,6 @@ CONSTRUCTS: Final = 2048  # a signature that `new` calls
 
 # Operations of special terms.
 NAMED_TYPE: Final = "named type"  # the type's name, *its arguments: a value of it
-TYPE_OF: Final = "type of"  # a value: its type
 QUERY: Final = "typeof"  # a name: any value like the one that it holds
 INTERSECTION: Final = "intersection"  # *parts
 LOOKUP: Final = "lookup"  # object, key; its data is the computed name that the key may spell
@@ -43,9 +42,7 @@ IN_MODULE: Final = "in module"  # module, fallback; its data is a name that is u
 IMPORTED: Final = "imported"  # a name in each namespace: whichever exist
 ASSIGNED: Final = "assigned"  # declared, assigned
 PREFERRED: Final = "preferred"  # two values: the first, if anything is known of it
-EXPECTED: Final = "expected"  # call; its data is an argument's position: what the callee declares there
 PARAMETER: Final = "parameter"  # function; its data is a position
-RESULT: Final = "result"  # function
 # Tests, which split their first operand into the arms that pass and those that fail.
 HAS_VALUE: Final = "has value"  # subject, value; its data is the member that is compared
 HAS_MEMBER: Final = "has member"  # subject; its data is the member

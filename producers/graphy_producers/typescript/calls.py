@@ -113,7 +113,7 @@ def _applied(w: Walk, callee: int, listed: Node | None, types: list[int], expect
             values.append(function_expression(w, node, Context(passed_to=(slot, position))))
         elif kind in _TYPED_BY_CALLEE or (kind in CONTEXTUAL and _holds_function(node)):
             slot = slot or w.slot()
-            values.append(w.expr(node, w.special(t.EXPECTED, position, slot)))
+            values.append(w.expr(node, w.term(f.EXPECTED, position, slot)))
         else:
             values.append(w.expr(node))
     w.call_depth -= 1

@@ -188,8 +188,8 @@ def _walk_body(w: Walk, node: Node, body: Node, declared: int, context: Context)
         expected = context.expected
         if context.passed_to:
             call, position = context.passed_to
-            expected = w.special(t.EXPECTED, position, call)
-        flow.expected = declared or (w.special(t.RESULT, None, expected) if expected else f.NO_TERM)
+            expected = w.term(f.EXPECTED, position, call)
+        flow.expected = declared or (w.term(f.RETURNED, None, expected) if expected else f.NO_TERM)
         if is_async and flow.expected:
             flow.expected = w.term(f.AWAIT, None, flow.expected)
     if body.type == "statement_block":

@@ -123,7 +123,7 @@ class Walk(Builder):
         return self.term(f.TYPED, None, self.defined(key))
 
     def type_of(self, value: int) -> int:
-        return self.special(t.TYPE_OF, None, value)
+        return self.term(f.TYPE_OF, None, value)
 
     def predefined(self, name: str) -> int:
         if name in _PRIMITIVES:

@@ -7,7 +7,7 @@ from typing import Any
 
 from graphy_producers import facts as f
 from graphy_producers import typescript as t
-from graphy_resolvers import calls, generics, reasons
+from graphy_resolvers import calls, reasons
 from graphy_resolvers import values as v
 from graphy_resolvers.evaluator import Evaluator
 from graphy_resolvers.rules import Rules, no_opinion
@@ -19,11 +19,6 @@ from graphy_resolvers.world import Unit
 def _special(ev: Evaluator, unit: Unit, operation: str, data: Any, operands: Sequence[int]) -> Value:
     if operation == t.IMPORTED:
         return linking.imported(ev, [ev.denoted(unit, operand) for operand in operands])
-    if operation == t.EXPECTED:
-        _, keywords, callee, *arguments = unit.terms[operands[0]]
-        return calls.expected_argument(
-            ev, ev.value(unit, callee), calls.Arguments.at(ev, unit, arguments, keywords), data
-        )
     if operation == t.IN_MODULE:
         module, otherwise = operands
         found = ev.member(ev.value(unit, module), data)
@@ -44,8 +39,6 @@ def _special(ev: Evaluator, unit: Unit, operation: str, data: Any, operands: Seq
             return v.trimmed(v.union([typelevel.named_type(ev, atom, others) for atom in first]))
         case t.PREFERRED:
             return first if v.is_known(typelevel.settled(ev, first)) else v.union(others)
-        case t.TYPE_OF:
-            return v.type_of(first)
         case t.QUERY:
             return tuple([atom._replace(mode=v.OPEN) if isinstance(atom, Class) else atom for atom in first])
         case t.INTERSECTION:
@@ -69,15 +62,7 @@ def _special(ev: Evaluator, unit: Unit, operation: str, data: Any, operands: Seq
         case t.PARAMETER:
             passed = [calls.parameter_of(ev, atom, data) for atom in typelevel.settled(ev, first)]
             return v.union([each for each in passed if each]) or UNKNOWN
-        case t.RESULT:
-            functions = [each for atom in first if not isinstance(atom, Class) for each in calls.functions(ev, atom)]
-            return v.union([_declared_result(ev, function) for function in functions]) or UNKNOWN
     return UNKNOWN
-
-
-def _declared_result(ev: Evaluator, function: Function) -> Value:
-    results = [ev.value(function.definition.unit, term) for _, term, _ in ev.body(function.definition).signatures[-1:]]
-    return generics.as_seen_by(ev, v.union(results), function)
 
 
 def _assigned(ev: Evaluator, unit: Unit, declared_term: int, assigned_term: int) -> Value:
