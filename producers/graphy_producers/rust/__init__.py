@@ -42,12 +42,13 @@ REACH_SPACE: Final = "reach "  # before an entry that is not `pub`: how far it i
 INHERENT_SPACE: Final = "impl with "  # the inherent impls that have this member
 IMPL_SPACE: Final = "impl of "  # the impls of traits of this name
 EXPORTED_SPACE: Final = "exported "  # before a macro's entry
-TOUCHED: Final = "touched "  # only declared: a macro may define this name, or add members to it
+TOUCHED: Final = "touched "  # each macro among the items that is given this name, the name as a type, and its scope
 
 SELF_TYPE: Final = "<Self>"  # of an impl or a trait
 TRAIT: Final = "<trait>"  # of an impl, with its arguments
 GLOBS: Final = "<globs>"  # of a module or a block: a tuple of `GLOB` terms
 MACRO_USE: Final = "<macro_use>"  # of a module: the modules and crates whose macros it takes in
+WRITTEN_SPACE: Final = "writes "  # of a macro: before a function, or a trait that it implements for an argument
 ASSUMED: Final = "<assumed>"  # of a type parameter: each subject and bound that `where` clauses add
 
 # How far a name is seen.

@@ -63,7 +63,8 @@ def _call(w: Walk, node: Node, expected: int) -> int:
     nodes = [each for each in parts(listed) if each.type != "attribute_item"]
     call, values = invoke(w, candidates, nodes, types, expected)
     written = w.name(name) if not name.named_child_count else w.brief(name)
-    w.site("calls", w.op(r.TARGET, None, call), written, w.brief(callee), name)
+    if callee.type != "macro_invocation":
+        w.site("calls", w.op(r.TARGET, None, call), written, w.brief(callee), name)
     if candidates in w.hints:
         w.hint(candidates, w.shape("callable", f.NO_TERM, *values))
     elif receiver in w.open_locals and written in _FILLERS:

@@ -17,7 +17,9 @@ from graphy_producers.rust.walk import Walk
 from graphy_producers.syntax import parts
 
 _NAMES_A_TYPE = ("mod_item", "struct_item", "enum_item", "union_item", "trait_item", "type_item")
-_TYPE_NAME = re.compile(r"\b[A-Z]\w*|(?<=![({])\w+(?=[,)])")  # or any first argument
+_TYPE_NAME = re.compile(
+    r"\b(?:[A-Z]\w*|[iuf]\d+|[iu]size|bool|char|str)\b|(?<=![({])\w+(?=[,)])"
+)  # or any first argument
 _MAX_TOUCHED = 100
 _DERIVES_MACRO = re.compile(r"proc_macro_derive\((\w+)")
 
@@ -211,14 +213,25 @@ def _macro(w: Walk, item: Item) -> None:
         macros.definition(w, item.node)
 
 
+def _touch(w: Walk, node: Node, names: list[str]) -> None:
+    written = node.child_by_field_name("macro")
+    macro = paths.denoted(w, written, r.MACRO_SPACE, edge="") if written else f.NO_TERM
+    for name in list(dict.fromkeys(names))[:_MAX_TOUCHED]:
+        w.append(
+            f.TOP, r.TOUCHED + name, [macro, paths.first(w, name, f.TYPE_SPACE, False), w.term(f.LITERAL, w.scope)]
+        )
+        w.declares[r.TOUCHED + name] = None
+
+
 def _invocation(w: Walk, item: Item) -> None:
     """A macro that is given the head of a type, in a syntax of its own, is taken to define that type."""
     heads = [] if item.macro == macros.READ else macros.type_heads(w, item.node)
     if item.macro != macros.READ and not heads:
         w.lower(item.node)
-        w.declares.update({r.TOUCHED + name: None for name in _TYPE_NAME.findall(w.text(item.node))[:_MAX_TOUCHED]})
+        _touch(w, item.node, _TYPE_NAME.findall(w.text(item.node)))
         return
     macros.mention(w, item.node)
+    _touch(w, item.node, [w.name(name) for _, name, _ in heads])
     for keyword, name, last in heads:
         kind = "enum" if w.text(keyword) == "enum" else "class"
         key = w.define(f.CLASS, kind, w.name(name), w.scope, r.IS_OPEN | w.test)

@@ -38,6 +38,8 @@ _PLACEHOLDER = re.compile(r"\{\{|\\u\{|\{\s*(\w*)\s*(?::([^{}]*))?\}")
 _ITEM_WORDS = re.compile(rb"\b(?:fn|struct|enum|mod|use|impl|trait|static|const|type|macro_rules|extern)\b")
 _UNWRAPPING = re.compile(r"[{(\s]+match\s+\$\w+\s*\{\s*(?:[$\w]+::)*(?:Ok|Some|Ready)\((\w+)\)\s*=>\s*\1\s*,")
 _RETURNING = re.compile(r"[{(\s]+(?:return\b|panic!|unreachable!)")
+_IMPL_FOR_ARGUMENT = re.compile(r"\bimpl\b[^{};]{0,200}?\s([$\w:]+)(?:<[^{};]{0,100}>)?\s+for\s+\$(?!crate)")
+_FUNCTION = re.compile(r"\bfn\s+(\w+)")
 _STRINGS = ("string_literal", "raw_string_literal")
 
 
@@ -102,6 +104,13 @@ def constants(w: Walk, body: Node, is_enum: bool) -> Iterator[Node]:
 
 def definition(w: Walk, node: Node) -> None:
     """A macro depends on what it names from the crate's root. Any other name means what it does where it is used."""
+    text = w.text(node)
+    for path in _IMPL_FOR_ARGUMENT.findall(text):
+        names = [name for name in path.split("::") if name]
+        trait = paths.spelled(w, names, f.TYPE_SPACE) if names else f.NO_TERM
+        w.bind(r.WRITTEN_SPACE + f.TYPE_SPACE + path.rpartition(":")[2], trait, scope=w.owner)
+    for name in _FUNCTION.findall(text):
+        w.bind(r.WRITTEN_SPACE + name, f.NO_TERM, scope=w.owner)
     pending = [right for rule in parts(node) if (right := rule.child_by_field_name("right"))]
     while pending:
         tokens = pending.pop().children
@@ -184,13 +193,21 @@ def _select(w: Walk, tokens: list[Node]) -> int:
         end = 1 if is_block else next((at for at, each in enumerate(arm) if each.type == ","), len(arm))
         with w:
             for piece in split(heads, (",", ";")):
-                at = next((at for at, each in enumerate(piece) if each.type in ("=", "if")), -1)
-                value = w.lower(w.fragments.expression(piece[at + 1 :])) if len(piece) > 1 else f.NO_TERM
-                if at > 0:
-                    patterns.bind(w, w.fragments.pattern(piece[:at]), w.term(f.AWAIT, None, value))
+                _selected(w, piece)
             values.append(w.lower(w.fragments.expression(arm[:end])))
         heads = arm[end:]
     return w.either(values) if values else f.NO_TERM
+
+
+def _selected(w: Walk, piece: list[Node]) -> None:
+    at = next((at for at, each in enumerate(piece) if each.type in ("=", "if", "->")), None)
+    if at is None or piece[at].type == "->":  # a channel's `recv(receiver) -> message`
+        for each in piece[:at]:
+            _pieces(w, inside(each))
+        patterns.bind(w, w.fragments.pattern(piece[at + 1 :]) if at else None, f.NO_TERM)
+    else:
+        value = w.lower(w.fragments.expression(piece[at + 1 :]))
+        patterns.bind(w, w.fragments.pattern(piece[:at]), w.term(f.AWAIT, None, value))
 
 
 def _optional(site: f.Site, is_code: bool) -> f.Site:

@@ -34,7 +34,7 @@ def denoted(w: Walk, node: Node, space: str, edge: str = "references", flags: in
             return w.local(f.TYPE_SPACE + written) or f.NO_TERM
         term = first(w, written, space, bool(flags & f.QUALIFIER))
     elif not (path := node.child_by_field_name("path")):
-        term = w.module(written)
+        term = spelled(w, ["", written], f.TYPE_SPACE)
     elif path.type == "bracketed_type" and (inner := parts(path)[0]).type == "qualified_type":
         term = w.op(r.QUALIFIED, space + written, w.field(inner, "type"), w.field(inner, "alias"))
     elif path.type in ("identifier", "type_identifier") and (own := w.local(f"{space}{w.text(path)}::{written}")):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from graphy_producers import facts as f
 from graphy_producers import rust as r
+from graphy_resolvers import reasons
 from graphy_resolvers import values as v
 from graphy_resolvers.evaluator import Evaluator
 from graphy_resolvers.rust import inference, library, methods, names, paths, traits
@@ -48,9 +49,20 @@ def target(ev: Evaluator, unit: Unit, data: None, operands: Operands) -> Value:
     if unit.terms[operands[0]][0] != f.SPECIAL:  # `Self { .. }`
         found = paths.constructor(ev, ev.denoted(unit, operands[0]))
     else:
-        found = inference.targets(ev, *_call_at(ev, unit, operands[0]))
+        found = tuple([_unless_written(ev, each) for each in inference.targets(ev, *_call_at(ev, unit, operands[0]))])
     is_named = (Function, Class, External, v.Unknown)
     return tuple([atom if isinstance(atom, is_named) else v.UNKNOWN[0] for atom in found])
+
+
+def _unless_written(ev: Evaluator, atom: v.Atom) -> v.Atom:
+    """A trait's method is not what runs, if a macro writes the impl's."""
+    if not isinstance(atom, Function) or not (asked := methods.trait_of(ev, atom)):
+        return atom
+    subject, name = one(asked[0]), atom.definition.fact.name
+    for each in traits.witnesses(ev, subject, asked[1]) if isinstance(subject, Instance) else ():
+        if each.macro and isinstance(subject, Instance) and names.entry(ev, each.macro, r.WRITTEN_SPACE + name):
+            return v.Unknown(reasons.GENERATED, literal=f"{subject.definition.fact.name}.{name}")
+    return atom
 
 
 def expected(ev: Evaluator, unit: Unit, position: int, operands: Operands) -> Value:
@@ -78,9 +90,9 @@ def built(ev: Evaluator, unit: Unit, fields: tuple[str, ...], operands: Operands
         if not isinstance(atom, Class):
             found.append(paths.as_type(ev, atom, None, ()))
             continue
-        made, solution = traits.entry(ev, atom.definition, r.SELF_TYPE), dict(atom.bindings)
+        made, solution = names.entry(ev, atom.definition, r.SELF_TYPE), dict(atom.bindings)
         for name, term in zip(fields, values, strict=True) if inference.is_open(made, solution) else ():
-            member = one(traits.entry(ev, atom.definition, r.FIELD_SPACE + name))
+            member = one(names.entry(ev, atom.definition, r.FIELD_SPACE + name))
             if isinstance(member, Variable):
                 declared = ev.value(member.definition.unit, ev.body(member.definition).value)
                 if inference.is_open(declared, solution):
@@ -97,11 +109,11 @@ def member(ev: Evaluator, unit: Unit, name: str | int, operands: Operands) -> Va
         if not isinstance(atom, Class):
             found.append((methods.missing(ev, list(paths.as_type(ev, atom, None, ())), str(name)),))
             continue
-        made, solution = traits.entry(ev, atom.definition, r.SELF_TYPE), dict(atom.bindings)
+        made, solution = names.entry(ev, atom.definition, r.SELF_TYPE), dict(atom.bindings)
         if inference.is_open(made, solution):
             inference.infer(ev, made, t.peeled(typed(ev, unit, operands[1])), solution)
         entry = name + len(inference.signature(ev, atom).parameters) if isinstance(name, int) and name < 0 else name
-        fields = traits.entry(ev, atom.definition, f"{r.FIELD_SPACE}{entry}")
+        fields = names.entry(ev, atom.definition, f"{r.FIELD_SPACE}{entry}")
         own = [each._replace(bindings=tuple(solution.items())) for each in fields if isinstance(each, Variable)]
         found.append(tuple(own) or (methods.missing(ev, [Instance(atom.definition)], str(name)),))
     return v.union(found)
@@ -193,7 +205,7 @@ def _implementation(ev: Evaluator, path: str, name: str, subject: Value, *argume
     found = traits.witnesses(ev, one(subject), traits.applied(ev, trait, *arguments)) if trait else []
     if len(found) > 1 or (found and not found[0].is_sure):
         return NOTHING
-    return v.union([traits.entry(ev, each.impl, name) for each in found if each.impl])
+    return v.union([names.entry(ev, each.impl, name) for each in found if each.impl])
 
 
 def protocol(ev: Evaluator, unit: Unit, data: tuple[str, str], operands: Operands) -> Value:

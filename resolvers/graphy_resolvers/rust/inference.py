@@ -10,7 +10,7 @@ from graphy_producers import rust as r
 from graphy_resolvers import generics
 from graphy_resolvers import values as v
 from graphy_resolvers.evaluator import Evaluator
-from graphy_resolvers.rust import methods, traits
+from graphy_resolvers.rust import methods, names, traits
 from graphy_resolvers.rust import types as t
 from graphy_resolvers.rust.traits import instantiated
 from graphy_resolvers.rust.types import Solution, one
@@ -49,7 +49,7 @@ def signature(ev: Evaluator, callee: Callee) -> Signature:
         skipped = isinstance(callee, Function) and callee.receiver is not None
         values = [ev.value(unit, term) for _, _, term, _ in declared[skipped:]]
         return Signature(values, ev.value(unit, result), generics.listed(ev, unit, own))
-    return Signature([], traits.entry(ev, callee.definition, r.SELF_TYPE) or UNKNOWN, [])
+    return Signature([], names.entry(ev, callee.definition, r.SELF_TYPE) or UNKNOWN, [])
 
 
 def is_open(value: Value, solution: Solution) -> bool:
@@ -203,5 +203,5 @@ def filled(ev: Evaluator, callees: Value, call: Call) -> Value:
     parent = ev.parent(callee.definition) if isinstance(callee, Function) else None
     if not parent or not isinstance(callee, Function):
         return UNKNOWN
-    receiver = traits.entry(ev, parent, r.SELF_TYPE)
+    receiver = names.entry(ev, parent, r.SELF_TYPE)
     return instantiated(ev, receiver, solved(ev, callee, signature(ev, callee), call, receiver))

@@ -11,10 +11,10 @@ from graphy_producers.ids import split_id
 from graphy_resolvers import members, reasons
 from graphy_resolvers import values as v
 from graphy_resolvers.evaluator import Evaluator
-from graphy_resolvers.rust import names, traits
+from graphy_resolvers.rust import macros, names, traits
 from graphy_resolvers.rust import types as t
-from graphy_resolvers.rust.names import Scope
-from graphy_resolvers.rust.traits import Witness, entry
+from graphy_resolvers.rust.names import Scope, entry
+from graphy_resolvers.rust.traits import Witness
 from graphy_resolvers.rust.types import Solution, one
 from graphy_resolvers.values import Atom, Class, Composite, External, Function, Instance, Unknown, Value, Variable
 from graphy_resolvers.world import Def
@@ -267,7 +267,7 @@ def missing(ev: Evaluator, passed: list[Atom], name: str) -> Atom:
     if isinstance(last, Instance) and not last.definition.unit.is_prelude:
         sought = f"{split_id(last.definition.id)[2]}.{name}"
         return Unknown(
-            reasons.GENERATED if traits.is_touched(ev, last.definition) else reasons.NO_SUCH_MEMBER, literal=sought
+            reasons.GENERATED if macros.is_touched(ev, last.definition) else reasons.NO_SUCH_MEMBER, literal=sought
         )
     return _outside(ev, next((atom for atom in tried if t.standard(atom)), last), name)
 

@@ -33,6 +33,11 @@ def present(value: Value) -> Value:
     return tuple([a for a in value if type(a) is not Unknown and not (type(a) is External and a.reason in _MISSING)])
 
 
+def entry(ev: Evaluator, holder: Def, name: str) -> Value:
+    term = ev.entry(holder.unit, holder.key, name)
+    return () if term is None else ev.denoted(holder.unit, term)
+
+
 def listed(ev: Evaluator, unit: Unit, scope: str, name: str) -> list[int]:
     """The terms of an entry that is a list."""
     term = ev.entry(unit, scope, name)
@@ -217,7 +222,7 @@ def lexical(ev: Evaluator, unit: Unit, key: str | None, name: str, count: int | 
     if found := library.in_prelude(ev, name):
         return found
     root = ancestry(ev, Scope(unit, f.TOP))[-1]
-    if count is not None and root not in scopes and (found := own(ev, root, name)):
+    if count is not None and root not in scopes and (found := inside(ev, root, name)):
         return found  # before the edition of 2018, a `use` began at the root
     imported = (ev.denoted(unit, t) for s in scopes if (t := ev.entry(unit, s.key, name)) is not None and count is None)
     unread = _from_unread(ev, scopes, name) or _unread_macro(ev, root, name) if count is None else NOTHING

@@ -108,7 +108,7 @@ def as_type(ev: Evaluator, atom: Atom, associated: tuple[str, ...] | None, argum
         made = Instance(atom.definition, own)
         for each, value in zip(associated or (), arguments[count:], strict=True):
             owner = traits.owner_of(ev, UNKNOWN, made, f.TYPE_SPACE + each)
-            if owner and isinstance(alias := one(traits.entry(ev, owner.definition, f.TYPE_SPACE + each)), Variable):
+            if owner and isinstance(alias := one(names.entry(ev, owner.definition, f.TYPE_SPACE + each)), Variable):
                 own += ((alias.definition, value),)
         return (Instance(atom.definition, own),)
     if isinstance(atom, Variable) and atom.definition.fact.sort == f.TYPE_PARAMETER:

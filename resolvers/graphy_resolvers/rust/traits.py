@@ -10,8 +10,9 @@ from graphy_producers import rust as r
 from graphy_resolvers import generics
 from graphy_resolvers import values as v
 from graphy_resolvers.evaluator import Evaluator
-from graphy_resolvers.rust import library, names
+from graphy_resolvers.rust import library, macros, names
 from graphy_resolvers.rust import types as t
+from graphy_resolvers.rust.names import entry
 from graphy_resolvers.rust.types import MAYBE, NO, YES, Solution, one
 from graphy_resolvers.values import UNKNOWN, Atom, Class, Composite, External, Instance, Parameter, Unknown, Value
 from graphy_resolvers.world import Def
@@ -33,11 +34,7 @@ class Witness(NamedTuple):
     impl: Def | None = None
     bindings: v.Bindings = ()  # of the impl's parameters
     is_sure: bool = True
-
-
-def entry(ev: Evaluator, holder: Def, name: str) -> Value:
-    term = ev.entry(holder.unit, holder.key, name)
-    return () if term is None else ev.denoted(holder.unit, term)
+    macro: Def | None = None  # that writes the impl
 
 
 def implementer(ev: Evaluator, trait: Def) -> Def:
@@ -203,6 +200,8 @@ def _witnesses(ev: Evaluator, atom: Atom, trait: Instance, home: str) -> list[Wi
         for impl in (impl for key in dict.fromkeys((t.head(atom), "")) for impl in by_head.get(key, ())):
             if witness := _by_impl(ev, impl, atom, trait):
                 found.append(witness)
+    if not found and isinstance(atom, Instance) and (macro := next(macros.writers(ev, atom.definition, wanted), None)):
+        return [Witness((atom,), trait, macro=macro)]
     return found
 
 
@@ -289,27 +288,6 @@ def _would_be_seen(atom: Atom, trait: Def) -> bool:
         # A macro that we cannot expand may write any impl.
         return trait.fact.name in _LISTED or not (atom.definition.fact.flags & r.IS_OPEN or trait.fact.name == "Error")
     return trait.fact.name in _LISTED or type(atom) is Parameter
-
-
-def is_touched(ev: Evaluator, cls: Def) -> bool:
-    """Whether a macro may give the type members that we do not see."""
-    derived = (atom for term in cls.fact.decorators for atom in ev.denoted(cls.unit, term))
-    if cls.fact.flags & r.IS_OPEN or any(
-        isinstance(atom, v.Function | External) and not _only_implements(atom) for atom in derived
-    ):
-        return True
-    return bool(ev.holders(names.crate_of(ev, cls.unit), r.TOUCHED + cls.fact.name))
-
-
-def _only_implements(derive: Atom) -> bool:
-    name = (
-        derive.literal
-        if isinstance(derive, External)
-        else derive.definition.fact.name
-        if isinstance(derive, v.Function)
-        else ""
-    )
-    return name.lower().endswith(("serialize", "error"))
 
 
 def owner_of(ev: Evaluator, subject: Value, trait: Instance, name: str) -> Instance | None:
