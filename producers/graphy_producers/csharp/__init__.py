@@ -72,6 +72,7 @@ EITHER: Final = "?:"  # *arms
 RECORD: Final = "record"  # (TUPLE or ANONYMOUS, *names); *values
 BUILT: Final = "new"  # a value of just this class
 RANGE: Final = "from"  # a query's source: what its variable holds
+INHERITED_BOUND: Final = "bound"  # a type parameter's position; the method that overrides another without repeating it
 TYPES_USED: Final = "used"  # *all that a file names: the top-level types among them
 IMPORTED: Final = "imported"  # a using's target, TYPES_USED
 TUPLE: Final = "tuple"

@@ -96,6 +96,11 @@ def _call(w: Walk, node: Node, expected: int) -> int:
     callee, arguments = node.child_by_field_name("function"), listed(node.child_by_field_name("arguments"))
     if not callee:
         return f.NO_TERM
+    if callee.type == "is_expression" and w.text(callee).endswith(" var"):  # the grammar's reading of `a is var (b, c)`
+        subject = w.field(callee, "left")
+        for at, each in enumerate(arguments):
+            w.declare(w.name(each), w.term(f.ELEMENT, (at, len(arguments)), subject))
+        return w.builtin(c.BOOLEAN)
     receiver, explicit = f.NO_TERM, list[int]()
     if callee.type in ("identifier", "generic_name"):
         name, explicit = types.split(w, callee)

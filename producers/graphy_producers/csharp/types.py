@@ -100,7 +100,8 @@ def declare_parameters(w: Walk, node: Node, owner: str, inherits_bounds: bool = 
     for each, name in parameter_names(node):
         keys[w.name(name)] = key = w.type_parameter(w.name(name), owner)
         variance = sum(_VARIANCE.get(token.type, 0) for token in each.children)
-        w.amend(key, flags=variance, value=f.NO_TERM if inherits_bounds else w.builtin(c.OBJECT))
+        inherited = w.special(c.INHERITED_BOUND, len(keys) - 1, w.term(f.DEFINED, owner)) if inherits_bounds else None
+        w.amend(key, flags=variance, value=inherited or w.builtin(c.OBJECT))
     for clause in node.children if keys else ():
         listed = parts(clause) if clause.type == "type_parameter_constraints_clause" else []
         if listed and w.name(listed[0]) in keys:

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
-from graphy_resolvers import members
+from graphy_resolvers import generics, members
 from graphy_resolvers.csharp import conversions, membership
 from graphy_resolvers.evaluator import Evaluator
 from graphy_resolvers.rules import Derived
-from graphy_resolvers.values import Function, Instance, Variable
+from graphy_resolvers.values import UNKNOWN, Function, Instance, Parameter, Value, Variable
 from graphy_resolvers.world import Def, Unit
 
 
@@ -53,6 +53,25 @@ def _explicit(ev: Evaluator, unit: Unit, scope: str) -> Iterator[tuple[Def, Def]
                 ):
                     yield source.definition, target.definition
                     break
+
+
+def inherited_bound(ev: Evaluator, unit: Unit, position: int, operands: Sequence[int]) -> Value:
+    (method,) = [each for each in ev.denoted(unit, operands[0]) if isinstance(each, Function)]
+    fact, owner = ev.body(method.definition), ev.parent(method.definition)
+    holders = ev.value(unit, fact.value) if fact.flags & c.EXPLICIT or not owner else membership.base_of(ev, owner)
+    for base in ev.member(holders, fact.name):
+        if isinstance(base, Function) and conversions.same_parameters(ev, method, base):
+            ours, theirs = (
+                generics.listed(ev, each.unit, ev.body(each).signatures[0][2])
+                for each in (method.definition, base.definition)
+            )
+            known = dict(base.bindings) | {old: (Parameter(new),) for old, new in zip(theirs, ours, strict=True)}
+            return (
+                generics.substitute(generics.bound(ev, Parameter(theirs[position])), known)
+                if theirs[position:]
+                else UNKNOWN
+            )
+    return UNKNOWN
 
 
 def derived(ev: Evaluator, unit: Unit) -> Iterator[Derived]:

@@ -136,6 +136,7 @@ _OF_TERMS: dict[str, Callable[[Evaluator, Unit, Any, Sequence[int]], Value]] = {
     c.WANTED: lambda ev, unit, position, operands: choice.wanted(ev, unit, operands[0], position),
     c.CONVERSIONS: lambda ev, unit, data, operands: operators.converting_arguments(ev, unit, operands[0]),
     c.GROUP: _group,
+    c.INHERITED_BOUND: overriding.inherited_bound,
     c.MENTIONED: _mentioned,
     c.TYPES_USED: _types_used,
     c.IMPORTED: _imported,
