@@ -221,7 +221,10 @@ def _index(w: Walk, node: Node, expected: int) -> int:
 
 def _range(w: Walk, node: Node, expected: int) -> int:
     ends = [w.lower(each) for each in parts(node)]
-    return w.standard("std.ops.Range", w.either(ends) if ends else f.NO_TERM)
+    has_start, has_end = node.children[0].is_named, node.children[-1].is_named
+    name = {(True, True): "", (True, False): "From", (False, True): "To", (False, False): "Full"}[has_start, has_end]
+    is_inclusive = has_end and any(each.type in ("..=", "...") for each in node.children)
+    return w.standard(f"std.ops.Range{name}{'Inclusive' * is_inclusive}", w.either(ends) if ends else f.NO_TERM)
 
 
 def _tuple(w: Walk, node: Node, expected: int) -> int:

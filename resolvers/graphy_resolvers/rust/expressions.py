@@ -178,7 +178,7 @@ def deref(ev: Evaluator, unit: Unit, data: None, operands: Operands) -> Value:
 
 def index(ev: Evaluator, unit: Unit, data: None, operands: Operands) -> Value:
     container, position = (typed(ev, unit, each) for each in operands)
-    is_range = t.standard(one(position)) == "std.ops.Range"
+    is_range = t.standard(one(position)).startswith("std.ops.Range")
     for step in methods.steps(ev, one(container)):
         if parts := t.shaped(step, r.SLICE):
             return (step,) if is_range else parts[0]
