@@ -8,6 +8,7 @@ import sys
 import sysconfig
 import tempfile
 import textwrap
+import threading
 import time
 from pathlib import Path
 
@@ -19,6 +20,7 @@ GRAPHY = shutil.which("graphy", path=sysconfig.get_path("scripts")) or "graphy"
 TIMEOUT = 300
 PYTEST = ("pytest", "-pno:cacheprovider", "--disable-plugin-autoload")  # for a scratch repo's own tests
 _ENTRY_POINT = "from graphy.cli.main import main; main()"
+_forks = threading.Semaphore(2)  # each that runs at once needs a launcher, which is slow to start
 
 
 def execute(*command, cwd, **options):
@@ -29,12 +31,15 @@ def execute(*command, cwd, **options):
 
 def run_script(script, *arguments, cwd, **options):
     """As `execute` of `python -P -c SCRIPT`, but in a fork where it can be: see `launcher.py`."""
-    if not launcher.CAN_FORK or options.keys() - {"input", "encoding"}:
+    if not launcher.CAN_FORK or options.keys() - {"input", "encoding"} or not _forks.acquire(blocking=False):
         command = [GRAPHY] if script == _ENTRY_POINT else [sys.executable, "-P", "-c", script]
         return execute(*command, *arguments, cwd=cwd, **options)
     encoding, given = options.get("encoding", "utf-8"), options.get("input") or b""
     given = given.encode(encoding) if isinstance(given, str) else given
-    code, *streams = launcher.run(script, list(map(str, arguments)), cwd, given, TIMEOUT)
+    try:
+        code, *streams = launcher.run(script, list(map(str, arguments)), cwd, given, TIMEOUT)
+    finally:
+        _forks.release()
     decoded = [io.TextIOWrapper(io.BytesIO(data), encoding).read() if encoding else data for data in streams]
     return subprocess.CompletedProcess(arguments, code, *decoded)
 
