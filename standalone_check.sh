@@ -6,7 +6,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")"
 source .ci/venv.sh
 
 scratch=$(mktemp -d)
-trap 'wait; rm -rf "$scratch"' EXIT
+trap 'wait; rm -rf "$scratch" </dev/null >/dev/null 2>&1 &' EXIT  # on a busy disk, removing takes minutes
 unset PYTHONPATH
 
 # uv [ARGUMENTS]: installs from where pip would, several times faster.
