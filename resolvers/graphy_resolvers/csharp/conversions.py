@@ -190,7 +190,8 @@ def _standard(ev: Evaluator, wanted: Atom, given: Atom | None) -> int:
         if is_value_type(wanted):
             return WIDENED if to in (c.NULLABLE, c.POINTER, "System.ReadOnlySpan%231", "System.Span%231") else NEVER
         return WIDENED if isinstance(wanted, Instance | Parameter) or (wanted,) == ANY else MAYBE
-    if isinstance(given, v.Literal):
+    is_delegate = isinstance(wanted, Instance) and wanted.definition.fact.flags & c.DELEGATE
+    if isinstance(given, v.Literal) or (is_delegate and isinstance(given, Function)):  # one that a lambda returns
         return WIDENED
     same, of = identity(ev, (wanted,), (given,)), path_in_prelude(given)
     if same < MAYBE or of == c.VOID:

@@ -151,8 +151,11 @@ def base_of(ev: Evaluator, cls: Def) -> Value:
 
 
 def select(ev: Evaluator, unit: Unit, value: Value, name: str) -> Value:
-    if len(value) != 1:
-        return v.union([select(ev, unit, (atom,), name) for atom in value])
+    if len(value) != 1:  # overloads give a lambda's parameter several types, and its body rules some out
+        found = v.union([select(ev, unit, (atom,), name) for atom in value])
+        return (
+            tuple([e for e in found if not (isinstance(e, v.Unknown) and e.reason == reasons.NO_SUCH_MEMBER)]) or found
+        )
     (atom,) = value
     if isinstance(atom, External) and not atom.is_opaque:
         if name == f.CONSTRUCTORS:
