@@ -63,6 +63,7 @@ class Shard(NamedTuple):
     version: str | None
     origin: str
     root: str
+    edition: str = ""  # in a tenant, what tells apart unlike copies of one version
 
 
 class Disk(Protocol):

@@ -8,24 +8,33 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container, Mapping, Sequence
 from functools import partial
-from typing import cast
+from typing import NamedTuple, cast
 
 from graphy.eat import languages, locating
 from graphy.eat.checkouts import Checkout, SideBySide, joined
 from graphy.eat.disk import Disk
 from graphy.eat.locating import Contents
-from graphy.eat.state import Content, Layout, Record
+from graphy.eat.state import OK, Content, Layout, Record
 from graphy_producers import ids
 from graphy_resolvers import reasons
 from graphy_resolvers.layout import OWN, Locator, Module, Neighbour, Offer, Place, Shard, Source, Target
 
 _ABROAD = "\0"  # begins, and divides, a module's key in another member: its name, then its key there
 _UNVERSIONED = "unversioned"
+_NOT_FOLLOWED = Content("", 0, OK, "", (), ())
 
 
 class MemberFailed(Exception):
     def __init__(self, name: str, error: Exception) -> None:
         self.name, self.problem = name, f"graphy failed to read it ({type(error).__name__}: {error})"
+
+
+class _Own(NamedTuple):
+    """A member's file."""
+
+    member: str
+    file: str
+    module: str
 
 
 class Weaver:
@@ -42,7 +51,9 @@ class Weaver:
         self._disk = SideBySide(disk, {name: checkout.disk for name, checkout in checkouts.items()}, paths)
         self._layout = layout
         self._shards: dict[str, Shard] = {}
-        self._unversioned: dict[tuple[str, str], str] = {}
+        self._root = disk.root.as_posix()
+        self._editions: dict[tuple[str, str], dict[str, int]] = {}  # of a package's version, numbered as they are met
+        self._own: dict[str, _Own] = {}  # by absolute path
 
     def weave(self) -> None:
         for family in languages.FAMILIES:
@@ -79,6 +90,9 @@ class Weaver:
                 locator = languages.locator(family, request._replace(elsewhere=partial(offers.find, name)))
                 sides[name].locator = locator
                 offers.add(name, cast(Neighbour, locator))
+                home = joined(self._root, self._paths[name])
+                for key, module in locator.modules.items():
+                    self._own.update({joined(home, file): _Own(name, file, key) for file in module.files})
             for name in sides:
                 sides[name].records = locating.located(sides[name].locator, partial(self._read, sides[name]))
         except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
@@ -93,6 +107,10 @@ class Weaver:
     def _read(self, side: _Side, sources: Sequence[Source]) -> Mapping[str, Content]:
         shards, home = _by_corpus(side.locator), self._paths[side.name]
         for key, path, place in sources:
+            if place.origin != OWN and (own := self._own.get(joined(self._root, joined(home, path)))):
+                side.borrowed[key] = own
+                side.sources[key] = Source(f"{own.member}/{own.file}", path, place)
+                continue
             shard = shards[place.origin, place.corpus]
             place = self._renamed(place, shard._replace(root=joined(home, shard.root)), side.name)
             if place.origin == OWN:
@@ -101,8 +119,8 @@ class Weaver:
             # Of the copies of one version of a package, the first stands for all.
             earlier = self._layout.records.get(whole)
             side.sources[key] = Source(whole, earlier.path if earlier else joined(home, path), place)
-        known = self._contents([side.sources[key] for key, _, _ in sources])
-        return {key: known[side.sources[key].key] for key, _, _ in sources}
+        known = self._contents([side.sources[key] for key, _, _ in sources if key not in side.borrowed])
+        return {key: _NOT_FOLLOWED if key in side.borrowed else known[side.sources[key].key] for key, _, _ in sources}
 
     def _renamed(self, place: Place, shard: Shard, member: str) -> Place:
         """The repo's own packages carry their member's name, and those of the ring their version."""
@@ -112,16 +130,21 @@ class Weaver:
             is_carried = is_carried and f"{qualifier}/".startswith(f"{member}/")
             qualifier = qualifier if is_carried else f"{member}/{qualifier}".rstrip("/")
             shard = shard._replace(root=self._paths[member])
-        elif not shard.version:
-            count = sum(known == package for known, _ in self._unversioned)
-            qualifier = self._unversioned.setdefault(
-                (package, shard.root), _UNVERSIONED + f"-{count + 1}" * bool(count)
-            )
-        elif shard.version not in qualifier:
-            qualifier = shard.version
+        else:
+            qualifier = self._versioned(package, qualifier, shard)
         corpus = ids.qualified(package, qualifier)
         self._shards.setdefault(f"{place.origin} {corpus}", shard._replace(corpus=corpus))
         return place._replace(corpus=corpus, member=member if place.origin == OWN else "")
+
+    def _versioned(self, package: str, qualifier: str, shard: Shard) -> str:
+        version = shard.version or _UNVERSIONED
+        editions = self._editions.setdefault((package, version), {})
+        number = editions.setdefault(shard.edition if shard.version else shard.root, len(editions) + 1)
+        if number == 1 and version in qualifier:
+            return qualifier
+        # What else the locator said tells two files of one package apart. npm's `0` only stands for no version.
+        rest = "" if qualifier in ("0", version) else qualifier
+        return f"{version}{f'-{number}' * (number > 1)}/{rest}".rstrip("/")
 
 
 def _by_corpus(locator: Locator) -> dict[tuple[str, str], Shard]:
@@ -137,12 +160,15 @@ class _Side:
         self.name = name
         self.sources: dict[str, Source] = {}
         self.records: Mapping[str, Record] = {}
+        self.borrowed: dict[str, _Own] = {}  # installed files that are a member's own, by an editable install or a link
 
     def module(self, key: str) -> str:
         files = self.locator.modules[key].files
         if key.startswith("/"):  # a scope that all files share
             return key
         is_shared = len(files) == 1 or (len(files) == 2 and any(self.sources[file].place.twin for file in files))
+        if is_shared and (own := self.borrowed.get(files[0])):
+            return f"{own.member} {own.module}"
         if is_shared and self.sources[files[0]].place.origin != OWN:
             return f"ring {self.sources[files[0]].key}"
         return f"{self.name} {key}"
@@ -157,11 +183,15 @@ class _Side:
 
     def join(self, layout: Layout, sides: Mapping[str, _Side]) -> None:
         for key, record in self.records.items():
+            if key in self.borrowed:
+                continue
             whole, path, place = self.sources[key]
             place = place._replace(twin=place.twin and self.sources[place.twin].key)
             links = {specifier: self.target(target, sides) for specifier, target in record.links.items()}
             layout.records.setdefault(whole, record._replace(path=path, place=place, links=links))
         for key, (name, files, children, _) in self.locator.modules.items():
+            if files and all(file in self.borrowed for file in files) and self.module(key) != f"{self.name} {key}":
+                continue
             children = {child: self.target(target, sides) for child, target in children.items()}
             module = Module(name, tuple([self.sources[file].key for file in files]), children)
             known = layout.modules.setdefault(self.module(key), module)

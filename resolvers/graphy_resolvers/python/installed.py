@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import hashlib
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
@@ -79,11 +80,19 @@ class Environment:
         return package
 
     def version(self, name: str, root: str) -> str | None:
+        versions = {entry.rpartition(".")[0].split("-")[1] for _, entry in self._claimants(name, root) if "-" in entry}
+        return versions.pop() if len(versions) == 1 else None
+
+    def edition(self, name: str, package: Package) -> str:
+        """Copies of one version differ if their files do, or the commit or folder that they were installed from."""
+        folders = [f"{site}/{entry}" for site, entry in self._claimants(name, package.root)]
+        origins = [self._disk.text(f"{folder}/direct_url.json") or "" for folder in folders]
+        return hashlib.sha256(ascii((sorted(package.files), "".join(origins))).encode()).hexdigest()[:16]
+
+    def _claimants(self, name: str, root: str) -> list[tuple[str, str]]:
         named = [each for each in self._distributions if import_name(each[1].partition("-")[0]) == name.lower()]
         claimants = named or self._owners.get(name, [])
-        owners = [(site, entry) for site, entry in claimants if site == root] or claimants  # an editable's is elsewhere
-        versions = {entry.rpartition(".")[0].split("-")[1] for _, entry in owners if "-" in entry}
-        return versions.pop() if len(versions) == 1 else None
+        return [(site, entry) for site, entry in claimants if site == root] or claimants  # an editable's is elsewhere
 
     def pytest_plugins(self) -> Iterator[str]:
         for site, entry in self._distributions:

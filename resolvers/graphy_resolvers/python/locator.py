@@ -257,7 +257,9 @@ class Locator:
             self._waiting.append(Source(keys[path], on_disk, place._replace(file=shown, twin=twin)))
             if f"/{place.corpus}" not in self._shards:
                 version = self._environment.version(name, package.root)
-                self._shards[f"/{place.corpus}"] = Shard(place.corpus, "python", version, RING, package.root or ".")
+                edition = self._environment.edition(name, package) if self._request.elsewhere else ""
+                shard = Shard(place.corpus, "python", version, RING, package.root or ".", edition)
+                self._shards[f"/{place.corpus}"] = shard
         return self.modules[_RING].children.get(name) if _RING in self.modules else None
 
     def _for_pytest(self, path: str, specifier: str) -> Target:
