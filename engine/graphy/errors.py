@@ -2,7 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
+
+
+def without_passwords(text: str) -> str:
+    """Less the user and the password of each URL in it."""
+    return re.sub(r"(?<=://)(?:[^/\s]*|[^/:\s]*:(?!\d*/)[^\s]*?)@", "", text)
 
 
 class GraphyError(Exception):

@@ -49,6 +49,9 @@ def eat(
 
     place = str(home.find(tenant).root) if named(repo, tenant) == tenant else repo
     is_several = len({Path(path).resolve() for path in paths}) > 1 or any(map(members.is_no_path, paths))
+    if paths and flags["force"] and not is_several:  # in a tenant, this drops all members but one
+        tenant_home = home.Home(Path(place or ".").resolve())
+        is_several = Path(paths[0]).resolve() in tenant_home.members() - {tenant_home.root}
     if not is_several and place and paths and Path(place).resolve() != Path(paths[0]).resolve():
         raise GraphyError("usage", "name the repo once: as an argument, with --repo, or with --tenant")
     if is_several:

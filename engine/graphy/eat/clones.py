@@ -12,6 +12,7 @@ from pathlib import Path
 
 from graphy.eat import git
 from graphy.eat.members import CLONES, Member, Remote
+from graphy.errors import without_passwords
 from graphy.store.home import Home, replace
 
 _SECONDS = 900
@@ -37,7 +38,8 @@ def fetch(home: Home, members: Sequence[Member], progress: Callable[[str, int, i
             _check_out(folder, member.remote)
         except git.Failed as error:
             cause = str(error).replace(member.remote.url, str(member.remote._replace(ref="")))
-            problem = f"{member.remote} cannot be fetched: {cause}"
+            cure = "check the URL, the ref and git's credentials"
+            problem = f"{member.remote} cannot be fetched: {without_passwords(cause).rstrip('.')}; {cure}"
         replace(folder.with_name(f"{folder.name}.json"), json.dumps([str(member.remote), problem]).encode())
 
     home.aside(Path(CLONES).name)

@@ -22,6 +22,7 @@ Tag = TypeVar("Tag")
 _CONNECT_SECONDS = 5
 _WORKERLESS_SECONDS = 30
 _ATTEMPTS = 3
+_LOGGERS = ("distributed", "distributed.client", "tornado.application")
 _INSTALL = "install the same graphy, on the same version of Python, wherever a worker runs"
 
 
@@ -33,14 +34,18 @@ class Cluster:
             raise GraphyError(
                 "missing-extra", "--cluster needs Dask; install graphy with the extra [cluster]"
             ) from None
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # what matters of it comes as our errors
+        self._levels = {logger: logger.level for logger in map(logging.getLogger, _LOGGERS)}
+        for logger in self._levels:
+            logger.setLevel(logging.CRITICAL)  # what matters of it comes as our errors
         self._address, self._fingerprint = address, fingerprint
         self._sent: dict[str, Any] = {}  # each blob that the workers have, as a future
         self._closures: tuple[str, Closures] | None = None
         try:
             self._client: Any = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False, name="graphy")
         except (OSError, ValueError, TypeError, RuntimeError) as error:
-            raise self._unreachable(error) from None
+            self._restore_logging()
+            message = f"no Dask scheduler answers at {address} ({error}); check the address, or drop --cluster"
+            raise GraphyError("cluster-unreachable", message) from None
 
     def run(self, waiting: Iterable[tuple[Tag, Task]]) -> Iterator[tuple[Tag, Any]]:
         """Results as they come, a few at a time. That of a task which kept killing its workers is None."""
@@ -68,10 +73,15 @@ class Cluster:
 
     def close(self) -> None:
         with suppress(Exception):  # the build has its answer, or its error
-            if self._sent:
+            if self._sent and self._client.status == "running":
                 self._client.run(_forget)
         with suppress(Exception):
             self._client.close(timeout=_CONNECT_SECONDS)
+        self._restore_logging()
+
+    def _restore_logging(self) -> None:
+        for logger, level in self._levels.items():
+            logger.setLevel(level)
 
     def _workers(self) -> int:
         deadline = time.monotonic() + _WORKERLESS_SECONDS
@@ -112,22 +122,20 @@ class Cluster:
             with suppress(Exception):  # its worker may have gone since
                 return future.result(timeout=_WORKERLESS_SECONDS).content
             return None
-        error = future.exception()
+        error = self._asking(future.exception)
         if isinstance(error, KilledWorker):
             return None
         raise GraphyError("cluster-failed", f"a worker at {self._address} cannot run graphy ({error}); {_INSTALL}")
 
     def _asking(self, question: Callable[[], Any]) -> Any:
         try:
-            if self._client.status != "running":
-                raise OSError("the connection was lost")
-            return question()
-        except (OSError, RuntimeError) as error:
-            raise self._unreachable(error) from None
-
-    def _unreachable(self, error: Exception) -> GraphyError:
-        message = f"no Dask scheduler answers at {self._address} ({error}); check the address, or drop --cluster"
-        return GraphyError("cluster-unreachable", message)
+            if self._client.status == "running":
+                return question()
+        except Exception as error:  # Dask raises several kinds, and a plain one, once its scheduler has gone
+            if self._client.status == "running" and not isinstance(error, OSError | RuntimeError):
+                raise
+        message = f"the Dask scheduler at {self._address} stopped answering, so the estate is as it was"
+        raise GraphyError("cluster-unreachable", f"{message}; start it again, or drop --cluster")
 
 
 class _Sealed:

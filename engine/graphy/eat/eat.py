@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -15,6 +16,7 @@ from graphy.errors import GraphyError
 from graphy.store import generation
 from graphy.store.generation import Generation
 from graphy.store.home import Home, note, recall
+from graphy.store.parts import group_of, split_name
 from graphy.verbs.results import EatResult
 from graphy_resolvers.layout import OWN
 
@@ -43,7 +45,7 @@ def eat(
     home = Home(Path(path).resolve())
     if not home.root.is_dir():
         raise GraphyError("no-such-path", f"{path} is not a folder; give the root of a repo")
-    if cluster is not None and (jobs or not cluster.strip()):
+    if cluster is not None and (jobs or not _is_address(cluster)):
         raise GraphyError("bad-option", "--cluster takes a scheduler's address, such as tcp://HOST:8786, and no --jobs")
     disk = Disk(home.root, {})
     given = _given(disk, packages, site_packages, ring, jobs)
@@ -52,14 +54,18 @@ def eat(
 
     def tenant_for(current: Generation | None) -> dict[str, Any]:
         tenant = options.tenant_of(home, current)
-        kept = {name: value for name, value in tenant["options"].items() if name == "repos" and not force}
+        keeps_repos = reset and not force and "repos" not in options.given_by(disk, lambda problem: None)
+        kept = {name: value for name, value in tenant["options"].items() if name == "repos" and keeps_repos}
         chosen = (kept if reset else tenant["options"]) | given
         chosen["active"] = environment.active(disk, chosen.get("active", []))
         chosen["variables"] = environment.variables(chosen.get("variables", []))
         return {"id": tenant_id or tenant["id"], "options": chosen}
 
     current = generation.current(home)
-    specs = resolve(disk, tenant_for(current)["options"], lambda problem: None).repos
+    faults: list[str] = []
+    specs = resolve(disk, tenant_for(current)["options"], faults.append).repos
+    if current and current.members and faults and not specs:
+        raise GraphyError("bad-option", f"the repos cannot be listed until this is mended: {faults[0]}")
     fetches = bool(specs) and any(map(members.remote_of, specs))
     comparison = freshness.compare(current) if current and not (provision or force or fetches or cluster) else None
     is_untouched = comparison and not comparison.changed and tenant_for(current) == options.remembered(home)
@@ -84,7 +90,7 @@ def eat(
                 tenant,
                 jobs,
                 progress,
-                lambda layout: _accept(layout, packages or ()),
+                lambda layout: _accept(layout, packages or (), None if force else current),
                 current,
                 comparison,
                 force,
@@ -105,6 +111,11 @@ def eat(
             "unwritable", f"cannot write the estate: {cause}; mend that and run `graphy eat` again"
         ) from None
     return result
+
+
+def _is_address(text: str) -> bool:
+    found = re.fullmatch(r"(?:(?:tcp|tls|ucx|wss?)://)?[^\s/@]+:(\d{1,5})/?", text)
+    return 0 < int(found[1]) < 65536 if found else text.startswith("inproc://")
 
 
 def _as_reported(current: Generation, started: float) -> EatResult | None:
@@ -169,11 +180,19 @@ def _spelled(disk: Disk, repo: str) -> str:
     return repo if members.remote_of(repo) else disk.shortest(Path(os.path.abspath(repo)))
 
 
-def _accept(layout: Layout, packages: Sequence[str]) -> None:
+def _accept(layout: Layout, packages: Sequence[str], kept: Generation | None) -> None:
     from graphy.eat.tenancy import UNLISTED
+    from graphy.eat.update import fingerprint
 
     having = {record.place.member for record in layout.records.values()} if layout.members else set()
-    if dropped := [name for name, member in layout.members.items() if member.problem == UNLISTED and name in having]:
+    dropped = [name for name, member in layout.members.items() if member.problem == UNLISTED and name in having]
+    # After an upgrade there is no earlier layout, and only the manifest knows the members.
+    if kept and kept.members and kept.manifest["fingerprint"] != fingerprint(Disk(kept.home.root, {})):
+        known = {*layout.members, *(member.path for member in layout.members.values())}
+        groups = {split_name(part)[0] for part in kept.manifest["parts"]}
+        gone = (name for name, member in kept.members.items() if not known & {name, member["path"]})
+        dropped += [name for name in gone if group_of(OWN, "", name) in groups]
+    if dropped:
         message = f"this would drop the shards of {', '.join(dropped)}; list {'them' if dropped[1:] else 'it'} too"
         raise GraphyError("refused", f"{message}, or add --force")
     if layout.members and not having & layout.members.keys() and all(each.problem for each in layout.members.values()):

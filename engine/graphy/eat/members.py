@@ -9,9 +9,11 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
+from itertools import count
 from typing import NamedTuple
 
 from graphy.eat.disk import Disk
+from graphy.errors import without_passwords
 from graphy.store.home import FOLDER
 
 CLONES = f"{FOLDER}/clones"
@@ -25,7 +27,7 @@ class Remote(NamedTuple):
     ref: str  # empty for the default branch
 
     def __str__(self) -> str:
-        return re.sub(r"(?<=://)[^/@]*@", "", self.url) + (f"#{self.ref}" if self.ref else "")  # less any password
+        return without_passwords(self.url).partition("?")[0] + (f"#{self.ref}" if self.ref else "")
 
 
 class Member(NamedTuple):
@@ -41,6 +43,9 @@ def remote_of(spec: str) -> Remote | None:
     if not (found := _URL.fullmatch(spec)):
         return None
     url, mark, ref = found[1].partition("#")
+    if "@" in ref and re.fullmatch(r"\w+://[^/@]*", url):  # that `#` is in a password
+        rest, mark, ref = ref.partition("#")
+        url = f"{url}%23{rest}"
     with_ref = None if mark else _REF_AFTER_AT.fullmatch(url)
     is_user = with_ref is not None and "/" not in with_ref[1].partition("://")[2] and "://" in url
     return Remote(*with_ref.groups()) if with_ref and not is_user else Remote(url, ref)
@@ -51,11 +56,15 @@ def is_no_path(spec: str) -> bool:
     return bool(_GLOB.search(spec) or remote_of(spec)) and not os.path.isdir(spec)
 
 
-def listed(disk: Disk, specs: Sequence[str], report_empty: list[str] | None = None) -> list[Member]:
+def listed(
+    disk: Disk, specs: Sequence[str], report_empty: list[str] | None = None, earlier: Sequence[Member] = ()
+) -> list[Member]:
+    """One of the `earlier` that a pattern no longer finds is still listed, so that its namesakes keep their names."""
     found: dict[object, Member] = {}
     for spec in specs:
         if remote := remote_of(spec):
-            name = re.split(r"[/:]", remote.url.rstrip("/"))[-1].removesuffix(".git")
+            name = re.split(r"[/:]", str(remote._replace(ref="")).removesuffix("/.git").rstrip("/"))[-1]
+            name = name.removesuffix(".git")
             found.setdefault(remote, Member(name, "", "", spec, remote))
             continue
         paths = _matching(disk, os.path.expanduser(spec).replace(os.sep, "/"))
@@ -64,6 +73,9 @@ def listed(disk: Disk, specs: Sequence[str], report_empty: list[str] | None = No
         for path in paths:
             name = os.path.basename(os.path.abspath(disk.full(path)))
             found.setdefault(real := disk.resolve(path), Member(name, real, "", spec))
+    for _, path, _, spec, _ in earlier:
+        if spec in specs and _GLOB.search(spec) and not remote_of(spec) and not os.path.isdir(disk.full(path)):
+            found.setdefault(path, Member(posixpath.basename(path), path, "", spec))
     return sorted(_checked(disk, member) for member in _named_apart(list(found.values())))
 
 
@@ -97,8 +109,9 @@ def _named_apart(members: list[Member]) -> list[Member]:
         elif names[name.lower()] > 1 and not member.remote:
             name = f"{posixpath.basename(posixpath.dirname(member.path))}-{name}".lstrip("-")
         name = plain = re.sub(r"[/\\:\x00-\x1f\ud800-\udfff]", "-", name).lstrip(".") or "repo"
+        numbers = count(2)
         while name.lower() in taken:
-            name = f"{plain}-{sum(each.startswith(plain.lower()) for each in taken) + 1}"
+            name = f"{plain}-{next(numbers)}"
         taken.add(name.lower())
         renamed.append(member._replace(name=name, path=f"{CLONES}/{name}" if member.remote else member.path))
     return renamed

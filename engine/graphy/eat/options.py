@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from graphy.eat.disk import Disk
+from graphy.errors import without_passwords
 from graphy.store.generation import Generation
 from graphy.store.home import Home, replace
 
@@ -87,7 +88,8 @@ def given_by(disk: Disk, report: Callable[[str], None]) -> dict[str, Any]:
         if name in _SETTINGS and _is_valid(name, value):
             settings[name] = value
         elif name in _SETTINGS:
-            report(f"{file}: the setting `{key}` is ignored: it must be {_SETTINGS[name]}, not {value!r}")
+            shown = without_passwords(repr(value))
+            report(f"{file}: the setting `{key}` is ignored: it must be {_SETTINGS[name]}, not {shown}")
         elif name not in _OF_OTHER_VERBS:
             known = ", ".join(each.replace("_", "-") for each in (*_SETTINGS, *_OF_OTHER_VERBS))
             report(f"{file}: the setting `{key}` is ignored: there are only {known}")

@@ -45,13 +45,17 @@ class Tenancy:
         self, settings: Options, chosen: dict[str, Any], contents: Contents, report: Callable[[str], None]
     ) -> Layout:
         unmatched: list[str] = []
-        listed = {member.name: member for member in members.listed(self._disk, settings.repos, unmatched)}
+        standings = self._before.members if self._before and not self._may_drop else {}
+        earlier = [Member(name, e.path, "", e.listed_as) for name, e in standings.items() if name in self._had_files]
+        listed = {member.name: member for member in members.listed(self._disk, settings.repos, unmatched, earlier)}
         for pattern in unmatched:
             report(f"no folder matches the repo pattern {pattern}")
-        earlier = self._before.members if self._before and not self._may_drop else {}
-        for name, (path, _, listed_as) in ((name, each) for name, each in earlier.items() if name in self._had_files):
+        if "repos" in chosen and given_by(self._disk, lambda _: None).get("repos", chosen["repos"]) != chosen["repos"]:
+            report("the setting `repos` is not in use, since eat was given repos; `graphy eat --reset` returns to it")
+        for name, path, _, listed_as, _ in earlier:
             problem = f"{path} is missing" if listed_as in settings.repos else UNLISTED
-            if all(member.path != path for member in listed.values()):  # else it has only been renamed
+            is_renamed = any(m.path == path or (m.remote and m.listed_as == listed_as) for m in listed.values())
+            if not is_renamed:
                 listed.setdefault(name, Member(name, path, problem, listed_as))
         shared = self._shared(settings, chosen, report)
         while True:

@@ -10,7 +10,7 @@ from typing import Any
 import pyarrow as pa
 from pyarrow import fs
 
-from graphy.errors import GraphyError
+from graphy.errors import GraphyError, without_passwords
 
 _CONNECT_SECONDS, _REQUEST_SECONDS, _ATTEMPTS = 5, 60, 2
 
@@ -19,9 +19,16 @@ class Place:
     def __init__(self, location: str) -> None:
         self.location = location
         scheme, is_url, rest = location.partition("://")
+        if not location.strip() or "\0" in location:
+            raise GraphyError("bad-option", "an export's place is a folder or s3://BUCKET/PREFIX")
+        if without_passwords(location) != location:
+            cure = "set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY"
+            raise GraphyError("bad-option", f"{without_passwords(location)} takes no credentials in its URL; {cure}")
         self.is_local = not is_url or scheme == "file"
         if self.is_local:
             self.root = os.path.abspath(os.path.expanduser(rest if is_url else location)).replace(os.sep, "/")
+            if os.path.isfile(self.root):
+                raise GraphyError("bad-option", f"{location} is a file; name the export's folder")
             self.system = fs.LocalFileSystem()
         elif scheme == "s3" and rest.strip("/"):
             self.root = rest.strip("/")
@@ -35,9 +42,12 @@ class Place:
         try:
             yield
         except (OSError, pa.ArrowException) as error:
-            hint = "" if self.is_local else "; check the bucket, AWS_ENDPOINT_URL and the credentials"
+            cause = str(error).partition(" Detail: ")[0].rstrip(".")
+            if isinstance(error, OSError) and error.errno and self.is_local and verb == "write":
+                cause = os.strerror(error.errno)
+            hint = "the path and its permissions" if self.is_local else "the bucket, AWS_ENDPOINT_URL and credentials"
             code = "unwritable" if verb == "write" else "no-such-path"
-            raise GraphyError(code, f"cannot {verb} {self.location}: {error}{hint}") from None
+            raise GraphyError(code, f"cannot {verb} {self.location}: {cause}; check {hint}") from None
 
     def path(self, name: str) -> str:
         return f"{self.root}/{name}"
@@ -46,7 +56,7 @@ class Place:
         try:
             with self.system.open_input_stream(self.path(name), compression=None) as stream:
                 return bytes(stream.read())
-        except FileNotFoundError:
+        except (FileNotFoundError, NotADirectoryError):
             return None
 
     def sizes(self, folder: str) -> dict[str, int]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -59,7 +60,9 @@ def _naming_damage(listed: Manifest) -> Iterator[None]:
     except GraphyError as error:
         for path in (file["path"] for table in manifest.TABLES for file in listed["tables"][table]):
             if path in error.message:
-                raise GraphyError(
-                    "damaged", f"the export's file {path} is missing or damaged; export it again"
-                ) from None
+                message = f"the export's file {path} is missing or damaged; remove it if it is there, and export again"
+                raise GraphyError("damaged", message) from None
+        if absent := re.search(r"Table with name (\w+) does not exist", error.message):
+            message = f"an export has no view {absent[1]}; there are only {', '.join(manifest.TABLES)}"
+            raise GraphyError(error.code, message) from None
         raise

@@ -35,6 +35,15 @@ class Home:
             folder.mkdir(exist_ok=True)
         self.hide()
 
+    def members(self) -> set[Path]:
+        """The folders of a tenant's repos."""
+        import json
+
+        try:
+            return {self.root / each["path"] for each in json.loads(self.manifest.read_bytes())["members"].values()}
+        except (OSError, ValueError, LookupError, TypeError, AttributeError):
+            return set()
+
     def hide(self) -> None:
         """From git."""
         replace(self.path / ".gitignore", b"*\n")
@@ -101,13 +110,13 @@ def _checksum(data: bytes) -> bytes:
 
 
 def nearest(start: Path) -> Home | None:
-    """The estate at or above a folder. A worktree's root ends the search: one further up is another checkout's."""
+    """The estate at or above a folder. A worktree's root ends the search: one further up must have it as a member."""
     for folder in (start, *start.parents):
         home = Home(folder)
         if home.tenant.exists() or home.manifest.exists() or home.lock.exists():
             return home
         if (folder / ".git").exists() and not _is_part_of_outer_estate(folder):
-            break
+            return next((outer for outer in map(Home, folder.parents) if folder in outer.members()), None)
     return None
 
 

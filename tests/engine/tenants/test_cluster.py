@@ -2,6 +2,9 @@
 
 import os
 import socket
+import subprocess
+import sys
+from contextlib import contextmanager
 
 import psutil
 import pytest
@@ -9,17 +12,30 @@ from distributed import Client, LocalCluster
 
 import graphy
 import samples
-from support import make_environment
+from graphy.eat import cluster as on_dask
+from graphy.eat import work
+from support import TIMEOUT, make_environment
 
 
 def shards(repo):
     return {path.name: path.read_bytes() for path in (repo.root / ".graphy/shards").iterdir()}
 
 
+@contextmanager
+def worker(scheduler, folder):
+    """With no nanny, which would spend seconds on starting it again."""
+    command = [sys.executable, "-m", "distributed.cli.dask_worker", scheduler, "--no-nanny", "--nthreads=1"]
+    command += ["--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0", f"--local-directory={folder}"]
+    with subprocess.Popen(command, cwd=folder, stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        try:
+            yield
+        finally:
+            process.kill()
+
+
 def test_a_cluster_gives_the_bytes_of_a_local_build_though_a_worker_dies(project, tmp_path, monkeypatch):
     def forbid_reading(folder):
         """Makes a worker fail if it opens anything of the client's."""
-        import sys
 
         def audit(event, arguments):
             if event == "open" and str(arguments[0]).startswith(folder):
@@ -28,17 +44,20 @@ def test_a_cluster_gives_the_bytes_of_a_local_build_though_a_worker_dies(project
         sys.addaudithook(audit)
 
     monkeypatch.setenv("GRAPHY_CACHE_MB", "0")
-    padding = "x = 'long enough for several batches, ' 'and quick to read'\n" * 1200
-    files = samples.SHOP | {f"more/m{n}.py": f"from shop import *\ndef f{n}(): ...\n{padding}" for n in range(8)}
+    monkeypatch.setattr(work, "_BATCH_BYTES", 300)  # so that small files make several batches
+    files = samples.SHOP | {f"more/m{n}.py": f"from shop import *\ndef f{n}(): ...\n" for n in range(8)}
     files |= {"web/a.ts": "export const a = () => b();", "web/b.d.ts": "declare function b(): void;"}
     site_packages = make_environment(tmp_path / "client/env", samples.INSTALLED)
     local, calm, troubled = (project(files, f"client/{name}/shop") for name in ("local", "calm", "troubled"))
     local.eat(site_packages=site_packages, jobs=1)
-    options = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None, "scheduler_port": 0}
+    options = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_port": 0}
     with (
-        LocalCluster(n_workers=2, threads_per_worker=1, local_directory=tmp_path / "dask", **options) as cluster,
+        LocalCluster(n_workers=0, **options) as cluster,
         Client(cluster) as client,
+        worker(cluster.scheduler_address, tmp_path),
+        worker(cluster.scheduler_address, tmp_path),
     ):
+        client.wait_for_workers(2, timeout=TIMEOUT)
         client.run(forbid_reading, str(tmp_path / "client"))
         calm.eat(site_packages=site_packages, cluster=cluster.scheduler_address)
         assert shards(calm) == shards(local)
@@ -54,11 +73,15 @@ def test_a_cluster_gives_the_bytes_of_a_local_build_though_a_worker_dies(project
         assert shards(troubled) == shards(local)
 
 
-def test_an_unreachable_scheduler_is_an_error_and_nothing_is_lost(project):
+def test_an_unreachable_scheduler_is_an_error_and_nothing_is_lost(project, monkeypatch):
+    monkeypatch.setattr(on_dask, "_CONNECT_SECONDS", on_dask._CONNECT_SECONDS / 25)
     repo = project({"a.py": "def f(): ..."})
     generation = repo.eat().generation
     with socket.socket() as unanswered:
         unanswered.bind(("127.0.0.1", 0))
         with pytest.raises(graphy.GraphyError, match="no Dask scheduler answers"):
             repo.eat(cluster=f"tcp://127.0.0.1:{unanswered.getsockname()[1]}")
+    for address in ("foo://127.0.0.1:1", "tcp://127.0.0.1:x", "127.0.0.1:99999", "127.0.0.1"):
+        with pytest.raises(graphy.GraphyError, match="such as tcp://HOST:8786"):
+            repo.eat(cluster=address)
     assert repo.open().hunt("f").generation == generation

@@ -9,7 +9,7 @@ import polars
 import pytest
 
 import graphy
-from support import CHECKOUT
+from support import CHECKOUT, tables
 
 FILES = {
     "a/pyproject.toml": '[project]\nname = "money"',
@@ -27,7 +27,7 @@ def tenant(project):
 
 
 def everything(estate):
-    return {view: estate.sql(f"FROM {view} ORDER BY ALL").rows for view in VIEWS}
+    return tables(estate, **{view: f"FROM {view}" for view in VIEWS})
 
 
 class Bucket:
@@ -120,6 +120,15 @@ def test_what_is_not_a_sound_export_is_refused(tenant, tmp_path):
     export, manifest = graphy.open_export(folder), folder / "manifest.json"
     with pytest.raises(graphy.GraphyError, match="estate only"):
         export.sql(f"FROM read_text('{manifest}')")
+    with pytest.raises(graphy.GraphyError, match="no view commits; there are only nodes"):
+        export.sql("FROM commits")
+    for place, message in (
+        (manifest, "is a file"),
+        ("", "is a folder or"),
+        ("file://me:secret@/x", "^file:///x takes no"),
+    ):
+        with pytest.raises(graphy.GraphyError, match=message):
+            tenant.open().export(place)
     listed = json.loads(manifest.read_text())
     (folder / listed["tables"]["adj"][-1]["path"]).unlink()
     with pytest.raises(graphy.GraphyError, match="missing or damaged"):

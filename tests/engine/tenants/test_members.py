@@ -6,6 +6,8 @@ import shutil
 import pytest
 
 import graphy
+from graphy.eat import update
+from graphy.eat.members import remote_of
 from support import Repo, ids, make_environment, write_files
 
 
@@ -120,6 +122,8 @@ def test_members_come_from_paths_patterns_and_git_urls(project, tmp_path):
     shutil.move(tmp_path / "gone", upstream.root)
     assert not tenant.eat(repos=[tmp_path / "services/app", f"{url}@main"]).stale
     assert ids(tenant.open().hunt("cost")) == ["core@core://func/core.cost"]
+    both = tenant.eat(repos=[tmp_path / "services/app", f"{url}@main", f"{url}#v1"])
+    assert [member["repo"] for member in both.members] == ["app", "core-main", "core-v1"]
 
 
 def test_a_diff_in_one_member_reaches_the_others(tenant):
@@ -180,3 +184,70 @@ def test_every_ecosystem_crosses_members_and_shares_nothing_else(project):
 def test_a_tenant_of_nothing_readable_is_refused(project):
     with pytest.raises(graphy.GraphyError, match="none of the repos can be read"):
         project().eat(repos=["no/such", "nor/this"])
+
+
+def test_installed_copies_are_one_only_if_they_are_alike_and_a_members_files_are_never_a_copy(project):
+    use = "import dep, linked\ndep.f(); linked.f()"
+    tenant = project(
+        {
+            "graphy.toml": 'repos = ["*"]',
+            "a/use.py": use,
+            "b/use.py": use,
+            "b/use.ts": "import { f } from '../lib/index'; f();",
+            "lib/src/linked/__init__.py": "def f(): ...",
+            "lib/package.json": '{"name": "lib"}',
+            "lib/index.ts": "export function f() {}",
+        }
+    )
+    for member in "ab":
+        installed = {"dep/__init__.py": f"from .{member} import f", f"dep/{member}.py": "def f(): ..."}
+        installed |= {"dep/twice.py": "", "dep/twice/__init__.py": "", "dep-1.0.dist-info/METADATA": ""}
+        make_environment(tenant.root / member / ".venv", installed | {"lib.pth": "../../../../../lib/src"})
+    assert tenant.eat().ring_files == 8
+    assert calls(tenant) == {
+        ("use@a://module/use", "dep@1.0://func/dep.a.f"),
+        ("use@b://module/use", "dep@1.0-2://func/dep.b.f"),
+        ("use@a://module/use", "linked@lib://func/linked.f"),
+        ("use@b://module/use", "linked@lib://func/linked.f"),
+        ("npm@b://module/use", "npm+lib@lib://func/lib.index.f"),
+    }
+    assert tenant.select("SELECT count(*) - count(DISTINCT id) FROM nodes") == [(0,)]
+    tenant.write("lib/src/linked/__init__.py", "def g(): ...")
+    assert "a/use.py" in tenant.eat().rebound
+
+
+def test_namesakes_keep_their_names_while_one_is_missing(project):
+    folders = ("x/api", "y/api", "y/x-api", "y/x-api-3")
+    tenant = project({f"{folder}/a.py": "" for folder in folders} | {"graphy.toml": 'repos = ["*/*"]'})
+    before = [member["repo"] for member in tenant.eat().members]
+    assert before == ["x-api", "x-api-2", "x-api-3", "y-api"]
+    shutil.rmtree(tenant.root / "y/api")
+    assert [member["repo"] for member in tenant.eat().members] == before
+
+
+def test_the_list_of_members_changes_only_as_the_user_means(project, monkeypatch):
+    tenant = project({"in/a/a.py": "def f(): ...", "in/a/.git/HEAD": "", "in/b/b.py": "", "in/c/c.py": ""})
+    tenant.write("graphy.toml", 'repos = ["in/*"]')
+    tenant.eat()
+    assert ids(graphy.open(tenant.root / "in/a").hunt("f")) == ["a@a://func/a.f"]
+    for settings, cause in (
+        ('repos = ["in/*"', "cannot be parsed"),
+        ('repos = [1, "file://me:s/e@/x"]', "'file:///x'"),
+    ):
+        tenant.write("graphy.toml", settings)
+        with pytest.raises(graphy.GraphyError, match=cause):
+            tenant.eat(force=True)
+    tenant.write("graphy.toml", 'repos = ["in/a", "in/b"]')
+    with monkeypatch.context() as upgraded:
+        upgraded.setattr(update, "__version__", "99")
+        with pytest.raises(graphy.GraphyError, match="drop the shards of c;"):
+            tenant.eat()
+    alone = tenant.json("eat", "in/a", "--force")
+    assert [member["repo"] for member in alone["members"]] == ["a"]
+    assert "`repos` is not in use" in alone["problems"][0]
+    assert [member["repo"] for member in tenant.eat(reset=True).members] == ["a", "b"]
+
+
+@pytest.mark.parametrize("login", ["token", "me:p@ss", "me:p/ss", "me:p#ss"])
+def test_a_url_is_shown_without_its_password(login):
+    assert str(remote_of(f"https://{login}@example.invalid:1/a.git?key=k#v1")) == "https://example.invalid:1/a.git#v1"
