@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from graphy_producers import facts as f
 from graphy_producers.ids import node_id
-from graphy_resolvers import calls, members, reasons, scoping
+from graphy_resolvers import calls, evidence, members, reasons
 from graphy_resolvers import values as v
 from graphy_resolvers.evaluator import Evaluator
 from graphy_resolvers.values import Atom, Class, External, Function, Instance, ModuleValue, Unknown, Value, Variable
@@ -32,14 +32,13 @@ class Outcome(NamedTuple):
 _NO_USE = Outcome(())
 _UNKNOWN_RECEIVER = Outcome((), None, reasons.UNKNOWN_RECEIVER)
 _SILENT = f.IMPLICIT | f.OPTIONAL  # sites that give no label
-_AROUND_NAMES = frozenset({f.CHOSEN, f.FIRST})
 _LOCAL_FORMS = frozenset({f.JOIN, f.NARROW, f.DECLARED, f.ELEMENT, f.TUPLE, f.BUILTIN})
 Closures = frozenset[tuple[str, str]] | None  # the nested functions that a site may call; None for all of them
 _NO_CLOSURES: Closures = frozenset()
 
 
 def outcome(ev: Evaluator, unit: Unit, edge_type: str, term: int, flags: int) -> Outcome:
-    name = _naming(ev, unit, term) if unit.terms[term][0] in _AROUND_NAMES else term
+    name = evidence.naming_term(ev, unit, term) if unit.terms[term][0] in evidence.AROUND_NAMES else term
     form, _, *operands = unit.terms[name]
     # The receiver comes first, so that a loop is entered at its slot and gone round once in full.
     receivers = ev.value(unit, operands[0]) if form == f.MEMBER else v.NOTHING
@@ -53,29 +52,16 @@ def outcome(ev: Evaluator, unit: Unit, edge_type: str, term: int, flags: int) ->
     closures: Closures = None
     if len(denoted) == 1 and type(denoted[0]) in (Unknown, External):
         rule = ""
-    elif form == f.MEMBER and _is_own_scope(unit, operands[0]):
+    elif form == f.MEMBER and evidence.is_own_scope(unit, operands[0]):
         rule = "scope"
     elif len(receivers) == 1:
-        rule, closures = _rule_by_receiver(receivers), None if ev.rules.follows_closures else _NO_CLOSURES
+        rule, closures = evidence.by_receiver(receivers), None if ev.rules.follows_closures else _NO_CLOSURES
     else:
-        rule = "import" if edge_type == "imports" and form == f.SPECIAL else _rule(ev, unit, name)
+        rule = "import" if edge_type == "imports" and form == f.SPECIAL else evidence.of_term(ev, unit, name)
         if edge_type == "calls" and not ev.rules.follows_closures:
             closures = _named_in_place(unit, term) if form == f.DEFINED or form in _LOCAL_FORMS else _NO_CLOSURES
     question = (denoted, edge_type, flags, rule, closures)  # many sites in many files ask the same one
     return ev.get(ev.outcomes, question, _NO_USE, _outcome, ev, *question)
-
-
-def _naming(ev: Evaluator, unit: Unit, term: int) -> int:
-    """The term that found the name, which says by what rule it was found."""
-    while unit.terms[term][0] in _AROUND_NAMES:
-        form, _, *operands = unit.terms[term]
-        term = operands[0] if form == f.CHOSEN else scoping.first(ev, unit, operands)[0]
-    return term
-
-
-def _is_own_scope(unit: Unit, term: int) -> bool:
-    form, specifier, *_ = unit.terms[term]
-    return bool(form == f.IMPORT and specifier.startswith(f.OWN_SCOPE))
 
 
 def _outcome(ev: Evaluator, denoted: Value, edge_type: str, flags: int, rule: str, closures: Closures) -> Outcome:
@@ -109,35 +95,6 @@ def _named_in_place(unit: Unit, term: int) -> Closures:
             pending += (fresh := set(operands) - seen)
             seen |= fresh
     return frozenset(named)
-
-
-def _rule(ev: Evaluator, unit: Unit, term: int) -> str:
-    form, payload, *operands = unit.terms[term]
-    while form == f.JOIN and len(operands) == 1 and operands[0] < term:
-        form, payload, *operands = unit.terms[term := operands[0]]
-    if form == f.MEMBER:
-        return _rule_by_receiver(ev.value(unit, operands[0]))
-    if form == f.STAR and ev.denoted(unit, term) == ev.denoted(unit, operands[-1]):
-        return _rule(ev, unit, operands[-1])  # the star import brought nothing of this name
-    if form == f.NAME:
-        entry = ev.entry(unit, f.TOP, payload)
-        return "star" if entry is None else "import" if unit.terms[entry][0] in (f.IMPORT, f.MEMBER) else "scope"
-    if form == f.SPECIAL:
-        return ev.rules.rule_of(ev, unit, term) or ev.rules.special_rule
-    return _RULE_BY_FORM.get(form, "value")
-
-
-def _rule_by_receiver(receivers: Value) -> str:
-    for atom in receivers:
-        if isinstance(atom, (Class, Instance)) and atom.mode == v.RECEIVER:
-            return "self"
-        if type(atom) is not Unknown:
-            return _RULE_BY_RECEIVER.get(type(atom), "receiver")
-    return "receiver"
-
-
-_RULE_BY_RECEIVER: dict[type, str] = {ModuleValue: "import", v.Super: "super", Class: "class"}
-_RULE_BY_FORM = {f.DEFINED: "scope", f.IMPORT: "import", f.STAR: "star", f.APPLY: "scope"}
 
 
 class _Site:

@@ -18,7 +18,8 @@ def hoist(w: Walk, nodes: Sequence[Node], parent: str) -> None:
     """A local function can be called before it is written."""
     for node in nodes:
         if node.type == "local_function_statement" and (name := node.child_by_field_name("name")):
-            w.hoisted[node.id] = key = members.define_function(w, node, w.name(name), "func", parent, 0)
+            kind = "func" if parent else ""  # broken code can leave one in nothing that would make its id unique
+            w.hoisted[node.id] = key = members.define_function(w, node, w.name(name), kind, parent, 0)
             w.declare(w.name(name), w.term(f.DEFINED, key))
 
 

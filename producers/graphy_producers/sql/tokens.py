@@ -17,7 +17,6 @@ WORD: Final = "word"
 QUOTED: Final = "quoted"
 STRING: Final = "string"
 BODY: Final = "body"  # between dollar quotes
-NUMBER: Final = "number"
 HOLE: Final = "hole"  # a placeholder, or text that a program fills in
 SYMBOL: Final = "symbol"
 BROKEN: Final = "broken"  # a quote or a comment that is never closed

@@ -20,7 +20,6 @@ YES: Final = 2
 
 PROJECTION: Final = "projection"  # an associated type that stays abstract: the subject, the trait, the type's name
 REFERENCES: Final = (r.REFERENCE, r.MUTABLE)
-UNIT: Final[Value] = (Composite(v.TUPLE, ()),)
 MAX_NESTING: Final = 8
 _INTEGERS = frozenset({f"{sign}{size}" for sign in "iu" for size in ("8", "16", "32", "64", "128", "size")})
 _ANY_INTEGER = "integer"
