@@ -53,6 +53,7 @@ class Weaver:
         self._shards: dict[str, Shard] = {}
         self._root = disk.root.as_posix()
         self._editions: dict[tuple[str, str], dict[str, int]] = {}  # of a package's version, numbered as they are met
+        self._first_copies: dict[str, str] = {}  # each file's path, by its key
         self._own: dict[str, _Own] = {}  # by absolute path
 
     def weave(self) -> None:
@@ -117,8 +118,7 @@ class Weaver:
                 place = place._replace(file=f"{side.name}/{place.file}")
             whole = place.file if place.origin == OWN else f"/{place.corpus}/{place.file}"
             # Of the copies of one version of a package, the first stands for all.
-            earlier = self._layout.records.get(whole)
-            side.sources[key] = Source(whole, earlier.path if earlier else joined(home, path), place)
+            side.sources[key] = Source(whole, self._first_copies.setdefault(whole, joined(home, path)), place)
         known = self._contents([side.sources[key] for key, _, _ in sources if key not in side.borrowed])
         return {key: _NOT_FOLLOWED if key in side.borrowed else known[side.sources[key].key] for key, _, _ in sources}
 

@@ -216,6 +216,14 @@ def test_installed_copies_are_one_only_if_they_are_alike_and_a_members_files_are
     assert "a/use.py" in tenant.eat().rebound
 
 
+def test_the_first_copy_of_a_version_stands_for_all(project):
+    tenant = project({"graphy.toml": 'repos = ["*"]', "a/a.py": "import dep", "b/b.py": "import dep"})
+    for member in "ab":
+        make_environment(tenant.root / member / ".venv", dependency("1.0") | {"dep/__init__.py": f"{member} = 1"})
+    tenant.eat()
+    assert tenant.column("SELECT id FROM nodes WHERE origin = 'ring' AND kind = 'var'") == ["dep@1.0://var/dep.a"]
+
+
 def test_namesakes_keep_their_names_while_one_is_missing(project):
     folders = ("x/api", "y/api", "y/x-api", "y/x-api-3")
     tenant = project({f"{folder}/a.py": "" for folder in folders} | {"graphy.toml": 'repos = ["*/*"]'})
