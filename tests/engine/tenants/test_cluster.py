@@ -71,6 +71,19 @@ def test_a_cluster_gives_the_bytes_of_a_local_build_though_a_worker_dies(project
         troubled.eat(site_packages=site_packages, cluster=cluster.scheduler_address, progress=kill_midway)
         assert not victims
         assert shards(troubled) == shards(local)
+        calm.write("late.py", "def late(): ...")
+        with pytest.raises(graphy.GraphyError, match="stopped answering"):
+            calm.eat(cluster=cluster.scheduler_address, progress=lambda *_: cluster.close())
+        assert shards(calm) == shards(local)
+
+
+def test_a_cluster_without_workers_is_an_error(project, monkeypatch):
+    monkeypatch.setattr(on_dask, "_WORKERLESS_SECONDS", 0)
+    with (
+        LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None, scheduler_port=0) as cluster,
+        pytest.raises(graphy.GraphyError, match="has no workers"),
+    ):
+        project({"a.py": "def f(): ..."}).eat(cluster=cluster.scheduler_address)
 
 
 def test_an_unreachable_scheduler_is_an_error_and_nothing_is_lost(project, monkeypatch):
