@@ -38,7 +38,7 @@ def history(opened: api.Estate, term: str | None, as_json: bool, **flags: Any) -
 @graphy.command()
 @click.argument("pattern")
 @click.option("--fixed", "-F", is_flag=True, help="The pattern is text, not a regular expression.")
-@click.option("--ignore-case", "-i", is_flag=True)
+@click.option("--ignore-case", "-i", is_flag=True, help="Match in any case.")
 @click.option("--in", "within", type=click.Choice(["all", "code", "archive"]), default="all", help="Where to look.")
 @limit_flag
 @on_stale_flag

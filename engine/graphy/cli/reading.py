@@ -21,7 +21,12 @@ from graphy.verbs import text
 @click.option("--have", multiple=True, metavar="RECEIPT", help="Leave out what that reply held; repeatable.")
 @click.option("--why", is_flag=True, help="Show each item's score.")
 @click.option("--semantic", is_flag=True, help="Rank by local embeddings too. Needs the extra [semantic].")
-@click.option("--tokenizer", type=click.Choice(["o200k_base", "cl100k_base"]), default="o200k_base")
+@click.option(
+    "--tokenizer",
+    type=click.Choice(["o200k_base", "cl100k_base"]),
+    default="o200k_base",
+    help="How tokens are counted (o200k_base).",
+)
 @on_stale_flag
 @on_estate
 def explore(opened: api.Estate, words: tuple[str, ...], as_json: bool, **flags: Any) -> int:

@@ -30,7 +30,7 @@ def resolve(index: Index, symbol: str) -> Node:
         raise unknown(index, symbol)
     shown = sorted(found, key=interest)[:_MAX_CANDIDATES]
     some = f" ({len(shown)} shown; `graphy hunt` lists all)" if len(shown) < len(found) else ""
-    message = f"{symbol} matches {len(found)} definitions{some}; give a longer name or an id"
+    message = f"{symbol} matches {len(found)} definitions{some}; give a longer name, an id or its FILE:LINE"
     raise AmbiguousSymbol("ambiguous", message, [node.id for node in shown], [f"{n.file}:{n.line}" for n in shown])
 
 
