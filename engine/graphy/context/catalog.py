@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import math
+import os
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
@@ -143,7 +144,9 @@ def _name_of(nodes_blob: str, records: list[Record]) -> str:
 @cache
 def _method() -> str:
     """Identifies the code that makes segments."""
-    import Stemmer
+    import snowballstemmer
 
     files = (Path(__file__).with_name(f"{name}.py") for name in ("words", "segment", "segment_build"))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest() + str(Stemmer.version())
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest() + str(
+        os.stat(snowballstemmer.__file__).st_mtime_ns
+    )

@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 from itertools import pairwise
+from threading import get_ident
+from typing import Any
 
-from Stemmer import Stemmer
+from snowballstemmer import stemmer
 
 IDENTIFIER = re.compile(r"\w+")
 _UNSPACED = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # scripts that are searched by pairs of characters
@@ -22,9 +24,10 @@ _FILLER = frozenset(
 )
 
 
-@lru_cache(maxsize=1)
-def _stemmer() -> Stemmer:
-    return Stemmer("english", 0)
+@lru_cache(maxsize=8)
+def _stemmer(thread: int) -> Any:
+    """PyStemmer's where that is installed, and else the same algorithm in Python. Neither can be shared."""
+    return stemmer("english")
 
 
 def parts_of(identifier: str) -> list[str]:
@@ -58,5 +61,5 @@ def _is_telling(part: str) -> bool:
 
 
 def _stems(words: list[str]) -> list[str]:
-    stems: list[str] = _stemmer().stemWords(words)
+    stems: list[str] = _stemmer(get_ident()).stemWords(words)
     return stems

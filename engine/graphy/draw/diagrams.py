@@ -13,6 +13,8 @@ from graphy.store.index import Index, Node
 from graphy.store.own import Definition, Own
 from graphy.verbs.steps import Steps
 from graphy.verbs.text import counted, short
+from graphy_producers.ids import unsegment
+from graphy_resolvers.rows import BY_SHAPE
 
 MOST_BOXES = 16
 _MOST_A_HOP = 12  # boxes on each side of a symbol
@@ -54,9 +56,10 @@ def of_package(index: Index, package: str, modules: list[Node]) -> Diagram:
         rest, names = names[MOST_BOXES - 1 :], names[: MOST_BOXES - 1]
         names.append(label := f"{len(rest)} smaller ones")
         held[label] = [module for name in rest for module in held[name]]
-    groups = [_Group(name, _described(held[name]), held[name][0], len(held[name])) for name in names]
+    groups = [_Group(unsegment(name), _described(held[name]), held[name][0], len(held[name])) for name in names]
     places = {id: at for at, name in enumerate(names) for module in held[name] for id in steps.with_members(module.id)}
-    uses = {(id, edge.other): 1 for id in places for edge in index.edges(id, False) if edge.kind.is_sure}
+    edges = ((id, edge) for id in places for edge in index.edges(id, False) if edge.kind.rule not in BY_SHAPE)
+    uses = {(id, edge.other): 1 for id, edge in edges if edge.kind.is_sure}
     return _diagram(f"The modules of {package}", groups, _summed(uses, places))
 
 

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 from graphy.draw.layers import layered
 from graphy.store.own import Definition, Own
+from graphy_producers.ids import unsegment
 
 _LEAST, _MOST = 3, 9
 BESIDE_PRODUCT = re.compile(
@@ -182,7 +183,7 @@ def _names(groups: list[list[str]], weights: Mapping[str, float], dotted: Mappin
 
     def name(unit: str, first: str) -> str:
         start = len(paths[unit]) - 1 if unit != first and paths[unit][:-1] == paths[first][:-1] else shared
-        return ".".join(each.strip("_") or each for each in paths[unit][start:] or paths[unit][-1:])
+        return ".".join(unsegment(each.strip("_") or each) for each in paths[unit][start:] or paths[unit][-1:])
 
     names = [" + ".join(name(unit, units[0]) for unit in units) for units in leading]
     return [each if names.count(each) == 1 else units[0] for each, units in zip(names, leading, strict=True)]

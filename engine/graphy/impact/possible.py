@@ -289,6 +289,8 @@ class Links:
         self._link(f" methods {parent.id}", node.id, BY_GETATTR, parent.id)
         if node.id not in self._used_by_product:
             self._link(_ANY_GETATTR, node.id, BY_GETATTR, parent.id)
+        if node.language == "rust" and self._own.signatures[node.id].startswith("pub"):
+            return  # it is of no trait, so only code that names it can run it
         if self._is_open(parent.id, by_unread_base=node.kind != "var" and node.id in self._used_by_product):
             self._link(parent.id, node.id, BY_FRAMEWORK)
         elif node.id not in self._used or self._is_named_by_ring(node.name):

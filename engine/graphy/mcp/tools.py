@@ -26,7 +26,8 @@ INSTRUCTIONS = (
     "history, past commits and conversations; note keeps what you learn. "
     "A symbol is a name (Client.send), an id, a file or file:line. "
     "`may` marks one of several possible targets, and leads are unresolved uses of the same name. "
-    "Use grep for strings, comments, configuration and other languages."
+    "Use grep for strings, comments, configuration, and languages other than Python, TypeScript, JavaScript, Go, Java, "
+    "Rust, C# and SQL."
 )
 
 _TEXT, _TEXTS, _FLAG = {"type": "string"}, {"type": "array", "items": {"type": "string"}}, {"type": "boolean"}

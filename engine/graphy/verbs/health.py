@@ -8,6 +8,7 @@ from operator import itemgetter
 from typing import Any
 
 from graphy.eat.freshness import View
+from graphy.eat.languages import COMPILED, language_of
 from graphy.errors import GraphyError
 from graphy.health import findings
 from graphy.health.results import FindingRow, HealthResult
@@ -49,6 +50,7 @@ def _finding(kind: str, group: list[dict[str, Any]]) -> FindingRow:
 def _detail(kind: str, row: dict[str, Any], others: list[dict[str, Any]]) -> str:
     if kind == "cycles":
         is_eager = any(each["on_import"] for each in (row, *others))
+        is_eager = is_eager or language_of(row["file"]) in COMPILED  # where the order of loading is no concern
         return f"{row['size']} modules{'' if is_eager else ', closed only by lazy imports'}: {row['chain']}"
     if kind == "clones":
         like = ", ".join(f"{other['file']}:{other['line']}" for other in others[:3])
