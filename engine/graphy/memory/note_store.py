@@ -80,7 +80,7 @@ def opened(to_write: bool) -> Iterator[Store]:
         if to_write:
             path.parent.mkdir(parents=True, exist_ok=True)
         with closing(
-            sqlite3.connect(path if to_write or path.exists() else ":memory:", 30, isolation_level=None)
+            sqlite3.connect(path if to_write or path.exists() else ":memory:", timeout=30, isolation_level=None)
         ) as connection:
             connection.execute("PRAGMA secure_delete = ON")
             connection.execute("BEGIN IMMEDIATE" if to_write else "BEGIN")
