@@ -80,7 +80,7 @@ class Blocks(Builder):
         entries[name] = term
 
     def first(self, places: Sequence[int]) -> int:
-        return places[0] if len(places) == 1 else self.term(f.FIRST, None, *places)
+        return places[0] if len(places) == 1 else self.term(f.FIRST, False, *places)
 
     def use(self, edge: str, term: int, name: Node, whole: Node | None = None, flags: int = 0) -> int:
         """A site at a name. `whole` is the expression that ends with it."""

@@ -70,7 +70,7 @@ def arguments_for(ev: Evaluator, atom: Atom, path: str) -> list[Value] | None:
     """The type arguments with which a value is of one of the prelude's classes. None if it is not."""
     if isinstance(atom, Parameter):
         return next(filter(None, (arguments_for(ev, each, path) for each in generics.bound(ev, atom))), None)
-    wanted = ev.find(ev.prelude, path) if ev.prelude else None
+    wanted = ev.library_class(path)
     if not isinstance(atom, Instance) or not wanted or not (found := members.ancestor(ev, atom.definition, wanted)):
         return None
     known = dict(atom.bindings)

@@ -84,9 +84,12 @@ class Evaluator(World):
             return (Function(definition),)
         return (Class(definition),) if sort in (f.CLASS, f.NAMESPACE) else (Variable(definition),)
 
+    def library_class(self, path: str) -> Def | None:
+        return self.rules.library_class(self, path) or (self.find(self.prelude, path) if self.prelude else None)
+
     def builtin(self, path: str, *arguments: Value) -> Value:
         """An instance of one of the prelude's classes."""
-        definition = self.find(self.prelude, path) if self.prelude else None
+        definition = self.library_class(path)
         if not definition:
             return UNKNOWN
         bindings = tuple(zip(generics.parameters(self, definition), arguments, strict=False)) if arguments else ()

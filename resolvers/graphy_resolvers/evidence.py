@@ -15,8 +15,8 @@ AROUND_NAMES = frozenset({f.CHOSEN, f.FIRST})
 def naming_term(ev: Evaluator, unit: Unit, term: int) -> int:
     """The term that found the name, which says by what rule it was found."""
     while unit.terms[term][0] in AROUND_NAMES:
-        form, _, *operands = unit.terms[term]
-        term = operands[0] if form == f.CHOSEN else scoping.first(ev, unit, operands)[0]
+        form, payload, *operands = unit.terms[term]
+        term = operands[0] if form == f.CHOSEN else scoping.first(ev, unit, operands, payload)[0]
     return term
 
 

@@ -150,8 +150,8 @@ def _guard(ev: Evaluator, unit: Unit, index: int, payload: None, operands: Opera
     return (Composite(v.GUARD, (ev.value(unit, proven),)),)
 
 
-def _first(ev: Evaluator, unit: Unit, index: int, payload: None, operands: Operands) -> Value:
-    _, value = scoping.first(ev, unit, operands)
+def _first(ev: Evaluator, unit: Unit, index: int, unread_counts: bool, operands: Operands) -> Value:
+    _, value = scoping.first(ev, unit, operands, unread_counts)
     return value
 
 

@@ -28,6 +28,9 @@ MAYBE: Final = 8
 NEVER: Final = 9
 _COLLECTED: Final = 3  # the round in which arguments are collected for a parameter that takes the rest
 
+# The arm of a value for the remote case that an unread base hides the method which gave it. It chooses no overload.
+IF_HIDDEN: Final = Unknown(reasons.EXTERNAL_BASE)
+
 
 class Candidate(NamedTuple):
     function: Function
@@ -76,6 +79,8 @@ def rank(ev: Evaluator, wanted: Value, given: Value) -> int:
     assert conversion
     if not wanted:
         return MAYBE
+    if len(given) > 1 and IF_HIDDEN in given:
+        given = tuple([atom for atom in given if atom != IF_HIDDEN])
     ranks = {min(conversion(ev, each, atom) for each in wanted) for atom in given or (None,)}
     return MAYBE if NEVER in ranks and len(ranks) > 1 else max(ranks)
 

@@ -91,6 +91,8 @@ class Rules:
     """The type parameters of a class that does not list them."""
     declaration: Callable[[Evaluator, External], Value | None] = no_opinion
     """What the prelude says about something outside."""
+    library_class: Callable[[Evaluator, str], Def | None] = no_opinion
+    """A class of a library that is too large to be read whole, as the prelude is."""
     see_through: Callable[[Evaluator, Function | Variable | Class], Value | None] = no_opinion
     """What reading a definition really gives: descriptors, decorators, enumerations."""
     call: Callable[[Evaluator, Atom, Arguments], Value | None] = no_opinion

@@ -16,10 +16,11 @@ if TYPE_CHECKING:
 _UNDEFINED: Value = (Unknown(reasons.UNDEFINED),)
 
 
-def first(ev: Evaluator, unit: Unit, places: Sequence[int]) -> tuple[int, Value]:
+def first(ev: Evaluator, unit: Unit, places: Sequence[int], unread_counts: bool) -> tuple[int, Value]:
     """The place that has the name, and what it means there.
 
-    A scope that we cannot read may have any name, so it is the answer only if none that we can read is.
+    A scope that we cannot read may have any name, so it is the answer only if none that we can read is, unless
+    `unread_counts`.
     """
     unread: dict[Atom, int] = {}
     value: Value = ()
@@ -27,7 +28,7 @@ def first(ev: Evaluator, unit: Unit, places: Sequence[int]) -> tuple[int, Value]
         value = visible(unit, ev.denoted(unit, place))
         if len(value) == 1 and isinstance(value[0], External):
             value = ev.rules.declaration(ev, value[0]) or value
-        if any(not isinstance(atom, (Unknown, External)) for atom in value):
+        if any(not isinstance(atom, Unknown if unread_counts else (Unknown, External)) for atom in value):
             may_be_hidden = isinstance(value[0], Function) and any(map(_is_inherited, unread))
             return place, (*value, Unknown(reasons.EXTERNAL_BASE)) if may_be_hidden else value
         for atom in value:

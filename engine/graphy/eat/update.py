@@ -80,7 +80,7 @@ def fingerprint(disk: Disk) -> str:
 @cache
 def _own_code() -> list[str]:
     folders = [Path(module.__file__ or "").parent for module in (graphy_producers, graphy_resolvers)]
-    return [path.as_posix() for folder in folders for path in sorted([*folder.rglob("*.py"), *folder.rglob("*.txt")])]
+    return [path.as_posix() for folder in folders for path in sorted([*folder.rglob("*.py"), *folder.rglob("*.txt*")])]
 
 
 def damaged(disk: Disk, current: Generation) -> list[str]:

@@ -19,3 +19,4 @@ BUILT: Final = "new"  # a value of the class, and the call of its constructor if
 ARITHMETIC: Final = "arithmetic"  # *operands; its data is whether it may be a concatenation
 REFERRED: Final = "::"  # overloads, the function type that is expected: those that fit it
 EITHER: Final = "?:"  # *arms: their nearest common type
+CAPTURED: Final = "<?>"  # a value of a generic type; its data is the positions of the arguments that are a bare `?`

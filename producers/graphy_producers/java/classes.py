@@ -18,7 +18,11 @@ KINDS = {
     "interface_declaration": "interface",
     "annotation_type_declaration": "interface",
 }
-_IMPLIED_BASES = {"enum_declaration": "java.lang.Enum", "record_declaration": "java.lang.Record"}
+_IMPLIED_BASES = {
+    "enum_declaration": "java.lang.Enum",
+    "record_declaration": "java.lang.Record",
+    "annotation_type_declaration": "java.lang.annotation.Annotation",
+}
 
 
 def announce(w: Walk, nodes: list[Node], parent: str, scope: str | None) -> dict[int, str]:
@@ -50,7 +54,7 @@ def declaration(w: Walk, node: Node, key: str) -> None:
             elif clause.type == "permits":
                 w.lower(clause)
         inherits = bool(bases)
-        if not node.child_by_field_name("superclass") and w.definitions[key].path != j.OBJECT:
+        if not node.child_by_field_name("superclass"):
             this = [w.term(f.INSTANCE, None, w.term(f.DEFINED, key))] if node.type == "enum_declaration" else []
             bases.insert(0, w.term(f.TYPE_OF, None, w.term(f.BUILTIN, _IMPLIED_BASES.get(node.type, j.OBJECT), *this)))
         is_interface = KINDS[node.type] == "interface"

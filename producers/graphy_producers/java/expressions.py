@@ -20,7 +20,9 @@ def name(w: Walk, node: Node, flags: int = 0) -> int:
     if (local := w.variable(text)) is not None:
         return local
     places, is_known = w.places(text)
-    if flags & f.QUALIFIER and not is_known:
+    if flags & f.QUALIFIER and is_known and f.TYPE_SPACE + text in w.static_types:
+        places = [*places, w.named(f.TYPE_SPACE + text)]
+    elif flags & f.QUALIFIER and not is_known:
         as_type, is_type = w.places(f.TYPE_SPACE + text)
         places = as_type if is_type else [*places[:-1], *as_type]
     return w.use("references", w.first(places), node, flags=flags)

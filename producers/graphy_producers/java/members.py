@@ -159,6 +159,14 @@ def _written(w: Walk, node: Node) -> str:
     return written + "[]" * (types.dimensions(w, node) + (node.type == "spread_parameter"))
 
 
+def _erased(w: Walk, function: Node, written: list[str]) -> list[str]:
+    """With bounds for the function's type parameters, since overloads may differ in those alone."""
+    bounds = types.first_bounds(w, function.child_by_field_name("type_parameters"))
+    return [
+        bounds.get(name, name) + bracket + rest for name, bracket, rest in (each.partition("[") for each in written)
+    ]
+
+
 def _fields(w: Walk, node: Node) -> None:
     owner, listed = w.classes[-1].key, declarators(node)
     for declarator, name in listed:
@@ -185,7 +193,10 @@ def _function(w: Walk, node: Node, record: list[Declared]) -> None:
     flags = flags_of(node) | (f.CONSTRUCTOR if builds else 0)
     if not body and not any(each.type in ("default", "static", "native") for each in modifiers(node)):
         flags |= f.ABSTRACT
-    key = w.define(f.FUNCTION, "method", w.text(name), owner, flags, spelled=ids.overload(w.text(name), written))
+    spelled = ids.overload(w.text(name), written)
+    if f"{w.definitions[owner].path}.{spelled}" in w.definitions:
+        spelled = ids.overload(w.text(name), _erased(w, node, written))
+    key = w.define(f.FUNCTION, "method", w.text(name), owner, flags, spelled=spelled)
     w.enter(owner, f.CONSTRUCTORS if builds else f.METHOD_SPACE + w.text(name), key)
     w.span(key, name, node, header(w, node, body), doc(w, node))
     with w.inside(key):

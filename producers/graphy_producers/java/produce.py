@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import cache
 
 from tree_sitter import Node
@@ -14,6 +15,13 @@ from graphy_producers.java import calls, classes, expressions, members, statemen
 from graphy_producers.java.walk import ClassScope, Walk
 from graphy_producers.syntax import grammar, parse, parts, syntax_problem
 from graphy_producers.text import source_text
+
+# The grammar rejects `T @Nullable ... rest`.
+_ANNOTATED_DOTS = re.compile(rb"(?:@\w+(?:\.\w+){0,20}(?:\([^()]{0,200}\))?\s*){1,8}(?=\.\.\.)")
+
+
+def _blanked(found: re.Match[bytes]) -> bytes:
+    return re.sub(rb"\S", b" ", found[0])
 
 
 @cache
@@ -31,6 +39,8 @@ def lower(data: bytes, path: str) -> tuple[Walk, Node, f.Facts]:
     text = source_text(data)
     source = text.encode()
     root = parse(grammar("java"), source)
+    if root.has_error and (mended := _ANNOTATED_DOTS.sub(_blanked, source)) != source:
+        root = parse(grammar("java"), mended)
     w = Walk(text, source, _handlers())
     nodes = [each for node in parts(root) for each in (parts(node) if node.is_error else [node])]
     keys: dict[int, str] = {}
@@ -84,12 +94,11 @@ def _import(w: Walk, node: Node) -> None:
         found = {space + last: w.term(f.MEMBER, space + last, holder) for space in (f.METHOD_SPACE, "", f.TYPE_SPACE)}
         if not last[:1].isupper() or last.isupper():  # it must not pass for a type that it only shares a name with
             del found[f.TYPE_SPACE + last]
-        else:  # before a dot it may be either
-            found[last] = w.first([found[last], found[f.TYPE_SPACE + last]])
     else:
         found = {f.TYPE_SPACE + last: w.qualified([*names, last])[-1]}
     for name, term in found.items():
-        w.imported.setdefault(name, []).append(term)
+        is_in_doubt = "static" in kinds and name.startswith(f.TYPE_SPACE)
+        (w.static_types if is_in_doubt else w.imported).setdefault(name, []).append(term)
     w.site("imports", w.first(list(found.values())), last, w.brief(written), nodes[-1], alias=last)
 
 

@@ -27,7 +27,9 @@ def typed(w: Walk, node: Node | None, edge: str = "references") -> int:
         return typed(w, inner, edge)
     if node.type == "generic_type":
         name, *_, arguments = parts(node)
-        return w.term(f.INSTANCE, None, type_name(w, name, edge), *[w.lower(each) for each in parts(arguments)])
+        value = w.term(f.INSTANCE, None, type_name(w, name, edge), *[w.lower(each) for each in parts(arguments)])
+        unbounded = tuple([at for at, each in enumerate(parts(arguments)) if w.text(each) == "?"])
+        return w.term(f.SPECIAL, (j.CAPTURED, unbounded), value) if unbounded else value
     if node.type in ("type_identifier", "identifier", "scoped_type_identifier", "scoped_identifier"):
         return w.term(f.INSTANCE, None, type_name(w, node, edge))
     return w.lower(node)
@@ -79,13 +81,30 @@ def spelled(w: Walk, node: Node) -> str:
     return " ".join([spelled(w, child) for child in node.children]) if "@" in text or "/" in text else text
 
 
-def declare_parameters(w: Walk, node: Node | None, owner: str) -> tuple[int, ...]:
-    listed = [
+def _parameters(node: Node | None) -> list[tuple[Node, Node]]:
+    """Each with its name."""
+    return [
         (each, name) for each in (parts(node) if node else ()) for name in parts(each) if name.type == "type_identifier"
     ]
+
+
+def _bounds(parameter: Node) -> list[Node]:
+    return [bound for part in parts(parameter) if part.type == "type_bound" for bound in parts(part)]
+
+
+def first_bounds(w: Walk, node: Node | None) -> dict[str, str]:
+    """As written, by the type parameter's name."""
+    return {
+        w.text(name): spelled(w, bounds[0]) if (bounds := _bounds(each)) else "Object"
+        for each, name in _parameters(node)
+    }
+
+
+def declare_parameters(w: Walk, node: Node | None, owner: str) -> tuple[int, ...]:
+    listed = _parameters(node)
     keys = [w.type_parameter(w.text(name), owner) for _, name in listed]
     for key, (each, _) in zip(keys, listed, strict=True):
-        bounds = [w.lower(bound) for part in parts(each) if part.type == "type_bound" for bound in parts(part)]
+        bounds = [w.lower(bound) for bound in _bounds(each)]
         bound = bounds[0] if len(bounds) == 1 else w.term(f.BOTH, None, *bounds) if bounds else f.NO_TERM
         # Where a call does not say what it stands for, that is unknown, and not Object.
         w.amend(key, value=bound or w.term(f.BUILTIN, j.OBJECT), bases=(bound,))

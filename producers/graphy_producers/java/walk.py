@@ -25,6 +25,7 @@ class Walk(Blocks):
         self.package = f.TOP  # the key of the definition that top-level types are in
         self.classes: list[ClassScope] = []
         self.imported: dict[str, list[int]] = {}  # by name, with its namespace
+        self.static_types: dict[str, list[int]] = {}  # what a static import brings if it names a type; it may not
         self.on_demand: list[int] = []  # packages and types whose member types are all imported
         self.static_on_demand: list[int] = []
         self.yielded: list[int] = []
@@ -73,11 +74,17 @@ class Walk(Blocks):
                     found.append(self.term(f.MEMBER, name, receiver))
         if name in self.imported:
             return [*found, self.join(self.imported[name])], True
+        if name in self.static_types:
+            imported = self.join(self.static_types[name])
+            return [*found, self.term(f.FIRST, True, imported, self.first(self._beyond_imports(name)))], True
+        return [*found, *self._beyond_imports(name)], False
+
+    def _beyond_imports(self, name: str) -> list[int]:
         if name not in self._outer:
-            holders = [self.module(f.OWN_SCOPE), *self.on_demand] if is_type else []
+            holders = [self.module(f.OWN_SCOPE), *self.on_demand] if name.startswith(f.TYPE_SPACE) else []
             members = [self.term(f.MEMBER, name, holder) for holder in (*holders, *self.static_on_demand)]
             self._outer[name] = [*members, self.term(f.GLOBAL, name)]
-        return [*found, *self._outer[name]], False
+        return self._outer[name]
 
     def named(self, name: str) -> int:
         places, _ = self.places(name)

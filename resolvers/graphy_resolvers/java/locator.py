@@ -11,6 +11,7 @@ from graphy_producers import ids
 from graphy_producers.facts import OWN_SCOPE
 from graphy_producers.java import PACKAGE
 from graphy_resolvers import reasons
+from graphy_resolvers.java import platform
 from graphy_resolvers.java.jars import Caches, Jar
 from graphy_resolvers.java.projects import Artifact, Project
 from graphy_resolvers.layout import IN_ARCHIVE, OWN, RING, Module, Place, Request, Shard, Source, Target
@@ -21,10 +22,6 @@ _LANGUAGE = "java"
 _PROJECT_FILES = re.compile(r"(?:^|/)(?:pom\.xml|(?!settings\.)[^/]+\.gradle(?:\.kts)?)$")
 _TEST = re.compile(r"/(?:tests?|it|src/\w*[tT]est\w*)/|(?:/Test[A-Z]\w*|Tests?|IT|TestCase)\.java$")
 _USUAL_ROOT = re.compile(r"(?:^|/)src/(?:main|test)/java$")
-_PLATFORM = re.compile(
-    r"(?:java|jdk|sun|com\.sun|org\.w3c\.dom|org\.xml\.sax|org\.ietf\.jgss|javax\.(?:accessibility|annotation\.processing"
-    r"|crypto|imageio|lang|management|naming|net|print|rmi|script|security|sound|sql|swing|tools|xml))(?:\.|$)"
-)
 _NO_PROJECT = Project(Artifact("", ""), [], {})
 
 
@@ -61,7 +58,7 @@ class Locator:
 
     def _target(self, package: str, home: str) -> Target:
         is_own, ring = home in self._projects, self._request.ring
-        jars = [] if _PLATFORM.match(package) and is_own else self._class_path(home)
+        jars = [] if platform.PACKAGES.match(package) and is_own else self._class_path(home)
         having = [each for each in jars if self._caches.files(self._jars[each], package)]
         in_ring = [each for each in having if ring == "all" or each == home or (ring == "direct" and is_own)]
         readable = [each for each in in_ring if self._jars[each].has_sources]
@@ -72,7 +69,7 @@ class Locator:
             return key
         if having:
             return (reasons.COMPILED if in_ring else reasons.OUTSIDE_RING, package)
-        if _PLATFORM.match(package):
+        if platform.PACKAGES.match(package):
             return (reasons.STDLIB, package)
         return (reasons.EXCLUDED if is_own and package in self._excluded else reasons.NOT_INSTALLED, package)
 

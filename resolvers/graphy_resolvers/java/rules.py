@@ -10,30 +10,35 @@ from graphy_producers import java as j
 from graphy_resolvers import calls, descent, generics, members, overloads, reasons
 from graphy_resolvers import values as v
 from graphy_resolvers.evaluator import Evaluator
-from graphy_resolvers.java import conversions
+from graphy_resolvers.java import conversions, platform
 from graphy_resolvers.rules import Rules, heirs_first
 from graphy_resolvers.values import UNKNOWN, Atom, Class, External, Function, Instance, Value
 from graphy_resolvers.world import Def, Unit
 
 
 def _global_name(ev: Evaluator, name: str) -> Value:
-    declared = name.startswith(f.TYPE_SPACE) and _in_prelude(ev, f"java.lang.{f.written_name(name)}")
+    path = f.written_name(name)  # the platform's own types name one another in full
+    declared = name.startswith(f.TYPE_SPACE) and _in_prelude(ev, path if "." in path else f"java.lang.{path}")
     return declared or (v.Unknown(reasons.UNDEFINED),)
 
 
 def _in_prelude(ev: Evaluator, path: str) -> Value | None:
-    found = ev.find(ev.prelude, path) if ev.prelude else None
+    found = ev.library_class(path)
     return ev.named(found) if found and found.fact.sort == f.CLASS else None
 
 
 def _declaration(ev: Evaluator, atom: External) -> Value | None:
-    return _in_prelude(ev, atom.literal) if atom.reason in reasons.SETTLED and not atom.is_instance else None
+    is_outside = atom.reason in reasons.SETTLED or atom.literal.startswith(
+        "java."
+    )  # the prelude's imports lead nowhere
+    return _in_prelude(ev, atom.literal) if is_outside and not atom.is_instance else None
 
 
 def _prelude_reason(path: str) -> str:
-    if path.startswith(("org.", "com.")):
-        return reasons.NOT_INSTALLED  # where its sources are, they are read instead
-    return reasons.STDLIB if path.startswith("java") else reasons.BUILTIN
+    if platform.PACKAGES.match(path):
+        return reasons.STDLIB
+    # Where a library's sources are, they are read instead.
+    return reasons.NOT_INSTALLED if path.startswith(("org.", "com.")) else reasons.BUILTIN
 
 
 def _special(ev: Evaluator, unit: Unit, operation: str, data: Any, operands: Sequence[int]) -> Value:
@@ -43,6 +48,8 @@ def _special(ev: Evaluator, unit: Unit, operation: str, data: Any, operands: Seq
     values = [ev.value(unit, operand) for operand in operands]
     if operation == j.ARITHMETIC:
         return conversions.promoted(ev, values, data)
+    if operation == j.CAPTURED:
+        return tuple([_captured(atom, data) for atom in values[0]])
     if operation == j.EITHER:
         arms = v.union(values)
         if len(arms) > 1 and any(map(conversions.primitive, arms)):
@@ -51,6 +58,17 @@ def _special(ev: Evaluator, unit: Unit, operation: str, data: Any, operands: Seq
         return descent.common(ev, arms)
     made, *solved = values
     return tuple([_built(atom, v.union(solved)) for atom in made])
+
+
+def _captured(atom: Atom, positions: Sequence[int]) -> Atom:
+    """A bare `?` is still within its parameter's bound."""
+    if not isinstance(atom, Instance):
+        return atom
+    bindings = [
+        (parameter, (v.Parameter(parameter),) if at in positions and any(parameter.fact.bases) else argument)
+        for at, (parameter, argument) in enumerate(atom.bindings)
+    ]
+    return atom._replace(bindings=tuple(bindings))
 
 
 def _built(atom: Atom, solved: Value) -> Atom:
@@ -84,6 +102,8 @@ def _on_any_instance(atom: Atom) -> Atom:
 
 
 def _call(ev: Evaluator, atom: Atom, arguments: calls.Arguments) -> Value | None:
+    if atom == overloads.IF_HIDDEN:
+        return (atom,)
     return UNKNOWN if isinstance(atom, External) else None
 
 
@@ -93,13 +113,43 @@ def _argument(ev: Evaluator, given: Value, is_whole_rest: bool) -> Value:
     return v.union([conversions.boxed(ev, atom) for atom in v.union(spread)])
 
 
+def _common(ev: Evaluator, value: Value) -> Value:
+    """A lambda's result is boxed too."""
+    return descent.common(ev, v.union([conversions.boxed(ev, atom) for atom in value]))
+
+
 def _class_member(ev: Evaluator, receiver: Class | Instance, name: str) -> Value | None:
     """An interface's static methods are not inherited."""
     if not name.startswith(f.METHOD_SPACE):
         return None
     found = members.of_class(ev, receiver.definition, name, receiver)
-    own = tuple([atom for atom in found if not _is_static_in_other_interface(ev, atom, receiver.definition)])
-    return own or (v.Unknown(reasons.NO_SUCH_MEMBER),)
+    own = [atom for atom in found if not _is_static_in_other_interface(ev, atom, receiver.definition)]
+    return tuple([_as_declared_here(ev, atom, receiver, name) for atom in own]) or (v.Unknown(reasons.NO_SUCH_MEMBER),)
+
+
+def _missing_member(ev: Evaluator, atom: Atom, name: str) -> Value | None:
+    """Whatever an unread base is, it is an Object."""
+    root = ev.library_class(j.OBJECT)
+    if not isinstance(atom, Instance) or not root or not name.startswith(f.METHOD_SPACE):
+        return None
+    return ev.member((Instance(root),), name) if ev.entry(root.unit, root.key, name) is not None else None
+
+
+def _as_declared_here(ev: Evaluator, atom: Atom, receiver: Class | Instance, name: str) -> Atom:
+    """Of two abstract methods that are inherited side by side a call means both, and only one may be a node."""
+    if (
+        not isinstance(atom, Function)
+        or not atom.definition.unit.is_prelude
+        or not atom.definition.fact.flags & f.ABSTRACT
+    ):
+        return atom
+    for each in members.lineage(ev, receiver.definition):
+        owner = each.definition
+        if owner and not owner.unit.is_prelude and (term := ev.entry(owner.unit, owner.key, name)) is not None:
+            for other in members.received(ev.denoted(owner.unit, term), each, receiver, receiver.definition):
+                if isinstance(other, Function) and overloads.have_same_parameters(ev, other, atom):
+                    return other
+    return atom
 
 
 def _is_static_in_other_interface(ev: Evaluator, atom: Atom, cls: Def) -> bool:
@@ -128,6 +178,7 @@ RULES = Rules(
     family="java",
     global_name=_global_name,
     declaration=_declaration,
+    library_class=platform.library_class,
     prelude_reason=_prelude_reason,
     linearize=heirs_first,
     element=_element,
@@ -135,10 +186,11 @@ RULES = Rules(
     special_rule="receiver",
     call=_call,
     class_member=_class_member,
+    missing_member=_missing_member,
     described_by=_described_by,
     conversion=conversions.conversion,
     as_type_argument=_argument,
-    common_type=descent.common,
+    common_type=_common,
     can_override=_can_override,
     imports_files=True,
 )
