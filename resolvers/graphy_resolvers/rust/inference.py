@@ -10,7 +10,7 @@ from graphy_producers import rust as r
 from graphy_resolvers import generics
 from graphy_resolvers import values as v
 from graphy_resolvers.evaluator import Evaluator
-from graphy_resolvers.rust import methods, names, traits
+from graphy_resolvers.rust import methods, names, traits, unread
 from graphy_resolvers.rust import types as t
 from graphy_resolvers.rust.traits import instantiated
 from graphy_resolvers.rust.types import Solution, one
@@ -119,7 +119,31 @@ def _infer_each(ev: Evaluator, declared: Sequence[Value], given: Sequence[Value]
 
 def targets(ev: Evaluator, candidates: Value, call: Call) -> Value:
     """Each member of a trait is replaced by that of the impl, where the type is known."""
-    return v.union([_selected(ev, atom, call) if isinstance(atom, methods.Member) else (atom,) for atom in candidates])
+    return v.union(
+        [
+            _selected(ev, atom, call) if isinstance(atom, methods.Member) else _of_unread_trait(ev, atom, call)
+            for atom in candidates
+        ]
+    )
+
+
+def _of_unread_trait(ev: Evaluator, atom: Atom, call: Call) -> Value:
+    """`Trait::method(..)` goes to the impl for its receiver, or else for the `Self` that it is expected to give."""
+    if not isinstance(atom, External) or atom.is_instance or atom.is_opaque:
+        return (atom,)
+    trait, _, name = atom.literal.rpartition(".")
+    if not unread.is_implemented(ev, call.home, trait):
+        return (atom,)
+    if call.size and (found := unread.taking(ev, call.home, trait, call.argument(0), name)):
+        return tuple(found)
+    made = [
+        each
+        for each in unread.members_for(ev, call.home, trait, call.expected(), name)
+        if isinstance(each, Function)
+        and not each.definition.fact.flags & f.RECEIVES
+        and t.head(one(signature(ev, each).result)) == t.head(one(call.expected()))
+    ]
+    return tuple(made) or (atom,)
 
 
 def _selected(ev: Evaluator, member: methods.Member, call: Call) -> Value:

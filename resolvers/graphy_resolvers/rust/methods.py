@@ -11,7 +11,7 @@ from graphy_producers.ids import split_id
 from graphy_resolvers import members, reasons
 from graphy_resolvers import values as v
 from graphy_resolvers.evaluator import Evaluator
-from graphy_resolvers.rust import macros, names, traits
+from graphy_resolvers.rust import macros, names, traits, unread
 from graphy_resolvers.rust import types as t
 from graphy_resolvers.rust.names import Scope, entry
 from graphy_resolvers.rust.traits import Witness
@@ -22,7 +22,6 @@ from graphy_resolvers.world import Def
 Member = Function | Variable
 _UNKNOWN_RECEIVER = Unknown(reasons.UNKNOWN_RECEIVER)
 _MAX_DEREFS = 12
-_LARGE_TRAITS = ("std.iter.", "std.io.", "std.hash.Hasher")  # the prelude lists only some of their methods
 _TAKING = r.BY_REFERENCE | r.BY_MUTABLE | r.BY_POINTER
 _SHAPE_NAMES = {r.SLICE: "slice", r.ARRAY: "array", r.POINTER: "pointer", v.TUPLE: "tuple", v.CALLABLE: "fn"}
 
@@ -71,8 +70,6 @@ def method(ev: Evaluator, scope: Scope, atom: Atom, name: str) -> Value:
         best = _best(doubtful)
         is_ours = any(not each.member.definition.unit.is_prelude for each in best)
         return (*_called(best, passed), *[_UNKNOWN_RECEIVER] * is_ours)
-    if unlisted := _unlisted(ev, scope, passed, name, f.RECEIVES):
-        return _called(unlisted, passed)
     subject = t.peeled((atom,))
     for trait in names.traits_in_scope(ev, *scope) if v.is_known(subject) else ():
         if trait.unit.is_prelude and trait.fact.name in (*traits.BLANKET, "Clone") and entry(ev, trait, name):
@@ -81,36 +78,11 @@ def method(ev: Evaluator, scope: Scope, atom: Atom, name: str) -> Value:
     return (_unless_inherited(ev, scope, passed, missing(ev, passed, name)),)
 
 
-def _unread_impls(ev: Evaluator, scope: Scope, passed: list[Atom]) -> Iterator[tuple[Def, Solution]]:
-    """The impls, for these types, of traits in scope that we cannot read in full."""
-    for atom in passed:
-        if isinstance(atom, Instance) and not atom.definition.unit.is_prelude:
-            crate = names.crate_of(ev, atom.definition.unit)
-            for trait in names.unread_in_scope(ev, scope):
-                for impl in traits.impls(ev, crate, r.IMPL_SPACE + trait).get(t.head(atom), ()):
-                    header = one(entry(ev, impl, r.TRAIT))
-                    solution: Solution = {}
-                    is_unread = isinstance(header, External) or t.standard(header)
-                    if is_unread and t.match(entry(ev, impl, r.SELF_TYPE), (atom,), solution):
-                        yield impl, solution
-
-
-def _unlisted(ev: Evaluator, scope: Scope, passed: list[Atom], name: str, flags: int = 0) -> list[Candidate]:
-    """An impl shows that its trait has a member, though we cannot read the trait."""
-    found = [
-        Candidate(each, 2)
-        for impl, solution in _unread_impls(ev, scope, passed)
-        for each in _members(ev, impl, name, tuple(solution.items()))
-    ]
-    return [each for each in found if each.member.definition.fact.flags & flags == flags]
-
-
 def _unless_inherited(ev: Evaluator, scope: Scope, passed: list[Atom], absent: Atom) -> Atom:
     """A trait that we cannot read may supply what a type lacks."""
     if not isinstance(absent, Unknown) or absent.reason != reasons.NO_SUCH_MEMBER:
         return absent
-    headers = (one(entry(ev, impl, r.TRAIT)) for impl, _ in _unread_impls(ev, scope, passed))
-    is_open = any(isinstance(each, External) or t.standard(each).startswith(_LARGE_TRAITS) for each in headers)
+    is_open = any(impl.may_inherit for atom in passed for impl in unread.in_scope(ev, scope, atom))
     return Unknown(reasons.EXTERNAL_BASE) if is_open else absent
 
 
@@ -168,7 +140,7 @@ def _by_traits(ev: Evaluator, scope: Scope, atom: Atom, name: str) -> list[Candi
         if every := traits.witnesses(ev, atom, wanted := traits.applied(ev, trait), home):
             is_sure = any(each.is_sure for each in every) or (len(every) > 1 and t.is_integer(atom))
             found += [Candidate(each, 2, is_sure) for each in declared(ev, (atom,), wanted, name)]
-    return found
+    return found + [Candidate(each, 2) for each in unread.unlisted(ev, scope, atom, name)]
 
 
 def _having(ev: Evaluator, scope: Scope, name: str) -> list[Def]:
@@ -234,8 +206,6 @@ def item(ev: Evaluator, scope: Scope, atom: Atom, name: str) -> Value:
         sure = [each for each in found if each.is_sure]
         best = v.distinct([each.member for each in _best(sure or found)])
         return best if sure or found[0].member.definition.unit.is_prelude else (*best, _UNKNOWN_RECEIVER)
-    if unlisted := _unlisted(ev, scope, [atom], name):
-        return v.distinct([each.member for each in unlisted])
     for trait in names.traits_in_scope(ev, *scope) if type(atom) not in (Unknown, External) else ():
         if name.startswith(f.TYPE_SPACE):  # `Self::Item` in the impl of a subtrait
             owner = traits.owner_of(ev, (atom,), traits.applied(ev, trait), name)
@@ -259,11 +229,11 @@ def missing(ev: Evaluator, passed: list[Atom], name: str) -> Atom:
     if isinstance(last, Composite) and last.shape in _SHAPE_NAMES and len(tried) == 1:
         return External(f"{_SHAPE_NAMES[last.shape]}.{name}", reasons.BUILTIN, is_opaque=True)
     if t.is_abstract(last):
-        unread = [each for each in traits.bounds(ev, last) if isinstance(each, External) or t.standard(each)]
-        if t.standard(last) or (len(unread) == 1 and isinstance(unread[0], External)):
-            return _outside(ev, last if t.standard(last) else unread[0], name)
-        if unread or not isinstance(last, Instance):
-            return Unknown(reasons.EXTERNAL_BASE if unread else reasons.NO_SUCH_MEMBER)
+        outside = [each for each in traits.bounds(ev, last) if isinstance(each, External) or t.standard(each)]
+        if t.standard(last) or (len(outside) == 1 and isinstance(outside[0], External)):
+            return _outside(ev, last if t.standard(last) else outside[0], name)
+        if outside or not isinstance(last, Instance):
+            return Unknown(reasons.EXTERNAL_BASE if outside else reasons.NO_SUCH_MEMBER)
     if isinstance(last, Instance) and not last.definition.unit.is_prelude:
         sought = f"{split_id(last.definition.id)[2]}.{name}"
         return Unknown(

@@ -9,7 +9,7 @@ from graphy_producers import rust as r
 from graphy_resolvers import generics, reasons
 from graphy_resolvers import values as v
 from graphy_resolvers.evaluator import Evaluator
-from graphy_resolvers.rust import inference, library, methods, names, traits
+from graphy_resolvers.rust import inference, library, methods, names, traits, unread
 from graphy_resolvers.rust import types as t
 from graphy_resolvers.rust.names import Scope
 from graphy_resolvers.rust.types import one
@@ -61,6 +61,10 @@ def qualified(ev: Evaluator, unit: Unit, entry: str, operands: Operands) -> Valu
         trait = one(traits.instantiated(ev, (trait,), {traits.implementer(ev, trait.definition): subject}, True))
     if isinstance(trait, Instance) and (owner := traits.owner_of(ev, subject, trait, entry)):
         return tuple(methods.declared(ev, subject, owner, entry))
+    if isinstance(trait, External) and (
+        found := unread.members_for(ev, names.crate_of(ev, unit), trait.literal, subject, entry)
+    ):
+        return tuple(found)
     return (methods.missing(ev, [trait], f.written_name(entry)),)
 
 
