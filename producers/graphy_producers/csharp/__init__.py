@@ -27,6 +27,7 @@ BOOLEAN: Final = "System.Boolean"
 INT: Final = "System.Int32"
 VOID: Final = "System.Void"
 ARRAY: Final = "Array%231"
+GRID: Final = "Grid%231"  # an array of several dimensions
 POINTER: Final = "Pointer%231"
 NULLABLE: Final = "System.Nullable%231"
 TASK: Final = "System.Threading.Tasks.Task"

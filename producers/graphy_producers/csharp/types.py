@@ -126,8 +126,9 @@ def _inner(w: Walk, node: Node, expected: int = f.NO_TERM) -> int:
 
 
 def _array(w: Walk, node: Node, expected: int) -> int:
-    w.field(node, "rank")
-    return w.builtin(c.ARRAY, _inner(w, node))
+    w.lower(rank := node.child_by_field_name("rank"))
+    is_grid = rank and any(each.type == "," for each in rank.children)
+    return w.builtin(c.GRID if is_grid else c.ARRAY, _inner(w, node))
 
 
 def _tuple(w: Walk, node: Node, expected: int) -> int:

@@ -29,6 +29,8 @@ class Inference:
         for wanted, argument in zip(declared, arguments, strict=True):
             own = [each for each in generics.free(wanted) if each in self.own]
             given = argument.value() if own and argument.kind not in fitting.VALUELESS else ()
+            if argument.kind == c.COLLECTION and any(isinstance(each, Parameter) for each in wanted):
+                continue  # `[a, b]` has no type of its own
             if given and isinstance(given[0], Function):
                 functions.append((wanted, given, argument.is_pending))
             elif argument.kind == c.COLLECTION:

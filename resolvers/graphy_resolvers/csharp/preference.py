@@ -75,10 +75,16 @@ def _beats(ev: Evaluator, a: Fit, b: Fit, arguments: Sequence[Argument]) -> bool
     return _specificity(list(zip(a.declared, b.declared, strict=False))) > 0
 
 
-def _plainness(ev: Evaluator, fit: Fit) -> tuple[bool, bool, int, bool, int]:
+def _span_rank(value: Value) -> int:
+    """Items are collected in a span sooner than in anything else."""
+    return min([_SPANS.index(path) for each in value if (path := path_in_prelude(each)) in _SPANS], default=len(_SPANS))
+
+
+def _plainness(ev: Evaluator, fit: Fit) -> tuple[bool, bool, int, bool, int, int]:
     ((parameters, _, own), *_) = ev.body(fit.function.definition).signatures
     by_reference = sum(name.startswith("in ") for name, _, _, _ in parameters)
-    return bool(own), fit.is_expanded, -len(parameters) * fit.is_expanded, fit.omitted > 0, by_reference
+    collected = _span_rank(declared_in(ev, fit.function)[-2]) if fit.is_expanded else 0
+    return bool(own), fit.is_expanded, -len(parameters) * fit.is_expanded, fit.omitted > 0, by_reference, collected
 
 
 def _compared(ev: Evaluator, x: Value, y: Value, mine: int, other: int, argument: Argument) -> int | None:
@@ -87,14 +93,9 @@ def _compared(ev: Evaluator, x: Value, y: Value, mine: int, other: int, argument
         return 0 if argument.kind == c.TYPELESS else _of_delegates(ev, x, y, False)
     if SAME in (mine, other) and mine != other:
         return 1 if mine == SAME else -1
-    if argument.kind == c.COLLECTION or any(path_in_prelude(e) in _SPANS for e in x) != any(
-        path_in_prelude(e) in _SPANS for e in y
-    ):
-        ours, theirs = (
-            min([_SPANS.index(p) for e in each if (p := path_in_prelude(e)) in _SPANS], default=2) for each in (x, y)
-        )
-        if ours != theirs and (argument.kind == c.COLLECTION or mine < MAYBE):
-            return 1 if ours < theirs else -1
+    ours, theirs = _span_rank(x), _span_rank(y)
+    if ours != theirs and (argument.kind == c.COLLECTION or (mine < MAYBE and len(_SPANS) in (ours, theirs))):
+        return 1 if ours < theirs else -1
     is_function = argument.kind not in (c.TYPELESS, c.NEW) and any(isinstance(e, Function) for e in argument.value())
     if is_function and any(wrappers.invoked(ev, e) for e in x) and any(wrappers.invoked(ev, e) for e in y):
         return _of_delegates(ev, x, y, True)

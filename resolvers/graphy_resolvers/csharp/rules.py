@@ -194,7 +194,7 @@ RULES = Rules(
         reasons.STDLIB
         if namespaces.is_framework(path)
         else reasons.COMPILED
-        if "." in path.removeprefix(c.ARRAY + ".")
+        if "." in path.removeprefix(c.ARRAY + ".").removeprefix(c.GRID + ".")
         else reasons.BUILTIN
     ),
     linearize=membership.linearize,
