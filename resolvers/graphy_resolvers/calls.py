@@ -27,6 +27,8 @@ class Arguments(NamedTuple):
     callbacks: frozenset[int] = frozenset()  # functions written in place, whose parameters the callee types
     types: tuple[Value, ...] = ()  # the type arguments that are written
     expected: Callable[[], Value] | None = None  # what the call's context wants of it
+    is_in_context: bool = False  # that is settled, and does not wait for this call
+    in_context: Callable[[int, Value], Value] = lambda position, wanted: ()  # an argument that is a call, given that
 
     @staticmethod
     def of(*values: Value) -> Arguments:
@@ -53,11 +55,21 @@ class Arguments(NamedTuple):
             frozenset(callbacks),
             types,
             expected,
+            False,
+            lambda position, wanted: _result_in_context(ev, unit, terms[position], wanted),
         )
 
     @property
     def positional(self) -> int:
         return self.size - len(self.keywords)
+
+
+def _result_in_context(ev: Evaluator, unit: Unit, term: int, wanted: Value) -> Value:
+    form, keywords, *operands = unit.terms[term]
+    if form != f.CALL:
+        return ()
+    arguments = Arguments.at(ev, unit, operands[1:], keywords)._replace(expected=lambda: wanted, is_in_context=True)
+    return v.trimmed(result(ev, ev.value(unit, operands[0]), arguments))
 
 
 ANY_ARGUMENTS = Arguments(1, (f.SPREAD,), lambda position: UNKNOWN)
@@ -354,6 +366,8 @@ def _may_fit_by_shape(ev: Evaluator, wanted: Def, given: Def) -> bool:
 
 
 def _solve(ev: Evaluator, function: Function, match: Match, arguments: Arguments, callbacks_before: int) -> Solution:
+    if ev.rules.solve:
+        return ev.rules.solve(ev, function, match, arguments, callbacks_before)
     unit = function.definition.unit
     solution: Solution = {}
     # Solving may ask what a method of the receiver returns. That question must not solve the receiver again.
@@ -366,12 +380,7 @@ def _solve(ev: Evaluator, function: Function, match: Match, arguments: Arguments
         if function.definition.fact.flags & f.CONSTRUCTOR:
             declared = generics.substitute(declared, dict(function.bindings))
         if next(generics.free(declared), None) or _captures(declared):
-            given = arguments.value(position)
-            if ev.rules.as_type_argument:
-                given = ev.rules.as_type_argument(ev, given, position == match.rest_start == arguments.size - 1)
-            unify.solve(ev, declared, given, solution)
-    if common_type := ev.rules.common_type:
-        solution = {parameter: common_type(ev, value) for parameter, value in solution.items()}
+            unify.solve(ev, declared, arguments.value(position), solution)
     _, result_term, own_terms = match.signature
     if arguments.types or arguments.expected:
         own = generics.listed(ev, unit, own_terms)

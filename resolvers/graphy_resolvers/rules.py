@@ -13,7 +13,7 @@ from graphy_resolvers.values import UNKNOWN, Atom, Class, Composite, External, F
 
 if TYPE_CHECKING:
     from graphy_resolvers.bridges import Reach
-    from graphy_resolvers.calls import Arguments
+    from graphy_resolvers.calls import Arguments, Match, Solution
     from graphy_resolvers.evaluator import Evaluator
     from graphy_resolvers.members import Ancestor
     from graphy_resolvers.world import Def, Unit
@@ -109,10 +109,8 @@ class Rules:
     """Whether a parameter takes an argument, in place of the test by descent. None if we cannot tell."""
     conversion: Callable[[Evaluator, Atom, Atom | None], int] | None = None
     """Set where each overload is a definition: the rank, from `overloads`, of passing a value or null as a type."""
-    as_type_argument: Callable[[Evaluator, Value, bool], Value] | None = None
-    """What an argument solves type parameters with. The flag says that it alone is given for all the rest."""
-    common_type: Callable[[Evaluator, Value], Value] | None = None
-    """The one type that a type parameter stands for, when the arguments gave it several."""
+    solve: Callable[[Evaluator, Function, Match, Arguments, int], Solution] | None = None
+    """A call's type arguments, without the results of the callbacks from that position on."""
     can_override: Callable[[Evaluator, Def, Def], bool] = always
     """Whether this member of a class replaces that namesake in an ancestor, given that their parameters agree."""
     parts: Callable[[Evaluator, Def], Sequence[Def]] = nothing

@@ -10,7 +10,7 @@ from graphy_producers import java as j
 from graphy_resolvers import calls, descent, generics, members, overloads, reasons
 from graphy_resolvers import values as v
 from graphy_resolvers.evaluator import Evaluator
-from graphy_resolvers.java import conversions, platform
+from graphy_resolvers.java import conversions, inference, platform
 from graphy_resolvers.rules import Rules, heirs_first
 from graphy_resolvers.values import UNKNOWN, Atom, Class, External, Function, Instance, Value
 from graphy_resolvers.world import Def, Unit
@@ -44,7 +44,8 @@ def _prelude_reason(path: str) -> str:
 def _special(ev: Evaluator, unit: Unit, operation: str, data: Any, operands: Sequence[int]) -> Value:
     if operation == j.REFERRED:
         candidates, expected = operands
-        return _referred(ev, unit, ev.denoted(unit, candidates), expected)
+        named = ev.denoted(unit, candidates)
+        return inference.referred(ev, named, ev.value(unit, expected) if len(named) > 1 else ())
     values = [ev.value(unit, operand) for operand in operands]
     if operation == j.ARITHMETIC:
         return conversions.promoted(ev, values, data)
@@ -78,44 +79,10 @@ def _built(atom: Atom, solved: Value) -> Atom:
     return next(same, atom)._replace(mode=v.EXACT)
 
 
-def _referred(ev: Evaluator, unit: Unit, named: Value, expected: int) -> Value:
-    """`Type::method` takes its receiver from the first argument, unless the method is static."""
-    functions = [atom for atom in named if isinstance(atom, Function)]
-    wanted = [m for atom in ev.value(unit, expected) for m in calls.functions(ev, atom)] if len(functions) > 1 else []
-    if len(wanted) != 1:
-        return tuple(map(_on_any_instance, named))
-    ((declared, _, _),) = ev.body(wanted[0].definition).signatures
-    passed = [calls.parameter_of(ev, wanted[0], at) or UNKNOWN for at in range(len(declared))]
-    unbound = [each for each in functions if each != _on_any_instance(each)]
-    found: list[Function] = []
-    for group, given in ((unbound if passed else [], passed[1:]), ([e for e in functions if e not in unbound], passed)):
-        arguments = calls.Arguments.of(*given)
-        found += overloads.best_of(ev, [each for each in group if calls.takes(ev, each, arguments)], arguments)
-    return tuple(map(_on_any_instance, found or named))
-
-
-def _on_any_instance(atom: Atom) -> Atom:
-    if not isinstance(atom, Function) or atom.definition.fact.flags & (f.STATIC | f.CONSTRUCTOR):
-        return atom
-    cls = atom.receiver
-    return atom._replace(receiver=Instance(cls.definition, cls.bindings)) if isinstance(cls, Class) else atom
-
-
 def _call(ev: Evaluator, atom: Atom, arguments: calls.Arguments) -> Value | None:
     if atom == overloads.IF_HIDDEN:
         return (atom,)
     return UNKNOWN if isinstance(atom, External) else None
-
-
-def _argument(ev: Evaluator, given: Value, is_whole_rest: bool) -> Value:
-    """A type parameter stands for a class, and so for a number's box."""
-    spread = [(is_whole_rest and conversions.items(ev, atom)) or (atom,) for atom in given]
-    return v.union([conversions.boxed(ev, atom) for atom in v.union(spread)])
-
-
-def _common(ev: Evaluator, value: Value) -> Value:
-    """A lambda's result is boxed too."""
-    return descent.common(ev, v.union([conversions.boxed(ev, atom) for atom in value]))
 
 
 def _class_member(ev: Evaluator, receiver: Class | Instance, name: str) -> Value | None:
@@ -189,8 +156,7 @@ RULES = Rules(
     missing_member=_missing_member,
     described_by=_described_by,
     conversion=conversions.conversion,
-    as_type_argument=_argument,
-    common_type=_common,
+    solve=inference.solve,
     can_override=_can_override,
     imports_files=True,
 )
