@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from graphy_producers import facts as f
 from graphy_producers import java as j
-from graphy_resolvers import calls, descent, members, overloads
+from graphy_resolvers import calls, descent, generics, members, overloads
 from graphy_resolvers import values as v
 from graphy_resolvers.descent import path_in_prelude
 from graphy_resolvers.evaluator import Evaluator
@@ -41,7 +41,26 @@ def conversion(ev: Evaluator, wanted: Atom, given: Atom | None) -> int:
         ours, theirs = items(ev, wanted) or v.UNKNOWN, items(ev, given) or v.UNKNOWN
         rank = overloads.rank(ev, ours, theirs)
         return NEVER if rank not in (SAME, MAYBE) and any(map(primitive, (*ours, *theirs))) else rank
-    return descent.conversion(ev, wanted, given, j.OBJECT)
+    rank = descent.conversion(ev, wanted, given, j.OBJECT)
+    return NEVER if rank <= WIDENED and _arguments_clash(ev, wanted, given) else rank
+
+
+def _arguments_clash(ev: Evaluator, wanted: Atom, given: Atom) -> bool:
+    """Whether no wildcard could make them agree, as with `List<String>` and `List<Path>`."""
+    if not isinstance(wanted, Instance) or not isinstance(given, Instance) or not wanted.bindings:
+        return False
+    above = members.ancestor(ev, given.definition, wanted.definition)
+    theirs = dict(generics.rebound(above.bindings, dict(given.bindings))) if above else {}
+    return any(_are_unrelated(ev, ours, theirs.get(parameter, ())) for parameter, ours in wanted.bindings)
+
+
+def _are_unrelated(ev: Evaluator, ours: Value, theirs: Value) -> bool:
+    facts = [atom.definition.fact for atom in (*ours, *theirs) if isinstance(atom, Instance)]
+    if not len(ours) == len(theirs) == len(facts) - 1 == 1:
+        return False
+    # An inferred argument names only one of the interfaces that its values share.
+    is_settled = facts[1].flags & f.FINAL or all(fact.kind != "interface" for fact in facts)
+    return bool(is_settled) and overloads.rank(ev, ours, theirs) == overloads.rank(ev, theirs, ours) == NEVER
 
 
 def items(ev: Evaluator, atom: Atom) -> Value | None:
