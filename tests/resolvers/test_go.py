@@ -200,6 +200,19 @@ def test_broken_source_keeps_what_can_be_read(project):
     assert repo.select(FAULTS) == []
 
 
+def test_names_are_taken_as_go_prints_them_and_a_missing_module_has_its_remedy(project, module_cache):
+    repo = project({
+        "go.mod": "module example.com/shop/v2\n",
+        "cart/cart.go": "package cart\ntype Cart struct{}\nfunc (*Cart) Add() {}\n",
+        "main.go": 'package main\nimport ("example.com/shop/v2/cart"; "example.com/gone")\n'
+        "func main() { new(cart.Cart).Add() }\n",
+        "tool.py": "import os\n",
+    })  # fmt: skip
+    assert "Not installed: example.com/gone; `go mod download` brings the sources for Go\n" in repo.run("eat").stdout
+    for symbol in ("example.com/shop/v2/cart.(*Cart).Add", "example.com/shop/v2/cart"):
+        assert "shop.main" in [row["dotted"] for row in repo.open().blast(symbol).rows]
+
+
 def test_edits_equal_a_cold_build(project):
     api = "package api\ntype Store interface { Get() int }\n"
     repo = project({

@@ -56,6 +56,8 @@ def test_an_overload_is_named_by_its_parameters_and_is_never_guessed(project):
     for spelled in ("Tax.rate(int)", "shop.Tax#rate(int)", f"{MAIN}/Tax.java:5"):
         assert ids(estate.explain(spelled)) == [by_amount]
     assert ids(estate.explain("rate(java.util.Map<String, int[]>, String...)")) == [by_table]
+    assert ids(estate.explain("rate(java.util.Map, String[])")) == [by_table]
+    assert "\n1  Cart.total(" in repo.run("blast", "Tax.rate(int)").stdout
     assert ids(estate.explain("Tax")) == ["maven+shop://class/shop.Tax"]
     with pytest.raises(graphy.AmbiguousSymbol):
         estate.blast("Tax.rate")

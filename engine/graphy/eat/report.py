@@ -23,12 +23,13 @@ def report(done: Update, options: Options, problems: list[str], seconds: float) 
     layout, manifest = done.layout, done.generation.manifest
     records = [record for record in layout.records.values() if record.place.origin != PRELUDE]
     own = [record for record in records if record.place.origin == OWN]
-    missing = Counter(
-        _package_of(target[1], record.place.language)
+    absent = [
+        (target[1], record.place.language)
         for record in own
         for target in record.links.values()
         if not isinstance(target, str) and target[0] == NOT_INSTALLED
-    )
+    ]
+    missing = Counter(_package_of(*each) for each in absent)
     totals: Counter[str] = Counter()
     for part in manifest["parts"].values():
         totals.update(part["rows"])
@@ -61,6 +62,7 @@ def report(done: Update, options: Options, problems: list[str], seconds: float) 
         cached=done.cached,
         rows=sorted(troubled, key=lambda row: (row["origin"], row["file"])),
         not_installed=sorted(missing, key=lambda name: (-missing[name], name)),
+        not_installed_for=[language for language, _ in Counter(language for _, language in absent).most_common()],
         provisioned=any(any((root / FOLDER / "env").glob("*")) for root in done.generation.repos.values()),
         unread=layout.findings.unread,
         problems=[*problems, *done.problems, *layout.findings.problems],

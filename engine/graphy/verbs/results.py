@@ -237,6 +237,7 @@ class EatResult(Result[FileRow]):
     rebound: frozenset[str]
     cached: int  # files of the ring that the per-user cache supplied
     not_installed: list[str]
+    not_installed_for: list[str]  # the languages that import them
     provisioned: bool  # whether `--provision` has installed anything
     unread: dict[str, int]  # files in languages that graphy does not read
     problems: list[str]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+from itertools import product
 
 from graphy.eat.languages import COMPILED, language_of
 from graphy.errors import AmbiguousSymbol, UnknownSymbol
@@ -19,6 +20,7 @@ _PLACE = re.compile(r"(?P<file>.+?)(?::(?P<line>\d+))?(?::\d+)?:?")
 _QUALIFIED = re.compile(r"(?P<module>[^:]+):(?P<name>[^\W\d][\w.]*)(?:\(\))?")  # as an entry point is written
 _OVERLOAD = re.compile(r"(?P<name>.*?[^.(])\((?P<types>[^()]*(?:\(.*\)[^()]*)?)\)")
 _RECEIVER = re.compile(r"(?<![^.])\(\*?(\w+)\)(?=\.)")  # as Go prints a method: `(*Cart).Add`
+_TYPE_ARGUMENTS = re.compile(r"(?<=\w)<[^<>]*>")
 _MEMBER = re.compile(r"[\w.$]+#\w+")  # as Javadoc does
 
 
@@ -59,18 +61,44 @@ def matches(index: Index, symbol: str) -> list[Node]:
             return _follow(index, modules, names)
         symbol = ".".join([file, *names][file == "crate" :])
     symbol = _RECEIVER.sub(r"\1", symbol)
-    if (overload := _OVERLOAD.fullmatch(symbol)) and (every := matches(index, overload["name"].replace("#", "."))):
-        wanted = ids.overload("_", [overload["types"].replace("...", "[]")])[1:]
-        owner, _, name = overload["name"].replace("#", ".").rpartition(".")
-        for found in (every, _follow(index, matches(index, owner), [name]) if owner else []):
-            if exact := [node for node in found if node.dotted.endswith(wanted)]:
-                return exact
-        return [] if overload["types"] else every
+    overload = _OVERLOAD.fullmatch(symbol)
+    if overload and (every := matches(index, path := _erased(overload["name"]).replace("#", "."))):
+        return _overloads(index, every, path, overload["types"])
     names = (symbol.replace("#", ".") if _MEMBER.fullmatch(symbol) else symbol).split(".")
     by_name = _by_name(index, names) or _in_schema(index, names) if all(names) and "/" not in symbol else []
     if by_name and by_name[0].origin == "own":
         return by_name
-    return _at_place(index, symbol) or by_name or _of_folder(index, symbol)
+    return _at_place(index, symbol) or by_name or _of_folder(index, symbol) or _by_import_path(index, symbol)
+
+
+def _overloads(index: Index, every: list[Node], path: str, types: str) -> list[Node]:
+    """Those with these parameters: as they are written, or else without type arguments, as Javadoc has them."""
+    wanted = ids.overload("_", [types.replace("...", "[]")])[1:]
+    owner, _, name = path.rpartition(".")
+    inherited = _follow(index, matches(index, owner), [name]) if owner else []
+    for erases, found in product((False, True), (every, inherited)):
+        if exact := [node for node in found if (_erased(node.dotted) if erases else node.dotted).endswith(wanted)]:
+            return exact
+    return [] if types else every
+
+
+def _erased(text: str) -> str:
+    """Without type arguments."""
+    while (shorter := _TYPE_ARGUMENTS.sub("", text)) != text:
+        text = shorter
+    return text
+
+
+def _by_import_path(index: Index, symbol: str) -> list[Node]:
+    """As Go prints a name: `example.com/shop/cart.Total`."""
+    named = index.named(symbol.rpartition(".")[2]) if "/" in symbol else []
+    return [node for node in named if _import_path(node.corpus, node.dotted) == symbol.replace("/", ".")]
+
+
+def _import_path(corpus: str, dotted: str) -> str:
+    """With dots for slashes. The first part of a dotted name stands for the whole of its package's name."""
+    package = ids.split_corpus(corpus)[0].partition("+")[2]
+    return ".".join([package.replace("/", "."), *map(ids.unsegment, dotted.split(".")[1:])])
 
 
 def near(index: Index, symbol: str) -> list[Node]:
@@ -112,7 +140,8 @@ def package_files(index: Index, symbol: str) -> list[Node]:
     named = (each for each in index.containing(re.split(r"[./]", name)[-1] or "://module/") if each.kind == "module")
     for node in _own_first([each for each in named if language_of(each.file) in COMPILED]):
         above = node.dotted.rpartition(".")[0]
-        if f".{above}".endswith(f".{name}") or f"/{posixpath.dirname(node.file)}".endswith(f"/{name}"):
+        is_path = f"/{posixpath.dirname(node.file)}".endswith(f"/{name}")
+        if is_path or f".{above}".endswith(f".{name}") or _import_path(node.corpus, above) == name.replace("/", "."):
             packages.setdefault((node.corpus, above), []).append(node)
     return next(iter(packages.values())) if len(packages) == 1 else []
 

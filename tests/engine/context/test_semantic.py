@@ -16,6 +16,7 @@ FILES = {
 
 @pytest.fixture(scope="module")
 def model(tmp_path_factory):
+    pytest.importorskip("onnxruntime")  # it has no wheels for the newest Python
     from huggingface_hub import hf_hub_download
 
     folder = tmp_path_factory.mktemp("model")
@@ -39,6 +40,7 @@ def test_meaning_finds_what_shares_no_word_and_is_cached(project, model, monkeyp
 
 
 def test_a_folder_without_a_model_is_named(project, monkeypatch, tmp_path):
+    pytest.importorskip("onnxruntime")
     monkeypatch.setenv("GRAPHY_MODEL", str(tmp_path))
     repo = project(FILES)
     repo.eat()

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 _LANGUAGES = {"typescript": "TypeScript", "javascript": "JavaScript", "csharp": "C#", "sql": "SQL"}
 _PROVISIONED = frozenset({"python", "typescript", "javascript"})
+_FETCHED_BY = {"go": "go mod download", "java": "mvn dependency:sources", "rust": "cargo fetch"}
 _MAX_NOTES = 5
 
 
@@ -55,12 +56,8 @@ def eat(result: EatResult) -> list[str]:
         unread = [f"{count:,} {language}" for language, count in result.unread.items()]
         lines.append(f"Files in languages that graphy does not read: {some(unread)}")
     if result.not_installed:
-        remedy = "`graphy eat --provision` installs what is declared"
-        if _PROVISIONED.isdisjoint(result.files):
-            remedy = "their sources are not on this disk, so uses of them stay unresolved"
-        elif result.provisioned:
-            remedy = "they were not provisioned; declare them and `graphy eat --provision` again, or install them"
-        lines.append(f"Not installed: {some(result.not_installed)}; {remedy}")
+        remedies = dict.fromkeys(_remedy(language, result.provisioned) for language in result.not_installed_for)
+        lines.append("; ".join([f"Not installed: {some(result.not_installed)}", *filter(None, remedies)]))
     lines += [f"Note: {problem}" for problem in result.problems[:_MAX_NOTES]]
     lines += [f"{len(result.problems) - _MAX_NOTES} more notes; --json shows all"] * (len(result.problems) > _MAX_NOTES)
     return lines + [
@@ -79,3 +76,13 @@ def cache(result: Result[CacheRow]) -> list[str]:
     (row,) = result.rows
     size = f"{row['bytes'] / 1e6:,.1f} MB of at most {row['cap'] // 10**6:,} (GRAPHY_CACHE_MB)"
     return [f"{row['path']}: {counted(row['entries'], 'entry', 'entries')}, {size}"]
+
+
+def _remedy(language: str, is_provisioned: bool) -> str:
+    if language in _FETCHED_BY:
+        return f"`{_FETCHED_BY[language]}` brings the sources for {language.title()}"
+    if language not in _PROVISIONED:
+        return ""
+    if is_provisioned:
+        return "they were not provisioned; declare them and `graphy eat --provision` again, or install them"
+    return "`graphy eat --provision` installs what is declared"

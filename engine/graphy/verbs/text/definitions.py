@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from graphy.verbs.text.layout import aligned, counted, place, rest
+from graphy.verbs.text.layout import aligned, counted, in_file, place, rest
 from graphy.verbs.text.passages import conversations
 
 if TYPE_CHECKING:
@@ -53,4 +53,9 @@ def explain(result: ExplainResult, limit: int) -> list[str]:
 
 def _neighbour(row: NeighbourRow) -> tuple[str, ...]:
     evidence = [row["rule"], *(["implicit"] * row["implicit"]), *(["may"] * (row["certainty"] == "may"))]
-    return row["edge_type"], row["dotted"], f"{row['site_file']}:{row['site_line']}", f"[{', '.join(evidence)}]"
+    return (
+        row["edge_type"],
+        in_file(row["dotted"], row["file"]),
+        f"{row['site_file']}:{row['site_line']}",
+        f"[{', '.join(evidence)}]",
+    )

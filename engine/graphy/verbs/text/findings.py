@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from graphy.store.views import FINDINGS
-from graphy.verbs.text.layout import aligned, counted, dotted, rest, some
+from graphy.verbs.text.layout import aligned, counted, dotted, in_file, rest, some
 
 if TYPE_CHECKING:
     from graphy.health.results import HealthResult
@@ -49,7 +49,11 @@ def verdict(result: CheckResult) -> list[str]:
 def health(result: HealthResult) -> list[str]:
     lines = []
     for kind, total in result.counts.items():
-        rows = [(f"{r['file']}:{r['line']}", r["subject"], r["detail"]) for r in result.rows if r["finding"] == kind]
+        rows = [
+            (f"{r['file']}:{r['line']}", in_file(r["subject"], r["file"]), r["detail"])
+            for r in result.rows
+            if r["finding"] == kind
+        ]
         lines.append(f"{kind}: {total:,} ({FINDINGS[kind].about})" if total else f"{kind}: none")
         lines += aligned(rows, "  ") + [f"  {len(rows)} of {total:,}; `graphy health {kind} --limit 0` shows all"] * (
             len(rows) < total

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from graphy.verbs.text.layout import aligned, chain, counted, dotted, rest, some
+from graphy.verbs.text.layout import aligned, chain, counted, dotted, in_file, rest, some
 
 if TYPE_CHECKING:
     from graphy.impact.results import ObserveResult, TestRow, TestsResult
@@ -26,7 +26,7 @@ def changes(result: ReachResult | TestsResult, in_full: bool) -> list[str]:
 
 
 def what_changed(row: ChangeRow) -> str:
-    return row["dotted"] + (f" -> {dotted(row['to'])}" if row["to"] else "")
+    return in_file(row["dotted"], row["file"]) + (f" -> {dotted(row['to'])}" if row["to"] else "")
 
 
 def tests(result: TestsResult, in_full: bool) -> list[str]:

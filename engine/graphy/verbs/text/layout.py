@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 MAX_LISTED = 8
 _MAX_CHAIN = 6
+_NAMED_AFTER_CLASSES = ("java", "cs")
+_LONG_PARAMETERS = re.compile(r"\([^()]{25,}\)")
 _UNPRINTABLE = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]"  # slow to compile, and seldom needed
 
 
@@ -52,9 +54,22 @@ def dotted(id: str) -> str:
     return id.partition("://")[2].partition("/")[2] or id
 
 
+def in_file(name: str, file: str) -> str:
+    """A dotted name that is shown beside its file. Where that is named after a class, it says the package too."""
+    stem, _, suffix = file.rpartition("/")[2].rpartition(".")
+    segments = name.split(".")
+    if suffix not in _NAMED_AFTER_CLASSES:
+        return name
+    start = next((at for at, each in enumerate(segments) if re.split("[~%]", each)[0] == stem), 0)
+    return ".".join(segments[start:]).replace("%20", " ")
+
+
 def short(id: str) -> str:
     """A name with its class or module, which is enough to follow a chain."""
-    return dotted(id) if "://module/" in id else ".".join(dotted(id).split(".")[-2:])
+    if "://module/" in id:
+        return dotted(id)
+    name = ".".join(dotted(id).split(".")[-2:])
+    return _LONG_PARAMETERS.sub("(…)", name.replace("%20", " ")) if "(" in name else name
 
 
 def chain(ids: Sequence[str], in_full: bool) -> str:

@@ -6,7 +6,7 @@ import shlex
 from typing import TYPE_CHECKING
 
 from graphy.verbs.text.impact import changes
-from graphy.verbs.text.layout import MAX_LISTED, aligned, chain, counted, dotted, place, rest, short, some
+from graphy.verbs.text.layout import MAX_LISTED, aligned, chain, counted, dotted, in_file, place, rest, short, some
 from graphy.verbs.text.passages import conversations
 
 if TYPE_CHECKING:
@@ -42,7 +42,9 @@ def reach(result: ReachResult, inward: bool, in_full: bool) -> list[str]:
             lines[-1] += " [may]" * (crossing["certainty"] == "may")
         lines += rest(len(crossings), result.crossings_total, " crossings")
     if result.rows:
-        rows = ((str(r["hop"]), r["dotted"], place(r), _how(r, inward, in_full)) for r in result.rows)
+        rows = (
+            (str(r["hop"]), in_file(r["dotted"], r["file"]), place(r), _how(r, inward, in_full)) for r in result.rows
+        )
         lines += ["", *aligned(rows), *rest(len(result.rows), result.total)]
     leads = result.leads if in_full else result.leads[:_MAX_LEADS]
     if leads:
