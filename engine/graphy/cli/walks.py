@@ -56,7 +56,8 @@ def observe(opened: api.Estate, path: str, forget: bool, limit: int, as_json: bo
     """Keep which functions each test ran, from coverage.py's data.
 
     \b
-    pytest --cov --cov-context=test && graphy observe .coverage
+    COVERAGE_CORE=ctrace pytest --cov --cov-context=test
+    graphy observe .coverage
     """
     result = opened.observe(path, forget=forget, limit=limit)
     show(result, as_json, lambda: text.observe(result))

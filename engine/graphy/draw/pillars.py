@@ -7,13 +7,13 @@ group then joins the one that it is most tied to, or most like, until few are le
 from __future__ import annotations
 
 import math
-import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from graphy.draw.layers import layered
+from graphy.prefixes import shared_start
 from graphy.store.own import Definition, Own
 from graphy_producers.ids import unsegment
 
@@ -60,7 +60,7 @@ def pillars_of(own: Own, ties: Ties) -> list[Pillar]:
     for file, unit in units.items():
         if modules[file].corpus == corpora[unit].most_common(1)[0][0]:
             path = modules[file].dotted.split(".")
-            dotted[unit] = list(posixpath.commonprefix([path, dotted.get(unit, path)]))
+            dotted[unit] = shared_start(path, dotted.get(unit, path))
     names, found = _names(groups, weights, dotted), []
     for number, name in enumerate(names):
         files = sorted((file for file in units if group_of[units[file]] == number), key=lambda file: -sizes[file])
@@ -141,7 +141,7 @@ def _grouped(weights: Mapping[str, float], ties: Mapping[tuple[str, str], float]
         degrees = [uses[each].total() + users[each].total() + 1 for each in (small, other)]
         tied = (uses[small][other] + users[small][other]) / math.sqrt(degrees[0] * degrees[1])
         alike = (_cosine(uses[small], uses[other]) + _cosine(users[small], users[other])) / 2
-        shared = posixpath.commonprefix([small.rstrip("/").split("/")[:-1], other.rstrip("/").split("/")])
+        shared = shared_start(small.rstrip("/").split("/")[:-1], other.rstrip("/").split("/"))
         # What mostly uses and what is mostly used lie in different layers, however closely they are tied.
         apart = abs((uses[small].total() + 0.5) / degrees[0] - (uses[other].total() + 0.5) / degrees[1])
         return round(
@@ -179,7 +179,7 @@ def _names(groups: list[list[str]], weights: Mapping[str, float], dotted: Mappin
     """After the units that make up most of each, less what all their names begin with."""
     leading = [[unit for unit in group[:3] if weights[unit] >= 0.3 * weights[group[0]]] for group in groups]
     paths = {unit: dotted[unit] or unit.rstrip("/").split("/") for units in leading for unit in units}
-    shared = len(posixpath.commonprefix(list(paths.values())))
+    shared = len(shared_start(*paths.values()))
 
     def name(unit: str, first: str) -> str:
         start = len(paths[unit]) - 1 if unit != first and paths[unit][:-1] == paths[first][:-1] else shared

@@ -15,6 +15,7 @@ from graphy.eat.state import SKIPPED
 from graphy.eat.update import layout_of
 from graphy.errors import GraphyError
 from graphy.impact.revisions import ChangedFile, changed_files
+from graphy.prefixes import shared_start
 from graphy.store.generation import Generation
 from graphy.verbs.results import ChangeRow
 from graphy_producers.ids import bare, node_id, segment
@@ -119,7 +120,7 @@ def _former_place(path: str, places: dict[str, Place]) -> Place | None:
         stem = re.sub(r"(\.d)?\.\w+$", "", file).removesuffix("/__init__")
         return [segment(name) for name in stem.split("/")]
 
-    near = max(kin, key=lambda p: (len(posixpath.commonprefix([names(p.file), names(path)])), -len(p.file), p.file))
+    near = max(kin, key=lambda p: (len(shared_start(names(p.file), names(path))), -len(p.file), p.file))
     if near.scope is not None:  # its package is its folder's, or what it says itself
         name = segment(posixpath.basename(path))
         folders = [

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from graphy.errors import GraphyError
 from graphy.impact.results import Test
 
-RECORD = "record them with `pytest --cov --cov-context=test`"
+RECORD = "record them with `COVERAGE_CORE=ctrace pytest --cov --cov-context=test`"
 
 
 class Context(NamedTuple):

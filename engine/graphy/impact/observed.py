@@ -21,6 +21,7 @@ from graphy_producers.shapes import Shape
 from graphy_resolvers import reasons
 
 _SHARED_FIXTURE = re.compile(r"""scope\s*=\s*(?!\s|["']function)""")
+_FEW_CALLS, _USUALLY_UNTAKEN = 10, 0.4  # of the calls that tests write; a true run misses a few in a hundred
 _CACHES = frozenset({"cache", "lru_cache", "cached"})
 
 
@@ -57,6 +58,19 @@ def record(own: Own, tests: Sequence[Test], lines: Lines, contexts: dict[str, Co
         for name, ids in executed.items()
     }
     return Observations(runs, measured, outside)
+
+
+def is_first_hits(own: Own, observations: Observations, lines: Lines) -> bool:
+    """Whether each line was recorded for only the first test of a process, as coverage.py's `sysmon` core does."""
+    by_test = {run.src: run.executed for run in observations.runs.values()}
+    # A decorated function may answer from a cache, and a call may be in a branch that was not taken.
+    plain = observations.outside.union(*by_test.values()) - own.decorators.keys()
+    calls = {
+        (u.src, u.dst) for u in own.uses if u.edge_type == "calls" and u.src in by_test and u.dst in plain and u.is_firm
+    }
+    unrecorded = sum(callee not in by_test[test] for test, callee in calls)
+    is_any_shared = any(len(held) > 1 for file in lines.by_file.values() for held in file.values())
+    return unrecorded > (max(_FEW_CALLS, len(calls) * _USUALLY_UNTAKEN) if is_any_shared else 0)
 
 
 def _one_liners(shapes: dict[str, Shape]) -> set[int]:

@@ -34,6 +34,9 @@ def observe(view: View, path: Path | None, limit: int) -> ObserveResult:
                 raise GraphyError("bad-coverage", message)
             unmatched = sum(bool(name) and not context.tests for name, context in contexts.items())
             fresh = observed.record(own, tests, lines, contexts)
+            if observed.is_first_hits(own, fresh, lines):
+                message = f"{path} has each line for only the first test that ran it; {coverage_data.RECORD}"
+                raise GraphyError("bad-coverage", message)
             files = {own.nodes[id].file for run in fresh.runs.values() for id in run.digests}
             edited = sorted(
                 file for file in files if view.generation.path_of(file).stat().st_mtime > path.stat().st_mtime

@@ -5,6 +5,7 @@ import shutil
 import sys
 
 import pytest
+from coverage import CoverageData
 
 from support import PYTEST, Repo, execute
 
@@ -57,11 +58,12 @@ FILES = {
             assert app.settings() and app.prepare()
         """,
 }
+TRACING = os.environ | {"COVERAGE_CORE": "ctrace"}
 LEFT, RIGHT, SETTINGS = "test_app.py::test_left", "test_app.py::TestMore::test_right", "test_app.py::test_settings"
 
 
 def measure(repo, *flags):
-    done = execute(sys.executable, "-m", *PYTEST, "-ppytest_cov", "--cov=app", *flags, cwd=repo.root)
+    done = execute(sys.executable, "-m", *PYTEST, "-ppytest_cov", "--cov=app", *flags, cwd=repo.root, env=TRACING)
     assert done.returncode == 0, done.stdout
 
 
@@ -144,6 +146,17 @@ def test_coverages_own_contexts_are_understood(project):
     repo.eat()
     assert repo.json("observe")["total"] == 3
     assert [row["test"] for row in repo.open().tests("right").rows] == [RIGHT]
+
+
+def test_data_with_each_line_for_its_first_test_alone_is_refused(repo):
+    first_hits = CoverageData(repo.root / "sysmon")
+    for context, lines in ((f"{LEFT}[c]|run", [5, 8]), (f"{RIGHT}|run", [11])):  # the second ran line 5 too
+        first_hits.set_context(context)
+        first_hits.add_lines({str(repo.root / "app.py"): lines})
+    first_hits.close()
+    done = repo.run("observe", "sysmon")
+    assert done.returncode == 2 and "only the first test" in done.stderr and "COVERAGE_CORE" in done.stderr
+    assert repo.open().tests("left").observed == 3
 
 
 def test_data_that_cannot_serve_gets_one_line_and_nothing_is_lost(repo):
