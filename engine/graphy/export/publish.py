@@ -42,13 +42,13 @@ def publish(view: View, location: str) -> ExportResult:
     files: dict[str, list[File]] = {table: [] for table in manifest.TABLES}
     staged: list[str] = []
     sent = dict.fromkeys(manifest.TABLES, 0)
-    with place.explaining("write"):
+    with place.explaining("write"), database.selecting() as selected:
         present = {path: size for table in manifest.TABLES for path, size in place.sizes(table).items()}
         # New files wait apart, so that a reader who lists a table's folder sees one export for all but a moment.
         for shard in _shards(generation):
             file = known.get(shard.path)
             if not file or present.get(shard.path) != file["bytes"]:
-                rows = database.selected(shard.selection, tables.read(generation.home, shard.blob))
+                rows = selected(shard.selection, tables.read(generation.home, shard.blob))
                 data = tables.encoded(rows.cast(_plain(rows.schema)))
                 place.write(f"{_STAGING}/{_flat(shard.path)}", data)
                 file = File(path=shard.path, rows=rows.num_rows, bytes=len(data))

@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -129,10 +130,11 @@ def connect_to_export(sources: Mapping[str, Any]) -> duckdb.DuckDBPyConnection:
     return _confined(connection, [])
 
 
-def selected(columns: str, rows: Any) -> Any:
-    """A `selection` from an Arrow table."""
+@contextmanager
+def selecting() -> Iterator[Callable[[str, Any], Any]]:
+    """Makes `selection`s from Arrow tables. Connecting costs more than most of them do."""
     with _opened() as connection:
-        return connection.register("t", rows).sql(f"SELECT {columns} FROM t").to_arrow_table()
+        yield lambda columns, rows: connection.register("t", rows).sql(f"SELECT {columns} FROM t").to_arrow_table()
 
 
 def _opened() -> duckdb.DuckDBPyConnection:
