@@ -46,6 +46,8 @@ _SHOWN = re.compile(
     rb"|\b(?:trace|debug|info|warn|error|panic)!|(?:error|exception|warning)|\berrors\.new|\b(?:it|test|describe))\(\s*\Z",
     re.IGNORECASE,
 )
+# As JDBC and ODBC call a routine.
+_ESCAPED_CALL = re.compile(r"\{\s*+(?:\?\s*+=\s*+)?call\s++([^\s(}]++)\s*+(\(.*\))?\s*+}", re.IGNORECASE | re.DOTALL)
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "r": "\n", "t": "\t", "\n": ""}
 
@@ -68,6 +70,8 @@ def string(builder: Builder, content: str, at: Node, holes: Sequence[int] = (), 
     `#{id}`) stay as they are. `at` is the whole expression. `holes` may give each hole's term, in order, so that a
     constant which holds a table's name is seen through. The use belongs to `owner`, by default `builder.owner`.
     """
+    if content[:1] == "{" and (escaped := _ESCAPED_CALL.fullmatch(content)):
+        content = f"CALL {escaped[1]}{escaped[2] or '()'}"
     if len(content) <= _MAX_QUERY and may_be_sql(content):
         start = at.start_byte
         if not _SHOWN.search(builder.source, max(0, start - _LOOK_BACK), start):

@@ -20,7 +20,8 @@ from graphy_producers.syntax import parts
 
 _OPENING = re.compile(rf"""["'`](?:[\s(]|\\[n\n])*+(?:--|/\*|(?i:{bridges.VERBS})[\s;(*\\])""".encode())
 _CLIENT_CALL = re.compile(
-    rb"\.(from_?|table|into|rpc|invoke|selectFrom|insertInto|updateTable|deleteFrom|(?:left|right|inner)Join)\s*[(<]"
+    rb"\.(from_?|table|into|rpc|callproc|invoke"
+    rb"|selectFrom|insertInto|updateTable|deleteFrom|(?:left|right|inner)Join)\s*[(<]"
 )
 _QUERY_BUILDERS = ("selectFrom", "insertInto", "updateTable", "deleteFrom", "leftJoin", "rightJoin", "innerJoin")
 _STEPS = re.compile(r"select|insert|update|upsert|delete|del|where|count|first|join|execute", re.IGNORECASE)
@@ -208,7 +209,7 @@ class Finder:
         if method == "invoke":
             if receiver.endswith("functions"):
                 self.name(bridges.ENDPOINT, first, self.owner(call))
-        elif method == "rpc":
+        elif method in ("rpc", "callproc"):
             self.name(bridges.ROUTINE, first, self.owner(call), schema)
         elif _NO_DATABASE.search(receiver) and not receiver.startswith(("Supa", "Database")):
             return

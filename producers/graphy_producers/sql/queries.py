@@ -29,6 +29,7 @@ _NOT_ROUTINES = RESERVED | words(
 )
 _BEFORE_NO_CALL = words("AS KEY INDEX UNIQUE CONSTRAINT :: FUNCTION PROCEDURE VIEW USING")
 _BEFORE_NO_STATEMENT = words("FOR ON DO KEY OR BEFORE AFTER OF GRANT REVOKE , .")
+_BEFORE_A_QUERY = words("AS UNION INTERSECT EXCEPT ALL (")
 _MODIFIERS = words("ONLY LATERAL LOW_PRIORITY HIGH_PRIORITY DELAYED QUICK IGNORE")
 _CONFLICTS = _MODIFIERS | words("OR REPLACE ROLLBACK ABORT FAIL")
 _NO_TABLES = words("DUAL STDIN STDOUT")
@@ -136,6 +137,8 @@ class _Reader(Cursor):
             self.skip(_EXISTENCE)
             self.take("CONCURRENTLY")
             self._tables(is_write=before != "LOCK")
+        elif before in _BEFORE_A_QUERY:  # `TABLE t` is short for `SELECT * FROM t`
+            self._table()
 
     def _cte(self) -> None:
         start = self.position
