@@ -56,7 +56,7 @@ class Arguments(NamedTuple):
             types,
             expected,
             False,
-            lambda position, wanted: _result_in_context(ev, unit, terms[position], wanted),
+            lambda at, wanted: ev.get(unit.lookups, (terms[at], wanted), (), _in_context, ev, unit, terms[at], wanted),
         )
 
     @property
@@ -64,7 +64,8 @@ class Arguments(NamedTuple):
         return self.size - len(self.keywords)
 
 
-def _result_in_context(ev: Evaluator, unit: Unit, term: int, wanted: Value) -> Value:
+def _in_context(ev: Evaluator, unit: Unit, term: int, wanted: Value) -> Value:
+    """Memoised, since each open overload of each call around it asks."""
     form, keywords, *operands = unit.terms[term]
     if form != f.CALL:
         return ()

@@ -67,6 +67,19 @@ def test_an_overload_is_named_by_its_parameters_and_is_never_guessed(project):
     assert ids(estate.health("dead_code")) == ["maven+shop://method/shop.Tax.forgotten()"]
 
 
+def test_what_is_inferred_from_a_context_is_sure_however_deep_it_lies(project):
+    nested = "of(" * 40 + "unread.Thing.make()" + ")" * 40
+    repo = project({"A.java": f"""import static java.util.stream.Collectors.toList;
+        class A {{
+            static <T> java.util.List<T> of(T one) {{ return null; }}
+            static <T> java.util.List<T> of(Iterable<T> some) {{ return null; }}
+            static <T> T of(T[] all) {{ return null; }}
+            void run(java.util.List<A> all) {{ all.stream().collect(toList()).get(0).run(null); {nested}; }}
+        }}"""})  # fmt: skip
+    repo.eat()
+    assert repo.column("SELECT certainty FROM adj WHERE edge_type = 'calls' AND dst LIKE '%.run(%'") == ["sure"]
+
+
 def test_tests_are_chosen_and_named_as_junit_runs_them(project):
     repo = project(SHOP)
     repo.eat()

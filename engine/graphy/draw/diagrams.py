@@ -60,7 +60,7 @@ def of_package(index: Index, package: str, modules: list[Node]) -> Diagram:
     places = {id: at for at, name in enumerate(names) for module in held[name] for id in steps.with_members(module.id)}
     edges = ((id, edge) for id in places for edge in index.edges(id, False) if edge.kind.rule not in BY_SHAPE)
     uses = {(id, edge.other): 1 for id, edge in edges if edge.kind.is_sure}
-    return _diagram(f"The modules of {package}", groups, _summed(uses, places))
+    return _diagram(f"The modules of {package}" if package else "The top-level packages", groups, _summed(uses, places))
 
 
 def of_symbol(index: Index, seed: Node, radius: int) -> Diagram:

@@ -1,7 +1,8 @@
 """Proposes a repo's few main parts.
 
 Folders are the authors' own grouping, so they are kept whole unless they are too large to be one part. The smallest
-group then joins the one that it is most tied to, or most like, until few are left. Nothing is random.
+group then joins the one that it is most tied to, or most like, until few are left. Nothing is random. In a tenant,
+the repos take the place of folders.
 """
 
 from __future__ import annotations
@@ -15,7 +16,7 @@ from typing import Any, NamedTuple
 from graphy.draw.layers import layered
 from graphy.prefixes import shared_start
 from graphy.store.own import Definition, Own
-from graphy_producers.ids import unsegment
+from graphy_producers.ids import segment, unsegment
 
 _LEAST, _MOST = 3, 9
 BESIDE_PRODUCT = re.compile(
@@ -45,14 +46,27 @@ def pillars_of(own: Own, ties: Ties) -> list[Pillar]:
     modules = modules or dict(sorted(own.modules.items()))
     counts = Counter(node.file for node in own.nodes.values())
     sizes = {file: math.sqrt(counts[file] * max(1, module.end_line)) for file, module in modules.items()}
-    wanted = max(_LEAST, min(_MOST, round(1.2 * math.sqrt(len(modules)))))
-    units = _units(sizes, wanted)
+    repos = {file: f"{file.partition('/')[0]}/" for file in modules} if own.generation.members else {}
+    by_repo = len(set(repos.values())) > 1
+    wanted = _MOST if by_repo else max(_LEAST, min(_MOST, round(1.2 * math.sqrt(len(modules)))))
+    units = repos if by_repo else _units(sizes, wanted)
     weights: dict[str, float] = defaultdict(float)
     for file, unit in units.items():
         weights[unit] += sizes[file]
-    groups = _grouped(weights, _between(ties, units), wanted)
+    is_few = by_repo and len(weights) <= wanted
+    groups = [[unit] for unit in weights] if is_few else _grouped(weights, _between(ties, units), wanted)
     group_of = {unit: number for number, group in enumerate(groups) for unit in group}
     layers, _ = layered(len(groups), _between(ties, {file: group_of[unit] for file, unit in units.items()}))
+    dotted = {unit: [segment(unit[:-1])] for unit in weights} if by_repo else _dotted(modules, units, counts)
+    names, found = _names(groups, weights, dotted), []
+    for number, name in enumerate(names):
+        files = sorted((file for file in units if group_of[units[file]] == number), key=lambda file: -sizes[file])
+        found.append(Pillar(name, layers[number], [modules[file] for file in files], {f: units[f] for f in files}))
+    return sorted(found, key=lambda pillar: (pillar.layer, pillar.name))
+
+
+def _dotted(modules: Mapping[str, Definition], units: Mapping[str, str], counts: Counter[str]) -> dict[str, list[str]]:
+    """What the names of each unit's modules begin with."""
     dotted: dict[str, list[str]] = {}
     corpora: dict[str, Counter[str]] = defaultdict(Counter)  # a folder may mix languages, whose names differ
     for file, unit in units.items():
@@ -61,11 +75,7 @@ def pillars_of(own: Own, ties: Ties) -> list[Pillar]:
         if modules[file].corpus == corpora[unit].most_common(1)[0][0]:
             path = modules[file].dotted.split(".")
             dotted[unit] = shared_start(path, dotted.get(unit, path))
-    names, found = _names(groups, weights, dotted), []
-    for number, name in enumerate(names):
-        files = sorted((file for file in units if group_of[units[file]] == number), key=lambda file: -sizes[file])
-        found.append(Pillar(name, layers[number], [modules[file] for file in files], {f: units[f] for f in files}))
-    return sorted(found, key=lambda pillar: (pillar.layer, pillar.name))
+    return dotted
 
 
 def rows(own: Own) -> Iterator[dict[str, Any]]:

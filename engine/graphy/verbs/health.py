@@ -58,8 +58,9 @@ def _detail(kind: str, row: dict[str, Any], others: list[dict[str, Any]]) -> str
     if kind == "dependency_gaps":
         gap = "imported, and not declared" if row["problem"] == "undeclared" else "declared, and never imported"
         return gap if row["certainty"] == "sure" else f"{gap} [may]"
+    if kind == "dead_code":
+        return f"{row['kind']}, {row['lines']} line{'s' * (row['lines'] != 1)}"
     details = {
-        "dead_code": "{kind}, {lines} lines",
         "hotspots": "changed by {commits} commits, used by {users} definitions",
         "hubs": "used by {users} modules",
         "oversized": "{lines:,} lines, {definitions} definitions",

@@ -139,7 +139,8 @@ def _lifted(ev: Evaluator, declared: Value, wanted: Value) -> Solution:
             above = members.ancestor(ev, atom.definition, goal.definition)
             atom = Instance(goal.definition, generics.rebound(above.bindings, dict(atom.bindings))) if above else atom
         unify.solve(ev, (atom,), (goal,), solved)
-    return {each: value for each, value in solved.items() if v.is_known(value)}
+    known = {each: tuple([atom for atom in value if not isinstance(atom, v.Unknown)]) for each, value in solved.items()}
+    return {each: value for each, value in known.items() if value}
 
 
 def _completed(ev: Evaluator, value: Value, wanted: Value) -> Value:

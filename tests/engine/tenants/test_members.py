@@ -68,6 +68,11 @@ def test_each_member_binds_to_its_own_and_to_the_source_of_the_others(tenant):
     assert estate.check().rows == []
 
 
+def test_each_member_is_a_pillar(tenant):
+    tenant.eat()
+    assert tenant.select("SELECT DISTINCT pillar, layer FROM pillars ORDER BY layer") == [("app", 0), ("core", 1)]
+
+
 def test_an_update_touches_only_the_member_that_changed(tenant):
     tenant.eat()
     manifest = tenant.root / ".graphy/manifest.json"
