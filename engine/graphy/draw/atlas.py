@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from graphy.draw import pillars, treemap
@@ -13,7 +14,7 @@ from graphy.store.index import Index
 from graphy.store.own import own_rows
 from graphy.store.views import FINDINGS
 from graphy.verbs.health import health
-from graphy.verbs.steps import Steps
+from graphy.verbs.steps import Step, Steps
 
 _MOST_RING_DEFINITIONS = 40_000  # past this, only those that the repo uses are on the page
 _RING_SHARE, _TEST_SHARE = 0.4, 0.35  # at most, beside the repo and beside its product code
@@ -77,7 +78,7 @@ def atlas(view: View) -> dict[str, Any]:
     pillar_of = {module.file: number for number, pillar in enumerate(found) for module in pillar.modules}
     files = {file: number for number, file in enumerate(dict.fromkeys(node.file for node in tree.nodes))}
     boxes = treemap.laid_out(tree.parents, _weights(tree))
-    shown = tree.nodes
+    shown, steps = tree.nodes, Steps(generation.index)
     return {
         "repo": generation.home.root.name,
         "isWhole": is_whole,
@@ -90,7 +91,8 @@ def atlas(view: View) -> dict[str, Any]:
         "file": [files[node.file] for node in shown],
         "line": [node.line for node in shown],
         "part": [-2 if n.origin == "ring" else -1 if n.is_test else pillar_of.get(n.file, -3) for n in shown],
-        "users": _users(generation.index, tree),
+        "users": [_hops(steps.dependents(node.id), tree) if node.id else [] for node in shown],
+        "callers": {at: _hops(steps.callers(n.id), tree) for at, n in enumerate(shown) if n.kind == "module"},
         "pillars": [
             {"name": p.name, "layer": p.layer, "modules": [tree.places[m.id] for m in p.modules]} for p in found
         ],
@@ -164,17 +166,14 @@ def _weights(tree: _Tree) -> list[float]:
     return weights
 
 
-def _users(index: Index, tree: _Tree) -> list[list[int]]:
-    """The hops of a blast from each node: four times the user's place, plus 1 if it is `may` and 2 for an import."""
-    steps, found = Steps(index), []
-    for node in tree.nodes:
-        best: dict[int, int] = {}
-        for step in steps.dependents(node.id) if node.id else ():
-            if (at := tree.places.get(step.id)) is not None:
-                flags = (not step.is_sure) + 2 * (step.edge_type == "imports")
-                best[at] = min(flags, best.get(at, flags))
-        found.append(sorted(4 * at + flags for at, flags in best.items()))
-    return found
+def _hops(steps: Iterable[Step], tree: _Tree) -> list[int]:
+    """Of a blast from one node: four times the user's place, plus 1 if it is `may` and 2 for an import."""
+    best: dict[int, int] = {}
+    for step in steps:
+        if (at := tree.places.get(step.id)) is not None:
+            flags = (not step.is_sure) + 2 * (step.edge_type == "imports")
+            best[at] = min(flags, best.get(at, flags))
+    return sorted(4 * at + flags for at, flags in best.items())
 
 
 def _ring(nodes: dict[str, _Node], used: set[str], tree: _Tree) -> list[dict[str, Any]]:

@@ -16,6 +16,8 @@ HOSTILE = "</script><img src=x onerror=alert(1)> {{data}} \"'"
 def repo(tmp_path_factory):
     folder = tmp_path_factory.mktemp("page")
     repo = Repo(folder / "<b>shop", samples.SHOP | {"odd.py": f'def odd(x="</script>"):\n    """{HOSTILE} end"""\n'})
+    repo.write("supabase/functions/mail/index.ts", "function deliver() {}\nDeno.serve(() => deliver());\n")
+    repo.write("web.ts", 'export function order() { client.functions.invoke("mail"); }\n')
     repo.commit()
     repo.eat(site_packages=make_environment(folder / "env", samples.INSTALLED))
     repo.file = repo.json("showcase")["rows"][0]["file"]
@@ -58,7 +60,7 @@ def test_the_overview_has_pillars_dependencies_health_settings_and_questions(pag
     expect(page.locator("h1")).to_contain_text("reaches")
 
 
-@pytest.mark.parametrize("symbol", ["tax.rate", "Card.charge", "stamps.lick", "cart.Cart", "shop.tax"])
+@pytest.mark.parametrize("symbol", ["tax.rate", "Card.charge", "stamps.lick", "cart.Cart", "shop.tax", "deliver"])
 def test_a_blast_on_the_page_is_that_of_the_verb(page, repo, symbol):
     search(page, symbol)
     expect(page.locator("#panel")).to_contain_text(f"Blast radius: {repo.open().blast(symbol).total} dependent")

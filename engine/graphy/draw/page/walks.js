@@ -10,8 +10,9 @@ function withMembers(estate, seed) {
 function spread(estate, seed, edges) {
   const reached = new Map(withMembers(estate, seed).map((node) => [node, { hop: 0 }]));
   for (const [node, { hop }] of reached) {
-    if (hop && estate.kind[node] === "module" && estate.kind[seed] !== "module") continue;
-    for (const edge of edges[node]) {
+    // A blast goes on from a module only to those who call it, as an edge function is called.
+    const isEnd = hop && estate.kind[node] === "module" && estate.kind[seed] !== "module";
+    for (const edge of !isEnd ? edges[node] : edges === estate.users ? estate.callers[node] : []) {
       if (!reached.has(edge >> 2)) reached.set(edge >> 2, { hop: hop + 1, via: node, isMay: Boolean(edge & 1) });
     }
   }
