@@ -23,11 +23,8 @@ def solve(
     own = generics.listed(ev, unit, own_terms)
     if arguments.types:
         return dict(zip(own, arguments.types, strict=False))
-    if (
-        function.definition.fact.flags & f.CONSTRUCTOR
-        and not function.bindings
-        and (cls := ev.parent(function.definition))
-    ):
+    is_diamond = function.definition.fact.flags & f.CONSTRUCTOR and not function.bindings
+    if is_diamond and (cls := ev.parent(function.definition)):
         own += generics.parameters(ev, cls)
     inference = _Inference(ev, own, dict(function.bindings))
     waiting = []

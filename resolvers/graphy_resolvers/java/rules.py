@@ -28,9 +28,8 @@ def _in_prelude(ev: Evaluator, path: str) -> Value | None:
 
 
 def _declaration(ev: Evaluator, atom: External) -> Value | None:
-    is_outside = atom.reason in reasons.SETTLED or atom.literal.startswith(
-        "java."
-    )  # the prelude's imports lead nowhere
+    # The prelude's own imports lead nowhere, so they have no such reason.
+    is_outside = atom.reason in reasons.SETTLED or atom.literal.startswith("java.")
     return _in_prelude(ev, atom.literal) if is_outside and not atom.is_instance else None
 
 
@@ -104,11 +103,7 @@ def _missing_member(ev: Evaluator, atom: Atom, name: str) -> Value | None:
 
 def _as_declared_here(ev: Evaluator, atom: Atom, receiver: Class | Instance, name: str) -> Atom:
     """Of two abstract methods that are inherited side by side a call means both, and only one may be a node."""
-    if (
-        not isinstance(atom, Function)
-        or not atom.definition.unit.is_prelude
-        or not atom.definition.fact.flags & f.ABSTRACT
-    ):
+    if not (isinstance(atom, Function) and atom.definition.unit.is_prelude and atom.definition.fact.flags & f.ABSTRACT):
         return atom
     for each in members.lineage(ev, receiver.definition):
         owner = each.definition
