@@ -50,7 +50,9 @@ def captures(work, say):
 
     def hook():
         append(transcript, exchange("claude", say(5), say(60)))
-        return seconds(lambda: subprocess.run([GRAPHY, "hook", "capture"], input=given, timeout=600, check=True))
+        # Without a pipe to wait on, a timeout is met by polling, which adds up to 50 ms.
+        options = {"input": given, "stderr": subprocess.PIPE, "timeout": 600, "check": True}
+        return seconds(lambda: subprocess.run([GRAPHY, "hook", "capture"], **options))
 
     first = hook()
     more, version = medians(hook, lambda: cost(GRAPHY, "--version", cwd=root, env=work.env).seconds)

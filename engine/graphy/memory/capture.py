@@ -189,7 +189,7 @@ def _append(path: str, agent: str, messages: list[Message]) -> bool:
                         if whole in last_body
                         else b"\n" + whole
                     )
-                elif not (message.key.encode() in keys if keys is not None else held.rfind(ending + b"\n") >= 0):
+                elif not (message.key.encode() in keys if keys is not None else held.find(ending + b"\n") >= 0):
                     pieces += [
                         archive.heading(message.role, _time(message.time), message.key),
                         archive.body(masked(message.text)),
