@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import re
 
 from graphy_producers.facts import Unreadable
@@ -10,14 +9,14 @@ from graphy_producers.facts import Unreadable
 MAX_BYTES = 4 * 1024 * 1024
 MAX_DEPTH = 2000
 
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+# Each code page that may be chosen is one more that a file with a single `é` can be mistaken for,
+# so the rare ones are left out. So are UTF-7, HZ and ISO-2022, whose escapes ordinary ASCII holds.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("ascii", "cp1252", "iso8859-1", "iso8859-15", "mac-roman"),
+    *("cp1251", "koi8-r", "cp1253", "cp1254", "iso8859-9", "cp1255", "cp1256", "cp1258"),
+    *("shift_jis", "cp932", "euc-jp", "gb18030", "big5", "euc-kr", "cp949"),
 )
-_CODING_LINE = re.compile(rb"\A(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n?|\n))??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*([-\w.]+)")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 
 
@@ -27,7 +26,10 @@ def too_large(size: int) -> str:
 
 def decode(data: bytes) -> str:
     """The text that an editor would show, with `\\n` line ends."""
-    text = _decode(data)
+    import chardet
+
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
+    text = data.decode(found["encoding"] or "utf-8", "replace")  # binary data has no encoding
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     return text
@@ -42,25 +44,6 @@ def source_text(data: bytes, may_be_minified: bool = False) -> str:
     if may_be_minified and _is_minified(text):
         raise Unreadable("minified: its lines average over 1,000 characters of code")
     return text.removesuffix("\x1a")  # DOS editors end a file with it
-
-
-def _decode(data: bytes) -> str:
-    encodings = [name for mark, name in _BOMS if data.startswith(mark)][:1]
-    head = data[:400]
-    if not encodings and b"\0" in head:
-        for name, high, low in (("utf-16-le", head[1::2], head[::2]), ("utf-16-be", head[::2], head[1::2])):
-            if high.count(0) > 0.7 * len(high) and 0 not in low:
-                encodings.append(name)
-    if declared := _CODING_LINE.match(head):
-        encodings.append(declared[1].decode())
-    for name in (*encodings, "utf-8", "cp1252"):
-        try:
-            text = data.decode(name)
-            text.encode()  # some codecs let lone surrogates through
-        except (ValueError, LookupError):
-            continue
-        return text
-    return data.decode("latin-1")
 
 
 def _is_minified(text: str) -> bool:

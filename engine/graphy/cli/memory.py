@@ -108,11 +108,10 @@ def note(
     id, *rest = words or [""]
     takes_id = action in ("edit", "get", "history", "delete")
     text = " ".join(rest if takes_id else words)
-    text = (
-        sys.stdin.buffer.read().decode("utf-8-sig", "replace")
-        if text == "-" and action not in ("export", "import")
-        else text
-    )
+    if text == "-" and action not in ("export", "import"):
+        from graphy_producers.text import decode
+
+        text = decode(sys.stdin.buffer.read())
     result = api.note(action, text, id=id if takes_id else "", path=named(repo, tenant), **flags)
     if result.export and not as_json:
         sys.stdout.write(result.export)

@@ -18,6 +18,7 @@ from graphy.eat.update import layout_of
 from graphy.impact import strings
 from graphy.impact.possible import PLAIN_BASES, PLAIN_DECORATORS, PROTOCOL_NAMES
 from graphy.store.own import FUNCTIONS, Definition, Own
+from graphy_producers.text import decode
 from graphy_resolvers import reasons
 
 _ENTRY_NAMES = frozenset(
@@ -199,8 +200,9 @@ def _spelled_elsewhere(own: Own, names: set[str]) -> set[str]:
     ):
         with suppress(OSError):
             if path.is_file() and path.stat().st_size < _MOST_TEXT_BYTES:
-                data = path.read_bytes()
-                found |= names.intersection(_WORD.findall(data.decode("utf-8", "replace")) if b"\0" not in data else ())
+                text = decode(path.read_bytes())
+                if "\0" not in text:
+                    found |= names.intersection(_WORD.findall(text))
     return found
 
 

@@ -4,6 +4,8 @@ import codecs
 
 import pytest
 
+from graphy_producers.text import decode
+
 SOURCE = '''\
 # café
 def prix():
@@ -53,6 +55,55 @@ def test_each_way_of_saving_gives_the_same_graph(project, form):
         return repo.select("SELECT * EXCLUDE (repo) FROM nodes ORDER BY id"), edges, source
 
     assert graph(project({"app.py": SAVED[form]})) == graph(project({"app.py": SOURCE}, "clean"))
+
+
+@pytest.mark.parametrize(
+    "doc",
+    [
+        "é",
+        "🙂",
+        "a+AGE-b +ZeVnLIqe-",  # as UTF-7 has
+        "~{<:Ky2;S{#,~}",  # as HZ has
+        "\x1b$B$3$s\x1b(B",  # as ISO-2022 has
+        "<meta charset='koi8-r'> é",
+    ],
+)
+@pytest.mark.parametrize("padding", [0, 1_100_000])
+def test_valid_utf_8_is_never_taken_for_anything_else(doc, padding):
+    text = f'{"#" * padding}\ndef f(): "{doc}"\n'
+    assert decode(text.encode()) == text
+
+
+@pytest.mark.parametrize(
+    ("encoding", "declared", "name"),
+    [
+        ("cp1252", "", "größe"),
+        ("latin-1", "latin-1", "año"),
+        ("iso8859-15", "iso-8859-15", "cœur"),
+        ("koi8-r", "koi8-r", "цена"),
+        ("cp1251", "cp1251", "цена"),
+        ("cp1251", "", "стоимость_заказа"),
+        ("shift_jis", "shift_jis", "価格"),
+        ("gbk", "gbk", "价格"),
+    ],
+)
+def test_names_in_a_code_page_are_read(project, encoding, declared, name):
+    heading = f"# coding: {declared}\n" if declared else ""
+    repo = project({"app.py": f"{heading}def {name}(): ...\n{name}()\n".encode(encoding)})
+    assert repo.eat().rows == []
+    assert repo.column("SELECT dst_repr FROM adj WHERE edge_type = 'calls'") == [name]
+
+
+def test_a_name_in_a_utf_16_settings_file_is_not_dead(project):
+    repo = project(
+        {
+            "app.py": "def _nightly(): ...\ndef _forgotten(): ...\n",
+            "jobs.yaml": "run: app._nightly\n".encode("utf-16"),
+        }
+    )
+    repo.commit()
+    repo.eat()
+    assert repo.column("SELECT id FROM dead_code") == ["app://func/app._forgotten"]
 
 
 def test_places_count_characters_and_only_real_line_ends(project):
