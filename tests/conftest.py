@@ -10,7 +10,7 @@ from support import Repo, make_environment, write_files
 _GIT_SETTINGS = "[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n"
 
 
-def _isolate(patch, folder):
+def isolate(patch, folder):
     for name in list(os.environ):
         if name.startswith(("GIT_", "GRAPHY_", "XDG_", "CONDA_", "PIP_")) or name in ("NO_COLOR", "FORCE_COLOR"):
             patch.delenv(name)
@@ -34,14 +34,14 @@ def _isolate(patch, folder):
 def _isolated_session(tmp_path_factory):
     """For fixtures that outlive one test."""
     with pytest.MonkeyPatch.context() as patch:
-        _isolate(patch, tmp_path_factory.mktemp("session"))
+        isolate(patch, tmp_path_factory.mktemp("session"))
         yield
 
 
 @pytest.fixture(autouse=True)
 def active_site_packages(monkeypatch, tmp_path_factory):
     """The active environment's site-packages, which starts empty."""
-    return _isolate(monkeypatch, tmp_path_factory.mktemp("user"))
+    return isolate(monkeypatch, tmp_path_factory.mktemp("user"))
 
 
 @pytest.fixture
