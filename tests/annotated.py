@@ -11,10 +11,13 @@ On a line of code, after `#:`, `//:` or `--:`:
     ~> a                    some edge goes from this line to `a`
 
 A file's path stands for its module.
+
+A plain `a` must be reached as `sure`, and `a?` only as `may`: `-> cat? dog?`, `blast seed: +a?`.
 """
 
 import re
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from support import tables
 
@@ -22,9 +25,16 @@ _NOTE = re.compile(r"(?:#|//|--): +(?=[@~-])(?:@(\w+))? *(?:([-~]>) +(.*\S))? *$
 _MODULE_LINE = 0
 _NODES = f"SELECT id, file, if(kind = 'module', {_MODULE_LINE}, line) AS line FROM nodes WHERE origin = 'own'"
 _EDGES = """
-    SELECT file, line, dst, edge_type = 'calls' AND NOT implicit AS is_call FROM adj
-    WHERE origin = 'own' AND edge_type <> 'contains'
+    SELECT file, line, dst AS id, certainty, edge_type = 'calls' AND NOT implicit AS is_call
+    FROM adj WHERE origin = 'own' AND edge_type <> 'contains'
 """
+
+
+class Arrow(NamedTuple):
+    file: str
+    line: int
+    sign: str
+    targets: list
 
 
 @dataclass
@@ -33,26 +43,51 @@ class Case:
     blasts: list = field(default_factory=list)  # (seed, claims)
     files: dict = field(default_factory=dict)
     named: dict = field(default_factory=dict)  # name -> (file, line)
-    arrows: list = field(default_factory=list)  # (file, line, arrow, names)
+    arrows: list = field(default_factory=list)
 
     def faults(self, repo):
         """How the eaten repo falls short of this case."""
         estate = repo.open()
         rows = tables(estate, nodes=_NODES, edges=_EDGES)
-        places = {id: (file, line) for id, file, line in map(dict.values, rows["nodes"])}
-        edges = [tuple(edge.values()) for edge in rows["edges"] if edge["dst"] in places]
-        for file, line, arrow, names in self.arrows:
-            wanted = {self.named[name] for name in names if name != "none"}
-            found = {dst for *site, dst, is_call in edges if site == [file, line] and (is_call or arrow == "~>")}
-            reached = {places[dst] for dst in found}
-            if wanted - reached or (arrow == "->" and reached - wanted):
-                yield f"{file}:{line} should have {arrow} {' '.join(names)}, and has {sorted(found)}"
+        places = {node["id"]: (node["file"], node["line"]) for node in rows["nodes"]}
+        edges = [edge for edge in rows["edges"] if edge["id"] in places]
+        for arrow in self.arrows:
+            yield from self._arrow_faults(arrow, edges, places)
         for seed, claims in self.blasts:
             seeds = [id for id, place in places.items() if place == self.named[seed]]
-            reached = {places.get(row["id"]) for row in estate.blast(min(seeds, key=len), limit=0).rows}
+            reached = _certainties(estate.blast(min(seeds, key=len), limit=0).rows, places)
             for claim in claims:
-                if (self.named[claim[1:]] in reached) != claim.startswith("+"):
-                    yield f"the blast of {seed} should have {claim}"
+                place, certainty = self._expected(claim[1:])
+                wanted = certainty if claim.startswith("+") else None
+                if reached.get(place) != wanted:
+                    yield f"the blast of {seed} should have {claim}, and has {reached.get(place)}"
+
+    def _arrow_faults(self, arrow, edges, places):
+        found = [edge for edge in edges if (edge["file"], edge["line"]) == (arrow.file, arrow.line)]
+        wanted = dict(self._expected(target) for target in arrow.targets if target != "none")
+        if arrow.sign == "->":
+            found = [edge for edge in found if edge["is_call"]]
+            holds = wanted == _certainties(found, places)
+        else:
+            holds = wanted.items() <= _certainties(found, places).items()
+        if not holds:
+            has = sorted({f"{edge['id']} ({edge['certainty']})" for edge in found})
+            written = " ".join([arrow.sign, *arrow.targets])
+            yield f"{arrow.file}:{arrow.line} should have {written}, and has {has}"
+
+    def _expected(self, target):
+        """Its place and its certainty."""
+        return self.named[target.removesuffix("?")], "may" if target.endswith("?") else "sure"
+
+
+def _certainties(rows, places):
+    """By place. A place that is reached in several ways is `sure` if one of them is."""
+    found = {}
+    for row in rows:
+        place = places.get(row["id"])
+        if found.get(place) != "sure":
+            found[place] = row["certainty"]
+    return found
 
 
 def read(path):
@@ -77,5 +112,5 @@ def _case(block):
                 assert name not in case.named, f"{title}: @{name} is given twice"
                 case.named[name] = (path, number)
             if arrow:
-                case.arrows.append((path, number, arrow, targets.split()))
+                case.arrows.append(Arrow(path, number, arrow, targets.split()))
     return case

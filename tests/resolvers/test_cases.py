@@ -32,3 +32,24 @@ def user():  #: @user ~> far
     repo = project(case.files)
     repo.eat()
     assert len(list(case.faults(repo))) == 5
+
+
+def test_a_wrong_certainty_is_reported(project, tmp_path):
+    text = """=== Sure where it is may, and may where it is sure
+blast one: +plain?
+--- app.py
+def one(): ...  #: @one
+def two(): ...  #: @two
+def plain():  #: @plain
+    one()  #: -> one?
+    one()  #: ~> one?
+def either(flag):  #: @either
+    chosen = one if flag else two
+    chosen()  #: -> one two?
+    chosen()  #: ~> one
+"""
+    (tmp_path / "wrong.txt").write_text(text)
+    (case,) = annotated.read(tmp_path / "wrong.txt")
+    repo = project(case.files)
+    repo.eat()
+    assert len(list(case.faults(repo))) == 5
