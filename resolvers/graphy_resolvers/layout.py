@@ -121,6 +121,8 @@ class Request(NamedTuple):
     """The top folders that are separate repos, where one locator sees all of a tenant. An own corpus then has its
     member's name put before its qualifier, unless that begins with it."""
     elsewhere: Elsewhere | None = None  # where each member of a tenant has a locator of its own
+    environments: Mapping[str, Sequence[str]] = {}
+    """By folder, the `site_packages` of the Python projects that have their own."""
 
 
 class Locator(Protocol):

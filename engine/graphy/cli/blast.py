@@ -62,6 +62,7 @@ def _arguments(estate: Estate, result: TestsResult, runner: str | None) -> list[
         for other, names in result.arguments.items()
         if other != runner and names
     ]
+    notes += text.blind_spots(result.blind_spots)
     names = result.arguments.get(runner, [])
     if runner in ("pytest", "js"):
         lines = [_from_here(estate, name, ("-", "@")) for name in names] or [_RUN_NOTHING]

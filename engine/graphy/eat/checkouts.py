@@ -31,11 +31,12 @@ class Checkout(NamedTuple):
 def look(disk: Disk, chosen: dict[str, Any], report: Callable[[str], None], never: set[str]) -> Checkout:
     """`never` holds folders that are not the repo's."""
     settings = options.resolve(disk, chosen, report)
-    sites = environment.choose(disk, settings, report)
-    tree = discover(disk, {*sites.site_packages, *never}, report)
+    tree = discover(disk, {*environment.given(disk, settings), *never}, report)
+    files, manifests = tree.sources.get("python", []), tree.manifests.get("python", [])
+    sites = environment.choose(disk, settings, report, files, manifests)
     for path in tree.outside:
         report(f"{path} is a link that leaves the repo, and is not read")
-    disk.variables = dict(each.partition("=")[::2] for each in settings.variables)
+    disk.variables = environment.as_table(settings.variables)
     return Checkout(
         disk, disk.root.name, tree.sources, tree.manifests, dict(tree.unread.most_common()), settings, sites
     )

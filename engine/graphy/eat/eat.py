@@ -57,8 +57,7 @@ def eat(
         keeps_repos = reset and not force and "repos" not in options.given_by(disk, lambda problem: None)
         kept = {name: value for name, value in tenant["options"].items() if name == "repos" and keeps_repos}
         chosen = (kept if reset else tenant["options"]) | given
-        chosen["active"] = environment.active(disk, chosen.get("active", []))
-        chosen["variables"] = environment.variables(chosen.get("variables", []))
+        chosen |= environment.surroundings(disk, chosen)
         return {"id": tenant_id or tenant["id"], "options": chosen}
 
     current = generation.current(home)

@@ -20,7 +20,16 @@ def request(checkout: Checkout, family: languages.Family, contents: Contents, re
     disk, name, sources, manifests, _, settings, sites = checkout
     files, project_files = sources[family.name], manifests.get(family.name, [])
     return Request(
-        disk, files, project_files, settings.ring, settings.packages, sites.site_packages, report, name, declared
+        disk,
+        files,
+        project_files,
+        settings.ring,
+        settings.packages,
+        sites.site_packages,
+        report,
+        name,
+        declared,
+        environments=sites.by_project,
     )
 
 

@@ -30,6 +30,7 @@ class Options(NamedTuple):
     active: tuple[str, ...] = ()  # the site-packages of the environment that was active at the last eat
     variables: tuple[str, ...] = ()  # `NAME=value`, for those that then said where toolchains keep their packages
     repos: tuple[str, ...] = ()  # the members, if this is a tenant of several
+    fallback: tuple[str, ...] = ()  # graphy's own site-packages, for want of any other
 
 
 def _is_valid(name: str, value: Any) -> bool:

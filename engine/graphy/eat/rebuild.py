@@ -92,6 +92,7 @@ class Rebuild:
             parts=parts,
             blobs=blobs,
             index=layers,
+            blind_spots=list(self._layout.findings.blind_spots),
             members={name: Member(path=each.path, problem=each.problem) for name, each in self._layout.members.items()},
         )
 

@@ -11,6 +11,7 @@ from graphy.eat.state import OK
 from graphy.eat.update import Update
 from graphy.store.home import FOLDER
 from graphy.store.index import Index, Node
+from graphy.verbs import blind_spots
 from graphy.verbs.results import EatResult, FileRow, MemberRow
 from graphy_resolvers.layout import OWN, PRELUDE, RING
 from graphy_resolvers.reasons import NOT_INSTALLED
@@ -67,6 +68,7 @@ def report(done: Update, options: Options, problems: list[str], seconds: float) 
         unread=layout.findings.unread,
         problems=[*problems, *done.problems, *layout.findings.problems],
         suggestions=_suggestions(done.generation.index, bool(dependencies)) if own else [],
+        blind_spots=blind_spots.of_estate(done.generation),
         seconds=seconds,
         members=[
             MemberRow(repo=name, path=path, files=counts[name], changed=name in touched, problem=problem or None)

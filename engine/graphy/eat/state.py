@@ -6,10 +6,11 @@ import marshal
 import mmap
 import zlib
 from array import array
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from graphy.store.generation import KeptBlindSpot
 from graphy.store.home import Home
 from graphy_producers import facts
 from graphy_resolvers.layout import Module, Place, Shard, Target
@@ -43,6 +44,7 @@ class Findings(NamedTuple):
     environment: str
     unread: dict[str, int]
     problems: list[str]
+    blind_spots: Sequence[KeptBlindSpot] = ()
 
 
 class Standing(NamedTuple):

@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from graphy.eat import checkouts, languages, locating, options
+from graphy.eat import blind_spots, checkouts, languages, locating, options
 from graphy.eat.disk import Disk
 from graphy.eat.locating import Contents, in_parts, part_counts
 from graphy.eat.state import Findings, Layout
@@ -38,7 +38,7 @@ def _of_repo(disk: Disk, chosen: dict[str, Any], contents: Contents, report: Cal
         layout.records.update(locating.located(locator, contents) | locating.prelude(family, contents))
         layout.modules.update(locator.modules)
         layout.shards.extend(locator.shards())
-    return layout
+    return blind_spots.noted(layout, {"": checkout})
 
 
 def revise(previous: Layout, changed: Sequence[str], disk: Disk, contents: Contents) -> Layout | None:

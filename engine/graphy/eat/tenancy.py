@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from graphy.eat import checkouts, environment, members
+from graphy.eat import blind_spots, checkouts, environment, members
 from graphy.eat.checkouts import Checkout, Recorded, Recording, joined
 from graphy.eat.disk import Disk
 from graphy.eat.locating import Contents
@@ -81,8 +81,9 @@ class Tenancy:
         disk = self._disk
         disk.variables = dict(each.partition("=")[::2] for each in settings.variables)
         shared: dict[str, Any] = given_by(disk, lambda problem: None) | chosen | {"repos": []}
-        fallback = environment.choose(disk, settings._replace(site_packages=()), report).site_packages
-        for name, folders in (("active", fallback), ("site_packages", settings.site_packages)):
+        fallback = environment.choose(disk, settings._replace(site_packages=()), report)
+        role = "fallback" if fallback.is_fallback else "active"
+        for name, folders in ((role, fallback.site_packages), ("site_packages", settings.site_packages)):
             if folders:
                 shared[name] = [Path(disk.full(folder)).as_posix() for folder in folders]
         return shared
@@ -113,7 +114,7 @@ class Tenancy:
         for name, disk in disks.items():
             for path, mark in disk.seen.items():
                 self._disk.seen.setdefault(joined(listed[name].path, path) + "/" * path.endswith("/"), mark)
-        return layout
+        return blind_spots.noted(layout, every)
 
     def _looked(
         self, member: Member, listed: dict[str, Member], shared: dict[str, Any], report: Callable[[str], None]

@@ -109,9 +109,12 @@ class Declarations:
             if "site_packages" in own.generation.manifest["options"]
             else chosen
         )
-        sites = environment.choose(self._disk, chosen, _ignore).site_packages
-        self._installed = Environment(self._disk, sites)
-        self._manifests = discover(self._disk, set(sites), _ignore).manifests
+        tree = discover(self._disk, set(environment.given(self._disk, chosen)), _ignore)
+        self._manifests = tree.manifests
+        files, manifests = tree.sources.get("python", []), tree.manifests.get("python", [])
+        sites = environment.choose(self._disk, chosen, _ignore, files, manifests)
+        of_projects = [folder for folders in sites.by_project.values() for folder in folders]
+        self._installed = Environment(self._disk, [*dict.fromkeys([*of_projects, *sites.site_packages])])
 
     @cached_property
     def known(self) -> set[str]:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypedDict
 
-from graphy.verbs.results import Result
+from graphy.verbs.results import BlindSpot, Result
 
 
 class FindingRow(TypedDict):
@@ -21,3 +21,4 @@ class FindingRow(TypedDict):
 @dataclass(frozen=True, kw_only=True)
 class HealthResult(Result[FindingRow]):
     counts: dict[str, int]
+    blind_spots: list[BlindSpot] = field(default_factory=list)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 
-from graphy.verbs.results import ChangeRow, NodeRow, Result
+from graphy.verbs.results import BlindSpot, ChangeRow, NodeRow, Result
 
 if TYPE_CHECKING:
     from graphy.store.own import Definition
@@ -50,6 +50,7 @@ class TestsResult(Result[TestRow]):
     tiers: dict[str, int]
     observed: int  # how many of them have a record that is current
     arguments: dict[str, list[str]]  # all the chosen tests, for each runner
+    blind_spots: list[BlindSpot] = field(default_factory=list)
 
     def to_dict(self) -> dict[str, Any]:
         return {name: value for name, value in super().to_dict().items() if name != "arguments"}

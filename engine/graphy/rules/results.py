@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypedDict
 
-from graphy.verbs.results import Result
+from graphy.verbs.results import BlindSpot, Result
 
 
 class FaultRow(TypedDict):
@@ -26,6 +26,7 @@ class CheckResult(Result[FaultRow]):
     outgrown: int  # lines of the baseline that are no longer needed
     written: list[str]
     notes: list[str]  # which fail nothing
+    blind_spots: list[BlindSpot] = field(default_factory=list)
 
     @property
     def ok(self) -> bool:

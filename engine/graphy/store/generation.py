@@ -45,6 +45,13 @@ class Member(TypedDict):
     problem: str  # why its rows are not of today's code
 
 
+class KeptBlindSpot(TypedDict):
+    reason: str
+    count: int
+    example: str
+    languages: list[str]  # it bears on the answers that involve one of these
+
+
 class Manifest(TypedDict):
     format: int
     version: str
@@ -55,6 +62,7 @@ class Manifest(TypedDict):
     blobs: dict[str, str]  # `files`, `shards` and the derived `layout`
     index: list[Layer]
     members: NotRequired[dict[str, Member]]  # of a tenant of several repos
+    blind_spots: NotRequired[list[KeptBlindSpot]]
 
 
 def blobs_of(manifest: Manifest) -> Iterator[str]:

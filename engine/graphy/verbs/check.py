@@ -13,6 +13,7 @@ from graphy.rules.settings import Rule, Settings
 from graphy.store import generation
 from graphy.store.generation import Generation
 from graphy.store.home import FOLDER, Home
+from graphy.verbs import blind_spots
 from graphy.verbs.results import first
 
 
@@ -60,6 +61,7 @@ def check(home: Home, settings: Settings, update: bool, update_baseline: bool, l
         baselined=tolerated,
         outgrown=outgrown,
         written=written,
+        blind_spots=blind_spots.of_estate(current) if current and settings.rules else [],
         notes=[f"{each} has outgrown the history shard; `graphy history` updates it" for each in shard.outgrown(home)],
     )
 

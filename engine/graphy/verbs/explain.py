@@ -8,7 +8,7 @@ from graphy.eat.freshness import View
 from graphy.memory.notes import Pins
 from graphy.store.generation import Generation
 from graphy.store.index import Edge, Index, Node
-from graphy.verbs import reach, symbols
+from graphy.verbs import blind_spots, reach, symbols
 from graphy.verbs.results import DefinitionRow, ExplainResult, NeighbourRow, envelope, first, interest, node_row
 
 _ORDER = ("calls", "overrides", "inherits", "decorates", "references", "imports")
@@ -40,6 +40,7 @@ def explain(view: View, symbol: str, limit: int) -> ExplainResult:
         members=[node_row(member) for member in first(members, limit)],
         members_total=len(members),
         leads_total=len(reach.leads(index, [node], bool(callers))),
+        blind_spots=blind_spots.around(view.generation, (each["file"] for each in (row, *callers))),
         **envelope(view, 1, 0),
     )
 

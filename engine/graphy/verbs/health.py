@@ -13,6 +13,7 @@ from graphy.errors import GraphyError
 from graphy.health import findings
 from graphy.health.results import FindingRow, HealthResult
 from graphy.store.views import FINDINGS
+from graphy.verbs import blind_spots
 from graphy.verbs.results import envelope, first
 
 _GROUPED_BY = {"cycles": "cycle", "clones": "clone"}
@@ -31,7 +32,12 @@ def health(view: View, kinds: Sequence[str], limit: int) -> HealthResult:
         counts[kind] = len(groups)
         rows += [_finding(kind, group) for group in first(groups, limit)]
     total = sum(counts.values())
-    return HealthResult(rows=rows, counts=counts, **envelope(view, total, 0) | {"truncated": len(rows) < total})
+    return HealthResult(
+        rows=rows,
+        counts=counts,
+        blind_spots=blind_spots.of_estate(view.generation),
+        **envelope(view, total, 0) | {"truncated": len(rows) < total},
+    )
 
 
 def _finding(kind: str, group: list[dict[str, Any]]) -> FindingRow:

@@ -18,6 +18,8 @@ def blast(result: ReachResult | TestsResult) -> list[str]:
     if result.diff:
         total = len(result.changes)
         lines += [f"{text.counted(total, 'definition')} changed." if total else "No definition changed.", ""]
+    for line in text.blind_spots(result.blind_spots):
+        lines += [_code(line), ""]
     if result.unbounded:
         files = text.some([*map(_code, result.unbounded)])
         lines += [f"**Run all tests:** the change to {files} cannot be bounded by a graph of code.", ""]

@@ -13,7 +13,7 @@ from graphy.impact.seeds import Seeds, of_symbols
 from graphy.memory import archive
 from graphy.store.index import Index, Label, Node, kind_of
 from graphy.store.kept import Reached
-from graphy.verbs import search, symbols
+from graphy.verbs import blind_spots, search, symbols
 from graphy.verbs.results import Crossing, LabelRow, PassageRow, ReachResult, envelope, first, interest
 from graphy.verbs.search import SEED
 from graphy.verbs.steps import Step, Steps
@@ -174,6 +174,7 @@ def _result(
         uncertain=sum(reached[node.id].is_uncertain for node in nodes),
         leads=[_label_row(label) for label in first(labels, limit)],
         leads_total=len(labels),
+        blind_spots=blind_spots.around(view.generation, blind_spots.files_of(view.generation, reached)),
         **envelope(view, len(nodes), limit),
     )
 

@@ -144,6 +144,14 @@ class CacheRow(TypedDict):
     cap: int
 
 
+class BlindSpot(TypedDict):
+    """Something that could hide part of an answer."""
+
+    reason: str
+    count: int
+    example: str
+
+
 class FileRow(TypedDict):
     file: str
     origin: str
@@ -181,6 +189,7 @@ class ExplainResult(Result[DefinitionRow]):
     notes: list[PinnedNote]
     conversations: list[PassageRow]  # the newest
     conversations_total: int
+    blind_spots: list[BlindSpot] = field(default_factory=list)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -203,6 +212,7 @@ class ReachResult(Result[HopRow]):
     broken_total: int = 0
     conversations: list[PassageRow] = field(default_factory=list)  # the newest, about the seeds
     conversations_total: int = 0
+    blind_spots: list[BlindSpot] = field(default_factory=list)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -210,6 +220,7 @@ class WalkResult(Result[HopRow]):
     seed: str
     target: str
     from_store: bool
+    blind_spots: list[BlindSpot] = field(default_factory=list)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -244,6 +255,7 @@ class EatResult(Result[FileRow]):
     suggestions: list[str]
     seconds: float
     members: list[MemberRow]  # none, unless this is a tenant of several repos
+    blind_spots: list[BlindSpot] = field(default_factory=list)
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"parsed": len(self.parsed), "rebound": len(self.rebound)}

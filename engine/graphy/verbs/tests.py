@@ -19,7 +19,7 @@ from graphy.impact.spread import Spread
 from graphy.store import observations
 from graphy.store.generation import Generation
 from graphy.store.own import Own, own_rows
-from graphy.verbs import reach, search
+from graphy.verbs import blind_spots, reach, search
 from graphy.verbs.results import envelope, first
 from graphy.verbs.steps import Steps
 
@@ -130,6 +130,8 @@ def tests(view: View, seeds: Seeds, revision: str | None, depth: int | None, tie
         for number, way in known.spread.ways(static.starts, unexplained).items() if unexplained else ():
             chosen[number] = _Choice(POSSIBLE, "; ".join(way.guesses) or "a chain of edges", way.chain)
     counts = Counter(choice.tier for choice in chosen.values())
+    files = [*blind_spots.files_of(generation, seeds.ids), *(row["file"] for row in seeds.rows)]
+    files += [known.tests[number].node.file for number in chosen]
     return TestsResult(
         rows=[_row(known.tests[number], chosen[number]) for number in shown],
         seeds=seeds.ids,
@@ -141,6 +143,7 @@ def tests(view: View, seeds: Seeds, revision: str | None, depth: int | None, tie
         tiers={name: counts[name] for name in TIERS},
         observed=len(verdict.current & {test.name for test in known.tests}),
         arguments=_arguments(known.tests, chosen.keys()),
+        blind_spots=blind_spots.around(generation, files),
         **envelope(view, len(order), limit),
     )
 

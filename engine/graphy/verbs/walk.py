@@ -5,7 +5,7 @@ from __future__ import annotations
 from graphy.eat.freshness import View
 from graphy.store.index import Node
 from graphy.store.kept import Reached
-from graphy.verbs import search, symbols
+from graphy.verbs import blind_spots, search, symbols
 from graphy.verbs.results import WalkResult, envelope
 from graphy.verbs.search import SEED
 from graphy.verbs.steps import Steps
@@ -18,7 +18,15 @@ def walk(view: View, seed: str, target: str, depth: int | None) -> WalkResult:
         view, "walk", [start.id], end.id, depth, lambda: _shortest(Steps(index), start, end, depth)
     )
     rows = [search.hop_row(index, path, id) for id in path]
-    return WalkResult(rows=rows, seed=start.id, target=end.id, from_store=from_store, **envelope(view, len(rows), 0))
+    files = [start.file, end.file, *(row["file"] for row in rows)]
+    return WalkResult(
+        rows=rows,
+        seed=start.id,
+        target=end.id,
+        from_store=from_store,
+        blind_spots=blind_spots.around(view.generation, files),
+        **envelope(view, len(rows), 0),
+    )
 
 
 def _shortest(steps: Steps, start: Node, end: Node, depth: int | None) -> Reached:

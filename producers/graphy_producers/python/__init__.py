@@ -24,3 +24,9 @@ ASYNC_ELEMENT: Final = "async element"
 SENT: Final = "sent"  # what a `yield` gives back, from the declared generator
 REQUEST: Final = "request fixture"
 AUTOUSED: Final = "autouse fixtures"
+
+
+def extends_path(text: str) -> bool:
+    """Whether an `__init__.py` joins the other folders of its name, as pkgutil and pkg_resources let it."""
+    lines = (line.partition("#")[0] for line in text.split("\n"))
+    return any("extend_path(" in line or "declare_namespace(" in line for line in lines)

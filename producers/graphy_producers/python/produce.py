@@ -15,6 +15,7 @@ from graphy_producers.python import (
     conditions,
     databases,
     expressions,
+    extends_path,
     functions,
     imports,
     repair,
@@ -56,9 +57,13 @@ def lower(data: bytes, path: str) -> tuple[Walk, Node, f.Facts]:
         w.block(root)
     _close_module(w)
     _merge_namesakes(w)
-    _settle_sites(w, is_package=path.rpartition("/")[2].startswith("__init__."))
+    is_package = path.rpartition("/")[2].startswith("__init__.")
+    _settle_sites(w, is_package)
     databases.report(w, root)
-    return w, root, w.finish(functions.docstring(w, root), problem)
+    facts = w.finish(functions.docstring(w, root), problem)
+    if is_package and extends_path(text):  # so that an edit of this has imports looked up again
+        facts = facts._replace(declares=("__path__",))
+    return w, root, facts
 
 
 @cache

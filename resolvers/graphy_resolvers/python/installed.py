@@ -6,10 +6,11 @@ import ast
 import hashlib
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from graphy_producers.python import extends_path
 from graphy_resolvers.layout import Disk
 from graphy_resolvers.python.projects import import_name
 from graphy_resolvers.python.roots import INITS
@@ -35,12 +36,14 @@ class Environment:
         self._sites = list(site_packages)
         self.folders: list[str] = []  # the import path: each site, then what its .pth files add
         self.mapped: dict[str, str] = {}  # what editable finders map: name -> folder, or file less its suffix
+        self.own_roots: list[str] = []  # the folders of the repo that are on the import path
+        self.own_modules: dict[str, str] = {}  # those of `mapped` that are the repo's
         for site in site_packages:
             self.folders.append(site)
             for name in sorted(disk.entries(site)):
                 if name.endswith((".pth", ".egg-link")):
                     self._read_paths(site, name)
-                elif name.startswith(("__editable__", "_editable_impl_")) and name.endswith(".py"):
+                elif name.startswith(("__editable", "_editable_impl_")) and name.endswith(".py"):
                     self._read_finder(site, name)
         self._places: dict[str, list[tuple[str, str]]] = {}  # name -> (root, entry) along the import path
         for folder in dict.fromkeys(self.folders):
@@ -52,10 +55,13 @@ class Environment:
             root, entry = posixpath.split(path)
             self._places.setdefault(name, []).append((root, entry if disk.entries(path) else f"{entry}.py"))
 
-    def forget(self, roots: set[str]) -> None:
+    def set_own_code_aside(self, is_own: Callable[[str], bool]) -> None:
         """Editable installs of the repo itself are own code, not ring."""
+        folders = [*self.folders, *map(posixpath.dirname, self.mapped.values())]
+        self.own_roots = [folder for folder in folders if is_own(folder)]
+        self.own_modules = {name: stem for name, stem in self.mapped.items() if is_own(stem)}
         for name, places in list(self._places.items()):
-            self._places[name] = [(root, entry) for root, entry in places if root not in roots]
+            self._places[name] = [(root, entry) for root, entry in places if root not in self.own_roots]
 
     def has(self, name: str) -> bool:
         return bool(self._places.get(name))
@@ -67,7 +73,12 @@ class Environment:
         real = [place for place in places if place not in stubs]
         if regular := next((place for place in real if self._is_regular(*place)), None):
             root, entry = regular
-            real = [regular] if "." not in entry else [(r, e) for r, e in real if r == root and "." in e]
+            if "." in entry:
+                real = [(r, e) for r, e in real if r == root and "." in e]
+            elif len(real) > 1 and extends_path(self._disk.text(posixpath.join(root, entry, INITS[0])) or ""):
+                real = [regular, *((r, e) for r, e in real if "." not in e and (r, e) != regular)]
+            else:
+                real = [regular]
         for root, entry in (*real, *stubs):
             package.root = package.root or root
             for path in [entry] if "." in entry else self._walk(root, entry, set()):
@@ -148,17 +159,19 @@ class Environment:
         pairs = ",".join(f"{module}: {path}" for module, path in _MAP_MODULE.findall(text))
         try:
             mapping = ast.literal_eval(match[1] if (match := _MAPPING.search(text)) else f"{{{pairs}}}")
-        except (ValueError, SyntaxError):
+        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             return
         for module, path in mapping.items() if isinstance(mapping, dict) else ():
             stem = self._resolved(site, str(path)).removesuffix(".py").removesuffix("/__init__")
+            if not isinstance(module, str):
+                continue
             if "." not in module:
                 self.mapped[module] = stem
             elif stem.endswith(tail := "/" + module.replace(".", "/")):  # a portion of a namespace package
                 self.folders.append(stem.removesuffix(tail))
 
     def _resolved(self, site: str, path: str) -> str:
-        path = path.replace("\\", "/")
+        path = path.replace("\\", "/").replace("\0", "")
         resolved = self._disk.resolve(path if path[1:3] == ":/" else posixpath.join(site, path))
         return "" if resolved == "." else resolved
 

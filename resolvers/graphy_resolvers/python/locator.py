@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from graphy_producers import ids
-from graphy_producers.python import CONFTEST, INSTALLED_PLUGINS
+from graphy_producers.python import CONFTEST, INSTALLED_PLUGINS, extends_path
 from graphy_resolvers import reasons
-from graphy_resolvers.layout import OWN, RING, Module, Offer, Place, Request, Shard, Source, Target
+from graphy_resolvers.layout import OWN, Module, Offer, Place, Request, Shard, Source, Target
 from graphy_resolvers.python import trees
 from graphy_resolvers.python.installed import Environment
 from graphy_resolvers.python.projects import import_name, inside, read_projects
-from graphy_resolvers.python.roots import Roots, below, is_test, upward
+from graphy_resolvers.python.ring import Ring
+from graphy_resolvers.python.roots import Roots, is_test, upward
 from graphy_resolvers.python.stdlib import NEVER_SHADOWED, STDLIB
 
-_OWN = "python:"  # prefixes of module keys
-_RING = "python:/"
+_OWN = "python:"  # the prefix of the keys of the repo's modules
 _PLUGINS = "python:<plugins>"
 
 
@@ -25,7 +25,6 @@ class Locator:
         self._request = request
         projects = read_projects(request.disk, request.manifests, request.report)
         self._roots = Roots(request.files, projects)
-        self._environment = Environment(request.disk, request.site_packages)
         self._required = {
             import_name(requirement)
             for project in projects.values()
@@ -36,41 +35,48 @@ class Locator:
         self._waiting: list[Source] = []
         self._shards: dict[str, Shard] = {}
         self._offered: dict[str, Target] = {}
-        self._minted: dict[str, Target | None] = {}
-        self._found: dict[tuple[str | None, str], Target] = {}
+        self._ring = Ring(self.modules, self._place, is_in_tenant=bool(request.elsewhere))
+        self._plugins: dict[Environment, str] = {}  # the key of the module that stands for its plugins
+        self._found: dict[tuple[str | Environment, str], Target] = {}  # by own folder or environment, and name
         self._add_own()
-        editable = [*self._environment.folders, *map(posixpath.dirname, self._environment.mapped.values())]
-        self._editable = [folder for folder in editable if _OWN + folder in self.modules]
-        self._environment.forget(set(self._editable))
+        wanted = {"": request.site_packages, **request.environments}
+        read = {sites: self._read_environment(sites) for sites in dict.fromkeys(map(tuple, wanted.values()))}
+        self._environments = {folder: read[tuple(sites)] for folder, sites in wanted.items()}
         self._providers = self._own_top_level_names()
 
     def take(self) -> list[Source]:
-        taken, self._waiting = self._waiting, []
-        if _PLUGINS in self.modules:
-            self.modules[_PLUGINS] = Module(INSTALLED_PLUGINS, tuple(dict.fromkeys(self._plugin_files())), {})
+        taken = [*self._waiting, *self._ring.waiting]
+        self._waiting, self._ring.waiting = [], []
+        for environment, key in self._plugins.items():
+            self.modules[key] = Module(INSTALLED_PLUGINS, tuple(dict.fromkeys(self._plugin_files(environment))), {})
         return taken
 
     def shards(self) -> list[Shard]:
-        return list(self._shards.values())
+        return [*self._shards.values(), *self._ring.shards.values()]
 
     def link(self, key: str, specifier: str) -> Target:
-        is_own = not key.startswith("/")
-        path = key if is_own else key.removeprefix("/python/")
+        installed = self._ring.files.get(key)
+        is_own = installed is None
+        path = installed.path if installed else key
         folder = posixpath.dirname(path)
+        environment = installed.environment if installed else self._environment_of(folder)
         if specifier in (CONFTEST, INSTALLED_PLUGINS):
             return self._for_pytest(path, specifier) if is_own else (reasons.NO_SUCH_MODULE, specifier)
         names = [name for name in specifier.split(".") if name]
         if level := len(specifier) - len(specifier.lstrip(".")):
             above = list(upward(folder))[level - 1 : level]
-            start = (_OWN if is_own else _RING) + above[0] if above and (is_own or above[0]) else ""
+            prefix = installed.prefix if installed else _OWN
+            start = prefix + above[0] if above and (is_own or above[0]) else ""
             return self._descend(start, names) if start in self.modules else (reasons.NO_SUCH_MODULE, specifier)
         if not names:
             return (reasons.NO_SUCH_MODULE, specifier)
-        if self._request.elsewhere and (found := self._in_other_repo(folder if is_own else None, names)):
+        if self._request.elsewhere and (found := self._in_other_repo(folder if is_own else None, names, environment)):
             return found
-        question = (folder if is_own else None, names[0])
+        question = (folder if is_own else environment, names[0])
         if question not in self._found:
-            self._found[question] = self._from_own(folder, names[0]) if is_own else self._from_ring(names[0])
+            self._found[question] = (
+                self._from_own(folder, names[0]) if is_own else self._from_ring(environment, names[0])
+            )
         return self._descend(self._found[question], names[1:])
 
     def offers(self) -> Iterator[Offer]:
@@ -80,7 +86,11 @@ class Locator:
                 distribution = import_name(project.name or self._request.repo_name)
                 is_shipped = (root == project.folder or root in self._roots.declared) and name.isidentifier()
                 pending = [(name, self._children(root)[name])] * (is_shipped and not is_test(f"{root}/{name}/_", root))
+                seen = set()  # `package-dir` can put a folder inside itself
                 for dotted, target in pending:
+                    if target in seen:
+                        continue
+                    seen.add(target)
                     if isinstance(target, str) and not self._is_real(target):
                         pending += [(f"{dotted}.{n}", child) for n, child in self.modules[target].children.items()]
                         continue
@@ -91,12 +101,12 @@ class Locator:
     def entry(self, package: str, specifier: str) -> Target:
         return self._descend(self._offered[package], specifier.split(".")[package.count(".") + 1 :])
 
-    def _in_other_repo(self, folder: str | None, names: list[str]) -> Target | None:
+    def _in_other_repo(self, folder: str | None, names: list[str], environment: Environment) -> Target | None:
         """`folder` is None for a file of the ring."""
         assert self._request.elsewhere
         packages = [".".join(names[:count]) for count in range(len(names), 0, -1)]
         required = () if folder is None else self._required
-        found = self._request.elsewhere(packages, packages[0], required, self._environment.has(names[0]))
+        found = self._request.elsewhere(packages, packages[0], required, environment.has(names[0]))
         if not found or names[0] in STDLIB:
             return None
         own = (reasons.NOT_INSTALLED, "") if folder is None else self._from_own(folder, names[0], may_install=False)
@@ -105,6 +115,14 @@ class Locator:
             if any(isinstance(e, str) and self._is_real(e) for e in (own, self._descend(own, names[1:])))
             else found
         )
+
+    def _read_environment(self, site_packages: Sequence[str]) -> Environment:
+        environment = Environment(self._request.disk, site_packages)
+        environment.set_own_code_aside(lambda stem: _OWN + stem in self.modules)
+        return environment
+
+    def _environment_of(self, folder: str) -> Environment:
+        return next(self._environments[above] for above in upward(folder) if above in self._environments)
 
     def _descend(self, target: Target, names: list[str]) -> Target:
         for position, name in enumerate(names):
@@ -129,18 +147,38 @@ class Locator:
             else:
                 gaps[trees.stem_of(path)] = reasons.EXCLUDED
         trees.grow(self.modules, _OWN, kept, gaps, lambda stem: self._dotted(stem, None))
+        self._add_mapped_packages()
         # Where two files would have the same ids, a package keeps them before a module, and `src/` before the root.
         for path in sorted(kept, key=lambda path: (not trees.is_init(path), not path.startswith("src/"), path)):
             root = self._roots.of(posixpath.dirname(path))
-            place = self._place(OWN, below(root, path), "" if root == "src" else root, path, root or ".")
+            imported = self._roots.as_imported(root, path)
+            place = self._place(OWN, imported, "" if root == "src" else root, path, root or ".")
             twin = path[:-1] if path.endswith(".pyi") and path[:-1] in kept else ""
             self._waiting.append(Source(path, path, place._replace(file=path, is_test=is_test(path, root), twin=twin)))
             self._shards.setdefault(place.corpus, Shard(place.corpus, "python", None, OWN, "."))
 
+    def _add_mapped_packages(self) -> None:
+        """With `package-dir = {shop = "lib"}`, the project's folder has the module `shop` too."""
+        for project in self._roots.projects.values():
+            for dotted, folder in sorted(project.mapped.items()):
+                if _OWN + folder not in self.modules:
+                    continue
+                *packages, name = dotted.split(".")
+                parent: Target = _OWN + project.folder
+                for depth, package in enumerate(packages, 1):
+                    namespace = ".".join(packages[:depth])
+                    key = f"{_OWN}{project.folder}/<{namespace}>"
+                    if isinstance(parent, str) and parent in self.modules:
+                        parent = self.modules[parent].children.setdefault(package, key)
+                    if parent == key:
+                        self.modules.setdefault(key, Module(namespace, (), {}))
+                if isinstance(parent, str) and parent in self.modules:
+                    self.modules[parent].children[name] = _OWN + folder
+
     def _dotted(self, stem: str, path: str | None) -> str:
         is_folder = stem in self._roots.packages if path is None else False
         root = self._roots.of(stem if is_folder else posixpath.dirname(path or stem))
-        return below(root, stem).replace("/", ".")
+        return self._roots.as_imported(root, stem).replace("/", ".")
 
     def _place(self, origin: str, path: str, qualifier: str, key: str, spare_qualifier: str) -> Place:
         """`path` is relative to the source root."""
@@ -176,20 +214,23 @@ class Locator:
                 yield above  # pytest puts it on the path
             if project := self._roots.projects.get(above):
                 yield from (*project.roots, inside(above, "src"), above, *project.search_paths)
-        yield from self._editable
+        yield from self._environment_of(folder).own_roots
 
     def _from_own(self, folder: str, name: str, may_install: bool = True) -> Target:
         if name in NEVER_SHADOWED:
             return (reasons.STDLIB, name)
-        is_foreign = name in STDLIB or self._environment.has(name) or name.lower() in self._required
+        environment = self._environment_of(folder)
+        is_foreign = name in STDLIB or environment.has(name) or name.lower() in self._required
         folders = list(self._search_path(folder))
         # A script's own folder comes first. We cannot know that it is a script, so a dependency's name wins.
         if not is_foreign and not any(above in self._roots.packages for above in upward(folder)):
             folders.insert(0, folder)
             folders += upward(folder)
         portions = [found for each in folders if (found := self._children(each).get(name))]
-        if portions and self._is_real(merged := trees.merge(self.modules, portions)):
-            return merged
+        if name in environment.own_modules:
+            portions.append(_OWN + environment.own_modules[name])
+        if portions and self._is_real(merged := self._merged(portions)):
+            return self._with_other_portions(merged, portions, folder, name, may_install)
         if name in STDLIB:
             return (reasons.STDLIB, name)
         if name == self._request.repo_name and self.modules[_OWN].files:
@@ -197,9 +238,10 @@ class Locator:
         siblings = self._elsewhere_in_repo(name, folder, declared=True)
         real_siblings = [each for each in siblings if self._is_real(each)]
         if len(real_siblings) == 1:
-            return real_siblings[0]
-        portions += [each for each in siblings if not real_siblings]
-        if may_install and (installed := self._installed(name, may_mint=self._request.ring != "none")):
+            return self._with_other_portions(real_siblings[0], real_siblings, folder, name, may_install)
+        if not real_siblings or all(map(self._is_extended, real_siblings)):
+            portions += siblings
+        if may_install and (installed := self._ring.find(environment, name, self._request.ring != "none")):
             portions.append(installed)
         elif not portions:
             undeclared = [] if is_foreign else self._elsewhere_in_repo(name, folder, declared=False)
@@ -207,7 +249,21 @@ class Locator:
                 return (reasons.AMBIGUOUS_MODULE, name)
             portions = undeclared
         missing = reasons.NO_SUCH_MODULE if name == "conftest" else reasons.NOT_INSTALLED  # no package provides it
-        return trees.merge(self.modules, portions) if portions else (missing, name)
+        return self._merged(portions) if portions else (missing, name)
+
+    def _with_other_portions(
+        self, found: Target, portions: list[Target], folder: str, name: str, may_install: bool
+    ) -> Target:
+        """A package that extends its path goes on in the repo's other projects, and in the environment."""
+        environment = self._environment_of(folder)
+        siblings = self._elsewhere_in_repo(name, folder, declared=True)
+        has_namesakes = environment.has(name) or not {*siblings} <= {*portions}
+        if not has_namesakes or not self._is_extended(found):
+            return found
+        portions = [*portions, *siblings]
+        if may_install and (installed := self._ring.find(environment, name, self._request.ring != "none")):
+            portions.append(installed)
+        return self._merged(portions)
 
     def _elsewhere_in_repo(self, name: str, folder: str, declared: bool) -> list[Target]:
         """A package among tests is only for the tests around it."""
@@ -218,65 +274,53 @@ class Locator:
             if is_declared == declared and (not is_test(f"{root}/_", root) or posixpath.dirname(root) in near)
         ]
 
-    def _from_ring(self, name: str) -> Target:
+    def _from_ring(self, environment: Environment, name: str) -> Target:
         if name in STDLIB:
             return (reasons.STDLIB, name)
         own = [
             self._children(root)[name]
             for is_declared, root in self._providers.get(name, ())
             if (is_declared and not is_test(f"{root}/_", root))
-            or root in self._editable
-            or (root in ("", "src") and self._environment.has(name))
+            or root in environment.own_roots
+            or (root in ("", "src") and environment.has(name))
         ]
-        if not any(map(self._is_real, own)) and (installed := self._installed(name, self._request.ring == "all")):
+        if name in environment.own_modules:
+            own.append(_OWN + environment.own_modules[name])
+        is_open = environment.has(name) and all(not self._is_real(each) or self._is_extended(each) for each in own)
+        if is_open and (installed := self._ring.find(environment, name, self._request.ring == "all")):
             own.append(installed)
-        return trees.merge(self.modules, own) if own else (reasons.NOT_INSTALLED, name)
+        return self._merged(own) if own else (reasons.NOT_INSTALLED, name)
 
     def _is_real(self, target: Target) -> bool:
         """Not a namespace package."""
         return not isinstance(target, str) or bool(self.modules[target].files)
 
-    def _installed(self, name: str, may_mint: bool) -> Target | None:
-        if name not in self._minted and self._environment.has(name):
-            if not may_mint:
-                return (reasons.OUTSIDE_RING, name)
-            self._minted[name] = self._mint(name)
-        return self._minted.get(name)
+    def _merged(self, portions: list[Target]) -> Target:
+        return trees.merge(self.modules, portions, self._is_extended)
 
-    def _mint(self, name: str) -> Target | None:
-        package = self._environment.package(name)
-        keys = {path: f"/python/{path}" for path in package.files}
-        gaps = dict.fromkeys(package.compiled, reasons.COMPILED)
-        trees.grow(self.modules, _RING, keys, gaps, lambda stem: stem.replace("/", "."))
-        for path in sorted(keys, key=lambda path: (not trees.is_init(path), path)):
-            root, file = package.files[path]
-            place = self._place(RING, path, "", keys[path], "site-packages")
-            twin = keys.get(path[:-1], "") if path.endswith(".pyi") else ""
-            on_disk = posixpath.join(root, file)
-            shown = file if root == package.root else posixpath.relpath(on_disk, package.root)
-            self._waiting.append(Source(keys[path], on_disk, place._replace(file=shown, twin=twin)))
-            if f"/{place.corpus}" not in self._shards:
-                version = self._environment.version(name, package.root)
-                edition = self._environment.edition(name, package) if self._request.elsewhere else ""
-                shard = Shard(place.corpus, "python", version, RING, package.root or ".", edition)
-                self._shards[f"/{place.corpus}"] = shard
-        return self.modules[_RING].children.get(name) if _RING in self.modules else None
+    def _is_extended(self, target: Target) -> bool:
+        """As by `pkgutil.extend_path`, which lets a real package have portions elsewhere."""
+        keys = filter(trees.is_init, self.modules[target].files if isinstance(target, str) else ())
+        paths = [self._ring.files[key].on_disk if key in self._ring.files else key for key in keys]
+        return any(extends_path(self._request.disk.text(path) or "") for path in paths)
 
     def _for_pytest(self, path: str, specifier: str) -> Target:
         if specifier == INSTALLED_PLUGINS:
-            self.modules.setdefault(_PLUGINS, Module(specifier, (), {}))
-            return _PLUGINS
+            environment = self._environment_of(posixpath.dirname(path))
+            key = self._plugins.setdefault(environment, f"{_PLUGINS}{len(self._plugins) or ''}")
+            self.modules.setdefault(key, Module(specifier, (), {}))
+            return key
         own = _OWN + trees.stem_of(path)
         found = (self._children(folder).get("conftest") for folder in upward(posixpath.dirname(path)))
         return next((each for each in found if each and each != own), (reasons.NO_SUCH_MODULE, specifier))
 
-    def _plugin_files(self) -> Iterator[str]:
+    def _plugin_files(self, environment: Environment) -> Iterator[str]:
         """Pytest's own modules and its plugins, as far as they are in the ring."""
-        if not (pytest := self._minted.get("_pytest")) or not isinstance(pytest, str):
+        if not isinstance(pytest := self._ring.known(environment, "_pytest"), str):
             return
         targets = list(self.modules[pytest].children.values())
-        for dotted in self._environment.pytest_plugins():
+        for dotted in environment.pytest_plugins():
             top, *rest = dotted.split(".")
-            if package := self._minted.get(top):
+            if package := self._ring.known(environment, top):
                 targets.insert(0, self._descend(package, rest))
         yield from (file for target in targets if isinstance(target, str) for file in self.modules[target].files)

@@ -25,11 +25,21 @@ class Project:
     roots: list[str] = field(default_factory=list)  # where its packages are, relative to the repo
     search_paths: list[str] = field(default_factory=list)  # further folders that its tools import from
     packages: set[str] = field(default_factory=set)  # top-level names
+    mapped: dict[str, str] = field(default_factory=dict)  # by dotted name, folders that are named otherwise
     requirements: list[str] = field(default_factory=list)
     optional_requirements: list[str] = field(default_factory=list)
 
     def add_root(self, path: str) -> None:
         self.roots.append(inside(self.folder, path))
+
+    def add_package_dir(self, dotted: str, path: str) -> None:
+        """Takes an entry of setuptools' `package-dir`."""
+        folder = inside(self.folder, path)
+        if not dotted:
+            self.add_root(path)
+        elif folder != inside(self.folder, dotted.replace(".", "/")):
+            self.mapped[dotted] = folder
+            self.packages.add(dotted.partition(".")[0])
 
     def add_package(self, path: str) -> None:
         """Takes a package's folder, as in `lib/shop`."""
@@ -101,8 +111,8 @@ def _read_pyproject(project: Project, text: str) -> None:
     project.optional_requirements += _strings(_at(tool, "uv.dev-dependencies"))
     for group in _table(tool, "poetry.group").values():
         project.optional_requirements += _poetry_requirements(_table(group, "dependencies"))
+    _add_package_dirs(project, _table(tool, "setuptools.package-dir"))
     for root in (
-        *_strings(_table(tool, "setuptools.package-dir").get("")),
         *_strings(_at(tool, "setuptools.packages.find.where")),
         *_strings(_at(tool, "pdm.build.package-dir")),
         *_strings(_at(tool, "maturin.python-source")),
@@ -166,8 +176,13 @@ def _read_setup(project: Project, text: str) -> None:
     project.requirements += _strings(given.get("install_requires"))
     project.optional_requirements += [item for g in _table(given, "extras_require").values() for item in _strings(g)]
     project.packages.update(name.partition(".")[0] for name in _strings(given.get("packages")))
-    for root in _strings(_table(given, "package_dir").get("")):
-        project.add_root(root)
+    _add_package_dirs(project, _table(given, "package_dir"))
+
+
+def _add_package_dirs(project: Project, table: dict[str, Any]) -> None:
+    for dotted, path in table.items():
+        if isinstance(dotted, str) and isinstance(path, str):
+            project.add_package_dir(dotted, path)
 
 
 def _read_ini(project: Project, text: str) -> None:
@@ -185,8 +200,9 @@ def _read_ini(project: Project, text: str) -> None:
         for extra in ini.options("options.extras_require"):
             project.optional_requirements += lines("options.extras_require", extra)
     for line in lines("options", "package_dir"):
-        if line.startswith("="):
-            project.add_root(line[1:].strip())
+        for dotted, is_pair, path in (entry.partition("=") for entry in line.split(",")):
+            if is_pair:
+                project.add_package_dir(dotted.strip(), path.strip())
     for line in (*lines("pytest", "pythonpath"), *lines("tool:pytest", "pythonpath")):
         project.search_paths += [inside(project.folder, path) for path in line.split()]
 

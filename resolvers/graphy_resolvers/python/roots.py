@@ -30,6 +30,12 @@ class Roots:
         }
         self.declared = {root for project in self.projects.values() for root in self.of_project(project)}
         self._known: dict[str, str] = {}
+        self._renamed = {  # by folder, the path that it is imported by
+            folder: dotted.replace(".", "/")
+            for project in self.projects.values()
+            for dotted, folder in project.mapped.items()
+            if folder != project.folder and not folder.endswith("/" + dotted.replace(".", "/"))
+        }
 
     def of_project(self, project: Project) -> list[str]:
         """The folders that hold nothing but its packages."""
@@ -44,9 +50,17 @@ class Roots:
             self._known[folder] = self._root(folder)
         return self._known[folder]
 
+    def as_imported(self, root: str, path: str) -> str:
+        """The path below its root. With `package-dir = {shop = "lib"}`, `lib/a.py` is `shop/a.py`."""
+        if self._renamed and (folder := next(filter(self._renamed.get, upward(path)), None)):
+            return self._renamed[folder] + path[len(folder) :]
+        return below(root, path)
+
     def _root(self, folder: str) -> str:
         project, outermost = self.nearest_project(folder), None
         for above in upward(folder):
+            if above in self._renamed:
+                return project.folder
             if above in self.declared:
                 return above
             if above == project.folder:

@@ -46,17 +46,21 @@ def grow(
             stem, target = folder if is_new else "", prefix + folder
 
 
-def merge(modules: Modules, portions: list[Target]) -> Target:
-    """What an import finds along a search path: the first real module, else all namespace portions as one."""
+def merge(modules: Modules, portions: list[Target], is_extended: Callable[[Target], bool]) -> Target:
+    """What an import finds along a search path: the first real module, else all namespace portions as one.
+
+    A real package that extends its path is joined by the other portions, whose `__init__` never runs.
+    """
     portions = list(dict.fromkeys(portions))
-    for portion in portions:
-        if not isinstance(portion, str) or modules[portion].files:
-            return portion
-    keys = [portion for portion in portions if isinstance(portion, str)]
+    real = next((each for each in portions if not isinstance(each, str) or modules[each].files), None)
+    if real and (len(portions) == 1 or not is_extended(real)):
+        return real
+    keys = [each for each in dict.fromkeys([real, *portions]) if isinstance(each, str)]
     key = "+".join(keys)
     if key not in modules:
         tables = [modules[portion].children for portion in keys]
-        names = sorted({name for table in tables for name in table})
-        children = {name: merge(modules, [table[name] for table in tables if name in table]) for name in names}
-        modules[key] = Module(modules[keys[0]].name, (), children)
+        children: dict[str, Target] = {}
+        modules[key] = Module(modules[keys[0]].name, modules[keys[0]].files, children)
+        for name in sorted({name for table in tables for name in table}):
+            children[name] = merge(modules, [table[name] for table in tables if name in table], is_extended)
     return key

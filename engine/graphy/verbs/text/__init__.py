@@ -1,5 +1,6 @@
 """Each result as short, plain lines."""
 
+from graphy.verbs.text.blind_spots import blind_spots
 from graphy.verbs.text.building import cache, eat, export
 from graphy.verbs.text.definitions import explain, hunt
 from graphy.verbs.text.findings import check, fault, health, verdict
@@ -11,6 +12,7 @@ from graphy.verbs.text.walks import reach, traversals, walk
 
 __all__ = [
     "aligned",
+    "blind_spots",
     "cache",
     "cell",
     "chain",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from graphy.verbs.text.blind_spots import blind_spots
 from graphy.verbs.text.layout import counted, some
 
 if TYPE_CHECKING:
@@ -58,6 +59,7 @@ def eat(result: EatResult) -> list[str]:
     if result.not_installed:
         remedies = dict.fromkeys(_remedy(language, result.provisioned) for language in result.not_installed_for)
         lines.append("; ".join([f"Not installed: {some(result.not_installed)}", *filter(None, remedies)]))
+    lines += blind_spots(result.blind_spots)
     lines += [f"Note: {problem}" for problem in result.problems[:_MAX_NOTES]]
     lines += [f"{len(result.problems) - _MAX_NOTES} more notes; --json shows all"] * (len(result.problems) > _MAX_NOTES)
     return lines + [

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from graphy.verbs.text.blind_spots import blind_spots
 from graphy.verbs.text.layout import aligned, counted, in_file, place, rest
 from graphy.verbs.text.passages import conversations
 
@@ -22,7 +23,8 @@ def hunt(result: HuntResult) -> list[str]:
 
 def explain(result: ExplainResult, limit: int) -> list[str]:
     (row,) = result.rows
-    lines = [f"{row['id']}  {place(row)}-{row['end_line']}", *filter(None, [row["signature"]])]
+    lines = [f"{row['id']}  {place(row)}-{row['end_line']}", *blind_spots(result.blind_spots)]
+    lines += filter(None, [row["signature"]])
     doc = (row["doc"] or "").partition("\n\n")[0] if limit else row["doc"] or ""
     lines += [f"    {line}" for line in doc.splitlines()]
     for note in result.notes:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from graphy.store.views import FINDINGS
+from graphy.verbs.text.blind_spots import blind_spots
 from graphy.verbs.text.layout import aligned, counted, dotted, in_file, rest, some
 
 if TYPE_CHECKING:
@@ -43,11 +44,12 @@ def verdict(result: CheckResult) -> list[str]:
         lines.append(
             f"{counted(result.outgrown, 'line')} of the baseline can go; `graphy check --update-baseline` drops them"
         )
+    lines += blind_spots(result.blind_spots)
     return lines + [f"Note: {note}" for note in result.notes]
 
 
 def health(result: HealthResult) -> list[str]:
-    lines = []
+    lines = blind_spots(result.blind_spots)
     for kind, total in result.counts.items():
         rows = [
             (f"{r['file']}:{r['line']}", in_file(r["subject"], r["file"]), r["detail"])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from graphy.verbs.text.blind_spots import blind_spots
 from graphy.verbs.text.layout import aligned, chain, counted, dotted, in_file, rest, some
 
 if TYPE_CHECKING:
@@ -32,7 +33,8 @@ def what_changed(row: ChangeRow) -> str:
 def tests(result: TestsResult, in_full: bool) -> list[str]:
     lines = [*changes(result, in_full), ""] if result.diff else []
     rows = ((row["tier"], row["test"], f"{row['file']}:{row['line']}", why_chosen(row, in_full)) for row in result.rows)
-    return [*lines, selection(result), *aligned(rows, widest=80), *rest(len(result.rows), result.total)]
+    lines += [selection(result), *blind_spots(result.blind_spots)]
+    return [*lines, *aligned(rows, widest=80), *rest(len(result.rows), result.total)]
 
 
 def selection(result: TestsResult) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import shlex
 from typing import TYPE_CHECKING
 
+from graphy.verbs.text.blind_spots import blind_spots
 from graphy.verbs.text.impact import changes
 from graphy.verbs.text.layout import MAX_LISTED, aligned, chain, counted, dotted, in_file, place, rest, short, some
 from graphy.verbs.text.passages import conversations
@@ -29,6 +30,7 @@ def reach(result: ReachResult, inward: bool, in_full: bool) -> list[str]:
         lines = [f"No known {nouns[1]} of {seeds}, but {counted(result.leads_total, 'lead')} below may use it"]
     else:
         lines = [f"No {nouns[1]} of {seeds}"]
+    lines += blind_spots(result.blind_spots)
     if result.diff and not result.changes:
         return changes(result, in_full) + (lines if result.seeds else [])
     lines = [*changes(result, in_full), "", *_broken(result), *lines] if result.diff else lines
@@ -86,6 +88,7 @@ def walk(result: WalkResult) -> list[str]:
         reverse = f"graphy walk {shlex.quote(result.target)} {shlex.quote(result.seed)}"
         return [
             f"No path from {seed} to {target}. Walks are directed; the other way is `{reverse}`",
+            *blind_spots(result.blind_spots),
             *_FROM_STORE * result.from_store,
         ]
     rows = (
@@ -94,6 +97,7 @@ def walk(result: WalkResult) -> list[str]:
     )
     return [
         f"{seed} reaches {target} in {counted(len(result.rows) - 1, 'hop')}",
+        *blind_spots(result.blind_spots),
         *aligned(rows, "  ", 90),
         *_FROM_STORE * result.from_store,
     ]
