@@ -75,13 +75,16 @@ class Own:
         self._generation = ref(generation)  # these rows live as long as it does, and must not keep it alive
         self.nodes = {each.id: each for each in map(Definition._make, self._rows("nodes", Definition._fields))}
         self.modules = {each.file: each for each in self.nodes.values() if each.kind == "module"}
-        self.uses: list[Use] = []  # every edge but `contains`
+        self.uses: list[Use] = []  # every edge from one of the nodes, but `contains`
         self.parents: dict[str, str] = {}
         self.members: dict[str, list[Definition]] = defaultdict(list)
         self._guests: dict[str, list[Definition]] = defaultdict(list)  # of a module: members of other files' types
         for use in map(Use._make, self._rows("adj", Use._fields)):
             if use.edge_type != "contains":
-                self.uses.append(use)
+                # In `class Both(dep.Plain, dep.Wide)`, the repo's file owns the edge by which
+                # `Plain.run` overrides `Wide.run`. Walks follow it, but it is no use by the repo.
+                if use.src in self.nodes:
+                    self.uses.append(use)
             elif use.rule == IN_FILE:
                 self._guests[use.src].append(self.nodes[use.dst])
             elif use.dst in self.nodes:
