@@ -26,7 +26,11 @@ def run(
     if form == "json":
         print_json(result.to_dict())
     elif form == "sarif":
-        print_json(reports.sarif(result, prefix))
+        from graphy.verbs import sarif
+
+        report = sarif.report(result, estate.root, prefix)
+        print_json(report.log)
+        sys.stderr.write(text.printable(f"graphy: {warning}" for warning in report.warnings))
     else:
         print_lines(reports.github(result, prefix) if form == "github" else text.check(result))
     return 0 if result.ok else 1
