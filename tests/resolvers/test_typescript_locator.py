@@ -285,3 +285,54 @@ def test_a_package_of_a_larger_checkout_finds_what_is_installed_above_it(project
     outer = project(installed("dep", {"index.js": F}))
     inner = project({"a.ts": calling("dep")}, name=f"{outer.root.name}/packages/app")
     assert reached(inner, "a.ts") == "index.js"
+
+
+def config(paths=None, **fields):
+    return json.dumps({"compilerOptions": {"paths": paths} if paths else {}, **fields})
+
+
+def test_a_file_has_the_paths_of_the_referenced_config_that_covers_it(project):
+    references = [{"path": "./tsconfig.node.json"}, {"path": "./configs"}]
+    repo = project({
+        "tsconfig.json": config(files=[], references=references),
+        "tsconfig.node.json": config({"@/*": ["./tools/*"]}, include=["*.config.ts", "src/**/*.node.ts"]),
+        "configs/tsconfig.json": config({"@/*": ["../src/*"]}, include=["../src"]),
+        **dict.fromkeys(("tools/x.ts", "src/x.ts"), F),
+        **dict.fromkeys(("vite.config.ts", "src/app.ts", "src/ssr.node.ts"), calling("@/x")),
+    })  # fmt: skip
+    assert reached(repo, "src/app.ts") == "src/x.ts"
+    assert reached(repo, "vite.config.ts") == reached(repo, "src/ssr.node.ts") == "tools/x.ts"
+
+
+@pytest.mark.parametrize(
+    ("base", "fields"),
+    [
+        ("@acme/config/web", {"exports": {"./*": {"import": "./no.json", "require": "./lib/*.json"}}}),
+        ("@acme/config", {"exports": "./lib/web.json"}),
+        ("@acme/config", {"tsconfig": "lib/web.json"}),
+    ],
+)
+def test_a_config_extends_what_a_package_offers(project, base, fields):
+    repo = project({
+        "tsconfig.json": config(extends=base),
+        "node_modules/@acme/config/package.json": manifest("@acme/config", **fields),
+        "node_modules/@acme/config/lib/web.json": config({"~/*": ["${configDir}/src/*"]}),
+        "src/x.ts": F,
+        "app.ts": calling("~/x"),
+    })  # fmt: skip
+    assert reached(repo, "app.ts") == "src/x.ts"
+
+
+@pytest.mark.parametrize(
+    ("specifier", "files", "expected"),
+    [
+        ("./x", ["x.ts", "x.native.ts", "x.ios.ts"], "x.ios.ts"),
+        ("./x", ["x.ts", "x.ios.tsx"], "x.ts"),
+        ("./x.js", ["x.ts", "x.native.ts"], "x.native.ts"),
+        ("./x", ["x/index.native.tsx"], "x/index.native.tsx"),
+    ],
+)
+def test_module_suffixes(project, specifier, files, expected):
+    repo = project({"app.ts": calling(specifier), **dict.fromkeys(files, F)})
+    repo.write("tsconfig.json", '{"compilerOptions": {"moduleSuffixes": [".ios", ".native", ""]}}')
+    assert reached(repo, "app.ts") == expected

@@ -58,7 +58,7 @@ def eat(
         path, flags["repos"] = place or ".", paths
     else:
         path = place or (paths[0] if paths else str(found.root) if (found := home.nearest(Path.cwd())) else ".")
-    with progress_bar() as progress:
+    with progress_bar(is_slow=bool(flags["provision"])) as progress:
         result = api.eat(
             path, packages=packages or None, site_packages=site_packages or None, progress=progress, **flags
         )

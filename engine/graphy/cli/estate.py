@@ -67,7 +67,7 @@ def _statement(query: str | None, sql: str | None, file: str | None) -> str | No
         return decode(sys.stdin.buffer.read())
     if source in views.EVERY_VIEW and file is None:
         return f"FROM {source}"
-    if file is None and not (os.path.isfile(source) or (source.endswith(".sql") and " " not in source)):
+    if file is None and not (os.path.isfile(source) or (source.lower().endswith(".sql") and " " not in source)):
         return source
     try:
         return decode(Path(source).read_bytes())

@@ -1,4 +1,4 @@
-"""Eat's progress bar, on a terminal only."""
+"""Eat's progress bar. Where there is no terminal, a slow eat has a line for each step instead."""
 
 from __future__ import annotations
 
@@ -6,16 +6,30 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from graphy.verbs.text import printable
+
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[str, int, int], None] | None]:
+def progress_bar(is_slow: bool = False) -> Iterator[Callable[[str, int, int], None] | None]:
     if not sys.stderr.isatty():
-        yield None
+        yield _line_for_each_step() if is_slow else None
         return
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
-    columns = (TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn())
+    columns = (TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn())
     with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task("finding files", total=None)
         yield lambda stage, done, total: bar.update(task, description=stage, completed=done, total=total or None)
+
+
+def _line_for_each_step() -> Callable[[str, int, int], None]:
+    last = ""
+
+    def show(stage: str, done: int, total: int) -> None:
+        nonlocal last
+        if stage != last:
+            last = stage
+            print(printable([f"graphy: {stage}"]), end="", file=sys.stderr, flush=True)
+
+    return show

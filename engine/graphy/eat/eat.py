@@ -83,7 +83,10 @@ def eat(
                 clones.fetch(home, [member for member in listed if member.remote], progress)
             if provision:
                 progress("installing dependencies", 0, 0)
-                _provision_each(disk, listed, problems.append) if specs else _provision(disk, problems.append)
+                if specs:
+                    _provision_each(disk, listed, problems.append, progress)
+                else:
+                    _provision(disk, problems.append, progress)
             done = update.update(
                 home,
                 tenant,
@@ -151,25 +154,31 @@ def _given(
     }
 
 
-def _provision(disk: Disk, report_problem: Callable[[str], None]) -> None:
+def _provision(disk: Disk, report_problem: Callable[[str], None], progress: Progress) -> None:
     from graphy.eat import provision, provision_npm
     from graphy.eat.discovery import discover
 
+    def announce(step: str) -> None:
+        progress(step, 0, 0)
+
     tree = discover(disk, set(), lambda problem: None)
     if "python" in tree.sources:
-        provision.provision(disk, tree.manifests.get("python", []), report_problem)
+        provision.provision(disk, tree.manifests.get("python", []), report_problem, announce)
     if "typescript" in tree.sources and "typescript" in tree.manifests:
-        provision_npm.provision(disk, tree.manifests["typescript"], report_problem)
+        provision_npm.provision(disk, tree.manifests["typescript"], report_problem, announce)
 
 
-def _provision_each(disk: Disk, listed: Sequence[members.Member], report_problem: Callable[[str], None]) -> None:
+def _provision_each(
+    disk: Disk, listed: Sequence[members.Member], report_problem: Callable[[str], None], progress: Progress
+) -> None:
     """Each member gets its own, since they may need different versions."""
     for name, path, *_ in listed:
+        progress(f"installing the dependencies of {name}", 0, 0)
         home = Home(Path(disk.full(path)))
         try:
             home.path.mkdir(exist_ok=True)
             home.hide()
-            _provision(Disk(home.root, {}), lambda problem: report_problem(f"{name}: {problem}"))  # noqa: B023
+            _provision(Disk(home.root, {}), lambda problem: report_problem(f"{name}: {problem}"), progress)  # noqa: B023
         except (GraphyError, OSError) as error:
             report_problem(f"{name}: {error}")
 

@@ -28,6 +28,11 @@ class Family(NamedTuple):
     )
 
 
+def in_any_case(pattern: str) -> str:
+    """`*.cs` becomes `*.[cC][sS]`."""
+    return "".join(f"[{each}{each.upper()}]" if each.isalpha() else each for each in pattern)
+
+
 FAMILIES = (
     Family("sql", {".sql": "sql"}, (), "", is_schema=True),
     Family(
@@ -45,7 +50,7 @@ FAMILIES = (
         ".d.ts",
         installs_for_each_repo=True,
     ),
-    Family("csharp", {".cs": "csharp"}, ("*.csproj", "*.projitems"), ".cs"),
+    Family("csharp", {".cs": "csharp"}, (in_any_case("*.csproj"), in_any_case("*.projitems")), ".cs"),
     Family("java", {".java": "java"}, ("pom.xml", "*.gradle", "*.gradle.kts"), ".java"),
     Family("go", {".go": "go"}, ("go.mod", "go.work"), ".go"),
     Family("rust", {".rs": "rust"}, ("Cargo.toml",), ".rs"),
@@ -55,6 +60,9 @@ COMPILED = frozenset({"csharp", "go", "java", "rust"})  # a file may use another
 
 BY_SUFFIX = {suffix: family for family in FAMILIES for suffix in family.languages}
 BY_LANGUAGE = {language: family for family in FAMILIES for language in family.languages.values()}
+# Databases and MSBuild take `SCHEMA.SQL` and `A.CS`. The other toolchains pass over `A.PY` and `A.GO`.
+_READ_IN_ANY_CASE = frozenset({".sql", ".cs"})
+SOURCE_PATTERNS = tuple(f"*{in_any_case(each) if each in _READ_IN_ANY_CASE else each}" for each in BY_SUFFIX)
 
 # Source code that graphy does not read yet. It is counted, so that its absence is never a surprise.
 _OTHER_LANGUAGES = {
@@ -66,10 +74,15 @@ _OTHER_LANGUAGES = {
     "Vue": ".vue", "Zig": ".zig",
 }  # fmt: skip
 UNREAD = {s: name for name, suffixes in _OTHER_LANGUAGES.items() for s in suffixes.split() if s not in BY_SUFFIX}
+UNREAD |= {s.upper(): f"{s.upper()} (not {s})" for s in BY_SUFFIX if s not in _READ_IN_ANY_CASE}
 
 
 def suffix_of(path: str) -> str:
-    return path[path.rfind(".") :]
+    """As `BY_SUFFIX` or `UNREAD` spells it."""
+    suffix = path[path.rfind(".") :]
+    if suffix in BY_SUFFIX:
+        return suffix
+    return suffix.upper() if suffix.upper() in UNREAD else suffix.lower()
 
 
 def language_of(path: str) -> str | None:

@@ -15,12 +15,15 @@ from packaging.requirements import InvalidRequirement, Requirement
 from graphy.eat.disk import Disk
 from graphy.eat.environment import PROVISIONED
 from graphy.errors import GraphyError
+from graphy.verbs.text import some
 from graphy_resolvers.python.projects import import_name, read_projects
 
 _PIP_SECONDS = 1800
 
 
-def provision(disk: Disk, manifests: Sequence[str], report: Callable[[str], None]) -> None:
+def provision(
+    disk: Disk, manifests: Sequence[str], report: Callable[[str], None], announce: Callable[[str], None]
+) -> None:
     projects = read_projects(disk, manifests, lambda problem: None).values()
     own = {import_name(project.name) for project in projects}
     required = _installable((each for project in projects for each in project.requirements), own, report)
@@ -32,7 +35,7 @@ def provision(disk: Disk, manifests: Sequence[str], report: Callable[[str], None
     target = Path(disk.full(PROVISIONED))
     target.parent.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
-        pip, staged = _Pip(Path(scratch)), Path(scratch, "site-packages")
+        pip, staged = _Pip(Path(scratch), announce), Path(scratch, "site-packages")
         if failure := pip.install(wanted, staged):
             wanted = _those_that_resolve(pip, wanted, [], report)
             if not wanted or (failure := pip.install(wanted, staged)):
@@ -77,16 +80,18 @@ def _those_that_resolve(pip: _Pip, wanted: list[str], accepted: list[str], repor
 
 
 class _Pip:
-    def __init__(self, scratch: Path) -> None:
-        self._scratch = scratch
+    def __init__(self, scratch: Path, announce: Callable[[str], None]) -> None:
+        self._scratch, self._announce = scratch, announce
         self._python = sys.executable
         if not importlib.util.find_spec("pip"):  # tools installed by uv or pipx have none
+            announce("making an environment for pip")
             if failure := self._run("-m", "venv", "pip"):
                 raise GraphyError("provision-failed", f"--provision needs pip, and making a venv failed: {failure}")
             self._python = str(scratch / "pip" / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python"))
 
     def install(self, requirements: list[str], target: Path | None) -> str:
         """Returns why it failed, or nothing. Without a target it only resolves."""
+        self._announce(f"pip is {'installing' if target else 'trying'} {some(requirements, 3)}")
         where = ["--target", str(target)] if target else ["--dry-run", "--ignore-installed", "--target", "unused"]
         quiet = ["--no-input", "--disable-pip-version-check", "--quiet", "--no-compile"]
         return self._run("-m", "pip", "install", "--only-binary", ":all:", *quiet, *where, "--", *requirements)

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from graphy.eat.disk import Disk
 from graphy.errors import GraphyError
+from graphy.verbs.text import some
 from graphy_resolvers.typescript.manifests import Manifests, Package, joined, table, upward
 from graphy_resolvers.typescript.resolution import PROVISIONED
 from graphy_resolvers.typescript.workspaces import find_workspaces
@@ -29,7 +30,7 @@ _OPTIONS = (
 Wanted = list[tuple[str, str]]  # each package's name and version range
 
 
-def provision(disk: Disk, paths: Sequence[str], report: Callable[[str], None]) -> None:
+def provision(disk: Disk, paths: Sequence[str], report: Callable[[str], None], announce: Callable[[str], None]) -> None:
     wanted = _declared(disk, paths, report)
     if not wanted:
         report("no npm dependencies are declared, so none were installed")
@@ -44,6 +45,8 @@ def provision(disk: Disk, paths: Sequence[str], report: Callable[[str], None]) -
         staged.mkdir()
 
         def install(packages: Wanted, *options: str) -> str:
+            names = [name for name, _ in packages]
+            announce(f"npm is {'trying' if options else 'installing'} {some(names, 3)}")
             return _install(program, staged, packages, options)
 
         if failure := install(wanted):

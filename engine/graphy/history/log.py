@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from graphy.eat import git
-from graphy.eat.languages import BY_SUFFIX
+from graphy.eat.languages import SOURCE_PATTERNS
 
 Hunk = tuple[int, int, int, int, bool]  # old start and count, new start and count, and whether it opens inside a block
 FileChange = tuple[str, str, list[Hunk]]  # the old path, empty for a new file; the new path; its hunks
@@ -22,7 +22,7 @@ _PATCH = (
     "-p", "-U0", "-M", "-l2000", "--relative", "--no-ext-diff", "--no-textconv", "--no-color", "--diff-filter=d",
     "--inter-hunk-context=0", "--src-prefix=a/", "--dst-prefix=b/",
 )  # fmt: skip
-_PATHS = ("--", *(f"*{suffix}" for suffix in BY_SUFFIX))
+_PATHS = ("--", *SOURCE_PATTERNS)
 _LINE = re.compile(
     rb"\n(?:([0-9a-f]{40,64})(?=\n)|(diff --git )|rename (from|to) ([^\n]+)|--- ([^\n]+)\n\+\+\+ ([^\n]+)(?=\n@@)"
     rb"|@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@[^\n]*(?:(?=(\n-[ \t]+\S)))?)"

@@ -70,7 +70,7 @@ def _still_using(index: Index, steps: Steps, row: ChangeRow) -> Iterator[Label]:
     dotted = row["dotted"] if row["kind"] == "module" else bare(row["dotted"])
     name = dotted.rpartition(".")[2]
     yield from (label for label in index.labels_under(dotted) if label.reason in _MISSING)
-    if row["file"].endswith(".sql"):
+    if language_of(row["file"]) == "sql":
         yield from (x for x in index.labels_under(dotted) if x.reason in _NOT_IN_SCHEMA and x.literal == dotted)
     if row["kind"] == "module":
         yield from _by_relative_path(index, row["file"])

@@ -8,6 +8,7 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 
 from graphy.eat.freshness import View
+from graphy.eat.languages import language_of
 from graphy.errors import GraphyError
 from graphy.impact.seeds import Seeds, of_symbols
 from graphy.memory import archive
@@ -181,7 +182,7 @@ def _result(
 
 def _is_script(node: Node) -> bool:
     """Dozens of migrations may mention a table, and they must not crowd out the code that uses it."""
-    return node.kind == "module" and node.file.endswith(".sql")
+    return node.kind == "module" and language_of(node.file) == "sql"
 
 
 def _crossing(reached: Reached, start: str, end: str, nodes: list[Node]) -> Crossing:

@@ -192,7 +192,7 @@ def _in_schema(index: Index, names: list[str]) -> list[Node]:
     names = names[1:] if len(names) == 2 and names[0].lower() == _DEFAULT_SCHEMA else names
     for spelled in (names, [name.lower() for name in names]):
         found = [node for node in index.named(spelled[-1]) if node.dotted == ".".join(spelled)]
-        if found := [node for node in found if node.file.endswith(".sql")]:
+        if found := [node for node in found if language_of(node.file) == "sql"]:
             return found
     return []
 

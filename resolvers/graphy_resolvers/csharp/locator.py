@@ -24,7 +24,7 @@ EXCLUDED: Final = "excluded"  # the namespaces that `--package` leaves out
 _ECOSYSTEM = "nuget"
 _LANGUAGE = "csharp"
 _ALL = f"{_ECOSYSTEM}:"
-_TEST = re.compile(r"/(?:[Tt]ests?|[^/]+[.A-Za-z]Tests?)/|Tests?\.cs$")
+_TEST = re.compile(r"/(?:[Tt]ests?|[^/]+[.A-Za-z]Tests?)/|Tests?\.(?i:cs)$")
 
 
 class Locator:
@@ -54,9 +54,9 @@ class Locator:
     def _read_projects(self) -> None:
         request, by_folder = self._request, dict[str, list[str]]()
         for path in sorted(
-            request.manifests, key=lambda path: (path.count("/"), path.endswith("items"), len(path), path)
+            request.manifests, key=lambda path: (path.count("/"), path.lower().endswith("items"), len(path), path)
         ):
-            if path.endswith((".csproj", ".projitems")):
+            if path.lower().endswith((".csproj", ".projitems")):
                 by_folder.setdefault(posixpath.dirname(path), []).append(path)
         reader = Projects(request.disk, request.report)
         for folder, paths in by_folder.items():
@@ -64,7 +64,9 @@ class Locator:
             corpus = ids.corpus(project.name, folder.partition("/")[0] if request.members else "", _ECOSYSTEM)
             corpus = ids.corpus(project.name, folder, _ECOSYSTEM) if corpus in self._projects else corpus
             self._projects[corpus], self._corpora[folder] = project, corpus
-        self._shared = {self._corpora[e] for e, paths in by_folder.items() if paths[0].endswith("items")} | {_ECOSYSTEM}
+        self._shared = {self._corpora[e] for e, paths in by_folder.items() if paths[0].lower().endswith("items")} | {
+            _ECOSYSTEM
+        }
         self._by_name = {stem(path): self._corpora[e] for e, paths in reversed(by_folder.items()) for path in paths}
         for corpus, project in self._projects.items():
             for key in ("assemblyname", "packageid"):
@@ -135,9 +137,9 @@ class Locator:
     def _referenced(self, project: Project) -> list[str]:
         found = [self._by_name[name] for name in project.packages if name in self._by_name]
         for path in project.references:
-            if not path.endswith(("proj", "items")):
+            if not path.lower().endswith(("proj", "items")):
                 found.append(self._corpora[self._folder_of(path)])
-            elif path.endswith((".csproj", ".projitems")) or "*" in path:
+            elif path.lower().endswith((".csproj", ".projitems")) or "*" in path:
                 corpus = self._corpora.get(posixpath.dirname(path)) if "/" in path else None
                 corpus = corpus or self._by_name.get(stem(path))
                 found += [corpus] if corpus else self._projects  # one that we cannot find may lead to any

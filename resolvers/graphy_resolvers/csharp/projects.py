@@ -102,7 +102,7 @@ class Projects:
                     _add_item(project, item, folder)
             elif tag == "Import":
                 for imported in self._imported(project, group.get("Project", ""), here):
-                    if imported.endswith(".projitems"):
+                    if imported.lower().endswith(".projitems"):
                         project.references.append(imported)
                     else:
                         self._take(project, imported, folder, seen)

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import posixpath
 import re
+import sys
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from graphy_resolvers.go import manifests
@@ -14,6 +16,7 @@ from graphy_resolvers.layout import Request
 _NO_MANIFEST = Manifest("", {}, {}, [])
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
 _PATH_SEPARATOR = re.compile(r";|(?<!^[A-Za-z]):")
+_SETTING = re.compile(r"^(\w+)=(.*)", re.MULTILINE)
 _MAJOR_VERSION = re.compile(r"/v\d+$")
 
 
@@ -155,11 +158,25 @@ class Projects:
             }
         return self._required[installed.root]
 
-    @property
+    @cached_property
     def _cache(self) -> str:
+        home, written = self._disk.variable("HOME"), self._written_settings()
+        gopath, cache = (self._disk.variable(name) or written.get(name, "") for name in ("GOPATH", "GOMODCACHE"))
+        gopath = _PATH_SEPARATOR.split(gopath)[0] or (home and f"{home}/go")
+        return (cache or (gopath and f"{gopath}/pkg/mod")).replace("\\", "/").rstrip("/")
+
+    def _written_settings(self) -> dict[str, str]:
+        """What `go env -w` has saved. A variable of the same name beats it."""
         variable = self._disk.variable
-        gopath = _PATH_SEPARATOR.split(variable("GOPATH"))[0] or (variable("HOME") and f"{variable('HOME')}/go")
-        return (variable("GOMODCACHE") or (gopath and f"{gopath}/pkg/mod")).replace("\\", "/").rstrip("/")
+        if variable("GOENV") == "off":
+            return {}
+        if sys.platform == "darwin":
+            folder = f"{variable('HOME')}/Library/Application Support"
+        elif sys.platform == "win32":
+            folder = variable("APPDATA")
+        else:
+            folder = variable("XDG_CONFIG_HOME") or f"{variable('HOME')}/.config"
+        return dict(_SETTING.findall(self._disk.text(variable("GOENV") or f"{folder}/go/env") or ""))
 
 
 def _escaped(text: str) -> str:

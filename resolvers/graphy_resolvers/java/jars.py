@@ -11,6 +11,9 @@ from graphy_resolvers.java.projects import Artifact, Project, Projects
 from graphy_resolvers.layout import Request
 
 _LOCAL_REPOSITORY = re.compile(r"<!--.*?-->|<localRepository>\s*(.*?)\s*</localRepository>", re.DOTALL)
+_REPOSITORY_OPTION = re.compile(r"""^[^#\n]*?-Dmaven\.repo\.local=["']?([^\s"']+)""", re.MULTILINE)
+_HOME = re.compile(r"\$\{(?:user\.home|env\.HOME|HOME)\}|\$HOME\b")
+_PROJECT_ROOT = re.compile(r"^\$\{(?:session\.rootDirectory|maven\.multiModuleProjectDirectory)\}")
 _PLAIN = re.compile(r"\w[\w.+-]*")
 
 
@@ -22,7 +25,7 @@ class Jar(NamedTuple):
 
 class Caches:
     def __init__(self, request: Request) -> None:
-        self._disk = request.disk
+        self._disk, self._manifests = request.disk, request.manifests
         self.projects = Projects(request.disk, request.report, lambda artifact: self._file(artifact, ".pom"))
         self._packages: dict[str, dict[str, list[str]]] = {}
 
@@ -54,19 +57,39 @@ class Caches:
         return self._packages[jar.path].get(package, [])
 
     @cached_property
-    def _maven(self) -> str:
+    def _maven(self) -> list[str]:
+        """The local repositories: those that the repo's builds choose, then the user's."""
+        chosen = []
+        for folder in dict.fromkeys(map(posixpath.dirname, self._manifests)):
+            if ".mvn" in self._disk.entries(folder):
+                for name in ("maven.config", "jvm.config"):
+                    chosen += self._chosen_in(posixpath.join(folder, ".mvn", name), folder)
         home = self._disk.variable("HOME")
-        named = filter(None, _LOCAL_REPOSITORY.findall(self._disk.text(f"{home}/.m2/settings.xml") or ""))
-        return next(named, f"{home}/.m2/repository").replace("${user.home}", home)
+        in_settings = _LOCAL_REPOSITORY.findall(self._disk.text(f"{home}/.m2/settings.xml") or "")
+        users = [self._disk.variable("maven.repo.local"), *self._chosen_in(f"{home}/.mavenrc", ""), *in_settings]
+        return [*chosen, self._expanded(next(filter(None, users), f"{home}/.m2/repository"), "")]
+
+    def _chosen_in(self, file: str, project: str) -> list[str]:
+        return [self._expanded(path, project) for path in _REPOSITORY_OPTION.findall(self._disk.text(file) or "")]
+
+    def _expanded(self, path: str, project: str) -> str:
+        path = _HOME.sub(lambda _: self._disk.variable("HOME"), path)
+        return self._disk.resolve(posixpath.join(project, _PROJECT_ROOT.sub(".", path).replace("\\", "/")))
+
+    @cached_property
+    def _gradle(self) -> list[str]:
+        variable = self._disk.variable
+        home = variable("gradle.user.home") or variable("GRADLE_USER_HOME") or f"{variable('HOME')}/.gradle"
+        return [*filter(None, (f"{home}/caches", variable("GRADLE_RO_DEP_CACHE")))]
 
     def _folders(self, artifact: Artifact) -> list[str]:
         """In each cache, the one that holds its versions."""
-        if not _PLAIN.fullmatch(artifact.group) or not _PLAIN.fullmatch(artifact.name):
+        group, name = artifact.group, artifact.name
+        if not _PLAIN.fullmatch(group) or not _PLAIN.fullmatch(name):
             return []
-        gradle = self._disk.variable("GRADLE_USER_HOME") or f"{self._disk.variable('HOME')}/.gradle"
         return [
-            f"{self._maven}/{artifact.group.replace('.', '/')}/{artifact.name}",
-            f"{gradle}/caches/modules-2/files-2.1/{artifact.group}/{artifact.name}",
+            *(f"{cache}/{group.replace('.', '/')}/{name}" for cache in self._maven),
+            *(f"{cache}/modules-2/files-2.1/{group}/{name}" for cache in self._gradle),
         ]
 
     def _installed(self, artifact: Artifact) -> Artifact:

@@ -45,13 +45,23 @@ class Installed:
         return found
 
     def _vendors_of(self, workspace: str) -> list[str]:
+        """Cargo reads the settings of each folder above the workspace, and then those in its home."""
+        above = [workspace]
+        while above[-1].strip("/"):
+            above.append(posixpath.dirname(above[-1]))
         found = []
-        for folder in dict.fromkeys((workspace, "")):
-            for name in ("config.toml", "config") if ".cargo" in self._disk.entries(folder) else ():
-                sources = table(self._manifests.toml(joined(folder, ".cargo", name)), "source").values()
-                found += [joined(folder, path) for each in sources if (path := text(table(each), "directory"))]
-            found += [joined(folder, "vendor")] if "vendor" in self._disk.entries(folder) else []
-        return found
+        for folder in above:
+            if ".cargo" in self._disk.entries(folder):
+                found += self._directory_sources(joined(folder, ".cargo"))
+            if folder in (workspace, "") and "vendor" in self._disk.entries(folder):
+                found.append(joined(folder, "vendor"))
+        return [*found, *self._directory_sources(self._home())] if self._home() else found
+
+    def _directory_sources(self, settings: str) -> list[str]:
+        """Their paths start beside the folder of the settings."""
+        files = [joined(settings, name) for name in ("config.toml", "config")]
+        sources = [each for file in files for each in table(self._manifests.toml(file), "source").values()]
+        return [joined(settings, "..", path) for each in sources if (path := text(table(each), "directory"))]
 
     def _home(self) -> str:
         home = self._disk.variable("HOME")

@@ -70,7 +70,7 @@ def _to_the_second(date: re.Match[str]) -> str:
 
 def _natural(text: str) -> tuple[tuple[int, int, str], ...]:
     """`2` comes before `10`, and `1_init` before `1.1_more`."""
-    pieces = re.findall(r"[0-9]{1,40}|[^\W\d_]+", text.removesuffix(".sql"))
+    pieces = re.findall(r"[0-9]{1,40}|[^\W\d_]+", re.sub(r"(?i)\.sql$", "", text))
     return tuple(
         (1, int(_DATE.sub(_to_the_second, piece)), "") if piece.isdecimal() else (0, 0, piece) for piece in pieces
     )

@@ -29,7 +29,9 @@ class Locator:
         @cache
         def is_project(folder: str) -> bool:
             names = request.disk.entries(folder)
-            return folder in request.members or any(name in _MANIFESTS or name.endswith(".csproj") for name in names)
+            return folder in request.members or any(
+                name in _MANIFESTS or name.lower().endswith(".csproj") for name in names
+            )
 
         self.modules: dict[str, Module] = {}
         self._seats = {file: seat_of(file, is_project) for file in request.files}

@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from graphy_producers import ids
 from graphy_producers.typescript import GLOBALS, THIS_MODULE
@@ -38,7 +38,8 @@ class Locator:
         self._shards: dict[str, Shard] = {}
         self._module_of: dict[str, str] = {}  # by the file's key
         self._ring: dict[str, tuple[str, str]] = {}  # key -> the file's path, its package's folder
-        self._found: dict[tuple[str, str], Target] = {}
+        self._found: dict[tuple[str, str, str], Target] = {}  # by folder, specifier and config
+        self._config_of = cache(self._manifests.config_of)
         self._homes: dict[str, str] = {}  # each own package's name -> the folder of the one that has the plain corpus
         self._add_own()
 
@@ -55,9 +56,10 @@ class Locator:
         if specifier in (GLOBALS, THIS_MODULE):
             return self._module_of[key]
         path, home = self._ring.get(key, (key, None))
-        question = (posixpath.dirname(path), specifier)
+        folder, config = posixpath.dirname(path), self._config_of(path) if home is None else Config()
+        question = (folder, specifier, config.file)
         if question not in self._found:
-            self._found[question] = self._target(*question, home)
+            self._found[question] = self._target(folder, specifier, config, home)
         return self._found[question]
 
     def offers(self) -> Iterator[Offer]:
@@ -73,28 +75,28 @@ class Locator:
         packages = (*self._manifests.workspaces.values(), self._manifests.named_package(""))
         return {package.name: package for package in packages if package.name}
 
-    def _in_other_repo(self, folder: str, specifier: str, is_own: bool) -> Target | None:
+    def _in_other_repo(self, folder: str, specifier: str, config: Config, is_own: bool) -> Target | None:
         name, _ = split_specifier(specifier)
         if not self._request.elsewhere or name in NODE_MODULES or specifier.startswith((".", "/", "#")):
             return None
-        if is_own and self._resolver.resolve(folder, specifier, is_own) in self._files:
+        if is_own and self._resolver.resolve(folder, specifier, config, is_own) in self._files:
             return None
         home = self._resolver.installed(folder, name)
         return self._request.elsewhere([name], specifier, (), home is not None and "node_modules/" in home)
 
-    def _target(self, folder: str, specifier: str, home: str | None) -> Target:
+    def _target(self, folder: str, specifier: str, config: Config, home: str | None) -> Target:
         """`home` is the folder of the importing package, if that is in the ring."""
         name, _ = split_specifier(specifier)
         is_own = home is None
         if specifier.startswith(("node:", "bun:")):
             return (reasons.STDLIB, specifier.removeprefix("node:"))
-        if "\0" not in specifier and (found := self._in_other_repo(folder, specifier, is_own)):
+        if "\0" not in specifier and (found := self._in_other_repo(folder, specifier, config, is_own)):
             return found
-        path = None if "\0" in specifier else self._resolver.resolve(folder, specifier, is_own)
+        path = None if "\0" in specifier else self._resolver.resolve(folder, specifier, config, is_own)
         if name in NODE_MODULES and path not in self._files and not specifier.endswith("/"):
             return (reasons.STDLIB, specifier)
         if path is None:
-            return (self._why_missing(folder, specifier, is_own), specifier)
+            return (self._why_missing(folder, specifier, config, is_own), specifier)
         if path not in self._files:
             path = self._request.disk.resolve(path)
         if path in self._files:
@@ -107,13 +109,13 @@ class Locator:
             return (reasons.OUTSIDE_RING, specifier)
         return self._add_installed(path, package)
 
-    def _why_missing(self, folder: str, specifier: str, is_own: bool) -> str:
+    def _why_missing(self, folder: str, specifier: str, config: Config, is_own: bool) -> str:
         name, _ = split_specifier(specifier)
         if _ASSET.search(specifier) or specifier.endswith(".node"):
             return reasons.COMPILED if specifier.endswith(".node") else reasons.ASSET
         if specifier.startswith((".", "/", "#", "~", "@/")) or "\0" in specifier:
             return reasons.NO_SUCH_MODULE
-        is_local = is_own and (self._resolver.is_aliased(folder, specifier) or self._resolver.local(folder, name))
+        is_local = is_own and (self._resolver.is_aliased(specifier, config) or self._resolver.local(folder, name))
         return reasons.NO_SUCH_MODULE if is_local or self._resolver.installed(folder, name) else reasons.NOT_INSTALLED
 
     def _add_own(self) -> None:

@@ -9,10 +9,14 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from graphy_resolvers.layout import Disk
+from graphy_resolvers.typescript import globs
+from graphy_resolvers.typescript.exports import FOR_CONFIGS, exported
 
 _STRING = r'"(?:[^"\\\n]|\\.)*"'
 _COMMENTS = re.compile(rf"({_STRING})|//[^\n]*|/\*.*?\*/", re.DOTALL)
 _TRAILING_COMMAS = re.compile(rf"({_STRING})|,(?=\s*[\]}}])")
+_MOST_BASES = 50  # that one config extends, at any distance
+_FILE_LISTS = ("files", "include", "exclude")
 _CONFIG_NAMES = ("tsconfig.json", "jsconfig.json")
 DEPENDENCY_FIELDS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 
@@ -37,6 +41,7 @@ class Package(NamedTuple):
 class Config(NamedTuple):
     """The compiler options that say where modules are. Its paths are relative to the repo."""
 
+    file: str = ""
     base_url: str | None = None
     paths: tuple[tuple[str, tuple[str, ...]], ...] = ()
     paths_folder: str = ""
@@ -44,6 +49,24 @@ class Config(NamedTuple):
     out_dirs: tuple[str, ...] = ()
     root_dir: str | None = None
     root_dirs: tuple[str, ...] = ()
+    module_suffixes: tuple[str, ...] = ("",)
+    files: tuple[str, ...] | None = None
+    include: tuple[str, ...] | None = None
+    exclude: tuple[str, ...] = ()
+
+    def covers(self, path: str) -> bool:
+        if path in (self.files or ()):
+            return True
+        patterns = self.include or ()
+        if self.include is None and self.files is None:
+            patterns = (posixpath.dirname(self.file),)
+        return _is_among(patterns, path) and not _is_among(self.exclude, path)
+
+
+def _is_among(patterns: tuple[str, ...], path: str) -> bool:
+    """A pattern that names a folder stands for all below it, but `src/*` does not."""
+    below = [pattern if pattern.endswith("*") else f"{pattern}/**" for pattern in patterns]
+    return any(globs.matches(pattern, path) for pattern in below)
 
 
 def table(value: Any) -> dict[str, Any]:
@@ -81,7 +104,8 @@ class Manifests:
         self._disk = disk
         self._report = report
         self._documents: dict[str, dict[str, Any]] = {}
-        self._configs: dict[str, Config] = {}
+        self._configs: dict[str, list[Config]] = {}  # by folder
+        self._read: dict[str, Config] = {}  # by file
         self.workspaces: dict[str, Package] = {}  # by name
 
     def is_file(self, path: str) -> bool:
@@ -116,31 +140,78 @@ class Manifests:
         return next((package for package in self.packages_around(folder) if package.name), Package("", {}))
 
     def config(self, folder: str) -> Config:
-        """The nearest one wins."""
+        """The nearest one. It may only list others beside it, which then hold the options."""
+        nearest, *referenced = self._around(folder)
+        home = posixpath.dirname(nearest.file)
+        beside = [each for each in referenced if posixpath.dirname(each.file) == home]
+        if nearest.paths or not beside:
+            return nearest
+        lender = next((each for each in beside if each.paths), beside[0])
+        return lender._replace(
+            file=nearest.file,
+            base_url=nearest.base_url if lender.base_url is None else lender.base_url,
+            conditions=lender.conditions or nearest.conditions,
+            out_dirs=tuple(out for each in (nearest, *beside) for out in each.out_dirs),
+            root_dir=nearest.root_dir if lender.root_dir is None else lender.root_dir,
+            root_dirs=lender.root_dirs or nearest.root_dirs,
+        )
+
+    def config_of(self, path: str) -> Config:
+        """The one that compiles a file: of those that the nearest refers to, the first that covers it."""
+        folder = posixpath.dirname(path)
+        nearest, *referenced = self._around(folder)
+        chosen = next((each for each in referenced if each.covers(path)), None)
+        if not chosen:
+            return self.config(folder)
+        if nearest.paths and not chosen.paths and chosen.base_url is None:  # a bundler reads these
+            return nearest
+        return chosen
+
+    def _around(self, folder: str) -> list[Config]:
+        """The nearest config, then those that it refers to at any distance."""
         if folder not in self._configs:
             path = next((path for name in _CONFIG_NAMES if self.is_file(path := joined(folder, name))), None)
             if path:
-                self._configs[folder] = self._with_references(path)
+                self._configs[folder] = [*map(self._config_in, self._with_references(path))]
             else:
-                self._configs[folder] = self.config(posixpath.dirname(folder)) if folder else Config()
+                self._configs[folder] = self._around(posixpath.dirname(folder)) if folder.strip("/") else [Config()]
         return self._configs[folder]
 
-    def _with_references(self, path: str) -> Config:
-        """A config may only list others beside it, which then hold the options."""
-        config, folder = self._extended(path, Config(), (), posixpath.dirname(path)), posixpath.dirname(path)
-        references = self.document(path).get("references")
-        for reference in references if isinstance(references, list) else ():
-            for other in (joined(folder, each) for each in strings(table(reference).get("path"))):
-                if not config.paths and posixpath.dirname(other) == folder and self.is_file(other):
-                    config = self._extended(other, config, (), folder)
-        return config
+    def _with_references(self, path: str) -> list[str]:
+        paths, seen = [path], {path}
+        for referrer in paths:
+            references = self.document(referrer).get("references")
+            if not isinstance(references, list):
+                continue
+            for written in (each for reference in references for each in strings(table(reference).get("path"))):
+                other = joined(posixpath.dirname(referrer), written)
+                other = other if self.is_file(other) else joined(other, "tsconfig.json")
+                if self.is_file(other) and (real := self._disk.resolve(other)) not in seen:
+                    seen.add(real)
+                    paths.append(other)
+        return paths
 
-    def _extended(self, path: str, config: Config, chain: tuple[str, ...], home: str) -> Config:
-        document, folder = self.document(path), posixpath.dirname(path)
-        for name in strings(document.get("extends")):
-            base = self._base_config(folder, name)
-            if base and base != path and base not in chain:
-                config = self._extended(base, config, (*chain, path), home)
+    def _config_in(self, path: str) -> Config:
+        if path not in self._read:
+            config = Config(path)
+            for each in reversed(self._with_bases(path)):
+                config = self._overlaid(config, each)
+            self._read[path] = config
+        return self._read[path]
+
+    def _with_bases(self, path: str) -> list[str]:
+        """The config and all that it extends, the strongest first."""
+        found: list[str] = []
+        pending = [path]
+        while pending and len(found) <= _MOST_BASES:
+            if (each := pending.pop()) not in found:
+                found.append(each)
+                names = strings(self.document(each).get("extends"))
+                pending += filter(None, (self._base_config(posixpath.dirname(each), name) for name in names))
+        return found
+
+    def _overlaid(self, config: Config, path: str) -> Config:
+        document, folder, home = self.document(path), posixpath.dirname(path), posixpath.dirname(config.file)
 
         def located(value: str) -> str:
             return joined(home, value.replace("${configDir}", ".")) if "${" in value else joined(folder, value)
@@ -153,7 +224,12 @@ class Manifests:
             paths = tuple([(pattern, strings(targets)) for pattern, targets in table(options["paths"]).items()])
             is_at_home = any("${configDir}" in target for _, targets in paths for target in targets)
             config = config._replace(paths=paths, paths_folder=home if is_at_home else folder)
+        listed = {key: tuple(map(located, strings(value))) for key, value in document.items() if key in _FILE_LISTS}
         return config._replace(
+            files=listed.get("files", config.files),
+            include=listed.get("include", config.include),
+            exclude=listed.get("exclude", config.exclude),
+            module_suffixes=strings(options.get("moduleSuffixes")) or config.module_suffixes,
             base_url=next(iter(folders.get("baseUrl", ())), config.base_url),
             conditions=strings(options.get("customConditions")) or config.conditions,
             out_dirs=(*folders.get("outDir", ()), *folders.get("declarationDir", ())) or config.out_dirs,
@@ -162,11 +238,16 @@ class Manifests:
         )
 
     def _base_config(self, folder: str, name: str) -> str | None:
-        if name.startswith("."):
-            stems = [joined(folder, name)]
-        else:
-            stems = [joined(above, f"node_modules/{name}") for above in upward(folder)]
-            package, rest = split_specifier(name)
-            stems += [joined(self.workspaces[package].folder, rest)] if package in self.workspaces else []
+        stems = [joined(folder, name)] if name.startswith((".", "/")) else self._in_packages(folder, name)
         candidates = (path for stem in stems for path in (stem, f"{stem}.json", joined(stem, "tsconfig.json")))
         return next((self._disk.resolve(path) for path in candidates if self.is_file(path)), None)
+
+    def _in_packages(self, folder: str, specifier: str) -> Iterator[str]:
+        name, rest = split_specifier(specifier)
+        homes = [joined(above, f"node_modules/{name}") for above in upward(folder)]
+        if name in self.workspaces:
+            homes.append(self.workspaces[name].folder)
+        for package in map(self.package_in, homes):
+            targets = exported(package.fields.get("exports"), rest, (), FOR_CONFIGS)
+            for target in (*targets, rest or package.text("tsconfig")):
+                yield joined(package.folder, target)

@@ -5,9 +5,9 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 from graphy_resolvers.layout import Disk
+from graphy_resolvers.typescript.exports import exported, mapped, matching
 from graphy_resolvers.typescript.manifests import Config, Manifests, Package, joined, split_specifier, table, upward
 
 PROVISIONED = ".graphy/env/npm"
@@ -38,19 +38,6 @@ def is_declaration(path: str) -> bool:
     return split_suffix(path)[1].startswith(".d.")
 
 
-def matching(patterns: Iterable[str], text: str) -> tuple[str, str] | None:
-    """The exact pattern, else the one with the longest text before its star; and what that star stands for."""
-    best: tuple[int, int, str, str] | None = None
-    for pattern in patterns:
-        before, star, after = pattern.partition("*")
-        if pattern == text:
-            return pattern, ""
-        if star and len(text) >= len(before + after) and text.startswith(before) and text.endswith(after):
-            found = (len(before), len(pattern), pattern, text[len(before) : len(text) - len(after)])
-            best = max(best, found) if best else found
-    return best[2:] if best else None
-
-
 class Resolver:
     def __init__(self, disk: Disk, manifests: Manifests, own: frozenset[str]) -> None:
         self._disk = disk
@@ -59,22 +46,21 @@ class Resolver:
         # What is eaten may be one package of a larger checkout, whose dependencies are installed further up.
         self._around_repo = list(upward(disk.resolve("..")))
 
-    def resolve(self, folder: str, specifier: str, is_own: bool) -> str | None:
+    def resolve(self, folder: str, specifier: str, config: Config, is_own: bool) -> str | None:
         """A source file, which need not be one that is read."""
-        config = self._manifests.config(folder) if is_own else Config()
         if specifier in (".", "..") or specifier.startswith(("./", "../")):
             path = joined(folder, specifier)
             if specifier.endswith(("/", ".")):
-                return self._index(path, is_own)
-            return _first(self._module(each, is_own) for each in (path, *self._in_other_roots(path, config)))
-        if found := _first(self._module(path, True) for path in self._aliased(specifier, config)):
+                return self._index(path, is_own, config)
+            return _first(self._module(each, is_own, config) for each in (path, *self._in_other_roots(path, config)))
+        if found := _first(self._module(path, True, config) for path in self._aliased(specifier, config)):
             return found
         if specifier.startswith("#"):
             return self._private(folder, specifier, config, is_own)
         return None if specifier.startswith("/") else self._bare(folder, specifier, config, is_own)
 
-    def is_aliased(self, folder: str, specifier: str) -> bool:
-        patterns = [pattern for pattern, _ in self._manifests.config(folder).paths if pattern != "*"]
+    def is_aliased(self, specifier: str, config: Config) -> bool:
+        patterns = [pattern for pattern, _ in config.paths if pattern != "*"]
         return matching(patterns, specifier) is not None
 
     def installed(self, folder: str, name: str) -> str | None:
@@ -99,7 +85,7 @@ class Resolver:
     def within(self, package: Package, rest: str, config: Config) -> str | None:
         """The source of what a package of the repo offers under this path."""
         targets = [*_entries(package, rest, config), *([rest, f"src/{rest}"] if rest else ["src/index"])]
-        return _first(self._source(package, target) for target in targets)
+        return _first(self._source(package, target, config) for target in targets)
 
     def _in_other_roots(self, path: str, config: Config) -> list[str]:
         tails = [path[len(root) + 1 :] for root in config.root_dirs if path.startswith(f"{root}/")]
@@ -118,11 +104,13 @@ class Resolver:
 
     def _private(self, folder: str, specifier: str, config: Config, is_own: bool) -> str | None:
         package = next(self._manifests.packages_around(folder), Package("", {}))
-        for target in _mapped(table(package.fields.get("imports")), specifier, config):
+        for target in mapped(table(package.fields.get("imports")), specifier, config.conditions):
             if not target.startswith("."):
                 found = self._bare(package.folder, target, config, is_own)
+            elif is_own:
+                found = self._source(package, target, config)
             else:
-                found = self._source(package, target) if is_own else self._module(joined(package.folder, target), False)
+                found = self._module(joined(package.folder, target), False, config)
             if found:
                 return found
         return None
@@ -149,10 +137,10 @@ class Resolver:
         if home is None:
             return None
         targets = _entries(self._manifests.package_in(home), rest, config)
-        found = [path for target in targets if (path := self._module(joined(home, target), False))]
+        found = [path for target in targets if (path := self._module(joined(home, target), False, config))]
         return next((path for path in found if is_declaration(path)), _first(found))
 
-    def _source(self, package: Package, target: str) -> str | None:
+    def _source(self, package: Package, target: str, importer: Config) -> str | None:
         """A package of the repo names what it builds. The import means what that is built from."""
         path = joined(package.folder, target)
         stem, suffix = split_suffix(path)
@@ -165,28 +153,30 @@ class Resolver:
             steps = steps[1:]
             stems.append(joined(package.folder, "/".join(["src", *steps])))
         is_source = path in self._own and suffix in OWN_ORDER[:4]
-        found = (self._module(each, True) for each in ([path] if is_source else [*stems, path, stem]))
+        found = (self._module(each, True, importer) for each in ([path] if is_source else [*stems, path, stem]))
         return next((each for each in found if each in self._own), None)
 
-    def _module(self, path: str, is_own: bool) -> str | None:
-        return self._file(path, is_own) or self._index(path, is_own)
+    def _module(self, path: str, is_own: bool, config: Config) -> str | None:
+        return self._file(path, is_own, config) or self._index(path, is_own, config)
 
-    def _file(self, path: str, is_own: bool) -> str | None:
+    def _file(self, path: str, is_own: bool, config: Config) -> str | None:
         stem, suffix = split_suffix(path)
         order = OWN_ORDER if is_own and "node_modules/" not in path else RING_ORDER
-        spelled = [stem + each for each in order if each in _SPELLINGS.get(suffix, (suffix,))]
-        paths = [*spelled, *[path + each for each in order]]
+        variants = config.module_suffixes  # such as `.ios`
+        spellings = [each for each in order if each in _SPELLINGS.get(suffix, (suffix,))]
+        paths = [stem + variant + each for each in spellings for variant in variants]
+        paths += [path + variant + each for each in order for variant in variants]
         # What the compiler wrote beside a source, and git ignores, never hides that source.
         own = _first(each for each in paths if each in self._own)
         return own or _first(each for each in paths if self._manifests.is_file(each))
 
-    def _index(self, folder: str, is_own: bool) -> str | None:
+    def _index(self, folder: str, is_own: bool, config: Config) -> str | None:
         if not self._manifests.is_folder(folder):
             return None
         package = self._manifests.package_in(folder)
         entries = [joined(folder, entry) for field in _ENTRY_FIELDS if (entry := package.text(field))]
         paths = [*[path for entry in entries for path in (entry, joined(entry, "index"))], joined(folder, "index")]
-        return _first(self._file(path, is_own) for path in paths)
+        return _first(self._file(path, is_own, config) for path in paths)
 
 
 def _first(paths: Iterable[str | None]) -> str | None:
@@ -197,29 +187,9 @@ def _entries(package: Package, rest: str, config: Config) -> list[str]:
     """The files that a package offers for a path within it, best first."""
     exports = package.fields.get("exports")
     if exports is not None:
-        is_by_path = any(key.startswith(".") for key in table(exports))
-        return _mapped(exports if is_by_path else {".": exports}, f"./{rest}" if rest else ".", config)
+        return exported(exports, rest, config.conditions)
     entries = [rest] if rest else [*filter(None, map(package.text, _ENTRY_FIELDS)), "index"]
     for wanted, paths in table(package.fields.get("typesVersions")).items():
         if not wanted.startswith("<"):
-            return [*_mapped(table(paths), joined("", entries[0]), config), *entries]
+            return [*mapped(table(paths), joined("", entries[0]), config.conditions), *entries]
     return entries
-
-
-def _mapped(mapping: dict[str, Any], key: str, config: Config) -> list[str]:
-    found = matching(mapping, key)
-    if not found:
-        return []
-    pattern, rest = found
-    targets: list[str] = []
-    # One specifier has one target whether it is imported or required, so that its users share one set of nodes.
-    for way in (("import", "node"), ("require", "node"), ("import", "module", "browser")):
-        targets += _conditional(mapping[pattern], {*config.conditions, "types", "default", *way})
-    return [target.replace("*", rest) for target in dict.fromkeys(targets)]
-
-
-def _conditional(value: Any, conditions: set[str]) -> list[str]:
-    if isinstance(value, str):
-        return [value]
-    options = value if isinstance(value, list) else [each for key, each in table(value).items() if key in conditions]
-    return [target for option in options for target in _conditional(option, conditions)]

@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 
 from graphy_resolvers.layout import Disk
+from graphy_resolvers.typescript import globs
 from graphy_resolvers.typescript.manifests import Manifests, Package, strings, table
 
 _PNPM_LIST = re.compile(r"^packages\s*:[ \t]*(\[[^\]]*\]|(?:(?:#.*)?\n(?:[ \t]*-.*|[ \t]*(?=[#\n])))*)", re.MULTILINE)
@@ -21,7 +22,7 @@ def find_workspaces(disk: Disk, manifests: Manifests, paths: Sequence[str]) -> d
         prefix = path[: path.rfind("/") + 1]
         for package in packages if patterns else ():
             folder = package.folder.removeprefix(prefix)
-            verdicts = [not each.startswith("!") for each in patterns if _matches(each.lstrip("!"), folder)]
+            verdicts = [not each.startswith("!") for each in patterns if globs.matches(each.lstrip("!"), folder)]
             if package.name and package.folder.startswith(prefix) and verdicts and all(verdicts):
                 found.setdefault(package.name, package)
     return found
@@ -36,9 +37,3 @@ def _patterns(disk: Disk, manifests: Manifests, path: str) -> tuple[str, ...]:
         return strings(manifests.document(path).get("packages", "packages/*"))
     declared = manifests.document(path).get("workspaces") if name == "package.json" else None
     return strings(table(declared).get("packages") or declared)
-
-
-def _matches(pattern: str, folder: str) -> bool:
-    steps = [step for step in pattern.split("/") if step not in ("", ".")]
-    parts = ["(?:[^/]+/)*" if step == "**" else re.escape(step).replace(r"\*", "[^/]*") + "/" for step in steps]
-    return re.fullmatch("".join(parts), f"{folder}/" if folder else "") is not None

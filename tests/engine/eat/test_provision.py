@@ -122,3 +122,11 @@ def test_when_nothing_can_be_installed_the_estate_stays_as_it_was(project, wheel
 def test_a_repo_that_declares_nothing_is_told_so(project):
     (problem,) = project({"app.py": "import alpha\n"}).eat(provision=True).problems
     assert "no Python dependencies are declared" in problem
+
+
+def test_without_a_terminal_each_step_is_a_line(project, wheels):
+    build_wheel(wheels, "alpha", "1.0")
+    repo = project({"requirements.txt": "alpha\n", "app.py": "import alpha\n"})
+    steps = repo.run("eat", "--provision").stderr.splitlines()
+    assert steps[-3:] == ["graphy: pip is installing alpha", "graphy: reading", "graphy: binding"]
+    assert repo.run("eat").stderr == ""

@@ -58,7 +58,7 @@ def in_file(name: str, file: str) -> str:
     """A dotted name that is shown beside its file. Where that is named after a class, it says the package too."""
     stem, _, suffix = file.rpartition("/")[2].rpartition(".")
     segments = name.split(".")
-    if suffix not in _NAMED_AFTER_CLASSES:
+    if suffix.lower() not in _NAMED_AFTER_CLASSES:
         return name
     start = next((at for at, each in enumerate(segments) if re.split("[~%]", each)[0] == stem), 0)
     return ".".join(segments[start:]).replace("%20", " ")
