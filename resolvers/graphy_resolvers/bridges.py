@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from itertools import product
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from graphy_producers import bridges
@@ -41,6 +42,7 @@ class Reach(NamedTuple):
     literal: str
     repeats: int = 0  # how often the string has its text before it
     is_write: bool = False
+    fills: tuple[str, ...] = ()  # the ids of the table that the query fills from this one
 
 
 def endpoints(places: Mapping[str, Place]) -> dict[str, Module]:
@@ -72,6 +74,9 @@ def add(ev: Evaluator, rules_for: Callable[[str], Rules], unit: Unit, src: str, 
         at = _position(source, reach.text.rpartition(".")[2], reach.repeats, line, col)
         for dst in reach.ids:
             rows.adj.append((src, dst, reach.edge_type, *at, RULE, MAY, False, attrs_of(reach.is_write), reach.text))
+        for filled, dst in product(reach.fills, reach.ids):
+            if filled != dst:
+                rows.adj.append((filled, dst, "references", *at, RULE, MAY, False, "{}", reach.text))
         if reach.reason:
             rows.labels.append((src, reach.edge_type, reach.name, reach.text, reach.literal, reach.reason, *at))
 

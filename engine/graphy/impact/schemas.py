@@ -10,10 +10,11 @@ from graphy.impact.changes import ADDED, CHANGED, REMOVED
 from graphy.store.index import Index
 from graphy_producers.ids import node_id, split_id, unsegment
 from graphy_producers.shapes import Shape
+from graphy_producers.sql.engines import UNKNOWN
 from graphy_producers.sql.events import TRIGGER, Name
 from graphy_resolvers import bridges
 from graphy_resolvers.sql import catalog
-from graphy_resolvers.sql.rows import NODE, OWNER, fates_key
+from graphy_resolvers.sql.rows import ENGINE, NODE, OWNER, fates_key
 
 if TYPE_CHECKING:
     from graphy.impact.changes import Change
@@ -64,7 +65,9 @@ def _standing(layout: Layout, change: Change, shape: Shape) -> Iterator[str]:
         yield from (entry.id for entry in entries if entry.id == wanted)
         return
     name = Name(unsegment(row["dotted"].rpartition(".")[0]), shape.name)
-    yield from catalog.look_up(entries, catalog.decode_rivals(names[catalog.RIVALS]), row["file"], name).ids
+    fates = layout.modules.get(fates_key(row["file"]))
+    engine = str(fates.children[ENGINE]) if fates else UNKNOWN
+    yield from catalog.look_up(entries, catalog.decode_rivals(names[catalog.RIVALS]), row["file"], name, engine).ids
 
 
 def _is_elsewhere(layout: Layout, id: str, file: str) -> bool:

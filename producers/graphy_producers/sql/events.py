@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Sequence
 from typing import Final, NamedTuple
 
 from graphy_producers.ids import segment
@@ -23,6 +24,9 @@ TABLE: Final = "table"
 VIEW: Final = "view"
 FUNC: Final = "func"
 TRIGGER: Final = "trigger"
+
+# The edge type of a site that says where a table's rows come from. Its owner is the use that writes them.
+FILLED_FROM: Final = "filled from"
 
 NO_OWNER: Final = -1
 ANY_SIGNATURE: Final = "*"
@@ -56,16 +60,28 @@ class Event(NamedTuple):
     ignores_case: bool = False  # the file's dialect does, quoted or not
 
 
+class Declared(NamedTuple):
+    """All that the locator learns of a file."""
+
+    engine: str  # see `engines.py`
+    events: list[Event]
+
+
 def dotted(name: Name, table: Name = NO_NAME) -> str:
     """As in an id. A trigger's name is unique only on its table."""
     names = (table.home, table.name, name.name) if table.name else (name.home, name.name)
     return ".".join(segment(each) for each in names if each)
 
 
-def encode(event: Event) -> str:
-    return json.dumps(event, separators=(",", ":"))
+def encode(declared: Declared) -> tuple[str, ...]:
+    return declared.engine, *(json.dumps(event, separators=(",", ":")) for event in declared.events)
 
 
-def decode(text: str) -> Event:
+def decode(texts: Sequence[str]) -> Declared:
+    """A file that was skipped has no texts."""
+    return Declared(texts[0] if texts else "", [_event(text) for text in texts[1:]])
+
+
+def _event(text: str) -> Event:
     verb, kind, name, other, *rest = json.loads(text)
     return Event(verb, kind, Name(*name), Name(*other), *rest)

@@ -6,16 +6,21 @@ import logging
 from collections.abc import Sequence
 from functools import lru_cache
 
+from graphy_producers.sql.engines import BIGQUERY, CLICKHOUSE, DUCKDB, SNOWFLAKE
 from graphy_producers.sql.queries import RESERVED, words
 from graphy_producers.sql.tokens import BODY, END, HOLE, MYSQL, POSTGRES, QUOTED, SQLITE, STRING, SYMBOL, Token
 
 _WANT_A_VALUE = (RESERVED - words("ASC DESC END NULL DEFAULT")) | words("UPDATE CALL TRUNCATE INTERVAL ZONE ESCAPE")
 _QUOTE = "\1"  # stands for whichever quote a dialect puts around names
 _FILLER = "filled"
+_ENGINES_THAT_SQLGLOT_READS = frozenset({BIGQUERY, CLICKHOUSE, DUCKDB, SNOWFLAKE})
 
 
-def parses(tokens: Sequence[Token], dialect: str = "") -> bool:
-    return _parses(_filled(tokens), dialect)
+def parses(tokens: Sequence[Token], dialect: str = "", engine: str = "") -> bool:
+    dialects = sorted((POSTGRES, MYSQL, SQLITE), key=lambda each: each != dialect)
+    if engine in _ENGINES_THAT_SQLGLOT_READS:
+        dialects.insert(0, engine)
+    return _parses(_filled(tokens), tuple(dialects))
 
 
 def _filled(tokens: Sequence[Token]) -> str:
@@ -60,15 +65,15 @@ def _filler(before: Token, hole: Token, after: Token, lacks_rows: bool) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _parses(sql: str, likeliest: str) -> bool:
+def _parses(sql: str, dialects: tuple[str, ...]) -> bool:
     import sqlglot
 
     logger = logging.getLogger("sqlglot")
     was_disabled, logger.disabled = logger.disabled, True  # it warns of each statement that it knows only by its verb
     try:
-        for dialect in sorted((POSTGRES, MYSQL, SQLITE), key=lambda each: each != likeliest):
+        for dialect in dialects:
             try:
-                sqlglot.parse_one(sql.replace(_QUOTE, "`" if dialect == MYSQL else '"'), read=dialect)
+                sqlglot.parse_one(sql.replace(_QUOTE, "`" if dialect in (MYSQL, BIGQUERY) else '"'), read=dialect)
             except Exception:  # its parsers raise more than their own errors at nonsense
                 continue
             return True

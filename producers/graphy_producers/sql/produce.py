@@ -12,8 +12,8 @@ from collections.abc import Iterable
 
 from graphy_producers import facts as f
 from graphy_producers.shapes import FileShape, Shape
+from graphy_producers.sql import engines, grammar
 from graphy_producers.sql import events as e
-from graphy_producers.sql import grammar
 from graphy_producers.sql.events import Event, Name
 from graphy_producers.sql.queries import Use
 from graphy_producers.sql.splitting import Statement, statements
@@ -65,6 +65,7 @@ class _File:
         self._broken: list[int] = []
         self._default_schema = self._database = ""
         self._checked = 0
+        self._engine = engines.UNKNOWN
         self._read(is_down=bool(_DOWN_FILE.search(path)))
 
     def _read(self, is_down: bool) -> None:
@@ -74,6 +75,8 @@ class _File:
             start = statement.tokens[0].start
             while sections and sections[-1][0] < start:
                 _, is_down = sections.pop()
+            if self._engine not in engines.OTHERS:
+                self._engine = engines.engine_of(statement.tokens) or self._engine
             try:
                 if not statement.is_whole:
                     raise Unreadable
@@ -101,7 +104,7 @@ class _File:
         is_template = any(token.kind == HOLE and token.text.startswith("{{") for token in action.query)
         if not action.query or is_template or self._checked > _MOST_TOKENS_CHECKED:
             return True
-        return grammar.parses(action.query, self._dialect)
+        return grammar.parses(action.query, self._dialect, self._engine)
 
     def _note_setting(self, cursor: Cursor) -> None:
         if cursor.take("USE"):
@@ -142,17 +145,26 @@ class _File:
     def _use(
         self, verb: str, uses: Iterable[Use], owner: int = e.NO_OWNER, flags: int = 0, is_mention: bool = False
     ) -> None:
-        for kind, (name, at, text), is_write, is_optional in uses:
-            event = Event(verb, kind, self._placed(name), Name(self._default_schema, ""), owner=owner)
-            number = self._numbers.setdefault(event, len(self._events))
-            if number == len(self._events):
-                self._events.append(event)
+        for use in uses:
+            name, at, text = use.written
+            number = self._number_of(verb, use.kind, name, owner)
             line = self._line(at.start)
             column = at.start - self._line_starts[line - 1] + 1
-            edge = "calls" if kind == e.FUNC and not is_mention else "references"
-            marks = flags | f.WRITE * is_write | f.OPTIONAL * is_optional
+            edge = "calls" if use.kind == e.FUNC and not is_mention else "references"
+            marks = flags | (f.WRITE if use.is_write else 0) | (f.OPTIONAL if use.is_optional else 0)
             src = f.TOP if owner == e.NO_OWNER else str(owner)
-            self._sites.append((src, edge, f.NO_TERM, name.name, text, line, column, marks, str(number)))
+            self._sites.append((src, edge, f.NO_TERM, name.name, text, line, column, marks, number))
+            if use.fills:
+                src = self._number_of(verb, e.TABLE, use.fills.name, owner)
+                self._sites.append((src, e.FILLED_FROM, f.NO_TERM, name.name, text, line, column, flags, number))
+
+    def _number_of(self, verb: str, kind: str, name: Name, owner: int) -> str:
+        """Of the event for this use. Uses that must mean the same share one."""
+        event = Event(verb, kind, self._placed(name), Name(self._default_schema, ""), owner=owner)
+        number = self._numbers.setdefault(event, len(self._events))
+        if number == len(self._events):
+            self._events.append(event)
+        return str(number)
 
     def _line(self, offset: int) -> int:
         return bisect_right(self._line_starts, offset)
@@ -167,7 +179,7 @@ class _File:
         heading, gap, _ = self._text[:first].partition("\n\n")
         module = (f.TOP, 1, max(lines, 1), "", _doc(heading + "\n", 0, len(heading) + 1) if gap else "")
         summary = f.Summary([(f.UNKNOWN, ""), (f.JOIN, None)], {}, {f.TOP: {}}, ())
-        declares = tuple(map(e.encode, self._events))
+        declares = e.encode(e.Declared(self._engine, self._events))
         return f.Facts(summary, self._sites, [module, *self._spans.values()], (), self._problem(), declares)
 
     def shapes(self) -> FileShape:

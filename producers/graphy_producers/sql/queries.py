@@ -16,7 +16,7 @@ def words(text: str) -> frozenset[str]:
 
 _ENDS_TABLES = words(
     "WHERE GROUP ORDER HAVING LIMIT OFFSET FETCH UNION INTERSECT EXCEPT WINDOW RETURNING SET FOR INTO SELECT VALUES "
-    "LOOP THEN WHEN DO QUALIFY"
+    "LOOP THEN WHEN DO QUALIFY PREWHERE"
 )
 RESERVED = _ENDS_TABLES | words(
     "ALL AND ANY ARRAY AS ASC BETWEEN BY CASE CAST CHECK CONFLICT CROSS DEFAULT DESC DISTINCT ELSE ELSIF END EXISTS "
@@ -42,6 +42,7 @@ class Use(NamedTuple):
     written: Written
     is_write: bool = False
     is_optional: bool = False  # it may as well be a built-in function or type
+    fills: Written | None = None  # in `INSERT INTO a SELECT * FROM b`, the use of `b` fills `a`
 
 
 @dataclass(slots=True)
@@ -52,11 +53,22 @@ class _Level:
     in_tables: bool = False  # a comma is followed by another table
     ctes: set[str] = field(default_factory=set)
     defines: str = ""  # the CTE whose query this is
+    first_use: int = 0  # how many uses were found before its statement began
+    filled: Written | None = None  # the table that its INSERT, UPDATE or MERGE writes
 
 
 def uses(tokens: Sequence[Token], temporary: set[str]) -> list[Use]:
     """`temporary` holds the names of temporary tables, and gains those that these tokens make."""
     return _Reader(tokens, temporary).read()
+
+
+def filling(table: Written, found: Sequence[Use]) -> list[Use]:
+    """The same uses, with each other table among them marked as a source of this one's rows."""
+
+    def is_source(use: Use) -> bool:
+        return use.kind == TABLE and not use.fills and use.written.name != table.name
+
+    return [use._replace(fills=table) if is_source(use) else use for use in found]
 
 
 class _Reader(Cursor):
@@ -71,34 +83,59 @@ class _Reader(Cursor):
             start, token, before = self.position, self.peek(), self.peek(-1).key
             self.position += 1
             if token.key == "(":
-                self._levels.append(_Level())
+                self._open(_Level())
             elif token.key == ")" and len(self._levels) > 1:
-                if cte := self._levels.pop().defines:
+                if cte := self._close().defines:
                     self._levels[-1].ctes.add(cte)
                     if self.take(","):
                         self._cte()
             elif token.key == ";":
-                self._levels = [_Level()]
+                self._end_statement()
             elif token.key == "," and self._levels[-1].in_tables:
                 self._source()
             elif token.kind in (WORD, QUOTED) and before != "." and not self._keyword(token.key, before):
                 self.position = start
                 self._name(before)
+        self._end_statement()
         return self._found
 
+    def _open(self, level: _Level) -> None:
+        level.first_use = len(self._found)
+        self._levels.append(level)
+
+    def _close(self) -> _Level:
+        level = self._levels.pop()
+        if level.filled:
+            self._found[level.first_use :] = filling(level.filled, self._found[level.first_use :])
+        return level
+
+    def _end_statement(self) -> None:
+        while self._levels:
+            self._close()
+        self._open(_Level())
+
+    def _note_filled(self, level: _Level, count: int, before: str) -> None:
+        """`count` uses had been found before the written table was read."""
+        if len(self._found) > count:
+            level.filled = self._found[count].written
+            if not level.ctes or before != ")":  # what came before is a condition, or a loop's query
+                level.first_use = count
+
     def _keyword(self, key: str, before: str) -> bool:
-        level = self._levels[-1]
+        level, count = self._levels[-1], len(self._found)
         if key in _ENDS_TABLES:
             level.in_tables = False
         if key in ("SELECT", "PERFORM") or (key == "DELETE" and before not in _BEFORE_NO_STATEMENT):
             level.verb = key
         elif key == "WITH":
+            if not level.filled:
+                level.first_use = count
             self._cte()
         elif key == "FROM":  # not that of EXTRACT, FETCH or IS DISTINCT FROM
             if level.verb and not (before == "DISTINCT" and self.peek(-3).key in ("IS", "NOT")):
                 level.in_tables = True
                 self._source(is_write=level.verb == "DELETE")
-        elif key in ("JOIN", "STRAIGHT_JOIN") and before != "SELECT":
+        elif key in ("JOIN", "STRAIGHT_JOIN") and before not in ("SELECT", "ARRAY"):
             self._source()
         elif key == "USING" and level.verb in ("DELETE", "MERGE") and self.peek().key != "(":
             level.in_tables = True
@@ -108,11 +145,13 @@ class _Reader(Cursor):
             if self.take("INTO") or (key == "INSERT" and self.peek(1).key in ("(", "SET", "VALUES", "SELECT")):
                 level.verb, level.in_tables = key, False
                 self._table(is_write=True)
+                self._note_filled(level, count, before)
         elif key == "UPDATE" and before not in _BEFORE_NO_STATEMENT:
             self.skip(_CONFLICTS)
             if self.peek().key != "SET":
                 level.verb, level.in_tables = key, True
                 self._source(is_write=True)
+                self._note_filled(level, count, before)
         elif key == "TRUNCATE" and before not in _BEFORE_NO_STATEMENT:
             self.take("TABLE")
             self._tables(is_write=True)
@@ -153,7 +192,7 @@ class _Reader(Cursor):
                 # Only a recursive one sees itself: `WITH orders AS (SELECT * FROM orders)` reads the table.
                 if is_recursive or "" in level.ctes:
                     level.ctes |= {"", cte}
-                self._levels.append(_Level(defines=cte))
+                self._open(_Level(defines=cte))
                 return
         self.position = start
 
@@ -162,7 +201,7 @@ class _Reader(Cursor):
         self.skip(_MODIFIERS)
         while self.peek().key == "(" and self.peek(1).key not in ("SELECT", "WITH", "VALUES"):
             self.position += 1
-            self._levels.append(_Level("SELECT", in_tables=True))
+            self._open(_Level("SELECT", in_tables=True))
         start = self.position
         is_call = bool(self.parts()) and self.peek().key == "("
         self.position = start

@@ -10,7 +10,7 @@ from graphy_producers.sql import events as e
 from graphy_producers.sql import queries
 from graphy_producers.sql.events import Name
 from graphy_producers.sql.queries import Use, words
-from graphy_producers.sql.tokens import BODY, END, HOLE, STRING, WORD, Cursor, Token, Written, identifier, inside
+from graphy_producers.sql.tokens import BODY, END, HOLE, MYSQL, STRING, WORD, Cursor, Token, Written, identifier, inside
 
 QUERIES = words("SELECT INSERT UPDATE DELETE WITH MERGE REPLACE VALUES (")
 _OTHER_VERBS = words(
@@ -65,9 +65,11 @@ class Script:
     def __init__(self, text: str, dialect: str) -> None:
         self._text, self._dialect = text, dialect
         self._temporary: set[str] = set()
+        self._has_variables = dialect == MYSQL  # then these are what a SELECT puts its result INTO
 
     def read(self, tokens: Sequence[Token]) -> list[Action]:
         cursor, verb = Cursor(tokens, 1), tokens[0].key
+        self._has_variables |= _opens_procedural_code(tokens)
         if verb in ("CREATE", "ALTER", "DROP"):
             modifiers, what = _object_word(cursor)
             cursor.skip(_PASSED_OVER)
@@ -89,7 +91,27 @@ class Script:
             return [Action(mentions=mentions or self._uses(tokens))]
         if verb not in QUERIES and verb not in _OTHER_VERBS and tokens[0].kind != HOLE:
             raise Unreadable
+        if verb in ("SELECT", "WITH") and not self._has_variables and (made := self._select_into(cursor)):
+            return [made]
         return [Action(mentions=self._uses(tokens), query=tokens if verb in QUERIES else ())]
+
+    def _select_into(self, cursor: Cursor) -> Action | None:
+        """`SELECT * INTO a FROM b` is `CREATE TABLE a AS SELECT * FROM b`."""
+        if not cursor.seek("INTO"):
+            return None
+        into = cursor.position - 1
+        is_temporary = cursor.take("TEMP") or cursor.take("TEMPORARY")
+        cursor.take("UNLOGGED")
+        cursor.take("TABLE")
+        subject = cursor.name()
+        if not subject or cursor.peek().key != "FROM":
+            return None
+        query = [*cursor.tokens[:into], *_rest(cursor)]
+        needs = self._uses(query)
+        if is_temporary:
+            self._temporary.add(subject.name.name)
+            return Action(mentions=needs, query=query)
+        return Action(e.CREATE, e.TABLE, subject, needs=needs, query=query)
 
     def _uses(self, tokens: Sequence[Token]) -> list[Use]:
         return queries.uses(tokens, self._temporary)
@@ -127,6 +149,9 @@ class Script:
 
     def _relation(self, cursor: Cursor, action: Action) -> None:
         action.needs = self._uses(_rest(cursor))
+        if action.kind == e.VIEW and cursor.take("TO") and (table := cursor.name()):
+            # ClickHouse's materialized view writes its rows to a table.
+            action.needs = queries.filling(table, action.needs) + _mention(e.TABLE, table, is_write=True)
         if cursor.take("LIKE") or cursor.take("PARTITION", "OF") or cursor.seek("INHERITS", "("):
             action.needs += _mention(e.TABLE, cursor.name())
             while cursor.take(","):
@@ -246,6 +271,13 @@ def _object_word(cursor: Cursor) -> tuple[set[str], str]:
             break
         modifiers.add(key)
     raise Unreadable
+
+
+def _opens_procedural_code(tokens: Sequence[Token]) -> bool:
+    """PL/SQL has no quotes around its code, so each statement in it seems to stand alone."""
+    keys = [token.key for token in tokens[:4]]
+    is_block = keys[0] == "BEGIN" and any(token.key in QUERIES or token.key == ":=" for token in tokens)
+    return is_block or keys[0] == "DECLARE" or (keys[0] == "CREATE" and "PACKAGE" in keys)
 
 
 def _starts_definition(piece: Sequence[Token], at: int) -> bool:

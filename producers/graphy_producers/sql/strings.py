@@ -7,10 +7,11 @@ from itertools import pairwise
 
 from graphy_producers.sql import events as e
 from graphy_producers.sql import grammar
-from graphy_producers.sql.queries import RESERVED, Use, words
+from graphy_producers.sql.engines import engine_of
+from graphy_producers.sql.queries import RESERVED, Use, filling, words
 from graphy_producers.sql.splitting import statements
 from graphy_producers.sql.statements import QUERIES, Action, Script, Unreadable
-from graphy_producers.sql.tokens import HOLE, MYSQL, QUOTED, STRING, SYMBOL, WORD, Cursor, Token, dialect_of
+from graphy_producers.sql.tokens import HOLE, MYSQL, QUOTED, STRING, SYMBOL, WORD, Cursor, Token, dialect_of, scan
 
 # A statement with one of these verbs says nothing without one of these words.
 _NEEDS = {"UPDATE": words("SET"), "INSERT": words("VALUES VALUE SELECT SET"), "DELETE": words("FROM"),
@@ -24,8 +25,16 @@ _LONGEST_IDLE_ALIAS = 2
 _ENDINGS = words("CASCADE RESTRICT")
 
 
+def engine_in(content: str) -> str:
+    return engine_of(list(scan(content, _dialect(content))))
+
+
+def _dialect(content: str) -> str:
+    return MYSQL if "\\" in content else dialect_of(content)
+
+
 def uses_in(content: str) -> list[Use]:
-    dialect = dialect_of(content) if "\\" not in content else MYSQL
+    dialect = _dialect(content)
     if content[-1] in " \n(=,":  # the program goes on to add the rest
         content += "\0"
     script = Script(content, dialect)
@@ -49,7 +58,10 @@ def _named(action: Action) -> list[Use]:
     if action.subject and action.kind != e.TRIGGER and action.verb != e.ALTER:
         written = action.subject._replace(name=action.other) if action.verb == e.RENAME else action.subject
         subject = [Use(e.FUNC if action.kind == e.FUNC else e.TABLE, written, is_write=True, is_optional=True)]
-    return [*subject, *action.mentions, *action.needs, *action.runs]
+    needs = action.needs
+    if subject and action.kind == e.TABLE and action.query:  # CREATE TABLE AS
+        needs = filling(subject[0].written, needs)
+    return [*subject, *action.mentions, *needs, *action.runs]
 
 
 def _without_explain(tokens: list[Token]) -> list[Token]:
@@ -70,7 +82,8 @@ def _is_sql(tokens: Sequence[Token], named: Sequence[Use], dialect: str) -> bool
     has_rows_to_come = tokens[0].key == "INSERT" and "INTO" in keys and any(t.kind == HOLE for t in tokens[3:5])
     if (needed and not needed & keys and not has_rows_to_come) or _is_prose(tokens, named):
         return False
-    if grammar.parses(tokens, dialect):
+    engine = engine_of(tokens)
+    if grammar.parses(tokens, dialect, engine):
         return True
     # A hole may stand for any piece of syntax. So it is enough that the rest is plainly SQL, or parses up to it.
     if any(map(_is_spliced, tokens)) and len(keys & _CLAUSES) >= _PLAINLY_SQL and keys >= {"(", ")", ","}:
@@ -80,7 +93,7 @@ def _is_sql(tokens: Sequence[Token], named: Sequence[Use], dialect: str) -> bool
     is_plain = tokens[0].text.isupper() or bool(keys & {"=", "*", "WHERE", "JOIN"})
     if cut is None or not is_plain:
         return False
-    return grammar.parses(_finished(list(tokens[: cut + 1])), dialect)
+    return grammar.parses(_finished(list(tokens[: cut + 1])), dialect, engine)
 
 
 def _is_spliced(token: Token) -> bool:

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from graphy_producers import bridges
+from graphy_producers.sql.engines import RELATIONAL, UNKNOWN
 from graphy_producers.sql.events import FUNC, TABLE, Name
-from graphy_producers.sql.strings import uses_in
+from graphy_producers.sql.strings import engine_in, uses_in
 from graphy_resolvers import reasons
 from graphy_resolvers.bridges import CATALOG, Reach
 from graphy_resolvers.sql import catalog
@@ -21,10 +22,7 @@ _RELATED = re.compile(r"(?:^|[,(:]|\.\.\.)\s*(\w+)(?:!\w+)*\s*\(")
 
 def reached(world: World, file: str, kind: str, content: str) -> Iterator[Reach]:
     if kind == bridges.QUERY:
-        for sort, (name, at, text), is_write, is_optional in uses_in(content):
-            reach = _reach(world, file, sort, name, text)
-            if reach.ids or not is_optional or reach.reason == reasons.DROPPED:
-                yield reach._replace(repeats=content.count(at.text, 0, at.start), is_write=is_write)
+        yield from _of_query(world, file, content)
         return
     if kind == bridges.COLUMNS:
         for match in _RELATED.finditer(content):
@@ -39,7 +37,22 @@ def reached(world: World, file: str, kind: str, content: str) -> Iterator[Reach]
         yield _reach(world, file, FUNC if kind == bridges.ROUTINE else TABLE, name, text)
 
 
-def _reach(world: World, file: str, kind: str, name: Name, text: str) -> Reach:
+def _of_query(world: World, file: str, content: str) -> Iterator[Reach]:
+    uses = uses_in(content)
+    engine = engine_in(content) if uses else UNKNOWN
+    for use in uses:
+        name, at, text = use.written
+        reach = _reach(world, file, use.kind, name, text, engine)
+        if use.fills:
+            filled = _reach(world, file, TABLE, use.fills.name, use.fills.text, engine)
+            reach = reach._replace(fills=filled.ids)
+        if reach.ids or not use.is_optional or reach.reason == reasons.DROPPED:
+            yield reach._replace(repeats=content.count(at.text, 0, at.start), is_write=use.is_write)
+
+
+def _reach(world: World, file: str, kind: str, name: Name, text: str, engine: str = RELATIONAL) -> Reach:
+    """Models and clients' calls, which show no SQL, are taken for relational."""
     entries = catalog.decode(world.child(CATALOG, catalog.key_of(kind, name.name)))
-    ids, _, reason = catalog.look_up(entries, catalog.decode_rivals(world.child(CATALOG, catalog.RIVALS)), file, name)
-    return Reach(ids, reason, "calls" if kind == FUNC else "references", name.name, text, str(name))
+    rivals = catalog.decode_rivals(world.child(CATALOG, catalog.RIVALS))
+    found = catalog.look_up(entries, rivals, file, name, engine)
+    return Reach(found.ids, found.reason, "calls" if kind == FUNC else "references", name.name, text, str(name))

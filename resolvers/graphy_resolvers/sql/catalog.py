@@ -6,9 +6,10 @@ The locator publishes the catalog as a module whose children are names, so that 
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Final, NamedTuple, TypeAlias
 
+from graphy_producers.sql import engines
 from graphy_producers.sql.events import FUNC, TABLE, TRIGGER, Name
 from graphy_resolvers import reasons
 
@@ -26,6 +27,7 @@ class Entry(NamedTuple):
     name: str
     ignores_case: bool
     id: str  # empty for a name that was dropped or renamed
+    engine: str
 
 
 class Found(NamedTuple):
@@ -56,8 +58,10 @@ def is_spelled(name: Name, declared: str, ignores_case: bool) -> bool:
     return name.name.lower() == (declared.lower() if ignores_case else None if name.is_exact else declared)
 
 
-def look_up(entries: Sequence[Entry], rivalry: Rivals, file: str, name: Name, search_path: str = "") -> Found:
-    """`entries` are those under the name's key."""
+def look_up(
+    entries: Sequence[Entry], rivalry: Rivals, file: str, name: Name, engine: str, search_path: str = ""
+) -> Found:
+    """`entries` are those under the name's key, and `engine` is that of the SQL which has the name."""
     home = max((root for root in rivalry if _encloses(root, file)), key=len, default="")
     seen = [
         entry
@@ -66,22 +70,35 @@ def look_up(entries: Sequence[Entry], rivalry: Rivals, file: str, name: Name, se
         and (not name.schema or entry.schema == name.home)
         and entry.root not in rivalry.get(home, ())
     ]
+    # The signs of a relational engine are weak: ClickHouse has `::` too.
+    same_engine = [entry for entry in seen if entry.engine == engine]
+    if same_engine or engine in engines.OTHERS:
+        seen = same_engine
     if not seen:
         is_system = name.schema in _SYSTEM_SCHEMAS or name.name.startswith(("pg_", "sqlite_"))
         return Found((), reason=reasons.BUILTIN if is_system else reasons.UNDEFINED)
 
-    def rank(entry: Entry) -> tuple[float, bool, bool, bool, bool]:
-        is_on_path = entry.schema == search_path
-        is_live = bool(entry.id)
-        return _nearness(entry.root, file), is_live, is_on_path, not entry.schema, entry.name == name.name
+    def by_place(entry: Entry) -> tuple[float, bool]:
+        return _nearness(entry.root, file), bool(entry.id)
 
-    best = max(map(rank, seen))
-    chosen = [entry for entry in seen if rank(entry) == best]
+    def by_name(entry: Entry) -> tuple[bool, bool, bool]:
+        return entry.schema == search_path, not entry.schema, entry.name == name.name
+
+    nearest = _best(seen, by_place)
+    chosen: list[Entry] = []
+    for each in sorted({entry.engine for entry in nearest}):
+        chosen += _best([entry for entry in nearest if entry.engine == each], by_name)
     first = chosen[0]
     if not first.id:
         return Found((), reason=reasons.DROPPED)
     is_plain = bool(name.schema) or first.schema in ("", search_path)
-    return Found(tuple(entry.id for entry in chosen), len(chosen) == 1 and is_plain and _encloses(first.root, file))
+    is_sure = len(chosen) == 1 and is_plain and first.engine == engine and _encloses(first.root, file)
+    return Found(tuple(entry.id for entry in chosen), is_sure)
+
+
+def _best(entries: Sequence[Entry], rank: Callable[[Entry], tuple[float, ...]]) -> list[Entry]:
+    best = max(map(rank, entries))
+    return [entry for entry in entries if rank(entry) == best]
 
 
 def _encloses(root: str, file: str) -> bool:

@@ -107,6 +107,42 @@ def test_a_name_in_two_schemas_is_never_guessed(project):
     assert sorted(raised.value.candidates) == ["sql@mail://table/users", "sql@shop://table/users"]
 
 
+def test_namesakes_in_two_engines_are_two_nodes_and_change_apart(project):
+    repo = project(
+        {
+            "db/postgres/1_init.sql": "CREATE TABLE events (id int);",
+            "db/clickhouse/1_init.sql": "CREATE TABLE events (id UInt32) ENGINE = MergeTree ORDER BY id;",
+        }
+    )
+    repo.commit()
+    repo.write("db/clickhouse/2_more.sql", "ALTER TABLE events ADD COLUMN note String;")
+    repo.eat()
+    assert repo.select("SELECT id, name FROM nodes WHERE kind = 'table' ORDER BY id") == [
+        ("sql://table/events", "events"),
+        ("sql://table/events%23clickhouse", "events"),
+    ]
+    changes = repo.open().blast(diff="HEAD").changes
+    assert [row["id"] for row in changes if row["kind"] == "table"] == ["sql://table/events%23clickhouse"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "SELECT id INTO @last FROM orders;",
+        "SELECT id INTO TEMP scratch FROM orders; SELECT * FROM scratch;",
+        "DO $$ DECLARE n int; BEGIN SELECT id INTO n FROM orders; END $$;",
+        "DECLARE n NUMBER; BEGIN NULL; SELECT id INTO n FROM orders; END;",
+        "CREATE PROCEDURE p IS n NUMBER; BEGIN n := 1; SELECT id INTO n FROM orders; END;",
+        "INSERT INTO orders SELECT * FROM public.orders;",
+    ],
+)
+def test_a_variable_is_no_table_and_no_table_depends_on_itself(project, text):
+    repo = project({"schema.sql": f"CREATE TABLE orders (id int);\n{text}"})
+    repo.eat()
+    assert repo.column("SELECT name FROM nodes WHERE kind = 'table'") == ["orders"]
+    assert repo.select("SELECT src FROM adj WHERE src = dst") == []
+
+
 def test_without_a_schema_no_string_is_parsed(project):
     repo = project({"orders.py": SHOP["orders.py"]})
     code = "import graphy, sys; graphy.eat('.'); print([m for m in sys.modules if 'sqlglot' in m or '_producers.sql' in m])"
