@@ -19,6 +19,7 @@ from corpora import Work  # noqa: E402
 PIP = (sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check")
 GRAPHY = (sys.executable, "-P", "-m", "graphy")
 TIMEOUT = 1800
+NAMES = sorted(path.stem for path in HERE.glob("*.toml"))
 
 
 def run(*command, cwd, env=None):
@@ -33,17 +34,17 @@ def must(*command, **options):
     return done.stdout
 
 
-def fetch(tenant, work):
+def fetch(tenant, work, downloads):
     """The tenant's source: several sdists or one, a corpus of the benchmark, or else a copy of this checkout."""
     if "members" in tenant:
         for release in tenant["members"]:
-            shutil.copytree(Work(work).source(release.replace("==", "-")), work / "tenant" / release.partition("==")[0])
+            shutil.copytree(downloads.source(release.replace("==", "-")), work / "tenant" / release.partition("==")[0])
         (work / "tenant/graphy.toml").write_text('repos = ["*"]\n')
         return work / "tenant"
     if "corpus" in tenant:
-        return Work(work).project(tenant["corpus"])
+        return downloads.project(tenant["corpus"])
     if "sdist" in tenant:
-        return Work(work).source(tenant["sdist"].replace("==", "-"))
+        return downloads.source(tenant["sdist"].replace("==", "-"))
     source = work / "source"
     listed = must("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=HERE.parent)
     for path in (path for path in listed.split("\0") if (HERE.parent / path).is_file()):
@@ -66,18 +67,28 @@ def faults(question, root, env=None):
     yield from (f"has {row}" for row in question.get("lacks", ()) if row in found)
 
 
-def check(name, work):
-    tenant = tomllib.loads((HERE / f"{name}.toml").read_text("utf-8"))
-    print(f"== {name}: fetching into {work}", flush=True)
-    root, site = fetch(tenant, work), work / "site-packages"
+def read(name):
+    return tomllib.loads((HERE / f"{name}.toml").read_text("utf-8"))
+
+
+def prepare(name, work, downloads):
+    """The tenant's root, and the flags that give `eat` its dependencies."""
+    tenant = read(name)
+    work.mkdir(exist_ok=True)
+    root, site = fetch(tenant, work, downloads), work / "site-packages"
     wheels = ("--no-deps", "--only-binary", ":all:", "--no-compile")
     if requirements := tenant.get("requirements"):
         must(*PIP, "install", *wheels, "--target", site, *requirements, cwd=work)
-    ring = ("--site-packages", site) if requirements else ()
+    return root, ("--site-packages", site) if requirements else ()
+
+
+def check(name, work):
+    print(f"== {name}: fetching into {work}", flush=True)
+    root, ring = prepare(name, work, Work(work))
     env = os.environ | {"GRAPHY_HOME": str(work / "graphy-home")}
     print(must(*GRAPHY, "eat", ".", *ring, cwd=root, env=env), flush=True)
     failed = 0
-    for question in tenant["question"]:
+    for question in read(name)["question"]:
         found = list(faults(question, root, env))
         failed += bool(found)
         print(f"{'FAIL' if found else 'ok  '} {question['title']}", *found, sep="\n     ", flush=True)
@@ -86,7 +97,7 @@ def check(name, work):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("name", choices=sorted(path.stem for path in HERE.glob("*.toml")))
+    parser.add_argument("name", choices=NAMES)
     parser.add_argument("--keep", action="store_true", help="keep the scratch folder, to ask questions of your own")
     arguments = parser.parse_args()
     work = Path(tempfile.mkdtemp(prefix=f"graphy-{arguments.name}-"))

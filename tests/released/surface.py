@@ -54,13 +54,13 @@ def verbs_of(repo):
 
 
 def _verbs(repo):
-    found = {"verb graphy": [*_flags(repo, [])]}
+    found = {"verb graphy": [*flags_of(repo, [])]}
     for verb in verbs_of(repo):
-        found[f"verb graphy {verb}"] = [*_flags(repo, [verb])]
+        found[f"verb graphy {verb}"] = [*flags_of(repo, [verb])]
     return found
 
 
-def _flags(repo, verb):
+def flags_of(repo, verb):
     options = repo.run(*verb, "--help").stdout.partition("\nOptions:\n")[2]
     for option in _OPTION.findall(options):
         words = option.replace(",", "").split()
