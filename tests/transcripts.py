@@ -1,6 +1,7 @@
 """Constructed transcripts, in the shape that each agent is reported to write, and the way that each runs a hook."""
 
 import json
+import re
 import shlex
 import uuid
 
@@ -11,6 +12,10 @@ SHAPES = ("claude", "codex", "old codex", "cursor")
 def claude(role, content, time="2026-09-01T09:00:00.000Z", id=None, **flags):
     message = {"role": role, "content": content} | ({"id": id or str(uuid.uuid4())} if role == "assistant" else {})
     return {"type": role, "uuid": str(uuid.uuid4()), "timestamp": time, "message": message, **flags}
+
+
+def codex(kind, payload, time="2026-09-01T09:00:00.000Z"):
+    return {"timestamp": time, "type": kind, "payload": payload}
 
 
 def text(words, kind="text"):
@@ -59,7 +64,7 @@ def exchange(shape, asked, answered, time="2026-09-01T09:00:00.000Z"):
         shown("Agent", answered),
         seen("assistant", answered),
     ]
-    return [{"timestamp": time, "type": kind, "payload": payload} for kind, payload in records]
+    return [codex(kind, payload, time) for kind, payload in records]
 
 
 def append(path, records):
@@ -87,6 +92,26 @@ def converse(repo, session, *exchanges):
     path = repo.root.parent / f"{session}.jsonl"
     append(path, [record for each in exchanges for record in exchange("claude", *each)])
     assert capture(repo, path, session).stderr == ""
+
+
+def archived(repo, session="s-1"):
+    return (repo.root / f".claude/recovery/sessions/{session}.md").read_bytes().decode()
+
+
+def messages_of(conversation):
+    """The role and the text of each, read without graphy."""
+    parts = re.split(r"\n\n## (User|Assistant) <!-- graphy \S+ \w+ -->\n\n", conversation)
+    return list(zip(parts[1::2], parts[2::2], strict=True))
+
+
+def spoken(repo):
+    return messages_of(archived(repo))
+
+
+def recalled(repo, session="next", **more):
+    """All that a start prints."""
+    done = repo.run("hook", "start", "--harness", "claude", input=payload("claude", repo.root, None, session, **more))
+    return done.stdout + done.stderr
 
 
 def fire(repo, agent, event, transcript, cwd="", **more):

@@ -10,7 +10,7 @@ from random import Random
 import pytest
 
 from graphy.context.tokens import count
-from transcripts import SHAPES, append, capture, claude, converse, exchange, fire, payload, text
+from transcripts import SHAPES, append, archived, capture, claude, converse, exchange, fire, payload, text
 
 LAST = (
     "Why is `total()` slow?\u2028 为什么\n\n```py\n  x = 1\n```",
@@ -23,10 +23,6 @@ def repo(project):
     repo = project({"src/a.py": ""}, name="my 商店")
     repo.commit()
     return repo
-
-
-def archived(repo, session="s-1"):
-    return (repo.root / f".claude/recovery/sessions/{session}.md").read_bytes().decode()
 
 
 def said(repo):
