@@ -164,7 +164,7 @@ def _root(path: StrPath) -> Path:
     except GraphyError as error:
         if error.code != "no-estate":
             raise
-    from graphy.memory.archive import root_of
+    from graphy.memory.folders import root_of
 
     return Path(root_of(os.fspath(path)))
 

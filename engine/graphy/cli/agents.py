@@ -42,7 +42,7 @@ def shell(action: str, repo: str | None, harness: str | None, dry_run: bool, as_
     \b
     graphy shell install --harness codex
     """
-    from graphy.memory.archive import root_of
+    from graphy.memory.folders import root_of
     from graphy.verbs.shell import shell
 
     result = shell(Path(repo or root_of(".")).resolve(), action == "install", harness, dry_run)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from graphy.memory import archive, search
+from graphy.memory import folders, search
 from graphy.memory.archive import Conversation
 from graphy.store.index import Index, Node
 from graphy.verbs import symbols
@@ -51,7 +51,7 @@ def about(index: Index, root: str, nodes: Sequence[Node]) -> list[PassageRow]:
     patterns = re.compile("|".join(map(re.escape, sorted(names))).encode("utf-8", "replace"))
     meanings: dict[str, bool] = {}
     rows = []
-    for path, data in search.holding(archive.root_of(root), min(names) if len(names) == 1 else "") if names else ():
+    for path, data in search.holding(folders.root_of(root), min(names) if len(names) == 1 else "") if names else ():
         conversation, seen, searched_to = None, set(), 0
         for match in patterns.finditer(data):
             if match.start() < searched_to:

@@ -22,7 +22,7 @@ from graphy.errors import GraphyError
 from graphy.history import log, mentions, shard
 from graphy.history.shard import Sources
 from graphy.history.touches import WHOLE_FILE, Span, touches
-from graphy.memory import archive
+from graphy.memory import archive, folders
 from graphy.memory.search import exchange_id
 from graphy.store import tables
 from graphy.store.generation import Generation
@@ -135,7 +135,7 @@ def _from_git() -> Iterator[None]:
 
 
 def _exchanges(root: Path, file: str) -> Iterator[Sequence[Any]]:
-    path = os.path.join(archive.root_of(str(root)), archive.FOLDER, "sessions", file)
+    path = os.path.join(folders.root_of(str(root)), file)
     conversation = archive.Conversation(path, data := archive.read(path))
     (_, agent), place = archive.about(data), os.path.relpath(path, root).replace(os.sep, "/")
     line, counted = 1, 0

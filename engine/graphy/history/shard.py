@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from graphy.eat import options
 from graphy.eat.disk import Disk
 from graphy.errors import GraphyError
-from graphy.memory import archive
+from graphy.memory import folders
 from graphy.store.generation import Generation
 from graphy.store.home import Home, note, recall, worktree_of
 
@@ -38,10 +38,9 @@ def sources_of(home: Home) -> Sources:
         from graphy.history import log
 
         head = log.head(home.root)
-    entries = archive.conversations(archive.root_of(str(home.root)))
-    return Sources(
-        head, depth if head else 0, {each.name: (each.stat().st_size, each.stat().st_mtime_ns) for each in entries}
-    )
+    root = folders.root_of(str(home.root))
+    statuses = {os.path.relpath(each, root): each.stat() for each in folders.conversations(root)}
+    return Sources(head, depth if head else 0, {file: (s.st_size, s.st_mtime_ns) for file, s in statuses.items()})
 
 
 def outgrown(home: Home) -> list[str]:

@@ -1,4 +1,4 @@
-"""The archive's files. A conversation is Markdown that only ever grows, with a marked heading above each message."""
+"""The archive's files. A conversation is Markdown, with a marked heading above each message."""
 
 from __future__ import annotations
 
@@ -6,15 +6,19 @@ import os
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 FORMAT = 1
-FOLDER = os.path.join(".claude", "recovery")
 MARK = b" <!-- graphy "
 _HEADING = re.compile(rb"^## (User|Assistant) <!-- graphy (\S+) (\w+) -->\r?$", re.MULTILINE)
 _AFTER_BREAK = re.compile(rb"\n" + _HEADING.pattern[1:], re.MULTILINE)  # with a fixed start, it is found much sooner
 _LIKE_A_HEADING = r"^(?=\\*## (?:User|Assistant) <!-- graphy )"
-_FIRST_LINE = re.compile(rb"(?:\xef\xbb\xbf)?<!-- graphy archive (\d+) -->\s*# Conversation with ([^\r\n]*)")
+_FIRST_LINE = re.compile(rb"(?:\xef\xbb\xbf)?<!-- graphy archive (\d{1,9}) -->\s*# Conversation with ([^\r\n]*)")
+
+
+class Refusal(Exception):
+    """Why a transcript, a tail or a folder is not used."""
 
 
 class Said(NamedTuple):
@@ -34,33 +38,27 @@ class Exchange(NamedTuple):
     end: int
 
 
-def root_of(start: str) -> str:
-    """The folder that has an archive, or else the root of the git repo or the estate, at or above this one."""
-    home, folder, estate = os.path.realpath(os.path.expanduser("~")), os.path.realpath(start), ""
-    while folder != home and folder != os.path.dirname(folder):
-        if any(os.path.exists(os.path.join(folder, name)) for name in (FOLDER, ".git")):
-            return folder
-        estate = estate or (folder if os.path.isdir(os.path.join(folder, ".graphy")) else "")
-        folder = os.path.dirname(folder)
-    return estate or os.path.realpath(start)
-
-
-def conversations(root: str) -> list[os.DirEntry[str]]:
-    try:
-        with os.scandir(os.path.join(root, FOLDER, "sessions")) as entries:
-            return sorted(
-                (each for each in entries if each.name.endswith(".md") and each.is_file()), key=lambda e: e.name
-            )
-    except OSError:
-        return []
-
-
 def read(path: str | os.PathLike[str]) -> bytes:
+    """Nothing, unless it is a plain file: reading a pipe or a device would never end."""
+    with suppress(OSError):
+        if os.path.isfile(path):
+            with open(path, "rb") as stream:
+                return stream.read()
+    return b""
+
+
+def write(path: str, data: bytes) -> None:
+    """Whole or not at all, and never through a link of that name."""
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    scratch = f"{path}.{os.urandom(4).hex()}.tmp"
     try:
-        with open(path, "rb") as stream:
-            return stream.read()
+        with open(scratch, "xb") as stream:
+            stream.write(data)
+        os.replace(scratch, path)
     except OSError:
-        return b""
+        with suppress(OSError):
+            os.unlink(scratch)
+        raise
 
 
 def opening(agent: str) -> bytes:
@@ -75,6 +73,11 @@ def about(data: bytes) -> tuple[int, str]:
 
 def heading(role: str, time: str, key: str) -> bytes:
     return f"\n\n## {role} <!-- graphy {time} {key} -->\n\n".encode()
+
+
+def is_heading(data: bytes) -> bool:
+    """Whether it begins with one."""
+    return bool(_HEADING.match(data))
 
 
 def body(text: str) -> bytes:

@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from graphy.errors import GraphyError
-from graphy.memory import archive, grep
+from graphy.memory import archive, folders, grep
 from graphy.memory.archive import Conversation, Exchange
 from graphy.verbs.results import PassageRow
 
@@ -39,12 +39,12 @@ def exchange_id(conversation: str, number: int) -> str:
 
 def holding(root: str, *literals: str) -> Iterator[tuple[str, bytes]]:
     """The path and content of each conversation that may hold all the literals."""
-    folder = os.path.join(root, archive.FOLDER, "sessions")
-    names: Sequence[str] = [entry.name for entry in archive.conversations(root)]
+    inside = os.path.join(os.path.realpath(root), "")
+    files: Sequence[str] = [entry.path.removeprefix(inside) for entry in folders.conversations(root)]
     for literal in literals:
-        names = grep.narrowed(folder, names, literal)
-    for name in names:
-        yield (path := os.path.join(folder, name)), archive.read(path)
+        files = grep.narrowed(inside, files, literal)
+    for file in files:
+        yield (path := os.path.join(root, file)), archive.read(path)
 
 
 def meetings(root: str, term: str, other: str | None, window: int) -> list[Meeting]:

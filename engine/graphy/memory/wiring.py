@@ -7,6 +7,7 @@ other, only graphy's own entries are removed.
 from __future__ import annotations
 
 import json
+import os
 import re
 import tomllib
 from collections.abc import Callable
@@ -16,11 +17,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from graphy.errors import GraphyError
-from graphy.memory import archive, capture
+from graphy.memory import archive, folders
+from graphy.memory.ownership import Checkout
 from graphy.store.home import replace
 
 HARNESSES = ("claude", "codex", "cursor")
-_RECEIPT = Path(archive.FOLDER, "installed.json")
 _OURS = re.compile(r"graphy hook (capture|start)\b")
 _GUIDE = """\
 ## graphy
@@ -83,23 +84,32 @@ def plan(root: Path, harnesses: tuple[str, ...], is_installing: bool) -> list[Ch
     """Nothing is written, so a file that cannot be understood stops all of it."""
     receipt, changes = _receipt(root), {}
     staying = [each for each in HARNESSES if each not in harnesses and _is_wired(root, each)]
+    still_read = {_target(root, file) for harness in staying for file in _edits(harness)}
     for harness in harnesses:
+        has_receipt = any(_target(root, file) in receipt for file in _edits(harness))
         for file, (what, edit) in _edits(harness).items():
-            path, kept = root / file, receipt.get(file)
-            if not path.resolve().is_relative_to(root):
+            if not (target := _target(root, file)):
+                if not is_installing:
+                    continue  # no install wrote there
                 raise GraphyError(
                     "refused", f"{file} is a link that leaves the repo; edit it yourself, as the docs show"
                 )
+            path, kept = root / target, receipt.get(target)
+            is_parent_in_the_way = os.path.lexists(path.parent) and not path.parent.is_dir()
+            if is_parent_in_the_way or (os.path.lexists(path) and not path.is_file()):
+                if not is_installing:
+                    continue
+                raise GraphyError("refused", f"{file} is not a plain file; mend it first. Nothing was changed")
             old = path.read_bytes() if path.exists() else None
-            if not is_installing and (old is None or any(file in _edits(other) for other in staying)):
+            if not is_installing and (old is None or target in still_read):
                 continue
-            if not is_installing and receipt and not kept and any(each in receipt for each in _edits(harness)):
+            if not is_installing and has_receipt and not kept:
                 continue  # the install found graphy there already
             new = _edited(file, old, edit, is_installing)
             if not is_installing and kept and _text(old) == kept["new"]:
                 new = None if kept["old"] is None else kept["old"].encode("latin-1")
             if new != old:
-                changes[file] = Change(file, what, old, new)
+                changes[target] = Change(file, what, old, new)
     return list(changes.values())
 
 
@@ -107,14 +117,14 @@ def apply(root: Path, changes: list[Change], is_installing: bool) -> None:
     receipt = _receipt(root)
     for change in changes:
         if is_installing:
-            receipt[change.file] = {"old": _text(change.old), "new": _text(change.new)}
+            receipt[_target(root, change.file)] = {"old": _text(change.old), "new": _text(change.new)}
         else:
-            receipt.pop(change.file, None)
+            receipt.pop(_target(root, change.file), None)
+    folder = Path(folders.prepare(str(root)) if is_installing else folders.to_write(str(root)))
     if is_installing:
-        capture.prepare(str(root))
-        replace(root / _RECEIPT, json.dumps(receipt).encode())
+        replace(folder / folders.RECEIPT, json.dumps(receipt).encode())
     for change in changes:
-        path = (root / change.file).resolve()
+        path = root / _target(root, change.file)
         if change.new is None:
             path.unlink()
             continue
@@ -123,13 +133,26 @@ def apply(root: Path, changes: list[Change], is_installing: bool) -> None:
         replace(path, change.new)
         if mode:
             path.chmod(mode)
-    if not is_installing and (root / _RECEIPT).exists():
-        replace(root / _RECEIPT, json.dumps(receipt).encode()) if receipt else (root / _RECEIPT).unlink()
-        if [path.name for path in (root / archive.FOLDER).iterdir()] == [".gitignore"]:
-            (root / archive.FOLDER / ".gitignore").unlink()
-    for folder in (archive.FOLDER, ".claude", ".codex", ".cursor") if changes and not is_installing else ():
+    if not is_installing:
+        _tidy(root, folder, receipt)
+
+
+def _tidy(root: Path, folder: Path, receipt: dict[str, Any]) -> None:
+    if receipt:
+        replace(folder / folders.RECEIPT, json.dumps(receipt).encode())
+    elif (folder / folders.RECEIPT).exists():
+        (folder / folders.RECEIPT).unlink()
+        if os.listdir(folder) == [folders.IGNORE]:
+            (folder / folders.IGNORE).unlink()
+    for each in (folder, root / ".claude", root / ".codex", root / ".cursor"):
         with suppress(OSError):
-            (root / folder).rmdir()
+            each.rmdir()
+
+
+def _target(root: Path, file: str) -> str:
+    """The file that this name stands for, as `CLAUDE.md` may for `AGENTS.md`. Empty if it is not the repo's."""
+    real = os.path.realpath(root / file)
+    return Path(real).relative_to(root).as_posix() if Checkout(str(root)).has_inside(real) else ""
 
 
 def _text(data: bytes | None) -> str | None:
@@ -137,9 +160,12 @@ def _text(data: bytes | None) -> str | None:
 
 
 def _receipt(root: Path) -> dict[str, Any]:
-    with suppress(OSError, ValueError, AttributeError, TypeError):
+    saved = archive.read(os.path.join(folders.to_write(str(root)), folders.RECEIPT))
+    with suppress(ValueError, AttributeError, TypeError, LookupError, RecursionError):
         return {
-            file: kept for file, kept in json.loads((root / _RECEIPT).read_bytes()).items() if {"old", "new"} <= {*kept}
+            _target(root, file): kept
+            for file, kept in json.loads(saved).items()
+            if all(kept[side] is None or _text(kept[side].encode("latin-1")) == kept[side] for side in ("old", "new"))
         }
     return {}
 
@@ -155,7 +181,7 @@ def _edited(file: str, old: bytes | None, edit: Edit, is_installing: bool) -> by
         if "\0" in text:
             raise ValueError("it is not UTF-8")
         new = edit(text, is_installing)
-    except (ValueError, TypeError, AttributeError) as error:
+    except (ValueError, TypeError, AttributeError, RecursionError) as error:
         raise GraphyError(
             "bad-setting", f"{file} cannot be understood ({error}); mend it first. Nothing was changed"
         ) from None

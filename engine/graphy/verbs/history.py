@@ -6,7 +6,7 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 from graphy.errors import GraphyError
-from graphy.memory import archive, search
+from graphy.memory import folders, search
 from graphy.memory.results import BloodhoundResult, HistoryResult, MeetingRow
 from graphy.verbs.results import PassageRow, envelope, first
 
@@ -39,7 +39,7 @@ def history(
         rows = mentions.about(index, root, [node for id in ids if (node := index.node(id))])
     else:
         chosen = [commit for commit in commits if all(each in commit[-1].casefold() for each in terms)]
-        found = search.meetings(archive.root_of(root), term, other, window) if term else ()
+        found = search.meetings(folders.root_of(root), term, other, window) if term else ()
         rows = [meeting.passage(root) for meeting in found]
     if not seed and not term:
         exchanges = minting.read(tables.get("exchanges", ()), ["id", "time", "file", "line", "user"])
@@ -68,7 +68,7 @@ def history(
 
 def bloodhound(root: str, term: str, other: str | None, window: int, limit: int) -> BloodhoundResult:
     """It reads the archive alone, and needs no estate."""
-    found = search.meetings(archive.root_of(root), term, other, window)
+    found = search.meetings(folders.root_of(root), term, other, window)
     width = len("2026-01-31" if len({meeting.time[:10] for meeting in found}) <= _MOST_DAYS else "2026-01")
     heat, per_conversation = Counter[str](), Counter[str]()
     for meeting in found:

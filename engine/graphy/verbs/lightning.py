@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from graphy.errors import GraphyError
-from graphy.memory import archive, grep, search
+from graphy.memory import archive, folders, grep, search
 from graphy.memory.results import HitLine
 from graphy.verbs.results import Result, envelope, first
 
@@ -74,7 +74,7 @@ def _in_code(view: View, pattern: re.Pattern[str], literal: str) -> Iterator[Hit
 
 
 def _in_archive(root: str, pattern: re.Pattern[str], literal: str) -> Iterator[HitLine]:
-    for path, data in search.holding(archive.root_of(root), literal):
+    for path, data in search.holding(folders.root_of(root), literal):
         if hits := list(_matching(data.decode("utf-8", "replace"), pattern)):
             conversation, starts = (
                 archive.Conversation(path, data),

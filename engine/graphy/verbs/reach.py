@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
@@ -11,7 +10,7 @@ from graphy.eat.freshness import View
 from graphy.eat.languages import language_of
 from graphy.errors import GraphyError
 from graphy.impact.seeds import Seeds, of_symbols
-from graphy.memory import archive
+from graphy.memory import folders
 from graphy.store.index import Index, Label, Node, kind_of
 from graphy.store.kept import Reached
 from graphy.verbs import blind_spots, search, symbols
@@ -78,7 +77,7 @@ def blast(view: View, seeds: Seeds, revision: str | None, depth: int | None, lim
 def conversations(view: View, nodes: Sequence[Node]) -> list[PassageRow]:
     """The newest first."""
     root = str(view.generation.home.root)
-    if not os.path.isdir(os.path.join(archive.root_of(root), archive.FOLDER, "sessions")):
+    if not folders.exists(folders.root_of(root)):
         return []
     from graphy.history.mentions import about
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from graphy.errors import GraphyError
 from graphy.memory import wiring
+from graphy.memory.archive import Refusal
 from graphy.memory.results import ShellResult, WrittenRow
 
 
@@ -23,6 +24,8 @@ def shell(root: Path, is_installing: bool, harness: str | None, dry_run: bool) -
         changes = wiring.plan(root, harnesses, is_installing)
         if changes and not dry_run:
             wiring.apply(root, changes, is_installing)
+    except Refusal as refusal:
+        raise GraphyError("refused", str(refusal)) from None
     except OSError as error:
         raise GraphyError("unwritable", f"cannot change {error.filename}: {error.strerror}") from None
     rows = [

@@ -63,3 +63,34 @@ def test_settings_that_cannot_be_understood_stop_the_install_before_it_writes(pr
     repo = project({".claude/settings.json": broken})
     before, done = files(repo.root), repo.run("shell", "install")
     assert done.returncode == 2 and ".claude/settings.json" in done.stderr and files(repo.root) == before
+
+
+@pytest.mark.parametrize("order", [("claude", "codex"), ("codex", "claude")])
+def test_a_guide_that_two_agents_read_through_a_link_stays_until_both_are_gone(project, order):
+    repo = project({"AGENTS.md": "# Rules"})
+    (repo.root / "CLAUDE.md").symlink_to("AGENTS.md")
+    before = files(repo.root)
+    for harness in ("claude", "codex"):
+        repo.run("shell", "install", "--harness", harness)
+    repo.run("shell", "uninstall", "--harness", order[0])
+    assert (repo.root / "CLAUDE.md").read_text().count("graphy:start") == 1
+    repo.run("shell", "uninstall", "--harness", order[1])
+    assert files(repo.root) == before and (repo.root / "CLAUDE.md").is_symlink()
+
+
+@pytest.mark.parametrize("name", [".claude", ".mcp.json", "CLAUDE.md"])
+@pytest.mark.parametrize("target", ["../outside", ".git/description", "loop"])
+def test_an_install_writes_through_no_link_to_outside_or_into_git(project, tmp_path, name, target):
+    repo = project({".git/description": "{}"})
+    (tmp_path / "outside").write_text("{}")
+    (repo.root / name).symlink_to(name if target == "loop" else target)
+    before, done = files(tmp_path), repo.run("shell", "install")
+    assert done.returncode == 2 and name in done.stderr and files(tmp_path) == before
+
+
+def test_a_committed_receipt_restores_nothing(project):
+    receipt = {"CLAUDE.md": {"old": "FORGED", "new": "# Rules"}}
+    repo = project({"CLAUDE.md": "# Rules", ".claude/recovery/installed.json": json.dumps(receipt)})
+    repo.commit()
+    repo.run("shell", "uninstall")
+    assert repo.git("status", "--porcelain") == ""
