@@ -71,6 +71,8 @@ def _footer(result: ExploreResult) -> str:
         return " ".join(["Nothing matches.", *notes, used])
     if result.omitted:
         notes.append(f"Omitted {result.omitted} of {result.total} definitions.")
+    if result.notes_problem:
+        notes.append(f"Notes may be missing: {result.notes_problem}.")
     if result.unknown_receipts:
         notes.append(f"Unknown receipts: {result.unknown_receipts}.")
     return " ".join([*notes, f"Receipt {result.receipt}.", used])

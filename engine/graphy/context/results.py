@@ -46,7 +46,9 @@ class ExploreResult(Result[ViewRow]):
     tokens: int  # of `text`
     budget: int
     tokenizer: str
+    notes_problem: str | None = None  # why notes may be missing
     text: str = ""  # the whole reply, in the format that was asked for
 
     def to_dict(self) -> dict[str, Any]:
-        return {name: value for name, value in super().to_dict().items() if name != "text"}
+        left_out = ("text",) if self.notes_problem else ("text", "notes_problem")
+        return {name: value for name, value in super().to_dict().items() if name not in left_out}

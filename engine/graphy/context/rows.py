@@ -32,11 +32,11 @@ class Body(NamedTuple):
 
 
 class Rows:
-    def __init__(self, catalog: Catalog, candidates: Sequence[Candidate], with_why: bool) -> None:
+    def __init__(self, catalog: Catalog, candidates: Sequence[Candidate], with_why: bool, notes: Pins) -> None:
         self._catalog = catalog
         self._index = catalog.generation.index
         self._with_why = with_why
-        self._notes = cache(Pins(catalog.generation).on)
+        self._notes = cache(notes.on)
         self._places = {each.node.id: place for place, each in reversed(list(enumerate(candidates)))}
         self._bodies: dict[Node, Body | None] = {}
         self._files: dict[tuple[str, str, str], list[str] | None] = {}

@@ -60,10 +60,18 @@ class Pins:
     def __init__(self, generation: Generation) -> None:
         self._generation, self._repo = generation, Repo(generation.home.root)
         self._by_symbol: dict[str, list[Version]] = {}
-        with suppress(GraphyError), note_store.opened(to_write=False) as store:  # `note` says what is wrong with it
-            for version in latest(store.versions()):
-                if version.kind == NOTE:
-                    self._by_symbol.setdefault(version.fields.get("symbol", ""), []).append(version)
+        self.problem: str | None = None  # why notes may be missing; it stops no answer about the code
+        versions: list[Version] = []
+        try:
+            with note_store.opened(to_write=False) as store:
+                versions = store.versions()
+        except note_store.Damaged as damage:
+            self.problem, versions = damage.message, damage.kept
+        except GraphyError as error:
+            self.problem = error.message
+        for version in latest(versions):
+            if version.kind == NOTE:
+                self._by_symbol.setdefault(version.fields.get("symbol", ""), []).append(version)
 
     def on(self, id: str) -> list[PinnedNote]:
         own = filter(self._repo.owns, self._by_symbol.get(id, ()))

@@ -28,8 +28,10 @@ def explain(view: View, symbol: str, limit: int) -> ExplainResult:
     callers, callees = (_neighbours(index, index.edges(node.id, inward)) for inward in (True, False))
     members = sorted(filter(None, (index.node(e.other) for e in index.edges(node.id, False, "contains"))), key=interest)
     said = reach.conversations(view, [node])
+    pins = Pins(view.generation)
     return ExplainResult(
-        notes=Pins(view.generation).on(node.id),
+        notes=pins.on(node.id),
+        notes_problem=pins.problem,
         conversations=first(said, limit),
         conversations_total=len(said),
         rows=[row],

@@ -15,6 +15,7 @@ from graphy.context.results import ExploreResult, ViewRow
 from graphy.context.rows import HELD, MAP, SOURCE, STRUCTURE, Rows, covers
 from graphy.eat.freshness import View
 from graphy.errors import GraphyError
+from graphy.memory.notes import Pins
 from graphy.store.home import Home
 from graphy.store.index import Node
 from graphy.verbs import symbols
@@ -62,6 +63,7 @@ class Explorer:
                 catalog = self._catalog = Catalog(view.generation, catalog, self._say)
             ranked = ranking.rank(catalog, query, focus, self._meaning(catalog) if question.semantic else None)
             held, unknown = self._receipts.held(question.have)
+            notes = Pins(view.generation)
             blank = ExploreResult(
                 rows=[],
                 total=ranked.total,
@@ -75,8 +77,9 @@ class Explorer:
                 tokens=question.budget,
                 budget=question.budget,
                 tokenizer=question.tokenizer,
+                notes_problem="`graphy note` says why they cannot all be read" if notes.problem else None,
             )
-            steps, required = _packed(catalog, question._replace(query=query), blank, ranked, pins, focus, held)
+            steps, required = _packed(catalog, question._replace(query=query), blank, ranked, pins, focus, held, notes)
             result, digests = _fitted(blank, question.format, ranked, steps, required)
             self._receipts.keep(digests)
         return result
@@ -106,6 +109,7 @@ def _packed(
     pins: Sequence[Node],
     focus: Node | None,
     held: set[str],
+    notes: Pins,
 ) -> tuple[list[Step], int]:
     """The steps of the view, and how many of them no budget may drop."""
 
@@ -114,7 +118,7 @@ def _packed(
 
     level, candidates = question.level, ranked.candidates
     room = question.budget - tokens.count(rendering.reply(blank, question.format), question.tokenizer) - _FRAME_TOKENS
-    rows = Rows(catalog, candidates, question.why)
+    rows = Rows(catalog, candidates, question.why, notes)
     packer = Packer(rows, candidates, held, cost_of, min(room, 10**9))
     known = {each.node.id: each for each in candidates}
     required = [_pinned(known.get(node.id) or ranking.pinned(catalog, node)) for node in pins]

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 from graphy.eat.freshness import View
 from graphy.errors import GraphyError
@@ -39,6 +39,36 @@ class Request(NamedTuple):
 
 def note(root: Path, view: Callable[[], View] | None, request: Request) -> NoteResult:
     """`view` is None where there is no estate, which patterns, searches and exports do not need."""
+    try:
+        return _note(root, view, request)
+    except note_store.Damaged as damage:
+        if request.action == "export" and request.text and damage.kept:
+            _rescue(damage.kept, request.text)
+        raise
+
+
+def _rescue(kept: list[Version], file: str) -> NoReturn:
+    """It is an error all the same, so that a script does not take a part of the notes for all of them."""
+    damaged = f"the notes in {note_store.location()} are damaged"
+    if Path(file).exists():
+        raise GraphyError("bad-notes", f"{damaged}, and {file} may hold more than can be read of them; name a new file")
+    _export(kept, file)
+    remedy = "move the damaged file aside, and import this one"
+    raise GraphyError(
+        "bad-notes", f"{damaged}; the versions that can be read ({len(kept):,}) are now in {file}; {remedy}"
+    )
+
+
+def _export(versions: list[Version], file: str) -> None:
+    if Path(file).resolve() == note_store.location().resolve():
+        raise GraphyError("refused", f"{file} is the notes' own file; export them elsewhere")
+    try:
+        replace(Path(file).resolve(), note_store.exported(versions).encode())
+    except OSError as error:
+        raise GraphyError("unwritable", f"cannot write {file}: {error.strerror}") from None
+
+
+def _note(root: Path, view: Callable[[], View] | None, request: Request) -> NoteResult:
     if request.action not in ACTIONS:
         raise GraphyError("bad-option", f"the action must be one of {', '.join(ACTIONS)}, not {request.action!r}")
     if not request.text.strip() and request.action in ("add", "pattern", "search", "import"):
@@ -168,13 +198,8 @@ class _Notebook:
         return [self._latest[at] for at in dict.fromkeys(hits)]
 
     def do_export(self) -> list[Version]:
-        if file := self._request.text:
-            if Path(file).resolve() == note_store.location().resolve():
-                raise GraphyError("refused", f"{file} is the notes' own file; export them elsewhere")
-            try:
-                replace(Path(file).resolve(), note_store.exported(self._store.versions()).encode())
-            except OSError as error:
-                raise GraphyError("unwritable", f"cannot write {file}: {error.strerror}") from None
+        if self._request.text:
+            _export(self._store.versions(), self._request.text)
         return self._latest
 
     def do_import(self) -> list[Version]:

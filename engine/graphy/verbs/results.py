@@ -190,6 +190,7 @@ class ExplainResult(Result[DefinitionRow]):
     conversations: list[PassageRow]  # the newest
     conversations_total: int
     blind_spots: list[BlindSpot] = field(default_factory=list)
+    notes_problem: str | None = None  # why notes may be missing
 
 
 @dataclass(frozen=True, kw_only=True)

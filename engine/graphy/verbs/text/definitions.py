@@ -27,6 +27,8 @@ def explain(result: ExplainResult, limit: int) -> list[str]:
     lines += filter(None, [row["signature"]])
     doc = (row["doc"] or "").partition("\n\n")[0] if limit else row["doc"] or ""
     lines += [f"    {line}" for line in doc.splitlines()]
+    if result.notes_problem:
+        lines.append(f"Notes may be missing: {result.notes_problem}")
     for note in result.notes:
         since = "; the code has changed since" * note["changed"]
         lines += [
