@@ -120,7 +120,7 @@ def test_each_tool_is_documented_with_its_arguments_and_each_client_has_settings
     page = (CHECKOUT / "docs/agents.md").read_text("utf-8")
     for name, tool in TOOLS.items():
         (row,) = re.findall(rf"^\| `{name}` \|(.*)", page, re.MULTILINE)
-        assert {*re.findall(r"`(\w+)`", row), "tokens"} == tool.parameters.keys()
+        assert {*re.findall(r"`(\w+)`", row), "repo", "tokens"} == tool.parameters.keys()
     settings = [*map(json.loads, examples(page, "json")), *map(tomllib.loads, examples(page, "toml"))]
     assert {servers["graphy"]["args"][0] for each in settings for servers in each.values()} == {"mcp"}
 

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 
 from graphy.eat import freshness
 from graphy.errors import GraphyError
-from graphy.store import generation, home
+from graphy.escaping import printable
+from graphy.store import finding, generation
 
 if TYPE_CHECKING:
     from graphy.context.results import ExploreResult
@@ -41,7 +42,7 @@ StrPath = str | os.PathLike[str]
 
 
 def _say(message: str) -> None:
-    print(f"graphy: {message}", file=sys.stderr, flush=True)
+    print(printable([f"graphy: {message}"]), end="", file=sys.stderr, flush=True)
 
 
 def _several(texts: Sequence[str]) -> Sequence[str]:
@@ -93,7 +94,7 @@ def _with_history(result: EatResult) -> EatResult:
 
     from graphy.history import shard
 
-    place = home.Home(Path(result.root))
+    place = finding.home_of(Path(result.root))
     try:
         if shard.outgrown(place) and (landed := generation.current(place)):
             shard.current(landed, with_links=False)
@@ -149,7 +150,7 @@ def note(
     """One action on the user's notes, for the repo at or above `path`."""
     from graphy.verbs.note import Request, note
 
-    estate = Estate(root) if home.nearest(root := _root(path)) else None
+    estate = Estate(root) if finding.nearest(root := _root(path)) else None
     symbol = estate._symbol(symbol) if estate and symbol else symbol
     return note(
         root,
@@ -160,7 +161,7 @@ def note(
 
 def _root(path: StrPath) -> Path:
     try:
-        return home.find(path).root
+        return finding.find(path).root
     except GraphyError as error:
         if error.code != "no-estate":
             raise
@@ -175,7 +176,7 @@ class Estate:
     def __init__(self, path: StrPath = ".", *, on_stale: str = "refresh", tenant_id: str | None = None) -> None:
         if on_stale not in freshness.ON_STALE:
             raise GraphyError("bad-option", f"on_stale must be one of {', '.join(freshness.ON_STALE)}")
-        self._home = home.find(path)
+        self._home = finding.find(path)
         self._on_stale = on_stale
         self._generation: Generation | None = None
         self._sentinel: Sentinel | None = None
@@ -221,11 +222,12 @@ class Estate:
         """The most useful view of the code whose `text`, in this format, fits the tokens."""
         from graphy.verbs.explore import Explorer, Question
 
+        view = self._view()
         self._explorer = self._explorer or Explorer(self._home, _say)
         pins = [self._symbol(symbol) for symbol in _several(pin)]
         focus = self._symbol(focus) if focus else None
         question = Question(query, tokens, level, focus, pins, _several(have), why, semantic, tokenizer, format)
-        return self._explorer.explore(self._view(), question)
+        return self._explorer.explore(view, question)
 
     def hunt(self, text: str, *, limit: int = DEFAULT_LIMIT) -> HuntResult:
         """The definitions whose name is, or holds, this text."""
@@ -344,7 +346,7 @@ class Estate:
         rules = settings.read(self.root)
         if update or update_baseline:  # what is committed must describe the code, not an old estate
             freshness.view(self._home, "refresh", None, _say)
-        return check(self._home, rules, update, update_baseline, limit)
+        return check(finding.home_of(self.root), rules, update, update_baseline, limit)
 
     def health(self, *kinds: str, limit: int = DEFAULT_LIMIT) -> HealthResult:
         """Import cycles, dead code, hubs, oversized modules, clones and dependency gaps; `limit` of each."""
@@ -359,6 +361,8 @@ class Estate:
 
                 self._sentinel = Sentinel()
             view = freshness.view(self._home, self._on_stale, self._generation, _say, self._sentinel)
+            if view.generation.home.path != self._home.path:
+                self._home, self._explorer = view.generation.home, None
             self._generation = view.generation
         return view
 

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import posixpath
+import re
 import sys
 from typing import TYPE_CHECKING
 
@@ -65,7 +67,8 @@ def _arguments(estate: Estate, result: TestsResult, runner: str | None) -> list[
     notes += text.blind_spots(result.blind_spots)
     names = result.arguments.get(runner, [])
     if runner in ("pytest", "js"):
-        lines = [_from_here(estate, name, ("-", "@")) for name in names] or [_RUN_NOTHING]
+        paths = dict.fromkeys(_from_here(estate, name, ("-", "@", ":", "#")) for name in names)
+        lines = list(paths) or [_RUN_NOTHING]
     else:
         from graphy.impact import conventions
 
@@ -77,8 +80,16 @@ def _arguments(estate: Estate, result: TestsResult, runner: str | None) -> list[
     return lines
 
 
+def _would_split(name: str) -> bool:
+    """Whether a shell or a file of arguments would make an option, or another line, of part of it."""
+    return not name.isprintable() or bool(re.search(r" [-@]", name))
+
+
 def _from_here(estate: Estate, name: str, misread: tuple[str, ...]) -> str:
     """A path that begins with one of `misread` would be taken for something else."""
     file, colons, rest = name.partition("::")
     path = os.path.relpath(estate._path_of(file)).replace(os.sep, "/")
+    while _would_split(path + colons + rest):  # what holds it runs instead
+        path = path if colons else posixpath.dirname(path) or "."
+        colons = rest = ""
     return f"{'./' * (path.startswith(misread) and path != '.')}{path}{colons}{rest}"

@@ -5,11 +5,10 @@ from __future__ import annotations
 import sys
 from pathlib import Path
 
-from graphy import api
+from graphy import api, worktrees
 from graphy.cli.output import chosen_format, print_json, print_lines
 from graphy.errors import GraphyError
 from graphy.rules import settings
-from graphy.store import home
 from graphy.verbs import reports, text
 
 
@@ -21,7 +20,7 @@ def run(
     result = estate.check(
         update=update, update_baseline=update_baseline, limit=0 if form in ("github", "sarif") else limit
     )
-    below = estate.root.relative_to(home.worktree_of(estate.root) or estate.root)
+    below = estate.root.relative_to(worktrees.top_of(estate.root) or estate.root)
     prefix = "".join(f"{name}/" for name in below.parts)
     if form == "json":
         print_json(result.to_dict())
@@ -31,8 +30,10 @@ def run(
         report = sarif.report(result, estate.root, prefix)
         print_json(report.log)
         sys.stderr.write(text.printable(f"graphy: {warning}" for warning in report.warnings))
+    elif form == "github":
+        print_lines(reports.github(result, prefix), is_for_ci=True)
     else:
-        print_lines(reports.github(result, prefix) if form == "github" else text.check(result))
+        print_lines(text.check(result))
     return 0 if result.ok else 1
 
 
@@ -42,7 +43,7 @@ def _opened(path: str, tenant_id: str | None) -> api.Estate:
         return api.open(path, tenant_id=tenant_id)
     except GraphyError as error:
         start = Path(path).resolve()
-        roots = (start, home.worktree_of(start) or start) if error.code == "no-estate" else ()
+        roots = (start, worktrees.top_of(start) or start) if error.code == "no-estate" else ()
         if not (root := next((each for each in roots if settings.read(each).rules), None)):
             raise
     print("graphy: there is no estate yet; building one to check the rules", file=sys.stderr)

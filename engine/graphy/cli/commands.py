@@ -12,7 +12,7 @@ from graphy import api
 from graphy.cli.flags import graphy, json_flag, named, on_stale_flag, show, where
 from graphy.cli.output import print_lines
 from graphy.errors import GraphyError
-from graphy.store import home
+from graphy.store import finding
 from graphy.verbs import text
 
 
@@ -47,17 +47,17 @@ def eat(
     from graphy.cli.progress import progress_bar
     from graphy.eat import members
 
-    place = str(home.find(tenant).root) if named(repo, tenant) == tenant else repo
+    place = str(finding.find(tenant).root) if named(repo, tenant) == tenant else repo
     is_several = len({Path(path).resolve() for path in paths}) > 1 or any(map(members.is_no_path, paths))
     if paths and flags["force"] and not is_several:  # in a tenant, this drops all members but one
-        tenant_home = home.Home(Path(place or ".").resolve())
+        tenant_home = finding.home_of(Path(place or ".").resolve())
         is_several = Path(paths[0]).resolve() in tenant_home.members() - {tenant_home.root}
     if not is_several and place and paths and Path(place).resolve() != Path(paths[0]).resolve():
         raise GraphyError("usage", "name the repo once: as an argument, with --repo, or with --tenant")
     if is_several:
         path, flags["repos"] = place or ".", paths
     else:
-        path = place or (paths[0] if paths else str(found.root) if (found := home.nearest(Path.cwd())) else ".")
+        path = place or (paths[0] if paths else str(found.root) if (found := finding.nearest(Path.cwd())) else ".")
     with progress_bar(is_slow=bool(flags["provision"])) as progress:
         result = api.eat(
             path, packages=packages or None, site_packages=site_packages or None, progress=progress, **flags
@@ -122,7 +122,7 @@ def watch(repo: str | None, tenant: str | None, tenant_id: str | None) -> int:
     graphy watch
     """
     path = repo or tenant or "."
-    if not tenant and not home.nearest(Path(path).resolve()):
+    if not tenant and not finding.nearest(Path(path).resolve()):
         print_lines(text.eat(api.eat(path, tenant_id=tenant_id)))
     with suppress(KeyboardInterrupt):
         api.open(path, tenant_id=tenant_id).watch()

@@ -14,6 +14,7 @@ from graphy.api import DEFAULT_LIMIT, Estate, Export
 from graphy.cli.output import as_json as to_json
 from graphy.cli.output import chosen_format, print_json, print_lines
 from graphy.errors import GraphyError
+from graphy.escaping import printable, printable_json
 from graphy.store import home, views
 from graphy.verbs import text
 from graphy.verbs.sql import SqlResult, values_of
@@ -42,7 +43,7 @@ def run(
         return
     if form == "parquet" and not out and sys.stdout.isatty():
         raise GraphyError("usage", "Parquet is binary; name a file with --out")
-    if out and isinstance(estate, Estate) and Path(out).resolve().is_relative_to(estate.root / home.FOLDER):
+    if out and isinstance(estate, Estate) and Path(out).resolve().is_relative_to((estate.root / home.FOLDER).resolve()):
         raise GraphyError("refused", f"--out {out} is inside the estate; write it elsewhere")
     if limit is None:
         limit = 0 if out or form in ("csv", "parquet") else DEFAULT_LIMIT
@@ -52,6 +53,8 @@ def run(
         print(f"graphy: wrote {min(limit or result.total, result.total):,} rows to {out}", file=sys.stderr)
     elif form == "table":
         print_lines(text.table(result.to_dict(limit)))
+    elif form == "csv" and sys.stdout.isatty():  # a file or a pipe gets the cells as they are
+        print_lines(_encoded(result, form, limit, raw).decode().split("\n")[:-1])
     else:
         sys.stdout.buffer.write(_encoded(result, form, limit, raw))
 
@@ -90,9 +93,9 @@ def _describe(estate: Estate | Export, form: str, out: str | None) -> None:
 
 def _encoded(result: SqlResult, form: str, limit: int, raw: bool) -> bytes:
     if form == "json":
-        return f"{to_json(result.to_dict(limit))}\n".encode()
+        return f"{printable_json(to_json(result.to_dict(limit)))}\n".encode()
     if form == "table":
-        return "".join(f"{line}\n" for line in text.table(result.to_dict(limit))).encode()
+        return printable(text.table(result.to_dict(limit))).encode()
     table, sink = result.to_arrow().slice(0, limit or None), io.BytesIO()
     if form == "parquet":
         import pyarrow.parquet

@@ -2,21 +2,29 @@
 
 from __future__ import annotations
 
+import errno
 import gc
 import io
 import os
 import re
 import sys
 from itertools import pairwise
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, NoReturn, TextIO
 
 if TYPE_CHECKING:
     import click
 
-_INTERRUPTED = 130
+_REFUSED, _INTERRUPTED = 2, 130
+# Faults of the machine, which no change to graphy would mend.
+_OF_THE_MACHINE = frozenset(
+    {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EROFS, errno.EACCES, errno.EMFILE, errno.ENOMEM}
+)
 
 
 def main() -> NoReturn:
+    # Python leaves a stream that was closed as None.
+    sys.stdout = sys.stdout or open(os.devnull, "w")  # noqa: SIM115
+    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -28,10 +36,22 @@ def main() -> NoReturn:
     except KeyboardInterrupt:
         code = _INTERRUPTED
     except BrokenPipeError:  # the reader has all that it wanted
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard(sys.stdout)
         code = 0
+    except OSError as error:
+        _discard(sys.stdout)
+        try:
+            print(f"graphy: cannot write the output: {error.strerror}", file=sys.stderr, flush=True)
+        except OSError:
+            _discard(sys.stderr)
+        code = _REFUSED
     gc.freeze()  # or the interpreter would first search all that we made for garbage
     sys.exit(code)
+
+
+def _discard(stream: TextIO) -> None:
+    """Or the interpreter would try again to write what is left, and fail aloud."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _hook(arguments: list[str]) -> NoReturn:
@@ -77,6 +97,10 @@ def _run(arguments: list[str]) -> int:
     except Exception as unexpected:
         if os.environ.get("GRAPHY_DEBUG"):
             raise
-        error = bug(unexpected, "GRAPHY_DEBUG=1 shows the traceback")
+        if isinstance(unexpected, OSError) and unexpected.errno in _OF_THE_MACHINE:
+            sys.stdout.flush()  # if that is what failed, `main` says so
+            error = GraphyError("unwritable", f"{unexpected.filename or 'cannot write'}: {unexpected.strerror}")
+        else:
+            error = bug(unexpected, "GRAPHY_DEBUG=1 shows the traceback")
     print_error(error, wants_json)
     return error.exit_code

@@ -9,11 +9,12 @@ from collections.abc import Iterable
 from typing import Any
 
 from graphy.errors import GraphyError
+from graphy.escaping import printable, printable_json
 from graphy.verbs import text
 
 
-def print_lines(lines: Iterable[str]) -> None:
-    sys.stdout.write(text.printable(lines))
+def print_lines(lines: Iterable[str], *, is_for_ci: bool = False) -> None:
+    sys.stdout.write(printable(lines, is_for_ci=is_for_ci))
 
 
 def as_json(data: Any) -> str:
@@ -39,14 +40,14 @@ def _finite(data: Any) -> Any:
 
 
 def print_json(data: Any) -> None:
-    print(as_json(data))
+    print(printable_json(as_json(data)))
 
 
 def print_error(error: GraphyError, wants_json: bool) -> None:
     if wants_json:
         print_json({"error": {"code": error.code, "message": error.message, "candidates": error.candidates}})
         return
-    sys.stderr.write(text.printable(text.error(error)))
+    sys.stderr.write(printable(text.error(error)))
 
 
 def chosen_format(form: str | None, as_json: bool) -> str | None:

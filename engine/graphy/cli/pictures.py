@@ -10,7 +10,7 @@ import click
 from graphy import api
 from graphy.cli.flags import graphy, json_flag, on_estate, on_stale_flag, show, where
 from graphy.cli.output import print_json
-from graphy.store import home
+from graphy.store import finding
 
 _BY_SUFFIX = {".svg": "svg", ".dot": "dot", ".gv": "dot", ".mmd": "mermaid"}
 
@@ -59,7 +59,7 @@ def showcase(
     from graphy.verbs.showcase import cloned, is_url
 
     path = cloned(source, Path.cwd()) if source and is_url(source) else Path(source or repo or tenant or ".").resolve()
-    if not tenant and not (home.Home(path).manifest.exists() if source else home.nearest(path)):
+    if not tenant and not (finding.home_of(path).manifest.exists() if source else finding.nearest(path)):
         with progress_bar() as progress:
             api.eat(path, progress=progress)
     result = api.open(path, tenant_id=tenant_id).showcase()

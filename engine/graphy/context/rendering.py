@@ -8,7 +8,7 @@ from typing import Any
 
 from graphy.context.results import ExploreResult, ViewRow
 from graphy.context.rows import HELD, MAP, SOURCE, STRUCTURE
-from graphy.verbs.text import printable
+from graphy.escaping import printable, printable_json
 
 _TITLES = {SOURCE: "", HELD: "Sent before, and unchanged:", STRUCTURE: "Signatures:", MAP: "Map:"}
 
@@ -28,8 +28,7 @@ def row_text(row: ViewRow, format: str) -> str:
 
 
 def _json(data: Any) -> str:
-    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
-    return re.sub(r"[\x7f-\x9f\ud800-\udfff]", lambda match: f"\\u{ord(match[0]):04x}", text) + "\n"
+    return printable_json(json.dumps(data, ensure_ascii=False, separators=(",", ":"))) + "\n"
 
 
 def _lines(row: ViewRow) -> list[str]:

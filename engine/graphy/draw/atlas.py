@@ -209,7 +209,7 @@ def _health(view: View, tree: _Tree) -> list[dict[str, Any]]:
 
 def _history(view: View, tree: _Tree) -> dict[str, Any]:
     """A page may be passed on, so it says when a symbol was discussed, and not what was said."""
-    files = shard.current(view.generation, with_links=True)
+    files = shard.as_far_as_readable(view.generation, with_links=True).tables
     events = [
         (time, id, f"{author}: {subject}")
         for id, time, author, subject in minting.read(files.get("commits", ()), ["id", "time", "author", "subject"])

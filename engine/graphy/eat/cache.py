@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from graphy.errors import GraphyError
+from graphy.store.finding import cache_folder
 
 DEFAULT_MEGABYTES = 1024
 _BATCH_BYTES = 20_000_000
@@ -26,11 +27,7 @@ _SCHEMA = """
 
 
 def location() -> Path:
-    if home := os.environ.get("GRAPHY_HOME"):
-        return Path(home, "cache", "ring.sqlite")
-    from platformdirs import user_cache_path
-
-    return user_cache_path("graphy", appauthor=False) / "ring.sqlite"
+    return cache_folder() / "ring.sqlite"
 
 
 def size_cap() -> int:

@@ -4,40 +4,40 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import shutil
 import stat
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
-from graphy.eat import git
-from graphy.eat.members import CLONES, Member, Remote
+from graphy import git
+from graphy.eat.members import CLONES, Member, Remote, remote_of, storable
 from graphy.errors import without_passwords
 from graphy.store.home import Home, replace
 
 _SECONDS = 900
 _AT_ONCE = 4
-# Nothing that a repo or a URL names is run, and no one is there to type a password.
-_HARMLESS = (
-    "-c",
-    "protocol.ext.allow=never",
-    "-c",
-    f"core.hooksPath={os.devnull}",
-    "-c",
-    "credential.interactive=never",
-)
 
 
-def fetch(home: Home, members: Sequence[Member], progress: Callable[[str, int, int], None]) -> None:
-    """Each clone has a file beside it that says what it holds, or why it could not be fetched."""
+def fetch(
+    home: Home, members: Sequence[Member], as_written: Sequence[str], progress: Callable[[str, int, int], None]
+) -> None:
+    """Each clone has a file beside it that says what it holds, or why it could not be fetched.
+
+    `as_written` has the URLs with their passwords, which serve this fetch and are not kept.
+    """
+    with_secrets = {storable(spec): remote_of(spec) for spec in as_written}
 
     def one(member: Member) -> None:
         assert member.remote
         folder, problem = home.root / member.path, ""
+        remote = with_secrets.get(member.listed_as) or member.remote
         try:
-            _check_out(folder, member.remote)
+            _check_out(home, folder, remote)
         except git.Failed as error:
-            cause = str(error).replace(member.remote.url, str(member.remote._replace(ref="")))
+            cause = re.sub(r"\?\S*", "", str(error).replace(remote.url, str(remote._replace(ref=""))))
             cure = "check the URL, the ref and git's credentials"
             problem = f"{member.remote} cannot be fetched: {without_passwords(cause).rstrip('.')}; {cure}"
         replace(folder.with_name(f"{folder.name}.json"), json.dumps([str(member.remote), problem]).encode())
@@ -50,23 +50,41 @@ def fetch(home: Home, members: Sequence[Member], progress: Callable[[str, int, i
 
 def tidy(home: Home, members: Sequence[str]) -> None:
     """Removes the clones of repos that are no longer members."""
-    folder = home.root / CLONES
-    for marker in folder.glob("*.json") if not folder.is_symlink() else ():
-        if marker.stem not in members:
-            for path in (clone := marker.with_suffix("")).glob(".git/objects/*/*"):
-                path.chmod(stat.S_IRWXU)  # or Windows would keep it
-            shutil.rmtree(clone, ignore_errors=True)
-            marker.unlink()
+    folder = home.path / Path(CLONES).name
+    for marker in folder.glob("*.json"):
+        # The stem of `...json` would name the folder above.
+        if marker.stem not in members and not marker.name.startswith("."):
+            _remove(folder / marker.stem)
+            _remove(marker)
 
 
-def _check_out(folder: Path, remote: Remote) -> None:
+def _remove(path: Path) -> None:
+    def unprotect(remove: Callable[[str], object], name: str, _: object) -> None:
+        """Windows keeps a file that is read-only, as git's objects are."""
+        with suppress(OSError):
+            if stat.S_ISREG(os.lstat(name).st_mode):
+                os.chmod(name, stat.S_IRWXU)
+                os.unlink(name)
+
+    if path.is_symlink() or not path.is_dir():
+        path.unlink(missing_ok=True)
+    else:
+        shutil.rmtree(path, onerror=unprotect)
+
+
+def _check_out(home: Home, folder: Path, remote: Remote) -> None:
     def run(*arguments: str) -> bytes:
-        return git.run(folder, *_HARMLESS, *arguments, seconds=_SECONDS)
+        # A log of refs would hold the URL.
+        return git.download(folder, "-c", "core.logAllRefUpdates=false", *arguments, seconds=_SECONDS)
 
     if folder.is_symlink() or remote.ref.startswith(("-", "+")) or ":" in remote.ref:
         raise git.Failed("its folder is a link" if folder.is_symlink() else "that is not a branch, a tag or a commit")
     folder.mkdir(exist_ok=True)
+    made_here = f"{Path(CLONES).name}/{folder.name}/.git/made-by-graphy"
+    if not home.recall(made_here):  # its settings, which a fetch obeys, may be a stranger's
+        _remove(folder / ".git")
     run("init", "--quiet", "--template=")
+    home.note(made_here, True)
     fetching, wanted = ("fetch", "--quiet", "--no-recurse-submodules"), "FETCH_HEAD"
     try:
         run(*fetching, "--depth=1", "--", remote.url, remote.ref or "HEAD")
@@ -77,3 +95,5 @@ def _check_out(folder: Path, remote: Remote) -> None:
         run(*fetching, "--depth=2147483647", "--tags", "--", remote.url, "+refs/heads/*:refs/remotes/origin/*")
         wanted = remote.ref
     run("checkout", "--quiet", "--force", "--detach", wanted)
+    run("clean", "--quiet", "-dffx")
+    (folder / ".git/FETCH_HEAD").unlink(missing_ok=True)  # it holds the URL

@@ -15,7 +15,6 @@ from graphy.eat.closure import Closures
 from graphy.eat.disk import Disk
 from graphy.eat.pool import Task
 from graphy.errors import GraphyError
-from graphy.store.home import Home
 from graphy.store.parts import split_name
 
 Tag = TypeVar("Tag")
@@ -94,24 +93,23 @@ class Cluster:
     def _submit(self, task: Task, attempt: int) -> Any:
         blobs = {}
         if task[0] == "bind":
-            _, (root, layout, packs), keys = task
-            home = Home(Path(root))
-            names = [layout, *(packs.values() if attempt else self._needed(home, layout, packs, keys[0]))]
-            blobs = {name: self._blob(home, name) for name in names}
+            _, (folder, layout, packs), keys = task
+            names = [layout, *(packs.values() if attempt else self._needed(folder, layout, packs, keys[0]))]
+            blobs = {name: self._blob(folder, name) for name in names}
             task = ("bind", ("", layout, packs), keys)
         # As one opaque object, since Dask would look through every tuple for tasks of its own.
         return self._asking(lambda: self._client.submit(_work, self._fingerprint, _Sealed(task), blobs, pure=False))
 
-    def _needed(self, home: Home, layout: str, packs: Mapping[str, str], key: str) -> list[str]:
+    def _needed(self, folder: str, layout: str, packs: Mapping[str, str], key: str) -> list[str]:
         """The facts of all that the imports of this file's part can lead to."""
         if not self._closures or self._closures[0] != layout:
-            self._closures = layout, Closures(state.load((home.path / layout).read_bytes()))
+            self._closures = layout, Closures(state.load(Path(folder, layout).read_bytes()))
         groups = self._closures[1].around(key)
         return [blob for part, blob in packs.items() if split_name(part)[0] in groups]
 
-    def _blob(self, home: Home, name: str) -> Any:
+    def _blob(self, folder: str, name: str) -> Any:
         if name not in self._sent or self._sent[name].status != "finished":  # it went with the worker that had it
-            data = (home.path / name).read_bytes()
+            data = Path(folder, name).read_bytes()
             self._sent[name] = self._asking(lambda: self._client.scatter(data, hash=False, timeout=_WORKERLESS_SECONDS))
         return self._sent[name]
 
@@ -154,10 +152,10 @@ class _Worker:
 
 
 def _work(fingerprint: str, task: _Sealed, blobs: dict[str, bytes]) -> _Sealed:
-    from graphy.eat import update
+    from graphy.eat.fingerprint import fingerprint as own_fingerprint
 
     with _Worker.guard:
-        _Worker.fingerprint = _Worker.fingerprint or update.fingerprint(Disk(Path(), {}))
+        _Worker.fingerprint = _Worker.fingerprint or own_fingerprint(Disk(Path(), {}))
         if _Worker.fingerprint != fingerprint:
             raise RuntimeError("it has another version")
         step, *arguments = task.content

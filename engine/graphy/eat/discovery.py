@@ -8,9 +8,11 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from fnmatch import translate
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from graphy.eat import git
+from graphy import worktrees
+from graphy.eat import ignores
 from graphy.eat.disk import Disk, is_folder
 from graphy.eat.languages import BY_SUFFIX, FAMILIES, UNREAD, suffix_of
 from graphy.store.home import FOLDER
@@ -46,6 +48,7 @@ class _Context(NamedTuple):
 def discover(disk: Disk, never: set[str], report: Callable[[str], None]) -> Tree:
     """`never` holds folders of installed packages."""
     tree = Tree()
+    ignores.watch_surroundings(disk)
     manifest_patterns = {
         f.name: re.compile("|".join(map(translate, f.manifests))).match for f in FAMILIES if f.manifests
     }
@@ -56,10 +59,12 @@ def discover(disk: Disk, never: set[str], report: Callable[[str], None]) -> Tree
         names = {entry.name for entry in entries}
         if folder and (names & _ENVIRONMENT_MARKERS or ("modules.txt" in names and f"/{folder}".endswith("/vendor"))):
             continue
+        if folder and worktrees.is_linked(Path(disk.full(folder))):
+            continue  # another checkout of the code, with an estate of its own
         if not entries and not os.access(disk.full(folder), os.R_OK | os.X_OK):
             report(f"{folder} cannot be listed: permission denied")
         prefix = f"{folder}/" if folder else ""
-        context = _entered(disk, prefix, names, context)
+        context = _entered(disk, prefix, names, context, report)
         for entry in entries:
             path, suffix = prefix + entry.name, suffix_of(entry.name)
             if is_folder(entry) and not entry.is_symlink():
@@ -96,9 +101,9 @@ def _leaves_repo(disk: Disk, link: str, name: str) -> bool:
     return not is_installed and name != FOLDER and os.path.isabs(disk.resolve(link))
 
 
-def _entered(disk: Disk, prefix: str, names: set[str], context: _Context) -> _Context:
+def _entered(disk: Disk, prefix: str, names: set[str], context: _Context, report: Callable[[str], None]) -> _Context:
     if not prefix or os.path.lexists(disk.full(f"{prefix}.git")):
-        context = context._replace(ignored_by_git=_ask_git(disk, prefix), gitignores=())
+        context = context._replace(ignored_by_git=ignores.ignored_by_git(disk, prefix, report), gitignores=())
     if ".gitignore" in names:
         text = disk.text(f"{prefix}.gitignore")
         if context.ignored_by_git is None:
@@ -149,24 +154,3 @@ def _may_reopen(folder: str, context: _Context) -> bool:
             if fixed.startswith(inner) or inner.startswith(fixed):
                 return True
     return False
-
-
-def _ask_git(disk: Disk, prefix: str) -> frozenset[str] | None:
-    """The paths that git ignores. None where git has no say, as in a folder that an outer repo ignores."""
-    places = _git(disk, prefix, "rev-parse", "--git-path", "index", "--git-path", "info/exclude")
-    ignored = places and _git(
-        disk, prefix, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"
-    )
-    if places is None or ignored is None:
-        return None
-    for place in places.splitlines():
-        disk.digest(disk.resolve(os.path.join(prefix, place)))
-    paths = ignored.split("\0")
-    return None if "./" in paths else frozenset(prefix + path for path in paths)
-
-
-def _git(disk: Disk, folder: str, *arguments: str) -> str | None:
-    try:
-        return os.fsdecode(git.run(disk.full(folder), *arguments))
-    except git.Failed:
-        return None

@@ -28,7 +28,9 @@ class Disk:
     def listing(self, folder: str) -> list[os.DirEntry[str]]:
         if folder not in self._listings:
             stamp, _ = stamps.stamp(self.full(folder))
-            self._listings[folder] = entries = stamps.listing(self.full(folder))
+            entries = stamps.listing(self.full(folder))
+            # That a folder is a git repo counts, but what git keeps there is never read.
+            self._listings[folder] = [entry for entry in entries if entry.name != ".git"]
             self.seen[f"{folder or '.'}/"] = (stamp, stamps.listing_digest(entries))
         return self._listings[folder]
 

@@ -13,16 +13,17 @@ from graphy.eat import environment, freshness, members, options
 from graphy.eat.disk import Disk
 from graphy.eat.options import RINGS, resolve
 from graphy.errors import GraphyError
-from graphy.store import generation
+from graphy.store import finding, generation
 from graphy.store.generation import Generation
-from graphy.store.home import Home, note, recall
-from graphy.store.parts import group_of, split_name
+from graphy.store.home import Home
 from graphy.verbs.results import EatResult
 from graphy_resolvers.layout import OWN
 
 if TYPE_CHECKING:
     from graphy.eat.state import Layout
     from graphy.eat.work import Progress
+
+_REPORT = "report"
 
 
 def eat(
@@ -42,15 +43,16 @@ def eat(
     say: Callable[[str], None],
 ) -> EatResult:
     started = time.perf_counter()
-    home = Home(Path(path).resolve())
-    if not home.root.is_dir():
+    if not os.path.isdir(path):
         raise GraphyError("no-such-path", f"{path} is not a folder; give the root of a repo")
+    home = finding.home_of(Path(path).resolve())
     if cluster is not None and (jobs or not _is_address(cluster)):
         raise GraphyError("bad-option", "--cluster takes a scheduler's address, such as tcp://HOST:8786, and no --jobs")
     disk = Disk(home.root, {})
     given = _given(disk, packages, site_packages, ring, jobs)
+    as_written = [_spelled(disk, os.fspath(repo)) for repo in repos or ()]
     if repos is not None:
-        given["repos"] = [_spelled(disk, os.fspath(repo)) for repo in repos]
+        given["repos"] = [*map(members.storable, as_written)]
 
     def tenant_for(current: Generation | None) -> dict[str, Any]:
         tenant = options.tenant_of(home, current)
@@ -58,7 +60,8 @@ def eat(
         kept = {name: value for name, value in tenant["options"].items() if name == "repos" and keeps_repos}
         chosen = (kept if reset else tenant["options"]) | given
         chosen |= environment.surroundings(disk, chosen)
-        return {"id": tenant_id or tenant["id"], "options": chosen}
+        unconfirmed = [] if reset or repos is not None else tenant["unconfirmed"]
+        return {"id": tenant_id or tenant["id"], "options": chosen, "unconfirmed": unconfirmed}
 
     current = generation.current(home)
     faults: list[str] = []
@@ -66,6 +69,8 @@ def eat(
     if current and current.members and faults and not specs:
         raise GraphyError("bad-option", f"the repos cannot be listed until this is mended: {faults[0]}")
     fetches = bool(specs) and any(map(members.remote_of, specs))
+    if fetches or provision:
+        _require_own_folder(home)
     comparison = freshness.compare(current) if current and not (provision or force or fetches or cluster) else None
     is_untouched = comparison and not comparison.changed and tenant_for(current) == options.remembered(home)
     if current and is_untouched and (result := _as_reported(current, started)):
@@ -80,7 +85,9 @@ def eat(
             tenant = tenant_for(generation.current(home, current))
             listed = members.listed(disk, specs)
             if fetches:
-                clones.fetch(home, [member for member in listed if member.remote], progress)
+                in_settings = options.given_by(disk, lambda problem: None).get("repos", [])
+                remotes = [member for member in listed if member.remote]
+                clones.fetch(home, remotes, [*in_settings, *as_written], progress)
             if provision:
                 progress("installing dependencies", 0, 0)
                 if specs:
@@ -92,11 +99,12 @@ def eat(
                 tenant,
                 jobs,
                 progress,
-                lambda layout: _accept(layout, packages or (), None if force else current),
+                lambda layout: _accept(layout, packages or ()),
                 current,
                 comparison,
                 force,
                 cluster,
+                retries=True,
             )
             clones.tidy(home, list(done.layout.members))
             if current and current is not done.generation:
@@ -104,15 +112,34 @@ def eat(
             generation.clean(done.generation)
             in_force = resolve(disk, tenant["options"], lambda problem: None)  # the build has reported any
             lasting = [f"the repo has no package {name}" for name in _absent(done.layout, in_force.packages)]
+            lasting += _about_strangers(home, tenant["unconfirmed"])
             result = report(done, in_force, [*problems, *lasting], time.perf_counter() - started)
-            if not problems and not done.problems:
-                note(home.report, (done.generation.name, vars(result)))
+            has_failures = any(each.content.is_our_failure for each in done.layout.records.values())
+            if not problems and not done.problems and not has_failures:
+                home.note(_REPORT, (done.generation.name, vars(result)))
     except OSError as error:
         cause = f"{error.strerror or error} ({error.filename or home.path})"
         raise GraphyError(
             "unwritable", f"cannot write the estate: {cause}; mend that and run `graphy eat` again"
         ) from None
     return result
+
+
+def _require_own_folder(home: Home) -> None:
+    if cause := finding.why_elsewhere(home.root):
+        raise GraphyError("refused", f"nothing can be fetched or installed while {cause}; remove it first")
+
+
+def _about_strangers(home: Home, unconfirmed: Sequence[str]) -> list[str]:
+    notes = []
+    if cause := finding.why_elsewhere(home.root):
+        notes.append(f"{cause}, so it is left alone and the estate is in {home.path}")
+    if unconfirmed:
+        notes.append(
+            f"{', '.join(unconfirmed)} is not fetched, since the `.graphy/` that names it may be a stranger's; "
+            "give eat the repos that you want, or --reset"
+        )
+    return notes
 
 
 def _is_address(text: str) -> bool:
@@ -123,7 +150,7 @@ def _is_address(text: str) -> bool:
 def _as_reported(current: Generation, started: float) -> EatResult | None:
     """The last eat's report, if it was about this generation and left nothing to clean up."""
     home = current.home
-    reported: tuple[str, dict[str, Any]] = recall(home.report) or ("", {})
+    reported: tuple[str, dict[str, Any]] = home.recall(_REPORT) or ("", {})
     name, fields = reported
     if name != current.name or len(os.listdir(home.path / "generations")) > 1:
         return None
@@ -176,8 +203,8 @@ def _provision_each(
         progress(f"installing the dependencies of {name}", 0, 0)
         home = Home(Path(disk.full(path)))
         try:
-            home.path.mkdir(exist_ok=True)
-            home.hide()
+            _require_own_folder(home)
+            home.create()
             _provision(Disk(home.root, {}), lambda problem: report_problem(f"{name}: {problem}"), progress)  # noqa: B023
         except (GraphyError, OSError) as error:
             report_problem(f"{name}: {error}")
@@ -188,18 +215,11 @@ def _spelled(disk: Disk, repo: str) -> str:
     return repo if members.remote_of(repo) else disk.shortest(Path(os.path.abspath(repo)))
 
 
-def _accept(layout: Layout, packages: Sequence[str], kept: Generation | None) -> None:
+def _accept(layout: Layout, packages: Sequence[str]) -> None:
     from graphy.eat.tenancy import UNLISTED
-    from graphy.eat.update import fingerprint
 
     having = {record.place.member for record in layout.records.values()} if layout.members else set()
-    dropped = [name for name, member in layout.members.items() if member.problem == UNLISTED and name in having]
-    # After an upgrade there is no earlier layout, and only the manifest knows the members.
-    if kept and kept.members and kept.manifest["fingerprint"] != fingerprint(Disk(kept.home.root, {})):
-        known = {*layout.members, *(member.path for member in layout.members.values())}
-        groups = {split_name(part)[0] for part in kept.manifest["parts"]}
-        gone = (name for name, member in kept.members.items() if not known & {name, member["path"]})
-        dropped += [name for name in gone if group_of(OWN, "", name) in groups]
+    dropped = [name for name, member in layout.members.items() if member.problem == UNLISTED]
     if dropped:
         message = f"this would drop the shards of {', '.join(dropped)}; list {'them' if dropped[1:] else 'it'} too"
         raise GraphyError("refused", f"{message}, or add --force")

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
+from graphy.eat import ignores
 from graphy.errors import GraphyError
-from graphy.store import generation, stamps
+from graphy.store import finding, generation, stamps
 from graphy.store.generation import Generation
 from graphy.store.home import Home
 
@@ -46,6 +47,7 @@ def _view(
         if sentinel.is_quiet():
             return View(known, False)
         sentinel = None  # an update is likely, and watching would have to start over after it
+    home = finding.home_of(home.root)  # a checkout may just have brought a `.graphy` of its own
     current = generation.current(home, known)
     comparison = compare(current, sentinel) if current else None
     if current and comparison and not comparison.changed:
@@ -72,7 +74,9 @@ def _view(
                 say(f"{'updated' if is_whole else 'rebuilt'} the estate (files: {counts})")
             return View(done.generation, False)
     if not current or not is_whole:
-        raise GraphyError("damaged", f"the estate is damaged, or another version of graphy made it; {why_not}")
+        raise GraphyError(
+            "damaged", f"the estate is damaged, or another version of graphy or another user made it; {why_not}"
+        )
     differences = inspection.differences(current, trust_stamps=True)
     if not differences:
         return View(current, False)
@@ -92,6 +96,7 @@ def compare(current: Generation, sentinel: Sentinel | None = None) -> stamps.Com
     if sentinel:
         sentinel.watch(str(current.home.root), seen)
     changed, touched = stamps.compare(current.home, seen)
+    changed += [path for path in ignores.users_files() if path not in seen]  # as under another HOME
     if sentinel and not changed:
         sentinel.trust()
     seen |= touched

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from graphy.eat import options, state, update
 from graphy.eat.disk import Disk
+from graphy.eat.fingerprint import fingerprint
 from graphy.eat.state import Content, Layout
 from graphy.eat.survey import survey
 from graphy.eat.tenancy import Tenancy
@@ -32,13 +33,13 @@ def damage(current: Generation, trust_stamps: bool) -> list[str]:
 
 def is_whole(current: Generation, comparison: stamps.Comparison | None) -> bool:
     if comparison:
-        return not any(path.startswith(update.BLOBS) for path in comparison.changed)
+        return not any(update.is_blob(current.home, path) for path in comparison.changed)
     return not damage(current, trust_stamps=True)
 
 
 def differences(current: Generation, trust_stamps: bool) -> list[Difference]:
     disk = _disk(current, trust_stamps)
-    if current.manifest["fingerprint"] != update.fingerprint(disk):
+    if current.manifest["fingerprint"] != fingerprint(disk):
         return [Difference(".graphy", "was built by another version of graphy")]
     before = update.layout_of(current)
 
@@ -48,10 +49,21 @@ def differences(current: Generation, trust_stamps: bool) -> list[Difference]:
         old = {key: before.records[key].content if key in before.records else unread for key, _, _ in sources}
         return {key: old[key]._replace(sha256=disk.digest(path)) for key, path, _ in sources}
 
-    now = survey(disk, options.tenant_of(current.home, current)["options"], contents, Tenancy(disk, before, False))
+    now = survey(
+        disk, options.tenant_of(current.home, current)["options"], contents, Tenancy(disk, current.home, before, False)
+    )
     found = _of_files(before, now) or _of_layout(before, now)
     found += [Difference(name, f"cannot be read: {each.problem}") for name, each in now.members.items() if each.problem]
     return sorted(found, key=lambda difference: (difference.origin != OWN, difference.file))
+
+
+def failures(current: Generation) -> list[Difference]:
+    """The files whose rows are missing through a fault of graphy's."""
+    return [
+        Difference(record.place.file, f"was skipped: {record.content.problem}", record.place.origin)
+        for record in update.layout_of(current).records.values()
+        if record.content.is_our_failure
+    ]
 
 
 def _of_files(before: Layout, now: Layout) -> list[Difference]:

@@ -51,6 +51,16 @@ def remote_of(spec: str) -> Remote | None:
     return Remote(*with_ref.groups()) if with_ref and not is_user else Remote(url, ref)
 
 
+def storable(spec: str) -> str:
+    """A URL without its secrets. A user's name or a query may be a token, but `git@` is how ssh logs in."""
+    remote = remote_of(spec)
+    if not remote or str(remote._replace(ref="")) == remote.url:
+        return spec
+    if login := re.fullmatch(r"(ssh://[^/:@]*)(?::[^@]*)?(@.*)", remote.url):
+        return login[1] + login[2] + (f"#{remote.ref}" if remote.ref else "")
+    return str(remote)
+
+
 def is_no_path(spec: str) -> bool:
     """Whether it is a pattern or a URL."""
     return bool(_GLOB.search(spec) or remote_of(spec)) and not os.path.isdir(spec)
@@ -120,8 +130,8 @@ def _named_apart(members: list[Member]) -> list[Member]:
 def _checked(disk: Disk, member: Member) -> Member:
     if member.remote:
         try:
-            source, problem = json.loads(disk.text(f"{member.path}.json") or "")
-        except ValueError:
+            source, problem = map(str, json.loads(disk.text(f"{member.path}.json") or ""))
+        except (ValueError, TypeError, RecursionError):
             source = problem = ""
         if source != str(member.remote) or not (problem or disk.listing(member.path)):
             problem = f"{member.remote} is not fetched yet; `graphy eat` fetches it"

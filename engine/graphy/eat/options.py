@@ -8,9 +8,11 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from graphy.eat.disk import Disk
+from graphy.eat.members import remote_of, storable
 from graphy.errors import without_passwords
+from graphy.store import provenance, seals
 from graphy.store.generation import Generation
-from graphy.store.home import Home, replace
+from graphy.store.home import Home, read_file, replace
 
 RINGS = ("none", "direct", "all")
 _FORMAT = 1
@@ -40,25 +42,52 @@ def _is_valid(name: str, value: Any) -> bool:
 
 
 def remembered(home: Home) -> dict[str, Any] | None:
-    """The tenant's `id` and its `options`. None if the file is absent or damaged."""
+    """The tenant's `id` and its `options`. None if the file is absent or damaged.
+
+    A URL makes each eat use the network, so one that this user may not have named is set apart, as `unconfirmed`.
+    """
     try:
-        tenant = json.loads(home.tenant.read_bytes())
-        return {"id": tenant.get("id"), "options": {k: v for k, v in tenant["options"].items() if _is_valid(k, v)}}
-    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        saved = json.loads(read_file(home.tenant))
+        chosen = {name: value for name, value in saved["options"].items() if _is_valid(name, value)}
+        unconfirmed = [*map(str, saved.get("unconfirmed", ()))]
+    except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return None
+    urls = [spec for spec in chosen.get("repos", ()) if remote_of(spec)]
+    if urls and not _are_users_own(home, urls, saved.get("seals")):
+        unconfirmed += map(storable, urls)
+        if local := [spec for spec in chosen.pop("repos") if spec not in urls]:
+            chosen["repos"] = local
+    return {"id": saved.get("id"), "options": chosen, "unconfirmed": unconfirmed}
+
+
+def _are_users_own(home: Home, urls: list[str], sealed: object) -> bool:
+    if sealed is None:  # as an earlier release wrote it
+        return provenance.was_built_here(home)
+    verdict = seals.verify(home.path, json.dumps(urls).encode(), sealed)
+    return provenance.is_checked_out_here(home.root) if verdict is None else verdict
 
 
 def tenant_of(home: Home, current: Generation | None) -> dict[str, Any]:
     """The manifest keeps a copy of the options, in case `tenant.json` is lost."""
-    return remembered(home) or {"id": None, "options": current.manifest["options"] if current else {}}
+    if not (tenant := remembered(home)):
+        return {"id": None, "options": current.manifest["options"] if current else {}, "unconfirmed": []}
+    if repos := tenant["options"].get("repos"):
+        tenant["options"]["repos"] = [*map(storable, repos)]
+    return tenant
 
 
 def remember(home: Home, tenant: dict[str, Any]) -> None:
-    replace(home.tenant, json.dumps({"format": _FORMAT, **tenant}, indent=2, sort_keys=True).encode() + b"\n")
+    saved = {"format": _FORMAT, **tenant}
+    if not saved["unconfirmed"]:
+        del saved["unconfirmed"]
+    if urls := [spec for spec in tenant["options"].get("repos", ()) if remote_of(spec)]:
+        saved["seals"] = seals.make(home.path, json.dumps(urls).encode())
+    replace(home.tenant, json.dumps(saved, indent=2, sort_keys=True).encode() + b"\n")
 
 
 def resolve(disk: Disk, chosen: dict[str, Any], report: Callable[[str], None]) -> Options:
     merged = given_by(disk, report) | chosen
+    merged["repos"] = map(storable, merged.get("repos", ()))
     return Options(**{name: value if isinstance(value, str) else tuple(value) for name, value in merged.items()})  # type: ignore[arg-type]
 
 

@@ -37,7 +37,8 @@ def start(module: str) -> subprocess.Popen[bytes]:
     files = (graphy_producers.__file__, graphy_resolvers.__file__, Path(__file__).parent)
     script = f"import sys; sys.path += sys.argv[1:]; from {module} import main; main()"
     command = [sys.executable, "-P", "-c", script, *dict.fromkeys(str(Path(file).parent.parent) for file in files)]
-    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+    errors = None if os.environ.get("GRAPHY_DEBUG") else subprocess.DEVNULL
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=errors)
 
 
 class Pool:

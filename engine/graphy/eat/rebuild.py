@@ -44,7 +44,7 @@ class Rebuild:
         packs = {name: part["blobs"]["facts"] for name, part in self._old_parts.items()}
         if previous:
             packs |= {f"{PRELUDE} 1/1": previous.manifest["blobs"].get("prelude", "")}
-        self._old_library = Library.on_disk(home, previous.layout, packs) if previous else None
+        self._old_library = Library.on_disk(home.path, previous.layout, packs) if previous else None
         self._old_packs = packs
         self._members = _by_part(layout.records)
         self._old_members = _by_part(self._old)
@@ -66,7 +66,7 @@ class Rebuild:
         ready = {name: part for name, key in cache_keys.items() if (part := self._from_cache(name, key, packs[name]))}
         parts: dict[str, Part] = {}
         dirty = {name: keys for name, keys in dirty.items() if name not in ready}
-        for name, bound in self._bound(dirty, (str(home.root), blobs["layout"], packs), packs):
+        for name, bound in self._bound(dirty, (str(home.path), blobs["layout"], packs), packs):
             parts[name], rows = self._write_part(name, bound, packs[name])
             index_rows.add(rows if is_whole else _only(rows, replaced))
         for name in cache_keys.keys() & parts.keys():
@@ -93,7 +93,10 @@ class Rebuild:
             blobs=blobs,
             index=layers,
             blind_spots=list(self._layout.findings.blind_spots),
-            members={name: Member(path=each.path, problem=each.problem) for name, each in self._layout.members.items()},
+            members={
+                name: Member(path=each.path, problem=each.problem, listed_as=each.listed_as)
+                for name, each in self._layout.members.items()
+            },
         )
 
     def _dirty(self) -> set[str]:
@@ -162,7 +165,7 @@ class Rebuild:
         records = self._layout.records
         sizes = {name: sum(records[key].content.size for key in keys) for name, keys in dirty.items() if keys}
         largest_first = {name: dirty[name] for name in sorted(sizes, key=sizes.__getitem__, reverse=True)}
-        library = Library.on_disk(self._home, self._layout, packs)
+        library = Library.on_disk(self._home.path, self._layout, packs)
         failures: dict[str, str] = {}
         for name, bound in self._work.bind(build, library, largest_first, sum(sizes.values())):
             failures |= bound[-1]

@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from graphy.store.generation import KeptBlindSpot
-from graphy.store.home import Home
 from graphy_producers import facts
 from graphy_resolvers.layout import Module, Place, Shard, Target
 
 OK, PARTIAL, SKIPPED = "ok", "partial", "skipped"
+OUR_FAILURE = "graphy failed"  # how such a problem begins
 _NO_MODULE = Module("", (), {})
 
 
@@ -28,6 +28,11 @@ class Content(NamedTuple):
     problem: str
     imports: tuple[str, ...]
     declares: tuple[str, ...] = ()
+
+    @property
+    def is_our_failure(self) -> bool:
+        """Whether the file was skipped for a fault of graphy's, and not of its own."""
+        return self.status == SKIPPED and self.problem.startswith(OUR_FAILURE)
 
 
 class Record(NamedTuple):
@@ -130,8 +135,8 @@ class Library:
         self._packs: dict[str, Pack] = {}
 
     @staticmethod
-    def on_disk(home: Home, layout: Layout, packs: Mapping[str, str]) -> Library:
-        return Library(layout, lambda part: Pack(home.path / packs[part]))
+    def on_disk(folder: Path, layout: Layout, packs: Mapping[str, str]) -> Library:
+        return Library(layout, lambda part: Pack(folder / packs[part]))
 
     def blobs(self, key: str) -> list[bytes]:
         record = self._layout.records.get(key)

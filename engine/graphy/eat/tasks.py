@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import os
 import sys
 import threading
 from array import array
@@ -12,7 +13,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from graphy.eat import languages, state
-from graphy.store.home import Home
 from graphy_producers import facts
 from graphy_resolvers.rows import COLUMNS
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 # A file's status and problem, what it imports and declares, and its encoded facts.
 Produced = tuple[str, str, tuple[str, ...], tuple[str, ...], tuple[bytes, ...]]
-Build = tuple[str, str, dict[str, str]]  # the repo's root, the layout's blob, and each part's pack of facts
+Build = tuple[str, str, dict[str, str]]  # the estate's folder, the layout's blob, and each part's pack of facts
 # Each table's columns; each file's reads; why a file could not be bound.
 Bound = tuple[dict[str, dict[str, list[Any]]], dict[str, bytes], dict[str, str]]
 
@@ -35,6 +35,16 @@ def skipped(problem: str) -> Produced:
     return state.SKIPPED, problem, (), (), ()
 
 
+def _failure(step: str, path: str, error: Exception) -> str:
+    """The file's problem. Under `GRAPHY_DEBUG`, the traceback is printed too."""
+    if os.environ.get("GRAPHY_DEBUG"):
+        import traceback
+
+        print(f"{state.OUR_FAILURE} to {step} {path!r}:", file=sys.stderr)
+        traceback.print_exception(error)
+    return f"{state.OUR_FAILURE} to {step} it ({type(error).__name__}: {error})"
+
+
 def shapes(language: str, data: bytes, path: str) -> FileShape | None:
     """None for a file that cannot be read."""
     from graphy_producers.shapes import shapes_of
@@ -45,7 +55,10 @@ def shapes(language: str, data: bytes, path: str) -> FileShape | None:
         if languages.BY_LANGUAGE[language].is_schema:
             return cast("FileShape", with_deep_stack(producer.shapes, data, path))
         builder, root, made = with_deep_stack(producer.lower, data, path)
-    except Exception:  # as in `produce`
+    except facts.Unreadable:
+        return None
+    except Exception as error:  # as in `produce`
+        _failure("digest", path, error)
         return None
     return shapes_of(builder, root, made, import_module(f"{folder}.style").STYLE)
 
@@ -73,17 +86,16 @@ class Runner:
             except facts.Unreadable as error:
                 produced.append(skipped(str(error)))
             except Exception as error:  # one bad file never stops a build
-                produced.append(skipped(f"graphy failed to read it ({type(error).__name__}: {error})"))
+                produced.append(skipped(_failure("read", path, error)))
         return produced
 
     def bind(self, build: Build, keys: list[str]) -> Bound:
         from graphy_resolvers.binder import Binder
 
         if not self._library or (build != self._build and not self._is_given):
-            root, layout, packs = self._build = build
-            home = Home(Path(root))
-            loaded = state.load((home.path / layout).read_bytes())
-            self._library, self._binder = state.Library.on_disk(home, loaded, packs), None
+            folder, layout, packs = self._build = build
+            loaded = state.load(Path(folder, layout).read_bytes())
+            self._library, self._binder = state.Library.on_disk(Path(folder), loaded, packs), None
         library = self._library
         self._binder = self._binder or Binder(library, languages.rules)
         tables: dict[str, dict[str, list[Any]]] = {table: {} for table in COLUMNS}
@@ -92,7 +104,7 @@ class Runner:
             try:
                 rows = self._binder.bind(key, *library.positions(key))
             except Exception as error:
-                failures[key] = f"graphy failed to bind it ({type(error).__name__}: {error})"
+                failures[key] = _failure("bind", key, error)
                 continue
             reads[key] = array("I", rows.reads).tobytes()
             place = library.place(key)

@@ -16,10 +16,11 @@ from graphy.eat.checkouts import Checkout, Recorded, Recording, joined
 from graphy.eat.disk import Disk
 from graphy.eat.locating import Contents
 from graphy.eat.members import Member
-from graphy.eat.options import Options, given_by
+from graphy.eat.options import Options, given_by, tenant_of
 from graphy.eat.state import Content, Findings, Layout, Standing
 from graphy.eat.weaving import MemberFailed, Weaver
 from graphy.errors import GraphyError
+from graphy.store import generation
 from graphy.store.home import Home, replace
 from graphy_resolvers.layout import OWN, Source
 
@@ -28,29 +29,46 @@ UNLISTED = "it is no longer among the repos"
 
 
 class Tenancy:
-    def __init__(self, disk: Disk, before: Layout | None, may_drop: bool) -> None:
+    def __init__(self, disk: Disk, home: Home, before: Layout | None, may_drop: bool) -> None:
         self._disk, self._before, self._may_drop = disk, before, may_drop
-        self._home = Home(disk.root)
+        self._home = home
         self._read: dict[str, Checkout] = {}
 
     @cached_property
     def _had_files(self) -> set[str]:
         return {record.place.member for record in self._before.records.values()} if self._before else set()
 
+    @cached_property
+    def _earlier(self) -> list[Member]:
+        """The members that must not be dropped. After an upgrade or damage, only the manifest knows them."""
+        if self._may_drop:
+            return []
+        if self._before:
+            return [
+                Member(name, standing.path, "", standing.listed_as)
+                for name, standing in self._before.members.items()
+                if name in self._had_files or standing.problem == UNLISTED
+            ]
+        known = generation.last_members(self._home)
+        earlier = [Member(name, each["path"], "", each["listed_as"]) for name, each in known.items()]
+        if tenant_of(self._home, None)["unconfirmed"]:  # then the clones may be a stranger's too
+            return [member for member in earlier if not member.path.startswith(members.CLONES)]
+        return earlier
+
     @property
     def must_keep_members(self) -> bool:
-        return bool(self._before and self._before.members and not self._may_drop)
+        return bool(self._earlier)
 
     def survey(
         self, settings: Options, chosen: dict[str, Any], contents: Contents, report: Callable[[str], None]
     ) -> Layout:
         unmatched: list[str] = []
-        standings = self._before.members if self._before and not self._may_drop else {}
-        earlier = [Member(name, e.path, "", e.listed_as) for name, e in standings.items() if name in self._had_files]
+        earlier = self._earlier
         listed = {member.name: member for member in members.listed(self._disk, settings.repos, unmatched, earlier)}
         for pattern in unmatched:
             report(f"no folder matches the repo pattern {pattern}")
-        if "repos" in chosen and given_by(self._disk, lambda _: None).get("repos", chosen["repos"]) != chosen["repos"]:
+        in_settings = given_by(self._disk, lambda _: None).get("repos")
+        if "repos" in chosen and in_settings is not None and [*map(members.storable, in_settings)] != chosen["repos"]:
             report("the setting `repos` is not in use, since eat was given repos; `graphy eat --reset` returns to it")
         for name, path, _, listed_as, _ in earlier:
             problem = f"{path} is missing" if listed_as in settings.repos else UNLISTED
@@ -93,7 +111,8 @@ class Tenancy:
     ) -> Layout:
         self._read, kept, disks = {}, {}, {}
         for name, member in listed.items():
-            if not member.problem:
+            # An unlisted member whose last facts are gone, as after an upgrade, is read once more.
+            if not member.problem or (member.problem == UNLISTED and name not in self._had_files):
                 disks[name], checkout = self._looked(member, listed, shared, report)
                 if checkout.sources or name not in self._had_files or self._may_drop:
                     self._read[name] = checkout

@@ -2,21 +2,16 @@
 
 from __future__ import annotations
 
-import hashlib
-import sys
+import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
-import graphy_producers
-import graphy_resolvers
-from graphy import __version__
 from graphy.bulk import in_bulk
-from graphy.eat import freshness, options, state
+from graphy.eat import freshness, ignores, options, state
 from graphy.eat.disk import Disk
+from graphy.eat.fingerprint import fingerprint
 from graphy.eat.locating import in_parts
 from graphy.eat.state import Content, Layout
 from graphy.eat.survey import revise, survey
@@ -24,12 +19,11 @@ from graphy.eat.tenancy import Tenancy
 from graphy.eat.work import Progress, Work
 from graphy.store import generation, stamps
 from graphy.store.generation import Generation
-from graphy.store.home import FOLDER, Home, holds_its_name
+from graphy.store.home import Home, holds_its_name
 from graphy_resolvers.layout import PRELUDE, Source
 
-BLOBS = (f"{FOLDER}/shards/", f"{FOLDER}/derived/")
+_UNSEALED_FOLDERS = ("members", "receipts", "search")
 _layouts: WeakKeyDictionary[Generation, Layout] = WeakKeyDictionary()  # a long-lived process need not load them again
-_own_stamps: stamps.Seen = {}  # nor hash our own code again for each repo
 
 
 class Update(NamedTuple):
@@ -50,7 +44,7 @@ class Busy(Exception):
 def writing(home: Home, patience: float | None, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
     from filelock import FileLock, Timeout
 
-    home.path.mkdir(exist_ok=True)
+    home.create()
     lock = FileLock(home.lock)
     try:
         lock.acquire(blocking=False)
@@ -62,29 +56,17 @@ def writing(home: Home, patience: float | None, on_wait: Callable[[], None] = la
             raise Busy from None
     try:
         with in_bulk():
-            home.create()
             yield
     finally:
         lock.release()
 
 
-def fingerprint(disk: Disk) -> str:
-    """Identifies the code that makes rows. Nothing that other code made is reused, and an upgrade is a change."""
-    digests = [disk.digest(path, _own_stamps) for path in _own_code()]
-    _own_stamps.update({path: disk.seen[path] for path in _own_code()})
-    return hashlib.sha256(f"{__version__} {generation.FORMAT} {sys.version_info[:2]} {digests}".encode()).hexdigest()[
-        :16
-    ]
-
-
-@cache
-def _own_code() -> list[str]:
-    folders = [Path(module.__file__ or "").parent for module in (graphy_producers, graphy_resolvers)]
-    return [path.as_posix() for folder in folders for path in sorted([*folder.rglob("*.py"), *folder.rglob("*.txt*")])]
+def is_blob(home: Home, path: str) -> bool:
+    return path.startswith((f"{home.from_root('shards')}/", f"{home.from_root('derived')}/"))
 
 
 def damaged(disk: Disk, current: Generation) -> list[str]:
-    paths = [f"{FOLDER}/{name}" for name in generation.blobs_of(current.manifest)]
+    paths = map(current.home.from_root, generation.blobs_of(current.manifest))
     return [path for path in dict.fromkeys(paths) if not holds_its_name(path, disk.digest(path))]
 
 
@@ -98,24 +80,35 @@ def update(
     comparison: stamps.Comparison | None = None,
     may_drop: bool = False,
     cluster: str | None = None,
+    retries: bool = False,
 ) -> Update:
-    """The caller holds the lock. `accept` may refuse the layout before anything is landed or remembered."""
+    """The caller holds the lock. `accept` may refuse the layout before anything is landed or remembered.
+
+    With `retries`, the files that graphy failed on are tried again though they have not changed.
+    """
     current = generation.current(home, known)
+    if not current:  # whatever is there may be a stranger's
+        for name in _UNSEALED_FOLDERS:
+            shutil.rmtree(home.path / name, ignore_errors=True)
     if current and not (comparison and current is known):
         comparison = freshness.compare(current)
     seen = comparison.seen if comparison else stamps.load(home)[1]
     tenant = tenant or options.tenant_of(home, current)
     disk = Disk(home.root, seen)
     made_by = fingerprint(disk)
+    for path in ignores.users_files():
+        disk.digest(path)
     is_usable = current and current.manifest["fingerprint"] == made_by and not damaged(disk, current)
     before = layout_of(current) if current and is_usable else None
     work = Work(disk, workers, progress, made_by, cluster)
-    tenancy = Tenancy(disk, before, may_drop)
+    tenancy = Tenancy(disk, home, before, may_drop)
 
     def contents(sources: Sequence[Source]) -> Mapping[str, Content]:
         known = {}
         for key, path, _ in sources:
             content = work.contents.get(key) or (old.content if before and (old := before.records.get(key)) else None)
+            if content and content.is_our_failure and retries and key not in work.contents:
+                continue
             if content and content.sha256 and content.sha256 == disk.digest(path):
                 known[key] = content
         work.produce([source for source in sources if source.key not in known])
@@ -128,6 +121,7 @@ def update(
         if (
             before
             and comparison
+            and not (retries and any(each.content.is_our_failure for each in before.records.values()))
             and has_same_options
             and not may_drop
             and (layout := revise(before, comparison.changed, disk, contents))
@@ -139,6 +133,7 @@ def update(
         is_same = has_same_options and layout == before
         if not current or not is_same:
             current, layout, rebound = _land(home, current, before, layout, work, tenant["options"])
+            is_same = has_same_options and layout == before
     finally:
         work.close()
     _layouts[current] = layout
@@ -182,12 +177,12 @@ def _land(
 
 
 def _stamp(disk: Disk, current: Generation) -> None:
-    blobs = {f"{FOLDER}/{name}" for name in generation.blobs_of(current.manifest)}
-    for path in [path for path in disk.seen if path.startswith(BLOBS) and path not in blobs]:
+    blobs = set(map(current.home.from_root, generation.blobs_of(current.manifest)))
+    for path in [path for path in disk.seen if is_blob(current.home, path) and path not in blobs]:
         del disk.seen[path]
     # A file that was found damaged has been written again since.
     sound = {path for path in blobs & disk.seen.keys() if holds_its_name(path, disk.seen[path][1])}
-    for path in (*(blobs - sound), f"{FOLDER}/tenant.json"):
+    for path in (*(blobs - sound), current.home.from_root("tenant.json")):
         disk.digest(path)
     # Most of what was written too lately to trust has settled by now.
     _, touched = stamps.compare(

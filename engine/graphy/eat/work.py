@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from graphy.eat import tasks
 from graphy.eat.disk import Disk
-from graphy.eat.state import Blobs, Content, Library
+from graphy.eat.state import OUR_FAILURE, Blobs, Content, Library
 from graphy.errors import GraphyError
 from graphy_producers.text import too_large
 from graphy_resolvers.layout import PRELUDE, RING, Source
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 Progress = Callable[[str, int, int], None]  # the stage, how many files are done, of how many
 _BATCH_BYTES = 200_000
 _BYTES_WORTH_WORKERS = 400_000
-_WORKER_DIED = "graphy's worker process died or hung on it"
+_WORKER_DIED = f"{OUR_FAILURE} to read it (its worker process died or hung)"
 
 _Batch = list[tuple[Source, bytes, str]]  # with each file's content and its SHA-256
 # Reading a prelude is a third of a small build, so a process does it once. By fingerprint and path.

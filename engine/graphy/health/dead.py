@@ -12,7 +12,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from graphy.eat import git, sources
+from graphy import git
+from graphy.eat import sources
 from graphy.eat.languages import COMPILED
 from graphy.eat.update import layout_of
 from graphy.impact import strings

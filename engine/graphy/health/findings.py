@@ -51,7 +51,9 @@ def _cycles(own: Own) -> Iterator[Row]:
 def _hotspots(own: Own) -> Iterator[Row]:
     from graphy.history import minting, shard
 
-    links = minting.read(shard.current(own.generation, with_links=True).get("links", ()), ["dst", "link_type"])
+    links = minting.read(
+        shard.as_far_as_readable(own.generation, with_links=True).tables.get("links", ()), ["dst", "link_type"]
+    )
     commits = Counter(dst for dst, link_type in links if link_type == "touches")
     users = Counter(
         dst for src, dst in {(use.src, use.dst) for use in own.uses} if not own.nodes[src].is_test and src != dst

@@ -10,8 +10,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from graphy.eat import git
+from graphy import git
 from graphy.eat.languages import SOURCE_PATTERNS
+from graphy.store import stamps
 
 Hunk = tuple[int, int, int, int, bool]  # old start and count, new start and count, and whether it opens inside a block
 FileChange = tuple[str, str, list[Hunk]]  # the old path, empty for a new file; the new path; its hunks
@@ -19,8 +20,8 @@ Diffs = dict[str, list[FileChange]]  # by "commit parent"
 
 # No program that the repo's settings name is run, and none of them alters the format.
 _PATCH = (
-    "-p", "-U0", "-M", "-l2000", "--relative", "--no-ext-diff", "--no-textconv", "--no-color", "--diff-filter=d",
-    "--inter-hunk-context=0", "--src-prefix=a/", "--dst-prefix=b/",
+    "-p", "-U0", "-M", "-l2000", "--relative", "--text", "--no-ext-diff", "--no-textconv", "--no-color",
+    "--diff-filter=d", "--inter-hunk-context=0", "--src-prefix=a/", "--dst-prefix=b/",
 )  # fmt: skip
 _PATHS = ("--", *SOURCE_PATTERNS)
 _LINE = re.compile(
@@ -39,11 +40,22 @@ class Commit(NamedTuple):
 
 
 def head(root: Path) -> str:
-    """Empty where there is no git, no repo or no commit."""
+    """Differs whenever the log does. Empty where there is no git, no repo or no commit."""
     try:
-        return git.run(root, "rev-parse", "--verify", "HEAD", "--is-shallow-repository").decode().strip()
-    except git.Failed:
-        return ""
+        asked = ("--verify", "--quiet", "HEAD", "--git-path", "shallow")
+        shallow, commit = os.fsdecode(git.run(root, "rev-parse", *asked)).splitlines()
+    except git.Failed as error:
+        if not str(error) or str(error).startswith(("git is not installed", "not a git repository")):
+            return ""
+        raise
+    return f"{commit} {stamps.file_digest(os.path.join(root, shallow))}".strip()
+
+
+def cut_off(root: Path, wanted: list[Commit]) -> set[str]:
+    """The oldest commits of a shallow clone. Git shows them without parents, as if they had added every line."""
+    orphans = [commit.sha for commit in wanted if not commit.parents]
+    headers = {sha: git.run(root, "cat-file", "commit", sha).partition(b"\n\n")[0] for sha in orphans}
+    return {sha for sha, header in headers.items() if b"\nparent " in header}
 
 
 def commits(root: Path, depth: int) -> list[Commit]:
@@ -72,8 +84,27 @@ def diffs(root: Path, wanted: list[Commit], known: Mapping[str, list[FileChange]
     return found
 
 
+def diffs_at_hand(root: Path, wanted: list[Commit], known: Mapping[str, list[FileChange]]) -> tuple[Diffs, int]:
+    """The diffs of the newest commits, and how many those are. A partial clone lacks the files of the others."""
+    try:
+        return diffs(root, wanted, known), len(wanted)
+    except git.Failed:
+        if not git.is_partial_clone(root):
+            raise
+    # Lines cannot be followed across a gap, so the first commit that fails ends it.
+    found: Diffs = {}
+    done, step = 0, 1
+    while step and done < len(wanted):
+        try:
+            found |= diffs(root, wanted[done : done + step], known)
+            done, step = min(done + step, len(wanted)), step * 2
+        except git.Failed:
+            step = 1 if step > 1 else 0
+    return found, done
+
+
 def uncommitted(root: Path) -> list[FileChange]:
-    return _parsed(git.run(root, "diff", *_PATCH, "HEAD", *_PATHS)).get("", [])
+    return _parsed(git.diff_working_tree(root, *_PATCH, "HEAD", *_PATHS)).get("", [])
 
 
 def _parsed(patch: bytes) -> Diffs:

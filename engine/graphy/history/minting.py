@@ -6,19 +6,17 @@ import json
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from zlib import crc32
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from graphy.bulk import in_bulk
-from graphy.eat import git, sources
+from graphy.eat import sources
 from graphy.eat.update import layout_of
-from graphy.errors import GraphyError
 from graphy.history import log, mentions, shard
 from graphy.history.shard import Sources
 from graphy.history.touches import WHOLE_FILE, Span, touches
@@ -26,7 +24,7 @@ from graphy.memory import archive, folders
 from graphy.memory.search import exchange_id
 from graphy.store import tables
 from graphy.store.generation import Generation
-from graphy.store.home import Home, note, recall, replace
+from graphy.store.home import Home, replace
 from graphy_resolvers.layout import OWN
 
 _PARTS = 16  # of the exchanges, so that one more rewrites a small file
@@ -36,6 +34,12 @@ _COLUMNS = {
     "exchanges": "id conversation agent number time file line end_line user assistant names",
     "links": "src dst link_type attrs",
 }
+
+
+class Log(NamedTuple):
+    commits: list[log.Commit]
+    diffs: log.Diffs
+    gap: str  # why some commits have no diffs
 
 
 def commit_id(sha: str) -> str:
@@ -49,7 +53,7 @@ def records(home: Home, folder: Path, now: Sources, then: Sources, held: list[st
     if now.head:
         names.append("commits.parquet")
         if now[:2] != then[:2] or names[0] not in held:
-            with _from_git():
+            with shard.from_git():
                 commits = log.commits(home.root, now.depth)
             rows = (
                 (commit_id(c.sha), c.sha, c.time, c.author, c.message.partition("\n")[0], c.message) for c in commits
@@ -64,7 +68,9 @@ def records(home: Home, folder: Path, now: Sources, then: Sources, held: list[st
 
 
 @in_bulk()
-def links(generation: Generation, folder: Path, now: Sources) -> str:
+def links(generation: Generation, home: Home, now: Sources) -> str:
+    """Writes them in this home. Returns why commits may lack theirs, if any do."""
+    folder = home.path / shard.FOLDER
     by_file: dict[str, list[tuple[str, str, str, int, int]]] = defaultdict(list)
     for part in generation.manifest["parts"].values():
         if part["origin"] == OWN:
@@ -73,14 +79,16 @@ def links(generation: Generation, folder: Path, now: Sources) -> str:
             )
             for file, *node in zip(*table.to_pydict().values(), strict=True):
                 by_file[file].append(tuple(node))
-    rows = [*_touches(generation, folder, now, by_file), *_mentions(generation, folder, now, by_file)]
-    _write(folder / "links.parquet", "links", rows)
-    return "links.parquet"
+    rows, gap = list(_mentions(generation, folder, now, by_file)), ""
+    if now.head:
+        with shard.from_git():
+            found = _diffs(generation.home.root, home, now)
+            rows, gap = [*_touches(generation, found, by_file), *rows], found.gap
+    _write(folder / shard.LINKS, "links", rows)
+    return gap
 
 
-def _touches(
-    generation: Generation, folder: Path, now: Sources, by_file: dict[str, list[Any]]
-) -> Iterator[Sequence[str]]:
+def _touches(generation: Generation, found: Log, by_file: dict[str, list[Any]]) -> Iterator[Sequence[str]]:
     root, records = generation.home.root, layout_of(generation).records
 
     @cache
@@ -94,11 +102,8 @@ def _touches(
             if kind != "module" and (kind != "var" or not any(first <= line <= last for first, last in functions))
         ]
 
-    if now.head:
-        with _from_git():
-            (commits, diffs), uncommitted = _log(generation.home, folder, now), log.uncommitted(root)
-        for sha, id in touches(commits, diffs, uncommitted, spans_of):
-            yield commit_id(sha), id, "touches", "{}"
+    for sha, id in touches(found.commits, found.diffs, log.uncommitted(root), spans_of):
+        yield commit_id(sha), id, "touches", "{}"
 
 
 def _mentions(
@@ -115,23 +120,20 @@ def _mentions(
                 yield id, dst, "mentions", json.dumps({"as": name})
 
 
-def _log(home: Home, folder: Path, now: Sources) -> tuple[list[log.Commit], log.Diffs]:
-    state, rows, known = recall(folder / shard.LOG) or (None, [], {})
-    if state == now[:2]:
-        return [*map(log.Commit._make, rows)], known
-    commits = log.commits(home.root, now.depth)
-    diffs = log.diffs(home.root, commits, known)
-    note(folder / shard.LOG, (now[:2], [*map(tuple, commits)], diffs))
-    return commits, diffs
-
-
-@contextmanager
-def _from_git() -> Iterator[None]:
-    try:
-        yield
-    except git.Failed as error:
-        message = f"the history cannot be read ({error}); the setting `history-depth = 0` leaves it out"
-        raise GraphyError("no-git", message) from None
+def _diffs(root: Path, home: Home, now: Sources) -> Log:
+    head, commits, known, gap = home.recall(shard.LOG) or (None, [], {}, "")
+    if head == now[:2] and not gap:
+        return Log([*map(log.Commit._make, commits)], known, "")
+    commits = log.commits(root, now.depth)
+    cut_off = log.cut_off(root, commits)
+    whole = [commit for commit in commits if commit.sha not in cut_off]
+    diffs, count = log.diffs_at_hand(root, whole, known)
+    if count < len(whole):
+        gap = f"this partial clone holds the files of only the newest {count:,} of {len(whole):,} commits"
+    else:
+        gap = shard.SHALLOW if cut_off else ""
+    home.note(shard.LOG, (now[:2], [*map(tuple, commits)], diffs, gap))
+    return Log(commits, diffs, gap)
 
 
 def _exchanges(root: Path, file: str) -> Iterator[Sequence[Any]]:

@@ -10,7 +10,6 @@ from graphy.eat import tasks
 from graphy.eat.sources import bytes_of
 from graphy.eat.update import layout_of
 from graphy.store.generation import Generation
-from graphy.store.home import note, recall
 from graphy.store.own import Definition, Own
 from graphy_producers.shapes import Shape
 from graphy_resolvers.layout import OWN
@@ -21,7 +20,7 @@ def shapes_of(generation: Generation, files: Iterable[str]) -> dict[str, dict[st
     home, found = generation.home, {}
     records = {r.place.file: r for r in layout_of(generation).records.values() if r.place.origin == OWN}
     kept: dict[tuple[str, str], dict[str, tuple[Any, ...]]]
-    made_by, kept = recall(home.path / "shapes") or ("", {})
+    made_by, kept = home.recall("shapes") or ("", {})
     kept = kept if made_by == generation.manifest["fingerprint"] else {}
     known = len(kept)
     for file in records.keys() & files:
@@ -36,7 +35,7 @@ def shapes_of(generation: Generation, files: Iterable[str]) -> dict[str, dict[st
             key: each for key, each in kept.items() if key[0] in records and records[key[0]].content.sha256 == key[1]
         }
         with suppress(OSError):
-            note(home.path / "shapes", (generation.manifest["fingerprint"], current))
+            home.note("shapes", (generation.manifest["fingerprint"], current))
     return found
 
 

@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 
 import anyio
 from anyio import from_thread, to_thread
-from mcp import types
+from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
@@ -43,6 +43,9 @@ def serve(session: Session) -> NoReturn:
     async def call_tool(
         context: ServerRequestContext[Any], params: types.CallToolRequestParams
     ) -> types.CallToolResult:
+        if params.name not in tools.TOOLS:
+            known = ", ".join(tools.TOOLS)
+            raise MCPError(types.INVALID_PARAMS, f"there is no tool {params.name}; there are {known}")
         text, is_error = await to_thread.run_sync(
             _answer, session, params.name, params.arguments or {}, _reporter(context), abandon_on_cancel=True
         )
@@ -66,8 +69,8 @@ def _answer(
 ) -> tuple[str, bool]:
     try:
         arguments = tools.checked(name, given)
-        session.prepare(progress)
-        return tools.TOOLS[name].answer(session, **arguments), False
+        checkout = session.checkout(arguments.pop("repo", ""), progress)
+        return tools.answer(name, checkout, arguments), False
     except GraphyError as error:
         return tools.refusal(error), True
     except Exception as error:

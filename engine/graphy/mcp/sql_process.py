@@ -82,11 +82,11 @@ def main() -> None:
 
     from graphy.eat.freshness import View
     from graphy.store import database, generation  # noqa: F401
-    from graphy.store.home import Home
+    from graphy.store.finding import home_of
     from graphy.verbs import sql, text
 
     def answer(root: str, query: str, limit: int) -> tuple[str, Any]:
-        current = generation.current(Home(Path(root)))
+        current = generation.current(home_of(Path(root)))
         if not current:
             return "damaged", "the estate was removed during the query; try again"
         try:

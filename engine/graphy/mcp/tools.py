@@ -10,7 +10,7 @@ from graphy import api
 from graphy.api import DEFAULT_LIMIT, DEFAULT_TOKENS
 from graphy.errors import GraphyError
 from graphy.mcp import budget
-from graphy.mcp.session import Session
+from graphy.mcp.session import Checkout
 from graphy.store import views
 from graphy.verbs import memory_text, text
 from graphy.verbs.results import Result, first
@@ -25,6 +25,7 @@ INSTRUCTIONS = (
     "A to B; estate, SQL for counts and lists; draw, a diagram; "
     "history, past commits and conversations; note keeps what you learn. "
     "A symbol is a name (Client.send), an id, a file or file:line. "
+    "If you work in a linked git worktree, give its path as `repo`. "
     "`may` marks one of several possible targets, and leads are unresolved uses of the same name. "
     "Use grep for strings, comments, configuration, and languages other than Python, TypeScript, JavaScript, Go, Java, "
     "Rust, C# and SQL."
@@ -49,7 +50,7 @@ class Tool(NamedTuple):
 
     @property
     def parameters(self) -> dict[str, Mapping[str, Any]]:
-        return {**self.required, **self.optional, "tokens": _NUMBER}
+        return {**self.required, **self.optional, "repo": _TEXT, "tokens": _NUMBER}
 
     @property
     def schema(self) -> dict[str, Any]:
@@ -57,21 +58,21 @@ class Tool(NamedTuple):
         return {"type": "object", "properties": self.parameters, **required}
 
 
-def _explore(session: Session, tokens: int = DEFAULT_TOKENS, **arguments: Any) -> str:
-    return session.estate.explore(tokens=min(tokens, budget.MOST), semantic=session.semantic, **arguments).text
+def _explore(checkout: Checkout, tokens: int = DEFAULT_TOKENS, **arguments: Any) -> str:
+    return checkout.estate.explore(tokens=min(tokens, budget.MOST), semantic=checkout.semantic, **arguments).text
 
 
-def _hunt(session: Session, query: str, limit: int = DEFAULT_LIMIT, tokens: int = budget.DEFAULT) -> str:
-    return _reply(session.estate.hunt(query, limit=_within(limit, tokens)), text.hunt, tokens)
+def _hunt(checkout: Checkout, query: str, limit: int = DEFAULT_LIMIT, tokens: int = budget.DEFAULT) -> str:
+    return _reply(checkout.estate.hunt(query, limit=_within(limit, tokens)), text.hunt, tokens)
 
 
-def _explain(session: Session, symbol: str, limit: int = DEFAULT_LIMIT, tokens: int = budget.DEFAULT) -> str:
-    result = session.estate.explain(symbol, limit=_within(limit, tokens))
+def _explain(checkout: Checkout, symbol: str, limit: int = DEFAULT_LIMIT, tokens: int = budget.DEFAULT) -> str:
+    result = checkout.estate.explain(symbol, limit=_within(limit, tokens))
     return _reply(result, lambda shown: text.explain(shown, limit), tokens)
 
 
 def _blast(
-    session: Session,
+    checkout: Checkout,
     symbol: str = "",
     diff: str | None = None,
     tests: bool = False,
@@ -82,36 +83,36 @@ def _blast(
     symbols, rows = [symbol] if symbol else [], _within(limit, tokens)
     diff = None if diff is None or (symbol and not diff) else diff or "HEAD"
     if tests:
-        chosen = session.estate.tests(*symbols, diff=diff, depth=depth, limit=rows)
+        chosen = checkout.estate.tests(*symbols, diff=diff, depth=depth, limit=rows)
         return _reply(chosen, lambda shown: text.tests(shown, in_full=not limit), tokens)
-    result = session.estate.blast(*symbols, diff=diff, depth=depth, limit=rows)
+    result = checkout.estate.blast(*symbols, diff=diff, depth=depth, limit=rows)
     return _reply(result, lambda shown: text.reach(shown, inward=True, in_full=not limit), tokens)
 
 
 def _descend(
-    session: Session, symbol: str, depth: int | None = None, limit: int = DEFAULT_LIMIT, tokens: int = budget.DEFAULT
+    checkout: Checkout, symbol: str, depth: int | None = None, limit: int = DEFAULT_LIMIT, tokens: int = budget.DEFAULT
 ) -> str:
-    result = session.estate.descend(symbol, depth=depth, limit=_within(limit, tokens))
+    result = checkout.estate.descend(symbol, depth=depth, limit=_within(limit, tokens))
     return _reply(result, lambda shown: text.reach(shown, inward=False, in_full=not limit), tokens)
 
 
-def _walk(session: Session, seed: str, target: str, depth: int | None = None, tokens: int = budget.DEFAULT) -> str:
-    result = session.estate.walk(seed, target, depth=depth)
+def _walk(checkout: Checkout, seed: str, target: str, depth: int | None = None, tokens: int = budget.DEFAULT) -> str:
+    result = checkout.estate.walk(seed, target, depth=depth)
     return _fitted(lambda _: text.walk(result), 0, tokens, result.stale)  # fewer rows would be another chain
 
 
-def _estate(session: Session, sql: str = "", limit: int = DEFAULT_LIMIT, tokens: int = budget.DEFAULT) -> str:
+def _estate(checkout: Checkout, sql: str = "", limit: int = DEFAULT_LIMIT, tokens: int = budget.DEFAULT) -> str:
     if not sql.strip():
-        table = session.table(views.COUNTS, 1)
+        table = checkout.table(views.COUNTS, 1)
         rows = views.described({name: int(count) for name, count in table["rows"][0].items()})
         return _fitted(lambda _: text.views(rows, views.EXAMPLES), 0, tokens, table["stale"])
-    table = session.table(f"FROM {sql}" if sql in views.EVERY_VIEW else sql, _within(limit, tokens))
+    table = checkout.table(f"FROM {sql}" if sql in views.EVERY_VIEW else sql, _within(limit, tokens))
     rows = table["rows"]
     return _fitted(lambda count: text.table(table | {"rows": rows[:count]}), len(rows), tokens, table["stale"])
 
 
-def _draw(session: Session, tokens: int = budget.DEFAULT, **arguments: Any) -> str:
-    result = session.estate.draw(**arguments)
+def _draw(checkout: Checkout, tokens: int = budget.DEFAULT, **arguments: Any) -> str:
+    result = checkout.estate.draw(**arguments)
     reply = _fitted(lambda _: result.text.splitlines(), 0, tokens, is_stale=False)
     if reply != result.text and arguments.get("format", "text") != "text":  # part of a diagram's source is none
         raise GraphyError("budget-too-small", "the drawing does not fit; raise `tokens`, or ask for the text format")
@@ -119,13 +120,13 @@ def _draw(session: Session, tokens: int = budget.DEFAULT, **arguments: Any) -> s
 
 
 def _history(
-    session: Session,
+    checkout: Checkout,
     query: str | None = None,
     limit: int = DEFAULT_LIMIT,
     tokens: int = budget.DEFAULT,
     **arguments: Any,
 ) -> str:
-    result = session.estate.history(query, arguments.pop("with", None), limit=_within(limit, tokens), **arguments)
+    result = checkout.estate.history(query, arguments.pop("with", None), limit=_within(limit, tokens), **arguments)
     rows = result.rows  # the newest are the last
 
     def newest(count: int) -> list[str]:
@@ -134,11 +135,11 @@ def _history(
     return _fitted(newest, len(rows), tokens, result.stale)
 
 
-def _note(session: Session, action: str = "list", tokens: int = budget.DEFAULT, **arguments: Any) -> str:
+def _note(checkout: Checkout, action: str = "list", tokens: int = budget.DEFAULT, **arguments: Any) -> str:
     if action not in _NOTE_ACTIONS:
         raise GraphyError("usage", f"`action` must be one of {', '.join(_NOTE_ACTIONS)}")
     _fitted(lambda _: [], 0, tokens, False)  # a budget that is refused must not come after the note is saved
-    return _reply(api.note(action, path=session.estate.root, **arguments), memory_text.note, tokens)
+    return _reply(api.note(action, path=checkout.estate.root, **arguments), memory_text.note, tokens)
 
 
 TOOLS = {
@@ -218,8 +219,6 @@ TOOLS = {
 
 def checked(name: str, given: Mapping[str, Any]) -> dict[str, Any]:
     """A misspelled argument must not pass for an absent one."""
-    if name not in TOOLS:
-        raise GraphyError("usage", f"there is no tool {name}; there are {', '.join(TOOLS)}")
     tool, arguments = TOOLS[name], {key: value for key, value in given.items() if value is not None}
     if name == "hunt" and "query" not in arguments:  # the command's help calls it TEXT, and its neighbours `symbol`
         arguments = {"query" if key in ("text", "symbol") else key: value for key, value in arguments.items()}
@@ -230,6 +229,19 @@ def checked(name: str, given: Mapping[str, Any]) -> dict[str, Any]:
     if missing := [key for key in tool.required if key not in arguments]:
         raise GraphyError("usage", f"{name} needs the argument `{missing[0]}`")
     return {key: _typed(key, value, tool.parameters[key]["type"]) for key, value in arguments.items()}
+
+
+def answer(name: str, checkout: Checkout, arguments: dict[str, Any]) -> str:
+    """The heading counts against the reply's tokens, as far as the least budget allows."""
+    if not checkout.heading:
+        return TOOLS[name].answer(checkout, **arguments)
+    heading = text.printable([checkout.heading])
+    asked = min(arguments.get("tokens", DEFAULT_TOKENS if name == "explore" else budget.DEFAULT), budget.MOST)
+    # A token holds at least a byte, so this needs no vocabulary.
+    left = max(asked - len(heading.encode()), min(asked, budget.LEAST))
+    reply = TOOLS[name].answer(checkout, **arguments | {"tokens": left})
+    is_diagram = name == "draw" and arguments.get("format", "text") != "text"  # which must stay whole and valid
+    return reply if is_diagram else heading + reply
 
 
 def refusal(error: GraphyError) -> str:

@@ -10,7 +10,7 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from graphy.eat import git
+from graphy import git
 from graphy.errors import GraphyError
 from graphy.memory import note_store
 from graphy.memory.note_store import BRIEF, NOTE, Version

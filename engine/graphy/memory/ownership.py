@@ -88,7 +88,7 @@ class Checkout:
     def _listed(self, relative: str) -> frozenset[str]:
         if relative.startswith((".claude/recovery", ".claude-recovery")) and not self._may_track_archive():
             return frozenset()
-        from graphy.eat import git
+        from graphy import git
 
         try:
             listed = git.run(

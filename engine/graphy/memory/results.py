@@ -44,6 +44,7 @@ class HistoryResult(Result[PassageRow]):
     exchanges: int
     depth: int
     deeper: bool  # the log may go on beyond that depth
+    partial: str = ""  # why this clone cannot tell all, if it cannot
 
 
 @dataclass(frozen=True, kw_only=True)

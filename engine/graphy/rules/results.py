@@ -9,7 +9,7 @@ from graphy.verbs.results import BlindSpot, Result
 
 
 class FaultRow(TypedDict):
-    reason: str  # stale, damaged, rule or snapshot
+    reason: str  # stale, damaged, failed, rule or snapshot
     file: str
     line: int | None
     change: str  # what is wrong

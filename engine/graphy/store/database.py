@@ -11,7 +11,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import duckdb
 
@@ -76,20 +76,24 @@ def _pattern(path: str) -> str:
     return re.sub(r"[\[*?]", r"[\g<0>]", path)
 
 
+class History(Protocol):
+    def __call__(self, *, with_links: bool, is_required: bool) -> dict[str, list[str]]:
+        """Each table's files. A history that cannot be read is an error only where it is required."""
+
+
 class Extras(NamedTuple):
     """What the views need beyond the generation. Each is asked for only if the query mentions a view that does."""
 
     derived: Callable[[str], list[dict[str, Any]]]
-    history: Callable[[bool], dict[str, list[str]]]  # from whether links are wanted, to each table's files
+    history: History
 
 
 def connect(generation: Generation, query: str, extras: Extras) -> duckdb.DuckDBPyConnection:
     mentioned, readable = set(re.findall(r"\w+", query.lower())), list[str]()
-    history = (
-        extras.history(bool(mentioned & {"links", "cochange"}))
-        if mentioned & {"nodes", "shards", "links", *HISTORY}
-        else {}
-    )
+    history = {}
+    if mentioned & {"nodes", "shards", "links", *HISTORY}:
+        with_links = bool(mentioned & {"links", "cochange"})
+        history = extras.history(with_links=with_links, is_required=bool(mentioned & {"links", *HISTORY}))
     connection = _opened()
 
     def parquet(files: list[str]) -> str:

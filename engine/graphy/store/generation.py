@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, NotRequired, TypedDict
 
 from graphy import __version__
-from graphy.store import parts
-from graphy.store.home import Home, replace
+from graphy.store import parts, provenance, seals
+from graphy.store.home import Home, read_file, replace
 
 if TYPE_CHECKING:
     from graphy.store.index import Index
@@ -24,6 +24,7 @@ if sys.platform != "win32":
 
 FORMAT = 1
 TABLES = ("nodes", "adj", "labels")
+_MALFORMED = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 _BLOB_NAME = re.compile(r"(shards|derived)/[a-z]+-[0-9a-f]+(\.parquet)?")
 
 
@@ -43,6 +44,7 @@ class Layer(TypedDict):
 class Member(TypedDict):
     path: str
     problem: str  # why its rows are not of today's code
+    listed_as: NotRequired[str]
 
 
 class KeptBlindSpot(TypedDict):
@@ -91,6 +93,15 @@ class Generation:
         self._lease.close()
 
     @property
+    def is_held(self) -> bool:
+        """False once the estate's folder has been replaced by another."""
+        try:
+            held = os.fstat(self._lease.fileno())
+            return os.path.samestat(held, os.stat(self.home.path / self.name))
+        except (OSError, ValueError):
+            return False
+
+    @property
     def index(self) -> Index:
         from graphy.store.index import Index
 
@@ -129,29 +140,52 @@ def _name_of(data: bytes) -> str:
 
 
 def current(home: Home, known: Generation | None = None) -> Generation | None:
-    """None if there is none that this version can read."""
+    """None if there is none that this version can read, and that is the user's own."""
     previous = None
     while True:
         try:
-            data = home.manifest.read_bytes()
+            data = read_file(home.manifest)
         except OSError:
             return None
         name = _name_of(data)
-        if known and known.name == name:
+        if known and known.name == name and known.home.path == home.path and known.is_held:
             return known
         if lease := _lease(home, name):
             break
         if name == previous:  # it was not swapped under us, so the manifest is damaged
             return None
         previous = name
-    if manifest := _parsed(data):
+    if (manifest := _parsed(data)) and _is_users_own(home, data, lease):
         return Generation(home, name, manifest, lease)
     lease.close()
     return None
 
 
+def _is_users_own(home: Home, data: bytes, lease: IO[bytes]) -> bool:
+    """A manifest names each file by its content, so its seal vouches for them all."""
+    try:
+        verdict = seals.verify(home.path, data, json.load(lease)["seals"])
+    except (OSError, *_MALFORMED):
+        return False
+    # A CI cache brings seals from another machine, into a checkout that git has just made.
+    return provenance.is_checked_out_here(home.root) if verdict is None else verdict
+
+
+def last_members(home: Home) -> dict[str, Member]:
+    """The members that have rows, by a manifest of any version. It may be anyone's, so only paths are taken."""
+    with suppress(OSError, *_MALFORMED):
+        manifest = json.loads(read_file(home.manifest))
+        groups = {parts.split_name(part)[0] for part in manifest["parts"]}
+        return {
+            name: Member(path=str(each["path"]), problem="", listed_as=str(each.get("listed_as", "")))
+            for name, each in manifest["members"].items()
+            if parts.group_of("own", "", name) in groups and not re.search(r"^\.|[/\\\0]", name)
+        }
+    return {}
+
+
 def _parsed(data: bytes) -> Manifest | None:
-    with suppress(ValueError, LookupError, TypeError, AttributeError):
+    with suppress(*_MALFORMED):
         manifest: Manifest = json.loads(data)
         is_ours = (manifest["format"], manifest["version"]) == (FORMAT, __version__)
         if is_ours and all(map(_BLOB_NAME.fullmatch, blobs_of(manifest))):
@@ -161,6 +195,8 @@ def _parsed(data: bytes) -> Manifest | None:
 
 def _lease(home: Home, name: str) -> IO[bytes] | None:
     """While the file is held, the clean-up leaves its generation alone. On Windows, being open is enough."""
+    if not (home.path / name).is_file():
+        return None
     try:
         lease = (home.path / name).open("rb")
     except OSError:
@@ -177,7 +213,8 @@ def _lease(home: Home, name: str) -> IO[bytes] | None:
 def land(home: Home, manifest: Manifest) -> Generation:
     """The one atomic swap."""
     data = json.dumps(manifest, indent=1, sort_keys=True).encode()
-    replace(home.path / _name_of(data), data)
+    sealed = json.dumps({**manifest, "seals": seals.make(home.path, data)}, sort_keys=True)
+    replace(home.path / _name_of(data), sealed.encode())
     replace(home.manifest, data)
     landed = current(home)
     assert landed
@@ -189,7 +226,7 @@ def clean(landed: Generation) -> None:
     home, kept = landed.home, set(blobs_of(landed.manifest))
     for path in (home.path / "generations").iterdir():
         with suppress(OSError):
-            data = path.read_bytes()
+            data = read_file(path)
             is_kept = f"generations/{path.name}" == landed.name or not _remove_unless_leased(path)
             if is_kept and (manifest := _parsed(data)):
                 kept.update(blobs_of(manifest))

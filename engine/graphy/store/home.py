@@ -1,58 +1,73 @@
-"""The `.graphy/` folder: finding it, and writing files into it whole or not at all."""
+"""The estate's folder, and writing files into it whole or not at all."""
 
 from __future__ import annotations
 
 import hashlib
 import marshal
 import os
+import stat
 import sys
-import zlib
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from graphy.errors import GraphyError
+from graphy.store import seals
 
 FOLDER = ".graphy"
 BLOB_FOLDERS = ("shards", "derived", "generations")
+LOADED_AT = time.time_ns()
 _NAME_DIGITS = 24
+# Another installation's hints may mean something else.
+_INSTALLATION = os.fsencode(f"{__file__} {os.stat(__file__).st_mtime_ns} {sys.version}")
 
 
 class Home:
-    def __init__(self, root: Path) -> None:
+    """`finding.home_of` says which folder a repo's estate has. It is nearly always `.graphy/`."""
+
+    def __init__(self, root: Path, elsewhere: Path | None = None) -> None:
         self.root = root
-        self.path = root / FOLDER
+        self.is_in_repo = elsewhere is None
+        self.path = elsewhere or root / FOLDER
         self.manifest = self.path / "manifest.json"
         self.tenant = self.path / "tenant.json"
-        self.stamps = self.path / "stamps"
-        self.report = self.path / "report"
         self.lock = self.path / "lock"
 
+    def from_root(self, name: str) -> str:
+        """The path of one of its files, as a build remembers it."""
+        return f"{FOLDER}/{name}" if self.is_in_repo else (self.path / name).as_posix()
+
+    def holds_estate(self) -> bool:
+        return any(map(os.path.exists, (self.tenant, self.manifest, self.lock)))
+
     def create(self) -> None:
-        for folder in (self.path, *(self.path / name for name in BLOB_FOLDERS)):
-            if folder.is_symlink() and folder != self.path:  # a clone could aim our clean-up at any folder
-                folder.unlink()
-            folder.mkdir(exist_ok=True)
-        self.hide()
+        """A link in it could aim our writing and tidying at any folder, so it may have none."""
+        self.path.mkdir(exist_ok=True, parents=not self.is_in_repo)
+        for pattern in ("*", "env/*", "clones/*"):
+            for path in self.path.glob(pattern):
+                if path.is_symlink():
+                    path.unlink(missing_ok=True)
+        for name in BLOB_FOLDERS:
+            (self.path / name).mkdir(exist_ok=True)
+        replace(self.path / ".gitignore", b"*\n")
+        if not seals.place_key(self.path):
+            (self.path / seals.MARKER).touch()
 
     def members(self) -> set[Path]:
         """The folders of a tenant's repos."""
         import json
 
         try:
-            return {self.root / each["path"] for each in json.loads(self.manifest.read_bytes())["members"].values()}
-        except (OSError, ValueError, LookupError, TypeError, AttributeError):
+            members = json.loads(read_file(self.manifest))["members"]
+            return {self.root / each["path"] for each in members.values()}
+        except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
             return set()
-
-    def hide(self) -> None:
-        """From git."""
-        replace(self.path / ".gitignore", b"*\n")
 
     def aside(self, name: str) -> Path:
         """A folder for what one verb derives and tidies itself. Raises `OSError` where there can be none."""
         folder = self.path / name
         folder.mkdir(exist_ok=True)
-        if folder.is_symlink():  # a clone could aim that tidying at any folder
+        if folder.is_symlink():
             raise NotADirectoryError(folder)
         return folder
 
@@ -62,14 +77,39 @@ class Home:
         replace(self.path / name, data)
         return name
 
+    def note(self, name: str, value: Any) -> None:
+        """Saves a hint, which may be lost or damaged without harm. It holds only in this place."""
+        if key := seals.place_key(self.path):
+            data = marshal.dumps(value)
+            replace(self.path / name, _hint_seal(key, data) + data)
+
+    def recall(self, name: str) -> Any:
+        with suppress(OSError):
+            sealed, key = read_file(self.path / name), seals.place_key(self.path)
+            data = sealed[seals.SIZE :]
+            if key and _hint_seal(key, data) == sealed[: seals.SIZE]:
+                return marshal.loads(data)
+        return None
+
+
+def _hint_seal(key: bytes, data: bytes) -> bytes:
+    return seals.seal(key + _INSTALLATION, data)
+
 
 def holds_its_name(name: str, sha256: str) -> bool:
     return name.rpartition("-")[2].partition(".")[0] == sha256[:_NAME_DIGITS]
 
 
+def read_file(path: Path) -> bytes:
+    """Refuses a pipe or a device, whose reading would never end."""
+    if not stat.S_ISREG(os.stat(path).st_mode):
+        raise OSError(0, "not a regular file", str(path))
+    return path.read_bytes()
+
+
 def replace(path: Path, data: bytes) -> None:
     with suppress(OSError):
-        if path.stat().st_size == len(data) and path.read_bytes() == data:
+        if path.lstat().st_size == len(data) and read_file(path) == data:
             return
     scratch = path.with_name(f"{path.name}.{os.getpid()}.{os.urandom(4).hex()}.tmp")
     try:
@@ -87,57 +127,3 @@ def newest_first(folder: Path, suffix: str) -> list[os.DirEntry[str]]:
             with suppress(OSError):  # another process may have dropped it
                 dated.append((entry.stat().st_mtime_ns, entry.name, entry))
     return [entry for _, name, entry in sorted(dated, reverse=True) if name.endswith(suffix)]
-
-
-def note(path: Path, value: Any) -> None:
-    """Saves a hint, which may be lost or damaged without harm."""
-    data = marshal.dumps(value)
-    replace(path, _checksum(data) + data)
-
-
-def recall(path: Path) -> Any:
-    with suppress(OSError, ValueError, EOFError, TypeError):
-        data = path.read_bytes()
-        if _checksum(data[4:]) == data[:4]:
-            return marshal.loads(data[4:])
-    return None
-
-
-def _checksum(data: bytes) -> bytes:
-    """It covers which installation of graphy this is, since another's hints may mean something else."""
-    installation = f"{__file__} {os.stat(__file__).st_mtime_ns} {sys.version}"
-    return zlib.crc32(data, zlib.crc32(os.fsencode(installation))).to_bytes(4)
-
-
-def nearest(start: Path) -> Home | None:
-    """The estate at or above a folder. A worktree's root ends the search: one further up must have it as a member."""
-    for folder in (start, *start.parents):
-        home = Home(folder)
-        if home.tenant.exists() or home.manifest.exists() or home.lock.exists():
-            return home
-        if (folder / ".git").exists() and not _is_part_of_outer_estate(folder):
-            return next((outer for outer in map(Home, folder.parents) if folder in outer.members()), None)
-    return None
-
-
-def worktree_of(start: Path) -> Path | None:
-    return next((folder for folder in (start, *start.parents) if (folder / ".git").exists()), None)
-
-
-def _is_part_of_outer_estate(folder: Path) -> bool:
-    """A submodule, or a clone directly inside a folder that only holds clones."""
-    marker = folder / ".git"
-    if marker.is_dir():
-        return not (folder.parent / ".git").exists() and (folder.parent / FOLDER / "tenant.json").exists()
-    return "/modules/" in (text := marker.read_text("utf-8", "replace")) and "/worktrees/" not in text
-
-
-def find(path: str | os.PathLike[str]) -> Home:
-    start = Path(path).resolve()
-    if not start.exists():
-        raise GraphyError("no-such-path", f"{path} does not exist")
-    if start.name == "tenant.json" or start.name == FOLDER:
-        start = start.parent if start.name == FOLDER else start.parent.parent
-    if home := nearest(start):
-        return home
-    raise GraphyError("no-estate", f"no estate in or above {start}; run `graphy eat .` in the repo's root first")

@@ -8,15 +8,13 @@ import os
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple
 
-from graphy.store.home import Home, newest_first, replace
+from graphy.store.home import Home, newest_first
 
 MAX_WALKS = 100
 MAX_BYTES = 5_000_000
-_FORMAT = 1
-_FOLDER = "traversals"
+_FOLDER, _SUFFIX = "traversals", ".walk"
 
 
 class Hop(NamedTuple):
@@ -42,42 +40,38 @@ class Question(NamedTuple):
     generation: str
 
 
-def _folder(home: Home) -> Path:
-    return home.path / _FOLDER
+def _name_of(question: Question) -> str:
+    return f"{hashlib.sha256(ascii(tuple(question)).encode()).hexdigest()[:24]}{_SUFFIX}"
 
 
-def _path(home: Home, question: Question) -> Path:
-    return _folder(home) / f"{hashlib.sha256(ascii(tuple(question)).encode()).hexdigest()[:24]}.walk"
-
-
-def _read(path: Path) -> tuple[Question, Reached] | None:
-    with suppress(OSError, zlib.error, ValueError, EOFError, TypeError):
-        version, question, hops = marshal.loads(zlib.decompress(path.read_bytes()))
-        if version == _FORMAT:
-            return Question._make(question), {id: Hop._make(hop) for id, hop in hops.items()}
-    return None
+def _read(home: Home, name: str) -> tuple[Question, Reached] | None:
+    if not (data := home.recall(f"{_FOLDER}/{name}")):
+        return None
+    question, hops = marshal.loads(zlib.decompress(data))
+    return Question._make(question), {id: Hop._make(hop) for id, hop in hops.items()}
 
 
 def recall(home: Home, question: Question) -> Reached | None:
-    found = _read(_path(home, question))
+    found = _read(home, _name_of(question))
     return found[1] if found and found[0] == question else None
 
 
 def keep(home: Home, question: Question, reached: Reached) -> None:
     """Does nothing where it cannot write. Makes room by dropping the oldest."""
     hops = {id: tuple(hop) for id, hop in reached.items()}
-    data = zlib.compress(marshal.dumps((_FORMAT, tuple(question), hops)), 1)
+    data = zlib.compress(marshal.dumps((tuple(question), hops)), 1)
     with suppress(OSError):
-        home.aside(_FOLDER)
+        folder = home.aside(_FOLDER)
         if len(data) > MAX_BYTES:
             return
         size = len(data)
-        for count, entry in enumerate(newest_first(_folder(home), ".walk"), 2):
+        for count, entry in enumerate(newest_first(folder, _SUFFIX), 2):
             if (size := size + entry.stat().st_size) > MAX_BYTES or count > MAX_WALKS:
                 os.unlink(entry.path)
-        replace(_path(home, question), data)
+        home.note(f"{_FOLDER}/{_name_of(question)}", data)
 
 
 def every(home: Home) -> Iterator[tuple[Question, Reached]]:
     """Newest first."""
-    return filter(None, (_read(Path(entry.path)) for entry in newest_first(_folder(home), ".walk")))
+    entries = newest_first(home.path / _FOLDER, _SUFFIX)
+    return filter(None, (_read(home, entry.name) for entry in entries))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from graphy.errors import GraphyError
-from graphy.store.home import Home, replace
+from graphy.store.home import Home, read_file, replace
 
 FORMAT = 1
 COLUMNS = ("test", "src", "dst", "digest", "executed")
@@ -38,7 +38,7 @@ def load(home: Home) -> Observations | None:
     import pyarrow.parquet as pq
 
     try:
-        table = pq.ParquetFile(pa.BufferReader(path_of(home).read_bytes()), page_checksum_verification=True).read()
+        table = pq.ParquetFile(pa.BufferReader(read_file(path_of(home))), page_checksum_verification=True).read()
         about = json.loads(table.schema.metadata[b"graphy"])
         rows = zip(*(table[name].to_pylist() for name in COLUMNS), strict=True) if about["format"] == FORMAT else None
     except FileNotFoundError:

@@ -21,6 +21,7 @@ _LOCAL = frozenset({"ext2", "ext3", "ext4", "xfs", "btrfs", "zfs", "f2fs", "bcac
 class Sentinel:
     def __init__(self) -> None:
         self._descriptor = -1
+        self._outermost: dict[str, tuple[int, int] | None] = {}
         self.is_trusted = False
         self._pid = os.getpid()
         if sys.platform == "linux":
@@ -33,7 +34,8 @@ class Sentinel:
 
     def is_quiet(self) -> bool:
         """Whether nothing has happened since `watch`, as far back as `trust` vouched for."""
-        self.is_trusted = self.is_trusted and self._pid == os.getpid() and not self._drain()
+        is_listening = self.is_trusted and self._pid == os.getpid()
+        self.is_trusted = is_listening and not self._drain() and not self._has_moved()
         return self.is_trusted
 
     def watch(self, root: str, paths: Iterable[str]) -> None:
@@ -48,11 +50,17 @@ class Sentinel:
             wanted.add(full.rpartition("/")[0])
             if path.endswith("/") or _has_other_names(full):
                 wanted.add(full)
+        outermost = (path for path in wanted if path.rpartition("/")[0] not in wanted)
+        self._outermost = {path: _identity(path) for path in outermost}
         if not _are_local(wanted) or not all(map(self._add, wanted)):
             self._close()
 
     def trust(self) -> None:
         self.is_trusted = self._descriptor >= 0
+
+    def _has_moved(self) -> bool:
+        """A watch follows its folder, and hears nothing when one further up is renamed or relinked."""
+        return any(_identity(path) != known for path, known in self._outermost.items())
 
     def _add(self, path: str) -> bool:
         """For a path that does not exist, watches the folder in which it would begin to."""
@@ -73,6 +81,14 @@ class Sentinel:
         if self._descriptor >= 0:
             os.close(self._descriptor)
         self._descriptor, self.is_trusted = -1, False
+
+
+def _identity(path: str) -> tuple[int, int] | None:
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    return status.st_dev, status.st_ino
 
 
 def _has_other_names(path: str) -> bool:

@@ -8,13 +8,14 @@ import stat
 import time
 from typing import NamedTuple
 
-from graphy.store.home import Home, note, recall
+from graphy.store.home import Home
 
 Seen = dict[str, tuple[int, str]]  # path -> stamp, digest. A folder's path ends in a slash.
 
+FILE = "stamps"
 MISSING = 0
 RACY = 1  # written so lately that another write could leave the same stamp
-_NOISE = frozenset({"__pycache__", ".git", ".graphy", ".DS_Store", ".pytest_cache", ".mypy_cache", ".ruff_cache"})
+_NOISE = frozenset({"__pycache__", ".graphy", ".DS_Store", ".pytest_cache", ".mypy_cache", ".ruff_cache"})
 
 
 class Comparison(NamedTuple):
@@ -74,12 +75,13 @@ def _link_target(entry: os.DirEntry[str]) -> str:
 
 def load(home: Home) -> tuple[str, Seen]:
     """The name of the generation that the stamps belong to, and the stamps."""
-    generation, seen = recall(home.stamps) or ("", {})
-    return generation, seen
+    generation, root, seen = home.recall(FILE) or ("", "", {})
+    # A repo that was moved has other folders above it, and so perhaps other ignore files.
+    return generation if root == str(home.root) else "", seen
 
 
 def save(home: Home, generation: str, seen: Seen) -> None:
-    note(home.stamps, (generation, seen))
+    home.note(FILE, (generation, str(home.root), seen))
 
 
 def compare(home: Home, seen: Seen) -> tuple[list[str], Seen]:

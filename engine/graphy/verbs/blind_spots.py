@@ -12,11 +12,19 @@ if TYPE_CHECKING:
     from graphy.store.generation import Generation
 
 FALLBACK_ENVIRONMENT: Final = "fallback-environment"
+PARTIAL_HISTORY: Final = "partial-history"
 
 
 def of_estate(generation: Generation) -> list[BlindSpot]:
     kept = generation.manifest.get("blind_spots", [])
     return [BlindSpot(reason=e["reason"], count=e["count"], example=e["example"]) for e in kept]
+
+
+def of_history(generation: Generation) -> list[BlindSpot]:
+    from graphy.history import shard
+
+    gap = shard.as_far_as_readable(generation, with_links=True).gap
+    return [BlindSpot(reason=PARTIAL_HISTORY, count=1, example=gap)] if gap else []
 
 
 def around(generation: Generation, files: Iterable[str]) -> list[BlindSpot]:

@@ -12,7 +12,7 @@ from graphy.rules.results import CheckResult, FaultRow
 from graphy.rules.settings import Rule, Settings
 from graphy.store import generation
 from graphy.store.generation import Generation
-from graphy.store.home import FOLDER, Home
+from graphy.store.home import Home
 from graphy.verbs import blind_spots
 from graphy.verbs.results import first
 
@@ -23,6 +23,8 @@ def check(home: Home, settings: Settings, update: bool, update_baseline: bool, l
     rows = list(_of_estate(home, current))
     is_whole, is_stale = all(row["reason"] != "damaged" for row in rows), any(row["reason"] == "stale" for row in rows)
     written, tolerated, outgrown = [], 0, 0
+    if (update or update_baseline) and rows and is_whole and not is_stale:
+        raise GraphyError("refused", f"nothing is written, since {rows[0]['file']} {rows[0]['change']}")
     if (update or update_baseline) and rows:
         raise GraphyError("stale", "the estate changed while it was checked, so nothing is written; try again")
     if current and is_whole and settings.rules:
@@ -62,18 +64,34 @@ def check(home: Home, settings: Settings, update: bool, update_baseline: bool, l
         outgrown=outgrown,
         written=written,
         blind_spots=blind_spots.of_estate(current) if current and settings.rules else [],
-        notes=[f"{each} has outgrown the history shard; `graphy history` updates it" for each in shard.outgrown(home)],
+        notes=_notes(home),
     )
+
+
+def _notes(home: Home) -> list[str]:
+    try:
+        outgrown = shard.outgrown(home)
+    except GraphyError as error:
+        if error.code != "no-git":
+            raise
+        return [error.message]
+    return [f"{each} has outgrown the history shard; `graphy history` updates it" for each in outgrown]
 
 
 def _of_estate(home: Home, current: Generation | None) -> Iterator[FaultRow]:
     if not current:
-        yield _damaged(home, f"{FOLDER}/{home.manifest.name}", ", or from another version of graphy")
+        yield _damaged(
+            home, home.from_root(home.manifest.name), ", or is from another version of graphy or another user"
+        )
         return
     damage = inspection.damage(current, trust_stamps=False)
     yield from (_damaged(home, path) for path in damage)
-    if f"{FOLDER}/{current.manifest['blobs']['layout']}" not in damage:
-        yield from (_fault("stale", *difference) for difference in inspection.differences(current, trust_stamps=False))
+    if home.from_root(current.manifest["blobs"]["layout"]) in damage:
+        return
+    differences = inspection.differences(current, trust_stamps=False)
+    yield from (_fault("stale", *difference) for difference in differences)
+    if not differences:
+        yield from (_fault("failed", *failure) for failure in inspection.failures(current))
 
 
 def _fault(reason: str, file: str, change: str, origin: str) -> FaultRow:

@@ -32,10 +32,13 @@ def health(view: View, kinds: Sequence[str], limit: int) -> HealthResult:
         counts[kind] = len(groups)
         rows += [_finding(kind, group) for group in first(groups, limit)]
     total = sum(counts.values())
+    spots = blind_spots.of_estate(view.generation)
+    if "hotspots" in counts:
+        spots += blind_spots.of_history(view.generation)
     return HealthResult(
         rows=rows,
         counts=counts,
-        blind_spots=blind_spots.of_estate(view.generation),
+        blind_spots=spots,
         **envelope(view, total, 0) | {"truncated": len(rows) < total},
     )
 

@@ -29,7 +29,7 @@ def history(
         raise GraphyError("bad-option", "give a symbol, or a term with perhaps another, and not both")
     index, root = view.generation.index, str(view.generation.home.root)
     seed = symbols.resolve(index, symbol) if symbol else None
-    tables = shard.current(view.generation, with_links=bool(seed) or remint, anew=remint)
+    tables, gap = shard.current(view.generation, with_links=bool(seed) or remint, anew=remint)
     commits = list(minting.read(tables.get("commits", ()), ["id", "time", "author", "message"]))[::-1]
     terms, rows = [each.casefold() for each in (term, other) if each], []
     if seed:
@@ -61,6 +61,7 @@ def history(
         commits=len(chosen),
         exchanges=len(rows) - len(chosen),
         depth=depth,
+        partial=gap,
         deeper=0 < depth == len(commits),
         **envelope(view, len(rows), limit),
     )

@@ -21,7 +21,11 @@ def history(result: HistoryResult) -> list[str]:
     lines += [line for row in result.rows for line in passage(row)]
     lines += [f"the newest {line}" for line in rest(len(result.rows), result.total)]
     deeper = f"Only the newest {result.depth:,} commits were read; the setting `history-depth` changes that"
-    return lines + [deeper] * result.deeper
+    if result.deeper:
+        lines.append(deeper)
+    if result.partial:
+        lines.append(f"The history is partial: {result.partial}")
+    return lines
 
 
 def bloodhound(result: BloodhoundResult) -> list[str]:

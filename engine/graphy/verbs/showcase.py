@@ -6,18 +6,17 @@ import base64
 import gzip
 import json
 import re
-import shutil
 from html import escape
 from pathlib import Path
 
+from graphy import git
 from graphy.bulk import in_bulk
 from graphy.draw import atlas
 from graphy.draw.results import PageRow, ShowcaseResult
-from graphy.eat import git
 from graphy.eat.freshness import View
-from graphy.eat.members import remote_of
-from graphy.errors import GraphyError
-from graphy.store.home import FOLDER, replace
+from graphy.eat.members import remote_of, storable
+from graphy.errors import GraphyError, without_passwords
+from graphy.store.home import replace
 from graphy.verbs.results import envelope
 
 _PAGE = Path(atlas.__file__).with_name("page")
@@ -44,6 +43,10 @@ def showcase(view: View) -> ShowcaseResult:
     return ShowcaseResult(rows=[row], **envelope(view, 1, 0))
 
 
+def _origins(clone: Path) -> list[str]:
+    return [storable(url) for _, url in git.settings(clone, r"^remote\.origin\.url$")]
+
+
 def is_url(text: str) -> bool:
     return remote_of(text) is not None and not Path(text).exists()
 
@@ -54,11 +57,11 @@ def cloned(url: str, into: Path) -> Path:
     folder = into / (name or "repo")
     try:
         if not folder.exists():
-            git.run(into, "clone", "--quiet", "--no-recurse-submodules", "--", url, folder.name, seconds=_CLONE_SECONDS)
-            estate = folder / FOLDER  # one that came with it is a stranger's word about its code
-            estate.unlink() if estate.is_symlink() or estate.is_file() else shutil.rmtree(estate, ignore_errors=True)
-        elif not (folder / ".git").exists() or git.run(folder, "config", "remote.origin.url").decode().strip() != url:
+            flags = ("--quiet", "--no-recurse-submodules")
+            git.download(into, "clone", *flags, "--", url, folder.name, seconds=_CLONE_SECONDS)
+            git.run(folder, "config", "remote.origin.url", storable(url))
+        elif not (folder / ".git").exists() or storable(url) not in _origins(folder):
             raise GraphyError("refused", f"{folder} exists, and is no clone of that URL; run this in another folder")
     except git.Failed as error:
-        raise GraphyError("no-git", f"the repo cannot be cloned: {error}") from None
+        raise GraphyError("no-git", f"the repo cannot be cloned: {without_passwords(str(error))}") from None
     return folder

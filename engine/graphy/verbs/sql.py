@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
 from graphy.eat.freshness import View
@@ -78,8 +77,10 @@ def sql(view: View, query: str) -> SqlResult:
 
         return list(pillars.rows(own_rows(view.generation))) if name == "pillars" else rows_of(view.generation, name)
 
-    with database.connect(
-        view.generation, query, database.Extras(derive, partial(shard.current, view.generation))
-    ) as connection:
+    def history(*, with_links: bool, is_required: bool) -> dict[str, list[str]]:
+        read = shard.current if is_required else shard.as_far_as_readable
+        return read(view.generation, with_links).tables
+
+    with database.connect(view.generation, query, database.Extras(derive, history)) as connection:
         rows = database.select(connection, query)
     return SqlResult(envelope(view, rows.num_rows, 0), rows)

@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from mcp import MCPError
 
 from agent import connected
 from graphy.context.tokens import count
@@ -95,7 +96,6 @@ def test_no_hit_and_no_path_are_answers(agent):
         ("estate", {"sql": "SELEKT 1"}, "syntax error"),
         ("estate", {"sql": "COPY nodes TO 'out.csv'"}, "can read the estate only"),
         ("estate", {"sql": "FROM nodes", "limit": -1}, "limit must be"),
-        ("grep", {}, "there is no tool grep"),
     ],
 )
 def test_bad_arguments_are_named(agent, tool, arguments, said):
@@ -127,3 +127,9 @@ def test_a_reply_keeps_its_budget_and_says_what_was_cut(hub, tool, arguments, to
 
 def test_an_error_keeps_the_budget_too(agent):
     assert count(agent.refused("blast", symbol="語 " * 50_000)) <= 4000
+
+
+def test_an_unknown_tool_is_an_error_of_the_protocol(agent):
+    with pytest.raises(MCPError, match="there is no tool grep") as raised:
+        agent.call("grep")
+    assert raised.value.code == -32602

@@ -6,7 +6,6 @@ import shutil
 import pytest
 
 import graphy
-from graphy.eat import update
 from graphy.eat.members import remote_of
 from support import Repo, ids, make_environment, write_files
 
@@ -238,7 +237,7 @@ def test_namesakes_keep_their_names_while_one_is_missing(project):
     assert [member["repo"] for member in tenant.eat().members] == before
 
 
-def test_the_list_of_members_changes_only_as_the_user_means(project, monkeypatch):
+def test_the_list_of_members_changes_only_as_the_user_means(project):
     tenant = project({"in/a/a.py": "def f(): ...", "in/a/.git/HEAD": "", "in/b/b.py": "", "in/c/c.py": ""})
     tenant.write("graphy.toml", 'repos = ["in/*"]')
     tenant.eat()
@@ -251,10 +250,8 @@ def test_the_list_of_members_changes_only_as_the_user_means(project, monkeypatch
         with pytest.raises(graphy.GraphyError, match=cause):
             tenant.eat(force=True)
     tenant.write("graphy.toml", 'repos = ["in/a", "in/b"]')
-    with monkeypatch.context() as upgraded:
-        upgraded.setattr(update, "__version__", "99")
-        with pytest.raises(graphy.GraphyError, match="drop the shards of c;"):
-            tenant.eat()
+    with pytest.raises(graphy.GraphyError, match="drop the shards of c;"):
+        tenant.eat()
     alone = tenant.json("eat", "in/a", "--force")
     assert [member["repo"] for member in alone["members"]] == ["a"]
     assert "`repos` is not in use" in alone["problems"][0]

@@ -23,7 +23,7 @@ def first(project, install):
 
 
 def cache_file():
-    (path,) = (path for path in Path(os.environ["GRAPHY_HOME"]).rglob("*") if path.is_file())
+    (path,) = (path for path in Path(os.environ["GRAPHY_HOME"], "cache").rglob("*") if path.is_file())
     return path
 
 

@@ -214,3 +214,44 @@ def test_readers_see_no_error_and_no_mixed_generation_during_eats(project):
     for generation, seen in answers.items():
         version = versions[generation]
         assert all(found == [f"f_{version}", *5 * [f"use_{version}"]] for found in seen)
+
+
+# The real command, with a bug that shows on one file.
+BUGGY = """
+import sys
+from graphy_producers.python import produce
+from graphy_resolvers.binder import Binder
+owner, name = (produce, "produce") if sys.argv.pop(1) == "read" else (Binder, "bind")
+sound = getattr(owner, name)
+def with_a_bug(*arguments):
+    return 1 / 0 if "app.py" in arguments else sound(*arguments)
+setattr(owner, name, with_a_bug)
+from graphy.cli.main import main
+main()
+"""
+
+
+@pytest.mark.parametrize("step", ["read", "bind"])
+def test_a_bug_of_ours_skips_one_file_fails_the_check_and_can_be_traced(project, monkeypatch, step):
+    repo = project(BEFORE | {"graphy.toml": '[[rules]]\nname = "r"\nforbid = { from = "lib", to = "os" }\n'})
+    eaten = run_script(BUGGY, step, "eat", ".", cwd=repo.root)
+    assert (eaten.returncode, f"graphy failed to {step} it" in eaten.stdout) == (0, True)
+    checked = repo.run("check")
+    assert (checked.returncode, "GRAPHY_DEBUG" in checked.stdout, "holds" in checked.stdout) == (1, True, False)
+    assert [(row["reason"], row["file"]) for row in repo.json("check")["rows"]] == [("failed", "app.py")]
+    assert repo.run("check", "--update-baseline").returncode == 2
+    monkeypatch.setenv("GRAPHY_DEBUG", "1")
+    assert "in with_a_bug" in run_script(BUGGY, step, "eat", cwd=repo.root).stderr
+    assert repo.eat().parsed == {"app.py"}  # a failure may pass, as when memory ran out
+    assert repo.open().check().ok
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="no device here is always full")
+@pytest.mark.parametrize(
+    "verb", [("hunt", "one"), ("hunt", "?", "--bad", "--json"), ("estate", "FROM range(99999)", "--format=csv")]
+)
+def test_a_full_disk_under_the_output_is_one_line(repo, verb):
+    with open("/dev/full", "w") as full:
+        streams = {"stdin": subprocess.DEVNULL, "stdout": full, "stderr": subprocess.PIPE}
+        done = subprocess.run([GRAPHY, *verb], cwd=repo.root, text=True, timeout=300, **streams)
+    assert (done.returncode, ["No space left" in line for line in done.stderr.splitlines()]) == (2, [True])

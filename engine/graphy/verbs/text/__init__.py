@@ -1,11 +1,12 @@
 """Each result as short, plain lines."""
 
+from graphy.escaping import printable
 from graphy.verbs.text.blind_spots import blind_spots
 from graphy.verbs.text.building import cache, eat, export
 from graphy.verbs.text.definitions import explain, hunt
 from graphy.verbs.text.findings import check, fault, health, verdict
 from graphy.verbs.text.impact import changes, observe, selection, tests, what_changed, why_chosen
-from graphy.verbs.text.layout import aligned, chain, counted, dotted, error, printable, rest, short, some
+from graphy.verbs.text.layout import aligned, chain, counted, dotted, error, rest, short, some
 from graphy.verbs.text.passages import passage
 from graphy.verbs.text.tables import cell, table, views
 from graphy.verbs.text.walks import reach, traversals, walk

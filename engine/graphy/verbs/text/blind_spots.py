@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from graphy.verbs.blind_spots import FALLBACK_ENVIRONMENT
+from graphy.verbs.blind_spots import FALLBACK_ENVIRONMENT, PARTIAL_HISTORY
 from graphy.verbs.results import BlindSpot
 from graphy.verbs.text.layout import counted
 
@@ -23,4 +23,8 @@ def _fallback_environment(spot: BlindSpot) -> str:
     )
 
 
-_WORDING = {FALLBACK_ENVIRONMENT: _fallback_environment}
+def _partial_history(spot: BlindSpot) -> str:
+    return f"hotspots count only part of the history: {spot['example']}"
+
+
+_WORDING = {FALLBACK_ENVIRONMENT: _fallback_environment, PARTIAL_HISTORY: _partial_history}

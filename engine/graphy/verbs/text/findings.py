@@ -32,11 +32,15 @@ def verdict(result: CheckResult) -> list[str]:
     if result.stale or "damaged" in result.reasons:
         judged = "; the rules were checked against it as it is" * bool(result.rules)
         lines.append(f"Run `graphy eat` to bring the estate up to date{judged}")
+    elif "failed" in result.reasons:
+        lines.append(
+            "That is a bug in graphy, and may hide a broken rule. `GRAPHY_DEBUG=1 graphy eat` shows its traceback"
+        )
     else:
         lines.append(f"The estate is whole and matches the code (generation {result.generation})")
     if "snapshot" in result.reasons:
         lines.append("If the change of dependencies is meant, run `graphy check --update` and commit the snapshot")
-    if result.rules and not {"rule", "snapshot"} & {*result.reasons}:
+    if result.rules and not {"rule", "snapshot", "failed"} & {*result.reasons}:
         lines.append(f"{counted(len(result.rules), 'rule holds', 'rules hold')}: {some(result.rules)}")
     if result.baselined:
         lines.append(f"The baseline lets {counted(result.baselined, 'old violation')} pass")

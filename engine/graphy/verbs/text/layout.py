@@ -15,17 +15,12 @@ MAX_LISTED = 8
 _MAX_CHAIN = 6
 _NAMED_AFTER_CLASSES = ("java", "cs")
 _LONG_PARAMETERS = re.compile(r"\([^()]{25,}\)")
-_UNPRINTABLE = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]"  # slow to compile, and seldom needed
-
-
-def printable(lines: Iterable[str]) -> str:
-    """Text from a repo must not drive the terminal, so control characters are spelled out."""
-    text = "".join(f"{line.rstrip()}\n" for line in lines)
-    return text if text.replace("\n", "").isprintable() else re.sub(_UNPRINTABLE, lambda m: ascii(m[0])[1:-1], text)
 
 
 def error(refusal: GraphyError) -> list[str]:
-    return [f"graphy: {refusal.message}", *aligned(zip(refusal.candidates, refusal.places, strict=True), "  ", 90)]
+    # DuckDB points at the fault on lines of its own. Any other newline is part of a name.
+    first, *others = refusal.message.split("\n") if refusal.code == "bad-query" else [refusal.message]
+    return [f"graphy: {first}", *others, *aligned(zip(refusal.candidates, refusal.places, strict=True), "  ", 90)]
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

@@ -1,0 +1,88 @@
+"""Finds the estate that a path belongs to, and the folder in which it is kept."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from graphy import worktrees
+from graphy.errors import GraphyError
+from graphy.store import provenance
+from graphy.store.home import BLOB_FOLDERS, FOLDER, Home, read_file
+
+
+def home_of(root: Path) -> Home:
+    """A `.graphy` that came with the repo is neither read nor written. The estate is then in the user's cache."""
+    if not why_elsewhere(root):
+        return Home(root)
+    name = hashlib.sha256(os.fsencode(root)).hexdigest()[:24]
+    return Home(root, cache_folder().absolute() / "estates" / name)
+
+
+def why_elsewhere(root: Path) -> str:
+    """Empty where the repo's `.graphy` can be used."""
+    folder = root / FOLDER
+    if not os.path.lexists(folder):
+        return ""
+    if provenance.is_tracked(root):
+        return f"git tracks {FOLDER}"
+    if not os.path.isdir(folder):
+        return f"{FOLDER} is not a folder"
+    if folder.is_symlink() and not _may_follow(root, folder.resolve()):
+        return f"{FOLDER} is a link to a folder that is neither empty nor this repo's estate"
+    return ""
+
+
+def cache_folder() -> Path:
+    if home := os.environ.get("GRAPHY_HOME"):
+        return Path(home, "cache")
+    from platformdirs import user_cache_path
+
+    return user_cache_path("graphy", appauthor=False)
+
+
+def _may_follow(root: Path, target: Path) -> bool:
+    """A user may keep the estate on another disk. An archive's link may lead anywhere."""
+    with suppress(OSError):
+        if not (names := os.listdir(target)):
+            return True
+        is_estate = set(names) >= set(BLOB_FOLDERS) and read_file(target / ".gitignore") == b"*\n"
+        is_another_repos = target.name == FOLDER and len(os.listdir(target.parent)) > 1
+        return is_estate and (not is_another_repos or provenance.is_checked_out_here(root))
+    return False
+
+
+def nearest(start: Path) -> Home | None:
+    """The estate at or above a folder. A worktree's root ends the search: one further up must have it as a member."""
+    for folder in (start, *start.parents):
+        if (home := home_of(folder)).holds_estate():
+            return home
+        if (folder / ".git").exists() and not _is_part_of_outer_estate(folder):
+            outer = map(home_of, folder.parents)
+            return next((each for each in outer if folder in each.members()), None)
+    return None
+
+
+def _is_part_of_outer_estate(folder: Path) -> bool:
+    """A submodule, or a clone directly inside a folder that only holds clones."""
+    if (folder / ".git").is_dir():
+        return not (folder.parent / ".git").exists() and Home(folder.parent).tenant.exists()
+    return worktrees.is_submodule(folder)
+
+
+def find(path: str | os.PathLike[str]) -> Home:
+    if not os.path.exists(path):
+        raise GraphyError("no-such-path", f"{path} does not exist")
+    start = Path(os.path.abspath(path))
+    # Before links are followed, since the estate's folder may be one.
+    if start.name == "tenant.json":
+        start = start.parent.parent
+    elif start.name == FOLDER:
+        start = start.parent
+    else:
+        start = Path(path)
+    if home := nearest(start := start.resolve()):
+        return home
+    raise GraphyError("no-estate", f"no estate in or above {start}; run `graphy eat .` in the repo's root first")
