@@ -1,13 +1,13 @@
 """What must hold of any TypeScript or JavaScript file, whole or broken."""
 
 import random
-import re
 
 import pytest
 
 import annotated
 from graphy_producers import facts
 from graphy_producers.typescript.produce import produce
+from mutations import damaged
 from support import CHECKOUT
 
 PROGRAMS = {
@@ -17,17 +17,6 @@ PROGRAMS = {
     for name, text in case.files.items()
     if not name.endswith(".json")
 }
-
-
-def damaged(text, chance):
-    """As an editor holds it in the middle of a change: cut short, or with some words missing or moved."""
-    words = re.findall(r"\w+|\s+|.", text)
-    for _ in range(chance.randint(1, 4)):
-        start = chance.randrange(len(words) or 1)
-        words[start : start + chance.choice((1, 1, 3, 10, 1000))] = chance.choices(
-            words or [""], k=chance.randint(0, 2)
-        )
-    return "".join(words)
 
 
 def check(text, path):

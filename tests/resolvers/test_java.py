@@ -168,3 +168,9 @@ def test_updates_equal_cold_builds(project):
         assert rows == repo.rows_from_scratch()
         assert len({node["id"] for node in rows["nodes"]}) == len(rows["nodes"])
     assert repo.column("SELECT file FROM files WHERE status <> 'ok'") == [f"{MAIN}/Mail.java"]
+
+
+def test_implicit_classes_of_one_name_have_ids_of_their_own(project):
+    repo = project({f"{folder}/Main.java": "void main() { greet(); }\nvoid greet() {}\n" for folder in ("a", "b")})
+    repo.eat()
+    assert len(set(repo.column("SELECT id FROM nodes WHERE name = 'greet'"))) == 2

@@ -110,6 +110,7 @@ def _implicit_class(w: Walk, nodes: list[Node], path: str) -> None:
             w.lower(node)
         return
     key = w.define(f.CLASS, "", name, w.package)
+    w.declares[f.TYPE_SPACE + name] = None  # so that a namesake in another folder gets ids of its own
     scope = ClassScope(key, w.term(f.TYPED, None, w.term(f.SELF, key)), False, set(members.names_of(w, nodes)))
     with w:
         w.open_class(scope)

@@ -55,7 +55,7 @@ class _Data:
 
 def statements(text: str, dialect: str) -> Iterator[Statement]:
     position, delimiter, filled = 0, ";", set()
-    data = _Data(text, dialect)
+    data, has_end_of_copy = _Data(text, dialect), True
     while first := next(scan(text, dialect, position), None):
         if first.key in ("DELIMITER", "\\") or _is_alone(text, first, ("GO", "/")) or _is_dot_command(text, first):
             position = _line_end(text, first.start)
@@ -70,7 +70,8 @@ def statements(text: str, dialect: str) -> Iterator[Statement]:
             statement = _statement(text, dialect, first.start, delimiter)
             position = max(statement.end, first.start + 1)
             if first.key == "COPY" and any(token.key == "STDIN" for token in statement.tokens):
-                closing = _END_OF_COPY.search(text, position)
+                closing = _END_OF_COPY.search(text, position) if has_end_of_copy else None
+                has_end_of_copy = closing is not None
                 position = closing.end() if closing else position
             if statement.tokens:
                 yield statement
@@ -89,10 +90,11 @@ def _statement(text: str, dialect: str, start: int, delimiter: str) -> Statement
             if blocks <= 0 and not is_rule:
                 return Statement(tokens, token.end, is_whole and not brackets)
             first_stop = first_stop or Statement(tokens[:], token.end, False)
-        elif key == "CREATE" and tokens and text[token.start - 1] == "\n" and delimiter == ";":
+        elif key == "CREATE" and tokens and delimiter == ";":
             if blocks > 0 and _NEXT_CREATE.match(text, token.start):
                 break
-            if blocks <= 0 and tokens[0].key not in _MAY_HOLD_CREATE:  # the semicolon is missing
+            begins_line = text[token.start - 1] == "\n"
+            if begins_line and blocks <= 0 and tokens[0].key not in _MAY_HOLD_CREATE:  # the semicolon is missing
                 return Statement(tokens, tokens[-1].end, is_whole and not brackets)
         elif key == "GO" and tokens and _is_alone(text, token, ("GO",)):
             return Statement(tokens, tokens[-1].end, is_whole and not brackets)

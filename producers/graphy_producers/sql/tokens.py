@@ -31,6 +31,7 @@ _PLACEHOLDER = r"""
     \{\{.{0,500}?\}\} | [$\#]?\{[^{}\n]{0,200}\} | %\(\w+\)[sd] | %(?:\d\$|\[\d\])?[sdvqIL]\b | \$\w+
     | \?\?|\?(?![|&])\d* | (?<![:\w\]]):(?:\w+|'\w+'|"\w+") | @@?\w+ | \w*_\x00[\w\x00]* | \x00[\w\x00]*
 """
+_JINJA = r"\{\#(?:(?!\{\#).){0,2000}?\#\} | \{%\s.{0,500}?%\}"  # its comments and statements
 _LOOKS_SWALLOWED = re.compile(r";[ \t]*(?:--.*)?\n\s*create\s", re.IGNORECASE)
 
 
@@ -72,7 +73,7 @@ def _pattern(dialect: str) -> re.Pattern[str]:
     brackets = "" if dialect == POSTGRES else r"| (?<![\w\])])(?<!(?i:array)\ )\[[^\W\d][\w ]*\]"
     body = "(?!)" if is_mysql else r"\$(?P<tag>(?:[^\W\d]\w*)?)\$.*?\$(?P=tag)\$"
     return re.compile(
-        rf"""(?: \s++ | --[^\n]* | {comments} | /\*.*?\*/ | \{{\#.{{0,2000}}?\#\}} | \{{%\s.{{0,500}}?%\}} )*+
+        rf"""(?: \s++ | --[^\n]* | {comments} | /\*.*?\*/ | {_JINJA} )*+
         (?: (?P<string> {string_pattern(dialect)} )
           | (?P<body> {body} )
           | (?P<hole> {_PLACEHOLDER} )
