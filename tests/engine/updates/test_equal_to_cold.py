@@ -6,6 +6,8 @@ from random import Random
 
 import pytest
 
+from grammars import LANGUAGES
+from grown_projects import GrownProject
 from random_edits import Project
 from support import Repo
 
@@ -22,19 +24,38 @@ def cold_copy(repo, folder):
 
 def walked(repo, random):
     estate = repo.open()
-    seeds = repo.column("SELECT id FROM nodes ORDER BY id")
+    ids = repo.column("SELECT id FROM nodes ORDER BY id")
     return [
-        estate.blast(seed, limit=0).to_dict() | {"from_store": None}
-        for seed in random.sample(seeds, min(3, len(seeds)))
+        estate.blast(seed, limit=0).to_dict() | {"from_store": None} for seed in random.sample(ids, min(3, len(ids)))
     ]
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("EDIT_SEQUENCES", 4))))
+def seeds(count):
+    return range(int(os.environ.get("EDIT_SEQUENCES", count)))
+
+
+@pytest.mark.parametrize("seed", seeds(4))
 def test_random_edits_give_the_shards_and_walks_of_a_cold_build(
     project, active_site_packages, tmp_path, monkeypatch, seed
 ):
     random, repo = Random(seed), project()
-    model, history = Project(random, repo, active_site_packages), []
+    edit_and_compare(Project(random, repo, active_site_packages), repo, random, tmp_path, monkeypatch)
+
+
+@pytest.mark.parametrize("seed", seeds(2))
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_random_edits_equal_a_cold_build_in_the_other_languages(project, tmp_path, monkeypatch, language, seed):
+    random, repo = Random(seed), project()
+    model = GrownProject(random, repo, LANGUAGES[language])
+    model.write()
+    repo.eat()
+    across_files = "SELECT count(*) FROM adj JOIN nodes ON id = dst WHERE adj.file <> nodes.file"
+    assert repo.column(across_files)[0] > 10
+    edit_and_compare(model, repo, random, tmp_path, monkeypatch)
+
+
+def edit_and_compare(model, repo, random, tmp_path, monkeypatch):
+    history = []
     for step in range(20):
         history.append([model.edit() for _ in range(random.choice((1, 1, 3)))])
         model.write()
