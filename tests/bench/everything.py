@@ -6,6 +6,7 @@ import os
 import random
 import re
 import shutil
+import signal
 import sys
 import tempfile
 from collections import Counter
@@ -244,6 +245,8 @@ def main():
     sources = [*(path.resolve() for path in arguments.checkouts), *arguments.tenants]
     if not sources or arguments.symbols < 1:
         parser.error("there is nothing to run on")
+    # A shell's background job ignores interrupts, and `graphy watch` would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     support.TIMEOUT = agent.TIMEOUT = arguments.timeout
     arguments.work.mkdir(parents=True, exist_ok=True)
     trials = [run_on(source, arguments) for source in sources]
