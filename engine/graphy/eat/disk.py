@@ -78,7 +78,10 @@ class Disk:
         return None if data is None else decode(data)
 
     def resolve(self, path: str) -> str:
-        return self.shortest(Path(os.path.realpath(self.full(path))))
+        try:
+            return self.shortest(Path(os.path.realpath(self.full(path))))
+        except ValueError:  # no file can have this name, such as one with a NUL in it
+            return path
 
     def variable(self, name: str) -> str:
         return self.variables.get(name, "")

@@ -185,7 +185,7 @@ class Managers:
         return [self._path("", f"{base}/{tool}") for base in bases]
 
     def _path(self, folder: str, written: str) -> str:
-        written = written.replace("\\", "/").replace("\0", "")
+        written = written.replace("\\", "/")
         if written.startswith("~/"):
             written = self._home + written[1:]
         return self._disk.resolve(os.path.join(folder, written))

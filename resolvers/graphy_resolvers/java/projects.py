@@ -17,7 +17,7 @@ _NAMED = re.compile(
     r"""group\s*[:=]\s*["']([\w.-]+)["']\s*,\s*name\s*[:=]\s*["']([\w.-]+)["']"""
     r"""(?:\s*,\s*version\s*[:=]\s*["']([^"']+)["'])?"""
 )
-_ASSIGNED = re.compile(r"""^\s*(?:val |def |ext\.)?([\w.-]+)\s*=\s*["']?([\w.+-]+)["']?\s*$""", re.MULTILINE)
+_ASSIGNED = re.compile(r"""^[ \t]*(?:val |def |ext\.)?([\w.-]+)\s*=\s*["']?([\w.+-]+)["']?[ \t]*$""", re.MULTILINE)
 _SIBLING = re.compile(r"""project\(\s*(?:path\s*[:=]\s*)?["'](?:[\w.:-]*:)?([\w.-]+)["']|\bprojects\.(?:\w+\.)*(\w+)""")
 _ROOT_NAME = re.compile(r"""rootProject\.name\s*=\s*["']([^"']+)""")
 _MAX_PARENTS = 20

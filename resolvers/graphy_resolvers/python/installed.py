@@ -48,12 +48,15 @@ class Environment:
         self._places: dict[str, list[tuple[str, str]]] = {}  # name -> (root, entry) along the import path
         for folder in dict.fromkeys(self.folders):
             for entry, is_folder in sorted(disk.entries(folder).items(), key=lambda item: (not item[1], item[0])):
-                if is_folder or entry.endswith((".py", ".pyi", *_COMPILED)):
+                if is_folder != _is_file(entry):
                     name = entry.removesuffix("-stubs") if is_folder else entry.partition(".")[0]
                     self._places.setdefault(name, []).append((folder, entry))
         for name, path in self.mapped.items():
             root, entry = posixpath.split(path)
-            self._places.setdefault(name, []).append((root, entry if disk.entries(path) else f"{entry}.py"))
+            if disk.entries(path):
+                self._places.setdefault(name, []).append((root, entry))
+            elif f"{entry}.py" in disk.entries(root):  # else the checkout has gone since it was installed
+                self._places.setdefault(name, []).append((root, f"{entry}.py"))
 
     def set_own_code_aside(self, is_own: Callable[[str], bool]) -> None:
         """Editable installs of the repo itself are own code, not ring."""
@@ -73,16 +76,17 @@ class Environment:
         real = [place for place in places if place not in stubs]
         if regular := next((place for place in real if self._is_regular(*place)), None):
             root, entry = regular
-            if "." in entry:
-                real = [(r, e) for r, e in real if r == root and "." in e]
+            if _is_file(entry):
+                real = [(r, e) for r, e in real if r == root and _is_file(e)]
             elif len(real) > 1 and extends_path(self._disk.text(posixpath.join(root, entry, INITS[0])) or ""):
-                real = [regular, *((r, e) for r, e in real if "." not in e and (r, e) != regular)]
+                real = [regular, *((r, e) for r, e in real if not _is_file(e) and (r, e) != regular)]
             else:
                 real = [regular]
         for root, entry in (*real, *stubs):
             package.root = package.root or root
-            for path in [entry] if "." in entry else self._walk(root, entry, set()):
-                spelled = name + path[len(entry.partition(".")[0]) :]
+            for path in [entry] if _is_file(entry) else self._walk(root, entry, set()):
+                stem = entry.partition(".")[0] if _is_file(entry) else entry
+                spelled = name + path[len(stem) :]
                 if path.endswith(_COMPILED):
                     folder, file = posixpath.split(spelled)
                     package.compiled.append(posixpath.join(folder, file.partition(".")[0]))
@@ -135,7 +139,7 @@ class Environment:
         return owners
 
     def _is_regular(self, root: str, entry: str) -> bool:
-        return "." in entry or any(init in self._disk.entries(posixpath.join(root, entry)) for init in INITS)
+        return _is_file(entry) or any(init in self._disk.entries(posixpath.join(root, entry)) for init in INITS)
 
     def _walk(self, root: str, folder: str, above: set[str]) -> Iterator[str]:
         """The package's modules, without its tests."""
@@ -146,7 +150,7 @@ class Environment:
         for name, is_folder in sorted(entries.items()):
             if is_folder and name.isidentifier() and name not in ("tests", "_tests", "__pycache__"):
                 yield from self._walk(root, f"{folder}/{name}", above | {real})
-            elif not is_folder and name.endswith((".py", ".pyi", *_COMPILED)) and not _is_test_module(name):
+            elif not is_folder and _is_file(name) and not _is_test_module(name):
                 yield f"{folder}/{name}"
 
     def _read_paths(self, site: str, name: str) -> None:
@@ -171,9 +175,13 @@ class Environment:
                 self.folders.append(stem.removesuffix(tail))
 
     def _resolved(self, site: str, path: str) -> str:
-        path = path.replace("\\", "/").replace("\0", "")
+        path = path.replace("\\", "/")
         resolved = self._disk.resolve(path if path[1:3] == ":/" else posixpath.join(site, path))
         return "" if resolved == "." else resolved
+
+
+def _is_file(entry: str) -> bool:
+    return entry.endswith((".py", ".pyi", *_COMPILED))
 
 
 def _is_test_module(name: str) -> bool:

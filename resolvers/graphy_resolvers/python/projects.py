@@ -189,7 +189,10 @@ def _read_ini(project: Project, text: str) -> None:
     ini = configparser.ConfigParser(
         interpolation=None, strict=False, allow_no_value=True, inline_comment_prefixes=("#",)
     )
-    ini.read_string(text)
+    try:
+        ini.read_string(text)
+    except AttributeError:  # how configparser fails on this before Python 3.13
+        raise ValueError("an indented line follows an option that has no `=`") from None
 
     def lines(section: str, option: str) -> list[str]:
         return [line.strip() for line in (ini.get(section, option, fallback="") or "").splitlines() if line.strip()]

@@ -12,8 +12,9 @@ from graphy_resolvers.layout import Disk
 from graphy_resolvers.typescript import globs
 from graphy_resolvers.typescript.exports import FOR_CONFIGS, exported
 
-_STRING = r'"(?:[^"\\\n]|\\.)*"'
-_COMMENTS = re.compile(rf"({_STRING})|//[^\n]*|/\*.*?\*/", re.DOTALL)
+# What is left open matches too, or the search would start again at each later quote or `/*`.
+_STRING = r'"(?:[^"\\\n]|\\.)*"?'
+_COMMENTS = re.compile(rf"({_STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _TRAILING_COMMAS = re.compile(rf"({_STRING})|,(?=\s*[\]}}])")
 _MOST_BASES = 50  # that one config extends, at any distance
 _FILE_LISTS = ("files", "include", "exclude")
@@ -31,7 +32,8 @@ class Package(NamedTuple):
 
     def text(self, field: str) -> str:
         value = self.fields.get(field)
-        return value if isinstance(value, str) else ""
+        # JSON can spell half of a surrogate pair, which no row can hold.
+        return value if isinstance(value, str) and value.isprintable() else ""
 
     def dependencies(self) -> dict[str, str]:
         tables = [table(self.fields.get(field)) for field in reversed(DEPENDENCY_FIELDS)]
