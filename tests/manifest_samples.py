@@ -7,7 +7,11 @@ SITE = ".venv/lib/python3.12/site-packages"
 
 PYTHON = {
     "pyproject.toml": {
-        "project": {"name": "shop", "dependencies": ["dep>=1"], "optional-dependencies": {"a": ["b"]}},
+        "project": {
+            "name": "shop",
+            "dependencies": ["dep>=1"],
+            "optional-dependencies": {"a": ["b"]},
+        },
         "dependency-groups": {"dev": ["pytest", {"include-group": "a"}]},
         "tool": {
             "setuptools": {
@@ -77,7 +81,11 @@ TYPESCRIPT = {
     },
     "pnpm-workspace.yaml": "packages:\n  # ours\n  - 'packages/**'\n  - \"!old\"\n",
     "lerna.json": {"packages": ["packages/*"]},
-    "packages/ui/package.json": {"name": "ui", "main": "dist/index.js", "typesVersions": {"*": {"*": ["t/*"]}}},
+    "packages/ui/package.json": {
+        "name": "ui",
+        "main": "dist/index.js",
+        "typesVersions": {"*": {"*": ["t/*"]}},
+    },
     "node_modules/dep/package.json": {
         "name": "dep",
         "version": "1.0.0",
@@ -106,7 +114,12 @@ GO_SOURCES = {
 
 RUST = {
     "Cargo.toml": {
-        "package": {"name": "shop", "version": {"workspace": True}, "build": "b.rs", "workspace": "."},
+        "package": {
+            "name": "shop",
+            "version": {"workspace": True},
+            "build": "b.rs",
+            "workspace": ".",
+        },
         "lib": {"name": "shop", "path": "src/lib.rs"},
         "bin": [{"path": "src/cli.rs"}],
         "workspace": {"package": {"version": "1.0.0"}, "dependencies": {"dep": ">=1, <2"}},
@@ -115,7 +128,14 @@ RUST = {
         "patch": {"crates-io": {"os": {"path": "near"}}},
     },
     "Cargo.lock": {
-        "package": [{"name": "dep", "version": "1.0.0", "source": "git+file:///dep#ab", "dependencies": ["a 1"]}]
+        "package": [
+            {
+                "name": "dep",
+                "version": "1.0.0",
+                "source": "git+file:///dep#ab",
+                "dependencies": ["a 1"],
+            }
+        ]
     },
     ".cargo/config.toml": {"source": {"held": {"directory": "vendor"}}},
     "vendor/dep/Cargo.toml": {"package": {"name": "dep", "version": "1.0.0"}},

@@ -51,7 +51,11 @@ def test_a_directory_source_in_cargo_s_own_settings(project):
     [
         ("MAVEN_OPTS", "-Dpassword=hunter2 -Dmaven.repo.local=HOME/m", "m/org/lib/1"),
         (".mvn/maven.config", "-B\n-Dmaven.repo.local=${user.home}/m\n", "m/org/lib/1"),
-        ("HOME/.m2/settings.xml", "<localRepository>${env.HOME}/m</localRepository>", "m/org/lib/1"),
+        (
+            "HOME/.m2/settings.xml",
+            "<localRepository>${env.HOME}/m</localRepository>",
+            "m/org/lib/1",
+        ),
         ("GRADLE_OPTS", "-Dgradle.user.home=HOME/g", "g/caches/modules-2/files-2.1/org/lib/1/af"),
     ],
 )

@@ -23,7 +23,14 @@ _USUAL_NAMES = (".venv", "venv")
 _OTHER_NAME = re.compile(r"(?:.*[-_.])?(?:v|virtual)?env(?:[-_.\d].*)?|\.conda")
 _PROJECT_FILES = frozenset({"Pipfile", "pyproject.toml", "requirements.txt", "setup.py"})
 _CONDA_FILES = ("environment.yml", "environment.yaml")
-_CONDA_ROOTS = (".conda", "miniforge3", "miniconda3", "anaconda3", "micromamba", ".local/share/mamba")
+_CONDA_ROOTS = (
+    ".conda",
+    "miniforge3",
+    "miniconda3",
+    "anaconda3",
+    "micromamba",
+    ".local/share/mamba",
+)
 
 
 class Installation(NamedTuple):

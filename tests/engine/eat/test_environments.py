@@ -32,7 +32,13 @@ def calls(repo):
 
 @pytest.fixture
 def nothing_activated(monkeypatch):
-    for name in ("VIRTUAL_ENV", "PYENV_ROOT", "MAMBA_ROOT_PREFIX", "UV_PROJECT_ENVIRONMENT", "WORKON_HOME"):
+    for name in (
+        "VIRTUAL_ENV",
+        "PYENV_ROOT",
+        "MAMBA_ROOT_PREFIX",
+        "UV_PROJECT_ENVIRONMENT",
+        "WORKON_HOME",
+    ):
         monkeypatch.delenv(name, raising=False)
 
 
@@ -45,11 +51,18 @@ LAYOUTS = {
     "pixi": ({}, {}, "{project}/.pixi/envs/default"),
     "pdm": ({".pdm-python": "{home}/pdm/e/bin/python"}, {}, "{home}/pdm/e"),
     "poetry": ({}, {}, "{home}/.cache/pypoetry/virtualenvs/my-shop-{hash}-py3.12"),
-    "poetry.toml": ({"poetry.toml": 'virtualenvs.path = "~/v"'}, {}, "{home}/v/my-shop-{hash}-py3.9"),
+    "poetry.toml": (
+        {"poetry.toml": 'virtualenvs.path = "~/v"'},
+        {},
+        "{home}/v/my-shop-{hash}-py3.9",
+    ),
     "hatch": ({}, {}, "{home}/.local/share/hatch/env/virtual/my-shop/{hash}/my-shop"),
     "pipenv": ({"{home}/w/any/.project": "{project}"}, {"WORKON_HOME": "{home}/w"}, "{home}/w/any"),
     "conda": (
-        {"environment.yml": "name: 'lab' # ours\r\n", "{home}/.conda/environments.txt": "{home}/c/envs/lab"},
+        {
+            "environment.yml": "name: 'lab' # ours\r\n",
+            "{home}/.conda/environments.txt": "{home}/c/envs/lab",
+        },
         {},
         "{home}/c/envs/lab",
     ),

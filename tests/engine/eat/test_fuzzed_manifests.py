@@ -15,10 +15,64 @@ from manifest_samples import PROJECTS
 COPIES = 25
 SECONDS = 60  # for a pattern that backtracks; the copies need about one
 WORDS = [
-    *("", " ", ".", "..", "/", "//", "../../..", "C:\\", "~/", "\0", "\n", "é", "*", "?", "[", "!", "#", "=", ":"),
-    *("${", "${v}", "${configDir}", "$(V)", "=>", "(", ")", '"', "'", "\\", "&#0;", "<", "@", "a.b", "a/b", "-1", "\\ud800"),
-    *("9" * 5000, "^" + "9" * 5000, "a" * 5000, "a/" * 1500, "a." * 1500, "**/" * 40 + "x", "*a" * 40),
-    *(" " * 30_000, "\n" * 30_000, "[" * 3000, "/*" * 10_000, '\\"' * 10_000, "<a>" * 3000, "-" * 3000 + "1"),
+    *(
+        "",
+        " ",
+        ".",
+        "..",
+        "/",
+        "//",
+        "../../..",
+        "C:\\",
+        "~/",
+        "\0",
+        "\n",
+        "é",
+        "*",
+        "?",
+        "[",
+        "!",
+        "#",
+        "=",
+        ":",
+    ),
+    *(
+        "${",
+        "${v}",
+        "${configDir}",
+        "$(V)",
+        "=>",
+        "(",
+        ")",
+        '"',
+        "'",
+        "\\",
+        "&#0;",
+        "<",
+        "@",
+        "a.b",
+        "a/b",
+        "-1",
+        "\\ud800",
+    ),
+    *(
+        "9" * 5000,
+        "^" + "9" * 5000,
+        "a" * 5000,
+        "a/" * 1500,
+        "a." * 1500,
+        "**/" * 40 + "x",
+        "*a" * 40,
+    ),
+    *(
+        " " * 30_000,
+        "\n" * 30_000,
+        "[" * 3000,
+        "/*" * 10_000,
+        '\\"' * 10_000,
+        "<a>" * 3000,
+        "-" * 3000 + "1",
+    ),
 ]
 VALUES = [None, True, 0, 1.5, [], {}, [[]], [1, None], [{}], {"": ""}, {"a": {"b": []}}]
 
@@ -40,7 +94,13 @@ def with_wrong_text(text, chance):
     word = chance.choice(WORDS)
     before, after = text[:start], text[end:]
     return chance.choice(
-        [before, before + after, before + word + after, before + word + after, text[:end] + word + after]
+        [
+            before,
+            before + after,
+            before + word + after,
+            before + word + after,
+            text[:end] + word + after,
+        ]
     )
 
 
@@ -88,9 +148,17 @@ def test_damaged_project_files(project, language, seed):
         {"setup.cfg": "[options]\nzip_safe\n  yes\n", "a.py": ""},
         {"package.json": '{"name": "\\ud800", "version": "\\ud800"}', "a.ts": ""},
         {"go.mod": "module a\nreplace b.c/d => ./\0\n", "a.go": 'package a\nimport _ "b.c/d"\n'},
-        {".venv/Lib/site-packages/__editable___a.py": "MAPPING = {1: 2, 'b': 'gone'}", "a.py": "import b"},
+        {
+            ".venv/Lib/site-packages/__editable___a.py": "MAPPING = {1: 2, 'b': 'gone'}",
+            "a.py": "import b",
+        },
     ],
-    ids=["an indented line without a value", "half a character", "NUL in a path", "a finder's table"],
+    ids=[
+        "an indented line without a value",
+        "half a character",
+        "NUL in a path",
+        "a finder's table",
+    ],
 )
 def test_damage_that_chance_seldom_does(project, files):
     result = project(files).eat()
