@@ -20,7 +20,10 @@ def noted(layout: Layout, checkouts: Mapping[str, Checkout]) -> Layout:
     return layout._replace(findings=layout.findings._replace(blind_spots=spots))
 
 
-def _fallback_environment(layout: Layout, checkouts: Mapping[str, Checkout]) -> Iterator[KeptBlindSpot]:
+def _fallback_environment(
+    layout: Layout,
+    checkouts: Mapping[str, Checkout],
+) -> Iterator[KeptBlindSpot]:
     """Counts the packages that were looked for among graphy's own dependencies."""
     importers: dict[str, str] = {}
     for _, record in sorted(layout.records.items()):

@@ -68,7 +68,8 @@ def _own_site_packages(disk: Disk) -> list[str]:
     own = site.getsitepackages()
     if site.ENABLE_USER_SITE:
         own.insert(0, site.getusersitepackages())
-    return [disk.resolve(path) for path in own if path.endswith("-packages") and os.path.isdir(path)]
+    folders = [path for path in own if path.endswith("-packages") and os.path.isdir(path)]
+    return [disk.resolve(path) for path in folders]
 
 
 def _unless_gone(disk: Disk, folders: list[str]) -> list[str]:
@@ -120,10 +121,12 @@ def choose(
             if not os.path.isdir(disk.full(path)):
                 remedy = "name another with `graphy eat --site-packages`"
                 report(f"the site-packages folder {path} is gone; {remedy}")
-        return Environment((*folders, *provisioned), f"{', '.join(folders)} (--site-packages){also}")
+        described = f"{', '.join(folders)} (--site-packages){also}"
+        return Environment((*folders, *provisioned), described)
 
     managers = Managers(disk, as_table(options.variables), options.active)
-    found = {folder: each for folder in _folders_of(files) if (each := managers.installation(folder))}
+    candidates = _folders_of(files)
+    found = {folder: each for folder in candidates if (each := managers.installation(folder))}
     by_project = {folder: (*each.site_packages, *provisioned) for folder, each in found.items()}
     described = ", ".join(each.description for each in found.values()) + also
     if "" in by_project:

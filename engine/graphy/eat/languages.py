@@ -50,7 +50,12 @@ FAMILIES = (
         ".d.ts",
         installs_for_each_repo=True,
     ),
-    Family("csharp", {".cs": "csharp"}, (in_any_case("*.csproj"), in_any_case("*.projitems")), ".cs"),
+    Family(
+        "csharp",
+        {".cs": "csharp"},
+        (in_any_case("*.csproj"), in_any_case("*.projitems")),
+        ".cs",
+    ),
     Family("java", {".java": "java"}, ("pom.xml", "*.gradle", "*.gradle.kts"), ".java"),
     Family("go", {".go": "go"}, ("go.mod", "go.work"), ".go"),
     Family("rust", {".rs": "rust"}, ("Cargo.toml",), ".rs"),
@@ -60,9 +65,10 @@ COMPILED = frozenset({"csharp", "go", "java", "rust"})  # a file may use another
 
 BY_SUFFIX = {suffix: family for family in FAMILIES for suffix in family.languages}
 BY_LANGUAGE = {language: family for family in FAMILIES for language in family.languages.values()}
-# Databases and MSBuild take `SCHEMA.SQL` and `A.CS`. The other toolchains pass over `A.PY` and `A.GO`.
+# Databases and MSBuild take `SCHEMA.SQL` and `A.CS`. The others pass over `A.PY` and `A.GO`.
 _READ_IN_ANY_CASE = frozenset({".sql", ".cs"})
-SOURCE_PATTERNS = tuple(f"*{in_any_case(each) if each in _READ_IN_ANY_CASE else each}" for each in BY_SUFFIX)
+SOURCE_PATTERNS = [f"*{suffix}" for suffix in BY_SUFFIX]
+SOURCE_PATTERNS += [in_any_case(f"*{suffix}") for suffix in sorted(_READ_IN_ANY_CASE)]
 
 # Source code that graphy does not read yet. It is counted, so that its absence is never a surprise.
 _OTHER_LANGUAGES = {

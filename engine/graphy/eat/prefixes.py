@@ -7,12 +7,13 @@ import re
 
 from graphy.eat.disk import Disk
 
+_VERSION = re.compile(r"(python|pypy)\d")
 _SETTING = re.compile(r"^([\w-]+)[ \t]*=(.*)", re.MULTILINE)
 
 
 def site_packages_of(disk: Disk, prefix: str, home: str) -> list[str]:
     """In the order of `sys.path`. Empty if this is no environment."""
-    versions = [name for name in disk.entries(f"{prefix}/lib") if re.match(r"(python|pypy)\d", name)]
+    versions = [name for name in disk.entries(f"{prefix}/lib") if _VERSION.match(name)]
     libraries = [f"{prefix}/lib/{name}" for name in newest_first(versions)]
     if "Lib" in disk.entries(prefix):
         libraries.insert(0, f"{prefix}/Lib")

@@ -22,7 +22,10 @@ _PIP_SECONDS = 1800
 
 
 def provision(
-    disk: Disk, manifests: Sequence[str], report: Callable[[str], None], announce: Callable[[str], None]
+    disk: Disk,
+    manifests: Sequence[str],
+    report: Callable[[str], None],
+    announce: Callable[[str], None],
 ) -> None:
     projects = read_projects(disk, manifests, lambda problem: None).values()
     own = {import_name(project.name) for project in projects}

@@ -30,7 +30,12 @@ _OPTIONS = (
 Wanted = list[tuple[str, str]]  # each package's name and version range
 
 
-def provision(disk: Disk, paths: Sequence[str], report: Callable[[str], None], announce: Callable[[str], None]) -> None:
+def provision(
+    disk: Disk,
+    paths: Sequence[str],
+    report: Callable[[str], None],
+    announce: Callable[[str], None],
+) -> None:
     wanted = _declared(disk, paths, report)
     if not wanted:
         report("no npm dependencies are declared, so none were installed")

@@ -1,4 +1,4 @@
-"""What could hide part of an answer. A build finds these, and each answer takes those that bear on it."""
+"""What could hide part of an answer. Of what a build found, each takes what bears on it."""
 
 from __future__ import annotations
 

@@ -163,6 +163,7 @@ def _result(
         if is_node and corpus != node.corpus:
             crossed.setdefault((corpus, node.corpus), []).append(node)
     crossings = [_crossing(reached, start, end, ends) for (start, end), ends in first(list(crossed.items()), limit)]
+    files = blind_spots.files_of(view.generation, reached)
     return ReachResult(
         rows=[search.hop_row(index, reached, node.id) for node in first(nodes, limit)],
         seeds=seeds,
@@ -174,7 +175,7 @@ def _result(
         uncertain=sum(reached[node.id].is_uncertain for node in nodes),
         leads=[_label_row(label) for label in first(labels, limit)],
         leads_total=len(labels),
-        blind_spots=blind_spots.around(view.generation, blind_spots.files_of(view.generation, reached)),
+        blind_spots=blind_spots.around(view.generation, files),
         **envelope(view, len(nodes), limit),
     )
 

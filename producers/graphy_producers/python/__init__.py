@@ -27,6 +27,6 @@ AUTOUSED: Final = "autouse fixtures"
 
 
 def extends_path(text: str) -> bool:
-    """Whether an `__init__.py` joins the other folders of its name, as pkgutil and pkg_resources let it."""
+    """Whether an `__init__.py` joins the other folders of its name on the import path."""
     lines = (line.partition("#")[0] for line in text.split("\n"))
     return any("extend_path(" in line or "declare_namespace(" in line for line in lines)

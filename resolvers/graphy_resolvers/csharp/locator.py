@@ -64,9 +64,8 @@ class Locator:
             corpus = ids.corpus(project.name, folder.partition("/")[0] if request.members else "", _ECOSYSTEM)
             corpus = ids.corpus(project.name, folder, _ECOSYSTEM) if corpus in self._projects else corpus
             self._projects[corpus], self._corpora[folder] = project, corpus
-        self._shared = {self._corpora[e] for e, paths in by_folder.items() if paths[0].lower().endswith("items")} | {
-            _ECOSYSTEM
-        }
+        shared = [each for each, paths in by_folder.items() if paths[0].lower().endswith("items")]
+        self._shared = {_ECOSYSTEM, *(self._corpora[folder] for folder in shared)}
         self._by_name = {stem(path): self._corpora[e] for e, paths in reversed(by_folder.items()) for path in paths}
         for corpus, project in self._projects.items():
             for key in ("assemblyname", "packageid"):

@@ -161,7 +161,8 @@ class Projects:
     @cached_property
     def _cache(self) -> str:
         home, written = self._disk.variable("HOME"), self._written_settings()
-        gopath, cache = (self._disk.variable(name) or written.get(name, "") for name in ("GOPATH", "GOMODCACHE"))
+        gopath = self._disk.variable("GOPATH") or written.get("GOPATH", "")
+        cache = self._disk.variable("GOMODCACHE") or written.get("GOMODCACHE", "")
         gopath = _PATH_SEPARATOR.split(gopath)[0] or (home and f"{home}/go")
         return (cache or (gopath and f"{gopath}/pkg/mod")).replace("\\", "/").rstrip("/")
 
@@ -176,7 +177,8 @@ class Projects:
             folder = variable("APPDATA")
         else:
             folder = variable("XDG_CONFIG_HOME") or f"{variable('HOME')}/.config"
-        return dict(_SETTING.findall(self._disk.text(variable("GOENV") or f"{folder}/go/env") or ""))
+        text = self._disk.text(variable("GOENV") or f"{folder}/go/env") or ""
+        return dict(_SETTING.findall(text))
 
 
 def _escaped(text: str) -> str:

@@ -66,20 +66,27 @@ class Caches:
                     chosen += self._chosen_in(posixpath.join(folder, ".mvn", name), folder)
         home = self._disk.variable("HOME")
         in_settings = _LOCAL_REPOSITORY.findall(self._disk.text(f"{home}/.m2/settings.xml") or "")
-        users = [self._disk.variable("maven.repo.local"), *self._chosen_in(f"{home}/.mavenrc", ""), *in_settings]
+        users = [
+            self._disk.variable("maven.repo.local"),
+            *self._chosen_in(f"{home}/.mavenrc", ""),
+            *in_settings,
+        ]
         return [*chosen, self._expanded(next(filter(None, users), f"{home}/.m2/repository"), "")]
 
     def _chosen_in(self, file: str, project: str) -> list[str]:
-        return [self._expanded(path, project) for path in _REPOSITORY_OPTION.findall(self._disk.text(file) or "")]
+        paths = _REPOSITORY_OPTION.findall(self._disk.text(file) or "")
+        return [self._expanded(path, project) for path in paths]
 
     def _expanded(self, path: str, project: str) -> str:
         path = _HOME.sub(lambda _: self._disk.variable("HOME"), path)
-        return self._disk.resolve(posixpath.join(project, _PROJECT_ROOT.sub(".", path).replace("\\", "/")))
+        path = _PROJECT_ROOT.sub(".", path).replace("\\", "/")
+        return self._disk.resolve(posixpath.join(project, path))
 
     @cached_property
     def _gradle(self) -> list[str]:
         variable = self._disk.variable
-        home = variable("gradle.user.home") or variable("GRADLE_USER_HOME") or f"{variable('HOME')}/.gradle"
+        home = variable("gradle.user.home") or variable("GRADLE_USER_HOME")
+        home = home or f"{variable('HOME')}/.gradle"
         return [*filter(None, (f"{home}/caches", variable("GRADLE_RO_DEP_CACHE")))]
 
     def _folders(self, artifact: Artifact) -> list[str]:

@@ -55,7 +55,7 @@ class Environment:
             root, entry = posixpath.split(path)
             if disk.entries(path):
                 self._places.setdefault(name, []).append((root, entry))
-            elif f"{entry}.py" in disk.entries(root):  # else the checkout has gone since it was installed
+            elif f"{entry}.py" in disk.entries(root):  # else the checkout has gone
                 self._places.setdefault(name, []).append((root, f"{entry}.py"))
 
     def set_own_code_aside(self, is_own: Callable[[str], bool]) -> None:
@@ -64,7 +64,7 @@ class Environment:
         self.own_roots = [folder for folder in folders if is_own(folder)]
         self.own_modules = {name: stem for name, stem in self.mapped.items() if is_own(stem)}
         for name, places in list(self._places.items()):
-            self._places[name] = [(root, entry) for root, entry in places if root not in self.own_roots]
+            self._places[name] = [(r, e) for r, e in places if r not in self.own_roots]
 
     def has(self, name: str) -> bool:
         return bool(self._places.get(name))
@@ -78,8 +78,9 @@ class Environment:
             root, entry = regular
             if _is_file(entry):
                 real = [(r, e) for r, e in real if r == root and _is_file(e)]
-            elif len(real) > 1 and extends_path(self._disk.text(posixpath.join(root, entry, INITS[0])) or ""):
-                real = [regular, *((r, e) for r, e in real if not _is_file(e) and (r, e) != regular)]
+            elif len(real) > 1 and self._extends_path(root, entry):
+                folders = [(r, e) for r, e in real if not _is_file(e)]
+                real = list(dict.fromkeys([regular, *folders]))
             else:
                 real = [regular]
         for root, entry in (*real, *stubs):
@@ -137,6 +138,9 @@ class Environment:
             for name in set(re.findall(r"^\w+(?=[/.]|$)", listed or "", re.MULTILINE)):
                 owners.setdefault(name, []).append((site, entry))
         return owners
+
+    def _extends_path(self, root: str, entry: str) -> bool:
+        return extends_path(self._disk.text(posixpath.join(root, entry, "__init__.py")) or "")
 
     def _is_regular(self, root: str, entry: str) -> bool:
         return _is_file(entry) or any(init in self._disk.entries(posixpath.join(root, entry)) for init in INITS)

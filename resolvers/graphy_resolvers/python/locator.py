@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from graphy_producers import ids
 from graphy_producers.python import CONFTEST, INSTALLED_PLUGINS, extends_path
@@ -36,19 +37,20 @@ class Locator:
         self._shards: dict[str, Shard] = {}
         self._offered: dict[str, Target] = {}
         self._ring = Ring(self.modules, self._place, is_in_tenant=bool(request.elsewhere))
-        self._plugins: dict[Environment, str] = {}  # the key of the module that stands for its plugins
-        self._found: dict[tuple[str | Environment, str], Target] = {}  # by own folder or environment, and name
+        self._plugins: dict[Environment, str] = {}  # the keys of modules
+        self._found: dict[tuple[str | Environment, str], Target] = {}  # by the asker and the name
         self._add_own()
         wanted = {"": request.site_packages, **request.environments}
-        read = {sites: self._read_environment(sites) for sites in dict.fromkeys(map(tuple, wanted.values()))}
-        self._environments = {folder: read[tuple(sites)] for folder, sites in wanted.items()}
+        read = cache(self._read_environment)
+        self._environments = {folder: read(tuple(sites)) for folder, sites in wanted.items()}
         self._providers = self._own_top_level_names()
 
     def take(self) -> list[Source]:
         taken = [*self._waiting, *self._ring.waiting]
         self._waiting, self._ring.waiting = [], []
         for environment, key in self._plugins.items():
-            self.modules[key] = Module(INSTALLED_PLUGINS, tuple(dict.fromkeys(self._plugin_files(environment))), {})
+            files = tuple(dict.fromkeys(self._plugin_files(environment)))
+            self.modules[key] = Module(INSTALLED_PLUGINS, files, {})
         return taken
 
     def shards(self) -> list[Shard]:
@@ -70,13 +72,15 @@ class Locator:
             return self._descend(start, names) if start in self.modules else (reasons.NO_SUCH_MODULE, specifier)
         if not names:
             return (reasons.NO_SUCH_MODULE, specifier)
-        if self._request.elsewhere and (found := self._in_other_repo(folder if is_own else None, names, environment)):
+        asker = folder if is_own else None
+        if self._request.elsewhere and (found := self._in_other_repo(asker, names, environment)):
             return found
         question = (folder if is_own else environment, names[0])
         if question not in self._found:
-            self._found[question] = (
-                self._from_own(folder, names[0]) if is_own else self._from_ring(environment, names[0])
-            )
+            if is_own:
+                self._found[question] = self._from_own(folder, names[0])
+            else:
+                self._found[question] = self._from_ring(environment, names[0])
         return self._descend(self._found[question], names[1:])
 
     def offers(self) -> Iterator[Offer]:
@@ -101,7 +105,12 @@ class Locator:
     def entry(self, package: str, specifier: str) -> Target:
         return self._descend(self._offered[package], specifier.split(".")[package.count(".") + 1 :])
 
-    def _in_other_repo(self, folder: str | None, names: list[str], environment: Environment) -> Target | None:
+    def _in_other_repo(
+        self,
+        folder: str | None,
+        names: list[str],
+        environment: Environment,
+    ) -> Target | None:
         """`folder` is None for a file of the ring."""
         assert self._request.elsewhere
         packages = [".".join(names[:count]) for count in range(len(names), 0, -1)]
@@ -122,7 +131,8 @@ class Locator:
         return environment
 
     def _environment_of(self, folder: str) -> Environment:
-        return next(self._environments[above] for above in upward(folder) if above in self._environments)
+        nearest = next(above for above in upward(folder) if above in self._environments)
+        return self._environments[nearest]
 
     def _descend(self, target: Target, names: list[str]) -> Target:
         for position, name in enumerate(names):
@@ -229,8 +239,8 @@ class Locator:
         portions = [found for each in folders if (found := self._children(each).get(name))]
         if name in environment.own_modules:
             portions.append(_OWN + environment.own_modules[name])
-        if portions and self._is_real(merged := self._merged(portions)):
-            return self._with_other_portions(merged, portions, folder, name, may_install)
+        if portions and self._is_real(self._merged(portions)):
+            return self._with_other_portions(portions, folder, name, may_install)
         if name in STDLIB:
             return (reasons.STDLIB, name)
         if name == self._request.repo_name and self.modules[_OWN].files:
@@ -238,10 +248,11 @@ class Locator:
         siblings = self._elsewhere_in_repo(name, folder, declared=True)
         real_siblings = [each for each in siblings if self._is_real(each)]
         if len(real_siblings) == 1:
-            return self._with_other_portions(real_siblings[0], real_siblings, folder, name, may_install)
+            return self._with_other_portions(real_siblings, folder, name, may_install)
         if not real_siblings or all(map(self._is_extended, real_siblings)):
             portions += siblings
-        if may_install and (installed := self._ring.find(environment, name, self._request.ring != "none")):
+        may_read = self._request.ring != "none"
+        if may_install and (installed := self._ring.find(environment, name, may_read)):
             portions.append(installed)
         elif not portions:
             undeclared = [] if is_foreign else self._elsewhere_in_repo(name, folder, declared=False)
@@ -251,17 +262,16 @@ class Locator:
         missing = reasons.NO_SUCH_MODULE if name == "conftest" else reasons.NOT_INSTALLED  # no package provides it
         return self._merged(portions) if portions else (missing, name)
 
-    def _with_other_portions(
-        self, found: Target, portions: list[Target], folder: str, name: str, may_install: bool
-    ) -> Target:
-        """A package that extends its path goes on in the repo's other projects, and in the environment."""
-        environment = self._environment_of(folder)
+    def _with_other_portions(self, portions: list[Target], folder: str, name: str, may_install: bool) -> Target:
+        """A package that extends its path goes on in other projects, and in the environment."""
+        found, environment = self._merged(portions), self._environment_of(folder)
         siblings = self._elsewhere_in_repo(name, folder, declared=True)
         has_namesakes = environment.has(name) or not {*siblings} <= {*portions}
         if not has_namesakes or not self._is_extended(found):
             return found
         portions = [*portions, *siblings]
-        if may_install and (installed := self._ring.find(environment, name, self._request.ring != "none")):
+        may_read = self._request.ring != "none"
+        if may_install and (installed := self._ring.find(environment, name, may_read)):
             portions.append(installed)
         return self._merged(portions)
 
@@ -286,8 +296,10 @@ class Locator:
         ]
         if name in environment.own_modules:
             own.append(_OWN + environment.own_modules[name])
-        is_open = environment.has(name) and all(not self._is_real(each) or self._is_extended(each) for each in own)
-        if is_open and (installed := self._ring.find(environment, name, self._request.ring == "all")):
+        real = filter(self._is_real, own)
+        is_open = environment.has(name) and all(map(self._is_extended, real))
+        may_read = self._request.ring == "all"
+        if is_open and (installed := self._ring.find(environment, name, may_read)):
             own.append(installed)
         return self._merged(own) if own else (reasons.NOT_INSTALLED, name)
 

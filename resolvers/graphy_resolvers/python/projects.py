@@ -25,7 +25,7 @@ class Project:
     roots: list[str] = field(default_factory=list)  # where its packages are, relative to the repo
     search_paths: list[str] = field(default_factory=list)  # further folders that its tools import from
     packages: set[str] = field(default_factory=set)  # top-level names
-    mapped: dict[str, str] = field(default_factory=dict)  # by dotted name, folders that are named otherwise
+    mapped: dict[str, str] = field(default_factory=dict)  # each `package-dir`, by dotted name
     requirements: list[str] = field(default_factory=list)
     optional_requirements: list[str] = field(default_factory=list)
 

@@ -59,11 +59,9 @@ class Ring:
             if copy.package == package:
                 return copy
             version = environment.version(name, package.root)
-            if (
-                version
-                and version == copy.environment.version(name, copy.package.root)
-                and environment.edition(name, package) == copy.environment.edition(name, copy.package)
-            ):
+            if not version or version != copy.environment.version(name, copy.package.root):
+                continue
+            if environment.edition(name, package) == copy.environment.edition(name, copy.package):
                 return copy
         return None
 
@@ -91,5 +89,6 @@ class Ring:
                 shard = Shard(place.corpus, "python", version, RING, package.root or ".", edition)
                 self.shards[place.corpus] = shard
         top = self._modules.get(prefix)
-        copies.append(_Copy(environment, package, qualifier, top.children.get(name) if top else None))
+        target = top.children.get(name) if top else None
+        copies.append(_Copy(environment, package, qualifier, target))
         return copies[-1]

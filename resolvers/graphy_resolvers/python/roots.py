@@ -51,7 +51,7 @@ class Roots:
         return self._known[folder]
 
     def as_imported(self, root: str, path: str) -> str:
-        """The path below its root. With `package-dir = {shop = "lib"}`, `lib/a.py` is `shop/a.py`."""
+        """Below its root. With `package-dir = {shop = "lib"}`, `lib/a.py` is `shop/a.py`."""
         if self._renamed and (folder := next(filter(self._renamed.get, upward(path)), None)):
             return self._renamed[folder] + path[len(folder) :]
         return below(root, path)

@@ -46,10 +46,14 @@ def grow(
             stem, target = folder if is_new else "", prefix + folder
 
 
-def merge(modules: Modules, portions: list[Target], is_extended: Callable[[Target], bool]) -> Target:
+def merge(
+    modules: Modules,
+    portions: list[Target],
+    is_extended: Callable[[Target], bool],
+) -> Target:
     """What an import finds along a search path: the first real module, else all namespace portions as one.
 
-    A real package that extends its path is joined by the other portions, whose `__init__` never runs.
+    A real package that extends its path takes in the other portions, but not their `__init__`.
     """
     portions = list(dict.fromkeys(portions))
     real = next((each for each in portions if not isinstance(each, str) or modules[each].files), None)
@@ -62,5 +66,6 @@ def merge(modules: Modules, portions: list[Target], is_extended: Callable[[Targe
         children: dict[str, Target] = {}
         modules[key] = Module(modules[keys[0]].name, modules[keys[0]].files, children)
         for name in sorted({name for table in tables for name in table}):
-            children[name] = merge(modules, [table[name] for table in tables if name in table], is_extended)
+            namesakes = [table[name] for table in tables if name in table]
+            children[name] = merge(modules, namesakes, is_extended)
     return key

@@ -45,7 +45,7 @@ class Installed:
         return found
 
     def _vendors_of(self, workspace: str) -> list[str]:
-        """Cargo reads the settings of each folder above the workspace, and then those in its home."""
+        """Cargo reads the settings of each folder above the workspace, then its own."""
         above = [workspace]
         while above[-1].strip("/"):
             above.append(posixpath.dirname(above[-1]))
@@ -60,8 +60,9 @@ class Installed:
     def _directory_sources(self, settings: str) -> list[str]:
         """Their paths start beside the folder of the settings."""
         files = [joined(settings, name) for name in ("config.toml", "config")]
-        sources = [each for file in files for each in table(self._manifests.toml(file), "source").values()]
-        return [joined(settings, "..", path) for each in sources if (path := text(table(each), "directory"))]
+        listed = [table(self._manifests.toml(file), "source") for file in files]
+        paths = [text(table(source), "directory") for each in listed for source in each.values()]
+        return [joined(settings, "..", path) for path in paths if path]
 
     def _home(self) -> str:
         home = self._disk.variable("HOME")

@@ -1,4 +1,4 @@
-"""The tables of a package.json that map a path to files: `exports`, `imports` and `typesVersions`."""
+"""The tables of a package.json that map paths to files: `exports`, `imports`, `typesVersions`."""
 
 from __future__ import annotations
 
@@ -24,14 +24,24 @@ def matching(patterns: Iterable[str], text: str) -> tuple[str, str] | None:
     return best[2:] if best else None
 
 
-def exported(exports: Any, rest: str, conditions: Sequence[str], ways: Ways = FOR_CODE) -> list[str]:
+def exported(
+    exports: Any,
+    rest: str,
+    conditions: Sequence[str],
+    ways: Ways = FOR_CODE,
+) -> list[str]:
     """The files that `exports` offers for a path within its package, best first."""
     is_by_path = isinstance(exports, dict) and any(key.startswith(".") for key in exports)
     mapping = exports if is_by_path else {".": exports}
     return mapped(mapping, f"./{rest}" if rest else ".", conditions, ways)
 
 
-def mapped(mapping: dict[str, Any], key: str, conditions: Sequence[str], ways: Ways = FOR_CODE) -> list[str]:
+def mapped(
+    mapping: dict[str, Any],
+    key: str,
+    conditions: Sequence[str],
+    ways: Ways = FOR_CODE,
+) -> list[str]:
     found = matching(mapping, key)
     if not found:
         return []

@@ -16,5 +16,5 @@ def matches(pattern: str, path: str) -> bool:
             reached = set(range(min(reached), len(names) + 1))
         elif step not in ("", "."):
             plain = step.replace("[", "[[]")  # `app/[id]` is a folder's name
-            reached = {at + 1 for at in reached if at < len(names) and fnmatchcase(names[at], plain)}
+            reached = {at + 1 for at in reached - {len(names)} if fnmatchcase(names[at], plain)}
     return len(names) in reached

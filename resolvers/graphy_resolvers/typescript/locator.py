@@ -56,7 +56,8 @@ class Locator:
         if specifier in (GLOBALS, THIS_MODULE):
             return self._module_of[key]
         path, home = self._ring.get(key, (key, None))
-        folder, config = posixpath.dirname(path), self._config_of(path) if home is None else Config()
+        folder = posixpath.dirname(path)
+        config = self._config_of(path) if home is None else Config()
         question = (folder, specifier, config.file)
         if question not in self._found:
             self._found[question] = self._target(folder, specifier, config, home)
@@ -75,7 +76,13 @@ class Locator:
         packages = (*self._manifests.workspaces.values(), self._manifests.named_package(""))
         return {package.name: package for package in packages if package.name}
 
-    def _in_other_repo(self, folder: str, specifier: str, config: Config, is_own: bool) -> Target | None:
+    def _in_other_repo(
+        self,
+        folder: str,
+        specifier: str,
+        config: Config,
+        is_own: bool,
+    ) -> Target | None:
         name, _ = split_specifier(specifier)
         if not self._request.elsewhere or name in NODE_MODULES or specifier.startswith((".", "/", "#")):
             return None

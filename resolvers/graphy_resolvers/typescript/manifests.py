@@ -159,7 +159,7 @@ class Manifests:
         )
 
     def config_of(self, path: str) -> Config:
-        """The one that compiles a file: of those that the nearest refers to, the first that covers it."""
+        """Of the configs that the nearest one refers to, the first that covers the file."""
         folder = posixpath.dirname(path)
         nearest, *referenced = self._around(folder)
         chosen = next((each for each in referenced if each.covers(path)), None)
@@ -175,8 +175,10 @@ class Manifests:
             path = next((path for name in _CONFIG_NAMES if self.is_file(path := joined(folder, name))), None)
             if path:
                 self._configs[folder] = [*map(self._config_in, self._with_references(path))]
+            elif folder.strip("/"):
+                self._configs[folder] = self._around(posixpath.dirname(folder))
             else:
-                self._configs[folder] = self._around(posixpath.dirname(folder)) if folder.strip("/") else [Config()]
+                self._configs[folder] = [Config()]
         return self._configs[folder]
 
     def _with_references(self, path: str) -> list[str]:
@@ -185,7 +187,7 @@ class Manifests:
             references = self.document(referrer).get("references")
             if not isinstance(references, list):
                 continue
-            for written in (each for reference in references for each in strings(table(reference).get("path"))):
+            for written in strings([table(reference).get("path") for reference in references]):
                 other = joined(posixpath.dirname(referrer), written)
                 other = other if self.is_file(other) else joined(other, "tsconfig.json")
                 if self.is_file(other) and (real := self._disk.resolve(other)) not in seen:
@@ -209,11 +211,13 @@ class Manifests:
             if (each := pending.pop()) not in found:
                 found.append(each)
                 names = strings(self.document(each).get("extends"))
-                pending += filter(None, (self._base_config(posixpath.dirname(each), name) for name in names))
+                folder = posixpath.dirname(each)
+                pending += filter(None, (self._base_config(folder, name) for name in names))
         return found
 
     def _overlaid(self, config: Config, path: str) -> Config:
-        document, folder, home = self.document(path), posixpath.dirname(path), posixpath.dirname(config.file)
+        document, folder = self.document(path), posixpath.dirname(path)
+        home = posixpath.dirname(config.file)
 
         def located(value: str) -> str:
             return joined(home, value.replace("${configDir}", ".")) if "${" in value else joined(folder, value)
@@ -226,7 +230,8 @@ class Manifests:
             paths = tuple([(pattern, strings(targets)) for pattern, targets in table(options["paths"]).items()])
             is_at_home = any("${configDir}" in target for _, targets in paths for target in targets)
             config = config._replace(paths=paths, paths_folder=home if is_at_home else folder)
-        listed = {key: tuple(map(located, strings(value))) for key, value in document.items() if key in _FILE_LISTS}
+        given = document.keys() & _FILE_LISTS
+        listed = {key: tuple(map(located, strings(document[key]))) for key in given}
         return config._replace(
             files=listed.get("files", config.files),
             include=listed.get("include", config.include),
@@ -240,7 +245,8 @@ class Manifests:
         )
 
     def _base_config(self, folder: str, name: str) -> str | None:
-        stems = [joined(folder, name)] if name.startswith((".", "/")) else self._in_packages(folder, name)
+        is_path = name.startswith((".", "/"))
+        stems = [joined(folder, name)] if is_path else self._in_packages(folder, name)
         candidates = (path for stem in stems for path in (stem, f"{stem}.json", joined(stem, "tsconfig.json")))
         return next((self._disk.resolve(path) for path in candidates if self.is_file(path)), None)
 
