@@ -1,7 +1,8 @@
 """Adds messages to a conversation's file: whole, and each once.
 
-An agent can report its last answer before its transcript has it. That answer is written at once as an *early*
-one, and gives way to the transcript's when that comes. Nothing else in a file is ever taken back.
+An agent can report its last answer before its transcript has it. That answer is written at once as
+an *early* one, and gives way to the transcript's when that comes. Nothing else in a file is ever
+taken back.
 """
 
 from __future__ import annotations
@@ -50,8 +51,14 @@ def append(path: str, messages: Sequence[Message], early_answer: str = "") -> bo
 
 
 def ends_with(text: str, answer: str) -> bool:
-    """Blanks aside, since a hook's input and a transcript may join the pieces of a reply differently."""
-    return "".join(text.split()).endswith("".join(answer.split()))
+    """Blanks aside, since a hook's input and a transcript may join the pieces of a reply
+    differently.
+    """
+    return _squeezed(text).endswith(_squeezed(answer))
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split())
 
 
 def _write(stream: IO[bytes], edit: _Edit) -> None:
@@ -73,14 +80,16 @@ def _edit(held: mmap.mmap, messages: Sequence[Message], early_answer: str) -> _E
     new = _not_held(held, [message for message in by_key.values() if message is not grown])
     if last and grown:
         edit = _completed(held, last, end, grown)
-    elif not last and (fragment := re.search(rb"(?:%s)\Z" % _HEADING_FRAGMENT, held[max(0, end - 200) : end])):
-        edit = _Edit(end - len(fragment[0]), b"")
+    elif not last:
+        fragment = re.search(rb"(?:%s)?\Z" % _HEADING_FRAGMENT, held[max(0, end - 200) : end])
+        edit = _Edit(end - len(fragment[0]) if fragment else end, b"")
     else:
         edit = _Edit(end, b"")
 
     pieces = [_written(message) for message in new]
     arrived = [grown, *new] if grown and edit.data else new
-    if early and not any(each.role == ASSISTANT and ends_with(each.text, early.text) for each in arrived):
+    answers = [each.text for each in arrived if each.role == ASSISTANT]
+    if early and not any(ends_with(answer, early.text) for answer in answers):
         pieces.insert(_place_of(early, last, new), held[end:])
     if early_answer and not (early and not new and ends_with(early.text, early_answer)):
         pieces.append(_written(Message(ASSISTANT, early_answer, "", f"{_EARLY_KEY}{len(held):x}")))
@@ -106,7 +115,9 @@ def _not_held(held: mmap.mmap, messages: list[Message]) -> list[Message]:
 
 
 def _completed(held: mmap.mmap, last: Said, end: int, message: Message) -> _Edit:
-    """The file's last message may have grown, or a capture was killed within it or within the next heading."""
+    """The file's last message may have grown, or a capture was killed within it or within the next
+    heading.
+    """
     written = held[held.find(b"-->", last.start) + 3 : end]
     whole = b"\n\n" + archive.body(message.text)
     if whole.startswith(written):
@@ -114,12 +125,14 @@ def _completed(held: mmap.mmap, last: Said, end: int, message: Message) -> _Edit
     if written.startswith(whole) and re.fullmatch(_HEADING_FRAGMENT, written[len(whole) :]):
         return _Edit(end - len(written) + len(whole), b"")
     # What is written may be longer, masked by other rules, or have other line ends.
-    is_reply_changed = message.reply and "".join(message.text.split()) not in "".join(last.text.split())
+    is_reply_changed = message.reply and _squeezed(message.text) not in _squeezed(last.text)
     return _Edit(end, whole if is_reply_changed else b"")
 
 
 def _place_of(early: Said, before: Said | None, new: list[Message]) -> int:
-    """An early answer that the transcript still lacks comes after the rest of its turn, and before the next."""
+    """An early answer that the transcript still lacks comes after the rest of its turn, and before
+    the next.
+    """
     has_its_prompt = before and before.role == USER
     for place, message in enumerate(new):
         if message.role == USER and (has_its_prompt or _time(message.time) > early.time):
@@ -128,7 +141,8 @@ def _place_of(early: Said, before: Said | None, new: list[Message]) -> int:
 
 
 def _written(message: Message) -> bytes:
-    return archive.heading(message.role, _time(message.time), message.key) + archive.body(message.text)
+    heading = archive.heading(message.role, _time(message.time), message.key)
+    return heading + archive.body(message.text)
 
 
 def _time(given: str) -> str:

@@ -29,7 +29,9 @@ NAME_TAKEN = "_"  # added to a conversation's name while a file that came with t
 
 
 def capture(root: str, session: str, transcript: str, last_answer: str = "") -> str:
-    """Returns a warning, if there is one. The transcript may not have the agent's `last_answer` yet."""
+    """Returns a warning, if there is one. The transcript may not have the agent's `last_answer`
+    yet.
+    """
     if transcript.endswith(".zst"):
         raise Refusal(f"{transcript} is compressed, and graphy reads plain JSON lines")
     if not os.path.isfile(transcript):
@@ -92,7 +94,8 @@ class _Conversation:
         finally:
             if not self._is_claimed:
                 folders.claim(self.path)
-        # The register knows a file by its first heading, which may yet go if it is an early answer's.
+        # The register knows a file by its first heading, which may yet go if it is an early
+        # answer's.
         self._is_claimed = self.reader.last is not None
         offset = self._transcript.tell()
         state = self.reader.state | {

@@ -1,8 +1,8 @@
 """Where the archive is, and which conversations in it are the user's.
 
-It is `.claude/recovery/`, unless the repo came with files or links there. Writing to those would show the
-user's words to git, or touch another folder. So they are left as they are, and the archive is the first free
-one of `.claude-recovery/`, `.claude-recovery-2/` and so on.
+It is `.claude/recovery/`, unless the repo came with files or links there. Writing to those would
+show the user's words to git, or touch another folder. So they are left as they are, and the archive
+is the first free one of `.claude-recovery/`, `.claude-recovery-2/` and so on.
 """
 
 from __future__ import annotations
@@ -30,7 +30,9 @@ _MOST_SPARES = 20
 
 
 def root_of(start: str) -> str:
-    """The folder that has an archive, or else the root of the git repo or the estate, at or above this one."""
+    """The folder that has an archive, or else the root of the git repo or the estate, at or above
+    this one.
+    """
     home, folder, estate = os.path.realpath(os.path.expanduser("~")), os.path.realpath(start), ""
     while folder != home and folder != os.path.dirname(folder):
         if any(os.path.exists(os.path.join(folder, name)) for name in (USUAL, _SPARE, ".git")):
@@ -74,17 +76,21 @@ def conversations(root: str) -> list[os.DirEntry[str]]:
             for entry in entries:
                 if not entry.name.endswith(".md") or not entry.is_file():
                     continue
-                is_tracked = tracked and checkout.relative(os.path.join(real, entry.name)) in tracked
+                is_tracked = checkout.relative(os.path.join(real, entry.name)) in tracked
                 if not is_tracked or ownership.is_registered(_identity(entry.path)):
                     found[entry.name] = entry
     return [found[name] for name in sorted(found)]
 
 
 def is_own(checkout: Checkout, conversation: str) -> bool:
-    """Whether it is known to be the user's, so that it can be given to an agent unasked, or added to."""
+    """Whether it is known to be the user's, so that it can be given to an agent unasked, or added
+    to.
+    """
     sessions = os.path.realpath(os.path.dirname(conversation))
     path = os.path.join(sessions, os.path.basename(conversation))
-    if os.path.islink(path) or not os.path.isfile(path) or checkout.relative(path) in checkout.tracked(sessions):
+    if os.path.islink(path) or not os.path.isfile(path):
+        return False
+    if checkout.relative(path) in checkout.tracked(sessions):
         return False
     if ownership.is_registered(_identity(path)):
         return True
@@ -114,7 +120,8 @@ def _candidates(root: str) -> Iterator[str]:
 
 def _is_free(checkout: Checkout, folder: str) -> bool:
     inner = [os.path.join(folder, name) for name in (SESSIONS, OFFSETS)]
-    if any(os.path.lexists(each) and not os.path.isdir(each) for each in (os.path.dirname(folder), folder, *inner)):
+    needed = (os.path.dirname(folder), folder, *inner)
+    if any(os.path.lexists(each) and not os.path.isdir(each) for each in needed):
         return False
     for path in (os.path.join(folder, name) for name in _FILES):
         if os.path.islink(path) or (os.path.exists(path) and not os.path.isfile(path)):
@@ -150,7 +157,9 @@ def _links_to(checkout: Checkout, path: str) -> Iterator[str]:
 
 
 def _is_foreign_way_out(checkout: Checkout, link: str) -> bool:
-    """Reading changes nothing, so a link that is only in doubt is followed, but not into another repo's archive."""
+    """Reading changes nothing, so a link that is only in doubt is followed, but not into another
+    repo's archive.
+    """
     if checkout.has_inside(os.path.realpath(link)) or _is_own_link(checkout, link):
         return False
     return bool(checkout.tracked(link)) or _leads_to_other_repo(link)
@@ -166,14 +175,17 @@ def _is_own_link(checkout: Checkout, link: str) -> bool:
         return True
     if checkout.tracked(link):
         return False
-    is_own = checkout.was_added_by_user(link) or (ownership.is_as_written(link) and _is_harmless(link))
+    seems_own = ownership.is_as_written(link) and _is_harmless(link)
+    is_own = seems_own or checkout.was_added_by_user(link)
     if is_own:
         ownership.register(identity)
     return is_own
 
 
 def _is_harmless(link: str) -> bool:
-    """Where git cannot say whose a link is, it may lead only to an empty folder or to an archive that is kept apart."""
+    """Where git cannot say whose a link is, it may lead only to an empty folder or to an archive
+    that is kept apart.
+    """
     if _leads_to_other_repo(link) or not os.access(link, os.R_OK):
         return False
     has_archive = any(

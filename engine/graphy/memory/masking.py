@@ -1,4 +1,4 @@
-"""Masks the secrets that can be recognised by their form, and leaves code that merely talks about secrets alone.
+"""Masks the secrets that are recognised by their form, and leaves talk about secrets alone.
 
 The patterns stay text until one is needed, since compiling them is much of what a capture costs.
 Each takes linear time: a repeat is bounded, or can begin only once in a run of its characters.
@@ -26,8 +26,9 @@ _TOKEN = (
     r"|SG\.[\w-]{16,}\.[\w-]{16,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)"
 )
 _TOKEN_HINTS = (
-    "akia", "asia", "aiza", "ya29.", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "npm_", "hf_", "whsec_", "k_live_",
-    "k_test_", "_pat_", "glpat-", "pypi-ag", "dop_v1_", "shpat_", "xox", "xapp-", "sk-", "sg.", "eyj",
+    "akia", "asia", "aiza", "ya29.", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "npm_", "hf_",
+    "whsec_", "k_live_", "k_test_", "_pat_", "glpat-", "pypi-ag", "dop_v1_", "shpat_", "xox",
+    "xapp-", "sk-", "sg.", "eyj",
 )  # fmt: skip
 # A password may hold a slash, but in `http://host:8080/a@b` and `http://[::1]/a@b` a path begins.
 _URL_PASSWORD = r"[^\s/]{1,300}(?=@[\w\[])|(?!\d{1,5}/|[\w:]{0,40}\])[^\s@]{1,300}(?=@[\w\[])"
@@ -44,7 +45,8 @@ _NAME = (
     r"(?i:(?:pass(?:word|wd|phrase)|(?<![a-z])pwd|_pass|secret|token|credentials?"
     r"|(?:api|access|secret|private|account|signing|auth|encryption|master)[ _-]?key)"
     # `SECRET_KEY_BASE` and `PASSWORD_2` hold a secret; `TOKEN_URL` and `password_file` do not.
-    r"(?:[_-]?(?:key|base|value|salt|string|prod|production|staging|dev|test|live|old|new|\d{1,2})){0,3})"
+    r"(?:[_-]?(?:key|base|value|salt|string"
+    r"|prod|production|staging|dev|test|live|old|new|\d{1,2})){0,3})"
 )
 # `: &'static str`, `: str | None`, Go's ` string` and ` []byte`, and C's `[32]`.
 _TYPE_WORD = r"[\w.<>\[\]?]{1,40}+"
@@ -68,7 +70,10 @@ _BARE_SETTING = r"[^\s\"'`,;&=](?:[^\s\"'`,;&]|[,;&](?=[^\s&\"'`])){2,500}+"
 _PLACEHOLDER = r"\$\{|\{\{|\{\w+\}|<.*>$|\$[A-Z_]+$|\$\("
 _CODE = r"[$<{%*]|\[masked|[A-Za-z_][\w.]{0,200}+[(\[]"
 _ATTRIBUTE = r"[A-Za-z_]\w*+(\.[A-Za-z_]\w*+)++\W*+$"
-_TYPE_OR_CONSTANT = r"(?i)(str|string|bytes|int|number|bool(ean)?|any|none|null|nil|undefined|true|false)\W*+"
+_TYPE_OR_CONSTANT = (
+    r"(?i)(str|string|bytes|int|number|bool(ean)?"  # as in `password: str`
+    r"|any|none|null|nil|undefined|true|false)\W*+"
+)
 
 
 class _Span(NamedTuple):
@@ -113,7 +118,8 @@ def _without_assigned_secrets(text: str) -> str:
 
 
 def _lines_with(text: str, hints: Sequence[str]) -> list[_Span]:
-    lowered = text.encode("ascii", "replace").decode().lower()  # of the same length, as `text.lower()` may not be
+    # Of the same length, as `text.lower()` may not be.
+    lowered = text.encode("ascii", "replace").decode().lower()
     found = set()
     for hint in hints:
         at = lowered.find(hint)
@@ -131,18 +137,18 @@ def _secret_after(assignment: re.Match[str]) -> _Span | None:
         return None
     if quoted := re.compile(_QUOTED).match(text, start):
         value = "long" if quoted["fence"] else "short"
-        # Below `if not token:` or `class Token:` a string is a docstring, and before a colon it is a key.
+        # Below `if not token:` or `class Token:` a string is a docstring, and before a colon it is
+        # a key.
         is_other_code = assignment["wrap"] and (
             text.startswith(":", quoted.end()) or (quoted["fence"] and "=" not in sign)
         )
-        # In "set `TOKEN=` and `B`" and in `input("Password: ") + "x"` the quote closes something.
-        is_closing = quoted["short"] and re.match(r"[)\],;]?\s|\)", quoted["short"]) and _is_open(text, quoted)
-        if is_other_code or is_closing or re.match(_PLACEHOLDER, quoted[value]):
+        if is_other_code or _is_closing(quoted) or re.match(_PLACEHOLDER, quoted[value]):
             return None
         return _Span(*quoted.span(value))
     if re.compile(_CODE).match(text, start):
         return None
-    # In a query string or a list of arguments, these signs end the value. In a setting they are part of it.
+    # In a query string or a list of arguments, these signs end the value. In a setting they are
+    # part of it.
     before = text[max(0, assignment.start() - 80) : assignment.start()]
     is_own_line = re.search(r"(?:^|\n)[ \t>*-]*+(?:export |ENV )?[\w.*-]*+\Z", before)
     is_variable = assignment["name"].isupper() and not re.search(r"[?&;(,] ?\w*+\Z", before)
@@ -154,9 +160,11 @@ def _secret_after(assignment: re.Match[str]) -> _Span | None:
     return _Span(start, (rest or found).end())
 
 
-def _is_open(text: str, quoted: re.Match[str]) -> bool:
-    """Whether the same quote was opened earlier on the line."""
-    before = text[max(0, quoted.start() - 200) : quoted.start()].rpartition("\n")[2]
+def _is_closing(quoted: re.Match[str]) -> bool:
+    """Whether its first quote ends a string, as in `input("Password: ") + "x"`."""
+    if not quoted["short"] or not re.match(r"[)\],;]?\s|\)", quoted["short"]):
+        return False
+    before = quoted.string[max(0, quoted.start() - 200) : quoted.start()].rpartition("\n")[2]
     return before.count(quoted["quote"]) % 2 == 1
 
 
@@ -165,10 +173,13 @@ def _is_bare_secret(assignment: re.Match[str], found: re.Match[str]) -> bool:
     if re.match(_ATTRIBUTE, value):
         return False
     is_last = found.string[found.end() : found.end() + 1] in ("", "\n", "\r")
-    is_word = bool(re.fullmatch(r"[A-Za-z_]++[^\w=]*+", value))  # in `token = other`, a variable; in prose, a word
-    if assignment["wrap"]:  # most lines below `password:` or `PASSWORD=` are the next statement or setting
+    # In `token = other`, a variable; in prose, a word.
+    is_word = bool(re.fullmatch(r"[A-Za-z_]++[^\w=]*+", value))
+    # Most lines below `password:` or `PASSWORD=` are the next statement or setting.
+    if assignment["wrap"]:
         is_statement = re.search(r"^[A-Za-z_][\w.-]*+(:|[+*/|]?=(?!=*$)|\+\+)|^[-#=/]{2}", value)
-        return is_last and not is_word and not is_statement and bool(re.search(r"[A-Za-z0-9]", value))
+        is_punctuation = not re.search(r"[A-Za-z0-9]", value)
+        return is_last and not (is_word or is_statement or is_punctuation)
     if name.isupper() and sign == "=":
         return True
     is_named_for_secret = re.fullmatch(r"\w++\W*+", value) and re.search(
@@ -176,5 +187,6 @@ def _is_bare_secret(assignment: re.Match[str], found: re.Match[str]) -> bool:
     )
     if is_named_for_secret or re.fullmatch(_TYPE_OR_CONSTANT, value):
         return False
-    is_label = sign.replace("*", "") == ": " and is_last and name.lower().startswith(("pass", "pwd"))
+    is_password = name.lower().startswith(("pass", "pwd"))
+    is_label = is_password and sign.replace("*", "") == ": " and is_last
     return sign == "=" or is_label or not is_word

@@ -3,10 +3,10 @@
 There are three kinds of evidence:
 
 - git: what it tracks came with the repo;
-- the register, in the user's own data folder: a digest of each thing that a hook wrote or accepted.
-  It holds wherever the repo is moved or copied;
-- the times of a file, for what is older than the register. Writing sets the time of modification and the
-  time of change alike. An unpacker then sets the first back, and cannot set the second.
+- the register, in the user's own data folder: a digest of each thing that a hook wrote or
+  accepted. It holds wherever the repo is moved or copied;
+- the times of a file, for what is older than the register. Writing sets the time of modification
+  and the time of change alike. An unpacker then sets the first back, and cannot set the second.
 """
 
 from __future__ import annotations
@@ -16,7 +16,8 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 
-# In git's index: the archive's folders, `.claude` as a submodule, and the mark of an index in two files.
+# In git's index: the archive's folders, `.claude` as a submodule, and the mark of an index in two
+# files.
 _IN_INDEX = (b".claude/recovery", b".claude-recovery", b".claude\0", b"link\0")
 _PLAIN_INDEX = (b"DIRC\0\0\0\2", b"DIRC\0\0\0\3")  # a later version abbreviates its paths
 
@@ -53,7 +54,9 @@ def is_as_written(path: str) -> bool:
 
 
 class Checkout:
-    """What git knows of the files below a root. Git is asked as seldom as can be, since hooks must be quick."""
+    """What git knows of the files below a root. Git is asked as seldom as can be, since hooks must
+    be quick.
+    """
 
     def __init__(self, root: str) -> None:
         self.root = os.path.realpath(root)
@@ -62,7 +65,9 @@ class Checkout:
         self._has_git_failed = False
 
     def has_inside(self, path: str) -> bool:
-        """Whether this path, which has no links above it, is in the repo and not in git's own folder."""
+        """Whether this path, which has no links above it, is in the repo and not in git's own
+        folder.
+        """
         inside = os.path.join(self.root, "")
         return path.startswith(inside) and ".git" not in path[len(inside) :].lower().split(os.sep)
 
@@ -78,15 +83,20 @@ class Checkout:
         return path[len(os.path.join(self.root, "")) :].replace(os.sep, "/").lower()
 
     def was_added_by_user(self, path: str) -> bool:
-        """Whether it is newer than the clone or the `git init` that was run here, and git did not bring it."""
+        """Whether it is newer than the clone or the `git init` that was run here, and git did not
+        bring it.
+        """
         if not self._marker or self.relative(path) in self.tracked(path) or self._has_git_failed:
             return False
         # Git writes this once. A linked worktree has only the marker.
-        made = os.path.join(self._marker, "description") if os.path.isdir(self._marker) else self._marker
+        made = self._marker
+        if os.path.isdir(made):
+            made = os.path.join(made, "description")
         return is_as_written(made) and os.lstat(made).st_ctime_ns <= os.lstat(path).st_ctime_ns
 
     def _listed(self, relative: str) -> frozenset[str]:
-        if relative.startswith((".claude/recovery", ".claude-recovery")) and not self._may_track_archive():
+        is_archive = relative.startswith((".claude/recovery", ".claude-recovery"))
+        if is_archive and not self._may_track_archive():
             return frozenset()
         from graphy import git
 

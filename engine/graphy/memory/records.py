@@ -1,4 +1,4 @@
-"""What one record of a transcript says. Claude Code, Codex and Cursor are each known by their shape."""
+"""What one record of a transcript says. Each agent is known by the shape of its records."""
 
 from __future__ import annotations
 
@@ -13,17 +13,19 @@ EVENT, COMPLETED_EVENT, ITEM = "event", "completed event", "item"
 
 _ROLES = {"user": USER, "assistant": ASSISTANT}
 _CLAUDE_BOOKKEEPING = (
-    "summary", "file-history-snapshot", "system", "progress", "queue-operation", "custom-title", "ai-title",
-    "agent-name", "last-prompt", "mode", "permission-mode", "pr-link", "cost-state", "worktree-state",
+    "summary", "file-history-snapshot", "system", "progress", "queue-operation", "custom-title",
+    "ai-title", "agent-name", "last-prompt", "mode", "permission-mode", "pr-link", "cost-state",
+    "worktree-state",
 )  # fmt: skip
 _CLAUDE_FLAGS = ("isMeta", "isSidechain", "isCompactSummary", "isApiErrorMessage")
 _CLAUDE_NOTICES = (
-    "<local-command-", "<bash-stdout>", "<bash-stderr>", "<task-notification>", "<cross-session-message",
-    "[Request interrupted", "Stop hook feedback:", "This session is being continued",
+    "<local-command-", "<bash-stdout>", "<bash-stderr>", "<task-notification>",
+    "<cross-session-message", "[Request interrupted", "Stop hook feedback:",
+    "This session is being continued",
 )  # fmt: skip
 _INSERTED = r"(?s)(?:\s*+<(system-reminder|ide_opened_file|ide_selection)>.*?</\1>)++\s*"
 _COMMAND_TAG = r"(?s)\s*+<command-(name|message|args)>(.*?)</command-\1>"
-_REASON_GIVEN = r"(?s)The user doesn't want to .{0,400}?(?:reason for the rejection:|the user said:)(.*)"
+_REASON_GIVEN = r"(?s)The user doesn't want to .{0,400}?(?:for the rejection:|the user said:)(.*)"
 
 _CODEX_TYPES = (
     "session_meta",
@@ -40,8 +42,8 @@ _CODEX_EVENTS = {
     "AgentMessage": ASSISTANT,
 }
 _CODEX_CONTEXT = (
-    "<environment_context>", "<permissions instructions>", "<user_instructions>", "# AGENTS.md instructions",
-    "<turn_aborted>", "<user_shell_command>",
+    "<environment_context>", "<permissions instructions>", "<user_instructions>",
+    "# AGENTS.md instructions", "<turn_aborted>", "<user_shell_command>",
 )  # fmt: skip
 _CODEX_REQUEST = r"(?m)^## My request(?: for Codex)?:\s*"
 
@@ -61,17 +63,20 @@ class Speech(NamedTuple):
 
 
 def speech_of(record: dict[str, Any], questions: Collection[str]) -> Speech | None:
-    """None for an unknown shape. `questions` has the ids of the tool calls that the user may be answering."""
-    kind = record.get("type")
+    """None for an unknown shape. `questions` has the ids of the tool calls that the user may be
+    answering.
+    """
+    kind, time = record.get("type"), str(record.get("timestamp") or "")
     if kind in _CODEX_TYPES and isinstance(record.get("payload"), dict):
-        return _of_codex(kind, record["payload"])._replace(time=str(record.get("timestamp") or ""))
+        return _of_codex(kind, record["payload"])._replace(time=time)
     if kind == "message" and "content" in record:  # early Codex wrote its items with no envelope
         return _of_codex("response_item", record)
     if record.get("role") in _ROLES and "message" in record:
-        return Speech(CURSOR, _ROLES[record["role"]], _of_cursor(record), str(record.get("timestamp") or ""))
-    if (kind in _ROLES and "message" in record) or "attachment" in record or kind in _CLAUDE_BOOKKEEPING:
+        return Speech(CURSOR, _ROLES[record["role"]], _of_cursor(record), time)
+    is_message = kind in _ROLES and "message" in record
+    if is_message or "attachment" in record or kind in _CLAUDE_BOOKKEEPING:
         speech = _of_claude(record, questions)
-        return speech._replace(time=str(record.get("timestamp") or ""), id=str(record.get("uuid") or ""))
+        return speech._replace(time=time, id=str(record.get("uuid") or ""))
     return None
 
 
@@ -135,11 +140,14 @@ def _reply(message: dict[str, Any]) -> Speech:
             texts.append(_text(block))
     if message.get("model") == "<synthetic>" and texts == ["No response requested."]:
         return Speech(CLAUDE)
-    return Speech(CLAUDE, ASSISTANT, _joined(texts), reply=str(message.get("id") or ""), question=question)
+    reply = str(message.get("id") or "")
+    return Speech(CLAUDE, ASSISTANT, _joined(texts), reply=reply, question=question)
 
 
 def _told_to_tool(block: dict[str, Any], result: Any, questions: Collection[str]) -> str:
-    """The user's words in a tool's result: answers to questions, or the reason for refusing the call."""
+    """The user's words in a tool's result: answers to questions, or the reason for refusing the
+    call.
+    """
     result = result if isinstance(result, dict) else {}
     is_answer = block.get("tool_use_id") in questions or result.keys() >= {"questions", "answers"}
     if is_answer and isinstance(result.get("answers"), dict):
@@ -188,7 +196,8 @@ def _of_codex(kind: str, payload: dict[str, Any]) -> Speech:
         item = payload["item"]
         if item.get("type") == "Plan":
             text = _joined([item.get("text")])
-            return Speech(CODEX, ASSISTANT, text, id=f"{item.get('id')} {text}", log=COMPLETED_EVENT)
+            id = f"{item.get('id')} {text}"
+            return Speech(CODEX, ASSISTANT, text, id=id, log=COMPLETED_EVENT)
         log, role, content = (
             COMPLETED_EVENT,
             _CODEX_EVENTS.get(item.get("type")),
@@ -211,7 +220,8 @@ def _of_codex(kind: str, payload: dict[str, Any]) -> Speech:
         texts = [text for text in texts if not text.lstrip().startswith(_CODEX_CONTEXT)]
     text = _joined(texts)
     # The editor's context comes first, under headings such as `# Context from my IDE setup:`.
-    if role == USER and text.lstrip().startswith(("#", "<")) and (request := re.search(_CODEX_REQUEST, text)):
+    may_have_context = role == USER and text.lstrip().startswith(("#", "<"))
+    if may_have_context and (request := re.search(_CODEX_REQUEST, text)):
         return Speech(CODEX, role, text[request.end() :], log=log, as_recorded=text)
     return Speech(CODEX, role, text, log=log)
 
@@ -224,4 +234,6 @@ def _of_cursor(record: dict[str, Any]) -> str:
         if is_closed:
             return query.removeprefix("\n").removesuffix("\n")
         text = re.sub(r"\A\s*<timestamp>.*?</timestamp>\s*", "", text)
-    return text.rstrip().removesuffix("[REDACTED]").rstrip() if text.rstrip().endswith("[REDACTED]") else text
+    if text.rstrip().endswith("[REDACTED]"):
+        return text.rstrip().removesuffix("[REDACTED]").rstrip()
+    return text

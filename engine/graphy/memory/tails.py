@@ -1,4 +1,4 @@
-"""The end of a conversation, and `reseed_tail.md`, which has that of the last one in which something was answered."""
+"""The end of a conversation, and `reseed_tail.md`, which has that of the last answered one."""
 
 from __future__ import annotations
 
@@ -12,11 +12,14 @@ from graphy.memory.folders import TAIL
 
 _TAIL_BYTES = 24_000
 _MOST_TAIL_BYTES = 400_000
+_FIRST_LINE = rb"<!-- graphy tail (\d{1,9}) sha256:(\w+) sessions/([\w-]+\.md) -->"
 _ANSWER = b"\n## Assistant" + archive.MARK
 
 
 def tail_of(path: str) -> bytes:
-    """Whole messages from the end: from the last answered exchange if that is at all possible, and some more."""
+    """Whole messages from the end: from the last answered exchange if that is at all possible, and
+    some more.
+    """
     with open(path, "rb") as stream:
         stream.seek(max(0, os.path.getsize(path) - _MOST_TAIL_BYTES))
         data = stream.read()
@@ -24,7 +27,8 @@ def tail_of(path: str) -> bytes:
     if (last_answer := data.rfind(_ANSWER)) >= 0:
         starts = [start for start in starts if start < last_answer]
     if starts:
-        return data[next((start for start in starts if len(data) - start <= _TAIL_BYTES), starts[-1]) :]
+        recent = (start for start in starts if len(data) - start <= _TAIL_BYTES)
+        return data[next(recent, starts[-1]) :]
     if last_answer >= 0:
         return data[data.find(_ANSWER) + 1 :]
     return b"" if archive.about(data)[0] else archive.heading("Assistant", "-", "0")[2:] + data
@@ -37,18 +41,19 @@ def is_answered(tail: bytes) -> bool:
 
 def named(folder: str) -> str | None:
     """The conversation that the tail is of."""
-    first, _, content = archive.read(os.path.join(folder, TAIL)).partition(b"\n")
+    first, _, content = archive.read(tail := os.path.join(folder, TAIL)).partition(b"\n")
     if not first:
         return None
-    match = re.fullmatch(rb"<!-- graphy tail (\d{1,9}) sha256:(\w+) sessions/([\w-]+\.md) -->", first)
-    if not match or int(match[1]) > archive.FORMAT or hashlib.sha256(content).hexdigest().encode() != match[2]:
-        raise Refusal(f"{os.path.join(folder, TAIL)} does not match its hash; the next capture writes it anew")
+    match, digest = re.fullmatch(_FIRST_LINE, first), hashlib.sha256(content).hexdigest().encode()
+    if not match or int(match[1]) > archive.FORMAT or digest != match[2]:
+        raise Refusal(f"{tail} does not match its hash; the next capture writes it anew")
     return os.path.join(folder, "sessions", match[3].decode())
 
 
 def is_behind(folder: str, path: str) -> bool:
+    tail = os.path.join(folder, TAIL)
     try:
-        return not named(folder) or os.stat(os.path.join(folder, TAIL)).st_mtime_ns < os.stat(path).st_mtime_ns
+        return not named(folder) or os.stat(tail).st_mtime_ns < os.stat(path).st_mtime_ns
     except Refusal:
         return True
 

@@ -22,7 +22,9 @@ class Message(NamedTuple):
 
 
 class Reader:
-    """Takes a transcript a batch of lines at a time. `state` is all that it needs in order to go on."""
+    """Takes a transcript a batch of lines at a time. `state` is all that it needs in order to go
+    on.
+    """
 
     def __init__(self, state: dict[str, Any]) -> None:
         self.agent: str = state.get("agent", "")
@@ -75,7 +77,7 @@ class Reader:
             self.unreadable += 1
             return None
         if not speech:
-            self.has_unknown_messages |= not record.keys().isdisjoint(("message", "content", "text"))
+            self.has_unknown_messages |= bool(record.keys() & {"message", "content", "text"})
             return None
         if speech.role or not self.agent:
             self.agent = speech.agent
@@ -94,7 +96,9 @@ class Reader:
 
 
 def _merged(so_far: str, text: str) -> str:
-    """A reply's next record adds a piece, repeats one, or is a longer snapshot of the last piece or of all."""
+    """A reply's next record adds a piece, repeats one, or is a longer snapshot of the last piece or
+    of all.
+    """
     before, _, piece = so_far.rpartition("\n\n")
     if text.startswith(so_far):
         return text
