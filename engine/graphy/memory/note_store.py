@@ -19,6 +19,7 @@ FORMAT = 1
 BRIEF, NOTE, PATTERN = KINDS = ("brief", "note", "pattern")
 _TIME = "%Y-%m-%dT%H:%M:%S.%fZ"
 _SCHEMA = "CREATE TABLE versions (id TEXT, time TEXT, kind TEXT, repo TEXT, fields TEXT, PRIMARY KEY (id, time))"
+_PAGE_COUNT = slice(28, 32)  # in the header of the file
 _LISTS = ("tags", "key_files", "key_digests", "stack", "layout", "written")
 
 
@@ -128,7 +129,20 @@ def _begun(connection: sqlite3.Connection, to_write: bool) -> list[Version]:
     except _UNREADABLE as error:
         if getattr(error, "sqlite_errorname", "").startswith(_NOT_DAMAGE):
             raise
-    raise Damaged(_salvaged(connection))
+    raise Damaged(_salvaged(connection) or _salvaged_under_new_schema())
+
+
+def _salvaged_under_new_schema() -> list[Version]:
+    """From a copy in memory with a sound first page, which holds only the header and the schema."""
+    with suppress(*_UNREADABLE, OSError), closing(sqlite3.connect(":memory:")) as copy:
+        copy.text_factory = bytes
+        copy.execute(_SCHEMA)
+        ((page_size,),) = copy.execute("PRAGMA page_size")
+        first_page = bytearray(copy.serialize()[:page_size])
+        first_page[_PAGE_COUNT] = bytes(4)  # zero has SQLite count the pages itself
+        copy.deserialize(first_page + location().read_bytes()[page_size:])
+        return _salvaged(copy)
+    return []
 
 
 def _salvaged(connection: sqlite3.Connection) -> list[Version]:

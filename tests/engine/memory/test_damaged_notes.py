@@ -68,3 +68,9 @@ def test_every_reader_says_so_and_the_other_notes_can_be_saved(repo, tmp_path):
     assert "(11)" in repo.run("note", "export", tmp_path / "rescued.json").stderr and store().read_bytes() == damaged
     store().unlink()
     assert repo.json("note", "import", tmp_path / "rescued.json")["total"] == 11
+
+
+@pytest.mark.parametrize("place", [b"SQLite format", b"CREATE TABLE"])
+def test_damage_to_the_header_or_the_schema_loses_no_note(repo, tmp_path, place):
+    store().write_bytes(store().read_bytes().replace(place, b"B" + place[1:]))
+    assert "(12)" in repo.run("note", "export", tmp_path / "rescued.json").stderr
