@@ -31,6 +31,7 @@ _PLACEHOLDER = r"""
     \{\{.{0,500}?\}\} | [$\#]?\{[^{}\n]{0,200}\} | %\(\w+\)[sd] | %(?:\d\$|\[\d\])?[sdvqIL]\b | \$\w+
     | \?\?|\?(?![|&])\d* | (?<![:\w\]]):(?:\w+|'\w+'|"\w+") | @@?\w+ | \w*_\x00[\w\x00]* | \x00[\w\x00]*
 """
+_MARK = r"[^\x00-\x7f\s]"  # names may hold combining accents and vowel signs, which `\w` lacks
 _JINJA = r"\{\#(?:(?!\{\#).){0,2000}?\#\} | \{%\s.{0,500}?%\}"  # its comments and statements
 _LOOKS_SWALLOWED = re.compile(r";[ \t]*(?:--.*)?\n\s*create\s", re.IGNORECASE)
 
@@ -77,7 +78,7 @@ def _pattern(dialect: str) -> re.Pattern[str]:
         (?: (?P<string> {string_pattern(dialect)} )
           | (?P<body> {body} )
           | (?P<hole> {_PLACEHOLDER} )
-          | (?P<word> [^\W\d]\w*(?:\$\w+)* )
+          | (?P<word> [^\W\d](?:\w++|{_MARK})*+(?:\$\w+)* )
           | (?P<quoted> "(?:[^"\n]|"")*+" | `[^`\n]*` {brackets} )
           | (?P<number> \d[\w.]* )
           | (?P<broken> ['"`] | /\*.* | {"(?!)" if is_mysql else "[$][$]"} )

@@ -143,6 +143,12 @@ def test_a_variable_is_no_table_and_no_table_depends_on_itself(project, text):
     assert repo.select("SELECT src FROM adj WHERE src = dst") == []
 
 
+@pytest.mark.parametrize("name", ["cafe\u0301s", "किताब"])
+def test_a_name_may_hold_combining_marks(name):
+    facts = produce(f"SELECT * FROM {name};".encode(), "a.sql")
+    assert ([site[3] for site in facts.sites], facts.problem) == ([name], "")
+
+
 def test_without_a_schema_no_string_is_parsed(project):
     repo = project({"orders.py": SHOP["orders.py"]})
     code = "import graphy, sys; graphy.eat('.'); print([m for m in sys.modules if 'sqlglot' in m or '_producers.sql' in m])"
