@@ -2,8 +2,12 @@
 
 from grown_projects import PROBES_OF_A_KIND, Language
 
-_TYPES = ["Alpha", "Beta", "Gamma", "Delta", "Omega"]
+_TYPES = ["Alpha", "Beta", "Gamma"]
 _FACES = ["Runner", "Stopper"]
+
+
+def _each(template, names):
+    return "".join(template.format(name) + "\n" for name in names)
 
 
 def _repeated(line, count):
@@ -14,12 +18,12 @@ GO = Language(
     rules={
         "name": _TYPES,
         "face": _FACES,
-        "func": ["Make", "Load", "Pick"],
+        "func": ["Make", "Load"],
         "method": ["Run", "Stop", "next"],
         "from": ["", "", "", "cart.", "tax.", "dep."],
         "type": ["$from$name", "*$from$name", "$name", "$from$face"],
         "star": ["", "*"],
-        "result": ["", "", "$type"],
+        "result": ["", "$name", "$name", "$type"],
         "item": [
             "type $name struct {\n$type\nField $type\n}",
             "type $name struct {\n$type\n$type\n}",
@@ -36,6 +40,15 @@ GO = Language(
             "var Shared = $from$func()",
             "func init() { $func() }",
         ],
+        "fields": ["$field $type", "$type\n$field $type"],
+        "field": ["Field", "Field", "Other"],
+        "types": [
+            _each("type {} struct {{\n$fields\n}}", _TYPES) + _each("type {} interface {{ $method() $result }}", _FACES)
+        ],
+        "code": [
+            _each("func (r $star{}) $method() $result {{ panic(0) }}", 2 * _TYPES)
+            + _each("func {}() $type {{ panic(0) }}", ["Make", "Load"])
+        ],
         "use": [
             "$from$func().$method().$method()",
             "new($from$name).$method().$method()",
@@ -44,27 +57,25 @@ GO = Language(
             "any(0).($from$face).$method()",
         ],
         "uses": ["func _() {\n$use\n}"],
-        "imports": ['import (\n$dot"$module/cart"\n"$module/tax"\n"example.org/dep"\n)'],
+        "imports": ['import (\n$dot"example.com/shop/cart"\n"example.com/shop/tax"\n"example.org/dep"\n)'],
         "dot": ["", "", ". "],
         "module": ["example.com/shop", "example.com/shop", "example.com/shop", "example.com/other"],
-        "build": ["", "", "//go:build windows\n\n", "//go:build ignore\n\n"],
+        "build": ["", "", "", "", "//go:build windows\n\n", "//go:build ignore\n\n"],
         "cart": ["cart", "cart", "cart", "basket"],
         "tested": ["cart", "cart_test"],
         "replace": ["", "replace example.org/dep => ./dep\n", "replace example.org/dep => ./tax\n"],
         "used": ["./dep", "./tax"],
     },
     sources={
-        "main.go": "$build\npackage main\n$imports",
-        "tool.go": "package main\n$imports",
-        "cart/a.go": "package $cart\n$imports",
-        "cart/b.go": "package cart\n$imports",
-        "cart/b_windows.go": "package cart\n$imports",
+        "main.go": "$build\npackage main\n$imports\n$types\n$code",
+        "cart/a.go": "package cart\n$imports\n$types",
+        "cart/b.go": "package cart\n$imports\n$code",
+        "cart/b_windows.go": "package $cart\n$imports",
         "cart/a_test.go": "package $tested\n$imports",
-        "tax/a.go": "package tax\n$imports",
-        "tax/b.go": "$build\npackage tax\n$imports",
-        "dep/a.go": "package dep",
-        "vendor/example.org/dep/a.go": "package dep",
-        "vendor/example.org/dep/b.go": "package dep",
+        "tax/a.go": "package tax\n$imports\n$types",
+        "tax/b.go": "$build\npackage tax\n$imports\n$code",
+        "dep/a.go": "package dep\n$types\n$code",
+        "vendor/example.org/dep/a.go": "package dep\n$types\n$code",
     },
     probes={"cart/p{}.go": "package cart\n$imports\n$uses", "p{}.go": "package main\n$imports\n$uses"},
     others={
@@ -82,11 +93,11 @@ JAVA = Language(
         "method": ["run", "stop"],
         "func": ["make", "load"],
         "digit": list("0123456789"),
-        "package": ["shop", "shop.cart", "tax"],
-        "type": ["$name", "$name", "$face", "$package.$name", "$name.Inner", "Inner"],
-        "parameter": ["", "", "int a", "long a", "$type a", "$type... a", "Object a"],
-        "argument": ["", "", "1", "new $name()", "null"],
-        "access": ["public", "public", "", "private"],
+        "package": ["shop", "tax"],
+        "type": ["$name", "$name", "$name", "$name", "$face", "$package.$name", "$name.Inner"],
+        "parameter": ["", "", "", "", "int a", "long a", "$type a", "$type... a", "Object a"],
+        "argument": ["", "", "", "1", "new $name()", "null"],
+        "access": ["public", "public", "public", "public", "", "private"],
         "member": [
             "$access $type $method($parameter) { return $method($argument); }",
             "$access $type $method($parameter) { return null; }",
@@ -95,7 +106,7 @@ JAVA = Language(
             "$access static class Inner extends $name { $type $method() { return field; } }",
             "<T extends $face> T $method(T a) { return a.$method(); }",
         ],
-        "bases": ["", "extends $type", "implements $face", "extends $name implements $face"],
+        "bases": ["", "extends $name", "implements $face", "extends $name implements $face"],
         "item": [
             "public class $name $bases {\n$member\n$member\n$member\n}",
             "public class $name $bases {\n$member\n$member\n$member\n}",
@@ -103,14 +114,16 @@ JAVA = Language(
             "interface $face extends $face { default $type $method() { return null; } }",
             "record $name($type $method) implements $face {}",
         ],
+        "body": ["$bases {\n$member\n$member\n$member\n$member\n$member\n}"],
+        "faces": [_each("public interface {} {{ $type $method($parameter); }}", _FACES)],
         "use": [
-            "new $type($argument).$method($argument).$method($argument);",
+            "new $name().$method($argument).$method($argument);",
             "$name.$func($argument).field.$method($argument);",
             "$func($argument).$method($argument);",
             "(($face) null).$method($argument);",
             "new $face() { public $type $method() { return null; } };",
         ],
-        "uses": ["class User$digit$digit $bases { void use() { $use } }"],
+        "uses": ["class User$digit$digit$digit $bases { void use() { $use } }"],
         "import": [
             "import $package.*;",
             "import $package.*;",
@@ -119,17 +132,17 @@ JAVA = Language(
             "import static $package.$name.$func;",
         ],
         "imports": ["$import\n$import\n$import"],
-        "artifact": ["app", "lib", "core"],
-        "needs": ["", "<dependency><groupId>g</groupId><artifactId>$artifact</artifactId></dependency>"],
+        "artifact": ["lib", "app", "core"],
+        "needs": ["<dependency><groupId>g</groupId><artifactId>$artifact</artifactId></dependency>", ""],
         "pom": ["<groupId>g</groupId><artifactId>$artifact</artifactId><dependencies>$needs</dependencies>"],
     },
     sources={
-        "app/src/main/java/shop/Alpha.java": "package shop;\n$imports",
-        "app/src/main/java/shop/Beta.java": "package shop;\n$imports",
-        "app/src/main/java/shop/cart/Gamma.java": "package shop.cart;\n$imports",
-        "app/src/test/java/shop/AlphaTest.java": "package shop;\n$imports",
-        "lib/src/main/java/tax/Delta.java": "package tax;\n$imports",
-        "lib/src/main/java/shop/Alpha.java": "package $package;\n$imports",
+        "app/src/main/java/shop/Alpha.java": "package shop;\n$imports\npublic class Alpha $body",
+        "app/src/main/java/shop/Beta.java": "package shop;\n$imports\npublic class Beta $body\n$faces",
+        "app/src/test/java/shop/Gamma.java": "package shop;\n$imports\npublic class Gamma $body",
+        "lib/src/main/java/tax/Alpha.java": "package tax;\n$imports\npublic class Alpha $body\n$faces",
+        "lib/src/main/java/tax/Beta.java": "package tax;\n$imports\npublic class Beta $body",
+        "lib/src/main/java/tax/Gamma.java": "package tax;\n$imports\npublic class Gamma $body",
         "Loose.java": "package $package;\n$imports",
     },
     probes={
@@ -137,7 +150,7 @@ JAVA = Language(
         "lib/src/main/java/tax/P{}.java": "package tax;\n$imports\n$uses",
     },
     others={
-        "app/pom.xml": "<project>$pom</project>",
+        "app/pom.xml": "<project><artifactId>app</artifactId><dependencies>$needs</dependencies></project>",
         "lib/pom.xml": "<project>$pom</project>",
         "settings.gradle": "rootProject.name = '$artifact'\ninclude 'lib'\n",
         "build.gradle": "dependencies { implementation project(':$artifact') }\n",
@@ -174,6 +187,13 @@ RUST = Language(
             "#[macro_export] macro_rules! $func { () => {} }",
             "$import",
         ],
+        "types": [_each("pub struct {} {{ pub field: $type }}", _TYPES) + _each("pub trait {} {{ $body }}", _FACES)],
+        "impl": [
+            "impl $name { pub $body }",
+            "impl $name { pub fn $func() -> Self { todo!() } }",
+            "impl $face for $name { $body }",
+        ],
+        "code": ["$impl\n$impl\n$impl\n$impl\npub fn $func() -> $type { todo!() }"],
         "use": [
             "$from$func().$method().$method();",
             "$from$name::$func().field.$method();",
@@ -190,22 +210,22 @@ RUST = Language(
         ],
         "imports": ["$import\n$import\n$import"],
         "mark": ["", "", "", "", "#[cfg(test)]", '#[path = "b.rs"]', "// "],
-        "mods": ["$mark $pub mod a;\n$mark $pub mod b;\n$mark $pub mod c;"],
+        "mods": ["$pub mod a;\n$pub mod b;\n$mark $pub mod c;"],
         "crate": ["shop", "shop", "store"],
         "dep": ['dep = { path = "dep" }', 'dep = "1"', 'other = { path = "dep", package = "dep" }'],
         "lib": ["", "", '[lib]\npath = "src/b.rs"'],
     },
     sources={
-        "src/lib.rs": f"{_PROBE_MODULES}\n$mods\n$imports",
+        "src/lib.rs": f"{_PROBE_MODULES}\n$mods\npub use a::*;\npub use b::*;\n$import",
         "src/main.rs": "$mark mod $mod;\n$imports",
-        "src/a.rs": "$mark pub mod c;\n$imports",
-        "src/a/c.rs": "$imports",
-        "src/b.rs": "$imports",
+        "src/a.rs": "$mark pub mod c;\n$import\n$types",
+        "src/a/c.rs": "use super::*;\n$import\n$code",
+        "src/b.rs": "use crate::*;\n$import\n$code",
         "src/c/mod.rs": "$imports",
         "tests/api.rs": "use shop::*;\n$imports",
-        "dep/src/lib.rs": "$mark pub mod a;\n$imports",
-        "dep/src/a.rs": "$imports",
-        "vendor/dep/src/lib.rs": "$imports",
+        "dep/src/lib.rs": "$mark pub mod a;\npub use a::*;",
+        "dep/src/a.rs": "$import\n$types\n$code",
+        "vendor/dep/src/lib.rs": "$types\n$code",
     },
     probes={"src/p{}.rs": "use crate::*;\n$import\n$uses", "tests/p{}.rs": "use shop::*;\n$import\n$uses"},
     others={
@@ -223,10 +243,10 @@ CSHARP = Language(
         "method": ["Run", "Stop"],
         "func": ["Make", "Load"],
         "digit": list("0123456789"),
-        "space": ["Shop", "Shop.Cart", "Tax"],
-        "type": ["$name", "$name", "$name", "$face", "$space.$name", "Inner"],
-        "parameter": ["", "", "int a", "long a = 0", "$type a", "params $type[] a"],
-        "argument": ["", "", "1", "new $name()"],
+        "space": ["Shop", "Shop", "Tax"],
+        "type": ["$name", "$name", "$name", "$face", "$name", "$space.$name", "$name.Inner"],
+        "parameter": ["", "", "", "", "int a", "long a = 0", "$type a", "params $type[] a"],
+        "argument": ["", "", "", "1", "new $name()"],
         "manner": ["", "virtual", "override", "new"],
         "member": [
             "public $manner $type $method($parameter) => $method($argument);",
@@ -247,8 +267,12 @@ CSHARP = Language(
             "public static class More$name { public static $type $method(this $type a) => null; }",
             "static class More$face { public static T $method<T>(this T a, int b) where T : $face => a; }",
         ],
+        "part": ["$bases {\n$member\n$member\n$member\n}"],
+        "classes": [_each("public partial class {} $part", _TYPES)],
+        "faces": [_each("public interface {} {{ $type $method($parameter); }}", _FACES)],
+        "more": ["public static class More$digit { public static $type $method(this $type a) => null; }"],
         "use": [
-            "new $type().$method($argument).$method($argument);",
+            "new $name().$method($argument).$method($argument);",
             "$name.$func($argument).Field.$method($argument);",
             "$func($argument).$method($argument);",
             "(($face) null).$method($argument);",
@@ -256,11 +280,17 @@ CSHARP = Language(
         ],
         "uses": ["partial class User$digit$digit $bases { void Use() { $use } }"],
         "global": ["", "", "global "],
-        "using": ["using $space;", "using $space;", "using static $space.$name;", "using $name = $space.$name;"],
-        "head": ["$global $using\n$using\nnamespace $space;"],
+        "using": [
+            "using $space;",
+            "using $space;",
+            "using static $space.$name;",
+            "using $space;",
+            "using $name = $space.$name;",
+        ],
+        "head": ["$global $using\n$global using static $space.$name;"],
         "entry": [
-            "",
             '<ProjectReference Include="../Lib/Lib.csproj" />',
+            "",
             '<ProjectReference Include="../App/App.csproj" />',
             '<Using Include="$space" />',
             '<Compile Include="../Loose.cs" />',
@@ -268,10 +298,15 @@ CSHARP = Language(
         ],
         "project": ['<Project Sdk="Microsoft.NET.Sdk"><ItemGroup>$entry $entry</ItemGroup></Project>'],
     },
-    sources=dict.fromkeys(
-        ["App/A.cs", "App/B.cs", "App/Cart/C.cs", "App/Z.cs", "Lib/A.cs", "Lib/D.cs", "Loose.cs"], "$head"
-    ),
-    probes={"App/P{}.cs": "$using\nnamespace Shop;\n$uses", "Lib/P{}.cs": "$using\nnamespace $space;\n$uses"},
+    sources={
+        "App/A.cs": "$head\nnamespace Shop;\n$classes",
+        "App/B.cs": "$head\nnamespace Shop;\n$classes\n$faces",
+        "App/Cart/C.cs": "$head\nnamespace $space;\n$more",
+        "Lib/A.cs": "$head\nnamespace Tax;\n$classes\n$faces",
+        "Lib/D.cs": "$head\nnamespace $space;\n$more",
+        "Loose.cs": "$head\nnamespace $space;",
+    },
+    probes={"App/P{}.cs": "$using\nnamespace Shop;\n$uses", "Lib/P{}.cs": "$using\nnamespace Tax;\n$uses"},
     others={
         "App/App.csproj": "$project",
         "Lib/Lib.csproj": "$project",
@@ -325,7 +360,7 @@ SQL = Language(
             "shop/db/1_init.sql",
             "tests/fixtures/rows.sql",
         ],
-        "$dialect",
+        "$dialect\nCREATE TABLE $if $table (id int);\n$item\n$item",
     ),
     probes={"p{}.py": 'db.execute("$query")\n', "queries/p{}.sql": "$query;\n"},
     others={

@@ -14,27 +14,34 @@ import re
 from dataclasses import dataclass
 
 _SYMBOL = re.compile(r"\$([a-z_]+)")
-_ITEMS_IN_A_FILE = 5
-PROBES_OF_A_KIND = 8
+_ITEMS_IN_A_FILE = 1
+PROBES_OF_A_KIND = 12
 
 
 @dataclass(frozen=True)
 class Language:
     rules: dict  # `item` is a declaration, and `uses` the code with which each file ends
-    sources: dict  # each path that a source file may have -> how such a file begins
+    sources: dict  # each path that a source file may have -> what such a file begins with, and declares
     probes: dict  # a path with `{}` for a number -> content
     others: dict  # manifests and the like: path -> content
 
 
 class Tree:
-    def __init__(self, random, rules, alternatives):
+    def __init__(self, random, rules, alternatives, symbol=""):
+        self.symbol = symbol
         self._random, self._rules, self._alternatives = random, rules, alternatives
         self.grow()
 
-    def grow(self):
-        self._template = self._random.choice(self._alternatives)
+    def make_usual(self):
+        """The first alternative is the one with which the project fits together."""
+        self.grow(self._alternatives[0])
+        for child in self._children:
+            child.make_usual()
+
+    def grow(self, template=None):
+        self._template = self._random.choice(self._alternatives) if template is None else template
         symbols = _SYMBOL.findall(self._template)
-        self._children = [Tree(self._random, self._rules, self._rules[each]) for each in symbols]
+        self._children = [Tree(self._random, self._rules, self._rules[each], each) for each in symbols]
 
     def subtrees(self):
         return [self, *(each for child in self._children for each in child.subtrees())]
@@ -60,22 +67,22 @@ class Source:
 class GrownProject:
     def __init__(self, random, repo, language):
         self._random, self._repo, self._language = random, repo, language
-        self._sources, self._written = {}, {}
+        self._written = {}
         self._others = {path: self._tree(content) for path, content in language.others.items()}
         self._probes = {
             path.format(number): self._tree(content)
             for path, content in language.probes.items()
             for number in range(PROBES_OF_A_KIND)
         }
-        for path in language.sources:
-            if random.random() < 0.8:
-                self._sources[path] = self._source(path)
+        self._sources = {path: self._source(path) for path in language.sources}
+        for manifest in self._others.values():
+            manifest.make_usual()
 
     def edit(self):
         often = [self.change_word, self.change_head, self.add_item, self.remove_item, self.move_item]
         seldom = [self.add_file, self.delete_file, self.move_file, self.swap_files, self.shift_lines]
         seldom += [self.break_or_mend, self.change_manifest, self.add_or_delete_manifest]
-        chosen = self._random.choice([*often, *often, self.change_word, *seldom])
+        chosen = self._random.choice([*often, *seldom, *[self.change_one_kind_of_word] * 8])
         if len(self._sources) < 3:
             chosen = self.add_file
         chosen()
@@ -123,6 +130,14 @@ class GrownProject:
 
     def change_head(self):
         self._grow_a_part(self._some().head)
+
+    def change_one_kind_of_word(self):
+        """Such as the names of methods, in all files: much changes, but only in one respect."""
+        trees = [tree for source in self._sources.values() for tree in source.head.subtrees()]
+        symbol = self._random.choice(trees).symbol
+        for tree in trees:
+            if symbol and tree.symbol == symbol and self._random.random() < 0.3:
+                tree.grow()
 
     def add_item(self):
         self._insert(self._tree("$item"))
