@@ -247,12 +247,13 @@ CSHARP = Language(
         "type": ["$name", "$name", "$name", "$face", "$name", "$space.$name", "$name.Inner"],
         "parameter": ["", "", "", "", "int a", "long a = 0", "$type a", "params $type[] a"],
         "argument": ["", "", "", "1", "new $name()"],
+        "result": _TYPES,  # apart from the types of parameters, which are part of a method's id
         "manner": ["", "virtual", "override", "new"],
         "member": [
-            "public $manner $type $method($parameter) => $method($argument);",
-            "public $manner $type $method($parameter) => null;",
-            "public static $type $func($parameter) => null;",
-            "public $type Field { get; set; }",
+            "public $manner $result $method($parameter) => $method($argument);",
+            "public $manner $result $method($parameter) => null;",
+            "public static $result $func($parameter) => null;",
+            "public $result Field { get; set; }",
             "public class Inner : $name {}",
             "$type $face.$method() => Field;",
             "public static implicit operator $name($name a) => null;",
