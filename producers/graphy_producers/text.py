@@ -9,14 +9,13 @@ from graphy_producers.facts import Unreadable
 MAX_BYTES = 4 * 1024 * 1024
 MAX_DEPTH = 2000
 
-# Each code page that may be chosen is one more that a file with a single `é` can be mistaken for,
-# so the rare ones are left out. So are UTF-7, HZ and ISO-2022, whose escapes ordinary ASCII holds.
-_ENCODINGS = (
+# Each code page that may be guessed is one more that a file with a single `é` can be mistaken for.
+# So the others are allowed only in a file that names its own, which chardet then follows.
+_UNNAMED = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
-    *("ascii", "cp1252", "iso8859-1", "iso8859-15", "mac-roman"),
-    *("cp1251", "koi8-r", "cp1253", "cp1254", "iso8859-9", "cp1255", "cp1256", "cp1258"),
-    *("shift_jis", "cp932", "euc-jp", "gb18030", "big5", "euc-kr", "cp949"),
+    *("ascii", "cp1252", "iso8859-1", "cp932", "euc-jp", "gb18030", "big5", "cp949"),
 )
+_CODING_LINE = re.compile(rb"(?:.*\n)??[ \t\f]*#.*coding[:=]")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 
 
@@ -28,7 +27,8 @@ def decode(data: bytes) -> str:
     """The text that an editor would show, with `\\n` line ends."""
     import chardet
 
-    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
+    allowed = None if _CODING_LINE.match(data, 0, 400) else _UNNAMED
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=allowed)
     text = data.decode(found["encoding"] or "utf-8", "replace")  # binary data has no encoding
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
