@@ -20,10 +20,12 @@ from contextlib import suppress
 
 CAN_FORK = sys.platform == "linux"  # the system libraries of macOS do not survive a fork
 _LOADED = """
-    graphy.cli.agents graphy.cli.guards graphy.cli.reading graphy.cli.walks
-    graphy.cli.commands graphy.cli.memory graphy.cli.pictures graphy.eat.rebuild graphy.eat.report graphy.eat.update
-    graphy.store.database graphy.verbs.check graphy.verbs.explore graphy.verbs.reach graphy_producers.python.produce
-    graphy_resolvers.python.rules filelock networkx pyarrow.parquet tree_sitter_language_pack
+    graphy.cli.agents graphy.cli.guards graphy.cli.reading graphy.cli.walks graphy.cli.commands
+    graphy.cli.memory graphy.cli.pictures graphy.build.rebuild graphy.build.update
+    graphy.features.eat.report graphy.features.check.check graphy.features.explore.explore
+    graphy.features.walks.reach graphy.store.database graphy_producers.python.produce
+    graphy_resolvers.languages.python.rules chardet filelock networkx pyarrow.parquet
+    tree_sitter_language_pack
 """
 _LONGEST_REQUEST = 1 << 20
 _idle = []  # the sockets of launchers. Each runs one script at a time, so threads may need several.
@@ -72,7 +74,7 @@ def _drain(descriptor):
 def _serve():
     for module in _LOADED.split():
         importlib.import_module(module)
-    importlib.import_module("graphy.context.tokens").count("")  # loads the vocabulary
+    importlib.import_module("graphy.features.explore.tokens").count("")  # loads the vocabulary
     gc.freeze()  # or a fork's first collection would copy every page
     line = socket.socket(fileno=os.dup(0))
     while True:

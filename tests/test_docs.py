@@ -13,7 +13,7 @@ import graphy
 import samples
 from graphy.cli.main import command
 from graphy.mcp.tools import TOOLS
-from graphy_resolvers import reasons
+from graphy_resolvers.binding import reasons
 from support import CHECKOUT, GRAPHY, execute
 
 VERBS = (CHECKOUT / "docs/verbs.md").read_text("utf-8")

@@ -60,7 +60,7 @@ def test_a_hang_is_a_fault(bench, project, monkeypatch):
 
 def test_a_file_that_a_bug_skips_is_a_fault(bench, project, monkeypatch):
     trial = bench.Trial(project({"a.py": "def only_here(): ...\n"}))
-    monkeypatch.setattr("graphy_resolvers.binder.Binder.bind", lambda *_: 1 / 0)
+    monkeypatch.setattr("graphy_resolvers.binding.binder.Binder.bind", lambda *_: 1 / 0)
     trial.repo.eat(jobs=1)
     bench.look_for_faults(trial)
     (fault,) = trial.faults

@@ -96,13 +96,20 @@ def test_imports_go_one_way():
 def test_a_producer_sees_no_disk_and_the_binder_no_disk_or_syntax_tree():
     disk = ["os", "pathlib", "io", "glob", "shutil", "subprocess", "socket"]
     assert offenders(FOLDERS["graphy_producers"].rglob("*.py"), disk) == []
-    assert offenders(FOLDERS["graphy_resolvers"].rglob("*.py"), [*disk, "tree_sitter", "graphy_producers.syntax"]) == []
+    assert (
+        offenders(FOLDERS["graphy_resolvers"].rglob("*.py"), [*disk, "tree_sitter", "graphy_producers.syntax.trees"])
+        == []
+    )
 
 
 def test_the_shared_binder_knows_no_language():
-    languages = [path.parent.name for path in FOLDERS["graphy_resolvers"].glob("*/rules.py")]
-    core = [*FOLDERS["graphy_resolvers"].glob("*.py"), *FOLDERS["graphy_producers"].glob("*.py")]
-    assert offenders(core, [f"{package}.{language}" for package in FOLDERS for language in languages]) == []
+    languages = [path.parent.name for path in FOLDERS["graphy_resolvers"].glob("languages/*/__init__.py")]
+    shared = {"graphy_resolvers": ("binding", "kits"), "graphy_producers": ("facts", "syntax")}
+    core = [
+        path for package, names in shared.items() for name in names for path in FOLDERS[package].glob(f"{name}/*.py")
+    ]
+    theirs = ["graphy_resolvers.languages", *(f"graphy_producers.{language}" for language in languages)]
+    assert languages and offenders(core, theirs) == []
     constants = (node for path in core for node in ast.walk(ast.parse(path.read_bytes())))
     assert {node.value for node in constants if isinstance(node, ast.Constant)}.isdisjoint(languages)
 

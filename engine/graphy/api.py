@@ -9,23 +9,22 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from graphy.eat import freshness
+from graphy.build import freshness
 from graphy.errors import GraphyError
 from graphy.escaping import printable
 from graphy.store import finding, generation
 
 if TYPE_CHECKING:
-    from graphy.context.results import ExploreResult
-    from graphy.draw.results import DrawResult, ShowcaseResult
-    from graphy.export.results import ExportResult
-    from graphy.health.results import HealthResult
-    from graphy.impact.results import ObserveResult, TestsResult
-    from graphy.memory.results import BloodhoundResult, HistoryResult, HitLine, NoteResult
-    from graphy.rules.results import CheckResult
-    from graphy.store.generation import Generation
-    from graphy.store.sentinel import Sentinel
-    from graphy.verbs.explore import Explorer
-    from graphy.verbs.results import (
+    from graphy.features.check.results import CheckResult
+    from graphy.features.draw.results import DrawResult, ShowcaseResult
+    from graphy.features.explore.explore import Explorer
+    from graphy.features.explore.results import ExploreResult
+    from graphy.features.export.results import ExportResult
+    from graphy.features.health.results import HealthResult
+    from graphy.features.impact.results import ObserveResult, TestsResult
+    from graphy.features.memory.results import BloodhoundResult, HistoryResult, HitLine, NoteResult
+    from graphy.features.sql.sql import SqlResult
+    from graphy.query.results import (
         EatResult,
         ExplainResult,
         HuntResult,
@@ -34,7 +33,8 @@ if TYPE_CHECKING:
         TraversalsResult,
         WalkResult,
     )
-    from graphy.verbs.sql import SqlResult
+    from graphy.store.generation import Generation
+    from graphy.store.sentinel import Sentinel
 
 DEFAULT_LIMIT = 30
 DEFAULT_TOKENS = 2000
@@ -68,7 +68,7 @@ def eat(
 
     With `repos` (paths, patterns and git URLs), `path` is the folder of one tenant that covers them all.
     """
-    from graphy.eat.eat import eat
+    from graphy.features.eat.eat import eat
 
     result = eat(
         path,
@@ -92,7 +92,7 @@ def _with_history(result: EatResult) -> EatResult:
     """The code's graph has landed, so a history that cannot be read is only a note."""
     from dataclasses import replace
 
-    from graphy.history import shard
+    from graphy.features.history import shard
 
     place = finding.home_of(Path(result.root))
     try:
@@ -121,7 +121,7 @@ class Export:
 
     def sql(self, query: str) -> SqlResult:
         """One read-only SELECT."""
-        from graphy.export.query import sql
+        from graphy.features.export.query import sql
 
         return sql(self.location, query)
 
@@ -130,7 +130,7 @@ def bloodhound(
     term: str, other: str | None = None, *, window: int = 10, limit: int = DEFAULT_LIMIT, path: StrPath = "."
 ) -> BloodhoundResult:
     """Where two terms meet in the archive of conversations, within `window` lines. It needs no estate."""
-    from graphy.verbs.history import bloodhound
+    from graphy.features.history.history import bloodhound
 
     return bloodhound(str(_root(path)), term, other, window, limit)
 
@@ -148,7 +148,7 @@ def note(
     path: StrPath = ".",
 ) -> NoteResult:
     """One action on the user's notes, for the repo at or above `path`."""
-    from graphy.verbs.note import Request, note
+    from graphy.features.memory.note import Request, note
 
     estate = Estate(root) if finding.nearest(root := _root(path)) else None
     symbol = estate._symbol(symbol) if estate and symbol else symbol
@@ -165,7 +165,7 @@ def _root(path: StrPath) -> Path:
     except GraphyError as error:
         if error.code != "no-estate":
             raise
-    from graphy.memory.folders import root_of
+    from graphy.features.memory.folders import root_of
 
     return Path(root_of(os.fspath(path)))
 
@@ -195,13 +195,13 @@ class Estate:
 
     def sql(self, query: str) -> SqlResult:
         """One read-only SELECT."""
-        from graphy.verbs.sql import sql
+        from graphy.features.sql.sql import sql
 
         return sql(self._view(), query)
 
     def export(self, location: StrPath) -> ExportResult:
         """Publishes the estate as Parquet, in a folder or at `s3://BUCKET/PREFIX`. Only what changed is sent."""
-        from graphy.export.publish import publish
+        from graphy.features.export.publish import publish
 
         return publish(self._view(), os.fspath(location))
 
@@ -220,7 +220,7 @@ class Estate:
         format: str = "text",
     ) -> ExploreResult:
         """The most useful view of the code whose `text`, in this format, fits the tokens."""
-        from graphy.verbs.explore import Explorer, Question
+        from graphy.features.explore.explore import Explorer, Question
 
         view = self._view()
         self._explorer = self._explorer or Explorer(self._home, _say)
@@ -231,13 +231,13 @@ class Estate:
 
     def hunt(self, text: str, *, limit: int = DEFAULT_LIMIT) -> HuntResult:
         """The definitions whose name is, or holds, this text."""
-        from graphy.verbs.hunt import hunt
+        from graphy.features.lookup.hunt import hunt
 
         return hunt(self._view(), text, limit)
 
     def explain(self, symbol: str, *, limit: int = DEFAULT_LIMIT) -> ExplainResult:
         """A symbol's signature, doc, source and nearest neighbours."""
-        from graphy.verbs.explain import explain
+        from graphy.features.lookup.explain import explain
 
         return explain(self._view(), self._symbol(symbol), limit)
 
@@ -245,7 +245,7 @@ class Estate:
         self, *symbols: str, diff: str | None = None, depth: int | None = None, limit: int = DEFAULT_LIMIT
     ) -> ReachResult:
         """What depends on these symbols, and on what has changed since the git revision `diff`, nearest first."""
-        from graphy.verbs.reach import blast, seeds_of
+        from graphy.features.walks.reach import blast, seeds_of
 
         view = self._view()
         return blast(view, seeds_of(view, [*map(self._symbol, symbols)], diff), diff, depth, limit)
@@ -259,8 +259,8 @@ class Estate:
         limit: int = DEFAULT_LIMIT,
     ) -> TestsResult:
         """`blast --tests`: the tests that could notice such a change, down to this tier of evidence."""
-        from graphy.verbs.reach import seeds_of
-        from graphy.verbs.tests import tests
+        from graphy.features.impact.tests import tests
+        from graphy.features.walks.reach import seeds_of
 
         view = self._view()
         return tests(view, seeds_of(view, [*map(self._symbol, symbols)], diff), diff, depth, tier, limit)
@@ -269,19 +269,19 @@ class Estate:
         self, path: StrPath = ".coverage", *, forget: bool = False, limit: int = DEFAULT_LIMIT
     ) -> ObserveResult:
         """Keeps which functions each test ran, from a data file of coverage.py; or forgets all that was kept."""
-        from graphy.verbs.observe import observe
+        from graphy.features.impact.observe import observe
 
         return observe(self._view(), None if forget else Path(path), limit)
 
     def descend(self, symbol: str, *, depth: int | None = None, limit: int = DEFAULT_LIMIT) -> ReachResult:
         """What this symbol depends on, nearest first."""
-        from graphy.verbs.reach import descend
+        from graphy.features.walks.reach import descend
 
         return descend(self._view(), self._symbol(symbol), depth, limit)
 
     def walk(self, seed: str, target: str, *, depth: int | None = None) -> WalkResult:
         """The shortest directed chain from seed to target. It has no rows if there is none."""
-        from graphy.verbs.walk import walk
+        from graphy.features.walks.walk import walk
 
         return walk(self._view(), self._symbol(seed), self._symbol(target), depth)
 
@@ -296,7 +296,7 @@ class Estate:
         limit: int = DEFAULT_LIMIT,
     ) -> HistoryResult:
         """The commits and exchanges about a symbol, or with these terms, oldest first."""
-        from graphy.verbs.history import history
+        from graphy.features.history.history import history
 
         return history(self._view(), symbol and self._symbol(symbol), term, other, window, remint, limit)
 
@@ -310,38 +310,38 @@ class Estate:
         limit: int = DEFAULT_LIMIT,
     ) -> Result[HitLine]:
         """The lines of the code and of the archive that match, each with what holds it."""
-        from graphy.verbs.lightning import lightning
+        from graphy.features.memory.lightning import lightning
 
         return lightning(self._view(), pattern, fixed, ignore_case, within, limit)
 
     def draw(self, symbol: str | None = None, *, radius: int | None = None, format: str = "text") -> DrawResult:
         """The pillars, a package's modules or a symbol's neighbourhood, as text, mermaid, dot or svg."""
-        from graphy.verbs.draw import draw
+        from graphy.features.draw.draw import draw
 
         return draw(self._view(), symbol and self._symbol(symbol), radius, format)
 
     def showcase(self) -> ShowcaseResult:
         """Writes one page in which to explore the estate, offline."""
-        from graphy.verbs.showcase import showcase
+        from graphy.features.draw.showcase import showcase
 
         return showcase(self._view())
 
     def traversals(self, *, replay: bool = False, limit: int = DEFAULT_LIMIT) -> TraversalsResult:
         """The kept walks. A replay names each of their hops that no longer holds."""
-        from graphy.verbs.traversals import traversals
+        from graphy.features.walks.traversals import traversals
 
         return traversals(self._view(), replay, limit)
 
     def watch(self) -> None:
         """Keeps the estate current until it is interrupted."""
-        from graphy.verbs.watch import watch
+        from graphy.features.eat.watch import watch
 
         watch(self._home, _say)
 
     def check(self, *, update: bool = False, update_baseline: bool = False, limit: int = DEFAULT_LIMIT) -> CheckResult:
         """Whether the estate is whole and matches the code, and the rules hold. It writes only what it is told to."""
-        from graphy.rules import settings
-        from graphy.verbs.check import check
+        from graphy.features.check import settings
+        from graphy.features.check.check import check
 
         rules = settings.read(self.root)
         if update or update_baseline:  # what is committed must describe the code, not an old estate
@@ -350,7 +350,7 @@ class Estate:
 
     def health(self, *kinds: str, limit: int = DEFAULT_LIMIT) -> HealthResult:
         """Import cycles, dead code, hubs, oversized modules, clones and dependency gaps; `limit` of each."""
-        from graphy.verbs.health import health
+        from graphy.features.health.health import health
 
         return health(self._view(), kinds, limit)
 
@@ -382,7 +382,7 @@ class Estate:
         return self._generation.path_of(file) if self._generation else self.root / file
 
     def _check_tenant(self, tenant_id: str) -> None:
-        from graphy.eat.options import remembered
+        from graphy.build.options import remembered
 
         actual = (remembered(self._home) or {}).get("id") or self.root.name
         if tenant_id != actual:

@@ -17,7 +17,7 @@ from statistics import median
 from corpora import GRAPHY, HERE, Work, add_work_option, run
 from measure import cost, seconds, show
 
-from graphy.memory.capture import capture
+from graphy.features.memory.capture import capture
 
 sys.path.append(str(HERE.parent))
 from transcripts import append, exchange, payload

@@ -21,7 +21,7 @@ from corpora import Work, add_work_option, run
 from measure import show
 
 import graphy
-from graphy.context.tokens import count
+from graphy.features.explore.tokens import count
 
 BUDGET = 2000
 _NOT_PRODUCT = re.compile(r"(^|/)(tests?|docs?|examples?|scripts)/|(^|/)(test_|conftest|setup\.py)")

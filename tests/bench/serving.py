@@ -15,7 +15,7 @@ from statistics import median
 from corpora import GRAPHY, HERE, Work, add_work_option, run
 from measure import seconds, show
 
-from graphy.context.tokens import count
+from graphy.features.explore.tokens import count
 
 sys.path.append(str(HERE.parent))
 from agent import connected

@@ -10,7 +10,7 @@ from corpora import Work, add_work_option, run
 from measure import show
 
 import graphy
-from graphy_resolvers.reasons import SETTLED
+from graphy_resolvers.binding.reasons import SETTLED
 
 CORPORA = {"effect-3.18.4": ("src", "package.json"), "express-5.1.0": None}
 _CALLS = f"""

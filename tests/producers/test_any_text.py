@@ -8,12 +8,12 @@ from random import Random
 import pytest
 
 import annotated
-from graphy.eat.languages import FAMILIES, family_of, language_of
-from graphy_producers.shapes import shapes_of
+from graphy.build.languages import FAMILIES, family_of, language_of
 from graphy_producers.sql import produce as sql
 from graphy_producers.sql.splitting import statements
 from graphy_producers.sql.strings import engine_in, uses_in
 from graphy_producers.sql.tokens import MYSQL, POSTGRES, SQLITE, scan
+from graphy_producers.syntax.shapes import shapes_of
 from mutations import damaged
 from support import CHECKOUT
 

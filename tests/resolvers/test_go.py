@@ -1,6 +1,6 @@
 import pytest
 
-from graphy_resolvers.go import builds
+from graphy_resolvers.languages.go import builds
 from support import write_files
 
 SHOP = "go+example.com/shop://"

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from graphy.cli.flags import graphy, json_flag, show, where
-from graphy.verbs import memory_text
+from graphy.features.memory import memory_text
 
 
 @graphy.command()
@@ -42,8 +42,8 @@ def shell(action: str, repo: str | None, harness: str | None, dry_run: bool, as_
     \b
     graphy shell install --harness codex
     """
-    from graphy.memory.folders import root_of
-    from graphy.verbs.shell import shell
+    from graphy.features.memory.folders import root_of
+    from graphy.features.memory.shell import shell
 
     result = shell(Path(repo or root_of(".")).resolve(), action == "install", harness, dry_run)
     show(result, as_json, lambda: memory_text.shell(result))

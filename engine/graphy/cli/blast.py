@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING
 from graphy.api import Estate
 from graphy.cli.output import chosen_format, print_json, print_lines
 from graphy.errors import GraphyError
-from graphy.verbs import text
-from graphy.verbs.results import ReachResult
+from graphy.query import text
+from graphy.query.results import ReachResult
 
 if TYPE_CHECKING:
-    from graphy.impact.results import TestsResult
+    from graphy.features.impact.results import TestsResult
 
 # With no arguments a runner would run everything. This one makes pytest, Jest, Vitest and Mocha all exit 0 at once.
 _RUN_NOTHING = "--version"
@@ -45,7 +45,7 @@ def run(
     if form == "json":
         print_json(result.to_dict())
     elif form == "markdown":
-        from graphy.verbs.markdown import blast
+        from graphy.features.impact.markdown import blast
 
         print_lines(blast(result))
     elif isinstance(result, ReachResult):
@@ -70,7 +70,7 @@ def _arguments(estate: Estate, result: TestsResult, runner: str | None) -> list[
         paths = dict.fromkeys(_from_here(estate, name, ("-", "@", ":", "#")) for name in names)
         lines = list(paths) or [_RUN_NOTHING]
     else:
-        from graphy.impact import conventions
+        from graphy.features.impact import conventions
 
         lines = conventions.arguments(
             runner, [_from_here(estate, n, ("",)) for n in names] if runner == "go" else names

@@ -8,8 +8,8 @@ from pathlib import Path
 from graphy import api, worktrees
 from graphy.cli.output import chosen_format, print_json, print_lines
 from graphy.errors import GraphyError
-from graphy.rules import settings
-from graphy.verbs import reports, text
+from graphy.features.check import reports, settings
+from graphy.query import text
 
 
 def run(
@@ -25,7 +25,7 @@ def run(
     if form == "json":
         print_json(result.to_dict())
     elif form == "sarif":
-        from graphy.verbs import sarif
+        from graphy.features.check import sarif
 
         report = sarif.report(result, estate.root, prefix)
         print_json(report.log)

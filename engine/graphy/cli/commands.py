@@ -12,8 +12,8 @@ from graphy import api
 from graphy.cli.flags import graphy, json_flag, named, on_stale_flag, show, where
 from graphy.cli.output import print_lines
 from graphy.errors import GraphyError
+from graphy.query import text
 from graphy.store import finding
-from graphy.verbs import text
 
 
 @graphy.command()
@@ -44,8 +44,8 @@ def eat(
     \b
     graphy eat .
     """
+    from graphy.build import members
     from graphy.cli.progress import progress_bar
-    from graphy.eat import members
 
     place = str(finding.find(tenant).root) if named(repo, tenant) == tenant else repo
     is_several = len({Path(path).resolve() for path in paths}) > 1 or any(map(members.is_no_path, paths))
@@ -139,7 +139,7 @@ def cache(prune: bool, keep: int, as_json: bool) -> int:
     \b
     graphy cache --prune --keep 200
     """
-    from graphy.verbs.cache import cache
+    from graphy.features.eat.cache import cache
 
     result = cache(keep if prune else None)
     show(result, as_json, lambda: text.cache(result))

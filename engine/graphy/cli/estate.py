@@ -15,10 +15,10 @@ from graphy.cli.output import as_json as to_json
 from graphy.cli.output import chosen_format, print_json, print_lines
 from graphy.errors import GraphyError
 from graphy.escaping import printable, printable_json
+from graphy.features.sql.sql import SqlResult, values_of
+from graphy.query import text
 from graphy.store import home, views
-from graphy.verbs import text
-from graphy.verbs.sql import SqlResult, values_of
-from graphy_producers.text import decode
+from graphy_producers.syntax.text import decode
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')  # some spreadsheets split at semicolons and tabs too

@@ -9,9 +9,9 @@ from typing import Any
 import click
 
 from graphy import __version__, api
+from graphy.build.freshness import ON_STALE
 from graphy.cli.output import print_json, print_lines
-from graphy.eat.freshness import ON_STALE
-from graphy.verbs.results import Result
+from graphy.query.results import Result
 
 Verb = Callable[..., int]
 

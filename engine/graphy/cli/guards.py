@@ -8,7 +8,7 @@ import click
 
 from graphy import api
 from graphy.cli.flags import graphy, json_flag, limit_flag, named, on_estate, on_stale_flag, show, where
-from graphy.verbs import text
+from graphy.query import text
 
 
 @graphy.command()

@@ -55,7 +55,7 @@ def _discard(stream: TextIO) -> None:
 
 
 def _hook(arguments: list[str]) -> NoReturn:
-    from graphy.memory.hook import main
+    from graphy.features.memory.hook import main
 
     try:
         main(arguments)

@@ -9,7 +9,7 @@ import click
 
 from graphy import api
 from graphy.cli.flags import graphy, json_flag, limit_flag, named, on_estate, on_stale_flag, show, where
-from graphy.verbs import memory_text
+from graphy.features.memory import memory_text
 
 _other = click.option("--with", "other", metavar="TERM", help="Only where this term is near.")
 _window = click.option("--window", type=click.IntRange(min=0), default=10, metavar="N", help="How near, in lines (10).")
@@ -109,7 +109,7 @@ def note(
     takes_id = action in ("edit", "get", "history", "delete")
     text = " ".join(rest if takes_id else words)
     if text == "-" and action not in ("export", "import"):
-        from graphy_producers.text import decode
+        from graphy_producers.syntax.text import decode
 
         text = decode(sys.stdin.buffer.read())
     result = api.note(action, text, id=id if takes_id else "", path=named(repo, tenant), **flags)

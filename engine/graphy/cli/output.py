@@ -10,7 +10,7 @@ from typing import Any
 
 from graphy.errors import GraphyError
 from graphy.escaping import printable, printable_json
-from graphy.verbs import text
+from graphy.query import text
 
 
 def print_lines(lines: Iterable[str], *, is_for_ci: bool = False) -> None:

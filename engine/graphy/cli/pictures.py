@@ -56,7 +56,7 @@ def showcase(
     graphy showcase --open
     """
     from graphy.cli.progress import progress_bar
-    from graphy.verbs.showcase import cloned, is_url
+    from graphy.features.draw.showcase import cloned, is_url
 
     path = cloned(source, Path.cwd()) if source and is_url(source) else Path(source or repo or tenant or ".").resolve()
     if not tenant and not (finding.home_of(path).manifest.exists() if source else finding.nearest(path)):

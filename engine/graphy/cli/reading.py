@@ -9,7 +9,7 @@ import click
 
 from graphy import api
 from graphy.cli.flags import graphy, limit_flag, on_estate, on_stale_flag, show
-from graphy.verbs import text
+from graphy.query import text
 
 
 @graphy.command()

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from graphy import api, worktrees
-from graphy.eat import options
+from graphy.build import options
 from graphy.errors import GraphyError
 from graphy.mcp.sql_process import SqlProcess
 from graphy.store import finding, generation

@@ -12,7 +12,7 @@ from typing import Any
 
 import psutil
 
-from graphy.eat import pool, worker
+from graphy.build import pool, worker
 from graphy.errors import GraphyError
 
 _LOOK_EVERY_SECONDS = 0.01
@@ -80,10 +80,11 @@ class SqlProcess:
 def main() -> None:
     import pyarrow  # noqa: F401
 
-    from graphy.eat.freshness import View
+    from graphy.build.freshness import View
+    from graphy.features.sql import sql
+    from graphy.query import text
     from graphy.store import database, generation  # noqa: F401
     from graphy.store.finding import home_of
-    from graphy.verbs import sql, text
 
     def answer(root: str, query: str, limit: int) -> tuple[str, Any]:
         current = generation.current(home_of(Path(root)))

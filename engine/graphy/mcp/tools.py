@@ -9,11 +9,12 @@ from typing import Any, NamedTuple, TypeVar
 from graphy import api
 from graphy.api import DEFAULT_LIMIT, DEFAULT_TOKENS
 from graphy.errors import GraphyError
+from graphy.features.memory import memory_text
 from graphy.mcp import budget
 from graphy.mcp.session import Checkout
+from graphy.query import text
+from graphy.query.results import Result, first
 from graphy.store import views
-from graphy.verbs import memory_text, text
-from graphy.verbs.results import Result, first
 
 INSTRUCTIONS = (
     "graphy is a graph of this repo and its installed dependencies, current with every edit. Its edges come from "

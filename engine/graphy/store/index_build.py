@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from graphy.store.frames import FIELD, framed
 from graphy.store.index import NO_FILE
-from graphy_resolvers.reasons import SETTLED
+from graphy_resolvers.binding.reasons import SETTLED
 
 COLUMNS = {
     "nodes": ["id", "corpus", "origin", "file", "is_test", "line", "end_line"],

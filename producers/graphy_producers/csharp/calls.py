@@ -8,10 +8,10 @@ from tree_sitter import Node
 
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
-from graphy_producers.blocks import Lower
 from graphy_producers.csharp import literals, names, signatures, types
 from graphy_producers.csharp.walk import Walk, child, last_operand
-from graphy_producers.syntax import parts
+from graphy_producers.syntax.blocks import Lower
+from graphy_producers.syntax.trees import parts
 
 Argument = tuple[str, str, int]
 _PLAIN: Argument = ("", "", c.PLAIN)

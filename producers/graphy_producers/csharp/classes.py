@@ -6,11 +6,11 @@ from tree_sitter import Node
 
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
-from graphy_producers import ids
 from graphy_producers.csharp import calls, creation, members, names, signatures, types
 from graphy_producers.csharp.signatures import Declared
 from graphy_producers.csharp.walk import TypeScope, Walk, child, last_operand
-from graphy_producers.syntax import parts
+from graphy_producers.facts import ids
+from graphy_producers.syntax.trees import parts
 
 _BESIDE_MARKUP = (".xaml.cs", ".axaml.cs", ".razor.cs")
 # The node's kind, its flags, and the base that it has unwritten.

@@ -6,10 +6,10 @@ from tree_sitter import Node
 
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
-from graphy_producers.blocks import Lower
 from graphy_producers.csharp import calls, literals, types
 from graphy_producers.csharp.walk import Walk, after, child, last_operand, operands
-from graphy_producers.syntax import parts
+from graphy_producers.syntax.blocks import Lower
+from graphy_producers.syntax.trees import parts
 
 
 def _new(w: Walk, node: Node, expected: int) -> int:

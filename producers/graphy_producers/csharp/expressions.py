@@ -6,9 +6,9 @@ from tree_sitter import Node
 
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
-from graphy_producers.blocks import Lower, report_sum
 from graphy_producers.csharp import creation, literals, names, patterns, types
 from graphy_producers.csharp.walk import Walk, last_operand, operands
+from graphy_producers.syntax.blocks import Lower, report_sum
 
 BINARY = {
     "+": "Addition", "-": "Subtraction", "*": "Multiply", "/": "Division", "%": "Modulus", "&": "BitwiseAnd",

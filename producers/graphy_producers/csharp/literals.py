@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from graphy_producers import bridges
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
-from graphy_producers.blocks import Lower
 from graphy_producers.csharp.walk import Walk, last_operand, operands
+from graphy_producers.syntax import bridges
+from graphy_producers.syntax.blocks import Lower
 
 _STRINGS = ("string_literal", "verbatim_string_literal", "raw_string_literal")
 _INTEGERS = (("Int32", "", 31), ("UInt32", "u", 32), ("Int64", "l", 63))

@@ -9,11 +9,11 @@ from tree_sitter import Node
 
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
-from graphy_producers import ids
 from graphy_producers.csharp import calls, creation, expressions, names, signatures, types
 from graphy_producers.csharp.signatures import Declared
 from graphy_producers.csharp.walk import Walk, after, child
-from graphy_producers.syntax import parts
+from graphy_producers.facts import ids
+from graphy_producers.syntax.trees import parts
 
 _FIELDS = ("field_declaration", "event_field_declaration")
 _PROPERTIES = ("property_declaration", "event_declaration")

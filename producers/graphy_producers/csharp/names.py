@@ -6,9 +6,9 @@ from tree_sitter import Node
 
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
-from graphy_producers.blocks import Lower
 from graphy_producers.csharp import types
 from graphy_producers.csharp.walk import Walk, child, last_operand
+from graphy_producers.syntax.blocks import Lower
 
 ACCESSES = ("member_access_expression", "member_binding_expression")
 _SIMPLE = ("identifier", "generic_name")

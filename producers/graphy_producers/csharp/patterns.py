@@ -8,10 +8,10 @@ from tree_sitter import Node
 
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
-from graphy_producers.blocks import Lower
 from graphy_producers.csharp import calls, names, types
 from graphy_producers.csharp.walk import Walk, child, last_operand, operands
-from graphy_producers.syntax import parts
+from graphy_producers.syntax.blocks import Lower
+from graphy_producers.syntax.trees import parts
 
 _DESIGNATIONS = ("parenthesized_variable_designation", "tuple_pattern")
 

@@ -9,7 +9,6 @@ from tree_sitter import Node
 
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
-from graphy_producers.blocks import Lower, handlers
 from graphy_producers.csharp import (
     calls,
     classes,
@@ -25,9 +24,10 @@ from graphy_producers.csharp import (
 )
 from graphy_producers.csharp.conditions import Branches
 from graphy_producers.csharp.walk import KEYWORD_VALUES, TypeScope, Walk, child, last_operand
-from graphy_producers.ids import segment
-from graphy_producers.syntax import grammar, parse, parts, syntax_problem
-from graphy_producers.text import source_text
+from graphy_producers.facts.ids import segment
+from graphy_producers.syntax.blocks import Lower, handlers
+from graphy_producers.syntax.text import source_text
+from graphy_producers.syntax.trees import grammar, parse, parts, syntax_problem
 
 _ASYNC_AS_NAME = re.compile(rb"\basync(?=\s*[)?,;=&|:.!])")
 _DIRECTIVES = ("using_directive", "extern_alias_directive")

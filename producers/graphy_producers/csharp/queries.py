@@ -6,9 +6,9 @@ from tree_sitter import Node
 
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
-from graphy_producers.blocks import Lower
 from graphy_producers.csharp import calls, types
 from graphy_producers.csharp.walk import Walk, after, child, operands
+from graphy_producers.syntax.blocks import Lower
 
 
 class _Query:

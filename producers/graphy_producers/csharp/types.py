@@ -6,9 +6,9 @@ from tree_sitter import Node
 
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
-from graphy_producers.blocks import Lower
 from graphy_producers.csharp.walk import Walk, child
-from graphy_producers.syntax import parts
+from graphy_producers.syntax.blocks import Lower
+from graphy_producers.syntax.trees import parts
 
 KEYWORDS = {
     "bool": "Boolean", "byte": "Byte", "sbyte": "SByte", "char": "Char", "short": "Int16", "ushort": "UInt16",

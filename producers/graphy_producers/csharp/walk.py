@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
-from graphy_producers.blocks import Blocks, Lower
+from graphy_producers.syntax.blocks import Blocks, Lower
 
 KEYWORD_VALUES = ("this", "base")
 

@@ -6,11 +6,11 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import go as g
-from graphy_producers.blocks import Lower
+from graphy_producers.facts.ids import segment
 from graphy_producers.go import expressions, statements, tables, types
 from graphy_producers.go.walk import Walk
-from graphy_producers.ids import segment
-from graphy_producers.syntax import first_part, parts
+from graphy_producers.syntax.blocks import Lower
+from graphy_producers.syntax.trees import first_part, parts
 
 _KINDS = {"struct_type": ("class", g.IS_STRUCT), "interface_type": ("interface", f.STRUCTURAL)}
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from graphy_producers import bridges
 from graphy_producers import facts as f
 from graphy_producers import go as g
-from graphy_producers.blocks import Lower, report_sum
 from graphy_producers.go import tables, types
 from graphy_producers.go.walk import Walk
-from graphy_producers.syntax import first_part, parts
+from graphy_producers.syntax import bridges
+from graphy_producers.syntax.blocks import Lower, report_sum
+from graphy_producers.syntax.trees import first_part, parts
 
 _COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">=", "&&", "||"})
 _WITHOUT_FIELDS = ("map_type", "slice_type", "array_type", "implicit_length_array_type")

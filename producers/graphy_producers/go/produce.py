@@ -9,11 +9,11 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import go as g
-from graphy_producers.blocks import Lower, handlers
 from graphy_producers.go import declarations, expressions, statements, tables, types
 from graphy_producers.go.walk import Walk
-from graphy_producers.syntax import first_part, grammar, parse, parts, syntax_problem
-from graphy_producers.text import source_text
+from graphy_producers.syntax.blocks import Lower, handlers
+from graphy_producers.syntax.text import source_text
+from graphy_producers.syntax.trees import first_part, grammar, parse, parts, syntax_problem
 
 _PRELUDE = "package _ // prelude"
 _BUILD = re.compile(r"^//go:build[ \t]+(.+)", re.MULTILINE)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from graphy_producers.go.tables import STRINGS
-from graphy_producers.shapes import Style
+from graphy_producers.syntax.shapes import Style
 
 STYLE = Style(
     transparent=frozenset({"parenthesized_expression", "parenthesized_type", "statement_list", "var_spec_list"}),

@@ -6,9 +6,9 @@ import re
 
 from tree_sitter import Node
 
-from graphy_producers import bridges
 from graphy_producers.go.walk import Walk
-from graphy_producers.syntax import first_part, parts
+from graphy_producers.syntax import bridges
+from graphy_producers.syntax.trees import first_part, parts
 
 STRINGS = ("interpreted_string_literal", "raw_string_literal")
 _BUN_TAG = re.compile(r'\bbun:"(?:[^"]*,)?table:([\w.]+)')

@@ -8,10 +8,10 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import go as g
-from graphy_producers.blocks import Lower
 from graphy_producers.go import tables
 from graphy_producers.go.walk import Walk
-from graphy_producers.syntax import first_part, parts
+from graphy_producers.syntax.blocks import Lower
+from graphy_producers.syntax.trees import first_part, parts
 
 _NAMES = ("type_identifier", "qualified_type", "generic_type")
 _AROUND_A_NAME = ("pointer_type", "parenthesized_type", "type_elem")

@@ -8,8 +8,8 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import go as g
-from graphy_producers.blocks import Blocks, Lower
-from graphy_producers.ids import segment
+from graphy_producers.facts.ids import segment
+from graphy_producers.syntax.blocks import Blocks, Lower
 
 # Using one of these is worth no label. A package may still declare its own.
 _PREDECLARED_TYPES = frozenset(

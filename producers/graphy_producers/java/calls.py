@@ -6,10 +6,10 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import java as j
-from graphy_producers.blocks import Lower
 from graphy_producers.java import classes, expressions, members, types
 from graphy_producers.java.walk import Walk
-from graphy_producers.syntax import parts
+from graphy_producers.syntax.blocks import Lower
+from graphy_producers.syntax.trees import parts
 
 # A lambda whose body is one of these may drop its value.
 _STATEMENTS = ("method_invocation", "object_creation_expression", "assignment_expression", "update_expression")

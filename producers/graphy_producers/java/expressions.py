@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from graphy_producers import bridges
 from graphy_producers import facts as f
 from graphy_producers import java as j
-from graphy_producers.blocks import Lower, report_sum
 from graphy_producers.java import members, types
 from graphy_producers.java.walk import Walk
-from graphy_producers.syntax import first_part, parts
+from graphy_producers.syntax import bridges
+from graphy_producers.syntax.blocks import Lower, report_sum
+from graphy_producers.syntax.trees import first_part, parts
 
 _TESTS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||", "!"})
 

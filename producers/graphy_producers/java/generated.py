@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from graphy_producers import facts as f
-from graphy_producers import ids
 from graphy_producers import java as j
+from graphy_producers.facts import ids
 from graphy_producers.java import members, types
 from graphy_producers.java.walk import Walk
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from graphy_producers import facts as f
-from graphy_producers import ids
+from graphy_producers.facts import ids
 from graphy_producers.java import types
 from graphy_producers.java.walk import Walk
-from graphy_producers.syntax import parts
+from graphy_producers.syntax.trees import parts
 
 FIELDS = ("field_declaration", "constant_declaration")
 _METHODS = ("method_declaration", "annotation_type_element_declaration")

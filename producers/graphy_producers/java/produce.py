@@ -9,12 +9,12 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import java as j
-from graphy_producers.blocks import Lower, handlers
-from graphy_producers.ids import segment
+from graphy_producers.facts.ids import segment
 from graphy_producers.java import calls, classes, expressions, members, statements, types
 from graphy_producers.java.walk import ClassScope, Walk
-from graphy_producers.syntax import grammar, parse, parts, syntax_problem
-from graphy_producers.text import source_text
+from graphy_producers.syntax.blocks import Lower, handlers
+from graphy_producers.syntax.text import source_text
+from graphy_producers.syntax.trees import grammar, parse, parts, syntax_problem
 
 # The grammar rejects `T @Nullable ... rest`.
 _ANNOTATED_DOTS = re.compile(rb"(?:@\w+(?:\.\w+){0,20}(?:\([^()]{0,200}\))?\s*){1,8}(?=\.\.\.)")

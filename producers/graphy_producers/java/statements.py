@@ -6,10 +6,10 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import java as j
-from graphy_producers.blocks import Lower
 from graphy_producers.java import members, types
 from graphy_producers.java.walk import Walk
-from graphy_producers.syntax import first_part, parts
+from graphy_producers.syntax.blocks import Lower
+from graphy_producers.syntax.trees import first_part, parts
 
 
 def _block(w: Walk, node: Node, expected: int) -> int:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from graphy_producers.shapes import Style
+from graphy_producers.syntax.shapes import Style
 
 STYLE = Style(
     transparent=frozenset({"parenthesized_expression", "modifiers"}),

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from graphy_producers import bridges
 from graphy_producers import facts as f
 from graphy_producers import java as j
-from graphy_producers.blocks import Lower
 from graphy_producers.java.walk import Walk
-from graphy_producers.syntax import parts
+from graphy_producers.syntax import bridges
+from graphy_producers.syntax.blocks import Lower
+from graphy_producers.syntax.trees import parts
 
 ANNOTATIONS = ("annotation", "marker_annotation")
 _SCOPED = ("scoped_type_identifier", "scoped_identifier", "generic_type", "annotated_type")

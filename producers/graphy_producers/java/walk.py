@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from graphy_producers import facts as f
 from graphy_producers import java as j
-from graphy_producers.blocks import Blocks, Lower
+from graphy_producers.syntax.blocks import Blocks, Lower
 
 _CLASS = "<class>"  # in a block of locals: that block is the body of the class at this position in `classes`
 

@@ -8,7 +8,7 @@ from graphy_producers import facts as f
 from graphy_producers.python.expressions import use
 from graphy_producers.python.scopes import Kind
 from graphy_producers.python.walk import Lower, Walk
-from graphy_producers.syntax import first_part, grammar, parts
+from graphy_producers.syntax.trees import first_part, grammar, parts
 
 # Subscripts of these hold types even outside an annotation, as in `Pair = Union["A", "B"]`.
 _TYPE_FORMS = frozenset({

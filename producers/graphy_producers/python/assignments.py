@@ -14,7 +14,7 @@ from graphy_producers.python.functions import type_parameters
 from graphy_producers.python.imports import listed_names
 from graphy_producers.python.scopes import Kind
 from graphy_producers.python.walk import SEQUENCES, SPLATS, Visit, Walk
-from graphy_producers.syntax import first_part, parts
+from graphy_producers.syntax.trees import first_part, parts
 
 _TYPE_VARIABLES = frozenset({"TypeVar", "ParamSpec", "TypeVarTuple"})
 _QUALIFIERS_ONLY = frozenset({"Final", "ClassVar", "TypeAlias"})  # alone, these declare no type

@@ -12,7 +12,7 @@ from graphy_producers.python.annotations import type_of
 from graphy_producers.python.functions import decorate, docstring, function, header, type_parameters
 from graphy_producers.python.scopes import Kind, Scope
 from graphy_producers.python.walk import Walk
-from graphy_producers.syntax import parts
+from graphy_producers.syntax.trees import parts
 
 _PROTOCOL = re.compile(r"\bProtocol\b")
 _GENERATE_INIT = frozenset({"dataclass", "define", "frozen", "mutable"})

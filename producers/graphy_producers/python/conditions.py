@@ -5,9 +5,9 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from graphy_producers import facts as f
-from graphy_producers.flow import Env
 from graphy_producers.python.walk import Lower, Walk
-from graphy_producers.syntax import first_part, parts
+from graphy_producers.syntax.flow import Env
+from graphy_producers.syntax.trees import first_part, parts
 
 _PATHS = ("identifier", "attribute")
 

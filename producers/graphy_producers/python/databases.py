@@ -6,10 +6,10 @@ import re
 
 from tree_sitter import Node
 
-from graphy_producers import bridges
 from graphy_producers import facts as f
-from graphy_producers.builder import Builder
-from graphy_producers.embedded import Finder, Grammar
+from graphy_producers.syntax import bridges
+from graphy_producers.syntax.builder import Builder
+from graphy_producers.syntax.embedded import Finder, Grammar
 
 _GRAMMAR = Grammar(
     strings=frozenset({"string"}),

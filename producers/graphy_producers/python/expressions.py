@@ -5,12 +5,12 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from graphy_producers import facts as f
-from graphy_producers.builder import MAX_ITEMS
 from graphy_producers.python import ASYNC_ELEMENT, OPERATOR, SENT
 from graphy_producers.python.conditions import condition
 from graphy_producers.python.scopes import Kind
 from graphy_producers.python.walk import Lower, Walk
-from graphy_producers.syntax import first_part, parts
+from graphy_producers.syntax.builder import MAX_ITEMS
+from graphy_producers.syntax.trees import first_part, parts
 
 OPERATORS = {
     "+": "add", "-": "sub", "*": "mul", "/": "truediv", "//": "floordiv", "%": "mod", "**": "pow",

@@ -11,7 +11,7 @@ from graphy_producers import facts as f
 from graphy_producers.python import AUTOUSE, AUTOUSED, CONFTEST, FIXTURE, FIXTURE_SPACE, INSTALLED_PLUGINS, REQUEST
 from graphy_producers.python.scopes import Kind, Scope
 from graphy_producers.python.walk import Walk
-from graphy_producers.syntax import parts
+from graphy_producers.syntax.trees import parts
 
 if TYPE_CHECKING:
     from graphy_producers.python.functions import Parameter

@@ -14,7 +14,7 @@ from graphy_producers.python.annotations import annotated, type_of
 from graphy_producers.python.expressions import is_async, use
 from graphy_producers.python.scopes import Kind, Scope
 from graphy_producers.python.walk import Walk
-from graphy_producers.syntax import first_part, parts
+from graphy_producers.syntax.trees import first_part, parts
 
 _PROPERTIES = frozenset({"property", "cached_property", "abstractproperty"})
 _ACCESSORS = frozenset({"setter", "getter", "deleter"})

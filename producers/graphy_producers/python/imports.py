@@ -8,7 +8,7 @@ from graphy_producers import facts as f
 from graphy_producers.python import ALL
 from graphy_producers.python.scopes import Kind
 from graphy_producers.python.walk import Visit, Walk
-from graphy_producers.syntax import first_part, parts
+from graphy_producers.syntax.trees import first_part, parts
 
 
 def _dotted(w: Walk, node: Node) -> str:

@@ -23,8 +23,8 @@ from graphy_producers.python import (
 )
 from graphy_producers.python import annotations as type_expressions
 from graphy_producers.python.walk import Lower, Visit, Walk
-from graphy_producers.syntax import dispatch, grammar, parse, syntax_problem
-from graphy_producers.text import source_text
+from graphy_producers.syntax.text import source_text
+from graphy_producers.syntax.trees import dispatch, grammar, parse, syntax_problem
 
 _KIND_RANK = {"class": 0, "func": 1, "method": 1, "type": 2, "var": 3}
 

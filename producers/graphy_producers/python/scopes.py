@@ -7,8 +7,8 @@ from enum import Enum, auto
 from tree_sitter import Node
 
 from graphy_producers import facts as f
-from graphy_producers.builder import Builder
-from graphy_producers.flow import Flow
+from graphy_producers.syntax.builder import Builder
+from graphy_producers.syntax.flow import Flow
 
 
 class Kind(Enum):

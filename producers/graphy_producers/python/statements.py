@@ -5,13 +5,13 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from graphy_producers import facts as f
-from graphy_producers.flow import Env
 from graphy_producers.python.calls import call
 from graphy_producers.python.conditions import condition, path_of
 from graphy_producers.python.expressions import is_async, iterate, unknown
 from graphy_producers.python.imports import note_all_call
 from graphy_producers.python.walk import Visit, Walk
-from graphy_producers.syntax import first_part, parts
+from graphy_producers.syntax.flow import Env
+from graphy_producers.syntax.trees import first_part, parts
 
 
 def _call(w: Walk, node: Node) -> None:

@@ -6,7 +6,7 @@ import re
 
 from tree_sitter import Node
 
-from graphy_producers.shapes import Style, unquoted
+from graphy_producers.syntax.shapes import Style, unquoted
 
 _PLAIN_DECORATOR = re.compile(
     rb"@(?:\w+\.)*(?:\w*property|staticmethod|classmethod|abstractmethod|setter|overr?\w+)\s*"

@@ -10,10 +10,10 @@ from typing import TypeAlias
 from tree_sitter import Node
 
 from graphy_producers import facts as f
-from graphy_producers.builder import MAX_ITEMS, MAX_TEXT, Builder
 from graphy_producers.python import TRUTH_VALUES
 from graphy_producers.python.scopes import Kind, Scope
-from graphy_producers.syntax import parts
+from graphy_producers.syntax.builder import MAX_ITEMS, MAX_TEXT, Builder
+from graphy_producers.syntax.trees import parts
 
 Lower: TypeAlias = Callable[["Walk", Node], int]
 Visit: TypeAlias = Callable[["Walk", Node], object]

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from graphy_producers import bridges
 from graphy_producers import facts as f
 from graphy_producers import rust as r
-from graphy_producers.blocks import uncommented
 from graphy_producers.rust import paths
 from graphy_producers.rust.fragments import inside, split
 from graphy_producers.rust.walk import Walk
-from graphy_producers.syntax import first_part
+from graphy_producers.syntax import bridges
+from graphy_producers.syntax.blocks import uncommented
+from graphy_producers.syntax.trees import first_part
 
 _FOR_TESTS = re.compile(r"cfg\((?:all\((?:[^()]*(?:\([^()]*\))?,)*)?test[,)]")
 _TEST = re.compile(r"(?:\w+::)*(?:test|bench|rstest|test_case|quickcheck|proptest|\w+_test)(?:\(|$)")

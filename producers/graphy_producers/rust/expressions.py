@@ -7,13 +7,13 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from graphy_producers import bridges
 from graphy_producers import facts as f
 from graphy_producers import rust as r
-from graphy_producers.blocks import Lower
 from graphy_producers.rust import paths, patterns
 from graphy_producers.rust.walk import Walk
-from graphy_producers.syntax import first_part, parts
+from graphy_producers.syntax import bridges
+from graphy_producers.syntax.blocks import Lower
+from graphy_producers.syntax.trees import first_part, parts
 
 _OPERATORS = {
     "+": "Add", "-": "Sub", "*": "Mul", "/": "Div", "%": "Rem",

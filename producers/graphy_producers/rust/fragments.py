@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from tree_sitter import Node, Parser, Range
 
 from graphy_producers.facts import Unreadable
-from graphy_producers.syntax import grammar, parse_with, parts
+from graphy_producers.syntax.trees import grammar, parse_with, parts
 
 _MAX_REREADS = 20  # of the whole file: each level of macros inside macros is parsed once more
 _ARM_START, _ARM_END = b"match 0{", b"=>0}"

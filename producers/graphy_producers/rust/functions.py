@@ -9,11 +9,11 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import rust as r
-from graphy_producers.ids import segment
+from graphy_producers.facts.ids import segment
 from graphy_producers.rust import attributes, macros, paths, patterns, types
 from graphy_producers.rust.attributes import Item
 from graphy_producers.rust.walk import Walk
-from graphy_producers.syntax import parts
+from graphy_producers.syntax.trees import parts
 
 Gather = Callable[[Walk, Sequence[Node]], Iterable[Item]]
 _MEMBERS = {

@@ -10,11 +10,11 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import rust as r
-from graphy_producers.ids import segment
+from graphy_producers.facts.ids import segment
 from graphy_producers.rust import attributes, functions, macros, paths, types
 from graphy_producers.rust.attributes import Item
 from graphy_producers.rust.walk import Walk
-from graphy_producers.syntax import parts
+from graphy_producers.syntax.trees import parts
 
 _NAMES_A_TYPE = ("mod_item", "struct_item", "enum_item", "union_item", "trait_item", "type_item")
 _TYPE_NAME = re.compile(

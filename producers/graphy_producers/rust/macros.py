@@ -7,14 +7,14 @@ from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
-from graphy_producers import bridges
 from graphy_producers import facts as f
 from graphy_producers import rust as r
-from graphy_producers.blocks import Lower
 from graphy_producers.rust import expressions, paths, patterns
 from graphy_producers.rust.fragments import inside, split
 from graphy_producers.rust.walk import Walk
-from graphy_producers.syntax import parts
+from graphy_producers.syntax import bridges
+from graphy_producers.syntax.blocks import Lower
+from graphy_producers.syntax.trees import parts
 
 READ = "<read>"  # in place of a macro's name: the item is an invocation whose items have been taken out
 HOLD_STATICS = (b"lazy_static!", b"thread_local!", b"lazy_static::", b"std::thread_local!")

@@ -9,7 +9,7 @@ from tree_sitter import Node
 from graphy_producers import facts as f
 from graphy_producers import rust as r
 from graphy_producers.rust.walk import Walk
-from graphy_producers.syntax import parts
+from graphy_producers.syntax.trees import parts
 
 SCOPED = ("scoped_identifier", "scoped_type_identifier")
 GENERIC = ("generic_type", "generic_type_with_turbofish")

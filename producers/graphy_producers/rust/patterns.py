@@ -10,7 +10,7 @@ from graphy_producers import facts as f
 from graphy_producers import rust as r
 from graphy_producers.rust import paths
 from graphy_producers.rust.walk import Walk
-from graphy_producers.syntax import parts
+from graphy_producers.syntax.trees import parts
 
 
 def bind(w: Walk, node: Node | None, subject: int) -> None:

@@ -8,12 +8,12 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import rust as r
-from graphy_producers.blocks import Lower, handlers
 from graphy_producers.rust import attributes, expressions, items, macros, statements, types
 from graphy_producers.rust.fragments import readable
 from graphy_producers.rust.walk import Walk
-from graphy_producers.syntax import grammar, parse, parts, syntax_problem
-from graphy_producers.text import source_text
+from graphy_producers.syntax.blocks import Lower, handlers
+from graphy_producers.syntax.text import source_text
+from graphy_producers.syntax.trees import grammar, parse, parts, syntax_problem
 
 
 @cache

@@ -8,10 +8,10 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import rust as r
-from graphy_producers.blocks import Lower
 from graphy_producers.rust import attributes, items, macros, patterns
 from graphy_producers.rust.walk import Walk
-from graphy_producers.syntax import first_part, parts
+from graphy_producers.syntax.blocks import Lower
+from graphy_producers.syntax.trees import first_part, parts
 
 _SKIPPED = ("attribute_item", "inner_attribute_item", "label", "empty_statement")
 # A local that begins as one of these may leave a part of its type for later uses to tell.

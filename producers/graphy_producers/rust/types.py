@@ -6,10 +6,10 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import rust as r
-from graphy_producers.blocks import Lower
 from graphy_producers.rust import paths
 from graphy_producers.rust.walk import Walk
-from graphy_producers.syntax import parts
+from graphy_producers.syntax.blocks import Lower
+from graphy_producers.syntax.trees import parts
 
 _NO_BOUNDS = ("lifetime", "removed_trait_bound", "use_bounds")
 _WORDS = {

@@ -9,8 +9,8 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import rust as r
-from graphy_producers.blocks import Blocks, Lower
 from graphy_producers.rust.fragments import Fragments
+from graphy_producers.syntax.blocks import Blocks, Lower
 
 
 class Walk(Blocks):

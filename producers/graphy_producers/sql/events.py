@@ -6,7 +6,7 @@ import json
 from collections.abc import Sequence
 from typing import Final, NamedTuple
 
-from graphy_producers.ids import segment
+from graphy_producers.facts.ids import segment
 
 # Verbs.
 CREATE: Final = "create"

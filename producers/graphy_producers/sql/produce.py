@@ -11,7 +11,6 @@ from bisect import bisect_right
 from collections.abc import Iterable
 
 from graphy_producers import facts as f
-from graphy_producers.shapes import FileShape, Shape
 from graphy_producers.sql import engines, grammar
 from graphy_producers.sql import events as e
 from graphy_producers.sql.events import Event, Name
@@ -19,7 +18,8 @@ from graphy_producers.sql.queries import Use
 from graphy_producers.sql.splitting import Statement, statements
 from graphy_producers.sql.statements import Action, Script, Unreadable
 from graphy_producers.sql.tokens import BODY, HOLE, MYSQL, SQLITE, Cursor, Token, dialect_of, identifier, inside
-from graphy_producers.text import decode
+from graphy_producers.syntax.shapes import FileShape, Shape
+from graphy_producers.syntax.text import decode
 
 _MAX_SIGNATURE = 500
 _MAX_DOC = 4000

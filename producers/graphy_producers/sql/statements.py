@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from graphy_producers.bridges import may_be_sql
 from graphy_producers.sql import events as e
 from graphy_producers.sql import queries
 from graphy_producers.sql.events import Name
 from graphy_producers.sql.queries import Use, words
 from graphy_producers.sql.tokens import BODY, END, HOLE, MYSQL, STRING, WORD, Cursor, Token, Written, identifier, inside
+from graphy_producers.syntax.bridges import may_be_sql
 
 QUERIES = words("SELECT INSERT UPDATE DELETE WITH MERGE REPLACE VALUES (")
 _OTHER_VERBS = words(

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import typescript as t
-from graphy_producers.builder import MAX_ITEMS
+from graphy_producers.syntax.builder import MAX_ITEMS
 from graphy_producers.typescript import jsdoc, patterns, prototypes
 from graphy_producers.typescript.classes import class_body
 from graphy_producers.typescript.exports import exported_value

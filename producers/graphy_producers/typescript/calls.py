@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import typescript as t
-from graphy_producers.syntax import first_part, parts
+from graphy_producers.syntax.trees import first_part, parts
 from graphy_producers.typescript import imports, patterns, prototypes
 from graphy_producers.typescript.expressions import iterate, use
 from graphy_producers.typescript.functions import Context, function_expression

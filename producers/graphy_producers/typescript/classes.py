@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import typescript as t
-from graphy_producers.syntax import parts
+from graphy_producers.syntax.trees import parts
 from graphy_producers.typescript import jsdoc
 from graphy_producers.typescript.expressions import use
 from graphy_producers.typescript.functions import instance_receiver, type_parameters

@@ -6,8 +6,8 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import typescript as t
-from graphy_producers.flow import Env
-from graphy_producers.syntax import first_part, parts
+from graphy_producers.syntax.flow import Env
+from graphy_producers.syntax.trees import first_part, parts
 from graphy_producers.typescript.walk import Lower, Walk
 
 _EQUALITY = {"===": True, "==": True, "!==": False, "!=": False}

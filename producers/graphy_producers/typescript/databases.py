@@ -6,11 +6,11 @@ import re
 
 from tree_sitter import Node
 
-from graphy_producers import bridges
 from graphy_producers import facts as f
-from graphy_producers.builder import Builder
-from graphy_producers.embedded import Finder, Grammar
-from graphy_producers.syntax import first_part, parts
+from graphy_producers.syntax import bridges
+from graphy_producers.syntax.builder import Builder
+from graphy_producers.syntax.embedded import Finder, Grammar
+from graphy_producers.syntax.trees import first_part, parts
 
 _GRAMMAR = Grammar(
     strings=frozenset({"string", "template_string"}),

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import typescript as t
-from graphy_producers.syntax import first_part, parts
+from graphy_producers.syntax.trees import first_part, parts
 from graphy_producers.typescript import imports, jsdoc
 from graphy_producers.typescript.scopes import Holder
 from graphy_producers.typescript.walk import CONTEXTUAL, Lower, Walk, bare, has_token

@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import typescript as t
-from graphy_producers.syntax import first_part, parts
+from graphy_producers.syntax.trees import first_part, parts
 from graphy_producers.typescript import hoisting, jsdoc, patterns
 from graphy_producers.typescript.scopes import Body, Holder, Receiver, Scope
 from graphy_producers.typescript.walk import CONTEXTUAL, Lower, Visit, Walk, has_token

@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import typescript as t
-from graphy_producers.syntax import first_part, parts
+from graphy_producers.syntax.trees import first_part, parts
 from graphy_producers.typescript import imports
 from graphy_producers.typescript.walk import FUNCTIONS, Walk, bare, has_token
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from graphy_producers import facts as f
-from graphy_producers.syntax import first_part, parts
+from graphy_producers.syntax.trees import first_part, parts
 from graphy_producers.typescript.expressions import identifier
 from graphy_producers.typescript.functions import Context, function
 from graphy_producers.typescript.members import Members

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from tree_sitter import Node
 
 from graphy_producers import facts as f
-from graphy_producers.syntax import parts
+from graphy_producers.syntax.trees import parts
 from graphy_producers.typescript.hoisting import names_in
 from graphy_producers.typescript.scopes import Binding
 from graphy_producers.typescript.walk import Walk

@@ -8,8 +8,8 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import typescript as t
-from graphy_producers.syntax import grammar, parse, syntax_problem
-from graphy_producers.text import source_text
+from graphy_producers.syntax.text import source_text
+from graphy_producers.syntax.trees import grammar, parse, syntax_problem
 from graphy_producers.typescript import (
     assignments,
     calls,

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from graphy_producers import facts as f
-from graphy_producers.builder import Builder
-from graphy_producers.flow import Flow
+from graphy_producers.syntax.builder import Builder
+from graphy_producers.syntax.flow import Flow
 
 
 class Holder(NamedTuple):

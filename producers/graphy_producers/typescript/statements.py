@@ -5,8 +5,8 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from graphy_producers import facts as f
-from graphy_producers.flow import Env, Exits
-from graphy_producers.syntax import first_part, parts
+from graphy_producers.syntax.flow import Env, Exits
+from graphy_producers.syntax.trees import first_part, parts
 from graphy_producers.typescript import patterns
 from graphy_producers.typescript.assignments import store
 from graphy_producers.typescript.conditions import Compared, condition, guarded

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from graphy_producers.shapes import Style, unquoted
+from graphy_producers.syntax.shapes import Style, unquoted
 
 
 def _literal(node: Node, text: str) -> str | None:

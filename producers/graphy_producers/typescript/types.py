@@ -6,8 +6,8 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import typescript as t
-from graphy_producers.builder import MAX_ITEMS
-from graphy_producers.syntax import first_part, parts
+from graphy_producers.syntax.builder import MAX_ITEMS
+from graphy_producers.syntax.trees import first_part, parts
 from graphy_producers.typescript import imports
 from graphy_producers.typescript.functions import function
 from graphy_producers.typescript.members import Members

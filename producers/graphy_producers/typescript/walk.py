@@ -10,9 +10,9 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import typescript as t
-from graphy_producers.builder import MAX_TEXT, Builder
-from graphy_producers.ids import segment
-from graphy_producers.syntax import parts
+from graphy_producers.facts.ids import segment
+from graphy_producers.syntax.builder import MAX_TEXT, Builder
+from graphy_producers.syntax.trees import parts
 from graphy_producers.typescript.scopes import Binding, Body, Field, Holder, Receiver, Scope
 
 Lower: TypeAlias = Callable[["Walk", Node, int], int]  # the last argument is the value that the context expects

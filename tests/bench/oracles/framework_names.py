@@ -1,4 +1,4 @@
-"""Prints resolvers/graphy_resolvers/csharp/framework.txt from a .NET SDK.
+"""Prints resolvers/graphy_resolvers/languages/csharp/framework.txt from a .NET SDK.
 
 usage: python framework_names.py DOTNET_ROOT
 """

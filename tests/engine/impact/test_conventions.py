@@ -1,6 +1,6 @@
 """The tests of Go, Rust and C# are found, chosen, and spelled as their runners take them."""
 
-from graphy.impact import conventions
+from graphy.features.impact import conventions
 
 FILES = {
     "go.mod": "module example.com/shop\n",

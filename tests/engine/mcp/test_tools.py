@@ -7,7 +7,7 @@ import pytest
 from mcp import MCPError
 
 from agent import connected
-from graphy.context.tokens import count
+from graphy.features.explore.tokens import count
 from support import Repo
 
 CALLS = {

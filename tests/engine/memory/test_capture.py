@@ -9,7 +9,7 @@ from random import Random
 
 import pytest
 
-from graphy.context.tokens import count
+from graphy.features.explore.tokens import count
 from transcripts import SHAPES, append, archived, capture, claude, converse, exchange, fire, payload, text
 
 LAST = (
@@ -193,5 +193,7 @@ def test_a_session_id_names_no_other_folder_and_a_hook_imports_nothing_heavy(rep
     given = payload("claude", repo.root, transcript, "../../x")
     done = repo.run("hook", "capture", input=given, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "graphy.memory.capture" in loaded and loaded.isdisjoint({"click", "graphy.api", "subprocess", "sqlite3"})
+    assert "graphy.features.memory.capture" in loaded and loaded.isdisjoint(
+        {"click", "graphy.api", "subprocess", "sqlite3"}
+    )
     assert len(os.listdir(repo.root / ".claude/recovery/sessions")) == 1

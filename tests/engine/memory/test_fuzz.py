@@ -8,11 +8,11 @@ from random import Random
 import pytest
 
 import graphy
-from graphy.memory import archive, tails
-from graphy.memory.archive import Refusal
-from graphy.memory.capture import capture
-from graphy.memory.masking import masked
-from graphy.memory.transcripts import Reader
+from graphy.features.memory import archive, tails
+from graphy.features.memory.archive import Refusal
+from graphy.features.memory.capture import capture
+from graphy.features.memory.masking import masked
+from graphy.features.memory.transcripts import Reader
 from transcripts import SHAPES, append, claude, codex, exchange, text
 
 ODD = [

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import samples
-from graphy.memory.grep import required_literal
+from graphy.features.memory.grep import required_literal
 from support import Repo
 from transcripts import converse
 

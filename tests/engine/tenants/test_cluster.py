@@ -12,8 +12,8 @@ from distributed import Client, LocalCluster
 
 import graphy
 import samples
-from graphy.eat import cluster as on_dask
-from graphy.eat import work
+from graphy.build import cluster as on_dask
+from graphy.build import work
 from support import TIMEOUT, make_environment
 
 

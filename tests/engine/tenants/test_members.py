@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 import graphy
-from graphy.eat.members import remote_of
+from graphy.build.members import remote_of
 from support import Repo, ids, make_environment, write_files
 
 

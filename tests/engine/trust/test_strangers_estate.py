@@ -18,7 +18,7 @@ BREAKS_RULE = "import secret\ndef main(): secret.key()\n"
 # The real command, which reports each piece of data that it gives to `marshal`.
 NOTING_LOADS = """
 import sys
-import graphy.api, graphy.eat.rebuild, graphy.verbs.check
+import graphy.api, graphy.build.rebuild, graphy.features.check.check
 def hook(event, arguments):
     if event == "marshal.loads" and b"PLANTED" in bytes(arguments[0]):
         print("loaded what was planted", file=sys.stderr)

@@ -138,7 +138,7 @@ def busy(project):
 
     def workers():
         with suppress(psutil.Error):
-            found = [child for child in eat.children() if "graphy.eat.worker" in " ".join(child.cmdline())]
+            found = [child for child in eat.children() if "graphy.build.worker" in " ".join(child.cmdline())]
             return found if len(found) == 2 else None
 
     yield repo, eat, wait_until(workers)
@@ -220,7 +220,7 @@ def test_readers_see_no_error_and_no_mixed_generation_during_eats(project):
 BUGGY = """
 import sys
 from graphy_producers.python import produce
-from graphy_resolvers.binder import Binder
+from graphy_resolvers.binding.binder import Binder
 owner, name = (produce, "produce") if sys.argv.pop(1) == "read" else (Binder, "bind")
 sound = getattr(owner, name)
 def with_a_bug(*arguments):

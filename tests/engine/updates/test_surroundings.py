@@ -122,7 +122,7 @@ def test_any_change_to_graphys_own_code_rebuilds(project, own_copy):
 
 
 def test_the_libraries_that_shape_rows_count_as_its_code():
-    from graphy.eat.fingerprint import LIBRARIES
+    from graphy.build.fingerprint import LIBRARIES
 
     imported = set()
     for package in PACKAGES[1:]:

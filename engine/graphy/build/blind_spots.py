@@ -1,0 +1,57 @@
+"""What a build could not see. The manifest keeps it, so that an answer can say it at no cost."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from graphy.build.checkouts import Checkout
+from graphy.build.state import Layout, Record
+from graphy.query.blind_spots import FALLBACK_ENVIRONMENT
+from graphy.store.generation import KeptBlindSpot
+from graphy_resolvers.binding import reasons
+from graphy_resolvers.binding.layout import OWN, RING
+
+_OF_DEPENDENCIES = (reasons.NOT_INSTALLED, reasons.COMPILED)
+
+
+def noted(layout: Layout, checkouts: Mapping[str, Checkout]) -> Layout:
+    """`checkouts` are by member. A single repo's has the empty name."""
+    spots = [*_fallback_environment(layout, checkouts)]
+    return layout._replace(findings=layout.findings._replace(blind_spots=spots))
+
+
+def _fallback_environment(
+    layout: Layout,
+    checkouts: Mapping[str, Checkout],
+) -> Iterator[KeptBlindSpot]:
+    """Counts the packages that were looked for among graphy's own dependencies."""
+    importers: dict[str, str] = {}
+    for _, record in sorted(layout.records.items()):
+        place = record.place
+        if place.origin != OWN or place.language != "python":
+            continue
+        checkout = checkouts[place.member]
+        file = place.file.removeprefix(f"{place.member}/")
+        if checkout.settings.ring != "none" and checkout.sites.is_fallback_for(file):
+            for package in _third_party_imports(layout, record):
+                importers.setdefault(package, place.file)
+    if importers:
+        package = min(importers)
+        yield KeptBlindSpot(
+            reason=FALLBACK_ENVIRONMENT,
+            count=len(importers),
+            example=f"{package} in {importers[package]}",
+            languages=["python"],
+        )
+
+
+def _third_party_imports(layout: Layout, record: Record) -> Iterator[str]:
+    for specifier, target in record.links.items():
+        if isinstance(target, str):
+            files = layout.modules[target].files
+            is_third_party = any(layout.records[key].place.origin == RING for key in files)
+        else:
+            is_third_party = target[0] in _OF_DEPENDENCIES
+        package = specifier.partition(".")[0]
+        if is_third_party and package.isidentifier():  # the others are not written in the file
+            yield package

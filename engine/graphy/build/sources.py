@@ -1,0 +1,52 @@
+"""The text of the files that a generation was built from. A file that has changed since has none."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from graphy.build import archives
+from graphy.build.state import Record
+from graphy_producers.syntax.text import MAX_BYTES, decode
+
+_MOST_DECORATOR_LINES = 100
+
+
+def bytes_of(root: Path, record: Record) -> bytes | None:
+    path = root / record.path
+    archive, member = archives.split(path.as_posix())
+    try:
+        if member:
+            data: bytes | None = archives.read(archive, member, MAX_BYTES)
+        else:
+            data = path.read_bytes() if path.is_file() and os.path.getsize(path) <= MAX_BYTES else None
+    except OSError:
+        return None
+    return data if data is not None and hashlib.sha256(data).hexdigest() == record.content.sha256 else None
+
+
+def lines_of(root: Path, record: Record) -> list[str] | None:
+    data = bytes_of(root, record)
+    return None if data is None else decode(data).split("\n")
+
+
+def first_line(lines: Sequence[str], line: int) -> int:
+    """Where a definition begins, with its decorators. `line` holds its name."""
+    if line > len(lines):
+        return line
+    first, indent = line, _indent(lines[line - 1])
+    for number in range(line - 1, max(0, line - _MOST_DECORATOR_LINES), -1):
+        text = lines[number - 1]
+        if _indent(text) == indent and text.lstrip().startswith("@"):
+            first = number
+            continue
+        is_inside = _indent(text) > indent or text.lstrip().startswith((")", "]", "})", "#", "//"))
+        if not (is_inside if text.strip() else first > number + 1):
+            break
+    return first
+
+
+def _indent(text: str) -> int:
+    return len(text) - len(text.lstrip())

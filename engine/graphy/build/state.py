@@ -1,0 +1,164 @@
+"""What one build leaves for the next: each file's record, its facts, and what its binding read. All derived."""
+
+from __future__ import annotations
+
+import marshal
+import mmap
+import zlib
+from array import array
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from graphy.store.generation import KeptBlindSpot
+from graphy_producers import facts
+from graphy_resolvers.binding.layout import Module, Place, Shard, Target
+
+OK, PARTIAL, SKIPPED = "ok", "partial", "skipped"
+OUR_FAILURE = "graphy failed"  # how such a problem begins
+_NO_MODULE = Module("", (), {})
+
+
+class Content(NamedTuple):
+    """What follows from a file's bytes alone."""
+
+    sha256: str
+    size: int
+    status: str
+    problem: str
+    imports: tuple[str, ...]
+    declares: tuple[str, ...] = ()
+
+    @property
+    def is_our_failure(self) -> bool:
+        """Whether the file was skipped for a fault of graphy's, and not of its own."""
+        return self.status == SKIPPED and self.problem.startswith(OUR_FAILURE)
+
+
+class Record(NamedTuple):
+    path: str
+    place: Place
+    content: Content
+    links: dict[str, Target]
+    part: str = ""
+
+
+class Findings(NamedTuple):
+    """What eat reports about a layout."""
+
+    environment: str
+    unread: dict[str, int]
+    problems: list[str]
+    blind_spots: Sequence[KeptBlindSpot] = ()
+
+
+class Standing(NamedTuple):
+    """Of a member of a tenant."""
+
+    path: str
+    problem: str  # why it could not be read, so that its facts are the last good ones, if any
+    listed_as: str
+
+
+class Layout(NamedTuple):
+    records: dict[str, Record]
+    modules: dict[str, Module]
+    shards: list[Shard]
+    findings: Findings
+    members: dict[str, Standing]  # none for a single repo
+
+
+Blobs = tuple[bytes, bytes]  # a file's encoded summary, and its sites and spans
+
+
+def dump(layout: Layout) -> bytes:
+    records = {k: (r.path, tuple(r.place), tuple(r.content), r.links, r.part) for k, r in layout.records.items()}
+    modules = {key: tuple(module) for key, module in layout.modules.items()}
+    members = {name: tuple(standing) for name, standing in layout.members.items()}
+    plain: Any = (records, modules, [*map(tuple, layout.shards)], tuple(layout.findings), members)
+    return zlib.compress(marshal.dumps(plain), 1)
+
+
+def load(data: bytes) -> Layout:
+    records, modules, shards, findings, members = marshal.loads(zlib.decompress(data))
+    return Layout(
+        {
+            key: Record(file, Place._make(place), Content._make(content), links, part)
+            for key, (file, place, content, links, part) in records.items()
+        },
+        {key: Module._make(module) for key, module in modules.items()},
+        [*map(Shard._make, shards)],
+        Findings._make(findings),
+        {name: Standing._make(standing) for name, standing in members.items()},
+    )
+
+
+def pack(entries: Mapping[str, Iterable[bytes]]) -> bytes:
+    """Many files' blobs as one file, from which a single blob can be read alone."""
+    places: dict[str, list[tuple[int, int]]] = {}
+    pieces, position = [], 0
+    for key, blobs in entries.items():
+        for blob in blobs:
+            places.setdefault(key, []).append((position, position := position + len(blob)))
+            pieces.append(blob)
+    header = marshal.dumps(places)
+    return b"".join([len(header).to_bytes(8), header, *pieces])
+
+
+class Pack:
+    def __init__(self, source: Path | bytes) -> None:
+        self._data: bytes | mmap.mmap
+        if isinstance(source, bytes):
+            self._data = source
+        else:
+            with source.open("rb") as stream:
+                self._data = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
+        self._start = 8 + int.from_bytes(self._data[:8])
+        self.places: dict[str, list[tuple[int, int]]] = marshal.loads(self._data[8 : self._start])
+
+    def get(self, key: str) -> list[bytes]:
+        return [self._data[self._start + start : self._start + end] for start, end in self.places.get(key, ())]
+
+    def readers(self, changed: set[int]) -> list[str]:
+        """In a pack of reads: the files that read any of these."""
+        if len(changed) < 50:  # searching the bytes is then much the quicker, and usually rules the pack out
+            changed = {key for key in changed if self._data.find(array("I", [key]).tobytes(), self._start) >= 0}
+        files = self.places if changed else ()
+        return [key for key in files for blob in self.get(key) if not changed.isdisjoint(array("I", blob))]
+
+
+class Library:
+    """The binder's view of one build. Summaries load when they are first asked for."""
+
+    def __init__(self, layout: Layout, pack_of: Callable[[str], Pack]) -> None:
+        self._layout, self._pack_of = layout, pack_of
+        self._packs: dict[str, Pack] = {}
+
+    @staticmethod
+    def on_disk(folder: Path, layout: Layout, packs: Mapping[str, str]) -> Library:
+        return Library(layout, lambda part: Pack(folder / packs[part]))
+
+    def blobs(self, key: str) -> list[bytes]:
+        record = self._layout.records.get(key)
+        if not record or record.content.status == SKIPPED:
+            return []
+        if record.part not in self._packs:
+            self._packs[record.part] = self._pack_of(record.part)
+        return self._packs[record.part].get(key)
+
+    def place(self, key: str) -> Place:
+        return self._layout.records[key].place
+
+    def links(self, key: str) -> dict[str, Target]:
+        return self._layout.records[key].links
+
+    def summary(self, key: str) -> facts.Summary | None:
+        blobs = self.blobs(key)
+        return facts.decode_summary(blobs[0]) if blobs else None
+
+    def positions(self, key: str) -> tuple[list[facts.Site], list[facts.Span]]:
+        _, positions = self.blobs(key)
+        return facts.decode_positions(positions)
+
+    def module(self, key: str) -> Module:
+        return self._layout.modules.get(key, _NO_MODULE)

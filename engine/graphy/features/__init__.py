@@ -1,0 +1,1 @@
+"""A folder for each feature, with its logic, its result types, its text and its verbs."""

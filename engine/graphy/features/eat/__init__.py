@@ -1,0 +1,1 @@
+"""The verbs that build an estate and keep it current."""

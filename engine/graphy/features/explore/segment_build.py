@@ -1,0 +1,141 @@
+"""Builds one segment of the text index. `segment.py` reads it."""
+
+from __future__ import annotations
+
+import re
+import zlib
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from itertools import accumulate, chain
+from typing import NamedTuple
+
+from graphy.build.sources import first_line
+from graphy.features.explore import words
+from graphy.features.explore.segment import FULL
+from graphy.store import tables
+from graphy.store.frames import FIELD, framed, string_sections
+from graphy.store.home import Home
+
+
+class _Field(NamedTuple):
+    weight: float
+    typical_words: int
+    length_effect: float  # BM25's b
+
+
+_NAME, _OWNER, _SIGNATURE = _Field(6, 2, 0.3), _Field(2, 3, 0), _Field(1, 8, 0.75)
+_DOC, _BODY = _Field(1.5, 20, 0.6), _Field(1.3, 50, 0.5)
+_SATURATION = 2.0  # BM25's k1
+_REPEAT_EFFECT = 0.8
+_FORWARDED = re.compile(r"\b(\w+)=\1\b")  # a function says nothing about an argument that it only passes on
+_MAX_SUMMARY = 120
+
+_WORTH_OF_KIND = {"func": 1.0, "method": 1.0, "class": 0.9, "module": 0.5, "var": 0.5}
+_ROUTINE = re.compile(r"__(repr|str|eq|ne|hash|len|lt|le|gt|ge|bool|getstate|setstate|all|slots|version)__|toString")
+_NO_BODY = re.compile(r"(^|:)\s*(pass|\.\.\.|raise NotImplementedError\b.*?)\s*(#.*)?$")
+_ASIDE = re.compile(
+    r"(^|/)(examples?|samples?|demos?|docs?|docs_src|bench(marks?)?|_?vendor(ed)?|third_party|migrations|locales?)/"
+    r"|_pb2\.py|\.(generated|gen)\."
+)
+_GENERATED = re.compile(r"@generated|do not edit|auto-?generated", re.IGNORECASE)
+
+
+class _Definition(NamedTuple):
+    id: str
+    kind: str
+    name: str
+    dotted: str
+    corpus: str
+    file: str
+    line: int
+    end_line: int
+    signature: str | None
+    doc: str | None
+    is_test: bool
+
+
+def build(home: Home, nodes_blob: str, lines_of: Callable[[str, str], Sequence[str]]) -> bytes:
+    """`lines_of(corpus, file)` may give no lines, and then only names, signatures and docs are indexed."""
+    columns = tables.read(home, nodes_blob, _Definition._fields).to_pydict().values()
+    definitions = sorted(map(_Definition._make, zip(*columns, strict=True)))
+    positions = {definition.id: at for at, definition in enumerate(definitions)}
+    by_file = defaultdict(list)
+    for definition in definitions:
+        by_file[definition.corpus, definition.file].append(definition)
+    holders: dict[str, array[int]] = defaultdict(lambda: array("I"))
+    frequencies: dict[str, bytearray] = defaultdict(bytearray)
+    worths, terms_of = bytearray(len(definitions)), cache(_terms)
+    for (corpus, file), held in by_file.items():
+        lines = lines_of(corpus, file)
+        is_aside = bool(_ASIDE.search(file) or _GENERATED.search("\n".join(lines[:5])))
+        for definition, body in _bodies(held, lines):
+            at = positions[definition.id]
+            worths[at] = round(FULL * _worth(definition, body) * (0.5 if is_aside else 1))
+            for term, frequency in _frequencies(definition, body, terms_of).items():
+                holders[term].append(at)
+                frequencies[term].append(int(FULL * frequency / (frequency + _SATURATION)) + 1)
+    terms = sorted(holders)
+    about = (f"{each.signature or ''}{FIELD}{_summary(each.doc or '')}" for each in definitions)
+    data = framed({
+        **string_sections("ids", positions),
+        **string_sections("about", about),
+        **string_sections("terms", terms),
+        "starts": array("I", accumulate((len(holders[term]) for term in terms), initial=0)).tobytes(),
+        "holders": b"".join(holders[term] for term in terms),
+        "frequencies": b"".join(frequencies[term] for term in terms),
+        "worths": bytes(worths),
+        "tests": bytes(each.is_test for each in definitions),
+    })  # fmt: skip
+    return zlib.crc32(data).to_bytes(4) + data
+
+
+def _bodies(held: list[_Definition], lines: Sequence[str]) -> Iterator[tuple[_Definition, Sequence[str]]]:
+    """A function has all its lines, and the comment above. A class or module has those that none of its members has."""
+    left = list(lines)
+    for each in sorted(held, key=lambda each: (each.kind == "module", each.end_line - each.line, -len(each.dotted))):
+        start = first_line(lines, each.line) - 1
+        while 0 < start <= len(lines) and lines[start - 1].lstrip().startswith(("#", "//", "/*", "*")):
+            start -= 1
+        span = slice(start, each.end_line)
+        yield each, (lines if each.kind in ("func", "method", "var") else left)[span]
+        if each.kind != "var":
+            left[span] = [""] * len(left[span])
+
+
+def _terms(identifier: str) -> list[str]:
+    return list(chain(*words.terms_of(identifier)))
+
+
+def _frequencies(each: _Definition, body: Sequence[str], terms_of: Callable[[str], list[str]]) -> dict[str, float]:
+    owner = each.dotted.rpartition(".")[0]
+    texts = (each.name, owner, each.signature or "", each.doc or "", _FORWARDED.sub("", "\n".join(body)))
+    name, outer, signature, doc, code = (Counter(words.IDENTIFIER.findall(text)) for text in texts)
+    fields = (_NAME, name), (_OWNER, outer), (_SIGNATURE, signature), (_DOC, doc), (_BODY, code - signature - doc)
+    found = {} if each.kind == "var" else {words.whole_name(each.name): _NAME.weight}
+    for field, identifiers in fields:
+        length = len(terms_of(each.name)) if field is _NAME else identifiers.total()
+        weight = field.weight / (1 + field.length_effect * (length / field.typical_words - 1))
+        for identifier, times in identifiers.items():
+            worth = weight * times**_REPEAT_EFFECT
+            for term in terms_of(identifier):
+                found[term] = found.get(term, 0) + worth
+    return found
+
+
+def _worth(each: _Definition, body: Sequence[str]) -> float:
+    worth = _WORTH_OF_KIND.get(each.kind, 0.8)
+    if _ROUTINE.fullmatch(each.name):
+        return worth * 0.5
+    if each.kind not in ("func", "method") or not body:
+        return worth
+    if _NO_BODY.search(body[-1][-200:]) and len(body) < 8 + (each.doc or "").count("\n"):
+        return worth * 0.6
+    return worth * (0.75 if each.end_line - each.line <= 1 else 1)
+
+
+def _summary(doc: str) -> str:
+    paragraph = " ".join(doc.strip().partition("\n\n")[0].split())
+    sentence = re.split(r"(?<=[^.\s]{2}\.) (?=[A-Z])| @\w", paragraph, maxsplit=1)[0]
+    return sentence if len(sentence) <= _MAX_SUMMARY else f"{sentence[: _MAX_SUMMARY - 1].rsplit(' ', 1)[0]}…"

@@ -1,0 +1,155 @@
+"""Keeps the history shard current. It lies beside the generations, so minting it leaves the code's shards alone.
+
+Its records follow the log and the archive. Its links follow the code too, so they are made again only when read.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from graphy import worktrees
+from graphy.build import options
+from graphy.build.disk import Disk
+from graphy.errors import GraphyError
+from graphy.features.memory import folders
+from graphy.store.generation import Generation
+from graphy.store.home import Home
+
+FOLDER, LINKS = "history", "links.parquet"
+LOG, _STATE = f"{FOLDER}/log", f"{FOLDER}/state"
+SHALLOW = "this clone is shallow; `git fetch --unshallow` brings the older commits"
+DEFAULT_DEPTH = 1000
+
+
+class Sources(NamedTuple):
+    """What the records are made from."""
+
+    head: str  # its commit and, in a shallow clone, a digest of where that is cut off
+    depth: int
+    conversations: dict[str, tuple[int, int]]  # each file's size and time
+
+
+class Shard(NamedTuple):
+    tables: dict[str, list[str]]  # the files of each
+    gap: str  # why the history is partial, if it is
+
+
+class _State(NamedTuple):
+    sources: Sources
+    linked: str  # the generation that the links lead into
+    files: dict[str, tuple[int, int] | None]  # each one's size and time
+    gap: str
+
+
+_NOTHING = _State(Sources("", 0, {}), "", {}, "")
+
+
+def sources_of(home: Home) -> Sources:
+    depth = options.table(Disk(home.root, {}), lambda problem: None)[1].get("history-depth", DEFAULT_DEPTH)
+    if type(depth) is not int or depth < 0:
+        raise GraphyError("bad-setting", f"the setting `history-depth` must be a number of commits, not {depth!r}")
+    head = ""
+    if depth and worktrees.top_of(home.root):
+        from graphy.features.history import log
+
+        with from_git():
+            head = log.head(home.root)
+    root = folders.root_of(str(home.root))
+    statuses = {os.path.relpath(each, root): each.stat() for each in folders.conversations(root)}
+    return Sources(head, depth if head else 0, {file: (s.st_size, s.st_mtime_ns) for file, s in statuses.items()})
+
+
+@contextmanager
+def from_git() -> Iterator[None]:
+    from graphy import git
+
+    try:
+        yield
+    except git.Failed as error:
+        cause = git.explained(error)
+        message = f"the history cannot be read ({cause}); the setting `history-depth = 0` leaves it out"
+        raise GraphyError("no-git", message) from None
+
+
+def outgrown(home: Home) -> list[str]:
+    """Which of the log and the archive hold more than the shard does."""
+    now, then = sources_of(home), _state(home).sources
+    differs = {"the log": now[:2] != then[:2], "the archive": now.conversations != then.conversations}
+    return [name for name, is_different in differs.items() if is_different]
+
+
+def current(generation: Generation, with_links: bool, anew: bool = False) -> Shard:
+    """Brought up to date. Where the estate cannot be written, it is made in a folder that ends with the process."""
+    now = sources_of(generation.home)
+    try:
+        return _minted(generation, generation.home, now, with_links, anew)
+    except OSError as error:
+        cause = f"{error.strerror or error}"
+    try:
+        return _minted(generation, _scratch_home(generation.home.root), now, with_links, anew)
+    except OSError:
+        raise GraphyError("unwritable", f"the history cannot be written: {cause}") from None
+
+
+def as_far_as_readable(generation: Generation, with_links: bool) -> Shard:
+    """For an answer that is mostly about the code, and must not fail with the history."""
+    try:
+        return current(generation, with_links)
+    except GraphyError as error:
+        if error.code not in ("no-git", "unwritable"):
+            raise
+        return Shard({}, error.message)
+
+
+def _minted(generation: Generation, home: Home, now: Sources, with_links: bool, anew: bool) -> Shard:
+    state = _NOTHING if anew else _state(home)
+    lacks_links = with_links and state.linked != generation.id and (now.head or now.conversations)
+    if now != state.sources or anew or lacks_links:
+        from graphy.features.history import minting
+
+        folder = home.aside(FOLDER)
+        if anew:
+            (home.path / LOG).unlink(missing_ok=True)
+        names, gap = minting.records(home, folder, now, state.sources, list(state.files)), ""
+        if with_links and names:
+            gap = minting.links(generation, home, now)
+            names.append(LINKS)
+        files = {name: _stamp(folder / name) for name in names}
+        state = _State(now, generation.id if with_links else "", files, gap)
+        home.note(_STATE, (tuple(now), *state[1:]))
+    tables: dict[str, list[str]] = {}
+    for name in sorted(state.files):
+        tables.setdefault(name.partition(".")[0].partition("-")[0], []).append(str(home.path / FOLDER / name))
+    is_shallow = " " in now.head
+    return Shard(tables, state.gap or (SHALLOW if is_shallow and not state.linked else ""))
+
+
+@cache
+def _scratch_home(root: Path) -> Home:
+    import atexit
+    import shutil
+    import tempfile
+
+    home = Home(root, Path(tempfile.mkdtemp(prefix="graphy-history-")))
+    atexit.register(shutil.rmtree, home.path, ignore_errors=True)
+    home.create()
+    return home
+
+
+def _state(home: Home) -> _State:
+    if not (saved := home.recall(_STATE)):
+        return _NOTHING
+    state = _State(Sources(*saved[0]), *saved[1:])
+    is_intact = all(_stamp(home.path / FOLDER / name) == stamp for name, stamp in state.files.items())
+    return state if is_intact else _NOTHING
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    with suppress(OSError):
+        return (status := os.stat(path)).st_size, status.st_mtime_ns
+    return None

@@ -1,0 +1,64 @@
+"""The results of `blast --tests` and `observe`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
+
+from graphy.query.results import BlindSpot, ChangeRow, NodeRow, Result
+
+if TYPE_CHECKING:
+    from graphy.store.own import Definition
+
+
+class Test(NamedTuple):
+    name: str  # as its runner takes it
+    runner: str
+    node: Definition
+    module: Definition  # the one that it is collected from
+    holder: Definition | None  # the class that it is run on
+    around: tuple[str, ...]  # what runs before and after it, besides its fixtures
+
+
+class TestRow(NodeRow):
+    test: str  # as its runner takes it
+    runner: str  # pytest, js, go, maven, gradle, cargo or dotnet
+    tier: str  # observed, reached or possible
+    reason: str
+    certainty: str
+    hop: int
+    via: str | None
+    chain: list[str]  # from the change to the test
+
+
+class ObservedRow(TypedDict):
+    id: str
+    test: str
+    file: str
+    line: int
+    executes: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class TestsResult(Result[TestRow]):
+    seeds: list[str]
+    diff: str | None
+    changes: list[ChangeRow]
+    unbounded: list[str]
+    run_all: bool
+    suite: int  # how many tests there are
+    tiers: dict[str, int]
+    observed: int  # how many of them have a record that is current
+    arguments: dict[str, list[str]]  # all the chosen tests, for each runner
+    blind_spots: list[BlindSpot] = field(default_factory=list)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: value for name, value in super().to_dict().items() if name != "arguments"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class ObserveResult(Result[ObservedRow]):
+    suite: int
+    links: int
+    unmatched: int  # contexts that name no test of the repo
+    edited: list[str]  # files that are newer than the run

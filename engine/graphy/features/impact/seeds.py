@@ -1,0 +1,36 @@
+"""Where a blast starts: named or changed definitions, and the code that still uses those that are gone."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from graphy.query.results import ChangeRow
+from graphy.store.index import Label, Node
+
+
+class Seeds(NamedTuple):
+    whole: list[str]  # each stands for its members too
+    alone: list[str]  # modules whose imports changed
+    broken: dict[str, list[Label]]  # the uses of what is gone, or of a name from outside the estate
+    gone: list[Node]
+    rows: list[ChangeRow]
+    unbounded: list[str]
+    body_only: frozenset[str] = frozenset()
+    added: frozenset[str] = frozenset()
+    unhooked: frozenset[str] = frozenset()
+
+    @property
+    def ids(self) -> list[str]:
+        return list(dict.fromkeys([*self.broken, *(node.id for node in self.gone), *self.whole, *self.alone]))
+
+    def only(self, ids: list[str]) -> Seeds:
+        """Some of the seeds or of their users, in their place."""
+        gone = [node for node in self.gone if node.id in ids]
+        broken = {id: labels for id, labels in self.broken.items() if id in ids}
+        others = {*self.alone, *broken, *(node.id for node in gone)}
+        return self._replace(whole=[id for id in ids if id not in others], broken=broken, gone=gone)
+
+
+def of_symbols(ids: list[str], uses: dict[str, list[Label]]) -> Seeds:
+    """A function that is named is taken to change in its body."""
+    return Seeds(ids, [], uses, [], [], [], body_only=frozenset(ids))

@@ -1,0 +1,1 @@
+"""The verbs that find a definition and show what it is."""

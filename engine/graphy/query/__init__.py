@@ -1,0 +1,1 @@
+"""What every feature stands on: symbols, the steps of a walk, results and text layout."""

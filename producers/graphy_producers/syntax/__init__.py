@@ -1,0 +1,1 @@
+"""What producers share: decoding, syntax trees, the builder of facts, and flow."""

@@ -1,0 +1,159 @@
+"""What the producers of statically typed languages share: block scope, calls, lambdas and doc comments."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, Self
+
+from tree_sitter import Language, Node
+
+from graphy_producers import facts as f
+from graphy_producers.syntax import bridges
+from graphy_producers.syntax.builder import Builder
+from graphy_producers.syntax.trees import dispatch
+
+# Takes the walk, a node, and the term of what the node's context expects of it. Gives the term of its value.
+Lower = Callable[[Any, Node, int], int]
+_COMMENT_MARKS = re.compile(r"^\s*(?:/\*+!?|//[/!]?|\*(?!/))? ?|\s*\*+/\s*$")
+
+
+def handlers(language: Language, by_type: Mapping[str, Lower]) -> list[Lower]:
+    """A node without a handler has no value, but the uses inside it are still found."""
+    return dispatch(language, by_type, _children)
+
+
+def _children(w: Blocks, node: Node, expected: int) -> int:
+    for child in node.named_children:
+        w.handlers[child.kind_id](w, child, f.NO_TERM)
+    return f.NO_TERM
+
+
+class Blocks(Builder):
+    def __init__(self, text: str, source: bytes, table: list[Lower]) -> None:
+        super().__init__(text, source)
+        self.handlers = table
+        self.locals: list[dict[str, int]] = [{}]  # innermost last; a name carries its namespace
+        self.result = f.NO_TERM  # what the function being walked must return
+        self.returned: list[int] = []  # and what it does return
+
+    def lower(self, node: Node | None, expected: int = f.NO_TERM) -> int:
+        return self.handlers[node.kind_id](self, node, expected) if node else f.NO_TERM
+
+    def field(self, node: Node, name: str, expected: int = f.NO_TERM) -> int:
+        return self.lower(node.child_by_field_name(name), expected)
+
+    def __enter__(self) -> Self:
+        """`with walk:` is a block, whose locals end with it."""
+        self.locals.append({})
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.locals.pop()
+
+    def declare(self, name: str, term: int) -> None:
+        self.locals[-1][name] = term
+
+    def local(self, name: str) -> int | None:
+        for block in reversed(self.locals):
+            if name in block:
+                return block[name]
+        return None
+
+    @contextmanager
+    def inside(self, owner: str, result: int = f.NO_TERM) -> Iterator[list[int]]:
+        """The body of a definition or a lambda. Gives the list to which its `return`s add."""
+        outer = self.owner, self.result, self.returned
+        self.owner, self.result, self.returned = owner, result, []
+        with self:
+            yield self.returned
+        self.owner, self.result, self.returned = outer
+
+    def enter(self, scope: str, name: str, key: str) -> None:
+        """Puts a definition in a scope, beside any overloads that are there."""
+        entries, term = self.scopes.setdefault(scope, {}), self.term(f.DEFINED, key)
+        if name in entries:
+            form, _, *arms = self.terms[entries[name]]
+            term = self.term(f.JOIN, None, *(arms if form == f.JOIN else [entries[name]]), term)
+            self.amend(key, flags=self.definitions[key].flags | f.OVERLOADED)
+        entries[name] = term
+
+    def first(self, places: Sequence[int]) -> int:
+        return places[0] if len(places) == 1 else self.term(f.FIRST, False, *places)
+
+    def use(self, edge: str, term: int, name: Node, whole: Node | None = None, flags: int = 0) -> int:
+        """A site at a name. `whole` is the expression that ends with it."""
+        written = self.text(name)
+        self.site(edge, term, written, self.brief(whole) if whole else written, name, flags)
+        return term
+
+    def type_parameter(self, name: str, owner: str) -> str:
+        """Its bound is amended later, since that may mention the parameter itself."""
+        key = self.define(f.TYPE_PARAMETER, "", name, owner, spelled=f"<{name}>")
+        self.declare(f.TYPE_SPACE + name, self.term(f.DEFINED, key))
+        return key
+
+    def arguments(self, nodes: Sequence[Node], needs_context: Callable[[Node], bool]) -> tuple[list[int], int]:
+        """Their terms, and a slot that `call` must fill if any of them asked what the callee expects."""
+        slot, values = f.NO_TERM, []
+        for position, node in enumerate(nodes):
+            expected = f.NO_TERM
+            if needs_context(node):
+                slot = slot or self.slot()
+                expected = self.term(f.EXPECTED, position, slot)
+            values.append(self.lower(node, expected))
+        return values, slot
+
+    def call(self, callee: int, values: Sequence[int], slot: int, keywords: tuple[str, ...], expected: int) -> int:
+        if not slot:
+            return self.term(f.CALL, keywords, callee, *values)
+        if expected:
+            keywords, values = (*keywords, f.EXPECTED_RESULT), (*values, expected)
+        self.terms[slot] = (f.CALL, keywords, callee, *values)
+        return slot
+
+    def passed(self, expected: int, index: int) -> int:
+        """A parameter of a lambda that is written where this is expected."""
+        form, position, *call = self.terms[expected]
+        if form == f.EXPECTED:
+            return self.term(f.ARGUMENT, (position, index), *call)
+        return self.term(f.PASSED, index, expected) if expected else f.NO_TERM
+
+    def closure(self, parameters: Sequence[int], result: int, flags: int = 0) -> int:
+        """A function without a name, or the type of one."""
+        key = self.define(f.FUNCTION, "", "", self.owner, flags | f.CAPTURES)
+        declared = tuple([(str(at), f.POSITIONAL, term, False) for at, term in enumerate(parameters)])
+        self.amend(key, signatures=((declared, result, ()),))
+        return self.term(f.DEFINED, key)
+
+    def header(self, whole: Node, body: Node | None, start: Node | None = None) -> str:
+        """A definition's text from `start` up to its body."""
+        return self.between((start or whole).start_byte, body.start_byte if body else whole.end_byte).strip(" \t\n;")
+
+    def doc(self, node: Node, marks: tuple[str, ...], skipped: tuple[str, ...] = ()) -> str:
+        """The comments right above a node that begin with one of these marks, past nodes of the skipped types."""
+        comments: list[str] = []
+        below, above = node, node.prev_named_sibling
+        while above and above.end_point.row + 1 >= below.start_point.row:
+            if above.type not in skipped:
+                before = above.prev_sibling
+                is_trailing = before and not before.is_extra and before.end_point.row == above.start_point.row
+                if not above.is_extra or not (text := self.text(above)).startswith(marks):
+                    break
+                if is_trailing and not text.startswith("/*"):
+                    break
+                comments.append(text.rstrip("\n"))
+            below, above = above, above.prev_named_sibling
+        return uncommented("\n".join(reversed(comments)))
+
+
+def uncommented(text: str) -> str:
+    return "\n".join([_COMMENT_MARKS.sub("", line) for line in text.split("\n")]).strip()
+
+
+def report_sum(w: Blocks, whole: Node, operands: Sequence[tuple[str | None, int]]) -> None:
+    """Tells the bridges of a concatenation. Each operand is a literal's content, or None, and its term."""
+    if any(content for content, _ in operands):
+        text = "".join([bridges.HOLE if content is None else content for content, _ in operands])
+        bridges.string(w, text, whole, [term for content, term in operands if content is None])

@@ -1,0 +1,139 @@
+"""Collects one file's facts while a producer walks its tree."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from tree_sitter import Node
+
+from graphy_producers import facts as f
+from graphy_producers.facts.ids import segment
+
+MAX_TEXT = 120
+MAX_SIGNATURE = 500
+_BREAK_AT_BRACKET = re.compile(r"(?<=[(\[])\s*\n\s*|,?[ \t]*\n\s*(?=[)\]])")
+MAX_DOC = 4000
+MAX_ITEMS = 24  # a literal with more distinct items than this says nothing useful about its elements
+
+
+class Builder:
+    def __init__(self, text: str, source: bytes) -> None:
+        self.source = source
+        self.ascii = text if len(text) == len(source) else None  # where it is set, offsets index it
+        self.terms: list[f.Term] = [(f.UNKNOWN, ""), (f.JOIN, None)]
+        self._interned = {term: index for index, term in enumerate(self.terms)}
+        self.definitions: dict[str, f.Definition] = {}
+        self.scopes: dict[str, dict[str, int]] = {f.TOP: {}}
+        self.stars: list[int] = []
+        self.sites: list[f.Site] = []
+        self.spans: dict[str, f.Span] = {}
+        self.wholes: dict[str, Node] = {}  # the syntax of each span
+        self.imports: dict[str, None] = {}
+        self.declares: dict[str, None] = {}
+        self.owner = f.TOP  # the node that the sites being met belong to
+        self.site_flags = 0
+        self._repeats: dict[str, int] = {}
+
+    def text(self, node: Node) -> str:
+        if self.ascii is not None:
+            return self.ascii[node.start_byte : node.end_byte]
+        return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
+
+    def between(self, start: int, end: int) -> str:
+        return self.source[start:end].decode("utf-8", "replace")
+
+    def brief(self, node: Node) -> str:
+        """The text on one line. Of a long chain it keeps the end, which names what is used."""
+        start, end = node.start_byte, node.end_byte
+        if end - start > MAX_TEXT:
+            return "…" + " ".join(self.source[end - MAX_TEXT : end].decode("utf-8", "ignore").split())
+        text = self.ascii[start:end] if self.ascii is not None else self.between(start, end)
+        return " ".join(text.split()) if "\n" in text else text
+
+    def term(self, *term: Any) -> int:
+        index = self._interned.get(term)
+        if index is None:
+            index = self._interned[term] = len(self.terms)
+            self.terms.append(term)
+        return index
+
+    def slot(self) -> int:
+        """A term to be filled in later, for what is used before it is known."""
+        self.terms.append(self.terms[f.NO_TERM])
+        return len(self.terms) - 1
+
+    def fill(self, slot: int, arms: Iterable[int]) -> None:
+        self.terms[slot] = (f.JOIN, None, *dict.fromkeys(arm for arm in arms if arm != slot))
+
+    def join(self, arms: Iterable[int]) -> int:
+        distinct = dict.fromkeys(arms)
+        return next(iter(distinct)) if len(distinct) == 1 else self.term(f.JOIN, None, *distinct)
+
+    def join_items(self, items: Iterable[int]) -> int:
+        distinct = dict.fromkeys(items)
+        return self.join(distinct) if 0 < len(distinct) <= MAX_ITEMS else f.NO_TERM
+
+    def form(self, term: int) -> int:
+        form: int = self.terms[term][0]
+        return form
+
+    def module(self, specifier: str) -> int:
+        self.imports[specifier] = None
+        return self.term(f.IMPORT, specifier)
+
+    def define(
+        self, sort: int, kind: str, name: str, parent: str, flags: int = 0, value: int = f.NO_TERM, spelled: str = ""
+    ) -> str:
+        """Adds a definition and returns its key. Keys hold no position: a repeated path is numbered.
+
+        `spelled` is what it adds to its parent's path, if that is not just its name.
+        """
+        above = self.definitions[parent].path if parent else ""
+        spelled = spelled or segment(name)
+        path = (f"{above}.{spelled}" if above else spelled) if name else above
+        key = path if name else f"{path}.<>"
+        if key in self.definitions:
+            self._repeats[key] = count = self._repeats.get(key, 1) + 1
+            key = f"{key} {count}"
+        self.definitions[key] = f.Definition(sort, kind, name, path, parent, flags, value)
+        return key
+
+    def amend(self, key: str, **fields: Any) -> None:
+        self.definitions[key] = self.definitions[key]._replace(**fields)
+
+    def span(self, key: str, name: Node, whole: Node, signature: str, doc: str = "") -> None:
+        row, column = whole.end_point
+        line = name.start_point.row + 1
+        signature = signature[: 4 * MAX_SIGNATURE]
+        signature = " ".join((_BREAK_AT_BRACKET.sub("", signature) if "\n" in signature else signature).split())
+        signature = signature[:MAX_SIGNATURE]
+        self.spans[key] = (key, line, max(line, row + (column > 0)), signature, doc[:MAX_DOC])
+        self.wholes[key] = whole
+
+    def drop_span(self, key: str, kept: str | None) -> None:
+        """A function that follows right on its kept namesake, as a setter does its getter, joins its span."""
+        span = self.spans.pop(key, None)
+        if span and kept and self.definitions[key].sort == self.definitions[kept].sort == f.FUNCTION:
+            _, line, end_line, signature, doc = self.spans[kept]
+            whole = self.wholes[key]
+            whole = whole.parent if whole.parent and whole.parent.child_by_field_name("definition") else whole
+            before = whole.prev_named_sibling
+            while before and before.type in ("comment", "decorator"):
+                before = before.prev_named_sibling
+            if before and before.end_point.row + 1 == end_line:
+                self.spans[kept] = (kept, line, max(end_line, span[2]), signature, doc)
+
+    def site(self, edge: str, term: int, name: str, text: str, at: Node, flags: int = 0, alias: str = "") -> None:
+        row, column = at.start_point
+        if self.ascii is None:
+            start = at.start_byte
+            column = len(self.source[start - column : start].decode("utf-8", "replace"))
+        self.sites.append((self.owner, edge, term, name, text, row + 1, column + 1, flags | self.site_flags, alias))
+
+    def finish(self, doc: str, problem: str) -> f.Facts:
+        lines = self.source.count(b"\n") + (not self.source.endswith(b"\n"))
+        summary = f.Summary(self.terms, self.definitions, self.scopes, tuple(self.stars))
+        spans = [(f.TOP, 1, lines, "", doc[:MAX_DOC]), *self.spans.values()]
+        return f.Facts(summary, self.sites, spans, tuple(self.imports), problem, tuple(self.declares))

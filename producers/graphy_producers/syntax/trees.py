@@ -1,0 +1,73 @@
+"""The little that every producer needs from tree-sitter."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, TypeVar
+
+from tree_sitter import Language, Node, Parser
+
+from graphy_producers.facts import Unreadable
+from graphy_producers.syntax.text import MAX_DEPTH
+
+Handler = TypeVar("Handler")
+_ERROR_KIND = 0xFFFF
+
+
+@cache
+def grammar(name: Any) -> Language:
+    from tree_sitter_language_pack import get_language
+
+    return get_language(name)
+
+
+def parse(language: Language, source: bytes) -> Node:
+    return parse_with(Parser(language), source)
+
+
+def parse_with(parser: Parser, source: bytes | bytearray) -> Node:
+    root = parser.parse(source).root_node
+    _check_depth(root)
+    return root
+
+
+def dispatch(language: Language, handlers: Mapping[str, Handler], default: Handler) -> list[Handler]:
+    """Handlers by `kind_id`, which is cheaper to read from a node than its type's name."""
+    table = [default] * (_ERROR_KIND + 1)
+    for kind in range(language.node_kind_count):
+        if language.node_kind_is_named(kind):
+            table[kind] = handlers.get(language.node_kind_for_id(kind) or "", default)
+    table[_ERROR_KIND] = handlers.get("ERROR", default)
+    return table
+
+
+def parts(node: Node) -> list[Node]:
+    """The named children, without comments."""
+    return [child for child in node.named_children if not child.is_extra or child.is_error]
+
+
+def first_part(node: Node) -> Node | None:
+    child = node.named_child(0) if node.named_child_count else None
+    while child and child.is_extra:
+        child = child.next_named_sibling
+    return child
+
+
+def syntax_problem(root: Node) -> str:
+    if not root.has_error:
+        return ""
+    node = root
+    while not node.is_error and (broken := next((child for child in node.children if child.has_error), None)):
+        node = broken
+    return f"syntax error at line {node.start_point.row + 1}"
+
+
+def _check_depth(root: Node) -> None:
+    """Bounds the walkers' recursion. A subtree is no deeper than it is large, so few nodes are visited."""
+    pending = [(root, MAX_DEPTH)]
+    while pending:
+        node, allowed = pending.pop()
+        if allowed == 0:
+            raise Unreadable(f"nested more than {MAX_DEPTH:,} levels deep")
+        pending.extend((child, allowed - 1) for child in node.named_children if child.descendant_count >= allowed)

@@ -1,0 +1,1 @@
+"""The core that every language shares: memoisation, recorded reads, invalidation and rows."""

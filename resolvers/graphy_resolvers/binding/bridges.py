@@ -1,0 +1,115 @@
+"""Edges from code to a database's objects and edge functions. A program decides at run time which database it talks
+to, so every one of them is `may`.
+
+Without a schema in the repo, a string is never parsed and gives no row.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from itertools import product
+from typing import TYPE_CHECKING, Final, NamedTuple
+
+from graphy_producers import facts as f
+from graphy_producers.facts.ids import node_id
+from graphy_producers.syntax import bridges
+from graphy_resolvers.binding.layout import OWN, Module, Place, Target
+from graphy_resolvers.binding.rows import MAY, Rows
+from graphy_resolvers.binding.values import Literal
+
+if TYPE_CHECKING:
+    from graphy_resolvers.binding.evaluator import Evaluator
+    from graphy_resolvers.binding.rules import Rules
+    from graphy_resolvers.binding.world import Unit
+
+# The keys of two modules that no file feeds, and whose children are names.
+CATALOG: Final = "/catalog"  # it is named after the language that declares it
+ENDPOINTS: Final = "/endpoints"
+RULE: Final = "bridge"
+_ENTRY_POINT = re.compile(r"(?:^|/)supabase/functions/([^/_][^/]*)/index\.[jt]sx?$")
+_PLAIN_NAME = re.compile(r"[\w.-]+")
+
+
+class Reach(NamedTuple):
+    """One name in a string, and what it means."""
+
+    ids: tuple[str, ...]
+    reason: str  # why there is no id
+    edge_type: str
+    name: str
+    text: str
+    literal: str
+    repeats: int = 0  # how often the string has its text before it
+    is_write: bool = False
+    fills: tuple[str, ...] = ()  # the ids of the table that the query fills from this one
+
+
+def endpoints(places: Mapping[str, Place]) -> dict[str, Module]:
+    """Supabase serves the folder `supabase/functions/NAME` as the function NAME."""
+    files: dict[str, list[str]] = {}
+    for key in sorted(key for key, place in places.items() if place.origin == OWN and "supabase/" in key):
+        if match := _ENTRY_POINT.search(key):
+            files.setdefault(match[1], []).append(key)
+    children: dict[str, Target] = {name: "\n".join(keys) for name, keys in files.items()}
+    return {ENDPOINTS: Module(ENDPOINTS, (), children)} if files else {}
+
+
+def attrs_of(is_write: bool) -> str:
+    return '{"write":true}' if is_write else "{}"
+
+
+def add(ev: Evaluator, rules_for: Callable[[str], Rules], unit: Unit, src: str, site: f.Site, rows: Rows) -> None:
+    _, _, term, kind, content, line, col, _, source = site
+    language = unit.place.origin == OWN and ev.module(ENDPOINTS if kind == bridges.ENDPOINT else CATALOG)[0]
+    if not language:
+        return
+    content = _with_constants(ev, unit, content, term)
+    if kind == bridges.ENDPOINT:
+        name = re.split(r"[/?]", content.partition(bridges.SCHEMA_MARK)[2])[0]
+        for dst in _entry_points(ev, unit.key, name):
+            rows.adj.append((src, dst, "calls", line, col, RULE, MAY, False, "{}", name))
+        return
+    for reach in rules_for(language).bridged(ev, unit.key, kind, content):
+        at = _position(source, reach.text.rpartition(".")[2], reach.repeats, line, col)
+        for dst in reach.ids:
+            rows.adj.append((src, dst, reach.edge_type, *at, RULE, MAY, False, attrs_of(reach.is_write), reach.text))
+        for filled, dst in product(reach.fills, reach.ids):
+            if filled != dst:
+                rows.adj.append((filled, dst, "references", *at, RULE, MAY, False, "{}", reach.text))
+        if reach.reason:
+            rows.labels.append((src, reach.edge_type, reach.name, reach.text, reach.literal, reach.reason, *at))
+
+
+def _with_constants(ev: Evaluator, unit: Unit, content: str, term: int) -> str:
+    """Fills each hole whose value is known to be one name."""
+    _, _, *holes = unit.terms[term]
+    first, *pieces = content.split(bridges.HOLE)
+    if len(holes) != len(pieces):
+        return content
+    for hole, piece in zip(holes, pieces, strict=True):
+        value = ev.value(unit, hole)
+        known = value[0].value if len(value) == 1 and isinstance(value[0], Literal) else None
+        first += (known if isinstance(known, str) and _PLAIN_NAME.fullmatch(known) else bridges.HOLE) + piece
+    return first
+
+
+def _position(source: str, text: str, repeats: int, line: int, col: int) -> tuple[int, int]:
+    """Of a name in the source of a string that begins at this line and column."""
+    offset = -1
+    for _ in range(repeats + 1):
+        if (found := source.find(text, offset + 1)) < 0:
+            break
+        offset = found
+    offset = max(offset, 0)
+    breaks = source.count("\n", 0, offset)
+    return line + breaks, offset - source.rfind("\n", 0, offset) if breaks else col + offset
+
+
+def _entry_points(ev: Evaluator, file: str, name: str) -> Sequence[str]:
+    """The nearest, where several projects have a function of this name."""
+    keys = ev.child(ENDPOINTS, name)
+    readable = [key for key in keys.split("\n") if ev.unit(key)] if isinstance(keys, str) else []
+    enclosing = [key for key in readable if file.startswith(key.rpartition("supabase/functions/")[0])]
+    places = map(ev.place, [max(enclosing, key=len)] if enclosing else readable)
+    return [node_id(place.corpus, "module", place.dotted) for place in places]

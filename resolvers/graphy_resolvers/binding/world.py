@@ -1,0 +1,161 @@
+"""All that the binder may look at. Each look is recorded, whether or not it finds anything."""
+
+from __future__ import annotations
+
+from typing import Any, Final, Protocol
+
+from graphy_producers import facts as f
+from graphy_producers.facts.ids import node_id
+from graphy_resolvers.binding.layout import PRELUDE, Module, Place, Target
+from graphy_resolvers.binding.memo import Entry, Memo, read_key
+from graphy_resolvers.binding.reasons import NO_SUCH_MODULE
+
+# The aspects of a file or a module that are read apart, so that a change to one leaves the others' readers alone.
+PLACE: Final = "place"
+LINK: Final = "link"
+ENTRY: Final = "entry "  # followed by the scope's key
+NAMES: Final = "names"
+STARS: Final = "stars"
+HEAD: Final = "head"  # a definition, less its signatures and value
+BODY: Final = "body"
+FILES: Final = "files"
+CHILD: Final = "child"
+HOLDERS: Final = "holders"
+
+
+class Library(Protocol):
+    """The summaries and the layout of one generation."""
+
+    def place(self, key: str) -> Place: ...
+
+    def links(self, key: str) -> dict[str, Target]: ...
+
+    def summary(self, key: str) -> f.Summary | None:
+        """None for a file that is skipped or absent."""
+
+    def module(self, key: str) -> Module: ...
+
+
+class Unit:
+    """One file's summary, with what has been worked out about it."""
+
+    __slots__ = ("defs", "is_prelude", "key", "links", "lookups", "place", "summary", "terms", "values")
+
+    def __init__(self, key: str, place: Place, links: dict[str, Target], summary: f.Summary) -> None:
+        self.key = key
+        self.place = place
+        self.links = links
+        self.summary = summary
+        self.terms = summary.terms
+        self.is_prelude = place.origin == PRELUDE
+        self.defs: dict[str, Def] = {}
+        self.values: dict[int, Entry] = {}
+        self.lookups: dict[Any, Entry] = {}
+
+
+class Def:
+    """A definition. `fact.value` and `fact.signatures` are read through `World.body`."""
+
+    __slots__ = ("body_key", "fact", "head_key", "id", "key", "memos", "unit")
+
+    def __init__(self, unit: Unit, key: str, fact: f.Definition) -> None:
+        self.unit = unit
+        self.key = key
+        self.fact = fact
+        place, path = unit.place, fact.path
+        if place.submodules and path.partition(".")[0] in place.submodules:
+            path = path.replace(".", "-1.", 1)  # `y.f` in `x.ts` is not `f` in `x/y.ts`
+        self.id = node_id(place.corpus, fact.kind, place.dotted_of(path)) if fact.kind else ""
+        self.head_key = read_key(unit.key, HEAD, key)
+        self.body_key = read_key(unit.key, BODY, key)
+        self.memos: dict[Any, Entry] = {}
+
+    def __repr__(self) -> str:
+        return f"<{self.unit.key}:{self.key}>"
+
+    def is_same(self, other: Def) -> bool:
+        """A stub's class and its source's are one class."""
+        return self is other or (self.id == other.id and self.id != "")
+
+
+class World(Memo):
+    def __init__(self, library: Library) -> None:
+        super().__init__()
+        self._library = library
+        self._units: dict[str, Unit | None] = {}
+        self.terms_loaded = 0
+
+    def unit(self, key: str) -> Unit | None:
+        self.reads.append(read_key(key, PLACE))
+        if key not in self._units:
+            unit = None
+            if summary := self._library.summary(key):
+                place = self._library.place(key)
+                unit = Unit(key, place, self._library.links(key), summary)
+                self.terms_loaded += len(summary.terms)
+            self._units[key] = unit
+        return self._units[key]
+
+    def place(self, key: str) -> Place:
+        self.reads.append(read_key(key, PLACE))
+        return self._library.place(key)
+
+    def link(self, unit: Unit, specifier: str) -> Target:
+        self.reads.append(read_key(unit.key, LINK, specifier))
+        return unit.links.get(specifier, (NO_SUCH_MODULE, specifier))
+
+    def entry(self, unit: Unit, scope: str, name: str) -> int | None:
+        if not unit.is_prelude:
+            self.reads.append(read_key(unit.key, ENTRY + scope, name))
+        entries = unit.summary.scopes.get(scope)
+        return entries.get(name) if entries else None
+
+    def names(self, unit: Unit, scope: str) -> list[str]:
+        self.reads.append(read_key(unit.key, NAMES, scope))
+        return sorted(unit.summary.scopes.get(scope, ()))
+
+    def stars(self, unit: Unit) -> tuple[int, ...]:
+        self.reads.append(read_key(unit.key, STARS))
+        return unit.summary.stars
+
+    def find(self, unit: Unit, key: str) -> Def | None:
+        found = unit.defs.get(key)
+        if found is None:
+            fact = unit.summary.definitions.get(key)
+            if fact is None:
+                self.reads.append(read_key(unit.key, HEAD, key))
+                return None
+            found = unit.defs[key] = Def(unit, key, fact)
+        if not unit.is_prelude:
+            self.reads.append(found.head_key)
+        return found
+
+    def definition(self, unit: Unit, key: str) -> Def:
+        found = self.find(unit, key)
+        assert found, f"{unit.key} has no definition {key!r}"
+        return found
+
+    def parent(self, definition: Def) -> Def | None:
+        return self.definition(definition.unit, definition.fact.parent) if definition.fact.parent else None
+
+    def body(self, definition: Def) -> f.Definition:
+        if not definition.unit.is_prelude:
+            self.reads.append(definition.body_key)
+        return definition.fact
+
+    def module(self, key: str) -> tuple[str, tuple[str, ...]]:
+        """Its name and the files that feed it."""
+        self.reads.append(read_key(key, FILES))
+        module = self._library.module(key)
+        return module.name, module.files
+
+    def holders(self, key: str, name: str) -> list[Unit]:
+        """The files that may put this name in the module's scope."""
+        self.reads.append(read_key(key, HOLDERS, name))
+        holders = self._library.module(key).holders
+        files = self.module(key)[1] if holders is None else holders.get(name, ())
+        return [unit for file in files if (unit := self.unit(file))]
+
+    def child(self, key: str, name: str) -> Target | None:
+        self.reads.append(read_key(key, CHILD, name))
+        return self._library.module(key).children.get(name)

@@ -1,0 +1,1 @@
+"""Member lookup, calls, generics and overloads, for the languages that want them."""

@@ -1,0 +1,159 @@
+"""Type parameters: binding them to arguments, and substituting what they were bound to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from graphy_producers import facts as f
+from graphy_resolvers.binding import values as v
+from graphy_resolvers.binding.values import (
+    UNKNOWN,
+    Atom,
+    Bindings,
+    Class,
+    Composite,
+    External,
+    Function,
+    Instance,
+    Parameter,
+    Value,
+    Variable,
+)
+
+if TYPE_CHECKING:
+    from graphy_resolvers.binding.evaluator import Evaluator
+    from graphy_resolvers.binding.world import Def, Unit
+
+GENERIC = "generic"  # the shape of an alias with parameters: its meaning, then each parameter
+_MAX_CAPTURED = 12
+
+
+def listed(ev: Evaluator, unit: Unit, terms: Sequence[int]) -> list[Def]:
+    return [atom.definition for term in terms for atom in ev.denoted(unit, term) if isinstance(atom, Variable)]
+
+
+def parameters(ev: Evaluator, cls: Def) -> Sequence[Def]:
+    return ev.get(cls.memos, "parameters", (), _parameters, ev, cls)
+
+
+def _parameters(ev: Evaluator, cls: Def) -> Sequence[Def]:
+    return listed(ev, cls.unit, cls.fact.type_parameters) or ev.rules.class_parameters(ev, cls) or ()
+
+
+def identity(ev: Evaluator, cls: Def) -> Bindings:
+    """The class's bindings as its own methods see them."""
+    return tuple([(parameter, (Parameter(parameter),)) for parameter in parameters(ev, cls)])
+
+
+def bound(ev: Evaluator, atom: Parameter) -> Value:
+    """All that is known of a parameter that has no argument."""
+    definition = atom.definition
+    value = ev.value(definition.unit, ev.body(definition).value)
+    value = tuple([each for each in value if not isinstance(each, Parameter) or each.definition is not definition])
+    return (classes_of(value) if atom.is_class else value) or UNKNOWN
+
+
+def fallback(ev: Evaluator, parameter: Def) -> Value:
+    """What a parameter stands for when it is left out: its default, else its bound."""
+    defaults = [ev.value(parameter.unit, term) for term in parameter.fact.bases]
+    return v.union(defaults) or bound(ev, Parameter(parameter))
+
+
+def classes_of(value: Value) -> Value:
+    atoms: list[Atom] = []
+    for atom in value:
+        if isinstance(atom, Instance):
+            atoms.append(Class(atom.definition, atom.bindings, atom.mode))
+        elif isinstance(atom, Parameter) and not atom.is_class:
+            atoms.append(Parameter(atom.definition, is_class=True))
+        elif isinstance(atom, External) and atom.is_instance:
+            atoms.append(atom._replace(is_instance=False))
+        else:
+            atoms += UNKNOWN
+    return v.distinct(atoms)
+
+
+def free(value: Value) -> Iterator[Def]:
+    """The type parameters that a value mentions, in order, with repeats."""
+    for atom in value:
+        if isinstance(atom, Parameter):
+            yield atom.definition
+        elif isinstance(atom, Composite):
+            parts = (*atom.parts[1:], *atom.parts[:1]) if atom.shape == v.CALLABLE else atom.parts
+            for part in parts:
+                yield from free(part)
+        elif isinstance(atom, (Class, Instance, Function)):
+            for _, argument in atom.bindings:
+                yield from free(argument)
+
+
+def alias(ev: Evaluator, definition: Def, meaning: Value) -> Value:
+    own = listed(ev, definition.unit, definition.fact.type_parameters)
+    if not own:
+        return meaning
+    return (Composite(GENERIC, (ev.instances(meaning), *[(Parameter(parameter),) for parameter in own])),)
+
+
+def unapplied(ev: Evaluator, atom: Composite) -> Value:
+    """The values of a generic alias that is used without arguments."""
+    return ev.instances(apply(ev, atom, ()))
+
+
+def apply(ev: Evaluator, atom: Atom, arguments: Sequence[Value]) -> Value:
+    """`Base[arguments]`, where the base is a type."""
+    given = [ev.instances(argument) for argument in arguments]
+    if isinstance(atom, Class) and not atom.bindings:
+        return (atom._replace(bindings=matched(ev, parameters(ev, atom.definition), given)),)
+    if isinstance(atom, Composite) and atom.shape == GENERIC:
+        meaning, *own = atom.parts
+        return v.type_of(substitute(meaning, dict(matched(ev, [*free(v.union(own))], given))))
+    if isinstance(atom, Class) or (isinstance(atom, Composite) and atom.shape == v.TYPE):
+        meaning = ev.instances((atom,))
+        applied = substitute(meaning, dict(zip(dict.fromkeys(free(meaning)), given, strict=False)))
+        return classes_of(applied) if isinstance(atom, Class) else v.type_of(applied)
+    return (atom,) if isinstance(atom, External) and not atom.is_instance else UNKNOWN
+
+
+def matched(ev: Evaluator, own: Sequence[Def], given: Sequence[Value]) -> Bindings:
+    found = dict(zip(own, given, strict=False))
+    for parameter in own[len(given) :]:
+        found[parameter] = substitute(fallback(ev, parameter), found)
+    return tuple(found.items())
+
+
+def rebound(bindings: Bindings, arguments: Mapping[Def, Value]) -> Bindings:
+    if not arguments:
+        return bindings
+    return tuple([(parameter, substitute(value, arguments)) for parameter, value in bindings])
+
+
+def as_seen_by(ev: Evaluator, value: Value, member: Function | Variable) -> Value:
+    """A member's declared value, with the receiver's class and type arguments put in."""
+    if not member.receiver and not member.bindings:
+        return value
+    return v.trimmed(substitute(value, dict(member.bindings), member.receiver))
+
+
+def substitute(value: Value, arguments: Mapping[Def, Value], receiver: Atom | None = None) -> Value:
+    if isinstance(receiver, Instance) and not receiver.definition.id:
+        receiver = None  # an object literal has no `self` type: one that it mentions is the enclosing class's
+    atoms: list[Atom] = []
+    for atom in value:
+        if isinstance(atom, Parameter):
+            argument = arguments.get(atom.definition)
+            atoms += (atom,) if argument is None else classes_of(argument) if atom.is_class else argument
+        elif isinstance(atom, Composite):
+            atoms.append(Composite(atom.shape, tuple([substitute(part, arguments, receiver) for part in atom.parts])))
+        elif (
+            isinstance(atom, (Class, Instance)) and atom.mode == v.RECEIVER and isinstance(receiver, (Class, Instance))
+        ):
+            atoms.append(type(atom)(receiver.definition, receiver.bindings, receiver.mode))
+        elif isinstance(atom, (Class, Instance, Function)):
+            bindings = tuple([(name, substitute(each, arguments, receiver)) for name, each in atom.bindings])
+            if atom.definition.fact.flags & f.CAPTURES:
+                bindings = tuple({**arguments, **dict(bindings)}.items())[-_MAX_CAPTURED:]
+            atoms.append(atom._replace(bindings=bindings) if bindings else atom)
+        else:
+            atoms.append(atom)
+    return v.distinct(atoms)

@@ -1,0 +1,163 @@
+"""Python's own names: builtins, the standard library, and the forms of `typing`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from graphy_producers import facts as f
+from graphy_producers.python import FIELDS, TRUTH_VALUES
+from graphy_resolvers.binding import reasons
+from graphy_resolvers.binding import values as v
+from graphy_resolvers.binding.evaluator import Evaluator
+from graphy_resolvers.binding.values import UNKNOWN, Atom, Class, Composite, External, Function, Instance, Value
+from graphy_resolvers.binding.world import Def
+from graphy_resolvers.kits import calls, generics, members
+from graphy_resolvers.languages.python.stdlib import BUILTINS
+
+_MODULE_ALIASES = {"typing_extensions": "typing", "collections.abc": "typing", "_collections_abc": "typing"}
+_ALIASES = {
+    "typing.List": "builtins.list",
+    "typing.Dict": "builtins.dict",
+    "typing.Set": "builtins.set",
+    "typing.FrozenSet": "builtins.frozenset",
+    "typing.Tuple": "builtins.tuple",
+    "typing.Type": "builtins.type",
+    "typing.Deque": "collections.deque",
+    "typing.DefaultDict": "collections.defaultdict",
+    "typing.OrderedDict": "collections.OrderedDict",
+    "typing.ChainMap": "collections.ChainMap",
+    "typing.ContextManager": "contextlib.AbstractContextManager",
+    "typing.AsyncContextManager": "contextlib.AbstractAsyncContextManager",
+    "weakref.ReferenceType": "weakref.ref",
+}
+_ANYTHING = frozenset({"typing.Any", "typing.Self", "builtins.callable"})
+_SEEN_THROUGH = frozenset({
+    "typing.Annotated", "typing.ClassVar", "typing.Final", "typing.Required", "typing.NotRequired", "typing.ReadOnly",
+    "dataclasses.InitVar",
+})  # fmt: skip
+
+
+def global_name(ev: Evaluator, name: str) -> Value:
+    return (External(f"builtins.{name}", reasons.BUILTIN),) if name in BUILTINS else (v.Unknown(reasons.UNDEFINED),)
+
+
+def prelude_reason(path: str) -> str:
+    return reasons.BUILTIN if path.startswith("builtins.") else reasons.STDLIB
+
+
+def declaration(ev: Evaluator, outside: External) -> Value | None:
+    module, _, name = outside.literal.rpartition(".")
+    if not module or not ev.prelude or outside.is_opaque:
+        return None
+    path = f"{_MODULE_ALIASES.get(module, module)}.{name}"
+    if path in _ANYTHING:
+        return UNKNOWN
+    definition = ev.find(ev.prelude, _ALIASES.get(path, path))
+    if not definition:
+        return None
+    return ev.instances(ev.named(definition)) if outside.is_instance else ev.named(definition)
+
+
+def path_of(atom: Atom) -> str:
+    """The qualified name of something in the library, else nothing."""
+    if isinstance(atom, External):
+        return atom.literal
+    if isinstance(atom, (Class, Instance, Function)) and atom.definition.unit.is_prelude:
+        return atom.definition.fact.path
+    return ""
+
+
+def as_object(ev: Evaluator, atom: Atom) -> Atom | None:
+    if isinstance(atom, Composite) and atom.shape == v.TUPLE:
+        return ev.builtin("builtins.tuple", v.union(atom.parts))[0]
+    if isinstance(atom, v.Literal):
+        cls = "bool" if atom.value in TRUTH_VALUES.values() else type(atom.value).__name__
+        return ev.builtin(f"builtins.{cls}")[0]
+    return None
+
+
+def as_tuple(ev: Evaluator, atom: Atom) -> Atom:
+    """A named tuple as the tuple of its fields."""
+    if isinstance(atom, Instance) and not atom.definition.unit.is_prelude:
+        for fields in members.find(ev, atom.definition, FIELDS).value:
+            return generics.substitute((fields,), dict(atom.bindings))[0]
+    return atom
+
+
+def _is_typed_dict(ev: Evaluator, atom: Atom) -> bool:
+    lineage = members.lineage(ev, atom.definition) if isinstance(atom, Instance) else ()
+    return any(each.definition and path_of(Class(each.definition)) == "typing.TypedDict" for each in lineage)
+
+
+def subscript(ev: Evaluator, atom: Atom, arguments: Sequence[Value]) -> Value | None:
+    if isinstance(atom, Class):
+        return _type_form(ev, path_of(atom), arguments) if arguments else None
+    if isinstance(atom, Composite) and atom.shape in (v.TYPE, generics.GENERIC):
+        return None
+    if isinstance(atom, External):
+        return None
+    index = arguments[0] if len(arguments) == 1 else UNKNOWN
+    if len(index) == 1 and isinstance(index[0], v.Literal):
+        key = index[0].value
+        if isinstance(key, int) and isinstance(items := as_tuple(ev, atom), Composite) and items.shape == v.TUPLE:
+            return items.parts[key] if -len(items.parts) <= key < len(items.parts) else UNKNOWN
+        if isinstance(key, str) and _is_typed_dict(ev, atom):
+            return ev.held(ev.member((atom,), key))
+    elif not v.is_known(index):
+        index = ev.builtin("builtins.int")  # a slice is nearly always written in place
+    return ev.call_member((atom,), "__getitem__", index)
+
+
+def _type_form(ev: Evaluator, path: str, arguments: Sequence[Value]) -> Value | None:
+    if not path:
+        return None
+    first = ev.instances(arguments[0])
+    if path in _SEEN_THROUGH:
+        return v.type_of(first)
+    if path in ("typing.Optional", "typing.Union"):
+        return v.type_of(ev.instances(v.union(arguments)))
+    if path == "typing.Literal":
+        return v.type_of(v.union(arguments))
+    if path == "builtins.type":
+        return v.type_of(generics.classes_of(first))
+    if path in ("typing.TypeGuard", "typing.TypeIs"):
+        return v.type_of((Composite(v.GUARD, (first,)),))
+    if path == "typing.Callable":
+        listed = [atom.parts for atom in arguments[0] if isinstance(atom, Composite) and atom.shape == v.TUPLE]
+        parts = (arguments[-1], *(listed[0] if listed else ()))
+        return v.type_of((Composite(v.CALLABLE, tuple([ev.instances(part) for part in parts])),))
+    if path == "builtins.tuple" and arguments[-1] != (v.Literal("..."),):
+        return v.type_of((Composite(v.TUPLE, tuple([ev.instances(argument) for argument in arguments])),))
+    return None
+
+
+def class_parameters(ev: Evaluator, cls: Def) -> list[Def]:
+    """Those of `Generic[...]` or `Protocol[...]`, else all that the bases mention."""
+    mentioned: list[Def] = []
+    for term in cls.fact.bases:
+        form, _, *operands = cls.unit.terms[term]
+        if form != f.APPLY:
+            continue
+        base, *arguments = (ev.value(cls.unit, operand) for operand in operands)
+        own = [parameter for argument in arguments for parameter in generics.free(ev.instances(argument))]
+        if any(path_of(atom) in ("typing.Generic", "typing.Protocol") for atom in base):
+            return list(dict.fromkeys(own))
+        mentioned += own
+    return list(dict.fromkeys(mentioned))
+
+
+def call(ev: Evaluator, atom: Atom, arguments: calls.Arguments) -> Value | None:
+    path = path_of(atom) if not isinstance(atom, Instance) else ""
+    if isinstance(atom, Composite) and atom.shape == v.TYPE:  # a NewType, or an alias of a generic class
+        return atom.parts[0]
+    if not path or not arguments.positional:
+        return None
+    if path == "typing.cast":
+        return ev.instances(arguments.value(0))
+    if path == "typing.NewType":
+        return v.type_of(ev.instances(arguments.value(arguments.size - 1)))
+    if path == "builtins.type":
+        return generics.classes_of(arguments.value(0)) if arguments.size == 1 else UNKNOWN
+    if path == "functools.partial":
+        return (Composite(v.CALLABLE, (calls.result(ev, arguments.value(0), calls.ANY_ARGUMENTS),)),)
+    return None

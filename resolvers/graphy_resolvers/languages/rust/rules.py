@@ -1,0 +1,99 @@
+"""How Rust differs from the other languages."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from graphy_producers import facts as f
+from graphy_producers import rust as r
+from graphy_resolvers.binding import values as v
+from graphy_resolvers.binding.evaluator import Evaluator
+from graphy_resolvers.binding.rules import Rules
+from graphy_resolvers.binding.values import Atom, Class, Function, Value, Variable
+from graphy_resolvers.binding.world import Unit
+from graphy_resolvers.languages.rust import expressions, library, names, paths, traits
+
+_OPERATIONS: dict[str, Callable[[Evaluator, Unit, Any, Sequence[int]], Value]] = {
+    r.NAME: paths.name,
+    r.MODULE: lambda ev, unit, data, _: names.module(ev, names.Scope(unit, data[0]), data[1]),
+    r.PATH: paths.path,
+    r.IMPORTED: paths.imported,
+    r.TYPE: paths.type_,
+    r.QUALIFIED: paths.qualified,
+    r.LOCAL_TYPE: paths.local_type,
+    r.IMPLEMENTED: paths.implemented,
+    r.VALUE: paths.value,
+    r.SHAPE: expressions.shape,
+    r.FIELD: expressions.field,
+    r.METHOD: expressions.method,
+    r.CALL: expressions.call,
+    r.TARGET: expressions.target,
+    r.EXPECTED: expressions.expected,
+    r.BUILT: expressions.built,
+    r.MEMBER: expressions.member,
+    r.PART: expressions.part,
+    r.MATCHED: expressions.matched,
+    r.PARAMETER: expressions.parameter,
+    r.EITHER: expressions.either,
+    r.FILLED: expressions.filled,
+    r.TRY: expressions.tried,
+    r.EXPANDED: expressions.expanded,
+    r.DEREF: expressions.deref,
+    r.INDEX: expressions.index,
+    r.OPERATOR: expressions.operator,
+    r.PROTOCOL: expressions.protocol,
+    r.CONVERSION: expressions.conversion,
+}
+
+
+def _special(ev: Evaluator, unit: Unit, operation: str, data: Any, operands: Sequence[int]) -> Value:
+    return _OPERATIONS[operation](ev, unit, data, operands)
+
+
+def _rule(ev: Evaluator, unit: Unit, term: int) -> str:
+    form, payload, *operands = unit.terms[term]
+    if form != f.SPECIAL:
+        return "scope" if form in (f.DEFINED, f.TYPE_OF) else "value"
+    operation, data = payload
+    if operation in (r.TARGET, r.CALL, r.IMPORTED, r.IMPLEMENTED):
+        return _rule(ev, unit, operands[-1 if operation == r.IMPLEMENTED else 0])
+    if operation == r.NAME:
+        scope, name, _ = data
+        entries = (ev.entry(unit, key, name) for _, key in names.outward(ev, names.Scope(unit, scope or f.TOP)))
+        entry = next((each for each in entries if each is not None), None)
+        if entry is None:
+            return "scope" if name.startswith(r.MACRO_SPACE) else "star"
+        return "import" if unit.terms[entry][0] == f.SPECIAL else "scope"
+    if operation == r.PATH:
+        return "import" if any(map(paths.is_module, ev.denoted(unit, operands[0]))) else "class"
+    return {r.METHOD: "receiver", r.FIELD: "receiver", r.MEMBER: "class", r.QUALIFIED: "class"}.get(operation, "value")
+
+
+def _see_through(ev: Evaluator, atom: Function | Variable | Class) -> Value | None:
+    if not isinstance(atom, Variable):
+        return None
+    if atom.definition.fact.sort != f.VARIABLE:
+        return paths.constructor(ev, (atom,)) if atom.definition.fact.sort == f.ALIAS else v.UNKNOWN
+    return traits.instantiated(ev, ev.value(atom.definition.unit, ev.body(atom.definition).value), dict(atom.bindings))
+
+
+def _element(ev: Evaluator, atom: Atom, position: int | None) -> Value:
+    return traits.standard_projection(ev, (atom,), "std.iter.IntoIterator", "Item")
+
+
+def _awaited(ev: Evaluator, atom: Atom) -> Value:
+    return traits.standard_projection(ev, (atom,), "std.future.Future", "Output")
+
+
+RULES = Rules(
+    family="rust",
+    global_name=library.named,
+    prelude_reason=library.reason,
+    special=_special,
+    rule_of=_rule,
+    see_through=_see_through,
+    element=_element,
+    awaited=_awaited,
+    imports_files=True,
+)

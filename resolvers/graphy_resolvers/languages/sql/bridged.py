@@ -1,0 +1,58 @@
+"""What a string in another language's code reaches in the repo's schemas."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from graphy_producers.sql.engines import RELATIONAL, UNKNOWN
+from graphy_producers.sql.events import FUNC, TABLE, Name
+from graphy_producers.sql.strings import engine_in, uses_in
+from graphy_producers.syntax import bridges
+from graphy_resolvers.binding import reasons
+from graphy_resolvers.binding.bridges import CATALOG, Reach
+from graphy_resolvers.languages.sql import catalog
+
+if TYPE_CHECKING:
+    from graphy_resolvers.binding.world import World
+
+_RELATED = re.compile(r"(?:^|[,(:]|\.\.\.)\s*(\w+)(?:!\w+)*\s*\(")
+
+
+def reached(world: World, file: str, kind: str, content: str) -> Iterator[Reach]:
+    if kind == bridges.QUERY:
+        yield from _of_query(world, file, content)
+        return
+    if kind == bridges.COLUMNS:
+        for match in _RELATED.finditer(content):
+            reach = _reach(world, file, TABLE, Name("", match[1]), match[1])
+            if reach.ids:  # else it is a foreign key's column, or an aggregate
+                yield reach._replace(repeats=content.count(match[1], 0, match.start(1)))
+        return
+    schema, _, text = content.partition(bridges.SCHEMA_MARK)
+    *outer, last = re.sub(r'["`\[\]]', "", text).split(".")
+    if last and bridges.HOLE not in text:
+        name = Name((outer[-1] if outer else schema).lower(), last)
+        yield _reach(world, file, FUNC if kind == bridges.ROUTINE else TABLE, name, text)
+
+
+def _of_query(world: World, file: str, content: str) -> Iterator[Reach]:
+    uses = uses_in(content)
+    engine = engine_in(content) if uses else UNKNOWN
+    for use in uses:
+        name, at, text = use.written
+        reach = _reach(world, file, use.kind, name, text, engine)
+        if use.fills:
+            filled = _reach(world, file, TABLE, use.fills.name, use.fills.text, engine)
+            reach = reach._replace(fills=filled.ids)
+        if reach.ids or not use.is_optional or reach.reason == reasons.DROPPED:
+            yield reach._replace(repeats=content.count(at.text, 0, at.start), is_write=use.is_write)
+
+
+def _reach(world: World, file: str, kind: str, name: Name, text: str, engine: str = RELATIONAL) -> Reach:
+    """Models and clients' calls, which show no SQL, are taken for relational."""
+    entries = catalog.decode(world.child(CATALOG, catalog.key_of(kind, name.name)))
+    rivals = catalog.decode_rivals(world.child(CATALOG, catalog.RIVALS))
+    found = catalog.look_up(entries, rivals, file, name, engine)
+    return Reach(found.ids, found.reason, "calls" if kind == FUNC else "references", name.name, text, str(name))
