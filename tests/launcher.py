@@ -24,7 +24,7 @@ _LOADED = """
     graphy.cli.memory graphy.cli.pictures graphy.build.rebuild graphy.build.update
     graphy.features.eat.report graphy.features.check.check graphy.features.explore.explore
     graphy.features.walks.reach graphy.store.database graphy_producers.python.produce
-    graphy_resolvers.languages.python.rules chardet filelock networkx pyarrow.parquet
+    graphy_resolvers.languages.python.semantics chardet filelock networkx pyarrow.parquet
     tree_sitter_language_pack
 """
 _LONGEST_REQUEST = 1 << 20

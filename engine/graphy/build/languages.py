@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 if TYPE_CHECKING:
     from graphy_producers.facts import Facts
     from graphy_resolvers.binding.layout import Locator, Request
-    from graphy_resolvers.binding.rules import Rules
+    from graphy_resolvers.binding.semantics import Semantics
 
 
 class Family(NamedTuple):
@@ -108,8 +108,9 @@ def producer(language: str) -> Callable[[bytes, str], Facts]:
 
 
 @cache
-def rules(language: str) -> Rules:
-    return cast("Rules", import_module(f"graphy_resolvers.languages.{family_of(language)}.rules").RULES)
+def semantics(language: str) -> type[Semantics]:
+    module = import_module(f"graphy_resolvers.languages.{family_of(language)}.semantics")
+    return cast("type[Semantics]", module.SEMANTICS)
 
 
 def locator(family: Family, request: Request) -> Locator:

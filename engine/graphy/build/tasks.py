@@ -97,7 +97,7 @@ class Runner:
             loaded = state.load(Path(folder, layout).read_bytes())
             self._library, self._binder = state.Library.on_disk(Path(folder), loaded, packs), None
         library = self._library
-        self._binder = self._binder or Binder(library, languages.rules)
+        self._binder = self._binder or Binder(library, languages.semantics)
         tables: dict[str, dict[str, list[Any]]] = {table: {} for table in COLUMNS}
         reads, failures = {}, {}
         for key in keys:

@@ -7,7 +7,7 @@ Without a schema in the repo, a string is never parsed and gives no row.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import TYPE_CHECKING, Final, NamedTuple
 
@@ -19,8 +19,7 @@ from graphy_resolvers.binding.rows import MAY, Rows
 from graphy_resolvers.binding.values import Literal
 
 if TYPE_CHECKING:
-    from graphy_resolvers.binding.evaluator import Evaluator
-    from graphy_resolvers.binding.rules import Rules
+    from graphy_resolvers.binding.semantics import Semantics
     from graphy_resolvers.binding.world import Unit
 
 # The keys of two modules that no file feeds, and whose children are names.
@@ -59,7 +58,7 @@ def attrs_of(is_write: bool) -> str:
     return '{"write":true}' if is_write else "{}"
 
 
-def add(ev: Evaluator, rules_for: Callable[[str], Rules], unit: Unit, src: str, site: f.Site, rows: Rows) -> None:
+def add(ev: Semantics, unit: Unit, src: str, site: f.Site, rows: Rows) -> None:
     _, _, term, kind, content, line, col, _, source = site
     language = unit.place.origin == OWN and ev.module(ENDPOINTS if kind == bridges.ENDPOINT else CATALOG)[0]
     if not language:
@@ -70,7 +69,7 @@ def add(ev: Evaluator, rules_for: Callable[[str], Rules], unit: Unit, src: str, 
         for dst in _entry_points(ev, unit.key, name):
             rows.adj.append((src, dst, "calls", line, col, RULE, MAY, False, "{}", name))
         return
-    for reach in rules_for(language).bridged(ev, unit.key, kind, content):
+    for reach in ev.of_language(language).bridged(ev, unit.key, kind, content):
         at = _position(source, reach.text.rpartition(".")[2], reach.repeats, line, col)
         for dst in reach.ids:
             rows.adj.append((src, dst, reach.edge_type, *at, RULE, MAY, False, attrs_of(reach.is_write), reach.text))
@@ -81,7 +80,7 @@ def add(ev: Evaluator, rules_for: Callable[[str], Rules], unit: Unit, src: str, 
             rows.labels.append((src, reach.edge_type, reach.name, reach.text, reach.literal, reach.reason, *at))
 
 
-def _with_constants(ev: Evaluator, unit: Unit, content: str, term: int) -> str:
+def _with_constants(ev: Semantics, unit: Unit, content: str, term: int) -> str:
     """Fills each hole whose value is known to be one name."""
     _, _, *holes = unit.terms[term]
     first, *pieces = content.split(bridges.HOLE)
@@ -106,7 +105,7 @@ def _position(source: str, text: str, repeats: int, line: int, col: int) -> tupl
     return line + breaks, offset - source.rfind("\n", 0, offset) if breaks else col + offset
 
 
-def _entry_points(ev: Evaluator, file: str, name: str) -> Sequence[str]:
+def _entry_points(ev: Semantics, file: str, name: str) -> Sequence[str]:
     """The nearest, where several projects have a function of this name."""
     keys = ev.child(ENDPOINTS, name)
     readable = [key for key in keys.split("\n") if ev.unit(key)] if isinstance(keys, str) else []

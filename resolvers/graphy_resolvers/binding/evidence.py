@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from graphy_producers import facts as f
 from graphy_resolvers.binding import scoping
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.evaluator import Evaluator
 from graphy_resolvers.binding.values import Class, Instance, ModuleValue, Unknown, Value
 from graphy_resolvers.binding.world import Unit
+
+if TYPE_CHECKING:
+    from graphy_resolvers.binding.semantics import Semantics
 
 AROUND_NAMES = frozenset({f.CHOSEN, f.FIRST})
 
 
-def naming_term(ev: Evaluator, unit: Unit, term: int) -> int:
+def naming_term(ev: Semantics, unit: Unit, term: int) -> int:
     """The term that found the name, which says by what rule it was found."""
     while unit.terms[term][0] in AROUND_NAMES:
         form, payload, *operands = unit.terms[term]
@@ -25,7 +29,7 @@ def is_own_scope(unit: Unit, term: int) -> bool:
     return bool(form == f.IMPORT and specifier.startswith(f.OWN_SCOPE))
 
 
-def of_term(ev: Evaluator, unit: Unit, term: int) -> str:
+def of_term(ev: Semantics, unit: Unit, term: int) -> str:
     form, payload, *operands = unit.terms[term]
     while form == f.JOIN and len(operands) == 1 and operands[0] < term:
         form, payload, *operands = unit.terms[term := operands[0]]
@@ -37,7 +41,7 @@ def of_term(ev: Evaluator, unit: Unit, term: int) -> str:
         entry = ev.entry(unit, f.TOP, payload)
         return "star" if entry is None else "import" if unit.terms[entry][0] in (f.IMPORT, f.MEMBER) else "scope"
     if form == f.SPECIAL:
-        return ev.rules.rule_of(ev, unit, term) or ev.rules.special_rule
+        return ev.rule_of_special(unit, term)
     return _RULE_BY_FORM.get(form, "value")
 
 

@@ -11,7 +11,7 @@ from graphy_resolvers.binding.layout import Target
 from graphy_resolvers.binding.values import NOTHING, External, ModuleValue, Value
 
 if TYPE_CHECKING:
-    from graphy_resolvers.binding.evaluator import Evaluator
+    from graphy_resolvers.binding.semantics import Semantics
     from graphy_resolvers.binding.world import Unit
 
 
@@ -22,12 +22,12 @@ def targeted(target: Target) -> Value:
     return (External(literal, reason),)
 
 
-def units(ev: Evaluator, key: str) -> list[Unit]:
+def units(ev: Semantics, key: str) -> list[Unit]:
     _, files = ev.module(key)
     return [unit for file in files if (unit := ev.unit(file))]
 
 
-def name_in_file(ev: Evaluator, unit: Unit, name: str) -> Value:
+def name_in_file(ev: Semantics, unit: Unit, name: str) -> Value:
     term = ev.entry(unit, f.TOP, name)
     if term is not None:
         return ev.denoted(unit, term)
@@ -37,9 +37,9 @@ def name_in_file(ev: Evaluator, unit: Unit, name: str) -> Value:
     return found if v.is_known(found) else _from_unread_star(ev, unit, name) or found
 
 
-def global_name(ev: Evaluator, unit: Unit, name: str) -> Value:
+def global_name(ev: Semantics, unit: Unit, name: str) -> Value:
     """What one member of a tenant declares for all files is not for the files of another."""
-    found = ev.rules.global_name(ev, name)
+    found = ev.global_name(name)
     if not unit.place.member:
         return found
     homes = ("", unit.place.member)
@@ -48,7 +48,7 @@ def global_name(ev: Evaluator, unit: Unit, name: str) -> Value:
     return tuple(visible) or (v.Unknown(reasons.UNDEFINED),)
 
 
-def member(ev: Evaluator, key: str, name: str, asker: Unit | None = None) -> Value:
+def member(ev: Semantics, key: str, name: str, asker: Unit | None = None) -> Value:
     """Nothing, if the module has no such member."""
     # A package's `from . import part` means its child, though it also binds that name in the package.
     if asker and (child := ev.child(key, name)) is not None and asker.key in ev.module(key)[1]:
@@ -56,7 +56,7 @@ def member(ev: Evaluator, key: str, name: str, asker: Unit | None = None) -> Val
     return ev.get(ev.memos, (key, name), NOTHING, _member, ev, key, name)
 
 
-def missing(ev: Evaluator, key: str, name: str) -> Value:
+def missing(ev: Semantics, key: str, name: str) -> Value:
     module_name, files = ev.module(key)
     readable = ev.holders(key, name)
     for unit in readable:
@@ -66,13 +66,13 @@ def missing(ev: Evaluator, key: str, name: str) -> Value:
     return (External(f"{module_name}.{f.written_name(name)}".removeprefix("."), reason, is_opaque=True),)
 
 
-def starred(ev: Evaluator, modules: Value, name: str) -> Value:
+def starred(ev: Semantics, modules: Value, name: str) -> Value:
     """What star imports of these modules bind to the name, if anything."""
     keys = [atom.key for atom in modules if isinstance(atom, ModuleValue)]
-    return v.union([member(ev, key, name) for key in keys if ev.rules.star_exports(ev, key, name)])
+    return v.union([member(ev, key, name) for key in keys if ev.is_star_exported(key, name)])
 
 
-def exports(ev: Evaluator, key: str) -> list[str]:
+def exports(ev: Semantics, key: str) -> list[str]:
     """Every name that a star import of the module binds."""
     names: set[str] = set()
     seen, pending = {key}, [key]
@@ -83,10 +83,10 @@ def exports(ev: Evaluator, key: str) -> list[str]:
                 fresh = [a.key for a in ev.value(unit, star) if isinstance(a, ModuleValue) and a.key not in seen]
                 seen.update(fresh)
                 pending += fresh
-    return [name for name in sorted(names) if ev.rules.star_exports(ev, key, name)]
+    return [name for name in sorted(names) if ev.is_star_exported(key, name)]
 
 
-def _member(ev: Evaluator, key: str, name: str) -> Value:
+def _member(ev: Semantics, key: str, name: str) -> Value:
     feeders = ev.holders(key, name)
     found = [(unit, term) for unit in feeders if (term := ev.entry(unit, f.TOP, name)) is not None]
     if len(found) > 1 and found[0][0].place.twin:
@@ -102,14 +102,14 @@ def _member(ev: Evaluator, key: str, name: str) -> Value:
     return NOTHING if child is None else targeted(child)
 
 
-def _from_stars(ev: Evaluator, unit: Unit, name: str) -> Value:
+def _from_stars(ev: Semantics, unit: Unit, name: str) -> Value:
     for star in ev.stars(unit):
         if found := starred(ev, ev.value(unit, star), name):
             return found
     return NOTHING
 
 
-def _from_unread_star(ev: Evaluator, unit: Unit, name: str) -> Value:
+def _from_unread_star(ev: Semantics, unit: Unit, name: str) -> Value:
     """A name found nowhere else comes from the file's one star import that we cannot read."""
     unread = [atom for star in ev.stars(unit) for atom in ev.value(unit, star) if isinstance(atom, External)]
     return (External(f"{unread[0].literal}.{f.written_name(name)}", unread[0].reason),) if len(unread) == 1 else NOTHING

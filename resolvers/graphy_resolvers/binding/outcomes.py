@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from graphy_producers import facts as f
 from graphy_producers.facts.ids import node_id
 from graphy_resolvers.binding import evidence, reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.evaluator import Evaluator
 from graphy_resolvers.binding.values import (
     Atom,
     Class,
@@ -21,7 +20,9 @@ from graphy_resolvers.binding.values import (
     Variable,
 )
 from graphy_resolvers.binding.world import Def, Unit
-from graphy_resolvers.kits import calls, members
+
+if TYPE_CHECKING:
+    from graphy_resolvers.binding.semantics import Semantics
 
 
 class Edge(NamedTuple):
@@ -43,12 +44,10 @@ class Outcome(NamedTuple):
 _NO_USE = Outcome(())
 _UNKNOWN_RECEIVER = Outcome((), None, reasons.UNKNOWN_RECEIVER)
 _SILENT = f.IMPLICIT | f.OPTIONAL  # sites that give no label
-_LOCAL_FORMS = frozenset({f.JOIN, f.NARROW, f.DECLARED, f.ELEMENT, f.TUPLE, f.BUILTIN})
 Closures = frozenset[tuple[str, str]] | None  # the nested functions that a site may call; None for all of them
-_NO_CLOSURES: Closures = frozenset()
 
 
-def outcome(ev: Evaluator, unit: Unit, edge_type: str, term: int, flags: int) -> Outcome:
+def outcome(ev: Semantics, unit: Unit, edge_type: str, term: int, flags: int) -> Outcome:
     name = evidence.naming_term(ev, unit, term) if unit.terms[term][0] in evidence.AROUND_NAMES else term
     form, _, *operands = unit.terms[name]
     # The receiver comes first, so that a loop is entered at its slot and gone round once in full.
@@ -66,50 +65,33 @@ def outcome(ev: Evaluator, unit: Unit, edge_type: str, term: int, flags: int) ->
     elif form == f.MEMBER and evidence.is_own_scope(unit, operands[0]):
         rule = "scope"
     elif len(receivers) == 1:
-        rule, closures = evidence.by_receiver(receivers), None if ev.rules.follows_closures else _NO_CLOSURES
+        rule, closures = evidence.by_receiver(receivers), ev.closures_in_reach(unit, term)
     else:
         rule = "import" if edge_type == "imports" and form == f.SPECIAL else evidence.of_term(ev, unit, name)
-        if edge_type == "calls" and not ev.rules.follows_closures:
-            closures = _named_in_place(unit, term) if form == f.DEFINED or form in _LOCAL_FORMS else _NO_CLOSURES
+        if edge_type == "calls":
+            closures = ev.closures_in_reach(unit, term)
     question = (denoted, edge_type, flags, rule, closures)  # many sites in many files ask the same one
     return ev.get(ev.outcomes, question, _NO_USE, _outcome, ev, *question)
 
 
-def _outcome(ev: Evaluator, denoted: Value, edge_type: str, flags: int, rule: str, closures: Closures) -> Outcome:
+def _outcome(ev: Semantics, denoted: Value, edge_type: str, flags: int, rule: str, closures: Closures) -> Outcome:
     if len(denoted) == 1 and isinstance(first := denoted[0], v.Composite) and first.shape == v.EACH:
-        if edge_type == "imports" and ev.rules.imports_files:
+        if edge_type == "imports" and ev.imports_files:
             each = [edge for part in first.parts for edge in _outcome(ev, part, edge_type, flags, rule, closures).edges]
             return Outcome(tuple(dict.fromkeys(each)))
         return Outcome(tuple([Edge(dst, edge_type, rule) for part in first.parts for dst in targets(ev, part)]))
-    if edge_type == "calls" and not ev.rules.calls_types and all(map(_is_type, denoted)):
+    if edge_type == "calls" and not ev.runs_code(denoted):
         edge_type = "references"
     site = _Site(ev, edge_type, flags, rule, closures)
     for atom in denoted:
         site.reach(atom)
-    if edge_type == "calls" and not ev.rules.calls_fallbacks and (rule == "value" or site.is_through_variable):
+    if edge_type == "calls" and not ev.calls_fallbacks and (rule == "value" or site.is_through_variable):
         site.demote_fallbacks()
     return site.finish(len(denoted))
 
 
-def _is_type(atom: Atom) -> bool:
-    return isinstance(atom, Class) or (isinstance(atom, Variable) and atom.definition.fact.sort != f.VARIABLE)
-
-
-def _named_in_place(unit: Unit, term: int) -> Closures:
-    """The definitions that a term names through locals alone, each as its file's key and its own."""
-    named, seen, pending = set(), {term}, [term]
-    while pending:
-        form, payload, *operands = unit.terms[pending.pop()]
-        if form == f.DEFINED:
-            named.add((unit.key, payload))
-        elif form in _LOCAL_FORMS:
-            pending += (fresh := set(operands) - seen)
-            seen |= fresh
-    return frozenset(named)
-
-
 class _Site:
-    def __init__(self, ev: Evaluator, edge_type: str, flags: int, rule: str, closures: Closures) -> None:
+    def __init__(self, ev: Semantics, edge_type: str, flags: int, rule: str, closures: Closures) -> None:
         self.ev = ev
         self.edge_type = edge_type
         self.flags = flags
@@ -153,7 +135,7 @@ class _Site:
         return atom.definition.fact.kind in ("", "var", "type")  # after `f = wrap(f)`, the node is still a function
 
     def _is_read_by_calling(self, atom: Function) -> bool:
-        return atom.receiver is not None and self.ev.rules.is_getter(self.ev, atom)
+        return atom.receiver is not None and self.ev.is_getter(atom)
 
     def _mention(self, atom: Function | Variable | Class) -> None:
         if isinstance(atom, Function) and self.edge_type == "references" and self._is_read_by_calling(atom):
@@ -161,7 +143,7 @@ class _Site:
         else:
             self._edge(atom, self.edge_type, self.rule, True)
         unit = atom.definition.unit
-        if self.edge_type == "imports" and self.ev.rules.imports_files and not unit.is_prelude:
+        if self.edge_type == "imports" and self.ev.imports_files and not unit.is_prelude:
             self.edges.append(Edge(node_id(unit.place.corpus, "module", unit.place.dotted), "imports", self.rule))
 
     def _through(self, atom: Function | Variable) -> None:
@@ -205,7 +187,7 @@ class _Site:
             for each in atom.parts[0]:
                 self._value(Class(each.definition) if isinstance(each, Instance) else each, rule, is_sure)
         elif self.edge_type in ("calls", "decorates") and not self.flags & f.IMPLICIT:
-            called = [each for each in calls.functions(self.ev, atom) if each.definition.id]
+            called = [each for each in self.ev.functions_of(atom) if each.definition.id]
             for function in called:
                 self._edge(function, "calls", "protocol", is_sure, implicit=True)
             if not called:
@@ -223,7 +205,7 @@ class _Site:
             is_sure = is_sure and atom.mode == v.RECEIVER
         self._edge(atom, self.edge_type, rule, is_sure)
         if isinstance(atom, Class) and self.edge_type in ("calls", "decorates"):
-            found = self.ev.rules.constructors(self.ev, atom)
+            found = self.ev.constructors(atom)
             is_sure = is_sure and not any(isinstance(each, Unknown) for each in found)
             for each in found:
                 if isinstance(each, Function) and each.definition.id and not each.definition.unit.is_prelude:
@@ -234,8 +216,7 @@ class _Site:
     ) -> None:
         definition = atom.definition
         if definition.unit.is_prelude:
-            literal, reason = members.outside_name(self.ev, definition)
-            self._value(External(literal, reason), rule, is_sure)
+            self._value(self.ev.outside_name(definition), rule, is_sure)
         elif definition.id:
             self.arms.add(definition.id)
             self.edges.append(self._made(atom, kind, rule, is_sure, implicit))
@@ -296,7 +277,7 @@ def _merged(edges: list[Edge]) -> list[Edge]:
     return list(by_target.values())
 
 
-def targets(ev: Evaluator, value: Value) -> list[str]:
+def targets(ev: Semantics, value: Value) -> list[str]:
     """The ids of the definitions that a value names."""
     named = [atom.definition for atom in value if isinstance(atom, (Function, Variable, Class))]
     return [definition.id for definition in named if definition.id and not definition.unit.is_prelude]

@@ -10,13 +10,13 @@ from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding.values import Atom, Class, External, Function, Unknown, Value, Variable
 
 if TYPE_CHECKING:
-    from graphy_resolvers.binding.evaluator import Evaluator
+    from graphy_resolvers.binding.semantics import Semantics
     from graphy_resolvers.binding.world import Unit
 
 _UNDEFINED: Value = (Unknown(reasons.UNDEFINED),)
 
 
-def first(ev: Evaluator, unit: Unit, places: Sequence[int], unread_counts: bool) -> tuple[int, Value]:
+def first(ev: Semantics, unit: Unit, places: Sequence[int], unread_counts: bool) -> tuple[int, Value]:
     """The place that has the name, and what it means there.
 
     A scope that we cannot read may have any name, so it is the answer only if none that we can read is, unless
@@ -27,7 +27,7 @@ def first(ev: Evaluator, unit: Unit, places: Sequence[int], unread_counts: bool)
     for place in places:
         value = visible(unit, ev.denoted(unit, place))
         if len(value) == 1 and isinstance(value[0], External):
-            value = ev.rules.declaration(ev, value[0]) or value
+            value = ev.declaration(value[0]) or value
         if any(not isinstance(atom, Unknown if unread_counts else (Unknown, External)) for atom in value):
             may_be_hidden = isinstance(value[0], Function) and any(map(_is_inherited, unread))
             return place, (*value, Unknown(reasons.EXTERNAL_BASE)) if may_be_hidden else value

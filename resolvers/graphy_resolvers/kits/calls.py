@@ -22,8 +22,8 @@ from graphy_resolvers.binding.values import (
 from graphy_resolvers.kits import generics, members, unify
 
 if TYPE_CHECKING:
-    from graphy_resolvers.binding.evaluator import Evaluator
     from graphy_resolvers.binding.world import Def, Unit
+    from graphy_resolvers.kits.objects import ObjectSemantics
 
 Solution = dict["Def", Value]
 
@@ -45,7 +45,7 @@ class Arguments(NamedTuple):
         return Arguments(len(values), (), values.__getitem__)
 
     @staticmethod
-    def at(ev: Evaluator, unit: Unit, terms: Sequence[int], keywords: tuple[str, ...]) -> Arguments:
+    def at(ev: ObjectSemantics, unit: Unit, terms: Sequence[int], keywords: tuple[str, ...]) -> Arguments:
         expected = None
         if keywords[-1:] == (f.EXPECTED_RESULT,):
             expected, terms, keywords = partial(ev.value, unit, terms[-1]), terms[:-1], keywords[:-1]
@@ -74,7 +74,7 @@ class Arguments(NamedTuple):
         return self.size - len(self.keywords)
 
 
-def _in_context(ev: Evaluator, unit: Unit, term: int, wanted: Value) -> Value:
+def _in_context(ev: ObjectSemantics, unit: Unit, term: int, wanted: Value) -> Value:
     """Memoised, since each open overload of each call around it asks."""
     form, keywords, *operands = unit.terms[term]
     if form != f.CALL:
@@ -101,13 +101,11 @@ class Match(NamedTuple):
         return next((at for at, (_, passing, _, _) in enumerate(declared) if passing == f.REST), None)
 
 
-def result(ev: Evaluator, callees: Value, arguments: Arguments) -> Value:
-    return v.union([_result(ev, atom, arguments) for atom in callees])
+def result(ev: ObjectSemantics, callees: Value, arguments: Arguments) -> Value:
+    return v.union([ev.call_result(atom, arguments) for atom in callees])
 
 
-def _result(ev: Evaluator, atom: Atom, arguments: Arguments) -> Value:
-    if (special := ev.rules.call(ev, atom, arguments)) is not None:
-        return special
+def result_by_signature(ev: ObjectSemantics, atom: Atom, arguments: Arguments) -> Value:
     if isinstance(atom, Function):
         return function_result(ev, atom, arguments)
     if isinstance(atom, Class):
@@ -125,41 +123,39 @@ def _result(ev: Evaluator, atom: Atom, arguments: Arguments) -> Value:
         # By convention a capitalised name is a class. This only ever names a label, never an edge.
         is_class = not atom.is_instance and not atom.is_opaque and atom.literal.rpartition(".")[2][:1].isupper()
         return (atom._replace(is_instance=True),) if is_class else UNKNOWN
-    return v.union([function_result(ev, each, arguments) for each in functions(ev, atom)]) or UNKNOWN
+    return v.union([function_result(ev, each, arguments) for each in ev.functions_of(atom)]) or UNKNOWN
 
 
-def functions(ev: Evaluator, atom: Atom) -> list[Function]:
+def functions_by_member(ev: ObjectSemantics, atom: Atom) -> list[Function]:
     """The functions whose signatures describe a call of this atom."""
-    if (described := ev.rules.described_by(ev, atom)) is not None:
-        return described
     if isinstance(atom, Function):
         return [atom]
     if isinstance(atom, Class):
-        found = ev.rules.constructors(ev, atom)[-1:]
+        found = ev.constructors(atom)[-1:]
     elif isinstance(atom, Parameter):
         found = generics.bound(ev, atom)
     else:
         found = ()
     if isinstance(atom, Instance | Parameter) or (isinstance(atom, Composite) and atom.shape == v.BOTH):
-        found += ev.held(ev.member((atom,), ev.rules.call_member))
+        found += ev.held(ev.member((atom,), ev.call_method_name))
     if isinstance(atom, Composite) and atom.shape == v.BOTH:
         found += v.union(atom.parts)
     return [each for each in found if isinstance(each, Function)]
 
 
-def function_result(ev: Evaluator, function: Function, arguments: Arguments) -> Value:
+def function_result(ev: ObjectSemantics, function: Function, arguments: Arguments) -> Value:
     results = [_signature_result(ev, function, match, arguments) for match in _chosen(ev, function, arguments)]
     return v.union(results) if results else UNKNOWN
 
 
-def _signature_result(ev: Evaluator, function: Function, match: Match, arguments: Arguments) -> Value:
+def _signature_result(ev: ObjectSemantics, function: Function, match: Match, arguments: Arguments) -> Value:
     _, result_term, _ = match.signature
     value = ev.value(function.definition.unit, result_term)
     return _specialised(ev, function, match, arguments, value, arguments.size)
 
 
 def _specialised(
-    ev: Evaluator, function: Function, match: Match, arguments: Arguments, value: Value, callbacks_before: int
+    ev: ObjectSemantics, function: Function, match: Match, arguments: Arguments, value: Value, callbacks_before: int
 ) -> Value:
     """A value from the signature, with the receiver and the arguments put in."""
     known = dict(function.bindings)
@@ -170,7 +166,7 @@ def _specialised(
     if own and _captures(value):
         wanted += own
     if wanted:
-        solution = _solve(ev, function, match, arguments, callbacks_before)
+        solution = ev.solve(function, match, arguments, callbacks_before)
         for parameter in wanted:
             if parameter in solution:
                 known[parameter] = solution[parameter]
@@ -197,23 +193,23 @@ def _stays_generic(value: Value) -> bool:
     return len(value) == 1 and isinstance(value[0], Composite) and value[0].shape == v.CALLABLE
 
 
-def _built(ev: Evaluator, cls: Class, arguments: Arguments) -> Instance:
+def _built(ev: ObjectSemantics, cls: Class, arguments: Arguments) -> Instance:
     own = generics.parameters(ev, cls.definition)
     bindings = cls.bindings
     if own and not bindings:
         solution: Solution = {}
-        for constructor in functions(ev, cls._replace(bindings=generics.identity(ev, cls.definition))):
+        for constructor in ev.functions_of(cls._replace(bindings=generics.identity(ev, cls.definition))):
             for match in _chosen(ev, constructor, arguments)[:1]:
-                solution = _solve(ev, constructor, match, arguments, arguments.size)
+                solution = ev.solve(constructor, match, arguments, arguments.size)
         bindings = tuple([(each, solution.get(each) or generics.fallback(ev, each)) for each in own])
     return Instance(cls.definition, bindings, cls.mode)
 
 
-def callback_parameter(ev: Evaluator, callees: Value, arguments: Arguments, position: int, index: int) -> Value:
+def callback_parameter(ev: ObjectSemantics, callees: Value, arguments: Arguments, position: int, index: int) -> Value:
     """The value that the callee passes as parameter `index` to its argument at `position`."""
     found = []
     for atom in callees:
-        for function in functions(ev, atom):
+        for function in ev.functions_of(atom):
             for match in _chosen(ev, function, arguments)[:1]:
                 for term in (term for at, term in match.pairs if at == position):
                     declared = ev.value(function.definition.unit, term)
@@ -231,11 +227,11 @@ def _stands_for_a_type(atom: Atom) -> bool:
     return isinstance(atom, Parameter) or (isinstance(atom, Composite) and atom.shape == v.DEFERRED)
 
 
-def expected_argument(ev: Evaluator, callees: Value, arguments: Arguments, position: int) -> Value:
+def expected_argument(ev: ObjectSemantics, callees: Value, arguments: Arguments, position: int) -> Value:
     """What the callee declares for one argument, judged by the arguments before it alone."""
     earlier = arguments._replace(value=lambda at: arguments.value(at) if at < position else ())
     found = []
-    for function in (function for atom in callees for function in functions(ev, atom)):
+    for function in (function for atom in callees for function in ev.functions_of(atom)):
         for match in _chosen(ev, function, earlier):
             for term in (term for at, term in match.pairs if at == position):
                 declared = ev.value(function.definition.unit, term)
@@ -249,11 +245,11 @@ def _still_open(function: Function, passed: Value) -> list[tuple[Def, Value]]:
     return [(parameter, (Parameter(parameter),)) for parameter in generics.free(passed) if parameter in mentioned]
 
 
-def parameter_of(ev: Evaluator, callback: Atom, index: int) -> Value | None:
+def parameter_of(ev: ObjectSemantics, callback: Atom, index: int) -> Value | None:
     if isinstance(callback, Composite) and callback.shape == v.CALLABLE:
         _, *parameters = callback.parts
         return parameters[index] if index < len(parameters) else None
-    for function in functions(ev, callback) if not isinstance(callback, Class) else ():
+    for function in ev.functions_of(callback) if not isinstance(callback, Class) else ():
         for declared, _, _ in ev.body(function.definition).signatures[-1:]:
             for position, (_, passing, term, _) in enumerate(declared[_skipped(function) :]):
                 if passing == f.RECEIVER_ONLY:
@@ -264,9 +260,9 @@ def parameter_of(ev: Evaluator, callback: Atom, index: int) -> Value | None:
     return None
 
 
-def declared_result(ev: Evaluator, callables: Value) -> Value:
+def declared_result(ev: ObjectSemantics, callables: Value) -> Value:
     """What a function of this type must return."""
-    found = [each for atom in callables if not isinstance(atom, Class) for each in functions(ev, atom)]
+    found = [each for atom in callables if not isinstance(atom, Class) for each in ev.functions_of(atom)]
     results = [
         generics.as_seen_by(ev, ev.value(function.definition.unit, term), function)
         for function in found
@@ -283,7 +279,7 @@ def _skipped(function: Function) -> int:
     return int(not isinstance(function.receiver, Class) or bool(flags & (f.RECEIVES_CLASS | f.PROPERTY)))
 
 
-def _chosen(ev: Evaluator, function: Function, arguments: Arguments) -> list[Match]:
+def _chosen(ev: ObjectSemantics, function: Function, arguments: Arguments) -> list[Match]:
     """The first overload that the arguments surely fit, with those before it that they may fit."""
     matches = [matched(function, signature, arguments) for signature in ev.body(function.definition).signatures]
     if len(matches) < 2:
@@ -297,7 +293,7 @@ def _chosen(ev: Evaluator, function: Function, arguments: Arguments) -> list[Mat
         verdicts = [
             _accepts(ev, ev.value(unit, term), arguments.value(position))
             for position, term in match.pairs
-            if position not in arguments.callbacks or ev.rules.accepts
+            if position not in arguments.callbacks or ev.judges_callbacks
         ]
         if False not in verdicts:
             chosen.append(match)
@@ -306,7 +302,7 @@ def _chosen(ev: Evaluator, function: Function, arguments: Arguments) -> list[Mat
     return chosen or matches[-1:]
 
 
-def takes(ev: Evaluator, function: Function, arguments: Arguments) -> bool:
+def takes(ev: ObjectSemantics, function: Function, arguments: Arguments) -> bool:
     """Whether some signature has room for just these arguments."""
     return any(matched(function, signature, arguments).fits for signature in ev.body(function.definition).signatures)
 
@@ -336,29 +332,28 @@ def matched(function: Function, signature: f.Signature, arguments: Arguments) ->
     return Match(signature, pairs, receiver_terms[0] if receiver_terms else f.NO_TERM, fits)
 
 
-def _accepts(ev: Evaluator, declared: Value, given: Value) -> bool | None:
+def _accepts(ev: ObjectSemantics, declared: Value, given: Value) -> bool | None:
     """None where we cannot tell."""
     if not v.is_known(declared) and declared:
         return True
     if not declared or not given:  # only null is known to fit null
         return None if not given and declared else not given or (None if not v.is_known(given) else False)
-    accepts = ev.rules.accepts or _accepts_one
-    verdicts = [accepts(ev, wanted, atom) for wanted in declared for atom in given]
+    verdicts = [ev.accepts(wanted, atom) for wanted in declared for atom in given]
     return True if True in verdicts else None if None in verdicts else False
 
 
-def _accepts_one(ev: Evaluator, wanted: Atom, given: Atom) -> bool | None:
+def accepts_by_descent(ev: ObjectSemantics, wanted: Atom, given: Atom) -> bool | None:
     if isinstance(wanted, v.Unknown | Parameter):
         return True
     if isinstance(wanted, v.Literal) and isinstance(given, v.Literal):
         return wanted == given
     is_callable = isinstance(wanted, Function) or (isinstance(wanted, Composite) and wanted.shape == v.CALLABLE)
     if is_callable and isinstance(given, Function | Class | Instance):
-        return isinstance(given, Class) or bool(functions(ev, given))
+        return isinstance(given, Class) or bool(ev.functions_of(given))
     if isinstance(wanted, Class) and isinstance(given, Instance | Function):
         return False
     if isinstance(wanted, Instance) and isinstance(given, v.Literal | Composite):
-        given = ev.rules.as_object(ev, given) or given
+        given = ev.as_object(given) or given
     if isinstance(wanted, Class | Instance) and isinstance(given, Class | Instance) and type(wanted) is type(given):
         if members.ancestor(ev, given.definition, wanted.definition):
             return True
@@ -366,7 +361,7 @@ def _accepts_one(ev: Evaluator, wanted: Atom, given: Atom) -> bool | None:
     return None
 
 
-def _may_fit_by_shape(ev: Evaluator, wanted: Def, given: Def) -> bool:
+def _may_fit_by_shape(ev: ObjectSemantics, wanted: Def, given: Def) -> bool:
     if any(not each.definition for each in members.lineage(ev, given)):
         return True
     if not wanted.fact.flags & f.STRUCTURAL:
@@ -376,9 +371,9 @@ def _may_fit_by_shape(ev: Evaluator, wanted: Def, given: Def) -> bool:
     )
 
 
-def _solve(ev: Evaluator, function: Function, match: Match, arguments: Arguments, callbacks_before: int) -> Solution:
-    if ev.rules.solve:
-        return ev.rules.solve(ev, function, match, arguments, callbacks_before)
+def solve_by_unifying(
+    ev: ObjectSemantics, function: Function, match: Match, arguments: Arguments, callbacks_before: int
+) -> Solution:
     unit = function.definition.unit
     solution: Solution = {}
     # Solving may ask what a method of the receiver returns. That question must not solve the receiver again.

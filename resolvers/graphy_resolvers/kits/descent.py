@@ -5,14 +5,14 @@ from __future__ import annotations
 from graphy_producers import facts as f
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.evaluator import Evaluator
 from graphy_resolvers.binding.layout import OWN
 from graphy_resolvers.binding.values import Atom, Composite, External, Instance, Parameter, Value
 from graphy_resolvers.kits import generics, members, overloads
+from graphy_resolvers.kits.overloading import OverloadSemantics
 from graphy_resolvers.kits.overloads import MAYBE, NEVER, SAME, WIDENED
 
 
-def conversion(ev: Evaluator, wanted: Atom, given: Atom, root: str) -> int:
+def conversion(ev: OverloadSemantics, wanted: Atom, given: Atom, root: str) -> int:
     """`root` is the path in the prelude of the class that all others derive from."""
     if wanted == given and not isinstance(given, v.Unknown):
         return SAME
@@ -41,7 +41,7 @@ def conversion(ev: Evaluator, wanted: Atom, given: Atom, root: str) -> int:
     return NEVER if is_below and given.reason in reasons.SETTLED else MAYBE
 
 
-def _of_instance(ev: Evaluator, wanted: Atom, given: Instance) -> int:
+def _of_instance(ev: OverloadSemantics, wanted: Atom, given: Instance) -> int:
     lineage = members.lineage(ev, given.definition)
     outside = [each.outside for each in lineage if each.outside]
     if isinstance(wanted, Instance):
@@ -56,18 +56,18 @@ def _of_instance(ev: Evaluator, wanted: Atom, given: Instance) -> int:
     return MAYBE if any(overloads.rank(ev, (wanted,), (each,)) != NEVER for each in outside) else NEVER
 
 
-def _may_have_base(ev: Evaluator, ancestor: members.Ancestor, base: External) -> bool:
+def _may_have_base(ev: OverloadSemantics, ancestor: members.Ancestor, base: External) -> bool:
     """Whether the prelude may leave out that this class derives from that one."""
     if not ancestor.definition or not members.is_partly_read(ancestor):
         return False
-    return base.reason == reasons.STDLIB or members.outside_name(ev, ancestor.definition)[1] != reasons.STDLIB
+    return base.reason == reasons.STDLIB or ev.outside_name(ancestor.definition).reason != reasons.STDLIB
 
 
 def path_in_prelude(atom: Atom | None) -> str:
     return atom.definition.fact.path if isinstance(atom, Instance) and atom.definition.unit.is_prelude else ""
 
 
-def arguments_for(ev: Evaluator, atom: Atom, path: str) -> list[Value] | None:
+def arguments_for(ev: OverloadSemantics, atom: Atom, path: str) -> list[Value] | None:
     """The type arguments with which a value is of one of the prelude's classes. None if it is not."""
     if isinstance(atom, Parameter):
         return next(filter(None, (arguments_for(ev, each, path) for each in generics.bound(ev, atom))), None)
@@ -80,7 +80,7 @@ def arguments_for(ev: Evaluator, atom: Atom, path: str) -> list[Value] | None:
     return [bindings.get(each, v.UNKNOWN) for each in generics.parameters(ev, wanted)]
 
 
-def common(ev: Evaluator, value: Value) -> Value:
+def common(ev: OverloadSemantics, value: Value) -> Value:
     """The nearest class that all the arms are of. An expression has one type, and its members are that type's."""
     instances = [atom for atom in value if isinstance(atom, Instance)]
     if len(value) < 2 or len(instances) < len(value):

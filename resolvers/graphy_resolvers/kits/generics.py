@@ -22,31 +22,31 @@ from graphy_resolvers.binding.values import (
 )
 
 if TYPE_CHECKING:
-    from graphy_resolvers.binding.evaluator import Evaluator
     from graphy_resolvers.binding.world import Def, Unit
+    from graphy_resolvers.kits.objects import ObjectSemantics
 
 GENERIC = "generic"  # the shape of an alias with parameters: its meaning, then each parameter
 _MAX_CAPTURED = 12
 
 
-def listed(ev: Evaluator, unit: Unit, terms: Sequence[int]) -> list[Def]:
+def listed(ev: ObjectSemantics, unit: Unit, terms: Sequence[int]) -> list[Def]:
     return [atom.definition for term in terms for atom in ev.denoted(unit, term) if isinstance(atom, Variable)]
 
 
-def parameters(ev: Evaluator, cls: Def) -> Sequence[Def]:
+def parameters(ev: ObjectSemantics, cls: Def) -> Sequence[Def]:
     return ev.get(cls.memos, "parameters", (), _parameters, ev, cls)
 
 
-def _parameters(ev: Evaluator, cls: Def) -> Sequence[Def]:
-    return listed(ev, cls.unit, cls.fact.type_parameters) or ev.rules.class_parameters(ev, cls) or ()
+def _parameters(ev: ObjectSemantics, cls: Def) -> Sequence[Def]:
+    return listed(ev, cls.unit, cls.fact.type_parameters) or ev.unlisted_type_parameters(cls)
 
 
-def identity(ev: Evaluator, cls: Def) -> Bindings:
+def identity(ev: ObjectSemantics, cls: Def) -> Bindings:
     """The class's bindings as its own methods see them."""
     return tuple([(parameter, (Parameter(parameter),)) for parameter in parameters(ev, cls)])
 
 
-def bound(ev: Evaluator, atom: Parameter) -> Value:
+def bound(ev: ObjectSemantics, atom: Parameter) -> Value:
     """All that is known of a parameter that has no argument."""
     definition = atom.definition
     value = ev.value(definition.unit, ev.body(definition).value)
@@ -54,7 +54,7 @@ def bound(ev: Evaluator, atom: Parameter) -> Value:
     return (classes_of(value) if atom.is_class else value) or UNKNOWN
 
 
-def fallback(ev: Evaluator, parameter: Def) -> Value:
+def fallback(ev: ObjectSemantics, parameter: Def) -> Value:
     """What a parameter stands for when it is left out: its default, else its bound."""
     defaults = [ev.value(parameter.unit, term) for term in parameter.fact.bases]
     return v.union(defaults) or bound(ev, Parameter(parameter))
@@ -88,19 +88,19 @@ def free(value: Value) -> Iterator[Def]:
                 yield from free(argument)
 
 
-def alias(ev: Evaluator, definition: Def, meaning: Value) -> Value:
+def alias(ev: ObjectSemantics, definition: Def, meaning: Value) -> Value:
     own = listed(ev, definition.unit, definition.fact.type_parameters)
     if not own:
         return meaning
     return (Composite(GENERIC, (ev.instances(meaning), *[(Parameter(parameter),) for parameter in own])),)
 
 
-def unapplied(ev: Evaluator, atom: Composite) -> Value:
+def unapplied(ev: ObjectSemantics, atom: Composite) -> Value:
     """The values of a generic alias that is used without arguments."""
     return ev.instances(apply(ev, atom, ()))
 
 
-def apply(ev: Evaluator, atom: Atom, arguments: Sequence[Value]) -> Value:
+def apply(ev: ObjectSemantics, atom: Atom, arguments: Sequence[Value]) -> Value:
     """`Base[arguments]`, where the base is a type."""
     given = [ev.instances(argument) for argument in arguments]
     if isinstance(atom, Class) and not atom.bindings:
@@ -115,7 +115,7 @@ def apply(ev: Evaluator, atom: Atom, arguments: Sequence[Value]) -> Value:
     return (atom,) if isinstance(atom, External) and not atom.is_instance else UNKNOWN
 
 
-def matched(ev: Evaluator, own: Sequence[Def], given: Sequence[Value]) -> Bindings:
+def matched(ev: ObjectSemantics, own: Sequence[Def], given: Sequence[Value]) -> Bindings:
     found = dict(zip(own, given, strict=False))
     for parameter in own[len(given) :]:
         found[parameter] = substitute(fallback(ev, parameter), found)
@@ -128,7 +128,7 @@ def rebound(bindings: Bindings, arguments: Mapping[Def, Value]) -> Bindings:
     return tuple([(parameter, substitute(value, arguments)) for parameter, value in bindings])
 
 
-def as_seen_by(ev: Evaluator, value: Value, member: Function | Variable) -> Value:
+def as_seen_by(ev: ObjectSemantics, value: Value, member: Function | Variable) -> Value:
     """A member's declared value, with the receiver's class and type arguments put in."""
     if not member.receiver and not member.bindings:
         return value

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from graphy_producers import facts as f
-from graphy_producers.facts.ids import bare, split_id
-from graphy_resolvers.binding import modules, reasons
+from graphy_producers.facts.ids import split_id
+from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.values import (
     NOTHING,
@@ -21,13 +21,12 @@ from graphy_resolvers.binding.values import (
     Value,
     Variable,
 )
-from graphy_resolvers.kits import generics, overloads, unify
+from graphy_resolvers.kits import generics, unify
 
 if TYPE_CHECKING:
-    from graphy_resolvers.binding.evaluator import Evaluator
     from graphy_resolvers.binding.world import Def
+    from graphy_resolvers.kits.objects import ObjectSemantics
 
-_UNKNOWN_RECEIVER: Value = (Unknown(reasons.UNKNOWN_RECEIVER),)
 _MAX_ANCESTORS = 200
 
 
@@ -52,53 +51,34 @@ class Found(NamedTuple):
 _NOT_FOUND = Found(NOTHING, None, ())
 
 
-def lineage(ev: Evaluator, cls: Def) -> Sequence[Ancestor]:
+def nearest_base_first(lineages: Sequence[Sequence[Ancestor]]) -> list[Ancestor]:
+    """For `class D(B, C)`, where both extend `A`: B, A, C."""
+    order: dict[object, Ancestor] = {}
+    for lineage in lineages:
+        for ancestor in lineage:
+            order.setdefault(ancestor.identity, ancestor)
+    return list(order.values())
+
+
+def heirs_first(lineages: Sequence[Sequence[Ancestor]]) -> list[Ancestor]:
+    """For the same class: B, C, A. An ancestor that several bases share comes after all of them."""
+    return nearest_base_first([lineage[::-1] for lineage in reversed(lineages)])[::-1]
+
+
+def lineage(ev: ObjectSemantics, cls: Def) -> Sequence[Ancestor]:
     """The class and its ancestors, in the order in which members are looked up."""
     return ev.get(cls.memos, "lineage", [Ancestor(cls)], _lineage, ev, cls)
 
 
-def ancestor(ev: Evaluator, cls: Def, wanted: Def) -> Ancestor | None:
+def ancestor(ev: ObjectSemantics, cls: Def, wanted: Def) -> Ancestor | None:
     for each in lineage(ev, cls):
         if each.definition and each.definition.is_same(wanted):
             return each
     return None
 
 
-def find(ev: Evaluator, cls: Def, name: str, after: Def | None = None) -> Found:
+def find(ev: ObjectSemantics, cls: Def, name: str, after: Def | None = None) -> Found:
     return ev.get(cls.memos, (name, after), _NOT_FOUND, _find, ev, cls, name, after)
-
-
-def member(ev: Evaluator, atom: Atom, name: str) -> Value:
-    if isinstance(atom, (Class, Instance)) and (special := ev.rules.class_member(ev, atom, name)) is not None:
-        return special
-    if isinstance(atom, Instance):
-        return of_class(ev, atom.definition, name, atom)
-    if isinstance(atom, Class):
-        space = "" if atom.definition.fact.sort == f.NAMESPACE else ev.rules.static_space
-        return of_class(ev, atom.definition, name if name.startswith(f.TYPE_SPACE) else space + name, atom)
-    if isinstance(atom, v.ModuleValue):
-        found = modules.member(ev, atom.key, name) or ev.rules.missing_member(ev, atom, name)
-        return found or modules.missing(ev, atom.key, name)
-    if isinstance(atom, v.Super) and isinstance(receiver := atom.receiver, (Class, Instance)):
-        cls = receiver.definition if ancestor(ev, receiver.definition, atom.after) else atom.after
-        space = ev.rules.static_space if isinstance(receiver, Class) else ""
-        return of_class(ev, cls, space + name, receiver, atom.after)
-    if (own := ev.rules.own_member(ev, atom, name)) is not None:
-        return own
-    if isinstance(atom, External):
-        if atom.is_opaque:
-            return _UNKNOWN_RECEIVER
-        return (External(f"{atom.literal}.{f.written_name(name)}", atom.reason, is_opaque=atom.is_instance),)
-    if isinstance(atom, v.Parameter):
-        return ev.member(generics.bound(ev, atom), name)
-    if isinstance(atom, Composite):
-        if atom.shape == v.BOTH:
-            found_in = [ev.member(part, name) for part in atom.parts]
-            return next((found for found in found_in if _is_found(found)), found_in[0])
-        if (found := ev.rules.composite_member(ev, atom, name)) is not None:
-            return found
-    stand_in = ev.rules.as_object(ev, atom)
-    return ev.member((stand_in,), name) if stand_in else _UNKNOWN_RECEIVER
 
 
 def is_partly_read(ancestor: Ancestor) -> bool:
@@ -106,19 +86,15 @@ def is_partly_read(ancestor: Ancestor) -> bool:
     return not ancestor.definition or (ancestor.definition.unit.is_prelude and not ancestor.definition.fact.decorators)
 
 
-def _is_found(value: Value) -> bool:
-    return any(not isinstance(atom, (Unknown, External)) for atom in value)
-
-
-def extended(ev: Evaluator, part: Def) -> list[Instance]:
+def extended(ev: ObjectSemantics, part: Def) -> list[Instance]:
     """The types that a block adds members to."""
     return [atom for atom in ev.value(part.unit, ev.body(part).value) if isinstance(atom, Instance)]
 
 
-def _parts(ev: Evaluator, cls: Def) -> list[Ancestor]:
+def _parts(ev: ObjectSemantics, cls: Def) -> list[Ancestor]:
     """Each has type parameters of its own, which stand for those of the class."""
     found = []
-    for part in ev.rules.parts(ev, cls):
+    for part in ev.parts(cls):
         whole = Instance(cls, generics.identity(ev, cls))
         if part is not cls and part.is_same(cls):
             arguments = [argument for _, argument in whole.bindings]
@@ -131,13 +107,13 @@ def _parts(ev: Evaluator, cls: Def) -> list[Ancestor]:
     return found
 
 
-def _lineage(ev: Evaluator, cls: Def) -> list[Ancestor]:
+def _lineage(ev: ObjectSemantics, cls: Def) -> list[Ancestor]:
     own = [Ancestor(cls, generics.identity(ev, cls)), *_parts(ev, cls)]
     lineages = [each for part in own for each in _of_bases(ev, cls, part)]
-    return [*own, *ev.rules.linearize(lineages)[:_MAX_ANCESTORS]]
+    return [*own, *ev.linearize(lineages)[:_MAX_ANCESTORS]]
 
 
-def _of_bases(ev: Evaluator, cls: Def, part: Ancestor) -> list[Sequence[Ancestor]]:
+def _of_bases(ev: ObjectSemantics, cls: Def, part: Ancestor) -> list[Sequence[Ancestor]]:
     assert part.definition
     lineages: list[Sequence[Ancestor]] = []
     for term in part.definition.fact.bases:
@@ -170,7 +146,7 @@ def _flattened(value: Value) -> list[Atom]:
     return atoms
 
 
-def _find(ev: Evaluator, cls: Def, name: str, after: Def | None) -> Found:
+def _find(ev: ObjectSemantics, cls: Def, name: str, after: Def | None) -> Found:
     passed: list[Ancestor] = []
     for each in lineage(ev, cls):
         definition = each.definition
@@ -183,13 +159,12 @@ def _find(ev: Evaluator, cls: Def, name: str, after: Def | None) -> Found:
     return Found(NOTHING, None, tuple(passed))
 
 
-def of_class(ev: Evaluator, cls: Def, name: str, receiver: Class | Instance, after: Def | None = None) -> Value:
+def of_class(ev: ObjectSemantics, cls: Def, name: str, receiver: Class | Instance, after: Def | None = None) -> Value:
     value, owner, passed = find(ev, cls, name, after)
     if not owner:
-        return ev.rules.missing_member(ev, receiver, name) or not_found(ev, cls, name, passed)
+        return ev.missing_member(receiver, name) or not_found(ev, cls, name, passed)
     atoms = received(value, owner, receiver, cls)
-    if ev.rules.conversion and name != f.CONSTRUCTORS and any(isinstance(atom, Function) for atom in atoms):
-        atoms += _inherited_overloads(ev, cls, name, receiver, owner, atoms)
+    atoms += ev.inherited_overloads(cls, name, receiver, owner, atoms)
     if owner.definition and not owner.definition.unit.is_prelude and any(not each.definition for each in passed):
         atoms.append(Unknown(reasons.EXTERNAL_BASE))  # an unreadable base comes first, and may have it too
     return tuple(atoms)
@@ -207,31 +182,12 @@ def received(value: Value, owner: Ancestor, receiver: Class | Instance, cls: Def
     ]
 
 
-def _inherited_overloads(
-    ev: Evaluator, cls: Def, name: str, receiver: Class | Instance, nearest: Ancestor, known: list[Atom]
-) -> list[Atom]:
-    """The namesakes further up that nothing nearer replaces."""
-    order = lineage(ev, cls)
-    nearer = [atom for atom in known if isinstance(atom, Function)]
-    found: list[Atom] = []
-    for each in order[order.index(nearest) + 1 :] if nearest in order else ():
-        if each.definition and (term := ev.entry(each.definition.unit, each.definition.key, name)) is not None:
-            fresh = [
-                atom
-                for atom in received(ev.denoted(each.definition.unit, term), each, receiver, cls)
-                if isinstance(atom, Function) and not any(overloads.have_same_parameters(ev, n, atom) for n in nearer)
-            ]
-            nearer += fresh
-            found += fresh
-    return found
-
-
-def not_found(ev: Evaluator, cls: Def, name: str, passed: tuple[Ancestor, ...]) -> Value:
+def not_found(ev: ObjectSemantics, cls: Def, name: str, passed: tuple[Ancestor, ...]) -> Value:
     """A member that no readable class has."""
     name = f.written_name(name)
     if cls.unit.is_prelude:
-        literal, reason = outside_name(ev, cls)
-        return (External(f"{literal}.{name}", reason, is_opaque=True),)
+        outside = ev.outside_name(cls)
+        return (External(f"{outside.literal}.{name}", outside.reason, is_opaque=True),)
     if not passed:
         sought = f"{split_id(cls.id)[2]}.{name}" if cls.id else None
         return (Unknown(reasons.NO_SUCH_MEMBER, literal=sought),)
@@ -241,8 +197,3 @@ def not_found(ev: Evaluator, cls: Def, name: str, passed: tuple[Ancestor, ...]) 
     if isinstance(first.outside, External) and sum(not each.definition for each in passed) == 1:
         return (External(f"{first.outside.literal}.{name}", reasons.EXTERNAL_BASE, is_opaque=True),)
     return (Unknown(reasons.EXTERNAL_BASE),)
-
-
-def outside_name(ev: Evaluator, definition: Def) -> tuple[str, str]:
-    """The literal and the reason of a label that reaches one of the prelude's definitions."""
-    return bare(definition.fact.path), ev.rules.prelude_reason(definition.fact.path)

@@ -10,11 +10,11 @@ from graphy_resolvers.binding.values import Atom, Composite, Function, Instance,
 from graphy_resolvers.kits import generics, members
 
 if TYPE_CHECKING:
-    from graphy_resolvers.binding.evaluator import Evaluator
     from graphy_resolvers.binding.world import Unit
+    from graphy_resolvers.kits.objects import ObjectSemantics
 
 
-def proven(ev: Evaluator, unit: Unit, test: int) -> Value | None:
+def proven(ev: ObjectSemantics, unit: Unit, test: int) -> Value | None:
     """What the test proves its subject to be, or None if it is no guard."""
     if unit.terms[test][0] == f.CALL:
         _, _, callee, *_ = unit.terms[test]
@@ -25,7 +25,7 @@ def proven(ev: Evaluator, unit: Unit, test: int) -> Value | None:
     return v.union(guards) if guards else None
 
 
-def narrow(ev: Evaluator, subject: Value, tested: Value, held: bool) -> Value:
+def narrow(ev: ObjectSemantics, subject: Value, tested: Value, held: bool) -> Value:
     if not held:
         return tuple([atom for atom in subject if not any(_is_a(ev, atom, each) for each in tested)]) or subject
     atoms: list[Atom] = []
@@ -41,7 +41,7 @@ def narrow(ev: Evaluator, subject: Value, tested: Value, held: bool) -> Value:
     return v.distinct(atoms)
 
 
-def after_assignment(ev: Evaluator, unit: Unit, declared: int, assigned: Value) -> Value:
+def after_assignment(ev: ObjectSemantics, unit: Unit, declared: int, assigned: Value) -> Value:
     """The assigned value, unless the declaration says more, as in `users: list[User] = []`."""
     if assigned and all(map(_is_complete, assigned)):
         return assigned
@@ -57,11 +57,11 @@ def _is_complete(atom: Atom) -> bool:
     return isinstance(atom, (v.Class, v.ModuleValue, Function))
 
 
-def _is_a(ev: Evaluator, atom: Atom, cls: Atom) -> bool:
+def _is_a(ev: ObjectSemantics, atom: Atom, cls: Atom) -> bool:
     if isinstance(atom, v.Parameter):
         return all(not isinstance(each, v.Parameter) and _is_a(ev, each, cls) for each in generics.bound(ev, atom))
     if isinstance(atom, (Composite, v.Literal)):
-        atom = ev.rules.as_object(ev, atom) or atom
+        atom = ev.as_object(atom) or atom
     if isinstance(atom, (Instance, v.Class)) and isinstance(cls, (Instance, v.Class)) and type(atom) is type(cls):
         return members.ancestor(ev, atom.definition, cls.definition) is not None
     if isinstance(atom, Instance) and isinstance(cls, v.External):

@@ -8,8 +8,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final, NamedTuple
 
-import graphy_resolvers.kits.calls as calls  # they import this module too
-import graphy_resolvers.kits.members as members
 from graphy_producers import facts as f
 from graphy_producers.facts.ids import bare, split_id
 from graphy_resolvers.binding import reasons, scoping
@@ -25,11 +23,11 @@ from graphy_resolvers.binding.values import (
     Unknown,
     Value,
 )
-from graphy_resolvers.kits import generics
+from graphy_resolvers.kits import calls, generics, members
 
 if TYPE_CHECKING:
-    from graphy_resolvers.binding.evaluator import Evaluator
-    from graphy_resolvers.binding.world import Unit
+    from graphy_resolvers.binding.world import Def, Unit
+    from graphy_resolvers.kits.overloading import OverloadSemantics
 
 # How a value is passed as a type, from best to worst.
 SAME: Final = 0
@@ -55,7 +53,7 @@ class Candidate(NamedTuple):
         return MAYBE not in self.ranks
 
 
-def chosen(ev: Evaluator, unit: Unit, named: Value, arguments: calls.Arguments) -> Value:
+def chosen(ev: OverloadSemantics, unit: Unit, named: Value, arguments: calls.Arguments) -> Value:
     every = [atom for atom in named if isinstance(atom, Function)]
     if not every:
         return named
@@ -77,33 +75,48 @@ def chosen(ev: Evaluator, unit: Unit, named: Value, arguments: calls.Arguments) 
     return (*roomy, Unknown(reasons.NO_SUCH_MEMBER, literal=bare(split_id(functions[0].definition.id)[2]) or None))
 
 
-def best_of(ev: Evaluator, functions: Sequence[Function], arguments: calls.Arguments) -> list[Function]:
+def best_of(ev: OverloadSemantics, functions: Sequence[Function], arguments: calls.Arguments) -> list[Function]:
     """Those that may take the arguments, less each that another surely beats."""
     candidates = [each for function in functions if (each := _candidate(ev, function, arguments))]
     unbeaten = [b for b in candidates if not any(a is not b and _beats(ev, a, b) for a in candidates)]
     return [candidate.function for candidate in unbeaten or candidates]
 
 
-def rank(ev: Evaluator, wanted: Value, given: Value) -> int:
+def rank(ev: OverloadSemantics, wanted: Value, given: Value) -> int:
     """Of the worst thing that the given value may be."""
-    conversion = ev.rules.conversion
-    assert conversion
     if not wanted:
         return MAYBE
     if len(given) > 1 and IF_HIDDEN in given:
         given = tuple([atom for atom in given if atom != IF_HIDDEN])
-    ranks = {min(conversion(ev, each, atom) for each in wanted) for atom in given or (None,)}
+    ranks = {min(ev.conversion(each, atom) for each in wanted) for atom in given or (None,)}
     return MAYBE if NEVER in ranks and len(ranks) > 1 else max(ranks)
 
 
-def have_same_parameters(ev: Evaluator, a: Function, b: Function) -> bool:
-    if ev.rules.same_parameters:
-        return ev.rules.same_parameters(ev, a, b)
+def have_same_erased_parameters(ev: OverloadSemantics, a: Function, b: Function) -> bool:
     ours, theirs = _parameters(ev, a), _parameters(ev, b)
     return len(ours) == len(theirs) and all(_may_be_same(ev, x, y) for x, y in zip(ours, theirs, strict=True))
 
 
-def _parameters(ev: Evaluator, function: Function) -> list[Value]:
+def inherited(
+    ev: OverloadSemantics, cls: Def, name: str, receiver: Class | Instance, nearest: members.Ancestor, known: list[Atom]
+) -> list[Atom]:
+    """The namesakes further up that nothing nearer replaces."""
+    order = members.lineage(ev, cls)
+    nearer = [atom for atom in known if isinstance(atom, Function)]
+    found: list[Atom] = []
+    for each in order[order.index(nearest) + 1 :] if nearest in order else ():
+        if each.definition and (term := ev.entry(each.definition.unit, each.definition.key, name)) is not None:
+            fresh = [
+                atom
+                for atom in members.received(ev.denoted(each.definition.unit, term), each, receiver, cls)
+                if isinstance(atom, Function) and not any(ev.have_same_parameters(n, atom) for n in nearer)
+            ]
+            nearer += fresh
+            found += fresh
+    return found
+
+
+def _parameters(ev: OverloadSemantics, function: Function) -> list[Value]:
     found = []
     for declared, _, _ in ev.body(function.definition).signatures[:1]:
         for _, passing, term, _ in declared:
@@ -112,16 +125,16 @@ def _parameters(ev: Evaluator, function: Function) -> list[Value]:
     return found
 
 
-def _declared(ev: Evaluator, function: Function, term: int) -> Value:
+def _declared(ev: OverloadSemantics, function: Function, term: int) -> Value:
     value = ev.value(function.definition.unit, term)
     return generics.substitute(value, dict(function.bindings)) if function.bindings else value
 
 
-def _collected(ev: Evaluator, items: Value) -> Value:
+def _collected(ev: OverloadSemantics, items: Value) -> Value:
     return ev.builtin(f.ARRAY, items)
 
 
-def _may_be_same(ev: Evaluator, ours: Value, theirs: Value) -> bool:
+def _may_be_same(ev: OverloadSemantics, ours: Value, theirs: Value) -> bool:
     if len(ours) != 1 or len(theirs) != 1:
         return True
     (a,), (b,) = ours, theirs
@@ -138,14 +151,14 @@ def _may_be_same(ev: Evaluator, ours: Value, theirs: Value) -> bool:
     return isinstance(a, External) and isinstance(b, External) and a.literal == b.literal
 
 
-def _erased(ev: Evaluator, value: Value) -> object:
+def _erased(ev: OverloadSemantics, value: Value) -> object:
     atom = value[0] if value else None
     if isinstance(atom, Composite) and atom.parts:
         return _erased(ev, atom.parts[0])
     return atom.definition.id if isinstance(atom, Instance) else atom if isinstance(atom, External) else None
 
 
-def _candidate(ev: Evaluator, function: Function, arguments: calls.Arguments) -> Candidate | None:
+def _candidate(ev: OverloadSemantics, function: Function, arguments: calls.Arguments) -> Candidate | None:
     signature = ev.body(function.definition).signatures[0]
     match = calls.matched(function, signature, arguments)
     given = [arguments.value(position) for position, _ in match.pairs]
@@ -163,7 +176,7 @@ def _candidate(ev: Evaluator, function: Function, arguments: calls.Arguments) ->
     return Candidate(function, wanted, ranks, first_round, max(0, len(signature[0]) - arguments.size))
 
 
-def _beats(ev: Evaluator, a: Candidate, b: Candidate) -> bool:
+def _beats(ev: OverloadSemantics, a: Candidate, b: Candidate) -> bool:
     """Whether `a` applies whenever `b` does, and is then preferred."""
     pairs = list(zip(a.wanted, b.wanted, a.ranks, b.ranks, strict=False))
     if any(mine == MAYBE and not _is_alike(ev, x, y) for x, y, mine, _ in pairs):
@@ -176,20 +189,20 @@ def _beats(ev: Evaluator, a: Candidate, b: Candidate) -> bool:
     return all(mine == SAME != other or rank(ev, y, x) <= WIDENED for x, y, mine, other in differing)
 
 
-def _is_alike(ev: Evaluator, x: Value, y: Value) -> bool:
+def _is_alike(ev: OverloadSemantics, x: Value, y: Value) -> bool:
     return x == y or (v.is_known(x) and v.is_known(y) and _may_be_same(ev, x, y) and _may_be_same(ev, y, x))
 
 
-def _is_generic(ev: Evaluator, candidate: Candidate) -> bool:
+def _is_generic(ev: OverloadSemantics, candidate: Candidate) -> bool:
     _, _, type_parameters = ev.body(candidate.function.definition).signatures[0]
     return bool(type_parameters)
 
 
-def _unread_overload(ev: Evaluator, function: Function) -> Atom | None:
+def _unread_overload(ev: OverloadSemantics, function: Function) -> Atom | None:
     """What the call is, if it may go to a namesake in an ancestor that we cannot read in full."""
     receiver, fact = function.receiver, function.definition.fact
     if function.definition.unit.is_prelude:
-        return External(*members.outside_name(ev, function.definition), is_opaque=True)
+        return ev.outside_name(function.definition)._replace(is_opaque=True)
     if not isinstance(receiver, (Class, Instance)) or fact.flags & f.CONSTRUCTOR:
         return None
     is_unread = any(members.is_partly_read(each) for each in members.lineage(ev, receiver.definition))

@@ -11,14 +11,14 @@ from graphy_resolvers.binding.values import Atom, Class, Composite, Function, In
 from graphy_resolvers.kits import generics, members
 
 if TYPE_CHECKING:
-    from graphy_resolvers.binding.evaluator import Evaluator
     from graphy_resolvers.binding.world import Def
     from graphy_resolvers.kits.calls import Solution
+    from graphy_resolvers.kits.objects import ObjectSemantics
 
 _MAX_DEPTH = 5  # of the declared type's structure
 
 
-def solve(ev: Evaluator, declared: Value, given: Value, solution: Solution, depth: int = _MAX_DEPTH) -> None:
+def solve(ev: ObjectSemantics, declared: Value, given: Value, solution: Solution, depth: int = _MAX_DEPTH) -> None:
     if depth <= 0 or not given:
         return
     bare = [atom for atom in declared if isinstance(atom, Parameter) and not atom.is_class]
@@ -34,7 +34,7 @@ def _add(solution: Solution, parameter: Def, value: Value) -> None:
     solution[parameter] = v.union([solution.get(parameter, ()), value])
 
 
-def _unify_shaped(ev: Evaluator, wanted: Atom, given: Atom, solution: Solution, depth: int) -> bool:
+def _unify_shaped(ev: ObjectSemantics, wanted: Atom, given: Atom, solution: Solution, depth: int) -> bool:
     if isinstance(wanted, Parameter):
         _add(solution, wanted.definition, ev.instances((given,)))
         return isinstance(given, Class)
@@ -52,12 +52,12 @@ def _unify_shaped(ev: Evaluator, wanted: Atom, given: Atom, solution: Solution, 
         return True
     if not isinstance(wanted, Class | Instance):
         return False
-    is_function = isinstance(given, Function) or (isinstance(given, Class) and ev.rules.conversion is not None)
-    if isinstance(wanted, Instance) and is_function and _may_be_callable(ev, wanted):
-        return any(_unify_callable(ev, each, given, solution, depth) for each in calls.functions(ev, wanted)[-1:])
+    is_function = ev.is_function_value(given)
+    if isinstance(wanted, Instance) and is_function and ev.may_be_function_type(wanted):
+        return any(_unify_callable(ev, each, given, solution, depth) for each in ev.functions_of(wanted)[-1:])
     if isinstance(given, Composite) and given.shape == v.BOTH:
         return any(_unify_shaped(ev, wanted, atom, solution, depth) for atom in v.union(given.parts))
-    actual = given if isinstance(given, Class | Instance) else ev.rules.as_object(ev, given)
+    actual = given if isinstance(given, Class | Instance) else ev.as_object(given)
     if not isinstance(actual, Class | Instance) or type(actual) is not type(wanted):
         return False
     common = members.ancestor(ev, actual.definition, wanted.definition)
@@ -82,12 +82,8 @@ def _unify_shaped(ev: Evaluator, wanted: Atom, given: Atom, solution: Solution, 
     return bool(names)
 
 
-def _may_be_callable(ev: Evaluator, wanted: Instance) -> bool:
-    return bool(wanted.definition.fact.flags & f.STRUCTURAL or ev.rules.conversion)
-
-
-def _unify_callable(ev: Evaluator, wanted: Atom, given: Atom, solution: Solution, depth: int) -> bool:
-    if not isinstance(given, Function | Class | Composite) and not calls.functions(ev, given):
+def _unify_callable(ev: ObjectSemantics, wanted: Atom, given: Atom, solution: Solution, depth: int) -> bool:
+    if not isinstance(given, Function | Class | Composite) and not ev.functions_of(given):
         return False
     if isinstance(wanted, Function):
         results = [term for _, term, _ in ev.body(wanted.definition).signatures[-1:]]

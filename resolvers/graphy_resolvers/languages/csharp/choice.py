@@ -14,11 +14,11 @@ from graphy_producers import facts as f
 from graphy_producers.facts.ids import bare, split_id
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.evaluator import Evaluator
 from graphy_resolvers.binding.values import NOTHING, UNKNOWN, Class, External, Function, Instance, Unknown, Value
 from graphy_resolvers.binding.world import Def, Unit
 from graphy_resolvers.kits import members
 from graphy_resolvers.kits.descent import path_in_prelude
+from graphy_resolvers.kits.overloading import OverloadSemantics
 from graphy_resolvers.kits.overloads import MAYBE, NEVER
 from graphy_resolvers.languages.csharp import conversions, fitting, lookup, membership, preference, wrappers
 from graphy_resolvers.languages.csharp.fitting import Argument, Fit
@@ -33,12 +33,12 @@ _NO_CHOICE = Choice(NOTHING)
 _UNSURE: Value = (Unknown(reasons.UNKNOWN_RECEIVER),)
 
 
-def choice(ev: Evaluator, unit: Unit, data: Any, operands: Sequence[int], pending: int | None = None) -> Choice:
+def choice(ev: OverloadSemantics, unit: Unit, data: Any, operands: Sequence[int], pending: int | None = None) -> Choice:
     """The lambdas from the position `pending` on are not looked into, since their parameters await the answer."""
     return ev.get(unit.values, (data, *operands, pending), _NO_CHOICE, _choice, ev, unit, data, operands, pending)
 
 
-def wanted(ev: Evaluator, unit: Unit, call: int, position: int) -> Value:
+def wanted(ev: OverloadSemantics, unit: Unit, call: int, position: int) -> Value:
     _, (_, data), *operands = unit.terms[call]
     name, shape = data
     _, fits = choice(ev, unit, data, operands, position if shape[position][2] == c.CONTEXTUAL else None)
@@ -47,7 +47,9 @@ def wanted(ev: Evaluator, unit: Unit, call: int, position: int) -> Value:
     return v.trimmed(v.union([each.wanted[position - len(shape)] for each in fits])) or UNKNOWN
 
 
-def arguments_at(ev: Evaluator, unit: Unit, shape: Any, terms: Sequence[int], pending: int | None) -> list[Argument]:
+def arguments_at(
+    ev: OverloadSemantics, unit: Unit, shape: Any, terms: Sequence[int], pending: int | None
+) -> list[Argument]:
     found = []
     for position, ((name, mode, kind), term) in enumerate(zip(shape, terms, strict=False)):
         is_pending = kind == c.CONTEXTUAL and pending is not None and position >= pending
@@ -56,7 +58,7 @@ def arguments_at(ev: Evaluator, unit: Unit, shape: Any, terms: Sequence[int], pe
     return found
 
 
-def _choice(ev: Evaluator, unit: Unit, data: Any, operands: Sequence[int], pending: int | None) -> Choice:
+def _choice(ev: OverloadSemantics, unit: Unit, data: Any, operands: Sequence[int], pending: int | None) -> Choice:
     (name, shape), (candidates, receiver, context, *rest) = data, operands
     receivers = ev.value(unit, receiver) if receiver else NOTHING
     named = ev.denoted(unit, candidates)
@@ -80,7 +82,7 @@ def _choice(ev: Evaluator, unit: Unit, data: Any, operands: Sequence[int], pendi
     return call.extended(receivers, groups, named) or Choice(lookup.assertion(ev, unit, name, context) or named)
 
 
-def extension_member(ev: Evaluator, unit: Unit, name: str, receivers: Value, context: int) -> Value:
+def extension_member(ev: OverloadSemantics, unit: Unit, name: str, receivers: Value, context: int) -> Value:
     """An extension property, or an extension method that is not called."""
     for group in lookup.extensions(ev, unit, name, context):
         found = []
@@ -95,7 +97,7 @@ def extension_member(ev: Evaluator, unit: Unit, name: str, receivers: Value, con
 
 
 class _Call(NamedTuple):
-    ev: Evaluator
+    ev: OverloadSemantics
     unit: Unit
     context: int
     arguments: list[Argument]
@@ -124,7 +126,7 @@ class _Call(NamedTuple):
         if best:
             return _chosen(ev, best)
         if first.definition.unit.is_prelude and not elsewhere:
-            elsewhere = (External(*members.outside_name(ev, first.definition), is_opaque=True),)
+            elsewhere = (ev.outside_name(first.definition)._replace(is_opaque=True),)
         # Either the call is broken, or we have an argument's type wrong.
         sought = bare(split_id(first.definition.id)[2]) or None
         return Choice(elsewhere or (*roomy, Unknown(reasons.NO_SUCH_MEMBER, literal=sought)))
@@ -198,7 +200,7 @@ def _is_certain(fit: Fit) -> bool:
     return fit.is_sure and not _is_loose(fit) and NEVER not in fit.ranks
 
 
-def _chosen(ev: Evaluator, fits: list[Fit]) -> Choice:
+def _chosen(ev: OverloadSemantics, fits: list[Fit]) -> Choice:
     atoms: list[v.Atom] = []
     for function, *_ in fits:
         is_primary = function.definition.fact.flags & f.CONSTRUCTOR and function.definition.fact.flags & f.GENERATED

@@ -9,7 +9,6 @@ from graphy_producers import csharp as c
 from graphy_producers import facts as f
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.evaluator import Evaluator
 from graphy_resolvers.binding.values import (
     UNKNOWN,
     Atom,
@@ -24,6 +23,7 @@ from graphy_resolvers.binding.values import (
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import generics, members
 from graphy_resolvers.kits.descent import path_in_prelude
+from graphy_resolvers.kits.overloading import OverloadSemantics
 from graphy_resolvers.kits.overloads import CONVERTED, MAYBE, NEVER, SAME, WIDENED, rank
 from graphy_resolvers.languages.csharp import membership
 
@@ -43,12 +43,12 @@ _WIDER = {
 NUMBERS: Final = {f"System.{name}": {f"System.{e}" for e in wider.split()} for name, wider in _WIDER.items()}
 
 
-def arguments_of(ev: Evaluator, atom: Instance) -> list[Value]:
+def arguments_of(ev: OverloadSemantics, atom: Instance) -> list[Value]:
     known = dict(atom.bindings)
     return [known.get(each, UNKNOWN) for each in generics.parameters(ev, atom.definition)]
 
 
-def instantiations(ev: Evaluator, atom: Atom, wanted: Def, depth: int = 4) -> list[list[Value]]:
+def instantiations(ev: OverloadSemantics, atom: Atom, wanted: Def, depth: int = 4) -> list[list[Value]]:
     """Each list of type arguments with which a value is of this type."""
     if isinstance(atom, Parameter) or (isinstance(atom, Composite) and atom.shape == v.BOTH):
         bounds = generics.bound(ev, atom) if isinstance(atom, Parameter) else v.union(atom.parts)
@@ -64,7 +64,7 @@ def instantiations(ev: Evaluator, atom: Atom, wanted: Def, depth: int = 4) -> li
     ]
 
 
-def argument_for(ev: Evaluator, atom: Atom, *paths: str) -> Value | None:
+def argument_for(ev: OverloadSemantics, atom: Atom, *paths: str) -> Value | None:
     """The type argument with which a value is of one of these types of the prelude."""
     for path in paths:
         wanted = ev.find(ev.prelude, path) if ev.prelude else None
@@ -73,7 +73,7 @@ def argument_for(ev: Evaluator, atom: Atom, *paths: str) -> Value | None:
     return None
 
 
-def present(ev: Evaluator, value: Value) -> Value:
+def present(ev: OverloadSemantics, value: Value) -> Value:
     return v.union(
         [
             arguments_of(ev, e)[0] if isinstance(e, Instance) and path_in_prelude(e) == c.NULLABLE else (e,)
@@ -88,19 +88,19 @@ def is_value_type(atom: Atom) -> bool:
     return isinstance(atom, Instance | Parameter) and bool(atom.definition.fact.flags & c.VALUE_TYPE)
 
 
-def declared_in(ev: Evaluator, function: Function) -> list[Value]:
+def declared_in(ev: OverloadSemantics, function: Function) -> list[Value]:
     """The types of its parameters, then of its result."""
     return ev.get(function.definition.memos, function.bindings, [UNKNOWN], _declared_in, ev, function)
 
 
-def _declared_in(ev: Evaluator, function: Function) -> list[Value]:
+def _declared_in(ev: OverloadSemantics, function: Function) -> list[Value]:
     ((parameters, result, _), *_), unit = ev.body(function.definition).signatures, function.definition.unit
     values = [ev.value(unit, term) for term in (*(term for _, _, term, _ in parameters), result)]
     known = dict(function.bindings)
     return [generics.substitute(each, known) for each in values] if known else values
 
 
-def same_parameters(ev: Evaluator, a: Function, b: Function) -> bool:
+def same_parameters(ev: OverloadSemantics, a: Function, b: Function) -> bool:
     ((ours, _, our_own), *_), ((theirs, _, their_own), *_) = (ev.body(e.definition).signatures for e in (a, b))
     if len(our_own) != len(their_own) or [e[0].split(" ")[0] for e in ours] != [e[0].split(" ")[0] for e in theirs]:
         return False
@@ -114,7 +114,7 @@ def same_parameters(ev: Evaluator, a: Function, b: Function) -> bool:
     )
 
 
-def identity(ev: Evaluator, wanted: Value, given: Value) -> int:
+def identity(ev: OverloadSemantics, wanted: Value, given: Value) -> int:
     """SAME, MAYBE or NEVER; WIDENED if only ANY makes them agree."""
     if wanted == ANY:
         return WIDENED
@@ -134,11 +134,11 @@ def identity(ev: Evaluator, wanted: Value, given: Value) -> int:
     return NEVER
 
 
-def _each(ev: Evaluator, wanted: Sequence[Value], given: Sequence[Value]) -> int:
+def _each(ev: OverloadSemantics, wanted: Sequence[Value], given: Sequence[Value]) -> int:
     return max([identity(ev, x, y) for x, y in zip(wanted, given, strict=False)], default=SAME)
 
 
-def _is_same_parameter(ev: Evaluator, a: Def, b: Def) -> bool:
+def _is_same_parameter(ev: OverloadSemantics, a: Def, b: Def) -> bool:
     """Each part of a type declares them again."""
     return a is b or (a.fact.path == b.fact.path and a.unit.place.corpus == b.unit.place.corpus)
 
@@ -158,11 +158,11 @@ def _last_name(atom: External) -> str:
     return atom.literal.rpartition(".")[2]
 
 
-def conversion(ev: Evaluator, wanted: Atom, given: Atom | None) -> int:
+def conversion(ev: OverloadSemantics, wanted: Atom, given: Atom | None) -> int:
     return ev.get(ev.memos, (wanted, given), MAYBE, _conversion, ev, wanted, given)
 
 
-def _conversion(ev: Evaluator, wanted: Atom, given: Atom | None) -> int:
+def _conversion(ev: OverloadSemantics, wanted: Atom, given: Atom | None) -> int:
     found = _standard(ev, wanted, given)
     if found < MAYBE:
         return found
@@ -172,13 +172,13 @@ def _conversion(ev: Evaluator, wanted: Atom, given: Atom | None) -> int:
     return MAYBE if any(membership.declared(ev, each, "op_Implicit") for each in holders) else found
 
 
-def standard(ev: Evaluator, wanted: Value, given: Value) -> int:
+def standard(ev: OverloadSemantics, wanted: Value, given: Value) -> int:
     """Without the operators that types declare."""
     ranks = {min([_standard(ev, each, atom) for each in wanted], default=MAYBE) for atom in given or (None,)}
     return MAYBE if NEVER in ranks and len(ranks) > 1 else max(ranks)
 
 
-def operators(ev: Evaluator, wanted: Atom, given: Atom | None, is_cast: bool = False) -> list[Function]:
+def operators(ev: OverloadSemantics, wanted: Atom, given: Atom | None, is_cast: bool = False) -> list[Function]:
     """Those of either type that convert the one to the other, and the closest of them."""
     target, source = present(ev, (wanted,)), present(ev, (given,) if given else ())
     found: dict[Function, tuple[int, int]] = {}
@@ -195,7 +195,7 @@ def operators(ev: Evaluator, wanted: Atom, given: Atom | None, is_cast: bool = F
     return [each for each, ranks in found.items() if ranks == min(found.values())]
 
 
-def _standard(ev: Evaluator, wanted: Atom, given: Atom | None) -> int:
+def _standard(ev: OverloadSemantics, wanted: Atom, given: Atom | None) -> int:
     to = path_in_prelude(wanted)
     if given is None:
         if is_value_type(wanted):
@@ -228,11 +228,11 @@ def _standard(ev: Evaluator, wanted: Atom, given: Atom | None) -> int:
     return same
 
 
-def _as_bound(ev: Evaluator, wanted: Atom, given: Parameter) -> int:
+def _as_bound(ev: OverloadSemantics, wanted: Atom, given: Parameter) -> int:
     return max(WIDENED, standard(ev, (wanted,), generics.bound(ev, given)))
 
 
-def _of_composite(ev: Evaluator, wanted: Atom, given: Composite, same: int) -> int:
+def _of_composite(ev: OverloadSemantics, wanted: Atom, given: Composite, same: int) -> int:
     if given.shape == v.BOTH:
         return max(WIDENED, min(standard(ev, (wanted,), part) for part in given.parts))
     if isinstance(wanted, Composite) and len(wanted.parts) == len(given.parts):
@@ -240,7 +240,7 @@ def _of_composite(ev: Evaluator, wanted: Atom, given: Composite, same: int) -> i
     return MAYBE if isinstance(wanted, External) else same
 
 
-def _of_instance(ev: Evaluator, wanted: Instance | External, given: Instance) -> int:
+def _of_instance(ev: OverloadSemantics, wanted: Instance | External, given: Instance) -> int:
     lineage = members.lineage(ev, given.definition)
     if isinstance(wanted, Instance):
         if found := instantiations(ev, given, wanted.definition):
@@ -262,7 +262,7 @@ def _is_closed(ancestor: members.Ancestor) -> bool:
     return membership.is_interface(ancestor) or bool(ancestor.definition and ancestor.definition.fact.flags & f.FINAL)
 
 
-def _varied(ev: Evaluator, wanted: Instance, given: list[Value]) -> int:
+def _varied(ev: OverloadSemantics, wanted: Instance, given: list[Value]) -> int:
     worst = SAME
     for parameter, ours, theirs in zip(
         generics.parameters(ev, wanted.definition), arguments_of(ev, wanted), given, strict=False
@@ -295,7 +295,7 @@ def _of_outside(wanted: Atom, given: External) -> int:
     return MAYBE if isinstance(wanted, Unknown) else NEVER
 
 
-def common(ev: Evaluator, arms: Sequence[Value]) -> Value:
+def common(ev: OverloadSemantics, arms: Sequence[Value]) -> Value:
     """The one type among these that all the others convert to."""
     atoms = v.union([opened(arm) for arm in arms])
     known = [*filter(is_type, atoms)]

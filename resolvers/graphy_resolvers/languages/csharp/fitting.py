@@ -8,11 +8,11 @@ from typing import NamedTuple
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.evaluator import Evaluator
 from graphy_resolvers.binding.values import UNKNOWN, Atom, Composite, External, Function, Instance, Parameter, Value
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import generics, members
 from graphy_resolvers.kits.descent import path_in_prelude
+from graphy_resolvers.kits.overloading import OverloadSemantics
 from graphy_resolvers.kits.overloads import CONVERTED, MAYBE, NEVER, SAME, WIDENED, rank
 from graphy_resolvers.languages.csharp import conversions, inference, membership, wrappers
 from graphy_resolvers.languages.csharp.conversions import ANY, NUMBERS, declared_in, identity
@@ -56,7 +56,7 @@ class Fit(NamedTuple):
 
 
 def placed(
-    ev: Evaluator, function: Function, arguments: Sequence[Argument], types: int, expands: bool
+    ev: OverloadSemantics, function: Function, arguments: Sequence[Argument], types: int, expands: bool
 ) -> list[int] | None:
     """The position of the parameter that takes each argument, if there is room for just these."""
     ((parameters, _, own), *_) = ev.body(function.definition).signatures
@@ -91,7 +91,11 @@ def placed(
 
 
 def fit(
-    ev: Evaluator, function: Function, arguments: Sequence[Argument], types: Sequence[Value], is_forced: bool = False
+    ev: OverloadSemantics,
+    function: Function,
+    arguments: Sequence[Argument],
+    types: Sequence[Value],
+    is_forced: bool = False,
 ) -> Fit | None:
     """`is_forced` says that there is no other overload, so that no argument rules it out."""
     forms = []
@@ -105,7 +109,7 @@ def fit(
 
 
 def _fit(
-    ev: Evaluator,
+    ev: OverloadSemantics,
     function: Function,
     arguments: Sequence[Argument],
     types: Sequence[Value],
@@ -139,7 +143,7 @@ def _fit(
     return Fit(function, declared, wanted, ranks, expands, omitted, in_bounds < MAYBE)
 
 
-def _may_pass(ev: Evaluator, declared: Value, argument: Argument) -> bool:
+def _may_pass(ev: OverloadSemantics, declared: Value, argument: Argument) -> bool:
     """A cheap test that spares inference: no type argument makes a value of a class that it does not derive from."""
     if len(declared) != 1 or not isinstance(wanted := declared[0], Instance) or argument.kind in _UNREAD:
         return True
@@ -158,7 +162,7 @@ def _may_pass(ev: Evaluator, declared: Value, argument: Argument) -> bool:
     return len(ours) == len(theirs)
 
 
-def _within_bounds(ev: Evaluator, parameter: Def, known: dict[Def, Value]) -> int:
+def _within_bounds(ev: OverloadSemantics, parameter: Def, known: dict[Def, Value]) -> int:
     given, flags = known[parameter], parameter.fact.flags
     for atom in given:
         is_value = conversions.is_value_type(atom)
@@ -174,7 +178,7 @@ def _within_bounds(ev: Evaluator, parameter: Def, known: dict[Def, Value]) -> in
     return conversions.standard(ev, generics.substitute(bound, known), given) if v.is_known(bound) else SAME
 
 
-def _passing(ev: Evaluator, wanted: Value, argument: Argument) -> int:
+def _passing(ev: OverloadSemantics, wanted: Value, argument: Argument) -> int:
     if argument.kind in VALUELESS:
         return WIDENED
     if argument.kind == c.COLLECTION:
@@ -205,7 +209,7 @@ def _passing(ev: Evaluator, wanted: Value, argument: Argument) -> int:
     return found
 
 
-def _as_collection(ev: Evaluator, wanted: Value, argument: Argument) -> int:
+def _as_collection(ev: OverloadSemantics, wanted: Value, argument: Argument) -> int:
     items = wrappers.items(ev, wanted)
     if not v.is_known(items) and items != ANY:
         return NEVER if all(isinstance(each, Instance | Parameter) for each in wanted) else MAYBE
@@ -214,7 +218,7 @@ def _as_collection(ev: Evaluator, wanted: Value, argument: Argument) -> int:
     return NEVER if is_text else max(WIDENED, rank(ev, items, given)) if given else WIDENED
 
 
-def _as_delegate(ev: Evaluator, wanted: Atom, functions: list[Function], is_pending: bool) -> int:
+def _as_delegate(ev: OverloadSemantics, wanted: Atom, functions: list[Function], is_pending: bool) -> int:
     invoked, first = wrappers.invoked(ev, wanted), functions[0].definition.fact
     if not invoked:
         has_type = (
@@ -266,11 +270,11 @@ def _as_delegate(ev: Evaluator, wanted: Atom, functions: list[Function], is_pend
     return MAYBE if is_constant else found
 
 
-def result_of(ev: Evaluator, function: Function) -> Value:
+def result_of(ev: OverloadSemantics, function: Function) -> Value:
     return ev.value(function.definition.unit, ev.body(function.definition).signatures[0][1])
 
 
-def referred(ev: Evaluator, methods: Sequence[Function], passed: Sequence[Value]) -> list[Fit]:
+def referred(ev: OverloadSemantics, methods: Sequence[Function], passed: Sequence[Value]) -> list[Fit]:
     """Those of a group that can stand for a delegate with these parameters, the closest first."""
     fits: list[Fit] = []
     for method in methods:
@@ -281,7 +285,7 @@ def referred(ev: Evaluator, methods: Sequence[Function], passed: Sequence[Value]
     return sorted(fits, key=lambda each: sum(each.ranks))
 
 
-def _uninferred(ev: Evaluator, method: Function, modes: list[str]) -> Fit | None:
+def _uninferred(ev: OverloadSemantics, method: Function, modes: list[str]) -> Fit | None:
     """The type arguments that are written after a group's name are not kept."""
     own = ev.body(method.definition).signatures[0][2]
     return (

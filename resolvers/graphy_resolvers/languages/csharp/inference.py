@@ -7,11 +7,11 @@ from collections.abc import Sequence
 import graphy_resolvers.languages.csharp.fitting as fitting  # it imports this module too
 from graphy_producers import csharp as c
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.evaluator import Evaluator
 from graphy_resolvers.binding.values import UNKNOWN, Atom, Composite, Function, Instance, Parameter, Value
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import generics
 from graphy_resolvers.kits.descent import path_in_prelude
+from graphy_resolvers.kits.overloading import OverloadSemantics
 from graphy_resolvers.languages.csharp import conversions, wrappers
 from graphy_resolvers.languages.csharp.conversions import ANY, declared_in
 
@@ -19,7 +19,7 @@ _EXACT, _LOWER, _UPPER = range(3)  # what an argument says of a type parameter, 
 
 
 class Inference:
-    def __init__(self, ev: Evaluator, own: list[Def], outer: dict[Def, Value]) -> None:
+    def __init__(self, ev: OverloadSemantics, own: list[Def], outer: dict[Def, Value]) -> None:
         self.ev, self.own, self.outer = ev, own, outer
         self.bounds: dict[Def, list[tuple[int, Value]]] = {}
 

@@ -9,11 +9,11 @@ from graphy_producers import csharp as c
 from graphy_producers import facts as f
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.evaluator import Evaluator
 from graphy_resolvers.binding.values import NOTHING, Atom, Class, External, Function, Instance, Unknown, Value, Variable
 from graphy_resolvers.binding.world import Def, Unit
 from graphy_resolvers.kits import generics
 from graphy_resolvers.kits.descent import path_in_prelude
+from graphy_resolvers.kits.overloading import OverloadSemantics
 from graphy_resolvers.languages.csharp import locator, membership, namespaces
 
 
@@ -32,7 +32,7 @@ _ASSERTIONS = ("Shouldly", "FluentAssertions", "AwesomeAssertions")
 _NO_USINGS = Usings({}, [], [])
 
 
-def enclosing_types(ev: Evaluator, unit: Unit, context: int) -> list[Def]:
+def enclosing_types(ev: OverloadSemantics, unit: Unit, context: int) -> list[Def]:
     found = []
     while context:
         _, (operation, key), context, *_ = unit.terms[context]
@@ -41,14 +41,14 @@ def enclosing_types(ev: Evaluator, unit: Unit, context: int) -> list[Def]:
     return found
 
 
-def levels(ev: Evaluator, unit: Unit, context: int) -> list[Level]:
+def levels(ev: OverloadSemantics, unit: Unit, context: int) -> list[Level]:
     """The namespaces around a place, innermost first. The empty context is the global namespace, without usings."""
     while context and unit.terms[context][1][0] == c.IN_TYPE:
         context = unit.terms[context][2]
     return ev.get(unit.lookups, context, [], _levels, ev, unit, context) if context else [Level("", _NO_USINGS)]
 
 
-def _levels(ev: Evaluator, unit: Unit, context: int) -> list[Level]:
+def _levels(ev: OverloadSemantics, unit: Unit, context: int) -> list[Level]:
     _, (_, namespace), outer, *terms = unit.terms[context]
     written = [_using(ev, unit, term) for term in terms]
     key = None if namespace else ev.link(unit, c.PROJECT)
@@ -65,12 +65,12 @@ def _levels(ev: Evaluator, unit: Unit, context: int) -> list[Level]:
     return [Level(namespace, usings), *(levels(ev, unit, outer) if namespace else ())]
 
 
-def _using(ev: Evaluator, unit: Unit, term: int) -> tuple[str, Value]:
+def _using(ev: OverloadSemantics, unit: Unit, term: int) -> tuple[str, Value]:
     _, (_, how), target = unit.terms[term]
     return how, ev.value(unit, target)
 
 
-def _global_usings(ev: Evaluator, unit: Unit, key: str) -> list[tuple[str, Value]]:
+def _global_usings(ev: OverloadSemantics, unit: Unit, key: str) -> list[tuple[str, Value]]:
     found = []
     for holder in ev.holders(key, c.GLOBAL_USINGS):
         _, _, *terms = holder.terms[ev.entry(holder, c.PROJECT, c.GLOBAL_USINGS) or f.NOTHING]
@@ -85,7 +85,7 @@ def _global_usings(ev: Evaluator, unit: Unit, key: str) -> list[tuple[str, Value
     return found
 
 
-def named(ev: Evaluator, unit: Unit, name: str, how: int, following: str, context: int) -> Value:
+def named(ev: OverloadSemantics, unit: Unit, name: str, how: int, following: str, context: int) -> Value:
     """`following` is the member that is then read from it, if any."""
     if how == c.AS_ATTRIBUTE:
         spelled = f"{namespaces.plain(name)}Attribute{name.removeprefix(namespaces.plain(name))}"
@@ -94,7 +94,7 @@ def named(ev: Evaluator, unit: Unit, name: str, how: int, following: str, contex
     return _found(ev, unit, name, how, following, context) or _guessed(ev, unit, name, how, following, context)
 
 
-def _found(ev: Evaluator, unit: Unit, name: str, how: int, following: str, context: int) -> Value:
+def _found(ev: OverloadSemantics, unit: Unit, name: str, how: int, following: str, context: int) -> Value:
     for cls in enclosing_types(ev, unit, context):
         this = Instance(cls, generics.identity(ev, cls), v.RECEIVER)
         found = membership.declared(ev, this, name if how in (c.AS_VALUE, c.AS_CALLEE) else f.TYPE_SPACE + name)
@@ -116,7 +116,7 @@ def _is_framework_type(atom: Atom) -> bool:
     return isinstance(atom, Class) and atom.definition.unit.is_prelude
 
 
-def _is_usable(ev: Evaluator, cls: Def, atom: Atom, how: int) -> bool:
+def _is_usable(ev: OverloadSemantics, cls: Def, atom: Atom, how: int) -> bool:
     if not isinstance(atom, Function | Variable | Class):
         return False
     if membership.is_private(atom.definition) and not cls.is_same(ev.parent(atom.definition) or cls):
@@ -124,7 +124,7 @@ def _is_usable(ev: Evaluator, cls: Def, atom: Atom, how: int) -> bool:
     return how != c.AS_CALLEE or membership.can_be_called(ev, atom)
 
 
-def _namesake_type(ev: Evaluator, found: Value, name: str, following: str) -> Value:
+def _namesake_type(ev: OverloadSemantics, found: Value, name: str, following: str) -> Value:
     """In `Color.Red`, a property `Color` of the type `Color` gives way to that type."""
     for atom in ev.held(found):
         if isinstance(atom, Instance) and atom.definition.fact.name == name:
@@ -137,7 +137,7 @@ def _namesake_type(ev: Evaluator, found: Value, name: str, following: str) -> Va
     return NOTHING
 
 
-def _in_namespaces(ev: Evaluator, unit: Unit, name: str, how: int, context: int) -> Iterator[Value]:
+def _in_namespaces(ev: OverloadSemantics, unit: Unit, name: str, how: int, context: int) -> Iterator[Value]:
     for namespace, usings in levels(ev, unit, context):
         places: list[Value] = []
         if how != c.AS_CALLEE:
@@ -159,7 +159,7 @@ def _is_internal(unit: Unit, atom: Atom) -> bool:
     return atom.definition.unit.place.corpus != unit.place.corpus and not atom.definition.fact.flags & c.PUBLIC
 
 
-def _guessed(ev: Evaluator, unit: Unit, name: str, how: int, following: str, context: int) -> Value:
+def _guessed(ev: OverloadSemantics, unit: Unit, name: str, how: int, following: str, context: int) -> Value:
     """A name that nothing readable has belongs to whatever is in scope and cannot be read."""
     name, around = namespaces.plain(name), levels(ev, unit, context)
     if how == c.AS_NAMESPACE or (how != c.AS_CALLEE and namespaces.supplier(ev, unit, name) == reasons.EXCLUDED):
@@ -189,19 +189,19 @@ def _guessed(ev: Evaluator, unit: Unit, name: str, how: int, following: str, con
     return (Unknown(reasons.UNDEFINED),)
 
 
-def assertion(ev: Evaluator, unit: Unit, name: str, context: int) -> Value:
+def assertion(ev: OverloadSemantics, unit: Unit, name: str, context: int) -> Value:
     """These packages extend every type, and so explain a member that a type of the repo lacks."""
     used = (each for level in levels(ev, unit, context) for each in level.usings.namespaces)
     found = [each for each in used if name.startswith("Should") and each.literal in _ASSERTIONS]
     return tuple([External(f"{each.literal}.{name}", each.reason, is_opaque=True) for each in found[:1]])
 
 
-def extensions(ev: Evaluator, unit: Unit, name: str, context: int) -> list[list[Function]]:
+def extensions(ev: OverloadSemantics, unit: Unit, name: str, context: int) -> list[list[Function]]:
     """The extension methods of this name that are in scope, in the groups in which they are tried."""
     return ev.get(unit.lookups, (name, context), [], _extensions, ev, unit, name, context)
 
 
-def _extensions(ev: Evaluator, unit: Unit, name: str, context: int) -> list[list[Function]]:
+def _extensions(ev: OverloadSemantics, unit: Unit, name: str, context: int) -> list[list[Function]]:
     groups, stand_ins = [], []
     for namespace, usings in levels(ev, unit, context):
         imported = [e for each in usings.namespaces for e in namespaces.extensions(ev, unit, each.literal, name)]

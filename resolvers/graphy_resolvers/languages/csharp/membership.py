@@ -9,7 +9,6 @@ from graphy_producers import csharp as c
 from graphy_producers import facts as f
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.evaluator import Evaluator
 from graphy_resolvers.binding.values import (
     NOTHING,
     Atom,
@@ -22,15 +21,16 @@ from graphy_resolvers.binding.values import (
     Variable,
 )
 from graphy_resolvers.binding.world import Def, Unit
-from graphy_resolvers.kits import members, overloads
+from graphy_resolvers.kits import members
 from graphy_resolvers.kits.members import Ancestor
+from graphy_resolvers.kits.overloading import OverloadSemantics
 from graphy_resolvers.languages.csharp import namespaces
 
 _INTERFACE = re.compile(r"(?:^|\.)I[A-Z][a-z]\w*$")
 _ITEM = re.compile(r"Item(\d+)")
 
 
-def parts(ev: Evaluator, cls: Def) -> list[Def]:
+def parts(ev: OverloadSemantics, cls: Def) -> list[Def]:
     key = ev.link(cls.unit, c.PROJECT) if cls.fact.flags & f.IS_PART else None
     entry = c.PART_SPACE + cls.fact.path
     return [
@@ -73,18 +73,18 @@ def is_static(atom: Atom) -> bool:
     )
 
 
-def can_be_called(ev: Evaluator, atom: Atom) -> bool:
+def can_be_called(ev: OverloadSemantics, atom: Atom) -> bool:
     if is_method(atom) or isinstance(atom, Class):
         return not isinstance(atom, Class)
     return not all(isinstance(e, Instance) and not e.definition.fact.flags & c.DELEGATE for e in ev.held((atom,)))
 
 
-def _searched(ev: Evaluator, cls: Def, after: Def | None) -> list[Ancestor]:
+def _searched(ev: OverloadSemantics, cls: Def, after: Def | None) -> list[Ancestor]:
     order = [e for e in members.lineage(ev, cls) if cls.fact.kind == "interface" or not is_interface(e)]
     return [each for each in order if not (after and each.definition and each.definition.is_same(after))]
 
 
-def declared(ev: Evaluator, receiver: Class | Instance, name: str, after: Def | None = None) -> Value:
+def declared(ev: OverloadSemantics, receiver: Class | Instance, name: str, after: Def | None = None) -> Value:
     """The nearest member of this name, or all its overloads. A name without a namespace may be a type's too."""
     cls = receiver.definition
     if name.startswith(f.TYPE_SPACE) and (term := ev.entry(cls.unit, cls.key, name)) is not None:
@@ -92,7 +92,7 @@ def declared(ev: Evaluator, receiver: Class | Instance, name: str, after: Def | 
     return ev.get(cls.memos, (receiver, name, after), NOTHING, _declared, ev, receiver, name, after)
 
 
-def _declared(ev: Evaluator, receiver: Class | Instance, name: str, after: Def | None) -> Value:
+def _declared(ev: OverloadSemantics, receiver: Class | Instance, name: str, after: Def | None) -> Value:
     cls, methods, private = receiver.definition, list[Function](), NOTHING
     for each in _searched(ev, cls, after):
         if not (owner := each.definition):
@@ -108,11 +108,11 @@ def _declared(ev: Evaluator, receiver: Class | Instance, name: str, after: Def |
         overriding = [e for e in methods if e.definition.fact.flags & c.OVERRIDE or _is_in(ev, e, owner)]
         for method in found:
             if isinstance(method, Function) and is_method(method):
-                methods += [method] * (not any(overloads.have_same_parameters(ev, e, method) for e in overriding))
+                methods += [method] * (not any(ev.have_same_parameters(e, method) for e in overriding))
     return tuple(methods) or private
 
 
-def _is_in(ev: Evaluator, method: Function, part: Def) -> bool:
+def _is_in(ev: OverloadSemantics, method: Function, part: Def) -> bool:
     return part.is_same(ev.parent(method.definition) or part)
 
 
@@ -128,20 +128,20 @@ def _types(found: Value, holder: Class | Instance) -> Value:
     return (first,)
 
 
-def unread(ev: Evaluator, receiver: Class | Instance, name: str, after: Def | None = None) -> Value:
+def unread(ev: OverloadSemantics, receiver: Class | Instance, name: str, after: Def | None = None) -> Value:
     """What a member is if it belongs to an ancestor that we cannot read in full. Nothing if there is none."""
     passed = tuple(filter(members.is_partly_read, _searched(ev, receiver.definition, after)))
     return members.not_found(ev, receiver.definition, namespaces.plain(name), passed) if passed else NOTHING
 
 
-def member(ev: Evaluator, receiver: Class | Instance, name: str, after: Def | None = None) -> Value:
+def member(ev: OverloadSemantics, receiver: Class | Instance, name: str, after: Def | None = None) -> Value:
     if name == f.CONSTRUCTORS:
         return _constructors(ev, receiver)
     found = declared(ev, receiver, name, after) or unread(ev, receiver, name, after)
     return found or members.not_found(ev, receiver.definition, namespaces.plain(name), ())
 
 
-def _constructors(ev: Evaluator, made: Class | Instance) -> Value:
+def _constructors(ev: OverloadSemantics, made: Class | Instance) -> Value:
     """Where it declares none, `base()` calls the type itself. `new` has its own edge to the type already."""
     cls = made.definition
     own = [each for each in members.lineage(ev, cls) if each.definition and each.definition.is_same(cls)]
@@ -154,14 +154,14 @@ def _constructors(ev: Evaluator, made: Class | Instance) -> Value:
     return tuple(found) or (Class(cls) if made.mode == v.RECEIVER else made,)
 
 
-def base_of(ev: Evaluator, cls: Def) -> Value:
+def base_of(ev: OverloadSemantics, cls: Def) -> Value:
     """A value of its base class."""
     for each in _searched(ev, cls, cls)[:1]:
         return (Instance(each.definition, each.bindings),) if each.definition else (each.outside or v.UNKNOWN[0],)
     return v.UNKNOWN
 
 
-def select(ev: Evaluator, unit: Unit, value: Value, name: str) -> Value:
+def select(ev: OverloadSemantics, unit: Unit, value: Value, name: str) -> Value:
     if len(value) != 1:  # overloads give a lambda's parameter several types, and its body rules some out
         found = v.union([select(ev, unit, (atom,), name) for atom in value])
         return (
@@ -183,7 +183,7 @@ def select(ev: Evaluator, unit: Unit, value: Value, name: str) -> Value:
     return ev.member(value, name)
 
 
-def of_record(ev: Evaluator, atom: Composite, name: str) -> Value | None:
+def of_record(ev: OverloadSemantics, atom: Composite, name: str) -> Value | None:
     """An item of a tuple or an anonymous type, whose shape lists their names."""
     kind, *names = atom.shape.split(" ")
     if kind == v.TYPE:

@@ -13,9 +13,9 @@ from typing import NamedTuple
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
 from graphy_resolvers.binding import reasons
-from graphy_resolvers.binding.evaluator import Evaluator
 from graphy_resolvers.binding.values import NOTHING, Atom, Class, External, Function, Value
 from graphy_resolvers.binding.world import Def, Unit
+from graphy_resolvers.kits.overloading import OverloadSemantics
 from graphy_resolvers.languages.csharp import locator
 
 _FRAMEWORK = re.compile(
@@ -51,25 +51,25 @@ def is_plain_type(path: str) -> bool:
     return name in names and not any(f"{name}{c.ARITY}{arity}" in names for arity in (1, 2, 3))
 
 
-def project_of(ev: Evaluator, unit: Unit) -> Project:
+def project_of(ev: OverloadSemantics, unit: Unit) -> Project:
     key = ev.link(unit, c.PROJECT)
     return ev.get(ev.memos, ("project", key), _NO_PROJECT, _project, ev, key) if isinstance(key, str) else _NO_PROJECT
 
 
-def _project(ev: Evaluator, key: str) -> Project:
+def _project(ev: OverloadSemantics, key: str) -> Project:
     seen, packages, excluded = (
         locator.items_of(ev.child(key, name)) for name in (locator.SEEN, locator.PACKAGES, locator.EXCLUDED)
     )
     return Project({corpus: at for at, corpus in enumerate(seen)}, frozenset(packages), frozenset(excluded))
 
 
-def declared(ev: Evaluator, unit: Unit, namespace: str, entry: str) -> list[Atom]:
+def declared(ev: OverloadSemantics, unit: Unit, namespace: str, entry: str) -> list[Atom]:
     """What the repo and the prelude add to a namespace under this name, the nearest project's first."""
     key = ("declared", ev.link(unit, c.PROJECT), namespace, entry)
     return ev.get(ev.memos, key, [], _declared, ev, unit, namespace, entry)
 
 
-def _declared(ev: Evaluator, unit: Unit, namespace: str, entry: str) -> list[Atom]:
+def _declared(ev: OverloadSemantics, unit: Unit, namespace: str, entry: str) -> list[Atom]:
     root, seen = ev.link(unit, c.ROOT), project_of(ev, unit).seen
     holders = ev.holders(root, namespace + c.IN + entry) if isinstance(root, str) else []
     holders = sorted([each for each in holders if each.place.corpus in seen], key=lambda e: seen[e.place.corpus])
@@ -81,21 +81,21 @@ def _declared(ev: Evaluator, unit: Unit, namespace: str, entry: str) -> list[Ato
     ]
 
 
-def extensions(ev: Evaluator, unit: Unit, namespace: str, name: str) -> list[Function]:
+def extensions(ev: OverloadSemantics, unit: Unit, namespace: str, name: str) -> list[Function]:
     return [each for each in declared(ev, unit, namespace, c.EXTENSION_SPACE + name) if isinstance(each, Function)]
 
 
-def having(ev: Evaluator, unit: Unit, namespaces: tuple[str, ...], name: str) -> list[str]:
+def having(ev: OverloadSemantics, unit: Unit, namespaces: tuple[str, ...], name: str) -> list[str]:
     """Those that have a type of this name. Most files of a project ask this of the same usings."""
     key = ("having", ev.link(unit, c.PROJECT), namespaces, name)
     return ev.get(ev.memos, key, [], _having, ev, unit, namespaces, name)
 
 
-def _having(ev: Evaluator, unit: Unit, namespaces: tuple[str, ...], name: str) -> list[str]:
+def _having(ev: OverloadSemantics, unit: Unit, namespaces: tuple[str, ...], name: str) -> list[str]:
     return [e for e in namespaces if name in _framework().get(e, ()) or declared(ev, unit, e, f.TYPE_SPACE + name)]
 
 
-def type_in(ev: Evaluator, unit: Unit, namespace: str, name: str) -> Value:
+def type_in(ev: OverloadSemantics, unit: Unit, namespace: str, name: str) -> Value:
     """`name` ends with its arity."""
     found = [each for each in declared(ev, unit, namespace, f.TYPE_SPACE + name) if isinstance(each, Class)]
     usable = [each for each in found if each.definition.unit is unit or not each.definition.fact.flags & f.PRIVATE]
@@ -121,7 +121,7 @@ def _distance(unit: Unit, definition: Def) -> int:
     return 1 if is_open and not flags & c.FALLBACK else _IN_PRELUDE + 1 + (not is_open)
 
 
-def namespace_in(ev: Evaluator, unit: Unit, above: str, name: str) -> Value:
+def namespace_in(ev: OverloadSemantics, unit: Unit, above: str, name: str) -> Value:
     full, root = f"{above}.{name}".removeprefix("."), ev.link(unit, c.ROOT)
     homes = locator.items_of(ev.child(root, full)) if isinstance(root, str) else []
     if homes and not project_of(ev, unit).seen.keys().isdisjoint(homes):
@@ -129,7 +129,7 @@ def namespace_in(ev: Evaluator, unit: Unit, above: str, name: str) -> Value:
     return (External(full, reasons.STDLIB),) if full in _framework() or full == "Microsoft" else NOTHING
 
 
-def member(ev: Evaluator, unit: Unit, outer: External, name: str) -> Value:
+def member(ev: OverloadSemantics, unit: Unit, outer: External, name: str) -> Value:
     """Of a namespace, or of something outside that may be one."""
     if found := type_in(ev, unit, outer.literal, name) or namespace_in(ev, unit, outer.literal, name):
         return found
@@ -144,7 +144,7 @@ def member(ev: Evaluator, unit: Unit, outer: External, name: str) -> Value:
     return (External(full, outer.reason),)
 
 
-def supplier(ev: Evaluator, unit: Unit, name: str) -> str:
+def supplier(ev: OverloadSemantics, unit: Unit, name: str) -> str:
     """The reason for a namespace that a package's name begins with, or that only an excluded project has."""
     project, start = project_of(ev, unit), f"{name}."
     if any(f"{each}.".startswith(start) for each in project.excluded):
@@ -152,11 +152,11 @@ def supplier(ev: Evaluator, unit: Unit, name: str) -> str:
     return reasons.COMPILED if any(f"{each}.".startswith(start.lower()) for each in project.packages) else ""
 
 
-def package_reason(ev: Evaluator, unit: Unit) -> str:
+def package_reason(ev: OverloadSemantics, unit: Unit) -> str:
     return reasons.COMPILED if project_of(ev, unit).packages else reasons.NOT_INSTALLED
 
 
-def unread_reason(ev: Evaluator, unit: Unit, namespace: External) -> str:
+def unread_reason(ev: OverloadSemantics, unit: Unit, namespace: External) -> str:
     """Why a namespace may hold types that we do not know of. Empty if it cannot."""
     name, project = namespace.literal, project_of(ev, unit)
     if is_framework(name):

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from graphy_producers import csharp as c
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.evaluator import Evaluator
 from graphy_resolvers.binding.values import NOTHING, UNKNOWN, Class, Function, Instance, Value
 from graphy_resolvers.binding.world import Unit
 from graphy_resolvers.kits import calls
 from graphy_resolvers.kits.descent import path_in_prelude
+from graphy_resolvers.kits.overloading import OverloadSemantics
 from graphy_resolvers.kits.overloads import CONVERTED, MAYBE
 from graphy_resolvers.languages.csharp import choice, conversions, fitting, membership, preference
 
@@ -20,7 +20,7 @@ _PROMOTED = tuple(
 )
 
 
-def declared(ev: Evaluator, name: str, operands: Sequence[Value]) -> Value:
+def declared(ev: OverloadSemantics, name: str, operands: Sequence[Value]) -> Value:
     values = [conversions.present(ev, each) for each in operands]
     holders = [Class(e.definition, e.bindings) for value in values for e in value if isinstance(e, Instance)]
     found = {
@@ -33,7 +33,7 @@ def declared(ev: Evaluator, name: str, operands: Sequence[Value]) -> Value:
     return (*[each.function for each in best], *doubt)
 
 
-def computed(ev: Evaluator, sign: str, chosen: Value, operands: Sequence[Value]) -> Value:
+def computed(ev: OverloadSemantics, sign: str, chosen: Value, operands: Sequence[Value]) -> Value:
     if functions := tuple([each for each in chosen if isinstance(each, Function)]):
         return calls.result(ev, functions, calls.Arguments.of())
     if sign in _TESTS:
@@ -52,7 +52,7 @@ def computed(ev: Evaluator, sign: str, chosen: Value, operands: Sequence[Value])
     return tuple(enums[:1]) if enums and (sign != "-" or len(enums) == 1) else UNKNOWN
 
 
-def converting(ev: Evaluator, wanted: Value, given: Value, is_cast: bool) -> Value:
+def converting(ev: OverloadSemantics, wanted: Value, given: Value, is_cast: bool) -> Value:
     if (
         len(wanted) != 1
         or len(given) != 1
@@ -69,7 +69,7 @@ def converting(ev: Evaluator, wanted: Value, given: Value, is_cast: bool) -> Val
     return tuple(conversions.operators(ev, wanted[0], given[0], is_cast))
 
 
-def converting_arguments(ev: Evaluator, unit: Unit, call: int) -> Value:
+def converting_arguments(ev: OverloadSemantics, unit: Unit, call: int) -> Value:
     _, (_, data), *operands = unit.terms[call]
     (_, shape), fits = data, choice.choice(ev, unit, data, operands).fits
     if len(fits) != 1:

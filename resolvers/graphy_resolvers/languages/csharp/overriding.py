@@ -6,15 +6,15 @@ from collections.abc import Iterator, Sequence
 
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
-from graphy_resolvers.binding.evaluator import Evaluator
-from graphy_resolvers.binding.rules import Derived
+from graphy_resolvers.binding.semantics import Derived
 from graphy_resolvers.binding.values import UNKNOWN, Function, Instance, Parameter, Value, Variable
 from graphy_resolvers.binding.world import Def, Unit
 from graphy_resolvers.kits import generics, members
+from graphy_resolvers.kits.overloading import OverloadSemantics
 from graphy_resolvers.languages.csharp import conversions, membership
 
 
-def can_override(ev: Evaluator, source: Def, target: Def) -> bool:
+def can_override(ev: OverloadSemantics, source: Def, target: Def) -> bool:
     owner, base, flags = ev.parent(source), ev.parent(target), source.fact.flags
     if not owner or not base or f.CLASS in (source.fact.sort, target.fact.sort) or owner.fact.kind == "interface":
         return False
@@ -38,11 +38,11 @@ def can_override(ev: Evaluator, source: Def, target: Def) -> bool:
     )
 
 
-def _parts(ev: Evaluator, cls: Def) -> list[Def]:
+def _parts(ev: OverloadSemantics, cls: Def) -> list[Def]:
     return membership.parts(ev, cls) or [cls]
 
 
-def _explicit(ev: Evaluator, unit: Unit, scope: str) -> Iterator[tuple[Def, Def]]:
+def _explicit(ev: OverloadSemantics, unit: Unit, scope: str) -> Iterator[tuple[Def, Def]]:
     """Each member that names its interface, with the member that it implements."""
     for source in ev.denoted(unit, ev.entry(unit, scope, c.IMPLEMENTATIONS) or f.NOTHING):
         if isinstance(source, Function):
@@ -55,7 +55,7 @@ def _explicit(ev: Evaluator, unit: Unit, scope: str) -> Iterator[tuple[Def, Def]
                     break
 
 
-def inherited_bound(ev: Evaluator, unit: Unit, position: int, operands: Sequence[int]) -> Value:
+def inherited_bound(ev: OverloadSemantics, unit: Unit, position: int, operands: Sequence[int]) -> Value:
     (method,) = [each for each in ev.denoted(unit, operands[0]) if isinstance(each, Function)]
     fact, owner = ev.body(method.definition), ev.parent(method.definition)
     holders = ev.value(unit, fact.value) if fact.flags & c.EXPLICIT or not owner else membership.base_of(ev, owner)
@@ -74,7 +74,7 @@ def inherited_bound(ev: Evaluator, unit: Unit, position: int, operands: Sequence
     return UNKNOWN
 
 
-def derived(ev: Evaluator, unit: Unit) -> Iterator[Derived]:
+def derived(ev: OverloadSemantics, unit: Unit) -> Iterator[Derived]:
     for scope, entries in unit.summary.scopes.items():
         for source, target in _explicit(ev, unit, scope) if c.IMPLEMENTATIONS in entries else ():
             if target.id and not target.unit.is_prelude:

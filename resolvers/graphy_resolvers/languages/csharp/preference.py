@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 from graphy_producers import csharp as c
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.evaluator import Evaluator
 from graphy_resolvers.binding.values import Composite, Function, Instance, Parameter, Value
 from graphy_resolvers.kits import members
 from graphy_resolvers.kits.descent import path_in_prelude
+from graphy_resolvers.kits.overloading import OverloadSemantics
 from graphy_resolvers.kits.overloads import MAYBE, SAME, rank
 from graphy_resolvers.languages.csharp import conversions, wrappers
 from graphy_resolvers.languages.csharp.conversions import declared_in, identity
@@ -19,12 +19,12 @@ _SIGNED = ("System.SByte", "System.Int16", c.INT, "System.IntPtr", "System.Int64
 _SPANS = ("System.ReadOnlySpan%231", "System.Span%231")
 
 
-def most_derived(ev: Evaluator, fits: list[Fit]) -> list[Fit]:
+def most_derived(ev: OverloadSemantics, fits: list[Fit]) -> list[Fit]:
     """A method that applies hides all those of its bases. An override counts as its base's method."""
     return [b for b in fits if not any(a is not b and _hides(ev, a, b) for a in fits)] if len(fits) > 1 else fits
 
 
-def _hides(ev: Evaluator, a: Fit, b: Fit) -> bool:
+def _hides(ev: OverloadSemantics, a: Fit, b: Fit) -> bool:
     ours, theirs = ev.parent(a.function.definition), ev.parent(b.function.definition)
     if not ours or not theirs or a.function.definition.fact.flags & c.OVERRIDE or not _applies_with(ev, a, b):
         return False
@@ -33,29 +33,29 @@ def _hides(ev: Evaluator, a: Fit, b: Fit) -> bool:
     return members.ancestor(ev, ours, theirs) is not None
 
 
-def best(ev: Evaluator, fits: list[Fit], arguments: Sequence[Argument]) -> list[Fit]:
+def best(ev: OverloadSemantics, fits: list[Fit], arguments: Sequence[Argument]) -> list[Fit]:
     """Less each that another surely beats."""
     if len(fits) < 2:
         return fits
     return [b for b in fits if not any(a is not b and _beats(ev, a, b, arguments) for a in fits)] or fits
 
 
-def _applies_with(ev: Evaluator, a: Fit, b: Fit) -> bool:
+def _applies_with(ev: OverloadSemantics, a: Fit, b: Fit) -> bool:
     """Whether `a` applies whenever `b` does."""
     triples = zip(a.ranks, a.wanted, b.wanted, strict=False)
     is_open = any(mine == MAYBE and not _is_alike(ev, x, y) and not _is_wider(ev, x, y) for mine, x, y in triples)
     return not is_open and (a.is_in_bounds or not b.is_in_bounds)
 
 
-def _is_wider(ev: Evaluator, x: Value, y: Value) -> bool:
+def _is_wider(ev: OverloadSemantics, x: Value, y: Value) -> bool:
     return conversions.standard(ev, x, y) < MAYBE
 
 
-def _is_alike(ev: Evaluator, x: Value, y: Value) -> bool:
+def _is_alike(ev: OverloadSemantics, x: Value, y: Value) -> bool:
     return x == y or max(identity(ev, x, y), identity(ev, y, x)) < MAYBE
 
 
-def _beats(ev: Evaluator, a: Fit, b: Fit, arguments: Sequence[Argument]) -> bool:
+def _beats(ev: OverloadSemantics, a: Fit, b: Fit, arguments: Sequence[Argument]) -> bool:
     if not _applies_with(ev, a, b):
         return False
     verdicts = [
@@ -80,14 +80,14 @@ def _span_rank(value: Value) -> int:
     return min([_SPANS.index(path) for each in value if (path := path_in_prelude(each)) in _SPANS], default=len(_SPANS))
 
 
-def _plainness(ev: Evaluator, fit: Fit) -> tuple[bool, bool, int, bool, int, int]:
+def _plainness(ev: OverloadSemantics, fit: Fit) -> tuple[bool, bool, int, bool, int, int]:
     ((parameters, _, own), *_) = ev.body(fit.function.definition).signatures
     by_reference = sum(name.startswith("in ") for name, _, _, _ in parameters)
     collected = _span_rank(declared_in(ev, fit.function)[-2]) if fit.is_expanded else 0
     return bool(own), fit.is_expanded, -len(parameters) * fit.is_expanded, fit.omitted > 0, by_reference, collected
 
 
-def _compared(ev: Evaluator, x: Value, y: Value, mine: int, other: int, argument: Argument) -> int | None:
+def _compared(ev: OverloadSemantics, x: Value, y: Value, mine: int, other: int, argument: Argument) -> int | None:
     """1 if passing the argument as `x` is better, -1 if as `y`, 0 if neither is, and None if we cannot tell."""
     if argument.is_pending:
         return 0 if argument.kind == c.TYPELESS else _of_delegates(ev, x, y, False)
@@ -102,7 +102,7 @@ def _compared(ev: Evaluator, x: Value, y: Value, mine: int, other: int, argument
     return _of_targets(ev, x, y)
 
 
-def _of_delegates(ev: Evaluator, x: Value, y: Value, is_read: bool) -> int | None:
+def _of_delegates(ev: OverloadSemantics, x: Value, y: Value, is_read: bool) -> int | None:
     results = [
         declared_in(ev, invoked)[-1] for each in (x, y) for atom in each[:1] for invoked in wrappers.invoked(ev, atom)
     ]
@@ -114,7 +114,7 @@ def _of_delegates(ev: Evaluator, x: Value, y: Value, is_read: bool) -> int | Non
     return 0 if _is_alike(ev, ours, theirs) else _of_targets(ev, ours, theirs)
 
 
-def _of_targets(ev: Evaluator, x: Value, y: Value) -> int | None:
+def _of_targets(ev: OverloadSemantics, x: Value, y: Value) -> int | None:
     if not v.is_known(x) or not v.is_known(y):
         is_root = [any(path_in_prelude(atom) == c.OBJECT for atom in each) for each in (x, y)]
         return is_root[1] - is_root[0] or None

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from graphy_producers import csharp as c
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.evaluator import Evaluator
 from graphy_resolvers.binding.values import UNKNOWN, Atom, Composite, Function, Instance, Value
 from graphy_resolvers.kits import calls, generics
 from graphy_resolvers.kits.descent import path_in_prelude
+from graphy_resolvers.kits.overloading import OverloadSemantics
 from graphy_resolvers.languages.csharp import conversions, membership
 
 _SEQUENCES = (
@@ -21,11 +21,11 @@ def is_void(value: Value) -> bool:
     return len(value) == 1 and path_in_prelude(value[0]) == c.VOID
 
 
-def items(ev: Evaluator, value: Value) -> Value:
+def items(ev: OverloadSemantics, value: Value) -> Value:
     return v.union([element(ev, atom, None) for atom in value])
 
 
-def element(ev: Evaluator, atom: Atom, position: int | tuple[int, int] | None) -> Value:
+def element(ev: OverloadSemantics, atom: Atom, position: int | tuple[int, int] | None) -> Value:
     """A position is that of a piece, with the number of pieces."""
     if position is not None:
         return _piece(ev, atom, *(position if isinstance(position, tuple) else (position, 0)))
@@ -37,7 +37,7 @@ def element(ev: Evaluator, atom: Atom, position: int | tuple[int, int] | None) -
     return UNKNOWN if found_items is None else found_items
 
 
-def _piece(ev: Evaluator, atom: Atom, position: int, count: int) -> Value:
+def _piece(ev: OverloadSemantics, atom: Atom, position: int, count: int) -> Value:
     for each in conversions.present(ev, (atom,)):
         if isinstance(each, Composite) and position < len(each.parts):
             return each.parts[position]
@@ -47,12 +47,12 @@ def _piece(ev: Evaluator, atom: Atom, position: int, count: int) -> Value:
     return UNKNOWN
 
 
-def _called(ev: Evaluator, receiver: Value, name: str) -> Value:
+def _called(ev: OverloadSemantics, receiver: Value, name: str) -> Value:
     methods = [each for each in ev.member(receiver, name) if isinstance(each, Function)]
     return calls.result(ev, tuple(methods[:1]), calls.Arguments.of()) or UNKNOWN
 
 
-def awaited(ev: Evaluator, atom: Atom) -> Value:
+def awaited(ev: OverloadSemantics, atom: Atom) -> Value:
     found = conversions.argument_for(ev, atom, *[f"{each}%231" for each in _TASKS])
     if found is not None:
         return found
@@ -63,7 +63,7 @@ def awaited(ev: Evaluator, atom: Atom) -> Value:
     )
 
 
-def invoked(ev: Evaluator, atom: Atom) -> list[Function]:
+def invoked(ev: OverloadSemantics, atom: Atom) -> list[Function]:
     """The method of a delegate type, or of the one that an expression tree stands for."""
     if isinstance(atom, Instance) and path_in_prelude(atom) == "System.Linq.Expressions.Expression%231":
         return [each for inner in conversions.arguments_of(ev, atom)[0] for each in invoked(ev, inner)]
@@ -72,7 +72,7 @@ def invoked(ev: Evaluator, atom: Atom) -> list[Function]:
     return [each for each in membership.declared(ev, atom, c.INVOKE) if isinstance(each, Function)]
 
 
-def range_variable(ev: Evaluator, source: Value) -> Value:
+def range_variable(ev: OverloadSemantics, source: Value) -> Value:
     """A query over what is no sequence, such as an observable, ranges over its one type argument."""
     if v.is_known(found := items(ev, source)):
         return found

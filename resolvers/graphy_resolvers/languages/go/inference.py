@@ -5,22 +5,22 @@ from __future__ import annotations
 from graphy_producers import facts as f
 from graphy_producers import go as g
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.evaluator import Evaluator
 from graphy_resolvers.binding.values import UNKNOWN, Atom, Composite, Function, Instance, Parameter, Value
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import generics
 from graphy_resolvers.kits.calls import Arguments, Solution
+from graphy_resolvers.kits.objects import ObjectSemantics
 from graphy_resolvers.languages.go import selectors, types
 
 _MAX_DEPTH = 6
 
 
-def own_parameters(ev: Evaluator, function: Function) -> list[Def]:
+def own_parameters(ev: ObjectSemantics, function: Function) -> list[Def]:
     ((_, _, terms),) = ev.body(function.definition).signatures
     return generics.listed(ev, function.definition.unit, terms)
 
 
-def result(ev: Evaluator, callee: Atom, arguments: Arguments) -> Value:
+def result(ev: ObjectSemantics, callee: Atom, arguments: Arguments) -> Value:
     if types.is_type(callee):
         return ev.instances((callee,))
     if not isinstance(callee, Function):
@@ -42,7 +42,7 @@ def result(ev: Evaluator, callee: Atom, arguments: Arguments) -> Value:
 
 
 class _Solver:
-    def __init__(self, ev: Evaluator, own: list[Def], written: Solution) -> None:
+    def __init__(self, ev: ObjectSemantics, own: list[Def], written: Solution) -> None:
         self._ev = ev
         self._own = own
         self._solution = written

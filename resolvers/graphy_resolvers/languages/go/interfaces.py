@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 from graphy_producers import facts as f
 from graphy_producers import go as g
-from graphy_resolvers.binding.evaluator import Evaluator
 from graphy_resolvers.binding.layout import OWN
 from graphy_resolvers.binding.rows import METHOD_SET, PROMOTION
-from graphy_resolvers.binding.rules import Derived
+from graphy_resolvers.binding.semantics import Derived
 from graphy_resolvers.binding.values import Atom, Function, Instance, Variable
 from graphy_resolvers.binding.world import Def, Unit
 from graphy_resolvers.kits import generics, members
+from graphy_resolvers.kits.objects import ObjectSemantics
 from graphy_resolvers.languages.go import selectors, types
 from graphy_resolvers.languages.go.selectors import Package
 
@@ -32,7 +32,7 @@ class Satisfied(NamedTuple):
     is_sure: bool
 
 
-def derived(ev: Evaluator, unit: Unit) -> Iterator[Derived]:
+def derived(ev: ObjectSemantics, unit: Unit) -> Iterator[Derived]:
     for key, fact in unit.summary.definitions.items():
         if fact.sort != f.CLASS or fact.flags & f.STRUCTURAL:
             continue
@@ -44,7 +44,7 @@ def derived(ev: Evaluator, unit: Unit) -> Iterator[Derived]:
             yield from _of_type(ev, definition)
 
 
-def _of_methods(ev: Evaluator, cls: Def, block: Def) -> Iterator[Derived]:
+def _of_methods(ev: ObjectSemantics, cls: Def, block: Def) -> Iterator[Derived]:
     for _, pairs, is_sure in _satisfied(ev, cls):
         for method, wanted in pairs:
             is_here = method.definition.unit is block.unit and method.definition.fact.parent == block.key
@@ -52,7 +52,7 @@ def _of_methods(ev: Evaluator, cls: Def, block: Def) -> Iterator[Derived]:
                 yield Derived(method.definition.id, wanted.definition.id, "overrides", METHOD_SET, is_sure)
 
 
-def _of_type(ev: Evaluator, cls: Def) -> Iterator[Derived]:
+def _of_type(ev: ObjectSemantics, cls: Def) -> Iterator[Derived]:
     for interface, pairs, is_sure in _satisfied(ev, cls):
         if interface.id:
             yield Derived(cls.id, interface.id, "inherits", METHOD_SET, is_sure)
@@ -66,11 +66,11 @@ def _of_type(ev: Evaluator, cls: Def) -> Iterator[Derived]:
                 yield Derived(method.definition.id, wanted.definition.id, "overrides", PROMOTION, is_sure)
 
 
-def _satisfied(ev: Evaluator, cls: Def) -> Sequence[Satisfied]:
+def _satisfied(ev: ObjectSemantics, cls: Def) -> Sequence[Satisfied]:
     return ev.get(cls.memos, "satisfied", (), lambda: list(_find_satisfied(ev, cls)))
 
 
-def _find_satisfied(ev: Evaluator, cls: Def) -> Iterator[Satisfied]:
+def _find_satisfied(ev: ObjectSemantics, cls: Def) -> Iterator[Satisfied]:
     atom = _instance(ev, cls)
     if cls.unit.is_prelude or types.is_interface(types.underlying(ev, atom)):
         return
@@ -88,7 +88,7 @@ def _find_satisfied(ev: Evaluator, cls: Def) -> Iterator[Satisfied]:
                 yield found
 
 
-def _candidates(ev: Evaluator, unit: Unit, key: str) -> list[Def]:
+def _candidates(ev: ObjectSemantics, unit: Unit, key: str) -> list[Def]:
     units = [unit, ev.prelude] if ev.prelude else [unit]
     return [found for each in units for found in selectors.in_scope(ev, each, g.INTERFACES, key)]
 
@@ -99,7 +99,7 @@ def _is_usable(interface: Def, unit: Unit) -> bool:
     return not interface.unit.is_prelude and (is_near or g.is_exported(interface.fact.name))
 
 
-def _check(ev: Evaluator, atom: Instance, had: MethodSet, interface: Def) -> Satisfied | None:
+def _check(ev: ObjectSemantics, atom: Instance, had: MethodSet, interface: Def) -> Satisfied | None:
     if not interface.fact.flags & f.STRUCTURAL and not types.is_interface(
         types.underlying(ev, _instance(ev, interface))
     ):
@@ -122,7 +122,7 @@ def _check(ev: Evaluator, atom: Instance, had: MethodSet, interface: Def) -> Sat
     return Satisfied(interface, pairs, bool(verdict) and not wanted.unread and not missing)
 
 
-def _may_supply(ev: Evaluator, unread: list[Atom], method: Function | None) -> bool:
+def _may_supply(ev: ObjectSemantics, unread: list[Atom], method: Function | None) -> bool:
     """A dependency has no method that mentions the repo's types, nor has the standard library any but its own."""
     if not unread or not method or not g.is_exported(method.definition.fact.name):
         return False
@@ -132,16 +132,16 @@ def _may_supply(ev: Evaluator, unread: list[Atom], method: Function | None) -> b
     return not any(isinstance(each, Instance) and each.definition.unit.place.origin == OWN for each in named)
 
 
-def _instance(ev: Evaluator, cls: Def) -> Instance:
+def _instance(ev: ObjectSemantics, cls: Def) -> Instance:
     return Instance(cls, generics.identity(ev, cls))
 
 
-def _method_set(ev: Evaluator, cls: Def) -> MethodSet:
+def _method_set(ev: ObjectSemantics, cls: Def) -> MethodSet:
     """That of a pointer to the type, which has all that the type has."""
     return ev.get(cls.memos, "method set", MethodSet({}, []), _find_method_set, ev, cls)
 
 
-def _find_method_set(ev: Evaluator, cls: Def) -> MethodSet:
+def _find_method_set(ev: ObjectSemantics, cls: Def) -> MethodSet:
     found: dict[tuple[str, Package | None], Function | None] = {}
     atom = _instance(ev, cls)
     levels = selectors.levels(ev, atom)

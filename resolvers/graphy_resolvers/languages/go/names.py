@@ -7,16 +7,16 @@ import re
 from graphy_producers import facts as f
 from graphy_producers import go as g
 from graphy_resolvers.binding import modules, reasons
-from graphy_resolvers.binding.evaluator import Evaluator
 from graphy_resolvers.binding.values import External, ModuleValue, Unknown, Value
 from graphy_resolvers.binding.world import Unit
+from graphy_resolvers.kits.objects import ObjectSemantics
 
 _MAJOR_VERSION = re.compile(r"[/.]v\d+$")
 # The library's aliases, by the types that they name.
 _ALIASES = {f"os.{name}": f"io/fs.{name}" for name in ("FileInfo", "FileMode", "DirEntry", "PathError")}
 
 
-def in_file(ev: Evaluator, unit: Unit, name: str) -> Value:
+def in_file(ev: ObjectSemantics, unit: Unit, name: str) -> Value:
     if (term := ev.entry(unit, f.TOP, name)) is not None:
         return ev.denoted(unit, term)
     scope = ev.link(unit, f.OWN_SCOPE)
@@ -47,12 +47,12 @@ def _likely_names(path: str) -> set[str]:
     return {*kept, "".join(kept), "".join(words), "_".join(kept)}
 
 
-def in_prelude(ev: Evaluator, path: str) -> Value:
+def in_prelude(ev: ObjectSemantics, path: str) -> Value:
     term = ev.entry(ev.prelude, f.TOP, _ALIASES.get(path, path)) if ev.prelude and path != "more" else None
     return ev.denoted(ev.prelude, term) if ev.prelude and term is not None else ()
 
 
-def in_library(ev: Evaluator, path: str) -> Value:
+def in_library(ev: ObjectSemantics, path: str) -> Value:
     """A name as the prelude writes it: below the package that it is declaring, even if it is predeclared."""
     name = path.rpartition(".")[2]
     if name == "more" and ev.prelude:

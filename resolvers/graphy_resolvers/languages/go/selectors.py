@@ -10,7 +10,6 @@ from graphy_producers import go as g
 from graphy_producers.facts.ids import bare, split_id
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.evaluator import Evaluator
 from graphy_resolvers.binding.values import (
     Atom,
     Class,
@@ -23,7 +22,8 @@ from graphy_resolvers.binding.values import (
     Variable,
 )
 from graphy_resolvers.binding.world import Def, Unit
-from graphy_resolvers.kits import generics, members
+from graphy_resolvers.kits import generics
+from graphy_resolvers.kits.objects import ObjectSemantics
 from graphy_resolvers.languages.go import types
 
 KEY = "key"  # the shape of a literal that has no fields: its one part is what the key means
@@ -65,12 +65,12 @@ def tested_folder(unit: Unit) -> str | None:
     return unit.key.rpartition("/")[0] if unit.key.endswith("_test.go") else None
 
 
-def select(ev: Evaluator, unit: Unit, value: Value, name: str) -> Value:
+def select(ev: ObjectSemantics, unit: Unit, value: Value, name: str) -> Value:
     viewer = Viewer(None if g.is_exported(name) else package_of(unit), tested_folder(unit))
     return v.union([ev.get(ev.memos, (atom, name, viewer), (), _select, ev, atom, name, viewer) for atom in value])
 
 
-def _select(ev: Evaluator, atom: Atom, name: str, viewer: Viewer) -> Value:
+def _select(ev: ObjectSemantics, atom: Atom, name: str, viewer: Viewer) -> Value:
     if isinstance(atom, Composite) and atom.shape == KEY:
         return atom.parts[0]
     if types.is_type(atom):
@@ -92,7 +92,7 @@ def _through_type(atom: Atom) -> Atom:
     return atom
 
 
-def find(ev: Evaluator, atom: Instance, name: str, viewer: Viewer) -> Value:
+def find(ev: ObjectSemantics, atom: Instance, name: str, viewer: Viewer) -> Value:
     unread: list[Atom] = []
     for level in levels(ev, atom):
         found = [member for holders in level.types if (member := _first(ev, holders, name, viewer))]
@@ -103,8 +103,8 @@ def find(ev: Evaluator, atom: Instance, name: str, viewer: Viewer) -> Value:
             return (found[0], Unknown(reasons.EXTERNAL_BASE)) if may_be_hidden else (found[0],)
         unread += level.unread if g.is_exported(name) else ()
     if atom.definition.unit.is_prelude:
-        literal, reason = members.outside_name(ev, atom.definition)
-        return (External(f"{literal}.{name}", reason, is_opaque=True),)
+        outside = ev.outside_name(atom.definition)
+        return (External(f"{outside.literal}.{name}", outside.reason, is_opaque=True),)
     if len(unread) == 1 and isinstance(base := unread[0], External):
         return (External(f"{base.literal}.{name}", reasons.EXTERNAL_BASE, is_opaque=True),)
     return (Unknown(reasons.EXTERNAL_BASE) if unread else _no_such_member(atom, name),)
@@ -115,7 +115,7 @@ def _no_such_member(atom: Instance, name: str) -> Unknown:
     return Unknown(reasons.NO_SUCH_MEMBER, literal=f"{split_id(id)[2]}.{name}" if id else None)
 
 
-def _first(ev: Evaluator, holders: Sequence[Holder], name: str, viewer: Viewer) -> Function | Variable | None:
+def _first(ev: ObjectSemantics, holders: Sequence[Holder], name: str, viewer: Viewer) -> Function | Variable | None:
     for holder in holders:
         unit = holder.scope.unit
         if viewer.package not in (None, package_of(unit)):
@@ -127,7 +127,7 @@ def _first(ev: Evaluator, holders: Sequence[Holder], name: str, viewer: Viewer) 
     return None
 
 
-def declared(ev: Evaluator, holder: Holder, name: str) -> Function | Variable | None:
+def declared(ev: ObjectSemantics, holder: Holder, name: str) -> Function | Variable | None:
     term = ev.entry(holder.scope.unit, holder.scope.key, name)
     member = None if term is None else types.only(ev.denoted(holder.scope.unit, term))
     if not isinstance(member, (Function, Variable)):
@@ -135,11 +135,11 @@ def declared(ev: Evaluator, holder: Holder, name: str) -> Function | Variable | 
     return type(member)(member.definition, holder.receiver, holder.bindings)
 
 
-def levels(ev: Evaluator, atom: Instance) -> Sequence[Level]:
+def levels(ev: ObjectSemantics, atom: Instance) -> Sequence[Level]:
     return ev.get(atom.definition.memos, ("levels", atom.bindings), (), lambda: list(_levels(ev, atom)))
 
 
-def _levels(ev: Evaluator, start: Instance) -> Iterator[Level]:
+def _levels(ev: ObjectSemantics, start: Instance) -> Iterator[Level]:
     seen: set[Def] = set()
     current: list[Atom] = [start]
     while current:
@@ -154,7 +154,7 @@ def _levels(ev: Evaluator, start: Instance) -> Iterator[Level]:
         current = below
 
 
-def _holders(ev: Evaluator, atom: Instance, unread: list[Atom], below: list[Atom]) -> list[Holder]:
+def _holders(ev: ObjectSemantics, atom: Instance, unread: list[Atom], below: list[Atom]) -> list[Holder]:
     """A named type has its own methods, and the fields of its underlying type but not that type's methods."""
     holders = [Holder(block, atom, atom.bindings) for block in method_blocks(ev, atom.definition)]
     shape = types.underlying(ev, atom)
@@ -188,11 +188,11 @@ def _is_rest(atom: Atom) -> bool:
     return isinstance(atom, Instance) and atom.definition.unit.is_prelude and atom.definition.key == "more"
 
 
-def _note(ev: Evaluator, atom: Instance, unread: list[Atom]) -> None:
-    unread.append(External(*members.outside_name(ev, atom.definition), is_instance=True))
+def _note(ev: ObjectSemantics, atom: Instance, unread: list[Atom]) -> None:
+    unread.append(ev.outside_name(atom.definition)._replace(is_instance=True))
 
 
-def method_blocks(ev: Evaluator, cls: Def) -> list[Def]:
+def method_blocks(ev: ObjectSemantics, cls: Def) -> list[Def]:
     if not cls.id or cls.fact.parent or bare(cls.fact.path) != cls.fact.path:  # only a package's types have any
         return []
     names = [cls.fact.path if cls.unit.is_prelude else cls.fact.name]
@@ -200,7 +200,7 @@ def method_blocks(ev: Evaluator, cls: Def) -> list[Def]:
     return [block for name in names for block in in_scope(ev, cls.unit, f.OWN_SCOPE, g.METHODS + name)]
 
 
-def in_scope(ev: Evaluator, unit: Unit, specifier: str, name: str) -> list[Def]:
+def in_scope(ev: ObjectSemantics, unit: Unit, specifier: str, name: str) -> list[Def]:
     """What the files of a scope put under a name."""
     scope = None if unit.is_prelude else ev.link(unit, specifier)
     found = []

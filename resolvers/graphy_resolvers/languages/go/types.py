@@ -8,7 +8,6 @@ from graphy_producers import facts as f
 from graphy_producers import go as g
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.evaluator import Evaluator
 from graphy_resolvers.binding.values import (
     UNKNOWN,
     Atom,
@@ -21,6 +20,7 @@ from graphy_resolvers.binding.values import (
     Value,
 )
 from graphy_resolvers.kits import generics
+from graphy_resolvers.kits.objects import ObjectSemantics
 
 CHANNELS = (g.CHANNEL, g.SENDER, g.RECEIVER)
 _MAX_STEPS = 20  # through named types, which broken code may declare in a circle
@@ -58,7 +58,7 @@ def pointed_at(atom: Atom) -> Atom:
     return only(atom.parts[0]) if isinstance(atom, Composite) and atom.shape == g.POINTER and atom.parts else atom
 
 
-def underlying(ev: Evaluator, atom: Atom) -> Atom:
+def underlying(ev: ObjectSemantics, atom: Atom) -> Atom:
     """A struct or an interface stands for itself, and so does a predeclared type."""
     for _ in range(_MAX_STEPS):
         if not isinstance(atom, Instance) or not (term := ev.body(atom.definition).value):
@@ -67,13 +67,13 @@ def underlying(ev: Evaluator, atom: Atom) -> Atom:
     return UNKNOWN[0]
 
 
-def embedded(ev: Evaluator, atom: Instance) -> list[Atom]:
+def embedded(ev: ObjectSemantics, atom: Instance) -> list[Atom]:
     unit, bindings = atom.definition.unit, dict(atom.bindings)
     bases = [ev.instances(ev.value(unit, term)) for term in atom.definition.fact.bases]
     return [pointed_at(only(generics.substitute(base, bindings))) for base in bases]
 
 
-def core(ev: Evaluator, atom: Atom) -> Atom:
+def core(ev: ObjectSemantics, atom: Atom) -> Atom:
     """The underlying type, or for a type parameter the one that all its types share."""
     if isinstance(atom, Parameter):
         arms = {underlying(ev, _exactly(each)) for each in type_set(ev, only(generics.bound(ev, atom)))}
@@ -86,7 +86,7 @@ def _exactly(atom: Atom) -> Atom:
     return only(atom.parts[0]) if isinstance(atom, Composite) and atom.shape == g.APPROXIMATE and atom.parts else atom
 
 
-def type_set(ev: Evaluator, constraint: Atom) -> list[Atom]:
+def type_set(ev: ObjectSemantics, constraint: Atom) -> list[Atom]:
     """The types that a constraint lists. Empty if it asks only for methods."""
     found: list[Atom] = []
     pending = [constraint]
@@ -103,7 +103,7 @@ def type_set(ev: Evaluator, constraint: Atom) -> list[Atom]:
     return found
 
 
-def admits(ev: Evaluator, constraint: Atom, atom: Instance) -> bool:
+def admits(ev: ObjectSemantics, constraint: Atom, atom: Instance) -> bool:
     """Whether a type, or a pointer to it, is among those that a constraint lists, if it lists any."""
     listed = type_set(ev, constraint)
     pairs = (
@@ -113,7 +113,7 @@ def admits(ev: Evaluator, constraint: Atom, atom: Instance) -> bool:
     return not listed or any(is_same(ev, (wanted,), (given,), {}) is not False for wanted, given in pairs)
 
 
-def of_function(ev: Evaluator, function: Function) -> Composite:
+def of_function(ev: ObjectSemantics, function: Function) -> Composite:
     """Its type. A method that is named through its type takes the receiver first."""
     unit, bindings = function.definition.unit, dict(function.bindings)
     ((declared, result, _),) = ev.body(function.definition).signatures
@@ -134,7 +134,7 @@ def all_hold(verdicts: Iterable[bool | None]) -> bool | None:
     return True if is_sure else None
 
 
-def is_same(ev: Evaluator, left: Value, right: Value, chosen: dict[Atom, Atom], depth: int = 0) -> bool | None:
+def is_same(ev: ObjectSemantics, left: Value, right: Value, chosen: dict[Atom, Atom], depth: int = 0) -> bool | None:
     """None if we cannot tell. A type parameter may stand for any one type, which is noted in `chosen`."""
     one, other = _chosen(only(left), chosen), _chosen(only(right), chosen)
     if isinstance(one, v.Unknown) or isinstance(other, v.Unknown) or depth > _MAX_STEPS:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from graphy_producers import facts as f
 from graphy_producers import java as j
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.evaluator import Evaluator
 from graphy_resolvers.binding.values import Atom, Class, External, Function, Instance, Parameter, Value
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import calls, descent, generics, members, overloads
 from graphy_resolvers.kits.descent import path_in_prelude
+from graphy_resolvers.kits.overloading import OverloadSemantics
 from graphy_resolvers.kits.overloads import CONVERTED, MAYBE, NEVER, SAME, WIDENED
 
 _NUMBERS = ("byte", "short", "int", "long", "float", "double")
@@ -24,11 +24,11 @@ def primitive(atom: Atom | None) -> str:
     return path[1:] if path.startswith(j.PRIMITIVE) else ""
 
 
-def boxed(ev: Evaluator, atom: Atom) -> Value:
+def boxed(ev: OverloadSemantics, atom: Atom) -> Value:
     return ev.builtin(_BOXES[name]) if (name := primitive(atom)) else (atom,)
 
 
-def conversion(ev: Evaluator, wanted: Atom, given: Atom | None) -> int:
+def conversion(ev: OverloadSemantics, wanted: Atom, given: Atom | None) -> int:
     if to := primitive(wanted):
         return _as_primitive(ev, to, given)
     if given is None:
@@ -45,7 +45,7 @@ def conversion(ev: Evaluator, wanted: Atom, given: Atom | None) -> int:
     return NEVER if rank <= WIDENED and _arguments_clash(ev, wanted, given) else rank
 
 
-def _arguments_clash(ev: Evaluator, wanted: Atom, given: Atom) -> bool:
+def _arguments_clash(ev: OverloadSemantics, wanted: Atom, given: Atom) -> bool:
     """Whether no wildcard could make them agree, as with `List<String>` and `List<Path>`."""
     if not isinstance(wanted, Instance) or not isinstance(given, Instance) or not wanted.bindings:
         return False
@@ -54,7 +54,7 @@ def _arguments_clash(ev: Evaluator, wanted: Atom, given: Atom) -> bool:
     return any(_are_unrelated(ev, ours, theirs.get(parameter, ())) for parameter, ours in wanted.bindings)
 
 
-def _are_unrelated(ev: Evaluator, ours: Value, theirs: Value) -> bool:
+def _are_unrelated(ev: OverloadSemantics, ours: Value, theirs: Value) -> bool:
     facts = [atom.definition.fact for atom in (*ours, *theirs) if isinstance(atom, Instance)]
     if not len(ours) == len(theirs) == len(facts) - 1 == 1:
         return False
@@ -63,12 +63,12 @@ def _are_unrelated(ev: Evaluator, ours: Value, theirs: Value) -> bool:
     return bool(is_settled) and overloads.rank(ev, ours, theirs) == overloads.rank(ev, theirs, ours) == NEVER
 
 
-def items(ev: Evaluator, atom: Atom) -> Value | None:
+def items(ev: OverloadSemantics, atom: Atom) -> Value | None:
     """Of an array."""
     return next(iter(descent.arguments_for(ev, atom, f.ARRAY) or ()), None)
 
 
-def _as_primitive(ev: Evaluator, to: str, given: Atom | None) -> int:
+def _as_primitive(ev: OverloadSemantics, to: str, given: Atom | None) -> int:
     name = primitive(given) or _UNBOXED.get(path_in_prelude(given), "")
     if not name:
         is_object = given is None or isinstance(given, Instance | Function | Class | Parameter)
@@ -79,7 +79,7 @@ def _as_primitive(ev: Evaluator, to: str, given: Atom | None) -> int:
     return CONVERTED if not primitive(given) else SAME if name == to else WIDENED
 
 
-def promoted(ev: Evaluator, operands: list[Value], may_concatenate: bool) -> Value:
+def promoted(ev: OverloadSemantics, operands: list[Value], may_concatenate: bool) -> Value:
     paths = [path_in_prelude(value[0]) if len(value) == 1 else "" for value in operands]
     if may_concatenate and j.STRING in paths:
         return ev.builtin(j.STRING)
@@ -90,7 +90,7 @@ def promoted(ev: Evaluator, operands: list[Value], may_concatenate: bool) -> Val
     return ev.builtin(j.PRIMITIVE + widest)
 
 
-def _as_interface(ev: Evaluator, wanted: Atom, given: Function | Class) -> int:
+def _as_interface(ev: OverloadSemantics, wanted: Atom, given: Function | Class) -> int:
     if not isinstance(wanted, Instance):
         return NEVER if isinstance(wanted, Parameter) else MAYBE
     methods = abstract_method(ev, wanted)
@@ -119,7 +119,7 @@ def _as_interface(ev: Evaluator, wanted: Atom, given: Function | Class) -> int:
     return _by_result(ev, methods[0], given, body)
 
 
-def _by_result(ev: Evaluator, method: Function, given: Function, body: int) -> int:
+def _by_result(ev: OverloadSemantics, method: Function, given: Function, body: int) -> int:
     """An interface is preferred if its result is primitive just when the function's is."""
     wanted, value = calls.declared_result(ev, (method,)), ev.value(given.definition.unit, body)
     if any(map(primitive, wanted)) and overloads.rank(ev, wanted, value) == NEVER:
@@ -127,7 +127,7 @@ def _by_result(ev: Evaluator, method: Function, given: Function, body: int) -> i
     return SAME if any(map(primitive, wanted)) == any(map(primitive, value)) and v.is_known(value) else WIDENED
 
 
-def abstract_method(ev: Evaluator, interface: Instance) -> list[Function]:
+def abstract_method(ev: OverloadSemantics, interface: Instance) -> list[Function]:
     """The one method that a lambda implements, if this is such an interface."""
     cls = interface.definition
     found = ev.get(cls.memos, "abstract method", None, _abstract_method, ev, cls)
@@ -139,7 +139,7 @@ def abstract_method(ev: Evaluator, interface: Instance) -> list[Function]:
     ]
 
 
-def _abstract_method(ev: Evaluator, cls: Def) -> tuple[str, Def] | None:
+def _abstract_method(ev: OverloadSemantics, cls: Def) -> tuple[str, Def] | None:
     if cls.fact.kind != "interface" or (cls.unit.is_prelude and not cls.fact.decorators):
         return None
     owners = [each.definition for each in members.lineage(ev, cls) if each.definition]

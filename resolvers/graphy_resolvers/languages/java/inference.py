@@ -6,18 +6,18 @@ from itertools import product
 
 from graphy_producers import facts as f
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.evaluator import Evaluator
 from graphy_resolvers.binding.values import UNKNOWN, Atom, Class, Function, Instance, Parameter, Value
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import calls, descent, generics, members, overloads, unify
 from graphy_resolvers.kits.calls import Arguments, Solution
+from graphy_resolvers.kits.overloading import OverloadSemantics
 from graphy_resolvers.languages.java import conversions
 
 _UNWRITTEN = (f.ARGUMENT, f.PASSED, f.UNKNOWN)  # the forms of a lambda's parameter that has no type of its own
 
 
 def solve(
-    ev: Evaluator, function: Function, match: calls.Match, arguments: Arguments, callbacks_before: int
+    ev: OverloadSemantics, function: Function, match: calls.Match, arguments: Arguments, callbacks_before: int
 ) -> Solution:
     unit, (_, result, own_terms) = function.definition.unit, match.signature
     own = generics.listed(ev, unit, own_terms)
@@ -54,7 +54,7 @@ def solve(
 
 
 class _Inference:
-    def __init__(self, ev: Evaluator, own: list[Def], outer: Solution) -> None:
+    def __init__(self, ev: OverloadSemantics, own: list[Def], outer: Solution) -> None:
         self.ev, self.own, self.outer = ev, own, outer
         self.by_arguments: Solution = {}
         self.by_context: Solution = {}
@@ -106,11 +106,11 @@ class _Inference:
         self.add(calls.declared_result(self.ev, declared), v.union(results))
 
 
-def _boxed(ev: Evaluator, value: Value) -> Value:
+def _boxed(ev: OverloadSemantics, value: Value) -> Value:
     return v.union([conversions.boxed(ev, atom) for atom in value])
 
 
-def _common(ev: Evaluator, value: Value) -> Value:
+def _common(ev: OverloadSemantics, value: Value) -> Value:
     """An argument that was read again in its context replaces what it was without."""
     whole = tuple([atom for atom in _boxed(ev, value) if _is_whole((atom,))])
     partial = tuple([atom for atom in value if isinstance(atom, Instance)])
@@ -128,7 +128,7 @@ def _is_whole(value: Value) -> bool:
     return True
 
 
-def _lifted(ev: Evaluator, declared: Value, wanted: Value) -> Solution:
+def _lifted(ev: OverloadSemantics, declared: Value, wanted: Value) -> Solution:
     """What the parameters of a type must be for it to be of a wider one."""
     solved: Solution = {}
     for atom, goal in product(declared, wanted):
@@ -140,7 +140,7 @@ def _lifted(ev: Evaluator, declared: Value, wanted: Value) -> Solution:
     return {each: value for each, value in known.items() if value}
 
 
-def _completed(ev: Evaluator, value: Value, wanted: Value) -> Value:
+def _completed(ev: OverloadSemantics, value: Value, wanted: Value) -> Value:
     """With the type arguments that it lacks taken from a wider type that it must have."""
     if len(value) != 1 or not isinstance(atom := value[0], Instance) or not wanted or _is_whole(value):
         return value
@@ -150,21 +150,21 @@ def _completed(ev: Evaluator, value: Value, wanted: Value) -> Value:
     return (atom._replace(bindings=tuple([(each, solved.get(each, UNKNOWN)) for each in own])),)
 
 
-def passed_to(ev: Evaluator, interface: Value) -> list[Value]:
+def passed_to(ev: OverloadSemantics, interface: Value) -> list[Value]:
     """What a function is given when it stands for this."""
-    methods = [method for atom in interface for method in calls.functions(ev, atom)]
+    methods = [method for atom in interface for method in ev.functions_of(atom)]
     if len(methods) != 1:
         return []
     ((declared, _, _),) = ev.body(methods[0].definition).signatures
     return [calls.parameter_of(ev, methods[0], at) or UNKNOWN for at in range(len(declared))]
 
 
-def referred(ev: Evaluator, named: Value, expected: Value) -> Value:
-    found = _fitting(ev, named, passed_to(ev, expected)) if any(calls.functions(ev, each) for each in expected) else ()
+def referred(ev: OverloadSemantics, named: Value, expected: Value) -> Value:
+    found = _fitting(ev, named, passed_to(ev, expected)) if any(ev.functions_of(each) for each in expected) else ()
     return tuple(map(on_any_instance, found or named))
 
 
-def _fitting(ev: Evaluator, named: Value, passed: list[Value]) -> Value:
+def _fitting(ev: OverloadSemantics, named: Value, passed: list[Value]) -> Value:
     """`Type::method` takes its receiver from the first argument, unless the method is static."""
     functions = [atom for atom in named if isinstance(atom, Function)]
     unbound = [each for each in functions if each != on_any_instance(each)]
@@ -182,7 +182,7 @@ def on_any_instance(atom: Atom) -> Atom:
     return atom._replace(receiver=Instance(cls.definition, cls.bindings)) if isinstance(cls, Class) else atom
 
 
-def _result_of(ev: Evaluator, atom: Atom, passed: list[Value]) -> Value:
+def _result_of(ev: OverloadSemantics, atom: Atom, passed: list[Value]) -> Value:
     if isinstance(atom, Class):
         built = [_result_of(ev, each, passed) for each in _fitting(ev, ev.member((atom,), f.CONSTRUCTORS), passed)]
         same = [each for each in v.union(built) if isinstance(each, Instance) and each.definition is atom.definition]

@@ -19,8 +19,8 @@ from typing import Any
 
 from graphy_producers import facts as f
 from graphy_producers import java as j
-from graphy_resolvers.binding.evaluator import Evaluator
 from graphy_resolvers.binding.world import Def, Unit
+from graphy_resolvers.kits.overloading import OverloadSemantics
 
 PACKAGES = re.compile(
     r"(?:java|jdk|sun|com\.sun|org\.w3c\.dom|org\.xml\.sax|org\.ietf\.jgss|javax\.(?:accessibility|annotation\.processing"
@@ -32,11 +32,11 @@ _FLAGS = {"static": f.STATIC, "abstract": f.ABSTRACT, "interface": f.ABSTRACT, "
 _COMPLETE = (f.NOTHING,)  # in a prelude, a decorator says that all of a class's members are listed
 
 
-def library_class(ev: Evaluator, path: str) -> Def | None:
+def library_class(ev: OverloadSemantics, path: str) -> Def | None:
     return ev.get(ev.memos, path, None, _loaded, ev, path) if path in _table() else None
 
 
-def _loaded(ev: Evaluator, path: str) -> Def:
+def _loaded(ev: OverloadSemantics, path: str) -> Def:
     assert ev.prelude
     return ev.definition(Unit(f"{ev.prelude.key}/{path}", ev.prelude.place, {}, _summary(path)), path)
 

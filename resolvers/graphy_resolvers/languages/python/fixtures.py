@@ -8,15 +8,15 @@ from graphy_producers import facts as f
 from graphy_producers.python import AUTOUSE, CONFTEST, FIXTURE, FIXTURE_SPACE, INSTALLED_PLUGINS, PLUGINS
 from graphy_resolvers.binding import modules, reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.evaluator import Evaluator
 from graphy_resolvers.binding.values import NOTHING, Function, Instance, ModuleValue, Value
 from graphy_resolvers.binding.world import Def, Unit
 from graphy_resolvers.kits import calls, members
+from graphy_resolvers.kits.objects import ObjectSemantics
 from graphy_resolvers.languages.python import objects
 from graphy_resolvers.languages.python.library import path_of
 
 
-def request(ev: Evaluator, unit: Unit, name: str, asker_key: str, wants_value: bool) -> Value:
+def request(ev: ObjectSemantics, unit: Unit, name: str, asker_key: str, wants_value: bool) -> Value:
     asker = ev.definition(unit, asker_key)
     found = _nearest(ev, unit, ev.parent(asker), name, asker)
     if wants_value:
@@ -24,7 +24,7 @@ def request(ev: Evaluator, unit: Unit, name: str, asker_key: str, wants_value: b
     return found or (v.Unknown(reasons.UNKNOWN_FIXTURE),)
 
 
-def autoused(ev: Evaluator, unit: Unit, scope_key: str) -> Value:
+def autoused(ev: ObjectSemantics, unit: Unit, scope_key: str) -> Value:
     """What every test in this class, or at the top of this file, gets without asking."""
     owner = ev.definition(unit, scope_key) if scope_key else None
     names: list[str] = []
@@ -34,7 +34,7 @@ def autoused(ev: Evaluator, unit: Unit, scope_key: str) -> Value:
     return (v.Composite(v.EACH, tuple([_nearest(ev, unit, owner, name, None) for name in dict.fromkeys(names)])),)
 
 
-def _nearest(ev: Evaluator, unit: Unit, owner: Def | None, name: str, asker: Def | None) -> tuple[Function, ...]:
+def _nearest(ev: ObjectSemantics, unit: Unit, owner: Def | None, name: str, asker: Def | None) -> tuple[Function, ...]:
     for where, scope in _scopes(ev, unit, owner):
         # A fixture that asks for its own name gets the one that it overrides.
         if found := [each for each in _offered(ev, where, scope, name) if each.definition is not asker]:
@@ -42,7 +42,7 @@ def _nearest(ev: Evaluator, unit: Unit, owner: Def | None, name: str, asker: Def
     return ()
 
 
-def _scopes(ev: Evaluator, unit: Unit, owner: Def | None) -> Iterator[tuple[Unit, str]]:
+def _scopes(ev: ObjectSemantics, unit: Unit, owner: Def | None) -> Iterator[tuple[Unit, str]]:
     while owner:
         yield from (
             (each.definition.unit, each.definition.key) for each in members.lineage(ev, owner) if each.definition
@@ -52,7 +52,7 @@ def _scopes(ev: Evaluator, unit: Unit, owner: Def | None) -> Iterator[tuple[Unit
     yield from ((file, f.TOP) for file in files)
 
 
-def _files(ev: Evaluator, unit: Unit) -> list[Unit]:
+def _files(ev: ObjectSemantics, unit: Unit) -> list[Unit]:
     chain = [unit]
     while isinstance(above := ev.link(chain[-1], CONFTEST), str) and (found := modules.units(ev, above)[-1:]):
         chain += found
@@ -65,11 +65,11 @@ def _files(ev: Evaluator, unit: Unit) -> list[Unit]:
     return chain
 
 
-def _offered(ev: Evaluator, unit: Unit, scope: str, name: str) -> list[Function]:
+def _offered(ev: ObjectSemantics, unit: Unit, scope: str, name: str) -> list[Function]:
     return ev.get(unit.lookups, (FIXTURE_SPACE, scope, name), [], _look_up, ev, unit, scope, name)
 
 
-def _look_up(ev: Evaluator, unit: Unit, scope: str, name: str) -> list[Function]:
+def _look_up(ev: ObjectSemantics, unit: Unit, scope: str, name: str) -> list[Function]:
     term = ev.entry(unit, scope, FIXTURE_SPACE + name)
     if term is not None:
         found = ev.denoted(unit, term)
@@ -79,7 +79,7 @@ def _look_up(ev: Evaluator, unit: Unit, scope: str, name: str) -> list[Function]
     return [atom for atom in found if isinstance(atom, Function) and atom.definition.fact.flags & FIXTURE]
 
 
-def _provided(ev: Evaluator, fixture: Function) -> Value:
+def _provided(ev: ObjectSemantics, fixture: Function) -> Value:
     """What the fixture returns or yields."""
     values = []
     for atom in calls.function_result(ev, fixture, calls.ANY_ARGUMENTS):

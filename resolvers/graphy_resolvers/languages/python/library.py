@@ -8,10 +8,10 @@ from graphy_producers import facts as f
 from graphy_producers.python import FIELDS, TRUTH_VALUES
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.evaluator import Evaluator
 from graphy_resolvers.binding.values import UNKNOWN, Atom, Class, Composite, External, Function, Instance, Value
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import calls, generics, members
+from graphy_resolvers.kits.objects import ObjectSemantics
 from graphy_resolvers.languages.python.stdlib import BUILTINS
 
 _MODULE_ALIASES = {"typing_extensions": "typing", "collections.abc": "typing", "_collections_abc": "typing"}
@@ -37,7 +37,7 @@ _SEEN_THROUGH = frozenset({
 })  # fmt: skip
 
 
-def global_name(ev: Evaluator, name: str) -> Value:
+def global_name(ev: ObjectSemantics, name: str) -> Value:
     return (External(f"builtins.{name}", reasons.BUILTIN),) if name in BUILTINS else (v.Unknown(reasons.UNDEFINED),)
 
 
@@ -45,7 +45,7 @@ def prelude_reason(path: str) -> str:
     return reasons.BUILTIN if path.startswith("builtins.") else reasons.STDLIB
 
 
-def declaration(ev: Evaluator, outside: External) -> Value | None:
+def declaration(ev: ObjectSemantics, outside: External) -> Value | None:
     module, _, name = outside.literal.rpartition(".")
     if not module or not ev.prelude or outside.is_opaque:
         return None
@@ -67,7 +67,7 @@ def path_of(atom: Atom) -> str:
     return ""
 
 
-def as_object(ev: Evaluator, atom: Atom) -> Atom | None:
+def as_object(ev: ObjectSemantics, atom: Atom) -> Atom | None:
     if isinstance(atom, Composite) and atom.shape == v.TUPLE:
         return ev.builtin("builtins.tuple", v.union(atom.parts))[0]
     if isinstance(atom, v.Literal):
@@ -76,7 +76,7 @@ def as_object(ev: Evaluator, atom: Atom) -> Atom | None:
     return None
 
 
-def as_tuple(ev: Evaluator, atom: Atom) -> Atom:
+def as_tuple(ev: ObjectSemantics, atom: Atom) -> Atom:
     """A named tuple as the tuple of its fields."""
     if isinstance(atom, Instance) and not atom.definition.unit.is_prelude:
         for fields in members.find(ev, atom.definition, FIELDS).value:
@@ -84,12 +84,12 @@ def as_tuple(ev: Evaluator, atom: Atom) -> Atom:
     return atom
 
 
-def _is_typed_dict(ev: Evaluator, atom: Atom) -> bool:
+def _is_typed_dict(ev: ObjectSemantics, atom: Atom) -> bool:
     lineage = members.lineage(ev, atom.definition) if isinstance(atom, Instance) else ()
     return any(each.definition and path_of(Class(each.definition)) == "typing.TypedDict" for each in lineage)
 
 
-def subscript(ev: Evaluator, atom: Atom, arguments: Sequence[Value]) -> Value | None:
+def subscript(ev: ObjectSemantics, atom: Atom, arguments: Sequence[Value]) -> Value | None:
     if isinstance(atom, Class):
         return _type_form(ev, path_of(atom), arguments) if arguments else None
     if isinstance(atom, Composite) and atom.shape in (v.TYPE, generics.GENERIC):
@@ -108,7 +108,7 @@ def subscript(ev: Evaluator, atom: Atom, arguments: Sequence[Value]) -> Value | 
     return ev.call_member((atom,), "__getitem__", index)
 
 
-def _type_form(ev: Evaluator, path: str, arguments: Sequence[Value]) -> Value | None:
+def _type_form(ev: ObjectSemantics, path: str, arguments: Sequence[Value]) -> Value | None:
     if not path:
         return None
     first = ev.instances(arguments[0])
@@ -131,7 +131,7 @@ def _type_form(ev: Evaluator, path: str, arguments: Sequence[Value]) -> Value | 
     return None
 
 
-def class_parameters(ev: Evaluator, cls: Def) -> list[Def]:
+def class_parameters(ev: ObjectSemantics, cls: Def) -> list[Def]:
     """Those of `Generic[...]` or `Protocol[...]`, else all that the bases mention."""
     mentioned: list[Def] = []
     for term in cls.fact.bases:
@@ -146,7 +146,7 @@ def class_parameters(ev: Evaluator, cls: Def) -> list[Def]:
     return list(dict.fromkeys(mentioned))
 
 
-def call(ev: Evaluator, atom: Atom, arguments: calls.Arguments) -> Value | None:
+def call(ev: ObjectSemantics, atom: Atom, arguments: calls.Arguments) -> Value | None:
     path = path_of(atom) if not isinstance(atom, Instance) else ""
     if isinstance(atom, Composite) and atom.shape == v.TYPE:  # a NewType, or an alias of a generic class
         return atom.parts[0]

@@ -8,8 +8,6 @@ from graphy_producers import facts as f
 from graphy_producers.python import METACLASS
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.evaluator import Evaluator
-from graphy_resolvers.binding.rules import nearest_base_first
 from graphy_resolvers.binding.values import (
     NOTHING,
     UNKNOWN,
@@ -24,7 +22,8 @@ from graphy_resolvers.binding.values import (
 )
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import calls, generics, members
-from graphy_resolvers.kits.members import Ancestor
+from graphy_resolvers.kits.members import Ancestor, nearest_base_first
+from graphy_resolvers.kits.objects import ObjectSemantics
 from graphy_resolvers.languages.python.library import as_tuple, declaration, path_of
 
 _PROPERTIES = frozenset({"builtins.property", "functools.cached_property", "abc.abstractproperty"})
@@ -53,7 +52,7 @@ def c3(lineages: Sequence[Sequence[Ancestor]]) -> list[Ancestor]:
     return [by_identity[identity] for identity in order]
 
 
-def constructors(ev: Evaluator, cls: Class) -> Value:
+def constructors(ev: ObjectSemantics, cls: Class) -> Value:
     instance = Instance(cls.definition, cls.bindings, cls.mode)
     found = [atom for atom in ev.member((cls,), "__new__") if isinstance(atom, Function)]
     init = ev.member((instance,), "__init__")
@@ -65,7 +64,7 @@ def constructors(ev: Evaluator, cls: Class) -> Value:
     return (*(UNKNOWN if is_doubtful else ()), *found, *[atom for atom in init if isinstance(atom, Function)])
 
 
-def missing_member(ev: Evaluator, atom: Atom, name: str) -> Value | None:
+def missing_member(ev: ObjectSemantics, atom: Atom, name: str) -> Value | None:
     if isinstance(atom, v.ModuleValue):
         return (
             (External(f"types.ModuleType.{name}", reasons.BUILTIN, is_opaque=True),)
@@ -94,7 +93,7 @@ def missing_member(ev: Evaluator, atom: Atom, name: str) -> Value | None:
     return None
 
 
-def is_getter(ev: Evaluator, function: Function) -> bool:
+def is_getter(ev: ObjectSemantics, function: Function) -> bool:
     definition = function.definition
     fact = definition.fact
     if isinstance(function.receiver, Class) and not fact.flags & f.RECEIVES_CLASS:
@@ -105,12 +104,12 @@ def is_getter(ev: Evaluator, function: Function) -> bool:
 _GETTER: Value = (v.Literal("getter"),)
 
 
-def _wrapping(ev: Evaluator, definition: Def) -> Value:
+def _wrapping(ev: ObjectSemantics, definition: Def) -> Value:
     """What the decorators make of a function, where that is no longer a function."""
     return ev.get(definition.memos, "wrapping", NOTHING, _wrap, ev, definition)
 
 
-def _wrap(ev: Evaluator, definition: Def) -> Value:
+def _wrap(ev: ObjectSemantics, definition: Def) -> Value:
     value: Value = (Function(definition),)
     for term in reversed(definition.fact.decorators):
         decorators = ev.value(definition.unit, term)
@@ -125,7 +124,7 @@ def _wrap(ev: Evaluator, definition: Def) -> Value:
     return NOTHING if isinstance(value[0], Function) else value
 
 
-def _is_property_class(ev: Evaluator, atom: Atom) -> bool:
+def _is_property_class(ev: ObjectSemantics, atom: Atom) -> bool:
     """Other descriptors wrap methods, and only their names tell the two sorts apart."""
     if not isinstance(atom, Class) or atom.definition.unit.is_prelude:
         return False
@@ -136,7 +135,7 @@ def _is_property_class(ev: Evaluator, atom: Atom) -> bool:
     return is_descriptor and "property" in atom.definition.fact.name.lower()
 
 
-def see_through(ev: Evaluator, atom: Function | Variable | Class) -> Value | None:
+def see_through(ev: ObjectSemantics, atom: Function | Variable | Class) -> Value | None:
     definition = atom.definition
     if definition.unit.place.dotted == "typing_extensions" and not definition.fact.parent:
         return declaration(ev, External(f"typing.{definition.fact.name}", reasons.STDLIB))
@@ -147,7 +146,7 @@ def see_through(ev: Evaluator, atom: Function | Variable | Class) -> Value | Non
     return None
 
 
-def _decorated(ev: Evaluator, function: Function) -> Value | None:
+def _decorated(ev: ObjectSemantics, function: Function) -> Value | None:
     wrapped = _wrapping(ev, function.definition)
     if not wrapped or wrapped == _GETTER or function.definition.fact.flags & f.PROPERTY:
         return None
@@ -155,7 +154,7 @@ def _decorated(ev: Evaluator, function: Function) -> Value | None:
     return (Composite(v.BOTH, (wrapped, (function,))),)
 
 
-def call_result(ev: Evaluator, atom: Atom, arguments: calls.Arguments) -> Value | None:
+def call_result(ev: ObjectSemantics, atom: Atom, arguments: calls.Arguments) -> Value | None:
     if isinstance(atom, Composite) and atom.shape == v.BOTH:
         written = [each for each in atom.parts[-1] if isinstance(each, Function)]
         return calls.result(ev, tuple(written), arguments) if written else None
@@ -170,7 +169,7 @@ def call_result(ev: Evaluator, atom: Atom, arguments: calls.Arguments) -> Value 
     return None
 
 
-def _attribute(ev: Evaluator, variable: Variable, receiver: Class | Instance) -> Value:
+def _attribute(ev: ObjectSemantics, variable: Variable, receiver: Class | Instance) -> Value:
     definition = variable.definition
     flags, owner = definition.fact.flags, ev.parent(definition)
     if not owner or owner.fact.sort != f.CLASS:
@@ -196,7 +195,7 @@ def _says_little(value: Value) -> bool:
     return any(isinstance(atom, v.Unknown) or bool(path_of(atom)) for atom in value)
 
 
-def _from_class_body(ev: Evaluator, atom: Atom, variable: Variable, receiver: Class | Instance) -> Value:
+def _from_class_body(ev: ObjectSemantics, atom: Atom, variable: Variable, receiver: Class | Instance) -> Value:
     if isinstance(atom, Function) and atom.receiver is None:
         return ev.held((Function(atom.definition, receiver, variable.bindings),))
     if isinstance(atom, Instance) and members.find(ev, atom.definition, "__get__").owner:
@@ -208,12 +207,12 @@ def _from_class_body(ev: Evaluator, atom: Atom, variable: Variable, receiver: Cl
     return (atom,)
 
 
-def _is_enumeration(ev: Evaluator, cls: Def) -> bool:
+def _is_enumeration(ev: ObjectSemantics, cls: Def) -> bool:
     outside = [each.outside for each in members.lineage(ev, cls)]
     return any(isinstance(each, External) and each.literal.startswith("enum.") for each in outside)
 
 
-def element(ev: Evaluator, atom: Atom, position: int | None) -> Value:
+def element(ev: ObjectSemantics, atom: Atom, position: int | None) -> Value:
     atom = as_tuple(ev, atom)
     if isinstance(atom, Composite) and atom.shape == v.TUPLE:
         if position is None:
@@ -226,12 +225,12 @@ def element(ev: Evaluator, atom: Atom, position: int | None) -> Value:
     return ev.call_member(ev.call_member((atom,), "__iter__"), "__next__")
 
 
-def async_element(ev: Evaluator, atom: Atom, position: None) -> Value:
+def async_element(ev: ObjectSemantics, atom: Atom, position: None) -> Value:
     steps = ev.call_member(ev.call_member((atom,), "__aiter__"), "__anext__")
     return v.union([awaited(ev, each) for each in steps])
 
 
-def awaited(ev: Evaluator, atom: Atom) -> Value:
+def awaited(ev: ObjectSemantics, atom: Atom) -> Value:
     results = []
     for each in ev.call_member((atom,), "__await__"):
         is_generator = isinstance(each, Instance) and path_of(each) == "typing.Generator" and len(each.bindings) == 3
@@ -240,7 +239,7 @@ def awaited(ev: Evaluator, atom: Atom) -> Value:
 
 
 def operator(
-    ev: Evaluator, left: Value, right: Value, wants_result: bool, methods: Sequence[str], reflected: str
+    ev: ObjectSemantics, left: Value, right: Value, wants_result: bool, methods: Sequence[str], reflected: str
 ) -> Value:
     """The method that a binary operator runs, or what it returns."""
     if "__or__" in methods and any(_is_type(atom) for atom in (*left, *right)):
@@ -261,7 +260,7 @@ def operator(
     return v.union(found)
 
 
-def _has(ev: Evaluator, atom: Atom, name: str) -> bool:
+def _has(ev: ObjectSemantics, atom: Atom, name: str) -> bool:
     return any(isinstance(each, (Function, Variable)) for each in ev.member((atom,), name))
 
 

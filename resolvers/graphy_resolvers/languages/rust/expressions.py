@@ -8,7 +8,6 @@ from graphy_producers import facts as f
 from graphy_producers import rust as r
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.evaluator import Evaluator
 from graphy_resolvers.binding.values import (
     NOTHING,
     UNKNOWN,
@@ -21,6 +20,7 @@ from graphy_resolvers.binding.values import (
     Variable,
 )
 from graphy_resolvers.binding.world import Unit
+from graphy_resolvers.kits.objects import ObjectSemantics
 from graphy_resolvers.languages.rust import inference, library, methods, names, paths, traits
 from graphy_resolvers.languages.rust import types as t
 from graphy_resolvers.languages.rust.inference import Call
@@ -38,7 +38,7 @@ _CONVERSIONS = {
 }
 
 
-def _parts_of_call(ev: Evaluator, unit: Unit, size: int, operands: Operands) -> tuple[Value, Call]:
+def _parts_of_call(ev: ObjectSemantics, unit: Unit, size: int, operands: Operands) -> tuple[Value, Call]:
     callee, expected, *rest = operands
     written = [typed(ev, unit, each) for each in rest[size:]]
     home = names.crate_of(ev, unit)
@@ -46,16 +46,16 @@ def _parts_of_call(ev: Evaluator, unit: Unit, size: int, operands: Operands) -> 
     return paths.constructor(ev, ev.denoted(unit, callee)), call
 
 
-def _call_at(ev: Evaluator, unit: Unit, term: int) -> tuple[Value, Call]:
+def _call_at(ev: ObjectSemantics, unit: Unit, term: int) -> tuple[Value, Call]:
     _, (_, size), *operands = unit.terms[term]
     return _parts_of_call(ev, unit, size, operands)
 
 
-def call(ev: Evaluator, unit: Unit, size: int, operands: Operands) -> Value:
+def call(ev: ObjectSemantics, unit: Unit, size: int, operands: Operands) -> Value:
     return inference.result(ev, *_parts_of_call(ev, unit, size, operands))
 
 
-def target(ev: Evaluator, unit: Unit, data: None, operands: Operands) -> Value:
+def target(ev: ObjectSemantics, unit: Unit, data: None, operands: Operands) -> Value:
     if unit.terms[operands[0]][0] != f.SPECIAL:  # `Self { .. }`
         found = paths.constructor(ev, ev.denoted(unit, operands[0]))
     else:
@@ -64,7 +64,7 @@ def target(ev: Evaluator, unit: Unit, data: None, operands: Operands) -> Value:
     return tuple([atom if isinstance(atom, is_named) else v.UNKNOWN[0] for atom in found])
 
 
-def _unless_written(ev: Evaluator, atom: v.Atom) -> v.Atom:
+def _unless_written(ev: ObjectSemantics, atom: v.Atom) -> v.Atom:
     """A trait's method is not what runs, if a macro writes the impl's."""
     if not isinstance(atom, Function) or not (asked := methods.trait_of(ev, atom)):
         return atom
@@ -75,25 +75,25 @@ def _unless_written(ev: Evaluator, atom: v.Atom) -> v.Atom:
     return atom
 
 
-def expected(ev: Evaluator, unit: Unit, position: int, operands: Operands) -> Value:
+def expected(ev: ObjectSemantics, unit: Unit, position: int, operands: Operands) -> Value:
     return inference.expected(ev, *_call_at(ev, unit, operands[0]), position)
 
 
-def filled(ev: Evaluator, unit: Unit, data: None, operands: Operands) -> Value:
+def filled(ev: ObjectSemantics, unit: Unit, data: None, operands: Operands) -> Value:
     return inference.filled(ev, *_call_at(ev, unit, operands[0]))
 
 
-def method(ev: Evaluator, unit: Unit, data: tuple[str, str], operands: Operands) -> Value:
+def method(ev: ObjectSemantics, unit: Unit, data: tuple[str, str], operands: Operands) -> Value:
     context, name = data
     receivers = typed(ev, unit, operands[0]) or UNKNOWN
     return v.union([methods.method(ev, Scope(unit, context), atom, name) for atom in receivers])
 
 
-def field(ev: Evaluator, unit: Unit, name: str, operands: Operands) -> Value:
+def field(ev: ObjectSemantics, unit: Unit, name: str, operands: Operands) -> Value:
     return v.union([methods.field(ev, atom, name) for atom in typed(ev, unit, operands[0]) or UNKNOWN])
 
 
-def built(ev: Evaluator, unit: Unit, fields: tuple[str, ...], operands: Operands) -> Value:
+def built(ev: ObjectSemantics, unit: Unit, fields: tuple[str, ...], operands: Operands) -> Value:
     path, wanted, *values = operands
     found = []
     for atom in paths.constructor(ev, ev.denoted(unit, path)):
@@ -113,7 +113,7 @@ def built(ev: Evaluator, unit: Unit, fields: tuple[str, ...], operands: Operands
     return v.trimmed(v.union(found), t.MAX_NESTING) or UNKNOWN
 
 
-def member(ev: Evaluator, unit: Unit, name: str | int, operands: Operands) -> Value:
+def member(ev: ObjectSemantics, unit: Unit, name: str | int, operands: Operands) -> Value:
     found: list[Value] = []
     for atom in paths.constructor(ev, ev.denoted(unit, operands[0])):
         if not isinstance(atom, Class):
@@ -136,12 +136,12 @@ def _as_matched(subject: Value, part: Value) -> Value:
     return (Composite(atom.shape, (part,)),) if is_borrowed and isinstance(atom, Composite) else part
 
 
-def matched(ev: Evaluator, unit: Unit, data: None, operands: Operands) -> Value:
+def matched(ev: ObjectSemantics, unit: Unit, data: None, operands: Operands) -> Value:
     subject, part = operands
     return _as_matched(typed(ev, unit, subject), typed(ev, unit, part))
 
 
-def part(ev: Evaluator, unit: Unit, position: int | None, operands: Operands) -> Value:
+def part(ev: ObjectSemantics, unit: Unit, position: int | None, operands: Operands) -> Value:
     subject = typed(ev, unit, operands[0])
     atom = one(t.peeled(subject))
     if position is None:
@@ -151,12 +151,12 @@ def part(ev: Evaluator, unit: Unit, position: int | None, operands: Operands) ->
     return _as_matched(subject, items[position or 0]) if -len(items) <= (position or 0) < len(items) else UNKNOWN
 
 
-def parameter(ev: Evaluator, unit: Unit, position: int, operands: Operands) -> Value:
+def parameter(ev: ObjectSemantics, unit: Unit, position: int, operands: Operands) -> Value:
     function = traits.signature_of(ev, one(typed(ev, unit, operands[0])))
     return function.parts[position + 1] if function and position + 1 < len(function.parts) else UNKNOWN
 
 
-def either(ev: Evaluator, unit: Unit, data: None, operands: Operands) -> Value:
+def either(ev: ObjectSemantics, unit: Unit, data: None, operands: Operands) -> Value:
     found = NOTHING
     for term in operands:
         found = t.merged(found, typed(ev, unit, term))
@@ -165,28 +165,28 @@ def either(ev: Evaluator, unit: Unit, data: None, operands: Operands) -> Value:
     return found or UNKNOWN
 
 
-def shape(ev: Evaluator, unit: Unit, name: str, operands: Operands) -> Value:
+def shape(ev: ObjectSemantics, unit: Unit, name: str, operands: Operands) -> Value:
     parts = tuple([typed(ev, unit, each) or UNKNOWN for each in operands])
     return v.trimmed((Composite(name, parts),), t.MAX_NESTING)
 
 
-def tried(ev: Evaluator, unit: Unit, data: None, operands: Operands) -> Value:
+def tried(ev: ObjectSemantics, unit: Unit, data: None, operands: Operands) -> Value:
     atom = one(typed(ev, unit, operands[0]))
     return t.inner(atom)[0] if t.standard(atom) in (_RESULT, "std.option.Option", "std.task.Poll") else UNKNOWN
 
 
-def expanded(ev: Evaluator, unit: Unit, data: None, operands: Operands) -> Value:
+def expanded(ev: ObjectSemantics, unit: Unit, data: None, operands: Operands) -> Value:
     macro = one(ev.denoted(unit, operands[0]))
     flags = macro.definition.fact.flags if isinstance(macro, Function) else 0
     return tried(ev, unit, None, operands[1:]) if flags & r.UNWRAPS else NOTHING if flags & r.RETURNS else UNKNOWN
 
 
-def deref(ev: Evaluator, unit: Unit, data: None, operands: Operands) -> Value:
+def deref(ev: ObjectSemantics, unit: Unit, data: None, operands: Operands) -> Value:
     atom = one(typed(ev, unit, operands[0]))
     return (t.shaped(atom, r.POINTER) or (traits.dereferenced(ev, atom) or UNKNOWN,))[0]
 
 
-def index(ev: Evaluator, unit: Unit, data: None, operands: Operands) -> Value:
+def index(ev: ObjectSemantics, unit: Unit, data: None, operands: Operands) -> Value:
     container, position = (typed(ev, unit, each) for each in operands)
     is_range = t.standard(one(position)).startswith("std.ops.Range")
     for step in methods.steps(ev, one(container)):
@@ -199,7 +199,7 @@ def index(ev: Evaluator, unit: Unit, data: None, operands: Operands) -> Value:
     return UNKNOWN
 
 
-def operator(ev: Evaluator, unit: Unit, trait: str, operands: Operands) -> Value:
+def operator(ev: ObjectSemantics, unit: Unit, trait: str, operands: Operands) -> Value:
     left = typed(ev, unit, operands[0])
     if t.standard(atom := one(t.peeled(left))) and not t.is_any_integer(atom):
         return (atom,)
@@ -209,7 +209,7 @@ def operator(ev: Evaluator, unit: Unit, trait: str, operands: Operands) -> Value
     return traits.standard_projection(ev, left, trait, "Output", *others)
 
 
-def _implementation(ev: Evaluator, path: str, name: str, subject: Value, *arguments: Value) -> Value:
+def _implementation(ev: ObjectSemantics, path: str, name: str, subject: Value, *arguments: Value) -> Value:
     """The one impl's method that an unwritten call runs. Nothing, if it is not certain."""
     trait = library.find(ev, path)
     found = traits.witnesses(ev, one(subject), traits.applied(ev, trait, *arguments)) if trait else []
@@ -218,7 +218,7 @@ def _implementation(ev: Evaluator, path: str, name: str, subject: Value, *argume
     return v.union([names.entry(ev, each.impl, name) for each in found if each.impl])
 
 
-def protocol(ev: Evaluator, unit: Unit, data: tuple[str, str], operands: Operands) -> Value:
+def protocol(ev: ObjectSemantics, unit: Unit, data: tuple[str, str], operands: Operands) -> Value:
     trait, name = data
     subject = typed(ev, unit, operands[0])
     core = one(t.peeled(subject))
@@ -234,7 +234,7 @@ def protocol(ev: Evaluator, unit: Unit, data: tuple[str, str], operands: Operand
     return NOTHING
 
 
-def conversion(ev: Evaluator, unit: Unit, method: str, operands: Operands) -> Value:
+def conversion(ev: ObjectSemantics, unit: Unit, method: str, operands: Operands) -> Value:
     source, wanted = (typed(ev, unit, each) for each in operands)
     if method == "?":
         if not t.standard(one(source)) == t.standard(one(wanted)) == _RESULT:

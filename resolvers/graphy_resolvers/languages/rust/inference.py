@@ -8,7 +8,6 @@ from typing import NamedTuple
 from graphy_producers import facts as f
 from graphy_producers import rust as r
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.evaluator import Evaluator
 from graphy_resolvers.binding.values import (
     UNKNOWN,
     Atom,
@@ -22,6 +21,7 @@ from graphy_resolvers.binding.values import (
 )
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import generics
+from graphy_resolvers.kits.objects import ObjectSemantics
 from graphy_resolvers.languages.rust import methods, names, traits, unread
 from graphy_resolvers.languages.rust import types as t
 from graphy_resolvers.languages.rust.traits import instantiated
@@ -53,7 +53,7 @@ class Signature(NamedTuple):
     own: list[Def]
 
 
-def signature(ev: Evaluator, callee: Callee) -> Signature:
+def signature(ev: ObjectSemantics, callee: Callee) -> Signature:
     unit = callee.definition.unit
     for declared, result, own in ev.body(callee.definition).signatures:
         skipped = isinstance(callee, Function) and callee.receiver is not None
@@ -66,7 +66,7 @@ def is_open(value: Value, solution: Solution) -> bool:
     return any(not t.is_whole(solution.get(each, UNKNOWN)) for each in generics.free(value))
 
 
-def solved(ev: Evaluator, callee: Callee, declared: Signature, call: Call, goal: Value) -> Solution:
+def solved(ev: ObjectSemantics, callee: Callee, declared: Signature, call: Call, goal: Value) -> Solution:
     """As much as the goal needs."""
     solution = dict(callee.bindings)
     solution.update(zip(declared.own, call.types, strict=False))
@@ -84,7 +84,7 @@ def solved(ev: Evaluator, callee: Callee, declared: Signature, call: Call, goal:
     return solution
 
 
-def _apply_bounds(ev: Evaluator, parameters: Sequence[Def], solution: Solution) -> None:
+def _apply_bounds(ev: ObjectSemantics, parameters: Sequence[Def], solution: Solution) -> None:
     for parameter in parameters:
         for bound in traits.declared_bounds(ev, parameter) if v.is_known(solution.get(parameter, ())) else ():
             if t.shaped(bound, v.CALLABLE):
@@ -93,7 +93,7 @@ def _apply_bounds(ev: Evaluator, parameters: Sequence[Def], solution: Solution) 
                 traits.constrain(ev, parameter, bound, solution)
 
 
-def infer(ev: Evaluator, declared: Value, given: Value, solution: Solution) -> None:
+def infer(ev: ObjectSemantics, declared: Value, given: Value, solution: Solution) -> None:
     """Solves parameters by laying a declared type over a given one, which may have been coerced to it."""
     wanted, atom = one(declared), one(given)
     if type(atom) is v.Unknown:
@@ -122,12 +122,12 @@ def infer(ev: Evaluator, declared: Value, given: Value, solution: Solution) -> N
         _infer_each(ev, t.inner(wanted), t.inner(atom), solution)
 
 
-def _infer_each(ev: Evaluator, declared: Sequence[Value], given: Sequence[Value], solution: Solution) -> None:
+def _infer_each(ev: ObjectSemantics, declared: Sequence[Value], given: Sequence[Value], solution: Solution) -> None:
     for ours, theirs in zip(declared, given, strict=False):
         infer(ev, ours, theirs, solution)
 
 
-def targets(ev: Evaluator, candidates: Value, call: Call) -> Value:
+def targets(ev: ObjectSemantics, candidates: Value, call: Call) -> Value:
     """Each member of a trait is replaced by that of the impl, where the type is known."""
     return v.union(
         [
@@ -137,7 +137,7 @@ def targets(ev: Evaluator, candidates: Value, call: Call) -> Value:
     )
 
 
-def _of_unread_trait(ev: Evaluator, atom: Atom, call: Call) -> Value:
+def _of_unread_trait(ev: ObjectSemantics, atom: Atom, call: Call) -> Value:
     """`Trait::method(..)` goes to the impl for its receiver, or else for the `Self` that it is expected to give."""
     if not isinstance(atom, External) or atom.is_instance or atom.is_opaque:
         return (atom,)
@@ -156,7 +156,7 @@ def _of_unread_trait(ev: Evaluator, atom: Atom, call: Call) -> Value:
     return tuple(made) or (atom,)
 
 
-def _selected(ev: Evaluator, member: methods.Member, call: Call) -> Value:
+def _selected(ev: ObjectSemantics, member: methods.Member, call: Call) -> Value:
     if not (asked := methods.trait_of(ev, member)):
         return (member,)
     subject, trait = asked
@@ -175,7 +175,7 @@ def _selected(ev: Evaluator, member: methods.Member, call: Call) -> Value:
 
 
 def _coerced(
-    ev: Evaluator, member: Function, subject: Value, trait: Instance, earlier: list[traits.Witness], call: Call
+    ev: ObjectSemantics, member: Function, subject: Value, trait: Instance, earlier: list[traits.Witness], call: Call
 ) -> list[traits.Witness]:
     """No impl takes the arguments as they are. A reference may have been dereferenced on the way."""
     if len(earlier) == 1 and not trait.definition.unit.is_prelude:
@@ -186,7 +186,7 @@ def _coerced(
     return []
 
 
-def result(ev: Evaluator, callees: Value, call: Call) -> Value:
+def result(ev: ObjectSemantics, callees: Value, call: Call) -> Value:
     results = list(dict.fromkeys(_result(ev, atom, call) for atom in targets(ev, callees, call)))
     known = [each for each in results if v.is_known(each)] or results or [UNKNOWN]
     if len(known) > 1 and len(callees) == 1:  # one of several impls, which need not agree
@@ -194,7 +194,7 @@ def result(ev: Evaluator, callees: Value, call: Call) -> Value:
     return v.trimmed(v.union(known), t.MAX_NESTING)
 
 
-def _result(ev: Evaluator, atom: Atom, call: Call) -> Value:
+def _result(ev: ObjectSemantics, atom: Atom, call: Call) -> Value:
     if isinstance(atom, Callee):
         declared = signature(ev, atom)
         return instantiated(ev, declared.result, solved(ev, atom, declared, call, declared.result))
@@ -206,7 +206,7 @@ def _result(ev: Evaluator, atom: Atom, call: Call) -> Value:
     return function.parts[0] if function else UNKNOWN
 
 
-def expected(ev: Evaluator, callees: Value, call: Call, position: int) -> Value:
+def expected(ev: ObjectSemantics, callees: Value, call: Call, position: int) -> Value:
     """What the callee declares for an argument, judged by those before it."""
     earlier = call._replace(size=position)
     found = targets(ev, callees, earlier)
@@ -222,7 +222,7 @@ def expected(ev: Evaluator, callees: Value, call: Call, position: int) -> Value:
     return v.trimmed(instantiated(ev, wanted, solved(ev, callee, declared, earlier, goal)), t.MAX_NESTING)
 
 
-def _as_function(ev: Evaluator, declared: Value) -> Value:
+def _as_function(ev: ObjectSemantics, declared: Value) -> Value:
     """A type parameter that is bounded by a function type is best described by that."""
     atom = one(declared)
     if isinstance(atom, Composite) and atom.shape in t.REFERENCES:
@@ -231,7 +231,7 @@ def _as_function(ev: Evaluator, declared: Value) -> Value:
     return tuple(functions[:1]) or declared
 
 
-def filled(ev: Evaluator, callees: Value, call: Call) -> Value:
+def filled(ev: ObjectSemantics, callees: Value, call: Call) -> Value:
     """The receiver of a method, with the type arguments that the method's own arguments show."""
     callee = one(callees)
     parent = ev.parent(callee.definition) if isinstance(callee, Function) else None

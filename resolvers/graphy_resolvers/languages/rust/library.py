@@ -5,9 +5,9 @@ from __future__ import annotations
 from graphy_producers import facts as f
 from graphy_producers import rust as r
 from graphy_resolvers.binding import reasons
-from graphy_resolvers.binding.evaluator import Evaluator
 from graphy_resolvers.binding.values import NOTHING, UNKNOWN, Class, Composite, External, Instance, Value
 from graphy_resolvers.binding.world import Def
+from graphy_resolvers.kits.objects import ObjectSemantics
 
 _CRATES = frozenset({"std", "anyhow", "once_cell", "parking_lot", "tokio"})
 _USUAL = "std.prelude.v1"
@@ -20,25 +20,25 @@ _MACROS = frozenset({
 _DERIVES = frozenset({"Clone", "Copy", "Debug", "Default", "Eq", "Hash", "Ord", "PartialEq", "PartialOrd"})
 
 
-def find(ev: Evaluator, path: str) -> Def | None:
+def find(ev: ObjectSemantics, path: str) -> Def | None:
     return ev.find(ev.prelude, path) if ev.prelude else None
 
 
-def named(ev: Evaluator, path: str) -> Value:
+def named(ev: ObjectSemantics, path: str) -> Value:
     found = find(ev, path)
     return ev.named(found) if found else UNKNOWN
 
 
-def instance(ev: Evaluator, path: str) -> Value:
+def instance(ev: ObjectSemantics, path: str) -> Value:
     found = find(ev, path)
     return (Instance(found),) if found else UNKNOWN
 
 
-def text(ev: Evaluator) -> Value:
+def text(ev: ObjectSemantics) -> Value:
     return (Composite(r.REFERENCE, (instance(ev, "str"),)),)
 
 
-def entered(ev: Evaluator, value: Value) -> Value:
+def entered(ev: ObjectSemantics, value: Value) -> Value:
     """The prelude's module in place of a crate that it stands in for."""
     crate = value[0] if len(value) == 1 else None
     if isinstance(crate, External) and crate.literal in _CRATES and crate.reason == reason(crate.literal):
@@ -51,7 +51,7 @@ def reason(path: str) -> str:
     return reasons.STDLIB if crate == "std" else reasons.NOT_INSTALLED if crate in _CRATES else reasons.BUILTIN
 
 
-def in_prelude(ev: Evaluator, name: str) -> Value:
+def in_prelude(ev: ObjectSemantics, name: str) -> Value:
     """What every module has without an import."""
     if name.startswith(r.MACRO_SPACE):
         name = name.removeprefix(r.MACRO_SPACE)
@@ -65,7 +65,7 @@ def in_prelude(ev: Evaluator, name: str) -> Value:
     return NOTHING
 
 
-def anywhere(ev: Evaluator, name: str) -> Value:
+def anywhere(ev: ObjectSemantics, name: str) -> Value:
     """The prelude's own text needs no imports: a name there means the first definition that has it."""
     assert ev.prelude
     keys: dict[str, str] = ev.get(ev.memos, "prelude names", {}, _by_name, ev)
@@ -73,18 +73,18 @@ def anywhere(ev: Evaluator, name: str) -> Value:
     return ev.named(ev.definition(ev.prelude, key)) if key else UNKNOWN
 
 
-def _by_name(ev: Evaluator) -> dict[str, str]:
+def _by_name(ev: ObjectSemantics) -> dict[str, str]:
     assert ev.prelude
     definitions = ev.prelude.summary.definitions
     items = ((key, fact) for key, fact in reversed(definitions.items()) if fact.kind)
     return {fact.name: key for key, fact in items if not fact.parent or definitions[fact.parent].sort == f.NAMESPACE}
 
 
-def usual_traits(ev: Evaluator) -> list[Def]:
+def usual_traits(ev: ObjectSemantics) -> list[Def]:
     return ev.get(ev.memos, "usual traits", [], _usual_traits, ev)
 
 
-def _usual_traits(ev: Evaluator) -> list[Def]:
+def _usual_traits(ev: ObjectSemantics) -> list[Def]:
     names = ev.names(ev.prelude, _USUAL) if ev.prelude else []
     found = [atom for name in names if name.startswith(f.TYPE_SPACE) for atom in in_prelude(ev, name)]
     return [each.definition for each in found if isinstance(each, Class) and each.definition.fact.flags & r.IS_TRAIT]

@@ -7,15 +7,15 @@ from collections.abc import Iterator
 from graphy_producers import facts as f
 from graphy_producers import rust as r
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.evaluator import Evaluator
 from graphy_resolvers.binding.values import Atom, Class, External
 from graphy_resolvers.binding.world import Def
+from graphy_resolvers.kits.objects import ObjectSemantics
 from graphy_resolvers.languages.rust import names
 from graphy_resolvers.languages.rust.names import entry
 from graphy_resolvers.languages.rust.types import one
 
 
-def writers(ev: Evaluator, cls: Def, trait: Def) -> Iterator[Def]:
+def writers(ev: ObjectSemantics, cls: Def, trait: Def) -> Iterator[Def]:
     """The macros that are given a type, and whose rules implement the trait for an argument."""
     given, name = r.TOUCHED + cls.fact.name, f.TYPE_SPACE + trait.fact.name
     crates = filter(None, dict.fromkeys(names.crate_of(ev, each.unit) for each in (cls, trait)))
@@ -29,7 +29,7 @@ def writers(ev: Evaluator, cls: Def, trait: Def) -> Iterator[Def]:
                     yield macro.definition
 
 
-def is_touched(ev: Evaluator, cls: Def) -> bool:
+def is_touched(ev: ObjectSemantics, cls: Def) -> bool:
     """Whether a macro may give the type members that we do not see."""
     derived = (atom for term in cls.fact.decorators for atom in ev.denoted(cls.unit, term))
     if cls.fact.flags & r.IS_OPEN or any(

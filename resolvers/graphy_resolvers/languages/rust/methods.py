@@ -10,7 +10,6 @@ from graphy_producers import rust as r
 from graphy_producers.facts.ids import split_id
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.evaluator import Evaluator
 from graphy_resolvers.binding.values import (
     Atom,
     Class,
@@ -23,7 +22,7 @@ from graphy_resolvers.binding.values import (
     Variable,
 )
 from graphy_resolvers.binding.world import Def
-from graphy_resolvers.kits import members
+from graphy_resolvers.kits.objects import ObjectSemantics
 from graphy_resolvers.languages.rust import macros, names, traits, unread
 from graphy_resolvers.languages.rust import types as t
 from graphy_resolvers.languages.rust.names import Scope, entry
@@ -43,7 +42,7 @@ class Candidate(NamedTuple):
     is_sure: bool = True
 
 
-def steps(ev: Evaluator, atom: Atom) -> Iterator[Atom]:
+def steps(ev: ObjectSemantics, atom: Atom) -> Iterator[Atom]:
     """A type, and those that it dereferences to."""
     for _ in range(_MAX_DEREFS):
         yield atom
@@ -54,7 +53,7 @@ def steps(ev: Evaluator, atom: Atom) -> Iterator[Atom]:
         atom = target[0]
 
 
-def field(ev: Evaluator, atom: Atom, name: str) -> Value:
+def field(ev: ObjectSemantics, atom: Atom, name: str) -> Value:
     passed = []
     for step in steps(ev, atom):
         passed.append(step)
@@ -65,7 +64,7 @@ def field(ev: Evaluator, atom: Atom, name: str) -> Value:
     return (missing(ev, passed, name),)
 
 
-def method(ev: Evaluator, scope: Scope, atom: Atom, name: str) -> Value:
+def method(ev: ObjectSemantics, scope: Scope, atom: Atom, name: str) -> Value:
     """Tries each type that the receiver dereferences to: as it is, then borrowed, then borrowed mutably."""
     passed: list[Atom] = []
     doubtful: list[Candidate] = []
@@ -89,7 +88,7 @@ def method(ev: Evaluator, scope: Scope, atom: Atom, name: str) -> Value:
     return (_unless_inherited(ev, scope, passed, missing(ev, passed, name)),)
 
 
-def _unless_inherited(ev: Evaluator, scope: Scope, passed: list[Atom], absent: Atom) -> Atom:
+def _unless_inherited(ev: ObjectSemantics, scope: Scope, passed: list[Atom], absent: Atom) -> Atom:
     """A trait that we cannot read may supply what a type lacks."""
     if not isinstance(absent, Unknown) or absent.reason != reasons.NO_SUCH_MEMBER:
         return absent
@@ -97,7 +96,7 @@ def _unless_inherited(ev: Evaluator, scope: Scope, passed: list[Atom], absent: A
     return Unknown(reasons.EXTERNAL_BASE) if is_open else absent
 
 
-def _rounds(ev: Evaluator, scope: Scope, step: Atom, name: str) -> Iterator[list[Candidate]]:
+def _rounds(ev: ObjectSemantics, scope: Scope, step: Atom, name: str) -> Iterator[list[Candidate]]:
     def taking(atom: Atom, *ways: int) -> list[Candidate]:
         wanted = [f.RECEIVES | way for way in ways]
         found = own if atom is step else _candidates(ev, scope, atom, name)
@@ -126,11 +125,11 @@ def _called(found: list[Candidate], passed: list[Atom]) -> Value:
     return v.distinct([each.member._replace(receiver=receiver) for each in found])
 
 
-def _candidates(ev: Evaluator, scope: Scope, atom: Atom, name: str) -> list[Candidate]:
+def _candidates(ev: ObjectSemantics, scope: Scope, atom: Atom, name: str) -> list[Candidate]:
     return [] if type(atom) is Unknown else [*_own(ev, scope, atom, name), *_by_traits(ev, scope, atom, name)]
 
 
-def _own(ev: Evaluator, scope: Scope, atom: Atom, name: str) -> list[Candidate]:
+def _own(ev: ObjectSemantics, scope: Scope, atom: Atom, name: str) -> list[Candidate]:
     """Inherent members, and those of bounds. Neither needs an import."""
     inherent: list[Candidate] = ev.get(ev.memos, (atom, name, "inherent"), [], _inherent, ev, atom, name)
     found = [
@@ -143,7 +142,7 @@ def _own(ev: Evaluator, scope: Scope, atom: Atom, name: str) -> list[Candidate]:
     return found
 
 
-def _by_traits(ev: Evaluator, scope: Scope, atom: Atom, name: str) -> list[Candidate]:
+def _by_traits(ev: ObjectSemantics, scope: Scope, atom: Atom, name: str) -> list[Candidate]:
     having: list[Def] = ev.get(scope.unit.lookups, (scope.key, name, "having"), [], _having, ev, scope, name)
     found: list[Candidate] = []
     for trait in having:
@@ -154,16 +153,16 @@ def _by_traits(ev: Evaluator, scope: Scope, atom: Atom, name: str) -> list[Candi
     return found + [Candidate(each, 2) for each in unread.unlisted(ev, scope, atom, name)]
 
 
-def _having(ev: Evaluator, scope: Scope, name: str) -> list[Def]:
+def _having(ev: ObjectSemantics, scope: Scope, name: str) -> list[Def]:
     return [each for each in names.traits_in_scope(ev, *scope) if ev.entry(each.unit, each.key, name) is not None]
 
 
-def _is_visible(ev: Evaluator, scope: Scope, member: Def, name: str) -> bool:
+def _is_visible(ev: ObjectSemantics, scope: Scope, member: Def, name: str) -> bool:
     holder = Scope(member.unit, member.fact.parent)
     return member.unit.is_prelude or names.is_visible(ev, names.reach_of(ev, holder, name), holder, scope)
 
 
-def _inherent(ev: Evaluator, atom: Atom, name: str) -> list[Candidate]:
+def _inherent(ev: ObjectSemantics, atom: Atom, name: str) -> list[Candidate]:
     found = []
     principal = one((t.shaped(atom, v.BOTH) or [(atom,)])[0])
     crate = names.crate_of(ev, principal.definition.unit) if isinstance(principal, Instance) else ""
@@ -176,11 +175,11 @@ def _inherent(ev: Evaluator, atom: Atom, name: str) -> list[Candidate]:
     return found
 
 
-def _members(ev: Evaluator, holder: Def, name: str, bindings: v.Bindings) -> list[Member]:
+def _members(ev: ObjectSemantics, holder: Def, name: str, bindings: v.Bindings) -> list[Member]:
     return [each._replace(bindings=bindings) for each in entry(ev, holder, name) if isinstance(each, Member)]
 
 
-def declared(ev: Evaluator, subject: Value, trait: Instance, name: str) -> list[Member]:
+def declared(ev: ObjectSemantics, subject: Value, trait: Instance, name: str) -> list[Member]:
     """A trait's own member, for this type."""
     if ev.entry(trait.definition.unit, trait.definition.key, name) is None:
         return []
@@ -188,7 +187,7 @@ def declared(ev: Evaluator, subject: Value, trait: Instance, name: str) -> list[
     return _members(ev, trait.definition, name, ((traits.implementer(ev, trait.definition), subject), *own))
 
 
-def trait_of(ev: Evaluator, member: Member) -> tuple[Value, Instance] | None:
+def trait_of(ev: ObjectSemantics, member: Member) -> tuple[Value, Instance] | None:
     """The type and the trait, if the member is a trait's own."""
     parent = ev.parent(member.definition)
     if not parent or not parent.fact.flags & r.IS_TRAIT:
@@ -199,7 +198,7 @@ def trait_of(ev: Evaluator, member: Member) -> tuple[Value, Instance] | None:
     return known.get(traits.implementer(ev, parent), v.UNKNOWN), Instance(parent, arguments)
 
 
-def supplied(ev: Evaluator, member: Member, witness: Witness) -> list[Member]:
+def supplied(ev: ObjectSemantics, member: Member, witness: Witness) -> list[Member]:
     """What a witness has for a trait's member: the impl's own, or else the trait's."""
     fact = member.definition.fact
     name = f.TYPE_SPACE * (fact.sort == f.ALIAS) + fact.name
@@ -208,7 +207,7 @@ def supplied(ev: Evaluator, member: Member, witness: Witness) -> list[Member]:
     return [each._replace(receiver=member.receiver) for each in found]
 
 
-def item(ev: Evaluator, scope: Scope, atom: Atom, name: str) -> Value:
+def item(ev: ObjectSemantics, scope: Scope, atom: Atom, name: str) -> Value:
     """`Type::name`."""
     if isinstance(atom, Instance) and not t.is_trait(atom) and (own := entry(ev, atom.definition, name)):
         return tuple([each._replace(bindings=atom.bindings) for each in own if isinstance(each, (Class, Variable))])
@@ -230,7 +229,7 @@ def item(ev: Evaluator, scope: Scope, atom: Atom, name: str) -> Value:
     return (absent._replace(is_opaque=False) if isinstance(absent, External) else absent,)
 
 
-def missing(ev: Evaluator, passed: list[Atom], name: str) -> Atom:
+def missing(ev: ObjectSemantics, passed: list[Atom], name: str) -> Atom:
     """Why none of the types that were tried has a member."""
     tried = [atom for atom in passed if not t.shaped(atom, *t.REFERENCES)]
     if not tried or type(last := tried[-1]) is Unknown:
@@ -253,10 +252,10 @@ def missing(ev: Evaluator, passed: list[Atom], name: str) -> Atom:
     return _outside(ev, next((atom for atom in tried if t.standard(atom)), last), name)
 
 
-def _outside(ev: Evaluator, atom: Atom, name: str) -> Atom:
+def _outside(ev: ObjectSemantics, atom: Atom, name: str) -> Atom:
     if isinstance(atom, Instance):
-        literal, reason = members.outside_name(ev, atom.definition)
-        return External(f"{literal.replace('.Adapter', '.Iterator')}.{name}", reason, is_opaque=True)
+        outside = ev.outside_name(atom.definition)
+        return External(f"{outside.literal.replace('.Adapter', '.Iterator')}.{name}", outside.reason, is_opaque=True)
     if isinstance(atom, Composite) and atom.shape in _SHAPE_NAMES:
         return External(f"{_SHAPE_NAMES[atom.shape]}.{name}", reasons.BUILTIN, is_opaque=True)
     return (

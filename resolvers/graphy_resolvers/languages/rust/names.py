@@ -9,9 +9,9 @@ from graphy_producers import facts as f
 from graphy_producers import rust as r
 from graphy_resolvers.binding import modules, reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.evaluator import Evaluator
 from graphy_resolvers.binding.values import NOTHING, Atom, Class, External, ModuleValue, Unknown, Value
 from graphy_resolvers.binding.world import Def, Unit
+from graphy_resolvers.kits.objects import ObjectSemantics
 from graphy_resolvers.languages.rust import library
 from graphy_resolvers.languages.rust.trees import INLINE, module_key
 
@@ -33,37 +33,37 @@ def present(value: Value) -> Value:
     return tuple([a for a in value if type(a) is not Unknown and not (type(a) is External and a.reason in _MISSING)])
 
 
-def entry(ev: Evaluator, holder: Def, name: str) -> Value:
+def entry(ev: ObjectSemantics, holder: Def, name: str) -> Value:
     term = ev.entry(holder.unit, holder.key, name)
     return () if term is None else ev.denoted(holder.unit, term)
 
 
-def listed(ev: Evaluator, unit: Unit, scope: str, name: str) -> list[int]:
+def listed(ev: ObjectSemantics, unit: Unit, scope: str, name: str) -> list[int]:
     """The terms of an entry that is a list."""
     term = ev.entry(unit, scope, name)
     return [] if term is None else list(unit.terms[term][2:])
 
 
-def crate_of(ev: Evaluator, unit: Unit) -> str:
+def crate_of(ev: ObjectSemantics, unit: Unit) -> str:
     """Empty for the prelude."""
     target = "" if unit.is_prelude else ev.link(unit, r.CRATE)
     return target if isinstance(target, str) else ""
 
 
-def published(ev: Evaluator, crate: str, name: str) -> list[Def]:
+def published(ev: ObjectSemantics, crate: str, name: str) -> list[Def]:
     """What the crate's files list under one of the entries that they share."""
     units = ev.holders(crate, name) if crate else filter(None, [ev.prelude])
     return [ev.definition(unit, unit.terms[term][1]) for unit in units for term in listed(ev, unit, f.TOP, name)]
 
 
-def scope_of(ev: Evaluator, atom: Atom) -> Scope | None:
+def scope_of(ev: ObjectSemantics, atom: Atom) -> Scope | None:
     if isinstance(atom, Class):
         return Scope(atom.definition.unit, atom.definition.key)
     units = modules.units(ev, atom.key) if isinstance(atom, ModuleValue) else []
     return Scope(units[0], atom.key.partition(INLINE)[2]) if units and isinstance(atom, ModuleValue) else None
 
 
-def outward(ev: Evaluator, scope: Scope) -> Iterator[Scope]:
+def outward(ev: ObjectSemantics, scope: Scope) -> Iterator[Scope]:
     """The blocks around a place, and at last its module."""
     unit, key = scope
     while key:
@@ -76,12 +76,12 @@ def outward(ev: Evaluator, scope: Scope) -> Iterator[Scope]:
     yield Scope(unit, f.TOP)
 
 
-def ancestry(ev: Evaluator, scope: Scope) -> list[Scope]:
+def ancestry(ev: ObjectSemantics, scope: Scope) -> list[Scope]:
     """The module of a place, and those above it."""
     return ev.get(scope.unit.lookups, ("ancestry", scope.key), [scope], _ancestry, ev, scope)
 
 
-def _ancestry(ev: Evaluator, start: Scope) -> list[Scope]:
+def _ancestry(ev: ObjectSemantics, start: Scope) -> list[Scope]:
     found: list[Scope] = []
     scope: Scope | None = start
     while scope and len(found) < _MAX_NESTING:
@@ -94,7 +94,7 @@ def _ancestry(ev: Evaluator, start: Scope) -> list[Scope]:
     return found
 
 
-def module(ev: Evaluator, scope: Scope, levels: int) -> Value:
+def module(ev: ObjectSemantics, scope: Scope, levels: int) -> Value:
     above = ancestry(ev, scope)
     if levels >= len(above):
         return (External("super", reasons.NO_SUCH_MODULE),)
@@ -104,7 +104,7 @@ def module(ev: Evaluator, scope: Scope, levels: int) -> Value:
     return (Class(ev.definition(unit, key)),) if key else (ModuleValue(module_key(unit.key)),)
 
 
-def is_visible(ev: Evaluator, reach: str, holder: Scope, viewer: Scope) -> bool:
+def is_visible(ev: ObjectSemantics, reach: str, holder: Scope, viewer: Scope) -> bool:
     if not reach:
         return True
     if reach == r.IN_CRATE:
@@ -112,24 +112,26 @@ def is_visible(ev: Evaluator, reach: str, holder: Scope, viewer: Scope) -> bool:
     return ancestry(ev, holder)[: 1 + (reach == r.IN_PARENT)][-1] in ancestry(ev, viewer)
 
 
-def reach_of(ev: Evaluator, scope: Scope, name: str) -> str:
+def reach_of(ev: ObjectSemantics, scope: Scope, name: str) -> str:
     term = ev.entry(scope.unit, scope.key, r.REACH_SPACE + name)
     return "" if term is None else str(scope.unit.terms[term][1])
 
 
-def own(ev: Evaluator, scope: Scope, name: str) -> Value:
+def own(ev: ObjectSemantics, scope: Scope, name: str) -> Value:
     term = ev.entry(scope.unit, scope.key, name)
     return NOTHING if term is None else present(ev.denoted(scope.unit, term))
 
 
-def globs(ev: Evaluator, scope: Scope, count: int | None = None) -> Iterator[tuple[str, Value]]:
+def globs(ev: ObjectSemantics, scope: Scope, count: int | None = None) -> Iterator[tuple[str, Value]]:
     """How far each is seen, and the module. The path of one glob may lean only on the `count` before it."""
     for term in listed(ev, scope.unit, scope.key, r.GLOBS)[:count]:
         _, (_, reach), source = scope.unit.terms[term]
         yield reach, ev.denoted(scope.unit, source)
 
 
-def _through_globs(ev: Evaluator, viewers: tuple[Scope, ...], name: str, count: int | None, seen: set[Scope]) -> Value:
+def _through_globs(
+    ev: ObjectSemantics, viewers: tuple[Scope, ...], name: str, count: int | None, seen: set[Scope]
+) -> Value:
     """A glob takes what its own module can see, and passes on no more than that."""
     scope, found = viewers[-1], []
     for reach, sources in globs(ev, scope, count):
@@ -146,19 +148,19 @@ def _through_globs(ev: Evaluator, viewers: tuple[Scope, ...], name: str, count: 
     return tuple([atom for atom in value if not isinstance(atom, External)]) or value[:1]
 
 
-def _exported(ev: Evaluator, scope: Scope, name: str) -> Value:
+def _exported(ev: ObjectSemantics, scope: Scope, name: str) -> Value:
     """A macro that is exported is at the crate's root, wherever it is written."""
     if not name.startswith(r.MACRO_SPACE) or ancestry(ev, scope)[-1] != scope or scope.unit.is_prelude:
         return NOTHING
     return v.union([ev.named(each) for each in published(ev, crate_of(ev, scope.unit), r.EXPORTED_SPACE + name)])
 
 
-def inside(ev: Evaluator, scope: Scope, name: str, count: int | None = None) -> Value:
+def inside(ev: ObjectSemantics, scope: Scope, name: str, count: int | None = None) -> Value:
     """Nothing, if the scope has no such name."""
     return own(ev, scope, name) or _exported(ev, scope, name) or _through_globs(ev, (scope,), name, count, {scope})
 
 
-def _unread_globs(ev: Evaluator, scope: Scope, seen: set[Scope]) -> Iterator[External]:
+def _unread_globs(ev: ObjectSemantics, scope: Scope, seen: set[Scope]) -> Iterator[External]:
     for _, sources in globs(ev, scope):
         for atom in sources:
             if isinstance(atom, External) and atom.reason in reasons.SETTLED:
@@ -171,7 +173,7 @@ def _unread_globs(ev: Evaluator, scope: Scope, seen: set[Scope]) -> Iterator[Ext
                 yield from _unread_globs(ev, source, seen)
 
 
-def _from_unread(ev: Evaluator, scopes: list[Scope], name: str) -> Value:
+def _from_unread(ev: ObjectSemantics, scopes: list[Scope], name: str) -> Value:
     unread = list(dict.fromkeys(each for scope in scopes for each in _unread_globs(ev, scope, {scope})))
     if len(unread) > 1:
         return (Unknown(unread[0].reason),)
@@ -182,7 +184,7 @@ def written(name: str) -> str:
     return f.written_name(name).removeprefix(r.MACRO_SPACE)
 
 
-def in_module(ev: Evaluator, atom: Atom, name: str) -> Value:
+def in_module(ev: ObjectSemantics, atom: Atom, name: str) -> Value:
     scope = scope_of(ev, atom)
     if scope and (found := ev.get(scope.unit.lookups, (scope.key, name), NOTHING, inside, ev, scope, name)):
         return found
@@ -196,14 +198,14 @@ def in_module(ev: Evaluator, atom: Atom, name: str) -> Value:
     return _from_unread(ev, [scope], name) or _generated(ev, scope.unit, name, missing.literal) or (missing,)
 
 
-def _generated(ev: Evaluator, unit: Unit, name: str, literal: str | None = None) -> Value:
+def _generated(ev: ObjectSemantics, unit: Unit, name: str, literal: str | None = None) -> Value:
     """A macro among the file's items is given this name, and so may well define it."""
     crate = crate_of(ev, unit)
     is_given = crate and unit in ev.holders(crate, r.TOUCHED + written(name))
     return (Unknown(reasons.GENERATED, literal=literal),) if is_given else NOTHING
 
 
-def lexical(ev: Evaluator, unit: Unit, key: str | None, name: str, count: int | None, crate: Value) -> Value:
+def lexical(ev: ObjectSemantics, unit: Unit, key: str | None, name: str, count: int | None, crate: Value) -> Value:
     """The first name of a path. `count` is None outside a `use`, and -1 in one that is no glob."""
     crate = library.entered(ev, crate)
     is_crate = bool(present(crate))
@@ -229,7 +231,7 @@ def lexical(ev: Evaluator, unit: Unit, key: str | None, name: str, count: int | 
     return next(imported, NOTHING) or unread or _generated(ev, unit, name) or (Unknown(reasons.UNDEFINED),)
 
 
-def _textual(ev: Evaluator, scope: Scope, name: str) -> Value:
+def _textual(ev: ObjectSemantics, scope: Scope, name: str) -> Value:
     """A `macro_rules!` is seen in the modules below it, and above it through `#[macro_use]`."""
     seen: set[Scope] = set()
     for above in ancestry(ev, scope):
@@ -245,12 +247,12 @@ def _textual(ev: Evaluator, scope: Scope, name: str) -> Value:
     return NOTHING
 
 
-def _defined(ev: Evaluator, scope: Scope, name: str) -> Value:
+def _defined(ev: ObjectSemantics, scope: Scope, name: str) -> Value:
     term = ev.entry(scope.unit, scope.key, name)
     return NOTHING if term is None or scope.unit.terms[term][0] == f.SPECIAL else own(ev, scope, name)
 
 
-def _unread_macro(ev: Evaluator, root: Scope, name: str) -> Value:
+def _unread_macro(ev: ObjectSemantics, root: Scope, name: str) -> Value:
     terms = listed(ev, *root, r.MACRO_USE) if name.startswith(r.MACRO_SPACE) else []
     unread = [atom for term in terms for atom in ev.denoted(root.unit, term) if isinstance(atom, External)]
     if len(unread) == 1:
@@ -258,11 +260,11 @@ def _unread_macro(ev: Evaluator, root: Scope, name: str) -> Value:
     return tuple([Unknown(each.reason) for each in unread[:1]])
 
 
-def traits_in_scope(ev: Evaluator, unit: Unit, context: str) -> list[Def]:
+def traits_in_scope(ev: ObjectSemantics, unit: Unit, context: str) -> list[Def]:
     return ev.get(unit.lookups, ("traits", context), [], _traits_in_scope, ev, unit, context)
 
 
-def _traits_in_scope(ev: Evaluator, unit: Unit, context: str) -> list[Def]:
+def _traits_in_scope(ev: ObjectSemantics, unit: Unit, context: str) -> list[Def]:
     if not context:
         found = _traits_of(ev, Scope(unit, f.TOP), Scope(unit, f.TOP), set())
         return list(dict.fromkeys([*found, *library.usual_traits(ev)]))
@@ -276,7 +278,7 @@ def _traits_in_scope(ev: Evaluator, unit: Unit, context: str) -> list[Def]:
     return list(dict.fromkeys([*found, *around])) if found else around
 
 
-def _traits_of(ev: Evaluator, scope: Scope, viewer: Scope, seen: set[Scope]) -> list[Def]:
+def _traits_of(ev: ObjectSemantics, scope: Scope, viewer: Scope, seen: set[Scope]) -> list[Def]:
     seen.add(scope)
     found: list[Def] = []
     for name in ev.names(*scope):
@@ -290,12 +292,12 @@ def _traits_of(ev: Evaluator, scope: Scope, viewer: Scope, seen: set[Scope]) -> 
     return found
 
 
-def unread_in_scope(ev: Evaluator, scope: Scope) -> list[str]:
+def unread_in_scope(ev: ObjectSemantics, scope: Scope) -> list[str]:
     """The names of what may be traits in scope, but whose members we cannot list."""
     return ev.get(scope.unit.lookups, ("unread", scope.key), [], _unread_in_scope, ev, scope)
 
 
-def _unread_in_scope(ev: Evaluator, start: Scope) -> list[str]:
+def _unread_in_scope(ev: ObjectSemantics, start: Scope) -> list[str]:
     unit, key = start
     found = [trait.fact.name for trait in traits_in_scope(ev, unit, key) if trait.unit.is_prelude]
     values = [ev.denoted(unit, term) for term in ev.definition(unit, key).fact.bases] if key else []

@@ -8,7 +8,6 @@ from graphy_producers import facts as f
 from graphy_producers import rust as r
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.evaluator import Evaluator
 from graphy_resolvers.binding.values import (
     UNKNOWN,
     Atom,
@@ -22,6 +21,7 @@ from graphy_resolvers.binding.values import (
 )
 from graphy_resolvers.binding.world import Def, Unit
 from graphy_resolvers.kits import generics
+from graphy_resolvers.kits.objects import ObjectSemantics
 from graphy_resolvers.languages.rust import inference, library, methods, names, traits, unread
 from graphy_resolvers.languages.rust import types as t
 from graphy_resolvers.languages.rust.names import Scope
@@ -30,7 +30,7 @@ from graphy_resolvers.languages.rust.types import one
 Operands = Sequence[int]
 
 
-def name(ev: Evaluator, unit: Unit, data: tuple[str | None, str, int | None], operands: Operands) -> Value:
+def name(ev: ObjectSemantics, unit: Unit, data: tuple[str | None, str, int | None], operands: Operands) -> Value:
     return names.lexical(ev, unit, *data, ev.denoted(unit, operands[0]) if operands else v.NOTHING)
 
 
@@ -38,14 +38,14 @@ def is_module(atom: Atom) -> bool:
     return isinstance(atom, v.ModuleValue) or (isinstance(atom, Class) and atom.definition.fact.sort == f.NAMESPACE)
 
 
-def path(ev: Evaluator, unit: Unit, data: tuple[str, str], operands: Operands) -> Value:
+def path(ev: ObjectSemantics, unit: Unit, data: tuple[str, str], operands: Operands) -> Value:
     context, entry = data
     bases = library.entered(ev, ev.denoted(unit, operands[0]))
     found = v.union([_member(ev, Scope(unit, context), atom, entry) for atom in bases])
     return (names.present(found) or found[:1]) if len(bases) > 1 else found
 
 
-def _member(ev: Evaluator, scope: Scope, atom: Atom, entry: str) -> Value:
+def _member(ev: ObjectSemantics, scope: Scope, atom: Atom, entry: str) -> Value:
     if is_module(atom):
         return names.in_module(ev, atom, entry)
     if isinstance(atom, Unknown):
@@ -66,7 +66,7 @@ def _member(ev: Evaluator, scope: Scope, atom: Atom, entry: str) -> Value:
     return v.union(found)
 
 
-def qualified(ev: Evaluator, unit: Unit, entry: str, operands: Operands) -> Value:
+def qualified(ev: ObjectSemantics, unit: Unit, entry: str, operands: Operands) -> Value:
     subject, trait = typed(ev, unit, operands[0]), one(ev.value(unit, operands[1]))
     if isinstance(trait, Instance):
         trait = one(traits.instantiated(ev, (trait,), {traits.implementer(ev, trait.definition): subject}, True))
@@ -79,7 +79,7 @@ def qualified(ev: Evaluator, unit: Unit, entry: str, operands: Operands) -> Valu
     return (methods.missing(ev, [trait], f.written_name(entry)),)
 
 
-def imported(ev: Evaluator, unit: Unit, purpose: str | None, operands: Operands) -> Value:
+def imported(ev: ObjectSemantics, unit: Unit, purpose: str | None, operands: Operands) -> Value:
     """What a name is in any of its namespaces."""
     values = [library.entered(ev, ev.denoted(unit, each)) for each in operands]
     found = [value for value in values if names.is_found(value)]
@@ -100,7 +100,7 @@ def imported(ev: Evaluator, unit: Unit, purpose: str | None, operands: Operands)
     return value
 
 
-def typed(ev: Evaluator, unit: Unit, term: int) -> Value:
+def typed(ev: ObjectSemantics, unit: Unit, term: int) -> Value:
     """A term's type. A string keeps its content, for the bridges, until its type is asked for."""
     value = ev.value(unit, term)
     atom = one(value)
@@ -109,13 +109,13 @@ def typed(ev: Evaluator, unit: Unit, term: int) -> Value:
     return library.text(ev) if type(atom) is v.Literal else value
 
 
-def type_(ev: Evaluator, unit: Unit, associated: tuple[str, ...] | None, operands: Operands) -> Value:
+def type_(ev: ObjectSemantics, unit: Unit, associated: tuple[str, ...] | None, operands: Operands) -> Value:
     arguments = [typed(ev, unit, each) for each in operands[1:]]
     found = v.union([as_type(ev, atom, associated, arguments) for atom in ev.denoted(unit, operands[0])])
     return v.trimmed(found, t.MAX_NESTING) if arguments else found
 
 
-def as_type(ev: Evaluator, atom: Atom, associated: tuple[str, ...] | None, arguments: Sequence[Value]) -> Value:
+def as_type(ev: ObjectSemantics, atom: Atom, associated: tuple[str, ...] | None, arguments: Sequence[Value]) -> Value:
     """Without names of associated types, arguments that are left out are unknown and not their defaults."""
     count = len(arguments) - len(associated or ())
     if isinstance(atom, Class) and atom.definition.fact.sort == f.CLASS:
@@ -142,7 +142,7 @@ def as_type(ev: Evaluator, atom: Atom, associated: tuple[str, ...] | None, argum
     return (t.shaped(atom, v.TYPE) or (UNKNOWN,))[0]
 
 
-def _bindings(ev: Evaluator, owner: Def, given: Sequence[Value], has_defaults: bool) -> v.Bindings:
+def _bindings(ev: ObjectSemantics, owner: Def, given: Sequence[Value], has_defaults: bool) -> v.Bindings:
     own = generics.parameters(ev, owner)
     found = dict(zip(own, given, strict=False))
     for parameter in own[len(given) :]:
@@ -151,7 +151,7 @@ def _bindings(ev: Evaluator, owner: Def, given: Sequence[Value], has_defaults: b
     return tuple(found.items())
 
 
-def constructor(ev: Evaluator, value: Value) -> Value:
+def constructor(ev: ObjectSemantics, value: Value) -> Value:
     """The struct or the variant that a path builds or matches, through `Self` and aliases."""
     found: list[Atom] = []
     for atom in value:
@@ -161,7 +161,7 @@ def constructor(ev: Evaluator, value: Value) -> Value:
     return tuple(found)
 
 
-def value(ev: Evaluator, unit: Unit, data: None, operands: Operands) -> Value:
+def value(ev: ObjectSemantics, unit: Unit, data: None, operands: Operands) -> Value:
     """A path as an expression. A struct or a variant without fields is then a value of its type."""
     call = inference.Call(0, lambda _: UNKNOWN, lambda: typed(ev, unit, operands[1]))
     found = []
@@ -171,13 +171,13 @@ def value(ev: Evaluator, unit: Unit, data: None, operands: Operands) -> Value:
     return v.union(found)
 
 
-def local_type(ev: Evaluator, unit: Unit, data: None, operands: Operands) -> Value:
+def local_type(ev: ObjectSemantics, unit: Unit, data: None, operands: Operands) -> Value:
     found = t.peeled(ev.value(unit, operands[0]))
     atom = one((t.shaped(one(found), v.BOTH) or [found])[0])
     is_local = isinstance(atom, Instance) and atom.definition.unit.place.corpus == unit.place.corpus
     return (atom,) if is_local else v.NOTHING
 
 
-def implemented(ev: Evaluator, unit: Unit, must_be_local: bool, operands: Operands) -> Value:
+def implemented(ev: ObjectSemantics, unit: Unit, must_be_local: bool, operands: Operands) -> Value:
     local, trait = operands
     return ev.denoted(unit, trait) if bool(ev.value(unit, local)) == must_be_local else (Composite(v.EACH, ()),)

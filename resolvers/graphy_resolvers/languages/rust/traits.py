@@ -8,7 +8,6 @@ from typing import NamedTuple
 from graphy_producers import facts as f
 from graphy_producers import rust as r
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.evaluator import Evaluator
 from graphy_resolvers.binding.values import (
     UNKNOWN,
     Atom,
@@ -22,6 +21,7 @@ from graphy_resolvers.binding.values import (
 )
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import generics
+from graphy_resolvers.kits.objects import ObjectSemantics
 from graphy_resolvers.languages.rust import library, macros, names
 from graphy_resolvers.languages.rust import types as t
 from graphy_resolvers.languages.rust.names import entry
@@ -47,18 +47,18 @@ class Witness(NamedTuple):
     macro: Def | None = None  # that writes the impl
 
 
-def implementer(ev: Evaluator, trait: Def) -> Def:
+def implementer(ev: ObjectSemantics, trait: Def) -> Def:
     """The type parameter that `Self` is in a trait."""
     atom = one(entry(ev, trait, r.SELF_TYPE))
     return atom.definition if isinstance(atom, Parameter) else trait
 
 
-def applied(ev: Evaluator, trait: Def, *arguments: Value) -> Instance:
+def applied(ev: ObjectSemantics, trait: Def, *arguments: Value) -> Instance:
     own = generics.parameters(ev, trait)
     return Instance(trait, tuple(zip(own, (*arguments, *[UNKNOWN] * len(own)), strict=False)))
 
 
-def instantiated(ev: Evaluator, value: Value, solution: Solution, keeps_others: bool = False) -> Value:
+def instantiated(ev: ObjectSemantics, value: Value, solution: Solution, keeps_others: bool = False) -> Value:
     """A declared type with its parameters put in, and its associated types worked out."""
     if len(value) != 1:
         return v.union([instantiated(ev, (atom,), solution, keeps_others) for atom in value])
@@ -78,7 +78,7 @@ def instantiated(ev: Evaluator, value: Value, solution: Solution, keeps_others: 
     return (Composite(atom.shape, parts),)
 
 
-def projected(ev: Evaluator, subject: Value, trait: Instance, name: str) -> Value:
+def projected(ev: ObjectSemantics, subject: Value, trait: Instance, name: str) -> Value:
     """`<subject as trait>::name`. The name has its namespace."""
     atom = one(v.trimmed(subject, t.MAX_NESTING))
     if type(atom) is Unknown:
@@ -86,7 +86,7 @@ def projected(ev: Evaluator, subject: Value, trait: Instance, name: str) -> Valu
     return ev.get(ev.memos, (atom, trait, name), UNKNOWN, _projected, ev, atom, trait, name)
 
 
-def _projected(ev: Evaluator, atom: Atom, trait: Instance, name: str) -> Value:
+def _projected(ev: ObjectSemantics, atom: Atom, trait: Instance, name: str) -> Value:
     found: list[Value] = []
     every = witnesses(ev, atom, trait)
     for each in [each for each in every if each.is_sure] or every:
@@ -105,12 +105,12 @@ def _projected(ev: Evaluator, atom: Atom, trait: Instance, name: str) -> Value:
     return (Composite(t.PROJECTION, ((atom,), (Instance(trait.definition, tuple(declared)),), (v.Literal(name),))),)
 
 
-def standard_projection(ev: Evaluator, subject: Value, path: str, name: str, *arguments: Value) -> Value:
+def standard_projection(ev: ObjectSemantics, subject: Value, path: str, name: str, *arguments: Value) -> Value:
     trait = library.find(ev, path)
     return projected(ev, subject, applied(ev, trait, *arguments), f.TYPE_SPACE + name) if trait else UNKNOWN
 
 
-def declared_bounds(ev: Evaluator, definition: Def) -> list[Atom]:
+def declared_bounds(ev: ObjectSemantics, definition: Def) -> list[Atom]:
     """Of a type parameter or an associated type."""
     return _flattened(ev.value(definition.unit, ev.body(definition).value))
 
@@ -123,12 +123,12 @@ def _flattened(value: Value) -> list[Atom]:
     return atoms
 
 
-def bounds(ev: Evaluator, atom: Atom) -> list[Atom]:
+def bounds(ev: ObjectSemantics, atom: Atom) -> list[Atom]:
     """All that an abstract type is known to implement, supertraits included."""
     return ev.get(ev.memos, (atom, "bounds"), [], _bounds, ev, atom) if t.is_abstract(atom) else []
 
 
-def _bounds(ev: Evaluator, atom: Atom) -> list[Atom]:
+def _bounds(ev: ObjectSemantics, atom: Atom) -> list[Atom]:
     found = list(dict.fromkeys(_written_bounds(ev, atom)))
     for at, bound in enumerate(found):
         if isinstance(bound, Instance) and t.is_trait(bound) and len(found) < _MAX_BOUNDS:
@@ -145,7 +145,7 @@ def _bounds(ev: Evaluator, atom: Atom) -> list[Atom]:
     return found
 
 
-def _written_bounds(ev: Evaluator, atom: Atom) -> Iterator[Atom]:
+def _written_bounds(ev: ObjectSemantics, atom: Atom) -> Iterator[Atom]:
     root = atom
     while parts := t.shaped(root, t.PROJECTION):
         root = one(parts[0])
@@ -168,12 +168,12 @@ def _written_bounds(ev: Evaluator, atom: Atom) -> Iterator[Atom]:
                 yield from _flattened(ev.value(unit, bound))
 
 
-def impls(ev: Evaluator, crate: str, name: str) -> dict[str, list[Def]]:
+def impls(ev: ObjectSemantics, crate: str, name: str) -> dict[str, list[Def]]:
     """Those that a crate lists under an entry, by the head of the type that each is for."""
     return ev.get(ev.memos, (crate, name), {}, _impls, ev, crate, name)
 
 
-def _impls(ev: Evaluator, crate: str, name: str) -> dict[str, list[Def]]:
+def _impls(ev: ObjectSemantics, crate: str, name: str) -> dict[str, list[Def]]:
     found: dict[str, list[Def]] = {}
     for impl in names.published(ev, crate, name):
         for atom in entry(ev, impl, r.SELF_TYPE):
@@ -182,7 +182,7 @@ def _impls(ev: Evaluator, crate: str, name: str) -> dict[str, list[Def]]:
     return found
 
 
-def crates_of(ev: Evaluator, atom: Atom, depth: int = 2) -> Iterator[str]:
+def crates_of(ev: ObjectSemantics, atom: Atom, depth: int = 2) -> Iterator[str]:
     """Those that may have an impl for it: `&T` and `Box<T>` count as `T`'s."""
     if isinstance(atom, Instance):
         yield names.crate_of(ev, atom.definition.unit)
@@ -191,14 +191,14 @@ def crates_of(ev: Evaluator, atom: Atom, depth: int = 2) -> Iterator[str]:
             yield from crates_of(ev, one(value), depth - 1)
 
 
-def witnesses(ev: Evaluator, atom: Atom, trait: Instance, home: str = "") -> list[Witness]:
+def witnesses(ev: ObjectSemantics, atom: Atom, trait: Instance, home: str = "") -> list[Witness]:
     """`home` is the crate that asks, which may have an impl for arguments that are not known yet."""
     if type(atom) is Unknown:
         return []
     return ev.get(ev.memos, (atom, trait, home, "has"), [], _witnesses, ev, atom, trait, home)
 
 
-def _witnesses(ev: Evaluator, atom: Atom, trait: Instance, home: str) -> list[Witness]:
+def _witnesses(ev: ObjectSemantics, atom: Atom, trait: Instance, home: str) -> list[Witness]:
     wanted = trait.definition
     assumed = [each for each in bounds(ev, atom) if isinstance(each, Instance) and each.definition.is_same(wanted)]
     if assumed:
@@ -215,14 +215,14 @@ def _witnesses(ev: Evaluator, atom: Atom, trait: Instance, home: str) -> list[Wi
     return found
 
 
-def _derives(ev: Evaluator, atom: Atom, trait: Def) -> bool:
+def _derives(ev: ObjectSemantics, atom: Atom, trait: Def) -> bool:
     if not isinstance(atom, Instance):
         return False
     derived = (each for term in atom.definition.fact.decorators for each in ev.denoted(atom.definition.unit, term))
     return any(isinstance(each, Class) and each.definition is trait for each in derived)
 
 
-def _by_impl(ev: Evaluator, impl: Def, atom: Atom, trait: Instance) -> Witness | None:
+def _by_impl(ev: ObjectSemantics, impl: Def, atom: Atom, trait: Instance) -> Witness | None:
     header = next((e for e in entry(ev, impl, r.TRAIT) if t.head(e) == trait.definition.id), None)
     if not isinstance(header, Instance):
         return None
@@ -241,7 +241,7 @@ def _by_impl(ev: Evaluator, impl: Def, atom: Atom, trait: Instance) -> Witness |
     return Witness(subject, refined, impl, tuple(solution.items()), verdict == YES)
 
 
-def satisfied(ev: Evaluator, impl: Def, solution: Solution) -> int:
+def satisfied(ev: ObjectSemantics, impl: Def, solution: Solution) -> int:
     """Whether the bounds of an impl's parameters hold. They may solve those that its header does not mention."""
     verdict = YES
     for parameter in generics.parameters(ev, impl):
@@ -252,13 +252,13 @@ def satisfied(ev: Evaluator, impl: Def, solution: Solution) -> int:
     return verdict
 
 
-def constrain(ev: Evaluator, parameter: Def, bound: Atom, solution: Solution) -> int:
+def constrain(ev: ObjectSemantics, parameter: Def, bound: Atom, solution: Solution) -> int:
     verdict, refined = holds(ev, solution.get(parameter, UNKNOWN), bound, solution)
     solution[parameter] = refined
     return verdict
 
 
-def holds(ev: Evaluator, subject: Value, bound: Atom, solution: Solution) -> tuple[int, Value]:
+def holds(ev: ObjectSemantics, subject: Value, bound: Atom, solution: Solution) -> tuple[int, Value]:
     """Whether a type has a bound, and the type as that shows it to be. The bound's parameters are solved too."""
     atom = one(v.trimmed(subject, t.MAX_NESTING))
     if t.shaped(bound, v.CALLABLE):
@@ -300,7 +300,7 @@ def _would_be_seen(atom: Atom, trait: Def) -> bool:
     return trait.fact.name in _LISTED or type(atom) is Parameter
 
 
-def owner_of(ev: Evaluator, subject: Value, trait: Instance, name: str) -> Instance | None:
+def owner_of(ev: ObjectSemantics, subject: Value, trait: Instance, name: str) -> Instance | None:
     """The trait, or the supertrait, that declares a member."""
     if entry(ev, trait.definition, name):
         return trait
@@ -309,12 +309,12 @@ def owner_of(ev: Evaluator, subject: Value, trait: Instance, name: str) -> Insta
     return found and applied(ev, found.definition, *[subject if x == (trait,) else x for x in t.inner(found)])
 
 
-def associated(ev: Evaluator, subject: Value, trait: Instance, name: str) -> Value:
+def associated(ev: ObjectSemantics, subject: Value, trait: Instance, name: str) -> Value:
     owner = owner_of(ev, subject, trait, name)
     return projected(ev, subject, owner, name) if owner else UNKNOWN
 
 
-def signature_of(ev: Evaluator, atom: Atom) -> Composite | None:
+def signature_of(ev: ObjectSemantics, atom: Atom) -> Composite | None:
     """The function type that a value can be called as."""
     for _ in range(t.MAX_NESTING):
         for each in (atom, *bounds(ev, atom)):
@@ -325,7 +325,7 @@ def signature_of(ev: Evaluator, atom: Atom) -> Composite | None:
     return None
 
 
-def dereferenced(ev: Evaluator, atom: Atom) -> Value:
+def dereferenced(ev: ObjectSemantics, atom: Atom) -> Value:
     """Nothing, if it has no `Deref`."""
     if parts := t.shaped(atom, *t.REFERENCES):
         return parts[0] or UNKNOWN

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from graphy_producers import facts as f
 from graphy_producers import rust as r
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.evaluator import Evaluator
 from graphy_resolvers.binding.values import Atom, External, Function, Instance, Value, Variable
 from graphy_resolvers.binding.world import Def
+from graphy_resolvers.kits.objects import ObjectSemantics
 from graphy_resolvers.languages.rust import names, traits
 from graphy_resolvers.languages.rust import types as t
 from graphy_resolvers.languages.rust.names import Scope, entry
@@ -23,7 +23,7 @@ class Impl(NamedTuple):
     trait: Atom
     bindings: v.Bindings
 
-    def members(self, ev: Evaluator, name: str) -> list[Function | Variable]:
+    def members(self, ev: ObjectSemantics, name: str) -> list[Function | Variable]:
         found = entry(ev, self.definition, name)
         return [each._replace(bindings=self.bindings) for each in found if isinstance(each, Function | Variable)]
 
@@ -32,7 +32,7 @@ class Impl(NamedTuple):
         return isinstance(self.trait, External) or t.standard(self.trait).startswith(_LARGE_TRAITS)
 
 
-def in_scope(ev: Evaluator, scope: Scope, atom: Atom) -> list[Impl]:
+def in_scope(ev: ObjectSemantics, scope: Scope, atom: Atom) -> list[Impl]:
     """For a type that is a node, or a reference to one."""
     subject = one(t.peeled((atom,)))
     if not isinstance(subject, Instance) or subject.definition.unit.is_prelude:
@@ -41,11 +41,11 @@ def in_scope(ev: Evaluator, scope: Scope, atom: Atom) -> list[Impl]:
     return ev.get(scope.unit.lookups, (scope.key, atom, "unread"), [], _in_scope, ev, scope, crate, atom)
 
 
-def _in_scope(ev: Evaluator, scope: Scope, crate: str, atom: Atom) -> list[Impl]:
+def _in_scope(ev: ObjectSemantics, scope: Scope, crate: str, atom: Atom) -> list[Impl]:
     return [impl for trait in names.unread_in_scope(ev, scope) for impl in _of_trait(ev, crate, trait, atom)]
 
 
-def _of_trait(ev: Evaluator, crate: str, trait: str, atom: Atom) -> list[Impl]:
+def _of_trait(ev: ObjectSemantics, crate: str, trait: str, atom: Atom) -> list[Impl]:
     found = []
     for impl in traits.impls(ev, crate, r.IMPL_SPACE + trait).get(t.head(atom), ()):
         header = one(entry(ev, impl, r.TRAIT))
@@ -57,7 +57,7 @@ def _of_trait(ev: Evaluator, crate: str, trait: str, atom: Atom) -> list[Impl]:
     return found
 
 
-def unlisted(ev: Evaluator, scope: Scope, atom: Atom, name: str) -> list[Function | Variable]:
+def unlisted(ev: ObjectSemantics, scope: Scope, atom: Atom, name: str) -> list[Function | Variable]:
     """The members of this name that only the impls declare."""
     return [
         member
@@ -67,11 +67,11 @@ def unlisted(ev: Evaluator, scope: Scope, atom: Atom, name: str) -> list[Functio
     ]
 
 
-def is_implemented(ev: Evaluator, crate: str, trait: str) -> bool:
+def is_implemented(ev: ObjectSemantics, crate: str, trait: str) -> bool:
     return bool(traits.impls(ev, crate, r.IMPL_SPACE + trait.rpartition(".")[2]))
 
 
-def members_for(ev: Evaluator, crate: str, trait: str, subject: Value, name: str) -> list[Function | Variable]:
+def members_for(ev: ObjectSemantics, crate: str, trait: str, subject: Value, name: str) -> list[Function | Variable]:
     """`<subject as trait>::name`. A library may have one trait under several paths, but not in several crates."""
     return [
         member
@@ -81,7 +81,7 @@ def members_for(ev: Evaluator, crate: str, trait: str, subject: Value, name: str
     ]
 
 
-def taking(ev: Evaluator, crate: str, trait: str, receiver: Value, name: str) -> list[Function | Variable]:
+def taking(ev: ObjectSemantics, crate: str, trait: str, receiver: Value, name: str) -> list[Function | Variable]:
     """`trait::name(receiver, ..)`."""
     borrowed = (t.shaped(one(receiver), *t.REFERENCES) or [v.UNKNOWN])[0]
     return [

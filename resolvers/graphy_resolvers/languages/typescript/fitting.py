@@ -10,10 +10,10 @@ from collections.abc import Callable, Iterable
 from graphy_producers import facts as f
 from graphy_producers import typescript as t
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.evaluator import Evaluator
 from graphy_resolvers.binding.values import Atom, Class, Composite, Function, Instance, Literal, Parameter, Value
 from graphy_resolvers.binding.world import Def
-from graphy_resolvers.kits import calls, generics, members
+from graphy_resolvers.kits import generics, members
+from graphy_resolvers.kits.objects import ObjectSemantics
 from graphy_resolvers.languages.typescript.objects import as_object, builtin_name, is_array, is_shaped
 
 _PRIMITIVES = {"String": "string", "Number": "number", "Boolean": "boolean", "Symbol": "symbol", "BigInt": "bigint"}
@@ -31,11 +31,11 @@ def _all(verdicts: Iterable[bool | None]) -> bool | None:
     return False if False in found else None if None in found else True
 
 
-def fits(ev: Evaluator, wanted: Value, given: Atom, depth: int = _MAX_DEPTH) -> bool | None:
+def fits(ev: ObjectSemantics, wanted: Value, given: Atom, depth: int = _MAX_DEPTH) -> bool | None:
     return _any(accepts(ev, each, given, depth) for each in wanted)
 
 
-def accepts(ev: Evaluator, wanted: Atom, given: Atom, depth: int = _MAX_DEPTH) -> bool | None:
+def accepts(ev: ObjectSemantics, wanted: Atom, given: Atom, depth: int = _MAX_DEPTH) -> bool | None:
     if isinstance(wanted, v.Unknown) or wanted == given:
         return True
     if depth == 0:
@@ -54,13 +54,13 @@ def accepts(ev: Evaluator, wanted: Atom, given: Atom, depth: int = _MAX_DEPTH) -
     if isinstance(wanted, Function):
         if wanted.definition.fact.flags & t.CONSTRUCTS:
             return isinstance(given, Class) or has_member(ev, given, t.NEW)
-        return not isinstance(given, Class) and bool(calls.functions(ev, given))
+        return not isinstance(given, Class) and bool(ev.functions_of(given))
     if is_shaped(wanted, v.TUPLE):
         return None if is_array(given) else False
     return _is_instance(ev, wanted, as_object(ev, given) or given, depth) if isinstance(wanted, Instance) else None
 
 
-def _is_instance(ev: Evaluator, wanted: Instance, given: Atom, depth: int) -> bool | None:
+def _is_instance(ev: ObjectSemantics, wanted: Instance, given: Atom, depth: int) -> bool | None:
     cls = wanted.definition
     if isinstance(given, Instance) and members.ancestor(ev, given.definition, cls):
         return True
@@ -68,7 +68,7 @@ def _is_instance(ev: Evaluator, wanted: Instance, given: Atom, depth: int) -> bo
         if any(accepts(ev, wanted, each, depth - 1) for each in v.union(given.parts)):
             return True
     elif builtin_name(wanted) == "Function":
-        return isinstance(given, Class) or bool(calls.functions(ev, given))
+        return isinstance(given, Class) or bool(ev.functions_of(given))
     if cls.unit.is_prelude and not cls.fact.flags & f.STRUCTURAL:
         return None if _has_unread_base(ev, given) else cls.fact.path == "Object"
     required = _required(ev, cls)
@@ -80,7 +80,7 @@ def _is_instance(ev: Evaluator, wanted: Instance, given: Atom, depth: int) -> bo
     return _all(_has_tag(ev, wanted, given, name) for name in required)
 
 
-def _has_tag(ev: Evaluator, wanted: Instance, given: Atom, name: str) -> bool | None:
+def _has_tag(ev: ObjectSemantics, wanted: Instance, given: Atom, name: str) -> bool | None:
     found = ev.member((wanted,), name)
     if len(found) != 1 or not isinstance(member := found[0], v.Variable):
         return True
@@ -91,11 +91,11 @@ def _has_tag(ev: Evaluator, wanted: Instance, given: Atom, name: str) -> bool | 
     return _any(fits(ev, ev.held(found), each, 1) for each in ev.held(ev.member((given,), name)))
 
 
-def _required(ev: Evaluator, cls: Def) -> tuple[str, ...]:
+def _required(ev: ObjectSemantics, cls: Def) -> tuple[str, ...]:
     return ev.get(cls.memos, "required", (), _required_names, ev, cls)
 
 
-def _required_names(ev: Evaluator, cls: Def) -> tuple[str, ...]:
+def _required_names(ev: ObjectSemantics, cls: Def) -> tuple[str, ...]:
     owners = [each.definition for each in members.lineage(ev, cls) if each.definition]
     names = dict.fromkeys(name for owner in owners for name in ev.names(owner.unit, owner.key))
     own = [name for name in names if name not in (t.INDEX, t.CONSTRUCTOR) and not name.startswith(f.STATIC_SPACE)]
@@ -106,11 +106,11 @@ def _may_be_absent(member: Value) -> bool:
     return any(isinstance(a, Function | v.Variable) and a.definition.fact.flags & t.MAY_BE_ABSENT for a in member)
 
 
-def _has_unread_base(ev: Evaluator, atom: Atom) -> bool:
+def _has_unread_base(ev: ObjectSemantics, atom: Atom) -> bool:
     return isinstance(atom, Instance) and any(not each.definition for each in members.lineage(ev, atom.definition))
 
 
-def has_member(ev: Evaluator, atom: Atom, name: str) -> bool | None:
+def has_member(ev: ObjectSemantics, atom: Atom, name: str) -> bool | None:
     atom = as_object(ev, atom) or atom
     if isinstance(atom, Composite) and atom.shape == v.BOTH:
         return _any(has_member(ev, each, name) for each in v.union(atom.parts))
@@ -122,7 +122,7 @@ def has_member(ev: Evaluator, atom: Atom, name: str) -> bool | None:
     return None
 
 
-def type_name(ev: Evaluator, atom: Atom) -> str:
+def type_name(ev: ObjectSemantics, atom: Atom) -> str:
     """What `typeof` gives, or nothing if we cannot tell."""
     atom = as_object(ev, atom) or atom
     if isinstance(atom, Function | Class):
@@ -133,7 +133,7 @@ def type_name(ev: Evaluator, atom: Atom) -> str:
     return "function" if is_callable else _PRIMITIVES.get(builtin_name(atom), "object")
 
 
-def split(ev: Evaluator, subject: Value, test: str, name: str, tag: Value) -> Value:
+def split(ev: ObjectSemantics, subject: Value, test: str, name: str, tag: Value) -> Value:
     """The arms of a union that may pass a test, and those that may fail it."""
     verdicts = [_TESTS[test](ev, atom, name, tag) for atom in subject] if len(subject) > 1 else [None] * len(subject)
     held = tuple([atom for atom, verdict in zip(subject, verdicts, strict=True) if verdict is not False])
@@ -143,13 +143,13 @@ def split(ev: Evaluator, subject: Value, test: str, name: str, tag: Value) -> Va
     return (Composite(v.SPLIT, (held or subject, failed or subject)),)
 
 
-def _by_literals(ev: Evaluator, atom: Atom, name: str, passes: Callable[[Literal], bool]) -> bool | None:
+def _by_literals(ev: ObjectSemantics, atom: Atom, name: str, passes: Callable[[Literal], bool]) -> bool | None:
     values = ev.held(ev.member((atom,), name))
     verdicts = {passes(each) if isinstance(each, Literal) else None for each in values}
     return False if not values else verdicts.pop() if len(verdicts) == 1 else None
 
 
-def _has_value(ev: Evaluator, atom: Atom, name: str, tag: Value) -> bool | None:
+def _has_value(ev: ObjectSemantics, atom: Atom, name: str, tag: Value) -> bool | None:
     return (
         _by_literals(ev, atom, name, lambda each: (each,) == tag)
         if len(tag) == 1 and isinstance(tag[0], Literal)
@@ -157,17 +157,17 @@ def _has_value(ev: Evaluator, atom: Atom, name: str, tag: Value) -> bool | None:
     )
 
 
-def _has_property(ev: Evaluator, atom: Atom, name: str, tag: Value) -> bool | None:
+def _has_property(ev: ObjectSemantics, atom: Atom, name: str, tag: Value) -> bool | None:
     verdict = has_member(ev, atom, name)
     return None if verdict and _may_be_absent(ev.member((atom,), name)) else verdict
 
 
-def _is_of_type(ev: Evaluator, atom: Atom, name: str, tag: Value) -> bool | None:
+def _is_of_type(ev: ObjectSemantics, atom: Atom, name: str, tag: Value) -> bool | None:
     found = type_name(ev, atom)
     return found == name if found else None
 
 
-_TESTS: dict[str, Callable[[Evaluator, Atom, str, Value], bool | None]] = {
+_TESTS: dict[str, Callable[[ObjectSemantics, Atom, str, Value], bool | None]] = {
     t.HAS_VALUE: _has_value,
     t.HAS_MEMBER: _has_property,
     t.IS_TRUTHY: lambda ev, atom, name, tag: _by_literals(ev, atom, name, lambda each: each.value not in _FALSY),

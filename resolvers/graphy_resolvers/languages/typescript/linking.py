@@ -9,22 +9,22 @@ from graphy_producers import facts as f
 from graphy_producers import typescript as t
 from graphy_resolvers.binding import modules, reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.evaluator import Evaluator
 from graphy_resolvers.binding.outcomes import targets
 from graphy_resolvers.binding.values import NOTHING, Class, Composite, External, Function, ModuleValue, Value, Variable
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import members
+from graphy_resolvers.kits.objects import ObjectSemantics
 from graphy_resolvers.languages.typescript import GLOBAL_MODULE
 from graphy_resolvers.languages.typescript.platform import is_builtin
 
 _UNDEFINED: Value = (v.Unknown(reasons.UNDEFINED),)
 
 
-def global_name(ev: Evaluator, name: str) -> Value:
+def global_name(ev: ObjectSemantics, name: str) -> Value:
     return ev.get(ev.memos, ("global", name, None), NOTHING, _global_name, ev, name)
 
 
-def _global_name(ev: Evaluator, name: str) -> Value:
+def _global_name(ev: ObjectSemantics, name: str) -> Value:
     if ev.prelude and (term := ev.entry(ev.prelude, f.TOP, name)) is not None:
         return ev.denoted(ev.prelude, term)
     written = f.written_name(name)
@@ -35,17 +35,17 @@ def _global_name(ev: Evaluator, name: str) -> Value:
     return (External(written, reasons.BUILTIN),) if is_in_prelude or is_builtin(written) else _UNDEFINED
 
 
-def _declared(ev: Evaluator, entry: str, key: str = GLOBAL_MODULE) -> list[v.Atom]:
+def _declared(ev: ObjectSemantics, entry: str, key: str = GLOBAL_MODULE) -> list[v.Atom]:
     found = [(unit, term) for unit in modules.units(ev, key) if (term := ev.entry(unit, f.TOP, entry)) is not None]
     return [atom for unit, term in found for atom in ev.denoted(unit, term)]
 
 
-def augmentations(ev: Evaluator, interface: Def) -> Sequence[Class]:
+def augmentations(ev: ObjectSemantics, interface: Def) -> Sequence[Class]:
     """The parts that other files add to an interface, by `declare module` or `declare global`."""
     return ev.get(interface.memos, "augmentations", (), _augmentations, ev, interface)
 
 
-def _augmentations(ev: Evaluator, interface: Def) -> Sequence[Class]:
+def _augmentations(ev: ObjectSemantics, interface: Def) -> Sequence[Class]:
     own = f.TYPE_SPACE + interface.fact.name
     parent = ev.parent(interface)
     paths = [[own]]
@@ -63,33 +63,33 @@ def _augmentations(ev: Evaluator, interface: Def) -> Sequence[Class]:
     return tuple([part for part in dict.fromkeys(found) if part.definition is not interface])
 
 
-def added_to_builtin(ev: Evaluator, name: str) -> list[Class]:
+def added_to_builtin(ev: ObjectSemantics, name: str) -> list[Class]:
     """Such as `interface Window { ... }`, which extends the platform's type and is not that type."""
     return ev.get(ev.memos, ("added", name, None), [], _added_to_builtin, ev, name)
 
 
-def _added_to_builtin(ev: Evaluator, name: str) -> list[Class]:
+def _added_to_builtin(ev: ObjectSemantics, name: str) -> list[Class]:
     return [part for scope in _declared(ev, t.GLOBALS) for part in _classes_at(ev, scope, [f.TYPE_SPACE + name])]
 
 
-def _classes_at(ev: Evaluator, scope: v.Atom, path: list[str]) -> list[Class]:
+def _classes_at(ev: ObjectSemantics, scope: v.Atom, path: list[str]) -> list[Class]:
     first, *rest = path
     return [atom for atom in reduce(ev.member, rest, _entry(ev, scope, first)) if isinstance(atom, Class)]
 
 
-def _entry(ev: Evaluator, scope: v.Atom, name: str) -> Value:
+def _entry(ev: ObjectSemantics, scope: v.Atom, name: str) -> Value:
     """What a file or a namespace itself declares."""
     if isinstance(scope, Class):
         return members.find(ev, scope.definition, name).value
     return tuple(_declared(ev, name, scope.key)) if isinstance(scope, ModuleValue) else NOTHING
 
 
-def _additions(ev: Evaluator) -> dict[str, list[v.Atom]]:
+def _additions(ev: ObjectSemantics) -> dict[str, list[v.Atom]]:
     """The `declare module` blocks of all files, by the module that each adds to."""
     return ev.get(ev.memos, ("additions", None, None), {}, _find_additions, ev)
 
 
-def _find_additions(ev: Evaluator) -> dict[str, list[v.Atom]]:
+def _find_additions(ev: ObjectSemantics) -> dict[str, list[v.Atom]]:
     found: dict[str, list[v.Atom]] = {}
     for unit in modules.units(ev, GLOBAL_MODULE):
         for name in (name for name in ev.names(unit, f.TOP) if name.startswith(t.AMBIENT)):
@@ -107,11 +107,11 @@ def _is_miss(atom: v.Atom) -> bool:
     return isinstance(atom, v.Unknown) or (isinstance(atom, External) and atom.reason not in reasons.SETTLED)
 
 
-def star_exports(ev: Evaluator, key: str, name: str) -> bool:
+def star_exports(ev: ObjectSemantics, key: str, name: str) -> bool:
     return "<" not in name and f.written_name(name) != "default"
 
 
-def required(ev: Evaluator, module: Value, space: str) -> Value:
+def required(ev: ObjectSemantics, module: Value, space: str) -> Value:
     """What `require` gives: the module, unless that has put something in its own place."""
     found: list[Value] = []
     for atom in module:
@@ -124,7 +124,7 @@ def required(ev: Evaluator, module: Value, space: str) -> Value:
     return v.union(found)
 
 
-def _replacement(ev: Evaluator, module: ModuleValue, space: str) -> Value:
+def _replacement(ev: ObjectSemantics, module: ModuleValue, space: str) -> Value:
     """In JavaScript, the value of `module.exports` serves as a type and as a namespace too."""
     for name in dict.fromkeys((space + t.EXPORTS, t.EXPORTS)):
         if found := modules.member(ev, module.key, name):
@@ -135,7 +135,7 @@ def _replacement(ev: Evaluator, module: ModuleValue, space: str) -> Value:
     return NOTHING
 
 
-def _ambient_scope(ev: Evaluator, module: ModuleValue) -> Value:
+def _ambient_scope(ev: ObjectSemantics, module: ModuleValue) -> Value:
     """Some packages wrap all their declarations in `declare module "name"`."""
     units = modules.units(ev, module.key)
     if not units or ev.entry(units[0], f.TOP, t.GLOBALS) is None:
@@ -144,7 +144,7 @@ def _ambient_scope(ev: Evaluator, module: ModuleValue) -> Value:
     return tuple(_declared(ev, t.AMBIENT + (name.rpartition("@")[0] or name), module.key))
 
 
-def missing_export(ev: Evaluator, module: ModuleValue, name: str) -> Value | None:
+def missing_export(ev: ObjectSemantics, module: ModuleValue, name: str) -> Value | None:
     written = f.written_name(name)
     space = name.removesuffix(written)
     if "<" in name:
@@ -166,13 +166,13 @@ def missing_export(ev: Evaluator, module: ModuleValue, name: str) -> Value | Non
     return next(filter(is_found, additions), None)
 
 
-def _makes_instances(ev: Evaluator, atom: v.Atom) -> bool:
+def _makes_instances(ev: ObjectSemantics, atom: v.Atom) -> bool:
     if isinstance(atom, Function):
         return bool(ev.names(atom.definition.unit, atom.definition.key))
     return isinstance(atom, Class) and atom.definition.fact.sort == f.CLASS
 
 
-def outside_member(ev: Evaluator, outside: External, name: str) -> Value | None:
+def outside_member(ev: ObjectSemantics, outside: External, name: str) -> Value | None:
     """A member of a package that is not read. The repo may declare what it has."""
     if outside.reason == reasons.BUILTIN and (outside.is_instance or outside.literal == "window"):
         for part in added_to_builtin(ev, outside.literal.replace("window", "Window")):
@@ -189,7 +189,7 @@ def outside_member(ev: Evaluator, outside: External, name: str) -> Value | None:
     return (outside,) if f.written_name(name) == "default" else None
 
 
-def imported(ev: Evaluator, meanings: Sequence[Value]) -> Value:
+def imported(ev: ObjectSemantics, meanings: Sequence[Value]) -> Value:
     """One name may import a value, a type and a namespace, which need not be one node."""
     nodes = {tuple(ids): value for value in reversed(meanings) if (ids := targets(ev, value))}
     if len(nodes) > 1:

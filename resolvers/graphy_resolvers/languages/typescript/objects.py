@@ -8,7 +8,6 @@ from graphy_producers import facts as f
 from graphy_producers import typescript as t
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.evaluator import Evaluator
 from graphy_resolvers.binding.values import (
     NOTHING,
     UNKNOWN,
@@ -21,6 +20,7 @@ from graphy_resolvers.binding.values import (
     Value,
 )
 from graphy_resolvers.kits import calls, generics, members
+from graphy_resolvers.kits.objects import ObjectSemantics
 from graphy_resolvers.languages.typescript import linking
 
 _OF_EVERY_OBJECT = frozenset(
@@ -44,7 +44,7 @@ def is_shaped(atom: Atom, shape: str) -> bool:
     return isinstance(atom, Composite) and atom.shape == shape
 
 
-def as_object(ev: Evaluator, atom: Atom) -> Atom | None:
+def as_object(ev: ObjectSemantics, atom: Atom) -> Atom | None:
     if isinstance(atom, v.Literal):
         is_boolean = atom.value in (t.TRUE, t.FALSE)
         return ev.builtin("Boolean" if is_boolean else "String" if isinstance(atom.value, str) else "Number")[0]
@@ -53,7 +53,7 @@ def as_object(ev: Evaluator, atom: Atom) -> Atom | None:
     return ev.builtin("Boolean")[0] if is_shaped(atom, v.GUARD) else None
 
 
-def function_member(ev: Evaluator, function: Function, name: str) -> Value:
+def function_member(ev: ObjectSemantics, function: Function, name: str) -> Value:
     """A function has the members that were assigned to it, and those of its declared type."""
     found = ev.member((Class(function.definition),), name)
     if not linking.is_found(found) and (declared := declared_type(ev, function)):
@@ -63,7 +63,7 @@ def function_member(ev: Evaluator, function: Function, name: str) -> Value:
     return found
 
 
-def missing_member(ev: Evaluator, atom: Atom, name: str) -> Value | None:
+def missing_member(ev: ObjectSemantics, atom: Atom, name: str) -> Value | None:
     if isinstance(atom, v.ModuleValue):
         return linking.missing_export(ev, atom, name)
     if not isinstance(atom, Class | Instance) or "<" in name or name.startswith(f.TYPE_SPACE):
@@ -88,7 +88,7 @@ def missing_member(ev: Evaluator, atom: Atom, name: str) -> Value | None:
     return None
 
 
-def _from_elsewhere(ev: Evaluator, atom: Instance, name: str) -> Value:
+def _from_elsewhere(ev: ObjectSemantics, atom: Instance, name: str) -> Value:
     """A member that was spread into a literal, that its context promises, or that another file adds to its type."""
     cls, bindings = atom.definition, dict(atom.bindings)
     sources: list[Value] = []
@@ -106,13 +106,13 @@ def _from_elsewhere(ev: Evaluator, atom: Instance, name: str) -> Value:
     return NOTHING
 
 
-def indexed(ev: Evaluator, atom: Atom) -> Value:
+def indexed(ev: ObjectSemantics, atom: Atom) -> Value:
     """What an index signature gives. It is a value with no name, so that it is never an edge's target."""
     found = [each for each in ev.member((atom,), t.INDEX) if isinstance(each, v.Variable)]
     return ev.held(tuple(found)) if found else UNKNOWN
 
 
-def declared_type(ev: Evaluator, function: Function) -> Value:
+def declared_type(ev: ObjectSemantics, function: Function) -> Value:
     """In `const f: F = ...`, callers see `F`."""
     definition = function.definition
     if not definition.fact.flags & f.ANNOTATED:
@@ -130,21 +130,21 @@ def _is_type(atom: Atom) -> bool:
     return isinstance(atom, Instance)
 
 
-def described_by(ev: Evaluator, atom: Atom) -> list[Function] | None:
+def described_by(ev: ObjectSemantics, atom: Atom) -> list[Function] | None:
     if isinstance(atom, Function) and (declared := declared_type(ev, atom)):
-        return [function for each in declared for function in calls.functions(ev, each)] or None
+        return [function for each in declared for function in ev.functions_of(each)] or None
     if isinstance(atom, Class) and atom.definition.fact.sort == f.FUNCTION:
         return [Function(atom.definition)]
     if isinstance(atom, Composite) and atom.shape == v.BOTH:
-        return [function for each in v.union(atom.parts) for function in calls.functions(ev, each)]
+        return [function for each in v.union(atom.parts) for function in ev.functions_of(each)]
     return None
 
 
-def call(ev: Evaluator, atom: Atom, arguments: calls.Arguments) -> Value | None:
+def call(ev: ObjectSemantics, atom: Atom, arguments: calls.Arguments) -> Value | None:
     if isinstance(atom, Composite) and atom.shape == v.BOTH and all(isinstance(a, Class) for a in v.union(atom.parts)):
         return (Composite(v.BOTH, tuple([calls.result(ev, part, arguments) for part in atom.parts])),)
     if is_shaped(atom, v.BOTH):  # the parts of an intersection are overloads
-        functions = calls.functions(ev, atom)
+        functions = ev.functions_of(atom)
         fitting = [function for function in functions if calls.takes(ev, function, arguments)] or functions
         return calls.function_result(ev, fitting[0], arguments) if fitting else UNKNOWN
     if not isinstance(atom, Function):
@@ -159,22 +159,22 @@ def call(ev: Evaluator, atom: Atom, arguments: calls.Arguments) -> Value | None:
     if name == "Promise.all" and arguments.size == 1:
         lists = [_each_awaited(ev, each) for each in arguments.value(0)]
         return ev.builtin("Promise", v.union(lists))
-    declared = [each for each in declared_type(ev, atom) if calls.functions(ev, each)]
+    declared = [each for each in declared_type(ev, atom) if ev.functions_of(each)]
     return calls.result(ev, tuple(declared), arguments) if declared else None
 
 
-def _each_awaited(ev: Evaluator, atom: Atom) -> Value:
+def _each_awaited(ev: ObjectSemantics, atom: Atom) -> Value:
     if isinstance(atom, Composite) and atom.shape == v.TUPLE:
         return (Composite(v.TUPLE, tuple([v.union([awaited(ev, each) for each in part]) for part in atom.parts])),)
     return ev.builtin("Array", v.union([awaited(ev, each) for each in ev.held(element(ev, atom, None))]))
 
 
-def constructors(ev: Evaluator, cls: Class) -> Value:
+def constructors(ev: ObjectSemantics, cls: Class) -> Value:
     found = ev.member((Instance(cls.definition, cls.bindings, cls.mode),), t.CONSTRUCTOR)
     return tuple([atom for atom in found if isinstance(atom, Function)])
 
 
-def constructed(ev: Evaluator, atom: Atom, arguments: Sequence[Value]) -> Value:
+def constructed(ev: ObjectSemantics, atom: Atom, arguments: Sequence[Value]) -> Value:
     """What `new` calls: a class, a function that serves as one, or a construct signature."""
     if isinstance(atom, Class):
         return (applied(ev, atom, arguments) if arguments and not atom.bindings else atom,)
@@ -193,11 +193,11 @@ def constructed(ev: Evaluator, atom: Atom, arguments: Sequence[Value]) -> Value:
     return (atom,) if isinstance(atom, External) else UNKNOWN
 
 
-def applied(ev: Evaluator, cls: Class, arguments: Sequence[Value]) -> Class:
+def applied(ev: ObjectSemantics, cls: Class, arguments: Sequence[Value]) -> Class:
     return cls._replace(bindings=generics.matched(ev, generics.parameters(ev, cls.definition), arguments))
 
 
-def instances_made(ev: Evaluator, value: Value, arguments: Sequence[Value]) -> Value:
+def instances_made(ev: ObjectSemantics, value: Value, arguments: Sequence[Value]) -> Value:
     """The objects that these constructors make, for `extends` and `instanceof`."""
     found: list[Value] = []
     for atom in v.union([constructed(ev, each, ()) for each in value]):
@@ -211,7 +211,7 @@ def instances_made(ev: Evaluator, value: Value, arguments: Sequence[Value]) -> V
     return ev.held(v.union(found))
 
 
-def element(ev: Evaluator, atom: Atom, position: int | None) -> Value:
+def element(ev: ObjectSemantics, atom: Atom, position: int | None) -> Value:
     if isinstance(atom, Composite) and atom.shape == v.TUPLE:
         if position is None:
             return v.union(atom.parts)
@@ -223,16 +223,16 @@ def element(ev: Evaluator, atom: Atom, position: int | None) -> Value:
     return v.union([_yielded(ev, each, "Iterator", 0) for each in _iterators(ev, atom)])
 
 
-def delegated(ev: Evaluator, atom: Atom) -> Value:
+def delegated(ev: ObjectSemantics, atom: Atom) -> Value:
     return v.union([_yielded(ev, each, "Iterator", 1) for each in _iterators(ev, atom)])
 
 
-def _iterators(ev: Evaluator, atom: Atom) -> Value:
+def _iterators(ev: ObjectSemantics, atom: Atom) -> Value:
     found = ev.call_member((atom,), "[Symbol.iterator]")
     return ev.held(found if v.is_known(found) else ev.call_member((atom,), "[Symbol.asyncIterator]"))
 
 
-def _yielded(ev: Evaluator, iterator: Atom, name: str, position: int) -> Value:
+def _yielded(ev: ObjectSemantics, iterator: Atom, name: str, position: int) -> Value:
     """One type argument of the prelude's class that this object derives from."""
     if isinstance(iterator, Instance):
         for each in members.lineage(ev, iterator.definition):
@@ -242,7 +242,7 @@ def _yielded(ev: Evaluator, iterator: Atom, name: str, position: int) -> Value:
     return UNKNOWN
 
 
-def awaited(ev: Evaluator, atom: Atom, depth: int = _MAX_PROMISE_DEPTH) -> Value:
+def awaited(ev: ObjectSemantics, atom: Atom, depth: int = _MAX_PROMISE_DEPTH) -> Value:
     if not isinstance(atom, Instance) or depth == 0:
         return (atom,)
     if not any(

@@ -13,7 +13,6 @@ from math import prod
 from graphy_producers import facts as f
 from graphy_producers import typescript as t
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.evaluator import Evaluator
 from graphy_resolvers.binding.values import (
     UNKNOWN,
     Atom,
@@ -27,6 +26,7 @@ from graphy_resolvers.binding.values import (
 )
 from graphy_resolvers.kits import generics, members, unify
 from graphy_resolvers.kits.calls import Solution
+from graphy_resolvers.kits.objects import ObjectSemantics
 from graphy_resolvers.languages.typescript import objects
 from graphy_resolvers.languages.typescript.fitting import fits
 
@@ -35,7 +35,7 @@ _PROVEN = "Proven"  # what a type guard proves, if the test was one
 _MAX_DISTRIBUTED = v.MAX_ARMS
 
 
-def named_type(ev: Evaluator, atom: Atom, arguments: Sequence[Value]) -> Value:
+def named_type(ev: ObjectSemantics, atom: Atom, arguments: Sequence[Value]) -> Value:
     if isinstance(atom, Class):
         if objects.builtin_name(atom) in (_AWAITED, _PROVEN) and arguments:
             return computed(ev, objects.builtin_name(atom), arguments)
@@ -51,7 +51,7 @@ def named_type(ev: Evaluator, atom: Atom, arguments: Sequence[Value]) -> Value:
     return ev.instances((atom,))
 
 
-def intersection(ev: Evaluator, parts: Sequence[Value]) -> Value:
+def intersection(ev: ObjectSemantics, parts: Sequence[Value]) -> Value:
     parts = [part for part in parts if v.is_known(part)] if all(parts) else []
     if len(parts) < 2:
         return parts[0] if parts else UNKNOWN
@@ -62,7 +62,7 @@ def intersection(ev: Evaluator, parts: Sequence[Value]) -> Value:
     return tuple([Composite(v.BOTH, _flattened(arm)) for arm in arms])
 
 
-def _is_contradictory(ev: Evaluator, atoms: Sequence[Atom]) -> bool:
+def _is_contradictory(ev: ObjectSemantics, atoms: Sequence[Atom]) -> bool:
     """`Shape & { kind: "circle" }` leaves out the shapes of other kinds."""
     for tagged in (atom for atom in atoms if isinstance(atom, Instance) and not atom.definition.id):
         for name in ev.names(tagged.definition.unit, tagged.definition.key)[:2]:
@@ -80,11 +80,11 @@ def _flattened(atoms: Sequence[Atom]) -> tuple[Value, ...]:
     return tuple(dict.fromkeys(parts))
 
 
-def computed(ev: Evaluator, operation: str, operands: Sequence[Value]) -> Value:
+def computed(ev: ObjectSemantics, operation: str, operands: Sequence[Value]) -> Value:
     return ev.held((Composite(v.DEFERRED, ((v.Literal(operation),), *operands)),))
 
 
-def reduce(ev: Evaluator, atom: Composite, by_bounds: bool = False) -> Value:
+def reduce(ev: ObjectSemantics, atom: Composite, by_bounds: bool = False) -> Value:
     (tag,), *operands = atom.parts
     operation = tag.value if isinstance(tag, v.Literal) else ""
     deciding = 2 if operation == t.LOOKUP else 1
@@ -105,7 +105,7 @@ def reduce(ev: Evaluator, atom: Composite, by_bounds: bool = False) -> Value:
     return ev.held(v.trimmed(v.union(found)))
 
 
-def settled(ev: Evaluator, value: Value) -> Value:
+def settled(ev: ObjectSemantics, value: Value) -> Value:
     """With each type parameter and deferred type replaced by the most that is known of it."""
     return (
         v.union([ev.get(ev.memos, ("settled", atom, None), UNKNOWN, _settled, ev, atom) for atom in value])
@@ -114,7 +114,7 @@ def settled(ev: Evaluator, value: Value) -> Value:
     )
 
 
-def _settled(ev: Evaluator, atom: Atom) -> Value:
+def _settled(ev: ObjectSemantics, atom: Atom) -> Value:
     if isinstance(atom, Parameter):
         return settled(ev, generics.bound(ev, atom))
     if isinstance(atom, Composite) and atom.shape == v.DEFERRED:
@@ -128,7 +128,7 @@ def _is_open(atom: Atom) -> bool:
     return isinstance(atom, Parameter) or objects.is_shaped(atom, v.DEFERRED)
 
 
-def lookup(ev: Evaluator, atom: Atom, key: Atom) -> Value:
+def lookup(ev: ObjectSemantics, atom: Atom, key: Atom) -> Value:
     if isinstance(atom, v.Unknown | External):
         return UNKNOWN
     if isinstance(key, v.Literal) and isinstance(key.value, str) and not key.value.startswith("<"):
@@ -140,7 +140,7 @@ def lookup(ev: Evaluator, atom: Atom, key: Atom) -> Value:
     return objects.indexed(ev, atom)
 
 
-def _branch(ev: Evaluator, atom: Atom, checked: Value, operands: Sequence[Value], is_unsure: bool) -> Value:
+def _branch(ev: ObjectSemantics, atom: Atom, checked: Value, operands: Sequence[Value], is_unsure: bool) -> Value:
     pattern, then, otherwise, *inferred = operands
     verdict = fits(ev, pattern, atom)
     if is_unsure and verdict is False:  # the argument may be narrower than the bound
@@ -157,7 +157,7 @@ def _branch(ev: Evaluator, atom: Atom, checked: Value, operands: Sequence[Value]
     return then if verdict else v.union([then, otherwise])
 
 
-def nearest_named(ev: Evaluator, types: Value) -> Value:
+def nearest_named(ev: ObjectSemantics, types: Value) -> Value:
     """For `Object.create(Base.prototype)`, that is `Base`."""
     found: list[Atom] = []
     for atom in ev.instances(types):

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.evaluator import Evaluator
-from graphy_resolvers.binding.rules import Rules, unknown
+from graphy_resolvers.binding.semantics import Derived
 from graphy_resolvers.binding.values import (
     UNKNOWN,
     Atom,
@@ -26,6 +25,8 @@ from graphy_resolvers.binding.values import (
 from graphy_resolvers.binding.world import Def, Unit
 from graphy_resolvers.kits import calls, generics
 from graphy_resolvers.kits.descent import path_in_prelude
+from graphy_resolvers.kits.members import Ancestor
+from graphy_resolvers.kits.overloading import OverloadSemantics
 from graphy_resolvers.languages.csharp import (
     choice,
     conversions,
@@ -39,7 +40,7 @@ from graphy_resolvers.languages.csharp import (
 )
 
 
-def _special(ev: Evaluator, unit: Unit, operation: str, data: Any, operands: Sequence[int]) -> Value:
+def _special(ev: OverloadSemantics, unit: Unit, operation: str, data: Any, operands: Sequence[int]) -> Value:
     if operation in _OF_TERMS:
         return _OF_TERMS[operation](ev, unit, data, operands)
     values = [ev.value(unit, operand) for operand in operands]
@@ -63,12 +64,12 @@ def _special(ev: Evaluator, unit: Unit, operation: str, data: Any, operands: Seq
     return wrappers.range_variable(ev, first) if operation == c.RANGE else conversions.present(ev, first)
 
 
-def _optional(ev: Evaluator, atom: Atom) -> Value:
+def _optional(ev: OverloadSemantics, atom: Atom) -> Value:
     is_wrapped = conversions.is_value_type(atom) and path_in_prelude(atom) not in (c.NULLABLE, c.VOID, c.POINTER)
     return ev.builtin(c.NULLABLE, conversions.opened((atom,))) if is_wrapped else (atom,)
 
 
-def _accessed(ev: Evaluator, unit: Unit, name: str, operands: Sequence[int]) -> Value:
+def _accessed(ev: OverloadSemantics, unit: Unit, name: str, operands: Sequence[int]) -> Value:
     receiver, context = operands
     receivers = ev.value(unit, receiver)
     found = membership.select(ev, unit, receivers, name)
@@ -77,7 +78,7 @@ def _accessed(ev: Evaluator, unit: Unit, name: str, operands: Sequence[int]) -> 
     return found
 
 
-def _group(ev: Evaluator, unit: Unit, data: None, operands: Sequence[int]) -> Value:
+def _group(ev: OverloadSemantics, unit: Unit, data: None, operands: Sequence[int]) -> Value:
     group, expected = operands
     named = ev.denoted(unit, group)
     if len(named) < 2 or len(methods := [each for each in named if isinstance(each, Function)]) < 2:
@@ -92,12 +93,12 @@ def _group(ev: Evaluator, unit: Unit, data: None, operands: Sequence[int]) -> Va
     )
 
 
-def _mentioned(ev: Evaluator, unit: Unit, data: None, operands: Sequence[int]) -> Value:
+def _mentioned(ev: OverloadSemantics, unit: Unit, data: None, operands: Sequence[int]) -> Value:
     """Without a receiver, a property is not read."""
     return tuple([Function(e.definition) if isinstance(e, Function) else e for e in ev.denoted(unit, operands[0])])
 
 
-def _types_used(ev: Evaluator, unit: Unit, data: None, operands: Sequence[int]) -> Value:
+def _types_used(ev: OverloadSemantics, unit: Unit, data: None, operands: Sequence[int]) -> Value:
     found: dict[Def, None] = {}
     for operand in operands:
         operation = unit.terms[operand][1][0] if unit.terms[operand][0] == f.SPECIAL else ""
@@ -109,7 +110,7 @@ def _types_used(ev: Evaluator, unit: Unit, data: None, operands: Sequence[int]) 
     return (Composite(v.EACH, tuple([(Class(each),) for each in found if not each.unit.is_prelude])),)
 
 
-def _imported(ev: Evaluator, unit: Unit, data: None, operands: Sequence[int]) -> Value:
+def _imported(ev: OverloadSemantics, unit: Unit, data: None, operands: Sequence[int]) -> Value:
     target, used = operands
     named = ev.denoted(unit, target)
     for atom in named:
@@ -126,11 +127,11 @@ def _imported(ev: Evaluator, unit: Unit, data: None, operands: Sequence[int]) ->
     return named
 
 
-def _named(ev: Evaluator, unit: Unit, data: tuple[str, int, str], operands: Sequence[int]) -> Value:
+def _named(ev: OverloadSemantics, unit: Unit, data: tuple[str, int, str], operands: Sequence[int]) -> Value:
     return lookup.named(ev, unit, *data, operands[0])
 
 
-_OF_TERMS: dict[str, Callable[[Evaluator, Unit, Any, Sequence[int]], Value]] = {
+_OF_TERMS: dict[str, Callable[[OverloadSemantics, Unit, Any, Sequence[int]], Value]] = {
     c.NAMED: _named,
     c.ACCESSED: _accessed,
     c.CHOSEN: lambda ev, unit, data, operands: choice.choice(ev, unit, data, operands).value,
@@ -144,7 +145,7 @@ _OF_TERMS: dict[str, Callable[[Evaluator, Unit, Any, Sequence[int]], Value]] = {
 }
 
 
-def _rule_of(ev: Evaluator, unit: Unit, term: int) -> str:
+def _rule_of(ev: OverloadSemantics, unit: Unit, term: int) -> str:
     first = next(iter(ev.denoted(unit, term)), None)
     if (
         isinstance(first, Function)
@@ -168,7 +169,7 @@ def _rule_of(ev: Evaluator, unit: Unit, term: int) -> str:
     return "super" if isinstance(first, v.Super) else "class" if isinstance(first, Class) else "receiver"
 
 
-def _call(ev: Evaluator, atom: Atom, arguments: calls.Arguments) -> Value | None:
+def _call(ev: OverloadSemantics, atom: Atom, arguments: calls.Arguments) -> Value | None:
     """The choice of an overload has inferred its type arguments already."""
     if isinstance(atom, Function):
         result = ev.value(atom.definition.unit, ev.body(atom.definition).signatures[0][1])
@@ -176,7 +177,7 @@ def _call(ev: Evaluator, atom: Atom, arguments: calls.Arguments) -> Value | None
     return UNKNOWN if isinstance(atom, External | Class) else None
 
 
-def _declaration(ev: Evaluator, atom: External) -> Value | None:
+def _declaration(ev: OverloadSemantics, atom: External) -> Value | None:
     """What little is known of a member that the prelude does not list."""
     if not atom.is_opaque or atom.reason != reasons.STDLIB:
         return None
@@ -187,31 +188,68 @@ def _declaration(ev: Evaluator, atom: External) -> Value | None:
     return conversions.FOREIGN if namespaces.is_plain_type(path) else None
 
 
-RULES = Rules(
-    family="csharp",
-    global_name=unknown,
-    declaration=_declaration,
-    prelude_reason=lambda path: (
-        reasons.STDLIB
-        if namespaces.is_framework(path)
-        else reasons.COMPILED
-        if "." in path.removeprefix(c.ARRAY + ".").removeprefix(c.GRID + ".")
-        else reasons.BUILTIN
-    ),
-    linearize=membership.linearize,
-    parts=membership.parts,
-    class_member=membership.member,
-    composite_member=membership.of_record,
-    select=membership.select,
-    element=wrappers.element,
-    awaited=wrappers.awaited,
-    described_by=lambda ev, atom: None if isinstance(atom, Function) else wrappers.invoked(ev, atom),
-    special=_special,
-    rule_of=_rule_of,
-    call=_call,
-    conversion=conversions.conversion,
-    same_parameters=conversions.same_parameters,
-    can_override=overriding.can_override,
-    derived=overriding.derived,
-    imports_files=True,
-)
+class CSharpSemantics(OverloadSemantics):
+    family = "csharp"
+
+    def global_name(self, name: str) -> Value:
+        return UNKNOWN
+
+    def declaration(self, outside: External) -> Value | None:
+        return _declaration(self, outside)
+
+    def prelude_reason(self, path: str) -> str:
+        if namespaces.is_framework(path):
+            return reasons.STDLIB
+        is_in_namespace = "." in path.removeprefix(c.ARRAY + ".").removeprefix(c.GRID + ".")
+        return reasons.COMPILED if is_in_namespace else reasons.BUILTIN
+
+    def select(self, asker: Unit, value: Value, name: str) -> Value:
+        return membership.select(self, asker, value, name)
+
+    def find_member(self, atom: Atom, name: str) -> Value:
+        found = None
+        if isinstance(atom, (Class, Instance)):
+            found = membership.member(self, atom, name)
+        elif isinstance(atom, Composite) and atom.shape != v.BOTH:
+            found = membership.of_record(self, atom, name)
+        return super().find_member(atom, name) if found is None else found
+
+    def special(self, unit: Unit, operation: str, data: Any, operands: Sequence[int]) -> Value:
+        return _special(self, unit, operation, data, operands)
+
+    def rule_of_special(self, unit: Unit, term: int) -> str:
+        return _rule_of(self, unit, term)
+
+    def functions_of(self, callee: Atom) -> list[Function]:
+        return [callee] if isinstance(callee, Function) else wrappers.invoked(self, callee)
+
+    def derived_edges(self, unit: Unit) -> Iterable[Derived]:
+        return overriding.derived(self, unit)
+
+    def linearize(self, lineages: Sequence[Sequence[Ancestor]]) -> list[Ancestor]:
+        return membership.linearize(lineages)
+
+    def parts(self, cls: Def) -> Sequence[Def]:
+        return membership.parts(self, cls)
+
+    def element(self, container: Atom, position: int | None) -> Value:
+        return wrappers.element(self, container, position)
+
+    def awaited(self, awaitable: Atom) -> Value:
+        return wrappers.awaited(self, awaitable)
+
+    def call_result(self, callee: Atom, arguments: calls.Arguments) -> Value:
+        found = _call(self, callee, arguments)
+        return super().call_result(callee, arguments) if found is None else found
+
+    def conversion(self, wanted: Atom, given: Atom | None) -> int:
+        return conversions.conversion(self, wanted, given)
+
+    def can_override(self, source: Def, target: Def) -> bool:
+        return overriding.can_override(self, source, target)
+
+    def have_same_parameters(self, a: Function, b: Function) -> bool:
+        return conversions.same_parameters(self, a, b)
+
+
+SEMANTICS = CSharpSemantics

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from graphy_producers import facts as f
 from graphy_producers import go as g
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.evaluator import Evaluator
-from graphy_resolvers.binding.rules import Rules
+from graphy_resolvers.binding.evaluator import Readable
+from graphy_resolvers.binding.semantics import Derived
 from graphy_resolvers.binding.values import (
     UNKNOWN,
     Atom,
@@ -23,13 +23,14 @@ from graphy_resolvers.binding.values import (
     Variable,
 )
 from graphy_resolvers.binding.world import Def, Unit
-from graphy_resolvers.kits import generics, members
+from graphy_resolvers.kits import calls, generics, members, overrides
+from graphy_resolvers.kits.objects import ObjectSemantics
 from graphy_resolvers.languages.go import inference, interfaces, names, selectors, types
 
 _LISTS = (g.SLICE, g.ARRAY)
 
 
-def _special(ev: Evaluator, unit: Unit, operation: str, data: Any, operands: Sequence[int]) -> Value:
+def _special(ev: ObjectSemantics, unit: Unit, operation: str, data: Any, operands: Sequence[int]) -> Value:
     if operation == g.NAME:
         return names.in_file(ev, unit, data)
     if operation == g.SHAPED:
@@ -56,14 +57,14 @@ def _special(ev: Evaluator, unit: Unit, operation: str, data: Any, operands: Seq
     return _OPERATIONS[operation](ev, atom, data)
 
 
-def _instantiated(ev: Evaluator, atom: Atom, arguments: list[Value]) -> Value:
+def _instantiated(ev: ObjectSemantics, atom: Atom, arguments: list[Value]) -> Value:
     if not isinstance(atom, Function):
         return generics.apply(ev, atom, arguments)
     written = zip(inference.own_parameters(ev, atom), map(ev.instances, arguments), strict=False)
     return (atom._replace(bindings=(*atom.bindings, *written)),)
 
 
-def _container(ev: Evaluator, atom: Atom) -> Atom:
+def _container(ev: ObjectSemantics, atom: Atom) -> Atom:
     """A pointer to an array is used as the array."""
     shape = types.core(ev, atom)
     return types.core(ev, types.pointed_at(shape)) if types.has_shape(shape, g.POINTER) else shape
@@ -75,24 +76,24 @@ def _part(atom: Atom, position: int, *shapes: str) -> Value:
     return types.taken_from(atom)
 
 
-def _indexed(ev: Evaluator, atom: Atom, data: None) -> Value:
+def _indexed(ev: ObjectSemantics, atom: Atom, data: None) -> Value:
     if isinstance(atom, External) and not atom.is_instance and not v.is_known(types.taken_from(atom)):
         return (atom,)  # a generic type or function that we cannot read
     return _part(_container(ev, atom), -1, g.MAP, *_LISTS)
 
 
-def _sliced(ev: Evaluator, atom: Atom, data: None) -> Value:
+def _sliced(ev: ObjectSemantics, atom: Atom, data: None) -> Value:
     shape = _container(ev, atom)
     return (Composite(g.SLICE, shape.parts) if isinstance(shape, Composite) and shape.shape == g.ARRAY else atom,)
 
 
-def _starred(ev: Evaluator, atom: Atom, data: None) -> Value:
+def _starred(ev: ObjectSemantics, atom: Atom, data: None) -> Value:
     if types.is_type(atom):
         return v.type_of((Composite(g.POINTER, (ev.instances((atom,)),)),))
     return (atom,) if isinstance(atom, External) else _part(types.core(ev, atom), 0, g.POINTER)
 
 
-def _ranged(ev: Evaluator, atom: Atom, position: int) -> Value:
+def _ranged(ev: ObjectSemantics, atom: Atom, position: int) -> Value:
     shape = types.of_function(ev, atom) if isinstance(atom, Function) else _container(ev, atom)
     if types.has_shape(shape, g.FUNCTION):
         return _part(types.core(ev, types.only(_part(shape, 1, g.FUNCTION))), position + 1, g.FUNCTION)
@@ -103,16 +104,16 @@ def _ranged(ev: Evaluator, atom: Atom, position: int) -> Value:
     return _part(shape, position, g.MAP, *types.CHANNELS)
 
 
-def _elided(ev: Evaluator, atom: Atom, is_key: bool) -> Value:
+def _elided(ev: ObjectSemantics, atom: Atom, is_key: bool) -> Value:
     return (types.pointed_at(types.only(_part(types.core(ev, atom), 0 if is_key else -1, g.MAP, *_LISTS))),)
 
 
-def _receiver_parameter(ev: Evaluator, atom: Atom, position: int) -> Value:
+def _receiver_parameter(ev: ObjectSemantics, atom: Atom, position: int) -> Value:
     own = generics.parameters(ev, atom.definition) if isinstance(atom, Class) else ()
     return ev.named(own[position]) if position < len(own) else UNKNOWN
 
 
-_OPERATIONS: dict[str, Callable[[Evaluator, Atom, Any], Value]] = {
+_OPERATIONS: dict[str, Callable[[ObjectSemantics, Atom, Any], Value]] = {
     g.INDEX: _indexed,
     g.SLICED: _sliced,
     g.STAR: _starred,
@@ -123,12 +124,12 @@ _OPERATIONS: dict[str, Callable[[Evaluator, Atom, Any], Value]] = {
 }
 
 
-def _declaration(ev: Evaluator, atom: External) -> Value | None:
+def _declaration(ev: ObjectSemantics, atom: External) -> Value | None:
     is_named = atom.reason == reasons.STDLIB and not atom.is_instance and "." in atom.literal
     return (ev.held(names.in_prelude(ev, atom.literal)) or None) if is_named else None
 
 
-def _see_through(ev: Evaluator, atom: Function | Variable | Class) -> Value | None:
+def _see_through(ev: ObjectSemantics, atom: Function | Variable | Class) -> Value | None:
     """Any file may put another function in a package's variable."""
     if not isinstance(atom, Variable) or atom.definition.fact.sort != f.VARIABLE:
         return None
@@ -136,26 +137,62 @@ def _see_through(ev: Evaluator, atom: Function | Variable | Class) -> Value | No
     return (*held, types.of_function(ev, first)) if isinstance(first := types.only(held), Function) else held
 
 
-def _can_override(ev: Evaluator, source: Def, target: Def) -> bool:
+def _can_override(ev: ObjectSemantics, source: Def, target: Def) -> bool:
     """An interface may repeat a method of one that it embeds. A struct's method only hides its namesake."""
     below, above = ev.parent(source), ev.parent(target)
     are_listed = source.fact.flags & target.fact.flags & f.ABSTRACT
     return bool(are_listed and below and above and members.ancestor(ev, below, above))
 
 
-RULES = Rules(
-    family="go",
-    global_name=names.in_library,
-    declaration=_declaration,
-    prelude_reason=lambda path: reasons.STDLIB if "." in path and not path.startswith("error.") else reasons.BUILTIN,
-    element=lambda ev, atom, position: _part(atom, position or 0, v.TUPLE),
-    special=_special,
-    special_rule="scope",
-    select=selectors.select,
-    call=inference.result,
-    described_by=lambda ev, atom: [],
-    see_through=_see_through,
-    can_override=_can_override,
-    derived=interfaces.derived,
-    calls_types=False,
-)
+def _is_type(atom: Atom) -> bool:
+    return isinstance(atom, Class) or (isinstance(atom, Variable) and atom.definition.fact.sort != f.VARIABLE)
+
+
+class GoSemantics(ObjectSemantics):
+    family = "go"
+
+    def global_name(self, name: str) -> Value:
+        return names.in_library(self, name)
+
+    def declaration(self, outside: External) -> Value | None:
+        return _declaration(self, outside)
+
+    def prelude_reason(self, path: str) -> str:
+        return reasons.STDLIB if "." in path and not path.startswith("error.") else reasons.BUILTIN
+
+    def select(self, asker: Unit, value: Value, name: str) -> Value:
+        return selectors.select(self, asker, value, name)
+
+    def read(self, atom: Readable) -> Value:
+        if isinstance(atom, (Function, Variable, Class)) and (seen := _see_through(self, atom)) is not None:
+            return seen
+        return super().read(atom)
+
+    def special(self, unit: Unit, operation: str, data: Any, operands: Sequence[int]) -> Value:
+        return _special(self, unit, operation, data, operands)
+
+    def rule_of_special(self, unit: Unit, term: int) -> str:
+        return "scope"
+
+    def functions_of(self, callee: Atom) -> list[Function]:
+        return []
+
+    def runs_code(self, callee: Value) -> bool:
+        """`T(x)` converts."""
+        return not all(map(_is_type, callee))
+
+    def derived_edges(self, unit: Unit) -> Iterable[Derived]:
+        return interfaces.derived(self, unit)
+
+    def replaces(self, source: overrides.Member, target: overrides.Member) -> bool:
+        return _can_override(self, source.definition, target.definition)
+
+    def element(self, container: Atom, position: int | None) -> Value:
+        return _part(container, position or 0, v.TUPLE)
+
+    def call_result(self, callee: Atom, arguments: calls.Arguments) -> Value:
+        found = inference.result(self, callee, arguments)
+        return super().call_result(callee, arguments) if found is None else found
+
+
+SEMANTICS = GoSemantics

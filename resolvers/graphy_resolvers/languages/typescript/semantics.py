@@ -9,15 +9,23 @@ from graphy_producers import facts as f
 from graphy_producers import typescript as t
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.evaluator import Evaluator
-from graphy_resolvers.binding.rules import Rules, no_opinion
-from graphy_resolvers.binding.values import UNKNOWN, Atom, Class, Composite, External, Function, Value
+from graphy_resolvers.binding.evaluator import Readable
+from graphy_resolvers.binding.values import (
+    UNKNOWN,
+    Atom,
+    Class,
+    Composite,
+    External,
+    Function,
+    Value,
+)
 from graphy_resolvers.binding.world import Unit
 from graphy_resolvers.kits import calls
+from graphy_resolvers.kits.objects import ObjectSemantics
 from graphy_resolvers.languages.typescript import fitting, linking, objects, typelevel
 
 
-def _special(ev: Evaluator, unit: Unit, operation: str, data: Any, operands: Sequence[int]) -> Value:
+def _special(ev: ObjectSemantics, unit: Unit, operation: str, data: Any, operands: Sequence[int]) -> Value:
     if operation == t.IMPORTED:
         return linking.imported(ev, [ev.denoted(unit, operand) for operand in operands])
     if operation == t.IN_MODULE:
@@ -66,7 +74,7 @@ def _special(ev: Evaluator, unit: Unit, operation: str, data: Any, operands: Seq
     return UNKNOWN
 
 
-def _assigned(ev: Evaluator, unit: Unit, declared_term: int, assigned_term: int) -> Value:
+def _assigned(ev: ObjectSemantics, unit: Unit, declared_term: int, assigned_term: int) -> Value:
     """A variable has its declared type. Of a union, it has the arms that the assigned value fits."""
     declared = ev.value(unit, declared_term)
     if len(declared) < 2:
@@ -76,7 +84,7 @@ def _assigned(ev: Evaluator, unit: Unit, declared_term: int, assigned_term: int)
     return tuple(fitting_arms) or declared
 
 
-def _member(ev: Evaluator, atom: Atom, name: str) -> Value | None:
+def _member(ev: ObjectSemantics, atom: Atom, name: str) -> Value | None:
     if isinstance(atom, Function):
         return objects.function_member(ev, atom, name)
     if isinstance(atom, External):
@@ -86,38 +94,72 @@ def _member(ev: Evaluator, atom: Atom, name: str) -> Value | None:
     return None
 
 
-def _call(ev: Evaluator, atom: Atom, arguments: calls.Arguments) -> Value | None:
+def _call(ev: ObjectSemantics, atom: Atom, arguments: calls.Arguments) -> Value | None:
     if objects.is_shaped(atom, v.DEFERRED):
         return calls.result(ev, typelevel.settled(ev, (atom,)), arguments)
     return objects.call(ev, atom, arguments)
 
 
-def _element(ev: Evaluator, atom: Atom, position: int | None) -> Value:
+def _element(ev: ObjectSemantics, atom: Atom, position: int | None) -> Value:
     if isinstance(atom, v.Parameter) and any(map(objects.is_array, typelevel.settled(ev, (atom,)))):
         index = ev.builtin("Number") if position is None else (v.Literal(position),)
         return typelevel.computed(ev, t.LOOKUP, [(atom,), index])  # its argument will say more than its bound
     return v.union([objects.element(ev, each, position) for each in typelevel.settled(ev, (atom,))])
 
 
-RULES = Rules(
-    family="typescript",
-    global_name=linking.global_name,
-    star_exports=linking.star_exports,
-    constructors=objects.constructors,
-    element=_element,
-    awaited=objects.awaited,
-    subscript=no_opinion,
-    as_object=objects.as_object,
-    call_member=t.CALL,
-    prelude_reason=lambda path: reasons.BUILTIN,
-    special=_special,
-    call=_call,
-    missing_member=objects.missing_member,
-    own_member=_member,
-    described_by=objects.described_by,
-    accepts=fitting.accepts,
-    reduce=typelevel.reduce,
-    calls_fallbacks=False,
-    static_space=f.STATIC_SPACE,
-    special_rule="value",
-)
+class TypeScriptSemantics(ObjectSemantics):
+    family = "typescript"
+    call_method_name = t.CALL
+    static_space = f.STATIC_SPACE
+    calls_fallbacks = False
+    judges_callbacks = True
+
+    def global_name(self, name: str) -> Value:
+        return linking.global_name(self, name)
+
+    def is_star_exported(self, module_key: str, name: str) -> bool:
+        return linking.star_exports(self, module_key, name)
+
+    def prelude_reason(self, path: str) -> str:
+        return reasons.BUILTIN
+
+    def find_member(self, atom: Atom, name: str) -> Value:
+        found = _member(self, atom, name)
+        return super().find_member(atom, name) if found is None else found
+
+    def read(self, atom: Readable) -> Value:
+        if isinstance(atom, Composite) and (reduced := typelevel.reduce(self, atom)) is not None:
+            return reduced
+        return super().read(atom)
+
+    def special(self, unit: Unit, operation: str, data: Any, operands: Sequence[int]) -> Value:
+        return _special(self, unit, operation, data, operands)
+
+    def constructors(self, cls: Class) -> Value:
+        return objects.constructors(self, cls)
+
+    def functions_of(self, callee: Atom) -> list[Function]:
+        found = objects.described_by(self, callee)
+        return super().functions_of(callee) if found is None else found
+
+    def missing_member(self, atom: Atom, name: str) -> Value | None:
+        return objects.missing_member(self, atom, name)
+
+    def as_object(self, atom: Atom) -> Atom | None:
+        return objects.as_object(self, atom)
+
+    def element(self, container: Atom, position: int | None) -> Value:
+        return _element(self, container, position)
+
+    def awaited(self, awaitable: Atom) -> Value:
+        return objects.awaited(self, awaitable)
+
+    def call_result(self, callee: Atom, arguments: calls.Arguments) -> Value:
+        found = _call(self, callee, arguments)
+        return super().call_result(callee, arguments) if found is None else found
+
+    def accepts(self, wanted: Atom, given: Atom) -> bool | None:
+        return fitting.accepts(self, wanted, given)
+
+
+SEMANTICS = TypeScriptSemantics

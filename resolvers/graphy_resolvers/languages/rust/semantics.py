@@ -8,13 +8,13 @@ from typing import Any
 from graphy_producers import facts as f
 from graphy_producers import rust as r
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.evaluator import Evaluator
-from graphy_resolvers.binding.rules import Rules
+from graphy_resolvers.binding.evaluator import Readable
 from graphy_resolvers.binding.values import Atom, Class, Function, Value, Variable
 from graphy_resolvers.binding.world import Unit
+from graphy_resolvers.kits.objects import ObjectSemantics
 from graphy_resolvers.languages.rust import expressions, library, names, paths, traits
 
-_OPERATIONS: dict[str, Callable[[Evaluator, Unit, Any, Sequence[int]], Value]] = {
+_OPERATIONS: dict[str, Callable[[ObjectSemantics, Unit, Any, Sequence[int]], Value]] = {
     r.NAME: paths.name,
     r.MODULE: lambda ev, unit, data, _: names.module(ev, names.Scope(unit, data[0]), data[1]),
     r.PATH: paths.path,
@@ -47,11 +47,11 @@ _OPERATIONS: dict[str, Callable[[Evaluator, Unit, Any, Sequence[int]], Value]] =
 }
 
 
-def _special(ev: Evaluator, unit: Unit, operation: str, data: Any, operands: Sequence[int]) -> Value:
+def _special(ev: ObjectSemantics, unit: Unit, operation: str, data: Any, operands: Sequence[int]) -> Value:
     return _OPERATIONS[operation](ev, unit, data, operands)
 
 
-def _rule(ev: Evaluator, unit: Unit, term: int) -> str:
+def _rule(ev: ObjectSemantics, unit: Unit, term: int) -> str:
     form, payload, *operands = unit.terms[term]
     if form != f.SPECIAL:
         return "scope" if form in (f.DEFINED, f.TYPE_OF) else "value"
@@ -70,7 +70,7 @@ def _rule(ev: Evaluator, unit: Unit, term: int) -> str:
     return {r.METHOD: "receiver", r.FIELD: "receiver", r.MEMBER: "class", r.QUALIFIED: "class"}.get(operation, "value")
 
 
-def _see_through(ev: Evaluator, atom: Function | Variable | Class) -> Value | None:
+def _see_through(ev: ObjectSemantics, atom: Function | Variable | Class) -> Value | None:
     if not isinstance(atom, Variable):
         return None
     if atom.definition.fact.sort != f.VARIABLE:
@@ -78,22 +78,40 @@ def _see_through(ev: Evaluator, atom: Function | Variable | Class) -> Value | No
     return traits.instantiated(ev, ev.value(atom.definition.unit, ev.body(atom.definition).value), dict(atom.bindings))
 
 
-def _element(ev: Evaluator, atom: Atom, position: int | None) -> Value:
+def _element(ev: ObjectSemantics, atom: Atom, position: int | None) -> Value:
     return traits.standard_projection(ev, (atom,), "std.iter.IntoIterator", "Item")
 
 
-def _awaited(ev: Evaluator, atom: Atom) -> Value:
+def _awaited(ev: ObjectSemantics, atom: Atom) -> Value:
     return traits.standard_projection(ev, (atom,), "std.future.Future", "Output")
 
 
-RULES = Rules(
-    family="rust",
-    global_name=library.named,
-    prelude_reason=library.reason,
-    special=_special,
-    rule_of=_rule,
-    see_through=_see_through,
-    element=_element,
-    awaited=_awaited,
-    imports_files=True,
-)
+class RustSemantics(ObjectSemantics):
+    family = "rust"
+    imports_files = True
+
+    def global_name(self, name: str) -> Value:
+        return library.named(self, name)
+
+    def prelude_reason(self, path: str) -> str:
+        return library.reason(path)
+
+    def read(self, atom: Readable) -> Value:
+        if isinstance(atom, (Function, Variable, Class)) and (seen := _see_through(self, atom)) is not None:
+            return seen
+        return super().read(atom)
+
+    def special(self, unit: Unit, operation: str, data: Any, operands: Sequence[int]) -> Value:
+        return _special(self, unit, operation, data, operands)
+
+    def rule_of_special(self, unit: Unit, term: int) -> str:
+        return _rule(self, unit, term)
+
+    def element(self, container: Atom, position: int | None) -> Value:
+        return _element(self, container, position)
+
+    def awaited(self, awaitable: Atom) -> Value:
+        return _awaited(self, awaitable)
+
+
+SEMANTICS = RustSemantics

@@ -1,0 +1,63 @@
+"""The semantics of a language in which each overload is a definition of its own, as in Java and C#."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
+
+from graphy_producers import facts as f
+from graphy_resolvers.binding.evaluator import Form
+from graphy_resolvers.binding.forms import Operands
+from graphy_resolvers.binding.values import Atom, Class, Function, Instance, Value
+from graphy_resolvers.binding.world import Def, Unit
+from graphy_resolvers.kits import calls, overloads, overrides
+from graphy_resolvers.kits.members import Ancestor
+from graphy_resolvers.kits.objects import ObjectSemantics
+
+
+def _chosen(ev: OverloadSemantics, unit: Unit, index: int, keywords: tuple[str, ...], operands: Operands) -> Value:
+    candidates, *arguments = operands
+    return overloads.chosen(ev, unit, ev.denoted(unit, candidates), calls.Arguments.at(ev, unit, arguments, keywords))
+
+
+class OverloadSemantics(ObjectSemantics):
+    forms: ClassVar[Mapping[int, Form]] = {**ObjectSemantics.forms, f.CHOSEN: _chosen}
+    imports_files = True
+
+    @abstractmethod
+    def conversion(self, wanted: Atom, given: Atom | None) -> int:
+        """The rank, from `overloads`, of passing a value or null where this type is wanted."""
+
+    @abstractmethod
+    def can_override(self, source: Def, target: Def) -> bool:
+        """Whether this member replaces that namesake in an ancestor, if their parameters agree."""
+
+    def have_same_parameters(self, a: Function, b: Function) -> bool:
+        return overloads.have_same_erased_parameters(self, a, b)
+
+    def replaces(self, source: overrides.Member, target: overrides.Member) -> bool:
+        if not self.can_override(source.definition, target.definition):
+            return False
+        if isinstance(source, Function) and isinstance(target, Function):
+            return self.have_same_parameters(source, target)
+        return True
+
+    def inherited_overloads(
+        self, cls: Def, name: str, receiver: Class | Instance, nearest: Ancestor, known: list[Atom]
+    ) -> Sequence[Atom]:
+        if name == f.CONSTRUCTORS or not any(isinstance(atom, Function) for atom in known):
+            return ()
+        return overloads.inherited(self, cls, name, receiver, nearest, known)
+
+    def contributing(self, owners: Sequence[Def]) -> Sequence[Def]:
+        """A class can get the overloads of one name from several ancestors."""
+        return owners
+
+    def is_function_value(self, given: Atom) -> bool:
+        """A class stands for its constructor, as in `Cart::new`."""
+        return isinstance(given, (Function, Class))
+
+    def may_be_function_type(self, wanted: Instance) -> bool:
+        """A function's type is a named one: an interface with one method, or a delegate."""
+        return True
