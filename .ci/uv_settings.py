@@ -19,11 +19,18 @@ VARIABLES = {
 }
 
 command = [sys.executable, "-m", "pip", "config", "list"]
-listed = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=True, timeout=60)
+listed = subprocess.run(
+    command, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=True, timeout=60
+)
 settings = dict(line.split("=", 1) for line in listed.stdout.splitlines())
 print("UV_INDEX_STRATEGY=unsafe-best-match")  # the best version on any index, which is pip's rule
 for section in ("global", "install", ":env:"):  # the last wins
-    if ast.literal_eval(settings.get(f"{section}.no-index", "''")).lower() in ("1", "true", "yes", "on"):
+    if ast.literal_eval(settings.get(f"{section}.no-index", "''")).lower() in (
+        "1",
+        "true",
+        "yes",
+        "on",
+    ):
         print("UV_OFFLINE=1")
     for name, (variable, separator) in VARIABLES.items():
         if value := settings.get(f"{section}.{name}"):

@@ -38,7 +38,10 @@ def fetch(tenant, work, downloads):
     """The tenant's source: several sdists or one, a corpus of the benchmark, or else a copy of this checkout."""
     if "members" in tenant:
         for release in tenant["members"]:
-            shutil.copytree(downloads.source(release.replace("==", "-")), work / "tenant" / release.partition("==")[0])
+            shutil.copytree(
+                downloads.source(release.replace("==", "-")),
+                work / "tenant" / release.partition("==")[0],
+            )
         (work / "tenant/graphy.toml").write_text('repos = ["*"]\n')
         return work / "tenant"
     if "corpus" in tenant:
@@ -46,7 +49,9 @@ def fetch(tenant, work, downloads):
     if "sdist" in tenant:
         return downloads.source(tenant["sdist"].replace("==", "-"))
     source = work / "source"
-    listed = must("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=HERE.parent)
+    listed = must(
+        "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=HERE.parent
+    )
     for path in (path for path in listed.split("\0") if (HERE.parent / path).is_file()):
         (source / path).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(HERE.parent / path, source / path)
@@ -91,14 +96,18 @@ def check(name, work):
     for question in read(name)["question"]:
         found = list(faults(question, root, env))
         failed += bool(found)
-        print(f"{'FAIL' if found else 'ok  '} {question['title']}", *found, sep="\n     ", flush=True)
+        print(
+            f"{'FAIL' if found else 'ok  '} {question['title']}", *found, sep="\n     ", flush=True
+        )
     return failed
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("name", choices=NAMES)
-    parser.add_argument("--keep", action="store_true", help="keep the scratch folder, to ask questions of your own")
+    parser.add_argument(
+        "--keep", action="store_true", help="keep the scratch folder, to ask questions of your own"
+    )
     arguments = parser.parse_args()
     work = Path(tempfile.mkdtemp(prefix=f"graphy-{arguments.name}-"))
     try:

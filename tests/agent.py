@@ -19,7 +19,9 @@ class Agent:
         return self._portal.call(self.client.list_tools).tools
 
     def call(self, tool, on_progress=None, **arguments):
-        return self._portal.call(partial(self.client.call_tool, tool, arguments, TIMEOUT, on_progress))
+        return self._portal.call(
+            partial(self.client.call_tool, tool, arguments, TIMEOUT, on_progress)
+        )
 
     def ask(self, tool, **arguments):
         """The text of an answer."""
@@ -37,8 +39,13 @@ class Agent:
 
 @contextmanager
 def connected(cwd, *flags):
-    server = StdioServerParameters(command=GRAPHY, args=["mcp", *map(str, flags)], cwd=cwd, env=dict(os.environ))
+    server = StdioServerParameters(
+        command=GRAPHY, args=["mcp", *map(str, flags)], cwd=cwd, env=dict(os.environ)
+    )
     before = set(psutil.Process().children())
-    with start_blocking_portal() as portal, portal.wrap_async_context_manager(Client(server)) as client:
+    with (
+        start_blocking_portal() as portal,
+        portal.wrap_async_context_manager(Client(server)) as client,
+    ):
         (process,) = set(psutil.Process().children()) - before
         yield Agent(portal, client, process)

@@ -107,7 +107,9 @@ def _case(block):
         case.files[path] = text.encode()
         case.named[path] = (path, _MODULE_LINE)
         for number, line in enumerate(text.split("\n"), 1):
-            name, arrow, targets = note.groups() if (note := _NOTE.search(line)) else (None, None, None)
+            name, arrow, targets = (
+                note.groups() if (note := _NOTE.search(line)) else (None, None, None)
+            )
             if name:
                 assert name not in case.named, f"{title}: @{name} is given twice"
                 case.named[name] = (path, number)

@@ -12,7 +12,10 @@ _GIT_SETTINGS = "[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefa
 
 def isolate(patch, folder):
     for name in list(os.environ):
-        if name.startswith(("GIT_", "GRAPHY_", "XDG_", "CONDA_", "PIP_")) or name in ("NO_COLOR", "FORCE_COLOR"):
+        if name.startswith(("GIT_", "GRAPHY_", "XDG_", "CONDA_", "PIP_")) or name in (
+            "NO_COLOR",
+            "FORCE_COLOR",
+        ):
             patch.delenv(name)
     write_files(folder, {"home/.gitconfig": _GIT_SETTINGS})
     settings = {

@@ -43,7 +43,8 @@ GO = Language(
         "fields": ["$field $type", "$type\n$field $type"],
         "field": ["Field", "Field", "Other"],
         "types": [
-            _each("type {} struct {{\n$fields\n}}", _TYPES) + _each("type {} interface {{ $method() $result }}", _FACES)
+            _each("type {} struct {{\n$fields\n}}", _TYPES)
+            + _each("type {} interface {{ $method() $result }}", _FACES)
         ],
         "code": [
             _each("func (r $star{}) $method() $result {{ panic(0) }}", 2 * _TYPES)
@@ -57,7 +58,9 @@ GO = Language(
             "any(0).($from$face).$method()",
         ],
         "uses": ["func _() {\n$use\n}"],
-        "imports": ['import (\n$dot"example.com/shop/cart"\n"example.com/shop/tax"\n"example.org/dep"\n)'],
+        "imports": [
+            'import (\n$dot"example.com/shop/cart"\n"example.com/shop/tax"\n"example.org/dep"\n)'
+        ],
         "dot": ["", "", ". "],
         "module": ["example.com/shop", "example.com/shop", "example.com/shop", "example.com/other"],
         "build": ["", "", "", "", "//go:build windows\n\n", "//go:build ignore\n\n"],
@@ -77,7 +80,10 @@ GO = Language(
         "dep/a.go": "package dep\n$types\n$code",
         "vendor/example.org/dep/a.go": "package dep\n$types\n$code",
     },
-    probes={"cart/p{}.go": "package cart\n$imports\n$uses", "p{}.go": "package main\n$imports\n$uses"},
+    probes={
+        "cart/p{}.go": "package cart\n$imports\n$uses",
+        "p{}.go": "package main\n$imports\n$uses",
+    },
     others={
         "go.mod": "module $module\ngo 1.22\nrequire example.org/dep v1.0.0\n$replace",
         "dep/go.mod": "module example.org/dep\ngo 1.22\n",
@@ -133,8 +139,13 @@ JAVA = Language(
         ],
         "imports": ["$import\n$import\n$import"],
         "artifact": ["lib", "app", "core"],
-        "needs": ["<dependency><groupId>g</groupId><artifactId>$artifact</artifactId></dependency>", ""],
-        "pom": ["<groupId>g</groupId><artifactId>$artifact</artifactId><dependencies>$needs</dependencies>"],
+        "needs": [
+            "<dependency><groupId>g</groupId><artifactId>$artifact</artifactId></dependency>",
+            "",
+        ],
+        "pom": [
+            "<groupId>g</groupId><artifactId>$artifact</artifactId><dependencies>$needs</dependencies>"
+        ],
     },
     sources={
         "app/src/main/java/shop/Alpha.java": "package shop;\n$imports\npublic class Alpha $body",
@@ -187,7 +198,10 @@ RUST = Language(
             "#[macro_export] macro_rules! $func { () => {} }",
             "$import",
         ],
-        "types": [_each("pub struct {} {{ pub field: $type }}", _TYPES) + _each("pub trait {} {{ $body }}", _FACES)],
+        "types": [
+            _each("pub struct {} {{ pub field: $type }}", _TYPES)
+            + _each("pub trait {} {{ $body }}", _FACES)
+        ],
         "impl": [
             "impl $name { pub $body }",
             "impl $name { pub fn $func() -> Self { todo!() } }",
@@ -227,7 +241,10 @@ RUST = Language(
         "dep/src/a.rs": "$import\n$types\n$code",
         "vendor/dep/src/lib.rs": "$types\n$code",
     },
-    probes={"src/p{}.rs": "use crate::*;\n$import\n$uses", "tests/p{}.rs": "use shop::*;\n$import\n$uses"},
+    probes={
+        "src/p{}.rs": "use crate::*;\n$import\n$uses",
+        "tests/p{}.rs": "use shop::*;\n$import\n$uses",
+    },
     others={
         "Cargo.toml": '[package]\nname = "$crate"\nedition = "2021"\n[dependencies]\n$dep\n$lib\n',
         "dep/Cargo.toml": '[package]\nname = "dep"\nedition = "2021"\n',
@@ -271,7 +288,9 @@ CSHARP = Language(
         "part": ["$bases {\n$member\n$member\n$member\n}"],
         "classes": [_each("public partial class {} $part", _TYPES)],
         "faces": [_each("public interface {} {{ $type $method($parameter); }}", _FACES)],
-        "more": ["public static class More$digit { public static $type $method(this $type a) => null; }"],
+        "more": [
+            "public static class More$digit { public static $type $method(this $type a) => null; }"
+        ],
         "use": [
             "new $name().$method($argument).$method($argument);",
             "$name.$func($argument).Field.$method($argument);",
@@ -297,7 +316,9 @@ CSHARP = Language(
             '<Compile Include="../Loose.cs" />',
             '<PackageReference Include="Some.Package" />',
         ],
-        "project": ['<Project Sdk="Microsoft.NET.Sdk"><ItemGroup>$entry $entry</ItemGroup></Project>'],
+        "project": [
+            '<Project Sdk="Microsoft.NET.Sdk"><ItemGroup>$entry $entry</ItemGroup></Project>'
+        ],
     },
     sources={
         "App/A.cs": "$head\nnamespace Shop;\n$classes",
@@ -307,7 +328,10 @@ CSHARP = Language(
         "Lib/D.cs": "$head\nnamespace $space;\n$more",
         "Loose.cs": "$head\nnamespace $space;",
     },
-    probes={"App/P{}.cs": "$using\nnamespace Shop;\n$uses", "Lib/P{}.cs": "$using\nnamespace Tax;\n$uses"},
+    probes={
+        "App/P{}.cs": "$using\nnamespace Shop;\n$uses",
+        "Lib/P{}.cs": "$using\nnamespace Tax;\n$uses",
+    },
     others={
         "App/App.csproj": "$project",
         "Lib/Lib.csproj": "$project",

@@ -21,7 +21,9 @@ PROBES_OF_A_KIND = 12
 @dataclass(frozen=True)
 class Language:
     rules: dict  # `item` is a declaration, and `uses` the code with which each file ends
-    sources: dict  # each path that a source file may have -> what such a file begins with, and declares
+    sources: (
+        dict  # each path that a source file may have -> what such a file begins with, and declares
+    )
     probes: dict  # a path with `{}` for a number -> content
     others: dict  # manifests and the like: path -> content
 
@@ -41,7 +43,9 @@ class Tree:
     def grow(self, template=None):
         self._template = self._random.choice(self._alternatives) if template is None else template
         symbols = _SYMBOL.findall(self._template)
-        self._children = [Tree(self._random, self._rules, self._rules[each], each) for each in symbols]
+        self._children = [
+            Tree(self._random, self._rules, self._rules[each], each) for each in symbols
+        ]
 
     def subtrees(self):
         return [self, *(each for child in self._children for each in child.subtrees())]
@@ -79,8 +83,20 @@ class GrownProject:
             manifest.make_usual()
 
     def edit(self):
-        often = [self.change_word, self.change_head, self.add_item, self.remove_item, self.move_item]
-        seldom = [self.add_file, self.delete_file, self.move_file, self.swap_files, self.shift_lines]
+        often = [
+            self.change_word,
+            self.change_head,
+            self.add_item,
+            self.remove_item,
+            self.move_item,
+        ]
+        seldom = [
+            self.add_file,
+            self.delete_file,
+            self.move_file,
+            self.swap_files,
+            self.shift_lines,
+        ]
         seldom += [self.break_or_mend, self.change_manifest, self.add_or_delete_manifest]
         chosen = self._random.choice([*often, *seldom, *[self.change_one_kind_of_word] * 8])
         if len(self._sources) < 3:
@@ -89,7 +105,9 @@ class GrownProject:
         return chosen.__name__
 
     def write(self):
-        files = {path: str(each) for path, each in (self._sources | self._others | self._probes).items()}
+        files = {
+            path: str(each) for path, each in (self._sources | self._others | self._probes).items()
+        }
         for path in self._written.keys() - files.keys():
             self._repo.remove(path)
         for path, text in files.items():

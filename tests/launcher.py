@@ -37,7 +37,9 @@ def run(script, arguments, cwd, given, timeout):
         line = _idle.pop()
     except IndexError:
         line = _start()
-    request = json.dumps([script, arguments, os.path.abspath(cwd), dict(os.environ), timeout]).encode()
+    request = json.dumps(
+        [script, arguments, os.path.abspath(cwd), dict(os.environ), timeout]
+    ).encode()
     (their_in, stdin), (stdout, their_out), (stderr, their_err) = os.pipe(), os.pipe(), os.pipe()
     socket.send_fds(line, [request], theirs := [their_in, their_out, their_err])
     for descriptor in theirs:
@@ -55,7 +57,9 @@ def run(script, arguments, cwd, given, timeout):
 def _start():
     line, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
     with theirs:
-        process = subprocess.Popen([sys.executable, "-P", __file__], stdin=theirs, stdout=subprocess.DEVNULL)
+        process = subprocess.Popen(
+            [sys.executable, "-P", __file__], stdin=theirs, stdout=subprocess.DEVNULL
+        )
     atexit.register(process.wait)
     atexit.register(line.close)  # which ends it, and comes first
     return line

@@ -93,7 +93,9 @@ TYPESCRIPT = {
     },
 }
 TYPESCRIPT_SOURCES = {
-    "src/index.ts": "".join(f'import "{name}";\n' for name in ("dep", "ui", "shop", "#a", "@/a", "./a")),
+    "src/index.ts": "".join(
+        f'import "{name}";\n' for name in ("dep", "ui", "shop", "#a", "@/a", "./a")
+    ),
     "src/a.ts": "",
     "packages/ui/src/index.ts": "",
     "node_modules/dep/index.js": "",
@@ -165,7 +167,9 @@ JAVA = {
         },
     },
 }
-JAVA_SOURCES = dict.fromkeys(("src/main/java/A.java", "app/A.java"), "import org.Dep; class A extends Dep {}")
+JAVA_SOURCES = dict.fromkeys(
+    ("src/main/java/A.java", "app/A.java"), "import org.Dep; class A extends Dep {}"
+)
 
 CSHARP = {
     "Shop.csproj": '<Project Sdk="Microsoft.NET.Sdk.Web"><Import Project="$(MSBuildThisFileDirectory)a.props"/>'

@@ -21,8 +21,29 @@ PYTHON_PATHS = (
     "tests/conftest",
     "tests/test_a",
 )
-PYTHON_IMPORTS = ("a", "b", "c", "json", "dep", "pkg", "pkg.a", "pkg.b", "pkg.sub.c", ".a", ".b", ".")
-SCRIPT_PATHS = ("web/a.ts", "web/a.js", "web/b.ts", "web/b/index.ts", "web/c.ts", "web/lib/a.ts", "web/other/a.ts")
+PYTHON_IMPORTS = (
+    "a",
+    "b",
+    "c",
+    "json",
+    "dep",
+    "pkg",
+    "pkg.a",
+    "pkg.b",
+    "pkg.sub.c",
+    ".a",
+    ".b",
+    ".",
+)
+SCRIPT_PATHS = (
+    "web/a.ts",
+    "web/a.js",
+    "web/b.ts",
+    "web/b/index.ts",
+    "web/c.ts",
+    "web/lib/a.ts",
+    "web/other/a.ts",
+)
 SCRIPT_IMPORTS = ("./a", "./b", "./c", "../a", "./lib/a.js", "@/a", "@/b", "dep")
 
 
@@ -42,14 +63,22 @@ def _python(module):
             return f' -> "{name}": ...'
         return f":\n{indent}    return {name}(){'.next()' if form == 'chained' else ''}"
 
-    lines = ["#"] * module.padding + [f"from {source} import {name}" for name, source in module.imports.items()]
+    lines = ["#"] * module.padding + [
+        f"from {source} import {name}" for name, source in module.imports.items()
+    ]
     for name, (base, methods) in module.classes.items():
         lines += [f"class {name}({base}):", "    tag = 1"]
-        lines += [f"    def {method}(self){body(returns, '    ')}" for method, returns in methods.items()]
+        lines += [
+            f"    def {method}(self){body(returns, '    ')}" for method, returns in methods.items()
+        ]
     for name, returns in module.functions.items():
         lines += ["@fixture"] * (name == "pick") + [f"def {name}(){body(returns, '')}"]
     lines += ["def test_use(pick):", "    pick.run()"]
-    lines += [f"    {name}().{method}().{method}()" for name in (*FUNCTIONS[:3], *CLASSES) for method in METHODS]
+    lines += [
+        f"    {name}().{method}().{method}()"
+        for name in (*FUNCTIONS[:3], *CLASSES)
+        for method in METHODS
+    ]
     return "\n".join(lines + ["def half(x:"] * module.is_broken) + "\n"
 
 
@@ -63,17 +92,28 @@ def _script(module, is_typed):
     lines = ["//"] * module.padding
     for name, source in module.imports.items():
         if name not in module.classes and name not in module.functions:
-            lines.append(f'export * from "{source}";' if name == "*" else f'import {{ {name} }} from "{source}";')
+            lines.append(
+                f'export * from "{source}";'
+                if name == "*"
+                else f'import {{ {name} }} from "{source}";'
+            )
     for name, (base, methods) in module.classes.items():
         members = " ".join(f"{method}(){body(returns)}" for method, returns in methods.items())
         lines.append(f"export class {name} {f'extends {base}' if base else ''} {{ {members} }}")
-    lines += [f"export function {name}(){body(returns)}" for name, returns in module.functions.items()]
+    lines += [
+        f"export function {name}(){body(returns)}" for name, returns in module.functions.items()
+    ]
     uses = [
         f"{'new ' * name[0].isupper()}{name}().{method}().{method}();"
         for name in (*FUNCTIONS, *CLASSES)
         for method in METHODS
     ]
-    return "\n".join([*lines, "export function use() {", *uses, "}", *["function half(x"] * module.is_broken]) + "\n"
+    return (
+        "\n".join(
+            [*lines, "export function use() {", *uses, "}", *["function half(x"] * module.is_broken]
+        )
+        + "\n"
+    )
 
 
 class Project:
@@ -100,7 +140,10 @@ class Project:
         for path in self.written - self.modules.keys():
             self.repo.remove(path)
         for path, module in self.modules.items():
-            self.repo.write(path, _python(module) if path.endswith(".py") else _script(module, path.endswith(".ts")))
+            self.repo.write(
+                path,
+                _python(module) if path.endswith(".py") else _script(module, path.endswith(".ts")),
+            )
         self.written = set(self.modules)
 
     def _some(self):
@@ -108,7 +151,11 @@ class Project:
         return path, self.modules[path]
 
     def _path(self, is_python):
-        return f"{self.random.choice(PYTHON_PATHS)}.py" if is_python else self.random.choice(SCRIPT_PATHS)
+        return (
+            f"{self.random.choice(PYTHON_PATHS)}.py"
+            if is_python
+            else self.random.choice(SCRIPT_PATHS)
+        )
 
     def _returns(self):
         form = self.random.choice(("declared", "inferred", "chained"))
@@ -149,7 +196,9 @@ class Project:
 
     def rename(self):
         _, module = self._some()
-        table, names = self.random.choice([(module.classes, CLASSES), (module.functions, FUNCTIONS)])
+        table, names = self.random.choice(
+            [(module.classes, CLASSES), (module.functions, FUNCTIONS)]
+        )
         if table:
             definition = table.pop(self.random.choice(sorted(table)))
             table[self.random.choice(names)] = definition
@@ -159,7 +208,9 @@ class Project:
 
     def change_return(self):
         _, module = self._some()
-        table = self.random.choice([module.functions, *(methods for _, methods in module.classes.values())])
+        table = self.random.choice(
+            [module.functions, *(methods for _, methods in module.classes.values())]
+        )
         for name in list(table)[:1]:
             table[name] = self._returns()
 
@@ -180,7 +231,9 @@ class Project:
 
     def change_tsconfig(self):
         paths = {"@/*": [self.random.choice(("web/*", "web/lib/*", "web/other/*"))]}
-        self.repo.write("tsconfig.json", json.dumps({"compilerOptions": {"baseUrl": ".", "paths": paths}}))
+        self.repo.write(
+            "tsconfig.json", json.dumps({"compilerOptions": {"baseUrl": ".", "paths": paths}})
+        )
 
     def change_dependency(self):
         shutil.rmtree(self.site_packages / "dep", ignore_errors=True)
@@ -189,5 +242,8 @@ class Project:
             (self.site_packages / "dep").mkdir()
             for name in ("__init__", "a"):
                 (self.site_packages / f"dep/{name}.py").write_text(_python(self._module(True)))
-            self.repo.write("node_modules/dep/package.json", '{"name": "dep", "version": "1.0.0", "main": "a.js"}')
+            self.repo.write(
+                "node_modules/dep/package.json",
+                '{"name": "dep", "version": "1.0.0", "main": "a.js"}',
+            )
             self.repo.write("node_modules/dep/a.js", _script(self._module(False), False))

@@ -18,7 +18,9 @@ def drawn():
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder, "graphy")
         for name in ("engine", "producers", "resolvers"):
-            shutil.copytree(CHECKOUT / name, root / name, ignore=shutil.ignore_patterns("__pycache__"))
+            shutil.copytree(
+                CHECKOUT / name, root / name, ignore=shutil.ignore_patterns("__pycache__")
+            )
         shutil.copy(CHECKOUT / "pyproject.toml", root)
         graphy.eat(root, ring="none")
         return graphy.open(root).draw(format="svg").text

@@ -18,7 +18,11 @@ import launcher
 CHECKOUT = Path(__file__).parent.parent
 GRAPHY = shutil.which("graphy", path=sysconfig.get_path("scripts")) or "graphy"
 TIMEOUT = 300
-PYTEST = ("pytest", "-pno:cacheprovider", "--disable-plugin-autoload")  # for a scratch repo's own tests
+PYTEST = (
+    "pytest",
+    "-pno:cacheprovider",
+    "--disable-plugin-autoload",
+)  # for a scratch repo's own tests
 _ENTRY_POINT = "from graphy.cli.main import main; main()"
 _forks = threading.Semaphore(2)  # each that runs at once needs a launcher, which is slow to start
 
@@ -26,12 +30,18 @@ _forks = threading.Semaphore(2)  # each that runs at once needs a launcher, whic
 def execute(*command, cwd, **options):
     """Runs a program to its end. Its output is decoded as UTF-8 unless `encoding=None` is given."""
     defaults = {"encoding": "utf-8"} | ({} if "input" in options else {"stdin": subprocess.DEVNULL})
-    return subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, timeout=TIMEOUT, **defaults | options)
+    return subprocess.run(
+        list(map(str, command)), cwd=cwd, capture_output=True, timeout=TIMEOUT, **defaults | options
+    )
 
 
 def run_script(script, *arguments, cwd, **options):
     """As `execute` of `python -P -c SCRIPT`, but in a fork where it can be: see `launcher.py`."""
-    if not launcher.CAN_FORK or options.keys() - {"input", "encoding"} or not _forks.acquire(blocking=False):
+    if (
+        not launcher.CAN_FORK
+        or options.keys() - {"input", "encoding"}
+        or not _forks.acquire(blocking=False)
+    ):
         command = [GRAPHY] if script == _ENTRY_POINT else [sys.executable, "-P", "-c", script]
         return execute(*command, *arguments, cwd=cwd, **options)
     encoding, given = options.get("encoding", "utf-8"), options.get("input") or b""
@@ -40,7 +50,10 @@ def run_script(script, *arguments, cwd, **options):
         code, *streams = launcher.run(script, list(map(str, arguments)), cwd, given, TIMEOUT)
     finally:
         _forks.release()
-    decoded = [io.TextIOWrapper(io.BytesIO(data), encoding).read() if encoding else data for data in streams]
+    decoded = [
+        io.TextIOWrapper(io.BytesIO(data), encoding).read() if encoding else data
+        for data in streams
+    ]
     return subprocess.CompletedProcess(arguments, code, *decoded)
 
 
@@ -49,7 +62,9 @@ def write_files(root, files):
     for name, content in files.items():
         path = Path(root, name)
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content if isinstance(content, bytes) else textwrap.dedent(content).encode())
+        path.write_bytes(
+            content if isinstance(content, bytes) else textwrap.dedent(content).encode()
+        )
 
 
 def make_environment(prefix, files=None):
@@ -73,7 +88,9 @@ def wait_until(condition):
 
 def tables(estate, **queries):
     """Each query's rows, sorted. They are asked as one, since opening DuckDB costs more than a query does."""
-    lists = (f"(SELECT list(t ORDER BY t) FROM ({query}) t) AS {name}" for name, query in queries.items())
+    lists = (
+        f"(SELECT list(t ORDER BY t) FROM ({query}) t) AS {name}" for name, query in queries.items()
+    )
     (found,) = estate.sql(f"SELECT {', '.join(lists)}").rows
     return {name: rows or [] for name, rows in found.items()}
 
@@ -118,7 +135,11 @@ class Repo:
 
     def commit(self, cwd=""):
         """Commits everything, making the folder a git repo if it is not one."""
-        for arguments in (("init", "-q"), ("add", "-A"), ("commit", "-q", "--allow-empty", "-m", "Save")):
+        for arguments in (
+            ("init", "-q"),
+            ("add", "-A"),
+            ("commit", "-q", "--allow-empty", "-m", "Save"),
+        ):
             self.git(*arguments, cwd=cwd)
 
     def select(self, query):

@@ -45,7 +45,12 @@ def repo(project, install):
 @pytest.mark.parametrize("verb", command().commands)
 def test_each_verb_is_documented_with_its_flags_and_has_an_example_in_its_help(verb):
     described = command().commands[verb]
-    flags = [flag for option in described.params for flag in (*option.opts, *option.secondary_opts) if flag[0] == "-"]
+    flags = [
+        flag
+        for option in described.params
+        for flag in (*option.opts, *option.secondary_opts)
+        if flag[0] == "-"
+    ]
     text = section(VERBS, f"{verb}\n")
     assert f"graphy {verb}" in text
     assert [flag for flag in flags if flag not in text + section(VERBS, "Shared flags")] == []
@@ -54,8 +59,15 @@ def test_each_verb_is_documented_with_its_flags_and_has_an_example_in_its_help(v
 
 def test_each_error_code_and_method_is_documented():
     source = "".join(path.read_text("utf-8") for path in Path(graphy.__file__).parent.rglob("*.py"))
-    assert unmentioned(re.findall(r'(?:GraphyError|Symbol)\(\s*"([a-z-]+)"', source), section(VERBS, "Exit")) == []
-    methods = [name for name, member in vars(graphy.Estate).items() if callable(member) and name[0] != "_"]
+    assert (
+        unmentioned(
+            re.findall(r'(?:GraphyError|Symbol)\(\s*"([a-z-]+)"', source), section(VERBS, "Exit")
+        )
+        == []
+    )
+    methods = [
+        name for name, member in vars(graphy.Estate).items() if callable(member) and name[0] != "_"
+    ]
     assert unmentioned(methods, section(VERBS, "Python")) == []
 
 
@@ -64,13 +76,21 @@ def test_the_commands_run(repo):
     for line in "".join(examples(VERBS, "sh")).splitlines():
         _, verb, *arguments = shlex.split(line)
         # A verb's first example is no fork, so that it is seen to import what it needs.
-        done = repo.run(verb, *arguments) if verb in seen else execute(GRAPHY, verb, *arguments, cwd=repo.root)
+        done = (
+            repo.run(verb, *arguments)
+            if verb in seen
+            else execute(GRAPHY, verb, *arguments, cwd=repo.root)
+        )
         assert done.returncode == 0, (line, done.stderr)
         seen.add(verb)
 
 
 def test_the_symbols_are_found(shop):
-    rows = [line.split("|")[2] for line in section(VERBS, "Symbols").splitlines() if line.startswith("|")]
+    rows = [
+        line.split("|")[2]
+        for line in section(VERBS, "Symbols").splitlines()
+        if line.startswith("|")
+    ]
     symbols = re.findall("`(.+?)`", "".join(rows))
     assert [shop.open().explain(symbol).total for symbol in symbols] == [1] * len(symbols) != []
 
@@ -93,7 +113,11 @@ def test_the_settings_are_understood(repo):
 def test_each_view_column_and_value_is_documented(shop):
     for view in shop.json("estate")["rows"]:
         title = (
-            "blast(id)" if "(" in view["view"] else f"{view['view']}\n" if f"## {view['view']}\n" in SQL else "Findings"
+            "blast(id)"
+            if "(" in view["view"]
+            else f"{view['view']}\n"
+            if f"## {view['view']}\n" in SQL
+            else "Findings"
         )
         assert section(SQL, title)
         assert (
@@ -105,7 +129,9 @@ def test_each_view_column_and_value_is_documented(shop):
             )
             == []
         )
-    known = [value for name, value in vars(reasons).items() if name.isupper() and isinstance(value, str)]
+    known = [
+        value for name, value in vars(reasons).items() if name.isupper() and isinstance(value, str)
+    ]
     assert unmentioned(known, section(SQL, "labels")) == []
     values = shop.column("SELECT unnest([rule, edge_type] || json_keys(attrs)) FROM adj")
     assert unmentioned(values, section(SQL, "adj")) == []
@@ -121,8 +147,13 @@ def test_each_tool_is_documented_with_its_arguments_and_each_client_has_settings
     for name, tool in TOOLS.items():
         (row,) = re.findall(rf"^\| `{name}` \|(.*)", page, re.MULTILINE)
         assert {*re.findall(r"`(\w+)`", row), "repo", "tokens"} == tool.parameters.keys()
-    settings = [*map(json.loads, examples(page, "json")), *map(tomllib.loads, examples(page, "toml"))]
-    assert {servers["graphy"]["args"][0] for each in settings for servers in each.values()} == {"mcp"}
+    settings = [
+        *map(json.loads, examples(page, "json")),
+        *map(tomllib.loads, examples(page, "toml")),
+    ]
+    assert {servers["graphy"]["args"][0] for each in settings for servers in each.values()} == {
+        "mcp"
+    }
 
 
 def test_the_example_rules_hold_in_the_shop(repo):

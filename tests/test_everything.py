@@ -20,7 +20,9 @@ def bench(monkeypatch):
 
 @pytest.fixture
 def asked(bench):
-    scripts = [text for name, text in vars(bench.questions).items() if name.isupper() and name != "RULES"]
+    scripts = [
+        text for name, text in vars(bench.questions).items() if name.isupper() and name != "RULES"
+    ]
     parsed = importlib.import_module("trial").parsed
     return [arguments for text in scripts if isinstance(text, str) for arguments, _ in parsed(text)]
 
@@ -39,7 +41,9 @@ def test_it_reads_every_view_and_calls_every_tool(bench, shop):
     questions = bench.questions
     known = {*questions.VIEWS, *(f"{macro}(id)" for macro in questions.MACROS)}
     assert known == {row["view"] for row in shop.json("estate")["rows"]}
-    called = {tool for tool, _ in (*questions.TOOLS_ABOUT_THE_REPO, *questions.TOOLS_ABOUT_A_SYMBOL)}
+    called = {
+        tool for tool, _ in (*questions.TOOLS_ABOUT_THE_REPO, *questions.TOOLS_ABOUT_A_SYMBOL)
+    }
     with agent.connected(shop.root) as client:
         assert called == {tool.name for tool in client.tools()}
 
@@ -47,7 +51,9 @@ def test_it_reads_every_view_and_calls_every_tool(bench, shop):
 def test_an_exit_code_that_is_no_answer_is_a_fault(bench, shop):
     trial = bench.Trial(shop)
     trial.ask_each("hunt rate\nhunt nothingGoesByThis  # 0 1\nexplain nothingGoesByThis  # 0 1", {})
-    assert [fault.splitlines()[0] for fault in trial.faults] == ["graphy explain nothingGoesByThis: exit 4"]
+    assert [fault.splitlines()[0] for fault in trial.faults] == [
+        "graphy explain nothingGoesByThis: exit 4"
+    ]
 
 
 def test_a_hang_is_a_fault(bench, project, monkeypatch):
@@ -68,7 +74,9 @@ def test_a_file_that_a_bug_skips_is_a_fault(bench, project, monkeypatch):
 
 
 def test_the_copy_shares_no_own_file_with_the_checkout(bench, project, tmp_path):
-    repo = project({"a.py": "old", "settings.toml": "old", "node_modules/dep/index.js": "installed"})
+    repo = project(
+        {"a.py": "old", "settings.toml": "old", "node_modules/dep/index.js": "installed"}
+    )
     (repo.root / "graphy.toml").symlink_to(repo.root / "settings.toml")
     copy = Repo(bench.copied(repo.root, tmp_path / "copy"), {"a.py": "new", "graphy.toml": "new"})
     assert {(repo.root / name).read_text() for name in ("a.py", "settings.toml")} == {"old"}

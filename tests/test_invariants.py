@@ -13,7 +13,10 @@ import graphy_resolvers
 import samples
 from support import GRAPHY, Repo, execute, make_environment
 
-FOLDERS = {package.__name__: Path(package.__file__).parent for package in (graphy, graphy_producers, graphy_resolvers)}
+FOLDERS = {
+    package.__name__: Path(package.__file__).parent
+    for package in (graphy, graphy_producers, graphy_resolvers)
+}
 
 
 def imports_of(path):
@@ -28,7 +31,12 @@ def offenders(paths, forbidden):
     paths = list(paths)
     assert paths
     prefixes = tuple(f"{name}." for name in forbidden)
-    return [(path.name, name) for path in paths for name in imports_of(path) if f"{name}.".startswith(prefixes)]
+    return [
+        (path.name, name)
+        for path in paths
+        for name in imports_of(path)
+        if f"{name}.".startswith(prefixes)
+    ]
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +47,9 @@ def itself(tmp_path_factory):
         for name, folder in FOLDERS.items()
         for path in folder.rglob("*.py")
     }
-    repo = Repo(tmp_path_factory.mktemp("itself"), files | {"binary.py": b"\0", "broken.py": "def f(:\n"})
+    repo = Repo(
+        tmp_path_factory.mktemp("itself"), files | {"binary.py": b"\0", "broken.py": "def f(:\n"}
+    )
     repo.eat()
     return repo
 
@@ -51,8 +61,12 @@ def test_a_name_match_is_never_an_edge(project, install):
         "app.py": "def main(x):\n    lonely(); Solo(); x.single(); x.unique(); x.lonely; lib.lonely()\n",
     })  # fmt: skip
     repo.eat()
-    assert repo.select("SELECT dst FROM adj WHERE file = 'app.py' AND edge_type <> 'contains'") == []
-    assert repo.column("SELECT count(*) FROM labels WHERE file = 'app.py' AND edge_type = 'calls'") == [5]
+    assert (
+        repo.select("SELECT dst FROM adj WHERE file = 'app.py' AND edge_type <> 'contains'") == []
+    )
+    assert repo.column(
+        "SELECT count(*) FROM labels WHERE file = 'app.py' AND edge_type = 'calls'"
+    ) == [5]
 
 
 @pytest.mark.parametrize(
@@ -74,8 +88,13 @@ def test_nothing_is_dropped_and_nothing_dangles(itself, shop, violations):
 
 
 def test_every_source_file_has_a_row(itself):
-    assert itself.column("SELECT file FROM files WHERE status <> 'ok' ORDER BY 1") == ["binary.py", "broken.py"]
-    assert itself.files() == sorted(path.relative_to(itself.root).as_posix() for path in itself.root.rglob("*.py"))
+    assert itself.column("SELECT file FROM files WHERE status <> 'ok' ORDER BY 1") == [
+        "binary.py",
+        "broken.py",
+    ]
+    assert itself.files() == sorted(
+        path.relative_to(itself.root).as_posix() for path in itself.root.rglob("*.py")
+    )
 
 
 def test_a_row_belongs_to_the_file_that_spells_it(itself, shop):
@@ -87,9 +106,15 @@ def test_a_row_belongs_to_the_file_that_spells_it(itself, shop):
 
 
 def test_imports_go_one_way():
-    assert offenders(FOLDERS["graphy_producers"].rglob("*.py"), ["graphy", "graphy_resolvers"]) == []
+    assert (
+        offenders(FOLDERS["graphy_producers"].rglob("*.py"), ["graphy", "graphy_resolvers"]) == []
+    )
     assert offenders(FOLDERS["graphy_resolvers"].rglob("*.py"), ["graphy"]) == []
-    library = (path for path in FOLDERS["graphy"].rglob("*.py") if not {"cli", "__main__.py"} & {*path.parts[-2:]})
+    library = (
+        path
+        for path in FOLDERS["graphy"].rglob("*.py")
+        if not {"cli", "__main__.py"} & {*path.parts[-2:]}
+    )
     assert offenders(library, ["click", "graphy.cli"]) == []
 
 
@@ -97,27 +122,51 @@ def test_a_producer_sees_no_disk_and_the_binder_no_disk_or_syntax_tree():
     disk = ["os", "pathlib", "io", "glob", "shutil", "subprocess", "socket"]
     assert offenders(FOLDERS["graphy_producers"].rglob("*.py"), disk) == []
     assert (
-        offenders(FOLDERS["graphy_resolvers"].rglob("*.py"), [*disk, "tree_sitter", "graphy_producers.syntax.trees"])
+        offenders(
+            FOLDERS["graphy_resolvers"].rglob("*.py"),
+            [*disk, "tree_sitter", "graphy_producers.syntax.trees"],
+        )
         == []
     )
 
 
 def test_the_shared_binder_knows_no_language():
-    languages = [path.parent.name for path in FOLDERS["graphy_resolvers"].glob("languages/*/__init__.py")]
+    languages = [
+        path.parent.name for path in FOLDERS["graphy_resolvers"].glob("languages/*/__init__.py")
+    ]
     shared = {"graphy_resolvers": ("binding", "kits"), "graphy_producers": ("facts", "syntax")}
     core = [
-        path for package, names in shared.items() for name in names for path in FOLDERS[package].glob(f"{name}/*.py")
+        path
+        for package, names in shared.items()
+        for name in names
+        for path in FOLDERS[package].glob(f"{name}/*.py")
     ]
-    theirs = ["graphy_resolvers.languages", *(f"graphy_producers.{language}" for language in languages)]
+    theirs = [
+        "graphy_resolvers.languages",
+        *(f"graphy_producers.{language}" for language in languages),
+    ]
     assert languages and offenders(core, theirs) == []
     constants = (node for path in core for node in ast.walk(ast.parse(path.read_bytes())))
-    assert {node.value for node in constants if isinstance(node, ast.Constant)}.isdisjoint(languages)
+    assert {node.value for node in constants if isinstance(node, ast.Constant)}.isdisjoint(
+        languages
+    )
 
 
-@pytest.mark.parametrize("command", [[GRAPHY], [sys.executable, "-P", "-m", "graphy"]], ids=["script", "module"])
+@pytest.mark.parametrize(
+    "command", [[GRAPHY], [sys.executable, "-P", "-m", "graphy"]], ids=["script", "module"]
+)
 def test_eating_runs_none_of_the_code(project, tmp_path, command):
     alarm = f"open({str(tmp_path / 'ran')!r}, 'w')\nimport setuptools\n"
-    named = ["setup", "conftest", "sitecustomize", "json", "pathspec", "tree_sitter", "graphy", "dep_user"]
+    named = [
+        "setup",
+        "conftest",
+        "sitecustomize",
+        "json",
+        "pathspec",
+        "tree_sitter",
+        "graphy",
+        "dep_user",
+    ]
     repo = project({f"{name}.py": f"{alarm}import dep\n" for name in named})
     make_environment(repo.root / ".venv", {"dep.py": alarm, "hook.pth": "import dep\n"})
     done = execute(*command, "eat", "--jobs", "2", cwd=repo.root)
@@ -134,14 +183,24 @@ def test_eating_and_asking_open_no_socket(project):
         graphy.eat(jobs=1)
         print(graphy.open().sql("FROM nodes").total > 0)
     """
-    assert execute(sys.executable, "-P", "-c", script, cwd=project(samples.SHOP).root).stdout == "True\n"
+    assert (
+        execute(sys.executable, "-P", "-c", script, cwd=project(samples.SHOP).root).stdout
+        == "True\n"
+    )
 
 
 def test_no_verb_writes_outside_the_estate(project):
     repo = project(samples.SHOP)
     repo.commit()
     home = sorted(Path.home().rglob("*"))
-    for arguments in (["eat"], ["estate"], ["hunt", "a"], ["explain", "rate"], ["blast", "rate"], ["check"]):
+    for arguments in (
+        ["eat"],
+        ["estate"],
+        ["hunt", "a"],
+        ["explain", "rate"],
+        ["blast", "rate"],
+        ["check"],
+    ):
         assert repo.run(*arguments).returncode == 0
     assert repo.git("status", "--porcelain", "--ignored") == "!! .graphy/\n"
     assert sorted(Path.home().rglob("*")) == home
@@ -161,7 +220,9 @@ def test_no_verb_writes_outside_the_estate(project):
 def test_the_command_prints_what_the_library_returns(shop, verb, arguments):
     result = getattr(shop.open(), verb)(*arguments)
     assert type(result).__name__ in graphy.__all__
-    assert shop.json(verb, *arguments) | {"from_store": None} == result.to_dict() | {"from_store": None}
+    assert shop.json(verb, *arguments) | {"from_store": None} == result.to_dict() | {
+        "from_store": None
+    }
 
 
 @pytest.mark.parametrize(

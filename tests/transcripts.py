@@ -5,12 +5,18 @@ import re
 import shlex
 import uuid
 
-SETTINGS = {"claude": ".claude/settings.json", "codex": ".codex/hooks.json", "cursor": ".cursor/hooks.json"}
+SETTINGS = {
+    "claude": ".claude/settings.json",
+    "codex": ".codex/hooks.json",
+    "cursor": ".cursor/hooks.json",
+}
 SHAPES = ("claude", "codex", "old codex", "cursor")
 
 
 def claude(role, content, time="2026-09-01T09:00:00.000Z", id=None, **flags):
-    message = {"role": role, "content": content} | ({"id": id or str(uuid.uuid4())} if role == "assistant" else {})
+    message = {"role": role, "content": content} | (
+        {"id": id or str(uuid.uuid4())} if role == "assistant" else {}
+    )
     return {"type": role, "uuid": str(uuid.uuid4()), "timestamp": time, "message": message, **flags}
 
 
@@ -27,7 +33,11 @@ def exchange(shape, asked, answered, time="2026-09-01T09:00:00.000Z"):
     if shape == "claude":
         return [
             claude("user", asked, time),
-            claude("assistant", [{"type": "tool_use", "id": "t", "name": "Grep", "input": {"pattern": "NOISE"}}], time),
+            claude(
+                "assistant",
+                [{"type": "tool_use", "id": "t", "name": "Grep", "input": {"pattern": "NOISE"}}],
+                time,
+            ),
             claude("user", [{"type": "tool_result", "tool_use_id": "t", "content": "NOISE"}], time),
             claude("assistant", [{"type": "thinking", "thinking": "NOISE"}, *text(answered)], time),
         ]
@@ -35,11 +45,20 @@ def exchange(shape, asked, answered, time="2026-09-01T09:00:00.000Z"):
         return [
             {
                 "role": "user",
-                "message": {"content": text(f"<timestamp>NOISE</timestamp>\n<user_query>\n{asked}\n</user_query>")},
+                "message": {
+                    "content": text(
+                        f"<timestamp>NOISE</timestamp>\n<user_query>\n{asked}\n</user_query>"
+                    )
+                },
             },
             {
                 "role": "assistant",
-                "message": {"content": [*text(f"{answered}\n[REDACTED]"), {"type": "tool_use", "name": "NOISE"}]},
+                "message": {
+                    "content": [
+                        *text(f"{answered}\n[REDACTED]"),
+                        {"type": "tool_use", "name": "NOISE"},
+                    ]
+                },
             },
             {"type": "turn_ended", "status": "success"},
         ]
@@ -53,7 +72,11 @@ def exchange(shape, asked, answered, time="2026-09-01T09:00:00.000Z"):
         }
 
     def seen(role, words):
-        return "response_item", {"type": "message", "role": role, "content": text(words, "input_text")}
+        return "response_item", {
+            "type": "message",
+            "role": role,
+            "content": text(words, "input_text"),
+        }
 
     records = [
         seen("developer", "NOISE"),
@@ -69,14 +92,17 @@ def exchange(shape, asked, answered, time="2026-09-01T09:00:00.000Z"):
 
 def append(path, records):
     with open(path, "ab") as stream:
-        stream.write("".join(f"{json.dumps(record, ensure_ascii=False)}\n" for record in records).encode())
+        stream.write(
+            "".join(f"{json.dumps(record, ensure_ascii=False)}\n" for record in records).encode()
+        )
 
 
 def payload(agent, root, transcript, session="s-1", **more):
     given = {"transcript_path": transcript and str(transcript), **more}
     if agent == "cursor":
         return "\ufeff" + json.dumps(
-            given | {"conversation_id": session, "cursor_version": "3", "workspace_roots": [str(root)]}
+            given
+            | {"conversation_id": session, "cursor_version": "3", "workspace_roots": [str(root)]}
         )
     return json.dumps(given | {"session_id": session, "cwd": str(root)})
 
@@ -110,7 +136,13 @@ def spoken(repo):
 
 def recalled(repo, session="next", **more):
     """All that a start prints."""
-    done = repo.run("hook", "start", "--harness", "claude", input=payload("claude", repo.root, None, session, **more))
+    done = repo.run(
+        "hook",
+        "start",
+        "--harness",
+        "claude",
+        input=payload("claude", repo.root, None, session, **more),
+    )
     return done.stdout + done.stderr
 
 
@@ -121,4 +153,8 @@ def fire(repo, agent, event, transcript, cwd="", **more):
     _, *arguments = shlex.split(group.get("hooks", [group])[0]["command"])
     done = repo.run(*arguments, cwd=cwd, input=payload(agent, repo.root / cwd, transcript, **more))
     assert (done.returncode, done.stderr) == (0, "")
-    return json.loads(done.stdout)["additional_context"] if agent == "cursor" and done.stdout else done.stdout
+    return (
+        json.loads(done.stdout)["additional_context"]
+        if agent == "cursor" and done.stdout
+        else done.stdout
+    )

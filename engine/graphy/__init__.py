@@ -63,7 +63,11 @@ else:
             f"features.{folder}.results"
             for folder in ("explore", "impact", "check", "health", "memory", "draw", "export")
         )
-        for module in ("errors", "api", "query.results", *results, "features.sql.sql") if name in __all__ else ():
+        for module in (
+            ("errors", "api", "query.results", *results, "features.sql.sql")
+            if name in __all__
+            else ()
+        ):
             if hasattr(found := _import_module(f"graphy.{module}"), name):
                 return getattr(found, name)
         raise AttributeError(f"module 'graphy' has no attribute {name!r}")

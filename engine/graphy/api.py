@@ -73,7 +73,9 @@ def eat(
     result = eat(
         path,
         packages=packages and _several(packages),
-        site_packages=[site_packages] if isinstance(site_packages, str | os.PathLike) else site_packages,
+        site_packages=[site_packages]
+        if isinstance(site_packages, str | os.PathLike)
+        else site_packages,
         ring=ring,
         provision=provision,
         reset=reset,
@@ -127,7 +129,12 @@ class Export:
 
 
 def bloodhound(
-    term: str, other: str | None = None, *, window: int = 10, limit: int = DEFAULT_LIMIT, path: StrPath = "."
+    term: str,
+    other: str | None = None,
+    *,
+    window: int = 10,
+    limit: int = DEFAULT_LIMIT,
+    path: StrPath = ".",
 ) -> BloodhoundResult:
     """Where two terms meet in the archive of conversations, within `window` lines. It needs no estate."""
     from graphy.features.history.history import bloodhound
@@ -173,9 +180,13 @@ def _root(path: StrPath) -> Path:
 class Estate:
     """Every answer first checks the code, and by default updates the estate if the code has changed."""
 
-    def __init__(self, path: StrPath = ".", *, on_stale: str = "refresh", tenant_id: str | None = None) -> None:
+    def __init__(
+        self, path: StrPath = ".", *, on_stale: str = "refresh", tenant_id: str | None = None
+    ) -> None:
         if on_stale not in freshness.ON_STALE:
-            raise GraphyError("bad-option", f"on_stale must be one of {', '.join(freshness.ON_STALE)}")
+            raise GraphyError(
+                "bad-option", f"on_stale must be one of {', '.join(freshness.ON_STALE)}"
+            )
         self._home = finding.find(path)
         self._on_stale = on_stale
         self._generation: Generation | None = None
@@ -226,7 +237,9 @@ class Estate:
         self._explorer = self._explorer or Explorer(self._home, _say)
         pins = [self._symbol(symbol) for symbol in _several(pin)]
         focus = self._symbol(focus) if focus else None
-        question = Question(query, tokens, level, focus, pins, _several(have), why, semantic, tokenizer, format)
+        question = Question(
+            query, tokens, level, focus, pins, _several(have), why, semantic, tokenizer, format
+        )
         return self._explorer.explore(view, question)
 
     def hunt(self, text: str, *, limit: int = DEFAULT_LIMIT) -> HuntResult:
@@ -242,7 +255,11 @@ class Estate:
         return explain(self._view(), self._symbol(symbol), limit)
 
     def blast(
-        self, *symbols: str, diff: str | None = None, depth: int | None = None, limit: int = DEFAULT_LIMIT
+        self,
+        *symbols: str,
+        diff: str | None = None,
+        depth: int | None = None,
+        limit: int = DEFAULT_LIMIT,
     ) -> ReachResult:
         """What depends on these symbols, and on what has changed since the git revision `diff`, nearest first."""
         from graphy.features.walks.reach import blast, seeds_of
@@ -263,7 +280,9 @@ class Estate:
         from graphy.features.walks.reach import seeds_of
 
         view = self._view()
-        return tests(view, seeds_of(view, [*map(self._symbol, symbols)], diff), diff, depth, tier, limit)
+        return tests(
+            view, seeds_of(view, [*map(self._symbol, symbols)], diff), diff, depth, tier, limit
+        )
 
     def observe(
         self, path: StrPath = ".coverage", *, forget: bool = False, limit: int = DEFAULT_LIMIT
@@ -273,7 +292,9 @@ class Estate:
 
         return observe(self._view(), None if forget else Path(path), limit)
 
-    def descend(self, symbol: str, *, depth: int | None = None, limit: int = DEFAULT_LIMIT) -> ReachResult:
+    def descend(
+        self, symbol: str, *, depth: int | None = None, limit: int = DEFAULT_LIMIT
+    ) -> ReachResult:
         """What this symbol depends on, nearest first."""
         from graphy.features.walks.reach import descend
 
@@ -298,7 +319,9 @@ class Estate:
         """The commits and exchanges about a symbol, or with these terms, oldest first."""
         from graphy.features.history.history import history
 
-        return history(self._view(), symbol and self._symbol(symbol), term, other, window, remint, limit)
+        return history(
+            self._view(), symbol and self._symbol(symbol), term, other, window, remint, limit
+        )
 
     def lightning(
         self,
@@ -314,7 +337,9 @@ class Estate:
 
         return lightning(self._view(), pattern, fixed, ignore_case, within, limit)
 
-    def draw(self, symbol: str | None = None, *, radius: int | None = None, format: str = "text") -> DrawResult:
+    def draw(
+        self, symbol: str | None = None, *, radius: int | None = None, format: str = "text"
+    ) -> DrawResult:
         """The pillars, a package's modules or a symbol's neighbourhood, as text, mermaid, dot or svg."""
         from graphy.features.draw.draw import draw
 
@@ -338,7 +363,9 @@ class Estate:
 
         watch(self._home, _say)
 
-    def check(self, *, update: bool = False, update_baseline: bool = False, limit: int = DEFAULT_LIMIT) -> CheckResult:
+    def check(
+        self, *, update: bool = False, update_baseline: bool = False, limit: int = DEFAULT_LIMIT
+    ) -> CheckResult:
         """Whether the estate is whole and matches the code, and the rules hold. It writes only what it is told to."""
         from graphy.features.check import settings
         from graphy.features.check.check import check
@@ -356,11 +383,15 @@ class Estate:
 
     def _view(self) -> freshness.View:
         with self._guard:
-            if self._generation and not self._sentinel:  # only a process that asks twice gains from one
+            if (
+                self._generation and not self._sentinel
+            ):  # only a process that asks twice gains from one
                 from graphy.store.sentinel import Sentinel
 
                 self._sentinel = Sentinel()
-            view = freshness.view(self._home, self._on_stale, self._generation, _say, self._sentinel)
+            view = freshness.view(
+                self._home, self._on_stale, self._generation, _say, self._sentinel
+            )
             if view.generation.home.path != self._home.path:
                 self._home, self._explorer = view.generation.home, None
             self._generation = view.generation
@@ -372,7 +403,9 @@ class Estate:
         if "." in file and os.path.isfile(file):
             path, current = Path(file).resolve(), generation.current(self._home, self._generation)
             for prefix, root in sorted(
-                current.repos.items() if current else [("", self.root)], key=lambda e: e[1], reverse=True
+                current.repos.items() if current else [("", self.root)],
+                key=lambda e: e[1],
+                reverse=True,
             ):
                 if path.is_relative_to(root):
                     return f"{prefix}{path.relative_to(root).as_posix()}{colon}{rest}"
@@ -386,5 +419,7 @@ class Estate:
 
         actual = (remembered(self._home) or {}).get("id") or self.root.name
         if tenant_id != actual:
-            message = f"this estate's tenant is {actual}, not {tenant_id}; correct or drop --tenant-id"
+            message = (
+                f"this estate's tenant is {actual}, not {tenant_id}; correct or drop --tenant-id"
+            )
             raise GraphyError("wrong-tenant", message)

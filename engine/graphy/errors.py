@@ -16,7 +16,9 @@ class GraphyError(Exception):
 
     exit_code = 2
 
-    def __init__(self, code: str, message: str, candidates: Sequence[str] = (), places: Sequence[str] = ()) -> None:
+    def __init__(
+        self, code: str, message: str, candidates: Sequence[str] = (), places: Sequence[str] = ()
+    ) -> None:
         super().__init__(message)
         self.code = code
         self.message = message
@@ -33,6 +35,8 @@ class UnknownSymbol(GraphyError):
 
 
 def bug(error: Exception, where_to_look: str) -> GraphyError:
-    reported = GraphyError("bug", f"this is a bug in graphy ({type(error).__name__}: {error}); {where_to_look}")
+    reported = GraphyError(
+        "bug", f"this is a bug in graphy ({type(error).__name__}: {error}); {where_to_look}"
+    )
     reported.exit_code = 70
     return reported

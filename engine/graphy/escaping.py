@@ -22,7 +22,9 @@ def printable(lines: Iterable[str], *, is_for_ci: bool = False) -> str:
     text = "".join(f"{spelled_out(line.rstrip())}\n" for line in lines)
     if is_for_ci or ("::" not in text and "##" not in text):
         return text
-    return re.sub(_OPENS_CI_COMMAND, lambda found: f"{found[1] or ''}\\x{ord(found[0][-1]):02x}", text)
+    return re.sub(
+        _OPENS_CI_COMMAND, lambda found: f"{found[1] or ''}\\x{ord(found[0][-1]):02x}", text
+    )
 
 
 def spelled_out(text: str) -> str:

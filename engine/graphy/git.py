@@ -20,7 +20,9 @@ _NO_PROGRAMS = ("-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull
 # An empty list of protocols stops the versions of git that do not know the first variable.
 _NO_NETWORK = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
 # A git hook sets these, and they would aim every call at the repo whose hook started us.
-_NOT_INHERITED = frozenset({"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_LITERAL_PATHSPECS"})
+_NOT_INHERITED = frozenset(
+    {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_LITERAL_PATHSPECS"}
+)
 _EMPTY = "GRAPHY_EMPTY"  # a variable, since `-c` cannot set a filter whose name holds `=`
 REFUSED_OWNER = "dubious ownership"
 
@@ -35,7 +37,9 @@ def explained(error: Failed) -> str:
     return str(error)
 
 
-def run(folder: Folder, *arguments: str, input: bytes | None = None, seconds: int = _SECONDS) -> bytes:
+def run(
+    folder: Folder, *arguments: str, input: bytes | None = None, seconds: int = _SECONDS
+) -> bytes:
     """For commands that read neither the network nor the content of the working tree."""
     return _run(folder, arguments, _NO_NETWORK, input, seconds)
 

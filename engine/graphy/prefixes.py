@@ -5,4 +5,9 @@ from itertools import takewhile
 
 
 def shared_start(*sequences: Sequence[str]) -> list[str]:
-    return [first for first, *_ in takewhile(lambda items: len(set(items)) == 1, zip(*sequences, strict=False))]
+    return [
+        first
+        for first, *_ in takewhile(
+            lambda items: len(set(items)) == 1, zip(*sequences, strict=False)
+        )
+    ]

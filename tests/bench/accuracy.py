@@ -40,7 +40,9 @@ RECORDED_MERGED = {
     "protobuf-3.21.12": ("82.6 / 68.0",),
 }
 _ONLY = {"django-5.2.7": ("django", "pyproject.toml")}
-_TSCONFIG = {"compilerOptions": {"moduleResolution": "bundler", "customConditions": ["@zod/source"]}}
+_TSCONFIG = {
+    "compilerOptions": {"moduleResolution": "bundler", "customConditions": ["@zod/source"]}
+}
 
 
 class MergedOverloads(score.Truth):
@@ -50,7 +52,9 @@ class MergedOverloads(score.Truth):
         super().__init__(path)
         first = {}
         self._merged = [first.setdefault((d.parent, d.name), i) for i, d in enumerate(self.defs)]
-        self.calls = {(caller, self._merged[callee]): line for (caller, callee), line in self.calls.items()}
+        self.calls = {
+            (caller, self._merged[callee]): line for (caller, callee), line in self.calls.items()
+        }
 
     def as_callee(self, i):
         return self._merged[super().as_callee(i)]
@@ -67,20 +71,30 @@ def copy_of(work, corpus, language, name):
         return work.project(corpus, name)
     if language == "python":
         return work.copy(work.source(corpus), name, _ONLY.get(corpus))
-    return work.copy(work.source(corpus, from_npm=True), name, ("src", "package.json"), {"tsconfig.json": _TSCONFIG})
+    return work.copy(
+        work.source(corpus, from_npm=True),
+        name,
+        ("src", "package.json"),
+        {"tsconfig.json": _TSCONFIG},
+    )
 
 
 def eaten(work, corpus, language):
     root, ring = copy_of(work, corpus, language, corpus), []
     if language == "python":
-        ring = ["--site-packages", work.site_packages(corpus, (HERE / "deps" / f"{corpus}.txt").read_text().split())]
+        ring = [
+            "--site-packages",
+            work.site_packages(corpus, (HERE / "deps" / f"{corpus}.txt").read_text().split()),
+        ]
     run(GRAPHY, "eat", root, *ring, env=work.env)
     return root
 
 
 def graphy_edges(work, root):
     edges = work.folder / f"{root.name}.csv"
-    run(GRAPHY, "estate", "--repo", root, "--file", HERE / "edges.sql", "--out", edges, env=work.env)
+    run(
+        GRAPHY, "estate", "--repo", root, "--file", HERE / "edges.sql", "--out", edges, env=work.env
+    )
     return score.read_edges(edges)
 
 
@@ -110,33 +124,62 @@ def measure(work, corpus, arguments):
     verdicts, _ = score.judge(truth, edges)
     result = score.tally(truth, verdicts)
     held_out = COMPILED.get(corpus, {}).get("held_out")
-    samples = 0 if held_out and not arguments.corpora else arguments.samples  # shown only when asked for by name
+    samples = (
+        0 if held_out and not arguments.corpora else arguments.samples
+    )  # shown only when asked for by name
     for title, pairs in (("false", result.false), ("missed", result.missed)):
         for caller, callee in sorted(random.Random(0).sample(pairs, min(samples, len(pairs)))):
             print(f"    {title}: {truth.show(caller)} -> {truth.show(callee)}")
             print(f"        {quote(truth, root, caller, callee)}")
     figures = f"{100 * result.precision:.1f} / {100 * result.recall:.1f}"
     label = f"{corpus} (held out)" if held_out else corpus
-    return [label, f"{len(truth.calls):,}", figures, f"{len(result.false):,}", f"{result.unjudged.total():,}"]
+    return [
+        label,
+        f"{len(truth.calls):,}",
+        figures,
+        f"{len(result.false):,}",
+        f"{result.unjudged.total():,}",
+    ]
 
 
 def main():
     known = sorted(path.name.removesuffix(".json.gz") for path in (HERE / "truth").iterdir())
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("corpora", nargs="*", metavar="CORPUS", help=f"any of {', '.join(known)}; all by default")
-    parser.add_argument("--samples", type=int, default=0, metavar="N", help="show N false and N missed pairs")
-    parser.add_argument("--peer", action="store_true", help=f"run and score {PEERS[0]} in place of graphy")
-    parser.add_argument("--merge-overloads", action="store_true", help="accept any overload of a Java or C# callee")
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument(
+        "corpora", nargs="*", metavar="CORPUS", help=f"any of {', '.join(known)}; all by default"
+    )
+    parser.add_argument(
+        "--samples", type=int, default=0, metavar="N", help="show N false and N missed pairs"
+    )
+    parser.add_argument(
+        "--peer", action="store_true", help=f"run and score {PEERS[0]} in place of graphy"
+    )
+    parser.add_argument(
+        "--merge-overloads", action="store_true", help="accept any overload of a Java or C# callee"
+    )
     add_work_option(parser)
     arguments = parser.parse_args()
     if unknown := set(arguments.corpora) - set(known):
         parser.error(f"no truth for {', '.join(sorted(unknown))}")
     work, corpora = Work(arguments.work), arguments.corpora or known
-    recorded = {} if arguments.peer else RECORDED | (RECORDED_MERGED if arguments.merge_overloads else {})
+    recorded = (
+        {} if arguments.peer else RECORDED | (RECORDED_MERGED if arguments.merge_overloads else {})
+    )
     peers = PEERS[: max(len(recorded.get(corpus, ())) for corpus in corpora)]
-    header = ["corpus", "true pairs", PEERS[0] if arguments.peer else "graphy", "false", "unjudged", *peers]
+    header = [
+        "corpus",
+        "true pairs",
+        PEERS[0] if arguments.peer else "graphy",
+        "false",
+        "unjudged",
+        *peers,
+    ]
     rows = [[*measure(work, corpus, arguments), *recorded.get(corpus, ())] for corpus in corpora]
-    print(f"Precision / recall in percent, from this run.{' The peers are as recorded.' if peers else ''}\n")
+    print(
+        f"Precision / recall in percent, from this run.{' The peers are as recorded.' if peers else ''}\n"
+    )
     for row in (header, ["---"] * len(header), *rows):
         print(f"| {' | '.join(row + [''] * (len(header) - len(row)))} |")
 

@@ -25,16 +25,29 @@ ORACLES = HERE / "oracles"
 
 
 def ask_go(work, corpus, root):
-    return run("go", "run", ORACLES / "truth_go.go", root, work.dependencies(corpus) / "usr/share/gocode/src")
+    return run(
+        "go",
+        "run",
+        ORACLES / "truth_go.go",
+        root,
+        work.dependencies(corpus) / "usr/share/gocode/src",
+    )
 
 
 def ask_java(work, corpus, root):
-    jars = sorted(jar for jar in work.dependencies(corpus).glob("usr/share/java/*.jar") if jar.exists())
+    jars = sorted(
+        jar for jar in work.dependencies(corpus).glob("usr/share/java/*.jar") if jar.exists()
+    )
     return run("java", ORACLES / "TruthJava.java", root, os.pathsep.join(map(str, jars)))
 
 
 def ask_rust(work, corpus, root):
-    return run(sys.executable, ORACLES / "truth_rust.py", root, work.dependencies(corpus) / "usr/share/cargo/registry")
+    return run(
+        sys.executable,
+        ORACLES / "truth_rust.py",
+        root,
+        work.dependencies(corpus) / "usr/share/cargo/registry",
+    )
 
 
 def ask_csharp(work, corpus, root):
@@ -44,9 +57,21 @@ def ask_csharp(work, corpus, root):
     references = max(sdk.parents[1].glob("packs/Microsoft.NETCore.App.Ref/*/ref/*"))
     shutil.copytree(sdk / "Roslyn/bincore", build, dirs_exist_ok=True)
     shutil.copy(build / "csc.runtimeconfig.json", build / "truth.runtimeconfig.json")
-    libraries = [f"-r:{dll}" for dll in (*references.glob("*.dll"), *build.glob("Microsoft.CodeAnalysis*.dll"))]
-    run("dotnet", build / "csc.dll", "-nologo", f"-out:{build / 'truth.dll'}", *libraries, ORACLES / "TruthCSharp.cs")
-    return run("dotnet", build / "truth.dll", root, references, *COMPILED[corpus].get("defines", ()))
+    libraries = [
+        f"-r:{dll}"
+        for dll in (*references.glob("*.dll"), *build.glob("Microsoft.CodeAnalysis*.dll"))
+    ]
+    run(
+        "dotnet",
+        build / "csc.dll",
+        "-nologo",
+        f"-out:{build / 'truth.dll'}",
+        *libraries,
+        ORACLES / "TruthCSharp.cs",
+    )
+    return run(
+        "dotnet", build / "truth.dll", root, references, *COMPILED[corpus].get("defines", ())
+    )
 
 
 ASK = {"go": ask_go, "java": ask_java, "rust": ask_rust, "csharp": ask_csharp}
@@ -63,7 +88,16 @@ def assemble(text):
         if key not in ids:
             ids[key] = len(defs)
             spans = [] if kind == "module" else [[int(first), int(line), int(last)]]
-            defs.append({"file": file, "line": int(line), "name": name, "kind": kind, "parent": parent, "spans": spans})
+            defs.append(
+                {
+                    "file": file,
+                    "line": int(line),
+                    "name": name,
+                    "kind": kind,
+                    "parent": parent,
+                    "spans": spans,
+                }
+            )
     for definition in defs:
         definition["parent"] = ids[definition["parent"]] if definition["parent"] else None
 
@@ -81,11 +115,16 @@ def assemble(text):
     for (key,) in facts["inactive"]:
         switched_off[folder_and_name(key)].add(as_callee(key))
 
-    calls, unjudged = set(), {(ids[a], as_callee(b), why) for a, b, why in facts["unjudged"] if b in ids}
+    calls, unjudged = (
+        set(),
+        {(ids[a], as_callee(b), why) for a, b, why in facts["unjudged"] if b in ids},
+    )
     for caller, callee, line in facts["call"]:
         if callee in ids:
             calls.add((ids[caller], as_callee(callee), int(line)))
-            unjudged.update((ids[caller], twin, "inactive") for twin in switched_off[folder_and_name(callee)])
+            unjudged.update(
+                (ids[caller], twin, "inactive") for twin in switched_off[folder_and_name(callee)]
+            )
         else:
             unjudged.update((ids[caller], own, "override") for own in overriders[callee])
     return {
@@ -95,7 +134,13 @@ def assemble(text):
         "calls": sorted(calls),
         "unjudged": sorted(unjudged),
         "unresolved": sorted({(ids[caller], name) for caller, name in facts["unresolved"]}),
-        "overrides": sorted({(own, ids[base]) for base in overriders.keys() & ids.keys() for own in overriders[base]}),
+        "overrides": sorted(
+            {
+                (own, ids[base])
+                for base in overriders.keys() & ids.keys()
+                for own in overriders[base]
+            }
+        ),
         "reads": [],
         "explicit_dunders": [],
     }

@@ -48,7 +48,9 @@ def _is_kept(path, only):
 
 def add_work_option(parser):
     default = Path(tempfile.gettempdir(), "graphy-bench")
-    parser.add_argument("--work", type=Path, default=default, help=f"where downloads and copies go ({default})")
+    parser.add_argument(
+        "--work", type=Path, default=default, help=f"where downloads and copies go ({default})"
+    )
 
 
 class Work:
@@ -56,7 +58,11 @@ class Work:
         self.folder = folder.resolve()
         self.cache = self.folder / "graphy-home"
         (self.folder / "home").mkdir(parents=True, exist_ok=True)
-        self.env = os.environ | _QUIET_PEER | {"GRAPHY_HOME": str(self.cache), "HOME": str(self.folder / "home")}
+        self.env = (
+            os.environ
+            | _QUIET_PEER
+            | {"GRAPHY_HOME": str(self.cache), "HOME": str(self.folder / "home")}
+        )
 
     def _once(self, name, make):
         target = self.folder / name
@@ -94,7 +100,11 @@ class Work:
 
         def make_crate(scratch):
             crate = self._unpack([entry["crate"]], scratch) / "usr/share/cargo/registry" / corpus
-            return crate if crate.exists() else sys.exit(f"Debian {debian.RELEASE} no longer has {corpus}")
+            return (
+                crate
+                if crate.exists()
+                else sys.exit(f"Debian {debian.RELEASE} no longer has {corpus}")
+            )
 
         def make(scratch):
             pattern = "*"
@@ -105,7 +115,15 @@ class Work:
                 run("npm", "pack", "--silent", f"{name}@{version}", cwd=scratch)
             else:
                 pip = (sys.executable, "-m", "pip")
-                run(*pip, "download", "--no-deps", "--no-binary", name, f"{name}=={version}", cwd=scratch)
+                run(
+                    *pip,
+                    "download",
+                    "--no-deps",
+                    "--no-binary",
+                    name,
+                    f"{name}=={version}",
+                    cwd=scratch,
+                )
             archive = min(scratch.glob(pattern), default=None)  # its signature sorts after it
             if not archive:
                 sys.exit(f"Debian {debian.RELEASE} no longer has {package} {version}")
@@ -124,13 +142,24 @@ class Work:
         return root
 
     def dependencies(self, corpus):
-        return self._once(f"dependencies/{corpus}", partial(self._unpack, COMPILED[corpus].get("needs")))
+        return self._once(
+            f"dependencies/{corpus}", partial(self._unpack, COMPILED[corpus].get("needs"))
+        )
 
     def site_packages(self, name, requirements):
         def make(scratch):
             (scratch / "site").mkdir()
             if requirements:
-                run(sys.executable, "-m", "pip", "install", "--no-compile", "--target", scratch / "site", *requirements)
+                run(
+                    sys.executable,
+                    "-m",
+                    "pip",
+                    "install",
+                    "--no-compile",
+                    "--target",
+                    scratch / "site",
+                    *requirements,
+                )
             return scratch / "site"
 
         return self._once(f"environments/{name}", make)
@@ -148,7 +177,11 @@ class Work:
         shutil.rmtree(target, ignore_errors=True)
 
         def others(folder, names):
-            return [each for each in names if only and not _is_kept(Path(folder, each).relative_to(source), only)]
+            return [
+                each
+                for each in names
+                if only and not _is_kept(Path(folder, each).relative_to(source), only)
+            ]
 
         shutil.copytree(source, target, ignore=others)
         for path, content in (extra or {}).items():

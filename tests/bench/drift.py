@@ -44,7 +44,9 @@ class Editor:
 
     def _sources(self):
         return sorted(
-            path for path in self.root.rglob("*") if path.suffix in (".py", ".ts") and ".graphy" not in path.parts
+            path
+            for path in self.root.rglob("*")
+            if path.suffix in (".py", ".ts") and ".graphy" not in path.parts
         )
 
     def _write(self, path, data):
@@ -53,12 +55,19 @@ class Editor:
 
     def _replace(self, pattern, replacement):
         texts = {path: path.read_text("utf-8") for path in self._sources()}
-        path, match = self.random.choice([(p, m) for p, text in texts.items() for m in re.finditer(pattern, text)])
+        path, match = self.random.choice(
+            [(p, m) for p, text in texts.items() for m in re.finditer(pattern, text)]
+        )
         text = texts[path]
-        self._write(path, (text[: match.start(1)] + replacement(match[1], text) + text[match.end(1) :]).encode())
+        self._write(
+            path,
+            (text[: match.start(1)] + replacement(match[1], text) + text[match.end(1) :]).encode(),
+        )
 
     def _other_class(self, name, text):
-        return self.random.choice(re.findall(_CLASS, text) + re.findall(_RETURN_TYPE, text) + ["Missing"])
+        return self.random.choice(
+            re.findall(_CLASS, text) + re.findall(_RETURN_TYPE, text) + ["Missing"]
+        )
 
     def rename(self):
         self._replace(_DEFINITION, lambda name, text: f"{name}_renamed")
@@ -85,30 +94,40 @@ class Editor:
 
     def shadow(self):
         self._write(
-            self.root / "src" / f"{self.random.choice(('click', 'json', 'typing', 'jinja2'))}.py", b"def echo(): ...\n"
+            self.root / "src" / f"{self.random.choice(('click', 'json', 'typing', 'jinja2'))}.py",
+            b"def echo(): ...\n",
         )
 
     def tsconfig(self):
         paths = {"rxjs": [self.random.choice(("rxjs/src/index.ts", "rxjs/src/operators/index.ts"))]}
         self._write(
-            self.root / "tsconfig.json", json.dumps({"compilerOptions": {"baseUrl": ".", "paths": paths}}).encode()
+            self.root / "tsconfig.json",
+            json.dumps({"compilerOptions": {"baseUrl": ".", "paths": paths}}).encode(),
         )
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("--edits", type=int, default=80)
     parser.add_argument("--seed", type=int, default=0)
     add_work_option(parser)
     arguments = parser.parse_args()
     work = Work(arguments.work)
     os.environ["GRAPHY_HOME"] = str(work.cache)
-    site_packages = work.site_packages("flask-3.1.2", (HERE / "deps/flask-3.1.2.txt").read_text().split())
+    site_packages = work.site_packages(
+        "flask-3.1.2", (HERE / "deps/flask-3.1.2.txt").read_text().split()
+    )
     root = work.copy(work.source("flask-3.1.2"), "drift")
     work.copy(work.source("rxjs-7.8.2", from_npm=True), "drift/rxjs", only=("src", "package.json"))
     (root / "use.ts").write_text('import { map, merge } from "rxjs";\nmerge(map((x) => x));\n')
     files = sum(graphy.eat(root, site_packages=site_packages).files.values())
-    editor, rebound, cold = Editor(root, Random(arguments.seed)), [], work.folder / "copies/drift-cold"
+    editor, rebound, cold = (
+        Editor(root, Random(arguments.seed)),
+        [],
+        work.folder / "copies/drift-cold",
+    )
     for number in range(1, arguments.edits + 1):
         kind, updated = editor.edit(), graphy.eat(root)
         rebound.append(len(updated.rebound))

@@ -122,7 +122,9 @@ def examine(trial, eat_flags, seed, symbols):
     trial.ask_each(questions.ABOUT_THE_REPO, first._asdict())
     trial.ask_each(questions.ABOUT_A_SYMBOL, first._asdict())
     read_views(trial, subjects[:2])
-    trial.call_tools(tool_calls(subjects))  # the server takes them all, since it loads the estate once
+    trial.call_tools(
+        tool_calls(subjects)
+    )  # the server takes them all, since it loads the estate once
     add_rules(repo, own)
     trial.ask("eat")
     trial.ask_each(questions.WITH_RULES, first._asdict())
@@ -149,7 +151,10 @@ def look_for_faults(trial):
 def converse(trial, subjects):
     transcript = trial.repo.root.parent / "transcript.jsonl"
     for each in subjects:
-        said = (f"What is `{each.word}` for?", f"`{each.word}` is subtle: see {each.file}:{each.line}.")
+        said = (
+            f"What is `{each.word}` for?",
+            f"`{each.word}` is subtle: see {each.file}:{each.line}.",
+        )
         transcripts.append(transcript, transcripts.exchange("claude", *said))
     trial.ask("hook", "capture", input=transcripts.payload("claude", trial.repo.root, transcript))
 
@@ -167,7 +172,10 @@ def tool_calls(subjects):
     asked += [(each, call) for each in subjects for call in questions.TOOLS_ABOUT_A_SYMBOL]
     for each, (tool, arguments) in asked:
         texts = {name: value for name, value in arguments.items() if isinstance(value, str)}
-        yield tool, arguments | {name: text.format(**each._asdict()) for name, text in texts.items()}
+        yield (
+            tool,
+            arguments | {name: text.format(**each._asdict()) for name, text in texts.items()},
+        )
 
 
 def add_rules(repo, own):
@@ -197,7 +205,11 @@ def edit(repo, own, chance):
     by_file = {node["file"]: node for node in own}
     for turn, node in enumerate(chance.sample(list(by_file.values()), min(12, len(by_file)))):
         path = repo.root / node["file"]
-        lines, start, end = path.read_bytes().splitlines(keepends=True), node["line"] - 1, node["end_line"]
+        lines, start, end = (
+            path.read_bytes().splitlines(keepends=True),
+            node["line"] - 1,
+            node["end_line"],
+        )
         path.unlink()
         match turn % 4:
             case 0:
@@ -234,10 +246,14 @@ def counted(counts):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checkouts", nargs="*", type=Path, help="with their dependencies installed")
-    parser.add_argument("--tenants", nargs="*", choices=tenants.NAMES, default=tenants.NAMES, help="(all)")
+    parser.add_argument(
+        "--tenants", nargs="*", choices=tenants.NAMES, default=tenants.NAMES, help="(all)"
+    )
     parser.add_argument("--seed", type=int, default=1, help="chooses the symbols and the edits (1)")
     parser.add_argument("--symbols", type=int, default=10, help="how many in each repo (10)")
-    parser.add_argument("--timeout", type=int, default=300, help="the seconds that make a hang (300)")
+    parser.add_argument(
+        "--timeout", type=int, default=300, help="the seconds that make a hang (300)"
+    )
     add_work_option(parser)
     arguments = parser.parse_args()
     if absent := [str(path) for path in arguments.checkouts if not path.is_dir()]:

@@ -23,23 +23,47 @@ def of_python(work, corpus, out, main, within):
     checker = work.site_packages("checker", CHECKERS["python"]) / "bin"
     env = os.environ | {"PATH": f"{checker}{os.pathsep}{os.environ['PATH']}"}
     oracle = HERE / "oracles/truth_py.py"
-    return run(sys.executable, oracle, root, out, "--venv", venv, "--main", main, "--within", within, env=env)
+    return run(
+        sys.executable,
+        oracle,
+        root,
+        out,
+        "--venv",
+        venv,
+        "--main",
+        main,
+        "--within",
+        within,
+        env=env,
+    )
 
 
 def of_typescript(work, corpus, out):
     tools = work.folder / "compiler"
-    run("npm", "install", "--silent", "--ignore-scripts", "--prefix", tools, *CHECKERS["typescript"])
+    run(
+        "npm", "install", "--silent", "--ignore-scripts", "--prefix", tools, *CHECKERS["typescript"]
+    )
     env = os.environ | {"NODE_PATH": str(tools / "node_modules")}
     return run(
-        "node", HERE / "oracles/truth_ts.cjs", work.copy(work.source(corpus, from_npm=True), corpus), out, env=env
+        "node",
+        HERE / "oracles/truth_ts.cjs",
+        work.copy(work.source(corpus, from_npm=True), corpus),
+        out,
+        env=env,
     )
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("corpus", metavar="NAME-VERSION")
-    parser.add_argument("--npm", action="store_true", help="a TypeScript package that ships its src/")
-    parser.add_argument("--main", help="the main package's folder, such as src/flask/; NAME/ by default")
+    parser.add_argument(
+        "--npm", action="store_true", help="a TypeScript package that ships its src/"
+    )
+    parser.add_argument(
+        "--main", help="the main package's folder, such as src/flask/; NAME/ by default"
+    )
     parser.add_argument("--within", default="", help="ask about this folder only")
     add_work_option(parser)
     arguments = parser.parse_args()

@@ -24,7 +24,12 @@ def cost(*command, cwd, env, with_memory=False):
     def sample():
         while not has_ended.wait(0.1):
             with suppress(psutil.Error):
-                peaks.append(sum(each.memory_info().rss for each in (process, *process.children(recursive=True))))
+                peaks.append(
+                    sum(
+                        each.memory_info().rss
+                        for each in (process, *process.children(recursive=True))
+                    )
+                )
 
     if with_memory:
         threading.Thread(target=sample, daemon=True).start()
@@ -45,7 +50,15 @@ def seconds(work):
 
 
 def megabytes(*folders):
-    return sum(path.stat().st_size for folder in folders for path in folder.rglob("*") if path.is_file()) / 1e6
+    return (
+        sum(
+            path.stat().st_size
+            for folder in folders
+            for path in folder.rglob("*")
+            if path.is_file()
+        )
+        / 1e6
+    )
 
 
 def show(header, rows):

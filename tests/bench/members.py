@@ -19,12 +19,19 @@ MEMBERS = """
     pytest-8.4.1 requests-2.32.5 rich-14.1.0 sniffio-1.3.1 starlette-0.48.0 tenacity-9.1.2 tomlkit-0.13.3
     urllib3-2.5.0 uvicorn-0.37.0 werkzeug-3.1.3 wsproto-1.2.0
 """.split()  # noqa: SIM905
-RING = ("annotated-types==0.7.0", "certifi==2025.10.5", "markupsafe==3.0.3", "pydantic-core==2.41.1")
+RING = (
+    "annotated-types==0.7.0",
+    "certifi==2025.10.5",
+    "markupsafe==3.0.3",
+    "pydantic-core==2.41.1",
+)
 EDITED, SEED = "httpcore/httpcore/_utils.py", "httpcore.ConnectionPool.handle_request"
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     add_work_option(parser)
     work = Work(parser.parse_args().work)
     root, export = work.folder / "copies/members", work.folder / "copies/members-export"
@@ -33,7 +40,9 @@ def main():
     for member in MEMBERS:
         work.copy(work.source(member), f"members/{member.rpartition('-')[0]}")
     site_packages = work.site_packages("members", RING)
-    (root / "graphy.toml").write_text(f'repos = ["*"]\nsite-packages = ["{site_packages.as_posix()}"]\n')
+    (root / "graphy.toml").write_text(
+        f'repos = ["*"]\nsite-packages = ["{site_packages.as_posix()}"]\n'
+    )
 
     def timed(*arguments):
         return cost(GRAPHY, *arguments, cwd=root, env=work.env, with_memory=True)
@@ -50,7 +59,9 @@ def main():
 
     from distributed import LocalCluster
 
-    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
+    with LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    ) as cluster:
         remote, remote_shards = cold("--cluster", cluster.scheduler_address)
     local, local_shards = cold()
     disk = megabytes(root / ".graphy")
@@ -60,14 +71,20 @@ def main():
         "first export": [timed("estate", "--export", export)],
         "update, nothing changed": [timed("eat") for _ in range(3)],
         "update, one function added": [edited(f"\n\ndef added_{n}(): ...\n") for n in range(3)],
-        "update, one import added": [edited(f"\nimport {name}\n") for name in ("wave", "shelve", "sched")],
+        "update, one import added": [
+            edited(f"\nimport {name}\n") for name in ("wave", "shelve", "sched")
+        ],
         "second export": [timed("estate", "--export", export)],
         "first-time blast": [timed("blast", SEED, "--depth", depth) for depth in (50, 51, 52)],
     }
     show(
         ["work", "time", "peak memory"],
         [
-            [title, f"{median(run.seconds for run in runs):.3g} s", f"{max(run.megabytes for run in runs):,.0f} MB"]
+            [
+                title,
+                f"{median(run.seconds for run in runs):.3g} s",
+                f"{max(run.megabytes for run in runs):,.0f} MB",
+            ]
             for title, runs in rows.items()
         ],
     )
@@ -81,7 +98,9 @@ def main():
     """).rows  # fmt: skip
     print("\n" + ", ".join(f"{count:,} {name}" for name, count in counts.items()))
     print(f".graphy {disk:.0f} MB, export {megabytes(export):.0f} MB")
-    print(f"the cluster's shards are {'the same' if remote_shards == local_shards else 'DIFFERENT'}")
+    print(
+        f"the cluster's shards are {'the same' if remote_shards == local_shards else 'DIFFERENT'}"
+    )
     blast = estate.blast(SEED, limit=0)
     print(
         f"{SEED} has {blast.total:,} dependents in {len({row['file'].partition('/')[0] for row in blast.rows})} members"

@@ -18,7 +18,9 @@ from browser import launched, load, search
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     add_work_option(parser)
     work, corpus = Work(parser.parse_args().work), "django-5.2.7"
     os.environ["GRAPHY_HOME"] = str(work.cache)
@@ -32,7 +34,10 @@ def main():
             page = browser.new_page()
             drawn = seconds(lambda page=page: load(page, row["file"]))
             chosen = seconds(
-                lambda page=page: (search(page, "text.slugify"), page.wait_for_selector("text=Blast radius"))
+                lambda page=page: (
+                    search(page, "text.slugify"),
+                    page.wait_for_selector("text=Blast radius"),
+                )
             )
             times.append((drawn, drawn + chosen))
             page.close()

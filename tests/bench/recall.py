@@ -28,8 +28,13 @@ RUNS = 7
 def prose(work):
     """A source of text with natural frequencies: runs of lines from Django's documentation."""
     pages = sorted((work.source("django-5.2.7") / "docs").rglob("*.txt"))
-    lines, random = [line for page in pages for line in page.read_text("utf-8").split("\n")], Random(0)
-    return lambda count: "\n".join(lines[(at := random.randrange(len(lines))) : at + count]).strip() or "ok"
+    lines, random = (
+        [line for page in pages for line in page.read_text("utf-8").split("\n")],
+        Random(0),
+    )
+    return lambda count: (
+        "\n".join(lines[(at := random.randrange(len(lines))) : at + count]).strip() or "ok"
+    )
 
 
 def fresh(work, name):
@@ -39,14 +44,20 @@ def fresh(work, name):
 
 
 def medians(*commands):
-    return [median(column) for column in zip(*([each() for each in commands] for _ in range(RUNS)), strict=True)]
+    return [
+        median(column)
+        for column in zip(*([each() for each in commands] for _ in range(RUNS)), strict=True)
+    ]
 
 
 def captures(work, say):
     root = fresh(work, "captured")
     transcript, given = root / "t.jsonl", payload("claude", root, root / "t.jsonl").encode()
     while not transcript.exists() or transcript.stat().st_size < 100e6:
-        append(transcript, [record for _ in range(500) for record in exchange("claude", say(5), say(60))])
+        append(
+            transcript,
+            [record for _ in range(500) for record in exchange("claude", say(5), say(60))],
+        )
 
     def hook():
         append(transcript, exchange("claude", say(5), say(60)))
@@ -64,22 +75,40 @@ def captures(work, say):
         f"{1000 * version:.0f} ms",
         f"{more / version:.1f}",
     ]
-    show(["archive of a 100 MB transcript", "first capture", "one more exchange", "`graphy --version`", "ratio"], [row])
+    show(
+        [
+            "archive of a 100 MB transcript",
+            "first capture",
+            "one more exchange",
+            "`graphy --version`",
+            "ratio",
+        ],
+        [row],
+    )
 
 
 def bloodhound(work, say):
     root, rows = fresh(work, "archived"), []
     for number in range(1000):
         time = f"2026-{1 + number % 12:02}-{1 + number % 28:02}T09:00:00Z"
-        append(root / "t.jsonl", [record for _ in range(25) for record in exchange("claude", say(5), say(48), time)])
+        append(
+            root / "t.jsonl",
+            [record for _ in range(25) for record in exchange("claude", say(5), say(48), time)],
+        )
         capture(str(root), f"s-{number}", str(root / "t.jsonl"))
         (root / "t.jsonl").unlink()
     folder = root / ".claude/recovery/sessions"
     for terms in (("savepoint", "rollback"), ("timeout", "cache"), ("model", "field")):
         ours = (GRAPHY, "bloodhound", terms[0], "--with", terms[1])
         theirs = ("rg", "--no-ignore", "-i", "-n", "-F", "-e", terms[0], "-e", terms[1], folder)
-        timed = [lambda c=c: cost(*c, cwd=root, env=work.env).seconds for c in (ours, theirs, (GRAPHY, "--version"))]
-        found, (our, their, start) = json.loads(run(*ours, "--json", cwd=root))["total"], medians(*timed)
+        timed = [
+            lambda c=c: cost(*c, cwd=root, env=work.env).seconds
+            for c in (ours, theirs, (GRAPHY, "--version"))
+        ]
+        found, (our, their, start) = (
+            json.loads(run(*ours, "--json", cwd=root))["total"],
+            medians(*timed),
+        )
         rows.append(
             [
                 " with ".join(terms),
@@ -89,7 +118,17 @@ def bloodhound(work, say):
             ]
         )
     size = sum(path.stat().st_size for path in folder.iterdir())
-    show([f"1,000 conversations, {size / 1e6:.0f} MB", "exchanges", "bloodhound", "ripgrep", "start-up", "ratio"], rows)
+    show(
+        [
+            f"1,000 conversations, {size / 1e6:.0f} MB",
+            "exchanges",
+            "bloodhound",
+            "ripgrep",
+            "start-up",
+            "ratio",
+        ],
+        rows,
+    )
 
 
 def history(work, clone):
@@ -99,8 +138,12 @@ def history(work, clone):
         shutil.rmtree(root, ignore_errors=True)
         run("git", "clone", "-q", clone.resolve(), root)
     (roots[1] / "graphy.toml").write_text("history-depth = 0\n")
-    symbol = re.search(r"graphy blast (\S+)", run(GRAPHY, "eat", "--ring", "none", cwd=roots[1], env=work.env))[1]
-    edited = json.loads(run(GRAPHY, "explain", symbol, "--json", cwd=roots[1], env=work.env))["rows"][0]["file"]
+    symbol = re.search(
+        r"graphy blast (\S+)", run(GRAPHY, "eat", "--ring", "none", cwd=roots[1], env=work.env)
+    )[1]
+    edited = json.loads(run(GRAPHY, "explain", symbol, "--json", cwd=roots[1], env=work.env))[
+        "rows"
+    ][0]["file"]
 
     def edit(root):
         with (root / edited).open("a") as file:
@@ -117,19 +160,32 @@ def history(work, clone):
     rows = []
     for title, (arguments, before) in works.items():
         timed = [
-            lambda r=r, a=arguments, b=before: (b(r), cost(GRAPHY, *a, cwd=r, env=work.env).seconds)[1] for r in roots
+            lambda r=r, a=arguments, b=before: (
+                b(r),
+                cost(GRAPHY, *a, cwd=r, env=work.env).seconds,
+            )[1]
+            for r in roots
         ]
         long, none = medians(*timed)
         rows.append([title, f"{long:.2f} s", f"{none:.2f} s", f"{long / none:.2f}"])
     show(
-        [f"{int(run('git', 'rev-list', '--count', 'HEAD', cwd=clone)):,} commits", "with history", "without", "ratio"],
+        [
+            f"{int(run('git', 'rev-list', '--count', 'HEAD', cwd=clone)):,} commits",
+            "with history",
+            "without",
+            "ratio",
+        ],
         rows,
     )
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("clone", nargs="?", type=Path, help="a Python project's git repo, with thousands of commits")
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument(
+        "clone", nargs="?", type=Path, help="a Python project's git repo, with thousands of commits"
+    )
     add_work_option(parser)
     arguments = parser.parse_args()
     say = prose(work := Work(arguments.work))

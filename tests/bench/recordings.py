@@ -31,7 +31,9 @@ HARNESS_NOTICES = ("[Request interrupted", "# AGENTS.md instructions", "Stop hoo
 
 
 def typed(text):
-    text = re.sub(rf"<({HARNESS_TAGS})>.*?</\1>", "", text, flags=re.DOTALL).replace("<bash-input>", "!")
+    text = re.sub(rf"<({HARNESS_TAGS})>.*?</\1>", "", text, flags=re.DOTALL).replace(
+        "<bash-input>", "!"
+    )
     text = re.sub("<command-name>/?", "/", text)
     text = re.sub(
         r"</?(command-name|command-args|bash-input)>",
@@ -42,7 +44,10 @@ def typed(text):
 
 
 def claude_said(record):
-    if any(record.get(flag) for flag in ("isMeta", "isSidechain", "isCompactSummary", "isApiErrorMessage")):
+    if any(
+        record.get(flag)
+        for flag in ("isMeta", "isSidechain", "isCompactSummary", "isApiErrorMessage")
+    ):
         return
     if record.get("attachment", {}).get("type") == "queued_command":
         role, content = "User", record["attachment"]["prompt"]
@@ -76,7 +81,9 @@ def codex_said(record):
 
 def is_tool_output(record):
     content = record.get("message", {}).get("content")
-    has_result = isinstance(content, list) and any(block["type"] == "tool_result" for block in content)
+    has_result = isinstance(content, list) and any(
+        block["type"] == "tool_result" for block in content
+    )
     return has_result or str(record.get("payload", record).get("type")).endswith("call_output")
 
 
@@ -104,7 +111,9 @@ def find(text, role, kept):
     for message in re.finditer(f"\0{role}\0([^\0]+)", kept):
         if message[1].startswith(text):
             return range(message.start(), message.start(1) + len(text))
-        if MASK in message[1] and re.fullmatch(".+?".join(map(re.escape, message[1].split(MASK))), text):
+        if MASK in message[1] and re.fullmatch(
+            ".+?".join(map(re.escape, message[1].split(MASK))), text
+        ):
             return range(*message.span())
     return None
 
@@ -122,7 +131,9 @@ def captured(transcript, scratch):
         check=True,
     )
     files = Path(root).glob(".claude/recovery/sessions/*.md")
-    return [message for file in files for message in messages_of(file.read_bytes().decode())], done.stderr.strip()
+    return [
+        message for file in files for message in messages_of(file.read_bytes().decode())
+    ], done.stderr.strip()
 
 
 def check(transcript, scratch):
@@ -155,20 +166,32 @@ def check(transcript, scratch):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("folders", nargs="+", type=Path)
-    parser.add_argument("--skip", action="append", default=[], metavar="NAME", help="files that are no transcripts")
+    parser.add_argument(
+        "--skip", action="append", default=[], metavar="NAME", help="files that are no transcripts"
+    )
     options, totals = parser.parse_args(), {}
     found = [path for folder in options.folders for path in sorted(folder.rglob("*.jsonl"))]
     with tempfile.TemporaryDirectory() as scratch:
         for transcript in (path for path in found if path.name not in options.skip):
             agent, counts = check(transcript, scratch)
-            totals.setdefault(agent, Counter()).update({name: int(count) for name, count in counts.items()})
+            totals.setdefault(agent, Counter()).update(
+                {name: int(count) for name, count in counts.items()}
+            )
     if not totals:
         parser.error("there is no .jsonl file in those folders")
     for agent, counts in totals.items():
         print(f"{agent}: " + "; ".join(f"{name} {count:,}" for name, count in counts.items()))
-    sys.exit(any(counts[name] for counts in totals.values() for name in ("lost", "kept, not said", "warnings")))
+    sys.exit(
+        any(
+            counts[name]
+            for counts in totals.values()
+            for name in ("lost", "kept, not said", "warnings")
+        )
+    )
 
 
 if __name__ == "__main__":

@@ -52,12 +52,19 @@ def functions_of(file, text):
 
 def changed_functions(clone, commit):
     changed = []
-    for file in run("git", "diff", "-z", "--name-only", "--diff-filter=M", f"{commit}~", commit, cwd=clone).split("\0"):
+    for file in run(
+        "git", "diff", "-z", "--name-only", "--diff-filter=M", f"{commit}~", commit, cwd=clone
+    ).split("\0"):
         if file.endswith(".py") and not _NOT_PRODUCT.search(file):
             old, new = (
-                functions_of(file, run("git", "show", f"{at}:{file}", cwd=clone)) for at in (f"{commit}~", commit)
+                functions_of(file, run("git", "show", f"{at}:{file}", cwd=clone))
+                for at in (f"{commit}~", commit)
             )
-            changed += [place for name, (place, tree) in old.items() if name not in new or new[name][1] != tree]
+            changed += [
+                place
+                for name, (place, tree) in old.items()
+                if name not in new or new[name][1] != tree
+            ]
     return changed
 
 
@@ -65,7 +72,9 @@ def snapshot(work, clone, commit):
     root = work.folder / "retrieval" / commit
     if not (root / ".graphy/manifest.json").exists():
         command = ["git", "archive", f"{commit}~", "*.py"]
-        data = subprocess.run(command, cwd=clone, stdin=subprocess.DEVNULL, capture_output=True, timeout=600).stdout
+        data = subprocess.run(
+            command, cwd=clone, stdin=subprocess.DEVNULL, capture_output=True, timeout=600
+        ).stdout
         with tarfile.open(fileobj=io.BytesIO(data)) as archive:
             archive.extractall(root, filter="data")
         graphy.eat(root, ring="none")
@@ -75,11 +84,16 @@ def snapshot(work, clone, commit):
 def cases_of(work, clone, most):
     """The newest commits whose subject has three words or more, and which change one to five functions."""
     cases = []
-    for line in run("git", "log", "--no-merges", "--min-parents=1", "--format=%H %s", cwd=clone).splitlines():
+    for line in run(
+        "git", "log", "--no-merges", "--min-parents=1", "--format=%H %s", cwd=clone
+    ).splitlines():
         commit, _, subject = line.partition(" ")
         query = re.sub(r"\(?#\d+\)?", "", subject).strip()
         with contextlib.suppress(SyntaxError):
-            if len(query.split()) >= 3 and 1 <= len(answers := changed_functions(clone, commit)) <= 5:
+            if (
+                len(query.split()) >= 3
+                and 1 <= len(answers := changed_functions(clone, commit)) <= 5
+            ):
                 cases.append(Case(query, snapshot(work, clone, commit), answers))
         if len(cases) == most:
             break
@@ -96,7 +110,9 @@ def plain_bm25(case, with_tests):
     for path in sorted(case.root.rglob("*.py")):
         file, text = path.relative_to(case.root).as_posix(), path.read_text("utf-8")
         lines = text.split("\n")
-        for function, _ in functions_of(file, text).values() if with_tests or not _NOT_PRODUCT.search(file) else ():
+        for function, _ in (
+            functions_of(file, text).values() if with_tests or not _NOT_PRODUCT.search(file) else ()
+        ):
             texts[function] = lines[function.first - 1 : function.last]
     held = {function: Counter(words_of("\n".join(lines))) for function, lines in texts.items()}
     usual, scores = mean(words.total() for words in held.values()), Counter()
@@ -105,10 +121,14 @@ def plain_bm25(case, with_tests):
         rarity = math.log(1 + (len(held) - len(holders) + 0.5) / (len(holders) + 0.5))
         for function in holders:
             times, length = held[function][word], held[function].total()
-            scores[function] += rarity * times * 2.2 / (times + 1.2 * (0.25 + 0.75 * length / usual))
+            scores[function] += (
+                rarity * times * 2.2 / (times + 1.2 * (0.25 + 0.75 * length / usual))
+            )
     shown, left = [], BUDGET
     for function in sorted(scores, key=lambda function: (-scores[function], function))[:100]:
-        numbered = "".join(f"{number} {line}\n" for number, line in enumerate(texts[function], function.first))
+        numbered = "".join(
+            f"{number} {line}\n" for number, line in enumerate(texts[function], function.first)
+        )
         if (cost := count(f"{function.file}:{function.first}\n{numbered}\n")) <= left:
             shown.append(function)
             left -= cost
@@ -122,7 +142,11 @@ def explored(estate, case, **options):
     whole, named = [], []
     for file, first, last in case.answers:
         here = [row for row in rows if row["file"] == file]
-        whole.append(any("source" in row and row["line"] <= first and last <= row["end_line"] for row in here))
+        whole.append(
+            any(
+                "source" in row and row["line"] <= first and last <= row["end_line"] for row in here
+            )
+        )
         lines = [line for row in here for line in (row["line"], *row.get("names", {}).values())]
         named.append(whole[-1] or first in lines)
     return whole, named
@@ -130,13 +154,21 @@ def explored(estate, case, **options):
 
 def figures(outcomes):
     wholes, nameds = zip(*outcomes, strict=True)
-    return [f"{100 * mean(map(share, each)):.0f}%" for each in (wholes, nameds) for share in (any, mean)]
+    return [
+        f"{100 * mean(map(share, each)):.0f}%" for each in (wholes, nameds) for share in (any, mean)
+    ]
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument(
-        "clones", nargs="+", type=Path, metavar="CLONE", help="a Python project's git repo, with history"
+        "clones",
+        nargs="+",
+        type=Path,
+        metavar="CLONE",
+        help="a Python project's git repo, with history",
     )
     parser.add_argument("--commits", type=int, default=150)
     parser.add_argument("--semantic", action="store_true", help="measure with embeddings too")
@@ -150,9 +182,14 @@ def main():
         "explore": lambda case: explored(graphy.open(case.root), case),
     }
     if arguments.semantic:
-        methods["explore --semantic"] = lambda case: explored(graphy.open(case.root), case, semantic=True)
+        methods["explore --semantic"] = lambda case: explored(
+            graphy.open(case.root), case, semantic=True
+        )
     for clone in arguments.clones:
-        cases, head = cases_of(work, clone, arguments.commits), run("git", "rev-parse", "--short", "HEAD", cwd=clone)
+        cases, head = (
+            cases_of(work, clone, arguments.commits),
+            run("git", "rev-parse", "--short", "HEAD", cwd=clone),
+        )
         header = [
             f"{len(cases)} commits up to {head.strip()}",
             "whole: any",
@@ -161,7 +198,13 @@ def main():
             "named: share",
         ]
         with contextlib.redirect_stderr(io.StringIO()):
-            show(header, [[name, *figures([method(case) for case in cases])] for name, method in methods.items()])
+            show(
+                header,
+                [
+                    [name, *figures([method(case) for case in cases])]
+                    for name, method in methods.items()
+                ],
+            )
 
 
 if __name__ == "__main__":

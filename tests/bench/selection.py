@@ -40,11 +40,15 @@ def import_closure(estate):
     files = [row["file"] for row in estate.sql("SELECT file FROM files WHERE origin = 'own'").rows]
     imports = defaultdict(set)
     query = "SELECT a.file AS src, n.file AS dst FROM adj a JOIN nodes n ON n.id = dst WHERE edge_type = 'imports'"
-    for row in estate.sql(f"{query} AND a.origin = 'own' AND n.origin = 'own' AND attrs ->> 'type_only' IS NULL").rows:
+    for row in estate.sql(
+        f"{query} AND a.origin = 'own' AND n.origin = 'own' AND attrs ->> 'type_only' IS NULL"
+    ).rows:
         imports[row["src"]].add(row["dst"])
     for file in files:
         around = (other for other in files if other.endswith(("/__init__.py", "/conftest.py")))
-        imports[file].update(other for other in around if file.startswith(other.rpartition("/")[0] + "/"))
+        imports[file].update(
+            other for other in around if file.startswith(other.rpartition("/")[0] + "/")
+        )
     importers = defaultdict(set)
     for file in files:
         for each in (pending := [file]):
@@ -58,16 +62,24 @@ def static(work, samples):
     for corpus in (FLASK, CLICK):
         truth = json.loads(gzip.decompress((HERE / f"truth/{corpus}.json.gz").read_bytes()))
         defs, estate = truth["defs"], graphy.open(eaten(work, corpus, "python"))
-        nodes = estate.sql("SELECT id, file, line, end_line, name, kind FROM nodes WHERE origin = 'own'").rows
+        nodes = estate.sql(
+            "SELECT id, file, line, end_line, name, kind FROM nodes WHERE origin = 'own'"
+        ).rows
         by_name = defaultdict(list)
         for node in nodes:
             by_name[node["file"], node["name"]].append(node)
 
         def id_of(number, defs=defs, by_name=by_name):
             about = defs[number]
-            return min(by_name[about["file"], about["name"]], key=lambda near: abs(near["line"] - about["line"]))["id"]
+            return min(
+                by_name[about["file"], about["name"]],
+                key=lambda near: abs(near["line"] - about["line"]),
+            )["id"]
 
-        needed, suite = defaultdict(set), {id_of(test): defs[test]["file"] for test, _ in truth["runtime"]["tests"]}
+        needed, suite = (
+            defaultdict(set),
+            {id_of(test): defs[test]["file"] for test, _ in truth["runtime"]["tests"]},
+        )
         for test, executed in truth["runtime"]["tests"]:
             for number in executed:
                 if defs[number]["kind"] not in ("class", "module"):
@@ -79,7 +91,9 @@ def static(work, samples):
                 "needed": tests,
                 "reached": {row["id"] for row in chosen if row["tier"] == "reached"},
                 "chosen": {row["id"] for row in chosen},
-                "closure": {test for test, test_file in suite.items() if test_file in importers[file]},
+                "closure": {
+                    test for test, test_file in suite.items() if test_file in importers[file]
+                },
             }
             for name, picked in picks.items():
                 totals[name, "held"] += len(picked & tests)
@@ -96,7 +110,9 @@ def static(work, samples):
     print(
         "\nPercent of the true pairs held / percent of the suite picked, on average over the functions that tests run."
     )
-    show(["corpus", "true pairs", "truly needed", "all tiers", "edges alone", "import closure"], rows)
+    show(
+        ["corpus", "true pairs", "truly needed", "all tiers", "edges alone", "import closure"], rows
+    )
 
 
 def mutants(root):
@@ -104,7 +120,9 @@ def mutants(root):
     for path in sorted((root / "src").rglob("*.py")):
         text = path.read_text("utf-8")
         lines = text.split("\n")
-        functions = (node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.FunctionDef))
+        functions = (
+            node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.FunctionDef)
+        )
         for node in {
             (n.lineno, n.col_offset, type(n).__name__): n
             for f in functions
@@ -113,10 +131,19 @@ def mutants(root):
         }.values():
             old = new = None
             if isinstance(node, ast.Compare) and len(node.ops) == 1 and type(node.ops[0]) in _SWAPS:
-                old, new = node, ast.unparse(ast.Compare(node.left, [_SWAPS[type(node.ops[0])]()], node.comparators))
+                old, new = (
+                    node,
+                    ast.unparse(
+                        ast.Compare(node.left, [_SWAPS[type(node.ops[0])]()], node.comparators)
+                    ),
+                )
             elif isinstance(node, ast.If):
                 old, new = node.test, f"not ({ast.unparse(node.test)})"
-            elif isinstance(node, ast.Return) and node.value and not isinstance(node.value, ast.Constant):
+            elif (
+                isinstance(node, ast.Return)
+                and node.value
+                and not isinstance(node.value, ast.Constant)
+            ):
                 old, new = node.value, "None"
             if old and old.lineno == old.end_lineno and (line := lines[old.lineno - 1]).isascii():
                 changed = line[: old.col_offset] + new + line[old.end_col_offset :]
@@ -128,7 +155,15 @@ def mutations(work, samples):
     requirements = [*(HERE / f"deps/{FLASK}.txt").read_text().split(), "pytest-cov"]
     site_packages = work.site_packages("flask-with-coverage", requirements)
     run(
-        sys.executable, "-m", "pip", "install", "--no-deps", "--upgrade", "--target", root.parent / "mutated-info", root
+        sys.executable,
+        "-m",
+        "pip",
+        "install",
+        "--no-deps",
+        "--upgrade",
+        "--target",
+        root.parent / "mutated-info",
+        root,
     )
     paths = os.pathsep.join(map(str, (root / "src", site_packages, root.parent / "mutated-info")))
     env = work.env | {"PYTHONPATH": paths, "PYTHONDONTWRITEBYTECODE": "1"}
@@ -162,7 +197,9 @@ def mutations(work, samples):
     graphy.eat(root, site_packages=site_packages)
     failing, _ = failures("--cov=src/flask", "--cov-context=test", "--cov-report=")
     assert "no run" not in failing, "flask's tests do not run"
-    print(f"\n{graphy.open(root).observe(root / '.coverage').total} tests observed; {len(failing)} fail unmutated.")
+    print(
+        f"\n{graphy.open(root).observe(root / '.coverage').total} tests observed; {len(failing)} fail unmutated."
+    )
     outcomes = []
     for path, mutated in Random(0).sample(list(mutants(root)), 30):
         original = path.read_text("utf-8")
@@ -184,7 +221,10 @@ def mutations(work, samples):
             )
         )
         if samples:
-            print(f"    {result.changes[0]['dotted']}: {result.tiers}, caught {outcomes[-1][:2]}", flush=True)
+            print(
+                f"    {result.changes[0]['dotted']}: {result.tiers}, caught {outcomes[-1][:2]}",
+                flush=True,
+            )
         path.write_text(original, "utf-8")
     by_all, by_chosen, shares, *seconds = zip(*outcomes, strict=True)
     both = sum(a and b for a, b in zip(by_all, by_chosen, strict=True))
@@ -212,8 +252,12 @@ def mutations(work, samples):
 
 def main():
     benchmarks = {"static": static, "mutations": mutations}
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("names", nargs="*", metavar="BENCHMARK", help="static or mutations; both by default")
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument(
+        "names", nargs="*", metavar="BENCHMARK", help="static or mutations; both by default"
+    )
     parser.add_argument("--samples", type=int, default=0, help="show so many of the misses")
     add_work_option(parser)
     arguments = parser.parse_args()

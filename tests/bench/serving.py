@@ -37,7 +37,10 @@ CALLS = {
         "explain": {"symbol": "django.utils.text.slugify"},
         "blast": {"symbol": "django.utils.text.slugify", "depth": 3},
         "descend": {"symbol": "django.shortcuts.render", "depth": 3},
-        "walk": {"seed": "django.shortcuts.render", "target": "django.template.loader.get_template"},
+        "walk": {
+            "seed": "django.shortcuts.render",
+            "target": "django.template.loader.get_template",
+        },
         "estate": {"sql": "SELECT kind, count(*) FROM nodes GROUP BY 1"},
     },
 }
@@ -45,8 +48,20 @@ CALLS = {
 QUESTIONS = [
     ("How are redirects followed?", "explore", {}, "def _send_handling_redirects", "redirect"),
     ("How is the digest auth header built?", "explore", {}, "def _build_auth_header", "digest"),
-    ("Where are proxies read from the environment?", "explore", {}, "def get_environment_proxies", "environment_prox"),
-    ("Who calls `Client.send`?", "blast", {"symbol": "Client.send", "depth": 1}, "Client.stream", r"\.send\("),
+    (
+        "Where are proxies read from the environment?",
+        "explore",
+        {},
+        "def get_environment_proxies",
+        "environment_prox",
+    ),
+    (
+        "Who calls `Client.send`?",
+        "blast",
+        {"symbol": "Client.send", "depth": 1},
+        "Client.stream",
+        r"\.send\(",
+    ),
     (
         "How does `httpx.get` reach the transport?",
         "walk",
@@ -74,7 +89,9 @@ def latencies(root, calls):
             for _ in range(21):
                 for kept in root.glob(".graphy/traversals/*"):
                     kept.unlink()
-                times.append(seconds(lambda tool=tool, arguments=arguments: agent.ask(tool, **arguments)))
+                times.append(
+                    seconds(lambda tool=tool, arguments=arguments: agent.ask(tool, **arguments))
+                )
             found[tool] = f"{1000 * median(times):.0f} ms"
     return found
 
@@ -87,10 +104,21 @@ def beside_grep(agent, root):
         for path in sorted(root.glob("httpx/**/*.py")):
             text = path.read_text("utf-8")
             lines = enumerate(text.split("\n"), 1)
-            hits = [f"{path.relative_to(root)}:{n}:{line}\n" for n, line in lines if re.search(pattern, line, re.I)]
+            hits = [
+                f"{path.relative_to(root)}:{n}:{line}\n"
+                for n, line in lines
+                if re.search(pattern, line, re.I)
+            ]
             listing, files = listing + "".join(hits), files + text * bool(hits)
         held = "yes" if answer in reply else "no"
-        yield [question, f"`{tool}`", f"{count(reply):,}", held, f"`{pattern}`", f"{count(listing + files):,}"]
+        yield [
+            question,
+            f"`{tool}`",
+            f"{count(reply):,}",
+            held,
+            f"`{pattern}`",
+            f"{count(listing + files):,}",
+        ]
 
 
 def soak(agent, root):
@@ -99,29 +127,49 @@ def soak(agent, root):
     original, tools = path.read_text("utf-8"), itertools.cycle(CALLS[HTTPX].items())
     for number in range(2000):
         if number % 20 == 0:
-            path.write_text(f"{original}\n\ndef added_{number}():\n    return to_str(b'')\n", "utf-8")
+            path.write_text(
+                f"{original}\n\ndef added_{number}():\n    return to_str(b'')\n", "utf-8"
+            )
             assert f"added_{number}" in agent.ask("blast", symbol="httpx._utils.to_str", depth=1)
             continue
         tool, arguments = next(tools)
-        agent.ask(tool, **arguments | ({"query": f"{arguments['query']} {number}"} if tool == "explore" else {}))
+        agent.ask(
+            tool,
+            **arguments
+            | ({"query": f"{arguments['query']} {number}"} if tool == "explore" else {}),
+        )
         if number % 400 == 399:
             yield f"{sum(each.memory_info().rss for each in (agent.process, *agent.process.children())) / 1e6:.0f} MB"
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     add_work_option(parser)
     work = Work(parser.parse_args().work)
     os.environ["GRAPHY_HOME"] = str(work.cache)
-    rows = [[corpus, *latencies(eaten(work, corpus), calls).values()] for corpus, calls in CALLS.items()]
+    rows = [
+        [corpus, *latencies(eaten(work, corpus), calls).values()] for corpus, calls in CALLS.items()
+    ]
     show(["warm call", *CALLS[HTTPX]], rows)
     root, started = eaten(work, HTTPX), time.perf_counter()
     with connected(root) as agent:
         print(f"\nStart and handshake: {time.perf_counter() - started:.1f} s.")
-        listed = json.dumps([tool.model_dump(by_alias=True, exclude_none=True) for tool in agent.tools()])
-        print(f"The tool list has {count(listed):,} tokens, and the instructions {count(agent.client.instructions)}.")
-        show(["question", "tool", "tokens", "answered", "grep for", "grep and read"], list(beside_grep(agent, root)))
-        show(["after calls", *(f"{n:,}" for n in range(400, 2001, 400))], [["memory", *soak(agent, root)]])
+        listed = json.dumps(
+            [tool.model_dump(by_alias=True, exclude_none=True) for tool in agent.tools()]
+        )
+        print(
+            f"The tool list has {count(listed):,} tokens, and the instructions {count(agent.client.instructions)}."
+        )
+        show(
+            ["question", "tool", "tokens", "answered", "grep for", "grep and read"],
+            list(beside_grep(agent, root)),
+        )
+        show(
+            ["after calls", *(f"{n:,}" for n in range(400, 2001, 400))],
+            [["memory", *soak(agent, root)]],
+        )
 
 
 if __name__ == "__main__":

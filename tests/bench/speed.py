@@ -36,7 +36,16 @@ def forget(*folders):
 
 def cold_build(work, root, site_packages, from_cache=False):
     forget(root / ".graphy", *([] if from_cache else [work.cache]))
-    return cost(GRAPHY, "eat", ".", "--site-packages", site_packages, cwd=root, env=work.env, with_memory=True)
+    return cost(
+        GRAPHY,
+        "eat",
+        ".",
+        "--site-packages",
+        site_packages,
+        cwd=root,
+        env=work.env,
+        with_memory=True,
+    )
 
 
 def parse_and_visit(root):
@@ -74,14 +83,21 @@ def django(work, runs):
     for _ in range(runs):
         forget(theirs / ".codegraph")
         cold.append(
-            (cost(peer, "init", "-y", ".", cwd=theirs, env=work.env, with_memory=True), cold_build(work, ours, nothing))
+            (
+                cost(peer, "init", "-y", ".", cwd=theirs, env=work.env, with_memory=True),
+                cold_build(work, ours, nothing),
+            )
         )
     disk = [(megabytes(theirs / ".codegraph"), megabytes(ours / ".graphy", work.cache))]
     short_runs = range(2 * runs + 1)
     unchanged = [turn(["sync"], ["eat", "."]) for _ in short_runs]
     edited = [turn(["sync"], ["eat", "."], add_function) for _ in short_runs]
     blasts = [
-        turn(["impact", "slugify"], ["blast", SYMBOL], lambda root: forget(root / ".graphy/traversals"))
+        turn(
+            ["impact", "slugify"],
+            ["blast", SYMBOL],
+            lambda root: forget(root / ".graphy/traversals"),
+        )
         for _ in short_runs
     ]
     warm_blasts, warm_edits = warm(ours, 7 * runs)
@@ -98,13 +114,17 @@ def django(work, runs):
             compared("disk", disk, "MB"),
             compared("peak memory", [(a.megabytes, b.megabytes) for a, b in cold], "MB"),
             compared(
-                "an edit seen by a warm process, beside the peer's update", [(their_edit, t) for t in warm_edits], "s"
+                "an edit seen by a warm process, beside the peer's update",
+                [(their_edit, t) for t in warm_edits],
+                "s",
             ),
         ],
     )
     print(f"\nFirst-time depth-3 blast in a warm process: {1000 * median(warm_blasts):.1f} ms.")
     ratio = median(our_seconds for _, our_seconds in cold_seconds) / floor
-    print(f"The floor is {floor:.1f} s on one core; the cold build on {os.cpu_count()} takes {ratio:.1f} times that.")
+    print(
+        f"The floor is {floor:.1f} s on one core; the cold build on {os.cpu_count()} takes {ratio:.1f} times that."
+    )
 
 
 def warm(root, runs):
@@ -126,18 +146,30 @@ def warm(root, runs):
 
 
 def ring(work, runs):
-    site_packages, root = work.site_packages("heavy", HEAVY_RING), work.folder / "copies/application"
+    site_packages, root = (
+        work.site_packages("heavy", HEAVY_RING),
+        work.folder / "copies/application",
+    )
     root.mkdir(parents=True, exist_ok=True)
     (root / "app.py").write_text("".join(f"import {name}\n" for name in HEAVY_RING))
-    turns = [[cold_build(work, root, site_packages, from_cache) for from_cache in (False, True)] for _ in range(runs)]
+    turns = [
+        [cold_build(work, root, site_packages, from_cache) for from_cache in (False, True)]
+        for _ in range(runs)
+    ]
     rows = [
-        [title, f"{median(c.seconds for c in costs):.1f} s", f"{median(c.megabytes for c in costs):.0f} MB"]
+        [
+            title,
+            f"{median(c.seconds for c in costs):.1f} s",
+            f"{median(c.megabytes for c in costs):.0f} MB",
+        ]
         for title, costs in zip(("cold", "from the cache"), zip(*turns, strict=True), strict=True)
     ]
     show([f"an application on {', '.join(HEAVY_RING)}", "time", "peak memory"], rows)
     result = graphy.eat(root)
     disk = f"{megabytes(root / '.graphy'):.0f} MB in the estate and {megabytes(work.cache):.0f} MB in the cache"
-    print(f"\n{len(result.dependencies)} packages, {result.ring_files:,} files, {result.edges:,} edges; {disk}.")
+    print(
+        f"\n{len(result.dependencies)} packages, {result.ring_files:,} files, {result.edges:,} edges; {disk}."
+    )
 
 
 def scale(work, runs):
@@ -165,9 +197,18 @@ def scale(work, runs):
 
 def main():
     benchmarks = {"django": django, "ring": ring, "scale": scale}
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("names", nargs="*", metavar="BENCHMARK", help=f"any of {', '.join(benchmarks)}; all by default")
-    parser.add_argument("--runs", type=int, default=3, help="of each cold build; shorter work is run more often")
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument(
+        "names",
+        nargs="*",
+        metavar="BENCHMARK",
+        help=f"any of {', '.join(benchmarks)}; all by default",
+    )
+    parser.add_argument(
+        "--runs", type=int, default=3, help="of each cold build; shorter work is run more often"
+    )
     add_work_option(parser)
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - set(benchmarks):

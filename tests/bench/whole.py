@@ -26,21 +26,51 @@ _CALLS = f"""
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     add_work_option(parser)
     work, rows = Work(parser.parse_args().work), []
     os.environ["GRAPHY_HOME"] = str(work.cache)
     for corpus, only in CORPORA.items():
         root = work.copy(work.source(corpus, from_npm=True), corpus, only)
-        run("npm", "install", "--silent", "--ignore-scripts", "--omit=dev", "--no-package-lock", cwd=root)
+        run(
+            "npm",
+            "install",
+            "--silent",
+            "--ignore-scripts",
+            "--omit=dev",
+            "--no-package-lock",
+            cwd=root,
+        )
         result = graphy.eat(root)
         (calls,) = graphy.open(root).sql(_CALLS).rows
-        total, troubled = sum(calls.values()), ", ".join(f"{row['file']} ({row['status']})" for row in result.rows)
+        total, troubled = (
+            sum(calls.values()),
+            ", ".join(f"{row['file']} ({row['status']})" for row in result.rows),
+        )
         files = f"{sum(result.files.values())} + {result.ring_files}"
         rows.append(
-            [corpus, files, f"{total:,}", *(f"{100 * n / total:.1f}%" for n in calls.values()), troubled or "none"]
+            [
+                corpus,
+                files,
+                f"{total:,}",
+                *(f"{100 * n / total:.1f}%" for n in calls.values()),
+                troubled or "none",
+            ]
         )
-    show(["package", "files + ring", "call sites", "bound", "to the platform", "unknown", "not read in full"], rows)
+    show(
+        [
+            "package",
+            "files + ring",
+            "call sites",
+            "bound",
+            "to the platform",
+            "unknown",
+            "not read in full",
+        ],
+        rows,
+    )
 
 
 if __name__ == "__main__":

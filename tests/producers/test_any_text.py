@@ -28,12 +28,30 @@ JSDOC_WORDS = r"""
     @type @param @returns @typedef @callback @property @template @import @extends { { } } ( ) [ ] < >
     | & ? ! = => ... . , : * function typeof this import from as Object Array A a 'a' " é
 """.split()  # noqa: SIM905
-STATEMENT_HEADS = ("", "SELECT", "CREATE TABLE a", "CREATE FUNCTION f", "ALTER TABLE a", "DO $$", "DROP")
-JSDOC_HEADS = ("@type {", "@param {", "@typedef {", "@returns {", "@callback A", "@template", "@import")
+STATEMENT_HEADS = (
+    "",
+    "SELECT",
+    "CREATE TABLE a",
+    "CREATE FUNCTION f",
+    "ALTER TABLE a",
+    "DO $$",
+    "DROP",
+)
+JSDOC_HEADS = (
+    "@type {",
+    "@param {",
+    "@typedef {",
+    "@returns {",
+    "@callback A",
+    "@template",
+    "@import",
+)
 
 
 def programs_of(family):
-    cases = [case for path in sorted(CHECKOUT.glob("tests/cases/*.txt")) for case in annotated.read(path)]
+    cases = [
+        case for path in sorted(CHECKOUT.glob("tests/cases/*.txt")) for case in annotated.read(path)
+    ]
     return {
         f"case{number}/{name}": text.decode()
         for number, case in enumerate(cases)
@@ -43,7 +61,9 @@ def programs_of(family):
 
 
 def soup(words, chance):
-    return "".join(chance.choice(words) + chance.choice("   \n") for _ in range(chance.randint(1, 12)))
+    return "".join(
+        chance.choice(words) + chance.choice("   \n") for _ in range(chance.randint(1, 12))
+    )
 
 
 def read(family, text, path):
@@ -53,7 +73,9 @@ def read(family, text, path):
             sql.produce(text.encode(), path)
             sql.shapes(text.encode(), path)
         else:
-            walk, root, facts = import_module(f"graphy_producers.{family}.produce").lower(text.encode(), path)
+            walk, root, facts = import_module(f"graphy_producers.{family}.produce").lower(
+                text.encode(), path
+            )
             shapes_of(walk, root, facts, import_module(f"graphy_producers.{family}.style").STYLE)
     except Exception as error:
         error.add_note(f"in {path}: {text[:2000]!r}")
@@ -84,7 +106,9 @@ def test_any_sql_gives_tokens_and_statements_in_order(seed):
         text = f"{chance.choice(STATEMENT_HEADS)} {soup(SQL_WORDS, chance)}"
         dialect = chance.choice(("", MYSQL, POSTGRES, SQLITE))
         tokens = list(scan(text, dialect))
-        assert all(token.text and text[token.start : token.end] == token.text for token in tokens), text
+        assert all(
+            token.text and text[token.start : token.end] == token.text for token in tokens
+        ), text
         starts = [token.start for each in statements(text, dialect) for token in each.tokens]
         assert starts == sorted(set(starts)), text
         read("sql", text, "a.sql")

@@ -4,7 +4,9 @@ from hypothesis import strategies as st
 
 from graphy_producers.facts import ids
 
-NAMES = st.text(st.sampled_from("aZ_09.~%/:@+#$- é数🙂\n") | st.characters(), min_size=1, max_size=8)
+NAMES = st.text(
+    st.sampled_from("aZ_09.~%/:@+#$- é数🙂\n") | st.characters(), min_size=1, max_size=8
+)
 CORPORA = st.builds(ids.corpus, NAMES, st.just("") | NAMES, st.sampled_from(["", "npm"]))
 SYMBOLS = st.builds(
     ids.Symbol,

@@ -13,7 +13,9 @@ from support import CHECKOUT
 PROGRAMS = {
     f"{number}/{name}": text.decode()
     for path in sorted((CHECKOUT / "tests/cases").glob("typescript-*.txt"))
-    for number, case in ((f"{path.stem}-{position}", case) for position, case in enumerate(annotated.read(path)))
+    for number, case in (
+        (f"{path.stem}-{position}", case) for position, case in enumerate(annotated.read(path))
+    )
     for name, text in case.files.items()
     if not name.endswith(".json")
 }
@@ -53,7 +55,10 @@ def test_damaged_files_are_read_and_bound(project, seed):
 
 def test_moving_lines_changes_no_summary():
     for path, text in PROGRAMS.items():
-        assert produce(f"\n\n// →\n{text}".encode(), path).summary == produce(text.encode(), path).summary
+        assert (
+            produce(f"\n\n// →\n{text}".encode(), path).summary
+            == produce(text.encode(), path).summary
+        )
 
 
 def test_nodes(project):
@@ -88,12 +93,23 @@ def test_nodes(project):
         "x = " + "(" * 900 + "1" + ")" * 900,
         "x = " + " + ".join(["f()"] * 1500),
         "function f(x) {" + " else ".join(f"if (x.kind === {n}) x.go();" for n in range(900)) + "}",
-        "function f(x) { switch (x.kind) {" + "".join(f"case 'k{n}': x.go(); break;\n" for n in range(3000)) + "} }",
+        "function f(x) { switch (x.kind) {"
+        + "".join(f"case 'k{n}': x.go(); break;\n" for n in range(3000))
+        + "} }",
         "type T = " + "\n| ".join(f"'{n}'" for n in range(1500)),
         "class A extends A {}; interface B extends B {}; type C = C; const d = d; new A().x(); d(); let e: C; e.x()",
         "const f: typeof f & { a: 1 } = () => f(); f()(); type L<T> = L<T[]>['x']; let l: L<1>; l.y();",
     ],
-    ids=["chain", "parentheses", "sum", "else if", "switch", "union", "cycles", "types that need themselves"],
+    ids=[
+        "chain",
+        "parentheses",
+        "sum",
+        "else if",
+        "switch",
+        "union",
+        "cycles",
+        "types that need themselves",
+    ],
 )
 def test_extreme_shapes(project, text):
     repo = project({"a.ts": text.replace("(", "(\n").encode()})

@@ -37,7 +37,8 @@ def test_ids_imports_and_labels(project):
     repo = project(SHOP)
     repo.eat()
     assert {
-        each.removeprefix("nuget+Shop://") for each in repo.column("SELECT id FROM nodes WHERE file LIKE '%Tax.cs'")
+        each.removeprefix("nuget+Shop://")
+        for each in repo.column("SELECT id FROM nodes WHERE file LIKE '%Tax.cs'")
     } == {
         "module/Billing.Tax~cs",
         "class/Shop.Billing.Tax",
@@ -51,13 +52,18 @@ def test_ids_imports_and_labels(project):
         "func/Shop.Billing.Tax%231.Dispose%23IDisposable().Local()",
     }
     (rate,) = repo.open().explain("Tax.Rate(int)").rows
-    assert (rate["signature"], rate["doc"]) == ("public int Rate(int amount)", "The rate for an amount.")
+    assert (rate["signature"], rate["doc"]) == (
+        "public int Rate(int amount)",
+        "The rate for an amount.",
+    )
     assert repo.column("SELECT DISTINCT file FROM nodes WHERE is_test") == ["Checks/Totals.cs"]
     assert set(repo.column("SELECT dst FROM adj WHERE edge_type = 'imports'")) == {
         "nuget+Shop://class/Shop.Billing.Tax",
         "nuget+Shop://module/Billing.Tax~cs",
     }
-    assert set(repo.select("SELECT literal, reason FROM labels WHERE edge_type IN ('calls', 'decorates')")) == {
+    assert set(
+        repo.select("SELECT literal, reason FROM labels WHERE edge_type IN ('calls', 'decorates')")
+    ) == {
         ("System.Console.WriteLine", "stdlib"),
         ("System.String.Trim", "stdlib"),
         ("System.IO.File.Delete", "stdlib"),
@@ -65,7 +71,9 @@ def test_ids_imports_and_labels(project):
         ("Xunit.Fact", "compiled"),
         ("Xunit.Assert.Equal", "compiled"),
     }
-    assert "nuget+Shop.Tests://method/Shop.Tests.Totals.Adds()" in ids(repo.open().blast("Tax.Rate(int)"))
+    assert "nuget+Shop.Tests://method/Shop.Tests.Totals.Adds()" in ids(
+        repo.open().blast("Tax.Rate(int)")
+    )
 
 
 def test_updates_equal_cold_builds_and_what_is_gone_becomes_a_label(project):
@@ -75,16 +83,25 @@ def test_updates_equal_cold_builds_and_what_is_gone_becomes_a_label(project):
     assert repo.eat().rebound == {"Shop/Billing/Tax.cs"}
     repo.write("Shop/Billing/Tax.cs", TAX.replace("int amount", "long amount"))
     repo.eat()
-    repo.write("Shop/More.cs", "namespace Shop.Billing; partial class Tax { public int Rate(int part) => 3; }")
+    repo.write(
+        "Shop/More.cs",
+        "namespace Shop.Billing; partial class Tax { public int Rate(int part) => 3; }",
+    )
     repo.eat()
     repo.remove("Shop/Mail.cs")
-    repo.write("Shop/Post/Mail.cs", "namespace Post; public class Mail { public static void Send() {} }")
+    repo.write(
+        "Shop/Post/Mail.cs", "namespace Post; public class Mail { public static void Send() {} }"
+    )
     repo.eat()
     assert repo.rows() == repo.rows_from_scratch()
-    assert repo.select("SELECT name, reason FROM labels WHERE name = 'Mail'") == [("Mail", "undefined")]
+    assert repo.select("SELECT name, reason FROM labels WHERE name = 'Mail'") == [
+        ("Mail", "undefined")
+    ]
     repo.write("Shop/Shop.csproj", PROJECT.format('<Using Include="Post" />'))
     repo.eat()
-    repo.write("Shop/Cart.cs", CART.replace("Total", "Sum").replace("using", "using Shop.Gone; using"))
+    repo.write(
+        "Shop/Cart.cs", CART.replace("Total", "Sum").replace("using", "using Shop.Gone; using")
+    )
     repo.eat()
     rows = repo.rows()
     assert rows == repo.rows_from_scratch()
@@ -109,13 +126,18 @@ def test_broken_files_shared_files_and_tables(project):
         }
     )
     assert any("b/App.csproj cannot be parsed" in each for each in repo.eat().problems)
-    assert repo.select("SELECT file, status FROM files WHERE status <> 'ok'") == [("a/Half.cs", "partial")]
+    assert repo.select("SELECT file, status FROM files WHERE status <> 'ok'") == [
+        ("a/Half.cs", "partial")
+    ]
     assert set(repo.column("SELECT corpus FROM nodes WHERE language = 'csharp'")) == {
         "nuget+App",
         "nuget+App@b",
         "nuget",
     }
-    assert repo.column("SELECT file FROM adj WHERE dst = 'nuget://method/Shared.Go()' AND edge_type = 'calls'") == [
-        "a/Half.cs"
+    assert repo.column(
+        "SELECT file FROM adj WHERE dst = 'nuget://method/Shared.Go()' AND edge_type = 'calls'"
+    ) == ["a/Half.cs"]
+    assert sorted(repo.column("SELECT src_repr FROM adj WHERE rule = 'bridge'")) == [
+        "Order",
+        "Store.All(int)",
     ]
-    assert sorted(repo.column("SELECT src_repr FROM adj WHERE rule = 'bridge'")) == ["Order", "Store.All(int)"]

@@ -5,7 +5,9 @@ from support import write_files
 
 SHOP = "go+example.com/shop://"
 CALLS = "SELECT dst FROM adj WHERE edge_type = 'calls' AND origin = 'own' AND NOT implicit ORDER BY file, line, col"
-LABELS = "SELECT text, literal, reason FROM labels WHERE edge_type = 'calls' ORDER BY file, line, col"
+LABELS = (
+    "SELECT text, literal, reason FROM labels WHERE edge_type = 'calls' ORDER BY file, line, col"
+)
 OVERRIDES = "SELECT src_repr, certainty FROM adj WHERE edge_type = 'overrides' AND origin = 'own' ORDER BY 1"
 FAULTS = """
     SELECT id FROM nodes GROUP BY id HAVING count(*) > 1
@@ -54,9 +56,19 @@ def test_ids_signatures_and_docs(project):
         "tools/main.go": "package main\nfunc main() {}\n",
     })  # fmt: skip
     repo.eat()
-    described = {id: rest for id, *rest in repo.select("SELECT id, signature, doc, is_test FROM nodes")}
-    assert described[SHOP + "class/shop.cart.Cart"] == ["type Cart struct", "Cart holds items.", False]
-    assert described[SHOP + "method/shop.cart.Cart.Add"] == ["func (c *Cart) Add(item string)", "Add adds.", False]
+    described = {
+        id: rest for id, *rest in repo.select("SELECT id, signature, doc, is_test FROM nodes")
+    }
+    assert described[SHOP + "class/shop.cart.Cart"] == [
+        "type Cart struct",
+        "Cart holds items.",
+        False,
+    ]
+    assert described[SHOP + "method/shop.cart.Cart.Add"] == [
+        "func (c *Cart) Add(item string)",
+        "Add adds.",
+        False,
+    ]
     assert described[SHOP + "func/shop.cart_test.TestAdd"] == ["func TestAdd()", None, True]
     assert described[SHOP + "module/shop.cart.testdata.x~go"] == [None, None, True]
     assert described.keys() >= {
@@ -85,7 +97,9 @@ def test_labels_name_what_is_outside_or_gone(project):
             yaml.NewDecoder().Decode()
         }
         """
-    repo = project({"go.mod": "module example.com/shop", "main.go": source, "lib/lib.go": "package lib"})
+    repo = project(
+        {"go.mod": "module example.com/shop", "main.go": source, "lib/lib.go": "package lib"}
+    )
     repo.eat()
     assert repo.select(LABELS) == [
         ("os.Open", "os.Open", "stdlib"),
@@ -135,18 +149,24 @@ def test_the_module_cache_gives_only_what_imports_lead_to(project, module_cache)
         "example.com/!web@v1.3.0/newer.go": "package web",
         "example.com/fork@v0.2.0/log.go": LOG,
     })  # fmt: skip
-    manifest = (
-        "module example.com/shop\nrequire example.com/Web v1.2.0\nreplace example.com/log => example.com/fork v0.2.0"
+    manifest = "module example.com/shop\nrequire example.com/Web v1.2.0\nreplace example.com/log => example.com/fork v0.2.0"
+    repo = project(
+        {"go.mod": manifest, "cmd/main.go": USER, "shop.go": "package shop\nfunc Own() {}\n"}
     )
-    repo = project({"go.mod": manifest, "cmd/main.go": USER, "shop.go": "package shop\nfunc Own() {}\n"})
     repo.eat()
     assert repo.files("ring") == ["log.go", "web.go"]
     assert repo.column(CALLS) == REACHED
     assert repo.select(OVERRIDES) == [("shop.cmd.Page.Serve", "sure")]
-    assert repo.select(f"SELECT dst FROM adj WHERE origin = 'ring' AND dst LIKE '{SHOP}%'") == repo.select(FAULTS) == []
+    assert (
+        repo.select(f"SELECT dst FROM adj WHERE origin = 'ring' AND dst LIKE '{SHOP}%'")
+        == repo.select(FAULTS)
+        == []
+    )
     repo.eat(ring="direct")
     assert repo.files("ring") == ["web.go"]
-    assert ("web.New().Log().Print", "example.com/log.Logger.Print", "outside-ring") in repo.select(LABELS)
+    assert ("web.New().Log().Print", "example.com/log.Logger.Print", "outside-ring") in repo.select(
+        LABELS
+    )
 
 
 def test_vendored_code_is_the_ring(project):
@@ -162,14 +182,19 @@ def test_vendored_code_is_the_ring(project):
     repo.eat()
     assert repo.files() == ["main.go", "sales/vendor/vendor.go"]
     assert repo.column(CALLS) == REACHED
-    assert repo.column("SELECT version FROM shards WHERE origin = 'ring' ORDER BY corpus") == ["v1.2.0", "v0.1.0"]
+    assert repo.column("SELECT version FROM shards WHERE origin = 'ring' ORDER BY corpus") == [
+        "v1.2.0",
+        "v0.1.0",
+    ]
     repo.write("vendor/example.com/log/log.go", LOG.replace("Print", "Say"))
     repo.eat()
     assert repo.column(CALLS) == REACHED[:2]
 
 
 def test_modules_beside_the_repo_are_the_ring(project, tmp_path):
-    write_files(tmp_path, {"web/go.mod": "module example.com/Web", "web/web.go": WEB, "log/log.go": LOG})
+    write_files(
+        tmp_path, {"web/go.mod": "module example.com/Web", "web/web.go": WEB, "log/log.go": LOG}
+    )
     workspace = "use .\nuse ../web\nreplace example.com/log => ../log\n"
     repo = project({"go.mod": "module example.com/shop\n", "go.work": workspace, "main.go": USER})
     repo.eat()
@@ -195,12 +220,16 @@ def test_broken_source_keeps_what_can_be_read(project):
         "empty.go": "",
     })  # fmt: skip
     repo.eat()
-    assert repo.select("SELECT file, status FROM files WHERE status <> 'ok'") == [("half.go", "partial")]
+    assert repo.select("SELECT file, status FROM files WHERE status <> 'ok'") == [
+        ("half.go", "partial")
+    ]
     assert repo.column(CALLS) == ["go://func/p.Other"]
     assert repo.select(FAULTS) == []
 
 
-def test_names_are_taken_as_go_prints_them_and_a_missing_module_has_its_remedy(project, module_cache):
+def test_names_are_taken_as_go_prints_them_and_a_missing_module_has_its_remedy(
+    project, module_cache
+):
     repo = project({
         "go.mod": "module example.com/shop/v2\n",
         "cart/cart.go": "package cart\ntype Cart struct{}\nfunc (*Cart) Add() {}\n",
@@ -208,7 +237,10 @@ def test_names_are_taken_as_go_prints_them_and_a_missing_module_has_its_remedy(p
         "func main() { new(cart.Cart).Add() }\n",
         "tool.py": "import os\n",
     })  # fmt: skip
-    assert "Not installed: example.com/gone; `go mod download` brings the sources for Go\n" in repo.run("eat").stdout
+    assert (
+        "Not installed: example.com/gone; `go mod download` brings the sources for Go\n"
+        in repo.run("eat").stdout
+    )
     for symbol in ("example.com/shop/v2/cart.(*Cart).Add", "example.com/shop/v2/cart"):
         assert "shop.main" in [row["dotted"] for row in repo.open().blast(symbol).rows]
 
@@ -230,14 +262,20 @@ def test_edits_equal_a_cold_build(project):
     for path, text, overrides in (
         ("api/api.go", api.replace("int }", "string }"), []),
         ("api/api.go", api.replace("int }", "int; Close() }"), []),
-        ("mem/close.go", "package mem\nfunc (Mem) Close() {}\n", [("shop.mem.Mem.Close", "sure"), *satisfied]),
+        (
+            "mem/close.go",
+            "package mem\nfunc (Mem) Close() {}\n",
+            [("shop.mem.Mem.Close", "sure"), *satisfied],
+        ),
     ):
         repo.write(path, text)
         repo.eat()
         assert repo.select(OVERRIDES) == overrides
     repo.remove("mem/get.go")
     repo.write("mem/get_windows.go", "package mem\nfunc (*Mem) Get() int { return 2 }\n")
-    repo.write("mem/mem_linux.go", "package mem\nfunc (*Mem) Get() int { return 3 }\ntype Mem struct{}\n")
+    repo.write(
+        "mem/mem_linux.go", "package mem\nfunc (*Mem) Get() int { return 3 }\ntype Mem struct{}\n"
+    )
     repo.eat()
     assert repo.rows() == repo.rows_from_scratch()
     assert repo.select(FAULTS) == []

@@ -77,7 +77,9 @@ def test_what_is_inferred_from_a_context_is_sure_however_deep_it_lies(project):
             void run(java.util.List<A> all) {{ all.stream().collect(toList()).get(0).run(null); {nested}; }}
         }}"""})  # fmt: skip
     repo.eat()
-    assert repo.column("SELECT certainty FROM adj WHERE edge_type = 'calls' AND dst LIKE '%.run(%'") == ["sure"]
+    assert repo.column(
+        "SELECT certainty FROM adj WHERE edge_type = 'calls' AND dst LIKE '%.run(%'"
+    ) == ["sure"]
 
 
 def test_tests_are_chosen_and_named_as_junit_runs_them(project):
@@ -85,7 +87,10 @@ def test_tests_are_chosen_and_named_as_junit_runs_them(project):
     repo.eat()
     chosen = repo.open().tests("Tax.rate(int)")
     assert chosen.suite == 3
-    assert sorted(row["test"] for row in chosen.rows) == ["shop.CartTest#inherited", "shop.CartTest$Full#isFull"]
+    assert sorted(row["test"] for row in chosen.rows) == [
+        "shop.CartTest#inherited",
+        "shop.CartTest$Full#isFull",
+    ]
     printed = repo.run("blast", "Mail.send", "--format", "args").stdout.split()
     assert printed[0] == "-Dtest=shop.CartTest#mails"
 
@@ -94,7 +99,10 @@ def test_a_diff_follows_a_signature_and_finds_what_it_broke(project):
     repo = project(SHOP)
     repo.commit()
     repo.eat()
-    repo.write(f"{MAIN}/Tax.java", TAX.replace("int amount", "int amount, int year").replace("The rate", "A rate"))
+    repo.write(
+        f"{MAIN}/Tax.java",
+        TAX.replace("int amount", "int amount, int year").replace("The rate", "A rate"),
+    )
     repo.remove(f"{MAIN}/Mail.java")
     result = repo.open().blast(diff="HEAD")
     changes = {row["dotted"]: row["change"] for row in result.changes}
@@ -127,11 +135,15 @@ def test_the_ring_is_read_from_source_jars(project, tool):
             "org/lib/unused/Extra.java": "package org.lib.unused; class Extra {}",
         },
         ("client", "3.0"): {"org/lib/Client.java": "package org.lib; public class Client {}"},
-        ("wire", "1.0"): {"org/wire/Reply.java": "package org.wire;\npublic class Reply { public void read() {} }"},
+        ("wire", "1.0"): {
+            "org/wire/Reply.java": "package org.wire;\npublic class Reply { public void read() {} }"
+        },
     }
     for (name, version), files in sources.items():
         cache = (
-            ".m2/repository/org/lib/{}/{}" if tool == "maven" else ".gradle/caches/modules-2/files-2.1/org.lib/{}/{}/af"
+            ".m2/repository/org/lib/{}/{}"
+            if tool == "maven"
+            else ".gradle/caches/modules-2/files-2.1/org.lib/{}/{}/af"
         )
         folder = Path.home() / cache.format(name, version)
         folder.mkdir(parents=True)
@@ -139,7 +151,10 @@ def test_the_ring_is_read_from_source_jars(project, tool):
         (folder / f"{name}-{version}.pom").write_text(POM.format(name, NEEDS.format("wire", "1.0")))
     builds = {
         "maven": {"pom.xml": POM.format("shop", NEEDS.format("client", "${lib.version}"))},
-        "gradle": {"build.gradle": 'implementation "org.lib:client:$lib"', "gradle.properties": "lib=2.0"},
+        "gradle": {
+            "build.gradle": 'implementation "org.lib:client:$lib"',
+            "gradle.properties": "lib=2.0",
+        },
     }
     code = "import org.lib.Client; import org.gone.X; class A { void run(Client c) { c.send().read(); } }"
     repo = project({"A.java": code, **builds[tool]})
@@ -171,6 +186,11 @@ def test_updates_equal_cold_builds(project):
 
 
 def test_implicit_classes_of_one_name_have_ids_of_their_own(project):
-    repo = project({f"{folder}/Main.java": "void main() { greet(); }\nvoid greet() {}\n" for folder in ("a", "b")})
+    repo = project(
+        {
+            f"{folder}/Main.java": "void main() { greet(); }\nvoid greet() {}\n"
+            for folder in ("a", "b")
+        }
+    )
     repo.eat()
     assert len(set(repo.column("SELECT id FROM nodes WHERE name = 'greet'"))) == 2

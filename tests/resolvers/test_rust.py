@@ -38,7 +38,8 @@ def test_ids_signatures_docs_and_tests(project):
     })  # fmt: skip
     repo.eat()
     assert {
-        id.removeprefix("cargo+my-shop://"): is_test for id, is_test in repo.select("SELECT id, is_test FROM nodes")
+        id.removeprefix("cargo+my-shop://"): is_test
+        for id, is_test in repo.select("SELECT id, is_test FROM nodes")
     } == {
         "module/my_shop": False,
         "func/my_shop.cart": False,
@@ -94,7 +95,9 @@ def test_labels_say_why(project):
     ]
 
 
-def test_the_ring_comes_from_vendor_and_from_the_registry_at_the_locked_version(project, tmp_path, monkeypatch):
+def test_the_ring_comes_from_vendor_and_from_the_registry_at_the_locked_version(
+    project, tmp_path, monkeypatch
+):
     def crate(folder, name, version, code, more=""):
         manifest = f'[package]\nname = "{name}"\nversion = "{version}"\n{more}'
         return {f"{folder}/Cargo.toml": manifest, f"{folder}/src/lib.rs": code}
@@ -134,7 +137,12 @@ def test_the_ring_comes_from_vendor_and_from_the_registry_at_the_locked_version(
 
 @pytest.mark.parametrize(
     ("requirement", "taken", "refused"),
-    [("1.2", "1.9.0", "2.0.0"), ("0.3", "0.3.7", "0.4.0"), ("~1.2", "1.2.5", "1.3.0"), (">=1, <3", "2.0.0", "3.0.0")],
+    [
+        ("1.2", "1.9.0", "2.0.0"),
+        ("0.3", "0.3.7", "0.4.0"),
+        ("~1.2", "1.2.5", "1.3.0"),
+        (">=1, <3", "2.0.0", "3.0.0"),
+    ],
 )
 def test_version_requirements(requirement, taken, refused):
     assert satisfies(taken, requirement) and not satisfies(refused, requirement)
@@ -155,7 +163,10 @@ def test_broken_source_and_cycles_are_read_as_far_as_they_go(project):
             """,
     })  # fmt: skip
     repo.eat()
-    assert repo.select("SELECT file, status FROM files ORDER BY 1") == [("src/a.rs", "ok"), ("src/lib.rs", "partial")]
+    assert repo.select("SELECT file, status FROM files ORDER BY 1") == [
+        ("src/a.rs", "ok"),
+        ("src/lib.rs", "partial"),
+    ]
     assert repo.column(CALLS) == ["cargo+repo://func/repo.a.kept"]
     assert repo.select(FAULTS) == []
 
@@ -173,9 +184,13 @@ def test_updates_equal_a_cold_build(project):
         return [id.partition("my_shop.")[2] for id in repo.column(CALLS)[1:]]
 
     assert target() == []
-    repo.write("src/extra.rs", "use crate::model::*;\nimpl Run for A {}\nimpl B { pub fn run(&self) {} }")
+    repo.write(
+        "src/extra.rs", "use crate::model::*;\nimpl Run for A {}\nimpl B { pub fn run(&self) {} }"
+    )
     assert target() == ["model.Run.run"]
-    repo.write("src/model.rs", "pub struct A; pub struct B; pub fn make() -> B { B }\npub trait Run {}")
+    repo.write(
+        "src/model.rs", "pub struct A; pub struct B; pub fn make() -> B { B }\npub trait Run {}"
+    )
     assert target() == ["extra.B.run"]
     repo.remove("src/extra.rs")
     repo.write("src/extra/mod.rs", "impl crate::model::B { pub fn run(self) { } }")

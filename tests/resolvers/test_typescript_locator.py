@@ -47,7 +47,10 @@ def functions(repo):
     ],
 )
 def test_a_specifier(project, specifier, files, expected):
-    assert reached(project({"app.ts": calling(specifier), **dict.fromkeys(files, F)}), "app.ts") == expected
+    assert (
+        reached(project({"app.ts": calling(specifier), **dict.fromkeys(files, F)}), "app.ts")
+        == expected
+    )
 
 
 def test_the_nearest_config_wins(project):
@@ -64,7 +67,9 @@ def test_the_nearest_config_wins(project):
 @pytest.mark.parametrize(
     "configs",
     [
-        {"tsconfig.json": '{"compilerOptions": {"paths": {"*": ["no/*"], "lib/*": ["absent/*", "src/*"]}}}'},
+        {
+            "tsconfig.json": '{"compilerOptions": {"paths": {"*": ["no/*"], "lib/*": ["absent/*", "src/*"]}}}'
+        },
         {
             "tsconfig.json": '{"files": [], "references": [{"path": "./tsconfig.app.json"}]}',
             "tsconfig.app.json": '{"compilerOptions": {"paths": {"lib/*": ["./src/*"]}}}',
@@ -82,19 +87,28 @@ def test_the_nearest_config_wins(project):
 )
 def test_path_aliases(project, configs):
     assert (
-        reached(project({**configs, "src/x.ts": F, "no/lib/x.ts": F, "a.ts": calling("lib/x")}), "a.ts") == "src/x.ts"
+        reached(
+            project({**configs, "src/x.ts": F, "no/lib/x.ts": F, "a.ts": calling("lib/x")}), "a.ts"
+        )
+        == "src/x.ts"
     )
 
 
 def test_a_broken_config_is_named_with_its_line_and_the_build_goes_on(project):
-    repo = project({"tsconfig.json": '{\n  // fine\n  "a": oops\n}', "x.ts": F, "a.ts": calling("./x")})
+    repo = project(
+        {"tsconfig.json": '{\n  // fine\n  "a": oops\n}', "x.ts": F, "a.ts": calling("./x")}
+    )
     assert repo.eat().problems == ["tsconfig.json cannot be parsed: error at line 3"]
     assert reached(repo, "a.ts") == "x.ts"
 
 
-@pytest.mark.parametrize("text", ["[]", '{"name": 1, "exports": 2, "workspaces": 3, "dependencies": [], "imports": 4}'])
+@pytest.mark.parametrize(
+    "text", ["[]", '{"name": 1, "exports": 2, "workspaces": 3, "dependencies": [], "imports": 4}']
+)
 def test_manifests_of_the_wrong_shape(project, text):
-    config = '{"extends": 1, "references": [2], "compilerOptions": {"paths": {"a": 3}, "baseUrl": 4}}'
+    config = (
+        '{"extends": 1, "references": [2], "compilerOptions": {"paths": {"a": 3}, "baseUrl": 4}}'
+    )
     repo = project({"package.json": text, "tsconfig.json": config, "a.ts": calling("#a")})
     assert reached(repo, "a.ts") == "no-such-module"
 
@@ -125,9 +139,18 @@ SIBLING = {
     ("files", "expected"),
     [
         ({"package.json": manifest("root", workspaces=["libs/*"])}, "libs/ui/src/index.ts"),
-        ({"package.json": manifest("root", workspaces={"packages": ["libs/**"]})}, "libs/ui/src/index.ts"),
-        ({"pnpm-workspace.yaml": "packages:\n  # all\n  - app\n\n  - 'libs/*'\nother: 1\n"}, "libs/ui/src/index.ts"),
-        ({"app/package.json": manifest("app", dependencies={"@co/ui": "file:../libs/ui"})}, "libs/ui/src/index.ts"),
+        (
+            {"package.json": manifest("root", workspaces={"packages": ["libs/**"]})},
+            "libs/ui/src/index.ts",
+        ),
+        (
+            {"pnpm-workspace.yaml": "packages:\n  # all\n  - app\n\n  - 'libs/*'\nother: 1\n"},
+            "libs/ui/src/index.ts",
+        ),
+        (
+            {"app/package.json": manifest("app", dependencies={"@co/ui": "file:../libs/ui"})},
+            "libs/ui/src/index.ts",
+        ),
         ({"package.json": manifest("root", workspaces=["libs/*", "!libs/ui"])}, "not-installed"),
         ({}, "not-installed"),
     ],
@@ -138,7 +161,10 @@ def test_a_sibling_binds_to_its_source(project, files, expected):
 
 
 def test_a_linked_and_built_sibling_still_binds_to_its_source(project):
-    repo = project(SIBLING | {".gitignore": "dist\n", "libs/ui/dist/index.d.ts": F, "node_modules/@co/.keep": ""})
+    repo = project(
+        SIBLING
+        | {".gitignore": "dist\n", "libs/ui/dist/index.d.ts": F, "node_modules/@co/.keep": ""}
+    )
     (repo.root / "node_modules/@co/ui").symlink_to("../../libs/ui")
     assert reached(repo, "app/a.ts") == "libs/ui/src/index.ts"
     assert repo.files("ring") == []
@@ -169,7 +195,9 @@ def test_ids(project):
 def test_a_member_and_a_file_in_the_folder_of_the_same_name_have_different_ids(project):
     repo = project({"x.ts": "export function y() { function f() {} }", "x/y.ts": F})
     repo.eat()
-    assert repo.select("SELECT count(*), count(DISTINCT id) FROM nodes WHERE name = 'f'") == [(2, 2)]
+    assert repo.select("SELECT count(*), count(DISTINCT id) FROM nodes WHERE name = 'f'") == [
+        (2, 2)
+    ]
 
 
 def installed(name, files, below="node_modules", version="1.0.0", **fields):
@@ -178,8 +206,19 @@ def installed(name, files, below="node_modules", version="1.0.0", **fields):
 
 
 def test_the_ring_holds_only_what_is_reachable_and_declarations_first(project):
-    files = {"lib/main.js": F, "lib/main.d.ts": 'export * from "./part.js";', "lib/part.d.ts": F, "lib/other.d.ts": F}
-    repo = project({"a.ts": calling("dep"), **installed("dep", files, main="lib/main.js"), **installed("unused", {})})
+    files = {
+        "lib/main.js": F,
+        "lib/main.d.ts": 'export * from "./part.js";',
+        "lib/part.d.ts": F,
+        "lib/other.d.ts": F,
+    }
+    repo = project(
+        {
+            "a.ts": calling("dep"),
+            **installed("dep", files, main="lib/main.js"),
+            **installed("unused", {}),
+        }
+    )
     assert reached(repo, "a.ts") == "lib/part.d.ts"
     assert repo.files("ring") == ["lib/main.d.ts", "lib/part.d.ts"]
     shards = repo.select("SELECT corpus, version, root FROM shards WHERE origin = 'ring'")
@@ -205,7 +244,9 @@ def test_types_come_from_their_own_package_and_flow_back(project):
 
 def test_a_package_that_wraps_its_types_in_an_ambient_module_declares_no_globals(project):
     types = 'declare module "dep" { export function f(): void; export function process(): void }'
-    repo = project({"a.ts": calling("dep"), "b.ts": "process();", **installed("dep", {"index.d.ts": types})})
+    repo = project(
+        {"a.ts": calling("dep"), "b.ts": "process();", **installed("dep", {"index.d.ts": types})}
+    )
     assert (reached(repo, "a.ts"), reached(repo, "b.ts")) == ("index.d.ts", "builtin")
 
 
@@ -213,7 +254,11 @@ def test_exports_close_a_package(project):
     exports = {"./open/*": {"require": "./cjs/*.js", "import": "./esm/*.js"}, "./open/secret": None}
     files = dict.fromkeys(("cjs/x.js", "esm/x.js", "esm/secret.js"), F)
     repo = project(installed("dep", files, exports=exports))
-    for path, expected in {"open/x": "esm/x.js", "open/secret": "no-such-module", "esm/x": "no-such-module"}.items():
+    for path, expected in {
+        "open/x": "esm/x.js",
+        "open/secret": "no-such-module",
+        "esm/x": "no-such-module",
+    }.items():
         repo.write("a.ts", calling(f"dep/{path}"))
         assert reached(repo, "a.ts") == expected
 
@@ -229,7 +274,9 @@ NESTED = {
 def test_a_nested_copy_carries_its_version(project):
     repo = project(NESTED)
     repo.eat()
-    assert repo.column("SELECT dst FROM adj WHERE edge_type = 'calls'") == ["npm+ms@2.0.0://func/ms.index.f"]
+    assert repo.column("SELECT dst FROM adj WHERE edge_type = 'calls'") == [
+        "npm+ms@2.0.0://func/ms.index.f"
+    ]
 
 
 @pytest.mark.parametrize(("ring", "corpora"), [("none", []), ("direct", ["npm+dep", "npm+ms"])])
@@ -244,12 +291,16 @@ def test_pnpm_links(project):
     repo = project(
         {
             "a.ts": calling("dep"),
-            **installed("dep", {"index.js": 'export * from "inner";'}, f"{store}/dep@1.0.0/node_modules"),
+            **installed(
+                "dep", {"index.js": 'export * from "inner";'}, f"{store}/dep@1.0.0/node_modules"
+            ),
             **installed("inner", {"index.js": F}, f"{store}/inner@1.0.0/node_modules"),
         }
     )
     (repo.root / "node_modules/dep").symlink_to(".pnpm/dep@1.0.0/node_modules/dep")
-    (repo.root / store / "dep@1.0.0/node_modules/inner").symlink_to("../../inner@1.0.0/node_modules/inner")
+    (repo.root / store / "dep@1.0.0/node_modules/inner").symlink_to(
+        "../../inner@1.0.0/node_modules/inner"
+    )
     assert reached(repo, "a.ts") == "index.js"
     assert repo.eat().dependencies == ["npm+dep", "npm+inner@1.0.0"]
 
@@ -307,7 +358,10 @@ def test_a_file_has_the_paths_of_the_referenced_config_that_covers_it(project):
 @pytest.mark.parametrize(
     ("base", "fields"),
     [
-        ("@acme/config/web", {"exports": {"./*": {"import": "./no.json", "require": "./lib/*.json"}}}),
+        (
+            "@acme/config/web",
+            {"exports": {"./*": {"import": "./no.json", "require": "./lib/*.json"}}},
+        ),
         ("@acme/config", {"exports": "./lib/web.json"}),
         ("@acme/config", {"tsconfig": "lib/web.json"}),
     ],

@@ -33,7 +33,9 @@ def location() -> Path:
 def size_cap() -> int:
     text = os.environ.get("GRAPHY_CACHE_MB", "").strip() or str(DEFAULT_MEGABYTES)
     if not text.isdecimal():
-        raise GraphyError("bad-option", f"GRAPHY_CACHE_MB must be a whole number of megabytes, not {text!r}")
+        raise GraphyError(
+            "bad-option", f"GRAPHY_CACHE_MB must be a whole number of megabytes, not {text!r}"
+        )
     return int(text) * 1_000_000
 
 
@@ -50,7 +52,12 @@ class Cache:
     def get(self, *about: object) -> Any:
         key, row = self._key(about), None
         with self._database() as database:
-            row = database and database.execute("SELECT crc, data FROM entries WHERE key = ?", [key]).fetchone()
+            row = (
+                database
+                and database.execute(
+                    "SELECT crc, data FROM entries WHERE key = ?", [key]
+                ).fetchone()
+            )
         if not row or not isinstance(row[1], bytes) or row[0] != _crc(key, row[1]):
             return None
         self._used[key] = len(row[1])
@@ -89,7 +96,10 @@ class Cache:
                 rows = ((key, _crc(key, data), data) for key, data in new.items())
                 database.executemany("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", rows)
                 sizes = used | {key: len(data) for key, data in new.items()}
-                database.executemany("INSERT OR REPLACE INTO uses VALUES (?, ?, ?)", [(*s, now) for s in sizes.items()])
+                database.executemany(
+                    "INSERT OR REPLACE INTO uses VALUES (?, ?, ?)",
+                    [(*s, now) for s in sizes.items()],
+                )
                 _prune(database, self._cap)
 
     @contextmanager
@@ -118,8 +128,12 @@ class Cache:
         if self._connection:
             self._connection.close()
             self._connection = None
-        if isinstance(error, OSError | sqlite3.OperationalError):  # busy, full or read-only, but not damaged
-            self.problem = f"the cache at {location()} cannot be used ({error}); GRAPHY_HOME moves it"
+        if isinstance(
+            error, OSError | sqlite3.OperationalError
+        ):  # busy, full or read-only, but not damaged
+            self.problem = (
+                f"the cache at {location()} cannot be used ({error}); GRAPHY_HOME moves it"
+            )
             return
         with suppress(OSError):
             location().unlink()

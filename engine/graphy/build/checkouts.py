@@ -28,7 +28,9 @@ class Checkout(NamedTuple):
     sites: Environment
 
 
-def look(disk: Disk, chosen: dict[str, Any], report: Callable[[str], None], never: set[str]) -> Checkout:
+def look(
+    disk: Disk, chosen: dict[str, Any], report: Callable[[str], None], never: set[str]
+) -> Checkout:
     """`never` holds folders that are not the repo's."""
     settings = options.resolve(disk, chosen, report)
     tree = discover(disk, {*environment.given(disk, settings), *never}, report)
@@ -38,7 +40,13 @@ def look(disk: Disk, chosen: dict[str, Any], report: Callable[[str], None], neve
         report(f"{path} is a link that leaves the repo, and is not read")
     disk.variables = environment.as_table(settings.variables)
     return Checkout(
-        disk, disk.root.name, tree.sources, tree.manifests, dict(tree.unread.most_common()), settings, sites
+        disk,
+        disk.root.name,
+        tree.sources,
+        tree.manifests,
+        dict(tree.unread.most_common()),
+        settings,
+        sites,
     )
 
 
@@ -77,13 +85,23 @@ def recording(checkout: Checkout) -> Recording:
 
 def replayed(recorded: Recording) -> Checkout:
     answers, name, sources, manifests, unread, settings, sites = recorded
-    return Checkout(Recorded(None, answers), name, sources, manifests, unread, Options(*settings), Environment(*sites))
+    return Checkout(
+        Recorded(None, answers),
+        name,
+        sources,
+        manifests,
+        unread,
+        Options(*settings),
+        Environment(*sites),
+    )
 
 
 class SideBySide:
     """The members as the folders of one repo, each under its name, wherever it really is."""
 
-    def __init__(self, tenant: Disk, disks: Mapping[str, layout.Disk], paths: Mapping[str, str]) -> None:
+    def __init__(
+        self, tenant: Disk, disks: Mapping[str, layout.Disk], paths: Mapping[str, str]
+    ) -> None:
         self._tenant, self._disks, self._paths = tenant, disks, paths
 
     def _routed(self, path: str) -> tuple[layout.Disk, str]:
@@ -116,8 +134,12 @@ class SideBySide:
         if disk is not self._tenant and not os.path.isabs(found):
             return joined(posixpath.normpath(path).partition("/")[0], found)
         full = joined(self._tenant.root.as_posix(), found)
-        roots = {joined(self._tenant.root.as_posix(), path): name for name, path in self._paths.items()}
-        root = max((root for root in roots if f"{full}/".startswith(f"{root}/")), key=len, default="")
+        roots = {
+            joined(self._tenant.root.as_posix(), path): name for name, path in self._paths.items()
+        }
+        root = max(
+            (root for root in roots if f"{full}/".startswith(f"{root}/")), key=len, default=""
+        )
         return roots[root] + full[len(root) :] if root else full
 
 

@@ -22,7 +22,10 @@ _AT_ONCE = 4
 
 
 def fetch(
-    home: Home, members: Sequence[Member], as_written: Sequence[str], progress: Callable[[str, int, int], None]
+    home: Home,
+    members: Sequence[Member],
+    as_written: Sequence[str],
+    progress: Callable[[str, int, int], None],
 ) -> None:
     """Each clone has a file beside it that says what it holds, or why it could not be fetched.
 
@@ -37,10 +40,17 @@ def fetch(
         try:
             _check_out(home, folder, remote)
         except git.Failed as error:
-            cause = re.sub(r"\?\S*", "", str(error).replace(remote.url, str(remote._replace(ref=""))))
+            cause = re.sub(
+                r"\?\S*", "", str(error).replace(remote.url, str(remote._replace(ref="")))
+            )
             cure = "check the URL, the ref and git's credentials"
-            problem = f"{member.remote} cannot be fetched: {without_passwords(cause).rstrip('.')}; {cure}"
-        replace(folder.with_name(f"{folder.name}.json"), json.dumps([str(member.remote), problem]).encode())
+            problem = (
+                f"{member.remote} cannot be fetched: {without_passwords(cause).rstrip('.')}; {cure}"
+            )
+        replace(
+            folder.with_name(f"{folder.name}.json"),
+            json.dumps([str(member.remote), problem]).encode(),
+        )
 
     home.aside(Path(CLONES).name)
     with ThreadPoolExecutor(_AT_ONCE) as threads:
@@ -75,10 +85,16 @@ def _remove(path: Path) -> None:
 def _check_out(home: Home, folder: Path, remote: Remote) -> None:
     def run(*arguments: str) -> bytes:
         # A log of refs would hold the URL.
-        return git.download(folder, "-c", "core.logAllRefUpdates=false", *arguments, seconds=_SECONDS)
+        return git.download(
+            folder, "-c", "core.logAllRefUpdates=false", *arguments, seconds=_SECONDS
+        )
 
     if folder.is_symlink() or remote.ref.startswith(("-", "+")) or ":" in remote.ref:
-        raise git.Failed("its folder is a link" if folder.is_symlink() else "that is not a branch, a tag or a commit")
+        raise git.Failed(
+            "its folder is a link"
+            if folder.is_symlink()
+            else "that is not a branch, a tag or a commit"
+        )
     folder.mkdir(exist_ok=True)
     made_here = f"{Path(CLONES).name}/{folder.name}/.git/made-by-graphy"
     if not home.recall(made_here):  # its settings, which a fetch obeys, may be a stranger's
@@ -92,7 +108,14 @@ def _check_out(home: Home, folder: Path, remote: Remote) -> None:
         if len(remote.ref) < 7 or remote.ref.strip("0123456789abcdef"):
             raise
         # A server gives out an abbreviated commit only as part of a branch's history.
-        run(*fetching, "--depth=2147483647", "--tags", "--", remote.url, "+refs/heads/*:refs/remotes/origin/*")
+        run(
+            *fetching,
+            "--depth=2147483647",
+            "--tags",
+            "--",
+            remote.url,
+            "+refs/heads/*:refs/remotes/origin/*",
+        )
         wanted = remote.ref
     run("checkout", "--quiet", "--force", "--detach", wanted)
     run("clean", "--quiet", "-dffx")

@@ -40,7 +40,9 @@ class Cluster:
         self._sent: dict[str, Any] = {}  # each blob that the workers have, as a future
         self._closures: tuple[str, Closures] | None = None
         try:
-            self._client: Any = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False, name="graphy")
+            self._client: Any = Client(
+                address, timeout=_CONNECT_SECONDS, set_as_default=False, name="graphy"
+            )
         except (OSError, ValueError, TypeError, RuntimeError) as error:
             self._restore_logging()
             message = f"no Dask scheduler answers at {address} ({error}); check the address, or drop --cluster"
@@ -86,7 +88,9 @@ class Cluster:
         deadline = time.monotonic() + _WORKERLESS_SECONDS
         while not (count := len(self._asking(self._client.nthreads))):
             if time.monotonic() > deadline:
-                raise GraphyError("cluster-failed", f"the cluster at {self._address} has no workers; start some")
+                raise GraphyError(
+                    "cluster-failed", f"the cluster at {self._address} has no workers; start some"
+                )
             time.sleep(0.2)
         return count
 
@@ -94,11 +98,16 @@ class Cluster:
         blobs = {}
         if task[0] == "bind":
             _, (folder, layout, packs), keys = task
-            names = [layout, *(packs.values() if attempt else self._needed(folder, layout, packs, keys[0]))]
+            names = [
+                layout,
+                *(packs.values() if attempt else self._needed(folder, layout, packs, keys[0])),
+            ]
             blobs = {name: self._blob(folder, name) for name in names}
             task = ("bind", ("", layout, packs), keys)
         # As one opaque object, since Dask would look through every tuple for tasks of its own.
-        return self._asking(lambda: self._client.submit(_work, self._fingerprint, _Sealed(task), blobs, pure=False))
+        return self._asking(
+            lambda: self._client.submit(_work, self._fingerprint, _Sealed(task), blobs, pure=False)
+        )
 
     def _needed(self, folder: str, layout: str, packs: Mapping[str, str], key: str) -> list[str]:
         """The facts of all that the imports of this file's part can lead to."""
@@ -108,9 +117,13 @@ class Cluster:
         return [blob for part, blob in packs.items() if split_name(part)[0] in groups]
 
     def _blob(self, folder: str, name: str) -> Any:
-        if name not in self._sent or self._sent[name].status != "finished":  # it went with the worker that had it
+        if (
+            name not in self._sent or self._sent[name].status != "finished"
+        ):  # it went with the worker that had it
             data = Path(folder, name).read_bytes()
-            self._sent[name] = self._asking(lambda: self._client.scatter(data, hash=False, timeout=_WORKERLESS_SECONDS))
+            self._sent[name] = self._asking(
+                lambda: self._client.scatter(data, hash=False, timeout=_WORKERLESS_SECONDS)
+            )
         return self._sent[name]
 
     def _result(self, future: Any) -> Any:
@@ -123,16 +136,22 @@ class Cluster:
         error = self._asking(future.exception)
         if isinstance(error, KilledWorker):
             return None
-        raise GraphyError("cluster-failed", f"a worker at {self._address} cannot run graphy ({error}); {_INSTALL}")
+        raise GraphyError(
+            "cluster-failed", f"a worker at {self._address} cannot run graphy ({error}); {_INSTALL}"
+        )
 
     def _asking(self, question: Callable[[], Any]) -> Any:
         try:
             if self._client.status == "running":
                 return question()
-        except Exception as error:  # Dask raises several kinds, and a plain one, once its scheduler has gone
+        except (
+            Exception
+        ) as error:  # Dask raises several kinds, and a plain one, once its scheduler has gone
             if self._client.status == "running" and not isinstance(error, OSError | RuntimeError):
                 raise
-        message = f"the Dask scheduler at {self._address} stopped answering, so the estate is as it was"
+        message = (
+            f"the Dask scheduler at {self._address} stopped answering, so the estate is as it was"
+        )
         raise GraphyError("cluster-unreachable", f"{message}; start it again, or drop --cluster")
 
 
@@ -163,7 +182,9 @@ def _work(fingerprint: str, task: _Sealed, blobs: dict[str, bytes]) -> _Sealed:
             _, layout, packs = arguments[0]
             if layout != _Worker.layout:
                 _Worker.layout, _Worker.blobs = layout, {}
-                library = state.Library(state.load(blobs[layout]), lambda part: state.Pack(_Worker.blobs[packs[part]]))
+                library = state.Library(
+                    state.load(blobs[layout]), lambda part: state.Pack(_Worker.blobs[packs[part]])
+                )
                 _Worker.runner = tasks.Runner(library)
             _Worker.blobs.update(blobs)
         return _Sealed(_Worker.runner.run(step, *arguments))

@@ -39,7 +39,9 @@ class _Rule(NamedTuple):
 
 
 class _Context(NamedTuple):
-    ignored_by_git: frozenset[str] | None  # None outside a working tree, where we read the ignore files ourselves
+    ignored_by_git: (
+        frozenset[str] | None
+    )  # None outside a working tree, where we read the ignore files ourselves
     gitignores: tuple[_Rule, ...]
     graphyignores: tuple[_Rule, ...]
     is_ignored: bool
@@ -50,14 +52,19 @@ def discover(disk: Disk, never: set[str], report: Callable[[str], None]) -> Tree
     tree = Tree()
     ignores.watch_surroundings(disk)
     manifest_patterns = {
-        f.name: re.compile("|".join(map(translate, f.manifests))).match for f in FAMILIES if f.manifests
+        f.name: re.compile("|".join(map(translate, f.manifests))).match
+        for f in FAMILIES
+        if f.manifests
     }
     pending = [("", _Context(None, (), (), False))]
     while pending:
         folder, context = pending.pop()
         entries = disk.listing(folder)
         names = {entry.name for entry in entries}
-        if folder and (names & _ENVIRONMENT_MARKERS or ("modules.txt" in names and f"/{folder}".endswith("/vendor"))):
+        if folder and (
+            names & _ENVIRONMENT_MARKERS
+            or ("modules.txt" in names and f"/{folder}".endswith("/vendor"))
+        ):
             continue
         if folder and worktrees.is_linked(Path(disk.full(folder))):
             continue  # another checkout of the code, with an estate of its own
@@ -73,14 +80,22 @@ def discover(disk: Disk, never: set[str], report: Callable[[str], None]) -> Tree
                 if is_wanted and entry.name not in _INSTALLED_FOLDERS and path not in never:
                     pending.append((path, context._replace(is_ignored=is_ignored)))
                 continue
-            if is_folder(entry):  # a link, and what it leads to inside the repo is read under its own name
+            if is_folder(
+                entry
+            ):  # a link, and what it leads to inside the repo is read under its own name
                 if _leaves_repo(disk, path, entry.name) and not _is_ignored(path, context):
                     tree.outside.append(path)
                 continue
             owners = [name for name, matches in manifest_patterns.items() if matches(entry.name)]
             if suffix == ".txt" and folder.rpartition("/")[2] == "requirements":
-                owners = [name for name, matches in manifest_patterns.items() if matches("requirements.txt")]
-            if not (owners or suffix in BY_SUFFIX or suffix in UNREAD) or _is_ignored(path, context):
+                owners = [
+                    name
+                    for name, matches in manifest_patterns.items()
+                    if matches("requirements.txt")
+                ]
+            if not (owners or suffix in BY_SUFFIX or suffix in UNREAD) or _is_ignored(
+                path, context
+            ):
                 continue
             for name in owners:
                 tree.manifests.setdefault(name, []).append(path)
@@ -89,7 +104,9 @@ def discover(disk: Disk, never: set[str], report: Callable[[str], None]) -> Tree
             elif suffix in BY_SUFFIX and not entry.is_symlink():
                 tree.sources.setdefault(BY_SUFFIX[suffix].name, []).append(path)
             elif suffix in BY_SUFFIX and os.path.isabs(disk.resolve(path)):
-                tree.outside.append(path)  # a link that stays inside is read under its target's name
+                tree.outside.append(
+                    path
+                )  # a link that stays inside is read under its target's name
     for paths in (*tree.sources.values(), *tree.manifests.values(), tree.outside):
         paths.sort()
     return tree
@@ -101,9 +118,13 @@ def _leaves_repo(disk: Disk, link: str, name: str) -> bool:
     return not is_installed and name != FOLDER and os.path.isabs(disk.resolve(link))
 
 
-def _entered(disk: Disk, prefix: str, names: set[str], context: _Context, report: Callable[[str], None]) -> _Context:
+def _entered(
+    disk: Disk, prefix: str, names: set[str], context: _Context, report: Callable[[str], None]
+) -> _Context:
     if not prefix or os.path.lexists(disk.full(f"{prefix}.git")):
-        context = context._replace(ignored_by_git=ignores.ignored_by_git(disk, prefix, report), gitignores=())
+        context = context._replace(
+            ignored_by_git=ignores.ignored_by_git(disk, prefix, report), gitignores=()
+        )
     if ".gitignore" in names:
         text = disk.text(f"{prefix}.gitignore")
         if context.ignored_by_git is None:
@@ -124,7 +145,11 @@ def _rule(prefix: str, text: str | None) -> _Rule:
         except (ValueError, re.error):  # git passes over a malformed pattern too
             continue
         lines.append(line)
-    return _Rule(prefix, GitIgnoreSpec.from_lines(lines), tuple(line[1:] for line in lines if line.startswith("!")))
+    return _Rule(
+        prefix,
+        GitIgnoreSpec.from_lines(lines),
+        tuple(line[1:] for line in lines if line.startswith("!")),
+    )
 
 
 def _verdict(path: str, rules: tuple[_Rule, ...]) -> bool | None:

@@ -17,7 +17,14 @@ from graphy.store import generation, home, stamps
 
 PACKAGES = ("graphy", "graphy_producers", "graphy_resolvers")
 # Those that parse, decode or choose files. Each is imported by the name of its distribution.
-LIBRARIES = ("chardet", "packaging", "pathspec", "sqlglot", "tree_sitter", "tree_sitter_language_pack")
+LIBRARIES = (
+    "chardet",
+    "packaging",
+    "pathspec",
+    "sqlglot",
+    "tree_sitter",
+    "tree_sitter_language_pack",
+)
 
 _stamps: stamps.Seen = {}  # so that a process need not hash the code again for each repo
 _first_found: list[str] = []
@@ -34,7 +41,9 @@ def fingerprint(disk: Disk) -> str:
     if not _first_found and not any(map(_is_newer_than_process, files)):
         _first_found.append(found)
     if _first_found != [found]:  # the code in memory would pass its rows off as the new code's
-        raise GraphyError("upgraded", "graphy was upgraded since this process started; start it again")
+        raise GraphyError(
+            "upgraded", "graphy was upgraded since this process started; start it again"
+        )
     return found
 
 

@@ -27,21 +27,31 @@ class View(NamedTuple):
 
 
 def view(
-    home: Home, on_stale: str, known: Generation | None, say: Callable[[str], None], sentinel: Sentinel | None = None
+    home: Home,
+    on_stale: str,
+    known: Generation | None,
+    say: Callable[[str], None],
+    sentinel: Sentinel | None = None,
 ) -> View:
     found = _view(home, on_stale, known, say, sentinel)
     if found.generation.failed and not found.is_stale:
         (name, problem), *others = found.generation.failed.items()
         message = f"the repo {name}{f' and {len(others):,} more' * bool(others)} could not be read ({problem})"
         if on_stale == "refuse":
-            raise GraphyError("stale", f"{message}; mend that, or drop it with `graphy eat --force`")
+            raise GraphyError(
+                "stale", f"{message}; mend that, or drop it with `graphy eat --force`"
+            )
         if found.generation is not known:
             say(f"{message}, so answers use what was last read of it")
     return found
 
 
 def _view(
-    home: Home, on_stale: str, known: Generation | None, say: Callable[[str], None], sentinel: Sentinel | None = None
+    home: Home,
+    on_stale: str,
+    known: Generation | None,
+    say: Callable[[str], None],
+    sentinel: Sentinel | None = None,
 ) -> View:
     if known and sentinel and sentinel.is_trusted:
         if sentinel.is_quiet():
@@ -61,7 +71,10 @@ def _view(
         try:
             with update.writing(home, _PATIENCE_SECONDS if is_whole else None):
                 done = update.update(home, known=current, comparison=comparison)
-                if current and current not in (known, done.generation):  # another thread may be reading `known`
+                if current and current not in (
+                    known,
+                    done.generation,
+                ):  # another thread may be reading `known`
                     current.release()
                 generation.clean(done.generation)
         except update.Busy:
@@ -75,13 +88,16 @@ def _view(
             return View(done.generation, False)
     if not current or not is_whole:
         raise GraphyError(
-            "damaged", f"the estate is damaged, or another version of graphy or another user made it; {why_not}"
+            "damaged",
+            f"the estate is damaged, or another version of graphy or another user made it; {why_not}",
         )
     differences = inspection.differences(current, trust_stamps=True)
     if not differences:
         return View(current, False)
     more = f" and {len(differences) - 1:,} more" if len(differences) > 1 else ""
-    message = f"the estate is stale ({differences[0].file} {differences[0].change}{more}); {why_not}"
+    message = (
+        f"the estate is stale ({differences[0].file} {differences[0].change}{more}); {why_not}"
+    )
     if on_stale == "refuse":
         raise GraphyError("stale", message)
     say(message)
@@ -101,6 +117,8 @@ def compare(current: Generation, sentinel: Sentinel | None = None) -> stamps.Com
         sentinel.trust()
     seen |= touched
     if not changed and any(stamp != stamps.RACY for stamp, _ in touched.values()):
-        with suppress(OSError):  # only a hint: should it overwrite newer stamps, the next query looks again
+        with suppress(
+            OSError
+        ):  # only a hint: should it overwrite newer stamps, the next query looks again
             stamps.save(current.home, stamped, seen)
     return stamps.Comparison(stamped, seen, changed)

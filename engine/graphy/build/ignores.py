@@ -21,7 +21,9 @@ def users_files() -> list[str]:
     named = os.environ.get("GIT_CONFIG_GLOBAL")
     settings = [named] if named else [f"{home}/.gitconfig", f"{shared}/git/config"]
     system = os.environ.get("GIT_CONFIG_SYSTEM") or "/etc/gitconfig"
-    return [Path(path).absolute().as_posix() for path in (*settings, f"{shared}/git/ignore", system)]
+    return [
+        Path(path).absolute().as_posix() for path in (*settings, f"{shared}/git/ignore", system)
+    ]
 
 
 def watch_surroundings(disk: Disk) -> None:

@@ -46,14 +46,24 @@ def differences(current: Generation, trust_stamps: bool) -> list[Difference]:
     def contents(sources: Sequence[Source]) -> Mapping[str, Content]:
         # A changed file is not read, so its old imports stand in for its new ones.
         unread = Content("", 0, state.OK, "", ())
-        old = {key: before.records[key].content if key in before.records else unread for key, _, _ in sources}
+        old = {
+            key: before.records[key].content if key in before.records else unread
+            for key, _, _ in sources
+        }
         return {key: old[key]._replace(sha256=disk.digest(path)) for key, path, _ in sources}
 
     now = survey(
-        disk, options.tenant_of(current.home, current)["options"], contents, Tenancy(disk, current.home, before, False)
+        disk,
+        options.tenant_of(current.home, current)["options"],
+        contents,
+        Tenancy(disk, current.home, before, False),
     )
     found = _of_files(before, now) or _of_layout(before, now)
-    found += [Difference(name, f"cannot be read: {each.problem}") for name, each in now.members.items() if each.problem]
+    found += [
+        Difference(name, f"cannot be read: {each.problem}")
+        for name, each in now.members.items()
+        if each.problem
+    ]
     return sorted(found, key=lambda difference: (difference.origin != OWN, difference.file))
 
 
@@ -71,7 +81,11 @@ def _of_files(before: Layout, now: Layout) -> list[Difference]:
     for key in before.records.keys() | now.records.keys():
         old, new = before.records.get(key), now.records.get(key)
         record = new or old
-        if record and record.place.origin != PRELUDE and not (old and new and old.content.sha256 == new.content.sha256):
+        if (
+            record
+            and record.place.origin != PRELUDE
+            and not (old and new and old.content.sha256 == new.content.sha256)
+        ):
             change = "changed" if old and new else "added" if new else "removed"
             found.append(Difference(record.place.file, change, record.place.origin))
     return found
@@ -80,7 +94,9 @@ def _of_files(before: Layout, now: Layout) -> list[Difference]:
 def _of_layout(before: Layout, now: Layout) -> list[Difference]:
     """With the same files, settings or the environment can still give other names and other targets."""
     found = [
-        Difference(new.place.file, "has another name or imports that lead elsewhere", new.place.origin)
+        Difference(
+            new.place.file, "has another name or imports that lead elsewhere", new.place.origin
+        )
         for key, new in now.records.items()
         if (old := before.records.get(key)) and (old.place, old.links) != (new.place, new.links)
     ]

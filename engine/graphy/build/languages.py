@@ -23,9 +23,7 @@ class Family(NamedTuple):
     manifests: tuple[str, ...]  # patterns for the names of its project files
     prelude_suffix: str  # empty if it has no prelude
     installs_for_each_repo: bool = False  # so each member of a tenant needs a locator of its own
-    is_schema: bool = (
-        False  # its files are statements about objects that they share, and are read without a syntax tree
-    )
+    is_schema: bool = False  # its files are statements about objects that they share, and are read without a syntax tree
 
 
 def in_any_case(pattern: str) -> str:
@@ -61,7 +59,9 @@ FAMILIES = (
     Family("rust", {".rs": "rust"}, ("Cargo.toml",), ".rs"),
 )
 # The verbs that guess, or that judge a design, must know how these differ.
-COMPILED = frozenset({"csharp", "go", "java", "rust"})  # a file may use another without importing it
+COMPILED = frozenset(
+    {"csharp", "go", "java", "rust"}
+)  # a file may use another without importing it
 
 BY_SUFFIX = {suffix: family for family in FAMILIES for suffix in family.languages}
 BY_LANGUAGE = {language: family for family in FAMILIES for language in family.languages.values()}
@@ -79,7 +79,12 @@ _OTHER_LANGUAGES = {
     "Scala": ".scala", "shell": ".sh .bash", "SQL": ".sql", "Svelte": ".svelte", "Swift": ".swift",
     "Vue": ".vue", "Zig": ".zig",
 }  # fmt: skip
-UNREAD = {s: name for name, suffixes in _OTHER_LANGUAGES.items() for s in suffixes.split() if s not in BY_SUFFIX}
+UNREAD = {
+    s: name
+    for name, suffixes in _OTHER_LANGUAGES.items()
+    for s in suffixes.split()
+    if s not in BY_SUFFIX
+}
 UNREAD |= {s.upper(): f"{s.upper()} (not {s})" for s in BY_SUFFIX if s not in _READ_IN_ANY_CASE}
 
 
@@ -103,7 +108,8 @@ def family_of(language: str) -> str:
 @cache
 def producer(language: str) -> Callable[[bytes, str], Facts]:
     return cast(
-        "Callable[[bytes, str], Facts]", import_module(f"graphy_producers.{family_of(language)}.produce").produce
+        "Callable[[bytes, str], Facts]",
+        import_module(f"graphy_producers.{family_of(language)}.produce").produce,
     )
 
 
@@ -114,7 +120,10 @@ def semantics(language: str) -> type[Semantics]:
 
 
 def locator(family: Family, request: Request) -> Locator:
-    return cast("Locator", import_module(f"graphy_resolvers.languages.{family.name}.locator").Locator(request))
+    return cast(
+        "Locator",
+        import_module(f"graphy_resolvers.languages.{family.name}.locator").Locator(request),
+    )
 
 
 def prelude_path(family: Family) -> str:

@@ -10,10 +10,14 @@ from graphy.build.state import SKIPPED, Content, Record
 from graphy.store import parts
 from graphy_resolvers.binding.layout import PRELUDE, Locator, Place, Request, Source, prelude_key
 
-Contents = Callable[[Sequence[Source]], Mapping[str, Content]]  # by producing each file, or from an earlier build
+Contents = Callable[
+    [Sequence[Source]], Mapping[str, Content]
+]  # by producing each file, or from an earlier build
 
 
-def request(checkout: Checkout, family: languages.Family, contents: Contents, report: Callable[[str], None]) -> Request:
+def request(
+    checkout: Checkout, family: languages.Family, contents: Contents, report: Callable[[str], None]
+) -> Request:
     def declared(sources: Sequence[Source]) -> dict[str, tuple[str, ...]]:
         return {key: content.declares for key, content in contents(sources).items()}
 

@@ -67,13 +67,18 @@ def is_no_path(spec: str) -> bool:
 
 
 def listed(
-    disk: Disk, specs: Sequence[str], report_empty: list[str] | None = None, earlier: Sequence[Member] = ()
+    disk: Disk,
+    specs: Sequence[str],
+    report_empty: list[str] | None = None,
+    earlier: Sequence[Member] = (),
 ) -> list[Member]:
     """One of the `earlier` that a pattern no longer finds is still listed, so that its namesakes keep their names."""
     found: dict[object, Member] = {}
     for spec in specs:
         if remote := remote_of(spec):
-            name = re.split(r"[/:]", str(remote._replace(ref="")).removesuffix("/.git").rstrip("/"))[-1]
+            name = re.split(
+                r"[/:]", str(remote._replace(ref="")).removesuffix("/.git").rstrip("/")
+            )[-1]
             name = name.removesuffix(".git")
             found.setdefault(remote, Member(name, "", "", spec, remote))
             continue
@@ -84,25 +89,41 @@ def listed(
             name = os.path.basename(os.path.abspath(disk.full(path)))
             found.setdefault(real := disk.resolve(path), Member(name, real, "", spec))
     for _, path, _, spec, _ in earlier:
-        if spec in specs and _GLOB.search(spec) and not remote_of(spec) and not os.path.isdir(disk.full(path)):
+        if (
+            spec in specs
+            and _GLOB.search(spec)
+            and not remote_of(spec)
+            and not os.path.isdir(disk.full(path))
+        ):
             found.setdefault(path, Member(posixpath.basename(path), path, "", spec))
     return sorted(_checked(disk, member) for member in _named_apart(list(found.values())))
 
 
 def _matching(disk: Disk, pattern: str) -> list[str]:
     if not _GLOB.search(pattern) or os.path.isdir(disk.full(pattern)):
-        disk.listing(posixpath.dirname(pattern.rstrip("/")))  # so that a link which is aimed elsewhere is noticed
+        disk.listing(
+            posixpath.dirname(pattern.rstrip("/"))
+        )  # so that a link which is aimed elsewhere is noticed
         return [pattern]
     paths = ["/" if pattern.startswith("/") else ""]
     for step in filter(None, pattern.split("/")):
         if _GLOB.search(step):
-            listings = ((path, name) for path in paths for name, is_folder in disk.entries(path).items() if is_folder)
+            listings = (
+                (path, name)
+                for path in paths
+                for name, is_folder in disk.entries(path).items()
+                if is_folder
+            )
             paths = [
-                posixpath.join(path, name) for path, name in listings if name[0] != "." and fnmatchcase(name, step)
+                posixpath.join(path, name)
+                for path, name in listings
+                if name[0] != "." and fnmatchcase(name, step)
             ]
         else:
             paths = [
-                posixpath.join(path, step) for path in paths if step in (".", "..") or disk.entries(path).get(step)
+                posixpath.join(path, step)
+                for path in paths
+                if step in (".", "..") or disk.entries(path).get(step)
             ]
     return paths
 
@@ -112,7 +133,9 @@ def _named_apart(members: list[Member]) -> list[Member]:
     names = Counter(member.name.lower() for member in members)
     taken: set[str] = set()
     renamed = []
-    for member in sorted(members, key=lambda member: (names[member.name.lower()], member.path, str(member.remote))):
+    for member in sorted(
+        members, key=lambda member: (names[member.name.lower()], member.path, str(member.remote))
+    ):
         name = member.name
         if names[name.lower()] > 1 and member.remote and member.remote.ref:
             name = f"{name}-{member.remote.ref}"
@@ -123,7 +146,9 @@ def _named_apart(members: list[Member]) -> list[Member]:
         while name.lower() in taken:
             name = f"{plain}-{next(numbers)}"
         taken.add(name.lower())
-        renamed.append(member._replace(name=name, path=f"{CLONES}/{name}" if member.remote else member.path))
+        renamed.append(
+            member._replace(name=name, path=f"{CLONES}/{name}" if member.remote else member.path)
+        )
     return renamed
 
 
@@ -140,5 +165,11 @@ def _checked(disk: Disk, member: Member) -> Member:
         return member
     full = disk.full(member.path)
     if not os.path.isdir(full):
-        return member._replace(problem=f"{member.path} {'is not a folder' if os.path.exists(full) else 'is missing'}")
-    return member if os.access(full, os.R_OK | os.X_OK) else member._replace(problem=f"{member.path} cannot be listed")
+        return member._replace(
+            problem=f"{member.path} {'is not a folder' if os.path.exists(full) else 'is missing'}"
+        )
+    return (
+        member
+        if os.access(full, os.R_OK | os.X_OK)
+        else member._replace(problem=f"{member.path} cannot be listed")
+    )

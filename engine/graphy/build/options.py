@@ -29,8 +29,12 @@ class Options(NamedTuple):
     ring: str = "all"
     packages: tuple[str, ...] = ()
     site_packages: tuple[str, ...] = ()
-    active: tuple[str, ...] = ()  # the site-packages of the environment that was active at the last eat
-    variables: tuple[str, ...] = ()  # `NAME=value`, for those that then said where toolchains keep their packages
+    active: tuple[
+        str, ...
+    ] = ()  # the site-packages of the environment that was active at the last eat
+    variables: tuple[
+        str, ...
+    ] = ()  # `NAME=value`, for those that then said where toolchains keep their packages
     repos: tuple[str, ...] = ()  # the members, if this is a tenant of several
     fallback: tuple[str, ...] = ()  # graphy's own site-packages, for want of any other
 
@@ -38,7 +42,11 @@ class Options(NamedTuple):
 def _is_valid(name: str, value: Any) -> bool:
     if name == "ring":
         return value in RINGS
-    return name in Options._fields and isinstance(value, list) and all(isinstance(item, str) for item in value)
+    return (
+        name in Options._fields
+        and isinstance(value, list)
+        and all(isinstance(item, str) for item in value)
+    )
 
 
 def remembered(home: Home) -> dict[str, Any] | None:
@@ -70,7 +78,11 @@ def _are_users_own(home: Home, urls: list[str], sealed: object) -> bool:
 def tenant_of(home: Home, current: Generation | None) -> dict[str, Any]:
     """The manifest keeps a copy of the options, in case `tenant.json` is lost."""
     if not (tenant := remembered(home)):
-        return {"id": None, "options": current.manifest["options"] if current else {}, "unconfirmed": []}
+        return {
+            "id": None,
+            "options": current.manifest["options"] if current else {},
+            "unconfirmed": [],
+        }
     if repos := tenant["options"].get("repos"):
         tenant["options"]["repos"] = [*map(storable, repos)]
     return tenant
@@ -88,7 +100,8 @@ def remember(home: Home, tenant: dict[str, Any]) -> None:
 def resolve(disk: Disk, chosen: dict[str, Any], report: Callable[[str], None]) -> Options:
     merged = given_by(disk, report) | chosen
     merged["repos"] = map(storable, merged.get("repos", ()))
-    return Options(**{name: value if isinstance(value, str) else tuple(value) for name, value in merged.items()})  # type: ignore[arg-type]
+    ring = merged.pop("ring", "all")
+    return Options(ring, **{name: tuple(items) for name, items in merged.items()})
 
 
 def table(disk: Disk, report: Callable[[str], None]) -> tuple[str, dict[str, Any]]:
@@ -119,7 +132,9 @@ def given_by(disk: Disk, report: Callable[[str], None]) -> dict[str, Any]:
             settings[name] = value
         elif name in _SETTINGS:
             shown = without_passwords(repr(value))
-            report(f"{file}: the setting `{key}` is ignored: it must be {_SETTINGS[name]}, not {shown}")
+            report(
+                f"{file}: the setting `{key}` is ignored: it must be {_SETTINGS[name]}, not {shown}"
+            )
         elif name not in _OF_OTHER_VERBS:
             known = ", ".join(each.replace("_", "-") for each in (*_SETTINGS, *_OF_OTHER_VERBS))
             report(f"{file}: the setting `{key}` is ignored: there are only {known}")

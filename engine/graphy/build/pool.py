@@ -28,7 +28,9 @@ _MAX_DEFAULT_WORKERS = 8
 
 
 def default_workers() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = (
+        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    )
     return min(cores, _MAX_DEFAULT_WORKERS)
 
 
@@ -36,7 +38,13 @@ def start(module: str) -> subprocess.Popen[bytes]:
     """A process that runs this module's `main`, which must end when its standard input closes."""
     files = (graphy_producers.__file__, graphy_resolvers.__file__, Path(__file__).parent)
     script = f"import sys; sys.path += sys.argv[1:]; from {module} import main; main()"
-    command = [sys.executable, "-P", "-c", script, *dict.fromkeys(str(Path(file).parent.parent) for file in files)]
+    command = [
+        sys.executable,
+        "-P",
+        "-c",
+        script,
+        *dict.fromkeys(str(Path(file).parent.parent) for file in files),
+    ]
     errors = None if os.environ.get("GRAPHY_DEBUG") else subprocess.DEVNULL
     return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=errors)
 

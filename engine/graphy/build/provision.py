@@ -29,8 +29,12 @@ def provision(
 ) -> None:
     projects = read_projects(disk, manifests, lambda problem: None).values()
     own = {import_name(project.name) for project in projects}
-    required = _installable((each for project in projects for each in project.requirements), own, report)
-    optional = _installable((each for project in projects for each in project.optional_requirements), own, report)
+    required = _installable(
+        (each for project in projects for each in project.requirements), own, report
+    )
+    optional = _installable(
+        (each for project in projects for each in project.optional_requirements), own, report
+    )
     wanted = list(dict.fromkeys([*required, *optional]))
     if not wanted:
         report("no Python dependencies are declared, so none were installed")
@@ -42,7 +46,10 @@ def provision(
         if failure := pip.install(wanted, staged):
             wanted = _those_that_resolve(pip, wanted, [], report)
             if not wanted or (failure := pip.install(wanted, staged)):
-                raise GraphyError("provision-failed", f"pip could not install the declared dependencies: {failure}")
+                raise GraphyError(
+                    "provision-failed",
+                    f"pip could not install the declared dependencies: {failure}",
+                )
         if target.exists():
             shutil.rmtree(target)
         staged.mkdir(exist_ok=True)
@@ -61,7 +68,20 @@ def _installable(lines: Iterable[str], own: set[str], report: Callable[[str], No
             not requirement
             or requirement.url
             or requirement.name.lower().endswith(
-                (".zip", ".gz", ".tar", ".tgz", ".bz2", ".tbz", ".xz", ".txz", ".tlz", ".lz", ".lzma", ".whl")
+                (
+                    ".zip",
+                    ".gz",
+                    ".tar",
+                    ".tgz",
+                    ".bz2",
+                    ".tbz",
+                    ".xz",
+                    ".txz",
+                    ".tlz",
+                    ".lz",
+                    ".lzma",
+                    ".whl",
+                )
             )
         ):
             report(f"not installed, because it is a path or a URL: {line}")
@@ -70,7 +90,9 @@ def _installable(lines: Iterable[str], own: set[str], report: Callable[[str], No
     return found
 
 
-def _those_that_resolve(pip: _Pip, wanted: list[str], accepted: list[str], report: Callable[[str], None]) -> list[str]:
+def _those_that_resolve(
+    pip: _Pip, wanted: list[str], accepted: list[str], report: Callable[[str], None]
+) -> list[str]:
     """Halves the list until the requirements that have no wheel, or that conflict with earlier ones, stand alone."""
     failure = pip.install([*accepted, *wanted], None)
     if not failure:
@@ -79,7 +101,9 @@ def _those_that_resolve(pip: _Pip, wanted: list[str], accepted: list[str], repor
         report(f"{wanted[0]} was not installed: {failure}")
         return accepted
     half = len(wanted) // 2
-    return _those_that_resolve(pip, wanted[half:], _those_that_resolve(pip, wanted[:half], accepted, report), report)
+    return _those_that_resolve(
+        pip, wanted[half:], _those_that_resolve(pip, wanted[:half], accepted, report), report
+    )
 
 
 class _Pip:
@@ -89,15 +113,28 @@ class _Pip:
         if not importlib.util.find_spec("pip"):  # tools installed by uv or pipx have none
             announce("making an environment for pip")
             if failure := self._run("-m", "venv", "pip"):
-                raise GraphyError("provision-failed", f"--provision needs pip, and making a venv failed: {failure}")
-            self._python = str(scratch / "pip" / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python"))
+                raise GraphyError(
+                    "provision-failed",
+                    f"--provision needs pip, and making a venv failed: {failure}",
+                )
+            self._python = str(
+                scratch
+                / "pip"
+                / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
+            )
 
     def install(self, requirements: list[str], target: Path | None) -> str:
         """Returns why it failed, or nothing. Without a target it only resolves."""
         self._announce(f"pip is {'installing' if target else 'trying'} {some(requirements, 3)}")
-        where = ["--target", str(target)] if target else ["--dry-run", "--ignore-installed", "--target", "unused"]
+        where = (
+            ["--target", str(target)]
+            if target
+            else ["--dry-run", "--ignore-installed", "--target", "unused"]
+        )
         quiet = ["--no-input", "--disable-pip-version-check", "--quiet", "--no-compile"]
-        return self._run("-m", "pip", "install", "--only-binary", ":all:", *quiet, *where, "--", *requirements)
+        return self._run(
+            "-m", "pip", "install", "--only-binary", ":all:", *quiet, *where, "--", *requirements
+        )
 
     def _run(self, *arguments: str) -> str:
         try:
@@ -111,6 +148,16 @@ class _Pip:
                 timeout=_PIP_SECONDS,
             )
         except subprocess.TimeoutExpired:
-            raise GraphyError("provision-failed", f"pip did not finish in {_PIP_SECONDS // 60} minutes") from None
-        errors = [line.removeprefix("ERROR: ") for line in done.stderr.splitlines() if line.startswith("ERROR")]
-        return (errors[-1] if errors else done.stderr.strip()[-300:] or "pip failed") if done.returncode else ""
+            raise GraphyError(
+                "provision-failed", f"pip did not finish in {_PIP_SECONDS // 60} minutes"
+            ) from None
+        errors = [
+            line.removeprefix("ERROR: ")
+            for line in done.stderr.splitlines()
+            if line.startswith("ERROR")
+        ]
+        return (
+            (errors[-1] if errors else done.stderr.strip()[-300:] or "pip failed")
+            if done.returncode
+            else ""
+        )

@@ -58,12 +58,18 @@ class Rebuild:
         if prelude := packs.get(f"{PRELUDE} 1/1"):
             blobs["prelude"] = prelude
         names = [name for name in self._members if not name.startswith(PRELUDE)]
-        dirty = {name: [key for key in self._members[name] if key in self.rebound] for name in names}
+        dirty = {
+            name: [key for key in self._members[name] if key in self.rebound] for name in names
+        }
         replaced = self._replaced_files()
         is_whole = len(replaced) > _MAX_REPLACED_FILES or not self._previous
         index_rows = index_build.Rows()
         cache_keys = self._cache_keys(dirty)
-        ready = {name: part for name, key in cache_keys.items() if (part := self._from_cache(name, key, packs[name]))}
+        ready = {
+            name: part
+            for name, key in cache_keys.items()
+            if (part := self._from_cache(name, key, packs[name]))
+        }
         parts: dict[str, Part] = {}
         dirty = {name: keys for name, keys in dirty.items() if name not in ready}
         for name, bound in self._bound(dirty, (str(home.path), blobs["layout"], packs), packs):
@@ -75,14 +81,25 @@ class Rebuild:
         for name in (name for name in names if name not in parts):
             parts[name] = ready.get(name) or self._old_parts[name]
             if is_whole or any(_file_key(records[key]) in replaced for key in self._members[name]):
-                rows = {t: tables.read(home, parts[name]["blobs"][t], index_build.COLUMNS[t]) for t in TABLES}
+                rows = {
+                    t: tables.read(home, parts[name]["blobs"][t], index_build.COLUMNS[t])
+                    for t in TABLES
+                }
                 index_rows.add(rows if is_whole else _only(rows, replaced))
         layers = [Layer(blob=home.put("derived/index", index_build.build(index_rows)), replaced=[])]
         if self._previous and not is_whole:
-            layers.insert(0, Layer(blob=self._previous.manifest["index"][0]["blob"], replaced=sorted(replaced)))
+            layers.insert(
+                0,
+                Layer(blob=self._previous.manifest["index"][0]["blob"], replaced=sorted(replaced)),
+            )
         blobs["files"] = tables.write(home, "files", tables.from_rows("files", _file_rows(records)))
-        blobs["shards"] = tables.write(home, "shards", tables.from_rows("shards", self._layout.shards))
-        truth = [blobs["files"], *(parts[name]["blobs"][table] for name in sorted(parts) for table in TABLES)]
+        blobs["shards"] = tables.write(
+            home, "shards", tables.from_rows("shards", self._layout.shards)
+        )
+        truth = [
+            blobs["files"],
+            *(parts[name]["blobs"][table] for name in sorted(parts) for table in TABLES),
+        ]
         return Manifest(
             format=FORMAT,
             version=__version__,
@@ -114,11 +131,17 @@ class Rebuild:
         yield from map(changes.of_place, self._old.keys() - self._layout.records.keys())
         for key in dirty:
             old, new = self._old.get(key), self._layout.records[key]
-            if not old or old.place != new.place or SKIPPED in (old.content.status, new.content.status):
+            if (
+                not old
+                or old.place != new.place
+                or SKIPPED in (old.content.status, new.content.status)
+            ):
                 yield changes.of_place(key)
                 continue
             yield from changes.of_links(key, old.links, new.links)
-            if old.content.sha256 != new.content.sha256 and (before := self._old_library.summary(key)):
+            if old.content.sha256 != new.content.sha256 and (
+                before := self._old_library.summary(key)
+            ):
                 summary, _ = self._work.blobs[key]
                 yield from changes.of_summary(key, before, decode_summary(summary))
         modules, old_modules = self._layout.modules, self._previous.layout.modules
@@ -132,7 +155,9 @@ class Rebuild:
         whole = [
             name
             for name, keys in dirty.items()
-            if name.startswith(RING) and keys and len(keys) == sum(_has_rows(records[k]) for k in self._members[name])
+            if name.startswith(RING)
+            and keys
+            and len(keys) == sum(_has_rows(records[k]) for k in self._members[name])
         ]
         closures = Closures(self._layout) if whole else None
         return {name: closures.digests(name) for name in whole if closures}
@@ -147,12 +172,17 @@ class Rebuild:
         return Part(origin=RING, blobs=blobs, rows=rows)
 
     def _to_cache(self, name: str, key: list[str], part: Part) -> None:
-        contents = {kind: (self._home.path / part["blobs"][kind]).read_bytes() for kind in (*TABLES, "reads")}
+        contents = {
+            kind: (self._home.path / part["blobs"][kind]).read_bytes()
+            for kind in (*TABLES, "reads")
+        }
         self._work.cache.put((contents, part["rows"]), "part", name, key)
 
     def _facts_pack(self, name: str) -> str:
         members, fresh = self._members[name], self._work.blobs
-        if members == self._old_members.get(name) and not any(key in self._work.contents for key in members):
+        if members == self._old_members.get(name) and not any(
+            key in self._work.contents for key in members
+        ):
             return self._old_packs[name]
         old = self._old_library
         entries = {key: fresh.get(key) or (old.blobs(key) if old else ()) for key in members}
@@ -163,8 +193,14 @@ class Rebuild:
     ) -> Iterator[tuple[str, tasks.Bound]]:
         """Each part that must be written again, with the new rows of its dirty files."""
         records = self._layout.records
-        sizes = {name: sum(records[key].content.size for key in keys) for name, keys in dirty.items() if keys}
-        largest_first = {name: dirty[name] for name in sorted(sizes, key=sizes.__getitem__, reverse=True)}
+        sizes = {
+            name: sum(records[key].content.size for key in keys)
+            for name, keys in dirty.items()
+            if keys
+        }
+        largest_first = {
+            name: dirty[name] for name in sorted(sizes, key=sizes.__getitem__, reverse=True)
+        }
         library = Library.on_disk(self._home.path, self._layout, packs)
         failures: dict[str, str] = {}
         for name, bound in self._work.bind(build, library, largest_first, sum(sizes.values())):
@@ -176,22 +212,32 @@ class Rebuild:
             if not keys and packs[name] != self._old_packs.get(name):
                 yield name, _NOTHING_BOUND
 
-    def _write_part(self, name: str, bound: tasks.Bound, pack: str) -> tuple[Part, dict[str, pa.Table]]:
+    def _write_part(
+        self, name: str, bound: tasks.Bound, pack: str
+    ) -> tuple[Part, dict[str, pa.Table]]:
         columns, reads, _ = bound
         records, old = self._layout.records, self._old_parts.get(name)
-        kept = [key for key in self._members[name] if key not in self.rebound and _has_rows(records[key])]
+        kept = [
+            key
+            for key in self._members[name]
+            if key not in self.rebound and _has_rows(records[key])
+        ]
         rows = {table: tables.from_columns(table, columns[table]) for table in TABLES}
         if kept and old:
             files = pa.array([records[key].place.file for key in kept])
             for table, fresh in rows.items():
                 before = tables.read(self._home, old["blobs"][table])
-                rows[table] = pa.concat_tables([before.filter(pc.is_in(before["file"], files)), fresh])
+                rows[table] = pa.concat_tables(
+                    [before.filter(pc.is_in(before["file"], files)), fresh]
+                )
             old_reads = Pack(self._home.path / old["blobs"]["reads"])
             reads = reads | {key: b"".join(old_reads.get(key)) for key in kept}
         rows = {table: made.take(pc.sort_indices(made["file"])) for table, made in rows.items()}
         blobs = {table: tables.write(self._home, table, made) for table, made in rows.items()}
         blobs["facts"] = pack
-        blobs["reads"] = self._home.put("derived/reads", state.pack({key: [reads[key]] for key in sorted(reads)}))
+        blobs["reads"] = self._home.put(
+            "derived/reads", state.pack({key: [reads[key]] for key in sorted(reads)})
+        )
         return Part(origin=name.partition(" ")[0], blobs=blobs, rows=_counts(rows)), rows
 
     def _replaced_files(self) -> set[str]:
@@ -201,7 +247,10 @@ class Rebuild:
         records = self._layout.records
         gone = [old for key, old in self._old.items() if old != records.get(key)]
         changed = [*gone, *(records[key] for key in self.rebound)]
-        return {*self._previous.manifest["index"][0]["replaced"], *(_file_key(r) for r in changed if _has_rows(r))}
+        return {
+            *self._previous.manifest["index"][0]["replaced"],
+            *(_file_key(r) for r in changed if _has_rows(r)),
+        }
 
 
 def _by_part(records: dict[str, Record]) -> dict[str, list[str]]:
@@ -221,7 +270,10 @@ def _file_key(record: Record) -> str:
 
 def _only(rows: dict[str, pa.Table], files: set[str]) -> dict[str, pa.Table]:
     wanted = pa.array(sorted(files), pa.string())
-    return {table: made.filter(pc.is_in(index_build.file_keys(made), wanted)) for table, made in rows.items()}
+    return {
+        table: made.filter(pc.is_in(index_build.file_keys(made), wanted))
+        for table, made in rows.items()
+    }
 
 
 def _counts(rows: dict[str, pa.Table]) -> dict[str, int]:

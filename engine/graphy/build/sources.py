@@ -21,10 +21,16 @@ def bytes_of(root: Path, record: Record) -> bytes | None:
         if member:
             data: bytes | None = archives.read(archive, member, MAX_BYTES)
         else:
-            data = path.read_bytes() if path.is_file() and os.path.getsize(path) <= MAX_BYTES else None
+            data = (
+                path.read_bytes() if path.is_file() and os.path.getsize(path) <= MAX_BYTES else None
+            )
     except OSError:
         return None
-    return data if data is not None and hashlib.sha256(data).hexdigest() == record.content.sha256 else None
+    return (
+        data
+        if data is not None and hashlib.sha256(data).hexdigest() == record.content.sha256
+        else None
+    )
 
 
 def lines_of(root: Path, record: Record) -> list[str] | None:

@@ -72,7 +72,10 @@ Blobs = tuple[bytes, bytes]  # a file's encoded summary, and its sites and spans
 
 
 def dump(layout: Layout) -> bytes:
-    records = {k: (r.path, tuple(r.place), tuple(r.content), r.links, r.part) for k, r in layout.records.items()}
+    records = {
+        k: (r.path, tuple(r.place), tuple(r.content), r.links, r.part)
+        for k, r in layout.records.items()
+    }
     modules = {key: tuple(module) for key, module in layout.modules.items()}
     members = {name: tuple(standing) for name, standing in layout.members.items()}
     plain: Any = (records, modules, [*map(tuple, layout.shards)], tuple(layout.findings), members)
@@ -117,14 +120,28 @@ class Pack:
         self.places: dict[str, list[tuple[int, int]]] = marshal.loads(self._data[8 : self._start])
 
     def get(self, key: str) -> list[bytes]:
-        return [self._data[self._start + start : self._start + end] for start, end in self.places.get(key, ())]
+        return [
+            self._data[self._start + start : self._start + end]
+            for start, end in self.places.get(key, ())
+        ]
 
     def readers(self, changed: set[int]) -> list[str]:
         """In a pack of reads: the files that read any of these."""
-        if len(changed) < 50:  # searching the bytes is then much the quicker, and usually rules the pack out
-            changed = {key for key in changed if self._data.find(array("I", [key]).tobytes(), self._start) >= 0}
+        if (
+            len(changed) < 50
+        ):  # searching the bytes is then much the quicker, and usually rules the pack out
+            changed = {
+                key
+                for key in changed
+                if self._data.find(array("I", [key]).tobytes(), self._start) >= 0
+            }
         files = self.places if changed else ()
-        return [key for key in files for blob in self.get(key) if not changed.isdisjoint(array("I", blob))]
+        return [
+            key
+            for key in files
+            for blob in self.get(key)
+            if not changed.isdisjoint(array("I", blob))
+        ]
 
 
 class Library:

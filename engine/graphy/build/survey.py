@@ -23,28 +23,38 @@ def survey(disk: Disk, chosen: dict[str, Any], contents: Contents, tenancy: Tena
         layout = tenancy.survey(settings, chosen, contents, report)
     else:
         layout = _of_repo(disk, chosen, contents, report)
-    layout.modules.update(bridges.endpoints({key: record.place for key, record in layout.records.items()}))
+    layout.modules.update(
+        bridges.endpoints({key: record.place for key, record in layout.records.items()})
+    )
     layout.shards.sort(key=lambda shard: (shard.origin, shard.corpus, shard.root))
     described = "" if settings.ring == "none" else layout.findings.environment
     findings = layout.findings._replace(environment=described, problems=list(problems))
     return layout._replace(records=in_parts(layout.records), findings=findings)
 
 
-def _of_repo(disk: Disk, chosen: dict[str, Any], contents: Contents, report: Callable[[str], None]) -> Layout:
+def _of_repo(
+    disk: Disk, chosen: dict[str, Any], contents: Contents, report: Callable[[str], None]
+) -> Layout:
     checkout = checkouts.look(disk, chosen, report, set())
     layout = Layout({}, {}, [], Findings(checkout.sites.description, checkout.unread, []), {})
     for family in (family for family in languages.FAMILIES if family.name in checkout.sources):
         locator = languages.locator(family, locating.request(checkout, family, contents, report))
-        layout.records.update(locating.located(locator, contents) | locating.prelude(family, contents))
+        layout.records.update(
+            locating.located(locator, contents) | locating.prelude(family, contents)
+        )
         layout.modules.update(locator.modules)
         layout.shards.extend(locator.shards())
     return blind_spots.noted(layout, {"": checkout})
 
 
-def revise(previous: Layout, changed: Sequence[str], disk: Disk, contents: Contents) -> Layout | None:
+def revise(
+    previous: Layout, changed: Sequence[str], disk: Disk, contents: Contents
+) -> Layout | None:
     """The layout after edits inside known files, or None if they may have changed what leads where."""
     paths = set(changed)
-    edited = [Source(key, r.path, r.place) for key, r in previous.records.items() if r.path in paths]
+    edited = [
+        Source(key, r.path, r.place) for key, r in previous.records.items() if r.path in paths
+    ]
     names = [os.path.basename(source.path) for source in edited]
     is_gone = not all(os.path.isfile(disk.full(path)) for path in paths)
     if len(edited) != len(paths) or is_gone or any(map(languages.is_manifest, names)):
@@ -53,7 +63,10 @@ def revise(previous: Layout, changed: Sequence[str], disk: Disk, contents: Conte
     for source in edited:
         record = records[source.key]
         now = known[source.key]
-        if set(now.imports) != set(record.content.imports) or now.declares != record.content.declares:
+        if (
+            set(now.imports) != set(record.content.imports)
+            or now.declares != record.content.declares
+        ):
             return None
         records[source.key] = record._replace(content=now)
     is_dealt = part_counts(records) == part_counts(previous.records)

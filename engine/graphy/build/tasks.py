@@ -22,7 +22,9 @@ if TYPE_CHECKING:
 
 # A file's status and problem, what it imports and declares, and its encoded facts.
 Produced = tuple[str, str, tuple[str, ...], tuple[str, ...], tuple[bytes, ...]]
-Build = tuple[str, str, dict[str, str]]  # the estate's folder, the layout's blob, and each part's pack of facts
+Build = tuple[
+    str, str, dict[str, str]
+]  # the estate's folder, the layout's blob, and each part's pack of facts
 # Each table's columns; each file's reads; why a file could not be bound.
 Bound = tuple[dict[str, dict[str, list[Any]]], dict[str, bytes], dict[str, str]]
 
@@ -82,7 +84,9 @@ class Runner:
             try:
                 made = languages.producer(language)(data, path)
                 status = state.PARTIAL if made.problem else state.OK
-                produced.append((status, made.problem, made.imports, made.declares, facts.encode(made)))
+                produced.append(
+                    (status, made.problem, made.imports, made.declares, facts.encode(made))
+                )
             except facts.Unreadable as error:
                 produced.append(skipped(str(error)))
             except Exception as error:  # one bad file never stops a build
@@ -130,7 +134,11 @@ def with_deep_stack(step: Callable[..., Any], *arguments: Any) -> Any:
         except BaseException as error:
             errors.append(error)
 
-    frames, was_collecting, stack = sys.getrecursionlimit(), gc.isenabled(), threading.stack_size(_STACK_BYTES)
+    frames, was_collecting, stack = (
+        sys.getrecursionlimit(),
+        gc.isenabled(),
+        threading.stack_size(_STACK_BYTES),
+    )
     sys.setrecursionlimit(max(frames, _MAX_FRAMES))
     gc.disable()
     thread = threading.Thread(target=target, daemon=True)

@@ -23,7 +23,9 @@ from graphy.store.home import Home, holds_its_name
 from graphy_resolvers.binding.layout import PRELUDE, Source
 
 _UNSEALED_FOLDERS = ("members", "receipts", "search")
-_layouts: WeakKeyDictionary[Generation, Layout] = WeakKeyDictionary()  # a long-lived process need not load them again
+_layouts: WeakKeyDictionary[Generation, Layout] = (
+    WeakKeyDictionary()
+)  # a long-lived process need not load them again
 
 
 class Update(NamedTuple):
@@ -41,7 +43,9 @@ class Busy(Exception):
 
 
 @contextmanager
-def writing(home: Home, patience: float | None, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
+def writing(
+    home: Home, patience: float | None, on_wait: Callable[[], None] = lambda: None
+) -> Iterator[None]:
     from filelock import FileLock, Timeout
 
     home.create()
@@ -98,7 +102,9 @@ def update(
     made_by = fingerprint(disk)
     for path in ignores.users_files():
         disk.digest(path)
-    is_usable = current and current.manifest["fingerprint"] == made_by and not damaged(disk, current)
+    is_usable = (
+        current and current.manifest["fingerprint"] == made_by and not damaged(disk, current)
+    )
     before = layout_of(current) if current and is_usable else None
     work = Work(disk, workers, progress, made_by, cluster)
     tenancy = Tenancy(disk, home, before, may_drop)
@@ -106,7 +112,9 @@ def update(
     def contents(sources: Sequence[Source]) -> Mapping[str, Content]:
         known = {}
         for key, path, _ in sources:
-            content = work.contents.get(key) or (old.content if before and (old := before.records.get(key)) else None)
+            content = work.contents.get(key) or (
+                old.content if before and (old := before.records.get(key)) else None
+            )
             if content and content.is_our_failure and retries and key not in work.contents:
                 continue
             if content and content.sha256 and content.sha256 == disk.digest(path):
@@ -121,7 +129,9 @@ def update(
         if (
             before
             and comparison
-            and not (retries and any(each.content.is_our_failure for each in before.records.values()))
+            and not (
+                retries and any(each.content.is_our_failure for each in before.records.values())
+            )
             and has_same_options
             and not may_drop
             and (layout := revise(before, comparison.changed, disk, contents))
@@ -141,21 +151,36 @@ def update(
     tenancy.remember(layout)
     _stamp(disk, current)
     parsed = frozenset(
-        key for key in work.contents if key in layout.records and layout.records[key].place.origin != PRELUDE
+        key
+        for key in work.contents
+        if key in layout.records and layout.records[key].place.origin != PRELUDE
     )
     return Update(
-        current, layout, parsed - work.cached, frozenset(rebound), not is_same, len(work.cached), work.problems
+        current,
+        layout,
+        parsed - work.cached,
+        frozenset(rebound),
+        not is_same,
+        len(work.cached),
+        work.problems,
     )
 
 
 def layout_of(current: Generation) -> Layout:
     if current not in _layouts:
-        _layouts[current] = state.load((current.home.path / current.manifest["blobs"]["layout"]).read_bytes())
+        _layouts[current] = state.load(
+            (current.home.path / current.manifest["blobs"]["layout"]).read_bytes()
+        )
     return _layouts[current]
 
 
 def _land(
-    home: Home, current: Generation | None, before: Layout | None, layout: Layout, work: Work, chosen: dict[str, Any]
+    home: Home,
+    current: Generation | None,
+    before: Layout | None,
+    layout: Layout,
+    work: Work,
+    chosen: dict[str, Any],
 ) -> tuple[Generation, Layout, set[str]]:
     from graphy.build.rebuild import BindingFailed, Previous, Rebuild
 
@@ -168,7 +193,9 @@ def _land(
                 layout,
                 rebuild.rebound - rebuild.adopted,
             )
-        except BindingFailed as error:  # these files are skipped, and whatever led into them is bound again
+        except (
+            BindingFailed
+        ) as error:  # these files are skipped, and whatever led into them is bound again
             records = dict(layout.records)
             for key, problem in error.failures.items():
                 content = records[key].content._replace(status=state.SKIPPED, problem=problem)

@@ -17,16 +17,31 @@ from graphy.build.locating import Contents
 from graphy.build.state import OK, Content, Layout, Record
 from graphy_producers.facts import ids
 from graphy_resolvers.binding import reasons
-from graphy_resolvers.binding.layout import OWN, Locator, Module, Neighbour, Offer, Place, Shard, Source, Target
+from graphy_resolvers.binding.layout import (
+    OWN,
+    Locator,
+    Module,
+    Neighbour,
+    Offer,
+    Place,
+    Shard,
+    Source,
+    Target,
+)
 
-_ABROAD = "\0"  # begins, and divides, a module's key in another member: its name, then its key there
+_ABROAD = (
+    "\0"  # begins, and divides, a module's key in another member: its name, then its key there
+)
 _UNVERSIONED = "unversioned"
 _NOT_FOLLOWED = Content("", 0, OK, "", (), ())
 
 
 class MemberFailed(Exception):
     def __init__(self, name: str, error: Exception) -> None:
-        self.name, self.problem = name, f"graphy failed to read it ({type(error).__name__}: {error})"
+        self.name, self.problem = (
+            name,
+            f"graphy failed to read it ({type(error).__name__}: {error})",
+        )
 
 
 class _Own(NamedTuple):
@@ -47,30 +62,51 @@ class Weaver:
         report: Callable[[str], None],
         layout: Layout,
     ) -> None:
-        self._checkouts, self._paths, self._contents, self._report = checkouts, paths, contents, report
-        self._disk = SideBySide(disk, {name: checkout.disk for name, checkout in checkouts.items()}, paths)
+        self._checkouts, self._paths, self._contents, self._report = (
+            checkouts,
+            paths,
+            contents,
+            report,
+        )
+        self._disk = SideBySide(
+            disk, {name: checkout.disk for name, checkout in checkouts.items()}, paths
+        )
         self._layout = layout
         self._shards: dict[str, Shard] = {}
         self._root = disk.root.as_posix()
-        self._editions: dict[tuple[str, str], dict[str, int]] = {}  # of a package's version, numbered as they are met
+        self._editions: dict[
+            tuple[str, str], dict[str, int]
+        ] = {}  # of a package's version, numbered as they are met
         self._first_copies: dict[str, str] = {}  # each file's path, by its key
         self._own: dict[str, _Own] = {}  # by absolute path
 
     def weave(self) -> None:
         for family in languages.FAMILIES:
-            if having := {name: each for name, each in self._checkouts.items() if family.name in each.sources}:
+            if having := {
+                name: each for name, each in self._checkouts.items() if family.name in each.sources
+            }:
                 (self._apart if family.installs_for_each_repo else self._together)(family, having)
                 self._layout.records.update(locating.prelude(family, self._contents))
         self._layout.shards.extend(self._shards.values())
 
     def _together(self, family: languages.Family, having: Mapping[str, Checkout]) -> None:
         def contents(sources: Sequence[Source]) -> Mapping[str, Content]:
-            return self._contents([source._replace(path=self._disk.real(source.path)) for source in sources])
+            return self._contents(
+                [source._replace(path=self._disk.real(source.path)) for source in sources]
+            )
 
-        files = sorted(f"{name}/{path}" for name, each in having.items() for path in each.sources[family.name])
-        manifests = sorted(f"{name}/{path}" for name, e in having.items() for path in e.manifests.get(family.name, ()))
+        files = sorted(
+            f"{name}/{path}" for name, each in having.items() for path in each.sources[family.name]
+        )
+        manifests = sorted(
+            f"{name}/{path}"
+            for name, e in having.items()
+            for path in e.manifests.get(family.name, ())
+        )
         request = locating.request(next(iter(having.values())), family, contents, self._report)
-        request = request._replace(disk=self._disk, files=files, manifests=manifests, repo_name="", members=[*having])
+        request = request._replace(
+            disk=self._disk, files=files, manifests=manifests, repo_name="", members=[*having]
+        )
         locator = languages.locator(family, request)
         records = locating.located(locator, contents)
         shards = _by_corpus(locator)
@@ -78,7 +114,9 @@ class Weaver:
             place, shard = record.place, shards[record.place.origin, record.place.corpus]
             member = place.file.partition("/")[0] if place.origin == OWN else ""
             place = self._renamed(place, shard._replace(root=self._disk.real(shard.root)), member)
-            self._layout.records[key] = record._replace(path=self._disk.real(record.path), place=place)
+            self._layout.records[key] = record._replace(
+                path=self._disk.real(record.path), place=place
+            )
         self._layout.modules.update(locator.modules)
 
     def _apart(self, family: languages.Family, having: Mapping[str, Checkout]) -> None:
@@ -87,16 +125,31 @@ class Weaver:
         name = ""
         try:
             for name, checkout in having.items():
-                request = locating.request(checkout, family, self._contents, partial(self._report_of, name))
-                locator = languages.locator(family, request._replace(elsewhere=partial(offers.find, name)))
+                request = locating.request(
+                    checkout, family, self._contents, partial(self._report_of, name)
+                )
+                locator = languages.locator(
+                    family, request._replace(elsewhere=partial(offers.find, name))
+                )
                 sides[name].locator = locator
                 offers.add(name, cast(Neighbour, locator))
                 home = joined(self._root, self._paths[name])
                 for key, module in locator.modules.items():
-                    self._own.update({joined(home, file): _Own(name, file, key) for file in module.files})
+                    self._own.update(
+                        {joined(home, file): _Own(name, file, key) for file in module.files}
+                    )
             for name in sides:
-                sides[name].records = locating.located(sides[name].locator, partial(self._read, sides[name]))
-        except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+                sides[name].records = locating.located(
+                    sides[name].locator, partial(self._read, sides[name])
+                )
+        except (
+            OSError,
+            ValueError,
+            LookupError,
+            TypeError,
+            AttributeError,
+            RecursionError,
+        ) as error:
             raise MemberFailed(name, error) from error
         for side in sides.values():
             side.join(self._layout, sides)
@@ -108,7 +161,9 @@ class Weaver:
     def _read(self, side: _Side, sources: Sequence[Source]) -> Mapping[str, Content]:
         shards, home = _by_corpus(side.locator), self._paths[side.name]
         for key, path, place in sources:
-            if place.origin != OWN and (own := self._own.get(joined(self._root, joined(home, path)))):
+            if place.origin != OWN and (
+                own := self._own.get(joined(self._root, joined(home, path)))
+            ):
                 side.borrowed[key] = own
                 side.sources[key] = Source(f"{own.member}/{own.file}", path, place)
                 continue
@@ -118,9 +173,16 @@ class Weaver:
                 place = place._replace(file=f"{side.name}/{place.file}")
             whole = place.file if place.origin == OWN else f"/{place.corpus}/{place.file}"
             # Of the copies of one version of a package, the first stands for all.
-            side.sources[key] = Source(whole, self._first_copies.setdefault(whole, joined(home, path)), place)
-        known = self._contents([side.sources[key] for key, _, _ in sources if key not in side.borrowed])
-        return {key: _NOT_FOLLOWED if key in side.borrowed else known[side.sources[key].key] for key, _, _ in sources}
+            side.sources[key] = Source(
+                whole, self._first_copies.setdefault(whole, joined(home, path)), place
+            )
+        known = self._contents(
+            [side.sources[key] for key, _, _ in sources if key not in side.borrowed]
+        )
+        return {
+            key: _NOT_FOLLOWED if key in side.borrowed else known[side.sources[key].key]
+            for key, _, _ in sources
+        }
 
     def _renamed(self, place: Place, shard: Shard, member: str) -> Place:
         """The repo's own packages carry their member's name, and those of the ring their version."""
@@ -139,7 +201,9 @@ class Weaver:
     def _versioned(self, package: str, qualifier: str, shard: Shard) -> str:
         version = shard.version or _UNVERSIONED
         editions = self._editions.setdefault((package, version), {})
-        number = editions.setdefault(shard.edition if shard.version else shard.root, len(editions) + 1)
+        number = editions.setdefault(
+            shard.edition if shard.version else shard.root, len(editions) + 1
+        )
         if number == 1 and version in qualifier:
             return qualifier
         # What else the locator said tells two files of one package apart. npm's `0` only stands for no version.
@@ -160,13 +224,17 @@ class _Side:
         self.name = name
         self.sources: dict[str, Source] = {}
         self.records: Mapping[str, Record] = {}
-        self.borrowed: dict[str, _Own] = {}  # installed files that are a member's own, by an editable install or a link
+        self.borrowed: dict[
+            str, _Own
+        ] = {}  # installed files that are a member's own, by an editable install or a link
 
     def module(self, key: str) -> str:
         files = self.locator.modules[key].files
         if key.startswith("/"):  # a scope that all files share
             return key
-        is_shared = len(files) == 1 or (len(files) == 2 and any(self.sources[file].place.twin for file in files))
+        is_shared = len(files) == 1 or (
+            len(files) == 2 and any(self.sources[file].place.twin for file in files)
+        )
         if is_shared and (own := self.borrowed.get(files[0])):
             return f"{own.member} {own.module}"
         if is_shared and self.sources[files[0]].place.origin != OWN:
@@ -187,16 +255,24 @@ class _Side:
                 continue
             whole, path, place = self.sources[key]
             place = place._replace(twin=place.twin and self.sources[place.twin].key)
-            links = {specifier: self.target(target, sides) for specifier, target in record.links.items()}
+            links = {
+                specifier: self.target(target, sides) for specifier, target in record.links.items()
+            }
             layout.records.setdefault(whole, record._replace(path=path, place=place, links=links))
         for key, (name, files, children, _) in self.locator.modules.items():
-            if files and all(file in self.borrowed for file in files) and self.module(key) != f"{self.name} {key}":
+            if (
+                files
+                and all(file in self.borrowed for file in files)
+                and self.module(key) != f"{self.name} {key}"
+            ):
                 continue
             children = {child: self.target(target, sides) for child, target in children.items()}
             module = Module(name, tuple([self.sources[file].key for file in files]), children)
             known = layout.modules.setdefault(self.module(key), module)
             if key.startswith("/"):
-                layout.modules[key] = known._replace(files=tuple(dict.fromkeys([*known.files, *module.files])))
+                layout.modules[key] = known._replace(
+                    files=tuple(dict.fromkeys([*known.files, *module.files]))
+                )
 
 
 class _Offers:
@@ -205,7 +281,9 @@ class _Offers:
     def __init__(self, modules: dict[str, Module], family: str) -> None:
         self._modules, self._family = modules, family
         self._offers: dict[str, list[tuple[str, Offer]]] = {}
-        self._namespaces: dict[str, set[str]] = {}  # such as `acme`, whose parts lie in several members
+        self._namespaces: dict[
+            str, set[str]
+        ] = {}  # such as `acme`, whose parts lie in several members
         self._locators: dict[str, Neighbour] = {}
 
     def add(self, member: str, locator: Neighbour) -> None:
@@ -218,7 +296,12 @@ class _Offers:
                 self._namespaces.setdefault(package, set()).add(last)
 
     def find(
-        self, asker: str, names: Sequence[str], specifier: str, required: Container[str], is_installed: bool
+        self,
+        asker: str,
+        names: Sequence[str],
+        specifier: str,
+        required: Container[str],
+        is_installed: bool,
     ) -> Target | None:
         package = next((name for name in names if name in self._offers), "")
         if not package:
@@ -235,14 +318,19 @@ class _Offers:
                 return None if is_installed else (reasons.AMBIGUOUS_MODULE, specifier)
             if members:
                 found = self._locators[preferred[0]].entry(package, specifier)
-                return f"{_ABROAD}{preferred[0]}{_ABROAD}{found}" if isinstance(found, str) else found
+                return (
+                    f"{_ABROAD}{preferred[0]}{_ABROAD}{found}" if isinstance(found, str) else found
+                )
         return None
 
     def join(self, sides: Mapping[str, _Side]) -> None:
         side = next(iter(sides.values()))
         for namespace, names in self._namespaces.items():
             found = {
-                name: self.find("", [f"{namespace}.{name}"], f"{namespace}.{name}", (), False) for name in sorted(names)
+                name: self.find("", [f"{namespace}.{name}"], f"{namespace}.{name}", (), False)
+                for name in sorted(names)
             }
-            children = {name: side.target(target, sides) for name, target in found.items() if target}
+            children = {
+                name: side.target(target, sides) for name, target in found.items() if target
+            }
             self._modules[f"{self._family} {namespace}"] = Module(namespace, (), children)

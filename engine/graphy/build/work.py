@@ -30,7 +30,12 @@ _preludes: dict[tuple[str, str], tasks.Produced] = {}
 
 class Work:
     def __init__(
-        self, disk: Disk, workers: int | None, progress: Progress, fingerprint: str, cluster: str | None
+        self,
+        disk: Disk,
+        workers: int | None,
+        progress: Progress,
+        fingerprint: str,
+        cluster: str | None,
     ) -> None:
         self.contents: dict[str, Content] = {}  # of the files that this build produced
         self.blobs: dict[str, Blobs] = {}
@@ -85,12 +90,16 @@ class Work:
                 self._keep(batch, tasks.Runner().run(*_produce_task(batch)))
             return
         failed: list[_Batch] = []
-        for batch, produced in self._pool.run((b, _produce_task(b)) for group in (first, batches) for b in group):
+        for batch, produced in self._pool.run(
+            (b, _produce_task(b)) for group in (first, batches) for b in group
+        ):
             if produced is None:
                 failed += [[file] for file in batch]
             else:
                 self._keep(batch, produced)
-        if failed and [result for _, result in self._pool.run([(None, _produce_task([]))])] == [None]:
+        if failed and [result for _, result in self._pool.run([(None, _produce_task([]))])] == [
+            None
+        ]:
             raise _workers_fail()
         for batch, produced in self._pool.run((batch, _produce_task(batch)) for batch in failed):
             self._keep(batch, produced or [tasks.skipped(_WORKER_DIED)])
@@ -104,7 +113,9 @@ class Work:
         is_small = self._is_small(
             size // 4
         )  # binding costs less than producing, and a worker must first load the layout
-        results = ((part, runner.run(*task)) for part, task in work) if is_small else self._pool.run(work)
+        results = (
+            ((part, runner.run(*task)) for part, task in work) if is_small else self._pool.run(work)
+        )
         done, total = 0, sum(map(len, keys.values()))
         for part, bound in results:
             if bound is None:
@@ -136,7 +147,12 @@ class Work:
                 source.place.file.encode()
                 data, size, sha256 = self._disk.read(source.path)
             except UnicodeEncodeError:
-                self.adopt(source.key, self._disk.digest(source.path), 0, tasks.skipped("its name is not valid UTF-8"))
+                self.adopt(
+                    source.key,
+                    self._disk.digest(source.path),
+                    0,
+                    tasks.skipped("its name is not valid UTF-8"),
+                )
                 continue
             except OSError as error:
                 self.adopt(source.key, "", 0, tasks.skipped(f"cannot be read: {error.strerror}"))
@@ -144,11 +160,15 @@ class Work:
             if data is None:
                 self.adopt(source.key, sha256, 0, tasks.skipped(too_large(size)))
                 continue
-            if source.place.origin == RING and (produced := self.cache.get("facts", source.place.file, sha256)):
+            if source.place.origin == RING and (
+                produced := self.cache.get("facts", source.place.file, sha256)
+            ):
                 self.cached.add(source.key)
                 self.adopt(source.key, sha256, size, produced)
                 continue
-            if source.place.origin == PRELUDE and (produced := _preludes.get((self.fingerprint, source.path))):
+            if source.place.origin == PRELUDE and (
+                produced := _preludes.get((self.fingerprint, source.path))
+            ):
                 self.adopt(source.key, sha256, size, produced)
                 continue
             batch.append((source, data, sha256))
@@ -168,10 +188,13 @@ class Work:
 
 
 def _produce_task(batch: _Batch) -> tuple[str, list[tuple[str, str, bytes]]]:
-    return "produce", [(source.place.language, source.place.file, data) for source, data, _ in batch]
+    return "produce", [
+        (source.place.language, source.place.file, data) for source, data, _ in batch
+    ]
 
 
 def _workers_fail() -> GraphyError:
     return GraphyError(
-        "worker-died", "worker processes keep dying, perhaps for lack of memory; try `graphy eat --jobs 1`"
+        "worker-died",
+        "worker processes keep dying, perhaps for lack of memory; try `graphy eat --jobs 1`",
     )

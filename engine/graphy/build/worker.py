@@ -37,7 +37,9 @@ def serve(answer: Callable[[Any], Any], after: Callable[[Any], object] = lambda 
             while True:
                 tasks.put(receive(sys.stdin.buffer))
         finally:
-            os._exit(0)  # even in mid-task, so that a parent which is killed leaves no process behind
+            os._exit(
+                0
+            )  # even in mid-task, so that a parent which is killed leaves no process behind
 
     threading.Thread(target=listen, daemon=True).start()
     while True:

@@ -57,8 +57,13 @@ def run(
 
 
 def _arguments(estate: Estate, result: TestsResult, runner: str | None) -> list[str]:
-    runner = runner or ("pytest" if "pytest" in result.arguments else min(result.arguments, default="pytest"))
-    notes = [*(text.changes(result, False)[-1:] if result.unbounded else []), text.selection(result)]
+    runner = runner or (
+        "pytest" if "pytest" in result.arguments else min(result.arguments, default="pytest")
+    )
+    notes = [
+        *(text.changes(result, False)[-1:] if result.unbounded else []),
+        text.selection(result),
+    ]
     notes += [
         f"--runner {other} lists {len(names):,} more"
         for other, names in result.arguments.items()

@@ -13,12 +13,20 @@ from graphy.query import text
 
 
 def run(
-    path: str, tenant_id: str | None, update: bool, update_baseline: bool, form: str | None, limit: int, as_json: bool
+    path: str,
+    tenant_id: str | None,
+    update: bool,
+    update_baseline: bool,
+    form: str | None,
+    limit: int,
+    as_json: bool,
 ) -> int:
     form = chosen_format(form, as_json)
     estate = _opened(path, tenant_id)
     result = estate.check(
-        update=update, update_baseline=update_baseline, limit=0 if form in ("github", "sarif") else limit
+        update=update,
+        update_baseline=update_baseline,
+        limit=0 if form in ("github", "sarif") else limit,
     )
     below = estate.root.relative_to(worktrees.top_of(estate.root) or estate.root)
     prefix = "".join(f"{name}/" for name in below.parts)

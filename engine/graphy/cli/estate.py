@@ -36,21 +36,30 @@ def run(
     as_json: bool,
 ) -> None:
     suffix = Path(out or "").suffix[1:].lower()
-    form = chosen_format(form, as_json) or (suffix if suffix in ("csv", "json", "parquet") else "table")
+    form = chosen_format(form, as_json) or (
+        suffix if suffix in ("csv", "json", "parquet") else "table"
+    )
     statement = _statement(query, sql, file)
     if statement is None:
         _describe(estate, form, out)
         return
     if form == "parquet" and not out and sys.stdout.isatty():
         raise GraphyError("usage", "Parquet is binary; name a file with --out")
-    if out and isinstance(estate, Estate) and Path(out).resolve().is_relative_to((estate.root / home.FOLDER).resolve()):
+    if (
+        out
+        and isinstance(estate, Estate)
+        and Path(out).resolve().is_relative_to((estate.root / home.FOLDER).resolve())
+    ):
         raise GraphyError("refused", f"--out {out} is inside the estate; write it elsewhere")
     if limit is None:
         limit = 0 if out or form in ("csv", "parquet") else DEFAULT_LIMIT
     result = estate.sql(statement)
     if out:
         save(Path(out), _encoded(result, form, limit, raw))
-        print(f"graphy: wrote {min(limit or result.total, result.total):,} rows to {out}", file=sys.stderr)
+        print(
+            f"graphy: wrote {min(limit or result.total, result.total):,} rows to {out}",
+            file=sys.stderr,
+        )
     elif form == "table":
         print_lines(text.table(result.to_dict(limit)))
     elif form == "csv" and sys.stdout.isatty():  # a file or a pipe gets the cells as they are
@@ -62,7 +71,9 @@ def run(
 def _statement(query: str | None, sql: str | None, file: str | None) -> str | None:
     given = [each for each in (query, sql, file) if each is not None]
     if len(given) > 1:
-        raise GraphyError("usage", "give the query once: as an argument, with --sql, or with --file")
+        raise GraphyError(
+            "usage", "give the query once: as an argument, with --sql, or with --file"
+        )
     if not given:
         return None
     (source,) = given
@@ -70,12 +81,16 @@ def _statement(query: str | None, sql: str | None, file: str | None) -> str | No
         return decode(sys.stdin.buffer.read())
     if source in views.EVERY_VIEW and file is None:
         return f"FROM {source}"
-    if file is None and not (os.path.isfile(source) or (source.lower().endswith(".sql") and " " not in source)):
+    if file is None and not (
+        os.path.isfile(source) or (source.lower().endswith(".sql") and " " not in source)
+    ):
         return source
     try:
         return decode(Path(source).read_bytes())
     except OSError as error:
-        raise GraphyError("no-such-path", f"cannot read the query in {source}: {error.strerror}") from None
+        raise GraphyError(
+            "no-such-path", f"cannot read the query in {source}: {error.strerror}"
+        ) from None
 
 
 def _describe(estate: Estate | Export, form: str, out: str | None) -> None:
@@ -83,9 +98,18 @@ def _describe(estate: Estate | Export, form: str, out: str | None) -> None:
         raise GraphyError("usage", 'give a query to write out, such as "SELECT * FROM nodes"')
     counted = estate.sql(views.COUNTS)
     rows = views.described(counted.rows[0])
-    rows = [row for row in rows if isinstance(estate, Estate) or row["view"] in views.VIEWS | views.MACROS]
+    rows = [
+        row
+        for row in rows
+        if isinstance(estate, Estate) or row["view"] in views.VIEWS | views.MACROS
+    ]
     if form == "json":
-        described = {"rows": rows, "total": len(rows), "columns": list(rows[0]), "examples": views.EXAMPLES}
+        described = {
+            "rows": rows,
+            "total": len(rows),
+            "columns": list(rows[0]),
+            "examples": views.EXAMPLES,
+        }
         print_json(counted.to_dict() | described)
     else:
         print_lines(text.views(rows, views.EXAMPLES))
@@ -116,9 +140,19 @@ def _csv_line(cells: Sequence[str]) -> bytes:
 def _cell(value: Any, raw: bool) -> str:
     """Quoted here, since before Python 3.13 `csv` leaves a lone carriage return bare, and that starts a new row."""
     if isinstance(value, str):
-        cell = f"'{value}" if not raw and (value.startswith(_FORMULA_STARTS) or value.lstrip()[:1] == "=") else value
+        cell = (
+            f"'{value}"
+            if not raw and (value.startswith(_FORMULA_STARTS) or value.lstrip()[:1] == "=")
+            else value
+        )
     else:
-        cell = to_json(value) if isinstance(value, bool | list | dict) else "" if value is None else str(value)
+        cell = (
+            to_json(value)
+            if isinstance(value, bool | list | dict)
+            else ""
+            if value is None
+            else str(value)
+        )
     return '"' + cell.replace('"', '""') + '"' if _NEEDS_QUOTES.search(cell) else cell
 
 

@@ -17,11 +17,20 @@ Verb = Callable[..., int]
 
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 limit_flag = click.option(
-    "--limit", type=click.IntRange(min=0), default=api.DEFAULT_LIMIT, metavar="N", help="Rows to show (30); 0 is all."
+    "--limit",
+    type=click.IntRange(min=0),
+    default=api.DEFAULT_LIMIT,
+    metavar="N",
+    help="Rows to show (30); 0 is all.",
 )
-depth_flag = click.option("--depth", type=click.IntRange(min=1), metavar="N", help="Go at most this many hops.")
+depth_flag = click.option(
+    "--depth", type=click.IntRange(min=1), metavar="N", help="Go at most this many hops."
+)
 on_stale_flag = click.option(
-    "--on-stale", type=click.Choice(ON_STALE), default="refresh", help="What to do if the code has changed (refresh)."
+    "--on-stale",
+    type=click.Choice(ON_STALE),
+    default="refresh",
+    help="What to do if the code has changed (refresh).",
 )
 
 
@@ -29,7 +38,9 @@ def where(verb: Verb) -> Verb:
     for option in (
         click.option("--tenant-id", metavar="ID", help="Refuse unless the estate has this id."),
         click.option("--tenant", metavar="FILE", help="The estate's .graphy/tenant.json."),
-        click.option("--repo", metavar="PATH", help="The repo, if not the one around the working directory."),
+        click.option(
+            "--repo", metavar="PATH", help="The repo, if not the one around the working directory."
+        ),
     ):
         verb = option(verb)
     return verb
@@ -48,7 +59,11 @@ def on_estate(verb: Verb) -> Verb:
     @json_flag
     @wraps(verb)
     def opened(
-        repo: str | None, tenant: str | None, tenant_id: str | None, on_stale: str = "refresh", **flags: Any
+        repo: str | None,
+        tenant: str | None,
+        tenant_id: str | None,
+        on_stale: str = "refresh",
+        **flags: Any,
     ) -> int:
         return verb(api.open(named(repo, tenant), on_stale=on_stale, tenant_id=tenant_id), **flags)
 
@@ -78,10 +93,17 @@ class _ByJob(click.Group):
         width = max(map(len, self.commands))
         for job, names in _JOBS.items():
             with formatter.section(job):
-                formatter.write_dl([(n.ljust(width), self.commands[n].get_short_help_str(80)) for n in names.split()])
+                formatter.write_dl(
+                    [
+                        (n.ljust(width), self.commands[n].get_short_help_str(80))
+                        for n in names.split()
+                    ]
+                )
 
 
-@click.group(cls=_ByJob, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.group(
+    cls=_ByJob, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+)
 @click.version_option(__version__, message="graphy %(version)s")
 def graphy() -> None:
     """A code graph of your project and everything it imports. Start with `graphy eat .`"""

@@ -17,7 +17,16 @@ if TYPE_CHECKING:
 _REFUSED, _INTERRUPTED = 2, 130
 # Faults of the machine, which no change to graphy would mend.
 _OF_THE_MACHINE = frozenset(
-    {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EROFS, errno.EACCES, errno.EMFILE, errno.ENOMEM}
+    {
+        errno.ENOSPC,
+        errno.EDQUOT,
+        errno.EFBIG,
+        errno.EIO,
+        errno.EROFS,
+        errno.EACCES,
+        errno.EMFILE,
+        errno.ENOMEM,
+    }
 )
 
 
@@ -77,7 +86,10 @@ def _run(arguments: list[str]) -> int:
     from graphy.cli.output import print_error
     from graphy.errors import GraphyError, bug
 
-    wants_json = bool({"--json", "--format=json"} & {*arguments}) or ("--format", "json") in pairwise(arguments)
+    wants_json = bool({"--json", "--format=json"} & {*arguments}) or (
+        "--format",
+        "json",
+    ) in pairwise(arguments)
     if arguments[:1] == ["help"]:
         arguments = [*arguments[1:2], "--help"]
     # A query may open with a comment, which no flag can be mistaken for: a flag's name holds no white space.
@@ -99,7 +111,9 @@ def _run(arguments: list[str]) -> int:
             raise
         if isinstance(unexpected, OSError) and unexpected.errno in _OF_THE_MACHINE:
             sys.stdout.flush()  # if that is what failed, `main` says so
-            error = GraphyError("unwritable", f"{unexpected.filename or 'cannot write'}: {unexpected.strerror}")
+            error = GraphyError(
+                "unwritable", f"{unexpected.filename or 'cannot write'}: {unexpected.strerror}"
+            )
         else:
             error = bug(unexpected, "GRAPHY_DEBUG=1 shows the traceback")
     print_error(error, wants_json)

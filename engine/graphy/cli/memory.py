@@ -8,16 +8,31 @@ from typing import Any
 import click
 
 from graphy import api
-from graphy.cli.flags import graphy, json_flag, limit_flag, named, on_estate, on_stale_flag, show, where
+from graphy.cli.flags import (
+    graphy,
+    json_flag,
+    limit_flag,
+    named,
+    on_estate,
+    on_stale_flag,
+    show,
+    where,
+)
 from graphy.features.memory import memory_text
 
 _other = click.option("--with", "other", metavar="TERM", help="Only where this term is near.")
-_window = click.option("--window", type=click.IntRange(min=0), default=10, metavar="N", help="How near, in lines (10).")
+_window = click.option(
+    "--window", type=click.IntRange(min=0), default=10, metavar="N", help="How near, in lines (10)."
+)
 
 
 @graphy.command()
 @click.argument("term", required=False)
-@click.option("--symbol", metavar="SYMBOL", help="The commits that changed it, and the exchanges that mention it.")
+@click.option(
+    "--symbol",
+    metavar="SYMBOL",
+    help="The commits that changed it, and the exchanges that mention it.",
+)
 @_other
 @_window
 @click.option("--remint", is_flag=True, help="First build the history shard anew.")
@@ -39,7 +54,13 @@ def history(opened: api.Estate, term: str | None, as_json: bool, **flags: Any) -
 @click.argument("pattern")
 @click.option("--fixed", "-F", is_flag=True, help="The pattern is text, not a regular expression.")
 @click.option("--ignore-case", "-i", is_flag=True, help="Match in any case.")
-@click.option("--in", "within", type=click.Choice(["all", "code", "archive"]), default="all", help="Where to look.")
+@click.option(
+    "--in",
+    "within",
+    type=click.Choice(["all", "code", "archive"]),
+    default="all",
+    help="Where to look.",
+)
 @limit_flag
 @on_stale_flag
 @on_estate
@@ -62,7 +83,12 @@ def lightning(opened: api.Estate, pattern: str, as_json: bool, **flags: Any) -> 
 @json_flag
 @where
 def bloodhound(
-    term: str, repo: str | None, tenant: str | None, tenant_id: str | None, as_json: bool, **flags: Any
+    term: str,
+    repo: str | None,
+    tenant: str | None,
+    tenant_id: str | None,
+    as_json: bool,
+    **flags: Any,
 ) -> int:
     """Find where two terms meet in the archive, hottest first.
 
@@ -79,10 +105,21 @@ def bloodhound(
 @graphy.command()
 @click.argument("action", default="list")
 @click.argument("words", nargs=-1, metavar="[ID] [TEXT]")
-@click.option("--symbol", default="", metavar="SYMBOL", help="Pin the note to this, or list the notes on it.")
-@click.option("--tag", "tags", multiple=True, metavar="TAG", help="A language or package, for a pattern; repeatable.")
 @click.option(
-    "--field", default="", metavar="NAME", help="Of a brief: overview, architecture, key-files, stack, layout."
+    "--symbol", default="", metavar="SYMBOL", help="Pin the note to this, or list the notes on it."
+)
+@click.option(
+    "--tag",
+    "tags",
+    multiple=True,
+    metavar="TAG",
+    help="A language or package, for a pattern; repeatable.",
+)
+@click.option(
+    "--field",
+    default="",
+    metavar="NAME",
+    help="Of a brief: overview, architecture, key-files, stack, layout.",
 )
 @click.option("--all", "everywhere", is_flag=True, help="List the notes of every repo.")
 @limit_flag

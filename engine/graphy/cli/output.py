@@ -45,7 +45,15 @@ def print_json(data: Any) -> None:
 
 def print_error(error: GraphyError, wants_json: bool) -> None:
     if wants_json:
-        print_json({"error": {"code": error.code, "message": error.message, "candidates": error.candidates}})
+        print_json(
+            {
+                "error": {
+                    "code": error.code,
+                    "message": error.message,
+                    "candidates": error.candidates,
+                }
+            }
+        )
         return
     sys.stderr.write(printable(text.error(error)))
 

@@ -14,13 +14,25 @@ from graphy.query import text
 
 @graphy.command()
 @click.argument("words", nargs=-1, metavar="[QUERY]")
-@click.option("--tokens", type=int, default=api.DEFAULT_TOKENS, metavar="N", help="The whole reply's budget (2000).")
-@click.option("--level", type=click.Choice(["map", "structure", "source"]), help="One resolution, not a mix.")
+@click.option(
+    "--tokens",
+    type=int,
+    default=api.DEFAULT_TOKENS,
+    metavar="N",
+    help="The whole reply's budget (2000).",
+)
+@click.option(
+    "--level", type=click.Choice(["map", "structure", "source"]), help="One resolution, not a mix."
+)
 @click.option("--focus", metavar="SYMBOL", help="Zoom in on this definition, file or package.")
 @click.option("--pin", multiple=True, metavar="SYMBOL", help="Keep this in the view; repeatable.")
-@click.option("--have", multiple=True, metavar="RECEIPT", help="Leave out what that reply held; repeatable.")
+@click.option(
+    "--have", multiple=True, metavar="RECEIPT", help="Leave out what that reply held; repeatable."
+)
 @click.option("--why", is_flag=True, help="Show each item's score.")
-@click.option("--semantic", is_flag=True, help="Rank by local embeddings too. Needs the extra [semantic].")
+@click.option(
+    "--semantic", is_flag=True, help="Rank by local embeddings too. Needs the extra [semantic]."
+)
 @click.option(
     "--tokenizer",
     type=click.Choice(["o200k_base", "cl100k_base"]),

@@ -14,14 +14,23 @@ from graphy.query import text
 @graphy.command()
 @click.argument("symbols", nargs=-1, metavar="[SYMBOL...]")
 @click.option(
-    "--diff", is_flag=False, flag_value="HEAD", metavar="[REF]", help="Start from what changed since REF (HEAD)."
+    "--diff",
+    is_flag=False,
+    flag_value="HEAD",
+    metavar="[REF]",
+    help="Start from what changed since REF (HEAD).",
 )
 @click.option("--tests", is_flag=True, help="List the tests to run.")
 @click.option(
-    "--tier", type=click.Choice(["observed", "reached", "possible"]), help="The last tier of tests (possible)."
+    "--tier",
+    type=click.Choice(["observed", "reached", "possible"]),
+    help="The last tier of tests (possible).",
 )
 @click.option(
-    "--format", "form", type=click.Choice(["text", "json", "markdown", "args"]), help="args suits a test runner."
+    "--format",
+    "form",
+    type=click.Choice(["text", "json", "markdown", "args"]),
+    help="args suits a test runner.",
 )
 @click.option(
     "--runner",
@@ -90,7 +99,12 @@ def descend(opened: api.Estate, symbol: str, depth: int | None, limit: int, as_j
 @on_stale_flag
 @on_estate
 def walk(
-    opened: api.Estate, ends: tuple[str, ...], seed: str | None, target: str | None, depth: int | None, as_json: bool
+    opened: api.Estate,
+    ends: tuple[str, ...],
+    seed: str | None,
+    target: str | None,
+    depth: int | None,
+    as_json: bool,
 ) -> int:
     """Find the shortest directed chain from one symbol to another.
 

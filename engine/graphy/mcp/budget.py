@@ -21,7 +21,10 @@ def fitted(lines_of: Callable[[int], Sequence[str]], rows: int, budget: int) -> 
     note = f"Cut to fit {budget} tokens; {remedy}."
     if reply := _longest(lambda count: printable([*lines_of(count), note]), rows, budget):
         return reply
-    lines = [line if len(line) < _LONGEST_LINE else f"{line[:_LONGEST_LINE]}…" for line in lines_of(min(rows, 1))]
+    lines = [
+        line if len(line) < _LONGEST_LINE else f"{line[:_LONGEST_LINE]}…"
+        for line in lines_of(min(rows, 1))
+    ]
 
     def first_lines(count: int) -> str:
         return printable([*lines[:count], f"({len(lines) - count:,} more lines)", note])
@@ -34,10 +37,15 @@ def fitted(lines_of: Callable[[int], Sequence[str]], rows: int, budget: int) -> 
 
 
 def _fits(text: str, budget: int) -> bool:
-    is_plain = len(text) <= _MOST_CHARACTERS_PER_TOKEN * budget and max(map(len, text.split("\n"))) <= 2 * _LONGEST_LINE
+    is_plain = (
+        len(text) <= _MOST_CHARACTERS_PER_TOKEN * budget
+        and max(map(len, text.split("\n"))) <= 2 * _LONGEST_LINE
+    )
     return is_plain and tokens.fits(text, budget)
 
 
 def _longest(reply_of: Callable[[int], str], most: int, budget: int) -> str | None:
-    count = bisect_left(range(1, most + 1), True, key=lambda count: not _fits(reply_of(count), budget))
+    count = bisect_left(
+        range(1, most + 1), True, key=lambda count: not _fits(reply_of(count), budget)
+    )
     return reply if count and _fits(reply := reply_of(count), budget) else None

@@ -27,14 +27,18 @@ _SECONDS_BETWEEN_REPORTS = 0.25
 def serve(session: Session) -> NoReturn:
     """Ends the process when standard input closes."""
 
-    async def list_tools(context: ServerRequestContext[Any], params: object) -> types.ListToolsResult:
+    async def list_tools(
+        context: ServerRequestContext[Any], params: object
+    ) -> types.ListToolsResult:
         return types.ListToolsResult(
             tools=[
                 types.Tool(
                     name=name,
                     description=tool.description,
                     input_schema=tool.schema,
-                    annotations=types.ToolAnnotations(read_only_hint=tool.is_read_only, open_world_hint=False),
+                    annotations=types.ToolAnnotations(
+                        read_only_hint=tool.is_read_only, open_world_hint=False
+                    ),
                 )
                 for name, tool in tools.TOOLS.items()
             ]
@@ -45,14 +49,27 @@ def serve(session: Session) -> NoReturn:
     ) -> types.CallToolResult:
         if params.name not in tools.TOOLS:
             known = ", ".join(tools.TOOLS)
-            raise MCPError(types.INVALID_PARAMS, f"there is no tool {params.name}; there are {known}")
+            raise MCPError(
+                types.INVALID_PARAMS, f"there is no tool {params.name}; there are {known}"
+            )
         text, is_error = await to_thread.run_sync(
-            _answer, session, params.name, params.arguments or {}, _reporter(context), abandon_on_cancel=True
+            _answer,
+            session,
+            params.name,
+            params.arguments or {},
+            _reporter(context),
+            abandon_on_cancel=True,
         )
-        return types.CallToolResult(content=[types.TextContent(type="text", text=text)], is_error=is_error)
+        return types.CallToolResult(
+            content=[types.TextContent(type="text", text=text)], is_error=is_error
+        )
 
     server = Server(
-        "graphy", version=__version__, instructions=tools.INSTRUCTIONS, on_list_tools=list_tools, on_call_tool=call_tool
+        "graphy",
+        version=__version__,
+        instructions=tools.INSTRUCTIONS,
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
     )
 
     async def run() -> None:
@@ -61,7 +78,9 @@ def serve(session: Session) -> NoReturn:
 
     with suppress(KeyboardInterrupt):
         anyio.run(run)
-    os._exit(0)  # a build that is under way need not finish: it lands whole or not at all, and children follow us out
+    os._exit(
+        0
+    )  # a build that is under way need not finish: it lands whole or not at all, and children follow us out
 
 
 def _answer(
@@ -87,7 +106,9 @@ def _reporter(context: ServerRequestContext[Any]) -> Callable[[str, int, int], N
             # The protocol wants a number that only grows, and the counts begin again at each stage.
             reports, last = reports + 1, time.monotonic()
             message = f"building the graph: {stage} {done:,} of {total:,} files"
-            with suppress(Exception, CancelledError):  # the build goes on for the next call, whoever listens
+            with suppress(
+                Exception, CancelledError
+            ):  # the build goes on for the next call, whoever listens
                 from_thread.run(context.session.report_progress, reports, None, message)
 
     return report

@@ -31,7 +31,9 @@ class Checkout(NamedTuple):
 
 
 class Session:
-    def __init__(self, repo: str | None, tenant_id: str | None, semantic: bool, sql: SqlProcess) -> None:
+    def __init__(
+        self, repo: str | None, tenant_id: str | None, semantic: bool, sql: SqlProcess
+    ) -> None:
         self._start = Path(repo or os.environ.get("CLAUDE_PROJECT_DIR") or ".").resolve()
         self._is_named, self._tenant_id = bool(repo), tenant_id
         self._semantic, self._sql = semantic, sql
@@ -57,7 +59,9 @@ class Session:
             self._estates = dict(list(self._estates.items())[-_MOST_KEPT_OPEN:])
         heading = ""
         if len(roots) > 1:
-            heading = f"In the checkout {root}" + ("." if repo else "; `repo` names another worktree.")
+            heading = f"In the checkout {root}" + (
+                "." if repo else "; `repo` names another worktree."
+            )
         return Checkout(estate, heading, self._semantic, self._sql)
 
     def _root(self) -> Path:
@@ -69,10 +73,15 @@ class Session:
         if self._is_named:
             return self._start
         root = worktrees.top_of(self._start) or self._start
-        if Path.home().resolve().is_relative_to(root):  # some clients start servers there, and it is no project
+        if (
+            Path.home().resolve().is_relative_to(root)
+        ):  # some clients start servers there, and it is no project
             root = self._start
         if Path.home().resolve().is_relative_to(root):
-            raise GraphyError("no-estate", f"the server was started in {root}; start it as `graphy mcp --repo PATH`")
+            raise GraphyError(
+                "no-estate",
+                f"the server was started in {root}; start it as `graphy mcp --repo PATH`",
+            )
         return root
 
 
@@ -97,5 +106,11 @@ def _holding(path: Path, roots: dict[Path, Path]) -> Path:
 def _options_of(root: Path) -> dict[str, Any]:
     """A new worktree is eaten as the server's own checkout was."""
     chosen = options.tenant_of(finding.home_of(root), None)["options"]
-    folders = [root / folder for folder in chosen.get("site_packages", ()) if (root / folder).is_dir()]
-    return {"ring": chosen.get("ring"), "packages": chosen.get("packages"), "site_packages": folders or None}
+    folders = [
+        root / folder for folder in chosen.get("site_packages", ()) if (root / folder).is_dir()
+    ]
+    return {
+        "ring": chosen.get("ring"),
+        "packages": chosen.get("packages"),
+        "site_packages": folders or None,
+    }

@@ -50,20 +50,29 @@ class SqlProcess:
             answer = self._listener.submit(worker.receive, child.stdout)
             while not wait([answer], _LOOK_EVERY_SECONDS).done:
                 if time.monotonic() > deadline:
-                    raise GraphyError("timeout", f"the query was stopped after {seconds:g} s; {narrow}")
+                    raise GraphyError(
+                        "timeout", f"the query was stopped after {seconds:g} s; {narrow}"
+                    )
                 if task and self._used_megabytes() > self._megabytes:
-                    raise GraphyError("too-large", f"the query was stopped at {self._megabytes} MB of memory; {narrow}")
+                    raise GraphyError(
+                        "too-large",
+                        f"the query was stopped at {self._megabytes} MB of memory; {narrow}",
+                    )
             return answer.result()
         except (OSError, EOFError, ValueError):
             self._stop()
-            raise GraphyError("worker-died", "the process that ran the query died; try again") from None
+            raise GraphyError(
+                "worker-died", "the process that ran the query died; try again"
+            ) from None
         except GraphyError:
             self._stop()
             raise
 
     def _used_megabytes(self) -> float:
         with suppress(psutil.Error):
-            if self._child:  # on Windows, a venv's python is a launcher with the interpreter as its child
+            if (
+                self._child
+            ):  # on Windows, a venv's python is a launcher with the interpreter as its child
                 process = psutil.Process(self._child.pid)
                 family = [process, *(process.children() if psutil.WINDOWS else ())]
                 return sum(each.memory_info().rss for each in family) / 1e6

@@ -32,10 +32,24 @@ INSTRUCTIONS = (
     "Rust, C# and SQL."
 )
 
-_TEXT, _TEXTS, _FLAG = {"type": "string"}, {"type": "array", "items": {"type": "string"}}, {"type": "boolean"}
+_TEXT, _TEXTS, _FLAG = (
+    {"type": "string"},
+    {"type": "array", "items": {"type": "string"}},
+    {"type": "boolean"},
+)
 _NUMBER = {"type": "integer"}
 _LISTS = ("rows", "callers", "callees", "members", "leads", "crossings", "broken", "conversations")
-_NOTE_ACTIONS = ["list", "add", "pattern", "brief", "edit", "get", "search", "history", "delete"]  # none names a file
+_NOTE_ACTIONS = [
+    "list",
+    "add",
+    "pattern",
+    "brief",
+    "edit",
+    "get",
+    "search",
+    "history",
+    "delete",
+]  # none names a file
 _STALE = "The estate is stale: the code has changed, and it could not be updated yet."
 _TOKENS_PER_ROW = 3  # at the least, so no more rows than this allows need be fetched
 
@@ -60,14 +74,20 @@ class Tool(NamedTuple):
 
 
 def _explore(checkout: Checkout, tokens: int = DEFAULT_TOKENS, **arguments: Any) -> str:
-    return checkout.estate.explore(tokens=min(tokens, budget.MOST), semantic=checkout.semantic, **arguments).text
+    return checkout.estate.explore(
+        tokens=min(tokens, budget.MOST), semantic=checkout.semantic, **arguments
+    ).text
 
 
-def _hunt(checkout: Checkout, query: str, limit: int = DEFAULT_LIMIT, tokens: int = budget.DEFAULT) -> str:
+def _hunt(
+    checkout: Checkout, query: str, limit: int = DEFAULT_LIMIT, tokens: int = budget.DEFAULT
+) -> str:
     return _reply(checkout.estate.hunt(query, limit=_within(limit, tokens)), text.hunt, tokens)
 
 
-def _explain(checkout: Checkout, symbol: str, limit: int = DEFAULT_LIMIT, tokens: int = budget.DEFAULT) -> str:
+def _explain(
+    checkout: Checkout, symbol: str, limit: int = DEFAULT_LIMIT, tokens: int = budget.DEFAULT
+) -> str:
     result = checkout.estate.explain(symbol, limit=_within(limit, tokens))
     return _reply(result, lambda shown: text.explain(shown, limit), tokens)
 
@@ -91,32 +111,55 @@ def _blast(
 
 
 def _descend(
-    checkout: Checkout, symbol: str, depth: int | None = None, limit: int = DEFAULT_LIMIT, tokens: int = budget.DEFAULT
+    checkout: Checkout,
+    symbol: str,
+    depth: int | None = None,
+    limit: int = DEFAULT_LIMIT,
+    tokens: int = budget.DEFAULT,
 ) -> str:
     result = checkout.estate.descend(symbol, depth=depth, limit=_within(limit, tokens))
     return _reply(result, lambda shown: text.reach(shown, inward=False, in_full=not limit), tokens)
 
 
-def _walk(checkout: Checkout, seed: str, target: str, depth: int | None = None, tokens: int = budget.DEFAULT) -> str:
+def _walk(
+    checkout: Checkout,
+    seed: str,
+    target: str,
+    depth: int | None = None,
+    tokens: int = budget.DEFAULT,
+) -> str:
     result = checkout.estate.walk(seed, target, depth=depth)
-    return _fitted(lambda _: text.walk(result), 0, tokens, result.stale)  # fewer rows would be another chain
+    return _fitted(
+        lambda _: text.walk(result), 0, tokens, result.stale
+    )  # fewer rows would be another chain
 
 
-def _estate(checkout: Checkout, sql: str = "", limit: int = DEFAULT_LIMIT, tokens: int = budget.DEFAULT) -> str:
+def _estate(
+    checkout: Checkout, sql: str = "", limit: int = DEFAULT_LIMIT, tokens: int = budget.DEFAULT
+) -> str:
     if not sql.strip():
         table = checkout.table(views.COUNTS, 1)
         rows = views.described({name: int(count) for name, count in table["rows"][0].items()})
         return _fitted(lambda _: text.views(rows, views.EXAMPLES), 0, tokens, table["stale"])
-    table = checkout.table(f"FROM {sql}" if sql in views.EVERY_VIEW else sql, _within(limit, tokens))
+    table = checkout.table(
+        f"FROM {sql}" if sql in views.EVERY_VIEW else sql, _within(limit, tokens)
+    )
     rows = table["rows"]
-    return _fitted(lambda count: text.table(table | {"rows": rows[:count]}), len(rows), tokens, table["stale"])
+    return _fitted(
+        lambda count: text.table(table | {"rows": rows[:count]}), len(rows), tokens, table["stale"]
+    )
 
 
 def _draw(checkout: Checkout, tokens: int = budget.DEFAULT, **arguments: Any) -> str:
     result = checkout.estate.draw(**arguments)
     reply = _fitted(lambda _: result.text.splitlines(), 0, tokens, is_stale=False)
-    if reply != result.text and arguments.get("format", "text") != "text":  # part of a diagram's source is none
-        raise GraphyError("budget-too-small", "the drawing does not fit; raise `tokens`, or ask for the text format")
+    if (
+        reply != result.text and arguments.get("format", "text") != "text"
+    ):  # part of a diagram's source is none
+        raise GraphyError(
+            "budget-too-small",
+            "the drawing does not fit; raise `tokens`, or ask for the text format",
+        )
     return reply
 
 
@@ -127,7 +170,9 @@ def _history(
     tokens: int = budget.DEFAULT,
     **arguments: Any,
 ) -> str:
-    result = checkout.estate.history(query, arguments.pop("with", None), limit=_within(limit, tokens), **arguments)
+    result = checkout.estate.history(
+        query, arguments.pop("with", None), limit=_within(limit, tokens), **arguments
+    )
     rows = result.rows  # the newest are the last
 
     def newest(count: int) -> list[str]:
@@ -136,11 +181,17 @@ def _history(
     return _fitted(newest, len(rows), tokens, result.stale)
 
 
-def _note(checkout: Checkout, action: str = "list", tokens: int = budget.DEFAULT, **arguments: Any) -> str:
+def _note(
+    checkout: Checkout, action: str = "list", tokens: int = budget.DEFAULT, **arguments: Any
+) -> str:
     if action not in _NOTE_ACTIONS:
         raise GraphyError("usage", f"`action` must be one of {', '.join(_NOTE_ACTIONS)}")
-    _fitted(lambda _: [], 0, tokens, False)  # a budget that is refused must not come after the note is saved
-    return _reply(api.note(action, path=checkout.estate.root, **arguments), memory_text.note, tokens)
+    _fitted(
+        lambda _: [], 0, tokens, False
+    )  # a budget that is refused must not come after the note is saved
+    return _reply(
+        api.note(action, path=checkout.estate.root, **arguments), memory_text.note, tokens
+    )
 
 
 TOOLS = {
@@ -160,10 +211,16 @@ TOOLS = {
         },
     ),
     "hunt": Tool(
-        "Find definitions by name, part of a name, or * pattern.", _hunt, {"query": _TEXT}, {"limit": _NUMBER}
+        "Find definitions by name, part of a name, or * pattern.",
+        _hunt,
+        {"query": _TEXT},
+        {"limit": _NUMBER},
     ),
     "explain": Tool(
-        "A symbol's signature, doc, source, callers and callees.", _explain, {"symbol": _TEXT}, {"limit": _NUMBER}
+        "A symbol's signature, doc, source, callers and callees.",
+        _explain,
+        {"symbol": _TEXT},
+        {"limit": _NUMBER},
     ),
     "blast": Tool(
         "What breaks if a symbol changes: all that depends on it, nearest first, with chains. depth 1: direct callers. "
@@ -194,7 +251,11 @@ TOOLS = {
         "A diagram of the repo's main parts; with `symbol`, of a package's modules or a definition's neighbours.",
         _draw,
         {},
-        {"symbol": _TEXT, "radius": _NUMBER, "format": {"type": "string", "enum": ["text", "mermaid", "dot", "svg"]}},
+        {
+            "symbol": _TEXT,
+            "radius": _NUMBER,
+            "format": {"type": "string", "enum": ["text", "mermaid", "dot", "svg"]},
+        },
     ),
     "history": Tool(
         "Commits and earlier conversations about a `symbol`, or that hold the term `query` (near the term `with`).",
@@ -221,15 +282,23 @@ TOOLS = {
 def checked(name: str, given: Mapping[str, Any]) -> dict[str, Any]:
     """A misspelled argument must not pass for an absent one."""
     tool, arguments = TOOLS[name], {key: value for key, value in given.items() if value is not None}
-    if name == "hunt" and "query" not in arguments:  # the command's help calls it TEXT, and its neighbours `symbol`
-        arguments = {"query" if key in ("text", "symbol") else key: value for key, value in arguments.items()}
+    if (
+        name == "hunt" and "query" not in arguments
+    ):  # the command's help calls it TEXT, and its neighbours `symbol`
+        arguments = {
+            "query" if key in ("text", "symbol") else key: value for key, value in arguments.items()
+        }
     if isinstance(arguments.get("diff"), bool):  # as the bare flag is
         arguments |= {"diff": "HEAD"} if arguments.pop("diff") else {}
     if unknown := sorted(arguments.keys() - tool.parameters.keys()):
-        raise GraphyError("usage", f"{name} has no argument `{unknown[0]}`; it takes {', '.join(tool.parameters)}")
+        raise GraphyError(
+            "usage", f"{name} has no argument `{unknown[0]}`; it takes {', '.join(tool.parameters)}"
+        )
     if missing := [key for key in tool.required if key not in arguments]:
         raise GraphyError("usage", f"{name} needs the argument `{missing[0]}`")
-    return {key: _typed(key, value, tool.parameters[key]["type"]) for key, value in arguments.items()}
+    return {
+        key: _typed(key, value, tool.parameters[key]["type"]) for key, value in arguments.items()
+    }
 
 
 def answer(name: str, checkout: Checkout, arguments: dict[str, Any]) -> str:
@@ -237,11 +306,16 @@ def answer(name: str, checkout: Checkout, arguments: dict[str, Any]) -> str:
     if not checkout.heading:
         return TOOLS[name].answer(checkout, **arguments)
     heading = text.printable([checkout.heading])
-    asked = min(arguments.get("tokens", DEFAULT_TOKENS if name == "explore" else budget.DEFAULT), budget.MOST)
+    asked = min(
+        arguments.get("tokens", DEFAULT_TOKENS if name == "explore" else budget.DEFAULT),
+        budget.MOST,
+    )
     # A token holds at least a byte, so this needs no vocabulary.
     left = max(asked - len(heading.encode()), min(asked, budget.LEAST))
     reply = TOOLS[name].answer(checkout, **arguments | {"tokens": left})
-    is_diagram = name == "draw" and arguments.get("format", "text") != "text"  # which must stay whole and valid
+    is_diagram = (
+        name == "draw" and arguments.get("format", "text") != "text"
+    )  # which must stay whole and valid
     return reply if is_diagram else heading + reply
 
 
@@ -252,14 +326,22 @@ def refusal(error: GraphyError) -> str:
 
 def _typed(name: str, value: Any, wanted: str) -> Any:
     """Models often quote a number, or give one item for a list."""
-    if wanted == "integer" and isinstance(value, str | float) and (digits := str(value).removesuffix(".0")).isdecimal():
+    if (
+        wanted == "integer"
+        and isinstance(value, str | float)
+        and (digits := str(value).removesuffix(".0")).isdecimal()
+    ):
         value = int(digits[:18])
     if wanted == "array" and isinstance(value, str):
         value = [value]
     is_texts = isinstance(value, list) and all(isinstance(item, str) for item in value)
-    actual = "array" if is_texts else {str: "string", int: "integer", bool: "boolean"}.get(type(value))
+    actual = (
+        "array" if is_texts else {str: "string", int: "integer", bool: "boolean"}.get(type(value))
+    )
     if actual != wanted:
-        raise GraphyError("usage", f"`{name}` must be of type {wanted}{' of strings' * (wanted == 'array')}")
+        raise GraphyError(
+            "usage", f"`{name}` must be of type {wanted}{' of strings' * (wanted == 'array')}"
+        )
     return value
 
 
@@ -278,7 +360,11 @@ def _reply(result: Shown, lines_of: Callable[[Shown], list[str]], tokens: int) -
     return _fitted(shortened, max(map(len, lists.values())), tokens, result.stale)
 
 
-def _fitted(lines_of: Callable[[int], Sequence[str]], rows: int, tokens: int, is_stale: bool) -> str:
+def _fitted(
+    lines_of: Callable[[int], Sequence[str]], rows: int, tokens: int, is_stale: bool
+) -> str:
     if tokens < budget.LEAST:
         raise GraphyError("budget-too-small", f"give `tokens` of {budget.LEAST} or more")
-    return budget.fitted(lambda count: [*[_STALE] * is_stale, *lines_of(count)], rows, min(tokens, budget.MOST))
+    return budget.fitted(
+        lambda count: [*[_STALE] * is_stale, *lines_of(count)], rows, min(tokens, budget.MOST)
+    )

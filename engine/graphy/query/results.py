@@ -208,7 +208,9 @@ class ReachResult(Result[HopRow]):
     leads_total: int
     diff: str | None = None
     changes: list[ChangeRow] = field(default_factory=list)
-    unbounded: list[str] = field(default_factory=list)  # changed files whose effect no graph of code shows
+    unbounded: list[str] = field(
+        default_factory=list
+    )  # changed files whose effect no graph of code shows
     broken: list[LabelRow] = field(default_factory=list)  # the uses of what the diff removes
     broken_total: int = 0
     conversations: list[PassageRow] = field(default_factory=list)  # the newest, about the seeds
@@ -241,7 +243,9 @@ class EatResult(Result[FileRow]):
     ring_files: int
     dependencies: list[str]
     environment: str
-    options: dict[str, Any]  # those in force that narrow what is read, whether given, remembered or set in a file
+    options: dict[
+        str, Any
+    ]  # those in force that narrow what is read, whether given, remembered or set in a file
     nodes: int
     edges: int
     labels: int
@@ -271,7 +275,9 @@ class Envelope(TypedDict):
 
 def envelope(view: View, total: int, limit: int) -> Envelope:
     is_stale = view.is_stale or bool(view.generation.failed)
-    return Envelope(total=total, truncated=0 < limit < total, generation=view.generation.id, stale=is_stale)
+    return Envelope(
+        total=total, truncated=0 < limit < total, generation=view.generation.id, stale=is_stale
+    )
 
 
 def first(items: Sequence[Row], limit: int) -> list[Row]:

@@ -37,7 +37,9 @@ def levels(
             is_uncertain = reached[via].is_uncertain
             for id, edge_type, is_sure, file, line, through in stepper(via) if stepper else ():
                 if id not in reached:
-                    way = Hop(is_uncertain or not is_sure, via, edge_type, file, line, through or "", hop)
+                    way = Hop(
+                        is_uncertain or not is_sure, via, edge_type, file, line, through or "", hop
+                    )
                     if id not in level or way < level[id]:
                         level[id] = way
         if not level:
@@ -48,10 +50,18 @@ def levels(
 
 
 def recalled(
-    view: View, verb: str, seeds: list[str], target: str | None, depth: int | None, search: Callable[[], Reached]
+    view: View,
+    verb: str,
+    seeds: list[str],
+    target: str | None,
+    depth: int | None,
+    search: Callable[[], Reached],
 ) -> tuple[Reached, bool]:
     """The kept answer to this question in this generation, else a new one, which is kept. Says which it was."""
-    home, question = view.generation.home, kept.Question(verb, tuple(seeds), target, depth, view.generation.id)
+    home, question = (
+        view.generation.home,
+        kept.Question(verb, tuple(seeds), target, depth, view.generation.id),
+    )
     if (reached := kept.recall(home, question)) is not None:
         return reached, True
     kept.keep(home, question, reached := search())

@@ -37,7 +37,11 @@ class Steps:
         return [edge.other for edge in self._index.edges(id, inward, edge_type)]
 
     def owners(self, id: str) -> list[str]:
-        return [edge.other for edge in self._index.edges(id, True, "contains") if edge.kind.rule != IN_FILE]
+        return [
+            edge.other
+            for edge in self._index.edges(id, True, "contains")
+            if edge.kind.rule != IN_FILE
+        ]
 
     def closure(self, id: str, edge_type: str, inward: bool) -> list[str]:
         """All that edges of one type lead to, at any distance."""
@@ -45,21 +49,33 @@ class Steps:
         if key not in self._closures:
             found, seen = [id], {id}
             for each in found:
-                fresh = [other for other in dict.fromkeys(self.linked(each, edge_type, inward)) if other not in seen]
+                fresh = [
+                    other
+                    for other in dict.fromkeys(self.linked(each, edge_type, inward))
+                    if other not in seen
+                ]
                 seen.update(fresh)
                 found += fresh
             self._closures[key] = found[1:]
         return self._closures[key]
 
     def with_members(self, id: str) -> list[str]:
-        return [id] if kind_of(id) in ("func", "method") else [id, *self.closure(id, "contains", inward=False)]
+        return (
+            [id]
+            if kind_of(id) in ("func", "method")
+            else [id, *self.closure(id, "contains", inward=False)]
+        )
 
     def dependents(self, id: str) -> Iterator[Step]:
         for other, kind, file, line in self.edges(id, inward=True):
             if kind.edge_type != "contains":
                 yield Step(other, kind.edge_type, kind.is_sure, file, line)
-            elif kind.rule == "constructor":  # whoever re-exports a class offers its constructor as their own
-                yield from (Step(e.other, "imports", True, e.file, e.line) for e in self._reexports(other))
+            elif (
+                kind.rule == "constructor"
+            ):  # whoever re-exports a class offers its constructor as their own
+                yield from (
+                    Step(e.other, "imports", True, e.file, e.line) for e in self._reexports(other)
+                )
         for base in self.closure(id, "overrides", inward=False):
             for other, kind, file, line in self.edges(base, inward=True):
                 if self._may_dispatch(kind, id):
@@ -67,7 +83,10 @@ class Steps:
 
     def callers(self, id: str) -> Iterator[Step]:
         """A module has some if it is served as a function of its own, as an edge function is."""
-        return (Step(e.other, "calls", e.kind.is_sure, e.file, e.line) for e in self._index.edges(id, True, "calls"))
+        return (
+            Step(e.other, "calls", e.kind.is_sure, e.file, e.line)
+            for e in self._index.edges(id, True, "calls")
+        )
 
     def dependencies(self, id: str) -> Iterator[Step]:
         for other, kind, file, line in self.edges(id, inward=False):
@@ -75,7 +94,11 @@ class Steps:
                 yield Step(other, kind.edge_type, kind.is_sure, file, line)
             if kind.is_reexport:
                 members = self._index.edges(other, False, "contains")
-                yield from (Step(e.other, "imports", True, file, line) for e in members if e.kind.rule == "constructor")
+                yield from (
+                    Step(e.other, "imports", True, file, line)
+                    for e in members
+                    if e.kind.rule == "constructor"
+                )
             if kind.edge_type in _DISPATCHED and not kind.is_exact:
                 for override in self.closure(other, "overrides", inward=True):
                     if self._may_dispatch(kind, override):
@@ -92,12 +115,18 @@ class Steps:
             return True
         for owner in self.owners(override):
             if kind_of(owner) not in _TYPES:
-                return True  # a member of an object literal, which has no class that could rule it out
-            if kind.receiver == owner or kind.receiver in self.closure(owner, "inherits", inward=False):
+                return (
+                    True  # a member of an object literal, which has no class that could rule it out
+                )
+            if kind.receiver == owner or kind.receiver in self.closure(
+                owner, "inherits", inward=False
+            ):
                 return True
             if owner not in self._receivers:
                 heirs = self.closure(owner, "inherits", inward=True)
-                above = (each for heir in heirs for each in self.closure(heir, "inherits", inward=False))
+                above = (
+                    each for heir in heirs for each in self.closure(heir, "inherits", inward=False)
+                )
                 self._receivers[owner] = {*heirs, *above}
             if kind.receiver in self._receivers[owner]:
                 return True

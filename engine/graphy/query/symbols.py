@@ -17,7 +17,9 @@ _MAX_CANDIDATES = 30
 _RELATIONS = ("table", "view")
 _DEFAULT_SCHEMA = "public"
 _PLACE = re.compile(r"(?P<file>.+?)(?::(?P<line>\d+))?(?::\d+)?:?")
-_QUALIFIED = re.compile(r"(?P<module>[^:]+):(?P<name>[^\W\d][\w.]*)(?:\(\))?")  # as an entry point is written
+_QUALIFIED = re.compile(
+    r"(?P<module>[^:]+):(?P<name>[^\W\d][\w.]*)(?:\(\))?"
+)  # as an entry point is written
 _OVERLOAD = re.compile(r"(?P<name>.*?[^.(])\((?P<types>[^()]*(?:\(.*\)[^()]*)?)\)")
 _RECEIVER = re.compile(r"(?<![^.])\(\*?(\w+)\)(?=\.)")  # as Go prints a method: `(*Cart).Add`
 _TYPE_ARGUMENTS = re.compile(r"(?<=\w)<[^<>]*>")
@@ -33,7 +35,9 @@ def resolve(index: Index, symbol: str) -> Node:
     shown = sorted(found, key=interest)[:_MAX_CANDIDATES]
     some = f" ({len(shown)} shown; `graphy hunt` lists all)" if len(shown) < len(found) else ""
     message = f"{symbol} matches {len(found)} definitions{some}; give a longer name, an id or its FILE:LINE"
-    raise AmbiguousSymbol("ambiguous", message, [node.id for node in shown], [f"{n.file}:{n.line}" for n in shown])
+    raise AmbiguousSymbol(
+        "ambiguous", message, [node.id for node in shown], [f"{n.file}:{n.line}" for n in shown]
+    )
 
 
 def unknown(index: Index, symbol: str) -> UnknownSymbol:
@@ -46,15 +50,24 @@ def unknown(index: Index, symbol: str) -> UnknownSymbol:
         close = near(index, symbol)
         hint = "these names are near" if close else "`graphy hunt TEXT` searches by part of a name"
     named, places = [node.id for node in close], [f"{node.file}:{node.line}" for node in close]
-    return UnknownSymbol("unknown-symbol", f"no definition goes by {symbol or 'an empty name'}; {hint}", named, places)
+    return UnknownSymbol(
+        "unknown-symbol",
+        f"no definition goes by {symbol or 'an empty name'}; {hint}",
+        named,
+        places,
+    )
 
 
 def matches(index: Index, symbol: str) -> list[Node]:
     symbol = symbol.strip().strip("`")
     if "://" in symbol:
         return [node] if (node := index.node(symbol)) else []
-    if (qualified := _QUALIFIED.fullmatch(symbol)) and (modules := matches(index, qualified["module"])):
-        return _follow(index, [node for node in modules if node.kind == "module"], qualified["name"].split("."))
+    if (qualified := _QUALIFIED.fullmatch(symbol)) and (
+        modules := matches(index, qualified["module"])
+    ):
+        return _follow(
+            index, [node for node in modules if node.kind == "module"], qualified["name"].split(".")
+        )
     if "::" in symbol:
         file, *names = symbol.partition("[")[0].split("::")
         if modules := _at_place(index, file):  # as pytest prints a test
@@ -65,10 +78,19 @@ def matches(index: Index, symbol: str) -> list[Node]:
     if overload and (every := matches(index, path := _erased(overload["name"]).replace("#", "."))):
         return _overloads(index, every, path, overload["types"])
     names = (symbol.replace("#", ".") if _MEMBER.fullmatch(symbol) else symbol).split(".")
-    by_name = _by_name(index, names) or _in_schema(index, names) if all(names) and "/" not in symbol else []
+    by_name = (
+        _by_name(index, names) or _in_schema(index, names)
+        if all(names) and "/" not in symbol
+        else []
+    )
     if by_name and by_name[0].origin == "own":
         return by_name
-    return _at_place(index, symbol) or by_name or _of_folder(index, symbol) or _by_import_path(index, symbol)
+    return (
+        _at_place(index, symbol)
+        or by_name
+        or _of_folder(index, symbol)
+        or _by_import_path(index, symbol)
+    )
 
 
 def _overloads(index: Index, every: list[Node], path: str, types: str) -> list[Node]:
@@ -77,7 +99,11 @@ def _overloads(index: Index, every: list[Node], path: str, types: str) -> list[N
     owner, _, name = path.rpartition(".")
     inherited = _follow(index, matches(index, owner), [name]) if owner else []
     for erases, found in product((False, True), (every, inherited)):
-        if exact := [node for node in found if (_erased(node.dotted) if erases else node.dotted).endswith(wanted)]:
+        if exact := [
+            node
+            for node in found
+            if (_erased(node.dotted) if erases else node.dotted).endswith(wanted)
+        ]:
             return exact
     return [] if types else every
 
@@ -92,7 +118,9 @@ def _erased(text: str) -> str:
 def _by_import_path(index: Index, symbol: str) -> list[Node]:
     """As Go prints a name: `example.com/shop/cart.Total`."""
     named = index.named(symbol.rpartition(".")[2]) if "/" in symbol else []
-    return [node for node in named if _import_path(node.corpus, node.dotted) == symbol.replace("/", ".")]
+    return [
+        node for node in named if _import_path(node.corpus, node.dotted) == symbol.replace("/", ".")
+    ]
 
 
 def _import_path(corpus: str, dotted: str) -> str:
@@ -112,36 +140,59 @@ def near(index: Index, symbol: str) -> list[Node]:
     likeness: dict[str, float] = {}
     for other in {node.name.lower() for node in nodes}:
         matcher.set_seq1(other)
-        if matcher.real_quick_ratio() >= 0.7 and matcher.quick_ratio() >= 0.7 and (ratio := matcher.ratio()) >= 0.7:
+        if (
+            matcher.real_quick_ratio() >= 0.7
+            and matcher.quick_ratio() >= 0.7
+            and (ratio := matcher.ratio()) >= 0.7
+        ):
             likeness[other] = ratio
     close = [node for node in nodes if node.name.lower() in likeness]
     owner = f".{outer[-1]}." if outer else ""
-    close.sort(key=lambda n: (n.origin != "own", owner not in f".{n.dotted}", -likeness[n.name.lower()], interest(n)))
+    close.sort(
+        key=lambda n: (
+            n.origin != "own",
+            owner not in f".{n.dotted}",
+            -likeness[n.name.lower()],
+            interest(n),
+        )
+    )
     return close[:5]
 
 
 def modules_below(index: Index, symbol: str, most: int = 5) -> list[Node]:
     """The modules in a folder, which is given as a path or as a dotted name. The shallowest come first."""
     folder = (
-        posixpath.normpath(symbol.replace("\\", "/")) if "/" in symbol or "\\" in symbol else symbol.replace(".", "/")
+        posixpath.normpath(symbol.replace("\\", "/"))
+        if "/" in symbol or "\\" in symbol
+        else symbol.replace(".", "/")
     )
     inside = [
         node
         for node in index.containing(folder.rpartition("/")[2] or "://module/")
         if node.kind == "module" and f"/{folder}/" in f"/{node.file}"
     ]
-    return sorted(_own_first(inside), key=lambda node: (node.dotted.count("."), interest(node)))[: most or None]
+    return sorted(_own_first(inside), key=lambda node: (node.dotted.count("."), interest(node)))[
+        : most or None
+    ]
 
 
 def package_files(index: Index, symbol: str) -> list[Node]:
     """The modules of the one package that goes by this name or path, where a package has no module of its own."""
     name = symbol.strip().rstrip("/").removeprefix("./")
     packages: dict[tuple[str, str], list[Node]] = {}
-    named = (each for each in index.containing(re.split(r"[./]", name)[-1] or "://module/") if each.kind == "module")
+    named = (
+        each
+        for each in index.containing(re.split(r"[./]", name)[-1] or "://module/")
+        if each.kind == "module"
+    )
     for node in _own_first([each for each in named if language_of(each.file) in COMPILED]):
         above = node.dotted.rpartition(".")[0]
         is_path = f"/{posixpath.dirname(node.file)}".endswith(f"/{name}")
-        if is_path or f".{above}".endswith(f".{name}") or _import_path(node.corpus, above) == name.replace("/", "."):
+        if (
+            is_path
+            or f".{above}".endswith(f".{name}")
+            or _import_path(node.corpus, above) == name.replace("/", ".")
+        ):
             packages.setdefault((node.corpus, above), []).append(node)
     return next(iter(packages.values())) if len(packages) == 1 else []
 
@@ -166,16 +217,28 @@ def _own_first(nodes: list[Node]) -> list[Node]:
 
 def _by_name(index: Index, names: list[str]) -> list[Node]:
     dotted = ".".join(names)
-    spellings = ((node, f".{node.dotted}", f".{ids.bare(node.dotted)}") for node in index.named(names[-1]))
-    tails = [node for node, *spelled in spellings if any(each.endswith(f".{dotted}") for each in spelled)]
+    spellings = (
+        (node, f".{node.dotted}", f".{ids.bare(node.dotted)}") for node in index.named(names[-1])
+    )
+    tails = [
+        node for node, *spelled in spellings if any(each.endswith(f".{dotted}") for each in spelled)
+    ]
     # A class's name means the class, though its constructors have it too.
     classes = {node.dotted for node in tails if node.kind not in ("module", "func", "method")}
-    tails = [node for node in tails if node.kind != "method" or node.dotted.rpartition(".")[0] not in classes]
+    tails = [
+        node
+        for node in tails
+        if node.kind != "method" or node.dotted.rpartition(".")[0] not in classes
+    ]
     if len(names) == 1:
         # A table has no longer name to give, and its model or the module that queries it often shares this one.
-        return [node for node in tails if node.dotted == dotted and node.kind in _RELATIONS] or _own_first(tails)
+        return [
+            node for node in tails if node.dotted == dotted and node.kind in _RELATIONS
+        ] or _own_first(tails)
     packages = [node for node in index.named(names[0]) if node.dotted == names[0]]
-    packages = packages or [node for node in index.named("index") if node.dotted == f"{names[0]}.index"]  # as in npm
+    packages = packages or [
+        node for node in index.named("index") if node.dotted == f"{names[0]}.index"
+    ]  # as in npm
     whole = [node for node in tails if dotted in (node.dotted, ids.bare(node.dotted))] or _follow(
         index, _own_first(packages), names[1:]
     )
@@ -183,7 +246,9 @@ def _by_name(index: Index, names: list[str]) -> list[Node]:
         if own := [node for node in found if node.origin == "own"]:
             return own
     # A public path may leave the repo, as one of its re-exports does.
-    inner = [] if whole else _follow(index, _by_name(index, names[:-1])[:_MAX_CANDIDATES], names[-1:])
+    inner = (
+        [] if whole else _follow(index, _by_name(index, names[:-1])[:_MAX_CANDIDATES], names[-1:])
+    )
     return whole or [node for node in inner if node.origin == "own"] or tails or inner
 
 
@@ -209,15 +274,29 @@ def _member(index: Index, steps: Steps, node: Node, name: str) -> list[str]:
     """What `node.name` is: defined there, imported there, a module below it, or inherited."""
 
     def defined_in(id: str) -> list[str]:
-        return [other for other in steps.linked(id, "contains", inward=False) if ids.bare(other).endswith(f".{name}")]
+        return [
+            other
+            for other in steps.linked(id, "contains", inward=False)
+            if ids.bare(other).endswith(f".{name}")
+        ]
 
-    if (found := defined_in(node.id)) and not found[0].endswith(")"):  # overloads may be inherited too
+    if (found := defined_in(node.id)) and not found[0].endswith(
+        ")"
+    ):  # overloads may be inherited too
         return found
     if node.kind == "module":
-        imported = [edge.other for edge in index.edges(node.id, False, "imports") if edge.kind.binds == name]
-        below = [n.id for n in index.named(name) if (n.corpus, n.dotted) == (node.corpus, f"{node.dotted}.{name}")]
+        imported = [
+            edge.other for edge in index.edges(node.id, False, "imports") if edge.kind.binds == name
+        ]
+        below = [
+            n.id
+            for n in index.named(name)
+            if (n.corpus, n.dotted) == (node.corpus, f"{node.dotted}.{name}")
+        ]
         return imported or below
-    inherited = found + [id for base in steps.closure(node.id, "inherits", inward=False) for id in defined_in(base)]
+    inherited = found + [
+        id for base in steps.closure(node.id, "inherits", inward=False) for id in defined_in(base)
+    ]
     hidden = {id for each in inherited for id in steps.closure(each, "overrides", inward=False)}
     return [id for id in inherited if id not in hidden]
 
@@ -237,5 +316,7 @@ def _at_place(index: Index, symbol: str) -> list[Node]:
         # A line that sets a field is in a method, and that is what someone who points at it means.
         is_in_function = any(node.kind in ("func", "method") for node in around)
         around = [node for node in around if node.kind != "var" or not is_in_function]
-        found += sorted(around, key=lambda n: (n.kind == "module", n.end_line - n.line, -len(n.dotted), n.id))[:1]
+        found += sorted(
+            around, key=lambda n: (n.kind == "module", n.end_line - n.line, -len(n.dotted), n.id)
+        )[:1]
     return found

@@ -33,7 +33,19 @@ _SETTINGS = {
 _TYPES = (
     dict.fromkeys(("hop", "depth", "line", "end_line", "col", "lines", "tokens"), "INTEGER")
     | dict.fromkeys(
-        ("cycle", "size", "users", "definitions", "clone", "copies", "commits", "number", "layer", "inside", "outside"),
+        (
+            "cycle",
+            "size",
+            "users",
+            "definitions",
+            "clone",
+            "copies",
+            "commits",
+            "number",
+            "layer",
+            "inside",
+            "outside",
+        ),
         "INTEGER",
     )
     | dict.fromkeys(("is_test", "implicit", "on_import"), "BOOLEAN")
@@ -62,9 +74,7 @@ _OF_HISTORY = {  # what the history shard's tables add to each view
         "FROM t a JOIN t b USING (src) WHERE a.dst <> b.dst GROUP BY ALL"
     },
 }
-_HISTORY_SHARD = (
-    "(SELECT 'history' AS corpus, 'history' AS origin, 'git' AS ecosystem, NULL::VARCHAR AS version, '.' AS root)"
-)
+_HISTORY_SHARD = "(SELECT 'history' AS corpus, 'history' AS origin, 'git' AS ecosystem, NULL::VARCHAR AS version, '.' AS root)"
 
 
 def quoted(text: str) -> str:
@@ -93,7 +103,9 @@ def connect(generation: Generation, query: str, extras: Extras) -> duckdb.DuckDB
     history = {}
     if mentioned & {"nodes", "shards", "links", *HISTORY}:
         with_links = bool(mentioned & {"links", "cochange"})
-        history = extras.history(with_links=with_links, is_required=bool(mentioned & {"links", *HISTORY}))
+        history = extras.history(
+            with_links=with_links, is_required=bool(mentioned & {"links", *HISTORY})
+        )
     connection = _opened()
 
     def parquet(files: list[str]) -> str:
@@ -103,7 +115,9 @@ def connect(generation: Generation, query: str, extras: Extras) -> duckdb.DuckDB
     for name, view in EVERY_VIEW.items():
         columns = view.columns.split()
         selected = selection(generation, columns)
-        sources = [parquet(files)] if (files := generation.table_files(name) or history.get(name)) else []
+        sources = (
+            [parquet(files)] if (files := generation.table_files(name) or history.get(name)) else []
+        )
         sources += [
             f"({sql.format(parquet(history[table]))})"
             for table, sql in _OF_HISTORY.get(name, {}).items()
@@ -112,7 +126,9 @@ def connect(generation: Generation, query: str, extras: Extras) -> duckdb.DuckDB
         if name == "shards" and history:
             sources.append(_HISTORY_SHARD)
         if name == "links" and name in mentioned and observations.load(generation.home):
-            sources.append(f"({observations.LINKS.format(parquet([str(observations.path_of(generation.home))]))})")
+            sources.append(
+                f"({observations.LINKS.format(parquet([str(observations.path_of(generation.home))]))})"
+            )
         if name in ("traversals", *DERIVED) and name in mentioned:
             rows = _kept_walks(generation) if name == "traversals" else extras.derived(name)
             connection.register(f"{name}_rows", _arrow(rows, columns))
@@ -129,7 +145,9 @@ def connect_to_export(sources: Mapping[str, Any]) -> duckdb.DuckDBPyConnection:
         select = _empty(view.columns.split())
         if name in sources:
             connection.register(f"{name}_rows", sources[name])
-            select = f"SELECT * {'REPLACE (attrs::JSON AS attrs)' * (name == 'adj')} FROM {name}_rows"
+            select = (
+                f"SELECT * {'REPLACE (attrs::JSON AS attrs)' * (name == 'adj')} FROM {name}_rows"
+            )
         connection.execute(f"CREATE VIEW {name} AS {select}")
     return _confined(connection, [])
 
@@ -138,7 +156,11 @@ def connect_to_export(sources: Mapping[str, Any]) -> duckdb.DuckDBPyConnection:
 def selecting() -> Iterator[Callable[[str, Any], Any]]:
     """Makes `selection`s from Arrow tables. Connecting costs more than most of them do."""
     with _opened() as connection:
-        yield lambda columns, rows: connection.register("t", rows).sql(f"SELECT {columns} FROM t").to_arrow_table()
+        yield (
+            lambda columns, rows: (
+                connection.register("t", rows).sql(f"SELECT {columns} FROM t").to_arrow_table()
+            )
+        )
 
 
 def _opened() -> duckdb.DuckDBPyConnection:
@@ -152,7 +174,9 @@ def _empty(columns: list[str]) -> str:
     return f"SELECT {nulls} WHERE false"
 
 
-def _confined(connection: duckdb.DuckDBPyConnection, readable: list[str]) -> duckdb.DuckDBPyConnection:
+def _confined(
+    connection: duckdb.DuckDBPyConnection, readable: list[str]
+) -> duckdb.DuckDBPyConnection:
     connection.execute(f"SET allowed_paths = [{', '.join(map(quoted, dict.fromkeys(readable)))}]")
     connection.execute("SET enable_external_access = false")
     connection.execute("SET lock_configuration = true")
@@ -191,7 +215,9 @@ def _arrow(rows: list[dict[str, Any]], columns: list[str]) -> Any:
     import pyarrow as pa
 
     types = {"INTEGER": pa.int32(), "BOOLEAN": pa.bool_(), "VARCHAR": pa.string()}
-    return pa.Table.from_pylist(rows, pa.schema([(column, types[_type_of(column)]) for column in columns]))
+    return pa.Table.from_pylist(
+        rows, pa.schema([(column, types[_type_of(column)]) for column in columns])
+    )
 
 
 def _type_of(column: str) -> str:
@@ -205,19 +231,25 @@ def select(connection: duckdb.DuckDBPyConnection, query: str) -> Any:
     try:
         functions = _table_functions(connection, query)
         if refused := sorted(functions - _TABLE_FUNCTIONS):
-            raise GraphyError("refused", f"SQL can read the estate only, and {refused[0]}() is not allowed")
+            raise GraphyError(
+                "refused", f"SQL can read the estate only, and {refused[0]}() is not allowed"
+            )
         if functions & {"blast", "descend"}:  # defining the walks costs more than most queries do
             connection.execute(Path(__file__).with_name("walks.sql").read_text("utf-8"))
         return connection.sql("SELECT * FROM query(?)", params=[query]).to_arrow_table()
     except duckdb.Error as error:
         code = "refused" if isinstance(error, duckdb.PermissionException) else "bad-query"
-        raise GraphyError(code, str(error).partition("\n\nLINE 1: SELECT * FROM query(")[0].strip()) from None
+        raise GraphyError(
+            code, str(error).partition("\n\nLINE 1: SELECT * FROM query(")[0].strip()
+        ) from None
 
 
 def _table_functions(connection: duckdb.DuckDBPyConnection, query: str) -> set[str]:
     statements = connection.extract_statements(query)  # raises with the parser's own message
     if len(statements) != 1:
-        raise GraphyError("refused", f"give exactly one SELECT statement, not {len(statements)} statements")
+        raise GraphyError(
+            "refused", f"give exactly one SELECT statement, not {len(statements)} statements"
+        )
     ((text,),) = connection.execute("SELECT json_serialize_sql(?)", [query]).fetchall()
     try:
         tree = json.loads(text)
@@ -225,12 +257,18 @@ def _table_functions(connection: duckdb.DuckDBPyConnection, query: str) -> set[s
         raise GraphyError("bad-query", "the query is nested too deeply") from None
     if tree.get("error"):
         is_pivot = re.search(r"\bpivot\b", query, re.IGNORECASE)
-        why = "a PIVOT must list its values, as in `ON kind IN ('func', 'class')`" if is_pivot else "this is not one"
+        why = (
+            "a PIVOT must list its values, as in `ON kind IN ('func', 'class')`"
+            if is_pivot
+            else "this is not one"
+        )
         raise GraphyError("refused", f"SQL can read the estate only, with one SELECT, and {why}")
     names, pending = set(), [tree]
     while pending:
         item = pending.pop()
         if isinstance(item, dict) and item.get("type") == "TABLE_FUNCTION":
             names.add(str(item["function"].get("function_name")).lower())
-        pending += item.values() if isinstance(item, dict) else item if isinstance(item, list) else ()
+        pending += (
+            item.values() if isinstance(item, dict) else item if isinstance(item, list) else ()
+        )
     return names

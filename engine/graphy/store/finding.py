@@ -85,4 +85,6 @@ def find(path: str | os.PathLike[str]) -> Home:
         start = Path(path)
     if home := nearest(start := start.resolve()):
         return home
-    raise GraphyError("no-estate", f"no estate in or above {start}; run `graphy eat .` in the repo's root first")
+    raise GraphyError(
+        "no-estate", f"no estate in or above {start}; run `graphy eat .` in the repo's root first"
+    )

@@ -31,7 +31,10 @@ def mapped(path: Path) -> memoryview:
 
 def sections_of(view: memoryview) -> dict[str, memoryview]:
     start = 4 + int.from_bytes(view[:4], "little")
-    return {name: view[start + at :][:size] for name, (at, size) in json.loads(bytes(view[4:start])).items()}
+    return {
+        name: view[start + at :][:size]
+        for name, (at, size) in json.loads(bytes(view[4:start])).items()
+    }
 
 
 def string_sections(name: str, strings: Iterable[str]) -> dict[str, bytes]:

@@ -81,7 +81,9 @@ class Generation:
         self.manifest = manifest
         self.id = manifest["generation"]
         self.members = manifest.get("members", {})
-        self.failed = {name: member["problem"] for name, member in self.members.items() if member["problem"]}
+        self.failed = {
+            name: member["problem"] for name, member in self.members.items() if member["problem"]
+        }
         self._lease = lease
         self._index: Index | None = None
         self._inodes: list[int] = []
@@ -120,13 +122,19 @@ class Generation:
     @property
     def repos(self) -> dict[str, Path]:
         """Each repo's folder, by what its files' names begin with."""
-        folders = {f"{name}/": self.home.root / member["path"] for name, member in self.members.items()}
+        folders = {
+            f"{name}/": self.home.root / member["path"] for name, member in self.members.items()
+        }
         return folders or {"": self.home.root}
 
     def path_of(self, file: str) -> Path:
         """Where one of the repos' own files or folders is."""
         name, _, rest = file.partition("/")
-        return self.home.root / self.members[name]["path"] / rest if name in self.members else self.home.root / file
+        return (
+            self.home.root / self.members[name]["path"] / rest
+            if name in self.members
+            else self.home.root / file
+        )
 
     def table_files(self, table: str) -> list[str]:
         if table in self.manifest["blobs"]:
@@ -177,7 +185,9 @@ def last_members(home: Home) -> dict[str, Member]:
         manifest = json.loads(read_file(home.manifest))
         groups = {parts.split_name(part)[0] for part in manifest["parts"]}
         return {
-            name: Member(path=str(each["path"]), problem="", listed_as=str(each.get("listed_as", "")))
+            name: Member(
+                path=str(each["path"]), problem="", listed_as=str(each.get("listed_as", ""))
+            )
             for name, each in manifest["members"].items()
             if parts.group_of("own", "", name) in groups and not re.search(r"^\.|[/\\\0]", name)
         }

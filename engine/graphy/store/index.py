@@ -104,9 +104,15 @@ class _Layer:
     def __init__(self, home: Home, entry: LayerEntry) -> None:
         sections = sections_of(mapped(home.path / entry["blob"]))
         tables = ("ids", "files", "edge_kinds", "label_kinds")
-        self.columns = {name: data.cast("I") for name, data in sections.items() if name not in tables}
-        self.ids, self.files, self.edge_kinds, self.label_kinds = (Strings(sections, name) for name in tables)
-        self.dead = {NO_FILE} | {at for key in entry["replaced"] if (at := self.files.find(key)) is not None}
+        self.columns = {
+            name: data.cast("I") for name, data in sections.items() if name not in tables
+        }
+        self.ids, self.files, self.edge_kinds, self.label_kinds = (
+            Strings(sections, name) for name in tables
+        )
+        self.dead = {NO_FILE} | {
+            at for key in entry["replaced"] if (at := self.files.find(key)) is not None
+        }
         self._positions: dict[str, int | None] = {}
         self._names: dict[int, str] = {}
         self._kinds: dict[int, EdgeKind] = {}
@@ -136,7 +142,9 @@ class _Layer:
         columns = self.columns
         if (file := columns["node_file"][position]) in self.dead:
             return None
-        line, end, is_test = (columns[name][position] for name in ("node_line", "node_end", "node_test"))
+        line, end, is_test = (
+            columns[name][position] for name in ("node_line", "node_end", "node_test")
+        )
         return Node(self.id(position), *self.file(file), line, end, bool(is_test))
 
     def rows(self, id: str, inward: bool) -> Sequence[int]:
@@ -144,7 +152,10 @@ class _Layer:
         if position is None:
             return ()
         if inward:
-            return range(bisect_left(columns["edge_dst"], position), bisect_right(columns["edge_dst"], position))
+            return range(
+                bisect_left(columns["edge_dst"], position),
+                bisect_right(columns["edge_dst"], position),
+            )
         order, key = columns["by_src"], columns["edge_src"].__getitem__
         return order[bisect_left(order, position, key=key) : bisect_right(order, position, key=key)]
 
@@ -153,14 +164,21 @@ class _Layer:
         if not rows:
             return []
         others = columns["edge_src" if inward else "edge_dst"]
-        files, lines, kinds, known = columns["edge_file"], columns["edge_line"], columns["edge_kind"], self._kinds
+        files, lines, kinds, known = (
+            columns["edge_file"],
+            columns["edge_line"],
+            columns["edge_kind"],
+            self._kinds,
+        )
         if edge_type:  # kinds are sorted by their type first
             low, high = self._kind_range(edge_type)
             rows = [row for row in rows if low <= kinds[row] < high]
         edges = []
         for row in rows:
             if (file := files[row]) not in self.dead:
-                kind = known.get(kinds[row]) or known.setdefault(kinds[row], _edge_kind(self.edge_kinds[kinds[row]]))
+                kind = known.get(kinds[row]) or known.setdefault(
+                    kinds[row], _edge_kind(self.edge_kinds[kinds[row]])
+                )
                 _, path = self.file(file)
                 edges.append(Edge(self.id(others[row]), kind, path, lines[row]))
         return edges
@@ -185,10 +203,14 @@ class _Layer:
     def labels(self, kind: int) -> Iterator[Label]:
         columns = self.columns
         name, literal, reason, edge_type, text = self.label_kinds[kind].split(FIELD)
-        for row in range(bisect_left(columns["label_kind"], kind), bisect_right(columns["label_kind"], kind)):
+        for row in range(
+            bisect_left(columns["label_kind"], kind), bisect_right(columns["label_kind"], kind)
+        ):
             if (file := columns["label_file"][row]) not in self.dead:
                 src, (_, path) = self.id(columns["label_src"][row]), self.file(file)
-                yield Label(src, name, literal, reason, edge_type, text, path, columns["label_line"][row])
+                yield Label(
+                    src, name, literal, reason, edge_type, text, path, columns["label_line"][row]
+                )
 
 
 class Index:
@@ -216,7 +238,12 @@ class Index:
 
     def named(self, segment: str) -> list[Node]:
         """The nodes whose id ends in this segment."""
-        return [node for layer in self._layers for at in layer.named(segment) if (node := layer.node(at))]
+        return [
+            node
+            for layer in self._layers
+            for at in layer.named(segment)
+            if (node := layer.node(at))
+        ]
 
     def containing(self, text: str) -> Iterator[Node]:
         """The nodes whose id may hold this text, in any case of the ASCII letters."""
@@ -242,7 +269,11 @@ class Index:
         """The labels whose literal is this one or one of its members."""
         for layer in self._layers:
             for kind in layer.label_kinds.containing(FIELD + literal):
-                yield from (each for each in layer.labels(kind) if f"{each.literal}.".startswith(f"{literal}."))
+                yield from (
+                    each
+                    for each in layer.labels(kind)
+                    if f"{each.literal}.".startswith(f"{literal}.")
+                )
 
     def labels_with_reason(self, reason: str) -> Iterator[Label]:
         for layer in self._layers:

@@ -13,8 +13,31 @@ from graphy_resolvers.binding.reasons import SETTLED
 
 COLUMNS = {
     "nodes": ["id", "corpus", "origin", "file", "is_test", "line", "end_line"],
-    "adj": ["src", "dst", "corpus", "origin", "file", "line", "edge_type", "rule", "certainty", "implicit", "attrs"],
-    "labels": ["src", "corpus", "origin", "file", "line", "name", "literal", "reason", "edge_type", "text"],
+    "adj": [
+        "src",
+        "dst",
+        "corpus",
+        "origin",
+        "file",
+        "line",
+        "edge_type",
+        "rule",
+        "certainty",
+        "implicit",
+        "attrs",
+    ],
+    "labels": [
+        "src",
+        "corpus",
+        "origin",
+        "file",
+        "line",
+        "name",
+        "literal",
+        "reason",
+        "edge_type",
+        "text",
+    ],
 }
 
 
@@ -39,10 +62,14 @@ class Rows:
             "edge_src": adj["src"],
             "edge_dst": adj["dst"],
             "edge_file": file_keys(adj),
-            "edge_kind": _joined(adj["edge_type"], adj["rule"], adj["certainty"], adj["implicit"], adj["attrs"]),
+            "edge_kind": _joined(
+                adj["edge_type"], adj["rule"], adj["certainty"], adj["implicit"], adj["attrs"]
+            ),
             "label_src": labels["src"],
             "label_file": file_keys(labels),
-            "label_kind": _joined(labels["name"], labels["literal"], labels["reason"], labels["edge_type"], text),
+            "label_kind": _joined(
+                labels["name"], labels["literal"], labels["reason"], labels["edge_type"], text
+            ),
         }
         numbers = {
             "node_line": nodes["line"],
@@ -78,7 +105,9 @@ class Rows:
 
 
 def build(rows: Rows) -> bytes:
-    ids, (node_id, edge_src, edge_dst, label_src) = rows.strings("node_id", "edge_src", "edge_dst", "label_src")
+    ids, (node_id, edge_src, edge_dst, label_src) = rows.strings(
+        "node_id", "edge_src", "edge_dst", "label_src"
+    )
     files, (node_file, edge_file, label_file) = rows.strings("node_file", "edge_file", "label_file")
     edge_kinds, (edge_kind,) = rows.strings("edge_kind")
     label_kinds, (label_kind,) = rows.strings("label_kind")
@@ -87,7 +116,10 @@ def build(rows: Rows) -> bytes:
     edge_src = edge_src.take(by_dst)
     numbers = {
         "node_file": node_file.take(row_of_id).fill_null(NO_FILE),
-        **{name: rows.numbers(name).take(row_of_id).fill_null(0) for name in ("node_line", "node_end", "node_test")},
+        **{
+            name: rows.numbers(name).take(row_of_id).fill_null(0)
+            for name in ("node_line", "node_end", "node_test")
+        },
         "by_name": pc.sort_indices(pc.replace_substring_regex(ids, r"^.*[./]", "")),
         "edge_src": edge_src,
         "edge_dst": edge_dst.take(by_dst),
@@ -100,11 +132,22 @@ def build(rows: Rows) -> bytes:
         "label_file": label_file.take(by_kind),
         "label_line": rows.numbers("label_line").take(by_kind),
     }
-    sections = {name: _bytes(column.cast(pa.uint32()), 4 * len(column)) for name, column in numbers.items()}
-    for name, strings in {"ids": ids, "files": files, "edge_kinds": edge_kinds, "label_kinds": label_kinds}.items():
+    sections = {
+        name: _bytes(column.cast(pa.uint32()), 4 * len(column)) for name, column in numbers.items()
+    }
+    for name, strings in {
+        "ids": ids,
+        "files": files,
+        "edge_kinds": edge_kinds,
+        "label_kinds": label_kinds,
+    }.items():
         _, offsets, data = strings.buffers()
-        sections[f"{name}_offsets"] = offsets.to_pybytes()[: 4 * (len(strings) + 1)] if len(strings) else bytes(4)
-        sections[name] = data.to_pybytes()[: pc.sum(pc.binary_length(strings)).as_py()] if len(strings) else b""
+        sections[f"{name}_offsets"] = (
+            offsets.to_pybytes()[: 4 * (len(strings) + 1)] if len(strings) else bytes(4)
+        )
+        sections[name] = (
+            data.to_pybytes()[: pc.sum(pc.binary_length(strings)).as_py()] if len(strings) else b""
+        )
     return framed(sections)
 
 

@@ -38,16 +38,24 @@ def load(home: Home) -> Observations | None:
     import pyarrow.parquet as pq
 
     try:
-        table = pq.ParquetFile(pa.BufferReader(read_file(path_of(home))), page_checksum_verification=True).read()
+        table = pq.ParquetFile(
+            pa.BufferReader(read_file(path_of(home))), page_checksum_verification=True
+        ).read()
         about = json.loads(table.schema.metadata[b"graphy"])
-        rows = zip(*(table[name].to_pylist() for name in COLUMNS), strict=True) if about["format"] == FORMAT else None
+        rows = (
+            zip(*(table[name].to_pylist() for name in COLUMNS), strict=True)
+            if about["format"] == FORMAT
+            else None
+        )
     except FileNotFoundError:
         return None
     except (OSError, ValueError, LookupError, TypeError, pa.ArrowException):
         rows = None
     if rows is None:
         remedy = "run `graphy observe --forget`, and observe again"
-        raise GraphyError("damaged", f"the observed runs are damaged, or from a later graphy; {remedy}")
+        raise GraphyError(
+            "damaged", f"the observed runs are damaged, or from a later graphy; {remedy}"
+        )
     runs: dict[str, Run] = {}
     for test, src, dst, digest, executed in rows:
         run = runs.get(test) or runs.setdefault(test, Run(src, set(), {}))
@@ -64,10 +72,23 @@ def save(home: Home, observations: Observations) -> None:
     columns = defaultdict(list)
     for test, run in sorted(observations.runs.items()):
         for dst, digest in sorted(run.digests.items()):
-            for name, value in zip(COLUMNS, (test, run.src, dst, digest, dst in run.executed), strict=True):
+            for name, value in zip(
+                COLUMNS, (test, run.src, dst, digest, dst in run.executed), strict=True
+            ):
                 columns[name].append(value)
-    about = {"format": FORMAT, "measured": sorted(observations.measured), "outside": sorted(observations.outside)}
-    schema = pa.schema([(name, pa.bool_() if name == "executed" else pa.string()) for name in COLUMNS])
-    table = pa.table([columns[name] for name in COLUMNS], schema=schema.with_metadata({"graphy": json.dumps(about)}))
-    pq.write_table(table, sink := pa.BufferOutputStream(), compression="zstd", write_page_checksum=True)
+    about = {
+        "format": FORMAT,
+        "measured": sorted(observations.measured),
+        "outside": sorted(observations.outside),
+    }
+    schema = pa.schema(
+        [(name, pa.bool_() if name == "executed" else pa.string()) for name in COLUMNS]
+    )
+    table = pa.table(
+        [columns[name] for name in COLUMNS],
+        schema=schema.with_metadata({"graphy": json.dumps(about)}),
+    )
+    pq.write_table(
+        table, sink := pa.BufferOutputStream(), compression="zstd", write_page_checksum=True
+    )
     replace(path_of(home), sink.getvalue().to_pybytes())

@@ -72,13 +72,19 @@ def own_rows(generation: Generation) -> Own:
 
 class Own:
     def __init__(self, generation: Generation) -> None:
-        self._generation = ref(generation)  # these rows live as long as it does, and must not keep it alive
-        self.nodes = {each.id: each for each in map(Definition._make, self._rows("nodes", Definition._fields))}
+        self._generation = ref(
+            generation
+        )  # these rows live as long as it does, and must not keep it alive
+        self.nodes = {
+            each.id: each for each in map(Definition._make, self._rows("nodes", Definition._fields))
+        }
         self.modules = {each.file: each for each in self.nodes.values() if each.kind == "module"}
         self.uses: list[Use] = []  # every edge from one of the nodes, but `contains`
         self.parents: dict[str, str] = {}
         self.members: dict[str, list[Definition]] = defaultdict(list)
-        self._guests: dict[str, list[Definition]] = defaultdict(list)  # of a module: members of other files' types
+        self._guests: dict[str, list[Definition]] = defaultdict(
+            list
+        )  # of a module: members of other files' types
         for use in map(Use._make, self._rows("adj", Use._fields)):
             if use.edge_type != "contains":
                 # In `class Both(dep.Plain, dep.Wide)`, the repo's file owns the edge by which
@@ -146,7 +152,9 @@ class Own:
     def at(self, file: str, line: int) -> Definition:
         """The innermost definition around a line, where a variable counts only outside functions."""
         found = self.modules[file]
-        while inner := [member for member in self.written_in(found) if member.line <= line <= member.end_line]:
+        while inner := [
+            member for member in self.written_in(found) if member.line <= line <= member.end_line
+        ]:
             found = min(inner, key=lambda member: member.kind == "var")
         return found
 
@@ -157,7 +165,11 @@ class Own:
             return members
         types = [each for each in members if each.kind not in FUNCTIONS]
         apart = [m for t in types for m in self.written_in(t) if not t.line <= m.line <= t.end_line]
-        return [*members, *apart, *(each for each in self._guests.get(node.id, ()) if each.file == node.file)]
+        return [
+            *members,
+            *apart,
+            *(each for each in self._guests.get(node.id, ()) if each.file == node.file),
+        ]
 
     def _rows(self, table: str, columns: Sequence[str]) -> Iterator[tuple[Any, ...]]:
         for _, part in sorted(self.generation.manifest["parts"].items()):

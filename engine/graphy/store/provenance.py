@@ -22,7 +22,9 @@ def is_tracked(root: Path) -> bool:
     if not top or not (index := _index_of(top).lower()):
         return False
     is_named = f"{FOLDER}/".encode() in index or f"{FOLDER}\0".encode() in index
-    is_split = any(name.startswith("sharedindex.") for name in os.listdir(worktrees.git_folder(top)))
+    is_split = any(
+        name.startswith("sharedindex.") for name in os.listdir(worktrees.git_folder(top))
+    )
     if not is_named and not is_split and index[:8].upper() in _PLAIN_INDEX_HEADERS:
         return False
 

@@ -14,8 +14,12 @@ import sys
 from collections.abc import Iterable
 from contextlib import suppress
 
-_EVERY_CHANGE = 0x2 | 0x4 | 0x8 | 0x40 | 0x80 | 0x100 | 0x200 | 0x400 | 0x800  # modify, attrib, close, move, ...
-_LOCAL = frozenset({"ext2", "ext3", "ext4", "xfs", "btrfs", "zfs", "f2fs", "bcachefs", "tmpfs", "overlay"})
+_EVERY_CHANGE = (
+    0x2 | 0x4 | 0x8 | 0x40 | 0x80 | 0x100 | 0x200 | 0x400 | 0x800
+)  # modify, attrib, close, move, ...
+_LOCAL = frozenset(
+    {"ext2", "ext3", "ext4", "xfs", "btrfs", "zfs", "f2fs", "bcachefs", "tmpfs", "overlay"}
+)
 
 
 class Sentinel:
@@ -64,7 +68,10 @@ class Sentinel:
 
     def _add(self, path: str) -> bool:
         """For a path that does not exist, watches the folder in which it would begin to."""
-        while self._libc.inotify_add_watch(self._descriptor, os.fsencode(path or "/"), _EVERY_CHANGE) < 0:
+        while (
+            self._libc.inotify_add_watch(self._descriptor, os.fsencode(path or "/"), _EVERY_CHANGE)
+            < 0
+        ):
             if ctypes.get_errno() not in (errno.ENOENT, errno.ENOTDIR) or not path:
                 return False
             path = path.rpartition("/")[0]
@@ -104,10 +111,15 @@ def _are_local(paths: set[str]) -> bool:
     """A network or shared folder can change without this kernel knowing."""
     try:
         with open("/proc/self/mounts", encoding="unicode_escape") as table:
-            mounts = {f"{point.rstrip('/')}/": kind for *_, point, kind, _, _, _ in map(str.split, table)}
+            mounts = {
+                f"{point.rstrip('/')}/": kind for *_, point, kind, _, _, _ in map(str.split, table)
+            }
     except (OSError, ValueError):
         return False
     points = sorted(mounts, key=len, reverse=True)
     foreign = tuple(point for point in points if mounts[point] not in _LOCAL)
     suspects = (f"{path}/" for path in paths if f"{path}/".startswith(foreign))
-    return all(mounts[next(point for point in points if path.startswith(point))] in _LOCAL for path in suspects)
+    return all(
+        mounts[next(point for point in points if path.startswith(point))] in _LOCAL
+        for path in suspects
+    )

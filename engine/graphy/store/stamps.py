@@ -15,7 +15,9 @@ Seen = dict[str, tuple[int, str]]  # path -> stamp, digest. A folder's path ends
 FILE = "stamps"
 MISSING = 0
 RACY = 1  # written so lately that another write could leave the same stamp
-_NOISE = frozenset({"__pycache__", ".graphy", ".DS_Store", ".pytest_cache", ".mypy_cache", ".ruff_cache"})
+_NOISE = frozenset(
+    {"__pycache__", ".graphy", ".DS_Store", ".pytest_cache", ".mypy_cache", ".ruff_cache"}
+)
 
 
 class Comparison(NamedTuple):
@@ -53,14 +55,19 @@ def file_digest(path: str) -> str:
 def listing(path: str) -> list[os.DirEntry[str]]:
     try:
         with os.scandir(path) as entries:
-            return sorted((entry for entry in entries if entry.name not in _NOISE), key=lambda entry: entry.name)
+            return sorted(
+                (entry for entry in entries if entry.name not in _NOISE),
+                key=lambda entry: entry.name,
+            )
     except (OSError, ValueError):
         return []
 
 
 def listing_digest(entries: list[os.DirEntry[str]]) -> str:
     names = [
-        f"{entry.name}>{_link_target(entry)}" if entry.is_symlink() else f"{entry.name}{'/' * entry.is_dir()}"
+        f"{entry.name}>{_link_target(entry)}"
+        if entry.is_symlink()
+        else f"{entry.name}{'/' * entry.is_dir()}"
         for entry in entries
     ]
     return hashlib.sha256(os.fsencode("\0".join(names))).hexdigest()[:16]

@@ -24,8 +24,12 @@ def _schema(columns: str) -> pa.Schema:
 
 
 SCHEMAS = {
-    "nodes": _schema("corpus id kind name dotted language origin file line end_line signature doc is_test"),
-    "adj": _schema("corpus src dst edge_type file line col rule certainty implicit attrs dst_repr origin"),
+    "nodes": _schema(
+        "corpus id kind name dotted language origin file line end_line signature doc is_test"
+    ),
+    "adj": _schema(
+        "corpus src dst edge_type file line col rule certainty implicit attrs dst_repr origin"
+    ),
     "labels": _schema("corpus src edge_type name text literal reason file line col origin"),
     "files": _schema("corpus origin file language sha256 status problem"),
     "shards": _schema("corpus ecosystem version origin root"),
@@ -34,11 +38,15 @@ SCHEMAS = {
 
 def from_columns(table: str, columns: Mapping[str, Sequence[Any]]) -> pa.Table:
     schema = SCHEMAS[table]
-    return pa.table([pa.array(columns.get(field.name, ()), field.type) for field in schema], schema=schema)
+    return pa.table(
+        [pa.array(columns.get(field.name, ()), field.type) for field in schema], schema=schema
+    )
 
 
 def from_rows(table: str, rows: Iterable[Sequence[Any]]) -> pa.Table:
-    return from_columns(table, dict(zip(SCHEMAS[table].names, zip(*rows, strict=True), strict=False)))
+    return from_columns(
+        table, dict(zip(SCHEMAS[table].names, zip(*rows, strict=True), strict=False))
+    )
 
 
 def write(home: Home, table: str, rows: pa.Table) -> str:
@@ -57,4 +65,6 @@ def put(home: Home, table: str, parquet: bytes) -> str:
 
 
 def read(home: Home, blob: str, columns: Sequence[str] | None = None) -> pa.Table:
-    return pq.ParquetFile(pa.BufferReader((home.path / blob).read_bytes())).read(columns, use_threads=False)
+    return pq.ParquetFile(pa.BufferReader((home.path / blob).read_bytes())).read(
+        columns, use_threads=False
+    )

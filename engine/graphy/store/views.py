@@ -25,31 +25,46 @@ VIEWS = {
         "repo corpus src edge_type name text literal reason file line col origin",
     ),
     "links": ViewInfo("relations that are not dependencies", "src dst link_type attrs"),
-    "files": ViewInfo("each source file and its status", "repo corpus origin file language sha256 status problem"),
-    "shards": ViewInfo("packages: the repo's and its dependencies", "repo corpus ecosystem version origin root"),
-    "traversals": ViewInfo("kept walks", "verb seed hop node via edge_type generation certainty target depth"),
+    "files": ViewInfo(
+        "each source file and its status", "repo corpus origin file language sha256 status problem"
+    ),
+    "shards": ViewInfo(
+        "packages: the repo's and its dependencies", "repo corpus ecosystem version origin root"
+    ),
+    "traversals": ViewInfo(
+        "kept walks", "verb seed hop node via edge_type generation certainty target depth"
+    ),
 }
 HISTORY = {
     "commits": ViewInfo("the newest commits", "id sha time author subject message"),
     "exchanges": ViewInfo(
-        "archived prompts with their answers", "id conversation agent number time file line user assistant"
+        "archived prompts with their answers",
+        "id conversation agent number time file line user assistant",
     ),
     "cochange": ViewInfo("definitions that the same commits changed", "src dst commits"),
 }
 FINDINGS = {  # worked out when a query mentions them
-    "cycles": ViewInfo("modules that import one another", "cycle size id dotted file line chain on_import"),
+    "cycles": ViewInfo(
+        "modules that import one another", "cycle size id dotted file line chain on_import"
+    ),
     "dead_code": ViewInfo("definitions that are probably dead", "id kind dotted file line lines"),
     "hubs": ViewInfo("definitions that many modules use", "id kind dotted file line users"),
-    "hotspots": ViewInfo("much changed and much depended on", "id kind dotted file line commits users"),
+    "hotspots": ViewInfo(
+        "much changed and much depended on", "id kind dotted file line commits users"
+    ),
     "oversized": ViewInfo("very large modules", "id dotted file line lines definitions"),
-    "clones": ViewInfo("functions of the same structure", "clone copies id dotted file line lines tokens"),
+    "clones": ViewInfo(
+        "functions of the same structure", "clone copies id dotted file line lines tokens"
+    ),
     "dependency_gaps": ViewInfo(
-        "packages that are imported and not declared, or the reverse", "problem package ecosystem file line certainty"
+        "packages that are imported and not declared, or the reverse",
+        "problem package ecosystem file line certainty",
     ),
 }
 DERIVED = FINDINGS | {
     "pillars": ViewInfo(
-        "each module's main part of the repo", "pillar layer id dotted file line inside outside evidence"
+        "each module's main part of the repo",
+        "pillar layer id dotted file line inside outside evidence",
     )
 }
 EVERY_VIEW = VIEWS | HISTORY | DERIVED
@@ -65,12 +80,19 @@ EXAMPLES = {
     "WHERE a.corpus <> n.corpus GROUP BY 1, 2 ORDER BY 3 DESC",
     "what is not bound, and why": "SELECT reason, count(*) FROM labels WHERE origin = 'own' GROUP BY 1 ORDER BY 2 DESC",
 }
-COUNTS = "SELECT " + ", ".join(f"(SELECT count(*) FROM {name}) AS {name}" for name in VIEWS if name != "links")
+COUNTS = "SELECT " + ", ".join(
+    f"(SELECT count(*) FROM {name}) AS {name}" for name in VIEWS if name != "links"
+)
 
 
 def described(counts: Mapping[str, int]) -> list[dict[str, Any]]:
     """`counts` is the row that `COUNTS` gives."""
     return [
-        {"view": name, "about": view.about, "columns": view.columns.split(), "count": counts.get(name)}
+        {
+            "view": name,
+            "about": view.about,
+            "columns": view.columns.split(),
+            "count": counts.get(name),
+        }
         for name, view in (EVERY_VIEW | MACROS).items()
     ]

@@ -9,14 +9,20 @@ from typing import Final
 from graphy_producers.facts import FIRST_OWN_FLAG, OWN_SCOPE
 
 ROOT: Final = OWN_SCOPE
-PROJECT: Final = OWN_SCOPE + "project"  # holds what all of a project's files share: parts of types, and global usings
+PROJECT: Final = (
+    OWN_SCOPE + "project"
+)  # holds what all of a project's files share: parts of types, and global usings
 IN: Final = "\t"
-NAMESPACE: Final = "namespace "  # begins the key of the scope in which a file lists what it adds to a namespace
+NAMESPACE: Final = (
+    "namespace "  # begins the key of the scope in which a file lists what it adds to a namespace
+)
 EXTENSION_SPACE: Final = "extension "
 PART_SPACE: Final = "part "  # before a type's path
 GLOBAL_USINGS: Final = "<usings>"
 ARITY: Final = "#"  # between a generic type's name and its number of parameters
-IMPLEMENTATIONS: Final = "<explicit>"  # an entry of a type's scope: the members that name their interface
+IMPLEMENTATIONS: Final = (
+    "<explicit>"  # an entry of a type's scope: the members that name their interface
+)
 INDEXER: Final = "this"
 INVOKE: Final = "Invoke"
 
@@ -43,8 +49,12 @@ REFERENCE_TYPE: Final = FIRST_OWN_FLAG << 6  # of a type parameter
 DELEGATE: Final = FIRST_OWN_FLAG << 7
 COVARIANT: Final = FIRST_OWN_FLAG << 8
 CONTRAVARIANT: Final = FIRST_OWN_FLAG << 9
-FALLBACK: Final = FIRST_OWN_FLAG << 10  # `#if` keeps it for some platforms only, which may lack the framework's own
-GIVES_NOTHING: Final = FIRST_OWN_FLAG << 11  # a lambda that can only stand for a function without a result
+FALLBACK: Final = (
+    FIRST_OWN_FLAG << 10
+)  # `#if` keeps it for some platforms only, which may lack the framework's own
+GIVES_NOTHING: Final = (
+    FIRST_OWN_FLAG << 11
+)  # a lambda that can only stand for a function without a result
 TYPED_PARAMETERS: Final = FIRST_OWN_FLAG << 12  # a lambda that spells them
 ANY_PARAMETERS: Final = FIRST_OWN_FLAG << 13  # `delegate { }`
 ASYNC: Final = FIRST_OWN_FLAG << 14
@@ -63,7 +73,9 @@ WANTED: Final = "wanted"  # an argument's position; call: the type of its parame
 GROUP: Final = "group"  # methods, the type that is expected: the one that fits it
 ACCESSED: Final = "access"  # name; receiver, context: a member that is not called, or else an extension of that name
 MENTIONED: Final = "nameof"  # what is named, and not run
-OPERATOR: Final = "operator"  # its method's name; *operands: the operator that the code declares for them
+OPERATOR: Final = (
+    "operator"  # its method's name; *operands: the operator that the code declares for them
+)
 COMPUTED: Final = "computed"  # its sign; OPERATOR, *operands
 CONVERSION: Final = "conversion"  # whether it is a cast; type, value: the operator that converts it
 CONVERSIONS: Final = "conversions"  # a call: those that convert its arguments
@@ -73,7 +85,9 @@ EITHER: Final = "?:"  # *arms
 RECORD: Final = "record"  # (TUPLE or ANONYMOUS, *names); *values
 BUILT: Final = "new"  # a value of just this class
 RANGE: Final = "from"  # a query's source: what its variable holds
-INHERITED_BOUND: Final = "bound"  # a type parameter's position; the method that overrides another without repeating it
+INHERITED_BOUND: Final = (
+    "bound"  # a type parameter's position; the method that overrides another without repeating it
+)
 TYPES_USED: Final = "used"  # *all that a file names: the top-level types among them
 IMPORTED: Final = "imported"  # a using's target, TYPES_USED
 TUPLE: Final = "tuple"
@@ -88,7 +102,9 @@ AS_NAMESPACE: Final = 4  # it begins a using
 
 # An argument is its name, its `ref` or `out`, and one of these.
 PLAIN: Final = 0
-CONTEXTUAL: Final = 1  # a lambda, or something around one: its value depends on the parameter that takes it
+CONTEXTUAL: Final = (
+    1  # a lambda, or something around one: its value depends on the parameter that takes it
+)
 TYPELESS: Final = 2  # `default`, `throw`, `out var x`
 NEW: Final = 3  # `new()`
 COLLECTION: Final = 4  # `[a, b]`

@@ -16,7 +16,12 @@ from graphy_producers.syntax.trees import parts
 Argument = tuple[str, str, int]
 _PLAIN: Argument = ("", "", c.PLAIN)
 _LAMBDAS = ("lambda_expression", "anonymous_method_expression")
-_AROUND_VALUES = ("parenthesized_expression", "conditional_expression", "switch_expression", "tuple_expression")
+_AROUND_VALUES = (
+    "parenthesized_expression",
+    "conditional_expression",
+    "switch_expression",
+    "tuple_expression",
+)
 _KINDS = {
     **dict.fromkeys(_LAMBDAS, c.CONTEXTUAL),
     "implicit_object_creation_expression": c.NEW,
@@ -33,7 +38,12 @@ _STATEMENTS = (
 
 
 def choose(
-    w: Walk, name: str, candidates: int, receiver: int, nodes: Sequence[Node], explicit: Sequence[int] = ()
+    w: Walk,
+    name: str,
+    candidates: int,
+    receiver: int,
+    nodes: Sequence[Node],
+    explicit: Sequence[int] = (),
 ) -> int:
     """The overload that these arguments select. A receiver is given where an extension method may take it."""
     slot, shape, values = f.NO_TERM, [], []
@@ -48,7 +58,15 @@ def choose(
             expected = w.special(c.WANTED, position, slot)
         shape.append((w.name(label) if label else "", mode.type if mode else "", kind))
         values.append(w.lower(value, expected))
-    term = (f.SPECIAL, (c.CHOSEN, (name, tuple(shape))), candidates, receiver, w.context, *values, *explicit)
+    term = (
+        f.SPECIAL,
+        (c.CHOSEN, (name, tuple(shape))),
+        candidates,
+        receiver,
+        w.context,
+        *values,
+        *explicit,
+    )
     if slot:
         w.terms[slot] = term
     chosen = slot or w.term(*term)
@@ -57,10 +75,14 @@ def choose(
     return chosen
 
 
-def unwritten(w: Walk, name: str, receiver: int, at: Node, *values: int, shape: Sequence[Argument] = ()) -> int:
+def unwritten(
+    w: Walk, name: str, receiver: int, at: Node, *values: int, shape: Sequence[Argument] = ()
+) -> int:
     """A call that the language makes. Gives its result."""
     data = (name, tuple(shape) or (_PLAIN,) * len(values))
-    chosen = w.special(c.CHOSEN, data, w.term(f.MEMBER, name, receiver), receiver, w.context, *values)
+    chosen = w.special(
+        c.CHOSEN, data, w.term(f.MEMBER, name, receiver), receiver, w.context, *values
+    )
     return result(w, w.implicit(chosen, name, at))
 
 
@@ -72,7 +94,9 @@ def listed(node: Node | None) -> list[Node]:
     return parts(node) if node else []
 
 
-def construct(w: Walk, made: int, at: Node, arguments: Sequence[Node], flags: int = f.IMPLICIT) -> None:
+def construct(
+    w: Walk, made: int, at: Node, arguments: Sequence[Node], flags: int = f.IMPLICIT
+) -> None:
     chosen = choose(w, f.CONSTRUCTORS, w.term(f.MEMBER, f.CONSTRUCTORS, made), f.NO_TERM, arguments)
     w.use("calls", chosen, at, flags=flags)
 
@@ -81,11 +105,15 @@ def _kind(w: Walk, node: Node, is_reference: bool) -> int:
     kind = node.type
     if kind == "integer_literal":
         path, value = literals.integer(w, node)
-        return c.PLAIN if path != c.INT else c.LARGE if value > 255 else c.SMALL if value else c.ZERO
+        return (
+            c.PLAIN if path != c.INT else c.LARGE if value > 255 else c.SMALL if value else c.ZERO
+        )
     if kind == "default_expression":
         return c.PLAIN if node.named_child_count else c.TYPELESS
     if is_reference:
-        is_open = kind == "declaration_expression" and types.is_inferred(w, node.child_by_field_name("type"))
+        is_open = kind == "declaration_expression" and types.is_inferred(
+            w, node.child_by_field_name("type")
+        )
         return c.TYPELESS if is_open or w.text(node) == "_" else c.PLAIN
     if kind in _AROUND_VALUES and any(mark in w.text(node) for mark in ("=>", "new(", "new (")):
         return c.CONTEXTUAL
@@ -93,10 +121,15 @@ def _kind(w: Walk, node: Node, is_reference: bool) -> int:
 
 
 def _call(w: Walk, node: Node, expected: int) -> int:
-    callee, arguments = node.child_by_field_name("function"), listed(node.child_by_field_name("arguments"))
+    callee, arguments = (
+        node.child_by_field_name("function"),
+        listed(node.child_by_field_name("arguments")),
+    )
     if not callee:
         return f.NO_TERM
-    if callee.type == "is_expression" and w.text(callee).endswith(" var"):  # the grammar's reading of `a is var (b, c)`
+    if callee.type == "is_expression" and w.text(callee).endswith(
+        " var"
+    ):  # the grammar's reading of `a is var (b, c)`
         subject = w.field(callee, "left")
         for at, each in enumerate(arguments):
             w.declare(w.name(each), w.term(f.ELEMENT, (at, len(arguments)), subject))
@@ -118,8 +151,12 @@ def _call(w: Walk, node: Node, expected: int) -> int:
     w.site("calls", chosen, text, w.brief(callee), name)
     if text in ("ToTable", "ToView"):
         literals.table(w, arguments)
-    if text == "ToString" or (text == "GetType" and not arguments):  # every object has them, even an unknown one
-        return w.first([result(w, chosen), w.builtin(c.STRING if text == "ToString" else "System.Type")])
+    if text == "ToString" or (
+        text == "GetType" and not arguments
+    ):  # every object has them, even an unknown one
+        return w.first(
+            [result(w, chosen), w.builtin(c.STRING if text == "ToString" else "System.Type")]
+        )
     return result(w, chosen)
 
 
@@ -133,7 +170,9 @@ def _name_of(w: Walk, arguments: list[Node]) -> int:
 
 
 def index(w: Walk, receiver: int, arguments: Node) -> int:
-    chosen = choose(w, c.INDEXER, w.term(f.MEMBER, c.INDEXER, receiver), f.NO_TERM, parts(arguments))
+    chosen = choose(
+        w, c.INDEXER, w.term(f.MEMBER, c.INDEXER, receiver), f.NO_TERM, parts(arguments)
+    )
     return result(w, w.implicit(chosen, c.INDEXER, arguments))
 
 
@@ -143,16 +182,25 @@ def _element(w: Walk, node: Node, expected: int) -> int:
 
 
 def _lambda(w: Walk, node: Node, expected: int) -> int:
-    written, body = node.child_by_field_name("parameters"), node.child_by_field_name("body") or child(node, "block")
+    written, body = (
+        node.child_by_field_name("parameters"),
+        node.child_by_field_name("body") or child(node, "block"),
+    )
     if not body:
         return f.NO_TERM
     flags = signatures.flags_of(w, node) & c.ASYNC | (0 if written else c.ANY_PARAMETERS)
-    wanted = types.typed(w, node.child_by_field_name("type")) or (expected and w.term(f.RETURNED, None, expected))
+    wanted = types.typed(w, node.child_by_field_name("type")) or (
+        expected and w.term(f.RETURNED, None, expected)
+    )
     values = []
-    with w.inside(w.owner, w.term(f.AWAIT, None, wanted) if wanted and flags & c.ASYNC else wanted) as returned:
+    with w.inside(
+        w.owner, w.term(f.AWAIT, None, wanted) if wanted and flags & c.ASYNC else wanted
+    ) as returned:
         for position, each in enumerate(signatures.parameters(w, written)):
             flags |= c.TYPED_PARAMETERS if each.type else 0
-            values.append(signatures.lowered(w, each) if each.type else w.passed(expected, position))
+            values.append(
+                signatures.lowered(w, each) if each.type else w.passed(expected, position)
+            )
             w.declare(w.name(each.name), values[-1])
         value = w.lower(body, w.result)
     if body.type != "block":

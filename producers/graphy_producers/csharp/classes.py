@@ -35,36 +35,59 @@ def declaration(w: Walk, node: Node, parent: str) -> None:
     outer = w.context
     with w.inside(key):
         own = types.declare_parameters(w, node, key)
-        bases = [] if kind == "enum" else [types.typed(w, each, "inherits") for each in _bases(node)]
+        bases = (
+            [] if kind == "enum" else [types.typed(w, each, "inherits") for each in _bases(node)]
+        )
         if not bases and w.definitions[key].flags & f.IS_PART and w.file.endswith(_BESIDE_MARKUP):
             bases.append(f.NO_TERM)  # the markup gives it a base and more members
         bases += [w.builtin(root)] if w.definitions[key].path != c.OBJECT else []
-        w.amend(key, type_parameters=own, bases=tuple([w.term(f.TYPE_OF, None, each) for each in bases]))
+        w.amend(
+            key, type_parameters=own, bases=tuple([w.term(f.TYPE_OF, None, each) for each in bases])
+        )
         w.context = w.special(c.IN_TYPE, key, outer)
         w.amend(key, decorators=creation.decorate(w, node))
-        nodes = [each for part in calls.listed(body) for each in (parts(part) if part.is_error else [part])]
-        w.types.append(TypeScope(key, w.term(f.TYPED, None, w.term(f.SELF, key)), set(members.names_of(w, nodes))))
+        nodes = [
+            each
+            for part in calls.listed(body)
+            for each in (parts(part) if part.is_error else [part])
+        ]
+        w.types.append(
+            TypeScope(
+                key, w.term(f.TYPED, None, w.term(f.SELF, key)), set(members.names_of(w, nodes))
+            )
+        )
         if listed := child(node, "parameter_list"):
             _primary(w, node, key, signatures.parameters(w, listed))
-        elif kind == "class" and not flags & c.VALUE_TYPE and len(bases) > 1 and not _has_constructor(w, key, nodes):
+        elif (
+            kind == "class"
+            and not flags & c.VALUE_TYPE
+            and len(bases) > 1
+            and not _has_constructor(w, key, nodes)
+        ):
             calls.construct(w, names.superclass(w), name, ())
         for each in nodes:
             if each.type in KINDS:
                 declaration(w, each, key)
             elif each.type == "enum_member_declaration":
                 _constant(w, each, key)
-        members.declare_all(w, [each for each in nodes if each.type not in (*KINDS, "enum_member_declaration")])
+        members.declare_all(
+            w, [each for each in nodes if each.type not in (*KINDS, "enum_member_declaration")]
+        )
         w.types.pop()
     w.context = outer
 
 
 def _has_constructor(w: Walk, key: str, nodes: list[Node]) -> bool:
     """Another part may have one."""
-    return bool(w.definitions[key].flags & f.IS_PART) or any(each.type == "constructor_declaration" for each in nodes)
+    return bool(w.definitions[key].flags & f.IS_PART) or any(
+        each.type == "constructor_declaration" for each in nodes
+    )
 
 
 def _define(w: Walk, node: Node, name: str, kind: str, parent: str, flags: int) -> str:
-    flags |= (signatures.member_flags if w.types else signatures.flags_of)(w, node) | w.fallback_flag(node)
+    flags |= (signatures.member_flags if w.types else signatures.flags_of)(
+        w, node
+    ) | w.fallback_flag(node)
     if any(w.definitions[each.key].type_parameters for each in w.types):
         flags |= f.CAPTURES
     if flags & c.FALLBACK:  # another branch may declare it too
@@ -83,8 +106,13 @@ def _define(w: Walk, node: Node, name: str, kind: str, parent: str, flags: int) 
 
 
 def _bases(node: Node) -> list[Node]:
-    listed = [each for each in calls.listed(child(node, "base_list")) if each.type != "argument_list"]
-    return [each.children[0] if each.type == "primary_constructor_base_type" else each for each in listed]
+    listed = [
+        each for each in calls.listed(child(node, "base_list")) if each.type != "argument_list"
+    ]
+    return [
+        each.children[0] if each.type == "primary_constructor_base_type" else each
+        for each in listed
+    ]
 
 
 def _constant(w: Walk, node: Node, enum: str) -> None:
@@ -107,12 +135,18 @@ def _primary(w: Walk, node: Node, key: str, listed: list[Declared]) -> None:
         return
     _generate(w, key, f.CONSTRUCTORS, declared, f.NO_TERM)
     scope = w.types[-1]
-    scope.parameters = {w.name(each.name): value for each, value in zip(listed, values, strict=True)}
+    scope.parameters = {
+        w.name(each.name): value for each, value in zip(listed, values, strict=True)
+    }
     passed = _call_base(w, node)
     if node.type != "record_declaration":
-        w.locals[-1].update({name: value for name, value in scope.parameters.items() if name not in scope.names})
+        w.locals[-1].update(
+            {name: value for name, value in scope.parameters.items() if name not in scope.names}
+        )
         return
-    outputs = tuple([(f"out {name}", f.POSITIONAL, value, False) for name, value in scope.parameters.items()])
+    outputs = tuple(
+        [(f"out {name}", f.POSITIONAL, value, False) for name, value in scope.parameters.items()]
+    )
     _generate(w, key, "Deconstruct", outputs, w.builtin(c.VOID))
     for each, value in zip(listed, values, strict=True):
         # One that is handed to the base record is that record's property.
@@ -126,7 +160,9 @@ def _primary(w: Walk, node: Node, key: str, listed: list[Declared]) -> None:
 def _call_base(w: Walk, node: Node) -> set[str]:
     """Gives the arguments as they are written."""
     bases = child(node, "base_list")
-    arguments = bases and child(child(bases, "primary_constructor_base_type") or bases, "argument_list")
+    arguments = bases and child(
+        child(bases, "primary_constructor_base_type") or bases, "argument_list"
+    )
     if not arguments:
         return set()
     at = types.last_name(_bases(node)[0]) if _bases(node) else arguments
@@ -137,8 +173,12 @@ def _call_base(w: Walk, node: Node) -> set[str]:
     return {w.text(last_operand(each) or each) for each in parts(arguments)}
 
 
-def _generate(w: Walk, owner: str, name: str, declared: tuple[f.Parameter, ...], result: int) -> None:
+def _generate(
+    w: Walk, owner: str, name: str, declared: tuple[f.Parameter, ...], result: int
+) -> None:
     flags = f.GENERATED | c.PUBLIC | f.CONSTRUCTOR * (name == f.CONSTRUCTORS)
-    key = w.define(f.FUNCTION, "", w.definitions[owner].name if name == f.CONSTRUCTORS else name, owner, flags)
+    key = w.define(
+        f.FUNCTION, "", w.definitions[owner].name if name == f.CONSTRUCTORS else name, owner, flags
+    )
     w.amend(key, signatures=((declared, result, ()),))
     w.enter(owner, name, key)

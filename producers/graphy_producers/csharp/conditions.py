@@ -12,7 +12,9 @@ _TEXT = (
     rb'//[^\n]*|/\*.*?\*/|(?P<quotes>"{3,}).*?(?P=quotes)|@\$?"(?:[^"]|"")*+"|"(?:[^"\\\n]|\\.)*+"'
     rb"|'(?:[^'\\\n]|\\.)++'"
 )
-_TOKEN = re.compile(rb"^[ \t]*#[ \t]*(?P<word>[a-z]+)(?P<rest>[^\n]*)|" + _TEXT, re.MULTILINE | re.DOTALL)
+_TOKEN = re.compile(
+    rb"^[ \t]*#[ \t]*(?P<word>[a-z]+)(?P<rest>[^\n]*)|" + _TEXT, re.MULTILINE | re.DOTALL
+)
 _HAS_DIRECTIVE = re.compile(rb"^[ \t]*#[ \t]*[a-z]", re.MULTILINE)
 _SYMBOL = re.compile(rb"(!?)\s*\(?\s*(\w+)")
 _FOR_SOME_PLATFORMS = re.compile(rb"!|\bNET|PORTABLE")
@@ -25,7 +27,9 @@ Range = tuple[int, int]
 class _Group:
     start: int
     conditions: list[bytes] = field(default_factory=list)
-    edges: list[int] = field(default_factory=list)  # where each branch starts, and where the last ends
+    edges: list[int] = field(
+        default_factory=list
+    )  # where each branch starts, and where the last ends
 
 
 class Branches:
@@ -64,7 +68,9 @@ class Branches:
         opened: list[_Group] = []
         for token in _TOKEN.finditer(self._source):
             start, end = token.span()
-            code[start:end] = (b" " if token["word"] or token[0][:1] == b"/" else b'"') * (end - start)
+            code[start:end] = (b" " if token["word"] or token[0][:1] == b"/" else b'"') * (
+                end - start
+            )
             if not (word := token["word"]):
                 continue
             self._directives.append((start, end))
@@ -75,7 +81,9 @@ class Branches:
                 if word == b"endif":
                     self._close(opened.pop())
                 else:
-                    opened[-1].conditions.append(token["rest"].partition(b"//")[0].strip() or b"true")
+                    opened[-1].conditions.append(
+                        token["rest"].partition(b"//")[0].strip() or b"true"
+                    )
 
     def _close(self, group: _Group) -> None:
         self._groups.append(group)
@@ -91,10 +99,14 @@ def _blank(text: bytearray, start: int, end: int) -> None:
 def _stand_alone(code: bytearray, start: int, branches: list[Range]) -> bool:
     """Whether each branch is a run of whole statements, members, attributes or items of a list."""
     texts = [code[first:last].strip() for first, last in branches]
-    if any(text.count(left) != text.count(right) for text in texts for left, right in (b"{}", b"()")):
+    if any(
+        text.count(left) != text.count(right) for text in texts for left, right in (b"{}", b"()")
+    ):
         return False
     before = code[max(0, start - 4000) : start].rstrip()[-1:]
-    is_whole = all(text[-1:] in b";}]," and not text.startswith((b"=", b".", b":")) for text in texts)
+    is_whole = all(
+        text[-1:] in b";}]," and not text.startswith((b"=", b".", b":")) for text in texts
+    )
     return len(texts) == 1 or (is_whole and before in b";{}]:,")
 
 

@@ -33,7 +33,9 @@ def _initialise(w: Walk, made: int, node: Node | None) -> None:
             _set(w, made, target, value)
         else:
             items = operands(each) if each.type == "initializer_expression" else [each]
-            w.implicit(calls.choose(w, "Add", w.term(f.MEMBER, "Add", made), made, items), "Add", each)
+            w.implicit(
+                calls.choose(w, "Add", w.term(f.MEMBER, "Add", made), made, items), "Add", each
+            )
 
 
 def _set(w: Walk, made: int, target: Node, value: Node | None) -> None:
@@ -80,7 +82,10 @@ def implied_name(w: Walk, node: Node | None) -> str:
 
 
 def _array(w: Walk, node: Node, expected: int) -> int:
-    made, items = types.typed(w, node.child_by_field_name("type")), child(node, "initializer_expression")
+    made, items = (
+        types.typed(w, node.child_by_field_name("type")),
+        child(node, "initializer_expression"),
+    )
     if made:
         w.lower(items, made)
     else:
@@ -109,9 +114,13 @@ def _collection(w: Walk, node: Node, expected: int) -> int:
             values.append(w.term(f.ELEMENT, None, w.lower(last_operand(item))))
         else:
             value = w.lower(item, wanted)
-            is_typed = item and not w.text(item).startswith(("new(", "[")) and "=>" not in w.text(item)
+            is_typed = (
+                item and not w.text(item).startswith(("new(", "[")) and "=>" not in w.text(item)
+            )
             values += [value] if is_typed else []
-    if not node.parent or node.parent.type != "argument":  # only the choice of an overload asks about its items
+    if (
+        not node.parent or node.parent.type != "argument"
+    ):  # only the choice of an overload asks about its items
         return w.untyped()
     return w.builtin(c.ARRAY, w.special(c.EITHER, None, *dict.fromkeys(values)))
 
@@ -119,7 +128,14 @@ def _collection(w: Walk, node: Node, expected: int) -> int:
 def decorate(w: Walk, node: Node, edge: str = "decorates") -> tuple[int, ...]:
     """The attributes of a declaration."""
     lists = [each for each in node.children if each.type == "attribute_list"]
-    return tuple([_attribute(w, each, edge) for listed in lists for each in parts(listed) if each.type == "attribute"])
+    return tuple(
+        [
+            _attribute(w, each, edge)
+            for listed in lists
+            for each in parts(listed)
+            if each.type == "attribute"
+        ]
+    )
 
 
 def _attribute(w: Walk, node: Node, edge: str) -> int:

@@ -43,13 +43,19 @@ def _binary(w: Walk, node: Node, expected: int) -> int:
         left = w.special(c.PRESENT, None, left)
         return w.special(c.EITHER, None, left, w.field(node, "right", left))
     right = w.field(node, "right")
-    return w.builtin(c.BOOLEAN) if sign.type in ("&&", "||") else _operate(w, sign, sign.type, left, right)
+    return (
+        w.builtin(c.BOOLEAN)
+        if sign.type in ("&&", "||")
+        else _operate(w, sign, sign.type, left, right)
+    )
 
 
 def _sum(w: Walk, whole: Node) -> int:
     steps: list[tuple[Node | None, Node | None]] = []
     node: Node | None = whole
-    while node and node.type == "binary_expression" and (sign := node.child_by_field_name("operator")):
+    while (
+        node and node.type == "binary_expression" and (sign := node.child_by_field_name("operator"))
+    ):
         if sign.type != "+":
             break
         steps.append((sign, node.child_by_field_name("right")))
@@ -76,7 +82,11 @@ def _prefix(w: Walk, node: Node, expected: int) -> int:
 
 def _postfix(w: Walk, node: Node, expected: int) -> int:
     operand, sign = node.children[0], node.children[-1]
-    return w.lower(operand, expected) if sign.type == "!" else _operate(w, sign, sign.type, names.written(w, operand))
+    return (
+        w.lower(operand, expected)
+        if sign.type == "!"
+        else _operate(w, sign, sign.type, names.written(w, operand))
+    )
 
 
 def _assignment(w: Walk, node: Node, expected: int) -> int:
@@ -94,7 +104,9 @@ def _assignment(w: Walk, node: Node, expected: int) -> int:
 
 def _conditional(w: Walk, node: Node, expected: int) -> int:
     w.field(node, "condition")
-    return w.special(c.EITHER, None, *[w.field(node, arm, expected) for arm in ("consequence", "alternative")])
+    return w.special(
+        c.EITHER, None, *[w.field(node, arm, expected) for arm in ("consequence", "alternative")]
+    )
 
 
 def _cast(w: Walk, node: Node, expected: int) -> int:
@@ -104,7 +116,11 @@ def _cast(w: Walk, node: Node, expected: int) -> int:
         w.lower(operand)
         return f.NO_TERM
     target = types.typed(w, written)
-    w.implicit(w.special(c.CONVERSION, True, target, w.lower(operand, target)), "op_Explicit", written or node)
+    w.implicit(
+        w.special(c.CONVERSION, True, target, w.lower(operand, target)),
+        "op_Explicit",
+        written or node,
+    )
     return target
 
 
@@ -118,7 +134,9 @@ def _tuple(w: Walk, node: Node, expected: int) -> int:
     for position, each in enumerate(operands(node)):
         label = each.child_by_field_name("name")
         labels.append(w.name(label) if label else creation.implied_name(w, last_operand(each)))
-        values.append(w.term(f.HELD, None, w.lower(each, expected and w.term(f.ELEMENT, position, expected))))
+        values.append(
+            w.term(f.HELD, None, w.lower(each, expected and w.term(f.ELEMENT, position, expected)))
+        )
     return w.special(c.RECORD, (c.TUPLE, *labels), *values)
 
 
@@ -151,7 +169,9 @@ HANDLERS: dict[str, Lower] = {
     "as_expression": _as,
     "tuple_expression": _tuple,
     "default_expression": _default,
-    "await_expression": lambda w, node, expected: w.term(f.AWAIT, None, w.lower(last_operand(node))),
+    "await_expression": lambda w, node, expected: w.term(
+        f.AWAIT, None, w.lower(last_operand(node))
+    ),
     "typeof_expression": _giving("System.Type"),
     "sizeof_expression": _giving(c.INT),
     "range_expression": _giving("System.Range"),

@@ -30,7 +30,9 @@ def table(w: Walk, arguments: Sequence[Node]) -> None:
     """The arguments of `[Table]` or `ToTable`: a name, and perhaps a schema."""
     values = [last_operand(each) for each in arguments]
     if values and values[0] and (name := content(w, values[0])):
-        bridges.table(w, name, values[0], next(filter(None, [content(w, each) for each in values[1:]]), ""))
+        bridges.table(
+            w, name, values[0], next(filter(None, [content(w, each) for each in values[1:]]), "")
+        )
 
 
 def _string(w: Walk, node: Node, expected: int) -> int:
@@ -48,7 +50,9 @@ def _interpolated(w: Walk, node: Node, expected: int) -> int:
             holes.append(inner[0] if inner else f.NO_TERM)
             pieces.append(bridges.HOLE)
         elif each.type in ("string_content", "escape_sequence"):
-            pieces.append(w.text(each) if each.type == "string_content" else bridges.unescaped(w.text(each)))
+            pieces.append(
+                w.text(each) if each.type == "string_content" else bridges.unescaped(w.text(each))
+            )
     text = "".join(pieces)
     bridges.string(w, text.replace('""', '"') if "@" in w.text(node)[:2] else text, node, holes)
     return w.builtin(c.STRING)
@@ -63,7 +67,9 @@ def integer(w: Walk, node: Node) -> tuple[str, int]:
     except ValueError:
         value = 1
     fitting = (
-        name for name, letters, bits in _INTEGERS if set(text[len(digits) :]) <= set(letters) and value < 2**bits
+        name
+        for name, letters, bits in _INTEGERS
+        if set(text[len(digits) :]) <= set(letters) and value < 2**bits
     )
     return f"System.{next(fitting, 'UInt64')}", value
 
@@ -72,7 +78,9 @@ HANDLERS: dict[str, Lower] = {
     **dict.fromkeys(_STRINGS, _string),
     "interpolated_string_expression": _interpolated,
     "integer_literal": lambda w, node, expected: w.builtin(integer(w, node)[0]),
-    "real_literal": lambda w, node, expected: w.builtin("System." + _SUFFIXES.get(w.text(node)[-1].lower(), "Double")),
+    "real_literal": lambda w, node, expected: w.builtin(
+        "System." + _SUFFIXES.get(w.text(node)[-1].lower(), "Double")
+    ),
     "character_literal": lambda w, node, expected: w.builtin("System.Char"),
     "boolean_literal": lambda w, node, expected: w.builtin(c.BOOLEAN),
     "null_literal": lambda w, node, expected: f.NOTHING,

@@ -50,7 +50,13 @@ def _access(w: Walk, node: Node, expected: int, flags: int = 0) -> int:
 
 def _used(w: Walk, term: int, name: Node, whole: Node | None, expected: int, flags: int) -> int:
     """The value stays the whole group, since a call that it is an argument of must be chosen first."""
-    w.use("references", w.special(c.GROUP, None, term, expected) if expected else term, name, whole, flags)
+    w.use(
+        "references",
+        w.special(c.GROUP, None, term, expected) if expected else term,
+        name,
+        whole,
+        flags,
+    )
     return term
 
 
@@ -81,7 +87,9 @@ def written(w: Walk, node: Node | None) -> int:
 
 
 def superclass(w: Walk) -> int:
-    return w.term(f.SUPER, None, w.this, w.term(f.DEFINED, w.types[-1].key)) if w.types else f.NO_TERM
+    return (
+        w.term(f.SUPER, None, w.this, w.term(f.DEFINED, w.types[-1].key)) if w.types else f.NO_TERM
+    )
 
 
 def _conditional(w: Walk, node: Node, expected: int) -> int:

@@ -64,7 +64,9 @@ def _recursive(w: Walk, node: Node, subject: int) -> int:
 
 
 def _property(w: Walk, node: Node, holder: int) -> int:
-    if (base := node.child_by_field_name("expression")) and (name := node.child_by_field_name("name")):
+    if (base := node.child_by_field_name("expression")) and (
+        name := node.child_by_field_name("name")
+    ):
         node, holder = name, w.special(c.PRESENT, None, _property(w, base, holder))
     return w.use("references", w.term(f.MEMBER, w.name(node), holder), node)
 
@@ -74,20 +76,28 @@ def _list(w: Walk, node: Node, subject: int) -> int:
         if each == node.child_by_field_name("name"):
             designate(w, each, subject)
         else:
-            w.lower(each, subject if each.type == "slice_pattern" else w.term(f.ELEMENT, None, subject))
+            w.lower(
+                each, subject if each.type == "slice_pattern" else w.term(f.ELEMENT, None, subject)
+            )
     return subject
 
 
 def _constant(w: Walk, node: Node, subject: int) -> int:
     """The grammar reads some positional patterns as calls and tuples."""
     inner = last_operand(node)
-    callee = inner.child_by_field_name("function") if inner and inner.type == "invocation_expression" else None
+    callee = (
+        inner.child_by_field_name("function")
+        if inner and inner.type == "invocation_expression"
+        else None
+    )
     if not inner or not callee or w.text(callee) == "nameof":
         w.lower(inner)
         return subject
     is_var = w.text(callee) == "var"
     value = subject if is_var else w.term(f.INSTANCE, None, w.lower(callee))
-    for each, piece in _pieces(w, inner, calls.listed(inner.child_by_field_name("arguments")), value):
+    for each, piece in _pieces(
+        w, inner, calls.listed(inner.child_by_field_name("arguments")), value
+    ):
         designate(w, last_operand(each) or each, piece) if is_var else w.lower(each, piece)
     return value
 
@@ -95,7 +105,9 @@ def _constant(w: Walk, node: Node, subject: int) -> int:
 def _each(w: Walk, node: Node, subject: int) -> int:
     for each in parts(node):
         proven = w.lower(each, subject)
-        subject = proven or subject if node.type in ("and_pattern", "parenthesized_pattern") else subject
+        subject = (
+            proven or subject if node.type in ("and_pattern", "parenthesized_pattern") else subject
+        )
     return subject
 
 
@@ -107,11 +119,24 @@ def _is(w: Walk, node: Node, expected: int) -> int:
     elif test.type == "qualified_name":  # a type or a constant
         holder = test.child_by_field_name("qualifier")
         name, arguments = types.split(w, test.child_by_field_name("name") or test)
-        base = types.applied(w, *types.type_name(w, holder, "references", f.QUALIFIER)) if holder else f.NO_TERM
-        w.use("references", w.term(f.MEMBER, types.with_arity(w.name(name), len(arguments)), base), name, test)
+        base = (
+            types.applied(w, *types.type_name(w, holder, "references", f.QUALIFIER))
+            if holder
+            else f.NO_TERM
+        )
+        w.use(
+            "references",
+            w.term(f.MEMBER, types.with_arity(w.name(name), len(arguments)), base),
+            name,
+            test,
+        )
     elif test.type == "identifier" and w.local(f.TYPE_SPACE + w.name(test)) is None:
         if w.local(w.name(test)) is None:
-            w.use("references", w.first([w.named(w.name(test), how) for how in (c.AS_TYPE, c.AS_VALUE)]), test)
+            w.use(
+                "references",
+                w.first([w.named(w.name(test), how) for how in (c.AS_TYPE, c.AS_VALUE)]),
+                test,
+            )
     else:
         types.typed(w, test)
     return w.builtin(c.BOOLEAN)
@@ -130,8 +155,14 @@ def _switch(w: Walk, node: Node, expected: int) -> int:
 
 
 HANDLERS: dict[str, Lower] = {
-    **dict.fromkeys(("declaration_pattern", "declaration_expression", "var_pattern", "type_pattern"), _declaration),
-    **dict.fromkeys(("and_pattern", "or_pattern", "negated_pattern", "parenthesized_pattern", "slice_pattern"), _each),
+    **dict.fromkeys(
+        ("declaration_pattern", "declaration_expression", "var_pattern", "type_pattern"),
+        _declaration,
+    ),
+    **dict.fromkeys(
+        ("and_pattern", "or_pattern", "negated_pattern", "parenthesized_pattern", "slice_pattern"),
+        _each,
+    ),
     **dict.fromkeys(("is_expression", "is_pattern_expression"), _is),
     "recursive_pattern": _recursive,
     "list_pattern": _list,

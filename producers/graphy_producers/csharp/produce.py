@@ -37,7 +37,17 @@ _Import = tuple[int, Node, str]  # a using's target, where it is written, and it
 @cache
 def _handlers() -> list[Lower]:
     language, by_type = grammar("csharp"), dict[str, Lower]()
-    for each in (types, names, literals, calls, creation, expressions, patterns, queries, statements):
+    for each in (
+        types,
+        names,
+        literals,
+        calls,
+        creation,
+        expressions,
+        patterns,
+        queries,
+        statements,
+    ):
         by_type |= each.HANDLERS
     table = handlers(language, by_type)
     for kind in range(language.node_kind_count):
@@ -59,7 +69,9 @@ def lower(data: bytes, path: str) -> tuple[Walk, Node, f.Facts]:
         if not (retried := parse(grammar("csharp"), single)).has_error:
             source, root = single, retried
     if root.has_error and (repaired := _ASYNC_AS_NAME.sub(b"_sync", source)) != source:
-        root = parse(grammar("csharp"), repaired)  # of the same length, so text is still read from the source
+        root = parse(
+            grammar("csharp"), repaired
+        )  # of the same length, so text is still read from the source
     w = Walk(source.decode(), source, _handlers(), path.rpartition("/")[2])
     w.fallbacks = branches.fallbacks
     w.module(c.ROOT)
@@ -74,8 +86,12 @@ def _namespace(w: Walk, name: str, key: str, nodes: list[Node], imports: list[_I
     nodes = [each for node in nodes for each in (parts(node) if node.is_error else [node])]
     outer = w.namespace, w.context
     w.namespace, w.context = name, w.special(c.IN_NAMESPACE, name, w.context) if name else f.NO_TERM
-    usings = [using for node in nodes if node.type in _DIRECTIVES for using in _using(w, node, imports)]
-    if not name and any(node.type == "global_statement" for node in nodes):  # they are the body of `Program.Main`
+    usings = [
+        using for node in nodes if node.type in _DIRECTIVES for using in _using(w, node, imports)
+    ]
+    if not name and any(
+        node.type == "global_statement" for node in nodes
+    ):  # they are the body of `Program.Main`
         usings.append(w.special(c.USING, c.STATICS, w.named("Program", c.AS_TYPE)))
     w.context = w.special(c.IN_NAMESPACE, name, outer[1], *usings)
     loose = []
@@ -118,7 +134,9 @@ def _using(w: Walk, node: Node, imports: list[_Import]) -> list[int]:
     else:
         meaning = w.term(f.TYPE_OF, None, w.lower(target))
     using = w.special(
-        c.USING, f.TYPE_SPACE + w.name(alias) if alias else c.STATICS * bool(child(node, "static")), meaning
+        c.USING,
+        f.TYPE_SPACE + w.name(alias) if alias else c.STATICS * bool(child(node, "static")),
+        meaning,
     )
     if not child(node, "global"):
         return [using]
@@ -131,11 +149,22 @@ def _using(w: Walk, node: Node, imports: list[_Import]) -> list[int]:
 
 def _add_imports(w: Walk, imports: list[_Import]) -> None:
     """A namespace is no node, so its `using` leads to those of its types that the file uses."""
-    written = {term: None for _, _, term, _, _, _, _, flags, _ in w.sites if not flags & (f.IMPLICIT | f.OPTIONAL)}
+    written = {
+        term: None
+        for _, _, term, _, _, _, _, flags, _ in w.sites
+        if not flags & (f.IMPLICIT | f.OPTIONAL)
+    }
     used = w.special(c.TYPES_USED, None, *written) if imports else f.NO_TERM
     for target, node, alias in imports:
         name = types.last_name(node)
-        w.site("imports", w.special(c.IMPORTED, None, target, used), w.name(name), w.brief(node), name, alias=alias)
+        w.site(
+            "imports",
+            w.special(c.IMPORTED, None, target, used),
+            w.name(name),
+            w.brief(node),
+            name,
+            alias=alias,
+        )
 
 
 def _top_level(w: Walk, nodes: list[Node]) -> None:
@@ -150,4 +179,6 @@ def _top_level(w: Walk, nodes: list[Node]) -> None:
         members.declare_all(w, nodes)
     w.types.pop()
     if any(each.parent == holder and each.kind for each in w.definitions.values()):
-        w.declares[c.IN + w.file] = None  # so that a namesake in another folder does not repeat its ids
+        w.declares[c.IN + w.file] = (
+            None  # so that a namesake in another folder does not repeat its ids
+        )

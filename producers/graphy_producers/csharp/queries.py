@@ -23,7 +23,9 @@ class _Query:
         elif clause.type == "from_clause":
             items, item = self._range(clause)
             if self.source:
-                self._call("SelectMany", clause, self._function(items), self._function(self._item(), item))
+                self._call(
+                    "SelectMany", clause, self._function(items), self._function(self._item(), item)
+                )
             else:
                 self.source = items
         elif clause.type == "join_clause":
@@ -38,7 +40,11 @@ class _Query:
                 self._call(name, key, self._function(w.lower(key)))
         else:
             name = {"where_clause": "Where", "group_clause": "GroupBy"}.get(clause.type, "Select")
-            self._call(name, clause, *reversed([self._function(w.lower(each)) for each in operands(clause)]))
+            self._call(
+                name,
+                clause,
+                *reversed([self._function(w.lower(each)) for each in operands(clause)]),
+            )
 
     def _range(self, clause: Node) -> tuple[int, int]:
         """What a clause draws from, and the variable that it declares."""
@@ -57,8 +63,16 @@ class _Query:
         ours, theirs = (w.lower(after(clause, keyword)) for keyword in ("on", "equals"))
         keys = self._function(ours), w.closure([item], theirs, f.GIVES_VALUE)
         if (into := child(clause, "join_into_clause")) and (name := after(into, "into")):
-            w.declare(w.name(name), item := w.builtin("System.Collections.Generic.IEnumerable%231", item))
-        self._call("GroupJoin" if into else "Join", clause, items, *keys, self._function(self._item(), item))
+            w.declare(
+                w.name(name), item := w.builtin("System.Collections.Generic.IEnumerable%231", item)
+            )
+        self._call(
+            "GroupJoin" if into else "Join",
+            clause,
+            items,
+            *keys,
+            self._function(self._item(), item),
+        )
 
     def _item(self) -> int:
         """It stands for all the variables so far, each of which keeps its own term."""

@@ -35,13 +35,23 @@ class Declared(NamedTuple):
     @property
     def mode(self) -> str:
         """`ref readonly` is passed as `in` is."""
-        return "in" if "readonly" in self.words else next((e for e in self.words if e in ("ref", "out", "in")), "")
+        return (
+            "in"
+            if "readonly" in self.words
+            else next((e for e in self.words if e in ("ref", "out", "in")), "")
+        )
 
 
 def flags_of(w: Walk, node: Node) -> int:
     words = {w.text(each) for each in node.children if each.type == "modifier"}
     flags = sum({_FLAGS.get(word, 0) for word in words})
-    return flags & ~c.PROTECTED if "internal" in words else flags & ~c.HIDDEN if "protected" in words else flags
+    return (
+        flags & ~c.PROTECTED
+        if "internal" in words
+        else flags & ~c.HIDDEN
+        if "protected" in words
+        else flags
+    )
 
 
 def member_flags(w: Walk, node: Node) -> int:
@@ -51,7 +61,9 @@ def member_flags(w: Walk, node: Node) -> int:
         e.type == "modifier" and w.text(e) == "internal" for e in node.children
     ):
         return flags
-    return flags | (c.PUBLIC if w.types and w.definitions[w.types[-1].key].kind == "interface" else c.HIDDEN)
+    return flags | (
+        c.PUBLIC if w.types and w.definitions[w.types[-1].key].kind == "interface" else c.HIDDEN
+    )
 
 
 def parameters(w: Walk, listed: Node | None) -> list[Declared]:
@@ -63,10 +75,16 @@ def parameters(w: Walk, listed: Node | None) -> list[Declared]:
     for each in listed.children:
         name = each.child_by_field_name("name")
         if each.type in ("parameter", "receiver_parameter") and name:
-            words = tuple([w.text(word) for word in each.children if word.type in ("modifier", "params")])
-            found.append(Declared(name, each.child_by_field_name("type"), each, words, after(each, "=")))
+            words = tuple(
+                [w.text(word) for word in each.children if word.type in ("modifier", "params")]
+            )
+            found.append(
+                Declared(name, each.child_by_field_name("type"), each, words, after(each, "="))
+            )
         elif each.type == "params" and (name := listed.child_by_field_name("name")):
-            found.append(Declared(name, listed.child_by_field_name("type"), name, ("params",), None))
+            found.append(
+                Declared(name, listed.child_by_field_name("type"), name, ("params",), None)
+            )
     return found
 
 
@@ -99,15 +117,29 @@ def of(w: Walk, listed: list[Declared], values: list[int]) -> tuple[f.Parameter,
     )
 
 
-def span(w: Walk, key: str, name: Node, whole: Node, body: Node | None, declaration: Node | None = None) -> None:
+def span(
+    w: Walk, key: str, name: Node, whole: Node, body: Node | None, declaration: Node | None = None
+) -> None:
     """`declaration` is what has the doc comment, where that declares several names."""
     declaration = declaration or whole
-    start = next((each for each in declaration.children if each.type != "attribute_list" and not each.is_extra), None)
-    w.span(key, name, whole, w.header(declaration, body, start).rstrip("= \n"), _doc(w, declaration))
+    start = next(
+        (
+            each
+            for each in declaration.children
+            if each.type != "attribute_list" and not each.is_extra
+        ),
+        None,
+    )
+    w.span(
+        key, name, whole, w.header(declaration, body, start).rstrip("= \n"), _doc(w, declaration)
+    )
 
 
 def _doc(w: Walk, node: Node) -> str:
-    text = w.doc(node.parent if node.parent and node.parent.type == "global_statement" else node, ("///", "/**"))
+    text = w.doc(
+        node.parent if node.parent and node.parent.type == "global_statement" else node,
+        ("///", "/**"),
+    )
     if "<" in text:
         text = _TAG.sub("", _PARAMETER.sub(r"\1: ", _REFERENCE.sub(r"\1", text)))
     return "\n".join(filter(None, map(str.strip, html.unescape(text).split("\n"))))

@@ -18,8 +18,12 @@ def hoist(w: Walk, nodes: Sequence[Node], parent: str) -> None:
     """A local function can be called before it is written."""
     for node in nodes:
         if node.type == "local_function_statement" and (name := node.child_by_field_name("name")):
-            kind = "func" if parent else ""  # broken code can leave one in nothing that would make its id unique
-            w.hoisted[node.id] = key = members.define_function(w, node, w.name(name), kind, parent, 0)
+            kind = (
+                "func" if parent else ""
+            )  # broken code can leave one in nothing that would make its id unique
+            w.hoisted[node.id] = key = members.define_function(
+                w, node, w.name(name), kind, parent, 0
+            )
             w.declare(w.name(name), w.term(f.DEFINED, key))
 
 
@@ -74,9 +78,17 @@ def _for_each(w: Walk, node: Node, expected: int) -> int:
     with w:
         items = w.lower(right)
         if left and right:
-            calls.unwritten(w, "GetAsyncEnumerator" if child(node, "await") else "GetEnumerator", items, right)
-            item = w.term(f.ELEMENT, None, items) if types.is_inferred(w, written) else types.typed(w, written)
-            (patterns.unpack if left.type.endswith("expression") else patterns.designate)(w, left, item)
+            calls.unwritten(
+                w, "GetAsyncEnumerator" if child(node, "await") else "GetEnumerator", items, right
+            )
+            item = (
+                w.term(f.ELEMENT, None, items)
+                if types.is_inferred(w, written)
+                else types.typed(w, written)
+            )
+            (patterns.unpack if left.type.endswith("expression") else patterns.designate)(
+                w, left, item
+            )
         w.field(node, "body")
     return f.NO_TERM
 
@@ -114,7 +126,9 @@ def _arrow(w: Walk, node: Node, expected: int) -> int:
 
 
 HANDLERS: dict[str, Lower] = {
-    **dict.fromkeys(("block", "for_statement", "while_statement", "catch_clause", "fixed_statement"), _block),
+    **dict.fromkeys(
+        ("block", "for_statement", "while_statement", "catch_clause", "fixed_statement"), _block
+    ),
     "local_function_statement": _local_function,
     "variable_declaration": _variables,
     "using_statement": _using,

@@ -9,7 +9,9 @@ STYLE = Style(
     synonyms={},
     wrappers=frozenset(),
     imports=frozenset({"using_directive"}),
-    literal=lambda node, text: (node.text or b"").decode() if node.type.endswith("string_literal") else None,
+    literal=lambda node, text: (
+        (node.text or b"").decode() if node.type.endswith("string_literal") else None
+    ),
     is_inert=lambda node, text: False,
     decorators=frozenset({"attribute_list"}),
 )

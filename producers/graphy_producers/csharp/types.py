@@ -41,7 +41,9 @@ def split(w: Walk, node: Node) -> tuple[Node, list[int]]:
     if node.type != "generic_name":
         return node, []
     name, *_, listed = parts(node)
-    return name, [typed(w, each) for each in parts(listed)] or [f.NO_TERM] * (w.text(listed).count(",") + 1)
+    return name, [typed(w, each) for each in parts(listed)] or [f.NO_TERM] * (
+        w.text(listed).count(",") + 1
+    )
 
 
 def with_arity(name: str, arity: int) -> str:
@@ -49,12 +51,16 @@ def with_arity(name: str, arity: int) -> str:
 
 
 def last_name(node: Node) -> Node:
-    while node.type in NAMES[1:] and (inner := node.child_by_field_name("name") or node.named_child(0)):
+    while node.type in NAMES[1:] and (
+        inner := node.child_by_field_name("name") or node.named_child(0)
+    ):
         node = inner
     return node
 
 
-def type_name(w: Walk, node: Node, edge: str, flags: int = 0, how: int = c.AS_TYPE) -> tuple[int, list[int]]:
+def type_name(
+    w: Walk, node: Node, edge: str, flags: int = 0, how: int = c.AS_TYPE
+) -> tuple[int, list[int]]:
     """The type or the namespace itself, and its type arguments. Without an `edge`, the last name is no use."""
     qualifier = node.child_by_field_name("qualifier") or node.child_by_field_name("alias")
     name, arguments = split(w, (qualifier and node.child_by_field_name("name")) or node)
@@ -67,10 +73,20 @@ def type_name(w: Walk, node: Node, edge: str, flags: int = 0, how: int = c.AS_TY
         term = w.special(c.NAMED, (entry, how, ""), f.NO_TERM)
     else:
         holder = applied(
-            w, *type_name(w, qualifier, "references", f.QUALIFIER, how if how == c.AS_NAMESPACE else c.AS_TYPE)
+            w,
+            *type_name(
+                w, qualifier, "references", f.QUALIFIER, how if how == c.AS_NAMESPACE else c.AS_TYPE
+            ),
         )
-        spellings = [entry, with_arity(f"{w.name(name)}Attribute", len(arguments))][: 1 + (how == c.AS_ATTRIBUTE)]
-        term = w.first([w.special(c.ACCESSED, f.TYPE_SPACE + each, holder, f.NO_TERM) for each in reversed(spellings)])
+        spellings = [entry, with_arity(f"{w.name(name)}Attribute", len(arguments))][
+            : 1 + (how == c.AS_ATTRIBUTE)
+        ]
+        term = w.first(
+            [
+                w.special(c.ACCESSED, f.TYPE_SPACE + each, holder, f.NO_TERM)
+                for each in reversed(spellings)
+            ]
+        )
     if edge:
         w.site(edge, term, w.name(name), w.brief(node), name, flags)
     return term, arguments
@@ -78,7 +94,11 @@ def type_name(w: Walk, node: Node, edge: str, flags: int = 0, how: int = c.AS_TY
 
 def applied(w: Walk, named: int, arguments: list[int]) -> int:
     """A type with its arguments, as the holder of static members."""
-    return w.term(f.APPLY, None, named, *[w.term(f.TYPE_OF, None, each) for each in arguments]) if arguments else named
+    return (
+        w.term(f.APPLY, None, named, *[w.term(f.TYPE_OF, None, each) for each in arguments])
+        if arguments
+        else named
+    )
 
 
 def spelled(w: Walk, node: Node | None) -> str:
@@ -92,15 +112,25 @@ def spelled(w: Walk, node: Node | None) -> str:
 def parameter_names(node: Node) -> list[tuple[Node, Node]]:
     """A declaration's type parameters, each with its name."""
     listed = child(node, "type_parameter_list")
-    return [(each, name) for each in (parts(listed) if listed else ()) if (name := each.child_by_field_name("name"))]
+    return [
+        (each, name)
+        for each in (parts(listed) if listed else ())
+        if (name := each.child_by_field_name("name"))
+    ]
 
 
-def declare_parameters(w: Walk, node: Node, owner: str, inherits_bounds: bool = False) -> tuple[int, ...]:
+def declare_parameters(
+    w: Walk, node: Node, owner: str, inherits_bounds: bool = False
+) -> tuple[int, ...]:
     keys = {}
     for each, name in parameter_names(node):
         keys[w.name(name)] = key = w.type_parameter(w.name(name), owner)
         variance = sum(_VARIANCE.get(token.type, 0) for token in each.children)
-        inherited = w.special(c.INHERITED_BOUND, len(keys) - 1, w.term(f.DEFINED, owner)) if inherits_bounds else None
+        inherited = (
+            w.special(c.INHERITED_BOUND, len(keys) - 1, w.term(f.DEFINED, owner))
+            if inherits_bounds
+            else None
+        )
         w.amend(key, flags=variance, value=inherited or w.builtin(c.OBJECT))
     for clause in node.children if keys else ():
         listed = parts(clause) if clause.type == "type_parameter_constraints_clause" else []
@@ -114,7 +144,9 @@ def _constrain(w: Walk, key: str, constraints: list[Node]) -> None:
     for each in constraints:
         word = w.text(each).rstrip("?")
         flags |= _CONSTRAINTS.get(word, 0)
-        if word not in (*_CONSTRAINTS, "notnull", "default") and (written := each.child_by_field_name("type")):
+        if word not in (*_CONSTRAINTS, "notnull", "default") and (
+            written := each.child_by_field_name("type")
+        ):
             bounds.append(typed(w, written))
     w.amend(key, flags=flags)
     if bounds:
@@ -140,12 +172,19 @@ def _tuple(w: Walk, node: Node, expected: int) -> int:
 def _function_pointer(w: Walk, node: Node, expected: int) -> int:
     for each in parts(node):
         if each.type != "calling_convention":
-            typed(w, each.child_by_field_name("type") if each.type == "function_pointer_parameter" else each)
+            typed(
+                w,
+                each.child_by_field_name("type")
+                if each.type == "function_pointer_parameter"
+                else each,
+            )
     return f.NO_TERM
 
 
 HANDLERS: dict[str, Lower] = {
-    "predefined_type": lambda w, node, expected: w.builtin(f"System.{KEYWORDS.get(w.text(node), 'Object')}"),
+    "predefined_type": lambda w, node, expected: w.builtin(
+        f"System.{KEYWORDS.get(w.text(node), 'Object')}"
+    ),
     "qualified_name": lambda w, node, expected: typed(w, node),
     "array_type": _array,
     "nullable_type": lambda w, node, expected: w.special(c.OPTIONAL, None, _inner(w, node)),

@@ -69,12 +69,20 @@ class Walk(Blocks):
         self.declares[namespace + c.IN + name] = None
 
     def fallback_flag(self, node: Node) -> int:
-        return c.FALLBACK if any(start <= node.start_byte < end for start, end in self.fallbacks) else 0
+        return (
+            c.FALLBACK
+            if any(start <= node.start_byte < end for start, end in self.fallbacks)
+            else 0
+        )
 
 
 def operands(node: Node) -> list[Node]:
     """The named children without comments, and `this` and `base`, which the grammar leaves unnamed."""
-    return [each for each in node.children if (not each.is_extra if each.is_named else each.type in KEYWORD_VALUES)]
+    return [
+        each
+        for each in node.children
+        if (not each.is_extra if each.is_named else each.type in KEYWORD_VALUES)
+    ]
 
 
 def last_operand(node: Node) -> Node | None:

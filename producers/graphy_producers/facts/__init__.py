@@ -28,7 +28,9 @@ ELEMENT: Final = 10  # position, or None for any; container
 AWAIT: Final = 11  # None; awaitable
 JOIN: Final = 12  # None; *arms: a local slot, or one of several values
 TYPED: Final = 13  # None; type: a value of that type
-NARROW: Final = 14  # whether the test held; value, test: it narrows only if the test evaluates to a guard
+NARROW: Final = (
+    14  # whether the test held; value, test: it narrows only if the test evaluates to a guard
+)
 DECLARED: Final = 15  # None; declared, assigned: the assigned value where it says more
 BUILTIN: Final = 16  # path of a prelude class; *its type arguments, as values
 TUPLE: Final = 17  # None; *items
@@ -38,12 +40,16 @@ STAR: Final = 20  # name; module, fallback: what a star import binds, else the f
 GUARD: Final = 21  # None; value: the result of a test which proves that its subject is such a value
 SPECIAL: Final = 22  # (operation, data); *operands: evaluated by the language's rules
 FIRST: Final = 23  # whether an unread place counts; *places where a name is sought, in order: the first that has it
-CHOSEN: Final = 24  # keywords, as of a call; candidates, *arguments: the overloads that the arguments select
+CHOSEN: Final = (
+    24  # keywords, as of a call; candidates, *arguments: the overloads that the arguments select
+)
 HELD: Final = 25  # None; value: a variable whose type is that of this value, and which may later hold a subclass
 INSTANCE: Final = 26  # None; type, *its type arguments, as values: a value of that type
 TYPE_OF: Final = 27  # None; value: its type
 EXPECTED: Final = 28  # argument's position; call: what the callee declares there
-PASSED: Final = 29  # parameter's position; a value of a function type: what such a function is given there
+PASSED: Final = (
+    29  # parameter's position; a value of a function type: what such a function is given there
+)
 RETURNED: Final = 30  # None; a value of a function type: what such a function gives
 BOTH: Final = 31  # None; *values: something that is of all their types
 
@@ -61,8 +67,12 @@ QUALIFIER_SPACE: Final = "type in "  # of what holds types: the `a` of the type 
 STATIC_SPACE: Final = "static "
 METHOD_SPACE: Final = "method "  # where a method and a field may share a name
 CONSTRUCTORS: Final = "<constructors>"  # an entry of a class's scope, where they are overloads
-ARRAY: Final = "Array"  # the class in a prelude that collects the arguments of a parameter for the rest
-OWN_SCOPE: Final = "<scope>"  # begins the specifier of a scope that a file shares with others, and does not import
+ARRAY: Final = (
+    "Array"  # the class in a prelude that collects the arguments of a parameter for the rest
+)
+OWN_SCOPE: Final = (
+    "<scope>"  # begins the specifier of a scope that a file shares with others, and does not import
+)
 
 # What a definition is to the binder. `Definition.kind` is what it is to the user.
 FUNCTION: Final = 0
@@ -80,9 +90,13 @@ ANNOTATED: Final = 8  # its type is declared, not inferred
 FIELD: Final = 16  # set on instances, not in the class body
 CAPTURES: Final = 32  # may mention the type parameters of what encloses it
 CONSTRUCTOR: Final = 64
-STRUCTURAL: Final = 128  # a type that any object with the right members has: an interface, a protocol
+STRUCTURAL: Final = (
+    128  # a type that any object with the right members has: an interface, a protocol
+)
 IS_GUARD: Final = 256  # a function whose result says what its first argument is
-CONSTANT: Final = 512  # a variable or a declared member that is the only name which a function in it has
+CONSTANT: Final = (
+    512  # a variable or a declared member that is the only name which a function in it has
+)
 INFERRED: Final = 4096  # a type parameter that a pattern solves, and no call
 # One of several blocks that feed a type's scope. Its value, if it has one, is the type that it extends.
 IS_PART: Final = 1 << 13
@@ -114,8 +128,12 @@ REST_KEYWORDS: Final = 3
 RECEIVER_ONLY: Final = 4  # it takes no argument, and declares the receiver
 RECEIVER_POSITION: Final = -1  # of such a parameter
 
-Parameter: TypeAlias = tuple[str, int, int, bool]  # name, how it is passed, its declared value, whether optional
-Signature: TypeAlias = tuple[tuple[Parameter, ...], int, tuple[int, ...]]  # parameters, result, type parameters
+Parameter: TypeAlias = tuple[
+    str, int, int, bool
+]  # name, how it is passed, its declared value, whether optional
+Signature: TypeAlias = tuple[
+    tuple[Parameter, ...], int, tuple[int, ...]
+]  # parameters, result, type parameters
 # owner's key, edge type, term, name, text as written, line, column, flags, the name that an import binds
 Site: TypeAlias = tuple[str, str, int, str, str, int, int, int, str]
 Span: TypeAlias = tuple[str, int, int, str, str]  # key, line of the name, last line, signature, doc
@@ -148,7 +166,9 @@ class Facts(NamedTuple):
     spans: list[Span]  # one for each node, the module first
     imports: tuple[str, ...]  # every specifier that the locator must find
     problem: str  # why the file was read only in part
-    declares: tuple[str, ...] = ()  # what its locator must know of it, such as its package and the names that it adds
+    declares: tuple[
+        str, ...
+    ] = ()  # what its locator must know of it, such as its package and the names that it adds
 
 
 class Unreadable(Exception):
@@ -170,7 +190,9 @@ def encode(facts: Facts) -> tuple[bytes, bytes]:
 
 def decode_summary(blob: bytes) -> Summary:
     terms, plain, scopes, stars = marshal.loads(zlib.decompress(blob))
-    return Summary(terms, {key: Definition._make(fields) for key, fields in plain.items()}, scopes, stars)
+    return Summary(
+        terms, {key: Definition._make(fields) for key, fields in plain.items()}, scopes, stars
+    )
 
 
 def decode_positions(blob: bytes) -> tuple[list[Site], list[Span]]:

@@ -59,7 +59,9 @@ def corpus(package: str, qualifier: str = "", ecosystem: str = "") -> str:
     """Python has no ecosystem prefix. A leading `@` belongs to the package, as in npm's scopes."""
     if ecosystem:
         scope, rest = ("@", package[1:]) if package.startswith("@") else ("", package)
-        text = f"{ecosystem}+{scope}{_AWKWARD_IN_CORPUS.sub(_percent, rest)}" if package else ecosystem
+        text = (
+            f"{ecosystem}+{scope}{_AWKWARD_IN_CORPUS.sub(_percent, rest)}" if package else ecosystem
+        )
     else:
         text = segment(package)
     return qualified(text, qualifier)
@@ -68,7 +70,11 @@ def corpus(package: str, qualifier: str = "", ecosystem: str = "") -> str:
 def split_corpus(corpus: str) -> tuple[str, str]:
     """What is before its qualifier, still escaped, and the qualifier."""
     package, mark, qualifier = corpus.rpartition("@")
-    return (package, _ESCAPES.sub(_unpercent, qualifier)) if mark and not package.endswith("+") else (corpus, "")
+    return (
+        (package, _ESCAPES.sub(_unpercent, qualifier))
+        if mark and not package.endswith("+")
+        else (corpus, "")
+    )
 
 
 def qualified(corpus: str, qualifier: str) -> str:

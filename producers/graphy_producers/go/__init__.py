@@ -18,7 +18,9 @@ ALIASES: Final = "aliases of "  # through which a receiver may name a type
 ASKS: Final = "interfaces with "  # a method of this name
 EMBEDS: Final = "interfaces that embed "  # a type of this name
 
-INTERFACES: Final = "<interfaces>"  # the specifier of all the interfaces that a file's types are tried against
+INTERFACES: Final = (
+    "<interfaces>"  # the specifier of all the interfaces that a file's types are tried against
+)
 UNNAMED: Final = "<imports>"  # the scope of the imports that take their package's name, by path
 
 IS_STRUCT: Final = FIRST_OWN_FLAG
@@ -47,7 +49,9 @@ SLICED: Final = "sliced"
 RECEIVED: Final = "received"  # a channel
 RANGED: Final = "ranged"  # what is ranged over: the loop variable at the position in the data
 ARITHMETIC: Final = "arithmetic"  # *operands
-ELIDED: Final = "elided"  # a literal: one within it that omits its type. The data is whether that is a key
+ELIDED: Final = (
+    "elided"  # a literal: one within it that omits its type. The data is whether that is a key
+)
 KEYED: Final = "keyed"  # a literal, and what a key means unless it is a field: whatever has the key as a member
 REASSIGNED: Final = "reassigned"  # a local's first value, *those assigned later
 

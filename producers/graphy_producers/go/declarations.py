@@ -42,9 +42,18 @@ def _method(w: Walk, node: Node, expected: int) -> int:
         # Each method names the type's parameters anew.
         arguments = type_name.next_named_sibling
         for position, argument in enumerate(parts(arguments) if arguments else ()):
-            w.declare(w.text(argument), w.special(g.RECEIVER_PARAMETER, position, w.free(w.text(type_name))))
+            w.declare(
+                w.text(argument),
+                w.special(g.RECEIVER_PARAMETER, position, w.free(w.text(type_name))),
+            )
         value = types.typed(w, written)
-        _describe(w, node, name, key, {w.text(each): value for each in receiver.children_by_field_name("name")})
+        _describe(
+            w,
+            node,
+            name,
+            key,
+            {w.text(each): value for each in receiver.children_by_field_name("name")},
+        )
     if w.text(name) == "TableName" and (body := node.child_by_field_name("body")):
         tables.from_method(w, body, block)
     return f.NO_TERM
@@ -54,7 +63,9 @@ def _block_of(w: Walk, name: str) -> str:
     if name not in w.method_blocks:
         value = w.term(f.TYPED, None, w.free(name))
         block = w.method_blocks[name] = g.METHODS + w.section + name
-        w.definitions[block] = f.Definition(f.CLASS, "", name, w.section + segment(name), f.TOP, f.IS_PART, value)
+        w.definitions[block] = f.Definition(
+            f.CLASS, "", name, w.section + segment(name), f.TOP, f.IS_PART, value
+        )
         w.enter(f.TOP, block, block)
     return w.method_blocks[name]
 
@@ -80,7 +91,9 @@ def _types(w: Walk, node: Node, expected: int) -> int:
         if not name or not written or name.is_missing:
             continue
         kind, flags = _KINDS.get(written.type, ("type", 0))
-        is_alias = spec.type == "type_alias" and not flags  # a struct or an interface has no other name
+        is_alias = (
+            spec.type == "type_alias" and not flags
+        )  # a struct or an interface has no other name
         key = w.add(f.ALIAS if is_alias else f.CLASS, kind, w.text(name), flags)
         _span(w, key, name, spec, node)
         if written.type != "pointer_type" and (meant := types.name_of(written)):
@@ -100,14 +113,27 @@ def _types(w: Walk, node: Node, expected: int) -> int:
 
 def _values(w: Walk, node: Node, expected: int) -> int:
     is_constant = node.type == "const_declaration"
-    specs = [each for part in parts(node) for each in (parts(part) if part.type == "var_spec_list" else [part])]
+    specs = [
+        each
+        for part in parts(node)
+        for each in (parts(part) if part.type == "var_spec_list" else [part])
+    ]
     values: list[int] = []
     for spec in specs:
-        names = [name for name in spec.children_by_field_name("name") if name.is_named and not name.is_missing]
-        keys = ["" if w.in_function or name == "_" else w.add(f.VARIABLE, "var", name) for name in map(w.text, names)]
+        names = [
+            name
+            for name in spec.children_by_field_name("name")
+            if name.is_named and not name.is_missing
+        ]
+        keys = [
+            "" if w.in_function or name == "_" else w.add(f.VARIABLE, "var", name)
+            for name in map(w.text, names)
+        ]
         if not is_constant or spec.child_by_field_name("value"):  # else it repeats the one above
             values = _initial(w, spec, [key or w.owner for key in keys], is_constant)
-        for name, key, value in zip(names, keys, [*values, *[f.NO_TERM] * len(names)], strict=False):
+        for name, key, value in zip(
+            names, keys, [*values, *[f.NO_TERM] * len(names)], strict=False
+        ):
             if key:
                 w.amend(key, value=value)
                 _span(w, key, name, spec, node)
@@ -126,7 +152,9 @@ def _initial(w: Walk, spec: Node, owners: list[str], is_constant: bool) -> list[
         with w.inside(owner):
             if owner not in declared:
                 declared[owner] = types.typed(w, written)
-                shared[owner] = [] if len(given) == len(owners) else statements.spread(w, given, len(owners))
+                shared[owner] = (
+                    [] if len(given) == len(owners) else statements.spread(w, given, len(owners))
+                )
             lower = expressions.constant if is_constant else Walk.lower
             value = shared[owner][position] if shared[owner] else lower(w, given[position])
         if written and written.type == "function_type" and given and w.in_function:

@@ -24,15 +24,23 @@ def use(w: Walk, node: Node | None, edge: str = "references", flags: int = 0) ->
     kind = node.type
     if kind == "identifier":
         return w.mention(node, edge, flags)
-    if kind == "selector_expression" and (name := node.child_by_field_name("field")) and not name.is_missing:
+    if (
+        kind == "selector_expression"
+        and (name := node.child_by_field_name("field"))
+        and not name.is_missing
+    ):
         base = use(w, node.child_by_field_name("operand"), flags=f.QUALIFIER)
         return w.use(edge, w.term(f.MEMBER, w.text(name), base), name, node, flags)
     if edge != "calls":
         return w.lower(node)
     if kind == "parenthesized_expression":
         return use(w, first_part(node), edge)
-    if kind == "index_expression":  # either it instantiates a function, or what is called is unknown
-        return w.special(g.INDEX, None, use(w, node.child_by_field_name("operand"), edge), w.field(node, "index"))
+    if (
+        kind == "index_expression"
+    ):  # either it instantiates a function, or what is called is unknown
+        return w.special(
+            g.INDEX, None, use(w, node.child_by_field_name("operand"), edge), w.field(node, "index")
+        )
     term = w.lower(node)
     if kind in ("call_expression", "type_assertion_expression"):
         w.site(edge, f.NO_TERM, "", w.brief(node), node)
@@ -91,7 +99,10 @@ def _binary(w: Walk, node: Node, expected: int) -> int:
         left = left.child_by_field_name("left")
     operands = [left, *reversed(operands)] if operator else []
     contents = [tables.content(w, each) if operator == "+" else None for each in operands]
-    values = [w.lower(each) if text is None else f.NO_TERM for each, text in zip(operands, contents, strict=True)]
+    values = [
+        w.lower(each) if text is None else f.NO_TERM
+        for each, text in zip(operands, contents, strict=True)
+    ]
     report_sum(w, node, list(zip(contents, values, strict=True)))
     typing = [value for value in (values[:1] if operator in ("<<", ">>") else values) if value]
     if operator in _COMPARISONS or not typing:
@@ -180,5 +191,8 @@ HANDLERS: dict[str, Lower] = {
     "composite_literal": _composite,
     "func_literal": _function,
     **dict.fromkeys(tables.STRINGS, _string),
-    **dict.fromkeys(("parenthesized_expression", "variadic_argument"), lambda w, node, _: w.lower(first_part(node))),
+    **dict.fromkeys(
+        ("parenthesized_expression", "variadic_argument"),
+        lambda w, node, _: w.lower(first_part(node)),
+    ),
 }

@@ -18,12 +18,17 @@ from graphy_producers.syntax.trees import first_part, grammar, parse, parts, syn
 _PRELUDE = "package _ // prelude"
 _BUILD = re.compile(r"^//go:build[ \t]+(.+)", re.MULTILINE)
 _OLD_BUILD = re.compile(r"^//[ \t]*\+build[ \t]+(.+)", re.MULTILINE)
-_NEW_OF_A_VALUE = re.compile(rb"\bnew(?=\((?![\w.*]*\)|\**(?:\[|(?:struct|map|chan|func|interface)\b))|\(\d)")
+_NEW_OF_A_VALUE = re.compile(
+    rb"\bnew(?=\((?![\w.*]*\)|\**(?:\[|(?:struct|map|chan|func|interface)\b))|\(\d)"
+)
 
 
 @cache
 def _handlers() -> list[Lower]:
-    return handlers(grammar("go"), types.HANDLERS | expressions.HANDLERS | statements.HANDLERS | declarations.HANDLERS)
+    return handlers(
+        grammar("go"),
+        types.HANDLERS | expressions.HANDLERS | statements.HANDLERS | declarations.HANDLERS,
+    )
 
 
 def produce(data: bytes, path: str) -> f.Facts:
@@ -53,7 +58,9 @@ def lower(data: bytes, path: str) -> tuple[Walk, Node, f.Facts]:
                 _import(w, spec)
     for node in nodes:
         if node.type != "import_declaration":
-            w.in_function = node.type not in declarations.HANDLERS  # what is left of a broken function
+            w.in_function = (
+                node.type not in declarations.HANDLERS
+            )  # what is left of a broken function
             w.lower(node)
     w.settle_variables()
     w.declares.update(dict.fromkeys(sorted(w.scopes[f.TOP])))
@@ -77,7 +84,11 @@ def _constraint(header: str) -> str:
 
 
 def _specs(node: Node) -> list[Node]:
-    return [each for part in parts(node) for each in (parts(part) if part.type == "import_spec_list" else [part])]
+    return [
+        each
+        for part in parts(node)
+        for each in (parts(part) if part.type == "import_spec_list" else [part])
+    ]
 
 
 def _import(w: Walk, spec: Node) -> None:
@@ -93,7 +104,14 @@ def _import(w: Walk, spec: Node) -> None:
         w.scopes.setdefault(g.UNNAMED, {})[path] = term
     elif alias != "_":
         w.renamed[alias] = term
-    w.site("imports", term, path.rpartition("/")[2], path, written, alias=alias if alias in w.renamed else "")
+    w.site(
+        "imports",
+        term,
+        path.rpartition("/")[2],
+        path,
+        written,
+        alias=alias if alias in w.renamed else "",
+    )
 
 
 def _prelude(w: Walk, nodes: list[Node]) -> None:

@@ -56,7 +56,12 @@ def _step(w: Walk, node: Node, expected: int) -> int:
 
 def _range(w: Walk, node: Node, expected: int) -> int:
     targets, subject = listed(node, "left"), w.field(node, "right")
-    _bind(w, node, targets, [w.special(g.RANGED, position, subject) for position in range(len(targets))])
+    _bind(
+        w,
+        node,
+        targets,
+        [w.special(g.RANGED, position, subject) for position in range(len(targets))],
+    )
     return f.NO_TERM
 
 
@@ -86,7 +91,9 @@ def _type_switch(w: Walk, node: Node, expected: int) -> int:
 _BLOCKS = ("block", "if_statement", "for_statement", "expression_switch_statement")
 HANDLERS: dict[str, Lower] = {
     **dict.fromkeys((*_BLOCKS, "expression_case", "default_case", "communication_case"), _block),
-    **dict.fromkeys(("short_var_declaration", "assignment_statement", "receive_statement"), _assignment),
+    **dict.fromkeys(
+        ("short_var_declaration", "assignment_statement", "receive_statement"), _assignment
+    ),
     "inc_statement": _step,
     "dec_statement": _step,
     "range_clause": _range,

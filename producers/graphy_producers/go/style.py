@@ -6,7 +6,9 @@ from graphy_producers.go.tables import STRINGS
 from graphy_producers.syntax.shapes import Style
 
 STYLE = Style(
-    transparent=frozenset({"parenthesized_expression", "parenthesized_type", "statement_list", "var_spec_list"}),
+    transparent=frozenset(
+        {"parenthesized_expression", "parenthesized_type", "statement_list", "var_spec_list"}
+    ),
     synonyms={},
     wrappers=frozenset({"type_declaration", "var_declaration", "const_declaration"}),
     imports=frozenset({"import_declaration"}),

@@ -28,7 +28,13 @@ def name_of(node: Node | None) -> Node | None:
     """The `T` of `*p.T[int]`."""
     while node and node.type != "type_identifier":
         inner = node.child_by_field_name("name" if node.type == "qualified_type" else "type")
-        node = first_part(node) if node.type in _AROUND_A_NAME else inner if node.type in _NAMES else None
+        node = (
+            first_part(node)
+            if node.type in _AROUND_A_NAME
+            else inner
+            if node.type in _NAMES
+            else None
+        )
     return node
 
 
@@ -39,8 +45,12 @@ def denoted(w: Walk, node: Node, edge: str = "references") -> int:
     package, name = node.child_by_field_name("package"), node.child_by_field_name("name")
     if node.type == "qualified_type" and package and name:
         if w.library is not None:
-            return w.term(f.GLOBAL, f"{w.library.get(w.text(package), w.text(package))}.{w.text(name)}")
-        return w.use(edge, w.term(f.MEMBER, w.text(name), w.mention(package, flags=f.QUALIFIER)), name, node)
+            return w.term(
+                f.GLOBAL, f"{w.library.get(w.text(package), w.text(package))}.{w.text(name)}"
+            )
+        return w.use(
+            edge, w.term(f.MEMBER, w.text(name), w.mention(package, flags=f.QUALIFIER)), name, node
+        )
     base, arguments = node.child_by_field_name("type"), node.child_by_field_name("type_arguments")
     if node.type == "generic_type" and base and arguments:
         return w.special(g.INDEX, None, denoted(w, base, edge), *map(w.lower, parts(arguments)))
@@ -50,7 +60,10 @@ def denoted(w: Walk, node: Node, edge: str = "references") -> int:
 def type_parameters(w: Walk, node: Node, owner: str) -> tuple[int, ...]:
     listed = node.child_by_field_name("type_parameters")
     groups = [
-        (each, [w.type_parameter(w.text(name), owner) for name in each.children_by_field_name("name")])
+        (
+            each,
+            [w.type_parameter(w.text(name), owner) for name in each.children_by_field_name("name")],
+        )
         for each in (parts(listed) if listed else ())
     ]
     keys = [key for _, group in groups for key in group]
@@ -68,11 +81,17 @@ def signature(w: Walk, node: Node) -> tuple[list[int], int, dict[str, int]]:
     names: dict[str, int] = {}
     parameters = _listed(w, node.child_by_field_name("parameters"), names)
     result = node.child_by_field_name("result")
-    results = [typed(w, result)] if result and result.type != "parameter_list" else _listed(w, result, names)
+    results = (
+        [typed(w, result)]
+        if result and result.type != "parameter_list"
+        else _listed(w, result, names)
+    )
     return parameters, results[0] if len(results) == 1 else w.term(f.TUPLE, None, *results), names
 
 
-def sign(w: Walk, key: str, parameters: Sequence[int], result: int, own: tuple[int, ...] = ()) -> None:
+def sign(
+    w: Walk, key: str, parameters: Sequence[int], result: int, own: tuple[int, ...] = ()
+) -> None:
     declared = tuple([(str(at), f.POSITIONAL, term, False) for at, term in enumerate(parameters)])
     w.amend(key, signatures=((declared, result, own),))
 
@@ -83,7 +102,9 @@ def _listed(w: Walk, node: Node | None, names: dict[str, int]) -> list[int]:
         value = typed(w, declaration.child_by_field_name("type"))
         is_rest = declaration.type == "variadic_parameter_declaration"
         written = declaration.children_by_field_name("name")
-        names.update({w.text(name): w.shaped(g.SLICE, value) if is_rest else value for name in written})
+        names.update(
+            {w.text(name): w.shaped(g.SLICE, value) if is_rest else value for name in written}
+        )
         values += [w.shaped(g.VARIADIC, value) if is_rest else value] * max(1, len(written))
     return values
 
@@ -95,17 +116,29 @@ def fill_struct(w: Walk, node: Node, key: str, are_nodes: bool) -> None:
         names = field.children_by_field_name("name")
         tables.from_tag(w, field, key)
         if written and not names and (name := name_of(written)):
-            bases.append(base := denoted(w, written, "inherits" if w.definitions[key].kind else "references"))
+            bases.append(
+                base := denoted(w, written, "inherits" if w.definitions[key].kind else "references")
+            )
             value = w.term(f.TYPED, None, base)
             value = w.shaped(g.POINTER, value) if field.children[0].type == "*" else value
             # It is no node: its name would make its type's ambiguous wherever users give that.
-            scope[w.text(name)] = w.term(f.DEFINED, w.define(f.VARIABLE, "", w.text(name), key, f.FIELD, value))
+            scope[w.text(name)] = w.term(
+                f.DEFINED, w.define(f.VARIABLE, "", w.text(name), key, f.FIELD, value)
+            )
         for name in names:
             is_node = are_nodes and w.text(name) != "_"
-            member = w.define(f.VARIABLE, "var" if is_node else "", w.text(name), key, f.FIELD | f.ANNOTATED)
+            member = w.define(
+                f.VARIABLE, "var" if is_node else "", w.text(name), key, f.FIELD | f.ANNOTATED
+            )
             scope[w.text(name)] = w.term(f.DEFINED, member)
             if is_node:
-                w.span(member, name, field, w.text(field).partition("\n")[0].rstrip(" {"), w.comment(field))
+                w.span(
+                    member,
+                    name,
+                    field,
+                    w.text(field).partition("\n")[0].rstrip(" {"),
+                    w.comment(field),
+                )
             with w.inside(member if is_node else w.owner):
                 w.amend(member, value=typed(w, written))
     w.amend(key, bases=tuple(bases))
@@ -114,7 +147,9 @@ def fill_struct(w: Walk, node: Node, key: str, are_nodes: bool) -> None:
 def fill_interface(w: Walk, node: Node, key: str) -> None:
     scope, bases = w.scopes.setdefault(key, {}), []
     is_named = bool(w.definitions[key].kind)
-    is_node = is_named or w.owner != f.TOP  # the methods of one that is written in place lie below the node around it
+    is_node = (
+        is_named or w.owner != f.TOP
+    )  # the methods of one that is written in place lie below the node around it
     for element in parts(node):
         if name := element.child_by_field_name("name"):
             kind, spelled = "method" if is_node else "", w.unused(w.text(name), key)
@@ -126,12 +161,18 @@ def fill_interface(w: Walk, node: Node, key: str) -> None:
             with w.inside(method if is_node else w.owner):
                 parameters, result, _ = signature(w, element)
             sign(w, method, parameters, result)
-        elif len(arms := parts(element)) == 1 and arms[0].type in _NAMES and (name := name_of(arms[0])):
+        elif (
+            len(arms := parts(element)) == 1
+            and arms[0].type in _NAMES
+            and (name := name_of(arms[0]))
+        ):
             bases.append(denoted(w, arms[0], "inherits" if is_named else "references"))
             if is_named:
                 w.enter(f.TOP, g.EMBEDS + w.text(name), key)
         else:
-            bases.append(w.term(f.TYPE_OF, None, w.shaped(g.UNION, *[typed(w, arm) for arm in arms])))
+            bases.append(
+                w.term(f.TYPE_OF, None, w.shaped(g.UNION, *[typed(w, arm) for arm in arms]))
+            )
     w.amend(key, bases=tuple(bases))
 
 
@@ -196,7 +237,11 @@ _BY_TYPE: dict[str, Callable[[Walk, Node], int]] = {
 
 def _inner(w: Walk, node: Node, expected: int) -> int:
     """What the grammar takes for a type argument may be an index."""
-    return w.lower(first_part(node)) if node.named_child_count == 1 else _as_expression(w, node, expected)
+    return (
+        w.lower(first_part(node))
+        if node.named_child_count == 1
+        else _as_expression(w, node, expected)
+    )
 
 
 def _as_expression(w: Walk, node: Node, expected: int) -> int:

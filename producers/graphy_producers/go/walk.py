@@ -13,7 +13,19 @@ from graphy_producers.syntax.blocks import Blocks, Lower
 
 # Using one of these is worth no label. A package may still declare its own.
 _PREDECLARED_TYPES = frozenset(
-    {"any", "bool", "byte", "comparable", "complex64", "complex128", "error", "float32", "float64", "rune", "string"}
+    {
+        "any",
+        "bool",
+        "byte",
+        "comparable",
+        "complex64",
+        "complex128",
+        "error",
+        "float32",
+        "float64",
+        "rune",
+        "string",
+    }
     | {f"{sign}int{size}" for sign in ("", "u") for size in ("", 8, 16, 32, 64)}
     | {"uintptr"}
 )
@@ -24,7 +36,9 @@ class Walk(Blocks):
         super().__init__(text, source, table)
         self.file = file
         self.renamed: dict[str, int] = {}  # the imports that are given a name
-        self.library: dict[str, str] | None = None  # in the prelude: the path of each package, by its name
+        self.library: dict[str, str] | None = (
+            None  # in the prelude: the path of each package, by its name
+        )
         self.section = ""  # in the prelude: the path of the package being declared, with a dot
         self.in_function = False
         self.assigned: dict[int, list[int]] = {}  # by a local's slot
@@ -81,16 +95,29 @@ class Walk(Blocks):
         for slot, later in self.assigned.items():
             if later:
                 _, _, first = self.terms[slot]
-                self.terms[slot] = (f.HELD, None, self.special(g.REASSIGNED, None, first, *dict.fromkeys(later)))
+                self.terms[slot] = (
+                    f.HELD,
+                    None,
+                    self.special(g.REASSIGNED, None, first, *dict.fromkeys(later)),
+                )
 
     def add(self, sort: int, kind: str, name: str, flags: int = 0) -> str:
         """Defines a name in the package, or in the block that is being walked."""
         if self.in_function:
-            apart = name if self.owner else f"{name}#{self.file}"  # in a literal that `var _` takes, as Ginkgo's do
-            key = self.define(sort, kind, name, self.owner, flags, spelled=self.unused(apart, self.owner))
+            apart = (
+                name if self.owner else f"{name}#{self.file}"
+            )  # in a literal that `var _` takes, as Ginkgo's do
+            key = self.define(
+                sort, kind, name, self.owner, flags, spelled=self.unused(apart, self.owner)
+            )
             self.declare(name, self.term(f.DEFINED, key))
-        elif name == "_" or (name, sort) == ("init", f.FUNCTION):  # a package may have many, and nothing can name them
-            key = self.define(sort, kind, name, f.TOP, flags, spelled=self.unused(f"{name}#{self.file}", f.TOP))
+        elif name == "_" or (name, sort) == (
+            "init",
+            f.FUNCTION,
+        ):  # a package may have many, and nothing can name them
+            key = self.define(
+                sort, kind, name, f.TOP, flags, spelled=self.unused(f"{name}#{self.file}", f.TOP)
+            )
         else:
             key = self.define(sort, kind, name, f.TOP, flags, spelled=self.section + segment(name))
             self.scopes[f.TOP].setdefault(self.section + name, self.term(f.DEFINED, key))
@@ -107,4 +134,6 @@ class Walk(Blocks):
     def comment(self, node: Node) -> str:
         """A definition's doc, without the lines that are meant for tools."""
         lines = self.doc(node, ("//", "/*")).split("\n")
-        return "\n".join([line for line in lines if not line.startswith(("go:", "nolint", "+build"))]).strip()
+        return "\n".join(
+            [line for line in lines if not line.startswith(("go:", "nolint", "+build"))]
+        ).strip()

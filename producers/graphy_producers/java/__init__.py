@@ -12,7 +12,9 @@ PRIMITIVE: Final = "$"  # before a primitive type's name, which no class of the 
 OBJECT: Final = "java.lang.Object"
 STRING: Final = "java.lang.String"
 
-GIVES_NOTHING: Final = FIRST_OWN_FLAG  # a lambda that can only stand for a function without a result
+GIVES_NOTHING: Final = (
+    FIRST_OWN_FLAG  # a lambda that can only stand for a function without a result
+)
 
 # Operations of special terms.
 BUILT: Final = "new"  # a value of the class, and the call of its constructor if that must say the type arguments

@@ -12,7 +12,12 @@ from graphy_producers.syntax.blocks import Lower
 from graphy_producers.syntax.trees import parts
 
 # A lambda whose body is one of these may drop its value.
-_STATEMENTS = ("method_invocation", "object_creation_expression", "assignment_expression", "update_expression")
+_STATEMENTS = (
+    "method_invocation",
+    "object_creation_expression",
+    "assignment_expression",
+    "update_expression",
+)
 
 
 def _call(w: Walk, node: Node, expected: int) -> int:
@@ -20,10 +25,16 @@ def _call(w: Walk, node: Node, expected: int) -> int:
     if not name:
         return f.NO_TERM
     entry = f.METHOD_SPACE + w.text(name)
-    candidates = w.term(f.MEMBER, entry, expressions.base_of(w, node, qualifier)) if qualifier else w.named(entry)
+    candidates = (
+        w.term(f.MEMBER, entry, expressions.base_of(w, node, qualifier))
+        if qualifier
+        else w.named(entry)
+    )
     listed = node.child_by_field_name("type_arguments")
     explicit = tuple([w.lower(each) for each in parts(listed)]) if listed else ()
-    return members.invoke(w, candidates, name, node, node.child_by_field_name("arguments"), expected, 0, explicit)
+    return members.invoke(
+        w, candidates, name, node, node.child_by_field_name("arguments"), expected, 0, explicit
+    )
 
 
 def _new(w: Walk, node: Node, expected: int) -> int:
@@ -38,7 +49,9 @@ def _new(w: Walk, node: Node, expected: int) -> int:
     else:  # `outer.new Inner()`
         inner = w.term(f.MEMBER, f.TYPE_SPACE + w.text(name), w.lower(children[0]))
         made = w.term(f.INSTANCE, None, w.use("calls", inner, name))
-    call = members.construct(w, made, name, node.child_by_field_name("arguments"), f.IMPLICIT, expected)
+    call = members.construct(
+        w, made, name, node.child_by_field_name("arguments"), f.IMPLICIT, expected
+    )
     if children[-1].type == "class_body":
         return classes.anonymous(w, made, name, children[-1])
     is_diamond = written.type == "generic_type" and not parts(parts(written)[-1])
@@ -58,33 +71,46 @@ def _lambda(w: Walk, node: Node, expected: int) -> int:
     if not listed or not body:
         return f.NO_TERM
     values = []
-    with w.inside(w.owner, w.term(f.RETURNED, None, expected) if expected else f.NO_TERM) as returned:
+    with w.inside(
+        w.owner, w.term(f.RETURNED, None, expected) if expected else f.NO_TERM
+    ) as returned:
         for index, each in enumerate([listed] if listed.type == "identifier" else parts(listed)):
             written = each.child_by_field_name("type")
             name = each.child_by_field_name("name") or each
             is_typed = written and w.text(written) != "var"
-            values.append(members.parameter(w, each, name).value if is_typed else w.passed(expected, index))
+            values.append(
+                members.parameter(w, each, name).value if is_typed else w.passed(expected, index)
+            )
             w.declare(w.text(name), values[-1])
         result = w.lower(body, w.result)
     if body.type != "block":
         return w.closure(values, result, 0 if body.type in _STATEMENTS else f.GIVES_VALUE)
     if returned:
         return w.closure(values, w.term(f.SPECIAL, (j.EITHER, None), *returned), f.GIVES_VALUE)
-    never_ends = [each.type for each in parts(body)[-1:]] in (["throw_statement"], ["while_statement"])
+    never_ends = [each.type for each in parts(body)[-1:]] in (
+        ["throw_statement"],
+        ["while_statement"],
+    )
     return w.closure(values, f.NO_TERM, 0 if never_ends else j.GIVES_NOTHING)
 
 
 def _reference(w: Walk, node: Node, expected: int) -> int:
     qualifier, name = node.children[0], node.children[-1]
     is_super = any(each.type == "super" for each in node.children[1:])
-    base = expressions.enclosing(w, qualifier, "super") if is_super else expressions.receiver(w, qualifier)
+    base = (
+        expressions.enclosing(w, qualifier, "super")
+        if is_super
+        else expressions.receiver(w, qualifier)
+    )
     if qualifier.type == "array_type":
         return w.closure([w.primitive("int")], base, f.GIVES_VALUE)
     builds = name.type == "new"
     candidates = w.term(f.MEMBER, f.CONSTRUCTORS if builds else f.METHOD_SPACE + w.text(name), base)
     referred = w.term(f.SPECIAL, (j.REFERRED, None), candidates, expected)
     w.use("references", referred, name, node, f.OPTIONAL if builds else 0)
-    return base if builds else candidates  # which of them is meant depends on the call that this is an argument of
+    return (
+        base if builds else candidates
+    )  # which of them is meant depends on the call that this is an argument of
 
 
 HANDLERS: dict[str, Lower] = {

@@ -30,7 +30,9 @@ def announce(w: Walk, nodes: list[Node], parent: str, scope: str | None) -> dict
     keys = {}
     for node in nodes:
         if node.type in KINDS and (name := node.child_by_field_name("name")):
-            keys[node.id] = key = w.define(f.CLASS, KINDS[node.type], w.text(name), parent, members.flags_of(node))
+            keys[node.id] = key = w.define(
+                f.CLASS, KINDS[node.type], w.text(name), parent, members.flags_of(node)
+            )
             w.declare(entry := f.TYPE_SPACE + w.text(name), w.term(f.DEFINED, key))
             if scope is not None:
                 w.scopes.setdefault(scope, {}).setdefault(entry, w.term(f.DEFINED, key))
@@ -48,18 +50,35 @@ def declaration(w: Walk, node: Node, key: str) -> None:
         for clause in parts(node):
             if clause.type in ("superclass", "super_interfaces", "extends_interfaces"):
                 listed = [
-                    each for part in parts(clause) for each in (parts(part) if part.type == "type_list" else [part])
+                    each
+                    for part in parts(clause)
+                    for each in (parts(part) if part.type == "type_list" else [part])
                 ]
-                bases += [w.term(f.TYPE_OF, None, types.typed(w, each, "inherits")) for each in listed]
+                bases += [
+                    w.term(f.TYPE_OF, None, types.typed(w, each, "inherits")) for each in listed
+                ]
             elif clause.type == "permits":
                 w.lower(clause)
         inherits = bool(bases)
         if not node.child_by_field_name("superclass"):
-            this = [w.term(f.INSTANCE, None, w.term(f.DEFINED, key))] if node.type == "enum_declaration" else []
-            bases.insert(0, w.term(f.TYPE_OF, None, w.term(f.BUILTIN, _IMPLIED_BASES.get(node.type, j.OBJECT), *this)))
+            this = (
+                [w.term(f.INSTANCE, None, w.term(f.DEFINED, key))]
+                if node.type == "enum_declaration"
+                else []
+            )
+            bases.insert(
+                0,
+                w.term(
+                    f.TYPE_OF,
+                    None,
+                    w.term(f.BUILTIN, _IMPLIED_BASES.get(node.type, j.OBJECT), *this),
+                ),
+            )
         is_interface = KINDS[node.type] == "interface"
         flags = w.definitions[key].flags | (f.ABSTRACT if is_interface else 0)
-        w.amend(key, bases=tuple(bases), type_parameters=parameters, decorators=decorators, flags=flags)
+        w.amend(
+            key, bases=tuple(bases), type_parameters=parameters, decorators=decorators, flags=flags
+        )
         _body(w, key, node, body, inherits)
 
 
@@ -86,7 +105,11 @@ def _derive(w: Walk, key: str, base: int, at: Node, body: Node) -> None:
 
 def _body(w: Walk, key: str, whole: Node, body: Node | None, inherits: bool) -> None:
     nodes = parts(body) if body else []
-    nodes = [each for node in nodes for each in (parts(node) if node.type == "enum_body_declarations" else [node])]
+    nodes = [
+        each
+        for node in nodes
+        for each in (parts(node) if node.type == "enum_body_declarations" else [node])
+    ]
     components = whole.child_by_field_name("parameters")
     scope = ClassScope(key, w.term(f.TYPED, None, w.term(f.SELF, key)), inherits)
     scope.names.update(members.names_of(w, [*nodes, *(parts(components) if components else ())]))

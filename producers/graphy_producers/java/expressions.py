@@ -47,7 +47,11 @@ def enclosing(w: Walk, qualifier: Node, keyword: str) -> int:
 def base_of(w: Walk, node: Node, qualifier: Node) -> int:
     """The receiver of a field access or a call."""
     after = qualifier.next_named_sibling
-    return enclosing(w, qualifier, "super") if after and after.type == "super" else receiver(w, qualifier)
+    return (
+        enclosing(w, qualifier, "super")
+        if after and after.type == "super"
+        else receiver(w, qualifier)
+    )
 
 
 def access(w: Walk, node: Node, flags: int = 0) -> int:
@@ -58,7 +62,13 @@ def access(w: Walk, node: Node, flags: int = 0) -> int:
         return enclosing(w, qualifier, "this")
     text = w.text(field)
     if text[:1].isupper() and (package := _package(w, qualifier)):
-        return w.use("references", w.term(f.MEMBER, f.TYPE_SPACE + text, w.module(package)), field, node, flags)
+        return w.use(
+            "references",
+            w.term(f.MEMBER, f.TYPE_SPACE + text, w.module(package)),
+            field,
+            node,
+            flags,
+        )
     base = base_of(w, node, qualifier)
     term = w.term(f.MEMBER, text, base)
     if flags & f.QUALIFIER and text[:1].isupper():
@@ -99,7 +109,11 @@ def _binary(w: Walk, node: Node, expected: int) -> int:
     left, right = w.field(node, "left"), w.field(node, "right")
     if operator in _TESTS:
         return w.primitive("boolean")
-    return w.term(f.SPECIAL, (j.ARITHMETIC, False), *([left] if operator in ("<<", ">>", ">>>") else [left, right]))
+    return w.term(
+        f.SPECIAL,
+        (j.ARITHMETIC, False),
+        *([left] if operator in ("<<", ">>", ">>>") else [left, right]),
+    )
 
 
 def _sum(w: Walk, whole: Node) -> int:
@@ -125,7 +139,11 @@ def _operator(node: Node) -> str:
 
 def _unary(w: Walk, node: Node, expected: int) -> int:
     operand = w.field(node, "operand")
-    return w.primitive("boolean") if _operator(node) == "!" else w.term(f.SPECIAL, (j.ARITHMETIC, False), operand)
+    return (
+        w.primitive("boolean")
+        if _operator(node) == "!"
+        else w.term(f.SPECIAL, (j.ARITHMETIC, False), operand)
+    )
 
 
 def _ternary(w: Walk, node: Node, expected: int) -> int:
@@ -191,7 +209,9 @@ HANDLERS: dict[str, Lower] = {
     "array_access": _index,
     "array_creation_expression": _new_array,
     "array_initializer": _items,
-    "class_literal": lambda w, node, expected: w.term(f.BUILTIN, "java.lang.Class", w.lower(first_part(node))),
+    "class_literal": lambda w, node, expected: w.term(
+        f.BUILTIN, "java.lang.Class", w.lower(first_part(node))
+    ),
     "string_literal": _string,
     "character_literal": lambda w, node, expected: w.primitive("char"),
     "null_literal": lambda w, node, expected: f.NOTHING,

@@ -19,10 +19,14 @@ OF_ENUMS = ("values", "valueOf")
 _GETS = frozenset({"Getter", "Data", "Value"})
 _SETS = frozenset({"Setter", "Data"})
 _LOGS = frozenset({"Slf4j", "Log", "Log4j", "Log4j2", "CommonsLog"})
-_CONSTRUCTS = frozenset({"Data", "Value", "Builder", "AllArgsConstructor", "RequiredArgsConstructor"})
+_CONSTRUCTS = frozenset(
+    {"Data", "Value", "Builder", "AllArgsConstructor", "RequiredArgsConstructor"}
+)
 
 
-def complete(w: Walk, whole: Node, nodes: list[Node], components: list[members.Declared] | None) -> None:
+def complete(
+    w: Walk, whole: Node, nodes: list[Node], components: list[members.Declared] | None
+) -> None:
     owner = w.classes[-1].key
     this = members.built_by(w, owner)
     if whole.type == "enum_declaration":
@@ -34,18 +38,29 @@ def complete(w: Walk, whole: Node, nodes: list[Node], components: list[members.D
         name, cls = w.definitions[owner].name, w.definitions[owner].path
         spelled = ids.overload(name, [each.written for each in components])
         if f"{cls}.{spelled}" not in w.definitions:
-            key = w.define(f.FUNCTION, "", name, owner, f.CONSTRUCTOR | f.GENERATED, spelled=spelled)
+            key = w.define(
+                f.FUNCTION, "", name, owner, f.CONSTRUCTOR | f.GENERATED, spelled=spelled
+            )
             w.amend(key, signatures=members.signature(w, components, this))
             w.enter(owner, f.CONSTRUCTORS, key)
         for position, each in enumerate(components):
             w.scopes[owner][f"<{position}>"] = each.whole(w)
     if any(specifier.partition(".")[0] == "lombok" for specifier in w.imports):
-        _of_lombok(w, owner, _annotations(w, whole), [node for node in nodes if node.type in members.FIELDS])
+        _of_lombok(
+            w,
+            owner,
+            _annotations(w, whole),
+            [node for node in nodes if node.type in members.FIELDS],
+        )
 
 
 def _of_lombok(w: Walk, owner: str, asked: set[str], fields: list[Node]) -> None:
     this = members.built_by(w, owner)
-    builder = w.define(f.CLASS, "", "<builder>", owner, f.GENERATED) if asked & {"Builder", "SuperBuilder"} else ""
+    builder = (
+        w.define(f.CLASS, "", "<builder>", owner, f.GENERATED)
+        if asked & {"Builder", "SuperBuilder"}
+        else ""
+    )
     building = w.term(f.INSTANCE, None, w.term(f.DEFINED, builder)) if builder else f.NO_TERM
     if builder:
         _method(w, owner, "builder", (), building, flags=f.STATIC)
@@ -65,11 +80,17 @@ def _of_lombok(w: Walk, owner: str, asked: set[str], fields: list[Node]) -> None
             field = w.definitions.get(f"{w.definitions[owner].path}.{ids.segment(name)}")
             value = field.value if field and field.sort == f.VARIABLE else f.NO_TERM
             is_flag = value == w.primitive("boolean")
-            stem = name[2:] if is_flag and name[:2] == "is" and name[2:3].isupper() else name[:1].upper() + name[1:]
+            stem = (
+                name[2:]
+                if is_flag and name[:2] == "is" and name[2:3].isupper()
+                else name[:1].upper() + name[1:]
+            )
             if wanted & _GETS:
                 _method(w, owner, ("is" if is_flag else "get") + stem, (), value, field=name)
             if wanted & _SETS:
-                _method(w, owner, f"set{stem}", (value,), this, field=name)  # `this`, in case they are chained
+                _method(
+                    w, owner, f"set{stem}", (value,), this, field=name
+                )  # `this`, in case they are chained
             if "With" in wanted:
                 _method(w, owner, f"with{stem}", (value,), this, field=name)
             if builder and not is_static:
@@ -77,20 +98,36 @@ def _of_lombok(w: Walk, owner: str, asked: set[str], fields: list[Node]) -> None
 
 
 def _annotations(w: Walk, node: Node) -> set[str]:
-    listed = (each.child_by_field_name("name") for each in members.modifiers(node) if each.type in types.ANNOTATIONS)
+    listed = (
+        each.child_by_field_name("name")
+        for each in members.modifiers(node)
+        if each.type in types.ANNOTATIONS
+    )
     return {w.text(name).rpartition(".")[2] for name in listed if name}
 
 
 def _method(
-    w: Walk, scope: str, name: str, parameters: Sequence[int], result: int, field: str = "", flags: int = 0
+    w: Walk,
+    scope: str,
+    name: str,
+    parameters: Sequence[int],
+    result: int,
+    field: str = "",
+    flags: int = 0,
 ) -> None:
     """Unless one with as many parameters is written."""
     entry = w.scopes.get(scope, {}).get(f.METHOD_SPACE + name, f.NOTHING)
     form, _, *arms = w.terms[entry]
-    written = [w.definitions[w.terms[arm][1]].signatures for arm in (arms if form == f.JOIN else [entry])]
-    if any(len(declared) == len(parameters) for signatures in written for declared, _, _ in signatures):
+    written = [
+        w.definitions[w.terms[arm][1]].signatures for arm in (arms if form == f.JOIN else [entry])
+    ]
+    if any(
+        len(declared) == len(parameters) for signatures in written for declared, _, _ in signatures
+    ):
         return
-    key = w.define(f.FUNCTION, "var" if field else "", field or name, w.classes[-1].key, flags | f.GENERATED)
+    key = w.define(
+        f.FUNCTION, "var" if field else "", field or name, w.classes[-1].key, flags | f.GENERATED
+    )
     declared = tuple([(str(at), f.POSITIONAL, each, False) for at, each in enumerate(parameters)])
     w.amend(key, signatures=((declared, result, ()),))
     w.enter(scope, f.METHOD_SPACE + name, key)

@@ -42,12 +42,18 @@ def flags_of(node: Node) -> int:
 
 
 def annotate(w: Walk, node: Node) -> tuple[int, ...]:
-    return tuple([types.annotate(w, each) for each in modifiers(node) if each.type in types.ANNOTATIONS])
+    return tuple(
+        [types.annotate(w, each) for each in modifiers(node) if each.type in types.ANNOTATIONS]
+    )
 
 
 def header(w: Walk, node: Node, body: Node | None) -> str:
     """Without the annotations that it begins with."""
-    words = [each for each in (*modifiers(node), *node.children) if each.type not in (*types.ANNOTATIONS, "modifiers")]
+    words = [
+        each
+        for each in (*modifiers(node), *node.children)
+        if each.type not in (*types.ANNOTATIONS, "modifiers")
+    ]
     return w.header(node, body, next((each for each in words if not each.is_extra), None))
 
 
@@ -61,7 +67,9 @@ def names_of(w: Walk, nodes: list[Node]) -> Iterator[str]:
             yield from (w.text(name) for _, name in declarators(node))
         elif node.type in _PARAMETERS and (name := _parameter_name(node)):
             yield from (w.text(name), f.METHOD_SPACE + w.text(name))
-        elif node.type in (*_METHODS, "enum_constant") and (name := node.child_by_field_name("name")):
+        elif node.type in (*_METHODS, "enum_constant") and (
+            name := node.child_by_field_name("name")
+        ):
             yield (f.METHOD_SPACE if node.type in _METHODS else "") + w.text(name)
 
 
@@ -95,7 +103,9 @@ def components(w: Walk, node: Node) -> list[Declared]:
 
 def parameters(node: Node | None) -> list[tuple[Node, Node]]:
     """Each with its name."""
-    return [(each, name) for each in (parts(node) if node else ()) if (name := _parameter_name(each))]
+    return [
+        (each, name) for each in (parts(node) if node else ()) if (name := _parameter_name(each))
+    ]
 
 
 def parameter(w: Walk, node: Node, name: Node) -> Declared:
@@ -103,11 +113,21 @@ def parameter(w: Walk, node: Node, name: Node) -> Declared:
         if each.type in ("modifiers", *types.ANNOTATIONS):
             w.lower(each)
     value = w.array(w.lower(_parameter_type(node)), types.dimensions(w, node))
-    return Declared(name, _written(w, node), f.REST if node.type == "spread_parameter" else f.POSITIONAL, value)
+    return Declared(
+        name, _written(w, node), f.REST if node.type == "spread_parameter" else f.POSITIONAL, value
+    )
 
 
-def signature(w: Walk, declared: list[Declared], result: int, own: tuple[int, ...] = ()) -> tuple[f.Signature]:
-    return ((tuple([(w.text(each.name), each.passing, each.value, False) for each in declared]), result, own),)
+def signature(
+    w: Walk, declared: list[Declared], result: int, own: tuple[int, ...] = ()
+) -> tuple[f.Signature]:
+    return (
+        (
+            tuple([(w.text(each.name), each.passing, each.value, False) for each in declared]),
+            result,
+            own,
+        ),
+    )
 
 
 def built_by(w: Walk, key: str) -> int:
@@ -116,7 +136,9 @@ def built_by(w: Walk, key: str) -> int:
     return w.term(f.INSTANCE, None, w.term(f.DEFINED, key), *own)
 
 
-def construct(w: Walk, made: int, at: Node, arguments: Node | None, flags: int, expected: int = f.NO_TERM) -> int:
+def construct(
+    w: Walk, made: int, at: Node, arguments: Node | None, flags: int, expected: int = f.NO_TERM
+) -> int:
     """The call of the constructor that these arguments choose."""
     return invoke(w, w.term(f.MEMBER, f.CONSTRUCTORS, made), at, None, arguments, expected, flags)
 
@@ -131,9 +153,15 @@ def invoke(
     flags: int = 0,
     explicit: tuple[int, ...] = (),
 ) -> int:
-    values, slot = w.arguments(parts(arguments) if arguments else (), lambda node: _needs_context(w, node))
+    values, slot = w.arguments(
+        parts(arguments) if arguments else (), lambda node: _needs_context(w, node)
+    )
     callee = w.term(f.CHOSEN, (), candidates, *values)
-    text = " ".join(w.between(max(whole.start_byte, name.end_byte - 120), name.end_byte).split()) if whole else ""
+    text = (
+        " ".join(w.between(max(whole.start_byte, name.end_byte - 120), name.end_byte).split())
+        if whole
+        else ""
+    )
     w.site("calls", callee, w.text(name), text or w.text(name), name, flags)
     return w.call(callee, [*values, *explicit], slot, (f.TYPE_ARGUMENT,) * len(explicit), expected)
 
@@ -146,7 +174,11 @@ def _needs_context(w: Walk, node: Node) -> bool:
 def _parameter_name(node: Node) -> Node | None:
     if node.type == "spread_parameter":
         node = parts(node)[-1]
-    return node.child_by_field_name("name") if node.type in ("formal_parameter", "variable_declarator") else None
+    return (
+        node.child_by_field_name("name")
+        if node.type in ("formal_parameter", "variable_declarator")
+        else None
+    )
 
 
 def _parameter_type(node: Node) -> Node | None:
@@ -163,7 +195,8 @@ def _erased(w: Walk, function: Node, written: list[str]) -> list[str]:
     """With bounds for the function's type parameters, since overloads may differ in those alone."""
     bounds = types.first_bounds(w, function.child_by_field_name("type_parameters"))
     return [
-        bounds.get(name, name) + bracket + rest for name, bracket, rest in (each.partition("[") for each in written)
+        bounds.get(name, name) + bracket + rest
+        for name, bracket, rest in (each.partition("[") for each in written)
     ]
 
 
@@ -173,7 +206,9 @@ def _fields(w: Walk, node: Node) -> None:
         key = w.define(f.VARIABLE, "var", w.text(name), owner, flags_of(node))
         w.enter(owner, w.text(name), key)
         value = declarator.child_by_field_name("value")
-        shown = header(w, node, value if value and value.end_byte - value.start_byte > 60 else None).rstrip("= ")
+        shown = header(
+            w, node, value if value and value.end_byte - value.start_byte > 60 else None
+        ).rstrip("= ")
         w.span(key, name, node if len(listed) == 1 else declarator, shown, doc(w, node))
         with w.inside(key):
             annotate(w, node)
@@ -189,9 +224,15 @@ def _function(w: Walk, node: Node, record: list[Declared]) -> None:
     owner, builds = w.classes[-1].key, node.type in _CONSTRUCTORS
     is_compact = node.type == "compact_constructor_declaration"
     listed = parameters(node.child_by_field_name("parameters"))
-    written = [each.written for each in record] if is_compact else [_written(w, each) for each, _ in listed]
+    written = (
+        [each.written for each in record]
+        if is_compact
+        else [_written(w, each) for each, _ in listed]
+    )
     flags = flags_of(node) | (f.CONSTRUCTOR if builds else 0)
-    if not body and not any(each.type in ("default", "static", "native") for each in modifiers(node)):
+    if not body and not any(
+        each.type in ("default", "static", "native") for each in modifiers(node)
+    ):
         flags |= f.ABSTRACT
     spelled = ids.overload(w.text(name), written)
     if f"{w.definitions[owner].path}.{spelled}" in w.definitions:
@@ -203,7 +244,11 @@ def _function(w: Walk, node: Node, record: list[Declared]) -> None:
         own = types.declare_parameters(w, node.child_by_field_name("type_parameters"), key)
         annotate(w, node)
         declared = record if is_compact else [parameter(w, *each) for each in listed]
-        w.result = built_by(w, owner) if builds else w.array(w.field(node, "type"), types.dimensions(w, node))
+        w.result = (
+            built_by(w, owner)
+            if builds
+            else w.array(w.field(node, "type"), types.dimensions(w, node))
+        )
         w.amend(key, signatures=signature(w, declared, w.result, own))
         for each in declared:
             w.declare(w.text(each.name), each.whole(w))
@@ -211,7 +256,11 @@ def _function(w: Walk, node: Node, record: list[Declared]) -> None:
             if part.type == "throws":
                 w.lower(part)
         w.field(node, "value")
-        if builds and body and not any(each.type == "explicit_constructor_invocation" for each in parts(body)):
+        if (
+            builds
+            and body
+            and not any(each.type == "explicit_constructor_invocation" for each in parts(body))
+        ):
             construct(w, superclass(w), name, None, f.IMPLICIT)
         w.lower(body)
 

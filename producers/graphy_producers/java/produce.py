@@ -26,7 +26,13 @@ def _blanked(found: re.Match[bytes]) -> bytes:
 
 @cache
 def _handlers() -> list[Lower]:
-    by_type = types.HANDLERS | expressions.HANDLERS | calls.HANDLERS | statements.HANDLERS | classes.HANDLERS
+    by_type = (
+        types.HANDLERS
+        | expressions.HANDLERS
+        | calls.HANDLERS
+        | statements.HANDLERS
+        | classes.HANDLERS
+    )
     return handlers(grammar("java"), by_type)
 
 
@@ -70,7 +76,9 @@ def lower(data: bytes, path: str) -> tuple[Walk, Node, f.Facts]:
 def _package(w: Walk, node: Node) -> None:
     names = [w.text(name) for part in parts(node)[-1:] for name in types.path_of(w, part)]
     if names:
-        w.package = w.define(f.NAMESPACE, "", names[-1], f.TOP, spelled=".".join(map(segment, names)))
+        w.package = w.define(
+            f.NAMESPACE, "", names[-1], f.TOP, spelled=".".join(map(segment, names))
+        )
         w.declares[j.PACKAGE + ".".join(names)] = None
 
 
@@ -83,7 +91,11 @@ def _import(w: Walk, node: Node) -> None:
     *names, last = [w.text(name) for name in nodes]
     if "asterisk" in kinds:
         is_package = "static" not in kinds and not last[:1].isupper()
-        term = w.module(".".join([*names, last])) if is_package or not names else w.qualified([*names, last])[-1]
+        term = (
+            w.module(".".join([*names, last]))
+            if is_package or not names
+            else w.qualified([*names, last])[-1]
+        )
         (w.static_on_demand if "static" in kinds else w.on_demand).append(term)
         w.site("imports", term, last, w.brief(written), nodes[-1])
         return
@@ -91,8 +103,13 @@ def _import(w: Walk, node: Node) -> None:
         return
     if "static" in kinds:
         holder = w.qualified(names)[-1]
-        found = {space + last: w.term(f.MEMBER, space + last, holder) for space in (f.METHOD_SPACE, "", f.TYPE_SPACE)}
-        if not last[:1].isupper() or last.isupper():  # it must not pass for a type that it only shares a name with
+        found = {
+            space + last: w.term(f.MEMBER, space + last, holder)
+            for space in (f.METHOD_SPACE, "", f.TYPE_SPACE)
+        }
+        if (
+            not last[:1].isupper() or last.isupper()
+        ):  # it must not pass for a type that it only shares a name with
             del found[f.TYPE_SPACE + last]
     else:
         found = {f.TYPE_SPACE + last: w.qualified([*names, last])[-1]}
@@ -110,8 +127,12 @@ def _implicit_class(w: Walk, nodes: list[Node], path: str) -> None:
             w.lower(node)
         return
     key = w.define(f.CLASS, "", name, w.package)
-    w.declares[f.TYPE_SPACE + name] = None  # so that a namesake in another folder gets ids of its own
-    scope = ClassScope(key, w.term(f.TYPED, None, w.term(f.SELF, key)), False, set(members.names_of(w, nodes)))
+    w.declares[f.TYPE_SPACE + name] = (
+        None  # so that a namesake in another folder gets ids of its own
+    )
+    scope = ClassScope(
+        key, w.term(f.TYPED, None, w.term(f.SELF, key)), False, set(members.names_of(w, nodes))
+    )
     with w:
         w.open_class(scope)
         for node in nodes:

@@ -65,16 +65,25 @@ def _for_each(w: Walk, node: Node, expected: int) -> int:
     with w:
         if name and written:
             _implicit(w, "iterator", items, written)
-            value = w.term(f.HELD, None, w.term(f.ELEMENT, None, items)) if declared is None else declared
+            value = (
+                w.term(f.HELD, None, w.term(f.ELEMENT, None, items))
+                if declared is None
+                else declared
+            )
             w.declare(w.text(name), w.array(value, types.dimensions(w, node)))
         w.field(node, "body")
     return f.NO_TERM
 
 
 def _caught(w: Walk, node: Node, expected: int) -> int:
-    listed = [w.lower(each) for part in parts(node) if part.type == "catch_type" for each in parts(part)]
+    listed = [
+        w.lower(each) for part in parts(node) if part.type == "catch_type" for each in parts(part)
+    ]
     if name := node.child_by_field_name("name"):
-        w.declare(w.text(name), listed[0] if len(listed) == 1 else w.term(f.SPECIAL, (j.EITHER, None), *listed))
+        w.declare(
+            w.text(name),
+            listed[0] if len(listed) == 1 else w.term(f.SPECIAL, (j.EITHER, None), *listed),
+        )
     return f.NO_TERM
 
 
@@ -84,7 +93,9 @@ def _if(w: Walk, node: Node, expected: int) -> int:
     with w:
         w.lower(condition)
         matched = dict(w.locals[-1])
-        is_negated = bool(matched and condition and b"!(" in b"".join((condition.text or b"").split()))
+        is_negated = bool(
+            matched and condition and b"!(" in b"".join((condition.text or b"").split())
+        )
         w.field(node, "consequence")
     if is_negated:
         w.locals[-1].update(matched)
@@ -137,7 +148,11 @@ def _switch(w: Walk, node: Node, expected: int) -> int:
 
 def _label(w: Walk, node: Node, expected: int) -> int:
     for each in parts(node):
-        if each.type == "identifier" and w.variable(name := w.text(each)) is None and name != "default":
+        if (
+            each.type == "identifier"
+            and w.variable(name := w.text(each)) is None
+            and name != "default"
+        ):
             places, _ = w.places(name)  # an enum's constants are in scope in its cases
             w.use("references", w.first([w.term(f.MEMBER, name, w.subject), *places]), each)
         else:
@@ -172,7 +187,9 @@ HANDLERS: dict[str, Lower] = {
         ),
         _block,
     ),
-    **dict.fromkeys(("break_statement", "continue_statement", "module_declaration", "scoped_identifier"), _skip),
+    **dict.fromkeys(
+        ("break_statement", "continue_statement", "module_declaration", "scoped_identifier"), _skip
+    ),
     **dict.fromkeys(("type_pattern", "record_pattern_component"), _type_pattern),
     "labeled_statement": lambda w, node, expected: w.lower(parts(node)[-1]),
     "local_variable_declaration": _locals,

@@ -9,7 +9,9 @@ STYLE = Style(
     synonyms={},
     wrappers=frozenset(),
     imports=frozenset({"import_declaration"}),
-    literal=lambda node, text: (node.text or b"").decode() if node.type == "string_literal" else None,
+    literal=lambda node, text: (
+        (node.text or b"").decode() if node.type == "string_literal" else None
+    ),
     is_inert=lambda node, text: False,
     decorators=frozenset({"annotation", "marker_annotation"}),
 )

@@ -27,10 +27,20 @@ def typed(w: Walk, node: Node | None, edge: str = "references") -> int:
         return typed(w, inner, edge)
     if node.type == "generic_type":
         name, *_, arguments = parts(node)
-        value = w.term(f.INSTANCE, None, type_name(w, name, edge), *[w.lower(each) for each in parts(arguments)])
+        value = w.term(
+            f.INSTANCE,
+            None,
+            type_name(w, name, edge),
+            *[w.lower(each) for each in parts(arguments)],
+        )
         unbounded = tuple([at for at, each in enumerate(parts(arguments)) if w.text(each) == "?"])
         return w.term(f.SPECIAL, (j.CAPTURED, unbounded), value) if unbounded else value
-    if node.type in ("type_identifier", "identifier", "scoped_type_identifier", "scoped_identifier"):
+    if node.type in (
+        "type_identifier",
+        "identifier",
+        "scoped_type_identifier",
+        "scoped_identifier",
+    ):
         return w.term(f.INSTANCE, None, type_name(w, node, edge))
     return w.lower(node)
 
@@ -78,18 +88,27 @@ def spelled(w: Walk, node: Node) -> str:
     if node.type in ANNOTATIONS or node.is_extra:
         return ""
     text = w.text(node)
-    return " ".join([spelled(w, child) for child in node.children]) if "@" in text or "/" in text else text
+    return (
+        " ".join([spelled(w, child) for child in node.children])
+        if "@" in text or "/" in text
+        else text
+    )
 
 
 def _parameters(node: Node | None) -> list[tuple[Node, Node]]:
     """Each with its name."""
     return [
-        (each, name) for each in (parts(node) if node else ()) for name in parts(each) if name.type == "type_identifier"
+        (each, name)
+        for each in (parts(node) if node else ())
+        for name in parts(each)
+        if name.type == "type_identifier"
     ]
 
 
 def _bounds(parameter: Node) -> list[Node]:
-    return [bound for part in parts(parameter) if part.type == "type_bound" for bound in parts(part)]
+    return [
+        bound for part in parts(parameter) if part.type == "type_bound" for bound in parts(part)
+    ]
 
 
 def first_bounds(w: Walk, node: Node | None) -> dict[str, str]:
@@ -105,7 +124,13 @@ def declare_parameters(w: Walk, node: Node | None, owner: str) -> tuple[int, ...
     keys = [w.type_parameter(w.text(name), owner) for _, name in listed]
     for key, (each, _) in zip(keys, listed, strict=True):
         bounds = [w.lower(bound) for bound in _bounds(each)]
-        bound = bounds[0] if len(bounds) == 1 else w.term(f.BOTH, None, *bounds) if bounds else f.NO_TERM
+        bound = (
+            bounds[0]
+            if len(bounds) == 1
+            else w.term(f.BOTH, None, *bounds)
+            if bounds
+            else f.NO_TERM
+        )
         # Where a call does not say what it stands for, that is unknown, and not Object.
         w.amend(key, value=bound or w.term(f.BUILTIN, j.OBJECT), bases=(bound,))
     return tuple([w.term(f.DEFINED, key) for key in keys])
@@ -120,7 +145,12 @@ def annotate(w: Walk, node: Node, edge: str = "decorates") -> int:
     for argument in parts(arguments) if arguments else ():
         key = argument.child_by_field_name("key")
         if key:
-            w.use("references", w.term(f.MEMBER, f.METHOD_SPACE + w.text(key), annotation), key, flags=f.OPTIONAL)
+            w.use(
+                "references",
+                w.term(f.MEMBER, f.METHOD_SPACE + w.text(key), annotation),
+                key,
+                flags=f.OPTIONAL,
+            )
         if value := argument.child_by_field_name("value") if key else argument:
             w.lower(value)
             given[w.text(key) if key else "value"] = value
@@ -149,7 +179,9 @@ def _array(w: Walk, node: Node, expected: int) -> int:
 def _wildcard(w: Walk, node: Node, expected: int) -> int:
     """What is read from `? super T` could be any object, but a lambda written for it is given a `T`."""
     lowered = [(each.type, w.lower(each)) for each in parts(node) if each.type != "super"]
-    return next((term for kind, term in lowered if kind not in ANNOTATIONS), w.term(f.BUILTIN, j.OBJECT))
+    return next(
+        (term for kind, term in lowered if kind not in ANNOTATIONS), w.term(f.BUILTIN, j.OBJECT)
+    )
 
 
 HANDLERS: dict[str, Lower] = {

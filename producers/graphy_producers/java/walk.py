@@ -25,7 +25,9 @@ class Walk(Blocks):
         self.package = f.TOP  # the key of the definition that top-level types are in
         self.classes: list[ClassScope] = []
         self.imported: dict[str, list[int]] = {}  # by name, with its namespace
-        self.static_types: dict[str, list[int]] = {}  # what a static import brings if it names a type; it may not
+        self.static_types: dict[
+            str, list[int]
+        ] = {}  # what a static import brings if it names a type; it may not
         self.on_demand: list[int] = []  # packages and types whose member types are all imported
         self.static_on_demand: list[int] = []
         self.yielded: list[int] = []
@@ -63,7 +65,9 @@ class Walk(Blocks):
         is_type = name.startswith(f.TYPE_SPACE)
         for block in reversed(self.locals):
             if name in block:
-                is_member = _CLASS in block or block is self.locals[0]  # which an inherited one would hide
+                is_member = (
+                    _CLASS in block or block is self.locals[0]
+                )  # which an inherited one would hide
                 return [*(found if is_member else ()), block[name]], True
             if _CLASS in block:
                 scope = self.classes[block[_CLASS]]
@@ -76,13 +80,20 @@ class Walk(Blocks):
             return [*found, self.join(self.imported[name])], True
         if name in self.static_types:
             imported = self.join(self.static_types[name])
-            return [*found, self.term(f.FIRST, True, imported, self.first(self._beyond_imports(name)))], True
+            return [
+                *found,
+                self.term(f.FIRST, True, imported, self.first(self._beyond_imports(name))),
+            ], True
         return [*found, *self._beyond_imports(name)], False
 
     def _beyond_imports(self, name: str) -> list[int]:
         if name not in self._outer:
-            holders = [self.module(f.OWN_SCOPE), *self.on_demand] if name.startswith(f.TYPE_SPACE) else []
-            members = [self.term(f.MEMBER, name, holder) for holder in (*holders, *self.static_on_demand)]
+            holders = (
+                [self.module(f.OWN_SCOPE), *self.on_demand] if name.startswith(f.TYPE_SPACE) else []
+            )
+            members = [
+                self.term(f.MEMBER, name, holder) for holder in (*holders, *self.static_on_demand)
+            ]
             self._outer[name] = [*members, self.term(f.GLOBAL, name)]
         return self._outer[name]
 

@@ -14,7 +14,10 @@ FIXTURE_SPACE: Final = "fixture "
 CONFTEST: Final = "<conftest>"  # the nearest conftest.py above the file
 INSTALLED_PLUGINS: Final = "<pytest plugins>"
 
-TRUTH_VALUES: Final = {"true": "<True>", "false": "<False>"}  # as literals, since True would equal 1
+TRUTH_VALUES: Final = {
+    "true": "<True>",
+    "false": "<False>",
+}  # as literals, since True would equal 1
 
 FIXTURE: Final = 1024  # a definition flag
 

@@ -45,7 +45,9 @@ def type_of(w: Walk, node: Node, edge: str = "references", flags: int = 0) -> in
         return _application(w, inner[0], inner[1:], edge)
     if edge != "references":
         return use(w, node, edge)
-    if kind == "union_type" or (kind == "binary_operator" and (bar := node.child(1)) and bar.type == "|"):
+    if kind == "union_type" or (
+        kind == "binary_operator" and (bar := node.child(1)) and bar.type == "|"
+    ):
         return w.join([type_of(w, child) for child in inner])
     if kind in ("list", "tuple"):
         return w.term(f.TUPLE, None, *[type_of(w, child) for child in inner])
@@ -75,7 +77,10 @@ def _application(w: Walk, base_node: Node, nodes: list[Node], edge: str) -> int:
     base, name = type_of(w, base_node, edge), w.last_name(base_node)
     if name == "Literal":
         return w.term(
-            f.APPLY, None, base, *[_index(w, (node.type == "type" and first_part(node)) or node) for node in nodes]
+            f.APPLY,
+            None,
+            base,
+            *[_index(w, (node.type == "type" and first_part(node)) or node) for node in nodes],
         )
     arguments = [type_of(w, node) for node in (nodes[:1] if name == "Annotated" else nodes)]
     if name == "Annotated":  # its metadata is code that frameworks run, such as `Depends(provider)`
@@ -88,23 +93,35 @@ def _application(w: Walk, base_node: Node, nodes: list[Node], edge: str) -> int:
 
 def _quoted(w: Walk, node: Node) -> int:
     inner = node.named_children[1:-1]
-    if len(inner) != 1 or inner[0].type != "string_content" or node.end_byte - node.start_byte > _MAX_QUOTED:
+    if (
+        len(inner) != 1
+        or inner[0].type != "string_content"
+        or node.end_byte - node.start_byte > _MAX_QUOTED
+    ):
         return f.NO_TERM
     content = inner[0]
     # Parsed in place, so that its sites have their true lines and columns.
     within = Range(content.start_point, content.end_point, content.start_byte, content.end_byte)
     root = Parser(grammar("python"), included_ranges=[within]).parse(w.source).root_node
     found = parts(root)
-    if root.has_error or len(found) != 1 or found[0].type.endswith(("statement", "definition", "assignment")):
+    if (
+        root.has_error
+        or len(found) != 1
+        or found[0].type.endswith(("statement", "definition", "assignment"))
+    ):
         return f.NO_TERM
     return type_of(w, found[0])
 
 
 def _subscript(w: Walk, node: Node) -> int:
     base_node, *nodes = parts(node)
-    if w.last_name(base_node) in _TYPE_FORMS and (base_node.type == "identifier" or w.last_name(base_node).istitle()):
+    if w.last_name(base_node) in _TYPE_FORMS and (
+        base_node.type == "identifier" or w.last_name(base_node).istitle()
+    ):
         _, is_node = w.scope.read(w.text(base_node).partition(".")[0])
-        if is_node and not (nodes and nodes[0].type == "string" and w.last_name(base_node).islower()):
+        if is_node and not (
+            nodes and nodes[0].type == "string" and w.last_name(base_node).islower()
+        ):
             return type_of(w, node)
     base = use(w, base_node, "references")
     w.implicit("__getitem__", base, node)
@@ -113,7 +130,10 @@ def _subscript(w: Walk, node: Node) -> int:
 
 def _index(w: Walk, node: Node) -> int:
     kind = node.type
-    if kind in ("integer", "unary_operator") and (text := w.text(node)).removeprefix("-").isdecimal():
+    if (
+        kind in ("integer", "unary_operator")
+        and (text := w.text(node)).removeprefix("-").isdecimal()
+    ):
         return w.term(f.LITERAL, int(text[:9]))
     term = w.literal(node)
     return w.term(f.BUILTIN, "builtins.slice") if kind == "slice" else term

@@ -41,7 +41,11 @@ def _assignment(w: Walk, node: Node) -> None:
     owners = list(keys.values()) or [_filled_variable(w, targets[0])]
     qualifier = w.last_name(first_part(annotation)) if annotation else ""
     declared = _owned(w, owners, lambda: annotated(w, annotation)) if annotation else f.NO_TERM
-    value = _owned(w, owners, lambda: type_of(w, source) if source and qualifier == "TypeAlias" else w.expr(source))
+    value = _owned(
+        w,
+        owners,
+        lambda: type_of(w, source) if source and qualifier == "TypeAlias" else w.expr(source),
+    )
     if annotation and qualifier not in _QUALIFIERS_ONLY:
         if targets[0].type == "attribute":
             w.bind_attribute(targets[0], value, node, declared)
@@ -93,15 +97,21 @@ def _note_special(w: Walk, name: str, key: str, source: Node, value: int) -> Non
         w.scope.marks += [source] if source.type == "call" else parts(source)
     elif name == "__all__" and w.scope is w.top:
         # Each branch of an `if` may set it, so the names add up.
-        is_conditional = (statement := source.parent) and (block := statement.parent) and block.type != "module"
+        is_conditional = (
+            (statement := source.parent) and (block := statement.parent) and block.type != "module"
+        )
         w.exported = [*((w.exported or ()) if is_conditional else ()), *listed_names(w, source)]
     elif name == "pytest_plugins" and w.scope is w.top:
         listed = [w.terms[term] for term in listed_names(w, source)]
-        w.scopes[f.TOP][PLUGINS] = w.join([w.module(text) for form, text, *_ in listed if form == f.LITERAL])
+        w.scopes[f.TOP][PLUGINS] = w.join(
+            [w.module(text) for form, text, *_ in listed if form == f.LITERAL]
+        )
 
 
 def _augmented(w: Walk, node: Node) -> None:
-    left, operator, right = (node.child_by_field_name(field) for field in ("left", "operator", "right"))
+    left, operator, right = (
+        node.child_by_field_name(field) for field in ("left", "operator", "right")
+    )
     if not left or not operator:
         return
     is_variable = w.scope.holds_nodes and left.type == "identifier"
@@ -111,7 +121,9 @@ def _augmented(w: Walk, node: Node) -> None:
         current = w.expr(left)
         if is_variable and w.form(current) == f.DEFINED:
             del w.sites[start:]  # it would only say that the variable depends on itself
-        result = operation(w, OPERATORS[operator.type[:-1]], current, w.expr(right), operator, in_place=True)
+        result = operation(
+            w, OPERATORS[operator.type[:-1]], current, w.expr(right), operator, in_place=True
+        )
     if left.type == "identifier":
         w.bind_name(left, result, node, key=key)
         if w.scope is w.top and w.text(left) == "__all__":
@@ -166,7 +178,11 @@ def _outer_names(w: Walk, node: Node) -> None:
         return
     for name in map(w.text, parts(node)):
         home = w.top if node.type == "global_statement" else w.scope.enclosing_function()
-        while name not in home.env and home is not w.top and (above := home.enclosing_function()) is not w.top:
+        while (
+            name not in home.env
+            and home is not w.top
+            and (above := home.enclosing_function()) is not w.top
+        ):
             home = above
         w.scope.outer[name] = home.outer.get(name, home)
 

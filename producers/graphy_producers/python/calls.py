@@ -12,7 +12,8 @@ from graphy_producers.python.walk import Lower, Walk
 
 # Builtins that do nothing but call a method of their argument.
 _PROTOCOLS = {
-    name: f"__{name}__" for name in ("abs", "bool", "bytes", "hash", "iter", "len", "next", "repr", "reversed", "str")
+    name: f"__{name}__"
+    for name in ("abs", "bool", "bytes", "hash", "iter", "len", "next", "repr", "reversed", "str")
 } | dict.fromkeys(("enumerate", "frozenset", "list", "set", "sorted", "tuple"), "__iter__")
 _CALLS_BY_NAME = frozenset({"super", "cast", "TypeVar", *_PROTOCOLS})
 
@@ -59,7 +60,11 @@ def call(w: Walk, node: Node, is_used: bool = True) -> int:
 
 
 def _holds_type(callee: str, position: int, keywords: list[str]) -> bool:
-    return position == 0 if callee == "cast" else callee == "TypeVar" and position > 0 and keywords[-1:] != ["name"]
+    return (
+        position == 0
+        if callee == "cast"
+        else callee == "TypeVar" and position > 0 and keywords[-1:] != ["name"]
+    )
 
 
 def _super(w: Walk, arguments: list[int]) -> int:

@@ -19,9 +19,15 @@ _GENERATE_INIT = frozenset({"dataclass", "define", "frozen", "mutable"})
 
 
 def decorated(w: Walk, node: Node) -> None:
-    decorators = [inner[0] for child in node.named_children if child.type == "decorator" and (inner := parts(child))]
+    decorators = [
+        inner[0]
+        for child in node.named_children
+        if child.type == "decorator" and (inner := parts(child))
+    ]
     if definition := node.child_by_field_name("definition"):
-        (class_definition if definition.type == "class_definition" else function)(w, definition, decorators)
+        (class_definition if definition.type == "class_definition" else function)(
+            w, definition, decorators
+        )
 
 
 def class_definition(w: Walk, node: Node, decorators: list[Node] | None = None) -> None:

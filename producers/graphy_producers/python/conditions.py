@@ -20,7 +20,9 @@ def condition(w: Walk, node: Node | None) -> tuple[Env, Env]:
 
 def path_of(w: Walk, node: Node) -> str:
     """The name or dotted path that a test of this expression narrows, if any."""
-    while node.type in ("parenthesized_expression", "named_expression") and (inner := first_part(node)):
+    while node.type in ("parenthesized_expression", "named_expression") and (
+        inner := first_part(node)
+    ):
         node = inner
     text = w.text(node) if node.type in _PATHS else ""
     return text if text.replace(".", "_").isidentifier() else ""
@@ -64,9 +66,13 @@ def _class_test(w: Walk, node: Node, term: int) -> tuple[Env, Env] | None:
         return w.scope.narrow(path, value, _guard(w, classes))
     if w.last_name(node) == "issubclass" and len(values) == 2:
         value, classes = values
-        held, _ = w.scope.narrow(path, value, _guard(w, w.term(f.APPLY, None, w.term(f.GLOBAL, "type"), classes)))
+        held, _ = w.scope.narrow(
+            path, value, _guard(w, w.term(f.APPLY, None, w.term(f.GLOBAL, "type"), classes))
+        )
         return held, w.scope.env
-    return w.scope.narrow(path, values[0], term)  # it narrows only if the callee proves to be a guard
+    return w.scope.narrow(
+        path, values[0], term
+    )  # it narrows only if the callee proves to be a guard
 
 
 def _exact_class_test(w: Walk, node: Node) -> tuple[Env, Env] | None:

@@ -33,7 +33,11 @@ def report(builder: Builder, root: Node) -> None:
     finder = Finder(builder, root, _GRAMMAR)
     finder.report()
     for name in finder.nodes_at(_SETTING):
-        if (setting := name.parent) and setting.child(0) == name and (model := finder.owner(name, f.CLASS)):
+        if (
+            (setting := name.parent)
+            and setting.child(0) == name
+            and (model := finder.owner(name, f.CLASS))
+        ):
             _setting(finder, builder.text(name), setting, model)
     for name in finder.nodes_at(_CORE_TABLE):
         callee = name.parent if name.parent and name.parent.type == "attribute" else name
@@ -44,16 +48,30 @@ def report(builder: Builder, root: Node) -> None:
 def _setting(finder: Finder, name: str, setting: Node, model: str) -> None:
     builder = finder.builder
     definition, whole = builder.definitions[model], builder.wholes[model]
-    if setting.type == "keyword_argument" and setting.parent == whole.child_by_field_name("superclasses"):
+    if setting.type == "keyword_argument" and setting.parent == whole.child_by_field_name(
+        "superclasses"
+    ):
         # SQLModel names a table after its class.
-        if re.fullmatch(r"table\s*=\s*True", builder.text(setting)) and "__tablename__" not in builder.text(whole):
-            bridges.table(builder, definition.name.lower(), whole.child_by_field_name("name") or whole, owner=model)
-    elif setting.type == "assignment" and builder.definitions[finder.owner(setting) or model].sort != f.FUNCTION:
+        if re.fullmatch(
+            r"table\s*=\s*True", builder.text(setting)
+        ) and "__tablename__" not in builder.text(whole):
+            bridges.table(
+                builder,
+                definition.name.lower(),
+                whole.child_by_field_name("name") or whole,
+                owner=model,
+            )
+    elif (
+        setting.type == "assignment"
+        and builder.definitions[finder.owner(setting) or model].sort != f.FUNCTION
+    ):
         is_meta = definition.name == "Meta" and name in _IN_META and bool(definition.parent)
         if is_meta or name in _IN_MODEL:
             options = builder.text(whole) if is_meta else _table_arguments(builder, model)
             owner = definition.parent if is_meta else model
-            finder.name(bridges.TABLE, setting.child_by_field_name("right"), owner, _schema(options))
+            finder.name(
+                bridges.TABLE, setting.child_by_field_name("right"), owner, _schema(options)
+            )
 
 
 def _table_arguments(builder: Builder, model: str) -> str:
@@ -64,7 +82,11 @@ def _table_arguments(builder: Builder, model: str) -> str:
 def _core_table(finder: Finder, call: Node) -> None:
     """SQLAlchemy's `Table("orders", metadata)`. Other libraries' tables take no metadata."""
     builder, arguments = finder.builder, finder.arguments(call)
-    if len(arguments) > 1 and arguments[1].type != "string" and _HOLDS_TABLES.search(builder.text(arguments[1])):
+    if (
+        len(arguments) > 1
+        and arguments[1].type != "string"
+        and _HOLDS_TABLES.search(builder.text(arguments[1]))
+    ):
         owner = finder.owner(call)
         if owner and builder.definitions[owner].name == "__table__":
             owner = builder.definitions[owner].parent

@@ -17,7 +17,14 @@ OPERATORS = {
     "@": "matmul", "&": "and", "|": "or", "^": "xor", "<<": "lshift", ">>": "rshift",
 }  # fmt: skip
 _UNARY = {"-": "__neg__", "+": "__pos__", "~": "__invert__"}
-_COMPARISONS = {"==": "__eq__", "!=": "__ne__", "<": "__lt__", "<=": "__le__", ">": "__gt__", ">=": "__ge__"}
+_COMPARISONS = {
+    "==": "__eq__",
+    "!=": "__ne__",
+    "<": "__lt__",
+    "<=": "__le__",
+    ">": "__gt__",
+    ">=": "__ge__",
+}
 
 
 def use(w: Walk, node: Node, edge: str, flags: int = 0) -> int:
@@ -80,7 +87,11 @@ def iterate(w: Walk, node: Node | None, is_async: bool = False) -> int:
     w.implicit(start, iterable, node)
     if len(w.sites) > count:
         w.implicit(step, w.call_method(iterable, start), node)
-    return w.term(f.SPECIAL, (ASYNC_ELEMENT, None), iterable) if is_async else w.term(f.ELEMENT, None, iterable)
+    return (
+        w.term(f.SPECIAL, (ASYNC_ELEMENT, None), iterable)
+        if is_async
+        else w.term(f.ELEMENT, None, iterable)
+    )
 
 
 def is_async(node: Node) -> bool:
@@ -104,7 +115,10 @@ def _concatenated(w: Walk, node: Node) -> int:
 
 def _items(w: Walk, nodes: list[Node]) -> list[int]:
     lower = w.expressions
-    return [iterate(w, first_part(n)) if n.type == "list_splat" else lower[n.kind_id](w, n) for n in nodes]
+    return [
+        iterate(w, first_part(n)) if n.type == "list_splat" else lower[n.kind_id](w, n)
+        for n in nodes
+    ]
 
 
 def _collection(path: str) -> Lower:
@@ -141,7 +155,11 @@ def _comprehension(path: str) -> Lower:
             for clause in clauses:
                 if target := clause.child_by_field_name("left"):
                     source = clause.child_by_field_name("right")
-                    w.bind(target, first if clause is clauses[0] else iterate(w, source, is_async(clause)), clause)
+                    w.bind(
+                        target,
+                        first if clause is clauses[0] else iterate(w, source, is_async(clause)),
+                        clause,
+                    )
                 else:
                     for test in parts(clause):
                         scope.env, _ = condition(w, test)

@@ -8,7 +8,15 @@ from typing import TYPE_CHECKING
 from tree_sitter import Node
 
 from graphy_producers import facts as f
-from graphy_producers.python import AUTOUSE, AUTOUSED, CONFTEST, FIXTURE, FIXTURE_SPACE, INSTALLED_PLUGINS, REQUEST
+from graphy_producers.python import (
+    AUTOUSE,
+    AUTOUSED,
+    CONFTEST,
+    FIXTURE,
+    FIXTURE_SPACE,
+    INSTALLED_PLUGINS,
+    REQUEST,
+)
 from graphy_producers.python.scopes import Kind, Scope
 from graphy_producers.python.walk import Walk
 from graphy_producers.syntax.trees import parts
@@ -22,7 +30,9 @@ def requests(
 ) -> dict[str, int]:
     """Adds the sites of a test's or a fixture's requests, and returns the value of each parameter."""
     definition = w.definitions[key]
-    declaration = next((d for d in decorators if w.last_name(d) in ("fixture", "yield_fixture")), None)
+    declaration = next(
+        (d for d in decorators if w.last_name(d) in ("fixture", "yield_fixture")), None
+    )
     if home.kind is Kind.FUNCTION or not (declaration or definition.name.startswith("test")):
         return {}
     w.module(CONFTEST)
@@ -43,7 +53,14 @@ def requests(
                 for argument in _arguments(mark):
                     _request(w, key, w.string_value(argument) or "", argument)
         autoused = w.term(f.SPECIAL, (AUTOUSED, home.key))
-        w.site("references", autoused, "", "autouse", node.child_by_field_name("name") or node, f.OPTIONAL)
+        w.site(
+            "references",
+            autoused,
+            "",
+            "autouse",
+            node.child_by_field_name("name") or node,
+            f.OPTIONAL,
+        )
     return values
 
 
@@ -84,19 +101,29 @@ def _parametrized(w: Walk, mark: Node) -> list[str]:
     """The parameters that a mark fills with plain values, so that no fixture does."""
     arguments = _arguments(mark)
     if w.last_name(mark) == "given":
-        return [w.last_name(argument.child(0)) for argument in arguments if argument.type == "keyword_argument"]
+        return [
+            w.last_name(argument.child(0))
+            for argument in arguments
+            if argument.type == "keyword_argument"
+        ]
     if w.last_name(mark) != "parametrize" or not arguments:
         return []
     indirect = _keyword(w, mark, "indirect")
     if indirect and indirect.type == "true":
         return []
     through_fixtures = _names(w, indirect) if indirect else []
-    return [name for name in _names(w, _keyword(w, mark, "argnames") or arguments[0]) if name not in through_fixtures]
+    return [
+        name
+        for name in _names(w, _keyword(w, mark, "argnames") or arguments[0])
+        if name not in through_fixtures
+    ]
 
 
 def _names(w: Walk, node: Node) -> list[str]:
     strings = [node] if node.type == "string" else parts(node)
-    return [name.strip() for string in strings for name in (w.string_value(string) or "").split(",")]
+    return [
+        name.strip() for string in strings for name in (w.string_value(string) or "").split(",")
+    ]
 
 
 def _passes_a_mock(w: Walk, decorator: Node) -> bool:

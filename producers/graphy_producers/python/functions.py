@@ -93,7 +93,9 @@ def function(w: Walk, node: Node, decorators: list[Node] | None = None) -> None:
         applied = () if is_accessor else decorate(w, decorators)
         if generics := node.child_by_field_name("type_parameters"):
             with w.inside(Kind.INLINE, sees_class=True):
-                signature = _lower(w, node, key, home, decorators, type_parameters(w, generics, key))
+                signature = _lower(
+                    w, node, key, home, decorators, type_parameters(w, generics, key)
+                )
         else:
             signature = _lower(w, node, key, home, decorators, ())
     if "overload" in marks:
@@ -140,19 +142,31 @@ def _lower(
     if returns and _GUARD.match(w.text(returns)):
         w.amend(key, flags=w.definitions[key].flags | f.IS_GUARD)
     flags = w.definitions[key].flags
-    receives = home.kind is Kind.CLASS and flags & f.RECEIVES and parameters and parameters[0].passing == f.POSITIONAL
-    requested = fixtures.requests(w, key, home, decorators, parameters[1:] if receives else parameters, node)
+    receives = (
+        home.kind is Kind.CLASS
+        and flags & f.RECEIVES
+        and parameters
+        and parameters[0].passing == f.POSITIONAL
+    )
+    requested = fixtures.requests(
+        w, key, home, decorators, parameters[1:] if receives else parameters, node
+    )
     with w.inside(Kind.FUNCTION, key) as scope:
         scope.declared_result = declared
         for parameter in parameters:
             value = _parameter_value(w, parameter)
             if parameter.declared is not None and parameter.passing < f.REST:
                 scope.declared[parameter.name] = value
-            scope.assign(parameter.name, requested.get(parameter.name, value) if value == f.NO_TERM else value)
+            scope.assign(
+                parameter.name,
+                requested.get(parameter.name, value) if value == f.NO_TERM else value,
+            )
         if receives:
             own_class = w.term(f.SELF, home.key)
             scope.receiver = parameters[0].name
-            scope.receiver_term = own_class if flags & f.RECEIVES_CLASS else w.term(f.TYPED, None, own_class)
+            scope.receiver_term = (
+                own_class if flags & f.RECEIVES_CLASS else w.term(f.TYPED, None, own_class)
+            )
             if parameters[0].declared is None:
                 scope.log.pop(0)
                 scope.assign(scope.receiver, scope.receiver_term)
@@ -165,7 +179,11 @@ def _lower(
 
 def _inferred(w: Walk, scope: Scope, is_async: bool) -> int:
     if scope.yields:
-        return w.term(f.BUILTIN, "typing.AsyncGenerator" if is_async else "typing.Generator", w.join(scope.yields))
+        return w.term(
+            f.BUILTIN,
+            "typing.AsyncGenerator" if is_async else "typing.Generator",
+            w.join(scope.yields),
+        )
     # A body that never returns a value is often abstract, and says nothing about its overrides.
     return w.join(scope.returns) if any(term != f.NOTHING for term in scope.returns) else f.NO_TERM
 
@@ -187,9 +205,14 @@ def _parameters(w: Walk, node: Node | None) -> list[Parameter]:
         elif name and name.type == "dictionary_splat_pattern":
             name, how = first_part(name), f.REST_KEYWORDS
         if name and name.type == "identifier":
-            annotation, default = item.child_by_field_name("type"), item.child_by_field_name("value")
+            annotation, default = (
+                item.child_by_field_name("type"),
+                item.child_by_field_name("value"),
+            )
             declared = annotated(w, annotation) if annotation else None
-            found.append(Parameter(name, w.text(name), how, declared, w.expr(default) if default else None))
+            found.append(
+                Parameter(name, w.text(name), how, declared, w.expr(default) if default else None)
+            )
     return found
 
 
@@ -199,10 +222,16 @@ def _parameter_value(w: Walk, parameter: Parameter) -> int:
         return w.term(f.BUILTIN, "builtins.tuple", value)
     if parameter.passing == f.REST_KEYWORDS:
         return w.term(f.BUILTIN, "builtins.dict", w.str, value)
-    if parameter.declared is None and parameter.default and w.form(parameter.default) not in (f.BUILTIN, f.TUPLE):
+    if (
+        parameter.declared is None
+        and parameter.default
+        and w.form(parameter.default) not in (f.BUILTIN, f.TUPLE)
+    ):
         return w.join((f.NO_TERM, parameter.default))  # a caller may pass anything instead
     return value
 
 
 def _declared(parameters: list[Parameter]) -> tuple[f.Parameter, ...]:
-    return tuple([(p.name, p.passing, p.declared or f.NO_TERM, p.default is not None) for p in parameters])
+    return tuple(
+        [(p.name, p.passing, p.declared or f.NO_TERM, p.default is not None) for p in parameters]
+    )

@@ -15,12 +15,24 @@ def _dotted(w: Walk, node: Node) -> str:
     return "".join(w.text(node).replace("\\", "").split())
 
 
-def _site(w: Walk, term: int, name: str, text: str, at: Node, flags: int = 0, alias: str = "") -> None:
+def _site(
+    w: Walk, term: int, name: str, text: str, at: Node, flags: int = 0, alias: str = ""
+) -> None:
     scope = w.scope
-    is_lazy = scope.kind is Kind.FUNCTION or (scope is not w.top and scope.enclosing_function() is not w.top)
+    is_lazy = scope.kind is Kind.FUNCTION or (
+        scope is not w.top and scope.enclosing_function() is not w.top
+    )
     w.import_sites.append(len(w.sites))
     with w.owned_by(f.TOP):
-        w.site("imports", term, name, text, at, flags | (f.LAZY if is_lazy else 0), alias if scope is w.top else "")
+        w.site(
+            "imports",
+            term,
+            name,
+            text,
+            at,
+            flags | (f.LAZY if is_lazy else 0),
+            alias if scope is w.top else "",
+        )
 
 
 def _imported(w: Walk, node: Node) -> list[tuple[Node, str | None]]:
@@ -35,7 +47,14 @@ def _import(w: Walk, node: Node) -> None:
     for path, alias in _imported(w, node):
         dotted = _dotted(w, path)
         module, top = w.module(dotted), dotted.partition(".")[0]
-        _site(w, module, dotted.rpartition(".")[2], dotted, path, alias=alias or (top if top == dotted else ""))
+        _site(
+            w,
+            module,
+            dotted.rpartition(".")[2],
+            dotted,
+            path,
+            alias=alias or (top if top == dotted else ""),
+        )
         w.bind_definition(alias or top, module if alias else w.module(top))
 
 
@@ -44,10 +63,20 @@ def _import_from(w: Walk, node: Node) -> None:
     dotted = _dotted(w, source) if source else "__future__"
     module = w.module(dotted)
     is_star = any(child.type == "wildcard_import" for child in node.named_children)
-    _site(w, module, dotted.rpartition(".")[2], dotted, source or node, f.EVERY_EXPORT if is_star else 0)
+    _site(
+        w,
+        module,
+        dotted.rpartition(".")[2],
+        dotted,
+        source or node,
+        f.EVERY_EXPORT if is_star else 0,
+    )
     if is_star:
         w.stars.insert(0, module)
-        for name, term in w.top.env.items():  # what the module exports replaces what was bound before
+        for (
+            name,
+            term,
+        ) in w.top.env.items():  # what the module exports replaces what was bound before
             if not name.endswith(".") and name != "__all__":
                 w.top.env[name] = w.term(f.STAR, name, module, w.top.unnarrowed(term))
     for path, alias in _imported(w, node):
@@ -64,7 +93,15 @@ def listed_names(w: Walk, node: Node | None) -> list[int]:
     if (name := w.string_value(node)) is not None:
         return [w.term(f.LITERAL, name)]
     kind, inner = node.type, parts(node)
-    if kind in ("list", "tuple", "set", "expression_list", "parenthesized_expression", "list_splat", "binary_operator"):
+    if kind in (
+        "list",
+        "tuple",
+        "set",
+        "expression_list",
+        "parenthesized_expression",
+        "list_splat",
+        "binary_operator",
+    ):
         return [term for child in inner for term in listed_names(w, child)]
     if kind == "call" and w.last_name(node) in ("list", "tuple", "sorted") and len(inner) == 2:
         return [term for child in parts(inner[1])[:1] for term in listed_names(w, child)]

@@ -51,7 +51,9 @@ def lower(data: bytes, path: str) -> tuple[Walk, Node, f.Facts]:
         root = parse(language, source := (text := closed).encode())
     w = Walk(text, source, *_tables())
     w.block(root)
-    if bound_late := w.top.bound_late:  # locals that were read before they were bound, and taken for globals
+    if (
+        bound_late := w.top.bound_late
+    ):  # locals that were read before they were bound, and taken for globals
         w = Walk(text, source, *_tables())
         w.top.bound_late = bound_late
         w.block(root)
@@ -79,7 +81,9 @@ def _tables() -> tuple[list[Lower], list[Visit]]:
         "decorated_definition": classes.decorated,
     }
     language = grammar("python")
-    return dispatch(language, lowers, expressions.unknown), dispatch(language, visits, expressions.unknown)
+    return dispatch(language, lowers, expressions.unknown), dispatch(
+        language, visits, expressions.unknown
+    )
 
 
 def _close_module(w: Walk) -> None:
@@ -112,7 +116,12 @@ def _merge_namesakes(w: Walk) -> None:
     for key, definition in w.definitions.items():
         if definition.kind and chosen.get(definition.path) != key:
             w.drop_span(key, chosen.get(definition.path))
-            w.amend(key, kind=w.definitions[chosen[definition.path]].kind if definition.path in chosen else "")
+            w.amend(
+                key,
+                kind=w.definitions[chosen[definition.path]].kind
+                if definition.path in chosen
+                else "",
+            )
 
 
 def _settle_sites(w: Walk, is_package: bool) -> None:
@@ -124,7 +133,17 @@ def _settle_sites(w: Walk, is_package: bool) -> None:
     for position in w.import_sites:
         owner, edge, term, name, text, line, column, flags, alias = sites[position]
         if (alias in listed or is_package) and (alias or flags & f.EVERY_EXPORT):
-            sites[position] = (owner, edge, term, name, text, line, column, flags | f.REEXPORT, alias)
+            sites[position] = (
+                owner,
+                edge,
+                term,
+                name,
+                text,
+                line,
+                column,
+                flags | f.REEXPORT,
+                alias,
+            )
     if plain or shadowed:
         w.sites = [
             sites[position]

@@ -8,7 +8,9 @@ from graphy_producers.facts import Unreadable
 
 MAX_INDENTS = 100  # Python's own limit. The grammar's scanner is not safe far beyond it.
 
-_GENERIC_HEAD = re.compile(r"^[ \t]*(?:async[ \t]+def|def|class|type)[ \t]+\w+[ \t]*\[", re.MULTILINE)
+_GENERIC_HEAD = re.compile(
+    r"^[ \t]*(?:async[ \t]+def|def|class|type)[ \t]+\w+[ \t]*\[", re.MULTILINE
+)
 _STATEMENT = r"(?:async[ \t]+def|def|class|return|import|raise|try|while|with|del|pass|elif|except|finally)\b"
 _TOKENS = re.compile(
     r"""(?P<skip>\#[^\n]*|'''(?:\\.|[^\\])*?'''|\"\"\"(?:\\.|[^\\])*?\"\"\"
@@ -18,7 +20,9 @@ _TOKENS = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _HEADER = re.compile(r"\s*(?:async|def|class|if|elif|while|for|with)\b")
-_OPEN_END = re.compile(r"(?:[=+\-/%|&<>]|(?<!import )(?<!import)\*|(?:[^\W\d]\w*|[)\]'\"])\.)\Z")  # wants an operand
+_OPEN_END = re.compile(
+    r"(?:[=+\-/%|&<>]|(?<!import )(?<!import)\*|(?:[^\W\d]\w*|[)\]'\"])\.)\Z"
+)  # wants an operand
 _LAZY = re.compile(r"^([ \t]*)lazy(?= +(?:import|from) +[\w.])", re.MULTILINE)
 _SPREAD = re.compile(r"(?:[,=]|\breturn|\byield|\bin)[ \t]*\*\Z")
 _INDENT = re.compile(r"[ \t]*")
@@ -26,12 +30,18 @@ _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _DEEP_INDENT = re.compile(rf"\n[ \t]{{{MAX_INDENTS}}}")
 _BLOCK_OPENER = re.compile(r"^([ \t]*)\S[^\n]*:[ \t]*(?:#[^\n]*)?$", re.MULTILINE)
 _MANY_COMMENTS = re.compile(r"(?:\n[ \t]*#[^\n]*+){200,}")
-_PLAIN_COMMENT = re.compile(r"""^[ \t]*#(?!.*(?:\'\'\'|\"\"\")).*""", re.MULTILINE)  # it cannot be the end of a string
+_PLAIN_COMMENT = re.compile(
+    r"""^[ \t]*#(?!.*(?:\'\'\'|\"\"\")).*""", re.MULTILINE
+)  # it cannot be the end of a string
 
 
 def without_long_comments(text: str) -> str:
     """The grammar looks past all later comments from each one, which takes seconds for a few thousand in a row."""
-    return _MANY_COMMENTS.sub(lambda run: _PLAIN_COMMENT.sub("", run[0]), text) if text.count("#") > 200 else text
+    return (
+        _MANY_COMMENTS.sub(lambda run: _PLAIN_COMMENT.sub("", run[0]), text)
+        if text.count("#") > 200
+        else text
+    )
 
 
 def check_indentation(text: str) -> None:
@@ -81,7 +91,9 @@ def in_known_forms(text: str) -> str:
             if not depth:
                 indent = len(spaces[0])
             elif (
-                len(spaces[0]) < indent and not is_after_comment and text[spaces.end() : spaces.end() + 1] not in "#\n"
+                len(spaces[0]) < indent
+                and not is_after_comment
+                and text[spaces.end() : spaces.end() + 1] not in "#\n"
             ):
                 pieces.append(text[done : end - 1] + "\\\n")
                 done = end
@@ -111,8 +123,12 @@ def with_brackets_closed(text: str) -> str:
         elif kind == "quote":
             insertions.append((token.end(), token["quote"]))
         if kind in ("statement", "newline"):
-            lacks_colon = not has_colon and code_end > line_start and _HEADER.match(text, line_start)
-            is_cut_short = code_end > line_start and _OPEN_END.search(text, max(line_start, code_end - 40), code_end)
+            lacks_colon = (
+                not has_colon and code_end > line_start and _HEADER.match(text, line_start)
+            )
+            is_cut_short = code_end > line_start and _OPEN_END.search(
+                text, max(line_start, code_end - 40), code_end
+            )
             if kind == "statement" if closers else lacks_colon or is_cut_short:
                 ending = ": pass" if lacks_colon else ""
                 filler = " _" if is_cut_short or (closers and text[code_end - 1] == ":") else ""

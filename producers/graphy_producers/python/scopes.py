@@ -19,7 +19,9 @@ class Kind(Enum):
 
 
 class Scope(Flow):
-    def __init__(self, builder: Builder, kind: Kind, key: str, parent: Scope | None, sees_class: bool = False) -> None:
+    def __init__(
+        self, builder: Builder, kind: Kind, key: str, parent: Scope | None, sees_class: bool = False
+    ) -> None:
         super().__init__(builder)
         self.kind = kind
         self.key = key  # of the nearest definition that is a node
@@ -30,18 +32,28 @@ class Scope(Flow):
         self.declared: dict[str, int] = {}
         self.outer: dict[str, Scope] = {}  # names declared global or nonlocal
         self.added: list[tuple[str, int]] = []  # assignments made from inner scopes
-        self.assumed: dict[str, int] = {}  # names taken for globals, here and in the functions inside
-        self.bound_late: set[str] = parent.bound_late if parent else set()  # the file's names that proved not to be
+        self.assumed: dict[
+            str, int
+        ] = {}  # names taken for globals, here and in the functions inside
+        self.bound_late: set[str] = (
+            parent.bound_late if parent else set()
+        )  # the file's names that proved not to be
         self.late: dict[str, int] = {}  # slots for names that are settled when the scope ends
         self.inner_late: list[tuple[str, int]] = []
         self.returns: list[int] = []
         self.yields: list[int] = []
-        self.containers: dict[str, str] = {}  # locals that began as an empty list or dict, and which
+        self.containers: dict[
+            str, str
+        ] = {}  # locals that began as an empty list or dict, and which
         self.declared_result = f.NO_TERM
         self.receiver = ""  # in a method, the name of its first parameter
         self.receiver_term = f.NO_TERM
-        self.class_scope: Scope | None = self if kind is Kind.CLASS else parent and parent.class_scope
-        self.fields: dict[str, tuple[str, list[int]]] = {}  # in a class: name -> key, assigned values
+        self.class_scope: Scope | None = (
+            self if kind is Kind.CLASS else parent and parent.class_scope
+        )
+        self.fields: dict[
+            str, tuple[str, list[int]]
+        ] = {}  # in a class: name -> key, assigned values
         self.overloads: dict[str, str] = {}
         self.marks: list[Node] = []  # pytest marks that hold for every test inside
 
@@ -96,7 +108,9 @@ class Scope(Flow):
         if self.assumed and self.parent:
             if self.kind is not Kind.CLASS:
                 wrong = self.assumed.keys() & [name for name, _ in (*self.log, *self.added)]
-                self.bound_late |= {name for name in wrong if name not in self.outer or self.outer[name].parent}
+                self.bound_late |= {
+                    name for name in wrong if name not in self.outer or self.outer[name].parent
+                }
             if (around := self._enclosing(False)).parent:
                 around.assumed |= self.assumed
         waiting = [*self.late.items(), *self.inner_late]
@@ -110,7 +124,9 @@ class Scope(Flow):
             if name in self.outer:
                 self.outer[name].inner_late.append((name, slot))
             elif name in bound:
-                self.builder.fill(slot, [self.declared[name]] if name in self.declared else bound[name])
+                self.builder.fill(
+                    slot, [self.declared[name]] if name in self.declared else bound[name]
+                )
                 if name not in self.defined:
                     plain_slots.add(slot)
             else:

@@ -38,7 +38,11 @@ def _if(w: Walk, node: Node) -> None:
         held, failed = condition(w, test)
         scope.enter(held)
         flags = w.site_flags
-        if test and w.source.endswith(b"TYPE_CHECKING", 0, test.end_byte) and w.last_name(test) == "TYPE_CHECKING":
+        if (
+            test
+            and w.source.endswith(b"TYPE_CHECKING", 0, test.end_byte)
+            and w.last_name(test) == "TYPE_CHECKING"
+        ):
             w.site_flags |= f.TYPE_ONLY
         w.block(clause.child_by_field_name("consequence"))
         w.site_flags = flags
@@ -100,7 +104,9 @@ def _try(w: Walk, node: Node) -> None:
             after, is_live, mark = scope.env, scope.live, len(scope.log)
             scope.enter(scope.merged([after, interrupted]))
             w.block(clause.named_children[-1])
-            scope.env = after | {name: scope.env[name] for name, _ in scope.log[mark:] if name in scope.env}
+            scope.env = after | {
+                name: scope.env[name] for name, _ in scope.log[mark:] if name in scope.env
+            }
             scope.live = scope.live and is_live
 
 
@@ -128,7 +134,9 @@ def _with(w: Walk, node: Node) -> None:
         source = item.child_by_field_name("value")
         while source and source.type == "parenthesized_expression":
             source = first_part(source)
-        target = source.child_by_field_name("alias") if source and source.type == "as_pattern" else None
+        target = (
+            source.child_by_field_name("alias") if source and source.type == "as_pattern" else None
+        )
         source = source.child(0) if source and target else source
         if not source:
             continue
@@ -155,7 +163,9 @@ def _match(w: Walk, node: Node) -> None:
         scope.enter(before)
         patterns = [child for child in case.named_children if child.type == "case_pattern"]
         for position, pattern in enumerate(patterns):
-            matched = _pattern(w, pattern, subject if len(patterns) == 1 else w.term(f.ELEMENT, position, subject))
+            matched = _pattern(
+                w, pattern, subject if len(patterns) == 1 else w.term(f.ELEMENT, position, subject)
+            )
             if path and len(patterns) == 1 and matched != subject:
                 scope.env, _ = scope.narrow(path, subject, w.term(f.GUARD, None, matched))
         if guard := case.child_by_field_name("guard"):
@@ -177,7 +187,9 @@ def _pattern(w: Walk, node: Node, subject: int) -> int:
         subject = w.term(f.NARROW, True, subject, w.term(f.GUARD, None, tested))
         for argument in inner[1:]:
             first = first_part(argument)
-            _pattern(w, argument, subject if first and first.type == "keyword_pattern" else f.NO_TERM)
+            _pattern(
+                w, argument, subject if first and first.type == "keyword_pattern" else f.NO_TERM
+            )
     elif kind == "keyword_pattern":
         for value in inner[1:]:
             _pattern(w, value, w.term(f.MEMBER, w.text(inner[0]), subject))
@@ -187,7 +199,11 @@ def _pattern(w: Walk, node: Node, subject: int) -> int:
     elif kind in ("case_pattern", "union_pattern") and inner:
         return w.join([_pattern(w, child, subject) for child in inner])
     else:
-        element = w.term(f.ELEMENT, None, subject) if kind in ("list_pattern", "tuple_pattern") else f.NO_TERM
+        element = (
+            w.term(f.ELEMENT, None, subject)
+            if kind in ("list_pattern", "tuple_pattern")
+            else f.NO_TERM
+        )
         for child in inner:
             _pattern(w, child, element)
     return subject
@@ -211,8 +227,14 @@ def _return(w: Walk, node: Node) -> None:
 def _raise(w: Walk, node: Node) -> None:
     for position, child in enumerate(parts(node)):
         raised = w.expr(child)
-        if position == 0 and child.type in ("identifier", "attribute") and w.last_name(child)[:1].isupper():
-            w.site("calls", raised, w.last_name(child), w.brief(child), child, f.IMPLICIT)  # a bare class is built
+        if (
+            position == 0
+            and child.type in ("identifier", "attribute")
+            and w.last_name(child)[:1].isupper()
+        ):
+            w.site(
+                "calls", raised, w.last_name(child), w.brief(child), child, f.IMPLICIT
+            )  # a bare class is built
     w.scope.live = False
 
 

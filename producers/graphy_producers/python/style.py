@@ -27,11 +27,17 @@ def _is_inert(node: Node, text: str) -> bool:
     """A docstring, unless it holds a doctest or a decorator may read it, as those of command lines and web APIs do."""
     if node.type == "line_continuation":
         return True
-    inner = node.named_child(0) if node.type == "expression_statement" and node.child_count == 1 else node
+    inner = (
+        node.named_child(0)
+        if node.type == "expression_statement" and node.child_count == 1
+        else node
+    )
     block = node.parent if inner and inner.type == "string" else None
     if not inner or not block or block.type not in ("block", "module"):
         return False
-    if b">>>" in (inner.text or b"") or any(child.type == "interpolation" for child in inner.children):
+    if b">>>" in (inner.text or b"") or any(
+        child.type == "interpolation" for child in inner.children
+    ):
         return False
     outer = block.parent and block.parent.parent
     decorators = [child for child in outer.children if child.type == "decorator"] if outer else []
@@ -39,7 +45,9 @@ def _is_inert(node: Node, text: str) -> bool:
 
 
 STYLE = Style(
-    transparent=frozenset({"parenthesized_expression", "expression_statement", "decorated_definition"}),
+    transparent=frozenset(
+        {"parenthesized_expression", "expression_statement", "decorated_definition"}
+    ),
     synonyms={"expression_list": "tuple", "pattern_list": "tuple", "tuple_pattern": "tuple"},
     wrappers=frozenset({"decorated_definition", "expression_statement"}),
     imports=frozenset({"import_statement", "import_from_statement"}),

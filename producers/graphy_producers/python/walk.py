@@ -18,14 +18,18 @@ from graphy_producers.syntax.trees import parts
 Lower: TypeAlias = Callable[["Walk", Node], int]
 Visit: TypeAlias = Callable[["Walk", Node], object]
 
-SEQUENCES = frozenset({"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list"})
+SEQUENCES = frozenset(
+    {"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list"}
+)
 SPLATS = frozenset({"list_splat_pattern", "list_splat"})
 _QUOTED_WORD = re.compile(rb"""['"]([\w+-]{1,30})['"]""")
 _INERT_FORMS = frozenset({f.BUILTIN, f.LITERAL, f.TUPLE})
 
 
 class Walk(Builder):
-    def __init__(self, text: str, source: bytes, expressions: list[Lower], statements: list[Visit]) -> None:
+    def __init__(
+        self, text: str, source: bytes, expressions: list[Lower], statements: list[Visit]
+    ) -> None:
         super().__init__(text, source)
         self.expressions = expressions
         self.statements = statements
@@ -33,7 +37,9 @@ class Walk(Builder):
         self.plain_slots: set[int] = set()  # late names that proved to be plain locals
         self.exported: list[int] | None = None
         self.import_sites: list[int] = []  # their positions
-        self.protocol_calls: list[tuple[str, int]] = []  # `len(x)` and the like: the builtin, the site's position
+        self.protocol_calls: list[
+            tuple[str, int]
+        ] = []  # `len(x)` and the like: the builtin, the site's position
         self.str = self.term(f.BUILTIN, "builtins.str")
         self.int = self.term(f.BUILTIN, "builtins.int")
         self.bool = self.term(f.BUILTIN, "builtins.bool")
@@ -52,7 +58,9 @@ class Walk(Builder):
                 statements[child.kind_id](self, child)
 
     @contextmanager
-    def inside(self, kind: Kind, key: str | None = None, sees_class: bool = False) -> Iterator[Scope]:
+    def inside(
+        self, kind: Kind, key: str | None = None, sees_class: bool = False
+    ) -> Iterator[Scope]:
         outer = self.scope
         scope = self.scope = Scope(self, kind, outer.key if key is None else key, outer, sees_class)
         if kind is Kind.INLINE and outer.viewed:
@@ -87,19 +95,36 @@ class Walk(Builder):
         if not node or node.type != "string":
             return None
         inner = node.named_children[1:-1]
-        return "".join(map(self.text, inner)) if all(part.type == "string_content" for part in inner) else None
+        return (
+            "".join(map(self.text, inner))
+            if all(part.type == "string_content" for part in inner)
+            else None
+        )
 
     def literal(self, node: Node) -> int:
         """A short string or a truth value stays itself, where it may choose an overload or a key."""
         text = TRUTH_VALUES.get(node.type)
-        if text is None and (word := _QUOTED_WORD.fullmatch(self.source, node.start_byte, node.end_byte)):
+        if text is None and (
+            word := _QUOTED_WORD.fullmatch(self.source, node.start_byte, node.end_byte)
+        ):
             text = word[1].decode()
-        return self.expressions[node.kind_id](self, node) if text is None else self.term(f.LITERAL, text)
+        return (
+            self.expressions[node.kind_id](self, node)
+            if text is None
+            else self.term(f.LITERAL, text)
+        )
 
     def implicit(self, method: str, receiver: int, at: Node) -> None:
         """A call that the language makes without it being written."""
         if receiver > f.NOTHING and self.terms[receiver][0] not in _INERT_FORMS:
-            self.site("calls", self.term(f.MEMBER, method, receiver), method, self.brief(at), at, f.IMPLICIT)
+            self.site(
+                "calls",
+                self.term(f.MEMBER, method, receiver),
+                method,
+                self.brief(at),
+                at,
+                f.IMPLICIT,
+            )
 
     def call_method(self, receiver: int, method: str, *arguments: int) -> int:
         return self.term(f.CALL, (), self.term(f.MEMBER, method, receiver), *arguments)
@@ -110,7 +135,9 @@ class Walk(Builder):
         scope.defined.add(name)
         self._assign(scope, name, term)
 
-    def bind_name(self, node: Node, value: int, whole: Node, scope: Scope | None = None, key: str = "") -> None:
+    def bind_name(
+        self, node: Node, value: int, whole: Node, scope: Scope | None = None, key: str = ""
+    ) -> None:
         scope = scope or self.scope
         name = self.text(node)
         home = scope.outer.get(name, scope)
@@ -134,19 +161,33 @@ class Walk(Builder):
     def fill_container(self, name: str, *arguments: int) -> None:
         scope = self.scope
         if name in scope.env and any(term > f.NOTHING for term in arguments[-1:]):
-            scope.assign(name, self.join((scope.env[name], self.term(f.BUILTIN, scope.containers[name], *arguments))))
+            scope.assign(
+                name,
+                self.join(
+                    (scope.env[name], self.term(f.BUILTIN, scope.containers[name], *arguments))
+                ),
+            )
 
     def variable(self, name: Node, whole: Node, home: Scope, flags: int = 0) -> str:
         key = self.define(f.VARIABLE, "var", self.text(name), home.key, flags)
         start = whole.start_byte
-        self.span(key, name, whole, self.between(start, min(whole.end_byte, start + MAX_TEXT)).partition("\n")[0])
+        self.span(
+            key,
+            name,
+            whole,
+            self.between(start, min(whole.end_byte, start + MAX_TEXT)).partition("\n")[0],
+        )
         return key
 
-    def bind(self, target: Node, value: int, whole: Node, keys: dict[int, str] | None = None) -> None:
+    def bind(
+        self, target: Node, value: int, whole: Node, keys: dict[int, str] | None = None
+    ) -> None:
         """Assigns to any target. `keys` holds the variables that the caller has defined already, by offset."""
         kind = target.type
         if kind == "identifier":
-            self.bind_name(target, value, whole, key=keys.get(target.start_byte, "") if keys else "")
+            self.bind_name(
+                target, value, whole, key=keys.get(target.start_byte, "") if keys else ""
+            )
         elif kind == "attribute":
             self.bind_attribute(target, value, whole)
         elif kind == "subscript":
@@ -164,19 +205,28 @@ class Walk(Builder):
         else:
             self.expr(target)
 
-    def bind_attribute(self, target: Node, value: int, whole: Node, declared: int | None = None) -> None:
-        base_node, name_node = target.child_by_field_name("object"), target.child_by_field_name("attribute")
+    def bind_attribute(
+        self, target: Node, value: int, whole: Node, declared: int | None = None
+    ) -> None:
+        base_node, name_node = (
+            target.child_by_field_name("object"),
+            target.child_by_field_name("attribute"),
+        )
         if not base_node or not name_node:
             return
         name, text = self.text(name_node), self.brief(target)
         base = self.expr(base_node)
         member = self.term(f.MEMBER, self.mangled(name), base)
         self.site("references", member, name, text, name_node, f.WRITE)
-        if base_node.type == "identifier" and (home := self._class_of_receiver(self.text(base_node), base)):
+        if base_node.type == "identifier" and (
+            home := self._class_of_receiver(self.text(base_node), base)
+        ):
             self._add_field(home, name_node, value, whole, declared)
         self.scope.forget(text)
         if value > f.NOTHING and text.replace(".", "_").isidentifier():
-            self.scope.view(self.scope.env, text, member, self.term(f.DECLARED, None, member, value))
+            self.scope.view(
+                self.scope.env, text, member, self.term(f.DECLARED, None, member, value)
+            )
 
     def _class_of_receiver(self, name: str, term: int) -> Scope | None:
         scope: Scope | None = self.scope
@@ -189,7 +239,9 @@ class Walk(Builder):
             scope = scope.parent
         return None
 
-    def _add_field(self, home: Scope, name_node: Node, value: int, whole: Node, declared: int | None) -> None:
+    def _add_field(
+        self, home: Scope, name_node: Node, value: int, whole: Node, declared: int | None
+    ) -> None:
         name = self.mangled(self.text(name_node))
         if name not in home.fields:
             home.fields[name] = self.variable(name_node, whole, home, f.FIELD), []
@@ -210,7 +262,9 @@ class Walk(Builder):
                 from_end = True
                 element = self.term(f.BUILTIN, "builtins.list", self.term(f.ELEMENT, None, value))
             else:
-                element = self.term(f.ELEMENT, position - len(items) if from_end else position, value)
+                element = self.term(
+                    f.ELEMENT, position - len(items) if from_end else position, value
+                )
             self.bind(item, element, whole, keys)
 
     def _assign(self, scope: Scope, name: str, term: int) -> None:

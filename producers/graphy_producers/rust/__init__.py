@@ -26,7 +26,9 @@ class Child(NamedTuple):
     is_test: bool
 
     def specifier(self) -> str:
-        return CHILD + "\t".join((self.name, self.path, self.folder, self.scope, "test" * self.is_test))
+        return CHILD + "\t".join(
+            (self.name, self.path, self.folder, self.scope, "test" * self.is_test)
+        )
 
     @staticmethod
     def of(specifier: str) -> Child:
@@ -48,7 +50,9 @@ SELF_TYPE: Final = "<Self>"  # of an impl or a trait
 TRAIT: Final = "<trait>"  # of an impl, with its arguments
 GLOBS: Final = "<globs>"  # of a module or a block: a tuple of `GLOB` terms
 MACRO_USE: Final = "<macro_use>"  # of a module: the modules and crates whose macros it takes in
-WRITTEN_SPACE: Final = "writes "  # of a macro: before a function, or a trait that it implements for an argument
+WRITTEN_SPACE: Final = (
+    "writes "  # of a macro: before a function, or a trait that it implements for an argument
+)
 ASSUMED: Final = "<assumed>"  # of a type parameter: each subject and bound that `where` clauses add
 
 # How far a name is seen.
@@ -58,7 +62,9 @@ IN_CRATE: Final = "crate"
 
 IS_TRAIT: Final = FIRST_OWN_FLAG
 IS_BLOCK: Final = FIRST_OWN_FLAG << 1
-IS_OPEN: Final = FIRST_OWN_FLAG << 2  # a macro writes the type, and so perhaps members that we do not see
+IS_OPEN: Final = (
+    FIRST_OWN_FLAG << 2
+)  # a macro writes the type, and so perhaps members that we do not see
 BY_REFERENCE: Final = FIRST_OWN_FLAG << 3  # how a method takes `self`, if not by value
 BY_MUTABLE: Final = FIRST_OWN_FLAG << 4
 BY_POINTER: Final = FIRST_OWN_FLAG << 5
@@ -83,11 +89,15 @@ TYPE: Final = "type"  # names of the associated types that come last, or None to
 QUALIFIED: Final = "as"  # name; type, trait
 SHAPE: Final = "shape"  # shape; *parts
 LOCAL_TYPE: Final = "local"  # ; type: that type if the package defines it
-IMPLEMENTED: Final = "for"  # whether the type must be local or must not; such a type, the trait's path
+IMPLEMENTED: Final = (
+    "for"  # whether the type must be local or must not; such a type, the trait's path
+)
 VALUE: Final = "value"  # ; path, what is expected
 FIELD: Final = "field"  # name; receiver
 METHOD: Final = "method"  # context, name; receiver
-CALL: Final = "call"  # number of arguments; candidates, what is expected, *arguments, *type arguments
+CALL: Final = (
+    "call"  # number of arguments; candidates, what is expected, *arguments, *type arguments
+)
 TARGET: Final = "target"  # ; call: the functions that it runs
 EXPECTED: Final = "expected"  # position; call
 BUILT: Final = "built"  # names of fields; path, what is expected, *values
@@ -102,5 +112,7 @@ EXPANDED: Final = "expanded"  # ; macro, its first argument
 DEREF: Final = "deref"  # ; value
 INDEX: Final = "index"  # ; container, index
 OPERATOR: Final = "operator"  # the trait's path in the prelude; *operands
-PROTOCOL: Final = "protocol"  # the trait's path in the prelude, the method; subject, *the trait's arguments
+PROTOCOL: Final = (
+    "protocol"  # the trait's path in the prelude, the method; subject, *the trait's arguments
+)
 CONVERSION: Final = "conversion"  # whether it is of an error; value, the type that is wanted

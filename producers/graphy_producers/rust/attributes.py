@@ -18,8 +18,12 @@ from graphy_producers.syntax.blocks import uncommented
 from graphy_producers.syntax.trees import first_part
 
 _FOR_TESTS = re.compile(r"cfg\((?:all\((?:[^()]*(?:\([^()]*\))?,)*)?test[,)]")
-_TEST = re.compile(r"(?:\w+::)*(?:test|bench|rstest|test_case|quickcheck|proptest|\w+_test)(?:\(|$)")
-_USUAL = re.compile(r'unix|debug_assertions|\w+="(?:linux|unix|gnu|x86_64|64|little|ptr|std|alloc|default)"')
+_TEST = re.compile(
+    r"(?:\w+::)*(?:test|bench|rstest|test_case|quickcheck|proptest|\w+_test)(?:\(|$)"
+)
+_USUAL = re.compile(
+    r'unix|debug_assertions|\w+="(?:linux|unix|gnu|x86_64|64|little|ptr|std|alloc|default)"'
+)
 _PATH = re.compile(r'\bpath\s*=\s*"([^"\t\n]+)"')
 _TABLE = re.compile(r'\btable_name\s*=\s*"?(?:\w+::)*(\w+)')
 _SCHEMA = re.compile(r'\bschema_name\s*=\s*"(\w+)"')
@@ -56,12 +60,18 @@ def has(w: Walk, item: Item, name: str) -> bool:
 
 
 def is_for_tests(w: Walk, attributes: Sequence[Node]) -> bool:
-    return any(_FOR_TESTS.match(text := compact(w, each)) or _TEST.match(text) for each in attributes)
+    return any(
+        _FOR_TESTS.match(text := compact(w, each)) or _TEST.match(text) for each in attributes
+    )
 
 
 def precedence(w: Walk, item: Item) -> tuple[bool, int]:
     """The first of several twins stands for them all: one that Linux builds, and else the one that says the most."""
-    lists = [each.child_by_field_name("arguments") for each in item.attributes if w.text(each).startswith("cfg(")]
+    lists = [
+        each.child_by_field_name("arguments")
+        for each in item.attributes
+        if w.text(each).startswith("cfg(")
+    ]
     is_off = any(_holds(w, inside(each)) is False for each in lists if each)
     return is_off, item.node.start_byte - item.node.end_byte if lists else 0
 
@@ -79,7 +89,9 @@ def _holds(w: Walk, tokens: Sequence[Node]) -> bool | None:
 
 def module_paths(w: Walk, item: Item) -> list[str]:
     """Where a module's file may be. An empty path is the usual place."""
-    texts = [text for each in item.attributes if (text := w.text(each)).startswith(("path", "cfg_attr"))]
+    texts = [
+        text for each in item.attributes if (text := w.text(each)).startswith(("path", "cfg_attr"))
+    ]
     found = [path for text in texts for path in _PATH.findall(text)]
     return found if any(text.startswith("path") for text in texts) and found else [*found, ""]
 
@@ -94,7 +106,9 @@ def doc(w: Walk, node: Node) -> str:
 
 
 def inner_doc(w: Walk, body: Node) -> str:
-    comments = [each for each in body.named_children if each.is_extra and each.child_by_field_name("inner")]
+    comments = [
+        each for each in body.named_children if each.is_extra and each.child_by_field_name("inner")
+    ]
     return uncommented("\n".join([w.text(each).rstrip("\n") for each in comments]))
 
 
@@ -118,15 +132,27 @@ def _attribute(w: Walk, names: list[str], at: Node, arguments: Node | None) -> I
             words = [each for each in tokens if each.type in ("identifier", "crate")]
             inner = [w.name(each) for each in words]
             if words and names == ["cfg_attr"]:
-                yield from _attribute(w, inner, words[-1], tokens[-1] if tokens[-1].type == "token_tree" else None)
+                yield from _attribute(
+                    w, inner, words[-1], tokens[-1] if tokens[-1].type == "token_tree" else None
+                )
             elif words:
-                trait, macro = (paths.spelled(w, inner, space) for space in (f.TYPE_SPACE, r.MACRO_SPACE))
-                w.site("decorates", w.op(r.IMPORTED, "derive", macro, trait), inner[-1], "::".join(inner), words[-1])
+                trait, macro = (
+                    paths.spelled(w, inner, space) for space in (f.TYPE_SPACE, r.MACRO_SPACE)
+                )
+                w.site(
+                    "decorates",
+                    w.op(r.IMPORTED, "derive", macro, trait),
+                    inner[-1],
+                    "::".join(inner),
+                    words[-1],
+                )
                 yield w.op(r.IMPORTED, "derive", trait, macro)
     elif names[0] not in _INERT:
         # One that is not imported by name is the compiler's or a derive's, and not from a glob that we cannot read.
         path = (
-            paths.spelled(w, names, r.MACRO_SPACE) if names[1:] else paths.first(w, names[0], r.MACRO_SPACE, False, -1)
+            paths.spelled(w, names, r.MACRO_SPACE)
+            if names[1:]
+            else paths.first(w, names[0], r.MACRO_SPACE, False, -1)
         )
         term = w.op(r.IMPORTED, "attribute", path)
         w.site("decorates", term, names[-1], "::".join(names), at)

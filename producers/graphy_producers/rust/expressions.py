@@ -20,9 +20,21 @@ _OPERATORS = {
     "&": "BitAnd", "|": "BitOr", "^": "BitXor", "<<": "Shl", ">>": "Shr",
 }  # fmt: skip
 _NUMBER_SUFFIX = re.compile(r"(?:[iu](?:8|16|32|64|128|size)|f(?:32|64))$")
-_SELF_TYPED = frozenset({"field_expression", "self", "string_literal", "integer_literal", "boolean_literal"})
+_SELF_TYPED = frozenset(
+    {"field_expression", "self", "string_literal", "integer_literal", "boolean_literal"}
+)
 _FILLERS = frozenset(
-    {"push", "push_back", "push_front", "insert", "extend", "extend_from_slice", "get_or_insert", "replace", "set"}
+    {
+        "push",
+        "push_back",
+        "push_front",
+        "insert",
+        "extend",
+        "extend_from_slice",
+        "get_or_insert",
+        "replace",
+        "set",
+    }
 )
 _MAX_NAME = 64
 _MAX_ITEMS = 4  # of an array, that are asked for its type
@@ -33,7 +45,11 @@ def _identifier(w: Walk, node: Node, expected: int) -> int:
     if local is not None:
         w.hint(local, expected)
         return local
-    return f.NO_TERM if node.type == "self" else w.op(r.VALUE, None, paths.denoted(w, node, ""), expected)
+    return (
+        f.NO_TERM
+        if node.type == "self"
+        else w.op(r.VALUE, None, paths.denoted(w, node, ""), expected)
+    )
 
 
 def _field(w: Walk, node: Node, expected: int, flags: int = 0) -> int:
@@ -92,7 +108,12 @@ def _fill_entry(w: Walk, call: int, receiver: int, method: str, values: Sequence
     for value in values[:1]:
         made = w.op(r.CALL, 0, value, f.NO_TERM) if method == "or_insert_with" else value
         if method in ("or_insert", "or_insert_with", "push"):
-            _fill(w, local, "insert", [key, w.standard("std.vec.Vec", value) if method == "push" else made])
+            _fill(
+                w,
+                local,
+                "insert",
+                [key, w.standard("std.vec.Vec", value) if method == "push" else made],
+            )
 
 
 def _unwrapped(w: Walk, method: str, expected: int) -> int:
@@ -102,12 +123,16 @@ def _unwrapped(w: Walk, method: str, expected: int) -> int:
 def _unwritten(w: Walk, method: str, at: Node, receiver: int, expected: int) -> None:
     """The standard library passes these calls on to an impl of another trait."""
     if method in ("into", "try_into", "parse") and expected:
-        w.site("calls", w.op(r.CONVERSION, method, receiver, expected), method, method, at, f.IMPLICIT)
+        w.site(
+            "calls", w.op(r.CONVERSION, method, receiver, expected), method, method, at, f.IMPLICIT
+        )
     elif method == "to_string":
         w.implicit("std.fmt.Display", "fmt", at, receiver)
 
 
-def invoke(w: Walk, callee: int, nodes: Sequence[Node], types: Sequence[int], expected: int) -> tuple[int, list[int]]:
+def invoke(
+    w: Walk, callee: int, nodes: Sequence[Node], types: Sequence[int], expected: int
+) -> tuple[int, list[int]]:
     slot, values = f.NO_TERM, []
     for position, node in enumerate(nodes):
         wanted = f.NO_TERM
@@ -124,7 +149,11 @@ def invoke(w: Walk, callee: int, nodes: Sequence[Node], types: Sequence[int], ex
 def _needs_context(w: Walk, node: Node) -> bool:
     if node.type == "reference_expression":
         node = node.child_by_field_name("value") or node
-    return w.local(w.name(node)) in w.hints if node.type == "identifier" else node.type not in _SELF_TYPED
+    return (
+        w.local(w.name(node)) in w.hints
+        if node.type == "identifier"
+        else node.type not in _SELF_TYPED
+    )
 
 
 def _struct(w: Walk, node: Node, expected: int) -> int:
@@ -149,8 +178,13 @@ def _struct(w: Walk, node: Node, expected: int) -> int:
 
 
 def _closure(w: Walk, node: Node, expected: int) -> int:
-    listed, written = node.child_by_field_name("parameters"), node.child_by_field_name("return_type")
-    nodes = [each for each in listed.children if each.is_named or each.type == "_"] if listed else []
+    listed, written = (
+        node.child_by_field_name("parameters"),
+        node.child_by_field_name("return_type"),
+    )
+    nodes = (
+        [each for each in listed.children if each.is_named or each.type == "_"] if listed else []
+    )
     result = w.lower(written) or (expected and w.op(r.PARAMETER, -1, expected))
     values = []
     with w.inside(w.owner, result) as returned:
@@ -201,7 +235,11 @@ def _binary(w: Walk, node: Node, expected: int) -> int:
 
 def _assignment(w: Walk, node: Node, expected: int) -> int:
     left = node.child_by_field_name("left")
-    place = _field(w, left, f.NO_TERM, f.WRITE) if left and left.type == "field_expression" else w.lower(left)
+    place = (
+        _field(w, left, f.NO_TERM, f.WRITE)
+        if left and left.type == "field_expression"
+        else w.lower(left)
+    )
     w.hint(place, w.field(node, "right", f.NO_TERM if place in w.hints else place))
     return w.shape("tuple")
 
@@ -209,7 +247,14 @@ def _assignment(w: Walk, node: Node, expected: int) -> int:
 def _try(w: Walk, node: Node, expected: int) -> int:
     value = w.lower(first_part(node), expected and w.shape(r.TRIED, expected))
     if w.result and value:
-        w.site("calls", w.op(r.CONVERSION, "?", value, w.result), "from", "?", node.children[-1], f.IMPLICIT)
+        w.site(
+            "calls",
+            w.op(r.CONVERSION, "?", value, w.result),
+            "from",
+            "?",
+            node.children[-1],
+            f.IMPLICIT,
+        )
     return w.op(r.TRY, None, value)
 
 
@@ -222,20 +267,31 @@ def _index(w: Walk, node: Node, expected: int) -> int:
 def _range(w: Walk, node: Node, expected: int) -> int:
     ends = [w.lower(each) for each in parts(node)]
     has_start, has_end = node.children[0].is_named, node.children[-1].is_named
-    name = {(True, True): "", (True, False): "From", (False, True): "To", (False, False): "Full"}[has_start, has_end]
+    name = {(True, True): "", (True, False): "From", (False, True): "To", (False, False): "Full"}[
+        has_start, has_end
+    ]
     is_inclusive = has_end and any(each.type in ("..=", "...") for each in node.children)
-    return w.standard(f"std.ops.Range{name}{'Inclusive' * is_inclusive}", w.either(ends) if ends else f.NO_TERM)
+    return w.standard(
+        f"std.ops.Range{name}{'Inclusive' * is_inclusive}", w.either(ends) if ends else f.NO_TERM
+    )
 
 
 def _tuple(w: Walk, node: Node, expected: int) -> int:
-    items = [w.lower(each, expected and w.op(r.PART, at, expected)) for at, each in enumerate(parts(node))]
+    items = [
+        w.lower(each, expected and w.op(r.PART, at, expected))
+        for at, each in enumerate(parts(node))
+    ]
     return w.shape("tuple", *items)
 
 
 def items_of(w: Walk, node: Node, expected: int) -> int:
     """Lowers the items of an array, and gives their type."""
     wanted, length = expected and w.op(r.PART, None, expected), node.child_by_field_name("length")
-    items = [w.lower(each, wanted) for each in parts(node) if each != length and each.type != "attribute_item"]
+    items = [
+        w.lower(each, wanted)
+        for each in parts(node)
+        if each != length and each.type != "attribute_item"
+    ]
     w.lower(length)
     return w.either(items[:_MAX_ITEMS]) if items else wanted
 
@@ -262,8 +318,14 @@ def _string(w: Walk, node: Node, expected: int) -> int:
 
 def _number(w: Walk, node: Node, expected: int) -> int:
     text = w.text(node)
-    suffix = _NUMBER_SUFFIX.search(text) if not text.startswith("0x") or "u" in text or "i" in text else None
-    return w.standard(suffix[0] if suffix else "integer" if node.type == "integer_literal" else "f64")
+    suffix = (
+        _NUMBER_SUFFIX.search(text)
+        if not text.startswith("0x") or "u" in text or "i" in text
+        else None
+    )
+    return w.standard(
+        suffix[0] if suffix else "integer" if node.type == "integer_literal" else "f64"
+    )
 
 
 def _generic_function(w: Walk, node: Node, expected: int) -> int:

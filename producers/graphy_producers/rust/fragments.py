@@ -36,7 +36,11 @@ class Fragments:
 
     def expression(self, tokens: Sequence[Node]) -> Node | None:
         found = self.items(tokens)
-        if not found or len(found) > 1 or found[0].type not in ("expression_statement", "macro_invocation"):
+        if (
+            not found
+            or len(found) > 1
+            or found[0].type not in ("expression_statement", "macro_invocation")
+        ):
             return None
         return parts(found[0])[0] if found[0].type == "expression_statement" else found[0]
 
@@ -46,16 +50,22 @@ class Fragments:
         if not tokens or tokens[0].start_byte < size:
             return None
         kept, self._buffer[:size] = self._buffer[:size], _ARM_START
-        node = self._parse(tokens, [Range((0, 0), (0, size), 0, size)], [self._after(1, len(_ARM_END))])
+        node = self._parse(
+            tokens, [Range((0, 0), (0, size), 0, size)], [self._after(1, len(_ARM_END))]
+        )
         self._buffer[:size] = kept
         while node and node.type != "match_arm":
             node = parts(node)[-1] if node.named_child_count else None
         return node.child_by_field_name("pattern") if node else None
 
     def _after(self, offset: int, size: int) -> Range:
-        return Range((self._end, 0), (self._end, size), self._size + offset, self._size + offset + size)
+        return Range(
+            (self._end, 0), (self._end, size), self._size + offset, self._size + offset + size
+        )
 
-    def _parse(self, tokens: Sequence[Node], before: list[Range], after: list[Range]) -> Node | None:
+    def _parse(
+        self, tokens: Sequence[Node], before: list[Range], after: list[Range]
+    ) -> Node | None:
         if not tokens or self._allowance < 0:
             return None
         first, last = tokens[0], tokens[-1]

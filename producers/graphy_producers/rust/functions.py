@@ -33,7 +33,9 @@ def describe(w: Walk, key: str, name: Node, node: Node) -> None:
         body = value
     elif node.type == "macro_definition":
         body = name.next_sibling
-    doc = attributes.doc(w, node) or (attributes.inner_doc(w, body) if body and node.type == "mod_item" else "")
+    doc = attributes.doc(w, node) or (
+        attributes.inner_doc(w, body) if body and node.type == "mod_item" else ""
+    )
     w.span(key, name, node, w.header(node, body).rstrip("=, \n"), doc)
 
 
@@ -45,22 +47,33 @@ def tell_apart(w: Walk, impls: Sequence[Node]) -> None:
     """Gives a suffix to each member that has a namesake in another impl of its type, save in the one inherent impl."""
     namesakes: dict[tuple[str, str], list[tuple[Node, str, str]]] = {}
     for node in impls:
-        written, trait, body = (node.child_by_field_name(each) for each in ("type", "trait", "body"))
+        written, trait, body = (
+            node.child_by_field_name(each) for each in ("type", "trait", "body")
+        )
         if written and body:
             entry = (node, _words(w, trait) if trait else "", _words(w, written))
-            for name in filter(None, (each.child_by_field_name("name") for each in body.named_children)):
+            for name in filter(
+                None, (each.child_by_field_name("name") for each in body.named_children)
+            ):
                 namesakes.setdefault((types.word(w, written), w.name(name)), []).append(entry)
     w.methods.update(namesakes)
     for (_, member), entries in namesakes.items():
         headers = {(trait_words, type_words) for _, trait_words, type_words in entries}
         for node, trait_words, type_words in entries if len(headers) > 1 else ():
             is_shared = sum(other == trait_words for other, _ in headers) > 1
-            suffix = [trait_words, "for" * bool(trait_words), type_words] if is_shared else [trait_words]
+            suffix = (
+                [trait_words, "for" * bool(trait_words), type_words] if is_shared else [trait_words]
+            )
             w.suffixes[node.start_byte, member] = "-".join(filter(None, suffix))
 
 
 def _words(w: Walk, node: Node) -> str:
-    text = _LIFETIME.sub("", w.text(node)).replace("&", " ref ").replace("[", " slice ").replace("*", " ptr ")
+    text = (
+        _LIFETIME.sub("", w.text(node))
+        .replace("&", " ref ")
+        .replace("[", " slice ")
+        .replace("*", " ptr ")
+    )
     return "-".join(re.findall(r"\w+", text.replace("()", " unit ")))
 
 
@@ -69,7 +82,9 @@ def impl(w: Walk, item: Item, gather: Gather) -> None:
     written, trait = node.child_by_field_name("type"), node.child_by_field_name("trait")
     if not written or any(each.type == "!" for each in node.children):
         return
-    key = w.define(f.CLASS, "", f"<{node.type}>", w.scope, f.IS_PART, spelled=segment(types.word(w, written)))
+    key = w.define(
+        f.CLASS, "", f"<{node.type}>", w.scope, f.IS_PART, spelled=segment(types.word(w, written))
+    )
     context, w.context = w.context, key
     with w.inside(key):
         w.declare(f.TYPE_SPACE + "Self", w.term(f.TYPE_OF, None, implementer := w.slot()))
@@ -97,7 +112,10 @@ def _implemented(w: Walk, key: str, trait: Node, local: int) -> None:
     form, _, *operands = w.terms[applied]
     if form == f.SPECIAL and operands:
         w.amend(key, bases=(operands[0],))
-        for edge in ("inherits", "references"):  # a type from elsewhere does not come to depend on the trait
+        for edge in (
+            "inherits",
+            "references",
+        ):  # a type from elsewhere does not come to depend on the trait
             w.use(edge, w.op(r.IMPLEMENTED, edge == "inherits", local, operands[0]), name, trait)
 
 
@@ -119,7 +137,12 @@ def members(w: Walk, node: Node, owner: str, gather: Gather) -> list[str]:
             spelled = segment(f"{w.name(name)}#{suffix}") if suffix else ""
             key = w.define(sort, kind, w.name(name), owner, flags, spelled=spelled)
             is_inherent = node.type == "impl_item" and not node.child_by_field_name("trait")
-            w.bind(space + w.name(name), w.term(f.DEFINED, key), paths.reach(w, item.node) * is_inherent, owner)
+            w.bind(
+                space + w.name(name),
+                w.term(f.DEFINED, key),
+                paths.reach(w, item.node) * is_inherent,
+                owner,
+            )
             describe(w, key, name, item.node)
             defined.append((item, key, space + w.name(name)))
             if item.node.type == "type_item" and node.type == "impl_item":
@@ -152,7 +175,10 @@ def constant(w: Walk, item: Item, key: str) -> None:
         if w.form(value) == f.LITERAL:  # so that a table's name is seen through it
             declared = value
         w.amend(
-            key, value=w.standard("std.thread.LocalKey", declared) if item.macro.endswith("thread_local") else declared
+            key,
+            value=w.standard("std.thread.LocalKey", declared)
+            if item.macro.endswith("thread_local")
+            else declared,
         )
 
 
@@ -177,8 +203,14 @@ def function(w: Walk, item: Item, key: str) -> None:
                 patterns.bind(w, pattern, values[-1])
         written = node.child_by_field_name("return_type")
         w.result = w.lower(written) if written else w.shape("tuple")
-        is_async = any(each.type == "function_modifiers" and "async" in w.text(each) for each in node.children)
-        w.amend(key, flags=flags, signatures=(signature(values, w.future(w.result) if is_async else w.result, own),))
+        is_async = any(
+            each.type == "function_modifiers" and "async" in w.text(each) for each in node.children
+        )
+        w.amend(
+            key,
+            flags=flags,
+            signatures=(signature(values, w.future(w.result) if is_async else w.result, own),),
+        )
         w.field(node, "body", w.result)
     w.locals = outer
 
@@ -187,8 +219,14 @@ def _receiver(w: Walk, node: Node) -> tuple[int, int]:
     """The type of `self`, and the flag of how it is taken."""
     written = node.child_by_field_name("type")
     kinds = {each.type for each in (written or node).children}
-    taken = (r.BY_MUTABLE if "mutable_specifier" in kinds else r.BY_REFERENCE) if "&" in kinds else 0
+    taken = (
+        (r.BY_MUTABLE if "mutable_specifier" in kinds else r.BY_REFERENCE) if "&" in kinds else 0
+    )
     if written:
-        return w.lower(written), r.BY_POINTER if types.core(written).type == "generic_type" else taken
+        return w.lower(written), r.BY_POINTER if types.core(
+            written
+        ).type == "generic_type" else taken
     value = w.op(r.TYPE, (), w.local(f.TYPE_SPACE + "Self") or f.NO_TERM)
-    return w.shape(r.MUTABLE if taken == r.BY_MUTABLE else r.REFERENCE, value) if taken else value, taken
+    return w.shape(
+        r.MUTABLE if taken == r.BY_MUTABLE else r.REFERENCE, value
+    ) if taken else value, taken

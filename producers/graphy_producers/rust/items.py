@@ -28,7 +28,11 @@ def gather(w: Walk, nodes: Sequence[Node], macro: str = "") -> Iterator[Item]:
     """With those inside `extern` blocks, macros that hold items, and what the parser could not place."""
     for item in attributes.attach(nodes, macro):
         node = item.node
-        if node.type == "expression_statement" and (inner := parts(node)) and inner[0].type == "macro_invocation":
+        if (
+            node.type == "expression_statement"
+            and (inner := parts(node))
+            and inner[0].type == "macro_invocation"
+        ):
             item = item._replace(node=(node := inner[0]))
         if node.is_error:
             yield from gather(w, node.named_children, macro)
@@ -36,19 +40,25 @@ def gather(w: Walk, nodes: Sequence[Node], macro: str = "") -> Iterator[Item]:
             yield from gather(w, (node.child_by_field_name("body") or node).named_children, macro)
         elif node.type == "macro_invocation" and (held := macros.held_items(w, node)) is not None:
             yield item._replace(macro=macros.READ)
-            for each in (each for group in held for each in gather(w, group, macros.name_of(w, node))):
+            for each in (
+                each for group in held for each in gather(w, group, macros.name_of(w, node))
+            ):
                 yield each._replace(attributes=[*item.attributes, *each.attributes])
         else:
             yield item
 
 
 def define_all(w: Walk, items: Sequence[Item]) -> None:
-    names = (item.node.child_by_field_name("name") for item in items if item.node.type in _NAMES_A_TYPE)
+    names = (
+        item.node.child_by_field_name("name") for item in items if item.node.type in _NAMES_A_TYPE
+    )
     w.bound[w.scope] = {w.name(name) for name in names if name}
     functions.tell_apart(w, [item.node for item in items if item.node.type == "impl_item"])
     # Macros come before the imports that make them public, and those before the impls that name what they rename.
     order = {"macro_definition": 0, "extern_crate_declaration": 1, "use_declaration": 2}
-    for item in sorted(items, key=lambda item: (order.get(item.node.type, 3), attributes.precedence(w, item))):
+    for item in sorted(
+        items, key=lambda item: (order.get(item.node.type, 3), attributes.precedence(w, item))
+    ):
         test = w.test
         w.test |= f.IS_TEST * attributes.is_for_tests(w, item.attributes)
         if define := DEFINERS.get(item.node.type):
@@ -68,7 +78,9 @@ def scope(w: Walk, key: str) -> Iterator[None]:
     w.scope, w.context = outer
 
 
-def _define(w: Walk, item: Item, sort: int, kind: str, spaces: Sequence[str], flags: int = 0) -> str:
+def _define(
+    w: Walk, item: Item, sort: int, kind: str, spaces: Sequence[str], flags: int = 0
+) -> str:
     node = item.node
     name = node.child_by_field_name("name") or node
     key = w.define(sort, kind, w.name(name), w.scope, flags | w.test)
@@ -91,7 +103,10 @@ def _module(w: Walk, item: Item) -> None:
             define_all(w, list(gather(w, body.named_children)))
         w.folder, w.locals = folder, outer
     else:
-        children = [r.Child(w.name(name), path, w.folder, w.scope, bool(w.test)).specifier() for path in places]
+        children = [
+            r.Child(w.name(name), path, w.folder, w.scope, bool(w.test)).specifier()
+            for path in places
+        ]
         w.declares.update(dict.fromkeys(children))
         term = w.op(r.IMPORTED, "module", *map(w.module, children))
         w.bind(f.TYPE_SPACE + w.name(name), term, paths.reach(w, item.node))
@@ -117,11 +132,16 @@ def _type(w: Walk, item: Item) -> None:
     node, body = item.node, item.node.child_by_field_name("body")
     is_enum = node.type == "enum_item"
     is_value = not body or body.type == "ordered_field_declaration_list"
-    key = _define(w, item, f.CLASS, "enum" if is_enum else "class", [f.TYPE_SPACE, ""][: 1 + is_value])
+    key = _define(
+        w, item, f.CLASS, "enum" if is_enum else "class", [f.TYPE_SPACE, ""][: 1 + is_value]
+    )
     with w.inside(key):
         w.declare(f.TYPE_SPACE + "Self", w.term(f.TYPE_OF, None, made := w.slot()))
         own = types.parameters(w, node, key)
-        w.fill(made, [w.op(r.TYPE, (), w.term(f.DEFINED, key), *[w.op(r.TYPE, (), each) for each in own])])
+        w.fill(
+            made,
+            [w.op(r.TYPE, (), w.term(f.DEFINED, key), *[w.op(r.TYPE, (), each) for each in own])],
+        )
         w.amend(key, type_parameters=own, decorators=attributes.decorate(w, item))
         if not is_enum:
             _fields(w, key, body, made)
@@ -167,8 +187,12 @@ def _fields(w: Walk, owner: str, body: Node | None, made: int) -> None:
         if field.type == "field_declaration" and (name := field.child_by_field_name("name")):
             has_getter = (w.definitions[owner].name, w.name(name)) in w.methods
             spelled = segment(f"{w.name(name)}#field") if has_getter else ""
-            key = w.define(f.VARIABLE, "var", w.name(name), owner, w.test | f.FIELD, spelled=spelled)
-            w.bind(r.FIELD_SPACE + w.name(name), w.term(f.DEFINED, key), paths.reach(w, field), owner)
+            key = w.define(
+                f.VARIABLE, "var", w.name(name), owner, w.test | f.FIELD, spelled=spelled
+            )
+            w.bind(
+                r.FIELD_SPACE + w.name(name), w.term(f.DEFINED, key), paths.reach(w, field), owner
+            )
             functions.describe(w, key, name, field)
             with w.inside(key):
                 w.amend(key, value=w.field(field, "type"))
@@ -192,7 +216,9 @@ def _function(w: Walk, item: Item) -> None:
     key = _define(w, item, f.FUNCTION, "func", [""])
     for text in (attributes.compact(w, each) for each in item.attributes):
         if text.startswith("proc_macro"):
-            name = derives[1] if (derives := _DERIVES_MACRO.match(text)) else w.definitions[key].name
+            name = (
+                derives[1] if (derives := _DERIVES_MACRO.match(text)) else w.definitions[key].name
+            )
             w.bind(r.MACRO_SPACE + name, w.term(f.DEFINED, key))
     functions.function(w, item, key)
 
@@ -218,7 +244,9 @@ def _touch(w: Walk, node: Node, names: list[str]) -> None:
     macro = paths.denoted(w, written, r.MACRO_SPACE, edge="") if written else f.NO_TERM
     for name in list(dict.fromkeys(names))[:_MAX_TOUCHED]:
         w.append(
-            f.TOP, r.TOUCHED + name, [macro, paths.first(w, name, f.TYPE_SPACE, False), w.term(f.LITERAL, w.scope)]
+            f.TOP,
+            r.TOUCHED + name,
+            [macro, paths.first(w, name, f.TYPE_SPACE, False), w.term(f.LITERAL, w.scope)],
         )
         w.declares[r.TOUCHED + name] = None
 
@@ -253,6 +281,8 @@ DEFINERS: dict[str, Callable[[Walk, Item], None]] = {
     "use_declaration": lambda w, item: paths.use(w, item.node),
     "trait_item": _trait,
     "impl_item": lambda w, item: functions.impl(w, item, gather),
-    "type_item": lambda w, item: functions.alias(w, item, _define(w, item, f.ALIAS, "type", [f.TYPE_SPACE])),
+    "type_item": lambda w, item: functions.alias(
+        w, item, _define(w, item, f.ALIAS, "type", [f.TYPE_SPACE])
+    ),
     "macro_definition": _macro,
 }

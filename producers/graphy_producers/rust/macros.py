@@ -35,10 +35,16 @@ _GIVE_TEXT = frozenset({"concat", "env", "file", "include_str", "module_path", "
 _PASS_ON = frozenset({"dbg", "pin"})
 _MATCHING = frozenset({"matches", "assert_matches", "debug_assert_matches"})
 _PLACEHOLDER = re.compile(r"\{\{|\\u\{|\{\s*(\w*)\s*(?::([^{}]*))?\}")
-_ITEM_WORDS = re.compile(rb"\b(?:fn|struct|enum|mod|use|impl|trait|static|const|type|macro_rules|extern)\b")
-_UNWRAPPING = re.compile(r"[{(\s]+match\s+\$\w+\s*\{\s*(?:[$\w]+::)*(?:Ok|Some|Ready)\((\w+)\)\s*=>\s*\1\s*,")
+_ITEM_WORDS = re.compile(
+    rb"\b(?:fn|struct|enum|mod|use|impl|trait|static|const|type|macro_rules|extern)\b"
+)
+_UNWRAPPING = re.compile(
+    r"[{(\s]+match\s+\$\w+\s*\{\s*(?:[$\w]+::)*(?:Ok|Some|Ready)\((\w+)\)\s*=>\s*\1\s*,"
+)
 _RETURNING = re.compile(r"[{(\s]+(?:return\b|panic!|unreachable!)")
-_IMPL_FOR_ARGUMENT = re.compile(r"\bimpl\b[^{};]{0,200}?\s([$\w:]+)(?:<[^{};]{0,100}>)?\s+for\s+\$(?!crate)")
+_IMPL_FOR_ARGUMENT = re.compile(
+    r"\bimpl\b[^{};]{0,200}?\s([$\w:]+)(?:<[^{};]{0,100}>)?\s+for\s+\$(?!crate)"
+)
 _FUNCTION = re.compile(r"\bfn\s+(\w+)")
 _STRINGS = ("string_literal", "raw_string_literal")
 
@@ -59,7 +65,9 @@ def mention(w: Walk, node: Node) -> int:
 
 def effect(w: Walk, definition: Node) -> int:
     """The flag of what every rule of a macro gives, where its first words show that."""
-    bodies = [w.text(right) for rule in parts(definition) if (right := rule.child_by_field_name("right"))]
+    bodies = [
+        w.text(right) for rule in parts(definition) if (right := rule.child_by_field_name("right"))
+    ]
     if bodies and all(map(_UNWRAPPING.match, bodies)):
         return r.UNWRAPS
     return r.RETURNS if bodies and all(map(_RETURNING.match, bodies)) else 0
@@ -68,14 +76,25 @@ def effect(w: Walk, definition: Node) -> int:
 def held_items(w: Walk, node: Node) -> list[list[Node]] | None:
     """The groups of items that an invocation holds, if that is what it holds."""
     tree, name = _tree(node), name_of(w, node)
-    if not tree or name in _QUOTING or not _ITEM_WORDS.search(w.source, tree.start_byte, tree.end_byte):
+    if (
+        not tree
+        or name in _QUOTING
+        or not _ITEM_WORDS.search(w.source, tree.start_byte, tree.end_byte)
+    ):
         return None
     trees = (
-        [each for each in inside(tree) if w.source.startswith(b"{", each.start_byte)] if name == "cfg_if" else [tree]
+        [each for each in inside(tree) if w.source.startswith(b"{", each.start_byte)]
+        if name == "cfg_if"
+        else [tree]
     )
     groups = [w.fragments.items(inside(each)) for each in trees]
     found = [group for group in groups if group is not None]
-    statements = (each for group in found for each in group if each.type in ("expression_statement", "let_declaration"))
+    statements = (
+        each
+        for group in found
+        for each in group
+        if each.type in ("expression_statement", "let_declaration")
+    )
     is_code = any(parts(each)[0].type != "macro_invocation" for each in statements)
     return found if found and (name == "cfg_if" or not is_code) else None
 
@@ -87,7 +106,9 @@ def type_heads(w: Walk, node: Node) -> list[tuple[Node, Node, Node]]:
     found = []
     for at, token in enumerate(tokens[:-1]):
         if token.type in ("struct", "enum") and (name := tokens[at + 1]).type == "identifier":
-            ends = (each for each in tokens[at:] if w.source.startswith((b"{", b";"), each.start_byte))
+            ends = (
+                each for each in tokens[at:] if w.source.startswith((b"{", b";"), each.start_byte)
+            )
             found.append((token, name, next(ends, name)))
     return found
 
@@ -119,14 +140,26 @@ def definition(w: Walk, node: Node) -> None:
                 pending.append(token)
             elif token.type in ("metavariable", "crate") and w.text(token) in ("$crate", "crate"):
                 _anchored(w, tokens, at)
-            elif token.type == "!" and at > 1 and tokens[at - 1].type == "identifier" and tokens[at - 2].type != "::":
+            elif (
+                token.type == "!"
+                and at > 1
+                and tokens[at - 1].type == "identifier"
+                and tokens[at - 2].type != "::"
+            ):
                 name = tokens[at - 1]
-                w.use("references", paths.first(w, w.name(name), r.MACRO_SPACE, False), name, flags=f.OPTIONAL)
+                w.use(
+                    "references",
+                    paths.first(w, w.name(name), r.MACRO_SPACE, False),
+                    name,
+                    flags=f.OPTIONAL,
+                )
 
 
 def _anchored(w: Walk, tokens: Sequence[Node], at: int) -> None:
     names = ["crate"]
-    while at + 2 < len(tokens) and tokens[at + 1].type == "::" and tokens[at + 2].type == "identifier":
+    while (
+        at + 2 < len(tokens) and tokens[at + 1].type == "::" and tokens[at + 2].type == "identifier"
+    ):
         names.append(w.name(tokens[at := at + 2]))
     after = w.text(tokens[at + 1])[:1] if at + 1 < len(tokens) else ""
     spaces = (r.MACRO_SPACE,) if after == "!" else ("", f.TYPE_SPACE)
@@ -168,17 +201,27 @@ def _arguments(w: Walk, macro: int, name: str, tree: Node, expected: int) -> int
     values = [_argument(w, each, expected if name in _PASS_ON else f.NO_TERM) for each in nodes]
     if not whole:
         _pieces(w, inside(tree))
-    w.sites[start:] = [_optional(site, bool(whole)) if name != "vec" else site for site in w.sites[start:]]
+    w.sites[start:] = [
+        _optional(site, bool(whole)) if name != "vec" else site for site in w.sites[start:]
+    ]
     if len(values) == 1 and name in ("try", "ready"):
         return w.op(r.TRY, None, values[0])
     if name in ("join", "try_join"):
         done = [w.term(f.AWAIT, None, each) for each in values]
         unwrapped = w.shape("tuple", *[w.op(r.TRY, None, each) for each in done])
-        return w.shape("tuple", *done) if name == "join" else w.standard("std.result.Result", unwrapped, f.NO_TERM)
+        return (
+            w.shape("tuple", *done)
+            if name == "join"
+            else w.standard("std.result.Result", unwrapped, f.NO_TERM)
+        )
     if name in ("pin", "pin_mut"):
         values = [w.standard("std.pin.Pin", w.shape(r.MUTABLE, each)) for each in values]
         w.locals[-1].update(
-            {w.name(at): each for at, each in zip(nodes, values, strict=True) if at.type == "identifier"}
+            {
+                w.name(at): each
+                for at, each in zip(nodes, values, strict=True)
+                if at.type == "identifier"
+            }
         )
     first = values[0] if values else f.NO_TERM
     return first if len(values) == 1 and name in _PASS_ON else w.op(r.EXPANDED, None, macro, first)
@@ -190,7 +233,11 @@ def _select(w: Walk, tokens: list[Node]) -> int:
     values = []
     for arm in arms:
         is_block = w.source.startswith(b"{", arm[0].start_byte)
-        end = 1 if is_block else next((at for at, each in enumerate(arm) if each.type == ","), len(arm))
+        end = (
+            1
+            if is_block
+            else next((at for at, each in enumerate(arm) if each.type == ","), len(arm))
+        )
         with w:
             for piece in split(heads, (",", ";")):
                 _selected(w, piece)
@@ -235,11 +282,20 @@ def _matches(w: Walk, tokens: list[Node]) -> int:
 def _pieces(w: Walk, tokens: Sequence[Node]) -> None:
     """Of tokens that are not code as a whole, such as `"key": f(x)`, the stretches that are."""
     for piece in split(tokens, (",", ";", "=>")):
-        starts = [0, *[at + 1 for at, each in enumerate(piece) if each.type in (":", "=", "in", "%", "?")][:3]]
-        found = next(filter(None, (w.fragments.expression(piece[start:]) for start in starts)), None)
+        starts = [
+            0,
+            *[at + 1 for at, each in enumerate(piece) if each.type in (":", "=", "in", "%", "?")][
+                :3
+            ],
+        ]
+        found = next(
+            filter(None, (w.fragments.expression(piece[start:]) for start in starts)), None
+        )
         for each in piece:
             if each.type == "token_tree" and (not found or each.end_byte <= found.start_byte):
-                if block := w.source.startswith(b"{", each.start_byte) and w.fragments.expression([each]):
+                if block := w.source.startswith(b"{", each.start_byte) and w.fragments.expression(
+                    [each]
+                ):
                     w.lower(block)
                 else:
                     _pieces(w, inside(each))
@@ -249,12 +305,18 @@ def _pieces(w: Walk, tokens: Sequence[Node]) -> None:
 
 def _formatted(w: Walk, macro: str, nodes: Sequence[Node]) -> None:
     position = 2 if macro.endswith(("_eq", "_ne")) else _FORMAT_POSITION.get(macro, 0)
-    template = nodes[position] if position < len(nodes) and nodes[position].type in _STRINGS else None
+    template = (
+        nodes[position] if position < len(nodes) and nodes[position].type in _STRINGS else None
+    )
     given: dict[str, int] = {}
     values: list[int] = []
     for at, node in enumerate(nodes):
         is_compared = at == 1 and position == 2
-        values.append(f.NO_TERM if node == template else _argument(w, node, values[0] if is_compared else f.NO_TERM))
+        values.append(
+            f.NO_TERM
+            if node == template
+            else _argument(w, node, values[0] if is_compared else f.NO_TERM)
+        )
         left = node.child_by_field_name("left") if node.type == "assignment_expression" else None
         given[w.name(left) if left else str(at - position - 1)] = values[-1]
     if not template:
@@ -264,13 +326,19 @@ def _formatted(w: Walk, macro: str, nodes: Sequence[Node]) -> None:
     for found in _PLACEHOLDER.finditer(w.text(template)):
         if found[1] is not None:
             name, style = found[1] or str(next(unnamed)), found[2] or ""
-            holes.append(given[name] if name in given else _captured(w, name, template, found.start(1)))
-            w.implicit("std.fmt.Debug" if "?" in style else "std.fmt.Display", "fmt", template, holes[-1])
+            holes.append(
+                given[name] if name in given else _captured(w, name, template, found.start(1))
+            )
+            w.implicit(
+                "std.fmt.Debug" if "?" in style else "std.fmt.Display", "fmt", template, holes[-1]
+            )
             for width in re.findall(r"([^\W\d]\w*)\$", style):
                 if width not in given:
                     _captured(w, width, template, found.start(2))
     if macro == "format":
-        text = _PLACEHOLDER.sub(lambda m: m[0] if m[1] is None else bridges.HOLE, expressions.content(w, template))
+        text = _PLACEHOLDER.sub(
+            lambda m: m[0] if m[1] is None else bridges.HOLE, expressions.content(w, template)
+        )
         bridges.string(w, text, template, holes)
 
 

@@ -37,7 +37,9 @@ def denoted(w: Walk, node: Node, space: str, edge: str = "references", flags: in
         term = spelled(w, ["", written], f.TYPE_SPACE)
     elif path.type == "bracketed_type" and (inner := parts(path)[0]).type == "qualified_type":
         term = w.op(r.QUALIFIED, space + written, w.field(inner, "type"), w.field(inner, "alias"))
-    elif path.type in ("identifier", "type_identifier") and (own := w.local(f"{space}{w.text(path)}::{written}")):
+    elif path.type in ("identifier", "type_identifier") and (
+        own := w.local(f"{space}{w.text(path)}::{written}")
+    ):
         term = own
     else:
         term = step(w, denoted(w, path, f.TYPE_SPACE, flags=f.QUALIFIER), written, space)
@@ -46,12 +48,16 @@ def denoted(w: Walk, node: Node, space: str, edge: str = "references", flags: in
     return term
 
 
-def applied(w: Walk, node: Node, edge: str = "references", flags: int = 0, is_inferred: bool = False) -> int:
+def applied(
+    w: Walk, node: Node, edge: str = "references", flags: int = 0, is_inferred: bool = False
+) -> int:
     """A value of the type that a path with arguments names."""
     base, listed = node.child_by_field_name("type"), node.child_by_field_name("type_arguments")
     path = denoted(w, base, f.TYPE_SPACE, edge, flags) if base else f.NO_TERM
     given, named = arguments(w, listed)
-    return w.op(r.TYPE, None if is_inferred and not named else tuple(named), path, *given, *named.values())
+    return w.op(
+        r.TYPE, None if is_inferred and not named else tuple(named), path, *given, *named.values()
+    )
 
 
 def arguments(w: Walk, listed: Node | None) -> tuple[list[int], dict[str, int]]:
@@ -95,7 +101,9 @@ def spelled(w: Walk, names: Sequence[str], space: str, globs: int | None = None)
     """A path that is given as its names. An empty one stands before a leading `::`."""
     head, *rest = names
     if head or not rest:
-        term = first(w, head, f.TYPE_SPACE if rest else space, bool(rest) or globs is not None, globs)
+        term = first(
+            w, head, f.TYPE_SPACE if rest else space, bool(rest) or globs is not None, globs
+        )
     else:
         term = w.op(r.NAME, (None, f.TYPE_SPACE + rest[0], 0), w.module(rest.pop(0)))
     for at, name in enumerate(rest, 1):
@@ -127,8 +135,12 @@ def use(w: Walk, item: Node) -> None:
         names = names[:-1] if is_module else names
         name = alias or names[-1]
         w.renames[name] = names[-1]
-        found = {space: spelled(w, names, space, -1) for space in _SPACES[: 1 if is_module else None]}
-        if len(names) == 1 and not alias:  # it names what is there already, and at most makes that public
+        found = {
+            space: spelled(w, names, space, -1) for space in _SPACES[: 1 if is_module else None]
+        }
+        if (
+            len(names) == 1 and not alias
+        ):  # it names what is there already, and at most makes that public
             found = _restated(w, name, seen_in)
         else:
             if name == names[0]:  # as in `use log::log`, which leaves the crate its name

@@ -76,4 +76,7 @@ def _constructed(w: Walk, node: Node, subject: int) -> None:
             if pattern := field.child_by_field_name("pattern"):
                 bind(w, pattern, value)
             else:
-                w.declare(w.name(name), w.shape(r.REFERENCE, member) if field.children[0].type == "ref" else value)
+                w.declare(
+                    w.name(name),
+                    w.shape(r.REFERENCE, member) if field.children[0].type == "ref" else value,
+                )

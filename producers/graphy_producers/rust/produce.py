@@ -41,7 +41,12 @@ def lower(data: bytes, path: str) -> tuple[Walk, Node, f.Facts]:
     w = Walk(text, source, _handlers())
     w.module(r.CRATE)
     w.module(r.PARENT)
-    inner = [each for node in root.named_children if node.type == "inner_attribute_item" for each in parts(node)]
+    inner = [
+        each
+        for node in root.named_children
+        if node.type == "inner_attribute_item"
+        for each in parts(node)
+    ]
     w.test = f.IS_TEST * attributes.is_for_tests(w, inner)
     items.define_all(w, list(items.gather(w, root.named_children)))
     w.close_locals()

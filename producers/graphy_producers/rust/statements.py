@@ -15,7 +15,9 @@ from graphy_producers.syntax.trees import first_part, parts
 
 _SKIPPED = ("attribute_item", "inner_attribute_item", "label", "empty_statement")
 # A local that begins as one of these may leave a part of its type for later uses to tell.
-_OPEN_CALLS = frozenset({"new", "default", "with_capacity", "collect", "into", "channel", "with_hasher", "parse"})
+_OPEN_CALLS = frozenset(
+    {"new", "default", "with_capacity", "collect", "into", "channel", "with_hasher", "parse"}
+)
 _OPEN_TEXTS = ("None", "vec![]", "[]")
 
 
@@ -23,11 +25,17 @@ def _block(w: Walk, node: Node, expected: int) -> int:
     children = parts(node)
     if not any(_is_item(w, each) for each in children):
         return _labelled(w, node, children, expected)
-    is_nested = bool(w.scope) and w.definitions[w.scope].path == (w.definitions[w.owner].path if w.owner else "")
+    is_nested = bool(w.scope) and w.definitions[w.scope].path == (
+        w.definitions[w.owner].path if w.owner else ""
+    )
     key = w.define(f.NAMESPACE, "", "", w.scope if is_nested else w.owner, r.IS_BLOCK)
     wanted = [each for each in attributes.attach(children) if _is_item(w, each.node)]
     with items.scope(w, key):
-        nodes = [node for each in wanted for node in (*(a.parent or a for a in each.attributes), each.node)]
+        nodes = [
+            node
+            for each in wanted
+            for node in (*(a.parent or a for a in each.attributes), each.node)
+        ]
         items.define_all(w, list(items.gather(w, nodes)))
         return _labelled(w, node, [each for each in children if not _is_item(w, each)], expected)
 
@@ -61,7 +69,9 @@ def sequence(w: Walk, children: Sequence[Node], expected: int) -> int:
 
 
 def _let(w: Walk, node: Node, expected: int) -> int:
-    pattern, written, initial = (node.child_by_field_name(each) for each in ("pattern", "type", "value"))
+    pattern, written, initial = (
+        node.child_by_field_name(each) for each in ("pattern", "type", "value")
+    )
     declared = w.lower(written)
     is_name = bool(pattern and pattern.type == "identifier")
     if is_name and (not written or "_" in w.text(written)) and _is_open(w, initial):
@@ -115,7 +125,9 @@ def _match(w: Walk, node: Node, expected: int) -> int:
     for arm in parts(body) if body else ():
         with w:
             patterns.bind(w, arm.child_by_field_name("pattern"), subject)
-            arms.append(w.field(arm, "value", expected) if arm.type == "match_arm" else w.lower(arm))
+            arms.append(
+                w.field(arm, "value", expected) if arm.type == "match_arm" else w.lower(arm)
+            )
     return w.either(arms)
 
 
@@ -126,7 +138,12 @@ def _loop(w: Walk, node: Node, expected: int) -> int:
         w.field(node, "condition")
         if source := node.child_by_field_name("value"):
             iterated = w.lower(source)
-            iterator = w.op(r.QUALIFIED, f.TYPE_SPACE + "IntoIter", iterated, w.standard("std.iter.IntoIterator"))
+            iterator = w.op(
+                r.QUALIFIED,
+                f.TYPE_SPACE + "IntoIter",
+                iterated,
+                w.standard("std.iter.IntoIterator"),
+            )
             w.implicit("std.iter.IntoIterator", "into_iter", source, iterated)
             w.implicit("std.iter.Iterator", "next", source, w.op(r.TYPE, (), iterator))
             patterns.bind(w, node.child_by_field_name("pattern"), w.term(f.ELEMENT, None, iterated))
@@ -160,7 +177,9 @@ def _inner(w: Walk, node: Node, expected: int) -> int:
 
 
 HANDLERS: dict[str, Lower] = {
-    **dict.fromkeys(("expression_statement", "parenthesized_expression", "unsafe_block", "const_block"), _inner),
+    **dict.fromkeys(
+        ("expression_statement", "parenthesized_expression", "unsafe_block", "const_block"), _inner
+    ),
     **dict.fromkeys(("loop_expression", "while_expression", "for_expression"), _loop),
     **dict.fromkeys((*_SKIPPED, "token_tree"), lambda w, node, _: f.NO_TERM),
     "block": _block,

@@ -9,7 +9,9 @@ STYLE = Style(
     synonyms={},
     wrappers=frozenset(),
     imports=frozenset({"use_declaration"}),
-    literal=lambda node, text: (node.text or b"").decode() if node.type.endswith("string_literal") else None,
+    literal=lambda node, text: (
+        (node.text or b"").decode() if node.type.endswith("string_literal") else None
+    ),
     is_inert=lambda node, text: False,
     decorators=frozenset({"attribute_item"}),
 )

@@ -52,7 +52,9 @@ def parameters(w: Walk, item: Node, owner: str) -> tuple[int, ...]:
     clause = next((each for each in item.children if each.type == "where_clause"), None)
     own: dict[str, Node] = {}
     for each in parts(listed) if listed else ():
-        if each.type in ("type_parameter", "const_parameter") and (name := each.child_by_field_name("name")):
+        if each.type in ("type_parameter", "const_parameter") and (
+            name := each.child_by_field_name("name")
+        ):
             own[w.type_parameter(w.name(name), owner)] = each
             if each.type == "const_parameter":
                 w.declare(w.name(name), w.field(each, "type"))
@@ -69,7 +71,9 @@ def parameters(w: Walk, item: Node, owner: str) -> tuple[int, ...]:
             w.append(key, r.ASSUMED, [subject, all_of(w, given)])
     for key, each in own.items():
         default = each.child_by_field_name("default_type")
-        w.amend(key, value=w.shape("both", *found[key]), bases=(w.lower(default),) if default else ())
+        w.amend(
+            key, value=w.shape("both", *found[key]), bases=(w.lower(default),) if default else ()
+        )
     return tuple([w.term(f.DEFINED, key) for key in own])
 
 
@@ -83,7 +87,10 @@ def _root(w: Walk, term: int) -> str:
 
 def core(node: Node) -> Node:
     """A type without the references around it."""
-    while node.type in ("reference_type", "pointer_type", "dynamic_type", "bounded_type") and node.named_child_count:
+    while (
+        node.type in ("reference_type", "pointer_type", "dynamic_type", "bounded_type")
+        and node.named_child_count
+    ):
         node = parts(node)[0 if node.type == "bounded_type" else -1]
     return node
 
@@ -112,7 +119,9 @@ def _array(w: Walk, node: Node, expected: int) -> int:
 
 def _tuple(w: Walk, node: Node, expected: int) -> int:
     items = [w.lower(each) for each in parts(node)]
-    return items[0] if len(items) == 1 and node.children[-2].type != "," else w.shape("tuple", *items)
+    return (
+        items[0] if len(items) == 1 and node.children[-2].type != "," else w.shape("tuple", *items)
+    )
 
 
 def _function(w: Walk, node: Node, expected: int) -> int:
@@ -126,7 +135,9 @@ def _function(w: Walk, node: Node, expected: int) -> int:
 
 HANDLERS: dict[str, Lower] = {
     **dict.fromkeys(("type_identifier", "scoped_type_identifier", "generic_type"), _named),
-    **dict.fromkeys(("trait_bounds", "bounded_type"), lambda w, node, _: all_of(w, bounds(w, node))),
+    **dict.fromkeys(
+        ("trait_bounds", "bounded_type"), lambda w, node, _: all_of(w, bounds(w, node))
+    ),
     **dict.fromkeys(("dynamic_type", "abstract_type"), lambda w, node, _: w.field(node, "trait")),
     "higher_ranked_trait_bound": lambda w, node, _: w.field(node, "type"),
     "primitive_type": lambda w, node, _: w.standard(w.text(node)),

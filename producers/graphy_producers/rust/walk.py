@@ -23,12 +23,20 @@ class Walk(Blocks):
         self.test = 0  # IS_TEST, in code that only tests are built with
         self.bound: dict[str, set[str]] = {}  # by scope: the modules and types that it defines
         self.renames: dict[str, str] = {}  # what `use` calls by another name, to its own
-        self.hints: dict[int, list[int]] = {}  # by the slot of a local whose type its later uses must tell
+        self.hints: dict[
+            int, list[int]
+        ] = {}  # by the slot of a local whose type its later uses must tell
         # By the same slot: that of its hints, and its first value with them and without.
         self.open_locals: dict[int, tuple[int, int, int]] = {}
-        self.entries: dict[int, tuple[int, int]] = {}  # by an entry of such a local map: the local, and the key
-        self.breaks: list[tuple[str, list[int]]] = []  # each enclosing loop's label, and what it is left with
-        self.methods: set[tuple[str, str]] = set()  # the names of each type and member that the impls have
+        self.entries: dict[
+            int, tuple[int, int]
+        ] = {}  # by an entry of such a local map: the local, and the key
+        self.breaks: list[
+            tuple[str, list[int]]
+        ] = []  # each enclosing loop's label, and what it is left with
+        self.methods: set[tuple[str, str]] = (
+            set()
+        )  # the names of each type and member that the impls have
         self.suffixes: dict[tuple[int, str], str] = {}  # by an impl's start and a member's name
 
     def op(self, operation: str, data: Any = None, *operands: int) -> int:

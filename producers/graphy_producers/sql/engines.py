@@ -37,12 +37,16 @@ _SIGNS = {
     CASSANDRA: r"(?i: \b(?: allow\ filtering | using\ ttl | clustering\ order\ by | create\ keyspace )\b )",
     DUCKDB: r"(?i: \bread_(?:parquet|csv_auto|json_auto)\ \( )",
 }
-_RELATIONAL_SIGNS = r"(?i: ::\ ?[a-z] | \b(?: on\ conflict | on\ duplicate\ key | returning | jsonb )\b )"
+_RELATIONAL_SIGNS = (
+    r"(?i: ::\ ?[a-z] | \b(?: on\ conflict | on\ duplicate\ key | returning | jsonb )\b )"
+)
 
 
 def engine_of(tokens: Sequence[Token]) -> str:
     """Comments and strings are no evidence, so this reads tokens."""
-    code = " ".join(token.text if token.kind in (WORD, SYMBOL, HOLE) else QUOTED for token in tokens)
+    code = " ".join(
+        token.text if token.kind in (WORD, SYMBOL, HOLE) else QUOTED for token in tokens
+    )
     for engine, signs in _SIGNS.items():
         if re.search(signs, code, re.VERBOSE):
             return engine

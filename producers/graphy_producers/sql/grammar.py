@@ -8,9 +8,22 @@ from functools import lru_cache
 
 from graphy_producers.sql.engines import BIGQUERY, CLICKHOUSE, DUCKDB, SNOWFLAKE
 from graphy_producers.sql.queries import RESERVED, words
-from graphy_producers.sql.tokens import BODY, END, HOLE, MYSQL, POSTGRES, QUOTED, SQLITE, STRING, SYMBOL, Token
+from graphy_producers.sql.tokens import (
+    BODY,
+    END,
+    HOLE,
+    MYSQL,
+    POSTGRES,
+    QUOTED,
+    SQLITE,
+    STRING,
+    SYMBOL,
+    Token,
+)
 
-_WANT_A_VALUE = (RESERVED - words("ASC DESC END NULL DEFAULT")) | words("UPDATE CALL TRUNCATE INTERVAL ZONE ESCAPE")
+_WANT_A_VALUE = (RESERVED - words("ASC DESC END NULL DEFAULT")) | words(
+    "UPDATE CALL TRUNCATE INTERVAL ZONE ESCAPE"
+)
 _QUOTE = "\1"  # stands for whichever quote a dialect puts around names
 _FILLER = "filled"
 _ENGINES_THAT_SQLGLOT_READS = frozenset({BIGQUERY, CLICKHOUSE, DUCKDB, SNOWFLAKE})
@@ -29,7 +42,9 @@ def _filled(tokens: Sequence[Token]) -> str:
         after = tokens[position + 1] if position + 1 < len(tokens) else END
         text = token.text
         if token.kind == HOLE:
-            text = _filler(before, token, after, tokens[0].key == "INSERT" and not opened and after is END)
+            text = _filler(
+                before, token, after, tokens[0].key == "INSERT" and not opened and after is END
+            )
         elif token.kind in (STRING, BODY):
             text = "'1'"
         elif token.kind == QUOTED:
@@ -57,11 +72,21 @@ def _filler(before: Token, hole: Token, after: Token, lacks_rows: bool) -> str:
         return ""
     if before.key == "UPDATE" and after is END:  # FOR UPDATE
         return ""
-    if before.key in _WANT_A_VALUE or (before.kind == SYMBOL and before.key not in (")", "]", "*")) or after.key == ".":
+    if (
+        before.key in _WANT_A_VALUE
+        or (before.kind == SYMBOL and before.key not in (")", "]", "*"))
+        or after.key == "."
+    ):
         return _FILLER
     if lacks_rows:
         return "VALUES (1)"
-    return "?" if hole.text == "?" and after.kind in (STRING, HOLE) else _FILLER if before.key == "*" else ""
+    return (
+        "?"
+        if hole.text == "?" and after.kind in (STRING, HOLE)
+        else _FILLER
+        if before.key == "*"
+        else ""
+    )
 
 
 @lru_cache(maxsize=4096)
@@ -69,11 +94,16 @@ def _parses(sql: str, dialects: tuple[str, ...]) -> bool:
     import sqlglot
 
     logger = logging.getLogger("sqlglot")
-    was_disabled, logger.disabled = logger.disabled, True  # it warns of each statement that it knows only by its verb
+    was_disabled, logger.disabled = (
+        logger.disabled,
+        True,
+    )  # it warns of each statement that it knows only by its verb
     try:
         for dialect in dialects:
             try:
-                sqlglot.parse_one(sql.replace(_QUOTE, "`" if dialect in (MYSQL, BIGQUERY) else '"'), read=dialect)
+                sqlglot.parse_one(
+                    sql.replace(_QUOTE, "`" if dialect in (MYSQL, BIGQUERY) else '"'), read=dialect
+                )
             except Exception:  # its parsers raise more than their own errors at nonsense
                 continue
             return True

@@ -17,7 +17,17 @@ from graphy_producers.sql.events import Event, Name
 from graphy_producers.sql.queries import Use
 from graphy_producers.sql.splitting import Statement, statements
 from graphy_producers.sql.statements import Action, Script, Unreadable
-from graphy_producers.sql.tokens import BODY, HOLE, MYSQL, SQLITE, Cursor, Token, dialect_of, identifier, inside
+from graphy_producers.sql.tokens import (
+    BODY,
+    HOLE,
+    MYSQL,
+    SQLITE,
+    Cursor,
+    Token,
+    dialect_of,
+    identifier,
+    inside,
+)
 from graphy_producers.syntax.shapes import FileShape, Shape
 from graphy_producers.syntax.text import decode
 
@@ -37,7 +47,9 @@ _DIRECTIVE = re.compile(
     r"\+goose|\+migrate|migrate:|> statement-breakpoint|(?:Create|Alter|Redefine)(?:Table|Enum)s?$|changeset |Name: "
     r"|liquibase |(?:Table|Temporary \w+|Final view) structure for|[-=*#\s]*$"
 )
-_BLOCK_ABOVE = re.compile(r"^[ \t]*/\*(?!!)((?:(?!\*/).)*)\*/[ \t]*\n?[ \t]*\Z", re.DOTALL | re.MULTILINE)
+_BLOCK_ABOVE = re.compile(
+    r"^[ \t]*/\*(?!!)((?:(?!\*/).)*)\*/[ \t]*\n?[ \t]*\Z", re.DOTALL | re.MULTILINE
+)
 
 
 def produce(data: bytes, path: str) -> f.Facts:
@@ -69,7 +81,10 @@ class _File:
         self._read(is_down=bool(_DOWN_FILE.search(path)))
 
     def _read(self, is_down: bool) -> None:
-        sections = [(m.start(), (m["way"] or "down").lower() == "down") for m in _SECTION.finditer(self._text)][::-1]
+        sections = [
+            (m.start(), (m["way"] or "down").lower() == "down")
+            for m in _SECTION.finditer(self._text)
+        ][::-1]
         script, last_end = Script(self._text, self._dialect), 0
         for statement in statements(self._text, self._dialect):
             start = statement.tokens[0].start
@@ -83,7 +98,9 @@ class _File:
                 actions = script.read(statement.tokens)
             except Unreadable:
                 actions = None
-            if actions is None or not (statement.is_data or all(map(self._is_well_formed, actions))):
+            if actions is None or not (
+                statement.is_data or all(map(self._is_well_formed, actions))
+            ):
                 self._broken.append(self._line(start))
             self._note_setting(Cursor(statement.tokens))
             count = len(self._events)
@@ -95,13 +112,18 @@ class _File:
             subjects = [each for each in self._events[count:] if each.verb not in _USES]
             for action in actions if actions and not is_down else ():
                 if action.is_attachment:  # to add an index or a policy is to change its table
-                    subjects += [Event(e.ALTER, e.TABLE, self._placed(use.written.name)) for use in action.mentions[:1]]
+                    subjects += [
+                        Event(e.ALTER, e.TABLE, self._placed(use.written.name))
+                        for use in action.mentions[:1]
+                    ]
             self._done.append((statement, subjects))
             last_end = statement.end
 
     def _is_well_formed(self, action: Action) -> bool:
         self._checked += len(action.query)
-        is_template = any(token.kind == HOLE and token.text.startswith("{{") for token in action.query)
+        is_template = any(
+            token.kind == HOLE and token.text.startswith("{{") for token in action.query
+        )
         if not action.query or is_template or self._checked > _MOST_TOKENS_CHECKED:
             return True
         return grammar.parses(action.query, self._dialect, self._engine)
@@ -119,7 +141,11 @@ class _File:
         return name._replace(schema=self._default_schema) if is_made and name.name else name
 
     def _act(self, action: Action, statement: Statement, last_end: int) -> None:
-        self._use(e.USE, action.mentions, is_mention=action.verb == e.ALTER or statement.tokens[0].key in _ABOUT)
+        self._use(
+            e.USE,
+            action.mentions,
+            is_mention=action.verb == e.ALTER or statement.tokens[0].key in _ABOUT,
+        )
         if action.comment and action.mentions:
             number = self._created.get(str(self._placed(action.mentions[0].written.name, True)), -1)
             if span := self._spans.get(number):
@@ -130,20 +156,34 @@ class _File:
         name, number = self._placed(action.subject.name, is_made), len(self._events)
         ignores_case = self._dialect in (MYSQL, SQLITE)
         other = self._placed(action.other)
-        self._events.append(Event(action.verb, action.kind, name, other, action.signature, e.NO_OWNER, ignores_case))
+        self._events.append(
+            Event(action.verb, action.kind, name, other, action.signature, e.NO_OWNER, ignores_case)
+        )
         self._numbers.clear()
         if is_made or action.verb == e.RENAME:
             self._created[str(name if is_made else other)] = number
             start = statement.tokens[0].start
-            header = [t for t in statement.tokens if not action.header_end or t.start < action.header_end]
+            header = [
+                t for t in statement.tokens if not action.header_end or t.start < action.header_end
+            ]
             lines = self._line(action.subject.at.start), self._line(statement.end - 1)
-            self._spans[number] = (str(number), *lines, _one_line(header), _doc(self._text, last_end, start))
+            self._spans[number] = (
+                str(number),
+                *lines,
+                _one_line(header),
+                _doc(self._text, last_end, start),
+            )
         self._use(e.USE, action.needs, number)
         self._use(e.LATE_USE, action.runs, number)
         self._use(e.LATE_USE, action.builds, number, flags=f.LAZY | f.OPTIONAL)
 
     def _use(
-        self, verb: str, uses: Iterable[Use], owner: int = e.NO_OWNER, flags: int = 0, is_mention: bool = False
+        self,
+        verb: str,
+        uses: Iterable[Use],
+        owner: int = e.NO_OWNER,
+        flags: int = 0,
+        is_mention: bool = False,
     ) -> None:
         for use in uses:
             name, at, text = use.written
@@ -151,12 +191,16 @@ class _File:
             line = self._line(at.start)
             column = at.start - self._line_starts[line - 1] + 1
             edge = "calls" if use.kind == e.FUNC and not is_mention else "references"
-            marks = flags | (f.WRITE if use.is_write else 0) | (f.OPTIONAL if use.is_optional else 0)
+            marks = (
+                flags | (f.WRITE if use.is_write else 0) | (f.OPTIONAL if use.is_optional else 0)
+            )
             src = f.TOP if owner == e.NO_OWNER else str(owner)
             self._sites.append((src, edge, f.NO_TERM, name.name, text, line, column, marks, number))
             if use.fills:
                 src = self._number_of(verb, e.TABLE, use.fills.name, owner)
-                self._sites.append((src, e.FILLED_FROM, f.NO_TERM, name.name, text, line, column, flags, number))
+                self._sites.append(
+                    (src, e.FILLED_FROM, f.NO_TERM, name.name, text, line, column, flags, number)
+                )
 
     def _number_of(self, verb: str, kind: str, name: Name, owner: int) -> str:
         """Of the event for this use. Uses that must mean the same share one."""
@@ -177,10 +221,18 @@ class _File:
         lines = len(self._line_starts) - self._text.endswith("\n")
         first = self._done[0][0].tokens[0].start if self._done else len(self._text)
         heading, gap, _ = self._text[:first].partition("\n\n")
-        module = (f.TOP, 1, max(lines, 1), "", _doc(heading + "\n", 0, len(heading) + 1) if gap else "")
+        module = (
+            f.TOP,
+            1,
+            max(lines, 1),
+            "",
+            _doc(heading + "\n", 0, len(heading) + 1) if gap else "",
+        )
         summary = f.Summary([(f.UNKNOWN, ""), (f.JOIN, None)], {}, {f.TOP: {}}, ())
         declares = e.encode(e.Declared(self._engine, self._events))
-        return f.Facts(summary, self._sites, [module, *self._spans.values()], (), self._problem(), declares)
+        return f.Facts(
+            summary, self._sites, [module, *self._spans.values()], (), self._problem(), declares
+        )
 
     def shapes(self) -> FileShape:
         groups: dict[str, list[Statement]] = {"": []}
@@ -195,7 +247,10 @@ class _File:
                     made |= {path} if verb in (e.CREATE, e.ENSURE) else set()
             if not events and statement.tokens[0].key not in _INERT:
                 groups[""].append(statement)
-        shapes = {path: self._shape(*subjects[path], path in made, group) for path, group in groups.items()}
+        shapes = {
+            path: self._shape(*subjects[path], path in made, group)
+            for path, group in groups.items()
+        }
         return FileShape(shapes, {}, self._problem())
 
     def _shape(self, kind: str, name: str, is_made: bool, group: list[Statement]) -> Shape:
@@ -206,9 +261,20 @@ class _File:
                 texts += [each.key or each.text for each in inner]
             texts.append(self._text[tokens[-1].end : end] if is_data else ";")
         digest = hashlib.blake2b("\0".join(texts).encode(), digest_size=8).hexdigest()
-        ranges = tuple((line := self._line(each.tokens[0].start), line, self._line(each.end - 1)) for each in group)
+        ranges = tuple(
+            (line := self._line(each.tokens[0].start), line, self._line(each.end - 1))
+            for each in group
+        )
         return Shape(
-            kind, name, ranges[0][0] if name else 1, ranges, e.CREATE * is_made, "", digest, digest, len(texts)
+            kind,
+            name,
+            ranges[0][0] if name else 1,
+            ranges,
+            e.CREATE * is_made,
+            "",
+            digest,
+            digest,
+            len(texts),
         )
 
 

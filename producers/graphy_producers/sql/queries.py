@@ -7,7 +7,16 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from graphy_producers.sql.events import FUNC, TABLE
-from graphy_producers.sql.tokens import HOLE, QUOTED, WORD, Cursor, Token, Written, identifier, written
+from graphy_producers.sql.tokens import (
+    HOLE,
+    QUOTED,
+    WORD,
+    Cursor,
+    Token,
+    Written,
+    identifier,
+    written,
+)
 
 
 def words(text: str) -> frozenset[str]:
@@ -93,7 +102,11 @@ class _Reader(Cursor):
                 self._end_statement()
             elif token.key == "," and self._levels[-1].in_tables:
                 self._source()
-            elif token.kind in (WORD, QUOTED) and before != "." and not self._keyword(token.key, before):
+            elif (
+                token.kind in (WORD, QUOTED)
+                and before != "."
+                and not self._keyword(token.key, before)
+            ):
                 self.position = start
                 self._name(before)
         self._end_statement()
@@ -118,7 +131,9 @@ class _Reader(Cursor):
         """`count` uses had been found before the written table was read."""
         if len(self._found) > count:
             level.filled = self._found[count].written
-            if not level.ctes or before != ")":  # what came before is a condition, or a loop's query
+            if (
+                not level.ctes or before != ")"
+            ):  # what came before is a condition, or a loop's query
                 level.first_use = count
 
     def _keyword(self, key: str, before: str) -> bool:
@@ -142,7 +157,9 @@ class _Reader(Cursor):
             self._source()
         elif key in ("INSERT", "REPLACE", "MERGE") and before not in _BEFORE_NO_STATEMENT:
             self.skip(_CONFLICTS)
-            if self.take("INTO") or (key == "INSERT" and self.peek(1).key in ("(", "SET", "VALUES", "SELECT")):
+            if self.take("INTO") or (
+                key == "INSERT" and self.peek(1).key in ("(", "SET", "VALUES", "SELECT")
+            ):
                 level.verb, level.in_tables = key, False
                 self._table(is_write=True)
                 self._note_filled(level, count, before)
@@ -161,7 +178,11 @@ class _Reader(Cursor):
             self._table()
         elif key in ("SETOF", "RETURNS") and self.peek().key != "SETOF":
             self._table(is_optional=True)
-        elif key == "CALL" and self.peek().kind in (WORD, QUOTED) and self.peek(1).key in ("(", ".", ";", ""):
+        elif (
+            key == "CALL"
+            and self.peek().kind in (WORD, QUOTED)
+            and self.peek(1).key in ("(", ".", ";", "")
+        ):
             self._add(FUNC, self.name())
         else:
             return key in RESERVED
@@ -234,8 +255,14 @@ class _Reader(Cursor):
             if not is_plain and not is_alias and parts[0].kind != HOLE:
                 self._add(FUNC, written(parts), is_optional=len(parts) == 1 and before != "PERFORM")
         elif following.key == "%" and self.peek(1).key in ("ROWTYPE", "TYPE"):
-            self._add(TABLE, written(parts if self.peek(1).key == "ROWTYPE" else parts[:-1]), is_optional=True)
+            self._add(
+                TABLE,
+                written(parts if self.peek(1).key == "ROWTYPE" else parts[:-1]),
+                is_optional=True,
+            )
 
-    def _add(self, kind: str, found: Written | None, is_write: bool = False, is_optional: bool = False) -> None:
+    def _add(
+        self, kind: str, found: Written | None, is_write: bool = False, is_optional: bool = False
+    ) -> None:
         if found:
             self._found.append(Use(kind, found, is_write, is_optional))

@@ -16,7 +16,9 @@ _MAY_HOLD_CREATE = frozenset({"GRANT", "REVOKE", "EXPLAIN"})
 _WRITES = frozenset({"INSERT", "REPLACE", "UPDATE", "DELETE"})
 _MOST_WRITTEN = 100_000  # characters
 _END_OF_COPY = re.compile(r"^\\\.$", re.MULTILINE)
-_NEXT_CREATE = re.compile(r"create\s+(?:or\s+replace\s+)?(?:definer|function|procedure|trigger)\b", re.IGNORECASE)
+_NEXT_CREATE = re.compile(
+    r"create\s+(?:or\s+replace\s+)?(?:definer|function|procedure|trigger)\b", re.IGNORECASE
+)
 
 
 class Statement(NamedTuple):
@@ -33,8 +35,12 @@ def _data_patterns(dialect: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
     insert = r"(?:insert|replace)\s+(?:\w+\s+){0,2}into"
     value = rf"[\d\s,().+\-:\[\]]++|{quoted}|(?!select\b|insert\b|create\b)\w++(?!\()|now\(\)"
     plain = rf"({insert}\s+{table})\s*+(?:\([^()]*+\)\s*+)?values(?:{value})*+;"
-    any_write = rf"""((?:{insert}|update|delete\s+from)\s+{table})(?:[^;'"-]++|{quoted}|--[^\n]*|-)*+;"""
-    return re.compile(plain, re.IGNORECASE | re.DOTALL), re.compile(any_write, re.IGNORECASE | re.DOTALL)
+    any_write = (
+        rf"""((?:{insert}|update|delete\s+from)\s+{table})(?:[^;'"-]++|{quoted}|--[^\n]*|-)*+;"""
+    )
+    return re.compile(plain, re.IGNORECASE | re.DOTALL), re.compile(
+        any_write, re.IGNORECASE | re.DOTALL
+    )
 
 
 class _Data:
@@ -57,7 +63,11 @@ def statements(text: str, dialect: str) -> Iterator[Statement]:
     position, delimiter, filled = 0, ";", set()
     data, has_end_of_copy = _Data(text, dialect), True
     while first := next(scan(text, dialect, position), None):
-        if first.key in ("DELIMITER", "\\") or _is_alone(text, first, ("GO", "/")) or _is_dot_command(text, first):
+        if (
+            first.key in ("DELIMITER", "\\")
+            or _is_alone(text, first, ("GO", "/"))
+            or _is_dot_command(text, first)
+        ):
             position = _line_end(text, first.start)
             if first.key == "DELIMITER":
                 delimiter = "".join(text[first.end : position].split()[:1]) or ";"
@@ -94,7 +104,9 @@ def _statement(text: str, dialect: str, start: int, delimiter: str) -> Statement
             if blocks > 0 and _NEXT_CREATE.match(text, token.start):
                 break
             begins_line = text[token.start - 1] == "\n"
-            if begins_line and blocks <= 0 and tokens[0].key not in _MAY_HOLD_CREATE:  # the semicolon is missing
+            if (
+                begins_line and blocks <= 0 and tokens[0].key not in _MAY_HOLD_CREATE
+            ):  # the semicolon is missing
                 return Statement(tokens, tokens[-1].end, is_whole and not brackets)
         elif key == "GO" and tokens and _is_alone(text, token, ("GO",)):
             return Statement(tokens, tokens[-1].end, is_whole and not brackets)
@@ -103,7 +115,12 @@ def _statement(text: str, dialect: str, start: int, delimiter: str) -> Statement
         elif token.kind == BROKEN:
             is_whole = False
         elif not has_blocks:
-            has_blocks = key in _ROUTINES and 0 < len(tokens) < _HEAD and tokens[0].key == "CREATE" and not brackets
+            has_blocks = (
+                key in _ROUTINES
+                and 0 < len(tokens) < _HEAD
+                and tokens[0].key == "CREATE"
+                and not brackets
+            )
         elif not brackets and (before := tokens[-1].key) != ".":
             if before == "END":
                 blocks += key in _CLOSE_THEMSELVES

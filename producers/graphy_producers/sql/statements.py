@@ -9,7 +9,19 @@ from graphy_producers.sql import events as e
 from graphy_producers.sql import queries
 from graphy_producers.sql.events import Name
 from graphy_producers.sql.queries import Use, words
-from graphy_producers.sql.tokens import BODY, END, HOLE, MYSQL, STRING, WORD, Cursor, Token, Written, identifier, inside
+from graphy_producers.sql.tokens import (
+    BODY,
+    END,
+    HOLE,
+    MYSQL,
+    STRING,
+    WORD,
+    Cursor,
+    Token,
+    Written,
+    identifier,
+    inside,
+)
 from graphy_producers.syntax.bridges import may_be_sql
 
 QUERIES = words("SELECT INSERT UPDATE DELETE WITH MERGE REPLACE VALUES (")
@@ -79,7 +91,11 @@ class Script:
                 return [Action(mentions=self._uses(tokens))]
             if verb == "CREATE":
                 return self._create(cursor, _KINDS[what], modifiers)
-            return self._alter(cursor, _KINDS[what]) if verb == "ALTER" else self._drop(cursor, _KINDS[what])
+            return (
+                self._alter(cursor, _KINDS[what])
+                if verb == "ALTER"
+                else self._drop(cursor, _KINDS[what])
+            )
         if verb == "RENAME":
             return list(_renames(cursor)) if cursor.take("TABLE") else []
         if verb == "DO":
@@ -91,7 +107,11 @@ class Script:
             return [Action(mentions=mentions or self._uses(tokens))]
         if verb not in QUERIES and verb not in _OTHER_VERBS and tokens[0].kind != HOLE:
             raise Unreadable
-        if verb in ("SELECT", "WITH") and not self._has_variables and (made := self._select_into(cursor)):
+        if (
+            verb in ("SELECT", "WITH")
+            and not self._has_variables
+            and (made := self._select_into(cursor))
+        ):
             return [made]
         return [Action(mentions=self._uses(tokens), query=tokens if verb in QUERIES else ())]
 
@@ -120,20 +140,29 @@ class Script:
         if not cursor.seek("TO" if what == "RULE" else "ON"):
             return []
         cursor.take("ONLY")
-        return [Action(mentions=_mention(e.TABLE, cursor.name()) + self._uses(_rest(cursor)), is_attachment=True)]
+        return [
+            Action(
+                mentions=_mention(e.TABLE, cursor.name()) + self._uses(_rest(cursor)),
+                is_attachment=True,
+            )
+        ]
 
     def _create(self, cursor: Cursor, kind: str, modifiers: set[str]) -> list[Action]:
         verb = e.ENSURE if cursor.peek(-1).key == "EXISTS" else e.CREATE
         if cursor.peek().kind == STRING:  # SQLite allows it, and writes it in dumps
             cursor.position += 1
-            subject = Written(Name("", identifier(cursor.peek(-1))), cursor.peek(-1), cursor.peek(-1).text)
+            subject = Written(
+                Name("", identifier(cursor.peek(-1))), cursor.peek(-1), cursor.peek(-1).text
+            )
         elif found := cursor.name():
             subject = found
         elif cursor.peek(-1).kind == HOLE:
             return [Action(mentions=self._uses(_rest(cursor)))]
         else:
             raise Unreadable
-        if cursor.peek() is END or (kind == e.TABLE and subject.at.key in ("AS", "SELECT", "FROM", "WHERE")):
+        if cursor.peek() is END or (
+            kind == e.TABLE and subject.at.key in ("AS", "SELECT", "FROM", "WHERE")
+        ):
             raise Unreadable
         action = Action(verb, kind, subject)
         if kind == e.FUNC:
@@ -151,7 +180,9 @@ class Script:
         action.needs = self._uses(_rest(cursor))
         if action.kind == e.VIEW and cursor.take("TO") and (table := cursor.name()):
             # ClickHouse's materialized view writes its rows to a table.
-            action.needs = queries.filling(table, action.needs) + _mention(e.TABLE, table, is_write=True)
+            action.needs = queries.filling(table, action.needs) + _mention(
+                e.TABLE, table, is_write=True
+            )
         if cursor.take("LIKE") or cursor.take("PARTITION", "OF") or cursor.seek("INHERITS", "("):
             action.needs += _mention(e.TABLE, cursor.name())
             while cursor.take(","):
@@ -167,7 +198,14 @@ class Script:
     def _routine(self, cursor: Cursor, action: Action) -> None:
         rest = list(_rest(cursor))
         action.signature = _signature(cursor.group() or ())
-        start = next((t for t in _rest(cursor) if t.key in ("AS", "BEGIN", "RETURN") or t.key in QUERIES - {"("}), END)
+        start = next(
+            (
+                t
+                for t in _rest(cursor)
+                if t.key in ("AS", "BEGIN", "RETURN") or t.key in QUERIES - {"("}
+            ),
+            END,
+        )
         action.header_end = start.start
         language = identifier(cursor.peek()).lower() if cursor.seek("LANGUAGE") else "sql"
         for position, token in enumerate(rest):
@@ -195,7 +233,9 @@ class Script:
         action.runs = queries.uses(tokens, temporary)
         is_dynamic = False
         for token in tokens:
-            is_dynamic = token.key != ";" and (is_dynamic or token.key in ("EXECUTE", "PREPARE", ":=", "SET"))
+            is_dynamic = token.key != ";" and (
+                is_dynamic or token.key in ("EXECUTE", "PREPARE", ":=", "SET")
+            )
             if is_dynamic and token.kind in (STRING, BODY):
                 inner = inside(self._text, self._dialect, token)
                 if inner and may_be_sql(f"{inner[0].text} "):
@@ -214,12 +254,16 @@ class Script:
             renamed = schema._replace(name=subject.name._replace(schema=schema.name.name.lower()))
         elif cursor.take("OWNER"):  # a dump says this of sequences too
             return [Action(mentions=[use._replace(is_optional=True) for use in mentions])]
-        elif cursor.seek("RENAME") and (cursor.take("TO") or cursor.take("AS") or cursor.peek(1) is END):
+        elif cursor.seek("RENAME") and (
+            cursor.take("TO") or cursor.take("AS") or cursor.peek(1) is END
+        ):
             renamed = cursor.name()
         if renamed:
             return [_rename(kind, subject, renamed)]
         if kind == e.VIEW and Cursor(rest).take("AS"):  # MySQL's way to replace a view
-            return [Action(e.CREATE, kind, subject, needs=self._uses(rest), header_end=rest[0].start)]
+            return [
+                Action(e.CREATE, kind, subject, needs=self._uses(rest), header_end=rest[0].start)
+            ]
         return [Action(e.ALTER, kind, subject, mentions=mentions, needs=self._uses(rest))]
 
     def _drop(self, cursor: Cursor, kind: str) -> list[Action]:
@@ -229,14 +273,20 @@ class Script:
             signature = e.ANY_SIGNATURE if parameters is None else _signature(parameters)
             table = cursor.name() if cursor.take("ON") else None
             if kind == e.TRIGGER or self._own(kind, subject):
-                actions.append(Action(verb, kind, subject, table.name if table else e.NO_NAME, signature))
+                actions.append(
+                    Action(verb, kind, subject, table.name if table else e.NO_NAME, signature)
+                )
             if not cursor.take(","):
                 break
         return actions
 
     def _own(self, kind: str, subject: Written) -> list[Use]:
         """The use of a statement's subject, unless that is a temporary table."""
-        return [] if kind != e.FUNC and subject.name.name in self._temporary else _mention(kind, subject)
+        return (
+            []
+            if kind != e.FUNC and subject.name.name in self._temporary
+            else _mention(kind, subject)
+        )
 
     def _block(self, tokens: Sequence[Token]) -> Iterator[Action]:
         """A DO block runs at once, so what it creates under some condition is taken to exist."""
@@ -244,7 +294,9 @@ class Script:
         body, start = inside(self._text, self._dialect, quoted) if quoted else [], 0
         for end in (*(at for at, token in enumerate(body) if token.key == ";"), len(body)):
             piece, start = body[start:end], end + 1
-            opening = next((at for at in range(len(piece)) if _starts_definition(piece, at)), len(piece))
+            opening = next(
+                (at for at in range(len(piece)) if _starts_definition(piece, at)), len(piece)
+            )
             action = Action()
             self._body(piece[:opening], action)
             yield Action(mentions=action.runs)
@@ -276,7 +328,9 @@ def _object_word(cursor: Cursor) -> tuple[set[str], str]:
 def _opens_procedural_code(tokens: Sequence[Token]) -> bool:
     """PL/SQL has no quotes around its code, so each statement in it seems to stand alone."""
     keys = [token.key for token in tokens[:4]]
-    is_block = keys[0] == "BEGIN" and any(token.key in QUERIES or token.key == ":=" for token in tokens)
+    is_block = keys[0] == "BEGIN" and any(
+        token.key in QUERIES or token.key == ":=" for token in tokens
+    )
     return is_block or keys[0] == "DECLARE" or (keys[0] == "CREATE" and "PACKAGE" in keys)
 
 
@@ -286,7 +340,11 @@ def _starts_definition(piece: Sequence[Token], at: int) -> bool:
 
 
 def _transition_tables(tokens: Sequence[Token]) -> Iterator[int]:
-    return (at for at in range(len(tokens) - 2) if (tokens[at].key, tokens[at + 1].key) == ("TABLE", "AS"))
+    return (
+        at
+        for at in range(len(tokens) - 2)
+        if (tokens[at].key, tokens[at + 1].key) == ("TABLE", "AS")
+    )
 
 
 def _mention(kind: str, found: Written | None, is_write: bool = False) -> list[Use]:
@@ -318,7 +376,11 @@ def _about(cursor: Cursor) -> list[Action]:
     found = cursor.name()
     if cursor.peek(-1).key == ".":  # `shop.*`
         return []
-    text = identifier(cursor.peek()).replace("''", "'") if cursor.seek("IS") and cursor.peek().kind == STRING else ""
+    text = (
+        identifier(cursor.peek()).replace("''", "'")
+        if cursor.seek("IS") and cursor.peek().kind == STRING
+        else ""
+    )
     return [Action(mentions=_mention(kind or e.TABLE, found), comment=text)]
 
 

@@ -11,7 +11,18 @@ from graphy_producers.sql.engines import engine_of
 from graphy_producers.sql.queries import RESERVED, Use, filling, words
 from graphy_producers.sql.splitting import statements
 from graphy_producers.sql.statements import QUERIES, Action, Script, Unreadable
-from graphy_producers.sql.tokens import HOLE, MYSQL, QUOTED, STRING, SYMBOL, WORD, Cursor, Token, dialect_of, scan
+from graphy_producers.sql.tokens import (
+    HOLE,
+    MYSQL,
+    QUOTED,
+    STRING,
+    SYMBOL,
+    WORD,
+    Cursor,
+    Token,
+    dialect_of,
+    scan,
+)
 
 # A statement with one of these verbs says nothing without one of these words.
 _NEEDS = {"UPDATE": words("SET"), "INSERT": words("VALUES VALUE SELECT SET"), "DELETE": words("FROM"),
@@ -41,7 +52,12 @@ def uses_in(content: str) -> list[Use]:
     found: list[Use] = []
     for statement in statements(content, dialect):
         tokens = _without_explain(statement.tokens)
-        if tokens and tokens[-1].kind == HOLE and tokens[-1].end == len(content) and tokens[-1].text == "\0":
+        if (
+            tokens
+            and tokens[-1].kind == HOLE
+            and tokens[-1].end == len(content)
+            and tokens[-1].text == "\0"
+        ):
             tokens = _finished(tokens)
         try:
             actions = script.read(tokens) if tokens else []
@@ -56,8 +72,19 @@ def uses_in(content: str) -> list[Use]:
 def _named(action: Action) -> list[Use]:
     subject = []
     if action.subject and action.kind != e.TRIGGER and action.verb != e.ALTER:
-        written = action.subject._replace(name=action.other) if action.verb == e.RENAME else action.subject
-        subject = [Use(e.FUNC if action.kind == e.FUNC else e.TABLE, written, is_write=True, is_optional=True)]
+        written = (
+            action.subject._replace(name=action.other)
+            if action.verb == e.RENAME
+            else action.subject
+        )
+        subject = [
+            Use(
+                e.FUNC if action.kind == e.FUNC else e.TABLE,
+                written,
+                is_write=True,
+                is_optional=True,
+            )
+        ]
     needs = action.needs
     if subject and action.kind == e.TABLE and action.query:  # CREATE TABLE AS
         needs = filling(subject[0].written, needs)
@@ -68,7 +95,9 @@ def _without_explain(tokens: list[Token]) -> list[Token]:
     """Nor the holes before the verb."""
     if tokens[0].key != "EXPLAIN" and tokens[0].kind != HOLE:
         return tokens
-    return next((tokens[at:] for at, token in enumerate(tokens) if token.key in QUERIES - {"("}), [])
+    return next(
+        (tokens[at:] for at, token in enumerate(tokens) if token.key in QUERIES - {"("}), []
+    )
 
 
 def _finished(tokens: list[Token]) -> list[Token]:
@@ -79,17 +108,27 @@ def _finished(tokens: list[Token]) -> list[Token]:
 def _is_sql(tokens: Sequence[Token], named: Sequence[Use], dialect: str) -> bool:
     keys = {token.key for token in tokens}
     needed = _NEEDS.get(tokens[0].key)
-    has_rows_to_come = tokens[0].key == "INSERT" and "INTO" in keys and any(t.kind == HOLE for t in tokens[3:5])
+    has_rows_to_come = (
+        tokens[0].key == "INSERT" and "INTO" in keys and any(t.kind == HOLE for t in tokens[3:5])
+    )
     if (needed and not needed & keys and not has_rows_to_come) or _is_prose(tokens, named):
         return False
     engine = engine_of(tokens)
     if grammar.parses(tokens, dialect, engine):
         return True
     # A hole may stand for any piece of syntax. So it is enough that the rest is plainly SQL, or parses up to it.
-    if any(map(_is_spliced, tokens)) and len(keys & _CLAUSES) >= _PLAINLY_SQL and keys >= {"(", ")", ","}:
+    if (
+        any(map(_is_spliced, tokens))
+        and len(keys & _CLAUSES) >= _PLAINLY_SQL
+        and keys >= {"(", ")", ","}
+    ):
         return True
-    first = min((use.written.at.start for use in named if not use.is_optional), default=tokens[-1].start)
-    cut = next((at for at, token in enumerate(tokens) if _is_spliced(token) and token.start > first), None)
+    first = min(
+        (use.written.at.start for use in named if not use.is_optional), default=tokens[-1].start
+    )
+    cut = next(
+        (at for at, token in enumerate(tokens) if _is_spliced(token) and token.start > first), None
+    )
     is_plain = tokens[0].text.isupper() or bool(keys & {"=", "*", "WHERE", "JOIN"})
     if cut is None or not is_plain:
         return False
@@ -108,35 +147,57 @@ def _is_prose(tokens: Sequence[Token], named: Sequence[Use]) -> bool:
         return True
     if any(_has_idle_alias(tokens, use) for use in named if use.kind == e.TABLE):
         return True
-    has_syntax = any(token.kind in (QUOTED, STRING) or token.key in ("*", "=", "(", "<", ">") for token in tokens)
+    has_syntax = any(
+        token.kind in (QUOTED, STRING) or token.key in ("*", "=", "(", "<", ">") for token in tokens
+    )
     if has_syntax or tokens[0].text.isupper():
         return False
-    if tokens[0].text.istitle() and not any(token.text.istitle() and token.key in RESERVED for token in tokens[1:]):
+    if tokens[0].text.istitle() and not any(
+        token.text.istitle() and token.key in RESERVED for token in tokens[1:]
+    ):
         return True
     if last.key in _AFTERTHOUGHTS:
         return True
     if tokens[0].key not in QUERIES:  # sqlglot accepts whatever follows such a verb
         return tokens[-1].start > named[-1].written.at.start and not _is_definition(tokens)
-    is_english = any(a.key in _ENGLISH and b.kind == WORD and b.key not in RESERVED for a, b in pairwise(tokens))
-    return is_english or (tokens[0].key, tokens[1].key) == ("SELECT", "FROM") or _has_bare_column_alias(tokens)
+    is_english = any(
+        a.key in _ENGLISH and b.kind == WORD and b.key not in RESERVED for a, b in pairwise(tokens)
+    )
+    return (
+        is_english
+        or (tokens[0].key, tokens[1].key) == ("SELECT", "FROM")
+        or _has_bare_column_alias(tokens)
+    )
 
 
 def _is_definition(tokens: Sequence[Token]) -> bool:
-    return any(token.key in ("ADD", "DROP", "RENAME", "ALTER", "AS", "CASCADE", "IDENTITY") for token in tokens[2:])
+    return any(
+        token.key in ("ADD", "DROP", "RENAME", "ALTER", "AS", "CASCADE", "IDENTITY")
+        for token in tokens[2:]
+    )
 
 
 def _has_bare_column_alias(tokens: Sequence[Token]) -> bool:
     """As in "select two items from orders"."""
     first = tokens[1:3]
-    return tokens[0].key == "SELECT" and sum(token.kind == WORD and token.key not in RESERVED for token in first) == 2
+    return (
+        tokens[0].key == "SELECT"
+        and sum(token.kind == WORD and token.key not in RESERVED for token in first) == 2
+    )
 
 
 def _has_idle_alias(tokens: Sequence[Token], use: Use) -> bool:
     """A word after the table's name that nothing refers to, and with which the statement ends or turns to prose."""
-    position = next((at for at, token in enumerate(tokens) if token.start == use.written.at.start), len(tokens))
+    position = next(
+        (at for at, token in enumerate(tokens) if token.start == use.written.at.start), len(tokens)
+    )
     cursor = Cursor(tokens, position + 1)
     alias, after = cursor.peek(), cursor.peek(1)
-    if alias.kind != WORD or alias.key in RESERVED | _ENDINGS or len(alias.text) <= _LONGEST_IDLE_ALIAS:
+    if (
+        alias.kind != WORD
+        or alias.key in RESERVED | _ENDINGS
+        or len(alias.text) <= _LONGEST_IDLE_ALIAS
+    ):
         return False
     is_last = not after.kind or (after.kind == HOLE and not cursor.peek(2).kind) or after.key == ","
     is_short_form = use.written.name.name.startswith(alias.text)

@@ -93,8 +93,16 @@ def scan(text: str, dialect: str, start: int = 0, end: int | None = None) -> Ite
     while (match := match_at(text, start, end)) and (kind := match.lastgroup):
         written, start = match[kind], match.end()
         at = start - len(written)
-        if kind == STRING and text[start : start + 1].isalnum() and _LOOKS_SWALLOWED.search(written):
-            kind, written, start = BROKEN, "'", at + 1  # it ended only at the opening quote of a later statement
+        if (
+            kind == STRING
+            and text[start : start + 1].isalnum()
+            and _LOOKS_SWALLOWED.search(written)
+        ):
+            kind, written, start = (
+                BROKEN,
+                "'",
+                at + 1,
+            )  # it ended only at the opening quote of a later statement
         yield Token(kind, written, written.upper() if kind in (WORD, SYMBOL) else "", at)
 
 
@@ -105,11 +113,18 @@ def inside(text: str, dialect: str, quoted: Token) -> list[Token]:
         return list(scan(text, dialect, quoted.start + mark, quoted.end - mark))
     opening = quoted.text.index("'") + 1
     content = re.sub(r"''(.*?)''", r" '\1' ", quoted.text[opening:-1], flags=re.DOTALL)
-    return [token._replace(start=token.start + quoted.start + opening) for token in scan(content, dialect)]
+    return [
+        token._replace(start=token.start + quoted.start + opening)
+        for token in scan(content, dialect)
+    ]
 
 
 def identifier(token: Token) -> str:
-    return token.text[1:-1].replace('""', '"') if token.kind in (QUOTED, STRING) else token.text.lower()
+    return (
+        token.text[1:-1].replace('""', '"')
+        if token.kind in (QUOTED, STRING)
+        else token.text.lower()
+    )
 
 
 class Written(NamedTuple):
@@ -180,7 +195,12 @@ class Cursor:
 
 def written(parts: Sequence[Token]) -> Written | None:
     """None if a program fills the name in. A schema that it fills in counts as not written."""
-    if not parts or parts[-1].kind == HOLE or "\0" in parts[-1].text or not (name := identifier(parts[-1])):
+    if (
+        not parts
+        or parts[-1].kind == HOLE
+        or "\0" in parts[-1].text
+        or not (name := identifier(parts[-1]))
+    ):
         return None
     schema = identifier(parts[-2]).lower() if len(parts) > 1 and parts[-2].kind != HOLE else ""
     text = ".".join(part.text for part in parts).replace("\0", "…")

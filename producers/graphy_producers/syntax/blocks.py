@@ -82,7 +82,9 @@ class Blocks(Builder):
     def first(self, places: Sequence[int]) -> int:
         return places[0] if len(places) == 1 else self.term(f.FIRST, False, *places)
 
-    def use(self, edge: str, term: int, name: Node, whole: Node | None = None, flags: int = 0) -> int:
+    def use(
+        self, edge: str, term: int, name: Node, whole: Node | None = None, flags: int = 0
+    ) -> int:
         """A site at a name. `whole` is the expression that ends with it."""
         written = self.text(name)
         self.site(edge, term, written, self.brief(whole) if whole else written, name, flags)
@@ -94,7 +96,9 @@ class Blocks(Builder):
         self.declare(f.TYPE_SPACE + name, self.term(f.DEFINED, key))
         return key
 
-    def arguments(self, nodes: Sequence[Node], needs_context: Callable[[Node], bool]) -> tuple[list[int], int]:
+    def arguments(
+        self, nodes: Sequence[Node], needs_context: Callable[[Node], bool]
+    ) -> tuple[list[int], int]:
         """Their terms, and a slot that `call` must fill if any of them asked what the callee expects."""
         slot, values = f.NO_TERM, []
         for position, node in enumerate(nodes):
@@ -105,7 +109,14 @@ class Blocks(Builder):
             values.append(self.lower(node, expected))
         return values, slot
 
-    def call(self, callee: int, values: Sequence[int], slot: int, keywords: tuple[str, ...], expected: int) -> int:
+    def call(
+        self,
+        callee: int,
+        values: Sequence[int],
+        slot: int,
+        keywords: tuple[str, ...],
+        expected: int,
+    ) -> int:
         if not slot:
             return self.term(f.CALL, keywords, callee, *values)
         if expected:
@@ -123,13 +134,17 @@ class Blocks(Builder):
     def closure(self, parameters: Sequence[int], result: int, flags: int = 0) -> int:
         """A function without a name, or the type of one."""
         key = self.define(f.FUNCTION, "", "", self.owner, flags | f.CAPTURES)
-        declared = tuple([(str(at), f.POSITIONAL, term, False) for at, term in enumerate(parameters)])
+        declared = tuple(
+            [(str(at), f.POSITIONAL, term, False) for at, term in enumerate(parameters)]
+        )
         self.amend(key, signatures=((declared, result, ()),))
         return self.term(f.DEFINED, key)
 
     def header(self, whole: Node, body: Node | None, start: Node | None = None) -> str:
         """A definition's text from `start` up to its body."""
-        return self.between((start or whole).start_byte, body.start_byte if body else whole.end_byte).strip(" \t\n;")
+        return self.between(
+            (start or whole).start_byte, body.start_byte if body else whole.end_byte
+        ).strip(" \t\n;")
 
     def doc(self, node: Node, marks: tuple[str, ...], skipped: tuple[str, ...] = ()) -> str:
         """The comments right above a node that begin with one of these marks, past nodes of the skipped types."""
@@ -138,7 +153,9 @@ class Blocks(Builder):
         while above and above.end_point.row + 1 >= below.start_point.row:
             if above.type not in skipped:
                 before = above.prev_sibling
-                is_trailing = before and not before.is_extra and before.end_point.row == above.start_point.row
+                is_trailing = (
+                    before and not before.is_extra and before.end_point.row == above.start_point.row
+                )
                 if not above.is_extra or not (text := self.text(above)).startswith(marks):
                     break
                 if is_trailing and not text.startswith("/*"):

@@ -36,10 +36,10 @@ SCHEMA_MARK: Final = "\n"  # between a schema and a name
 _MAX_QUERY = 50_000
 _MAX_NAME = 200
 _LOOK_BACK = 80
-VERBS: Final = (
-    "select|insert|update|delete|with|replace|merge|truncate|alter|drop|create|call|copy|lock|refresh|explain|begin"
+VERBS: Final = "select|insert|update|delete|with|replace|merge|truncate|alter|drop|create|call|copy|lock|refresh|explain|begin"
+_OPENING = re.compile(
+    rf"(?:[\s(\0]|--[^\n]*+|/\*.*?\*/)*+(?:{VERBS})[\s;(*\0]", re.IGNORECASE | re.DOTALL
 )
-_OPENING = re.compile(rf"(?:[\s(\0]|--[^\n]*+|/\*.*?\*/)*+(?:{VERBS})[\s;(*\0]", re.IGNORECASE | re.DOTALL)
 # What stands before a string that is only shown to someone.
 _SHOWN = re.compile(
     rb"(?:\b(?:_*log(?:ger|ging)?|console|warnings|slog)(?:\(\))?\.\w+|\b(?:e?print(?:ln|f)?|writeline|errorf|fatalf)!?"
@@ -47,7 +47,9 @@ _SHOWN = re.compile(
     re.IGNORECASE,
 )
 # As JDBC and ODBC call a routine.
-_ESCAPED_CALL = re.compile(r"\{\s*+(?:\?\s*+=\s*+)?call\s++([^\s(}]++)\s*+(\(.*\))?\s*+}", re.IGNORECASE | re.DOTALL)
+_ESCAPED_CALL = re.compile(
+    r"\{\s*+(?:\?\s*+=\s*+)?call\s++([^\s(}]++)\s*+(\(.*\))?\s*+}", re.IGNORECASE | re.DOTALL
+)
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "r": "\n", "t": "\t", "\n": ""}
 
@@ -59,10 +61,16 @@ def may_be_sql(content: str) -> bool:
 
 def unescaped(written: str) -> str:
     """The content of a string with C-like escapes, near enough for SQL. Raw strings need no such step."""
-    return _ESCAPE.sub(lambda match: _ESCAPED.get(match[1], match[1]), written) if "\\" in written else written
+    return (
+        _ESCAPE.sub(lambda match: _ESCAPED.get(match[1], match[1]), written)
+        if "\\" in written
+        else written
+    )
 
 
-def string(builder: Builder, content: str, at: Node, holes: Sequence[int] = (), owner: str | None = None) -> None:
+def string(
+    builder: Builder, content: str, at: Node, holes: Sequence[int] = (), owner: str | None = None
+) -> None:
     """Reports a string that is a value: not a comment or a docstring. A log's or an error's message is dropped here.
 
     `content` has no quotes and no escapes. A concatenation is reported once, as a whole, and not piece by piece.
@@ -78,7 +86,9 @@ def string(builder: Builder, content: str, at: Node, holes: Sequence[int] = (), 
             _report(builder, QUERY, content, at, holes, owner)
 
 
-def table(builder: Builder, name: str, at: Node, schema: str = "", owner: str | None = None) -> None:
+def table(
+    builder: Builder, name: str, at: Node, schema: str = "", owner: str | None = None
+) -> None:
     """Reports the table that a model declares. `at` spells the name, and `owner` is the key of the model's class."""
     named(builder, TABLE, name, at, schema, owner=owner)
 
@@ -103,7 +113,9 @@ def columns(builder: Builder, content: str, at: Node, owner: str | None = None) 
         _report(builder, COLUMNS, content, at, (), owner)
 
 
-def _report(builder: Builder, kind: str, content: str, at: Node, holes: Sequence[int], owner: str | None) -> None:
+def _report(
+    builder: Builder, kind: str, content: str, at: Node, holes: Sequence[int], owner: str | None
+) -> None:
     term = builder.term(f.TUPLE, None, *holes) if holes else f.NO_TERM
     around = builder.owner
     builder.owner = around if owner is None else owner

@@ -15,7 +15,9 @@ MAX_TEXT = 120
 MAX_SIGNATURE = 500
 _BREAK_AT_BRACKET = re.compile(r"(?<=[(\[])\s*\n\s*|,?[ \t]*\n\s*(?=[)\]])")
 MAX_DOC = 4000
-MAX_ITEMS = 24  # a literal with more distinct items than this says nothing useful about its elements
+MAX_ITEMS = (
+    24  # a literal with more distinct items than this says nothing useful about its elements
+)
 
 
 class Builder:
@@ -48,7 +50,9 @@ class Builder:
         """The text on one line. Of a long chain it keeps the end, which names what is used."""
         start, end = node.start_byte, node.end_byte
         if end - start > MAX_TEXT:
-            return "…" + " ".join(self.source[end - MAX_TEXT : end].decode("utf-8", "ignore").split())
+            return "…" + " ".join(
+                self.source[end - MAX_TEXT : end].decode("utf-8", "ignore").split()
+            )
         text = self.ascii[start:end] if self.ascii is not None else self.between(start, end)
         return " ".join(text.split()) if "\n" in text else text
 
@@ -84,7 +88,14 @@ class Builder:
         return self.term(f.IMPORT, specifier)
 
     def define(
-        self, sort: int, kind: str, name: str, parent: str, flags: int = 0, value: int = f.NO_TERM, spelled: str = ""
+        self,
+        sort: int,
+        kind: str,
+        name: str,
+        parent: str,
+        flags: int = 0,
+        value: int = f.NO_TERM,
+        spelled: str = "",
     ) -> str:
         """Adds a definition and returns its key. Keys hold no position: a repeated path is numbered.
 
@@ -107,7 +118,9 @@ class Builder:
         row, column = whole.end_point
         line = name.start_point.row + 1
         signature = signature[: 4 * MAX_SIGNATURE]
-        signature = " ".join((_BREAK_AT_BRACKET.sub("", signature) if "\n" in signature else signature).split())
+        signature = " ".join(
+            (_BREAK_AT_BRACKET.sub("", signature) if "\n" in signature else signature).split()
+        )
         signature = signature[:MAX_SIGNATURE]
         self.spans[key] = (key, line, max(line, row + (column > 0)), signature, doc[:MAX_DOC])
         self.wholes[key] = whole
@@ -115,25 +128,49 @@ class Builder:
     def drop_span(self, key: str, kept: str | None) -> None:
         """A function that follows right on its kept namesake, as a setter does its getter, joins its span."""
         span = self.spans.pop(key, None)
-        if span and kept and self.definitions[key].sort == self.definitions[kept].sort == f.FUNCTION:
+        if (
+            span
+            and kept
+            and self.definitions[key].sort == self.definitions[kept].sort == f.FUNCTION
+        ):
             _, line, end_line, signature, doc = self.spans[kept]
             whole = self.wholes[key]
-            whole = whole.parent if whole.parent and whole.parent.child_by_field_name("definition") else whole
+            whole = (
+                whole.parent
+                if whole.parent and whole.parent.child_by_field_name("definition")
+                else whole
+            )
             before = whole.prev_named_sibling
             while before and before.type in ("comment", "decorator"):
                 before = before.prev_named_sibling
             if before and before.end_point.row + 1 == end_line:
                 self.spans[kept] = (kept, line, max(end_line, span[2]), signature, doc)
 
-    def site(self, edge: str, term: int, name: str, text: str, at: Node, flags: int = 0, alias: str = "") -> None:
+    def site(
+        self, edge: str, term: int, name: str, text: str, at: Node, flags: int = 0, alias: str = ""
+    ) -> None:
         row, column = at.start_point
         if self.ascii is None:
             start = at.start_byte
             column = len(self.source[start - column : start].decode("utf-8", "replace"))
-        self.sites.append((self.owner, edge, term, name, text, row + 1, column + 1, flags | self.site_flags, alias))
+        self.sites.append(
+            (
+                self.owner,
+                edge,
+                term,
+                name,
+                text,
+                row + 1,
+                column + 1,
+                flags | self.site_flags,
+                alias,
+            )
+        )
 
     def finish(self, doc: str, problem: str) -> f.Facts:
         lines = self.source.count(b"\n") + (not self.source.endswith(b"\n"))
         summary = f.Summary(self.terms, self.definitions, self.scopes, tuple(self.stars))
         spans = [(f.TOP, 1, lines, "", doc[:MAX_DOC]), *self.spans.values()]
-        return f.Facts(summary, self.sites, spans, tuple(self.imports), problem, tuple(self.declares))
+        return f.Facts(
+            summary, self.sites, spans, tuple(self.imports), problem, tuple(self.declares)
+        )

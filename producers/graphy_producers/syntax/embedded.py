@@ -18,14 +18,28 @@ from graphy_producers.syntax.bridges import HOLE
 from graphy_producers.syntax.builder import Builder
 from graphy_producers.syntax.trees import parts
 
-_OPENING = re.compile(rf"""["'`](?:[\s(]|\\[n\n])*+(?:--|/\*|(?i:{bridges.VERBS})[\s;(*\\])""".encode())
+_OPENING = re.compile(
+    rf"""["'`](?:[\s(]|\\[n\n])*+(?:--|/\*|(?i:{bridges.VERBS})[\s;(*\\])""".encode()
+)
 _CLIENT_CALL = re.compile(
     rb"\.(from_?|table|into|rpc|callproc|invoke"
     rb"|selectFrom|insertInto|updateTable|deleteFrom|(?:left|right|inner)Join)\s*[(<]"
 )
-_QUERY_BUILDERS = ("selectFrom", "insertInto", "updateTable", "deleteFrom", "leftJoin", "rightJoin", "innerJoin")
-_STEPS = re.compile(r"select|insert|update|upsert|delete|del|where|count|first|join|execute", re.IGNORECASE)
-_CLIENT = re.compile(r"supa|postgrest|knex|client|database|admin|(?:\b|_)(?:db|sb|trx|tx)\b", re.IGNORECASE)
+_QUERY_BUILDERS = (
+    "selectFrom",
+    "insertInto",
+    "updateTable",
+    "deleteFrom",
+    "leftJoin",
+    "rightJoin",
+    "innerJoin",
+)
+_STEPS = re.compile(
+    r"select|insert|update|upsert|delete|del|where|count|first|join|execute", re.IGNORECASE
+)
+_CLIENT = re.compile(
+    r"supa|postgrest|knex|client|database|admin|(?:\b|_)(?:db|sb|trx|tx)\b", re.IGNORECASE
+)
 _NO_DATABASE = re.compile(r"(?i:storage|bucket)\w*\W*$|^console$|^(?:\w+\.)?[A-Z][a-z]\w*$")
 _SCHEMA_CALL = re.compile(r"""\.(?:withS|s)chema\(\s*["'`](\w+)["'`]\s*\)\s*$""")
 _ALIAS = re.compile(r"\s+as\s+\w+$", re.IGNORECASE)
@@ -66,7 +80,9 @@ class Finder:
             if (callee := name.parent) and (call := self.call_of(callee)):
                 self._client_call(self.builder.text(name), callee, call)
 
-    def nodes_at(self, pattern: re.Pattern[bytes], group: int = 0, within: Node | None = None) -> Iterator[Node]:
+    def nodes_at(
+        self, pattern: re.Pattern[bytes], group: int = 0, within: Node | None = None
+    ) -> Iterator[Node]:
         """The smallest node at the start of each match."""
         start, end = within.byte_range if within else (0, len(self.builder.source))
         for match in pattern.finditer(self.builder.source, start, end):
@@ -79,7 +95,9 @@ class Finder:
         call = callee.parent
         if call and call.type == "await_expression":  # as the grammar misreads `await a.b<T>()`
             callee, call = call, call.parent
-        return call if call and call.type == self._grammar.call and call.child(0) == callee else None
+        return (
+            call if call and call.type == self._grammar.call and call.child(0) == callee else None
+        )
 
     def arguments(self, call: Node) -> list[Node]:
         listed = call.child_by_field_name("arguments")
@@ -106,7 +124,9 @@ class Finder:
         if value:
             content, holes = self.text(value)
             if HOLE not in content or any(holes):
-                bridges.named(self.builder, kind, _ALIAS.sub("", content), value, schema, holes, owner)
+                bridges.named(
+                    self.builder, kind, _ALIAS.sub("", content), value, schema, holes, owner
+                )
 
     def text(self, node: Node) -> Text:
         """What an expression spells, with a hole for each piece that is not known here."""
@@ -117,14 +137,22 @@ class Finder:
             if node.type in grammar.strings and not self._has_interpolation(node):
                 pieces.append(self._plain(node))
             elif node.type in grammar.strings:
-                pending += reversed([each for each in parts(node) if each.type not in ("string_start", "string_end")])
+                pending += reversed(
+                    [
+                        each
+                        for each in parts(node)
+                        if each.type not in ("string_start", "string_end")
+                    ]
+                )
             elif node.type in ("string_content", "string_fragment", "escape_sequence"):
                 pieces.append(bridges.unescaped(self.builder.text(node)))
             elif node.type in (grammar.interpolation, "parenthesized_expression", "as_expression"):
                 pending += parts(node)[:1]
             elif self._is_sum(node):
                 pending += reversed(parts(node))
-            elif node.type == "identifier" and (constant := self._constant(self.builder.text(node))):
+            elif node.type == "identifier" and (
+                constant := self._constant(self.builder.text(node))
+            ):
                 pieces.append(constant)
             else:
                 pieces.append(HOLE)
@@ -133,16 +161,31 @@ class Finder:
 
     def _string(self, string: Node, seen: set[int]) -> None:
         whole = string
-        while (above := whole.parent) and (self._is_sum(above) or above.type == "parenthesized_expression"):
+        while (above := whole.parent) and (
+            self._is_sum(above) or above.type == "parenthesized_expression"
+        ):
             whole = above
-        if not above or above.type in ("expression_statement", "block", "module", "literal_type", "jsx_attribute"):
+        if not above or above.type in (
+            "expression_statement",
+            "block",
+            "module",
+            "literal_type",
+            "jsx_attribute",
+        ):
             return
         is_joined = above.type == self._grammar.list and self._is_joined(above)
         whole = above if is_joined else whole
         if whole.id in seen:
             return
-        texts = [self.text(each) for each in parts(whole)] if is_joined else [self.text(whole), *self._added(whole)]
-        content, holes = (" " * is_joined).join(t.content for t in texts), [h for t in texts for h in t.holes]
+        texts = (
+            [self.text(each) for each in parts(whole)]
+            if is_joined
+            else [self.text(whole), *self._added(whole)]
+        )
+        content, holes = (
+            (" " * is_joined).join(t.content for t in texts),
+            [h for t in texts for h in t.holes],
+        )
         if not bridges.may_be_sql(content):  # the query is one piece of some other text
             whole = string
             content, holes = self.text(string).content, []
@@ -155,11 +198,19 @@ class Finder:
     def _captures(self, value: Node, owner: str) -> Iterator[Node]:
         """A function's own constant is no node, so the inner functions that use it need bridges of their own."""
         builder, assignment = self.builder, value.parent
-        target = assignment.child(0) if assignment and assignment.type in self._grammar.assignments else None
+        target = (
+            assignment.child(0)
+            if assignment and assignment.type in self._grammar.assignments
+            else None
+        )
         if not target or not owner or builder.definitions[owner].sort != f.FUNCTION:
             return
         name, around = builder.text(target), builder.wholes[owner]
-        if name.isupper() and name.isidentifier() and len(re.findall(rf"\b{name}\s*=(?!=)", builder.text(around))) == 1:
+        if (
+            name.isupper()
+            and name.isidentifier()
+            and len(re.findall(rf"\b{name}\s*=(?!=)", builder.text(around))) == 1
+        ):
             for use in self.nodes_at(re.compile(rf"\b{name}\b".encode()), within=around):
                 if use.type == "identifier" and self.owner(use) != owner:
                     yield use
@@ -167,10 +218,16 @@ class Finder:
     def _added(self, value: Node) -> Iterator[Text]:
         """What the statements right after `query = "..."` add to it."""
         assignment = value.parent
-        if not assignment or assignment.type not in self._grammar.assignments or not (target := assignment.child(0)):
+        if (
+            not assignment
+            or assignment.type not in self._grammar.assignments
+            or not (target := assignment.child(0))
+        ):
             return
         outer = assignment.parent
-        statement = outer if outer and outer.type.endswith(("_statement", "_declaration")) else assignment
+        statement = (
+            outer if outer and outer.type.endswith(("_statement", "_declaration")) else assignment
+        )
         while following := statement.next_named_sibling:
             statement = following
             if statement.type == "comment":
@@ -183,7 +240,9 @@ class Finder:
 
     def _is_joined(self, items: Node) -> bool:
         source = self.builder.source
-        return source.endswith(b".join(", 0, items.start_byte) or source.startswith(b".join(", items.end_byte)
+        return source.endswith(b".join(", 0, items.start_byte) or source.startswith(
+            b".join(", items.end_byte
+        )
 
     def _is_sum(self, node: Node) -> bool:
         operator = node.child_by_field_name("operator") if node.type == self._grammar.sum else None
@@ -213,32 +272,53 @@ class Finder:
             self.name(bridges.ROUTINE, first, self.owner(call), schema)
         elif _NO_DATABASE.search(receiver) and not receiver.startswith(("Supa", "Database")):
             return
-        elif method in _QUERY_BUILDERS or self._is_query(receiver, call) or (method == "table" and others):
+        elif (
+            method in _QUERY_BUILDERS
+            or self._is_query(receiver, call)
+            or (method == "table" and others)
+        ):
             self.name(bridges.TABLE, first, self.owner(call), schema)
             self._selected(call)
 
     def _selected(self, call: Node) -> None:
-        while (step := call.parent) and step.type == self._grammar.member and (following := self.call_of(step)):
+        while (
+            (step := call.parent)
+            and step.type == self._grammar.member
+            and (following := self.call_of(step))
+        ):
             call = following
-            for argument in self.arguments(call) if self.builder.text(parts(step)[-1]) == "select" else ():
-                bridges.columns(self.builder, self.text(argument).content, argument, self.owner(call))
+            for argument in (
+                self.arguments(call) if self.builder.text(parts(step)[-1]) == "select" else ()
+            ):
+                bridges.columns(
+                    self.builder, self.text(argument).content, argument, self.owner(call)
+                )
 
     def _is_query(self, receiver: str, call: Node) -> bool:
         """Many things have a `from`. This one follows a database client, or is one step of a query."""
         above = call.parent
         following = parts(above)[-1] if above and above.type == self._grammar.member else None
         steps = [self.builder.text(following)] if following else []
-        return bool(_CLIENT.search(receiver) or any(map(_STEPS.match, steps + re.findall(r"\.(\w+)\(", receiver))))
+        return bool(
+            _CLIENT.search(receiver)
+            or any(map(_STEPS.match, steps + re.findall(r"\.(\w+)\(", receiver)))
+        )
 
     def _constant(self, name: str) -> str:
         """The string that a variable at the top of this file holds, if no other code there binds its name."""
-        key = name if name in self.builder.wholes and self.builder.definitions[name].sort == f.VARIABLE else ""
+        key = (
+            name
+            if name in self.builder.wholes and self.builder.definitions[name].sort == f.VARIABLE
+            else ""
+        )
         whole = self.builder.wholes.get(key)
         value = whole and (whole.child_by_field_name("right") or whole.child_by_field_name("value"))
         if not value or value.type not in self._grammar.strings or self._has_interpolation(value):
             return ""
         is_fixed = name.isupper() and f"{name} 2" not in self.builder.definitions
-        return content if is_fixed and re.fullmatch(r"[\w.]+", content := self._plain(value)) else ""
+        return (
+            content if is_fixed and re.fullmatch(r"[\w.]+", content := self._plain(value)) else ""
+        )
 
     def _term(self, node: Node) -> int:
         """Of a name or a member, as the walk left it in a site."""
@@ -247,9 +327,17 @@ class Finder:
 
     @cached_property
     def _terms(self) -> dict[tuple[int, str], int]:
-        return {(line, text): term for _, edge, term, _, text, line, *_ in self.builder.sites if edge == "references"}
+        return {
+            (line, text): term
+            for _, edge, term, _, text, line, *_ in self.builder.sites
+            if edge == "references"
+        }
 
     @cached_property
     def _definitions(self) -> dict[int, str]:
         definitions = self.builder.definitions
-        return {whole.id: key for key, whole in reversed(self.builder.wholes.items()) if definitions[key].kind}
+        return {
+            whole.id: key
+            for key, whole in reversed(self.builder.wholes.items())
+            if definitions[key].kind
+        }

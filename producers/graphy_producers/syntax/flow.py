@@ -88,7 +88,9 @@ class Flow:
     def merged(self, envs: list[Env]) -> Env:
         first, *others = envs
         result = dict(first)
-        differing = {key for other in others if other != first for key, _ in first.items() ^ other.items()}
+        differing = {
+            key for other in others if other != first for key, _ in first.items() ^ other.items()
+        }
         for key in sorted(differing):
             if not key.endswith("."):
                 result[key] = self._join(env[key] for env in envs if key in env)
@@ -129,7 +131,9 @@ class Flow:
                 for env in (head, *exits.breaks):
                     if env.get(key) == slot:
                         env[key] = entry[key]
-        fresh = [{key: term for key, term in env.items() if key not in slots} for env in exits.continues]
+        fresh = [
+            {key: term for key, term in env.items() if key not in slots} for env in exits.continues
+        ]
         self.meet([head, *fresh])
 
     def _join(self, terms: Iterable[int]) -> int:

@@ -25,7 +25,9 @@ class Style:
     synonyms: Mapping[str, str]
     wrappers: frozenset[str]  # nodes around a definition that belong to it
     imports: frozenset[str]
-    literal: Callable[[Node, str], str | None]  # a literal in one spelling, or None for any other node
+    literal: Callable[
+        [Node, str], str | None
+    ]  # a literal in one spelling, or None for any other node
     is_inert: Callable[[Node, str], bool]  # whether the node, with this text, has no effect
     decorators: frozenset[str] = frozenset({"decorator"})
 
@@ -86,7 +88,11 @@ def shapes_of(builder: Builder, root: Node, facts: f.Facts, style: Style) -> Fil
                 owner.structure.append(kind)
             continue
         text = builder.text(node) if node.descendant_count < 50 else ""
-        if kind.endswith("comment") or style.is_inert(node, text) or (kind in style.imports and owner.kind == "module"):
+        if (
+            kind.endswith("comment")
+            or style.is_inert(node, text)
+            or (kind in style.imports and owner.kind == "module")
+        ):
             continue
         if (literal := style.literal(node, text)) is not None or not node.child_count:
             tokens.append(text if literal is None else literal)
@@ -97,12 +103,18 @@ def shapes_of(builder: Builder, root: Node, facts: f.Facts, style: Style) -> Fil
             tokens.append(style.synonyms.get(kind, kind))
             pending.append((None, owner, part))
         body = node.child_by_field_name("body") if part == _HEAD else None
-        pending += [(child, owner, _BODY if child == body else part) for child in reversed(node.children)]
+        pending += [
+            (child, owner, _BODY if child == body else part) for child in reversed(node.children)
+        ]
     imports = _imports(facts, {name for owner in owners.values() for name in owner.names})
-    return FileShape({path: _shape(owner, imports) for path, owner in owners.items()}, imports, facts.problem)
+    return FileShape(
+        {path: _shape(owner, imports) for path, owner in owners.items()}, imports, facts.problem
+    )
 
 
-def _owners(builder: Builder, facts: f.Facts, style: Style) -> tuple[dict[str, _Tokens], dict[int, _Tokens]]:
+def _owners(
+    builder: Builder, facts: f.Facts, style: Style
+) -> tuple[dict[str, _Tokens], dict[int, _Tokens]]:
     """Each node's tokens by its path, and by the syntax node at which each of its definitions starts."""
     definitions = facts.summary.definitions
     owners = {"": _Tokens("module", "", 1)}
@@ -111,12 +123,16 @@ def _owners(builder: Builder, facts: f.Facts, style: Style) -> tuple[dict[str, _
     starts: dict[int, _Tokens] = {}
     for key, whole in builder.wholes.items():
         if owner := owners.get(definitions[key].path):
-            value = whole.child_by_field_name("value") or whole.child_by_field_name("right") or whole
+            value = (
+                whole.child_by_field_name("value") or whole.child_by_field_name("right") or whole
+            )
             body = whole.child_by_field_name("body") or value.child_by_field_name("body") or whole
             while (outer := whole.parent) and outer.type in style.wrappers and _holds_one(outer):
                 whole = outer
             starts.setdefault(whole.id, owner)
-            owner.ranges.append((whole.start_point.row + 1, body.start_point.row + 1, whole.end_point.row + 1))
+            owner.ranges.append(
+                (whole.start_point.row + 1, body.start_point.row + 1, whole.end_point.row + 1)
+            )
     return owners, starts
 
 
@@ -133,7 +149,9 @@ def _is_punctuation(node: Node) -> bool:
         after = after.next_sibling
     parent = node.parent
     is_only_item = bool(parent and parent.type == "subscript" and parent.named_child_count == 2)
-    return not is_only_item and not (parent and parent.type == "array" and after and after.type == ",")
+    return not is_only_item and not (
+        parent and parent.type == "array" and after and after.type == ","
+    )
 
 
 def _imports(facts: f.Facts, used: set[str]) -> dict[str, Import]:
@@ -145,12 +163,18 @@ def _imports(facts: f.Facts, used: set[str]) -> dict[str, Import]:
         while terms[term][0] in (f.MEMBER, f.SPECIAL) and len(terms[term]) > 2:
             _, name, term, *_ = terms[term]
             names.append(str(name))
-        target = " ".join([terms[term][1] if terms[term][0] == f.IMPORT else text, *reversed(names)])
+        target = " ".join(
+            [terms[term][1] if terms[term][0] == f.IMPORT else text, *reversed(names)]
+        )
         name = alias or target + " *" * bool(flags & f.EVERY_EXPORT)
         found[name] = Import(target, name.partition(".")[0] in used, bool(flags & f.REEXPORT))
     # The module that names are taken from is imported for their sake.
     sources = {each.target.partition(" ")[0] for name, each in found.items() if name != each.target}
-    return {name: each for name, each in found.items() if name != each.target or name not in sources or each.is_used}
+    return {
+        name: each
+        for name, each in found.items()
+        if name != each.target or name not in sources or each.is_used
+    }
 
 
 def _shape(owner: _Tokens, imports: Mapping[str, Import]) -> Shape:

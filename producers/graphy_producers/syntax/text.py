@@ -49,4 +49,6 @@ def source_text(data: bytes, may_be_minified: bool = False) -> str:
 def _is_minified(text: str) -> bool:
     if len(text) < 10_000 or len(text) < 1000 * (text.count("\n") + 1):
         return False
-    return sum(map(text.count, "(;")) * 100 > len(text)  # long constants and tables are not minified code
+    return sum(map(text.count, "(;")) * 100 > len(
+        text
+    )  # long constants and tables are not minified code

@@ -32,7 +32,9 @@ def parse_with(parser: Parser, source: bytes | bytearray) -> Node:
     return root
 
 
-def dispatch(language: Language, handlers: Mapping[str, Handler], default: Handler) -> list[Handler]:
+def dispatch(
+    language: Language, handlers: Mapping[str, Handler], default: Handler
+) -> list[Handler]:
     """Handlers by `kind_id`, which is cheaper to read from a node than its type's name."""
     table = [default] * (_ERROR_KIND + 1)
     for kind in range(language.node_kind_count):
@@ -58,7 +60,9 @@ def syntax_problem(root: Node) -> str:
     if not root.has_error:
         return ""
     node = root
-    while not node.is_error and (broken := next((child for child in node.children if child.has_error), None)):
+    while not node.is_error and (
+        broken := next((child for child in node.children if child.has_error), None)
+    ):
         node = broken
     return f"syntax error at line {node.start_point.row + 1}"
 
@@ -70,4 +74,8 @@ def _check_depth(root: Node) -> None:
         node, allowed = pending.pop()
         if allowed == 0:
             raise Unreadable(f"nested more than {MAX_DEPTH:,} levels deep")
-        pending.extend((child, allowed - 1) for child in node.named_children if child.descendant_count >= allowed)
+        pending.extend(
+            (child, allowed - 1)
+            for child in node.named_children
+            if child.descendant_count >= allowed
+        )

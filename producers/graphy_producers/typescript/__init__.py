@@ -33,12 +33,16 @@ INTERSECTION: Final = "intersection"  # *parts
 LOOKUP: Final = "lookup"  # object, key; its data is the computed name that the key may spell
 CONDITIONAL: Final = "conditional"  # checked, pattern, then, otherwise, *the parameters to infer
 CONSTRUCTED: Final = "new"  # callee, *type arguments: what `new` calls
-EXTENDED: Final = "extends"  # a class or another constructor, *type arguments: the type that it makes
+EXTENDED: Final = (
+    "extends"  # a class or another constructor, *type arguments: the type that it makes
+)
 DELEGATED: Final = "yield*"  # iterable: what its iterator returns
 INVOKED: Final = "invoked"  # the `f` of `f.call(...)`: the functions among its values
 BASE: Final = "base"  # a type: the nearest named class that it is or derives from
 REQUIRED: Final = "require"  # module; its data is the namespace
-IN_MODULE: Final = "in module"  # module, fallback; its data is a name that is used inside `declare module`
+IN_MODULE: Final = (
+    "in module"  # module, fallback; its data is a name that is used inside `declare module`
+)
 IMPORTED: Final = "imported"  # a name in each namespace: whichever exist
 ASSIGNED: Final = "assigned"  # declared, assigned
 PREFERRED: Final = "preferred"  # two values: the first, if anything is known of it

@@ -36,7 +36,11 @@ def _assignment(w: Walk, node: Node, expected: int) -> int:
         dispose(w, value, target, w.source.endswith(b"await ", 0, node.start_byte))
         return value
     if target.type == "member_expression":
-        return _to_module(w, node, source) if is_module_exports(w, target) else _to_member(w, node, target, source)
+        return (
+            _to_module(w, node, source)
+            if is_module_exports(w, target)
+            else _to_member(w, node, target, source)
+        )
     if target.type == "subscript_expression":
         return w.expr(source, use(w, target, "references", f.WRITE))
     binding = w.scope.find(w.text(target)) if target.type == "identifier" else None
@@ -83,7 +87,10 @@ def _to_module(w: Walk, node: Node, source: Node) -> int:
 
 
 def _to_member(w: Walk, node: Node, target: Node, source: Node) -> int:
-    base_node, name_node = target.child_by_field_name("object"), target.child_by_field_name("property")
+    base_node, name_node = (
+        target.child_by_field_name("object"),
+        target.child_by_field_name("property"),
+    )
     if not base_node or not name_node:
         return w.expr(source)
     name = w.text(name_node)
@@ -101,13 +108,20 @@ def _to_member(w: Walk, node: Node, target: Node, source: Node) -> int:
         return term
     w.site("references", member, name, w.brief(target), name_node, f.WRITE)
     stated = jsdoc.tags(w, doc).declared()
-    if source.type in ("function_expression", "generator_function") and not source.child_by_field_name("name"):
+    if source.type in (
+        "function_expression",
+        "generator_function",
+    ) and not source.child_by_field_name("name"):
         key = w.anonymous(f.FUNCTION)
         function(w, source, key, Context(stated or member, receiver=Receiver(base)), doc)
         value = w.defined(key)
     else:
         value = w.expr(source, stated or (f.NO_TERM if holder and w.is_javascript else member))
-    if holder and holder.key and (w.is_javascript or (holder, name) in w.fields or _is_function(w, holder)):
+    if (
+        holder
+        and holder.key
+        and (w.is_javascript or (holder, name) in w.fields or _is_function(w, holder))
+    ):
         field = w.fields.setdefault((holder, name), Field(name_node, node, [], []))
         if stated:
             field.declared.append(stated)
@@ -129,7 +143,11 @@ def _may_define(w: Walk, holder: Holder, name: str, base: Node) -> bool:
     if w.scopes.get(holder.key, {}).get(holder.space + name, f.NOTHING) != f.NOTHING:
         return False
     if base.type == "this":  # a class may have a method of this name further down
-        return w.is_javascript and w.definitions[holder.key].sort == f.FUNCTION and w.owner == holder.key
+        return (
+            w.is_javascript
+            and w.definitions[holder.key].sort == f.FUNCTION
+            and w.owner == holder.key
+        )
     return w.is_javascript or _is_function(w, holder)
 
 
@@ -140,7 +158,11 @@ def _define(w: Walk, holder: Holder, node: Node, name_node: Node, source: Node, 
     if not holder.key:
         entries[t.COMMONJS] = f.NO_TERM
     if held.type in FUNCTIONS or held.type == "class":
-        sort, kind = (f.CLASS, "class") if held.type == "class" else (f.FUNCTION, "method" if holder.key else "func")
+        sort, kind = (
+            (f.CLASS, "class")
+            if held.type == "class"
+            else (f.FUNCTION, "method" if holder.key else "func")
+        )
         key = w.node(sort, kind, name, holder, parent=holder.key)
         entries[holder.space + name] = w.defined(key)
         w.place(key, name_node, node, doc, held.child_by_field_name("body"))
@@ -150,11 +172,21 @@ def _define(w: Walk, holder: Holder, node: Node, name_node: Node, source: Node, 
             receiver = prototypes.receiver_of(w, holder) if holder.key else Receiver(own_exports(w))
             function(w, held, key, Context(receiver=None if name[:1].isupper() else receiver), doc)
         return w.defined(key)
-    is_static = w.body.outer is None and held.type in ("identifier", "member_expression", "assignment_expression")
+    is_static = w.body.outer is None and held.type in (
+        "identifier",
+        "member_expression",
+        "assignment_expression",
+    )
     if not is_static and holder.key:
         return f.NO_TERM
-    if is_static or held.type in ("unary_expression", "undefined") or w.source.startswith(b"require(", held.start_byte):
-        value = w.expr(source)  # another name for something, or the `void 0` with which compilers announce exports
+    if (
+        is_static
+        or held.type in ("unary_expression", "undefined")
+        or w.source.startswith(b"require(", held.start_byte)
+    ):
+        value = w.expr(
+            source
+        )  # another name for something, or the `void 0` with which compilers announce exports
         if value != f.NOTHING:
             entries[holder.space + name] = value or w.term(f.JOIN, None, value)
         return value or w.term(f.JOIN, None, value)
@@ -178,7 +210,9 @@ def settle_fields(w: Walk) -> None:
         form, key, *_ = w.terms[earlier]
         if earlier == f.NOTHING:
             if w.definitions[holder.key].kind:
-                key = w.node(f.VARIABLE, "var", name, (holder.key, holder.space), f.FIELD, holder.key)
+                key = w.node(
+                    f.VARIABLE, "var", name, (holder.key, holder.space), f.FIELD, holder.key
+                )
                 w.place(key, field.name, field.whole)
             else:
                 with w.owned_by(holder.key):
@@ -187,8 +221,15 @@ def settle_fields(w: Walk) -> None:
             entries[holder.space + name] = w.defined(key)
         elif form == f.DEFINED:
             member = w.definitions[key]
-            if member.sort == f.VARIABLE and member.parent == holder.key and not member.flags & f.ANNOTATED:
+            if (
+                member.sort == f.VARIABLE
+                and member.parent == holder.key
+                and not member.flags & f.ANNOTATED
+            ):
                 w.amend(key, value=w.join((member.value, value)) if member.value else value)
 
 
-HANDLERS: dict[str, Lower] = {"assignment_expression": _assignment, "augmented_assignment_expression": _assignment}
+HANDLERS: dict[str, Lower] = {
+    "assignment_expression": _assignment,
+    "augmented_assignment_expression": _assignment,
+}

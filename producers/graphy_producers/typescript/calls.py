@@ -18,7 +18,10 @@ _TYPED_BY_CALLEE = frozenset({"object", "array", "parenthesized_expression", "te
 
 
 def call(w: Walk, node: Node, expected: int) -> int:
-    callee_node, listed = node.child_by_field_name("function"), node.child_by_field_name("arguments")
+    callee_node, listed = (
+        node.child_by_field_name("function"),
+        node.child_by_field_name("arguments"),
+    )
     if not callee_node or not listed:
         return f.NO_TERM
     if source := imports.required_source(w, node):
@@ -45,24 +48,46 @@ def call(w: Walk, node: Node, expected: int) -> int:
     if prefixes and prefixes != ["await_expression"]:
         return f.NO_TERM
     # An `await` that was misread into the callee belongs around the whole chain.
-    is_awaited = w.source.startswith(b"await ", node.start_byte) and (node.parent or node).type != "member_expression"
+    is_awaited = (
+        w.source.startswith(b"await ", node.start_byte)
+        and (node.parent or node).type != "member_expression"
+    )
     return w.term(f.AWAIT, None, result) if is_awaited else result
 
 
 def _note_indirect_call(w: Walk, callee: int, node: Node) -> None:
     """`f.call(x)` runs `f`."""
     form, name, *base = w.terms[callee]
-    if form == f.MEMBER and name in ("call", "apply") and (subject := node.child_by_field_name("object")):
+    if (
+        form == f.MEMBER
+        and name in ("call", "apply")
+        and (subject := node.child_by_field_name("object"))
+    ):
         at = subject.child_by_field_name("property") or subject
-        w.site("calls", w.special(t.INVOKED, None, *base), w.brief(at), w.brief(subject), at, f.IMPLICIT)
+        w.site(
+            "calls",
+            w.special(t.INVOKED, None, *base),
+            w.brief(at),
+            w.brief(subject),
+            at,
+            f.IMPLICIT,
+        )
 
 
 def _note_push(w: Walk, callee: int, node: Node, result: int) -> None:
     """An array that starts empty, with no declared type, holds what is pushed to it."""
     form, name, *_ = w.terms[callee]
-    subject = node.child_by_field_name("object") if form == f.MEMBER and name in ("push", "unshift") else None
+    subject = (
+        node.child_by_field_name("object")
+        if form == f.MEMBER and name in ("push", "unshift")
+        else None
+    )
     binding = w.scope.find(w.text(subject)) if subject and subject.type == "identifier" else None
-    if binding and binding.declared is None and binding.values[:1] == [w.term(f.BUILTIN, "Array", f.NOTHING)]:
+    if (
+        binding
+        and binding.declared is None
+        and binding.values[:1] == [w.term(f.BUILTIN, "Array", f.NOTHING)]
+    ):
         _, _, _, *pushed = w.terms[result]
         filled = w.term(f.BUILTIN, "Array", w.join_items(pushed))
         if binding.is_mutable:
@@ -74,7 +99,11 @@ def _note_push(w: Walk, callee: int, node: Node, result: int) -> None:
 def _dynamic_import(w: Walk, keyword: Node, listed: Node) -> int:
     source = first_part(listed)
     if source and w.string_value(source):
-        return w.term(f.BUILTIN, "Promise", imports.module_at(w, source, 0 if w.site_flags & f.TYPE_ONLY else f.LAZY))
+        return w.term(
+            f.BUILTIN,
+            "Promise",
+            imports.module_at(w, source, 0 if w.site_flags & f.TYPE_ONLY else f.LAZY),
+        )
     w.expr(listed)
     imports.import_site(w, f.NO_TERM, "import", w.brief(source or listed), keyword, f.LAZY)
     return f.NO_TERM
@@ -97,7 +126,9 @@ def _type_arguments(w: Walk, node: Node) -> list[int]:
 def _applied(w: Walk, callee: int, listed: Node | None, types: list[int], expected: int) -> int:
     if listed and listed.type == "template_string":
         w.expr(listed)
-        return w.term(f.CALL, (f.SPREAD, *[f.TYPE_ARGUMENT] * len(types)), callee, f.NO_TERM, *types)
+        return w.term(
+            f.CALL, (f.SPREAD, *[f.TYPE_ARGUMENT] * len(types)), callee, f.NO_TERM, *types
+        )
     values: list[int] = []
     keywords: list[str] = []
     slot = 0  # stands for this call in the terms of arguments that take their types from it
@@ -122,7 +153,14 @@ def _applied(w: Walk, callee: int, listed: Node | None, types: list[int], expect
         return w.term(f.CALL, tuple(keywords), callee, *values, *types)
     if expected:
         keywords.append(f.EXPECTED_RESULT)
-    w.terms[slot] = (f.CALL, tuple(keywords), callee, *values, *types, *([expected] if expected else []))
+    w.terms[slot] = (
+        f.CALL,
+        tuple(keywords),
+        callee,
+        *values,
+        *types,
+        *([expected] if expected else []),
+    )
     return slot
 
 
@@ -136,7 +174,10 @@ def _element(w: Walk, node: Node, expected: int) -> int:
     """A component's tag is a use of it, and the framework calls it. A lower-case tag is only a string."""
     name = node.child_by_field_name("name")
     properties = f.NO_TERM
-    if name and (name.type == "member_expression" or (name.type == "identifier" and not w.text(name)[:1].islower())):
+    if name and (
+        name.type == "member_expression"
+        or (name.type == "identifier" and not w.text(name)[:1].islower())
+    ):
         component = use(w, name, "references")
         at = name.child_by_field_name("property") or name
         w.site("calls", w.body.unnarrowed(component), w.text(at), w.brief(name), at, f.IMPLICIT)

@@ -24,7 +24,9 @@ def class_body(w: Walk, node: Node, key: str, doc: str = "") -> None:
                 w.bind(space + w.text(name), w.defined(key), key, is_node=True)
         decorate(w, node.children_by_field_name("decorator"))
         tags = jsdoc.tags(w, doc)
-        own = type_parameters(w, node.child_by_field_name("type_parameters"), w.definitions[key].type_parameters)
+        own = type_parameters(
+            w, node.child_by_field_name("type_parameters"), w.definitions[key].type_parameters
+        )
         w.amend(key, type_parameters=own or tags.type_parameters())
         with w.receiving(instance_receiver(w, key)):
             base, bases = _heritage(w, node)
@@ -40,14 +42,22 @@ def _heritage(w: Walk, node: Node) -> tuple[int, list[int]]:
     """The value that a class extends, and every type that it extends or implements."""
     base, bases = f.NO_TERM, []
     for child in node.named_children:
-        clauses = parts(child) if child.type == "class_heritage" else [child] * (child.type == "extends_type_clause")
+        clauses = (
+            parts(child)
+            if child.type == "class_heritage"
+            else [child] * (child.type == "extends_type_clause")
+        )
         for clause in clauses:
             if clause.type in ("implements_clause", "extends_type_clause"):
                 with w.owned_by(w.owner, f.TYPE_ONLY):
                     bases += [_base_type(w, each) for each in parts(clause)]
                 continue
             base = use(w, clause.child_by_field_name("value") or clause, "inherits")
-            listed = clause.child_by_field_name("type_arguments") if clause.type == "extends_clause" else None
+            listed = (
+                clause.child_by_field_name("type_arguments")
+                if clause.type == "extends_clause"
+                else None
+            )
             arguments = [w.type(each) for each in parts(listed)] if listed else []
             bases.append(w.special(t.EXTENDED, None, base, *arguments))
     return base, bases
@@ -55,7 +65,9 @@ def _heritage(w: Walk, node: Node) -> tuple[int, list[int]]:
 
 def _base_type(w: Walk, node: Node) -> int:
     base = w.type_of(reference(w, node, "inherits"))
-    if w.text(node).startswith(_VIEWS):  # the name that is written is the language's, and the base stands inside it
+    if w.text(node).startswith(
+        _VIEWS
+    ):  # the name that is written is the language's, and the base stands inside it
         w.site("inherits", w.special(t.BASE, None, base), "", w.brief(node), node, f.OPTIONAL)
     return base
 
@@ -106,7 +118,9 @@ def _alias(w: Walk, node: Node) -> None:
     if key := _declared_key(w, node):
         with w.owned_by(key), w.inside():
             own = type_parameters(w, node.child_by_field_name("type_parameters"))
-            w.amend(key, type_parameters=own, value=w.type_of(w.type(node.child_by_field_name("value"))))
+            w.amend(
+                key, type_parameters=own, value=w.type_of(w.type(node.child_by_field_name("value")))
+            )
 
 
 EXPRESSIONS: dict[str, Lower] = {"class": _expression}

@@ -14,7 +14,9 @@ _EQUALITY = {"===": True, "==": True, "!==": False, "!=": False}
 _ORDER = frozenset({"<", ">", "<=", ">="})
 _TAGS = frozenset({"string", "number", "true", "false", "member_expression", "identifier"})
 
-Tested = tuple[int, Env, Env]  # the value, and the states where it is true and false, which may be one object
+Tested = tuple[
+    int, Env, Env
+]  # the value, and the states where it is true and false, which may be one object
 
 
 def condition(w: Walk, node: Node | None) -> tuple[Env, Env]:
@@ -24,7 +26,11 @@ def condition(w: Walk, node: Node | None) -> tuple[Env, Env]:
 
 def _tested(w: Walk, node: Node | None, expected: int = f.NO_TERM) -> Tested:
     kind = node.type if node else ""
-    if node and kind == "parenthesized_expression" and not w.source.endswith(b"*/ ", 0, node.start_byte):
+    if (
+        node
+        and kind == "parenthesized_expression"
+        and not w.source.endswith(b"*/ ", 0, node.start_byte)
+    ):
         return _tested(w, first_part(node), expected)
     if node and kind == "binary_expression":
         return _binary(w, node, expected)
@@ -77,7 +83,9 @@ class Compared:
         while node.type == "parenthesized_expression" and (inner := first_part(node)):
             node = inner
         self.w = w
-        self.is_typeof = node.type == "unary_expression" and w.source.startswith(b"typeof", node.start_byte)
+        self.is_typeof = node.type == "unary_expression" and w.source.startswith(
+            b"typeof", node.start_byte
+        )
         self.node = (node.child_by_field_name("argument") or node) if self.is_typeof else node
         self.term = w.expr(self.node)
 
@@ -96,7 +104,13 @@ def _by_member(w: Walk, node: Node, term: int, test: str, *operands: int) -> tup
     """A test of `shape.kind` tells which arm of a union `shape` is."""
     subject = node.child_by_field_name("object")
     form, name, *base = w.terms[w.body.unnarrowed(term)]
-    if form != f.MEMBER or not subject or subject.type == "this" or not base[0] or not (path := w.path_of(subject)):
+    if (
+        form != f.MEMBER
+        or not subject
+        or subject.type == "this"
+        or not base[0]
+        or not (path := w.path_of(subject))
+    ):
         return None
     current = _current(w, path, base[0])
     return w.body.narrow(path, current, w.special(test, name, current, *operands))
@@ -109,7 +123,10 @@ def _current(w: Walk, path: str, term: int) -> int:
 
 def guarded(w: Walk, node: Node, term: int) -> tuple[Env, Env] | None:
     """A call narrows its first argument, or else its receiver, if the callee proves to be a guard."""
-    listed, callee_node = node.child_by_field_name("arguments"), node.child_by_field_name("function")
+    listed, callee_node = (
+        node.child_by_field_name("arguments"),
+        node.child_by_field_name("function"),
+    )
     if w.form(term) != f.CALL or not listed or not callee_node:
         return None
     _, _, callee, *values = w.terms[term]

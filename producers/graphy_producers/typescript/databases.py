@@ -51,21 +51,43 @@ def _decorator(finder: Finder, call: Node) -> None:
     arguments = finder.arguments(call)
     if model and arguments and (owner := finder.owner(model, f.CLASS)):
         options = _options(finder.builder, arguments[-1])
-        name = options.get("tableName") or options.get("name") if arguments[0].type == "object" else arguments[0]
+        name = (
+            options.get("tableName") or options.get("name")
+            if arguments[0].type == "object"
+            else arguments[0]
+        )
         finder.name(bridges.TABLE, name, owner, _schema(finder, options))
 
 
 def _setting(finder: Finder, name: str, setting: Node) -> None:
     builder = finder.builder
-    if setting.type == "pair" and name == "tableName" and (options := setting.parent) and options.parent:
+    if (
+        setting.type == "pair"
+        and name == "tableName"
+        and (options := setting.parent)
+        and options.parent
+    ):
         call = options.parent.parent
-        callee = call and (call.child_by_field_name("function") or call.child_by_field_name("constructor"))
+        callee = call and (
+            call.child_by_field_name("function") or call.child_by_field_name("constructor")
+        )
         if callee and _TAKES_OPTIONS.search(text := builder.text(callee)):
             model = text.removesuffix(".init")
-            owner = model if model in builder.spans else finder.owner(setting, f.CLASS) if model != text else ""
-            value, schema = setting.child_by_field_name("value"), _schema(finder, _options(builder, options))
+            owner = (
+                model
+                if model in builder.spans
+                else finder.owner(setting, f.CLASS)
+                if model != text
+                else ""
+            )
+            value, schema = (
+                setting.child_by_field_name("value"),
+                _schema(finder, _options(builder, options)),
+            )
             finder.name(bridges.TABLE, value, owner or finder.owner(setting), schema)
-    elif name in ("table", "tableName") and any(child.type.startswith("static") for child in setting.children):
+    elif name in ("table", "tableName") and any(
+        child.type.startswith("static") for child in setting.children
+    ):
         body = setting.child_by_field_name("body")  # Objection's is a getter
         statement = first_part(body) if body else None
         value = first_part(statement) if statement else setting.child_by_field_name("value")
@@ -73,7 +95,11 @@ def _setting(finder: Finder, name: str, setting: Node) -> None:
 
 
 def _options(builder: Builder, node: Node) -> dict[str, Node]:
-    pairs = [parts(pair) for pair in parts(node) if pair.type == "pair"] if node.type == "object" else []
+    pairs = (
+        [parts(pair) for pair in parts(node) if pair.type == "pair"]
+        if node.type == "object"
+        else []
+    )
     return {builder.text(pair[0]): pair[-1] for pair in pairs}
 
 

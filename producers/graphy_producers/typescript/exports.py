@@ -49,14 +49,25 @@ def _export_declared(w: Walk, node: Node, is_default: bool) -> None:
     if node.type == "ambient_declaration":
         node = first_part(node) or node
     if node.type in ("lexical_declaration", "variable_declaration"):
-        patterns = [pattern for child in node.named_children if (pattern := child.child_by_field_name("name"))]
+        patterns = [
+            pattern
+            for child in node.named_children
+            if (pattern := child.child_by_field_name("name"))
+        ]
         names = [w.text(name) for pattern in patterns for name in hoisting.names_in(pattern)]
     else:
         name = node.child_by_field_name("name") or first_part(node)
         names = [w.text(name).partition(".")[0]] if name else []
     for each in names:
-        bindings = {space: w.scope.names.get(space + each) for space in _SPACES_DECLARED.get(node.type, t.SPACES)}
-        _publish(w, "default" if is_default else each, {s: binding.term for s, binding in bindings.items() if binding})
+        bindings = {
+            space: w.scope.names.get(space + each)
+            for space in _SPACES_DECLARED.get(node.type, t.SPACES)
+        }
+        _publish(
+            w,
+            "default" if is_default else each,
+            {s: binding.term for s, binding in bindings.items() if binding},
+        )
 
 
 def exported_value(w: Walk, node: Node, whole: Node, name: str) -> dict[str, int]:
@@ -96,19 +107,27 @@ def _export_listed(w: Walk, node: Node) -> None:
         return
     if clause.type == "namespace_export" and source:
         name = w.key_name(clause.children[-1])
-        _publish(w, name, imports.whole_module(imports.module_at(w, source, flags | f.REEXPORT, name)))
+        _publish(
+            w, name, imports.whole_module(imports.module_at(w, source, flags | f.REEXPORT, name))
+        )
     elif clause.type != "export_clause":
         if source and (module := imports.module_at(w, source, flags | f.REEXPORT | f.EVERY_EXPORT)):
             w.stars.append(module)
         return
-    module = imports.module_at(w, source, flags) if source and clause.type == "export_clause" else f.NO_TERM
+    module = (
+        imports.module_at(w, source, flags)
+        if source and clause.type == "export_clause"
+        else f.NO_TERM
+    )
     for specifier in parts(clause) if clause.type == "export_clause" else ():
         if name_node := specifier.child_by_field_name("name"):
             name = w.key_name(name_node)
             alias = w.key_name(specifier.child_by_field_name("alias") or name_node)
             own_flags = flags | f.REEXPORT | (f.TYPE_ONLY if has_token(specifier, "type") else 0)
             if source:
-                _publish(w, alias, imports.named_import(w, module, name, name_node, own_flags, alias))
+                _publish(
+                    w, alias, imports.named_import(w, module, name, name_node, own_flags, alias)
+                )
             elif terms := imports.meanings(w, name_node):
                 _publish(w, alias, terms)
                 _note_reexport(w, terms, name_node, own_flags, alias)
@@ -118,7 +137,9 @@ def _note_reexport(w: Walk, terms: dict[str, int], name: Node, flags: int, alias
     text = w.text(name)
     binding = w.scope.find(text)
     if binding and binding.is_import and w.scope is w.top:
-        imports.import_site(w, w.special(t.IMPORTED, None, *terms.values()), text, text, name, flags, alias)
+        imports.import_site(
+            w, w.special(t.IMPORTED, None, *terms.values()), text, text, name, flags, alias
+        )
 
 
 def export_everything(scope: Scope) -> None:
@@ -161,12 +182,18 @@ def _nested_namespace(w: Walk, node: Node, names: list[Node], body: Node | None)
             _namespace_body(w, scope, body)
     host = w.scope.names.get(w.text(name))
     if host and host.key and w.definitions[host.key].sort in (f.FUNCTION, f.CLASS):
-        values = {f.STATIC_SPACE + n: term for n, term in w.entries(key).items() if not n.startswith(f.TYPE_SPACE)}
+        values = {
+            f.STATIC_SPACE + n: term
+            for n, term in w.entries(key).items()
+            if not n.startswith(f.TYPE_SPACE)
+        }
         w.entries(host.key).update(values)
 
 
 def _namespace_body(w: Walk, scope: Scope, body: Node | None) -> None:
-    with w.inside(scope.exports) as inner:  # apart from what earlier parts of the namespace exported
+    with w.inside(
+        scope.exports
+    ) as inner:  # apart from what earlier parts of the namespace exported
         for name, term in (scope.exports or {}).items():
             scope.names[name] = binding = w.bind(name, term, is_node=True)
             binding.is_import = True

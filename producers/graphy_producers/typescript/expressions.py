@@ -26,7 +26,11 @@ def use(w: Walk, node: Node, edge: str, flags: int = 0) -> int:
     if edge == "references":
         return w.expr(node)
     inner = parts(node)
-    if inner and kind in ("non_null_expression", "parenthesized_expression", "instantiation_expression"):
+    if inner and kind in (
+        "non_null_expression",
+        "parenthesized_expression",
+        "instantiation_expression",
+    ):
         for each in inner[1:]:
             w.type(each)
         return use(w, inner[0], edge, flags)
@@ -34,11 +38,21 @@ def use(w: Walk, node: Node, edge: str, flags: int = 0) -> int:
         for each in inner[:-1]:
             w.expr(each)
         return use(w, inner[-1], edge, flags)
-    if kind in ("as_expression", "satisfies_expression") and bare(node).type in ("identifier", "member_expression"):
+    if kind in ("as_expression", "satisfies_expression") and bare(node).type in (
+        "identifier",
+        "member_expression",
+    ):
         term = use(w, inner[0], edge, flags)  # an assertion does not change which function runs
         return w.type(inner[1]) or term if len(inner) > 1 else term
     term = w.expr(node)
-    w.site(edge, term, "", w.brief(node), node, flags | (f.OPTIONAL if w.form(term) == f.DEFINED else 0))
+    w.site(
+        edge,
+        term,
+        "",
+        w.brief(node),
+        node,
+        flags | (f.OPTIONAL if w.form(term) == f.DEFINED else 0),
+    )
     return term
 
 
@@ -48,7 +62,9 @@ def identifier(w: Walk, node: Node, edge: str = "references", flags: int = 0) ->
     if binding:
         term = w.read(binding)
         if edge != "references" or binding.is_node:
-            w.site(edge, w.body.unnarrowed(term) if binding.is_node else term, name, name, node, flags)
+            w.site(
+                edge, w.body.unnarrowed(term) if binding.is_node else term, name, name, node, flags
+            )
         return term
     if name == "exports":
         return own_exports(w)
@@ -68,7 +84,11 @@ def own_exports(w: Walk) -> int:
 
 
 def is_module_exports(w: Walk, node: Node) -> bool:
-    return node.end_byte - node.start_byte == 14 and w.text(node) == "module.exports" and not w.scope.find("module")
+    return (
+        node.end_byte - node.start_byte == 14
+        and w.text(node) == "module.exports"
+        and not w.scope.find("module")
+    )
 
 
 def member(w: Walk, node: Node, edge: str = "references", flags: int = 0) -> int:
@@ -104,7 +124,9 @@ def _misread_assertion(w: Walk, node: Node) -> int:
         space = f.TYPE_SPACE if is_last else f.QUALIFIER_SPACE
         term = w.term(f.MEMBER, space + name, term) if text else w.lookup(name, space)
         text = f"{text}.{name}".lstrip(".")
-        w.site("references", term, name, text, name_node, f.TYPE_ONLY | (0 if is_last else f.QUALIFIER))
+        w.site(
+            "references", term, name, text, name_node, f.TYPE_ONLY | (0 if is_last else f.QUALIFIER)
+        )
     stated = w.special(t.NAMED_TYPE, None, term)
     value = w.expr(source, stated)
     return value if node.type == "satisfies_expression" else stated
@@ -115,7 +137,9 @@ def _subscript(w: Walk, node: Node, edge: str = "references", flags: int = 0) ->
     if not base_node or not index:
         return f.NO_TERM
     base, key = use(w, base_node, "references"), w.expr(index)
-    name = w.string_value(index) or (f"[{w.text(index)}]" if w.text(index).startswith("Symbol.") else "")
+    name = w.string_value(index) or (
+        f"[{w.text(index)}]" if w.text(index).startswith("Symbol.") else ""
+    )
     if name:
         term = w.term(f.MEMBER, name, base)
     elif index.type == "identifier":  # perhaps a symbol, which names a member as it is written
@@ -142,7 +166,11 @@ def dispose(w: Walk, resource: int, at: Node, is_async: bool) -> None:
 
 
 def _string(w: Walk, node: Node, expected: int) -> int:
-    return w.term(f.LITERAL, w.text(node)[1:-1]) if node.end_byte - node.start_byte <= _MAX_LITERAL else w.string
+    return (
+        w.term(f.LITERAL, w.text(node)[1:-1])
+        if node.end_byte - node.start_byte <= _MAX_LITERAL
+        else w.string
+    )
 
 
 def _template(w: Walk, node: Node, expected: int) -> int:
@@ -159,15 +187,26 @@ def _number(w: Walk, node: Node, expected: int) -> int:
 
 def _array(w: Walk, node: Node, expected: int) -> int:
     nodes = parts(node)
-    wanted = w.term(f.ELEMENT, None, expected) if expected and any(n.type in CONTEXTUAL for n in nodes) else f.NO_TERM
-    items = [iterate(w, first_part(n)) if n.type == "spread_element" else w.expr(n, wanted) for n in nodes]
+    wanted = (
+        w.term(f.ELEMENT, None, expected)
+        if expected and any(n.type in CONTEXTUAL for n in nodes)
+        else f.NO_TERM
+    )
+    items = [
+        iterate(w, first_part(n)) if n.type == "spread_element" else w.expr(n, wanted)
+        for n in nodes
+    ]
     if 1 < len(items) <= 8 and not any(n.type == "spread_element" for n in nodes):
         return w.term(f.TUPLE, None, *items)
     return w.term(f.BUILTIN, "Array", w.join_items(items) if items else f.NOTHING)
 
 
 def _parenthesized(w: Walk, node: Node, expected: int) -> int:
-    cast = jsdoc.tags(w, w.comment_before(node.start_byte)).declared() if w.is_javascript else f.NO_TERM
+    cast = (
+        jsdoc.tags(w, w.comment_before(node.start_byte)).declared()
+        if w.is_javascript
+        else f.NO_TERM
+    )
     value = w.expr(first_part(node), cast or expected)
     return cast or value
 
@@ -209,7 +248,9 @@ def _this(w: Walk, node: Node, expected: int) -> int:
 
 def _super(w: Walk, node: Node, expected: int) -> int:
     receiver = w.receiver
-    return w.term(f.SUPER, None, receiver.term, w.defined(receiver.cls)) if receiver.cls else f.NO_TERM
+    return (
+        w.term(f.SUPER, None, receiver.term, w.defined(receiver.cls)) if receiver.cls else f.NO_TERM
+    )
 
 
 def _update(w: Walk, node: Node, expected: int) -> int:

@@ -24,7 +24,9 @@ class Context(NamedTuple):
     expected: int = f.NO_TERM  # a function like it
     passed_to: tuple[int, int] | None = None  # the call that takes it, and its position there
     receiver: Receiver | None = None
-    on_property: Callable[[Node, Node, int], None] | None = None  # takes a constructor's `private x: X`
+    on_property: Callable[[Node, Node, int], None] | None = (
+        None  # takes a constructor's `private x: X`
+    )
 
 
 class Parameter(NamedTuple):
@@ -40,7 +42,11 @@ NO_CONTEXT = Context()
 
 def type_parameters(w: Walk, node: Node | None, earlier: tuple[int, ...] = ()) -> tuple[int, ...]:
     """Binds them in the present scope. The parts of one interface share the first part's."""
-    items = [(item, name) for item in (parts(node) if node else ()) if (name := item.child_by_field_name("name"))]
+    items = [
+        (item, name)
+        for item in (parts(node) if node else ())
+        if (name := item.child_by_field_name("name"))
+    ]
     terms = [*earlier]
     for position, (_, name) in enumerate(items):
         if position >= len(terms):
@@ -63,13 +69,18 @@ def function(w: Walk, node: Node, key: str, context: Context = NO_CONTEXT, doc: 
         context = context._replace(expected=declared)
     outer_body, outer_receiver, lead = w.body, w.receiver, w.lead
     with w.owned_by(key), w.inside():
-        if node.type in ("function_expression", "generator_function") and (name := node.child_by_field_name("name")):
+        if node.type in ("function_expression", "generator_function") and (
+            name := node.child_by_field_name("name")
+        ):
             w.scope.parent = _with_own_name(w, name, key)
         if body:
             w.body = Body(w, outer_body)
         if node.type not in _WITH_OUTER_THIS:
             w.receiver = _receiver(w, key, context)
-        generics = type_parameters(w, node.child_by_field_name("type_parameters")) or tags.type_parameters()
+        generics = (
+            type_parameters(w, node.child_by_field_name("type_parameters"))
+            or tags.type_parameters()
+        )
         parameters = _parameters(w, node, key, context, tags)
         result = _declared_result(w, node, key) or tags.result()
         if body:
@@ -94,7 +105,9 @@ def _receiver(w: Walk, key: str, context: Context) -> Receiver:
     if (given := context.receiver) and (given.cls or not context.expected):
         return given
     if given:  # the type that is expected of an object's method may declare another `this`
-        term = w.special(t.PREFERRED, None, _from_context(w, context, f.RECEIVER_POSITION), given.term)
+        term = w.special(
+            t.PREFERRED, None, _from_context(w, context, f.RECEIVER_POSITION), given.term
+        )
         if holder := w.holder(given.term):
             w.holders[term] = holder
         return Receiver(term)
@@ -132,7 +145,9 @@ def _listed(node: Node) -> list[Parameter]:
     return found
 
 
-def _parameters(w: Walk, node: Node, key: str, context: Context, tags: jsdoc.Tags) -> tuple[f.Parameter, ...]:
+def _parameters(
+    w: Walk, node: Node, key: str, context: Context, tags: jsdoc.Tags
+) -> tuple[f.Parameter, ...]:
     declared: list[f.Parameter] = []
     receiver: list[f.Parameter] = []
     has_body = node.child_by_field_name("body") is not None
@@ -152,7 +167,9 @@ def _parameters(w: Walk, node: Node, key: str, context: Context, tags: jsdoc.Tag
             value = w.term(f.BUILTIN, "Array", value) if is_rest else value
         if default:
             initial = w.expr(default, value)
-            if not annotation and not value and initial != f.NOTHING:  # in JavaScript, a caller may pass anything
+            if (
+                not annotation and not value and initial != f.NOTHING
+            ):  # in JavaScript, a caller may pass anything
                 value = w.join((f.NO_TERM, initial)) if w.is_javascript else w.widened(initial)
                 stated = f.NO_TERM if w.is_javascript else value
         if has_body or pattern.type == "identifier":
@@ -160,7 +177,9 @@ def _parameters(w: Walk, node: Node, key: str, context: Context, tags: jsdoc.Tag
         if context.on_property and any(child.type in _MODIFIERS for child in item.children):
             context.on_property(pattern, item, value)
         if is_rest:
-            declared.append((str(position), f.REST, w.term(f.ELEMENT, None, stated) if stated else stated, True))
+            declared.append(
+                (str(position), f.REST, w.term(f.ELEMENT, None, stated) if stated else stated, True)
+            )
         else:
             is_optional = bool(default) or item.type == "optional_parameter" or w.is_javascript
             declared.append((str(position), f.POSITIONAL, stated, is_optional))
@@ -199,7 +218,9 @@ def _walk_body(w: Walk, node: Node, body: Node, declared: int, context: Context)
     else:
         flow.returns.append(w.expr(body, flow.expected))
     if has_token(node, "*"):
-        return w.term(f.BUILTIN, "AsyncGenerator" if is_async else "Generator", w.join_items(flow.yields))
+        return w.term(
+            f.BUILTIN, "AsyncGenerator" if is_async else "Generator", w.join_items(flow.yields)
+        )
     # A body that never returns a value is often abstract, and says nothing about its overrides.
     returns = [w.mixins.get(term, term) for term in flow.returns]
     result = w.join_items(returns) if any(term != f.NOTHING for term in returns) else f.NO_TERM

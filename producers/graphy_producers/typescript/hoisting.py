@@ -12,16 +12,24 @@ from graphy_producers.syntax.trees import first_part, parts
 from graphy_producers.typescript import imports
 from graphy_producers.typescript.walk import FUNCTIONS, Walk, bare, has_token
 
-_FUNCTIONS = frozenset({"function_declaration", "generator_function_declaration", "function_signature"})
+_FUNCTIONS = frozenset(
+    {"function_declaration", "generator_function_declaration", "function_signature"}
+)
 _VARIABLES = frozenset({"lexical_declaration", "variable_declaration", "using_declaration"})
 _NAMESPACES = frozenset({"internal_module", "module"})
-_AROUND_DECLARATIONS = frozenset({"export_statement", "ambient_declaration", "expression_statement", "ERROR"})
+_AROUND_DECLARATIONS = frozenset(
+    {"export_statement", "ambient_declaration", "expression_statement", "ERROR"}
+)
 _AROUND_STATEMENTS = frozenset({
     "statement_block", "if_statement", "else_clause", "for_statement", "for_in_statement", "while_statement",
     "do_statement", "try_statement", "catch_clause", "finally_clause", "switch_statement", "switch_body",
     "switch_case", "switch_default", "labeled_statement", "with_statement",
 })  # fmt: skip
-_PATTERN_PARTS = {"pair_pattern": "value", "assignment_pattern": "left", "object_assignment_pattern": "left"}
+_PATTERN_PARTS = {
+    "pair_pattern": "value",
+    "assignment_pattern": "left",
+    "object_assignment_pattern": "left",
+}
 
 
 def hoist(w: Walk, statements: list[Node]) -> None:
@@ -40,7 +48,9 @@ def hoist(w: Walk, statements: list[Node]) -> None:
         elif kind == "import_alias" and (inner := parts(node)):
             for space in t.SPACES:
                 w.bind(space + w.text(inner[0]), w.slot(), is_node=True).is_import = True
-        elif kind.endswith(("declaration", "signature", "module")) and (name := node.child_by_field_name("name")):
+        elif kind.endswith(("declaration", "signature", "module")) and (
+            name := node.child_by_field_name("name")
+        ):
             _named(w, kind, name)
 
 
@@ -134,7 +144,9 @@ def _named(w: Walk, kind: str, name: Node) -> None:
 
 def declare_namespace(w: Walk, name: Node) -> str:
     key = _define(w, name, f.NAMESPACE, "namespace", f.QUALIFIER_SPACE)
-    if w.text(name) not in w.scope.names:  # a function, a class or a variable of this name takes its place
+    if (
+        w.text(name) not in w.scope.names
+    ):  # a function, a class or a variable of this name takes its place
         w.bind(w.text(name), w.defined(key), key, is_node=True)
     return key
 
@@ -143,7 +155,9 @@ def _define(w: Walk, name_node: Node, sort: int, kind: str, *spaces: str) -> str
     """Overloads, and the parts of one interface or namespace, are one definition."""
     name, scope = w.text(name_node), w.scope
     earlier = scope.names.get(spaces[0] + name)
-    exported = (scope.exports or {}).get(spaces[0] + name, f.NO_TERM)  # by an earlier part of this namespace
+    exported = (scope.exports or {}).get(
+        spaces[0] + name, f.NO_TERM
+    )  # by an earlier part of this namespace
     form, key, *_ = w.terms[earlier.term if earlier else exported]
     if form != f.DEFINED or (w.definitions[key].sort, w.definitions[key].parent) != (sort, w.owner):
         key = w.node(sort, kind, name, scope, 0 if scope.exports is not None else f.CAPTURES)

@@ -14,11 +14,21 @@ from graphy_producers.typescript.walk import Visit, Walk, has_token
 _REFERENCE = re.compile(r"""///\s*<reference\s+path\s*=\s*["']([^"']+)""")
 
 
-def import_site(w: Walk, term: int, name: str, text: str, at: Node, flags: int = 0, alias: str = "") -> None:
+def import_site(
+    w: Walk, term: int, name: str, text: str, at: Node, flags: int = 0, alias: str = ""
+) -> None:
     is_lazy = w.body.outer is not None
     outer_flags, w.site_flags = w.site_flags, w.site_flags & f.TYPE_ONLY
     with w.owned_by(f.TOP):
-        w.site("imports", term, name, text, at, flags | (f.LAZY if is_lazy else 0), "" if is_lazy else alias)
+        w.site(
+            "imports",
+            term,
+            name,
+            text,
+            at,
+            flags | (f.LAZY if is_lazy else 0),
+            "" if is_lazy else alias,
+        )
     w.site_flags = outer_flags
 
 
@@ -41,7 +51,9 @@ def repaired_import(w: Walk, name: Node) -> int:
     return w.module(specifier)
 
 
-def named_import(w: Walk, module: int, name: str, at: Node, flags: int, alias: str) -> dict[str, int]:
+def named_import(
+    w: Walk, module: int, name: str, at: Node, flags: int, alias: str
+) -> dict[str, int]:
     """What one imported name means in each namespace."""
     terms = {space: w.term(f.MEMBER, space + name, module) for space in t.SPACES}
     import_site(w, w.special(t.IMPORTED, None, *terms.values()), name, w.text(at), at, flags, alias)
@@ -59,7 +71,9 @@ def required(w: Walk, module: int) -> dict[str, int]:
 def declare(w: Walk, node: Node) -> None:
     flags = f.TYPE_ONLY if has_token(node, "type") or has_token(node, "typeof") else 0
     clause = first_part(node)
-    source = node.child_by_field_name("source") or (clause.child_by_field_name("source") if clause else None)
+    source = node.child_by_field_name("source") or (
+        clause.child_by_field_name("source") if clause else None
+    )
     if not source or not clause:
         return
     items = parts(clause) if clause.type == "import_clause" else []
@@ -81,7 +95,9 @@ def declare(w: Walk, node: Node) -> None:
 
 def _bind(w: Walk, name: str, terms: dict[str, int]) -> None:
     for space, term in terms.items():
-        if space + name not in w.scope.names:  # a file may import a type and declare a value of that name
+        if (
+            space + name not in w.scope.names
+        ):  # a file may import a type and declare a value of that name
             w.bind(space + name, term, is_node=True).is_import = True
 
 
@@ -103,7 +119,11 @@ def declare_required(w: Walk, pattern: Node, value: Node) -> bool:
     """`const { a } = require("b")` and its like are imports, not variables."""
     member = value.child_by_field_name("property") if value.type == "member_expression" else None
     source = required_source(w, (value.child(0) or value) if member else value)
-    pairs = _taken_names(pattern) if source and not member and pattern.type == "object_pattern" else None
+    pairs = (
+        _taken_names(pattern)
+        if source and not member and pattern.type == "object_pattern"
+        else None
+    )
     if not source or (pattern.type != "identifier" and not pairs):
         return False
     is_whole = not member and not pairs
@@ -119,7 +139,10 @@ def declare_required(w: Walk, pattern: Node, value: Node) -> bool:
 def _taken_names(pattern: Node) -> list[tuple[Node, Node]] | None:
     pairs = []
     for item in parts(pattern):
-        name, local = item.child_by_field_name("key") or item, item.child_by_field_name("value") or item
+        name, local = (
+            item.child_by_field_name("key") or item,
+            item.child_by_field_name("value") or item,
+        )
         if local.type not in ("identifier", "shorthand_property_identifier_pattern"):
             return None
         pairs.append((name, local))
@@ -130,14 +153,20 @@ def meanings(w: Walk, node: Node) -> dict[str, int]:
     """What a name or a dotted path means in each namespace where it may exist."""
     if node.type == "identifier":
         name = w.text(node)
-        found = {space: binding.term for space in t.SPACES if (binding := w.scope.find(space + name))}
+        found = {
+            space: binding.term for space in t.SPACES if (binding := w.scope.find(space + name))
+        }
         return found or {space: w.lookup(name, space) for space in t.SPACES}
     base, member = node.child_by_field_name("object"), node.child_by_field_name("property")
     if not base or not member:
         return {}
     above = meanings(w, base)
     bases = {space: above.get(space and f.QUALIFIER_SPACE) for space in t.SPACES}
-    return {space: w.term(f.MEMBER, space + w.text(member), term) for space, term in bases.items() if term}
+    return {
+        space: w.term(f.MEMBER, space + w.text(member), term)
+        for space, term in bases.items()
+        if term
+    }
 
 
 def _alias(w: Walk, node: Node) -> None:
@@ -150,11 +179,21 @@ def _alias(w: Walk, node: Node) -> None:
             w.fill(binding.term, [term])
     if terms:
         text = w.brief(target)
-        w.site("references", w.special(t.IMPORTED, None, *terms.values()), text.rpartition(".")[2], text, target)
+        w.site(
+            "references",
+            w.special(t.IMPORTED, None, *terms.values()),
+            text.rpartition(".")[2],
+            text,
+            target,
+        )
 
 
 def _comment(w: Walk, node: Node) -> None:
-    if w.scope is w.top and w.source.startswith(b"///", node.start_byte) and (found := _REFERENCE.match(w.text(node))):
+    if (
+        w.scope is w.top
+        and w.source.startswith(b"///", node.start_byte)
+        and (found := _REFERENCE.match(w.text(node)))
+    ):
         specifier = found[1] if found[1].startswith(".") else f"./{found[1]}"
         module = w.module(specifier)
         import_site(w, module, specifier.rpartition("/")[2], specifier, node, f.TYPE_ONLY)
@@ -162,4 +201,8 @@ def _comment(w: Walk, node: Node) -> None:
             w.stars.append(module)
 
 
-HANDLERS: dict[str, Visit] = {"import_statement": lambda w, node: None, "import_alias": _alias, "comment": _comment}
+HANDLERS: dict[str, Visit] = {
+    "import_statement": lambda w, node: None,
+    "import_alias": _alias,
+    "comment": _comment,
+}

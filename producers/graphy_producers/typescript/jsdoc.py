@@ -37,10 +37,16 @@ class Tags:
         return next(iter(self._types("returns", "return")), f.NO_TERM)
 
     def bases(self) -> list[int]:
-        return [self._w.type_of(value) for value in self._types("extends", "augments", "implements")]
+        return [
+            self._w.type_of(value) for value in self._types("extends", "augments", "implements")
+        ]
 
     def parameter(self, name: str, position: int) -> int:
-        listed = [tag for tag in self._listed if tag.word in ("param", "arg", "argument") and "." not in tag.name]
+        listed = [
+            tag
+            for tag in self._listed
+            if tag.word in ("param", "arg", "argument") and "." not in tag.name
+        ]
         named = [tag for tag in listed if tag.name == name]
         if not named and name[:1] in "{[":  # a pattern has no name to match
             named = listed[position : position + 1]
@@ -50,13 +56,19 @@ class Tags:
         """Binds them in the present scope."""
         w, terms = self._w, []
         for tag in (tag for tag in self._listed if tag.word == "template"):
-            for name in re.findall(r"(?:^|,)\s*\[?([\w$]+)", tag.text.partition("\n")[0].partition(" - ")[0]):
+            for name in re.findall(
+                r"(?:^|,)\s*\[?([\w$]+)", tag.text.partition("\n")[0].partition(" - ")[0]
+            ):
                 terms.append(w.defined(w.anonymous(f.TYPE_PARAMETER, 0, name, lower(w, tag.type))))
                 w.bind(f.TYPE_SPACE + name, terms[-1])
         return tuple(terms)
 
     def _types(self, *words: str) -> list[int]:
-        return [lower(self._w, tag.type or tag.name) for tag in self._listed if tag.word in words and tag.type]
+        return [
+            lower(self._w, tag.type or tag.name)
+            for tag in self._listed
+            if tag.word in words and tag.type
+        ]
 
 
 def tags(w: Walk, doc: str) -> Tags:
@@ -69,7 +81,9 @@ def _parse(doc: str) -> list[Tag]:
     for word, text in zip(pieces[::2], pieces[1::2], strict=True):
         end = _closing(text) if text.startswith("{") and word != "import" else 0
         name = _NAME.match(text, end)
-        found.append(Tag(word, text[1 : end - 1] if end else "", name[1] if name else "", text[end:].strip()))
+        found.append(
+            Tag(word, text[1 : end - 1] if end else "", name[1] if name else "", text[end:].strip())
+        )
     return found
 
 
@@ -94,7 +108,9 @@ def declare_types(w: Walk) -> None:
                 _import(w, tag.text)
             elif tag.word in ("typedef", "callback") and tag.name:
                 key = w.anonymous(f.ALIAS, 0, tag.name)
-                w.scopes[f.TOP][f.TYPE_SPACE + tag.name] = w.bind(f.TYPE_SPACE + tag.name, w.defined(key)).term
+                w.scopes[f.TOP][f.TYPE_SPACE + tag.name] = w.bind(
+                    f.TYPE_SPACE + tag.name, w.defined(key)
+                ).term
                 details = [each for each in details if each.word == "template"]
                 definitions.append((key, tag, details))
             else:
@@ -109,7 +125,9 @@ def _defined_type(w: Walk, tag: Tag, details: list[Tag]) -> int:
     if tag.word == "callback":
         parameters = [lower(w, each.type) for each in details if each.word == "param"]
         return _function(w, parameters, Tags(w, details).result())
-    properties = {each.name: lower(w, each.type) for each in details if each.word in ("property", "prop")}
+    properties = {
+        each.name: lower(w, each.type) for each in details if each.word in ("property", "prop")
+    }
     return _object(w, properties) if properties else lower(w, tag.type)
 
 
@@ -120,14 +138,20 @@ def _import(w: Walk, text: str) -> None:
         if whole:
             w.bind(f.QUALIFIER_SPACE + whole, module).is_import = True
         names = [("default", default)] if default else []
-        names += [(words[0], words[-1]) for item in (listed or "").split(",") if (words := item.split())]
+        names += [
+            (words[0], words[-1]) for item in (listed or "").split(",") if (words := item.split())
+        ]
         for name, local in names:
-            w.bind(f.TYPE_SPACE + local, w.term(f.MEMBER, f.TYPE_SPACE + name, module)).is_import = True
+            w.bind(
+                f.TYPE_SPACE + local, w.term(f.MEMBER, f.TYPE_SPACE + name, module)
+            ).is_import = True
 
 
 def _function(w: Walk, parameters: list[int], result: int) -> int:
     key = w.anonymous(f.FUNCTION)
-    declared = tuple([(str(position), f.POSITIONAL, term, True) for position, term in enumerate(parameters)])
+    declared = tuple(
+        [(str(position), f.POSITIONAL, term, True) for position, term in enumerate(parameters)]
+    )
     w.amend(key, signatures=((declared, result, ()),))
     return w.defined(key)
 
@@ -152,7 +176,11 @@ class _Reader:
         self.pending = tokens[::-1]
 
     def take(self, *wanted: str) -> str:
-        return self.pending.pop() if self.pending and (not wanted or self.pending[-1] in wanted) else ""
+        return (
+            self.pending.pop()
+            if self.pending and (not wanted or self.pending[-1] in wanted)
+            else ""
+        )
 
     def union(self) -> int:
         arms = [self._postfixed()]
@@ -169,7 +197,11 @@ class _Reader:
                 value = w.special(t.INTERSECTION, None, value, self._primary())
             elif token == "[":
                 keys = [key for _, key in self._items("]")]
-                value = w.special(t.LOOKUP, None, value, keys[0]) if keys else w.term(f.BUILTIN, "Array", value)
+                value = (
+                    w.special(t.LOOKUP, None, value, keys[0])
+                    if keys
+                    else w.term(f.BUILTIN, "Array", value)
+                )
         return w.term(f.BUILTIN, "Array", value) if is_rest else value
 
     def _items(self, closer: str) -> list[tuple[str, int]]:
@@ -202,7 +234,12 @@ class _Reader:
             return w.receiver.term
         if predefined := w.predefined(token):
             return predefined
-        if not token.replace("$", "_").isidentifier() or token in ("any", "unknown", "object", "Function"):
+        if not token.replace("$", "_").isidentifier() or token in (
+            "any",
+            "unknown",
+            "object",
+            "Function",
+        ):
             return f.NO_TERM
         named = self._name(token, f.TYPE_SPACE)
         arguments = [value for _, value in self._items(">")] if self.take("<") else []
@@ -222,9 +259,14 @@ class _Reader:
             if module:
                 return w.special(t.REQUIRED, space, module)
             # A constructor function and a required class are values, and types as well.
-            return w.lookup(first, space if w.scope.find(space + first) or not w.scope.find(first) else t.VALUE_SPACE)
+            return w.lookup(
+                first,
+                space if w.scope.find(space + first) or not w.scope.find(first) else t.VALUE_SPACE,
+            )
         between = space and f.QUALIFIER_SPACE
-        term = module or w.lookup(first, between if w.scope.find(between + first) else t.VALUE_SPACE)
+        term = module or w.lookup(
+            first, between if w.scope.find(between + first) else t.VALUE_SPACE
+        )
         for name in names[:-1]:
             term = w.term(f.MEMBER, between + name, term)
         return w.term(f.MEMBER, space + names[-1], term)

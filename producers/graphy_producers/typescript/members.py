@@ -23,13 +23,19 @@ _SIGNATURES = {"call_signature": t.CALL, "construct_signature": t.NEW}
 def decorate(w: Walk, decorators: list[Node]) -> None:
     for decorator in decorators:
         node = first_part(decorator)
-        callee = node.child_by_field_name("function") if node and node.type == "call_expression" else None
+        callee = (
+            node.child_by_field_name("function")
+            if node and node.type == "call_expression"
+            else None
+        )
         if node and callee:
             start, text = len(w.sites), w.brief(callee)
             w.expr(node)
             for owner, edge, term, name, written, line, column, flags, alias in w.sites[start:]:
                 if edge == "calls" and written == text:
-                    w.sites.append((owner, "decorates", term, name, written, line, column, flags, alias))
+                    w.sites.append(
+                        (owner, "decorates", term, name, written, line, column, flags, alias)
+                    )
                     break
         elif node:
             use(w, node, "decorates")
@@ -44,7 +50,9 @@ class Members:
         self.receiver = receiver
         self.entries = w.entries(self.key)
         self.is_named = bool(w.definitions[self.key].kind)
-        self.shared_home = shared_home  # the arms of one type alias share the nodes of their properties
+        self.shared_home = (
+            shared_home  # the arms of one type alias share the nodes of their properties
+        )
 
     def add_all(self, body: Node | None) -> None:
         w = self.w
@@ -70,10 +78,14 @@ class Members:
                 self.entries[t.INDEX] = w.defined(w.anonymous(f.VARIABLE, value=value))
             else:
                 with w.receiving(self._receiver_in(f.STATIC_SPACE)):
-                    w.statement(node.child_by_field_name("body") if kind == "class_static_block" else node)
+                    w.statement(
+                        node.child_by_field_name("body") if kind == "class_static_block" else node
+                    )
             decorators = []
 
-    def method(self, node: Node, doc: str, decorators: list[Node], expected: int = f.NO_TERM) -> None:
+    def method(
+        self, node: Node, doc: str, decorators: list[Node], expected: int = f.NO_TERM
+    ) -> None:
         w = self.w
         name_node = node.child_by_field_name("name")
         if not name_node:
@@ -87,7 +99,9 @@ class Members:
         flags = (f.PROPERTY if is_accessor else 0) | (f.CONSTRUCTOR if is_constructor else 0)
         flags |= t.MAY_BE_ABSENT if "?" in tokens else 0
         earlier = self._earlier(entry)
-        key = (None if is_accessor else earlier) or self.define(f.FUNCTION, "method", name, space, flags)
+        key = (None if is_accessor else earlier) or self.define(
+            f.FUNCTION, "method", name, space, flags
+        )
         if "set" not in tokens or not earlier:
             self.entries[entry] = w.defined(key)
         place_overload(w, key, name_node, node, doc, node.child_by_field_name("body"))
@@ -140,12 +154,22 @@ class Members:
         if is_method:
             key = self.define(f.FUNCTION, "method", name, space, flags)
         elif self.is_named or self.shared_home:
-            is_constant = node.type == "property_signature" or ("readonly" in tokens and bool(source or space))
-            key = self.define(f.VARIABLE, "var", name, space, flags | (f.CONSTANT if is_constant else 0))
+            is_constant = node.type == "property_signature" or (
+                "readonly" in tokens and bool(source or space)
+            )
+            key = self.define(
+                f.VARIABLE, "var", name, space, flags | (f.CONSTANT if is_constant else 0)
+            )
         else:
             key = w.anonymous(f.VARIABLE, flags, name)
         self.entries[space + name] = w.defined(key)
-        w.place(key, name_node, node, doc, held.child_by_field_name("body") if held and is_method else None)
+        w.place(
+            key,
+            name_node,
+            node,
+            doc,
+            held.child_by_field_name("body") if held and is_method else None,
+        )
         with w.owned_by(key), w.receiving(self._receiver_in(space)):
             decorate(w, decorators)
             if held and is_method:
@@ -163,7 +187,9 @@ class Members:
             w.amend(key, value=declared)
             w.add_flags(key, f.ANNOTATED)
         elif value == f.NOTHING or w.is_javascript:  # the assignments to it say what it holds
-            field = w.fields.setdefault((Holder(self.key, space), name), Field(name_node, node, [], []))
+            field = w.fields.setdefault(
+                (Holder(self.key, space), name), Field(name_node, node, [], [])
+            )
             field.values.append(value)
         else:
             w.amend(key, value=value)
@@ -173,7 +199,9 @@ class Members:
         sites = self.w.sites
         for owner, edge, term, name, text, line, column, flags, alias in sites[start:]:
             if owner == key and edge == "calls":
-                sites.append((self.key, edge, term, name, text, line, column, flags | f.IMPLICIT, alias))
+                sites.append(
+                    (self.key, edge, term, name, text, line, column, flags | f.IMPLICIT, alias)
+                )
 
     def _initial_value(self, source: Node | None, declared: int) -> int:
         if not source:

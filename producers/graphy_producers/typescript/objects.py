@@ -36,7 +36,11 @@ def fill(w: Walk, node: Node, key: str, receiver: Receiver, expected: int = f.NO
             source = item.child_by_field_name("value")
             held = bare(source) if source else item
             wanted = f.NO_TERM
-            if expected and name_node and (not source or source.type in CONTEXTUAL or held.type in FUNCTIONS):
+            if (
+                expected
+                and name_node
+                and (not source or source.type in CONTEXTUAL or held.type in FUNCTIONS)
+            ):
                 wanted = w.term(f.MEMBER, w.key_name(name_node), expected)
             if item.type == "method_definition":
                 members.method(item, w.comment_before(item.start_byte), [], wanted)
@@ -44,7 +48,11 @@ def fill(w: Walk, node: Node, key: str, receiver: Receiver, expected: int = f.NO
                 _function_property(w, members, item, name_node, source, wanted)
             elif name_node and source:
                 name = members.name(name_node)
-                value = literal(w, source, wanted, name) if source.type == "object" else w.expr(source, wanted)
+                value = (
+                    literal(w, source, wanted, name)
+                    if source.type == "object"
+                    else w.expr(source, wanted)
+                )
                 members.entries[name] = _held(w, name, value)
             elif item.type == "shorthand_property_identifier":
                 members.entries[w.text(item)] = _held(w, w.text(item), identifier(w, item))
@@ -57,7 +65,9 @@ def fill(w: Walk, node: Node, key: str, receiver: Receiver, expected: int = f.NO
                 _note_handed_over(w, members, name_node)
     if spreads:
         w.amend(key, bases=(*reversed(spreads), *w.definitions[key].bases))
-    if expected and (has_methods or not w.call_depth):  # its members override those of the type that it is given as
+    if expected and (
+        has_methods or not w.call_depth
+    ):  # its members override those of the type that it is given as
         w.amend(key, value=expected)
 
 
@@ -65,10 +75,14 @@ def _note_handed_over(w: Walk, members: Members, name_node: Node) -> None:
     """Code that builds an object of callbacks depends on them, as it does on a callback that it writes in place."""
     if w.body.outer is not None or w.call_depth:
         name = w.key_name(name_node)
-        w.site("references", members.entries.get(name, f.NO_TERM), name, name, name_node, f.OPTIONAL)
+        w.site(
+            "references", members.entries.get(name, f.NO_TERM), name, name, name_node, f.OPTIONAL
+        )
 
 
-def _function_property(w: Walk, members: Members, item: Node, name_node: Node, source: Node, wanted: int) -> None:
+def _function_property(
+    w: Walk, members: Members, item: Node, name_node: Node, source: Node, wanted: int
+) -> None:
     name, held, doc = members.name(name_node), bare(source), w.comment_before(item.start_byte)
     key = members.define(f.FUNCTION, "method", name)
     members.entries[name] = w.defined(key)

@@ -25,7 +25,9 @@ def destructure(w: Walk, pattern: Node, value: int, take: Callable[[Node, int], 
             if item.type == ",":
                 position += 1
             elif item.type == "rest_pattern":
-                destructure(w, item, w.term(f.BUILTIN, "Array", w.term(f.ELEMENT, None, value)), take)
+                destructure(
+                    w, item, w.term(f.BUILTIN, "Array", w.term(f.ELEMENT, None, value)), take
+                )
             elif item.is_named and not item.is_extra:
                 destructure(w, item, w.term(f.ELEMENT, position, value), take)
     elif kind in ("assignment_pattern", "object_assignment_pattern"):

@@ -48,7 +48,10 @@ _TABLES = Tables(
     hoist=hoisting.hoist,
 )
 _DECLARATION = re.compile(r"\.d(?:\.\w+)?\.[cm]?ts$")
-_KIND_RANK = {kind: rank for rank, kind in enumerate(("class", "func", "method", "enum", "var", "interface", "type"))}
+_KIND_RANK = {
+    kind: rank
+    for rank, kind in enumerate(("class", "func", "method", "enum", "var", "interface", "type"))
+}
 
 
 def produce(data: bytes, path: str) -> f.Facts:
@@ -62,7 +65,9 @@ def lower(data: bytes, path: str) -> tuple[Walk, Node, f.Facts]:
     text = with_default_named(text) if is_declaration else text
     source = text.encode()
     is_javascript = not path.endswith(("ts", "tsx"))
-    root = _parse(source, "javascript" if is_javascript else "tsx" if path.endswith("x") else "typescript")
+    root = _parse(
+        source, "javascript" if is_javascript else "tsx" if path.endswith("x") else "typescript"
+    )
     w = Walk(text, source, _TABLES, is_javascript)
     w.top.is_ambient = is_declaration
     hoisting.hoist(w, root.named_children)
@@ -83,7 +88,9 @@ def _parse(source: bytes, language: str) -> Node:
     if not root.has_error:
         return root
     plainer = repaired(source)
-    if language == "javascript":  # its errors may be Flow's annotations, most of which TypeScript shares
+    if (
+        language == "javascript"
+    ):  # its errors may be Flow's annotations, most of which TypeScript shares
         retried = parse(grammar("tsx"), plainer)
         return root if retried.has_error else retried
     return min(root, parse(grammar(language), plainer), key=damage) if plainer != source else root
@@ -92,8 +99,15 @@ def _parse(source: bytes, language: str) -> Node:
 def _close_module(w: Walk, root: Node) -> None:
     entries = w.scopes[f.TOP]
     if w.top.is_ambient:
-        statements = [node for node in root.named_children if node.type in ("import_statement", "export_statement")]
-        if all(node.type == "import_statement" or node.child_by_field_name("declaration") for node in statements):
+        statements = [
+            node
+            for node in root.named_children
+            if node.type in ("import_statement", "export_statement")
+        ]
+        if all(
+            node.type == "import_statement" or node.child_by_field_name("declaration")
+            for node in statements
+        ):
             exports.export_everything(w.top)
         if not statements:  # a script, all of whose declarations are global
             entries[t.GLOBALS] = w.module(t.THIS_MODULE)
@@ -121,7 +135,12 @@ def _merge_namesakes(w: Walk) -> None:
     for key, definition in w.definitions.items():
         if definition.kind and chosen.get(definition.path) != key:
             w.drop_span(key, chosen.get(definition.path))
-            w.amend(key, kind=w.definitions[chosen[definition.path]].kind if definition.path in chosen else "")
+            w.amend(
+                key,
+                kind=w.definitions[chosen[definition.path]].kind
+                if definition.path in chosen
+                else "",
+            )
 
 
 def _module_doc(w: Walk, root: Node) -> str:
@@ -131,6 +150,8 @@ def _module_doc(w: Walk, root: Node) -> str:
         return ""
     following = first.next_named_sibling
     is_apart = (
-        not following or following.type == "import_statement" or following.start_point.row > first.end_point.row + 1
+        not following
+        or following.type == "import_statement"
+        or following.start_point.row > first.end_point.row + 1
     )
     return w.comment_before(first.end_byte) if is_apart else ""

@@ -13,11 +13,15 @@ from graphy_producers.typescript.functions import instance_receiver
 from graphy_producers.typescript.scopes import Holder, Receiver
 from graphy_producers.typescript.walk import Walk
 
-_ON_OBJECT = frozenset({"Object.create", "Object.setPrototypeOf", "Object.assign", "Object.defineProperty"})
+_ON_OBJECT = frozenset(
+    {"Object.create", "Object.setPrototypeOf", "Object.assign", "Object.defineProperty"}
+)
 _INHERITS = frozenset({"inherits", "util.inherits"})
 # What compilers wrap around `require`.
 _STAR_HELPERS = frozenset({"__exportStar", "tslib_1.__exportStar"})
-_IMPORT_HELPERS = frozenset({"__importStar", "__importDefault", "_interopRequireDefault", "_interopRequireWildcard"})
+_IMPORT_HELPERS = frozenset(
+    {"__importStar", "__importDefault", "_interopRequireDefault", "_interopRequireWildcard"}
+)
 _KNOWN = _ON_OBJECT | _INHERITS | _STAR_HELPERS | _IMPORT_HELPERS
 
 
@@ -41,7 +45,9 @@ def well_known_call(w: Walk, callee: Node, listed: Node) -> int | None:
         return subject
     is_described = name == "Object.defineProperty"
     values = [
-        objects.literal(w, node, f.NO_TERM, this=subject) if is_described and node.type == "object" else w.expr(node)
+        objects.literal(w, node, f.NO_TERM, this=subject)
+        if is_described and node.type == "object"
+        else w.expr(node)
         for node in others
     ]
     if name == "Object.create":
@@ -49,7 +55,12 @@ def well_known_call(w: Walk, callee: Node, listed: Node) -> int | None:
         w.amend(key, bases=(w.type_of(subject),) if subject != f.NOTHING else ())
         w.holders[w.instance(key)] = Holder(key)
         return w.instance(key)
-    if holder and holder.key and values and (name in _INHERITS or (name.endswith("Of") and not holder.space)):
+    if (
+        holder
+        and holder.key
+        and values
+        and (name in _INHERITS or (name.endswith("Of") and not holder.space))
+    ):
         base = w.special(t.EXTENDED, None, values[0]) if name in _INHERITS else w.type_of(values[0])
         inherit(w, holder.key, base, others[0])
     elif holder and is_described and len(values) == 2 and (member := w.string_value(others[0])):
@@ -61,7 +72,9 @@ def _described(w: Walk, descriptor: int) -> int:
     """What reading a property with this descriptor gives."""
     holder = w.holder(descriptor)
     entries = w.entries(holder.key) if holder else {}
-    return w.term(f.CALL, (), entries["get"]) if "get" in entries else entries.get("value", f.NO_TERM)
+    return (
+        w.term(f.CALL, (), entries["get"]) if "get" in entries else entries.get("value", f.NO_TERM)
+    )
 
 
 def _helped_import(w: Walk, name: str, callee: Node, argument: Node) -> int | None:
@@ -80,7 +93,11 @@ def receiver_of(w: Walk, holder: Holder) -> Receiver:
     """`this` in a function that is assigned to a member."""
     if holder.space:
         return Receiver(w.defined(holder.key))
-    return instance_receiver(w, holder.key) if w.definitions[holder.key].kind else Receiver(w.instance(holder.key))
+    return (
+        instance_receiver(w, holder.key)
+        if w.definitions[holder.key].kind
+        else Receiver(w.instance(holder.key))
+    )
 
 
 def extend(w: Walk, holder: Holder, node: Node) -> None:
@@ -95,4 +112,6 @@ def inherit(w: Walk, key: str, base: int, at: Node) -> None:
     w.amend(key, bases=(*w.definitions[key].bases, base))
     if w.definitions[key].kind:
         with w.owned_by(key):
-            w.site("inherits", w.special(t.BASE, None, base), w.brief(at), w.brief(at), at, f.OPTIONAL)
+            w.site(
+                "inherits", w.special(t.BASE, None, base), w.brief(at), w.brief(at), at, f.OPTIONAL
+            )

@@ -13,16 +13,26 @@ _BLOCK_COMMENT = rb"/\*(?:[^*]|\*(?!/))*\*/"
 _PARAMETER = rb"[A-Za-z_$][\w$]*\s*(?:[,>=]|extends\b)"
 _IMPORT = rb"""import\(["'][^"'\n]+["']\)"""
 
-_VARIANCE = re.compile(rb"([<,]\s*(?:%b\s*)?(?:const\s+)?)((?:in +out|in|out) +)(?=%b)" % (_BLOCK_COMMENT, _PARAMETER))
+_VARIANCE = re.compile(
+    rb"([<,]\s*(?:%b\s*)?(?:const\s+)?)((?:in +out|in|out) +)(?=%b)" % (_BLOCK_COMMENT, _PARAMETER)
+)
 _TYPE_STAR = re.compile(rb"(\bexport\s+)(type)(?=\s*\*)")
 _ACCESSOR = re.compile(rb"(\bstatic\s+|\boverride\s+)(accessor)(?=\s+[\w$#])")
 _ESCAPED_BACKTICK = re.compile(rb"([^\\])(\\`)")
-_IMPORT_TYPE = re.compile(rb"(?<=typeof )%b|\b%b(?=\.(?!then\b|catch\b|finally\b))" % (_IMPORT, _IMPORT))
+_IMPORT_TYPE = re.compile(
+    rb"(?<=typeof )%b|\b%b(?=\.(?!then\b|catch\b|finally\b))" % (_IMPORT, _IMPORT)
+)
 _RESPELLINGS = (
-    (re.compile(rb"\b(abstrac|accesso)[tr](?=\??:)"), rb"\1_"),  # members that are named like modifiers
+    (
+        re.compile(rb"\b(abstrac|accesso)[tr](?=\??:)"),
+        rb"\1_",
+    ),  # members that are named like modifiers
     (re.compile(rb"\]([-+]?\?)( +):"), rb"]\2\1:"),  # `[K in T]? : V`
     (re.compile(rb"(?m)^([ \t]*)[ \t]global \{"), rb"\1module _{"),  # inside `declare module`
-    (re.compile(rb"\((?:a(ny)|s(tring)|n(umber))\)(?= =>)"), rb"(_\1\2\3)"),  # a parameter that is named like a type
+    (
+        re.compile(rb"\((?:a(ny)|s(tring)|n(umber))\)(?= =>)"),
+        rb"(_\1\2\3)",
+    ),  # a parameter that is named like a type
 )
 # A generic call signature on a new line, after a member that ends without a separator.
 _SIGNATURE = re.compile(

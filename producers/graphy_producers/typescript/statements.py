@@ -64,7 +64,9 @@ def _loop(w: Walk, node: Node) -> None:
         with body.loop(node) as exits:
             if node.type == "do_statement":
                 w.statement(node.child_by_field_name("body"))
-            held, _ = condition(w, first_part(test) if test and test.type == "expression_statement" else test)
+            held, _ = condition(
+                w, first_part(test) if test and test.type == "expression_statement" else test
+            )
             body.enter(held)
             if node.type != "do_statement":
                 w.statement(node.child_by_field_name("body"))
@@ -83,7 +85,9 @@ def _for_each(w: Walk, node: Node) -> None:
         if target and node.child_by_field_name("kind"):
             if not has_token(node, "var"):
                 declare_pattern(w, target, has_token(node, "let"))
-            patterns.destructure(w, target, element, lambda name, part: patterns.initialise(w, name, part))
+            patterns.destructure(
+                w, target, element, lambda name, part: patterns.initialise(w, name, part)
+            )
         elif target:
             store(w, target, element)
         w.statement(node.child_by_field_name("body"))
@@ -108,7 +112,9 @@ def _switch(w: Walk, node: Node) -> None:
             matched = body.env  # of `default`: what the cases above it left
             if tag := case.child_by_field_name("value"):
                 is_test = compared.node.type == "true"
-                matched, before = condition(w, tag) if is_test else compared.equal_to(tag, w.expr(tag))
+                matched, before = (
+                    condition(w, tag) if is_test else compared.equal_to(tag, w.expr(tag))
+                )
             body.meet([matched, *falling])
             w.walk_statements(case.children_by_field_name("body"))
             falling = []
@@ -129,7 +135,9 @@ def _try(w: Walk, node: Node) -> None:
         body.enter(interrupted)
         with w.inside():
             if caught := handler.child_by_field_name("parameter"):
-                patterns.bind_parameter(w, caught, w.type(handler.child_by_field_name("type")), is_declared=False)
+                patterns.bind_parameter(
+                    w, caught, w.type(handler.child_by_field_name("type")), is_declared=False
+                )
             w.statement(handler.child_by_field_name("body"))
         body.leave(ends)
     body.meet(ends)

@@ -12,7 +12,9 @@ def _literal(node: Node, text: str) -> str | None:
         content = unquoted((node.text or b"").decode()[1:-1])
         is_key = bool(node.parent and node.parent.child_by_field_name("key") == node)
         return content if is_key else f'"{content}'
-    if node.type == "template_string" and not any(child.type == "template_substitution" for child in node.children):
+    if node.type == "template_string" and not any(
+        child.type == "template_substitution" for child in node.children
+    ):
         return (node.text or b"").decode()
     if node.type == "number":
         return text.lower().replace("_", "")
@@ -20,7 +22,9 @@ def _literal(node: Node, text: str) -> str | None:
 
 
 def _is_inert(node: Node, text: str) -> bool:
-    return node.type == "empty_statement" or (node.type == "jsx_text" and not text.strip() and "\n" in text)
+    return node.type == "empty_statement" or (
+        node.type == "jsx_text" and not text.strip() and "\n" in text
+    )
 
 
 STYLE = Style(

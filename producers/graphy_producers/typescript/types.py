@@ -24,7 +24,9 @@ def reference(w: Walk, node: Node, edge: str = "references") -> int:
     if name.type not in _QUALIFIED and (primitive := w.predefined(w.text(name))):
         return primitive
     named = _name(w, name, f.TYPE_SPACE, edge)
-    return w.special(t.NAMED_TYPE, None, named, *[w.type(each) for each in (parts(listed) if listed else ())])
+    return w.special(
+        t.NAMED_TYPE, None, named, *[w.type(each) for each in (parts(listed) if listed else ())]
+    )
 
 
 def _name(w: Walk, node: Node, space: str, edge: str = "references") -> int:
@@ -57,7 +59,9 @@ def _imported(w: Walk, call: Node) -> int:
 def asserted(w: Walk, node: Node) -> int:
     """The outermost type that is asserted of an expression, whose own code is not walked."""
     found = []
-    while (inner := parts(node)) and node.type.startswith(("paren", "as_", "satisfies", "non_null", "type_assert")):
+    while (inner := parts(node)) and node.type.startswith(
+        ("paren", "as_", "satisfies", "non_null", "type_assert")
+    ):
         is_prefix = node.type == "type_assertion"
         node, *types = inner[::-1] if is_prefix else inner
         found += [w.type(each) for each in types]
@@ -124,7 +128,11 @@ def _mapped(w: Walk, signature: Node, clause: Node) -> int:
         w.type(clause.child_by_field_name("alias"))
         value = w.type(annotation)
     form, payload, *operands = w.terms[value]
-    if form == f.SPECIAL and payload == (t.LOOKUP, None) and operands[-1] == w.special(t.NAMED_TYPE, None, parameter):
+    if (
+        form == f.SPECIAL
+        and payload == (t.LOOKUP, None)
+        and operands[-1] == w.special(t.NAMED_TYPE, None, parameter)
+    ):
         return int(operands[0])
     return w.term(f.BUILTIN, "Record", f.NO_TERM, value)
 
@@ -146,7 +154,9 @@ def _infer(w: Walk, node: Node) -> int:
     name, *bounds = parts(node) or [node]
     bound = w.type(bounds[0]) if bounds else f.NO_TERM
     parameter = w.defined(w.anonymous(f.TYPE_PARAMETER, f.INFERRED, w.text(name), bound))
-    binding = (w.inferring or w.scope).names.setdefault(f.TYPE_SPACE + w.text(name), Binding(parameter))
+    binding = (w.inferring or w.scope).names.setdefault(
+        f.TYPE_SPACE + w.text(name), Binding(parameter)
+    )
     return w.special(t.NAMED_TYPE, None, binding.term)
 
 
@@ -180,14 +190,19 @@ _TRANSPARENT = (
 )  # fmt: skip
 HANDLERS: dict[str, LowerType] = {
     **dict.fromkeys(_TRANSPARENT, _inner),
-    **dict.fromkeys(("type_identifier", "nested_type_identifier", "generic_type", "member_expression"), reference),
+    **dict.fromkeys(
+        ("type_identifier", "nested_type_identifier", "generic_type", "member_expression"),
+        reference,
+    ),
     "predefined_type": lambda w, node: w.predefined(w.text(node)),
     "literal_type": _literal,
     "array_type": lambda w, node: w.term(f.BUILTIN, "Array", _inner(w, node)),
     "tuple_type": _tuple,
     "union_type": lambda w, node: w.join(_arms(w, node)),
     "intersection_type": lambda w, node: w.special(t.INTERSECTION, None, *_arms(w, node)),
-    "lookup_type": lambda w, node: w.special(t.LOOKUP, None, *[w.type(each) for each in parts(node)]),
+    "lookup_type": lambda w, node: w.special(
+        t.LOOKUP, None, *[w.type(each) for each in parts(node)]
+    ),
     "function_type": _function,
     "constructor_type": _function,
     "object_type": _object,

@@ -18,7 +18,9 @@ _MAX_SHARED_SITES = 2000
 
 
 def _declaration(w: Walk, node: Node) -> None:
-    w.tables.hoist(w, [node])  # nothing is left to do, unless it heads a loop or stands in broken code
+    w.tables.hoist(
+        w, [node]
+    )  # nothing is left to do, unless it heads a loop or stands in broken code
     lead = w.lead
     for declarator in node.named_children:
         if name := declarator.child_by_field_name("name"):
@@ -47,7 +49,9 @@ def _definition(w: Walk, declarator: Node, name: Node, key: str, doc: str) -> No
         w.add_flags(key, f.ANNOTATED)
     function(w, held, key, Context(declared), doc)
     if binding := w.scope.find(w.text(name)):
-        is_let = declarator.parent is not None and not w.source.startswith(b"const", declarator.parent.start_byte)
+        is_let = declarator.parent is not None and not w.source.startswith(
+            b"const", declarator.parent.start_byte
+        )
         if is_let and binding.body is w.body and w.scope.exports is None:
             w.body.assign(binding.path, w.defined(key))
 
@@ -61,7 +65,10 @@ def _variable(w: Walk, declarator: Node, pattern: Node, doc: str) -> None:
             if binding.key not in w.spans:
                 w.place(binding.key, name, declarator, doc)
     first, *others = owners or [w.owner]
-    annotation, source = declarator.child_by_field_name("type"), declarator.child_by_field_name("value")
+    annotation, source = (
+        declarator.child_by_field_name("type"),
+        declarator.child_by_field_name("value"),
+    )
     start = len(w.sites)
     with w.owned_by(first):
         declared = w.type(annotation) if annotation else jsdoc.tags(w, doc).declared()
@@ -74,8 +81,12 @@ def _variable(w: Walk, declarator: Node, pattern: Node, doc: str) -> None:
         if pattern.type == "identifier":
             patterns.initialise(w, pattern, value, declared if annotation or declared else None)
         else:
-            patterns.destructure(w, pattern, declared or value, lambda name, part: patterns.initialise(w, name, part))
-    if others and len(others) * (len(w.sites) - start) <= _MAX_SHARED_SITES:  # in `{a, b} = f()`, both depend on `f`
+            patterns.destructure(
+                w, pattern, declared or value, lambda name, part: patterns.initialise(w, name, part)
+            )
+    if (
+        others and len(others) * (len(w.sites) - start) <= _MAX_SHARED_SITES
+    ):  # in `{a, b} = f()`, both depend on `f`
         shared = [site for site in w.sites[start:] if site[0] == first]
         w.sites += [(owner, *site[1:]) for owner in others for site in shared]
 

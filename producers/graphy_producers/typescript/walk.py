@@ -15,15 +15,29 @@ from graphy_producers.syntax.builder import MAX_TEXT, Builder
 from graphy_producers.syntax.trees import parts
 from graphy_producers.typescript.scopes import Binding, Body, Field, Holder, Receiver, Scope
 
-Lower: TypeAlias = Callable[["Walk", Node, int], int]  # the last argument is the value that the context expects
+Lower: TypeAlias = Callable[
+    ["Walk", Node, int], int
+]  # the last argument is the value that the context expects
 LowerType: TypeAlias = Callable[["Walk", Node], int]
 Visit: TypeAlias = Callable[["Walk", Node], object]
 
 FUNCTIONS = frozenset({"arrow_function", "function_expression", "generator_function"})
 _WRAPPERS = frozenset(
-    {"parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression", "type_assertion"}
+    {
+        "parenthesized_expression",
+        "as_expression",
+        "satisfies_expression",
+        "non_null_expression",
+        "type_assertion",
+    }
 )
-_PRIMITIVES = {"string": "String", "number": "Number", "boolean": "Boolean", "symbol": "Symbol", "bigint": "BigInt"}
+_PRIMITIVES = {
+    "string": "String",
+    "number": "Number",
+    "boolean": "Boolean",
+    "symbol": "Symbol",
+    "bigint": "BigInt",
+}
 _EMPTY = frozenset({"void", "never", "undefined", "null"})
 # Only these take anything from the type that their context expects.
 CONTEXTUAL = FUNCTIONS | {
@@ -59,13 +73,19 @@ class Walk(Builder):
         self.body = Body(self, None)
         self.receiver = Receiver()
         self.lead = 0  # where the present statement starts, and so where its comment ends
-        self.augmented = f.NO_TERM  # inside `declare module`, that module, whose exports are in scope
+        self.augmented = (
+            f.NO_TERM
+        )  # inside `declare module`, that module, whose exports are in scope
         self.call_depth = 0  # how many argument lists enclose the present node
         self.hoisted: dict[int, str] = {}  # the key of each declaration, by the offset of its name
         self.holders: dict[int, Holder] = {}
-        self.mixins: dict[int, int] = {}  # a class that extends a parameter -> what its maker's caller gets
+        self.mixins: dict[
+            int, int
+        ] = {}  # a class that extends a parameter -> what its maker's caller gets
         self.fields: dict[tuple[Holder, str], Field] = {}
-        self.inferring: Scope | None = None  # takes the `infer` parameters of the conditional type being read
+        self.inferring: Scope | None = (
+            None  # takes the `infer` parameters of the conditional type being read
+        )
         self.string = self.term(f.BUILTIN, "String")
         self.number = self.term(f.BUILTIN, "Number")
         self.boolean = self.term(f.BUILTIN, "Boolean")
@@ -135,7 +155,13 @@ class Walk(Builder):
         form, value, *_ = self.terms[term]
         if form != f.LITERAL:
             return term
-        return self.boolean if value in (t.TRUE, t.FALSE) else self.string if isinstance(value, str) else self.number
+        return (
+            self.boolean
+            if value in (t.TRUE, t.FALSE)
+            else self.string
+            if isinstance(value, str)
+            else self.number
+        )
 
     def string_value(self, node: Node | None) -> str | None:
         if not node or node.type not in ("string", "template_string"):
@@ -179,7 +205,9 @@ class Walk(Builder):
             values = binding.values
             if binding.declared is not None:
                 is_fixed = len(values) == 1 and not binding.is_mutable
-                values = [self.assigned(binding.declared, values[0]) if is_fixed else binding.declared]
+                values = [
+                    self.assigned(binding.declared, values[0]) if is_fixed else binding.declared
+                ]
             if binding.key:
                 if values and self.definitions[binding.key].sort == f.VARIABLE:
                     self.amend(binding.key, value=self.join_items(values))
@@ -213,7 +241,11 @@ class Walk(Builder):
         if binding:
             return binding.term
         term = self.term(f.GLOBAL, space + name)
-        return self.special(t.IN_MODULE, space + name, self.augmented, term) if self.augmented else term
+        return (
+            self.special(t.IN_MODULE, space + name, self.augmented, term)
+            if self.augmented
+            else term
+        )
 
     def path_of(self, node: Node) -> str:
         """The name or dotted path that a test of this expression narrows, if any."""
@@ -223,7 +255,11 @@ class Walk(Builder):
             return binding.path if binding else ""
         if kind == "member_expression":
             base, name = node.child_by_field_name("object"), node.child_by_field_name("property")
-            return f"{above}.{self.text(name)}" if base and name and (above := self.path_of(base)) else ""
+            return (
+                f"{above}.{self.text(name)}"
+                if base and name and (above := self.path_of(base))
+                else ""
+            )
         if kind in ("parenthesized_expression", "non_null_expression") and (inner := parts(node)):
             return self.path_of(inner[0])
         return kind if kind == "this" else ""
@@ -244,7 +280,15 @@ class Walk(Builder):
     def entries(self, key: str) -> dict[str, int]:
         return self.scopes.setdefault(key, {})
 
-    def node(self, sort: int, kind: str, name: str, home: Hashable, flags: int = 0, parent: str | None = None) -> str:
+    def node(
+        self,
+        sort: int,
+        kind: str,
+        name: str,
+        home: Hashable,
+        flags: int = 0,
+        parent: str | None = None,
+    ) -> str:
         """Defines a node. Namesakes of one home share a path. Those of different homes are numbered: `next-2`."""
         parent = self.owner if parent is None else parent
         path = self._paths.get((home, name))
@@ -257,7 +301,9 @@ class Walk(Builder):
         self.definitions[key] = f.Definition(sort, kind, name, path, parent, flags)
         return key
 
-    def anonymous(self, sort: int, flags: int = f.CAPTURES, name: str = "", value: int = f.NO_TERM) -> str:
+    def anonymous(
+        self, sort: int, flags: int = f.CAPTURES, name: str = "", value: int = f.NO_TERM
+    ) -> str:
         """Defines what is no node. Its name, if it has one, is a step in the paths of the nodes inside it."""
         above = self.definitions[self.owner].path if self.owner else ""
         path = self._path_below(self.owner, name) if name else above
@@ -268,15 +314,23 @@ class Walk(Builder):
     def add_flags(self, key: str, flags: int) -> None:
         self.amend(key, flags=self.definitions[key].flags | flags)
 
-    def place(self, key: str, name: Node, whole: Node, doc: str = "", body: Node | None = None) -> None:
+    def place(
+        self, key: str, name: Node, whole: Node, doc: str = "", body: Node | None = None
+    ) -> None:
         """Gives a node its span. Its signature is the text before its body, else its first line."""
         if self.definitions[key].kind:
-            start = next((c.start_byte for c in whole.children if c.type != "decorator"), whole.start_byte)
+            start = next(
+                (c.start_byte for c in whole.children if c.type != "decorator"), whole.start_byte
+            )
             if body:
                 signature = self.between(start, body.start_byte)
             else:
-                signature = self.between(start, min(whole.end_byte, start + 2 * MAX_TEXT)).partition("\n")[0]
-            self.span(key, name, whole, signature.rstrip().removesuffix("=>").removesuffix(";"), doc)
+                signature = self.between(
+                    start, min(whole.end_byte, start + 2 * MAX_TEXT)
+                ).partition("\n")[0]
+            self.span(
+                key, name, whole, signature.rstrip().removesuffix("=>").removesuffix(";"), doc
+            )
 
     def comment_before(self, offset: int) -> str:
         """The text of the `/** ... */` that ends just before this offset."""
@@ -290,7 +344,9 @@ class Walk(Builder):
         if start < 0:
             return ""
         lines = self.between(start + 3, offset - 2).split("\n")
-        return "\n".join([line.strip().removeprefix("*").removeprefix(" ") for line in lines]).strip()
+        return "\n".join(
+            [line.strip().removeprefix("*").removeprefix(" ") for line in lines]
+        ).strip()
 
     def _path_below(self, parent: str, name: str) -> str:
         above = self.definitions[parent].path if parent else ""

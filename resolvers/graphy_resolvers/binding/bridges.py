@@ -47,7 +47,9 @@ class Reach(NamedTuple):
 def endpoints(places: Mapping[str, Place]) -> dict[str, Module]:
     """Supabase serves the folder `supabase/functions/NAME` as the function NAME."""
     files: dict[str, list[str]] = {}
-    for key in sorted(key for key, place in places.items() if place.origin == OWN and "supabase/" in key):
+    for key in sorted(
+        key for key, place in places.items() if place.origin == OWN and "supabase/" in key
+    ):
         if match := _ENTRY_POINT.search(key):
             files.setdefault(match[1], []).append(key)
     children: dict[str, Target] = {name: "\n".join(keys) for name, keys in files.items()}
@@ -60,7 +62,10 @@ def attrs_of(is_write: bool) -> str:
 
 def add(ev: Semantics, unit: Unit, src: str, site: f.Site, rows: Rows) -> None:
     _, _, term, kind, content, line, col, _, source = site
-    language = unit.place.origin == OWN and ev.module(ENDPOINTS if kind == bridges.ENDPOINT else CATALOG)[0]
+    language = (
+        unit.place.origin == OWN
+        and ev.module(ENDPOINTS if kind == bridges.ENDPOINT else CATALOG)[0]
+    )
     if not language:
         return
     content = _with_constants(ev, unit, content, term)
@@ -72,12 +77,28 @@ def add(ev: Semantics, unit: Unit, src: str, site: f.Site, rows: Rows) -> None:
     for reach in ev.of_language(language).bridged(ev, unit.key, kind, content):
         at = _position(source, reach.text.rpartition(".")[2], reach.repeats, line, col)
         for dst in reach.ids:
-            rows.adj.append((src, dst, reach.edge_type, *at, RULE, MAY, False, attrs_of(reach.is_write), reach.text))
+            rows.adj.append(
+                (
+                    src,
+                    dst,
+                    reach.edge_type,
+                    *at,
+                    RULE,
+                    MAY,
+                    False,
+                    attrs_of(reach.is_write),
+                    reach.text,
+                )
+            )
         for filled, dst in product(reach.fills, reach.ids):
             if filled != dst:
-                rows.adj.append((filled, dst, "references", *at, RULE, MAY, False, "{}", reach.text))
+                rows.adj.append(
+                    (filled, dst, "references", *at, RULE, MAY, False, "{}", reach.text)
+                )
         if reach.reason:
-            rows.labels.append((src, reach.edge_type, reach.name, reach.text, reach.literal, reach.reason, *at))
+            rows.labels.append(
+                (src, reach.edge_type, reach.name, reach.text, reach.literal, reach.reason, *at)
+            )
 
 
 def _with_constants(ev: Semantics, unit: Unit, content: str, term: int) -> str:
@@ -89,7 +110,9 @@ def _with_constants(ev: Semantics, unit: Unit, content: str, term: int) -> str:
     for hole, piece in zip(holes, pieces, strict=True):
         value = ev.value(unit, hole)
         known = value[0].value if len(value) == 1 and isinstance(value[0], Literal) else None
-        first += (known if isinstance(known, str) and _PLAIN_NAME.fullmatch(known) else bridges.HOLE) + piece
+        first += (
+            known if isinstance(known, str) and _PLAIN_NAME.fullmatch(known) else bridges.HOLE
+        ) + piece
     return first
 
 
@@ -109,6 +132,8 @@ def _entry_points(ev: Semantics, file: str, name: str) -> Sequence[str]:
     """The nearest, where several projects have a function of this name."""
     keys = ev.child(ENDPOINTS, name)
     readable = [key for key in keys.split("\n") if ev.unit(key)] if isinstance(keys, str) else []
-    enclosing = [key for key in readable if file.startswith(key.rpartition("supabase/functions/")[0])]
+    enclosing = [
+        key for key in readable if file.startswith(key.rpartition("supabase/functions/")[0])
+    ]
     places = map(ev.place, [max(enclosing, key=len)] if enclosing else readable)
     return [node_id(place.corpus, "module", place.dotted) for place in places]

@@ -57,7 +57,12 @@ def _head(d: f.Definition) -> tuple[object, list[int]]:
 def _body(d: f.Definition) -> tuple[object, list[int]]:
     data, terms = [], [d.value]
     for parameters, result, type_parameters in d.signatures:
-        data.append(([(name, passing, optional) for name, passing, _, optional in parameters], len(type_parameters)))
+        data.append(
+            (
+                [(name, passing, optional) for name, passing, _, optional in parameters],
+                len(type_parameters),
+            )
+        )
         terms += [result, *type_parameters, *(declared for _, _, declared, _ in parameters)]
     return data, terms
 
@@ -80,7 +85,10 @@ class _Comparison:
             if pair in assumed or pair in self._equal:
                 continue
             assumed.add(pair)
-            (form, payload, *operands), (other_form, other_payload, *others) = self._old[left], self._new[right]
+            (form, payload, *operands), (other_form, other_payload, *others) = (
+                self._old[left],
+                self._new[right],
+            )
             if (form, payload, len(operands)) != (other_form, other_payload, len(others)):
                 return False
             pending += zip(operands, others, strict=True)

@@ -62,7 +62,9 @@ class Evaluator(World, ABC):
     def denoted(self, unit: Unit, index: int) -> Value:
         """What a term names. A variable is still that variable, not what it holds."""
         entry = unit.values.get(index)
-        if entry is not None and not entry.is_cyclic:  # as `get` does, without its cost on the hottest path
+        if (
+            entry is not None and not entry.is_cyclic
+        ):  # as `get` does, without its cost on the hottest path
             if entry.reads:
                 self.reads.append(entry)
             answer: Value = entry.answer
@@ -70,7 +72,9 @@ class Evaluator(World, ABC):
         form, payload, *operands = unit.terms[index]
         if form == f.UNKNOWN:
             return (v.Unknown(payload),) if payload else UNKNOWN
-        return self.get(unit.values, index, NOTHING, self.forms[form], self, unit, index, payload, operands)
+        return self.get(
+            unit.values, index, NOTHING, self.forms[form], self, unit, index, payload, operands
+        )
 
     @final
     def value(self, unit: Unit, index: int) -> Value:

@@ -39,7 +39,13 @@ def of_term(ev: Semantics, unit: Unit, term: int) -> str:
         return of_term(ev, unit, operands[-1])  # the star import brought nothing of this name
     if form == f.NAME:
         entry = ev.entry(unit, f.TOP, payload)
-        return "star" if entry is None else "import" if unit.terms[entry][0] in (f.IMPORT, f.MEMBER) else "scope"
+        return (
+            "star"
+            if entry is None
+            else "import"
+            if unit.terms[entry][0] in (f.IMPORT, f.MEMBER)
+            else "scope"
+        )
     if form == f.SPECIAL:
         return ev.rule_of_special(unit, term)
     return _RULE_BY_FORM.get(form, "value")

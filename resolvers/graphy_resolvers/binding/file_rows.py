@@ -37,7 +37,11 @@ class FileRows:
         self.add_nodes(spans)
         self.add_sites(sites)
         definitions = self.unit.summary.definitions
-        tests = {self.owner(key) for key, _, _, _, _ in spans if key and definitions[key].flags & f.IS_TEST}
+        tests = {
+            self.owner(key)
+            for key, _, _, _, _ in spans
+            if key and definitions[key].flags & f.IS_TEST
+        }
         return self.rows._replace(tests=frozenset(tests))
 
     def owner(self, key: str) -> str:
@@ -45,7 +49,9 @@ class FileRows:
         found = self._ids.get(key)
         if found is None:
             definition = self.ev.definition(self.unit, key)
-            found = self._ids[key] = definition.id or self._extended(definition) or self.owner(definition.fact.parent)
+            found = self._ids[key] = (
+                definition.id or self._extended(definition) or self.owner(definition.fact.parent)
+            )
         return found
 
     def _extended(self, definition: Def) -> str:
@@ -66,20 +72,30 @@ class FileRows:
             lines[id] = line
             fact = unit.summary.definitions.get(key)
             if fact and id in elsewhere and self.owner(fact.parent) == module:
-                rows.adj.append((module, id, "contains", line, None, IN_FILE, SURE, False, "{}", fact.name))
+                rows.adj.append(
+                    (module, id, "contains", line, None, IN_FILE, SURE, False, "{}", fact.name)
+                )
             if id in taken:
                 continue
             taken.add(id)
             if not fact:
                 name = unsegment(place.dotted.rpartition(".")[2])
-                rows.nodes.append((id, "module", name, place.dotted, line, end_line, None, doc or None))
+                rows.nodes.append(
+                    (id, "module", name, place.dotted, line, end_line, None, doc or None)
+                )
                 continue
             dotted, parent = place.dotted_of(fact.path), self.owner(fact.parent)
             rule = "constructor" if fact.flags & f.CONSTRUCTOR else "definition"
-            rows.nodes.append((id, fact.kind, fact.name, dotted, line, end_line, signature, doc or None))
-            rows.adj.append((parent, id, "contains", line, None, rule, SURE, False, "{}", fact.name))
+            rows.nodes.append(
+                (id, fact.kind, fact.name, dotted, line, end_line, signature, doc or None)
+            )
+            rows.adj.append(
+                (parent, id, "contains", line, None, rule, SURE, False, "{}", fact.name)
+            )
             if parent not in here:  # its type is in another file
-                rows.adj.append((module, id, "contains", line, None, IN_FILE, SURE, False, "{}", fact.name))
+                rows.adj.append(
+                    (module, id, "contains", line, None, IN_FILE, SURE, False, "{}", fact.name)
+                )
         self._add_unspelled(lines)
 
     def _add_unspelled(self, lines: dict[str, int]) -> None:
@@ -96,12 +112,16 @@ class FileRows:
             found.setdefault((src, dst, edge_type), (rule, is_sure, lines.get(src, 1)))
         for (src, dst, edge_type), (rule, is_sure, line) in found.items():
             certainty, text = SURE if is_sure else MAY, dst.rpartition(".")[2]
-            self.rows.adj.append((src, dst, edge_type, line, None, rule, certainty, False, "{}", text))
+            self.rows.adj.append(
+                (src, dst, edge_type, line, None, rule, certainty, False, "{}", text)
+            )
 
     def _ids_in(self, *files: str) -> set[str]:
         """Of the definitions that these files have too."""
         twins = [twin for file in files if file and (twin := self.ev.unit(file))]
-        shared = (self.ev.find(twin, key) for twin in twins for key in self.unit.summary.definitions)
+        shared = (
+            self.ev.find(twin, key) for twin in twins for key in self.unit.summary.definitions
+        )
         return {definition.id for definition in shared if definition}
 
     def add_sites(self, sites: list[f.Site]) -> None:
@@ -119,7 +139,14 @@ class FileRows:
                 shown = flags & _SHOWN_FLAGS
                 tails = (
                     [
-                        (dst, kind, rule, SURE if is_sure else MAY, implicit, _attrs(shown, receiver, is_exact, alias))
+                        (
+                            dst,
+                            kind,
+                            rule,
+                            SURE if is_sure else MAY,
+                            implicit,
+                            _attrs(shown, receiver, is_exact, alias),
+                        )
                         for dst, kind, rule, is_sure, implicit, receiver, is_exact in edges
                     ]
                     if edges
@@ -142,10 +169,15 @@ class FileRows:
                 found: dict[tuple[str, str], None] = {}
                 for name in modules.exports(ev, atom.key):
                     written = f.written_name(name)
-                    found |= {(dst, written): None for dst in targets(ev, modules.member(ev, atom.key, name))}
+                    found |= {
+                        (dst, written): None
+                        for dst in targets(ev, modules.member(ev, atom.key, name))
+                    }
                 for dst, written in found:
                     attrs = _attrs(flags & _SHOWN_FLAGS, "", False, written)
-                    self.rows.adj.append((src, dst, "imports", line, col, "star", SURE, False, attrs, "*"))
+                    self.rows.adj.append(
+                        (src, dst, "imports", line, col, "star", SURE, False, attrs, "*")
+                    )
 
 
 @lru_cache(maxsize=20_000)
@@ -153,5 +185,7 @@ def _attrs(flags: int, receiver: str, is_exact: bool, alias: str) -> str:
     attrs = {name: bool(flags & flag) for name, flag in _FLAG_NAMES.items()}
     shown = {**attrs, "receiver": receiver, "exact": is_exact, "binds": alias}
     return json.dumps(
-        {name: value for name, value in shown.items() if value}, ensure_ascii=False, separators=(",", ":")
+        {name: value for name, value in shown.items() if value},
+        ensure_ascii=False,
+        separators=(",", ":"),
     )

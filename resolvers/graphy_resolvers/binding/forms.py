@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 Operands = Sequence[int]
 
 
-def _call(ev: Semantics, unit: Unit, index: int, keywords: tuple[str, ...], operands: Operands) -> Value:
+def _call(
+    ev: Semantics, unit: Unit, index: int, keywords: tuple[str, ...], operands: Operands
+) -> Value:
     """What a call returns is a matter of types, which a kit adds."""
     return UNKNOWN
 
@@ -56,7 +58,9 @@ def _join(ev: Semantics, unit: Unit, index: int, payload: None, operands: Operan
 
 
 def _tuple(ev: Semantics, unit: Unit, index: int, payload: None, operands: Operands) -> Value:
-    return v.trimmed((Composite(v.TUPLE, tuple([ev.value(unit, operand) for operand in operands])),))
+    return v.trimmed(
+        (Composite(v.TUPLE, tuple([ev.value(unit, operand) for operand in operands])),)
+    )
 
 
 def _literal(ev: Semantics, unit: Unit, index: int, value: str | int, operands: Operands) -> Value:
@@ -73,7 +77,9 @@ def _first(ev: Semantics, unit: Unit, index: int, unread_counts: bool, operands:
     return value
 
 
-def _special(ev: Semantics, unit: Unit, index: int, payload: tuple[str, Any], operands: Operands) -> Value:
+def _special(
+    ev: Semantics, unit: Unit, index: int, payload: tuple[str, Any], operands: Operands
+) -> Value:
     operation, data = payload
     return ev.special(unit, operation, data, operands)
 

@@ -10,7 +10,9 @@ from typing import Final, NamedTuple, Protocol, TypeAlias
 
 OWN: Final = "own"
 RING: Final = "ring"
-PRELUDE: Final = "prelude"  # our own declarations of a language's library: they carry types, and are never nodes
+PRELUDE: Final = (
+    "prelude"  # our own declarations of a language's library: they carry types, and are never nodes
+)
 IN_ARCHIVE: Final = "!/"
 
 # A module's key, or why there is no module: (reason, the qualified name that was asked for).
@@ -27,9 +29,15 @@ class Place(NamedTuple):
     dotted: str
     is_test: bool = False
     twin: str = ""  # a file with the same ids, which has their nodes: a stub's source
-    submodules: tuple[str, ...] = ()  # names in the folder of the same name, whose files have the ids below them
-    scope: str | None = None  # the dotted name that its definitions are below, where that is not the file's own
-    twins: tuple[str, ...] = ()  # earlier files of its scope, which have the nodes of whatever they define too
+    submodules: tuple[
+        str, ...
+    ] = ()  # names in the folder of the same name, whose files have the ids below them
+    scope: str | None = (
+        None  # the dotted name that its definitions are below, where that is not the file's own
+    )
+    twins: tuple[
+        str, ...
+    ] = ()  # earlier files of its scope, which have the nodes of whatever they define too
     member: str = ""  # in a tenant of several repos, the one that it is in. `file` then begins with that name.
 
     def dotted_of(self, path: str) -> str:
@@ -48,7 +56,9 @@ class Module(NamedTuple):
     name: str
     files: tuple[str, ...]
     children: dict[str, Target]
-    holders: dict[str, tuple[str, ...]] | None = None  # which files declare each name, so that a lookup reads no other
+    holders: dict[str, tuple[str, ...]] | None = (
+        None  # which files declare each name, so that a lookup reads no other
+    )
 
 
 class Source(NamedTuple):

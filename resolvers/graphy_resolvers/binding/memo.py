@@ -36,7 +36,12 @@ class Memo:
         self._retried: set[tuple[int, Any]] = set()
 
     def get(
-        self, table: dict[Any, Entry], key: Any, in_cycle: Answer, compute: Callable[..., Answer], *args: Any
+        self,
+        table: dict[Any, Entry],
+        key: Any,
+        in_cycle: Answer,
+        compute: Callable[..., Answer],
+        *args: Any,
     ) -> Answer:
         entry = table.get(key)
         if entry is None:

@@ -44,7 +44,11 @@ def global_name(ev: Semantics, unit: Unit, name: str) -> Value:
         return found
     homes = ("", unit.place.member)
     named = (v.Class, v.Function, v.Variable)
-    visible = [atom for atom in found if not isinstance(atom, named) or atom.definition.unit.place.member in homes]
+    visible = [
+        atom
+        for atom in found
+        if not isinstance(atom, named) or atom.definition.unit.place.member in homes
+    ]
     return tuple(visible) or (v.Unknown(reasons.UNDEFINED),)
 
 
@@ -62,8 +66,14 @@ def missing(ev: Semantics, key: str, name: str) -> Value:
     for unit in readable:
         if found := _from_unread_star(ev, unit, name):
             return found
-    reason = reasons.UNREADABLE if not readable and files and not any(map(ev.unit, files)) else reasons.NOT_EXPORTED
-    return (External(f"{module_name}.{f.written_name(name)}".removeprefix("."), reason, is_opaque=True),)
+    reason = (
+        reasons.UNREADABLE
+        if not readable and files and not any(map(ev.unit, files))
+        else reasons.NOT_EXPORTED
+    )
+    return (
+        External(f"{module_name}.{f.written_name(name)}".removeprefix("."), reason, is_opaque=True),
+    )
 
 
 def starred(ev: Semantics, modules: Value, name: str) -> Value:
@@ -80,7 +90,11 @@ def exports(ev: Semantics, key: str) -> list[str]:
         for unit in units(ev, pending.pop()):
             names.update(ev.names(unit, f.TOP))
             for star in ev.stars(unit):
-                fresh = [a.key for a in ev.value(unit, star) if isinstance(a, ModuleValue) and a.key not in seen]
+                fresh = [
+                    a.key
+                    for a in ev.value(unit, star)
+                    if isinstance(a, ModuleValue) and a.key not in seen
+                ]
                 seen.update(fresh)
                 pending += fresh
     return [name for name in sorted(names) if ev.is_star_exported(key, name)]
@@ -111,5 +125,14 @@ def _from_stars(ev: Semantics, unit: Unit, name: str) -> Value:
 
 def _from_unread_star(ev: Semantics, unit: Unit, name: str) -> Value:
     """A name found nowhere else comes from the file's one star import that we cannot read."""
-    unread = [atom for star in ev.stars(unit) for atom in ev.value(unit, star) if isinstance(atom, External)]
-    return (External(f"{unread[0].literal}.{f.written_name(name)}", unread[0].reason),) if len(unread) == 1 else NOTHING
+    unread = [
+        atom
+        for star in ev.stars(unit)
+        for atom in ev.value(unit, star)
+        if isinstance(atom, External)
+    ]
+    return (
+        (External(f"{unread[0].literal}.{f.written_name(name)}", unread[0].reason),)
+        if len(unread) == 1
+        else NOTHING
+    )

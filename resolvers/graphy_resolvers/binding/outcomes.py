@@ -44,21 +44,33 @@ class Outcome(NamedTuple):
 _NO_USE = Outcome(())
 _UNKNOWN_RECEIVER = Outcome((), None, reasons.UNKNOWN_RECEIVER)
 _SILENT = f.IMPLICIT | f.OPTIONAL  # sites that give no label
-Closures = frozenset[tuple[str, str]] | None  # the nested functions that a site may call; None for all of them
+Closures = (
+    frozenset[tuple[str, str]] | None
+)  # the nested functions that a site may call; None for all of them
 
 
 def outcome(ev: Semantics, unit: Unit, edge_type: str, term: int, flags: int) -> Outcome:
-    name = evidence.naming_term(ev, unit, term) if unit.terms[term][0] in evidence.AROUND_NAMES else term
+    name = (
+        evidence.naming_term(ev, unit, term)
+        if unit.terms[term][0] in evidence.AROUND_NAMES
+        else term
+    )
     form, _, *operands = unit.terms[name]
     # The receiver comes first, so that a loop is entered at its slot and gone round once in full.
     receivers = ev.value(unit, operands[0]) if form == f.MEMBER else v.NOTHING
     if len(receivers) == 1 and type(receivers[0]) is Unknown and unit.terms[term][0] != f.FIRST:
         return _NO_USE if flags & _SILENT else _UNKNOWN_RECEIVER
     denoted = ev.denoted(unit, term)
-    if edge_type == "calls" and form == f.APPLY and not all(isinstance(a, Class) for a in ev.value(unit, operands[0])):
+    if (
+        edge_type == "calls"
+        and form == f.APPLY
+        and not all(isinstance(a, Class) for a in ev.value(unit, operands[0]))
+    ):
         denoted = v.UNKNOWN  # a table of handlers can be changed from anywhere
     if not denoted:
-        denoted = (Unknown(reasons.UNKNOWN_RECEIVER if form == f.MEMBER else reasons.UNKNOWN_VALUE),)
+        denoted = (
+            Unknown(reasons.UNKNOWN_RECEIVER if form == f.MEMBER else reasons.UNKNOWN_VALUE),
+        )
     closures: Closures = None
     if len(denoted) == 1 and type(denoted[0]) in (Unknown, External):
         rule = ""
@@ -67,31 +79,55 @@ def outcome(ev: Semantics, unit: Unit, edge_type: str, term: int, flags: int) ->
     elif len(receivers) == 1:
         rule, closures = evidence.by_receiver(receivers), ev.closures_in_reach(unit, term)
     else:
-        rule = "import" if edge_type == "imports" and form == f.SPECIAL else evidence.of_term(ev, unit, name)
+        rule = (
+            "import"
+            if edge_type == "imports" and form == f.SPECIAL
+            else evidence.of_term(ev, unit, name)
+        )
         if edge_type == "calls":
             closures = ev.closures_in_reach(unit, term)
-    question = (denoted, edge_type, flags, rule, closures)  # many sites in many files ask the same one
+    question = (
+        denoted,
+        edge_type,
+        flags,
+        rule,
+        closures,
+    )  # many sites in many files ask the same one
     return ev.get(ev.outcomes, question, _NO_USE, _outcome, ev, *question)
 
 
-def _outcome(ev: Semantics, denoted: Value, edge_type: str, flags: int, rule: str, closures: Closures) -> Outcome:
+def _outcome(
+    ev: Semantics, denoted: Value, edge_type: str, flags: int, rule: str, closures: Closures
+) -> Outcome:
     if len(denoted) == 1 and isinstance(first := denoted[0], v.Composite) and first.shape == v.EACH:
         if edge_type == "imports" and ev.imports_files:
-            each = [edge for part in first.parts for edge in _outcome(ev, part, edge_type, flags, rule, closures).edges]
+            each = [
+                edge
+                for part in first.parts
+                for edge in _outcome(ev, part, edge_type, flags, rule, closures).edges
+            ]
             return Outcome(tuple(dict.fromkeys(each)))
-        return Outcome(tuple([Edge(dst, edge_type, rule) for part in first.parts for dst in targets(ev, part)]))
+        return Outcome(
+            tuple([Edge(dst, edge_type, rule) for part in first.parts for dst in targets(ev, part)])
+        )
     if edge_type == "calls" and not ev.runs_code(denoted):
         edge_type = "references"
     site = _Site(ev, edge_type, flags, rule, closures)
     for atom in denoted:
         site.reach(atom)
-    if edge_type == "calls" and not ev.calls_fallbacks and (rule == "value" or site.is_through_variable):
+    if (
+        edge_type == "calls"
+        and not ev.calls_fallbacks
+        and (rule == "value" or site.is_through_variable)
+    ):
         site.demote_fallbacks()
     return site.finish(len(denoted))
 
 
 class _Site:
-    def __init__(self, ev: Semantics, edge_type: str, flags: int, rule: str, closures: Closures) -> None:
+    def __init__(
+        self, ev: Semantics, edge_type: str, flags: int, rule: str, closures: Closures
+    ) -> None:
         self.ev = ev
         self.edge_type = edge_type
         self.flags = flags
@@ -122,7 +158,13 @@ class _Site:
         name, files = ev.module(atom.key)
         places = [ev.place(file) for file in files if ev.unit(file)]
         if self.edge_type == "calls" or not places:
-            reason = reasons.UNKNOWN_VALUE if places else reasons.UNREADABLE if files else reasons.NAMESPACE_PACKAGE
+            reason = (
+                reasons.UNKNOWN_VALUE
+                if places
+                else reasons.UNREADABLE
+                if files
+                else reasons.NAMESPACE_PACKAGE
+            )
             self.misses.append((name, reason))
             return
         self.arms.add(atom)
@@ -132,19 +174,29 @@ class _Site:
     def _holds_the_target(self, atom: Function | Variable) -> bool:
         if isinstance(atom, Function):
             return self._is_read_by_calling(atom)
-        return atom.definition.fact.kind in ("", "var", "type")  # after `f = wrap(f)`, the node is still a function
+        return atom.definition.fact.kind in (
+            "",
+            "var",
+            "type",
+        )  # after `f = wrap(f)`, the node is still a function
 
     def _is_read_by_calling(self, atom: Function) -> bool:
         return atom.receiver is not None and self.ev.is_getter(atom)
 
     def _mention(self, atom: Function | Variable | Class) -> None:
-        if isinstance(atom, Function) and self.edge_type == "references" and self._is_read_by_calling(atom):
+        if (
+            isinstance(atom, Function)
+            and self.edge_type == "references"
+            and self._is_read_by_calling(atom)
+        ):
             self._edge(atom, "calls", "property", True, implicit=True)
         else:
             self._edge(atom, self.edge_type, self.rule, True)
         unit = atom.definition.unit
         if self.edge_type == "imports" and self.ev.imports_files and not unit.is_prelude:
-            self.edges.append(Edge(node_id(unit.place.corpus, "module", unit.place.dotted), "imports", self.rule))
+            self.edges.append(
+                Edge(node_id(unit.place.corpus, "module", unit.place.dotted), "imports", self.rule)
+            )
 
     def _through(self, atom: Function | Variable) -> None:
         """The name is a variable or a property. The site uses it, and calls or extends what it holds."""
@@ -162,7 +214,9 @@ class _Site:
             kind, rule = ("calls", "property") if is_getter else ("references", self.rule)
             self.edges.append(self._made(atom, kind, rule, True, is_getter))
         # Anyone may assign another value to a member, and a subclass may override it.
-        is_fixed = atom.receiver is None or (len(held) == 1 and self._is_sibling(held[0], definition))
+        is_fixed = atom.receiver is None or (
+            len(held) == 1 and self._is_sibling(held[0], definition)
+        )
         for each in held or v.UNKNOWN:
             self._value(each, "value", is_fixed)
 
@@ -183,9 +237,13 @@ class _Site:
                 self.misses.append((None if atom.is_instance else atom.literal, atom.reason))
         elif isinstance(atom, Unknown):
             self.misses.append((atom.literal, atom.reason))
-        elif isinstance(atom, v.Composite) and atom.shape == v.TYPE and self.edge_type == "inherits":
+        elif (
+            isinstance(atom, v.Composite) and atom.shape == v.TYPE and self.edge_type == "inherits"
+        ):
             for each in atom.parts[0]:
-                self._value(Class(each.definition) if isinstance(each, Instance) else each, rule, is_sure)
+                self._value(
+                    Class(each.definition) if isinstance(each, Instance) else each, rule, is_sure
+                )
         elif self.edge_type in ("calls", "decorates") and not self.flags & f.IMPLICIT:
             called = [each for each in self.ev.functions_of(atom) if each.definition.id]
             for function in called:
@@ -195,10 +253,16 @@ class _Site:
 
     def _has_escaped(self, definition: Def) -> bool:
         is_closure = definition.fact.flags & f.CAPTURES and self.closures_in_reach is not None
-        return bool(is_closure) and (definition.unit.key, definition.key) not in (self.closures_in_reach or ())
+        return bool(is_closure) and (definition.unit.key, definition.key) not in (
+            self.closures_in_reach or ()
+        )
 
     def _use(self, atom: Function | Variable | Class, rule: str, is_sure: bool) -> None:
-        if isinstance(atom, Function) and self.edge_type == "calls" and self._has_escaped(atom.definition):
+        if (
+            isinstance(atom, Function)
+            and self.edge_type == "calls"
+            and self._has_escaped(atom.definition)
+        ):
             self.misses.append((None, reasons.UNKNOWN_VALUE))
             return
         if isinstance(atom, Class) and atom.mode != v.EXACT:
@@ -208,11 +272,20 @@ class _Site:
             found = self.ev.constructors(atom)
             is_sure = is_sure and not any(isinstance(each, Unknown) for each in found)
             for each in found:
-                if isinstance(each, Function) and each.definition.id and not each.definition.unit.is_prelude:
+                if (
+                    isinstance(each, Function)
+                    and each.definition.id
+                    and not each.definition.unit.is_prelude
+                ):
                     self.edges.append(self._made(each, "calls", "constructor", is_sure, True))
 
     def _edge(
-        self, atom: Function | Variable | Class, kind: str, rule: str, is_sure: bool, implicit: bool = False
+        self,
+        atom: Function | Variable | Class,
+        kind: str,
+        rule: str,
+        is_sure: bool,
+        implicit: bool = False,
     ) -> None:
         definition = atom.definition
         if definition.unit.is_prelude:
@@ -221,11 +294,15 @@ class _Site:
             self.arms.add(definition.id)
             self.edges.append(self._made(atom, kind, rule, is_sure, implicit))
         elif definition.fact.flags & f.GENERATED:
-            self.misses.append((definition.unit.place.dotted_of(definition.fact.path), reasons.GENERATED))
+            self.misses.append(
+                (definition.unit.place.dotted_of(definition.fact.path), reasons.GENERATED)
+            )
         elif kind != "references":  # a lambda or the like, whose code belongs to the node around it
             self.misses.append((None, reasons.UNKNOWN_VALUE))
 
-    def _made(self, atom: Function | Variable | Class, kind: str, rule: str, is_sure: bool, implicit: bool) -> Edge:
+    def _made(
+        self, atom: Function | Variable | Class, kind: str, rule: str, is_sure: bool, implicit: bool
+    ) -> Edge:
         if self.flags & f.IMPLICIT:
             builds = rule == "constructor" or atom.definition.fact.flags & f.CONSTRUCTOR
             implicit, rule = True, "constructor" if builds else "protocol"
@@ -233,12 +310,18 @@ class _Site:
         if not isinstance(receiver, (Class, Instance)) or not receiver.definition.id:
             return Edge(atom.definition.id, kind, rule, is_sure, implicit)
         is_exact = receiver.mode == v.EXACT or self.rule == "super"
-        return Edge(atom.definition.id, kind, rule, is_sure, implicit, receiver.definition.id, is_exact)
+        return Edge(
+            atom.definition.id, kind, rule, is_sure, implicit, receiver.definition.id, is_exact
+        )
 
     def demote_fallbacks(self) -> None:
         """A value that may be any function at all calls none in particular. It still depends on those it names."""
-        if not self.flags & f.IMPLICIT and any(reason not in reasons.SETTLED for _, reason in self.misses):
-            self.edges = [e._replace(edge_type="references") if not e.implicit else e for e in self.edges]
+        if not self.flags & f.IMPLICIT and any(
+            reason not in reasons.SETTLED for _, reason in self.misses
+        ):
+            self.edges = [
+                e._replace(edge_type="references") if not e.implicit else e for e in self.edges
+            ]
 
     def finish(self, denoted: int) -> Outcome:
         misses = self.misses
@@ -246,12 +329,16 @@ class _Site:
         if len(self.arms) + bool(misses) > 1:
             # The one variable through which several things are called is itself used for certain.
             is_one_variable = denoted == 1 and edges[0].dst not in self.arms
-            edges = [e if is_one_variable and e is edges[0] else e._replace(is_sure=False) for e in edges]
+            edges = [
+                e if is_one_variable and e is edges[0] else e._replace(is_sure=False) for e in edges
+            ]
         if len(edges) > 1:
             edges = _merged(edges)
         if not misses or self.flags & _SILENT:
             return Outcome(tuple(edges))
-        literal, reason = next((miss for miss in misses if miss[1] not in reasons.SETTLED), misses[0])
+        literal, reason = next(
+            (miss for miss in misses if miss[1] not in reasons.SETTLED), misses[0]
+        )
         return Outcome(tuple(edges), literal, reason)
 
 
@@ -280,4 +367,6 @@ def _merged(edges: list[Edge]) -> list[Edge]:
 def targets(ev: Semantics, value: Value) -> list[str]:
     """The ids of the definitions that a value names."""
     named = [atom.definition for atom in value if isinstance(atom, (Function, Variable, Class))]
-    return [definition.id for definition in named if definition.id and not definition.unit.is_prelude]
+    return [
+        definition.id for definition in named if definition.id and not definition.unit.is_prelude
+    ]

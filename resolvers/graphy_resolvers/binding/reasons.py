@@ -18,14 +18,28 @@ UNDEFINED: Final = "undefined"
 UNKNOWN_RECEIVER: Final = "unknown-receiver"
 UNKNOWN_VALUE: Final = "unknown-value"  # a call of a parameter, or of whatever an expression gave
 NO_SUCH_MEMBER: Final = "no-such-member"
-EXTERNAL_BASE: Final = "external-base"  # no readable class has the member, but a base that we cannot read may
+EXTERNAL_BASE: Final = (
+    "external-base"  # no readable class has the member, but a base that we cannot read may
+)
 GENERATED: Final = "generated"  # a decorator writes it at run time
 DYNAMIC: Final = "dynamic"  # a catch-all such as `__getattr__` supplies it
 UNKNOWN_FIXTURE: Final = "unknown-fixture"
 DROPPED: Final = "dropped"  # a migration dropped or renamed what had this name
-SUPERSEDED: Final = "superseded"  # the statement is history: a later migration undid it, or it is a down migration
+SUPERSEDED: Final = (
+    "superseded"  # the statement is history: a later migration undid it, or it is a down migration
+)
 
 # A label with one of these reasons is known to mean something that is not a node, so it is never a lead.
 SETTLED: Final = frozenset(
-    {STDLIB, BUILTIN, NOT_INSTALLED, OUTSIDE_RING, EXCLUDED, COMPILED, ASSET, NAMESPACE_PACKAGE, SUPERSEDED}
+    {
+        STDLIB,
+        BUILTIN,
+        NOT_INSTALLED,
+        OUTSIDE_RING,
+        EXCLUDED,
+        COMPILED,
+        ASSET,
+        NAMESPACE_PACKAGE,
+        SUPERSEDED,
+    }
 )

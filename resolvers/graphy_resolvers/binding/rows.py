@@ -6,7 +6,18 @@ from typing import Any, Final, NamedTuple
 
 COLUMNS: Final = {
     "nodes": ("id", "kind", "name", "dotted", "line", "end_line", "signature", "doc"),
-    "adj": ("src", "dst", "edge_type", "line", "col", "rule", "certainty", "implicit", "attrs", "dst_repr"),
+    "adj": (
+        "src",
+        "dst",
+        "edge_type",
+        "line",
+        "col",
+        "rule",
+        "certainty",
+        "implicit",
+        "attrs",
+        "dst_repr",
+    ),
     "labels": ("src", "edge_type", "name", "text", "literal", "reason", "line", "col"),
 }
 
@@ -22,4 +33,6 @@ class Rows(NamedTuple):
     adj: list[tuple[Any, ...]]
     labels: list[tuple[Any, ...]]
     reads: list[int]
-    tests: frozenset[str] = frozenset()  # the ids of the nodes that are tests, though their file may not be
+    tests: frozenset[str] = (
+        frozenset()
+    )  # the ids of the nodes that are tests, though their file may not be

@@ -7,7 +7,15 @@ from typing import TYPE_CHECKING
 
 from graphy_producers import facts as f
 from graphy_resolvers.binding import reasons
-from graphy_resolvers.binding.values import Atom, Class, External, Function, Unknown, Value, Variable
+from graphy_resolvers.binding.values import (
+    Atom,
+    Class,
+    External,
+    Function,
+    Unknown,
+    Value,
+    Variable,
+)
 
 if TYPE_CHECKING:
     from graphy_resolvers.binding.semantics import Semantics
@@ -16,7 +24,9 @@ if TYPE_CHECKING:
 _UNDEFINED: Value = (Unknown(reasons.UNDEFINED),)
 
 
-def first(ev: Semantics, unit: Unit, places: Sequence[int], unread_counts: bool) -> tuple[int, Value]:
+def first(
+    ev: Semantics, unit: Unit, places: Sequence[int], unread_counts: bool
+) -> tuple[int, Value]:
     """The place that has the name, and what it means there.
 
     A scope that we cannot read may have any name, so it is the answer only if none that we can read is, unless
@@ -28,16 +38,23 @@ def first(ev: Semantics, unit: Unit, places: Sequence[int], unread_counts: bool)
         value = visible(unit, ev.denoted(unit, place))
         if len(value) == 1 and isinstance(value[0], External):
             value = ev.declaration(value[0]) or value
-        if any(not isinstance(atom, Unknown if unread_counts else (Unknown, External)) for atom in value):
+        if any(
+            not isinstance(atom, Unknown if unread_counts else (Unknown, External))
+            for atom in value
+        ):
             may_be_hidden = isinstance(value[0], Function) and any(map(_is_inherited, unread))
             return place, (*value, Unknown(reasons.EXTERNAL_BASE)) if may_be_hidden else value
         for atom in value:
             unread.setdefault(atom, place)
     named = [atom for atom in unread if isinstance(atom, External) and not atom.is_opaque]
     inherited = [*filter(_is_inherited, unread)]
-    if len(named) > 1 or (named and inherited and not _is_surer_than_bases(unit, unread[named[0]], places)):
+    if len(named) > 1 or (
+        named and inherited and not _is_surer_than_bases(unit, unread[named[0]], places)
+    ):
         return places[-1], (Unknown(named[0].reason),)
-    settled = [atom for atom in unread if _reason(atom) in (*reasons.SETTLED, reasons.UNKNOWN_RECEIVER)]
+    settled = [
+        atom for atom in unread if _reason(atom) in (*reasons.SETTLED, reasons.UNKNOWN_RECEIVER)
+    ]
     for atom in (*named, *inherited, *settled):
         return unread[atom], (atom,)
     return places[-1], value or _UNDEFINED

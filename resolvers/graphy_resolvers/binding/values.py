@@ -108,7 +108,17 @@ DEFERRED: Final = "deferred"  # a type that the language's rules compute once it
 EACH: Final = "each"  # a site that uses every one of the parts
 
 Atom: TypeAlias = (
-    Unknown | External | ModuleValue | Class | Instance | Function | Variable | Parameter | Super | Literal | Composite
+    Unknown
+    | External
+    | ModuleValue
+    | Class
+    | Instance
+    | Function
+    | Variable
+    | Parameter
+    | Super
+    | Literal
+    | Composite
 )
 Value: TypeAlias = tuple[Atom, ...]
 Bindings: TypeAlias = tuple[tuple["Def", Value], ...]  # type parameter -> its argument, as a value
@@ -130,7 +140,9 @@ def distinct(atoms: list[Atom]) -> Value:
     unique = tuple(dict.fromkeys(atoms))
     if len(unique) <= MAX_ARMS:
         return unique
-    overloads = sum(type(atom) is Function and bool(atom.definition.fact.flags & OVERLOADED) for atom in unique)
+    overloads = sum(
+        type(atom) is Function and bool(atom.definition.fact.flags & OVERLOADED) for atom in unique
+    )
     if len(unique) - overloads <= MAX_ARMS:  # they are one name, and a call will choose among them
         return unique
     # A long list of literals must not cost the other arms.
@@ -156,7 +168,9 @@ def trimmed(value: Value, depth: int = MAX_NESTING) -> Value:
             atom = Composite(atom.shape, tuple([trimmed(part, depth - 1) for part in atom.parts]))
         elif isinstance(atom, (Class, Instance, Function, Variable)):
             if atom.bindings:
-                atom = atom._replace(bindings=tuple([(name, trimmed(v, depth - 1)) for name, v in atom.bindings]))
+                atom = atom._replace(
+                    bindings=tuple([(name, trimmed(v, depth - 1)) for name, v in atom.bindings])
+                )
             if isinstance(atom, (Function, Variable)) and atom.receiver:
                 (receiver,) = trimmed((atom.receiver,), depth - 1)
                 atom = atom._replace(receiver=receiver)

@@ -39,9 +39,21 @@ class Library(Protocol):
 class Unit:
     """One file's summary, with what has been worked out about it."""
 
-    __slots__ = ("defs", "is_prelude", "key", "links", "lookups", "place", "summary", "terms", "values")
+    __slots__ = (
+        "defs",
+        "is_prelude",
+        "key",
+        "links",
+        "lookups",
+        "place",
+        "summary",
+        "terms",
+        "values",
+    )
 
-    def __init__(self, key: str, place: Place, links: dict[str, Target], summary: f.Summary) -> None:
+    def __init__(
+        self, key: str, place: Place, links: dict[str, Target], summary: f.Summary
+    ) -> None:
         self.key = key
         self.place = place
         self.links = links
@@ -136,7 +148,11 @@ class World(Memo):
         return found
 
     def parent(self, definition: Def) -> Def | None:
-        return self.definition(definition.unit, definition.fact.parent) if definition.fact.parent else None
+        return (
+            self.definition(definition.unit, definition.fact.parent)
+            if definition.fact.parent
+            else None
+        )
 
     def body(self, definition: Def) -> f.Definition:
         if not definition.unit.is_prelude:

@@ -34,21 +34,31 @@ class Arguments(NamedTuple):
     size: int
     keywords: tuple[str, ...]  # of the last ones
     value: Callable[[int], Value]
-    callbacks: frozenset[int] = frozenset()  # functions written in place, whose parameters the callee types
+    callbacks: frozenset[int] = (
+        frozenset()
+    )  # functions written in place, whose parameters the callee types
     types: tuple[Value, ...] = ()  # the type arguments that are written
     expected: Callable[[], Value] | None = None  # what the call's context wants of it
     is_in_context: bool = False  # that is settled, and does not wait for this call
-    in_context: Callable[[int, Value], Value] = lambda position, wanted: ()  # an argument that is a call, given that
+    in_context: Callable[[int, Value], Value] = (
+        lambda position, wanted: ()
+    )  # an argument that is a call, given that
 
     @staticmethod
     def of(*values: Value) -> Arguments:
         return Arguments(len(values), (), values.__getitem__)
 
     @staticmethod
-    def at(ev: ObjectSemantics, unit: Unit, terms: Sequence[int], keywords: tuple[str, ...]) -> Arguments:
+    def at(
+        ev: ObjectSemantics, unit: Unit, terms: Sequence[int], keywords: tuple[str, ...]
+    ) -> Arguments:
         expected = None
         if keywords[-1:] == (f.EXPECTED_RESULT,):
-            expected, terms, keywords = partial(ev.value, unit, terms[-1]), terms[:-1], keywords[:-1]
+            expected, terms, keywords = (
+                partial(ev.value, unit, terms[-1]),
+                terms[:-1],
+                keywords[:-1],
+            )
         types: tuple[Value, ...] = ()
         if count := keywords.count(f.TYPE_ARGUMENT):
             types = tuple([ev.value(unit, term) for term in terms[-count:]])
@@ -56,7 +66,11 @@ class Arguments(NamedTuple):
         callbacks = set()
         for position, term in enumerate(terms):
             form, key, *_ = unit.terms[term]
-            if form == f.DEFINED and not (fact := ev.definition(unit, key).fact).kind and fact.sort == f.FUNCTION:
+            if (
+                form == f.DEFINED
+                and not (fact := ev.definition(unit, key).fact).kind
+                and fact.sort == f.FUNCTION
+            ):
                 callbacks.add(position)
         return Arguments(
             len(terms),
@@ -66,7 +80,9 @@ class Arguments(NamedTuple):
             types,
             expected,
             False,
-            lambda at, wanted: ev.get(unit.lookups, (terms[at], wanted), (), _in_context, ev, unit, terms[at], wanted),
+            lambda at, wanted: ev.get(
+                unit.lookups, (terms[at], wanted), (), _in_context, ev, unit, terms[at], wanted
+            ),
         )
 
     @property
@@ -79,7 +95,9 @@ def _in_context(ev: ObjectSemantics, unit: Unit, term: int, wanted: Value) -> Va
     form, keywords, *operands = unit.terms[term]
     if form != f.CALL:
         return ()
-    arguments = Arguments.at(ev, unit, operands[1:], keywords)._replace(expected=lambda: wanted, is_in_context=True)
+    arguments = Arguments.at(ev, unit, operands[1:], keywords)._replace(
+        expected=lambda: wanted, is_in_context=True
+    )
     return v.trimmed(result(ev, ev.value(unit, operands[0]), arguments))
 
 
@@ -98,7 +116,9 @@ class Match(NamedTuple):
     def rest_start(self) -> int | None:
         """The position of the first argument that a parameter for all the rest would take."""
         declared, _, _ = self.signature
-        return next((at for at, (_, passing, _, _) in enumerate(declared) if passing == f.REST), None)
+        return next(
+            (at for at, (_, passing, _, _) in enumerate(declared) if passing == f.REST), None
+        )
 
 
 def result(ev: ObjectSemantics, callees: Value, arguments: Arguments) -> Value:
@@ -121,9 +141,15 @@ def result_by_signature(ev: ObjectSemantics, atom: Atom, arguments: Arguments) -
         return generics.substitute(returned, solution)
     if isinstance(atom, External):
         # By convention a capitalised name is a class. This only ever names a label, never an edge.
-        is_class = not atom.is_instance and not atom.is_opaque and atom.literal.rpartition(".")[2][:1].isupper()
+        is_class = (
+            not atom.is_instance
+            and not atom.is_opaque
+            and atom.literal.rpartition(".")[2][:1].isupper()
+        )
         return (atom._replace(is_instance=True),) if is_class else UNKNOWN
-    return v.union([function_result(ev, each, arguments) for each in ev.functions_of(atom)]) or UNKNOWN
+    return (
+        v.union([function_result(ev, each, arguments) for each in ev.functions_of(atom)]) or UNKNOWN
+    )
 
 
 def functions_by_member(ev: ObjectSemantics, atom: Atom) -> list[Function]:
@@ -136,7 +162,9 @@ def functions_by_member(ev: ObjectSemantics, atom: Atom) -> list[Function]:
         found = generics.bound(ev, atom)
     else:
         found = ()
-    if isinstance(atom, Instance | Parameter) or (isinstance(atom, Composite) and atom.shape == v.BOTH):
+    if isinstance(atom, Instance | Parameter) or (
+        isinstance(atom, Composite) and atom.shape == v.BOTH
+    ):
         found += ev.held(ev.member((atom,), ev.call_method_name))
     if isinstance(atom, Composite) and atom.shape == v.BOTH:
         found += v.union(atom.parts)
@@ -144,24 +172,38 @@ def functions_by_member(ev: ObjectSemantics, atom: Atom) -> list[Function]:
 
 
 def function_result(ev: ObjectSemantics, function: Function, arguments: Arguments) -> Value:
-    results = [_signature_result(ev, function, match, arguments) for match in _chosen(ev, function, arguments)]
+    results = [
+        _signature_result(ev, function, match, arguments)
+        for match in _chosen(ev, function, arguments)
+    ]
     return v.union(results) if results else UNKNOWN
 
 
-def _signature_result(ev: ObjectSemantics, function: Function, match: Match, arguments: Arguments) -> Value:
+def _signature_result(
+    ev: ObjectSemantics, function: Function, match: Match, arguments: Arguments
+) -> Value:
     _, result_term, _ = match.signature
     value = ev.value(function.definition.unit, result_term)
     return _specialised(ev, function, match, arguments, value, arguments.size)
 
 
 def _specialised(
-    ev: ObjectSemantics, function: Function, match: Match, arguments: Arguments, value: Value, callbacks_before: int
+    ev: ObjectSemantics,
+    function: Function,
+    match: Match,
+    arguments: Arguments,
+    value: Value,
+    callbacks_before: int,
 ) -> Value:
     """A value from the signature, with the receiver and the arguments put in."""
     known = dict(function.bindings)
     _, _, own_terms = match.signature
     own = generics.listed(ev, function.definition.unit, own_terms)
-    wanted = [parameter for parameter in generics.free(value) if parameter not in known or parameter in own]
+    wanted = [
+        parameter
+        for parameter in generics.free(value)
+        if parameter not in known or parameter in own
+    ]
     wanted = [parameter for parameter in wanted if not parameter.fact.flags & f.INFERRED]
     if own and _captures(value):
         wanted += own
@@ -182,7 +224,8 @@ def _captures(value: Value) -> bool:
         if isinstance(atom, Composite) and any(map(_captures, atom.parts)):
             return True
         if isinstance(atom, Class | Instance | Function) and (
-            atom.definition.fact.flags & f.CAPTURES or any(_captures(argument) for _, argument in atom.bindings)
+            atom.definition.fact.flags & f.CAPTURES
+            or any(_captures(argument) for _, argument in atom.bindings)
         ):
             return True
     return False
@@ -198,14 +241,20 @@ def _built(ev: ObjectSemantics, cls: Class, arguments: Arguments) -> Instance:
     bindings = cls.bindings
     if own and not bindings:
         solution: Solution = {}
-        for constructor in ev.functions_of(cls._replace(bindings=generics.identity(ev, cls.definition))):
+        for constructor in ev.functions_of(
+            cls._replace(bindings=generics.identity(ev, cls.definition))
+        ):
             for match in _chosen(ev, constructor, arguments)[:1]:
                 solution = ev.solve(constructor, match, arguments, arguments.size)
-        bindings = tuple([(each, solution.get(each) or generics.fallback(ev, each)) for each in own])
+        bindings = tuple(
+            [(each, solution.get(each) or generics.fallback(ev, each)) for each in own]
+        )
     return Instance(cls.definition, bindings, cls.mode)
 
 
-def callback_parameter(ev: ObjectSemantics, callees: Value, arguments: Arguments, position: int, index: int) -> Value:
+def callback_parameter(
+    ev: ObjectSemantics, callees: Value, arguments: Arguments, position: int, index: int
+) -> Value:
     """The value that the callee passes as parameter `index` to its argument at `position`."""
     found = []
     for atom in callees:
@@ -214,12 +263,16 @@ def callback_parameter(ev: ObjectSemantics, callees: Value, arguments: Arguments
                 for term in (term for at, term in match.pairs if at == position):
                     declared = ev.value(function.definition.unit, term)
                     if any(_stands_for_a_type(each) for each in declared):
-                        declared = ev.held(_specialised(ev, function, match, arguments, declared, position))
+                        declared = ev.held(
+                            _specialised(ev, function, match, arguments, declared, position)
+                        )
                     for expected in generics.as_seen_by(ev, declared, function):
                         passed = parameter_of(ev, expected, index)
                         if passed is not None:
                             plain = function._replace(bindings=tuple(_still_open(function, passed)))
-                            found.append(_specialised(ev, plain, match, arguments, passed, position))
+                            found.append(
+                                _specialised(ev, plain, match, arguments, passed, position)
+                            )
     return v.trimmed(v.union(found)) or UNKNOWN
 
 
@@ -227,7 +280,9 @@ def _stands_for_a_type(atom: Atom) -> bool:
     return isinstance(atom, Parameter) or (isinstance(atom, Composite) and atom.shape == v.DEFERRED)
 
 
-def expected_argument(ev: ObjectSemantics, callees: Value, arguments: Arguments, position: int) -> Value:
+def expected_argument(
+    ev: ObjectSemantics, callees: Value, arguments: Arguments, position: int
+) -> Value:
     """What the callee declares for one argument, judged by the arguments before it alone."""
     earlier = arguments._replace(value=lambda at: arguments.value(at) if at < position else ())
     found = []
@@ -241,8 +296,14 @@ def expected_argument(ev: ObjectSemantics, callees: Value, arguments: Arguments,
 
 def _still_open(function: Function, passed: Value) -> list[tuple[Def, Value]]:
     """The receiver's arguments are in `passed` already. What they mention is not this call's to solve."""
-    mentioned = {parameter for _, argument in function.bindings for parameter in generics.free(argument)}
-    return [(parameter, (Parameter(parameter),)) for parameter in generics.free(passed) if parameter in mentioned]
+    mentioned = {
+        parameter for _, argument in function.bindings for parameter in generics.free(argument)
+    }
+    return [
+        (parameter, (Parameter(parameter),))
+        for parameter in generics.free(passed)
+        if parameter in mentioned
+    ]
 
 
 def parameter_of(ev: ObjectSemantics, callback: Atom, index: int) -> Value | None:
@@ -255,14 +316,20 @@ def parameter_of(ev: ObjectSemantics, callback: Atom, index: int) -> Value | Non
                 if passing == f.RECEIVER_ONLY:
                     position = f.RECEIVER_POSITION
                 is_in_rest = passing == f.REST and position < index
-                if is_in_rest or (position == index and passing not in (f.KEYWORD_ONLY, f.REST_KEYWORDS)):
-                    return generics.as_seen_by(ev, ev.value(function.definition.unit, term), function)
+                if is_in_rest or (
+                    position == index and passing not in (f.KEYWORD_ONLY, f.REST_KEYWORDS)
+                ):
+                    return generics.as_seen_by(
+                        ev, ev.value(function.definition.unit, term), function
+                    )
     return None
 
 
 def declared_result(ev: ObjectSemantics, callables: Value) -> Value:
     """What a function of this type must return."""
-    found = [each for atom in callables if not isinstance(atom, Class) for each in ev.functions_of(atom)]
+    found = [
+        each for atom in callables if not isinstance(atom, Class) for each in ev.functions_of(atom)
+    ]
     results = [
         generics.as_seen_by(ev, ev.value(function.definition.unit, term), function)
         for function in found
@@ -276,12 +343,17 @@ def _skipped(function: Function) -> int:
     flags = function.definition.fact.flags
     if not flags & f.RECEIVES or function.receiver is None:
         return 0
-    return int(not isinstance(function.receiver, Class) or bool(flags & (f.RECEIVES_CLASS | f.PROPERTY)))
+    return int(
+        not isinstance(function.receiver, Class) or bool(flags & (f.RECEIVES_CLASS | f.PROPERTY))
+    )
 
 
 def _chosen(ev: ObjectSemantics, function: Function, arguments: Arguments) -> list[Match]:
     """The first overload that the arguments surely fit, with those before it that they may fit."""
-    matches = [matched(function, signature, arguments) for signature in ev.body(function.definition).signatures]
+    matches = [
+        matched(function, signature, arguments)
+        for signature in ev.body(function.definition).signatures
+    ]
     if len(matches) < 2:
         return matches
     fitting = [match for match in matches if match.fits]
@@ -304,7 +376,10 @@ def _chosen(ev: ObjectSemantics, function: Function, arguments: Arguments) -> li
 
 def takes(ev: ObjectSemantics, function: Function, arguments: Arguments) -> bool:
     """Whether some signature has room for just these arguments."""
-    return any(matched(function, signature, arguments).fits for signature in ev.body(function.definition).signatures)
+    return any(
+        matched(function, signature, arguments).fits
+        for signature in ev.body(function.definition).signatures
+    )
 
 
 def matched(function: Function, signature: f.Signature, arguments: Arguments) -> Match:
@@ -323,7 +398,9 @@ def matched(function: Function, signature: f.Signature, arguments: Arguments) ->
         if name in free:
             _, term, _ = free.pop(name)
             pairs.append((position, term))
-        elif (overflow := rest.get(f.REST if is_positional else f.REST_KEYWORDS)) is not None and keyword != f.SPREAD:
+        elif (
+            overflow := rest.get(f.REST if is_positional else f.REST_KEYWORDS)
+        ) is not None and keyword != f.SPREAD:
             pairs.append((position, overflow))
         elif keyword != f.SPREAD:
             fits = False
@@ -337,7 +414,11 @@ def _accepts(ev: ObjectSemantics, declared: Value, given: Value) -> bool | None:
     if not v.is_known(declared) and declared:
         return True
     if not declared or not given:  # only null is known to fit null
-        return None if not given and declared else not given or (None if not v.is_known(given) else False)
+        return (
+            None
+            if not given and declared
+            else not given or (None if not v.is_known(given) else False)
+        )
     verdicts = [ev.accepts(wanted, atom) for wanted in declared for atom in given]
     return True if True in verdicts else None if None in verdicts else False
 
@@ -347,14 +428,20 @@ def accepts_by_descent(ev: ObjectSemantics, wanted: Atom, given: Atom) -> bool |
         return True
     if isinstance(wanted, v.Literal) and isinstance(given, v.Literal):
         return wanted == given
-    is_callable = isinstance(wanted, Function) or (isinstance(wanted, Composite) and wanted.shape == v.CALLABLE)
+    is_callable = isinstance(wanted, Function) or (
+        isinstance(wanted, Composite) and wanted.shape == v.CALLABLE
+    )
     if is_callable and isinstance(given, Function | Class | Instance):
         return isinstance(given, Class) or bool(ev.functions_of(given))
     if isinstance(wanted, Class) and isinstance(given, Instance | Function):
         return False
     if isinstance(wanted, Instance) and isinstance(given, v.Literal | Composite):
         given = ev.as_object(given) or given
-    if isinstance(wanted, Class | Instance) and isinstance(given, Class | Instance) and type(wanted) is type(given):
+    if (
+        isinstance(wanted, Class | Instance)
+        and isinstance(given, Class | Instance)
+        and type(wanted) is type(given)
+    ):
         if members.ancestor(ev, given.definition, wanted.definition):
             return True
         return None if _may_fit_by_shape(ev, wanted.definition, given.definition) else False
@@ -372,7 +459,11 @@ def _may_fit_by_shape(ev: ObjectSemantics, wanted: Def, given: Def) -> bool:
 
 
 def solve_by_unifying(
-    ev: ObjectSemantics, function: Function, match: Match, arguments: Arguments, callbacks_before: int
+    ev: ObjectSemantics,
+    function: Function,
+    match: Match,
+    arguments: Arguments,
+    callbacks_before: int,
 ) -> Solution:
     unit = function.definition.unit
     solution: Solution = {}
@@ -391,7 +482,11 @@ def solve_by_unifying(
     if arguments.types or arguments.expected:
         own = generics.listed(ev, unit, own_terms)
         solution.update(zip(own, arguments.types, strict=False))
-        if arguments.expected and callbacks_before < arguments.size and any(each not in solution for each in own):
+        if (
+            arguments.expected
+            and callbacks_before < arguments.size
+            and any(each not in solution for each in own)
+        ):
             by_context: Solution = {}
             unify.solve(ev, ev.value(unit, result_term), arguments.expected(), by_context)
             solution = {**by_context, **solution}

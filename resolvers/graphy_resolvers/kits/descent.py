@@ -52,27 +52,46 @@ def _of_instance(ev: OverloadSemantics, wanted: Atom, given: Instance) -> int:
     elif wanted in outside:
         return WIDENED
     elif any(_may_have_base(ev, each, wanted) for each in lineage):
-        return NEVER if given.definition.fact.flags & f.FINAL and given.definition.unit.is_prelude else MAYBE
-    return MAYBE if any(overloads.rank(ev, (wanted,), (each,)) != NEVER for each in outside) else NEVER
+        return (
+            NEVER
+            if given.definition.fact.flags & f.FINAL and given.definition.unit.is_prelude
+            else MAYBE
+        )
+    return (
+        MAYBE if any(overloads.rank(ev, (wanted,), (each,)) != NEVER for each in outside) else NEVER
+    )
 
 
 def _may_have_base(ev: OverloadSemantics, ancestor: members.Ancestor, base: External) -> bool:
     """Whether the prelude may leave out that this class derives from that one."""
     if not ancestor.definition or not members.is_partly_read(ancestor):
         return False
-    return base.reason == reasons.STDLIB or ev.outside_name(ancestor.definition).reason != reasons.STDLIB
+    return (
+        base.reason == reasons.STDLIB
+        or ev.outside_name(ancestor.definition).reason != reasons.STDLIB
+    )
 
 
 def path_in_prelude(atom: Atom | None) -> str:
-    return atom.definition.fact.path if isinstance(atom, Instance) and atom.definition.unit.is_prelude else ""
+    return (
+        atom.definition.fact.path
+        if isinstance(atom, Instance) and atom.definition.unit.is_prelude
+        else ""
+    )
 
 
 def arguments_for(ev: OverloadSemantics, atom: Atom, path: str) -> list[Value] | None:
     """The type arguments with which a value is of one of the prelude's classes. None if it is not."""
     if isinstance(atom, Parameter):
-        return next(filter(None, (arguments_for(ev, each, path) for each in generics.bound(ev, atom))), None)
+        return next(
+            filter(None, (arguments_for(ev, each, path) for each in generics.bound(ev, atom))), None
+        )
     wanted = ev.library_class(path)
-    if not isinstance(atom, Instance) or not wanted or not (found := members.ancestor(ev, atom.definition, wanted)):
+    if (
+        not isinstance(atom, Instance)
+        or not wanted
+        or not (found := members.ancestor(ev, atom.definition, wanted))
+    ):
         return None
     known = dict(atom.bindings)
     given = {each: known.get(each, v.UNKNOWN) for each in generics.parameters(ev, atom.definition)}
@@ -89,9 +108,12 @@ def common(ev: OverloadSemantics, value: Value) -> Value:
     shared = [
         each
         for each in members.lineage(ev, first.definition)
-        if each.definition and all(members.ancestor(ev, other.definition, each.definition) for other in others)
+        if each.definition
+        and all(members.ancestor(ev, other.definition, each.definition) for other in others)
     ]
-    nearest = next((each for each in shared if each.definition and not each.definition.unit.is_prelude), None)
+    nearest = next(
+        (each for each in shared if each.definition and not each.definition.unit.is_prelude), None
+    )
     if not (nearest := nearest or next(iter(shared), None)) or not nearest.definition:
         return value
     if nearest.definition is first.definition:

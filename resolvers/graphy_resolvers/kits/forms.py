@@ -17,9 +17,13 @@ if TYPE_CHECKING:
     from graphy_resolvers.kits.objects import ObjectSemantics
 
 
-def _call(ev: ObjectSemantics, unit: Unit, index: int, keywords: tuple[str, ...], operands: Operands) -> Value:
+def _call(
+    ev: ObjectSemantics, unit: Unit, index: int, keywords: tuple[str, ...], operands: Operands
+) -> Value:
     callee, *arguments = operands
-    return v.trimmed(calls.result(ev, ev.value(unit, callee), calls.Arguments.at(ev, unit, arguments, keywords)))
+    return v.trimmed(
+        calls.result(ev, ev.value(unit, callee), calls.Arguments.at(ev, unit, arguments, keywords))
+    )
 
 
 def _apply(ev: ObjectSemantics, unit: Unit, index: int, payload: None, operands: Operands) -> Value:
@@ -42,11 +46,15 @@ def _super(ev: ObjectSemantics, unit: Unit, index: int, payload: None, operands:
     for start in starts:
         if isinstance(start, Class):
             known = [atom for atom in receivers if isinstance(atom, (Class, Instance))]
-            supers += [v.Super(start.definition, atom) for atom in known or [Instance(start.definition)]]
+            supers += [
+                v.Super(start.definition, atom) for atom in known or [Instance(start.definition)]
+            ]
     return tuple(supers) or UNKNOWN
 
 
-def _element(ev: ObjectSemantics, unit: Unit, index: int, position: int | None, operands: Operands) -> Value:
+def _element(
+    ev: ObjectSemantics, unit: Unit, index: int, position: int | None, operands: Operands
+) -> Value:
     (container,) = operands
     return v.union([ev.element(atom, position) for atom in ev.value(unit, container)])
 
@@ -69,23 +77,35 @@ def _narrow(ev: ObjectSemantics, unit: Unit, index: int, held: bool, operands: O
                 if_held, if_failed = atom.parts
                 return if_held if held else if_failed
     proven = narrowing.proven(ev, unit, test)
-    return ev.denoted(unit, subject) if proven is None else narrowing.narrow(ev, ev.value(unit, subject), proven, held)
+    return (
+        ev.denoted(unit, subject)
+        if proven is None
+        else narrowing.narrow(ev, ev.value(unit, subject), proven, held)
+    )
 
 
-def _declared(ev: ObjectSemantics, unit: Unit, index: int, payload: None, operands: Operands) -> Value:
+def _declared(
+    ev: ObjectSemantics, unit: Unit, index: int, payload: None, operands: Operands
+) -> Value:
     declared, assigned = operands
     return narrowing.after_assignment(ev, unit, declared, ev.value(unit, assigned))
 
 
 def _builtin(ev: ObjectSemantics, unit: Unit, index: int, path: str, operands: Operands) -> Value:
-    return ev.builtin(path, *[v.trimmed(ev.value(unit, operand), v.MAX_NESTING - 1) for operand in operands])
+    return ev.builtin(
+        path, *[v.trimmed(ev.value(unit, operand), v.MAX_NESTING - 1) for operand in operands]
+    )
 
 
-def _argument(ev: ObjectSemantics, unit: Unit, index: int, positions: tuple[int, int], operands: Operands) -> Value:
+def _argument(
+    ev: ObjectSemantics, unit: Unit, index: int, positions: tuple[int, int], operands: Operands
+) -> Value:
     (call,) = operands
     _, keywords, callee, *arguments = unit.terms[call]
     callees = ev.value(unit, callee)
-    return calls.callback_parameter(ev, callees, calls.Arguments.at(ev, unit, arguments, keywords), *positions)
+    return calls.callback_parameter(
+        ev, callees, calls.Arguments.at(ev, unit, arguments, keywords), *positions
+    )
 
 
 def _guard(ev: ObjectSemantics, unit: Unit, index: int, payload: None, operands: Operands) -> Value:
@@ -93,13 +113,19 @@ def _guard(ev: ObjectSemantics, unit: Unit, index: int, payload: None, operands:
     return (Composite(v.GUARD, (ev.value(unit, proven),)),)
 
 
-def _variable(ev: ObjectSemantics, unit: Unit, index: int, payload: None, operands: Operands) -> Value:
+def _variable(
+    ev: ObjectSemantics, unit: Unit, index: int, payload: None, operands: Operands
+) -> Value:
     (initial,) = operands
     value = ev.value(unit, initial)
-    return v.distinct([atom._replace(mode=v.OPEN) if isinstance(atom, Instance) else atom for atom in value])
+    return v.distinct(
+        [atom._replace(mode=v.OPEN) if isinstance(atom, Instance) else atom for atom in value]
+    )
 
 
-def _instance(ev: ObjectSemantics, unit: Unit, index: int, payload: None, operands: Operands) -> Value:
+def _instance(
+    ev: ObjectSemantics, unit: Unit, index: int, payload: None, operands: Operands
+) -> Value:
     name, *rest = operands
     types = ev.value(unit, name)
     if rest and v.is_known(types):
@@ -108,12 +134,16 @@ def _instance(ev: ObjectSemantics, unit: Unit, index: int, payload: None, operan
     return v.trimmed(ev.instances(types)) if rest else ev.instances(types)
 
 
-def _type_of(ev: ObjectSemantics, unit: Unit, index: int, payload: None, operands: Operands) -> Value:
+def _type_of(
+    ev: ObjectSemantics, unit: Unit, index: int, payload: None, operands: Operands
+) -> Value:
     (value,) = operands
     return v.type_of(ev.value(unit, value))
 
 
-def _expected(ev: ObjectSemantics, unit: Unit, index: int, position: int, operands: Operands) -> Value:
+def _expected(
+    ev: ObjectSemantics, unit: Unit, index: int, position: int, operands: Operands
+) -> Value:
     (call,) = operands
     _, keywords, callee, *arguments = unit.terms[call]
     return calls.expected_argument(
@@ -121,12 +151,19 @@ def _expected(ev: ObjectSemantics, unit: Unit, index: int, position: int, operan
     )
 
 
-def _passed(ev: ObjectSemantics, unit: Unit, index: int, position: int, operands: Operands) -> Value:
+def _passed(
+    ev: ObjectSemantics, unit: Unit, index: int, position: int, operands: Operands
+) -> Value:
     (function,) = operands
-    return v.union([calls.parameter_of(ev, atom, position) or () for atom in ev.value(unit, function)]) or UNKNOWN
+    return (
+        v.union([calls.parameter_of(ev, atom, position) or () for atom in ev.value(unit, function)])
+        or UNKNOWN
+    )
 
 
-def _returned(ev: ObjectSemantics, unit: Unit, index: int, payload: None, operands: Operands) -> Value:
+def _returned(
+    ev: ObjectSemantics, unit: Unit, index: int, payload: None, operands: Operands
+) -> Value:
     (function,) = operands
     return calls.declared_result(ev, ev.value(unit, function))
 

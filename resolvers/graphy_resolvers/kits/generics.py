@@ -30,7 +30,12 @@ _MAX_CAPTURED = 12
 
 
 def listed(ev: ObjectSemantics, unit: Unit, terms: Sequence[int]) -> list[Def]:
-    return [atom.definition for term in terms for atom in ev.denoted(unit, term) if isinstance(atom, Variable)]
+    return [
+        atom.definition
+        for term in terms
+        for atom in ev.denoted(unit, term)
+        if isinstance(atom, Variable)
+    ]
 
 
 def parameters(ev: ObjectSemantics, cls: Def) -> Sequence[Def]:
@@ -50,7 +55,13 @@ def bound(ev: ObjectSemantics, atom: Parameter) -> Value:
     """All that is known of a parameter that has no argument."""
     definition = atom.definition
     value = ev.value(definition.unit, ev.body(definition).value)
-    value = tuple([each for each in value if not isinstance(each, Parameter) or each.definition is not definition])
+    value = tuple(
+        [
+            each
+            for each in value
+            if not isinstance(each, Parameter) or each.definition is not definition
+        ]
+    )
     return (classes_of(value) if atom.is_class else value) or UNKNOWN
 
 
@@ -92,7 +103,11 @@ def alias(ev: ObjectSemantics, definition: Def, meaning: Value) -> Value:
     own = listed(ev, definition.unit, definition.fact.type_parameters)
     if not own:
         return meaning
-    return (Composite(GENERIC, (ev.instances(meaning), *[(Parameter(parameter),) for parameter in own])),)
+    return (
+        Composite(
+            GENERIC, (ev.instances(meaning), *[(Parameter(parameter),) for parameter in own])
+        ),
+    )
 
 
 def unapplied(ev: ObjectSemantics, atom: Composite) -> Value:
@@ -142,15 +157,26 @@ def substitute(value: Value, arguments: Mapping[Def, Value], receiver: Atom | No
     for atom in value:
         if isinstance(atom, Parameter):
             argument = arguments.get(atom.definition)
-            atoms += (atom,) if argument is None else classes_of(argument) if atom.is_class else argument
+            atoms += (
+                (atom,) if argument is None else classes_of(argument) if atom.is_class else argument
+            )
         elif isinstance(atom, Composite):
-            atoms.append(Composite(atom.shape, tuple([substitute(part, arguments, receiver) for part in atom.parts])))
+            atoms.append(
+                Composite(
+                    atom.shape,
+                    tuple([substitute(part, arguments, receiver) for part in atom.parts]),
+                )
+            )
         elif (
-            isinstance(atom, (Class, Instance)) and atom.mode == v.RECEIVER and isinstance(receiver, (Class, Instance))
+            isinstance(atom, (Class, Instance))
+            and atom.mode == v.RECEIVER
+            and isinstance(receiver, (Class, Instance))
         ):
             atoms.append(type(atom)(receiver.definition, receiver.bindings, receiver.mode))
         elif isinstance(atom, (Class, Instance, Function)):
-            bindings = tuple([(name, substitute(each, arguments, receiver)) for name, each in atom.bindings])
+            bindings = tuple(
+                [(name, substitute(each, arguments, receiver)) for name, each in atom.bindings]
+            )
             if atom.definition.fact.flags & f.CAPTURES:
                 bindings = tuple({**arguments, **dict(bindings)}.items())[-_MAX_CAPTURED:]
             atoms.append(atom._replace(bindings=bindings) if bindings else atom)

@@ -39,13 +39,19 @@ class Ancestor(NamedTuple):
     def identity(self) -> object:
         if not self.definition:
             return self.outside
-        return self.definition if self.definition.fact.flags & f.IS_PART else self.definition.id or self.definition
+        return (
+            self.definition
+            if self.definition.fact.flags & f.IS_PART
+            else self.definition.id or self.definition
+        )
 
 
 class Found(NamedTuple):
     value: Value
     owner: Ancestor | None
-    passed: tuple[Ancestor, ...]  # bases that come first in the order and that may have the member too
+    passed: tuple[
+        Ancestor, ...
+    ]  # bases that come first in the order and that may have the member too
 
 
 _NOT_FOUND = Found(NOTHING, None, ())
@@ -83,7 +89,9 @@ def find(ev: ObjectSemantics, cls: Def, name: str, after: Def | None = None) -> 
 
 def is_partly_read(ancestor: Ancestor) -> bool:
     """The prelude lists few members of a class, unless it marks the class complete."""
-    return not ancestor.definition or (ancestor.definition.unit.is_prelude and not ancestor.definition.fact.decorators)
+    return not ancestor.definition or (
+        ancestor.definition.unit.is_prelude and not ancestor.definition.fact.decorators
+    )
 
 
 def extended(ev: ObjectSemantics, part: Def) -> list[Instance]:
@@ -98,7 +106,9 @@ def _parts(ev: ObjectSemantics, cls: Def) -> list[Ancestor]:
         whole = Instance(cls, generics.identity(ev, cls))
         if part is not cls and part.is_same(cls):
             arguments = [argument for _, argument in whole.bindings]
-            found.append(Ancestor(part, generics.matched(ev, generics.parameters(ev, part), arguments)))
+            found.append(
+                Ancestor(part, generics.matched(ev, generics.parameters(ev, part), arguments))
+            )
         for target in extended(ev, part):
             if target.definition.is_same(cls):
                 solution: dict[Def, Value] = {}
@@ -134,7 +144,10 @@ def _of_bases(ev: ObjectSemantics, cls: Def, part: Ancestor) -> list[Sequence[An
                     ]
                 )
         if bases and not readable:
-            outside = next((atom for atom in bases if isinstance(atom, External)), Unknown(reasons.EXTERNAL_BASE))
+            outside = next(
+                (atom for atom in bases if isinstance(atom, External)),
+                Unknown(reasons.EXTERNAL_BASE),
+            )
             lineages.append([Ancestor(None, (), outside)])
     return lineages
 
@@ -142,7 +155,11 @@ def _of_bases(ev: ObjectSemantics, cls: Def, part: Ancestor) -> list[Sequence[An
 def _flattened(value: Value) -> list[Atom]:
     atoms: list[Atom] = []
     for atom in value:
-        atoms += _flattened(v.union(atom.parts)) if isinstance(atom, Composite) and atom.shape == v.BOTH else [atom]
+        atoms += (
+            _flattened(v.union(atom.parts))
+            if isinstance(atom, Composite) and atom.shape == v.BOTH
+            else [atom]
+        )
     return atoms
 
 
@@ -159,21 +176,31 @@ def _find(ev: ObjectSemantics, cls: Def, name: str, after: Def | None) -> Found:
     return Found(NOTHING, None, tuple(passed))
 
 
-def of_class(ev: ObjectSemantics, cls: Def, name: str, receiver: Class | Instance, after: Def | None = None) -> Value:
+def of_class(
+    ev: ObjectSemantics, cls: Def, name: str, receiver: Class | Instance, after: Def | None = None
+) -> Value:
     value, owner, passed = find(ev, cls, name, after)
     if not owner:
         return ev.missing_member(receiver, name) or not_found(ev, cls, name, passed)
     atoms = received(value, owner, receiver, cls)
     atoms += ev.inherited_overloads(cls, name, receiver, owner, atoms)
-    if owner.definition and not owner.definition.unit.is_prelude and any(not each.definition for each in passed):
-        atoms.append(Unknown(reasons.EXTERNAL_BASE))  # an unreadable base comes first, and may have it too
+    if (
+        owner.definition
+        and not owner.definition.unit.is_prelude
+        and any(not each.definition for each in passed)
+    ):
+        atoms.append(
+            Unknown(reasons.EXTERNAL_BASE)
+        )  # an unreadable base comes first, and may have it too
     return tuple(atoms)
 
 
 def received(value: Value, owner: Ancestor, receiver: Class | Instance, cls: Def) -> list[Atom]:
     """An ancestor's members, as this receiver has them."""
     is_own = owner.definition is cls
-    bindings = receiver.bindings if is_own else generics.rebound(owner.bindings, dict(receiver.bindings))
+    bindings = (
+        receiver.bindings if is_own else generics.rebound(owner.bindings, dict(receiver.bindings))
+    )
     return [
         type(atom)(atom.definition, receiver, bindings)
         if isinstance(atom, (Function, Variable)) and atom.receiver is None
@@ -193,7 +220,9 @@ def not_found(ev: ObjectSemantics, cls: Def, name: str, passed: tuple[Ancestor, 
         return (Unknown(reasons.NO_SUCH_MEMBER, literal=sought),)
     first = passed[0]
     if first.definition:
-        return (External(f"{first.definition.fact.path}.{name}", reasons.EXTERNAL_BASE, is_opaque=True),)
+        return (
+            External(f"{first.definition.fact.path}.{name}", reasons.EXTERNAL_BASE, is_opaque=True),
+        )
     if isinstance(first.outside, External) and sum(not each.definition for each in passed) == 1:
         return (External(f"{first.outside.literal}.{name}", reasons.EXTERNAL_BASE, is_opaque=True),)
     return (Unknown(reasons.EXTERNAL_BASE),)

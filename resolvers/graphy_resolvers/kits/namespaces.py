@@ -10,14 +10,18 @@ from collections.abc import Callable, Iterable, Sequence
 from graphy_producers.facts import TYPE_SPACE
 from graphy_resolvers.binding.layout import Module, Target
 
-Tiers = Sequence[Sequence[str]]  # homes, in groups. A name means what the first group that has it declares.
+Tiers = Sequence[
+    Sequence[str]
+]  # homes, in groups. A name means what the first group that has it declares.
 
 
 class Namespaces:
     def __init__(self, prefix: str, modules: dict[str, Module]) -> None:
         self._prefix = prefix
         self._modules = modules
-        self._declared: dict[str, dict[str, dict[str, list[str]]]] = {}  # namespace -> name -> home -> files
+        self._declared: dict[
+            str, dict[str, dict[str, list[str]]]
+        ] = {}  # namespace -> name -> home -> files
         self._children: dict[str, set[str]] = {}
         self._keys: dict[tuple[str, str], str | None] = {}
         self._views: dict[str, list[str]] = {}
@@ -36,7 +40,9 @@ class Namespaces:
         declared = self._declared.get(namespace, {})
         return sorted({file for name in names for file in declared.get(name, {}).get(home, ())})
 
-    def view(self, namespace: str, viewer: str, tiers: Tiers, is_member: Callable[[str], bool]) -> str | None:
+    def view(
+        self, namespace: str, viewer: str, tiers: Tiers, is_member: Callable[[str], bool]
+    ) -> str | None:
         """The key of the module that a home sees, or None if it sees nothing there.
 
         `is_member` says whether a namespace of this name can be reached as a member of its parent.
@@ -49,10 +55,14 @@ class Namespaces:
                     holders[name] = tuple(files)
             children: dict[str, Target] = {}
             for name in sorted(filter(is_member, self._children.get(namespace, ()))):
-                if child := self.view(f"{namespace}.{name}".removeprefix("."), viewer, tiers, is_member):
+                if child := self.view(
+                    f"{namespace}.{name}".removeprefix("."), viewer, tiers, is_member
+                ):
                     children[TYPE_SPACE + name] = child
             module = Module(namespace, (), children, holders)
-            self._keys[namespace, viewer] = self._kept(module, viewer) if holders or children else None
+            self._keys[namespace, viewer] = (
+                self._kept(module, viewer) if holders or children else None
+            )
         return self._keys[namespace, viewer]
 
     def _kept(self, module: Module, viewer: str) -> str:

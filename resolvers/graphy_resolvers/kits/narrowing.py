@@ -19,19 +19,31 @@ def proven(ev: ObjectSemantics, unit: Unit, test: int) -> Value | None:
     if unit.terms[test][0] == f.CALL:
         _, _, callee, *_ = unit.terms[test]
         # Most calls in conditions are no guards. Their flags say so without their bodies being evaluated.
-        if not any(isinstance(a, Function) and a.definition.fact.flags & f.IS_GUARD for a in ev.value(unit, callee)):
+        if not any(
+            isinstance(a, Function) and a.definition.fact.flags & f.IS_GUARD
+            for a in ev.value(unit, callee)
+        ):
             return None
-    guards = [atom.parts[0] for atom in ev.value(unit, test) if isinstance(atom, Composite) and atom.shape == v.GUARD]
+    guards = [
+        atom.parts[0]
+        for atom in ev.value(unit, test)
+        if isinstance(atom, Composite) and atom.shape == v.GUARD
+    ]
     return v.union(guards) if guards else None
 
 
 def narrow(ev: ObjectSemantics, subject: Value, tested: Value, held: bool) -> Value:
     if not held:
-        return tuple([atom for atom in subject if not any(_is_a(ev, atom, each) for each in tested)]) or subject
+        return (
+            tuple([atom for atom in subject if not any(_is_a(ev, atom, each) for each in tested)])
+            or subject
+        )
     atoms: list[Atom] = []
     for each in tested:
         fitting = [atom for atom in subject if _is_a(ev, atom, each)]
-        wider = [atom for atom in subject if not isinstance(atom, Instance) or _is_a(ev, each, atom)]
+        wider = [
+            atom for atom in subject if not isinstance(atom, Instance) or _is_a(ev, each, atom)
+        ]
         if not v.is_known((each,)):
             atoms += [*subject, each]
         elif fitting or wider:
@@ -53,16 +65,26 @@ def after_assignment(ev: ObjectSemantics, unit: Unit, declared: int, assigned: V
 
 def _is_complete(atom: Atom) -> bool:
     if isinstance(atom, Instance):
-        return all(v.is_known(argument) for _, argument in atom.bindings) and not atom.definition.unit.is_prelude
+        return (
+            all(v.is_known(argument) for _, argument in atom.bindings)
+            and not atom.definition.unit.is_prelude
+        )
     return isinstance(atom, (v.Class, v.ModuleValue, Function))
 
 
 def _is_a(ev: ObjectSemantics, atom: Atom, cls: Atom) -> bool:
     if isinstance(atom, v.Parameter):
-        return all(not isinstance(each, v.Parameter) and _is_a(ev, each, cls) for each in generics.bound(ev, atom))
+        return all(
+            not isinstance(each, v.Parameter) and _is_a(ev, each, cls)
+            for each in generics.bound(ev, atom)
+        )
     if isinstance(atom, (Composite, v.Literal)):
         atom = ev.as_object(atom) or atom
-    if isinstance(atom, (Instance, v.Class)) and isinstance(cls, (Instance, v.Class)) and type(atom) is type(cls):
+    if (
+        isinstance(atom, (Instance, v.Class))
+        and isinstance(cls, (Instance, v.Class))
+        and type(atom) is type(cls)
+    ):
         return members.ancestor(ev, atom.definition, cls.definition) is not None
     if isinstance(atom, Instance) and isinstance(cls, v.External):
         return any(each.outside == cls for each in members.lineage(ev, atom.definition))

@@ -46,12 +46,18 @@ class ObjectSemantics(Semantics):
             return members.of_class(self, atom.definition, name, atom)
         if isinstance(atom, Class):
             is_shared = atom.definition.fact.sort == f.NAMESPACE or name.startswith(f.TYPE_SPACE)
-            return members.of_class(self, atom.definition, name if is_shared else self.static_space + name, atom)
+            return members.of_class(
+                self, atom.definition, name if is_shared else self.static_space + name, atom
+            )
         if isinstance(atom, v.ModuleValue):
             found = modules.member(self, atom.key, name) or self.missing_member(atom, name)
             return found or modules.missing(self, atom.key, name)
         if isinstance(atom, v.Super) and isinstance(receiver := atom.receiver, (Class, Instance)):
-            cls = receiver.definition if members.ancestor(self, receiver.definition, atom.after) else atom.after
+            cls = (
+                receiver.definition
+                if members.ancestor(self, receiver.definition, atom.after)
+                else atom.after
+            )
             space = self.static_space if isinstance(receiver, Class) else ""
             return members.of_class(self, cls, space + name, receiver, atom.after)
         if isinstance(atom, External):
@@ -145,14 +151,20 @@ class ObjectSemantics(Semantics):
         """Type arguments that were just put in may be what a deferred value waited for."""
         if not any(type(atom) is Composite and atom.shape == v.DEFERRED for atom in value):
             return value
-        return v.union([self.held((atom,)) if type(atom) is Composite else (atom,) for atom in value])
+        return v.union(
+            [self.held((atom,)) if type(atom) is Composite else (atom,) for atom in value]
+        )
 
     def builtin(self, path: str, *arguments: Value) -> Value:
         """An instance of one of the prelude's classes."""
         definition = self.library_class(path)
         if not definition:
             return UNKNOWN
-        bindings = tuple(zip(generics.parameters(self, definition), arguments, strict=False)) if arguments else ()
+        bindings = (
+            tuple(zip(generics.parameters(self, definition), arguments, strict=False))
+            if arguments
+            else ()
+        )
         return (Instance(definition, bindings, v.EXACT),)
 
     def instances(self, types: Value) -> Value:
@@ -161,7 +173,11 @@ class ObjectSemantics(Semantics):
         for atom in types:
             if isinstance(atom, Class):
                 atoms.append(
-                    Instance(atom.definition, atom.bindings, v.RECEIVER if atom.mode == v.RECEIVER else v.OPEN)
+                    Instance(
+                        atom.definition,
+                        atom.bindings,
+                        v.RECEIVER if atom.mode == v.RECEIVER else v.OPEN,
+                    )
                 )
             elif isinstance(atom, Composite) and atom.shape == v.TYPE:
                 atoms += atom.parts[0]
@@ -173,7 +189,9 @@ class ObjectSemantics(Semantics):
                 atoms.append(atom._replace(is_instance=True))
             elif isinstance(atom, v.Parameter) and atom.is_class:
                 atoms.append(v.Parameter(atom.definition))
-            elif isinstance(atom, v.Literal) or (isinstance(atom, Function) and not atom.definition.id):
+            elif isinstance(atom, v.Literal) or (
+                isinstance(atom, Function) and not atom.definition.id
+            ):
                 atoms.append(atom)  # a literal type or a function type is its own value
             else:
                 atoms += UNKNOWN
@@ -185,7 +203,9 @@ class ObjectSemantics(Semantics):
         return calls.result_by_signature(self, callee, arguments)
 
     def call_member(self, value: Value, name: str, *arguments: Value) -> Value:
-        return calls.result(self, self.held(self.member(value, name)), calls.Arguments.of(*arguments))
+        return calls.result(
+            self, self.held(self.member(value, name)), calls.Arguments.of(*arguments)
+        )
 
     def functions_of(self, callee: Atom) -> list[Function]:
         return calls.functions_by_member(self, callee)
@@ -195,7 +215,11 @@ class ObjectSemantics(Semantics):
         return calls.accepts_by_descent(self, wanted, given)
 
     def solve(
-        self, function: Function, match: calls.Match, arguments: calls.Arguments, callbacks_before: int
+        self,
+        function: Function,
+        match: calls.Match,
+        arguments: calls.Arguments,
+        callbacks_before: int,
     ) -> calls.Solution:
         """A call's type arguments, without the results of the callbacks from that position on."""
         return calls.solve_by_unifying(self, function, match, arguments, callbacks_before)

@@ -16,9 +16,13 @@ from graphy_resolvers.kits.members import Ancestor
 from graphy_resolvers.kits.objects import ObjectSemantics
 
 
-def _chosen(ev: OverloadSemantics, unit: Unit, index: int, keywords: tuple[str, ...], operands: Operands) -> Value:
+def _chosen(
+    ev: OverloadSemantics, unit: Unit, index: int, keywords: tuple[str, ...], operands: Operands
+) -> Value:
     candidates, *arguments = operands
-    return overloads.chosen(ev, unit, ev.denoted(unit, candidates), calls.Arguments.at(ev, unit, arguments, keywords))
+    return overloads.chosen(
+        ev, unit, ev.denoted(unit, candidates), calls.Arguments.at(ev, unit, arguments, keywords)
+    )
 
 
 class OverloadSemantics(ObjectSemantics):

@@ -38,7 +38,9 @@ def _of_literal(ev: ObjectSemantics, literal: Def) -> Iterator[tuple[str, str, s
     names = [name for name in ev.names(unit, literal.key) if not name.startswith("<")]
     functions = {name: found for name in names if (found := _own_functions(ev, literal, name))}
     for expected in ev.value(unit, ev.body(literal).value) if functions else ():
-        for name, sources in functions.items() if isinstance(expected, (Instance, Composite)) else ():
+        for name, sources in (
+            functions.items() if isinstance(expected, (Instance, Composite)) else ()
+        ):
             for target in targets(ev, ev.member((expected,), name)):
                 yield from ((source, target, "literal") for source in sources if source != target)
 
@@ -47,10 +49,14 @@ def _own_functions(ev: ObjectSemantics, literal: Def, name: str) -> list[str]:
     term = ev.entry(literal.unit, literal.key, name)
     if term is None or literal.unit.terms[term][0] != f.DEFINED:
         return []
-    return targets(ev, tuple([atom for atom in ev.denoted(literal.unit, term) if isinstance(atom, Function)]))
+    return targets(
+        ev, tuple([atom for atom in ev.denoted(literal.unit, term) if isinstance(atom, Function)])
+    )
 
 
-def _by_mixins(ev: ObjectSemantics, cls: Def, ancestors: list[Def]) -> Iterator[tuple[str, str, str]]:
+def _by_mixins(
+    ev: ObjectSemantics, cls: Def, ancestors: list[Def]
+) -> Iterator[tuple[str, str, str]]:
     """In `class C(Mixin, Base)`, the mixin's member takes the calls meant for the base's."""
     owners: dict[str, list[Def]] = {}
     for each in ancestors:
@@ -68,9 +74,16 @@ def _pairs(
 ) -> Iterator[tuple[str, str, str]]:
     """From each of the owner's members of this name to those that it replaces in the nearest of these bases."""
     for source in _members(ev, cls, owner, name):
-        replaced = [(base, t) for base in bases for t in _members(ev, cls, base, name) if ev.replaces(source, t)]
+        replaced = [
+            (base, t)
+            for base in bases
+            for t in _members(ev, cls, base, name)
+            if ev.replaces(source, t)
+        ]
         for base, target in replaced:
-            is_nearest = not any(other is not base and members.ancestor(ev, other, base) for other, _ in replaced)
+            is_nearest = not any(
+                other is not base and members.ancestor(ev, other, base) for other, _ in replaced
+            )
             if is_nearest and target.definition.id != source.definition.id:
                 yield source.definition.id, target.definition.id, rule
 

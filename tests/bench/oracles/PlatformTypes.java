@@ -1,4 +1,4 @@
-// Prints the table of Java SE's public types that resolvers/graphy_resolvers/java/platform.py reads and describes.
+// Prints the table of Java SE's public types that resolvers/graphy_resolvers/languages/java/platform.py reads and describes.
 //
 // java PlatformTypes.java | gzip -9n > platform.txt.gz
 

@@ -23,15 +23,23 @@ MICROSOFT = """
     AspNetCore.Mvc AspNetCore.Routing Extensions.Configuration Extensions.DependencyInjection Extensions.Hosting
     Extensions.Logging Extensions.Options
 """
-LISTED = {"System", *(f"System.{e}" for e in SYSTEM.split()), *(f"Microsoft.{e}" for e in MICROSOFT.split())}
+LISTED = {
+    "System",
+    *(f"System.{e}" for e in SYSTEM.split()),
+    *(f"Microsoft.{e}" for e in MICROSOFT.split()),
+}
 
 
 def main(root):
     types = defaultdict(set)
     for path in Path(root).glob("packs/*.Ref/*/ref/*/*.xml"):
-        for namespace, name in re.findall(r'<member name="T:([\w.]+)\.([\w`]+)"', path.read_text("utf-8-sig")):
+        for namespace, name in re.findall(
+            r'<member name="T:([\w.]+)\.([\w`]+)"', path.read_text("utf-8-sig")
+        ):
             types[namespace].add(name.replace("`", "#"))
-    print("# The names of the types in the commonest namespaces of .NET, as its reference assemblies have them.")
+    print(
+        "# The names of the types in the commonest namespaces of .NET, as its reference assemblies have them."
+    )
     print("# tests/bench/oracles/framework_names.py prints this file.")
     for namespace in sorted(LISTED):
         print(namespace, *sorted(types[namespace]))

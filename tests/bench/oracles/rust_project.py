@@ -13,7 +13,13 @@ def _enabled(manifest, wanted):
         if (feature := pending.pop()) not in found:
             found.add(feature)
             pending += manifest.get("features", {}).get(feature, ())
-    return sorted({feature.partition("/")[0] for feature in found if ":" not in feature and "?" not in feature})
+    return sorted(
+        {
+            feature.partition("/")[0]
+            for feature in found
+            if ":" not in feature and "?" not in feature
+        }
+    )
 
 
 def _dependencies(manifest, own):
@@ -31,13 +37,20 @@ def crates(root, registry):
     packages = {}
     for path in (*sorted(registry.glob("*/Cargo.toml")), *sorted(root.rglob("Cargo.toml"))):
         if "package" in (manifest := tomllib.loads(path.read_text("utf-8"))):
-            packages[manifest["package"]["name"]] = (path.parent, manifest, path.is_relative_to(root))
+            packages[manifest["package"]["name"]] = (
+                path.parent,
+                manifest,
+                path.is_relative_to(root),
+            )
     libraries = {
         name: source
         for name, (folder, manifest, _) in packages.items()
         if (source := folder / manifest.get("lib", {}).get("path", "src/lib.rs")).exists()
     }
-    features = {name: {"default"} if own else {"default", "std", "alloc"} for name, (*_, own) in packages.items()}
+    features = {
+        name: {"default"} if own else {"default", "std", "alloc"}
+        for name, (*_, own) in packages.items()
+    }
     for _, manifest, own in packages.values():
         for _, package, asked in _dependencies(manifest, own):
             features.get(package, set()).update(asked)
@@ -49,19 +62,33 @@ def crates(root, registry):
 
     def crate(package, source):
         _, manifest, own = packages[package]
-        needed = {name: other for name, other, _ in _dependencies(manifest, own)} | {package: package}
+        needed = {name: other for name, other, _ in _dependencies(manifest, own)} | {
+            package: package
+        }
         return {
             "root_module": str(source),
             "edition": manifest["package"].get("edition", "2015"),
-            "deps": [link(name, other) for name, other in needed.items() if libraries.get(other, source) != source],
-            "cfg": [f'feature="{feature}"' for feature in _enabled(manifest, features[package])] + ["test"] * own,
+            "deps": [
+                link(name, other)
+                for name, other in needed.items()
+                if libraries.get(other, source) != source
+            ],
+            "cfg": [f'feature="{feature}"' for feature in _enabled(manifest, features[package])]
+            + ["test"] * own,
             "is_workspace_member": own,
         }
 
     programs = [
         crate(name, source)
         for name, (folder, _, own) in packages.items()
-        for pattern in ("build.rs", "src/main.rs", "src/bin/*.rs", "tests/*.rs", "examples/*.rs", "benches/*.rs")
+        for pattern in (
+            "build.rs",
+            "src/main.rs",
+            "src/bin/*.rs",
+            "tests/*.rs",
+            "examples/*.rs",
+            "benches/*.rs",
+        )
         for source in sorted(folder.glob(pattern))
         if own
     ]

@@ -20,12 +20,35 @@ _TOKEN = re.compile(
     r"|(?P<code>(?:r\#|['$])?\w+|::|->|=>|\S)",
     re.DOTALL,
 )
-_KEYWORDS = {"as", "break", "else", "fn", "for", "if", "impl", "in", "let", "match", "move", "mut", "pub", "return"}
+_KEYWORDS = {
+    "as",
+    "break",
+    "else",
+    "fn",
+    "for",
+    "if",
+    "impl",
+    "in",
+    "let",
+    "match",
+    "move",
+    "mut",
+    "pub",
+    "return",
+}
 _KEYWORDS |= {"const", "dyn", "where", "while"}
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 # rust-analyzer follows these through the standard library's blanket impls, to `from`, `fmt` and the like.
 _FORWARDED = {"into", "try_into", "to_string", "parse"}
-_METHOD, _ENUM, _TRAIT, _FUNCTION, _VARIANT, _STRUCT, _IMPL = 6, 10, 11, 12, 22, 23, 19  # LSP's symbol kinds
+_METHOD, _ENUM, _TRAIT, _FUNCTION, _VARIANT, _STRUCT, _IMPL = (
+    6,
+    10,
+    11,
+    12,
+    22,
+    23,
+    19,
+)  # LSP's symbol kinds
 
 
 class Token(NamedTuple):
@@ -40,7 +63,10 @@ class Definition(NamedTuple):
 
 
 def emit(*fields):
-    print(*(":".join(map(str, field)) if isinstance(field, Position) else field for field in fields), sep="\t")
+    print(
+        *(":".join(map(str, field)) if isinstance(field, Position) else field for field in fields),
+        sep="\t",
+    )
 
 
 def position(path, point):
@@ -77,7 +103,11 @@ class File:
             at, inner = position(self.path, symbol["selectionRange"]["start"]), scope
             if symbol["kind"] in (_FUNCTION, _METHOD):
                 has_body = self.texts.get(end._replace(column=end.column - 1)) != ";"
-                kind = ("method" if owner in (_IMPL, _TRAIT) else "function") if has_body else "signature"
+                kind = (
+                    ("method" if owner in (_IMPL, _TRAIT) else "function")
+                    if has_body
+                    else "signature"
+                )
             else:
                 kind = "class" if symbol["kind"] in (_STRUCT, _ENUM, _VARIANT, _TRAIT) else None
             if kind:
@@ -96,7 +126,9 @@ class File:
         return self.is_linked and not any(start <= at < end for start, end in self.inactive)
 
     def scope_of(self, at):
-        return next((key for start, end, key in reversed(self.scopes) if start <= at < end), self.name)
+        return next(
+            (key for start, end, key in reversed(self.scopes) if start <= at < end), self.name
+        )
 
     def after_group(self, i):
         opener, depth = self.tokens[i].text, 0
@@ -113,8 +145,17 @@ class File:
             if texts[i] == "#" and "[" in texts[i + 1 : i + 3]:
                 i = self.after_group(texts.index("[", i))
                 continue
-            if texts[i].isidentifier() and texts[i] not in _KEYWORDS and texts[i - 1] not in ("fn", "struct", "enum"):
-                yield i, texts[self.after_group(i + 2) if texts[i + 1 : i + 3] == ["::", "<"] else i + 1]
+            if (
+                texts[i].isidentifier()
+                and texts[i] not in _KEYWORDS
+                and texts[i - 1] not in ("fn", "struct", "enum")
+            ):
+                yield (
+                    i,
+                    texts[
+                        self.after_group(i + 2) if texts[i + 1 : i + 3] == ["::", "<"] else i + 1
+                    ],
+                )
             i += 1
 
 
@@ -137,7 +178,9 @@ class Oracle:
                 self.macros.add(file.tokens[i + 2].at)
                 inside = [(file.tokens[j], after) for j, after in names if i + 3 < j < end]
                 self.macro_bodies.update(token.at for token, _ in inside)
-                self.in_macros[file.tokens[i + 2].text] |= {token.text for token, after in inside if after in "(!"}
+                self.in_macros[file.tokens[i + 2].text] |= {
+                    token.text for token, after in inside if after in "(!"
+                }
 
     def _generated_by(self, macro, found):
         for name in self.in_macros.get(macro, set()) - found:
@@ -149,7 +192,10 @@ class Oracle:
         found = self.server.locate("definition", token.at)
         if token.text == "Self":  # leads to the type's name in the impl's header
             found += [
-                each for at in found if at not in self.definitions for each in self.server.locate("definition", at)
+                each
+                for at in found
+                if at not in self.definitions
+                for each in self.server.locate("definition", at)
             ]
         return found
 
@@ -160,7 +206,9 @@ class Oracle:
         for at in targets:
             own = self.definitions.get(at)
             if own and own.kind == "class":
-                for constructed in filter(None, (at if following in "({" or own.enum else None, own.enum)):
+                for constructed in filter(
+                    None, (at if following in "({" or own.enum else None, own.enum)
+                ):
                     emit("unjudged", scope, constructed, "construction")
             elif following != "(":
                 emit("unjudged", scope, at, "reference")
@@ -189,12 +237,18 @@ class Oracle:
 
 def main():
     root, registry = map(Path, sys.argv[1:])
-    rustc = subprocess.run(["rustc", "--print", "sysroot"], stdin=subprocess.DEVNULL, capture_output=True, timeout=60)
+    rustc = subprocess.run(
+        ["rustc", "--print", "sysroot"], stdin=subprocess.DEVNULL, capture_output=True, timeout=60
+    )
     sysroot = rustc.stdout.decode().strip()
     library = os.environ.get("RUST_SRC_PATH", f"{sysroot}/lib/rustlib/src/rust/library")
     if not Path(library, "core").exists():
         sys.exit(f"the standard library's sources are not in {library}: set RUST_SRC_PATH")
-    project = {"sysroot": sysroot, "sysroot_src": library, "crates": rust_project.crates(root, registry)}
+    project = {
+        "sysroot": sysroot,
+        "sysroot_src": library,
+        "crates": rust_project.crates(root, registry),
+    }
     project["sysroot_project"] = {"crates": rust_project.standard_crates(library)}
     options = {
         "linkedProjects": [project],

@@ -33,7 +33,9 @@ SHOP = {
     """,
     "tests/test_orders.py": "import orders\ndef test_load(): orders.load(None)\ndef test_purge(): orders.purge(None)\n",
 }
-BRIDGES = "SELECT src_repr, dst, certainty, line, col, attrs FROM adj WHERE rule = 'bridge' ORDER BY line"
+BRIDGES = (
+    "SELECT src_repr, dst, certainty, line, col, attrs FROM adj WHERE rule = 'bridge' ORDER BY line"
+)
 
 
 def test_a_schema_gives_nodes_and_bridges_that_the_verbs_use(project):
@@ -64,14 +66,19 @@ def test_updates_follow_the_migrations_and_equal_a_cold_build(project):
     assert len(repo.select(BRIDGES)) == 2
     repo.write("migrations/002_more.sql", "CREATE TABLE other (id int);")
     assert "orders.py" not in repo.eat().rebound
-    repo.write("migrations/002_more.sql", "DROP TABLE legacy; ALTER TABLE orders RENAME TO sales; CREATE TABLE (;")
+    repo.write(
+        "migrations/002_more.sql",
+        "DROP TABLE legacy; ALTER TABLE orders RENAME TO sales; CREATE TABLE (;",
+    )
     repo.eat()
     assert repo.rows() == repo.rows_from_scratch()
     assert repo.select("SELECT file, problem FROM files WHERE status = 'partial'") == [
         ("migrations/002_more.sql", "cannot parse the statement at line 1")
     ]
     assert repo.column("SELECT name FROM nodes WHERE kind = 'table'") == ["sales"]
-    assert {"sql://func/unused", "orders://func/orders.purge"} <= set(ids(repo.open().blast("legacy")))
+    assert {"sql://func/unused", "orders://func/orders.purge"} <= set(
+        ids(repo.open().blast("legacy"))
+    )
     repo.remove("migrations/001_init.sql")
     repo.remove("migrations/002_more.sql")
     repo.eat()
@@ -86,7 +93,9 @@ def test_a_new_migration_changes_the_tables_that_it_names(project):
         repo.write("migrations/002_next.sql", text)
         repo.eat()
         result = repo.open().blast(diff="HEAD")
-        changes = {row["dotted"]: row["change"] for row in result.changes if row["kind"] != "module"}
+        changes = {
+            row["dotted"]: row["change"] for row in result.changes if row["kind"] != "module"
+        }
         return changes, [id for id in ids(result) if id.startswith("orders:")], result.unbounded
 
     assert diff("ALTER TABLE orders ADD note text; CREATE TABLE fresh (id int);") == (
@@ -95,12 +104,21 @@ def test_a_new_migration_changes_the_tables_that_it_names(project):
         [],
     )
     assert diff("DROP TABLE legacy;") == ({"legacy": "removed"}, ["orders://func/orders.purge"], [])
-    assert diff("ALTER TABLE orders RENAME TO sales;") == ({"orders": "renamed"}, ["orders://func/orders.load"], [])
+    assert diff("ALTER TABLE orders RENAME TO sales;") == (
+        {"orders": "renamed"},
+        ["orders://func/orders.load"],
+        [],
+    )
     assert diff("INSERT INTO orders VALUES (1);")[2] == ["migrations/002_next.sql"]
 
 
 def test_a_name_in_two_schemas_is_never_guessed(project):
-    repo = project({f"{service}/migrations/1.sql": "CREATE TABLE users (id int);" for service in ("mail", "shop")})
+    repo = project(
+        {
+            f"{service}/migrations/1.sql": "CREATE TABLE users (id int);"
+            for service in ("mail", "shop")
+        }
+    )
     repo.eat()
     with pytest.raises(AmbiguousSymbol) as raised:
         repo.open().blast("users")
@@ -122,7 +140,9 @@ def test_namesakes_in_two_engines_are_two_nodes_and_change_apart(project):
         ("sql://table/events%23clickhouse", "events"),
     ]
     changes = repo.open().blast(diff="HEAD").changes
-    assert [row["id"] for row in changes if row["kind"] == "table"] == ["sql://table/events%23clickhouse"]
+    assert [row["id"] for row in changes if row["kind"] == "table"] == [
+        "sql://table/events%23clickhouse"
+    ]
 
 
 @pytest.mark.parametrize(
@@ -156,11 +176,28 @@ def test_without_a_schema_no_string_is_parsed(project):
 
 
 def test_rows_of_data_give_one_use_for_each_table():
-    rows = "INSERT INTO `orders` (a, b) VALUES (1, 'it\\'s; CREATE TABLE no (a int);'), (2, NULL);\n" * 2000
+    rows = (
+        "INSERT INTO `orders` (a, b) VALUES (1, 'it\\'s; CREATE TABLE no (a int);'), (2, NULL);\n"
+        * 2000
+    )
     copied = "COPY items (a) FROM stdin;\nit's\tnot; SQL\n\\.\n"
-    facts = produce(f"/*!40101 SET NAMES utf8 */;\n{rows}{copied}CREATE TABLE last (a int);".encode(), "dump.sql")
-    assert ([site[3] for site in facts.sites], len(facts.spans), facts.problem) == (["orders", "items"], 2, "")
-    assert len(produce(b"UPDATE orders SET a = made_up('a; b') WHERE id = 1;\n" * 2500, "fix.sql").sites) < 4000
+    facts = produce(
+        f"/*!40101 SET NAMES utf8 */;\n{rows}{copied}CREATE TABLE last (a int);".encode(),
+        "dump.sql",
+    )
+    assert ([site[3] for site in facts.sites], len(facts.spans), facts.problem) == (
+        ["orders", "items"],
+        2,
+        "",
+    )
+    assert (
+        len(
+            produce(
+                b"UPDATE orders SET a = made_up('a; b') WHERE id = 1;\n" * 2500, "fix.sql"
+            ).sites
+        )
+        < 4000
+    )
 
 
 @pytest.mark.parametrize(
@@ -173,7 +210,12 @@ def test_rows_of_data_give_one_use_for_each_table():
 )
 def test_the_tables_of_a_query_are_those_that_sqlglot_finds(query):
     scopes = traverse_scope(sqlglot.parse_one(query, read="postgres"))
-    tables = {source.name for scope in scopes for source in scope.sources.values() if isinstance(source, exp.Table)}
+    tables = {
+        source.name
+        for scope in scopes
+        for source in scope.sources.values()
+        if isinstance(source, exp.Table)
+    }
     assert {use.written.name.name for use in uses_in(query) if use.kind == "table"} == tables - {""}
 
 

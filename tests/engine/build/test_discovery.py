@@ -29,7 +29,15 @@ def maybe_git(request, project):
 
 
 def test_awkward_paths_are_read(maybe_git):
-    paths = ["src/données/a.py", "my folder/it's.py", 'say "hi".py', "数据/表.py", "-x.py", "a[1]*.py", "new\nline.py"]
+    paths = [
+        "src/données/a.py",
+        "my folder/it's.py",
+        'say "hi".py',
+        "数据/表.py",
+        "-x.py",
+        "a[1]*.py",
+        "new\nline.py",
+    ]
     repo = maybe_git(dict.fromkeys([*paths, "ignoré/é.py"], CODE) | {".gitignore": "ignoré/\n"})
     assert eaten(repo) == sorted(paths)
     assert repo.column("SELECT file FROM nodes WHERE name = 'work' ORDER BY 1") == sorted(paths)
@@ -43,13 +51,20 @@ def test_the_repo_may_be_in_any_folder(project, name):
 
 
 def test_no_folder_is_left_out_for_its_name(maybe_git):
-    paths = [f"{name}/a.py" for name in (".hidden", "build", "deploy", "dist", "env", "target", "vendor", "venv")]
+    paths = [
+        f"{name}/a.py"
+        for name in (".hidden", "build", "deploy", "dist", "env", "target", "vendor", "venv")
+    ]
     assert eaten(maybe_git(dict.fromkeys(paths, CODE))) == paths
 
 
 def test_nested_ignore_files_apply_to_their_own_folder(maybe_git):
-    files = dict.fromkeys(["a_gen.py", "out/a.py", "pkg/a_gen.py", "pkg/local.py", "local.py", "pkg/out/a.py"], CODE)
-    repo = maybe_git(files | {".gitignore": "*_gen.py\n/out/\n", "pkg/.gitignore": "local.py\n!a_gen.py\n"})
+    files = dict.fromkeys(
+        ["a_gen.py", "out/a.py", "pkg/a_gen.py", "pkg/local.py", "local.py", "pkg/out/a.py"], CODE
+    )
+    repo = maybe_git(
+        files | {".gitignore": "*_gen.py\n/out/\n", "pkg/.gitignore": "local.py\n!a_gen.py\n"}
+    )
     assert eaten(repo) == ["local.py", "pkg/a_gen.py", "pkg/out/a.py"]
 
 
@@ -71,18 +86,29 @@ def test_git_decides_about_tracked_files_and_private_excludes(project):
 
 def test_graphyignore_has_the_last_word(maybe_git):
     files = dict.fromkeys(["app.py", "docs/conf.py", "gen/api.py", "gen/junk.py", "tmp/a.py"], CODE)
-    repo = maybe_git(files | {".gitignore": "gen/\ntmp/\n", ".graphyignore": "docs/\n!gen/api.py\n"})
+    repo = maybe_git(
+        files | {".gitignore": "gen/\ntmp/\n", ".graphyignore": "docs/\n!gen/api.py\n"}
+    )
     assert eaten(repo) == ["app.py", "gen/api.py"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_graphyignore_may_be_saved_on_windows(project, encoding):
-    repo = project({"a.py": CODE, "b.py": CODE, "c.py": CODE, ".graphyignore": "a.py\r\nb.py\r\n".encode(encoding)})
+    repo = project(
+        {
+            "a.py": CODE,
+            "b.py": CODE,
+            "c.py": CODE,
+            ".graphyignore": "a.py\r\nb.py\r\n".encode(encoding),
+        }
+    )
     assert eaten(repo) == ["c.py"]
 
 
 def test_a_malformed_pattern_does_not_hide_the_others(project):
-    assert eaten(project({"a.py": CODE, "b.py": CODE, ".graphyignore": "[z-a\n\\\n!\nb.py\n"})) == ["a.py"]
+    assert eaten(project({"a.py": CODE, "b.py": CODE, ".graphyignore": "[z-a\n\\\n!\nb.py\n"})) == [
+        "a.py"
+    ]
 
 
 def test_without_the_git_program_ignore_files_still_apply(project, monkeypatch, tmp_path):
@@ -93,7 +119,9 @@ def test_without_the_git_program_ignore_files_still_apply(project, monkeypatch, 
 
 
 def test_a_folder_of_clones_is_read_clone_by_clone(project):
-    repo = project({"one/a.py": CODE, "one/b.py": CODE, "one/.gitignore": "b.py\n", "two/b.py": CODE})
+    repo = project(
+        {"one/a.py": CODE, "one/b.py": CODE, "one/.gitignore": "b.py\n", "two/b.py": CODE}
+    )
     repo.commit("one")
     repo.commit("two")
     assert eaten(repo) == ["one/a.py", "two/b.py"]
@@ -142,7 +170,9 @@ def test_links_are_read_once_and_never_leave_the_repo(project, tmp_path):
     assert [problem.split()[0] for problem in problems] == ["away", "far.py"]
 
 
-def test_a_package_that_is_a_link_into_a_store_is_read_once(project, active_site_packages, tmp_path):
+def test_a_package_that_is_a_link_into_a_store_is_read_once(
+    project, active_site_packages, tmp_path
+):
     write_files(tmp_path, {"store/dep/__init__.py": CODE})
     (tmp_path / "store/dep/again").symlink_to(".")
     (active_site_packages / "dep").symlink_to(tmp_path / "store/dep")
@@ -156,7 +186,10 @@ def test_what_only_looks_like_a_source_file_does_not_stop_the_build(project):
     repo = project({"app.py": CODE, "folder.py/inner.py": CODE, os.fsdecode(b"caf\xe9.py"): CODE})
     os.mkfifo(repo.root / "pipe.py")
     assert {row["status"] for row in repo.eat().rows} == {"skipped"}
-    assert repo.column("SELECT file FROM files WHERE status = 'ok' ORDER BY 1") == ["app.py", "folder.py/inner.py"]
+    assert repo.column("SELECT file FROM files WHERE status = 'ok' ORDER BY 1") == [
+        "app.py",
+        "folder.py/inner.py",
+    ]
     assert repo.run("eat").returncode == 0
     assert repo.open().check().ok
 

@@ -27,7 +27,9 @@ def versions(repo):
 
 
 def calls(repo):
-    return repo.column("SELECT dst FROM adj WHERE origin = 'own' AND edge_type = 'calls' ORDER BY 1")
+    return repo.column(
+        "SELECT dst FROM adj WHERE origin = 'own' AND edge_type = 'calls' ORDER BY 1"
+    )
 
 
 @pytest.fixture
@@ -71,13 +73,17 @@ LAYOUTS = {
 
 
 @pytest.mark.parametrize("tool", LAYOUTS)
-def test_an_environment_is_found_once_its_tool_has_made_it(project, monkeypatch, nothing_activated, tool):
+def test_an_environment_is_found_once_its_tool_has_made_it(
+    project, monkeypatch, nothing_activated, tool
+):
     files, variables, prefix = LAYOUTS[tool]
     repo = project({"backend/pyproject.toml": PROJECT, "backend/app.py": APP})
     folder = repo.root / "backend"
     digest = base64.urlsafe_b64encode(hashlib.sha256(os.fsencode(folder)).digest())[:8].decode()
     places = {"home": Path.home(), "project": folder, "hash": digest}
-    write_files(folder, {path.format(**places): text.format(**places) for path, text in files.items()})
+    write_files(
+        folder, {path.format(**places): text.format(**places) for path, text in files.items()}
+    )
     for name, value in variables.items():
         monkeypatch.setenv(name, value.format(**places))
     assert repo.eat().not_installed == ["dep"]
@@ -98,7 +104,9 @@ def test_each_project_binds_to_its_own_environment_and_one_version_is_kept_once(
         make_environment(repo.root / name / ".venv", files)
     assert repo.eat().dependencies == ["deep", "deep@2.0", "dep", "dep@2.0"]
     assert versions(repo) == {f"{name}/{name}_app.py": version for name, version in wanted.items()}
-    assert "deep@2.0://func/deep.run" in [row["id"] for row in repo.open().descend("jobs_app.main").rows]
+    assert "deep@2.0://func/deep.run" in [
+        row["id"] for row in repo.open().descend("jobs_app.main").rows
+    ]
     (repo.root / "jobs/.venv").rename(repo.root / "jobs/venv")
     repo.remove("api/api_app.py")
     repo.eat()
@@ -116,7 +124,9 @@ def test_of_a_project_s_environments_the_activated_one_is_taken(project, monkeyp
     assert versions(repo) == {"app.py": "2.0"}
 
 
-def test_a_loose_script_borrows_the_only_environment_and_another_project_does_not(project, nothing_activated):
+def test_a_loose_script_borrows_the_only_environment_and_another_project_does_not(
+    project, nothing_activated
+):
     repo = project({"backend/app.py": APP, "scripts/seed.py": APP})
     make_environment(repo.root / "backend/.venv", dep("1.0"))
     assert repo.eat().blind_spots == []
@@ -129,7 +139,9 @@ def test_a_venv_that_sees_debian_s_system_packages(project, tmp_path):
     write_files(tmp_path / "usr/lib/python3/dist-packages", dep("1.0"))
     repo = project({"app.py": APP})
     make_environment(repo.root / ".venv")
-    repo.write(".venv/pyvenv.cfg", f"home = {tmp_path}/usr/bin\ninclude-system-site-packages = true\n")
+    repo.write(
+        ".venv/pyvenv.cfg", f"home = {tmp_path}/usr/bin\ninclude-system-site-packages = true\n"
+    )
     repo.eat()
     assert versions(repo) == {"app.py": "1.0"}
 
@@ -195,7 +207,9 @@ def test_a_subpackage_may_be_mapped_to_a_folder_too(project):
 
 
 def test_an_editable_finder_may_give_a_folder_of_the_repo_another_name(project, install):
-    repo = project({"lib/__init__.py": "def total(): ...\n", "app.py": "import shop\nshop.total()\n"})
+    repo = project(
+        {"lib/__init__.py": "def total(): ...\n", "app.py": "import shop\nshop.total()\n"}
+    )
     install({"__editable___shop_1_0_finder.py": f"MAPPING = {{'shop': '{repo.root}/lib'}}\n"})
     assert repo.eat().dependencies == []
     assert calls(repo) == ["lib://func/lib.total"]
@@ -203,7 +217,9 @@ def test_an_editable_finder_may_give_a_folder_of_the_repo_another_name(project, 
 
 def test_a_package_that_extends_its_path_has_portions_elsewhere(project, install, tmp_path):
     extended = "__path__ = __import__('pkgutil').extend_path(__path__, __name__)\n"
-    write_files(tmp_path / "other", {"acme/__init__.py": extended, "acme/mail.py": "def send(): ...\n"})
+    write_files(
+        tmp_path / "other", {"acme/__init__.py": extended, "acme/mail.py": "def send(): ...\n"}
+    )
     install({"acme/__init__.py": extended, "acme/auth.py": "def login(): ...\n"})
     install({"other.pth": str(tmp_path / "other")})
     repo = project({

@@ -106,7 +106,11 @@ def with_wrong_text(text, chance):
 
 def as_toml(value):
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{json.dumps(key)} = {as_toml(each)}" for key, each in value.items()) + "}"
+        return (
+            "{"
+            + ", ".join(f"{json.dumps(key)} = {as_toml(each)}" for key, each in value.items())
+            + "}"
+        )
     if isinstance(value, list):
         return "[" + ", ".join(map(as_toml, value)) + "]"
     return "1979-05-27" if value is None else json.dumps(value)
@@ -137,8 +141,14 @@ def test_damaged_project_files(project, language, seed):
             repo.write(f"p{copy}/{name}", text.encode())
     result = repo.eat(jobs=1)
     assert result.seconds < SECONDS
-    assert [row for row in result.rows if row["status"] == "skipped" and not row["file"].endswith("setup.py")] == []
-    assert {file.partition("/")[0] for file in repo.files()} == {f"p{copy}" for copy in range(COPIES)}
+    assert [
+        row
+        for row in result.rows
+        if row["status"] == "skipped" and not row["file"].endswith("setup.py")
+    ] == []
+    assert {file.partition("/")[0] for file in repo.files()} == {
+        f"p{copy}" for copy in range(COPIES)
+    }
     repo.open().health("dependency_gaps", "dead_code")
 
 

@@ -19,7 +19,11 @@ PACKAGES = {
 
 def test_options_are_remembered_by_eats_and_by_queries_until_reset(project, tmp_path):
     repo = project(samples.SHOP)
-    repo.eat(site_packages=make_environment(tmp_path / "env", samples.INSTALLED), ring="direct", packages=["shop"])
+    repo.eat(
+        site_packages=make_environment(tmp_path / "env", samples.INSTALLED),
+        ring="direct",
+        packages=["shop"],
+    )
     repo.write("src/shop/new.py", "")
     repo.write("tests/test_new.py", "")
     assert repo.column("SELECT DISTINCT corpus FROM files ORDER BY 1") == ["postal", "shop"]
@@ -43,7 +47,9 @@ def test_package_narrows_what_is_read(project, packages, files):
     repo = project(PACKAGES)
     assert repo.run("eat", *(f"--package={name}" for name in packages)).returncode == 0
     assert repo.files() == files
-    assert repo.select("SELECT literal, reason FROM labels WHERE edge_type = 'calls'") == [("blog.post", "excluded")]
+    assert repo.select("SELECT literal, reason FROM labels WHERE edge_type = 'calls'") == [
+        ("blog.post", "excluded")
+    ]
 
 
 def test_a_package_that_does_not_exist_is_refused_and_not_remembered(project):
@@ -64,9 +70,14 @@ def test_what_was_remembered_and_is_gone_is_said(project, tmp_path):
     assert "--site-packages" in no_folder
 
 
-@pytest.mark.parametrize(("file", "header"), [("graphy.toml", ""), ("pyproject.toml", "[tool.graphy]\n")])
+@pytest.mark.parametrize(
+    ("file", "header"), [("graphy.toml", ""), ("pyproject.toml", "[tool.graphy]\n")]
+)
 def test_settings_apply_and_flags_beat_them(project, file, header):
-    repo = project(samples.SHOP | {file: f'{header}ring = "direct"\nsite-packages = "env"\npackages = ["shop"]\n'})
+    repo = project(
+        samples.SHOP
+        | {file: f'{header}ring = "direct"\nsite-packages = "env"\npackages = ["shop"]\n'}
+    )
     make_environment(repo.root / "env", samples.INSTALLED)
     assert repo.eat().dependencies == ["postal"]
     assert "tests/test_cart.py" not in repo.files()
@@ -79,7 +90,9 @@ def test_a_setting_that_means_nothing_is_named(project, setting):
     assert f"`{setting.split()[0]}`" in problem
 
 
-@pytest.mark.parametrize("options", [{"ring": "most"}, {"jobs": 0}, {"site_packages": "no/such/folder"}])
+@pytest.mark.parametrize(
+    "options", [{"ring": "most"}, {"jobs": 0}, {"site_packages": "no/such/folder"}]
+)
 def test_a_bad_option_is_refused_before_anything_is_written(project, options):
     repo = project({"app.py": ""})
     with pytest.raises(graphy.GraphyError):

@@ -12,7 +12,10 @@ from support import make_environment
 
 def build_wheel(folder, name, version, source="def work(): ...\n", requires=()):
     info = f"{name}-{version}.dist-info"
-    metadata = [f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}", *(f"Requires-Dist: {r}" for r in requires)]
+    metadata = [
+        f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}",
+        *(f"Requires-Dist: {r}" for r in requires),
+    ]
     files = {
         f"{name}/__init__.py": source,
         f"{info}/METADATA": "\n".join(metadata) + "\n",
@@ -37,7 +40,9 @@ def versions(repo):
     return dict(repo.select("SELECT corpus, version FROM shards WHERE origin = 'ring'"))
 
 
-def test_declared_dependencies_are_installed_under_the_estate_and_used_from_then_on(project, wheels):
+def test_declared_dependencies_are_installed_under_the_estate_and_used_from_then_on(
+    project, wheels
+):
     build_wheel(wheels, "alpha", "1.0", "import beta\n", requires=["beta"])
     for name, version in (("alpha", "2.0"), ("beta", "1.0"), ("undeclared", "1.0")):
         build_wheel(wheels, name, version)
@@ -71,12 +76,24 @@ def test_every_way_of_declaring_a_dependency_counts(project, wheels):
             [tool.pdm.dev-dependencies]
             test = ["managed"]
             """,
-        "requirements-dev.txt": "# tools\r\n-r requirements/base.txt\r\nlisted==1.0  # why\r\n".encode("utf-16"),
+        "requirements-dev.txt": "# tools\r\n-r requirements/base.txt\r\nlisted==1.0  # why\r\n".encode(
+            "utf-16"
+        ),
         "requirements/base.txt": "included==1.0 \\\n    --hash=sha256:00\nnever ; python_version < '3'\n",
         "one/setup.py": "from setuptools import setup\nNEEDS = ['scripted']\nsetup(install_requires=NEEDS)\n",
         "two/setup.cfg": "[options]\ninstall_requires =\n    configured  # why\n",
     }
-    packages = ["configured", "extra", "grouped", "included", "listed", "managed", "older", "poetic", "scripted"]
+    packages = [
+        "configured",
+        "extra",
+        "grouped",
+        "included",
+        "listed",
+        "managed",
+        "older",
+        "poetic",
+        "scripted",
+    ]
     for name in packages:
         build_wheel(wheels, name, "1.0")
     build_wheel(wheels, "poetic", "2.0")
@@ -93,7 +110,10 @@ def test_nothing_is_built_and_what_has_no_wheel_is_named(project, wheels, tmp_pa
         sdist.addfile(entry, io.BytesIO(setup))
     build_wheel(wheels, "alpha", "1.0")
     repo = project({"local/setup.py": setup, "app.py": "import alpha, source_only\n"})
-    repo.write("requirements.txt", f"alpha\nsource_only\n./local\n-e ./local\nlocal @ {repo.root.as_uri()}/local\n")
+    repo.write(
+        "requirements.txt",
+        f"alpha\nsource_only\n./local\n-e ./local\nlocal @ {repo.root.as_uri()}/local\n",
+    )
     problems = "\n".join(repo.eat(provision=True).problems)
     assert versions(repo) == {"alpha": "1.0"}
     assert "source_only was not installed" in problems
@@ -105,7 +125,9 @@ def test_provisioned_packages_fill_the_gaps_of_the_repo_s_environment(project, w
     for name in ("alpha", "beta"):
         build_wheel(wheels, name, "2.0")
     repo = project({"requirements.txt": "alpha\nbeta\n", "app.py": "import alpha, beta\n"})
-    make_environment(repo.root / ".venv", {"alpha/__init__.py": "", "alpha-1.0.dist-info/RECORD": ""})
+    make_environment(
+        repo.root / ".venv", {"alpha/__init__.py": "", "alpha-1.0.dist-info/RECORD": ""}
+    )
     repo.eat(provision=True)
     assert versions(repo) == {"alpha": "1.0", "beta": "2.0"}
 

@@ -37,7 +37,10 @@ def runs(tmp_path, monkeypatch):
 
 
 def app(**dependencies):
-    return {"package.json": json.dumps({"dependencies": dependencies}), "a.js": 'require("dep").f();'}
+    return {
+        "package.json": json.dumps({"dependencies": dependencies}),
+        "a.js": 'require("dep").f();',
+    }
 
 
 def test_declared_packages_join_the_ring_and_nothing_is_run(project, runs):
@@ -51,7 +54,9 @@ def test_declared_packages_join_the_ring_and_nothing_is_run(project, runs):
     assert repo.eat().dependencies == ["npm+dep"]
 
 
-@pytest.mark.parametrize("source", ["file:../x", "../x", "user/repo", "git+ssh://example.invalid/x", "x.tgz", "."])
+@pytest.mark.parametrize(
+    "source", ["file:../x", "../x", "user/repo", "git+ssh://example.invalid/x", "x.tgz", "."]
+)
 def test_what_npm_would_build_is_left_out(project, runs, source):
     problems = project(app(dep="1", built=source)).eat(provision=True).problems
     assert problems == [f"not installed, because it is a path or a URL: built@{source}"]

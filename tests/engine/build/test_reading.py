@@ -41,7 +41,10 @@ UNREADABLE = {
     "minified": (b"a=f(1);" * 5000, "minified"),
     "brackets": (b"x = " + b"[" * 16_000 + b"]" * 16_000, "nested"),
     "calls": (b"x = (\n" + b"f(\n" * 16_000 + b")\n" * 16_001, "nested"),
-    "blocks": (b"".join(b" " * depth + b"if x:\n" for depth in range(2000)) + b" " * 2000 + b"pass\n", "nested"),
+    "blocks": (
+        b"".join(b" " * depth + b"if x:\n" for depth in range(2000)) + b" " * 2000 + b"pass\n",
+        "nested",
+    ),
 }
 
 
@@ -109,10 +112,16 @@ def test_a_name_in_a_utf_16_settings_file_is_not_dead(project):
 
 
 def test_places_count_characters_and_only_real_line_ends(project):
-    repo = project({"app.py": "# → 数据 \u2028 \x0c 🙂\ndef größe(): ...\ntext = '→🙂'; größe()\n".encode()})
+    repo = project(
+        {"app.py": "# → 数据 \u2028 \x0c 🙂\ndef größe(): ...\ntext = '→🙂'; größe()\n".encode()}
+    )
     repo.eat()
-    assert repo.select("SELECT name, line, end_line FROM nodes WHERE kind = 'func'") == [("größe", 2, 2)]
-    assert repo.select("SELECT dst_repr, line, col FROM adj WHERE edge_type = 'calls'") == [("größe", 3, 14)]
+    assert repo.select("SELECT name, line, end_line FROM nodes WHERE kind = 'func'") == [
+        ("größe", 2, 2)
+    ]
+    assert repo.select("SELECT dst_repr, line, col FROM adj WHERE edge_type = 'calls'") == [
+        ("größe", 3, 14)
+    ]
     assert repo.open().explain("größe").rows[0]["source"] == "def größe(): ..."
 
 
@@ -123,7 +132,10 @@ def test_a_file_past_a_limit_is_skipped_by_name(project, kind):
     (row,) = repo.eat().rows
     assert (row["file"], row["status"]) == ("bad.py", "skipped")
     assert reason in row["problem"]
-    assert repo.select("SELECT file, status FROM files ORDER BY 1") == [("app.py", "ok"), ("bad.py", "skipped")]
+    assert repo.select("SELECT file, status FROM files ORDER BY 1") == [
+        ("app.py", "ok"),
+        ("bad.py", "skipped"),
+    ]
     assert repo.column("SELECT reason FROM labels WHERE edge_type = 'calls'") == ["unreadable"]
 
 
@@ -142,7 +154,9 @@ def test_a_file_past_a_limit_is_skipped_by_name(project, kind):
 def test_long_and_deep_code_below_the_limits_is_read(project, text):
     repo = project({"app.py": f"def work(): ...\n{text}\n"})
     assert repo.eat().rows == []
-    assert repo.column("SELECT DISTINCT dst FROM adj WHERE edge_type = 'calls'") == ["app://func/app.work"]
+    assert repo.column("SELECT DISTINCT dst FROM adj WHERE edge_type = 'calls'") == [
+        "app://func/app.work"
+    ]
 
 
 @pytest.mark.parametrize(

@@ -13,11 +13,15 @@ def dep(marker):
 
 
 def chosen(repo):
-    return repo.column("SELECT name FROM nodes WHERE origin = 'ring' AND kind = 'func' AND name <> 'work'")
+    return repo.column(
+        "SELECT name FROM nodes WHERE origin = 'ring' AND kind = 'func' AND name <> 'work'"
+    )
 
 
 def calls(repo):
-    return repo.column("SELECT dst FROM adj WHERE origin = 'own' AND edge_type = 'calls' ORDER BY 1")
+    return repo.column(
+        "SELECT dst FROM adj WHERE origin = 'own' AND edge_type = 'calls' ORDER BY 1"
+    )
 
 
 def test_environments_are_tried_in_order_and_the_choice_is_said(project, install, tmp_path):
@@ -35,7 +39,9 @@ def test_environments_are_tried_in_order_and_the_choice_is_said(project, install
 
 
 @pytest.mark.parametrize("inside", ["", "lib/python3.9/site-packages", "Lib/site-packages"])
-def test_site_packages_may_name_a_plain_folder_or_an_environment_of_any_platform(project, tmp_path, inside):
+def test_site_packages_may_name_a_plain_folder_or_an_environment_of_any_platform(
+    project, tmp_path, inside
+):
     write_files(tmp_path / "env" / inside, dep("found"))
     repo = project(USES_DEP)
     repo.eat(site_packages=tmp_path / "env")
@@ -62,7 +68,11 @@ def test_the_active_environment_is_remembered_once_it_is_left(project, install, 
 
 @pytest.mark.parametrize(
     ("ring", "read", "left_out"),
-    [("all", ["postal", "stamps"], set()), ("direct", ["postal"], {"stamps"}), ("none", [], {"postal"})],
+    [
+        ("all", ["postal", "stamps"], set()),
+        ("direct", ["postal"], {"stamps"}),
+        ("none", [], {"postal"}),
+    ],
 )
 def test_the_ring_goes_as_far_as_asked(project, install, ring, read, left_out):
     install(samples.INSTALLED)
@@ -75,7 +85,9 @@ def test_the_ring_goes_as_far_as_asked(project, install, ring, read, left_out):
 
 def test_a_shard_has_its_version_and_the_root_of_its_files(shop):
     ((version, root),) = shop.select("SELECT version, root FROM shards WHERE corpus = 'postal'")
-    ((repo, file),) = shop.select("SELECT repo, file FROM nodes WHERE id = 'postal://func/postal._core.send'")
+    ((repo, file),) = shop.select(
+        "SELECT repo, file FROM nodes WHERE id = 'postal://func/postal._core.send'"
+    )
     assert (version, repo) == ("1.2", None)
     assert (shop.root / root / file).is_file()
 
@@ -89,14 +101,19 @@ def test_a_version_is_found_when_the_distribution_has_another_name(project, inst
 
 def test_missing_imports_are_named_with_the_way_to_get_them(project):
     repo = project({"app.py": "import os, numpy.linalg\nfrom yaml import dump\ndump()\n"})
-    assert "Not installed: numpy, yaml; `graphy eat --provision`" in repo.run("eat", "--no-provision").stdout
+    assert (
+        "Not installed: numpy, yaml; `graphy eat --provision`"
+        in repo.run("eat", "--no-provision").stdout
+    )
     assert repo.select("SELECT literal, reason FROM labels WHERE edge_type = 'calls'") == [
         ("yaml.dump", "not-installed")
     ]
 
 
 def test_a_conftest_out_of_reach_is_not_something_to_install(project):
-    repo = project({"tests/__init__.py": "", "tests/conftest.py": "", "tests/test_a.py": "import conftest\n"})
+    repo = project(
+        {"tests/__init__.py": "", "tests/conftest.py": "", "tests/test_a.py": "import conftest\n"}
+    )
     assert repo.eat().not_installed == []
 
 
@@ -140,8 +157,16 @@ def test_a_stub_package_describes_a_compiled_module(project, install):
 
 
 def test_a_stub_package_lends_its_types_to_untyped_source(project, install):
-    install({"dep/__init__.py": "class Pool:\n    def drain(self): ...\ndef pool(): return eval('Pool()')\n"})
-    install({"dep-stubs/__init__.pyi": "class Pool:\n    def drain(self) -> None: ...\ndef pool() -> Pool: ...\n"})
+    install(
+        {
+            "dep/__init__.py": "class Pool:\n    def drain(self): ...\ndef pool(): return eval('Pool()')\n"
+        }
+    )
+    install(
+        {
+            "dep-stubs/__init__.pyi": "class Pool:\n    def drain(self) -> None: ...\ndef pool() -> Pool: ...\n"
+        }
+    )
     repo = project({"app.py": "import dep\ndep.pool().drain()\n"})
     repo.eat()
     assert calls(repo) == ["dep://func/dep.pool", "dep://method/dep.Pool.drain"]
@@ -158,7 +183,11 @@ def test_a_namespace_package_joins_the_repo_and_its_dependencies(project, instal
 def test_a_dependency_s_tests_are_left_out_and_its_tools_for_testing_are_kept(project, install):
     kept = ["dep/__init__.py", "dep/test/client.py", "dep/test_utils.py", "dep/testing.py"]
     left_out = ["dep/tests/helpers.py", "dep/test_core.py", "dep/core_test.py", "dep/conftest.py"]
-    install(dict.fromkeys(kept, "") | dict.fromkeys(left_out, "import only_for_tests\n") | {"only_for_tests.py": ""})
+    install(
+        dict.fromkeys(kept, "")
+        | dict.fromkeys(left_out, "import only_for_tests\n")
+        | {"only_for_tests.py": ""}
+    )
     repo = project(USES_DEP)
     repo.eat()
     assert repo.files("ring") == kept

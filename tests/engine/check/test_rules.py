@@ -23,7 +23,9 @@ def ruled(project, rule, files=None):
 
 def faults(repo):
     repo.eat()
-    return [f"{row['file'].removeprefix('src/shop/')}:{row['line']}" for row in repo.open().check().rows]
+    return [
+        f"{row['file'].removeprefix('src/shop/')}:{row['line']}" for row in repo.open().check().rows
+    ]
 
 
 @pytest.mark.parametrize(
@@ -62,7 +64,9 @@ def test_a_rule_holds_until_it_is_broken(project, install, rule, files, expected
 
 
 def test_a_violation_shows_its_chain(project):
-    repo = ruled(project, 'acyclic = "shop"', {"src/shop/util.py": "import shop.web\ndef clean(): ...\n"})
+    repo = ruled(
+        project, 'acyclic = "shop"', {"src/shop/util.py": "import shop.web\ndef clean(): ...\n"}
+    )
     assert (
         "src/shop/core.py:1  [law] an import cycle among 3 modules: shop.core -> shop.util -> shop.web -> shop.core"
         in repo.run("check").stdout
@@ -113,12 +117,21 @@ def test_the_first_formats_of_baseline_and_snapshot_are_read(project):
         "graph.txt": "# graphy snapshot 1\nshop -> shop.web\nshop.core -> shop.util\nshop.web -> shop.core\n",
     }
     assert (
-        faults(ruled(project, 'layers = ["core", "web"]\n[[rules]]\nname = "map"\nsnapshot = "graph.txt"', files)) == []
+        faults(
+            ruled(
+                project,
+                'layers = ["core", "web"]\n[[rules]]\nname = "map"\nsnapshot = "graph.txt"',
+                files,
+            )
+        )
+        == []
     )
 
 
 def test_a_snapshot_gates_a_clean_checkout_whatever_is_installed(project, install):
-    repo = ruled(project, 'snapshot = "docs/graph.txt"', {"src/shop/util.py": "import os, dep.sub\n"})
+    repo = ruled(
+        project, 'snapshot = "docs/graph.txt"', {"src/shop/util.py": "import os, dep.sub\n"}
+    )
     assert "the snapshot is missing" in repo.run("check").stdout
     assert repo.run("check", "--update").returncode == 0
     assert "shop.util -> dep\n" in (repo.root / "docs/graph.txt").read_text()
@@ -144,13 +157,22 @@ def test_update_never_overwrites_another_file(project):
 
 def test_reports_for_ci_hold_every_violation_with_paths_from_gits_root(project):
     rule = '[tool.graphy]\n[[tool.graphy.rules]]\nname = "no: os, ever"\nforbid = { from = ".", to = "os" }\n'
-    repo = project({"app/pyproject.toml": rule} | {f"app/m {number}%.py": "import os\n" for number in range(40)})
+    repo = project(
+        {"app/pyproject.toml": rule}
+        | {f"app/m {number}%.py": "import os\n" for number in range(40)}
+    )
     repo.commit()
     lines = repo.run("check", "--format", "github", cwd="app").stdout.splitlines()
-    assert lines[0].startswith("::error file=app/m 0%25.py,line=1,title=graphy%3A no%3A os%2C ever::")
+    assert lines[0].startswith(
+        "::error file=app/m 0%25.py,line=1,title=graphy%3A no%3A os%2C ever::"
+    )
     assert sum(line.startswith("::") for line in lines) == 40
     done = repo.run("check", "--format", "sarif", cwd="app")
     (run,) = json.loads(done.stdout)["runs"]
     place = run["results"][0]["locations"][0]["physicalLocation"]
     assert place == {"artifactLocation": {"uri": "app/m%200%25.py"}, "region": {"startLine": 1}}
-    assert (done.returncode, len(run["results"]), run["tool"]["driver"]["rules"][0]["id"]) == (1, 40, "no: os, ever")
+    assert (done.returncode, len(run["results"]), run["tool"]["driver"]["rules"][0]["id"]) == (
+        1,
+        40,
+        "no: os, ever",
+    )

@@ -15,7 +15,10 @@ def checked(repo):
 
 
 def hashes(repo):
-    return [result["partialFingerprints"]["primaryLocationLineHash"] for result in checked(repo)[0]["results"]]
+    return [
+        result["partialFingerprints"]["primaryLocationLineHash"]
+        for result in checked(repo)[0]["results"]
+    ]
 
 
 def test_a_line_has_the_hash_that_the_upload_action_gives_it(project):
@@ -29,7 +32,9 @@ def test_a_line_has_the_hash_that_the_upload_action_gives_it(project):
 
 
 def test_a_place_that_is_not_in_the_repo_is_not_read_and_still_has_a_hash(project):
-    rule = RULE.format("law", "SELECT unnest(['../outside.txt', 'gone.py', 'a.py', '.']) AS file, 2 AS line")
+    rule = RULE.format(
+        "law", "SELECT unnest(['../outside.txt', 'gone.py', 'a.py', '.']) AS file, 2 AS line"
+    )
     repo = project({"graphy.toml": rule, "a.py": "", "../outside.txt": "one\ntwo\n"})
     before = hashes(repo)
     repo.write("../outside.txt", "three\nfour\n")
@@ -38,7 +43,9 @@ def test_a_place_that_is_not_in_the_repo_is_not_read_and_still_has_a_hash(projec
 
 def test_past_githubs_limit_the_largest_rule_is_cut_and_that_is_said(project):
     flood = RULE.format("flood", "SELECT 'a.py' AS file, range + 1 AS line FROM range(25002)")
-    repo = project({"graphy.toml": flood + RULE.format("rare", "SELECT 'a.py' AS file"), "a.py": ""})
+    repo = project(
+        {"graphy.toml": flood + RULE.format("rare", "SELECT 'a.py' AS file"), "a.py": ""}
+    )
     run, said = checked(repo)
     assert (len(run["results"]), run["results"][-1]["ruleId"]) == (25_000, "rare")
     (notice,) = run["invocations"][0]["toolExecutionNotifications"]

@@ -31,7 +31,11 @@ def test_json_is_one_object_of_one_shape(shop, arguments, fields):
     done = shop.run(*arguments, "--json", "--limit", "0")
     answer = json.loads(done.stdout)
     assert (done.returncode, done.stderr) == (0, "")
-    assert (answer["total"], answer["truncated"], answer["stale"]) == (len(answer["rows"]), False, False)
+    assert (answer["total"], answer["truncated"], answer["stale"]) == (
+        len(answer["rows"]),
+        False,
+        False,
+    )
     assert answer["generation"] == shop.open().check().generation
     assert answer["rows"]
     assert all(fields <= row.keys() for row in answer["rows"])
@@ -95,7 +99,10 @@ def test_help_and_version_need_no_estate(project):
 
 
 def test_the_estate_is_found_from_below_or_by_name(shop, tmp_path):
-    named = (["--repo", shop.root, "--tenant-id", "shop"], ["--tenant", shop.root / ".graphy/tenant.json"])
+    named = (
+        ["--repo", shop.root, "--tenant-id", "shop"],
+        ["--tenant", shop.root / ".graphy/tenant.json"],
+    )
     answers = [shop.run("hunt", "rate", *flags, cwd=tmp_path).stdout for flags in named]
     assert answers == [shop.run("hunt", "rate", cwd="src/shop").stdout] * 2
     assert "shop.tax.rate" in answers[0]
@@ -117,7 +124,9 @@ def test_eat_with_no_path_updates_the_estate_around_it(project):
     assert repo.json("eat", cwd="pkg")["root"] == str(repo.root)
 
 
-@pytest.mark.parametrize("files", [samples.SHOP, {"my tool.py": "def a(): ...\ndef b(): a()\n"}, {"empty.py": ""}])
+@pytest.mark.parametrize(
+    "files", [samples.SHOP, {"my tool.py": "def a(): ...\ndef b(): a()\n"}, {"empty.py": ""}]
+)
 def test_eat_ends_in_a_few_lines_with_three_commands_that_work(project, install, files):
     install(samples.INSTALLED)
     repo = project(files)
@@ -125,7 +134,9 @@ def test_eat_ends_in_a_few_lines_with_three_commands_that_work(project, install,
     lines = done.stdout.splitlines()
     assert (done.stderr, len(lines) <= 10) == ("", True)
     commands = [shlex.split(line.removeprefix("Try:")) for line in lines[-3:]]
-    assert [(name, repo.run(*arguments).returncode) for name, *arguments in commands] == [("graphy", 0)] * 3
+    assert [(name, repo.run(*arguments).returncode) for name, *arguments in commands] == [
+        ("graphy", 0)
+    ] * 3
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
@@ -134,7 +145,13 @@ def test_progress_is_shown_on_a_terminal(project):
     streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": theirs}
     settings = os.environ | {"TERM": "xterm", "NO_COLOR": "1"}
     with os.fdopen(ours, "rb", buffering=0) as terminal, os.fdopen(theirs, "wb"):
-        done = subprocess.run([GRAPHY, "eat"], cwd=project(samples.SHOP).root, env=settings, timeout=TIMEOUT, **streams)
+        done = subprocess.run(
+            [GRAPHY, "eat"],
+            cwd=project(samples.SHOP).root,
+            env=settings,
+            timeout=TIMEOUT,
+            **streams,
+        )
         os.set_blocking(ours, False)
         shown = terminal.read(65536)
     assert b"finding files" in shown

@@ -17,16 +17,27 @@ def cells(text):
 def test_with_no_query_it_shows_the_views_and_examples_that_run(shop):
     text = shop.run("estate").stdout
     described = shop.json("estate")
-    assert {"nodes", "adj", "labels", "files", "blast(id)"} <= {row["view"] for row in described["rows"]}
+    assert {"nodes", "adj", "labels", "files", "blast(id)"} <= {
+        row["view"] for row in described["rows"]
+    }
     assert all(", ".join(row["columns"]) in text for row in described["rows"])
-    assert [query for query in described["examples"].values() if not (query in text and shop.select(query))] == []
+    assert [
+        query
+        for query in described["examples"].values()
+        if not (query in text and shop.select(query))
+    ] == []
 
 
 def test_the_query_may_be_an_argument_a_flag_a_file_or_standard_input(shop, tmp_path):
     query, file = "-- the answer\r\nSELECT 42 AS é;\r\n", tmp_path / "my query.sql"
     file.write_text(query, "utf-16")
-    outputs = [shop.run("estate", *arguments).stdout for arguments in ([query], ["--sql", query], [file])]
-    outputs += [shop.run("estate", "--file", file).stdout, shop.run("estate", "-", input=query).stdout]
+    outputs = [
+        shop.run("estate", *arguments).stdout for arguments in ([query], ["--sql", query], [file])
+    ]
+    outputs += [
+        shop.run("estate", "--file", file).stdout,
+        shop.run("estate", "-", input=query).stdout,
+    ]
     assert outputs == ["é\n42\n"] * 5
 
 
@@ -35,7 +46,10 @@ def test_the_name_of_a_view_shows_its_rows(shop):
 
 
 def test_a_table_and_json_are_cut_and_say_so(shop):
-    assert shop.run("estate", HUNDRED).stdout.splitlines()[-2:] == ["29", "30 of 100 rows; --limit 0 shows all"]
+    assert shop.run("estate", HUNDRED).stdout.splitlines()[-2:] == [
+        "29",
+        "30 of 100 rows; --limit 0 shows all",
+    ]
     answer = json.loads(shop.run("estate", HUNDRED, "--format", "json").stdout)
     assert (len(answer["rows"]), answer["total"], answer["truncated"]) == (30, 100, True)
     assert len(shop.json("estate", HUNDRED, "--limit", "0")["rows"]) == 100
@@ -53,11 +67,18 @@ def test_csv_parquet_and_files_hold_all_rows(shop, tmp_path):
 
 
 def test_csv_guards_what_a_spreadsheet_would_run_unless_raw(shop):
-    risky, plain = ["=1+1", "+1", "-x", "@sum", "\tx", "\rx", " =1"], ["a,b", 'say "hi"', "two\nlines", "a\rb", "é=1"]
+    risky, plain = (
+        ["=1+1", "+1", "-x", "@sum", "\tx", "\rx", " =1"],
+        ["a,b", 'say "hi"', "two\nlines", "a\rb", "é=1"],
+    )
     values = ", ".join(f"'{value}'" for value in (*risky, *plain))
     arguments = ("estate", f'SELECT unnest([{values}]) AS "=head", -1 AS n', "--format", "csv")
     guarded = cells(shop.run(*arguments, encoding=None).stdout.decode())
-    assert guarded == [["'=head", "n"], *([f"'{value}", "-1"] for value in risky), *([value, "-1"] for value in plain)]
+    assert guarded == [
+        ["'=head", "n"],
+        *([f"'{value}", "-1"] for value in risky),
+        *([value, "-1"] for value in plain),
+    ]
     raw = cells(shop.run(*arguments, "--raw", encoding=None).stdout.decode())
     assert [value for value, _ in raw] == ["=head", *risky, *plain]
 
@@ -67,8 +88,20 @@ def test_every_type_gives_strict_json(shop):
         SELECT sum(1) AS total, 1.5 AS part, 'nan'::DOUBLE AS nan, map {1: 'inf'::DOUBLE} AS pairs, NULL AS nothing,
                DATE '2020-01-02' AS day, TIMESTAMP_NS '2020-01-02 00:00:00.000000001' AS instant, 1 AS a, 2 AS a
     """
-    (row,) = json.loads(shop.run("estate", query, "--json").stdout, parse_constant=pytest.fail)["rows"]
-    assert list(row.values()) == [1, 1.5, None, [[1, None]], None, "2020-01-02", "2020-01-02 00:00:00.000000001", 1, 2]
+    (row,) = json.loads(shop.run("estate", query, "--json").stdout, parse_constant=pytest.fail)[
+        "rows"
+    ]
+    assert list(row.values()) == [
+        1,
+        1.5,
+        None,
+        [[1, None]],
+        None,
+        "2020-01-02",
+        "2020-01-02 00:00:00.000000001",
+        1,
+        2,
+    ]
 
 
 def test_no_rows_is_an_answer(shop):

@@ -15,8 +15,13 @@ HOSTILE = "</script><img src=x onerror=alert(1)> {{data}} \"'"
 @pytest.fixture(scope="module")
 def repo(tmp_path_factory):
     folder = tmp_path_factory.mktemp("page")
-    repo = Repo(folder / "<b>shop", samples.SHOP | {"odd.py": f'def odd(x="</script>"):\n    """{HOSTILE} end"""\n'})
-    repo.write("supabase/functions/mail/index.ts", "function deliver() {}\nDeno.serve(() => deliver());\n")
+    repo = Repo(
+        folder / "<b>shop",
+        samples.SHOP | {"odd.py": f'def odd(x="</script>"):\n    """{HOSTILE} end"""\n'},
+    )
+    repo.write(
+        "supabase/functions/mail/index.ts", "function deliver() {}\nDeno.serve(() => deliver());\n"
+    )
     repo.write("web.ts", 'export function order() { client.functions.invoke("mail"); }\n')
     repo.commit()
     repo.eat(site_packages=make_environment(folder / "env", samples.INSTALLED))
@@ -40,7 +45,10 @@ def page(browser, repo):
         page.on(event, lambda what: troubles.append(str(what)))
     page.on(
         "request",
-        lambda request: request.url.partition("#")[0] == Path(repo.file).as_uri() or troubles.append(request.url),
+        lambda request: (
+            request.url.partition("#")[0] == Path(repo.file).as_uri()
+            or troubles.append(request.url)
+        ),
     )
     load(page, repo.file)
     yield page
@@ -54,16 +62,28 @@ def picture(page):
 
 
 def test_the_overview_has_pillars_dependencies_health_settings_and_questions(page):
-    for text in ("Pillars", "postal", "probably dead", '"mcpServers"', "What breaks if", "Who uses", "How does"):
+    for text in (
+        "Pillars",
+        "postal",
+        "probably dead",
+        '"mcpServers"',
+        "What breaks if",
+        "Who uses",
+        "How does",
+    ):
         expect(page.locator("#panel")).to_contain_text(text)
     page.click("text=How does")
     expect(page.locator("h1")).to_contain_text("reaches")
 
 
-@pytest.mark.parametrize("symbol", ["tax.rate", "Card.charge", "stamps.lick", "cart.Cart", "shop.tax", "deliver"])
+@pytest.mark.parametrize(
+    "symbol", ["tax.rate", "Card.charge", "stamps.lick", "cart.Cart", "shop.tax", "deliver"]
+)
 def test_a_blast_on_the_page_is_that_of_the_verb(page, repo, symbol):
     search(page, symbol)
-    expect(page.locator("#panel")).to_contain_text(f"Blast radius: {repo.open().blast(symbol).total} dependent")
+    expect(page.locator("#panel")).to_contain_text(
+        f"Blast radius: {repo.open().blast(symbol).total} dependent"
+    )
 
 
 def test_search_select_zoom_share_and_go_back(page, repo):
@@ -99,7 +119,9 @@ def test_two_symbols_show_the_chain_between_them_in_either_order(page):
     search(page, "lick")
     expect(page.locator("h1")).to_have_text("lick")
     search(page, "buy", "Shift+Enter")
-    expect(page.locator("#panel ol a")).to_have_text(["buy", "Cart.checkout", "Parcel.__init__", "lick"])
+    expect(page.locator("#panel ol a")).to_have_text(
+        ["buy", "Cart.checkout", "Parcel.__init__", "lick"]
+    )
 
 
 def test_the_map_can_be_clicked_and_used_by_keyboard_in_the_dark_and_in_a_narrow_window(page):
@@ -142,7 +164,10 @@ def test_a_url_is_cloned_and_eaten_and_nothing_of_it_is_run_or_believed(project)
     here = project(name="here")
     for _ in range(2):
         (row,) = here.json("showcase", source.root.as_uri())["rows"]
-    assert (row["file"], row["definitions"]) == (str(here.root / "far/.graphy/showcase/index.html"), 3)
+    assert (row["file"], row["definitions"]) == (
+        str(here.root / "far/.graphy/showcase/index.html"),
+        3,
+    )
     assert not list(here.root.rglob("ran"))
     assert here.json("showcase", f"{source.root.as_uri()}-absent")["error"]["code"] == "no-git"
     assert project(name="empty").json("showcase")["rows"][0]["definitions"] == 0

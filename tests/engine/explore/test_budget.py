@@ -21,10 +21,27 @@ from support import Repo
 SCRIPTS = {
     "intl/税.py": 'def 计算税率(金额):\n    """计算税率。🧾 <|endoftext|>"""\n    1  # налог \x1b[31m \x85\n',
     "intl/web.ts": "/** ضريبة القيمة */\nexport function täxRate(a: number) {\n\treturn `${a}\u2028`;   \n}\n",
-    "intl/big.py": "def big():\n" + "    rate = 1\n" * 400 + f"def wide():\n    return '{'a' * 200_000}'\n",
+    "intl/big.py": "def big():\n"
+    + "    rate = 1\n" * 400
+    + f"def wide():\n    return '{'a' * 200_000}'\n",
 }
-WORDS = ["rate", "Cart.total", "charge", "tests", "postal", "big", "wide", "计算税率", "налог", "täxRate", "the", "🧾"]
-ENCODABLE = st.characters(exclude_categories=["Cs"])  # the default, which Hypothesis takes seconds to work out
+WORDS = [
+    "rate",
+    "Cart.total",
+    "charge",
+    "tests",
+    "postal",
+    "big",
+    "wide",
+    "计算税率",
+    "налог",
+    "täxRate",
+    "the",
+    "🧾",
+]
+ENCODABLE = st.characters(
+    exclude_categories=["Cs"]
+)  # the default, which Hypothesis takes seconds to work out
 
 
 @cache
@@ -34,7 +51,10 @@ def official(name):
     def load(url, expected_hash):
         data = gzip.decompress((VOCABULARIES / f"{name}.tiktoken.gz").read_bytes())
         assert hashlib.sha256(data).hexdigest() == expected_hash
-        return {base64.b64decode(token): int(rank) for token, rank in map(bytes.split, data.splitlines())}
+        return {
+            base64.b64decode(token): int(rank)
+            for token, rank in map(bytes.split, data.splitlines())
+        }
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(openai_public, "load_tiktoken_bpe", load)
@@ -71,7 +91,9 @@ def estate(repo):
         "why": st.booleans(),
     }),
 )  # fmt: skip
-def test_a_reply_fits_and_states_its_size_or_the_true_minimum_is_given(estate, query, tokens, options):
+def test_a_reply_fits_and_states_its_size_or_the_true_minimum_is_given(
+    estate, query, tokens, options
+):
     try:
         result = estate.explore(query, tokens=tokens, **options)
     except graphy.GraphyError as error:
@@ -99,4 +121,7 @@ def test_the_command_prints_exactly_what_was_counted(repo, flags):
 def test_a_budget_too_small_exits_2_with_the_minimum(repo):
     done = repo.run("explore", "rate", "--tokens", "3")
     assert (done.returncode, done.stdout) == (2, "")
-    assert repo.run("explore", "rate", *re.search(r"--tokens \d+", done.stderr)[0].split()).returncode == 0
+    assert (
+        repo.run("explore", "rate", *re.search(r"--tokens \d+", done.stderr)[0].split()).returncode
+        == 0
+    )

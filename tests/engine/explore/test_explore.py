@@ -36,16 +36,26 @@ def test_source_is_whole_numbered_and_begins_at_its_decorators(project):
 
 
 def test_a_doc_above_a_definition_is_summarised_in_its_heading(project):
-    repo = project({"a.ts": "/** Rounds a price down. Never up. */\nexport function floorPrice(x: number) {}\n"})
-    assert "a.ts:2-2 floorPrice # Rounds a price down.\n2 export" in eaten(repo).explore("rounding").text
-
-
-@pytest.mark.parametrize("query", ["parse", "what calls `parse`", "parse()", "where is lib.parse defined"])
-def test_an_exact_symbol_beats_lookalikes(project, query):
-    lookalike = (
-        'def parse_parser(parse):\n    """Parse what calls lib, to parse it as defined."""\n    return parse(parse)\n'
+    repo = project(
+        {
+            "a.ts": "/** Rounds a price down. Never up. */\nexport function floorPrice(x: number) {}\n"
+        }
     )
-    assert eaten(project({"lib.py": f"{lookalike}def parse(): ...\n"})).explore(query).rows[0]["name"] == "parse"
+    assert (
+        "a.ts:2-2 floorPrice # Rounds a price down.\n2 export"
+        in eaten(repo).explore("rounding").text
+    )
+
+
+@pytest.mark.parametrize(
+    "query", ["parse", "what calls `parse`", "parse()", "where is lib.parse defined"]
+)
+def test_an_exact_symbol_beats_lookalikes(project, query):
+    lookalike = 'def parse_parser(parse):\n    """Parse what calls lib, to parse it as defined."""\n    return parse(parse)\n'
+    assert (
+        eaten(project({"lib.py": f"{lookalike}def parse(): ...\n"})).explore(query).rows[0]["name"]
+        == "parse"
+    )
 
 
 def test_product_code_comes_first_unless_the_query_asks_for_tests_or_a_dependency(project, install):
@@ -56,7 +66,10 @@ def test_product_code_comes_first_unless_the_query_asks_for_tests_or_a_dependenc
         "tests/test_app.py": f"def test_bake_bread():\n{body}",
     }
     estate = eaten(project(files))
-    first = {query: estate.explore(f"{query} bake bread").rows[0]["file"] for query in ("how to", "tests of", "oven")}
+    first = {
+        query: estate.explore(f"{query} bake bread").rows[0]["file"]
+        for query in ("how to", "tests of", "oven")
+    }
     assert first == {"how to": "app.py", "tests of": "tests/test_app.py", "oven": "oven.py"}
     assert "[dependency" in estate.explore("oven bake bread").text
 
@@ -83,8 +96,13 @@ def test_a_near_duplicate_is_dropped_and_named(project):
     }
     estate = eaten(project(twins))
     result = estate.explore("throttled requests")
-    assert result.text.count("TimeoutError") == 1 and re.search(r"near-duplicates: retry \w+.py:1", result.text)
-    assert estate.explore("throttled", pin=["sync.retry", "tasks.retry"]).text.count("TimeoutError") == 2
+    assert result.text.count("TimeoutError") == 1 and re.search(
+        r"near-duplicates: retry \w+.py:1", result.text
+    )
+    assert (
+        estate.explore("throttled", pin=["sync.retry", "tasks.retry"]).text.count("TimeoutError")
+        == 2
+    )
 
 
 def test_one_module_does_not_take_the_whole_view(project):
@@ -97,17 +115,30 @@ def test_one_module_does_not_take_the_whole_view(project):
 
 def test_a_body_that_does_not_fit_is_downgraded_and_omissions_are_counted(project):
     others = "".join(f"def small_{number}():\n    return 'invoice'\n" for number in range(60))
-    estate = eaten(project({"a.py": "def invoice(customer):\n" + "    customer.bill()\n" * 200 + others}))
+    estate = eaten(
+        project({"a.py": "def invoice(customer):\n" + "    customer.bill()\n" * 200 + others})
+    )
     result = estate.explore("invoice", tokens=300)
     assert "a.py:1-201 def invoice(customer) [body omitted]" in result.text
-    assert result.truncated and f"Omitted {result.omitted} of {result.total}" in result.text and result.omitted > 30
+    assert (
+        result.truncated
+        and f"Omitted {result.omitted} of {result.total}" in result.text
+        and result.omitted > 30
+    )
     assert levels(estate.explore("invoice", tokens=3000))["invoice"] == "source"
 
 
 def test_a_long_signature_keeps_its_names(project):
-    parameters = ", ".join(f"option_{number}: dict[str, Callable[[int], str]] = {{'a': ')'}}" for number in range(5))
-    result = eaten(project({"a.py": f"def tune({parameters}) -> None: ...\n"})).explore("tune", level="structure")
-    assert result.rows[0]["signature"] == "def tune(option_0, option_1, option_2, option_3, option_4) -> None"
+    parameters = ", ".join(
+        f"option_{number}: dict[str, Callable[[int], str]] = {{'a': ')'}}" for number in range(5)
+    )
+    result = eaten(project({"a.py": f"def tune({parameters}) -> None: ...\n"})).explore(
+        "tune", level="structure"
+    )
+    assert (
+        result.rows[0]["signature"]
+        == "def tune(option_0, option_1, option_2, option_3, option_4) -> None"
+    )
 
 
 @pytest.mark.parametrize("level", ["map", "structure", "source"])
@@ -118,7 +149,10 @@ def test_a_level_gives_that_resolution_alone(shop, level, query):
 
 def test_structure_shows_relations_and_marks_none_that_is_not_an_edge(shop):
     rows = {row["name"]: row for row in shop.open().explore("Cart.total", level="structure").rows}
-    assert (rows["Cart.total"]["uses"], rows["Cart.total"]["used_by"]) == (["rate"], ["Cart.checkout"])
+    assert (rows["Cart.total"]["uses"], rows["Cart.total"]["used_by"]) == (
+        ["rate"],
+        ["Cart.checkout"],
+    )
 
 
 def test_a_pin_is_kept_whatever_the_query_and_the_budget(shop):
@@ -130,7 +164,11 @@ def test_a_pin_is_kept_whatever_the_query_and_the_budget(shop):
 
 def test_focus_zooms_on_a_definition_or_a_package(shop):
     near = levels(shop.open().explore(focus="Cart.total"))
-    assert near["Cart.total"] == "source" and {"rate", "Cart.checkout"} <= near.keys() and "Cash" not in near
+    assert (
+        near["Cart.total"] == "source"
+        and {"rate", "Cart.checkout"} <= near.keys()
+        and "Cash" not in near
+    )
     assert "test_cart" not in shop.open().explore(focus="src/shop/", level="map").text
 
 
@@ -141,14 +179,22 @@ def test_why_shows_the_scores(shop):
 
 def test_an_orientation_covers_the_repo_at_any_size(project):
     files = {
-        f"app/{part}/m{n}.py": "from app.core import Engine\ndef f(): Engine()\n" for part in "abc" for n in range(40)
+        f"app/{part}/m{n}.py": "from app.core import Engine\ndef f(): Engine()\n"
+        for part in "abc"
+        for n in range(40)
     }
     estate = eaten(
-        project(files | {"app/core.py": "class Engine: ...\n", "tests/test_a.py": "", "tests/test_b.py": ""})
+        project(
+            files
+            | {"app/core.py": "class Engine: ...\n", "tests/test_a.py": "", "tests/test_b.py": ""}
+        )
     )
     for tokens in (150, 600, 6000):
         result = estate.explore(tokens=tokens)
-        assert result.about.startswith("repo: 123 python files (2 of tests)") and "Engine" in result.text
+        assert (
+            result.about.startswith("repo: 123 python files (2 of tests)")
+            and "Engine" in result.text
+        )
         assert sum(row.get("files", 1) for row in result.rows if row["level"] == "map") == 123
 
 
@@ -160,7 +206,9 @@ def test_no_match_exits_1_and_an_empty_repo_is_no_error(shop, project):
 
 def test_a_receipt_frees_the_budget_until_the_body_changes(project):
     def function(name, value=1):
-        return f"def wombat_{name}():\n" + "".join(f"    {name}_{n} = {name}.{name}{n}({value})\n" for n in range(9))
+        return f"def wombat_{name}():\n" + "".join(
+            f"    {name}_{n} = {name}.{name}{n}({value})\n" for n in range(9)
+        )
 
     repo = project({"a.py": function("one") + function("two") + function("six")})
     estate = eaten(repo)
@@ -171,16 +219,23 @@ def test_a_receipt_frees_the_budget_until_the_body_changes(project):
     first = estate.explore("wombat", tokens=260)
     second = repo.json("explore", "wombat", "--tokens", "2000", "--have", first.receipt)
     assert first.receipt == estate.explore("wombat", tokens=260).receipt != second["receipt"]
-    assert sent(first) == {"wombat_one"} == {row["name"] for row in second["rows"] if row["level"] == "held"}
+    assert (
+        sent(first)
+        == {"wombat_one"}
+        == {row["name"] for row in second["rows"] if row["level"] == "held"}
+    )
     assert sent(estate.explore("wombat", tokens=260, have=[first.receipt])) == {"wombat_six"}
     repo.write("a.py", "\n\n" + function("one") + function("two", 2) + function("six"))
-    assert sent(estate.explore("wombat", have=f"{first.receipt},{second['receipt']}")) == {"wombat_two"}
+    assert sent(estate.explore("wombat", have=f"{first.receipt},{second['receipt']}")) == {
+        "wombat_two"
+    }
 
 
 def test_a_class_and_its_methods_are_not_sent_twice(shop):
     estate = shop.open()
     whole, part = (
-        estate.explore(name, tokens=tokens, level="source") for name, tokens in (("Cart", 220), ("Cart.total", 70))
+        estate.explore(name, tokens=tokens, level="source")
+        for name, tokens in (("Cart", 220), ("Cart.total", 70))
     )
     assert whole.text.count("len(self.items)") == part.text.count("len(self.items)") == 1
     assert "len(self.items)" not in estate.explore("Cart.total", have=whole.receipt).text
@@ -200,7 +255,10 @@ def test_the_index_follows_edits_and_equals_a_new_one(project):
     repo = project(samples.SHOP)
     estate = eaten(repo)
     assert not (repo.root / ".graphy/search").exists() and not estate.explore("wombat").rows
-    repo.write("src/shop/tax.py", (repo.root / "src/shop/tax.py").read_text().replace("RATE\n", "RATE  # wombat\n"))
+    repo.write(
+        "src/shop/tax.py",
+        (repo.root / "src/shop/tax.py").read_text().replace("RATE\n", "RATE  # wombat\n"),
+    )
     updated = estate.explore("wombat rate", why=True)
     assert "# wombat" in updated.text and len(os.listdir(repo.root / ".graphy/search")) == 1
     shutil.rmtree(repo.root / ".graphy")

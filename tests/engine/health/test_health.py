@@ -30,7 +30,10 @@ def test_what_nothing_uses_is_dead_though_it_uses_itself_or_has_a_used_namesake(
     [
         {"a.py": "def main(): ...\n"},
         {"a.py": "def run(): ...\n", "pyproject.toml": '[project.scripts]\nx = "a:run"\n'},
-        {"p/__init__.py": "from p.a import A\n", "p/a.py": "class A:\n    def offered(self): ...\n"},
+        {
+            "p/__init__.py": "from p.a import A\n",
+            "p/a.py": "class A:\n    def offered(self): ...\n",
+        },
         {"a.py": "__all__ = ['f']\ndef f(): ...\n"},
         {"a.py": "class A:\n    def m(self): ...\nclass B(A):\n    def m(self): ...\nB()\n"},
         {"a.py": "import web\nclass A(web.View):\n    def on_get(self): ...\n"},
@@ -38,7 +41,9 @@ def test_what_nothing_uses_is_dead_though_it_uses_itself_or_has_a_used_namesake(
         {"a.py": "class A:\n    def m(self): ...\ndef main(x): x.m(A)\n"},
         {"a.py": "class A:\n    def do_x(self): ...\ndef main(n): getattr(A(), f'do_{n}')\n"},
         {"a.py": "class A:\n    def title(self): ...\nA()\n", "page.html": "{{ a.title }}"},
-        {"a.py": "import inspect\nclass A: ...\nclass B(A): ...\ndef main(m): [issubclass(c, A) for c in m]\n"},
+        {
+            "a.py": "import inspect\nclass A: ...\nclass B(A): ...\ndef main(m): [issubclass(c, A) for c in m]\n"
+        },
         {"a.py": "def old():\n    raise DeprecationWarning\n"},
         {"index.ts": "export * from './a'", "a.ts": "export function f() {}"},
     ],
@@ -50,9 +55,17 @@ def test_what_may_be_used_from_elsewhere_is_spared(project, files):
 
 def test_cycles_say_whether_they_close_on_import(project):
     repo = eaten(
-        project, {"a.py": "import b\n", "b.py": "import a\n", "c.py": "import d\n", "d.py": "def f():\n  import c\n"}
+        project,
+        {
+            "a.py": "import b\n",
+            "b.py": "import a\n",
+            "c.py": "import d\n",
+            "d.py": "def f():\n  import c\n",
+        },
     )
-    assert repo.select("SELECT chain, line, on_import FROM cycles WHERE dotted IN ('a', 'd') ORDER BY 1") == [
+    assert repo.select(
+        "SELECT chain, line, on_import FROM cycles WHERE dotted IN ('a', 'd') ORDER BY 1"
+    ) == [
         ("a -> b -> a", 1, True),
         ("d -> c -> d", 2, False),
     ]

@@ -15,7 +15,11 @@ def commit(repo, subject, files=None):
     for file, text in (files or {}).items():
         repo.write(file, text)
     day = 1 + len(execute("git", "rev-list", "--all", cwd=repo.root).stdout.split())
-    for arguments in (["init", "-q"], ["add", "-A"], ["commit", "-qm", subject, f"--date=2026-01-{day:02}T12:00:00Z"]):
+    for arguments in (
+        ["init", "-q"],
+        ["add", "-A"],
+        ["commit", "-qm", subject, f"--date=2026-01-{day:02}T12:00:00Z"],
+    ):
         repo.git(*arguments)
 
 
@@ -31,7 +35,12 @@ def test_a_commit_touches_what_it_changed_through_moves_and_renames(project):
     commit(
         repo,
         "shorten two",
-        {"a é.py": "import os\n\n\n" + ONE.replace("1", "9") + TWO.replace("    return c * d\n", "") + BOX},
+        {
+            "a é.py": "import os\n\n\n"
+            + ONE.replace("1", "9")
+            + TWO.replace("    return c * d\n", "")
+            + BOX
+        },
     )
     (repo.root / "a é.py").rename(repo.root / "b.py")
     commit(repo, "move")
@@ -43,9 +52,9 @@ def test_a_commit_touches_what_it_changed_through_moves_and_renames(project):
     repo.write("b.py", "\n" * 9 + (repo.root / "b.py").read_text())
     assert timeline(repo, "first") == ["add one", "edit one", "rename one"]
     assert timeline(repo, "Box") == ["add two", "edit open"] and len(timeline(repo, "b.py")) == 7
-    assert repo.select("SELECT dst FROM links JOIN commits ON id = src WHERE subject = 'edit open'") == [
-        ("b://method/b.Box.open",)
-    ]
+    assert repo.select(
+        "SELECT dst FROM links JOIN commits ON id = src WHERE subject = 'edit open'"
+    ) == [("b://method/b.Box.open",)]
 
 
 def test_the_commits_of_a_merged_branch_keep_their_own_lines(project):
@@ -54,7 +63,9 @@ def test_the_commits_of_a_merged_branch_keep_their_own_lines(project):
     repo.git("switch", "-qc", "side")
     commit(repo, "side edits two", {"a.py": ONE + TWO.replace("c * d", "c - d")})
     repo.git("switch", "-q", "main")
-    commit(repo, "main adds above", {"a.py": "def zero():\n" + "    pass\n" * 6 + "\n\n" + ONE + TWO})
+    commit(
+        repo, "main adds above", {"a.py": "def zero():\n" + "    pass\n" * 6 + "\n\n" + ONE + TWO}
+    )
     repo.git("merge", "-q", "side")
     repo.eat()
     assert [timeline(repo, name) for name in ("zero", "one", "two")] == [
@@ -76,9 +87,9 @@ def test_a_mention_needs_a_code_like_name_with_one_meaning(project, said, meant)
     repo = project(samples.SHOP)
     repo.eat()
     converse(repo, "s", (said, "ok"))
-    assert repo.column("SELECT dotted FROM links JOIN nodes ON id = dst WHERE link_type = 'mentions'") == [
-        meant
-    ] * bool(meant)
+    assert repo.column(
+        "SELECT dotted FROM links JOIN nodes ON id = dst WHERE link_type = 'mentions'"
+    ) == [meant] * bool(meant)
     assert repo.open().explain(meant or "tax.rate").conversations_total == bool(meant)
 
 
@@ -91,13 +102,27 @@ def test_a_timeline_joins_commits_and_conversations_and_no_walk_follows_them(pro
     commit(
         repo,
         "Round it",
-        {"src/shop/tax.py": (repo.root / "src/shop/tax.py").read_text().replace("n RATE", "n int(RATE)")},
+        {
+            "src/shop/tax.py": (repo.root / "src/shop/tax.py")
+            .read_text()
+            .replace("n RATE", "n int(RATE)")
+        },
     )
     assert timeline(repo, "rate") == ["Add the tax rate", "Is `rate` right?", "Round it"]
-    assert [row["kind"] for row in repo.json("history", "tax", "--with", "rate")["rows"]] == ["commit", "exchange"]
+    assert [row["kind"] for row in repo.json("history", "tax", "--with", "rate")["rows"]] == [
+        "commit",
+        "exchange",
+    ]
     assert [row["text"] for row in repo.open().history(symbol="rate", limit=1).rows] == ["Round it"]
-    assert repo.open().blast("rate").rows == before and "> Is `rate` right?" in repo.run("blast", "rate").stdout
-    assert repo.column("SELECT kind FROM nodes WHERE origin = 'history' ORDER BY 1") == ["commit", "commit", "exchange"]
+    assert (
+        repo.open().blast("rate").rows == before
+        and "> Is `rate` right?" in repo.run("blast", "rate").stdout
+    )
+    assert repo.column("SELECT kind FROM nodes WHERE origin = 'history' ORDER BY 1") == [
+        "commit",
+        "commit",
+        "exchange",
+    ]
     assert (
         repo.select("SELECT src FROM links EXCEPT SELECT id FROM nodes")
         == repo.select("FROM adj WHERE src LIKE 'history%'")
@@ -113,7 +138,11 @@ def test_check_notes_an_outgrown_shard_and_a_remint_leaves_the_others_alone(proj
     commit(repo, "notes", {"README.md": ""})
     converse(repo, "s", ("`one`", "ok"))
     done = repo.run("check")
-    assert done.returncode == 0 and "the log has outgrown" in done.stdout and "the archive has outgrown" in done.stdout
+    assert (
+        done.returncode == 0
+        and "the log has outgrown" in done.stdout
+        and "the archive has outgrown" in done.stdout
+    )
     links, shards = (
         repo.select("FROM links ORDER BY ALL"),
         {p: p.read_bytes() for p in (repo.root / ".graphy/shards").iterdir()},
@@ -121,18 +150,33 @@ def test_check_notes_an_outgrown_shard_and_a_remint_leaves_the_others_alone(proj
     assert repo.json("check")["notes"] == []
     for path in (repo.root / ".graphy/history").iterdir():
         path.write_bytes(b"x")
-    assert repo.select("FROM links ORDER BY ALL") == links and repo.run("history", "--remint").returncode == 0
-    assert repo.select("FROM links ORDER BY ALL") == links and {p: p.read_bytes() for p in shards} == shards
+    assert (
+        repo.select("FROM links ORDER BY ALL") == links
+        and repo.run("history", "--remint").returncode == 0
+    )
+    assert (
+        repo.select("FROM links ORDER BY ALL") == links
+        and {p: p.read_bytes() for p in shards} == shards
+    )
 
 
 def test_cochange_hotspots_and_the_depth(project):
-    repo = project({"users.py": "from a import one\n" + "".join(f"def u{n}(): one()\n" for n in range(3))})
+    repo = project(
+        {"users.py": "from a import one\n" + "".join(f"def u{n}(): one()\n" for n in range(3))}
+    )
     for number in range(4):
-        commit(repo, f"edit {number}", {"a.py": ONE.replace("1", str(number)) + TWO.replace("3", str(number))})
+        commit(
+            repo,
+            f"edit {number}",
+            {"a.py": ONE.replace("1", str(number)) + TWO.replace("3", str(number))},
+        )
     repo.eat()
-    assert repo.select("SELECT dst, commits FROM cochange WHERE src = 'a://func/a.one' AND commits > 1") == [
-        ("a://func/a.two", 4)
-    ]
+    assert repo.select(
+        "SELECT dst, commits FROM cochange WHERE src = 'a://func/a.one' AND commits > 1"
+    ) == [("a://func/a.two", 4)]
     assert repo.select("SELECT dotted, commits FROM hotspots") == [("a.one", 4)]
     repo.write("graphy.toml", "history-depth = 2\n")
-    assert timeline(repo, "one") == ["edit 2", "edit 3"] and "newest 2 commits" in repo.run("history").stdout
+    assert (
+        timeline(repo, "one") == ["edit 2", "edit 3"]
+        and "newest 2 commits" in repo.run("history").stdout
+    )

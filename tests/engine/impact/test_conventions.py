@@ -20,7 +20,9 @@ def test_each_runner_is_given_only_the_tests_that_reach_a_change(project):
     repo.eat(ring="none")
     result = repo.open().tests("GoRate", "rust_rate", "NetRate", tier="reached")
     assert result.suite == 6
-    assert {runner: conventions.arguments(runner, names) for runner, names in result.arguments.items()} == {
+    assert {
+        runner: conventions.arguments(runner, names) for runner, names in result.arguments.items()
+    } == {
         "go": ["-run=^(TestRate)$", "./tax"],
         "cargo": ["--", "tax::tests::rate"],
         "dotnet": ["--filter", "FullyQualifiedName~Shop.TaxTests.Rate"],

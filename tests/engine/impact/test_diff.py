@@ -70,7 +70,11 @@ def changes(repo, revision="HEAD"):
 @pytest.mark.parametrize(
     ("old", "new", "expected"),
     [
-        ("import os\nfrom json import dumps, loads", "from json import (\n  loads,\n  dumps,\n)\nimport os  # why", []),
+        (
+            "import os\nfrom json import dumps, loads",
+            "from json import (\n  loads,\n  dumps,\n)\nimport os  # why",
+            [],
+        ),
         ("plain(a, b='x')", 'plain(\n    a,  # first\n    b = "x",\n)', []),
         ("return a, 0XFF", "return \\\n (a, 0xff)", []),
         ("if a:", "# note\n    if (a):", []),
@@ -88,7 +92,11 @@ def changes(repo, revision="HEAD"):
         ("Box(Base)", "Box(Other)", ["re-signed m.Box"]),
         ("size = 1", "size = 1\n    def new(self): self.field = 1", ["added m.Box.new"]),
         ("loads(text)", "loads(text, 1)", ["changed m.Box.label"]),
-        ("from json import dumps, loads", "from json import loads\nfrom pickle import dumps", ["changed m.plain"]),
+        (
+            "from json import dumps, loads",
+            "from json import loads\nfrom pickle import dumps",
+            ["changed m.plain"],
+        ),
         ("import os\n", "import os\nimport readline\n", ["imports m"]),
         (
             "def inner(): return 1\n    return inner",
@@ -128,17 +136,26 @@ def test_a_changed_body_is_blasted_like_its_symbol(project):
 
 def test_the_callers_of_what_is_gone_come_first_and_a_namesake_is_only_a_lead(project):
     repo = committed(
-        project, samples.SHOP | {"a.py": "from shop.pay import authorize\ndef f(x): authorize(); x.rate()\n"}
+        project,
+        samples.SHOP
+        | {"a.py": "from shop.pay import authorize\ndef f(x): authorize(); x.rate()\n"},
     )
     edit(repo, "src/shop/tax.py", "def rate(", "def percent(")
     edit(repo, "src/shop/pay.py", "def authorize(): ...", "def authorize(): return 1")
     result = repo.open().blast(diff="HEAD")
     assert result.changes[0]["to"] == "shop://func/shop.tax.percent"
-    assert names(result)[:2] == ["shop.cart", "shop.cart.Cart.total"] and "shop.web.buy" in names(result)
-    assert [(row["file"], row["line"]) for row in result.broken] == [("src/shop/cart.py", 5), ("src/shop/cart.py", 13)]
+    assert names(result)[:2] == ["shop.cart", "shop.cart.Cart.total"] and "shop.web.buy" in names(
+        result
+    )
+    assert [(row["file"], row["line"]) for row in result.broken] == [
+        ("src/shop/cart.py", 5),
+        ("src/shop/cart.py", 13),
+    ]
     assert [row["text"] for row in result.leads] == ["x.rate"]
     assert re.search(
-        r"renamed +shop.tax.rate -> shop.tax.percent.*Broken now", repo.run("blast", "--diff").stdout, re.S
+        r"renamed +shop.tax.rate -> shop.tax.percent.*Broken now",
+        repo.run("blast", "--diff").stdout,
+        re.S,
     )
 
 
@@ -209,7 +226,9 @@ def test_a_change_that_is_not_code_cannot_be_bounded(project, file, is_bounded):
 
 
 def test_markdown_keeps_the_repos_text_as_text(project):
-    repo = committed(project, {"a.py": "def f(): ...\n", "`@x|<b>.py": "from a import f\ndef g(): f()\n"})
+    repo = committed(
+        project, {"a.py": "def f(): ...\n", "`@x|<b>.py": "from a import f\ndef g(): f()\n"}
+    )
     repo.write("a.py", "def f(): 1\n")
     text = repo.run("blast", "--diff", "--format", "markdown").stdout
     assert text.startswith("### Impact of `HEAD`") and "| `` `@x\\|<b>.py:2 `` |" in text

@@ -59,11 +59,24 @@ FILES = {
         """,
 }
 TRACING = os.environ | {"COVERAGE_CORE": "ctrace"}
-LEFT, RIGHT, SETTINGS = "test_app.py::test_left", "test_app.py::TestMore::test_right", "test_app.py::test_settings"
+LEFT, RIGHT, SETTINGS = (
+    "test_app.py::test_left",
+    "test_app.py::TestMore::test_right",
+    "test_app.py::test_settings",
+)
 
 
 def measure(repo, *flags):
-    done = execute(sys.executable, "-m", *PYTEST, "-ppytest_cov", "--cov=app", *flags, cwd=repo.root, env=TRACING)
+    done = execute(
+        sys.executable,
+        "-m",
+        *PYTEST,
+        "-ppytest_cov",
+        "--cov=app",
+        *flags,
+        cwd=repo.root,
+        env=TRACING,
+    )
     assert done.returncode == 0, done.stdout
 
 
@@ -114,7 +127,11 @@ def test_links_hold_the_run_and_outlive_eats(repo):
         ("return 2", "return 22", {LEFT, RIGHT, SETTINGS}),
         ("return 3", "return 33", {LEFT, RIGHT}),
         ("return 4", "return 44", {RIGHT, SETTINGS}),
-        ("def left():\n    return 1", "def left():\n    return one()\ndef one():\n    return 1", {LEFT}),
+        (
+            "def left():\n    return 1",
+            "def left():\n    return one()\ndef one():\n    return 1",
+            {LEFT},
+        ),
     ],
     ids=["a constant", "run on import", "a shared fixture", "behind a cache", "a new helper"],
 )
@@ -123,7 +140,12 @@ def test_what_a_run_does_not_show_is_still_safe(repo, old, new, expected):
 
 
 def test_a_new_test_and_one_whose_code_has_changed_fall_back(repo):
-    after(repo, "def test_settings", "def test_new():\n    app.left()\n\ndef test_settings", "test_app.py")
+    after(
+        repo,
+        "def test_settings",
+        "def test_new():\n    app.left()\n\ndef test_settings",
+        "test_app.py",
+    )
     after(repo, "return LIMIT", "return left()")
     repo.commit()
     assert after(repo, "return 1", "return 11") == {
@@ -137,7 +159,10 @@ def test_a_partial_run_adds_to_the_records_and_a_file_edited_since_the_run_is_no
     measure(repo, "--cov-context=test", "-k", "left")
     assert repo.json("observe")["total"] == 1 and repo.open().tests("left").observed == 3
     os.utime(repo.root / "app.py", (2**31, 2**31))
-    assert "Edited after the run" in repo.run("observe").stdout and repo.open().tests("left").observed == 2
+    assert (
+        "Edited after the run" in repo.run("observe").stdout
+        and repo.open().tests("left").observed == 2
+    )
 
 
 def test_coverages_own_contexts_are_understood(project):
@@ -150,12 +175,19 @@ def test_coverages_own_contexts_are_understood(project):
 
 def test_data_with_each_line_for_its_first_test_alone_is_refused(repo):
     first_hits = CoverageData(repo.root / "sysmon")
-    for context, lines in ((f"{LEFT}[c]|run", [5, 8]), (f"{RIGHT}|run", [11])):  # the second ran line 5 too
+    for context, lines in (
+        (f"{LEFT}[c]|run", [5, 8]),
+        (f"{RIGHT}|run", [11]),
+    ):  # the second ran line 5 too
         first_hits.set_context(context)
         first_hits.add_lines({str(repo.root / "app.py"): lines})
     first_hits.close()
     done = repo.run("observe", "sysmon")
-    assert done.returncode == 2 and "only the first test" in done.stderr and "COVERAGE_CORE" in done.stderr
+    assert (
+        done.returncode == 2
+        and "only the first test" in done.stderr
+        and "COVERAGE_CORE" in done.stderr
+    )
     assert repo.open().tests("left").observed == 3
 
 
@@ -171,6 +203,9 @@ def test_data_that_cannot_serve_gets_one_line_and_nothing_is_lost(repo):
         done = repo.run("observe", file)
         assert done.returncode == 2 and done.stderr.count("\n") == 1
         assert said in done.stderr and "--cov-context=test" in done.stderr
-    assert repo.open().tests("left").observed == 3 and (repo.root / "coverage.xml").read_text() == "<coverage/>"
+    assert (
+        repo.open().tests("left").observed == 3
+        and (repo.root / "coverage.xml").read_text() == "<coverage/>"
+    )
     os.truncate(repo.root / ".graphy/observed.parquet", 100)
     assert "observe --forget" in repo.run("blast", "left", "--tests").stderr

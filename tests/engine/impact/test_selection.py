@@ -12,7 +12,9 @@ UNRELATED = {"tests/test_other.py": "import core\ndef test_other():\n    assert 
 
 
 def chosen(repo, *symbols, **options):
-    return {row["test"]: row["tier"] for row in repo.open().tests(*symbols, limit=0, **options).rows}
+    return {
+        row["test"]: row["tier"] for row in repo.open().tests(*symbols, limit=0, **options).rows
+    }
 
 
 def run_pytest(repo, *arguments):
@@ -39,14 +41,21 @@ def run_pytest(repo, *arguments):
 def test_what_no_edge_shows_is_possible_and_says_why(project, app, use, reason):
     test = f"import app\ndef test_it():\n    {use}\n"
     repo = project(
-        {"core.py": TARGET, "app.py": f"from core import target\n{app}\n", "tests/test_it.py": test} | UNRELATED
+        {"core.py": TARGET, "app.py": f"from core import target\n{app}\n", "tests/test_it.py": test}
+        | UNRELATED
     )
     repo.eat()
     edges = repo.column("SELECT count(*) FROM adj")
     (row,) = repo.open().tests("target").rows
-    assert (row["test"], row["tier"]) == ("tests/test_it.py::test_it", "possible") and reason in row["reason"]
+    assert (row["test"], row["tier"]) == (
+        "tests/test_it.py::test_it",
+        "possible",
+    ) and reason in row["reason"]
     assert (row["chain"][0], row["chain"][-1]) == ("core://func/core.target", row["id"])
-    assert chosen(repo, "target", tier="reached") == {} and repo.column("SELECT count(*) FROM adj") == edges
+    assert (
+        chosen(repo, "target", tier="reached") == {}
+        and repo.column("SELECT count(*) FROM adj") == edges
+    )
 
 
 def test_a_handler_needs_its_registry_and_a_wrapper_registers_nothing(project):
@@ -60,7 +69,12 @@ def test_a_handler_needs_its_registry_and_a_wrapper_registers_nothing(project):
         @click.command()
         def main(): index()
         """
-    repo = project({"app.py": app, "test_app.py": "from app import app\ndef test_a(): print(app)\ndef test_b(): ...\n"})
+    repo = project(
+        {
+            "app.py": app,
+            "test_app.py": "from app import app\ndef test_a(): print(app)\ndef test_b(): ...\n",
+        }
+    )
     repo.eat()
     assert chosen(repo, "index") == {"test_app.py::test_a": "possible"}
 
@@ -81,7 +95,10 @@ def test_a_plugin_that_is_loaded_by_name_and_a_script_that_is_spawned_are_possib
         "tests/test_it.py": "import app, subprocess\ndef test_load(): app.load(1)\ndef test_cli(): subprocess.run([])\n",
     } | UNRELATED)  # fmt: skip
     repo.eat()
-    assert chosen(repo, "target").keys() == {"tests/test_it.py::test_load", "tests/test_it.py::test_cli"}
+    assert chosen(repo, "target").keys() == {
+        "tests/test_it.py::test_load",
+        "tests/test_it.py::test_cli",
+    }
 
 
 SUITE = {
@@ -109,11 +126,19 @@ SUITE = {
 def test_rows_have_the_ids_that_pytest_gives_and_args_run_just_those(project):
     repo = project(SUITE)
     repo.eat()
-    collected = {*re.findall(r"^tests/[^\s[]+", run_pytest(repo, "--collect-only").stdout, re.MULTILINE)}
-    assert chosen(repo, "target") == dict.fromkeys(collected - {"tests/test_it.py::test_none"}, "reached")
-    arguments = repo.run("blast", "target", "--tests", "--format", "args", "--limit", "1").stdout.split()
+    collected = {
+        *re.findall(r"^tests/[^\s[]+", run_pytest(repo, "--collect-only").stdout, re.MULTILINE)
+    }
+    assert chosen(repo, "target") == dict.fromkeys(
+        collected - {"tests/test_it.py::test_none"}, "reached"
+    )
+    arguments = repo.run(
+        "blast", "target", "--tests", "--format", "args", "--limit", "1"
+    ).stdout.split()
     assert "6 passed in" in run_pytest(repo, *arguments).stdout
-    assert repo.run("blast", "target", "--format", "args", cwd="tests").stdout.startswith("test_it.py::")
+    assert repo.run("blast", "target", "--format", "args", cwd="tests").stdout.startswith(
+        "test_it.py::"
+    )
 
 
 def test_an_empty_selection_runs_nothing_and_passes(project):
@@ -121,21 +146,33 @@ def test_an_empty_selection_runs_nothing_and_passes(project):
     repo.eat()
     done = repo.run("blast", "spare", "--tests", "--format", "args")
     ran = run_pytest(repo, *done.stdout.split())
-    assert "None of the 6 tests" in done.stderr and ran.returncode == 0 and "passed" not in ran.stdout
+    assert (
+        "None of the 6 tests" in done.stderr and ran.returncode == 0 and "passed" not in ran.stdout
+    )
 
 
 def test_pytests_settings_say_what_a_test_is(project):
-    settings = (
-        '[tool.pytest.ini_options]\npython_files = "check_*.py"\npython_functions = ["should"]\ntestpaths = ["qa"]\n'
-    )
+    settings = '[tool.pytest.ini_options]\npython_files = "check_*.py"\npython_functions = ["should"]\ntestpaths = ["qa"]\n'
     test = "import core\ndef should_work(): core.target()\ndef test_not(): core.target()\n"
-    repo = project({"pyproject.toml": settings, "core.py": TARGET, "qa/check_a.py": test, "old/check_b.py": test})
+    repo = project(
+        {
+            "pyproject.toml": settings,
+            "core.py": TARGET,
+            "qa/check_a.py": test,
+            "old/check_b.py": test,
+        }
+    )
     repo.eat()
     assert chosen(repo, "target").keys() == {"qa/check_a.py::should_work"}
 
 
 def test_a_changed_test_is_chosen_and_a_broken_import_takes_its_whole_file(project):
-    repo = project({"core.py": TARGET, "test_a.py": "from core import target\ndef test_a(): ...\ndef test_b(): ...\n"})
+    repo = project(
+        {
+            "core.py": TARGET,
+            "test_a.py": "from core import target\ndef test_a(): ...\ndef test_b(): ...\n",
+        }
+    )
     repo.commit()
     repo.eat()
     repo.write("test_a.py", "from core import target\ndef test_a(): 1\ndef test_b(): ...\n")

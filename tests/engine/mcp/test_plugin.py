@@ -19,17 +19,27 @@ def test_the_marketplace_leads_to_a_plugin_that_starts_the_server():
     plugin = read(f"{entry['source']}/.claude-plugin/plugin.json")
     server = read(f"{entry['source']}/.mcp.json")["mcpServers"]["graphy"]
     assert (plugin["name"], plugin["version"]) == (entry["name"], graphy.__version__)
-    assert server["command"] == "graphy" and execute(GRAPHY, *server["args"], cwd=CHECKOUT).returncode == 0
+    assert (
+        server["command"] == "graphy"
+        and execute(GRAPHY, *server["args"], cwd=CHECKOUT).returncode == 0
+    )
 
 
 def test_the_skill_names_only_tools_that_exist():
     skill = (CHECKOUT / "engine/plugin/skills/graphy/SKILL.md").read_text("utf-8")
     assert re.match(r"---\nname: graphy\ndescription: .+\n---\n", skill)
-    assert {*re.findall(r"^\|.*\| `(\w+)`", skill, re.MULTILINE)} <= TOOLS.keys() <= command().commands.keys()
+    assert (
+        {*re.findall(r"^\|.*\| `(\w+)`", skill, re.MULTILINE)}
+        <= TOOLS.keys()
+        <= command().commands.keys()
+    )
 
 
 def test_the_registry_entry_matches_the_distribution():
-    server, project = read("engine/server.json"), tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]
+    server, project = (
+        read("engine/server.json"),
+        tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"],
+    )
     (package,) = server["packages"]
     assert server["version"] == package["version"] == graphy.__version__
     assert package["identifier"] == project["name"] in project["scripts"]

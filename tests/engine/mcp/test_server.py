@@ -13,7 +13,9 @@ import samples
 from agent import connected
 from support import GRAPHY, TIMEOUT, wait_until
 
-FOREVER = "SELECT count(*) FROM range(100000000000) a, range(100000000000) b WHERE a.range + b.range = -1"
+FOREVER = (
+    "SELECT count(*) FROM range(100000000000) a, range(100000000000) b WHERE a.range + b.range = -1"
+)
 
 
 def has_ended(process):
@@ -62,10 +64,15 @@ def test_it_sees_every_edit_and_outlives_the_estate(project):
     repo = project(samples.SHOP)
     with connected(repo.root) as agent:
         for number in range(4):
-            repo.write("src/shop/late.py", f"from shop.tax import rate\ndef late_{number}():\n    rate('quokka')\n")
+            repo.write(
+                "src/shop/late.py",
+                f"from shop.tax import rate\ndef late_{number}():\n    rate('quokka')\n",
+            )
             assert f"late_{number}" in agent.ask("blast", symbol="rate")
             assert f"def late_{number}" in agent.ask("explore", query="quokka")
-            assert f"late_{number}" in agent.ask("estate", sql="SELECT name FROM nodes WHERE name LIKE 'late%'")
+            assert f"late_{number}" in agent.ask(
+                "estate", sql="SELECT name FROM nodes WHERE name LIKE 'late%'"
+            )
             if number == 2:
                 repo.git("init", "-q")
                 repo.git("clean", "-fdxq", ".graphy")
@@ -99,7 +106,9 @@ def test_two_servers_the_command_and_an_eat_all_answer(project):
                 threads.submit(one.ask, "blast", symbol="rate"),
                 threads.submit(one.ask, "explore", query="rate"),
                 threads.submit(two.ask, "explore", query="total"),
-                threads.submit(two.ask, "estate", sql="SELECT src FROM adj WHERE dst LIKE '%.rate'"),
+                threads.submit(
+                    two.ask, "estate", sql="SELECT src FROM adj WHERE dst LIKE '%.rate'"
+                ),
             ]
             if number:
                 asked.append(threads.submit(lambda: repo.run("blast", "rate").stdout))
@@ -110,7 +119,11 @@ def test_two_servers_the_command_and_an_eat_all_answer(project):
 
 @pytest.mark.parametrize("is_busy", [False, True])
 def test_it_does_no_idle_work_and_ends_with_its_children_when_stdin_closes(shop, is_busy):
-    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
+    hello = {
+        "protocolVersion": "2025-06-18",
+        "capabilities": {},
+        "clientInfo": {"name": "test", "version": "1"},
+    }
     call = {"name": "estate", "arguments": {"sql": FOREVER if is_busy else "SELECT 1"}}
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with psutil.Popen([GRAPHY, "mcp"], cwd=shop.root, **pipes) as server:
@@ -141,7 +154,9 @@ def test_blast_takes_a_diff_and_lists_tests(project):
     with connected(repo.root) as agent:
         assert agent.ask("blast", diff="HEAD") == repo.run("blast", "--diff").stdout
         assert (
-            "test_total" in agent.ask("blast", diff=True, tests=True) == repo.run("blast", "--diff", "--tests").stdout
+            "test_total"
+            in agent.ask("blast", diff=True, tests=True)
+            == repo.run("blast", "--diff", "--tests").stdout
         )
         assert "knows no commit" in agent.refused("blast", diff="nope")
 

@@ -67,7 +67,9 @@ def test_with_no_arguments_explore_orients_and_estate_describes(agent, shop):
 
 def test_receipts_pass_between_calls(agent):
     first = agent.ask("explore", query="Cart.checkout", tokens=200)
-    again = agent.ask("explore", query="Cart.checkout", tokens=200, have=re.findall(r"Receipt (\w+)", first))
+    again = agent.ask(
+        "explore", query="Cart.checkout", tokens=200, have=re.findall(r"Receipt (\w+)", first)
+    )
     assert "method.charge(" in first and "method.charge(" not in again
 
 
@@ -103,7 +105,9 @@ def test_bad_arguments_are_named(agent, tool, arguments, said):
 
 
 def test_what_models_often_send_is_understood(agent):
-    assert agent.ask("hunt", text="rate", limit="1") == agent.ask("hunt", query="rate", limit=1.0, tokens=None)
+    assert agent.ask("hunt", text="rate", limit="1") == agent.ask(
+        "hunt", query="rate", limit=1.0, tokens=None
+    )
 
 
 @pytest.mark.parametrize("tokens", [100, 700, 4000, 10**9])
@@ -114,7 +118,12 @@ def test_what_models_often_send_is_understood(agent):
         ("explain", {"symbol": "app.py"}),
         ("hunt", {"query": "caller"}),
         ("estate", {"sql": "FROM adj"}),
-        ("estate", {"sql": "SELECT repeat('x ', 90), * FROM nodes, (FROM nodes LIMIT 1), (FROM adj LIMIT 1)"}),
+        (
+            "estate",
+            {
+                "sql": "SELECT repeat('x ', 90), * FROM nodes, (FROM nodes LIMIT 1), (FROM adj LIMIT 1)"
+            },
+        ),
     ],
 )
 def test_a_reply_keeps_its_budget_and_says_what_was_cut(hub, tool, arguments, tokens):

@@ -84,14 +84,21 @@ def test_a_spoiled_record_takes_nothing_else_with_it(tmp_path):
             *(spoiled(each, random) if random.random() < 0.5 else each for each in sound),
             *exchange("claude", "last", "two"),
         ]
-        (transcript := tmp_path / f"{round}.jsonl").write_text("".join(f"{json.dumps(each)}\n" for each in lines))
+        (transcript := tmp_path / f"{round}.jsonl").write_text(
+            "".join(f"{json.dumps(each)}\n" for each in lines)
+        )
         capture(str(tmp_path), str(round), str(transcript))
         said = [
-            each.text for each in archive.messages(archive.read(tmp_path / f".claude/recovery/sessions/{round}.md"))
+            each.text
+            for each in archive.messages(
+                archive.read(tmp_path / f".claude/recovery/sessions/{round}.md")
+            )
         ]
         assert said[:2] + said[-2:] == ["first", "one", "last", "two"]
     for _ in range(5000):
-        for message in Reader({}).read([json.dumps(spoiled(random.choice(sound), random)).encode()]):
+        for message in Reader({}).read(
+            [json.dumps(spoiled(random.choice(sound), random)).encode()]
+        ):
             assert all(isinstance(field, str) for field in message)
 
 
@@ -115,7 +122,9 @@ def test_a_damaged_archive_is_still_searched_and_added_to(project, tmp_path):
         path = random.choice(sorted(sound))
         at, data = random.randrange(len(sound[path])), sound[path]
         cut = random.choice([0, 1, len(data)])
-        path.write_bytes(data[:at] + random.choice([b"", b"\xff", babble(random).encode()]) + data[at + cut :])
+        path.write_bytes(
+            data[:at] + random.choice([b"", b"\xff", babble(random).encode()]) + data[at + cut :]
+        )
         graphy.bloodhound("tax", "one", path=repo.root)
         with suppress(Refusal):
             tails.named(str(repo.root / ".claude/recovery"))

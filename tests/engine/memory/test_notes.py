@@ -38,14 +38,21 @@ def test_a_pinned_note_is_shown_and_says_when_its_code_has_changed(repo):
     assert [(n["text"], n["changed"]) for n in repo.open().explain("Cart").notes] == [(TEXT, False)]
     repo.write("src/shop/cart.py", cart.replace("* rate()", "* 2"))
     assert "the code has changed since" in repo.run("explain", "Cart").stdout
-    assert 'note: It\'s "law"; 税率 -- %s second line (the code has changed since)' in repo.open().explore("Cart").text
+    assert (
+        'note: It\'s "law"; 税率 -- %s second line (the code has changed since)'
+        in repo.open().explore("Cart").text
+    )
     assert repo.json("note", "edit", saved["id"])["rows"][0]["drift"] == []
     repo.remove("src/shop/cart.py")
     assert repo.json("note", "get", saved["id"])["rows"][0]["drift"] == ["its symbol is gone"]
 
 
 def test_a_brief_is_updated_by_field_and_written_text_is_not_overwritten(repo):
-    for field, text in (("overview", "A shop."), ("stack", "Python 3"), ("key-files", "src/shop/tax.py, tests")):
+    for field, text in (
+        ("overview", "A shop."),
+        ("stack", "Python 3"),
+        ("key-files", "src/shop/tax.py, tests"),
+    ):
         assert repo.run("note", "brief", "--field", field, text).returncode == 0
     repo.write("src/shop/tax.py", "import decimal\n")
     repo.write("tools/x.py", "import redis\n")
@@ -71,16 +78,23 @@ def test_patterns_are_offered_where_the_stack_matches_and_notes_stay_with_their_
     repo.run("note", "pattern", "Prefer hooks", "--tag", "react")
     other = project({"a.py": "import redis\n"}, name="other")
     other.eat()
-    assert [row["fields"]["text"] for row in other.json("note", "list")["rows"]] == ["Close connections"]
+    assert [row["fields"]["text"] for row in other.json("note", "list")["rows"]] == [
+        "Close connections"
+    ]
     assert other.json("note", "list", "--all")["total"] == 3
-    assert [other.json("note", "search", query)["total"] for query in ("closing connection", 'only" OR (', "zzz")] == [
+    assert [
+        other.json("note", "search", query)["total"]
+        for query in ("closing connection", 'only" OR (', "zzz")
+    ] == [
         1,
         0,
         0,
     ]
 
 
-def test_notes_follow_a_repo_that_is_moved_or_cloned_and_outlive_its_estate(repo, project, tmp_path):
+def test_notes_follow_a_repo_that_is_moved_or_cloned_and_outlive_its_estate(
+    repo, project, tmp_path
+):
     repo.run("note", "add", "Before the move")
     shutil.rmtree(repo.root / ".graphy")
     repo.root = repo.root.rename(tmp_path / "moved")
@@ -115,7 +129,10 @@ def test_export_then_import_is_lossless_and_a_delete_is_complete(repo):
         (lambda data: {"notes": []}, "not an export"),
         (lambda data: data | {"graphy_notes": 2}, "later graphy"),
         (lambda data: data["versions"][1].update(time="yesterday"), "version 2 has the time"),
-        (lambda data: data["versions"][1].update(fields={"tags": "x"}), "`tags` has the wrong type"),
+        (
+            lambda data: data["versions"][1].update(fields={"tags": "x"}),
+            "`tags` has the wrong type",
+        ),
         (lambda data: data["versions"][1].update(fields={"text": "other"}), "another content"),
     ],
 )
@@ -127,7 +144,11 @@ def test_a_bad_import_changes_nothing_and_names_the_cause(repo, spoil, cause):
     spoiled = spoil(data) or data
     repo.write("bad.json", spoiled if isinstance(spoiled, str) else json.dumps(spoiled))
     done = repo.run("note", "import", "bad.json")
-    assert done.returncode == 2 and cause in done.stderr and graphy.note("export", path=repo.root).export == before
+    assert (
+        done.returncode == 2
+        and cause in done.stderr
+        and graphy.note("export", path=repo.root).export == before
+    )
 
 
 def test_killing_a_writer_loses_no_note_that_was_saved(project):
@@ -153,7 +174,10 @@ def test_a_store_that_is_damaged_or_newer_is_left_alone_and_stops_no_other_verb(
         connection.execute("PRAGMA user_version = 2")
     assert "later graphy" in repo.run("note", "add", "x").stderr
     store().write_bytes(b"not a database" * 100)
-    assert "left as they are" in repo.run("note", "add", "x").stderr and store().read_bytes() == b"not a database" * 100
+    assert (
+        "left as they are" in repo.run("note", "add", "x").stderr
+        and store().read_bytes() == b"not a database" * 100
+    )
     assert repo.run("explain", "rate").returncode == 0
 
 
@@ -168,7 +192,9 @@ def test_the_first_formats_of_the_stores_open_whole(repo):
     store().unlink()
     assert repo.json("note", "import", formats / "notes-1.json")["total"] == 3
     repo.git("remote", "add", "origin", "https://example.invalid/shop")
-    assert [(n["text"], n["changed"]) for n in repo.open().explain("rate").notes] == [("Set by law.", False)]
+    assert [(n["text"], n["changed"]) for n in repo.open().explain("rate").notes] == [
+        ("Set by law.", False)
+    ]
     repo.write(".claude/recovery/sessions/old.md", (formats / "archive-1.md").read_bytes())
     assert repo.select('SELECT agent, "user", assistant FROM exchanges') == [
         ("Claude Code", "Why is `rate` 19?", "It is the law.")

@@ -124,7 +124,9 @@ def test_codex_keeps_its_plan_and_not_the_editors_context(repo, transcript, shap
 
 
 def test_early_codex_wrote_its_items_bare(repo, transcript):
-    items = [each["payload"] for each in exchange("codex", "q", "a") if each["type"] == "response_item"]
+    items = [
+        each["payload"] for each in exchange("codex", "q", "a") if each["type"] == "response_item"
+    ]
     append(transcript, [{"id": "c", "instructions": "NOISE"}, {"record_type": "state"}, *items])
     assert capture(repo, transcript).stderr == "" and spoken(repo) == [
         ("User", "q"),
@@ -154,7 +156,9 @@ def test_an_answer_that_the_transcript_lacks_at_stop_is_kept_once(repo, transcri
         assert spoken(repo) == expected
 
 
-def test_an_answer_that_never_reaches_the_transcript_stays_in_its_place_and_is_masked(repo, transcript):
+def test_an_answer_that_never_reaches_the_transcript_stays_in_its_place_and_is_masked(
+    repo, transcript
+):
     append(transcript, [claude("user", "first")])
     stop(repo, transcript, "PASSWORD=hunter2x9")
     append(transcript, exchange("claude", "second", "ok"))
@@ -182,7 +186,9 @@ def test_messages_of_an_unknown_shape_beside_bookkeeping_are_reported(repo, tran
 def test_any_line_end_ends_a_record(repo, transcript, ending):
     for turn in ("first", "second"):
         with transcript.open("a", newline="") as stream:
-            stream.write("".join(json.dumps(each) + ending for each in exchange("claude", turn, "a\r\nb")))
+            stream.write(
+                "".join(json.dumps(each) + ending for each in exchange("claude", turn, "a\r\nb"))
+            )
         capture(repo, transcript)
     assert [words for _, words in spoken(repo)] == ["first", "a\r\nb", "second", "a\r\nb"]
 

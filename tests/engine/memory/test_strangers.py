@@ -10,7 +10,9 @@ import pytest
 from support import CHECKOUT, Repo, write_files
 from transcripts import converse, recalled
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it needs links, and times of change")
+pytestmark = pytest.mark.skipif(
+    sys.platform == "win32", reason="it needs links, and times of change"
+)
 ARCHIVE = ".claude/recovery"
 RELEASED = (CHECKOUT / "tests/formats/archive-1.md").read_bytes()
 
@@ -149,7 +151,9 @@ def test_a_committed_link_within_the_repo_is_followed_unless_it_would_hide_code(
 
 
 @pytest.mark.parametrize("has_git", [True, False])
-def test_an_archive_from_before_the_register_is_recalled_where_it_was_written_and_searched_anywhere(project, has_git):
+def test_an_archive_from_before_the_register_is_recalled_where_it_was_written_and_searched_anywhere(
+    project, has_git
+):
     repo = project({"a.py": ""})
     if has_git:
         repo.commit()

@@ -19,7 +19,10 @@ THEIRS = {
 
 
 def files(root):
-    return {path.relative_to(root).as_posix(): path.is_file() and path.read_bytes() for path in root.rglob("*")}
+    return {
+        path.relative_to(root).as_posix(): path.is_file() and path.read_bytes()
+        for path in root.rglob("*")
+    }
 
 
 @pytest.mark.parametrize("harness", ["claude", "codex", "cursor"])
@@ -29,10 +32,19 @@ def test_an_install_is_said_happens_once_and_is_taken_back_to_the_byte(project, 
     before = files(repo.root)
     planned = repo.json("shell", "install", "--harness", harness, "--dry-run")["rows"]
     assert files(repo.root) == before
-    assert repo.json("shell", "install", "--harness", harness, "--repo", repo.root, cwd="..")["rows"] == planned
+    assert (
+        repo.json("shell", "install", "--harness", harness, "--repo", repo.root, cwd="..")["rows"]
+        == planned
+    )
     installed = files(repo.root)
-    changed = {file for file, data in installed.items() if data and data != before.get(file) and "recovery" not in file}
-    assert changed == {row["file"] for row in planned} and not any("商店".encode() in installed[f] for f in changed)
+    changed = {
+        file
+        for file, data in installed.items()
+        if data and data != before.get(file) and "recovery" not in file
+    }
+    assert changed == {row["file"] for row in planned} and not any(
+        "商店".encode() in installed[f] for f in changed
+    )
     assert repo.run("shell", "install", "--harness", harness).stdout.startswith("Nothing to change")
     assert files(repo.root) == installed
     repo.run("shell", "uninstall")
@@ -44,7 +56,10 @@ def test_what_the_user_adds_later_survives_an_uninstall(project):
     for harness in ("claude", "codex", "cursor"):
         repo.run("shell", "install", "--harness", harness)
     settings = json.loads((repo.root / ".claude/settings.json").read_text())
-    assert [each["hooks"][0]["command"] for each in settings["hooks"]["Stop"]] == ["mine", "graphy hook capture"]
+    assert [each["hooks"][0]["command"] for each in settings["hooks"]["Stop"]] == [
+        "mine",
+        "graphy hook capture",
+    ]
     repo.write(".claude/settings.json", json.dumps(settings | {"later": 1}))
     repo.write(".codex/config.toml", (repo.root / ".codex/config.toml").read_text() + "[later]\n")
     for harness in ("claude", "codex"):
@@ -62,7 +77,11 @@ def test_what_the_user_adds_later_survives_an_uninstall(project):
 def test_settings_that_cannot_be_understood_stop_the_install_before_it_writes(project, broken):
     repo = project({".claude/settings.json": broken})
     before, done = files(repo.root), repo.run("shell", "install")
-    assert done.returncode == 2 and ".claude/settings.json" in done.stderr and files(repo.root) == before
+    assert (
+        done.returncode == 2
+        and ".claude/settings.json" in done.stderr
+        and files(repo.root) == before
+    )
 
 
 @pytest.mark.parametrize("order", [("claude", "codex"), ("codex", "claude")])

@@ -42,7 +42,9 @@ REFUSED = [
 
 @pytest.fixture(scope="module")
 def repo(tmp_path_factory):
-    repo = Repo(tmp_path_factory.mktemp("guarded"), samples.SHOP | {"private.csv": "word\nswordfish\n"})
+    repo = Repo(
+        tmp_path_factory.mktemp("guarded"), samples.SHOP | {"private.csv": "word\nswordfish\n"}
+    )
     repo.eat()
     return repo
 
@@ -56,7 +58,11 @@ def test_each_view_has_its_columns(shop, view):
 def test_all_but_reading_the_estate_is_refused(repo, statement):
     shard, new = min(repo.root.glob(".graphy/shards/*")), repo.root / "new.csv"
     with pytest.raises(graphy.GraphyError) as error:
-        repo.open().sql(statement.format(shard=shard, new=new, private=repo.root / "private.csv", folder=repo.root))
+        repo.open().sql(
+            statement.format(
+                shard=shard, new=new, private=repo.root / "private.csv", folder=repo.root
+            )
+        )
     assert error.value.exit_code == 2
     assert "swordfish" not in error.value.message
     assert not new.exists()
@@ -98,5 +104,8 @@ def test_a_bad_query_says_what_is_wrong(shop, query, message):
 def test_a_result_converts_to_arrow_and_polars(shop):
     result = shop.open().sql("SELECT name, line FROM nodes WHERE name = 'rate'")
     assert (
-        result.rows == result.to_arrow().to_pylist() == result.to_polars().to_dicts() == [{"name": "rate", "line": 4}]
+        result.rows
+        == result.to_arrow().to_pylist()
+        == result.to_polars().to_dicts()
+        == [{"name": "rate", "line": 4}]
     )

@@ -11,7 +11,9 @@ import pytest
 
 from support import write_files
 
-POM = "<project><groupId>org.lib</groupId><artifactId>{}</artifactId><version>1</version>{}</project>"
+POM = (
+    "<project><groupId>org.lib</groupId><artifactId>{}</artifactId><version>1</version>{}</project>"
+)
 NEEDS = "<dependencies><dependency><groupId>org.lib</groupId><artifactId>dep</artifactId><version>1</version></dependency></dependencies>"
 JAVA = {
     "org/lib/Plain.java": "package org.lib; public class Plain { public void run() {} }",
@@ -58,10 +60,14 @@ def install_jar():
 @pytest.mark.parametrize("language", CASES)
 def test_the_verbs_on_the_whole_graph_answer(project, language):
     install_jar()
-    repo = project(CASES[language] | {"graphy.toml": '[[rules]]\nname = "no cycles"\nacyclic = "package"\n'})
+    repo = project(
+        CASES[language] | {"graphy.toml": '[[rules]]\nname = "no cycles"\nacyclic = "package"\n'}
+    )
     repo.commit()
     repo.eat()
-    assert repo.column("SELECT src FROM adj a JOIN nodes n ON src = id WHERE a.origin = 'own' AND n.origin = 'ring'")
+    assert repo.column(
+        "SELECT src FROM adj a JOIN nodes n ON src = id WHERE a.origin = 'own' AND n.origin = 'ring'"
+    )
     estate = repo.open()
     assert "dead_code" in estate.health().counts
     assert [row["tier"] for row in estate.tests("start").rows] == ["reached"]

@@ -33,7 +33,11 @@ def assert_walks_agree(repo, verb):
     walks = [f"(SELECT '{id}' AS seed, {', '.join(COLUMNS)} FROM {verb}('{id}'))" for id in seeds]
     # The time to plan a query grows faster than the number of walks in it.
     queries = [" UNION ALL ".join(walks[start : start + 8]) for start in range(0, len(walks), 8)]
-    rows = [(id, *map(row.get, COLUMNS)) for id in seeds for row in getattr(estate, verb)(id, limit=0).rows]
+    rows = [
+        (id, *map(row.get, COLUMNS))
+        for id in seeds
+        for row in getattr(estate, verb)(id, limit=0).rows
+    ]
     assert len(rows) > len(seeds)
     assert sorted(row for query in queries for row in repo.select(query)) == sorted(rows)
 
@@ -45,7 +49,13 @@ def test_the_macros_equal_the_verbs_across_packages(shop, verb):
 
 @pytest.mark.parametrize("verb", ["blast", "descend"])
 def test_the_macros_equal_the_verbs_through_dispatch(project, verb):
-    repo = project({"geo/shapes.py": DISPATCH, "geo/__init__.py": "from geo.shapes import *\n", "app.py": "import geo"})
+    repo = project(
+        {
+            "geo/shapes.py": DISPATCH,
+            "geo/__init__.py": "from geo.shapes import *\n",
+            "app.py": "import geo",
+        }
+    )
     repo.eat()
     assert_walks_agree(repo, verb)
 

@@ -24,16 +24,32 @@ def shards(repo):
 @contextmanager
 def worker(scheduler, folder):
     """With no nanny, which would spend seconds on starting it again."""
-    command = [sys.executable, "-m", "distributed.cli.dask_worker", scheduler, "--no-nanny", "--nthreads=1"]
-    command += ["--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0", f"--local-directory={folder}"]
-    with subprocess.Popen(command, cwd=folder, stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+    command = [
+        sys.executable,
+        "-m",
+        "distributed.cli.dask_worker",
+        scheduler,
+        "--no-nanny",
+        "--nthreads=1",
+    ]
+    command += [
+        "--host=127.0.0.1",
+        "--no-dashboard",
+        "--dashboard-address=127.0.0.1:0",
+        f"--local-directory={folder}",
+    ]
+    with subprocess.Popen(
+        command, cwd=folder, stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    ) as process:
         try:
             yield
         finally:
             process.kill()
 
 
-def test_a_cluster_gives_the_bytes_of_a_local_build_though_a_worker_dies(project, tmp_path, monkeypatch):
+def test_a_cluster_gives_the_bytes_of_a_local_build_though_a_worker_dies(
+    project, tmp_path, monkeypatch
+):
     def forbid_reading(folder):
         """Makes a worker fail if it opens anything of the client's."""
 
@@ -45,10 +61,17 @@ def test_a_cluster_gives_the_bytes_of_a_local_build_though_a_worker_dies(project
 
     monkeypatch.setenv("GRAPHY_CACHE_MB", "0")
     monkeypatch.setattr(work, "_BATCH_BYTES", 300)  # so that small files make several batches
-    files = samples.SHOP | {f"more/m{n}.py": f"from shop import *\ndef f{n}(): ...\n" for n in range(8)}
-    files |= {"web/a.ts": "export const a = () => b();", "web/b.d.ts": "declare function b(): void;"}
+    files = samples.SHOP | {
+        f"more/m{n}.py": f"from shop import *\ndef f{n}(): ...\n" for n in range(8)
+    }
+    files |= {
+        "web/a.ts": "export const a = () => b();",
+        "web/b.d.ts": "declare function b(): void;",
+    }
     site_packages = make_environment(tmp_path / "client/env", samples.INSTALLED)
-    local, calm, troubled = (project(files, f"client/{name}/shop") for name in ("local", "calm", "troubled"))
+    local, calm, troubled = (
+        project(files, f"client/{name}/shop") for name in ("local", "calm", "troubled")
+    )
     local.eat(site_packages=site_packages, jobs=1)
     options = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_port": 0}
     with (
@@ -68,7 +91,9 @@ def test_a_cluster_gives_the_bytes_of_a_local_build_though_a_worker_dies(project
                 assert done < total
                 psutil.Process(victims.pop()).kill()
 
-        troubled.eat(site_packages=site_packages, cluster=cluster.scheduler_address, progress=kill_midway)
+        troubled.eat(
+            site_packages=site_packages, cluster=cluster.scheduler_address, progress=kill_midway
+        )
         assert not victims
         assert shards(troubled) == shards(local)
         calm.write("late.py", "def late(): ...")
@@ -80,7 +105,9 @@ def test_a_cluster_gives_the_bytes_of_a_local_build_though_a_worker_dies(project
 def test_a_cluster_without_workers_is_an_error(project, monkeypatch):
     monkeypatch.setattr(on_dask, "_WORKERLESS_SECONDS", 0)
     with (
-        LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None, scheduler_port=0) as cluster,
+        LocalCluster(
+            n_workers=0, host="127.0.0.1", dashboard_address=None, scheduler_port=0
+        ) as cluster,
         pytest.raises(graphy.GraphyError, match="has no workers"),
     ):
         project({"a.py": "def f(): ..."}).eat(cluster=cluster.scheduler_address)

@@ -66,7 +66,9 @@ def bucket(monkeypatch):
     for name, value in settings.items():
         monkeypatch.setenv(f"AWS_{name}", value)
     monkeypatch.delenv("AWS_ENDPOINT_URL_S3", raising=False)
-    fs.S3FileSystem(endpoint_override=endpoint, region="us-east-1", allow_bucket_creation=True).create_dir("graphs")
+    fs.S3FileSystem(
+        endpoint_override=endpoint, region="us-east-1", allow_bucket_creation=True
+    ).create_dir("graphs")
     yield bucket
     server.shutdown()
 
@@ -87,11 +89,25 @@ def test_an_export_is_the_views_as_parquet_that_needs_no_graphy(tenant, tmp_path
     }
     assert (folder / "nodes/mine.txt").exists()
     expected = tenant.select("SELECT repo, file, id FROM nodes ORDER BY ALL")
-    assert duckdb.sql(f"SELECT repo, file, id FROM '{folder}/nodes/*/*.parquet' ORDER BY ALL").fetchall() == expected
-    assert sorted(polars.read_parquet(folder / "nodes/*/*.parquet").select("repo", "file", "id").rows()) == expected
+    assert (
+        duckdb.sql(
+            f"SELECT repo, file, id FROM '{folder}/nodes/*/*.parquet' ORDER BY ALL"
+        ).fetchall()
+        == expected
+    )
+    assert (
+        sorted(
+            polars.read_parquet(folder / "nodes/*/*.parquet").select("repo", "file", "id").rows()
+        )
+        == expected
+    )
     assert tenant.open().export(folder).sent == 0
     found = tenant.json(
-        "estate", "--from", folder, "SELECT id FROM blast('money@a://func/money.add') WHERE hop = 2", cwd=".."
+        "estate",
+        "--from",
+        folder,
+        "SELECT id FROM blast('money@a://func/money.add') WHERE hop = 2",
+        cwd="..",
     )
     assert found["rows"] == [{"id": "till@b://func/till.more"}]
 

@@ -15,7 +15,10 @@ def python_project(name, *needs):
 
 
 def dependency(version):
-    return {"dep/__init__.py": f"def fetch(): return {version!r}\n", f"dep-{version}.dist-info/METADATA": ""}
+    return {
+        "dep/__init__.py": f"def fetch(): return {version!r}\n",
+        f"dep-{version}.dist-info/METADATA": "",
+    }
 
 
 CORE = {
@@ -37,12 +40,16 @@ PRICE, BILL = "core@core://func/core.price", "app@app://func/app.bill"
 def tenant(project):
     tenant = project(CORE | APP | {"graphy.toml": 'repos = ["core", "app"]'})
     make_environment(tenant.root / "core/.venv", dependency("1.0"))
-    make_environment(tenant.root / "app/.venv", dependency("2.0") | {"core/__init__.py": "def price(): ..."})
+    make_environment(
+        tenant.root / "app/.venv", dependency("2.0") | {"core/__init__.py": "def price(): ..."}
+    )
     return tenant
 
 
 def calls(tenant):
-    return set(tenant.select("SELECT src, dst FROM adj WHERE edge_type = 'calls' AND origin = 'own'"))
+    return set(
+        tenant.select("SELECT src, dst FROM adj WHERE edge_type = 'calls' AND origin = 'own'")
+    )
 
 
 def test_each_member_binds_to_its_own_and_to_the_source_of_the_others(tenant):
@@ -56,7 +63,9 @@ def test_each_member_binds_to_its_own_and_to_the_source_of_the_others(tenant):
         ("tests@core://func/tests.test_it.test_it", PRICE),
         ("tests@app://func/tests.test_it.test_it", BILL),
     }
-    assert tenant.select(f"SELECT repo, file FROM nodes WHERE id = '{PRICE}'") == [("core", "src/core/__init__.py")]
+    assert tenant.select(f"SELECT repo, file FROM nodes WHERE id = '{PRICE}'") == [
+        ("core", "src/core/__init__.py")
+    ]
     assert ("app", "utils@app", "app") in tenant.select("SELECT repo, corpus, root FROM shards")
     estate = tenant.open()
     assert [row["test"] for row in estate.tests("core.price").rows] == [
@@ -69,7 +78,10 @@ def test_each_member_binds_to_its_own_and_to_the_source_of_the_others(tenant):
 
 def test_each_member_is_a_pillar(tenant):
     tenant.eat()
-    assert tenant.select("SELECT DISTINCT pillar, layer FROM pillars ORDER BY layer") == [("app", 0), ("core", 1)]
+    assert tenant.select("SELECT DISTINCT pillar, layer FROM pillars ORDER BY layer") == [
+        ("app", 0),
+        ("core", 1),
+    ]
 
 
 def test_an_update_touches_only_the_member_that_changed(tenant):
@@ -80,9 +92,11 @@ def test_an_update_touches_only_the_member_that_changed(tenant):
     result = tenant.eat()
     assert result.parsed == result.rebound == {"app/more.py"}
     assert [member["repo"] for member in result.members if member["changed"]] == ["app"]
-    assert [name for name, part in json.loads(manifest.read_text())["parts"].items() if part != before[name]] == [
-        "own app 1/1"
-    ]
+    assert [
+        name
+        for name, part in json.loads(manifest.read_text())["parts"].items()
+        if part != before[name]
+    ] == ["own app 1/1"]
     tenant.write("core/src/core/__init__.py", "def cost(): ...\n")
     assert "app/app.py" in tenant.eat().rebound
     assert tenant.rows() == tenant.rows_from_scratch()
@@ -136,7 +150,10 @@ def test_a_diff_in_one_member_reaches_the_others(tenant):
     for member in ("core", "app"):
         tenant.commit(member)
     tenant.eat()
-    tenant.write("core/src/core/__init__.py", CORE["core/src/core/__init__.py"].replace("return", "return 1 +"))
+    tenant.write(
+        "core/src/core/__init__.py",
+        CORE["core/src/core/__init__.py"].replace("return", "return 1 +"),
+    )
     result = tenant.open().blast(diff="HEAD")
     assert [row["id"] for row in result.changes] == [PRICE]
     assert BILL in ids(result)
@@ -172,7 +189,9 @@ def test_every_ecosystem_crosses_members_and_shares_nothing_else(project):
     )
     tenant.eat(repos=[tenant.root / "lib", tenant.root / "use"])
     assert set(
-        tenant.column("SELECT dst FROM adj WHERE repo = 'use' AND (edge_type = 'calls' OR rule = 'bridge')")
+        tenant.column(
+            "SELECT dst FROM adj WHERE repo = 'use' AND (edge_type = 'calls' OR rule = 'bridge')"
+        )
     ) == {
         "acme@lib://func/acme.money.add",
         "npm+@acme/money@lib://func/money.index.add",
@@ -190,7 +209,9 @@ def test_a_tenant_of_nothing_readable_is_refused(project):
         project().eat(repos=["no/such", "nor/this"])
 
 
-def test_installed_copies_are_one_only_if_they_are_alike_and_a_members_files_are_never_a_copy(project):
+def test_installed_copies_are_one_only_if_they_are_alike_and_a_members_files_are_never_a_copy(
+    project,
+):
     use = "import dep, linked\ndep.f(); linked.f()"
     tenant = project(
         {
@@ -204,9 +225,18 @@ def test_installed_copies_are_one_only_if_they_are_alike_and_a_members_files_are
         }
     )
     for member in "ab":
-        installed = {"dep/__init__.py": f"from .{member} import f", f"dep/{member}.py": "def f(): ..."}
-        installed |= {"dep/twice.py": "", "dep/twice/__init__.py": "", "dep-1.0.dist-info/METADATA": ""}
-        make_environment(tenant.root / member / ".venv", installed | {"lib.pth": "../../../../../lib/src"})
+        installed = {
+            "dep/__init__.py": f"from .{member} import f",
+            f"dep/{member}.py": "def f(): ...",
+        }
+        installed |= {
+            "dep/twice.py": "",
+            "dep/twice/__init__.py": "",
+            "dep-1.0.dist-info/METADATA": "",
+        }
+        make_environment(
+            tenant.root / member / ".venv", installed | {"lib.pth": "../../../../../lib/src"}
+        )
     assert tenant.eat().ring_files == 8
     assert calls(tenant) == {
         ("use@a://module/use", "dep@1.0://func/dep.a.f"),
@@ -221,16 +251,24 @@ def test_installed_copies_are_one_only_if_they_are_alike_and_a_members_files_are
 
 
 def test_the_first_copy_of_a_version_stands_for_all(project):
-    tenant = project({"graphy.toml": 'repos = ["*"]', "a/a.py": "import dep", "b/b.py": "import dep"})
+    tenant = project(
+        {"graphy.toml": 'repos = ["*"]', "a/a.py": "import dep", "b/b.py": "import dep"}
+    )
     for member in "ab":
-        make_environment(tenant.root / member / ".venv", dependency("1.0") | {"dep/__init__.py": f"{member} = 1"})
+        make_environment(
+            tenant.root / member / ".venv", dependency("1.0") | {"dep/__init__.py": f"{member} = 1"}
+        )
     tenant.eat()
-    assert tenant.column("SELECT id FROM nodes WHERE origin = 'ring' AND kind = 'var'") == ["dep@1.0://var/dep.a"]
+    assert tenant.column("SELECT id FROM nodes WHERE origin = 'ring' AND kind = 'var'") == [
+        "dep@1.0://var/dep.a"
+    ]
 
 
 def test_namesakes_keep_their_names_while_one_is_missing(project):
     folders = ("x/api", "y/api", "y/x-api", "y/x-api-3")
-    tenant = project({f"{folder}/a.py": "" for folder in folders} | {"graphy.toml": 'repos = ["*/*"]'})
+    tenant = project(
+        {f"{folder}/a.py": "" for folder in folders} | {"graphy.toml": 'repos = ["*/*"]'}
+    )
     before = [member["repo"] for member in tenant.eat().members]
     assert before == ["x-api", "x-api-2", "x-api-3", "y-api"]
     shutil.rmtree(tenant.root / "y/api")
@@ -238,7 +276,9 @@ def test_namesakes_keep_their_names_while_one_is_missing(project):
 
 
 def test_the_list_of_members_changes_only_as_the_user_means(project):
-    tenant = project({"in/a/a.py": "def f(): ...", "in/a/.git/HEAD": "", "in/b/b.py": "", "in/c/c.py": ""})
+    tenant = project(
+        {"in/a/a.py": "def f(): ...", "in/a/.git/HEAD": "", "in/b/b.py": "", "in/c/c.py": ""}
+    )
     tenant.write("graphy.toml", 'repos = ["in/*"]')
     tenant.eat()
     assert ids(graphy.open(tenant.root / "in/a").hunt("f")) == ["a@a://func/a.f"]
@@ -260,4 +300,7 @@ def test_the_list_of_members_changes_only_as_the_user_means(project):
 
 @pytest.mark.parametrize("login", ["token", "me:p@ss", "me:p/ss", "me:p#ss"])
 def test_a_url_is_shown_without_its_password(login):
-    assert str(remote_of(f"https://{login}@example.invalid:1/a.git?key=k#v1")) == "https://example.invalid:1/a.git#v1"
+    assert (
+        str(remote_of(f"https://{login}@example.invalid:1/a.git?key=k#v1"))
+        == "https://example.invalid:1/a.git#v1"
+    )

@@ -32,7 +32,11 @@ def repo(project):
 
 
 def everything_in(folder):
-    return {path: (path.stat().st_mtime_ns, path.read_bytes()) for path in folder.rglob("*") if path.is_file()}
+    return {
+        path: (path.stat().st_mtime_ns, path.read_bytes())
+        for path in folder.rglob("*")
+        if path.is_file()
+    }
 
 
 def arm(repo, witness, folder=""):
@@ -51,7 +55,9 @@ def arm(repo, witness, folder=""):
         repo.git("config", setting, program, cwd=folder)
     repo.git("config", f"filter.{name}.required", "true", cwd=folder)
     git_folder = repo.root / folder / repo.git("rev-parse", "--git-dir", cwd=folder).strip()
-    write_files(git_folder, {"info/attributes": f"lib.py filter={name} diff=x\napp.py filter=long\n"})
+    write_files(
+        git_folder, {"info/attributes": f"lib.py filter={name} diff=x\napp.py filter=long\n"}
+    )
     (git_folder / "hooks").mkdir(exist_ok=True)
     (git_folder / "hooks/post-index-change").symlink_to(program)
     for file in FILES:

@@ -13,7 +13,15 @@ from support import GRAPHY, PYTEST, TIMEOUT, Repo, execute
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows allows no such names")
 
 TEST = "from lib import one\ndef test_it(): assert one()\n"
-NAMES = ["x\n::warning::y", "::error::y", "x\x1b[2Jy", "x\u202ey", "x\u2028::warning::y", "x\x9by", "##[error]y"]
+NAMES = [
+    "x\n::warning::y",
+    "::error::y",
+    "x\x1b[2Jy",
+    "x\u202ey",
+    "x\u2028::warning::y",
+    "x\x9by",
+    "##[error]y",
+]
 DRIVES_SOMETHING = re.compile(r"(?m)[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u202e]|^\s*::\w+::|##\[")
 
 
@@ -63,18 +71,28 @@ def test_csv_is_spelled_out_on_a_terminal_and_exact_in_a_pipe(odd):
     arguments = ("estate", "SELECT file FROM files", "--format", "csv")
     assert b"x\x1b[2Jy" in odd.run(*arguments, encoding=None).stdout
     screen, terminal = os.openpty()
-    subprocess.run([GRAPHY, *arguments], cwd=odd.root, stdin=subprocess.DEVNULL, stdout=terminal, timeout=TIMEOUT)
+    subprocess.run(
+        [GRAPHY, *arguments],
+        cwd=odd.root,
+        stdin=subprocess.DEVNULL,
+        stdout=terminal,
+        timeout=TIMEOUT,
+    )
     os.close(terminal)
     shown = os.read(screen, 65536).decode().replace("\r\n", "\n")
     os.close(screen)
     assert "x\\x1b[2Jy" in shown and not DRIVES_SOMETHING.search(shown)
 
 
-@pytest.mark.parametrize("name", ["test_a\n--version\n.py", "test_a --version b.py", "a\r--version/test_a.py"])
+@pytest.mark.parametrize(
+    "name", ["test_a\n--version\n.py", "test_a --version b.py", "a\r--version/test_a.py"]
+)
 def test_no_name_becomes_an_argument_of_the_runner(project, name):
     repo = project({"lib.py": "def one(): ...\n", "conftest.py": "", f"tests/{name}": TEST})
     repo.eat()
     arguments = repo.run("blast", "one", "--format", "args").stdout.split()
     assert arguments == ["tests"]
-    done = execute(sys.executable, "-m", *PYTEST, "--import-mode=importlib", *arguments, cwd=repo.root)
+    done = execute(
+        sys.executable, "-m", *PYTEST, "--import-mode=importlib", *arguments, cwd=repo.root
+    )
     assert "1 failed" in done.stdout

@@ -107,7 +107,9 @@ def test_forged_rows_are_neither_believed_nor_loaded(project, tmp_path, monkeypa
     mine = carry(theirs, tmp_path / "mine")
     first = run_script(NOTING_LOADS, "check", cwd=mine.root)
     assert first.returncode == 1
-    if "damaged" in first.stdout:  # else it has built an estate of its own, which names that file too
+    if (
+        "damaged" in first.stdout
+    ):  # else it has built an estate of its own, which names that file too
         assert "planted" not in first.stderr
     mine.eat()
     assert [row["rule"] for row in mine.open().check().rows] == ["apart"]
@@ -188,7 +190,10 @@ def test_a_link_that_came_with_the_repo_touches_nothing_outside(project, tmp_pat
 
 
 def test_links_and_pipes_inside_an_unpacked_estate_lead_nowhere(project, tmp_path):
-    outside = project({"site-packages/precious.txt": "", "x.json": "", "x/precious.txt": "", "file": "mine"}, "outside")
+    outside = project(
+        {"site-packages/precious.txt": "", "x.json": "", "x/precious.txt": "", "file": "mine"},
+        "outside",
+    )
     repo = project(KEEPS_RULE | {".graphy/clones/...json": ""})
     for name in ("env", "shards", "search", "history", "members", "traversals", "showcase"):
         (repo.root / ".graphy" / name).symlink_to(outside.root)

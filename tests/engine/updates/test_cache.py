@@ -23,7 +23,9 @@ def first(project, install):
 
 
 def cache_file():
-    (path,) = (path for path in Path(os.environ["GRAPHY_HOME"], "cache").rglob("*") if path.is_file())
+    (path,) = (
+        path for path in Path(os.environ["GRAPHY_HOME"], "cache").rglob("*") if path.is_file()
+    )
     return path
 
 
@@ -64,7 +66,9 @@ def test_a_damaged_cache_gives_no_wrong_rows_and_mends_itself(first, project, ha
     assert project(APP, "third").eat().rebound == {"app.py"}
 
 
-def test_a_cache_that_cannot_be_written_is_said_and_done_without(project, install, monkeypatch, tmp_path):
+def test_a_cache_that_cannot_be_written_is_said_and_done_without(
+    project, install, monkeypatch, tmp_path
+):
     install(INSTALLED)
     (tmp_path / "a-file").touch()
     monkeypatch.setenv("GRAPHY_HOME", str(tmp_path / "a-file"))
@@ -76,7 +80,13 @@ def test_a_cache_that_cannot_be_written_is_said_and_done_without(project, instal
 def test_the_cache_keeps_to_its_cap_and_can_be_pruned(project, install, monkeypatch):
     monkeypatch.setenv("GRAPHY_CACHE_MB", "1")
     for number in range(4):
-        install({f"dep{number}.py": "".join(f"def f{os.urandom(40).hex()}(): ...\n" for _ in range(1500))})
+        install(
+            {
+                f"dep{number}.py": "".join(
+                    f"def f{os.urandom(40).hex()}(): ...\n" for _ in range(1500)
+                )
+            }
+        )
         repo = project({"app.py": f"import dep{number}\n"}, f"repo{number}")
         repo.eat()
         assert cache_file().stat().st_size <= 1_000_000

@@ -26,7 +26,8 @@ def walked(repo, random):
     estate = repo.open()
     ids = repo.column("SELECT id FROM nodes ORDER BY id")
     return [
-        estate.blast(seed, limit=0).to_dict() | {"from_store": None} for seed in random.sample(ids, min(3, len(ids)))
+        estate.blast(seed, limit=0).to_dict() | {"from_store": None}
+        for seed in random.sample(ids, min(3, len(ids)))
     ]
 
 
@@ -39,12 +40,16 @@ def test_random_edits_give_the_shards_and_walks_of_a_cold_build(
     project, active_site_packages, tmp_path, monkeypatch, seed
 ):
     random, repo = Random(seed), project()
-    edit_and_compare(Project(random, repo, active_site_packages), repo, random, tmp_path, monkeypatch)
+    edit_and_compare(
+        Project(random, repo, active_site_packages), repo, random, tmp_path, monkeypatch
+    )
 
 
 @pytest.mark.parametrize("seed", seeds(2))
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_random_edits_equal_a_cold_build_in_the_other_languages(project, tmp_path, monkeypatch, language, seed):
+def test_random_edits_equal_a_cold_build_in_the_other_languages(
+    project, tmp_path, monkeypatch, language, seed
+):
     random, repo = Random(seed), project()
     model = GrownProject(random, repo, LANGUAGES[language])
     model.write()

@@ -12,7 +12,10 @@ import pytest
 
 from support import GRAPHY, names, run_script, wait_until
 
-BEFORE = {"lib.py": "def one(): ...\ndef two(): ...\n", "app.py": "import lib\ndef main(): lib.one()\n"}
+BEFORE = {
+    "lib.py": "def one(): ...\ndef two(): ...\n",
+    "app.py": "import lib\ndef main(): lib.one()\n",
+}
 AFTER = "import lib\ndef main(): lib.two()\n"
 
 # The real command, which meets a fate at the nth file that it opens for writing, renames or removes in the estate.
@@ -55,7 +58,10 @@ def test_an_eat_that_fails_at_any_write_leaves_the_old_generation_or_the_new(rep
             break
         if fate == "ENOSPC":
             assert done.returncode == 2
-            assert ["No space left" in line and "graphy eat" in line for line in done.stderr.splitlines()] == [True]
+            assert [
+                "No space left" in line and "graphy eat" in line
+                for line in done.stderr.splitlines()
+            ] == [True]
         answer = repo.open(on_stale="warn").descend("main")
         seen.add((*names(answer), answer.stale))
         assert names(repo.open().descend("main")) == ["lib.two"]
@@ -97,7 +103,17 @@ def test_harm_to_any_file_of_the_estate_gives_no_wrong_answer(repo, harm):
     folder, rows = repo.root / ".graphy", repo.rows()
     repo.open().descend("main")
     kinds = {path.name.partition("-")[0] for path in folder.rglob("*") if path.is_file()}
-    assert kinds >= {"manifest.json", "tenant.json", "stamps", "nodes", "adj", "index", "facts", "reads", "layout"}
+    assert kinds >= {
+        "manifest.json",
+        "tenant.json",
+        "stamps",
+        "nodes",
+        "adj",
+        "index",
+        "facts",
+        "reads",
+        "layout",
+    }
     for kind in sorted(kinds):
         for path in [path for path in folder.rglob(f"{kind}*") if path.is_file()]:
             HARMS[harm](path)
@@ -133,12 +149,23 @@ def busy(project):
     body = "".join(f"def f{number}(x): return f{number + 1}(x).y(x)\n" for number in range(50))
     body += "# Work is shared out by size, and a comment is quick to read.\n" * 300
     repo = project({f"p{number}/m.py": body for number in range(24)})
-    streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    eat = psutil.Popen([GRAPHY, "eat", ".", "--jobs", "2"], cwd=repo.root, start_new_session=True, **streams)
+    streams = {
+        "stdin": subprocess.DEVNULL,
+        "stdout": subprocess.PIPE,
+        "stderr": subprocess.PIPE,
+        "text": True,
+    }
+    eat = psutil.Popen(
+        [GRAPHY, "eat", ".", "--jobs", "2"], cwd=repo.root, start_new_session=True, **streams
+    )
 
     def workers():
         with suppress(psutil.Error):
-            found = [child for child in eat.children() if "graphy.build.worker" in " ".join(child.cmdline())]
+            found = [
+                child
+                for child in eat.children()
+                if "graphy.build.worker" in " ".join(child.cmdline())
+            ]
             return found if len(found) == 2 else None
 
     yield repo, eat, wait_until(workers)
@@ -174,20 +201,22 @@ def test_a_stopped_eat_leaves_no_process_behind(busy, stop):
 
 def test_readers_see_no_error_and_no_mixed_generation_during_eats(project):
     def files(version):
-        users = {f"u{n}/m.py": f"import lib\ndef use_{version}(): lib.f_{version}()\n" for n in range(5)}
+        users = {
+            f"u{n}/m.py": f"import lib\ndef use_{version}(): lib.f_{version}()\n" for n in range(5)
+        }
         return users | {"lib.py": f"def anchor(): ...\ndef f_{version}(): anchor()\n"}
 
     repo, answers, faults, is_done = project(files(0)), {}, [], threading.Event()
     versions = {repo.eat().generation: 0}
-    query = (
-        "SELECT s.name FROM adj a JOIN nodes s ON s.id = a.src JOIN nodes d ON d.id = a.dst WHERE edge_type = 'calls'"
-    )
+    query = "SELECT s.name FROM adj a JOIN nodes s ON s.id = a.src JOIN nodes d ON d.id = a.dst WHERE edge_type = 'calls'"
 
     def read(ask):
         while not is_done.is_set():
             try:
                 answer = ask()
-                answers.setdefault(answer["generation"], []).append(sorted(row["name"] for row in answer["rows"]))
+                answers.setdefault(answer["generation"], []).append(
+                    sorted(row["name"] for row in answer["rows"])
+                )
             except Exception as error:
                 faults.append(error)
 
@@ -233,12 +262,20 @@ main()
 
 @pytest.mark.parametrize("step", ["read", "bind"])
 def test_a_bug_of_ours_skips_one_file_fails_the_check_and_can_be_traced(project, monkeypatch, step):
-    repo = project(BEFORE | {"graphy.toml": '[[rules]]\nname = "r"\nforbid = { from = "lib", to = "os" }\n'})
+    repo = project(
+        BEFORE | {"graphy.toml": '[[rules]]\nname = "r"\nforbid = { from = "lib", to = "os" }\n'}
+    )
     eaten = run_script(BUGGY, step, "eat", ".", cwd=repo.root)
     assert (eaten.returncode, f"graphy failed to {step} it" in eaten.stdout) == (0, True)
     checked = repo.run("check")
-    assert (checked.returncode, "GRAPHY_DEBUG" in checked.stdout, "holds" in checked.stdout) == (1, True, False)
-    assert [(row["reason"], row["file"]) for row in repo.json("check")["rows"]] == [("failed", "app.py")]
+    assert (checked.returncode, "GRAPHY_DEBUG" in checked.stdout, "holds" in checked.stdout) == (
+        1,
+        True,
+        False,
+    )
+    assert [(row["reason"], row["file"]) for row in repo.json("check")["rows"]] == [
+        ("failed", "app.py")
+    ]
     assert repo.run("check", "--update-baseline").returncode == 2
     monkeypatch.setenv("GRAPHY_DEBUG", "1")
     assert "in with_a_bug" in run_script(BUGGY, step, "eat", cwd=repo.root).stderr
@@ -248,10 +285,18 @@ def test_a_bug_of_ours_skips_one_file_fails_the_check_and_can_be_traced(project,
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="no device here is always full")
 @pytest.mark.parametrize(
-    "verb", [("hunt", "one"), ("hunt", "?", "--bad", "--json"), ("estate", "FROM range(99999)", "--format=csv")]
+    "verb",
+    [
+        ("hunt", "one"),
+        ("hunt", "?", "--bad", "--json"),
+        ("estate", "FROM range(99999)", "--format=csv"),
+    ],
 )
 def test_a_full_disk_under_the_output_is_one_line(repo, verb):
     with open("/dev/full", "w") as full:
         streams = {"stdin": subprocess.DEVNULL, "stdout": full, "stderr": subprocess.PIPE}
         done = subprocess.run([GRAPHY, *verb], cwd=repo.root, text=True, timeout=300, **streams)
-    assert (done.returncode, ["No space left" in line for line in done.stderr.splitlines()]) == (2, [True])
+    assert (done.returncode, ["No space left" in line for line in done.stderr.splitlines()]) == (
+        2,
+        [True],
+    )

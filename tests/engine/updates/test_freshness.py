@@ -11,7 +11,10 @@ from filelock import FileLock
 
 from support import GRAPHY, Repo, names, wait_until
 
-FILES = {"lib.py": "def one(): ...\ndef two(): ...\n", "app.py": "import lib\ndef main(): lib.one()\n"}
+FILES = {
+    "lib.py": "def one(): ...\ndef two(): ...\n",
+    "app.py": "import lib\ndef main(): lib.one()\n",
+}
 EDITED = "import lib\ndef main(): lib.two()\n"
 
 
@@ -89,7 +92,9 @@ def test_a_long_lived_estate_sees_each_kind_of_change_at_once(repo, install, tmp
     estate = repo.open()
 
     def found(name):
-        answers = [estate.hunt(name).total for _ in range(4)]  # it has settled into not looking by the last
+        answers = [
+            estate.hunt(name).total for _ in range(4)
+        ]  # it has settled into not looking by the last
         assert len(set(answers)) == 1
         return answers[0]
 
@@ -112,7 +117,9 @@ def test_a_long_lived_estate_sees_each_kind_of_change_at_once(repo, install, tmp
 def test_settings_and_installed_packages_count(project, install):
     repo = project({"app.py": "import dep\ndef main(): dep.work()\n"})
     repo.eat()
-    install({"dep/__init__.py": "def work(): ...\n", "dep-1.0.dist-info/RECORD": "dep/__init__.py,,\n"})
+    install(
+        {"dep/__init__.py": "def work(): ...\n", "dep-1.0.dist-info/RECORD": "dep/__init__.py,,\n"}
+    )
     assert not repo.open().check().ok
     assert names(repo.open().descend("main")) == ["dep.work"]
     install({"dep/__init__.py": "from dep.core import work\n", "dep/core.py": "def work(): ...\n"})
@@ -154,7 +161,9 @@ def test_a_query_does_not_wait_long_for_another_update_and_a_second_eat_does(rep
 def test_watch_keeps_the_estate_current_and_takes_a_burst_as_one(repo, tmp_path):
     log = tmp_path / "log"
     with log.open("w") as stream:
-        watcher = subprocess.Popen([GRAPHY, "watch"], cwd=repo.root, stdin=subprocess.DEVNULL, stderr=stream)
+        watcher = subprocess.Popen(
+            [GRAPHY, "watch"], cwd=repo.root, stdin=subprocess.DEVNULL, stderr=stream
+        )
     try:
         wait_until(lambda: "watching" in log.read_text())
         repo.write("app.py", EDITED)

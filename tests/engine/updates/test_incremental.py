@@ -50,12 +50,21 @@ def test_an_edit_rebinds_the_file_and_those_that_read_what_changed(shop, old, ne
 def test_nothing_is_redone_when_nothing_changed(shop):
     before = shop.open().check().generation
     result = shop.eat()
-    assert (result.changed, result.parsed, result.rebound, result.generation) == (False, set(), set(), before)
+    assert (result.changed, result.parsed, result.rebound, result.generation) == (
+        False,
+        set(),
+        set(),
+        before,
+    )
 
 
 def test_adding_a_missing_name_or_module_rebinds_whoever_looked_for_it(project):
     repo = project(
-        {"a.py": "from b import later\nimport c\ndef go():\n    later()\n    c.work()\n", "b.py": "", "d.py": ""}
+        {
+            "a.py": "from b import later\nimport c\ndef go():\n    later()\n    c.work()\n",
+            "b.py": "",
+            "d.py": "",
+        }
     )
     repo.eat()
     repo.write("b.py", "def later(): ...\n")
@@ -124,4 +133,7 @@ def test_answers_hold_when_so_many_files_change_that_the_index_is_built_again(pr
         for number in range(changed):
             repo.write(f"m{number}.py", "import lib\ndef f(): lib.new()\n")
         estate = repo.open()
-        assert (estate.blast("lib.old").total, estate.blast("lib.new").total) == (200 - changed, changed)
+        assert (estate.blast("lib.old").total, estate.blast("lib.new").total) == (
+            200 - changed,
+            changed,
+        )

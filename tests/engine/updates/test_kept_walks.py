@@ -2,7 +2,9 @@
 
 import pytest
 
-FILES = {"app.py": "import os\ndef low(): os.getcwd()\ndef middle(): low()\ndef top(): middle()\ndef aside(): low()\n"}
+FILES = {
+    "app.py": "import os\ndef low(): os.getcwd()\ndef middle(): low()\ndef top(): middle()\ndef aside(): low()\n"
+}
 
 
 @pytest.fixture
@@ -12,7 +14,9 @@ def repo(project):
     return repo
 
 
-@pytest.mark.parametrize("verb", [("blast", "low"), ("descend", "top"), ("walk", "top", "low"), ("blast", "os.getcwd")])
+@pytest.mark.parametrize(
+    "verb", [("blast", "low"), ("descend", "top"), ("walk", "top", "low"), ("blast", "os.getcwd")]
+)
 def test_a_repeat_comes_from_the_store_until_the_code_changes(repo, verb):
     first, again = repo.json(*verb), repo.json(*verb)
     assert first["rows"]
@@ -28,13 +32,18 @@ def test_another_depth_is_another_walk_and_another_limit_is_not(repo):
     estate = repo.open()
     estate.blast("low", limit=1)
     assert (estate.blast("low").from_store, estate.blast("low").total) == (True, 3)
-    assert (estate.blast("low", depth=1).from_store, estate.blast("low", depth=1).total) == (False, 2)
+    assert (estate.blast("low", depth=1).from_store, estate.blast("low", depth=1).total) == (
+        False,
+        2,
+    )
 
 
 def test_kept_walks_are_in_the_view(repo):
     generation = repo.open().walk("top", "low").generation
     top, middle, low = (f"app://func/app.{name}" for name in ("top", "middle", "low"))
-    assert repo.select("SELECT verb, seed, hop, node, via, edge_type, generation FROM traversals ORDER BY hop") == [
+    assert repo.select(
+        "SELECT verb, seed, hop, node, via, edge_type, generation FROM traversals ORDER BY hop"
+    ) == [
         ("walk", top, 0, top, None, None, generation),
         ("walk", top, 1, middle, top, "calls", generation),
         ("walk", top, 2, low, middle, "calls", generation),
@@ -49,7 +58,10 @@ def test_a_replay_names_each_hop_that_no_longer_holds(repo):
         "app://func/app.middle": "the edge is gone",
         "app://func/app.aside": "app://func/app.aside is gone",
     }
-    assert "app.middle calls app.low (was at app.py:3): the edge is gone" in repo.run("traversals", "--replay").stdout
+    assert (
+        "app.middle calls app.low (was at app.py:3): the edge is gone"
+        in repo.run("traversals", "--replay").stdout
+    )
 
 
 def test_only_so_many_walks_are_kept(repo):

@@ -13,7 +13,10 @@ import pytest
 from agent import connected
 from support import Repo, execute, names, write_files
 
-FILES = {"lib.py": "def one(): ...\ndef two(): ...\n", "app.py": "import lib\ndef main(): lib.one()\n"}
+FILES = {
+    "lib.py": "def one(): ...\ndef two(): ...\n",
+    "app.py": "import lib\ndef main(): lib.one()\n",
+}
 EDITED = "import lib\ndef main(): lib.two()\n"
 PACKAGES = ("graphy", "graphy_producers", "graphy_resolvers")
 
@@ -99,7 +102,9 @@ def own_copy(tmp_path):
     def run(repo, *arguments, before="", **variables):
         script = f"{before}\nfrom graphy.cli.main import main; main()"
         environment = os.environ | {"PYTHONPATH": str(folder)} | variables
-        return execute(sys.executable, "-P", "-c", script, *arguments, cwd=repo.root, env=environment)
+        return execute(
+            sys.executable, "-P", "-c", script, *arguments, cwd=repo.root, env=environment
+        )
 
     return folder, run
 
@@ -116,7 +121,9 @@ def test_any_change_to_graphys_own_code_rebuilds(project, own_copy):
         upgrade(folder, file)
         assert "2 read" in run(repo, "hunt", "one").stderr
     repo.write("app.py", EDITED)
-    meanwhile = f"import graphy; graphy.open().hunt('one'); open({str(folder / file)!r}, 'w').close()"
+    meanwhile = (
+        f"import graphy; graphy.open().hunt('one'); open({str(folder / file)!r}, 'w').close()"
+    )
     refused = run(repo, "hunt", "one", before=meanwhile)
     assert (refused.returncode, "start it again" in refused.stderr) == (2, True)
 
@@ -129,14 +136,18 @@ def test_the_libraries_that_shape_rows_count_as_its_code():
         for path in Path(find_spec(package).origin).parent.rglob("*.py"):
             for node in ast.walk(ast.parse(path.read_bytes())):
                 if isinstance(node, ast.Import | ast.ImportFrom):
-                    imported.add((getattr(node, "module", None) or node.names[0].name).partition(".")[0])
+                    imported.add(
+                        (getattr(node, "module", None) or node.names[0].name).partition(".")[0]
+                    )
     assert "tree_sitter" in imported
     assert imported - sys.stdlib_module_names - set(PACKAGES) <= set(LIBRARIES)
 
 
 def test_the_first_query_after_an_upgrade_keeps_an_unlisted_member(project, own_copy):
     folder, run = own_copy
-    tenant = project({"a/a.py": "", "b/b.py": "def kept(): ...", "graphy.toml": 'repos = ["a", "b"]'})
+    tenant = project(
+        {"a/a.py": "", "b/b.py": "def kept(): ...", "graphy.toml": 'repos = ["a", "b"]'}
+    )
     run(tenant, "eat")
     tenant.write("graphy.toml", 'repos = ["a"]')
     upgrade(folder, "graphy_resolvers/__init__.py")

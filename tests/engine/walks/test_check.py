@@ -48,5 +48,7 @@ def test_content_decides_and_timestamps_do_not(repo):
 def test_damage_is_named(repo, pattern, harm):
     victim = min((repo.root / ".graphy").glob(pattern))
     harm(victim)
-    assert [fault[:2] for fault in faults(repo)] == [("damaged", victim.relative_to(repo.root).as_posix())]
+    assert [fault[:2] for fault in faults(repo)] == [
+        ("damaged", victim.relative_to(repo.root).as_posix())
+    ]
     assert repo.run("check").returncode == 1

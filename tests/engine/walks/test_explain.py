@@ -4,7 +4,10 @@ def test_a_definition_comes_with_its_source_and_neighbours(shop):
     assert row["signature"] == 'def rate(country: str = "DE") -> int'
     assert row["doc"] == "The rate in percent.\n\nIt is the same everywhere."
     assert row["source"].splitlines()[-1] == "    return RATE"
-    assert [(each["name"], each["edge_type"], each["rule"], each["site_line"]) for each in result.callers] == [
+    assert [
+        (each["name"], each["edge_type"], each["rule"], each["site_line"])
+        for each in result.callers
+    ] == [
         ("total", "calls", "import", 13),
         ("cart", "imports", "import", 5),
     ]
@@ -13,7 +16,10 @@ def test_a_definition_comes_with_its_source_and_neighbours(shop):
 
 def test_a_class_lists_its_members_up_to_the_limit(shop):
     result = shop.open().explain("Cart", limit=2)
-    assert ([member["name"] for member in result.members], result.members_total) == (["__init__", "items"], 5)
+    assert ([member["name"] for member in result.members], result.members_total) == (
+        ["__init__", "items"],
+        5,
+    )
     assert "2 of 5; --limit 0" in shop.run("explain", "Cart", "--limit", "2").stdout
 
 

@@ -27,7 +27,11 @@ def test_a_blast_lists_dependents_nearest_first(shop):
 
 def test_each_row_has_its_chain_and_the_site_of_its_last_hop(shop):
     row = row_of(shop.open().blast("rate"), "shop.cart.Cart.checkout")
-    assert row["chain"] == ["shop://func/shop.tax.rate", "shop://method/shop.cart.Cart.total", row["id"]]
+    assert row["chain"] == [
+        "shop://func/shop.tax.rate",
+        "shop://method/shop.cart.Cart.total",
+        row["id"],
+    ]
     assert (row["via"], row["edge_type"], row["certainty"]) == (row["chain"][1], "calls", "sure")
     assert (row["file"], row["line"], row["site_line"]) == ("src/shop/cart.py", 15, 16)
 
@@ -39,7 +43,9 @@ def test_depth_and_limit_cut_the_answer(shop):
     assert not shop.open().blast("rate", limit=5).truncated
 
 
-@pytest.mark.parametrize(("symbols", "options"), [([], {}), (["rate"], {"depth": 0}), (["rate"], {"limit": -1})])
+@pytest.mark.parametrize(
+    ("symbols", "options"), [([], {}), (["rate"], {"depth": 0}), (["rate"], {"limit": -1})]
+)
 def test_bad_arguments_are_refused(shop, symbols, options):
     with pytest.raises(graphy.GraphyError) as error:
         shop.open().blast(*symbols, **options)
@@ -77,7 +83,9 @@ def test_a_blast_crosses_from_the_ring_through_a_constructor_and_its_re_exports(
     result = shop.open().blast("lick")
     assert {"postal._core.Parcel.__init__", "postal", "shop", "shop.web.buy"} <= set(names(result))
     assert result.packages.keys() == {"postal", "shop"}
-    assert [(each["from_corpus"], each["to_corpus"], each["chain"][-1]) for each in result.crossings] == [
+    assert [
+        (each["from_corpus"], each["to_corpus"], each["chain"][-1]) for each in result.crossings
+    ] == [
         ("stamps", "postal", "postal://method/postal._core.Parcel.__init__"),
         ("postal", "shop", "shop://method/shop.cart.Cart.checkout"),
     ]
@@ -135,14 +143,18 @@ def test_recursion_ends(project):
 
 
 def test_a_cut_answer_says_how_much_there_is_and_how_to_get_it(project):
-    repo = project({"app.py": "def core(): ...\n" + "".join(f"def user{n}(): core()\n" for n in range(25))})
+    repo = project(
+        {"app.py": "def core(): ...\n" + "".join(f"def user{n}(): core()\n" for n in range(25))}
+    )
     repo.eat()
     assert "20 of 25; --limit 0 shows all" in repo.run("blast", "core", "--limit", "20").stdout
     assert " of 25" not in repo.run("blast", "core", "--limit", "0").stdout
 
 
 def test_the_reply_is_bounded_however_much_depends_on_the_seed(project):
-    users = "from core import log\n" + "".join(f"def user{n}(x): log(); x.log()\n" for n in range(20))
+    users = "from core import log\n" + "".join(
+        f"def user{n}(x): log(); x.log()\n" for n in range(20)
+    )
     repo = project({"core.py": "def log(): ...\n"} | {f"package{n}.py": users for n in range(100)})
     repo.eat()
     assert len(repo.run("blast", "log").stdout) < 8000

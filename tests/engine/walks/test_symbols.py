@@ -28,7 +28,10 @@ TOTAL = "shop://method/shop.cart.Cart.total"
         ("src\\shop\\cart.py", "shop://module/shop.cart"),
         ("src/shop/", "shop://module/shop"),
         ("shop", "shop://module/shop"),
-        ("tests/test_cart.py::TestCart::test_total[a.b]", "tests://method/tests.test_cart.TestCart.test_total"),
+        (
+            "tests/test_cart.py::TestCart::test_total[a.b]",
+            "tests://method/tests.test_cart.TestCart.test_total",
+        ),
         ("send", "shop://func/shop.web.send"),
         ("postal.send", "postal://func/postal._core.send"),
         ("shop.Parcel", "postal://class/postal._core.Parcel"),
@@ -48,10 +51,14 @@ def test_a_file_may_be_given_as_the_shell_completes_it(shop):
 def test_several_matches_are_listed_and_none_is_chosen(shop):
     with pytest.raises(graphy.AmbiguousSymbol) as error:
         shop.open().blast("charge")
-    assert error.value.candidates == [f"shop://method/shop.pay.{name}.charge" for name in ("Method", "Card", "Cash")]
+    assert error.value.candidates == [
+        f"shop://method/shop.pay.{name}.charge" for name in ("Method", "Card", "Cash")
+    ]
 
 
-@pytest.mark.parametrize("symbol", ["totl", "Total", "Crat.total", "Card.total", "shop://func/shop.cart.Cart.total"])
+@pytest.mark.parametrize(
+    "symbol", ["totl", "Total", "Crat.total", "Card.total", "shop://func/shop.cart.Cart.total"]
+)
 def test_a_near_name_is_offered_and_never_answered_for(shop, symbol):
     with pytest.raises(graphy.UnknownSymbol) as error:
         shop.open().blast(symbol)
@@ -59,7 +66,8 @@ def test_a_near_name_is_offered_and_never_answered_for(shop, symbol):
 
 
 @pytest.mark.parametrize(
-    "symbol", ["", " ", ".", "..", "/", ":", "://", "::", "a::", "rt.total", "art.py", "\udcff", "\0"]
+    "symbol",
+    ["", " ", ".", "..", "/", ":", "://", "::", "a::", "rt.total", "art.py", "\udcff", "\0"],
 )
 def test_nonsense_and_parts_of_names_are_unknown(shop, symbol):
     with pytest.raises(graphy.UnknownSymbol):
@@ -83,7 +91,15 @@ def test_a_long_list_of_candidates_is_cut_and_says_so(project):
 
 
 def test_awkward_names_are_found_as_they_are_typed(project):
-    repo = project({"my-tool.py": "def größe(): ...\n", "my scripts/run it.py": "def work(): ...\n"})
+    repo = project(
+        {"my-tool.py": "def größe(): ...\n", "my scripts/run it.py": "def work(): ...\n"}
+    )
     repo.eat()
-    for symbol in ("größe", "my-tool.größe", "my-tool.py:1", "my scripts/run it.py:1", "my scripts/run it.py:work"):
+    for symbol in (
+        "größe",
+        "my-tool.größe",
+        "my-tool.py:1",
+        "my scripts/run it.py:1",
+        "my scripts/run it.py:work",
+    ):
         assert repo.open().explain(symbol).rows[0]["kind"] == "func"

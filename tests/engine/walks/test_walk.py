@@ -5,7 +5,12 @@ from support import names
 
 def test_the_rows_are_the_path_from_seed_to_target(shop):
     result = shop.open().walk("buy", "lick")
-    assert names(result) == ["shop.web.buy", "shop.cart.Cart.checkout", "postal._core.Parcel.__init__", "stamps.lick"]
+    assert names(result) == [
+        "shop.web.buy",
+        "shop.cart.Cart.checkout",
+        "postal._core.Parcel.__init__",
+        "stamps.lick",
+    ]
     assert [row["hop"] for row in result.rows] == [0, 1, 2, 3]
     assert all(row["via"] == before["id"] for before, row in pairwise(result.rows))
 
@@ -17,7 +22,11 @@ def test_a_walk_is_directed(shop):
 
 
 def test_the_shortest_of_several_paths_is_taken(project):
-    repo = project({"app.py": "def a(): b(); z()\ndef b(): c()\ndef c(): end()\ndef z(): end()\ndef end(): ...\n"})
+    repo = project(
+        {
+            "app.py": "def a(): b(); z()\ndef b(): c()\ndef c(): end()\ndef z(): end()\ndef end(): ...\n"
+        }
+    )
     repo.eat()
     assert names(repo.open().walk("a", "end")) == ["app.a", "app.z", "app.end"]
     assert repo.open().walk("a", "end", depth=1).rows == []
@@ -42,5 +51,7 @@ def test_a_module_as_target_is_reached_in_a_member(shop):
 
 def test_the_ends_may_be_flags_or_arguments(shop):
     by_flags = shop.run("walk", "--target", "rate", "--seed", "buy")
-    assert by_flags.stdout.splitlines()[:5] == shop.run("walk", "buy", "rate").stdout.splitlines()[:5]
+    assert (
+        by_flags.stdout.splitlines()[:5] == shop.run("walk", "buy", "rate").stdout.splitlines()[:5]
+    )
     assert by_flags.stdout.startswith("shop.web.buy reaches shop.tax.rate in 3 hops")

@@ -9,7 +9,16 @@ import pytest
 
 from support import Repo
 
-MODULES = ["argparse", "asyncio/base_events", "dataclasses", "enum", "functools", "tarfile", "typing", "unittest/mock"]
+MODULES = [
+    "argparse",
+    "asyncio/base_events",
+    "dataclasses",
+    "enum",
+    "functools",
+    "tarfile",
+    "typing",
+    "unittest/mock",
+]
 QUIRKS = """\
 def quirks(a, x):
     first = [*a.b()]
@@ -73,7 +82,9 @@ def test_every_call_of_a_name_is_an_edge_or_a_label_at_that_name(repo, file):
             name = callee.id if isinstance(callee, ast.Name) else callee.attr
             end = len(lines[callee.end_lineno - 1].encode()[: callee.end_col_offset].decode())
             expected[callee.end_lineno, end - len(name) + 1] = name
-    sites = f"SELECT line, col FROM {{}} WHERE file = '{file}' AND edge_type IN ('calls', 'decorates')"
+    sites = (
+        f"SELECT line, col FROM {{}} WHERE file = '{file}' AND edge_type IN ('calls', 'decorates')"
+    )
     found = set(repo.select(f"{sites.format('adj')} UNION {sites.format('labels')}"))
     assert expected
     assert Counter(name for place, name in expected.items() if place not in found) == {}

@@ -18,21 +18,35 @@ from graphy.store.home import Home
 
 
 @in_bulk()
-def check(home: Home, settings: Settings, update: bool, update_baseline: bool, limit: int) -> CheckResult:
+def check(
+    home: Home, settings: Settings, update: bool, update_baseline: bool, limit: int
+) -> CheckResult:
     current = generation.current(home)
     rows = list(_of_estate(home, current))
-    is_whole, is_stale = all(row["reason"] != "damaged" for row in rows), any(row["reason"] == "stale" for row in rows)
+    is_whole, is_stale = (
+        all(row["reason"] != "damaged" for row in rows),
+        any(row["reason"] == "stale" for row in rows),
+    )
     written, tolerated, outgrown = [], 0, 0
     if (update or update_baseline) and rows and is_whole and not is_stale:
-        raise GraphyError("refused", f"nothing is written, since {rows[0]['file']} {rows[0]['change']}")
+        raise GraphyError(
+            "refused", f"nothing is written, since {rows[0]['file']} {rows[0]['change']}"
+        )
     if (update or update_baseline) and rows:
-        raise GraphyError("stale", "the estate changed while it was checked, so nothing is written; try again")
+        raise GraphyError(
+            "stale", "the estate changed while it was checked, so nothing is written; try again"
+        )
     if current and is_whole and settings.rules:
         from graphy.features.check import records, violations
         from graphy.store.own import own_rows
 
         own = own_rows(current)
-        found = [(r, each) for r in settings.rules if r.kind != "snapshot" for each in violations.of(own, r)]
+        found = [
+            (r, each)
+            for r in settings.rules
+            if r.kind != "snapshot"
+            for each in violations.of(own, r)
+        ]
         snapshots = [rule for rule in settings.rules if rule.kind == "snapshot"]
         lines = [records.baseline_line(rule, violation) for rule, violation in found]
         for rule in snapshots if update else ():
@@ -44,14 +58,25 @@ def check(home: Home, settings: Settings, update: bool, update_baseline: bool, l
         baseline = records.read(home.root / settings.baseline, records.BASELINE) or set()
         tolerated, outgrown = len(baseline.intersection(lines)), len(baseline.difference(lines))
         new = [each for each, line in zip(found, lines, strict=True) if line not in baseline]
-        new += [(rule, violation) for rule in snapshots for violation in records.against_snapshot(own, rule)]
+        new += [
+            (rule, violation)
+            for rule in snapshots
+            for violation in records.against_snapshot(own, rule)
+        ]
         shown: dict[tuple[str, object], FaultRow] = {}
         for rule, (_, group, file, line, message, chain) in new:
-            shown.setdefault((rule.name, group), _broken(rule, file or settings.file, line, message, chain))
+            shown.setdefault(
+                (rule.name, group), _broken(rule, file or settings.file, line, message, chain)
+            )
         rows += shown.values()
-    if (update and not any(rule.kind == "snapshot" for rule in settings.rules)) or (update_baseline and not written):
+    if (update and not any(rule.kind == "snapshot" for rule in settings.rules)) or (
+        update_baseline and not written
+    ):
         wanted = "a `snapshot` rule" if update else "rules"
-        raise GraphyError("bad-setting", f"there is nothing to write: {settings.file} needs {wanted} under `[[rules]]`")
+        raise GraphyError(
+            "bad-setting",
+            f"there is nothing to write: {settings.file} needs {wanted} under `[[rules]]`",
+        )
     return CheckResult(
         rows=first(rows, limit),
         total=len(rows),
@@ -75,13 +100,17 @@ def _notes(home: Home) -> list[str]:
         if error.code != "no-git":
             raise
         return [error.message]
-    return [f"{each} has outgrown the history shard; `graphy history` updates it" for each in outgrown]
+    return [
+        f"{each} has outgrown the history shard; `graphy history` updates it" for each in outgrown
+    ]
 
 
 def _of_estate(home: Home, current: Generation | None) -> Iterator[FaultRow]:
     if not current:
         yield _damaged(
-            home, home.from_root(home.manifest.name), ", or is from another version of graphy or another user"
+            home,
+            home.from_root(home.manifest.name),
+            ", or is from another version of graphy or another user",
         )
         return
     damage = inspection.damage(current, trust_stamps=False)
@@ -95,7 +124,9 @@ def _of_estate(home: Home, current: Generation | None) -> Iterator[FaultRow]:
 
 
 def _fault(reason: str, file: str, change: str, origin: str) -> FaultRow:
-    return FaultRow(reason=reason, file=file, line=None, change=change, origin=origin, rule=None, chain=[])
+    return FaultRow(
+        reason=reason, file=file, line=None, change=change, origin=origin, rule=None, chain=[]
+    )
 
 
 def _damaged(home: Home, path: str, or_else: str = "") -> FaultRow:
@@ -105,4 +136,12 @@ def _damaged(home: Home, path: str, or_else: str = "") -> FaultRow:
 
 def _broken(rule: Rule, file: str, line: int | None, message: str, chain: list[str]) -> FaultRow:
     reason = "snapshot" if rule.kind == "snapshot" else "rule"
-    return FaultRow(reason=reason, file=file, line=line, change=message, origin="own", rule=rule.name, chain=chain)
+    return FaultRow(
+        reason=reason,
+        file=file,
+        line=line,
+        change=message,
+        origin="own",
+        rule=rule.name,
+        chain=chain,
+    )

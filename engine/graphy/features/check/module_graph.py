@@ -51,7 +51,11 @@ def imports(own: Own, with_types: bool) -> dict[tuple[str, str], Site]:
                 (use.dst, use.has("binds"), use.has("lazy"))
             )
     for (src, file, line), uses in sorted(by_statement.items()):
-        modules = {dst: own.nodes[dst] for dst, _, _ in uses if dst in own.nodes and own.nodes[dst].kind == "module"}
+        modules = {
+            dst: own.nodes[dst]
+            for dst, _, _ in uses
+            if dst in own.nodes and own.nodes[dst].kind == "module"
+        }
         takes_only_modules = all(dst in modules for dst, _, _ in uses)
         for dst, _, is_lazy in uses:
             # In `from . import tax`, the package is only the way to its module.
@@ -71,7 +75,9 @@ def imports(own: Own, with_types: bool) -> dict[tuple[str, str], Site]:
 def _are_apart(a: Definition, b: Definition) -> bool:
     """The files of one package are one scope, and Rust's modules are part of those above them."""
     if a.language == "rust":
-        return not f"{a.dotted}.".startswith(f"{b.dotted}.") and not b.dotted.startswith(f"{a.dotted}.")
+        return not f"{a.dotted}.".startswith(f"{b.dotted}.") and not b.dotted.startswith(
+            f"{a.dotted}."
+        )
     return a.dotted.rpartition(".")[0] != b.dotted.rpartition(".")[0]
 
 
@@ -79,17 +85,23 @@ def cycles(edges: Collection[tuple[str, str]]) -> Iterator[Cycle]:
     import networkx as nx
 
     graph: nx.DiGraph[str] = nx.DiGraph(sorted(edges))
-    for members in sorted(sorted(each) for each in nx.strongly_connected_components(graph) if len(each) > 1):
+    for members in sorted(
+        sorted(each) for each in nx.strongly_connected_components(graph) if len(each) > 1
+    ):
         inside = set(members)
         yield Cycle(sorted((src, dst) for src, dst in edges if src in inside and dst in inside))
 
 
-def between_packages(own: Own, sites: Mapping[tuple[str, str], Site]) -> dict[tuple[str, str], Site]:
+def between_packages(
+    own: Own, sites: Mapping[tuple[str, str], Site]
+) -> dict[tuple[str, str], Site]:
     """The same imports, each between the two sibling packages or modules at which their names part."""
     found: dict[tuple[str, str], Site] = {}
     for (src, dst), site in sites.items():
         ours, theirs = own.nodes[src].dotted.split("."), own.nodes[dst].dotted.split(".")
-        depth = next((at for at, (a, b) in enumerate(zip(ours, theirs, strict=False), 1) if a != b), 0)
+        depth = next(
+            (at for at, (a, b) in enumerate(zip(ours, theirs, strict=False), 1) if a != b), 0
+        )
         if depth:
             found.setdefault((".".join(ours[:depth]), ".".join(theirs[:depth])), site)
     return found

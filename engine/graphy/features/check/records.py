@@ -30,19 +30,28 @@ def read(path: Path, kind: str) -> set[str] | None:
     except FileNotFoundError:
         return None
     except OSError as error:
-        raise GraphyError("bad-setting", f"the {kind} {path.name} cannot be read: {error.strerror}") from None
-    header = re.match(rf"# graphy {kind} (\d+)", next(filter(None, lines), f"# graphy {kind} {FORMAT}"))
+        raise GraphyError(
+            "bad-setting", f"the {kind} {path.name} cannot be read: {error.strerror}"
+        ) from None
+    header = re.match(
+        rf"# graphy {kind} (\d+)", next(filter(None, lines), f"# graphy {kind} {FORMAT}")
+    )
     if not header:
-        raise GraphyError("bad-setting", f"{path.name} is not a graphy {kind}; move it away, or name another path")
+        raise GraphyError(
+            "bad-setting", f"{path.name} is not a graphy {kind}; move it away, or name another path"
+        )
     if int(header[1]) > FORMAT:
-        raise GraphyError("bad-setting", f"the {kind} {path.name} is from a later graphy; upgrade this one")
+        raise GraphyError(
+            "bad-setting", f"the {kind} {path.name} is from a later graphy; upgrade this one"
+        )
     return {line for line in lines if line and not line.startswith("#")}
 
 
 def write(path: Path, kind: str, lines: Iterable[str]) -> None:
     read(path, kind)  # which refuses a file that is something else
     text = "".join(
-        f"{line}\n" for line in (f"# graphy {kind} {FORMAT}, written by `{_WRITTEN_BY[kind]}`", *sorted(lines))
+        f"{line}\n"
+        for line in (f"# graphy {kind} {FORMAT}, written by `{_WRITTEN_BY[kind]}`", *sorted(lines))
     )
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -62,7 +71,9 @@ def module_lines(own: Own) -> dict[str, Site]:
         for (src, dst), site in module_graph.imports(own, with_types=True).items()
     }
     for each in foreign_imports(own):
-        lines.setdefault(f"{_name(own.modules[each.file])} -> {each.package}", Site(each.file, each.line))
+        lines.setdefault(
+            f"{_name(own.modules[each.file])} -> {each.package}", Site(each.file, each.line)
+        )
     return lines
 
 
@@ -74,7 +85,9 @@ def against_snapshot(own: Own, rule: Rule) -> Iterator[Violation]:
     now = module_lines(own)
     for line in sorted(now.keys() - recorded):
         yield Violation(line, line, now[line].file, now[line].line, "added", line.split(" -> "))
-    numbers = {line.strip(): number for number, line in enumerate(decode(path.read_bytes()).split("\n"), 1)}
+    numbers = {
+        line.strip(): number for number, line in enumerate(decode(path.read_bytes()).split("\n"), 1)
+    }
     for line in sorted(recorded - now.keys()):
         yield Violation(line, line, rule.value, numbers[line], "removed", line.split(" -> "))
 

@@ -10,9 +10,15 @@ def github(result: CheckResult, prefix: str) -> list[str]:
     """Workflow commands. `prefix` leads from the root of the git repo to that of the estate."""
     lines = []
     for row in result.rows:
-        place = {"file": prefix + row["file"], "line": row["line"]} if row["origin"] == "own" else {}
+        place = (
+            {"file": prefix + row["file"], "line": row["line"]} if row["origin"] == "own" else {}
+        )
         given = place | {"title": f"graphy: {rule_of(row)}"}
-        properties = (f"{k}={_escaped(str(v)).replace(':', '%3A').replace(',', '%2C')}" for k, v in given.items() if v)
+        properties = (
+            f"{k}={_escaped(str(v)).replace(':', '%3A').replace(',', '%2C')}"
+            for k, v in given.items()
+            if v
+        )
         lines.append(f"::error {','.join(properties)}::{_escaped(message_of(row))}")
     return [*lines, *(f"graphy: {_escaped(line)}" for line in text.verdict(result))]
 

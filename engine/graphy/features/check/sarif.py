@@ -14,7 +14,9 @@ from graphy import __version__
 from graphy.features.check.reports import message_of, rule_of
 from graphy.features.check.results import CheckResult, FaultRow
 
-_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+_SCHEMA = (
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+)
 _MOST_RESULTS = 25_000  # GitHub refuses a run that has more
 _HASHED_UNITS = 100
 

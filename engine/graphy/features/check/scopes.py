@@ -25,19 +25,31 @@ def own_ids(own: Own, rule: Rule, name: str, by_tail: bool = True) -> set[str]:
     nodes = own.nodes.values()
     if "*" in name:
         patterns = (path, f"{path}.*", f"{path}/*")
-        return {n.id for n in nodes if any(fnmatchcase(text, p) for text in (n.dotted, n.file) for p in patterns)}
+        return {
+            n.id
+            for n in nodes
+            if any(fnmatchcase(text, p) for text in (n.dotted, n.file) for p in patterns)
+        }
     found = {
-        node.id for node in nodes if is_under(node.dotted, name) or split_corpus(node.corpus)[0].endswith(f"+{name}")
+        node.id
+        for node in nodes
+        if is_under(node.dotted, name) or split_corpus(node.corpus)[0].endswith(f"+{name}")
     }
-    found = found or {node.id for node in nodes if path == "." or f"{node.file}/".startswith(f"{path}/")}
+    found = found or {
+        node.id for node in nodes if path == "." or f"{node.file}/".startswith(f"{path}/")
+    }
     if found or not by_tail:
         return found
     tail = f".{path.replace('/', '.')}"
     for kinds in (("module",), ("class", "func", "method")):
         dotteds = (f"{node.dotted}." for node in nodes if node.kind in kinds and not node.is_test)
-        wholes = sorted({dotted[: at + len(tail)] for dotted in dotteds if (at := dotted.find(f"{tail}.")) >= 0})
+        wholes = sorted(
+            {dotted[: at + len(tail)] for dotted in dotteds if (at := dotted.find(f"{tail}.")) >= 0}
+        )
         if len(wholes) > 1:
-            rule.refuse(f"names `{name}`, which may mean {' or '.join(wholes[:5])}; give the whole name")
+            rule.refuse(
+                f"names `{name}`, which may mean {' or '.join(wholes[:5])}; give the whole name"
+            )
         if wholes:
             return {node.id for node in nodes if is_under(node.dotted, wholes[0])}
     return set()
@@ -46,7 +58,11 @@ def own_ids(own: Own, rule: Rule, name: str, by_tail: bool = True) -> set[str]:
 def required(own: Own, rule: Rule, names: Iterable[str]) -> dict[str, str]:
     """Each definition under these names, with the longest of them that it is under."""
     scopes = {name: own_ids(own, rule, name) or _absent(own, rule, name, "") for name in names}
-    return {id: name for name in sorted(scopes, key=lambda name: -len(scopes[name])) for id in scopes[name]}
+    return {
+        id: name
+        for name in sorted(scopes, key=lambda name: -len(scopes[name]))
+        for id in scopes[name]
+    }
 
 
 class Target:
@@ -67,10 +83,15 @@ class Target:
     def holds(self, id: str, is_own: bool) -> bool:
         if id in self.ids or is_own or not self._is_foreign:
             return id in self.ids
-        return is_under(dotted_of(id), self.name) or declared.package_of_corpus(id.partition("://")[0]) == self.name
+        return (
+            is_under(dotted_of(id), self.name)
+            or declared.package_of_corpus(id.partition("://")[0]) == self.name
+        )
 
     def holds_literal(self, literal: str) -> bool:
-        return self._is_foreign and (is_under(literal, self.name) or literal == f"builtins.{self.name}")
+        return self._is_foreign and (
+            is_under(literal, self.name) or literal == f"builtins.{self.name}"
+        )
 
 
 def _exists_outside(own: Own, name: str) -> bool:
@@ -86,5 +107,9 @@ def _exists_outside(own: Own, name: str) -> bool:
 
 def _absent(own: Own, rule: Rule, name: str, hint: str) -> set[str]:
     modules = {module.dotted for module in own.modules.values()}
-    near = get_close_matches(name, sorted(modules | {each.rpartition(".")[2] for each in modules}), 3, 0.7)
-    rule.refuse(f"names `{name}`, and nothing goes by that name{f' (near: {chr(44).join(near)})' * bool(near)}{hint}")
+    near = get_close_matches(
+        name, sorted(modules | {each.rpartition(".")[2] for each in modules}), 3, 0.7
+    )
+    rule.refuse(
+        f"names `{name}`, and nothing goes by that name{f' (near: {chr(44).join(near)})' * bool(near)}{hint}"
+    )

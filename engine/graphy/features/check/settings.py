@@ -40,7 +40,11 @@ def read(root: Path) -> Settings:
 
     file, table = options.table(Disk(root, {}), unreadable)
     given, baseline = table.get("rules", []), table.get("baseline", DEFAULT_BASELINE)
-    if "rule" in table or not isinstance(given, list) or not all(isinstance(each, dict) for each in given):
+    if (
+        "rule" in table
+        or not isinstance(given, list)
+        or not all(isinstance(each, dict) for each in given)
+    ):
         raise GraphyError("bad-setting", f"{file}: write each rule as a table under `[[rules]]`")
     if not _is_inside(root, baseline):
         raise GraphyError("bad-setting", f"{file}: `baseline` must be a path inside the repo")
@@ -64,14 +68,20 @@ def _rule(root: Path, file: str, number: int, table: dict[str, Any]) -> Rule:
     kinds = [key for key in table if key != "name"]
     rule = Rule(" ".join(name.split()), "".join(kinds[:1]), table[kinds[0]] if kinds else None)
     if len(kinds) != 1 or rule.kind not in _FORMS:
-        rule.refuse(f"has {', '.join(kinds) or 'only a name'}; it needs exactly one of {', '.join(_FORMS)}")
+        rule.refuse(
+            f"has {', '.join(kinds) or 'only a name'}; it needs exactly one of {', '.join(_FORMS)}"
+        )
     value = rule.value
     if rule.kind == "layers":
         is_valid = isinstance(value, list) and len(value) > 1 and all(map(names_in, value))
     elif rule.kind == "forbid":
         ends = isinstance(value, dict) and names_in(value.get("from")) and names_in(value.get("to"))
         flags = value.keys() - {"from", "to"} if ends else set()
-        is_valid = bool(ends) and flags <= {"indirect", "allow-absent"} and all(type(value[f]) is bool for f in flags)
+        is_valid = (
+            bool(ends)
+            and flags <= {"indirect", "allow-absent"}
+            and all(type(value[f]) is bool for f in flags)
+        )
     elif rule.kind == "snapshot":
         is_valid = _is_inside(root, value)
     else:
@@ -83,6 +93,10 @@ def _rule(root: Path, file: str, number: int, table: dict[str, Any]) -> Rule:
 
 def _is_inside(root: Path, path: Any) -> bool:
     """graphy writes there, and a repo's settings must not aim that anywhere else."""
-    if not isinstance(path, str) or "\0" in path or not (full := (root / path).resolve()).is_relative_to(root):
+    if (
+        not isinstance(path, str)
+        or "\0" in path
+        or not (full := (root / path).resolve()).is_relative_to(root)
+    ):
         return False
     return full != root and not {".git", ".graphy"} & {*full.relative_to(root).parts}

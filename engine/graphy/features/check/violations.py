@@ -41,8 +41,12 @@ def _layers(own: Own, rule: Rule) -> Iterator[Violation]:
     for name, rank in ranks.items():
         sources = {id for id, layer in layer_of.items() if layer == name}
         above = {id for id, layer in layer_of.items() if ranks[layer] < rank}
-        for use, chain in _uses(own, sources, above.__contains__, through=own.nodes.keys() - layer_of.keys()):
-            yield _violation(own, use.file, use.line, chain, f"{name} must not use {layer_of[chain[-1]]}")
+        for use, chain in _uses(
+            own, sources, above.__contains__, through=own.nodes.keys() - layer_of.keys()
+        ):
+            yield _violation(
+                own, use.file, use.line, chain, f"{name} must not use {layer_of[chain[-1]]}"
+            )
 
 
 def _forbid(own: Own, rule: Rule) -> Iterator[Violation]:
@@ -59,12 +63,16 @@ def _forbid(own: Own, rule: Rule) -> Iterator[Violation]:
         ]
         literals = {label.dst for label in labels}
 
-        def is_target(id: str, target: scopes.Target = target, literals: set[str] = literals) -> bool:
+        def is_target(
+            id: str, target: scopes.Target = target, literals: set[str] = literals
+        ) -> bool:
             return id in literals or ("://" in id and target.holds(id, id in own.nodes))
 
         through = own.nodes.keys() - users if rule.value.get("indirect") else set()
         for use, chain in _uses(own, users, is_target, through, labels):
-            yield _violation(own, use.file, use.line, chain, f"{sources[use.src]} must not use {name}", name)
+            yield _violation(
+                own, use.file, use.line, chain, f"{sources[use.src]} must not use {name}", name
+            )
 
 
 def _uses(
@@ -103,14 +111,21 @@ def _uses(
             while following := onward[chain[-1]]:
                 chain.append(following)
             # A package that holds both ends offers both, and that makes neither depend on the other.
-            if not any("://module/" in id and scopes.is_under(dotted_of(use.src), dotted_of(id)) for id in chain[1:-1]):
+            if not any(
+                "://module/" in id and scopes.is_under(dotted_of(use.src), dotted_of(id))
+                for id in chain[1:-1]
+            ):
                 yield use, chain
 
 
-def _violation(own: Own, file: str, line: int, chain: list[str], message: str, outside: str = "") -> Violation:
+def _violation(
+    own: Own, file: str, line: int, chain: list[str], message: str, outside: str = ""
+) -> Violation:
     module = own.module_of(chain[-1])
     target = module.dotted if module else outside
-    return Violation(f"{dotted_of(chain[0])} -> {target}", (file, target), file, line, message, chain)
+    return Violation(
+        f"{dotted_of(chain[0])} -> {target}", (file, target), file, line, message, chain
+    )
 
 
 def _acyclic(own: Own, rule: Rule) -> Iterator[Violation]:
@@ -118,7 +133,9 @@ def _acyclic(own: Own, rule: Rule) -> Iterator[Violation]:
     for name in names_in(rule.value):
         is_everywhere = name == _EVERYWHERE and not scopes.own_ids(own, rule, name, by_tail=False)
         inside = own.nodes if is_everywhere else scopes.required(own, rule, [name])
-        within = {pair: site for pair, site in sites.items() if pair[0] in inside and pair[1] in inside}
+        within = {
+            pair: site for pair, site in sites.items() if pair[0] in inside and pair[1] in inside
+        }
         found = list(_cycles(within, "modules"))
         yield from found
         if is_everywhere:
@@ -133,7 +150,9 @@ def _cycles(sites: Mapping[tuple[str, str], Site], noun: str) -> Iterator[Violat
         message = f"an import cycle among {len(cycle.members)} {noun}"
         for edge in sorted(cycle.edges, key=lambda edge: list(edge) != cycle.chain[:2]):
             key, site = " -> ".join(dotted_of(end) or end for end in edge), sites[edge]
-            yield Violation(key, cycle.members[0], site.file, site.line, message, cycle.through(edge))
+            yield Violation(
+                key, cycle.members[0], site.file, site.line, message, cycle.through(edge)
+            )
 
 
 def _sql(own: Own, rule: Rule) -> Iterator[Violation]:
@@ -152,11 +171,20 @@ def _sql(own: Own, rule: Rule) -> Iterator[Violation]:
         ]
         node = next((own.nodes[id] for id in ids if id in own.nodes), None)
         file = row["file"] if isinstance(row.get("file"), str) else node and node.file
-        line = row["line"] if type(row.get("line")) is int else node.line if node and node.file == file else None
-        lasting: dict[str, Any] = {k: v for k, v in row.items() if k not in ("line", "end_line", "col", "repo")}
+        line = (
+            row["line"]
+            if type(row.get("line")) is int
+            else node.line
+            if node and node.file == file
+            else None
+        )
+        lasting: dict[str, Any] = {
+            k: v for k, v in row.items() if k not in ("line", "end_line", "col", "repo")
+        }
         key = json.dumps(lasting, ensure_ascii=False, default=str)
         message = (
-            ", ".join(f"{name} = {value}" for name, value in lasting.items() if name != "file") or "its query has a row"
+            ", ".join(f"{name} = {value}" for name, value in lasting.items() if name != "file")
+            or "its query has a row"
         )
         found.append(Violation(key, (key, line), file, line, message, ids))
     return iter(sorted(found, key=lambda each: (each.file or "", each.line or 0, each.key)))

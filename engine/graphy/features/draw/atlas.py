@@ -54,7 +54,9 @@ class _Tree:
         if path not in self.places:
             above, _, name = path.rpartition("/")
             name = {"/own": self._repo, "/ring": "dependencies"}.get(path, name.replace("\0", "/"))
-            node = _Node("", "folder", name, "", "", path[1:].partition("/")[0], "", 0, 0, None, None, False)
+            node = _Node(
+                "", "folder", name, "", "", path[1:].partition("/")[0], "", 0, 0, None, None, False
+            )
             self.places[path] = self.add(node, self.folder(above) if path else -1, path or "/")
         return self.places[path]
 
@@ -65,18 +67,27 @@ def atlas(view: View) -> dict[str, Any]:
         row[0]: _Node._make(row)
         for _, part in sorted(generation.manifest["parts"].items())
         for row in zip(
-            *tables.read(generation.home, part["blobs"]["nodes"], _Node._fields).to_pydict().values(), strict=True
+            *tables.read(generation.home, part["blobs"]["nodes"], _Node._fields)
+            .to_pydict()
+            .values(),
+            strict=True,
         )
     }
     used = {use.dst for use in own.uses if use.dst not in own.nodes}
     is_whole = len(nodes) - len(own.nodes) <= _MOST_RING_DEFINITIONS
     wanted = [
-        id for id, node in nodes.items() if is_whole or node.origin == "own" or node.kind == "module" or id in used
+        id
+        for id, node in nodes.items()
+        if is_whole or node.origin == "own" or node.kind == "module" or id in used
     ]
     tree = _tree(generation.index, generation.home.root.name, nodes, wanted)
     found = pillars.pillars_of(own, pillars.ties_of(own))
-    pillar_of = {module.file: number for number, pillar in enumerate(found) for module in pillar.modules}
-    files = {file: number for number, file in enumerate(dict.fromkeys(node.file for node in tree.nodes))}
+    pillar_of = {
+        module.file: number for number, pillar in enumerate(found) for module in pillar.modules
+    }
+    files = {
+        file: number for number, file in enumerate(dict.fromkeys(node.file for node in tree.nodes))
+    }
     boxes = treemap.laid_out(tree.parents, _weights(tree))
     shown, steps = tree.nodes, Steps(generation.index)
     return {
@@ -85,16 +96,27 @@ def atlas(view: View) -> dict[str, Any]:
         "world": [treemap.WIDTH, treemap.HEIGHT],
         "parent": tree.parents,
         "boxes": [round(number * 10_000) for box in boxes for number in box],
-        **{name: [getattr(node, name) or "" for node in shown] for name in ("id", "kind", "name", "signature")},
-        "doc": [(node.doc or "")[:_MOST_DOC] + "…" * (len(node.doc or "") > _MOST_DOC) for node in shown],
+        **{
+            name: [getattr(node, name) or "" for node in shown]
+            for name in ("id", "kind", "name", "signature")
+        },
+        "doc": [
+            (node.doc or "")[:_MOST_DOC] + "…" * (len(node.doc or "") > _MOST_DOC) for node in shown
+        ],
         "files": list(files),
         "file": [files[node.file] for node in shown],
         "line": [node.line for node in shown],
-        "part": [-2 if n.origin == "ring" else -1 if n.is_test else pillar_of.get(n.file, -3) for n in shown],
+        "part": [
+            -2 if n.origin == "ring" else -1 if n.is_test else pillar_of.get(n.file, -3)
+            for n in shown
+        ],
         "users": [_hops(steps.dependents(node.id), tree) if node.id else [] for node in shown],
-        "callers": {at: _hops(steps.callers(n.id), tree) for at, n in enumerate(shown) if n.kind == "module"},
+        "callers": {
+            at: _hops(steps.callers(n.id), tree) for at, n in enumerate(shown) if n.kind == "module"
+        },
         "pillars": [
-            {"name": p.name, "layer": p.layer, "modules": [tree.places[m.id] for m in p.modules]} for p in found
+            {"name": p.name, "layer": p.layer, "modules": [tree.places[m.id] for m in p.modules]}
+            for p in found
         ],
         "ring": _ring(nodes, used, tree),
         "health": _health(view, tree),
@@ -103,7 +125,10 @@ def atlas(view: View) -> dict[str, Any]:
 
 
 def _tree(index: Index, repo: str, nodes: dict[str, _Node], wanted: list[str]) -> _Tree:
-    tree, paths = _Tree(repo), {id: _folders(node) for id, node in nodes.items() if node.kind == "module"}
+    tree, paths = (
+        _Tree(repo),
+        {id: _folders(node) for id, node in nodes.items() if node.kind == "module"},
+    )
     entries = defaultdict(set)
     for id, path in paths.items():
         for depth in range(2, len(path) + 1):
@@ -111,14 +136,26 @@ def _tree(index: Index, repo: str, nodes: dict[str, _Node], wanted: list[str]) -
 
     def folder(path: tuple[str, ...]) -> str:
         """One that holds only another shares its box."""
-        is_passed = [depth > 2 + (path[1] != "own") and len(entries[path[:depth]]) == 1 for depth in range(len(path))]
-        return "".join(("\0" if passed else "/") + name for name, passed in zip(path[1:], is_passed[1:], strict=True))
+        is_passed = [
+            depth > 2 + (path[1] != "own") and len(entries[path[:depth]]) == 1
+            for depth in range(len(path))
+        ]
+        return "".join(
+            ("\0" if passed else "/") + name
+            for name, passed in zip(path[1:], is_passed[1:], strict=True)
+        )
 
     def place(id: str) -> int:
         if id not in tree.places:
             node = nodes[id]
-            holders = [edge.other for edge in index.edges(id, True, "contains")] if node.kind != "module" else []
-            holders.sort(key=lambda holder: nodes[holder].file != node.file)  # the map is one of files
+            holders = (
+                [edge.other for edge in index.edges(id, True, "contains")]
+                if node.kind != "module"
+                else []
+            )
+            holders.sort(
+                key=lambda holder: nodes[holder].file != node.file
+            )  # the map is one of files
             tree.add(node, place(holders[0]) if holders else tree.folder(folder(_folders(node))))
         return tree.places[id]
 
@@ -143,7 +180,9 @@ def _weights(tree: _Tree) -> list[float]:
     """By lines, flattened. Tests and dependencies are scaled down, so that the product stands out."""
     holders = set(tree.parents)
     weights = [
-        0 if at in holders else (2 + node.end_line - node.line) ** 0.6 / (3 if node.kind == "var" else 1)
+        0
+        if at in holders
+        else (2 + node.end_line - node.line) ** 0.6 / (3 if node.kind == "var" else 1)
         for at, node in enumerate(tree.nodes)
     ]
     groups = [
@@ -177,9 +216,17 @@ def _hops(steps: Iterable[Step], tree: _Tree) -> list[int]:
 
 
 def _ring(nodes: dict[str, _Node], used: set[str], tree: _Tree) -> list[dict[str, Any]]:
-    definitions = [node for node in nodes.values() if node.origin == "ring" and node.kind != "module"]
-    totals, ours = Counter(node.corpus for node in definitions), Counter(n.corpus for n in definitions if n.id in used)
-    names = {corpus: _package_of(corpus) for corpus in sorted(totals, key=lambda each: (-ours[each], each))}
+    definitions = [
+        node for node in nodes.values() if node.origin == "ring" and node.kind != "module"
+    ]
+    totals, ours = (
+        Counter(node.corpus for node in definitions),
+        Counter(n.corpus for n in definitions if n.id in used),
+    )
+    names = {
+        corpus: _package_of(corpus)
+        for corpus in sorted(totals, key=lambda each: (-ours[each], each))
+    }
     return [
         {
             "name": name,
@@ -212,7 +259,9 @@ def _history(view: View, tree: _Tree) -> dict[str, Any]:
     files = shard.as_far_as_readable(view.generation, with_links=True).tables
     events = [
         (time, id, f"{author}: {subject}")
-        for id, time, author, subject in minting.read(files.get("commits", ()), ["id", "time", "author", "subject"])
+        for id, time, author, subject in minting.read(
+            files.get("commits", ()), ["id", "time", "author", "subject"]
+        )
     ]
     events += [
         (time, id, f"Discussed with {agent}")

@@ -21,16 +21,22 @@ _FORMATS = {"text": formats.text, "mermaid": formats.mermaid, "dot": formats.dot
 def draw(view: View, symbol: str | None, radius: int | None, format: str) -> DrawResult:
     if format not in _FORMATS or (radius is not None and (radius < 1 or not symbol)):
         raise GraphyError(
-            "bad-option", f"give a format of {', '.join(_FORMATS)}; a radius is 1 or more, around a symbol"
+            "bad-option",
+            f"give a format of {', '.join(_FORMATS)}; a radius is 1 or more, around a symbol",
         )
-    diagram = _of(view.generation.index, symbol, radius) if symbol else diagrams.of_pillars(own_rows(view.generation))
+    diagram = (
+        _of(view.generation.index, symbol, radius)
+        if symbol
+        else diagrams.of_pillars(own_rows(view.generation))
+    )
     return DrawResult(
         rows=diagram.boxes,
         title=diagram.title,
         arrows=diagram.arrows,
         arrows_total=diagram.arrows_total,
         text=_FORMATS[format](diagram),
-        **envelope(view, len(diagram.boxes), 0) | {"truncated": len(diagram.arrows) < diagram.arrows_total},
+        **envelope(view, len(diagram.boxes), 0)
+        | {"truncated": len(diagram.arrows) < diagram.arrows_total},
     )
 
 
@@ -46,10 +52,16 @@ def _of(index: Index, symbol: str, radius: int | None) -> diagrams.Diagram:
     package = node.dotted.removesuffix(".index")
     below = _modules_under(index, node, package) if node.kind == "module" and radius is None else []
     return (
-        diagrams.of_package(index, package, below) if len(below) > 1 else diagrams.of_symbol(index, node, radius or 1)
+        diagrams.of_package(index, package, below)
+        if len(below) > 1
+        else diagrams.of_symbol(index, node, radius or 1)
     )
 
 
 def _modules_under(index: Index, node: Node, package: str) -> list[Node]:
     found = index.containing(f"{node.corpus}://module/{package}")
-    return [each for each in found if each.corpus == node.corpus and f"{each.dotted}.".startswith(f"{package}.")]
+    return [
+        each
+        for each in found
+        if each.corpus == node.corpus and f"{each.dotted}.".startswith(f"{package}.")
+    ]

@@ -12,8 +12,9 @@ from graphy.query.text import printable
 
 def legend(diagram: Diagram) -> str:
     shown, total = len(diagram.arrows), diagram.arrows_total
-    return "An arrow points to what is used" + f"; {shown} of {total} are drawn, not the weak or implied" * (
-        shown < total
+    return (
+        "An arrow points to what is used"
+        + f"; {shown} of {total} are drawn, not the weak or implied" * (shown < total)
     )
 
 
@@ -27,7 +28,9 @@ def text(diagram: Diagram) -> str:
     for layer, boxes in groupby(enumerate(diagram.boxes), lambda item: item[1]["layer"]):
         lines += ["", f"Layer {layer}"]
         for at, box in boxes:
-            lines.append(f"  [{plain(box['label'])}]{' *' * box['is_focus']}  {plain(box['detail'])}")
+            lines.append(
+                f"  [{plain(box['label'])}]{' *' * box['is_focus']}  {plain(box['detail'])}"
+            )
             for arrow in (arrow for arrow in diagram.arrows if arrow["src"] == at):
                 marks = ", ".join([str(arrow["uses"]), *_marks(arrow)])
                 lines.append(f"      -> {plain(diagram.boxes[arrow['dst']]['label'])} ({marks})")
@@ -37,7 +40,11 @@ def text(diagram: Diagram) -> str:
 def mermaid(diagram: Diagram) -> str:
     def escaped(name: str) -> str:
         # Mermaid also reads Markdown's emphasis, formulas between double dollars, and the names of icons.
-        return re.sub(r"[^\w ./+,:$-]|_(?=_*\b)|\$(?=\$)|:(?=fa-)", lambda match: f"#{ord(match[0])};", plain(name))
+        return re.sub(
+            r"[^\w ./+,:$-]|_(?=_*\b)|\$(?=\$)|:(?=fa-)",
+            lambda match: f"#{ord(match[0])};",
+            plain(name),
+        )
 
     lines = ["flowchart TD", f"  %% {legend(diagram)}"]
     for at, box in enumerate(diagram.boxes):
@@ -45,7 +52,9 @@ def mermaid(diagram: Diagram) -> str:
         lines += [f"  style n{at} stroke-width:3px"] * box["is_focus"]
     for number, arrow in enumerate(diagram.arrows):
         marks = _marks(arrow)
-        lines.append(f"  n{arrow['src']} {f'-.->|{chr(32).join(marks)}|' if marks else '-->'} n{arrow['dst']}")
+        lines.append(
+            f"  n{arrow['src']} {f'-.->|{chr(32).join(marks)}|' if marks else '-->'} n{arrow['dst']}"
+        )
         lines += [f"  linkStyle {number} stroke:#d1453b"] * arrow["closes_cycle"]
     return printable(lines)
 
@@ -66,7 +75,9 @@ def dot(diagram: Diagram) -> str:
     for arrow in diagram.arrows:
         style = f', label="{" ".join(marks)}", style=dashed' if (marks := _marks(arrow)) else ""
         style += ", color=red, constraint=false" * arrow["closes_cycle"]
-        lines.append(f'  n{arrow["src"]} -> n{arrow["dst"]} [tooltip="{arrow["uses"]} uses"{style}]')
+        lines.append(
+            f'  n{arrow["src"]} -> n{arrow["dst"]} [tooltip="{arrow["uses"]} uses"{style}]'
+        )
     return printable([*lines, "}"])
 
 

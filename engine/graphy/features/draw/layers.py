@@ -11,7 +11,9 @@ def layered(count: int, weights: Weights) -> tuple[list[int], set[tuple[int, int
     """Each node's layer, and the edges that close cycles: the heaviest are kept first, so these are the light ones."""
     below: list[set[int]] = [{node} for node in range(count)]
     closing, kept = set(), []
-    for src, dst in sorted(weights, key=lambda edge: (weights.get(edge[::-1], 0) - weights[edge], edge)):
+    for src, dst in sorted(
+        weights, key=lambda edge: (weights.get(edge[::-1], 0) - weights[edge], edge)
+    ):
         if src in below[dst]:
             closing.add((src, dst))
             continue

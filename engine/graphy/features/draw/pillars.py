@@ -42,11 +42,19 @@ def ties_of(own: Own) -> Counter[tuple[str, str]]:
 
 def pillars_of(own: Own, ties: Ties) -> list[Pillar]:
     """From the top layer down."""
-    modules = {file: m for file, m in sorted(own.modules.items()) if not m.is_test and not BESIDE_PRODUCT.search(file)}
+    modules = {
+        file: m
+        for file, m in sorted(own.modules.items())
+        if not m.is_test and not BESIDE_PRODUCT.search(file)
+    }
     modules = modules or dict(sorted(own.modules.items()))
     counts = Counter(node.file for node in own.nodes.values())
-    sizes = {file: math.sqrt(counts[file] * max(1, module.end_line)) for file, module in modules.items()}
-    repos = {file: f"{file.partition('/')[0]}/" for file in modules} if own.generation.members else {}
+    sizes = {
+        file: math.sqrt(counts[file] * max(1, module.end_line)) for file, module in modules.items()
+    }
+    repos = (
+        {file: f"{file.partition('/')[0]}/" for file in modules} if own.generation.members else {}
+    )
     by_repo = len(set(repos.values())) > 1
     wanted = _MOST if by_repo else max(_LEAST, min(_MOST, round(1.2 * math.sqrt(len(modules)))))
     units = repos if by_repo else _units(sizes, wanted)
@@ -54,21 +62,43 @@ def pillars_of(own: Own, ties: Ties) -> list[Pillar]:
     for file, unit in units.items():
         weights[unit] += sizes[file]
     is_few = by_repo and len(weights) <= wanted
-    groups = [[unit] for unit in weights] if is_few else _grouped(weights, _between(ties, units), wanted)
+    groups = (
+        [[unit] for unit in weights] if is_few else _grouped(weights, _between(ties, units), wanted)
+    )
     group_of = {unit: number for number, group in enumerate(groups) for unit in group}
-    layers, _ = layered(len(groups), _between(ties, {file: group_of[unit] for file, unit in units.items()}))
-    dotted = {unit: [segment(unit[:-1])] for unit in weights} if by_repo else _dotted(modules, units, counts)
+    layers, _ = layered(
+        len(groups), _between(ties, {file: group_of[unit] for file, unit in units.items()})
+    )
+    dotted = (
+        {unit: [segment(unit[:-1])] for unit in weights}
+        if by_repo
+        else _dotted(modules, units, counts)
+    )
     names, found = _names(groups, weights, dotted), []
     for number, name in enumerate(names):
-        files = sorted((file for file in units if group_of[units[file]] == number), key=lambda file: -sizes[file])
-        found.append(Pillar(name, layers[number], [modules[file] for file in files], {f: units[f] for f in files}))
+        files = sorted(
+            (file for file in units if group_of[units[file]] == number),
+            key=lambda file: -sizes[file],
+        )
+        found.append(
+            Pillar(
+                name,
+                layers[number],
+                [modules[file] for file in files],
+                {f: units[f] for f in files},
+            )
+        )
     return sorted(found, key=lambda pillar: (pillar.layer, pillar.name))
 
 
-def _dotted(modules: Mapping[str, Definition], units: Mapping[str, str], counts: Counter[str]) -> dict[str, list[str]]:
+def _dotted(
+    modules: Mapping[str, Definition], units: Mapping[str, str], counts: Counter[str]
+) -> dict[str, list[str]]:
     """What the names of each unit's modules begin with."""
     dotted: dict[str, list[str]] = {}
-    corpora: dict[str, Counter[str]] = defaultdict(Counter)  # a folder may mix languages, whose names differ
+    corpora: dict[str, Counter[str]] = defaultdict(
+        Counter
+    )  # a folder may mix languages, whose names differ
     for file, unit in units.items():
         corpora[unit][modules[file].corpus] += counts[file]
     for file, unit in units.items():
@@ -90,11 +120,19 @@ def rows(own: Own) -> Iterator[dict[str, Any]]:
             around[dst][src] += count
     for pillar in pillars:
         for module in pillar.modules:
-            near = Counter({file: count for file, count in around[module.file].items() if file in pillar.units})
-            inside, total, unit = near.total(), around[module.file].total(), pillar.units[module.file]
+            near = Counter(
+                {file: count for file, count in around[module.file].items() if file in pillar.units}
+            )
+            inside, total, unit = (
+                near.total(),
+                around[module.file].total(),
+                pillar.units[module.file],
+            )
             evidence = [f"it lies in {unit}"] if unit != module.file else []
             evidence += (
-                [f"{inside} of its {total} ties are in this pillar, most with {max(near, key=near.__getitem__)}"]
+                [
+                    f"{inside} of its {total} ties are in this pillar, most with {max(near, key=near.__getitem__)}"
+                ]
                 if near
                 else []
             )
@@ -128,10 +166,18 @@ def _units(sizes: Mapping[str, float], wanted: int) -> dict[str, str]:
         held: dict[str, list[str]] = defaultdict(list)
         for file, unit in units.items():
             held[unit].append(file)
-        folders = {unit: sum(map(sizes.__getitem__, files)) for unit, files in held.items() if unit not in sizes}
-        has_folders = {unit for unit in folders if any("/" in file[len(unit) :] for file in held[unit])}
+        folders = {
+            unit: sum(map(sizes.__getitem__, files))
+            for unit, files in held.items()
+            if unit not in sizes
+        }
+        has_folders = {
+            unit for unit in folders if any("/" in file[len(unit) :] for file in held[unit])
+        }
         # A folder of files alone is one idea, unless it is most of the repo.
-        large = [u for u, size in folders.items() if size > (0.3 if u in has_folders else 0.5) * total]
+        large = [
+            u for u, size in folders.items() if size > (0.3 if u in has_folders else 0.5) * total
+        ]
         if not (candidates := large or (list(folders) if len(held) < min(wanted, _LEAST) else [])):
             return units
         opened = max(candidates, key=folders.__getitem__)
@@ -140,7 +186,9 @@ def _units(sizes: Mapping[str, float], wanted: int) -> dict[str, str]:
             units[file] = opened + name + slash
 
 
-def _grouped(weights: Mapping[str, float], ties: Mapping[tuple[str, str], float], wanted: int) -> list[list[str]]:
+def _grouped(
+    weights: Mapping[str, float], ties: Mapping[tuple[str, str], float], wanted: int
+) -> list[list[str]]:
     groups, sizes, total = {unit: [unit] for unit in weights}, dict(weights), sum(weights.values())
     uses: dict[str, Counter[str]] = {unit: Counter() for unit in weights}
     users: dict[str, Counter[str]] = {unit: Counter() for unit in weights}
@@ -153,7 +201,9 @@ def _grouped(weights: Mapping[str, float], ties: Mapping[tuple[str, str], float]
         alike = (_cosine(uses[small], uses[other]) + _cosine(users[small], users[other])) / 2
         shared = shared_start(small.rstrip("/").split("/")[:-1], other.rstrip("/").split("/"))
         # What mostly uses and what is mostly used lie in different layers, however closely they are tied.
-        apart = abs((uses[small].total() + 0.5) / degrees[0] - (uses[other].total() + 0.5) / degrees[1])
+        apart = abs(
+            (uses[small].total() + 0.5) / degrees[0] - (uses[other].total() + 0.5) / degrees[1]
+        )
         return round(
             (tied + 0.3 * alike + 0.01)
             * (1.1 - apart) ** 3
@@ -167,7 +217,11 @@ def _grouped(weights: Mapping[str, float], ties: Mapping[tuple[str, str], float]
         if len(groups) <= wanted and (sizes[small] > 0.02 * total or len(groups) <= _LEAST):
             break
         others = [unit for unit in groups if unit != small]
-        near = [unit for unit in others if unit in uses[small] or unit in users[small]] if len(others) > 200 else []
+        near = (
+            [unit for unit in others if unit in uses[small] or unit in users[small]]
+            if len(others) > 200
+            else []
+        )
         host = max(near or others[-200:], key=lambda other: affinity(small, other))
         groups[host] += groups.pop(small)
         sizes[host] += sizes[small]
@@ -177,23 +231,45 @@ def _grouped(weights: Mapping[str, float], ties: Mapping[tuple[str, str], float]
                 if other != host:
                     outward[host][other] += count
                     inward[other][host] += count
-    return [sorted(group, key=lambda unit: (-weights[unit], unit)) for _, group in sorted(groups.items())]
+    return [
+        sorted(group, key=lambda unit: (-weights[unit], unit))
+        for _, group in sorted(groups.items())
+    ]
 
 
 def _cosine(a: Counter[str], b: Counter[str]) -> float:
     product = sum(count * b[key] for key, count in a.items())
-    return product / math.sqrt(sum(n * n for n in a.values()) * sum(n * n for n in b.values())) if product else 0
+    return (
+        product / math.sqrt(sum(n * n for n in a.values()) * sum(n * n for n in b.values()))
+        if product
+        else 0
+    )
 
 
-def _names(groups: list[list[str]], weights: Mapping[str, float], dotted: Mapping[str, list[str]]) -> list[str]:
+def _names(
+    groups: list[list[str]], weights: Mapping[str, float], dotted: Mapping[str, list[str]]
+) -> list[str]:
     """After the units that make up most of each, less what all their names begin with."""
-    leading = [[unit for unit in group[:3] if weights[unit] >= 0.3 * weights[group[0]]] for group in groups]
-    paths = {unit: dotted[unit] or unit.rstrip("/").split("/") for units in leading for unit in units}
+    leading = [
+        [unit for unit in group[:3] if weights[unit] >= 0.3 * weights[group[0]]] for group in groups
+    ]
+    paths = {
+        unit: dotted[unit] or unit.rstrip("/").split("/") for units in leading for unit in units
+    }
     shared = len(shared_start(*paths.values()))
 
     def name(unit: str, first: str) -> str:
-        start = len(paths[unit]) - 1 if unit != first and paths[unit][:-1] == paths[first][:-1] else shared
-        return ".".join(unsegment(each.strip("_") or each) for each in paths[unit][start:] or paths[unit][-1:])
+        start = (
+            len(paths[unit]) - 1
+            if unit != first and paths[unit][:-1] == paths[first][:-1]
+            else shared
+        )
+        return ".".join(
+            unsegment(each.strip("_") or each) for each in paths[unit][start:] or paths[unit][-1:]
+        )
 
     names = [" + ".join(name(unit, units[0]) for unit in units) for units in leading]
-    return [each if names.count(each) == 1 else units[0] for each, units in zip(names, leading, strict=True)]
+    return [
+        each if names.count(each) == 1 else units[0]
+        for each, units in zip(names, leading, strict=True)
+    ]

@@ -28,10 +28,14 @@ _guard = threading.Lock()  # Graphviz keeps global state
 
 def svg(diagram: Diagram) -> str:
     texts = [(_fitted(box["label"]), _fitted(box["detail"])) for box in diagram.boxes]
-    widths = [round(24 + max(8.5 * _columns(label), 6.7 * _columns(detail))) for label, detail in texts]
+    widths = [
+        round(24 + max(8.5 * _columns(label), 6.7 * _columns(detail))) for label, detail in texts
+    ]
     graph = _laid_out(diagram, widths)
     *_, width, height = map(float, (graph.graph_attr["bb"] or "0,0,0,0").split(","))
-    note = f"{legend(diagram)}." + " Red closes a cycle." * any(arrow["closes_cycle"] for arrow in diagram.arrows)
+    note = f"{legend(diagram)}." + " Red closes a cycle." * any(
+        arrow["closes_cycle"] for arrow in diagram.arrows
+    )
     whole = round(max(width, 6.7 * len(note), 8.5 * _columns(diagram.title))) + 2 * _MARGIN
 
     def point(text: str) -> tuple[int, int]:
@@ -47,7 +51,9 @@ def svg(diagram: Diagram) -> str:
     most = max((arrow["uses"] for arrow in diagram.arrows), default=1)
     for number, arrow in enumerate(diagram.arrows):
         tip, *curve = map(point, graph.get_edge(*_ends(arrow), key=str(number)).attr["pos"].split())
-        lines += _arrow(arrow, tip, curve, 1 + 2 * math.sqrt(arrow["uses"] / most) if most > 1 else 1.3)
+        lines += _arrow(
+            arrow, tip, curve, 1 + 2 * math.sqrt(arrow["uses"] / most) if most > 1 else 1.3
+        )
     for at, (box, (label, detail)) in enumerate(zip(diagram.boxes, texts, strict=True)):
         x, y = point(graph.get_node(str(at)).attr["pos"])
         place = f'x="{x - widths[at] // 2}" y="{y - _HEIGHT // 2}" width="{widths[at]}" height="{_HEIGHT}" rx="7"'
@@ -72,24 +78,40 @@ def _laid_out(diagram: Diagram, widths: list[int]) -> Any:
     is_wide = max(map(layers.count, layers), default=0) > 6
     with _guard:
         graph = pygraphviz.AGraph(
-            directed=True, strict=False, nodesep=0.2 if is_wide else 0.4, ranksep=0.7 if is_wide else 0.5
+            directed=True,
+            strict=False,
+            nodesep=0.2 if is_wide else 0.4,
+            ranksep=0.7 if is_wide else 0.5,
         )
         graph.graph_attr["rankdir"] = "LR" if is_wide else "TB"
         for at, width in enumerate(widths):
-            graph.add_node(str(at), label="", shape="box", fixedsize=True, width=width / 72, height=_HEIGHT / 72)
+            graph.add_node(
+                str(at),
+                label="",
+                shape="box",
+                fixedsize=True,
+                width=width / 72,
+                height=_HEIGHT / 72,
+            )
         for number, arrow in enumerate(diagram.arrows):
-            graph.add_edge(*_ends(arrow), key=str(number), dir="back" if arrow["closes_cycle"] else "forward")
+            graph.add_edge(
+                *_ends(arrow), key=str(number), dir="back" if arrow["closes_cycle"] else "forward"
+            )
         graph.layout("dot")
     return graph
 
 
-def _arrow(arrow: Arrow, tip: tuple[int, int], curve: list[tuple[int, int]], width: float) -> Iterator[str]:
+def _arrow(
+    arrow: Arrow, tip: tuple[int, int], curve: list[tuple[int, int]], width: float
+) -> Iterator[str]:
     kind = "cycle" if arrow["closes_cycle"] else arrow["certainty"]
     (x, y), (base_x, base_y) = tip, curve[0 if arrow["closes_cycle"] else -1]
     across_x, across_y = round((y - base_y) * 0.45), round((base_x - x) * 0.45)
     start, *others = (f"{a},{b}" for a, b in curve)
     yield f'<path class="{kind}" stroke-width="{round(2 * width) / 2}" d="M{start}C{" ".join(others)}"/>'
-    corners = f"{x},{y} {base_x + across_x},{base_y + across_y} {base_x - across_x},{base_y - across_y}"
+    corners = (
+        f"{x},{y} {base_x + across_x},{base_y + across_y} {base_x - across_x},{base_y - across_y}"
+    )
     yield f'<polygon class="{kind}" points="{corners}"/>'
 
 

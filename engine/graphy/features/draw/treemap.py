@@ -22,7 +22,9 @@ def laid_out(parents: Sequence[int], weights: Sequence[float]) -> list[Box]:
         head = min(0.09 * side, 24, 0.3 * height) if node else 0  # page/map.js knows this too
         held.sort(key=lambda child: -weights[child])
         room = (margin, head, width - 2 * margin, height - head - margin)
-        for child, (x, y, w, h) in zip(held, _squarified([weights[child] for child in held], room), strict=True):
+        for child, (x, y, w, h) in zip(
+            held, _squarified([weights[child] for child in held], room), strict=True
+        ):
             sizes[child], boxes[child] = (w, h), (x / width, y / height, w / width, h / height)
     return boxes
 
@@ -37,14 +39,21 @@ def _squarified(weights: list[float], room: Box) -> Iterator[Box]:
         end, total, best = start, 0.0, math.inf
         while end < len(weights):
             thickness = (total + weights[end]) * scale / side
-            shapes = (weights[at] * scale / thickness**2 * (1.6 if is_column else 1 / 1.6) for at in (start, end))
+            shapes = (
+                weights[at] * scale / thickness**2 * (1.6 if is_column else 1 / 1.6)
+                for at in (start, end)
+            )
             if (worst := max(max(shape, 1 / shape) for shape in shapes)) > best:
                 break
             end, total, best = end + 1, total + weights[end], worst
         thickness, along = total * scale / side, 0.0
         for weight in weights[start:end]:
             length = side * weight / total
-            yield (x, y + along, thickness, length) if is_column else (x + along, y, length, thickness)
+            yield (
+                (x, y + along, thickness, length)
+                if is_column
+                else (x + along, y, length, thickness)
+            )
             along += length
         x, y, width, height = (
             (x + thickness, y, width - thickness, height)

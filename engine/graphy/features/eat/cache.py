@@ -13,10 +13,14 @@ def cache(keep_megabytes: int | None) -> Result[CacheRow]:
     path, entries = location(), 0
     if path.exists():
         with closing(Cache(fingerprint="")) as store:
-            entries = store.prune(size_cap() if keep_megabytes is None else keep_megabytes * 1_000_000)
+            entries = store.prune(
+                size_cap() if keep_megabytes is None else keep_megabytes * 1_000_000
+            )
         if store.problem:
             raise GraphyError("unwritable", store.problem)
         if not entries:
             path.unlink(missing_ok=True)
-    row = CacheRow(path=str(path), entries=entries, bytes=path.stat().st_size if entries else 0, cap=size_cap())
+    row = CacheRow(
+        path=str(path), entries=entries, bytes=path.stat().st_size if entries else 0, cap=size_cap()
+    )
     return Result(rows=[row], total=1, truncated=False, generation=None, stale=False)

@@ -6,6 +6,7 @@ import os
 import re
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -47,7 +48,10 @@ def eat(
         raise GraphyError("no-such-path", f"{path} is not a folder; give the root of a repo")
     home = finding.home_of(Path(path).resolve())
     if cluster is not None and (jobs or not _is_address(cluster)):
-        raise GraphyError("bad-option", "--cluster takes a scheduler's address, such as tcp://HOST:8786, and no --jobs")
+        raise GraphyError(
+            "bad-option",
+            "--cluster takes a scheduler's address, such as tcp://HOST:8786, and no --jobs",
+        )
     disk = Disk(home.root, {})
     given = _given(disk, packages, site_packages, ring, jobs)
     as_written = [_spelled(disk, os.fspath(repo)) for repo in repos or ()]
@@ -56,8 +60,14 @@ def eat(
 
     def tenant_for(current: Generation | None) -> dict[str, Any]:
         tenant = options.tenant_of(home, current)
-        keeps_repos = reset and not force and "repos" not in options.given_by(disk, lambda problem: None)
-        kept = {name: value for name, value in tenant["options"].items() if name == "repos" and keeps_repos}
+        keeps_repos = (
+            reset and not force and "repos" not in options.given_by(disk, lambda problem: None)
+        )
+        kept = {
+            name: value
+            for name, value in tenant["options"].items()
+            if name == "repos" and keeps_repos
+        }
         chosen = (kept if reset else tenant["options"]) | given
         chosen |= environment.surroundings(disk, chosen)
         unconfirmed = [] if reset or repos is not None else tenant["unconfirmed"]
@@ -67,12 +77,20 @@ def eat(
     faults: list[str] = []
     specs = resolve(disk, tenant_for(current)["options"], faults.append).repos
     if current and current.members and faults and not specs:
-        raise GraphyError("bad-option", f"the repos cannot be listed until this is mended: {faults[0]}")
+        raise GraphyError(
+            "bad-option", f"the repos cannot be listed until this is mended: {faults[0]}"
+        )
     fetches = bool(specs) and any(map(members.remote_of, specs))
     if fetches or provision:
         _require_own_folder(home)
-    comparison = freshness.compare(current) if current and not (provision or force or fetches or cluster) else None
-    is_untouched = comparison and not comparison.changed and tenant_for(current) == options.remembered(home)
+    comparison = (
+        freshness.compare(current)
+        if current and not (provision or force or fetches or cluster)
+        else None
+    )
+    is_untouched = (
+        comparison and not comparison.changed and tenant_for(current) == options.remembered(home)
+    )
     if current and is_untouched and (result := _as_reported(current, started)):
         return result
 
@@ -81,7 +99,9 @@ def eat(
 
     problems: list[str] = []
     try:
-        with update.writing(home, None, lambda: say("waiting for another eat of this repo to finish")):
+        with update.writing(
+            home, None, lambda: say("waiting for another eat of this repo to finish")
+        ):
             tenant = tenant_for(generation.current(home, current))
             listed = members.listed(disk, specs)
             if fetches:
@@ -110,8 +130,13 @@ def eat(
             if current and current is not done.generation:
                 current.release()
             generation.clean(done.generation)
-            in_force = resolve(disk, tenant["options"], lambda problem: None)  # the build has reported any
-            lasting = [f"the repo has no package {name}" for name in _absent(done.layout, in_force.packages)]
+            in_force = resolve(
+                disk, tenant["options"], lambda problem: None
+            )  # the build has reported any
+            lasting = [
+                f"the repo has no package {name}"
+                for name in _absent(done.layout, in_force.packages)
+            ]
             lasting += _about_strangers(home, tenant["unconfirmed"])
             result = report(done, in_force, [*problems, *lasting], time.perf_counter() - started)
             has_failures = any(each.content.is_our_failure for each in done.layout.records.values())
@@ -127,7 +152,9 @@ def eat(
 
 def _require_own_folder(home: Home) -> None:
     if cause := finding.why_elsewhere(home.root):
-        raise GraphyError("refused", f"nothing can be fetched or installed while {cause}; remove it first")
+        raise GraphyError(
+            "refused", f"nothing can be fetched or installed while {cause}; remove it first"
+        )
 
 
 def _about_strangers(home: Home, unconfirmed: Sequence[str]) -> list[str]:
@@ -154,7 +181,12 @@ def _as_reported(current: Generation, started: float) -> EatResult | None:
     name, fields = reported
     if name != current.name or len(os.listdir(home.path / "generations")) > 1:
         return None
-    nothing: dict[str, Any] = {"changed": False, "parsed": frozenset(), "rebound": frozenset(), "cached": 0}
+    nothing: dict[str, Any] = {
+        "changed": False,
+        "parsed": frozenset(),
+        "rebound": frozenset(),
+        "cached": 0,
+    }
     nothing["members"] = [member | {"changed": False} for member in fields["members"]]
     nothing |= {"root": str(home.root), "seconds": time.perf_counter() - started}
     return EatResult(**fields | nothing)
@@ -177,7 +209,9 @@ def _given(
     folders = site_packages and [disk.resolve(os.path.abspath(folder)) for folder in site_packages]
     given = {"ring": ring, "packages": packages, "site_packages": folders}
     return {
-        name: value if isinstance(value, str) else list(value) for name, value in given.items() if value is not None
+        name: value if isinstance(value, str) else list(value)
+        for name, value in given.items()
+        if value is not None
     }
 
 
@@ -196,7 +230,10 @@ def _provision(disk: Disk, report_problem: Callable[[str], None], progress: Prog
 
 
 def _provision_each(
-    disk: Disk, listed: Sequence[members.Member], report_problem: Callable[[str], None], progress: Progress
+    disk: Disk,
+    listed: Sequence[members.Member],
+    report_problem: Callable[[str], None],
+    progress: Progress,
 ) -> None:
     """Each member gets its own, since they may need different versions."""
     for name, path, *_ in listed:
@@ -205,9 +242,15 @@ def _provision_each(
         try:
             _require_own_folder(home)
             home.create()
-            _provision(Disk(home.root, {}), lambda problem: report_problem(f"{name}: {problem}"), progress)  # noqa: B023
+            _provision(
+                Disk(home.root, {}), partial(_report_of_member, report_problem, name), progress
+            )
         except (GraphyError, OSError) as error:
             report_problem(f"{name}: {error}")
+
+
+def _report_of_member(report_problem: Callable[[str], None], name: str, problem: str) -> None:
+    report_problem(f"{name}: {problem}")
 
 
 def _spelled(disk: Disk, repo: str) -> str:
@@ -218,25 +261,39 @@ def _spelled(disk: Disk, repo: str) -> str:
 def _accept(layout: Layout, packages: Sequence[str]) -> None:
     from graphy.build.tenancy import UNLISTED
 
-    having = {record.place.member for record in layout.records.values()} if layout.members else set()
+    having = (
+        {record.place.member for record in layout.records.values()} if layout.members else set()
+    )
     dropped = [name for name, member in layout.members.items() if member.problem == UNLISTED]
     if dropped:
         message = f"this would drop the shards of {', '.join(dropped)}; list {'them' if dropped[1:] else 'it'} too"
         raise GraphyError("refused", f"{message}, or add --force")
-    if layout.members and not having & layout.members.keys() and all(each.problem for each in layout.members.values()):
+    if (
+        layout.members
+        and not having & layout.members.keys()
+        and all(each.problem for each in layout.members.values())
+    ):
         causes = "; ".join(each.problem for each in list(layout.members.values())[:3])
         raise GraphyError("no-such-path", f"none of the repos can be read: {causes}")
     if absent := _absent(layout, packages):
         raise GraphyError(
-            "no-such-package", f"the repo has no package {absent[0]}; `graphy eat --reset` reads them all"
+            "no-such-package",
+            f"the repo has no package {absent[0]}; `graphy eat --reset` reads them all",
         )
 
 
 def _absent(layout: Layout, packages: Sequence[str]) -> list[str]:
-    places = [record.place for record in layout.records.values() if record.place.origin == OWN] if packages else []
+    places = (
+        [record.place for record in layout.records.values() if record.place.origin == OWN]
+        if packages
+        else []
+    )
 
     def is_there(name: str) -> bool:
         prefix = name.replace("/", ".").strip(".") + "."
-        return any(f"{place.dotted}.".startswith(prefix) or place.corpus.endswith(f"+{name}") for place in places)
+        return any(
+            f"{place.dotted}.".startswith(prefix) or place.corpus.endswith(f"+{name}")
+            for place in places
+        )
 
     return [name for name in packages if not is_there(name)]

@@ -17,7 +17,7 @@ from graphy_resolvers.binding.layout import OWN, PRELUDE, RING
 from graphy_resolvers.binding.reasons import NOT_INSTALLED
 
 _BY_FILE = "SELECT file, count(*) AS definitions FROM nodes WHERE origin = 'own' GROUP BY 1 ORDER BY 2 DESC"
-_CROSSINGS = "SELECT a.corpus, n.corpus, count(*) FROM adj a JOIN nodes n ON a.dst = n.id WHERE a.corpus <> n.corpus GROUP BY ALL ORDER BY 3 DESC"  # noqa: E501
+_CROSSINGS = "SELECT a.corpus, n.corpus, count(*) FROM adj a JOIN nodes n ON a.dst = n.id WHERE a.corpus <> n.corpus GROUP BY ALL ORDER BY 3 DESC"
 
 
 def report(done: Update, options: Options, problems: list[str], seconds: float) -> EatResult:
@@ -37,7 +37,9 @@ def report(done: Update, options: Options, problems: list[str], seconds: float) 
     dependencies = [shard.corpus for shard in layout.shards if shard.origin == RING]
     narrowing = {"packages": list(options.packages), "ring": options.ring}
     troubled = [
-        FileRow(file=place.file, origin=place.origin, status=content.status, problem=content.problem)
+        FileRow(
+            file=place.file, origin=place.origin, status=content.status, problem=content.problem
+        )
         for _, place, content, _, _ in records
         if content.status != OK
     ]
@@ -53,7 +55,9 @@ def report(done: Update, options: Options, problems: list[str], seconds: float) 
         files=dict(Counter(record.place.language for record in own).most_common()),
         ring_files=len(records) - len(own),
         dependencies=dependencies,
-        environment=layout.findings.environment if any(r.place.language == "python" for r in own) else "",
+        environment=layout.findings.environment
+        if any(r.place.language == "python" for r in own)
+        else "",
         options={name: value for name, value in narrowing.items() if value not in ("all", [])},
         nodes=totals["nodes"],
         edges=totals["adj"],
@@ -63,15 +67,25 @@ def report(done: Update, options: Options, problems: list[str], seconds: float) 
         cached=done.cached,
         rows=sorted(troubled, key=lambda row: (row["origin"], row["file"])),
         not_installed=sorted(missing, key=lambda name: (-missing[name], name)),
-        not_installed_for=[language for language, _ in Counter(language for _, language in absent).most_common()],
-        provisioned=any(any((root / FOLDER / "env").glob("*")) for root in done.generation.repos.values()),
+        not_installed_for=[
+            language for language, _ in Counter(language for _, language in absent).most_common()
+        ],
+        provisioned=any(
+            any((root / FOLDER / "env").glob("*")) for root in done.generation.repos.values()
+        ),
         unread=layout.findings.unread,
         problems=[*problems, *done.problems, *layout.findings.problems],
         suggestions=_suggestions(done.generation.index, bool(dependencies)) if own else [],
         blind_spots=blind_spots.of_estate(done.generation),
         seconds=seconds,
         members=[
-            MemberRow(repo=name, path=path, files=counts[name], changed=name in touched, problem=problem or None)
+            MemberRow(
+                repo=name,
+                path=path,
+                files=counts[name],
+                changed=name in touched,
+                problem=problem or None,
+            )
             for name, (path, problem, _) in layout.members.items()
         ],
     )
@@ -98,11 +112,16 @@ def _suggestions(index: Index, has_ring: bool) -> list[str]:
         for verb, nodes in (("blast", functions), ("explain", classes))
         if nodes
     ]
-    return [*(commands or ["graphy estate", "graphy check"]), f'graphy estate "{_CROSSINGS if has_ring else _BY_FILE}"']
+    return [
+        *(commands or ["graphy estate", "graphy check"]),
+        f'graphy estate "{_CROSSINGS if has_ring else _BY_FILE}"',
+    ]
 
 
 def _spelled(index: Index, node: Node) -> str:
     namesakes = [
-        other for other in index.named(node.dotted.rpartition(".")[2]) if f".{other.dotted}".endswith(f".{node.dotted}")
+        other
+        for other in index.named(node.dotted.rpartition(".")[2])
+        if f".{other.dotted}".endswith(f".{node.dotted}")
     ]
     return shlex.quote(node.dotted if len(namesakes) == 1 else node.id)

@@ -10,7 +10,9 @@ from graphy.errors import GraphyError
 from graphy.store import stamps
 from graphy.store.home import FOLDER, Home
 
-_QUIET_MILLISECONDS = 200  # a burst, such as a branch switch, has ended after this long without a change
+_QUIET_MILLISECONDS = (
+    200  # a burst, such as a branch switch, has ended after this long without a change
+)
 _LONGEST_BURST_MILLISECONDS = 10_000
 _RETRY_MILLISECONDS = 1000
 
@@ -30,7 +32,9 @@ def watch(home: Home, say: Callable[[str], None]) -> None:
             is_polling = True
 
 
-def _watch_folders(home: Home, folders: list[str], is_polling: bool, say: Callable[[str], None]) -> None:
+def _watch_folders(
+    home: Home, folders: list[str], is_polling: bool, say: Callable[[str], None]
+) -> None:
     """Returns when other folders need watching."""
     import watchfiles
 
@@ -64,7 +68,9 @@ def _folders(home: Home) -> list[str]:
     """The repo, and the outermost of the folders beyond it that the estate was built from."""
     _, seen = stamps.load(home)
     folders: list[str] = []
-    for path in sorted(path for path in seen if path.endswith("/") and os.path.isabs(path) and os.path.isdir(path)):
+    for path in sorted(
+        path for path in seen if path.endswith("/") and os.path.isabs(path) and os.path.isdir(path)
+    ):
         if not folders or not path.startswith(folders[-1]):
             folders.append(path)
     return [str(home.root), *folders]

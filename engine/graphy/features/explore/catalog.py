@@ -36,7 +36,9 @@ class Hits(NamedTuple):
 
 
 class Catalog:
-    def __init__(self, generation: Generation, previous: Catalog | None, say: Callable[[str], None]) -> None:
+    def __init__(
+        self, generation: Generation, previous: Catalog | None, say: Callable[[str], None]
+    ) -> None:
         self.generation = generation
         self.layout = layout_of(generation)
         self.is_complete = True  # false if files had changed, so that their bodies are missing
@@ -47,14 +49,20 @@ class Catalog:
                 self._records[record.place.origin, record.place.corpus, record.place.file] = record
                 held[record.part].append(record)
         self._names = {
-            name: _name_of(part["blobs"]["nodes"], held[name]) for name, part in generation.manifest["parts"].items()
+            name: _name_of(part["blobs"]["nodes"], held[name])
+            for name, part in generation.manifest["parts"].items()
         }
         known: dict[str, Segment] = previous._segments if previous and previous.is_complete else {}
         self._segments: dict[str, Segment] = {
-            name: found for name in self._names.values() if (found := known.get(name) or self._open(name))
+            name: found
+            for name in self._names.values()
+            if (found := known.get(name) or self._open(name))
         }
         missing = [part for part, name in self._names.items() if name not in self._segments]
-        if sum(record.content.size for part in missing for record in held[part]) > _BYTES_WORTH_A_WORD:
+        if (
+            sum(record.content.size for part in missing for record in held[part])
+            > _BYTES_WORTH_A_WORD
+        ):
             say("indexing the text for explore; later questions reuse it")
         for part in missing:
             self._segments[self._names[part]] = self._build(part)
@@ -75,7 +83,9 @@ class Catalog:
         return self.generation.index.node(node_id(place.corpus, "module", place.dotted)) or node
 
     def entry(self, node: Node) -> Entry:
-        return self._segments[self._names[self._records[node.origin, node.corpus, node.file].part]].entry(node.id)
+        return self._segments[
+            self._names[self._records[node.origin, node.corpus, node.file].part]
+        ].entry(node.id)
 
     def lines(self, origin: str, corpus: str, file: str) -> list[str] | None:
         return sources.lines_of(self.generation.home.root, self._records[origin, corpus, file])
@@ -85,7 +95,9 @@ class Catalog:
 
     def search(self, terms: Mapping[str, float]) -> list[Hits]:
         """BM25F. A term is as rare as it is in the repo, with a little help from its dependencies."""
-        found = [Hits(segment, dependency, defaultdict(float)) for segment, dependency in self._each()]
+        found = [
+            Hits(segment, dependency, defaultdict(float)) for segment, dependency in self._each()
+        ]
         sizes = [len(hits.segment.ids.positions) for hits in found]
         own = sum(size for hits, size in zip(found, sizes, strict=True) if not hits.dependency)
         ring_share = min(1, 0.25 * (own + 1) / (sum(sizes) - own + 1))
@@ -93,7 +105,10 @@ class Catalog:
         total = sum(share * size for share, size in zip(shares, sizes, strict=True))
         for term, weight in terms.items():
             postings = [hits.segment.postings(term) for hits in found]
-            holders = sum(share * len(positions) for share, (positions, _) in zip(shares, postings, strict=True))
+            holders = sum(
+                share * len(positions)
+                for share, (positions, _) in zip(shares, postings, strict=True)
+            )
             rarity = weight * math.log(1 + (total - holders + 0.5) / (holders + 0.5)) / FULL
             for (_, _, scores), (positions, frequencies) in zip(found, postings, strict=True):
                 for at, frequency in zip(positions, frequencies, strict=True):
@@ -146,7 +161,9 @@ def _method() -> str:
     """Identifies the code that makes segments."""
     import snowballstemmer
 
-    files = (Path(__file__).with_name(f"{name}.py") for name in ("words", "segment", "segment_build"))
+    files = (
+        Path(__file__).with_name(f"{name}.py") for name in ("words", "segment", "segment_build")
+    )
     return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest() + str(
         os.stat(snowballstemmer.__file__).st_mtime_ns
     )

@@ -61,7 +61,9 @@ class Explorer:
             catalog = self._catalog
             if not catalog or catalog.generation is not view.generation or not catalog.is_complete:
                 catalog = self._catalog = Catalog(view.generation, catalog, self._say)
-            ranked = ranking.rank(catalog, query, focus, self._meaning(catalog) if question.semantic else None)
+            ranked = ranking.rank(
+                catalog, query, focus, self._meaning(catalog) if question.semantic else None
+            )
             held, unknown = self._receipts.held(question.have)
             notes = Pins(view.generation)
             blank = ExploreResult(
@@ -77,9 +79,13 @@ class Explorer:
                 tokens=question.budget,
                 budget=question.budget,
                 tokenizer=question.tokenizer,
-                notes_problem="`graphy note` says why they cannot all be read" if notes.problem else None,
+                notes_problem="`graphy note` says why they cannot all be read"
+                if notes.problem
+                else None,
             )
-            steps, required = _packed(catalog, question._replace(query=query), blank, ranked, pins, focus, held, notes)
+            steps, required = _packed(
+                catalog, question._replace(query=query), blank, ranked, pins, focus, held, notes
+            )
             result, digests = _fitted(blank, question.format, ranked, steps, required)
             self._receipts.keep(digests)
         return result
@@ -98,7 +104,9 @@ def _check(question: Question) -> None:
         ("format", question.format, ("text", "json")),
     ):
         if value not in allowed:
-            raise GraphyError("bad-option", f"{name} must be one of {', '.join(allowed)}, not {value!r}")
+            raise GraphyError(
+                "bad-option", f"{name} must be one of {', '.join(allowed)}, not {value!r}"
+            )
 
 
 def _packed(
@@ -117,7 +125,11 @@ def _packed(
         return tokens.count(rendering.row_text(row, question.format), question.tokenizer)
 
     level, candidates = question.level, ranked.candidates
-    room = question.budget - tokens.count(rendering.reply(blank, question.format), question.tokenizer) - _FRAME_TOKENS
+    room = (
+        question.budget
+        - tokens.count(rendering.reply(blank, question.format), question.tokenizer)
+        - _FRAME_TOKENS
+    )
     rows = Rows(catalog, candidates, question.why, notes)
     packer = Packer(rows, candidates, held, cost_of, min(room, 10**9))
     known = {each.node.id: each for each in candidates}
@@ -174,14 +186,18 @@ def _check_room(smallest: ExploreResult, format: str) -> None:
         raise GraphyError("budget-too-small", message)
 
 
-def _view(blank: ExploreResult, ranked: Ranking, steps: Sequence[Step]) -> tuple[ExploreResult, set[str]]:
+def _view(
+    blank: ExploreResult, ranked: Ranking, steps: Sequence[Step]
+) -> tuple[ExploreResult, set[str]]:
     latest = list({step.key: step for step in steps}.values())
     whole = [step.nodes[0] for step in latest if step.row["level"] in (SOURCE, HELD)]
 
     def is_repeat(step: Step) -> bool:
         """It lies inside a body that was chosen later."""
         node = step.nodes[0] if step.nodes and step.key == step.nodes[0].id else None
-        return bool(node and any(covers(outer, node) and not covers(node, outer) for outer in whole))
+        return bool(
+            node and any(covers(outer, node) and not covers(node, outer) for outer in whole)
+        )
 
     kept = [step for step in latest if not is_repeat(step)]
     places = {each.node.id: place for place, each in enumerate(ranked.candidates)}
@@ -189,14 +205,26 @@ def _view(blank: ExploreResult, ranked: Ranking, steps: Sequence[Step]) -> tuple
     def order(step: Step) -> tuple[int, str, int]:
         is_outline = step.key.startswith(f"{OUTLINE} ")
         path = step.row.get("folder", step.row["file"]) if is_outline else ""
-        return _ORDER.index(step.row["level"]), path, 0 if is_outline else places.get(step.nodes[0].id, -1)
+        return (
+            _ORDER.index(step.row["level"]),
+            path,
+            0 if is_outline else places.get(step.nodes[0].id, -1),
+        )
 
     shown = {node.id for step in kept for node in step.nodes}
-    shown |= {each.node.id for each in ranked.candidates if any(covers(outer, each.node) for outer in whole)}
+    shown |= {
+        each.node.id
+        for each in ranked.candidates
+        if any(covers(outer, each.node) for outer in whole)
+    }
     total = max(ranked.total, len(shown))
     digests = {digest for step in kept for digest in step.digests}
     rows = [step.row for step in sorted(kept, key=order)]
-    changes = {"total": total, "omitted": total - len(shown), "receipt": receipts.handle_of(digests)}
+    changes = {
+        "total": total,
+        "omitted": total - len(shown),
+        "receipt": receipts.handle_of(digests),
+    }
     is_cut = total > len(shown) or any(row.get("downgraded") for row in rows)
     return replace(blank, rows=rows, truncated=is_cut, **changes), digests  # type: ignore[arg-type]
 

@@ -14,20 +14,32 @@ def importance(generation: Generation) -> dict[str, float]:
     """Every own node but the modules, the most important first."""
     import polars as pl
 
-    blobs = [part["blobs"] for part in generation.manifest["parts"].values() if part["origin"] == OWN]
+    blobs = [
+        part["blobs"] for part in generation.manifest["parts"].values() if part["origin"] == OWN
+    ]
     if not blobs:
         return {}
 
     def read(table: str, *columns: str) -> pl.DataFrame:
-        return pl.concat(pl.DataFrame(tables.read(generation.home, each[table], columns)) for each in blobs)
+        return pl.concat(
+            pl.DataFrame(tables.read(generation.home, each[table], columns)) for each in blobs
+        )
 
     nodes = read("nodes", "id", "kind", "name", "file", "line", "end_line", "is_test")
     adj = read("adj", "src", "dst", "edge_type", "file", "attrs")
     is_reexport = pl.col("attrs").str.contains('"reexport"', literal=True)
     users = (
-        adj.filter((pl.col("edge_type") != "contains") & ((pl.col("edge_type") != "imports") | is_reexport))
+        adj.filter(
+            (pl.col("edge_type") != "contains") & ((pl.col("edge_type") != "imports") | is_reexport)
+        )
         .join(nodes.group_by("file").agg(pl.col("is_test").first()), on="file")
-        .with_columns(weight=pl.when("is_test").then(_TEST_USER).when(is_reexport).then(_REEXPORT).otherwise(1.0))
+        .with_columns(
+            weight=pl.when("is_test")
+            .then(_TEST_USER)
+            .when(is_reexport)
+            .then(_REEXPORT)
+            .otherwise(1.0)
+        )
         .group_by("dst", "file")
         .agg(pl.col("weight").max())
         .group_by(id="dst")
@@ -41,7 +53,11 @@ def importance(generation: Generation) -> dict[str, float]:
     )
     used = pl.col("users").fill_null(0) + _MEMBER * pl.col("members").fill_null(0) + 0.2
     size = (pl.col("end_line") - pl.col("line") + 3).log()
-    score = used.sqrt() * size * pl.col("kind").replace_strict(_OF_KIND, default=0.5, return_dtype=pl.Float64)
+    score = (
+        used.sqrt()
+        * size
+        * pl.col("kind").replace_strict(_OF_KIND, default=0.5, return_dtype=pl.Float64)
+    )
     score *= pl.when(pl.col("name").str.starts_with("_")).then(0.4).otherwise(1.0)
     scored = (
         nodes.filter(pl.col("kind") != "module")

@@ -21,7 +21,11 @@ from graphy.store.index import Node
 
 OUTLINE = "outline"  # how the key of such a row begins
 _SOURCE_SHARE, _STRUCTURE_SHARE = 0.78, 0.92  # of the budget, by the end of that stage
-_CORE, _NEIGHBOUR, _MAPPED = 0.3, 0.12, 0.06  # the least score for each resolution, as a share of the best
+_CORE, _NEIGHBOUR, _MAPPED = (
+    0.3,
+    0.12,
+    0.06,
+)  # the least score for each resolution, as a share of the best
 _SHARPNESS = 4  # twice the score is worth sixteen times the value
 _SIZE_EFFECT = 0.35  # a body of seven times the size must be worth twice as much
 _SAME_MODULE = 0.85  # what is left of the value for each item that the module has already
@@ -35,7 +39,9 @@ _CHARACTERS_PER_TOKEN = 20  # more than real code has, so a longer text need not
 
 
 Shingles = set[tuple[str, ...]]
-Outliner = Callable[[int], list[tuple[ViewRow, list[Node]]]]  # at most so many rows, with the nodes that each names
+Outliner = Callable[
+    [int], list[tuple[ViewRow, list[Node]]]
+]  # at most so many rows, with the nodes that each names
 
 
 class Step(NamedTuple):
@@ -48,7 +54,12 @@ class Step(NamedTuple):
 
 class Packer:
     def __init__(
-        self, rows: Rows, candidates: Sequence[Candidate], held: set[str], cost_of: Callable[[ViewRow], int], room: int
+        self,
+        rows: Rows,
+        candidates: Sequence[Candidate],
+        held: set[str],
+        cost_of: Callable[[ViewRow], int],
+        room: int,
     ) -> None:
         self.steps: list[Step] = []
         self.room = room
@@ -69,7 +80,11 @@ class Packer:
             self._add(candidate.node.id, self._rows.held(candidate), [candidate.node])
             self._note_whole(candidate.node)
             return
-        row = self._rows.structure(candidate, 0) if is_pinned and level != MAP else self._rows.map([candidate])
+        row = (
+            self._rows.structure(candidate, 0)
+            if is_pinned and level != MAP
+            else self._rows.map([candidate])
+        )
         if level in (None, SOURCE) and _is_wanted_whole(candidate):
             row["downgraded"] = True
         self._add(candidate.node.id, row, [candidate.node])
@@ -94,7 +109,12 @@ class Packer:
             self._add_map()
 
     def _add(
-        self, key: str, row: ViewRow, nodes: Sequence[Node], share: float | None = None, digests: Sequence[str] = ()
+        self,
+        key: str,
+        row: ViewRow,
+        nodes: Sequence[Node],
+        share: float | None = None,
+        digests: Sequence[str] = (),
     ) -> bool:
         """Unless it would take the view past this share of the room."""
         whole = self._cost_of(row)
@@ -121,7 +141,10 @@ class Packer:
         """The finest outline that fits this share of what is left. Its first row replaces the coarsest outline."""
         room = share * (self.room - self._spent)
         most = max(1, int(room / _TOKENS_PER_OUTLINE_ROW))
-        while len(rows := rows_of(most)) > 1 and (cost := sum(self._cost_of(row) for row, _ in rows)) > room:
+        while (
+            len(rows := rows_of(most)) > 1
+            and (cost := sum(self._cost_of(row) for row, _ in rows)) > room
+        ):
             most = max(1, min(most - 1, int(len(rows) * room / cost)))
         for place, (row, nodes) in enumerate(rows):
             self._add(f"{OUTLINE} {place}", row, nodes, 1.0)
@@ -134,7 +157,9 @@ class Packer:
             size = (len(body.text) if body else 0) + 200
             return float(each.score**_SHARPNESS / size ** (_SIZE_EFFECT + 0.15 * is_container))
 
-        for each in self._in_turn(floor, density, self.room // 20 + 40, lambda each: self._try_source(each, share)):
+        for each in self._in_turn(
+            floor, density, self.room // 20 + 40, lambda each: self._try_source(each, share)
+        ):
             if each.score >= _CORE * self._best:
                 self._too_large.add(each.node.id)
 
@@ -143,14 +168,24 @@ class Packer:
             is_wanted = level != SOURCE or each.node.id in self._too_large
             return not is_wanted or self._try_structure(each, share, level)
 
-        for _ in self._in_turn(floor, lambda each: each.score**_SHARPNESS, len(self._candidates), attempt):
+        for _ in self._in_turn(
+            floor, lambda each: each.score**_SHARPNESS, len(self._candidates), attempt
+        ):
             pass
 
     def _in_turn(
-        self, floor: float, value: Callable[[Candidate], float], most: int, attempt: Callable[[Candidate], bool]
+        self,
+        floor: float,
+        value: Callable[[Candidate], float],
+        most: int,
+        attempt: Callable[[Candidate], bool],
     ) -> Iterator[Candidate]:
         """Attempts the most valuable first, with diminishing returns for each module. Yields those that failed."""
-        open_ = [each for each in self._candidates if each.score >= floor * self._best and self._is_open(each.node)]
+        open_ = [
+            each
+            for each in self._candidates
+            if each.score >= floor * self._best and self._is_open(each.node)
+        ]
         values = [value(each) for each in open_[:most]]
         heap, misses = sorted((-worth, place, 0) for place, worth in enumerate(values)), 0
         while heap and misses < _MOST_MISSES:
@@ -165,7 +200,9 @@ class Packer:
                 yield each
 
     def _is_open(self, node: Node) -> bool:
-        return node.id not in self._passed_over and not any(covers(whole, node) for whole in self._whole)
+        return node.id not in self._passed_over and not any(
+            covers(whole, node) for whole in self._whole
+        )
 
     def _is_held(self, node: Node) -> bool:
         return bool(self._held) and self._rows.digest(node) in self._held
@@ -173,7 +210,11 @@ class Packer:
     def _set_aside_held(self) -> None:
         listed = 0
         for each in self._candidates if self._held else ():
-            if each.score >= _MAPPED * self._best and self._is_open(each.node) and self._is_held(each.node):
+            if (
+                each.score >= _MAPPED * self._best
+                and self._is_open(each.node)
+                and self._is_held(each.node)
+            ):
                 self._note_whole(each.node)
                 if listed < _MOST_HELD_ROWS and each.score >= _CORE * self._best:
                     listed += self._add(each.node.id, self._rows.held(each), [each.node], 0.1)
@@ -190,7 +231,9 @@ class Packer:
         if not each.is_named and self._has_better_part(each):
             return True
         body = self._rows.body(node)
-        if not body or len(body.text) > _CHARACTERS_PER_TOKEN * (share * self.room - self._spent + 100):
+        if not body or len(body.text) > _CHARACTERS_PER_TOKEN * (
+            share * self.room - self._spent + 100
+        ):
             return False
         if not is_required and self._is_duplicate(each, body.text, share, {}):
             return True
@@ -211,7 +254,9 @@ class Packer:
         parts = (*self._whole, *(other.node for other in rivals if other.node.kind != "var"))
         return any(covers(each.node, part) and part != each.node for part in parts)
 
-    def _is_duplicate(self, each: Candidate, text: str, share: float, also: Mapping[str, Shingles]) -> bool:
+    def _is_duplicate(
+        self, each: Candidate, text: str, share: float, also: Mapping[str, Shingles]
+    ) -> bool:
         """If so, the row of the one that it is like names it."""
         own = _shingles(text)
         for id, other in (*self._shingles.items(), *also.items()) if len(own) > 15 else ():
@@ -221,7 +266,13 @@ class Packer:
                     step, _ = self._current[id]
                     place = f"{self._rows.label(each.node)} {each.node.file}:{each.node.line}"
                     if len(alike := [*step.row.get("alike", []), place]) <= 2:
-                        self._add(id, step.row | {"alike": alike}, [*step.nodes, each.node], share, [*step.digests])
+                        self._add(
+                            id,
+                            step.row | {"alike": alike},
+                            [*step.nodes, each.node],
+                            share,
+                            [*step.digests],
+                        )
                 return True
         return False
 
@@ -231,7 +282,12 @@ class Packer:
         if not self._is_open(node) or (known and known[0].row["level"] != MAP):
             return True
         body = self._rows.body(node) if node.kind in ("func", "method") else None
-        if body and not known and not each.is_named and self._is_duplicate(each, body.text, share, self._sketched):
+        if (
+            body
+            and not known
+            and not each.is_named
+            and self._is_duplicate(each, body.text, share, self._sketched)
+        ):
             return True
         row = self._rows.structure(each, len(self._candidates) if level else _BEST_FOR_RELATIONS)
         if node.id in self._too_large or (known and known[0].row.get("downgraded")):
@@ -252,7 +308,11 @@ class Packer:
                 return
             key = f"{each.node.corpus} {each.node.file}"
             group = [*mapped.get(key, ()), each]
-            if len(group) > _MOST_MAPPED_NAMES or each.node.id in self._current or not self._is_open(each.node):
+            if (
+                len(group) > _MOST_MAPPED_NAMES
+                or each.node.id in self._current
+                or not self._is_open(each.node)
+            ):
                 continue
             if self._add(key, self._rows.map(group), [member.node for member in group], 1.0):
                 mapped[key] = group
@@ -266,7 +326,9 @@ def _is_wanted_whole(candidate: Candidate) -> bool:
 
 
 def _digest_of(row: ViewRow) -> str:
-    return receipts.digest(row["id"], row["level"], row.get("signature"), row.get("doc"), [*row.get("names", ())])
+    return receipts.digest(
+        row["id"], row["level"], row.get("signature"), row.get("doc"), [*row.get("names", ())]
+    )
 
 
 def _shingles(text: str) -> Shingles:

@@ -11,7 +11,14 @@ from graphy.store.index import Index
 _ONWARD = 0.5  # the share of its mass that a node passes on
 _ROUNDS = (40, 30)  # how many nodes push in each, the fullest first
 _HUB_EDGES = 400  # past this, sharing a neighbour says nothing
-_STRENGTH = {"calls": 1, "overrides": 1, "inherits": 0.7, "decorates": 0.4, "references": 0.5, "contains": 0.3}
+_STRENGTH = {
+    "calls": 1,
+    "overrides": 1,
+    "inherits": 0.7,
+    "decorates": 0.4,
+    "references": 0.5,
+    "contains": 0.3,
+}
 
 
 def neighbours(index: Index, id: str) -> dict[str, float]:

@@ -26,7 +26,9 @@ def handle_of(digests: Iterable[str]) -> str:
 class Receipts:
     def __init__(self, home: Home) -> None:
         self._home = home
-        self._unwritten: dict[str, set[str]] = {}  # on a read-only estate they last as long as the process
+        self._unwritten: dict[
+            str, set[str]
+        ] = {}  # on a read-only estate they last as long as the process
 
     def keep(self, digests: set[str]) -> None:
         handle = handle_of(digests)
@@ -44,13 +46,18 @@ class Receipts:
 
     def held(self, handles: Sequence[str]) -> tuple[set[str], int]:
         """All that these receipts name, and how many of them are unknown."""
-        found = [self._read(handle.rstrip(".")) for handle in dict.fromkeys(re.findall(r"[^\s,]+", " ".join(handles)))]
+        found = [
+            self._read(handle.rstrip("."))
+            for handle in dict.fromkeys(re.findall(r"[^\s,]+", " ".join(handles)))
+        ]
         return {each for digests in found for each in digests or ()}, found.count(None)
 
     def _read(self, handle: str) -> set[str] | None:
         if _HANDLE.fullmatch(handle):
             with suppress(OSError, ValueError):
-                digests = set((self._home.path / _FOLDER / f"{handle}{_SUFFIX}").read_text("ascii").split())
+                digests = set(
+                    (self._home.path / _FOLDER / f"{handle}{_SUFFIX}").read_text("ascii").split()
+                )
                 if handle_of(digests) == handle:
                     return digests
         return self._unwritten.get(handle)

@@ -34,11 +34,16 @@ def _json(data: Any) -> str:
 def _lines(row: ViewRow) -> list[str]:
     level, place = row["level"], f"{row['file']}:{row['line']}"
     if level == SOURCE:
-        numbered = (f"{number} {line}" for number, line in enumerate(row["source"].split("\n"), row["first_line"]))
+        numbered = (
+            f"{number} {line}"
+            for number, line in enumerate(row["source"].split("\n"), row["first_line"])
+        )
         return [f"{place}-{row['end_line']} {row['name']}{_notes(row)}", *numbered, ""]
     if level == MAP and "folder" in row:
         names = f": {', '.join(row['members'])}" if row["members"] else ""
-        return [f"{row['folder']} ({row['files']}{' other' * row.get('rest', False)} files){names}{_notes(row)}"]
+        return [
+            f"{row['folder']} ({row['files']}{' other' * row.get('rest', False)} files){names}{_notes(row)}"
+        ]
     if level == MAP:
         names = ", ".join(f"{name}:{line}" for name, line in row["names"].items())
         return [f"{row['file']}{': ' * bool(names)}{names}{_notes(row)}"]
@@ -50,17 +55,31 @@ def _lines(row: ViewRow) -> list[str]:
 def _declared(row: ViewRow) -> str:
     """Its signature, with the name qualified by its class."""
     name, signature = row["name"], row.get("signature", "")
-    before, *after = re.split(rf"(?<![\w$]){re.escape(name.rpartition('.')[2])}(?![\w$])", signature, maxsplit=1)
+    before, *after = re.split(
+        rf"(?<![\w$]){re.escape(name.rpartition('.')[2])}(?![\w$])", signature, maxsplit=1
+    )
     return f"{before}{name}{after[0]}" if after else f"{name} {signature}".rstrip()
 
 
 def _notes(row: ViewRow) -> str:
-    lists = {"uses": row.get("uses"), "used by": row.get("used_by"), "near-duplicates:": row.get("alike")}
-    notes = ["dependency"] * (row["origin"] != "own") + ["body omitted"] * row.get("downgraded", False)
+    lists = {
+        "uses": row.get("uses"),
+        "used by": row.get("used_by"),
+        "near-duplicates:": row.get("alike"),
+    }
+    notes = ["dependency"] * (row["origin"] != "own") + ["body omitted"] * row.get(
+        "downgraded", False
+    )
     notes += [f"{title} {', '.join(names)}" for title, names in lists.items() if names]
     notes += [f"note: {note}" for note in row.get("notes", ())]
-    notes += [", ".join(f"{name} {value:g}" for name, value in row["why"].items())] if "why" in row else []
-    return (f" [{'; '.join(notes)}]" if notes else "") + (f" # {row['doc']}" if "doc" in row else "")
+    notes += (
+        [", ".join(f"{name} {value:g}" for name, value in row["why"].items())]
+        if "why" in row
+        else []
+    )
+    return (f" [{'; '.join(notes)}]" if notes else "") + (
+        f" # {row['doc']}" if "doc" in row else ""
+    )
 
 
 def _footer(result: ExploreResult) -> str:

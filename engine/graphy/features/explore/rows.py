@@ -32,12 +32,16 @@ class Body(NamedTuple):
 
 
 class Rows:
-    def __init__(self, catalog: Catalog, candidates: Sequence[Candidate], with_why: bool, notes: Pins) -> None:
+    def __init__(
+        self, catalog: Catalog, candidates: Sequence[Candidate], with_why: bool, notes: Pins
+    ) -> None:
         self._catalog = catalog
         self._index = catalog.generation.index
         self._with_why = with_why
         self._notes = cache(notes.on)
-        self._places = {each.node.id: place for place, each in reversed(list(enumerate(candidates)))}
+        self._places = {
+            each.node.id: place for place, each in reversed(list(enumerate(candidates)))
+        }
         self._bodies: dict[Node, Body | None] = {}
         self._files: dict[tuple[str, str, str], list[str] | None] = {}
 
@@ -68,7 +72,9 @@ class Rows:
     def label(self, node: Node) -> str:
         """Its name within its module, which is enough beside its file."""
         place = self._catalog.place_of(node)
-        return node.dotted.removeprefix(f"{place.dotted if place.scope is None else place.dotted.rpartition('.')[0]}.")
+        return node.dotted.removeprefix(
+            f"{place.dotted if place.scope is None else place.dotted.rpartition('.')[0]}."
+        )
 
     def source(self, candidate: Candidate, body: Body) -> ViewRow:
         row, summary = self._row(candidate, SOURCE), candidate.entry.summary
@@ -97,8 +103,14 @@ class Rows:
 
     def map(self, candidates: Sequence[Candidate]) -> ViewRow:
         """The module of these definitions, with their names and lines."""
-        row = self._row(candidates[0]._replace(node=self._catalog.module_of(candidates[0].node)), MAP)
-        row["names"] = {self.label(each.node): each.node.line for each in candidates if each.node.kind != "module"}
+        row = self._row(
+            candidates[0]._replace(node=self._catalog.module_of(candidates[0].node)), MAP
+        )
+        row["names"] = {
+            self.label(each.node): each.node.line
+            for each in candidates
+            if each.node.kind != "module"
+        }
         return row
 
     def _row(self, candidate: Candidate, level: str) -> ViewRow:
@@ -119,7 +131,10 @@ class Rows:
                 for each in notes[-_MOST_RELATIONS:]
             ]
         if self._with_why:
-            row["why"] = {name: round(value, 2) for name, value in ({"score": candidate.score} | candidate.why).items()}
+            row["why"] = {
+                name: round(value, 2)
+                for name, value in ({"score": candidate.score} | candidate.why).items()
+            }
         return row
 
     def _members(self, node: Node) -> list[str]:
@@ -127,15 +142,27 @@ class Rows:
             place = self._places.get(member.id, len(self._places))
             return member.name.startswith("_"), member.kind == "var", place, member.line
 
-        members = filter(None, (self._index.node(edge.other) for edge in self._index.edges(node.id, False, "contains")))
-        return _some([each.name for each in sorted(members, key=order) if each.name[:2] != "__"], _MOST_MEMBERS)
+        members = filter(
+            None,
+            (
+                self._index.node(edge.other)
+                for edge in self._index.edges(node.id, False, "contains")
+            ),
+        )
+        return _some(
+            [each.name for each in sorted(members, key=order) if each.name[:2] != "__"],
+            _MOST_MEMBERS,
+        )
 
     def _related(self, node: Node, inward: bool, among_best: int) -> list[str]:
         """Its edges to the best candidates. `may` marks one of several possible targets."""
         is_sure: dict[str, bool] = {}
         if not self._index.has_more_edges(node.id, inward, _HUB_EDGES):
             for other, kind, _, _ in self._index.edges(node.id, inward):
-                if kind.edge_type not in ("contains", "imports") and self._places.get(other, among_best) < among_best:
+                if (
+                    kind.edge_type not in ("contains", "imports")
+                    and self._places.get(other, among_best) < among_best
+                ):
                     is_sure[other] = is_sure.get(other) or kind.is_sure
         others = filter(None, map(self._index.node, sorted(is_sure, key=self._places.__getitem__)))
         telling = [
@@ -146,11 +173,18 @@ class Rows:
             and other.kind != "var"
             and (node.is_test or not other.is_test)
         ]
-        return _some([self.label(other) + " (may)" * (not is_sure[other.id]) for other in telling], _MOST_RELATIONS)
+        return _some(
+            [self.label(other) + " (may)" * (not is_sure[other.id]) for other in telling],
+            _MOST_RELATIONS,
+        )
 
 
 def covers(outer: Node, inner: Node) -> bool:
-    is_same_file = (outer.origin, outer.corpus, outer.file) == (inner.origin, inner.corpus, inner.file)
+    is_same_file = (outer.origin, outer.corpus, outer.file) == (
+        inner.origin,
+        inner.corpus,
+        inner.file,
+    )
     return is_same_file and outer.line <= inner.line and inner.end_line <= outer.end_line
 
 
@@ -172,7 +206,11 @@ def _brief(signature: str) -> str:
     else:  # the stored signature was cut short
         signature = f"{head}{bracket}{','.join([*names[:-1], ' …'])}{')' * bool(bracket)}"
     signature = signature.replace(" ,", ",").replace(" )", ")")
-    return signature if len(signature) <= 2 * _LONGEST_SIGNATURE else f"{signature[: 2 * _LONGEST_SIGNATURE]}…"
+    return (
+        signature
+        if len(signature) <= 2 * _LONGEST_SIGNATURE
+        else f"{signature[: 2 * _LONGEST_SIGNATURE]}…"
+    )
 
 
 def _some(names: list[str], most: int) -> list[str]:

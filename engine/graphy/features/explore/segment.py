@@ -29,7 +29,9 @@ class Segment:
         if zlib.crc32(data[4:]).to_bytes(4) != bytes(data[:4]):
             raise ValueError("damaged")
         sections = sections_of(data[4:])
-        self.ids, self._about, self._terms = (Strings(sections, name) for name in ("ids", "about", "terms"))
+        self.ids, self._about, self._terms = (
+            Strings(sections, name) for name in ("ids", "about", "terms")
+        )
         self._starts, self._holders = sections["starts"].cast("I"), sections["holders"].cast("I")
         self._frequencies = sections["frequencies"]
         self.worths, self.tests = sections["worths"], sections["tests"]

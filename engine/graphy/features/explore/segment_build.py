@@ -29,11 +29,15 @@ _NAME, _OWNER, _SIGNATURE = _Field(6, 2, 0.3), _Field(2, 3, 0), _Field(1, 8, 0.7
 _DOC, _BODY = _Field(1.5, 20, 0.6), _Field(1.3, 50, 0.5)
 _SATURATION = 2.0  # BM25's k1
 _REPEAT_EFFECT = 0.8
-_FORWARDED = re.compile(r"\b(\w+)=\1\b")  # a function says nothing about an argument that it only passes on
+_FORWARDED = re.compile(
+    r"\b(\w+)=\1\b"
+)  # a function says nothing about an argument that it only passes on
 _MAX_SUMMARY = 120
 
 _WORTH_OF_KIND = {"func": 1.0, "method": 1.0, "class": 0.9, "module": 0.5, "var": 0.5}
-_ROUTINE = re.compile(r"__(repr|str|eq|ne|hash|len|lt|le|gt|ge|bool|getstate|setstate|all|slots|version)__|toString")
+_ROUTINE = re.compile(
+    r"__(repr|str|eq|ne|hash|len|lt|le|gt|ge|bool|getstate|setstate|all|slots|version)__|toString"
+)
 _NO_BODY = re.compile(r"(^|:)\s*(pass|\.\.\.|raise NotImplementedError\b.*?)\s*(#.*)?$")
 _ASIDE = re.compile(
     r"(^|/)(examples?|samples?|demos?|docs?|docs_src|bench(marks?)?|_?vendor(ed)?|third_party|migrations|locales?)/"
@@ -91,12 +95,18 @@ def build(home: Home, nodes_blob: str, lines_of: Callable[[str, str], Sequence[s
     return zlib.crc32(data).to_bytes(4) + data
 
 
-def _bodies(held: list[_Definition], lines: Sequence[str]) -> Iterator[tuple[_Definition, Sequence[str]]]:
+def _bodies(
+    held: list[_Definition], lines: Sequence[str]
+) -> Iterator[tuple[_Definition, Sequence[str]]]:
     """A function has all its lines, and the comment above. A class or module has those that none of its members has."""
     left = list(lines)
-    for each in sorted(held, key=lambda each: (each.kind == "module", each.end_line - each.line, -len(each.dotted))):
+    for each in sorted(
+        held, key=lambda each: (each.kind == "module", each.end_line - each.line, -len(each.dotted))
+    ):
         start = first_line(lines, each.line) - 1
-        while 0 < start <= len(lines) and lines[start - 1].lstrip().startswith(("#", "//", "/*", "*")):
+        while 0 < start <= len(lines) and lines[start - 1].lstrip().startswith(
+            ("#", "//", "/*", "*")
+        ):
             start -= 1
         span = slice(start, each.end_line)
         yield each, (lines if each.kind in ("func", "method", "var") else left)[span]
@@ -108,11 +118,25 @@ def _terms(identifier: str) -> list[str]:
     return list(chain(*words.terms_of(identifier)))
 
 
-def _frequencies(each: _Definition, body: Sequence[str], terms_of: Callable[[str], list[str]]) -> dict[str, float]:
+def _frequencies(
+    each: _Definition, body: Sequence[str], terms_of: Callable[[str], list[str]]
+) -> dict[str, float]:
     owner = each.dotted.rpartition(".")[0]
-    texts = (each.name, owner, each.signature or "", each.doc or "", _FORWARDED.sub("", "\n".join(body)))
+    texts = (
+        each.name,
+        owner,
+        each.signature or "",
+        each.doc or "",
+        _FORWARDED.sub("", "\n".join(body)),
+    )
     name, outer, signature, doc, code = (Counter(words.IDENTIFIER.findall(text)) for text in texts)
-    fields = (_NAME, name), (_OWNER, outer), (_SIGNATURE, signature), (_DOC, doc), (_BODY, code - signature - doc)
+    fields = (
+        (_NAME, name),
+        (_OWNER, outer),
+        (_SIGNATURE, signature),
+        (_DOC, doc),
+        (_BODY, code - signature - doc),
+    )
     found = {} if each.kind == "var" else {words.whole_name(each.name): _NAME.weight}
     for field, identifiers in fields:
         length = len(terms_of(each.name)) if field is _NAME else identifiers.total()
@@ -138,4 +162,8 @@ def _worth(each: _Definition, body: Sequence[str]) -> float:
 def _summary(doc: str) -> str:
     paragraph = " ".join(doc.strip().partition("\n\n")[0].split())
     sentence = re.split(r"(?<=[^.\s]{2}\.) (?=[A-Z])| @\w", paragraph, maxsplit=1)[0]
-    return sentence if len(sentence) <= _MAX_SUMMARY else f"{sentence[: _MAX_SUMMARY - 1].rsplit(' ', 1)[0]}…"
+    return (
+        sentence
+        if len(sentence) <= _MAX_SUMMARY
+        else f"{sentence[: _MAX_SUMMARY - 1].rsplit(' ', 1)[0]}…"
+    )

@@ -15,7 +15,9 @@ from graphy.features.explore.catalog import Catalog
 from graphy.store.index import Node
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
-_MOST_EMBEDDED_WHOLE = 4000  # definitions of product code; in a larger repo only the hits of a query are embedded
+_MOST_EMBEDDED_WHOLE = (
+    4000  # definitions of product code; in a larger repo only the hits of a query are embedded
+)
 _MOST_HITS = 200
 _MOST_TOKENS = 64
 _BATCH = 32
@@ -29,11 +31,15 @@ class Embeddings:
             import onnxruntime
             from tokenizers import Tokenizer
         except ImportError as error:
-            remedy = "install graphy with its extra, as in `pip install '/path/to/checkout[semantic]'`"
+            remedy = (
+                "install graphy with its extra, as in `pip install '/path/to/checkout[semantic]'`"
+            )
             raise GraphyError("missing-extra", f"--semantic needs {error.name}; {remedy}") from None
         self._say, self._numpy = say, numpy
         name = os.environ.get("GRAPHY_MODEL") or DEFAULT_MODEL
-        model, vocabulary = (_file(name, path, say) for path in ("onnx/model.onnx", "tokenizer.json"))
+        model, vocabulary = (
+            _file(name, path, say) for path in ("onnx/model.onnx", "tokenizer.json")
+        )
         try:
             onnxruntime.disable_telemetry_events()
             self._session = onnxruntime.InferenceSession(model, providers=["CPUExecutionProvider"])
@@ -49,9 +55,16 @@ class Embeddings:
     def likeness(self, catalog: Catalog, query: str, hits: Sequence[str]) -> dict[str, float]:
         """The definitions that are most like the query, from 1 for the best down to 0."""
         index = catalog.generation.index
-        product = [each.ids[at] for each in catalog.own() for at in each.ids.positions if not each.tests[at]]
+        product = [
+            each.ids[at]
+            for each in catalog.own()
+            for at in each.ids.positions
+            if not each.tests[at]
+        ]
         product = [id for id in product if "://var/" not in id]
-        ids = sorted({*hits[:_MOST_HITS], *(product if len(product) <= _MOST_EMBEDDED_WHOLE else ())})
+        ids = sorted(
+            {*hits[:_MOST_HITS], *(product if len(product) <= _MOST_EMBEDDED_WHOLE else ())}
+        )
         texts = {id: _text(catalog, node) for id in ids if (node := index.node(id))}
         if not texts:
             return {}
@@ -91,7 +104,9 @@ class Embeddings:
         for at, row in enumerate(rows):
             ids[at, : len(row)], mask[at, : len(row)] = row, 1
         given = {"input_ids": ids, "attention_mask": mask, "token_type_ids": numpy.zeros_like(ids)}
-        states, *_ = self._session.run(None, {each.name: given[each.name] for each in self._session.get_inputs()})
+        states, *_ = self._session.run(
+            None, {each.name: given[each.name] for each in self._session.get_inputs()}
+        )
         summed = (states * mask[:, :, None]).sum(axis=1).astype("float32")
         return summed / numpy.linalg.norm(summed, axis=1, keepdims=True)
 
@@ -100,8 +115,14 @@ def _text(catalog: Catalog, node: Node) -> str:
     """Short, since the model's time grows with its length."""
     entry = catalog.entry(node)
     name = " ".join(part for name in node.dotted.split(".")[-2:] for part in words.parts_of(name))
-    signature = (part for word in words.IDENTIFIER.findall(entry.signature) for part in words.parts_of(word))
-    others = [part for part in dict.fromkeys(signature) if part not in {"def", "self", "none", "str", *name.split()}]
+    signature = (
+        part for word in words.IDENTIFIER.findall(entry.signature) for part in words.parts_of(word)
+    )
+    others = [
+        part
+        for part in dict.fromkeys(signature)
+        if part not in {"def", "self", "none", "str", *name.split()}
+    ]
     return f"{name}. {entry.summary} {' '.join(others[:12])}"
 
 
@@ -121,4 +142,6 @@ def _file(model: str, path: str, say: Callable[[str], None]) -> str:
         return str(hf_hub_download(model, path))
     except Exception as error:  # the hub's client raises those of several libraries
         cause = str(error).strip().partition("\n")[0]
-        raise GraphyError("no-model", f"cannot get {model}: {cause}; GRAPHY_MODEL may name a folder") from None
+        raise GraphyError(
+            "no-model", f"cannot get {model}: {cause}; GRAPHY_MODEL may name a folder"
+        ) from None

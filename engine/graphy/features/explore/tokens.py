@@ -41,5 +41,7 @@ def _encoding(name: str) -> Encoding:
     from tiktoken import Encoding
 
     fields = gzip.decompress((VOCABULARIES / f"{name}.tiktoken.gz").read_bytes()).split()
-    ranks = dict(zip(map(a2b_base64, fields[::2]), from_zero()))  # each line is a token and its rank, in order
+    ranks = dict(
+        zip(map(a2b_base64, fields[::2]), from_zero())
+    )  # each line is a token and its rank, in order
     return Encoding(name, pat_str=PATTERNS[name], mergeable_ranks=ranks, special_tokens={})

@@ -31,13 +31,19 @@ def _stemmer(thread: int) -> Any:
 
 
 def parts_of(identifier: str) -> list[str]:
-    return [part.casefold() for part in _PART.findall(identifier)] if len(identifier) <= _LONGEST else []
+    return (
+        [part.casefold() for part in _PART.findall(identifier)]
+        if len(identifier) <= _LONGEST
+        else []
+    )
 
 
 def terms_of(identifier: str) -> tuple[list[str], list[str]]:
     """Its parts, and each two neighbours as one word, so that `keep_alive` meets `keepalive` and "keep alive"."""
     parts = parts_of(identifier)
-    return _stems([part for part in parts if _is_telling(part)]), _stems([a + b for a, b in pairwise(parts)])
+    return _stems([part for part in parts if _is_telling(part)]), _stems(
+        [a + b for a, b in pairwise(parts)]
+    )
 
 
 def whole_name(name: str) -> str:

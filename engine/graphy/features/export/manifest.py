@@ -44,9 +44,14 @@ def read(place: Place) -> Manifest | None:
             message = f"the export at {place.location} has format {manifest['format']}; upgrade graphy to read it"
             raise GraphyError("newer-format", message)
         files = [file for table in TABLES for file in manifest["tables"][table]]
-        is_sound = all(FILE.fullmatch(file["path"]) and file["rows"] >= 0 and file["bytes"] > 0 for file in files)
+        is_sound = all(
+            FILE.fullmatch(file["path"]) and file["rows"] >= 0 and file["bytes"] > 0
+            for file in files
+        )
         if manifest["kind"] == KIND and is_sound and isinstance(manifest["generation"], str):
             return manifest
     except (ValueError, LookupError, TypeError, RecursionError):
         pass
-    raise GraphyError("damaged", f"{place.location}/{NAME} is damaged, or is not graphy's; name another place")
+    raise GraphyError(
+        "damaged", f"{place.location}/{NAME} is damaged, or is not graphy's; name another place"
+    )

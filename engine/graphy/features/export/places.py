@@ -23,10 +23,15 @@ class Place:
             raise GraphyError("bad-option", "an export's place is a folder or s3://BUCKET/PREFIX")
         if without_passwords(location) != location:
             cure = "set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY"
-            raise GraphyError("bad-option", f"{without_passwords(location)} takes no credentials in its URL; {cure}")
+            raise GraphyError(
+                "bad-option",
+                f"{without_passwords(location)} takes no credentials in its URL; {cure}",
+            )
         self.is_local = not is_url or scheme == "file"
         if self.is_local:
-            self.root = os.path.abspath(os.path.expanduser(rest if is_url else location)).replace(os.sep, "/")
+            self.root = os.path.abspath(os.path.expanduser(rest if is_url else location)).replace(
+                os.sep, "/"
+            )
             if os.path.isfile(self.root):
                 raise GraphyError("bad-option", f"{location} is a file; name the export's folder")
             self.system = fs.LocalFileSystem()
@@ -35,7 +40,9 @@ class Place:
             with self.explaining("reach"):
                 self.system = _s3(self.root.partition("/")[0])
         else:
-            raise GraphyError("bad-option", f"{location} is neither a folder nor s3://BUCKET/PREFIX")
+            raise GraphyError(
+                "bad-option", f"{location} is neither a folder nor s3://BUCKET/PREFIX"
+            )
 
     @contextmanager
     def explaining(self, verb: str) -> Iterator[None]:
@@ -45,9 +52,15 @@ class Place:
             cause = str(error).partition(" Detail: ")[0].rstrip(".")
             if isinstance(error, OSError) and error.errno and self.is_local and verb == "write":
                 cause = os.strerror(error.errno)
-            hint = "the path and its permissions" if self.is_local else "the bucket, AWS_ENDPOINT_URL and credentials"
+            hint = (
+                "the path and its permissions"
+                if self.is_local
+                else "the bucket, AWS_ENDPOINT_URL and credentials"
+            )
             code = "unwritable" if verb == "write" else "no-such-path"
-            raise GraphyError(code, f"cannot {verb} {self.location}: {cause}; check {hint}") from None
+            raise GraphyError(
+                code, f"cannot {verb} {self.location}: {cause}; check {hint}"
+            ) from None
 
     def path(self, name: str) -> str:
         return f"{self.root}/{name}"
@@ -61,8 +74,14 @@ class Place:
 
     def sizes(self, folder: str) -> dict[str, int]:
         """Of each file below a folder."""
-        found = self.system.get_file_info(fs.FileSelector(self.path(folder), allow_not_found=True, recursive=True))
-        return {each.path[len(self.root) + 1 :]: each.size for each in found if each.type == fs.FileType.File}
+        found = self.system.get_file_info(
+            fs.FileSelector(self.path(folder), allow_not_found=True, recursive=True)
+        )
+        return {
+            each.path[len(self.root) + 1 :]: each.size
+            for each in found
+            if each.type == fs.FileType.File
+        }
 
     def write(self, name: str, data: bytes) -> None:
         """Whole or not at all."""

@@ -38,12 +38,18 @@ def publish(view: View, location: str) -> ExportResult:
     if place.is_local and f"{place.root}/".startswith(f"{generation.home.path.as_posix()}/"):
         raise GraphyError("refused", f"{location} is inside the estate; export it elsewhere")
     before = manifest.read(place)
-    known = {file["path"]: file for files in before["tables"].values() for file in files} if before else {}
+    known = (
+        {file["path"]: file for files in before["tables"].values() for file in files}
+        if before
+        else {}
+    )
     files: dict[str, list[File]] = {table: [] for table in manifest.TABLES}
     staged: list[str] = []
     sent = dict.fromkeys(manifest.TABLES, 0)
     with place.explaining("write"), database.selecting() as selected:
-        present = {path: size for table in manifest.TABLES for path, size in place.sizes(table).items()}
+        present = {
+            path: size for table in manifest.TABLES for path, size in place.sizes(table).items()
+        }
         # New files wait apart, so that a reader who lists a table's folder sees one export for all but a moment.
         for shard in _shards(generation):
             file = known.get(shard.path)
@@ -69,13 +75,21 @@ def publish(view: View, location: str) -> ExportResult:
         )
         if written != before:
             place.write(manifest.NAME, json.dumps(written, indent=1).encode() + b"\n")
-        removed = _tidy(place, present.keys() - {file["path"] for each in files.values() for file in each})
+        removed = _tidy(
+            place, present.keys() - {file["path"] for each in files.values() for file in each}
+        )
     counts = [
-        ExportRow(table=name, files=len(each), sent=sent[name], rows=sum(file["rows"] for file in each))
+        ExportRow(
+            table=name, files=len(each), sent=sent[name], rows=sum(file["rows"] for file in each)
+        )
         for name, each in files.items()
     ]
-    size = sum(file["bytes"] for each in files.values() for file in each if file["path"] in set(staged))
-    return ExportResult(rows=counts, location=location, sent=len(staged), bytes_sent=size, removed=removed, **answer)
+    size = sum(
+        file["bytes"] for each in files.values() for file in each if file["path"] in set(staged)
+    )
+    return ExportResult(
+        rows=counts, location=location, sent=len(staged), bytes_sent=size, removed=removed, **answer
+    )
 
 
 def _shards(generation: Generation) -> Iterator[_Shard]:
@@ -84,12 +98,20 @@ def _shards(generation: Generation) -> Iterator[_Shard]:
     for table in manifest.TABLES:
         selection = database.selection(generation, VIEWS[table].columns.split())
         if table in TABLES:
-            blobs = [(split_name(name)[0], part["blobs"][table]) for name, part in parts if part["rows"][table]]
+            blobs = [
+                (split_name(name)[0], part["blobs"][table])
+                for name, part in parts
+                if part["rows"][table]
+            ]
         else:
             blobs = [("all", generation.manifest["blobs"][table])]
         # A table without rows still needs a file, for its columns.
-        for group, blob in blobs or [(split_name(name)[0], part["blobs"][table]) for name, part in parts[:1]]:
-            digest = hashlib.sha256(ascii((manifest.FORMAT, blob, selection)).encode()).hexdigest()[:24]
+        for group, blob in blobs or [
+            (split_name(name)[0], part["blobs"][table]) for name, part in parts[:1]
+        ]:
+            digest = hashlib.sha256(ascii((manifest.FORMAT, blob, selection)).encode()).hexdigest()[
+                :24
+            ]
             shard = re.sub(r"[^\w.-]+", "-", group, flags=re.ASCII)[:120]
             yield _Shard(table, f"{table}/shard={shard}/part-{digest}.parquet", blob, selection)
 
@@ -97,7 +119,9 @@ def _shards(generation: Generation) -> Iterator[_Shard]:
 def _plain(schema: pa.Schema) -> pa.Schema:
     """With text as the one type that every reader knows."""
     is_kept = (pa.types.is_integer, pa.types.is_boolean)
-    return pa.schema([(f.name, f.type if any(test(f.type) for test in is_kept) else pa.string()) for f in schema])
+    return pa.schema(
+        [(f.name, f.type if any(test(f.type) for test in is_kept) else pa.string()) for f in schema]
+    )
 
 
 def _flat(path: str) -> str:
@@ -108,7 +132,14 @@ def _flat(path: str) -> str:
 def _tidy(place: Place, unlisted: set[str]) -> int:
     """Removes only what an export wrote."""
     ours = sorted(filter(manifest.FILE.fullmatch, unlisted))
-    for path in (*ours, *(path for path in place.sizes(_STAGING) if re.search(r"_part-[0-9a-f]{24}(\.tmp)?$", path))):
+    for path in (
+        *ours,
+        *(
+            path
+            for path in place.sizes(_STAGING)
+            if re.search(r"_part-[0-9a-f]{24}(\.tmp)?$", path)
+        ),
+    ):
         place.remove(path)
     for folder in (*manifest.TABLES, _STAGING):
         place.prune(folder)

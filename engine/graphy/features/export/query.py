@@ -48,7 +48,10 @@ def _answer(place: Place, listed: Manifest, query: str) -> SqlResult:
     with _naming_damage(listed), database.connect_to_export(sources) as connection:
         rows = database.select(connection, query)
     answer = Envelope(
-        total=rows.num_rows, truncated=False, generation=listed["generation"], stale=bool(listed.get("stale"))
+        total=rows.num_rows,
+        truncated=False,
+        generation=listed["generation"],
+        stale=bool(listed.get("stale")),
     )
     return SqlResult(answer, rows)
 
@@ -63,6 +66,8 @@ def _naming_damage(listed: Manifest) -> Iterator[None]:
                 message = f"the export's file {path} is missing or damaged; remove it if it is there, and export again"
                 raise GraphyError("damaged", message) from None
         if absent := re.search(r"Table with name (\w+) does not exist", error.message):
-            message = f"an export has no view {absent[1]}; there are only {', '.join(manifest.TABLES)}"
+            message = (
+                f"an export has no view {absent[1]}; there are only {', '.join(manifest.TABLES)}"
+            )
             raise GraphyError(error.code, message) from None
         raise

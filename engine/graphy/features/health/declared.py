@@ -55,7 +55,11 @@ def is_standard(name: str) -> bool:
 
 def package_of_corpus(corpus: str) -> str:
     name = re.split(r"(?<=\w)@", corpus.removeprefix("npm+"))[0]
-    scope, _, rest = name.removeprefix("@types/").rpartition("__") if name.startswith("@types/") else ("", "", name)
+    scope, _, rest = (
+        name.removeprefix("@types/").rpartition("__")
+        if name.startswith("@types/")
+        else ("", "", name)
+    )
     return f"@{scope}/{rest}" if scope else rest
 
 
@@ -63,21 +67,31 @@ def foreign_imports(own: Own) -> Iterator[Import]:
     """The first site of each package in each file, as its import statements spell it."""
     from graphy.build.update import layout_of
 
-    records, tops = layout_of(own.generation).records, {m.dotted.partition(".")[0] for m in own.modules.values()}
+    records, tops = (
+        layout_of(own.generation).records,
+        {m.dotted.partition(".")[0] for m in own.modules.values()},
+    )
     sites: dict[tuple[str, str], list[tuple[int, bool]]] = defaultdict(list)
     for use in own.uses:
         if use.edge_type == "imports" and use.dst not in own.nodes:
             is_firm = not use.has("type_only") and not use.has("lazy")
-            sites[use.file, package_of_corpus(use.dst.partition("://")[0])].append((use.line, is_firm))
+            sites[use.file, package_of_corpus(use.dst.partition("://")[0])].append(
+                (use.line, is_firm)
+            )
     for label in own.labels:
         if label.edge_type == "imports" and label.literal and label.reason in _FOREIGN:
             for package in {_package(label.literal, PYPI), _package(label.literal, NPM)}:
                 sites[label.file, package].append((label.line, False))
     for (file, package), found in sorted(sites.items()):
-        if (module := own.modules.get(file)) and family_of(module.language) in ("python", "typescript"):
+        if (module := own.modules.get(file)) and family_of(module.language) in (
+            "python",
+            "typescript",
+        ):
             ecosystem = PYPI if module.language == "python" else NPM
             spelled = {_package(specifier, ecosystem) for specifier in records[file].links}
-            if package in spelled and package not in (tops | STDLIB if ecosystem == PYPI else NODE_MODULES):
+            if package in spelled and package not in (
+                tops | STDLIB if ecosystem == PYPI else NODE_MODULES
+            ):
                 is_firm = not module.is_test and any(is_firm for _, is_firm in found)
                 yield Import(package, ecosystem, file, min(found)[0], is_firm)
 
@@ -103,7 +117,9 @@ class Declarations:
     def __init__(self, own: Own, prefix: str, root: Path) -> None:
         self._own, self._prefix, self._disk = own, prefix, Disk(root, {})
         chosen = options.resolve(self._disk, own.generation.manifest["options"], _ignore)
-        given = [own.generation.home.root.joinpath(folder).as_posix() for folder in chosen.site_packages]
+        given = [
+            own.generation.home.root.joinpath(folder).as_posix() for folder in chosen.site_packages
+        ]
         chosen = (
             chosen._replace(site_packages=tuple(given))
             if "site_packages" in own.generation.manifest["options"]
@@ -114,7 +130,9 @@ class Declarations:
         files, manifests = tree.sources.get("python", []), tree.manifests.get("python", [])
         sites = environment.choose(self._disk, chosen, _ignore, files, manifests)
         of_projects = [folder for folders in sites.by_project.values() for folder in folders]
-        self._installed = Environment(self._disk, [*dict.fromkeys([*of_projects, *sites.site_packages])])
+        self._installed = Environment(
+            self._disk, [*dict.fromkeys([*of_projects, *sites.site_packages])]
+        )
 
     @cached_property
     def known(self) -> set[str]:
@@ -126,15 +144,35 @@ class Declarations:
     @cached_property
     def declarations(self) -> list[Declaration]:
         found = []
-        for project in read_projects(self._disk, self._manifests.get("python", []), _ignore).values():
+        for project in read_projects(
+            self._disk, self._manifests.get("python", []), _ignore
+        ).values():
             listed = self._disk.text(posixpath.join(project.folder, "requirements.txt")) or ""
             # A compiled list pins what its requirements need too, so it does not say what the code imports.
-            direct = {*map(import_name, project.requirements or (listed.split("\n") if "# via" not in listed else ()))}
-            for name in sorted({*map(import_name, project.requirements + project.optional_requirements)} - {""}):
+            direct = {
+                *map(
+                    import_name,
+                    project.requirements or (listed.split("\n") if "# via" not in listed else ()),
+                )
+            }
+            for name in sorted(
+                {*map(import_name, project.requirements + project.optional_requirements)} - {""}
+            ):
                 provides = self._installed.provided.get(name)
-                guess = {name, re.sub(r"^(python_|py)|_?(binary|python|py)$", "", name), name.partition("_")[0]}
+                guess = {
+                    name,
+                    re.sub(r"^(python_|py)|_?(binary|python|py)$", "", name),
+                    name.partition("_")[0],
+                }
                 found.append(
-                    Declaration(name, PYPI, project.folder, name in direct, frozenset(provides or guess), not provides)
+                    Declaration(
+                        name,
+                        PYPI,
+                        project.folder,
+                        name in direct,
+                        frozenset(provides or guess),
+                        not provides,
+                    )
                 )
         manifests = Manifests(self._disk, _ignore)
         for path in self._manifests.get("typescript", []):
@@ -157,17 +195,30 @@ class Declarations:
     def findings(self, every: list[Import]) -> Iterator[dict[str, Any]]:
         from graphy.build.update import layout_of
 
-        imports, used, reported = [each for each in every if each.file.startswith(self._prefix)], set(), set()
-        for each in sorted(imports, key=lambda each: (not each.is_firm, self._own.modules[each.file].is_test, each)):
+        imports, used, reported = (
+            [each for each in every if each.file.startswith(self._prefix)],
+            set(),
+            set(),
+        )
+        for each in sorted(
+            imports, key=lambda each: (not each.is_firm, self._own.modules[each.file].is_test, each)
+        ):
             around = set(upward(posixpath.dirname(each.file.removeprefix(self._prefix))))
-            near = [d for d in self.declarations if d.ecosystem == each.ecosystem and d.folder in around]
+            near = [
+                d for d in self.declarations if d.ecosystem == each.ecosystem and d.folder in around
+            ]
             providers = [d for d in near if {each.package, each.package.lower()} & d.provides]
             used.update(providers)
             if near and not providers and (each.package, each.ecosystem) not in reported:
                 reported.add((each.package, each.ecosystem))
                 is_known = each.ecosystem == NPM or self._installed.has(each.package)
                 yield _finding(
-                    "undeclared", each.package, each.ecosystem, each.file, each.line, is_known and each.is_firm
+                    "undeclared",
+                    each.package,
+                    each.ecosystem,
+                    each.file,
+                    each.line,
+                    is_known and each.is_firm,
                 )
         # A sibling in a workspace is declared too, and is the repo's own code.
         spelled = {
@@ -180,10 +231,14 @@ class Declarations:
         for unused in self.declarations:
             if unused.is_runtime and unused not in used and not unused.provides & spelled:
                 file, line = self._place(unused)
-                yield _finding("unused", unused.name, unused.ecosystem, self._prefix + file, line, False)
+                yield _finding(
+                    "unused", unused.name, unused.ecosystem, self._prefix + file, line, False
+                )
 
     def _place(self, declaration: Declaration) -> tuple[str, int]:
-        pattern = re.compile(rf"(?<![\w-]){'[-_.]'.join(map(re.escape, declaration.name.split('_')))}(?![\w-])", re.I)
+        pattern = re.compile(
+            rf"(?<![\w-]){'[-_.]'.join(map(re.escape, declaration.name.split('_')))}(?![\w-])", re.I
+        )
         paths = self._manifests["python" if declaration.ecosystem == PYPI else "typescript"]
         for path in (path for path in paths if posixpath.dirname(path) == declaration.folder):
             for number, line in enumerate((self._disk.text(path) or "").split("\n"), 1):
@@ -192,7 +247,9 @@ class Declarations:
         return declaration.folder or ".", 1
 
 
-def _finding(problem: str, package: str, ecosystem: str, file: str, line: int, is_sure: bool) -> dict[str, Any]:
+def _finding(
+    problem: str, package: str, ecosystem: str, file: str, line: int, is_sure: bool
+) -> dict[str, Any]:
     certainty = "sure" if is_sure else "may"
     return {
         "problem": problem,

@@ -22,13 +22,20 @@ _GROUPED_BY = {"cycles": "cycle", "clones": "clone"}
 def health(view: View, kinds: Sequence[str], limit: int) -> HealthResult:
     """`limit` holds for each kind. A cycle, or a set of clones, is one finding."""
     if unknown := [kind for kind in kinds if kind not in FINDINGS]:
-        raise GraphyError("bad-option", f"there are no findings called {unknown[0]}; there are {', '.join(FINDINGS)}")
+        raise GraphyError(
+            "bad-option",
+            f"there are no findings called {unknown[0]}; there are {', '.join(FINDINGS)}",
+        )
     rows: list[FindingRow] = []
     counts = {}
     for kind in dict.fromkeys(kinds or FINDINGS):
         found = findings.rows_of(view.generation, kind)
         key = _GROUPED_BY.get(kind)
-        groups = [list(group) for _, group in groupby(found, itemgetter(key))] if key else [[row] for row in found]
+        groups = (
+            [list(group) for _, group in groupby(found, itemgetter(key))]
+            if key
+            else [[row] for row in found]
+        )
         counts[kind] = len(groups)
         rows += [_finding(kind, group) for group in first(groups, limit)]
     total = sum(counts.values())
@@ -59,13 +66,21 @@ def _finding(kind: str, group: list[dict[str, Any]]) -> FindingRow:
 def _detail(kind: str, row: dict[str, Any], others: list[dict[str, Any]]) -> str:
     if kind == "cycles":
         is_eager = any(each["on_import"] for each in (row, *others))
-        is_eager = is_eager or language_of(row["file"]) in COMPILED  # where the order of loading is no concern
+        is_eager = (
+            is_eager or language_of(row["file"]) in COMPILED
+        )  # where the order of loading is no concern
         return f"{row['size']} modules{'' if is_eager else ', closed only by lazy imports'}: {row['chain']}"
     if kind == "clones":
         like = ", ".join(f"{other['file']}:{other['line']}" for other in others[:3])
-        return f"{row['lines']} lines, like {like}{f' and {len(others) - 3} more' * (len(others) > 3)}"
+        return (
+            f"{row['lines']} lines, like {like}{f' and {len(others) - 3} more' * (len(others) > 3)}"
+        )
     if kind == "dependency_gaps":
-        gap = "imported, and not declared" if row["problem"] == "undeclared" else "declared, and never imported"
+        gap = (
+            "imported, and not declared"
+            if row["problem"] == "undeclared"
+            else "declared, and never imported"
+        )
         return gap if row["certainty"] == "sure" else f"{gap} [may]"
     if kind == "dead_code":
         return f"{row['kind']}, {row['lines']} line{'s' * (row['lines'] != 1)}"

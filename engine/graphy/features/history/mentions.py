@@ -21,11 +21,17 @@ def names_in(data: bytes, start: int, end: int) -> Iterator[tuple[int, str]]:
     for match in _WORD.finditer(data, start, end):
         word, at = match[0].rstrip(b"./-"), match.start()
         after = data[at + len(word) : at + len(word) + 1]
-        if after == b"(" or _CODE_LIKE.search(word) or (after == b"`" and data[at - 1 : at] == b"`"):
+        if (
+            after == b"("
+            or _CODE_LIKE.search(word)
+            or (after == b"`" and data[at - 1 : at] == b"`")
+        ):
             text = word.decode("utf-8", "replace")
             # A name may stand right against punctuation or words of another script.
             for name in (
-                [text] if text.isascii() else {text, *re.findall(r"[A-Za-z_][!-~]*[_./][!-~]*\w", text, re.ASCII)}
+                [text]
+                if text.isascii()
+                else {text, *re.findall(r"[A-Za-z_][!-~]*[_./][!-~]*\w", text, re.ASCII)}
             ):
                 yield at, name
 
@@ -51,7 +57,11 @@ def about(index: Index, root: str, nodes: Sequence[Node]) -> list[PassageRow]:
     patterns = re.compile("|".join(map(re.escape, sorted(names))).encode("utf-8", "replace"))
     meanings: dict[str, bool] = {}
     rows = []
-    for path, data in search.holding(folders.root_of(root), min(names) if len(names) == 1 else "") if names else ():
+    for path, data in (
+        search.holding(folders.root_of(root), min(names) if len(names) == 1 else "")
+        if names
+        else ()
+    ):
         conversation, seen, searched_to = None, set(), 0
         for match in patterns.finditer(data):
             if match.start() < searched_to:

@@ -28,7 +28,12 @@ from graphy.store.home import Home, replace
 from graphy_resolvers.binding.layout import OWN
 
 _PARTS = 16  # of the exchanges, so that one more rewrites a small file
-_TYPES = {"number": pa.int32(), "line": pa.int32(), "end_line": pa.int32(), "names": pa.list_(pa.string())}
+_TYPES = {
+    "number": pa.int32(),
+    "line": pa.int32(),
+    "end_line": pa.int32(),
+    "names": pa.list_(pa.string()),
+}
 _COLUMNS = {
     "commits": "id sha time author subject message",
     "exchanges": "id conversation agent number time file line end_line user assistant names",
@@ -56,14 +61,22 @@ def records(home: Home, folder: Path, now: Sources, then: Sources, held: list[st
             with shard.from_git():
                 commits = log.commits(home.root, now.depth)
             rows = (
-                (commit_id(c.sha), c.sha, c.time, c.author, c.message.partition("\n")[0], c.message) for c in commits
+                (commit_id(c.sha), c.sha, c.time, c.author, c.message.partition("\n")[0], c.message)
+                for c in commits
             )
             _write(folder / names[0], "commits", rows)
     for part in sorted({_part(name) for name in now.conversations}):
         names.append(name := f"exchanges-{part}.parquet")
-        ours, before = ({k: v for k, v in each.conversations.items() if _part(k) == part} for each in (now, then))
+        ours, before = (
+            {k: v for k, v in each.conversations.items() if _part(k) == part}
+            for each in (now, then)
+        )
         if ours != before or name not in held:
-            _write(folder / name, "exchanges", (row for file in ours for row in _exchanges(home.root, file)))
+            _write(
+                folder / name,
+                "exchanges",
+                (row for file in ours for row in _exchanges(home.root, file)),
+            )
     return names
 
 
@@ -75,7 +88,9 @@ def links(generation: Generation, home: Home, now: Sources) -> str:
     for part in generation.manifest["parts"].values():
         if part["origin"] == OWN:
             table = tables.read(
-                generation.home, part["blobs"]["nodes"], ["file", "id", "kind", "name", "line", "end_line"]
+                generation.home,
+                part["blobs"]["nodes"],
+                ["file", "id", "kind", "name", "line", "end_line"],
             )
             for file, *node in zip(*table.to_pydict().values(), strict=True):
                 by_file[file].append(tuple(node))
@@ -88,7 +103,9 @@ def links(generation: Generation, home: Home, now: Sources) -> str:
     return gap
 
 
-def _touches(generation: Generation, found: Log, by_file: dict[str, list[Any]]) -> Iterator[Sequence[str]]:
+def _touches(
+    generation: Generation, found: Log, by_file: dict[str, list[Any]]
+) -> Iterator[Sequence[str]]:
     root, records = generation.home.root, layout_of(generation).records
 
     @cache
@@ -99,7 +116,8 @@ def _touches(generation: Generation, found: Log, by_file: dict[str, list[Any]]) 
         return [Span(id, 0, WHOLE_FILE) for id, kind, *_ in nodes if kind == "module"] + [
             Span(id, sources.first_line(lines, line), end)
             for id, kind, _, line, end in nodes
-            if kind != "module" and (kind != "var" or not any(first <= line <= last for first, last in functions))
+            if kind != "module"
+            and (kind != "var" or not any(first <= line <= last for first, last in functions))
         ]
 
     for sha, id in touches(found.commits, found.diffs, log.uncommitted(root), spans_of):
@@ -109,14 +127,23 @@ def _touches(generation: Generation, found: Log, by_file: dict[str, list[Any]]) 
 def _mentions(
     generation: Generation, folder: Path, now: Sources, by_file: dict[str, list[Any]]
 ) -> Iterator[Sequence[str]]:
-    index, known = generation.index, {name for nodes in by_file.values() for _, _, name, _, _ in nodes}
+    index, known = (
+        generation.index,
+        {name for nodes in by_file.values() for _, _, name, _, _ in nodes},
+    )
     meaning = cache(
-        lambda name: mentions.meaning(index, name) if "://" in name or mentions.last_name(name) in known else None
+        lambda name: (
+            mentions.meaning(index, name)
+            if "://" in name or mentions.last_name(name) in known
+            else None
+        )
     )
     for part in sorted({_part(name) for name in now.conversations}):
         table = pq.ParquetFile(folder / f"exchanges-{part}.parquet").read(["id", "names"])
         for id, names in zip(*table.to_pydict().values(), strict=True):
-            for dst, name in {node.id: name for name in reversed(names) if (node := meaning(name))}.items():
+            for dst, name in {
+                node.id: name for name in reversed(names) if (node := meaning(name))
+            }.items():
                 yield id, dst, "mentions", json.dumps({"as": name})
 
 
@@ -143,11 +170,19 @@ def _exchanges(root: Path, file: str) -> Iterator[Sequence[Any]]:
     line, counted = 1, 0
     for exchange in map(conversation.exchange, range(1, len(conversation) + 1)):
         line, counted = line + data.count(b"\n", counted, exchange.start), exchange.start
-        said, end_line = conversation.said(exchange), line + data.count(b"\n", exchange.start, exchange.end)
-        user, assistant = (
-            "\n\n".join(each.text for each in said if each.role == role) for role in ("User", "Assistant")
+        said, end_line = (
+            conversation.said(exchange),
+            line + data.count(b"\n", exchange.start, exchange.end),
         )
-        names = [*dict.fromkeys(name for _, name in mentions.names_in(data, exchange.start, exchange.end))]
+        user, assistant = (
+            "\n\n".join(each.text for each in said if each.role == role)
+            for role in ("User", "Assistant")
+        )
+        names = [
+            *dict.fromkeys(
+                name for _, name in mentions.names_in(data, exchange.start, exchange.end)
+            )
+        ]
         id = exchange_id(conversation.name, exchange.number)
         yield (
             id,
@@ -171,7 +206,9 @@ def _part(name: str) -> int:
 def _write(path: Path, table: str, rows: Iterable[Sequence[Any]]) -> None:
     schema = pa.schema([(name, _TYPES.get(name, pa.string())) for name in _COLUMNS[table].split()])
     columns = [list(column) for column in zip(*rows, strict=True)] or [[] for _ in schema]
-    pq.write_table(pa.table(columns, schema=schema), sink := pa.BufferOutputStream(), compression="zstd")
+    pq.write_table(
+        pa.table(columns, schema=schema), sink := pa.BufferOutputStream(), compression="zstd"
+    )
     replace(path, sink.getvalue().to_pybytes())
 
 

@@ -50,9 +50,13 @@ _NOTHING = _State(Sources("", 0, {}), "", {}, "")
 
 
 def sources_of(home: Home) -> Sources:
-    depth = options.table(Disk(home.root, {}), lambda problem: None)[1].get("history-depth", DEFAULT_DEPTH)
+    depth = options.table(Disk(home.root, {}), lambda problem: None)[1].get(
+        "history-depth", DEFAULT_DEPTH
+    )
     if type(depth) is not int or depth < 0:
-        raise GraphyError("bad-setting", f"the setting `history-depth` must be a number of commits, not {depth!r}")
+        raise GraphyError(
+            "bad-setting", f"the setting `history-depth` must be a number of commits, not {depth!r}"
+        )
     head = ""
     if depth and worktrees.top_of(home.root):
         from graphy.features.history import log
@@ -61,7 +65,11 @@ def sources_of(home: Home) -> Sources:
             head = log.head(home.root)
     root = folders.root_of(str(home.root))
     statuses = {os.path.relpath(each, root): each.stat() for each in folders.conversations(root)}
-    return Sources(head, depth if head else 0, {file: (s.st_size, s.st_mtime_ns) for file, s in statuses.items()})
+    return Sources(
+        head,
+        depth if head else 0,
+        {file: (s.st_size, s.st_mtime_ns) for file, s in statuses.items()},
+    )
 
 
 @contextmanager
@@ -72,14 +80,19 @@ def from_git() -> Iterator[None]:
         yield
     except git.Failed as error:
         cause = git.explained(error)
-        message = f"the history cannot be read ({cause}); the setting `history-depth = 0` leaves it out"
+        message = (
+            f"the history cannot be read ({cause}); the setting `history-depth = 0` leaves it out"
+        )
         raise GraphyError("no-git", message) from None
 
 
 def outgrown(home: Home) -> list[str]:
     """Which of the log and the archive hold more than the shard does."""
     now, then = sources_of(home), _state(home).sources
-    differs = {"the log": now[:2] != then[:2], "the archive": now.conversations != then.conversations}
+    differs = {
+        "the log": now[:2] != then[:2],
+        "the archive": now.conversations != then.conversations,
+    }
     return [name for name, is_different in differs.items() if is_different]
 
 
@@ -106,7 +119,9 @@ def as_far_as_readable(generation: Generation, with_links: bool) -> Shard:
         return Shard({}, error.message)
 
 
-def _minted(generation: Generation, home: Home, now: Sources, with_links: bool, anew: bool) -> Shard:
+def _minted(
+    generation: Generation, home: Home, now: Sources, with_links: bool, anew: bool
+) -> Shard:
     state = _NOTHING if anew else _state(home)
     lacks_links = with_links and state.linked != generation.id and (now.head or now.conversations)
     if now != state.sources or anew or lacks_links:
@@ -124,7 +139,9 @@ def _minted(generation: Generation, home: Home, now: Sources, with_links: bool, 
         home.note(_STATE, (tuple(now), *state[1:]))
     tables: dict[str, list[str]] = {}
     for name in sorted(state.files):
-        tables.setdefault(name.partition(".")[0].partition("-")[0], []).append(str(home.path / FOLDER / name))
+        tables.setdefault(name.partition(".")[0].partition("-")[0], []).append(
+            str(home.path / FOLDER / name)
+        )
     is_shallow = " " in now.head
     return Shard(tables, state.gap or (SHALLOW if is_shallow and not state.linked else ""))
 
@@ -145,7 +162,9 @@ def _state(home: Home) -> _State:
     if not (saved := home.recall(_STATE)):
         return _NOTHING
     state = _State(Sources(*saved[0]), *saved[1:])
-    is_intact = all(_stamp(home.path / FOLDER / name) == stamp for name, stamp in state.files.items())
+    is_intact = all(
+        _stamp(home.path / FOLDER / name) == stamp for name, stamp in state.files.items()
+    )
     return state if is_intact else _NOTHING
 
 

@@ -20,12 +20,17 @@ class Span(NamedTuple):
     last: int
 
 
-Files = dict[str, list[Span] | None]  # by their path at some commit; a file that is absent here is as it is today
+Files = dict[
+    str, list[Span] | None
+]  # by their path at some commit; a file that is absent here is as it is today
 WHOLE_FILE = 10**9
 
 
 def touches(
-    commits: list[Commit], diffs: Diffs, uncommitted: list[FileChange], spans_of: Callable[[str], list[Span]]
+    commits: list[Commit],
+    diffs: Diffs,
+    uncommitted: list[FileChange],
+    spans_of: Callable[[str], list[Span]],
 ) -> Iterator[tuple[str, str]]:
     """Each commit with each id. `spans_of` gives a file's module first, with `WHOLE_FILE` as its last line."""
 
@@ -61,9 +66,15 @@ def _touched(spans: list[Span], hunks: list[Hunk]) -> Iterator[str]:
         else:  # lines were only removed, after this one
             hit = [span for span in spans if span.first <= start < span.last + opens_inside]
         for span in hit:
-            is_new = not old_count and start <= span.first and min(span.last, start + count) < start + count
+            is_new = (
+                not old_count
+                and start <= span.first
+                and min(span.last, start + count) < start + count
+            )
             inner = (
-                other for other in hit if other is not span and span.first <= other.first and other.last <= span.last
+                other
+                for other in hit
+                if other is not span and span.first <= other.first and other.last <= span.last
             )
             if is_new or not any(other[1:] != span[1:] for other in inner):
                 yield span.id
@@ -89,7 +100,9 @@ def _moved_back(spans: list[Span], hunks: list[Hunk]) -> list[Span]:
     for id, first, last in spans[1:]:
         (was_first, opening), (was_last, closing) = place(first, False), place(last, True)
         is_in_rewrite = (
-            opening is not None and opening == closing and max(hunks[opening][1:4:2]) > 3 * (last - first + 2)
+            opening is not None
+            and opening == closing
+            and max(hunks[opening][1:4:2]) > 3 * (last - first + 2)
         )
         if was_first <= was_last and not is_in_rewrite:
             moved.append(Span(id, was_first, was_last))

@@ -22,7 +22,14 @@ from graphy_producers.facts.ids import bare, node_id, segment
 from graphy_producers.syntax.shapes import FileShape, Shape
 from graphy_resolvers.binding.layout import OWN, Place
 
-ADDED, REMOVED, RENAMED, RESIGNED, CHANGED, IMPORTS = "added", "removed", "renamed", "re-signed", "changed", "imports"
+ADDED, REMOVED, RENAMED, RESIGNED, CHANGED, IMPORTS = (
+    "added",
+    "removed",
+    "renamed",
+    "re-signed",
+    "changed",
+    "imports",
+)
 _ORDER = (REMOVED, RENAMED, RESIGNED, CHANGED, IMPORTS, ADDED)
 _NOTHING = FileShape({}, {}, "")
 
@@ -36,13 +43,17 @@ _HARMLESS = re.compile(
     r"|\.pre-commit-config\.yaml|__pycache__|\.\w+_cache|\.graphy|graphy\.toml|graphy-baseline\.txt"
     r"|\.coverage(\.[^/]*)?|\.DS_Store|\.?venv|node_modules|[^/]+\.egg-info)(/|$)"
 )
-_TOOL_SCRIPT = re.compile(r"(^|/)(setup\.py|sitecustomize\.py|[^/]*\.(config|conf|setup)\.[cm]?[jt]s|setupTests\.\w+)$")
+_TOOL_SCRIPT = re.compile(
+    r"(^|/)(setup\.py|sitecustomize\.py|[^/]*\.(config|conf|setup)\.[cm]?[jt]s|setupTests\.\w+)$"
+)
 
 
 class Change(NamedTuple):
     row: ChangeRow
     is_body_only: bool  # so only what runs it can notice
-    is_unhooked: bool = False  # it had decorators and no longer has those, so what they did on import is undone
+    is_unhooked: bool = (
+        False  # it had decorators and no longer has those, so what they did on import is undone
+    )
     is_minor: bool = False  # an imported name or a field, whose removal is worth a word only if something still uses it
 
 
@@ -54,21 +65,36 @@ class Diff(NamedTuple):
 def diff(generation: Generation, revision: str) -> Diff:
     from pathspec import GitIgnoreSpec
 
-    layout, settings = layout_of(generation), options.table(Disk(generation.home.root, {}), lambda problem: None)[1]
+    layout, settings = (
+        layout_of(generation),
+        options.table(Disk(generation.home.root, {}), lambda problem: None)[1],
+    )
     patterns = settings.get("untested", [])
     if not isinstance(patterns, list) or not all(isinstance(each, str) for each in patterns):
-        raise GraphyError("bad-setting", f"the setting `untested` must be a list of patterns, not {patterns!r}")
+        raise GraphyError(
+            "bad-setting", f"the setting `untested` must be a list of patterns, not {patterns!r}"
+        )
     rules = settings["rules"] if isinstance(settings.get("rules"), list) else ()
-    ours = [rule.get("snapshot") for rule in rules if isinstance(rule, dict)] + [settings.get("baseline")]
-    is_ignored = GitIgnoreSpec.from_lines([*patterns, *(f"/{path}" for path in ours if path)]).match_file
+    ours = [rule.get("snapshot") for rule in rules if isinstance(rule, dict)] + [
+        settings.get("baseline")
+    ]
+    is_ignored = GitIgnoreSpec.from_lines(
+        [*patterns, *(f"/{path}" for path in ours if path)]
+    ).match_file
     files, unbounded = _changed_in_each(generation, revision)
     places = {r.place.file: r.place for r in layout.records.values() if r.place.origin == OWN}
-    skipped = {r.place.file for r in layout.records.values() if r.place.origin == OWN and r.content.status == SKIPPED}
+    skipped = {
+        r.place.file
+        for r in layout.records.values()
+        if r.place.origin == OWN and r.content.status == SKIPPED
+    }
     changes: list[tuple[Change, Shape]] = []
     for file in files:
         is_gone = file.old is not None and not generation.path_of(file.path).exists()
         place = places.get(file.path) or (_former_place(file.path, places) if is_gone else None)
-        found = _of_file(file, place) if place and file.is_plain and file.path not in skipped else None
+        found = (
+            _of_file(file, place) if place and file.is_plain and file.path not in skipped else None
+        )
         is_bounded = found is not None and not (found and _TOOL_SCRIPT.search(file.path))
         if found and place and languages.BY_LANGUAGE[place.language].is_schema:
             from graphy.features.impact import schemas
@@ -92,10 +118,16 @@ def diff(generation: Generation, revision: str) -> Diff:
 def _changed_in_each(generation: Generation, revision: str) -> tuple[list[ChangedFile], list[str]]:
     """The changed files of every repo, and the repos that cannot be compared so."""
     files, refusals = [], {}
-    repos = {prefix: root for prefix, root in generation.repos.items() if root.parent != generation.home.root / CLONES}
+    repos = {
+        prefix: root
+        for prefix, root in generation.repos.items()
+        if root.parent != generation.home.root / CLONES
+    }
     for prefix, root in (repos or generation.repos).items():
         try:
-            found = changed_files(root, revision, lambda path: languages.language_of(path) is not None)
+            found = changed_files(
+                root, revision, lambda path: languages.language_of(path) is not None
+            )
         except GraphyError as refusal:
             refusals[prefix] = refusal
         else:
@@ -106,13 +138,20 @@ def _changed_in_each(generation: Generation, revision: str) -> tuple[list[Change
 
 
 def _is_harmless(path: str) -> bool:
-    return bool(_HARMLESS.search(path) or (_PROSE.search(path) and not re.search(r"(^|/)_*(tests?|fixtures)_*/", path)))
+    return bool(
+        _HARMLESS.search(path)
+        or (_PROSE.search(path) and not re.search(r"(^|/)_*(tests?|fixtures)_*/", path))
+    )
 
 
 def _former_place(path: str, places: dict[str, Place]) -> Place | None:
     """A deleted file has no place in the estate, so it is named after the way its nearest neighbour is."""
     language = languages.language_of(path)
-    kin = [p for p in places.values() if language and languages.family_of(p.language) == languages.family_of(language)]
+    kin = [
+        p
+        for p in places.values()
+        if language and languages.family_of(p.language) == languages.family_of(language)
+    ]
     if not language or not kin:
         return None
 
@@ -120,16 +159,29 @@ def _former_place(path: str, places: dict[str, Place]) -> Place | None:
         stem = re.sub(r"(\.d)?\.\w+$", "", file).removesuffix("/__init__")
         return [segment(name) for name in stem.split("/")]
 
-    near = max(kin, key=lambda p: (len(shared_start(names(p.file), names(path))), -len(p.file), p.file))
+    near = max(
+        kin, key=lambda p: (len(shared_start(names(p.file), names(path))), -len(p.file), p.file)
+    )
     if near.scope is not None:  # its package is its folder's, or what it says itself
         name = segment(posixpath.basename(path))
         folders = [
             segment(each)
-            for each in posixpath.relpath(posixpath.dirname(f"/{path}"), posixpath.dirname(f"/{near.file}")).split("/")
+            for each in posixpath.relpath(
+                posixpath.dirname(f"/{path}"), posixpath.dirname(f"/{near.file}")
+            ).split("/")
             if each != "."
         ]
-        above = near.dotted.split(".")[: -1 - folders.count("~~")] + [each for each in folders if each != "~~"]
-        return Place(OWN, language, path, near.corpus, ".".join([*above, name]), scope=near.scope and ".".join(above))
+        above = near.dotted.split(".")[: -1 - folders.count("~~")] + [
+            each for each in folders if each != "~~"
+        ]
+        return Place(
+            OWN,
+            language,
+            path,
+            near.corpus,
+            ".".join([*above, name]),
+            scope=near.scope and ".".join(above),
+        )
     in_path, in_name = names(near.file), near.dotted.split(".")
     while in_path and in_name and in_path[-1] == in_name[-1]:
         in_path, in_name = in_path[:-1], in_name[:-1]
@@ -141,7 +193,10 @@ def _former_place(path: str, places: dict[str, Place]) -> Place | None:
 
 def _of_file(file: ChangedFile, place: Place) -> list[tuple[Change, Shape]] | None:
     """None if either side cannot be read."""
-    old, new = (_NOTHING if data is None else tasks.shapes(place.language, data, file.path) for data in file[1:3])
+    old, new = (
+        _NOTHING if data is None else tasks.shapes(place.language, data, file.path)
+        for data in file[1:3]
+    )
     if not old or not new:
         return None
     found: list[tuple[Change, Shape]] = []
@@ -149,7 +204,15 @@ def _of_file(file: ChangedFile, place: Place) -> list[tuple[Change, Shape]] | No
     def note(path: str, shape: Shape, change: str, is_body_only: bool = False) -> None:
         dotted = place.dotted_of(path)
         id = node_id(place.corpus, shape.kind, dotted)
-        row = ChangeRow(id=id, kind=shape.kind, dotted=dotted, file=file.path, line=shape.line, change=change, to=None)
+        row = ChangeRow(
+            id=id,
+            kind=shape.kind,
+            dotted=dotted,
+            file=file.path,
+            line=shape.line,
+            change=change,
+            to=None,
+        )
         was, now = (side.shapes.get(path) for side in (old, new))
         is_unhooked = bool(was and was.decorators and was.decorators != (now and now.decorators))
         is_minor = not shape.size and (shape.kind in ("var", "import") or path in resigned)
@@ -165,7 +228,12 @@ def _of_file(file: ChangedFile, place: Place) -> list[tuple[Change, Shape]] | No
         elif not after:
             note(path, before, REMOVED)
         elif (before.kind, before.head) != (after.kind, after.head):
-            note(path, after, RESIGNED, before.decorators == after.decorators and before.kind == after.kind)
+            note(
+                path,
+                after,
+                RESIGNED,
+                before.decorators == after.decorators and before.kind == after.kind,
+            )
         elif (before.decorators, before.body) != (after.decorators, after.body):
             note(path, after, CHANGED, before.decorators == after.decorators)
     for path, after in new.shapes.items():
@@ -205,7 +273,9 @@ def _imports_matter(old: FileShape, new: FileShape) -> bool:
 def _without_moves(changes: list[tuple[Change, Shape]]) -> list[tuple[Change, Shape]]:
     """Where ids do not hold a file's name, a definition may move to another file and keep its own."""
     gone = {change.row["id"]: shape for change, shape in changes if change.row["change"] == REMOVED}
-    moved = gone.keys() & {change.row["id"] for change, _ in changes if change.row["change"] == ADDED}
+    moved = gone.keys() & {
+        change.row["id"] for change, _ in changes if change.row["change"] == ADDED
+    }
     kept = []
     for change, shape in changes:
         was = gone[change.row["id"]] if change.row["id"] in moved else None
@@ -219,7 +289,9 @@ def _without_moves(changes: list[tuple[Change, Shape]]) -> list[tuple[Change, Sh
 
 def _with_renames(changes: list[tuple[Change, Shape]]) -> Iterator[Change]:
     """A removed and an added definition are one if they are alike, and nothing else is like them."""
-    alike: dict[tuple[str, ...], dict[str, list[Change]]] = defaultdict(lambda: {REMOVED: [], ADDED: []})
+    alike: dict[tuple[str, ...], dict[str, list[Change]]] = defaultdict(
+        lambda: {REMOVED: [], ADDED: []}
+    )
     for change, shape in changes:
         if (
             change.row["change"] in (REMOVED, ADDED)

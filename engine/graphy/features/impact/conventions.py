@@ -15,8 +15,12 @@ from graphy_producers.facts.ids import bare, unsegment
 GO, MAVEN, GRADLE, CARGO, DOTNET = "go", "maven", "gradle", "cargo", "dotnet"
 _GO_TEST = re.compile(r"(Test(?!Main$)|Fuzz|Example)(?![a-z])")
 _RUST_TEST = re.compile(r"(\w+_)?test|rstest|test_case|test_matrix|quickcheck|proptest")
-_MARKS_TEST = re.compile(r"\w*(Test|Fact|Theory|TestMethod)|Test(Case|CaseSource|Factory|Template)|Property")
-_MARKS_HOOK = re.compile(r"(Before|After)\w*|\w*(SetUp|TearDown|Initialize|Cleanup)|DataProvider|Parameters|\w*Rule")
+_MARKS_TEST = re.compile(
+    r"\w*(Test|Fact|Theory|TestMethod)|Test(Case|CaseSource|Factory|Template)|Property"
+)
+_MARKS_HOOK = re.compile(
+    r"(Before|After)\w*|\w*(SetUp|TearDown|Initialize|Cleanup)|DataProvider|Parameters|\w*Rule"
+)
 _HOOKS = frozenset({"setUp", "tearDown", "Dispose", "DisposeAsync", "InitializeAsync"})
 
 
@@ -34,16 +38,26 @@ def tests_of(own: Own) -> Iterator[Test]:
 def arguments(runner: str, names: Sequence[str]) -> list[str]:
     """What makes this runner run just these tests, or none. A name may also be that of a whole class or package."""
     if runner == GO:
-        folders, _, tests = zip(*(name.partition("::") for name in names or ["./...::$"]), strict=True)
+        folders, _, tests = zip(
+            *(name.partition("::") for name in names or ["./...::$"]), strict=True
+        )
         only = [f"-run=^({'|'.join(dict.fromkeys(tests))})$"] if all(tests) else []
         return [*only, *dict.fromkeys(folders)]
     if runner == MAVEN:
-        return [f"-Dtest={','.join(names)}", "-Dsurefire.failIfNoSpecifiedTests=false"] if names else ["-DskipTests"]
+        return (
+            [f"-Dtest={','.join(names)}", "-Dsurefire.failIfNoSpecifiedTests=false"]
+            if names
+            else ["-DskipTests"]
+        )
     if runner == GRADLE:
         return [f"--tests={name.replace('#', '.')}" for name in names] or ["--dry-run"]
     if runner == CARGO:
         return ["--", *names] if names else ["--no-run"]
-    return ["--filter", "|".join(f"FullyQualifiedName~{name}" for name in names)] if names else ["--list-tests"]
+    return (
+        ["--filter", "|".join(f"FullyQualifiedName~{name}" for name in names)]
+        if names
+        else ["--list-tests"]
+    )
 
 
 def group_of(test: Test) -> str:
@@ -56,12 +70,20 @@ def group_of(test: Test) -> str:
 def _of_go(own: Own, nodes: list[Definition]) -> Iterator[Test]:
     functions = [node for node in nodes if node.kind == "func" and node.file.endswith("_test.go")]
     mains = {posixpath.dirname(node.file): node.id for node in functions if node.name == "TestMain"}
-    suites: dict[str, list[str]] = defaultdict(list)  # whoever hands a type to a suite's runner runs its methods
+    suites: dict[str, list[str]] = defaultdict(
+        list
+    )  # whoever hands a type to a suite's runner runs its methods
     for use in own.uses:
-        held = own.members.get(use.dst, ()) if use.file.endswith("_test.go") and "://class/" in use.dst else ()
+        held = (
+            own.members.get(use.dst, ())
+            if use.file.endswith("_test.go") and "://class/" in use.dst
+            else ()
+        )
         if any(member.kind == "method" and _GO_TEST.match(member.name) for member in held):
             suites[use.src] += [
-                member.id for member in held if re.match("Test|Setup|TearDown|Before|After", member.name)
+                member.id
+                for member in held
+                if re.match("Test|Setup|TearDown|Before|After", member.name)
             ]
     for node in functions:
         folder = posixpath.dirname(node.file)
@@ -76,7 +98,9 @@ def _of_rust(own: Own, nodes: list[Definition]) -> Iterator[Test]:
         if node.kind == "func" and any(map(_RUST_TEST.fullmatch, _marks(own, node.id))):
             module = own.modules[node.file]
             # Cargo takes any part of a test's path. Where a crate's root lies is not known here, so it may be less.
-            in_source = re.search(r"(?:^|/)src/(?!bin/)(.*?)(?:/?\b(?:lib|main|mod))?\.rs$", node.file)
+            in_source = re.search(
+                r"(?:^|/)src/(?!bin/)(.*?)(?:/?\b(?:lib|main|mod))?\.rs$", node.file
+            )
             inner = bare(node.dotted.removeprefix(f"{module.dotted}.")).split(".")
             outer = in_source[1].split("/") if in_source and in_source[1] else []
             outer = outer if module.dotted.split(".")[-len(outer) :] == outer else []
@@ -91,13 +115,25 @@ def _of_classes(own: Own, nodes: list[Definition]) -> Iterator[Test]:
         path = own.generation.path_of(folder)
         if (path / "pom.xml").exists():
             return MAVEN
-        return GRADLE if any(path.glob("*.gradle*")) else runner_in(posixpath.dirname(folder)) if folder else MAVEN
+        return (
+            GRADLE
+            if any(path.glob("*.gradle*"))
+            else runner_in(posixpath.dirname(folder))
+            if folder
+            else MAVEN
+        )
 
-    cases = {label.src for label in own.labels if label.edge_type == "inherits" and label.name == "TestCase"}
+    cases = {
+        label.src
+        for label in own.labels
+        if label.edge_type == "inherits" and label.name == "TestCase"
+    }
     for cls in (node for node in nodes if node.kind == "class"):
         lineage = own.lineage(cls.id)
         members = [member for id in lineage for member in own.members.get(id, ())]
-        is_case = not cases.isdisjoint(lineage) or any(id.endswith("junit.framework.TestCase") for id in lineage)
+        is_case = not cases.isdisjoint(lineage) or any(
+            id.endswith("junit.framework.TestCase") for id in lineage
+        )
         has_only_tests = "Test" in _marks(own, cls.id)  # as in TestNG
         tests: dict[str, Definition] = {}
         around = []
@@ -106,8 +142,16 @@ def _of_classes(own: Own, nodes: list[Definition]) -> Iterator[Test]:
             is_constructor = member.name == own.nodes[own.parents[member.id]].name
             if is_constructor or member.name in _HOOKS or any(map(_MARKS_HOOK.fullmatch, marks)):
                 around.append(member.id)
-            elif has_only_tests or any(map(_MARKS_TEST.fullmatch, marks)) or (is_case and member.name[:4] == "test"):
-                overrides = (each for each in members if each.dotted.endswith(f".{member.dotted.rpartition('.')[2]}"))
+            elif (
+                has_only_tests
+                or any(map(_MARKS_TEST.fullmatch, marks))
+                or (is_case and member.name[:4] == "test")
+            ):
+                overrides = (
+                    each
+                    for each in members
+                    if each.dotted.endswith(f".{member.dotted.rpartition('.')[2]}")
+                )
                 tests.setdefault(member.name, next(overrides))
         if not tests or "abstract" in own.signatures[cls.id].split():
             continue
@@ -116,7 +160,14 @@ def _of_classes(own: Own, nodes: list[Definition]) -> Iterator[Test]:
         outer, between = ("+", ".") if runner == DOTNET else ("$", "#")
         for name, test in tests.items():
             spelled = f"{_runtime_name(own, cls, outer)}{between}{name}"
-            yield Test(spelled, runner, test, own.modules[cls.file], cls, (*around, *_of_enclosing(own, cls)))
+            yield Test(
+                spelled,
+                runner,
+                test,
+                own.modules[cls.file],
+                cls,
+                (*around, *_of_enclosing(own, cls)),
+            )
 
 
 def _of_enclosing(own: Own, cls: Definition) -> Iterator[str]:
@@ -124,7 +175,9 @@ def _of_enclosing(own: Own, cls: Definition) -> Iterator[str]:
     outer = own.parent(cls.id)
     while outer and outer.kind == "class":
         held = (member for id in own.lineage(outer.id) for member in own.members.get(id, ()))
-        yield from (member.id for member in held if any(map(_MARKS_HOOK.fullmatch, _marks(own, member.id))))
+        yield from (
+            member.id for member in held if any(map(_MARKS_HOOK.fullmatch, _marks(own, member.id)))
+        )
         outer = own.parent(outer.id)
 
 

@@ -44,19 +44,24 @@ def read(path: Path, repos: Mapping[str, Path], files: Iterable[str]) -> Lines:
                 for line, held in data.contexts_by_lineno(measured).items():
                     lines[line] += held
         except CoverageException:
-            raise GraphyError("bad-coverage", f"{path} is not a data file of coverage.py; {RECORD}") from None
+            raise GraphyError(
+                "bad-coverage", f"{path} is not a data file of coverage.py; {RECORD}"
+            ) from None
         finally:
             data.close()
     if not contexts - {""}:
         raise GraphyError("bad-coverage", f"{path} has no per-test contexts; {RECORD}")
     if not by_file:
         raise GraphyError(
-            "bad-coverage", f"{path} measures no file of this repo; run the tests here, with --cov=PACKAGE"
+            "bad-coverage",
+            f"{path} measures no file of this repo; run the tests here, with --cov=PACKAGE",
         )
     return Lines(by_file, contexts)
 
 
-def _in_repos(measured: Iterable[str], data: Path, repos: Mapping[str, Path], files: set[str]) -> dict[str, str]:
+def _in_repos(
+    measured: Iterable[str], data: Path, repos: Mapping[str, Path], files: set[str]
+) -> dict[str, str]:
     """A path that several repos could explain belongs to the one that it, or else the data file, lies in."""
     found: dict[str, str] = {}
     for prefix, root in sorted(repos.items(), key=lambda repo: not data.is_relative_to(repo[1])):
@@ -93,10 +98,18 @@ def tests_of(contexts: Iterable[str], tests: Sequence[Test]) -> dict[str, Contex
         for start in range(len(folders)):  # pytest's root may lie below the repo's
             tail = "/".join(folders[start:])
             by_name[f"{tail}::{rest}"].add(test.name)
-            by_name[f"{tail.removesuffix('.py').replace('/', '.')}.{rest.replace('::', '.')}"].add(test.name)
+            by_name[f"{tail.removesuffix('.py').replace('/', '.')}.{rest.replace('::', '.')}"].add(
+                test.name
+            )
     exact, found = {test.name for test in tests}, {}
     for context in contexts:
         plain = re.sub(r"\[.*\]", "", context, flags=re.DOTALL)
-        names = [name for piece in plain.split("|") for name in ([piece] if piece in exact else by_name.get(piece, ()))]
-        found[context] = Context(tuple(names) if len(names) == 1 else (), plain.endswith(("|setup", "|teardown")))
+        names = [
+            name
+            for piece in plain.split("|")
+            for name in ([piece] if piece in exact else by_name.get(piece, ()))
+        ]
+        found[context] = Context(
+            tuple(names) if len(names) == 1 else (), plain.endswith(("|setup", "|teardown"))
+        )
     return found

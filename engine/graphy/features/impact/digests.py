@@ -18,7 +18,9 @@ from graphy_resolvers.binding.layout import OWN
 def shapes_of(generation: Generation, files: Iterable[str]) -> dict[str, dict[str, Shape]]:
     """By file, and then by path below its module. A file that has changed since the estate was built has none."""
     home, found = generation.home, {}
-    records = {r.place.file: r for r in layout_of(generation).records.values() if r.place.origin == OWN}
+    records = {
+        r.place.file: r for r in layout_of(generation).records.values() if r.place.origin == OWN
+    }
     kept: dict[tuple[str, str], dict[str, tuple[Any, ...]]]
     made_by, kept = home.recall("shapes") or ("", {})
     kept = kept if made_by == generation.manifest["fingerprint"] else {}
@@ -32,7 +34,9 @@ def shapes_of(generation: Generation, files: Iterable[str]) -> dict[str, dict[st
         found[file] = {path: Shape._make(fields) for path, fields in kept.get(key, {}).items()}
     if len(kept) > known:
         current = {
-            key: each for key, each in kept.items() if key[0] in records and records[key[0]].content.sha256 == key[1]
+            key: each
+            for key, each in kept.items()
+            if key[0] in records and records[key[0]].content.sha256 == key[1]
         }
         with suppress(OSError):
             home.note("shapes", (generation.manifest["fingerprint"], current))

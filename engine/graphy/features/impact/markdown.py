@@ -13,28 +13,57 @@ _MOST_CHANGES = 50
 
 
 def blast(result: ReachResult | TestsResult) -> list[str]:
-    subject = _code(result.diff) if result.diff else ", ".join(_code(text.dotted(id)) for id in result.seeds)
+    subject = (
+        _code(result.diff)
+        if result.diff
+        else ", ".join(_code(text.dotted(id)) for id in result.seeds)
+    )
     lines = [f"### Impact of {subject}", ""]
     if result.diff:
         total = len(result.changes)
-        lines += [f"{text.counted(total, 'definition')} changed." if total else "No definition changed.", ""]
+        lines += [
+            f"{text.counted(total, 'definition')} changed." if total else "No definition changed.",
+            "",
+        ]
     for line in text.blind_spots(result.blind_spots):
         lines += [_code(line), ""]
     if result.unbounded:
         files = text.some([*map(_code, result.unbounded)])
-        lines += [f"**Run all tests:** the change to {files} cannot be bounded by a graph of code.", ""]
+        lines += [
+            f"**Run all tests:** the change to {files} cannot be bounded by a graph of code.",
+            "",
+        ]
     if isinstance(result, ReachResult) and result.broken:
-        lines += [f"**Broken now:** {text.counted(result.broken_total, 'use')} of what is gone.", ""]
+        lines += [
+            f"**Broken now:** {text.counted(result.broken_total, 'use')} of what is gone.",
+            "",
+        ]
         lines += _uses(result.broken, result.broken_total)
     changes = (
-        (r["change"], _code(text.what_changed(r)), _place(r["file"], r["line"])) for r in result.changes[:_MOST_CHANGES]
+        (r["change"], _code(text.what_changed(r)), _place(r["file"], r["line"]))
+        for r in result.changes[:_MOST_CHANGES]
     )
     lines += _table(("change", "definition", "place"), changes, len(result.changes))
     if isinstance(result, TestsResult):
-        tests = ((row["tier"], _code(row["test"]), _code(text.why_chosen(row, False))) for row in result.rows)
-        return [*lines, f"{text.selection(result)}.", "", *_table(("tier", "test", "why"), tests, result.total)]
-    packages = ", ".join(f"{_code(corpus)} {count:,}" for corpus, count in list(result.packages.items())[:12])
-    lines += [f"{text.counted(result.total, 'dependent')}: {packages}." if result.total else "No known dependents.", ""]
+        tests = (
+            (row["tier"], _code(row["test"]), _code(text.why_chosen(row, False)))
+            for row in result.rows
+        )
+        return [
+            *lines,
+            f"{text.selection(result)}.",
+            "",
+            *_table(("tier", "test", "why"), tests, result.total),
+        ]
+    packages = ", ".join(
+        f"{_code(corpus)} {count:,}" for corpus, count in list(result.packages.items())[:12]
+    )
+    lines += [
+        f"{text.counted(result.total, 'dependent')}: {packages}."
+        if result.total
+        else "No known dependents.",
+        "",
+    ]
     rows = (
         (
             f"{row['hop']}{' (may)' * (row['certainty'] == 'may')}",
@@ -46,13 +75,19 @@ def blast(result: ReachResult | TestsResult) -> list[str]:
     )
     lines += _table(("hop", "dependent", "place", "through"), rows, result.total)
     if result.leads:
-        lines += [f"{text.counted(result.leads_total, 'unresolved use')} of the same names may be dependents too.", ""]
+        lines += [
+            f"{text.counted(result.leads_total, 'unresolved use')} of the same names may be dependents too.",
+            "",
+        ]
         lines += _uses(result.leads[:5], result.leads_total)
     return lines
 
 
 def _uses(rows: Sequence[LabelRow], total: int) -> list[str]:
-    cells = ((_place(row["file"], row["line"]), _code(row["text"]), _code(text.short(row["id"]))) for row in rows)
+    cells = (
+        (_place(row["file"], row["line"]), _code(row["text"]), _code(text.short(row["id"])))
+        for row in rows
+    )
     return _table(("place", "use", "in"), cells, total)
 
 

@@ -21,11 +21,16 @@ from graphy_producers.syntax.shapes import Shape
 from graphy_resolvers.binding import reasons
 
 _SHARED_FIXTURE = re.compile(r"""scope\s*=\s*(?!\s|["']function)""")
-_FEW_CALLS, _USUALLY_UNTAKEN = 10, 0.4  # of the calls that tests write; a true run misses a few in a hundred
+_FEW_CALLS, _USUALLY_UNTAKEN = (
+    10,
+    0.4,
+)  # of the calls that tests write; a true run misses a few in a hundred
 _CACHES = frozenset({"cache", "lru_cache", "cached"})
 
 
-def record(own: Own, tests: Sequence[Test], lines: Lines, contexts: dict[str, Context]) -> Observations:
+def record(
+    own: Own, tests: Sequence[Test], lines: Lines, contexts: dict[str, Context]
+) -> Observations:
     ran: dict[Context, set[str]] = defaultdict(set)
     measured: set[str] = set()
     defined: set[str] = set()  # a function on one line seems to run whenever it is defined
@@ -39,7 +44,9 @@ def record(own: Own, tests: Sequence[Test], lines: Lines, contexts: dict[str, Co
                     *ids, last = ids
                     defined.add(last)
                 ran[contexts[label]].update(ids)
-    executed: dict[str, set[str]] = {name: set() for context in contexts.values() for name in context.tests}
+    executed: dict[str, set[str]] = {
+        name: set() for context in contexts.values() for name in context.tests
+    }
     surroundings = _Surroundings(own, tests, measured)
     outside = defined and defined & surroundings.on_import()
     for context, seen in ran.items():
@@ -47,7 +54,9 @@ def record(own: Own, tests: Sequence[Test], lines: Lines, contexts: dict[str, Co
             outside |= seen
         for name in context.tests:
             executed[name] |= seen
-            for sharers, shared in surroundings.shared_setup(name, seen) if context.is_setup else ():
+            for sharers, shared in (
+                surroundings.shared_setup(name, seen) if context.is_setup else ()
+            ):
                 for sharer in sharers & executed.keys():
                     executed[sharer] |= shared
     by_name = {test.name: test for test in tests}
@@ -66,7 +75,9 @@ def is_first_hits(own: Own, observations: Observations, lines: Lines) -> bool:
     # A decorated function may answer from a cache, and a call may be in a branch that was not taken.
     plain = observations.outside.union(*by_test.values()) - own.decorators.keys()
     calls = {
-        (u.src, u.dst) for u in own.uses if u.edge_type == "calls" and u.src in by_test and u.dst in plain and u.is_firm
+        (u.src, u.dst)
+        for u in own.uses
+        if u.edge_type == "calls" and u.src in by_test and u.dst in plain and u.is_firm
     }
     unrecorded = sum(callee not in by_test[test] for test, callee in calls)
     is_any_shared = any(len(held) > 1 for file in lines.by_file.values() for held in file.values())
@@ -74,7 +85,11 @@ def is_first_hits(own: Own, observations: Observations, lines: Lines) -> bool:
 
 
 def _one_liners(shapes: dict[str, Shape]) -> set[int]:
-    return {shape.line for shape in shapes.values() if any(body <= shape.line for _, body, _ in shape.ranges)}
+    return {
+        shape.line
+        for shape in shapes.values()
+        if any(body <= shape.line for _, body, _ in shape.ranges)
+    }
 
 
 def _functions_by_line(own: Own, file: str, shapes: dict[str, Shape]) -> dict[int, list[str]]:
@@ -109,7 +124,9 @@ class _Surroundings:
         self._may_run: dict[str, set[str]] = {}
         self._groups_of: dict[str, list[str]] = {}
         for test in tests:
-            hooks = [id for id in test.around if re.search(r"(class|module|data)$", id, re.IGNORECASE)]
+            hooks = [
+                id for id in test.around if re.search(r"(class|module|data)$", id, re.IGNORECASE)
+            ]
             self._groups_of[test.name] = [*(_closure([test.node.id], fixtures) & shared), *hooks]
             for group in self._groups_of[test.name]:
                 self._groups[group].add(test.name)
@@ -127,18 +144,26 @@ class _Surroundings:
 
     @cached_property
     def _onward(self) -> dict[str, list[str]]:
-        return {src: [link.dst for link in links] for src, links in Links(self._own, []).out.items()}
+        return {
+            src: [link.dst for link in links] for src, links in Links(self._own, []).out.items()
+        }
 
     def deciding(self, test: Test, executed: set[str]) -> set[str]:
         found = _closure([test.node.id, test.module.id, *test.around, *executed], self._unseen)
-        return _closure(found, {id: [parent] for id in found if (parent := self._own.parents.get(id))})
+        return _closure(
+            found, {id: [parent] for id in found if (parent := self._own.parents.get(id))}
+        )
 
     def _is_shared(self, id: str) -> bool:
         if not (node := self._own.nodes.get(id)):
             return False
         record = layout_of(self._own.generation).records[node.file]
         lines = sources.lines_of(self._own.generation.home.root, record) or []
-        return bool(_SHARED_FIXTURE.search(" ".join(lines[sources.first_line(lines, node.line) - 1 : node.line - 1])))
+        return bool(
+            _SHARED_FIXTURE.search(
+                " ".join(lines[sources.first_line(lines, node.line) - 1 : node.line - 1])
+            )
+        )
 
 
 def _closure(starts: Iterable[str], onward: Mapping[str, Iterable[str]]) -> set[str]:
@@ -151,7 +176,9 @@ def _closure(starts: Iterable[str], onward: Mapping[str, Iterable[str]]) -> set[
 
 
 class Verdict(NamedTuple):
-    executing: dict[str, list[str]]  # for each test that ran a change: the chain from it to the function that ran
+    executing: dict[
+        str, list[str]
+    ]  # for each test that ran a change: the chain from it to the function that ran
     current: set[str]  # the tests whose record still says all that they run
     unseen: list[str]  # changes that no run can speak for
 
@@ -165,7 +192,9 @@ def verdict(own: Own, observations: Observations, seeds: Seeds, changed: Sequenc
         if use.edge_type == "overrides" and use.src in seeds.added:
             users[use.src].add(use.dst)  # it takes calls that went to the base
     chains = {id: [id] for id in (*changed, *(node.id for node in seeds.gone))}
-    chains |= {label.src: [id, label.src] for id, labels in seeds.broken.items() for label in labels}
+    chains |= {
+        label.src: [id, label.src] for id, labels in seeds.broken.items() for label in labels
+    }
     unseen = list(seeds.alone)
     for id in (pending := list(chains)):
         is_seen, goes_on = _sight(own, observations, seeds, id, is_changed=len(chains[id]) == 1)
@@ -185,7 +214,9 @@ def verdict(own: Own, observations: Observations, seeds: Seeds, changed: Sequenc
     return Verdict(executing, current, unseen)
 
 
-def _sight(own: Own, observations: Observations, seeds: Seeds, id: str, is_changed: bool) -> tuple[bool, bool]:
+def _sight(
+    own: Own, observations: Observations, seeds: Seeds, id: str, is_changed: bool
+) -> tuple[bool, bool]:
     """Whether a run can speak for this definition, and whether its users must stand in for it."""
     if not (node := own.nodes.get(id)):  # it is gone, or in a dependency
         return id not in observations.outside and (
@@ -198,22 +229,37 @@ def _sight(own: Own, observations: Observations, seeds: Seeds, id: str, is_chang
         return False, False
     if id in observations.measured:
         return not is_changed or id in seeds.body_only or id not in seeds.whole, False
-    is_plain = decorators <= PLAIN_DECORATORS and not node.name.startswith("__") and node.kind == "func"
+    is_plain = (
+        decorators <= PLAIN_DECORATORS and not node.name.startswith("__") and node.kind == "func"
+    )
     return is_plain and id in seeds.added, True
 
 
 def _by_name(own: Own, id: str) -> set[str]:
     node = own.nodes.get(id)
     labels = own.generation.index.labels_named(node.name) if node else ()
-    return {label.src for label in labels if label.reason not in reasons.SETTLED and label.src in own.nodes}
+    return {
+        label.src
+        for label in labels
+        if label.reason not in reasons.SETTLED and label.src in own.nodes
+    }
 
 
 def _cached_around(
-    own: Own, observations: Observations, chains: Mapping[str, list[str]], users: Mapping[str, set[str]]
+    own: Own,
+    observations: Observations,
+    chains: Mapping[str, list[str]],
+    users: Mapping[str, set[str]],
 ) -> list[str]:
     """A cached function, with all that it calls, runs in one test and answers in the others."""
-    cached = {id for id, decorators in own.decorators.items() if any(name in _CACHES for name, _ in decorators)}
+    cached = {
+        id
+        for id, decorators in own.decorators.items()
+        if any(name in _CACHES for name, _ in decorators)
+    }
     if not cached:
         return []
     runs = [run for run in observations.runs.values() if not run.executed.isdisjoint(chains)]
-    return sorted(id for id in cached & _closure(chains, users) if any(id in run.executed for run in runs))
+    return sorted(
+        id for id in cached & _closure(chains, users) if any(id in run.executed for run in runs)
+    )

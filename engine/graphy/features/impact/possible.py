@@ -40,7 +40,9 @@ PLAIN_DECORATORS = frozenset({
     "Deprecated", "FunctionalInterface", "NonNull", "Nullable", "Obsolete", "SafeVarargs", "SuppressWarnings",
     "allow", "cfg", "cfg_attr", "cold", "derive", "doc", "inline", "must_use", "non_exhaustive", "repr", "track_caller",
 })  # fmt: skip
-PLAIN_BASES = re.compile(r"object|Generic|Protocol|ABC|NamedTuple|TypedDict|\w*(Error|Exception|Warning|Enum)")
+PLAIN_BASES = re.compile(
+    r"object|Generic|Protocol|ABC|NamedTuple|TypedDict|\w*(Error|Exception|Warning|Enum)"
+)
 # What the standard libraries call on objects that are passed to them.
 PROTOCOL_NAMES = frozenset({
     "close", "constructor", "default", "emit", "fileno", "filter", "flush", "format", "get", "handleEvent", "isatty",
@@ -65,8 +67,12 @@ _IMPORTERS = re.compile(
 _BESIDE_PRODUCT = re.compile(
     r"(^|/)(examples?|samples?|docs?|docs_src|bench(marks?)?|scripts)/|(^|/)(setup|noxfile)\.py$"
 )
-_WRAPS_ONLY = re.compile(r"(attrs?|backoff|click|numba|tenacity|typing|typing_extensions)(://func/|\.\w+$)")
-_LOADING_FRAMEWORKS = frozenset({"alembic", "celery", "django", "pluggy", "scrapy", "sphinx", "stevedore"})
+_WRAPS_ONLY = re.compile(
+    r"(attrs?|backoff|click|numba|tenacity|typing|typing_extensions)(://func/|\.\w+$)"
+)
+_LOADING_FRAMEWORKS = frozenset(
+    {"alembic", "celery", "django", "pluggy", "scrapy", "sphinx", "stevedore"}
+)
 _CONTAINERS_OF_SERVICES = re.compile(
     r"org\.springframework\.|io\.(quarkus|micronaut)\.|Microsoft\.(AspNetCore|Extensions\.Dependency)|MediatR\b"
 )
@@ -77,7 +83,9 @@ _SPAWNERS = re.compile(
     r"subprocess\.|os\.(system|popen|spawn|exec)|child_process\b|asyncio\.create_subprocess|os/exec\b"
     r"|java\.lang\.ProcessBuilder|std(::|\.)process(::|\.)Command|System\.Diagnostics\.Process"
 )
-_RUNNERS = re.compile(r"_?pytest\b|(npm\+)?(@types/)?(@?vitest|@?jest|mocha|chai)\b|(org\.)?junit\b|Xunit\b|NUnit\b")
+_RUNNERS = re.compile(
+    r"_?pytest\b|(npm\+)?(@types/)?(@?vitest|@?jest|mocha|chai)\b|(org\.)?junit\b|Xunit\b|NUnit\b"
+)
 
 
 def by_name(name: str) -> str:
@@ -110,20 +118,32 @@ class Links:
         self._used, self._used_by_product = set[str](), set[str]()
         for use in own.uses:
             if use.src != use.dst:
-                used = use.src if use.edge_type == "overrides" else use.dst  # an override is used through its base
+                used = (
+                    use.src if use.edge_type == "overrides" else use.dst
+                )  # an override is used through its base
                 self._used.add(used)
-                if not own.nodes[use.src].is_test and not _only_names(own.nodes[use.src], use.edge_type):
+                if not own.nodes[use.src].is_test and not _only_names(
+                    own.nodes[use.src], use.edge_type
+                ):
                     self._used_by_product.add(used)
         self._callers_of_code = {use.src for use in own.uses if use.edge_type == "calls"}
         self._callers_of_code |= {
-            x.src for x in own.labels if x.edge_type == "calls" and x.reason not in (reasons.STDLIB, reasons.BUILTIN)
+            x.src
+            for x in own.labels
+            if x.edge_type == "calls" and x.reason not in (reasons.STDLIB, reasons.BUILTIN)
         }
-        bases = [x for x in own.labels if x.edge_type == "inherits" and not PLAIN_BASES.fullmatch(x.name)]
+        bases = [
+            x for x in own.labels if x.edge_type == "inherits" and not PLAIN_BASES.fullmatch(x.name)
+        ]
         self._containers = {x.src for x in bases if _CONTAINER.fullmatch(x.literal or "")}
         self._open = {x.src for x in bases if not _CONTAINER.fullmatch(x.literal or "")}
-        self._wrappers = {own.parents[x.src] for x in own.labels if x.name == "wraps" and x.src in own.parents}
+        self._wrappers = {
+            own.parents[x.src] for x in own.labels if x.name == "wraps" and x.src in own.parents
+        }
         self._wrappers |= {x.src for x in own.labels if x.name == "update_wrapper"}
-        self._protocols = {x.src for x in own.labels if x.edge_type == "inherits" and x.name == "Protocol"}
+        self._protocols = {
+            x.src for x in own.labels if x.edge_type == "inherits" and x.name == "Protocol"
+        }
         self._registries = _registries(own)
         self._getattrs: list[Label] = []
         self._imports: list[Label] = []
@@ -164,22 +184,43 @@ class Links:
             owner = self._own.parents.get(use.src, "")
             self._link(use.dst if dst else owner, use.src, EDGE if dst else BY_FRAMEWORK, owner)
         elif not dst:
-            self._add_foreign(src, use.dst.partition("://")[2].partition("/")[2], use.edge_type, use.dst)
+            self._add_foreign(
+                src, use.dst.partition("://")[2].partition("/")[2], use.edge_type, use.dst
+            )
         elif use.edge_type == "imports":
             if (module := self._own.module_of(use.dst)) and not _only_names(src, use.edge_type):
-                self._link(self._own.at(use.file, use.line).id if use.has("lazy") else use.src, module.id, AT_IMPORT)
+                self._link(
+                    self._own.at(use.file, use.line).id if use.has("lazy") else use.src,
+                    module.id,
+                    AT_IMPORT,
+                )
         else:
             self._link(use.src, dst.id, EDGE)
             if dst.kind == "module":  # as a value, from which any member may be taken
                 self._link(use.src, f" value {dst.id}", EDGE)
-                self._link(use.src, f" all {dst.id}", EDGE, _ANY_GETATTR if dst.language == "python" else "")
+                self._link(
+                    use.src,
+                    f" all {dst.id}",
+                    EDGE,
+                    _ANY_GETATTR if dst.language == "python" else "",
+                )
             if self._is_at_definition(use, src, dst):
                 self._link(self._definer(use.src), use.dst, AT_IMPORT)
             owner_node = self._own.parent(dst.id)
-            if dst.language in COMPILED:  # what may stand in for a member is known, from `overrides`
+            if (
+                dst.language in COMPILED
+            ):  # what may stand in for a member is known, from `overrides`
                 return
-            if dst.kind in ("method", "var") and owner_node and owner_node.kind not in (*FUNCTIONS, "module"):
-                is_abstract = dst.kind == "var" or owner_node.kind != "class" or owner_node.id in self._protocols
+            if (
+                dst.kind in ("method", "var")
+                and owner_node
+                and owner_node.kind not in (*FUNCTIONS, "module")
+            ):
+                is_abstract = (
+                    dst.kind == "var"
+                    or owner_node.kind != "class"
+                    or owner_node.id in self._protocols
+                )
                 self._link(use.src, f" {'member' if is_abstract else 'fake'} {dst.name}", BY_NAME)
 
     def _is_at_definition(self, use: Use, src: Definition, dst: Definition) -> bool:
@@ -187,17 +228,23 @@ class Links:
         if src.kind == "module" or use.edge_type == "inherits":
             return False
         if src.kind in FUNCTIONS:
-            return use.edge_type == "decorates" or (use.edge_type == "calls" and use.line < src.line)
+            return use.edge_type == "decorates" or (
+                use.edge_type == "calls" and use.line < src.line
+            )
         if src.kind != "var":
             return True
         if dst.kind == "class":  # its instance is reached through the variable
             return src.id not in self._used and use.edge_type == "calls"
-        return use.edge_type == "calls" or (dst.kind in FUNCTIONS and src.id in self._callers_of_code)
+        return use.edge_type == "calls" or (
+            dst.kind in FUNCTIONS and src.id in self._callers_of_code
+        )
 
     def _add_foreign(self, src: Definition, name: str, edge_type: str, corpus: str) -> None:
         """A use of a dependency, which may call back."""
         if edge_type == "imports":
-            if name.partition(".")[0] in _LOADING_FRAMEWORKS or (src.is_test and _CONTAINERS_OF_SERVICES.match(name)):
+            if name.partition(".")[0] in _LOADING_FRAMEWORKS or (
+                src.is_test and _CONTAINERS_OF_SERVICES.match(name)
+            ):
                 self._link(src.id, ANY_IMPORT, LOADED)
         elif _IMPORTERS.match(name):
             self._link(src.id, ANY_IMPORT, LOADED)
@@ -211,14 +258,25 @@ class Links:
                 owners = label.text.split(".")[-2:-1] or [""]
                 self._link(label.src, f" catch-all {owners[0]}", BY_NAME)
             if label.reason != reasons.UNKNOWN_VALUE and not label.name.startswith("__"):
-                is_member = label.reason == reasons.UNKNOWN_RECEIVER or label.reason == reasons.EXTERNAL_BASE
+                is_member = (
+                    label.reason == reasons.UNKNOWN_RECEIVER
+                    or label.reason == reasons.EXTERNAL_BASE
+                )
                 self._link(label.src, (as_member if is_member else by_name)(label.name), BY_NAME)
         elif label.reason not in (reasons.STDLIB, reasons.BUILTIN):
             self._add_foreign(src, literal, label.edge_type, literal)
         elif label.edge_type == "imports":
             return
-        elif literal in ("builtins.getattr", "builtins.dir", "builtins.vars", "inspect.getmembers", "Reflect.get"):
-            self._getattrs += [label] * (src.name != "__getattr__")  # a proxy only passes on the names that others use
+        elif literal in (
+            "builtins.getattr",
+            "builtins.dir",
+            "builtins.vars",
+            "inspect.getmembers",
+            "Reflect.get",
+        ):
+            self._getattrs += [label] * (
+                src.name != "__getattr__"
+            )  # a proxy only passes on the names that others use
         elif literal in ("builtins.globals", "builtins.eval"):
             self._link(label.src, f" all {self._own.modules[label.file].id}", BY_GETATTR)
         elif literal == "sys.modules":
@@ -235,7 +293,9 @@ class Links:
             self._link(everything, member.id, BY_GETATTR)
             for owner in (module.name, "") if member.name == "__getattr__" else ():
                 self._link(f" catch-all {owner}", member.id, BY_NAME, module.id)
-            if member.name.startswith("pytest_") or (member.name == "init" and module.language == "go"):
+            if member.name.startswith("pytest_") or (
+                member.name == "init" and module.language == "go"
+            ):
                 self._link(module.id, member.id, BY_FRAMEWORK)
         folder = posixpath.dirname(module.file)
         if module.language == "go":
@@ -253,7 +313,11 @@ class Links:
             # What is no part of the product is loaded only if something spells its name.
             is_apart = module.is_test or _BESIDE_PRODUCT.search(module.file)
             self._link(ANY_IMPORT, everything, LOADED, f" word {module.name}" if is_apart else "")
-            if module.is_test and family_of(module.language) == "typescript" and module.id not in self._used:
+            if (
+                module.is_test
+                and family_of(module.language) == "typescript"
+                and module.id not in self._used
+            ):
                 self._link(" js setup", everything, LOADED)
 
     def _add_definition(self, node: Definition, parent: Definition) -> None:
@@ -279,11 +343,22 @@ class Links:
             self._link(f" fake {node.name}", node.id, BY_NAME, parent.id)
         is_special = node.name.startswith("__") and node.name.endswith("__")
         is_literal = parent.kind == "var" and node.id not in self._used
-        is_common = node.name in ("default", "filter", "format", "get", "send") and node.id in self._used_by_product
+        is_common = (
+            node.name in ("default", "filter", "format", "get", "send")
+            and node.id in self._used_by_product
+        )
         is_protocol = node.name in PROTOCOL_NAMES and not is_common
-        is_protocol |= node.name in _CONTAINER_NAMES and not self._containers.isdisjoint(self._own.lineage(parent.id))
+        is_protocol |= node.name in _CONTAINER_NAMES and not self._containers.isdisjoint(
+            self._own.lineage(parent.id)
+        )
         is_read_unseen = node.kind not in FUNCTIONS and node.id not in self._used_by_product
-        if is_special or is_literal or is_read_unseen or is_protocol or not node.name.isidentifier():
+        if (
+            is_special
+            or is_literal
+            or is_read_unseen
+            or is_protocol
+            or not node.name.isidentifier()
+        ):
             self._link(parent.id, node.id, BY_FRAMEWORK)
             return
         self._link(f" methods {parent.id}", node.id, BY_GETATTR, parent.id)
@@ -291,16 +366,22 @@ class Links:
             self._link(_ANY_GETATTR, node.id, BY_GETATTR, parent.id)
         if node.language == "rust" and self._own.signatures[node.id].startswith("pub"):
             return  # it is of no trait, so only code that names it can run it
-        if self._is_open(parent.id, by_unread_base=node.kind != "var" and node.id in self._used_by_product):
+        if self._is_open(
+            parent.id, by_unread_base=node.kind != "var" and node.id in self._used_by_product
+        ):
             self._link(parent.id, node.id, BY_FRAMEWORK)
         elif node.id not in self._used or self._is_named_by_ring(node.name):
             self._link(_FOREIGN_CALL, node.id, BY_FRAMEWORK, parent.id)
 
     def _add_compiled(self, node: Definition, parent: Definition) -> None:
-        if parent.kind == "module" and node.kind not in FUNCTIONS:  # using a type initialises its fields
+        if (
+            parent.kind == "module" and node.kind not in FUNCTIONS
+        ):  # using a type initialises its fields
             self._link(node.id, parent.id, AT_IMPORT)
         if node.kind == "method" and parent.kind != "module":
-            self._link(node.id, parent.id, EDGE)  # as by a static method, or in a type that is never built by name
+            self._link(
+                node.id, parent.id, EDGE
+            )  # as by a static method, or in a type that is never built by name
             if node.language == "go" and _GO_PROTOCOL.fullmatch(node.name):
                 self._link(parent.id, node.id, BY_FRAMEWORK)
 
@@ -308,7 +389,12 @@ class Links:
         bases, definer = self._own.lineage(node.id)[1:], self._definer(node.id)
         for base in self._own.bases.get(node.id, ()):
             self._link(f" methods {base}", f" methods {node.id}", BY_GETATTR)
-        hooks = [m for base in bases for m in self._own.members.get(base, ()) if m.name == "__init_subclass__"]
+        hooks = [
+            m
+            for base in bases
+            for m in self._own.members.get(base, ())
+            if m.name == "__init_subclass__"
+        ]
         for hook in hooks:
             self._link(definer, hook.id, AT_IMPORT)
         is_derived = bases or node.id in self._open
@@ -325,19 +411,28 @@ class Links:
     def _is_open(self, id: str, by_unread_base: bool) -> bool:
         """Whether a base from outside the repo may call its methods. If that base was read, its overrides are known."""
         lineage = self._own.lineage(id)
-        return any(each in self._open or (not by_unread_base and each not in self._own.nodes) for each in lineage)
+        return any(
+            each in self._open or (not by_unread_base and each not in self._own.nodes)
+            for each in lineage
+        )
 
     def _is_named_by_ring(self, name: str) -> bool:
         if name not in self._ring_names:
             labels = self._own.generation.index.labels_named(name)
-            unresolved = (x for x in labels if x.reason not in reasons.SETTLED and not _RUNNERS.match(x.src))
+            unresolved = (
+                x for x in labels if x.reason not in reasons.SETTLED and not _RUNNERS.match(x.src)
+            )
             self._ring_names[name] = any(label.src not in self._own.nodes for label in unresolved)
         return self._ring_names[name]
 
     def _add_strings(self) -> None:
         own, literal_lines = self._own, set()
         forward = sorted(
-            {node.name for node in own.nodes.values() if node.kind != "module" and not node.name.startswith("test")}
+            {
+                node.name
+                for node in own.nodes.values()
+                if node.kind != "module" and not node.name.startswith("test")
+            }
         )
         backward = sorted(name[::-1] for name in forward)
         module_names = {module.name for module in own.modules.values()}
@@ -352,12 +447,21 @@ class Links:
                     )
                     targets = [*map(by_name, names)]
             elif place == "start" and text.endswith("."):
-                targets = [f" all {m.id}" for m in own.modules.values() if f".{text.lstrip('.')}" in f".{m.dotted}"]
+                targets = [
+                    f" all {m.id}"
+                    for m in own.modules.values()
+                    if f".{text.lstrip('.')}" in f".{m.dotted}"
+                ]
             elif is_looked_up or "." in dotted:
-                targets = [*self._named(dotted), *[by_name(dotted.rpartition(".")[2])] * is_looked_up]
+                targets = [
+                    *self._named(dotted),
+                    *[by_name(dotted.rpartition(".")[2])] * is_looked_up,
+                ]
             if is_looked_up and (place == "whole" or targets):
                 literal_lines.update({(file, line), (file, line - 1)})
-            targets += [f" word {word}" for word in module_names.intersection(re.split(r"[./:]", text))]
+            targets += [
+                f" word {word}" for word in module_names.intersection(re.split(r"[./:]", text))
+            ]
             if not targets:
                 continue
             holder = own.at(file, line)
@@ -376,9 +480,15 @@ class Links:
         node = self._by_dotted.get(dotted) or self._own.modules.get(dotted)
         if not node:  # perhaps by way of a re-export
             package, _, name = dotted.rpartition(".")
-            return [self._by_dotted[package].id, by_name(name)] if package in self._by_dotted else []
+            return (
+                [self._by_dotted[package].id, by_name(name)] if package in self._by_dotted else []
+            )
         module = self._own.module_of(node.id)
-        return [f" all {node.id}"] if node.kind == "module" else [node.id, *([module.id] if module else [])]
+        return (
+            [f" all {node.id}"]
+            if node.kind == "module"
+            else [node.id, *([module.id] if module else [])]
+        )
 
     def _add_getattr(self, label: Label) -> None:
         """The name is not known: it may be any method of the class that asks, or any with no other use."""
@@ -418,11 +528,17 @@ def _registries(own: Own) -> dict[str, list[str]]:
     """For a function under `@app.route`: the variable `app`, where the repo is seen to do more with it than that."""
     found: dict[str, list[str]] = defaultdict(list)
     read = set()
-    decorating = {(x.src, x.line) for x in own.uses if x.edge_type == "decorates" and "://method/" in x.dst}
+    decorating = {
+        (x.src, x.line) for x in own.uses if x.edge_type == "decorates" and "://method/" in x.dst
+    }
     for use in own.uses:
         src, dst = own.nodes[use.src], own.nodes.get(use.dst)
         if dst and dst.kind == "var" and use.edge_type == "references":
-            if src.kind == "func" and use.line < src.line and len(own.decorators.get(src.id, ())) == 1:
+            if (
+                src.kind == "func"
+                and use.line < src.line
+                and len(own.decorators.get(src.id, ())) == 1
+            ):
                 found[src.id] += [dst.id] if (use.src, use.line) in decorating else []
             elif use.line >= src.line:
                 read.add(dst.id)

@@ -37,9 +37,21 @@ def changed_files(root: Path, revision: str, is_wanted: Callable[[str], bool]) -
             listed.setdefault(name, [_ABSENT, b"100644", b"0", b"0"])
         for name in _submodules_with_edits(root):
             listed.setdefault(name, [_SUBMODULE, _SUBMODULE, b"0", b"0"])
-    plain = {path for path, about in listed.items() if about[0] in _PLAIN_MODES and about[1] in _PLAIN_MODES}
+    plain = {
+        path
+        for path, about in listed.items()
+        if about[0] in _PLAIN_MODES and about[1] in _PLAIN_MODES
+    }
     wanted = {path: listed[path][2:4] for path in sorted(plain) if is_wanted(path)}
-    blobs = _blobs(root, [name for names in wanted.values() for name in names[: 2 if new else 1] if name.strip(b"0")])
+    blobs = _blobs(
+        root,
+        [
+            name
+            for names in wanted.values()
+            for name in names[: 2 if new else 1]
+            if name.strip(b"0")
+        ],
+    )
     found = []
     for path in sorted(listed):
         before, after = (blobs.get(name) for name in wanted.get(path, (b"", b"")))
@@ -55,11 +67,16 @@ def _differences(root: Path, old: str, new: str | None) -> dict[str, list[bytes]
     flags = ("--raw", "-z", "--no-abbrev", "--no-renames", "--relative")
     with _explaining(root, "diff"):
         if new:
-            listing = git.run(root, "diff-tree", "-r", "--ignore-submodules=none", *flags, old, new, "--")
+            listing = git.run(
+                root, "diff-tree", "-r", "--ignore-submodules=none", *flags, old, new, "--"
+            )
         else:
             listing = git.diff_working_tree(root, *flags, old, "--")
     fields = listing.split(b"\0")
-    return {os.fsdecode(path): about[1:].split() for about, path in zip(fields[::2], fields[1::2], strict=False)}
+    return {
+        os.fsdecode(path): about[1:].split()
+        for about, path in zip(fields[::2], fields[1::2], strict=False)
+    }
 
 
 def _untracked(root: Path) -> list[str]:
@@ -75,7 +92,9 @@ def _submodules_with_edits(root: Path) -> Iterator[str]:
             inner = root / name
             is_checked_out = (inner / ".git").exists() and root.resolve() in inner.resolve().parents
             if is_checked_out and (
-                _differences(inner, "HEAD", None) or _untracked(inner) or any(_submodules_with_edits(inner))
+                _differences(inner, "HEAD", None)
+                or _untracked(inner)
+                or any(_submodules_with_edits(inner))
             ):
                 yield name
 
@@ -85,9 +104,12 @@ def _ends(root: Path, revision: str) -> tuple[str, str | None]:
         git.run(root, "rev-parse", "--is-inside-work-tree")
     except git.Failed as error:
         raise GraphyError(
-            "no-git", f"--diff needs git and a git repo ({git.explained(error)}); name the symbols instead"
+            "no-git",
+            f"--diff needs git and a git repo ({git.explained(error)}); name the symbols instead",
         ) from None
-    first, dots, second = re.fullmatch(r"(.*?)(?:(\.\.\.?)(.*))?", revision.strip(), re.DOTALL).groups()  # type: ignore[union-attr]
+    first, dots, second = re.fullmatch(
+        r"(.*?)(?:(\.\.\.?)(.*))?", revision.strip(), re.DOTALL
+    ).groups()  # type: ignore[union-attr]
     old = _commit(root, first or "HEAD")
     if not dots:
         return old, None
@@ -99,18 +121,28 @@ def _ends(root: Path, revision: str) -> tuple[str, str | None]:
             if _is_shallow(root):
                 message = f"this shallow clone lacks the commit where {revision} part; {_DEEPEN}"
                 raise GraphyError("shallow-clone", message) from None
-            raise GraphyError("bad-ref", f"{revision} have no common history; compare them with two dots") from None
+            raise GraphyError(
+                "bad-ref", f"{revision} have no common history; compare them with two dots"
+            ) from None
     return old, new
 
 
 def _commit(root: Path, name: str) -> str:
     try:
-        return git.run(root, "rev-parse", "--verify", "--end-of-options", f"{name}^{{commit}}").decode().strip()
+        return (
+            git.run(root, "rev-parse", "--verify", "--end-of-options", f"{name}^{{commit}}")
+            .decode()
+            .strip()
+        )
     except git.Failed:
         if _is_shallow(root):
-            raise GraphyError("shallow-clone", f"this shallow clone has no commit {name}; {_DEEPEN}") from None
+            raise GraphyError(
+                "shallow-clone", f"this shallow clone has no commit {name}; {_DEEPEN}"
+            ) from None
         remedy = (
-            "commit first" if name == "HEAD" else "give a branch, a tag or a commit that `git log` knows, or fetch it"
+            "commit first"
+            if name == "HEAD"
+            else "give a branch, a tag or a commit that `git log` knows, or fetch it"
         )
         raise GraphyError("bad-ref", f"git knows no commit {name}; {remedy}") from None
 
@@ -129,13 +161,21 @@ def _explaining(root: Path, command: str) -> Iterator[None]:
     try:
         yield
     except git.Failed as error:
-        if re.search("promisor|unable to read|lazy fetch", str(error)) and git.is_partial_clone(root):
+        if re.search("promisor|unable to read|lazy fetch", str(error)) and git.is_partial_clone(
+            root
+        ):
             raise GraphyError("shallow-clone", _LACKS_CONTENT) from None
-        raise GraphyError("no-git", f"git {command} failed ({error}); mend that and try again") from None
+        raise GraphyError(
+            "no-git", f"git {command} failed ({error}); mend that and try again"
+        ) from None
 
 
 def _blobs(root: Path, names: Sequence[bytes]) -> dict[bytes, bytes]:
-    data, at, found = _git(root, "cat-file", "--batch", input=b"".join(name + b"\n" for name in names)), 0, {}
+    data, at, found = (
+        _git(root, "cat-file", "--batch", input=b"".join(name + b"\n" for name in names)),
+        0,
+        {},
+    )
     for name in names:
         end = data.index(b"\n", at)
         if not (size := data[at:end].split()[-1]).isdigit():

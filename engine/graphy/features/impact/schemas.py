@@ -30,12 +30,21 @@ def placed(layout: Layout, found: list[tuple[Change, Shape]]) -> Iterator[tuple[
             yield from [(change, shape)] * bool(shape.size or row["change"] != CHANGED)
             continue
         if not standing[row["id"]]:
-            is_scaffold = row["change"] == ADDED and bool(shape.head)  # made and dropped again by this file
+            is_scaffold = row["change"] == ADDED and bool(
+                shape.head
+            )  # made and dropped again by this file
             yield change._replace(row=row | {"change": REMOVED}, is_minor=is_scaffold), shape
         for id in standing[row["id"]]:
-            is_new = row["change"] == ADDED and (shape.body in gone or not _is_elsewhere(layout, id, row["file"]))
+            is_new = row["change"] == ADDED and (
+                shape.body in gone or not _is_elsewhere(layout, id, row["file"])
+            )
             _, kind, dotted = split_id(id)
-            now = row | {"id": id, "kind": kind, "dotted": dotted, "change": ADDED if is_new else CHANGED}
+            now = row | {
+                "id": id,
+                "kind": kind,
+                "dotted": dotted,
+                "change": ADDED if is_new else CHANGED,
+            }
             yield change._replace(row=now), shape
 
 
@@ -48,9 +57,15 @@ def is_bounded(index: Index, found: list[tuple[Change, Shape]]) -> bool:
             if shape.size:
                 return False
         elif row["change"] == CHANGED:
-            if not any(edge.kind.rule == bridges.RULE for edge in index.edges(row["id"], inward=True)):
+            if not any(
+                edge.kind.rule == bridges.RULE for edge in index.edges(row["id"], inward=True)
+            ):
                 return False
-        elif row["change"] == REMOVED and not change.is_minor and not index.labels_under(row["dotted"]):
+        elif (
+            row["change"] == REMOVED
+            and not change.is_minor
+            and not index.labels_under(row["dotted"])
+        ):
             return False
     return True
 
@@ -67,10 +82,17 @@ def _standing(layout: Layout, change: Change, shape: Shape) -> Iterator[str]:
     name = Name(unsegment(row["dotted"].rpartition(".")[0]), shape.name)
     fates = layout.modules.get(fates_key(row["file"]))
     engine = str(fates.children[ENGINE]) if fates else UNKNOWN
-    yield from catalog.look_up(entries, catalog.decode_rivals(names[catalog.RIVALS]), row["file"], name, engine).ids
+    yield from catalog.look_up(
+        entries, catalog.decode_rivals(names[catalog.RIVALS]), row["file"], name, engine
+    ).ids
 
 
 def _is_elsewhere(layout: Layout, id: str, file: str) -> bool:
     """Whether another file defines or alters it."""
     others = (layout.modules.get(fates_key(key)) for key in layout.records if key != file)
-    return any(fate in ((NODE, id), (OWNER, id)) for module in others if module for fate in module.children.values())
+    return any(
+        fate in ((NODE, id), (OWNER, id))
+        for module in others
+        if module
+        for fate in module.children.values()
+    )

@@ -21,7 +21,11 @@ class Seeds(NamedTuple):
 
     @property
     def ids(self) -> list[str]:
-        return list(dict.fromkeys([*self.broken, *(node.id for node in self.gone), *self.whole, *self.alone]))
+        return list(
+            dict.fromkeys(
+                [*self.broken, *(node.id for node in self.gone), *self.whole, *self.alone]
+            )
+        )
 
     def only(self, ids: list[str]) -> Seeds:
         """Some of the seeds or of their users, in their place."""

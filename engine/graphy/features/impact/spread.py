@@ -16,8 +16,12 @@ class Way(NamedTuple):
 
 class Spread:
     def __init__(self, links: Links, tests: int) -> None:
-        self._into: dict[str, list[Link]] = defaultdict(list)  # each with its source in the place of `dst`
-        self.reach: dict[str, int] = defaultdict(int, {test_key(number): 1 << number for number in range(tests)})
+        self._into: dict[str, list[Link]] = defaultdict(
+            list
+        )  # each with its source in the place of `dst`
+        self.reach: dict[str, int] = defaultdict(
+            int, {test_key(number): 1 << number for number in range(tests)}
+        )
         waiting_on: dict[str, set[str]] = defaultdict(set)
         out = {src: sorted(held) for src, held in sorted(links.out.items())}
         for src, held in out.items():
@@ -34,9 +38,13 @@ class Spread:
                     for dst, given, _ in out.get(src, ()):
                         grown = reach[dst] | (mask & reach[given] if given else mask)
                         if grown != reach[dst]:
-                            reach[dst] = mask if grown == mask else grown  # equal sets share their memory
+                            reach[dst] = (
+                                mask if grown == mask else grown
+                            )  # equal sets share their memory
                             dirty.add(dst)
-                            dirty.update(each for each in waiting_on.get(dst, ()) if reach.get(each))
+                            dirty.update(
+                                each for each in waiting_on.get(dst, ()) if reach.get(each)
+                            )
 
     def tests_reaching(self, ids: Iterable[str]) -> set[int]:
         mask = 0

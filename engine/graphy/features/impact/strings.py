@@ -13,7 +13,9 @@ from graphy_resolvers.binding.layout import OWN
 
 _QUOTED_NAME = re.compile(r"""["'`](\.{0,2}/?[^\W\d][\w.:/-]{0,200})(["'`]|\$?\{|%s)""")
 _QUOTED_ENDING = re.compile(r"""(?:\}|%s)(\w+)["'`]""")
-_LOOKUP = re.compile(r"\b(getattr|hasattr|getfixturevalue|methodcaller|attrgetter|__import__|import_module)\(")
+_LOOKUP = re.compile(
+    r"\b(getattr|hasattr|getfixturevalue|methodcaller|attrgetter|__import__|import_module)\("
+)
 
 
 class Spelled(NamedTuple):
@@ -33,14 +35,22 @@ def spelled(own: Own) -> Iterator[Spelled]:
         before = ""
         for number, line in enumerate(lines_of(root, record) or (), 1):
             if len(line) < 2000 and (
-                found := _QUOTED_NAME.findall(line) + [(end, "") for end in _QUOTED_ENDING.findall(line)]
+                found := _QUOTED_NAME.findall(line)
+                + [(end, "") for end in _QUOTED_ENDING.findall(line)]
             ):
                 is_looked_up = bool(
-                    _LOOKUP.search(line) or (before.rstrip().endswith(("(", ",")) and _LOOKUP.search(before))
+                    _LOOKUP.search(line)
+                    or (before.rstrip().endswith(("(", ",")) and _LOOKUP.search(before))
                 )
                 for text, after in found:
-                    is_start = after.endswith(("{", "s")) or (text.endswith(("_", ".")) and not text.endswith("__"))
+                    is_start = after.endswith(("{", "s")) or (
+                        text.endswith(("_", ".")) and not text.endswith("__")
+                    )
                     yield Spelled(
-                        file, number, text, "start" if is_start else "whole" if after else "end", is_looked_up
+                        file,
+                        number,
+                        text,
+                        "start" if is_start else "whole" if after else "end",
+                        is_looked_up,
                     )
             before = line

@@ -63,8 +63,14 @@ class _Static:
 
     def by_edges(self, test: Test) -> _Choice | None:
         reached = self._reached
-        if (way := reached.get(test.module.id)) and way.via in self._seeds.broken and "://" in way.via:
-            return _Choice(REACHED, "its file uses what is gone", search.chain(reached, test.module.id), True)
+        if (
+            (way := reached.get(test.module.id))
+            and way.via in self._seeds.broken
+            and "://" in way.via
+        ):
+            return _Choice(
+                REACHED, "its file uses what is gone", search.chain(reached, test.module.id), True
+            )
         if not (ends := [id for id in (test.node.id, *test.around) if id in reached]):
             return None
         end = min(ends, key=lambda id: (reached[id].is_uncertain, reached[id].hop))
@@ -79,18 +85,33 @@ class _Static:
     def starts(self) -> set[str]:
         """What a test must reach, by edges or guesses, to be in the last tier."""
         own, seeds = self._known.own, self._seeds
-        broken = (label.src for id, labels in seeds.broken.items() if "://" in id for label in labels)
+        broken = (
+            label.src for id, labels in seeds.broken.items() if "://" in id for label in labels
+        )
         starts = {*self.changed, *seeds.alone, *broken}
-        for node in seeds.gone:  # it may have been called by name, by a framework, or from a registry
-            starts |= {possible.by_name(node.name), *([possible.as_member(node.name)] * (node.kind == "method"))}
+        for (
+            node
+        ) in seeds.gone:  # it may have been called by name, by a framework, or from a registry
+            starts |= {
+                possible.by_name(node.name),
+                *([possible.as_member(node.name)] * (node.kind == "method")),
+            }
             starts |= {*([possible.ANY_IMPORT] if node.kind == "module" else [])}
             owner = owner_of(own.generation.index, node)
-            if owner and (owner.kind != "module" or node.id in seeds.unhooked or node.kind != "func"):
+            if owner and (
+                owner.kind != "module" or node.id in seeds.unhooked or node.kind != "func"
+            ):
                 starts.add(owner.id)
         for id in self.changed:
             # A variable that nothing is seen to read, such as a setting, is there for whatever imports its module.
-            is_setting = own.nodes[id].kind == "var" and not own.generation.index.has_more_edges(id, True, 1)
-            if (is_setting or id in seeds.unhooked) and id in own.parents and not own.nodes[id].is_test:
+            is_setting = own.nodes[id].kind == "var" and not own.generation.index.has_more_edges(
+                id, True, 1
+            )
+            if (
+                (is_setting or id in seeds.unhooked)
+                and id in own.parents
+                and not own.nodes[id].is_test
+            ):
                 starts.add(own.parents[id])
         return starts
 
@@ -99,23 +120,33 @@ _suites: WeakKeyDictionary[Generation, _Suite] = WeakKeyDictionary()
 
 
 @in_bulk()
-def tests(view: View, seeds: Seeds, revision: str | None, depth: int | None, tier: str, limit: int) -> TestsResult:
+def tests(
+    view: View, seeds: Seeds, revision: str | None, depth: int | None, tier: str, limit: int
+) -> TestsResult:
     if tier not in TIERS:
         raise GraphyError("bad-option", f"tier must be one of {', '.join(TIERS)}, not {tier!r}")
     generation = view.generation
     known = _suites.get(generation) or _suites.setdefault(generation, _Suite(own_rows(generation)))
     records = observations.load(generation.home)
     if tier == OBSERVED and not records:
-        raise GraphyError("bad-option", "no run has been observed; run `graphy observe .coverage` first")
+        raise GraphyError(
+            "bad-option", "no run has been observed; run `graphy observe .coverage` first"
+        )
     whole = _Static(known, seeds, depth)
-    verdict = observed.verdict(known.own, records, seeds, whole.changed) if records else observed.Verdict({}, set(), [])
+    verdict = (
+        observed.verdict(known.own, records, seeds, whole.changed)
+        if records
+        else observed.Verdict({}, set(), [])
+    )
     # A test whose record is current needs the static tiers only for the changes that no run can speak for.
     unseen = _Static(known, seeds.only(verdict.unseen), depth)
     chosen: dict[int, _Choice] = {}
     for number, test in enumerate(known.tests):
         static = unseen if test.name in verdict.current else whole
         if chain := verdict.executing.get(test.name):
-            chosen[number] = _Choice(OBSERVED, "ran it" if len(chain) == 1 else "ran a user of it", chain, True)
+            chosen[number] = _Choice(
+                OBSERVED, "ran it" if len(chain) == 1 else "ran a user of it", chain, True
+            )
         elif tier != OBSERVED and (choice := static.by_edges(test)):
             chosen[number] = choice
         elif tier == POSSIBLE and seeds.unbounded:
@@ -123,13 +154,23 @@ def tests(view: View, seeds: Seeds, revision: str | None, depth: int | None, tie
         elif tier == POSSIBLE and number in static.possible:
             chosen[number] = _Choice(POSSIBLE)
     order = sorted(
-        chosen, key=lambda n: (TIERS.index(chosen[n].tier), not chosen[n].is_sure, len(chosen[n].chain or ()), n)
+        chosen,
+        key=lambda n: (
+            TIERS.index(chosen[n].tier),
+            not chosen[n].is_sure,
+            len(chosen[n].chain or ()),
+            n,
+        ),
     )
     shown = first(order, limit)
     for static in (whole, unseen):
         unexplained = [n for n in shown if chosen[n].chain is None and n in static.possible]
-        for number, way in known.spread.ways(static.starts, unexplained).items() if unexplained else ():
-            chosen[number] = _Choice(POSSIBLE, "; ".join(way.guesses) or "a chain of edges", way.chain)
+        for number, way in (
+            known.spread.ways(static.starts, unexplained).items() if unexplained else ()
+        ):
+            chosen[number] = _Choice(
+                POSSIBLE, "; ".join(way.guesses) or "a chain of edges", way.chain
+            )
     counts = Counter(choice.tier for choice in chosen.values())
     files = [*blind_spots.files_of(generation, seeds.ids), *(row["file"] for row in seeds.rows)]
     files += [known.tests[number].node.file for number in chosen]
@@ -179,9 +220,13 @@ def _arguments(tests: list[Test], chosen: Iterable[int]) -> dict[str, list[str]]
     picked = [tests[number] for number in sorted(chosen)]
     left = Counter(map(_group_of, tests)) - Counter(map(_group_of, picked))
     for test in picked:
-        found[test.runner].append(test.name if left[_group_of(test)] or len(picked) <= 200 else _group_of(test))
+        found[test.runner].append(
+            test.name if left[_group_of(test)] or len(picked) <= 200 else _group_of(test)
+        )
     return {runner: list(dict.fromkeys(names)) for runner, names in found.items()}
 
 
 def _group_of(test: Test) -> str:
-    return test.module.file if test.runner in (suite.PYTEST, suite.JS) else conventions.group_of(test)
+    return (
+        test.module.file if test.runner in (suite.PYTEST, suite.JS) else conventions.group_of(test)
+    )

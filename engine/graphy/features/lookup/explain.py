@@ -8,7 +8,15 @@ from graphy.build.freshness import View
 from graphy.features.memory.notes import Pins
 from graphy.features.walks import reach
 from graphy.query import blind_spots, symbols
-from graphy.query.results import DefinitionRow, ExplainResult, NeighbourRow, envelope, first, interest, node_row
+from graphy.query.results import (
+    DefinitionRow,
+    ExplainResult,
+    NeighbourRow,
+    envelope,
+    first,
+    interest,
+    node_row,
+)
 from graphy.store.generation import Generation
 from graphy.store.index import Edge, Index, Node
 
@@ -24,10 +32,17 @@ def explain(view: View, symbol: str, limit: int) -> ExplainResult:
         end_line=node.end_line,
         signature=described["signature"],
         doc=described["doc"],
-        source=None if view.is_stale else _source(view.generation, node),  # its lines may have moved
+        source=None
+        if view.is_stale
+        else _source(view.generation, node),  # its lines may have moved
     )
-    callers, callees = (_neighbours(index, index.edges(node.id, inward)) for inward in (True, False))
-    members = sorted(filter(None, (index.node(e.other) for e in index.edges(node.id, False, "contains"))), key=interest)
+    callers, callees = (
+        _neighbours(index, index.edges(node.id, inward)) for inward in (True, False)
+    )
+    members = sorted(
+        filter(None, (index.node(e.other) for e in index.edges(node.id, False, "contains"))),
+        key=interest,
+    )
     said = reach.conversations(view, [node])
     pins = Pins(view.generation)
     return ExplainResult(
@@ -70,7 +85,9 @@ def _neighbours(index: Index, edges: list[Edge]) -> list[NeighbourRow]:
             site_file=edge.file,
             site_line=edge.line,
         )
-        for node, edge in sorted(best.items(), key=lambda item: (weight(item[1])[0], interest(item[0])))
+        for node, edge in sorted(
+            best.items(), key=lambda item: (weight(item[1])[0], interest(item[0]))
+        )
     ]
 
 

@@ -21,10 +21,14 @@ def hunt(view: View, text: str, limit: int) -> HuntResult:
     index = view.generation.index
     # The index folds the case of ASCII letters only, so search it for a run of those and compare in full here.
     needle = max(re.findall(r"[A-Za-z0-9_]+", text), key=len, default="://")
-    ranks = {node: rank for node in index.containing(needle) if (rank := _rank(node, text)) is not None}
+    ranks = {
+        node: rank for node in index.containing(needle) if (rank := _rank(node, text)) is not None
+    }
     if re.search(r"[./(#]|::", text):
         ranks |= dict.fromkeys(symbols.matches(index, text), 0)
-    hits = sorted(ranks, key=lambda node: (ranks[node] > 0, node.origin != "own", ranks[node], interest(node)))
+    hits = sorted(
+        ranks, key=lambda node: (ranks[node] > 0, node.origin != "own", ranks[node], interest(node))
+    )
     rows = [HitRow(**node_row(node), match=_MATCHES[ranks[node]]) for node in first(hits, limit)]
     near = [] if hits else [node.id for node in symbols.near(index, text)]
     return HuntResult(rows=rows, text=text, near=near, **envelope(view, len(hits), limit))

@@ -12,9 +12,13 @@ from typing import NamedTuple
 FORMAT = 1
 MARK = b" <!-- graphy "
 _HEADING = re.compile(rb"^## (User|Assistant) <!-- graphy (\S+) (\w+) -->\r?$", re.MULTILINE)
-_AFTER_BREAK = re.compile(rb"\n" + _HEADING.pattern[1:], re.MULTILINE)  # with a fixed start, it is found much sooner
+_AFTER_BREAK = re.compile(
+    rb"\n" + _HEADING.pattern[1:], re.MULTILINE
+)  # with a fixed start, it is found much sooner
 _LIKE_A_HEADING = r"^(?=\\*## (?:User|Assistant) <!-- graphy )"
-_FIRST_LINE = re.compile(rb"(?:\xef\xbb\xbf)?<!-- graphy archive (\d{1,9}) -->\s*# Conversation with ([^\r\n]*)")
+_FIRST_LINE = re.compile(
+    rb"(?:\xef\xbb\xbf)?<!-- graphy archive (\d{1,9}) -->\s*# Conversation with ([^\r\n]*)"
+)
 
 
 class Refusal(Exception):
@@ -82,16 +86,30 @@ def is_heading(data: bytes) -> bool:
 
 def body(text: str) -> bytes:
     """A line that could pass for a heading gains a backslash, which reading takes off again."""
-    text = re.sub(_LIKE_A_HEADING, r"\\", text, flags=re.MULTILINE) if MARK.decode() in text else text
+    text = (
+        re.sub(_LIKE_A_HEADING, r"\\", text, flags=re.MULTILINE) if MARK.decode() in text else text
+    )
     return text.encode("utf-8", "backslashreplace")
 
 
 def messages(data: bytes) -> Iterator[Said]:
     found = list(_HEADING.finditer(data))
-    for match, end in zip(found, [*(each.start() - 2 for each in found[1:]), len(data)], strict=False):
+    for match, end in zip(
+        found, [*(each.start() - 2 for each in found[1:]), len(data)], strict=False
+    ):
         text = data[match.end() + 2 : end].decode("utf-8", "replace")
-        text = re.sub(rf"^\\{_LIKE_A_HEADING[1:]}", "", text, flags=re.MULTILINE) if MARK.decode() in text else text
-        yield Said(match[1].decode(), match[2].decode("ascii", "replace"), match[3].decode(), match.start(), text)
+        text = (
+            re.sub(rf"^\\{_LIKE_A_HEADING[1:]}", "", text, flags=re.MULTILINE)
+            if MARK.decode() in text
+            else text
+        )
+        yield Said(
+            match[1].decode(),
+            match[2].decode("ascii", "replace"),
+            match[3].decode(),
+            match.start(),
+            text,
+        )
 
 
 def exchange_starts(data: bytes) -> tuple[list[int], list[str]]:

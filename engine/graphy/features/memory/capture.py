@@ -43,8 +43,12 @@ def capture(root: str, session: str, transcript: str, last_answer: str = "") -> 
         while lines := _whole_lines(stream):
             waiting += reader.read(lines)
             if reader.unreadable > max(1, reader.lines / 2):
-                raise Refusal(f"{reader.unreadable:,} of {reader.lines:,} lines of {transcript} are not JSON records")
-            if os.path.exists(conversation.path) or any(message.role == USER for message in waiting):
+                raise Refusal(
+                    f"{reader.unreadable:,} of {reader.lines:,} lines of {transcript} are not JSON records"
+                )
+            if os.path.exists(conversation.path) or any(
+                message.role == USER for message in waiting
+            ):
                 conversation.add(waiting)
                 waiting = []
         if not os.path.exists(conversation.path):
@@ -52,7 +56,9 @@ def capture(root: str, session: str, transcript: str, last_answer: str = "") -> 
                 raise Refusal(f"the transcript {transcript} is in no format that graphy knows")
             if waiting:
                 raise Refusal(f"the transcript {transcript} holds nothing that a user said")
-        if last_answer.strip() and not _ends_with_answer(reader, last_answer := masked(last_answer)):
+        if last_answer.strip() and not _ends_with_answer(
+            reader, last_answer := masked(last_answer)
+        ):
             conversation.add([], last_answer)
         if not os.path.exists(conversation.path):
             return ""
@@ -61,12 +67,20 @@ def capture(root: str, session: str, transcript: str, last_answer: str = "") -> 
         if reader.lines:
             with suppress(FileNotFoundError):
                 os.unlink(os.path.join(folder, folders.REFUSED))
-    return f"{reader.unreadable:,} lines of {transcript} could not be read" if reader.unreadable else ""
+    return (
+        f"{reader.unreadable:,} lines of {transcript} could not be read"
+        if reader.unreadable
+        else ""
+    )
 
 
 def file_name(session: str) -> str:
     name = re.sub(r"[^A-Za-z0-9_-]", "_", session)[:80]
-    return name if name == session else f"{name}-{hashlib.sha256(ascii(session).encode()).hexdigest()[:8]}"
+    return (
+        name
+        if name == session
+        else f"{name}-{hashlib.sha256(ascii(session).encode()).hexdigest()[:8]}"
+    )
 
 
 class _Conversation:
@@ -110,7 +124,9 @@ class _Conversation:
         with suppress(OSError, ValueError, LookupError, TypeError, OverflowError, RecursionError):
             state: dict[str, Any] = json.loads(archive.read(self._hint))
             is_plain_file = os.path.isfile(self.path) and not os.path.islink(self.path)
-            fits = state["offset"] > 0 and state["fingerprint"] == _fingerprint(self._transcript, state["offset"])
+            fits = state["offset"] > 0 and state["fingerprint"] == _fingerprint(
+                self._transcript, state["offset"]
+            )
             if is_plain_file and fits:
                 return state
         return {}
@@ -127,7 +143,11 @@ class _Conversation:
 
 
 def _ends_with_answer(reader: Reader, answer: str) -> bool:
-    return bool(reader.last and reader.last.role == ASSISTANT and appending.ends_with(reader.last.text, answer))
+    return bool(
+        reader.last
+        and reader.last.role == ASSISTANT
+        and appending.ends_with(reader.last.text, answer)
+    )
 
 
 def _whole_lines(stream: IO[bytes]) -> list[bytes]:
@@ -139,7 +159,9 @@ def _whole_lines(stream: IO[bytes]) -> list[bytes]:
         try:
             json.loads(lines[-1])
         except (ValueError, RecursionError):
-            if stream.tell() > len(lines[-1]) or lines[-1].lstrip(b"\xef\xbb\xbf ").startswith(b"{"):
+            if stream.tell() > len(lines[-1]) or lines[-1].lstrip(b"\xef\xbb\xbf ").startswith(
+                b"{"
+            ):
                 stream.seek(-len(lines.pop()), os.SEEK_CUR)
     return lines
 

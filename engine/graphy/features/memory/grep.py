@@ -16,7 +16,9 @@ _SECONDS = 120
 
 def narrowed(folder: str | os.PathLike[str], files: Sequence[str], literal: str) -> Sequence[str]:
     """At least those of the files, given from this folder, that hold the literal in any case."""
-    literal = max(re.findall(r"[ -~]+", literal), key=len, default="")  # other characters depend on the encoding
+    literal = max(
+        re.findall(r"[ -~]+", literal), key=len, default=""
+    )  # other characters depend on the encoding
     if len(files) < _LEAST_FILES or not literal or not (program := shutil.which("rg")):
         return files
     escaped = "".join(c if c.isalnum() else f"\\x{ord(c):02x}" for c in literal)
@@ -57,6 +59,8 @@ def required_literal(pattern: str) -> str:
     if re.search(r"[|(]|\\[0-9xuUN]", pattern):
         return ""
     plain = re.sub(
-        r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\{[^}]*\}", lambda match: "?" if match[0][0] == "{" else "\n", pattern
+        r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\{[^}]*\}",
+        lambda match: "?" if match[0][0] == "{" else "\n",
+        pattern,
     )
     return max(re.split(r"[\n.^$+]", re.sub(r"[^\n][?*]+|[?*]", "\n", plain)), key=len)

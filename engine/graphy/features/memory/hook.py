@@ -23,7 +23,9 @@ def main(arguments: list[str]) -> None:
     given: dict[str, Any] = {}
     try:
         if arguments[:1] not in (["capture"], ["start"]):
-            raise Refusal("a hook is `graphy hook capture` or `graphy hook start`, with the agent's JSON on stdin")
+            raise Refusal(
+                "a hook is `graphy hook capture` or `graphy hook start`, with the agent's JSON on stdin"
+            )
         given = _input()
         root = _root(given)
         if arguments[0] == "start":
@@ -49,14 +51,22 @@ def _input() -> dict[str, Any]:
 
 def _root(given: dict[str, Any]) -> str:
     roots = given.get("workspace_roots")
-    named = [os.environ.get("CLAUDE_PROJECT_DIR"), *(roots if isinstance(roots, list) else ()), given.get("cwd")]
-    paths = (each for each in (*named, os.environ.get("CURSOR_PROJECT_DIR")) if isinstance(each, str))
+    named = [
+        os.environ.get("CLAUDE_PROJECT_DIR"),
+        *(roots if isinstance(roots, list) else ()),
+        given.get("cwd"),
+    ]
+    paths = (
+        each for each in (*named, os.environ.get("CURSOR_PROJECT_DIR")) if isinstance(each, str)
+    )
     return folders.root_of(next(filter(os.path.isdir, paths), "."))
 
 
 def _session(given: dict[str, Any], transcript: str) -> str:
     return str(
-        given.get("conversation_id") or given.get("session_id") or os.path.basename(transcript).partition(".")[0]
+        given.get("conversation_id")
+        or given.get("session_id")
+        or os.path.basename(transcript).partition(".")[0]
     )
 
 
@@ -69,7 +79,10 @@ def _capture(root: str, given: dict[str, Any]) -> str:
     answer = given.get("last_assistant_message")
     try:
         return capture.capture(
-            root, _session(given, transcript), os.path.expanduser(transcript), answer if isinstance(answer, str) else ""
+            root,
+            _session(given, transcript),
+            os.path.expanduser(transcript),
+            answer if isinstance(answer, str) else "",
         )
     except (Refusal, OSError) as error:
         with suppress(Refusal, OSError):  # for the next start to say
@@ -89,8 +102,12 @@ def _recalled(root: str, folder: str, given: dict[str, Any]) -> tuple[str, bytes
             if re.fullmatch(going_on, entry.name) and folders.is_own(checkout, entry.path):
                 return entry.path, tails.tail_of(entry.path)
     newest = tails.named(folder)
-    for entry in sorted(entries, key=lambda each: (each.path == newest, each.stat().st_mtime_ns), reverse=True):
-        if folders.is_own(checkout, entry.path) and tails.is_answered(tail := tails.tail_of(entry.path)):
+    for entry in sorted(
+        entries, key=lambda each: (each.path == newest, each.stat().st_mtime_ns), reverse=True
+    ):
+        if folders.is_own(checkout, entry.path) and tails.is_answered(
+            tail := tails.tail_of(entry.path)
+        ):
             return entry.path, tail
     return None
 
@@ -98,7 +115,11 @@ def _recalled(root: str, folder: str, given: dict[str, Any]) -> tuple[str, bytes
 def _refused(folder: str) -> str:
     """Why the last capture failed, if it did."""
     reason = archive.read(os.path.join(folder, folders.REFUSED))
-    return reason.decode("utf-8", "replace")[:400] if reason and ownership.is_registered(reason) else ""
+    return (
+        reason.decode("utf-8", "replace")[:400]
+        if reason and ownership.is_registered(reason)
+        else ""
+    )
 
 
 def _start(root: str, given: dict[str, Any], is_claude: bool) -> None:
@@ -119,10 +140,14 @@ def _start(root: str, given: dict[str, Any], is_claude: bool) -> None:
     ]
 
     def fits(text: str) -> bool:
-        return len(text.encode()) <= _MOST_BYTES and (is_claude or _most_tokens(text) <= _MOST_CODEX_TOKENS)
+        return len(text.encode()) <= _MOST_BYTES and (
+            is_claude or _most_tokens(text) <= _MOST_CODEX_TOKENS
+        )
 
     text = _within("\n".join(lines), said, fits)
-    sys.stdout.buffer.write((json.dumps({"additional_context": text}) if "cursor_version" in given else text).encode())
+    sys.stdout.buffer.write(
+        (json.dumps({"additional_context": text}) if "cursor_version" in given else text).encode()
+    )
 
 
 def _within(opening: str, said: list[archive.Said], fits: Callable[[str], bool]) -> str:
@@ -130,15 +155,27 @@ def _within(opening: str, said: list[archive.Said], fits: Callable[[str], bool])
 
     def shown(messages: list[archive.Said], most: int = 10**9) -> str:
         texts = (
-            each.text if len(each.text) <= most else each.text[: most // 2] + _CUT + each.text[-(most // 2) :]
+            each.text
+            if len(each.text) <= most
+            else each.text[: most // 2] + _CUT + each.text[-(most // 2) :]
             for each in messages
         )
         return (
-            "\n\n".join([opening, *(f"## {m.role}, {m.time}\n{text}" for m, text in zip(messages, texts, strict=True))])
+            "\n\n".join(
+                [
+                    opening,
+                    *(
+                        f"## {m.role}, {m.time}\n{text}"
+                        for m, text in zip(messages, texts, strict=True)
+                    ),
+                ]
+            )
             + "\n"
         )
 
-    answer = max((at for at, each in enumerate(said) if each.role == "Assistant"), default=len(said) - 1)
+    answer = max(
+        (at for at, each in enumerate(said) if each.role == "Assistant"), default=len(said) - 1
+    )
     starts = [at for at, each in enumerate(said[: answer + 1]) if each.role == "User"] or [0]
     best = ""
     for start in reversed(starts):
@@ -172,4 +209,8 @@ def _most_tokens(text: str) -> int:
 def _warn(given: dict[str, Any], message: str) -> None:
     """On stderr for the log, and in the field that the agent shows to its user."""
     print(f"graphy: {message}", file=sys.stderr)
-    print(json.dumps({"user_message" if "cursor_version" in given else "systemMessage": f"graphy: {message}"}))
+    print(
+        json.dumps(
+            {"user_message" if "cursor_version" in given else "systemMessage": f"graphy: {message}"}
+        )
+    )

@@ -18,18 +18,25 @@ if TYPE_CHECKING:
 _LONGEST_LINE = 200
 
 
-def lightning(view: View, pattern: str, is_fixed: bool, ignore_case: bool, within: str, limit: int) -> Result[HitLine]:
+def lightning(
+    view: View, pattern: str, is_fixed: bool, ignore_case: bool, within: str, limit: int
+) -> Result[HitLine]:
     if within not in ("all", "code", "archive") or not pattern:
         raise GraphyError("bad-option", "give a pattern, to look for in all, code or archive")
     try:
-        compiled = re.compile(re.escape(pattern) if is_fixed else pattern, re.IGNORECASE * ignore_case)
+        compiled = re.compile(
+            re.escape(pattern) if is_fixed else pattern, re.IGNORECASE * ignore_case
+        )
     except (re.error, RecursionError, OverflowError) as error:
         raise GraphyError(
-            "bad-option", f"the pattern is no regular expression ({error}); --fixed takes it as text"
+            "bad-option",
+            f"the pattern is no regular expression ({error}); --fixed takes it as text",
         ) from None
     literal = pattern if is_fixed else grep.required_literal(pattern)
     rows = [*_in_code(view, compiled, literal)] if within != "archive" else []
-    rows += _in_archive(str(view.generation.home.root), compiled, literal) if within != "code" else ()
+    rows += (
+        _in_archive(str(view.generation.home.root), compiled, literal) if within != "code" else ()
+    )
     return Result(rows=first(rows, limit), **envelope(view, len(rows), limit))
 
 
@@ -52,24 +59,40 @@ def _in_code(view: View, pattern: re.Pattern[str], literal: str) -> Iterator[Hit
     from graphy_producers.facts.ids import node_id
 
     root, index = view.generation.home.root, view.generation.index
-    records = {r.path: r for r in layout_of(view.generation).records.values() if r.place.origin == "own"}
-    for path in grep.narrowed(root, sorted(records, key=lambda path: (records[path].place.is_test, path)), literal):
+    records = {
+        r.path: r for r in layout_of(view.generation).records.values() if r.place.origin == "own"
+    }
+    for path in grep.narrowed(
+        root, sorted(records, key=lambda path: (records[path].place.is_test, path)), literal
+    ):
         place = records[path].place
         hits = list(_matching("\n".join(sources.lines_of(root, records[path]) or ()), pattern))
         module = node_id(place.corpus, "module", place.dotted)
         members = Steps(index).closure(module, "contains", inward=False) if hits else ()
         lines = (sources.lines_of(root, records[path]) or []) if hits else []
         holders = [
-            node for id in members if (node := index.node(id)) and node.kind != "var" and node.file == place.file
+            node
+            for id in members
+            if (node := index.node(id)) and node.kind != "var" and node.file == place.file
         ]
         spans = sorted(
-            (node.end_line - node.line, sources.first_line(lines, node.line), node.end_line, node.id)
+            (
+                node.end_line - node.line,
+                sources.first_line(lines, node.line),
+                node.end_line,
+                node.id,
+            )
             for node in holders
         )
         for line, text in hits if index.node(module) else ():
             id = next((id for _, start, end, id in spans if start <= line <= end), module)
             yield HitLine(
-                id=id, kind=id.partition("://")[2].partition("/")[0], file=place.file, line=line, time=None, text=text
+                id=id,
+                kind=id.partition("://")[2].partition("/")[0],
+                file=place.file,
+                line=line,
+                time=None,
+                text=text,
             )
 
 
@@ -86,4 +109,6 @@ def _in_archive(root: str, pattern: re.Pattern[str], literal: str) -> Iterator[H
                         search.exchange_id(conversation.name, exchange.number),
                         os.path.relpath(path, root).replace(os.sep, "/"),
                     )
-                    yield HitLine(id=id, kind="exchange", file=file, line=line, time=exchange.time, text=text)
+                    yield HitLine(
+                        id=id, kind="exchange", file=file, line=line, time=exchange.time, text=text
+                    )

@@ -92,7 +92,9 @@ def masked(text: str) -> str:
     return _without_assigned_secrets(text)
 
 
-def _on_lines(text: str, hints: Sequence[str], pattern: str, replace: Callable[[re.Match[str]], str]) -> str:
+def _on_lines(
+    text: str, hints: Sequence[str], pattern: str, replace: Callable[[re.Match[str]], str]
+) -> str:
     """Only on lines with a hint, since running the patterns is slower than looking for those."""
     lowered = text.lower()
     if not (present := [hint for hint in hints if hint in lowered]):

@@ -24,7 +24,9 @@ _DONE = {"add": "Saved", "pattern": "Saved", "edit": "Saved", "delete": "Deleted
 
 def history(result: HistoryResult) -> list[str]:
     about = f" about {dotted(result.subject)}" if result.subject else ""
-    lines = [f"{counted(result.commits, 'commit')} and {counted(result.exchanges, 'exchange')}{about}, oldest first"]
+    lines = [
+        f"{counted(result.commits, 'commit')} and {counted(result.exchanges, 'exchange')}{about}, oldest first"
+    ]
     lines += [line for row in result.rows for line in passage(row)]
     lines += [f"the newest {line}" for line in rest(len(result.rows), result.total)]
     deeper = f"Only the newest {result.depth:,} commits were read; the setting `history-depth` changes that"
@@ -39,8 +41,12 @@ def bloodhound(result: BloodhoundResult) -> list[str]:
     if not result.total:
         return [f"The archive has no {result.subject}"]
     most = max(result.heat.values())
-    bars = ((period, "#" * -(-_BAR * heat // most), str(heat)) for period, heat in result.heat.items())
-    found = f"{counted(result.total, 'exchange')} of {counted(result.conversations, 'conversation')}"
+    bars = (
+        (period, "#" * -(-_BAR * heat // most), str(heat)) for period, heat in result.heat.items()
+    )
+    found = (
+        f"{counted(result.total, 'exchange')} of {counted(result.conversations, 'conversation')}"
+    )
     lines = [
         f"{result.subject}: {sum(result.heat.values()):,} times, in {found}",
         *aligned(bars, "  "),
@@ -57,7 +63,10 @@ def bloodhound(result: BloodhoundResult) -> list[str]:
 def lightning(result: Result[HitLine]) -> list[str]:
     lines = []
     for (id, time), rows in groupby(result.rows, lambda row: (row["id"], row["time"])):
-        lines += [f"{id}  {time or ''}", *(f"  {row['file']}:{row['line']}  {row['text']}" for row in rows)]
+        lines += [
+            f"{id}  {time or ''}",
+            *(f"  {row['file']}:{row['line']}  {row['text']}" for row in rows),
+        ]
     return [*lines, *rest(len(result.rows), result.total)] or ["No line matches"]
 
 
@@ -72,13 +81,23 @@ def note(result: NoteResult) -> list[str]:
 
 def _note(row: NoteRow, is_brief: bool) -> list[str]:
     fields = dict(row["fields"])
-    where = dotted(symbol) if (symbol := fields.pop("symbol", "")) else row["repo"] if row["kind"] != "pattern" else ""
+    where = (
+        dotted(symbol)
+        if (symbol := fields.pop("symbol", ""))
+        else row["repo"]
+        if row["kind"] != "pattern"
+        else ""
+    )
     saved = (
-        f"{row['id']}  {row['kind']}  {row['time'][:10]}  v{row['version']}" if row["id"] else "brief, not yet written"
+        f"{row['id']}  {row['kind']}  {row['time'][:10]}  v{row['version']}"
+        if row["id"]
+        else "brief, not yet written"
     )
     lines = ["  ".join(filter(None, (saved, where, ", ".join(fields.pop("tags", ())))))]
     for name, value in fields.items():
-        text = ("" if name == "text" else f"{name}: ") + (value if isinstance(value, str) else ", ".join(value))
+        text = ("" if name == "text" else f"{name}: ") + (
+            value if isinstance(value, str) else ", ".join(value)
+        )
         text = f"{text[:200]}…" if is_brief and len(text) > 200 else text
         lines += [f"    {line}" for line in text.split("\n")] if value else []
     return lines + [f"    Since it was saved, {change}" for change in row["drift"]]
@@ -86,6 +105,7 @@ def _note(row: NoteRow, is_brief: bool) -> list[str]:
 
 def shell(result: ShellResult) -> list[str]:
     lines = aligned(
-        (f"would be {r['change']}" if result.dry_run else r["change"], r["file"], r["what"]) for r in result.rows
+        (f"would be {r['change']}" if result.dry_run else r["change"], r["file"], r["what"])
+        for r in result.rows
     )
     return [*(lines or ["Nothing to change"]), *(f"Note: {note}" for note in result.notes)]

@@ -25,7 +25,14 @@ _LISTS = ("tags", "key_files", "key_digests", "stack", "layout", "written")
 
 # Damage can make SQLite ask for a huge value, or word its error in bytes that are no text.
 _UNREADABLE = (sqlite3.Error, MemoryError, UnicodeDecodeError)
-_NOT_DAMAGE = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_CANTOPEN", "SQLITE_PERM", "SQLITE_IOERR", "SQLITE_READONLY_")
+_NOT_DAMAGE = (
+    "SQLITE_BUSY",
+    "SQLITE_LOCKED",
+    "SQLITE_CANTOPEN",
+    "SQLITE_PERM",
+    "SQLITE_IOERR",
+    "SQLITE_READONLY_",
+)
 
 
 class Version(NamedTuple):
@@ -47,7 +54,10 @@ class Damaged(GraphyError):
         remedy = "move the file aside to start anew"
         if kept:
             remedy = "`graphy note export FILE` saves what can be read; then move the file aside and import that"
-        super().__init__("bad-notes", f"the notes in {location()} are damaged, and were left as they are; {remedy}")
+        super().__init__(
+            "bad-notes",
+            f"the notes in {location()} are damaged, and were left as they are; {remedy}",
+        )
         self.kept = kept
 
 
@@ -61,10 +71,14 @@ class Store:
     def add(self, before: Version | None, kind: str, repo: str, fields: dict[str, Any]) -> Version:
         """Versions are ordered by time, so that two machines' can be merged; a new one is always the latest."""
         least = (
-            datetime.strptime(before.time, _TIME).replace(tzinfo=UTC) + timedelta(microseconds=1) if before else None
+            datetime.strptime(before.time, _TIME).replace(tzinfo=UTC) + timedelta(microseconds=1)
+            if before
+            else None
         )
         time = max(filter(None, (datetime.now(UTC), least))).strftime(_TIME)
-        version = Version(before.id if before else f"{kind[0]}{os.urandom(4).hex()}", time, kind, repo, fields)
+        version = Version(
+            before.id if before else f"{kind[0]}{os.urandom(4).hex()}", time, kind, repo, fields
+        )
         self.merge([version])
         return version
 
@@ -74,11 +88,15 @@ class Store:
         for each in versions:
             if (same := known.setdefault((each.id, each.time), each)) is each:
                 self._connection.execute(
-                    "INSERT INTO versions VALUES (?, ?, ?, ?, ?)", (*each[:4], json.dumps(each.fields))
+                    "INSERT INTO versions VALUES (?, ?, ?, ?, ?)",
+                    (*each[:4], json.dumps(each.fields)),
                 )
                 added.append(each)
             elif same != each:
-                raise GraphyError("bad-import", f"{each.id} has another content for {each.time}; nothing was imported")
+                raise GraphyError(
+                    "bad-import",
+                    f"{each.id} has another content for {each.time}; nothing was imported",
+                )
         self._versions += added
         return added
 
@@ -95,7 +113,9 @@ def opened(to_write: bool) -> Iterator[Store]:
         if to_write:
             path.parent.mkdir(parents=True, exist_ok=True)
         with closing(
-            sqlite3.connect(path if to_write or path.exists() else ":memory:", timeout=30, isolation_level=None)
+            sqlite3.connect(
+                path if to_write or path.exists() else ":memory:", timeout=30, isolation_level=None
+            )
         ) as connection:
             yield Store(connection, _begun(connection, to_write))
             connection.execute("COMMIT")
@@ -149,7 +169,9 @@ def _salvaged(connection: sqlite3.Connection) -> list[Version]:
     """Row by row, since a scan ends at the first bad page."""
     rowids, found = set[int](), {}
     with suppress(*_UNREADABLE):
-        connection.execute("PRAGMA writable_schema = ON")  # which makes SQLite bear a wrong size in the header
+        connection.execute(
+            "PRAGMA writable_schema = ON"
+        )  # which makes SQLite bear a wrong size in the header
     for way in ("ORDER BY rowid", "ORDER BY rowid DESC", "INDEXED BY sqlite_autoindex_versions_1"):
         with suppress(*_UNREADABLE):
             for (rowid,) in connection.execute(f"SELECT rowid FROM versions {way}"):
@@ -172,7 +194,10 @@ def _stored(row: tuple[bytes, ...]) -> Version | None:
 
 def exported(versions: Iterable[Version]) -> str:
     data = {"graphy_notes": FORMAT, "versions": [each._asdict() for each in versions]}
-    return json.dumps(data, indent=1, ensure_ascii=False).encode("utf-8", "backslashreplace").decode() + "\n"
+    return (
+        json.dumps(data, indent=1, ensure_ascii=False).encode("utf-8", "backslashreplace").decode()
+        + "\n"
+    )
 
 
 def parsed(text: str) -> list[Version]:
@@ -206,11 +231,15 @@ def _checked(number: int, given: Any) -> Version:
         raise ValueError(
             f"version {number} needs texts for id, time and repo, and one of {', '.join(KINDS)} as its kind"
         )
-    if not re.fullmatch(r"\d{4}-\d\d-\d\dT[\d:]{8}\.\d{6}Z", version.time) or not datetime.fromisoformat(version.time):
+    if not re.fullmatch(
+        r"\d{4}-\d\d-\d\dT[\d:]{8}\.\d{6}Z", version.time
+    ) or not datetime.fromisoformat(version.time):
         raise ValueError(
             f"version {number} has the time {version.time!r}, which is not like 2026-01-31T09:00:00.000000Z"
         )
-    for name, value in version.fields.items() if isinstance(version.fields, dict) else [("fields", None)]:
+    for name, value in (
+        version.fields.items() if isinstance(version.fields, dict) else [("fields", None)]
+    ):
         is_list = isinstance(value, list) and all(isinstance(item, str) for item in value)
         if not (is_list if name in _LISTS else isinstance(value, str)):
             raise ValueError(f"in version {number}, `{name}` has the wrong type")

@@ -27,8 +27,14 @@ class Repo:
 
     @cached_property
     def name(self) -> str:
-        url = re.sub(r"^\w+://|[^/@]*@|\.git/*$|/+$", "", self._git("config", "--get", "remote.origin.url"))
-        return f"{url.replace(':', '/')}/{self._git('rev-parse', '--show-prefix')}".rstrip("/") if url else self.folder
+        url = re.sub(
+            r"^\w+://|[^/@]*@|\.git/*$|/+$", "", self._git("config", "--get", "remote.origin.url")
+        )
+        return (
+            f"{url.replace(':', '/')}/{self._git('rev-parse', '--show-prefix')}".rstrip("/")
+            if url
+            else self.folder
+        )
 
     @property
     def folder(self) -> str:
@@ -42,7 +48,11 @@ class Repo:
         if version.repo in (self.folder, self.name):
             return True
         has_moved = os.path.isabs(version.repo) and not os.path.exists(version.repo)
-        return has_moved and bool(self.first_commit) and version.fields.get("first_commit") == self.first_commit
+        return (
+            has_moved
+            and bool(self.first_commit)
+            and version.fields.get("first_commit") == self.first_commit
+        )
 
     def _git(self, *arguments: str) -> str:
         with suppress(git.Failed):
@@ -60,7 +70,9 @@ class Pins:
     def __init__(self, generation: Generation) -> None:
         self._generation, self._repo = generation, Repo(generation.home.root)
         self._by_symbol: dict[str, list[Version]] = {}
-        self.problem: str | None = None  # why notes may be missing; it stops no answer about the code
+        self.problem: str | None = (
+            None  # why notes may be missing; it stops no answer about the code
+        )
         versions: list[Version] = []
         try:
             with note_store.opened(to_write=False) as store:
@@ -92,7 +104,9 @@ def digest(generation: Generation, node: Node) -> str:
     from graphy.build.update import layout_of
 
     places = (
-        r for r in layout_of(generation).records.values() if r.place.file == node.file and r.place.corpus == node.corpus
+        r
+        for r in layout_of(generation).records.values()
+        if r.place.file == node.file and r.place.corpus == node.corpus
     )
     record = next(places)
     data = sources.bytes_of(generation.home.root, record)
@@ -100,7 +114,9 @@ def digest(generation: Generation, node: Node) -> str:
     path = record.place.path_of(node.dotted)
     shapes = made.shapes.items() if made else ()
     held = sorted(
-        (each, s.head, s.decorators, s.body) for each, s in shapes if not path or f"{each}.".startswith(f"{path}.")
+        (each, s.head, s.decorators, s.body)
+        for each, s in shapes
+        if not path or f"{each}.".startswith(f"{path}.")
     )
     return hashlib.sha256(ascii(held).encode()).hexdigest()[:16]
 
@@ -108,7 +124,11 @@ def digest(generation: Generation, node: Node) -> str:
 def file_digest(root: Path, file: str) -> str:
     with suppress(OSError, ValueError):
         if (root / file).exists():
-            return hashlib.sha256((root / file).read_bytes()).hexdigest()[:16] if (root / file).is_file() else "folder"
+            return (
+                hashlib.sha256((root / file).read_bytes()).hexdigest()[:16]
+                if (root / file).is_file()
+                else "folder"
+            )
     return ""
 
 
@@ -120,7 +140,9 @@ def surveyed(generation: Generation) -> dict[str, list[str]]:
     own = own_rows(generation)
     languages = Counter(module.language for module in own.modules.values())
     packages = Counter(each.package for each in foreign_imports(own))
-    folders = Counter("/".join(file.split("/")[:-1][:2]) + "/" for file in own.modules if "/" in file)
+    folders = Counter(
+        "/".join(file.split("/")[:-1][:2]) + "/" for file in own.modules if "/" in file
+    )
     return {
         "stack": [*sorted(languages), *sorted(name for name, _ in packages.most_common(40))],
         "layout": sorted(folder for folder, _ in folders.most_common(20)),
@@ -140,12 +162,17 @@ def drift(generation: Generation, version: Version) -> list[str]:
     if version.kind != BRIEF:
         return []
     found = []
-    for file, saved in zip(fields.get("key_files", ()), fields.get("key_digests", ()), strict=False):
+    for file, saved in zip(
+        fields.get("key_files", ()), fields.get("key_digests", ()), strict=False
+    ):
         if (now := file_digest(generation.home.root, file)) != saved:
             found.append(f"{file} {'has changed' if now else 'is gone'}")
     for name, items in surveyed(generation).items():
         if name not in fields.get("written", ()):
-            gained, lost = sorted({*items} - {*fields.get(name, ())}), sorted({*fields.get(name, ())} - {*items})
+            gained, lost = (
+                sorted({*items} - {*fields.get(name, ())}),
+                sorted({*fields.get(name, ())} - {*items}),
+            )
             found += [
                 f"the {name} has {verb} {', '.join(each)}"
                 for verb, each in (("gained", gained), ("lost", lost))

@@ -40,7 +40,9 @@ def exchange_id(conversation: str, number: int) -> str:
 def holding(root: str, *literals: str) -> Iterator[tuple[str, bytes]]:
     """The path and content of each conversation that may hold all the literals."""
     inside = os.path.join(os.path.realpath(root), "")
-    files: Sequence[str] = [entry.path.removeprefix(inside) for entry in folders.conversations(root)]
+    files: Sequence[str] = [
+        entry.path.removeprefix(inside) for entry in folders.conversations(root)
+    ]
     for literal in literals:
         files = grep.narrowed(inside, files, literal)
     for file in files:
@@ -64,14 +66,22 @@ def meetings(root: str, term: str, other: str | None, window: int) -> list[Meeti
             near = _nearest(data, at, theirs, window) if other else at
             if near is not None and (number := bisect_right(starts, at)):
                 held.setdefault(number, []).append((at, near))
-        found += [Meeting(len(each), times[number - 1], path, data, each[0]) for number, each in held.items()]
+        found += [
+            Meeting(len(each), times[number - 1], path, data, each[0])
+            for number, each in held.items()
+        ]
     return found
 
 
-def passage(conversation: Conversation, exchange: Exchange, offsets: tuple[int, ...], relative_to: str) -> PassageRow:
+def passage(
+    conversation: Conversation, exchange: Exchange, offsets: tuple[int, ...], relative_to: str
+) -> PassageRow:
     data, quotes = conversation.data, dict[tuple[int, int], str]()
     for offset in sorted(offsets):
-        start, end = data.rfind(b"\n", 0, offset) + 1, at if (at := data.find(b"\n", offset)) >= 0 else len(data)
+        start, end = (
+            data.rfind(b"\n", 0, offset) + 1,
+            at if (at := data.find(b"\n", offset)) >= 0 else len(data),
+        )
         before, after = (
             data[a:b].decode("utf-8", "ignore")
             for a, b in ((max(start, offset - 1000), offset), (offset, min(end, offset + 1000)))
@@ -80,7 +90,9 @@ def passage(conversation: Conversation, exchange: Exchange, offsets: tuple[int, 
         shown = before[len(before) - lead :] + after[: _QUOTED_CHARACTERS - lead]
         if not any(after[:20] in quote for key, quote in quotes.items() if key[0] == start):
             quotes[start, offset] = (
-                "…" * (lead < len(before)) + shown.strip() + "…" * (len(after) > _QUOTED_CHARACTERS - lead)
+                "…" * (lead < len(before))
+                + shown.strip()
+                + "…" * (len(after) > _QUOTED_CHARACTERS - lead)
             )
     role = (
         "user"
@@ -110,13 +122,17 @@ def _offsets(data: bytes, lowered: bytes, term: str) -> list[int]:
         forms = ("|".join(re.escape(form) for form in {c, c.lower(), c.upper()}) for c in term)
         pattern = "".join(f"(?:{form})" for form in forms).encode("utf-8", "replace")
         found = [match.start() for match in re.finditer(pattern, data)]
-    return [at for at in found if archive.is_said(data, at)] if _could_be_in_heading(term) else found
+    return (
+        [at for at in found if archive.is_said(data, at)] if _could_be_in_heading(term) else found
+    )
 
 
 @lru_cache(maxsize=10)
 def _could_be_in_heading(term: str) -> bool:
     words = "## user assistant <!-- graphy archive --> # conversation with claude code codex cursor"
-    return all(word in words or not word.strip("0123456789abcdeftz:-") for word in term.lower().split())
+    return all(
+        word in words or not word.strip("0123456789abcdeftz:-") for word in term.lower().split()
+    )
 
 
 def _nearest(data: bytes, at: int, others: list[int], window: int) -> int | None:

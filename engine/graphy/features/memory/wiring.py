@@ -30,7 +30,9 @@ _GUIDE = """\
 - Earlier conversations are archived, and `history` searches them. Keep what you learn with `note`."""
 _CODEX_SERVER = '[mcp_servers.graphy]\ncommand = "graphy"\nargs = ["mcp"]\ntool_timeout_sec = 120'
 
-Edit = Callable[[str, bool], str]  # from a file's text, and whether graphy is to be in it, to its new text
+Edit = Callable[
+    [str, bool], str
+]  # from a file's text, and whether graphy is to be in it, to its new text
 
 
 class Change(NamedTuple):
@@ -69,15 +71,25 @@ def _edits(harness: str) -> dict[str, tuple[str, Edit]]:
     hooked = "hooks", partial(_json, partial(_merge_hooks, harness))
     if harness == "claude":
         served = partial(_json, partial(_merge_server, server | {"alwaysLoad": True}))
-        return {".claude/settings.json": hooked, ".mcp.json": ("the MCP server", served), "CLAUDE.md": guide}
+        return {
+            ".claude/settings.json": hooked,
+            ".mcp.json": ("the MCP server", served),
+            "CLAUDE.md": guide,
+        }
     if harness == "codex":
         return {
             ".codex/hooks.json": hooked,
             ".codex/config.toml": ("the MCP server", _codex_server),
             "AGENTS.md": guide,
         }
-    served = partial(_json, partial(_merge_server, server | {"args": ["mcp", "--repo", "${workspaceFolder}"]}))
-    return {".cursor/hooks.json": hooked, ".cursor/mcp.json": ("the MCP server", served), "AGENTS.md": guide}
+    served = partial(
+        _json, partial(_merge_server, server | {"args": ["mcp", "--repo", "${workspaceFolder}"]})
+    )
+    return {
+        ".cursor/hooks.json": hooked,
+        ".cursor/mcp.json": ("the MCP server", served),
+        "AGENTS.md": guide,
+    }
 
 
 def plan(root: Path, harnesses: tuple[str, ...], is_installing: bool) -> list[Change]:
@@ -92,14 +104,17 @@ def plan(root: Path, harnesses: tuple[str, ...], is_installing: bool) -> list[Ch
                 if not is_installing:
                     continue  # no install wrote there
                 raise GraphyError(
-                    "refused", f"{file} is a link that leaves the repo; edit it yourself, as the docs show"
+                    "refused",
+                    f"{file} is a link that leaves the repo; edit it yourself, as the docs show",
                 )
             path, kept = root / target, receipt.get(target)
             is_parent_in_the_way = os.path.lexists(path.parent) and not path.parent.is_dir()
             if is_parent_in_the_way or (os.path.lexists(path) and not path.is_file()):
                 if not is_installing:
                     continue
-                raise GraphyError("refused", f"{file} is not a plain file; mend it first. Nothing was changed")
+                raise GraphyError(
+                    "refused", f"{file} is not a plain file; mend it first. Nothing was changed"
+                )
             old = path.read_bytes() if path.exists() else None
             if not is_installing and (old is None or target in still_read):
                 continue
@@ -117,7 +132,10 @@ def apply(root: Path, changes: list[Change], is_installing: bool) -> None:
     receipt = _receipt(root)
     for change in changes:
         if is_installing:
-            receipt[_target(root, change.file)] = {"old": _text(change.old), "new": _text(change.new)}
+            receipt[_target(root, change.file)] = {
+                "old": _text(change.old),
+                "new": _text(change.new),
+            }
         else:
             receipt.pop(_target(root, change.file), None)
     folder = Path(folders.prepare(str(root)) if is_installing else folders.to_write(str(root)))
@@ -165,13 +183,18 @@ def _receipt(root: Path) -> dict[str, Any]:
         return {
             _target(root, file): kept
             for file, kept in json.loads(saved).items()
-            if all(kept[side] is None or _text(kept[side].encode("latin-1")) == kept[side] for side in ("old", "new"))
+            if all(
+                kept[side] is None or _text(kept[side].encode("latin-1")) == kept[side]
+                for side in ("old", "new")
+            )
         }
     return {}
 
 
 def _is_wired(root: Path, harness: str) -> bool:
-    return bool(_OURS.search(archive.read(root / next(iter(_edits(harness)))).decode("utf-8", "replace")))
+    return bool(
+        _OURS.search(archive.read(root / next(iter(_edits(harness)))).decode("utf-8", "replace"))
+    )
 
 
 def _edited(file: str, old: bytes | None, edit: Edit, is_installing: bool) -> bytes | None:
@@ -183,11 +206,14 @@ def _edited(file: str, old: bytes | None, edit: Edit, is_installing: bool) -> by
         new = edit(text, is_installing)
     except (ValueError, TypeError, AttributeError, RecursionError) as error:
         raise GraphyError(
-            "bad-setting", f"{file} cannot be understood ({error}); mend it first. Nothing was changed"
+            "bad-setting",
+            f"{file} cannot be understood ({error}); mend it first. Nothing was changed",
         ) from None
     if new == text:
         return old
-    new = "\ufeff" * raw.startswith("\ufeff") + (new.replace("\n", "\r\n") if "\r\n" in raw else new)
+    new = "\ufeff" * raw.startswith("\ufeff") + (
+        new.replace("\n", "\r\n") if "\r\n" in raw else new
+    )
     return new.encode("utf-8", "surrogateescape") if new.strip() not in ("", "{}") else None
 
 
@@ -198,7 +224,11 @@ def _json(merge: Callable[[dict[str, Any], bool], None], text: str, is_installin
     merge(data, is_installing)
     indent = re.search(r"\n([ \t]+)\S", text)
     is_same = data == json.loads(text.strip() or "{}")
-    return text if is_same else json.dumps(data, indent=indent[1] if indent else 2, ensure_ascii=False) + "\n"
+    return (
+        text
+        if is_same
+        else json.dumps(data, indent=indent[1] if indent else 2, ensure_ascii=False) + "\n"
+    )
 
 
 def _merge_hooks(harness: str, data: dict[str, Any], is_installing: bool) -> None:
@@ -210,7 +240,9 @@ def _merge_hooks(harness: str, data: dict[str, Any], is_installing: bool) -> Non
         groups = events.get(event) or []
         if not isinstance(groups, list):
             raise ValueError(f"its {event} hooks are not a list")
-        if is_installing and not any(is_ours(each) for group in groups for each in group.get("hooks", [group])):
+        if is_installing and not any(
+            is_ours(each) for group in groups for each in group.get("hooks", [group])
+        ):
             events[event] = [*groups, *ours]
         elif not is_installing and groups:
             commands = {each["command"] for group in ours for each in group.get("hooks", [group])}
@@ -218,7 +250,9 @@ def _merge_hooks(harness: str, data: dict[str, Any], is_installing: bool) -> Non
             for group in groups:
                 handlers = group.get("hooks", [group])
                 others = [each for each in handlers if each.get("command") not in commands]
-                left += [group] if others == handlers else [group | {"hooks": others}] if others else []
+                left += (
+                    [group] if others == handlers else [group | {"hooks": others}] if others else []
+                )
             events[event] = left
             events = {name: held for name, held in events.items() if held or name != event}
     if harness == "cursor" and is_installing:
@@ -257,4 +291,6 @@ def _marked(content: str, mark: str, text: str, is_installing: bool) -> str:
     if is_installing:
         gap = "" if is_there or not text else "\n" if text.endswith("\n") else "\n\n"
         return f"{before}{gap}{start}\n{content}\n{end}{after or chr(10)}"
-    return (before.removesuffix("\n") if before.endswith("\n\n") else before) + after.removeprefix("\n")
+    return (before.removesuffix("\n") if before.endswith("\n\n") else before) + after.removeprefix(
+        "\n"
+    )

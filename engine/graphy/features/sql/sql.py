@@ -75,7 +75,11 @@ def sql(view: View, query: str) -> SqlResult:
         from graphy.features.health.findings import rows_of
         from graphy.store.own import own_rows
 
-        return list(pillars.rows(own_rows(view.generation))) if name == "pillars" else rows_of(view.generation, name)
+        return (
+            list(pillars.rows(own_rows(view.generation)))
+            if name == "pillars"
+            else rows_of(view.generation, name)
+        )
 
     def history(*, with_links: bool, is_required: bool) -> dict[str, list[str]]:
         read = shard.current if is_required else shard.as_far_as_readable

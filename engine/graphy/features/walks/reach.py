@@ -12,14 +12,24 @@ from graphy.errors import GraphyError
 from graphy.features.impact.seeds import Seeds, of_symbols
 from graphy.features.memory import folders
 from graphy.query import blind_spots, search, symbols
-from graphy.query.results import Crossing, LabelRow, PassageRow, ReachResult, envelope, first, interest
+from graphy.query.results import (
+    Crossing,
+    LabelRow,
+    PassageRow,
+    ReachResult,
+    envelope,
+    first,
+    interest,
+)
 from graphy.query.search import SEED
 from graphy.query.steps import Step, Steps
 from graphy.store.index import Index, Label, Node, kind_of
 from graphy.store.kept import Reached
 from graphy_resolvers.binding import reasons
 
-_NO_LEADS = reasons.SETTLED | {reasons.UNKNOWN_VALUE}  # their names are known to mean something else
+_NO_LEADS = reasons.SETTLED | {
+    reasons.UNKNOWN_VALUE
+}  # their names are known to mean something else
 _NAMED_OUTSIDE = reasons.SETTLED | {reasons.EXTERNAL_BASE, reasons.DROPPED}
 
 
@@ -34,7 +44,9 @@ def seeds_of(view: View, named: Sequence[str], revision: str | None) -> Seeds:
         is_named_whole = any(node.origin == "own" or node.dotted == symbol for node in found)
         if not found and (files := symbols.package_files(index, symbol)):
             nodes += files
-        elif not is_named_whole and (labels := _uses_of_literal(index, symbol, or_builtin=not found)):
+        elif not is_named_whole and (
+            labels := _uses_of_literal(index, symbol, or_builtin=not found)
+        ):
             uses[symbol] = labels
         else:
             nodes.append(found[0] if len(found) == 1 else symbols.resolve(index, symbol))
@@ -42,25 +54,36 @@ def seeds_of(view: View, named: Sequence[str], revision: str | None) -> Seeds:
     if revision is None:
         return seeds
     if view.is_stale:
-        raise GraphyError("stale", "the estate is stale, so a diff cannot be placed in it; run `graphy eat` first")
+        raise GraphyError(
+            "stale", "the estate is stale, so a diff cannot be placed in it; run `graphy eat` first"
+        )
 
     from graphy.features.impact import changes, placing
 
     return placing.with_diff(index, seeds, changes.diff(view.generation, revision))
 
 
-def blast(view: View, seeds: Seeds, revision: str | None, depth: int | None, limit: int) -> ReachResult:
+def blast(
+    view: View, seeds: Seeds, revision: str | None, depth: int | None, limit: int
+) -> ReachResult:
     index = view.generation.index
     steps, ids = Steps(index), list(dict.fromkeys([*seeds.whole, *seeds.ids]))
     if revision is None:
-        reached, from_store = search.recalled(view, "blast", ids, None, depth, lambda: of_seeds(steps, seeds, depth))
+        reached, from_store = search.recalled(
+            view, "blast", ids, None, depth, lambda: of_seeds(steps, seeds, depth)
+        )
     else:
         reached, from_store = of_seeds(steps, seeds, depth), False
     broken = [label for id, labels in seeds.broken.items() if "://" in id for label in labels]
-    named = [*seeds.gone, *(node for id in seeds.whole if id not in seeds.added and (node := index.node(id)))]
+    named = [
+        *seeds.gone,
+        *(node for id in seeds.whole if id not in seeds.added and (node := index.node(id))),
+    ]
     is_used = revision is not None or any(way.hop for way in reached.values())
     unsure = [label for label in leads(index, named, is_used) if label not in broken]
-    result = _result(view, ids, reached, from_store, depth, limit, unsure, {label.src for label in broken})
+    result = _result(
+        view, ids, reached, from_store, depth, limit, unsure, {label.src for label in broken}
+    )
     said = conversations(view, [node for id in seeds.whole if (node := index.node(id))])
     return replace(
         result,
@@ -87,36 +110,59 @@ def conversations(view: View, nodes: Sequence[Node]) -> list[PassageRow]:
 def of_seeds(steps: Steps, seeds: Seeds, depth: int | None) -> Reached:
     def dependents(id: str) -> Iterator[Step]:
         if id in seeds.broken:
-            return (Step(label.src, label.edge_type, True, label.file, label.line) for label in seeds.broken[id])
+            return (
+                Step(label.src, label.edge_type, True, label.file, label.line)
+                for label in seeds.broken[id]
+            )
         return steps.dependents(id)
 
-    return _spread(steps, seeds.whole, dependents, depth, [*seeds.broken, *seeds.alone], steps.callers)
+    return _spread(
+        steps, seeds.whole, dependents, depth, [*seeds.broken, *seeds.alone], steps.callers
+    )
 
 
 def descend(view: View, symbol: str, depth: int | None, limit: int) -> ReachResult:
     index = view.generation.index
     steps, ids = Steps(index), [symbols.resolve(index, symbol).id]
-    found = search.recalled(view, "descend", ids, None, depth, lambda: _spread(steps, ids, steps.dependencies, depth))
+    found = search.recalled(
+        view, "descend", ids, None, depth, lambda: _spread(steps, ids, steps.dependencies, depth)
+    )
     return _result(view, ids, *found, depth, limit, [])
 
 
 def leads(index: Index, nodes: Sequence[Node], is_used: bool) -> list[Label]:
     """Unresolved uses of the same name. Any of them may be a dependent; none is known to be."""
     names = dict.fromkeys(node.name for node in nodes)
-    found = [label for name in names for label in index.labels_named(name) if label.reason not in _NO_LEADS]
+    found = [
+        label
+        for name in names
+        for label in index.labels_named(name)
+        if label.reason not in _NO_LEADS
+    ]
     holders = {src: index.node(src) for src in {label.src for label in found}}
     if is_used and all(node.origin == "own" for node in nodes):
         # A dependency calls the repo only by duck typing, which is worth a look when nothing else calls it.
-        found = [label for label in found if (holder := holders[label.src]) and holder.origin == "own"]
+        found = [
+            label for label in found if (holder := holders[label.src]) and holder.origin == "own"
+        ]
     return sorted(
         found,
-        key=lambda label: (interest(node)[:2] if (node := holders[label.src]) else (), label.file, label.line, label),
+        key=lambda label: (
+            interest(node)[:2] if (node := holders[label.src]) else (),
+            label.file,
+            label.line,
+            label,
+        ),
     )
 
 
 def _uses_of_literal(index: Index, symbol: str, or_builtin: bool) -> list[Label]:
     for literal in (symbol, f"builtins.{symbol}") if or_builtin else (symbol,):
-        if symbol and (labels := [label for label in index.labels_under(literal) if label.reason in _NAMED_OUTSIDE]):
+        if symbol and (
+            labels := [
+                label for label in index.labels_under(literal) if label.reason in _NAMED_OUTSIDE
+            ]
+        ):
             return labels
     return []
 
@@ -129,7 +175,9 @@ def _spread(
     alone: Sequence[str] = (),
     callers: search.Stepper | None = None,
 ) -> Reached:
-    reached = dict.fromkeys([*(id for seed in seeds for id in steps.with_members(seed)), *alone], SEED)
+    reached = dict.fromkeys(
+        [*(id for seed in seeds for id in steps.with_members(seed)), *alone], SEED
+    )
     from_modules = any(kind_of(seed) == "module" for seed in seeds)
     for _ in search.levels(reached, list(reached), step, depth, from_modules, callers):
         pass
@@ -162,7 +210,10 @@ def _result(
         corpus, is_node, _ = reached[node.id].via.partition("://")
         if is_node and corpus != node.corpus:
             crossed.setdefault((corpus, node.corpus), []).append(node)
-    crossings = [_crossing(reached, start, end, ends) for (start, end), ends in first(list(crossed.items()), limit)]
+    crossings = [
+        _crossing(reached, start, end, ends)
+        for (start, end), ends in first(list(crossed.items()), limit)
+    ]
     files = blind_spots.files_of(view.generation, reached)
     return ReachResult(
         rows=[search.hop_row(index, reached, node.id) for node in first(nodes, limit)],
@@ -190,10 +241,18 @@ def _crossing(reached: Reached, start: str, end: str, nodes: list[Node]) -> Cros
     telling = min(nodes, key=lambda node: (reached[node.id].is_uncertain, node.kind == "module")).id
     certainty = "may" if reached[telling].is_uncertain else "sure"
     chain = search.chain(reached, telling)
-    return Crossing(from_corpus=start, to_corpus=end, count=len(nodes), chain=chain, certainty=certainty)
+    return Crossing(
+        from_corpus=start, to_corpus=end, count=len(nodes), chain=chain, certainty=certainty
+    )
 
 
 def _label_row(x: Label) -> LabelRow:
     return LabelRow(
-        id=x.src, file=x.file, line=x.line, name=x.name, text=x.text, edge_type=x.edge_type, reason=x.reason
+        id=x.src,
+        file=x.file,
+        line=x.line,
+        name=x.name,
+        text=x.text,
+        edge_type=x.edge_type,
+        reason=x.reason,
     )

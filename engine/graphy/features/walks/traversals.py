@@ -17,7 +17,9 @@ def traversals(view: View, replay: bool, limit: int) -> TraversalsResult:
     broken: list[BrokenHop] = []
     for question, reached in kept.every(generation.home):
         is_current = question.generation == generation.id
-        found = list(_broken(generation.index, question, reached)) if replay and not is_current else []
+        found = (
+            list(_broken(generation.index, question, reached)) if replay and not is_current else []
+        )
         broken += found
         rows.append(
             KeptWalk(
@@ -68,5 +70,12 @@ def _broken(index: Index, question: kept.Question, reached: kept.Reached) -> Ite
 
 def _hops_from(index: Index, steps: Steps, via: str, inward: bool) -> set[tuple[str, str]]:
     if "://" in via:
-        return {(step.id, step.edge_type) for step in (steps.dependents if inward else steps.dependencies)(via)}
-    return {(label.src, label.edge_type) for name in (via, f"builtins.{via}") for label in index.labels_under(name)}
+        return {
+            (step.id, step.edge_type)
+            for step in (steps.dependents if inward else steps.dependencies)(via)
+        }
+    return {
+        (label.src, label.edge_type)
+        for name in (via, f"builtins.{via}")
+        for label in index.labels_under(name)
+    }

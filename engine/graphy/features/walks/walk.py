@@ -32,7 +32,9 @@ def walk(view: View, seed: str, target: str, depth: int | None) -> WalkResult:
 def _shortest(steps: Steps, start: Node, end: Node, depth: int | None) -> Reached:
     reached = dict.fromkeys(steps.with_members(start.id), SEED)
     if end.id not in reached:
-        for level in search.levels(reached, list(reached), steps.dependencies, depth, start.kind == "module"):
+        for level in search.levels(
+            reached, list(reached), steps.dependencies, depth, start.kind == "module"
+        ):
             if end.id in level:
                 break
     # Where nothing uses the class or module itself, a use of one of its members is a use of it.
@@ -41,7 +43,11 @@ def _shortest(steps: Steps, start: Node, end: Node, depth: int | None) -> Reache
         if end.id in reached
         else [id for id in steps.with_members(end.id) if id in reached and reached[id].hop]
     )
-    return _path(reached, start.id, min(ends, key=lambda id: (reached[id].hop, reached[id], id))) if ends else {}
+    return (
+        _path(reached, start.id, min(ends, key=lambda id: (reached[id].hop, reached[id], id)))
+        if ends
+        else {}
+    )
 
 
 def _path(reached: Reached, seed: str, end: str) -> Reached:

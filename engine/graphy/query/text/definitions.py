@@ -16,8 +16,14 @@ _SOURCE_LINES = 40
 
 def hunt(result: HuntResult) -> list[str]:
     if not result.rows:
-        return [f"No definition goes by {result.text}" + (f"; near: {', '.join(result.near)}" if result.near else "")]
-    rows = ((row["id"], place(row), "" if row["origin"] == "own" else "(dependency)") for row in result.rows)
+        return [
+            f"No definition goes by {result.text}"
+            + (f"; near: {', '.join(result.near)}" if result.near else "")
+        ]
+    rows = (
+        (row["id"], place(row), "" if row["origin"] == "own" else "(dependency)")
+        for row in result.rows
+    )
     return [*aligned(rows, widest=90), *rest(len(result.rows), result.total)]
 
 
@@ -35,28 +41,48 @@ def explain(result: ExplainResult, limit: int) -> list[str]:
             f"Note {note['id']} ({note['time'][:10]}{since}):",
             *(f"    {line}" for line in note["text"].split("\n")),
         ]
-    source = row["source"].split("\n") if row["source"] and (row["kind"] != "module" or not limit) else []
+    source = (
+        row["source"].split("\n")
+        if row["source"] and (row["kind"] != "module" or not limit)
+        else []
+    )
     shown = source[:_SOURCE_LINES] if limit else source
-    lines += ["", *(f"{number:>5}  {line}" for number, line in enumerate(shown, row["line"]))] if shown else []
+    lines += (
+        ["", *(f"{number:>5}  {line}" for number, line in enumerate(shown, row["line"]))]
+        if shown
+        else []
+    )
     lines += rest(len(shown), len(source), " lines")
     if result.members:
         lines += ["", f"Members ({result.members_total:,}):"]
-        lines += aligned(((member["kind"], member["name"], place(member)) for member in result.members), "  ")
+        lines += aligned(
+            ((member["kind"], member["name"], place(member)) for member in result.members), "  "
+        )
         lines += rest(len(result.members), result.members_total)
     for title, neighbours, total in (
         ("Used by", result.callers, result.callers_total),
         ("Uses", result.callees, result.callees_total),
     ):
-        lines += ["", f"{title} ({total:,}):" if total else f"{title}: nothing that graphy could bind"]
+        lines += [
+            "",
+            f"{title} ({total:,}):" if total else f"{title}: nothing that graphy could bind",
+        ]
         lines += [*aligned(map(_neighbour, neighbours), "  "), *rest(len(neighbours), total)]
     if result.leads_total:
         uses = counted(result.leads_total, "unresolved use")
-        lines += ["", f"{uses} of the name `{row['name']}` may mean it too; `graphy blast` lists them as leads"]
+        lines += [
+            "",
+            f"{uses} of the name `{row['name']}` may mean it too; `graphy blast` lists them as leads",
+        ]
     return lines + conversations(result, not limit)
 
 
 def _neighbour(row: NeighbourRow) -> tuple[str, ...]:
-    evidence = [row["rule"], *(["implicit"] * row["implicit"]), *(["may"] * (row["certainty"] == "may"))]
+    evidence = [
+        row["rule"],
+        *(["implicit"] * row["implicit"]),
+        *(["may"] * (row["certainty"] == "may")),
+    ]
     return (
         row["edge_type"],
         in_file(row["dotted"], row["file"]),

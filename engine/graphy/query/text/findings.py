@@ -15,7 +15,10 @@ if TYPE_CHECKING:
 
 def check(result: CheckResult) -> list[str]:
     rows = (
-        (r["reason"], f"{':'.join(map(str, filter(None, (r['file'], r['line']))))}  [{r['rule']}] {fault(r)}")
+        (
+            r["reason"],
+            f"{':'.join(map(str, filter(None, (r['file'], r['line']))))}  [{r['rule']}] {fault(r)}",
+        )
         if r["rule"]
         else (r["reason"], f"{r['file']} {r['change']}{'  (dependency)' * (r['origin'] == 'ring')}")
         for r in result.rows
@@ -39,9 +42,13 @@ def verdict(result: CheckResult) -> list[str]:
     else:
         lines.append(f"The estate is whole and matches the code (generation {result.generation})")
     if "snapshot" in result.reasons:
-        lines.append("If the change of dependencies is meant, run `graphy check --update` and commit the snapshot")
+        lines.append(
+            "If the change of dependencies is meant, run `graphy check --update` and commit the snapshot"
+        )
     if result.rules and not {"rule", "snapshot", "failed"} & {*result.reasons}:
-        lines.append(f"{counted(len(result.rules), 'rule holds', 'rules hold')}: {some(result.rules)}")
+        lines.append(
+            f"{counted(len(result.rules), 'rule holds', 'rules hold')}: {some(result.rules)}"
+        )
     if result.baselined:
         lines.append(f"The baseline lets {counted(result.baselined, 'old violation')} pass")
     if result.outgrown:
@@ -61,7 +68,7 @@ def health(result: HealthResult) -> list[str]:
             if r["finding"] == kind
         ]
         lines.append(f"{kind}: {total:,} ({FINDINGS[kind].about})" if total else f"{kind}: none")
-        lines += aligned(rows, "  ") + [f"  {len(rows)} of {total:,}; `graphy health {kind} --limit 0` shows all"] * (
-            len(rows) < total
-        )
+        lines += aligned(rows, "  ") + [
+            f"  {len(rows)} of {total:,}; `graphy health {kind} --limit 0` shows all"
+        ] * (len(rows) < total)
     return lines

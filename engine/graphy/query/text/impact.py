@@ -17,8 +17,14 @@ _MAX_CHANGES = 15
 def changes(result: ReachResult | TestsResult, in_full: bool) -> list[str]:
     since = f"in {result.diff}" if ".." in (result.diff or "") else f"since {result.diff}"
     total, shown = len(result.changes), result.changes if in_full else result.changes[:_MAX_CHANGES]
-    lines = [f"{counted(total, 'definition')} changed {since}:" if total else f"No definition changed {since}"]
-    lines += aligned(((row["change"], what_changed(row), f"{row['file']}:{row['line']}") for row in shown), "  ")
+    lines = [
+        f"{counted(total, 'definition')} changed {since}:"
+        if total
+        else f"No definition changed {since}"
+    ]
+    lines += aligned(
+        ((row["change"], what_changed(row), f"{row['file']}:{row['line']}") for row in shown), "  "
+    )
     lines += rest(len(shown), total, " changes")
     if result.unbounded:
         files = some(result.unbounded, len(result.unbounded) if in_full else 5)
@@ -32,7 +38,10 @@ def what_changed(row: ChangeRow) -> str:
 
 def tests(result: TestsResult, in_full: bool) -> list[str]:
     lines = [*changes(result, in_full), ""] if result.diff else []
-    rows = ((row["tier"], row["test"], f"{row['file']}:{row['line']}", why_chosen(row, in_full)) for row in result.rows)
+    rows = (
+        (row["tier"], row["test"], f"{row['file']}:{row['line']}", why_chosen(row, in_full))
+        for row in result.rows
+    )
     lines += [selection(result), *blind_spots(result.blind_spots)]
     return [*lines, *aligned(rows, widest=80), *rest(len(result.rows), result.total)]
 
@@ -41,7 +50,11 @@ def selection(result: TestsResult) -> str:
     if not result.suite:
         return "No tests were found: graphy knows those of pytest, JavaScript, Go, JUnit, TestNG, Cargo and .NET"
     tiers = ", ".join(f"{count:,} {tier}" for tier, count in result.tiers.items() if count)
-    observed = f"; {result.observed:,} have a current record from `graphy observe`" if result.observed else ""
+    observed = (
+        f"; {result.observed:,} have a current record from `graphy observe`"
+        if result.observed
+        else ""
+    )
     if not result.total:
         return f"None of the {counted(result.suite, 'test')} is seen to reach this{observed}"
     return f"Run {result.total:,} of {counted(result.suite, 'test')}: {tiers}{observed}"
@@ -52,7 +65,11 @@ def why_chosen(row: TestRow, in_full: bool) -> str:
     if row["tier"] == "observed":
         return f"ran {chain(before[::-1], in_full)}" if before else "changed"
     way = chain(before[::-1], in_full)
-    note = row["reason"] if row["tier"] == "possible" or not way else "may" * (row["certainty"] == "may")
+    note = (
+        row["reason"]
+        if row["tier"] == "possible" or not way
+        else "may" * (row["certainty"] == "may")
+    )
     return f"{way} [{note}]" if way and note else way or note
 
 
@@ -68,5 +85,7 @@ def observe(result: ObserveResult) -> list[str]:
             f"{counted(result.unmatched, 'context')} named no test; what ran in them stays with the static tiers"
         )
     if result.edited:
-        lines.append(f"Edited after the run, so their tests stay with the static tiers: {some(result.edited)}")
+        lines.append(
+            f"Edited after the run, so their tests stay with the static tiers: {some(result.edited)}"
+        )
     return lines

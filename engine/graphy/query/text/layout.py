@@ -19,8 +19,14 @@ _LONG_PARAMETERS = re.compile(r"\([^()]{25,}\)")
 
 def error(refusal: GraphyError) -> list[str]:
     # DuckDB points at the fault on lines of its own. Any other newline is part of a name.
-    first, *others = refusal.message.split("\n") if refusal.code == "bad-query" else [refusal.message]
-    return [f"graphy: {first}", *others, *aligned(zip(refusal.candidates, refusal.places, strict=True), "  ", 90)]
+    first, *others = (
+        refusal.message.split("\n") if refusal.code == "bad-query" else [refusal.message]
+    )
+    return [
+        f"graphy: {first}",
+        *others,
+        *aligned(zip(refusal.candidates, refusal.places, strict=True), "  ", 90),
+    ]
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
@@ -28,7 +34,9 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 
 def some(items: Sequence[str], most: int = MAX_LISTED, separator: str = ", ") -> str:
-    return separator.join(items[:most]) + (f" and {len(items) - most:,} more" if len(items) > most else "")
+    return separator.join(items[:most]) + (
+        f" and {len(items) - most:,} more" if len(items) > most else ""
+    )
 
 
 def rest(shown: int, total: int, noun: str = "") -> list[str]:

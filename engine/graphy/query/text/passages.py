@@ -17,8 +17,12 @@ def conversations(result: ExplainResult | ReachResult, in_full: bool) -> list[st
         result.conversations if in_full else result.conversations[:_MAX_CONVERSATIONS],
         result.conversations_total,
     )
-    lines = [f"  {line}" for row in shown for line in passage(row)] + rest(len(shown), total, " exchanges")
-    return ["", f"Conversations that mention it ({total:,}), newest first:", *lines] if shown else []
+    lines = [f"  {line}" for row in shown for line in passage(row)] + rest(
+        len(shown), total, " exchanges"
+    )
+    return (
+        ["", f"Conversations that mention it ({total:,}), newest first:", *lines] if shown else []
+    )
 
 
 def passage(row: PassageRow, more: str = "") -> list[str]:

@@ -14,10 +14,16 @@ _MAX_CELL = 100
 
 
 def cell(value: Any) -> str:
-    text = "NULL" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+    text = (
+        "NULL" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+    )
     text = text.replace("\n", "\\n")
     # An id or a path is worth nothing once cut, and has no space in it.
-    return f"{text[: _MAX_CELL - 1]}…" if len(text) > _MAX_CELL and (" " in text or len(text) > 400) else text
+    return (
+        f"{text[: _MAX_CELL - 1]}…"
+        if len(text) > _MAX_CELL and (" " in text or len(text) > 400)
+        else text
+    )
 
 
 def table(result: Mapping[str, Any]) -> list[str]:

@@ -7,7 +7,18 @@ from typing import TYPE_CHECKING
 
 from graphy.query.text.blind_spots import blind_spots
 from graphy.query.text.impact import changes
-from graphy.query.text.layout import MAX_LISTED, aligned, chain, counted, dotted, in_file, place, rest, short, some
+from graphy.query.text.layout import (
+    MAX_LISTED,
+    aligned,
+    chain,
+    counted,
+    dotted,
+    in_file,
+    place,
+    rest,
+    short,
+    some,
+)
 from graphy.query.text.passages import conversations
 
 if TYPE_CHECKING:
@@ -24,10 +35,15 @@ def reach(result: ReachResult, inward: bool, in_full: bool) -> list[str]:
     within = f" within {counted(result.depth, 'hop')}" if result.depth else ""
     if result.total:
         uncertain = f" ({result.uncertain:,} uncertain, marked may)" if result.uncertain else ""
-        packages = some([f"{corpus} {count:,}" for corpus, count in result.packages.items()], 10**6 if in_full else 12)
+        packages = some(
+            [f"{corpus} {count:,}" for corpus, count in result.packages.items()],
+            10**6 if in_full else 12,
+        )
         lines = [f"{counted(result.total, *nouns)} of {seeds}{within}{uncertain}: {packages}"]
     elif result.leads_total:
-        lines = [f"No known {nouns[1]} of {seeds}, but {counted(result.leads_total, 'lead')} below may use it"]
+        lines = [
+            f"No known {nouns[1]} of {seeds}, but {counted(result.leads_total, 'lead')} below may use it"
+        ]
     else:
         lines = [f"No {nouns[1]} of {seeds}"]
     lines += blind_spots(result.blind_spots)
@@ -40,19 +56,29 @@ def reach(result: ReachResult, inward: bool, in_full: bool) -> list[str]:
         for crossing in crossings:
             ends, ids = [crossing["from_corpus"], crossing["to_corpus"]], crossing["chain"]
             user, used = ends[::-1] if inward else ends
-            lines.append(f"  {user} uses {used} ({crossing['count']:,}): {chain(ids[::-1] if inward else ids, True)}")
+            lines.append(
+                f"  {user} uses {used} ({crossing['count']:,}): {chain(ids[::-1] if inward else ids, True)}"
+            )
             lines[-1] += " [may]" * (crossing["certainty"] == "may")
         lines += rest(len(crossings), result.crossings_total, " crossings")
     if result.rows:
         rows = (
-            (str(r["hop"]), in_file(r["dotted"], r["file"]), place(r), _how(r, inward, in_full)) for r in result.rows
+            (str(r["hop"]), in_file(r["dotted"], r["file"]), place(r), _how(r, inward, in_full))
+            for r in result.rows
         )
         lines += ["", *aligned(rows), *rest(len(result.rows), result.total)]
     leads = result.leads if in_full else result.leads[:_MAX_LEADS]
     if leads:
-        lines += ["", f"Leads ({result.leads_total:,}): unresolved uses of the same name, not known to be dependents"]
+        lines += [
+            "",
+            f"Leads ({result.leads_total:,}): unresolved uses of the same name, not known to be dependents",
+        ]
         lines += aligned(
-            ((f"{x['file']}:{x['line']}", x["text"], f"in {short(x['id'])}", f"[{x['reason']}]") for x in leads), "  "
+            (
+                (f"{x['file']}:{x['line']}", x["text"], f"in {short(x['id'])}", f"[{x['reason']}]")
+                for x in leads
+            ),
+            "  ",
         )
         lines += rest(len(leads), result.leads_total, " leads")
     return lines + conversations(result, in_full) + _FROM_STORE * result.from_store
@@ -60,10 +86,15 @@ def reach(result: ReachResult, inward: bool, in_full: bool) -> list[str]:
 
 def _broken(result: ReachResult) -> list[str]:
     rows = (
-        (f"{x['file']}:{x['line']}", f"{x['edge_type']} {x['text']}", f"in {short(x['id'])}") for x in result.broken
+        (f"{x['file']}:{x['line']}", f"{x['edge_type']} {x['text']}", f"in {short(x['id'])}")
+        for x in result.broken
     )
     lines = [*aligned(rows, "  "), *rest(len(result.broken), result.broken_total, " uses"), ""]
-    return [f"Broken now, by using what is gone ({result.broken_total:,}):", *lines] if result.broken else []
+    return (
+        [f"Broken now, by using what is gone ({result.broken_total:,}):", *lines]
+        if result.broken
+        else []
+    )
 
 
 def _how(row: HopRow, inward: bool, in_full: bool) -> str:
@@ -75,7 +106,11 @@ def _how(row: HopRow, inward: bool, in_full: bool) -> str:
 
 
 def _evidence(row: HopRow, file: str | None) -> str:
-    site = f"line {row['site_line']}" if row["site_file"] == file else f"{row['site_file']}:{row['site_line']}"
+    site = (
+        f"line {row['site_line']}"
+        if row["site_file"] == file
+        else f"{row['site_file']}:{row['site_line']}"
+    )
     notes = [site] if row["site_file"] else []
     notes += [f"as {short(row['through'])}"] if row["through"] else []
     notes += ["may"] if row["certainty"] == "may" else []
@@ -92,7 +127,12 @@ def walk(result: WalkResult) -> list[str]:
             *_FROM_STORE * result.from_store,
         ]
     rows = (
-        (_VERBS.get(r["edge_type"] or "", r["edge_type"] or ""), r["id"], place(r), _evidence(r, None).strip())
+        (
+            _VERBS.get(r["edge_type"] or "", r["edge_type"] or ""),
+            r["id"],
+            place(r),
+            _evidence(r, None).strip(),
+        )
         for r in result.rows
     )
     return [
@@ -109,10 +149,19 @@ def traversals(result: TraversalsResult) -> list[str]:
     rows = (
         (
             row["verb"],
-            " ".join([*map(dotted, row["seed"].split()), *(["->", dotted(row["target"])] if row["target"] else [])]),
+            " ".join(
+                [
+                    *map(dotted, row["seed"].split()),
+                    *(["->", dotted(row["target"])] if row["target"] else []),
+                ]
+            ),
             counted(row["hops"], "hop") + (f" within depth {row['depth']}" if row["depth"] else ""),
             "current" if row["current"] else f"from generation {row['generation']}",
-            "" if row["broken"] is None else f"{row['broken']:,} broken" if row["broken"] else "all hold",
+            ""
+            if row["broken"] is None
+            else f"{row['broken']:,} broken"
+            if row["broken"]
+            else "all hold",
         )
         for row in result.rows
     )
@@ -120,8 +169,12 @@ def traversals(result: TraversalsResult) -> list[str]:
     if result.broken:
         lines += ["", "Hops that no longer hold:"]
     for hop in result.broken:
-        user, used = (hop["node"], hop["via"]) if hop["verb"] == "blast" else (hop["via"], hop["node"])
+        user, used = (
+            (hop["node"], hop["via"]) if hop["verb"] == "blast" else (hop["via"], hop["node"])
+        )
         step = f"{dotted(user)} {_VERBS.get(hop['edge_type'], hop['edge_type'])} {dotted(used)}"
         place = f" (was at {hop['file']}:{hop['line']})" if hop["file"] else ""
-        lines.append(f"  {hop['verb']} {short(hop['seed'])}, hop {hop['hop']}: {step}{place}: {hop['reason']}")
+        lines.append(
+            f"  {hop['verb']} {short(hop['seed'])}, hop {hop['hop']}: {step}{place}: {hop['reason']}"
+        )
     return lines + rest(len(result.broken), result.broken_total, " hops")

@@ -40,7 +40,9 @@ _WIDER = {
     "IntPtr": f"Int64 {_REALS}", "UIntPtr": f"UInt64 {_REALS}", "Int64": _REALS, "UInt64": _REALS, "Single": "Double",
     "Double": "", "Decimal": "",
 }  # fmt: skip
-NUMBERS: Final = {f"System.{name}": {f"System.{e}" for e in wider.split()} for name, wider in _WIDER.items()}
+NUMBERS: Final = {
+    f"System.{name}": {f"System.{e}" for e in wider.split()} for name, wider in _WIDER.items()
+}
 
 
 def arguments_of(ev: OverloadSemantics, atom: Instance) -> list[Value]:
@@ -48,17 +50,26 @@ def arguments_of(ev: OverloadSemantics, atom: Instance) -> list[Value]:
     return [known.get(each, UNKNOWN) for each in generics.parameters(ev, atom.definition)]
 
 
-def instantiations(ev: OverloadSemantics, atom: Atom, wanted: Def, depth: int = 4) -> list[list[Value]]:
+def instantiations(
+    ev: OverloadSemantics, atom: Atom, wanted: Def, depth: int = 4
+) -> list[list[Value]]:
     """Each list of type arguments with which a value is of this type."""
     if isinstance(atom, Parameter) or (isinstance(atom, Composite) and atom.shape == v.BOTH):
         bounds = generics.bound(ev, atom) if isinstance(atom, Parameter) else v.union(atom.parts)
-        return [found for each in bounds if depth for found in instantiations(ev, each, wanted, depth - 1)]
+        return [
+            found
+            for each in bounds
+            if depth
+            for found in instantiations(ev, each, wanted, depth - 1)
+        ]
     if not isinstance(atom, Instance):
         return []
     if atom.definition.is_same(wanted):
         return [arguments_of(ev, atom)]
     return [
-        arguments_of(ev, Instance(each.definition, generics.rebound(each.bindings, dict(atom.bindings))))
+        arguments_of(
+            ev, Instance(each.definition, generics.rebound(each.bindings, dict(atom.bindings)))
+        )
         for each in members.lineage(ev, atom.definition)
         if each.definition and each.definition.is_same(wanted)
     ]
@@ -76,7 +87,9 @@ def argument_for(ev: OverloadSemantics, atom: Atom, *paths: str) -> Value | None
 def present(ev: OverloadSemantics, value: Value) -> Value:
     return v.union(
         [
-            arguments_of(ev, e)[0] if isinstance(e, Instance) and path_in_prelude(e) == c.NULLABLE else (e,)
+            arguments_of(ev, e)[0]
+            if isinstance(e, Instance) and path_in_prelude(e) == c.NULLABLE
+            else (e,)
             for e in value
         ]
     )
@@ -85,32 +98,46 @@ def present(ev: OverloadSemantics, value: Value) -> Value:
 def is_value_type(atom: Atom) -> bool:
     if isinstance(atom, Composite):
         return atom.shape.startswith(c.TUPLE)
-    return isinstance(atom, Instance | Parameter) and bool(atom.definition.fact.flags & c.VALUE_TYPE)
+    return isinstance(atom, Instance | Parameter) and bool(
+        atom.definition.fact.flags & c.VALUE_TYPE
+    )
 
 
 def declared_in(ev: OverloadSemantics, function: Function) -> list[Value]:
     """The types of its parameters, then of its result."""
-    return ev.get(function.definition.memos, function.bindings, [UNKNOWN], _declared_in, ev, function)
+    return ev.get(
+        function.definition.memos, function.bindings, [UNKNOWN], _declared_in, ev, function
+    )
 
 
 def _declared_in(ev: OverloadSemantics, function: Function) -> list[Value]:
-    ((parameters, result, _), *_), unit = ev.body(function.definition).signatures, function.definition.unit
+    ((parameters, result, _), *_), unit = (
+        ev.body(function.definition).signatures,
+        function.definition.unit,
+    )
     values = [ev.value(unit, term) for term in (*(term for _, _, term, _ in parameters), result)]
     known = dict(function.bindings)
     return [generics.substitute(each, known) for each in values] if known else values
 
 
 def same_parameters(ev: OverloadSemantics, a: Function, b: Function) -> bool:
-    ((ours, _, our_own), *_), ((theirs, _, their_own), *_) = (ev.body(e.definition).signatures for e in (a, b))
-    if len(our_own) != len(their_own) or [e[0].split(" ")[0] for e in ours] != [e[0].split(" ")[0] for e in theirs]:
+    ((ours, _, our_own), *_), ((theirs, _, their_own), *_) = (
+        ev.body(e.definition).signatures for e in (a, b)
+    )
+    if len(our_own) != len(their_own) or [e[0].split(" ")[0] for e in ours] != [
+        e[0].split(" ")[0] for e in theirs
+    ]:
         return False
     renamed = zip(
-        generics.listed(ev, b.definition.unit, their_own), generics.listed(ev, a.definition.unit, our_own), strict=False
+        generics.listed(ev, b.definition.unit, their_own),
+        generics.listed(ev, a.definition.unit, our_own),
+        strict=False,
     )
     b = b._replace(bindings=(*b.bindings, *[(old, (Parameter(new),)) for old, new in renamed]))
     pairs = zip(declared_in(ev, a)[:-1], declared_in(ev, b), strict=False)
     return all(
-        identity(ev, x, y) != NEVER or (their_own and identity(ev, x, present(ev, y)) != NEVER) for x, y in pairs
+        identity(ev, x, y) != NEVER or (their_own and identity(ev, x, present(ev, y)) != NEVER)
+        for x, y in pairs
     )
 
 
@@ -122,14 +149,20 @@ def identity(ev: OverloadSemantics, wanted: Value, given: Value) -> int:
         return MAYBE
     (a,), (b,) = wanted, given
     if isinstance(a, Instance) and isinstance(b, Instance) and a.definition.is_same(b.definition):
-        return _each(ev, arguments_of(ev, a), arguments_of(ev, b)) if a.definition.fact.type_parameters else SAME
+        return (
+            _each(ev, arguments_of(ev, a), arguments_of(ev, b))
+            if a.definition.fact.type_parameters
+            else SAME
+        )
     if isinstance(a, Composite) and isinstance(b, Composite) and len(a.parts) == len(b.parts):
         return _each(ev, a.parts, b.parts)
     if isinstance(a, Parameter) and isinstance(b, Parameter):
         return SAME if _is_same_parameter(ev, a.definition, b.definition) else NEVER
     if _is_vague(a) or _is_vague(b):
         return MAYBE
-    if isinstance(a, External) and isinstance(b, External):  # which namespace it is from may be a guess
+    if isinstance(a, External) and isinstance(
+        b, External
+    ):  # which namespace it is from may be a guess
         return SAME if _last_name(a) == _last_name(b) else NEVER
     return NEVER
 
@@ -174,16 +207,23 @@ def _conversion(ev: OverloadSemantics, wanted: Atom, given: Atom | None) -> int:
 
 def standard(ev: OverloadSemantics, wanted: Value, given: Value) -> int:
     """Without the operators that types declare."""
-    ranks = {min([_standard(ev, each, atom) for each in wanted], default=MAYBE) for atom in given or (None,)}
+    ranks = {
+        min([_standard(ev, each, atom) for each in wanted], default=MAYBE)
+        for atom in given or (None,)
+    }
     return MAYBE if NEVER in ranks and len(ranks) > 1 else max(ranks)
 
 
-def operators(ev: OverloadSemantics, wanted: Atom, given: Atom | None, is_cast: bool = False) -> list[Function]:
+def operators(
+    ev: OverloadSemantics, wanted: Atom, given: Atom | None, is_cast: bool = False
+) -> list[Function]:
     """Those of either type that convert the one to the other, and the closest of them."""
     target, source = present(ev, (wanted,)), present(ev, (given,) if given else ())
     found: dict[Function, tuple[int, int]] = {}
     for holder in (*source, *target):
-        for name in ("op_Implicit", "op_Explicit")[: 1 + is_cast] if isinstance(holder, Instance) else ():
+        for name in (
+            ("op_Implicit", "op_Explicit")[: 1 + is_cast] if isinstance(holder, Instance) else ()
+        ):
             assert isinstance(holder, Instance)
             for each in membership.declared(ev, v.Class(holder.definition, holder.bindings), name):
                 if isinstance(each, Function) and len(declared := declared_in(ev, each)) == 2:
@@ -191,7 +231,11 @@ def operators(ev: OverloadSemantics, wanted: Atom, given: Atom | None, is_cast: 
                         standard(ev, declared[0], source),
                         min(standard(ev, e, declared[1]) for e in (target, (wanted,))),
                     )
-                    found |= {each: (standard(ev, (wanted,), declared[1]), ranks[0])} if max(ranks) < MAYBE else {}
+                    found |= (
+                        {each: (standard(ev, (wanted,), declared[1]), ranks[0])}
+                        if max(ranks) < MAYBE
+                        else {}
+                    )
     return [each for each, ranks in found.items() if ranks == min(found.values())]
 
 
@@ -199,10 +243,16 @@ def _standard(ev: OverloadSemantics, wanted: Atom, given: Atom | None) -> int:
     to = path_in_prelude(wanted)
     if given is None:
         if is_value_type(wanted):
-            return WIDENED if to in (c.NULLABLE, c.POINTER, "System.ReadOnlySpan%231", "System.Span%231") else NEVER
+            return (
+                WIDENED
+                if to in (c.NULLABLE, c.POINTER, "System.ReadOnlySpan%231", "System.Span%231")
+                else NEVER
+            )
         return WIDENED if isinstance(wanted, Instance | Parameter) or (wanted,) == ANY else MAYBE
     is_delegate = isinstance(wanted, Instance) and wanted.definition.fact.flags & c.DELEGATE
-    if isinstance(given, v.Literal) or (is_delegate and isinstance(given, Function)):  # one that a lambda returns
+    if isinstance(given, v.Literal) or (
+        is_delegate and isinstance(given, Function)
+    ):  # one that a lambda returns
         return WIDENED
     same, of = identity(ev, (wanted,), (given,)), path_in_prelude(given)
     if same < MAYBE or of == c.VOID:
@@ -217,7 +267,11 @@ def _standard(ev: OverloadSemantics, wanted: Atom, given: Atom | None) -> int:
         return ev.get(ev.memos, ("bound", wanted, given), NEVER, _as_bound, ev, wanted, given)
     if isinstance(given, Composite):
         return _of_composite(ev, wanted, given, same)
-    if (given,) == FOREIGN and isinstance(wanted, Instance) and not wanted.definition.unit.is_prelude:
+    if (
+        (given,) == FOREIGN
+        and isinstance(wanted, Instance)
+        and not wanted.definition.unit.is_prelude
+    ):
         return NEVER
     if to in NUMBERS.get(of, ()):
         return WIDENED
@@ -236,7 +290,9 @@ def _of_composite(ev: OverloadSemantics, wanted: Atom, given: Composite, same: i
     if given.shape == v.BOTH:
         return max(WIDENED, min(standard(ev, (wanted,), part) for part in given.parts))
     if isinstance(wanted, Composite) and len(wanted.parts) == len(given.parts):
-        return max([WIDENED, *(rank(ev, x, y) for x, y in zip(wanted.parts, given.parts, strict=True))])
+        return max(
+            [WIDENED, *(rank(ev, x, y) for x, y in zip(wanted.parts, given.parts, strict=True))]
+        )
     return MAYBE if isinstance(wanted, External) else same
 
 
@@ -247,8 +303,14 @@ def _of_instance(ev: OverloadSemantics, wanted: Instance | External, given: Inst
             return max(WIDENED, min(_varied(ev, wanted, each) for each in found))
         if path_in_prelude(wanted) == path_in_prelude(given) == c.POINTER:
             return WIDENED
-    elif wanted.reason != reasons.STDLIB and given.definition.unit.is_prelude and path_in_prelude(given) != c.OBJECT:
-        return NEVER if membership.is_named_as_interface(wanted) else MAYBE  # a package's type may convert from it
+    elif (
+        wanted.reason != reasons.STDLIB
+        and given.definition.unit.is_prelude
+        and path_in_prelude(given) != c.OBJECT
+    ):
+        return (
+            NEVER if membership.is_named_as_interface(wanted) else MAYBE
+        )  # a package's type may convert from it
     ranks = [standard(ev, (wanted,), (each.outside,)) for each in lineage if each.outside]
     if isinstance(wanted, External) and wanted.reason == reasons.STDLIB:
         listed = [each for each in lineage if each.definition and members.is_partly_read(each)]
@@ -259,7 +321,9 @@ def _of_instance(ev: OverloadSemantics, wanted: Instance | External, given: Inst
 
 def _is_closed(ancestor: members.Ancestor) -> bool:
     """Whether the prelude surely names all its base classes."""
-    return membership.is_interface(ancestor) or bool(ancestor.definition and ancestor.definition.fact.flags & f.FINAL)
+    return membership.is_interface(ancestor) or bool(
+        ancestor.definition and ancestor.definition.fact.flags & f.FINAL
+    )
 
 
 def _varied(ev: OverloadSemantics, wanted: Instance, given: list[Value]) -> int:
@@ -271,16 +335,22 @@ def _varied(ev: OverloadSemantics, wanted: Instance, given: list[Value]) -> int:
         if path_in_prelude(wanted) == c.POINTER and ours and path_in_prelude(ours[0]) == c.VOID:
             found = WIDENED
         elif (
-            found >= MAYBE and flags & (c.COVARIANT | c.CONTRAVARIANT) and not any(map(is_value_type, (*ours, *theirs)))
+            found >= MAYBE
+            and flags & (c.COVARIANT | c.CONTRAVARIANT)
+            and not any(map(is_value_type, (*ours, *theirs)))
         ):
-            found = standard(ev, ours, theirs) if flags & c.COVARIANT else standard(ev, theirs, ours)
+            found = (
+                standard(ev, ours, theirs) if flags & c.COVARIANT else standard(ev, theirs, ours)
+            )
         worst = max(worst, found)
     return worst
 
 
 def _of_outside(wanted: Atom, given: External) -> int:
     """A library cannot derive from the code that uses it, nor an interface from a class."""
-    if not given.is_instance:  # a static member, which only a generic type could give one of the repo's types
+    if (
+        not given.is_instance
+    ):  # a static member, which only a generic type could give one of the repo's types
         is_own = isinstance(wanted, Instance) and not wanted.definition.unit.is_prelude
         return NEVER if is_own and given.reason == reasons.STDLIB else MAYBE
     is_interface = membership.is_named_as_interface(given)
@@ -288,10 +358,16 @@ def _of_outside(wanted: Atom, given: External) -> int:
         fact = wanted.definition.fact
         if not wanted.definition.unit.is_prelude:
             return MAYBE if given.reason == reasons.EXCLUDED else NEVER
-        return NEVER if fact.flags & f.FINAL or (is_interface and fact.kind != "interface") else MAYBE
+        return (
+            NEVER if fact.flags & f.FINAL or (is_interface and fact.kind != "interface") else MAYBE
+        )
     if isinstance(wanted, External):
         is_above = given.reason == reasons.STDLIB != wanted.reason
-        return NEVER if is_above or (is_interface and not membership.is_named_as_interface(wanted)) else MAYBE
+        return (
+            NEVER
+            if is_above or (is_interface and not membership.is_named_as_interface(wanted))
+            else MAYBE
+        )
     return MAYBE if isinstance(wanted, Unknown) else NEVER
 
 
@@ -309,4 +385,6 @@ def common(ev: OverloadSemantics, arms: Sequence[Value]) -> Value:
 
 def opened(value: Value) -> Value:
     """As a type: it no longer matters that it was `this`, or newly built."""
-    return tuple([atom._replace(mode=v.OPEN) if isinstance(atom, Instance) else atom for atom in value])
+    return tuple(
+        [atom._replace(mode=v.OPEN) if isinstance(atom, Instance) else atom for atom in value]
+    )

@@ -8,7 +8,16 @@ from typing import NamedTuple
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import UNKNOWN, Atom, Composite, External, Function, Instance, Parameter, Value
+from graphy_resolvers.binding.values import (
+    UNKNOWN,
+    Atom,
+    Composite,
+    External,
+    Function,
+    Instance,
+    Parameter,
+    Value,
+)
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import generics, members
 from graphy_resolvers.kits.descent import path_in_prelude
@@ -25,7 +34,12 @@ _TAKE_ANY_FUNCTION = (
     "System.Linq.Expressions.Expression",
     "System.Linq.Expressions.LambdaExpression",
 )
-SPANS = ("System.Span%231", "System.ReadOnlySpan%231", "System.Memory%231", "System.ReadOnlyMemory%231")
+SPANS = (
+    "System.Span%231",
+    "System.ReadOnlySpan%231",
+    "System.Memory%231",
+    "System.ReadOnlyMemory%231",
+)
 
 
 class Argument(NamedTuple):
@@ -56,7 +70,11 @@ class Fit(NamedTuple):
 
 
 def placed(
-    ev: OverloadSemantics, function: Function, arguments: Sequence[Argument], types: int, expands: bool
+    ev: OverloadSemantics,
+    function: Function,
+    arguments: Sequence[Argument],
+    types: int,
+    expands: bool,
 ) -> list[int] | None:
     """The position of the parameter that takes each argument, if there is room for just these."""
     ((parameters, _, own), *_) = ev.body(function.definition).signatures
@@ -70,7 +88,9 @@ def placed(
     names, places = [name.partition(" ") for name, _, _, _ in parameters], []
     for at, argument in enumerate(arguments):
         if argument.name and not function.definition.unit.is_prelude:
-            at = next((at for at, (_, _, name) in enumerate(names) if name == argument.name), len(names))
+            at = next(
+                (at for at, (_, _, name) in enumerate(names) if name == argument.name), len(names)
+            )
         elif expands:
             at = min(at, last)
         if at > last or (at in places and not (expands and at == last)):
@@ -85,7 +105,9 @@ def placed(
             return None
         places.append(at)
     needed = (
-        at for at, (_, _, _, is_optional) in enumerate(parameters) if not is_optional and not (expands and at == last)
+        at
+        for at, (_, _, _, is_optional) in enumerate(parameters)
+        if not is_optional and not (expands and at == last)
     )
     return places if all(at in places for at in needed) else None
 
@@ -117,14 +139,24 @@ def _fit(
     expands: bool,
     is_forced: bool,
 ) -> Fit:
-    unit, ((parameters, _, own_terms), *_) = function.definition.unit, ev.body(function.definition).signatures
+    unit, ((parameters, _, own_terms), *_) = (
+        function.definition.unit,
+        ev.body(function.definition).signatures,
+    )
     last = len(parameters) - 1
     declared = [ev.value(unit, parameters[at][2]) for at in places]
     if expands:
-        declared = [wrappers.items(ev, each) if at == last else each for at, each in zip(places, declared, strict=True)]
+        declared = [
+            wrappers.items(ev, each) if at == last else each
+            for at, each in zip(places, declared, strict=True)
+        ]
     own, known, in_bounds = generics.listed(ev, unit, own_terms), dict(function.bindings), SAME
     is_judged = not is_forced or any(passing == f.REST for _, passing, _, _ in parameters[-1:])
-    if is_judged and own and not all(_may_pass(ev, *pair) for pair in zip(declared, arguments, strict=True)):
+    if (
+        is_judged
+        and own
+        and not all(_may_pass(ev, *pair) for pair in zip(declared, arguments, strict=True))
+    ):
         return Fit(function, declared, declared, [NEVER], expands, 0)
     if own:
         solved = (
@@ -133,7 +165,11 @@ def _fit(
             else inference.Inference(ev, own, known).solve(declared, arguments)
         )
         known |= {each: solved.get(each, ANY) for each in own}
-        in_bounds = max(_within_bounds(ev, each, known) for each in own) if len(solved) == len(own) else NEVER
+        in_bounds = (
+            max(_within_bounds(ev, each, known) for each in own)
+            if len(solved) == len(own)
+            else NEVER
+        )
         function = function._replace(bindings=tuple(known.items()))
     wanted = [generics.substitute(each, known) for each in declared] if known else declared
     ranks = [NEVER] if is_judged and in_bounds == NEVER else []
@@ -145,13 +181,21 @@ def _fit(
 
 def _may_pass(ev: OverloadSemantics, declared: Value, argument: Argument) -> bool:
     """A cheap test that spares inference: no type argument makes a value of a class that it does not derive from."""
-    if len(declared) != 1 or not isinstance(wanted := declared[0], Instance) or argument.kind in _UNREAD:
+    if (
+        len(declared) != 1
+        or not isinstance(wanted := declared[0], Instance)
+        or argument.kind in _UNREAD
+    ):
         return True
     given, invoked = argument.value(), wrappers.invoked(ev, wanted._replace(bindings=()))
     if len(given) != 1 or not isinstance(first := given[0], Instance | Function):
         return True
     if isinstance(first, Instance):
-        is_strict = argument.is_receiver and path_in_prelude(wanted) not in (*SPANS, c.NULLABLE, c.OBJECT)
+        is_strict = argument.is_receiver and path_in_prelude(wanted) not in (
+            *SPANS,
+            c.NULLABLE,
+            c.OBJECT,
+        )
         is_read = all(each.definition for each in members.lineage(ev, first.definition))
         return not (is_read and (is_strict or invoked)) or bool(
             members.ancestor(ev, first.definition, wanted.definition)
@@ -175,7 +219,11 @@ def _within_bounds(ev: OverloadSemantics, parameter: Def, known: dict[Def, Value
         if (is_value and flags & c.REFERENCE_TYPE) or path_in_prelude(atom) == c.VOID:
             return NEVER
     bound = ev.value(parameter.unit, ev.body(parameter).value)
-    return conversions.standard(ev, generics.substitute(bound, known), given) if v.is_known(bound) else SAME
+    return (
+        conversions.standard(ev, generics.substitute(bound, known), given)
+        if v.is_known(bound)
+        else SAME
+    )
 
 
 def _passing(ev: OverloadSemantics, wanted: Value, argument: Argument) -> int:
@@ -185,24 +233,39 @@ def _passing(ev: OverloadSemantics, wanted: Value, argument: Argument) -> int:
         return _as_collection(ev, wanted, argument)
     given = argument.value()
     if functions := [each for each in given if isinstance(each, Function)]:
-        return min([_as_delegate(ev, each, functions, argument.is_pending) for each in wanted], default=MAYBE)
+        return min(
+            [_as_delegate(ev, each, functions, argument.is_pending) for each in wanted],
+            default=MAYBE,
+        )
     if argument.mode:
         return identity(ev, wanted, given)
     if argument.is_receiver:
         is_number = all(path_in_prelude(each) in (*NUMBERS, c.NULLABLE) for each in wanted)
-        found = identity(ev, wanted, given) if is_number else conversions.standard(ev, wanted, given)
+        found = (
+            identity(ev, wanted, given) if is_number else conversions.standard(ev, wanted, given)
+        )
         return (
             rank(ev, wanted, given)
             if found == NEVER and any(path_in_prelude(e) in SPANS[:2] for e in wanted)
             else found
         )
     found = rank(ev, wanted, given)
-    for atom in conversions.present(ev, wanted) if found > WIDENED and argument.kind != c.PLAIN else ():
+    for atom in (
+        conversions.present(ev, wanted) if found > WIDENED and argument.kind != c.PLAIN else ()
+    ):
         is_enum = isinstance(atom, Instance) and atom.definition.fact.kind == "enum"
         if argument.kind == c.INTERPOLATED:
-            return CONVERTED if path_in_prelude(atom) in ("System.FormattableString", "System.IFormattable") else found
+            return (
+                CONVERTED
+                if path_in_prelude(atom) in ("System.FormattableString", "System.IFormattable")
+                else found
+            )
         path = path_in_prelude(atom)
-        if argument.kind in (c.ZERO, c.SMALL, c.LARGE) and path in NUMBERS and path != "System.Char":
+        if (
+            argument.kind in (c.ZERO, c.SMALL, c.LARGE)
+            and path in NUMBERS
+            and path != "System.Char"
+        ):
             return NEVER if argument.kind == c.LARGE and path.endswith("Byte") else WIDENED
         if argument.kind == c.ZERO and is_enum:
             return WIDENED
@@ -218,16 +281,22 @@ def _as_collection(ev: OverloadSemantics, wanted: Value, argument: Argument) -> 
     return NEVER if is_text else max(WIDENED, rank(ev, items, given)) if given else WIDENED
 
 
-def _as_delegate(ev: OverloadSemantics, wanted: Atom, functions: list[Function], is_pending: bool) -> int:
+def _as_delegate(
+    ev: OverloadSemantics, wanted: Atom, functions: list[Function], is_pending: bool
+) -> int:
     invoked, first = wrappers.invoked(ev, wanted), functions[0].definition.fact
     if not invoked:
         has_type = (
-            first.name or first.flags & c.TYPED_PARAMETERS or not ev.body(functions[0].definition).signatures[0][0]
+            first.name
+            or first.flags & c.TYPED_PARAMETERS
+            or not ev.body(functions[0].definition).signatures[0][0]
         )
         if path_in_prelude(wanted) in _TAKE_ANY_FUNCTION or (wanted,) == ANY:
             return CONVERTED if has_type else NEVER
         is_interface = isinstance(wanted, External) and membership.is_named_as_interface(wanted)
-        return NEVER if is_interface or isinstance(wanted, Instance | Parameter | Composite) else MAYBE
+        return (
+            NEVER if is_interface or isinstance(wanted, Instance | Parameter | Composite) else MAYBE
+        )
     *passed, result = declared_in(ev, invoked[0])
     is_void = wrappers.is_void(result)
     if first.name:
@@ -251,7 +320,10 @@ def _as_delegate(ev: OverloadSemantics, wanted: Atom, functions: list[Function],
     if is_void:
         return NEVER if first.flags & f.GIVES_VALUE else WIDENED
     if first.flags & c.ASYNC and result != ANY:
-        if not any(path_in_prelude(each).startswith((c.TASK, "System.Threading.Tasks.ValueTask")) for each in result):
+        if not any(
+            path_in_prelude(each).startswith((c.TASK, "System.Threading.Tasks.ValueTask"))
+            for each in result
+        ):
             return MAYBE if not v.is_known(result) else NEVER
         result = wrappers.awaited(ev, result[0])
         if wrappers.is_void(result):
@@ -263,9 +335,15 @@ def _as_delegate(ev: OverloadSemantics, wanted: Atom, functions: list[Function],
     given = result_of(ev, functions[0])
     if wrappers.is_void(given):
         return NEVER
-    found = rank(ev, result, given) if v.is_known(given) or first.flags & f.GIVES_VALUE or not given else MAYBE
+    found = (
+        rank(ev, result, given)
+        if v.is_known(given) or first.flags & f.GIVES_VALUE or not given
+        else MAYBE
+    )
     is_constant = (
-        found == NEVER and all(path_in_prelude(each) in NUMBERS for each in result) and given == ev.builtin(c.INT)
+        found == NEVER
+        and all(path_in_prelude(each) in NUMBERS for each in result)
+        and given == ev.builtin(c.INT)
     )
     return MAYBE if is_constant else found
 
@@ -274,13 +352,20 @@ def result_of(ev: OverloadSemantics, function: Function) -> Value:
     return ev.value(function.definition.unit, ev.body(function.definition).signatures[0][1])
 
 
-def referred(ev: OverloadSemantics, methods: Sequence[Function], passed: Sequence[Value]) -> list[Fit]:
+def referred(
+    ev: OverloadSemantics, methods: Sequence[Function], passed: Sequence[Value]
+) -> list[Fit]:
     """Those of a group that can stand for a delegate with these parameters, the closest first."""
     fits: list[Fit] = []
     for method in methods:
-        modes = [name.partition(" ")[0] for name, _, _, _ in ev.body(method.definition).signatures[0][0]]
+        modes = [
+            name.partition(" ")[0] for name, _, _, _ in ev.body(method.definition).signatures[0][0]
+        ]
         if len(modes) == len(passed):
-            arguments = [Argument.of(each)._replace(mode=mode) for each, mode in zip(passed, modes, strict=True)]
+            arguments = [
+                Argument.of(each)._replace(mode=mode)
+                for each, mode in zip(passed, modes, strict=True)
+            ]
             fits += filter(None, [fit(ev, method, arguments, ()) or _uninferred(ev, method, modes)])
     return sorted(fits, key=lambda each: sum(each.ranks))
 
@@ -289,5 +374,12 @@ def _uninferred(ev: OverloadSemantics, method: Function, modes: list[str]) -> Fi
     """The type arguments that are written after a group's name are not kept."""
     own = ev.body(method.definition).signatures[0][2]
     return (
-        fit(ev, method, [Argument.of(UNKNOWN)._replace(mode=mode) for mode in modes], [ANY] * len(own)) if own else None
+        fit(
+            ev,
+            method,
+            [Argument.of(UNKNOWN)._replace(mode=mode) for mode in modes],
+            [ANY] * len(own),
+        )
+        if own
+        else None
     )

@@ -7,7 +7,15 @@ from collections.abc import Sequence
 import graphy_resolvers.languages.csharp.fitting as fitting  # it imports this module too
 from graphy_producers import csharp as c
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import UNKNOWN, Atom, Composite, Function, Instance, Parameter, Value
+from graphy_resolvers.binding.values import (
+    UNKNOWN,
+    Atom,
+    Composite,
+    Function,
+    Instance,
+    Parameter,
+    Value,
+)
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import generics
 from graphy_resolvers.kits.descent import path_in_prelude
@@ -15,7 +23,9 @@ from graphy_resolvers.kits.overloading import OverloadSemantics
 from graphy_resolvers.languages.csharp import conversions, wrappers
 from graphy_resolvers.languages.csharp.conversions import ANY, declared_in
 
-_EXACT, _LOWER, _UPPER = range(3)  # what an argument says of a type parameter, the most telling first
+_EXACT, _LOWER, _UPPER = range(
+    3
+)  # what an argument says of a type parameter, the most telling first
 
 
 class Inference:
@@ -23,13 +33,17 @@ class Inference:
         self.ev, self.own, self.outer = ev, own, outer
         self.bounds: dict[Def, list[tuple[int, Value]]] = {}
 
-    def solve(self, declared: list[Value], arguments: Sequence[fitting.Argument]) -> dict[Def, Value]:
+    def solve(
+        self, declared: list[Value], arguments: Sequence[fitting.Argument]
+    ) -> dict[Def, Value]:
         """A parameter of which no argument says anything is left out."""
         functions, mentioned = [], set[Def]()
         for wanted, argument in zip(declared, arguments, strict=True):
             own = [each for each in generics.free(wanted) if each in self.own]
             given = argument.value() if own and argument.kind not in fitting.VALUELESS else ()
-            if argument.kind == c.COLLECTION and any(isinstance(each, Parameter) for each in wanted):
+            if argument.kind == c.COLLECTION and any(
+                isinstance(each, Parameter) for each in wanted
+            ):
                 continue  # `[a, b]` has no type of its own
             if given and isinstance(given[0], Function):
                 functions.append((wanted, given, argument.is_pending))
@@ -40,11 +54,17 @@ class Inference:
             mentioned.update(own if given else ())
         for wanted, given, is_pending in functions:
             for atom in wanted:
-                self._from_function(atom, [each for each in given if isinstance(each, Function)], is_pending)
+                self._from_function(
+                    atom, [each for each in given if isinstance(each, Function)], is_pending
+                )
         return {each: self._fixed(each) for each in self.own if each in mentioned}
 
     def _fixed(self, parameter: Def) -> Value:
-        known = [(how, value) for how, value in self.bounds.get(parameter, ()) if any(map(conversions.is_type, value))]
+        known = [
+            (how, value)
+            for how, value in self.bounds.get(parameter, ())
+            if any(map(conversions.is_type, value))
+        ]
         if not known:
             return ANY
         best = min(how for how, _ in known)
@@ -74,7 +94,11 @@ class Inference:
                     self._infer(
                         ours,
                         theirs,
-                        how if flags & c.COVARIANT else _UPPER if flags & c.CONTRAVARIANT else _EXACT,
+                        how
+                        if flags & c.COVARIANT
+                        else _UPPER
+                        if flags & c.CONTRAVARIANT
+                        else _EXACT,
                         depth - 1,
                     )
 
@@ -82,18 +106,29 @@ class Inference:
         ev, first = self.ev, functions[0]
         for invoked in wrappers.invoked(ev, wanted):
             *passed, result = declared_in(ev, invoked)
-            (parameters, _, _), flags = ev.body(first.definition).signatures[0], first.definition.fact.flags
+            (parameters, _, _), flags = (
+                ev.body(first.definition).signatures[0],
+                first.definition.fact.flags,
+            )
             if first.definition.fact.name:
                 known = self.outer | {each: self._fixed(each) for each in self.own}
-                for found in fitting.referred(ev, functions, [generics.substitute(each, known) for each in passed])[:1]:
+                for found in fitting.referred(
+                    ev, functions, [generics.substitute(each, known) for each in passed]
+                )[:1]:
                     self._infer(result, declared_in(ev, found.function)[-1], _LOWER)
                 continue
-            for ours, (_, _, term, _) in zip(passed, parameters if flags & c.TYPED_PARAMETERS else (), strict=False):
+            for ours, (_, _, term, _) in zip(
+                passed, parameters if flags & c.TYPED_PARAMETERS else (), strict=False
+            ):
                 self._infer(ours, ev.value(first.definition.unit, term), _EXACT)
             if not is_pending and any(each in self.own for each in generics.free(result)):
                 given = fitting.result_of(ev, first)
                 if flags & c.ASYNC and result and isinstance(result[0], Instance):
                     result = wrappers.awaited(ev, result[0])
                 elif flags & c.ASYNC:
-                    given = ev.builtin(c.TASK) if wrappers.is_void(given) else ev.builtin(f"{c.TASK}%231", given)
+                    given = (
+                        ev.builtin(c.TASK)
+                        if wrappers.is_void(given)
+                        else ev.builtin(f"{c.TASK}%231", given)
+                    )
                 self._infer(result, given, _LOWER)

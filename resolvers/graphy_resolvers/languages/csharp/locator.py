@@ -43,9 +43,13 @@ class Locator:
         return taken
 
     def shards(self) -> list[Shard]:
-        versions = {corpus: self._projects[corpus].properties.get("version", "") for corpus in self._homes.values()}
+        versions = {
+            corpus: self._projects[corpus].properties.get("version", "")
+            for corpus in self._homes.values()
+        }
         return [
-            Shard(e, _ECOSYSTEM, None if "$" in known else known or None, OWN, ".") for e, known in versions.items()
+            Shard(e, _ECOSYSTEM, None if "$" in known else known or None, OWN, ".")
+            for e, known in versions.items()
         ]
 
     def link(self, key: str, specifier: str) -> Target:
@@ -54,19 +58,28 @@ class Locator:
     def _read_projects(self) -> None:
         request, by_folder = self._request, dict[str, list[str]]()
         for path in sorted(
-            request.manifests, key=lambda path: (path.count("/"), path.lower().endswith("items"), len(path), path)
+            request.manifests,
+            key=lambda path: (path.count("/"), path.lower().endswith("items"), len(path), path),
         ):
             if path.lower().endswith((".csproj", ".projitems")):
                 by_folder.setdefault(posixpath.dirname(path), []).append(path)
         reader = Projects(request.disk, request.report)
         for folder, paths in by_folder.items():
             project = reader.read(paths)
-            corpus = ids.corpus(project.name, folder.partition("/")[0] if request.members else "", _ECOSYSTEM)
-            corpus = ids.corpus(project.name, folder, _ECOSYSTEM) if corpus in self._projects else corpus
+            corpus = ids.corpus(
+                project.name, folder.partition("/")[0] if request.members else "", _ECOSYSTEM
+            )
+            corpus = (
+                ids.corpus(project.name, folder, _ECOSYSTEM) if corpus in self._projects else corpus
+            )
             self._projects[corpus], self._corpora[folder] = project, corpus
         shared = [each for each, paths in by_folder.items() if paths[0].lower().endswith("items")]
         self._shared = {_ECOSYSTEM, *(self._corpora[folder] for folder in shared)}
-        self._by_name = {stem(path): self._corpora[e] for e, paths in reversed(by_folder.items()) for path in paths}
+        self._by_name = {
+            stem(path): self._corpora[e]
+            for e, paths in reversed(by_folder.items())
+            for path in paths
+        }
         for corpus, project in self._projects.items():
             for key in ("assemblyname", "packageid"):
                 self._by_name.setdefault(project.properties.get(key, project.name), corpus)
@@ -79,7 +92,9 @@ class Locator:
 
     def _folder_of(self, path: str) -> str:
         """Of the nearest project."""
-        return next(each for each in folders_above(posixpath.dirname(path)) if each in self._corpora)
+        return next(
+            each for each in folders_above(posixpath.dirname(path)) if each in self._corpora
+        )
 
     def _add_files(self) -> None:
         sources = [Source(path, path, self._place(path)) for path in self._request.files]
@@ -96,8 +111,14 @@ class Locator:
                 continue
             self._homes[path], twins = place.corpus, set[str]()
             for name in declared[path]:
-                (holders if c.IN in name else shared[place.corpus]).setdefault(name, []).append(path)
-                if c.IN in name and not name.endswith(c.IN) and c.IN + c.EXTENSION_SPACE not in name:
+                (holders if c.IN in name else shared[place.corpus]).setdefault(name, []).append(
+                    path
+                )
+                if (
+                    c.IN in name
+                    and not name.endswith(c.IN)
+                    and c.IN + c.EXTENSION_SPACE not in name
+                ):
                     twins.update(before := earlier.setdefault((place.corpus, name), []))
                     before.append(path)
             for namespace in namespaces:
@@ -106,22 +127,35 @@ class Locator:
                     namespace = namespace.rpartition(".")[0]
             self._waiting.append(Source(path, path, place._replace(twins=tuple(sorted(twins)))))
         children = {namespace: _listed(sorted(corpora)) for namespace, corpora in homes.items()}
-        self.modules[_ALL] = Module("", (), children, {k: tuple(e) for k, e in holders.items() if k[-1] != c.IN})
+        self.modules[_ALL] = Module(
+            "", (), children, {k: tuple(e) for k, e in holders.items() if k[-1] != c.IN}
+        )
         self._add_projects(shared, sorted(excluded))
 
     def _add_projects(self, shared: dict[str, dict[str, list[str]]], excluded: list[str]) -> None:
         direct = {corpus: self._referenced(project) for corpus, project in self._projects.items()}
         for corpus in dict.fromkeys(self._homes.values()):
             # Shared files are compiled by whoever includes them, and files that nobody includes may use anything.
-            hosts = [each for each, needed in direct.items() if corpus in needed] if corpus in self._shared else []
+            hosts = (
+                [each for each, needed in direct.items() if corpus in needed]
+                if corpus in self._shared
+                else []
+            )
             seen = dict.fromkeys([corpus, *hosts])
             for each in (pending := list(seen)):
                 pending += (fresh := [needed for needed in direct[each] if needed not in seen])
                 seen.update(dict.fromkeys(fresh))
-            seen.update(dict.fromkeys(self._projects if corpus in self._shared and not hosts else [_ECOSYSTEM]))
+            seen.update(
+                dict.fromkeys(
+                    self._projects if corpus in self._shared and not hosts else [_ECOSYSTEM]
+                )
+            )
             host = hosts[0] if hosts else corpus
             packages = {
-                name.lower() for each in seen for name in self._projects[each].packages if name not in self._by_name
+                name.lower()
+                for each in seen
+                for name in self._projects[each].packages
+                if name not in self._by_name
             }
             children = {
                 SEEN: _listed(list(seen)),
@@ -129,8 +163,15 @@ class Locator:
                 USINGS: _listed([c.IN.join(each) for each in self._projects[host].global_usings]),
                 EXCLUDED: _listed(excluded),
             }
-            usings = [path for each in {corpus: 0, host: 0} for path in shared[each].get(c.GLOBAL_USINGS, ())]
-            holders = {name: tuple(paths) for name, paths in (shared[corpus] | {c.GLOBAL_USINGS: usings}).items()}
+            usings = [
+                path
+                for each in {corpus: 0, host: 0}
+                for path in shared[each].get(c.GLOBAL_USINGS, ())
+            ]
+            holders = {
+                name: tuple(paths)
+                for name, paths in (shared[corpus] | {c.GLOBAL_USINGS: usings}).items()
+            }
             self.modules[_ALL + corpus] = Module(self._projects[corpus].name, (), children, holders)
 
     def _referenced(self, project: Project) -> list[str]:
@@ -141,7 +182,9 @@ class Locator:
             elif path.lower().endswith((".csproj", ".projitems")) or "*" in path:
                 corpus = self._corpora.get(posixpath.dirname(path)) if "/" in path else None
                 corpus = corpus or self._by_name.get(stem(path))
-                found += [corpus] if corpus else self._projects  # one that we cannot find may lead to any
+                found += (
+                    [corpus] if corpus else self._projects
+                )  # one that we cannot find may lead to any
         return list(dict.fromkeys(found))
 
     def _place(self, path: str) -> Place:

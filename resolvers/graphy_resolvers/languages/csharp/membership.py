@@ -43,7 +43,11 @@ def parts(ev: OverloadSemantics, cls: Def) -> list[Def]:
 
 def linearize(lineages: Sequence[Sequence[Ancestor]]) -> list[Ancestor]:
     """Heirs first. An interface is there once for each list of type arguments that it is given."""
-    last = {(each.identity, each.bindings): each for lineage in reversed(lineages) for each in reversed(lineage)}
+    last = {
+        (each.identity, each.bindings): each
+        for lineage in reversed(lineages)
+        for each in reversed(lineage)
+    }
     return list(reversed(last.values()))
 
 
@@ -76,23 +80,36 @@ def is_static(atom: Atom) -> bool:
 def can_be_called(ev: OverloadSemantics, atom: Atom) -> bool:
     if is_method(atom) or isinstance(atom, Class):
         return not isinstance(atom, Class)
-    return not all(isinstance(e, Instance) and not e.definition.fact.flags & c.DELEGATE for e in ev.held((atom,)))
+    return not all(
+        isinstance(e, Instance) and not e.definition.fact.flags & c.DELEGATE
+        for e in ev.held((atom,))
+    )
 
 
 def _searched(ev: OverloadSemantics, cls: Def, after: Def | None) -> list[Ancestor]:
-    order = [e for e in members.lineage(ev, cls) if cls.fact.kind == "interface" or not is_interface(e)]
-    return [each for each in order if not (after and each.definition and each.definition.is_same(after))]
+    order = [
+        e for e in members.lineage(ev, cls) if cls.fact.kind == "interface" or not is_interface(e)
+    ]
+    return [
+        each for each in order if not (after and each.definition and each.definition.is_same(after))
+    ]
 
 
-def declared(ev: OverloadSemantics, receiver: Class | Instance, name: str, after: Def | None = None) -> Value:
+def declared(
+    ev: OverloadSemantics, receiver: Class | Instance, name: str, after: Def | None = None
+) -> Value:
     """The nearest member of this name, or all its overloads. A name without a namespace may be a type's too."""
     cls = receiver.definition
     if name.startswith(f.TYPE_SPACE) and (term := ev.entry(cls.unit, cls.key, name)) is not None:
-        return _types(ev.denoted(cls.unit, term), receiver)  # without asking for bases, which may mention it
+        return _types(
+            ev.denoted(cls.unit, term), receiver
+        )  # without asking for bases, which may mention it
     return ev.get(cls.memos, (receiver, name, after), NOTHING, _declared, ev, receiver, name, after)
 
 
-def _declared(ev: OverloadSemantics, receiver: Class | Instance, name: str, after: Def | None) -> Value:
+def _declared(
+    ev: OverloadSemantics, receiver: Class | Instance, name: str, after: Def | None
+) -> Value:
     cls, methods, private = receiver.definition, list[Function](), NOTHING
     for each in _searched(ev, cls, after):
         if not (owner := each.definition):
@@ -100,15 +117,23 @@ def _declared(ev: OverloadSemantics, receiver: Class | Instance, name: str, afte
         if (term := ev.entry(owner.unit, owner.key, name)) is None and not methods:
             term = ev.entry(owner.unit, owner.key, f.TYPE_SPACE + name)
         found = members.received(ev.denoted(owner.unit, term), each, receiver, cls) if term else []
-        if found and isinstance(first := found[0], Function | Variable | Class) and not any(map(is_method, found)):
+        if (
+            found
+            and isinstance(first := found[0], Function | Variable | Class)
+            and not any(map(is_method, found))
+        ):
             value = _types((first,), receiver) if isinstance(first, Class) else (first,)
             if not methods and (owner.is_same(cls) or not is_private(first.definition)):
                 return value
             private = private or value
-        overriding = [e for e in methods if e.definition.fact.flags & c.OVERRIDE or _is_in(ev, e, owner)]
+        overriding = [
+            e for e in methods if e.definition.fact.flags & c.OVERRIDE or _is_in(ev, e, owner)
+        ]
         for method in found:
             if isinstance(method, Function) and is_method(method):
-                methods += [method] * (not any(ev.have_same_parameters(e, method) for e in overriding))
+                methods += [method] * (
+                    not any(ev.have_same_parameters(e, method) for e in overriding)
+                )
     return tuple(methods) or private
 
 
@@ -128,13 +153,21 @@ def _types(found: Value, holder: Class | Instance) -> Value:
     return (first,)
 
 
-def unread(ev: OverloadSemantics, receiver: Class | Instance, name: str, after: Def | None = None) -> Value:
+def unread(
+    ev: OverloadSemantics, receiver: Class | Instance, name: str, after: Def | None = None
+) -> Value:
     """What a member is if it belongs to an ancestor that we cannot read in full. Nothing if there is none."""
     passed = tuple(filter(members.is_partly_read, _searched(ev, receiver.definition, after)))
-    return members.not_found(ev, receiver.definition, namespaces.plain(name), passed) if passed else NOTHING
+    return (
+        members.not_found(ev, receiver.definition, namespaces.plain(name), passed)
+        if passed
+        else NOTHING
+    )
 
 
-def member(ev: OverloadSemantics, receiver: Class | Instance, name: str, after: Def | None = None) -> Value:
+def member(
+    ev: OverloadSemantics, receiver: Class | Instance, name: str, after: Def | None = None
+) -> Value:
     if name == f.CONSTRUCTORS:
         return _constructors(ev, receiver)
     found = declared(ev, receiver, name, after) or unread(ev, receiver, name, after)
@@ -144,11 +177,16 @@ def member(ev: OverloadSemantics, receiver: Class | Instance, name: str, after: 
 def _constructors(ev: OverloadSemantics, made: Class | Instance) -> Value:
     """Where it declares none, `base()` calls the type itself. `new` has its own edge to the type already."""
     cls = made.definition
-    own = [each for each in members.lineage(ev, cls) if each.definition and each.definition.is_same(cls)]
+    own = [
+        each
+        for each in members.lineage(ev, cls)
+        if each.definition and each.definition.is_same(cls)
+    ]
     found = [
         atom
         for part in own
-        if part.definition and (term := ev.entry(part.definition.unit, part.definition.key, f.CONSTRUCTORS))
+        if part.definition
+        and (term := ev.entry(part.definition.unit, part.definition.key, f.CONSTRUCTORS))
         for atom in members.received(ev.denoted(part.definition.unit, term), part, made, cls)
     ]
     return tuple(found) or (Class(cls) if made.mode == v.RECEIVER else made,)
@@ -157,15 +195,28 @@ def _constructors(ev: OverloadSemantics, made: Class | Instance) -> Value:
 def base_of(ev: OverloadSemantics, cls: Def) -> Value:
     """A value of its base class."""
     for each in _searched(ev, cls, cls)[:1]:
-        return (Instance(each.definition, each.bindings),) if each.definition else (each.outside or v.UNKNOWN[0],)
+        return (
+            (Instance(each.definition, each.bindings),)
+            if each.definition
+            else (each.outside or v.UNKNOWN[0],)
+        )
     return v.UNKNOWN
 
 
 def select(ev: OverloadSemantics, unit: Unit, value: Value, name: str) -> Value:
-    if len(value) != 1:  # overloads give a lambda's parameter several types, and its body rules some out
+    if (
+        len(value) != 1
+    ):  # overloads give a lambda's parameter several types, and its body rules some out
         found = v.union([select(ev, unit, (atom,), name) for atom in value])
         return (
-            tuple([e for e in found if not (isinstance(e, v.Unknown) and e.reason == reasons.NO_SUCH_MEMBER)]) or found
+            tuple(
+                [
+                    e
+                    for e in found
+                    if not (isinstance(e, v.Unknown) and e.reason == reasons.NO_SUCH_MEMBER)
+                ]
+            )
+            or found
         )
     (atom,) = value
     if isinstance(atom, External) and not atom.is_opaque:
@@ -175,7 +226,10 @@ def select(ev: OverloadSemantics, unit: Unit, value: Value, name: str) -> Value:
             return namespaces.member(ev, unit, atom, f.written_name(name))
     if isinstance(atom, v.Super) and isinstance(atom.receiver, Instance):
         if name == f.CONSTRUCTORS:
-            bases = [e._replace(mode=v.RECEIVER) if isinstance(e, Instance) else e for e in base_of(ev, atom.after)]
+            bases = [
+                e._replace(mode=v.RECEIVER) if isinstance(e, Instance) else e
+                for e in base_of(ev, atom.after)
+            ]
             return select(ev, unit, tuple(bases), name)
         return member(ev, atom.receiver, name, atom.after)
     if isinstance(atom, v.Parameter) and name == f.CONSTRUCTORS:

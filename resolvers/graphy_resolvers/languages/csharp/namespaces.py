@@ -53,14 +53,21 @@ def is_plain_type(path: str) -> bool:
 
 def project_of(ev: OverloadSemantics, unit: Unit) -> Project:
     key = ev.link(unit, c.PROJECT)
-    return ev.get(ev.memos, ("project", key), _NO_PROJECT, _project, ev, key) if isinstance(key, str) else _NO_PROJECT
+    return (
+        ev.get(ev.memos, ("project", key), _NO_PROJECT, _project, ev, key)
+        if isinstance(key, str)
+        else _NO_PROJECT
+    )
 
 
 def _project(ev: OverloadSemantics, key: str) -> Project:
     seen, packages, excluded = (
-        locator.items_of(ev.child(key, name)) for name in (locator.SEEN, locator.PACKAGES, locator.EXCLUDED)
+        locator.items_of(ev.child(key, name))
+        for name in (locator.SEEN, locator.PACKAGES, locator.EXCLUDED)
     )
-    return Project({corpus: at for at, corpus in enumerate(seen)}, frozenset(packages), frozenset(excluded))
+    return Project(
+        {corpus: at for at, corpus in enumerate(seen)}, frozenset(packages), frozenset(excluded)
+    )
 
 
 def declared(ev: OverloadSemantics, unit: Unit, namespace: str, entry: str) -> list[Atom]:
@@ -72,17 +79,26 @@ def declared(ev: OverloadSemantics, unit: Unit, namespace: str, entry: str) -> l
 def _declared(ev: OverloadSemantics, unit: Unit, namespace: str, entry: str) -> list[Atom]:
     root, seen = ev.link(unit, c.ROOT), project_of(ev, unit).seen
     holders = ev.holders(root, namespace + c.IN + entry) if isinstance(root, str) else []
-    holders = sorted([each for each in holders if each.place.corpus in seen], key=lambda e: seen[e.place.corpus])
+    holders = sorted(
+        [each for each in holders if each.place.corpus in seen], key=lambda e: seen[e.place.corpus]
+    )
     return [
         atom
-        for holder in (*holders, *([ev.prelude] if ev.prelude and (namespace or unit.is_prelude) else ()))
+        for holder in (
+            *holders,
+            *([ev.prelude] if ev.prelude and (namespace or unit.is_prelude) else ()),
+        )
         if (term := ev.entry(holder, c.NAMESPACE + namespace, entry)) is not None
         for atom in ev.denoted(holder, term)
     ]
 
 
 def extensions(ev: OverloadSemantics, unit: Unit, namespace: str, name: str) -> list[Function]:
-    return [each for each in declared(ev, unit, namespace, c.EXTENSION_SPACE + name) if isinstance(each, Function)]
+    return [
+        each
+        for each in declared(ev, unit, namespace, c.EXTENSION_SPACE + name)
+        if isinstance(each, Function)
+    ]
 
 
 def having(ev: OverloadSemantics, unit: Unit, namespaces: tuple[str, ...], name: str) -> list[str]:
@@ -92,15 +108,29 @@ def having(ev: OverloadSemantics, unit: Unit, namespaces: tuple[str, ...], name:
 
 
 def _having(ev: OverloadSemantics, unit: Unit, namespaces: tuple[str, ...], name: str) -> list[str]:
-    return [e for e in namespaces if name in _framework().get(e, ()) or declared(ev, unit, e, f.TYPE_SPACE + name)]
+    return [
+        e
+        for e in namespaces
+        if name in _framework().get(e, ()) or declared(ev, unit, e, f.TYPE_SPACE + name)
+    ]
 
 
 def type_in(ev: OverloadSemantics, unit: Unit, namespace: str, name: str) -> Value:
     """`name` ends with its arity."""
-    found = [each for each in declared(ev, unit, namespace, f.TYPE_SPACE + name) if isinstance(each, Class)]
-    usable = [each for each in found if each.definition.unit is unit or not each.definition.fact.flags & f.PRIVATE]
+    found = [
+        each
+        for each in declared(ev, unit, namespace, f.TYPE_SPACE + name)
+        if isinstance(each, Class)
+    ]
+    usable = [
+        each
+        for each in found
+        if each.definition.unit is unit or not each.definition.fact.flags & f.PRIVATE
+    ]
     best = min(usable, key=lambda each: _distance(unit, each.definition), default=None)
-    if name in _framework().get(namespace, ()) and (not best or _distance(unit, best.definition) > _IN_PRELUDE):
+    if name in _framework().get(namespace, ()) and (
+        not best or _distance(unit, best.definition) > _IN_PRELUDE
+    ):
         return (External(f"{namespace}.{plain(name)}", reasons.STDLIB),)
     return (best,) if best else NOTHING
 
@@ -126,17 +156,26 @@ def namespace_in(ev: OverloadSemantics, unit: Unit, above: str, name: str) -> Va
     homes = locator.items_of(ev.child(root, full)) if isinstance(root, str) else []
     if homes and not project_of(ev, unit).seen.keys().isdisjoint(homes):
         return (External(full, reasons.NAMESPACE_PACKAGE),)
-    return (External(full, reasons.STDLIB),) if full in _framework() or full == "Microsoft" else NOTHING
+    return (
+        (External(full, reasons.STDLIB),)
+        if full in _framework() or full == "Microsoft"
+        else NOTHING
+    )
 
 
 def member(ev: OverloadSemantics, unit: Unit, outer: External, name: str) -> Value:
     """Of a namespace, or of something outside that may be one."""
-    if found := type_in(ev, unit, outer.literal, name) or namespace_in(ev, unit, outer.literal, name):
+    if found := type_in(ev, unit, outer.literal, name) or namespace_in(
+        ev, unit, outer.literal, name
+    ):
         return found
     full = f"{outer.literal}.{plain(name)}"
     if is_framework(full):
         return (External(full, reasons.STDLIB),)
-    if outer.literal.partition(".")[0] == "Microsoft" and outer.reason in (reasons.STDLIB, reasons.NAMESPACE_PACKAGE):
+    if outer.literal.partition(".")[0] == "Microsoft" and outer.reason in (
+        reasons.STDLIB,
+        reasons.NAMESPACE_PACKAGE,
+    ):
         return (External(full, package_reason(ev, unit)),)
     if outer.reason == reasons.NAMESPACE_PACKAGE:
         reason = supplier(ev, unit, full) or unread_reason(ev, unit, outer)
@@ -149,7 +188,11 @@ def supplier(ev: OverloadSemantics, unit: Unit, name: str) -> str:
     project, start = project_of(ev, unit), f"{name}."
     if any(f"{each}.".startswith(start) for each in project.excluded):
         return reasons.EXCLUDED
-    return reasons.COMPILED if any(f"{each}.".startswith(start.lower()) for each in project.packages) else ""
+    return (
+        reasons.COMPILED
+        if any(f"{each}.".startswith(start.lower()) for each in project.packages)
+        else ""
+    )
 
 
 def package_reason(ev: OverloadSemantics, unit: Unit) -> str:
@@ -163,7 +206,11 @@ def unread_reason(ev: OverloadSemantics, unit: Unit, namespace: External) -> str
         return "" if _framework().get(name) or name == "Microsoft" else reasons.STDLIB
     if namespace.reason != reasons.NAMESPACE_PACKAGE:
         return namespace.reason if namespace.reason in reasons.SETTLED else ""
-    return reasons.EXCLUDED if name in project.excluded else reasons.COMPILED * (name.lower() in project.packages)
+    return (
+        reasons.EXCLUDED
+        if name in project.excluded
+        else reasons.COMPILED * (name.lower() in project.packages)
+    )
 
 
 def plain(name: str) -> str:

@@ -16,20 +16,33 @@ from graphy_resolvers.languages.csharp import choice, conversions, fitting, memb
 
 _TESTS = ("==", "!=", "<", ">", "<=", ">=", "!")
 _PROMOTED = tuple(
-    f"System.{name}" for name in ("Decimal", "Double", "Single", "UInt64", "Int64", "UIntPtr", "IntPtr", "UInt32")
+    f"System.{name}"
+    for name in ("Decimal", "Double", "Single", "UInt64", "Int64", "UIntPtr", "IntPtr", "UInt32")
 )
 
 
 def declared(ev: OverloadSemantics, name: str, operands: Sequence[Value]) -> Value:
     values = [conversions.present(ev, each) for each in operands]
-    holders = [Class(e.definition, e.bindings) for value in values for e in value if isinstance(e, Instance)]
+    holders = [
+        Class(e.definition, e.bindings)
+        for value in values
+        for e in value
+        if isinstance(e, Instance)
+    ]
     found = {
-        e.definition: e for holder in holders for e in membership.declared(ev, holder, name) if isinstance(e, Function)
+        e.definition: e
+        for holder in holders
+        for e in membership.declared(ev, holder, name)
+        if isinstance(e, Function)
     }
     arguments = [fitting.Argument.of(each) for each in values]
     fits = [fit for each in found.values() if (fit := fitting.fit(ev, each, arguments, ()))]
     best = preference.best(ev, fits, arguments)
-    doubt = UNKNOWN if best and not any(each.is_sure for each in best) and name.endswith("quality") else NOTHING
+    doubt = (
+        UNKNOWN
+        if best and not any(each.is_sure for each in best) and name.endswith("quality")
+        else NOTHING
+    )
     return (*[each.function for each in best], *doubt)
 
 
@@ -38,7 +51,10 @@ def computed(ev: OverloadSemantics, sign: str, chosen: Value, operands: Sequence
         return calls.result(ev, functions, calls.Arguments.of())
     if sign in _TESTS:
         return ev.builtin(c.BOOLEAN)
-    values = [conversions.present(ev, each) for each in (operands[:1] if sign[:2] in ("<<", ">>") else operands)]
+    values = [
+        conversions.present(ev, each)
+        for each in (operands[:1] if sign[:2] in ("<<", ">>") else operands)
+    ]
     paths = [path_in_prelude(value[0]) if len(value) == 1 else "" for value in values]
     if sign == "+" and c.STRING in paths:
         return ev.builtin(c.STRING)
@@ -47,7 +63,10 @@ def computed(ev: OverloadSemantics, sign: str, chosen: Value, operands: Sequence
     if all(path in conversions.NUMBERS for path in paths):
         return ev.builtin(next((path for path in _PROMOTED if path in paths), c.INT))
     enums = [
-        each for value in values for each in value if isinstance(each, Instance) and each.definition.fact.kind == "enum"
+        each
+        for value in values
+        for each in value
+        if isinstance(each, Instance) and each.definition.fact.kind == "enum"
     ]
     return tuple(enums[:1]) if enums and (sign != "-" or len(enums) == 1) else UNKNOWN
 
@@ -64,7 +83,11 @@ def converting(ev: OverloadSemantics, wanted: Value, given: Value, is_cast: bool
         return NOTHING
     if not is_cast and conversions.conversion(ev, wanted[0], given[0]) != CONVERTED:
         return NOTHING
-    if is_cast and min(conversions.standard(ev, wanted, given), conversions.standard(ev, given, wanted)) < MAYBE:
+    if (
+        is_cast
+        and min(conversions.standard(ev, wanted, given), conversions.standard(ev, given, wanted))
+        < MAYBE
+    ):
         return NOTHING
     return tuple(conversions.operators(ev, wanted[0], given[0], is_cast))
 

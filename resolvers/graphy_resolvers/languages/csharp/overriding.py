@@ -16,16 +16,27 @@ from graphy_resolvers.languages.csharp import conversions, membership
 
 def can_override(ev: OverloadSemantics, source: Def, target: Def) -> bool:
     owner, base, flags = ev.parent(source), ev.parent(target), source.fact.flags
-    if not owner or not base or f.CLASS in (source.fact.sort, target.fact.sort) or owner.fact.kind == "interface":
+    if (
+        not owner
+        or not base
+        or f.CLASS in (source.fact.sort, target.fact.sort)
+        or owner.fact.kind == "interface"
+    ):
         return False
     if base.fact.kind != "interface":
         return bool(flags & c.OVERRIDE) and not target.fact.flags & (c.HIDDEN | f.STATIC)
     if not flags & c.PUBLIC or (flags ^ target.fact.flags) & f.STATIC:
         return False
-    if any(each.is_same(target) for part in _parts(ev, owner) for _, each in _explicit(ev, part.unit, part.key)):
+    if any(
+        each.is_same(target)
+        for part in _parts(ev, owner)
+        for _, each in _explicit(ev, part.unit, part.key)
+    ):
         return False
     # What a base class has implemented stays so, unless this class names the interface again.
-    inherited = [each.definition for each in membership.base_of(ev, owner) if isinstance(each, Instance)]
+    inherited = [
+        each.definition for each in membership.base_of(ev, owner) if isinstance(each, Instance)
+    ]
     named = [
         atom.definition
         for part in _parts(ev, owner)
@@ -55,17 +66,25 @@ def _explicit(ev: OverloadSemantics, unit: Unit, scope: str) -> Iterator[tuple[D
                     break
 
 
-def inherited_bound(ev: OverloadSemantics, unit: Unit, position: int, operands: Sequence[int]) -> Value:
+def inherited_bound(
+    ev: OverloadSemantics, unit: Unit, position: int, operands: Sequence[int]
+) -> Value:
     (method,) = [each for each in ev.denoted(unit, operands[0]) if isinstance(each, Function)]
     fact, owner = ev.body(method.definition), ev.parent(method.definition)
-    holders = ev.value(unit, fact.value) if fact.flags & c.EXPLICIT or not owner else membership.base_of(ev, owner)
+    holders = (
+        ev.value(unit, fact.value)
+        if fact.flags & c.EXPLICIT or not owner
+        else membership.base_of(ev, owner)
+    )
     for base in ev.member(holders, fact.name):
         if isinstance(base, Function) and conversions.same_parameters(ev, method, base):
             ours, theirs = (
                 generics.listed(ev, each.unit, ev.body(each).signatures[0][2])
                 for each in (method.definition, base.definition)
             )
-            known = dict(base.bindings) | {old: (Parameter(new),) for old, new in zip(theirs, ours, strict=True)}
+            known = dict(base.bindings) | {
+                old: (Parameter(new),) for old, new in zip(theirs, ours, strict=True)
+            }
             return (
                 generics.substitute(generics.bound(ev, Parameter(theirs[position])), known)
                 if theirs[position:]

@@ -16,7 +16,9 @@ from graphy_producers.facts import TYPE_SPACE
 from graphy_resolvers.binding.layout import Disk
 
 _PROPERTY = re.compile(r"\$\(([\w.-]+)\)")
-_FILE_ABOVE = re.compile(r"Get(?:PathOfFileAbove|DirectoryNameOfFileAbove)\b.*?([\w.-]+\.(?:props|targets))")
+_FILE_ABOVE = re.compile(
+    r"Get(?:PathOfFileAbove|DirectoryNameOfFileAbove)\b.*?([\w.-]+\.(?:props|targets))"
+)
 _HOSTED = """Microsoft.Extensions.Configuration Microsoft.Extensions.DependencyInjection Microsoft.Extensions.Hosting
     Microsoft.Extensions.Logging"""
 _IMPLICIT = {  # by a part of the name of the project's SDK, or a property that it turns on
@@ -37,24 +39,37 @@ class Project:
     name: str
     sdk: str = ""
     properties: dict[str, str] = field(default_factory=dict)  # by name in lower case
-    references: list[str] = field(default_factory=list)  # paths of project files, and of sources that it links to
+    references: list[str] = field(
+        default_factory=list
+    )  # paths of project files, and of sources that it links to
     packages: list[str] = field(default_factory=list)
-    usings: list[tuple[str, str]] = field(default_factory=list)  # as a USING term has them: how, and what
+    usings: list[tuple[str, str]] = field(
+        default_factory=list
+    )  # as a USING term has them: how, and what
     removed: set[str] = field(default_factory=set)
 
     @property
     def global_usings(self) -> list[tuple[str, str]]:
         is_implicit = self.properties.get("implicitusings", "").lower() in ("enable", "true")
-        chosen = " ".join([self.sdk, *[name for name, value in self.properties.items() if value == "true"]])
+        chosen = " ".join(
+            [self.sdk, *[name for name, value in self.properties.items() if value == "true"]]
+        )
         implied = [
-            ("", name) for sdk, names in _IMPLICIT.items() if is_implicit and sdk in chosen for name in names.split()
+            ("", name)
+            for sdk, names in _IMPLICIT.items()
+            if is_implicit and sdk in chosen
+            for name in names.split()
         ]
-        return [each for each in dict.fromkeys([*implied, *self.usings]) if each[1] not in self.removed]
+        return [
+            each for each in dict.fromkeys([*implied, *self.usings]) if each[1] not in self.removed
+        ]
 
     @property
     def is_test(self) -> bool:
         said = self.properties.get("istestproject", "").lower()
-        return said == "true" or bool(re.search(r"(?:Tests?|Specs?|\.tests?)(?:\.|$)", self.name) and said != "false")
+        return said == "true" or bool(
+            re.search(r"(?:Tests?|Specs?|\.tests?)(?:\.|$)", self.name) and said != "false"
+        )
 
 
 class Projects:
@@ -65,22 +80,32 @@ class Projects:
     def read(self, paths: list[str]) -> Project:
         """The project files of one folder are one project, named by the first."""
         folder, name = posixpath.dirname(paths[0]), stem(paths[0])
-        project = Project(name, properties={"msbuildprojectname": name, "msbuildprojectdirectory": f"/{folder}"})
-        before, after = (self._above(folder, f"Directory.Build.{suffix}") for suffix in ("props", "targets"))
+        project = Project(
+            name, properties={"msbuildprojectname": name, "msbuildprojectdirectory": f"/{folder}"}
+        )
+        before, after = (
+            self._above(folder, f"Directory.Build.{suffix}") for suffix in ("props", "targets")
+        )
         seen: set[str] = set()
         for path in (*before, *paths, *after):
             self._take(project, path, folder, seen)
         return project
 
     def _above(self, folder: str, name: str) -> list[str]:
-        found = (posixpath.join(each, name) for each in folders_above(folder) if name in self._disk.entries(each))
+        found = (
+            posixpath.join(each, name)
+            for each in folders_above(folder)
+            if name in self._disk.entries(each)
+        )
         return [path] if (path := next(found, "")) else []
 
     def _tree(self, path: str) -> ElementTree.Element | None:
         if path not in self._trees:
             self._trees[path], text = None, self._disk.text(path)
             try:
-                self._trees[path] = ElementTree.fromstring(re.sub(r"\A\W*<\?xml.*?\?>", "", text or "<Project/>"))
+                self._trees[path] = ElementTree.fromstring(
+                    re.sub(r"\A\W*<\?xml.*?\?>", "", text or "<Project/>")
+                )
             except ElementTree.ParseError as error:
                 self._report(f"{path} cannot be parsed: {error}")
         return self._trees[path]
@@ -96,7 +121,9 @@ class Projects:
             project.properties["msbuildthisfiledirectory"] = f"/{here}/"
             tag = _tag(group)
             if tag == "PropertyGroup":
-                project.properties.update({_tag(each).lower(): _filled(each.text or "", project) for each in group})
+                project.properties.update(
+                    {_tag(each).lower(): _filled(each.text or "", project) for each in group}
+                )
             elif tag == "ItemGroup":
                 for item in group:
                     _add_item(project, item, folder)
@@ -116,7 +143,9 @@ class Projects:
 
 def _add_item(project: Project, item: ElementTree.Element, folder: str) -> None:
     tag, fields = _tag(item), item.attrib | {_tag(each): (each.text or "").strip() for each in item}
-    for name in filter(None, map(str.strip, _filled(fields.get("Include", ""), project).split(";"))):
+    for name in filter(
+        None, map(str.strip, _filled(fields.get("Include", ""), project).split(";"))
+    ):
         if (
             tag == "ProjectReference"
             or (tag == "Compile" and _path(name, "").startswith(("..", "$")))
@@ -128,7 +157,10 @@ def _add_item(project: Project, item: ElementTree.Element, folder: str) -> None:
         elif tag == "Using":
             is_static = fields.get("Static", "").lower() == "true"
             project.usings.append(
-                (TYPE_SPACE + fields["Alias"] if fields.get("Alias") else c.STATICS * is_static, name)
+                (
+                    TYPE_SPACE + fields["Alias"] if fields.get("Alias") else c.STATICS * is_static,
+                    name,
+                )
             )
     if tag == "Using":
         project.removed.update(fields.get("Remove", "").split(";"))
@@ -155,4 +187,6 @@ def _tag(element: ElementTree.Element) -> str:
 
 
 def _filled(text: str, project: Project) -> str:
-    return _PROPERTY.sub(lambda match: project.properties.get(match[1].lower(), match[0]), text.strip())[:2000]
+    return _PROPERTY.sub(
+        lambda match: project.properties.get(match[1].lower(), match[0]), text.strip()
+    )[:2000]

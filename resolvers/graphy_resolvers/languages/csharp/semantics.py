@@ -40,7 +40,9 @@ from graphy_resolvers.languages.csharp import (
 )
 
 
-def _special(ev: OverloadSemantics, unit: Unit, operation: str, data: Any, operands: Sequence[int]) -> Value:
+def _special(
+    ev: OverloadSemantics, unit: Unit, operation: str, data: Any, operands: Sequence[int]
+) -> Value:
     if operation in _OF_TERMS:
         return _OF_TERMS[operation](ev, unit, data, operands)
     values = [ev.value(unit, operand) for operand in operands]
@@ -58,14 +60,26 @@ def _special(ev: OverloadSemantics, unit: Unit, operation: str, data: Any, opera
     if operation == c.OPTIONAL:
         return v.union([_optional(ev, atom) for atom in first])
     if operation == c.BUILT:
-        made = v.union([membership.base_of(ev, e.after) if isinstance(e, v.Super) else (e,) for e in first])
-        made = tuple([atom._replace(mode=v.EXACT) if isinstance(atom, Instance) else atom for atom in made])
+        made = v.union(
+            [membership.base_of(ev, e.after) if isinstance(e, v.Super) else (e,) for e in first]
+        )
+        made = tuple(
+            [atom._replace(mode=v.EXACT) if isinstance(atom, Instance) else atom for atom in made]
+        )
         return generics.classes_of(made) if data else made
-    return wrappers.range_variable(ev, first) if operation == c.RANGE else conversions.present(ev, first)
+    return (
+        wrappers.range_variable(ev, first)
+        if operation == c.RANGE
+        else conversions.present(ev, first)
+    )
 
 
 def _optional(ev: OverloadSemantics, atom: Atom) -> Value:
-    is_wrapped = conversions.is_value_type(atom) and path_in_prelude(atom) not in (c.NULLABLE, c.VOID, c.POINTER)
+    is_wrapped = conversions.is_value_type(atom) and path_in_prelude(atom) not in (
+        c.NULLABLE,
+        c.VOID,
+        c.POINTER,
+    )
     return ev.builtin(c.NULLABLE, conversions.opened((atom,))) if is_wrapped else (atom,)
 
 
@@ -73,8 +87,12 @@ def _accessed(ev: OverloadSemantics, unit: Unit, name: str, operands: Sequence[i
     receiver, context = operands
     receivers = ev.value(unit, receiver)
     found = membership.select(ev, unit, receivers, name)
-    if all(isinstance(each, Unknown | External) for each in found) and any(map(conversions.is_type, receivers)):
-        return choice.extension_member(ev, unit, name, conversions.opened(receivers), context) or found
+    if all(isinstance(each, Unknown | External) for each in found) and any(
+        map(conversions.is_type, receivers)
+    ):
+        return (
+            choice.extension_member(ev, unit, name, conversions.opened(receivers), context) or found
+        )
     return found
 
 
@@ -84,18 +102,30 @@ def _group(ev: OverloadSemantics, unit: Unit, data: None, operands: Sequence[int
     if len(named) < 2 or len(methods := [each for each in named if isinstance(each, Function)]) < 2:
         return named
     passed = [
-        conversions.declared_in(ev, e)[:-1] for atom in ev.value(unit, expected) for e in wrappers.invoked(ev, atom)
+        conversions.declared_in(ev, e)[:-1]
+        for atom in ev.value(unit, expected)
+        for e in wrappers.invoked(ev, atom)
     ]
     fits = [each for types in passed for each in fitting.referred(ev, methods, types)]
     return (
-        tuple([each.function for each in (fits[:1] if len(passed) == 1 and fits and fits[0].is_sure else fits)])
+        tuple(
+            [
+                each.function
+                for each in (fits[:1] if len(passed) == 1 and fits and fits[0].is_sure else fits)
+            ]
+        )
         or named
     )
 
 
 def _mentioned(ev: OverloadSemantics, unit: Unit, data: None, operands: Sequence[int]) -> Value:
     """Without a receiver, a property is not read."""
-    return tuple([Function(e.definition) if isinstance(e, Function) else e for e in ev.denoted(unit, operands[0])])
+    return tuple(
+        [
+            Function(e.definition) if isinstance(e, Function) else e
+            for e in ev.denoted(unit, operands[0])
+        ]
+    )
 
 
 def _types_used(ev: OverloadSemantics, unit: Unit, data: None, operands: Sequence[int]) -> Value:
@@ -105,9 +135,15 @@ def _types_used(ev: OverloadSemantics, unit: Unit, data: None, operands: Sequenc
         for atom in ev.denoted(unit, operand) if operation in (c.NAMED, c.CHOSEN) else ():
             if isinstance(atom, Class):
                 found[atom.definition] = None
-            elif isinstance(atom, Function) and atom.definition.fact.flags & c.EXTENSION and not atom.receiver:
+            elif (
+                isinstance(atom, Function)
+                and atom.definition.fact.flags & c.EXTENSION
+                and not atom.receiver
+            ):
                 found[ev.parent(atom.definition) or atom.definition] = None
-    return (Composite(v.EACH, tuple([(Class(each),) for each in found if not each.unit.is_prelude])),)
+    return (
+        Composite(v.EACH, tuple([(Class(each),) for each in found if not each.unit.is_prelude])),
+    )
 
 
 def _imported(ev: OverloadSemantics, unit: Unit, data: None, operands: Sequence[int]) -> Value:
@@ -116,18 +152,31 @@ def _imported(ev: OverloadSemantics, unit: Unit, data: None, operands: Sequence[
     for atom in named:
         if isinstance(atom, External) and atom.reason == reasons.NAMESPACE_PACKAGE:
             types = [
-                e for each in ev.denoted(unit, used) if isinstance(each, Composite) for part in each.parts for e in part
+                e
+                for each in ev.denoted(unit, used)
+                if isinstance(each, Composite)
+                for part in each.parts
+                for e in part
             ]
             inside = [
-                e for e in types if isinstance(e, Class) and e.definition.fact.path.rpartition(".")[0] == atom.literal
+                e
+                for e in types
+                if isinstance(e, Class)
+                and e.definition.fact.path.rpartition(".")[0] == atom.literal
             ]
             if inside:
                 return (Composite(v.EACH, tuple([(each,) for each in inside])),)
-            return (atom._replace(reason=reasons.STDLIB),) if namespaces.is_framework(atom.literal) else named
+            return (
+                (atom._replace(reason=reasons.STDLIB),)
+                if namespaces.is_framework(atom.literal)
+                else named
+            )
     return named
 
 
-def _named(ev: OverloadSemantics, unit: Unit, data: tuple[str, int, str], operands: Sequence[int]) -> Value:
+def _named(
+    ev: OverloadSemantics, unit: Unit, data: tuple[str, int, str], operands: Sequence[int]
+) -> Value:
     return lookup.named(ev, unit, *data, operands[0])
 
 
@@ -136,7 +185,9 @@ _OF_TERMS: dict[str, Callable[[OverloadSemantics, Unit, Any, Sequence[int]], Val
     c.ACCESSED: _accessed,
     c.CHOSEN: lambda ev, unit, data, operands: choice.choice(ev, unit, data, operands).value,
     c.WANTED: lambda ev, unit, position, operands: choice.wanted(ev, unit, operands[0], position),
-    c.CONVERSIONS: lambda ev, unit, data, operands: operators.converting_arguments(ev, unit, operands[0]),
+    c.CONVERSIONS: lambda ev, unit, data, operands: operators.converting_arguments(
+        ev, unit, operands[0]
+    ),
     c.GROUP: _group,
     c.INHERITED_BOUND: overriding.inherited_bound,
     c.MENTIONED: _mentioned,
@@ -153,7 +204,11 @@ def _rule_of(ev: OverloadSemantics, unit: Unit, term: int) -> str:
         and not isinstance(first.receiver, Class)
     ):
         return "extension"
-    while unit.terms[term][0] == f.SPECIAL and unit.terms[term][1][0] in (c.CHOSEN, c.GROUP, c.MENTIONED):
+    while unit.terms[term][0] == f.SPECIAL and unit.terms[term][1][0] in (
+        c.CHOSEN,
+        c.GROUP,
+        c.MENTIONED,
+    ):
         term = unit.terms[term][2]
     form, payload, *operands = unit.terms[term]
     if form == f.MEMBER or (form == f.SPECIAL and payload[0] == c.ACCESSED):
@@ -166,7 +221,13 @@ def _rule_of(ev: OverloadSemantics, unit: Unit, term: int) -> str:
         return "self" if first.mode == v.RECEIVER else "receiver"
     if isinstance(first, External):
         return "scope"
-    return "super" if isinstance(first, v.Super) else "class" if isinstance(first, Class) else "receiver"
+    return (
+        "super"
+        if isinstance(first, v.Super)
+        else "class"
+        if isinstance(first, Class)
+        else "receiver"
+    )
 
 
 def _call(ev: OverloadSemantics, atom: Atom, arguments: calls.Arguments) -> Value | None:

@@ -42,7 +42,10 @@ def _piece(ev: OverloadSemantics, atom: Atom, position: int, count: int) -> Valu
         if isinstance(each, Composite) and position < len(each.parts):
             return each.parts[position]
         for method in ev.member((each,), "Deconstruct"):
-            if isinstance(method, Function) and len(declared := conversions.declared_in(ev, method)) == count + 1:
+            if (
+                isinstance(method, Function)
+                and len(declared := conversions.declared_in(ev, method)) == count + 1
+            ):
                 return declared[position]
     return UNKNOWN
 
@@ -65,8 +68,13 @@ def awaited(ev: OverloadSemantics, atom: Atom) -> Value:
 
 def invoked(ev: OverloadSemantics, atom: Atom) -> list[Function]:
     """The method of a delegate type, or of the one that an expression tree stands for."""
-    if isinstance(atom, Instance) and path_in_prelude(atom) == "System.Linq.Expressions.Expression%231":
-        return [each for inner in conversions.arguments_of(ev, atom)[0] for each in invoked(ev, inner)]
+    if (
+        isinstance(atom, Instance)
+        and path_in_prelude(atom) == "System.Linq.Expressions.Expression%231"
+    ):
+        return [
+            each for inner in conversions.arguments_of(ev, atom)[0] for each in invoked(ev, inner)
+        ]
     if not isinstance(atom, Instance) or not atom.definition.fact.flags & c.DELEGATE:
         return []
     return [each for each in membership.declared(ev, atom, c.INVOKE) if isinstance(each, Function)]

@@ -8,7 +8,19 @@ from itertools import combinations, product
 
 Build = frozenset[str]  # the tags that hold
 
-_UNIX = ("linux", "darwin", "freebsd", "openbsd", "netbsd", "dragonfly", "solaris", "illumos", "aix", "android", "ios")
+_UNIX = (
+    "linux",
+    "darwin",
+    "freebsd",
+    "openbsd",
+    "netbsd",
+    "dragonfly",
+    "solaris",
+    "illumos",
+    "aix",
+    "android",
+    "ios",
+)
 SYSTEMS = (*_UNIX[:2], "windows", *_UNIX[2:], "hurd", "js", "wasip1", "plan9", "zos", "nacl")
 _PROCESSORS = (
     *("amd64", "arm64", "386", "arm", "wasm", "riscv64", "loong64", "s390x", "ppc64", "ppc64le"),
@@ -20,7 +32,9 @@ _MAX_TAGS_TRIED = 6
 
 
 def _build(system: str, processor: str, *tags: str) -> Build:
-    return frozenset({system, processor, "gc", "cgo", *(["unix"] if system in _UNIX else [])}) ^ frozenset(tags)
+    return frozenset(
+        {system, processor, "gc", "cgo", *(["unix"] if system in _UNIX else [])}
+    ) ^ frozenset(tags)
 
 
 USUAL = _build(SYSTEMS[0], _PROCESSORS[0])
@@ -48,7 +62,9 @@ def holds(expression: str, build: Build) -> bool:
             stack.append((earlier, current, is_negated))
             earlier, current, is_negated = False, True, False
         elif token != "&&":
-            value = earlier or current if token == ")" else token in build or token.startswith("go1.")
+            value = (
+                earlier or current if token == ")" else token in build or token.startswith("go1.")
+            )
             if token == ")" and stack:
                 earlier, current, is_negated = stack.pop()
             current, is_negated = current and value != is_negated, False
@@ -59,7 +75,11 @@ def holds(expression: str, build: Build) -> bool:
 def nearest(expression: str) -> Build:
     """The build most like the usual one that compiles such a file."""
     words = dict.fromkeys(re.findall(r"[\w.]+", expression))
-    tags = [word for word in words if word not in (*SYSTEMS, *_PROCESSORS, "unix") and not word.startswith("go1.")]
+    tags = [
+        word
+        for word in words
+        if word not in (*SYSTEMS, *_PROCESSORS, "unix") and not word.startswith("go1.")
+    ]
     for count in range(4):
         for flipped in combinations(tags[:_MAX_TAGS_TRIED], count):
             for processor, system in product(_PROCESSORS, SYSTEMS):

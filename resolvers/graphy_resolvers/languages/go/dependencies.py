@@ -28,21 +28,33 @@ class Dependency:
     def view(self, modules: dict[str, Module], build: Build) -> str:
         """The key of the scope that importers see. The scope itself is there once the package is read."""
         if build not in self.views:
-            self.views[build] = f"go:{self.corpus}:{self.below} for {','.join(sorted(build ^ builds.USUAL))}"
+            self.views[build] = (
+                f"go:{self.corpus}:{self.below} for {','.join(sorted(build ^ builds.USUAL))}"
+            )
             self._show(modules, build)
         return self.views[build]
 
     def sources(self) -> list[Source]:
         """Files for platforms from which nothing imports it, which can be most of it, are left out."""
-        wanted = [n for n in self.names if any(builds.holds(builds.constraint(n), build) for build in self.views)]
+        wanted = [
+            n
+            for n in self.names
+            if any(builds.holds(builds.constraint(n), build) for build in self.views)
+        ]
         return [
-            Source(f"/{self.corpus}/{file}", f"{self.installed.root}/{file}", Place(RING, "go", file, self.corpus, ""))
+            Source(
+                f"/{self.corpus}/{file}",
+                f"{self.installed.root}/{file}",
+                Place(RING, "go", file, self.corpus, ""),
+            )
             for file in (joined(self.below, name) for name in wanted or self.names)
         ]
 
     def fill(self, files: list[File], modules: dict[str, Module]) -> Package:
         name = packages.usual_name(files, posixpath.basename(self.path))
-        kept = [file for file in files if file.package in (name, "") and not file.is_script] or files
+        kept = [
+            file for file in files if file.package in (name, "") and not file.is_script
+        ] or files
         self.package = Package(f"go:{self.corpus}:{self.below}", self.path, name, kept)
         for build in self.views:
             self._show(modules, build)

@@ -5,7 +5,15 @@ from __future__ import annotations
 from graphy_producers import facts as f
 from graphy_producers import go as g
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import UNKNOWN, Atom, Composite, Function, Instance, Parameter, Value
+from graphy_resolvers.binding.values import (
+    UNKNOWN,
+    Atom,
+    Composite,
+    Function,
+    Instance,
+    Parameter,
+    Value,
+)
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import generics
 from graphy_resolvers.kits.calls import Arguments, Solution
@@ -25,11 +33,17 @@ def result(ev: ObjectSemantics, callee: Atom, arguments: Arguments) -> Value:
         return ev.instances((callee,))
     if not isinstance(callee, Function):
         shape = types.core(ev, callee)
-        return shape.parts[0] if isinstance(shape, Composite) and shape.shape == g.FUNCTION else types.taken_from(shape)
+        return (
+            shape.parts[0]
+            if isinstance(shape, Composite) and shape.shape == g.FUNCTION
+            else types.taken_from(shape)
+        )
     definition = callee.definition
     if definition.unit.is_prelude and definition.key in ("make", "new") and arguments.size:
         given = arguments.value(0)
-        is_type = types.is_type(first := types.only(given)) or (isinstance(first, v.External) and not first.is_instance)
+        is_type = types.is_type(first := types.only(given)) or (
+            isinstance(first, v.External) and not first.is_instance
+        )
         made = ev.instances(given) if is_type else given
         return made if definition.key == "make" else (Composite(g.POINTER, (made,)),)
     ((declared, term, _),) = ev.body(definition).signatures
@@ -50,13 +64,19 @@ class _Solver:
     def solve(self, parameters: list[Value], arguments: Arguments) -> Solution:
         ev, solution = self._ev, self._solution
         given = [arguments.value(position) for position in range(arguments.size)]
-        if len(given) == 1 and isinstance(first := types.only(given[0]), Composite) and first.shape == v.TUPLE:
+        if (
+            len(given) == 1
+            and isinstance(first := types.only(given[0]), Composite)
+            and first.shape == v.TUPLE
+        ):
             given = list(first.parts)
         for position, value in enumerate(given if parameters else ()):
             wanted = types.only(parameters[min(position, len(parameters) - 1)])
             if isinstance(wanted, Composite) and wanted.shape == g.VARIADIC:
                 is_spread = f.SPREAD in arguments.keywords
-                wanted = Composite(g.SLICE, wanted.parts) if is_spread else types.only(wanted.parts[0])
+                wanted = (
+                    Composite(g.SLICE, wanted.parts) if is_spread else types.only(wanted.parts[0])
+                )
             self._unify(wanted, types.only(value))
         # A constraint may say how one parameter follows from another, as `S ~[]E` does.
         for _ in self._own:
@@ -67,7 +87,9 @@ class _Solver:
         for parameter in self._own:
             if parameter not in solution:
                 shape = types.core(ev, Parameter(parameter))
-                solution[parameter] = generics.substitute((shape,), dict.fromkeys(self._own, UNKNOWN) | solution)
+                solution[parameter] = generics.substitute(
+                    (shape,), dict.fromkeys(self._own, UNKNOWN) | solution
+                )
         return solution
 
     def _by_constraint(self, parameter: Def, argument: Atom) -> None:
@@ -80,7 +102,11 @@ class _Solver:
         if isinstance(given, Function):
             unsolved = dict.fromkeys(own_parameters(ev, given), UNKNOWN)
             given = types.only(generics.substitute((types.of_function(ev, given),), unsolved))
-        if depth == 0 or isinstance(given, (v.Unknown, v.Literal)) or next(generics.free((wanted,)), None) is None:
+        if (
+            depth == 0
+            or isinstance(given, (v.Unknown, v.Literal))
+            or next(generics.free((wanted,)), None) is None
+        ):
             return
         if isinstance(wanted, Parameter):
             if wanted.definition in self._own:
@@ -96,12 +122,19 @@ class _Solver:
     def _unify_named(self, wanted: Instance, given: Atom, depth: int) -> None:
         ev = self._ev
         if isinstance(given, Instance) and given.definition.is_same(wanted.definition):
-            for (_, argument), (_, given_argument) in zip(wanted.bindings, given.bindings, strict=False):
+            for (_, argument), (_, given_argument) in zip(
+                wanted.bindings, given.bindings, strict=False
+            ):
                 self._unify(types.only(argument), types.only(given_argument), depth)
         elif not types.is_interface(shape := types.underlying(ev, wanted)):
             self._unify(shape, given, depth)
         else:
-            for holder in (holder for level in selectors.levels(ev, wanted) for each in level.types for holder in each):
+            for holder in (
+                holder
+                for level in selectors.levels(ev, wanted)
+                for each in level.types
+                for holder in each
+            ):
                 for name in ev.names(holder.scope.unit, holder.scope.key):
                     asked = selectors.declared(ev, holder, name)
                     had = types.only(selectors.select(ev, holder.scope.unit, (given,), name))

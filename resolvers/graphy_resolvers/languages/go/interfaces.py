@@ -22,7 +22,9 @@ from graphy_resolvers.languages.go.selectors import Package
 
 
 class MethodSet(NamedTuple):
-    members: dict[tuple[str, Package | None], Function | None]  # None for a field, or where a name is ambiguous
+    members: dict[
+        tuple[str, Package | None], Function | None
+    ]  # None for a field, or where a name is ambiguous
     unread: list[Atom]  # what it embeds that may have more
 
 
@@ -47,9 +49,13 @@ def derived(ev: ObjectSemantics, unit: Unit) -> Iterator[Derived]:
 def _of_methods(ev: ObjectSemantics, cls: Def, block: Def) -> Iterator[Derived]:
     for _, pairs, is_sure in _satisfied(ev, cls):
         for method, wanted in pairs:
-            is_here = method.definition.unit is block.unit and method.definition.fact.parent == block.key
+            is_here = (
+                method.definition.unit is block.unit and method.definition.fact.parent == block.key
+            )
             if is_here and not wanted.definition.unit.is_prelude and wanted.definition.id:
-                yield Derived(method.definition.id, wanted.definition.id, "overrides", METHOD_SET, is_sure)
+                yield Derived(
+                    method.definition.id, wanted.definition.id, "overrides", METHOD_SET, is_sure
+                )
 
 
 def _of_type(ev: ObjectSemantics, cls: Def) -> Iterator[Derived]:
@@ -59,11 +65,17 @@ def _of_type(ev: ObjectSemantics, cls: Def) -> Iterator[Derived]:
         for method, wanted in pairs:
             owner = method.receiver.definition if isinstance(method.receiver, Instance) else cls
             ends = (method.definition, wanted.definition)
-            if owner is cls or ends[0].is_same(ends[1]) or any(end.unit.is_prelude or not end.id for end in ends):
+            if (
+                owner is cls
+                or ends[0].is_same(ends[1])
+                or any(end.unit.is_prelude or not end.id for end in ends)
+            ):
                 continue
             # An embedded type that satisfies the interface by itself has the edge already.
             if not any(each.interface is interface for each in _satisfied(ev, owner)):
-                yield Derived(method.definition.id, wanted.definition.id, "overrides", PROMOTION, is_sure)
+                yield Derived(
+                    method.definition.id, wanted.definition.id, "overrides", PROMOTION, is_sure
+                )
 
 
 def _satisfied(ev: ObjectSemantics, cls: Def) -> Sequence[Satisfied]:
@@ -115,7 +127,9 @@ def _check(ev: ObjectSemantics, atom: Instance, had: MethodSet, interface: Def) 
                 return None
             pairs.append((own, method))
     chosen: dict[Atom, Atom] = {}
-    signatures = (((types.of_function(ev, one),), (types.of_function(ev, other),)) for one, other in pairs)
+    signatures = (
+        ((types.of_function(ev, one),), (types.of_function(ev, other),)) for one, other in pairs
+    )
     verdict = types.all_hold(types.is_same(ev, *both, chosen) for both in signatures)
     if not pairs or verdict is False or not types.admits(ev, _instance(ev, interface), atom):
         return None
@@ -129,7 +143,9 @@ def _may_supply(ev: ObjectSemantics, unread: list[Atom], method: Function | None
     named = [*types.mentioned(types.of_function(ev, method))]
     if all(map(types.is_standard, unread)):
         return all(map(types.is_standard, named))
-    return not any(isinstance(each, Instance) and each.definition.unit.place.origin == OWN for each in named)
+    return not any(
+        isinstance(each, Instance) and each.definition.unit.place.origin == OWN for each in named
+    )
 
 
 def _instance(ev: ObjectSemantics, cls: Def) -> Instance:
@@ -155,7 +171,10 @@ def _find_method_set(ev: ObjectSemantics, cls: Def) -> MethodSet:
                     key = (name, None if g.is_exported(name) else selectors.package_of(unit))
                     if key not in of_type:
                         of_type[key] = selectors.declared(ev, holder, name)
-            here |= {k: each if isinstance(each, Function) and k not in here else None for k, each in of_type.items()}
+            here |= {
+                k: each if isinstance(each, Function) and k not in here else None
+                for k, each in of_type.items()
+            }
         found = here | found
     # A type that is defined as one which we cannot read takes none of its methods.
     open_levels = levels if types.is_interface(types.underlying(ev, atom)) else levels[1:]

@@ -15,7 +15,14 @@ from graphy_resolvers.languages.go import builds, packages
 from graphy_resolvers.languages.go.dependencies import Dependency
 from graphy_resolvers.languages.go.manifests import joined
 from graphy_resolvers.languages.go.packages import File, Package
-from graphy_resolvers.languages.go.projects import Installed, Project, Projects, implied_module, prefixes, short_name
+from graphy_resolvers.languages.go.projects import (
+    Installed,
+    Project,
+    Projects,
+    implied_module,
+    prefixes,
+    short_name,
+)
 
 _GO = "go"  # the ecosystem and the language
 _INTERFACES = "go interfaces"
@@ -72,10 +79,19 @@ class Locator:
             return self._view(home.package, file, True, file.is_test)
         found: Package | Dependency | Target
         if specifier.startswith(".") and not home.installed:
-            found = self._in_repo([joined(folder, specifier)], specifier) or (reasons.NO_SUCH_MODULE, specifier)
+            found = self._in_repo([joined(folder, specifier)], specifier) or (
+                reasons.NO_SUCH_MODULE,
+                specifier,
+            )
         else:
-            question = (home.project.folder, home.installed.root if home.installed else "", specifier)
-            found = self._found.get(question) or self._found.setdefault(question, self._find(home, specifier))
+            question = (
+                home.project.folder,
+                home.installed.root if home.installed else "",
+                specifier,
+            )
+            found = self._found.get(question) or self._found.setdefault(
+                question, self._find(home, specifier)
+            )
         if isinstance(found, Dependency):
             return found.view(self.modules, builds.nearest(file.constraint))
         if not isinstance(found, Package):
@@ -102,20 +118,33 @@ class Locator:
             return found
         if is_standard:
             return (reasons.STDLIB, path)
-        if is_own and self._request.members and (found := self._in_repo(self._projects.other_folders(path), path)):
+        if (
+            is_own
+            and self._request.members
+            and (found := self._in_repo(self._projects.other_folders(path), path))
+        ):
             return found  # another member's source comes before an installed copy
         for installed in self._projects.installed(project, path, home.installed):
             if dependency := self._in_ring(home, installed, path):
                 return dependency
         if is_own and (found := self._in_repo(self._projects.other_folders(path), path)):
             return found
-        owner = next((each for each in prefixes(path) if each in project.local or each in project.versions), "")
-        is_missing = is_own and owner in project.local and not project.local[owner].startswith(("..", "/"))
+        owner = next(
+            (each for each in prefixes(path) if each in project.local or each in project.versions),
+            "",
+        )
+        is_missing = (
+            is_own and owner in project.local and not project.local[owner].startswith(("..", "/"))
+        )
         return (reasons.NO_SUCH_MODULE if is_missing else reasons.NOT_INSTALLED, path)
 
     def _without_module(self, importer: str, path: str) -> list[str]:
         """As in a GOPATH: below a `src`, or below the tree's own import path."""
-        folders = [joined(above, path) for above in ("src", *prefixes(importer)) if posixpath.basename(above) == "src"]
+        folders = [
+            joined(above, path)
+            for above in ("src", *prefixes(importer))
+            if posixpath.basename(above) == "src"
+        ]
         if self._implied and f"{path}/".startswith(f"{self._implied}/"):
             folders.append(path[len(self._implied) + 1 :])
         return [*folders, path]
@@ -134,9 +163,13 @@ class Locator:
         ring = self._request.ring
         if ring == "none" or (ring == "direct" and home.installed not in (None, installed)):
             return (reasons.OUTSIDE_RING, path)
-        corpus = self._corpus(installed[:2] if installed.version else installed, installed.module, installed.version)
+        corpus = self._corpus(
+            installed[:2] if installed.version else installed, installed.module, installed.version
+        )
         if (corpus, path) not in self._ring:
-            self._shards.setdefault(corpus, Shard(corpus, _GO, installed.version or None, RING, installed.root))
+            self._shards.setdefault(
+                corpus, Shard(corpus, _GO, installed.version or None, RING, installed.root)
+            )
             self._ring[corpus, path] = Dependency(
                 corpus, path, below, names, installed, home.project, not home.installed
             )
@@ -147,43 +180,75 @@ class Locator:
         """All that one wave of files imports is read at once, so that the workers share it."""
         unread, self._unread = self._unread, []
         sources = [dependency.sources() for dependency in unread]
-        declared = self._request.declared([source for each in sources for source in each]) if unread else {}
+        declared = (
+            self._request.declared([source for each in sources for source in each])
+            if unread
+            else {}
+        )
         for dependency, own in zip(unread, sources, strict=True):
-            package = dependency.fill([File.of(source.key, declared[source.key]) for source in own], self.modules)
+            package = dependency.fill(
+                [File.of(source.key, declared[source.key]) for source in own], self.modules
+            )
             if dependency.is_direct:
                 package.offer_interfaces(self._interfaces)
             scope = _scope(dependency.installed.module, dependency.below)
-            self._add(package, scope, {each.key: each for each in own}, dependency.project, dependency.installed)
+            self._add(
+                package,
+                scope,
+                {each.key: each for each in own},
+                dependency.project,
+                dependency.installed,
+            )
 
     def _corpus(self, identity: object, module: str, qualifier: str) -> str:
         """The first copy of a module has the plain name."""
         if identity not in self._corpora:
-            spellings = (ids.corpus(module, each, _GO) for each in ("", qualifier, f"{qualifier}-{len(self._corpora)}"))
-            self._corpora[identity] = next(each for each in spellings if each not in self._corpora.values())
+            spellings = (
+                ids.corpus(module, each, _GO)
+                for each in ("", qualifier, f"{qualifier}-{len(self._corpora)}")
+            )
+            self._corpora[identity] = next(
+                each for each in spellings if each not in self._corpora.values()
+            )
         return self._corpora[identity]
 
     def _add_own(self) -> None:
         paths = [path for path in self._request.files if not self._projects.is_vendored(path)]
-        declared = self._request.declared([Source(path, path, Place(OWN, _GO, path, "", "")) for path in paths])
+        declared = self._request.declared(
+            [Source(path, path, Place(OWN, _GO, path, "", "")) for path in paths]
+        )
         folders: dict[str, list[File]] = {}
         for path in paths:
             folders.setdefault(posixpath.dirname(path), []).append(File.of(path, declared[path]))
         loose = {
-            folder: [path for file in files if not file.is_test for path in file.imports if not _STANDARD.match(path)]
+            folder: [
+                path
+                for file in files
+                if not file.is_test
+                for path in file.imports
+                if not _STANDARD.match(path)
+            ]
             for folder, files in folders.items()
             if not self._projects.of(folder).module
         }
         self._implied = implied_module(loose, self._request.repo_name)
-        for folder in sorted(folders, key=lambda each: (self._projects.of(each).folder.count("/"), each)):
+        for folder in sorted(
+            folders, key=lambda each: (self._projects.of(each).folder.count("/"), each)
+        ):
             self._add_folder(folder, folders[folder])
 
     def _add_folder(self, folder: str, files: list[File]) -> None:
         project = self._projects.of(folder)
         below = folder[len(project.folder) :].lstrip("/")
         name = packages.usual_name(files, posixpath.basename(folder))
-        path, scope = joined(project.module, below), _scope(project.module, below) or ids.segment(name or "main")
+        path, scope = (
+            joined(project.module, below),
+            _scope(project.module, below) or ids.segment(name or "main"),
+        )
         wanted = self._request.packages
-        if wanted and not any(f"{path}/".startswith(f"{e}/") or f"{scope}.".startswith(f"{e}.") for e in wanted):
+        if wanted and not any(
+            f"{path}/".startswith(f"{e}/") or f"{scope}.".startswith(f"{e}.") for e in wanted
+        ):
             self._excluded.add(folder)
             return
         corpus = self._corpus(project[:2], project.module, project.folder or ".")
@@ -198,16 +263,24 @@ class Locator:
             elif file.package in (name, ""):
                 group = (name, scope)
             else:
-                group = (file.package, scope + ("_test" if file.is_test else ids.segment(f"#{file.package}")))
+                group = (
+                    file.package,
+                    scope + ("_test" if file.is_test else ids.segment(f"#{file.package}")),
+                )
             groups.setdefault(group, []).append(file)
         for (package_name, dotted), members in groups.items():
             companions = scripts.get(members[0].key, ())
-            package = Package(f"go:{folder}:{package_name}:{dotted}", path, package_name, members, companions)
+            package = Package(
+                f"go:{folder}:{package_name}:{dotted}", path, package_name, members, companions
+            )
             if dotted == scope:
                 self._own[folder] = package
             if not is_set_aside:
                 package.offer_interfaces(self._interfaces)
-            places = {e.key: Place(OWN, _GO, e.key, corpus, "", e.is_test or is_set_aside) for e in members}
+            places = {
+                e.key: Place(OWN, _GO, e.key, corpus, "", e.is_test or is_set_aside)
+                for e in members
+            }
             sources = {key: Source(key, key, place) for key, place in places.items()}
             self._add(package, dotted, sources, project, None, above=scope)
 
@@ -224,7 +297,9 @@ class Locator:
         for file in packages.preferred(package.files, builds.USUAL):
             key, path, place = sources[file.key]
             twins: set[str] = set()
-            for name in (name for name in file.names if not name.startswith((g.ASKS, g.EMBEDS, g.ALIASES))):
+            for name in (
+                name for name in file.names if not name.startswith((g.ASKS, g.EMBEDS, g.ALIASES))
+            ):
                 twins.update(earlier := self._declarers.setdefault((place.corpus, scope, name), []))
                 earlier.append(key)
             dotted = f"{above or scope}.{ids.segment(posixpath.basename(key))}"
@@ -232,7 +307,11 @@ class Locator:
                 dotted = ".".join(map(ids.segment, ("#", *place.file.split("/"))))
             self._dotted.add((place.corpus, dotted))
             self._homes[key] = _Home(file, package, project, installed)
-            self._waiting.append(Source(key, path, place._replace(dotted=dotted, scope=scope, twins=(*sorted(twins),))))
+            self._waiting.append(
+                Source(
+                    key, path, place._replace(dotted=dotted, scope=scope, twins=(*sorted(twins),))
+                )
+            )
 
 
 def _scope(module: str, below: str) -> str:

@@ -34,8 +34,13 @@ def read(text: str | None, folder: str) -> Manifest:
             found.used.append(joined(folder, words[0]))
         elif verb == "replace" and "=>" in words[1:-1]:
             arrow = words.index("=>", 1)
-            (old, old_version, *_), (new, version, *_) = (*words[:arrow], ""), (*words[arrow + 1 :], "")
-            found.replaced[old, old_version] = Replacement(new if version else joined(folder, new), version)
+            (old, old_version, *_), (new, version, *_) = (
+                (*words[:arrow], ""),
+                (*words[arrow + 1 :], ""),
+            )
+            found.replaced[old, old_version] = Replacement(
+                new if version else joined(folder, new), version
+            )
     return found._replace(module=module)
 
 

@@ -13,7 +13,9 @@ from graphy_resolvers.kits.objects import ObjectSemantics
 
 _MAJOR_VERSION = re.compile(r"[/.]v\d+$")
 # The library's aliases, by the types that they name.
-_ALIASES = {f"os.{name}": f"io/fs.{name}" for name in ("FileInfo", "FileMode", "DirEntry", "PathError")}
+_ALIASES = {
+    f"os.{name}": f"io/fs.{name}" for name in ("FileInfo", "FileMode", "DirEntry", "PathError")
+}
 
 
 def in_file(ev: ObjectSemantics, unit: Unit, name: str) -> Value:
@@ -22,7 +24,9 @@ def in_file(ev: ObjectSemantics, unit: Unit, name: str) -> Value:
     scope = ev.link(unit, f.OWN_SCOPE)
     if isinstance(scope, str) and (found := modules.member(ev, scope, name)):
         return found
-    imports = [atom for path in ev.names(unit, g.UNNAMED) for atom in modules.targeted(ev.link(unit, path))]
+    imports = [
+        atom for path in ev.names(unit, g.UNNAMED) for atom in modules.targeted(ev.link(unit, path))
+    ]
     for atom in imports:
         if isinstance(atom, ModuleValue) and ev.holders(atom.key, g.PACKAGE + name):
             return (atom,)
@@ -32,11 +36,23 @@ def in_file(ev: ObjectSemantics, unit: Unit, name: str) -> Value:
         return found
     if likely := [atom for atom in unread if name in _likely_names(atom.literal)]:
         return (likely[-1],)
-    dotted = [atom for star in ev.stars(unit) for atom in ev.value(unit, star) if isinstance(atom, External)]
+    dotted = [
+        atom
+        for star in ev.stars(unit)
+        for atom in ev.value(unit, star)
+        if isinstance(atom, External)
+    ]
     if not dotted or not g.is_exported(name):
         return (Unknown(reasons.UNDEFINED),)
     if len(dotted) > 1:
-        return (Unknown(next((atom.reason for atom in dotted if atom.reason != reasons.STDLIB), reasons.STDLIB)),)
+        return (
+            Unknown(
+                next(
+                    (atom.reason for atom in dotted if atom.reason != reasons.STDLIB),
+                    reasons.STDLIB,
+                )
+            ),
+        )
     return (External(f"{dotted[0].literal}.{name}", dotted[0].reason),)
 
 
@@ -48,7 +64,11 @@ def _likely_names(path: str) -> set[str]:
 
 
 def in_prelude(ev: ObjectSemantics, path: str) -> Value:
-    term = ev.entry(ev.prelude, f.TOP, _ALIASES.get(path, path)) if ev.prelude and path != "more" else None
+    term = (
+        ev.entry(ev.prelude, f.TOP, _ALIASES.get(path, path))
+        if ev.prelude and path != "more"
+        else None
+    )
     return ev.denoted(ev.prelude, term) if ev.prelude and term is not None else ()
 
 

@@ -44,15 +44,27 @@ class File(NamedTuple):
 
 def sources_among(entries: dict[str, bool]) -> list[str]:
     """The files of a folder that an importer's build may compile."""
-    names = [name for name, is_folder in sorted(entries.items()) if name.endswith(".go") and not is_folder]
-    return [name for name in names if not name.endswith("_test.go") and not name.startswith(("_", "."))]
+    names = [
+        name
+        for name, is_folder in sorted(entries.items())
+        if name.endswith(".go") and not is_folder
+    ]
+    return [
+        name for name in names if not name.endswith("_test.go") and not name.startswith(("_", "."))
+    ]
 
 
 def usual_name(files: Sequence[File], folder_name: str) -> str:
     """The package that importing their folder gives."""
-    counts = Counter(file.package for file in files if file.package and not file.is_test and not file.is_script)
+    counts = Counter(
+        file.package for file in files if file.package and not file.is_test and not file.is_script
+    )
     counts = counts or Counter(file.package.removesuffix("_test") for file in files if file.is_test)
-    return max(sorted(counts), key=lambda name: (name == folder_name, name != "main", counts[name]), default="")
+    return max(
+        sorted(counts),
+        key=lambda name: (name == folder_name, name != "main", counts[name]),
+        default="",
+    )
 
 
 def scripts(files: Sequence[File]) -> dict[str, list[File]]:
@@ -60,14 +72,20 @@ def scripts(files: Sequence[File]) -> dict[str, list[File]]:
     programs = [file for file in files if file.package == "main"]
     mains = Counter(file.constraint for file in programs if "main" in file.names)
     return {
-        file.key: [e for e in programs if e.constraint == file.constraint and "main" not in e.names and e is not file]
+        file.key: [
+            e
+            for e in programs
+            if e.constraint == file.constraint and "main" not in e.names and e is not file
+        ]
         for file in programs
         if file.is_script or ("main" in file.names and mains[file.constraint] > 1)
     }
 
 
 def preferred(files: Sequence[File], build: Build) -> list[File]:
-    return sorted(files, key=lambda file: (not builds.holds(file.constraint, build), file.is_test, file.key))
+    return sorted(
+        files, key=lambda file: (not builds.holds(file.constraint, build), file.is_test, file.key)
+    )
 
 
 class Package(NamedTuple):
@@ -77,16 +95,25 @@ class Package(NamedTuple):
     files: list[File]
     companions: Sequence[File] = ()  # files that it sees, which belong to another package
 
-    def view(self, modules: dict[str, Module], build: Build, is_inside: bool, with_tests: bool) -> str:
+    def view(
+        self, modules: dict[str, Module], build: Build, is_inside: bool, with_tests: bool
+    ) -> str:
         """The key of the scope that a file sees. Builds that compile the same files share one."""
-        left_out = [str(at) for at, file in enumerate(self.files) if not builds.holds(file.constraint, build)]
+        left_out = [
+            str(at)
+            for at, file in enumerate(self.files)
+            if not builds.holds(file.constraint, build)
+        ]
         is_usual = all(
-            builds.holds(e.constraint, build) == builds.holds(e.constraint, builds.USUAL) for e in self.files
+            builds.holds(e.constraint, build) == builds.holds(e.constraint, builds.USUAL)
+            for e in self.files
         )
         key = f"{self.key} {'inside' if is_inside else 'outside'}{' tests' * with_tests}"
         key += "" if is_usual else f" without {','.join(left_out)}"
         if key not in modules:
-            modules[key] = self._module([*preferred(self.files, build), *self.companions], is_inside, with_tests)
+            modules[key] = self._module(
+                [*preferred(self.files, build), *self.companions], is_inside, with_tests
+            )
         return key
 
     def _module(self, files: list[File], is_inside: bool, with_tests: bool) -> Module:
@@ -101,7 +128,9 @@ class Package(NamedTuple):
                     holders.setdefault(name, (file.key,))
         if is_inside:
             return Module(self.path, (), {}, holders)
-        imported = sorted([file.key for file in files if not file.is_test] or [file.key for file in files])
+        imported = sorted(
+            [file.key for file in files if not file.is_test] or [file.key for file in files]
+        )
         holders[g.PACKAGE + self.name] = tuple(
             [file.key for file in files if file.package and file.key in imported][:1]
         )

@@ -54,21 +54,34 @@ class Projects:
     def __init__(self, request: Request) -> None:
         self._request = request
         self._disk = request.disk
-        folders = [posixpath.dirname(path) for path in request.manifests if posixpath.basename(path) == "go.mod"]
+        folders = [
+            posixpath.dirname(path)
+            for path in request.manifests
+            if posixpath.basename(path) == "go.mod"
+        ]
         self._modules = self._read(folders, "go.mod")
-        above = {each for folder in folders for each in (*prefixes(folder), "")}  # git often ignores a go.work
-        self._workspaces = self._read([each for each in above if "go.work" in self._disk.entries(each)], "go.work")
+        above = {
+            each for folder in folders for each in (*prefixes(folder), "")
+        }  # git often ignores a go.work
+        self._workspaces = self._read(
+            [each for each in above if "go.work" in self._disk.entries(each)], "go.work"
+        )
         for folder in [each for each in self._modules if self.is_vendored(f"{each}/go.mod")]:
             del self._modules[folder]
         for folder in (folder for folder, manifest in self._modules.items() if not manifest.module):
-            request.report(f"{joined(folder, 'go.mod')} names no module, so imports of its packages may not be found")
+            request.report(
+                f"{joined(folder, 'go.mod')} names no module, so imports of its packages may not be found"
+            )
         self._projects = {folder: self._project(folder) for folder in self._modules}
         self._loose = Project("", "", {}, {}, {}, "vendor")
         self._vendored: dict[str, dict[str, str]] = {}
         self._required: dict[str, dict[str, str]] = {}
 
     def _read(self, folders: list[str], name: str) -> dict[str, Manifest]:
-        return {folder: manifests.read(self._disk.text(joined(folder, name)), folder) for folder in sorted(folders)}
+        return {
+            folder: manifests.read(self._disk.text(joined(folder, name)), folder)
+            for folder in sorted(folders)
+        }
 
     def is_vendored(self, path: str) -> bool:
         above, found, _ = f"/{path}".partition("/vendor/")
@@ -79,21 +92,32 @@ class Projects:
         return folder in self._modules or folder in self._workspaces or not in_module
 
     def of(self, folder: str) -> Project:
-        return next((self._projects[each] for each in (*prefixes(folder), "") if each in self._projects), self._loose)
+        return next(
+            (self._projects[each] for each in (*prefixes(folder), "") if each in self._projects),
+            self._loose,
+        )
 
     def _project(self, folder: str) -> Project:
         root = next((each for each in (*prefixes(folder), "") if each in self._workspaces), None)
         workspace = (
-            _NO_MANIFEST if root is None or folder not in self._workspaces[root].used else self._workspaces[root]
+            _NO_MANIFEST
+            if root is None or folder not in self._workspaces[root].used
+            else self._workspaces[root]
         )
-        members = self._read([each for each in workspace.used if each.startswith(("../", "/"))], "go.mod")
-        members |= {each: self._modules[each] for each in (*workspace.used, folder) if each in self._modules}
+        members = self._read(
+            [each for each in workspace.used if each.startswith(("../", "/"))], "go.mod"
+        )
+        members |= {
+            each: self._modules[each] for each in (*workspace.used, folder) if each in self._modules
+        }
         versions: dict[str, str] = {}
         replaced: dict[tuple[str, str], Replacement] = {}
         for manifest in (*members.values(), workspace):
             replaced |= manifest.replaced
             for module, version in manifest.required.items():
-                versions[module] = max(version, versions.get(module, version), key=manifests.version_order)
+                versions[module] = max(
+                    version, versions.get(module, version), key=manifests.version_order
+                )
         local = {
             module: new.path
             for (module, version), new in replaced.items()
@@ -108,7 +132,9 @@ class Projects:
         for module in prefixes(path):
             if (root := project.local.get(module)) is not None:
                 folder = joined(root, path[len(module) + 1 :])
-                if self.of(folder).folder == root or root not in self._projects:  # else a nested module has it
+                if (
+                    self.of(folder).folder == root or root not in self._projects
+                ):  # else a nested module has it
                     yield folder
 
     def other_folders(self, path: str) -> list[str]:
@@ -120,7 +146,9 @@ class Projects:
             found += [folder] if folder is not None and self.of(folder).folder == roots[0] else []
         return found
 
-    def installed(self, project: Project, path: str, importer: Installed | None) -> Iterator[Installed]:
+    def installed(
+        self, project: Project, path: str, importer: Installed | None
+    ) -> Iterator[Installed]:
         """The modules that may have a package, the likeliest first."""
         if self._has(project.vendor, path):
             yield self._in_vendor(project, path)
@@ -135,7 +163,9 @@ class Projects:
                 new = project.replaced.get((module, version)) or project.replaced.get((module, ""))
                 name, version = new or (module, version)
                 if self._cache:
-                    yield Installed(module, version, f"{self._cache}/{_escaped(name)}@{_escaped(version)}")
+                    yield Installed(
+                        module, version, f"{self._cache}/{_escaped(name)}@{_escaped(version)}"
+                    )
 
     def _has(self, vendor: str, path: str) -> bool:
         above, name = posixpath.split(vendor)
@@ -143,9 +173,13 @@ class Projects:
 
     def _in_vendor(self, project: Project, path: str) -> Installed:
         if project.vendor not in self._vendored:
-            self._vendored[project.vendor] = manifests.vendored(self._disk.text(f"{project.vendor}/modules.txt"))
+            self._vendored[project.vendor] = manifests.vendored(
+                self._disk.text(f"{project.vendor}/modules.txt")
+            )
         versions = self._vendored[project.vendor] or project.versions
-        module = next((each for each in prefixes(path) if each in versions), "/".join(path.split("/")[:3]))
+        module = next(
+            (each for each in prefixes(path) if each in versions), "/".join(path.split("/")[:3])
+        )
         return Installed(module, versions.get(module, ""), f"{project.vendor}/{module}")
 
     def _required_by(self, installed: Installed) -> dict[str, str]:
@@ -193,7 +227,9 @@ def implied_module(imports: Mapping[str, Iterable[str]], repo_name: str) -> str:
     """
     pairs = {(folder, path) for folder, paths in imports.items() for path in paths}
     paths = {path for _, path in pairs}
-    candidates = {above for path in paths for above in prefixes(path) if path[len(above) + 1 :] in imports}
+    candidates = {
+        above for path in paths for above in prefixes(path) if path[len(above) + 1 :] in imports
+    }
     scores = []
     for module in candidates:
         below = {path[len(module) + 1 :] for path in paths if f"{path}/".startswith(f"{module}/")}

@@ -58,7 +58,9 @@ class Level(NamedTuple):
 def package_of(unit: Unit) -> Package:
     """A script's names lie below its file, but it shares unexported members with the files that are run with it."""
     place = unit.place
-    return place.corpus, place.dotted.rpartition(".")[0] if place.scope == place.dotted else place.scope
+    return place.corpus, place.dotted.rpartition(".")[
+        0
+    ] if place.scope == place.dotted else place.scope
 
 
 def tested_folder(unit: Unit) -> str | None:
@@ -67,7 +69,12 @@ def tested_folder(unit: Unit) -> str | None:
 
 def select(ev: ObjectSemantics, unit: Unit, value: Value, name: str) -> Value:
     viewer = Viewer(None if g.is_exported(name) else package_of(unit), tested_folder(unit))
-    return v.union([ev.get(ev.memos, (atom, name, viewer), (), _select, ev, atom, name, viewer) for atom in value])
+    return v.union(
+        [
+            ev.get(ev.memos, (atom, name, viewer), (), _select, ev, atom, name, viewer)
+            for atom in value
+        ]
+    )
 
 
 def _select(ev: ObjectSemantics, atom: Atom, name: str, viewer: Viewer) -> Value:
@@ -81,7 +88,9 @@ def _select(ev: ObjectSemantics, atom: Atom, name: str, viewer: Viewer) -> Value
         atom = types.pointed_at(types.only(generics.bound(ev, atom)))
     if isinstance(atom, External):
         if atom.is_opaque:
-            return types.taken_from(atom) if v.is_known(types.taken_from(atom)) else _UNKNOWN_RECEIVER
+            return (
+                types.taken_from(atom) if v.is_known(types.taken_from(atom)) else _UNKNOWN_RECEIVER
+            )
         return ev.member((atom,), name)
     return find(ev, atom, name, viewer) if isinstance(atom, Instance) else _UNKNOWN_RECEIVER
 
@@ -115,13 +124,18 @@ def _no_such_member(atom: Instance, name: str) -> Unknown:
     return Unknown(reasons.NO_SUCH_MEMBER, literal=f"{split_id(id)[2]}.{name}" if id else None)
 
 
-def _first(ev: ObjectSemantics, holders: Sequence[Holder], name: str, viewer: Viewer) -> Function | Variable | None:
+def _first(
+    ev: ObjectSemantics, holders: Sequence[Holder], name: str, viewer: Viewer
+) -> Function | Variable | None:
     for holder in holders:
         unit = holder.scope.unit
         if viewer.package not in (None, package_of(unit)):
             continue
         # A test's own types reach no other file. The methods that it adds to the package's types would.
-        is_added = unit is not holder.receiver.definition.unit and tested_folder(unit) not in (None, viewer.tested)
+        is_added = unit is not holder.receiver.definition.unit and tested_folder(unit) not in (
+            None,
+            viewer.tested,
+        )
         if not is_added and (member := declared(ev, holder, name)):
             return member
     return None
@@ -136,7 +150,9 @@ def declared(ev: ObjectSemantics, holder: Holder, name: str) -> Function | Varia
 
 
 def levels(ev: ObjectSemantics, atom: Instance) -> Sequence[Level]:
-    return ev.get(atom.definition.memos, ("levels", atom.bindings), (), lambda: list(_levels(ev, atom)))
+    return ev.get(
+        atom.definition.memos, ("levels", atom.bindings), (), lambda: list(_levels(ev, atom))
+    )
 
 
 def _levels(ev: ObjectSemantics, start: Instance) -> Iterator[Level]:
@@ -154,7 +170,9 @@ def _levels(ev: ObjectSemantics, start: Instance) -> Iterator[Level]:
         current = below
 
 
-def _holders(ev: ObjectSemantics, atom: Instance, unread: list[Atom], below: list[Atom]) -> list[Holder]:
+def _holders(
+    ev: ObjectSemantics, atom: Instance, unread: list[Atom], below: list[Atom]
+) -> list[Holder]:
     """A named type has its own methods, and the fields of its underlying type but not that type's methods."""
     holders = [Holder(block, atom, atom.bindings) for block in method_blocks(ev, atom.definition)]
     shape = types.underlying(ev, atom)
@@ -179,13 +197,21 @@ def _holders(ev: ObjectSemantics, atom: Instance, unread: list[Atom], below: lis
                 elif isinstance(base, (External, Unknown)):
                     unread.append(base)
                 elif isinstance(base, Instance) and types.is_interface(base):
-                    interfaces += [] if any(base.definition is other.definition for other in interfaces) else [base]
+                    interfaces += (
+                        []
+                        if any(base.definition is other.definition for other in interfaces)
+                        else [base]
+                    )
     return holders
 
 
 def _is_rest(atom: Atom) -> bool:
     """The prelude embeds `more` in a type whose members it lists only in part."""
-    return isinstance(atom, Instance) and atom.definition.unit.is_prelude and atom.definition.key == "more"
+    return (
+        isinstance(atom, Instance)
+        and atom.definition.unit.is_prelude
+        and atom.definition.key == "more"
+    )
 
 
 def _note(ev: ObjectSemantics, atom: Instance, unread: list[Atom]) -> None:
@@ -193,11 +219,17 @@ def _note(ev: ObjectSemantics, atom: Instance, unread: list[Atom]) -> None:
 
 
 def method_blocks(ev: ObjectSemantics, cls: Def) -> list[Def]:
-    if not cls.id or cls.fact.parent or bare(cls.fact.path) != cls.fact.path:  # only a package's types have any
+    if (
+        not cls.id or cls.fact.parent or bare(cls.fact.path) != cls.fact.path
+    ):  # only a package's types have any
         return []
     names = [cls.fact.path if cls.unit.is_prelude else cls.fact.name]
-    names += [alias.fact.name for alias in in_scope(ev, cls.unit, f.OWN_SCOPE, g.ALIASES + names[0])]
-    return [block for name in names for block in in_scope(ev, cls.unit, f.OWN_SCOPE, g.METHODS + name)]
+    names += [
+        alias.fact.name for alias in in_scope(ev, cls.unit, f.OWN_SCOPE, g.ALIASES + names[0])
+    ]
+    return [
+        block for name in names for block in in_scope(ev, cls.unit, f.OWN_SCOPE, g.METHODS + name)
+    ]
 
 
 def in_scope(ev: ObjectSemantics, unit: Unit, specifier: str, name: str) -> list[Def]:
@@ -206,6 +238,11 @@ def in_scope(ev: ObjectSemantics, unit: Unit, specifier: str, name: str) -> list
     found = []
     for holder in ev.holders(scope, name) if isinstance(scope, str) else [unit]:
         if (term := ev.entry(holder, f.TOP, name)) is not None:
-            form, _, *arms = holder.terms[term]  # not evaluated, since a value has room for few arms
-            found += [ev.definition(holder, holder.terms[arm][1]) for arm in (arms if form == f.JOIN else [term])]
+            form, _, *arms = holder.terms[
+                term
+            ]  # not evaluated, since a value has room for few arms
+            found += [
+                ev.definition(holder, holder.terms[arm][1])
+                for arm in (arms if form == f.JOIN else [term])
+            ]
     return found

@@ -30,25 +30,34 @@ from graphy_resolvers.languages.go import inference, interfaces, names, selector
 _LISTS = (g.SLICE, g.ARRAY)
 
 
-def _special(ev: ObjectSemantics, unit: Unit, operation: str, data: Any, operands: Sequence[int]) -> Value:
+def _special(
+    ev: ObjectSemantics, unit: Unit, operation: str, data: Any, operands: Sequence[int]
+) -> Value:
     if operation == g.NAME:
         return names.in_file(ev, unit, data)
     if operation == g.SHAPED:
         return (Composite(data, tuple([ev.value(unit, operand) for operand in operands])),)
     if operation == g.ARITHMETIC:  # an untyped constant takes the type of the other operand
         values = (ev.value(unit, operand) for operand in operands)
-        return next((each for each in values if not isinstance(types.only(each), (v.Unknown, v.Literal))), UNKNOWN)
+        return next(
+            (each for each in values if not isinstance(types.only(each), (v.Unknown, v.Literal))),
+            UNKNOWN,
+        )
     if not operands:
         return UNKNOWN
     first, *rest = operands
     value = ev.value(unit, first)
     atom = types.only(value)
-    if operation == g.REASSIGNED:  # only the identity of a function can change: any other value keeps its type
+    if (
+        operation == g.REASSIGNED
+    ):  # only the identity of a function can change: any other value keeps its type
         if not isinstance(atom, Function) and not types.has_shape(atom, g.FUNCTION):
             return value
         later = [each for operand in rest for each in ev.value(unit, operand) or UNKNOWN]
         unnamed = types.of_function(ev, atom) if isinstance(atom, Function) else atom
-        return v.distinct([*value, *[each if isinstance(each, Function) else unnamed for each in later]])
+        return v.distinct(
+            [*value, *[each if isinstance(each, Function) else unnamed for each in later]]
+        )
     if operation == g.KEYED:
         has_fields = not types.has_shape(types.core(ev, atom), g.MAP, *_LISTS)
         return value if has_fields else (Composite(selectors.KEY, (ev.denoted(unit, rest[0]),)),)
@@ -71,20 +80,32 @@ def _container(ev: ObjectSemantics, atom: Atom) -> Atom:
 
 
 def _part(atom: Atom, position: int, *shapes: str) -> Value:
-    if isinstance(atom, Composite) and atom.shape in shapes and -len(atom.parts) <= position < len(atom.parts):
+    if (
+        isinstance(atom, Composite)
+        and atom.shape in shapes
+        and -len(atom.parts) <= position < len(atom.parts)
+    ):
         return atom.parts[position]
     return types.taken_from(atom)
 
 
 def _indexed(ev: ObjectSemantics, atom: Atom, data: None) -> Value:
-    if isinstance(atom, External) and not atom.is_instance and not v.is_known(types.taken_from(atom)):
+    if (
+        isinstance(atom, External)
+        and not atom.is_instance
+        and not v.is_known(types.taken_from(atom))
+    ):
         return (atom,)  # a generic type or function that we cannot read
     return _part(_container(ev, atom), -1, g.MAP, *_LISTS)
 
 
 def _sliced(ev: ObjectSemantics, atom: Atom, data: None) -> Value:
     shape = _container(ev, atom)
-    return (Composite(g.SLICE, shape.parts) if isinstance(shape, Composite) and shape.shape == g.ARRAY else atom,)
+    return (
+        Composite(g.SLICE, shape.parts)
+        if isinstance(shape, Composite) and shape.shape == g.ARRAY
+        else atom,
+    )
 
 
 def _starred(ev: ObjectSemantics, atom: Atom, data: None) -> Value:
@@ -96,7 +117,9 @@ def _starred(ev: ObjectSemantics, atom: Atom, data: None) -> Value:
 def _ranged(ev: ObjectSemantics, atom: Atom, position: int) -> Value:
     shape = types.of_function(ev, atom) if isinstance(atom, Function) else _container(ev, atom)
     if types.has_shape(shape, g.FUNCTION):
-        return _part(types.core(ev, types.only(_part(shape, 1, g.FUNCTION))), position + 1, g.FUNCTION)
+        return _part(
+            types.core(ev, types.only(_part(shape, 1, g.FUNCTION))), position + 1, g.FUNCTION
+        )
     if types.has_shape(shape, *_LISTS):
         return _part(shape, 0, *_LISTS) if position else UNKNOWN
     if isinstance(shape, Instance):  # an integer counts in its own type
@@ -105,7 +128,11 @@ def _ranged(ev: ObjectSemantics, atom: Atom, position: int) -> Value:
 
 
 def _elided(ev: ObjectSemantics, atom: Atom, is_key: bool) -> Value:
-    return (types.pointed_at(types.only(_part(types.core(ev, atom), 0 if is_key else -1, g.MAP, *_LISTS))),)
+    return (
+        types.pointed_at(
+            types.only(_part(types.core(ev, atom), 0 if is_key else -1, g.MAP, *_LISTS))
+        ),
+    )
 
 
 def _receiver_parameter(ev: ObjectSemantics, atom: Atom, position: int) -> Value:
@@ -134,7 +161,11 @@ def _see_through(ev: ObjectSemantics, atom: Function | Variable | Class) -> Valu
     if not isinstance(atom, Variable) or atom.definition.fact.sort != f.VARIABLE:
         return None
     held = ev.read_plainly(atom)
-    return (*held, types.of_function(ev, first)) if isinstance(first := types.only(held), Function) else held
+    return (
+        (*held, types.of_function(ev, first))
+        if isinstance(first := types.only(held), Function)
+        else held
+    )
 
 
 def _can_override(ev: ObjectSemantics, source: Def, target: Def) -> bool:
@@ -145,7 +176,9 @@ def _can_override(ev: ObjectSemantics, source: Def, target: Def) -> bool:
 
 
 def _is_type(atom: Atom) -> bool:
-    return isinstance(atom, Class) or (isinstance(atom, Variable) and atom.definition.fact.sort != f.VARIABLE)
+    return isinstance(atom, Class) or (
+        isinstance(atom, Variable) and atom.definition.fact.sort != f.VARIABLE
+    )
 
 
 class GoSemantics(ObjectSemantics):
@@ -164,7 +197,10 @@ class GoSemantics(ObjectSemantics):
         return selectors.select(self, asker, value, name)
 
     def read(self, atom: Readable) -> Value:
-        if isinstance(atom, (Function, Variable, Class)) and (seen := _see_through(self, atom)) is not None:
+        if (
+            isinstance(atom, (Function, Variable, Class))
+            and (seen := _see_through(self, atom)) is not None
+        ):
             return seen
         return super().read(atom)
 

@@ -32,13 +32,19 @@ _GENERIC_PACKAGES = ("slices.", "maps.", "iter.", "cmp.", "unique.", "weak.")
 
 def taken_from(atom: Atom) -> Value:
     """A result, an element or a field of something whose declaration we cannot read."""
-    if isinstance(atom, External) and atom.reason == reasons.STDLIB and not atom.literal.startswith(_GENERIC_PACKAGES):
+    if (
+        isinstance(atom, External)
+        and atom.reason == reasons.STDLIB
+        and not atom.literal.startswith(_GENERIC_PACKAGES)
+    ):
         return (FROM_LIBRARY,)
     return UNKNOWN
 
 
 def is_type(atom: Atom) -> bool:
-    return isinstance(atom, Class) or (isinstance(atom, Composite) and atom.shape in (v.TYPE, generics.GENERIC))
+    return isinstance(atom, Class) or (
+        isinstance(atom, Composite) and atom.shape in (v.TYPE, generics.GENERIC)
+    )
 
 
 def is_interface(atom: Atom) -> bool:
@@ -55,7 +61,11 @@ def only(value: Value) -> Atom:
 
 
 def pointed_at(atom: Atom) -> Atom:
-    return only(atom.parts[0]) if isinstance(atom, Composite) and atom.shape == g.POINTER and atom.parts else atom
+    return (
+        only(atom.parts[0])
+        if isinstance(atom, Composite) and atom.shape == g.POINTER and atom.parts
+        else atom
+    )
 
 
 def underlying(ev: ObjectSemantics, atom: Atom) -> Atom:
@@ -76,14 +86,20 @@ def embedded(ev: ObjectSemantics, atom: Instance) -> list[Atom]:
 def core(ev: ObjectSemantics, atom: Atom) -> Atom:
     """The underlying type, or for a type parameter the one that all its types share."""
     if isinstance(atom, Parameter):
-        arms = {underlying(ev, _exactly(each)) for each in type_set(ev, only(generics.bound(ev, atom)))}
+        arms = {
+            underlying(ev, _exactly(each)) for each in type_set(ev, only(generics.bound(ev, atom)))
+        }
         return arms.pop() if len(arms) == 1 else UNKNOWN[0]
     return underlying(ev, atom)
 
 
 def _exactly(atom: Atom) -> Atom:
     """The `T` of `~T`."""
-    return only(atom.parts[0]) if isinstance(atom, Composite) and atom.shape == g.APPROXIMATE and atom.parts else atom
+    return (
+        only(atom.parts[0])
+        if isinstance(atom, Composite) and atom.shape == g.APPROXIMATE and atom.parts
+        else atom
+    )
 
 
 def type_set(ev: ObjectSemantics, constraint: Atom) -> list[Atom]:
@@ -96,7 +112,10 @@ def type_set(ev: ObjectSemantics, constraint: Atom) -> list[Atom]:
         if isinstance(atom, Composite) and atom.shape == g.UNION:
             pending += map(only, atom.parts)
         elif isinstance(below := underlying(ev, atom), Instance) and is_interface(below):
-            bases = [ev.instances(ev.value(below.definition.unit, term)) for term in below.definition.fact.bases]
+            bases = [
+                ev.instances(ev.value(below.definition.unit, term))
+                for term in below.definition.fact.bases
+            ]
             pending += [only(generics.substitute(base, dict(below.bindings))) for base in bases]
         elif not isinstance(atom, (External, v.Unknown)):
             found.append(atom)
@@ -107,10 +126,14 @@ def admits(ev: ObjectSemantics, constraint: Atom, atom: Instance) -> bool:
     """Whether a type, or a pointer to it, is among those that a constraint lists, if it lists any."""
     listed = type_set(ev, constraint)
     pairs = (
-        (_exactly(each), underlying(ev, atom)) if has_shape(each, g.APPROXIMATE) else (pointed_at(each), atom)
+        (_exactly(each), underlying(ev, atom))
+        if has_shape(each, g.APPROXIMATE)
+        else (pointed_at(each), atom)
         for each in listed
     )
-    return not listed or any(is_same(ev, (wanted,), (given,), {}) is not False for wanted, given in pairs)
+    return not listed or any(
+        is_same(ev, (wanted,), (given,), {}) is not False for wanted, given in pairs
+    )
 
 
 def of_function(ev: ObjectSemantics, function: Function) -> Composite:
@@ -134,7 +157,9 @@ def all_hold(verdicts: Iterable[bool | None]) -> bool | None:
     return True if is_sure else None
 
 
-def is_same(ev: ObjectSemantics, left: Value, right: Value, chosen: dict[Atom, Atom], depth: int = 0) -> bool | None:
+def is_same(
+    ev: ObjectSemantics, left: Value, right: Value, chosen: dict[Atom, Atom], depth: int = 0
+) -> bool | None:
     """None if we cannot tell. A type parameter may stand for any one type, which is noted in `chosen`."""
     one, other = _chosen(only(left), chosen), _chosen(only(right), chosen)
     if isinstance(one, v.Unknown) or isinstance(other, v.Unknown) or depth > _MAX_STEPS:
@@ -150,15 +175,22 @@ def is_same(ev: ObjectSemantics, left: Value, right: Value, chosen: dict[Atom, A
     if isinstance(one, Composite) and isinstance(other, Composite):
         if one.shape != other.shape or len(one.parts) != len(other.parts):
             return False
-        return all_hold(is_same(ev, a, b, chosen, depth + 1) for a, b in zip(one.parts, other.parts, strict=True))
+        return all_hold(
+            is_same(ev, a, b, chosen, depth + 1)
+            for a, b in zip(one.parts, other.parts, strict=True)
+        )
     if isinstance(one, Instance) and isinstance(other, Instance):
         a, b = one.definition, other.definition
         if not a.id and not b.id:  # both are written in place
             return None if ev.names(a.unit, a.key) == ev.names(b.unit, b.key) else False
         pairs = zip(one.bindings, other.bindings, strict=False)
-        return a.is_same(b) and all_hold(is_same(ev, x, y, chosen, depth + 1) for (_, x), (_, y) in pairs)
+        return a.is_same(b) and all_hold(
+            is_same(ev, x, y, chosen, depth + 1) for (_, x), (_, y) in pairs
+        )
     # What we cannot read may be an alias, but then nearly always of a type that has the same name.
-    is_unread = External in (type(one), type(other)) and not (is_standard(one) and is_standard(other))
+    is_unread = External in (type(one), type(other)) and not (
+        is_standard(one) and is_standard(other)
+    )
     return None if is_unread and _name(one) == _name(other) else False
 
 

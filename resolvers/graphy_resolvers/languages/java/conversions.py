@@ -5,7 +5,15 @@ from __future__ import annotations
 from graphy_producers import facts as f
 from graphy_producers import java as j
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import Atom, Class, External, Function, Instance, Parameter, Value
+from graphy_resolvers.binding.values import (
+    Atom,
+    Class,
+    External,
+    Function,
+    Instance,
+    Parameter,
+    Value,
+)
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import calls, descent, generics, members, overloads
 from graphy_resolvers.kits.descent import path_in_prelude
@@ -40,7 +48,9 @@ def conversion(ev: OverloadSemantics, wanted: Atom, given: Atom | None) -> int:
     if path_in_prelude(wanted) == path_in_prelude(given) == f.ARRAY:
         ours, theirs = items(ev, wanted) or v.UNKNOWN, items(ev, given) or v.UNKNOWN
         rank = overloads.rank(ev, ours, theirs)
-        return NEVER if rank not in (SAME, MAYBE) and any(map(primitive, (*ours, *theirs))) else rank
+        return (
+            NEVER if rank not in (SAME, MAYBE) and any(map(primitive, (*ours, *theirs))) else rank
+        )
     rank = descent.conversion(ev, wanted, given, j.OBJECT)
     return NEVER if rank <= WIDENED and _arguments_clash(ev, wanted, given) else rank
 
@@ -51,7 +61,9 @@ def _arguments_clash(ev: OverloadSemantics, wanted: Atom, given: Atom) -> bool:
         return False
     above = members.ancestor(ev, given.definition, wanted.definition)
     theirs = dict(generics.rebound(above.bindings, dict(given.bindings))) if above else {}
-    return any(_are_unrelated(ev, ours, theirs.get(parameter, ())) for parameter, ours in wanted.bindings)
+    return any(
+        _are_unrelated(ev, ours, theirs.get(parameter, ())) for parameter, ours in wanted.bindings
+    )
 
 
 def _are_unrelated(ev: OverloadSemantics, ours: Value, theirs: Value) -> bool:
@@ -60,7 +72,10 @@ def _are_unrelated(ev: OverloadSemantics, ours: Value, theirs: Value) -> bool:
         return False
     # An inferred argument names only one of the interfaces that its values share.
     is_settled = facts[1].flags & f.FINAL or all(fact.kind != "interface" for fact in facts)
-    return bool(is_settled) and overloads.rank(ev, ours, theirs) == overloads.rank(ev, theirs, ours) == NEVER
+    return (
+        bool(is_settled)
+        and overloads.rank(ev, ours, theirs) == overloads.rank(ev, theirs, ours) == NEVER
+    )
 
 
 def items(ev: OverloadSemantics, atom: Atom) -> Value | None:
@@ -73,7 +88,10 @@ def _as_primitive(ev: OverloadSemantics, to: str, given: Atom | None) -> int:
     if not name:
         is_object = given is None or isinstance(given, Instance | Function | Class | Parameter)
         return NEVER if is_object or (isinstance(given, External) and given.is_instance) else MAYBE
-    is_wider = name != "boolean" and to in _NUMBERS[_NUMBERS.index("short" if name == "char" else name) + 1 :]
+    is_wider = (
+        name != "boolean"
+        and to in _NUMBERS[_NUMBERS.index("short" if name == "char" else name) + 1 :]
+    )
     if name != to and not is_wider:
         return NEVER
     return CONVERTED if not primitive(given) else SAME if name == to else WIDENED
@@ -103,14 +121,23 @@ def _as_interface(ev: OverloadSemantics, wanted: Atom, given: Function | Class) 
     ((parameters, body, _),) = ev.body(given.definition).signatures
     flags, is_lambda = given.definition.fact.flags, not given.definition.fact.name
     if not is_lambda:
-        counts = {len(declared) - (isinstance(given.receiver, Class) and not flags & f.STATIC), len(declared)}
-        fits = any(calls.takes(ev, given, calls.Arguments.of(*[v.UNKNOWN] * n)) for n in counts if n >= 0)
+        counts = {
+            len(declared) - (isinstance(given.receiver, Class) and not flags & f.STATIC),
+            len(declared),
+        }
+        fits = any(
+            calls.takes(ev, given, calls.Arguments.of(*[v.UNKNOWN] * n)) for n in counts if n >= 0
+        )
         if not fits or (body == f.NOTHING and result != f.NOTHING):
             return NEVER
         return WIDENED if result == f.NOTHING else _by_result(ev, methods[0], given, body)
-    if len(parameters) != len(declared) or flags & (f.GIVES_VALUE if result == f.NOTHING else j.GIVES_NOTHING):
+    if len(parameters) != len(declared) or flags & (
+        f.GIVES_VALUE if result == f.NOTHING else j.GIVES_NOTHING
+    ):
         return NEVER
-    if parameters or flags & j.GIVES_NOTHING:  # its body cannot be typed before the overload is chosen
+    if (
+        parameters or flags & j.GIVES_NOTHING
+    ):  # its body cannot be typed before the overload is chosen
         return WIDENED
     if result == f.NOTHING:
         return WIDENED
@@ -124,7 +151,11 @@ def _by_result(ev: OverloadSemantics, method: Function, given: Function, body: i
     wanted, value = calls.declared_result(ev, (method,)), ev.value(given.definition.unit, body)
     if any(map(primitive, wanted)) and overloads.rank(ev, wanted, value) == NEVER:
         return NEVER
-    return SAME if any(map(primitive, wanted)) == any(map(primitive, value)) and v.is_known(value) else WIDENED
+    return (
+        SAME
+        if any(map(primitive, wanted)) == any(map(primitive, value)) and v.is_known(value)
+        else WIDENED
+    )
 
 
 def abstract_method(ev: OverloadSemantics, interface: Instance) -> list[Function]:
@@ -135,7 +166,9 @@ def abstract_method(ev: OverloadSemantics, interface: Instance) -> list[Function
         return []
     name, definition = found
     return [
-        each for each in ev.member((interface,), name) if isinstance(each, Function) and each.definition is definition
+        each
+        for each in ev.member((interface,), name)
+        if isinstance(each, Function) and each.definition is definition
     ]
 
 
@@ -143,7 +176,12 @@ def _abstract_method(ev: OverloadSemantics, cls: Def) -> tuple[str, Def] | None:
     if cls.fact.kind != "interface" or (cls.unit.is_prelude and not cls.fact.decorators):
         return None
     owners = [each.definition for each in members.lineage(ev, cls) if each.definition]
-    names = {name for owner in owners for name in ev.names(owner.unit, owner.key) if name.startswith(f.METHOD_SPACE)}
+    names = {
+        name
+        for owner in owners
+        for name in ev.names(owner.unit, owner.key)
+        if name.startswith(f.METHOD_SPACE)
+    }
     abstract = [
         (name, atom.definition)
         for name in sorted(names - _OF_OBJECT)

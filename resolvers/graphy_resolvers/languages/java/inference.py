@@ -6,18 +6,34 @@ from itertools import product
 
 from graphy_producers import facts as f
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import UNKNOWN, Atom, Class, Function, Instance, Parameter, Value
+from graphy_resolvers.binding.values import (
+    UNKNOWN,
+    Atom,
+    Class,
+    Function,
+    Instance,
+    Parameter,
+    Value,
+)
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import calls, descent, generics, members, overloads, unify
 from graphy_resolvers.kits.calls import Arguments, Solution
 from graphy_resolvers.kits.overloading import OverloadSemantics
 from graphy_resolvers.languages.java import conversions
 
-_UNWRITTEN = (f.ARGUMENT, f.PASSED, f.UNKNOWN)  # the forms of a lambda's parameter that has no type of its own
+_UNWRITTEN = (
+    f.ARGUMENT,
+    f.PASSED,
+    f.UNKNOWN,
+)  # the forms of a lambda's parameter that has no type of its own
 
 
 def solve(
-    ev: OverloadSemantics, function: Function, match: calls.Match, arguments: Arguments, callbacks_before: int
+    ev: OverloadSemantics,
+    function: Function,
+    match: calls.Match,
+    arguments: Arguments,
+    callbacks_before: int,
 ) -> Solution:
     unit, (_, result, own_terms) = function.definition.unit, match.signature
     own = generics.listed(ev, unit, own_terms)
@@ -44,11 +60,15 @@ def solve(
         inference.by_context |= _lifted(ev, ev.value(unit, result), arguments.expected())
     for position, declared, given in waiting:
         if position in arguments.callbacks:
-            if position < callbacks_before:  # else its result may depend on the very parameter that is asked for
+            if (
+                position < callbacks_before
+            ):  # else its result may depend on the very parameter that is asked for
                 inference.add(declared, given)
         elif any(isinstance(atom, Function | Class) for atom in given):
             inference.from_reference(declared, given)
-        elif not _is_whole(given) and (again := arguments.in_context(position, inference.so_far(declared))):
+        elif not _is_whole(given) and (
+            again := arguments.in_context(position, inference.so_far(declared))
+        ):
             inference.add(declared, again)
     return inference.finished()
 
@@ -63,14 +83,20 @@ class _Inference:
         unify.solve(self.ev, declared, _boxed(self.ev, given), self.by_arguments)
 
     def solution(self) -> Solution:
-        found = {each: value for each, value in self.by_context.items() if each in self.own and v.is_known(value)}
+        found = {
+            each: value
+            for each, value in self.by_context.items()
+            if each in self.own and v.is_known(value)
+        }
         for each, value in self.by_arguments.items():
             if each in self.own and (v.is_known(value) or each not in found):
                 found[each] = _completed(self.ev, _common(self.ev, value), found.get(each, ()))
         return found
 
     def so_far(self, declared: Value) -> Value:
-        return generics.substitute(declared, {**self.outer, **dict.fromkeys(self.own, UNKNOWN), **self.solution()})
+        return generics.substitute(
+            declared, {**self.outer, **dict.fromkeys(self.own, UNKNOWN), **self.solution()}
+        )
 
     def finished(self) -> Solution:
         """In `<T, C extends Collection<T>>`, each may say what the other is."""
@@ -89,10 +115,20 @@ class _Inference:
             return
         fact, unit = self.ev.body(function.definition), function.definition.unit
         ((parameters, _, own),) = fact.signatures
-        if own or any(passing == f.REST or unit.terms[term][0] in _UNWRITTEN for _, passing, term, _ in parameters):
+        if own or any(
+            passing == f.REST or unit.terms[term][0] in _UNWRITTEN
+            for _, passing, term, _ in parameters
+        ):
             return
-        taken = [generics.as_seen_by(self.ev, self.ev.value(unit, term), function) for _, _, term, _ in parameters]
-        if (bound := on_any_instance(function)) != function and isinstance(bound, Function) and bound.receiver:
+        taken = [
+            generics.as_seen_by(self.ev, self.ev.value(unit, term), function)
+            for _, _, term, _ in parameters
+        ]
+        if (
+            (bound := on_any_instance(function)) != function
+            and isinstance(bound, Function)
+            and bound.receiver
+        ):
             taken.insert(0, (bound.receiver,))
         wanted, solved = passed_to(self.ev, declared), Solution()
         for ours, theirs in zip(wanted, taken, strict=True) if len(wanted) == len(taken) else ():
@@ -102,7 +138,9 @@ class _Inference:
 
     def from_reference(self, declared: Value, given: Value) -> None:
         passed = [self.so_far(each) for each in passed_to(self.ev, declared)]
-        results = [_result_of(self.ev, atom, passed) for atom in _fitting(self.ev, given, passed) or given]
+        results = [
+            _result_of(self.ev, atom, passed) for atom in _fitting(self.ev, given, passed) or given
+        ]
         self.add(calls.declared_result(self.ev, declared), v.union(results))
 
 
@@ -134,17 +172,31 @@ def _lifted(ev: OverloadSemantics, declared: Value, wanted: Value) -> Solution:
     for atom, goal in product(declared, wanted):
         if isinstance(atom, Instance) and isinstance(goal, Instance):
             above = members.ancestor(ev, atom.definition, goal.definition)
-            atom = Instance(goal.definition, generics.rebound(above.bindings, dict(atom.bindings))) if above else atom
+            atom = (
+                Instance(goal.definition, generics.rebound(above.bindings, dict(atom.bindings)))
+                if above
+                else atom
+            )
         unify.solve(ev, (atom,), (goal,), solved)
-    known = {each: tuple([atom for atom in value if not isinstance(atom, v.Unknown)]) for each, value in solved.items()}
+    known = {
+        each: tuple([atom for atom in value if not isinstance(atom, v.Unknown)])
+        for each, value in solved.items()
+    }
     return {each: value for each, value in known.items() if value}
 
 
 def _completed(ev: OverloadSemantics, value: Value, wanted: Value) -> Value:
     """With the type arguments that it lacks taken from a wider type that it must have."""
-    if len(value) != 1 or not isinstance(atom := value[0], Instance) or not wanted or _is_whole(value):
+    if (
+        len(value) != 1
+        or not isinstance(atom := value[0], Instance)
+        or not wanted
+        or _is_whole(value)
+    ):
         return value
-    solved = _lifted(ev, (Instance(atom.definition, generics.identity(ev, atom.definition)),), wanted)
+    solved = _lifted(
+        ev, (Instance(atom.definition, generics.identity(ev, atom.definition)),), wanted
+    )
     solved |= {each: argument for each, argument in atom.bindings if v.is_known(argument)}
     own = generics.parameters(ev, atom.definition)
     return (atom._replace(bindings=tuple([(each, solved.get(each, UNKNOWN)) for each in own])),)
@@ -160,7 +212,11 @@ def passed_to(ev: OverloadSemantics, interface: Value) -> list[Value]:
 
 
 def referred(ev: OverloadSemantics, named: Value, expected: Value) -> Value:
-    found = _fitting(ev, named, passed_to(ev, expected)) if any(ev.functions_of(each) for each in expected) else ()
+    found = (
+        _fitting(ev, named, passed_to(ev, expected))
+        if any(ev.functions_of(each) for each in expected)
+        else ()
+    )
     return tuple(map(on_any_instance, found or named))
 
 
@@ -169,9 +225,14 @@ def _fitting(ev: OverloadSemantics, named: Value, passed: list[Value]) -> Value:
     functions = [atom for atom in named if isinstance(atom, Function)]
     unbound = [each for each in functions if each != on_any_instance(each)]
     found: list[Function] = []
-    for group, given in ((unbound if passed else [], passed[1:]), ([e for e in functions if e not in unbound], passed)):
+    for group, given in (
+        (unbound if passed else [], passed[1:]),
+        ([e for e in functions if e not in unbound], passed),
+    ):
         arguments = Arguments.of(*given)
-        found += overloads.best_of(ev, [each for each in group if calls.takes(ev, each, arguments)], arguments)
+        found += overloads.best_of(
+            ev, [each for each in group if calls.takes(ev, each, arguments)], arguments
+        )
     return tuple(found)
 
 
@@ -179,13 +240,24 @@ def on_any_instance(atom: Atom) -> Atom:
     if not isinstance(atom, Function) or atom.definition.fact.flags & (f.STATIC | f.CONSTRUCTOR):
         return atom
     cls = atom.receiver
-    return atom._replace(receiver=Instance(cls.definition, cls.bindings)) if isinstance(cls, Class) else atom
+    return (
+        atom._replace(receiver=Instance(cls.definition, cls.bindings))
+        if isinstance(cls, Class)
+        else atom
+    )
 
 
 def _result_of(ev: OverloadSemantics, atom: Atom, passed: list[Value]) -> Value:
     if isinstance(atom, Class):
-        built = [_result_of(ev, each, passed) for each in _fitting(ev, ev.member((atom,), f.CONSTRUCTORS), passed)]
-        same = [each for each in v.union(built) if isinstance(each, Instance) and each.definition is atom.definition]
+        built = [
+            _result_of(ev, each, passed)
+            for each in _fitting(ev, ev.member((atom,), f.CONSTRUCTORS), passed)
+        ]
+        same = [
+            each
+            for each in v.union(built)
+            if isinstance(each, Instance) and each.definition is atom.definition
+        ]
         return tuple(same[:1]) or (Instance(atom.definition, atom.bindings),)
     if not isinstance(atom, Function):
         return UNKNOWN
@@ -198,6 +270,8 @@ def _result_of(ev: OverloadSemantics, atom: Atom, passed: list[Value]) -> Value:
         above = members.ancestor(ev, cls.definition, owner) if owner and not cls.bindings else None
         if above:
             atom = atom._replace(
-                bindings=generics.rebound(above.bindings, {k: x or UNKNOWN for k, x in solved.items()})
+                bindings=generics.rebound(
+                    above.bindings, {k: x or UNKNOWN for k, x in solved.items()}
+                )
             )
     return calls.function_result(ev, atom, Arguments.of(*passed))

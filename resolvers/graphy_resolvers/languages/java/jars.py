@@ -10,7 +10,9 @@ from typing import NamedTuple
 from graphy_resolvers.binding.layout import Request
 from graphy_resolvers.languages.java.projects import Artifact, Project, Projects
 
-_LOCAL_REPOSITORY = re.compile(r"<!--.*?-->|<localRepository>\s*(.*?)\s*</localRepository>", re.DOTALL)
+_LOCAL_REPOSITORY = re.compile(
+    r"<!--.*?-->|<localRepository>\s*(.*?)\s*</localRepository>", re.DOTALL
+)
 _REPOSITORY_OPTION = re.compile(r"""^[^#\n]*?-Dmaven\.repo\.local=["']?([^\s"']+)""", re.MULTILINE)
 _HOME = re.compile(r"\$\{(?:user\.home|env\.HOME|HOME)\}|\$HOME\b")
 _PROJECT_ROOT = re.compile(r"^\$\{(?:session\.rootDirectory|maven\.multiModuleProjectDirectory)\}")
@@ -26,7 +28,9 @@ class Jar(NamedTuple):
 class Caches:
     def __init__(self, request: Request) -> None:
         self._disk, self._manifests = request.disk, request.manifests
-        self.projects = Projects(request.disk, request.report, lambda artifact: self._file(artifact, ".pom"))
+        self.projects = Projects(
+            request.disk, request.report, lambda artifact: self._file(artifact, ".pom")
+        )
         self._packages: dict[str, dict[str, list[str]]] = {}
 
     def class_path(self, project: Project, siblings: dict[str, Project]) -> list[Jar]:
@@ -40,11 +44,17 @@ class Caches:
             if not needs or artifact.group not in ("", needs.artifact.group):
                 artifact = self._installed(artifact)
                 needs = self.projects.read(pom) if (pom := self._file(artifact, ".pom")) else None
-                if path := (sources := self._file(artifact, "-sources.jar")) or self._file(artifact, ".jar"):
+                if path := (sources := self._file(artifact, "-sources.jar")) or self._file(
+                    artifact, ".jar"
+                ):
                     found.append(Jar(artifact, path, bool(sources)))
             for each, is_passed_on in needs.dependencies if needs else ():
                 if is_passed_on:
-                    pending.append(each._replace(version=project.managed.get((each.group, each.name), each.version)))
+                    pending.append(
+                        each._replace(
+                            version=project.managed.get((each.group, each.name), each.version)
+                        )
+                    )
         return found
 
     def files(self, jar: Jar, package: str) -> list[str]:
@@ -53,7 +63,9 @@ class Caches:
             packages = self._packages.setdefault(jar.path, {})
             for member in self._disk.members(jar.path):
                 if member.endswith(".java" if jar.has_sources else ".class"):
-                    packages.setdefault(posixpath.dirname(member).replace("/", "."), []).append(member)
+                    packages.setdefault(posixpath.dirname(member).replace("/", "."), []).append(
+                        member
+                    )
         return self._packages[jar.path].get(package, [])
 
     @cached_property
@@ -109,14 +121,20 @@ class Caches:
             for name, is_folder in self._disk.entries(folder).items()
             if is_folder
         ]
-        newest = max(versions, key=lambda name: ([*map(int, re.findall(r"\d+", name))], name), default="")
+        newest = max(
+            versions, key=lambda name: ([*map(int, re.findall(r"\d+", name))], name), default=""
+        )
         return artifact._replace(version=newest)
 
     def _file(self, artifact: Artifact, ending: str) -> str | None:
         name = f"{artifact.name}-{artifact.version}{ending}"
         for versions in self._folders(artifact) if _PLAIN.fullmatch(artifact.version) else ():
             folder = f"{versions}/{artifact.version}"
-            hashed = [f"{folder}/{each}" for each, is_folder in self._disk.entries(folder).items() if is_folder]
+            hashed = [
+                f"{folder}/{each}"
+                for each, is_folder in self._disk.entries(folder).items()
+                if is_folder
+            ]
             for each in (folder, *hashed):
                 if name in self._disk.entries(each):
                     return f"{each}/{name}"

@@ -28,7 +28,13 @@ PACKAGES = re.compile(
 )
 _TOKEN = re.compile(r"[\w$.]+|\[]|[<,>]")
 _PRIMITIVES = frozenset({"boolean", "byte", "short", "char", "int", "long", "float", "double"})
-_FLAGS = {"static": f.STATIC, "abstract": f.ABSTRACT, "interface": f.ABSTRACT, "new": f.CONSTRUCTOR, "final": f.FINAL}
+_FLAGS = {
+    "static": f.STATIC,
+    "abstract": f.ABSTRACT,
+    "interface": f.ABSTRACT,
+    "new": f.CONSTRUCTOR,
+    "final": f.FINAL,
+}
 _COMPLETE = (f.NOTHING,)  # in a prelude, a decorator says that all of a class's members are listed
 
 
@@ -38,12 +44,18 @@ def library_class(ev: OverloadSemantics, path: str) -> Def | None:
 
 def _loaded(ev: OverloadSemantics, path: str) -> Def:
     assert ev.prelude
-    return ev.definition(Unit(f"{ev.prelude.key}/{path}", ev.prelude.place, {}, _summary(path)), path)
+    return ev.definition(
+        Unit(f"{ev.prelude.key}/{path}", ev.prelude.place, {}, _summary(path)), path
+    )
 
 
 @cache
 def _table() -> dict[str, str]:
-    lines = gzip.decompress(files(__package__).joinpath("platform.txt.gz").read_bytes()).decode().splitlines()
+    lines = (
+        gzip.decompress(files(__package__).joinpath("platform.txt.gz").read_bytes())
+        .decode()
+        .splitlines()
+    )
     return {path: rest for path, _, rest in (line.partition("\t") for line in lines[1:])}
 
 
@@ -73,14 +85,17 @@ class _Reader:
             path,
             f.TOP,
             _FLAGS.get(kind, 0),
-            bases=tuple([self._term(f.TYPE_OF, None, self._value(base, self._variables)) for base in bases]),
+            bases=tuple(
+                [self._term(f.TYPE_OF, None, self._value(base, self._variables)) for base in bases]
+            ),
             decorators=_COMPLETE,
             type_parameters=tuple(self._variables.values()),
         )
 
     def entries(self) -> dict[str, int]:
         return {
-            name: arms[0] if len(arms) == 1 else self._term(f.JOIN, None, *arms) for name, arms in self._entries.items()
+            name: arms[0] if len(arms) == 1 else self._term(f.JOIN, None, *arms)
+            for name, arms in self._entries.items()
         }
 
     def add(self, kind: str, name: str, *rest: str) -> None:
@@ -91,7 +106,9 @@ class _Reader:
         key = f"{path} {len(self.definitions)}"
         if kind == "field":
             entry, value = name, self._value(rest[0], self._variables)
-            self.definitions[key] = f.Definition(f.VARIABLE, "var", name, path, self.path, value=value)
+            self.definitions[key] = f.Definition(
+                f.VARIABLE, "var", name, path, self.path, value=value
+            )
         else:
             entry = f.CONSTRUCTORS if kind == "new" else f.METHOD_SPACE + name
             flags = _FLAGS.get(kind, 0) | (f.OVERLOADED if entry in self._entries else 0)
@@ -101,7 +118,9 @@ class _Reader:
             )
         self._entries.setdefault(entry, []).append(self._term(f.DEFINED, key))
 
-    def _signature(self, key: str, builds: bool, parameters: str, result: str, *taken: str) -> f.Signature:
+    def _signature(
+        self, key: str, builds: bool, parameters: str, result: str, *taken: str
+    ) -> f.Signature:
         own = self._declare(parameters, key, self._variables)
         variables = self._variables | own
         declared = [
@@ -122,9 +141,17 @@ class _Reader:
         own = {name: self._term(f.DEFINED, f"{owner}.<{name}>") for name, _, _ in listed}
         for name, _, written in listed:
             bounds = [self._value(each, outer | own) for each in written.split("&") if each]
-            bound = bounds[0] if len(bounds) == 1 else self._term(f.BOTH, None, *bounds) if bounds else f.NO_TERM
+            bound = (
+                bounds[0]
+                if len(bounds) == 1
+                else self._term(f.BOTH, None, *bounds)
+                if bounds
+                else f.NO_TERM
+            )
             key, value = f"{owner}.<{name}>", bound or self._term(f.BUILTIN, j.OBJECT)
-            self.definitions[key] = f.Definition(f.TYPE_PARAMETER, "", name, key, owner, value=value, bases=(bound,))
+            self.definitions[key] = f.Definition(
+                f.TYPE_PARAMETER, "", name, key, owner, value=value, bases=(bound,)
+            )
         return own
 
     def _term(self, *term: Any) -> int:

@@ -17,8 +17,12 @@ _NAMED = re.compile(
     r"""group\s*[:=]\s*["']([\w.-]+)["']\s*,\s*name\s*[:=]\s*["']([\w.-]+)["']"""
     r"""(?:\s*,\s*version\s*[:=]\s*["']([^"']+)["'])?"""
 )
-_ASSIGNED = re.compile(r"""^[ \t]*(?:val |def |ext\.)?([\w.-]+)\s*=\s*["']?([\w.+-]+)["']?[ \t]*$""", re.MULTILINE)
-_SIBLING = re.compile(r"""project\(\s*(?:path\s*[:=]\s*)?["'](?:[\w.:-]*:)?([\w.-]+)["']|\bprojects\.(?:\w+\.)*(\w+)""")
+_ASSIGNED = re.compile(
+    r"""^[ \t]*(?:val |def |ext\.)?([\w.-]+)\s*=\s*["']?([\w.+-]+)["']?[ \t]*$""", re.MULTILINE
+)
+_SIBLING = re.compile(
+    r"""project\(\s*(?:path\s*[:=]\s*)?["'](?:[\w.:-]*:)?([\w.-]+)["']|\bprojects\.(?:\w+\.)*(\w+)"""
+)
 _ROOT_NAME = re.compile(r"""rootProject\.name\s*=\s*["']([^"']+)""")
 _MAX_PARENTS = 20
 
@@ -51,7 +55,9 @@ _NO_POM = _Pom(Artifact("", ""), {}, [], [])
 
 
 class Projects:
-    def __init__(self, disk: Disk, report: Callable[[str], None], find_pom: Callable[[Artifact], str | None]) -> None:
+    def __init__(
+        self, disk: Disk, report: Callable[[str], None], find_pom: Callable[[Artifact], str | None]
+    ) -> None:
         self._disk, self._report, self._find_pom = disk, report, find_pom
         self._poms: dict[str, _Pom] = {}
         self._projects: dict[str, Project] = {}
@@ -59,16 +65,27 @@ class Projects:
     def read(self, path: str) -> Project:
         if path not in self._projects:
             self._projects[path] = Project(_NO_POM.artifact, [], {})  # in case it imports itself
-            self._projects[path] = self._of_maven(path) if path.endswith(("xml", "pom")) else self._of_gradle(path)
+            self._projects[path] = (
+                self._of_maven(path) if path.endswith(("xml", "pom")) else self._of_gradle(path)
+            )
         return self._projects[path]
 
     def _of_maven(self, path: str) -> Project:
         pom = self._inherited(path, _MAX_PARENTS)
         group, name, version = pom.artifact
-        known = pom.properties | {"project.groupId": group, "project.artifactId": name, "project.version": version}
+        known = pom.properties | {
+            "project.groupId": group,
+            "project.artifactId": name,
+            "project.version": version,
+        }
 
         def artifact(fields: dict[str, str]) -> Artifact:
-            return Artifact(*[_filled(fields.get(key, ""), known) for key in ("groupId", "artifactId", "version")])
+            return Artifact(
+                *[
+                    _filled(fields.get(key, ""), known)
+                    for key in ("groupId", "artifactId", "version")
+                ]
+            )
 
         managed: dict[tuple[str, str], str] = {}
         for fields in pom.managed:
@@ -80,31 +97,48 @@ class Projects:
         dependencies = []
         for fields in pom.dependencies:
             each = artifact(fields)
-            is_passed_on = fields.get("scope", "compile") in ("compile", "runtime") and fields.get("optional") != "true"
+            is_passed_on = (
+                fields.get("scope", "compile") in ("compile", "runtime")
+                and fields.get("optional") != "true"
+            )
             each = each._replace(version=each.version or managed.get((each.group, each.name), ""))
             dependencies.append(Dependency(each, is_passed_on))
-        return Project(Artifact(*[_filled(each, known) for each in pom.artifact]), dependencies, managed)
+        return Project(
+            Artifact(*[_filled(each, known) for each in pom.artifact]), dependencies, managed
+        )
 
     def _inherited(self, path: str, depth: int) -> _Pom:
         """With all that its parents give it."""
         if path in self._poms:
             return self._poms[path]
         try:
-            root = ElementTree.fromstring(re.sub(r"\A\s*<\?xml.*?\?>", "", self._disk.text(path) or "<project/>"))
+            root = ElementTree.fromstring(
+                re.sub(r"\A\s*<\?xml.*?\?>", "", self._disk.text(path) or "<project/>")
+            )
         except ElementTree.ParseError as error:
             if not posixpath.isabs(path):
                 self._report(f"{path} cannot be parsed: {error}")
             return _NO_POM
         own, parent = _fields(root), _fields(root.find("{*}parent"))
         named = Artifact(*[parent.get(key, "") for key in ("groupId", "artifactId", "version")])
-        above = self._parent(path, named, parent.get("relativePath", ".."), depth - 1) if parent and depth else _NO_POM
+        above = (
+            self._parent(path, named, parent.get("relativePath", ".."), depth - 1)
+            if parent and depth
+            else _NO_POM
+        )
         listed = [
             [*map(_fields, root.iterfind(f"{place}{{*}}dependencies/{{*}}dependency"))]
             for place in ("", "{*}dependencyManagement/")
         ]
         self._poms[path] = _Pom(
-            Artifact(own.get("groupId", named.group), own.get("artifactId", ""), own.get("version", named.version)),
-            above.properties | _fields(root.find("{*}properties")) | {"project.parent.version": named.version},
+            Artifact(
+                own.get("groupId", named.group),
+                own.get("artifactId", ""),
+                own.get("version", named.version),
+            ),
+            above.properties
+            | _fields(root.find("{*}properties"))
+            | {"project.parent.version": named.version},
             [*listed[0], *above.dependencies],
             [*above.managed, *listed[1]],
         )
@@ -124,19 +158,30 @@ class Projects:
         name = posixpath.basename(folder)
         known: dict[str, str] = {}
         artifacts = [
-            Artifact(*match.groups("")) for pattern in (_COORDINATES, _NAMED) for match in pattern.finditer(text)
+            Artifact(*match.groups(""))
+            for pattern in (_COORDINATES, _NAMED)
+            for match in pattern.finditer(text)
         ]
         artifacts += [Artifact("", "".join(match.groups(""))) for match in _SIBLING.finditer(text)]
         for above in _with_parents(folder):
             entries = self._disk.entries(above)
-            for file in sorted(entries.keys() & {"gradle.properties", "build.gradle", "build.gradle.kts"}):
-                known = dict(_ASSIGNED.findall(self._disk.text(posixpath.join(above, file)) or "")) | known
+            for file in sorted(
+                entries.keys() & {"gradle.properties", "build.gradle", "build.gradle.kts"}
+            ):
+                known = (
+                    dict(_ASSIGNED.findall(self._disk.text(posixpath.join(above, file)) or ""))
+                    | known
+                )
             if "gradle" in entries:
                 artifacts += self._catalog(posixpath.join(above, "gradle/libs.versions.toml"))
-        for file in sorted(self._disk.entries(folder).keys() & {"settings.gradle", "settings.gradle.kts"}):
+        for file in sorted(
+            self._disk.entries(folder).keys() & {"settings.gradle", "settings.gradle.kts"}
+        ):
             if named := _ROOT_NAME.search(self._disk.text(posixpath.join(folder, file)) or ""):
                 name = named[1]
-        dependencies = [Dependency(each._replace(version=_filled(each.version, known))) for each in artifacts]
+        dependencies = [
+            Dependency(each._replace(version=_filled(each.version, known))) for each in artifacts
+        ]
         return Project(Artifact("", name, known.get("version", "")), dependencies, {})
 
     def _catalog(self, path: str) -> list[Artifact]:
@@ -148,15 +193,26 @@ class Projects:
                 version = fields.get("version", "")
                 if isinstance(version, dict):
                     version = catalog.get("versions", {}).get(version.get("ref"), "")
-                group, name, *rest = (fields.get("module") or f"{fields['group']}:{fields['name']}").split(":")
-                found.append(Artifact(group, name, rest[0] if rest else version if isinstance(version, str) else ""))
+                group, name, *rest = (
+                    fields.get("module") or f"{fields['group']}:{fields['name']}"
+                ).split(":")
+                found.append(
+                    Artifact(
+                        group,
+                        name,
+                        rest[0] if rest else version if isinstance(version, str) else "",
+                    )
+                )
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
             self._report(f"{path} cannot be parsed: {error}")
         return found
 
 
 def _fields(element: ElementTree.Element | None) -> dict[str, str]:
-    return {each.tag.rpartition("}")[2]: (each.text or "").strip() for each in (() if element is None else element)}
+    return {
+        each.tag.rpartition("}")[2]: (each.text or "").strip()
+        for each in (() if element is None else element)
+    }
 
 
 def _filled(text: str, properties: dict[str, str]) -> str:

@@ -27,7 +27,9 @@ from graphy_resolvers.languages.java import conversions, inference, platform
 
 def _global_name(ev: OverloadSemantics, name: str) -> Value:
     path = f.written_name(name)  # the platform's own types name one another in full
-    declared = name.startswith(f.TYPE_SPACE) and _in_prelude(ev, path if "." in path else f"java.lang.{path}")
+    declared = name.startswith(f.TYPE_SPACE) and _in_prelude(
+        ev, path if "." in path else f"java.lang.{path}"
+    )
     return declared or (v.Unknown(reasons.UNDEFINED),)
 
 
@@ -49,7 +51,9 @@ def _prelude_reason(path: str) -> str:
     return reasons.NOT_INSTALLED if path.startswith(("org.", "com.")) else reasons.BUILTIN
 
 
-def _special(ev: OverloadSemantics, unit: Unit, operation: str, data: Any, operands: Sequence[int]) -> Value:
+def _special(
+    ev: OverloadSemantics, unit: Unit, operation: str, data: Any, operands: Sequence[int]
+) -> Value:
     if operation == j.REFERRED:
         candidates, expected = operands
         named = ev.denoted(unit, candidates)
@@ -63,7 +67,11 @@ def _special(ev: OverloadSemantics, unit: Unit, operation: str, data: Any, opera
         arms = v.union(values)
         if len(arms) > 1 and any(map(conversions.primitive, arms)):
             promoted = conversions.promoted(ev, [(arm,) for arm in arms], False)
-            arms = promoted if v.is_known(promoted) else v.union([conversions.boxed(ev, arm) for arm in arms])
+            arms = (
+                promoted
+                if v.is_known(promoted)
+                else v.union([conversions.boxed(ev, arm) for arm in arms])
+            )
         return descent.common(ev, arms)
     made, *solved = values
     return tuple([_built(atom, v.union(solved)) for atom in made])
@@ -74,7 +82,12 @@ def _captured(atom: Atom, positions: Sequence[int]) -> Atom:
     if not isinstance(atom, Instance):
         return atom
     bindings = [
-        (parameter, (v.Parameter(parameter),) if at in positions and any(parameter.fact.bases) else argument)
+        (
+            parameter,
+            (v.Parameter(parameter),)
+            if at in positions and any(parameter.fact.bases)
+            else argument,
+        )
         for at, (parameter, argument) in enumerate(atom.bindings)
     ]
     return atom._replace(bindings=tuple(bindings))
@@ -83,7 +96,9 @@ def _captured(atom: Atom, positions: Sequence[int]) -> Atom:
 def _built(atom: Atom, solved: Value) -> Atom:
     if not isinstance(atom, Instance):
         return atom
-    same = (each for each in solved if isinstance(each, Instance) and each.definition is atom.definition)
+    same = (
+        each for each in solved if isinstance(each, Instance) and each.definition is atom.definition
+    )
     return next(same, atom)._replace(mode=v.EXACT)
 
 
@@ -98,8 +113,12 @@ def _class_member(ev: OverloadSemantics, receiver: Class | Instance, name: str) 
     if not name.startswith(f.METHOD_SPACE):
         return None
     found = members.of_class(ev, receiver.definition, name, receiver)
-    own = [atom for atom in found if not _is_static_in_other_interface(ev, atom, receiver.definition)]
-    return tuple([_as_declared_here(ev, atom, receiver, name) for atom in own]) or (v.Unknown(reasons.NO_SUCH_MEMBER),)
+    own = [
+        atom for atom in found if not _is_static_in_other_interface(ev, atom, receiver.definition)
+    ]
+    return tuple([_as_declared_here(ev, atom, receiver, name) for atom in own]) or (
+        v.Unknown(reasons.NO_SUCH_MEMBER),
+    )
 
 
 def _missing_member(ev: OverloadSemantics, atom: Atom, name: str) -> Value | None:
@@ -107,17 +126,33 @@ def _missing_member(ev: OverloadSemantics, atom: Atom, name: str) -> Value | Non
     root = ev.library_class(j.OBJECT)
     if not isinstance(atom, Instance) or not root or not name.startswith(f.METHOD_SPACE):
         return None
-    return ev.member((Instance(root),), name) if ev.entry(root.unit, root.key, name) is not None else None
+    return (
+        ev.member((Instance(root),), name)
+        if ev.entry(root.unit, root.key, name) is not None
+        else None
+    )
 
 
-def _as_declared_here(ev: OverloadSemantics, atom: Atom, receiver: Class | Instance, name: str) -> Atom:
+def _as_declared_here(
+    ev: OverloadSemantics, atom: Atom, receiver: Class | Instance, name: str
+) -> Atom:
     """Of two abstract methods that are inherited side by side a call means both, and only one may be a node."""
-    if not (isinstance(atom, Function) and atom.definition.unit.is_prelude and atom.definition.fact.flags & f.ABSTRACT):
+    if not (
+        isinstance(atom, Function)
+        and atom.definition.unit.is_prelude
+        and atom.definition.fact.flags & f.ABSTRACT
+    ):
         return atom
     for each in members.lineage(ev, receiver.definition):
         owner = each.definition
-        if owner and not owner.unit.is_prelude and (term := ev.entry(owner.unit, owner.key, name)) is not None:
-            for other in members.received(ev.denoted(owner.unit, term), each, receiver, receiver.definition):
+        if (
+            owner
+            and not owner.unit.is_prelude
+            and (term := ev.entry(owner.unit, owner.key, name)) is not None
+        ):
+            for other in members.received(
+                ev.denoted(owner.unit, term), each, receiver, receiver.definition
+            ):
                 if isinstance(other, Function) and ev.have_same_parameters(other, atom):
                     return other
     return atom
@@ -142,7 +177,10 @@ def _element(ev: OverloadSemantics, atom: Atom, position: int | None) -> Value:
 
 
 def _can_override(ev: OverloadSemantics, source: Def, target: Def) -> bool:
-    return all(e.fact.sort == f.FUNCTION and not e.fact.flags & (f.STATIC | f.PRIVATE) for e in (source, target))
+    return all(
+        e.fact.sort == f.FUNCTION and not e.fact.flags & (f.STATIC | f.PRIVATE)
+        for e in (source, target)
+    )
 
 
 class JavaSemantics(OverloadSemantics):
@@ -158,7 +196,10 @@ class JavaSemantics(OverloadSemantics):
         return _prelude_reason(path)
 
     def find_member(self, atom: Atom, name: str) -> Value:
-        if isinstance(atom, (Class, Instance)) and (found := _class_member(self, atom, name)) is not None:
+        if (
+            isinstance(atom, (Class, Instance))
+            and (found := _class_member(self, atom, name)) is not None
+        ):
             return found
         return super().find_member(atom, name)
 
@@ -189,7 +230,11 @@ class JavaSemantics(OverloadSemantics):
         return super().call_result(callee, arguments) if found is None else found
 
     def solve(
-        self, function: Function, match: calls.Match, arguments: calls.Arguments, callbacks_before: int
+        self,
+        function: Function,
+        match: calls.Match,
+        arguments: calls.Arguments,
+        callbacks_before: int,
     ) -> calls.Solution:
         return inference.solve(self, function, match, arguments, callbacks_before)
 

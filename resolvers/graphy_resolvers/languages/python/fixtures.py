@@ -5,7 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from graphy_producers import facts as f
-from graphy_producers.python import AUTOUSE, CONFTEST, FIXTURE, FIXTURE_SPACE, INSTALLED_PLUGINS, PLUGINS
+from graphy_producers.python import (
+    AUTOUSE,
+    CONFTEST,
+    FIXTURE,
+    FIXTURE_SPACE,
+    INSTALLED_PLUGINS,
+    PLUGINS,
+)
 from graphy_resolvers.binding import modules, reasons
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.values import NOTHING, Function, Instance, ModuleValue, Value
@@ -30,14 +37,24 @@ def autoused(ev: ObjectSemantics, unit: Unit, scope_key: str) -> Value:
     names: list[str] = []
     for where, scope in _scopes(ev, unit, owner):
         if (term := ev.entry(where, scope, AUTOUSE)) is not None:
-            names += [str(atom.value) for atom in ev.denoted(where, term) if isinstance(atom, v.Literal)]
-    return (v.Composite(v.EACH, tuple([_nearest(ev, unit, owner, name, None) for name in dict.fromkeys(names)])),)
+            names += [
+                str(atom.value) for atom in ev.denoted(where, term) if isinstance(atom, v.Literal)
+            ]
+    return (
+        v.Composite(
+            v.EACH, tuple([_nearest(ev, unit, owner, name, None) for name in dict.fromkeys(names)])
+        ),
+    )
 
 
-def _nearest(ev: ObjectSemantics, unit: Unit, owner: Def | None, name: str, asker: Def | None) -> tuple[Function, ...]:
+def _nearest(
+    ev: ObjectSemantics, unit: Unit, owner: Def | None, name: str, asker: Def | None
+) -> tuple[Function, ...]:
     for where, scope in _scopes(ev, unit, owner):
         # A fixture that asks for its own name gets the one that it overrides.
-        if found := [each for each in _offered(ev, where, scope, name) if each.definition is not asker]:
+        if found := [
+            each for each in _offered(ev, where, scope, name) if each.definition is not asker
+        ]:
             return tuple(found)
     return ()
 
@@ -45,7 +62,9 @@ def _nearest(ev: ObjectSemantics, unit: Unit, owner: Def | None, name: str, aske
 def _scopes(ev: ObjectSemantics, unit: Unit, owner: Def | None) -> Iterator[tuple[Unit, str]]:
     while owner:
         yield from (
-            (each.definition.unit, each.definition.key) for each in members.lineage(ev, owner) if each.definition
+            (each.definition.unit, each.definition.key)
+            for each in members.lineage(ev, owner)
+            if each.definition
         )
         owner = ev.parent(owner)
     files: list[Unit] = ev.get(unit.lookups, CONFTEST, [], _files, ev, unit)
@@ -54,12 +73,16 @@ def _scopes(ev: ObjectSemantics, unit: Unit, owner: Def | None) -> Iterator[tupl
 
 def _files(ev: ObjectSemantics, unit: Unit) -> list[Unit]:
     chain = [unit]
-    while isinstance(above := ev.link(chain[-1], CONFTEST), str) and (found := modules.units(ev, above)[-1:]):
+    while isinstance(above := ev.link(chain[-1], CONFTEST), str) and (
+        found := modules.units(ev, above)[-1:]
+    ):
         chain += found
     for each in chain:  # it grows: a plugin may name more plugins
         if (term := ev.entry(each, f.TOP, PLUGINS)) is not None:
             keys = [atom.key for atom in ev.value(each, term) if isinstance(atom, ModuleValue)]
-            chain += [plugin for key in keys for plugin in modules.units(ev, key) if plugin not in chain]
+            chain += [
+                plugin for key in keys for plugin in modules.units(ev, key) if plugin not in chain
+            ]
     if isinstance(installed := ev.link(unit, INSTALLED_PLUGINS), str):
         chain += modules.units(ev, installed)
     return chain
@@ -75,8 +98,18 @@ def _look_up(ev: ObjectSemantics, unit: Unit, scope: str, name: str) -> list[Fun
         found = ev.denoted(unit, term)
     else:  # importing a fixture offers it too
         found = modules.name_in_file(ev, unit, name) if scope == f.TOP else NOTHING
-        found = tuple([atom for atom in found if isinstance(atom, Function) and atom.definition.unit is not unit])
-    return [atom for atom in found if isinstance(atom, Function) and atom.definition.fact.flags & FIXTURE]
+        found = tuple(
+            [
+                atom
+                for atom in found
+                if isinstance(atom, Function) and atom.definition.unit is not unit
+            ]
+        )
+    return [
+        atom
+        for atom in found
+        if isinstance(atom, Function) and atom.definition.fact.flags & FIXTURE
+    ]
 
 
 def _provided(ev: ObjectSemantics, fixture: Function) -> Value:

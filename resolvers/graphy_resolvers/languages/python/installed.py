@@ -26,7 +26,9 @@ class Package:
     """One top-level name. Paths are those that its modules would have under one root."""
 
     root: str = ""
-    files: dict[str, tuple[str, str]] = field(default_factory=dict)  # path -> its root, its path under that root
+    files: dict[str, tuple[str, str]] = field(
+        default_factory=dict
+    )  # path -> its root, its path under that root
     compiled: list[str] = field(default_factory=list)  # stems
 
 
@@ -35,7 +37,9 @@ class Environment:
         self._disk = disk
         self._sites = list(site_packages)
         self.folders: list[str] = []  # the import path: each site, then what its .pth files add
-        self.mapped: dict[str, str] = {}  # what editable finders map: name -> folder, or file less its suffix
+        self.mapped: dict[
+            str, str
+        ] = {}  # what editable finders map: name -> folder, or file less its suffix
         self.own_roots: list[str] = []  # the folders of the repo that are on the import path
         self.own_modules: dict[str, str] = {}  # those of `mapped` that are the repo's
         for site in site_packages:
@@ -45,9 +49,13 @@ class Environment:
                     self._read_paths(site, name)
                 elif name.startswith(("__editable", "_editable_impl_")) and name.endswith(".py"):
                     self._read_finder(site, name)
-        self._places: dict[str, list[tuple[str, str]]] = {}  # name -> (root, entry) along the import path
+        self._places: dict[
+            str, list[tuple[str, str]]
+        ] = {}  # name -> (root, entry) along the import path
         for folder in dict.fromkeys(self.folders):
-            for entry, is_folder in sorted(disk.entries(folder).items(), key=lambda item: (not item[1], item[0])):
+            for entry, is_folder in sorted(
+                disk.entries(folder).items(), key=lambda item: (not item[1], item[0])
+            ):
                 if is_folder != _is_file(entry):
                     name = entry.removesuffix("-stubs") if is_folder else entry.partition(".")[0]
                     self._places.setdefault(name, []).append((folder, entry))
@@ -96,19 +104,31 @@ class Environment:
         return package
 
     def version(self, name: str, root: str) -> str | None:
-        versions = {entry.rpartition(".")[0].split("-")[1] for _, entry in self._claimants(name, root) if "-" in entry}
+        versions = {
+            entry.rpartition(".")[0].split("-")[1]
+            for _, entry in self._claimants(name, root)
+            if "-" in entry
+        }
         return versions.pop() if len(versions) == 1 else None
 
     def edition(self, name: str, package: Package) -> str:
         """Copies of one version differ if their files do, or the commit or folder that they were installed from."""
         folders = [f"{site}/{entry}" for site, entry in self._claimants(name, package.root)]
         origins = [self._disk.text(f"{folder}/direct_url.json") or "" for folder in folders]
-        return hashlib.sha256(ascii((sorted(package.files), "".join(origins))).encode()).hexdigest()[:16]
+        return hashlib.sha256(
+            ascii((sorted(package.files), "".join(origins))).encode()
+        ).hexdigest()[:16]
 
     def _claimants(self, name: str, root: str) -> list[tuple[str, str]]:
-        named = [each for each in self._distributions if import_name(each[1].partition("-")[0]) == name.lower()]
+        named = [
+            each
+            for each in self._distributions
+            if import_name(each[1].partition("-")[0]) == name.lower()
+        ]
         claimants = named or self._owners.get(name, [])
-        return [(site, entry) for site, entry in claimants if site == root] or claimants  # an editable's is elsewhere
+        return [
+            (site, entry) for site, entry in claimants if site == root
+        ] or claimants  # an editable's is elsewhere
 
     def pytest_plugins(self) -> Iterator[str]:
         for site, entry in self._distributions:
@@ -122,19 +142,27 @@ class Environment:
         found: dict[str, set[str]] = {}
         for name, owners in self._owners.items():
             for _, entry in owners if self.has(name) else ():
-                found.setdefault(import_name(entry.partition("-")[0].removesuffix(".egg")), set()).add(name)
+                found.setdefault(
+                    import_name(entry.partition("-")[0].removesuffix(".egg")), set()
+                ).add(name)
         return found
 
     @cached_property
     def _distributions(self) -> list[tuple[str, str]]:
-        entries = ((site, name) for site in self._sites for name in sorted(self._disk.entries(site)))
-        return [(site, name) for site, name in entries if name.endswith((".dist-info", ".egg-info"))]
+        entries = (
+            (site, name) for site in self._sites for name in sorted(self._disk.entries(site))
+        )
+        return [
+            (site, name) for site, name in entries if name.endswith((".dist-info", ".egg-info"))
+        ]
 
     @cached_property
     def _owners(self) -> dict[str, list[tuple[str, str]]]:
         owners: dict[str, list[tuple[str, str]]] = {}
         for site, entry in self._distributions:
-            listed = self._disk.text(f"{site}/{entry}/top_level.txt") or self._disk.text(f"{site}/{entry}/RECORD")
+            listed = self._disk.text(f"{site}/{entry}/top_level.txt") or self._disk.text(
+                f"{site}/{entry}/RECORD"
+            )
             for name in set(re.findall(r"^\w+(?=[/.]|$)", listed or "", re.MULTILINE)):
                 owners.setdefault(name, []).append((site, entry))
         return owners
@@ -143,7 +171,9 @@ class Environment:
         return extends_path(self._disk.text(posixpath.join(root, entry, "__init__.py")) or "")
 
     def _is_regular(self, root: str, entry: str) -> bool:
-        return _is_file(entry) or any(init in self._disk.entries(posixpath.join(root, entry)) for init in INITS)
+        return _is_file(entry) or any(
+            init in self._disk.entries(posixpath.join(root, entry)) for init in INITS
+        )
 
     def _walk(self, root: str, folder: str, above: set[str]) -> Iterator[str]:
         """The package's modules, without its tests."""
@@ -166,7 +196,9 @@ class Environment:
         text = self._disk.text(f"{site}/{name}") or ""
         pairs = ",".join(f"{module}: {path}" for module, path in _MAP_MODULE.findall(text))
         try:
-            mapping = ast.literal_eval(match[1] if (match := _MAPPING.search(text)) else f"{{{pairs}}}")
+            mapping = ast.literal_eval(
+                match[1] if (match := _MAPPING.search(text)) else f"{{{pairs}}}"
+            )
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             return
         for module, path in mapping.items() if isinstance(mapping, dict) else ():
@@ -175,7 +207,9 @@ class Environment:
                 continue
             if "." not in module:
                 self.mapped[module] = stem
-            elif stem.endswith(tail := "/" + module.replace(".", "/")):  # a portion of a namespace package
+            elif stem.endswith(
+                tail := "/" + module.replace(".", "/")
+            ):  # a portion of a namespace package
                 self.folders.append(stem.removesuffix(tail))
 
     def _resolved(self, site: str, path: str) -> str:

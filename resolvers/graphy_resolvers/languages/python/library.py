@@ -8,13 +8,26 @@ from graphy_producers import facts as f
 from graphy_producers.python import FIELDS, TRUTH_VALUES
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import UNKNOWN, Atom, Class, Composite, External, Function, Instance, Value
+from graphy_resolvers.binding.values import (
+    UNKNOWN,
+    Atom,
+    Class,
+    Composite,
+    External,
+    Function,
+    Instance,
+    Value,
+)
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import calls, generics, members
 from graphy_resolvers.kits.objects import ObjectSemantics
 from graphy_resolvers.languages.python.stdlib import BUILTINS
 
-_MODULE_ALIASES = {"typing_extensions": "typing", "collections.abc": "typing", "_collections_abc": "typing"}
+_MODULE_ALIASES = {
+    "typing_extensions": "typing",
+    "collections.abc": "typing",
+    "_collections_abc": "typing",
+}
 _ALIASES = {
     "typing.List": "builtins.list",
     "typing.Dict": "builtins.dict",
@@ -38,7 +51,11 @@ _SEEN_THROUGH = frozenset({
 
 
 def global_name(ev: ObjectSemantics, name: str) -> Value:
-    return (External(f"builtins.{name}", reasons.BUILTIN),) if name in BUILTINS else (v.Unknown(reasons.UNDEFINED),)
+    return (
+        (External(f"builtins.{name}", reasons.BUILTIN),)
+        if name in BUILTINS
+        else (v.Unknown(reasons.UNDEFINED),)
+    )
 
 
 def prelude_reason(path: str) -> str:
@@ -86,7 +103,10 @@ def as_tuple(ev: ObjectSemantics, atom: Atom) -> Atom:
 
 def _is_typed_dict(ev: ObjectSemantics, atom: Atom) -> bool:
     lineage = members.lineage(ev, atom.definition) if isinstance(atom, Instance) else ()
-    return any(each.definition and path_of(Class(each.definition)) == "typing.TypedDict" for each in lineage)
+    return any(
+        each.definition and path_of(Class(each.definition)) == "typing.TypedDict"
+        for each in lineage
+    )
 
 
 def subscript(ev: ObjectSemantics, atom: Atom, arguments: Sequence[Value]) -> Value | None:
@@ -99,7 +119,11 @@ def subscript(ev: ObjectSemantics, atom: Atom, arguments: Sequence[Value]) -> Va
     index = arguments[0] if len(arguments) == 1 else UNKNOWN
     if len(index) == 1 and isinstance(index[0], v.Literal):
         key = index[0].value
-        if isinstance(key, int) and isinstance(items := as_tuple(ev, atom), Composite) and items.shape == v.TUPLE:
+        if (
+            isinstance(key, int)
+            and isinstance(items := as_tuple(ev, atom), Composite)
+            and items.shape == v.TUPLE
+        ):
             return items.parts[key] if -len(items.parts) <= key < len(items.parts) else UNKNOWN
         if isinstance(key, str) and _is_typed_dict(ev, atom):
             return ev.held(ev.member((atom,), key))
@@ -123,11 +147,17 @@ def _type_form(ev: ObjectSemantics, path: str, arguments: Sequence[Value]) -> Va
     if path in ("typing.TypeGuard", "typing.TypeIs"):
         return v.type_of((Composite(v.GUARD, (first,)),))
     if path == "typing.Callable":
-        listed = [atom.parts for atom in arguments[0] if isinstance(atom, Composite) and atom.shape == v.TUPLE]
+        listed = [
+            atom.parts
+            for atom in arguments[0]
+            if isinstance(atom, Composite) and atom.shape == v.TUPLE
+        ]
         parts = (arguments[-1], *(listed[0] if listed else ()))
         return v.type_of((Composite(v.CALLABLE, tuple([ev.instances(part) for part in parts])),))
     if path == "builtins.tuple" and arguments[-1] != (v.Literal("..."),):
-        return v.type_of((Composite(v.TUPLE, tuple([ev.instances(argument) for argument in arguments])),))
+        return v.type_of(
+            (Composite(v.TUPLE, tuple([ev.instances(argument) for argument in arguments])),)
+        )
     return None
 
 
@@ -139,7 +169,11 @@ def class_parameters(ev: ObjectSemantics, cls: Def) -> list[Def]:
         if form != f.APPLY:
             continue
         base, *arguments = (ev.value(cls.unit, operand) for operand in operands)
-        own = [parameter for argument in arguments for parameter in generics.free(ev.instances(argument))]
+        own = [
+            parameter
+            for argument in arguments
+            for parameter in generics.free(ev.instances(argument))
+        ]
         if any(path_of(atom) in ("typing.Generic", "typing.Protocol") for atom in base):
             return list(dict.fromkeys(own))
         mentioned += own
@@ -148,7 +182,9 @@ def class_parameters(ev: ObjectSemantics, cls: Def) -> list[Def]:
 
 def call(ev: ObjectSemantics, atom: Atom, arguments: calls.Arguments) -> Value | None:
     path = path_of(atom) if not isinstance(atom, Instance) else ""
-    if isinstance(atom, Composite) and atom.shape == v.TYPE:  # a NewType, or an alias of a generic class
+    if (
+        isinstance(atom, Composite) and atom.shape == v.TYPE
+    ):  # a NewType, or an alias of a generic class
         return atom.parts[0]
     if not path or not arguments.positional:
         return None
@@ -159,5 +195,7 @@ def call(ev: ObjectSemantics, atom: Atom, arguments: calls.Arguments) -> Value |
     if path == "builtins.type":
         return generics.classes_of(arguments.value(0)) if arguments.size == 1 else UNKNOWN
     if path == "functools.partial":
-        return (Composite(v.CALLABLE, (calls.result(ev, arguments.value(0), calls.ANY_ARGUMENTS),)),)
+        return (
+            Composite(v.CALLABLE, (calls.result(ev, arguments.value(0), calls.ANY_ARGUMENTS),)),
+        )
     return None

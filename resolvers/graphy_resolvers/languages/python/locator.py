@@ -9,7 +9,16 @@ from functools import cache
 from graphy_producers.facts import ids
 from graphy_producers.python import CONFTEST, INSTALLED_PLUGINS, extends_path
 from graphy_resolvers.binding import reasons
-from graphy_resolvers.binding.layout import OWN, Module, Offer, Place, Request, Shard, Source, Target
+from graphy_resolvers.binding.layout import (
+    OWN,
+    Module,
+    Offer,
+    Place,
+    Request,
+    Shard,
+    Source,
+    Target,
+)
 from graphy_resolvers.languages.python import trees
 from graphy_resolvers.languages.python.installed import Environment
 from graphy_resolvers.languages.python.projects import import_name, inside, read_projects
@@ -32,7 +41,9 @@ class Locator:
             for requirement in (*project.requirements, *project.optional_requirements)
         }
         self.modules: dict[str, Module] = {_OWN: Module("", (), {})}
-        self._claimed: dict[tuple[str, str], str] = {}  # (corpus, dotted) -> the stem that has these ids
+        self._claimed: dict[
+            tuple[str, str], str
+        ] = {}  # (corpus, dotted) -> the stem that has these ids
         self._waiting: list[Source] = []
         self._shards: dict[str, Shard] = {}
         self._offered: dict[str, Target] = {}
@@ -63,13 +74,19 @@ class Locator:
         folder = posixpath.dirname(path)
         environment = installed.environment if installed else self._environment_of(folder)
         if specifier in (CONFTEST, INSTALLED_PLUGINS):
-            return self._for_pytest(path, specifier) if is_own else (reasons.NO_SUCH_MODULE, specifier)
+            return (
+                self._for_pytest(path, specifier) if is_own else (reasons.NO_SUCH_MODULE, specifier)
+            )
         names = [name for name in specifier.split(".") if name]
         if level := len(specifier) - len(specifier.lstrip(".")):
             above = list(upward(folder))[level - 1 : level]
             prefix = installed.prefix if installed else _OWN
             start = prefix + above[0] if above and (is_own or above[0]) else ""
-            return self._descend(start, names) if start in self.modules else (reasons.NO_SUCH_MODULE, specifier)
+            return (
+                self._descend(start, names)
+                if start in self.modules
+                else (reasons.NO_SUCH_MODULE, specifier)
+            )
         if not names:
             return (reasons.NO_SUCH_MODULE, specifier)
         asker = folder if is_own else None
@@ -88,19 +105,30 @@ class Locator:
             for is_declared, root in providers:
                 project = self._roots.nearest_project(root)
                 distribution = import_name(project.name or self._request.repo_name)
-                is_shipped = (root == project.folder or root in self._roots.declared) and name.isidentifier()
-                pending = [(name, self._children(root)[name])] * (is_shipped and not is_test(f"{root}/{name}/_", root))
+                is_shipped = (
+                    root == project.folder or root in self._roots.declared
+                ) and name.isidentifier()
+                pending = [(name, self._children(root)[name])] * (
+                    is_shipped and not is_test(f"{root}/{name}/_", root)
+                )
                 seen = set()  # `package-dir` can put a folder inside itself
                 for dotted, target in pending:
                     if target in seen:
                         continue
                     seen.add(target)
                     if isinstance(target, str) and not self._is_real(target):
-                        pending += [(f"{dotted}.{n}", child) for n, child in self.modules[target].children.items()]
+                        pending += [
+                            (f"{dotted}.{n}", child)
+                            for n, child in self.modules[target].children.items()
+                        ]
                         continue
-                    is_namesake = import_name(dotted) == distribution or (name == dotted and name in project.packages)
+                    is_namesake = import_name(dotted) == distribution or (
+                        name == dotted and name in project.packages
+                    )
                     self._offered.setdefault(dotted, target)
-                    yield Offer(dotted, distribution, is_declared or is_namesake, is_namesake, "." in dotted)
+                    yield Offer(
+                        dotted, distribution, is_declared or is_namesake, is_namesake, "." in dotted
+                    )
 
     def entry(self, package: str, specifier: str) -> Target:
         return self._descend(self._offered[package], specifier.split(".")[package.count(".") + 1 :])
@@ -118,10 +146,17 @@ class Locator:
         found = self._request.elsewhere(packages, packages[0], required, environment.has(names[0]))
         if not found or names[0] in STDLIB:
             return None
-        own = (reasons.NOT_INSTALLED, "") if folder is None else self._from_own(folder, names[0], may_install=False)
+        own = (
+            (reasons.NOT_INSTALLED, "")
+            if folder is None
+            else self._from_own(folder, names[0], may_install=False)
+        )
         return (
             None
-            if any(isinstance(e, str) and self._is_real(e) for e in (own, self._descend(own, names[1:])))
+            if any(
+                isinstance(e, str) and self._is_real(e)
+                for e in (own, self._descend(own, names[1:]))
+            )
             else found
         )
 
@@ -140,7 +175,10 @@ class Locator:
                 reason, literal = target
                 return (reason, ".".join([literal, *names[position:]]))
             module = self.modules[target]
-            target = module.children.get(name) or (reasons.NO_SUCH_MODULE, f"{module.name}.{name}".lstrip("."))
+            target = module.children.get(name) or (
+                reasons.NO_SUCH_MODULE,
+                f"{module.name}.{name}".lstrip("."),
+            )
         return target
 
     def _add_own(self) -> None:
@@ -151,7 +189,8 @@ class Locator:
             dotted = self._dotted(trees.stem_of(path), path) + "."
             # The packages around a wanted one stay, because imports pass through them.
             if not wanted or any(
-                dotted.startswith(w) or (trees.is_init(path) and w.startswith(dotted)) for w in wanted
+                dotted.startswith(w) or (trees.is_init(path) and w.startswith(dotted))
+                for w in wanted
             ):
                 kept[path] = path
             else:
@@ -159,12 +198,18 @@ class Locator:
         trees.grow(self.modules, _OWN, kept, gaps, lambda stem: self._dotted(stem, None))
         self._add_mapped_packages()
         # Where two files would have the same ids, a package keeps them before a module, and `src/` before the root.
-        for path in sorted(kept, key=lambda path: (not trees.is_init(path), not path.startswith("src/"), path)):
+        for path in sorted(
+            kept, key=lambda path: (not trees.is_init(path), not path.startswith("src/"), path)
+        ):
             root = self._roots.of(posixpath.dirname(path))
             imported = self._roots.as_imported(root, path)
             place = self._place(OWN, imported, "" if root == "src" else root, path, root or ".")
             twin = path[:-1] if path.endswith(".pyi") and path[:-1] in kept else ""
-            self._waiting.append(Source(path, path, place._replace(file=path, is_test=is_test(path, root), twin=twin)))
+            self._waiting.append(
+                Source(
+                    path, path, place._replace(file=path, is_test=is_test(path, root), twin=twin)
+                )
+            )
             self._shards.setdefault(place.corpus, Shard(place.corpus, "python", None, OWN, "."))
 
     def _add_mapped_packages(self) -> None:
@@ -190,7 +235,9 @@ class Locator:
         root = self._roots.of(stem if is_folder else posixpath.dirname(path or stem))
         return self._roots.as_imported(root, stem).replace("/", ".")
 
-    def _place(self, origin: str, path: str, qualifier: str, key: str, spare_qualifier: str) -> Place:
+    def _place(
+        self, origin: str, path: str, qualifier: str, key: str, spare_qualifier: str
+    ) -> Place:
         """`path` is relative to the source root."""
         names = (trees.stem_of(path) or "__init__").split("/")
         owner = key.rpartition(".")[0]
@@ -203,7 +250,9 @@ class Locator:
     def _own_top_level_names(self) -> dict[str, list[tuple[bool, str]]]:
         """Each name that some root offers: whether its project declares it, and the root."""
         providers: dict[str, list[tuple[bool, str]]] = {}
-        for root in sorted({self._roots.of(posixpath.dirname(path)) for path in self._request.files}):
+        for root in sorted(
+            {self._roots.of(posixpath.dirname(path)) for path in self._request.files}
+        ):
             project = self._roots.nearest_project(root)
             for name in self._children(root):
                 is_declared = root in self._roots.declared or (
@@ -259,10 +308,14 @@ class Locator:
             if len(real_siblings or undeclared) > 1:
                 return (reasons.AMBIGUOUS_MODULE, name)
             portions = undeclared
-        missing = reasons.NO_SUCH_MODULE if name == "conftest" else reasons.NOT_INSTALLED  # no package provides it
+        missing = (
+            reasons.NO_SUCH_MODULE if name == "conftest" else reasons.NOT_INSTALLED
+        )  # no package provides it
         return self._merged(portions) if portions else (missing, name)
 
-    def _with_other_portions(self, portions: list[Target], folder: str, name: str, may_install: bool) -> Target:
+    def _with_other_portions(
+        self, portions: list[Target], folder: str, name: str, may_install: bool
+    ) -> Target:
         """A package that extends its path goes on in other projects, and in the environment."""
         found, environment = self._merged(portions), self._environment_of(folder)
         siblings = self._elsewhere_in_repo(name, folder, declared=True)
@@ -281,7 +334,8 @@ class Locator:
         return [
             self._children(root)[name]
             for is_declared, root in self._providers.get(name, ())
-            if is_declared == declared and (not is_test(f"{root}/_", root) or posixpath.dirname(root) in near)
+            if is_declared == declared
+            and (not is_test(f"{root}/_", root) or posixpath.dirname(root) in near)
         ]
 
     def _from_ring(self, environment: Environment, name: str) -> Target:
@@ -323,8 +377,12 @@ class Locator:
             self.modules.setdefault(key, Module(specifier, (), {}))
             return key
         own = _OWN + trees.stem_of(path)
-        found = (self._children(folder).get("conftest") for folder in upward(posixpath.dirname(path)))
-        return next((each for each in found if each and each != own), (reasons.NO_SUCH_MODULE, specifier))
+        found = (
+            self._children(folder).get("conftest") for folder in upward(posixpath.dirname(path))
+        )
+        return next(
+            (each for each in found if each and each != own), (reasons.NO_SUCH_MODULE, specifier)
+        )
 
     def _plugin_files(self, environment: Environment) -> Iterator[str]:
         """Pytest's own modules and its plugins, as far as they are in the ring."""
@@ -335,4 +393,9 @@ class Locator:
             top, *rest = dotted.split(".")
             if package := self._ring.known(environment, top):
                 targets.insert(0, self._descend(package, rest))
-        yield from (file for target in targets if isinstance(target, str) for file in self.modules[target].files)
+        yield from (
+            file
+            for target in targets
+            if isinstance(target, str)
+            for file in self.modules[target].files
+        )

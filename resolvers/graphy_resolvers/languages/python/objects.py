@@ -31,9 +31,16 @@ _MANAGERS = {
     "contextlib.contextmanager": "contextlib.AbstractContextManager",
     "contextlib.asynccontextmanager": "contextlib.AbstractAsyncContextManager",
 }
-_OF_EVERY_OBJECT = frozenset(dir(object)) | {"__dict__", "__module__", "__weakref__", "__annotations__"}
+_OF_EVERY_OBJECT = frozenset(dir(object)) | {
+    "__dict__",
+    "__module__",
+    "__weakref__",
+    "__annotations__",
+}
 _OF_EVERY_CLASS = frozenset(dir(type))
-_OF_EVERY_MODULE = frozenset({"__name__", "__file__", "__doc__", "__path__", "__package__", "__dict__", "__spec__"})
+_OF_EVERY_MODULE = frozenset(
+    {"__name__", "__file__", "__doc__", "__path__", "__package__", "__dict__", "__spec__"}
+)
 
 
 def c3(lineages: Sequence[Sequence[Ancestor]]) -> list[Ancestor]:
@@ -61,7 +68,11 @@ def constructors(ev: ObjectSemantics, cls: Class) -> Value:
     elif not any(isinstance(atom, Function) for atom in init):
         init = ev.held(init)
     is_doubtful = len(init) > 1 and v.Unknown(reasons.EXTERNAL_BASE) in init
-    return (*(UNKNOWN if is_doubtful else ()), *found, *[atom for atom in init if isinstance(atom, Function)])
+    return (
+        *(UNKNOWN if is_doubtful else ()),
+        *found,
+        *[atom for atom in init if isinstance(atom, Function)],
+    )
 
 
 def missing_member(ev: ObjectSemantics, atom: Atom, name: str) -> Value | None:
@@ -98,7 +109,9 @@ def is_getter(ev: ObjectSemantics, function: Function) -> bool:
     fact = definition.fact
     if isinstance(function.receiver, Class) and not fact.flags & f.RECEIVES_CLASS:
         return False
-    return bool(fact.flags & f.PROPERTY) or (bool(fact.decorators) and _wrapping(ev, definition) == _GETTER)
+    return bool(fact.flags & f.PROPERTY) or (
+        bool(fact.decorators) and _wrapping(ev, definition) == _GETTER
+    )
 
 
 _GETTER: Value = (v.Literal("getter"),)
@@ -118,7 +131,11 @@ def _wrap(ev: ObjectSemantics, definition: Def) -> Value:
             return _GETTER
         if any(isinstance(atom, (Function, Class, Instance, Composite)) for atom in decorators):
             made = calls.result(ev, decorators, calls.Arguments.of(value))
-            objects = [atom for atom in made if isinstance(atom, Instance) and not atom.definition.unit.is_prelude]
+            objects = [
+                atom
+                for atom in made
+                if isinstance(atom, Instance) and not atom.definition.unit.is_prelude
+            ]
             if objects and len(objects) == len(made):
                 value = tuple(objects)
     return NOTHING if isinstance(value[0], Function) else value
@@ -158,7 +175,11 @@ def call_result(ev: ObjectSemantics, atom: Atom, arguments: calls.Arguments) -> 
     if isinstance(atom, Composite) and atom.shape == v.BOTH:
         written = [each for each in atom.parts[-1] if isinstance(each, Function)]
         return calls.result(ev, tuple(written), arguments) if written else None
-    if not isinstance(atom, Function) or not atom.definition.fact.decorators or atom.definition.unit.is_prelude:
+    if (
+        not isinstance(atom, Function)
+        or not atom.definition.fact.decorators
+        or atom.definition.unit.is_prelude
+    ):
         return None
     unit = atom.definition.unit
     for term in atom.definition.fact.decorators:
@@ -175,14 +196,27 @@ def _attribute(ev: ObjectSemantics, variable: Variable, receiver: Class | Instan
     if not owner or owner.fact.sort != f.CLASS:
         return ev.read_plainly(variable)
     if not flags & f.ANNOTATED:
-        if not flags & f.FIELD and _is_enumeration(ev, owner) and not definition.fact.name.startswith("_"):
+        if (
+            not flags & f.FIELD
+            and _is_enumeration(ev, owner)
+            and not definition.fact.name.startswith("_")
+        ):
             return (Instance(owner, (), v.EXACT),)
-        inherited = ev.member((v.Super(owner, receiver),), definition.fact.name) if owner.fact.bases else ()
-        declared = [a for a in inherited if isinstance(a, Variable) and a.definition.fact.flags & f.ANNOTATED]
+        inherited = (
+            ev.member((v.Super(owner, receiver),), definition.fact.name) if owner.fact.bases else ()
+        )
+        declared = [
+            a
+            for a in inherited
+            if isinstance(a, Variable) and a.definition.fact.flags & f.ANNOTATED
+        ]
         value = ev.read_plainly(variable)
         if not value or not v.is_known(value) or (declared and _says_little(value)):
             value = v.union(
-                [ev.held(tuple([a for a in inherited if isinstance(a, Variable)])), NOTHING if declared else value]
+                [
+                    ev.held(tuple([a for a in inherited if isinstance(a, Variable)])),
+                    NOTHING if declared else value,
+                ]
             )
     else:
         value = ev.read_plainly(variable)
@@ -195,14 +229,22 @@ def _says_little(value: Value) -> bool:
     return any(isinstance(atom, v.Unknown) or bool(path_of(atom)) for atom in value)
 
 
-def _from_class_body(ev: ObjectSemantics, atom: Atom, variable: Variable, receiver: Class | Instance) -> Value:
+def _from_class_body(
+    ev: ObjectSemantics, atom: Atom, variable: Variable, receiver: Class | Instance
+) -> Value:
     if isinstance(atom, Function) and atom.receiver is None:
         return ev.held((Function(atom.definition, receiver, variable.bindings),))
     if isinstance(atom, Instance) and members.find(ev, atom.definition, "__get__").owner:
         instance = (receiver,) if isinstance(receiver, Instance) else NOTHING
-        got = ev.call_member((atom,), "__get__", instance, generics.classes_of(instance) or (receiver,))
+        got = ev.call_member(
+            (atom,), "__get__", instance, generics.classes_of(instance) or (receiver,)
+        )
         # An unannotated `__get__` returns the descriptor itself when read from the class.
-        others = [each for each in got if not (isinstance(each, Instance) and each.definition is atom.definition)]
+        others = [
+            each
+            for each in got
+            if not (isinstance(each, Instance) and each.definition is atom.definition)
+        ]
         return (tuple(others) or UNKNOWN) if instance else got
     return (atom,)
 
@@ -219,7 +261,11 @@ def element(ev: ObjectSemantics, atom: Atom, position: int | None) -> Value:
             return v.union(atom.parts)
         return atom.parts[position] if -len(atom.parts) <= position < len(atom.parts) else UNKNOWN
     if isinstance(atom, Class):
-        return (Instance(atom.definition, (), v.EXACT),) if _is_enumeration(ev, atom.definition) else UNKNOWN
+        return (
+            (Instance(atom.definition, (), v.EXACT),)
+            if _is_enumeration(ev, atom.definition)
+            else UNKNOWN
+        )
     if isinstance(atom, (v.Unknown, External)):
         return UNKNOWN
     return ev.call_member(ev.call_member((atom,), "__iter__"), "__next__")
@@ -233,13 +279,24 @@ def async_element(ev: ObjectSemantics, atom: Atom, position: None) -> Value:
 def awaited(ev: ObjectSemantics, atom: Atom) -> Value:
     results = []
     for each in ev.call_member((atom,), "__await__"):
-        is_generator = isinstance(each, Instance) and path_of(each) == "typing.Generator" and len(each.bindings) == 3
-        results.append(each.bindings[-1][1] if isinstance(each, Instance) and is_generator else UNKNOWN)
+        is_generator = (
+            isinstance(each, Instance)
+            and path_of(each) == "typing.Generator"
+            and len(each.bindings) == 3
+        )
+        results.append(
+            each.bindings[-1][1] if isinstance(each, Instance) and is_generator else UNKNOWN
+        )
     return v.union(results)
 
 
 def operator(
-    ev: ObjectSemantics, left: Value, right: Value, wants_result: bool, methods: Sequence[str], reflected: str
+    ev: ObjectSemantics,
+    left: Value,
+    right: Value,
+    wants_result: bool,
+    methods: Sequence[str],
+    reflected: str,
 ) -> Value:
     """The method that a binary operator runs, or what it returns."""
     if "__or__" in methods and any(_is_type(atom) for atom in (*left, *right)):
@@ -256,7 +313,11 @@ def operator(
             found.append(UNKNOWN)
             continue
         for receiver, method, other in receivers:
-            found.append(ev.call_member((receiver,), method, other) if wants_result else ev.member((receiver,), method))
+            found.append(
+                ev.call_member((receiver,), method, other)
+                if wants_result
+                else ev.member((receiver,), method)
+            )
     return v.union(found)
 
 

@@ -23,7 +23,9 @@ class Project:
     is_marked: bool = False  # a requirements file alone does not make its folder a project
     name: str = ""
     roots: list[str] = field(default_factory=list)  # where its packages are, relative to the repo
-    search_paths: list[str] = field(default_factory=list)  # further folders that its tools import from
+    search_paths: list[str] = field(
+        default_factory=list
+    )  # further folders that its tools import from
     packages: set[str] = field(default_factory=set)  # top-level names
     mapped: dict[str, str] = field(default_factory=dict)  # each `package-dir`, by dotted name
     requirements: list[str] = field(default_factory=list)
@@ -59,7 +61,9 @@ def import_name(requirement: str) -> str:
     return re.sub(r"[-_.]+", "_", match[1]).lower() if match else ""
 
 
-def read_projects(disk: Disk, manifests: Sequence[str], report: Callable[[str], None]) -> dict[str, Project]:
+def read_projects(
+    disk: Disk, manifests: Sequence[str], report: Callable[[str], None]
+) -> dict[str, Project]:
     projects = {"": Project("", is_marked=True)}
     for path in manifests:
         folder, name = posixpath.split(path)
@@ -78,7 +82,9 @@ def read_projects(disk: Disk, manifests: Sequence[str], report: Callable[[str], 
 
 
 def _with_line(error: Exception, text: str) -> str:
-    message = " ".join(str(error).replace("Source contains parsing errors: ", "").replace("'<string>'", "").split())
+    message = " ".join(
+        str(error).replace("Source contains parsing errors: ", "").replace("'<string>'", "").split()
+    )
     return message.replace("at end of document", f"at line {len(text.splitlines())}")
 
 
@@ -101,13 +107,17 @@ def _strings(value: Any) -> list[str]:
 def _read_pyproject(project: Project, text: str) -> None:
     data = tomllib.loads(text)
     tool = _table(data, "tool")
-    project.name = "".join(_strings(_at(data, "project.name") or _at(tool, "poetry.name"))) or project.name
+    project.name = (
+        "".join(_strings(_at(data, "project.name") or _at(tool, "poetry.name"))) or project.name
+    )
     project.requirements += _strings(_at(data, "project.dependencies"))
     project.requirements += _poetry_requirements(_table(tool, "poetry.dependencies"))
     project.optional_requirements += _poetry_requirements(_table(tool, "poetry.dev-dependencies"))
     for key in ("project.optional-dependencies", "dependency-groups", "tool.pdm.dev-dependencies"):
         groups = _table(data, key)
-        project.optional_requirements += [item for group in groups.values() for item in _strings(group)]
+        project.optional_requirements += [
+            item for group in groups.values() for item in _strings(group)
+        ]
     project.optional_requirements += _strings(_at(tool, "uv.dev-dependencies"))
     for group in _table(tool, "poetry.group").values():
         project.optional_requirements += _poetry_requirements(_table(group, "dependencies"))
@@ -124,13 +134,22 @@ def _read_pyproject(project: Project, text: str) -> None:
         *_strings(_at(tool, "setuptools.packages.find.include")),
     ):
         project.packages.add(re.split(r"[.*]", pattern)[0])
-    for path in _strings(_at(tool, "hatch.build.targets.wheel.packages") or _at(tool, "hatch.build.packages")):
+    for path in _strings(
+        _at(tool, "hatch.build.targets.wheel.packages") or _at(tool, "hatch.build.packages")
+    ):
         project.add_package(path)
     listed = _at(tool, "poetry.packages")
     for package in listed if isinstance(listed, list) else ():
         project.add_root("".join(_strings(_at(package, "from"))))
-        project.packages.update(name.partition("/")[0] for name in _strings(_at(package, "include")))
-    for key in ("pytest.ini_options.pythonpath", "pytest.pythonpath", "pyright.extraPaths", "mypy.mypy_path"):
+        project.packages.update(
+            name.partition("/")[0] for name in _strings(_at(package, "include"))
+        )
+    for key in (
+        "pytest.ini_options.pythonpath",
+        "pytest.pythonpath",
+        "pyright.extraPaths",
+        "mypy.mypy_path",
+    ):
         project.search_paths += [inside(project.folder, path) for path in _strings(_at(tool, key))]
 
 
@@ -147,7 +166,13 @@ def _poetry_range(version: str) -> str:
         first_nonzero = next((i for i, number in enumerate(numbers) if number), len(numbers) - 1)
         *kept, bumped = numbers[: first_nonzero + 1 if match[1] == "^" else 2]
         return f">={match[2]},<{'.'.join(map(str, [*kept, bumped + 1]))}"
-    return f"=={version}" if version[:1].isdigit() else version if version[:1] in tuple("<>=!~") else ""
+    return (
+        f"=={version}"
+        if version[:1].isdigit()
+        else version
+        if version[:1] in tuple("<>=!~")
+        else ""
+    )
 
 
 def _read_setup(project: Project, text: str) -> None:
@@ -164,7 +189,10 @@ def _read_setup(project: Project, text: str) -> None:
     }
     given: dict[str, Any] = {}
     for node in ast.walk(tree):
-        if isinstance(node, ast.Call) and getattr(node.func, "id", getattr(node.func, "attr", "")) == "setup":
+        if (
+            isinstance(node, ast.Call)
+            and getattr(node.func, "id", getattr(node.func, "attr", "")) == "setup"
+        ):
             for keyword in node.keywords:
                 try:
                     given[keyword.arg or ""] = ast.literal_eval(
@@ -174,7 +202,9 @@ def _read_setup(project: Project, text: str) -> None:
                     continue
     project.name = project.name or "".join(_strings(given.get("name")))
     project.requirements += _strings(given.get("install_requires"))
-    project.optional_requirements += [item for g in _table(given, "extras_require").values() for item in _strings(g)]
+    project.optional_requirements += [
+        item for g in _table(given, "extras_require").values() for item in _strings(g)
+    ]
     project.packages.update(name.partition(".")[0] for name in _strings(given.get("packages")))
     _add_package_dirs(project, _table(given, "package_dir"))
 
@@ -195,7 +225,11 @@ def _read_ini(project: Project, text: str) -> None:
         raise ValueError("an indented line follows an option that has no `=`") from None
 
     def lines(section: str, option: str) -> list[str]:
-        return [line.strip() for line in (ini.get(section, option, fallback="") or "").splitlines() if line.strip()]
+        return [
+            line.strip()
+            for line in (ini.get(section, option, fallback="") or "").splitlines()
+            if line.strip()
+        ]
 
     project.name = project.name or "".join(lines("metadata", "name"))
     project.requirements += lines("options", "install_requires")

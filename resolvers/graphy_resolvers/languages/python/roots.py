@@ -24,11 +24,17 @@ def below(root: str, path: str) -> str:
 
 class Roots:
     def __init__(self, files: Sequence[str], projects: dict[str, Project]) -> None:
-        self.packages = {folder for folder, name in map(posixpath.split, files) if name in INITS and folder}
-        self.projects = {
-            folder: project for folder, project in projects.items() if project.is_marked and folder not in self.packages
+        self.packages = {
+            folder for folder, name in map(posixpath.split, files) if name in INITS and folder
         }
-        self.declared = {root for project in self.projects.values() for root in self.of_project(project)}
+        self.projects = {
+            folder: project
+            for folder, project in projects.items()
+            if project.is_marked and folder not in self.packages
+        }
+        self.declared = {
+            root for project in self.projects.values() for root in self.of_project(project)
+        }
         self._known: dict[str, str] = {}
         self._renamed = {  # by folder, the path that it is imported by
             folder: dotted.replace(".", "/")
@@ -40,7 +46,11 @@ class Roots:
     def of_project(self, project: Project) -> list[str]:
         """The folders that hold nothing but its packages."""
         roots = [*project.roots, inside(project.folder, "src")]
-        return [root for root in dict.fromkeys(roots) if root != project.folder and root not in self.packages]
+        return [
+            root
+            for root in dict.fromkeys(roots)
+            if root != project.folder and root not in self.packages
+        ]
 
     def nearest_project(self, folder: str) -> Project:
         return next(self.projects[above] for above in upward(folder) if above in self.projects)
@@ -66,20 +76,28 @@ class Roots:
             if above == project.folder:
                 break
             outermost = above if above in self.packages else outermost
-        if outermost is None or self.declares(project, below(project.folder, folder).partition("/")[0]):
+        if outermost is None or self.declares(
+            project, below(project.folder, folder).partition("/")[0]
+        ):
             return project.folder
         return posixpath.dirname(outermost)
 
     @staticmethod
     def declares(project: Project, package: str) -> bool:
         """Whether the project says that this top-level name is its own, as `acme-billing` does of `acme`."""
-        return package in project.packages or f"{import_name(project.name)}_".startswith(f"{package.lower()}_")
+        return package in project.packages or f"{import_name(project.name)}_".startswith(
+            f"{package.lower()}_"
+        )
 
 
 def is_test(path: str, root: str) -> bool:
     *folders, name = path.split("/")
     stem = name.partition(".")[0]
-    if stem.startswith("test_") or stem.endswith(("_test", "_tests")) or stem in ("conftest", "tests"):
+    if (
+        stem.startswith("test_")
+        or stem.endswith(("_test", "_tests"))
+        or stem in ("conftest", "tests")
+    ):
         return True
     # Inside a package, a folder called `test` often holds tools for testing, which are part of the product.
     return "tests" in folders or "test" in folders[: root.count("/") + bool(root) + 1]

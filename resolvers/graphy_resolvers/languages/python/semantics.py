@@ -28,7 +28,12 @@ def _star_exports(ev: ObjectSemantics, key: str, name: str) -> bool:
     listed = _listed(ev, key)
     if name in listed:
         return True
-    return _COMPUTED in listed and name[:1] != "_" and name.isidentifier() and ev.child(key, name) is None
+    return (
+        _COMPUTED in listed
+        and name[:1] != "_"
+        and name.isidentifier()
+        and ev.child(key, name) is None
+    )
 
 
 def _listed(ev: ObjectSemantics, key: str) -> frozenset[str]:
@@ -55,7 +60,9 @@ def _read_all(ev: ObjectSemantics, key: str) -> frozenset[str]:
     return frozenset({_COMPUTED})
 
 
-def _special(ev: ObjectSemantics, unit: Unit, operation: str, data: Any, operands: Sequence[int]) -> Value:
+def _special(
+    ev: ObjectSemantics, unit: Unit, operation: str, data: Any, operands: Sequence[int]
+) -> Value:
     if operation == p.REQUEST:
         return fixtures.request(ev, unit, *data)
     if operation == p.AUTOUSED:
@@ -105,7 +112,10 @@ class PythonSemantics(ObjectSemantics):
         return library.prelude_reason(path)
 
     def read(self, atom: Readable) -> Value:
-        if isinstance(atom, (Function, Variable, Class)) and (seen := objects.see_through(self, atom)) is not None:
+        if (
+            isinstance(atom, (Function, Variable, Class))
+            and (seen := objects.see_through(self, atom)) is not None
+        ):
             return seen
         return super().read(atom)
 

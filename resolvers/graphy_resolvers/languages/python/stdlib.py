@@ -15,4 +15,6 @@ _OTHER_BUILTINS = """
 STDLIB = sys.stdlib_module_names | frozenset(_OTHER_VERSIONS_MODULES.split())
 BUILTINS = (frozenset(dir(builtins)) | frozenset(_OTHER_BUILTINS.split())) - {"_"}
 # Loaded before any search of the path, so no file of the repo can stand in for them.
-NEVER_SHADOWED = frozenset({"__future__", "__main__", "abc", "builtins", "codecs", "io", "os", "site", "sys", "time"})
+NEVER_SHADOWED = frozenset(
+    {"__future__", "__main__", "abc", "builtins", "codecs", "io", "os", "site", "sys", "time"}
+)

@@ -20,7 +20,11 @@ def is_init(path: str) -> bool:
 
 
 def grow(
-    modules: Modules, prefix: str, keys: Mapping[str, str], gaps: Mapping[str, str], dotted: Callable[[str], str]
+    modules: Modules,
+    prefix: str,
+    keys: Mapping[str, str],
+    gaps: Mapping[str, str],
+    dotted: Callable[[str], str],
 ) -> None:
     """Adds the modules of these paths, each keyed by the prefix and its stem.
 
@@ -29,7 +33,9 @@ def grow(
     feeders: dict[str, list[str]] = {}
     for path in sorted(keys, key=lambda path: (not is_init(path), not path.endswith(".pyi"), path)):
         paths = feeders.setdefault(stem_of(path), [])
-        if not paths or is_init(paths[0]) == is_init(path):  # a package hides a module of the same name
+        if not paths or is_init(paths[0]) == is_init(
+            path
+        ):  # a package hides a module of the same name
             paths.append(path)
     for stem in [*feeders, *gaps]:
         files = tuple(keys[path] for path in feeders.get(stem, ()))
@@ -56,7 +62,9 @@ def merge(
     A real package that extends its path takes in the other portions, but not their `__init__`.
     """
     portions = list(dict.fromkeys(portions))
-    real = next((each for each in portions if not isinstance(each, str) or modules[each].files), None)
+    real = next(
+        (each for each in portions if not isinstance(each, str) or modules[each].files), None
+    )
     if real and (len(portions) == 1 or not is_extended(real)):
         return real
     keys = [each for each in dict.fromkeys([real, *portions]) if isinstance(each, str)]

@@ -38,11 +38,15 @@ _CONVERSIONS = {
 }
 
 
-def _parts_of_call(ev: ObjectSemantics, unit: Unit, size: int, operands: Operands) -> tuple[Value, Call]:
+def _parts_of_call(
+    ev: ObjectSemantics, unit: Unit, size: int, operands: Operands
+) -> tuple[Value, Call]:
     callee, expected, *rest = operands
     written = [typed(ev, unit, each) for each in rest[size:]]
     home = names.crate_of(ev, unit)
-    call = Call(size, lambda at: typed(ev, unit, rest[at]), lambda: typed(ev, unit, expected), written, home)
+    call = Call(
+        size, lambda at: typed(ev, unit, rest[at]), lambda: typed(ev, unit, expected), written, home
+    )
     return paths.constructor(ev, ev.denoted(unit, callee)), call
 
 
@@ -59,7 +63,12 @@ def target(ev: ObjectSemantics, unit: Unit, data: None, operands: Operands) -> V
     if unit.terms[operands[0]][0] != f.SPECIAL:  # `Self { .. }`
         found = paths.constructor(ev, ev.denoted(unit, operands[0]))
     else:
-        found = tuple([_unless_written(ev, each) for each in inference.targets(ev, *_call_at(ev, unit, operands[0]))])
+        found = tuple(
+            [
+                _unless_written(ev, each)
+                for each in inference.targets(ev, *_call_at(ev, unit, operands[0]))
+            ]
+        )
     is_named = (Function, Class, External, v.Unknown)
     return tuple([atom if isinstance(atom, is_named) else v.UNKNOWN[0] for atom in found])
 
@@ -70,7 +79,11 @@ def _unless_written(ev: ObjectSemantics, atom: v.Atom) -> v.Atom:
         return atom
     subject, name = one(asked[0]), atom.definition.fact.name
     for each in traits.witnesses(ev, subject, asked[1]) if isinstance(subject, Instance) else ():
-        if each.macro and isinstance(subject, Instance) and names.entry(ev, each.macro, r.WRITTEN_SPACE + name):
+        if (
+            each.macro
+            and isinstance(subject, Instance)
+            and names.entry(ev, each.macro, r.WRITTEN_SPACE + name)
+        ):
             return v.Unknown(reasons.GENERATED, literal=f"{subject.definition.fact.name}.{name}")
     return atom
 
@@ -90,7 +103,9 @@ def method(ev: ObjectSemantics, unit: Unit, data: tuple[str, str], operands: Ope
 
 
 def field(ev: ObjectSemantics, unit: Unit, name: str, operands: Operands) -> Value:
-    return v.union([methods.field(ev, atom, name) for atom in typed(ev, unit, operands[0]) or UNKNOWN])
+    return v.union(
+        [methods.field(ev, atom, name) for atom in typed(ev, unit, operands[0]) or UNKNOWN]
+    )
 
 
 def built(ev: ObjectSemantics, unit: Unit, fields: tuple[str, ...], operands: Operands) -> Value:
@@ -101,7 +116,9 @@ def built(ev: ObjectSemantics, unit: Unit, fields: tuple[str, ...], operands: Op
             found.append(paths.as_type(ev, atom, None, ()))
             continue
         made, solution = names.entry(ev, atom.definition, r.SELF_TYPE), dict(atom.bindings)
-        for name, term in zip(fields, values, strict=True) if inference.is_open(made, solution) else ():
+        for name, term in (
+            zip(fields, values, strict=True) if inference.is_open(made, solution) else ()
+        ):
             member = one(names.entry(ev, atom.definition, r.FIELD_SPACE + name))
             if isinstance(member, Variable):
                 declared = ev.value(member.definition.unit, ev.body(member.definition).value)
@@ -122,9 +139,17 @@ def member(ev: ObjectSemantics, unit: Unit, name: str | int, operands: Operands)
         made, solution = names.entry(ev, atom.definition, r.SELF_TYPE), dict(atom.bindings)
         if inference.is_open(made, solution):
             inference.infer(ev, made, t.peeled(typed(ev, unit, operands[1])), solution)
-        entry = name + len(inference.signature(ev, atom).parameters) if isinstance(name, int) and name < 0 else name
+        entry = (
+            name + len(inference.signature(ev, atom).parameters)
+            if isinstance(name, int) and name < 0
+            else name
+        )
         fields = names.entry(ev, atom.definition, f"{r.FIELD_SPACE}{entry}")
-        own = [each._replace(bindings=tuple(solution.items())) for each in fields if isinstance(each, Variable)]
+        own = [
+            each._replace(bindings=tuple(solution.items()))
+            for each in fields
+            if isinstance(each, Variable)
+        ]
         found.append(tuple(own) or (methods.missing(ev, [Instance(atom.definition)], str(name)),))
     return v.union(found)
 
@@ -133,7 +158,9 @@ def _as_matched(subject: Value, part: Value) -> Value:
     """Matching through a reference borrows the parts."""
     atom = one(subject)
     is_borrowed = isinstance(atom, Composite) and atom.shape in t.REFERENCES and v.is_known(part)
-    return (Composite(atom.shape, (part,)),) if is_borrowed and isinstance(atom, Composite) else part
+    return (
+        (Composite(atom.shape, (part,)),) if is_borrowed and isinstance(atom, Composite) else part
+    )
 
 
 def matched(ev: ObjectSemantics, unit: Unit, data: None, operands: Operands) -> Value:
@@ -145,15 +172,23 @@ def part(ev: ObjectSemantics, unit: Unit, position: int | None, operands: Operan
     subject = typed(ev, unit, operands[0])
     atom = one(t.peeled(subject))
     if position is None:
-        items = t.inner(atom) if t.standard(atom) == "std.vec.Vec" else t.shaped(atom, r.SLICE, r.ARRAY)
+        items = (
+            t.inner(atom) if t.standard(atom) == "std.vec.Vec" else t.shaped(atom, r.SLICE, r.ARRAY)
+        )
     else:
         items = t.shaped(atom, v.TUPLE)
-    return _as_matched(subject, items[position or 0]) if -len(items) <= (position or 0) < len(items) else UNKNOWN
+    return (
+        _as_matched(subject, items[position or 0])
+        if -len(items) <= (position or 0) < len(items)
+        else UNKNOWN
+    )
 
 
 def parameter(ev: ObjectSemantics, unit: Unit, position: int, operands: Operands) -> Value:
     function = traits.signature_of(ev, one(typed(ev, unit, operands[0])))
-    return function.parts[position + 1] if function and position + 1 < len(function.parts) else UNKNOWN
+    return (
+        function.parts[position + 1] if function and position + 1 < len(function.parts) else UNKNOWN
+    )
 
 
 def either(ev: ObjectSemantics, unit: Unit, data: None, operands: Operands) -> Value:
@@ -172,13 +207,23 @@ def shape(ev: ObjectSemantics, unit: Unit, name: str, operands: Operands) -> Val
 
 def tried(ev: ObjectSemantics, unit: Unit, data: None, operands: Operands) -> Value:
     atom = one(typed(ev, unit, operands[0]))
-    return t.inner(atom)[0] if t.standard(atom) in (_RESULT, "std.option.Option", "std.task.Poll") else UNKNOWN
+    return (
+        t.inner(atom)[0]
+        if t.standard(atom) in (_RESULT, "std.option.Option", "std.task.Poll")
+        else UNKNOWN
+    )
 
 
 def expanded(ev: ObjectSemantics, unit: Unit, data: None, operands: Operands) -> Value:
     macro = one(ev.denoted(unit, operands[0]))
     flags = macro.definition.fact.flags if isinstance(macro, Function) else 0
-    return tried(ev, unit, None, operands[1:]) if flags & r.UNWRAPS else NOTHING if flags & r.RETURNS else UNKNOWN
+    return (
+        tried(ev, unit, None, operands[1:])
+        if flags & r.UNWRAPS
+        else NOTHING
+        if flags & r.RETURNS
+        else UNKNOWN
+    )
 
 
 def deref(ev: ObjectSemantics, unit: Unit, data: None, operands: Operands) -> Value:
@@ -194,7 +239,9 @@ def index(ev: ObjectSemantics, unit: Unit, data: None, operands: Operands) -> Va
             return (step,) if is_range else parts[0]
         if t.standard(step) == "str":
             return (step,)
-        if v.is_known(found := traits.standard_projection(ev, (step,), "std.ops.Index", "Output", position)):
+        if v.is_known(
+            found := traits.standard_projection(ev, (step,), "std.ops.Index", "Output", position)
+        ):
             return found
     return UNKNOWN
 
@@ -209,10 +256,14 @@ def operator(ev: ObjectSemantics, unit: Unit, trait: str, operands: Operands) ->
     return traits.standard_projection(ev, left, trait, "Output", *others)
 
 
-def _implementation(ev: ObjectSemantics, path: str, name: str, subject: Value, *arguments: Value) -> Value:
+def _implementation(
+    ev: ObjectSemantics, path: str, name: str, subject: Value, *arguments: Value
+) -> Value:
     """The one impl's method that an unwritten call runs. Nothing, if it is not certain."""
     trait = library.find(ev, path)
-    found = traits.witnesses(ev, one(subject), traits.applied(ev, trait, *arguments)) if trait else []
+    found = (
+        traits.witnesses(ev, one(subject), traits.applied(ev, trait, *arguments)) if trait else []
+    )
     if len(found) > 1 or (found and not found[0].is_sure):
         return NOTHING
     return v.union([names.entry(ev, each.impl, name) for each in found if each.impl])
@@ -227,7 +278,9 @@ def protocol(ev: ObjectSemantics, unit: Unit, data: tuple[str, str], operands: O
     arguments = [typed(ev, unit, each) for each in operands[1:]]
     if trait.startswith("std.cmp"):
         return _implementation(ev, trait, name, (core,), *map(t.peeled, arguments))
-    is_forwarded = trait.startswith("std.fmt") or name in ("index", "next") or name.endswith("_assign")
+    is_forwarded = (
+        trait.startswith("std.fmt") or name in ("index", "next") or name.endswith("_assign")
+    )
     for step in methods.steps(ev, one(subject)) if is_forwarded else subject:
         if found := _implementation(ev, trait, name, (step,), *arguments):
             return found

@@ -66,14 +66,19 @@ def is_open(value: Value, solution: Solution) -> bool:
     return any(not t.is_whole(solution.get(each, UNKNOWN)) for each in generics.free(value))
 
 
-def solved(ev: ObjectSemantics, callee: Callee, declared: Signature, call: Call, goal: Value) -> Solution:
+def solved(
+    ev: ObjectSemantics, callee: Callee, declared: Signature, call: Call, goal: Value
+) -> Solution:
     """As much as the goal needs."""
     solution = dict(callee.bindings)
     solution.update(zip(declared.own, call.types, strict=False))
     if not is_open(goal, solution):
         return solution
     parent = ev.parent(callee.definition) if isinstance(callee, Function) else None
-    bounded = [*declared.own, *(generics.parameters(ev, parent) if parent and parent.fact.flags & f.IS_PART else ())]
+    bounded = [
+        *declared.own,
+        *(generics.parameters(ev, parent) if parent and parent.fact.flags & f.IS_PART else ()),
+    ]
     for position, parameter in enumerate(declared.parameters[: call.size]):
         if is_open(parameter, solution):
             infer(ev, parameter, call.argument(position), solution)
@@ -86,7 +91,9 @@ def solved(ev: ObjectSemantics, callee: Callee, declared: Signature, call: Call,
 
 def _apply_bounds(ev: ObjectSemantics, parameters: Sequence[Def], solution: Solution) -> None:
     for parameter in parameters:
-        for bound in traits.declared_bounds(ev, parameter) if v.is_known(solution.get(parameter, ())) else ():
+        for bound in (
+            traits.declared_bounds(ev, parameter) if v.is_known(solution.get(parameter, ())) else ()
+        ):
             if t.shaped(bound, v.CALLABLE):
                 infer(ev, (bound,), solution[parameter], solution)
             elif is_open((bound, Parameter(parameter)), solution):
@@ -113,16 +120,22 @@ def infer(ev: ObjectSemantics, declared: Value, given: Value, solution: Solution
         _infer_each(ev, parts, [given] * len(parts), solution)
     elif t.is_trait(wanted):
         traits.holds(ev, given, wanted, solution)
-    elif (parts := t.shaped(wanted, *t.REFERENCES, r.POINTER)) and t.shaped(atom, *t.REFERENCES, r.POINTER):
+    elif (parts := t.shaped(wanted, *t.REFERENCES, r.POINTER)) and t.shaped(
+        atom, *t.REFERENCES, r.POINTER
+    ):
         target = t.inner(atom)[0]
         if (head := t.head(one(parts[0]))) and not t.is_abstract(one(parts[0])):
-            target = tuple([each for each in methods.steps(ev, one(target)) if t.head(each) == head][:1])
+            target = tuple(
+                [each for each in methods.steps(ev, one(target)) if t.head(each) == head][:1]
+            )
         infer(ev, parts[0], target, solution)
     elif t.head(wanted) == t.head(atom) and not t.shaped(wanted, t.PROJECTION):
         _infer_each(ev, t.inner(wanted), t.inner(atom), solution)
 
 
-def _infer_each(ev: ObjectSemantics, declared: Sequence[Value], given: Sequence[Value], solution: Solution) -> None:
+def _infer_each(
+    ev: ObjectSemantics, declared: Sequence[Value], given: Sequence[Value], solution: Solution
+) -> None:
     for ours, theirs in zip(declared, given, strict=False):
         infer(ev, ours, theirs, solution)
 
@@ -131,7 +144,9 @@ def targets(ev: ObjectSemantics, candidates: Value, call: Call) -> Value:
     """Each member of a trait is replaced by that of the impl, where the type is known."""
     return v.union(
         [
-            _selected(ev, atom, call) if isinstance(atom, methods.Member) else _of_unread_trait(ev, atom, call)
+            _selected(ev, atom, call)
+            if isinstance(atom, methods.Member)
+            else _of_unread_trait(ev, atom, call)
             for atom in candidates
         ]
     )
@@ -164,23 +179,34 @@ def _selected(ev: ObjectSemantics, member: methods.Member, call: Call) -> Value:
     if isinstance(member, Function) and (len(found) != 1 or trait.bindings):
         goal = tuple([Parameter(each) for each, _ in member.bindings])
         solution = solved(ev, member, signature(ev, member), call, goal)
-        member = member._replace(bindings=tuple([(each, solution[each]) for each, _ in member.bindings]))
+        member = member._replace(
+            bindings=tuple([(each, solution[each]) for each, _ in member.bindings])
+        )
         subject, trait = methods.trait_of(ev, member) or asked
         exact = traits.witnesses(ev, one(subject), trait, call.home)
         found = exact or _coerced(ev, member, subject, trait, found, call)
     found = [each for each in found if each.is_sure] or found
     if len(found) > 1 and t.is_any_integer(one(subject)):
         found = [each for each in found if t.standard(one(each.subject)) == "i32"] or found
-    return v.distinct([each for witness in found for each in methods.supplied(ev, member, witness)]) or (member,)
+    return v.distinct(
+        [each for witness in found for each in methods.supplied(ev, member, witness)]
+    ) or (member,)
 
 
 def _coerced(
-    ev: ObjectSemantics, member: Function, subject: Value, trait: Instance, earlier: list[traits.Witness], call: Call
+    ev: ObjectSemantics,
+    member: Function,
+    subject: Value,
+    trait: Instance,
+    earlier: list[traits.Witness],
+    call: Call,
 ) -> list[traits.Witness]:
     """No impl takes the arguments as they are. A reference may have been dereferenced on the way."""
     if len(earlier) == 1 and not trait.definition.unit.is_prelude:
         return earlier
-    for step in list(methods.steps(ev, one(subject)))[1:] if member.receiver is None and not earlier else ():
+    for step in (
+        list(methods.steps(ev, one(subject)))[1:] if member.receiver is None and not earlier else ()
+    ):
         if found := traits.witnesses(ev, step, trait, call.home):
             return found if member.definition.fact.flags & f.RECEIVES else []
     return []
@@ -200,7 +226,9 @@ def _result(ev: ObjectSemantics, atom: Atom, call: Call) -> Value:
         return instantiated(ev, declared.result, solved(ev, atom, declared, call, declared.result))
     if isinstance(atom, External):
         owner, _, name = atom.literal.rpartition(".")
-        is_made = name in _CONSTRUCTORS and not atom.is_opaque and owner.rpartition(".")[2][:1].isupper()
+        is_made = (
+            name in _CONSTRUCTORS and not atom.is_opaque and owner.rpartition(".")[2][:1].isupper()
+        )
         return (External(owner, atom.reason, is_instance=True),) if is_made else UNKNOWN
     function = traits.signature_of(ev, one(ev.held((atom,))))
     return function.parts[0] if function else UNKNOWN
@@ -213,13 +241,19 @@ def expected(ev: ObjectSemantics, callees: Value, call: Call, position: int) -> 
     callee = one(found if len(found) == 1 else callees)
     if not isinstance(callee, Callee):
         function = traits.signature_of(ev, one(ev.held((callee,))))
-        return function.parts[position + 1] if function and position + 1 < len(function.parts) else UNKNOWN
+        return (
+            function.parts[position + 1]
+            if function and position + 1 < len(function.parts)
+            else UNKNOWN
+        )
     declared = signature(ev, callee)
     if position >= len(declared.parameters):
         return UNKNOWN
     wanted = _as_function(ev, declared.parameters[position])
     goal = v.union(t.shaped(one(wanted), v.CALLABLE)[1:]) or wanted
-    return v.trimmed(instantiated(ev, wanted, solved(ev, callee, declared, earlier, goal)), t.MAX_NESTING)
+    return v.trimmed(
+        instantiated(ev, wanted, solved(ev, callee, declared, earlier, goal)), t.MAX_NESTING
+    )
 
 
 def _as_function(ev: ObjectSemantics, declared: Value) -> Value:

@@ -5,7 +5,15 @@ from __future__ import annotations
 from graphy_producers import facts as f
 from graphy_producers import rust as r
 from graphy_resolvers.binding import reasons
-from graphy_resolvers.binding.values import NOTHING, UNKNOWN, Class, Composite, External, Instance, Value
+from graphy_resolvers.binding.values import (
+    NOTHING,
+    UNKNOWN,
+    Class,
+    Composite,
+    External,
+    Instance,
+    Value,
+)
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits.objects import ObjectSemantics
 
@@ -17,7 +25,9 @@ _MACROS = frozenset({
     "include_bytes", "include_str", "line", "matches", "module_path", "option_env", "panic", "print", "println",
     "stringify", "thread_local", "todo", "try", "unimplemented", "unreachable", "vec", "write", "writeln",
 })  # fmt: skip
-_DERIVES = frozenset({"Clone", "Copy", "Debug", "Default", "Eq", "Hash", "Ord", "PartialEq", "PartialOrd"})
+_DERIVES = frozenset(
+    {"Clone", "Copy", "Debug", "Default", "Eq", "Hash", "Ord", "PartialEq", "PartialOrd"}
+)
 
 
 def find(ev: ObjectSemantics, path: str) -> Def | None:
@@ -41,14 +51,24 @@ def text(ev: ObjectSemantics) -> Value:
 def entered(ev: ObjectSemantics, value: Value) -> Value:
     """The prelude's module in place of a crate that it stands in for."""
     crate = value[0] if len(value) == 1 else None
-    if isinstance(crate, External) and crate.literal in _CRATES and crate.reason == reason(crate.literal):
+    if (
+        isinstance(crate, External)
+        and crate.literal in _CRATES
+        and crate.reason == reason(crate.literal)
+    ):
         return named(ev, crate.literal)
     return value
 
 
 def reason(path: str) -> str:
     crate = path.partition(".")[0]
-    return reasons.STDLIB if crate == "std" else reasons.NOT_INSTALLED if crate in _CRATES else reasons.BUILTIN
+    return (
+        reasons.STDLIB
+        if crate == "std"
+        else reasons.NOT_INSTALLED
+        if crate in _CRATES
+        else reasons.BUILTIN
+    )
 
 
 def in_prelude(ev: ObjectSemantics, name: str) -> Value:
@@ -61,7 +81,11 @@ def in_prelude(ev: ObjectSemantics, name: str) -> Value:
     for scope in (_USUAL, f.TOP):
         if ev.prelude and (term := ev.entry(ev.prelude, scope, name)) is not None:
             found = ev.denoted(ev.prelude, term)
-            return NOTHING if isinstance(found[0], External) or f.written_name(name) in _CRATES else found
+            return (
+                NOTHING
+                if isinstance(found[0], External) or f.written_name(name) in _CRATES
+                else found
+            )
     return NOTHING
 
 
@@ -77,7 +101,11 @@ def _by_name(ev: ObjectSemantics) -> dict[str, str]:
     assert ev.prelude
     definitions = ev.prelude.summary.definitions
     items = ((key, fact) for key, fact in reversed(definitions.items()) if fact.kind)
-    return {fact.name: key for key, fact in items if not fact.parent or definitions[fact.parent].sort == f.NAMESPACE}
+    return {
+        fact.name: key
+        for key, fact in items
+        if not fact.parent or definitions[fact.parent].sort == f.NAMESPACE
+    }
 
 
 def usual_traits(ev: ObjectSemantics) -> list[Def]:
@@ -86,5 +114,11 @@ def usual_traits(ev: ObjectSemantics) -> list[Def]:
 
 def _usual_traits(ev: ObjectSemantics) -> list[Def]:
     names = ev.names(ev.prelude, _USUAL) if ev.prelude else []
-    found = [atom for name in names if name.startswith(f.TYPE_SPACE) for atom in in_prelude(ev, name)]
-    return [each.definition for each in found if isinstance(each, Class) and each.definition.fact.flags & r.IS_TRAIT]
+    found = [
+        atom for name in names if name.startswith(f.TYPE_SPACE) for atom in in_prelude(ev, name)
+    ]
+    return [
+        each.definition
+        for each in found
+        if isinstance(each, Class) and each.definition.fact.flags & r.IS_TRAIT
+    ]

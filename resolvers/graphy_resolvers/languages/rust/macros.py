@@ -23,7 +23,9 @@ def writers(ev: ObjectSemantics, cls: Def, trait: Def) -> Iterator[Def]:
         terms = names.listed(ev, unit, f.TOP, given)
         for macro_term, type_term, scope in zip(terms[::3], terms[1::3], terms[2::3], strict=True):
             macro = one(ev.denoted(unit, macro_term))
-            if isinstance(macro, v.Function) and (written := entry(ev, macro.definition, r.WRITTEN_SPACE + name)):
+            if isinstance(macro, v.Function) and (
+                written := entry(ev, macro.definition, r.WRITTEN_SPACE + name)
+            ):
                 meant = (*written, *names.lexical(ev, unit, unit.terms[scope][1], name, None, ()))
                 if Class(trait) in meant and Class(cls) in ev.denoted(unit, type_term):
                     yield macro.definition

@@ -83,19 +83,28 @@ class Manifests:
         name = text(about, "name") or posixpath.basename(folder) or self._request.repo_name
         workspace = self._workspace(folder, text(about, "workspace"))
         shared = self.toml(joined(workspace, MANIFEST))
-        named = [text(each, "path") for kind in ("bin", "test", "example", "bench") for each in tables(data, kind)]
+        named = [
+            text(each, "path")
+            for kind in ("bin", "test", "example", "bench")
+            for each in tables(data, kind)
+        ]
         dependencies: dict[str, Dependency] = {}
         for holder in (data, *[table(each) for each in table(data, "target").values()]):
             for kind in _DEPENDENCY_TABLES[: None if is_own else 1]:
                 for key, spec in table(holder, kind).items():
-                    dependencies.setdefault(key.replace("-", "_"), _dependency(key, spec, folder, workspace, shared))
+                    dependencies.setdefault(
+                        key.replace("-", "_"), _dependency(key, spec, folder, workspace, shared)
+                    )
         return Package(
             folder=folder,
             name=name,
-            version=text(about, "version") or text(table(shared, "workspace", "package"), "version"),
+            version=text(about, "version")
+            or text(table(shared, "workspace", "package"), "version"),
             library=(text(library, "name") or name).replace("-", "_"),
             root=joined(folder, text(library, "path") or "src/lib.rs"),
-            programs=tuple([joined(folder, path) for path in (*named, text(about, "build")) if path]),
+            programs=tuple(
+                [joined(folder, path) for path in (*named, text(about, "build")) if path]
+            ),
             dependencies=dependencies,
             workspace=workspace,
         )
@@ -107,7 +116,11 @@ class Manifests:
         for _ in range(3 if posixpath.isabs(folder) else folder.count("/") + 2):
             if "workspace" in self.toml(joined(above, MANIFEST)):
                 return above
-            above = posixpath.dirname(above) if "/checkouts/" in above or not posixpath.isabs(above) else above
+            above = (
+                posixpath.dirname(above)
+                if "/checkouts/" in above or not posixpath.isabs(above)
+                else above
+            )
         return folder
 
 

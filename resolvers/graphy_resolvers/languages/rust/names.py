@@ -9,7 +9,15 @@ from graphy_producers import facts as f
 from graphy_producers import rust as r
 from graphy_resolvers.binding import modules, reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import NOTHING, Atom, Class, External, ModuleValue, Unknown, Value
+from graphy_resolvers.binding.values import (
+    NOTHING,
+    Atom,
+    Class,
+    External,
+    ModuleValue,
+    Unknown,
+    Value,
+)
 from graphy_resolvers.binding.world import Def, Unit
 from graphy_resolvers.kits.objects import ObjectSemantics
 from graphy_resolvers.languages.rust import library
@@ -30,7 +38,13 @@ def is_found(value: Value) -> bool:
 
 def present(value: Value) -> Value:
     """An import is entered in every namespace, and is missing from most."""
-    return tuple([a for a in value if type(a) is not Unknown and not (type(a) is External and a.reason in _MISSING)])
+    return tuple(
+        [
+            a
+            for a in value
+            if type(a) is not Unknown and not (type(a) is External and a.reason in _MISSING)
+        ]
+    )
 
 
 def entry(ev: ObjectSemantics, holder: Def, name: str) -> Value:
@@ -53,14 +67,22 @@ def crate_of(ev: ObjectSemantics, unit: Unit) -> str:
 def published(ev: ObjectSemantics, crate: str, name: str) -> list[Def]:
     """What the crate's files list under one of the entries that they share."""
     units = ev.holders(crate, name) if crate else filter(None, [ev.prelude])
-    return [ev.definition(unit, unit.terms[term][1]) for unit in units for term in listed(ev, unit, f.TOP, name)]
+    return [
+        ev.definition(unit, unit.terms[term][1])
+        for unit in units
+        for term in listed(ev, unit, f.TOP, name)
+    ]
 
 
 def scope_of(ev: ObjectSemantics, atom: Atom) -> Scope | None:
     if isinstance(atom, Class):
         return Scope(atom.definition.unit, atom.definition.key)
     units = modules.units(ev, atom.key) if isinstance(atom, ModuleValue) else []
-    return Scope(units[0], atom.key.partition(INLINE)[2]) if units and isinstance(atom, ModuleValue) else None
+    return (
+        Scope(units[0], atom.key.partition(INLINE)[2])
+        if units and isinstance(atom, ModuleValue)
+        else None
+    )
 
 
 def outward(ev: ObjectSemantics, scope: Scope) -> Iterator[Scope]:
@@ -122,7 +144,9 @@ def own(ev: ObjectSemantics, scope: Scope, name: str) -> Value:
     return NOTHING if term is None else present(ev.denoted(scope.unit, term))
 
 
-def globs(ev: ObjectSemantics, scope: Scope, count: int | None = None) -> Iterator[tuple[str, Value]]:
+def globs(
+    ev: ObjectSemantics, scope: Scope, count: int | None = None
+) -> Iterator[tuple[str, Value]]:
     """How far each is seen, and the module. The path of one glob may lean only on the `count` before it."""
     for term in listed(ev, scope.unit, scope.key, r.GLOBS)[:count]:
         _, (_, reach), source = scope.unit.terms[term]
@@ -142,7 +166,9 @@ def _through_globs(
                 seen.add(source)
                 if not (value := own(ev, source, name) or _exported(ev, source, name)):
                     found.append(_through_globs(ev, (*viewers, source), name, None, seen))
-                elif all(is_visible(ev, reach_of(ev, source, name), source, viewer) for viewer in viewers):
+                elif all(
+                    is_visible(ev, reach_of(ev, source, name), source, viewer) for viewer in viewers
+                ):
                     found.append(value)
     value = v.union(found)
     return tuple([atom for atom in value if not isinstance(atom, External)]) or value[:1]
@@ -150,14 +176,27 @@ def _through_globs(
 
 def _exported(ev: ObjectSemantics, scope: Scope, name: str) -> Value:
     """A macro that is exported is at the crate's root, wherever it is written."""
-    if not name.startswith(r.MACRO_SPACE) or ancestry(ev, scope)[-1] != scope or scope.unit.is_prelude:
+    if (
+        not name.startswith(r.MACRO_SPACE)
+        or ancestry(ev, scope)[-1] != scope
+        or scope.unit.is_prelude
+    ):
         return NOTHING
-    return v.union([ev.named(each) for each in published(ev, crate_of(ev, scope.unit), r.EXPORTED_SPACE + name)])
+    return v.union(
+        [
+            ev.named(each)
+            for each in published(ev, crate_of(ev, scope.unit), r.EXPORTED_SPACE + name)
+        ]
+    )
 
 
 def inside(ev: ObjectSemantics, scope: Scope, name: str, count: int | None = None) -> Value:
     """Nothing, if the scope has no such name."""
-    return own(ev, scope, name) or _exported(ev, scope, name) or _through_globs(ev, (scope,), name, count, {scope})
+    return (
+        own(ev, scope, name)
+        or _exported(ev, scope, name)
+        or _through_globs(ev, (scope,), name, count, {scope})
+    )
 
 
 def _unread_globs(ev: ObjectSemantics, scope: Scope, seen: set[Scope]) -> Iterator[External]:
@@ -166,15 +205,22 @@ def _unread_globs(ev: ObjectSemantics, scope: Scope, seen: set[Scope]) -> Iterat
             if isinstance(atom, External) and atom.reason in reasons.SETTLED:
                 yield atom
             elif isinstance(atom, Class) and atom.definition.unit.is_prelude:
-                if atom.definition.fact.sort == f.NAMESPACE and atom.definition.fact.name != "prelude":
-                    yield External(atom.definition.fact.path, library.reason(atom.definition.fact.path))
+                if (
+                    atom.definition.fact.sort == f.NAMESPACE
+                    and atom.definition.fact.name != "prelude"
+                ):
+                    yield External(
+                        atom.definition.fact.path, library.reason(atom.definition.fact.path)
+                    )
             elif (source := scope_of(ev, atom)) and source not in seen:
                 seen.add(source)
                 yield from _unread_globs(ev, source, seen)
 
 
 def _from_unread(ev: ObjectSemantics, scopes: list[Scope], name: str) -> Value:
-    unread = list(dict.fromkeys(each for scope in scopes for each in _unread_globs(ev, scope, {scope})))
+    unread = list(
+        dict.fromkeys(each for scope in scopes for each in _unread_globs(ev, scope, {scope}))
+    )
     if len(unread) > 1:
         return (Unknown(unread[0].reason),)
     return tuple([External(f"{each.literal}.{written(name)}", each.reason) for each in unread])
@@ -186,7 +232,9 @@ def written(name: str) -> str:
 
 def in_module(ev: ObjectSemantics, atom: Atom, name: str) -> Value:
     scope = scope_of(ev, atom)
-    if scope and (found := ev.get(scope.unit.lookups, (scope.key, name), NOTHING, inside, ev, scope, name)):
+    if scope and (
+        found := ev.get(scope.unit.lookups, (scope.key, name), NOTHING, inside, ev, scope, name)
+    ):
         return found
     if not scope:
         literal = ev.module(atom.key)[0] if isinstance(atom, ModuleValue) else ""
@@ -194,8 +242,14 @@ def in_module(ev: ObjectSemantics, atom: Atom, name: str) -> Value:
     path = ev.definition(*scope).fact.path if scope.key else ""
     if scope.unit.is_prelude:
         return (External(f"{path}.{written(name)}", library.reason(path)),)
-    missing = External(f"{scope.unit.place.dotted_of(path)}.{written(name)}", reasons.NOT_EXPORTED, is_opaque=True)
-    return _from_unread(ev, [scope], name) or _generated(ev, scope.unit, name, missing.literal) or (missing,)
+    missing = External(
+        f"{scope.unit.place.dotted_of(path)}.{written(name)}", reasons.NOT_EXPORTED, is_opaque=True
+    )
+    return (
+        _from_unread(ev, [scope], name)
+        or _generated(ev, scope.unit, name, missing.literal)
+        or (missing,)
+    )
 
 
 def _generated(ev: ObjectSemantics, unit: Unit, name: str, literal: str | None = None) -> Value:
@@ -205,7 +259,9 @@ def _generated(ev: ObjectSemantics, unit: Unit, name: str, literal: str | None =
     return (Unknown(reasons.GENERATED, literal=literal),) if is_given else NOTHING
 
 
-def lexical(ev: ObjectSemantics, unit: Unit, key: str | None, name: str, count: int | None, crate: Value) -> Value:
+def lexical(
+    ev: ObjectSemantics, unit: Unit, key: str | None, name: str, count: int | None, crate: Value
+) -> Value:
     """The first name of a path. `count` is None outside a `use`, and -1 in one that is no glob."""
     crate = library.entered(ev, crate)
     is_crate = bool(present(crate))
@@ -213,7 +269,11 @@ def lexical(ev: ObjectSemantics, unit: Unit, key: str | None, name: str, count: 
     for scope in scopes:
         limit = count if scope.key == key and count != -1 else None
         # In a `use`, a glob cannot hide a crate.
-        if found := own(ev, scope, name) if is_crate and count is not None else inside(ev, scope, name, limit):
+        if (
+            found := own(ev, scope, name)
+            if is_crate and count is not None
+            else inside(ev, scope, name, limit)
+        ):
             return found
     if unit.is_prelude:
         return library.anywhere(ev, name)
@@ -226,9 +286,22 @@ def lexical(ev: ObjectSemantics, unit: Unit, key: str | None, name: str, count: 
     root = ancestry(ev, Scope(unit, f.TOP))[-1]
     if count is not None and root not in scopes and (found := inside(ev, root, name)):
         return found  # before the edition of 2018, a `use` began at the root
-    imported = (ev.denoted(unit, t) for s in scopes if (t := ev.entry(unit, s.key, name)) is not None and count is None)
-    unread = _from_unread(ev, scopes, name) or _unread_macro(ev, root, name) if count is None else NOTHING
-    return next(imported, NOTHING) or unread or _generated(ev, unit, name) or (Unknown(reasons.UNDEFINED),)
+    imported = (
+        ev.denoted(unit, t)
+        for s in scopes
+        if (t := ev.entry(unit, s.key, name)) is not None and count is None
+    )
+    unread = (
+        _from_unread(ev, scopes, name) or _unread_macro(ev, root, name)
+        if count is None
+        else NOTHING
+    )
+    return (
+        next(imported, NOTHING)
+        or unread
+        or _generated(ev, unit, name)
+        or (Unknown(reasons.UNDEFINED),)
+    )
 
 
 def _textual(ev: ObjectSemantics, scope: Scope, name: str) -> Value:
@@ -240,21 +313,31 @@ def _textual(ev: ObjectSemantics, scope: Scope, name: str) -> Value:
             if (each := pending.pop()) not in seen:
                 seen.add(each)
                 is_crate = each != above and ancestry(ev, each)[-1] == each
-                if is_found(found := inside(ev, each, name) if is_crate else _defined(ev, each, name)):
+                if is_found(
+                    found := inside(ev, each, name) if is_crate else _defined(ev, each, name)
+                ):
                     return found
-                used = [atom for term in listed(ev, *each, r.MACRO_USE) for atom in ev.denoted(each.unit, term)]
+                used = [
+                    atom
+                    for term in listed(ev, *each, r.MACRO_USE)
+                    for atom in ev.denoted(each.unit, term)
+                ]
                 pending += filter(None, (scope_of(ev, atom) for atom in used))
     return NOTHING
 
 
 def _defined(ev: ObjectSemantics, scope: Scope, name: str) -> Value:
     term = ev.entry(scope.unit, scope.key, name)
-    return NOTHING if term is None or scope.unit.terms[term][0] == f.SPECIAL else own(ev, scope, name)
+    return (
+        NOTHING if term is None or scope.unit.terms[term][0] == f.SPECIAL else own(ev, scope, name)
+    )
 
 
 def _unread_macro(ev: ObjectSemantics, root: Scope, name: str) -> Value:
     terms = listed(ev, *root, r.MACRO_USE) if name.startswith(r.MACRO_SPACE) else []
-    unread = [atom for term in terms for atom in ev.denoted(root.unit, term) if isinstance(atom, External)]
+    unread = [
+        atom for term in terms for atom in ev.denoted(root.unit, term) if isinstance(atom, External)
+    ]
     if len(unread) == 1:
         return (External(f"{unread[0].literal}.{written(name)}", unread[0].reason),)
     return tuple([Unknown(each.reason) for each in unread[:1]])
@@ -272,7 +355,11 @@ def _traits_in_scope(ev: ObjectSemantics, unit: Unit, context: str) -> list[Def]
     if fact.sort == f.NAMESPACE:
         found = _traits_of(ev, Scope(unit, context), Scope(unit, context), set())
     else:
-        found = [*_traits(v.union([ev.denoted(unit, term) for term in fact.bases if fact.flags & f.IS_PART]))]
+        found = [
+            *_traits(
+                v.union([ev.denoted(unit, term) for term in fact.bases if fact.flags & f.IS_PART])
+            )
+        ]
     is_module = fact.sort == f.NAMESPACE and not fact.flags & r.IS_BLOCK
     around = library.usual_traits(ev) if is_module else traits_in_scope(ev, unit, fact.parent)
     return list(dict.fromkeys([*found, *around])) if found else around
@@ -284,7 +371,11 @@ def _traits_of(ev: ObjectSemantics, scope: Scope, viewer: Scope, seen: set[Scope
     for name in ev.names(*scope):
         if name.startswith(f.TYPE_SPACE) and not name[len(f.TYPE_SPACE)].islower():
             traits = [*_traits(own(ev, scope, name))]
-            found += traits if traits and is_visible(ev, reach_of(ev, scope, name), scope, viewer) else ()
+            found += (
+                traits
+                if traits and is_visible(ev, reach_of(ev, scope, name), scope, viewer)
+                else ()
+            )
     for reach, sources in globs(ev, scope):
         for atom in sources if is_visible(ev, reach, scope, viewer) else ():
             if (source := scope_of(ev, atom)) and source not in seen:
@@ -304,12 +395,27 @@ def _unread_in_scope(ev: ObjectSemantics, start: Scope) -> list[str]:
     scopes = list(outward(ev, start))
     for scope in scopes:
         entries = (name for name in ev.names(*scope) if name.startswith(f.TYPE_SPACE))
-        values += [own(ev, scope, name) for name in entries if not name[len(f.TYPE_SPACE)].islower()]
+        values += [
+            own(ev, scope, name) for name in entries if not name[len(f.TYPE_SPACE)].islower()
+        ]
         sources = (scope_of(ev, atom) for _, value in globs(ev, scope) for atom in value)
-        scopes += [each for each in dict.fromkeys(sources) if each and each not in scopes and not each.unit.is_prelude]
-    found += [atom.literal.rpartition(".")[2] for value in values for atom in value if isinstance(atom, External)]
+        scopes += [
+            each
+            for each in dict.fromkeys(sources)
+            if each and each not in scopes and not each.unit.is_prelude
+        ]
+    found += [
+        atom.literal.rpartition(".")[2]
+        for value in values
+        for atom in value
+        if isinstance(atom, External)
+    ]
     return list(dict.fromkeys(found))
 
 
 def _traits(value: Value) -> Iterator[Def]:
-    return (atom.definition for atom in value if isinstance(atom, Class) and atom.definition.fact.flags & r.IS_TRAIT)
+    return (
+        atom.definition
+        for atom in value
+        if isinstance(atom, Class) and atom.definition.fact.flags & r.IS_TRAIT
+    )

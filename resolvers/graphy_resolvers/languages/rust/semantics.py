@@ -47,7 +47,9 @@ _OPERATIONS: dict[str, Callable[[ObjectSemantics, Unit, Any, Sequence[int]], Val
 }
 
 
-def _special(ev: ObjectSemantics, unit: Unit, operation: str, data: Any, operands: Sequence[int]) -> Value:
+def _special(
+    ev: ObjectSemantics, unit: Unit, operation: str, data: Any, operands: Sequence[int]
+) -> Value:
     return _OPERATIONS[operation](ev, unit, data, operands)
 
 
@@ -60,14 +62,19 @@ def _rule(ev: ObjectSemantics, unit: Unit, term: int) -> str:
         return _rule(ev, unit, operands[-1 if operation == r.IMPLEMENTED else 0])
     if operation == r.NAME:
         scope, name, _ = data
-        entries = (ev.entry(unit, key, name) for _, key in names.outward(ev, names.Scope(unit, scope or f.TOP)))
+        entries = (
+            ev.entry(unit, key, name)
+            for _, key in names.outward(ev, names.Scope(unit, scope or f.TOP))
+        )
         entry = next((each for each in entries if each is not None), None)
         if entry is None:
             return "scope" if name.startswith(r.MACRO_SPACE) else "star"
         return "import" if unit.terms[entry][0] == f.SPECIAL else "scope"
     if operation == r.PATH:
         return "import" if any(map(paths.is_module, ev.denoted(unit, operands[0]))) else "class"
-    return {r.METHOD: "receiver", r.FIELD: "receiver", r.MEMBER: "class", r.QUALIFIED: "class"}.get(operation, "value")
+    return {r.METHOD: "receiver", r.FIELD: "receiver", r.MEMBER: "class", r.QUALIFIED: "class"}.get(
+        operation, "value"
+    )
 
 
 def _see_through(ev: ObjectSemantics, atom: Function | Variable | Class) -> Value | None:
@@ -75,7 +82,9 @@ def _see_through(ev: ObjectSemantics, atom: Function | Variable | Class) -> Valu
         return None
     if atom.definition.fact.sort != f.VARIABLE:
         return paths.constructor(ev, (atom,)) if atom.definition.fact.sort == f.ALIAS else v.UNKNOWN
-    return traits.instantiated(ev, ev.value(atom.definition.unit, ev.body(atom.definition).value), dict(atom.bindings))
+    return traits.instantiated(
+        ev, ev.value(atom.definition.unit, ev.body(atom.definition).value), dict(atom.bindings)
+    )
 
 
 def _element(ev: ObjectSemantics, atom: Atom, position: int | None) -> Value:
@@ -97,7 +106,10 @@ class RustSemantics(ObjectSemantics):
         return library.reason(path)
 
     def read(self, atom: Readable) -> Value:
-        if isinstance(atom, (Function, Variable, Class)) and (seen := _see_through(self, atom)) is not None:
+        if (
+            isinstance(atom, (Function, Variable, Class))
+            and (seen := _see_through(self, atom)) is not None
+        ):
             return seen
         return super().read(atom)
 

@@ -58,7 +58,9 @@ def applied(ev: ObjectSemantics, trait: Def, *arguments: Value) -> Instance:
     return Instance(trait, tuple(zip(own, (*arguments, *[UNKNOWN] * len(own)), strict=False)))
 
 
-def instantiated(ev: ObjectSemantics, value: Value, solution: Solution, keeps_others: bool = False) -> Value:
+def instantiated(
+    ev: ObjectSemantics, value: Value, solution: Solution, keeps_others: bool = False
+) -> Value:
     """A declared type with its parameters put in, and its associated types worked out."""
     if len(value) != 1:
         return v.union([instantiated(ev, (atom,), solution, keeps_others) for atom in value])
@@ -66,7 +68,9 @@ def instantiated(ev: ObjectSemantics, value: Value, solution: Solution, keeps_ot
     if type(atom) is Parameter:
         return solution.get(atom.definition, value if keeps_others else UNKNOWN)
     if type(atom) is Instance and atom.bindings:
-        bindings = [(each, instantiated(ev, x, solution, keeps_others)) for each, x in atom.bindings]
+        bindings = [
+            (each, instantiated(ev, x, solution, keeps_others)) for each, x in atom.bindings
+        ]
         return (Instance(atom.definition, tuple(bindings)),)
     if type(atom) is not Composite:
         return value
@@ -95,19 +99,36 @@ def _projected(ev: ObjectSemantics, atom: Atom, trait: Instance, name: str) -> V
             found.append(instantiated(ev, meaning, dict(each.bindings)))
         elif not each.impl:
             found += [
-                x for key, x in each.trait.bindings if key.fact.sort == f.ALIAS and name.endswith(f" {key.fact.name}")
+                x
+                for key, x in each.trait.bindings
+                if key.fact.sort == f.ALIAS and name.endswith(f" {key.fact.name}")
             ]
     if found:
         return found[0] if len(set(found)) == 1 or not every[0].impl else UNKNOWN
     if not t.is_abstract(atom):
         return UNKNOWN
-    declared = [(key, x) for key, x in (every[0].trait if every else trait).bindings if key.fact.sort != f.ALIAS]
-    return (Composite(t.PROJECTION, ((atom,), (Instance(trait.definition, tuple(declared)),), (v.Literal(name),))),)
+    declared = [
+        (key, x)
+        for key, x in (every[0].trait if every else trait).bindings
+        if key.fact.sort != f.ALIAS
+    ]
+    return (
+        Composite(
+            t.PROJECTION,
+            ((atom,), (Instance(trait.definition, tuple(declared)),), (v.Literal(name),)),
+        ),
+    )
 
 
-def standard_projection(ev: ObjectSemantics, subject: Value, path: str, name: str, *arguments: Value) -> Value:
+def standard_projection(
+    ev: ObjectSemantics, subject: Value, path: str, name: str, *arguments: Value
+) -> Value:
     trait = library.find(ev, path)
-    return projected(ev, subject, applied(ev, trait, *arguments), f.TYPE_SPACE + name) if trait else UNKNOWN
+    return (
+        projected(ev, subject, applied(ev, trait, *arguments), f.TYPE_SPACE + name)
+        if trait
+        else UNKNOWN
+    )
 
 
 def declared_bounds(ev: ObjectSemantics, definition: Def) -> list[Atom]:
@@ -119,7 +140,9 @@ def _flattened(value: Value) -> list[Atom]:
     atoms: list[Atom] = []
     for atom in value:
         is_several = type(atom) is Composite and atom.shape == v.BOTH
-        atoms += [each for part in t.inner(atom) for each in _flattened(part)] if is_several else [atom]
+        atoms += (
+            [each for part in t.inner(atom) for each in _flattened(part)] if is_several else [atom]
+        )
     return atoms
 
 
@@ -133,14 +156,20 @@ def _bounds(ev: ObjectSemantics, atom: Atom) -> list[Atom]:
     for at, bound in enumerate(found):
         if isinstance(bound, Instance) and t.is_trait(bound) and len(found) < _MAX_BOUNDS:
             itself = implementer(ev, bound.definition)
-            found[at] = bound = one(instantiated(ev, (bound,), {itself: (atom,)}, keeps_others=True))
+            found[at] = bound = one(
+                instantiated(ev, (bound,), {itself: (atom,)}, keeps_others=True)
+            )
             assert isinstance(bound, Instance)
             known = {**dict(bound.bindings), itself: (atom,)}
             # `DoubleEndedIterator<Item = T>` binds a type of its supertrait.
             associated = tuple([(key, x) for key, x in bound.bindings if key.fact.sort == f.ALIAS])
             for above in declared_bounds(ev, itself)[1:]:
                 above = one(generics.substitute((above,), known))
-                above = above._replace(bindings=above.bindings + associated) if isinstance(above, Instance) else above
+                above = (
+                    above._replace(bindings=above.bindings + associated)
+                    if isinstance(above, Instance)
+                    else above
+                )
                 found += [above] if above not in found else []
     return found
 
@@ -200,17 +229,31 @@ def witnesses(ev: ObjectSemantics, atom: Atom, trait: Instance, home: str = "") 
 
 def _witnesses(ev: ObjectSemantics, atom: Atom, trait: Instance, home: str) -> list[Witness]:
     wanted = trait.definition
-    assumed = [each for each in bounds(ev, atom) if isinstance(each, Instance) and each.definition.is_same(wanted)]
+    assumed = [
+        each
+        for each in bounds(ev, atom)
+        if isinstance(each, Instance) and each.definition.is_same(wanted)
+    ]
     if assumed:
         return [Witness((atom,), each) for each in assumed]
     found = [Witness((atom,), applied(ev, wanted, (atom,)))] if _derives(ev, atom, wanted) else []
-    mentioned = [crate for each in (atom, *map(one, t.inner(trait))) for crate in crates_of(ev, each)]
-    for crate in dict.fromkeys((names.crate_of(ev, wanted.unit), *mentioned, *filter(None, [home]))):
+    mentioned = [
+        crate for each in (atom, *map(one, t.inner(trait))) for crate in crates_of(ev, each)
+    ]
+    for crate in dict.fromkeys(
+        (names.crate_of(ev, wanted.unit), *mentioned, *filter(None, [home]))
+    ):
         by_head = impls(ev, crate, r.IMPL_SPACE + wanted.fact.name)
-        for impl in (impl for key in dict.fromkeys((t.head(atom), "")) for impl in by_head.get(key, ())):
+        for impl in (
+            impl for key in dict.fromkeys((t.head(atom), "")) for impl in by_head.get(key, ())
+        ):
             if witness := _by_impl(ev, impl, atom, trait):
                 found.append(witness)
-    if not found and isinstance(atom, Instance) and (macro := next(macros.writers(ev, atom.definition, wanted), None)):
+    if (
+        not found
+        and isinstance(atom, Instance)
+        and (macro := next(macros.writers(ev, atom.definition, wanted), None))
+    ):
         return [Witness((atom,), trait, macro=macro)]
     return found
 
@@ -218,7 +261,11 @@ def _witnesses(ev: ObjectSemantics, atom: Atom, trait: Instance, home: str) -> l
 def _derives(ev: ObjectSemantics, atom: Atom, trait: Def) -> bool:
     if not isinstance(atom, Instance):
         return False
-    derived = (each for term in atom.definition.fact.decorators for each in ev.denoted(atom.definition.unit, term))
+    derived = (
+        each
+        for term in atom.definition.fact.decorators
+        for each in ev.denoted(atom.definition.unit, term)
+    )
     return any(isinstance(each, Class) and each.definition is trait for each in derived)
 
 
@@ -258,7 +305,9 @@ def constrain(ev: ObjectSemantics, parameter: Def, bound: Atom, solution: Soluti
     return verdict
 
 
-def holds(ev: ObjectSemantics, subject: Value, bound: Atom, solution: Solution) -> tuple[int, Value]:
+def holds(
+    ev: ObjectSemantics, subject: Value, bound: Atom, solution: Solution
+) -> tuple[int, Value]:
     """Whether a type has a bound, and the type as that shows it to be. The bound's parameters are solved too."""
     atom = one(v.trimmed(subject, t.MAX_NESTING))
     if t.shaped(bound, v.CALLABLE):
@@ -272,17 +321,23 @@ def holds(ev: ObjectSemantics, subject: Value, bound: Atom, solution: Solution) 
         return YES, subject
     known = {**solution, implementer(ev, trait): subject}
     asked = [instantiated(ev, x, known) for key, x in bound.bindings if key.fact.sort != f.ALIAS]
-    found = witnesses(ev, atom, wanted := applied(ev, trait, *[v.trimmed(x, t.MAX_NESTING) for x in asked]))
+    found = witnesses(
+        ev, atom, wanted := applied(ev, trait, *[v.trimmed(x, t.MAX_NESTING) for x in asked])
+    )
     if not found:
         return NO if _would_be_seen(atom, trait) else MAYBE, subject
     if len(found) == 1:
         subject = t.merged(subject, found[0].subject)
-        for (_, ours), theirs in zip(bound.bindings[: len(asked)], t.inner(found[0].trait), strict=False):
+        for (_, ours), theirs in zip(
+            bound.bindings[: len(asked)], t.inner(found[0].trait), strict=False
+        ):
             t.match(ours, theirs, solution)
     verdict = YES if any(each.is_sure for each in found) else MAYBE
     for key, ours in bound.bindings[len(asked) :]:
         theirs = associated(ev, subject, wanted, f.TYPE_SPACE + key.fact.name)
-        verdict = min(verdict, t.match(ours, theirs, solution) or (MAYBE if t.is_abstract(one(ours)) else NO))
+        verdict = min(
+            verdict, t.match(ours, theirs, solution) or (MAYBE if t.is_abstract(one(ours)) else NO)
+        )
     return verdict, subject
 
 
@@ -296,7 +351,9 @@ def _would_be_seen(atom: Atom, trait: Def) -> bool:
         return False
     if isinstance(atom, Instance) and not atom.definition.unit.is_prelude:
         # A macro that we cannot expand may write any impl.
-        return trait.fact.name in _LISTED or not (atom.definition.fact.flags & r.IS_OPEN or trait.fact.name == "Error")
+        return trait.fact.name in _LISTED or not (
+            atom.definition.fact.flags & r.IS_OPEN or trait.fact.name == "Error"
+        )
     return trait.fact.name in _LISTED or type(atom) is Parameter
 
 
@@ -304,9 +361,15 @@ def owner_of(ev: ObjectSemantics, subject: Value, trait: Instance, name: str) ->
     """The trait, or the supertrait, that declares a member."""
     if entry(ev, trait.definition, name):
         return trait
-    above = (each for each in bounds(ev, trait) if isinstance(each, Instance) and entry(ev, each.definition, name))
+    above = (
+        each
+        for each in bounds(ev, trait)
+        if isinstance(each, Instance) and entry(ev, each.definition, name)
+    )
     found = next(above, None)
-    return found and applied(ev, found.definition, *[subject if x == (trait,) else x for x in t.inner(found)])
+    return found and applied(
+        ev, found.definition, *[subject if x == (trait,) else x for x in t.inner(found)]
+    )
 
 
 def associated(ev: ObjectSemantics, subject: Value, trait: Instance, name: str) -> Value:

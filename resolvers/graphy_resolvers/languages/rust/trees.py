@@ -32,7 +32,10 @@ class Forest:
     """The crates of one package. A file that several of them hold is read as the first has it."""
 
     def __init__(
-        self, exists: Callable[[str], bool], declared: Callable[[list[str]], Mapping[str, Sequence[str]]], is_own: bool
+        self,
+        exists: Callable[[str], bool],
+        declared: Callable[[list[str]], Mapping[str, Sequence[str]]],
+        is_own: bool,
     ) -> None:
         self.files: dict[str, File] = {}
         self._exists, self._declared, self._is_own = exists, declared, is_own
@@ -62,25 +65,38 @@ class Forest:
         if path is None:
             return None
         folder = posixpath.dirname(path) if child.path else folder_of(path)
-        return File(path, file.root, (file.path, child.scope), folder, file.is_test or child.is_test)
+        return File(
+            path, file.root, (file.path, child.scope), folder, file.is_test or child.is_test
+        )
 
     def members(self, root: str) -> list[File]:
         """With those that the crate shares with an earlier one, and those that nothing declares."""
         found = {path: file for path, file in self.files.items() if file.root == root}
         pending = list(found.values())
         while pending:
-            fresh = [self.files[path] for path in pending.pop().children.values() if path not in found]
+            fresh = [
+                self.files[path] for path in pending.pop().children.values() if path not in found
+            ]
             found.update({file.path: file for file in fresh})
             pending += fresh
         return list(found.values())
 
 
 def folder_of(path: str) -> str:
-    return posixpath.dirname(path) if posixpath.basename(path) == "mod.rs" else path.removesuffix(".rs")
+    return (
+        posixpath.dirname(path)
+        if posixpath.basename(path) == "mod.rs"
+        else path.removesuffix(".rs")
+    )
 
 
 def candidates(path: str, folder: str, child: r.Child) -> list[str]:
     if child.path:
-        return [joined(joined(folder, child.folder) if child.folder else posixpath.dirname(path), child.path)]
+        return [
+            joined(
+                joined(folder, child.folder) if child.folder else posixpath.dirname(path),
+                child.path,
+            )
+        ]
     stem = joined(folder, child.folder, child.name)
     return [f"{stem}.rs", f"{stem}/mod.rs"]

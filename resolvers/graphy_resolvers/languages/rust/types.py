@@ -9,7 +9,15 @@ from typing import Final
 
 from graphy_producers import rust as r
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import Atom, Composite, External, Instance, Parameter, Unknown, Value
+from graphy_resolvers.binding.values import (
+    Atom,
+    Composite,
+    External,
+    Instance,
+    Parameter,
+    Unknown,
+    Value,
+)
 from graphy_resolvers.binding.world import Def
 
 Solution = dict[Def, Value]
@@ -18,10 +26,14 @@ NO: Final = 0
 MAYBE: Final = 1
 YES: Final = 2
 
-PROJECTION: Final = "projection"  # an associated type that stays abstract: the subject, the trait, the type's name
+PROJECTION: Final = (
+    "projection"  # an associated type that stays abstract: the subject, the trait, the type's name
+)
 REFERENCES: Final = (r.REFERENCE, r.MUTABLE)
 MAX_NESTING: Final = 8
-_INTEGERS = frozenset({f"{sign}{size}" for sign in "iu" for size in ("8", "16", "32", "64", "128", "size")})
+_INTEGERS = frozenset(
+    {f"{sign}{size}" for sign in "iu" for size in ("8", "16", "32", "64", "128", "size")}
+)
 _ANY_INTEGER = "integer"
 
 
@@ -55,7 +67,11 @@ def is_abstract(atom: Atom) -> bool:
 
 def standard(atom: Atom) -> str:
     """The path of one of the prelude's types."""
-    return atom.definition.fact.path if isinstance(atom, Instance) and atom.definition.unit.is_prelude else ""
+    return (
+        atom.definition.fact.path
+        if isinstance(atom, Instance) and atom.definition.unit.is_prelude
+        else ""
+    )
 
 
 def head(atom: Atom) -> str:
@@ -95,8 +111,18 @@ def merged(first: Value, second: Value) -> Value:
         return first
     if isinstance(a, Instance) and isinstance(b, Instance) and a.definition is b.definition:
         others = dict(b.bindings)
-        return (Instance(a.definition, tuple([(each, merged(x, others.get(each, ()))) for each, x in a.bindings])),)
-    if isinstance(a, Composite) and isinstance(b, Composite) and a.shape == b.shape and len(a.parts) == len(b.parts):
+        return (
+            Instance(
+                a.definition,
+                tuple([(each, merged(x, others.get(each, ()))) for each, x in a.bindings]),
+            ),
+        )
+    if (
+        isinstance(a, Composite)
+        and isinstance(b, Composite)
+        and a.shape == b.shape
+        and len(a.parts) == len(b.parts)
+    ):
         return (Composite(a.shape, tuple(map(merged, a.parts, b.parts))),)
     return first
 
@@ -107,7 +133,9 @@ def match(pattern: Value, given: Value, solution: Solution) -> int:
     if type(wanted) is Parameter:
         earlier = solution.get(wanted.definition)
         solution[wanted.definition] = given if earlier is None else merged(earlier, given)
-        return YES if earlier is None or earlier == given else NO if _differ(earlier, given) else MAYBE
+        return (
+            YES if earlier is None or earlier == given else NO if _differ(earlier, given) else MAYBE
+        )
     if type(wanted) is Unknown or type(atom) is Unknown or shaped(wanted, PROJECTION):
         return MAYBE
     wanted = next((each for each in pattern if head(each) == head(atom)), wanted)

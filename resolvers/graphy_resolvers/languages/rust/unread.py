@@ -15,7 +15,11 @@ from graphy_resolvers.languages.rust import types as t
 from graphy_resolvers.languages.rust.names import Scope, entry
 from graphy_resolvers.languages.rust.types import Solution, one
 
-_LARGE_TRAITS = ("std.iter.", "std.io.", "std.hash.Hasher")  # the prelude lists only some of their methods
+_LARGE_TRAITS = (
+    "std.iter.",
+    "std.io.",
+    "std.hash.Hasher",
+)  # the prelude lists only some of their methods
 
 
 class Impl(NamedTuple):
@@ -25,7 +29,11 @@ class Impl(NamedTuple):
 
     def members(self, ev: ObjectSemantics, name: str) -> list[Function | Variable]:
         found = entry(ev, self.definition, name)
-        return [each._replace(bindings=self.bindings) for each in found if isinstance(each, Function | Variable)]
+        return [
+            each._replace(bindings=self.bindings)
+            for each in found
+            if isinstance(each, Function | Variable)
+        ]
 
     @property
     def may_inherit(self) -> bool:
@@ -38,11 +46,17 @@ def in_scope(ev: ObjectSemantics, scope: Scope, atom: Atom) -> list[Impl]:
     if not isinstance(subject, Instance) or subject.definition.unit.is_prelude:
         return []
     crate = names.crate_of(ev, subject.definition.unit)
-    return ev.get(scope.unit.lookups, (scope.key, atom, "unread"), [], _in_scope, ev, scope, crate, atom)
+    return ev.get(
+        scope.unit.lookups, (scope.key, atom, "unread"), [], _in_scope, ev, scope, crate, atom
+    )
 
 
 def _in_scope(ev: ObjectSemantics, scope: Scope, crate: str, atom: Atom) -> list[Impl]:
-    return [impl for trait in names.unread_in_scope(ev, scope) for impl in _of_trait(ev, crate, trait, atom)]
+    return [
+        impl
+        for trait in names.unread_in_scope(ev, scope)
+        for impl in _of_trait(ev, crate, trait, atom)
+    ]
 
 
 def _of_trait(ev: ObjectSemantics, crate: str, trait: str, atom: Atom) -> list[Impl]:
@@ -71,17 +85,22 @@ def is_implemented(ev: ObjectSemantics, crate: str, trait: str) -> bool:
     return bool(traits.impls(ev, crate, r.IMPL_SPACE + trait.rpartition(".")[2]))
 
 
-def members_for(ev: ObjectSemantics, crate: str, trait: str, subject: Value, name: str) -> list[Function | Variable]:
+def members_for(
+    ev: ObjectSemantics, crate: str, trait: str, subject: Value, name: str
+) -> list[Function | Variable]:
     """`<subject as trait>::name`. A library may have one trait under several paths, but not in several crates."""
     return [
         member
         for impl in _of_trait(ev, crate, trait.rpartition(".")[2], one(subject))
-        if isinstance(impl.trait, External) and impl.trait.literal.partition(".")[0] == trait.partition(".")[0]
+        if isinstance(impl.trait, External)
+        and impl.trait.literal.partition(".")[0] == trait.partition(".")[0]
         for member in impl.members(ev, name)
     ]
 
 
-def taking(ev: ObjectSemantics, crate: str, trait: str, receiver: Value, name: str) -> list[Function | Variable]:
+def taking(
+    ev: ObjectSemantics, crate: str, trait: str, receiver: Value, name: str
+) -> list[Function | Variable]:
     """`trait::name(receiver, ..)`."""
     borrowed = (t.shaped(one(receiver), *t.REFERENCES) or [v.UNKNOWN])[0]
     return [

@@ -50,9 +50,18 @@ def _of_query(world: World, file: str, content: str) -> Iterator[Reach]:
             yield reach._replace(repeats=content.count(at.text, 0, at.start), is_write=use.is_write)
 
 
-def _reach(world: World, file: str, kind: str, name: Name, text: str, engine: str = RELATIONAL) -> Reach:
+def _reach(
+    world: World, file: str, kind: str, name: Name, text: str, engine: str = RELATIONAL
+) -> Reach:
     """Models and clients' calls, which show no SQL, are taken for relational."""
     entries = catalog.decode(world.child(CATALOG, catalog.key_of(kind, name.name)))
     rivals = catalog.decode_rivals(world.child(CATALOG, catalog.RIVALS))
     found = catalog.look_up(entries, rivals, file, name, engine)
-    return Reach(found.ids, found.reason, "calls" if kind == FUNC else "references", name.name, text, str(name))
+    return Reach(
+        found.ids,
+        found.reason,
+        "calls" if kind == FUNC else "references",
+        name.name,
+        text,
+        str(name),
+    )

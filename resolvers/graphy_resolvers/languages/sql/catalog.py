@@ -15,8 +15,12 @@ from graphy_resolvers.binding import reasons
 
 Rivals: TypeAlias = dict[str, list[str]]  # for a project, those whose schemas it does not see
 RIVALS: Final = ""  # the child that holds them
-_SYSTEM_SCHEMAS = frozenset({"pg_catalog", "information_schema", "performance_schema", "mysql", "sys"})
-_SHARED_PROJECTS = frozenset({"db", "database", "schema", "migrations", "supabase", "shared", "common"})
+_SYSTEM_SCHEMAS = frozenset(
+    {"pg_catalog", "information_schema", "performance_schema", "mysql", "sys"}
+)
+_SHARED_PROJECTS = frozenset(
+    {"db", "database", "schema", "migrations", "supabase", "shared", "common"}
+)
 _DETOUR = 1.5  # a schema off to the side must share two more folders with a file than one that encloses it
 
 
@@ -55,11 +59,18 @@ def decode_rivals(text: object) -> Rivals:
 def is_spelled(name: Name, declared: str, ignores_case: bool) -> bool:
     if name.name == declared:
         return True
-    return name.name.lower() == (declared.lower() if ignores_case else None if name.is_exact else declared)
+    return name.name.lower() == (
+        declared.lower() if ignores_case else None if name.is_exact else declared
+    )
 
 
 def look_up(
-    entries: Sequence[Entry], rivalry: Rivals, file: str, name: Name, engine: str, search_path: str = ""
+    entries: Sequence[Entry],
+    rivalry: Rivals,
+    file: str,
+    name: Name,
+    engine: str,
+    search_path: str = "",
 ) -> Found:
     """`entries` are those under the name's key, and `engine` is that of the SQL which has the name."""
     home = max((root for root in rivalry if _encloses(root, file)), key=len, default="")
@@ -92,7 +103,9 @@ def look_up(
     if not first.id:
         return Found((), reason=reasons.DROPPED)
     is_plain = bool(name.schema) or first.schema in ("", search_path)
-    is_sure = len(chosen) == 1 and is_plain and first.engine == engine and _encloses(first.root, file)
+    is_sure = (
+        len(chosen) == 1 and is_plain and first.engine == engine and _encloses(first.root, file)
+    )
     return Found(tuple(entry.id for entry in chosen), is_sure)
 
 
@@ -122,4 +135,8 @@ def rivals(tables: Mapping[str, set[str]]) -> Rivals:
         is_shared = other.rpartition("/")[2] in _SHARED_PROJECTS
         return is_apart and not is_shared and not tables[root].isdisjoint(tables[other])
 
-    return {root: found for root in sorted(tables) if (found := [x for x in sorted(tables) if is_rival(root, x)])}
+    return {
+        root: found
+        for root in sorted(tables)
+        if (found := [x for x in sorted(tables) if is_rival(root, x)])
+    }

@@ -32,7 +32,9 @@ def _shown(file: str, declared: e.Declared) -> str:
         # `003_snowflake_ids.sql` is named after what it does.
         if (named := _NAMED.search(part)) and not any(map(str.isdigit, part)):
             return named[1]
-    makes_a_table = any(event.verb in (e.CREATE, e.ENSURE) and event.kind == e.TABLE for event in declared.events)
+    makes_a_table = any(
+        event.verb in (e.CREATE, e.ENSURE) and event.kind == e.TABLE for event in declared.events
+    )
     return RELATIONAL if makes_a_table else UNKNOWN
 
 

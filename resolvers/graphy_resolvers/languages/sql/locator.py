@@ -66,12 +66,18 @@ class Locator:
         for database in dict.fromkeys(databases.values()):
             for entry in database.entries():
                 entries.setdefault(catalog.key_of(entry.kind, entry.name), set()).add(entry)
-            names = {str(thing.name) for thing in database.schema.standing() if thing.kind == e.TABLE}
+            names = {
+                str(thing.name) for thing in database.schema.standing() if thing.kind == e.TABLE
+            }
             tables.setdefault(database.root, set()).update(names)
         rivals = catalog.rivals(tables)
         if entries:
-            children: dict[str, Target] = {key: catalog.encode(each) for key, each in entries.items()}
-            self.modules[CATALOG] = Module(_ECOSYSTEM, (), children | {catalog.RIVALS: json.dumps(rivals)})
+            children: dict[str, Target] = {
+                key: catalog.encode(each) for key, each in entries.items()
+            }
+            self.modules[CATALOG] = Module(
+                _ECOSYSTEM, (), children | {catalog.RIVALS: json.dumps(rivals)}
+            )
         listed = {key: sorted(each) for key, each in entries.items()}
         for file, seat in self._seats.items():
             fates = _Fates(file, seat.stage >= MIGRATION, databases[file], listed, rivals)
@@ -123,7 +129,9 @@ class _Database:
     def entries(self) -> Iterator[Entry]:
         for thing in self.schema.standing():
             name, id = thing.name, self.id_of(thing)
-            yield Entry(self.root, thing.kind, name.home, name.name, thing.ignores_case, id, self.engine)
+            yield Entry(
+                self.root, thing.kind, name.home, name.name, thing.ignores_case, id, self.engine
+            )
         for (kind, name), ignores_case in self.schema.former.items():
             yield Entry(self.root, kind, name.home, name.name, ignores_case, "", self.engine)
 
@@ -132,7 +140,12 @@ class _Fates:
     """What came of each event of one file, once every file has run."""
 
     def __init__(
-        self, file: str, is_history: bool, database: _Database, entries: dict[str, list[Entry]], rivals: Rivals
+        self,
+        file: str,
+        is_history: bool,
+        database: _Database,
+        entries: dict[str, list[Entry]],
+        rivals: Rivals,
     ) -> None:
         self._file, self._is_history, self._database = file, is_history, database
         self._schema, self._entries, self._rivals = database.schema, entries, rivals
@@ -144,7 +157,10 @@ class _Fates:
             if event.verb in (e.USE, e.LATE_USE, e.UNDO):
                 fates[str(number)] = self._of_use(event, thing, events)
             elif thing and not thing.is_dropped:
-                fates[str(number)] = NODE if thing.spot == (self._file, number) else OWNER, self._database.id_of(thing)
+                fates[str(number)] = (
+                    NODE if thing.spot == (self._file, number) else OWNER,
+                    self._database.id_of(thing),
+                )
         return fates
 
     def _of_use(self, event: Event, thing: Thing | None, events: list[Event]) -> Target:
@@ -160,10 +176,17 @@ class _Fates:
         found = found if found.ids else self._look_up(event, event.name)
         if found.ids:
             return SURE if found.is_sure else MAY, " ".join(found.ids)
-        is_scaffold = bool(thing and thing.spot[0] == self._file)  # made, used and dropped by this file
+        is_scaffold = bool(
+            thing and thing.spot[0] == self._file
+        )  # made, used and dropped by this file
         has_run = is_scaffold or (follows_renames and not (user and user.kind == e.VIEW))
-        return reasons.SUPERSEDED if has_run and found.reason == reasons.DROPPED else found.reason, str(event.name)
+        return (
+            reasons.SUPERSEDED if has_run and found.reason == reasons.DROPPED else found.reason,
+            str(event.name),
+        )
 
     def _look_up(self, event: Event, name: Name) -> Found:
         entries = self._entries.get(catalog.key_of(event.kind, name.name), ())
-        return catalog.look_up(entries, self._rivals, self._file, name, self._database.engine, event.other.home)
+        return catalog.look_up(
+            entries, self._rivals, self._file, name, self._database.engine, event.other.home
+        )

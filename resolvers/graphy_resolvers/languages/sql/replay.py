@@ -25,8 +25,12 @@ class Thing:
     spot: Spot  # where its node is
     table: Thing | None = None  # a trigger's
     table_name: Name = e.NO_NAME
-    definitions: dict[tuple[str, str], Spot] = field(default_factory=dict)  # in force, by vendor and signature
-    dependents: list[tuple[Thing, Spot]] = field(default_factory=list)  # each with the definition that makes it one
+    definitions: dict[tuple[str, str], Spot] = field(
+        default_factory=dict
+    )  # in force, by vendor and signature
+    dependents: list[tuple[Thing, Spot]] = field(
+        default_factory=list
+    )  # each with the definition that makes it one
     is_dropped: bool = False
 
     def is_defined_at(self, spot: Spot) -> bool:
@@ -37,7 +41,9 @@ class Thing:
 class Schema:
     def __init__(self) -> None:
         self.subjects: dict[Spot, Thing] = {}  # what each event was about when it ran
-        self.former: dict[tuple[str, Name], bool] = {}  # the kinds and names that are gone; whether they ignore case
+        self.former: dict[
+            tuple[str, Name], bool
+        ] = {}  # the kinds and names that are gone; whether they ignore case
         self._things: dict[str, list[Thing]] = {}
         self._triggers: dict[Thing, list[Thing]] = {}
 
@@ -60,9 +66,13 @@ class Schema:
                 elif event.verb == e.USE and (user := self.subjects.get((file, event.owner))):
                     thing.dependents.append((user, (file, event.owner)))
 
-    def _named(self, kind: str, name: Name, search_path: str = "", is_lenient: bool = True) -> list[Thing]:
+    def _named(
+        self, kind: str, name: Name, search_path: str = "", is_lenient: bool = True
+    ) -> list[Thing]:
         things = self._things.get(key_of(kind, name.name), ())
-        spelled = [thing for thing in things if is_spelled(name, thing.name.name, thing.ignores_case)]
+        spelled = [
+            thing for thing in things if is_spelled(name, thing.name.name, thing.ignores_case)
+        ]
         spelled.sort(key=lambda thing: thing.name.name != name.name)
         for home in (name.home,) if name.schema else (search_path, ""):
             if found := [thing for thing in spelled if thing.name.home == home]:
@@ -76,7 +86,11 @@ class Schema:
         triggers = self._things.get(key_of(e.TRIGGER, event.name.name), [])
         if event.other.name:
             table = self._table(event.other)
-            triggers = [t for t in triggers if t.table is table and (table or str(t.table_name) == str(event.other))]
+            triggers = [
+                t
+                for t in triggers
+                if t.table is table and (table or str(t.table_name) == str(event.other))
+            ]
         return next(iter(triggers), None)
 
     def _table(self, name: Name) -> Thing | None:
@@ -106,7 +120,9 @@ class Schema:
         self._forget(thing)
         self._things.setdefault(key_of(thing.kind, name.name), []).append(thing)
         thing.name, thing.stage = name, seat.stage
-        if thing.spot[0] != spot[0]:  # where one file builds a table under a working name, its columns stay in view
+        if (
+            thing.spot[0] != spot[0]
+        ):  # where one file builds a table under a working name, its columns stay in view
             thing.spot = spot
 
     def _drop_overload(self, thing: Thing, event: Event) -> None:
@@ -130,7 +146,9 @@ class Schema:
                 thing.is_dropped = True
                 pending += self._triggers.get(thing, ())
                 dependents = thing.dependents if cascades else ()
-                pending += [t for t, spot in dependents if t.kind != e.TABLE and t.is_defined_at(spot)]
+                pending += [
+                    t for t, spot in dependents if t.kind != e.TABLE and t.is_defined_at(spot)
+                ]
 
     def _forget(self, thing: Thing) -> None:
         self._things[key_of(thing.kind, thing.name.name)].remove(thing)

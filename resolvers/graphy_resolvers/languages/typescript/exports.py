@@ -18,7 +18,12 @@ def matching(patterns: Iterable[str], text: str) -> tuple[str, str] | None:
         before, star, after = pattern.partition("*")
         if pattern == text:
             return pattern, ""
-        if star and len(text) >= len(before + after) and text.startswith(before) and text.endswith(after):
+        if (
+            star
+            and len(text) >= len(before + after)
+            and text.startswith(before)
+            and text.endswith(after)
+        ):
             found = (len(before), len(pattern), pattern, text[len(before) : len(text) - len(after)])
             best = max(best, found) if best else found
     return best[2:] if best else None

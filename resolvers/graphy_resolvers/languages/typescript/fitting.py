@@ -10,13 +10,33 @@ from collections.abc import Callable, Iterable
 from graphy_producers import facts as f
 from graphy_producers import typescript as t
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import Atom, Class, Composite, Function, Instance, Literal, Parameter, Value
+from graphy_resolvers.binding.values import (
+    Atom,
+    Class,
+    Composite,
+    Function,
+    Instance,
+    Literal,
+    Parameter,
+    Value,
+)
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import generics, members
 from graphy_resolvers.kits.objects import ObjectSemantics
-from graphy_resolvers.languages.typescript.objects import as_object, builtin_name, is_array, is_shaped
+from graphy_resolvers.languages.typescript.objects import (
+    as_object,
+    builtin_name,
+    is_array,
+    is_shaped,
+)
 
-_PRIMITIVES = {"String": "string", "Number": "number", "Boolean": "boolean", "Symbol": "symbol", "BigInt": "bigint"}
+_PRIMITIVES = {
+    "String": "string",
+    "Number": "number",
+    "Boolean": "boolean",
+    "Symbol": "symbol",
+    "BigInt": "bigint",
+}
 _MAX_DEPTH = 3  # of the wanted type's structure
 _FALSY = (t.FALSE, "", 0)
 
@@ -46,7 +66,11 @@ def accepts(ev: ObjectSemantics, wanted: Atom, given: Atom, depth: int = _MAX_DE
         return _all(accepts(ev, wanted, each, depth - 1) for each in generics.bound(ev, given))
     if isinstance(wanted, Composite) and wanted.shape == v.BOTH:
         return _all(fits(ev, part, given, depth) for part in wanted.parts)
-    if isinstance(given, v.Unknown | v.External) or isinstance(wanted, v.External) or is_shaped(given, v.DEFERRED):
+    if (
+        isinstance(given, v.Unknown | v.External)
+        or isinstance(wanted, v.External)
+        or is_shaped(given, v.DEFERRED)
+    ):
         return None
     if isinstance(wanted, Literal):
         is_wider = isinstance(given, Instance) and type_name(ev, given) == type_name(ev, wanted)
@@ -57,7 +81,11 @@ def accepts(ev: ObjectSemantics, wanted: Atom, given: Atom, depth: int = _MAX_DE
         return not isinstance(given, Class) and bool(ev.functions_of(given))
     if is_shaped(wanted, v.TUPLE):
         return None if is_array(given) else False
-    return _is_instance(ev, wanted, as_object(ev, given) or given, depth) if isinstance(wanted, Instance) else None
+    return (
+        _is_instance(ev, wanted, as_object(ev, given) or given, depth)
+        if isinstance(wanted, Instance)
+        else None
+    )
 
 
 def _is_instance(ev: ObjectSemantics, wanted: Instance, given: Atom, depth: int) -> bool | None:
@@ -98,16 +126,25 @@ def _required(ev: ObjectSemantics, cls: Def) -> tuple[str, ...]:
 def _required_names(ev: ObjectSemantics, cls: Def) -> tuple[str, ...]:
     owners = [each.definition for each in members.lineage(ev, cls) if each.definition]
     names = dict.fromkeys(name for owner in owners for name in ev.names(owner.unit, owner.key))
-    own = [name for name in names if name not in (t.INDEX, t.CONSTRUCTOR) and not name.startswith(f.STATIC_SPACE)]
+    own = [
+        name
+        for name in names
+        if name not in (t.INDEX, t.CONSTRUCTOR) and not name.startswith(f.STATIC_SPACE)
+    ]
     return tuple([name for name in own if not _may_be_absent(members.find(ev, cls, name).value)])
 
 
 def _may_be_absent(member: Value) -> bool:
-    return any(isinstance(a, Function | v.Variable) and a.definition.fact.flags & t.MAY_BE_ABSENT for a in member)
+    return any(
+        isinstance(a, Function | v.Variable) and a.definition.fact.flags & t.MAY_BE_ABSENT
+        for a in member
+    )
 
 
 def _has_unread_base(ev: ObjectSemantics, atom: Atom) -> bool:
-    return isinstance(atom, Instance) and any(not each.definition for each in members.lineage(ev, atom.definition))
+    return isinstance(atom, Instance) and any(
+        not each.definition for each in members.lineage(ev, atom.definition)
+    )
 
 
 def has_member(ev: ObjectSemantics, atom: Atom, name: str) -> bool | None:
@@ -115,10 +152,19 @@ def has_member(ev: ObjectSemantics, atom: Atom, name: str) -> bool | None:
     if isinstance(atom, Composite) and atom.shape == v.BOTH:
         return _any(has_member(ev, each, name) for each in v.union(atom.parts))
     if isinstance(atom, Instance):
-        return True if members.find(ev, atom.definition, name).owner else None if _has_unread_base(ev, atom) else False
+        return (
+            True
+            if members.find(ev, atom.definition, name).owner
+            else None
+            if _has_unread_base(ev, atom)
+            else False
+        )
     if isinstance(atom, Function | Class):
         is_signature = name == (t.CALL if isinstance(atom, Function) else t.NEW)
-        return is_signature or members.find(ev, atom.definition, f.STATIC_SPACE + name).owner is not None
+        return (
+            is_signature
+            or members.find(ev, atom.definition, f.STATIC_SPACE + name).owner is not None
+        )
     return None
 
 
@@ -129,21 +175,33 @@ def type_name(ev: ObjectSemantics, atom: Atom) -> str:
         return "function"
     if not isinstance(atom, Instance):
         return ""
-    is_callable = builtin_name(atom) == "Function" or has_member(ev, atom, t.CALL) or has_member(ev, atom, t.NEW)
+    is_callable = (
+        builtin_name(atom) == "Function"
+        or has_member(ev, atom, t.CALL)
+        or has_member(ev, atom, t.NEW)
+    )
     return "function" if is_callable else _PRIMITIVES.get(builtin_name(atom), "object")
 
 
 def split(ev: ObjectSemantics, subject: Value, test: str, name: str, tag: Value) -> Value:
     """The arms of a union that may pass a test, and those that may fail it."""
-    verdicts = [_TESTS[test](ev, atom, name, tag) for atom in subject] if len(subject) > 1 else [None] * len(subject)
-    held = tuple([atom for atom, verdict in zip(subject, verdicts, strict=True) if verdict is not False])
+    verdicts = (
+        [_TESTS[test](ev, atom, name, tag) for atom in subject]
+        if len(subject) > 1
+        else [None] * len(subject)
+    )
+    held = tuple(
+        [atom for atom, verdict in zip(subject, verdicts, strict=True) if verdict is not False]
+    )
     failed = tuple([atom for atom, verdict in zip(subject, verdicts, strict=True) if not verdict])
     if test == t.IS_PRIMITIVE and name.capitalize() in ("String", "Number", "Boolean"):
         held = ev.builtin(name.capitalize())
     return (Composite(v.SPLIT, (held or subject, failed or subject)),)
 
 
-def _by_literals(ev: ObjectSemantics, atom: Atom, name: str, passes: Callable[[Literal], bool]) -> bool | None:
+def _by_literals(
+    ev: ObjectSemantics, atom: Atom, name: str, passes: Callable[[Literal], bool]
+) -> bool | None:
     values = ev.held(ev.member((atom,), name))
     verdicts = {passes(each) if isinstance(each, Literal) else None for each in values}
     return False if not values else verdicts.pop() if len(verdicts) == 1 else None
@@ -170,7 +228,9 @@ def _is_of_type(ev: ObjectSemantics, atom: Atom, name: str, tag: Value) -> bool 
 _TESTS: dict[str, Callable[[ObjectSemantics, Atom, str, Value], bool | None]] = {
     t.HAS_VALUE: _has_value,
     t.HAS_MEMBER: _has_property,
-    t.IS_TRUTHY: lambda ev, atom, name, tag: _by_literals(ev, atom, name, lambda each: each.value not in _FALSY),
+    t.IS_TRUTHY: lambda ev, atom, name, tag: _by_literals(
+        ev, atom, name, lambda each: each.value not in _FALSY
+    ),
     t.IS_PRIMITIVE: _is_of_type,
 }
 TESTS = frozenset(_TESTS)

@@ -10,7 +10,16 @@ from graphy_producers import typescript as t
 from graphy_resolvers.binding import modules, reasons
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.outcomes import targets
-from graphy_resolvers.binding.values import NOTHING, Class, Composite, External, Function, ModuleValue, Value, Variable
+from graphy_resolvers.binding.values import (
+    NOTHING,
+    Class,
+    Composite,
+    External,
+    Function,
+    ModuleValue,
+    Value,
+    Variable,
+)
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import members
 from graphy_resolvers.kits.objects import ObjectSemantics
@@ -29,14 +38,24 @@ def _global_name(ev: ObjectSemantics, name: str) -> Value:
         return ev.denoted(ev.prelude, term)
     written = f.written_name(name)
     for scope in _declared(ev, t.GLOBALS):
-        if is_found(found := _entry(ev, scope, name)) and not (name.startswith(f.TYPE_SPACE) and is_builtin(written)):
+        if is_found(found := _entry(ev, scope, name)) and not (
+            name.startswith(f.TYPE_SPACE) and is_builtin(written)
+        ):
             return found
     is_in_prelude = ev.prelude is not None and ev.find(ev.prelude, written) is not None
-    return (External(written, reasons.BUILTIN),) if is_in_prelude or is_builtin(written) else _UNDEFINED
+    return (
+        (External(written, reasons.BUILTIN),)
+        if is_in_prelude or is_builtin(written)
+        else _UNDEFINED
+    )
 
 
 def _declared(ev: ObjectSemantics, entry: str, key: str = GLOBAL_MODULE) -> list[v.Atom]:
-    found = [(unit, term) for unit in modules.units(ev, key) if (term := ev.entry(unit, f.TOP, entry)) is not None]
+    found = [
+        (unit, term)
+        for unit in modules.units(ev, key)
+        if (term := ev.entry(unit, f.TOP, entry)) is not None
+    ]
     return [atom for unit, term in found for atom in ev.denoted(unit, term)]
 
 
@@ -53,12 +72,18 @@ def _augmentations(ev: ObjectSemantics, interface: Def) -> Sequence[Class]:
         paths.append([f.QUALIFIER_SPACE + parent.fact.name, own])
     found: list[Class] = []
     for path in paths:
-        shared = [part for scope in _declared(ev, t.GLOBALS) for part in _classes_at(ev, scope, path)]
+        shared = [
+            part for scope in _declared(ev, t.GLOBALS) for part in _classes_at(ev, scope, path)
+        ]
         found += shared if any(part.definition is interface for part in shared) else ()
         for module, scopes in _additions(ev).items():
             parts = [part for scope in scopes for part in _classes_at(ev, scope, path)]
-            originals = [*reduce(ev.member, path, modules.targeted(module)), *parts] if parts else ()
-            if any(isinstance(atom, Class) and atom.definition.is_same(interface) for atom in originals):
+            originals = (
+                [*reduce(ev.member, path, modules.targeted(module)), *parts] if parts else ()
+            )
+            if any(
+                isinstance(atom, Class) and atom.definition.is_same(interface) for atom in originals
+            ):
                 found += parts
     return tuple([part for part in dict.fromkeys(found) if part.definition is not interface])
 
@@ -69,12 +94,20 @@ def added_to_builtin(ev: ObjectSemantics, name: str) -> list[Class]:
 
 
 def _added_to_builtin(ev: ObjectSemantics, name: str) -> list[Class]:
-    return [part for scope in _declared(ev, t.GLOBALS) for part in _classes_at(ev, scope, [f.TYPE_SPACE + name])]
+    return [
+        part
+        for scope in _declared(ev, t.GLOBALS)
+        for part in _classes_at(ev, scope, [f.TYPE_SPACE + name])
+    ]
 
 
 def _classes_at(ev: ObjectSemantics, scope: v.Atom, path: list[str]) -> list[Class]:
     first, *rest = path
-    return [atom for atom in reduce(ev.member, rest, _entry(ev, scope, first)) if isinstance(atom, Class)]
+    return [
+        atom
+        for atom in reduce(ev.member, rest, _entry(ev, scope, first))
+        if isinstance(atom, Class)
+    ]
 
 
 def _entry(ev: ObjectSemantics, scope: v.Atom, name: str) -> Value:
@@ -104,7 +137,9 @@ def is_found(value: Value) -> bool:
 
 
 def _is_miss(atom: v.Atom) -> bool:
-    return isinstance(atom, v.Unknown) or (isinstance(atom, External) and atom.reason not in reasons.SETTLED)
+    return isinstance(atom, v.Unknown) or (
+        isinstance(atom, External) and atom.reason not in reasons.SETTLED
+    )
 
 
 def star_exports(ev: ObjectSemantics, key: str, name: str) -> bool:
@@ -155,11 +190,17 @@ def missing_export(ev: ObjectSemantics, module: ModuleValue, name: str) -> Value
         if scope and is_found(found := ev.member(scope, name)):
             return found
         return (required(ev, (module,), space) or None) if is_commonjs else None
-    holder = ev.held(_replacement(ev, module, space and f.QUALIFIER_SPACE) or _ambient_scope(ev, module))
+    holder = ev.held(
+        _replacement(ev, module, space and f.QUALIFIER_SPACE) or _ambient_scope(ev, module)
+    )
     holder = tuple([atom for atom in holder if atom != module])
     found = ev.member(holder, name) if holder else NOTHING
-    if not is_found(found) and space == f.TYPE_SPACE:  # CommonJS exports a class as a value, and it is a type too
-        found = tuple([atom for atom in ev.member((module,), written) if _makes_instances(ev, atom)])
+    if (
+        not is_found(found) and space == f.TYPE_SPACE
+    ):  # CommonJS exports a class as a value, and it is a type too
+        found = tuple(
+            [atom for atom in ev.member((module,), written) if _makes_instances(ev, atom)]
+        )
     if is_found(found):
         return found
     additions = (_entry(ev, scope, name) for scope in _additions(ev).get(module.key, ()))
@@ -184,7 +225,10 @@ def outside_member(ev: ObjectSemantics, outside: External, name: str) -> Value |
         for scope in _declared(ev, t.AMBIENT + outside.literal):
             if is_found(found := ev.member((scope,), name)):
                 return found
-    if outside.literal in ("globalThis", "window", "global", "self") and outside.reason == reasons.BUILTIN:
+    if (
+        outside.literal in ("globalThis", "window", "global", "self")
+        and outside.reason == reasons.BUILTIN
+    ):
         return found if is_found(found := global_name(ev, name)) else None
     return (outside,) if f.written_name(name) == "default" else None
 
@@ -198,6 +242,6 @@ def imported(ev: ObjectSemantics, meanings: Sequence[Value]) -> Value:
         return next(iter(nodes.values()))
     found = next((value for value in meanings if is_found(value)), meanings[0])
     # A member of an exported object may be no node. The import then depends on its module alone.
-    return tuple([atom for atom in found if not isinstance(atom, Variable | Function) or atom.definition.id]) or (
-        v.Literal(""),
-    )
+    return tuple(
+        [atom for atom in found if not isinstance(atom, Variable | Function) or atom.definition.id]
+    ) or (v.Literal(""),)

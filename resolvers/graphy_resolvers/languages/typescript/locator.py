@@ -10,9 +10,25 @@ from functools import cache, cached_property
 from graphy_producers.facts import ids
 from graphy_producers.typescript import GLOBALS, THIS_MODULE
 from graphy_resolvers.binding import reasons
-from graphy_resolvers.binding.layout import OWN, RING, Module, Offer, Place, Request, Shard, Source, Target
+from graphy_resolvers.binding.layout import (
+    OWN,
+    RING,
+    Module,
+    Offer,
+    Place,
+    Request,
+    Shard,
+    Source,
+    Target,
+)
 from graphy_resolvers.languages.typescript import GLOBAL_MODULE
-from graphy_resolvers.languages.typescript.manifests import Config, Manifests, Package, joined, split_specifier
+from graphy_resolvers.languages.typescript.manifests import (
+    Config,
+    Manifests,
+    Package,
+    joined,
+    split_specifier,
+)
 from graphy_resolvers.languages.typescript.platform import NODE_MODULES
 from graphy_resolvers.languages.typescript.resolution import (
     OWN_ORDER,
@@ -24,7 +40,9 @@ from graphy_resolvers.languages.typescript.resolution import (
 from graphy_resolvers.languages.typescript.workspaces import find_workspaces
 
 _ECOSYSTEM = "npm"
-_TEST = re.compile(r"(?:^|/)(?:tests?|__tests__|__mocks__|specs?|e2e|cypress)/|[./_-](?:test|spec|cy)(?:-d)?\.\w+$")
+_TEST = re.compile(
+    r"(?:^|/)(?:tests?|__tests__|__mocks__|specs?|e2e|cypress)/|[./_-](?:test|spec|cy)(?:-d)?\.\w+$"
+)
 _ASSET = re.compile(
     r"\.(?:css|s[ac]ss|less|styl|json5?|ya?ml|toml|svg|png|jpe?g|gif|webp|avif|ico|woff2?|[ot]tf|html|mdx?|txt|"
     r"graphql|gql|wasm|mp[34]|vue|svelte|astro)$|\?\w"
@@ -36,7 +54,9 @@ class Locator:
     def __init__(self, request: Request) -> None:
         self._request = request
         self._manifests = Manifests(request.disk, request.report)
-        self._manifests.workspaces = find_workspaces(request.disk, self._manifests, request.manifests)
+        self._manifests.workspaces = find_workspaces(
+            request.disk, self._manifests, request.manifests
+        )
         self._files = frozenset(request.files)
         self._resolver = Resolver(request.disk, self._manifests, self._files)
         self.modules: dict[str, Module] = {GLOBAL_MODULE: Module(GLOBALS, (), {})}
@@ -46,7 +66,9 @@ class Locator:
         self._ring: dict[str, tuple[str, str]] = {}  # key -> the file's path, its package's folder
         self._found: dict[tuple[str, str, str], Target] = {}  # by folder, specifier and config
         self._config_of = cache(self._manifests.config_of)
-        self._homes: dict[str, str] = {}  # each own package's name -> the folder of the one that has the plain corpus
+        self._homes: dict[
+            str, str
+        ] = {}  # each own package's name -> the folder of the one that has the plain corpus
         self._add_own()
 
     def take(self) -> list[Source]:
@@ -58,7 +80,9 @@ class Locator:
 
     def link(self, key: str, specifier: str) -> Target:
         if specifier == GLOBALS:
-            self.modules[GLOBAL_MODULE] = Module(GLOBALS, (*self.modules[GLOBAL_MODULE].files, key), {})
+            self.modules[GLOBAL_MODULE] = Module(
+                GLOBALS, (*self.modules[GLOBAL_MODULE].files, key), {}
+            )
         if specifier in (GLOBALS, THIS_MODULE):
             return self._module_of[key]
         path, home = self._ring.get(key, (key, None))
@@ -74,7 +98,9 @@ class Locator:
             yield Offer(name, name, True, not package.fields.get("private"))
 
     def entry(self, package: str, specifier: str) -> Target:
-        path = self._resolver.within(self._offered[package], split_specifier(specifier)[1], Config())
+        path = self._resolver.within(
+            self._offered[package], split_specifier(specifier)[1], Config()
+        )
         return self._module_of.get(path or "") or (reasons.NO_SUCH_MODULE, specifier)
 
     @cached_property
@@ -90,12 +116,18 @@ class Locator:
         is_own: bool,
     ) -> Target | None:
         name, _ = split_specifier(specifier)
-        if not self._request.elsewhere or name in NODE_MODULES or specifier.startswith((".", "/", "#")):
+        if (
+            not self._request.elsewhere
+            or name in NODE_MODULES
+            or specifier.startswith((".", "/", "#"))
+        ):
             return None
         if is_own and self._resolver.resolve(folder, specifier, config, is_own) in self._files:
             return None
         home = self._resolver.installed(folder, name)
-        return self._request.elsewhere([name], specifier, (), home is not None and "node_modules/" in home)
+        return self._request.elsewhere(
+            [name], specifier, (), home is not None and "node_modules/" in home
+        )
 
     def _target(self, folder: str, specifier: str, config: Config, home: str | None) -> Target:
         """`home` is the folder of the importing package, if that is in the ring."""
@@ -103,9 +135,13 @@ class Locator:
         is_own = home is None
         if specifier.startswith(("node:", "bun:")):
             return (reasons.STDLIB, specifier.removeprefix("node:"))
-        if "\0" not in specifier and (found := self._in_other_repo(folder, specifier, config, is_own)):
+        if "\0" not in specifier and (
+            found := self._in_other_repo(folder, specifier, config, is_own)
+        ):
             return found
-        path = None if "\0" in specifier else self._resolver.resolve(folder, specifier, config, is_own)
+        path = (
+            None if "\0" in specifier else self._resolver.resolve(folder, specifier, config, is_own)
+        )
         if name in NODE_MODULES and path not in self._files and not specifier.endswith("/"):
             return (reasons.STDLIB, specifier)
         if path is None:
@@ -128,8 +164,14 @@ class Locator:
             return reasons.COMPILED if specifier.endswith(".node") else reasons.ASSET
         if specifier.startswith((".", "/", "#", "~", "@/")) or "\0" in specifier:
             return reasons.NO_SUCH_MODULE
-        is_local = is_own and (self._resolver.is_aliased(specifier, config) or self._resolver.local(folder, name))
-        return reasons.NO_SUCH_MODULE if is_local or self._resolver.installed(folder, name) else reasons.NOT_INSTALLED
+        is_local = is_own and (
+            self._resolver.is_aliased(specifier, config) or self._resolver.local(folder, name)
+        )
+        return (
+            reasons.NO_SUCH_MODULE
+            if is_local or self._resolver.installed(folder, name)
+            else reasons.NOT_INSTALLED
+        )
 
     def _add_own(self) -> None:
         def precedence(path: str) -> tuple[int, bool, str]:
@@ -141,7 +183,9 @@ class Locator:
 
         folders = {posixpath.dirname(path) for path in self._files}
         packages = {folder: self._manifests.named_package(folder) for folder in folders}
-        outermost = sorted(packages.values(), key=lambda package: (package.folder.count("/"), package.folder))
+        outermost = sorted(
+            packages.values(), key=lambda package: (package.folder.count("/"), package.folder)
+        )
         for package in (*self._manifests.workspaces.values(), *outermost):
             self._homes.setdefault(package.name, package.folder)
         places: dict[str, Place] = {}
@@ -154,15 +198,28 @@ class Locator:
             corpus = ids.corpus(package.name, qualifier, _ECOSYSTEM)
             twin = self._implementation(path, places)
             inner = path.removeprefix(f"{package.folder}/") if package.folder else path
-            spellings = (split_suffix(inner.removeprefix("src/"))[0], inner.removeprefix("src/"), inner, f"./{inner}")
-            free = (name for each in spellings if (corpus, name := _dotted(package, each)) not in claimed)
+            spellings = (
+                split_suffix(inner.removeprefix("src/"))[0],
+                inner.removeprefix("src/"),
+                inner,
+                f"./{inner}",
+            )
+            free = (
+                name
+                for each in spellings
+                if (corpus, name := _dotted(package, each)) not in claimed
+            )
             dotted = places[twin].dotted if twin else next(free)
             claimed.add((corpus, dotted))
             is_test = bool(_TEST.search(f"/{path}"))
-            places[path] = Place(OWN, _language(path), path, corpus, dotted, is_test, twin, self._submodules(path))
+            places[path] = Place(
+                OWN, _language(path), path, corpus, dotted, is_test, twin, self._submodules(path)
+            )
             self._module_of[path] = key = f"{_ECOSYSTEM}:{twin or path}"
             self.modules[key] = Module(dotted, (path, twin) if twin else (path,), {})
-            self._shards.setdefault(corpus, Shard(corpus, _ECOSYSTEM, package.text("version") or None, OWN, "."))
+            self._shards.setdefault(
+                corpus, Shard(corpus, _ECOSYSTEM, package.text("version") or None, OWN, ".")
+            )
         self._waiting += [Source(path, path, places[path]) for path in sorted(places)]
 
     def _submodules(self, path: str) -> tuple[str, ...]:
@@ -172,13 +229,17 @@ class Locator:
 
     def _is_wanted(self, path: str, package: Package) -> bool:
         wanted = self._request.packages
-        return not wanted or any(name == package.name or path.startswith(f"{name.strip('/')}/") for name in wanted)
+        return not wanted or any(
+            name == package.name or path.startswith(f"{name.strip('/')}/") for name in wanted
+        )
 
     @staticmethod
     def _implementation(path: str, places: dict[str, Place]) -> str:
         """The JavaScript that a declaration file describes. The two are one module."""
         stem, suffix = split_suffix(path)
-        return next((stem + each for each in _IMPLEMENTATIONS.get(suffix, ()) if stem + each in places), "")
+        return next(
+            (stem + each for each in _IMPLEMENTATIONS.get(suffix, ()) if stem + each in places), ""
+        )
 
     def _installed_package(self, path: str) -> Package | None:
         """Its name is the one that it is installed under."""
@@ -194,23 +255,33 @@ class Locator:
 
     def _add_installed(self, path: str, package: Package) -> str:
         version = package.text("version")
-        top = self._resolver.installed("", package.name) or self._resolver.installed("node_modules/.pnpm", package.name)
+        top = self._resolver.installed("", package.name) or self._resolver.installed(
+            "node_modules/.pnpm", package.name
+        )
         is_plain = top is not None and self._manifests.package_in(top).text("version") == version
         qualifier = "" if is_plain and package.name not in self._homes else version or "0"
         corpus = ids.corpus(package.name, qualifier, _ECOSYSTEM)
         inner = path.removeprefix(f"{package.folder}/")
         key = f"/{corpus}/{inner}"
         if key not in self._ring:
-            shard = self._shards.setdefault(corpus, Shard(corpus, _ECOSYSTEM, version or None, RING, package.folder))
-            if self._manifests.is_file(joined(shard.root, inner)):  # copies of one version are read once
+            shard = self._shards.setdefault(
+                corpus, Shard(corpus, _ECOSYSTEM, version or None, RING, package.folder)
+            )
+            if self._manifests.is_file(
+                joined(shard.root, inner)
+            ):  # copies of one version are read once
                 path = joined(shard.root, inner)
             stem, suffix = split_suffix(path)
-            first = next((each for each in RING_ORDER if self._manifests.is_file(stem + each)), suffix)
+            first = next(
+                (each for each in RING_ORDER if self._manifests.is_file(stem + each)), suffix
+            )
             dotted = _dotted(package, split_suffix(inner)[0] if first == suffix else inner)
             self._ring[key] = (path, shard.root)
             self._module_of[key] = f"{_ECOSYSTEM}:{key}"
             self.modules[self._module_of[key]] = Module(dotted, (key,), {})
-            place = Place(RING, _language(path), inner, corpus, dotted, submodules=self._submodules(path))
+            place = Place(
+                RING, _language(path), inner, corpus, dotted, submodules=self._submodules(path)
+            )
             self._waiting.append(Source(key, path, place))
         return self._module_of[key]
 

@@ -37,7 +37,12 @@ class Package(NamedTuple):
 
     def dependencies(self) -> dict[str, str]:
         tables = [table(self.fields.get(field)) for field in reversed(DEPENDENCY_FIELDS)]
-        return {name: wanted for each in tables for name, wanted in each.items() if isinstance(wanted, str)}
+        return {
+            name: wanted
+            for each in tables
+            for name, wanted in each.items()
+            if isinstance(wanted, str)
+        }
 
 
 class Config(NamedTuple):
@@ -76,7 +81,9 @@ def table(value: Any) -> dict[str, Any]:
 
 
 def strings(value: Any) -> tuple[str, ...]:
-    return tuple([each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str)])
+    return tuple(
+        [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str)]
+    )
 
 
 def joined(folder: str, path: str) -> str:
@@ -124,11 +131,15 @@ class Manifests:
             text = (self._disk.text(path) or "") if self.is_file(path) else ""
             text = _COMMENTS.sub(lambda match: match[1] or "\n" * match[0].count("\n"), text)
             try:
-                found = json.loads(_TRAILING_COMMAS.sub(lambda match: match[1] or "", text).strip(" ") or "{}")
+                found = json.loads(
+                    _TRAILING_COMMAS.sub(lambda match: match[1] or "", text).strip(" ") or "{}"
+                )
             except (ValueError, RecursionError) as error:
                 found = {}
                 if text.strip() and "node_modules/" not in path:
-                    self._report(f"{path} cannot be parsed: error at line {getattr(error, 'lineno', 1)}")
+                    self._report(
+                        f"{path} cannot be parsed: error at line {getattr(error, 'lineno', 1)}"
+                    )
             self._documents[path] = table(found)
         return self._documents[path]
 
@@ -139,7 +150,9 @@ class Manifests:
         return (package for above in upward(folder) if (package := self.package_in(above)).fields)
 
     def named_package(self, folder: str) -> Package:
-        return next((package for package in self.packages_around(folder) if package.name), Package("", {}))
+        return next(
+            (package for package in self.packages_around(folder) if package.name), Package("", {})
+        )
 
     def config(self, folder: str) -> Config:
         """The nearest one. It may only list others beside it, which then hold the options."""
@@ -172,7 +185,9 @@ class Manifests:
     def _around(self, folder: str) -> list[Config]:
         """The nearest config, then those that it refers to at any distance."""
         if folder not in self._configs:
-            path = next((path for name in _CONFIG_NAMES if self.is_file(path := joined(folder, name))), None)
+            path = next(
+                (path for name in _CONFIG_NAMES if self.is_file(path := joined(folder, name))), None
+            )
             if path:
                 self._configs[folder] = [*map(self._config_in, self._with_references(path))]
             elif folder.strip("/"):
@@ -220,14 +235,25 @@ class Manifests:
         home = posixpath.dirname(config.file)
 
         def located(value: str) -> str:
-            return joined(home, value.replace("${configDir}", ".")) if "${" in value else joined(folder, value)
+            return (
+                joined(home, value.replace("${configDir}", "."))
+                if "${" in value
+                else joined(folder, value)
+            )
 
         options = table(document.get("compilerOptions"))
         folders = {
-            key: tuple(map(located, strings(options.get(key)))) for key in options if "Dir" in key or "Url" in key
+            key: tuple(map(located, strings(options.get(key))))
+            for key in options
+            if "Dir" in key or "Url" in key
         }
         if "paths" in options:
-            paths = tuple([(pattern, strings(targets)) for pattern, targets in table(options["paths"]).items()])
+            paths = tuple(
+                [
+                    (pattern, strings(targets))
+                    for pattern, targets in table(options["paths"]).items()
+                ]
+            )
             is_at_home = any("${configDir}" in target for _, targets in paths for target in targets)
             config = config._replace(paths=paths, paths_folder=home if is_at_home else folder)
         given = document.keys() & _FILE_LISTS
@@ -239,7 +265,8 @@ class Manifests:
             module_suffixes=strings(options.get("moduleSuffixes")) or config.module_suffixes,
             base_url=next(iter(folders.get("baseUrl", ())), config.base_url),
             conditions=strings(options.get("customConditions")) or config.conditions,
-            out_dirs=(*folders.get("outDir", ()), *folders.get("declarationDir", ())) or config.out_dirs,
+            out_dirs=(*folders.get("outDir", ()), *folders.get("declarationDir", ()))
+            or config.out_dirs,
             root_dir=next(iter(folders.get("rootDir", ())), config.root_dir),
             root_dirs=folders.get("rootDirs", config.root_dirs),
         )
@@ -247,7 +274,9 @@ class Manifests:
     def _base_config(self, folder: str, name: str) -> str | None:
         is_path = name.startswith((".", "/"))
         stems = [joined(folder, name)] if is_path else self._in_packages(folder, name)
-        candidates = (path for stem in stems for path in (stem, f"{stem}.json", joined(stem, "tsconfig.json")))
+        candidates = (
+            path for stem in stems for path in (stem, f"{stem}.json", joined(stem, "tsconfig.json"))
+        )
         return next((self._disk.resolve(path) for path in candidates if self.is_file(path)), None)
 
     def _in_packages(self, folder: str, specifier: str) -> Iterator[str]:

@@ -24,7 +24,15 @@ from graphy_resolvers.kits.objects import ObjectSemantics
 from graphy_resolvers.languages.typescript import linking
 
 _OF_EVERY_OBJECT = frozenset(
-    {"hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable", "toLocaleString", "toString", "valueOf", "__proto__"}
+    {
+        "hasOwnProperty",
+        "isPrototypeOf",
+        "propertyIsEnumerable",
+        "toLocaleString",
+        "toString",
+        "valueOf",
+        "__proto__",
+    }
 )
 _OF_EVERY_FUNCTION = frozenset({"apply", "bind", "call", "length", "name"})
 _PROMISES = frozenset({"Promise", "PromiseLike"})
@@ -33,7 +41,11 @@ _MAX_PROMISE_DEPTH = 3
 
 def builtin_name(atom: Atom | None) -> str:
     is_builtin = isinstance(atom, Class | Instance | Function) and atom.definition.unit.is_prelude
-    return atom.definition.fact.path if is_builtin and isinstance(atom, Class | Instance | Function) else ""
+    return (
+        atom.definition.fact.path
+        if is_builtin and isinstance(atom, Class | Instance | Function)
+        else ""
+    )
 
 
 def is_array(atom: Atom) -> bool:
@@ -47,7 +59,9 @@ def is_shaped(atom: Atom, shape: str) -> bool:
 def as_object(ev: ObjectSemantics, atom: Atom) -> Atom | None:
     if isinstance(atom, v.Literal):
         is_boolean = atom.value in (t.TRUE, t.FALSE)
-        return ev.builtin("Boolean" if is_boolean else "String" if isinstance(atom.value, str) else "Number")[0]
+        return ev.builtin(
+            "Boolean" if is_boolean else "String" if isinstance(atom.value, str) else "Number"
+        )[0]
     if isinstance(atom, Composite) and atom.shape == v.TUPLE:
         return ev.builtin("Array", v.union(atom.parts))[0]
     return ev.builtin("Boolean")[0] if is_shaped(atom, v.GUARD) else None
@@ -58,7 +72,11 @@ def function_member(ev: ObjectSemantics, function: Function, name: str) -> Value
     found = ev.member((Class(function.definition),), name)
     if not linking.is_found(found) and (declared := declared_type(ev, function)):
         return ev.member(declared, name)
-    if name in ("call", "apply", "bind") and isinstance(found[0], Function) and builtin_name(found[0]):
+    if (
+        name in ("call", "apply", "bind")
+        and isinstance(found[0], Function)
+        and builtin_name(found[0])
+    ):
         return (found[0]._replace(receiver=function),)
     return found
 
@@ -73,10 +91,16 @@ def missing_member(ev: ObjectSemantics, atom: Atom, name: str) -> Value | None:
         return (Instance(atom.definition, atom.bindings, v.EXACT),)
     if isinstance(atom, Instance) and name == "constructor":
         return generics.classes_of((atom,))
-    if name in _OF_EVERY_FUNCTION and (isinstance(atom, Class) or members.find(ev, atom.definition, t.CALL).owner):
+    if name in _OF_EVERY_FUNCTION and (
+        isinstance(atom, Class) or members.find(ev, atom.definition, t.CALL).owner
+    ):
         found = ev.member(ev.builtin("Function"), name)
-        return tuple([each._replace(receiver=atom) if isinstance(each, Function) else each for each in found])
-    if name in _OF_EVERY_OBJECT and all(each.definition for each in members.lineage(ev, atom.definition)):
+        return tuple(
+            [each._replace(receiver=atom) if isinstance(each, Function) else each for each in found]
+        )
+    if name in _OF_EVERY_OBJECT and all(
+        each.definition for each in members.lineage(ev, atom.definition)
+    ):
         return (External(f"Object.{name}", reasons.BUILTIN, is_opaque=True),)
     if isinstance(atom, Instance) and (found := _from_elsewhere(ev, atom, name)):
         return found
@@ -94,12 +118,23 @@ def _from_elsewhere(ev: ObjectSemantics, atom: Instance, name: str) -> Value:
     sources: list[Value] = []
     if not cls.id:
         sources = [ev.instances(ev.value(cls.unit, term)) for term in cls.fact.bases]
-        sources = [generics.substitute(each, bindings) for each in (*sources, ev.value(cls.unit, ev.body(cls).value))]
-    for owner in (each.definition for each in members.lineage(ev, cls) if each.definition and each.definition.id):
+        sources = [
+            generics.substitute(each, bindings)
+            for each in (*sources, ev.value(cls.unit, ev.body(cls).value))
+        ]
+    for owner in (
+        each.definition
+        for each in members.lineage(ev, cls)
+        if each.definition and each.definition.id
+    ):
         added = (
-            linking.added_to_builtin(ev, owner.fact.path) if owner.unit.is_prelude else linking.augmentations(ev, owner)
+            linking.added_to_builtin(ev, owner.fact.path)
+            if owner.unit.is_prelude
+            else linking.augmentations(ev, owner)
         )
-        sources += [ev.instances((part,)) for part in added if members.find(ev, part.definition, name).owner]
+        sources += [
+            ev.instances((part,)) for part in added if members.find(ev, part.definition, name).owner
+        ]
     for source in sources:
         if linking.is_found(found := ev.member(source, name)):
             return found
@@ -125,7 +160,9 @@ def declared_type(ev: ObjectSemantics, function: Function) -> Value:
 def _is_type(atom: Atom) -> bool:
     if isinstance(atom, Function):
         return not atom.definition.fact.flags & f.ANNOTATED
-    if isinstance(atom, Composite) and atom.shape == v.BOTH:  # no part may lead back to the function
+    if (
+        isinstance(atom, Composite) and atom.shape == v.BOTH
+    ):  # no part may lead back to the function
         return all(_is_type(each) for each in v.union(atom.parts) if isinstance(each, Function))
     return isinstance(atom, Instance)
 
@@ -141,11 +178,19 @@ def described_by(ev: ObjectSemantics, atom: Atom) -> list[Function] | None:
 
 
 def call(ev: ObjectSemantics, atom: Atom, arguments: calls.Arguments) -> Value | None:
-    if isinstance(atom, Composite) and atom.shape == v.BOTH and all(isinstance(a, Class) for a in v.union(atom.parts)):
-        return (Composite(v.BOTH, tuple([calls.result(ev, part, arguments) for part in atom.parts])),)
+    if (
+        isinstance(atom, Composite)
+        and atom.shape == v.BOTH
+        and all(isinstance(a, Class) for a in v.union(atom.parts))
+    ):
+        return (
+            Composite(v.BOTH, tuple([calls.result(ev, part, arguments) for part in atom.parts])),
+        )
     if is_shaped(atom, v.BOTH):  # the parts of an intersection are overloads
         functions = ev.functions_of(atom)
-        fitting = [function for function in functions if calls.takes(ev, function, arguments)] or functions
+        fitting = [
+            function for function in functions if calls.takes(ev, function, arguments)
+        ] or functions
         return calls.function_result(ev, fitting[0], arguments) if fitting else UNKNOWN
     if not isinstance(atom, Function):
         return None
@@ -154,7 +199,9 @@ def call(ev: ObjectSemantics, atom: Atom, arguments: calls.Arguments) -> Value |
         return (atom.receiver,) if atom.receiver else UNKNOWN
     if name in ("Function.call", "Function.apply") and atom.receiver:
         is_plain = name == "Function.call" and arguments.size > 0 and not arguments.keywords
-        rest = calls.Arguments(arguments.size - 1, (), lambda position: arguments.value(position + 1))
+        rest = calls.Arguments(
+            arguments.size - 1, (), lambda position: arguments.value(position + 1)
+        )
         return calls.result(ev, (atom.receiver,), rest if is_plain else calls.ANY_ARGUMENTS)
     if name == "Promise.all" and arguments.size == 1:
         lists = [_each_awaited(ev, each) for each in arguments.value(0)]
@@ -165,8 +212,15 @@ def call(ev: ObjectSemantics, atom: Atom, arguments: calls.Arguments) -> Value |
 
 def _each_awaited(ev: ObjectSemantics, atom: Atom) -> Value:
     if isinstance(atom, Composite) and atom.shape == v.TUPLE:
-        return (Composite(v.TUPLE, tuple([v.union([awaited(ev, each) for each in part]) for part in atom.parts])),)
-    return ev.builtin("Array", v.union([awaited(ev, each) for each in ev.held(element(ev, atom, None))]))
+        return (
+            Composite(
+                v.TUPLE,
+                tuple([v.union([awaited(ev, each) for each in part]) for part in atom.parts]),
+            ),
+        )
+    return ev.builtin(
+        "Array", v.union([awaited(ev, each) for each in ev.held(element(ev, atom, None))])
+    )
 
 
 def constructors(ev: ObjectSemantics, cls: Class) -> Value:
@@ -184,17 +238,26 @@ def constructed(ev: ObjectSemantics, atom: Atom, arguments: Sequence[Value]) -> 
         bounds = [each for each in generics.bound(ev, atom) if not isinstance(each, v.Parameter)]
         return v.union([constructed(ev, each, arguments) for each in bounds])
     if isinstance(atom, Composite) and atom.shape == v.BOTH:
-        found = [value for each in v.union(atom.parts) if v.is_known(value := constructed(ev, each, arguments))]
+        found = [
+            value
+            for each in v.union(atom.parts)
+            if v.is_known(value := constructed(ev, each, arguments))
+        ]
         if len(found) > 1 and all(isinstance(each, Class) for each in v.union(found)):  # a mixin
             return (Composite(v.BOTH, tuple(found)),)
         return found[0] if found else UNKNOWN
     if isinstance(atom, Instance):
-        return tuple([each for each in ev.member((atom,), t.NEW) if isinstance(each, Function)]) or UNKNOWN
+        return (
+            tuple([each for each in ev.member((atom,), t.NEW) if isinstance(each, Function)])
+            or UNKNOWN
+        )
     return (atom,) if isinstance(atom, External) else UNKNOWN
 
 
 def applied(ev: ObjectSemantics, cls: Class, arguments: Sequence[Value]) -> Class:
-    return cls._replace(bindings=generics.matched(ev, generics.parameters(ev, cls.definition), arguments))
+    return cls._replace(
+        bindings=generics.matched(ev, generics.parameters(ev, cls.definition), arguments)
+    )
 
 
 def instances_made(ev: ObjectSemantics, value: Value, arguments: Sequence[Value]) -> Value:
@@ -202,12 +265,22 @@ def instances_made(ev: ObjectSemantics, value: Value, arguments: Sequence[Value]
     found: list[Value] = []
     for atom in v.union([constructed(ev, each, ()) for each in value]):
         if isinstance(atom, Composite):
-            found.append((Composite(v.BOTH, tuple([instances_made(ev, part, ()) for part in atom.parts])),))
+            found.append(
+                (Composite(v.BOTH, tuple([instances_made(ev, part, ()) for part in atom.parts])),)
+            )
         elif isinstance(atom, Function):
-            found.append(calls.function_result(ev, atom, calls.ANY_ARGUMENTS._replace(types=tuple(arguments))))
+            found.append(
+                calls.function_result(
+                    ev, atom, calls.ANY_ARGUMENTS._replace(types=tuple(arguments))
+                )
+            )
         else:
             is_open = isinstance(atom, Class) and not atom.bindings
-            found.append(ev.instances((applied(ev, atom, arguments) if is_open and isinstance(atom, Class) else atom,)))
+            found.append(
+                ev.instances(
+                    (applied(ev, atom, arguments) if is_open and isinstance(atom, Class) else atom,)
+                )
+            )
     return ev.held(v.union(found))
 
 
@@ -229,15 +302,23 @@ def delegated(ev: ObjectSemantics, atom: Atom) -> Value:
 
 def _iterators(ev: ObjectSemantics, atom: Atom) -> Value:
     found = ev.call_member((atom,), "[Symbol.iterator]")
-    return ev.held(found if v.is_known(found) else ev.call_member((atom,), "[Symbol.asyncIterator]"))
+    return ev.held(
+        found if v.is_known(found) else ev.call_member((atom,), "[Symbol.asyncIterator]")
+    )
 
 
 def _yielded(ev: ObjectSemantics, iterator: Atom, name: str, position: int) -> Value:
     """One type argument of the prelude's class that this object derives from."""
     if isinstance(iterator, Instance):
         for each in members.lineage(ev, iterator.definition):
-            if each.definition and each.definition.unit.is_prelude and each.definition.fact.path == name:
-                arguments = [value for _, value in generics.rebound(each.bindings, dict(iterator.bindings))]
+            if (
+                each.definition
+                and each.definition.unit.is_prelude
+                and each.definition.fact.path == name
+            ):
+                arguments = [
+                    value for _, value in generics.rebound(each.bindings, dict(iterator.bindings))
+                ]
                 return arguments[position] if position < len(arguments) else UNKNOWN
     return UNKNOWN
 
@@ -246,8 +327,12 @@ def awaited(ev: ObjectSemantics, atom: Atom, depth: int = _MAX_PROMISE_DEPTH) ->
     if not isinstance(atom, Instance) or depth == 0:
         return (atom,)
     if not any(
-        each.definition and each.definition.unit.is_prelude and each.definition.fact.path in _PROMISES
+        each.definition
+        and each.definition.unit.is_prelude
+        and each.definition.fact.path in _PROMISES
         for each in members.lineage(ev, atom.definition)
     ):
         return (atom,)
-    return v.union([awaited(ev, each, depth - 1) for each in ev.held(_yielded(ev, atom, "PromiseLike", 0))])
+    return v.union(
+        [awaited(ev, each, depth - 1) for each in ev.held(_yielded(ev, atom, "PromiseLike", 0))]
+    )

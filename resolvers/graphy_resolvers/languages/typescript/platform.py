@@ -37,4 +37,8 @@ _HOST_PREFIXES: Final = ("HTML", "SVG", "WebGL", "IDB", "RTC")
 
 
 def is_builtin(name: str) -> bool:
-    return name in _GLOBALS or name.startswith(_HOST_PREFIXES) or (name.endswith("Event") and name[0].isupper())
+    return (
+        name in _GLOBALS
+        or name.startswith(_HOST_PREFIXES)
+        or (name.endswith("Event") and name[0].isupper())
+    )

@@ -21,7 +21,19 @@ from graphy_resolvers.languages.typescript.manifests import (
 PROVISIONED = ".graphy/env/npm"
 SUFFIX = re.compile(r"(\.d)?\.[cm]?[jt]sx?$")
 # Among files with one stem, the first is the one that an import means and that has the plain ids.
-OWN_ORDER = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".d.ts", ".d.mts", ".d.cts")
+OWN_ORDER = (
+    ".ts",
+    ".tsx",
+    ".mts",
+    ".cts",
+    ".js",
+    ".jsx",
+    ".mjs",
+    ".cjs",
+    ".d.ts",
+    ".d.mts",
+    ".d.cts",
+)
 RING_ORDER = (*OWN_ORDER[-3:], *OWN_ORDER[:-3])
 _SPELLINGS = {
     ".js": (".ts", ".tsx", ".d.ts", ".js", ".jsx"),
@@ -33,7 +45,22 @@ _SPELLINGS = {
     ".mjs": (".mts", ".d.mts", ".mjs"),
     ".cjs": (".cts", ".d.cts", ".cjs"),
 }
-_BUILT = frozenset({"dist", "lib", "build", "out", "esm", "es", "cjs", "types", "typings", "dts", "commonjs", "src"})
+_BUILT = frozenset(
+    {
+        "dist",
+        "lib",
+        "build",
+        "out",
+        "esm",
+        "es",
+        "cjs",
+        "types",
+        "typings",
+        "dts",
+        "commonjs",
+        "src",
+    }
+)
 _ENTRY_FIELDS = ("types", "typings", "main", "module")
 
 
@@ -60,8 +87,13 @@ class Resolver:
             path = joined(folder, specifier)
             if specifier.endswith(("/", ".")):
                 return self._index(path, is_own, config)
-            return _first(self._module(each, is_own, config) for each in (path, *self._in_other_roots(path, config)))
-        if found := _first(self._module(path, True, config) for path in self._aliased(specifier, config)):
+            return _first(
+                self._module(each, is_own, config)
+                for each in (path, *self._in_other_roots(path, config))
+            )
+        if found := _first(
+            self._module(path, True, config) for path in self._aliased(specifier, config)
+        ):
             return found
         if specifier.startswith("#"):
             return self._private(folder, specifier, config, is_own)
@@ -84,7 +116,9 @@ class Resolver:
         manifests = self._manifests
         for package in manifests.packages_around(folder):
             protocol, _, path = package.dependencies().get(name, "").partition(":")
-            if protocol in ("file", "link", "portal") and manifests.is_folder(target := joined(package.folder, path)):
+            if protocol in ("file", "link", "portal") and manifests.is_folder(
+                target := joined(package.folder, path)
+            ):
                 return manifests.package_in(target)
             if package.name == name:
                 return package
@@ -92,7 +126,10 @@ class Resolver:
 
     def within(self, package: Package, rest: str, config: Config) -> str | None:
         """The source of what a package of the repo offers under this path."""
-        targets = [*_entries(package, rest, config), *([rest, f"src/{rest}"] if rest else ["src/index"])]
+        targets = [
+            *_entries(package, rest, config),
+            *([rest, f"src/{rest}"] if rest else ["src/index"]),
+        ]
         return _first(self._source(package, target, config) for target in targets)
 
     def _in_other_roots(self, path: str, config: Config) -> list[str]:
@@ -145,7 +182,11 @@ class Resolver:
         if home is None:
             return None
         targets = _entries(self._manifests.package_in(home), rest, config)
-        found = [path for target in targets if (path := self._module(joined(home, target), False, config))]
+        found = [
+            path
+            for target in targets
+            if (path := self._module(joined(home, target), False, config))
+        ]
         return next((path for path in found if is_declaration(path)), _first(found))
 
     def _source(self, package: Package, target: str, importer: Config) -> str | None:
@@ -153,7 +194,11 @@ class Resolver:
         path = joined(package.folder, target)
         stem, suffix = split_suffix(path)
         config = self._manifests.config(package.folder)
-        roots = [config.root_dir] if config.root_dir is not None else [joined(package.folder, "src"), package.folder]
+        roots = (
+            [config.root_dir]
+            if config.root_dir is not None
+            else [joined(package.folder, "src"), package.folder]
+        )
         tails = [stem[len(out) + 1 :] for out in config.out_dirs if stem.startswith(f"{out}/")]
         stems = [joined(root, tail) for tail in tails for root in roots]
         steps = split_suffix(joined("", target))[0].split("/")
@@ -161,7 +206,10 @@ class Resolver:
             steps = steps[1:]
             stems.append(joined(package.folder, "/".join(["src", *steps])))
         is_source = path in self._own and suffix in OWN_ORDER[:4]
-        found = (self._module(each, True, importer) for each in ([path] if is_source else [*stems, path, stem]))
+        found = (
+            self._module(each, True, importer)
+            for each in ([path] if is_source else [*stems, path, stem])
+        )
         return next((each for each in found if each in self._own), None)
 
     def _module(self, path: str, is_own: bool, config: Config) -> str | None:
@@ -182,8 +230,13 @@ class Resolver:
         if not self._manifests.is_folder(folder):
             return None
         package = self._manifests.package_in(folder)
-        entries = [joined(folder, entry) for field in _ENTRY_FIELDS if (entry := package.text(field))]
-        paths = [*[path for entry in entries for path in (entry, joined(entry, "index"))], joined(folder, "index")]
+        entries = [
+            joined(folder, entry) for field in _ENTRY_FIELDS if (entry := package.text(field))
+        ]
+        paths = [
+            *[path for entry in entries for path in (entry, joined(entry, "index"))],
+            joined(folder, "index"),
+        ]
         return _first(self._file(path, is_own, config) for path in paths)
 
 

@@ -25,7 +25,9 @@ from graphy_resolvers.kits.objects import ObjectSemantics
 from graphy_resolvers.languages.typescript import fitting, linking, objects, typelevel
 
 
-def _special(ev: ObjectSemantics, unit: Unit, operation: str, data: Any, operands: Sequence[int]) -> Value:
+def _special(
+    ev: ObjectSemantics, unit: Unit, operation: str, data: Any, operands: Sequence[int]
+) -> Value:
     if operation == t.IMPORTED:
         return linking.imported(ev, [ev.denoted(unit, operand) for operand in operands])
     if operation == t.IN_MODULE:
@@ -49,7 +51,9 @@ def _special(ev: ObjectSemantics, unit: Unit, operation: str, data: Any, operand
         case t.PREFERRED:
             return first if v.is_known(typelevel.settled(ev, first)) else v.union(others)
         case t.QUERY:
-            return tuple([atom._replace(mode=v.OPEN) if isinstance(atom, Class) else atom for atom in first])
+            return tuple(
+                [atom._replace(mode=v.OPEN) if isinstance(atom, Class) else atom for atom in first]
+            )
         case t.INTERSECTION:
             return typelevel.intersection(ev, values)
         case t.LOOKUP if data and all(fitting.has_member(ev, atom, data) for atom in first):
@@ -57,7 +61,9 @@ def _special(ev: ObjectSemantics, unit: Unit, operation: str, data: Any, operand
         case t.LOOKUP | t.CONDITIONAL:
             return typelevel.computed(ev, operation, values)
         case t.CONSTRUCTED:
-            return v.union([objects.constructed(ev, atom, others) for atom in typelevel.settled(ev, first)])
+            return v.union(
+                [objects.constructed(ev, atom, others) for atom in typelevel.settled(ev, first)]
+            )
         case t.EXTENDED:
             return v.type_of(objects.instances_made(ev, first, others))
         case t.BASE:
@@ -80,7 +86,11 @@ def _assigned(ev: ObjectSemantics, unit: Unit, declared_term: int, assigned_term
     if len(declared) < 2:
         return declared
     assigned = ev.value(unit, assigned_term)
-    fitting_arms = [arm for arm in declared if any(fitting.accepts(ev, arm, each) is not False for each in assigned)]
+    fitting_arms = [
+        arm
+        for arm in declared
+        if any(fitting.accepts(ev, arm, each) is not False for each in assigned)
+    ]
     return tuple(fitting_arms) or declared
 
 
@@ -103,7 +113,9 @@ def _call(ev: ObjectSemantics, atom: Atom, arguments: calls.Arguments) -> Value 
 def _element(ev: ObjectSemantics, atom: Atom, position: int | None) -> Value:
     if isinstance(atom, v.Parameter) and any(map(objects.is_array, typelevel.settled(ev, (atom,)))):
         index = ev.builtin("Number") if position is None else (v.Literal(position),)
-        return typelevel.computed(ev, t.LOOKUP, [(atom,), index])  # its argument will say more than its bound
+        return typelevel.computed(
+            ev, t.LOOKUP, [(atom,), index]
+        )  # its argument will say more than its bound
     return v.union([objects.element(ev, each, position) for each in typelevel.settled(ev, (atom,))])
 
 

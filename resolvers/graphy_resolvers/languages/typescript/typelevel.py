@@ -67,7 +67,9 @@ def _is_contradictory(ev: ObjectSemantics, atoms: Sequence[Atom]) -> bool:
     for tagged in (atom for atom in atoms if isinstance(atom, Instance) and not atom.definition.id):
         for name in ev.names(tagged.definition.unit, tagged.definition.key)[:2]:
             tags = [ev.held(ev.member((atom,), name)) for atom in atoms]
-            literals = [set(tag) for tag in tags if tag and all(isinstance(each, v.Literal) for each in tag)]
+            literals = [
+                set(tag) for tag in tags if tag and all(isinstance(each, v.Literal) for each in tag)
+            ]
             if literals and not set.intersection(*literals):
                 return True
     return False
@@ -101,14 +103,21 @@ def reduce(ev: ObjectSemantics, atom: Composite, by_bounds: bool = False) -> Val
     elif operation == _PROVEN:
         found = [subject if v.is_known(subject) else v.union(others)]
     else:
-        found = [objects.awaited(ev, each) for each in subject] if operation == _AWAITED else [UNKNOWN]
+        found = (
+            [objects.awaited(ev, each) for each in subject] if operation == _AWAITED else [UNKNOWN]
+        )
     return ev.held(v.trimmed(v.union(found)))
 
 
 def settled(ev: ObjectSemantics, value: Value) -> Value:
     """With each type parameter and deferred type replaced by the most that is known of it."""
     return (
-        v.union([ev.get(ev.memos, ("settled", atom, None), UNKNOWN, _settled, ev, atom) for atom in value])
+        v.union(
+            [
+                ev.get(ev.memos, ("settled", atom, None), UNKNOWN, _settled, ev, atom)
+                for atom in value
+            ]
+        )
         if any(isinstance(atom, Parameter | Composite) for atom in value)
         else value
     )
@@ -135,12 +144,16 @@ def lookup(ev: ObjectSemantics, atom: Atom, key: Atom) -> Value:
         return ev.held(ev.member((atom,), key.value))
     if objects.is_shaped(atom, v.TUPLE):
         return objects.element(
-            ev, atom, key.value if isinstance(key, v.Literal) and isinstance(key.value, int) else None
+            ev,
+            atom,
+            key.value if isinstance(key, v.Literal) and isinstance(key.value, int) else None,
         )
     return objects.indexed(ev, atom)
 
 
-def _branch(ev: ObjectSemantics, atom: Atom, checked: Value, operands: Sequence[Value], is_unsure: bool) -> Value:
+def _branch(
+    ev: ObjectSemantics, atom: Atom, checked: Value, operands: Sequence[Value], is_unsure: bool
+) -> Value:
     pattern, then, otherwise, *inferred = operands
     verdict = fits(ev, pattern, atom)
     if is_unsure and verdict is False:  # the argument may be narrower than the bound
@@ -153,7 +166,9 @@ def _branch(ev: ObjectSemantics, atom: Atom, checked: Value, operands: Sequence[
         solution: Solution = {}
         unify.solve(ev, pattern, (atom,), solution)
         wanted = generics.free(v.union(inferred))
-        then = generics.substitute(then, {each: solution.get(each) or generics.fallback(ev, each) for each in wanted})
+        then = generics.substitute(
+            then, {each: solution.get(each) or generics.fallback(ev, each) for each in wanted}
+        )
     return then if verdict else v.union([then, otherwise])
 
 
@@ -162,6 +177,8 @@ def nearest_named(ev: ObjectSemantics, types: Value) -> Value:
     found: list[Atom] = []
     for atom in ev.instances(types):
         if isinstance(atom, Instance):
-            named = [each.definition for each in members.lineage(ev, atom.definition) if each.definition]
+            named = [
+                each.definition for each in members.lineage(ev, atom.definition) if each.definition
+            ]
             found += [Class(definition) for definition in named if definition.id][:1]
     return tuple(found)

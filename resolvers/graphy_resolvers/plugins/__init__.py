@@ -1,0 +1,1 @@
+"""What a language or a framework gives graphy. This interface is provisional."""
