@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from graphy.build.disk import Disk
-from graphy.build.members import remote_of, storable
+from graphy.build.members import listed, remote_of, storable
 from graphy.errors import without_passwords
 from graphy.store import provenance, seals
 from graphy.store.generation import Generation
@@ -52,7 +52,8 @@ def _is_valid(name: str, value: Any) -> bool:
 def remembered(home: Home) -> dict[str, Any] | None:
     """The tenant's `id` and its `options`. None if the file is absent or damaged.
 
-    A URL makes each eat use the network, so one that this user may not have named is set apart, as `unconfirmed`.
+    A URL makes each eat use the network, so one that this user may not have named is
+    `unconfirmed`, and not fetched. It stays a member if its clone is there.
     """
     try:
         saved = json.loads(read_file(home.tenant))
@@ -62,9 +63,11 @@ def remembered(home: Home) -> dict[str, Any] | None:
         return None
     urls = [spec for spec in chosen.get("repos", ()) if remote_of(spec)]
     if urls and not _are_users_own(home, urls, saved.get("seals")):
-        unconfirmed += map(storable, urls)
-        if local := [spec for spec in chosen.pop("repos") if spec not in urls]:
-            chosen["repos"] = local
+        unconfirmed = sorted({*unconfirmed, *map(storable, urls)})
+        members = listed(Disk(home.root, {}), urls)
+        never_fetched = {member.listed_as for member in members if member.problem}
+        if kept := [spec for spec in chosen.pop("repos") if spec not in never_fetched]:
+            chosen["repos"] = kept
     return {"id": saved.get("id"), "options": chosen, "unconfirmed": unconfirmed}
 
 

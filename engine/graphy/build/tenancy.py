@@ -57,8 +57,10 @@ class Tenancy:
         earlier = [
             Member(name, each["path"], "", each["listed_as"]) for name, each in known.items()
         ]
-        if tenant_of(self._home, None)["unconfirmed"]:  # then the clones may be a stranger's too
-            return [member for member in earlier if not member.path.startswith(members.CLONES)]
+        if tenant_of(self._home, None)[
+            "unconfirmed"
+        ]:  # a stranger's clone may never have been there
+            return [member for member in earlier if self._disk.listing(member.path)]
         return earlier
 
     @property

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from graphy import worktrees
 from graphy.errors import GraphyError
-from graphy.store import provenance
+from graphy.store import generation, provenance
 from graphy.store.home import BLOB_FOLDERS, FOLDER, Home, read_file
 
 
@@ -25,13 +25,17 @@ def why_elsewhere(root: Path) -> str:
     """Empty where the repo's `.graphy` can be used."""
     folder = root / FOLDER
     if not os.path.lexists(folder):
-        return ""
+        return "" if os.access(root, os.W_OK) else "the repo cannot be written"
     if provenance.is_tracked(root):
         return f"git tracks {FOLDER}"
+    if not os.path.exists(folder):
+        return f"{FOLDER} is a link to {os.readlink(folder)}, which is missing"
     if not os.path.isdir(folder):
         return f"{FOLDER} is not a folder"
     if folder.is_symlink() and not _may_follow(root, folder.resolve()):
         return f"{FOLDER} is a link to a folder that is neither empty nor this repo's estate"
+    if not os.access(folder, os.W_OK) and not generation.current(Home(root)):
+        return f"{FOLDER} can be neither used nor written"
     return ""
 
 
@@ -46,9 +50,9 @@ def cache_folder() -> Path:
 def _may_follow(root: Path, target: Path) -> bool:
     """A user may keep the estate on another disk. An archive's link may lead anywhere."""
     with suppress(OSError):
-        if not (names := os.listdir(target)):
+        if not (names := set(os.listdir(target)) - {"lost+found"}):
             return True
-        is_estate = set(names) >= set(BLOB_FOLDERS) and read_file(target / ".gitignore") == b"*\n"
+        is_estate = names >= set(BLOB_FOLDERS) and read_file(target / ".gitignore") == b"*\n"
         is_another_repos = target.name == FOLDER and len(os.listdir(target.parent)) > 1
         return is_estate and (not is_another_repos or provenance.is_checked_out_here(root))
     return False
@@ -85,6 +89,10 @@ def find(path: str | os.PathLike[str]) -> Home:
         start = Path(path)
     if home := nearest(start := start.resolve()):
         return home
+    if cause := why_elsewhere(worktrees.top_of(start) or start):
+        raise GraphyError(
+            "no-estate", f"{cause}; `graphy eat .` in the repo's root builds an estate elsewhere"
+        )
     raise GraphyError(
         "no-estate", f"no estate in or above {start}; run `graphy eat .` in the repo's root first"
     )

@@ -171,3 +171,11 @@ def test_a_copy_of_the_users_repo_recalls_and_goes_on(project):
     assert "one" in recalled(copy)
     converse(copy, "s-1", ("two", "yes"))
     assert os.listdir(copy.root / ARCHIVE / "sessions") == ["s-1.md"]
+
+
+def test_what_git_brought_can_be_searched_once_untracked_and_is_still_not_recalled(author):
+    repo = received(author, "clone")
+    repo.git("rm", "-rq", "--cached", ARCHIVE)
+    repo.git("commit", "-qm", "Untrack")
+    assert repo.json("bloodhound", "FORGED")["total"] == 1
+    assert recalled(repo) == ""

@@ -105,6 +105,9 @@ def test_a_blobless_clone_fetches_nothing_and_says_that_its_history_is_partial(r
     refused = clone.run("blast", "--diff", "HEAD~2")
     assert (refused.returncode, "partial clone" in refused.stderr) == (2, True)
     assert everything_in(clone.root / ".git") == before
+    clone.git("log", "-p")
+    whole = clone.open().history(symbol="one")
+    assert (whole.commits, whole.partial) == (2, "")
 
 
 def test_the_oldest_commit_of_a_shallow_clone_touches_nothing(repo, tmp_path):

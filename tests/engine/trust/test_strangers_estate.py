@@ -267,3 +267,30 @@ def test_a_password_serves_the_fetch_and_is_not_stored(project, tmp_path, monkey
     for path, data in contents(tenant.root / ".graphy").items():
         is_packed = path.name.startswith("layout-") or path.parent.name == "members"
         assert b"hunter2" not in (zlib.decompress(data) if is_packed else data), path
+
+
+def test_a_copy_that_cannot_be_shown_to_be_the_users_keeps_its_clones_unfetched(
+    project, tmp_path, monkeypatch
+):
+    remote = project({"far.py": "def far(): ..."}, "remote")
+    remote.commit()
+    tenant, url = project(name="tenant"), remote.root.as_uri()
+    tenant.eat(repos=[url])
+    remote.write("far.py", "def farther(): ...")
+    remote.commit()
+    as_another_user(monkeypatch, tmp_path)
+    copy = Repo(shutil.copytree(tenant.root, tmp_path / "copy"))
+    for options in ({}, {"reset": True}):
+        assert f"`graphy eat {url}`" in copy.eat(**options).problems[0]
+        assert names(copy.open().hunt("far.far")) == ["far.far"]
+    assert copy.eat(repos=[url]).problems == []
+    assert names(copy.open().hunt("far.far")) == ["far.farther"]
+
+
+def test_a_repo_that_cannot_be_written_has_its_estate_in_the_cache(project, monkeypatch):
+    repo, access = project(KEEPS_RULE), os.access
+    # Permissions do not stop root, who runs the tests in containers.
+    monkeypatch.setattr(os, "access", lambda path, mode: path != repo.root and access(path, mode))
+    assert "cannot be written" in repo.eat().problems[0]
+    assert names(repo.open().hunt("key")) == ["secret.key"]
+    assert not (repo.root / ".graphy").exists()

@@ -110,7 +110,7 @@ def _of_estate(home: Home, current: Generation | None) -> Iterator[FaultRow]:
         yield _damaged(
             home,
             home.from_root(home.manifest.name),
-            ", or is from another version of graphy or another user",
+            ", as after an upgrade of graphy or if it came with the repo",
         )
         return
     damage = inspection.damage(current, trust_stamps=False)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import shlex
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -70,7 +71,9 @@ def eat(
         }
         chosen = (kept if reset else tenant["options"]) | given
         chosen |= environment.surroundings(disk, chosen)
-        unconfirmed = [] if reset or repos is not None else tenant["unconfirmed"]
+        unconfirmed = [url for url in tenant["unconfirmed"] if url not in given.get("repos", ())]
+        if reset or repos is not None:
+            unconfirmed = [url for url in unconfirmed if url in chosen.get("repos", ())]
         return {"id": tenant_id or tenant["id"], "options": chosen, "unconfirmed": unconfirmed}
 
     current = generation.current(home)
@@ -107,6 +110,7 @@ def eat(
             if fetches:
                 in_settings = options.given_by(disk, lambda problem: None).get("repos", [])
                 remotes = [member for member in listed if member.remote]
+                remotes = [each for each in remotes if each.listed_as not in tenant["unconfirmed"]]
                 clones.fetch(home, remotes, [*in_settings, *as_written], progress)
             if provision:
                 progress("installing dependencies", 0, 0)
@@ -137,7 +141,7 @@ def eat(
                 f"the repo has no package {name}"
                 for name in _absent(done.layout, in_force.packages)
             ]
-            lasting += _about_strangers(home, tenant["unconfirmed"])
+            lasting += _about_strangers(home, tenant["unconfirmed"], specs)
             result = report(done, in_force, [*problems, *lasting], time.perf_counter() - started)
             has_failures = any(each.content.is_our_failure for each in done.layout.records.values())
             if not problems and not done.problems and not has_failures:
@@ -153,18 +157,19 @@ def eat(
 def _require_own_folder(home: Home) -> None:
     if cause := finding.why_elsewhere(home.root):
         raise GraphyError(
-            "refused", f"nothing can be fetched or installed while {cause}; remove it first"
+            "refused", f"nothing can be fetched or installed while {cause}; mend that first"
         )
 
 
-def _about_strangers(home: Home, unconfirmed: Sequence[str]) -> list[str]:
+def _about_strangers(home: Home, unconfirmed: Sequence[str], specs: Sequence[str]) -> list[str]:
     notes = []
     if cause := finding.why_elsewhere(home.root):
-        notes.append(f"{cause}, so it is left alone and the estate is in {home.path}")
+        notes.append(f"{cause}, so the estate, with its own options, is in {home.path}")
     if unconfirmed:
+        command = shlex.join(["graphy", "eat", *dict.fromkeys([*specs, *unconfirmed])])
         notes.append(
             f"{', '.join(unconfirmed)} is not fetched, since the `.graphy/` that names it may be a stranger's; "
-            "give eat the repos that you want, or --reset"
+            f"to confirm it, run `{command}`"
         )
     return notes
 

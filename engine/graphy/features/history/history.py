@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from typing import TYPE_CHECKING
 
+from graphy import worktrees
 from graphy.errors import GraphyError
 from graphy.features.memory import folders, search
 from graphy.features.memory.results import BloodhoundResult, HistoryResult, MeetingRow
@@ -92,6 +93,8 @@ def history(
         )
     rows.sort(key=lambda row: row["time"])
     depth = shard.sources_of(view.generation.home).depth
+    if not worktrees.top_of(view.generation.home.root):
+        gap = "this folder is in no git repo, so there are no commits"
     return HistoryResult(
         rows=first(rows[::-1], limit)[::-1],
         subject=seed.id if seed else " with ".join(filter(None, (term, other))),

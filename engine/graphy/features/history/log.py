@@ -46,15 +46,21 @@ class Commit(NamedTuple):
 def head(root: Path) -> str:
     """Differs whenever the log does. Empty where there is no git, no repo or no commit."""
     try:
-        asked = ("--verify", "--quiet", "HEAD", "--git-path", "shallow")
-        shallow, commit = os.fsdecode(git.run(root, "rev-parse", *asked)).splitlines()
+        asked = ("--verify", "--quiet", "HEAD", "--git-path", "shallow", "--git-path", "objects")
+        shallow, objects, commit = os.fsdecode(git.run(root, "rev-parse", *asked)).splitlines()
     except git.Failed as error:
         if not str(error) or str(error).startswith(
             ("git is not installed", "not a git repository")
         ):
             return ""
         raise
-    return f"{commit} {stamps.file_digest(os.path.join(root, shallow))}".strip()
+    marks = [commit]
+    if cut := stamps.file_digest(os.path.join(root, shallow)):
+        marks.append(f"shallow={cut}")
+    # A partial clone gains such a pack whenever the user's own git fetches what it lacked.
+    if packs := list(Path(root, objects, "pack").glob("*.promisor")):
+        marks.append(f"packs={len(packs)}")
+    return " ".join(marks)
 
 
 def cut_off(root: Path, wanted: list[Commit]) -> set[str]:

@@ -149,14 +149,15 @@ def _mentions(
 
 def _diffs(root: Path, home: Home, now: Sources) -> Log:
     head, commits, known, gap = home.recall(shard.LOG) or (None, [], {}, "")
-    if head == now[:2] and not gap:
-        return Log([*map(log.Commit._make, commits)], known, "")
+    if head == now[:2]:
+        return Log([*map(log.Commit._make, commits)], known, gap)
     commits = log.commits(root, now.depth)
     cut_off = log.cut_off(root, commits)
     whole = [commit for commit in commits if commit.sha not in cut_off]
     diffs, count = log.diffs_at_hand(root, whole, known)
     if count < len(whole):
         gap = f"this partial clone holds the files of only the newest {count:,} of {len(whole):,} commits"
+        gap += "; `git log -p` fetches the others"
     else:
         gap = shard.SHALLOW if cut_off else ""
     home.note(shard.LOG, (now[:2], [*map(tuple, commits)], diffs, gap))

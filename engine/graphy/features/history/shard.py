@@ -29,7 +29,7 @@ DEFAULT_DEPTH = 1000
 class Sources(NamedTuple):
     """What the records are made from."""
 
-    head: str  # its commit and, in a shallow clone, a digest of where that is cut off
+    head: str  # its commit, and how much of the past a shallow or partial clone holds
     depth: int
     conversations: dict[str, tuple[int, int]]  # each file's size and time
 
@@ -142,7 +142,7 @@ def _minted(
         tables.setdefault(name.partition(".")[0].partition("-")[0], []).append(
             str(home.path / FOLDER / name)
         )
-    is_shallow = " " in now.head
+    is_shallow = "shallow=" in now.head
     return Shard(tables, state.gap or (SHALLOW if is_shallow and not state.linked else ""))
 
 

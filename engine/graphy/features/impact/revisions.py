@@ -14,7 +14,10 @@ from graphy.errors import GraphyError
 
 _ABSENT, _SUBMODULE = b"000000", b"160000"
 _PLAIN_MODES = (b"100644", b"100755", _ABSENT)
-_DEEPEN = "run `git fetch --unshallow`, or in GitHub Actions check out with `fetch-depth: 0`"
+_DEEPEN = (
+    "run `git remote set-branches origin '*'` and `git fetch --unshallow`, "
+    "or in GitHub Actions check out with `fetch-depth: 0`"
+)
 _LACKS_CONTENT = (
     "this partial clone lacks the content of a changed file, and graphy never fetches; "
     "run the same `git diff` once, which fetches it"

@@ -96,7 +96,9 @@ def is_own(checkout: Checkout, conversation: str) -> bool:
         return True
     # Hooks make their folder private, which git and most unpackers do not.
     is_private = os.stat(os.path.dirname(os.path.dirname(conversation))).st_mode & 0o077 == 0
-    return (is_private and ownership.is_as_written(path)) or checkout.was_added_by_user(path)
+    if is_private and ownership.is_as_written(path):
+        return True
+    return checkout.was_added_by_user(path) and not checkout.was_ever_committed(path)
 
 
 def claim(conversation: str) -> None:

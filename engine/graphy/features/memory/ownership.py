@@ -94,6 +94,16 @@ class Checkout:
             made = os.path.join(made, "description")
         return is_as_written(made) and os.lstat(made).st_ctime_ns <= os.lstat(path).st_ctime_ns
 
+    def was_ever_committed(self, path: str) -> bool:
+        """A file that a clone brought is not the user's because they have untracked it."""
+        from graphy import git
+
+        exactly = f":(icase,literal){self.relative(path)}"
+        try:
+            return bool(git.run(self.root, "rev-list", "-1", "--all", "--", exactly))
+        except git.Failed:
+            return True
+
     def _listed(self, relative: str) -> frozenset[str]:
         is_archive = relative.startswith((".claude/recovery", ".claude-recovery"))
         if is_archive and not self._may_track_archive():

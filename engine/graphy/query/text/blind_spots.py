@@ -17,7 +17,7 @@ def blind_spots(spots: Sequence[BlindSpot]) -> list[str]:
 
 def _fallback_environment(spot: BlindSpot) -> str:
     return (
-        f"no Python environment was found, so graphy's own stands in for "
+        f"no Python environment was found for some of the code, so graphy's own stands in for "
         f"{counted(spot['count'], 'package')} ({spot['example']}); "
         "make one, or `graphy eat --provision` or `--site-packages DIR`"
     )
