@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 import annotated
-from graphy.build.languages import FAMILIES, family_of, language_of
+from graphy.build.languages import family_of, installed, language_of
 from graphy_producers.sql import produce as sql
 from graphy_producers.sql.splitting import statements
 from graphy_producers.sql.strings import engine_in, uses_in
@@ -83,7 +83,7 @@ def read(family, text, path):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("family", [family.name for family in FAMILIES])
+@pytest.mark.parametrize("family", [family.name for family in installed()])
 def test_damaged_source_is_read_and_bound(project, family, seed):
     chance = Random(seed)
     files = {path: damaged(text, chance) for path, text in programs_of(family).items()}

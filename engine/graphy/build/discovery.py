@@ -7,14 +7,12 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from fnmatch import translate
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from graphy import worktrees
-from graphy.build import ignores
+from graphy.build import ignores, languages
 from graphy.build.disk import Disk, is_folder
-from graphy.build.languages import BY_SUFFIX, FAMILIES, UNREAD, suffix_of
 from graphy.store.home import FOLDER
 
 if TYPE_CHECKING:
@@ -51,11 +49,7 @@ def discover(disk: Disk, never: set[str], report: Callable[[str], None]) -> Tree
     """`never` holds folders of installed packages."""
     tree = Tree()
     ignores.watch_surroundings(disk)
-    manifest_patterns = {
-        f.name: re.compile("|".join(map(translate, f.manifests))).match
-        for f in FAMILIES
-        if f.manifests
-    }
+    unread = languages.unread_titles()
     pending = [("", _Context(None, (), (), False))]
     while pending:
         folder, context = pending.pop()
@@ -73,7 +67,7 @@ def discover(disk: Disk, never: set[str], report: Callable[[str], None]) -> Tree
         prefix = f"{folder}/" if folder else ""
         context = _entered(disk, prefix, names, context, report)
         for entry in entries:
-            path, suffix = prefix + entry.name, suffix_of(entry.name)
+            path, suffix = prefix + entry.name, languages.suffix_of(entry.name)
             if is_folder(entry) and not entry.is_symlink():
                 is_ignored = _is_ignored(f"{path}/", context)
                 is_wanted = not is_ignored or _may_reopen(path, context)
@@ -86,27 +80,18 @@ def discover(disk: Disk, never: set[str], report: Callable[[str], None]) -> Tree
                 if _leaves_repo(disk, path, entry.name) and not _is_ignored(path, context):
                     tree.outside.append(path)
                 continue
-            owners = [name for name, matches in manifest_patterns.items() if matches(entry.name)]
-            if suffix == ".txt" and folder.rpartition("/")[2] == "requirements":
-                owners = [
-                    name
-                    for name, matches in manifest_patterns.items()
-                    if matches("requirements.txt")
-                ]
-            if not (owners or suffix in BY_SUFFIX or suffix in UNREAD) or _is_ignored(
-                path, context
-            ):
+            owners = languages.platforms_of_project_file(path)
+            language = languages.of_file(entry.name)
+            if not (owners or language or suffix in unread) or _is_ignored(path, context):
                 continue
             for name in owners:
                 tree.manifests.setdefault(name, []).append(path)
-            if suffix in UNREAD:
-                tree.unread[UNREAD[suffix]] += 1
-            elif suffix in BY_SUFFIX and not entry.is_symlink():
-                tree.sources.setdefault(BY_SUFFIX[suffix].name, []).append(path)
-            elif suffix in BY_SUFFIX and os.path.isabs(disk.resolve(path)):
-                tree.outside.append(
-                    path
-                )  # a link that stays inside is read under its target's name
+            if suffix in unread:
+                tree.unread[unread[suffix]] += 1
+            elif language and not entry.is_symlink():
+                tree.sources.setdefault(language.platform.name, []).append(path)
+            elif language and os.path.isabs(disk.resolve(path)):
+                tree.outside.append(path)  # a link that stays inside is read as its target
     for paths in (*tree.sources.values(), *tree.manifests.values(), tree.outside):
         paths.sort()
     return tree

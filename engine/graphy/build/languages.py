@@ -1,138 +1,133 @@
-"""The languages that graphy reads. Each one's code loads only when one of its files is met."""
+"""What the engine asks about the installed languages and frameworks.
+
+A row's `language` is the name of a dialect, and a language is its own first dialect.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from fnmatch import fnmatchcase
+import re
+from fnmatch import translate
 from functools import cache
-from importlib import import_module
-from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import TYPE_CHECKING
+
+from graphy.build import plugins
+from graphy_resolvers.plugins.language import Dialect, Language, Platform, in_any_case
 
 if TYPE_CHECKING:
-    from graphy_producers.facts import Facts
-    from graphy_resolvers.binding.layout import Locator, Request
     from graphy_resolvers.binding.semantics import Semantics
+    from graphy_resolvers.plugins.framework import Framework
+
+# A file may use another without importing it.
+COMPILED = frozenset({"csharp", "go", "java", "rust"})
 
 
-class Family(NamedTuple):
-    """Languages that import one another, and so share a producer, a locator and rules."""
-
-    name: str  # of its folder among the producers and the resolvers
-    languages: dict[str, str]  # by suffix
-    manifests: tuple[str, ...]  # patterns for the names of its project files
-    prelude_suffix: str  # empty if it has no prelude
-    installs_for_each_repo: bool = False  # so each member of a tenant needs a locator of its own
-    is_schema: bool = False  # its files are statements about objects that they share, and are read without a syntax tree
+def installed() -> list[Language]:
+    return plugins.languages().plugins
 
 
-def in_any_case(pattern: str) -> str:
-    """`*.cs` becomes `*.[cC][sS]`."""
-    return "".join(f"[{each}{each.upper()}]" if each.isalpha() else each for each in pattern)
+def platforms() -> list[Platform]:
+    by_name: dict[str, Platform] = {}
+    for language in installed():
+        by_name.setdefault(language.platform.name, language.platform)
+    return list(by_name.values())
 
 
-FAMILIES = (
-    Family("sql", {".sql": "sql"}, (), "", is_schema=True),
-    Family(
-        "python",
-        {".py": "python", ".pyi": "python"},
-        ("pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini", "requirements*.txt"),
-        ".pyi",
-        installs_for_each_repo=True,
-    ),
-    Family(
-        "typescript",
-        dict.fromkeys((".ts", ".tsx", ".mts", ".cts"), "typescript")
-        | dict.fromkeys((".js", ".jsx", ".mjs", ".cjs"), "javascript"),
-        ("package.json", "tsconfig*.json", "jsconfig*.json", "pnpm-workspace.yaml", "lerna.json"),
-        ".d.ts",
-        installs_for_each_repo=True,
-    ),
-    Family(
-        "csharp",
-        {".cs": "csharp"},
-        (in_any_case("*.csproj"), in_any_case("*.projitems")),
-        ".cs",
-    ),
-    Family("java", {".java": "java"}, ("pom.xml", "*.gradle", "*.gradle.kts"), ".java"),
-    Family("go", {".go": "go"}, ("go.mod", "go.work"), ".go"),
-    Family("rust", {".rs": "rust"}, ("Cargo.toml",), ".rs"),
-)
-# The verbs that guess, or that judge a design, must know how these differ.
-COMPILED = frozenset(
-    {"csharp", "go", "java", "rust"}
-)  # a file may use another without importing it
-
-BY_SUFFIX = {suffix: family for family in FAMILIES for suffix in family.languages}
-BY_LANGUAGE = {language: family for family in FAMILIES for language in family.languages.values()}
-# Databases and MSBuild take `SCHEMA.SQL` and `A.CS`. The others pass over `A.PY` and `A.GO`.
-_READ_IN_ANY_CASE = frozenset({".sql", ".cs"})
-SOURCE_PATTERNS = [f"*{suffix}" for suffix in BY_SUFFIX]
-SOURCE_PATTERNS += [in_any_case(f"*{suffix}") for suffix in sorted(_READ_IN_ANY_CASE)]
-
-# Source code that graphy does not read yet. It is counted, so that its absence is never a surprise.
-_OTHER_LANGUAGES = {
-    "C": ".c .h", "C++": ".cc .cpp .cxx .hpp .hh", "Cython": ".pyx .pxd", "Dart": ".dart",
-    "Elixir": ".ex .exs", "Fortran": ".f .f90", "Haskell": ".hs",
-    "Julia": ".jl", "Jupyter": ".ipynb", "Kotlin": ".kt .kts", "Lua": ".lua",
-    "Objective-C": ".m .mm", "Perl": ".pl .pm", "PHP": ".php", "R": ".r", "Ruby": ".rb",
-    "Scala": ".scala", "shell": ".sh .bash", "SQL": ".sql", "Svelte": ".svelte", "Swift": ".swift",
-    "Vue": ".vue", "Zig": ".zig",
-}  # fmt: skip
-UNREAD = {
-    s: name
-    for name, suffixes in _OTHER_LANGUAGES.items()
-    for s in suffixes.split()
-    if s not in BY_SUFFIX
-}
-UNREAD |= {s.upper(): f"{s.upper()} (not {s})" for s in BY_SUFFIX if s not in _READ_IN_ANY_CASE}
+def named(dialect: str) -> Language:
+    """The language that reads the files which rows call so."""
+    return _languages_by_dialect()[dialect]
 
 
-def suffix_of(path: str) -> str:
-    """As `BY_SUFFIX` or `UNREAD` spells it."""
-    suffix = path[path.rfind(".") :]
-    if suffix in BY_SUFFIX:
-        return suffix
-    return suffix.upper() if suffix.upper() in UNREAD else suffix.lower()
+def of_file(path: str) -> Language | None:
+    dialect = language_of(path)
+    return named(dialect) if dialect else None
 
 
 def language_of(path: str) -> str | None:
-    family = BY_SUFFIX.get(suffix := suffix_of(path))
-    return family.languages[suffix] if family else None
+    """What rows would call this file's language. None if no language reads it."""
+    dialect = _dialects_by_suffix().get(suffix_of(path))
+    return dialect.name if dialect else None
 
 
-def family_of(language: str) -> str:
-    return BY_LANGUAGE[language].name
+def family_of(dialect: str) -> str:
+    return named(dialect).name
+
+
+def title_of(dialect: str) -> str:
+    language = _languages_by_dialect().get(dialect)
+    dialects = language.all_dialects if language else ()
+    return next((each.title for each in dialects if each.name == dialect), dialect)
+
+
+def semantics(dialect: str) -> type[Semantics]:
+    return named(dialect).semantics.load()
+
+
+def frameworks() -> list[Framework]:
+    return plugins.frameworks().plugins
+
+
+def frameworks_of(dialect: str) -> list[Framework]:
+    return [each for each in frameworks() if each.language == named(dialect).name]
+
+
+def suffix_of(path: str) -> str:
+    """As its language or `unread_titles` spells it: `.sql` for `A.SQL`, but `.PY` for `A.PY`."""
+    suffix = path[path.rfind(".") :]
+    if suffix in _dialects_by_suffix():
+        return suffix
+    return suffix.upper() if suffix.upper() in unread_titles() else suffix.lower()
 
 
 @cache
-def producer(language: str) -> Callable[[bytes, str], Facts]:
-    return cast(
-        "Callable[[bytes, str], Facts]",
-        import_module(f"graphy_producers.{family_of(language)}.produce").produce,
-    )
+def unread_titles() -> dict[str, str]:
+    """By suffix, what to call the source files that no language reads."""
+    from graphy_resolvers.languages.unread import TITLES
+
+    read = _dialects_by_suffix()
+    titles = {suffix: title for suffix, title in TITLES.items() if suffix not in read}
+    for suffix, dialect in read.items():
+        if not named(dialect.name).ignores_case_of_suffix and suffix.upper() not in read:
+            titles[suffix.upper()] = f"{suffix.upper()} (not {suffix})"
+    return titles
+
+
+def source_patterns() -> list[str]:
+    """Patterns for the names of all the files that are read."""
+    return [
+        in_any_case(f"*{suffix}") if named(dialect.name).ignores_case_of_suffix else f"*{suffix}"
+        for suffix, dialect in _dialects_by_suffix().items()
+    ]
+
+
+def platforms_of_project_file(path: str) -> list[str]:
+    """The names of the platforms that take this file as a project file. For most files, none."""
+    found = []
+    for depth, pattern, platform in _project_file_patterns():
+        ending = "/".join(path.rsplit("/", depth)[-depth:])
+        if pattern.match(ending) and platform not in found:
+            found.append(platform)
+    return found
 
 
 @cache
-def semantics(language: str) -> type[Semantics]:
-    module = import_module(f"graphy_resolvers.languages.{family_of(language)}.semantics")
-    return cast("type[Semantics]", module.SEMANTICS)
+def _project_file_patterns() -> list[tuple[int, re.Pattern[str], str]]:
+    """How many parts of a path to match, against what, and for which platform."""
+    patterns = []
+    for platform in platforms():
+        by_depth: dict[int, list[str]] = {}
+        for pattern in platform.project_files:
+            by_depth.setdefault(pattern.count("/") + 1, []).append(translate(pattern))
+        for depth, alternatives in by_depth.items():
+            patterns.append((depth, re.compile("|".join(alternatives)), platform.name))
+    return patterns
 
 
-def locator(family: Family, request: Request) -> Locator:
-    return cast(
-        "Locator",
-        import_module(f"graphy_resolvers.languages.{family.name}.locator").Locator(request),
-    )
+@cache
+def _languages_by_dialect() -> dict[str, Language]:
+    return {dialect.name: language for language in installed() for dialect in language.all_dialects}
 
 
-def prelude_path(family: Family) -> str:
-    return (
-        Path(import_module(f"graphy_resolvers.languages.{family.name}").__file__ or "")
-        .with_name("prelude.txt")
-        .as_posix()
-    )
-
-
-def is_manifest(name: str) -> bool:
-    return any(fnmatchcase(name, pattern) for family in FAMILIES for pattern in family.manifests)
+@cache
+def _dialects_by_suffix() -> dict[str, Dialect]:
+    dialects = [dialect for language in installed() for dialect in language.all_dialects]
+    return {suffix: dialect for dialect in dialects for suffix in dialect.suffixes}

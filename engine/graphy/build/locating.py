@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from importlib import import_module
+from pathlib import Path
 
 from graphy.build import languages
 from graphy.build.checkouts import Checkout
 from graphy.build.state import SKIPPED, Content, Record
 from graphy.store import parts
 from graphy_resolvers.binding.layout import PRELUDE, Locator, Place, Request, Source, prelude_key
+from graphy_resolvers.plugins.language import Platform
 
 Contents = Callable[
     [Sequence[Source]], Mapping[str, Content]
@@ -16,13 +19,13 @@ Contents = Callable[
 
 
 def request(
-    checkout: Checkout, family: languages.Family, contents: Contents, report: Callable[[str], None]
+    checkout: Checkout, platform: Platform, contents: Contents, report: Callable[[str], None]
 ) -> Request:
     def declared(sources: Sequence[Source]) -> dict[str, tuple[str, ...]]:
         return {key: content.declares for key, content in contents(sources).items()}
 
     disk, name, sources, manifests, _, settings, sites = checkout
-    files, project_files = sources[family.name], manifests.get(family.name, [])
+    files, project_files = sources[platform.name], manifests.get(platform.name, [])
     return Request(
         disk,
         files,
@@ -47,13 +50,18 @@ def located(locator: Locator, contents: Contents) -> dict[str, Record]:
     return records
 
 
-def prelude(family: languages.Family, contents: Contents) -> dict[str, Record]:
-    if not family.prelude_suffix:
-        return {}
-    language = family.languages[languages.suffix_of(family.prelude_suffix)]
-    place = Place(PRELUDE, language, f"prelude{family.prelude_suffix}", "prelude", "prelude")
-    key, path = prelude_key(family.name), languages.prelude_path(family)
-    return {key: Record(path, place, contents([Source(key, path, place)])[key], {})}
+def preludes(platform: Platform, files: Iterable[str], contents: Contents) -> dict[str, Record]:
+    """That of the language which brings the platform, and those of the files' languages."""
+    dialects = {languages.language_of(file) for file in files}
+    names = {platform.name, *(languages.named(dialect).name for dialect in dialects if dialect)}
+    records = {}
+    for language in languages.installed():
+        if language.name in names and (prelude := language.prelude):
+            folder = Path(import_module(prelude.package).__file__ or "").parent
+            key, path = prelude_key(language.name), (folder / "prelude.txt").as_posix()
+            place = Place(PRELUDE, language.name, f"prelude{prelude.suffix}", "prelude", "prelude")
+            records[key] = Record(path, place, contents([Source(key, path, place)])[key], {})
+    return records
 
 
 def part_counts(records: dict[str, Record]) -> dict[str, int]:

@@ -37,11 +37,13 @@ def _of_repo(
 ) -> Layout:
     checkout = checkouts.look(disk, chosen, report, set())
     layout = Layout({}, {}, [], Findings(checkout.sites.description, checkout.unread, []), {})
-    for family in (family for family in languages.FAMILIES if family.name in checkout.sources):
-        locator = languages.locator(family, locating.request(checkout, family, contents, report))
-        layout.records.update(
-            locating.located(locator, contents) | locating.prelude(family, contents)
-        )
+    for platform in languages.platforms():
+        if platform.name not in checkout.sources:
+            continue
+        request = locating.request(checkout, platform, contents, report)
+        locator = platform.locator.load()(request)
+        layout.records.update(locating.located(locator, contents))
+        layout.records.update(locating.preludes(platform, request.files, contents))
         layout.modules.update(locator.modules)
         layout.shards.extend(locator.shards())
     return blind_spots.noted(layout, {"": checkout})
@@ -55,9 +57,8 @@ def revise(
     edited = [
         Source(key, r.path, r.place) for key, r in previous.records.items() if r.path in paths
     ]
-    names = [os.path.basename(source.path) for source in edited]
     is_gone = not all(os.path.isfile(disk.full(path)) for path in paths)
-    if len(edited) != len(paths) or is_gone or any(map(languages.is_manifest, names)):
+    if len(edited) != len(paths) or is_gone or any(map(languages.platforms_of_project_file, paths)):
         return None
     known, records = contents(edited), dict(previous.records)
     for source in edited:

@@ -8,7 +8,6 @@ import sys
 import threading
 from array import array
 from collections.abc import Callable
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
@@ -49,20 +48,16 @@ def _failure(step: str, path: str, error: Exception) -> str:
 
 def shapes(language: str, data: bytes, path: str) -> FileShape | None:
     """None for a file that cannot be read."""
-    from graphy_producers.syntax.shapes import shapes_of
-
-    folder = f"graphy_producers.{languages.family_of(language)}"
-    producer = import_module(f"{folder}.produce")
+    digest = languages.named(language).shapes
+    if digest is None:
+        return None
     try:
-        if languages.BY_LANGUAGE[language].is_schema:
-            return cast("FileShape", with_deep_stack(producer.shapes, data, path))
-        builder, root, made = with_deep_stack(producer.lower, data, path)
+        return cast("FileShape", with_deep_stack(digest.load(), data, path))
     except facts.Unreadable:
         return None
     except Exception as error:  # as in `produce`
         _failure("digest", path, error)
         return None
-    return shapes_of(builder, root, made, import_module(f"{folder}.style").STYLE)
 
 
 class Runner:
@@ -82,7 +77,7 @@ class Runner:
         produced: list[Produced] = []
         for language, path, data in files:
             try:
-                made = languages.producer(language)(data, path)
+                made = languages.named(language).producer.load()(data, path)
                 status = state.PARTIAL if made.problem else state.OK
                 produced.append(
                     (status, made.problem, made.imports, made.declares, facts.encode(made))
@@ -101,7 +96,7 @@ class Runner:
             loaded = state.load(Path(folder, layout).read_bytes())
             self._library, self._binder = state.Library.on_disk(Path(folder), loaded, packs), None
         library = self._library
-        self._binder = self._binder or Binder(library, languages.semantics)
+        self._binder = self._binder or Binder(library, languages.semantics, languages.frameworks_of)
         tables: dict[str, dict[str, list[Any]]] = {table: {} for table in COLUMNS}
         reads, failures = {}, {}
         for key in keys:

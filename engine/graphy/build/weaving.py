@@ -28,6 +28,7 @@ from graphy_resolvers.binding.layout import (
     Source,
     Target,
 )
+from graphy_resolvers.plugins.language import Platform
 
 _ABROAD = (
     "\0"  # begins, and divides, a module's key in another member: its name, then its key there
@@ -81,15 +82,16 @@ class Weaver:
         self._own: dict[str, _Own] = {}  # by absolute path
 
     def weave(self) -> None:
-        for family in languages.FAMILIES:
+        for family in languages.platforms():
             if having := {
                 name: each for name, each in self._checkouts.items() if family.name in each.sources
             }:
                 (self._apart if family.installs_for_each_repo else self._together)(family, having)
-                self._layout.records.update(locating.prelude(family, self._contents))
+                files = [file for each in having.values() for file in each.sources[family.name]]
+                self._layout.records.update(locating.preludes(family, files, self._contents))
         self._layout.shards.extend(self._shards.values())
 
-    def _together(self, family: languages.Family, having: Mapping[str, Checkout]) -> None:
+    def _together(self, family: Platform, having: Mapping[str, Checkout]) -> None:
         def contents(sources: Sequence[Source]) -> Mapping[str, Content]:
             return self._contents(
                 [source._replace(path=self._disk.real(source.path)) for source in sources]
@@ -107,7 +109,7 @@ class Weaver:
         request = request._replace(
             disk=self._disk, files=files, manifests=manifests, repo_name="", members=[*having]
         )
-        locator = languages.locator(family, request)
+        locator = family.locator.load()(request)
         records = locating.located(locator, contents)
         shards = _by_corpus(locator)
         for key, record in records.items():
@@ -119,7 +121,7 @@ class Weaver:
             )
         self._layout.modules.update(locator.modules)
 
-    def _apart(self, family: languages.Family, having: Mapping[str, Checkout]) -> None:
+    def _apart(self, family: Platform, having: Mapping[str, Checkout]) -> None:
         offers = _Offers(self._layout.modules, family.name)
         sides = {name: _Side(name) for name in having}
         name = ""
@@ -128,8 +130,8 @@ class Weaver:
                 request = locating.request(
                     checkout, family, self._contents, partial(self._report_of, name)
                 )
-                locator = languages.locator(
-                    family, request._replace(elsewhere=partial(offers.find, name))
+                locator = family.locator.load()(
+                    request._replace(elsewhere=partial(offers.find, name))
                 )
                 sides[name].locator = locator
                 offers.add(name, cast(Neighbour, locator))
@@ -188,7 +190,7 @@ class Weaver:
         """The repo's own packages carry their member's name, and those of the ring their version."""
         package, qualifier = ids.split_corpus(place.corpus)
         if place.origin == OWN:
-            is_carried = not languages.BY_LANGUAGE[place.language].installs_for_each_repo
+            is_carried = not languages.named(place.language).platform.installs_for_each_repo
             is_carried = is_carried and f"{qualifier}/".startswith(f"{member}/")
             qualifier = qualifier if is_carried else f"{member}/{qualifier}".rstrip("/")
             shard = shard._replace(root=self._paths[member])

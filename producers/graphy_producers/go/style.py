@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from graphy_producers.go.produce import lower
 from graphy_producers.go.tables import STRINGS
-from graphy_producers.syntax.shapes import Style
+from graphy_producers.syntax.shapes import FileShape, Style, shapes_of
 
 STYLE = Style(
     transparent=frozenset(
@@ -16,3 +17,7 @@ STYLE = Style(
     is_inert=lambda node, text: node.type == "empty_statement",
     decorators=frozenset(),
 )
+
+
+def shapes(data: bytes, path: str) -> FileShape:
+    return shapes_of(*lower(data, path), STYLE)

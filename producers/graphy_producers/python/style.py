@@ -6,7 +6,8 @@ import re
 
 from tree_sitter import Node
 
-from graphy_producers.syntax.shapes import Style, unquoted
+from graphy_producers.python.produce import lower
+from graphy_producers.syntax.shapes import FileShape, Style, shapes_of, unquoted
 
 _PLAIN_DECORATOR = re.compile(
     rb"@(?:\w+\.)*(?:\w*property|staticmethod|classmethod|abstractmethod|setter|overr?\w+)\s*"
@@ -54,3 +55,7 @@ STYLE = Style(
     literal=_literal,
     is_inert=_is_inert,
 )
+
+
+def shapes(data: bytes, path: str) -> FileShape:
+    return shapes_of(*lower(data, path), STYLE)

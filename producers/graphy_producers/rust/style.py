@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from graphy_producers.syntax.shapes import Style
+from graphy_producers.rust.produce import lower
+from graphy_producers.syntax.shapes import FileShape, Style, shapes_of
 
 STYLE = Style(
     transparent=frozenset({"parenthesized_expression", "expression_statement"}),
@@ -15,3 +16,7 @@ STYLE = Style(
     is_inert=lambda node, text: False,
     decorators=frozenset({"attribute_item"}),
 )
+
+
+def shapes(data: bytes, path: str) -> FileShape:
+    return shapes_of(*lower(data, path), STYLE)

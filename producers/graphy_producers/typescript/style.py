@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from graphy_producers.syntax.shapes import Style, unquoted
+from graphy_producers.syntax.shapes import FileShape, Style, shapes_of, unquoted
+from graphy_producers.typescript.produce import lower
 
 
 def _literal(node: Node, text: str) -> str | None:
@@ -40,3 +41,7 @@ STYLE = Style(
     literal=_literal,
     is_inert=_is_inert,
 )  # fmt: skip
+
+
+def shapes(data: bytes, path: str) -> FileShape:
+    return shapes_of(*lower(data, path), STYLE)

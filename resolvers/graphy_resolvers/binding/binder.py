@@ -2,21 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from graphy_producers import facts as f
 from graphy_resolvers.binding.rows import Rows
 from graphy_resolvers.binding.semantics import Semantics
 from graphy_resolvers.binding.world import Library
+from graphy_resolvers.plugins.framework import Framework
 
 # Past this, start afresh: the rows are the same, and memory stays bounded.
 _MAX_TERMS_LOADED = 600_000
 
 
 class Binder:
-    def __init__(self, library: Library, of_language: Callable[[str], type[Semantics]]) -> None:
+    def __init__(
+        self,
+        library: Library,
+        of_language: Callable[[str], type[Semantics]],
+        frameworks_of: Callable[[str], Sequence[Framework]],
+    ) -> None:
+        """Both functions take the language of a file's place."""
         self._library = library
         self._of_language = of_language
+        self._frameworks_of = frameworks_of
         self._evaluators: dict[type[Semantics], Semantics] = {}
 
     def bind(self, key: str, sites: list[f.Site], spans: list[f.Span]) -> Rows:

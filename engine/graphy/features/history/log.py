@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from graphy import git
-from graphy.build.languages import SOURCE_PATTERNS
+from graphy.build.languages import source_patterns
 from graphy.store import stamps
 
 Hunk = tuple[
@@ -27,7 +27,7 @@ _PATCH = (
     "-p", "-U0", "-M", "-l2000", "--relative", "--text", "--no-ext-diff", "--no-textconv", "--no-color",
     "--diff-filter=d", "--inter-hunk-context=0", "--src-prefix=a/", "--dst-prefix=b/",
 )  # fmt: skip
-_PATHS = ("--", *SOURCE_PATTERNS)
+_PATHS = ("--", *source_patterns())
 _LINE = re.compile(
     rb"\n(?:([0-9a-f]{40,64})(?=\n)|(diff --git )|rename (from|to) ([^\n]+)|--- ([^\n]+)\n\+\+\+ ([^\n]+)(?=\n@@)"
     rb"|@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@[^\n]*(?:(?=(\n-[ \t]+\S)))?)"

@@ -96,7 +96,7 @@ def diff(generation: Generation, revision: str) -> Diff:
             _of_file(file, place) if place and file.is_plain and file.path not in skipped else None
         )
         is_bounded = found is not None and not (found and _TOOL_SCRIPT.search(file.path))
-        if found and place and languages.BY_LANGUAGE[place.language].is_schema:
+        if found and place and languages.named(place.language).is_schema:
             from graphy.features.impact import schemas
 
             found = list(schemas.placed(layout, found))

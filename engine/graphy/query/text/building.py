@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from graphy.build import languages
 from graphy.query.text.blind_spots import blind_spots
 from graphy.query.text.layout import counted, some
 
@@ -11,17 +12,11 @@ if TYPE_CHECKING:
     from graphy.features.export.results import ExportResult
     from graphy.query.results import CacheRow, EatResult, Result
 
-_LANGUAGES = {"typescript": "TypeScript", "javascript": "JavaScript", "csharp": "C#", "sql": "SQL"}
-_PROVISIONED = frozenset({"python", "typescript", "javascript"})
-_FETCHED_BY = {"go": "go mod download", "java": "mvn dependency:sources", "rust": "cargo fetch"}
 _MAX_NOTES = 5
 
 
 def eat(result: EatResult) -> list[str]:
-    read = [
-        f"{count:,} {_LANGUAGES.get(language, language.title())}"
-        for language, count in result.files.items()
-    ]
+    read = [f"{count:,} {languages.title_of(language)}" for language, count in result.files.items()]
     files = "file" if sum(result.files.values()) == 1 else "files"
     listed = " and ".join(filter(None, (", ".join(read[:-1]), *read[-1:])))
     lines = [f"Read {listed or 'no source'} {files} in {result.root}"]
@@ -112,10 +107,7 @@ def cache(result: Result[CacheRow]) -> list[str]:
 
 
 def _remedy(language: str, is_provisioned: bool) -> str:
-    if language in _FETCHED_BY:
-        return f"`{_FETCHED_BY[language]}` brings the sources for {language.title()}"
-    if language not in _PROVISIONED:
-        return ""
-    if is_provisioned:
-        return "they were not provisioned; declare them and `graphy eat --provision` again, or install them"
-    return "`graphy eat --provision` installs what is declared"
+    remedies = languages.named(language).platform.remedies
+    if is_provisioned and remedies.not_provisioned:
+        return remedies.not_provisioned
+    return remedies.not_installed

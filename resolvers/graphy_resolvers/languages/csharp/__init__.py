@@ -1,1 +1,20 @@
 """How C# is located and bound."""
+
+from graphy_resolvers.plugins.language import Language, Platform, Prelude, in_any_case
+from graphy_resolvers.plugins.lazy import Lazy
+
+LANGUAGE = Language(
+    name="csharp",
+    title="C#",
+    suffixes=(".cs",),
+    producer=Lazy("graphy_producers.csharp.produce:produce"),
+    shapes=Lazy("graphy_producers.csharp.style:shapes"),
+    semantics=Lazy(f"{__name__}.semantics:SEMANTICS"),
+    prelude=Prelude(__name__, ".cs"),
+    platform=Platform(
+        name="csharp",
+        locator=Lazy(f"{__name__}.locator:Locator"),
+        project_files=(in_any_case("*.csproj"), in_any_case("*.projitems")),
+    ),
+    ignores_case_of_suffix=True,
+)

@@ -1,1 +1,20 @@
 """Go: its modules and packages, and the rules of its types."""
+
+from graphy_resolvers.plugins.language import Language, Platform, Prelude, Remedies
+from graphy_resolvers.plugins.lazy import Lazy
+
+LANGUAGE = Language(
+    name="go",
+    title="Go",
+    suffixes=(".go",),
+    producer=Lazy("graphy_producers.go.produce:produce"),
+    shapes=Lazy("graphy_producers.go.style:shapes"),
+    semantics=Lazy(f"{__name__}.semantics:SEMANTICS"),
+    prelude=Prelude(__name__, ".go"),
+    platform=Platform(
+        name="go",
+        locator=Lazy(f"{__name__}.locator:Locator"),
+        project_files=("go.mod", "go.work"),
+        remedies=Remedies(not_installed="`go mod download` brings the sources for Go"),
+    ),
+)

@@ -1,1 +1,20 @@
 """The Java locator and rules."""
+
+from graphy_resolvers.plugins.language import Language, Platform, Prelude, Remedies
+from graphy_resolvers.plugins.lazy import Lazy
+
+LANGUAGE = Language(
+    name="java",
+    title="Java",
+    suffixes=(".java",),
+    producer=Lazy("graphy_producers.java.produce:produce"),
+    shapes=Lazy("graphy_producers.java.style:shapes"),
+    semantics=Lazy(f"{__name__}.semantics:SEMANTICS"),
+    prelude=Prelude(__name__, ".java"),
+    platform=Platform(
+        name="java",
+        locator=Lazy(f"{__name__}.locator:Locator"),
+        project_files=("pom.xml", "*.gradle", "*.gradle.kts"),
+        remedies=Remedies(not_installed="`mvn dependency:sources` brings the sources for Java"),
+    ),
+)

@@ -1,1 +1,20 @@
 """Rust: Cargo packages and their module trees, and how names, methods and traits are found."""
+
+from graphy_resolvers.plugins.language import Language, Platform, Prelude, Remedies
+from graphy_resolvers.plugins.lazy import Lazy
+
+LANGUAGE = Language(
+    name="rust",
+    title="Rust",
+    suffixes=(".rs",),
+    producer=Lazy("graphy_producers.rust.produce:produce"),
+    shapes=Lazy("graphy_producers.rust.style:shapes"),
+    semantics=Lazy(f"{__name__}.semantics:SEMANTICS"),
+    prelude=Prelude(__name__, ".rs"),
+    platform=Platform(
+        name="rust",
+        locator=Lazy(f"{__name__}.locator:Locator"),
+        project_files=("Cargo.toml",),
+        remedies=Remedies(not_installed="`cargo fetch` brings the sources for Rust"),
+    ),
+)

@@ -1,1 +1,19 @@
 """Database schemas: which objects stand once all migrations have run, and who can see them."""
+
+from graphy_resolvers.plugins.language import Language, Platform
+from graphy_resolvers.plugins.lazy import Lazy
+
+LANGUAGE = Language(
+    name="sql",
+    title="SQL",
+    suffixes=(".sql",),
+    producer=Lazy("graphy_producers.sql.produce:produce"),
+    shapes=Lazy("graphy_producers.sql.produce:shapes"),
+    semantics=Lazy(f"{__name__}.semantics:SEMANTICS"),
+    platform=Platform(
+        name="sql",
+        locator=Lazy(f"{__name__}.locator:Locator"),
+    ),
+    ignores_case_of_suffix=True,
+    is_schema=True,
+)

@@ -2,4 +2,32 @@
 
 from typing import Final
 
-GLOBAL_MODULE: Final = "/globals"  # fed by every file that declares a global or an ambient module
+from graphy_resolvers.plugins.language import BY_PROVISIONING, Dialect, Language, Platform, Prelude
+from graphy_resolvers.plugins.lazy import Lazy
+
+# Fed by every file that declares a global or an ambient module.
+GLOBAL_MODULE: Final = "/globals"
+
+LANGUAGE = Language(
+    name="typescript",
+    title="TypeScript",
+    suffixes=(".ts", ".tsx", ".mts", ".cts"),
+    producer=Lazy("graphy_producers.typescript.produce:produce"),
+    shapes=Lazy("graphy_producers.typescript.style:shapes"),
+    semantics=Lazy(f"{__name__}.semantics:SEMANTICS"),
+    prelude=Prelude(__name__, ".d.ts"),
+    platform=Platform(
+        name="typescript",
+        locator=Lazy(f"{__name__}.locator:Locator"),
+        project_files=(
+            "package.json",
+            "tsconfig*.json",
+            "jsconfig*.json",
+            "pnpm-workspace.yaml",
+            "lerna.json",
+        ),
+        installs_for_each_repo=True,
+        remedies=BY_PROVISIONING,
+    ),
+    dialects=(Dialect("javascript", "JavaScript", (".js", ".jsx", ".mjs", ".cjs")),),
+)

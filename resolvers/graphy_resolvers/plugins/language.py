@@ -1,0 +1,111 @@
+"""A language, as one object. It registers under the entry point `graphy.languages`.
+
+    LANGUAGE = Language(
+        name="toy",
+        title="Toy",
+        suffixes=(".toy",),
+        producer=Lazy("toy.syntax:produce"),
+        semantics=Lazy("toy.semantics:ToySemantics"),
+        platform=Platform(name="toy", locator=Lazy("toy.locator:ToyLocator")),
+    )
+
+Every command imports the module that holds this object, so that module should import little. The
+parts that are named with `Lazy` load only in a repo that has files in the language.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+from graphy_resolvers.plugins.lazy import Lazy
+
+if TYPE_CHECKING:
+    from graphy_producers.facts import Facts
+    from graphy_producers.syntax.shapes import FileShape
+    from graphy_resolvers.binding.layout import Locator, Request
+    from graphy_resolvers.binding.semantics import Semantics
+    from graphy_resolvers.plugins.conventions import Conventions
+
+
+class Dialect(NamedTuple):
+    """Files that a language reads as its own, though users call them by another name."""
+
+    name: str
+    title: str
+    suffixes: tuple[str, ...]
+
+
+class Prelude(NamedTuple):
+    """Declarations of a language's builtins, in its own syntax. They give types, but no nodes."""
+
+    package: str
+    """The Python package whose folder holds them, as `prelude.txt`."""
+    suffix: str
+    """The producer reads them as a file with this suffix."""
+
+
+class Remedies(NamedTuple):
+    """What `eat` advises when an imported package is not installed."""
+
+    not_installed: str = ""
+    not_provisioned: str = ""
+    """Said instead if `--provision` has already run."""
+
+
+BY_PROVISIONING = Remedies(
+    not_installed="`graphy eat --provision` installs what is declared",
+    not_provisioned=(
+        "they were not provisioned; declare them and `graphy eat --provision` again, "
+        "or install them"
+    ),
+)
+
+
+class Platform(NamedTuple):
+    """Where a language's modules and packages are.
+
+    Languages that give the same platform see each other's definitions, since one locator is handed
+    the files of them all. To join Java's, give `graphy_resolvers.languages.java.LANGUAGE.platform`.
+    """
+
+    name: str
+    """That of the language which brings it."""
+    locator: Lazy[Callable[[Request], Locator]]
+    project_files: tuple[str, ...] = ()
+    """Patterns for the last part or parts of their paths: `go.mod`, `requirements/*.txt`."""
+    installs_for_each_repo: bool = False
+    """If so, each member of a tenant gets a locator of its own, which must be a `Neighbour`."""
+    remedies: Remedies = Remedies()
+
+
+class Language(NamedTuple):
+    name: str
+    """As the column `language` spells it."""
+    title: str
+    """As a person spells it."""
+    suffixes: tuple[str, ...]
+    producer: Lazy[Callable[[bytes, str], Facts]]
+    """Makes facts of one file's bytes and path."""
+    semantics: Lazy[type[Semantics]]
+    platform: Platform
+    shapes: Lazy[Callable[[bytes, str], FileShape]] | None = None
+    """Digests each definition in a file. Without it, a diff cannot say which of them changed."""
+    prelude: Prelude | None = None
+    conventions: Lazy[Conventions] = Lazy("graphy_resolvers.plugins.conventions:DEFAULT")
+    """Its tests, runners, visibility and declared dependencies."""
+    dialects: tuple[Dialect, ...] = ()
+    ignores_case_of_suffix: bool = False
+    """Whether its tools take `SCHEMA.SQL` as they take `schema.sql`."""
+    is_schema: bool = False
+    """Whether its files are statements about objects that they share."""
+
+    @property
+    def all_dialects(self) -> tuple[Dialect, ...]:
+        """The language itself, and then its dialects."""
+        return (Dialect(self.name, self.title, self.suffixes), *self.dialects)
+
+
+def in_any_case(pattern: str) -> str:
+    """`*.cs` becomes `*.[cC][sS]`."""
+    return "".join(f"[{each}{each.upper()}]" if each.isalpha() else each for each in pattern)
