@@ -17,22 +17,18 @@ from graphy.store import finding, generation
 if TYPE_CHECKING:
     from graphy.features.check.results import CheckResult
     from graphy.features.draw.results import DrawResult, ShowcaseResult
+    from graphy.features.eat.results import EatResult
     from graphy.features.explore.explore import Explorer
     from graphy.features.explore.results import ExploreResult
     from graphy.features.export.results import ExportResult
     from graphy.features.health.results import HealthResult
+    from graphy.features.history.results import BloodhoundResult, HistoryResult
     from graphy.features.impact.results import ObserveResult, TestsResult
-    from graphy.features.memory.results import BloodhoundResult, HistoryResult, HitLine, NoteResult
-    from graphy.features.sql.sql import SqlResult
-    from graphy.query.results import (
-        EatResult,
-        ExplainResult,
-        HuntResult,
-        ReachResult,
-        Result,
-        TraversalsResult,
-        WalkResult,
-    )
+    from graphy.features.lookup.results import ExplainResult, HuntResult
+    from graphy.features.memory.results import HitLine, NoteResult
+    from graphy.features.walks.results import ReachResult, TraversalsResult, WalkResult
+    from graphy.query.results import Result
+    from graphy.query.table import SqlResult
     from graphy.store.generation import Generation
     from graphy.store.sentinel import Sentinel
 
@@ -262,7 +258,8 @@ class Estate:
         limit: int = DEFAULT_LIMIT,
     ) -> ReachResult:
         """What depends on these symbols, and on what has changed since the git revision `diff`, nearest first."""
-        from graphy.features.walks.reach import blast, seeds_of
+        from graphy.features.impact.start import seeds_of
+        from graphy.features.walks.reach import blast
 
         view = self._view()
         return blast(view, seeds_of(view, [*map(self._symbol, symbols)], diff), diff, depth, limit)
@@ -276,8 +273,8 @@ class Estate:
         limit: int = DEFAULT_LIMIT,
     ) -> TestsResult:
         """`blast --tests`: the tests that could notice such a change, down to this tier of evidence."""
+        from graphy.features.impact.start import seeds_of
         from graphy.features.impact.tests import tests
-        from graphy.features.walks.reach import seeds_of
 
         view = self._view()
         return tests(

@@ -15,7 +15,7 @@ from packaging.requirements import InvalidRequirement, Requirement
 from graphy.build.disk import Disk
 from graphy.build.environment import PROVISIONED
 from graphy.errors import GraphyError
-from graphy.query.text import some
+from graphy.query.layout import some
 from graphy_resolvers.languages.python.projects import import_name, read_projects
 
 _PIP_SECONDS = 1800

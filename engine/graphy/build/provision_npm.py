@@ -13,7 +13,7 @@ from pathlib import Path
 
 from graphy.build.disk import Disk
 from graphy.errors import GraphyError
-from graphy.query.text import some
+from graphy.query.layout import some
 from graphy_resolvers.languages.typescript.manifests import (
     Manifests,
     Package,

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from graphy.cli.flags import graphy, json_flag, show, where
-from graphy.features.memory import memory_text
+from graphy.features.memory import text as memory_text
 
 
 @graphy.command()

@@ -11,8 +11,12 @@ from typing import TYPE_CHECKING
 from graphy.api import Estate
 from graphy.cli.output import chosen_format, print_json, print_lines
 from graphy.errors import GraphyError
-from graphy.query import text
-from graphy.query.results import ReachResult
+from graphy.escaping import printable
+from graphy.features.impact import text as impact_text
+from graphy.features.walks import text as walks_text
+from graphy.features.walks.changes_text import unbounded
+from graphy.features.walks.results import ReachResult
+from graphy.query import blind_spots
 
 if TYPE_CHECKING:
     from graphy.features.impact.results import TestsResult
@@ -49,11 +53,11 @@ def run(
 
         print_lines(blast(result))
     elif isinstance(result, ReachResult):
-        print_lines(text.reach(result, inward=True, in_full=not limit))
+        print_lines(walks_text.reach(result, inward=True, in_full=not limit))
     elif form == "args":
         print_lines(_arguments(estate, result, runner))
     else:
-        print_lines(text.tests(result, in_full=not limit))
+        print_lines(impact_text.tests(result, in_full=not limit))
 
 
 def _arguments(estate: Estate, result: TestsResult, runner: str | None) -> list[str]:
@@ -61,15 +65,15 @@ def _arguments(estate: Estate, result: TestsResult, runner: str | None) -> list[
         "pytest" if "pytest" in result.arguments else min(result.arguments, default="pytest")
     )
     notes = [
-        *(text.changes(result, False)[-1:] if result.unbounded else []),
-        text.selection(result),
+        *unbounded(result.unbounded, in_full=False),
+        impact_text.selection(result),
     ]
     notes += [
         f"--runner {other} lists {len(names):,} more"
         for other, names in result.arguments.items()
         if other != runner and names
     ]
-    notes += text.blind_spots(result.blind_spots)
+    notes += blind_spots.text(result.blind_spots)
     names = result.arguments.get(runner, [])
     if runner in ("pytest", "js"):
         paths = dict.fromkeys(_from_here(estate, name, ("-", "@", ":", "#")) for name in names)
@@ -81,7 +85,7 @@ def _arguments(estate: Estate, result: TestsResult, runner: str | None) -> list[
             runner, [_from_here(estate, n, ("",)) for n in names] if runner == "go" else names
         )
     notes += [] if names else [f"printing {' '.join(lines)}, so that the runner runs nothing"]
-    sys.stderr.write(text.printable(f"graphy: {note}" for note in notes))
+    sys.stderr.write(printable(f"graphy: {note}" for note in notes))
     return lines
 
 

@@ -8,8 +8,9 @@ from pathlib import Path
 from graphy import api, worktrees
 from graphy.cli.output import chosen_format, print_json, print_lines
 from graphy.errors import GraphyError
+from graphy.escaping import printable
 from graphy.features.check import reports, settings
-from graphy.query import text
+from graphy.features.check import text as check_text
 
 
 def run(
@@ -37,11 +38,11 @@ def run(
 
         report = sarif.report(result, estate.root, prefix)
         print_json(report.log)
-        sys.stderr.write(text.printable(f"graphy: {warning}" for warning in report.warnings))
+        sys.stderr.write(printable(f"graphy: {warning}" for warning in report.warnings))
     elif form == "github":
         print_lines(reports.github(result, prefix), is_for_ci=True)
     else:
-        print_lines(text.check(result))
+        print_lines(check_text.check(result))
     return 0 if result.ok else 1
 
 

@@ -12,7 +12,8 @@ from graphy import api
 from graphy.cli.flags import graphy, json_flag, named, on_stale_flag, show, where
 from graphy.cli.output import print_lines
 from graphy.errors import GraphyError
-from graphy.query import text
+from graphy.features.eat import text as eat_text
+from graphy.features.export import text as export_text
 from graphy.store import finding
 
 
@@ -105,7 +106,7 @@ def eat(
             progress=progress,
             **flags,
         )
-    show(result, as_json, lambda: text.eat(result))
+    show(result, as_json, lambda: eat_text.eat(result))
     return 1 if result.stale else 0
 
 
@@ -168,7 +169,7 @@ def estate(
         )
     else:
         result = opened.export(export)
-        show(result, flags["as_json"], lambda: text.export(result))
+        show(result, flags["as_json"], lambda: export_text.export(result))
     return 0
 
 
@@ -182,7 +183,7 @@ def watch(repo: str | None, tenant: str | None, tenant_id: str | None) -> int:
     """
     path = repo or tenant or "."
     if not tenant and not finding.nearest(Path(path).resolve()):
-        print_lines(text.eat(api.eat(path, tenant_id=tenant_id)))
+        print_lines(eat_text.eat(api.eat(path, tenant_id=tenant_id)))
     with suppress(KeyboardInterrupt):
         api.open(path, tenant_id=tenant_id).watch()
     return 0
@@ -207,5 +208,5 @@ def cache(prune: bool, keep: int, as_json: bool) -> int:
     from graphy.features.eat.cache import cache
 
     result = cache(keep if prune else None)
-    show(result, as_json, lambda: text.cache(result))
+    show(result, as_json, lambda: eat_text.cache(result))
     return 0

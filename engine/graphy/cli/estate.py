@@ -15,8 +15,8 @@ from graphy.cli.output import as_json as to_json
 from graphy.cli.output import chosen_format, print_json, print_lines
 from graphy.errors import GraphyError
 from graphy.escaping import printable, printable_json
-from graphy.features.sql.sql import SqlResult, values_of
-from graphy.query import text
+from graphy.features.sql import text as sql_text
+from graphy.query.table import SqlResult, values_of
 from graphy.store import home, views
 from graphy_producers.syntax.text import decode
 
@@ -61,7 +61,7 @@ def run(
             file=sys.stderr,
         )
     elif form == "table":
-        print_lines(text.table(result.to_dict(limit)))
+        print_lines(sql_text.table(result.to_dict(limit)))
     elif form == "csv" and sys.stdout.isatty():  # a file or a pipe gets the cells as they are
         print_lines(_encoded(result, form, limit, raw).decode().split("\n")[:-1])
     else:
@@ -112,14 +112,14 @@ def _describe(estate: Estate | Export, form: str, out: str | None) -> None:
         }
         print_json(counted.to_dict() | described)
     else:
-        print_lines(text.views(rows, views.EXAMPLES))
+        print_lines(sql_text.views(rows, views.EXAMPLES))
 
 
 def _encoded(result: SqlResult, form: str, limit: int, raw: bool) -> bytes:
     if form == "json":
         return f"{printable_json(to_json(result.to_dict(limit)))}\n".encode()
     if form == "table":
-        return printable(text.table(result.to_dict(limit))).encode()
+        return printable(sql_text.table(result.to_dict(limit))).encode()
     table, sink = result.to_arrow().slice(0, limit or None), io.BytesIO()
     if form == "parquet":
         import pyarrow.parquet

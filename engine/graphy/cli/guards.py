@@ -17,7 +17,7 @@ from graphy.cli.flags import (
     show,
     where,
 )
-from graphy.query import text
+from graphy.features.health import text as health_text
 
 
 @graphy.command()
@@ -64,5 +64,5 @@ def health(opened: api.Estate, kinds: tuple[str, ...], limit: int | None, as_jso
     result = opened.health(
         *kinds, limit=(api.DEFAULT_LIMIT if as_json or kinds else 10) if limit is None else limit
     )
-    show(result, as_json, lambda: text.health(result))
+    show(result, as_json, lambda: health_text.health(result))
     return 0

@@ -18,7 +18,8 @@ from graphy.cli.flags import (
     show,
     where,
 )
-from graphy.features.memory import memory_text
+from graphy.features.history import text as history_text
+from graphy.features.memory import text as memory_text
 
 _other = click.option("--with", "other", metavar="TERM", help="Only where this term is near.")
 _window = click.option(
@@ -46,7 +47,7 @@ def history(opened: api.Estate, term: str | None, as_json: bool, **flags: Any) -
     graphy history --symbol Client.send
     """
     result = opened.history(term, **flags)
-    show(result, as_json, lambda: memory_text.history(result))
+    show(result, as_json, lambda: history_text.history(result))
     return 1 if term and not result.total else 0
 
 
@@ -98,7 +99,7 @@ def bloodhound(
     if tenant_id:
         api.open(named(repo, tenant), tenant_id=tenant_id)
     result = api.bloodhound(term, path=named(repo, tenant), **flags)
-    show(result, as_json, lambda: memory_text.bloodhound(result))
+    show(result, as_json, lambda: history_text.bloodhound(result))
     return 0 if result.total else 1
 
 

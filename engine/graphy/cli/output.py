@@ -10,7 +10,7 @@ from typing import Any
 
 from graphy.errors import GraphyError
 from graphy.escaping import printable, printable_json
-from graphy.query import text
+from graphy.query import layout
 
 
 def print_lines(lines: Iterable[str], *, is_for_ci: bool = False) -> None:
@@ -55,7 +55,7 @@ def print_error(error: GraphyError, wants_json: bool) -> None:
             }
         )
         return
-    sys.stderr.write(printable(text.error(error)))
+    sys.stderr.write(printable(layout.error(error)))
 
 
 def chosen_format(form: str | None, as_json: bool) -> str | None:

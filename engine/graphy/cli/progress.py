@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from graphy.query.text import printable
+from graphy.escaping import printable
 
 
 @contextmanager

@@ -9,7 +9,7 @@ import click
 
 from graphy import api
 from graphy.cli.flags import graphy, limit_flag, on_estate, on_stale_flag, show
-from graphy.query import text
+from graphy.features.lookup import text as lookup_text
 
 
 @graphy.command()
@@ -64,7 +64,7 @@ def hunt(opened: api.Estate, name: str, limit: int, as_json: bool) -> int:
     graphy hunt send
     """
     result = opened.hunt(name, limit=limit)
-    show(result, as_json, lambda: text.hunt(result))
+    show(result, as_json, lambda: lookup_text.hunt(result))
     return 0 if result.total else 1
 
 
@@ -80,5 +80,5 @@ def explain(opened: api.Estate, symbol: str, limit: int, as_json: bool) -> int:
     graphy explain Client.send
     """
     result = opened.explain(symbol, limit=limit)
-    show(result, as_json, lambda: text.explain(result, limit))
+    show(result, as_json, lambda: lookup_text.explain(result, limit))
     return 0

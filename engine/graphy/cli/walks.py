@@ -8,7 +8,8 @@ import click
 
 from graphy import api
 from graphy.cli.flags import depth_flag, graphy, limit_flag, on_estate, on_stale_flag, show
-from graphy.query import text
+from graphy.features.impact import text as impact_text
+from graphy.features.walks import text as walks_text
 
 
 @graphy.command()
@@ -69,7 +70,7 @@ def observe(opened: api.Estate, path: str, forget: bool, limit: int, as_json: bo
     graphy observe .coverage
     """
     result = opened.observe(path, forget=forget, limit=limit)
-    show(result, as_json, lambda: text.observe(result))
+    show(result, as_json, lambda: impact_text.observe(result))
     return 0
 
 
@@ -86,7 +87,7 @@ def descend(opened: api.Estate, symbol: str, depth: int | None, limit: int, as_j
     graphy descend Client.send --depth 2
     """
     result = opened.descend(symbol, depth=depth, limit=limit)
-    show(result, as_json, lambda: text.reach(result, inward=False, in_full=not limit))
+    show(result, as_json, lambda: walks_text.reach(result, inward=False, in_full=not limit))
     return 0
 
 
@@ -116,7 +117,7 @@ def walk(
         raise click.UsageError("Give a seed and a target.")
     start, end = given
     result = opened.walk(start, end, depth=depth)
-    show(result, as_json, lambda: text.walk(result))
+    show(result, as_json, lambda: walks_text.walk(result))
     return 0 if result.rows else 1
 
 
@@ -132,5 +133,5 @@ def traversals(opened: api.Estate, replay: bool, limit: int, as_json: bool) -> i
     graphy traversals --replay
     """
     result = opened.traversals(replay=replay, limit=limit)
-    show(result, as_json, lambda: text.traversals(result))
+    show(result, as_json, lambda: walks_text.traversals(result))
     return 0

@@ -5,8 +5,8 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 
+from graphy.escaping import printable
 from graphy.features.explore import tokens
-from graphy.query.text import printable
 
 DEFAULT, LEAST, MOST = 4000, 100, 20_000  # a client may refuse a reply of 25,000
 _MOST_CHARACTERS_PER_TOKEN = 40

@@ -91,7 +91,7 @@ def main() -> None:
 
     from graphy.build.freshness import View
     from graphy.features.sql import sql
-    from graphy.query import text
+    from graphy.features.sql import text as sql_text
     from graphy.store import database, generation  # noqa: F401
     from graphy.store.finding import home_of
 
@@ -105,7 +105,9 @@ def main() -> None:
             return error.code, error.message
         finally:
             current.release()
-        rows = [{name: text.cell(value) for name, value in row.items()} for row in table["rows"]]
+        rows = [
+            {name: sql_text.cell(value) for name, value in row.items()} for row in table["rows"]
+        ]
         return "", {"columns": table["columns"], "total": table["total"], "rows": rows}
 
     worker.serve(lambda task: answer(*task) if task else None)

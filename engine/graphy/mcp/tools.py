@@ -9,10 +9,16 @@ from typing import Any, NamedTuple, TypeVar
 from graphy import api
 from graphy.api import DEFAULT_LIMIT, DEFAULT_TOKENS
 from graphy.errors import GraphyError
-from graphy.features.memory import memory_text
+from graphy.escaping import printable
+from graphy.features.history import text as history_text
+from graphy.features.impact import text as impact_text
+from graphy.features.lookup import text as lookup_text
+from graphy.features.memory import text as memory_text
+from graphy.features.sql import text as sql_text
+from graphy.features.walks import text as walks_text
 from graphy.mcp import budget
 from graphy.mcp.session import Checkout
-from graphy.query import text
+from graphy.query import layout
 from graphy.query.results import Result, first
 from graphy.store import views
 
@@ -82,14 +88,16 @@ def _explore(checkout: Checkout, tokens: int = DEFAULT_TOKENS, **arguments: Any)
 def _hunt(
     checkout: Checkout, query: str, limit: int = DEFAULT_LIMIT, tokens: int = budget.DEFAULT
 ) -> str:
-    return _reply(checkout.estate.hunt(query, limit=_within(limit, tokens)), text.hunt, tokens)
+    return _reply(
+        checkout.estate.hunt(query, limit=_within(limit, tokens)), lookup_text.hunt, tokens
+    )
 
 
 def _explain(
     checkout: Checkout, symbol: str, limit: int = DEFAULT_LIMIT, tokens: int = budget.DEFAULT
 ) -> str:
     result = checkout.estate.explain(symbol, limit=_within(limit, tokens))
-    return _reply(result, lambda shown: text.explain(shown, limit), tokens)
+    return _reply(result, lambda shown: lookup_text.explain(shown, limit), tokens)
 
 
 def _blast(
@@ -105,9 +113,11 @@ def _blast(
     diff = None if diff is None or (symbol and not diff) else diff or "HEAD"
     if tests:
         chosen = checkout.estate.tests(*symbols, diff=diff, depth=depth, limit=rows)
-        return _reply(chosen, lambda shown: text.tests(shown, in_full=not limit), tokens)
+        return _reply(chosen, lambda shown: impact_text.tests(shown, in_full=not limit), tokens)
     result = checkout.estate.blast(*symbols, diff=diff, depth=depth, limit=rows)
-    return _reply(result, lambda shown: text.reach(shown, inward=True, in_full=not limit), tokens)
+    return _reply(
+        result, lambda shown: walks_text.reach(shown, inward=True, in_full=not limit), tokens
+    )
 
 
 def _descend(
@@ -118,7 +128,9 @@ def _descend(
     tokens: int = budget.DEFAULT,
 ) -> str:
     result = checkout.estate.descend(symbol, depth=depth, limit=_within(limit, tokens))
-    return _reply(result, lambda shown: text.reach(shown, inward=False, in_full=not limit), tokens)
+    return _reply(
+        result, lambda shown: walks_text.reach(shown, inward=False, in_full=not limit), tokens
+    )
 
 
 def _walk(
@@ -130,7 +142,7 @@ def _walk(
 ) -> str:
     result = checkout.estate.walk(seed, target, depth=depth)
     return _fitted(
-        lambda _: text.walk(result), 0, tokens, result.stale
+        lambda _: walks_text.walk(result), 0, tokens, result.stale
     )  # fewer rows would be another chain
 
 
@@ -140,13 +152,16 @@ def _estate(
     if not sql.strip():
         table = checkout.table(views.COUNTS, 1)
         rows = views.described({name: int(count) for name, count in table["rows"][0].items()})
-        return _fitted(lambda _: text.views(rows, views.EXAMPLES), 0, tokens, table["stale"])
+        return _fitted(lambda _: sql_text.views(rows, views.EXAMPLES), 0, tokens, table["stale"])
     table = checkout.table(
         f"FROM {sql}" if sql in views.EVERY_VIEW else sql, _within(limit, tokens)
     )
     rows = table["rows"]
     return _fitted(
-        lambda count: text.table(table | {"rows": rows[:count]}), len(rows), tokens, table["stale"]
+        lambda count: sql_text.table(table | {"rows": rows[:count]}),
+        len(rows),
+        tokens,
+        table["stale"],
     )
 
 
@@ -176,7 +191,7 @@ def _history(
     rows = result.rows  # the newest are the last
 
     def newest(count: int) -> list[str]:
-        return memory_text.history(replace(result, rows=rows[len(rows) - count :]))
+        return history_text.history(replace(result, rows=rows[len(rows) - count :]))
 
     return _fitted(newest, len(rows), tokens, result.stale)
 
@@ -305,7 +320,7 @@ def answer(name: str, checkout: Checkout, arguments: dict[str, Any]) -> str:
     """The heading counts against the reply's tokens, as far as the least budget allows."""
     if not checkout.heading:
         return TOOLS[name].answer(checkout, **arguments)
-    heading = text.printable([checkout.heading])
+    heading = printable([checkout.heading])
     asked = min(
         arguments.get("tokens", DEFAULT_TOKENS if name == "explore" else budget.DEFAULT),
         budget.MOST,
@@ -320,7 +335,7 @@ def answer(name: str, checkout: Checkout, arguments: dict[str, Any]) -> str:
 
 
 def refusal(error: GraphyError) -> str:
-    lines = text.error(error)
+    lines = layout.error(error)
     return budget.fitted(lambda _: lines, 0, budget.DEFAULT)
 
 

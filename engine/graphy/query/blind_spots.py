@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Final
 
 from graphy.build.languages import language_of
+from graphy.query.layout import counted
 from graphy.query.results import BlindSpot
 
 if TYPE_CHECKING:
@@ -20,10 +21,8 @@ def of_estate(generation: Generation) -> list[BlindSpot]:
     return [BlindSpot(reason=e["reason"], count=e["count"], example=e["example"]) for e in kept]
 
 
-def of_history(generation: Generation) -> list[BlindSpot]:
-    from graphy.features.history import shard
-
-    gap = shard.as_far_as_readable(generation, with_links=True).gap
+def of_history(gap: str) -> list[BlindSpot]:
+    """`gap` says why a clone cannot tell all of its history, if it cannot."""
     return [BlindSpot(reason=PARTIAL_HISTORY, count=1, example=gap)] if gap else []
 
 
@@ -40,3 +39,25 @@ def around(generation: Generation, files: Iterable[str]) -> list[BlindSpot]:
 def files_of(generation: Generation, ids: Iterable[str]) -> Iterable[str]:
     """Lazy, since most estates have no blind spot."""
     return (node.file for id in ids if (node := generation.index.node(id)))
+
+
+def text(spots: Sequence[BlindSpot]) -> list[str]:
+    """One line, or none."""
+    if not spots:
+        return []
+    return [f"Blind spot: {'. '.join(_WORDING[spot['reason']](spot) for spot in spots)}"]
+
+
+def _fallback_environment(spot: BlindSpot) -> str:
+    return (
+        f"no Python environment was found for some of the code, so graphy's own stands in for "
+        f"{counted(spot['count'], 'package')} ({spot['example']}); "
+        "make one, or `graphy eat --provision` or `--site-packages DIR`"
+    )
+
+
+def _partial_history(spot: BlindSpot) -> str:
+    return f"hotspots count only part of the history: {spot['example']}"
+
+
+_WORDING = {FALLBACK_ENVIRONMENT: _fallback_environment, PARTIAL_HISTORY: _partial_history}

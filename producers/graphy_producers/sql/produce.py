@@ -17,17 +17,7 @@ from graphy_producers.sql.events import Event, Name
 from graphy_producers.sql.queries import Use
 from graphy_producers.sql.splitting import Statement, statements
 from graphy_producers.sql.statements import Action, Script, Unreadable
-from graphy_producers.sql.tokens import (
-    BODY,
-    HOLE,
-    MYSQL,
-    SQLITE,
-    Cursor,
-    Token,
-    dialect_of,
-    identifier,
-    inside,
-)
+from graphy_producers.sql.tokens import BODY, HOLE, MYSQL, SQLITE, Cursor, Token, dialect_of, identifier, inside
 from graphy_producers.syntax.shapes import FileShape, Shape
 from graphy_producers.syntax.text import decode
 

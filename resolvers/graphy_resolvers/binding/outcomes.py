@@ -8,17 +8,7 @@ from graphy_producers import facts as f
 from graphy_producers.facts.ids import node_id
 from graphy_resolvers.binding import evidence, reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import (
-    Atom,
-    Class,
-    External,
-    Function,
-    Instance,
-    ModuleValue,
-    Unknown,
-    Value,
-    Variable,
-)
+from graphy_resolvers.binding.values import Atom, Class, External, Function, Instance, ModuleValue, Unknown, Value, Variable
 from graphy_resolvers.binding.world import Def, Unit
 
 if TYPE_CHECKING:

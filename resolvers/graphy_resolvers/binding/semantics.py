@@ -17,17 +17,7 @@ from graphy_resolvers.binding.file_rows import FileRows
 from graphy_resolvers.binding.forms import FORMS
 from graphy_resolvers.binding.layout import prelude_key
 from graphy_resolvers.binding.rows import Rows
-from graphy_resolvers.binding.values import (
-    UNKNOWN,
-    Atom,
-    Class,
-    External,
-    Function,
-    ModuleValue,
-    Unknown,
-    Value,
-    Variable,
-)
+from graphy_resolvers.binding.values import UNKNOWN, Atom, Class, External, Function, ModuleValue, Unknown, Value, Variable
 from graphy_resolvers.binding.world import Def, Library, Unit, World
 
 if TYPE_CHECKING:

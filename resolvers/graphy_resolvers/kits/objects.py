@@ -13,17 +13,7 @@ from graphy_resolvers.binding import modules
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.evaluator import OF_UNKNOWN_RECEIVER, Form, Readable
 from graphy_resolvers.binding.semantics import Derived, Semantics
-from graphy_resolvers.binding.values import (
-    UNKNOWN,
-    Atom,
-    Class,
-    Composite,
-    External,
-    Function,
-    Instance,
-    Value,
-    Variable,
-)
+from graphy_resolvers.binding.values import UNKNOWN, Atom, Class, Composite, External, Function, Instance, Value, Variable
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import calls, generics, members, overrides
 from graphy_resolvers.kits.forms import FORMS

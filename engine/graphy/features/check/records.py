@@ -10,11 +10,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from graphy.errors import GraphyError
-from graphy.features.check import module_graph
-from graphy.features.check.module_graph import Site
 from graphy.features.check.settings import Rule
 from graphy.features.check.violations import Violation
 from graphy.features.health.declared import foreign_imports
+from graphy.query import module_graph
+from graphy.query.module_graph import Site
 from graphy.store.home import replace
 from graphy.store.own import Definition, Own
 from graphy_producers.syntax.text import decode

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from graphy.features.check import text
 from graphy.features.check.results import CheckResult, FaultRow
-from graphy.query import text
 
 
 def github(result: CheckResult, prefix: str) -> list[str]:

@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 
 from graphy.build.freshness import View
 from graphy.errors import GraphyError
-from graphy.features.check import module_graph, scopes
-from graphy.features.check.module_graph import Site
+from graphy.features.check import scopes
 from graphy.features.check.settings import Rule, names_in
+from graphy.query import module_graph
+from graphy.query.module_graph import Site
 from graphy.store.index import dotted_of
 from graphy.store.own import Own, Use
 from graphy_resolvers.binding import reasons

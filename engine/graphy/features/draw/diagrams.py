@@ -9,8 +9,8 @@ from typing import NamedTuple
 from graphy.features.draw import pillars
 from graphy.features.draw.layers import layered
 from graphy.features.draw.results import Arrow, BoxRow
+from graphy.query.layout import counted, short
 from graphy.query.steps import Steps
-from graphy.query.text import counted, short
 from graphy.store.index import Index, Node
 from graphy.store.own import Definition, Own
 from graphy_producers.facts.ids import unsegment

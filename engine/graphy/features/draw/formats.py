@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from itertools import groupby
 
+from graphy.escaping import printable
 from graphy.features.draw.diagrams import Diagram
 from graphy.features.draw.results import Arrow
-from graphy.query.text import printable
 
 
 def legend(diagram: Diagram) -> str:

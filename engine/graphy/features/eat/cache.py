@@ -6,7 +6,8 @@ from contextlib import closing
 
 from graphy.build.cache import Cache, location, size_cap
 from graphy.errors import GraphyError
-from graphy.query.results import CacheRow, Result
+from graphy.features.eat.results import CacheRow
+from graphy.query.results import Result
 
 
 def cache(keep_megabytes: int | None) -> Result[CacheRow]:

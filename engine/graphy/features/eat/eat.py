@@ -15,7 +15,7 @@ from graphy.build import environment, freshness, members, options
 from graphy.build.disk import Disk
 from graphy.build.options import RINGS, resolve
 from graphy.errors import GraphyError
-from graphy.query.results import EatResult
+from graphy.features.eat.results import EatResult
 from graphy.store import finding, generation
 from graphy.store.generation import Generation
 from graphy.store.home import Home

@@ -9,8 +9,8 @@ from graphy.build.languages import family_of
 from graphy.build.options import Options
 from graphy.build.state import OK
 from graphy.build.update import Update
+from graphy.features.eat.results import EatResult, FileRow, MemberRow
 from graphy.query import blind_spots
-from graphy.query.results import EatResult, FileRow, MemberRow
 from graphy.store.home import FOLDER
 from graphy.store.index import Index, Node
 from graphy_resolvers.binding.layout import OWN, PRELUDE, RING

@@ -10,8 +10,8 @@ from graphy.errors import GraphyError
 from graphy.features.export import manifest
 from graphy.features.export.manifest import Manifest
 from graphy.features.export.places import Place
-from graphy.features.sql.sql import SqlResult
 from graphy.query.results import Envelope
+from graphy.query.table import SqlResult
 from graphy.store import database
 
 

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from graphy.bulk import in_bulk
-from graphy.features.check import module_graph
 from graphy.features.health import dead, declared
 from graphy.features.impact import digests
+from graphy.query import module_graph
 from graphy.store.generation import Generation
 from graphy.store.index import dotted_of
 from graphy.store.own import FUNCTIONS, Definition, Own, own_rows

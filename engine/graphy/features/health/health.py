@@ -41,7 +41,10 @@ def health(view: View, kinds: Sequence[str], limit: int) -> HealthResult:
     total = sum(counts.values())
     spots = blind_spots.of_estate(view.generation)
     if "hotspots" in counts:
-        spots += blind_spots.of_history(view.generation)
+        from graphy.features.history import shard
+
+        history = shard.as_far_as_readable(view.generation, with_links=True)
+        spots += blind_spots.of_history(history.gap)
     return HealthResult(
         rows=rows,
         counts=counts,

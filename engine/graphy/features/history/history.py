@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 from graphy import worktrees
 from graphy.errors import GraphyError
+from graphy.features.history.results import BloodhoundResult, HistoryResult, MeetingRow
 from graphy.features.memory import folders, search
-from graphy.features.memory.results import BloodhoundResult, HistoryResult, MeetingRow
-from graphy.query.results import PassageRow, envelope, first
+from graphy.features.memory.passages import PassageRow
+from graphy.query.results import envelope, first
 
 if TYPE_CHECKING:
     from graphy.build.freshness import View

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 
 from graphy.features.memory import folders, search
 from graphy.features.memory.archive import Conversation
+from graphy.features.memory.passages import PassageRow
 from graphy.query import symbols
-from graphy.query.results import PassageRow
 from graphy.store.index import Index, Node
 
 _WORD = re.compile(rb"[\w@+.-]+://[\w%~$./-]+|[\w$\x80-\xff][\w$./\x80-\xff-]{0,300}")

@@ -15,8 +15,8 @@ from graphy.build.state import SKIPPED
 from graphy.build.update import layout_of
 from graphy.errors import GraphyError
 from graphy.features.impact.revisions import ChangedFile, changed_files
+from graphy.features.walks.results import ChangeRow
 from graphy.prefixes import shared_start
-from graphy.query.results import ChangeRow
 from graphy.store.generation import Generation
 from graphy_producers.facts.ids import bare, node_id, segment
 from graphy_producers.syntax.shapes import FileShape, Shape

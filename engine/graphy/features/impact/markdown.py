@@ -5,42 +5,43 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
+from graphy.features.impact import text
 from graphy.features.impact.results import TestsResult
-from graphy.query import text
-from graphy.query.results import LabelRow, ReachResult
+from graphy.features.walks.changes_text import what_changed
+from graphy.features.walks.results import LabelRow, ReachResult
+from graphy.query import blind_spots
+from graphy.query.layout import chain, counted, dotted, short, some
 
 _MOST_CHANGES = 50
 
 
 def blast(result: ReachResult | TestsResult) -> list[str]:
     subject = (
-        _code(result.diff)
-        if result.diff
-        else ", ".join(_code(text.dotted(id)) for id in result.seeds)
+        _code(result.diff) if result.diff else ", ".join(_code(dotted(id)) for id in result.seeds)
     )
     lines = [f"### Impact of {subject}", ""]
     if result.diff:
         total = len(result.changes)
         lines += [
-            f"{text.counted(total, 'definition')} changed." if total else "No definition changed.",
+            f"{counted(total, 'definition')} changed." if total else "No definition changed.",
             "",
         ]
-    for line in text.blind_spots(result.blind_spots):
+    for line in blind_spots.text(result.blind_spots):
         lines += [_code(line), ""]
     if result.unbounded:
-        files = text.some([*map(_code, result.unbounded)])
+        files = some([*map(_code, result.unbounded)])
         lines += [
             f"**Run all tests:** the change to {files} cannot be bounded by a graph of code.",
             "",
         ]
     if isinstance(result, ReachResult) and result.broken:
         lines += [
-            f"**Broken now:** {text.counted(result.broken_total, 'use')} of what is gone.",
+            f"**Broken now:** {counted(result.broken_total, 'use')} of what is gone.",
             "",
         ]
         lines += _uses(result.broken, result.broken_total)
     changes = (
-        (r["change"], _code(text.what_changed(r)), _place(r["file"], r["line"]))
+        (r["change"], _code(what_changed(r)), _place(r["file"], r["line"]))
         for r in result.changes[:_MOST_CHANGES]
     )
     lines += _table(("change", "definition", "place"), changes, len(result.changes))
@@ -59,7 +60,7 @@ def blast(result: ReachResult | TestsResult) -> list[str]:
         f"{_code(corpus)} {count:,}" for corpus, count in list(result.packages.items())[:12]
     )
     lines += [
-        f"{text.counted(result.total, 'dependent')}: {packages}."
+        f"{counted(result.total, 'dependent')}: {packages}."
         if result.total
         else "No known dependents.",
         "",
@@ -69,14 +70,14 @@ def blast(result: ReachResult | TestsResult) -> list[str]:
             f"{row['hop']}{' (may)' * (row['certainty'] == 'may')}",
             _code(row["dotted"]),
             _place(row["file"], row["line"]),
-            _code(text.chain(row["chain"][-2::-1], False)),
+            _code(chain(row["chain"][-2::-1], False)),
         )
         for row in result.rows
     )
     lines += _table(("hop", "dependent", "place", "through"), rows, result.total)
     if result.leads:
         lines += [
-            f"{text.counted(result.leads_total, 'unresolved use')} of the same names may be dependents too.",
+            f"{counted(result.leads_total, 'unresolved use')} of the same names may be dependents too.",
             "",
         ]
         lines += _uses(result.leads[:5], result.leads_total)
@@ -85,7 +86,7 @@ def blast(result: ReachResult | TestsResult) -> list[str]:
 
 def _uses(rows: Sequence[LabelRow], total: int) -> list[str]:
     cells = (
-        (_place(row["file"], row["line"]), _code(row["text"]), _code(text.short(row["id"])))
+        (_place(row["file"], row["line"]), _code(row["text"]), _code(short(row["id"])))
         for row in rows
     )
     return _table(("place", "use", "in"), cells, total)

@@ -14,7 +14,7 @@ from graphy.features.impact import digests
 from graphy.features.impact.coverage_data import Context, Lines
 from graphy.features.impact.possible import PLAIN_DECORATORS, Links
 from graphy.features.impact.results import Test
-from graphy.features.impact.seeds import Seeds
+from graphy.features.walks.seeds import Seeds
 from graphy.store.observations import Observations, Run
 from graphy.store.own import FUNCTIONS, Own
 from graphy_producers.syntax.shapes import Shape

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 
 from graphy.build.languages import COMPILED, language_of, suffix_of
 from graphy.features.impact.changes import ADDED, IMPORTS, REMOVED, RENAMED, Diff
-from graphy.features.impact.seeds import Seeds
-from graphy.query.results import ChangeRow
+from graphy.features.walks.results import ChangeRow
+from graphy.features.walks.seeds import Seeds
 from graphy.query.steps import Steps
 from graphy.store.index import Index, Label, Node, dotted_of
 from graphy_producers.facts.ids import bare

@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 
-from graphy.query.results import BlindSpot, ChangeRow, NodeRow, Result
+from graphy.features.walks.results import ChangeRow
+from graphy.query.results import BlindSpot, NodeRow, Result
 
 if TYPE_CHECKING:
     from graphy.store.own import Definition

@@ -14,9 +14,9 @@ from graphy.errors import GraphyError
 from graphy.features.impact import conventions, observed, possible, suite
 from graphy.features.impact.placing import owner_of
 from graphy.features.impact.results import Test, TestRow, TestsResult
-from graphy.features.impact.seeds import Seeds
 from graphy.features.impact.spread import Spread
 from graphy.features.walks import reach
+from graphy.features.walks.seeds import Seeds
 from graphy.query import blind_spots, search
 from graphy.query.results import envelope, first
 from graphy.query.steps import Steps

@@ -5,18 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 from graphy.build.freshness import View
+from graphy.features.lookup.results import DefinitionRow, ExplainResult, NeighbourRow
 from graphy.features.memory.notes import Pins
 from graphy.features.walks import reach
 from graphy.query import blind_spots, symbols
-from graphy.query.results import (
-    DefinitionRow,
-    ExplainResult,
-    NeighbourRow,
-    envelope,
-    first,
-    interest,
-    node_row,
-)
+from graphy.query.results import envelope, first, interest, node_row
 from graphy.store.generation import Generation
 from graphy.store.index import Edge, Index, Node
 

@@ -7,8 +7,9 @@ from fnmatch import fnmatchcase
 
 from graphy.build.freshness import View
 from graphy.errors import GraphyError
+from graphy.features.lookup.results import HitRow, HuntResult
 from graphy.query import symbols
-from graphy.query.results import HitRow, HuntResult, envelope, first, interest, node_row
+from graphy.query.results import envelope, first, interest, node_row
 from graphy.store.index import Node
 
 _MATCHES = ("exact", "case", "prefix", "part")

@@ -14,7 +14,7 @@ from graphy import git
 from graphy.errors import GraphyError
 from graphy.features.memory import note_store
 from graphy.features.memory.note_store import BRIEF, NOTE, Version
-from graphy.query.results import PinnedNote
+from graphy.features.memory.results import PinnedNote
 from graphy.store.generation import Generation
 from graphy.store.index import Node
 

@@ -1,15 +1,18 @@
-"""The results of the verbs on conversations, commits and notes."""
+"""The results of `lightning`, `note` and `shell`."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 from typing import Any, TypedDict
 
-from graphy.query.results import PassageRow, Result
+from graphy.query.results import Result
 
 
-class MeetingRow(PassageRow):
-    heat: int
+class PinnedNote(TypedDict):
+    id: str
+    time: str
+    text: str
+    changed: bool  # the code, since the note was saved
 
 
 class HitLine(TypedDict):
@@ -35,23 +38,6 @@ class WrittenRow(TypedDict):
     file: str
     change: str
     what: str
-
-
-@dataclass(frozen=True, kw_only=True)
-class HistoryResult(Result[PassageRow]):
-    subject: str
-    commits: int
-    exchanges: int
-    depth: int
-    deeper: bool  # the log may go on beyond that depth
-    partial: str = ""  # why this clone cannot tell all, if it cannot
-
-
-@dataclass(frozen=True, kw_only=True)
-class BloodhoundResult(Result[MeetingRow]):
-    subject: str
-    heat: dict[str, int]  # by day or month
-    conversations: int
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from graphy.errors import GraphyError
 from graphy.features.memory import archive, folders, grep
 from graphy.features.memory.archive import Conversation, Exchange
-from graphy.query.results import PassageRow
+from graphy.features.memory.passages import PassageRow
 
 _QUOTED_CHARACTERS = 240
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from graphy.build.freshness import View
-from graphy.query.results import BrokenHop, KeptWalk, TraversalsResult, envelope, first
+from graphy.features.walks.results import BrokenHop, KeptWalk, TraversalsResult
+from graphy.query.results import envelope, first
 from graphy.query.steps import Steps
 from graphy.store import kept
 from graphy.store.index import Index

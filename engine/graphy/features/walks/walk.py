@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from graphy.build.freshness import View
+from graphy.features.walks.results import WalkResult
 from graphy.query import blind_spots, search, symbols
-from graphy.query.results import WalkResult, envelope
+from graphy.query.results import envelope
 from graphy.query.search import SEED
 from graphy.query.steps import Steps
 from graphy.store.index import Node

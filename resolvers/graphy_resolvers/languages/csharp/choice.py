@@ -14,29 +14,13 @@ from graphy_producers import facts as f
 from graphy_producers.facts.ids import bare, split_id
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import (
-    NOTHING,
-    UNKNOWN,
-    Class,
-    External,
-    Function,
-    Instance,
-    Unknown,
-    Value,
-)
+from graphy_resolvers.binding.values import NOTHING, UNKNOWN, Class, External, Function, Instance, Unknown, Value
 from graphy_resolvers.binding.world import Def, Unit
 from graphy_resolvers.kits import members
 from graphy_resolvers.kits.descent import path_in_prelude
 from graphy_resolvers.kits.overloading import OverloadSemantics
 from graphy_resolvers.kits.overloads import MAYBE, NEVER
-from graphy_resolvers.languages.csharp import (
-    conversions,
-    fitting,
-    lookup,
-    membership,
-    preference,
-    wrappers,
-)
+from graphy_resolvers.languages.csharp import conversions, fitting, lookup, membership, preference, wrappers
 from graphy_resolvers.languages.csharp.fitting import Argument, Fit
 
 

@@ -9,17 +9,7 @@ from graphy_producers import csharp as c
 from graphy_producers import facts as f
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import (
-    UNKNOWN,
-    Atom,
-    Composite,
-    External,
-    Function,
-    Instance,
-    Parameter,
-    Unknown,
-    Value,
-)
+from graphy_resolvers.binding.values import UNKNOWN, Atom, Composite, External, Function, Instance, Parameter, Unknown, Value
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import generics, members
 from graphy_resolvers.kits.descent import path_in_prelude

@@ -7,15 +7,7 @@ from collections.abc import Sequence
 import graphy_resolvers.languages.csharp.fitting as fitting  # it imports this module too
 from graphy_producers import csharp as c
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import (
-    UNKNOWN,
-    Atom,
-    Composite,
-    Function,
-    Instance,
-    Parameter,
-    Value,
-)
+from graphy_resolvers.binding.values import UNKNOWN, Atom, Composite, Function, Instance, Parameter, Value
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import generics
 from graphy_resolvers.kits.descent import path_in_prelude

@@ -9,17 +9,7 @@ from graphy_producers import csharp as c
 from graphy_producers import facts as f
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import (
-    NOTHING,
-    Atom,
-    Class,
-    Composite,
-    External,
-    Function,
-    Instance,
-    Value,
-    Variable,
-)
+from graphy_resolvers.binding.values import NOTHING, Atom, Class, Composite, External, Function, Instance, Value, Variable
 from graphy_resolvers.binding.world import Def, Unit
 from graphy_resolvers.kits import members
 from graphy_resolvers.kits.members import Ancestor

@@ -10,34 +10,13 @@ from graphy_producers import facts as f
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.semantics import Derived
-from graphy_resolvers.binding.values import (
-    UNKNOWN,
-    Atom,
-    Class,
-    Composite,
-    External,
-    Function,
-    Instance,
-    Unknown,
-    Value,
-    Variable,
-)
+from graphy_resolvers.binding.values import UNKNOWN, Atom, Class, Composite, External, Function, Instance, Unknown, Value, Variable
 from graphy_resolvers.binding.world import Def, Unit
 from graphy_resolvers.kits import calls, generics
 from graphy_resolvers.kits.descent import path_in_prelude
 from graphy_resolvers.kits.members import Ancestor
 from graphy_resolvers.kits.overloading import OverloadSemantics
-from graphy_resolvers.languages.csharp import (
-    choice,
-    conversions,
-    fitting,
-    lookup,
-    membership,
-    namespaces,
-    operators,
-    overriding,
-    wrappers,
-)
+from graphy_resolvers.languages.csharp import choice, conversions, fitting, lookup, membership, namespaces, operators, overriding, wrappers
 
 
 def _special(

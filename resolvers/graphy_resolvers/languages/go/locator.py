@@ -15,14 +15,7 @@ from graphy_resolvers.languages.go import builds, packages
 from graphy_resolvers.languages.go.dependencies import Dependency
 from graphy_resolvers.languages.go.manifests import joined
 from graphy_resolvers.languages.go.packages import File, Package
-from graphy_resolvers.languages.go.projects import (
-    Installed,
-    Project,
-    Projects,
-    implied_module,
-    prefixes,
-    short_name,
-)
+from graphy_resolvers.languages.go.projects import Installed, Project, Projects, implied_module, prefixes, short_name
 
 _GO = "go"  # the ecosystem and the language
 _INTERFACES = "go interfaces"

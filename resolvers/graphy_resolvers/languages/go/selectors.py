@@ -10,17 +10,7 @@ from graphy_producers import go as g
 from graphy_producers.facts.ids import bare, split_id
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import (
-    Atom,
-    Class,
-    Composite,
-    External,
-    Function,
-    Instance,
-    Unknown,
-    Value,
-    Variable,
-)
+from graphy_resolvers.binding.values import Atom, Class, Composite, External, Function, Instance, Unknown, Value, Variable
 from graphy_resolvers.binding.world import Def, Unit
 from graphy_resolvers.kits import generics
 from graphy_resolvers.kits.objects import ObjectSemantics

@@ -11,17 +11,7 @@ from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.evaluator import Readable
 from graphy_resolvers.binding.semantics import Derived
-from graphy_resolvers.binding.values import (
-    UNKNOWN,
-    Atom,
-    Class,
-    Composite,
-    External,
-    Function,
-    Instance,
-    Value,
-    Variable,
-)
+from graphy_resolvers.binding.values import UNKNOWN, Atom, Class, Composite, External, Function, Instance, Value, Variable
 from graphy_resolvers.binding.world import Def, Unit
 from graphy_resolvers.kits import calls, generics, members, overrides
 from graphy_resolvers.kits.objects import ObjectSemantics

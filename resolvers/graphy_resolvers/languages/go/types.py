@@ -8,17 +8,7 @@ from graphy_producers import facts as f
 from graphy_producers import go as g
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import (
-    UNKNOWN,
-    Atom,
-    Class,
-    Composite,
-    External,
-    Function,
-    Instance,
-    Parameter,
-    Value,
-)
+from graphy_resolvers.binding.values import UNKNOWN, Atom, Class, Composite, External, Function, Instance, Parameter, Value
 from graphy_resolvers.kits import generics
 from graphy_resolvers.kits.objects import ObjectSemantics
 

@@ -5,15 +5,7 @@ from __future__ import annotations
 from graphy_producers import facts as f
 from graphy_producers import java as j
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import (
-    Atom,
-    Class,
-    External,
-    Function,
-    Instance,
-    Parameter,
-    Value,
-)
+from graphy_resolvers.binding.values import Atom, Class, External, Function, Instance, Parameter, Value
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import calls, descent, generics, members, overloads
 from graphy_resolvers.kits.descent import path_in_prelude

@@ -6,15 +6,7 @@ from itertools import product
 
 from graphy_producers import facts as f
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import (
-    UNKNOWN,
-    Atom,
-    Class,
-    Function,
-    Instance,
-    Parameter,
-    Value,
-)
+from graphy_resolvers.binding.values import UNKNOWN, Atom, Class, Function, Instance, Parameter, Value
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import calls, descent, generics, members, overloads, unify
 from graphy_resolvers.kits.calls import Arguments, Solution

@@ -10,17 +10,7 @@ from functools import cache
 from graphy_producers.facts import OWN_SCOPE, ids
 from graphy_producers.java import PACKAGE
 from graphy_resolvers.binding import reasons
-from graphy_resolvers.binding.layout import (
-    IN_ARCHIVE,
-    OWN,
-    RING,
-    Module,
-    Place,
-    Request,
-    Shard,
-    Source,
-    Target,
-)
+from graphy_resolvers.binding.layout import IN_ARCHIVE, OWN, RING, Module, Place, Request, Shard, Source, Target
 from graphy_resolvers.kits.namespaces import Namespaces, Tiers
 from graphy_resolvers.languages.java import platform
 from graphy_resolvers.languages.java.jars import Caches, Jar

@@ -9,15 +9,7 @@ from graphy_producers import facts as f
 from graphy_producers import java as j
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import (
-    UNKNOWN,
-    Atom,
-    Class,
-    External,
-    Function,
-    Instance,
-    Value,
-)
+from graphy_resolvers.binding.values import UNKNOWN, Atom, Class, External, Function, Instance, Value
 from graphy_resolvers.binding.world import Def, Unit
 from graphy_resolvers.kits import calls, descent, generics, members, overloads
 from graphy_resolvers.kits.members import Ancestor

@@ -5,14 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from graphy_producers import facts as f
-from graphy_producers.python import (
-    AUTOUSE,
-    CONFTEST,
-    FIXTURE,
-    FIXTURE_SPACE,
-    INSTALLED_PLUGINS,
-    PLUGINS,
-)
+from graphy_producers.python import AUTOUSE, CONFTEST, FIXTURE, FIXTURE_SPACE, INSTALLED_PLUGINS, PLUGINS
 from graphy_resolvers.binding import modules, reasons
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.values import NOTHING, Function, Instance, ModuleValue, Value

@@ -8,16 +8,7 @@ from graphy_producers import facts as f
 from graphy_producers.python import FIELDS, TRUTH_VALUES
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import (
-    UNKNOWN,
-    Atom,
-    Class,
-    Composite,
-    External,
-    Function,
-    Instance,
-    Value,
-)
+from graphy_resolvers.binding.values import UNKNOWN, Atom, Class, Composite, External, Function, Instance, Value
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import calls, generics, members
 from graphy_resolvers.kits.objects import ObjectSemantics

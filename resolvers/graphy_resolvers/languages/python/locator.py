@@ -9,16 +9,7 @@ from functools import cache
 from graphy_producers.facts import ids
 from graphy_producers.python import CONFTEST, INSTALLED_PLUGINS, extends_path
 from graphy_resolvers.binding import reasons
-from graphy_resolvers.binding.layout import (
-    OWN,
-    Module,
-    Offer,
-    Place,
-    Request,
-    Shard,
-    Source,
-    Target,
-)
+from graphy_resolvers.binding.layout import OWN, Module, Offer, Place, Request, Shard, Source, Target
 from graphy_resolvers.languages.python import trees
 from graphy_resolvers.languages.python.installed import Environment
 from graphy_resolvers.languages.python.projects import import_name, inside, read_projects

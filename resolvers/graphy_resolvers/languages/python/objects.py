@@ -8,18 +8,7 @@ from graphy_producers import facts as f
 from graphy_producers.python import METACLASS
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import (
-    NOTHING,
-    UNKNOWN,
-    Atom,
-    Class,
-    Composite,
-    External,
-    Function,
-    Instance,
-    Value,
-    Variable,
-)
+from graphy_resolvers.binding.values import NOTHING, UNKNOWN, Atom, Class, Composite, External, Function, Instance, Value, Variable
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import calls, generics, members
 from graphy_resolvers.kits.members import Ancestor, nearest_base_first

@@ -8,17 +8,7 @@ from graphy_producers import facts as f
 from graphy_producers import rust as r
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import (
-    NOTHING,
-    UNKNOWN,
-    Class,
-    Composite,
-    External,
-    Function,
-    Instance,
-    Value,
-    Variable,
-)
+from graphy_resolvers.binding.values import NOTHING, UNKNOWN, Class, Composite, External, Function, Instance, Value, Variable
 from graphy_resolvers.binding.world import Unit
 from graphy_resolvers.kits.objects import ObjectSemantics
 from graphy_resolvers.languages.rust import inference, library, methods, names, paths, traits

@@ -7,16 +7,7 @@ import re
 from functools import cache
 
 from graphy_resolvers.binding.layout import Request
-from graphy_resolvers.languages.rust.manifests import (
-    MANIFEST,
-    Dependency,
-    Manifests,
-    Package,
-    joined,
-    table,
-    tables,
-    text,
-)
+from graphy_resolvers.languages.rust.manifests import MANIFEST, Dependency, Manifests, Package, joined, table, tables, text
 
 CHECKSUMS = ".cargo-checksum.json"  # `cargo vendor` leaves it in each package
 _VERSIONED = re.compile(r"(.+?)-(\d+\.\d+\.\d+.*)")

@@ -5,15 +5,7 @@ from __future__ import annotations
 from graphy_producers import facts as f
 from graphy_producers import rust as r
 from graphy_resolvers.binding import reasons
-from graphy_resolvers.binding.values import (
-    NOTHING,
-    UNKNOWN,
-    Class,
-    Composite,
-    External,
-    Instance,
-    Value,
-)
+from graphy_resolvers.binding.values import NOTHING, UNKNOWN, Class, Composite, External, Instance, Value
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits.objects import ObjectSemantics
 

@@ -13,13 +13,7 @@ from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding.layout import OWN, RING, Module, Place, Request, Shard, Source, Target
 from graphy_resolvers.languages.rust import trees
 from graphy_resolvers.languages.rust.installed import CHECKSUMS, Installed
-from graphy_resolvers.languages.rust.manifests import (
-    MANIFEST,
-    Dependency,
-    Manifests,
-    Package,
-    joined,
-)
+from graphy_resolvers.languages.rust.manifests import MANIFEST, Dependency, Manifests, Package, joined
 from graphy_resolvers.languages.rust.trees import INLINE, File, Forest, module_key
 
 _ECOSYSTEM = "cargo"

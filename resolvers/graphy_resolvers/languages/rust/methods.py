@@ -10,17 +10,7 @@ from graphy_producers import rust as r
 from graphy_producers.facts.ids import split_id
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import (
-    Atom,
-    Class,
-    Composite,
-    External,
-    Function,
-    Instance,
-    Unknown,
-    Value,
-    Variable,
-)
+from graphy_resolvers.binding.values import Atom, Class, Composite, External, Function, Instance, Unknown, Value, Variable
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits.objects import ObjectSemantics
 from graphy_resolvers.languages.rust import macros, names, traits, unread

@@ -9,15 +9,7 @@ from graphy_producers import facts as f
 from graphy_producers import rust as r
 from graphy_resolvers.binding import modules, reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import (
-    NOTHING,
-    Atom,
-    Class,
-    External,
-    ModuleValue,
-    Unknown,
-    Value,
-)
+from graphy_resolvers.binding.values import NOTHING, Atom, Class, External, ModuleValue, Unknown, Value
 from graphy_resolvers.binding.world import Def, Unit
 from graphy_resolvers.kits.objects import ObjectSemantics
 from graphy_resolvers.languages.rust import library

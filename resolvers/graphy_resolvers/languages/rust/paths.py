@@ -8,17 +8,7 @@ from graphy_producers import facts as f
 from graphy_producers import rust as r
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import (
-    UNKNOWN,
-    Atom,
-    Class,
-    Composite,
-    External,
-    Instance,
-    Unknown,
-    Value,
-    Variable,
-)
+from graphy_resolvers.binding.values import UNKNOWN, Atom, Class, Composite, External, Instance, Unknown, Value, Variable
 from graphy_resolvers.binding.world import Def, Unit
 from graphy_resolvers.kits import generics
 from graphy_resolvers.kits.objects import ObjectSemantics

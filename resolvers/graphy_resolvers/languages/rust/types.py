@@ -9,15 +9,7 @@ from typing import Final
 
 from graphy_producers import rust as r
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import (
-    Atom,
-    Composite,
-    External,
-    Instance,
-    Parameter,
-    Unknown,
-    Value,
-)
+from graphy_resolvers.binding.values import Atom, Composite, External, Instance, Parameter, Unknown, Value
 from graphy_resolvers.binding.world import Def
 
 Solution = dict[Def, Value]

@@ -10,25 +10,11 @@ from collections.abc import Callable, Iterable
 from graphy_producers import facts as f
 from graphy_producers import typescript as t
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import (
-    Atom,
-    Class,
-    Composite,
-    Function,
-    Instance,
-    Literal,
-    Parameter,
-    Value,
-)
+from graphy_resolvers.binding.values import Atom, Class, Composite, Function, Instance, Literal, Parameter, Value
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import generics, members
 from graphy_resolvers.kits.objects import ObjectSemantics
-from graphy_resolvers.languages.typescript.objects import (
-    as_object,
-    builtin_name,
-    is_array,
-    is_shaped,
-)
+from graphy_resolvers.languages.typescript.objects import as_object, builtin_name, is_array, is_shaped
 
 _PRIMITIVES = {
     "String": "string",

@@ -10,16 +10,7 @@ from graphy_producers import typescript as t
 from graphy_resolvers.binding import modules, reasons
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.outcomes import targets
-from graphy_resolvers.binding.values import (
-    NOTHING,
-    Class,
-    Composite,
-    External,
-    Function,
-    ModuleValue,
-    Value,
-    Variable,
-)
+from graphy_resolvers.binding.values import NOTHING, Class, Composite, External, Function, ModuleValue, Value, Variable
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import members
 from graphy_resolvers.kits.objects import ObjectSemantics

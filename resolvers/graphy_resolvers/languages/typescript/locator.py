@@ -10,33 +10,11 @@ from functools import cache, cached_property
 from graphy_producers.facts import ids
 from graphy_producers.typescript import GLOBALS, THIS_MODULE
 from graphy_resolvers.binding import reasons
-from graphy_resolvers.binding.layout import (
-    OWN,
-    RING,
-    Module,
-    Offer,
-    Place,
-    Request,
-    Shard,
-    Source,
-    Target,
-)
+from graphy_resolvers.binding.layout import OWN, RING, Module, Offer, Place, Request, Shard, Source, Target
 from graphy_resolvers.languages.typescript import GLOBAL_MODULE
-from graphy_resolvers.languages.typescript.manifests import (
-    Config,
-    Manifests,
-    Package,
-    joined,
-    split_specifier,
-)
+from graphy_resolvers.languages.typescript.manifests import Config, Manifests, Package, joined, split_specifier
 from graphy_resolvers.languages.typescript.platform import NODE_MODULES
-from graphy_resolvers.languages.typescript.resolution import (
-    OWN_ORDER,
-    RING_ORDER,
-    Resolver,
-    is_declaration,
-    split_suffix,
-)
+from graphy_resolvers.languages.typescript.resolution import OWN_ORDER, RING_ORDER, Resolver, is_declaration, split_suffix
 from graphy_resolvers.languages.typescript.workspaces import find_workspaces
 
 _ECOSYSTEM = "npm"

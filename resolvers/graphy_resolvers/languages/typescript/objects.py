@@ -8,17 +8,7 @@ from graphy_producers import facts as f
 from graphy_producers import typescript as t
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import (
-    NOTHING,
-    UNKNOWN,
-    Atom,
-    Class,
-    Composite,
-    External,
-    Function,
-    Instance,
-    Value,
-)
+from graphy_resolvers.binding.values import NOTHING, UNKNOWN, Atom, Class, Composite, External, Function, Instance, Value
 from graphy_resolvers.kits import calls, generics, members
 from graphy_resolvers.kits.objects import ObjectSemantics
 from graphy_resolvers.languages.typescript import linking

@@ -8,15 +8,7 @@ from collections.abc import Iterable, Iterator
 
 from graphy_resolvers.binding.layout import Disk
 from graphy_resolvers.languages.typescript.exports import exported, mapped, matching
-from graphy_resolvers.languages.typescript.manifests import (
-    Config,
-    Manifests,
-    Package,
-    joined,
-    split_specifier,
-    table,
-    upward,
-)
+from graphy_resolvers.languages.typescript.manifests import Config, Manifests, Package, joined, split_specifier, table, upward
 
 PROVISIONED = ".graphy/env/npm"
 SUFFIX = re.compile(r"(\.d)?\.[cm]?[jt]sx?$")

@@ -10,15 +10,7 @@ from graphy_producers import typescript as t
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.evaluator import Readable
-from graphy_resolvers.binding.values import (
-    UNKNOWN,
-    Atom,
-    Class,
-    Composite,
-    External,
-    Function,
-    Value,
-)
+from graphy_resolvers.binding.values import UNKNOWN, Atom, Class, Composite, External, Function, Value
 from graphy_resolvers.binding.world import Unit
 from graphy_resolvers.kits import calls
 from graphy_resolvers.kits.objects import ObjectSemantics

@@ -13,17 +13,7 @@ from math import prod
 from graphy_producers import facts as f
 from graphy_producers import typescript as t
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import (
-    UNKNOWN,
-    Atom,
-    Class,
-    Composite,
-    External,
-    Function,
-    Instance,
-    Parameter,
-    Value,
-)
+from graphy_resolvers.binding.values import UNKNOWN, Atom, Class, Composite, External, Function, Instance, Parameter, Value
 from graphy_resolvers.kits import generics, members, unify
 from graphy_resolvers.kits.calls import Solution
 from graphy_resolvers.kits.objects import ObjectSemantics

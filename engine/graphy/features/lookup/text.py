@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from graphy.query.text.blind_spots import blind_spots
-from graphy.query.text.layout import aligned, counted, in_file, place, rest
-from graphy.query.text.passages import conversations
+from graphy.features.memory.passages import conversations
+from graphy.query import blind_spots
+from graphy.query.layout import aligned, counted, in_file, place, rest
 
 if TYPE_CHECKING:
-    from graphy.query.results import ExplainResult, HuntResult, NeighbourRow
+    from graphy.features.lookup.results import ExplainResult, HuntResult, NeighbourRow
 
 _SOURCE_LINES = 40
 
@@ -29,7 +29,7 @@ def hunt(result: HuntResult) -> list[str]:
 
 def explain(result: ExplainResult, limit: int) -> list[str]:
     (row,) = result.rows
-    lines = [f"{row['id']}  {place(row)}-{row['end_line']}", *blind_spots(result.blind_spots)]
+    lines = [f"{row['id']}  {place(row)}-{row['end_line']}", *blind_spots.text(result.blind_spots)]
     lines += filter(None, [row["signature"]])
     doc = (row["doc"] or "").partition("\n\n")[0] if limit else row["doc"] or ""
     lines += [f"    {line}" for line in doc.splitlines()]
@@ -74,7 +74,7 @@ def explain(result: ExplainResult, limit: int) -> list[str]:
             "",
             f"{uses} of the name `{row['name']}` may mean it too; `graphy blast` lists them as leads",
         ]
-    return lines + conversations(result, not limit)
+    return lines + conversations(result.conversations, result.conversations_total, not limit)
 
 
 def _neighbour(row: NeighbourRow) -> tuple[str, ...]:

@@ -1,48 +1,27 @@
-"""What a diff changed, and which tests it concerns."""
+"""Which tests a change concerns, and what `observe` kept."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from graphy.query.text.blind_spots import blind_spots
-from graphy.query.text.layout import aligned, chain, counted, dotted, in_file, rest, some
+from graphy.features.walks.changes_text import changes, unbounded
+from graphy.query import blind_spots
+from graphy.query.layout import aligned, chain, counted, rest, some
 
 if TYPE_CHECKING:
     from graphy.features.impact.results import ObserveResult, TestRow, TestsResult
-    from graphy.query.results import ChangeRow, ReachResult
-
-_MAX_CHANGES = 15
-
-
-def changes(result: ReachResult | TestsResult, in_full: bool) -> list[str]:
-    since = f"in {result.diff}" if ".." in (result.diff or "") else f"since {result.diff}"
-    total, shown = len(result.changes), result.changes if in_full else result.changes[:_MAX_CHANGES]
-    lines = [
-        f"{counted(total, 'definition')} changed {since}:"
-        if total
-        else f"No definition changed {since}"
-    ]
-    lines += aligned(
-        ((row["change"], what_changed(row), f"{row['file']}:{row['line']}") for row in shown), "  "
-    )
-    lines += rest(len(shown), total, " changes")
-    if result.unbounded:
-        files = some(result.unbounded, len(result.unbounded) if in_full else 5)
-        lines.append(f"The change to {files} cannot be bounded by a graph of code: run all tests")
-    return lines
-
-
-def what_changed(row: ChangeRow) -> str:
-    return in_file(row["dotted"], row["file"]) + (f" -> {dotted(row['to'])}" if row["to"] else "")
 
 
 def tests(result: TestsResult, in_full: bool) -> list[str]:
-    lines = [*changes(result, in_full), ""] if result.diff else []
+    lines = []
+    if result.diff:
+        lines += changes(result.diff, result.changes, in_full)
+        lines += [*unbounded(result.unbounded, in_full), ""]
     rows = (
         (row["tier"], row["test"], f"{row['file']}:{row['line']}", why_chosen(row, in_full))
         for row in result.rows
     )
-    lines += [selection(result), *blind_spots(result.blind_spots)]
+    lines += [selection(result), *blind_spots.text(result.blind_spots)]
     return [*lines, *aligned(rows, widest=80), *rest(len(result.rows), result.total)]
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from graphy.query.results import ChangeRow
+from graphy.features.walks.results import ChangeRow
 from graphy.store.index import Label, Node
 
 

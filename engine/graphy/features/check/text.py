@@ -1,16 +1,14 @@
-"""What `check` and `health` found."""
+"""What `check` found."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from graphy.query.text.blind_spots import blind_spots
-from graphy.query.text.layout import aligned, counted, dotted, in_file, rest, some
-from graphy.store.views import FINDINGS
+from graphy.query import blind_spots
+from graphy.query.layout import aligned, counted, dotted, rest, some
 
 if TYPE_CHECKING:
     from graphy.features.check.results import CheckResult, FaultRow
-    from graphy.features.health.results import HealthResult
 
 
 def check(result: CheckResult) -> list[str]:
@@ -55,20 +53,5 @@ def verdict(result: CheckResult) -> list[str]:
         lines.append(
             f"{counted(result.outgrown, 'line')} of the baseline can go; `graphy check --update-baseline` drops them"
         )
-    lines += blind_spots(result.blind_spots)
+    lines += blind_spots.text(result.blind_spots)
     return lines + [f"Note: {note}" for note in result.notes]
-
-
-def health(result: HealthResult) -> list[str]:
-    lines = blind_spots(result.blind_spots)
-    for kind, total in result.counts.items():
-        rows = [
-            (f"{r['file']}:{r['line']}", in_file(r["subject"], r["file"]), r["detail"])
-            for r in result.rows
-            if r["finding"] == kind
-        ]
-        lines.append(f"{kind}: {total:,} ({FINDINGS[kind].about})" if total else f"{kind}: none")
-        lines += aligned(rows, "  ") + [
-            f"  {len(rows)} of {total:,}; `graphy health {kind} --limit 0` shows all"
-        ] * (len(rows) < total)
-    return lines

@@ -1,16 +1,16 @@
-"""What a build, an export and the cache report."""
+"""What a build and the cache report."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
 from graphy.build import languages
-from graphy.query.text.blind_spots import blind_spots
-from graphy.query.text.layout import counted, some
+from graphy.query import blind_spots
+from graphy.query.layout import counted, some
 
 if TYPE_CHECKING:
-    from graphy.features.export.results import ExportResult
-    from graphy.query.results import CacheRow, EatResult, Result
+    from graphy.features.eat.results import CacheRow, EatResult
+    from graphy.query.results import Result
 
 _MAX_NOTES = 5
 
@@ -76,7 +76,7 @@ def eat(result: EatResult) -> list[str]:
         lines.append(
             "; ".join([f"Not installed: {some(result.not_installed)}", *filter(None, remedies)])
         )
-    lines += blind_spots(result.blind_spots)
+    lines += blind_spots.text(result.blind_spots)
     lines += [f"Note: {problem}" for problem in result.problems[:_MAX_NOTES]]
     lines += [f"{len(result.problems) - _MAX_NOTES} more notes; --json shows all"] * (
         len(result.problems) > _MAX_NOTES
@@ -84,19 +84,6 @@ def eat(result: EatResult) -> list[str]:
     return lines + [
         f"{'    ' if position else 'Try:'} {command}"
         for position, command in enumerate(result.suggestions)
-    ]
-
-
-def export(result: ExportResult) -> list[str]:
-    files, rows = (sum(row[name] for row in result.rows) for name in ("files", "rows"))
-    sent = (
-        f"sent {result.sent:,} ({result.bytes_sent / 1e6:.1f} MB)"
-        if result.sent
-        else "none had changed"
-    )
-    removed = f", removed {result.removed:,}" if result.removed else ""
-    return [
-        f"Exported {counted(rows, 'row')} in {counted(files, 'file')} to {result.location}: {sent}{removed}"
     ]
 
 

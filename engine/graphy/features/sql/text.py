@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from graphy.query.text.layout import aligned, counted, rest
-
-if TYPE_CHECKING:
-    pass
+from graphy.query.layout import aligned, counted, rest
 
 _MAX_CELL = 100
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 import shlex
 from typing import TYPE_CHECKING
 
-from graphy.query.text.blind_spots import blind_spots
-from graphy.query.text.impact import changes
-from graphy.query.text.layout import (
+from graphy.features.memory.passages import conversations
+from graphy.features.walks.changes_text import changes, unbounded
+from graphy.query import blind_spots
+from graphy.query.layout import (
     MAX_LISTED,
     aligned,
     chain,
@@ -19,10 +20,10 @@ from graphy.query.text.layout import (
     short,
     some,
 )
-from graphy.query.text.passages import conversations
 
 if TYPE_CHECKING:
-    from graphy.query.results import HopRow, ReachResult, TraversalsResult, WalkResult
+    from graphy.features.walks.results import ReachResult, TraversalsResult, WalkResult
+    from graphy.query.results import HopRow
 
 _VERBS = {"decorates": "is decorated by"}
 _FROM_STORE = ["(from the store of kept walks)"]
@@ -46,10 +47,13 @@ def reach(result: ReachResult, inward: bool, in_full: bool) -> list[str]:
         ]
     else:
         lines = [f"No {nouns[1]} of {seeds}"]
-    lines += blind_spots(result.blind_spots)
-    if result.diff and not result.changes:
-        return changes(result, in_full) + (lines if result.seeds else [])
-    lines = [*changes(result, in_full), "", *_broken(result), *lines] if result.diff else lines
+    lines += blind_spots.text(result.blind_spots)
+    if result.diff:
+        opening = changes(result.diff, result.changes, in_full)
+        opening += unbounded(result.unbounded, in_full)
+        if not result.changes:
+            return opening + lines if result.seeds else opening
+        lines = [*opening, "", *_broken(result), *lines]
     crossings = result.crossings if in_full else result.crossings[:MAX_LISTED]
     if crossings:
         lines += ["", "Package crossings:"]
@@ -81,7 +85,11 @@ def reach(result: ReachResult, inward: bool, in_full: bool) -> list[str]:
             "  ",
         )
         lines += rest(len(leads), result.leads_total, " leads")
-    return lines + conversations(result, in_full) + _FROM_STORE * result.from_store
+    return (
+        lines
+        + conversations(result.conversations, result.conversations_total, in_full)
+        + _FROM_STORE * result.from_store
+    )
 
 
 def _broken(result: ReachResult) -> list[str]:
@@ -123,7 +131,7 @@ def walk(result: WalkResult) -> list[str]:
         reverse = f"graphy walk {shlex.quote(result.target)} {shlex.quote(result.seed)}"
         return [
             f"No path from {seed} to {target}. Walks are directed; the other way is `{reverse}`",
-            *blind_spots(result.blind_spots),
+            *blind_spots.text(result.blind_spots),
             *_FROM_STORE * result.from_store,
         ]
     rows = (
@@ -137,7 +145,7 @@ def walk(result: WalkResult) -> list[str]:
     )
     return [
         f"{seed} reaches {target} in {counted(len(result.rows) - 1, 'hop')}",
-        *blind_spots(result.blind_spots),
+        *blind_spots.text(result.blind_spots),
         *aligned(rows, "  ", 90),
         *_FROM_STORE * result.from_store,
     ]

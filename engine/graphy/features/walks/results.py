@@ -1,0 +1,103 @@
+"""The results of `blast`, `descend`, `walk` and `traversals`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, TypedDict
+
+from graphy.query.results import BlindSpot, HopRow, Result
+
+if TYPE_CHECKING:
+    from graphy.features.memory.passages import PassageRow
+
+
+class LabelRow(TypedDict):
+    id: str  # of the node that holds the use
+    file: str
+    line: int
+    name: str
+    text: str
+    edge_type: str
+    reason: str
+
+
+class ChangeRow(TypedDict):
+    id: str
+    kind: str
+    dotted: str
+    file: str
+    line: int  # of what is gone, where it was
+    change: str  # removed, renamed, re-signed, changed, imports or added
+    to: str | None  # the new id of what was renamed or moved
+
+
+class Crossing(TypedDict):
+    from_corpus: str
+    to_corpus: str
+    count: int
+    chain: list[str]
+    certainty: str  # of that chain
+
+
+class KeptWalk(TypedDict):
+    verb: str
+    seed: str  # several are parted by spaces
+    target: str | None
+    depth: int | None
+    generation: str
+    current: bool
+    hops: int
+    broken: int | None  # counted only by a replay
+
+
+class BrokenHop(TypedDict):
+    verb: str
+    seed: str
+    generation: str
+    hop: int
+    node: str
+    via: str
+    edge_type: str
+    file: str | None  # where the code spelled the hop then
+    line: int | None
+    reason: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReachResult(Result[HopRow]):
+    """The answer of `blast` and of `descend`."""
+
+    seeds: list[str]
+    from_store: bool  # it is a repeat, answered from the kept walk
+    depth: int | None
+    packages: dict[str, int]
+    crossings: list[Crossing]
+    crossings_total: int
+    uncertain: int  # how many of `total` are reached only as `may`
+    leads: list[LabelRow]
+    leads_total: int
+    diff: str | None = None
+    changes: list[ChangeRow] = field(default_factory=list)
+    unbounded: list[str] = field(
+        default_factory=list
+    )  # changed files whose effect no graph of code shows
+    broken: list[LabelRow] = field(default_factory=list)  # the uses of what the diff removes
+    broken_total: int = 0
+    conversations: list[PassageRow] = field(default_factory=list)  # the newest, about the seeds
+    conversations_total: int = 0
+    blind_spots: list[BlindSpot] = field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class WalkResult(Result[HopRow]):
+    seed: str
+    target: str
+    from_store: bool
+    blind_spots: list[BlindSpot] = field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TraversalsResult(Result[KeptWalk]):
+    replayed: bool
+    broken: list[BrokenHop]
+    broken_total: int
