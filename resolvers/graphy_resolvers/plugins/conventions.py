@@ -1,10 +1,141 @@
-"""What a language's community takes for granted: its tests, runners and visibility."""
+"""What the verbs that guess or judge must know of a language: tests, visibility, loading.
+
+    class ToyConventions(Conventions):
+        runners = (ToyRunner(),)
+        standard_callbacks = Callbacks(entry_points=Names("start"))
+
+Every part has a default that errs on the side of more tests and less dead code.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from enum import Enum, auto
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar, Protocol
+
+from graphy_resolvers.plugins.behaviour import Callbacks, Reflection, Testing, combined
+from graphy_resolvers.plugins.names import NO_NAMES, Names
+
+if TYPE_CHECKING:
+    from graphy_producers.syntax.shapes import Shape
+    from graphy_resolvers.binding.layout import Module
+    from graphy_resolvers.plugins.codebase import Codebase, Definition
+    from graphy_resolvers.plugins.ecosystem import Ecosystem
+    from graphy_resolvers.plugins.framework import Framework
+    from graphy_resolvers.plugins.lazy import Lazy
+    from graphy_resolvers.plugins.runner import Runner
+
+_IN_ANY_LANGUAGE = Callbacks(
+    entry_points=Names("main"),
+    # Streams, iterators, mappings and handlers have these in most libraries.
+    protocol_methods=Names(
+        *("close", "flush", "read", "seek", "truncate", "write"),
+        *("default", "emit", "filter", "format", "get", "items", "keys", "next", "send"),
+    ),
+    loaded_files=Names("test.*", "testing.*"),
+)
+
+
+class Visibility(Enum):
+    PUBLIC = auto()
+    """Code outside the repo can use it."""
+    PRIVATE = auto()
+    UNDECLARED = auto()
+    """It is public if its package offers it, by a re-export or in its front file."""
+
+
+class Schema(Protocol):
+    """For a language whose statements are about objects that may be defined in any file."""
+
+    def objects_of(
+        self, modules: Mapping[str, Module], file: str, id: str, statement: Shape
+    ) -> list[str]:
+        """The ids of the objects that a statement is about, as far as they still stand."""
+
+    def is_written_in(self, modules: Mapping[str, Module], id: str, files: Iterable[str]) -> bool:
+        """Whether one of these files defines or alters the object."""
+
 
 class Conventions:
-    """The defaults suit a language of which nothing more is known."""
+    """The class says what holds for the language. An instance answers about one codebase."""
 
+    runners: ClassVar[Sequence[Runner]] = ()
+    """Frameworks may bring more."""
+    ecosystem: ClassVar[Lazy[Ecosystem] | None] = None
+    """Without it, no dependency is reported as undeclared or unused."""
+    schema: ClassVar[Schema | None] = None
 
-DEFAULT = Conventions()
+    standard_testing: ClassVar = Testing()
+    standard_callbacks: ClassVar = Callbacks()
+    standard_reflection: ClassVar = Reflection()
+
+    needs_imports: ClassVar[bool] = True
+    """False where a file may use another without importing it, as within a package of Java."""
+    imports_run_code: ClassVar[bool] = True
+    is_statically_typed: ClassVar[bool] = False
+    """If so, only an override can stand in for a method, and the use of a type initialises it."""
+    modules_are_iterable: ClassVar[bool] = True
+    """Whether code that is given a module can take all of its members without reflection."""
+    locals_may_be_members: ClassVar[bool] = True
+    """Whether what a function defines may be reached by name, as a member of some object."""
+
+    tool_scripts: ClassVar[Names] = NO_NAMES
+    """The names of source files that set up a build or a test run, and so may affect any test."""
+    task_scripts: ClassVar[Names] = NO_NAMES
+    """The names of source files that serve development, and are no part of the product."""
+    generated_files: ClassVar[Names] = NO_NAMES
+    artifacts: ClassVar[Names] = NO_NAMES
+    """The names of the folders that its tools fill, such as caches and installed packages."""
+
+    def __init__(
+        self, code: Codebase, nodes: Sequence[Definition], frameworks: Sequence[Framework]
+    ) -> None:
+        self.code = code
+        self.nodes = nodes
+        """Those of the codebase that are in this language."""
+        self._frameworks = frameworks
+
+    @cached_property
+    def testing(self) -> Testing:
+        """Of the language and its frameworks together, as are `callbacks` and `reflection`."""
+        return combined(self.standard_testing, (each.testing for each in self._frameworks))
+
+    @cached_property
+    def callbacks(self) -> Callbacks:
+        others = [_IN_ANY_LANGUAGE, *map(self._callbacks_of, self._frameworks)]
+        return combined(self.standard_callbacks, others)
+
+    @cached_property
+    def reflection(self) -> Reflection:
+        return combined(self.standard_reflection, (each.reflection for each in self._frameworks))
+
+    def _callbacks_of(self, framework: Framework) -> Callbacks:
+        """`upgrade` is an entry point only in a repo that uses the tool which looks it up."""
+        if not framework.callbacks.entry_points.patterns:
+            return framework.callbacks
+        if any(map(Names.under(*framework.packages).holds, self.code.imported_names)):
+            return framework.callbacks
+        return framework.callbacks._replace(entry_points=NO_NAMES)
+
+    def visibility(self, node: Definition) -> Visibility:
+        return Visibility.PRIVATE if node.name.startswith("_") else Visibility.UNDECLARED
+
+    def is_called_only_by_name(self, method: Definition) -> bool:
+        """Whether no interface, base or library can call it."""
+        return False
+
+    def loaded_before(self, module: Definition) -> Iterator[Definition]:
+        """The modules that an import of this one runs too, though it does not name them."""
+        yield from ()
+
+    def unit_of(self, module: Definition) -> str:
+        """A name for the modules that are all loaded when a test in one of them runs, if any."""
+        return ""
+
+    def share_scope(self, one: Definition, other: Definition) -> bool:
+        """Where no imports are needed: whether two modules are too close to depend on each other.
+
+        By default, they are if they lie in one package.
+        """
+        return one.dotted.rpartition(".")[0] == other.dotted.rpartition(".")[0]

@@ -2,7 +2,13 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+from graphy_resolvers.plugins.behaviour import Callbacks, Reflection, Testing
+
+if TYPE_CHECKING:
+    from graphy_resolvers.plugins.lazy import Lazy
+    from graphy_resolvers.plugins.runner import Runner
 
 
 class Framework(NamedTuple):
@@ -11,3 +17,9 @@ class Framework(NamedTuple):
     """The name of the `Language` whose files it applies to."""
     packages: tuple[str, ...]
     """As code imports them. They need not be installed."""
+
+    # What test selection and dead code should know of it.
+    testing: Testing = Testing()
+    callbacks: Callbacks = Callbacks()
+    reflection: Reflection = Reflection()
+    runner: Lazy[Runner] | None = None

@@ -19,6 +19,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from graphy_resolvers.plugins.lazy import Lazy
+from graphy_resolvers.plugins.spelling import Spelling
 
 if TYPE_CHECKING:
     from graphy_producers.facts import Facts
@@ -92,8 +93,9 @@ class Language(NamedTuple):
     shapes: Lazy[Callable[[bytes, str], FileShape]] | None = None
     """Digests each definition in a file. Without it, a diff cannot say which of them changed."""
     prelude: Prelude | None = None
-    conventions: Lazy[Conventions] = Lazy("graphy_resolvers.plugins.conventions:DEFAULT")
+    conventions: Lazy[type[Conventions]] = Lazy("graphy_resolvers.plugins.conventions:Conventions")
     """Its tests, runners, visibility and declared dependencies."""
+    spelling: Spelling = Spelling()
     dialects: tuple[Dialect, ...] = ()
     ignores_case_of_suffix: bool = False
     """Whether its tools take `SCHEMA.SQL` as they take `schema.sql`."""

@@ -2,6 +2,7 @@
 
 from graphy_resolvers.plugins.language import Language, Platform, Prelude, in_any_case
 from graphy_resolvers.plugins.lazy import Lazy
+from graphy_resolvers.plugins.spelling import Spelling
 
 LANGUAGE = Language(
     name="csharp",
@@ -10,6 +11,8 @@ LANGUAGE = Language(
     producer=Lazy("graphy_producers.csharp.produce:produce"),
     shapes=Lazy("graphy_producers.csharp.style:shapes"),
     semantics=Lazy(f"{__name__}.semantics:SEMANTICS"),
+    conventions=Lazy(f"{__name__}.conventions:CONVENTIONS"),
+    spelling=Spelling(names_files_after_types=True),
     prelude=Prelude(__name__, ".cs"),
     platform=Platform(
         name="csharp",

@@ -2,6 +2,7 @@
 
 from graphy_resolvers.plugins.language import Language, Platform, Prelude, Remedies
 from graphy_resolvers.plugins.lazy import Lazy
+from graphy_resolvers.plugins.spelling import Spelling
 
 LANGUAGE = Language(
     name="java",
@@ -10,6 +11,11 @@ LANGUAGE = Language(
     producer=Lazy("graphy_producers.java.produce:produce"),
     shapes=Lazy("graphy_producers.java.style:shapes"),
     semantics=Lazy(f"{__name__}.semantics:SEMANTICS"),
+    conventions=Lazy(f"{__name__}.conventions:CONVENTIONS"),
+    spelling=Spelling(
+        rewrites={r"^([\w.$<>?, ]+)#(?=[\w<>]+(\(|$))": r"\1."},  # Javadoc's `Cart#add`
+        names_files_after_types=True,
+    ),
     prelude=Prelude(__name__, ".java"),
     platform=Platform(
         name="java",

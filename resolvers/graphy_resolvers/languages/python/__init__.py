@@ -2,6 +2,7 @@
 
 from graphy_resolvers.plugins.language import BY_PROVISIONING, Language, Platform, Prelude
 from graphy_resolvers.plugins.lazy import Lazy
+from graphy_resolvers.plugins.spelling import Spelling
 
 LANGUAGE = Language(
     name="python",
@@ -10,6 +11,8 @@ LANGUAGE = Language(
     producer=Lazy("graphy_producers.python.produce:produce"),
     shapes=Lazy("graphy_producers.python.style:shapes"),
     semantics=Lazy(f"{__name__}.semantics:SEMANTICS"),
+    conventions=Lazy(f"{__name__}.conventions:CONVENTIONS"),
+    spelling=Spelling(package_file="__init__"),
     prelude=Prelude(__name__, ".pyi"),
     platform=Platform(
         name="python",

@@ -74,6 +74,9 @@ class Environment:
         for name, places in list(self._places.items()):
             self._places[name] = [(r, e) for r, e in places if r not in self.own_roots]
 
+    def top_names(self) -> set[str]:
+        return {name for name, places in self._places.items() if places}
+
     def has(self, name: str) -> bool:
         return bool(self._places.get(name))
 

@@ -2,6 +2,7 @@
 
 from graphy_resolvers.plugins.language import Language, Platform, Prelude, Remedies
 from graphy_resolvers.plugins.lazy import Lazy
+from graphy_resolvers.plugins.spelling import Spelling
 
 LANGUAGE = Language(
     name="rust",
@@ -10,6 +11,8 @@ LANGUAGE = Language(
     producer=Lazy("graphy_producers.rust.produce:produce"),
     shapes=Lazy("graphy_producers.rust.style:shapes"),
     semantics=Lazy(f"{__name__}.semantics:SEMANTICS"),
+    conventions=Lazy(f"{__name__}.conventions:CONVENTIONS"),
+    spelling=Spelling(rewrites={"^crate::": ""}),
     prelude=Prelude(__name__, ".rs"),
     platform=Platform(
         name="rust",

@@ -2,6 +2,7 @@
 
 from graphy_resolvers.plugins.language import Language, Platform
 from graphy_resolvers.plugins.lazy import Lazy
+from graphy_resolvers.plugins.spelling import Spelling
 
 LANGUAGE = Language(
     name="sql",
@@ -10,6 +11,8 @@ LANGUAGE = Language(
     producer=Lazy("graphy_producers.sql.produce:produce"),
     shapes=Lazy("graphy_producers.sql.produce:shapes"),
     semantics=Lazy(f"{__name__}.semantics:SEMANTICS"),
+    conventions=Lazy(f"{__name__}.conventions:CONVENTIONS"),
+    spelling=Spelling(default_scope="public", ignores_case=True),
     platform=Platform(
         name="sql",
         locator=Lazy(f"{__name__}.locator:Locator"),

@@ -4,6 +4,7 @@ from typing import Final
 
 from graphy_resolvers.plugins.language import BY_PROVISIONING, Dialect, Language, Platform, Prelude
 from graphy_resolvers.plugins.lazy import Lazy
+from graphy_resolvers.plugins.spelling import Spelling
 
 # Fed by every file that declares a global or an ambient module.
 GLOBAL_MODULE: Final = "/globals"
@@ -15,6 +16,8 @@ LANGUAGE = Language(
     producer=Lazy("graphy_producers.typescript.produce:produce"),
     shapes=Lazy("graphy_producers.typescript.style:shapes"),
     semantics=Lazy(f"{__name__}.semantics:SEMANTICS"),
+    conventions=Lazy(f"{__name__}.conventions:CONVENTIONS"),
+    spelling=Spelling(index_file="index", stub_mark=".d"),
     prelude=Prelude(__name__, ".d.ts"),
     platform=Platform(
         name="typescript",

@@ -1,0 +1,12 @@
+"""pluggy, which loads plugins by their entry points."""
+
+from graphy_resolvers.plugins.behaviour import Reflection
+from graphy_resolvers.plugins.framework import Framework
+from graphy_resolvers.plugins.names import Names
+
+FRAMEWORK = Framework(
+    name="pluggy",
+    language="python",
+    packages=("pluggy",),
+    reflection=Reflection(loaders=Names.under("pluggy")),
+)

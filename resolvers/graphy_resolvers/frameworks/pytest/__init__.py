@@ -1,0 +1,37 @@
+"""pytest: its tests, fixtures and hooks."""
+
+from graphy_resolvers.plugins.behaviour import Callbacks, Reflection, Testing
+from graphy_resolvers.plugins.framework import Framework
+from graphy_resolvers.plugins.lazy import Lazy
+from graphy_resolvers.plugins.names import Names
+
+_FIXTURES = Names(
+    "pytest.fixture",
+    "_pytest.fixtures.fixture",
+    "pytest_asyncio.fixture",
+    "pytest_asyncio.plugin.fixture",
+)
+
+FRAMEWORK = Framework(
+    name="pytest",
+    language="python",
+    packages=("pytest",),
+    runner=Lazy(f"{__name__}.runner:RUNNER"),
+    testing=Testing(
+        fixtures=_FIXTURES,
+        hook_names=Names(
+            *("setup", "setup_module", "setup_class", "setup_function", "setup_method"),
+            *(
+                "teardown",
+                "teardown_module",
+                "teardown_class",
+                "teardown_function",
+                "teardown_method",
+            ),
+        ),
+        runner_code=Names.under("pytest", "_pytest"),
+        runner_files=Names("conftest.py", "test_*"),
+    ),
+    callbacks=Callbacks(wrappers=_FIXTURES, import_hooks=Names("pytest_*")),
+    reflection=Reflection(name_lookups=Names("_pytest.fixtures.FixtureRequest.getfixturevalue")),
+)

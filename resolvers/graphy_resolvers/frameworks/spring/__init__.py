@@ -1,0 +1,12 @@
+"""Spring, whose container builds any class that it scans."""
+
+from graphy_resolvers.plugins.behaviour import Reflection
+from graphy_resolvers.plugins.framework import Framework
+from graphy_resolvers.plugins.names import Names
+
+FRAMEWORK = Framework(
+    name="spring",
+    language="java",
+    packages=("org.springframework",),
+    reflection=Reflection(service_containers=Names.under("org.springframework")),
+)

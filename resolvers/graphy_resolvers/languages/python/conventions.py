@@ -1,0 +1,106 @@
+"""What Python and its standard library do with code where no edge shows it."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterator
+
+from graphy_resolvers.plugins.behaviour import Callbacks, Reflection
+from graphy_resolvers.plugins.codebase import Definition
+from graphy_resolvers.plugins.conventions import Conventions
+from graphy_resolvers.plugins.lazy import Lazy
+from graphy_resolvers.plugins.names import Names
+
+
+def _in_typing(*names: str) -> Names:
+    return Names.within("typing", *names) | Names.within("typing_extensions", *names)
+
+
+_CACHES = Names("functools.cache", "functools.lru_cache", "cachetools.cached")
+_PLAIN_DECORATORS = (
+    Names.within("builtins", "classmethod", "staticmethod", "property", "property.*")
+    | Names.within("functools", "cache", "cached_property", "lru_cache", "total_ordering", "wraps")
+    | Names.within("contextlib", "contextmanager", "asynccontextmanager")
+    | Names("abc.abstractmethod", "dataclasses.dataclass", "enum.unique", "warnings.deprecated")
+    | _in_typing("deprecated", "final", "overload", "override", "runtime_checkable")
+)
+_WRAPPERS = Names.under("attr", "attrs", "backoff", "numba", "tenacity") | _in_typing("*")
+_PLAIN_BASES = (
+    Names.within("builtins", "object", "*Error", "*Exception", "*Warning")
+    | Names("abc.ABC", "enum.*Enum")
+    | _in_typing("Generic", "NamedTuple", "Protocol", "TypedDict")
+)
+_COLLECTIONS = ("*Mapping", "*Sequence", "*Set", "*Iterable", "*Iterator")
+_CONTAINERS = (
+    Names.within("builtins", "dict", "list", "set", "str", "tuple")
+    | Names.within("collections.abc", *_COLLECTIONS)
+    | Names.within("typing", *_COLLECTIONS)
+)
+_CONTAINER_METHODS = {name for container in (dict, list, set, str) for name in dir(container)}
+_IMPORTERS = (
+    Names("builtins.__import__", "builtins.exec", "runpy.*", "*.import_string")
+    | Names.within("importlib", "import_module", "reload", "util.module_from_spec", "machinery.*")
+    | Names.within("pkgutil", "iter_*", "walk_packages", "resolve_name", "extend_path")
+    | Names.within("pkgutil", "find_loader", "get_loader", "get_importer")
+)
+
+
+class PythonConventions(Conventions):
+    ecosystem = Lazy(f"{__package__}.ecosystem:PYPI")
+
+    standard_callbacks = Callbacks(
+        plain_decorators=_PLAIN_DECORATORS,
+        wrappers=_WRAPPERS,
+        wrapper_makers=Names("functools.wraps", "functools.update_wrapper"),
+        caches=_CACHES,
+        plain_bases=_PLAIN_BASES,
+        structural_bases=_in_typing("Protocol"),
+        container_bases=_CONTAINERS,
+        container_methods=Names(*sorted(_CONTAINER_METHODS)),
+        special_methods=Names("__*__"),
+        protocol_methods=Names(
+            *("fileno", "isatty", "readable", "readinto", "readline", "readlines"),
+            *("seekable", "tell", "throw", "writable", "writelines"),
+        ),
+        # Hosts of functions and of extensions look these up, and are never imported.
+        entry_points=Names("handler", "lambda_handler", "setup"),
+        loaded_files=Names("*.pyi", "setup.py", "noxfile.py", "index.py"),
+    )
+    standard_reflection = Reflection(
+        name_lookups=Names(
+            *("builtins.getattr", "builtins.hasattr", "builtins.__import__"),
+            *("operator.attrgetter", "operator.methodcaller", "importlib.import_module"),
+        ),
+        member_readers=Names(
+            "builtins.getattr", "builtins.dir", "builtins.vars", "inspect.getmembers"
+        ),
+        global_readers=Names("builtins.globals", "builtins.eval"),
+        local_readers=Names("builtins.locals"),
+        module_tables=Names("sys.modules"),
+        catch_alls=Names("__getattr__"),
+        importers=_IMPORTERS,
+        spawners=Names("subprocess.*", "asyncio.create_subprocess*")
+        | Names.within("os", "system", "popen", "spawn*", "exec*"),
+        subclass_hooks=Names("__init_subclass__"),
+        metaclass_bases=Names("builtins.type", "abc.ABCMeta"),
+        subclass_finders=Names(
+            "builtins.issubclass", "builtins.type.__subclasses__", "inspect.getmembers"
+        ),
+    )
+
+    modules_are_iterable = False
+    locals_may_be_members = False
+
+    tool_scripts = Names("setup.py", "sitecustomize.py")
+    task_scripts = Names("setup.py", "noxfile.py")
+    generated_files = Names("*_pb2.py", "*_pb2.pyi")
+    artifacts = Names("__pycache__", "*.egg-info", "site-packages", "venv", ".venv")
+
+    def loaded_before(self, module: Definition) -> Iterator[Definition]:
+        folder = module.file
+        while folder := posixpath.dirname(folder):
+            if package := self.code.modules.get(f"{folder}/__init__.py"):
+                yield package
+
+
+CONVENTIONS = PythonConventions

@@ -1,0 +1,94 @@
+"""A test runner: which tests it would find, and how it is told to run some of them."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+if TYPE_CHECKING:
+    from graphy_resolvers.plugins.codebase import Definition
+    from graphy_resolvers.plugins.conventions import Conventions
+
+
+class Test(NamedTuple):
+    name: str
+    """As its runner takes it."""
+    runner: Runner
+    node: Definition
+    """A function, or a module if the runner takes only whole files."""
+    module: Definition
+    """The one that it is collected from."""
+    holder: Definition | None = None
+    """The class that it is run on."""
+    around: tuple[str, ...] = ()
+    """The ids of what runs before and after it, besides its fixtures."""
+    loads: tuple[str, ...] = ()
+    """The ids of other modules that the runner loads for it."""
+
+
+class Context(NamedTuple):
+    """What was running when a line was recorded."""
+
+    tests: tuple[str, ...]
+    """Their names. None for what ran outside any test that is known."""
+    is_setup: bool
+
+
+class Recording(Protocol):
+    """What a runner knows about the coverage data of its runs, for `observe`."""
+
+    command: str
+    """One that records which lines each test runs."""
+
+    def contexts(self, labels: Iterable[str], tests: Sequence[Test]) -> dict[str, Context]:
+        """What each of the data's labels stands for."""
+
+    def sources_of_installed(self, path: str) -> Sequence[str]:
+        """If this measured file is an installed copy, the paths that it may have in the repo."""
+
+    def is_shared_hook(self, id: str) -> bool:
+        """Whether this one of a test's `around` runs once for several tests."""
+
+    def is_shared_fixture(self, decorators: str) -> bool:
+        """The same of a fixture, by the text of its decorators."""
+
+
+class Runner(ABC):
+    name: str
+    """As `--runner` takes it."""
+    is_default = False
+    """Whether `--format args` prefers it to the repo's other runners."""
+    names_begin_with_path = False
+    """If so, a name is `PATH` or `PATH::REST`, and `arguments` gets the path as seen from the
+    working directory."""
+    loads_unused_test_files = False
+    """Whether its settings may load set-up files, which no test imports."""
+    recording: Recording | None = None
+
+    @abstractmethod
+    def tests(self, conventions: Conventions) -> Iterable[Test]:
+        """Among the code of one language."""
+
+    def group_of(self, test: Test) -> str:
+        """The name that stands for a test and its neighbours, when all of them are chosen."""
+        return test.name
+
+    @abstractmethod
+    def arguments(self, names: Sequence[str]) -> list[str]:
+        """What makes it run just these tests or groups. For no names: run nothing, and succeed."""
+
+
+class FileRunner(Runner):
+    """A runner that takes each file, or each `FILE::TEST`, as an argument."""
+
+    names_begin_with_path = True
+
+    def group_of(self, test: Test) -> str:
+        return test.module.file
+
+    def arguments(self, names: Sequence[str]) -> list[str]:
+        if not names:  # with no arguments it would run everything
+            return ["--version"]
+        misread = ("-", "@", ":", "#")  # as an option, a file of arguments or a comment
+        return [f"./{name}" if name.startswith(misread) else name for name in names]

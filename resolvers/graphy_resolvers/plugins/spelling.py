@@ -1,0 +1,29 @@
+"""How a language's users spell symbols, and how its files give modules their names."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+
+class Spelling(NamedTuple):
+    """Plain data, because every walk reads it."""
+
+    rewrites: Mapping[str, str] = {}
+    """Regular expressions and their replacements, which turn what the language's tools print into
+    a dotted name. Go's makes `Cart.Add` of `(*Cart).Add`."""
+    default_scope: str = ""
+    """A first name that may be given or left out, as a database's `public` schema may."""
+    ignores_case: bool = False
+    package_file: str = ""
+    """The stem of a file whose module has the name of its folder: `__init__`."""
+    index_file: str = ""
+    """The stem of a file that keeps its name, and that an import of its folder leads to."""
+    stub_mark: str = ""
+    """What a file of declarations has between its module's name and its suffix: `.d`."""
+    names_files_after_types: bool = False
+    """If so, a file's path says the package, and text leaves that out of the names beside it."""
+
+    def stem_of(self, path: str) -> str:
+        """The path without its suffix: `src/cart` for `src/cart.d.ts`."""
+        return path.rpartition(".")[0].removesuffix(self.stub_mark)
