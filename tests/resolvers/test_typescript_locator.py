@@ -160,6 +160,34 @@ def test_a_sibling_binds_to_its_source(project, files, expected):
     assert reached(project(SIBLING | files), "app/a.ts") == expected
 
 
+ALIAS_BOMB = "k0: &k0 [x]\n" + "".join(f"k{n + 1}: &k{n + 1} [*k{n}, *k{n}]\n" for n in range(60))
+
+
+@pytest.mark.parametrize(
+    ("text", "is_member"),
+    [
+        ('"packages": ["./{apps,libs}/[t-v]?/"]\n', True),
+        ("ours: &ours\n- libs/*\t# all\npackages: *ours\n", True),
+        ("packages: !!python/object/apply:os.abort [libs/*]\n", True),
+        (ALIAS_BOMB + "packages: [*k60, libs/*]\n", True),
+        ("packages: ['libs/**', '!**/ui/**']\n", False),
+        ("packages: ['" + "{a,b}" * 40 + "', '" + "**/*/" * 40 + "x']\n", False),
+    ],
+    ids=["braces", "an anchor", "a tag", "an alias bomb", "left out", "costly patterns"],
+)
+def test_pnpm_workspaces_are_read_as_yaml(project, text, is_member):
+    repo = project(SIBLING | {"pnpm-workspace.yaml": text})
+    assert reached(repo, "app/a.ts") == ("libs/ui/src/index.ts" if is_member else "not-installed")
+
+
+def test_damaged_yaml_is_reported(project):
+    files = {"pnpm-workspace.yaml": "packages:\n  - *\n", "a/pnpm-workspace.yaml": "- " * 3000}
+    assert sorted(project(SIBLING | files).eat().problems) == [
+        "a/pnpm-workspace.yaml cannot be parsed: it is nested too deeply",
+        "pnpm-workspace.yaml cannot be parsed: error at line 2",
+    ]
+
+
 def test_a_linked_and_built_sibling_still_binds_to_its_source(project):
     repo = project(
         SIBLING

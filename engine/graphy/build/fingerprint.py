@@ -16,15 +16,19 @@ from graphy.errors import GraphyError
 from graphy.store import generation, home, stamps
 
 PACKAGES = ("graphy", "graphy_producers", "graphy_resolvers")
-# Those that parse, decode or choose files. Each is imported by the name of its distribution.
-LIBRARIES = (
-    "chardet",
-    "packaging",
-    "pathspec",
-    "sqlglot",
-    "tree_sitter",
-    "tree_sitter_language_pack",
-)
+# Those that parse, decode or choose files: each module, and its distribution.
+LIBRARIES = {
+    "bracex": "bracex",
+    "chardet": "chardet",
+    "packaging": "packaging",
+    "pathspec": "pathspec",
+    "rapidjson": "python_rapidjson",
+    "sqlglot": "sqlglot",
+    "tree_sitter": "tree_sitter",
+    "tree_sitter_language_pack": "tree_sitter_language_pack",
+    "wcmatch": "wcmatch",
+    "yaml": "pyyaml",
+}
 
 _stamps: stamps.Seen = {}  # so that a process need not hash the code again for each repo
 _first_found: list[str] = []
@@ -63,11 +67,14 @@ def _files_in(disk: Disk, folder: Path) -> Iterator[str]:
 
 def _versions_of(disk: Disk, library: str) -> list[str]:
     """As `sqlglot-30.1.0.dist-info`. Asking `importlib.metadata` would slow each update."""
-    site_packages = _folder_of(library).parent
+    spec = find_spec(library)
+    is_package = spec and spec.submodule_search_locations
+    site_packages = _folder_of(library).parent if is_package else _folder_of(library)
+    prefix = f"{LIBRARIES[library]}-"
     records = [
         entry.name
         for entry in stamps.listing(str(site_packages))
-        if entry.name.lower().startswith(f"{library}-") and entry.name.endswith(".dist-info")
+        if entry.name.lower().startswith(prefix) and entry.name.endswith(".dist-info")
     ]
     for name in records:
         disk.digest((site_packages / name / "WHEEL").as_posix())

@@ -14,13 +14,9 @@ from pathlib import Path
 from graphy.build.disk import Disk
 from graphy.errors import GraphyError
 from graphy.query.layout import some
-from graphy_resolvers.languages.typescript.manifests import (
-    Manifests,
-    Package,
-    joined,
-    table,
-    upward,
-)
+from graphy_resolvers.kits.documents import table
+from graphy_resolvers.kits.folders import joined, upward
+from graphy_resolvers.languages.typescript.manifests import Manifests, Package
 from graphy_resolvers.languages.typescript.resolution import PROVISIONED
 from graphy_resolvers.languages.typescript.workspaces import find_workspaces
 
@@ -82,7 +78,7 @@ def provision(
 def _declared(disk: Disk, paths: Sequence[str], report: Callable[[str], None]) -> Wanted:
     """Where several packages of the repo want one dependency, the one nearest the root chooses its version."""
     manifests = Manifests(disk, lambda problem: None)
-    own = find_workspaces(disk, manifests, paths)
+    own = find_workspaces(manifests, paths)
     folders = [
         posixpath.dirname(path) for path in paths if posixpath.basename(path) == "package.json"
     ]

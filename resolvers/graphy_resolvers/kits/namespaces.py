@@ -1,33 +1,33 @@
-"""Scopes that are named by what files declare, and not by where they lie: Java's packages and C#'s namespaces.
+"""Scopes that are named by what files declare, and not by where they lie, as Java's packages are.
 
-Each file has a home, such as its project. Where two homes declare one name, each home has its own view of the scope.
+If the projects `shop` and `demo` both declare `com.acme.Main`, each must see its own. So each file
+has a home, such as its project, and each home has its own view of the scope `com.acme`.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import TypeAlias
 
 from graphy_producers.facts import TYPE_SPACE
 from graphy_resolvers.binding.layout import Module, Target
 
-Tiers = Sequence[
-    Sequence[str]
-]  # homes, in groups. A name means what the first group that has it declares.
+# Homes, in groups. A name means what the first group that has it declares.
+Tiers: TypeAlias = Sequence[Sequence[str]]
+_FilesByHome: TypeAlias = dict[str, list[str]]
 
 
 class Namespaces:
     def __init__(self, prefix: str, modules: dict[str, Module]) -> None:
         self._prefix = prefix
         self._modules = modules
-        self._declared: dict[
-            str, dict[str, dict[str, list[str]]]
-        ] = {}  # namespace -> name -> home -> files
+        self._declared: dict[str, dict[str, _FilesByHome]] = {}  # by namespace, then by name
         self._children: dict[str, set[str]] = {}
-        self._keys: dict[tuple[str, str], str | None] = {}
-        self._views: dict[str, list[str]] = {}
+        self._keys: dict[tuple[str, str], str | None] = {}  # by namespace and viewer
+        self._views: dict[str, list[str]] = {}  # the keys of each namespace's distinct views
 
     def add(self, namespace: str, names: Iterable[str], file: str, home: str) -> None:
-        """All of a namespace's files must be added before it is first viewed from a home that can see them."""
+        """Add all of a namespace's files before it is viewed from a home that can see them."""
         declared = self._declared.setdefault(namespace, {})
         for name in names:
             declared.setdefault(name, {}).setdefault(home, []).append(file)
@@ -47,29 +47,36 @@ class Namespaces:
 
         `is_member` says whether a namespace of this name can be reached as a member of its parent.
         """
-        if (namespace, viewer) not in self._keys:
-            holders = {}
-            for name, homes in sorted(self._declared.get(namespace, {}).items()):
-                found = ([file for home in tier for file in homes.get(home, ())] for tier in tiers)
-                if files := next(filter(None, found), None):
-                    holders[name] = tuple(files)
-            children: dict[str, Target] = {}
-            for name in sorted(filter(is_member, self._children.get(namespace, ()))):
-                if child := self.view(
-                    f"{namespace}.{name}".removeprefix("."), viewer, tiers, is_member
-                ):
-                    children[TYPE_SPACE + name] = child
-            module = Module(namespace, (), children, holders)
-            self._keys[namespace, viewer] = (
-                self._kept(module, viewer) if holders or children else None
-            )
-        return self._keys[namespace, viewer]
+        if (namespace, viewer) in self._keys:
+            return self._keys[namespace, viewer]
+        children: dict[str, Target] = {}
+        for name in sorted(filter(is_member, self._children.get(namespace, ()))):
+            inner = f"{namespace}.{name}".removeprefix(".")
+            if child := self.view(inner, viewer, tiers, is_member):
+                children[TYPE_SPACE + name] = child
+        holders = self._holders(namespace, tiers)
+        key = None
+        if holders or children:
+            key = self._key_of(Module(namespace, (), children, holders), viewer)
+        self._keys[namespace, viewer] = key
+        return key
 
-    def _kept(self, module: Module, viewer: str) -> str:
+    def _holders(self, namespace: str, tiers: Tiers) -> dict[str, tuple[str, ...]]:
+        holders = {}
+        for name, files_by_home in sorted(self._declared.get(namespace, {}).items()):
+            for tier in tiers:
+                if files := [file for home in tier for file in files_by_home.get(home, ())]:
+                    holders[name] = tuple(files)
+                    break
+        return holders
+
+    def _key_of(self, module: Module, viewer: str) -> str:
         """Homes that see the same share one module."""
-        keys = self._views.setdefault(module.name, [])
-        key = next((key for key in keys if self._modules[key] == module), None)
-        if key is None:
-            keys.append(key := f"{self._prefix}:{module.name}@{viewer}")
-            self._modules[key] = module
+        views = self._views.setdefault(module.name, [])
+        for key in views:
+            if self._modules[key] == module:
+                return key
+        key = f"{self._prefix}:{module.name}@{viewer}"
+        views.append(key)
+        self._modules[key] = module
         return key

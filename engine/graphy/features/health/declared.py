@@ -16,10 +16,12 @@ from graphy.build.disk import Disk
 from graphy.build.languages import family_of
 from graphy.store.own import Own
 from graphy_resolvers.binding import reasons
+from graphy_resolvers.kits.documents import table
+from graphy_resolvers.kits.folders import upward
 from graphy_resolvers.languages.python.installed import Environment
 from graphy_resolvers.languages.python.projects import import_name, read_projects
 from graphy_resolvers.languages.python.stdlib import BUILTINS, STDLIB
-from graphy_resolvers.languages.typescript.manifests import Manifests, table, upward
+from graphy_resolvers.languages.typescript.manifests import Manifests
 from graphy_resolvers.languages.typescript.platform import NODE_MODULES
 
 PYPI, NPM = "pypi", "npm"

@@ -5,7 +5,8 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Iterator
 
-from graphy_resolvers.languages.typescript.manifests import Manifests, table
+from graphy_resolvers.kits.documents import table
+from graphy_resolvers.languages.typescript.manifests import Manifests
 from graphy_resolvers.languages.typescript.platform import NODE_MODULES
 from graphy_resolvers.plugins.ecosystem import Declaration, Ecosystem, Project
 
