@@ -1,14 +1,19 @@
-"""The Parquet schemas. The views add `repo`, so that shards are the same wherever a repo is checked out."""
+"""The Parquet schemas.
+
+None has `repo`, so that shards are the same wherever a repo is checked out. The views add it.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from graphy.store.home import Home
+
+_Record = TypeVar("_Record", bound=NamedTuple)
 
 _NOT_TEXT = {
     "line": pa.int32(),
@@ -44,9 +49,8 @@ def from_columns(table: str, columns: Mapping[str, Sequence[Any]]) -> pa.Table:
 
 
 def from_rows(table: str, rows: Iterable[Sequence[Any]]) -> pa.Table:
-    return from_columns(
-        table, dict(zip(SCHEMAS[table].names, zip(*rows, strict=True), strict=False))
-    )
+    columns = zip(*rows, strict=True)
+    return from_columns(table, dict(zip(SCHEMAS[table].names, columns, strict=False)))
 
 
 def write(home: Home, table: str, rows: pa.Table) -> str:
@@ -65,6 +69,11 @@ def put(home: Home, table: str, parquet: bytes) -> str:
 
 
 def read(home: Home, blob: str, columns: Sequence[str] | None = None) -> pa.Table:
-    return pq.ParquetFile(pa.BufferReader((home.path / blob).read_bytes())).read(
-        columns, use_threads=False
-    )
+    file = pq.ParquetFile(pa.BufferReader((home.path / blob).read_bytes()))
+    return file.read(columns, use_threads=False)
+
+
+def records(home: Home, blob: str, record: type[_Record]) -> Iterator[_Record]:
+    """The rows of a file, with the columns that the record's fields name."""
+    columns = read(home, blob, record._fields).to_pydict().values()
+    return map(record._make, zip(*columns, strict=True))

@@ -1,4 +1,4 @@
-"""The text index of a generation: its segments, brought up to date when they are first asked for."""
+"""The text index of a generation: one segment for each part, built when it is first needed."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import hashlib
 import math
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
@@ -24,15 +24,16 @@ from graphy_producers.facts.ids import node_id
 from graphy_resolvers.binding.layout import OWN, Place
 
 _FOLDER, _SUFFIX = "search", ".segment"
-_BYTES_WORTH_A_WORD = 3_000_000  # of source to index
+_SLOW_BYTES = 3_000_000  # the user is told before more source than this is indexed
+_RING_WEIGHT = 0.25  # in judging rarity, the whole ring counts at most this much beside the repo
 
 
 class Hits(NamedTuple):
     """The matches in one segment."""
 
     segment: Segment
-    dependency: str  # the package, in the ring
-    scores: dict[int, float]
+    dependency: str  # its package, or empty for the repo's own code
+    scores: dict[int, float]  # by position in the segment
 
 
 class Catalog:
@@ -42,27 +43,21 @@ class Catalog:
         self.generation = generation
         self.layout = layout_of(generation)
         self.is_complete = True  # false if files had changed, so that their bodies are missing
-        self._records: dict[tuple[str, str, str], Record] = {}
-        held: dict[str, list[Record]] = defaultdict(list)
+        self._records: dict[tuple[str, str, str], Record] = {}  # by origin, corpus and file
+        records_of: dict[str, list[Record]] = defaultdict(list)
         for record in self.layout.records.values():
             if record.content.status != SKIPPED:
                 self._records[record.place.origin, record.place.corpus, record.place.file] = record
-                held[record.part].append(record)
+                records_of[record.part].append(record)
         self._names = {
-            name: _name_of(part["blobs"]["nodes"], held[name])
-            for name, part in generation.manifest["parts"].items()
+            part: _segment_name(about["blobs"]["nodes"], records_of[part])
+            for part, about in generation.manifest["parts"].items()
         }
-        known: dict[str, Segment] = previous._segments if previous and previous.is_complete else {}
-        self._segments: dict[str, Segment] = {
-            name: found
-            for name in self._names.values()
-            if (found := known.get(name) or self._open(name))
-        }
+        self._segments: dict[str, Segment] = {}  # by name
+        self._open_segments(previous)
         missing = [part for part, name in self._names.items() if name not in self._segments]
-        if (
-            sum(record.content.size for part in missing for record in held[part])
-            > _BYTES_WORTH_A_WORD
-        ):
+        size = sum(record.content.size for part in missing for record in records_of[part])
+        if size > _SLOW_BYTES:
             say("indexing the text for explore; later questions reuse it")
         for part in missing:
             self._segments[self._names[part]] = self._build(part)
@@ -83,9 +78,8 @@ class Catalog:
         return self.generation.index.node(node_id(place.corpus, "module", place.dotted)) or node
 
     def entry(self, node: Node) -> Entry:
-        return self._segments[
-            self._names[self._records[node.origin, node.corpus, node.file].part]
-        ].entry(node.id)
+        part = self._records[node.origin, node.corpus, node.file].part
+        return self._segments[self._names[part]].entry(node.id)
 
     def lines(self, origin: str, corpus: str, file: str) -> list[str] | None:
         return sources.lines_of(self.generation.home.root, self._records[origin, corpus, file])
@@ -94,31 +88,37 @@ class Catalog:
         return (segment for segment, dependency in self._each() if not dependency)
 
     def search(self, terms: Mapping[str, float]) -> list[Hits]:
-        """BM25F. A term is as rare as it is in the repo, with a little help from its dependencies."""
-        found = [
-            Hits(segment, dependency, defaultdict(float)) for segment, dependency in self._each()
-        ]
+        """BM25F: each term adds its weight, times its rarity, times its frequency.
+
+        Among 1,000 definitions, a term that 10 hold has a rarity of 4.6, and one that 500 hold 0.7.
+        """
+        found = [Hits(segment, package, defaultdict(float)) for segment, package in self._each()]
         sizes = [len(hits.segment.ids.positions) for hits in found]
-        own = sum(size for hits, size in zip(found, sizes, strict=True) if not hits.dependency)
-        ring_share = min(1, 0.25 * (own + 1) / (sum(sizes) - own + 1))
-        shares = [ring_share if hits.dependency else 1 for hits in found]
-        total = sum(share * size for share, size in zip(shares, sizes, strict=True))
+        shares = _shares_in_rarity(found, sizes)
+        total = _weighted_sum(shares, sizes)
         for term, weight in terms.items():
             postings = [hits.segment.postings(term) for hits in found]
-            holders = sum(
-                share * len(positions)
-                for share, (positions, _) in zip(shares, postings, strict=True)
-            )
-            rarity = weight * math.log(1 + (total - holders + 0.5) / (holders + 0.5)) / FULL
-            for (_, _, scores), (positions, frequencies) in zip(found, postings, strict=True):
-                for at, frequency in zip(positions, frequencies, strict=True):
-                    scores[at] += rarity * frequency
+            holders = _weighted_sum(shares, [len(each.positions) for each in postings])
+            rarity = math.log(1 + (total - holders + 0.5) / (holders + 0.5))
+            factor = weight * rarity / FULL
+            for hits, each in zip(found, postings, strict=True):
+                scores = hits.scores
+                for at, frequency in zip(each.positions, each.frequencies, strict=True):
+                    scores[at] += factor * frequency
         return found
 
     def _each(self) -> Iterator[tuple[Segment, str]]:
+        """Each segment, with its package if it is a dependency's."""
         for part, name in sorted(self._names.items()):
             origin, *corpus, _ = part.split(" ")
             yield self._segments[name], "" if origin == OWN else corpus[0]
+
+    def _open_segments(self, previous: Catalog | None) -> None:
+        """Those that are in memory or on disk already."""
+        known = previous._segments if previous and previous.is_complete else {}
+        for name in self._names.values():
+            if segment := known.get(name) or self._open(name):
+                self._segments[name] = segment
 
     def _open(self, name: str) -> Segment | None:
         with suppress(OSError, ValueError):
@@ -128,7 +128,9 @@ class Catalog:
     def _build(self, part: str) -> Segment:
         from graphy.features.explore.segment_build import build
 
-        home, about, unread = self.generation.home, self.generation.manifest["parts"][part], []
+        home = self.generation.home
+        about = self.generation.manifest["parts"][part]
+        unread = []
 
         def lines_of(corpus: str, file: str) -> list[str]:
             lines = self.lines(OWN, corpus, file) if about["origin"] == OWN else []
@@ -151,19 +153,31 @@ class Catalog:
                     Path(entry.path).unlink(missing_ok=True)
 
 
-def _name_of(nodes_blob: str, records: list[Record]) -> str:
-    about = [_method(), nodes_blob, *sorted(record.content.sha256 for record in records)]
+def _shares_in_rarity(found: Sequence[Hits], sizes: Sequence[int]) -> list[float]:
+    """What a definition of each segment counts, so that a large ring does not drown the repo."""
+    own = sum(size for hits, size in zip(found, sizes, strict=True) if not hits.dependency)
+    ring = sum(sizes) - own
+    ring_share = min(1, _RING_WEIGHT * (own + 1) / (ring + 1))
+    return [ring_share if hits.dependency else 1 for hits in found]
+
+
+def _weighted_sum(weights: Sequence[float], counts: Sequence[int]) -> float:
+    return sum(weight * count for weight, count in zip(weights, counts, strict=True))
+
+
+def _segment_name(nodes_blob: str, records: list[Record]) -> str:
+    """It names all that the segment is made from, so one that is found is never stale."""
+    about = [_code_version(), nodes_blob, *sorted(record.content.sha256 for record in records)]
     return hashlib.sha256(" ".join(about).encode()).hexdigest()[:24] + _SUFFIX
 
 
 @cache
-def _method() -> str:
+def _code_version() -> str:
     """Identifies the code that makes segments."""
     import snowballstemmer
 
-    files = (
-        Path(__file__).with_name(f"{name}.py") for name in ("words", "segment", "segment_build")
-    )
-    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest() + str(
-        os.stat(snowballstemmer.__file__).st_mtime_ns
-    )
+    here = Path(__file__).parent
+    files = ("words.py", "segment.py", "segment_build.py")
+    code = b"".join((here / name).read_bytes() for name in files)
+    stemmer_time = os.stat(snowballstemmer.__file__).st_mtime_ns
+    return f"{hashlib.sha256(code).hexdigest()}{stemmer_time}"

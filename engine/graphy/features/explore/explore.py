@@ -150,7 +150,7 @@ def _packed(
     if tree:
         packer.add_outline(tree.rows, _OUTLINE_SHARE if level is None else 1.0)
     if tree or is_survey:
-        packer.survey(level)
+        packer.fill_without_question(level)
     else:
         packer.fill(level)
     return packer.steps, count

@@ -1,4 +1,11 @@
-"""Personalised PageRank by pushing mass outward from the seeds, so that its cost does not grow with the repo."""
+"""Personalised PageRank: what lies near the good matches is probably relevant too.
+
+Say `send` matches with a mass of 1, and calls `sign` and `retry`. It passes on a half, in three
+parts: one for each neighbour, and one that is lost, so that an only neighbour does not get all.
+`sign` and `retry` receive 1/6 each, and pass on half of that in the next round.
+
+Mass is pushed outward from the seeds for a few rounds, so the cost does not grow with the repo.
+"""
 
 from __future__ import annotations
 
@@ -11,6 +18,7 @@ from graphy.store.index import Index
 _ONWARD = 0.5  # the share of its mass that a node passes on
 _ROUNDS = (40, 30)  # how many nodes push in each, the fullest first
 _HUB_EDGES = 400  # past this, sharing a neighbour says nothing
+_MAY = 0.5  # the strength of a `may` edge, where a sure one has 1
 _STRENGTH = {
     "calls": 1,
     "overrides": 1,
@@ -25,11 +33,12 @@ def neighbours(index: Index, id: str) -> dict[str, float]:
     """In either direction, each with the strength of its strongest edge."""
     found: dict[str, float] = {}
     for inward in (False, True):
-        if not index.has_more_edges(id, inward, _HUB_EDGES):
-            for other, kind, _, _ in index.edges(id, inward):
-                strength = _STRENGTH.get(kind.edge_type, 0) * (1 if kind.is_sure else 0.5)
-                if other != id and strength > found.get(other, 0):
-                    found[other] = strength
+        if index.has_more_edges(id, inward, _HUB_EDGES):
+            continue
+        for edge in index.edges(id, inward):
+            strength = _STRENGTH.get(edge.kind.edge_type, 0) * (1 if edge.kind.is_sure else _MAY)
+            if edge.other != id and strength > found.get(edge.other, 0):
+                found[edge.other] = strength
     return found
 
 
@@ -39,7 +48,8 @@ def received(index: Index, seeds: Mapping[str, float]) -> dict[str, float]:
     waiting = dict(seeds)
     for most in _ROUNDS:
         arrived: dict[str, float] = defaultdict(float)
-        for id in sorted(waiting, key=lambda id: (-waiting[id], id))[:most]:
+        fullest = sorted(waiting, key=lambda id: (-waiting[id], id))[:most]
+        for id in fullest:
             around = neighbours(index, id)
             share = _ONWARD * waiting[id] / (math.fsum(around.values()) + 1)
             for other, strength in around.items():

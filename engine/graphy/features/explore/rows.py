@@ -21,9 +21,11 @@ MAP, STRUCTURE, SOURCE, HELD = "map", "structure", "source", "held"
 _LONGEST_LINE = 5000  # a longer one is data, and very slow to count
 _LONGEST_SIGNATURE = 160
 _LONGEST_NOTE = 400
+_MOST_NOTES = 3
 _MOST_RELATIONS = 3
 _MOST_MEMBERS = 12
-_HUB_EDGES = 2000
+_HUB_EDGES = 2000  # past this, a definition's relations are not even read
+_SIGNATURE_PIECE = re.compile(r"""'[^']*'|"[^"]*"|[-=]>|.""")  # an arrow closes no bracket
 
 
 class Body(NamedTuple):
@@ -39,9 +41,7 @@ class Rows:
         self._index = catalog.generation.index
         self._with_why = with_why
         self._notes = cache(notes.on)
-        self._places = {
-            each.node.id: place for place, each in reversed(list(enumerate(candidates)))
-        }
+        self._ranks = {each.node.id: rank for rank, each in enumerate(candidates)}
         self._bodies: dict[Node, Body | None] = {}
         self._files: dict[tuple[str, str, str], list[str] | None] = {}
 
@@ -52,13 +52,15 @@ class Rows:
         return self._bodies[node]
 
     def _read(self, node: Node) -> Body | None:
-        if (key := (node.origin, node.corpus, node.file)) not in self._files:
-            self._files[key] = self._catalog.lines(*key)
-        lines = self._files[key] or []
+        file = (node.origin, node.corpus, node.file)
+        if file not in self._files:
+            self._files[file] = self._catalog.lines(*file)
+        lines = self._files[file] or []
         first = 1 if node.kind == "module" else sources.first_line(lines, node.line)
         shown = lines[first - 1 : node.end_line]
-        is_fit = any(map(str.strip, shown)) and max(map(len, shown)) <= _LONGEST_LINE
-        return Body(first, "\n".join(shown).rstrip()) if is_fit else None
+        if not any(map(str.strip, shown)) or max(map(len, shown)) > _LONGEST_LINE:
+            return None
+        return Body(first, "\n".join(shown).rstrip())
 
     def digest(self, node: Node) -> str:
         """Of its text alone, so that a body which has only moved is still the one that was sent."""
@@ -72,29 +74,31 @@ class Rows:
     def label(self, node: Node) -> str:
         """Its name within its module, which is enough beside its file."""
         place = self._catalog.place_of(node)
-        return node.dotted.removeprefix(
-            f"{place.dotted if place.scope is None else place.dotted.rpartition('.')[0]}."
-        )
+        scope = place.dotted if place.scope is None else place.dotted.rpartition(".")[0]
+        return node.dotted.removeprefix(f"{scope}.")
 
     def source(self, candidate: Candidate, body: Body) -> ViewRow:
-        row, summary = self._row(candidate, SOURCE), candidate.entry.summary
-        row.update({"first_line": body.first_line, "source": body.text})
-        if summary and not {*re.findall(r"\w+", summary)[:-1]} <= {*re.findall(r"\w+", body.text)}:
-            row["doc"] = summary  # it stands above the definition
-        if users := self._related(candidate.node, True, len(self._places)):
+        row = self._row(candidate, SOURCE)
+        row["first_line"] = body.first_line
+        row["source"] = body.text
+        if not _holds_summary(body.text, candidate.entry.summary):
+            row["doc"] = candidate.entry.summary  # it stands above the definition
+        if users := self._related(candidate.node, inward=True, among_best=len(self._ranks)):
             row["used_by"] = users
         return row
 
     def structure(self, candidate: Candidate, among_best: int) -> ViewRow:
-        node, entry, row = candidate.node, candidate.entry, self._row(candidate, STRUCTURE)
+        """Its signature, with its edges to the `among_best` best candidates."""
+        node, entry = candidate.node, candidate.entry
+        row = self._row(candidate, STRUCTURE)
         row["signature"] = _brief(entry.signature)
         if entry.summary:
             row["doc"] = entry.summary
-        if node.kind not in ("func", "method") and (members := self._members(node)):
+        if not is_function(node) and (members := self._members(node)):
             row["members"] = members
-        if uses := self._related(node, False, among_best):
+        if uses := self._related(node, inward=False, among_best=among_best):
             row["uses"] = uses
-        if users := self._related(node, True, among_best):
+        if users := self._related(node, inward=True, among_best=among_best):
             row["used_by"] = users
         return row
 
@@ -103,14 +107,10 @@ class Rows:
 
     def map(self, candidates: Sequence[Candidate]) -> ViewRow:
         """The module of these definitions, with their names and lines."""
-        row = self._row(
-            candidates[0]._replace(node=self._catalog.module_of(candidates[0].node)), MAP
-        )
-        row["names"] = {
-            self.label(each.node): each.node.line
-            for each in candidates
-            if each.node.kind != "module"
-        }
+        module = self._catalog.module_of(candidates[0].node)
+        row = self._row(candidates[0]._replace(node=module), MAP)
+        nodes = [each.node for each in candidates if each.node.kind != "module"]
+        row["names"] = {self.label(node): node.line for node in nodes}
         return row
 
     def _row(self, candidate: Candidate, level: str) -> ViewRow:
@@ -124,94 +124,107 @@ class Rows:
             end_line=node.end_line,
             level=level,
         )
-        if level != MAP and (notes := self._notes(node.id)):
-            row["notes"] = [
-                shorten(each["text"], _LONGEST_NOTE, placeholder=f"… (note {each['id']})")
-                + " (the code has changed since)" * each["changed"]
-                for each in notes[-_MOST_RELATIONS:]
-            ]
+        if level != MAP and (notes := self._latest_notes(node)):
+            row["notes"] = notes
         if self._with_why:
-            row["why"] = {
-                name: round(value, 2)
-                for name, value in ({"score": candidate.score} | candidate.why).items()
-            }
+            why = {"score": candidate.score} | candidate.why
+            row["why"] = {name: round(value, 2) for name, value in why.items()}
         return row
+
+    def _latest_notes(self, node: Node) -> list[str]:
+        texts = []
+        for note in self._notes(node.id)[-_MOST_NOTES:]:
+            text = shorten(note["text"], _LONGEST_NOTE, placeholder=f"… (note {note['id']})")
+            texts.append(f"{text} (the code has changed since)" if note["changed"] else text)
+        return texts
 
     def _members(self, node: Node) -> list[str]:
         def order(member: Node) -> tuple[bool, bool, int, int]:
-            place = self._places.get(member.id, len(self._places))
-            return member.name.startswith("_"), member.kind == "var", place, member.line
+            rank = self._ranks.get(member.id, len(self._ranks))
+            return member.name.startswith("_"), member.kind == "var", rank, member.line
 
-        members = filter(
-            None,
-            (
-                self._index.node(edge.other)
-                for edge in self._index.edges(node.id, False, "contains")
-            ),
-        )
-        return _some(
-            [each.name for each in sorted(members, key=order) if each.name[:2] != "__"],
-            _MOST_MEMBERS,
-        )
+        edges = self._index.edges(node.id, inward=False, edge_type="contains")
+        members = [member for edge in edges if (member := self._index.node(edge.other))]
+        names = [member.name for member in sorted(members, key=order)]
+        return _at_most([name for name in names if not name.startswith("__")], _MOST_MEMBERS)
 
-    def _related(self, node: Node, inward: bool, among_best: int) -> list[str]:
+    def _related(self, node: Node, *, inward: bool, among_best: int) -> list[str]:
         """Its edges to the best candidates. `may` marks one of several possible targets."""
+        if self._index.has_more_edges(node.id, inward, _HUB_EDGES):
+            return []
         is_sure: dict[str, bool] = {}
-        if not self._index.has_more_edges(node.id, inward, _HUB_EDGES):
-            for other, kind, _, _ in self._index.edges(node.id, inward):
-                if (
-                    kind.edge_type not in ("contains", "imports")
-                    and self._places.get(other, among_best) < among_best
-                ):
-                    is_sure[other] = is_sure.get(other) or kind.is_sure
-        others = filter(None, map(self._index.node, sorted(is_sure, key=self._places.__getitem__)))
-        telling = [
-            other
-            for other in others
-            if not covers(node, other)
-            and not covers(other, node)
-            and other.kind != "var"
-            and (node.is_test or not other.is_test)
-        ]
-        return _some(
-            [self.label(other) + " (may)" * (not is_sure[other.id]) for other in telling],
-            _MOST_RELATIONS,
-        )
+        for edge in self._index.edges(node.id, inward):
+            is_among_best = self._ranks.get(edge.other, among_best) < among_best
+            if is_among_best and edge.kind.edge_type not in ("contains", "imports"):
+                is_sure[edge.other] = is_sure.get(edge.other) or edge.kind.is_sure
+        names = []
+        for id in sorted(is_sure, key=self._ranks.__getitem__):
+            other = self._index.node(id)
+            if other and _is_worth_naming(other, beside=node):
+                names.append(self.label(other) if is_sure[id] else f"{self.label(other)} (may)")
+        return _at_most(names, _MOST_RELATIONS)
+
+
+def is_function(node: Node) -> bool:
+    return node.kind in ("func", "method")
 
 
 def covers(outer: Node, inner: Node) -> bool:
-    is_same_file = (outer.origin, outer.corpus, outer.file) == (
-        inner.origin,
-        inner.corpus,
-        inner.file,
+    """Whether the lines of `outer` include those of `inner`."""
+    return (
+        outer.file == inner.file
+        and outer.line <= inner.line
+        and inner.end_line <= outer.end_line
+        and outer.origin == inner.origin
+        and outer.corpus == inner.corpus
     )
-    return is_same_file and outer.line <= inner.line and inner.end_line <= outer.end_line
+
+
+def _is_worth_naming(other: Node, beside: Node) -> bool:
+    if covers(beside, other) or covers(other, beside) or other.kind == "var":
+        return False
+    return beside.is_test or not other.is_test
+
+
+def _holds_summary(text: str, summary: str) -> bool:
+    whole_words = re.findall(r"\w+", summary)[:-1]  # the last may have been cut short
+    return not whole_words or set(whole_words) <= set(re.findall(r"\w+", text))
 
 
 def _brief(signature: str) -> str:
-    """A long signature keeps only the names of its parameters."""
     if len(signature) <= _LONGEST_SIGNATURE:
         return signature
+    signature = _with_bare_parameters(signature).replace(" ,", ",").replace(" )", ")")
+    longest = 2 * _LONGEST_SIGNATURE
+    return signature if len(signature) <= longest else f"{signature[:longest]}…"
+
+
+def _with_bare_parameters(signature: str) -> str:
+    """`get(url: URL, retries=(1, 2)) -> Reply` becomes `get(url, retries) -> Reply`."""
     head, bracket, rest = signature.partition("(")
-    names, depth, is_name = [""], 1, True
-    for piece in re.finditer(r"""'[^']*'|"[^"]*"|[-=]>|.""", rest):
-        depth += (piece[0] in "([{<") - (piece[0] in ")]}>")
-        if not depth:
-            signature = f"{head}({','.join(names)}){rest[piece.end() :]}"
-            break
-        if depth == 1 and piece[0] == ",":
-            names, is_name = [*names, ""], True
-        elif is_name := is_name and not (depth == 1 and piece[0] in ":="):
-            names[-1] += piece[0]
-    else:  # the stored signature was cut short
-        signature = f"{head}{bracket}{','.join([*names[:-1], ' …'])}{')' * bool(bracket)}"
-    signature = signature.replace(" ,", ",").replace(" )", ")")
-    return (
-        signature
-        if len(signature) <= 2 * _LONGEST_SIGNATURE
-        else f"{signature[: 2 * _LONGEST_SIGNATURE]}…"
-    )
+    if not bracket:
+        return f"{head} …"
+    names = [""]
+    depth = 1
+    is_in_name = True
+    for match in _SIGNATURE_PIECE.finditer(rest):
+        piece = match[0]
+        if piece in "([{<":
+            depth += 1
+        elif piece in ")]}>":
+            depth -= 1
+        if depth == 0:
+            return f"{head}({','.join(names)}){rest[match.end() :]}"
+        if depth == 1 and piece == ",":
+            names.append("")
+            is_in_name = True
+        elif depth == 1 and piece in ":=":
+            is_in_name = False
+        elif is_in_name:
+            names[-1] += piece
+    names[-1] = " …"  # the stored signature was cut short
+    return f"{head}({','.join(names)})"
 
 
-def _some(names: list[str], most: int) -> list[str]:
+def _at_most(names: list[str], most: int) -> list[str]:
     return names if len(names) <= most else [*names[:most], "…"]

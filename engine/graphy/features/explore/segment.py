@@ -1,7 +1,13 @@
-"""The text index of one part of the estate. It depends on that part alone, so an edit renews one segment.
+"""The text index of one part of the estate. An edit renews only the segment of its part.
 
-A posting holds BM25F's saturated frequency, worked out against fixed typical lengths. Only the rarity of a term
-needs all the segments, and that is counted when a question is asked.
+    ids          Cart.add  Cart.total  rate       sorted; a definition is known by its position
+    terms        cart  rate                       sorted
+    starts       0     2     4                    where each term's postings begin
+    holders      0 1   1 2                        the definitions that hold the term
+    frequencies  90 90 60 200                     and how strongly, out of 255
+
+A frequency is BM25F's, worked out against fixed typical lengths (see `segment_build.py`). Only
+the rarity of a term needs all the segments, and that is counted when a question is asked.
 """
 
 from __future__ import annotations
@@ -23,24 +29,33 @@ class Entry(NamedTuple):
     worth: float  # below 1 for boilerplate
 
 
+class Postings(NamedTuple):
+    positions: Sequence[int]  # of the definitions that hold a term
+    frequencies: Sequence[int]
+
+
 class Segment:
     def __init__(self, data: memoryview) -> None:
         """Raises `ValueError` if the data is not as it was written."""
-        if zlib.crc32(data[4:]).to_bytes(4) != bytes(data[:4]):
+        checksum, content = data[:4], data[4:]
+        if zlib.crc32(content).to_bytes(4) != bytes(checksum):
             raise ValueError("damaged")
-        sections = sections_of(data[4:])
-        self.ids, self._about, self._terms = (
-            Strings(sections, name) for name in ("ids", "about", "terms")
-        )
-        self._starts, self._holders = sections["starts"].cast("I"), sections["holders"].cast("I")
+        sections = sections_of(content)
+        self.ids = Strings(sections, "ids")
+        self.worths = sections["worths"]
+        self.tests = sections["tests"]
+        self._about = Strings(sections, "about")
+        self._terms = Strings(sections, "terms")
+        self._starts = sections["starts"].cast("I")
+        self._holders = sections["holders"].cast("I")
         self._frequencies = sections["frequencies"]
-        self.worths, self.tests = sections["worths"], sections["tests"]
 
-    def postings(self, term: str) -> tuple[Sequence[int], Sequence[int]]:
-        """The positions of the definitions that hold the term, and how much of it each holds."""
+    def postings(self, term: str) -> Postings:
         at = self._terms.find(term)
-        held = slice(0) if at is None else slice(self._starts[at], self._starts[at + 1])
-        return self._holders[held], self._frequencies[held]
+        if at is None:
+            return Postings((), ())
+        span = slice(self._starts[at], self._starts[at + 1])
+        return Postings(self._holders[span], self._frequencies[span])
 
     def entry(self, id: str) -> Entry:
         at = self.ids.find(id)

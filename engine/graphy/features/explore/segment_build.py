@@ -1,4 +1,9 @@
-"""Builds one segment of the text index. `segment.py` reads it."""
+"""Builds one segment of the text index, with BM25F's frequencies. `segment.py` reads it.
+
+Say "redirect" stands once in the name `follow_redirect` and once in its body. Each field has a
+weight, which falls as the field grows longer than is typical: here about 5 and 1.3. Their sum f
+is then saturated, as f / (f + 2) = 0.76, so that saying a word yet more often adds little.
+"""
 
 from __future__ import annotations
 
@@ -8,7 +13,7 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from itertools import accumulate, chain
+from itertools import accumulate
 from typing import NamedTuple
 
 from graphy.build.sources import first_line
@@ -25,13 +30,16 @@ class _Field(NamedTuple):
     length_effect: float  # BM25's b
 
 
-_NAME, _OWNER, _SIGNATURE = _Field(6, 2, 0.3), _Field(2, 3, 0), _Field(1, 8, 0.75)
-_DOC, _BODY = _Field(1.5, 20, 0.6), _Field(1.3, 50, 0.5)
+_NAME = _Field(weight=6, typical_words=2, length_effect=0.3)
+_OWNER = _Field(weight=2, typical_words=3, length_effect=0)
+_SIGNATURE = _Field(weight=1, typical_words=8, length_effect=0.75)
+_DOC = _Field(weight=1.5, typical_words=20, length_effect=0.6)
+_BODY = _Field(weight=1.3, typical_words=50, length_effect=0.5)
 _SATURATION = 2.0  # BM25's k1
-_REPEAT_EFFECT = 0.8
-_FORWARDED = re.compile(
-    r"\b(\w+)=\1\b"
-)  # a function says nothing about an argument that it only passes on
+_REPEAT_EFFECT = 0.8  # an identifier that is said n times counts n to this power
+# As in `timeout=timeout`: a function says nothing about an argument that it only passes on.
+_FORWARDED = re.compile(r"\b(\w+)=\1\b")
+_COMMENT_STARTS = ("#", "//", "/*", "*")
 _MAX_SUMMARY = 120
 
 _WORTH_OF_KIND = {"func": 1.0, "method": 1.0, "class": 0.9, "module": 0.5, "var": 0.5}
@@ -40,7 +48,8 @@ _ROUTINE = re.compile(
 )
 _NO_BODY = re.compile(r"(^|:)\s*(pass|\.\.\.|raise NotImplementedError\b.*?)\s*(#.*)?$")
 _ASIDE = re.compile(
-    r"(^|/)(examples?|samples?|demos?|docs?|docs_src|bench(marks?)?|_?vendor(ed)?|third_party|migrations|locales?)/"
+    r"(^|/)(examples?|samples?|demos?|docs?|docs_src|bench(marks?)?"
+    r"|_?vendor(ed)?|third_party|migrations|locales?)/"
     r"|_pb2\.py|\.(generated|gen)\."
 )
 _GENERATED = re.compile(r"@generated|do not edit|auto-?generated", re.IGNORECASE)
@@ -61,16 +70,16 @@ class _Definition(NamedTuple):
 
 
 def build(home: Home, nodes_blob: str, lines_of: Callable[[str, str], Sequence[str]]) -> bytes:
-    """`lines_of(corpus, file)` may give no lines, and then only names, signatures and docs are indexed."""
-    columns = tables.read(home, nodes_blob, _Definition._fields).to_pydict().values()
-    definitions = sorted(map(_Definition._make, zip(*columns, strict=True)))
+    """Where `lines_of(corpus, file)` is empty, only names, signatures and docs are indexed."""
+    definitions = sorted(tables.records(home, nodes_blob, _Definition))
     positions = {definition.id: at for at, definition in enumerate(definitions)}
     by_file = defaultdict(list)
     for definition in definitions:
         by_file[definition.corpus, definition.file].append(definition)
     holders: dict[str, array[int]] = defaultdict(lambda: array("I"))
     frequencies: dict[str, bytearray] = defaultdict(bytearray)
-    worths, terms_of = bytearray(len(definitions)), cache(_terms)
+    worths = bytearray(len(definitions))
+    terms_of = cache(words.terms_of)
     for (corpus, file), held in by_file.items():
         lines = lines_of(corpus, file)
         is_aside = bool(_ASIDE.search(file) or _GENERATED.search("\n".join(lines[:5])))
@@ -82,11 +91,12 @@ def build(home: Home, nodes_blob: str, lines_of: Callable[[str, str], Sequence[s
                 frequencies[term].append(int(FULL * frequency / (frequency + _SATURATION)) + 1)
     terms = sorted(holders)
     about = (f"{each.signature or ''}{FIELD}{_summary(each.doc or '')}" for each in definitions)
+    starts = accumulate((len(holders[term]) for term in terms), initial=0)
     data = framed({
         **string_sections("ids", positions),
         **string_sections("about", about),
         **string_sections("terms", terms),
-        "starts": array("I", accumulate((len(holders[term]) for term in terms), initial=0)).tobytes(),
+        "starts": array("I", starts).tobytes(),
         "holders": b"".join(holders[term] for term in terms),
         "frequencies": b"".join(frequencies[term] for term in terms),
         "worths": bytes(worths),
@@ -98,57 +108,56 @@ def build(home: Home, nodes_blob: str, lines_of: Callable[[str, str], Sequence[s
 def _bodies(
     held: list[_Definition], lines: Sequence[str]
 ) -> Iterator[tuple[_Definition, Sequence[str]]]:
-    """A function has all its lines, and the comment above. A class or module has those that none of its members has."""
-    left = list(lines)
-    for each in sorted(
-        held, key=lambda each: (each.kind == "module", each.end_line - each.line, -len(each.dotted))
-    ):
+    """Each definition of a file with its lines, from the comment above it to its end.
+
+    A class or module has only the lines that none of its members has.
+    """
+
+    def innermost_first(each: _Definition) -> tuple[bool, int, int]:
+        return each.kind == "module", each.end_line - each.line, -len(each.dotted)
+
+    unclaimed = list(lines)
+    for each in sorted(held, key=innermost_first):
         start = first_line(lines, each.line) - 1
-        while 0 < start <= len(lines) and lines[start - 1].lstrip().startswith(
-            ("#", "//", "/*", "*")
-        ):
+        while 0 < start <= len(lines) and lines[start - 1].lstrip().startswith(_COMMENT_STARTS):
             start -= 1
         span = slice(start, each.end_line)
-        yield each, (lines if each.kind in ("func", "method", "var") else left)[span]
+        yield each, lines[span] if each.kind in ("func", "method", "var") else unclaimed[span]
         if each.kind != "var":
-            left[span] = [""] * len(left[span])
-
-
-def _terms(identifier: str) -> list[str]:
-    return list(chain(*words.terms_of(identifier)))
+            unclaimed[span] = [""] * len(unclaimed[span])
 
 
 def _frequencies(
     each: _Definition, body: Sequence[str], terms_of: Callable[[str], list[str]]
 ) -> dict[str, float]:
-    owner = each.dotted.rpartition(".")[0]
-    texts = (
-        each.name,
-        owner,
-        each.signature or "",
-        each.doc or "",
-        _FORWARDED.sub("", "\n".join(body)),
-    )
-    name, outer, signature, doc, code = (Counter(words.IDENTIFIER.findall(text)) for text in texts)
-    fields = (
-        (_NAME, name),
-        (_OWNER, outer),
-        (_SIGNATURE, signature),
-        (_DOC, doc),
-        (_BODY, code - signature - doc),
-    )
+    """Of each term, summed over the fields and not yet saturated."""
+    signature = _identifiers(each.signature or "")
+    doc = _identifiers(each.doc or "")
+    code = _identifiers(_FORWARDED.sub("", "\n".join(body)))
+    fields = {
+        _NAME: _identifiers(each.name),
+        _OWNER: _identifiers(each.dotted.rpartition(".")[0]),
+        _SIGNATURE: signature,
+        _DOC: doc,
+        _BODY: code - signature - doc,
+    }
     found = {} if each.kind == "var" else {words.whole_name(each.name): _NAME.weight}
-    for field, identifiers in fields:
+    for field, identifiers in fields.items():
         length = len(terms_of(each.name)) if field is _NAME else identifiers.total()
         weight = field.weight / (1 + field.length_effect * (length / field.typical_words - 1))
         for identifier, times in identifiers.items():
-            worth = weight * times**_REPEAT_EFFECT
+            frequency = weight * times**_REPEAT_EFFECT
             for term in terms_of(identifier):
-                found[term] = found.get(term, 0) + worth
+                found[term] = found.get(term, 0) + frequency
     return found
 
 
+def _identifiers(text: str) -> Counter[str]:
+    return Counter(words.IDENTIFIER.findall(text))
+
+
 def _worth(each: _Definition, body: Sequence[str]) -> float:
+    """Below 1 for what is seldom the answer: boilerplate, a stub or a one-liner."""
     worth = _WORTH_OF_KIND.get(each.kind, 0.8)
     if _ROUTINE.fullmatch(each.name):
         return worth * 0.5
@@ -162,8 +171,7 @@ def _worth(each: _Definition, body: Sequence[str]) -> float:
 def _summary(doc: str) -> str:
     paragraph = " ".join(doc.strip().partition("\n\n")[0].split())
     sentence = re.split(r"(?<=[^.\s]{2}\.) (?=[A-Z])| @\w", paragraph, maxsplit=1)[0]
-    return (
-        sentence
-        if len(sentence) <= _MAX_SUMMARY
-        else f"{sentence[: _MAX_SUMMARY - 1].rsplit(' ', 1)[0]}…"
-    )
+    if len(sentence) <= _MAX_SUMMARY:
+        return sentence
+    whole_words = sentence[: _MAX_SUMMARY - 1].rsplit(" ", 1)[0]
+    return f"{whole_words}…"

@@ -1,4 +1,4 @@
-"""Likeness of meaning, from a local ONNX model. It needs the extra `[semantic]`, and is loaded only on request."""
+"""Likeness of meaning, from a local ONNX model. It needs the extra `[semantic]`."""
 
 from __future__ import annotations
 
@@ -15,13 +15,15 @@ from graphy.features.explore.catalog import Catalog
 from graphy.store.index import Node
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
-_MOST_EMBEDDED_WHOLE = (
-    4000  # definitions of product code; in a larger repo only the hits of a query are embedded
-)
+# With more definitions of product code than this, only the hits of a query are embedded.
+_MOST_EMBEDDED_WHOLE = 4000
 _MOST_HITS = 200
 _MOST_TOKENS = 64
 _BATCH = 32
 _KEPT = 100
+_LEAST_COSINE = 0.1  # below this, nothing is alike
+_MOST_SIGNATURE_WORDS = 12
+_EMPTY_WORDS = {"def", "self", "none", "str"}
 
 
 class Embeddings:
@@ -37,9 +39,8 @@ class Embeddings:
             raise GraphyError("missing-extra", f"--semantic needs {error.name}; {remedy}") from None
         self._say, self._numpy = say, numpy
         name = os.environ.get("GRAPHY_MODEL") or DEFAULT_MODEL
-        model, vocabulary = (
-            _file(name, path, say) for path in ("onnx/model.onnx", "tokenizer.json")
-        )
+        model = _file(name, "onnx/model.onnx", say)
+        vocabulary = _file(name, "tokenizer.json", say)
         try:
             onnxruntime.disable_telemetry_events()
             self._session = onnxruntime.InferenceSession(model, providers=["CPUExecutionProvider"])
@@ -55,16 +56,7 @@ class Embeddings:
     def likeness(self, catalog: Catalog, query: str, hits: Sequence[str]) -> dict[str, float]:
         """The definitions that are most like the query, from 1 for the best down to 0."""
         index = catalog.generation.index
-        product = [
-            each.ids[at]
-            for each in catalog.own()
-            for at in each.ids.positions
-            if not each.tests[at]
-        ]
-        product = [id for id in product if "://var/" not in id]
-        ids = sorted(
-            {*hits[:_MOST_HITS], *(product if len(product) <= _MOST_EMBEDDED_WHOLE else ())}
-        )
+        ids = _worth_embedding(catalog, hits)
         texts = {id: _text(catalog, node) for id in ids if (node := index.node(id))}
         if not texts:
             return {}
@@ -72,12 +64,13 @@ class Embeddings:
         (asked,) = self._embed([" ".join(query.encode("utf-8", "replace").decode().split())])
         cosines = self._numpy.stack([self._vectors[text] for text in texts.values()]) @ asked
         best = sorted(zip(cosines.round(4).tolist(), texts, strict=True), reverse=True)[:_KEPT]
-        (high, _), (low, _) = best[0], best[-1]
-        low = max(low, 0.1) if len(best) == _KEPT else 0.1  # below that, nothing is alike
+        best_cosines = [cosine for cosine, _ in best]
+        high = best_cosines[0]
+        low = max(best_cosines[-1], _LEAST_COSINE) if len(best) == _KEPT else _LEAST_COSINE
         return {id: (cosine - low) / (high - low) for cosine, id in best if cosine > low}
 
     def _load(self, texts: set[str]) -> None:
-        """From memory, else the per-user cache, else the model. Only what this question needs stays in memory."""
+        """From memory, else the per-user cache, else the model. Other vectors leave memory."""
         self._vectors = {text: self._vectors[text] for text in texts & self._vectors.keys()}
         cache = Cache(self._model)
         try:
@@ -102,28 +95,40 @@ class Embeddings:
         ids = numpy.zeros((len(rows), max(map(len, rows))), "int64")
         mask = numpy.zeros_like(ids)
         for at, row in enumerate(rows):
-            ids[at, : len(row)], mask[at, : len(row)] = row, 1
+            ids[at, : len(row)] = row
+            mask[at, : len(row)] = 1
         given = {"input_ids": ids, "attention_mask": mask, "token_type_ids": numpy.zeros_like(ids)}
-        states, *_ = self._session.run(
-            None, {each.name: given[each.name] for each in self._session.get_inputs()}
-        )
+        inputs = {each.name: given[each.name] for each in self._session.get_inputs()}
+        states, *_ = self._session.run(None, inputs)
         summed = (states * mask[:, :, None]).sum(axis=1).astype("float32")
         return summed / numpy.linalg.norm(summed, axis=1, keepdims=True)
+
+
+def _worth_embedding(catalog: Catalog, hits: Sequence[str]) -> list[str]:
+    ids = set(hits[:_MOST_HITS])
+    product = [
+        segment.ids[at]
+        for segment in catalog.own()
+        for at in segment.ids.positions
+        if not segment.tests[at]
+    ]
+    product = [id for id in product if "://var/" not in id]
+    if len(product) <= _MOST_EMBEDDED_WHOLE:
+        ids.update(product)
+    return sorted(ids)
 
 
 def _text(catalog: Catalog, node: Node) -> str:
     """Short, since the model's time grows with its length."""
     entry = catalog.entry(node)
-    name = " ".join(part for name in node.dotted.split(".")[-2:] for part in words.parts_of(name))
-    signature = (
-        part for word in words.IDENTIFIER.findall(entry.signature) for part in words.parts_of(word)
-    )
-    others = [
-        part
-        for part in dict.fromkeys(signature)
-        if part not in {"def", "self", "none", "str", *name.split()}
-    ]
-    return f"{name}. {entry.summary} {' '.join(others[:12])}"
+    name = _parts(node.dotted.split(".")[-2:])
+    signature = dict.fromkeys(_parts(words.IDENTIFIER.findall(entry.signature)))
+    others = [part for part in signature if part not in _EMPTY_WORDS and part not in name]
+    return f"{' '.join(name)}. {entry.summary} {' '.join(others[:_MOST_SIGNATURE_WORDS])}"
+
+
+def _parts(identifiers: Sequence[str]) -> list[str]:
+    return [part for identifier in identifiers for part in words.parts_of(identifier)]
 
 
 def _file(model: str, path: str, say: Callable[[str], None]) -> str:

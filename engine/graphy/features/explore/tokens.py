@@ -1,4 +1,7 @@
-"""Counts tokens as tiktoken does, from vocabularies that ship with graphy, since tiktoken would download its own."""
+"""Counts tokens as tiktoken does.
+
+The vocabularies ship with graphy, since tiktoken would download its own.
+"""
 
 from __future__ import annotations
 
@@ -15,12 +18,14 @@ if TYPE_CHECKING:
 DEFAULT_TOKENIZER = "o200k_base"
 VOCABULARIES = Path(__file__).with_name("vocabularies")
 
-# How each encoding splits text before it merges bytes. These are part of its definition; see vocabularies/LICENSE.
+# How each encoding splits text before it merges bytes. These are part of its definition;
+# see vocabularies/LICENSE.
 _LEAD = r"[^\r\n\p{L}\p{N}]?"
 _UPPER, _LOWER = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]", r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]"
 _CONTRACTION = r"(?i:'s|'t|'re|'ve|'m|'ll|'d)?"
 PATTERNS = {
-    "o200k_base": rf"{_LEAD}{_UPPER}*{_LOWER}+{_CONTRACTION}|{_LEAD}{_UPPER}+{_LOWER}*{_CONTRACTION}"
+    "o200k_base": rf"{_LEAD}{_UPPER}*{_LOWER}+{_CONTRACTION}"
+    rf"|{_LEAD}{_UPPER}+{_LOWER}*{_CONTRACTION}"
     r"|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n/]*|\s*[\r\n]+|\s+(?!\S)|\s+",
     "cl100k_base": rf"'(?i:[sdmt]|ll|ve|re)|{_LEAD}+"
     r"\p{L}++|\p{N}{1,3}+| ?[^\s\p{L}\p{N}]++[\r\n]*+|\s++$|\s*[\r\n]|\s+(?!\S)|\s",
@@ -41,7 +46,6 @@ def _encoding(name: str) -> Encoding:
     from tiktoken import Encoding
 
     fields = gzip.decompress((VOCABULARIES / f"{name}.tiktoken.gz").read_bytes()).split()
-    ranks = dict(
-        zip(map(a2b_base64, fields[::2]), from_zero())
-    )  # each line is a token and its rank, in order
+    tokens = fields[::2]  # each line is a token and its rank, in the order of the ranks
+    ranks = dict(zip(map(a2b_base64, tokens), from_zero()))
     return Encoding(name, pat_str=PATTERNS[name], mergeable_ranks=ranks, special_tokens={})
