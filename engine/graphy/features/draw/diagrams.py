@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from graphy.features.draw import pillars
-from graphy.features.draw.layers import layered
+from graphy.features.draw.layers import Link, layered, links_between
 from graphy.features.draw.results import Arrow, BoxRow
+from graphy.features.draw.thinning import thinned
 from graphy.query.layout import counted, short
-from graphy.query.steps import Steps
+from graphy.query.steps import Step, Steps
 from graphy.store.index import Index, Node
 from graphy.store.own import Definition, Own
 from graphy_producers.facts.ids import unsegment
@@ -18,7 +19,7 @@ from graphy_resolvers.binding.rows import BY_SHAPE
 
 MOST_BOXES = 16
 _MOST_A_HOP = 12  # boxes on each side of a symbol
-_ARROWS_PER_BOX = 2
+_MOST_AROUND_SYMBOL = 2 * MOST_BOXES
 
 
 class Diagram(NamedTuple):
@@ -28,209 +29,214 @@ class Diagram(NamedTuple):
     arrows_total: int
 
 
-class _Group(NamedTuple):
+class _Box(NamedTuple):
     label: str
     detail: str
-    first: Node | Definition
-    size: int
-    is_focus: bool = False
+    nodes: Sequence[Node | Definition]  # the first stands for them all
 
 
 def of_pillars(own: Own) -> Diagram:
     ties = pillars.ties_of(own)
     found = pillars.pillars_of(own, ties)
-    groups = [_Group(p.name, _described(p.modules), p.modules[0], len(p.modules)) for p in found]
-    places = {
-        module.file: number for number, pillar in enumerate(found) for module in pillar.modules
-    }
-    return _diagram("The pillars", groups, _summed(ties, places))
+    boxes = [_box_of_modules(pillar.name, pillar.modules) for pillar in found]
+    box_of = {module.file: at for at, pillar in enumerate(found) for module in pillar.modules}
+    return _diagram("The pillars", boxes, links_between(ties, box_of))
 
 
 def of_package(index: Index, package: str, modules: list[Node]) -> Diagram:
     """Its subpackages and modules, with the smallest together if there are too many."""
-    steps, held = Steps(index), defaultdict(list)
-    for module in sorted(modules, key=lambda module: (-module.end_line, module.id)):
-        held[
-            module.dotted[len(package) + bool(package) :].partition(".")[0]
-            or package.rpartition(".")[2]
-        ].append(module)
-    names = sorted(held, key=lambda name: (-sum(module.end_line for module in held[name]), name))
-    if len(names) > MOST_BOXES:
-        rest, names = names[MOST_BOXES - 1 :], names[: MOST_BOXES - 1]
-        names.append(label := f"{len(rest)} smaller ones")
-        held[label] = [module for name in rest for module in held[name]]
-    groups = [
-        _Group(unsegment(name), _described(held[name]), held[name][0], len(held[name]))
-        for name in names
-    ]
-    places = {
+    children = _children(package, modules)
+    steps = Steps(index)
+    box_of = {
         id: at
-        for at, name in enumerate(names)
-        for module in held[name]
+        for at, held in enumerate(children.values())
+        for module in held
         for id in steps.with_members(module.id)
     }
-    edges = (
-        (id, edge)
-        for id in places
-        for edge in index.edges(id, False)
-        if edge.kind.rule not in BY_SHAPE
-    )
-    uses = {(id, edge.other): 1 for id, edge in edges if edge.kind.is_sure}
-    return _diagram(
-        f"The modules of {package}" if package else "The top-level packages",
-        groups,
-        _summed(uses, places),
-    )
+    uses = {
+        (id, edge.other): 1
+        for id in box_of
+        for edge in index.edges(id, inward=False)
+        if edge.kind.is_sure and edge.kind.rule not in BY_SHAPE
+    }
+    title = f"The modules of {package}" if package else "The top-level packages"
+    boxes = [_box_of_modules(unsegment(name), held) for name, held in children.items()]
+    return _diagram(title, boxes, links_between(uses, box_of))
+
+
+def _children(package: str, modules: list[Node]) -> dict[str, list[Node]]:
+    """By the name that follows the package's, the largest first. `shop.pay.card` is in `pay`."""
+    prefix = f"{package}." if package else ""
+    own_name = package.rpartition(".")[2]
+    held = defaultdict(list)
+    for module in sorted(modules, key=lambda module: (-module.end_line, module.id)):
+        name = module.dotted[len(prefix) :].partition(".")[0]
+        held[name or own_name].append(module)
+    names = sorted(held, key=lambda name: (-sum(module.end_line for module in held[name]), name))
+    return _with_rest_merged({name: held[name] for name in names}, MOST_BOXES, "smaller ones")
 
 
 def of_symbol(index: Index, seed: Node, radius: int) -> Diagram:
-    """What uses it and what it uses. A crowded hop is grouped by module, then by package."""
-    steps = Steps(index)
-    places = dict.fromkeys(steps.with_members(seed.id), 0)
-    groups = [_Group(short(seed.id), f"{seed.file}:{seed.line}", seed, 1, is_focus=True)]
-    uses: dict[tuple[str, str], int] = {}
-    sure, frontiers = set(), {True: list(places), False: list(places)}
+    """What uses it and what it uses."""
+    around = _Neighbourhood(index, seed)
+    users = used = list(around.box_of)
     for _ in range(radius):
-        for inward, frontier in frontiers.items():
-            found: dict[str, Node] = {}
-            for id in frontier:
-                for step in (steps.dependents if inward else steps.dependencies)(id):
-                    node = index.node(step.id)
-                    is_telling = step.edge_type != "imports" or seed.kind == "module"
-                    if node and is_telling and (inward or node.kind != "var"):
-                        uses[pair := (step.id, id) if inward else (id, step.id)] = 1
-                        sure.update([pair] * step.is_sure)
-                        found |= {} if step.id in places else {step.id: node}
-            most = max(1, min(_MOST_A_HOP, (2 * MOST_BOXES - len(groups)) // 2))
-            for group, nodes in (
-                _gathered(list(found.values()), most) if len(groups) < 2 * MOST_BOXES else ()
-            ):
-                places |= {node.id: len(groups) for node in nodes}
-                groups.append(group)
-            frontier[:] = [
-                id for id, node in found.items() if id in places and node.kind != "module"
-            ]
-    certain = _summed(dict.fromkeys(sure, 1), places)
-    return _diagram(
-        f"Around {seed.dotted}", groups, _summed(uses, places), lambda edge: edge in certain
-    )
+        users = around.grow(users, inward=True)
+        used = around.grow(used, inward=False)
+    weights = links_between(dict.fromkeys(around.uses, 1), around.box_of)
+    sure = links_between(dict.fromkeys(around.sure_uses, 1), around.box_of)
+    may = weights.keys() - sure.keys()
+    return _diagram(f"Around {seed.dotted}", around.boxes, weights, may=may, focus=0)
 
 
-def _gathered(nodes: list[Node], most: int) -> list[tuple[_Group, list[Node]]]:
-    nodes = sorted(
-        nodes, key=lambda node: (node.is_test, node.origin != "own", node.file, node.line, node.id)
-    )
-    held: dict[str, list[Node]] = {}
-    keys: tuple[Callable[[Node], str], ...] = (
-        lambda node: node.id,
-        lambda node: "tests" if node.is_test else node.id,
-        lambda node: (
-            "tests" if node.is_test else node.file if node.origin == "own" else node.corpus
-        ),
-        lambda node: (
-            "tests"
-            if node.is_test
-            else "/".join(node.file.split("/")[:2])
-            if node.origin == "own"
-            else node.corpus
-        ),
-    )
-    for key in keys:
-        held = defaultdict(list)
-        for node in nodes:
-            held[key(node)].append(node)
-        if len(held) <= most:
-            break
-    names = sorted(held, key=lambda name: -len(held[name])) if len(held) > most else list(held)
-    if rest := names[most - 1 :] if len(names) > most else []:
-        names[most - 1 :] = [label := f"{len(rest)} more places"]
-        held[label] = [node for name in rest for node in held[name]]
-    groups = []
-    for name in names:
-        first, *others = members = held[name]
-        label, detail = (
-            (name, counted(len(members), "definition"))
-            if others
-            else (short(first.id), f"{first.file}:{first.line}")
-        )
-        groups.append((_Group(label, detail, first, len(members)), members))
-    return groups
+class _Neighbourhood:
+    """The boxes around a symbol, which grow hop by hop."""
+
+    def __init__(self, index: Index, seed: Node) -> None:
+        self._index = index
+        self._steps = Steps(index)
+        self._seed = seed
+        self.boxes = [_box_of_node(seed)]
+        self.box_of = dict.fromkeys(self._steps.with_members(seed.id), 0)
+        self.uses: set[tuple[str, str]] = set()  # the ids of the user and of the used
+        self.sure_uses: set[tuple[str, str]] = set()
+
+    def grow(self, frontier: list[str], inward: bool) -> list[str]:
+        """Adds one hop, and returns the ids from which the next begins."""
+        steps_from = self._steps.dependents if inward else self._steps.dependencies
+        found: dict[str, Node] = {}
+        for id in frontier:
+            for step in steps_from(id):
+                node = self._index.node(step.id)
+                if not node or not self._is_telling(step, node, inward):
+                    continue
+                use = (step.id, id) if inward else (id, step.id)
+                self.uses.add(use)
+                if step.is_sure:
+                    self.sure_uses.add(use)
+                if step.id not in self.box_of:
+                    found[step.id] = node
+        self._add_boxes(found.values())
+        return [id for id, node in found.items() if id in self.box_of and node.kind != "module"]
+
+    def _is_telling(self, step: Step, node: Node, inward: bool) -> bool:
+        if step.edge_type == "imports" and self._seed.kind != "module":
+            return False
+        return inward or node.kind != "var"
+
+    def _add_boxes(self, nodes: Iterable[Node]) -> None:
+        room = _MOST_AROUND_SYMBOL - len(self.boxes)
+        if room <= 0:
+            return
+        for name, held in _grouped(nodes, most=max(1, min(_MOST_A_HOP, room // 2))).items():
+            self.box_of |= {node.id: len(self.boxes) for node in held}
+            if len(held) == 1:
+                self.boxes.append(_box_of_node(held[0]))
+            else:
+                self.boxes.append(_Box(name, counted(len(held), "definition"), held))
 
 
-def _described(modules: list[Node] | list[Definition]) -> str:
-    return (
-        counted(modules[0].end_line, "line")
-        if len(modules) == 1
-        else counted(len(modules), "module")
-    )
+def _grouped(nodes: Iterable[Node], most: int) -> dict[str, list[Node]]:
+    """As finely as gives no more than so many groups."""
+
+    def product_first(node: Node) -> tuple[bool, bool, str, int, str]:
+        return node.is_test, node.origin != "own", node.file, node.line, node.id
+
+    ordered = sorted(nodes, key=product_first)
+    groups: dict[str, list[Node]] = {}
+    for group_of in _FINEST_FIRST:
+        groups = {}
+        for node in ordered:
+            groups.setdefault(group_of(node), []).append(node)
+        if len(groups) <= most:
+            return groups
+    largest_first = sorted(groups, key=lambda name: -len(groups[name]))
+    return _with_rest_merged({name: groups[name] for name in largest_first}, most, "more places")
 
 
-def _summed(
-    uses: Mapping[tuple[str, str], int], places: Mapping[str, int]
-) -> Counter[tuple[int, int]]:
-    found: Counter[tuple[int, int]] = Counter()
-    for (src, dst), count in uses.items():
-        if src in places and dst in places and places[src] != places[dst]:
-            found[places[src], places[dst]] += count
-    return found
+def _each_apart(node: Node) -> str:
+    return node.id
+
+
+def _tests_together(node: Node) -> str:
+    return "tests" if node.is_test else node.id
+
+
+def _by_file(node: Node) -> str:
+    if node.is_test:
+        return "tests"
+    return node.file if node.origin == "own" else node.corpus
+
+
+def _by_folder(node: Node) -> str:
+    if node.is_test or node.origin != "own":
+        return _by_file(node)
+    return "/".join(node.file.split("/")[:2])
+
+
+_FINEST_FIRST: Sequence[Callable[[Node], str]] = (
+    _each_apart,
+    _tests_together,
+    _by_file,
+    _by_folder,
+)
+
+
+def _with_rest_merged(groups: dict[str, list[Node]], most: int, noun: str) -> dict[str, list[Node]]:
+    """If there are too many, the last ones become one, named as in "5 more places"."""
+    if len(groups) <= most:
+        return groups
+    names = list(groups)
+    kept, rest = names[: most - 1], names[most - 1 :]
+    merged = [node for name in rest for node in groups[name]]
+    return {name: groups[name] for name in kept} | {f"{len(rest)} {noun}": merged}
+
+
+def _box_of_node(node: Node) -> _Box:
+    return _Box(short(node.id), f"{node.file}:{node.line}", [node])
+
+
+def _box_of_modules(label: str, modules: Sequence[Node | Definition]) -> _Box:
+    if len(modules) == 1:
+        return _Box(label, counted(modules[0].end_line, "line"), modules)
+    return _Box(label, counted(len(modules), "module"), modules)
 
 
 def _diagram(
     title: str,
-    groups: list[_Group],
-    weights: Mapping[tuple[int, int], int],
-    is_sure: Callable[[tuple[int, int]], bool] = lambda edge: True,
+    boxes: list[_Box],
+    weights: Mapping[Link, int],
+    may: Container[Link] = (),
+    focus: int | None = None,
 ) -> Diagram:
-    edges = sorted(weights, key=lambda edge: (-weights[edge], edge))
-    _, closing = layered(len(groups), weights)
-    if len(edges) > _ARROWS_PER_BOX * len(
-        groups
-    ):  # each box keeps its strongest ties, and the strongest cycles show
-        forward = [edge for edge in edges if edge not in closing]
-        kept = {*[edge for edge in edges if edge in closing][: 1 + len(groups) // 4]}
-        kept.update(edge[::-1] for edge in list(kept) if edge[::-1] in weights)
-        for at, group in enumerate(groups):
-            for end, most in ((0, _ARROWS_PER_BOX), (1, 1)):
-                kept.update(
-                    [edge for edge in forward if edge[end] == at][
-                        : None if group.is_focus else most
-                    ]
-                )
-        if len(kept) > 1.5 * len(groups) and not any(group.is_focus for group in groups):
-            import networkx as nx
-
-            strongest = {
-                next((edge for edge in forward if edge[0] == at), None) for at in range(len(groups))
-            }
-            needed = nx.transitive_reduction(nx.DiGraph(sorted(kept - closing))).edges
-            kept = {
-                e for e in kept if e in closing or e in strongest or e in needed or e[::-1] in kept
-            }
-        edges = [edge for edge in edges if edge in kept]
-    layers, _ = layered(len(groups), {edge: weights[edge] for edge in edges if edge not in closing})
-    order = sorted(range(len(groups)), key=lambda at: (layers[at], groups[at].label, at))
-    boxes = [
-        BoxRow(
-            id=group.first.id,
-            label=group.label,
-            detail=group.detail,
-            file=group.first.file,
-            line=group.first.line,
-            layer=layers[at],
-            count=group.size,
-            is_focus=group.is_focus,
-        )
-        for at in order
-        for group in [groups[at]]
-    ]
+    closing = layered(len(boxes), weights).closing
+    links = thinned(weights, closing, len(boxes), focus)
+    forward = {link: weights[link] for link in links if link not in closing}
+    layers = layered(len(boxes), forward).layers
+    order = sorted(range(len(boxes)), key=lambda at: (layers[at], boxes[at].label, at))
+    rows = [_row(boxes[at], layers[at], is_focus=at == focus) for at in order]
     arrows = [
         Arrow(
-            src=order.index(edge[0]),
-            dst=order.index(edge[1]),
-            uses=weights[edge],
-            closes_cycle=edge in closing,
-            certainty="sure" if is_sure(edge) else "may",
+            src=order.index(link.src),
+            dst=order.index(link.dst),
+            uses=weights[link],
+            closes_cycle=link in closing,
+            certainty="may" if link in may else "sure",
         )
-        for edge in edges
+        for link in links
     ]
-    return Diagram(title, boxes, sorted(arrows, key=lambda arrow: arrow["src"]), len(weights))
+    return Diagram(title, rows, sorted(arrows, key=lambda arrow: arrow["src"]), len(weights))
+
+
+def _row(box: _Box, layer: int, is_focus: bool) -> BoxRow:
+    first = box.nodes[0]
+    return BoxRow(
+        id=first.id,
+        label=box.label,
+        detail=box.detail,
+        file=first.file,
+        line=first.line,
+        layer=layer,
+        count=len(box.nodes),
+        is_focus=is_focus,
+    )

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import re
-from itertools import groupby
 
 from graphy.escaping import printable
 from graphy.features.draw.diagrams import Diagram
 from graphy.features.draw.results import Arrow
 
+# Besides punctuation, Mermaid reads emphasis, formulas between double dollars, and icons' names.
+_MERMAID_SYNTAX = re.compile(r"[^\w ./+,:$-]|_(?=_*\b)|\$(?=\$)|:(?=fa-)")
+
 
 def legend(diagram: Diagram) -> str:
+    meaning = "An arrow points to what is used"
     shown, total = len(diagram.arrows), diagram.arrows_total
-    return (
-        "An arrow points to what is used"
-        + f"; {shown} of {total} are drawn, not the weak or implied" * (shown < total)
-    )
+    if shown < total:
+        return f"{meaning}; {shown} of {total} are drawn, not the weak or implied"
+    return meaning
 
 
 def plain(text: str) -> str:
@@ -25,13 +27,15 @@ def plain(text: str) -> str:
 
 def text(diagram: Diagram) -> str:
     lines = [f"{diagram.title}. {legend(diagram)}. Numbers count uses."]
-    for layer, boxes in groupby(enumerate(diagram.boxes), lambda item: item[1]["layer"]):
-        lines += ["", f"Layer {layer}"]
-        for at, box in boxes:
-            lines.append(
-                f"  [{plain(box['label'])}]{' *' * box['is_focus']}  {plain(box['detail'])}"
-            )
-            for arrow in (arrow for arrow in diagram.arrows if arrow["src"] == at):
+    layer = None
+    for at, box in enumerate(diagram.boxes):
+        if box["layer"] != layer:
+            layer = box["layer"]
+            lines += ["", f"Layer {layer}"]
+        star = " *" if box["is_focus"] else ""
+        lines.append(f"  [{plain(box['label'])}]{star}  {plain(box['detail'])}")
+        for arrow in diagram.arrows:
+            if arrow["src"] == at:
                 marks = ", ".join([str(arrow["uses"]), *_marks(arrow)])
                 lines.append(f"      -> {plain(diagram.boxes[arrow['dst']]['label'])} ({marks})")
     return printable(lines)
@@ -39,23 +43,19 @@ def text(diagram: Diagram) -> str:
 
 def mermaid(diagram: Diagram) -> str:
     def escaped(name: str) -> str:
-        # Mermaid also reads Markdown's emphasis, formulas between double dollars, and the names of icons.
-        return re.sub(
-            r"[^\w ./+,:$-]|_(?=_*\b)|\$(?=\$)|:(?=fa-)",
-            lambda match: f"#{ord(match[0])};",
-            plain(name),
-        )
+        return _MERMAID_SYNTAX.sub(lambda match: f"#{ord(match[0])};", plain(name))
 
     lines = ["flowchart TD", f"  %% {legend(diagram)}"]
     for at, box in enumerate(diagram.boxes):
         lines.append(f'  n{at}["{escaped(box["label"])}<br/>{escaped(box["detail"])}"]')
-        lines += [f"  style n{at} stroke-width:3px"] * box["is_focus"]
+        if box["is_focus"]:
+            lines.append(f"  style n{at} stroke-width:3px")
     for number, arrow in enumerate(diagram.arrows):
-        marks = _marks(arrow)
-        lines.append(
-            f"  n{arrow['src']} {f'-.->|{chr(32).join(marks)}|' if marks else '-->'} n{arrow['dst']}"
-        )
-        lines += [f"  linkStyle {number} stroke:#d1453b"] * arrow["closes_cycle"]
+        marks = " ".join(_marks(arrow))
+        line = f"-.->|{marks}|" if marks else "-->"
+        lines.append(f"  n{arrow['src']} {line} n{arrow['dst']}")
+        if arrow["closes_cycle"]:
+            lines.append(f"  linkStyle {number} stroke:#d1453b")
     return printable(lines)
 
 
@@ -69,17 +69,24 @@ def dot(diagram: Diagram) -> str:
         "  node [shape=box, style=rounded]",
     ]
     for at, box in enumerate(diagram.boxes):
-        lines.append(
-            f'  n{at} [label="{escaped(box["label"])}\\n{escaped(box["detail"])}"{", penwidth=3" * box["is_focus"]}]'
-        )
+        attributes = f'label="{escaped(box["label"])}\\n{escaped(box["detail"])}"'
+        if box["is_focus"]:
+            attributes += ", penwidth=3"
+        lines.append(f"  n{at} [{attributes}]")
     for arrow in diagram.arrows:
-        style = f', label="{" ".join(marks)}", style=dashed' if (marks := _marks(arrow)) else ""
-        style += ", color=red, constraint=false" * arrow["closes_cycle"]
-        lines.append(
-            f'  n{arrow["src"]} -> n{arrow["dst"]} [tooltip="{arrow["uses"]} uses"{style}]'
-        )
+        attributes = f'tooltip="{arrow["uses"]} uses"'
+        if marks := " ".join(_marks(arrow)):
+            attributes += f', label="{marks}", style=dashed'
+        if arrow["closes_cycle"]:
+            attributes += ", color=red, constraint=false"
+        lines.append(f"  n{arrow['src']} -> n{arrow['dst']} [{attributes}]")
     return printable([*lines, "}"])
 
 
 def _marks(arrow: Arrow) -> list[str]:
-    return ["cycle"] * arrow["closes_cycle"] + ["may"] * (arrow["certainty"] == "may")
+    marks = []
+    if arrow["closes_cycle"]:
+        marks.append("cycle")
+    if arrow["certainty"] == "may":
+        marks.append("may")
+    return marks

@@ -41,17 +41,24 @@ def read(place: Place) -> Manifest | None:
     try:
         manifest: Manifest = json.loads(data)
         if manifest["kind"] == KIND and manifest["format"] > FORMAT:
-            message = f"the export at {place.location} has format {manifest['format']}; upgrade graphy to read it"
-            raise GraphyError("newer-format", message)
-        files = [file for table in TABLES for file in manifest["tables"][table]]
-        is_sound = all(
-            FILE.fullmatch(file["path"]) and file["rows"] >= 0 and file["bytes"] > 0
-            for file in files
-        )
-        if manifest["kind"] == KIND and is_sound and isinstance(manifest["generation"], str):
+            found = f"the export at {place.location} has format {manifest['format']}"
+            raise GraphyError("newer-format", f"{found}; upgrade graphy to read it")
+        if _is_sound(manifest):
             return manifest
     except (ValueError, LookupError, TypeError, RecursionError):
         pass
-    raise GraphyError(
-        "damaged", f"{place.location}/{NAME} is damaged, or is not graphy's; name another place"
+    message = f"{place.location}/{NAME} is damaged, or is not graphy's; name another place"
+    raise GraphyError("damaged", message)
+
+
+def files_of(manifest: Manifest) -> list[File]:
+    return [file for table in TABLES for file in manifest["tables"][table]]
+
+
+def _is_sound(manifest: Manifest) -> bool:
+    if manifest["kind"] != KIND or not isinstance(manifest["generation"], str):
+        return False
+    return all(
+        FILE.fullmatch(file["path"]) and file["rows"] >= 0 and file["bytes"] > 0
+        for file in files_of(manifest)
     )

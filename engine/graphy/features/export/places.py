@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Literal
 
 import pyarrow as pa
 from pyarrow import fs
@@ -17,50 +17,40 @@ _CONNECT_SECONDS, _REQUEST_SECONDS, _ATTEMPTS = 5, 60, 2
 
 class Place:
     def __init__(self, location: str) -> None:
+        _check_location(location)
         self.location = location
-        scheme, is_url, rest = location.partition("://")
-        if not location.strip() or "\0" in location:
-            raise GraphyError("bad-option", "an export's place is a folder or s3://BUCKET/PREFIX")
-        if without_passwords(location) != location:
-            cure = "set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY"
-            raise GraphyError(
-                "bad-option",
-                f"{without_passwords(location)} takes no credentials in its URL; {cure}",
-            )
-        self.is_local = not is_url or scheme == "file"
+        scheme, separator, rest = location.partition("://")
+        self.is_local = not separator or scheme == "file"
         if self.is_local:
-            self.root = os.path.abspath(os.path.expanduser(rest if is_url else location)).replace(
-                os.sep, "/"
-            )
+            folder = os.path.expanduser(rest if separator else location)
+            self.root = os.path.abspath(folder).replace(os.sep, "/")
             if os.path.isfile(self.root):
                 raise GraphyError("bad-option", f"{location} is a file; name the export's folder")
             self.system = fs.LocalFileSystem()
         elif scheme == "s3" and rest.strip("/"):
             self.root = rest.strip("/")
             with self.explaining("reach"):
-                self.system = _s3(self.root.partition("/")[0])
+                self.system = _s3(bucket=self.root.partition("/")[0])
         else:
-            raise GraphyError(
-                "bad-option", f"{location} is neither a folder nor s3://BUCKET/PREFIX"
-            )
+            message = f"{location} is neither a folder nor s3://BUCKET/PREFIX"
+            raise GraphyError("bad-option", message)
 
     @contextmanager
-    def explaining(self, verb: str) -> Iterator[None]:
+    def explaining(self, action: Literal["reach", "read", "write"]) -> Iterator[None]:
+        """Turns a fault of the file system into an error that says what to check."""
         try:
             yield
         except (OSError, pa.ArrowException) as error:
             cause = str(error).partition(" Detail: ")[0].rstrip(".")
-            if isinstance(error, OSError) and error.errno and self.is_local and verb == "write":
+            if isinstance(error, OSError) and error.errno and self.is_local and action == "write":
                 cause = os.strerror(error.errno)
-            hint = (
-                "the path and its permissions"
-                if self.is_local
-                else "the bucket, AWS_ENDPOINT_URL and credentials"
-            )
-            code = "unwritable" if verb == "write" else "no-such-path"
-            raise GraphyError(
-                code, f"cannot {verb} {self.location}: {cause}; check {hint}"
-            ) from None
+            if self.is_local:
+                suspects = "the path and its permissions"
+            else:
+                suspects = "the bucket, AWS_ENDPOINT_URL and credentials"
+            code = "unwritable" if action == "write" else "no-such-path"
+            message = f"cannot {action} {self.location}: {cause}; check {suspects}"
+            raise GraphyError(code, message) from None
 
     def path(self, name: str) -> str:
         return f"{self.root}/{name}"
@@ -74,14 +64,9 @@ class Place:
 
     def sizes(self, folder: str) -> dict[str, int]:
         """Of each file below a folder."""
-        found = self.system.get_file_info(
-            fs.FileSelector(self.path(folder), allow_not_found=True, recursive=True)
-        )
-        return {
-            each.path[len(self.root) + 1 :]: each.size
-            for each in found
-            if each.type == fs.FileType.File
-        }
+        selector = fs.FileSelector(self.path(folder), allow_not_found=True, recursive=True)
+        files = (each for each in self.system.get_file_info(selector) if each.is_file)
+        return {file.path[len(self.root) + 1 :]: file.size for file in files}
 
     def write(self, name: str, data: bytes) -> None:
         """Whole or not at all."""
@@ -101,13 +86,24 @@ class Place:
 
     def prune(self, folder: str) -> None:
         """Removes the empty folders at and below this one."""
-        for path, _, _ in os.walk(self.path(folder), topdown=False) if self.is_local else ():
+        if not self.is_local:  # a bucket has no folders
+            return
+        for path, _, _ in os.walk(self.path(folder), topdown=False):
             if not os.listdir(path):
                 os.rmdir(path)
 
     def _make_folder(self, name: str) -> None:
         if self.is_local:
             os.makedirs(os.path.dirname(self.path(name)), exist_ok=True)
+
+
+def _check_location(location: str) -> None:
+    if not location.strip() or "\0" in location:
+        raise GraphyError("bad-option", "an export's place is a folder or s3://BUCKET/PREFIX")
+    shown = without_passwords(location)
+    if shown != location:
+        remedy = "set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY"
+        raise GraphyError("bad-option", f"{shown} takes no credentials in its URL; {remedy}")
 
 
 def _s3(bucket: str) -> Any:

@@ -35,16 +35,13 @@ def _manifest(place: Place) -> Manifest:
 
 
 def _answer(place: Place, listed: Manifest, query: str) -> SqlResult:
-    import pyarrow.dataset
+    from pyarrow.dataset import dataset
 
     with _naming_damage(listed), place.explaining("read"):
-        sources = {
-            table: pyarrow.dataset.dataset(
-                [place.path(f["path"]) for f in files], format="parquet", filesystem=place.system
-            )
-            for table in manifest.TABLES
-            if (files := listed["tables"][table])
-        }
+        sources = {}
+        for table in manifest.TABLES:
+            if paths := [place.path(file["path"]) for file in listed["tables"][table]]:
+                sources[table] = dataset(paths, format="parquet", filesystem=place.system)
     with _naming_damage(listed), database.connect_to_export(sources) as connection:
         rows = database.select(connection, query)
     answer = Envelope(
@@ -61,13 +58,13 @@ def _naming_damage(listed: Manifest) -> Iterator[None]:
     try:
         yield
     except GraphyError as error:
-        for path in (file["path"] for table in manifest.TABLES for file in listed["tables"][table]):
-            if path in error.message:
-                message = f"the export's file {path} is missing or damaged; remove it if it is there, and export again"
-                raise GraphyError("damaged", message) from None
+        for file in manifest.files_of(listed):
+            if file["path"] in error.message:
+                fault = f"the export's file {file['path']} is missing or damaged"
+                remedy = "remove it if it is there, and export again"
+                raise GraphyError("damaged", f"{fault}; {remedy}") from None
         if absent := re.search(r"Table with name (\w+) does not exist", error.message):
-            message = (
-                f"an export has no view {absent[1]}; there are only {', '.join(manifest.TABLES)}"
-            )
+            views = ", ".join(manifest.TABLES)
+            message = f"an export has no view {absent[1]}; there are only {views}"
             raise GraphyError(error.code, message) from None
         raise
