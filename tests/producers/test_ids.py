@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from graphy_producers.facts import ids
+from graphy_producers import ids
 
 NAMES = st.text(
     st.sampled_from("aZ_09.~%/:@+#$- é数🙂\n") | st.characters(), min_size=1, max_size=8

@@ -24,10 +24,13 @@ PROGRAMS = {
 def check(text, path):
     made = produce(text.encode(), path)
     definitions = made.summary.definitions
-    placed = [(definitions[key].kind, definitions[key].path) for key, *_ in made.spans[1:]]
+    placed = [
+        (definitions[span.key].kind, definitions[span.key].path)
+        for span in made.positions.spans[1:]
+    ]
     assert len(placed) == len(set(placed))
     assert set(placed) == {(each.kind, each.path) for each in definitions.values() if each.kind}
-    assert made.summary.terms[:2] == [(facts.UNKNOWN, ""), (facts.JOIN, None)]
+    assert made.summary.terms[:2] == facts.first_terms()
     return made
 
 

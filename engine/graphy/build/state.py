@@ -173,7 +173,7 @@ class Library:
         blobs = self.blobs(key)
         return facts.decode_summary(blobs[0]) if blobs else None
 
-    def positions(self, key: str) -> tuple[list[facts.Site], list[facts.Span]]:
+    def positions(self, key: str) -> facts.Positions:
         _, positions = self.blobs(key)
         return facts.decode_positions(positions)
 

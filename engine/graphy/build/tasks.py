@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from graphy.build import languages, state
 from graphy_producers import facts
-from graphy_resolvers.binding.rows import COLUMNS
+from graphy_resolvers.binding.rows import COLUMNS, column
 
 if TYPE_CHECKING:
     from graphy_producers.syntax.shapes import FileShape
@@ -101,7 +101,7 @@ class Runner:
         reads, failures = {}, {}
         for key in keys:
             try:
-                rows = self._binder.bind(key, *library.positions(key))
+                rows = self._binder.bind(key, library.positions(key))
             except Exception as error:
                 failures[key] = _failure("bind", key, error)
                 continue
@@ -109,11 +109,11 @@ class Runner:
             place = library.place(key)
             for table, names in COLUMNS.items():
                 made, columns = getattr(rows, table), tables[table]
-                for name, column in zip(names, zip(*made, strict=True), strict=False):
-                    columns.setdefault(name, []).extend(column)
+                for name in names:
+                    columns.setdefault(name, []).extend(column(made, name))
                 for name in _PLACE_COLUMNS.get(table, ("corpus", "origin", "file")):
                     columns.setdefault(name, []).extend([getattr(place, name)] * len(made))
-            tests = [place.is_test or id in rows.tests for id, *_ in rows.nodes]
+            tests = [place.is_test or node.id in rows.tests for node in rows.nodes]
             tables["nodes"].setdefault("is_test", []).extend(tests)
         return tables, reads, failures
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from graphy.store.index import Edge, EdgeKind, Index, kind_of
-from graphy_resolvers.binding.rows import IN_FILE
+from graphy_resolvers.binding.edge_rules import IN_FILE
 
 _DISPATCHED = ("calls", "references")
 _TYPES = ("class", "enum", "interface", "type")

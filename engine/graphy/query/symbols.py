@@ -11,7 +11,7 @@ from graphy.errors import AmbiguousSymbol, UnknownSymbol
 from graphy.query.results import interest
 from graphy.query.steps import Steps
 from graphy.store.index import Index, Node
-from graphy_producers.facts import ids
+from graphy_producers import ids
 
 _MAX_CANDIDATES = 30
 _RELATIONS = ("table", "view")

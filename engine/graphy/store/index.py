@@ -17,7 +17,7 @@ from typing import NamedTuple
 from graphy.store.frames import FIELD, Strings, mapped, sections_of
 from graphy.store.generation import Layer as LayerEntry
 from graphy.store.home import Home
-from graphy_producers.facts.ids import bare, split_id, unsegment
+from graphy_producers.ids import bare, split_id, unsegment
 
 NO_FILE = 0xFFFFFFFF
 

@@ -11,8 +11,8 @@ from weakref import WeakKeyDictionary, ref
 
 from graphy.store import tables
 from graphy.store.generation import Generation
+from graphy_resolvers.binding.edge_rules import BY_SHAPE, IN_FILE
 from graphy_resolvers.binding.layout import OWN
-from graphy_resolvers.binding.rows import BY_SHAPE, IN_FILE
 
 FUNCTIONS = ("func", "method")
 _loaded: WeakKeyDictionary[Generation, Own] = WeakKeyDictionary()

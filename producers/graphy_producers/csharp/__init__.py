@@ -67,6 +67,7 @@ USING: Final = "using"  # the entry of an alias, STATICS or nothing; its target
 STATICS: Final = "static"
 
 # Special terms that have a value.
+PIECE: Final = "piece"  # its position and the number of pieces; the value that is taken apart
 NAMED: Final = "name"  # (name, how it is sought, the member that follows); context
 CHOSEN: Final = "choose"  # (name, an Argument for each); candidates, receiver, context, *arguments, *type arguments
 WANTED: Final = "wanted"  # an argument's position; call: the type of its parameter

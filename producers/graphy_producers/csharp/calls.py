@@ -58,18 +58,12 @@ def choose(
             expected = w.special(c.WANTED, position, slot)
         shape.append((w.name(label) if label else "", mode.type if mode else "", kind))
         values.append(w.lower(value, expected))
-    term = (
-        f.SPECIAL,
-        (c.CHOSEN, (name, tuple(shape))),
-        candidates,
-        receiver,
-        w.context,
-        *values,
-        *explicit,
+    term = f.Special(
+        c.CHOSEN, (name, tuple(shape)), (candidates, receiver, w.context, *values, *explicit)
     )
     if slot:
         w.terms[slot] = term
-    chosen = slot or w.term(*term)
+    chosen = slot or w.term(term)
     if nodes:
         w.implicit(w.special(c.CONVERSIONS, None, chosen), "op_Implicit", nodes[0])
     return chosen
@@ -81,13 +75,13 @@ def unwritten(
     """A call that the language makes. Gives its result."""
     data = (name, tuple(shape) or (_PLAIN,) * len(values))
     chosen = w.special(
-        c.CHOSEN, data, w.term(f.MEMBER, name, receiver), receiver, w.context, *values
+        c.CHOSEN, data, w.term(f.Member(name, receiver)), receiver, w.context, *values
     )
     return result(w, w.implicit(chosen, name, at))
 
 
 def result(w: Walk, chosen: int) -> int:
-    return w.term(f.CALL, (), chosen)
+    return w.term(f.Call(chosen))
 
 
 def listed(node: Node | None) -> list[Node]:
@@ -97,8 +91,8 @@ def listed(node: Node | None) -> list[Node]:
 def construct(
     w: Walk, made: int, at: Node, arguments: Sequence[Node], flags: int = f.IMPLICIT
 ) -> None:
-    chosen = choose(w, f.CONSTRUCTORS, w.term(f.MEMBER, f.CONSTRUCTORS, made), f.NO_TERM, arguments)
-    w.use("calls", chosen, at, flags=flags)
+    chosen = choose(w, f.CONSTRUCTORS, w.term(f.Member(f.CONSTRUCTORS, made)), f.NO_TERM, arguments)
+    w.use(f.CALLS, chosen, at, flags=flags)
 
 
 def _kind(w: Walk, node: Node, is_reference: bool) -> int:
@@ -132,7 +126,7 @@ def _call(w: Walk, node: Node, expected: int) -> int:
     ):  # the grammar's reading of `a is var (b, c)`
         subject = w.field(callee, "left")
         for at, each in enumerate(arguments):
-            w.declare(w.name(each), w.term(f.ELEMENT, (at, len(arguments)), subject))
+            w.declare(w.name(each), w.special(c.PIECE, (at, len(arguments)), subject))
         return w.builtin(c.BOOLEAN)
     receiver, explicit = f.NO_TERM, list[int]()
     if callee.type in ("identifier", "generic_name"):
@@ -144,11 +138,11 @@ def _call(w: Walk, node: Node, expected: int) -> int:
     elif callee.type in names.ACCESSES and (written := callee.child_by_field_name("name")):
         name, explicit = types.split(w, written)
         receiver = names.receiver_of(w, callee, text := w.name(name))
-        candidates = w.term(f.MEMBER, text, receiver)
+        candidates = w.term(f.Member(text, receiver))
     else:
-        name, text, candidates = callee, w.brief(callee), w.term(f.HELD, None, w.lower(callee))
+        name, text, candidates = callee, w.brief(callee), w.term(f.Held(w.lower(callee)))
     chosen = choose(w, text, candidates, receiver, arguments, explicit)
-    w.site("calls", chosen, text, w.brief(callee), name)
+    w.site(f.CALLS, chosen, text, w.brief(callee), name)
     if text in ("ToTable", "ToView"):
         literals.table(w, arguments)
     if text == "ToString" or (
@@ -164,14 +158,14 @@ def _name_of(w: Walk, arguments: list[Node]) -> int:
     first = len(w.sites)
     for each in arguments:
         w.lower(last_operand(each))
-    w.sites[first:] = [(owner, edge, w.special(c.MENTIONED, None, term), name, text, line, col, flags, alias)
-                       for owner, edge, term, name, text, line, col, flags, alias in w.sites[first:]]  # fmt: skip
+    for site in w.sites[first:]:
+        site.term = w.special(c.MENTIONED, None, site.term)
     return w.builtin(c.STRING)
 
 
 def index(w: Walk, receiver: int, arguments: Node) -> int:
     chosen = choose(
-        w, c.INDEXER, w.term(f.MEMBER, c.INDEXER, receiver), f.NO_TERM, parts(arguments)
+        w, c.INDEXER, w.term(f.Member(c.INDEXER, receiver)), f.NO_TERM, parts(arguments)
     )
     return result(w, w.implicit(chosen, c.INDEXER, arguments))
 
@@ -190,11 +184,11 @@ def _lambda(w: Walk, node: Node, expected: int) -> int:
         return f.NO_TERM
     flags = signatures.flags_of(w, node) & c.ASYNC | (0 if written else c.ANY_PARAMETERS)
     wanted = types.typed(w, node.child_by_field_name("type")) or (
-        expected and w.term(f.RETURNED, None, expected)
+        expected and w.term(f.Returned(expected))
     )
     values = []
     with w.inside(
-        w.owner, w.term(f.AWAIT, None, wanted) if wanted and flags & c.ASYNC else wanted
+        w.owner, w.term(f.Await(wanted)) if wanted and flags & c.ASYNC else wanted
     ) as returned:
         for position, each in enumerate(signatures.parameters(w, written)):
             flags |= c.TYPED_PARAMETERS if each.type else 0

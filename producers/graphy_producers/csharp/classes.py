@@ -6,10 +6,10 @@ from tree_sitter import Node
 
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
+from graphy_producers import ids
 from graphy_producers.csharp import calls, creation, members, names, signatures, types
 from graphy_producers.csharp.signatures import Declared
 from graphy_producers.csharp.walk import TypeScope, Walk, child, last_operand
-from graphy_producers.facts import ids
 from graphy_producers.syntax.trees import parts
 
 _BESIDE_MARKUP = (".xaml.cs", ".axaml.cs", ".razor.cs")
@@ -36,14 +36,12 @@ def declaration(w: Walk, node: Node, parent: str) -> None:
     with w.inside(key):
         own = types.declare_parameters(w, node, key)
         bases = (
-            [] if kind == "enum" else [types.typed(w, each, "inherits") for each in _bases(node)]
+            [] if kind == "enum" else [types.typed(w, each, f.INHERITS) for each in _bases(node)]
         )
         if not bases and w.definitions[key].flags & f.IS_PART and w.file.endswith(_BESIDE_MARKUP):
             bases.append(f.NO_TERM)  # the markup gives it a base and more members
         bases += [w.builtin(root)] if w.definitions[key].path != c.OBJECT else []
-        w.amend(
-            key, type_parameters=own, bases=tuple([w.term(f.TYPE_OF, None, each) for each in bases])
-        )
+        w.amend(key, type_parameters=own, bases=tuple([w.term(f.TypeOf(each)) for each in bases]))
         w.context = w.special(c.IN_TYPE, key, outer)
         w.amend(key, decorators=creation.decorate(w, node))
         nodes = [
@@ -53,7 +51,7 @@ def declaration(w: Walk, node: Node, parent: str) -> None:
         ]
         w.types.append(
             TypeScope(
-                key, w.term(f.TYPED, None, w.term(f.SELF, key)), set(members.names_of(w, nodes))
+                key, w.term(f.Typed(w.term(f.SelfType(key)))), set(members.names_of(w, nodes))
             )
         )
         if listed := child(node, "parameter_list"):
@@ -117,7 +115,7 @@ def _bases(node: Node) -> list[Node]:
 
 def _constant(w: Walk, node: Node, enum: str) -> None:
     if name := node.child_by_field_name("name"):
-        value = w.term(f.INSTANCE, None, w.term(f.DEFINED, enum))
+        value = w.term(f.Instance(w.term(f.Defined(enum))))
         key = w.define(f.VARIABLE, "var", w.name(name), enum, f.STATIC | c.PUBLIC, value)
         w.enter(enum, w.name(name), key)
         signatures.span(w, key, name, node, None)
@@ -145,14 +143,17 @@ def _primary(w: Walk, node: Node, key: str, listed: list[Declared]) -> None:
         )
         return
     outputs = tuple(
-        [(f"out {name}", f.POSITIONAL, value, False) for name, value in scope.parameters.items()]
+        [
+            f.Parameter(f"out {name}", f.POSITIONAL, value)
+            for name, value in scope.parameters.items()
+        ]
     )
     _generate(w, key, "Deconstruct", outputs, w.builtin(c.VOID))
     for each, value in zip(listed, values, strict=True):
         # One that is handed to the base record is that record's property.
         if (name := w.name(each.name)) not in scope.names and name not in passed:
             member = w.define(f.FUNCTION, "method", name, key, f.PROPERTY | c.PUBLIC)
-            w.amend(member, signatures=(((), value, ()),))
+            w.amend(member, signatures=(f.Signature((), value),))
             w.enter(key, name, member)
             signatures.span(w, member, each.name, each.whole, None)
 
@@ -168,7 +169,7 @@ def _call_base(w: Walk, node: Node) -> set[str]:
     at = types.last_name(_bases(node)[0]) if _bases(node) else arguments
     with w:
         w.locals[-1].update(w.types[-1].parameters)
-        w.use("calls", w.special(c.BUILT, True, names.superclass(w)), at)
+        w.use(f.CALLS, w.special(c.BUILT, True, names.superclass(w)), at)
         calls.construct(w, names.superclass(w), at, parts(arguments))
     return {w.text(last_operand(each) or each) for each in parts(arguments)}
 
@@ -180,5 +181,5 @@ def _generate(
     key = w.define(
         f.FUNCTION, "", w.definitions[owner].name if name == f.CONSTRUCTORS else name, owner, flags
     )
-    w.amend(key, signatures=((declared, result, ()),))
+    w.amend(key, signatures=(f.Signature(declared, result),))
     w.enter(owner, name, key)

@@ -16,10 +16,10 @@ def _new(w: Walk, node: Node, expected: int) -> int:
     written = node.child_by_field_name("type")
     arguments = calls.listed(child(node, "argument_list"))
     if written:
-        made, at = types.typed(w, written, "calls"), types.last_name(written)
+        made, at = types.typed(w, written, f.CALLS), types.last_name(written)
     else:
         made, at = w.special(c.PRESENT, None, expected), node.children[0]
-        w.use("calls", w.special(c.BUILT, True, made), at)
+        w.use(f.CALLS, w.special(c.BUILT, True, made), at)
     calls.construct(w, made, at, arguments)
     made = w.special(c.BUILT, False, made)
     _initialise(w, made, child(node, "initializer_expression"))
@@ -34,13 +34,13 @@ def _initialise(w: Walk, made: int, node: Node | None) -> None:
         else:
             items = operands(each) if each.type == "initializer_expression" else [each]
             w.implicit(
-                calls.choose(w, "Add", w.term(f.MEMBER, "Add", made), made, items), "Add", each
+                calls.choose(w, "Add", w.term(f.Member("Add", made)), made, items), "Add", each
             )
 
 
 def _set(w: Walk, made: int, target: Node, value: Node | None) -> None:
     if target.type == "identifier":
-        member = w.use("references", w.term(f.MEMBER, w.name(target), made), target, flags=f.WRITE)
+        member = w.use(f.REFERENCES, w.term(f.Member(w.name(target), made)), target, flags=f.WRITE)
     else:
         member = calls.index(w, made, target)
     if value and value.type == "initializer_expression":
@@ -65,7 +65,7 @@ def _anonymous(w: Walk, node: Node, expected: int) -> int:
             given = w.name(each)
         else:
             names.append(given or implied_name(w, each))
-            values.append(w.term(f.HELD, None, w.lower(each)))
+            values.append(w.term(f.Held(w.lower(each))))
             given = ""
     return w.special(c.RECORD, (c.ANONYMOUS, *names), *values)
 
@@ -92,26 +92,26 @@ def _array(w: Walk, node: Node, expected: int) -> int:
         values = [w.lower(each) for each in (operands(items) if items else ())]
         made = w.builtin(c.ARRAY, w.special(c.EITHER, None, *dict.fromkeys(values)))
     is_on_stack = "stackalloc" in node.type
-    return w.builtin("System.Span%231", w.term(f.ELEMENT, None, made)) if is_on_stack else made
+    return w.builtin("System.Span%231", w.term(f.Element(made))) if is_on_stack else made
 
 
 def _items(w: Walk, node: Node, expected: int) -> int:
     """Of an array. Braces within them are a further dimension."""
-    item = w.term(f.ELEMENT, None, expected) if expected else f.NO_TERM
+    item = w.term(f.Element(expected)) if expected else f.NO_TERM
     for each in operands(node):
         w.lower(each, expected if each.type == "initializer_expression" else item)
     return expected
 
 
 def _collection(w: Walk, node: Node, expected: int) -> int:
-    wanted = w.term(f.ELEMENT, None, expected) if expected else f.NO_TERM
+    wanted = w.term(f.Element(expected)) if expected else f.NO_TERM
     values = []
     for each in operands(node):
         item: Node | None = each
         while item and item.type in ("collection_element", "expression_element"):
             item = last_operand(item)
         if item and item.type == "spread_element":
-            values.append(w.term(f.ELEMENT, None, w.lower(last_operand(item))))
+            values.append(w.term(f.Element(w.lower(last_operand(item)))))
         else:
             value = w.lower(item, wanted)
             is_typed = (
@@ -125,7 +125,7 @@ def _collection(w: Walk, node: Node, expected: int) -> int:
     return w.builtin(c.ARRAY, w.special(c.EITHER, None, *dict.fromkeys(values)))
 
 
-def decorate(w: Walk, node: Node, edge: str = "decorates") -> tuple[int, ...]:
+def decorate(w: Walk, node: Node, edge: f.EdgeType = f.DECORATES) -> tuple[int, ...]:
     """The attributes of a declaration."""
     lists = [each for each in node.children if each.type == "attribute_list"]
     return tuple(
@@ -138,12 +138,12 @@ def decorate(w: Walk, node: Node, edge: str = "decorates") -> tuple[int, ...]:
     )
 
 
-def _attribute(w: Walk, node: Node, edge: str) -> int:
+def _attribute(w: Walk, node: Node, edge: f.EdgeType) -> int:
     name = node.child_by_field_name("name")
     if not name:
         return f.NO_TERM
     named, arguments = types.type_name(w, name, edge, how=c.AS_ATTRIBUTE)
-    made, passed = w.term(f.INSTANCE, None, named, *arguments), []
+    made, passed = w.term(f.Instance(named, tuple(arguments))), []
     given = calls.listed(child(node, "attribute_argument_list"))
     for each in given:
         if value := after(each, "="):
@@ -164,5 +164,5 @@ HANDLERS: dict[str, Lower] = {
     "initializer_expression": _items,
     "collection_expression": _collection,
     "with_expression": _with,
-    "attribute": lambda w, node, expected: _attribute(w, node, "references") and f.NO_TERM,
+    "attribute": lambda w, node, expected: _attribute(w, node, f.REFERENCES) and f.NO_TERM,
 }

@@ -27,7 +27,7 @@ def _operate(w: Walk, sign: Node, symbol: str, *values: int) -> int:
     if not name:
         return f.NO_TERM
     declared = w.special(c.OPERATOR, f"op_{name}", *values)
-    if any(w.form(each) != f.BUILTIN for each in values):
+    if any(w.form(each) is not f.Builtin for each in values):
         w.implicit(declared, f"op_{name}", sign)
     return w.special(c.COMPUTED, symbol, declared, *values)
 
@@ -76,7 +76,7 @@ def _prefix(w: Walk, node: Node, expected: int) -> int:
     if sign.type == "^":
         return w.builtin("System.Index")
     if sign.type in ("&", "*"):
-        return w.builtin(c.POINTER, value) if sign.type == "&" else w.term(f.ELEMENT, None, value)
+        return w.builtin(c.POINTER, value) if sign.type == "&" else w.term(f.Element(value))
     return _operate(w, sign, sign.type, value)
 
 
@@ -97,9 +97,9 @@ def _assignment(w: Walk, node: Node, expected: int) -> int:
     target = names.written(w, left)
     if not sign or sign.type in ("=", "??="):
         value = w.coerced(right, target)
-        return w.term(f.HELD, None, target or value)
+        return w.term(f.Held(target or value))
     _operate(w, sign, sign.type[:-1], target, w.lower(right, target))
-    return w.term(f.HELD, None, target)
+    return w.term(f.Held(target))
 
 
 def _conditional(w: Walk, node: Node, expected: int) -> int:
@@ -135,7 +135,7 @@ def _tuple(w: Walk, node: Node, expected: int) -> int:
         label = each.child_by_field_name("name")
         labels.append(w.name(label) if label else creation.implied_name(w, last_operand(each)))
         values.append(
-            w.term(f.HELD, None, w.lower(each, expected and w.term(f.ELEMENT, position, expected)))
+            w.term(f.Held(w.lower(each, expected and w.term(f.Element(expected, position)))))
         )
     return w.special(c.RECORD, (c.TUPLE, *labels), *values)
 
@@ -169,9 +169,7 @@ HANDLERS: dict[str, Lower] = {
     "as_expression": _as,
     "tuple_expression": _tuple,
     "default_expression": _default,
-    "await_expression": lambda w, node, expected: w.term(
-        f.AWAIT, None, w.lower(last_operand(node))
-    ),
+    "await_expression": lambda w, node, expected: w.term(f.Await(w.lower(last_operand(node)))),
     "typeof_expression": _giving("System.Type"),
     "sizeof_expression": _giving(c.INT),
     "range_expression": _giving("System.Range"),

@@ -9,10 +9,10 @@ from tree_sitter import Node
 
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
+from graphy_producers import ids
 from graphy_producers.csharp import calls, creation, expressions, names, signatures, types
 from graphy_producers.csharp.signatures import Declared
 from graphy_producers.csharp.walk import Walk, after, child
-from graphy_producers.facts import ids
 from graphy_producers.syntax.trees import parts
 
 _FIELDS = ("field_declaration", "event_field_declaration")
@@ -201,12 +201,12 @@ def function(w: Walk, node: Node, key: str, at: Node, block: Node | None = None)
         values = [signatures.lowered(w, each) for each in listed]
         written = node.child_by_field_name("returns") or node.child_by_field_name("type")
         result = types.typed(w, written) if written else w.builtin(c.VOID)
-        w.amend(key, signatures=((signatures.of(w, listed, values), result, own),))
+        w.amend(key, signatures=(f.Signature(signatures.of(w, listed, values), result, own),))
         w.locals[-1].update(
             {w.name(each.name): term for each, term in zip(listed, values, strict=True)}
         )
         creation.decorate(w, node)
-        w.result = w.term(f.AWAIT, None, result) if flags & c.ASYNC else result
+        w.result = w.term(f.Await(result)) if flags & c.ASYNC else result
         if flags & f.CONSTRUCTOR:
             _delegate(w, child(node, "constructor_initializer"), at)
         w.lower(body)

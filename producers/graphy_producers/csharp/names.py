@@ -23,16 +23,16 @@ def _simple(w: Walk, node: Node, expected: int, flags: int = 0, following: str =
     text = w.name(name)
     local = w.local(text)
     if local is not None:
-        form, key, *_ = w.terms[local]
-        is_function = form == f.DEFINED and w.definitions[key].kind == "func"
-        return w.use("references", local, name) if is_function else local
+        key = w.key_of(local)
+        is_function = key and w.definitions[key].kind == "func"
+        return w.use(f.REFERENCES, local, name) if is_function else local
     if (parameter := w.local(f.TYPE_SPACE + text)) is not None:
-        return w.term(f.INSTANCE, None, parameter)
+        return w.term(f.Instance(parameter))
     if text == "_":
         return f.NO_TERM
     if flags & f.QUALIFIER:
         term = w.named(types.with_arity(text, len(arguments)), c.AS_VALUE, following)
-        return types.applied(w, w.use("references", term, name, flags=flags), arguments)
+        return types.applied(w, w.use(f.REFERENCES, term, name, flags=flags), arguments)
     return _used(w, w.named(text, c.AS_VALUE), name, None, expected, flags)
 
 
@@ -43,15 +43,15 @@ def _access(w: Walk, node: Node, expected: int, flags: int = 0) -> int:
     name, arguments = types.split(w, written)
     base = receiver_of(w, node, text := w.name(name))
     if arguments and flags & f.QUALIFIER:
-        term = w.term(f.MEMBER, f.TYPE_SPACE + types.with_arity(text, len(arguments)), base)
-        return types.applied(w, w.use("references", term, name, node, flags), arguments)
+        term = w.term(f.Member(f.TYPE_SPACE + types.with_arity(text, len(arguments)), base))
+        return types.applied(w, w.use(f.REFERENCES, term, name, node, flags), arguments)
     return _used(w, w.special(c.ACCESSED, text, base, w.context), name, node, expected, flags)
 
 
 def _used(w: Walk, term: int, name: Node, whole: Node | None, expected: int, flags: int) -> int:
     """The value stays the whole group, since a call that it is an argument of must be chosen first."""
     w.use(
-        "references",
+        f.REFERENCES,
         w.special(c.GROUP, None, term, expected) if expected else term,
         name,
         whole,
@@ -70,14 +70,14 @@ def receiver_of(w: Walk, node: Node, following: str) -> int:
     elif base.type in ACCESSES:
         term = _access(w, base, f.NO_TERM, f.QUALIFIER)
     elif base.type in types.NAMES:
-        term = types.applied(w, *types.type_name(w, base, "references", f.QUALIFIER))
+        term = types.applied(w, *types.type_name(w, base, f.REFERENCES, f.QUALIFIER))
     elif base.type == "predefined_type":
         term = w.special(c.NAMED, ("System", c.AS_TYPE, ""), f.NO_TERM)
-        term = w.term(f.MEMBER, f.TYPE_SPACE + types.KEYWORDS.get(w.text(base), "Object"), term)
+        term = w.term(f.Member(f.TYPE_SPACE + types.KEYWORDS.get(w.text(base), "Object"), term))
     else:
         term = w.lower(base)
     is_through_pointer = b">" in w.source[base.end_byte : node.end_byte] and child(node, "->")
-    return w.term(f.ELEMENT, None, term) if is_through_pointer else term
+    return w.term(f.Element(term)) if is_through_pointer else term
 
 
 def written(w: Walk, node: Node | None) -> int:
@@ -87,9 +87,7 @@ def written(w: Walk, node: Node | None) -> int:
 
 
 def superclass(w: Walk) -> int:
-    return (
-        w.term(f.SUPER, None, w.this, w.term(f.DEFINED, w.types[-1].key)) if w.types else f.NO_TERM
-    )
+    return w.term(f.Super(w.this, w.term(f.Defined(w.types[-1].key)))) if w.types else f.NO_TERM
 
 
 def _conditional(w: Walk, node: Node, expected: int) -> int:

@@ -19,7 +19,7 @@ _DESIGNATIONS = ("parenthesized_variable_designation", "tuple_pattern")
 def _pieces(w: Walk, whole: Node, items: Sequence[Node], value: int) -> list[tuple[Node, int]]:
     shape = [("", "out", c.TYPELESS)] * len(items)
     calls.unwritten(w, "Deconstruct", value, whole, *[f.NO_TERM] * len(items), shape=shape)
-    return [(each, w.term(f.ELEMENT, (at, len(items)), value)) for at, each in enumerate(items)]
+    return [(each, w.special(c.PIECE, (at, len(items)), value)) for at, each in enumerate(items)]
 
 
 def designate(w: Walk, node: Node, value: int) -> None:
@@ -28,7 +28,7 @@ def designate(w: Walk, node: Node, value: int) -> None:
         for each, piece in _pieces(w, node, parts(node), value):
             designate(w, each, piece)
     elif node.type == "identifier":
-        w.declare(w.name(node), w.term(f.HELD, None, value))
+        w.declare(w.name(node), w.term(f.Held(value)))
 
 
 def unpack(w: Walk, target: Node | None, value: int) -> None:
@@ -68,7 +68,7 @@ def _property(w: Walk, node: Node, holder: int) -> int:
         name := node.child_by_field_name("name")
     ):
         node, holder = name, w.special(c.PRESENT, None, _property(w, base, holder))
-    return w.use("references", w.term(f.MEMBER, w.name(node), holder), node)
+    return w.use(f.REFERENCES, w.term(f.Member(w.name(node), holder)), node)
 
 
 def _list(w: Walk, node: Node, subject: int) -> int:
@@ -76,9 +76,7 @@ def _list(w: Walk, node: Node, subject: int) -> int:
         if each == node.child_by_field_name("name"):
             designate(w, each, subject)
         else:
-            w.lower(
-                each, subject if each.type == "slice_pattern" else w.term(f.ELEMENT, None, subject)
-            )
+            w.lower(each, subject if each.type == "slice_pattern" else w.term(f.Element(subject)))
     return subject
 
 
@@ -94,7 +92,7 @@ def _constant(w: Walk, node: Node, subject: int) -> int:
         w.lower(inner)
         return subject
     is_var = w.text(callee) == "var"
-    value = subject if is_var else w.term(f.INSTANCE, None, w.lower(callee))
+    value = subject if is_var else w.term(f.Instance(w.lower(callee)))
     for each, piece in _pieces(
         w, inner, calls.listed(inner.child_by_field_name("arguments")), value
     ):
@@ -120,20 +118,20 @@ def _is(w: Walk, node: Node, expected: int) -> int:
         holder = test.child_by_field_name("qualifier")
         name, arguments = types.split(w, test.child_by_field_name("name") or test)
         base = (
-            types.applied(w, *types.type_name(w, holder, "references", f.QUALIFIER))
+            types.applied(w, *types.type_name(w, holder, f.REFERENCES, f.QUALIFIER))
             if holder
             else f.NO_TERM
         )
         w.use(
-            "references",
-            w.term(f.MEMBER, types.with_arity(w.name(name), len(arguments)), base),
+            f.REFERENCES,
+            w.term(f.Member(types.with_arity(w.name(name), len(arguments)), base)),
             name,
             test,
         )
     elif test.type == "identifier" and w.local(f.TYPE_SPACE + w.name(test)) is None:
         if w.local(w.name(test)) is None:
             w.use(
-                "references",
+                f.REFERENCES,
                 w.first([w.named(w.name(test), how) for how in (c.AS_TYPE, c.AS_VALUE)]),
                 test,
             )

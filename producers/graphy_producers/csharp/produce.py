@@ -12,7 +12,7 @@ from graphy_producers import facts as f
 from graphy_producers.csharp import calls, classes, creation, expressions, literals, members, names, patterns, queries, statements, types
 from graphy_producers.csharp.conditions import Branches
 from graphy_producers.csharp.walk import KEYWORD_VALUES, TypeScope, Walk, child, last_operand
-from graphy_producers.facts.ids import segment
+from graphy_producers.ids import segment
 from graphy_producers.syntax.blocks import Lower, handlers
 from graphy_producers.syntax.text import source_text
 from graphy_producers.syntax.trees import grammar, parse, parts, syntax_problem
@@ -116,11 +116,11 @@ def _using(w: Walk, node: Node, imports: list[_Import]) -> list[int]:
     if not target or node.type != "using_directive":
         return []
     if target.type in types.NAMES:
-        named, arguments = types.type_name(w, target, "", f.QUALIFIER, c.AS_NAMESPACE)
+        named, arguments = types.type_name(w, target, None, f.QUALIFIER, c.AS_NAMESPACE)
         imports.append((named, target, w.name(alias) if alias else ""))
         meaning = types.applied(w, named, arguments)
     else:
-        meaning = w.term(f.TYPE_OF, None, w.lower(target))
+        meaning = w.term(f.TypeOf(w.lower(target)))
     using = w.special(
         c.USING,
         f.TYPE_SPACE + w.name(alias) if alias else c.STATICS * bool(child(node, "static")),
@@ -129,24 +129,20 @@ def _using(w: Walk, node: Node, imports: list[_Import]) -> list[int]:
     if not child(node, "global"):
         return [using]
     entries = w.scopes.setdefault(c.PROJECT, {})
-    _, _, *earlier = w.terms[entries.get(c.GLOBAL_USINGS, f.NOTHING)]
-    entries[c.GLOBAL_USINGS] = w.term(f.JOIN, None, *earlier, using)
+    earlier = f.parts_of(w.terms[entries.get(c.GLOBAL_USINGS, f.NOTHING)]).operands
+    entries[c.GLOBAL_USINGS] = w.term(f.Join((*earlier, using)))
     w.declares[c.GLOBAL_USINGS] = None
     return []
 
 
 def _add_imports(w: Walk, imports: list[_Import]) -> None:
     """A namespace is no node, so its `using` leads to those of its types that the file uses."""
-    written = {
-        term: None
-        for _, _, term, _, _, _, _, flags, _ in w.sites
-        if not flags & (f.IMPLICIT | f.OPTIONAL)
-    }
+    written = {site.term: None for site in w.sites if not site.flags & (f.IMPLICIT | f.OPTIONAL)}
     used = w.special(c.TYPES_USED, None, *written) if imports else f.NO_TERM
     for target, node, alias in imports:
         name = types.last_name(node)
         w.site(
-            "imports",
+            f.IMPORTS,
             w.special(c.IMPORTED, None, target, used),
             w.name(name),
             w.brief(node),

@@ -31,7 +31,7 @@ class _Query:
         elif clause.type == "join_clause":
             self._join(clause)
         elif clause.type == "let_clause" and (listed := operands(clause)):
-            w.declare(w.name(listed[0]), w.term(f.HELD, None, w.lower(after(clause, "="))))
+            w.declare(w.name(listed[0]), w.term(f.Held(w.lower(after(clause, "=")))))
             self._call("Select", clause, self._function(self._item()))
         elif clause.type == "order_by_clause":
             for at, key in enumerate(operands(clause)):

@@ -106,7 +106,7 @@ def of(w: Walk, listed: list[Declared], values: list[int]) -> tuple[f.Parameter,
     """How one is passed stands before its name. One for the rest is declared as the whole collection."""
     return tuple(
         [
-            (
+            f.Parameter(
                 f"{each.mode} {w.name(each.name)}",
                 f.REST if "params" in each.words else f.POSITIONAL,
                 value,

@@ -24,7 +24,7 @@ def hoist(w: Walk, nodes: Sequence[Node], parent: str) -> None:
             w.hoisted[node.id] = key = members.define_function(
                 w, node, w.name(name), kind, parent, 0
             )
-            w.declare(w.name(name), w.term(f.DEFINED, key))
+            w.declare(w.name(name), w.term(f.Defined(key)))
 
 
 def _block(w: Walk, node: Node, expected: int) -> int:
@@ -82,7 +82,7 @@ def _for_each(w: Walk, node: Node, expected: int) -> int:
                 w, "GetAsyncEnumerator" if child(node, "await") else "GetEnumerator", items, right
             )
             item = (
-                w.term(f.ELEMENT, None, items)
+                w.term(f.Element(items))
                 if types.is_inferred(w, written)
                 else types.typed(w, written)
             )
@@ -117,7 +117,7 @@ def _return(w: Walk, node: Node, expected: int) -> int:
 
 
 def _yield(w: Walk, node: Node, expected: int) -> int:
-    w.lower(last_operand(node), w.result and w.term(f.ELEMENT, None, w.result))
+    w.lower(last_operand(node), w.result and w.term(f.Element(w.result)))
     return f.NO_TERM
 
 

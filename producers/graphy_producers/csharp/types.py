@@ -20,14 +20,14 @@ _VARIANCE = {"in": c.CONTRAVARIANT, "out": c.COVARIANT}
 _CONSTRAINTS = {"class": c.REFERENCE_TYPE, "struct": c.VALUE_TYPE, "unmanaged": c.VALUE_TYPE}
 
 
-def typed(w: Walk, node: Node | None, edge: str = "references") -> int:
+def typed(w: Walk, node: Node | None, edge: f.EdgeType = f.REFERENCES) -> int:
     """`edge` is how the type itself is used. Its qualifiers and arguments are only mentioned."""
     if not node or node.type not in NAMES:
         return w.lower(node)
     if node.type == "identifier" and w.text(node) == "dynamic":
         return f.NO_TERM
     named, arguments = type_name(w, node, edge)
-    return w.term(f.INSTANCE, None, named, *arguments)
+    return w.term(f.Instance(named, tuple(arguments)))
 
 
 def is_inferred(w: Walk, node: Node | None) -> bool:
@@ -59,7 +59,7 @@ def last_name(node: Node) -> Node:
 
 
 def type_name(
-    w: Walk, node: Node, edge: str, flags: int = 0, how: int = c.AS_TYPE
+    w: Walk, node: Node, edge: f.EdgeType | None, flags: int = 0, how: int = c.AS_TYPE
 ) -> tuple[int, list[int]]:
     """The type or the namespace itself, and its type arguments. Without an `edge`, the last name is no use."""
     qualifier = node.child_by_field_name("qualifier") or node.child_by_field_name("alias")
@@ -75,7 +75,7 @@ def type_name(
         holder = applied(
             w,
             *type_name(
-                w, qualifier, "references", f.QUALIFIER, how if how == c.AS_NAMESPACE else c.AS_TYPE
+                w, qualifier, f.REFERENCES, f.QUALIFIER, how if how == c.AS_NAMESPACE else c.AS_TYPE
             ),
         )
         spellings = [entry, with_arity(f"{w.name(name)}Attribute", len(arguments))][
@@ -95,7 +95,7 @@ def type_name(
 def applied(w: Walk, named: int, arguments: list[int]) -> int:
     """A type with its arguments, as the holder of static members."""
     return (
-        w.term(f.APPLY, None, named, *[w.term(f.TYPE_OF, None, each) for each in arguments])
+        w.term(f.Apply(named, tuple([w.term(f.TypeOf(each)) for each in arguments])))
         if arguments
         else named
     )
@@ -127,7 +127,7 @@ def declare_parameters(
         keys[w.name(name)] = key = w.type_parameter(w.name(name), owner)
         variance = sum(_VARIANCE.get(token.type, 0) for token in each.children)
         inherited = (
-            w.special(c.INHERITED_BOUND, len(keys) - 1, w.term(f.DEFINED, owner))
+            w.special(c.INHERITED_BOUND, len(keys) - 1, w.term(f.Defined(owner)))
             if inherits_bounds
             else None
         )
@@ -136,7 +136,7 @@ def declare_parameters(
         listed = parts(clause) if clause.type == "type_parameter_constraints_clause" else []
         if listed and w.name(listed[0]) in keys:
             _constrain(w, keys[w.name(listed[0])], listed[1:])
-    return tuple([w.term(f.DEFINED, key) for key in keys.values()])
+    return tuple([w.term(f.Defined(key)) for key in keys.values()])
 
 
 def _constrain(w: Walk, key: str, constraints: list[Node]) -> None:
@@ -150,7 +150,7 @@ def _constrain(w: Walk, key: str, constraints: list[Node]) -> None:
             bounds.append(typed(w, written))
     w.amend(key, flags=flags)
     if bounds:
-        w.amend(key, value=bounds[0] if len(bounds) == 1 else w.term(f.BOTH, None, *bounds))
+        w.amend(key, value=bounds[0] if len(bounds) == 1 else w.term(f.Both(tuple(bounds))))
 
 
 def _inner(w: Walk, node: Node, expected: int = f.NO_TERM) -> int:

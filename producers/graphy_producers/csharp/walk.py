@@ -40,20 +40,20 @@ class Walk(Blocks):
         return self.text(node).removeprefix("@")
 
     def special(self, operation: str, data: object, *operands: int) -> int:
-        return self.term(f.SPECIAL, (operation, data), *operands)
+        return self.term(f.Special(operation, data, operands))
 
     def builtin(self, path: str, *arguments: int) -> int:
-        return self.term(f.BUILTIN, path, *arguments)
+        return self.term(f.Builtin(path, tuple(arguments)))
 
     def untyped(self) -> int:
         """What `default` and `throw` give: a value of whatever type is wanted."""
-        return self.term(f.LITERAL, "default")
+        return self.term(f.Literal("default"))
 
     def named(self, name: str, how: int, following: str = "") -> int:
         return self.special(c.NAMED, (name, how, following), self.context)
 
     def implicit(self, term: int, name: str, at: Node) -> int:
-        self.site("calls", term, name, self.brief(at), at, f.IMPLICIT)
+        self.site(f.CALLS, term, name, self.brief(at), at, f.IMPLICIT)
         return term
 
     def coerced(self, node: Node | None, wanted: int) -> int:

@@ -6,9 +6,9 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import go as g
-from graphy_producers.facts.ids import segment
 from graphy_producers.go import expressions, statements, tables, types
 from graphy_producers.go.walk import Walk
+from graphy_producers.ids import segment
 from graphy_producers.syntax.blocks import Lower
 from graphy_producers.syntax.trees import first_part, parts
 
@@ -21,7 +21,7 @@ def _function(w: Walk, node: Node, expected: int) -> int:
         return f.NO_TERM
     key = w.add(f.FUNCTION, "func", w.text(name))
     if w.text(name) == "init":
-        w.use("calls", w.term(f.DEFINED, key), name, flags=f.IMPLICIT)
+        w.use(f.CALLS, w.term(f.Defined(key)), name, flags=f.IMPLICIT)
     with w.inside(key):
         _describe(w, node, name, key, {})
     return f.NO_TERM
@@ -37,7 +37,7 @@ def _method(w: Walk, node: Node, expected: int) -> int:
         return f.NO_TERM
     block = _block_of(w, w.text(type_name))
     key = w.define(f.FUNCTION, "method", w.text(name), block)
-    w.scopes.setdefault(block, {}).setdefault(w.text(name), w.term(f.DEFINED, key))
+    w.scopes.setdefault(block, {}).setdefault(w.text(name), w.term(f.Defined(key)))
     with w.inside(key):
         # Each method names the type's parameters anew.
         arguments = type_name.next_named_sibling
@@ -61,7 +61,7 @@ def _method(w: Walk, node: Node, expected: int) -> int:
 
 def _block_of(w: Walk, name: str) -> str:
     if name not in w.method_blocks:
-        value = w.term(f.TYPED, None, w.free(name))
+        value = w.term(f.Typed(w.free(name)))
         block = w.method_blocks[name] = g.METHODS + w.section + name
         w.definitions[block] = f.Definition(
             f.CLASS, "", name, w.section + segment(name), f.TOP, f.IS_PART, value

@@ -17,7 +17,7 @@ _WITHOUT_FIELDS = ("map_type", "slice_type", "array_type", "implicit_length_arra
 _MAX_NAME = 64  # a longer string is no table's name
 
 
-def use(w: Walk, node: Node | None, edge: str = "references", flags: int = 0) -> int:
+def use(w: Walk, node: Node | None, edge: f.EdgeType = f.REFERENCES, flags: int = 0) -> int:
     """An expression whose last name is used in this way."""
     if node is None:
         return f.NO_TERM
@@ -30,8 +30,8 @@ def use(w: Walk, node: Node | None, edge: str = "references", flags: int = 0) ->
         and not name.is_missing
     ):
         base = use(w, node.child_by_field_name("operand"), flags=f.QUALIFIER)
-        return w.use(edge, w.term(f.MEMBER, w.text(name), base), name, node, flags)
-    if edge != "calls":
+        return w.use(edge, w.term(f.Member(w.text(name), base)), name, node, flags)
+    if edge != f.CALLS:
         return w.lower(node)
     if kind == "parenthesized_expression":
         return use(w, first_part(node), edge)
@@ -54,21 +54,22 @@ def _used(w: Walk, node: Node, expected: int) -> int:
 
 def _call(w: Walk, node: Node, expected: int) -> int:
     function, listed = node.child_by_field_name("function"), node.child_by_field_name("arguments")
-    callee = use(w, function, "calls")
+    callee = use(w, function, f.CALLS)
     if written := node.child_by_field_name("type_arguments"):
         callee = w.special(g.INDEX, None, callee, *map(w.lower, parts(written)))
     arguments = parts(listed) if listed else []
-    if arguments and w.terms[callee][:2] == (f.MEMBER, "Table"):
+    member = w.terms[callee]
+    if arguments and type(member) is f.Member and member.name == "Table":
         tables.from_call(w, arguments[0])
     is_spread = bool(arguments) and arguments[-1].type == "variadic_argument"
-    return w.term(f.CALL, (f.SPREAD,) if is_spread else (), callee, *map(w.lower, arguments))
+    return w.term(f.Call(callee, tuple(map(w.lower, arguments)), (f.SPREAD,) if is_spread else ()))
 
 
 def _conversion(w: Walk, node: Node, expected: int) -> int:
     """The grammar cannot tell `f[T](x)` from a conversion."""
     written = node.child_by_field_name("type")
     if written and written.type == "generic_type":
-        return w.term(f.CALL, (), types.denoted(w, written, "calls"), w.field(node, "operand"))
+        return w.term(f.Call(types.denoted(w, written, f.CALLS), (w.field(node, "operand"),)))
     return _assertion(w, node, expected)
 
 
@@ -119,7 +120,7 @@ def _string(w: Walk, node: Node, expected: int) -> int:
 def constant(w: Walk, node: Node) -> int:
     """A constant keeps a short string, which a query may use as a table's name."""
     value, text = w.lower(node), tables.content(w, node)
-    return w.term(f.LITERAL, text) if text and len(text) <= _MAX_NAME else value
+    return w.term(f.Literal(text)) if text and len(text) <= _MAX_NAME else value
 
 
 def _composite(w: Walk, node: Node, expected: int) -> int:
@@ -136,7 +137,7 @@ def _elements(w: Walk, body: Node, literal: int, may_have_fields: bool = True) -
         name = first_part(key) if key else None
         if name and name.type == "identifier" and may_have_fields:
             holder = w.special(g.KEYED, None, literal, w.named(w.text(name)))
-            w.use("references", w.term(f.MEMBER, w.text(name), holder), name)
+            w.use(f.REFERENCES, w.term(f.Member(w.text(name), holder)), name)
         elif key:
             _element(w, key, literal, is_key=True)
         _element(w, element.child_by_field_name("value") if key else element, literal, is_key=False)

@@ -105,7 +105,7 @@ def _import(w: Walk, spec: Node) -> None:
     elif alias != "_":
         w.renamed[alias] = term
     w.site(
-        "imports",
+        f.IMPORTS,
         term,
         path.rpartition("/")[2],
         path,

@@ -29,7 +29,7 @@ def spread(w: Walk, nodes: Sequence[Node], count: int) -> list[int]:
         while only and only.type == "parenthesized_expression":
             only = first_part(only)
         if only and only.type not in _WITH_OK:
-            return [w.term(f.ELEMENT, position, values[0]) for position in range(count)]
+            return [w.term(f.Element(values[0], position)) for position in range(count)]
     return [*values, *[f.NO_TERM] * count][:count]
 
 

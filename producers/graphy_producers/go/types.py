@@ -21,7 +21,7 @@ def typed(w: Walk, node: Node | None) -> int:
     if node is None:
         return f.NO_TERM
     lower = _BY_TYPE.get(node.type)
-    return lower(w, node) if lower else w.term(f.TYPED, None, w.lower(node))
+    return lower(w, node) if lower else w.term(f.Typed(w.lower(node)))
 
 
 def name_of(node: Node | None) -> Node | None:
@@ -38,7 +38,7 @@ def name_of(node: Node | None) -> Node | None:
     return node
 
 
-def denoted(w: Walk, node: Node, edge: str = "references") -> int:
+def denoted(w: Walk, node: Node, edge: f.EdgeType = f.REFERENCES) -> int:
     """What a type's name means. The grammar also takes the `a.b` of `a.b[i](x)` for one."""
     if node.type == "type_identifier":
         return w.mention(node, edge)
@@ -46,10 +46,10 @@ def denoted(w: Walk, node: Node, edge: str = "references") -> int:
     if node.type == "qualified_type" and package and name:
         if w.library is not None:
             return w.term(
-                f.GLOBAL, f"{w.library.get(w.text(package), w.text(package))}.{w.text(name)}"
+                f.Global(f"{w.library.get(w.text(package), w.text(package))}.{w.text(name)}")
             )
         return w.use(
-            edge, w.term(f.MEMBER, w.text(name), w.mention(package, flags=f.QUALIFIER)), name, node
+            edge, w.term(f.Member(w.text(name), w.mention(package, flags=f.QUALIFIER))), name, node
         )
     base, arguments = node.child_by_field_name("type"), node.child_by_field_name("type_arguments")
     if node.type == "generic_type" and base and arguments:
@@ -68,12 +68,12 @@ def type_parameters(w: Walk, node: Node, owner: str) -> tuple[int, ...]:
     ]
     keys = [key for _, group in groups for key in group]
     for key in keys:
-        w.declare(w.definitions[key].name, w.term(f.DEFINED, key))
+        w.declare(w.definitions[key].name, w.term(f.Defined(key)))
     for declaration, group in groups:
         constraint = typed(w, declaration.child_by_field_name("type"))
         for key in group:
             w.amend(key, value=constraint)
-    return tuple([w.term(f.DEFINED, key) for key in keys])
+    return tuple([w.term(f.Defined(key)) for key in keys])
 
 
 def signature(w: Walk, node: Node) -> tuple[list[int], int, dict[str, int]]:
@@ -86,14 +86,16 @@ def signature(w: Walk, node: Node) -> tuple[list[int], int, dict[str, int]]:
         if result and result.type != "parameter_list"
         else _listed(w, result, names)
     )
-    return parameters, results[0] if len(results) == 1 else w.term(f.TUPLE, None, *results), names
+    return parameters, results[0] if len(results) == 1 else w.term(f.Tuple(tuple(results))), names
 
 
 def sign(
     w: Walk, key: str, parameters: Sequence[int], result: int, own: tuple[int, ...] = ()
 ) -> None:
-    declared = tuple([(str(at), f.POSITIONAL, term, False) for at, term in enumerate(parameters)])
-    w.amend(key, signatures=((declared, result, own),))
+    declared = tuple(
+        [f.Parameter(str(at), f.POSITIONAL, term) for at, term in enumerate(parameters)]
+    )
+    w.amend(key, signatures=(f.Signature(declared, result, own),))
 
 
 def _listed(w: Walk, node: Node | None, names: dict[str, int]) -> list[int]:
@@ -117,20 +119,20 @@ def fill_struct(w: Walk, node: Node, key: str, are_nodes: bool) -> None:
         tables.from_tag(w, field, key)
         if written and not names and (name := name_of(written)):
             bases.append(
-                base := denoted(w, written, "inherits" if w.definitions[key].kind else "references")
+                base := denoted(w, written, f.INHERITS if w.definitions[key].kind else f.REFERENCES)
             )
-            value = w.term(f.TYPED, None, base)
+            value = w.term(f.Typed(base))
             value = w.shaped(g.POINTER, value) if field.children[0].type == "*" else value
             # It is no node: its name would make its type's ambiguous wherever users give that.
             scope[w.text(name)] = w.term(
-                f.DEFINED, w.define(f.VARIABLE, "", w.text(name), key, f.FIELD, value)
+                f.Defined(w.define(f.VARIABLE, "", w.text(name), key, f.FIELD, value))
             )
         for name in names:
             is_node = are_nodes and w.text(name) != "_"
             member = w.define(
                 f.VARIABLE, "var" if is_node else "", w.text(name), key, f.FIELD | f.ANNOTATED
             )
-            scope[w.text(name)] = w.term(f.DEFINED, member)
+            scope[w.text(name)] = w.term(f.Defined(member))
             if is_node:
                 w.span(
                     member,
@@ -154,7 +156,7 @@ def fill_interface(w: Walk, node: Node, key: str) -> None:
         if name := element.child_by_field_name("name"):
             kind, spelled = "method" if is_node else "", w.unused(w.text(name), key)
             method = w.define(f.FUNCTION, kind, w.text(name), key, f.ABSTRACT, spelled=spelled)
-            scope[w.text(name)] = w.term(f.DEFINED, method)
+            scope[w.text(name)] = w.term(f.Defined(method))
             if is_node:
                 w.span(method, name, element, w.text(element), w.comment(element))
                 w.enter(f.TOP, g.ASKS + w.text(name), key)
@@ -166,13 +168,11 @@ def fill_interface(w: Walk, node: Node, key: str) -> None:
             and arms[0].type in _NAMES
             and (name := name_of(arms[0]))
         ):
-            bases.append(denoted(w, arms[0], "inherits" if is_named else "references"))
+            bases.append(denoted(w, arms[0], f.INHERITS if is_named else f.REFERENCES))
             if is_named:
                 w.enter(f.TOP, g.EMBEDS + w.text(name), key)
         else:
-            bases.append(
-                w.term(f.TYPE_OF, None, w.shaped(g.UNION, *[typed(w, arm) for arm in arms]))
-            )
+            bases.append(w.term(f.TypeOf(w.shaped(g.UNION, *[typed(w, arm) for arm in arms]))))
     w.amend(key, bases=tuple(bases))
 
 
@@ -182,15 +182,15 @@ def _struct(w: Walk, node: Node) -> int:
     key = w.define(f.CLASS, "", "", w.owner, g.IS_STRUCT | f.CAPTURES)
     around = w.definitions[w.owner].kind if w.owner else ""
     fill_struct(w, node, key, are_nodes=around in ("var", "type") and not w.in_function)
-    return w.term(f.TYPED, None, w.term(f.DEFINED, key))
+    return w.term(f.Typed(w.term(f.Defined(key))))
 
 
 def _interface(w: Walk, node: Node) -> int:
     if not parts(node):
-        return w.term(f.TYPED, None, w.term(f.GLOBAL, "any"))
+        return w.term(f.Typed(w.term(f.Global("any"))))
     key = w.define(f.CLASS, "", "", w.owner, f.STRUCTURAL | f.CAPTURES)
     fill_interface(w, node, key)
-    return w.term(f.TYPED, None, w.term(f.DEFINED, key))
+    return w.term(f.Typed(w.term(f.Defined(key))))
 
 
 def _function(w: Walk, node: Node) -> int:
@@ -245,7 +245,7 @@ def _inner(w: Walk, node: Node, expected: int) -> int:
 
 
 def _as_expression(w: Walk, node: Node, expected: int) -> int:
-    return w.term(f.TYPE_OF, None, typed(w, node))
+    return w.term(f.TypeOf(typed(w, node)))
 
 
 def _name(w: Walk, node: Node, expected: int) -> int:

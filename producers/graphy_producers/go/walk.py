@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import go as g
-from graphy_producers.facts.ids import segment
+from graphy_producers.ids import segment
 from graphy_producers.syntax.blocks import Blocks, Lower
 
 # Using one of these is worth no label. A package may still declare its own.
@@ -46,7 +46,7 @@ class Walk(Blocks):
         self._names: dict[str, int] = {}
 
     def special(self, operation: str, data: Any, *operands: int) -> int:
-        return self.term(f.SPECIAL, (operation, data), *operands)
+        return self.term(f.Special(operation, data, operands))
 
     def shaped(self, shape: str, *parts: int) -> int:
         return self.special(g.SHAPED, shape, *parts)
@@ -58,21 +58,21 @@ class Walk(Blocks):
     def free(self, name: str) -> int:
         """A name of the package, of an import, or of the language."""
         if self.library is not None:
-            return self.term(f.GLOBAL, self.section + name)
+            return self.term(f.Global(self.section + name))
         term = self.renamed.get(name) or self._names.get(name)
         if term is None:
             term = self.special(g.NAME, name)
             if self.stars and g.is_exported(name):
-                term = self.term(f.STAR, name, self.join(self.stars), term)
+                term = self.term(f.Star(name, self.join(self.stars), term))
             self._names[name] = term
         return term
 
-    def mention(self, node: Node, edge: str = "references", flags: int = 0) -> int:
+    def mention(self, node: Node, edge: f.EdgeType = f.REFERENCES, flags: int = 0) -> int:
         """A name that stands alone. Reading a local variable is no use of any node."""
         name = self.text(node)
         term = self.local(name)
         if term is not None:
-            if edge != "references" or self.form(term) == f.DEFINED:
+            if edge != f.REFERENCES or self.form(term) is f.Defined:
                 self.site(edge, term, name, name, node, flags)
             return term
         if name in ("_", "nil"):
@@ -83,7 +83,7 @@ class Walk(Blocks):
 
     def variable(self, name: str, value: int) -> None:
         if name != "_":
-            self.terms[slot := self.slot()] = (f.HELD, None, value)
+            self.terms[slot := self.slot()] = f.Held(value)
             self.declare(name, slot)
             self.assigned[slot] = []
 
@@ -94,14 +94,12 @@ class Walk(Blocks):
     def settle_variables(self) -> None:
         for slot, later in self.assigned.items():
             if later:
-                _, _, first = self.terms[slot]
-                self.terms[slot] = (
-                    f.HELD,
-                    None,
-                    self.special(g.REASSIGNED, None, first, *dict.fromkeys(later)),
+                (first,) = f.parts_of(self.terms[slot]).operands
+                self.terms[slot] = f.Held(
+                    self.special(g.REASSIGNED, None, first, *dict.fromkeys(later))
                 )
 
-    def add(self, sort: int, kind: str, name: str, flags: int = 0) -> str:
+    def add(self, sort: f.Sort, kind: str, name: str, flags: int = 0) -> str:
         """Defines a name in the package, or in the block that is being walked."""
         if self.in_function:
             apart = (
@@ -110,7 +108,7 @@ class Walk(Blocks):
             key = self.define(
                 sort, kind, name, self.owner, flags, spelled=self.unused(apart, self.owner)
             )
-            self.declare(name, self.term(f.DEFINED, key))
+            self.declare(name, self.term(f.Defined(key)))
         elif name == "_" or (name, sort) == (
             "init",
             f.FUNCTION,
@@ -120,7 +118,7 @@ class Walk(Blocks):
             )
         else:
             key = self.define(sort, kind, name, f.TOP, flags, spelled=self.section + segment(name))
-            self.scopes[f.TOP].setdefault(self.section + name, self.term(f.DEFINED, key))
+            self.scopes[f.TOP].setdefault(self.section + name, self.term(f.Defined(key)))
         return key
 
     def unused(self, name: str, parent: str) -> str:

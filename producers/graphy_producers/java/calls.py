@@ -26,7 +26,7 @@ def _call(w: Walk, node: Node, expected: int) -> int:
         return f.NO_TERM
     entry = f.METHOD_SPACE + w.text(name)
     candidates = (
-        w.term(f.MEMBER, entry, expressions.base_of(w, node, qualifier))
+        w.term(f.Member(entry, expressions.base_of(w, node, qualifier)))
         if qualifier
         else w.named(entry)
     )
@@ -45,17 +45,17 @@ def _new(w: Walk, node: Node, expected: int) -> int:
     while name.named_child_count:
         name = parts(name)[0 if name.type == "generic_type" else -1]
     if node.children[0].type == "new":
-        made = types.typed(w, written, "calls")
+        made = types.typed(w, written, f.CALLS)
     else:  # `outer.new Inner()`
-        inner = w.term(f.MEMBER, f.TYPE_SPACE + w.text(name), w.lower(children[0]))
-        made = w.term(f.INSTANCE, None, w.use("calls", inner, name))
+        inner = w.term(f.Member(f.TYPE_SPACE + w.text(name), w.lower(children[0])))
+        made = w.term(f.Instance(w.use(f.CALLS, inner, name)))
     call = members.construct(
         w, made, name, node.child_by_field_name("arguments"), f.IMPLICIT, expected
     )
     if children[-1].type == "class_body":
         return classes.anonymous(w, made, name, children[-1])
     is_diamond = written.type == "generic_type" and not parts(parts(written)[-1])
-    return w.term(f.SPECIAL, (j.BUILT, None), made, *[call] * is_diamond)
+    return w.term(f.Special(j.BUILT, None, (made, *[call] * is_diamond)))
 
 
 def _delegation(w: Walk, node: Node, expected: int) -> int:
@@ -71,9 +71,7 @@ def _lambda(w: Walk, node: Node, expected: int) -> int:
     if not listed or not body:
         return f.NO_TERM
     values = []
-    with w.inside(
-        w.owner, w.term(f.RETURNED, None, expected) if expected else f.NO_TERM
-    ) as returned:
+    with w.inside(w.owner, w.term(f.Returned(expected)) if expected else f.NO_TERM) as returned:
         for index, each in enumerate([listed] if listed.type == "identifier" else parts(listed)):
             written = each.child_by_field_name("type")
             name = each.child_by_field_name("name") or each
@@ -86,7 +84,7 @@ def _lambda(w: Walk, node: Node, expected: int) -> int:
     if body.type != "block":
         return w.closure(values, result, 0 if body.type in _STATEMENTS else f.GIVES_VALUE)
     if returned:
-        return w.closure(values, w.term(f.SPECIAL, (j.EITHER, None), *returned), f.GIVES_VALUE)
+        return w.closure(values, w.term(f.Special(j.EITHER, None, tuple(returned))), f.GIVES_VALUE)
     never_ends = [each.type for each in parts(body)[-1:]] in (
         ["throw_statement"],
         ["while_statement"],
@@ -105,9 +103,9 @@ def _reference(w: Walk, node: Node, expected: int) -> int:
     if qualifier.type == "array_type":
         return w.closure([w.primitive("int")], base, f.GIVES_VALUE)
     builds = name.type == "new"
-    candidates = w.term(f.MEMBER, f.CONSTRUCTORS if builds else f.METHOD_SPACE + w.text(name), base)
-    referred = w.term(f.SPECIAL, (j.REFERRED, None), candidates, expected)
-    w.use("references", referred, name, node, f.OPTIONAL if builds else 0)
+    candidates = w.term(f.Member(f.CONSTRUCTORS if builds else f.METHOD_SPACE + w.text(name), base))
+    referred = w.term(f.Special(j.REFERRED, None, (candidates, expected)))
+    w.use(f.REFERENCES, referred, name, node, f.OPTIONAL if builds else 0)
     return (
         base if builds else candidates
     )  # which of them is meant depends on the call that this is an argument of

@@ -33,9 +33,9 @@ def announce(w: Walk, nodes: list[Node], parent: str, scope: str | None) -> dict
             keys[node.id] = key = w.define(
                 f.CLASS, KINDS[node.type], w.text(name), parent, members.flags_of(node)
             )
-            w.declare(entry := f.TYPE_SPACE + w.text(name), w.term(f.DEFINED, key))
+            w.declare(entry := f.TYPE_SPACE + w.text(name), w.term(f.Defined(key)))
             if scope is not None:
-                w.scopes.setdefault(scope, {}).setdefault(entry, w.term(f.DEFINED, key))
+                w.scopes.setdefault(scope, {}).setdefault(entry, w.term(f.Defined(key)))
     return keys
 
 
@@ -54,24 +54,22 @@ def declaration(w: Walk, node: Node, key: str) -> None:
                     for part in parts(clause)
                     for each in (parts(part) if part.type == "type_list" else [part])
                 ]
-                bases += [
-                    w.term(f.TYPE_OF, None, types.typed(w, each, "inherits")) for each in listed
-                ]
+                bases += [w.term(f.TypeOf(types.typed(w, each, f.INHERITS))) for each in listed]
             elif clause.type == "permits":
                 w.lower(clause)
         inherits = bool(bases)
         if not node.child_by_field_name("superclass"):
             this = (
-                [w.term(f.INSTANCE, None, w.term(f.DEFINED, key))]
+                [w.term(f.Instance(w.term(f.Defined(key))))]
                 if node.type == "enum_declaration"
                 else []
             )
             bases.insert(
                 0,
                 w.term(
-                    f.TYPE_OF,
-                    None,
-                    w.term(f.BUILTIN, _IMPLIED_BASES.get(node.type, j.OBJECT), *this),
+                    f.TypeOf(
+                        w.term(f.Builtin(_IMPLIED_BASES.get(node.type, j.OBJECT), tuple(this)))
+                    )
                 ),
             )
         is_interface = KINDS[node.type] == "interface"
@@ -89,17 +87,17 @@ def anonymous(w: Walk, base: int, name: Node, body: Node) -> int:
         count += 1
     key = w.define(f.CLASS, "class", f"{w.text(name)}${count}", w.owner)
     w.span(key, name, body, f"new {w.text(name)}()")
-    w.use("references", w.term(f.DEFINED, key), name)
+    w.use(f.REFERENCES, w.term(f.Defined(key)), name)
     _derive(w, key, base, name, body)
-    return w.term(f.INSTANCE, None, w.term(f.DEFINED, key))
+    return w.term(f.Instance(w.term(f.Defined(key))))
 
 
 def _derive(w: Walk, key: str, base: int, at: Node, body: Node) -> None:
-    w.amend(key, bases=(w.term(f.TYPE_OF, None, base),))
+    w.amend(key, bases=(w.term(f.TypeOf(base)),))
     with w.inside(key):
-        form, _, *operands = w.terms[base]
-        if form == f.INSTANCE:
-            w.use("inherits", operands[0], at)
+        instance = w.terms[base]
+        if type(instance) is f.Instance:
+            w.use(f.INHERITS, instance.type, at)
         _body(w, key, body, body, True)
 
 
@@ -111,7 +109,7 @@ def _body(w: Walk, key: str, whole: Node, body: Node | None, inherits: bool) -> 
         for each in (parts(node) if node.type == "enum_body_declarations" else [node])
     ]
     components = whole.child_by_field_name("parameters")
-    scope = ClassScope(key, w.term(f.TYPED, None, w.term(f.SELF, key)), inherits)
+    scope = ClassScope(key, w.term(f.Typed(w.term(f.SelfType(key)))), inherits)
     scope.names.update(members.names_of(w, [*nodes, *(parts(components) if components else ())]))
     if whole.type == "enum_declaration":
         scope.names.update(f.METHOD_SPACE + name for name in generated.OF_ENUMS)
@@ -135,7 +133,7 @@ def _constant(w: Walk, node: Node) -> None:
     if not name:
         return
     enum = w.classes[-1].key
-    value = w.term(f.INSTANCE, None, w.term(f.DEFINED, enum))
+    value = w.term(f.Instance(w.term(f.Defined(enum))))
     key = w.define(f.VARIABLE, "var", w.text(name), enum, f.STATIC, value)
     w.enter(enum, w.text(name), key)
     w.span(key, name, node, members.header(w, node, body), members.doc(w, node))

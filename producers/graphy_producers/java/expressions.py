@@ -25,7 +25,7 @@ def name(w: Walk, node: Node, flags: int = 0) -> int:
     elif flags & f.QUALIFIER and not is_known:
         as_type, is_type = w.places(f.TYPE_SPACE + text)
         places = as_type if is_type else [*places[:-1], *as_type]
-    return w.use("references", w.first(places), node, flags=flags)
+    return w.use(f.REFERENCES, w.first(places), node, flags=flags)
 
 
 def receiver(w: Walk, node: Node) -> int:
@@ -41,7 +41,7 @@ def enclosing(w: Walk, qualifier: Node, keyword: str) -> int:
     for at in reversed(range(len(w.classes))):
         if w.definitions[w.classes[at].key].name == text:
             return w.classes[at].this if keyword == "this" else members.superclass(w, at)
-    return w.term(f.SPECIAL, (j.BUILT, None), w.term(f.INSTANCE, None, receiver(w, qualifier)))
+    return w.term(f.Special(j.BUILT, None, (w.term(f.Instance(receiver(w, qualifier))),)))
 
 
 def base_of(w: Walk, node: Node, qualifier: Node) -> int:
@@ -63,17 +63,17 @@ def access(w: Walk, node: Node, flags: int = 0) -> int:
     text = w.text(field)
     if text[:1].isupper() and (package := _package(w, qualifier)):
         return w.use(
-            "references",
-            w.term(f.MEMBER, f.TYPE_SPACE + text, w.module(package)),
+            f.REFERENCES,
+            w.term(f.Member(f.TYPE_SPACE + text, w.module(package))),
             field,
             node,
             flags,
         )
     base = base_of(w, node, qualifier)
-    term = w.term(f.MEMBER, text, base)
+    term = w.term(f.Member(text, base))
     if flags & f.QUALIFIER and text[:1].isupper():
-        term = w.first([term, w.term(f.MEMBER, f.TYPE_SPACE + text, base)])
-    return w.use("references", term, field, node, flags)
+        term = w.first([term, w.term(f.Member(f.TYPE_SPACE + text, base))])
+    return w.use(f.REFERENCES, term, field, node, flags)
 
 
 def _package(w: Walk, node: Node) -> str:
@@ -110,9 +110,9 @@ def _binary(w: Walk, node: Node, expected: int) -> int:
     if operator in _TESTS:
         return w.primitive("boolean")
     return w.term(
-        f.SPECIAL,
-        (j.ARITHMETIC, False),
-        *([left] if operator in ("<<", ">>", ">>>") else [left, right]),
+        f.Special(
+            j.ARITHMETIC, False, tuple([left] if operator in ("<<", ">>", ">>>") else [left, right])
+        )
     )
 
 
@@ -128,8 +128,8 @@ def _sum(w: Walk, whole: Node) -> int:
         operands.append((content, w.lower(each) if content is None else f.NO_TERM))
     report_sum(w, whole, operands)
     if any(content is not None for content, _ in operands):
-        return w.term(f.BUILTIN, j.STRING)
-    return w.term(f.SPECIAL, (j.ARITHMETIC, True), *[term for _, term in operands])
+        return w.term(f.Builtin(j.STRING))
+    return w.term(f.Special(j.ARITHMETIC, True, tuple([term for _, term in operands])))
 
 
 def _operator(node: Node) -> str:
@@ -142,7 +142,7 @@ def _unary(w: Walk, node: Node, expected: int) -> int:
     return (
         w.primitive("boolean")
         if _operator(node) == "!"
-        else w.term(f.SPECIAL, (j.ARITHMETIC, False), operand)
+        else w.term(f.Special(j.ARITHMETIC, False, (operand,)))
     )
 
 
@@ -150,18 +150,18 @@ def _ternary(w: Walk, node: Node, expected: int) -> int:
     with w:
         w.field(node, "condition")
         arms = [w.field(node, arm, expected) for arm in ("consequence", "alternative")]
-    return w.term(f.SPECIAL, (j.EITHER, None), *arms)
+    return w.term(f.Special(j.EITHER, None, tuple(arms)))
 
 
 def _cast(w: Walk, node: Node, expected: int) -> int:
     listed = [w.lower(each) for each in node.children_by_field_name("type")]
-    target = listed[0] if len(listed) == 1 else w.term(f.BOTH, None, *listed)
+    target = listed[0] if len(listed) == 1 else w.term(f.Both(tuple(listed)))
     w.field(node, "value", target)
     return target
 
 
 def _index(w: Walk, node: Node, expected: int) -> int:
-    items = w.term(f.ELEMENT, None, w.field(node, "array"))
+    items = w.term(f.Element(w.field(node, "array")))
     w.field(node, "index")
     return items
 
@@ -177,13 +177,13 @@ def _new_array(w: Walk, node: Node, expected: int) -> int:
 
 def _items(w: Walk, node: Node, expected: int) -> int:
     for each in parts(node):
-        w.lower(each, w.term(f.ELEMENT, None, expected) if expected else f.NO_TERM)
+        w.lower(each, w.term(f.Element(expected)) if expected else f.NO_TERM)
     return expected
 
 
 def _string(w: Walk, node: Node, expected: int) -> int:
     bridges.string(w, types.string_content(w, node) or "", node)
-    return w.term(f.BUILTIN, j.STRING)
+    return w.term(f.Builtin(j.STRING))
 
 
 def _integer(w: Walk, node: Node, expected: int) -> int:
@@ -210,7 +210,7 @@ HANDLERS: dict[str, Lower] = {
     "array_creation_expression": _new_array,
     "array_initializer": _items,
     "class_literal": lambda w, node, expected: w.term(
-        f.BUILTIN, "java.lang.Class", w.lower(first_part(node))
+        f.Builtin("java.lang.Class", (w.lower(first_part(node)),))
     ),
     "string_literal": _string,
     "character_literal": lambda w, node, expected: w.primitive("char"),

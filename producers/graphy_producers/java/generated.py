@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from graphy_producers import facts as f
+from graphy_producers import ids
 from graphy_producers import java as j
-from graphy_producers.facts import ids
 from graphy_producers.java import members, types
 from graphy_producers.java.walk import Walk
 
@@ -31,7 +31,7 @@ def complete(
     this = members.built_by(w, owner)
     if whole.type == "enum_declaration":
         _method(w, owner, "values", (), w.array(this), flags=f.STATIC)
-        _method(w, owner, "valueOf", (w.term(f.BUILTIN, j.STRING),), this, flags=f.STATIC)
+        _method(w, owner, "valueOf", (w.term(f.Builtin(j.STRING)),), this, flags=f.STATIC)
     if components is not None:
         for each in components:
             _method(w, owner, w.text(each.name), (), each.whole(w), field=w.text(each.name))
@@ -61,7 +61,7 @@ def _of_lombok(w: Walk, owner: str, asked: set[str], fields: list[Node]) -> None
         if asked & {"Builder", "SuperBuilder"}
         else ""
     )
-    building = w.term(f.INSTANCE, None, w.term(f.DEFINED, builder)) if builder else f.NO_TERM
+    building = w.term(f.Instance(w.term(f.Defined(builder)))) if builder else f.NO_TERM
     if builder:
         _method(w, owner, "builder", (), building, flags=f.STATIC)
         _method(w, owner, "toBuilder", (), building)
@@ -70,7 +70,7 @@ def _of_lombok(w: Walk, owner: str, asked: set[str], fields: list[Node]) -> None
         w.enter(owner, "log", w.define(f.VARIABLE, "", "log", owner, f.GENERATED | f.PRIVATE))
     if asked & _CONSTRUCTS:
         key = w.define(f.FUNCTION, "", "<constructor>", owner, f.CONSTRUCTOR | f.GENERATED)
-        w.amend(key, signatures=(((("rest", f.REST, f.NO_TERM, False),), this, ()),))
+        w.amend(key, signatures=(f.Signature((f.Parameter("rest", f.REST, f.NO_TERM),), this),))
         w.enter(owner, f.CONSTRUCTORS, key)
     for node in fields:
         is_static = members.flags_of(node) & f.STATIC
@@ -117,17 +117,16 @@ def _method(
 ) -> None:
     """Unless one with as many parameters is written."""
     entry = w.scopes.get(scope, {}).get(f.METHOD_SPACE + name, f.NOTHING)
-    form, _, *arms = w.terms[entry]
-    written = [
-        w.definitions[w.terms[arm][1]].signatures for arm in (arms if form == f.JOIN else [entry])
-    ]
-    if any(
-        len(declared) == len(parameters) for signatures in written for declared, _, _ in signatures
-    ):
+    found = w.terms[entry]
+    overloads = found.arms if type(found) is f.Join else (entry,)
+    written = [w.definitions[key].signatures for arm in overloads if (key := w.key_of(arm))]
+    if any(len(each.parameters) == len(parameters) for listed in written for each in listed):
         return
     key = w.define(
         f.FUNCTION, "var" if field else "", field or name, w.classes[-1].key, flags | f.GENERATED
     )
-    declared = tuple([(str(at), f.POSITIONAL, each, False) for at, each in enumerate(parameters)])
-    w.amend(key, signatures=((declared, result, ()),))
+    declared = tuple(
+        [f.Parameter(str(at), f.POSITIONAL, each) for at, each in enumerate(parameters)]
+    )
+    w.amend(key, signatures=(f.Signature(declared, result),))
     w.enter(scope, f.METHOD_SPACE + name, key)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from graphy_producers import facts as f
-from graphy_producers.facts import ids
+from graphy_producers import ids
 from graphy_producers.java import types
 from graphy_producers.java.walk import Walk
 from graphy_producers.syntax.trees import parts
@@ -25,7 +25,7 @@ class Declared(NamedTuple):
 
     name: Node
     written: str  # its type
-    passing: int
+    passing: f.Passing
     value: int  # of one argument
 
     def whole(self, w: Walk) -> int:
@@ -122,8 +122,8 @@ def signature(
     w: Walk, declared: list[Declared], result: int, own: tuple[int, ...] = ()
 ) -> tuple[f.Signature]:
     return (
-        (
-            tuple([(w.text(each.name), each.passing, each.value, False) for each in declared]),
+        f.Signature(
+            tuple([f.Parameter(w.text(each.name), each.passing, each.value) for each in declared]),
             result,
             own,
         ),
@@ -132,15 +132,15 @@ def signature(
 
 def built_by(w: Walk, key: str) -> int:
     """What the constructors of a class give."""
-    own = [w.term(f.TYPED, None, each) for each in w.definitions[key].type_parameters]
-    return w.term(f.INSTANCE, None, w.term(f.DEFINED, key), *own)
+    own = [w.term(f.Typed(each)) for each in w.definitions[key].type_parameters]
+    return w.term(f.Instance(w.term(f.Defined(key)), tuple(own)))
 
 
 def construct(
     w: Walk, made: int, at: Node, arguments: Node | None, flags: int, expected: int = f.NO_TERM
 ) -> int:
     """The call of the constructor that these arguments choose."""
-    return invoke(w, w.term(f.MEMBER, f.CONSTRUCTORS, made), at, None, arguments, expected, flags)
+    return invoke(w, w.term(f.Member(f.CONSTRUCTORS, made)), at, None, arguments, expected, flags)
 
 
 def invoke(
@@ -156,14 +156,14 @@ def invoke(
     values, slot = w.arguments(
         parts(arguments) if arguments else (), lambda node: _needs_context(w, node)
     )
-    callee = w.term(f.CHOSEN, (), candidates, *values)
+    callee = w.term(f.Chosen(candidates, tuple(values)))
     text = (
         " ".join(w.between(max(whole.start_byte, name.end_byte - 120), name.end_byte).split())
         if whole
         else ""
     )
-    w.site("calls", callee, w.text(name), text or w.text(name), name, flags)
-    return w.call(callee, [*values, *explicit], slot, (f.TYPE_ARGUMENT,) * len(explicit), expected)
+    w.site(f.CALLS, callee, w.text(name), text or w.text(name), name, flags)
+    return w.call(f.Call(callee, tuple(values), type_arguments=explicit), slot, expected)
 
 
 def _needs_context(w: Walk, node: Node) -> bool:
@@ -269,4 +269,4 @@ def superclass(w: Walk, scope: int = -1) -> int:
     """`super`, in one of the enclosing classes."""
     if not w.classes:
         return f.NO_TERM
-    return w.term(f.SUPER, None, w.classes[scope].this, w.term(f.DEFINED, w.classes[scope].key))
+    return w.term(f.Super(w.classes[scope].this, w.term(f.Defined(w.classes[scope].key))))

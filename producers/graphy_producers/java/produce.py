@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import java as j
-from graphy_producers.facts.ids import segment
+from graphy_producers.ids import segment
 from graphy_producers.java import calls, classes, expressions, members, statements, types
 from graphy_producers.java.walk import ClassScope, Walk
 from graphy_producers.syntax.blocks import Lower, handlers
@@ -97,14 +97,14 @@ def _import(w: Walk, node: Node) -> None:
             else w.qualified([*names, last])[-1]
         )
         (w.static_on_demand if "static" in kinds else w.on_demand).append(term)
-        w.site("imports", term, last, w.brief(written), nodes[-1])
+        w.site(f.IMPORTS, term, last, w.brief(written), nodes[-1])
         return
     if not names:
         return
     if "static" in kinds:
         holder = w.qualified(names)[-1]
         found = {
-            space + last: w.term(f.MEMBER, space + last, holder)
+            space + last: w.term(f.Member(space + last, holder))
             for space in (f.METHOD_SPACE, "", f.TYPE_SPACE)
         }
         if (
@@ -116,7 +116,7 @@ def _import(w: Walk, node: Node) -> None:
     for name, term in found.items():
         is_in_doubt = "static" in kinds and name.startswith(f.TYPE_SPACE)
         (w.static_types if is_in_doubt else w.imported).setdefault(name, []).append(term)
-    w.site("imports", w.first(list(found.values())), last, w.brief(written), nodes[-1], alias=last)
+    w.site(f.IMPORTS, w.first(list(found.values())), last, w.brief(written), nodes[-1], alias=last)
 
 
 def _implicit_class(w: Walk, nodes: list[Node], path: str) -> None:
@@ -131,7 +131,7 @@ def _implicit_class(w: Walk, nodes: list[Node], path: str) -> None:
         None  # so that a namesake in another folder gets ids of its own
     )
     scope = ClassScope(
-        key, w.term(f.TYPED, None, w.term(f.SELF, key)), False, set(members.names_of(w, nodes))
+        key, w.term(f.Typed(w.term(f.SelfType(key)))), False, set(members.names_of(w, nodes))
     )
     with w:
         w.open_class(scope)

@@ -28,7 +28,7 @@ def _declared_type(w: Walk, node: Node, written: Node | None) -> int | None:
 
 def _variable(w: Walk, declared: int | None, declarator: Node, name: Node) -> int:
     if declared is None:
-        value = w.term(f.HELD, None, w.field(declarator, "value"))
+        value = w.term(f.Held(w.field(declarator, "value")))
         w.declare(w.text(name), value)
     else:
         w.declare(w.text(name), value := w.array(declared, types.dimensions(w, declarator)))
@@ -54,8 +54,8 @@ def _resource(w: Walk, node: Node, expected: int) -> int:
 
 
 def _implicit(w: Walk, method: str, receiver: int, at: Node) -> None:
-    callee = w.term(f.CHOSEN, (), w.term(f.MEMBER, f.METHOD_SPACE + method, receiver))
-    w.site("calls", callee, method, w.brief(at), at, f.IMPLICIT)
+    callee = w.term(f.Chosen(w.term(f.Member(f.METHOD_SPACE + method, receiver))))
+    w.site(f.CALLS, callee, method, w.brief(at), at, f.IMPLICIT)
 
 
 def _for_each(w: Walk, node: Node, expected: int) -> int:
@@ -65,11 +65,7 @@ def _for_each(w: Walk, node: Node, expected: int) -> int:
     with w:
         if name and written:
             _implicit(w, "iterator", items, written)
-            value = (
-                w.term(f.HELD, None, w.term(f.ELEMENT, None, items))
-                if declared is None
-                else declared
-            )
+            value = w.term(f.Held(w.term(f.Element(items)))) if declared is None else declared
             w.declare(w.text(name), w.array(value, types.dimensions(w, node)))
         w.field(node, "body")
     return f.NO_TERM
@@ -82,7 +78,7 @@ def _caught(w: Walk, node: Node, expected: int) -> int:
     if name := node.child_by_field_name("name"):
         w.declare(
             w.text(name),
-            listed[0] if len(listed) == 1 else w.term(f.SPECIAL, (j.EITHER, None), *listed),
+            listed[0] if len(listed) == 1 else w.term(f.Special(j.EITHER, None, tuple(listed))),
         )
     return f.NO_TERM
 
@@ -123,7 +119,7 @@ def _record_pattern(w: Walk, node: Node, expected: int) -> int:
     written, *_, body = parts(node)
     record = types.typed(w, written)
     for position, each in enumerate(parts(body)):
-        w.lower(each, w.term(f.MEMBER, f"<{position}>", record))
+        w.lower(each, w.term(f.Member(f"<{position}>", record)))
     return f.NO_TERM
 
 
@@ -141,7 +137,7 @@ def _switch(w: Walk, node: Node, expected: int) -> int:
                         w.yielded.append(w.lower(first_part(each), expected))
                     else:
                         w.lower(each)
-    value = w.term(f.SPECIAL, (j.EITHER, None), *w.yielded)
+    value = w.term(f.Special(j.EITHER, None, tuple(w.yielded)))
     w.subject, w.yielded = outer
     return value
 
@@ -154,7 +150,7 @@ def _label(w: Walk, node: Node, expected: int) -> int:
             and name != "default"
         ):
             places, _ = w.places(name)  # an enum's constants are in scope in its cases
-            w.use("references", w.first([w.term(f.MEMBER, name, w.subject), *places]), each)
+            w.use(f.REFERENCES, w.first([w.term(f.Member(name, w.subject)), *places]), each)
         else:
             w.lower(each, w.subject)
     return f.NO_TERM

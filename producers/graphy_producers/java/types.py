@@ -16,7 +16,7 @@ _SCOPED = ("scoped_type_identifier", "scoped_identifier", "generic_type", "annot
 _TABLES = ("Table", "TableName", "SecondaryTable", "JoinTable", "CollectionTable")
 
 
-def typed(w: Walk, node: Node | None, edge: str = "references") -> int:
+def typed(w: Walk, node: Node | None, edge: f.EdgeType = f.REFERENCES) -> int:
     """`edge` is how the type itself is used. Its qualifiers and arguments are only mentioned."""
     if not node:
         return f.NO_TERM
@@ -28,24 +28,23 @@ def typed(w: Walk, node: Node | None, edge: str = "references") -> int:
     if node.type == "generic_type":
         name, *_, arguments = parts(node)
         value = w.term(
-            f.INSTANCE,
-            None,
-            type_name(w, name, edge),
-            *[w.lower(each) for each in parts(arguments)],
+            f.Instance(
+                type_name(w, name, edge), tuple([w.lower(each) for each in parts(arguments)])
+            )
         )
         unbounded = tuple([at for at, each in enumerate(parts(arguments)) if w.text(each) == "?"])
-        return w.term(f.SPECIAL, (j.CAPTURED, unbounded), value) if unbounded else value
+        return w.term(f.Special(j.CAPTURED, unbounded, (value,))) if unbounded else value
     if node.type in (
         "type_identifier",
         "identifier",
         "scoped_type_identifier",
         "scoped_identifier",
     ):
-        return w.term(f.INSTANCE, None, type_name(w, node, edge))
+        return w.term(f.Instance(type_name(w, node, edge)))
     return w.lower(node)
 
 
-def type_name(w: Walk, node: Node, edge: str = "references") -> int:
+def type_name(w: Walk, node: Node, edge: f.EdgeType = f.REFERENCES) -> int:
     """The type itself."""
     names = path_of(w, node)
     head = w.text(names[0])
@@ -55,12 +54,12 @@ def type_name(w: Walk, node: Node, edge: str = "references") -> int:
     else:
         terms = [w.first(places)]
         for name in names[1:]:
-            terms.append(w.term(f.MEMBER, f.TYPE_SPACE + w.text(name), terms[-1]))
+            terms.append(w.term(f.Member(f.TYPE_SPACE + w.text(name), terms[-1])))
     for name, term in zip(names[:-1], terms, strict=False):
         if term:
-            w.use("references", term, name, flags=f.QUALIFIER)
-    form, key, *_ = w.terms[terms[-1]]
-    if form != f.DEFINED or w.definitions[key].sort != f.TYPE_PARAMETER:
+            w.use(f.REFERENCES, term, name, flags=f.QUALIFIER)
+    key = w.key_of(terms[-1])
+    if not key or w.definitions[key].sort != f.TYPE_PARAMETER:
         w.use(edge, terms[-1], names[-1], node)
     return terms[-1]
 
@@ -127,16 +126,16 @@ def declare_parameters(w: Walk, node: Node | None, owner: str) -> tuple[int, ...
         bound = (
             bounds[0]
             if len(bounds) == 1
-            else w.term(f.BOTH, None, *bounds)
+            else w.term(f.Both(tuple(bounds)))
             if bounds
             else f.NO_TERM
         )
         # Where a call does not say what it stands for, that is unknown, and not Object.
-        w.amend(key, value=bound or w.term(f.BUILTIN, j.OBJECT), bases=(bound,))
-    return tuple([w.term(f.DEFINED, key) for key in keys])
+        w.amend(key, value=bound or w.term(f.Builtin(j.OBJECT)), bases=(bound,))
+    return tuple([w.term(f.Defined(key)) for key in keys])
 
 
-def annotate(w: Walk, node: Node, edge: str = "decorates") -> int:
+def annotate(w: Walk, node: Node, edge: f.EdgeType = f.DECORATES) -> int:
     name, arguments = node.child_by_field_name("name"), node.child_by_field_name("arguments")
     if not name:
         return f.NO_TERM
@@ -146,8 +145,8 @@ def annotate(w: Walk, node: Node, edge: str = "decorates") -> int:
         key = argument.child_by_field_name("key")
         if key:
             w.use(
-                "references",
-                w.term(f.MEMBER, f.METHOD_SPACE + w.text(key), annotation),
+                f.REFERENCES,
+                w.term(f.Member(f.METHOD_SPACE + w.text(key), annotation)),
                 key,
                 flags=f.OPTIONAL,
             )
@@ -180,7 +179,7 @@ def _wildcard(w: Walk, node: Node, expected: int) -> int:
     """What is read from `? super T` could be any object, but a lambda written for it is given a `T`."""
     lowered = [(each.type, w.lower(each)) for each in parts(node) if each.type != "super"]
     return next(
-        (term for kind, term in lowered if kind not in ANNOTATIONS), w.term(f.BUILTIN, j.OBJECT)
+        (term for kind, term in lowered if kind not in ANNOTATIONS), w.term(f.Builtin(j.OBJECT))
     )
 
 
@@ -190,7 +189,7 @@ HANDLERS: dict[str, Lower] = {
         ("type_identifier", "scoped_type_identifier", "generic_type", "annotated_type"),
         lambda w, node, expected: typed(w, node),
     ),
-    **dict.fromkeys(ANNOTATIONS, lambda w, node, expected: annotate(w, node, "references")),
+    **dict.fromkeys(ANNOTATIONS, lambda w, node, expected: annotate(w, node, f.REFERENCES)),
     "void_type": lambda w, node, expected: f.NOTHING,
     "array_type": _array,
     "wildcard": _wildcard,

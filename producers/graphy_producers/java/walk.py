@@ -43,11 +43,11 @@ class Walk(Blocks):
         self.classes.append(scope)
 
     def primitive(self, name: str) -> int:
-        return self.term(f.BUILTIN, j.PRIMITIVE + name)
+        return self.term(f.Builtin(j.PRIMITIVE + name))
 
     def array(self, items: int, dimensions: int = 1) -> int:
         for _ in range(dimensions):
-            items = self.term(f.BUILTIN, f.ARRAY, items)
+            items = self.term(f.Builtin(f.ARRAY, (items,)))
         return items
 
     def variable(self, name: str) -> int | None:
@@ -71,18 +71,20 @@ class Walk(Blocks):
                 return [*(found if is_member else ()), block[name]], True
             if _CLASS in block:
                 scope = self.classes[block[_CLASS]]
-                receiver = self.term(f.DEFINED, scope.key) if is_type else scope.this
+                receiver = self.term(f.Defined(scope.key)) if is_type else scope.this
                 if name in scope.names:
-                    return [*found, self.term(f.MEMBER, name, receiver)], True
+                    return [*found, self.term(f.Member(name, receiver))], True
                 if scope.inherits or name.startswith(f.METHOD_SPACE):
-                    found.append(self.term(f.MEMBER, name, receiver))
+                    found.append(self.term(f.Member(name, receiver)))
         if name in self.imported:
             return [*found, self.join(self.imported[name])], True
         if name in self.static_types:
             imported = self.join(self.static_types[name])
             return [
                 *found,
-                self.term(f.FIRST, True, imported, self.first(self._beyond_imports(name))),
+                self.term(
+                    f.First((imported, self.first(self._beyond_imports(name))), unread_counts=True)
+                ),
             ], True
         return [*found, *self._beyond_imports(name)], False
 
@@ -92,9 +94,9 @@ class Walk(Blocks):
                 [self.module(f.OWN_SCOPE), *self.on_demand] if name.startswith(f.TYPE_SPACE) else []
             )
             members = [
-                self.term(f.MEMBER, name, holder) for holder in (*holders, *self.static_on_demand)
+                self.term(f.Member(name, holder)) for holder in (*holders, *self.static_on_demand)
             ]
-            self._outer[name] = [*members, self.term(f.GLOBAL, name)]
+            self._outer[name] = [*members, self.term(f.Global(name))]
         return self._outer[name]
 
     def named(self, name: str) -> int:
@@ -106,7 +108,7 @@ class Walk(Blocks):
         count = package_length(names)
         terms, term = [f.NO_TERM] * count, self.module(".".join(names[:count]))
         for name in names[count:]:
-            terms.append(term := self.term(f.MEMBER, f.TYPE_SPACE + name, term))
+            terms.append(term := self.term(f.Member(f.TYPE_SPACE + name, term)))
         return terms
 
 

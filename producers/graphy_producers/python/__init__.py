@@ -22,9 +22,6 @@ TRUTH_VALUES: Final = {
 FIXTURE: Final = 1024  # a definition flag
 
 # Operations of special terms.
-OPERATOR: Final = "operator"
-ASYNC_ELEMENT: Final = "async element"
-SENT: Final = "sent"  # what a `yield` gives back, from the declared generator
 REQUEST: Final = "request fixture"
 AUTOUSED: Final = "autouse fixtures"
 

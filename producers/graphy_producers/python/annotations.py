@@ -24,10 +24,10 @@ def annotated(w: Walk, node: Node | None) -> int:
     if not node:
         return f.NO_TERM
     with w.owned_by(w.owner, f.TYPE_ONLY):
-        return w.term(f.TYPED, None, type_of(w, node))
+        return w.term(f.Typed(type_of(w, node)))
 
 
-def type_of(w: Walk, node: Node, edge: str = "references", flags: int = 0) -> int:
+def type_of(w: Walk, node: Node, edge: f.EdgeType = f.REFERENCES, flags: int = 0) -> int:
     kind = node.type
     if kind == "identifier":
         return _name(w, node, edge, flags)
@@ -36,51 +36,55 @@ def type_of(w: Walk, node: Node, edge: str = "references", flags: int = 0) -> in
         return type_of(w, inner[0], edge, flags)
     if kind in ("attribute", "member_type") and len(inner) == 2:
         base, name = type_of(w, inner[0], flags=f.QUALIFIER), w.text(inner[1])
-        term = w.term(f.MEMBER, name, base)
+        term = w.term(f.Member(name, base))
         w.site(edge, term, name, w.brief(node), inner[1], flags)
         return _own_class(w) if name == "Self" and w.scope.class_scope else term
     if kind == "generic_type" and len(inner) == 2:
         return _application(w, inner[0], parts(inner[1]), edge)
     if kind == "subscript" and inner:
         return _application(w, inner[0], inner[1:], edge)
-    if edge != "references":
+    if edge != f.REFERENCES:
         return use(w, node, edge)
     if kind == "union_type" or (
         kind == "binary_operator" and (bar := node.child(1)) and bar.type == "|"
     ):
         return w.join([type_of(w, child) for child in inner])
     if kind in ("list", "tuple"):
-        return w.term(f.TUPLE, None, *[type_of(w, child) for child in inner])
+        return w.term(f.Tuple(tuple([type_of(w, child) for child in inner])))
     if kind == "string":
         return _quoted(w, node)
-    return w.term(f.LITERAL, "...") if kind == "ellipsis" else w.expr(node)
+    return w.term(f.Literal("...")) if kind == "ellipsis" else w.expr(node)
 
 
 def _own_class(w: Walk) -> int:
     assert w.scope.class_scope
-    return w.term(f.SELF, w.scope.class_scope.key)
+    return w.term(f.SelfType(w.scope.class_scope.key))
 
 
-def _name(w: Walk, node: Node, edge: str, flags: int) -> int:
+def _name(w: Walk, node: Node, edge: f.EdgeType, flags: int) -> int:
     name, scope = w.text(node), w.scope
-    term, is_node = scope.read(name) if edge == "inherits" else scope.read_forward(name)
-    if scope.kind is Kind.CLASS and name in scope.env and w.form(term) == f.DEFINED:
-        _, key = w.terms[term]
-        if w.definitions[key].sort == f.FUNCTION or name in scope.declared:
-            term, is_node = scope.read_unshadowed(name)
-    if is_node or edge != "references":
+    term, is_node = scope.read(name) if edge == f.INHERITS else scope.read_forward(name)
+    key = w.key_of(term) if scope.kind is Kind.CLASS and name in scope.env else None
+    if key and (w.definitions[key].sort == f.FUNCTION or name in scope.declared):
+        term, is_node = scope.read_unshadowed(name)
+    if is_node or edge != f.REFERENCES:
         w.site(edge, term, name, name, node, flags)
     return _own_class(w) if name == "Self" and scope.class_scope else term
 
 
-def _application(w: Walk, base_node: Node, nodes: list[Node], edge: str) -> int:
+def _application(w: Walk, base_node: Node, nodes: list[Node], edge: f.EdgeType) -> int:
     base, name = type_of(w, base_node, edge), w.last_name(base_node)
     if name == "Literal":
         return w.term(
-            f.APPLY,
-            None,
-            base,
-            *[_index(w, (node.type == "type" and first_part(node)) or node) for node in nodes],
+            f.Apply(
+                base,
+                tuple(
+                    [
+                        _index(w, (node.type == "type" and first_part(node)) or node)
+                        for node in nodes
+                    ]
+                ),
+            )
         )
     arguments = [type_of(w, node) for node in (nodes[:1] if name == "Annotated" else nodes)]
     if name == "Annotated":  # its metadata is code that frameworks run, such as `Depends(provider)`
@@ -88,7 +92,7 @@ def _application(w: Walk, base_node: Node, nodes: list[Node], edge: str) -> int:
         for node in nodes[1:]:
             w.expr(node)
         w.site_flags = flags
-    return w.term(f.APPLY, None, base, *arguments)
+    return w.term(f.Apply(base, tuple(arguments)))
 
 
 def _quoted(w: Walk, node: Node) -> int:
@@ -123,9 +127,9 @@ def _subscript(w: Walk, node: Node) -> int:
             nodes and nodes[0].type == "string" and w.last_name(base_node).islower()
         ):
             return type_of(w, node)
-    base = use(w, base_node, "references")
+    base = use(w, base_node, f.REFERENCES)
     w.implicit("__getitem__", base, node)
-    return w.term(f.APPLY, None, base, *[_index(w, child) for child in nodes])
+    return w.term(f.Apply(base, tuple([_index(w, child) for child in nodes])))
 
 
 def _index(w: Walk, node: Node) -> int:
@@ -134,9 +138,9 @@ def _index(w: Walk, node: Node) -> int:
         kind in ("integer", "unary_operator")
         and (text := w.text(node)).removeprefix("-").isdecimal()
     ):
-        return w.term(f.LITERAL, int(text[:9]))
+        return w.term(f.Literal(int(text[:9])))
     term = w.literal(node)
-    return w.term(f.BUILTIN, "builtins.slice") if kind == "slice" else term
+    return w.term(f.Builtin("builtins.slice")) if kind == "slice" else term
 
 
 HANDLERS: dict[str, Lower] = {"subscript": _subscript}

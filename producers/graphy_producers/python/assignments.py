@@ -68,8 +68,8 @@ def _names(target: Node) -> Iterator[Node]:
 def _filled_variable(w: Walk, target: Node) -> str:
     """`TABLE[key] = handler` at the top of a module makes TABLE depend on the handler."""
     base = target.child(0) if target.type == "subscript" and w.scope.holds_nodes else None
-    form, key, *_ = w.terms[w.scope.env.get(w.text(base), f.NO_TERM) if base else f.NO_TERM]
-    return str(key) if form == f.DEFINED and w.definitions[key].sort == f.VARIABLE else w.owner
+    key = w.key_of(w.scope.env.get(w.text(base), f.NO_TERM)) if base else None
+    return key if key and w.definitions[key].sort == f.VARIABLE else w.owner
 
 
 def _owned(w: Walk, owners: list[str], lower: Callable[[], int]) -> int:
@@ -80,18 +80,19 @@ def _owned(w: Walk, owners: list[str], lower: Callable[[], int]) -> int:
     term = lower()
     w.owner = outer
     if others and len(others) * (len(w.sites) - start) <= _MAX_SHARED_SITES:
-        w.sites += [(owner, *site[1:]) for owner in others for site in w.sites[start:]]
+        w.sites += [f.replace(site, owner=owner) for owner in others for site in w.sites[start:]]
     return term
 
 
 def _note_special(w: Walk, name: str, key: str, source: Node, value: int) -> None:
-    if w.last_name(source) in _TYPE_VARIABLES and w.form(value) == f.CALL:
-        _, keywords, _, *arguments = w.terms[value]
+    call = w.terms[value]
+    if type(call) is f.Call and w.last_name(source) in _TYPE_VARIABLES:
+        keywords, arguments = call.keywords, call.arguments
         positional = len(arguments) - len(keywords)
         named = dict(zip(keywords, arguments[positional:], strict=True))
         bounds = [named["bound"]] if "bound" in named else arguments[1:positional]
-        bound = w.term(f.TYPED, None, w.join(bounds)) if bounds else f.NO_TERM
-        default = (w.term(f.TYPED, None, named["default"]),) if "default" in named else ()
+        bound = w.term(f.Typed(w.join(bounds))) if bounds else f.NO_TERM
+        default = (w.term(f.Typed(named["default"])),) if "default" in named else ()
         w.amend(key, sort=f.TYPE_PARAMETER, value=bound, bases=default)
     elif name == "pytestmark":
         w.scope.marks += [source] if source.type == "call" else parts(source)
@@ -104,7 +105,7 @@ def _note_special(w: Walk, name: str, key: str, source: Node, value: int) -> Non
     elif name == "pytest_plugins" and w.scope is w.top:
         listed = [w.terms[term] for term in listed_names(w, source)]
         w.scopes[f.TOP][PLUGINS] = w.join(
-            [w.module(text) for form, text, *_ in listed if form == f.LITERAL]
+            [w.module(str(each.value)) for each in listed if type(each) is f.Literal]
         )
 
 
@@ -119,7 +120,7 @@ def _augmented(w: Walk, node: Node) -> None:
     with w.owned_by(key or w.owner):
         start = len(w.sites)
         current = w.expr(left)
-        if is_variable and w.form(current) == f.DEFINED:
+        if is_variable and w.form(current) is f.Defined:
             del w.sites[start:]  # it would only say that the variable depends on itself
         result = operation(
             w, OPERATORS[operator.type[:-1]], current, w.expr(right), operator, in_place=True
@@ -145,14 +146,14 @@ def _type_alias(w: Walk, node: Node) -> None:
     with w.owned_by(key, f.TYPE_ONLY), w.inside(Kind.INLINE, sees_class=True):
         parameters = type_parameters(w, generics, key)
         w.amend(key, type_parameters=parameters, value=type_of(w, right))
-    w.bind_definition(w.text(name), w.term(f.DEFINED, key))
+    w.bind_definition(w.text(name), w.term(f.Defined(key)))
 
 
 def _misread_assignment(w: Walk, node: Node, target: Node | None, right: Node | None) -> None:
     """The grammar takes `type(x).y = 1` for an alias of `(x).y`."""
     if keyword := node.child(0):
         callee, _ = w.scope.read("type")
-        w.site("calls", callee, "type", "type", keyword)
+        w.site(f.CALLS, callee, "type", "type", keyword)
     w.expr(right)
     if target:
         w.expr(target)

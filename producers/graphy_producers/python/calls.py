@@ -20,8 +20,9 @@ _CALLS_BY_NAME = frozenset({"super", "cast", "TypeVar", *_PROTOCOLS})
 
 def call(w: Walk, node: Node, is_used: bool = True) -> int:
     callee_node, *_, arguments = node.named_children
-    callee = (attribute if callee_node.type == "attribute" else use)(w, callee_node, "calls")
-    _, _, _, name, text, _, _, _, _ = w.sites[-1]
+    callee = (attribute if callee_node.type == "attribute" else use)(w, callee_node, f.CALLS)
+    site = w.sites[-1]
+    name, text = site.name, site.text
     nodes = arguments.named_children if arguments.type == "argument_list" else [arguments]
     is_special = name in _CALLS_BY_NAME
     values: list[int] = []
@@ -54,9 +55,9 @@ def call(w: Walk, node: Node, is_used: bool = True) -> int:
         if len(w.sites) > count:
             w.protocol_calls.append((text, count))
     if slot:
-        w.terms[slot] = (f.CALL, tuple(keywords), callee, *values)
+        w.terms[slot] = f.Call(callee, tuple(values), tuple(keywords))
         return slot
-    return w.term(f.CALL, tuple(keywords), callee, *values) if is_used else f.NO_TERM
+    return w.term(f.Call(callee, tuple(values), tuple(keywords))) if is_used else f.NO_TERM
 
 
 def _holds_type(callee: str, position: int, keywords: list[str]) -> bool:
@@ -73,10 +74,10 @@ def _super(w: Walk, arguments: list[int]) -> int:
         scope = scope.parent
     if len(arguments) == 2:
         start, receiver = arguments
-        return w.term(f.SUPER, None, receiver, start)
+        return w.term(f.Super(receiver, start))
     if not scope.class_scope:
         return f.NO_TERM
-    return w.term(f.SUPER, None, scope.receiver_term, w.term(f.DEFINED, scope.class_scope.key))
+    return w.term(f.Super(scope.receiver_term, w.term(f.Defined(scope.class_scope.key))))
 
 
 HANDLERS: dict[str, Lower] = {"call": call, "lambda": lambda_function}

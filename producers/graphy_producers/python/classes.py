@@ -45,7 +45,7 @@ def class_definition(w: Walk, node: Node, decorators: list[Node] | None = None) 
                 _lower(w, node, key, decorators)
         else:
             _lower(w, node, key, decorators)
-    w.bind_definition(name, w.term(f.DEFINED, key))
+    w.bind_definition(name, w.term(f.Defined(key)))
 
 
 def _lower(w: Walk, node: Node, key: str, decorators: list[Node]) -> None:
@@ -58,7 +58,7 @@ def _lower(w: Walk, node: Node, key: str, decorators: list[Node]) -> None:
             if w.last_name(base.child(0)) == "metaclass":
                 entries[METACLASS] = value
         elif base.type != "dictionary_splat":
-            bases.append(type_of(w, base, "inherits"))
+            bases.append(type_of(w, base, f.INHERITS))
     is_protocol = bool(superclasses and _PROTOCOL.search(w.text(superclasses)))
     w.amend(key, bases=tuple(bases), flags=f.STRUCTURAL if is_protocol else 0)
     with w.inside(Kind.CLASS, key) as scope:
@@ -69,9 +69,9 @@ def _lower(w: Walk, node: Node, key: str, decorators: list[Node]) -> None:
                 entries[w.mangled(name)] = scope.unnarrowed(term)
     _add_fields(w, scope, entries)
     if superclasses and any(w.last_name(base) == "NamedTuple" for base in parts(superclasses)):
-        entries[FIELDS] = w.term(f.TUPLE, None, *scope.declared.values())
+        entries[FIELDS] = w.term(f.Tuple(tuple(scope.declared.values())))
     if any(w.last_name(d) in _GENERATE_INIT and "init=False" not in w.text(d) for d in decorators):
-        entries.setdefault("__init__", w.term(f.UNKNOWN, "generated"))
+        entries.setdefault("__init__", w.term(f.Unknown("generated")))
 
 
 def _add_fields(w: Walk, scope: Scope, entries: dict[str, int]) -> None:
@@ -80,11 +80,10 @@ def _add_fields(w: Walk, scope: Scope, entries: dict[str, int]) -> None:
         if not field.flags & f.ANNOTATED:
             w.amend(key, value=w.join_items(values))
         if name not in entries:
-            entries[name] = w.term(f.DEFINED, key)
+            entries[name] = w.term(f.Defined(key))
             continue
         del w.spans[key]  # the class body has the node already
-        if w.form(entries[name]) == f.DEFINED:
-            _, body_key = w.terms[entries[name]]
+        if body_key := w.key_of(entries[name]):
             in_body = w.definitions[body_key]
             if in_body.sort == f.VARIABLE and not in_body.flags & f.ANNOTATED:
                 assigned = w.definitions[key].value

@@ -56,10 +56,11 @@ def _tested(w: Walk, node: Node | None) -> tuple[int, Env, Env]:
 def _class_test(w: Walk, node: Node, term: int) -> tuple[Env, Env] | None:
     arguments = node.child_by_field_name("arguments")
     subject = first_part(arguments) if arguments else None
-    if not subject or w.form(term) != f.CALL or not (path := path_of(w, subject)):
+    call = w.terms[term]
+    if not subject or type(call) is not f.Call or not (path := path_of(w, subject)):
         return None
-    _, keywords, _, *values = w.terms[term]
-    if len(values) <= len(keywords):
+    values = call.arguments
+    if len(values) <= len(call.keywords):
         return None
     if w.last_name(node) == "isinstance" and len(values) == 2:
         value, classes = values
@@ -67,7 +68,7 @@ def _class_test(w: Walk, node: Node, term: int) -> tuple[Env, Env] | None:
     if w.last_name(node) == "issubclass" and len(values) == 2:
         value, classes = values
         held, _ = w.scope.narrow(
-            path, value, _guard(w, w.term(f.APPLY, None, w.term(f.GLOBAL, "type"), classes))
+            path, value, _guard(w, w.term(f.Apply(w.term(f.Global("type")), (classes,))))
         )
         return held, w.scope.env
     return w.scope.narrow(
@@ -94,7 +95,7 @@ def _exact_class_test(w: Walk, node: Node) -> tuple[Env, Env] | None:
 
 
 def _guard(w: Walk, classes: int) -> int:
-    return w.term(f.GUARD, None, w.term(f.TYPED, None, classes))
+    return w.term(f.Guard(w.term(f.Typed(classes))))
 
 
 def _boolean(w: Walk, node: Node) -> int:

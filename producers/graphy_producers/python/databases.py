@@ -70,7 +70,7 @@ def _setting(finder: Finder, name: str, setting: Node, model: str) -> None:
             options = builder.text(whole) if is_meta else _table_arguments(builder, model)
             owner = definition.parent if is_meta else model
             finder.name(
-                bridges.TABLE, setting.child_by_field_name("right"), owner, _schema(options)
+                f.BridgeKind.TABLE, setting.child_by_field_name("right"), owner, _schema(options)
             )
 
 
@@ -90,7 +90,7 @@ def _core_table(finder: Finder, call: Node) -> None:
         owner = finder.owner(call)
         if owner and builder.definitions[owner].name == "__table__":
             owner = builder.definitions[owner].parent
-        finder.name(bridges.TABLE, arguments[0], owner, _schema(builder.text(call)))
+        finder.name(f.BridgeKind.TABLE, arguments[0], owner, _schema(builder.text(call)))
 
 
 def _schema(options: str) -> str:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from graphy_producers import facts as f
-from graphy_producers.python import ASYNC_ELEMENT, OPERATOR, SENT
 from graphy_producers.python.conditions import condition
 from graphy_producers.python.scopes import Kind
+from graphy_producers.python.terms import AsyncElement, Operation, Operator, Sent
 from graphy_producers.python.walk import Lower, Walk
 from graphy_producers.syntax.builder import MAX_ITEMS
 from graphy_producers.syntax.trees import first_part, parts
@@ -27,7 +27,7 @@ _COMPARISONS = {
 }
 
 
-def use(w: Walk, node: Node, edge: str, flags: int = 0) -> int:
+def use(w: Walk, node: Node, edge: f.EdgeType, flags: int = 0) -> int:
     """Lowers an expression that stands where an edge of this type starts: a callee, a base, a decorator."""
     kind = node.type
     if kind == "identifier":
@@ -37,14 +37,14 @@ def use(w: Walk, node: Node, edge: str, flags: int = 0) -> int:
     if kind in ("parenthesized_expression", "list_splat") and len(inner := parts(node)) == 1:
         return use(w, inner[0], edge, flags)  # the grammar binds the star of `[*a.b()]` to `a`
     term = w.expr(node)
-    if edge != "references":
+    if edge != f.REFERENCES:
         named = node.child(0) if kind == "subscript" else None
         at = (named.child_by_field_name("attribute") or named) if named else node
         w.site(edge, term, w.last_name(named), w.brief(node), at, flags)
     return term
 
 
-def identifier(w: Walk, node: Node, edge: str = "references", flags: int = 0) -> int:
+def identifier(w: Walk, node: Node, edge: f.EdgeType = f.REFERENCES, flags: int = 0) -> int:
     name = w.ascii[node.start_byte : node.end_byte] if w.ascii else w.text(node)
     scope = w.scope
     term = scope.env.get(name)
@@ -52,21 +52,21 @@ def identifier(w: Walk, node: Node, edge: str = "references", flags: int = 0) ->
         term, is_node = scope.read(name)
     else:
         is_node = scope.holds_nodes or name in scope.defined
-    if edge != "references":
+    if edge != f.REFERENCES:
         w.site(edge, term, name, name, node, flags)
     elif is_node:
         w.site(edge, scope.unnarrowed(term), name, name, node, flags)
     return scope.env.get(name + ".", term) if scope.viewed else term
 
 
-def attribute(w: Walk, node: Node, edge: str = "references", flags: int = 0) -> int:
+def attribute(w: Walk, node: Node, edge: f.EdgeType = f.REFERENCES, flags: int = 0) -> int:
     base_node, *_, name_node = node.named_children
     if base_node.type == "identifier":
-        base = identifier(w, base_node, "references", f.QUALIFIER)
+        base = identifier(w, base_node, f.REFERENCES, f.QUALIFIER)
     else:
-        base = use(w, base_node, "references", f.QUALIFIER)
+        base = use(w, base_node, f.REFERENCES, f.QUALIFIER)
     name, text = w.text(name_node), w.brief(node).lstrip("*")
-    term = w.term(f.MEMBER, w.mangled(name) if name[:2] == "__" else name, base)
+    term = w.term(f.Member(w.mangled(name) if name[:2] == "__" else name, base))
     w.site(edge, term, name, text, name_node, flags)
     scope = w.scope
     return scope.env.get(text + ".", term) if scope.viewed else term
@@ -87,11 +87,7 @@ def iterate(w: Walk, node: Node | None, is_async: bool = False) -> int:
     w.implicit(start, iterable, node)
     if len(w.sites) > count:
         w.implicit(step, w.call_method(iterable, start), node)
-    return (
-        w.term(f.SPECIAL, (ASYNC_ELEMENT, None), iterable)
-        if is_async
-        else w.term(f.ELEMENT, None, iterable)
-    )
+    return w.term(AsyncElement(iterable)) if is_async else w.term(f.Element(iterable))
 
 
 def is_async(node: Node) -> bool:
@@ -106,7 +102,7 @@ def _string(w: Walk, node: Node) -> int:
     for child in node.named_children:
         if child.type == "interpolation":
             unknown(w, child)
-    return w.term(f.BUILTIN, "builtins.bytes") if first in b"bB" else w.str
+    return w.term(f.Builtin("builtins.bytes")) if first in b"bB" else w.str
 
 
 def _concatenated(w: Walk, node: Node) -> int:
@@ -122,15 +118,15 @@ def _items(w: Walk, nodes: list[Node]) -> list[int]:
 
 
 def _collection(path: str) -> Lower:
-    return lambda w, node: w.term(f.BUILTIN, path, w.join_items(_items(w, parts(node))))
+    return lambda w, node: w.term(f.Builtin(path, (w.join_items(_items(w, parts(node))),)))
 
 
 def _tuple(w: Walk, node: Node) -> int:
     nodes = parts(node)
     items = _items(w, nodes)
     if len(items) > MAX_ITEMS or any(w.source[child.start_byte] == ord("*") for child in nodes):
-        return w.term(f.BUILTIN, "builtins.tuple", w.join_items(items))
-    return w.term(f.TUPLE, None, *items)
+        return w.term(f.Builtin("builtins.tuple", (w.join_items(items),)))
+    return w.term(f.Tuple(tuple(items)))
 
 
 def _dictionary(w: Walk, node: Node) -> int:
@@ -141,7 +137,7 @@ def _dictionary(w: Walk, node: Node) -> int:
             values.append(w.expr(child.child_by_field_name("value")))
         else:
             values.append(unknown(w, child))
-    return w.term(f.BUILTIN, "builtins.dict", w.join_items(keys), w.join_items(values))
+    return w.term(f.Builtin("builtins.dict", (w.join_items(keys), w.join_items(values))))
 
 
 def _comprehension(path: str) -> Lower:
@@ -164,7 +160,7 @@ def _comprehension(path: str) -> Lower:
                     for test in parts(clause):
                         scope.env, _ = condition(w, test)
             made = [w.expr(part) for part in (parts(body) if body.type == "pair" else [body])]
-        return w.term(f.BUILTIN, path, *made)
+        return w.term(f.Builtin(path, tuple(made)))
 
     return lower
 
@@ -176,9 +172,9 @@ def _inner(w: Walk, node: Node) -> int:
 
 def _await(w: Walk, node: Node) -> int:
     awaited = _inner(w, node)
-    if w.form(awaited) != f.CALL:
+    if w.form(awaited) is not f.Call:
         w.implicit("__await__", awaited, node)
-    return w.term(f.AWAIT, None, awaited)
+    return w.term(f.Await(awaited))
 
 
 def _yield(w: Walk, node: Node) -> int:
@@ -189,7 +185,7 @@ def _yield(w: Walk, node: Node) -> int:
         value = _inner(w, node) if inner else f.NOTHING
     scope = w.scope.statement_scope()
     scope.yields.append(value)
-    return f.NO_TERM if delegates else w.term(f.SPECIAL, (SENT, None), scope.declared_result)
+    return f.NO_TERM if delegates else w.term(Sent(scope.declared_result))
 
 
 def _walrus(w: Walk, node: Node) -> int:
@@ -203,10 +199,10 @@ def operation(w: Walk, name: str, left: int, right: int, at: Node, in_place: boo
     if left == w.str:
         return left
     methods = (f"__i{name}__", f"__{name}__") if in_place else (f"__{name}__",)
-    chosen = w.term(f.SPECIAL, (OPERATOR, (False, methods, f"__r{name}__")), left, right)
+    operator = Operator(methods, f"__r{name}__", left, right)
     if left > f.NOTHING:
-        w.site("calls", chosen, methods[0], w.brief(at), at, f.IMPLICIT)
-    return w.term(f.SPECIAL, (OPERATOR, (True, methods, f"__r{name}__")), left, right)
+        w.site(f.CALLS, w.term(operator), methods[0], w.brief(at), at, f.IMPLICIT)
+    return w.term(Operation(operator))
 
 
 def _binary(w: Walk, node: Node) -> int:
@@ -217,7 +213,7 @@ def _binary(w: Walk, node: Node) -> int:
 
 def _unary(w: Walk, node: Node) -> int:
     operand, operator = w.expr(node.child_by_field_name("argument")), node.child(0)
-    if not operator or w.form(operand) in (f.BUILTIN, f.UNKNOWN):
+    if not operator or w.form(operand) in (f.Builtin, f.Unknown):
         return operand
     w.implicit(_UNARY[operator.type], operand, operator)
     return w.call_method(operand, _UNARY[operator.type])
@@ -244,7 +240,7 @@ HANDLERS: dict[str, Lower] = {
     "string": _string,
     "concatenated_string": _concatenated,
     "integer": lambda w, node: w.int,
-    "float": lambda w, node: w.term(f.BUILTIN, "builtins.float"),
+    "float": lambda w, node: w.term(f.Builtin("builtins.float")),
     "true": lambda w, node: w.bool,
     "false": lambda w, node: w.bool,
     "none": lambda w, node: f.NOTHING,

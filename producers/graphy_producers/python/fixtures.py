@@ -37,16 +37,16 @@ def requests(
     values = {}
     for parameter in parameters[patched:]:
         if parameter.default is None and parameter.passing < f.REST and parameter.name not in given:
-            values[parameter.name] = w.term(f.SPECIAL, (REQUEST, (parameter.name, key, True)))
+            values[parameter.name] = w.term(f.Special(REQUEST, (parameter.name, key, True)))
             _request(w, key, parameter.name, parameter.node)
     if not declaration:
         for mark in marks:
             if w.last_name(mark) == "usefixtures":
                 for argument in _arguments(mark):
                     _request(w, key, w.string_value(argument) or "", argument)
-        autoused = w.term(f.SPECIAL, (AUTOUSED, home.key))
+        autoused = w.term(f.Special(AUTOUSED, home.key))
         w.site(
-            "references",
+            f.REFERENCES,
             autoused,
             "",
             "autouse",
@@ -57,7 +57,7 @@ def requests(
 
 
 def _request(w: Walk, key: str, name: str, at: Node) -> None:
-    w.site("references", w.term(f.SPECIAL, (REQUEST, (name, key, False))), name, name, at)
+    w.site(f.REFERENCES, w.term(f.Special(REQUEST, (name, key, False))), name, name, at)
 
 
 def _offer(w: Walk, key: str, home: Scope, declaration: Node) -> None:
@@ -65,9 +65,9 @@ def _offer(w: Walk, key: str, home: Scope, declaration: Node) -> None:
     w.amend(key, flags=definition.flags | FIXTURE)
     entries = w.scopes.setdefault(home.key, {})
     name = w.string_value(_keyword(w, declaration, "name")) or definition.name
-    entries[FIXTURE_SPACE + name] = w.term(f.DEFINED, key)
+    entries[FIXTURE_SPACE + name] = w.term(f.Defined(key))
     if (autouse := _keyword(w, declaration, "autouse")) and autouse.type != "false":
-        entries[AUTOUSE] = w.join((entries.get(AUTOUSE, f.NOTHING), w.term(f.LITERAL, name)))
+        entries[AUTOUSE] = w.join((entries.get(AUTOUSE, f.NOTHING), w.term(f.Literal(name))))
 
 
 def _inherited_marks(home: Scope) -> Iterator[Node]:

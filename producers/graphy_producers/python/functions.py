@@ -26,7 +26,7 @@ _CONSTRUCTORS = frozenset({"__init__", "__new__"})
 class Parameter(NamedTuple):
     node: Node
     name: str
-    passing: int
+    passing: f.Passing
     declared: int | None
     default: int | None
 
@@ -50,12 +50,12 @@ def decorate(w: Walk, nodes: list[Node]) -> tuple[int, ...]:
             start = len(w.sites)
             terms.append(w.expr(node))
             text = w.brief(callee)
-            for owner, edge, term, name, written, *place in w.sites[start:]:
-                if edge == "calls" and written == text:
-                    w.sites.append((owner, "decorates", term, name, written, *place))  # type: ignore[arg-type]
+            for site in w.sites[start:]:
+                if site.edge_type is f.CALLS and site.text == text:
+                    w.sites.append(f.replace(site, edge_type=f.DECORATES))
                     break
         else:
-            terms.append(use(w, node, "decorates"))
+            terms.append(use(w, node, f.DECORATES))
     return tuple(terms)
 
 
@@ -68,10 +68,10 @@ def type_parameters(w: Walk, node: Node | None, parent: str) -> tuple[int, ...]:
             bound = inner[1] if name.type == "constrained_type" and len(inner) > 1 else bound
             name = inner[0]
         key = w.define(f.TYPE_PARAMETER, "", w.text(name), parent)
-        terms.append(w.term(f.DEFINED, key))
+        terms.append(w.term(f.Defined(key)))
         w.scope.assign(w.text(name), terms[-1])
         if bound:
-            w.amend(key, value=w.term(f.TYPED, None, type_of(w, bound)))
+            w.amend(key, value=w.term(f.Typed(type_of(w, bound))))
     return tuple(terms)
 
 
@@ -103,7 +103,7 @@ def function(w: Walk, node: Node, decorators: list[Node] | None = None) -> None:
     if "overload" in marks or not earlier:  # callers see the overloads, not the implementation
         w.amend(key, signatures=(*w.definitions[key].signatures, signature), decorators=applied)
     if not is_accessor:
-        w.bind_definition(name, w.term(f.DEFINED, key))
+        w.bind_definition(name, w.term(f.Defined(key)))
 
 
 def lambda_function(w: Walk, node: Node, passed_to: tuple[int, int] | None = None) -> int:
@@ -115,11 +115,11 @@ def lambda_function(w: Walk, node: Node, passed_to: tuple[int, int] | None = Non
             value = _parameter_value(w, parameter)
             if passed_to and value == f.NO_TERM:
                 call, position = passed_to
-                value = w.term(f.ARGUMENT, (position, index), call)
+                value = w.term(f.CallbackParameter(position, index, call))
             scope.assign(parameter.name, value)
         result = w.expr(node.child_by_field_name("body"))
-    w.amend(key, signatures=((_declared(parameters), result, ()),))
-    return w.term(f.DEFINED, key)
+    w.amend(key, signatures=(f.Signature(_declared(parameters), result),))
+    return w.term(f.Defined(key))
 
 
 def _flags(name: str, marks: set[str], in_class: bool) -> int:
@@ -162,10 +162,10 @@ def _lower(
                 requested.get(parameter.name, value) if value == f.NO_TERM else value,
             )
         if receives:
-            own_class = w.term(f.SELF, home.key)
+            own_class = w.term(f.SelfType(home.key))
             scope.receiver = parameters[0].name
             scope.receiver_term = (
-                own_class if flags & f.RECEIVES_CLASS else w.term(f.TYPED, None, own_class)
+                own_class if flags & f.RECEIVES_CLASS else w.term(f.Typed(own_class))
             )
             if parameters[0].declared is None:
                 scope.log.pop(0)
@@ -173,16 +173,16 @@ def _lower(
         w.block(node.child_by_field_name("body"))
     result = declared if returns else _inferred(w, scope, is_async(node))
     if is_async(node) and not scope.yields:
-        result = w.term(f.BUILTIN, "typing.Coroutine", f.NO_TERM, f.NO_TERM, result)
-    return _declared(parameters), result, generics
+        result = w.term(f.Builtin("typing.Coroutine", (f.NO_TERM, f.NO_TERM, result)))
+    return f.Signature(_declared(parameters), result, generics)
 
 
 def _inferred(w: Walk, scope: Scope, is_async: bool) -> int:
     if scope.yields:
         return w.term(
-            f.BUILTIN,
-            "typing.AsyncGenerator" if is_async else "typing.Generator",
-            w.join(scope.yields),
+            f.Builtin(
+                "typing.AsyncGenerator" if is_async else "typing.Generator", (w.join(scope.yields),)
+            )
         )
     # A body that never returns a value is often abstract, and says nothing about its overrides.
     return w.join(scope.returns) if any(term != f.NOTHING for term in scope.returns) else f.NO_TERM
@@ -219,13 +219,13 @@ def _parameters(w: Walk, node: Node | None) -> list[Parameter]:
 def _parameter_value(w: Walk, parameter: Parameter) -> int:
     value = parameter.declared or f.NO_TERM
     if parameter.passing == f.REST:
-        return w.term(f.BUILTIN, "builtins.tuple", value)
+        return w.term(f.Builtin("builtins.tuple", (value,)))
     if parameter.passing == f.REST_KEYWORDS:
-        return w.term(f.BUILTIN, "builtins.dict", w.str, value)
+        return w.term(f.Builtin("builtins.dict", (w.str, value)))
     if (
         parameter.declared is None
         and parameter.default
-        and w.form(parameter.default) not in (f.BUILTIN, f.TUPLE)
+        and w.form(parameter.default) not in (f.Builtin, f.Tuple)
     ):
         return w.join((f.NO_TERM, parameter.default))  # a caller may pass anything instead
     return value
@@ -233,5 +233,8 @@ def _parameter_value(w: Walk, parameter: Parameter) -> int:
 
 def _declared(parameters: list[Parameter]) -> tuple[f.Parameter, ...]:
     return tuple(
-        [(p.name, p.passing, p.declared or f.NO_TERM, p.default is not None) for p in parameters]
+        [
+            f.Parameter(p.name, p.passing, p.declared or f.NO_TERM, p.default is not None)
+            for p in parameters
+        ]
     )

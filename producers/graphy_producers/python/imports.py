@@ -25,7 +25,7 @@ def _site(
     w.import_sites.append(len(w.sites))
     with w.owned_by(f.TOP):
         w.site(
-            "imports",
+            f.IMPORTS,
             term,
             name,
             text,
@@ -78,10 +78,10 @@ def _import_from(w: Walk, node: Node) -> None:
             term,
         ) in w.top.env.items():  # what the module exports replaces what was bound before
             if not name.endswith(".") and name != "__all__":
-                w.top.env[name] = w.term(f.STAR, name, module, w.top.unnarrowed(term))
+                w.top.env[name] = w.term(f.Star(name, module, w.top.unnarrowed(term)))
     for path, alias in _imported(w, node):
         name = _dotted(w, path)
-        term = w.term(f.MEMBER, name, module)
+        term = w.term(f.Member(name, module))
         _site(w, term, name, name, path, f.REEXPORT if alias == name else 0, alias or name)
         w.bind_definition(alias or name, term)
 
@@ -91,7 +91,7 @@ def listed_names(w: Walk, node: Node | None) -> list[int]:
     if not node:
         return []
     if (name := w.string_value(node)) is not None:
-        return [w.term(f.LITERAL, name)]
+        return [w.term(f.Literal(name))]
     kind, inner = node.type, parts(node)
     if kind in (
         "list",
@@ -109,13 +109,13 @@ def listed_names(w: Walk, node: Node | None) -> list[int]:
         root, *path, _ = _dotted(w, node).lstrip("*").split(".")
         term, _ = w.scope.read(root)
         for part in (*path, ALL):
-            term = w.term(f.MEMBER, part, term)
+            term = w.term(f.Member(part, term))
         return [term]
     if kind == "identifier":
         term, _ = w.scope.read(w.text(node))
-        form, name, *module = w.terms[term]
-        if form == f.MEMBER and name == "__all__":
-            return [w.term(f.MEMBER, ALL, *module)]
+        member = w.terms[term]
+        if type(member) is f.Member and member.name == "__all__":
+            return [w.term(f.Member(ALL, member.base))]
         if w.text(node) == "__all__":
             return list(w.exported or ())
     return [f.NO_TERM]

@@ -81,14 +81,14 @@ def _close_module(w: Walk) -> None:
     for name, term in top.added:
         entries[name] = w.join((entries[name], term)) if name in entries else term
     if w.exported is not None:
-        entries[ALL] = w.term(f.TUPLE, None, *dict.fromkeys(w.exported))
+        entries[ALL] = w.term(f.Tuple(tuple(dict.fromkeys(w.exported))))
     for name, slot in top.inner_late:
-        w.terms[slot] = (f.NAME, name)
+        w.terms[slot] = f.Name(name)
     for name, slot in top.late.items():
         # The module's own code ran before this name was bound, as in `open = wrap(open)`.
-        term = w.term(f.GLOBAL if name in entries else f.NAME, name)
+        term = w.term(f.Global(name) if name in entries else f.Name(name))
         for module in reversed(w.stars) if name in entries else ():
-            term = w.term(f.STAR, name, module, term)
+            term = w.term(f.Star(name, module, term))
         w.terms[slot] = w.terms[term]
 
 
@@ -114,26 +114,17 @@ def _merge_namesakes(w: Walk) -> None:
 def _settle_sites(w: Walk, is_package: bool) -> None:
     """Applies what is known only at the end of the file."""
     shadowed = {position for name, position in w.protocol_calls if name in w.scopes[f.TOP]}
-    listed = {w.terms[term][1] for term in w.exported or ()}
-    plain = w.plain_slots
-    sites = w.sites
+    exported = [w.terms[term] for term in w.exported or ()]
+    listed = {each.value for each in exported if type(each) is f.Literal}
     for position in w.import_sites:
-        owner, edge, term, name, text, line, column, flags, alias = sites[position]
-        if (alias in listed or is_package) and (alias or flags & f.EVERY_EXPORT):
-            sites[position] = (
-                owner,
-                edge,
-                term,
-                name,
-                text,
-                line,
-                column,
-                flags | f.REEXPORT,
-                alias,
-            )
+        site = w.sites[position]
+        if (site.alias in listed or is_package) and (site.alias or site.flags & f.EVERY_EXPORT):
+            site.flags |= f.REEXPORT
+    plain = w.plain_slots
     if plain or shadowed:
         w.sites = [
-            sites[position]
-            for position, (_, edge, term, _, _, _, _, _, _) in enumerate(sites)
-            if position not in shadowed and (term not in plain or edge != "references")
+            site
+            for position, site in enumerate(w.sites)
+            if position not in shadowed
+            if site.term not in plain or site.edge_type is not f.REFERENCES
         ]

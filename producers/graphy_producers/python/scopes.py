@@ -72,7 +72,7 @@ class Scope(Flow):
         while scope.parent and (scope.kind is Kind.CLASS or name not in scope.env):
             scope = scope.parent
         if self.kind is Kind.FUNCTION and not scope.parent and name not in self.bound_late:
-            term = self.assumed[name] = self.builder.term(f.NAME, name)
+            term = self.assumed[name] = self.builder.term(f.Name(name))
         else:
             term = self.late[name] = self.builder.slot()
         return term
@@ -83,7 +83,7 @@ class Scope(Flow):
         while name not in scope.env and scope.kind in (Kind.CLASS, Kind.INLINE):
             scope = scope._enclosing(scope.sees_class)
         if name not in scope.env and scope.kind is Kind.MODULE:
-            return self.builder.term(f.NAME, name), True
+            return self.builder.term(f.Name(name)), True
         return scope.read(name)
 
     def read_unshadowed(self, name: str) -> tuple[int, bool]:

@@ -20,9 +20,8 @@ def _call(w: Walk, node: Node) -> None:
     name, _, method = w.text(callee).partition(".") if callee else ("", "", "")
     is_filling = name in scope.containers and method == "append"
     term = call(w, node, is_used=is_filling)
-    if is_filling and w.form(term) == f.CALL:
-        _, _, _, *items = w.terms[term]
-        w.fill_container(name, *items[:1])
+    if is_filling and type(filling := w.terms[term]) is f.Call:
+        w.fill_container(name, *filling.arguments[:1])
     if w.scope is w.top and w.source.startswith(b"__all__.", node.start_byte):
         note_all_call(w, node)
 
@@ -115,7 +114,7 @@ def _handler(w: Walk, clause: Node) -> None:
         if child.type == "block":
             w.block(child)
         elif child.type == "as_pattern" and (target := child.child_by_field_name("alias")):
-            caught = w.term(f.TYPED, None, w.expr(child.child(0)))
+            caught = w.term(f.Typed(w.expr(child.child(0))))
             is_group = any(token.type == "*" for token in clause.children)
             _bind_briefly(w, target, f.NO_TERM if is_group else caught)
         else:
@@ -124,7 +123,7 @@ def _handler(w: Walk, clause: Node) -> None:
 
 def _bind_briefly(w: Walk, target: Node, value: int) -> None:
     """The name of a caught exception is deleted after its handler, so it is no variable of the module."""
-    w.scope.assign(w.text(target), w.term(f.JOIN, None, value))
+    w.scope.assign(w.text(target), w.term(f.Join((value,))))
 
 
 def _with(w: Walk, node: Node) -> None:
@@ -145,7 +144,7 @@ def _with(w: Walk, node: Node) -> None:
         w.implicit(leave, manager, source)
         if target:
             entered = w.call_method(manager, enter)
-            w.bind(target, w.term(f.AWAIT, None, entered) if is_async(node) else entered, item)
+            w.bind(target, w.term(f.Await(entered)) if is_async(node) else entered, item)
     w.block(node.child_by_field_name("body"))
     w.scope.live = True  # a manager may swallow what the body raised
 
@@ -154,7 +153,7 @@ def _match(w: Walk, node: Node) -> None:
     scope = w.scope
     subjects = node.children_by_field_name("subject")
     values = [w.expr(subject) for subject in subjects]
-    subject = values[0] if len(values) == 1 else w.term(f.TUPLE, None, *values)
+    subject = values[0] if len(values) == 1 else w.term(f.Tuple(tuple(values)))
     path = path_of(w, subjects[0]) if len(subjects) == 1 else ""
     before = scope.env
     ends: list[Env] = []
@@ -164,10 +163,10 @@ def _match(w: Walk, node: Node) -> None:
         patterns = [child for child in case.named_children if child.type == "case_pattern"]
         for position, pattern in enumerate(patterns):
             matched = _pattern(
-                w, pattern, subject if len(patterns) == 1 else w.term(f.ELEMENT, position, subject)
+                w, pattern, subject if len(patterns) == 1 else w.term(f.Element(subject, position))
             )
             if path and len(patterns) == 1 and matched != subject:
-                scope.env, _ = scope.narrow(path, subject, w.term(f.GUARD, None, matched))
+                scope.env, _ = scope.narrow(path, subject, w.term(f.Guard(matched)))
         if guard := case.child_by_field_name("guard"):
             scope.env, _ = condition(w, first_part(guard))
         w.block(case.child_by_field_name("consequence"))
@@ -183,8 +182,8 @@ def _pattern(w: Walk, node: Node, subject: int) -> int:
     elif kind == "dotted_name":
         _dotted_use(w, inner)
     elif kind == "class_pattern":
-        tested = w.term(f.TYPED, None, _dotted_use(w, parts(inner[0])))
-        subject = w.term(f.NARROW, True, subject, w.term(f.GUARD, None, tested))
+        tested = w.term(f.Typed(_dotted_use(w, parts(inner[0]))))
+        subject = w.term(f.Narrow(True, subject, w.term(f.Guard(tested))))
         for argument in inner[1:]:
             first = first_part(argument)
             _pattern(
@@ -192,7 +191,7 @@ def _pattern(w: Walk, node: Node, subject: int) -> int:
             )
     elif kind == "keyword_pattern":
         for value in inner[1:]:
-            _pattern(w, value, w.term(f.MEMBER, w.text(inner[0]), subject))
+            _pattern(w, value, w.term(f.Member(w.text(inner[0]), subject)))
     elif kind == "as_pattern" and len(inner) == 2:
         subject = _pattern(w, inner[0], subject)
         _pattern(w, inner[1], subject)
@@ -200,9 +199,7 @@ def _pattern(w: Walk, node: Node, subject: int) -> int:
         return w.join([_pattern(w, child, subject) for child in inner])
     else:
         element = (
-            w.term(f.ELEMENT, None, subject)
-            if kind in ("list_pattern", "tuple_pattern")
-            else f.NO_TERM
+            w.term(f.Element(subject)) if kind in ("list_pattern", "tuple_pattern") else f.NO_TERM
         )
         for child in inner:
             _pattern(w, child, element)
@@ -213,8 +210,8 @@ def _dotted_use(w: Walk, names: list[Node]) -> int:
     first, *rest = names
     term, text = w.expr(first), w.text(first)
     for name in rest:
-        term, text = w.term(f.MEMBER, w.text(name), term), f"{text}.{w.text(name)}"
-        w.site("references", term, w.text(name), text, name, 0 if name is rest[-1] else f.QUALIFIER)
+        term, text = w.term(f.Member(w.text(name), term)), f"{text}.{w.text(name)}"
+        w.site(f.REFERENCES, term, w.text(name), text, name, 0 if name is rest[-1] else f.QUALIFIER)
     return term
 
 
@@ -233,7 +230,7 @@ def _raise(w: Walk, node: Node) -> None:
             and w.last_name(child)[:1].isupper()
         ):
             w.site(
-                "calls", raised, w.last_name(child), w.brief(child), child, f.IMPLICIT
+                f.CALLS, raised, w.last_name(child), w.brief(child), child, f.IMPLICIT
             )  # a bare class is built
     w.scope.live = False
 

@@ -23,7 +23,7 @@ SEQUENCES = frozenset(
 )
 SPLATS = frozenset({"list_splat_pattern", "list_splat"})
 _QUOTED_WORD = re.compile(rb"""['"]([\w+-]{1,30})['"]""")
-_INERT_FORMS = frozenset({f.BUILTIN, f.LITERAL, f.TUPLE})
+_INERT_FORMS = frozenset({f.Builtin, f.Literal, f.Tuple})
 
 
 class Walk(Builder):
@@ -40,12 +40,12 @@ class Walk(Builder):
         self.protocol_calls: list[
             tuple[str, int]
         ] = []  # `len(x)` and the like: the builtin, the site's position
-        self.str = self.term(f.BUILTIN, "builtins.str")
-        self.int = self.term(f.BUILTIN, "builtins.int")
-        self.bool = self.term(f.BUILTIN, "builtins.bool")
+        self.str = self.term(f.Builtin("builtins.str"))
+        self.int = self.term(f.Builtin("builtins.int"))
+        self.bool = self.term(f.Builtin("builtins.bool"))
         self._empty_containers = {
-            self.term(f.BUILTIN, "builtins.list", f.NO_TERM): "builtins.list",
-            self.term(f.BUILTIN, "builtins.dict", f.NO_TERM, f.NO_TERM): "builtins.dict",
+            self.term(f.Builtin("builtins.list", (f.NO_TERM,))): "builtins.list",
+            self.term(f.Builtin("builtins.dict", (f.NO_TERM, f.NO_TERM))): "builtins.dict",
         }
 
     def expr(self, node: Node | None) -> int:
@@ -111,15 +111,15 @@ class Walk(Builder):
         return (
             self.expressions[node.kind_id](self, node)
             if text is None
-            else self.term(f.LITERAL, text)
+            else self.term(f.Literal(text))
         )
 
     def implicit(self, method: str, receiver: int, at: Node) -> None:
         """A call that the language makes without it being written."""
-        if receiver > f.NOTHING and self.terms[receiver][0] not in _INERT_FORMS:
+        if receiver > f.NOTHING and type(self.terms[receiver]) not in _INERT_FORMS:
             self.site(
-                "calls",
-                self.term(f.MEMBER, method, receiver),
+                f.CALLS,
+                self.term(f.Member(method, receiver)),
                 method,
                 self.brief(at),
                 at,
@@ -127,7 +127,7 @@ class Walk(Builder):
             )
 
     def call_method(self, receiver: int, method: str, *arguments: int) -> int:
-        return self.term(f.CALL, (), self.term(f.MEMBER, method, receiver), *arguments)
+        return self.term(f.Call(self.term(f.Member(method, receiver)), tuple(arguments)))
 
     def bind_definition(self, name: str, term: int) -> None:
         """For a def, a class or an import, whose term already denotes a node."""
@@ -146,12 +146,12 @@ class Walk(Builder):
             key = key or self.variable(node, whole, home)
             flags = 0 if declared is None else f.ANNOTATED
             self.amend(key, value=value if declared is None else declared, flags=flags)
-            value = self.term(f.DEFINED, key)
+            value = self.term(f.Defined(key))
             if home is not scope:
                 scope.defined.add(name)
-                self.site("references", value, name, name, node, f.WRITE)
+                self.site(f.REFERENCES, value, name, name, node, f.WRITE)
         elif declared is not None:
-            value = self.term(f.DECLARED, None, declared, value)
+            value = self.term(f.Declared(declared, value))
         elif value in self._empty_containers:
             scope.containers[name] = self._empty_containers[value]
         elif scope.containers:
@@ -164,7 +164,10 @@ class Walk(Builder):
             scope.assign(
                 name,
                 self.join(
-                    (scope.env[name], self.term(f.BUILTIN, scope.containers[name], *arguments))
+                    (
+                        scope.env[name],
+                        self.term(f.Builtin(scope.containers[name], tuple(arguments))),
+                    )
                 ),
             )
 
@@ -216,17 +219,15 @@ class Walk(Builder):
             return
         name, text = self.text(name_node), self.brief(target)
         base = self.expr(base_node)
-        member = self.term(f.MEMBER, self.mangled(name), base)
-        self.site("references", member, name, text, name_node, f.WRITE)
+        member = self.term(f.Member(self.mangled(name), base))
+        self.site(f.REFERENCES, member, name, text, name_node, f.WRITE)
         if base_node.type == "identifier" and (
             home := self._class_of_receiver(self.text(base_node), base)
         ):
             self._add_field(home, name_node, value, whole, declared)
         self.scope.forget(text)
         if value > f.NOTHING and text.replace(".", "_").isidentifier():
-            self.scope.view(
-                self.scope.env, text, member, self.term(f.DECLARED, None, member, value)
-            )
+            self.scope.view(self.scope.env, text, member, self.term(f.Declared(member, value)))
 
     def _class_of_receiver(self, name: str, term: int) -> Scope | None:
         scope: Scope | None = self.scope
@@ -234,7 +235,7 @@ class Walk(Builder):
             if scope.receiver == name:
                 return scope.class_scope
             if name in scope.env:  # `self = super().__new__(cls)` makes an instance as well
-                made = name == "self" and self.form(term) == f.CALL and scope.receiver == "cls"
+                made = name == "self" and self.form(term) is f.Call and scope.receiver == "cls"
                 return scope.class_scope if made else None
             scope = scope.parent
         return None
@@ -260,10 +261,10 @@ class Walk(Builder):
         for position, item in enumerate(items):
             if item.type in SPLATS:
                 from_end = True
-                element = self.term(f.BUILTIN, "builtins.list", self.term(f.ELEMENT, None, value))
+                element = self.term(f.Builtin("builtins.list", (self.term(f.Element(value)),)))
             else:
                 element = self.term(
-                    f.ELEMENT, position - len(items) if from_end else position, value
+                    f.Element(value, position - len(items) if from_end else position)
                 )
             self.bind(item, element, whole, keys)
 

@@ -140,7 +140,7 @@ def _attribute(w: Walk, names: list[str], at: Node, arguments: Node | None) -> I
                     paths.spelled(w, inner, space) for space in (f.TYPE_SPACE, r.MACRO_SPACE)
                 )
                 w.site(
-                    "decorates",
+                    f.DECORATES,
                     w.op(r.IMPORTED, "derive", macro, trait),
                     inner[-1],
                     "::".join(inner),
@@ -155,4 +155,4 @@ def _attribute(w: Walk, names: list[str], at: Node, arguments: Node | None) -> I
             else paths.first(w, names[0], r.MACRO_SPACE, False, -1)
         )
         term = w.op(r.IMPORTED, "attribute", path)
-        w.site("decorates", term, names[-1], "::".join(names), at)
+        w.site(f.DECORATES, term, names[-1], "::".join(names), at)

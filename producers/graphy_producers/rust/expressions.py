@@ -57,7 +57,7 @@ def _field(w: Walk, node: Node, expected: int, flags: int = 0) -> int:
     if not name:
         return f.NO_TERM
     term = w.op(r.FIELD, w.name(name), base)
-    return term if name.type == "integer_literal" else w.use("references", term, name, node, flags)
+    return term if name.type == "integer_literal" else w.use(f.REFERENCES, term, name, node, flags)
 
 
 def _call(w: Walk, node: Node, expected: int) -> int:
@@ -73,14 +73,14 @@ def _call(w: Walk, node: Node, expected: int) -> int:
         receiver = w.field(callee, "value", _unwrapped(w, w.name(name), expected))
         candidates = w.op(r.METHOD, (w.context, w.name(name)), receiver)
     elif callee.type in ("identifier", "scoped_identifier"):
-        name, candidates = paths.last_name(callee), paths.denoted(w, callee, "", edge="")
+        name, candidates = paths.last_name(callee), paths.denoted(w, callee, "", edge=None)
     else:
         name, candidates = callee, w.lower(callee)
     nodes = [each for each in parts(listed) if each.type != "attribute_item"]
     call, values = invoke(w, candidates, nodes, types, expected)
     written = w.name(name) if not name.named_child_count else w.brief(name)
     if callee.type != "macro_invocation":
-        w.site("calls", w.op(r.TARGET, None, call), written, w.brief(callee), name)
+        w.site(f.CALLS, w.op(r.TARGET, None, call), written, w.brief(callee), name)
     if candidates in w.hints:
         w.hint(candidates, w.shape("callable", f.NO_TERM, *values))
     elif receiver in w.open_locals and written in _FILLERS:
@@ -124,7 +124,7 @@ def _unwritten(w: Walk, method: str, at: Node, receiver: int, expected: int) -> 
     """The standard library passes these calls on to an impl of another trait."""
     if method in ("into", "try_into", "parse") and expected:
         w.site(
-            "calls", w.op(r.CONVERSION, method, receiver, expected), method, method, at, f.IMPLICIT
+            f.CALLS, w.op(r.CONVERSION, method, receiver, expected), method, method, at, f.IMPLICIT
         )
     elif method == "to_string":
         w.implicit("std.fmt.Display", "fmt", at, receiver)
@@ -140,10 +140,10 @@ def invoke(
             slot = slot or w.slot()
             wanted = w.op(r.EXPECTED, position, slot)
         values.append(w.lower(node, wanted))
-    call = (f.SPECIAL, (r.CALL, len(values)), callee, expected, *values, *types)
+    call = f.Special(r.CALL, len(values), (callee, expected, *values, *types))
     if slot:
         w.terms[slot] = call
-    return slot or w.term(*call), values
+    return slot or w.term(call), values
 
 
 def _needs_context(w: Walk, node: Node) -> bool:
@@ -160,9 +160,9 @@ def _struct(w: Walk, node: Node, expected: int) -> int:
     written, body = node.child_by_field_name("name"), node.child_by_field_name("body")
     if not written or not body:
         return f.NO_TERM
-    path = paths.denoted(w, written, f.TYPE_SPACE, "calls")
+    path = paths.denoted(w, written, f.TYPE_SPACE, f.CALLS)
     if w.text(written) == "Self":
-        w.use("calls", w.op(r.TARGET, None, path), written)
+        w.use(f.CALLS, w.op(r.TARGET, None, path), written)
     plain = w.op(r.BUILT, (), path, expected)
     values: dict[str, int] = {}
     for each in parts(body):
@@ -172,7 +172,7 @@ def _struct(w: Walk, node: Node, expected: int) -> int:
         elif name and each.type != "attribute_item":
             member = w.op(r.MEMBER, w.name(name), path, plain)
             if name.type != "integer_literal":
-                w.use("references", member, name, flags=f.WRITE)
+                w.use(f.REFERENCES, member, name, flags=f.WRITE)
             values[w.name(name)] = w.lower(each.child_by_field_name("value") or name, member)
     return w.op(r.BUILT, tuple(values), path, expected, *values.values())
 
@@ -248,7 +248,7 @@ def _try(w: Walk, node: Node, expected: int) -> int:
     value = w.lower(first_part(node), expected and w.shape(r.TRIED, expected))
     if w.result and value:
         w.site(
-            "calls",
+            f.CALLS,
             w.op(r.CONVERSION, "?", value, w.result),
             "from",
             "?",
@@ -313,7 +313,7 @@ def _string(w: Walk, node: Node, expected: int) -> int:
         return w.shape(r.REFERENCE, w.shape(r.ARRAY, w.standard("u8")))
     text = content(w, node)
     bridges.string(w, text, node)
-    return w.term(f.LITERAL, text if len(text) <= _MAX_NAME and text.isidentifier() else "")
+    return w.term(f.Literal(text if len(text) <= _MAX_NAME and text.isidentifier() else ""))
 
 
 def _number(w: Walk, node: Node, expected: int) -> int:
@@ -348,7 +348,7 @@ HANDLERS: dict[str, Lower] = {
     "unary_expression": _unary,
     "assignment_expression": _assignment,
     "try_expression": _try,
-    "await_expression": lambda w, node, _: w.term(f.AWAIT, None, w.lower(first_part(node))),
+    "await_expression": lambda w, node, _: w.term(f.Await(w.lower(first_part(node)))),
     "index_expression": _index,
     "range_expression": _range,
     "array_expression": lambda w, node, expected: w.shape(r.ARRAY, items_of(w, node, expected)),

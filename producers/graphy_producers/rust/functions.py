@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import rust as r
-from graphy_producers.facts.ids import segment
+from graphy_producers.ids import segment
 from graphy_producers.rust import attributes, macros, paths, patterns, types
 from graphy_producers.rust.attributes import Item
 from graphy_producers.rust.walk import Walk
@@ -40,7 +40,9 @@ def describe(w: Walk, key: str, name: Node, node: Node) -> None:
 
 
 def signature(values: Sequence[int], result: int, own: tuple[int, ...]) -> f.Signature:
-    return tuple([("", f.POSITIONAL, value, False) for value in values]), result, own
+    return f.Signature(
+        tuple([f.Parameter("", f.POSITIONAL, value) for value in values]), result, own
+    )
 
 
 def tell_apart(w: Walk, impls: Sequence[Node]) -> None:
@@ -87,7 +89,7 @@ def impl(w: Walk, item: Item, gather: Gather) -> None:
     )
     context, w.context = w.context, key
     with w.inside(key):
-        w.declare(f.TYPE_SPACE + "Self", w.term(f.TYPE_OF, None, implementer := w.slot()))
+        w.declare(f.TYPE_SPACE + "Self", w.term(f.TypeOf(implementer := w.slot())))
         own = types.parameters(w, node, key)
         w.fill(implementer, [w.lower(written)])
         local = w.op(r.LOCAL_TYPE, None, implementer)
@@ -104,19 +106,19 @@ def impl(w: Walk, item: Item, gather: Gather) -> None:
 
 def _implemented(w: Walk, key: str, trait: Node, local: int) -> None:
     w.context = w.scope
-    w.bind(r.TRAIT, applied := types.named(w, trait, ""), scope=key)
+    w.bind(r.TRAIT, applied := types.named(w, trait, None), scope=key)
     w.context = key
     name = paths.last_name(trait)
     for each in dict.fromkeys((w.name(name), w.renames.get(w.name(name), w.name(name)))):
         w.publish(r.IMPL_SPACE + each, key)
-    form, _, *operands = w.terms[applied]
-    if form == f.SPECIAL and operands:
+    trait_type = w.terms[applied]
+    if type(trait_type) is f.Special and (operands := trait_type.operands):
         w.amend(key, bases=(operands[0],))
         for edge in (
-            "inherits",
-            "references",
+            f.INHERITS,
+            f.REFERENCES,
         ):  # a type from elsewhere does not come to depend on the trait
-            w.use(edge, w.op(r.IMPLEMENTED, edge == "inherits", local, operands[0]), name, trait)
+            w.use(edge, w.op(r.IMPLEMENTED, edge == f.INHERITS, local, operands[0]), name, trait)
 
 
 def members(w: Walk, node: Node, owner: str, gather: Gather) -> list[str]:
@@ -139,14 +141,14 @@ def members(w: Walk, node: Node, owner: str, gather: Gather) -> list[str]:
             is_inherent = node.type == "impl_item" and not node.child_by_field_name("trait")
             w.bind(
                 space + w.name(name),
-                w.term(f.DEFINED, key),
+                w.term(f.Defined(key)),
                 paths.reach(w, item.node) * is_inherent,
                 owner,
             )
             describe(w, key, name, item.node)
             defined.append((item, key, space + w.name(name)))
             if item.node.type == "type_item" and node.type == "impl_item":
-                w.declare(f"{space}Self::{w.name(name)}", w.term(f.DEFINED, key))
+                w.declare(f"{space}Self::{w.name(name)}", w.term(f.Defined(key)))
     test = w.test
     for item, key, _ in defined:
         fact = w.definitions[key]
@@ -172,7 +174,7 @@ def constant(w: Walk, item: Item, key: str) -> None:
         attributes.decorate(w, item)
         declared = w.field(item.node, "type")
         value = w.field(item.node, "value", declared)
-        if w.form(value) == f.LITERAL:  # so that a table's name is seen through it
+        if w.form(value) is f.Literal:  # so that a table's name is seen through it
             declared = value
         w.amend(
             key,

@@ -10,7 +10,7 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import rust as r
-from graphy_producers.facts.ids import segment
+from graphy_producers.ids import segment
 from graphy_producers.rust import attributes, functions, macros, paths, types
 from graphy_producers.rust.attributes import Item
 from graphy_producers.rust.walk import Walk
@@ -79,13 +79,13 @@ def scope(w: Walk, key: str) -> Iterator[None]:
 
 
 def _define(
-    w: Walk, item: Item, sort: int, kind: str, spaces: Sequence[str], flags: int = 0
+    w: Walk, item: Item, sort: f.Sort, kind: str, spaces: Sequence[str], flags: int = 0
 ) -> str:
     node = item.node
     name = node.child_by_field_name("name") or node
     key = w.define(sort, kind, w.name(name), w.scope, flags | w.test)
     for space in spaces:
-        w.bind(space + w.name(name), w.term(f.DEFINED, key), paths.reach(w, node))
+        w.bind(space + w.name(name), w.term(f.Defined(key)), paths.reach(w, node))
     functions.describe(w, key, name, node)
     return key
 
@@ -96,7 +96,7 @@ def _module(w: Walk, item: Item) -> None:
         return
     places = attributes.module_paths(w, item)
     if body:
-        term = w.term(f.DEFINED, key := _define(w, item, f.NAMESPACE, "namespace", [f.TYPE_SPACE]))
+        term = w.term(f.Defined(key := _define(w, item, f.NAMESPACE, "namespace", [f.TYPE_SPACE])))
         folder, outer = w.folder, w.locals
         w.folder, w.locals = f"{folder}{places[0] or w.name(name)}/", [{}]
         with scope(w, key), w.inside(key):
@@ -110,7 +110,7 @@ def _module(w: Walk, item: Item) -> None:
         w.declares.update(dict.fromkeys(children))
         term = w.op(r.IMPORTED, "module", *map(w.module, children))
         w.bind(f.TYPE_SPACE + w.name(name), term, paths.reach(w, item.node))
-        w.use("imports", term, name)
+        w.use(f.IMPORTS, term, name)
     if attributes.has(w, item, "macro_use"):
         w.append(w.scope, r.MACRO_USE, [term])
 
@@ -121,7 +121,7 @@ def _extern_crate(w: Walk, item: Item) -> None:
     crate, alias = w.name(name), w.name(item.node.child_by_field_name("alias") or name)
     term = paths.first(w, "crate", "", False) if crate == "self" else w.module(crate)
     w.bind(f.TYPE_SPACE + alias, term, paths.reach(w, item.node))
-    w.site("imports", term, crate, crate, name, alias=alias)
+    w.site(f.IMPORTS, term, crate, crate, name, alias=alias)
     w.declares[f"{r.RENAMED_CRATE}{alias}\t{crate}"] = None
     if attributes.has(w, item, "macro_use"):
         w.append(w.scope, r.MACRO_USE, [term])
@@ -136,11 +136,11 @@ def _type(w: Walk, item: Item) -> None:
         w, item, f.CLASS, "enum" if is_enum else "class", [f.TYPE_SPACE, ""][: 1 + is_value]
     )
     with w.inside(key):
-        w.declare(f.TYPE_SPACE + "Self", w.term(f.TYPE_OF, None, made := w.slot()))
+        w.declare(f.TYPE_SPACE + "Self", w.term(f.TypeOf(made := w.slot())))
         own = types.parameters(w, node, key)
         w.fill(
             made,
-            [w.op(r.TYPE, (), w.term(f.DEFINED, key), *[w.op(r.TYPE, (), each) for each in own])],
+            [w.op(r.TYPE, (), w.term(f.Defined(key)), *[w.op(r.TYPE, (), each) for each in own])],
         )
         w.amend(key, type_parameters=own, decorators=attributes.decorate(w, item))
         if not is_enum:
@@ -159,7 +159,7 @@ def _projections(w: Walk, cls: str, own: tuple[int, ...], made: int) -> None:
     for name in ("project", "project_ref"):
         key = w.define(f.FUNCTION, "", name, impl, f.GENERATED | f.RECEIVES | r.BY_POINTER)
         w.amend(key, signatures=(functions.signature([f.NO_TERM], w.shape(r.MUTABLE, made), ()),))
-        w.bind(name, w.term(f.DEFINED, key), scope=impl)
+        w.bind(name, w.term(f.Defined(key)), scope=impl)
         w.publish(r.INHERENT_SPACE + name, impl)
 
 
@@ -167,7 +167,7 @@ def _variant(w: Walk, item: Item, enum: str, made: int) -> None:
     if name := item.node.child_by_field_name("name"):
         key = w.define(f.CLASS, "var", w.name(name), enum, w.test)
         for space in (f.TYPE_SPACE, ""):
-            w.bind(space + w.name(name), w.term(f.DEFINED, key), scope=enum)
+            w.bind(space + w.name(name), w.term(f.Defined(key)), scope=enum)
         functions.describe(w, key, name, item.node)
         with w.inside(key):
             _fields(w, key, item.node.child_by_field_name("body"), made)
@@ -180,7 +180,7 @@ def _fields(w: Walk, owner: str, body: Node | None, made: int) -> None:
         values = [w.lower(each) for each in body.children_by_field_name("type")]
         for at, value in enumerate(values):
             key = w.define(f.VARIABLE, "", str(at), owner, value=value)
-            w.bind(r.FIELD_SPACE + str(at), w.term(f.DEFINED, key), scope=owner)
+            w.bind(r.FIELD_SPACE + str(at), w.term(f.Defined(key)), scope=owner)
         w.amend(owner, signatures=(functions.signature(values, made, ()),))
         return
     for field in parts(body) if body else ():
@@ -191,7 +191,7 @@ def _fields(w: Walk, owner: str, body: Node | None, made: int) -> None:
                 f.VARIABLE, "var", w.name(name), owner, w.test | f.FIELD, spelled=spelled
             )
             w.bind(
-                r.FIELD_SPACE + w.name(name), w.term(f.DEFINED, key), paths.reach(w, field), owner
+                r.FIELD_SPACE + w.name(name), w.term(f.Defined(key)), paths.reach(w, field), owner
             )
             functions.describe(w, key, name, field)
             with w.inside(key):
@@ -202,10 +202,10 @@ def _trait(w: Walk, item: Item) -> None:
     node, key = item.node, _define(w, item, f.CLASS, "interface", [f.TYPE_SPACE], r.IS_TRAIT)
     with w.inside(key):
         implementer = w.type_parameter("Self", key)
-        w.bind(r.SELF_TYPE, w.op(r.TYPE, (), w.term(f.DEFINED, implementer)), scope=key)
+        w.bind(r.SELF_TYPE, w.op(r.TYPE, (), w.term(f.Defined(implementer))), scope=key)
         own = types.parameters(w, node, key)
-        itself = w.op(r.TYPE, (), w.term(f.DEFINED, key), *[w.op(r.TYPE, (), each) for each in own])
-        above = types.bounds(w, node.child_by_field_name("bounds"), "inherits")
+        itself = w.op(r.TYPE, (), w.term(f.Defined(key)), *[w.op(r.TYPE, (), each) for each in own])
+        above = types.bounds(w, node.child_by_field_name("bounds"), f.INHERITS)
         w.amend(implementer, value=w.shape("both", itself, *above))
         w.amend(key, type_parameters=own)
         attributes.decorate(w, item)
@@ -219,7 +219,7 @@ def _function(w: Walk, item: Item) -> None:
             name = (
                 derives[1] if (derives := _DERIVES_MACRO.match(text)) else w.definitions[key].name
             )
-            w.bind(r.MACRO_SPACE + name, w.term(f.DEFINED, key))
+            w.bind(r.MACRO_SPACE + name, w.term(f.Defined(key)))
     functions.function(w, item, key)
 
 
@@ -241,12 +241,12 @@ def _macro(w: Walk, item: Item) -> None:
 
 def _touch(w: Walk, node: Node, names: list[str]) -> None:
     written = node.child_by_field_name("macro")
-    macro = paths.denoted(w, written, r.MACRO_SPACE, edge="") if written else f.NO_TERM
+    macro = paths.denoted(w, written, r.MACRO_SPACE, edge=None) if written else f.NO_TERM
     for name in list(dict.fromkeys(names))[:_MAX_TOUCHED]:
         w.append(
             f.TOP,
             r.TOUCHED + name,
-            [macro, paths.first(w, name, f.TYPE_SPACE, False), w.term(f.LITERAL, w.scope)],
+            [macro, paths.first(w, name, f.TYPE_SPACE, False), w.term(f.Literal(w.scope))],
         )
         w.declares[r.TOUCHED + name] = None
 
@@ -263,12 +263,12 @@ def _invocation(w: Walk, item: Item) -> None:
     for keyword, name, last in heads:
         kind = "enum" if w.text(keyword) == "enum" else "class"
         key = w.define(f.CLASS, kind, w.name(name), w.scope, r.IS_OPEN | w.test)
-        w.bind(f.TYPE_SPACE + w.name(name), w.term(f.DEFINED, key))
-        w.bind(r.SELF_TYPE, made := w.op(r.TYPE, (), w.term(f.DEFINED, key)), scope=key)
+        w.bind(f.TYPE_SPACE + w.name(name), w.term(f.Defined(key)))
+        w.bind(r.SELF_TYPE, made := w.op(r.TYPE, (), w.term(f.Defined(key))), scope=key)
         w.span(key, name, last, w.between(keyword.start_byte, name.end_byte))
         for constant in macros.constants(w, last, kind == "enum"):
             member = w.define(f.VARIABLE, "var", w.name(constant), key, w.test, made)
-            w.bind(w.name(constant), w.term(f.DEFINED, member), scope=key)
+            w.bind(w.name(constant), w.term(f.Defined(member)), scope=key)
             w.span(member, constant, constant, w.text(constant))
 
 

@@ -60,7 +60,7 @@ def _tree(node: Node) -> Node | None:
 
 def mention(w: Walk, node: Node) -> int:
     written = node.child_by_field_name("macro")
-    return paths.denoted(w, written, r.MACRO_SPACE, "calls") if written else f.NO_TERM
+    return paths.denoted(w, written, r.MACRO_SPACE, f.CALLS) if written else f.NO_TERM
 
 
 def effect(w: Walk, definition: Node) -> int:
@@ -148,7 +148,7 @@ def definition(w: Walk, node: Node) -> None:
             ):
                 name = tokens[at - 1]
                 w.use(
-                    "references",
+                    f.REFERENCES,
                     paths.first(w, w.name(name), r.MACRO_SPACE, False),
                     name,
                     flags=f.OPTIONAL,
@@ -165,7 +165,7 @@ def _anchored(w: Walk, tokens: Sequence[Node], at: int) -> None:
     spaces = (r.MACRO_SPACE,) if after == "!" else ("", f.TYPE_SPACE)
     if len(names) > 1:
         term = w.op(r.IMPORTED, None, *[paths.spelled(w, names, space) for space in spaces])
-        w.site("references", term, names[-1], "::".join(names), tokens[at], f.QUALIFIER)
+        w.site(f.REFERENCES, term, names[-1], "::".join(names), tokens[at], f.QUALIFIER)
 
 
 def _invocation(w: Walk, node: Node, expected: int) -> int:
@@ -180,7 +180,7 @@ def _invocation(w: Walk, node: Node, expected: int) -> int:
     if name in ("write", "writeln"):
         return w.standard("std.result.Result", w.shape("tuple"), f.NO_TERM)
     if name in _GIVE_TEXT:
-        return w.term(f.LITERAL, "")
+        return w.term(f.Literal(""))
     return f.NOTHING if name in _NEVER_RETURN else value
 
 
@@ -201,13 +201,13 @@ def _arguments(w: Walk, macro: int, name: str, tree: Node, expected: int) -> int
     values = [_argument(w, each, expected if name in _PASS_ON else f.NO_TERM) for each in nodes]
     if not whole:
         _pieces(w, inside(tree))
-    w.sites[start:] = [
-        _optional(site, bool(whole)) if name != "vec" else site for site in w.sites[start:]
-    ]
+    if name != "vec":
+        for site in w.sites[start:]:
+            _make_optional(site, bool(whole))
     if len(values) == 1 and name in ("try", "ready"):
         return w.op(r.TRY, None, values[0])
     if name in ("join", "try_join"):
-        done = [w.term(f.AWAIT, None, each) for each in values]
+        done = [w.term(f.Await(each)) for each in values]
         unwrapped = w.shape("tuple", *[w.op(r.TRY, None, each) for each in done])
         return (
             w.shape("tuple", *done)
@@ -254,13 +254,12 @@ def _selected(w: Walk, piece: list[Node]) -> None:
         patterns.bind(w, w.fragments.pattern(piece[at + 1 :]) if at else None, f.NO_TERM)
     else:
         value = w.lower(w.fragments.expression(piece[at + 1 :]))
-        patterns.bind(w, w.fragments.pattern(piece[:at]), w.term(f.AWAIT, None, value))
+        patterns.bind(w, w.fragments.pattern(piece[:at]), w.term(f.Await(value)))
 
 
-def _optional(site: f.Site, is_code: bool) -> f.Site:
-    owner, edge, term, name, text, line, column, flags, alias = site
-    is_word = name == text and (edge == "references" or not is_code)
-    return owner, edge, term, name, text, line, column, flags | f.OPTIONAL * is_word, alias
+def _make_optional(site: f.Site, is_code: bool) -> None:
+    if site.name == site.text and (site.edge_type is f.REFERENCES or not is_code):
+        site.flags |= f.OPTIONAL
 
 
 def _argument(w: Walk, node: Node, expected: int = f.NO_TERM) -> int:
@@ -346,11 +345,10 @@ def _captured(w: Walk, name: str, template: Node, offset: int) -> int:
     if (local := w.local(name)) is not None or not name.isidentifier():
         return local or f.NO_TERM
     path = paths.first(w, name, "", False)
-    w.site("references", path, name, name, template)
-    owner, edge, term, _, _, line, column, flags, alias = w.sites[-1]
+    site = w.site(f.REFERENCES, path, name, name, template)
     *above, before = w.text(template)[:offset].split("\n")
-    column = len(before) + (1 if above else column)
-    w.sites[-1] = (owner, edge, term, name, name, line + len(above), column, flags, alias)
+    site.column = len(before) + (1 if above else site.column)
+    site.line += len(above)
     return w.op(r.VALUE, None, path, f.NO_TERM)
 
 

@@ -18,13 +18,15 @@ _NOT_ARGUMENTS = ("lifetime", "trait_bounds", "label")
 _ANCHORS = ("crate", "$crate", "self", "super")
 
 
-def denoted(w: Walk, node: Node, space: str, edge: str = "references", flags: int = 0) -> int:
+def denoted(
+    w: Walk, node: Node, space: str, edge: f.EdgeType | None = f.REFERENCES, flags: int = 0
+) -> int:
     """What a path names. Without an edge type, the caller makes the site of its last name."""
     kind = node.type
     if kind in GENERIC:
-        return w.term(f.TYPE_OF, None, applied(w, node, edge, flags, is_inferred=True))
+        return w.term(f.TypeOf(applied(w, node, edge, flags, is_inferred=True)))
     if kind == "bracketed_type":
-        return w.term(f.TYPE_OF, None, w.lower(parts(node)[0]))
+        return w.term(f.TypeOf(w.lower(parts(node)[0])))
     name = last_name(node)
     written = w.name(name)
     if kind not in SCOPED:
@@ -49,7 +51,11 @@ def denoted(w: Walk, node: Node, space: str, edge: str = "references", flags: in
 
 
 def applied(
-    w: Walk, node: Node, edge: str = "references", flags: int = 0, is_inferred: bool = False
+    w: Walk,
+    node: Node,
+    edge: f.EdgeType | None = f.REFERENCES,
+    flags: int = 0,
+    is_inferred: bool = False,
 ) -> int:
     """A value of the type that a path with arguments names."""
     base, listed = node.child_by_field_name("type"), node.child_by_field_name("type_arguments")
@@ -90,9 +96,9 @@ def first(w: Walk, name: str, space: str, may_be_crate: bool, globs: int | None 
 
 
 def step(w: Walk, base: int, name: str, space: str) -> int:
-    form, payload, *_ = w.terms[base]
-    if name == "super" and form == f.SPECIAL and payload[0] == r.MODULE:
-        scope, levels = payload[1]
+    module = w.terms[base]
+    if name == "super" and type(module) is f.Special and module.operation == r.MODULE:
+        scope, levels = module.data
         return w.op(r.MODULE, (scope, levels + 1))
     return w.op(r.PATH, (w.context, space + name), base)
 
@@ -126,10 +132,9 @@ def use(w: Walk, item: Node) -> None:
     for names, at, alias in _leaves(w, tree, []) if tree else ():
         text = "::".join(names)
         if alias == "*":
-            earlier = w.scopes.get(w.scope, {}).get(r.GLOBS)
-            term = spelled(w, names, f.TYPE_SPACE, len(w.terms[earlier]) - 2 if earlier else 0)
+            term = spelled(w, names, f.TYPE_SPACE, len(w.listed(w.scope, r.GLOBS)))
             w.append(w.scope, r.GLOBS, [w.op(r.GLOB, seen_in, term)])
-            w.site("imports", term, names[-1], f"{text}::*", at, flags)
+            w.site(f.IMPORTS, term, names[-1], f"{text}::*", at, flags)
             continue
         is_module = names[-1] == "self" and len(names) > 1
         names = names[:-1] if is_module else names
@@ -147,7 +152,7 @@ def use(w: Walk, item: Node) -> None:
                 found.pop(f.TYPE_SPACE)
             for space, term in found.items():
                 w.bind(space + (f"_{term}" if name == "_" else name), term, seen_in)
-        w.site("imports", w.op(r.IMPORTED, None, *found.values()), names[-1], text, at, flags, name)
+        w.site(f.IMPORTS, w.op(r.IMPORTED, None, *found.values()), names[-1], text, at, flags, name)
 
 
 def _restated(w: Walk, name: str, seen_in: str) -> dict[str, int]:

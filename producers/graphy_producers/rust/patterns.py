@@ -71,7 +71,7 @@ def _constructed(w: Walk, node: Node, subject: int) -> None:
         return
     for field in parts(node):
         if field.type == "field_pattern" and (name := field.child_by_field_name("name")):
-            member = w.use("references", w.op(r.MEMBER, w.name(name), path, subject), name)
+            member = w.use(f.REFERENCES, w.op(r.MEMBER, w.name(name), path, subject), name)
             value = w.op(r.MATCHED, None, subject, member)
             if pattern := field.child_by_field_name("pattern"):
                 bind(w, pattern, value)

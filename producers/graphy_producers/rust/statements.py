@@ -89,9 +89,14 @@ def _let(w: Walk, node: Node, expected: int) -> int:
 
 def _unprompted(w: Walk, term: int) -> int:
     """A value without what is expected of it."""
-    form, payload, *operands = w.terms[term]
-    if form == f.SPECIAL and payload[0] in (r.CALL, r.VALUE, r.TYPE) and len(operands) > 1:
-        return w.term(form, payload, operands[0], f.NO_TERM, *operands[2:])
+    found = w.terms[term]
+    if (
+        type(found) is f.Special
+        and found.operation in (r.CALL, r.VALUE, r.TYPE)
+        and len(found.operands) > 1
+    ):
+        subject, _, *others = found.operands
+        return w.term(f.replace(found, operands=(subject, f.NO_TERM, *others)))
     return term
 
 
@@ -146,7 +151,7 @@ def _loop(w: Walk, node: Node, expected: int) -> int:
             )
             w.implicit("std.iter.IntoIterator", "into_iter", source, iterated)
             w.implicit("std.iter.Iterator", "next", source, w.op(r.TYPE, (), iterator))
-            patterns.bind(w, node.child_by_field_name("pattern"), w.term(f.ELEMENT, None, iterated))
+            patterns.bind(w, node.child_by_field_name("pattern"), w.term(f.Element(iterated)))
         w.field(node, "body")
     _, values = w.breaks.pop()
     return w.either(values) if node.type == "loop_expression" else w.shape("tuple")

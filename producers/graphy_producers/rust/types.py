@@ -21,7 +21,7 @@ _WORDS = {
 }
 
 
-def named(w: Walk, node: Node, edge: str) -> int:
+def named(w: Walk, node: Node, edge: f.EdgeType | None) -> int:
     """A type or a trait, with a site of this type at its name."""
     if node.type in paths.GENERIC:
         return paths.applied(w, node, edge)
@@ -30,11 +30,11 @@ def named(w: Walk, node: Node, edge: str) -> int:
     if w.text(node) == "_":
         return f.NO_TERM
     path = paths.denoted(w, node, f.TYPE_SPACE, edge)
-    form, _, *operands = w.terms[path]
-    return operands[0] if form == f.TYPE_OF else w.op(r.TYPE, (), path)
+    found = w.terms[path]
+    return found.value if type(found) is f.TypeOf else w.op(r.TYPE, (), path)
 
 
-def bounds(w: Walk, node: Node | None, edge: str = "references") -> list[int]:
+def bounds(w: Walk, node: Node | None, edge: f.EdgeType = f.REFERENCES) -> list[int]:
     if not node or node.type in _NO_BOUNDS:
         return []
     if node.type in ("trait_bounds", "bounded_type"):
@@ -74,15 +74,15 @@ def parameters(w: Walk, item: Node, owner: str) -> tuple[int, ...]:
         w.amend(
             key, value=w.shape("both", *found[key]), bases=(w.lower(default),) if default else ()
         )
-    return tuple([w.term(f.DEFINED, key) for key in own])
+    return tuple([w.term(f.Defined(key)) for key in own])
 
 
 def _root(w: Walk, term: int) -> str:
     """The key of the type parameter that a type begins with."""
-    while w.form(term) in (f.SPECIAL, f.TYPE_OF) and len(w.terms[term]) > 2:
-        term = w.terms[term][2]
-    form, key, *_ = w.terms[term]
-    return str(key) if form == f.DEFINED and w.definitions[key].sort == f.TYPE_PARAMETER else ""
+    while w.form(term) in (f.Special, f.TypeOf) and (inner := f.parts_of(w.terms[term]).operands):
+        term = inner[0]
+    key = w.key_of(term)
+    return key if key and w.definitions[key].sort == f.TYPE_PARAMETER else ""
 
 
 def core(node: Node) -> Node:
@@ -103,7 +103,7 @@ def word(w: Walk, node: Node) -> str:
 
 
 def _named(w: Walk, node: Node, expected: int) -> int:
-    return named(w, node, "references")
+    return named(w, node, f.REFERENCES)
 
 
 def _reference(w: Walk, node: Node, expected: int) -> int:

@@ -40,7 +40,7 @@ class Walk(Blocks):
         self.suffixes: dict[tuple[int, str], str] = {}  # by an impl's start and a member's name
 
     def op(self, operation: str, data: Any = None, *operands: int) -> int:
-        return self.term(f.SPECIAL, (operation, data), *operands)
+        return self.term(f.Special(operation, data, operands))
 
     def name(self, node: Node) -> str:
         return self.text(node).removeprefix("r#")
@@ -50,7 +50,7 @@ class Walk(Blocks):
 
     def standard(self, path: str, *arguments: int, associated: tuple[str, ...] = ()) -> int:
         """A value of one of the prelude's types."""
-        return self.op(r.TYPE, associated, self.term(f.GLOBAL, path), *arguments)
+        return self.op(r.TYPE, associated, self.term(f.Global(path)), *arguments)
 
     def future(self, output: int) -> int:
         return self.standard("std.future.Future", output, associated=("Output",))
@@ -65,20 +65,25 @@ class Walk(Blocks):
         """Puts a name in a scope, beside any twin that another `cfg` gives it."""
         entries = self.scopes.setdefault(self.scope if scope is None else scope, {})
         if reach and name not in entries:
-            entries[r.REACH_SPACE + name] = self.term(f.LITERAL, reach)
+            entries[r.REACH_SPACE + name] = self.term(f.Literal(reach))
         elif not reach:
             entries.pop(r.REACH_SPACE + name, None)
         entries[name] = self.join([entries[name], term]) if name in entries else term
 
+    def listed(self, scope: str, name: str) -> tuple[int, ...]:
+        """The terms of an entry that is a list."""
+        entry = self.terms[self.scopes.get(scope, {}).get(name, f.NO_TERM)]
+        return entry.items if type(entry) is f.Tuple else ()
+
     def append(self, scope: str, name: str, terms: Sequence[int]) -> None:
         """Adds to an entry that is a list."""
         entries = self.scopes.setdefault(scope, {})
-        earlier = self.terms[entries[name]][2:] if name in entries else ()
-        entries[name] = self.term(f.TUPLE, None, *earlier, *terms)
+        earlier = self.listed(scope, name)
+        entries[name] = self.term(f.Tuple((*earlier, *terms)))
 
     def publish(self, name: str, key: str) -> None:
         """Adds to an entry that the whole crate looks in."""
-        self.append(f.TOP, name, [self.term(f.DEFINED, key)])
+        self.append(f.TOP, name, [self.term(f.Defined(key))])
         self.declares[name] = None
 
     def hint(self, local: int, term: int) -> None:
@@ -93,6 +98,6 @@ class Walk(Blocks):
 
     def implicit(self, trait: str, method: str, at: Node, subject: int, *arguments: int) -> None:
         """A call of a standard trait's method that syntax stands for."""
-        if subject > f.NOTHING and self.form(subject) != f.LITERAL:
+        if subject > f.NOTHING and self.form(subject) is not f.Literal:
             term = self.op(r.PROTOCOL, (trait, method), subject, *arguments)
-            self.site("calls", term, method, self.brief(at), at, f.IMPLICIT)
+            self.site(f.CALLS, term, method, self.brief(at), at, f.IMPLICIT)

@@ -6,7 +6,7 @@ import json
 from collections.abc import Sequence
 from typing import Final, NamedTuple
 
-from graphy_producers.facts.ids import segment
+from graphy_producers.ids import segment
 
 # Verbs.
 CREATE: Final = "create"
@@ -25,8 +25,6 @@ VIEW: Final = "view"
 FUNC: Final = "func"
 TRIGGER: Final = "trigger"
 
-# The edge type of a site that says where a table's rows come from. Its owner is the use that writes them.
-FILLED_FROM: Final = "filled from"
 
 NO_OWNER: Final = -1
 ANY_SIGNATURE: Final = "*"

@@ -17,7 +17,18 @@ from graphy_producers.sql.events import Event, Name
 from graphy_producers.sql.queries import Use
 from graphy_producers.sql.splitting import Statement, statements
 from graphy_producers.sql.statements import Action, Script, Unreadable
-from graphy_producers.sql.tokens import BODY, HOLE, MYSQL, SQLITE, Cursor, Token, dialect_of, identifier, inside
+from graphy_producers.sql.terms import EventUse
+from graphy_producers.sql.tokens import (
+    BODY,
+    HOLE,
+    MYSQL,
+    SQLITE,
+    Cursor,
+    Token,
+    dialect_of,
+    identifier,
+    inside,
+)
 from graphy_producers.syntax.shapes import FileShape, Shape
 from graphy_producers.syntax.text import decode
 
@@ -60,6 +71,7 @@ class _File:
         self._line_starts = [0, *(match.end() for match in re.finditer("\n", text))]
         self._events: list[Event] = []
         self._numbers: dict[Event, int] = {}  # of the uses since the schema last changed
+        self._terms = f.first_terms()
         self._sites: list[f.Site] = []
         self._spans: dict[int, f.Span] = {}
         self._created: dict[str, int] = {}
@@ -139,7 +151,7 @@ class _File:
         if action.comment and action.mentions:
             number = self._created.get(str(self._placed(action.mentions[0].written.name, True)), -1)
             if span := self._spans.get(number):
-                self._spans[number] = (*span[:4], action.comment[:_MAX_DOC])
+                span.doc = action.comment[:_MAX_DOC]
         if not action.subject:
             return
         is_made = action.verb in (e.CREATE, e.ENSURE)
@@ -157,7 +169,7 @@ class _File:
                 t for t in statement.tokens if not action.header_end or t.start < action.header_end
             ]
             lines = self._line(action.subject.at.start), self._line(statement.end - 1)
-            self._spans[number] = (
+            self._spans[number] = f.Span(
                 str(number),
                 *lines,
                 _one_line(header),
@@ -180,17 +192,22 @@ class _File:
             number = self._number_of(verb, use.kind, name, owner)
             line = self._line(at.start)
             column = at.start - self._line_starts[line - 1] + 1
-            edge = "calls" if use.kind == e.FUNC and not is_mention else "references"
+            edge = f.CALLS if use.kind == e.FUNC and not is_mention else f.REFERENCES
             marks = (
                 flags | (f.WRITE if use.is_write else 0) | (f.OPTIONAL if use.is_optional else 0)
             )
             src = f.TOP if owner == e.NO_OWNER else str(owner)
-            self._sites.append((src, edge, f.NO_TERM, name.name, text, line, column, marks, number))
+            term = self._term(EventUse(number))
+            self._sites.append(f.Site(src, edge, term, name.name, text, line, column, marks))
             if use.fills:
-                src = self._number_of(verb, e.TABLE, use.fills.name, owner)
-                self._sites.append(
-                    (src, e.FILLED_FROM, f.NO_TERM, name.name, text, line, column, flags, number)
-                )
+                filled = self._number_of(verb, e.TABLE, use.fills.name, owner)
+                term = self._term(EventUse(number, fills=filled))
+                site = f.Site(src, f.REFERENCES, term, name.name, text, line, column, flags)
+                self._sites.append(site)
+
+    def _term(self, term: EventUse) -> int:
+        self._terms.append(term)
+        return len(self._terms) - 1
 
     def _number_of(self, verb: str, kind: str, name: Name, owner: int) -> str:
         """Of the event for this use. Uses that must mean the same share one."""
@@ -211,17 +228,21 @@ class _File:
         lines = len(self._line_starts) - self._text.endswith("\n")
         first = self._done[0][0].tokens[0].start if self._done else len(self._text)
         heading, gap, _ = self._text[:first].partition("\n\n")
-        module = (
+        module = f.Span(
             f.TOP,
             1,
             max(lines, 1),
             "",
             _doc(heading + "\n", 0, len(heading) + 1) if gap else "",
         )
-        summary = f.Summary([(f.UNKNOWN, ""), (f.JOIN, None)], {}, {f.TOP: {}}, ())
+        summary = f.Summary(self._terms, {}, {f.TOP: {}}, ())
         declares = e.encode(e.Declared(self._engine, self._events))
         return f.Facts(
-            summary, self._sites, [module, *self._spans.values()], (), self._problem(), declares
+            summary,
+            f.Positions(self._sites, [module, *self._spans.values()], []),
+            (),
+            self._problem(),
+            declares,
         )
 
     def shapes(self) -> FileShape:

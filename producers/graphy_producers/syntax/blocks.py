@@ -72,18 +72,19 @@ class Blocks(Builder):
 
     def enter(self, scope: str, name: str, key: str) -> None:
         """Puts a definition in a scope, beside any overloads that are there."""
-        entries, term = self.scopes.setdefault(scope, {}), self.term(f.DEFINED, key)
+        entries, term = self.scopes.setdefault(scope, {}), self.term(f.Defined(key))
         if name in entries:
-            form, _, *arms = self.terms[entries[name]]
-            term = self.term(f.JOIN, None, *(arms if form == f.JOIN else [entries[name]]), term)
+            earlier = self.terms[entries[name]]
+            overloads = earlier.arms if type(earlier) is f.Join else (entries[name],)
+            term = self.term(f.Join((*overloads, term)))
             self.amend(key, flags=self.definitions[key].flags | f.OVERLOADED)
         entries[name] = term
 
     def first(self, places: Sequence[int]) -> int:
-        return places[0] if len(places) == 1 else self.term(f.FIRST, False, *places)
+        return places[0] if len(places) == 1 else self.term(f.First(tuple(places)))
 
     def use(
-        self, edge: str, term: int, name: Node, whole: Node | None = None, flags: int = 0
+        self, edge: f.EdgeType, term: int, name: Node, whole: Node | None = None, flags: int = 0
     ) -> int:
         """A site at a name. `whole` is the expression that ends with it."""
         written = self.text(name)
@@ -93,7 +94,7 @@ class Blocks(Builder):
     def type_parameter(self, name: str, owner: str) -> str:
         """Its bound is amended later, since that may mention the parameter itself."""
         key = self.define(f.TYPE_PARAMETER, "", name, owner, spelled=f"<{name}>")
-        self.declare(f.TYPE_SPACE + name, self.term(f.DEFINED, key))
+        self.declare(f.TYPE_SPACE + name, self.term(f.Defined(key)))
         return key
 
     def arguments(
@@ -105,40 +106,32 @@ class Blocks(Builder):
             expected = f.NO_TERM
             if needs_context(node):
                 slot = slot or self.slot()
-                expected = self.term(f.EXPECTED, position, slot)
+                expected = self.term(f.Expected(position, slot))
             values.append(self.lower(node, expected))
         return values, slot
 
-    def call(
-        self,
-        callee: int,
-        values: Sequence[int],
-        slot: int,
-        keywords: tuple[str, ...],
-        expected: int,
-    ) -> int:
+    def call(self, call: f.Call, slot: int, expected: int) -> int:
+        """Only a call whose arguments asked what it expects keeps what is expected of itself."""
         if not slot:
-            return self.term(f.CALL, keywords, callee, *values)
-        if expected:
-            keywords, values = (*keywords, f.EXPECTED_RESULT), (*values, expected)
-        self.terms[slot] = (f.CALL, keywords, callee, *values)
+            return self.term(call)
+        self.terms[slot] = f.replace(call, expected=expected)
         return slot
 
     def passed(self, expected: int, index: int) -> int:
         """A parameter of a lambda that is written where this is expected."""
-        form, position, *call = self.terms[expected]
-        if form == f.EXPECTED:
-            return self.term(f.ARGUMENT, (position, index), *call)
-        return self.term(f.PASSED, index, expected) if expected else f.NO_TERM
+        argument = self.terms[expected]
+        if type(argument) is f.Expected:
+            return self.term(f.CallbackParameter(argument.position, index, argument.call))
+        return self.term(f.Passed(index, expected)) if expected else f.NO_TERM
 
     def closure(self, parameters: Sequence[int], result: int, flags: int = 0) -> int:
         """A function without a name, or the type of one."""
         key = self.define(f.FUNCTION, "", "", self.owner, flags | f.CAPTURES)
         declared = tuple(
-            [(str(at), f.POSITIONAL, term, False) for at, term in enumerate(parameters)]
+            [f.Parameter(str(at), f.POSITIONAL, term) for at, term in enumerate(parameters)]
         )
-        self.amend(key, signatures=((declared, result, ()),))
-        return self.term(f.DEFINED, key)
+        self.amend(key, signatures=(f.Signature(declared, result),))
+        return self.term(f.Defined(key))
 
     def header(self, whole: Node, body: Node | None, start: Node | None = None) -> str:
         """A definition's text from `start` up to its body."""

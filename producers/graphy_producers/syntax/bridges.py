@@ -23,14 +23,6 @@ if TYPE_CHECKING:
 
 HOLE: Final = "\0"  # stands for an interpolated or concatenated value. No source text holds it.
 
-# A bridge is a site with this edge type. Its name is one of the kinds below, its text is the content, its term is the
-# tuple of what fills the holes, and its last field is the source text, in which names are found again.
-BRIDGE: Final = "bridge"
-QUERY: Final = "query"
-TABLE: Final = "table"
-ROUTINE: Final = "routine"
-COLUMNS: Final = "columns"  # PostgREST's list, in which `items(*)` names a related table
-ENDPOINT: Final = "endpoint"
 SCHEMA_MARK: Final = "\n"  # between a schema and a name
 
 _MAX_QUERY = 50_000
@@ -83,19 +75,19 @@ def string(
     if len(content) <= _MAX_QUERY and may_be_sql(content):
         start = at.start_byte
         if not _SHOWN.search(builder.source, max(0, start - _LOOK_BACK), start):
-            _report(builder, QUERY, content, at, holes, owner)
+            _report(builder, f.BridgeKind.QUERY, content, at, holes, owner)
 
 
 def table(
     builder: Builder, name: str, at: Node, schema: str = "", owner: str | None = None
 ) -> None:
     """Reports the table that a model declares. `at` spells the name, and `owner` is the key of the model's class."""
-    named(builder, TABLE, name, at, schema, owner=owner)
+    named(builder, f.BridgeKind.TABLE, name, at, schema, owner=owner)
 
 
 def named(
     builder: Builder,
-    kind: str,
+    kind: f.BridgeKind,
     name: str,
     at: Node,
     schema: str = "",
@@ -110,14 +102,18 @@ def named(
 def columns(builder: Builder, content: str, at: Node, owner: str | None = None) -> None:
     """Reports what a Supabase-style `.select(...)` asks for."""
     if "(" in content and len(content) <= _MAX_QUERY:
-        _report(builder, COLUMNS, content, at, (), owner)
+        _report(builder, f.BridgeKind.COLUMNS, content, at, (), owner)
 
 
 def _report(
-    builder: Builder, kind: str, content: str, at: Node, holes: Sequence[int], owner: str | None
+    builder: Builder,
+    kind: f.BridgeKind,
+    content: str,
+    at: Node,
+    holes: Sequence[int],
+    owner: str | None,
 ) -> None:
-    term = builder.term(f.TUPLE, None, *holes) if holes else f.NO_TERM
-    around = builder.owner
-    builder.owner = around if owner is None else owner
-    builder.site(BRIDGE, term, kind, content, at, f.OPTIONAL, builder.text(at)[: 2 * _MAX_QUERY])
-    builder.owner = around
+    owner = builder.owner if owner is None else owner
+    source = builder.text(at)[: 2 * _MAX_QUERY]
+    line, column = builder.position(at)
+    builder.bridges.append(f.Bridge(owner, kind, content, tuple(holes), source, line, column))

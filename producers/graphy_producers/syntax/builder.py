@@ -9,7 +9,7 @@ from typing import Any
 from tree_sitter import Node
 
 from graphy_producers import facts as f
-from graphy_producers.facts.ids import segment
+from graphy_producers.ids import segment
 
 MAX_TEXT = 120
 MAX_SIGNATURE = 500
@@ -24,13 +24,14 @@ class Builder:
     def __init__(self, text: str, source: bytes) -> None:
         self.source = source
         self.ascii = text if len(text) == len(source) else None  # where it is set, offsets index it
-        self.terms: list[f.Term] = [(f.UNKNOWN, ""), (f.JOIN, None)]
+        self.terms = f.first_terms()
         self._interned = {term: index for index, term in enumerate(self.terms)}
         self.definitions: dict[str, f.Definition] = {}
         self.scopes: dict[str, dict[str, int]] = {f.TOP: {}}
         self.stars: list[int] = []
         self.sites: list[f.Site] = []
         self.spans: dict[str, f.Span] = {}
+        self.bridges: list[f.Bridge] = []
         self.wholes: dict[str, Node] = {}  # the syntax of each span
         self.imports: dict[str, None] = {}
         self.declares: dict[str, None] = {}
@@ -56,7 +57,7 @@ class Builder:
         text = self.ascii[start:end] if self.ascii is not None else self.between(start, end)
         return " ".join(text.split()) if "\n" in text else text
 
-    def term(self, *term: Any) -> int:
+    def term(self, term: f.Term) -> int:
         index = self._interned.get(term)
         if index is None:
             index = self._interned[term] = len(self.terms)
@@ -69,27 +70,31 @@ class Builder:
         return len(self.terms) - 1
 
     def fill(self, slot: int, arms: Iterable[int]) -> None:
-        self.terms[slot] = (f.JOIN, None, *dict.fromkeys(arm for arm in arms if arm != slot))
+        self.terms[slot] = f.Join(tuple(dict.fromkeys(arm for arm in arms if arm != slot)))
 
     def join(self, arms: Iterable[int]) -> int:
         distinct = dict.fromkeys(arms)
-        return next(iter(distinct)) if len(distinct) == 1 else self.term(f.JOIN, None, *distinct)
+        return next(iter(distinct)) if len(distinct) == 1 else self.term(f.Join(tuple(distinct)))
 
     def join_items(self, items: Iterable[int]) -> int:
         distinct = dict.fromkeys(items)
         return self.join(distinct) if 0 < len(distinct) <= MAX_ITEMS else f.NO_TERM
 
-    def form(self, term: int) -> int:
-        form: int = self.terms[term][0]
-        return form
+    def form(self, term: int) -> type[f.Term]:
+        return type(self.terms[term])
+
+    def key_of(self, term: int) -> str | None:
+        """The key of the definition that a term names directly, if it does."""
+        found = self.terms[term]
+        return found.key if type(found) is f.Defined else None
 
     def module(self, specifier: str) -> int:
         self.imports[specifier] = None
-        return self.term(f.IMPORT, specifier)
+        return self.term(f.Import(specifier))
 
     def define(
         self,
-        sort: int,
+        sort: f.Sort,
         kind: str,
         name: str,
         parent: str,
@@ -112,7 +117,7 @@ class Builder:
         return key
 
     def amend(self, key: str, **fields: Any) -> None:
-        self.definitions[key] = self.definitions[key]._replace(**fields)
+        self.definitions[key] = f.replace(self.definitions[key], **fields)
 
     def span(self, key: str, name: Node, whole: Node, signature: str, doc: str = "") -> None:
         row, column = whole.end_point
@@ -122,7 +127,7 @@ class Builder:
             (_BREAK_AT_BRACKET.sub("", signature) if "\n" in signature else signature).split()
         )
         signature = signature[:MAX_SIGNATURE]
-        self.spans[key] = (key, line, max(line, row + (column > 0)), signature, doc[:MAX_DOC])
+        self.spans[key] = f.Span(key, line, max(line, row + (column > 0)), signature, doc[:MAX_DOC])
         self.wholes[key] = whole
 
     def drop_span(self, key: str, kept: str | None) -> None:
@@ -133,7 +138,7 @@ class Builder:
             and kept
             and self.definitions[key].sort == self.definitions[kept].sort == f.FUNCTION
         ):
-            _, line, end_line, signature, doc = self.spans[kept]
+            joined = self.spans[kept]
             whole = self.wholes[key]
             whole = (
                 whole.parent
@@ -143,34 +148,39 @@ class Builder:
             before = whole.prev_named_sibling
             while before and before.type in ("comment", "decorator"):
                 before = before.prev_named_sibling
-            if before and before.end_point.row + 1 == end_line:
-                self.spans[kept] = (kept, line, max(end_line, span[2]), signature, doc)
+            if before and before.end_point.row + 1 == joined.end_line:
+                joined.end_line = max(joined.end_line, span.end_line)
+
+    def position(self, node: Node) -> tuple[int, int]:
+        """Its line and column. Both count from 1, and the column counts characters."""
+        row, column = node.start_point
+        if self.ascii is None:
+            start = node.start_byte
+            column = len(self.between(start - column, start))
+        return row + 1, column + 1
 
     def site(
-        self, edge: str, term: int, name: str, text: str, at: Node, flags: int = 0, alias: str = ""
-    ) -> None:
-        row, column = at.start_point
+        self,
+        edge: f.EdgeType,
+        term: int,
+        name: str,
+        text: str,
+        at: Node,
+        flags: int = 0,
+        alias: str = "",
+    ) -> f.Site:
+        row, column = at.start_point  # as `position` does, without a call on the hottest path
         if self.ascii is None:
             start = at.start_byte
-            column = len(self.source[start - column : start].decode("utf-8", "replace"))
-        self.sites.append(
-            (
-                self.owner,
-                edge,
-                term,
-                name,
-                text,
-                row + 1,
-                column + 1,
-                flags | self.site_flags,
-                alias,
-            )
-        )
+            column = len(self.between(start - column, start))
+        flags |= self.site_flags
+        site = f.Site(self.owner, edge, term, name, text, row + 1, column + 1, flags, alias)
+        self.sites.append(site)
+        return site
 
     def finish(self, doc: str, problem: str) -> f.Facts:
         lines = self.source.count(b"\n") + (not self.source.endswith(b"\n"))
         summary = f.Summary(self.terms, self.definitions, self.scopes, tuple(self.stars))
-        spans = [(f.TOP, 1, lines, "", doc[:MAX_DOC]), *self.spans.values()]
-        return f.Facts(
-            summary, self.sites, spans, tuple(self.imports), problem, tuple(self.declares)
-        )
+        spans = [f.Span(f.TOP, 1, lines, "", doc[:MAX_DOC]), *self.spans.values()]
+        positions = f.Positions(self.sites, spans, self.bridges)
+        return f.Facts(summary, positions, tuple(self.imports), problem, tuple(self.declares))

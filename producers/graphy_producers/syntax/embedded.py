@@ -103,7 +103,7 @@ class Finder:
         listed = call.child_by_field_name("arguments")
         return parts(listed) if listed else []
 
-    def owner(self, node: Node, sort: int | None = None) -> str:
+    def owner(self, node: Node, sort: f.Sort | None = None) -> str:
         """The innermost definition around a node. What a function assigns to a field is still the function's."""
         found = f.TOP
         around: Node | None = node
@@ -119,7 +119,7 @@ class Finder:
             around = around.parent
         return found
 
-    def name(self, kind: str, value: Node | None, owner: str, schema: str = "") -> None:
+    def name(self, kind: f.BridgeKind, value: Node | None, owner: str, schema: str = "") -> None:
         """Reports the name that an expression spells."""
         if value:
             content, holes = self.text(value)
@@ -267,9 +267,9 @@ class Finder:
         schema = match[1] if (match := _SCHEMA_CALL.search(receiver)) else ""
         if method == "invoke":
             if receiver.endswith("functions"):
-                self.name(bridges.ENDPOINT, first, self.owner(call))
+                self.name(f.BridgeKind.ENDPOINT, first, self.owner(call))
         elif method in ("rpc", "callproc"):
-            self.name(bridges.ROUTINE, first, self.owner(call), schema)
+            self.name(f.BridgeKind.ROUTINE, first, self.owner(call), schema)
         elif _NO_DATABASE.search(receiver) and not receiver.startswith(("Supa", "Database")):
             return
         elif (
@@ -277,7 +277,7 @@ class Finder:
             or self._is_query(receiver, call)
             or (method == "table" and others)
         ):
-            self.name(bridges.TABLE, first, self.owner(call), schema)
+            self.name(f.BridgeKind.TABLE, first, self.owner(call), schema)
             self._selected(call)
 
     def _selected(self, call: Node) -> None:
@@ -328,9 +328,9 @@ class Finder:
     @cached_property
     def _terms(self) -> dict[tuple[int, str], int]:
         return {
-            (line, text): term
-            for _, edge, term, _, text, line, *_ in self.builder.sites
-            if edge == "references"
+            (site.line, site.text): site.term
+            for site in self.builder.sites
+            if site.edge_type is f.REFERENCES
         }
 
     @cached_property

@@ -55,7 +55,7 @@ class Flow:
         """The states in which a class test of a name or path held and failed."""
         held, failed = dict(self.env), dict(self.env)
         for env, outcome in ((held, True), (failed, False)):
-            narrowed = self.builder.term(f.NARROW, outcome, current, tested)
+            narrowed = self.builder.term(f.Narrow(outcome, current, tested))
             if path in env:
                 env[path] = narrowed
             else:
@@ -65,8 +65,8 @@ class Flow:
 
     def unnarrowed(self, term: int) -> int:
         terms = self.builder.terms
-        while terms[term][0] == f.NARROW:
-            _, _, term, _ = terms[term]
+        while type(narrow := terms[term]) is f.Narrow:
+            term = narrow.subject
         return term
 
     def enter(self, env: Env) -> None:
@@ -143,9 +143,10 @@ class Flow:
         pending = list(arms)
         while pending:
             arm = pending.pop()
-            if arm in arms and table[arm][0] == f.NARROW:
-                _, outcome, value, tested = table[arm]
-                opposite = self.builder.term(f.NARROW, not outcome, value, tested)
+            narrow = table[arm]
+            if arm in arms and type(narrow) is f.Narrow:
+                value = narrow.subject
+                opposite = self.builder.term(f.Narrow(not narrow.held, value, narrow.test))
                 if value in arms or opposite in arms:
                     del arms[arm]
                     arms.pop(opposite, None)

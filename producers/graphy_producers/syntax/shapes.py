@@ -118,8 +118,9 @@ def _owners(
     """Each node's tokens by its path, and by the syntax node at which each of its definitions starts."""
     definitions = facts.summary.definitions
     owners = {"": _Tokens("module", "", 1)}
-    for key, line, _, _, _ in facts.spans[1:]:
-        owners[definitions[key].path] = _Tokens(definitions[key].kind, definitions[key].name, line)
+    for span in facts.positions.spans[1:]:
+        definition = definitions[span.key]
+        owners[definition.path] = _Tokens(definition.kind, definition.name, span.line)
     starts: dict[int, _Tokens] = {}
     for key, whole in builder.wholes.items():
         if owner := owners.get(definitions[key].path):
@@ -154,20 +155,29 @@ def _is_punctuation(node: Node) -> bool:
     )
 
 
+def _imported(terms: list[f.Term], site: f.Site) -> str:
+    """What an import leads to, in words that no edit elsewhere changes: `shop.cart Cart`."""
+    steps = []
+    term = terms[site.term]
+    while isinstance(term, (f.Member, f.LanguageTerm)):
+        data, operands = f.parts_of(term)
+        if not operands:
+            break
+        steps.append(term.name if isinstance(term, f.Member) else str(data))
+        term = terms[operands[0]]
+    start = term.specifier if isinstance(term, f.Import) else site.text
+    return " ".join([start, *reversed(steps)])
+
+
 def _imports(facts: f.Facts, used: set[str]) -> dict[str, Import]:
-    terms, found = facts.summary.terms, {}
-    for _, edge_type, term, _, text, _, _, flags, alias in facts.sites:
-        if edge_type != "imports" or flags & f.LAZY:
+    found = {}
+    for site in facts.positions.sites:
+        if site.edge_type is not f.IMPORTS or site.flags & f.LAZY:
             continue
-        names = []
-        while terms[term][0] in (f.MEMBER, f.SPECIAL) and len(terms[term]) > 2:
-            _, name, term, *_ = terms[term]
-            names.append(str(name))
-        target = " ".join(
-            [terms[term][1] if terms[term][0] == f.IMPORT else text, *reversed(names)]
-        )
-        name = alias or target + " *" * bool(flags & f.EVERY_EXPORT)
-        found[name] = Import(target, name.partition(".")[0] in used, bool(flags & f.REEXPORT))
+        target = _imported(facts.summary.terms, site)
+        name = site.alias or (f"{target} *" if site.flags & f.EVERY_EXPORT else target)
+        is_used = name.partition(".")[0] in used
+        found[name] = Import(target, is_used, bool(site.flags & f.REEXPORT))
     # The module that names are taken from is imported for their sake.
     sources = {each.target.partition(" ")[0] for name, each in found.items() if name != each.target}
     return {

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from graphy_producers.facts import Unreadable
+from graphy_producers.unreadable import Unreadable
 
 MAX_BYTES = 4 * 1024 * 1024
 MAX_DEPTH = 2000

@@ -26,7 +26,7 @@ def _assignment(w: Walk, node: Node, expected: int) -> int:
     if node.type == "augmented_assignment_expression":
         operator = node.child_by_field_name("operator")
         if not operator or operator.type not in _LOGICAL:
-            current = use(w, target, "references", f.WRITE)
+            current = use(w, target, f.REFERENCES, f.WRITE)
             w.expr(source)
             return current
         return _logical(w, node, target, source)
@@ -42,7 +42,7 @@ def _assignment(w: Walk, node: Node, expected: int) -> int:
             else _to_member(w, node, target, source)
         )
     if target.type == "subscript_expression":
-        return w.expr(source, use(w, target, "references", f.WRITE))
+        return w.expr(source, use(w, target, f.REFERENCES, f.WRITE))
     binding = w.scope.find(w.text(target)) if target.type == "identifier" else None
     value = w.expr(source, (binding.declared or f.NO_TERM) if binding else f.NO_TERM)
     store(w, target, value)
@@ -64,10 +64,10 @@ def store(w: Walk, target: Node, value: int) -> None:
         is_name = node.type in ("identifier", "shorthand_property_identifier_pattern")
         binding = w.scope.find(w.text(node)) if is_name else None
         if not binding:
-            use(w, node, "references", f.WRITE)
+            use(w, node, f.REFERENCES, f.WRITE)
             return
         if binding.is_node:
-            w.site("references", binding.term, w.text(node), w.text(node), node, f.WRITE)
+            w.site(f.REFERENCES, binding.term, w.text(node), w.text(node), node, f.WRITE)
         patterns.assign(w, binding, part)
 
     patterns.destructure(w, target, value, take)
@@ -94,8 +94,8 @@ def _to_member(w: Walk, node: Node, target: Node, source: Node) -> int:
     if not base_node or not name_node:
         return w.expr(source)
     name = w.text(name_node)
-    base = use(w, base_node, "references", f.QUALIFIER)
-    member, holder = w.term(f.MEMBER, name, base), w.holder(w.body.unnarrowed(base))
+    base = use(w, base_node, f.REFERENCES, f.QUALIFIER)
+    member, holder = w.term(f.Member(name, base)), w.holder(w.body.unnarrowed(base))
     if holder and holder.space and name == "prototype" and w.is_javascript:
         prototypes.extend(w, Holder(holder.key), source)
         return member
@@ -106,7 +106,7 @@ def _to_member(w: Walk, node: Node, target: Node, source: Node) -> int:
         and (term := _define(w, holder, node, name_node, source, doc))
     ):
         return term
-    w.site("references", member, name, w.brief(target), name_node, f.WRITE)
+    w.site(f.REFERENCES, member, name, w.brief(target), name_node, f.WRITE)
     stated = jsdoc.tags(w, doc).declared()
     if source.type in (
         "function_expression",
@@ -188,8 +188,8 @@ def _define(w: Walk, holder: Holder, node: Node, name_node: Node, source: Node, 
             source
         )  # another name for something, or the `void 0` with which compilers announce exports
         if value != f.NOTHING:
-            entries[holder.space + name] = value or w.term(f.JOIN, None, value)
-        return value or w.term(f.JOIN, None, value)
+            entries[holder.space + name] = value or w.term(f.Join((value,)))
+        return value or w.term(f.Join((value,)))
     key = w.node(f.VARIABLE, "var", name, holder, f.CONSTANT, f.TOP)
     w.place(key, name_node, node, doc)
     with w.owned_by(key):
@@ -207,7 +207,6 @@ def settle_fields(w: Walk) -> None:
         entries = w.entries(holder.key)
         value = w.join_items(field.declared[:1] or field.values)
         earlier = entries.get(holder.space + name, f.NOTHING)
-        form, key, *_ = w.terms[earlier]
         if earlier == f.NOTHING:
             if w.definitions[holder.key].kind:
                 key = w.node(
@@ -219,14 +218,14 @@ def settle_fields(w: Walk) -> None:
                     key = w.anonymous(f.VARIABLE, f.FIELD, name)
             w.amend(key, value=value)
             entries[holder.space + name] = w.defined(key)
-        elif form == f.DEFINED:
-            member = w.definitions[key]
+        elif declared := w.key_of(earlier):
+            member = w.definitions[declared]
             if (
                 member.sort == f.VARIABLE
                 and member.parent == holder.key
                 and not member.flags & f.ANNOTATED
             ):
-                w.amend(key, value=w.join((member.value, value)) if member.value else value)
+                w.amend(declared, value=w.join((member.value, value)) if member.value else value)
 
 
 HANDLERS: dict[str, Lower] = {

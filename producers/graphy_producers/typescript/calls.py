@@ -38,10 +38,10 @@ def call(w: Walk, node: Node, expected: int) -> int:
         callee_node = inner[-1]
     if callee_node.type == "super":
         callee = w.receiver.base
-        w.site("calls", callee, "super", "super", callee_node)
+        w.site(f.CALLS, callee, "super", "super", callee_node)
         callee = w.special(t.CONSTRUCTED, None, callee)
     else:
-        callee = use(w, callee_node, "calls")
+        callee = use(w, callee_node, f.CALLS)
         _note_indirect_call(w, callee, callee_node)
     result = _applied(w, callee, listed, _type_arguments(w, node), expected)
     _note_push(w, callee, callee_node, result)
@@ -52,21 +52,21 @@ def call(w: Walk, node: Node, expected: int) -> int:
         w.source.startswith(b"await ", node.start_byte)
         and (node.parent or node).type != "member_expression"
     )
-    return w.term(f.AWAIT, None, result) if is_awaited else result
+    return w.term(f.Await(result)) if is_awaited else result
 
 
 def _note_indirect_call(w: Walk, callee: int, node: Node) -> None:
     """`f.call(x)` runs `f`."""
-    form, name, *base = w.terms[callee]
+    member = w.terms[callee]
     if (
-        form == f.MEMBER
-        and name in ("call", "apply")
+        type(member) is f.Member
+        and member.name in ("call", "apply")
         and (subject := node.child_by_field_name("object"))
     ):
         at = subject.child_by_field_name("property") or subject
         w.site(
-            "calls",
-            w.special(t.INVOKED, None, *base),
+            f.CALLS,
+            w.special(t.INVOKED, None, member.base),
             w.brief(at),
             w.brief(subject),
             at,
@@ -76,20 +76,20 @@ def _note_indirect_call(w: Walk, callee: int, node: Node) -> None:
 
 def _note_push(w: Walk, callee: int, node: Node, result: int) -> None:
     """An array that starts empty, with no declared type, holds what is pushed to it."""
-    form, name, *_ = w.terms[callee]
+    member, push = w.terms[callee], w.terms[result]
     subject = (
         node.child_by_field_name("object")
-        if form == f.MEMBER and name in ("push", "unshift")
+        if type(member) is f.Member and member.name in ("push", "unshift")
         else None
     )
     binding = w.scope.find(w.text(subject)) if subject and subject.type == "identifier" else None
     if (
         binding
+        and type(push) is f.Call
         and binding.declared is None
-        and binding.values[:1] == [w.term(f.BUILTIN, "Array", f.NOTHING)]
+        and binding.values[:1] == [w.term(f.Builtin("Array", (f.NOTHING,)))]
     ):
-        _, _, _, *pushed = w.terms[result]
-        filled = w.term(f.BUILTIN, "Array", w.join_items(pushed))
+        filled = w.term(f.Builtin("Array", (w.join_items(push.arguments),)))
         if binding.is_mutable:
             patterns.assign(w, binding, w.join((w.read(binding), filled)))
         else:
@@ -100,9 +100,10 @@ def _dynamic_import(w: Walk, keyword: Node, listed: Node) -> int:
     source = first_part(listed)
     if source and w.string_value(source):
         return w.term(
-            f.BUILTIN,
-            "Promise",
-            imports.module_at(w, source, 0 if w.site_flags & f.TYPE_ONLY else f.LAZY),
+            f.Builtin(
+                "Promise",
+                (imports.module_at(w, source, 0 if w.site_flags & f.TYPE_ONLY else f.LAZY),),
+            )
         )
     w.expr(listed)
     imports.import_site(w, f.NO_TERM, "import", w.brief(source or listed), keyword, f.LAZY)
@@ -114,7 +115,7 @@ def _new(w: Walk, node: Node, expected: int) -> int:
     if not callee_node:
         return f.NO_TERM
     types = _type_arguments(w, node)
-    callee = w.special(t.CONSTRUCTED, None, use(w, callee_node, "calls"), *types)
+    callee = w.special(t.CONSTRUCTED, None, use(w, callee_node, f.CALLS), *types)
     return _applied(w, callee, node.child_by_field_name("arguments"), types, expected)
 
 
@@ -126,9 +127,7 @@ def _type_arguments(w: Walk, node: Node) -> list[int]:
 def _applied(w: Walk, callee: int, listed: Node | None, types: list[int], expected: int) -> int:
     if listed and listed.type == "template_string":
         w.expr(listed)
-        return w.term(
-            f.CALL, (f.SPREAD, *[f.TYPE_ARGUMENT] * len(types)), callee, f.NO_TERM, *types
-        )
+        return w.term(f.Call(callee, (f.NO_TERM,), (f.SPREAD,), tuple(types)))
     values: list[int] = []
     keywords: list[str] = []
     slot = 0  # stands for this call in the terms of arguments that take their types from it
@@ -144,23 +143,13 @@ def _applied(w: Walk, callee: int, listed: Node | None, types: list[int], expect
             values.append(function_expression(w, node, Context(passed_to=(slot, position))))
         elif kind in _TYPED_BY_CALLEE or (kind in CONTEXTUAL and _holds_function(node)):
             slot = slot or w.slot()
-            values.append(w.expr(node, w.term(f.EXPECTED, position, slot)))
+            values.append(w.expr(node, w.term(f.Expected(position, slot))))
         else:
             values.append(w.expr(node))
     w.call_depth -= 1
-    keywords += [f.TYPE_ARGUMENT] * len(types)
     if not slot:
-        return w.term(f.CALL, tuple(keywords), callee, *values, *types)
-    if expected:
-        keywords.append(f.EXPECTED_RESULT)
-    w.terms[slot] = (
-        f.CALL,
-        tuple(keywords),
-        callee,
-        *values,
-        *types,
-        *([expected] if expected else []),
-    )
+        return w.term(f.Call(callee, tuple(values), tuple(keywords), tuple(types)))
+    w.terms[slot] = f.Call(callee, tuple(values), tuple(keywords), tuple(types), expected)
     return slot
 
 
@@ -178,9 +167,9 @@ def _element(w: Walk, node: Node, expected: int) -> int:
         name.type == "member_expression"
         or (name.type == "identifier" and not w.text(name)[:1].islower())
     ):
-        component = use(w, name, "references")
+        component = use(w, name, f.REFERENCES)
         at = name.child_by_field_name("property") or name
-        w.site("calls", w.body.unnarrowed(component), w.text(at), w.brief(name), at, f.IMPLICIT)
+        w.site(f.CALLS, w.body.unnarrowed(component), w.text(at), w.brief(name), at, f.IMPLICIT)
         properties = w.special(t.PARAMETER, 0, component)
     _type_arguments(w, node)
     w.call_depth += 1
@@ -189,7 +178,7 @@ def _element(w: Walk, node: Node, expected: int) -> int:
         if attribute.type != "jsx_attribute":
             w.expr(attribute)
         for value in values:
-            w.expr(value, w.term(f.MEMBER, w.text(key), properties) if properties else f.NO_TERM)
+            w.expr(value, w.term(f.Member(w.text(key), properties)) if properties else f.NO_TERM)
     w.call_depth -= 1
     return f.NO_TERM
 

@@ -52,7 +52,7 @@ def _heritage(w: Walk, node: Node) -> tuple[int, list[int]]:
                 with w.owned_by(w.owner, f.TYPE_ONLY):
                     bases += [_base_type(w, each) for each in parts(clause)]
                 continue
-            base = use(w, clause.child_by_field_name("value") or clause, "inherits")
+            base = use(w, clause.child_by_field_name("value") or clause, f.INHERITS)
             listed = (
                 clause.child_by_field_name("type_arguments")
                 if clause.type == "extends_clause"
@@ -64,11 +64,11 @@ def _heritage(w: Walk, node: Node) -> tuple[int, list[int]]:
 
 
 def _base_type(w: Walk, node: Node) -> int:
-    base = w.type_of(reference(w, node, "inherits"))
+    base = w.type_of(reference(w, node, f.INHERITS))
     if w.text(node).startswith(
         _VIEWS
     ):  # the name that is written is the language's, and the base stands inside it
-        w.site("inherits", w.special(t.BASE, None, base), "", w.brief(node), node, f.OPTIONAL)
+        w.site(f.INHERITS, w.special(t.BASE, None, base), "", w.brief(node), node, f.OPTIONAL)
     return base
 
 
@@ -108,8 +108,8 @@ def _enumeration(w: Walk, node: Node) -> None:
             source = item.child_by_field_name("value")
             with w.owned_by(member):
                 value = w.expr(source)
-            is_literal = w.form(value) == f.LITERAL
-            w.amend(member, value=value if is_literal else w.term(f.LITERAL, f"<{key}.{name}>"))
+            is_literal = w.form(value) is f.Literal
+            w.amend(member, value=value if is_literal else w.term(f.Literal(f"<{key}.{name}>")))
             w.entries(key)[name] = w.entries(key)[f.TYPE_SPACE + name] = w.defined(member)
             w.bind(name, w.defined(member), is_node=True)
 

@@ -66,8 +66,8 @@ def _binary(w: Walk, node: Node, expected: int) -> Tested:
         return (w.boolean, held, failed) if _EQUALITY[operator] else (w.boolean, failed, held)
     left, right = w.expr(left_node), w.expr(right_node)
     if operator == "instanceof" and (path := w.path_of(left_node)):
-        instance = w.term(f.TYPED, None, w.special(t.EXTENDED, None, right))
-        return w.boolean, *body.narrow(path, left, w.term(f.GUARD, None, instance))
+        instance = w.term(f.Typed(w.special(t.EXTENDED, None, right)))
+        return w.boolean, *body.narrow(path, left, w.term(f.Guard(instance)))
     if operator == "in" and (name := w.string_value(left_node)) and (path := w.path_of(right_node)):
         return w.boolean, *body.narrow(path, right, w.special(t.HAS_MEMBER, name, right))
     if operator == "+":
@@ -103,17 +103,17 @@ class Compared:
 def _by_member(w: Walk, node: Node, term: int, test: str, *operands: int) -> tuple[Env, Env] | None:
     """A test of `shape.kind` tells which arm of a union `shape` is."""
     subject = node.child_by_field_name("object")
-    form, name, *base = w.terms[w.body.unnarrowed(term)]
+    member = w.terms[w.body.unnarrowed(term)]
     if (
-        form != f.MEMBER
+        type(member) is not f.Member
         or not subject
         or subject.type == "this"
-        or not base[0]
+        or not member.base
         or not (path := w.path_of(subject))
     ):
         return None
-    current = _current(w, path, base[0])
-    return w.body.narrow(path, current, w.special(test, name, current, *operands))
+    current = _current(w, path, member.base)
+    return w.body.narrow(path, current, w.special(test, member.name, current, *operands))
 
 
 def _current(w: Walk, path: str, term: int) -> int:
@@ -127,12 +127,13 @@ def guarded(w: Walk, node: Node, term: int) -> tuple[Env, Env] | None:
         node.child_by_field_name("arguments"),
         node.child_by_field_name("function"),
     )
-    if w.form(term) != f.CALL or not listed or not callee_node:
+    call = w.terms[term]
+    if type(call) is not f.Call or not listed or not callee_node:
         return None
-    _, _, callee, *values = w.terms[term]
+    callee, values = w.terms[call.callee], call.arguments
     subject = first_part(listed)
-    if not subject and w.form(callee) == f.MEMBER:
-        subject, (_, _, *values) = callee_node.child_by_field_name("object"), w.terms[callee]
+    if not subject and type(callee) is f.Member:
+        subject, values = callee_node.child_by_field_name("object"), (callee.base,)
     path = w.path_of(subject) if subject and values else ""
     return w.body.narrow(path, values[0], term) if path else None
 

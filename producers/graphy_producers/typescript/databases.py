@@ -38,7 +38,9 @@ def report(builder: Builder, root: Node) -> None:
     for name in finder.nodes_at(_FACTORY):
         callee = name.parent if name.type == "property_identifier" and name.parent else name
         if _FACTORY_NAME.fullmatch(builder.text(name)) and (call := finder.call_of(callee)):
-            finder.name(bridges.TABLE, next(iter(finder.arguments(call)), None), finder.owner(call))
+            finder.name(
+                f.BridgeKind.TABLE, next(iter(finder.arguments(call)), None), finder.owner(call)
+            )
     for name in finder.nodes_at(_SETTING):
         if (setting := name.parent) and name.type == "property_identifier":
             _setting(finder, builder.text(name), setting)
@@ -56,7 +58,7 @@ def _decorator(finder: Finder, call: Node) -> None:
             if arguments[0].type == "object"
             else arguments[0]
         )
-        finder.name(bridges.TABLE, name, owner, _schema(finder, options))
+        finder.name(f.BridgeKind.TABLE, name, owner, _schema(finder, options))
 
 
 def _setting(finder: Finder, name: str, setting: Node) -> None:
@@ -84,14 +86,14 @@ def _setting(finder: Finder, name: str, setting: Node) -> None:
                 setting.child_by_field_name("value"),
                 _schema(finder, _options(builder, options)),
             )
-            finder.name(bridges.TABLE, value, owner or finder.owner(setting), schema)
+            finder.name(f.BridgeKind.TABLE, value, owner or finder.owner(setting), schema)
     elif name in ("table", "tableName") and any(
         child.type.startswith("static") for child in setting.children
     ):
         body = setting.child_by_field_name("body")  # Objection's is a getter
         statement = first_part(body) if body else None
         value = first_part(statement) if statement else setting.child_by_field_name("value")
-        finder.name(bridges.TABLE, value, finder.owner(setting, f.CLASS))
+        finder.name(f.BridgeKind.TABLE, value, finder.owner(setting, f.CLASS))
 
 
 def _options(builder: Builder, node: Node) -> dict[str, Node]:

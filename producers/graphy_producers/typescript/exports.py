@@ -77,7 +77,7 @@ def exported_value(w: Walk, node: Node, whole: Node, name: str) -> dict[str, int
     if node.type == "identifier":
         terms = imports.meanings(w, node)
         text = w.text(node)
-        w.site("references", w.special(t.IMPORTED, None, *terms.values()), text, text, node)
+        w.site(f.REFERENCES, w.special(t.IMPORTED, None, *terms.values()), text, text, node)
         return terms
     if held.type in FUNCTIONS or held.type == "class":
         own_name = held.child_by_field_name("name")
@@ -208,7 +208,8 @@ def _unnamed_namespace(w: Walk, entry: str, label: str, body: Node | None) -> No
     w.module(t.GLOBALS)
     if entry not in top:
         top[entry] = w.defined(w.anonymous(f.NAMESPACE, 0, label))
-    _, key = w.terms[top[entry]]
+    key = w.key_of(top[entry])
+    assert key
     stars = w.stars
     w.stars = []  # they would be the declared module's, not this file's
     with w.owned_by(key), w.inside(w.entries(key)) as scope:

@@ -14,7 +14,7 @@ from graphy_producers.typescript.walk import CONTEXTUAL, Lower, Walk, bare, has_
 _MAX_LITERAL = 48  # a longer string is text, not a tag that tells types apart
 
 
-def use(w: Walk, node: Node, edge: str, flags: int = 0) -> int:
+def use(w: Walk, node: Node, edge: f.EdgeType, flags: int = 0) -> int:
     """Lowers an expression that stands where an edge of this type starts: a callee, a base, a decorator."""
     kind = node.type
     if kind == "identifier":
@@ -23,7 +23,7 @@ def use(w: Walk, node: Node, edge: str, flags: int = 0) -> int:
         return member(w, node, edge, flags)
     if kind == "subscript_expression":
         return _subscript(w, node, edge, flags)
-    if edge == "references":
+    if edge == f.REFERENCES:
         return w.expr(node)
     inner = parts(node)
     if inner and kind in (
@@ -51,17 +51,17 @@ def use(w: Walk, node: Node, edge: str, flags: int = 0) -> int:
         "",
         w.brief(node),
         node,
-        flags | (f.OPTIONAL if w.form(term) == f.DEFINED else 0),
+        flags | (f.OPTIONAL if w.form(term) is f.Defined else 0),
     )
     return term
 
 
-def identifier(w: Walk, node: Node, edge: str = "references", flags: int = 0) -> int:
+def identifier(w: Walk, node: Node, edge: f.EdgeType = f.REFERENCES, flags: int = 0) -> int:
     name = w.text(node)
     binding = w.scope.find(name)
     if binding:
         term = w.read(binding)
-        if edge != "references" or binding.is_node:
+        if edge != f.REFERENCES or binding.is_node:
             w.site(
                 edge, w.body.unnarrowed(term) if binding.is_node else term, name, name, node, flags
             )
@@ -72,7 +72,7 @@ def identifier(w: Walk, node: Node, edge: str = "references", flags: int = 0) ->
         return f.NOTHING
     if module := imports.repaired_import(w, node):
         return module
-    term = w.term(f.GLOBAL, name)
+    term = w.term(f.Global(name))
     w.site(edge, term, name, name, node, flags)
     return term
 
@@ -91,7 +91,7 @@ def is_module_exports(w: Walk, node: Node) -> bool:
     )
 
 
-def member(w: Walk, node: Node, edge: str = "references", flags: int = 0) -> int:
+def member(w: Walk, node: Node, edge: f.EdgeType = f.REFERENCES, flags: int = 0) -> int:
     base_node, name_node = node.child_by_field_name("object"), node.child_by_field_name("property")
     if not base_node or not name_node:
         return f.NO_TERM
@@ -100,7 +100,7 @@ def member(w: Walk, node: Node, edge: str = "references", flags: int = 0) -> int
     if not w.is_javascript and _ends_an_assertion(base_node):
         return _misread_assertion(w, node)
     name = w.text(name_node)
-    term = w.term(f.MEMBER, name, use(w, base_node, "references", f.QUALIFIER))
+    term = w.term(f.Member(name, use(w, base_node, f.REFERENCES, f.QUALIFIER)))
     w.site(edge, term, name, w.brief(node), name_node, flags)
     body = w.body
     return body.env.get(w.path_of(node) + ".", term) if body.viewed else term
@@ -122,52 +122,52 @@ def _misread_assertion(w: Walk, node: Node) -> int:
     for name_node in names:
         name, is_last = w.text(name_node), name_node is names[-1]
         space = f.TYPE_SPACE if is_last else f.QUALIFIER_SPACE
-        term = w.term(f.MEMBER, space + name, term) if text else w.lookup(name, space)
+        term = w.term(f.Member(space + name, term)) if text else w.lookup(name, space)
         text = f"{text}.{name}".lstrip(".")
         w.site(
-            "references", term, name, text, name_node, f.TYPE_ONLY | (0 if is_last else f.QUALIFIER)
+            f.REFERENCES, term, name, text, name_node, f.TYPE_ONLY | (0 if is_last else f.QUALIFIER)
         )
     stated = w.special(t.NAMED_TYPE, None, term)
     value = w.expr(source, stated)
     return value if node.type == "satisfies_expression" else stated
 
 
-def _subscript(w: Walk, node: Node, edge: str = "references", flags: int = 0) -> int:
+def _subscript(w: Walk, node: Node, edge: f.EdgeType = f.REFERENCES, flags: int = 0) -> int:
     base_node, index = node.child_by_field_name("object"), node.child_by_field_name("index")
     if not base_node or not index:
         return f.NO_TERM
-    base, key = use(w, base_node, "references"), w.expr(index)
+    base, key = use(w, base_node, f.REFERENCES), w.expr(index)
     name = w.string_value(index) or (
         f"[{w.text(index)}]" if w.text(index).startswith("Symbol.") else ""
     )
     if name:
-        term = w.term(f.MEMBER, name, base)
+        term = w.term(f.Member(name, base))
     elif index.type == "identifier":  # perhaps a symbol, which names a member as it is written
         term = w.special(t.LOOKUP, f"[{w.text(index)}]", base, key)
     else:
         term = w.special(t.LOOKUP, None, base, key)
-    if name or edge != "references":
+    if name or edge != f.REFERENCES:
         w.site(edge, term, name, w.brief(node), index, flags)
     return term
 
 
 def iterate(w: Walk, node: Node | None, is_async: bool = False) -> int:
     iterable = w.expr(node)
-    if node and iterable > f.NOTHING and w.form(iterable) not in (f.BUILTIN, f.TUPLE, f.LITERAL):
+    if node and iterable > f.NOTHING and w.form(iterable) not in (f.Builtin, f.Tuple, f.Literal):
         name = "[Symbol.asyncIterator]" if is_async else "[Symbol.iterator]"
-        w.site("calls", w.term(f.MEMBER, name, iterable), name, w.brief(node), node, f.IMPLICIT)
-    element = w.term(f.ELEMENT, None, iterable)
-    return w.term(f.AWAIT, None, element) if is_async else element
+        w.site(f.CALLS, w.term(f.Member(name, iterable)), name, w.brief(node), node, f.IMPLICIT)
+    element = w.term(f.Element(iterable))
+    return w.term(f.Await(element)) if is_async else element
 
 
 def dispose(w: Walk, resource: int, at: Node, is_async: bool) -> None:
     name = "[Symbol.asyncDispose]" if is_async else "[Symbol.dispose]"
-    w.site("calls", w.term(f.MEMBER, name, resource), name, w.brief(at), at, f.IMPLICIT)
+    w.site(f.CALLS, w.term(f.Member(name, resource)), name, w.brief(at), at, f.IMPLICIT)
 
 
 def _string(w: Walk, node: Node, expected: int) -> int:
     return (
-        w.term(f.LITERAL, w.text(node)[1:-1])
+        w.term(f.Literal(w.text(node)[1:-1]))
         if node.end_byte - node.start_byte <= _MAX_LITERAL
         else w.string
     )
@@ -182,13 +182,13 @@ def _template(w: Walk, node: Node, expected: int) -> int:
 
 def _number(w: Walk, node: Node, expected: int) -> int:
     text = w.text(node)
-    return w.term(f.LITERAL, int(text)) if len(text) < 4 and text.isdecimal() else w.number
+    return w.term(f.Literal(int(text))) if len(text) < 4 and text.isdecimal() else w.number
 
 
 def _array(w: Walk, node: Node, expected: int) -> int:
     nodes = parts(node)
     wanted = (
-        w.term(f.ELEMENT, None, expected)
+        w.term(f.Element(expected))
         if expected and any(n.type in CONTEXTUAL for n in nodes)
         else f.NO_TERM
     )
@@ -197,8 +197,8 @@ def _array(w: Walk, node: Node, expected: int) -> int:
         for n in nodes
     ]
     if 1 < len(items) <= 8 and not any(n.type == "spread_element" for n in nodes):
-        return w.term(f.TUPLE, None, *items)
-    return w.term(f.BUILTIN, "Array", w.join_items(items) if items else f.NOTHING)
+        return w.term(f.Tuple(tuple(items)))
+    return w.term(f.Builtin("Array", (w.join_items(items) if items else f.NOTHING,)))
 
 
 def _parenthesized(w: Walk, node: Node, expected: int) -> int:
@@ -238,7 +238,7 @@ def _yield(w: Walk, node: Node, expected: int) -> int:
         return f.NO_TERM
     element = iterate(w, first_part(node))
     w.body.yields.append(element)
-    _, _, iterable = w.terms[element]
+    (iterable,) = f.parts_of(w.terms[element]).operands
     return w.special(t.DELEGATED, None, iterable)
 
 
@@ -248,14 +248,12 @@ def _this(w: Walk, node: Node, expected: int) -> int:
 
 def _super(w: Walk, node: Node, expected: int) -> int:
     receiver = w.receiver
-    return (
-        w.term(f.SUPER, None, receiver.term, w.defined(receiver.cls)) if receiver.cls else f.NO_TERM
-    )
+    return w.term(f.Super(receiver.term, w.defined(receiver.cls))) if receiver.cls else f.NO_TERM
 
 
 def _update(w: Walk, node: Node, expected: int) -> int:
     if operand := node.child_by_field_name("argument"):
-        use(w, operand, "references", f.WRITE)
+        use(w, operand, f.REFERENCES, f.WRITE)
     return w.number
 
 
@@ -270,12 +268,12 @@ HANDLERS: dict[str, Lower] = {
     "string": _string,
     "template_string": _template,
     "number": _number,
-    "regex": lambda w, node, expected: w.term(f.BUILTIN, "RegExp"),
-    "true": lambda w, node, expected: w.term(f.LITERAL, t.TRUE),
-    "false": lambda w, node, expected: w.term(f.LITERAL, t.FALSE),
+    "regex": lambda w, node, expected: w.term(f.Builtin("RegExp")),
+    "true": lambda w, node, expected: w.term(f.Literal(t.TRUE)),
+    "false": lambda w, node, expected: w.term(f.Literal(t.FALSE)),
     "null": _constant(f.NOTHING),
     "undefined": _constant(f.NOTHING),
-    "meta_property": lambda w, node, expected: w.term(f.GLOBAL, w.text(node)),
+    "meta_property": lambda w, node, expected: w.term(f.Global(w.text(node))),
     "array": _array,
     "parenthesized_expression": _parenthesized,
     "non_null_expression": lambda w, node, expected: w.expr(first_part(node), expected),
@@ -284,7 +282,7 @@ HANDLERS: dict[str, Lower] = {
     "satisfies_expression": _assertion,
     "type_assertion": _assertion,
     "instantiation_expression": _instantiation,
-    "await_expression": lambda w, node, expected: w.term(f.AWAIT, None, w.expr(first_part(node))),
+    "await_expression": lambda w, node, expected: w.term(f.Await(w.expr(first_part(node)))),
     "yield_expression": _yield,
     "this": _this,
     "super": _super,

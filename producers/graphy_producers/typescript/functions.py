@@ -53,7 +53,8 @@ def type_parameters(w: Walk, node: Node | None, earlier: tuple[int, ...] = ()) -
             terms.append(w.defined(w.anonymous(f.TYPE_PARAMETER, 0, w.text(name))))
         w.bind(f.TYPE_SPACE + w.text(name), terms[position])
     for (item, _), term in zip(items, terms, strict=False):
-        _, key = w.terms[term]
+        key = w.key_of(term)
+        assert key
         if bound := item.child_by_field_name("constraint"):
             w.amend(key, value=w.type(bound))
         if default := item.child_by_field_name("value"):
@@ -90,7 +91,7 @@ def function(w: Walk, node: Node, key: str, context: Context = NO_CONTEXT, doc: 
     w.body, w.receiver, w.lead = outer_body, outer_receiver, lead
     signatures = w.definitions[key].signatures
     if not (body and signatures):  # callers see the overloads, not the implementation
-        w.amend(key, signatures=(*signatures, (parameters, result, generics)))
+        w.amend(key, signatures=(*signatures, f.Signature(parameters, result, generics)))
 
 
 def _with_own_name(w: Walk, name: Node, key: str) -> Scope:
@@ -119,7 +120,7 @@ def _receiver(w: Walk, key: str, context: Context) -> Receiver:
 
 def instance_receiver(w: Walk, key: str, base: int = f.NO_TERM) -> Receiver:
     """`this` in the methods of a class, or of a function that is used as one."""
-    term = w.term(f.TYPED, None, w.term(f.SELF, key))
+    term = w.term(f.Typed(w.term(f.SelfType(key))))
     w.holders[term] = Holder(key)
     return Receiver(term, key, base)
 
@@ -127,7 +128,7 @@ def instance_receiver(w: Walk, key: str, base: int = f.NO_TERM) -> Receiver:
 def _from_context(w: Walk, context: Context, which: int) -> int:
     if context.passed_to:
         call, position = context.passed_to
-        return w.term(f.ARGUMENT, (position, which), call)
+        return w.term(f.CallbackParameter(position, which, call))
     return w.special(t.PARAMETER, which, context.expected) if context.expected else f.NO_TERM
 
 
@@ -155,7 +156,7 @@ def _parameters(
         if pattern.type == "this":
             value = w.type(annotation)
             w.receiver = w.receiver._replace(term=value)
-            receiver = [("this", f.RECEIVER_ONLY, value, True)]
+            receiver = [f.Parameter("this", f.RECEIVER_ONLY, value, is_optional=True)]
             continue
         position = len(declared)
         for decorator in item.children_by_field_name("decorator"):
@@ -164,7 +165,7 @@ def _parameters(
         value = stated
         if not annotation and not stated:
             value = _from_context(w, context, position)
-            value = w.term(f.BUILTIN, "Array", value) if is_rest else value
+            value = w.term(f.Builtin("Array", (value,))) if is_rest else value
         if default:
             initial = w.expr(default, value)
             if (
@@ -178,11 +179,16 @@ def _parameters(
             context.on_property(pattern, item, value)
         if is_rest:
             declared.append(
-                (str(position), f.REST, w.term(f.ELEMENT, None, stated) if stated else stated, True)
+                f.Parameter(
+                    str(position),
+                    f.REST,
+                    w.term(f.Element(stated)) if stated else stated,
+                    is_optional=True,
+                )
             )
         else:
             is_optional = bool(default) or item.type == "optional_parameter" or w.is_javascript
-            declared.append((str(position), f.POSITIONAL, stated, is_optional))
+            declared.append(f.Parameter(str(position), f.POSITIONAL, stated, is_optional))
     return (*declared, *receiver)
 
 
@@ -192,7 +198,7 @@ def _declared_result(w: Walk, node: Node, key: str) -> int:
         returns = node.child_by_field_name("type")
         w.add_flags(key, t.CONSTRUCTS)
     result = w.type(returns)
-    if returns and w.form(result) == f.GUARD:
+    if returns and w.form(result) is f.Guard:
         # Only a test of the first argument, or of the receiver where there is none, narrows.
         subject = w.text(returns).lstrip(": ").removeprefix("asserts ").split()[0]
         names = [w.text(each.pattern) for each in _listed(node) if each.pattern.type != "this"]
@@ -207,10 +213,10 @@ def _walk_body(w: Walk, node: Node, body: Node, declared: int, context: Context)
         expected = context.expected
         if context.passed_to:
             call, position = context.passed_to
-            expected = w.term(f.EXPECTED, position, call)
-        flow.expected = declared or (w.term(f.RETURNED, None, expected) if expected else f.NO_TERM)
+            expected = w.term(f.Expected(position, call))
+        flow.expected = declared or (w.term(f.Returned(expected)) if expected else f.NO_TERM)
         if is_async and flow.expected:
-            flow.expected = w.term(f.AWAIT, None, flow.expected)
+            flow.expected = w.term(f.Await(flow.expected))
     if body.type == "statement_block":
         w.tables.hoist(w, body.named_children)
         hoisting.hoist_nested_vars(w, body)
@@ -219,12 +225,12 @@ def _walk_body(w: Walk, node: Node, body: Node, declared: int, context: Context)
         flow.returns.append(w.expr(body, flow.expected))
     if has_token(node, "*"):
         return w.term(
-            f.BUILTIN, "AsyncGenerator" if is_async else "Generator", w.join_items(flow.yields)
+            f.Builtin("AsyncGenerator" if is_async else "Generator", (w.join_items(flow.yields),))
         )
     # A body that never returns a value is often abstract, and says nothing about its overrides.
     returns = [w.mixins.get(term, term) for term in flow.returns]
     result = w.join_items(returns) if any(term != f.NOTHING for term in returns) else f.NO_TERM
-    return w.term(f.BUILTIN, "Promise", w.term(f.AWAIT, None, result)) if is_async else result
+    return w.term(f.Builtin("Promise", (w.term(f.Await(result)),))) if is_async else result
 
 
 def function_expression(w: Walk, node: Node, context: Context) -> int:
@@ -233,7 +239,7 @@ def function_expression(w: Walk, node: Node, context: Context) -> int:
         key = w.node(f.FUNCTION, "func", w.text(name), node.start_byte, f.CAPTURES)
         w.place(key, name, node, doc, node.child_by_field_name("body"))
         # It is handed to someone, so what encloses it depends on it, as on a function that is passed by name.
-        w.site("references", w.defined(key), w.text(name), w.text(name), name)
+        w.site(f.REFERENCES, w.defined(key), w.text(name), w.text(name), name)
     else:
         key = w.anonymous(f.FUNCTION)
     function(w, node, key, context, doc)
@@ -255,8 +261,8 @@ def place_overload(w: Walk, key: str, name: Node, node: Node, doc: str, body: No
     """The node stands at the implementation, and has the first comment that any of its signatures has."""
     earlier = w.spans.get(key)
     if body or not earlier:
-        *_, earlier_doc = earlier or ("",)
-        w.place(key, name, node, doc or str(earlier_doc), body)
+        earlier_doc = earlier.doc if earlier else ""
+        w.place(key, name, node, doc or earlier_doc, body)
 
 
 def _expression(w: Walk, node: Node, expected: int) -> int:

@@ -151,15 +151,15 @@ def declare_namespace(w: Walk, name: Node) -> str:
     return key
 
 
-def _define(w: Walk, name_node: Node, sort: int, kind: str, *spaces: str) -> str:
+def _define(w: Walk, name_node: Node, sort: f.Sort, kind: str, *spaces: str) -> str:
     """Overloads, and the parts of one interface or namespace, are one definition."""
     name, scope = w.text(name_node), w.scope
     earlier = scope.names.get(spaces[0] + name)
     exported = (scope.exports or {}).get(
         spaces[0] + name, f.NO_TERM
     )  # by an earlier part of this namespace
-    form, key, *_ = w.terms[earlier.term if earlier else exported]
-    if form != f.DEFINED or (w.definitions[key].sort, w.definitions[key].parent) != (sort, w.owner):
+    key = w.key_of(earlier.term if earlier else exported)
+    if not key or (w.definitions[key].sort, w.definitions[key].parent) != (sort, w.owner):
         key = w.node(sort, kind, name, scope, 0 if scope.exports is not None else f.CAPTURES)
     for space in spaces:
         w.bind(space + name, w.defined(key), key, is_node=True)

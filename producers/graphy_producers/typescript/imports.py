@@ -21,7 +21,7 @@ def import_site(
     outer_flags, w.site_flags = w.site_flags, w.site_flags & f.TYPE_ONLY
     with w.owned_by(f.TOP):
         w.site(
-            "imports",
+            f.IMPORTS,
             term,
             name,
             text,
@@ -55,7 +55,7 @@ def named_import(
     w: Walk, module: int, name: str, at: Node, flags: int, alias: str
 ) -> dict[str, int]:
     """What one imported name means in each namespace."""
-    terms = {space: w.term(f.MEMBER, space + name, module) for space in t.SPACES}
+    terms = {space: w.term(f.Member(space + name, module)) for space in t.SPACES}
     import_site(w, w.special(t.IMPORTED, None, *terms.values()), name, w.text(at), at, flags, alias)
     return terms
 
@@ -163,7 +163,7 @@ def meanings(w: Walk, node: Node) -> dict[str, int]:
     above = meanings(w, base)
     bases = {space: above.get(space and f.QUALIFIER_SPACE) for space in t.SPACES}
     return {
-        space: w.term(f.MEMBER, space + w.text(member), term)
+        space: w.term(f.Member(space + w.text(member), term))
         for space, term in bases.items()
         if term
     }
@@ -175,12 +175,12 @@ def _alias(w: Walk, node: Node) -> None:
     terms = meanings(w, target)
     for space, term in terms.items():
         binding = w.scope.names.get(space + w.text(name))
-        if binding and binding.is_import and w.form(binding.term) == f.UNKNOWN:
+        if binding and binding.is_import and w.form(binding.term) is f.Unknown:
             w.fill(binding.term, [term])
     if terms:
         text = w.brief(target)
         w.site(
-            "references",
+            f.REFERENCES,
             w.special(t.IMPORTED, None, *terms.values()),
             text.rpartition(".")[2],
             text,

@@ -143,16 +143,19 @@ def _import(w: Walk, text: str) -> None:
         ]
         for name, local in names:
             w.bind(
-                f.TYPE_SPACE + local, w.term(f.MEMBER, f.TYPE_SPACE + name, module)
+                f.TYPE_SPACE + local, w.term(f.Member(f.TYPE_SPACE + name, module))
             ).is_import = True
 
 
 def _function(w: Walk, parameters: list[int], result: int) -> int:
     key = w.anonymous(f.FUNCTION)
     declared = tuple(
-        [(str(position), f.POSITIONAL, term, True) for position, term in enumerate(parameters)]
+        [
+            f.Parameter(str(position), f.POSITIONAL, term, is_optional=True)
+            for position, term in enumerate(parameters)
+        ]
     )
-    w.amend(key, signatures=((declared, result, ()),))
+    w.amend(key, signatures=(f.Signature(declared, result),))
     return w.defined(key)
 
 
@@ -200,9 +203,9 @@ class _Reader:
                 value = (
                     w.special(t.LOOKUP, None, value, keys[0])
                     if keys
-                    else w.term(f.BUILTIN, "Array", value)
+                    else w.term(f.Builtin("Array", (value,)))
                 )
-        return w.term(f.BUILTIN, "Array", value) if is_rest else value
+        return w.term(f.Builtin("Array", (value,))) if is_rest else value
 
     def _items(self, closer: str) -> list[tuple[str, int]]:
         """Types up to the closing bracket, each with the label that it has in `label: Type`."""
@@ -225,9 +228,9 @@ class _Reader:
             values = [value for _, value in items]
             if token == "(":
                 return _function(w, values, self.union()) if self.take("=>") else w.join(values)
-            return _object(w, dict(items)) if token == "{" else w.term(f.TUPLE, None, *values)
+            return _object(w, dict(items)) if token == "{" else w.term(f.Tuple(tuple(values)))
         if token[:1] in ("'", '"'):
-            return w.term(f.LITERAL, token[1:-1])
+            return w.term(f.Literal(token[1:-1]))
         if token == "typeof":
             return w.special(t.QUERY, None, self._name(self.take(), t.VALUE_SPACE))
         if token == "this":
@@ -244,7 +247,9 @@ class _Reader:
         named = self._name(token, f.TYPE_SPACE)
         arguments = [value for _, value in self._items(">")] if self.take("<") else []
         if token == "Object":
-            return w.term(f.BUILTIN, "Record", *arguments) if len(arguments) == 2 else f.NO_TERM
+            return (
+                w.term(f.Builtin("Record", tuple(arguments))) if len(arguments) == 2 else f.NO_TERM
+            )
         return w.special(t.NAMED_TYPE, None, named, *arguments)
 
     def _name(self, first: str, space: str) -> int:
@@ -268,5 +273,5 @@ class _Reader:
             first, between if w.scope.find(between + first) else t.VALUE_SPACE
         )
         for name in names[:-1]:
-            term = w.term(f.MEMBER, between + name, term)
-        return w.term(f.MEMBER, space + names[-1], term)
+            term = w.term(f.Member(between + name, term))
+        return w.term(f.Member(space + names[-1], term))

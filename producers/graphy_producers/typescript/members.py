@@ -31,14 +31,12 @@ def decorate(w: Walk, decorators: list[Node]) -> None:
         if node and callee:
             start, text = len(w.sites), w.brief(callee)
             w.expr(node)
-            for owner, edge, term, name, written, line, column, flags, alias in w.sites[start:]:
-                if edge == "calls" and written == text:
-                    w.sites.append(
-                        (owner, "decorates", term, name, written, line, column, flags, alias)
-                    )
+            for site in w.sites[start:]:
+                if site.edge_type is f.CALLS and site.text == text:
+                    w.sites.append(f.replace(site, edge_type=f.DECORATES))
                     break
         elif node:
-            use(w, node, "decorates")
+            use(w, node, f.DECORATES)
 
 
 class Members:
@@ -115,19 +113,21 @@ class Members:
             self.w.expr(node)
         return self.w.key_name(node)
 
-    def define(self, sort: int, kind: str, name: str, space: str = "", flags: int = 0) -> str:
+    def define(self, sort: f.Sort, kind: str, name: str, space: str = "", flags: int = 0) -> str:
         home = self.shared_home if sort == f.VARIABLE and self.shared_home else (self.key, space)
         return self.w.node(sort, kind, name, home, flags, self.key)
 
     def _earlier(self, entry: str) -> str | None:
-        form, key, *_ = self.w.terms[self.entries.get(entry, f.NO_TERM)]
-        is_own = form == f.DEFINED and self.w.definitions[key].parent == self.key
-        return str(key) if is_own and self.w.definitions[key].sort == f.FUNCTION else None
+        key = self.w.key_of(self.entries.get(entry, f.NO_TERM))
+        if not key:
+            return None
+        earlier = self.w.definitions[key]
+        return key if earlier.parent == self.key and earlier.sort == f.FUNCTION else None
 
     def _receiver_in(self, space: str) -> Receiver:
         if not space:
             return self.receiver
-        term = self.w.term(f.SELF, self.key)
+        term = self.w.term(f.SelfType(self.key))
         self.w.holders[term] = Holder(self.key, space)
         return self.receiver._replace(term=term)
 
@@ -197,11 +197,9 @@ class Members:
     def _run_when_built(self, key: str, start: int) -> None:
         """Building an instance runs its fields' initialisers, so the class makes their calls too."""
         sites = self.w.sites
-        for owner, edge, term, name, text, line, column, flags, alias in sites[start:]:
-            if owner == key and edge == "calls":
-                sites.append(
-                    (self.key, edge, term, name, text, line, column, flags | f.IMPLICIT, alias)
-                )
+        for site in sites[start:]:
+            if site.owner == key and site.edge_type is f.CALLS:
+                sites.append(f.replace(site, owner=self.key, flags=site.flags | f.IMPLICIT))
 
     def _initial_value(self, source: Node | None, declared: int) -> int:
         if not source:

@@ -14,7 +14,7 @@ from graphy_producers.typescript.types import asserted
 from graphy_producers.typescript.walk import CONTEXTUAL, FUNCTIONS, Lower, Walk, bare
 
 # Values that mention no type parameter, or that already name a node, need no definition to hold them.
-_PLAIN_FORMS = frozenset({f.UNKNOWN, f.LITERAL, f.DEFINED, f.IMPORT})
+_PLAIN_FORMS = frozenset({f.Unknown, f.Literal, f.Defined, f.Import})
 
 
 def literal(w: Walk, node: Node, expected: int, name: str = "", this: int | None = None) -> int:
@@ -41,7 +41,7 @@ def fill(w: Walk, node: Node, key: str, receiver: Receiver, expected: int = f.NO
                 and name_node
                 and (not source or source.type in CONTEXTUAL or held.type in FUNCTIONS)
             ):
-                wanted = w.term(f.MEMBER, w.key_name(name_node), expected)
+                wanted = w.term(f.Member(w.key_name(name_node), expected))
             if item.type == "method_definition":
                 members.method(item, w.comment_before(item.start_byte), [], wanted)
             elif name_node and source and held.type in FUNCTIONS:
@@ -76,7 +76,7 @@ def _note_handed_over(w: Walk, members: Members, name_node: Node) -> None:
     if w.body.outer is not None or w.call_depth:
         name = w.key_name(name_node)
         w.site(
-            "references", members.entries.get(name, f.NO_TERM), name, name, name_node, f.OPTIONAL
+            f.REFERENCES, members.entries.get(name, f.NO_TERM), name, name, name_node, f.OPTIONAL
         )
 
 
@@ -93,9 +93,13 @@ def _function_property(
 
 
 def _held(w: Walk, name: str, value: int) -> int:
-    form, _, *operands = w.terms[value]
-    is_imported = form == f.MEMBER and w.form(operands[0]) == f.IMPORT
-    if form in _PLAIN_FORMS or is_imported or value in (f.NOTHING, w.string, w.number, w.boolean):
+    held = w.terms[value]
+    is_imported = type(held) is f.Member and w.form(held.base) is f.Import
+    if (
+        type(held) in _PLAIN_FORMS
+        or is_imported
+        or value in (f.NOTHING, w.string, w.number, w.boolean)
+    ):
         return value
     term = w.defined(w.anonymous(f.VARIABLE, f.CAPTURES, name, value))
     if holder := w.holders.get(value):

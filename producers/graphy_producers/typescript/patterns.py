@@ -25,11 +25,9 @@ def destructure(w: Walk, pattern: Node, value: int, take: Callable[[Node, int], 
             if item.type == ",":
                 position += 1
             elif item.type == "rest_pattern":
-                destructure(
-                    w, item, w.term(f.BUILTIN, "Array", w.term(f.ELEMENT, None, value)), take
-                )
+                destructure(w, item, w.term(f.Builtin("Array", (w.term(f.Element(value)),))), take)
             elif item.is_named and not item.is_extra:
-                destructure(w, item, w.term(f.ELEMENT, position, value), take)
+                destructure(w, item, w.term(f.Element(value, position)), take)
     elif kind in ("assignment_pattern", "object_assignment_pattern"):
         default = w.expr(pattern.child_by_field_name("right"), value)
         if left := pattern.child_by_field_name("left"):
@@ -49,8 +47,8 @@ def _property(w: Walk, item: Node, value: int, take: Callable[[Node, int], None]
     if key.type == "computed_property_name":
         w.expr(key)
     name = w.key_name(key)
-    member = w.term(f.MEMBER, name, value)
-    w.site("references", member, name, name, key)
+    member = w.term(f.Member(name, value))
+    w.site(f.REFERENCES, member, name, name, key)
     destructure(w, item.child_by_field_name("value") or item, member, take)
 
 

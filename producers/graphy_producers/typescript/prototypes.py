@@ -16,7 +16,7 @@ from graphy_producers.typescript.walk import Walk
 _ON_OBJECT = frozenset(
     {"Object.create", "Object.setPrototypeOf", "Object.assign", "Object.defineProperty"}
 )
-_INHERITS = frozenset({"inherits", "util.inherits"})
+_INHERITS = frozenset({f.INHERITS, "util.inherits"})
 # What compilers wrap around `require`.
 _STAR_HELPERS = frozenset({"__exportStar", "tslib_1.__exportStar"})
 _IMPORT_HELPERS = frozenset(
@@ -36,7 +36,7 @@ def well_known_call(w: Walk, callee: Node, listed: Node) -> int | None:
         return _helped_import(w, name, callee, first)
     if any(node.type == "spread_element" for node in nodes):
         return None
-    function = use(w, callee, "calls")
+    function = use(w, callee, f.CALLS)
     subject = w.expr(first)
     holder = w.holder(subject)
     if name == "Object.assign" and holder and holder.key and not holder.space:
@@ -65,23 +65,21 @@ def well_known_call(w: Walk, callee: Node, listed: Node) -> int | None:
         inherit(w, holder.key, base, others[0])
     elif holder and is_described and len(values) == 2 and (member := w.string_value(others[0])):
         w.entries(holder.key)[holder.space + member] = _described(w, values[-1])
-    return w.term(f.CALL, (), function, subject, *values)
+    return w.term(f.Call(function, (subject, *values)))
 
 
 def _described(w: Walk, descriptor: int) -> int:
     """What reading a property with this descriptor gives."""
     holder = w.holder(descriptor)
     entries = w.entries(holder.key) if holder else {}
-    return (
-        w.term(f.CALL, (), entries["get"]) if "get" in entries else entries.get("value", f.NO_TERM)
-    )
+    return w.term(f.Call(entries["get"])) if "get" in entries else entries.get("value", f.NO_TERM)
 
 
 def _helped_import(w: Walk, name: str, callee: Node, argument: Node) -> int | None:
     source = imports.required_source(w, argument)
     if not source:
         return None
-    use(w, callee, "calls")
+    use(w, callee, f.CALLS)
     is_star = name in _STAR_HELPERS
     module = imports.module_at(w, source, f.REEXPORT | f.EVERY_EXPORT if is_star else 0)
     if is_star:
@@ -113,5 +111,5 @@ def inherit(w: Walk, key: str, base: int, at: Node) -> None:
     if w.definitions[key].kind:
         with w.owned_by(key):
             w.site(
-                "inherits", w.special(t.BASE, None, base), w.brief(at), w.brief(at), at, f.OPTIONAL
+                f.INHERITS, w.special(t.BASE, None, base), w.brief(at), w.brief(at), at, f.OPTIONAL
             )

@@ -17,7 +17,7 @@ from graphy_producers.typescript.walk import LowerType, Walk
 _QUALIFIED = frozenset({"nested_type_identifier", "nested_identifier", "member_expression"})
 
 
-def reference(w: Walk, node: Node, edge: str = "references") -> int:
+def reference(w: Walk, node: Node, edge: f.EdgeType = f.REFERENCES) -> int:
     """A type that is named, with its arguments if it has any."""
     listed = node.child_by_field_name("type_arguments") if node.type == "generic_type" else None
     name = (node.child_by_field_name("name") or node) if listed else node
@@ -29,13 +29,13 @@ def reference(w: Walk, node: Node, edge: str = "references") -> int:
     )
 
 
-def _name(w: Walk, node: Node, space: str, edge: str = "references") -> int:
+def _name(w: Walk, node: Node, space: str, edge: f.EdgeType = f.REFERENCES) -> int:
     flags = f.QUALIFIER if space == f.QUALIFIER_SPACE else 0
     inner = parts(node)
     if node.type in _QUALIFIED and len(inner) == 2:
         base, last = inner
         name = w.text(last)
-        term = w.term(f.MEMBER, space + name, _name(w, base, f.QUALIFIER_SPACE))
+        term = w.term(f.Member(space + name, _name(w, base, f.QUALIFIER_SPACE)))
         w.site(edge, term, name, w.brief(node), last, flags)
         return term
     if node.type == "call_expression":
@@ -93,11 +93,11 @@ def _tuple(w: Walk, node: Node) -> int:
         name = item.child_by_field_name("name") if item.type.endswith("parameter") else None
         value = w.type(item.child_by_field_name("type") if name else item)
         if item.type == "rest_type" or (name and name.type == "rest_pattern"):
-            value, is_open = w.term(f.ELEMENT, None, value), True
+            value, is_open = w.term(f.Element(value)), True
         items.append(value)
     if is_open or len(items) > MAX_ITEMS:
-        return w.term(f.BUILTIN, "Array", w.join_items(items))
-    return w.term(f.TUPLE, None, *items)
+        return w.term(f.Builtin("Array", (w.join_items(items),)))
+    return w.term(f.Tuple(tuple(items)))
 
 
 def _function(w: Walk, node: Node) -> int:
@@ -127,14 +127,14 @@ def _mapped(w: Walk, signature: Node, clause: Node) -> int:
         w.bind(f.TYPE_SPACE + (w.text(name) if name else ""), parameter)
         w.type(clause.child_by_field_name("alias"))
         value = w.type(annotation)
-    form, payload, *operands = w.terms[value]
+    lookup = w.terms[value]
     if (
-        form == f.SPECIAL
-        and payload == (t.LOOKUP, None)
-        and operands[-1] == w.special(t.NAMED_TYPE, None, parameter)
+        type(lookup) is f.Special
+        and (lookup.operation, lookup.data) == (t.LOOKUP, None)
+        and lookup.operands[-1] == w.special(t.NAMED_TYPE, None, parameter)
     ):
-        return int(operands[0])
-    return w.term(f.BUILTIN, "Record", f.NO_TERM, value)
+        return lookup.operands[0]
+    return w.term(f.Builtin("Record", (f.NO_TERM, value)))
 
 
 def _conditional(w: Walk, node: Node) -> int:
@@ -168,12 +168,12 @@ def _query(w: Walk, node: Node) -> int:
 
 
 def _predicate(w: Walk, node: Node) -> int:
-    return w.term(f.GUARD, None, w.type(node.child_by_field_name("type")))
+    return w.term(f.Guard(w.type(node.child_by_field_name("type"))))
 
 
 def _this(w: Walk, node: Node) -> int:
     cls = w.receiver.cls
-    return w.term(f.TYPED, None, w.term(f.SELF, cls)) if cls else f.NO_TERM
+    return w.term(f.Typed(w.term(f.SelfType(cls)))) if cls else f.NO_TERM
 
 
 def _text(w: Walk, node: Node) -> int:
@@ -196,7 +196,7 @@ HANDLERS: dict[str, LowerType] = {
     ),
     "predefined_type": lambda w, node: w.predefined(w.text(node)),
     "literal_type": _literal,
-    "array_type": lambda w, node: w.term(f.BUILTIN, "Array", _inner(w, node)),
+    "array_type": lambda w, node: w.term(f.Builtin("Array", (_inner(w, node),))),
     "tuple_type": _tuple,
     "union_type": lambda w, node: w.join(_arms(w, node)),
     "intersection_type": lambda w, node: w.special(t.INTERSECTION, None, *_arms(w, node)),

@@ -87,8 +87,8 @@ def _variable(w: Walk, declarator: Node, pattern: Node, doc: str) -> None:
     if (
         others and len(others) * (len(w.sites) - start) <= _MAX_SHARED_SITES
     ):  # in `{a, b} = f()`, both depend on `f`
-        shared = [site for site in w.sites[start:] if site[0] == first]
-        w.sites += [(owner, *site[1:]) for owner in others for site in shared]
+        shared = [site for site in w.sites[start:] if site.owner == first]
+        w.sites += [f.replace(site, owner=owner) for owner in others for site in shared]
 
 
 HANDLERS: dict[str, Visit] = dict.fromkeys(

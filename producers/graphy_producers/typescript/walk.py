@@ -10,7 +10,7 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import typescript as t
-from graphy_producers.facts.ids import segment
+from graphy_producers.ids import segment
 from graphy_producers.syntax.builder import MAX_TEXT, Builder
 from graphy_producers.syntax.trees import parts
 from graphy_producers.typescript.scopes import Binding, Body, Field, Holder, Receiver, Scope
@@ -86,9 +86,9 @@ class Walk(Builder):
         self.inferring: Scope | None = (
             None  # takes the `infer` parameters of the conditional type being read
         )
-        self.string = self.term(f.BUILTIN, "String")
-        self.number = self.term(f.BUILTIN, "Number")
-        self.boolean = self.term(f.BUILTIN, "Boolean")
+        self.string = self.term(f.Builtin("String"))
+        self.number = self.term(f.Builtin("Number"))
+        self.boolean = self.term(f.Builtin("Boolean"))
         self._paths: dict[tuple[Hashable, str], str] = {}
         self._counts: dict[str, int] = {}
 
@@ -134,27 +134,28 @@ class Walk(Builder):
             self.statement(node)
 
     def special(self, operation: str, data: Any, *operands: int) -> int:
-        return self.term(f.SPECIAL, (operation, data), *operands)
+        return self.term(f.Special(operation, data, operands))
 
     def defined(self, key: str) -> int:
-        return self.term(f.DEFINED, key)
+        return self.term(f.Defined(key))
 
     def instance(self, key: str) -> int:
-        return self.term(f.TYPED, None, self.defined(key))
+        return self.term(f.Typed(self.defined(key)))
 
     def type_of(self, value: int) -> int:
-        return self.term(f.TYPE_OF, None, value)
+        return self.term(f.TypeOf(value))
 
     def predefined(self, name: str) -> int:
         if name in _PRIMITIVES:
-            return self.term(f.BUILTIN, _PRIMITIVES[name])
+            return self.term(f.Builtin(_PRIMITIVES[name]))
         return f.NOTHING if name in _EMPTY else f.NO_TERM
 
     def widened(self, term: int) -> int:
         """What can be reassigned is not held to the literal that it starts with."""
-        form, value, *_ = self.terms[term]
-        if form != f.LITERAL:
+        literal = self.terms[term]
+        if type(literal) is not f.Literal:
             return term
+        value = literal.value
         return (
             self.boolean
             if value in (t.TRUE, t.FALSE)
@@ -240,7 +241,7 @@ class Walk(Builder):
         binding = self.scope.find(space + name)
         if binding:
             return binding.term
-        term = self.term(f.GLOBAL, space + name)
+        term = self.term(f.Global(space + name))
         return (
             self.special(t.IN_MODULE, space + name, self.augmented, term)
             if self.augmented
@@ -267,13 +268,13 @@ class Walk(Builder):
     def holder(self, term: int) -> Holder | None:
         if holder := self.holders.get(term):
             return holder
-        form, payload, *operands = self.terms[term]
-        if form == f.DEFINED and self.definitions[payload].sort in (f.FUNCTION, f.CLASS):
-            return Holder(payload, f.STATIC_SPACE)
-        if form == f.MEMBER and (base := self.holder(operands[0])):
-            if payload == "prototype":
+        found = self.terms[term]
+        if type(found) is f.Defined and self.definitions[found.key].sort in (f.FUNCTION, f.CLASS):
+            return Holder(found.key, f.STATIC_SPACE)
+        if type(found) is f.Member and (base := self.holder(found.base)):
+            if found.name == "prototype":
                 return Holder(base.key) if base.space else None
-            entry = self.scopes.get(base.key, {}).get(base.space + payload)
+            entry = self.scopes.get(base.key, {}).get(base.space + found.name)
             return self.holders.get(entry) if entry else None
         return None
 
@@ -282,7 +283,7 @@ class Walk(Builder):
 
     def node(
         self,
-        sort: int,
+        sort: f.Sort,
         kind: str,
         name: str,
         home: Hashable,
@@ -302,7 +303,7 @@ class Walk(Builder):
         return key
 
     def anonymous(
-        self, sort: int, flags: int = f.CAPTURES, name: str = "", value: int = f.NO_TERM
+        self, sort: f.Sort, flags: int = f.CAPTURES, name: str = "", value: int = f.NO_TERM
     ) -> str:
         """Defines what is no node. Its name, if it has one, is a step in the paths of the nodes inside it."""
         above = self.definitions[self.owner].path if self.owner else ""

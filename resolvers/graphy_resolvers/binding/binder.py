@@ -27,13 +27,13 @@ class Binder:
         self._frameworks_of = frameworks_of
         self._evaluators: dict[type[Semantics], Semantics] = {}
 
-    def bind(self, key: str, sites: list[f.Site], spans: list[f.Span]) -> Rows:
+    def bind(self, key: str, positions: f.Positions) -> Rows:
         semantics = self._of_language(self._library.place(key).language)
         # Taken out while it works, so that an evaluator which was interrupted is never used again.
         ev = self._evaluators.pop(semantics, None) or semantics(self._library, self._of_language)
         unit = ev.unit(key)
         assert unit
-        rows = ev.rows(unit, sites, spans)
+        rows = ev.rows(unit, positions)
         rows.reads.extend(ev.end_file())
         unit.values.clear()  # other files ask for few of them, and the memory is better used again
         if ev.terms_loaded < _MAX_TERMS_LOADED:

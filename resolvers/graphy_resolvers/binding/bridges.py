@@ -12,10 +12,10 @@ from itertools import product
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from graphy_producers import facts as f
-from graphy_producers.facts.ids import node_id
+from graphy_producers.ids import node_id
 from graphy_producers.syntax import bridges
 from graphy_resolvers.binding.layout import OWN, Module, Place, Target
-from graphy_resolvers.binding.rows import MAY, Rows
+from graphy_resolvers.binding.rows import EdgeRow, LabelRow, Rows
 from graphy_resolvers.binding.values import Literal
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class Reach(NamedTuple):
 
     ids: tuple[str, ...]
     reason: str  # why there is no id
-    edge_type: str
+    edge_type: f.EdgeType
     name: str
     text: str
     literal: str
@@ -60,50 +60,36 @@ def attrs_of(is_write: bool) -> str:
     return '{"write":true}' if is_write else "{}"
 
 
-def add(ev: Semantics, unit: Unit, src: str, site: f.Site, rows: Rows) -> None:
-    _, _, term, kind, content, line, col, _, source = site
-    language = (
-        unit.place.origin == OWN
-        and ev.module(ENDPOINTS if kind == bridges.ENDPOINT else CATALOG)[0]
-    )
+def add(ev: Semantics, unit: Unit, src: str, bridge: f.Bridge, rows: Rows) -> None:
+    is_endpoint = bridge.kind is f.BridgeKind.ENDPOINT
+    language = unit.place.origin == OWN and ev.module(ENDPOINTS if is_endpoint else CATALOG)[0]
     if not language:
         return
-    content = _with_constants(ev, unit, content, term)
-    if kind == bridges.ENDPOINT:
+    content = _with_constants(ev, unit, bridge.content, bridge.holes)
+    line, col = bridge.line, bridge.column
+    if is_endpoint:
         name = re.split(r"[/?]", content.partition(bridges.SCHEMA_MARK)[2])[0]
         for dst in _entry_points(ev, unit.key, name):
-            rows.adj.append((src, dst, "calls", line, col, RULE, MAY, False, "{}", name))
+            rows.adj.append(EdgeRow(src, dst, f.CALLS, line, col, RULE, f.MAY, dst_repr=name))
         return
-    for reach in ev.of_language(language).bridged(ev, unit.key, kind, content):
-        at = _position(source, reach.text.rpartition(".")[2], reach.repeats, line, col)
+    for reach in ev.of_language(language).bridged(ev, unit.key, bridge.kind, content):
+        at = _position(bridge.source, reach.text.rpartition(".")[2], reach.repeats, line, col)
+        use = EdgeRow(src, "", reach.edge_type, *at, RULE, f.MAY, dst_repr=reach.text)
         for dst in reach.ids:
-            rows.adj.append(
-                (
-                    src,
-                    dst,
-                    reach.edge_type,
-                    *at,
-                    RULE,
-                    MAY,
-                    False,
-                    attrs_of(reach.is_write),
-                    reach.text,
-                )
-            )
+            rows.adj.append(f.replace(use, dst=dst, attrs=attrs_of(reach.is_write)))
         for filled, dst in product(reach.fills, reach.ids):
             if filled != dst:
-                rows.adj.append(
-                    (filled, dst, "references", *at, RULE, MAY, False, "{}", reach.text)
-                )
+                rows.adj.append(f.replace(use, src=filled, dst=dst, edge_type=f.REFERENCES))
         if reach.reason:
             rows.labels.append(
-                (src, reach.edge_type, reach.name, reach.text, reach.literal, reach.reason, *at)
+                LabelRow(
+                    src, reach.edge_type, reach.name, reach.text, reach.literal, reach.reason, *at
+                )
             )
 
 
-def _with_constants(ev: Semantics, unit: Unit, content: str, term: int) -> str:
+def _with_constants(ev: Semantics, unit: Unit, content: str, holes: Sequence[int]) -> str:
     """Fills each hole whose value is known to be one name."""
-    _, _, *holes = unit.terms[term]
     first, *pieces = content.split(bridges.HOLE)
     if len(holes) != len(pieces):
         return content

@@ -49,22 +49,16 @@ def of_summary(key: str, old: f.Summary, new: f.Summary) -> Iterator[int]:
             yield read_key(key, aspect, name)
 
 
-def _head(d: f.Definition) -> tuple[object, list[int]]:
-    data = (d.sort, d.kind, d.name, d.path, d.parent, d.flags, len(d.bases), len(d.decorators))
-    return data, [*d.bases, *d.decorators, *d.type_parameters]
+def _head(definition: f.Definition) -> f.Parts:
+    return f.parts_of(f.replace(definition, value=f.NO_TERM, signatures=()))
 
 
-def _body(d: f.Definition) -> tuple[object, list[int]]:
-    data, terms = [], [d.value]
-    for parameters, result, type_parameters in d.signatures:
-        data.append(
-            (
-                [(name, passing, optional) for name, passing, _, optional in parameters],
-                len(type_parameters),
-            )
-        )
-        terms += [result, *type_parameters, *(declared for _, _, declared, _ in parameters)]
-    return data, terms
+def _body(definition: f.Definition) -> f.Parts:
+    parts = f.Parts([], [definition.value])
+    for signature in map(f.parts_of, definition.signatures):
+        parts.data.append(signature.data)
+        parts.operands.extend(signature.operands)
+    return parts
 
 
 class _Comparison:
@@ -85,12 +79,9 @@ class _Comparison:
             if pair in assumed or pair in self._equal:
                 continue
             assumed.add(pair)
-            (form, payload, *operands), (other_form, other_payload, *others) = (
-                self._old[left],
-                self._new[right],
-            )
-            if (form, payload, len(operands)) != (other_form, other_payload, len(others)):
+            before, after = f.parts_of(self._old[left]), f.parts_of(self._new[right])
+            if before.data != after.data:
                 return False
-            pending += zip(operands, others, strict=True)
+            pending += zip(before.operands, after.operands, strict=True)
         self._equal |= assumed
         return True

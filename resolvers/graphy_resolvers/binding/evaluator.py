@@ -8,7 +8,7 @@ It only asks which definition a name reaches, and never checks types.
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any, ClassVar, TypeAlias, final
 
 from graphy_producers import facts as f
@@ -18,8 +18,8 @@ from graphy_resolvers.binding.reasons import UNKNOWN_RECEIVER
 from graphy_resolvers.binding.values import NOTHING, UNKNOWN, Atom, Class, Composite, External, Function, Instance, Value, Variable
 from graphy_resolvers.binding.world import Def, Library, Unit, World
 
-# Evaluates one form of term. It is given the evaluator, the file, and the term's index and parts.
-Form: TypeAlias = Callable[[Any, Unit, int, Any, Sequence[int]], Value]
+# Evaluates one form of term. It is given the evaluator, the file and the term.
+Form: TypeAlias = Callable[[Any, Unit, Any], Value]
 Readable: TypeAlias = Function | Variable | Class | External | Composite
 
 OF_UNKNOWN_RECEIVER: Value = (v.Unknown(UNKNOWN_RECEIVER),)
@@ -30,7 +30,7 @@ _NEVER_READ = frozenset({Instance, v.Unknown, v.ModuleValue, v.Literal})
 class Evaluator(World, ABC):
     """The part that no language changes. `Semantics` has the part that each one does."""
 
-    forms: ClassVar[Mapping[int, Form]]
+    forms: ClassVar[Mapping[type[f.Term], Form]]
 
     def __init__(self, library: Library) -> None:
         super().__init__(library)
@@ -58,12 +58,19 @@ class Evaluator(World, ABC):
                 self.reads.append(entry)
             answer: Value = entry.answer
             return answer
-        form, payload, *operands = unit.terms[index]
-        if form == f.UNKNOWN:
-            return (v.Unknown(payload),) if payload else UNKNOWN
-        return self.get(
-            unit.values, index, NOTHING, self.forms[form], self, unit, index, payload, operands
-        )
+        term = unit.terms[index]
+        if type(term) is f.Unknown:
+            return (v.Unknown(term.reason),) if term.reason else UNKNOWN
+        if type(term) is f.Join:
+            return self.get(unit.values, index, NOTHING, self._join, unit, index, term)
+        return self.get(unit.values, index, NOTHING, self.forms[type(term)], self, unit, term)
+
+    def _join(self, unit: Unit, index: int, join: f.Join) -> Value:
+        # An arm that comes round a loop to this join sees the arms before it.
+        entry, value = unit.values[index], NOTHING
+        for arm in join.arms:
+            entry.answer = value = v.distinct([*value, *self.denoted(unit, arm)])
+        return value
 
     @final
     def value(self, unit: Unit, index: int) -> Value:

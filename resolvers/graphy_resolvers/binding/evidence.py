@@ -13,42 +13,41 @@ from graphy_resolvers.binding.world import Unit
 if TYPE_CHECKING:
     from graphy_resolvers.binding.semantics import Semantics
 
-AROUND_NAMES = frozenset({f.CHOSEN, f.FIRST})
 
-
-def naming_term(ev: Semantics, unit: Unit, term: int) -> int:
+def naming_term(ev: Semantics, unit: Unit, index: int) -> int:
     """The term that found the name, which says by what rule it was found."""
-    while unit.terms[term][0] in AROUND_NAMES:
-        form, payload, *operands = unit.terms[term]
-        term = operands[0] if form == f.CHOSEN else scoping.first(ev, unit, operands, payload)[0]
-    return term
+    while True:
+        term = unit.terms[index]
+        if type(term) is f.Chosen:
+            index = term.candidates
+        elif type(term) is f.First:
+            index, _ = scoping.first(ev, unit, term.places, term.unread_counts)
+        else:
+            return index
 
 
-def is_own_scope(unit: Unit, term: int) -> bool:
-    form, specifier, *_ = unit.terms[term]
-    return bool(form == f.IMPORT and specifier.startswith(f.OWN_SCOPE))
+def is_own_scope(unit: Unit, index: int) -> bool:
+    term = unit.terms[index]
+    return type(term) is f.Import and term.specifier.startswith(f.OWN_SCOPE)
 
 
-def of_term(ev: Semantics, unit: Unit, term: int) -> str:
-    form, payload, *operands = unit.terms[term]
-    while form == f.JOIN and len(operands) == 1 and operands[0] < term:
-        form, payload, *operands = unit.terms[term := operands[0]]
-    if form == f.MEMBER:
-        return by_receiver(ev.value(unit, operands[0]))
-    if form == f.STAR and ev.denoted(unit, term) == ev.denoted(unit, operands[-1]):
-        return of_term(ev, unit, operands[-1])  # the star import brought nothing of this name
-    if form == f.NAME:
-        entry = ev.entry(unit, f.TOP, payload)
-        return (
-            "star"
-            if entry is None
-            else "import"
-            if unit.terms[entry][0] in (f.IMPORT, f.MEMBER)
-            else "scope"
-        )
-    if form == f.SPECIAL:
-        return ev.rule_of_special(unit, term)
-    return _RULE_BY_FORM.get(form, "value")
+def of_term(ev: Semantics, unit: Unit, index: int) -> str:
+    term = unit.terms[index]
+    while type(term) is f.Join and len(term.arms) == 1 and term.arms[0] < index:
+        (index,) = term.arms
+        term = unit.terms[index]
+    if type(term) is f.Member:
+        return by_receiver(ev.value(unit, term.base))
+    if type(term) is f.Star and ev.denoted(unit, index) == ev.denoted(unit, term.fallback):
+        return of_term(ev, unit, term.fallback)  # the star import brought nothing of this name
+    if type(term) is f.Name:
+        entry = ev.entry(unit, f.TOP, term.name)
+        if entry is None:
+            return "star"
+        return "import" if isinstance(unit.terms[entry], (f.Import, f.Member)) else "scope"
+    if isinstance(term, f.LanguageTerm):
+        return ev.rule_of_special(unit, index)
+    return _RULE_BY_FORM.get(type(term), "value")
 
 
 def by_receiver(receivers: Value) -> str:
@@ -61,4 +60,9 @@ def by_receiver(receivers: Value) -> str:
 
 
 _RULE_BY_RECEIVER: dict[type, str] = {ModuleValue: "import", v.Super: "super", Class: "class"}
-_RULE_BY_FORM = {f.DEFINED: "scope", f.IMPORT: "import", f.STAR: "star", f.APPLY: "scope"}
+_RULE_BY_FORM: dict[type, str] = {
+    f.Defined: "scope",
+    f.Import: "import",
+    f.Star: "star",
+    f.Apply: "scope",
+}

@@ -7,11 +7,11 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from graphy_producers import facts as f
-from graphy_producers.facts.ids import node_id, unsegment
-from graphy_producers.syntax.bridges import BRIDGE
+from graphy_producers.ids import node_id, unsegment
 from graphy_resolvers.binding import bridges, modules
+from graphy_resolvers.binding.edge_rules import IN_FILE
 from graphy_resolvers.binding.outcomes import outcome, targets
-from graphy_resolvers.binding.rows import IN_FILE, MAY, SURE, Rows
+from graphy_resolvers.binding.rows import EdgeRow, LabelRow, NodeRow, Rows, containing
 from graphy_resolvers.binding.values import ModuleValue
 from graphy_resolvers.binding.world import Def, Unit
 
@@ -22,8 +22,22 @@ _DECIDING_FLAGS = f.IMPLICIT | f.QUALIFIER | f.OPTIONAL
 _FLAG_NAMES = {"type_only": f.TYPE_ONLY, "lazy": f.LAZY, "reexport": f.REEXPORT, "write": f.WRITE}
 _SHOWN_FLAGS = sum(_FLAG_NAMES.values())
 
-_Tail = tuple[str, str, str, str, bool, str]  # what the rows of like sites share
-_NO_TAILS: list[_Tail] = []
+
+class _Target(f.Record, frozen=True):
+    """What the edges of like sites share."""
+
+    dst: str
+    edge_type: f.EdgeType
+    rule: str
+    certainty: f.Certainty
+    implicit: bool
+    attrs: str
+
+
+class _Answer(f.Record, frozen=True):
+    targets: tuple[_Target, ...]
+    literal: str | None
+    reason: str
 
 
 class FileRows:
@@ -33,14 +47,16 @@ class FileRows:
         self.rows = Rows([], [], [], [])
         self._ids = {f.TOP: node_id(unit.place.corpus, "module", unit.place.dotted)}
 
-    def bind(self, sites: list[f.Site], spans: list[f.Span]) -> Rows:
-        self.add_nodes(spans)
-        self.add_sites(sites)
+    def bind(self, positions: f.Positions) -> Rows:
+        self.add_nodes(positions.spans)
+        self.add_sites(positions.sites)
+        for bridge in positions.bridges:
+            bridges.add(self.ev, self.unit, self.owner(bridge.owner), bridge, self.rows)
         definitions = self.unit.summary.definitions
         tests = {
-            self.owner(key)
-            for key, _, _, _, _ in spans
-            if key and definitions[key].flags & f.IS_TEST
+            self.owner(span.key)
+            for span in positions.spans
+            if span.key and definitions[span.key].flags & f.IS_TEST
         }
         return self.rows._replace(tests=frozenset(tests))
 
@@ -65,42 +81,36 @@ class FileRows:
         taken, elsewhere = self._ids_in(place.twin, *place.twins), self._ids_in(*place.twins)
         if place.twin and self.ev.unit(place.twin):
             taken.add(module)
-        here = {self.owner(key) for key, _, _, _, _ in spans} - elsewhere
+        here = {self.owner(span.key) for span in spans} - elsewhere
         lines = {}
-        for key, line, end_line, signature, doc in spans:
-            id = self.owner(key)
+        for span in spans:
+            id, line, doc = self.owner(span.key), span.line, span.doc or None
             lines[id] = line
-            fact = unit.summary.definitions.get(key)
+            fact = unit.summary.definitions.get(span.key)
             if fact and id in elsewhere and self.owner(fact.parent) == module:
-                rows.adj.append(
-                    (module, id, "contains", line, None, IN_FILE, SURE, False, "{}", fact.name)
-                )
+                rows.adj.append(containing(module, id, fact.name, line, IN_FILE))
             if id in taken:
                 continue
             taken.add(id)
             if not fact:
                 name = unsegment(place.dotted.rpartition(".")[2])
                 rows.nodes.append(
-                    (id, "module", name, place.dotted, line, end_line, None, doc or None)
+                    NodeRow(id, "module", name, place.dotted, line, span.end_line, None, doc)
                 )
                 continue
             dotted, parent = place.dotted_of(fact.path), self.owner(fact.parent)
             rule = "constructor" if fact.flags & f.CONSTRUCTOR else "definition"
             rows.nodes.append(
-                (id, fact.kind, fact.name, dotted, line, end_line, signature, doc or None)
+                NodeRow(id, fact.kind, fact.name, dotted, line, span.end_line, span.signature, doc)
             )
-            rows.adj.append(
-                (parent, id, "contains", line, None, rule, SURE, False, "{}", fact.name)
-            )
+            rows.adj.append(containing(parent, id, fact.name, line, rule))
             if parent not in here:  # its type is in another file
-                rows.adj.append(
-                    (module, id, "contains", line, None, IN_FILE, SURE, False, "{}", fact.name)
-                )
+                rows.adj.append(containing(module, id, fact.name, line, IN_FILE))
         self._add_unspelled(lines)
 
     def _add_unspelled(self, lines: dict[str, int]) -> None:
         ev, unit = self.ev, self.unit
-        found: dict[tuple[str, str, str], tuple[str, bool, int]] = {}
+        found: dict[tuple[str, str, f.EdgeType], tuple[str, bool, int]] = {}
         for key, fact in unit.summary.definitions.items():
             is_open = fact.sort == f.CLASS and (fact.value or fact.flags & f.IS_PART)
             if is_open or (fact.bases and fact.sort != f.TYPE_PARAMETER):
@@ -111,9 +121,9 @@ class FileRows:
         for src, dst, edge_type, rule, is_sure in ev.derived_edges(unit):
             found.setdefault((src, dst, edge_type), (rule, is_sure, lines.get(src, 1)))
         for (src, dst, edge_type), (rule, is_sure, line) in found.items():
-            certainty, text = SURE if is_sure else MAY, dst.rpartition(".")[2]
+            certainty, text = f.Certainty.of(is_sure), dst.rpartition(".")[2]
             self.rows.adj.append(
-                (src, dst, edge_type, line, None, rule, certainty, False, "{}", text)
+                EdgeRow(src, dst, edge_type, line, None, rule, certainty, dst_repr=text)
             )
 
     def _ids_in(self, *files: str) -> set[str]:
@@ -125,59 +135,63 @@ class FileRows:
         return {definition.id for definition in shared if definition}
 
     def add_sites(self, sites: list[f.Site]) -> None:
-        ev, unit, ids = self.ev, self.unit, self._ids
+        ids = self._ids
         add_edge, add_label = self.rows.adj.append, self.rows.labels.append
-        known: dict[tuple[str, int, int, str], tuple[list[_Tail], str | None, str]] = {}
+        answers: dict[object, _Answer] = {}
         for site in sites:
-            owner, edge_type, term, name, text, line, col, flags, alias = site
-            if edge_type == BRIDGE:
-                bridges.add(ev, unit, self.owner(owner), site, self.rows)
-                continue
-            found = known.get(question := (edge_type, term, flags, alias))
-            if found is None:
-                edges, literal, reason = outcome(ev, unit, edge_type, term, flags & _DECIDING_FLAGS)
-                shown = flags & _SHOWN_FLAGS
-                tails = (
-                    [
-                        (
-                            dst,
-                            kind,
-                            rule,
-                            SURE if is_sure else MAY,
-                            implicit,
-                            _attrs(shown, receiver, is_exact, alias),
-                        )
-                        for dst, kind, rule, is_sure, implicit, receiver, is_exact in edges
-                    ]
-                    if edges
-                    else _NO_TAILS
+            question = site.edge_type, site.term, site.flags, site.alias
+            answer = answers.get(question)
+            if answer is None:
+                answer = answers[question] = self._answer(site)
+            src = ids.get(site.owner) or self.owner(site.owner)
+            line, col, text = site.line, site.column, site.text
+            for to in answer.targets:
+                add_edge(
+                    EdgeRow(
+                        src,
+                        to.dst,
+                        to.edge_type,
+                        line,
+                        col,
+                        to.rule,
+                        to.certainty,
+                        to.implicit,
+                        to.attrs,
+                        text,
+                    )
                 )
-                found = known[question] = tails, literal, reason
-            tails, literal, reason = found
-            src = ids.get(owner) or self.owner(owner)
-            for dst, kind, rule, certainty, implicit, attrs in tails:
-                add_edge((src, dst, kind, line, col, rule, certainty, implicit, attrs, text))
-            if reason:
-                add_label((src, edge_type, name, text, literal, reason, line, col))
-            if flags & f.EVERY_EXPORT:
-                self._add_star(src, term, line, col, flags)
+            if reason := answer.reason:
+                edge_type, literal = site.edge_type, answer.literal
+                add_label(LabelRow(src, edge_type, site.name, text, literal, reason, line, col))
+            if site.flags & f.EVERY_EXPORT:
+                self._add_star(src, site)
 
-    def _add_star(self, src: str, term: int, line: int, col: int, flags: int) -> None:
+    def _answer(self, site: f.Site) -> _Answer:
+        found = outcome(self.ev, self.unit, site.edge_type, site.term, site.flags & _DECIDING_FLAGS)
+        if not found.edges:
+            return _Answer((), found.literal, found.reason)
+        shown = site.flags & _SHOWN_FLAGS
+        reached = []
+        for edge in found.edges:
+            certainty = f.SURE if edge.is_sure else f.MAY
+            attrs = _attrs(shown, edge.receiver, edge.is_exact, site.alias)
+            reached.append(
+                _Target(edge.dst, edge.edge_type, edge.rule, certainty, edge.implicit, attrs)
+            )
+        return _Answer(tuple(reached), found.literal, found.reason)
+
+    def _add_star(self, src: str, site: f.Site) -> None:
         ev = self.ev
-        for atom in ev.value(self.unit, term):
+        star = EdgeRow(src, "", f.IMPORTS, site.line, site.column, "star", dst_repr="*")
+        for atom in ev.value(self.unit, site.term):
             if isinstance(atom, ModuleValue):
                 found: dict[tuple[str, str], None] = {}
                 for name in modules.exports(ev, atom.key):
-                    written = f.written_name(name)
-                    found |= {
-                        (dst, written): None
-                        for dst in targets(ev, modules.member(ev, atom.key, name))
-                    }
+                    for dst in targets(ev, modules.member(ev, atom.key, name)):
+                        found[dst, f.written_name(name)] = None
                 for dst, written in found:
-                    attrs = _attrs(flags & _SHOWN_FLAGS, "", False, written)
-                    self.rows.adj.append(
-                        (src, dst, "imports", line, col, "star", SURE, False, attrs, "*")
-                    )
+                    attrs = _attrs(site.flags & _SHOWN_FLAGS, "", False, written)
+                    self.rows.adj.append(f.replace(star, dst=dst, attrs=attrs))
 
 
 @lru_cache(maxsize=20_000)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from graphy_producers import facts as f
 from graphy_resolvers.binding import modules, scoping
@@ -18,83 +18,67 @@ if TYPE_CHECKING:
 Operands = Sequence[int]
 
 
-def _call(
-    ev: Semantics, unit: Unit, index: int, keywords: tuple[str, ...], operands: Operands
-) -> Value:
+def _call(ev: Semantics, unit: Unit, term: f.Call) -> Value:
     """What a call returns is a matter of types, which a kit adds."""
     return UNKNOWN
 
 
-def _name(ev: Semantics, unit: Unit, index: int, name: str, operands: Operands) -> Value:
-    return ev.get(unit.lookups, name, NOTHING, modules.name_in_file, ev, unit, name)
+def _name(ev: Semantics, unit: Unit, term: f.Name) -> Value:
+    return ev.get(unit.lookups, term.name, NOTHING, modules.name_in_file, ev, unit, term.name)
 
 
-def _global(ev: Semantics, unit: Unit, index: int, name: str, operands: Operands) -> Value:
-    return modules.global_name(ev, unit, name)
+def _global(ev: Semantics, unit: Unit, term: f.Global) -> Value:
+    return modules.global_name(ev, unit, term.name)
 
 
-def _defined(ev: Semantics, unit: Unit, index: int, key: str, operands: Operands) -> Value:
-    return ev.named(ev.definition(unit, key))
+def _defined(ev: Semantics, unit: Unit, term: f.Defined) -> Value:
+    return ev.named(ev.definition(unit, term.key))
 
 
-def _import(ev: Semantics, unit: Unit, index: int, specifier: str, operands: Operands) -> Value:
-    return modules.targeted(ev.link(unit, specifier))
+def _import(ev: Semantics, unit: Unit, term: f.Import) -> Value:
+    return modules.targeted(ev.link(unit, term.specifier))
 
 
-def _member(ev: Semantics, unit: Unit, index: int, name: str, operands: Operands) -> Value:
-    (base,) = operands
-    value = ev.value(unit, base)
-    if len(value) == 1 and isinstance(value[0], v.ModuleValue):
-        return modules.member(ev, value[0].key, name, unit) or ev.member(value, name)
-    return ev.select(unit, value, name)
+def _member(ev: Semantics, unit: Unit, term: f.Member) -> Value:
+    base = ev.value(unit, term.base)
+    if len(base) == 1 and isinstance(base[0], v.ModuleValue):
+        return modules.member(ev, base[0].key, term.name, unit) or ev.member(base, term.name)
+    return ev.select(unit, base, term.name)
 
 
-def _join(ev: Semantics, unit: Unit, index: int, payload: None, operands: Operands) -> Value:
-    # An arm that comes round a loop to this join sees the arms before it.
-    entry, value = unit.values[index], NOTHING
-    for operand in operands:
-        entry.answer = value = v.distinct([*value, *ev.denoted(unit, operand)])
+def _tuple(ev: Semantics, unit: Unit, term: f.Tuple) -> Value:
+    items = tuple([ev.value(unit, item) for item in term.items])
+    return v.trimmed((Composite(v.TUPLE, items),))
+
+
+def _literal(ev: Semantics, unit: Unit, term: f.Literal) -> Value:
+    return (v.Literal(term.value),)
+
+
+def _star(ev: Semantics, unit: Unit, term: f.Star) -> Value:
+    starred = modules.starred(ev, ev.value(unit, term.module), term.name)
+    return starred or ev.denoted(unit, term.fallback)
+
+
+def _first(ev: Semantics, unit: Unit, term: f.First) -> Value:
+    _, value = scoping.first(ev, unit, term.places, term.unread_counts)
     return value
 
 
-def _tuple(ev: Semantics, unit: Unit, index: int, payload: None, operands: Operands) -> Value:
-    return v.trimmed(
-        (Composite(v.TUPLE, tuple([ev.value(unit, operand) for operand in operands])),)
-    )
+def _special(ev: Semantics, unit: Unit, term: f.Special) -> Value:
+    return ev.special(unit, term.operation, term.data, term.operands)
 
 
-def _literal(ev: Semantics, unit: Unit, index: int, value: str | int, operands: Operands) -> Value:
-    return (v.Literal(value),)
-
-
-def _star(ev: Semantics, unit: Unit, index: int, name: str, operands: Operands) -> Value:
-    module, fallback = operands
-    return modules.starred(ev, ev.value(unit, module), name) or ev.denoted(unit, fallback)
-
-
-def _first(ev: Semantics, unit: Unit, index: int, unread_counts: bool, operands: Operands) -> Value:
-    _, value = scoping.first(ev, unit, operands, unread_counts)
-    return value
-
-
-def _special(
-    ev: Semantics, unit: Unit, index: int, payload: tuple[str, Any], operands: Operands
-) -> Value:
-    operation, data = payload
-    return ev.special(unit, operation, data, operands)
-
-
-FORMS: dict[int, Form] = {
-    f.CALL: _call,
-    f.NAME: _name,
-    f.GLOBAL: _global,
-    f.DEFINED: _defined,
-    f.IMPORT: _import,
-    f.MEMBER: _member,
-    f.JOIN: _join,
-    f.TUPLE: _tuple,
-    f.LITERAL: _literal,
-    f.STAR: _star,
-    f.SPECIAL: _special,
-    f.FIRST: _first,
+FORMS: dict[type[f.Term], Form] = {
+    f.Call: _call,
+    f.Name: _name,
+    f.Global: _global,
+    f.Defined: _defined,
+    f.Import: _import,
+    f.Member: _member,
+    f.Tuple: _tuple,
+    f.Literal: _literal,
+    f.Star: _star,
+    f.Special: _special,
+    f.First: _first,
 }

@@ -105,7 +105,7 @@ def _member(ev: Semantics, key: str, name: str) -> Value:
     found = [(unit, term) for unit in feeders if (term := ev.entry(unit, f.TOP, name)) is not None]
     if len(found) > 1 and found[0][0].place.twin:
         # A stub has the better types, but where its source imports the name, the definition lies elsewhere.
-        imported = [(unit, term) for unit, term in found[1:] if unit.terms[term][0] == f.MEMBER]
+        imported = [(unit, term) for unit, term in found[1:] if type(unit.terms[term]) is f.Member]
         found = imported or found[:1]
     if value := v.union([ev.denoted(unit, term) for unit, term in found]):
         return value

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from graphy_producers import facts as f
-from graphy_producers.facts.ids import node_id
+from graphy_producers.ids import node_id
 from graphy_resolvers.binding import evidence, reasons
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.values import Atom, Class, External, Function, Instance, ModuleValue, Unknown, Value, Variable
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 class Edge(NamedTuple):
     dst: str
-    edge_type: str
+    edge_type: f.EdgeType
     rule: str
     is_sure: bool = True
     implicit: bool = False
@@ -39,42 +39,44 @@ Closures = (
 )  # the nested functions that a site may call; None for all of them
 
 
-def outcome(ev: Semantics, unit: Unit, edge_type: str, term: int, flags: int) -> Outcome:
-    name = (
-        evidence.naming_term(ev, unit, term)
-        if unit.terms[term][0] in evidence.AROUND_NAMES
-        else term
-    )
-    form, _, *operands = unit.terms[name]
+def outcome(ev: Semantics, unit: Unit, edge_type: f.EdgeType, term: int, flags: int) -> Outcome:
+    name = evidence.naming_term(ev, unit, term)
+    naming = unit.terms[name]
     # The receiver comes first, so that a loop is entered at its slot and gone round once in full.
-    receivers = ev.value(unit, operands[0]) if form == f.MEMBER else v.NOTHING
-    if len(receivers) == 1 and type(receivers[0]) is Unknown and unit.terms[term][0] != f.FIRST:
+    receivers = ev.value(unit, naming.base) if type(naming) is f.Member else v.NOTHING
+    if (
+        len(receivers) == 1
+        and type(receivers[0]) is Unknown
+        and type(unit.terms[term]) is not f.First
+    ):
         return _NO_USE if flags & _SILENT else _UNKNOWN_RECEIVER
     denoted = ev.denoted(unit, term)
     if (
-        edge_type == "calls"
-        and form == f.APPLY
-        and not all(isinstance(a, Class) for a in ev.value(unit, operands[0]))
+        edge_type == f.CALLS
+        and type(naming) is f.Apply
+        and not all(isinstance(a, Class) for a in ev.value(unit, naming.base))
     ):
         denoted = v.UNKNOWN  # a table of handlers can be changed from anywhere
     if not denoted:
         denoted = (
-            Unknown(reasons.UNKNOWN_RECEIVER if form == f.MEMBER else reasons.UNKNOWN_VALUE),
+            Unknown(
+                reasons.UNKNOWN_RECEIVER if type(naming) is f.Member else reasons.UNKNOWN_VALUE
+            ),
         )
     closures: Closures = None
     if len(denoted) == 1 and type(denoted[0]) in (Unknown, External):
         rule = ""
-    elif form == f.MEMBER and evidence.is_own_scope(unit, operands[0]):
+    elif type(naming) is f.Member and evidence.is_own_scope(unit, naming.base):
         rule = "scope"
     elif len(receivers) == 1:
         rule, closures = evidence.by_receiver(receivers), ev.closures_in_reach(unit, term)
     else:
         rule = (
             "import"
-            if edge_type == "imports" and form == f.SPECIAL
+            if edge_type == f.IMPORTS and isinstance(naming, f.LanguageTerm)
             else evidence.of_term(ev, unit, name)
         )
-        if edge_type == "calls":
+        if edge_type == f.CALLS:
             closures = ev.closures_in_reach(unit, term)
     question = (
         denoted,
@@ -87,10 +89,10 @@ def outcome(ev: Semantics, unit: Unit, edge_type: str, term: int, flags: int) ->
 
 
 def _outcome(
-    ev: Semantics, denoted: Value, edge_type: str, flags: int, rule: str, closures: Closures
+    ev: Semantics, denoted: Value, edge_type: f.EdgeType, flags: int, rule: str, closures: Closures
 ) -> Outcome:
     if len(denoted) == 1 and isinstance(first := denoted[0], v.Composite) and first.shape == v.EACH:
-        if edge_type == "imports" and ev.imports_files:
+        if edge_type == f.IMPORTS and ev.imports_files:
             each = [
                 edge
                 for part in first.parts
@@ -100,13 +102,13 @@ def _outcome(
         return Outcome(
             tuple([Edge(dst, edge_type, rule) for part in first.parts for dst in targets(ev, part)])
         )
-    if edge_type == "calls" and not ev.runs_code(denoted):
-        edge_type = "references"
+    if edge_type == f.CALLS and not ev.runs_code(denoted):
+        edge_type = f.REFERENCES
     site = _Site(ev, edge_type, flags, rule, closures)
     for atom in denoted:
         site.reach(atom)
     if (
-        edge_type == "calls"
+        edge_type == f.CALLS
         and not ev.calls_fallbacks
         and (rule == "value" or site.is_through_variable)
     ):
@@ -116,7 +118,7 @@ def _outcome(
 
 class _Site:
     def __init__(
-        self, ev: Semantics, edge_type: str, flags: int, rule: str, closures: Closures
+        self, ev: Semantics, edge_type: f.EdgeType, flags: int, rule: str, closures: Closures
     ) -> None:
         self.ev = ev
         self.edge_type = edge_type
@@ -134,7 +136,7 @@ class _Site:
             self._module(atom)
         elif not isinstance(atom, (Function, Variable, Class)):
             self._value(atom, self.rule, True)
-        elif self.edge_type in ("references", "imports"):
+        elif self.edge_type in (f.REFERENCES, f.IMPORTS):
             self._mention(atom)
         elif not isinstance(atom, Class) and self._holds_the_target(atom):
             self._through(atom)
@@ -147,7 +149,7 @@ class _Site:
             return
         name, files = ev.module(atom.key)
         places = [ev.place(file) for file in files if ev.unit(file)]
-        if self.edge_type == "calls" or not places:
+        if self.edge_type == f.CALLS or not places:
             reason = (
                 reasons.UNKNOWN_VALUE
                 if places
@@ -176,16 +178,16 @@ class _Site:
     def _mention(self, atom: Function | Variable | Class) -> None:
         if (
             isinstance(atom, Function)
-            and self.edge_type == "references"
+            and self.edge_type == f.REFERENCES
             and self._is_read_by_calling(atom)
         ):
-            self._edge(atom, "calls", "property", True, implicit=True)
+            self._edge(atom, f.CALLS, "property", True, implicit=True)
         else:
             self._edge(atom, self.edge_type, self.rule, True)
         unit = atom.definition.unit
-        if self.edge_type == "imports" and self.ev.imports_files and not unit.is_prelude:
+        if self.edge_type == f.IMPORTS and self.ev.imports_files and not unit.is_prelude:
             self.edges.append(
-                Edge(node_id(unit.place.corpus, "module", unit.place.dotted), "imports", self.rule)
+                Edge(node_id(unit.place.corpus, "module", unit.place.dotted), f.IMPORTS, self.rule)
             )
 
     def _through(self, atom: Function | Variable) -> None:
@@ -201,7 +203,7 @@ class _Site:
             return
         if definition.id:
             is_getter = isinstance(atom, Function)
-            kind, rule = ("calls", "property") if is_getter else ("references", self.rule)
+            kind, rule = (f.CALLS, "property") if is_getter else (f.REFERENCES, self.rule)
             self.edges.append(self._made(atom, kind, rule, True, is_getter))
         # Anyone may assign another value to a member, and a subclass may override it.
         is_fixed = atom.receiver is None or (
@@ -228,16 +230,16 @@ class _Site:
         elif isinstance(atom, Unknown):
             self.misses.append((atom.literal, atom.reason))
         elif (
-            isinstance(atom, v.Composite) and atom.shape == v.TYPE and self.edge_type == "inherits"
+            isinstance(atom, v.Composite) and atom.shape == v.TYPE and self.edge_type == f.INHERITS
         ):
             for each in atom.parts[0]:
                 self._value(
                     Class(each.definition) if isinstance(each, Instance) else each, rule, is_sure
                 )
-        elif self.edge_type in ("calls", "decorates") and not self.flags & f.IMPLICIT:
+        elif self.edge_type in (f.CALLS, f.DECORATES) and not self.flags & f.IMPLICIT:
             called = [each for each in self.ev.functions_of(atom) if each.definition.id]
             for function in called:
-                self._edge(function, "calls", "protocol", is_sure, implicit=True)
+                self._edge(function, f.CALLS, "protocol", is_sure, implicit=True)
             if not called:
                 self.misses.append((None, reasons.UNKNOWN_VALUE))
 
@@ -250,7 +252,7 @@ class _Site:
     def _use(self, atom: Function | Variable | Class, rule: str, is_sure: bool) -> None:
         if (
             isinstance(atom, Function)
-            and self.edge_type == "calls"
+            and self.edge_type == f.CALLS
             and self._has_escaped(atom.definition)
         ):
             self.misses.append((None, reasons.UNKNOWN_VALUE))
@@ -258,7 +260,7 @@ class _Site:
         if isinstance(atom, Class) and atom.mode != v.EXACT:
             is_sure = is_sure and atom.mode == v.RECEIVER
         self._edge(atom, self.edge_type, rule, is_sure)
-        if isinstance(atom, Class) and self.edge_type in ("calls", "decorates"):
+        if isinstance(atom, Class) and self.edge_type in (f.CALLS, f.DECORATES):
             found = self.ev.constructors(atom)
             is_sure = is_sure and not any(isinstance(each, Unknown) for each in found)
             for each in found:
@@ -267,12 +269,12 @@ class _Site:
                     and each.definition.id
                     and not each.definition.unit.is_prelude
                 ):
-                    self.edges.append(self._made(each, "calls", "constructor", is_sure, True))
+                    self.edges.append(self._made(each, f.CALLS, "constructor", is_sure, True))
 
     def _edge(
         self,
         atom: Function | Variable | Class,
-        kind: str,
+        kind: f.EdgeType,
         rule: str,
         is_sure: bool,
         implicit: bool = False,
@@ -287,11 +289,16 @@ class _Site:
             self.misses.append(
                 (definition.unit.place.dotted_of(definition.fact.path), reasons.GENERATED)
             )
-        elif kind != "references":  # a lambda or the like, whose code belongs to the node around it
+        elif kind != f.REFERENCES:  # a lambda or the like, whose code belongs to the node around it
             self.misses.append((None, reasons.UNKNOWN_VALUE))
 
     def _made(
-        self, atom: Function | Variable | Class, kind: str, rule: str, is_sure: bool, implicit: bool
+        self,
+        atom: Function | Variable | Class,
+        kind: f.EdgeType,
+        rule: str,
+        is_sure: bool,
+        implicit: bool,
     ) -> Edge:
         if self.flags & f.IMPLICIT:
             builds = rule == "constructor" or atom.definition.fact.flags & f.CONSTRUCTOR
@@ -310,7 +317,7 @@ class _Site:
             reason not in reasons.SETTLED for _, reason in self.misses
         ):
             self.edges = [
-                e._replace(edge_type="references") if not e.implicit else e for e in self.edges
+                e._replace(edge_type=f.REFERENCES) if not e.implicit else e for e in self.edges
             ]
 
     def finish(self, denoted: int) -> Outcome:

@@ -1,38 +1,71 @@
-"""The rows that binding one file gives, as tuples in the order of these columns."""
+"""The rows that binding one file gives. Each field is named as its column is."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from operator import attrgetter
 from typing import Any, Final, NamedTuple
 
-COLUMNS: Final = {
-    "nodes": ("id", "kind", "name", "dotted", "line", "end_line", "signature", "doc"),
-    "adj": (
-        "src",
-        "dst",
-        "edge_type",
-        "line",
-        "col",
-        "rule",
-        "certainty",
-        "implicit",
-        "attrs",
-        "dst_repr",
-    ),
-    "labels": ("src", "edge_type", "name", "text", "literal", "reason", "line", "col"),
-}
+from graphy_producers import facts as f
 
-SURE: Final = "sure"
-MAY: Final = "may"
-# The rules by which a type satisfies an interface that it need never have heard of.
-METHOD_SET, PROMOTION = BY_SHAPE = ("method-set", "promotion")
-IN_FILE: Final = "file"  # the rule by which a module contains a member of another file's type
+
+class NodeRow(f.Record, frozen=True):
+    id: str
+    kind: str
+    name: str
+    dotted: str
+    line: int
+    end_line: int
+    signature: str | None
+    doc: str | None
+
+
+class EdgeRow(f.Record, frozen=True):
+    src: str
+    dst: str
+    edge_type: f.EdgeType
+    line: int
+    col: int | None  # None for an edge that no site spells
+    rule: str
+    certainty: f.Certainty = f.SURE
+    implicit: bool = False
+    attrs: str = "{}"  # as JSON
+    dst_repr: str = ""  # the target as it is written
+
+
+class LabelRow(f.Record, frozen=True):
+    src: str
+    edge_type: f.EdgeType
+    name: str
+    text: str
+    literal: str | None
+    reason: str
+    line: int
+    col: int
 
 
 class Rows(NamedTuple):
-    nodes: list[tuple[Any, ...]]
-    adj: list[tuple[Any, ...]]
-    labels: list[tuple[Any, ...]]
+    nodes: list[NodeRow]
+    adj: list[EdgeRow]
+    labels: list[LabelRow]
     reads: list[int]
-    tests: frozenset[str] = (
-        frozenset()
-    )  # the ids of the nodes that are tests, though their file may not be
+    tests: frozenset[str] = frozenset()  # ids of nodes that are tests, though their file may not be
+
+
+COLUMNS: Final = {
+    "nodes": NodeRow.__struct_fields__,
+    "adj": EdgeRow.__struct_fields__,
+    "labels": LabelRow.__struct_fields__,
+}
+_ENUM_COLUMNS = ("edge_type", "certainty")
+_AS_PLAIN_TEXT: dict[str, str] = {member: member.value for member in (*f.EdgeType, *f.Certainty)}
+
+
+def column(rows: Sequence[f.Record], name: str) -> list[Any]:
+    """One field of every row, as plain data: `marshal` refuses the members of an enum."""
+    values = map(attrgetter(name), rows)
+    return list(map(_AS_PLAIN_TEXT.__getitem__, values) if name in _ENUM_COLUMNS else values)
+
+
+def containing(parent: str, child: str, name: str, line: int, rule: str = "definition") -> EdgeRow:
+    return EdgeRow(parent, child, f.CONTAINS, line, None, rule, dst_repr=name)

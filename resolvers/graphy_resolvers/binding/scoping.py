@@ -58,7 +58,9 @@ def _is_inherited(atom: Atom) -> bool:
 
 def _is_surer_than_bases(unit: Unit, place: int, places: Sequence[int]) -> bool:
     """An import of this very name is, and so is a type, which few classes inherit."""
-    return place == places[-1] or str(unit.terms[place][1]).startswith(f.TYPE_SPACE)
+    term = unit.terms[place]
+    is_type = isinstance(term, (f.Member, f.Name, f.Global)) and term.name.startswith(f.TYPE_SPACE)
+    return place == places[-1] or is_type
 
 
 def visible(unit: Unit, value: Value) -> Value:

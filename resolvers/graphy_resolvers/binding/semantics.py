@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from graphy_producers import facts as f
-from graphy_producers.facts.ids import bare
+from graphy_producers.ids import bare
 from graphy_resolvers.binding import modules, reasons
 from graphy_resolvers.binding.evaluator import OF_UNKNOWN_RECEIVER, Evaluator, Form, Readable
 from graphy_resolvers.binding.file_rows import FileRows
@@ -30,7 +30,7 @@ class Derived(NamedTuple):
 
     src: str
     dst: str
-    edge_type: str
+    edge_type: f.EdgeType
     rule: str
     is_sure: bool = True
 
@@ -39,7 +39,7 @@ class Semantics(Evaluator):
     """One instance serves all the files of a language, until the binder starts afresh."""
 
     family: ClassVar[str]
-    forms: ClassVar[Mapping[int, Form]] = FORMS
+    forms: ClassVar[Mapping[type[f.Term], Form]] = FORMS
     imports_files: ClassVar[bool] = False
     """Whether an import names a definition alone, and so reaches the file that holds it too."""
     calls_fallbacks: ClassVar[bool] = True
@@ -94,11 +94,11 @@ class Semantics(Evaluator):
         return (atom,)
 
     def special(self, unit: Unit, operation: str, data: Any, operands: Sequence[int]) -> Value:
-        """Evaluates a term that only this language's producer makes."""
+        """Evaluates a `Special`. A term with a class of its own is listed in `forms` instead."""
         return UNKNOWN
 
     def rule_of_special(self, unit: Unit, term: int) -> str:
-        """What `adj.rule` says of an edge that such a term made."""
+        """What `adj.rule` says of an edge that one of the language's own terms made."""
         return "value"
 
     # Calls
@@ -137,11 +137,11 @@ class Semantics(Evaluator):
         """Any other edges from this file's definitions that it does not spell."""
         return ()
 
-    def rows(self, unit: Unit, sites: list[f.Site], spans: list[f.Span]) -> Rows:
+    def rows(self, unit: Unit, positions: f.Positions) -> Rows:
         """All of a file's rows. Only a language without terms needs its own way."""
-        return FileRows(self, unit).bind(sites, spans)
+        return FileRows(self, unit).bind(positions)
 
     @staticmethod
-    def bridged(world: World, file: str, kind: str, content: str) -> Iterable[Reach]:
+    def bridged(world: World, file: str, kind: f.BridgeKind, content: str) -> Iterable[Reach]:
         """What a string in another language's file reaches among this language's definitions."""
         return ()

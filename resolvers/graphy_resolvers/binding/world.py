@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Any, Final, Protocol
+from typing import Any, Final, Protocol, TypeVar
 
 from graphy_producers import facts as f
-from graphy_producers.facts.ids import node_id
+from graphy_producers.ids import node_id
 from graphy_resolvers.binding.layout import PRELUDE, Module, Place, Target
 from graphy_resolvers.binding.memo import Entry, Memo, read_key
 from graphy_resolvers.binding.reasons import NO_SUCH_MODULE
@@ -21,6 +21,8 @@ BODY: Final = "body"
 FILES: Final = "files"
 CHILD: Final = "child"
 HOLDERS: Final = "holders"
+
+_Form = TypeVar("_Form", bound=f.Term)
 
 
 class Library(Protocol):
@@ -63,6 +65,12 @@ class Unit:
         self.defs: dict[str, Def] = {}
         self.values: dict[int, Entry] = {}
         self.lookups: dict[Any, Entry] = {}
+
+    def term(self, index: int, form: type[_Form]) -> _Form:
+        """A term whose form the producer guarantees."""
+        term = self.terms[index]
+        assert isinstance(term, form), f"{term} is no {form.__name__}"
+        return term
 
 
 class Def:

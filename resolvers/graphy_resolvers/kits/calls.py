@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -39,29 +39,16 @@ class Arguments(NamedTuple):
         return Arguments(len(values), (), values.__getitem__)
 
     @staticmethod
-    def at(
-        ev: ObjectSemantics, unit: Unit, terms: Sequence[int], keywords: tuple[str, ...]
-    ) -> Arguments:
-        expected = None
-        if keywords[-1:] == (f.EXPECTED_RESULT,):
-            expected, terms, keywords = (
-                partial(ev.value, unit, terms[-1]),
-                terms[:-1],
-                keywords[:-1],
-            )
-        types: tuple[Value, ...] = ()
-        if count := keywords.count(f.TYPE_ARGUMENT):
-            types = tuple([ev.value(unit, term) for term in terms[-count:]])
-            terms, keywords = terms[:-count], keywords[:-count]
+    def at(ev: ObjectSemantics, unit: Unit, call: f.Call) -> Arguments:
+        terms, keywords = call.arguments, call.keywords
+        expected = partial(ev.value, unit, call.expected) if call.expected else None
+        types = tuple([ev.value(unit, term) for term in call.type_arguments])
         callbacks = set()
         for position, term in enumerate(terms):
-            form, key, *_ = unit.terms[term]
-            if (
-                form == f.DEFINED
-                and not (fact := ev.definition(unit, key).fact).kind
-                and fact.sort == f.FUNCTION
-            ):
-                callbacks.add(position)
+            if type(argument := unit.terms[term]) is f.Defined:
+                fact = ev.definition(unit, argument.key).fact
+                if fact.sort == f.FUNCTION and not fact.kind:
+                    callbacks.add(position)
         return Arguments(
             len(terms),
             keywords,
@@ -82,13 +69,11 @@ class Arguments(NamedTuple):
 
 def _in_context(ev: ObjectSemantics, unit: Unit, term: int, wanted: Value) -> Value:
     """Memoised, since each open overload of each call around it asks."""
-    form, keywords, *operands = unit.terms[term]
-    if form != f.CALL:
+    call = unit.terms[term]
+    if type(call) is not f.Call:
         return ()
-    arguments = Arguments.at(ev, unit, operands[1:], keywords)._replace(
-        expected=lambda: wanted, is_in_context=True
-    )
-    return v.trimmed(result(ev, ev.value(unit, operands[0]), arguments))
+    arguments = Arguments.at(ev, unit, call)._replace(expected=lambda: wanted, is_in_context=True)
+    return v.trimmed(result(ev, ev.value(unit, call.callee), arguments))
 
 
 ANY_ARGUMENTS = Arguments(1, (f.SPREAD,), lambda position: UNKNOWN)
@@ -105,10 +90,8 @@ class Match(NamedTuple):
     @property
     def rest_start(self) -> int | None:
         """The position of the first argument that a parameter for all the rest would take."""
-        declared, _, _ = self.signature
-        return next(
-            (at for at, (_, passing, _, _) in enumerate(declared) if passing == f.REST), None
-        )
+        declared = self.signature.parameters
+        return next((at for at, each in enumerate(declared) if each.passing == f.REST), None)
 
 
 def result(ev: ObjectSemantics, callees: Value, arguments: Arguments) -> Value:
@@ -172,8 +155,7 @@ def function_result(ev: ObjectSemantics, function: Function, arguments: Argument
 def _signature_result(
     ev: ObjectSemantics, function: Function, match: Match, arguments: Arguments
 ) -> Value:
-    _, result_term, _ = match.signature
-    value = ev.value(function.definition.unit, result_term)
+    value = ev.value(function.definition.unit, match.signature.result)
     return _specialised(ev, function, match, arguments, value, arguments.size)
 
 
@@ -187,8 +169,7 @@ def _specialised(
 ) -> Value:
     """A value from the signature, with the receiver and the arguments put in."""
     known = dict(function.bindings)
-    _, _, own_terms = match.signature
-    own = generics.listed(ev, function.definition.unit, own_terms)
+    own = generics.listed(ev, function.definition.unit, match.signature.type_parameters)
     wanted = [
         parameter
         for parameter in generics.free(value)
@@ -301,8 +282,9 @@ def parameter_of(ev: ObjectSemantics, callback: Atom, index: int) -> Value | Non
         _, *parameters = callback.parts
         return parameters[index] if index < len(parameters) else None
     for function in ev.functions_of(callback) if not isinstance(callback, Class) else ():
-        for declared, _, _ in ev.body(function.definition).signatures[-1:]:
-            for position, (_, passing, term, _) in enumerate(declared[_skipped(function) :]):
+        for signature in ev.body(function.definition).signatures[-1:]:
+            for position, parameter in enumerate(signature.parameters[_skipped(function) :]):
+                passing, term = parameter.passing, parameter.value
                 if passing == f.RECEIVER_ONLY:
                     position = f.RECEIVER_POSITION
                 is_in_rest = passing == f.REST and position < index
@@ -321,9 +303,9 @@ def declared_result(ev: ObjectSemantics, callables: Value) -> Value:
         each for atom in callables if not isinstance(atom, Class) for each in ev.functions_of(atom)
     ]
     results = [
-        generics.as_seen_by(ev, ev.value(function.definition.unit, term), function)
+        generics.as_seen_by(ev, ev.value(function.definition.unit, signature.result), function)
         for function in found
-        for _, term, _ in ev.body(function.definition).signatures[-1:]
+        for signature in ev.body(function.definition).signatures[-1:]
     ]
     return v.union(results) or UNKNOWN
 
@@ -373,21 +355,20 @@ def takes(ev: ObjectSemantics, function: Function, arguments: Arguments) -> bool
 
 
 def matched(function: Function, signature: f.Signature, arguments: Arguments) -> Match:
-    declared, _, _ = signature
+    declared = signature.parameters
     skipped = _skipped(function)
-    receiver_terms = [term for _, _, term, _ in declared[:skipped]]
-    receiver_terms += [term for _, passing, term, _ in declared[-1:] if passing == f.RECEIVER_ONLY]
-    free = {name: (passing, term, optional) for name, passing, term, optional in declared[skipped:]}
-    in_order = [name for name, (passing, _, _) in free.items() if passing == f.POSITIONAL]
-    rest = {passing: term for passing, term, _ in free.values() if passing >= f.REST}
+    receiver_terms = [each.value for each in declared[:skipped]]
+    receiver_terms += [each.value for each in declared[-1:] if each.passing == f.RECEIVER_ONLY]
+    free = {each.name: each for each in declared[skipped:]}
+    in_order = [name for name, each in free.items() if each.passing == f.POSITIONAL]
+    rest = {each.passing: each.value for each in free.values() if each.passing >= f.REST}
     pairs, fits = [], True
     for position in range(arguments.size):
         is_positional = position < arguments.positional
         keyword = "" if is_positional else arguments.keywords[position - arguments.positional]
         name = in_order[position] if is_positional and position < len(in_order) else keyword
         if name in free:
-            _, term, _ = free.pop(name)
-            pairs.append((position, term))
+            pairs.append((position, free.pop(name).value))
         elif (
             overflow := rest.get(f.REST if is_positional else f.REST_KEYWORDS)
         ) is not None and keyword != f.SPREAD:
@@ -395,7 +376,7 @@ def matched(function: Function, signature: f.Signature, arguments: Arguments) ->
         elif keyword != f.SPREAD:
             fits = False
     if f.SPREAD not in arguments.keywords:
-        fits = fits and all(optional or passing >= f.REST for passing, _, optional in free.values())
+        fits = fits and all(each.is_optional or each.passing >= f.REST for each in free.values())
     return Match(signature, pairs, receiver_terms[0] if receiver_terms else f.NO_TERM, fits)
 
 
@@ -468,9 +449,8 @@ def solve_by_unifying(
             declared = generics.substitute(declared, dict(function.bindings))
         if next(generics.free(declared), None) or _captures(declared):
             unify.solve(ev, declared, arguments.value(position), solution)
-    _, result_term, own_terms = match.signature
     if arguments.types or arguments.expected:
-        own = generics.listed(ev, unit, own_terms)
+        own = generics.listed(ev, unit, match.signature.type_parameters)
         solution.update(zip(own, arguments.types, strict=False))
         if (
             arguments.expected
@@ -478,6 +458,8 @@ def solve_by_unifying(
             and any(each not in solution for each in own)
         ):
             by_context: Solution = {}
-            unify.solve(ev, ev.value(unit, result_term), arguments.expected(), by_context)
+            unify.solve(
+                ev, ev.value(unit, match.signature.result), arguments.expected(), by_context
+            )
             solution = {**by_context, **solution}
     return solution

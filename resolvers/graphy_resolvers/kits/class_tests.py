@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from graphy_producers.facts.ids import bare, unsegment
+from graphy_producers.ids import bare, unsegment
 from graphy_resolvers.kits.modifiers import is_constructor
 from graphy_resolvers.plugins.codebase import FUNCTIONS, Codebase, Definition
 from graphy_resolvers.plugins.conventions import Conventions

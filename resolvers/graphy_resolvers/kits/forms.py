@@ -8,7 +8,6 @@ from graphy_producers import facts as f
 from graphy_resolvers.binding import forms
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.evaluator import Form
-from graphy_resolvers.binding.forms import Operands
 from graphy_resolvers.binding.values import UNKNOWN, Atom, Class, Composite, Instance, Value
 from graphy_resolvers.binding.world import Unit
 from graphy_resolvers.kits import calls, generics, narrowing
@@ -17,180 +16,141 @@ if TYPE_CHECKING:
     from graphy_resolvers.kits.objects import ObjectSemantics
 
 
-def _call(
-    ev: ObjectSemantics, unit: Unit, index: int, keywords: tuple[str, ...], operands: Operands
-) -> Value:
-    callee, *arguments = operands
-    return v.trimmed(
-        calls.result(ev, ev.value(unit, callee), calls.Arguments.at(ev, unit, arguments, keywords))
-    )
+def _call(ev: ObjectSemantics, unit: Unit, term: f.Call) -> Value:
+    callees = ev.value(unit, term.callee)
+    return v.trimmed(calls.result(ev, callees, calls.Arguments.at(ev, unit, term)))
 
 
-def _apply(ev: ObjectSemantics, unit: Unit, index: int, payload: None, operands: Operands) -> Value:
-    base, *rest = operands
-    bases = ev.value(unit, base)
+def _apply(ev: ObjectSemantics, unit: Unit, term: f.Apply) -> Value:
+    bases = ev.value(unit, term.base)
     if not v.is_known(bases):
         return bases and UNKNOWN
-    arguments = [ev.value(unit, operand) for operand in rest]
+    arguments = [ev.value(unit, argument) for argument in term.arguments]
     return v.trimmed(v.union([ev.subscript(atom, arguments) for atom in bases]))
 
 
-def _self(ev: ObjectSemantics, unit: Unit, index: int, key: str, operands: Operands) -> Value:
-    definition = ev.definition(unit, key)
+def _self_type(ev: ObjectSemantics, unit: Unit, term: f.SelfType) -> Value:
+    definition = ev.definition(unit, term.key)
     return (Class(definition, generics.identity(ev, definition), v.RECEIVER),)
 
 
-def _super(ev: ObjectSemantics, unit: Unit, index: int, payload: None, operands: Operands) -> Value:
-    receivers, starts = (ev.value(unit, operand) for operand in operands)
+def _super(ev: ObjectSemantics, unit: Unit, term: f.Super) -> Value:
+    receivers = ev.value(unit, term.receiver)
+    known = [atom for atom in receivers if isinstance(atom, (Class, Instance))]
     supers: list[Atom] = []
-    for start in starts:
-        if isinstance(start, Class):
-            known = [atom for atom in receivers if isinstance(atom, (Class, Instance))]
-            supers += [
-                v.Super(start.definition, atom) for atom in known or [Instance(start.definition)]
-            ]
+    for after in ev.value(unit, term.after):
+        if isinstance(after, Class):
+            for receiver in known or [Instance(after.definition)]:
+                supers.append(v.Super(after.definition, receiver))
     return tuple(supers) or UNKNOWN
 
 
-def _element(
-    ev: ObjectSemantics, unit: Unit, index: int, position: int | None, operands: Operands
-) -> Value:
-    (container,) = operands
-    return v.union([ev.element(atom, position) for atom in ev.value(unit, container)])
+def _element(ev: ObjectSemantics, unit: Unit, term: f.Element) -> Value:
+    return v.union([ev.element(atom, term.position) for atom in ev.value(unit, term.container)])
 
 
-def _await(ev: ObjectSemantics, unit: Unit, index: int, payload: None, operands: Operands) -> Value:
-    (awaitable,) = operands
-    return v.union([ev.awaited(atom) for atom in ev.value(unit, awaitable)])
+def _await(ev: ObjectSemantics, unit: Unit, term: f.Await) -> Value:
+    return v.union([ev.awaited(atom) for atom in ev.value(unit, term.awaitable)])
 
 
-def _typed(ev: ObjectSemantics, unit: Unit, index: int, payload: None, operands: Operands) -> Value:
-    (annotation,) = operands
-    return ev.instances(ev.value(unit, annotation))
+def _typed(ev: ObjectSemantics, unit: Unit, term: f.Typed) -> Value:
+    return ev.instances(ev.value(unit, term.annotation))
 
 
-def _narrow(ev: ObjectSemantics, unit: Unit, index: int, held: bool, operands: Operands) -> Value:
-    subject, test = operands
-    if unit.terms[test][0] == f.SPECIAL:
-        for atom in ev.value(unit, test):
+def _narrow(ev: ObjectSemantics, unit: Unit, term: f.Narrow) -> Value:
+    if isinstance(unit.terms[term.test], f.LanguageTerm):
+        for atom in ev.value(unit, term.test):
             if isinstance(atom, Composite) and atom.shape == v.SPLIT:
                 if_held, if_failed = atom.parts
-                return if_held if held else if_failed
-    proven = narrowing.proven(ev, unit, test)
-    return (
-        ev.denoted(unit, subject)
-        if proven is None
-        else narrowing.narrow(ev, ev.value(unit, subject), proven, held)
-    )
+                return if_held if term.held else if_failed
+    proven = narrowing.proven(ev, unit, term.test)
+    if proven is None:
+        return ev.denoted(unit, term.subject)
+    return narrowing.narrow(ev, ev.value(unit, term.subject), proven, term.held)
 
 
-def _declared(
-    ev: ObjectSemantics, unit: Unit, index: int, payload: None, operands: Operands
-) -> Value:
-    declared, assigned = operands
-    return narrowing.after_assignment(ev, unit, declared, ev.value(unit, assigned))
+def _declared(ev: ObjectSemantics, unit: Unit, term: f.Declared) -> Value:
+    return narrowing.after_assignment(ev, unit, term.declared, ev.value(unit, term.assigned))
 
 
-def _builtin(ev: ObjectSemantics, unit: Unit, index: int, path: str, operands: Operands) -> Value:
-    return ev.builtin(
-        path, *[v.trimmed(ev.value(unit, operand), v.MAX_NESTING - 1) for operand in operands]
-    )
+def _builtin(ev: ObjectSemantics, unit: Unit, term: f.Builtin) -> Value:
+    arguments = [v.trimmed(ev.value(unit, each), v.MAX_NESTING - 1) for each in term.arguments]
+    return ev.builtin(term.path, *arguments)
 
 
-def _argument(
-    ev: ObjectSemantics, unit: Unit, index: int, positions: tuple[int, int], operands: Operands
-) -> Value:
-    (call,) = operands
-    _, keywords, callee, *arguments = unit.terms[call]
-    callees = ev.value(unit, callee)
+def _callback_parameter(ev: ObjectSemantics, unit: Unit, term: f.CallbackParameter) -> Value:
+    call = unit.term(term.call, f.Call)
+    callees = ev.value(unit, call.callee)
+    arguments = calls.Arguments.at(ev, unit, call)
     return calls.callback_parameter(
-        ev, callees, calls.Arguments.at(ev, unit, arguments, keywords), *positions
+        ev, callees, arguments, term.argument_position, term.parameter_position
     )
 
 
-def _guard(ev: ObjectSemantics, unit: Unit, index: int, payload: None, operands: Operands) -> Value:
-    (proven,) = operands
-    return (Composite(v.GUARD, (ev.value(unit, proven),)),)
+def _guard(ev: ObjectSemantics, unit: Unit, term: f.Guard) -> Value:
+    return (Composite(v.GUARD, (ev.value(unit, term.proven),)),)
 
 
-def _variable(
-    ev: ObjectSemantics, unit: Unit, index: int, payload: None, operands: Operands
-) -> Value:
-    (initial,) = operands
-    value = ev.value(unit, initial)
+def _held(ev: ObjectSemantics, unit: Unit, term: f.Held) -> Value:
+    initial = ev.value(unit, term.initial)
     return v.distinct(
-        [atom._replace(mode=v.OPEN) if isinstance(atom, Instance) else atom for atom in value]
+        [atom._replace(mode=v.OPEN) if isinstance(atom, Instance) else atom for atom in initial]
     )
 
 
-def _instance(
-    ev: ObjectSemantics, unit: Unit, index: int, payload: None, operands: Operands
-) -> Value:
-    name, *rest = operands
-    types = ev.value(unit, name)
-    if rest and v.is_known(types):
-        arguments = [v.type_of(ev.value(unit, operand)) for operand in rest]
+def _instance(ev: ObjectSemantics, unit: Unit, term: f.Instance) -> Value:
+    types = ev.value(unit, term.type)
+    if not term.arguments:
+        return ev.instances(types)
+    if v.is_known(types):
+        arguments = [v.type_of(ev.value(unit, argument)) for argument in term.arguments]
         types = v.union([generics.apply(ev, atom, arguments) for atom in types])
-    return v.trimmed(ev.instances(types)) if rest else ev.instances(types)
+    return v.trimmed(ev.instances(types))
 
 
-def _type_of(
-    ev: ObjectSemantics, unit: Unit, index: int, payload: None, operands: Operands
-) -> Value:
-    (value,) = operands
-    return v.type_of(ev.value(unit, value))
+def _type_of(ev: ObjectSemantics, unit: Unit, term: f.TypeOf) -> Value:
+    return v.type_of(ev.value(unit, term.value))
 
 
-def _expected(
-    ev: ObjectSemantics, unit: Unit, index: int, position: int, operands: Operands
-) -> Value:
-    (call,) = operands
-    _, keywords, callee, *arguments = unit.terms[call]
-    return calls.expected_argument(
-        ev, ev.value(unit, callee), calls.Arguments.at(ev, unit, arguments, keywords), position
-    )
+def _expected(ev: ObjectSemantics, unit: Unit, term: f.Expected) -> Value:
+    call = unit.term(term.call, f.Call)
+    callees = ev.value(unit, call.callee)
+    return calls.expected_argument(ev, callees, calls.Arguments.at(ev, unit, call), term.position)
 
 
-def _passed(
-    ev: ObjectSemantics, unit: Unit, index: int, position: int, operands: Operands
-) -> Value:
-    (function,) = operands
-    return (
-        v.union([calls.parameter_of(ev, atom, position) or () for atom in ev.value(unit, function)])
-        or UNKNOWN
-    )
+def _passed(ev: ObjectSemantics, unit: Unit, term: f.Passed) -> Value:
+    functions = ev.value(unit, term.function)
+    given = [calls.parameter_of(ev, atom, term.position) or () for atom in functions]
+    return v.union(given) or UNKNOWN
 
 
-def _returned(
-    ev: ObjectSemantics, unit: Unit, index: int, payload: None, operands: Operands
-) -> Value:
-    (function,) = operands
-    return calls.declared_result(ev, ev.value(unit, function))
+def _returned(ev: ObjectSemantics, unit: Unit, term: f.Returned) -> Value:
+    return calls.declared_result(ev, ev.value(unit, term.function))
 
 
-def _both(ev: ObjectSemantics, unit: Unit, index: int, payload: None, operands: Operands) -> Value:
-    return (Composite(v.BOTH, tuple([ev.value(unit, operand) for operand in operands])),)
+def _both(ev: ObjectSemantics, unit: Unit, term: f.Both) -> Value:
+    return (Composite(v.BOTH, tuple([ev.value(unit, each) for each in term.values])),)
 
 
-FORMS: dict[int, Form] = {
+FORMS: dict[type[f.Term], Form] = {
     **forms.FORMS,
-    f.CALL: _call,
-    f.APPLY: _apply,
-    f.SELF: _self,
-    f.SUPER: _super,
-    f.ELEMENT: _element,
-    f.AWAIT: _await,
-    f.TYPED: _typed,
-    f.NARROW: _narrow,
-    f.DECLARED: _declared,
-    f.BUILTIN: _builtin,
-    f.ARGUMENT: _argument,
-    f.GUARD: _guard,
-    f.HELD: _variable,
-    f.INSTANCE: _instance,
-    f.TYPE_OF: _type_of,
-    f.EXPECTED: _expected,
-    f.PASSED: _passed,
-    f.RETURNED: _returned,
-    f.BOTH: _both,
+    f.Call: _call,
+    f.Apply: _apply,
+    f.SelfType: _self_type,
+    f.Super: _super,
+    f.Element: _element,
+    f.Await: _await,
+    f.Typed: _typed,
+    f.Narrow: _narrow,
+    f.Declared: _declared,
+    f.Builtin: _builtin,
+    f.CallbackParameter: _callback_parameter,
+    f.Guard: _guard,
+    f.Held: _held,
+    f.Instance: _instance,
+    f.TypeOf: _type_of,
+    f.Expected: _expected,
+    f.Passed: _passed,
+    f.Returned: _returned,
+    f.Both: _both,
 }

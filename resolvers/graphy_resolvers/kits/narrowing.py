@@ -16,14 +16,13 @@ if TYPE_CHECKING:
 
 def proven(ev: ObjectSemantics, unit: Unit, test: int) -> Value | None:
     """What the test proves its subject to be, or None if it is no guard."""
-    if unit.terms[test][0] == f.CALL:
-        _, _, callee, *_ = unit.terms[test]
-        # Most calls in conditions are no guards. Their flags say so without their bodies being evaluated.
-        if not any(
-            isinstance(a, Function) and a.definition.fact.flags & f.IS_GUARD
-            for a in ev.value(unit, callee)
-        ):
-            return None
+    call = unit.terms[test]
+    # Most calls in conditions are no guards. Their flags say so, and no body is evaluated.
+    if type(call) is f.Call and not any(
+        isinstance(a, Function) and a.definition.fact.flags & f.IS_GUARD
+        for a in ev.value(unit, call.callee)
+    ):
+        return None
     guards = [
         atom.parts[0]
         for atom in ev.value(unit, test)

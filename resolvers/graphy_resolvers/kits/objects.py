@@ -21,7 +21,7 @@ from graphy_resolvers.kits.members import Ancestor
 
 
 class ObjectSemantics(Semantics):
-    forms: ClassVar[Mapping[int, Form]] = FORMS
+    forms: ClassVar[Mapping[type[f.Term], Form]] = FORMS
     call_method_name: ClassVar[str] = "<call>"
     """The member that calling an object runs."""
     static_space: ClassVar[str] = ""
@@ -96,7 +96,7 @@ class ObjectSemantics(Semantics):
 
     def overrides_in(self, cls: Def) -> Iterable[Derived]:
         for src, dst, rule in overrides.of_class(self, cls):
-            yield Derived(src, dst, "overrides", rule, is_sure=rule != "mixin")
+            yield Derived(src, dst, f.OVERRIDES, rule, is_sure=rule != "mixin")
 
     def replaces(self, source: overrides.Member, target: overrides.Member) -> bool:
         """Whether this member of a class overrides that namesake in an ancestor."""

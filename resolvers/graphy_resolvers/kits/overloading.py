@@ -8,7 +8,6 @@ from typing import ClassVar
 
 from graphy_producers import facts as f
 from graphy_resolvers.binding.evaluator import Form
-from graphy_resolvers.binding.forms import Operands
 from graphy_resolvers.binding.values import Atom, Class, Function, Instance, Value
 from graphy_resolvers.binding.world import Def, Unit
 from graphy_resolvers.kits import calls, overloads, overrides
@@ -16,17 +15,14 @@ from graphy_resolvers.kits.members import Ancestor
 from graphy_resolvers.kits.objects import ObjectSemantics
 
 
-def _chosen(
-    ev: OverloadSemantics, unit: Unit, index: int, keywords: tuple[str, ...], operands: Operands
-) -> Value:
-    candidates, *arguments = operands
-    return overloads.chosen(
-        ev, unit, ev.denoted(unit, candidates), calls.Arguments.at(ev, unit, arguments, keywords)
-    )
+def _chosen(ev: OverloadSemantics, unit: Unit, term: f.Chosen) -> Value:
+    candidates = ev.denoted(unit, term.candidates)
+    arguments = calls.Arguments.at(ev, unit, f.Call(term.candidates, term.arguments))
+    return overloads.chosen(ev, unit, candidates, arguments)
 
 
 class OverloadSemantics(ObjectSemantics):
-    forms: ClassVar[Mapping[int, Form]] = {**ObjectSemantics.forms, f.CHOSEN: _chosen}
+    forms: ClassVar[Mapping[type[f.Term], Form]] = {**ObjectSemantics.forms, f.Chosen: _chosen}
     imports_files = True
 
     @abstractmethod

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from graphy_producers import facts as f
-from graphy_producers.facts.ids import bare, split_id
+from graphy_producers.ids import bare, split_id
 from graphy_resolvers.binding import reasons, scoping
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.values import Atom, Class, Composite, External, Function, Instance, Parameter, Unknown, Value
@@ -141,10 +141,10 @@ def inherited(
 
 def _parameters(ev: OverloadSemantics, function: Function) -> list[Value]:
     found = []
-    for declared, _, _ in ev.body(function.definition).signatures[:1]:
-        for _, passing, term, _ in declared:
-            value = _declared(ev, function, term)
-            found.append(_collected(ev, value) if passing == f.REST else value)
+    for signature in ev.body(function.definition).signatures[:1]:
+        for parameter in signature.parameters:
+            value = _declared(ev, function, parameter.value)
+            found.append(_collected(ev, value) if parameter.passing == f.REST else value)
     return found
 
 
@@ -211,7 +211,7 @@ def _candidate(
         return None
     first_round = _COLLECTED if is_collected else CONVERTED if CONVERTED in ranks else WIDENED
     return Candidate(
-        function, wanted, ranks, first_round, max(0, len(signature[0]) - arguments.size)
+        function, wanted, ranks, first_round, max(0, len(signature.parameters) - arguments.size)
     )
 
 
@@ -237,8 +237,7 @@ def _is_alike(ev: OverloadSemantics, x: Value, y: Value) -> bool:
 
 
 def _is_generic(ev: OverloadSemantics, candidate: Candidate) -> bool:
-    _, _, type_parameters = ev.body(candidate.function.definition).signatures[0]
-    return bool(type_parameters)
+    return bool(ev.body(candidate.function.definition).signatures[0].type_parameters)
 
 
 def _unread_overload(ev: OverloadSemantics, function: Function) -> Atom | None:

@@ -47,7 +47,7 @@ def _of_literal(ev: ObjectSemantics, literal: Def) -> Iterator[tuple[str, str, s
 
 def _own_functions(ev: ObjectSemantics, literal: Def, name: str) -> list[str]:
     term = ev.entry(literal.unit, literal.key, name)
-    if term is None or literal.unit.terms[term][0] != f.DEFINED:
+    if term is None or type(literal.unit.terms[term]) is not f.Defined:
         return []
     return targets(
         ev, tuple([atom for atom in ev.denoted(literal.unit, term) if isinstance(atom, Function)])

@@ -119,7 +119,7 @@ def _unify_callable(
     if not isinstance(given, Function | Class | Composite) and not ev.functions_of(given):
         return False
     if isinstance(wanted, Function):
-        results = [term for _, term, _ in ev.body(wanted.definition).signatures[-1:]]
+        results = [each.result for each in ev.body(wanted.definition).signatures[-1:]]
         declared = generics.as_seen_by(
             ev, v.union([ev.value(wanted.definition.unit, t) for t in results]), wanted
         )

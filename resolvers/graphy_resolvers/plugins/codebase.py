@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
-from graphy_producers.facts.ids import bare, split_id, unsegment
+from graphy_producers.ids import bare, split_id, unsegment
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding.rows import BY_SHAPE, IN_FILE
 from graphy_resolvers.plugins.names import Names, Referent

@@ -15,7 +15,7 @@ from graphy.query.steps import Step, Steps
 from graphy.store.index import Index, Node
 from graphy.store.own import Definition, Own
 from graphy_producers.facts.ids import unsegment
-from graphy_resolvers.binding.rows import BY_SHAPE
+from graphy_resolvers.binding.edge_rules import BY_SHAPE
 
 MOST_BOXES = 16
 _MOST_A_HOP = 12  # boxes on each side of a symbol

@@ -10,7 +10,7 @@ from functools import cache
 
 from graphy.features.impact.results import Test
 from graphy.store.own import FUNCTIONS, Definition, Own
-from graphy_producers.facts.ids import bare, unsegment
+from graphy_producers.ids import bare, unsegment
 
 GO, MAVEN, GRADLE, CARGO, DOTNET = "go", "maven", "gradle", "cargo", "dotnet"
 _GO_TEST = re.compile(r"(Test(?!Main$)|Fuzz|Example)(?![a-z])")

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
-from graphy_producers.facts.ids import bare, split_id
+from graphy_producers.ids import bare, split_id
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.values import NOTHING, UNKNOWN, Class, External, Function, Instance, Unknown, Value
@@ -55,7 +55,8 @@ def choice(
 
 
 def wanted(ev: OverloadSemantics, unit: Unit, call: int, position: int) -> Value:
-    _, (_, data), *operands = unit.terms[call]
+    chosen = unit.term(call, f.Special)
+    data, operands = chosen.data, chosen.operands
     name, shape = data
     _, fits = choice(
         ev, unit, data, operands, position if shape[position][2] == c.CONTEXTUAL else None
@@ -74,7 +75,7 @@ def arguments_at(
     found = []
     for position, ((name, mode, kind), term) in enumerate(zip(shape, terms, strict=False)):
         is_pending = kind == c.CONTEXTUAL and pending is not None and position >= pending
-        is_around = is_pending and unit.terms[term][0] != f.DEFINED
+        is_around = is_pending and type(unit.terms[term]) is not f.Defined
         found.append(
             Argument(
                 name,
@@ -137,7 +138,7 @@ def extension_member(
     for group in lookup.extensions(ev, unit, name, context):
         found = []
         for each in group:
-            count = len(ev.body(each.definition).signatures[0][0])
+            count = len(ev.body(each.definition).signatures[0].parameters)
             arguments = [Argument.of(receivers, True), *[Argument.of(UNKNOWN)] * (count - 1)]
             if (fit := fitting.fit(ev, each, arguments, ())) and fit.ranks[0] < MAYBE:
                 found.append(fit.function._replace(receiver=receivers[0]))
@@ -175,7 +176,9 @@ class _Call(NamedTuple):
             and isinstance(holder, Instance)
             and conversions.is_value_type(holder)
         ):
-            roomy = [each for each in roomy if not ev.body(each.definition).signatures[0][0]]
+            roomy = [
+                each for each in roomy if not ev.body(each.definition).signatures[0].parameters
+            ]
             if not roomy:  # every struct has one without parameters
                 return Choice((Class(holder.definition),) * (holder.mode == v.RECEIVER))
         is_forced = (

@@ -101,21 +101,19 @@ def declared_in(ev: OverloadSemantics, function: Function) -> list[Value]:
 
 
 def _declared_in(ev: OverloadSemantics, function: Function) -> list[Value]:
-    ((parameters, result, _), *_), unit = (
-        ev.body(function.definition).signatures,
-        function.definition.unit,
-    )
-    values = [ev.value(unit, term) for term in (*(term for _, _, term, _ in parameters), result)]
+    unit, signature = function.definition.unit, ev.body(function.definition).signatures[0]
+    values = [ev.value(unit, each.value) for each in signature.parameters]
+    values.append(ev.value(unit, signature.result))
     known = dict(function.bindings)
     return [generics.substitute(each, known) for each in values] if known else values
 
 
 def same_parameters(ev: OverloadSemantics, a: Function, b: Function) -> bool:
-    ((ours, _, our_own), *_), ((theirs, _, their_own), *_) = (
-        ev.body(e.definition).signatures for e in (a, b)
-    )
-    if len(our_own) != len(their_own) or [e[0].split(" ")[0] for e in ours] != [
-        e[0].split(" ")[0] for e in theirs
+    first, second = (ev.body(each.definition).signatures[0] for each in (a, b))
+    ours, our_own = first.parameters, first.type_parameters
+    theirs, their_own = second.parameters, second.type_parameters
+    if len(our_own) != len(their_own) or [e.name.split(" ")[0] for e in ours] != [
+        e.name.split(" ")[0] for e in theirs
     ]:
         return False
     renamed = zip(

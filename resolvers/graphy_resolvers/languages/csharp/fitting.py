@@ -68,15 +68,18 @@ def placed(
     expands: bool,
 ) -> list[int] | None:
     """The position of the parameter that takes each argument, if there is room for just these."""
-    ((parameters, _, own), *_) = ev.body(function.definition).signatures
+    signature = ev.body(function.definition).signatures[0]
+    parameters, own = signature.parameters, signature.type_parameters
     last = len(parameters) - 1
-    if (types and types != len(own)) or (expands and (last < 0 or parameters[last][1] != f.REST)):
-        return None
-    if (len(arguments) > len(parameters) and not expands) or (
-        len(arguments) < last + (not expands) and not parameters[last - expands][3]
+    if (types and types != len(own)) or (
+        expands and (last < 0 or parameters[last].passing != f.REST)
     ):
         return None
-    names, places = [name.partition(" ") for name, _, _, _ in parameters], []
+    if (len(arguments) > len(parameters) and not expands) or (
+        len(arguments) < last + (not expands) and not parameters[last - expands].is_optional
+    ):
+        return None
+    names, places = [each.name.partition(" ") for each in parameters], []
     for at, argument in enumerate(arguments):
         if argument.name and not function.definition.unit.is_prelude:
             at = next(
@@ -97,8 +100,8 @@ def placed(
         places.append(at)
     needed = (
         at
-        for at, (_, _, _, is_optional) in enumerate(parameters)
-        if not is_optional and not (expands and at == last)
+        for at, each in enumerate(parameters)
+        if not each.is_optional and not (expands and at == last)
     )
     return places if all(at in places for at in needed) else None
 
@@ -130,19 +133,18 @@ def _fit(
     expands: bool,
     is_forced: bool,
 ) -> Fit:
-    unit, ((parameters, _, own_terms), *_) = (
-        function.definition.unit,
-        ev.body(function.definition).signatures,
-    )
+    unit = function.definition.unit
+    signature = ev.body(function.definition).signatures[0]
+    parameters, own_terms = signature.parameters, signature.type_parameters
     last = len(parameters) - 1
-    declared = [ev.value(unit, parameters[at][2]) for at in places]
+    declared = [ev.value(unit, parameters[at].value) for at in places]
     if expands:
         declared = [
             wrappers.items(ev, each) if at == last else each
             for at, each in zip(places, declared, strict=True)
         ]
     own, known, in_bounds = generics.listed(ev, unit, own_terms), dict(function.bindings), SAME
-    is_judged = not is_forced or any(passing == f.REST for _, passing, _, _ in parameters[-1:])
+    is_judged = not is_forced or any(each.passing == f.REST for each in parameters[-1:])
     if (
         is_judged
         and own
@@ -193,7 +195,9 @@ def _may_pass(ev: OverloadSemantics, declared: Value, argument: Argument) -> boo
         )
     if not invoked or first.definition.fact.name or first.definition.fact.flags & c.ANY_PARAMETERS:
         return True
-    ours, theirs = (ev.body(each.definition).signatures[0][0] for each in (invoked[0], first))
+    ours, theirs = (
+        ev.body(each.definition).signatures[0].parameters for each in (invoked[0], first)
+    )
     return len(ours) == len(theirs)
 
 
@@ -280,7 +284,7 @@ def _as_delegate(
         has_type = (
             first.name
             or first.flags & c.TYPED_PARAMETERS
-            or not ev.body(functions[0].definition).signatures[0][0]
+            or not ev.body(functions[0].definition).signatures[0].parameters
         )
         if path_in_prelude(wanted) in _TAKE_ANY_FUNCTION or (wanted,) == ANY:
             return CONVERTED if has_type else NEVER
@@ -301,11 +305,11 @@ def _as_delegate(
             WIDENED if is_void else conversions.standard(ev, result, given),
             SAME if fits[0].is_sure or len(functions) == 1 else MAYBE,
         )
-    (parameters, _, _), *_ = ev.body(functions[0].definition).signatures
+    parameters = ev.body(functions[0].definition).signatures[0].parameters
     if len(parameters) != len(passed) and not first.flags & c.ANY_PARAMETERS:
         return NEVER
     if first.flags & c.TYPED_PARAMETERS:
-        written = [ev.value(functions[0].definition.unit, term) for _, _, term, _ in parameters]
+        written = [ev.value(functions[0].definition.unit, each.value) for each in parameters]
         if any(identity(ev, x, y) == NEVER for x, y in zip(passed, written, strict=True)):
             return NEVER
     if is_void:
@@ -340,7 +344,7 @@ def _as_delegate(
 
 
 def result_of(ev: OverloadSemantics, function: Function) -> Value:
-    return ev.value(function.definition.unit, ev.body(function.definition).signatures[0][1])
+    return ev.value(function.definition.unit, ev.body(function.definition).signatures[0].result)
 
 
 def referred(
@@ -350,7 +354,8 @@ def referred(
     fits: list[Fit] = []
     for method in methods:
         modes = [
-            name.partition(" ")[0] for name, _, _, _ in ev.body(method.definition).signatures[0][0]
+            each.name.partition(" ")[0]
+            for each in ev.body(method.definition).signatures[0].parameters
         ]
         if len(modes) == len(passed):
             arguments = [
@@ -363,7 +368,7 @@ def referred(
 
 def _uninferred(ev: OverloadSemantics, method: Function, modes: list[str]) -> Fit | None:
     """The type arguments that are written after a group's name are not kept."""
-    own = ev.body(method.definition).signatures[0][2]
+    own = ev.body(method.definition).signatures[0].type_parameters
     return (
         fit(
             ev,

@@ -98,10 +98,8 @@ class Inference:
         ev, first = self.ev, functions[0]
         for invoked in wrappers.invoked(ev, wanted):
             *passed, result = declared_in(ev, invoked)
-            (parameters, _, _), flags = (
-                ev.body(first.definition).signatures[0],
-                first.definition.fact.flags,
-            )
+            parameters = ev.body(first.definition).signatures[0].parameters
+            flags = first.definition.fact.flags
             if first.definition.fact.name:
                 known = self.outer | {each: self._fixed(each) for each in self.own}
                 for found in fitting.referred(
@@ -109,10 +107,10 @@ class Inference:
                 )[:1]:
                     self._infer(result, declared_in(ev, found.function)[-1], _LOWER)
                 continue
-            for ours, (_, _, term, _) in zip(
+            for ours, parameter in zip(
                 passed, parameters if flags & c.TYPED_PARAMETERS else (), strict=False
             ):
-                self._infer(ours, ev.value(first.definition.unit, term), _EXACT)
+                self._infer(ours, ev.value(first.definition.unit, parameter.value), _EXACT)
             if not is_pending and any(each in self.own for each in generics.free(result)):
                 given = fitting.result_of(ev, first)
                 if flags & c.ASYNC and result and isinstance(result[0], Instance):

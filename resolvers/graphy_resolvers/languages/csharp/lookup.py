@@ -35,16 +35,17 @@ _NO_USINGS = Usings({}, [], [])
 def enclosing_types(ev: OverloadSemantics, unit: Unit, context: int) -> list[Def]:
     found = []
     while context:
-        _, (operation, key), context, *_ = unit.terms[context]
-        if operation == c.IN_TYPE:
-            found.append(ev.definition(unit, key))
+        around = unit.term(context, f.Special)
+        context = around.operands[0]
+        if around.operation == c.IN_TYPE:
+            found.append(ev.definition(unit, around.data))
     return found
 
 
 def levels(ev: OverloadSemantics, unit: Unit, context: int) -> list[Level]:
     """The namespaces around a place, innermost first. The empty context is the global namespace, without usings."""
-    while context and unit.terms[context][1][0] == c.IN_TYPE:
-        context = unit.terms[context][2]
+    while context and (around := unit.term(context, f.Special)).operation == c.IN_TYPE:
+        context = around.operands[0]
     return (
         ev.get(unit.lookups, context, [], _levels, ev, unit, context)
         if context
@@ -53,7 +54,8 @@ def levels(ev: OverloadSemantics, unit: Unit, context: int) -> list[Level]:
 
 
 def _levels(ev: OverloadSemantics, unit: Unit, context: int) -> list[Level]:
-    _, (_, namespace), outer, *terms = unit.terms[context]
+    around = unit.term(context, f.Special)
+    namespace, (outer, *terms) = around.data, around.operands
     written = [_using(ev, unit, term) for term in terms]
     key = None if namespace else ev.link(unit, c.PROJECT)
     if isinstance(key, str):
@@ -70,14 +72,14 @@ def _levels(ev: OverloadSemantics, unit: Unit, context: int) -> list[Level]:
 
 
 def _using(ev: OverloadSemantics, unit: Unit, term: int) -> tuple[str, Value]:
-    _, (_, how), target = unit.terms[term]
-    return how, ev.value(unit, target)
+    using = unit.term(term, f.Special)
+    return using.data, ev.value(unit, using.operands[0])
 
 
 def _global_usings(ev: OverloadSemantics, unit: Unit, key: str) -> list[tuple[str, Value]]:
     found = []
     for holder in ev.holders(key, c.GLOBAL_USINGS):
-        _, _, *terms = holder.terms[ev.entry(holder, c.PROJECT, c.GLOBAL_USINGS) or f.NOTHING]
+        terms = holder.term(ev.entry(holder, c.PROJECT, c.GLOBAL_USINGS) or f.NOTHING, f.Join).arms
         found += [_using(ev, holder, term) for term in terms]
     for line in locator.items_of(ev.child(key, locator.USINGS)):
         how, _, path = line.partition(c.IN)

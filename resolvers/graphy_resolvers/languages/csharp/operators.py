@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from graphy_producers import csharp as c
+from graphy_producers import facts as f
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.values import NOTHING, UNKNOWN, Class, Function, Instance, Value
 from graphy_resolvers.binding.world import Unit
@@ -93,7 +94,8 @@ def converting(ev: OverloadSemantics, wanted: Value, given: Value, is_cast: bool
 
 
 def converting_arguments(ev: OverloadSemantics, unit: Unit, call: int) -> Value:
-    _, (_, data), *operands = unit.terms[call]
+    chosen = unit.term(call, f.Special)
+    data, operands = chosen.data, chosen.operands
     (_, shape), fits = data, choice.choice(ev, unit, data, operands).fits
     if len(fits) != 1:
         return NOTHING

@@ -79,7 +79,7 @@ def inherited_bound(
     for base in ev.member(holders, fact.name):
         if isinstance(base, Function) and conversions.same_parameters(ev, method, base):
             ours, theirs = (
-                generics.listed(ev, each.unit, ev.body(each).signatures[0][2])
+                generics.listed(ev, each.unit, ev.body(each).signatures[0].type_parameters)
                 for each in (method.definition, base.definition)
             )
             known = dict(base.bindings) | {
@@ -97,4 +97,4 @@ def derived(ev: OverloadSemantics, unit: Unit) -> Iterator[Derived]:
     for scope, entries in unit.summary.scopes.items():
         for source, target in _explicit(ev, unit, scope) if c.IMPLEMENTATIONS in entries else ():
             if target.id and not target.unit.is_prelude:
-                yield Derived(source.id, target.id, "overrides", "inheritance")
+                yield Derived(source.id, target.id, f.OVERRIDES, "inheritance")

@@ -100,8 +100,9 @@ def _span_rank(value: Value) -> int:
 
 
 def _plainness(ev: OverloadSemantics, fit: Fit) -> tuple[bool, bool, int, bool, int, int]:
-    ((parameters, _, own), *_) = ev.body(fit.function.definition).signatures
-    by_reference = sum(name.startswith("in ") for name, _, _, _ in parameters)
+    signature = ev.body(fit.function.definition).signatures[0]
+    parameters, own = signature.parameters, signature.type_parameters
+    by_reference = sum(each.name.startswith("in ") for each in parameters)
     collected = _span_rank(declared_in(ev, fit.function)[-2]) if fit.is_expanded else 0
     return (
         bool(own),

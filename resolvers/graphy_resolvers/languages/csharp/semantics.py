@@ -32,6 +32,8 @@ def _special(
     if operation == c.OPERATOR:
         return operators.declared(ev, data, values)
     first, *others = values
+    if operation == c.PIECE:
+        return v.union([wrappers.piece(ev, atom, *data) for atom in first])
     if operation == c.COMPUTED:
         return operators.computed(ev, data, first, others)
     if operation == c.CONVERSION:
@@ -110,7 +112,8 @@ def _mentioned(ev: OverloadSemantics, unit: Unit, data: None, operands: Sequence
 def _types_used(ev: OverloadSemantics, unit: Unit, data: None, operands: Sequence[int]) -> Value:
     found: dict[Def, None] = {}
     for operand in operands:
-        operation = unit.terms[operand][1][0] if unit.terms[operand][0] == f.SPECIAL else ""
+        written = unit.terms[operand]
+        operation = written.operation if type(written) is f.Special else ""
         for atom in ev.denoted(unit, operand) if operation in (c.NAMED, c.CHOSEN) else ():
             if isinstance(atom, Class):
                 found[atom.definition] = None
@@ -183,15 +186,16 @@ def _rule_of(ev: OverloadSemantics, unit: Unit, term: int) -> str:
         and not isinstance(first.receiver, Class)
     ):
         return "extension"
-    while unit.terms[term][0] == f.SPECIAL and unit.terms[term][1][0] in (
+    while type(naming := unit.terms[term]) is f.Special and naming.operation in (
         c.CHOSEN,
         c.GROUP,
         c.MENTIONED,
     ):
-        term = unit.terms[term][2]
-    form, payload, *operands = unit.terms[term]
-    if form == f.MEMBER or (form == f.SPECIAL and payload[0] == c.ACCESSED):
-        first = next(iter(ev.value(unit, operands[0])), None)
+        term = naming.operands[0]
+    if type(naming) is f.Member:
+        first = next(iter(ev.value(unit, naming.base)), None)
+    elif type(naming) is f.Special and naming.operation == c.ACCESSED:
+        first = next(iter(ev.value(unit, naming.operands[0])), None)
     elif isinstance(first, Function | Variable) and first.receiver:
         first = first.receiver
     else:
@@ -212,7 +216,7 @@ def _rule_of(ev: OverloadSemantics, unit: Unit, term: int) -> str:
 def _call(ev: OverloadSemantics, atom: Atom, arguments: calls.Arguments) -> Value | None:
     """The choice of an overload has inferred its type arguments already."""
     if isinstance(atom, Function):
-        result = ev.value(atom.definition.unit, ev.body(atom.definition).signatures[0][1])
+        result = ev.value(atom.definition.unit, ev.body(atom.definition).signatures[0].result)
         return generics.substitute(result, dict(atom.bindings)) if atom.bindings else result
     return UNKNOWN if isinstance(atom, External | Class) else None
 

@@ -25,10 +25,9 @@ def items(ev: OverloadSemantics, value: Value) -> Value:
     return v.union([element(ev, atom, None) for atom in value])
 
 
-def element(ev: OverloadSemantics, atom: Atom, position: int | tuple[int, int] | None) -> Value:
-    """A position is that of a piece, with the number of pieces."""
+def element(ev: OverloadSemantics, atom: Atom, position: int | None) -> Value:
     if position is not None:
-        return _piece(ev, atom, *(position if isinstance(position, tuple) else (position, 0)))
+        return piece(ev, atom, position, 0)
     if isinstance(atom, Instance) and not atom.definition.unit.is_prelude:
         found = ev.held(ev.member(_called(ev, (atom,), "GetEnumerator"), "Current"))
         if any(map(conversions.is_type, found)) and found != ev.builtin(c.OBJECT):
@@ -37,7 +36,7 @@ def element(ev: OverloadSemantics, atom: Atom, position: int | tuple[int, int] |
     return UNKNOWN if found_items is None else found_items
 
 
-def _piece(ev: OverloadSemantics, atom: Atom, position: int, count: int) -> Value:
+def piece(ev: OverloadSemantics, atom: Atom, position: int, count: int) -> Value:
     for each in conversions.present(ev, (atom,)):
         if isinstance(each, Composite) and position < len(each.parts):
             return each.parts[position]

@@ -16,8 +16,8 @@ _MAX_DEPTH = 6
 
 
 def own_parameters(ev: ObjectSemantics, function: Function) -> list[Def]:
-    ((_, _, terms),) = ev.body(function.definition).signatures
-    return generics.listed(ev, function.definition.unit, terms)
+    (signature,) = ev.body(function.definition).signatures
+    return generics.listed(ev, function.definition.unit, signature.type_parameters)
 
 
 def result(ev: ObjectSemantics, callee: Atom, arguments: Arguments) -> Value:
@@ -38,11 +38,11 @@ def result(ev: ObjectSemantics, callee: Atom, arguments: Arguments) -> Value:
         )
         made = ev.instances(given) if is_type else given
         return made if definition.key == "make" else (Composite(g.POINTER, (made,)),)
-    ((declared, term, _),) = ev.body(definition).signatures
-    value, known = ev.value(definition.unit, term), dict(callee.bindings)
+    (signature,) = ev.body(definition).signatures
+    value, known = ev.value(definition.unit, signature.result), dict(callee.bindings)
     own = own_parameters(ev, callee)
     if own and any(each not in known for each in own):
-        parameters = [ev.value(definition.unit, term) for _, _, term, _ in declared]
+        parameters = [ev.value(definition.unit, each.value) for each in signature.parameters]
         known = _Solver(ev, own, known).solve(parameters, arguments)
     return generics.substitute(value, known) if known else value
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from graphy_producers import facts as f
 from graphy_producers import go as g
+from graphy_resolvers.binding.edge_rules import METHOD_SET, PROMOTION
 from graphy_resolvers.binding.layout import OWN
-from graphy_resolvers.binding.rows import METHOD_SET, PROMOTION
 from graphy_resolvers.binding.semantics import Derived
 from graphy_resolvers.binding.values import Atom, Function, Instance, Variable
 from graphy_resolvers.binding.world import Def, Unit
@@ -54,14 +54,14 @@ def _of_methods(ev: ObjectSemantics, cls: Def, block: Def) -> Iterator[Derived]:
             )
             if is_here and not wanted.definition.unit.is_prelude and wanted.definition.id:
                 yield Derived(
-                    method.definition.id, wanted.definition.id, "overrides", METHOD_SET, is_sure
+                    method.definition.id, wanted.definition.id, f.OVERRIDES, METHOD_SET, is_sure
                 )
 
 
 def _of_type(ev: ObjectSemantics, cls: Def) -> Iterator[Derived]:
     for interface, pairs, is_sure in _satisfied(ev, cls):
         if interface.id:
-            yield Derived(cls.id, interface.id, "inherits", METHOD_SET, is_sure)
+            yield Derived(cls.id, interface.id, f.INHERITS, METHOD_SET, is_sure)
         for method, wanted in pairs:
             owner = method.receiver.definition if isinstance(method.receiver, Instance) else cls
             ends = (method.definition, wanted.definition)
@@ -74,7 +74,7 @@ def _of_type(ev: ObjectSemantics, cls: Def) -> Iterator[Derived]:
             # An embedded type that satisfies the interface by itself has the edge already.
             if not any(each.interface is interface for each in _satisfied(ev, owner)):
                 yield Derived(
-                    method.definition.id, wanted.definition.id, "overrides", PROMOTION, is_sure
+                    method.definition.id, wanted.definition.id, f.OVERRIDES, PROMOTION, is_sure
                 )
 
 

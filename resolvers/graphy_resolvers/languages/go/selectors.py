@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from graphy_producers import facts as f
 from graphy_producers import go as g
-from graphy_producers.facts.ids import bare, split_id
+from graphy_producers.ids import bare, split_id
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.values import Atom, Class, Composite, External, Function, Instance, Unknown, Value, Variable
@@ -228,11 +228,7 @@ def in_scope(ev: ObjectSemantics, unit: Unit, specifier: str, name: str) -> list
     found = []
     for holder in ev.holders(scope, name) if isinstance(scope, str) else [unit]:
         if (term := ev.entry(holder, f.TOP, name)) is not None:
-            form, _, *arms = holder.terms[
-                term
-            ]  # not evaluated, since a value has room for few arms
-            found += [
-                ev.definition(holder, holder.terms[arm][1])
-                for arm in (arms if form == f.JOIN else [term])
-            ]
+            entry = holder.terms[term]  # not evaluated, since a value has room for few arms
+            arms = entry.arms if type(entry) is f.Join else (term,)
+            found += [ev.definition(holder, holder.term(arm, f.Defined).key) for arm in arms]
     return found

@@ -129,8 +129,9 @@ def admits(ev: ObjectSemantics, constraint: Atom, atom: Instance) -> bool:
 def of_function(ev: ObjectSemantics, function: Function) -> Composite:
     """Its type. A method that is named through its type takes the receiver first."""
     unit, bindings = function.definition.unit, dict(function.bindings)
-    ((declared, result, _),) = ev.body(function.definition).signatures
-    parts = [ev.value(unit, term) for term in (result, *(term for _, _, term, _ in declared))]
+    (signature,) = ev.body(function.definition).signatures
+    declared = [each.value for each in signature.parameters]
+    parts = [ev.value(unit, term) for term in (signature.result, *declared)]
     if bindings:
         parts = [generics.substitute(part, bindings) for part in parts]
     if isinstance(function.receiver, Class):

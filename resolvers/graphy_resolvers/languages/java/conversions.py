@@ -107,10 +107,12 @@ def _as_interface(ev: OverloadSemantics, wanted: Atom, given: Function | Class) 
     if not methods:
         is_unread = any(each.outside for each in members.lineage(ev, wanted.definition))
         return MAYBE if is_unread and wanted.definition.fact.kind == "interface" else NEVER
-    ((declared, result, _),) = ev.body(methods[0].definition).signatures
+    (required,) = ev.body(methods[0].definition).signatures
+    declared, result = required.parameters, required.result
     if isinstance(given, Class):
         return WIDENED if result == f.NOTHING else SAME
-    ((parameters, body, _),) = ev.body(given.definition).signatures
+    (offered,) = ev.body(given.definition).signatures
+    parameters, body = offered.parameters, offered.result
     flags, is_lambda = given.definition.fact.flags, not given.definition.fact.name
     if not is_lambda:
         counts = {

@@ -14,9 +14,9 @@ from graphy_resolvers.kits.overloading import OverloadSemantics
 from graphy_resolvers.languages.java import conversions
 
 _UNWRITTEN = (
-    f.ARGUMENT,
-    f.PASSED,
-    f.UNKNOWN,
+    f.CallbackParameter,
+    f.Passed,
+    f.Unknown,
 )  # the forms of a lambda's parameter that has no type of its own
 
 
@@ -27,8 +27,8 @@ def solve(
     arguments: Arguments,
     callbacks_before: int,
 ) -> Solution:
-    unit, (_, result, own_terms) = function.definition.unit, match.signature
-    own = generics.listed(ev, unit, own_terms)
+    unit, result = function.definition.unit, match.signature.result
+    own = generics.listed(ev, unit, match.signature.type_parameters)
     if arguments.types:
         return dict(zip(own, arguments.types, strict=False))
     is_diamond = function.definition.fact.flags & f.CONSTRUCTOR and not function.bindings
@@ -106,15 +106,15 @@ class _Inference:
         if len(given) != 1 or not isinstance(function := given[0], Function):
             return
         fact, unit = self.ev.body(function.definition), function.definition.unit
-        ((parameters, _, own),) = fact.signatures
-        if own or any(
-            passing == f.REST or unit.terms[term][0] in _UNWRITTEN
-            for _, passing, term, _ in parameters
+        (signature,) = fact.signatures
+        if signature.type_parameters or any(
+            each.passing == f.REST or type(unit.terms[each.value]) in _UNWRITTEN
+            for each in signature.parameters
         ):
             return
         taken = [
-            generics.as_seen_by(self.ev, self.ev.value(unit, term), function)
-            for _, _, term, _ in parameters
+            generics.as_seen_by(self.ev, self.ev.value(unit, each.value), function)
+            for each in signature.parameters
         ]
         if (
             (bound := on_any_instance(function)) != function
@@ -199,7 +199,7 @@ def passed_to(ev: OverloadSemantics, interface: Value) -> list[Value]:
     methods = [method for atom in interface for method in ev.functions_of(atom)]
     if len(methods) != 1:
         return []
-    ((declared, _, _),) = ev.body(methods[0].definition).signatures
+    declared = ev.body(methods[0].definition).signatures[0].parameters
     return [calls.parameter_of(ev, methods[0], at) or UNKNOWN for at in range(len(declared))]
 
 

@@ -15,7 +15,6 @@ import gzip
 import re
 from functools import cache
 from importlib.resources import files
-from typing import Any
 
 from graphy_producers import facts as f
 from graphy_producers import java as j
@@ -74,7 +73,7 @@ class _Reader:
 
     def __init__(self, path: str, kind: str, parameters: str, *bases: str) -> None:
         self.path = path
-        self.terms: dict[f.Term, int] = {(f.UNKNOWN, ""): f.NO_TERM, (f.JOIN, None): f.NOTHING}
+        self.terms = {term: index for index, term in enumerate(f.first_terms())}
         self.definitions: dict[str, f.Definition] = {}
         self._entries: dict[str, list[int]] = {}
         self._variables = self._declare(parameters, path, {})
@@ -86,7 +85,7 @@ class _Reader:
             f.TOP,
             _FLAGS.get(kind, 0),
             bases=tuple(
-                [self._term(f.TYPE_OF, None, self._value(base, self._variables)) for base in bases]
+                [self._term(f.TypeOf(self._value(base, self._variables))) for base in bases]
             ),
             decorators=_COMPLETE,
             type_parameters=tuple(self._variables.values()),
@@ -94,14 +93,14 @@ class _Reader:
 
     def entries(self) -> dict[str, int]:
         return {
-            name: arms[0] if len(arms) == 1 else self._term(f.JOIN, None, *arms)
+            name: arms[0] if len(arms) == 1 else self._term(f.Join(tuple(arms)))
             for name, arms in self._entries.items()
         }
 
     def add(self, kind: str, name: str, *rest: str) -> None:
         path = f"{self.path}.{name}"
         if kind == "type":
-            self._entries[f.TYPE_SPACE + name] = [self._term(f.GLOBAL, f.TYPE_SPACE + path)]
+            self._entries[f.TYPE_SPACE + name] = [self._term(f.Global(f.TYPE_SPACE + path))]
             return
         key = f"{path} {len(self.definitions)}"
         if kind == "field":
@@ -116,7 +115,7 @@ class _Reader:
             self.definitions[key] = f.Definition(
                 f.FUNCTION, "method", name, path, self.path, flags, signatures=signatures
             )
-        self._entries.setdefault(entry, []).append(self._term(f.DEFINED, key))
+        self._entries.setdefault(entry, []).append(self._term(f.Defined(key)))
 
     def _signature(
         self, key: str, builds: bool, parameters: str, result: str, *taken: str
@@ -124,37 +123,36 @@ class _Reader:
         own = self._declare(parameters, key, self._variables)
         variables = self._variables | own
         declared = [
-            (
+            f.Parameter(
                 str(at),
                 f.REST if each.endswith("...") else f.POSITIONAL,
                 self._value(each.removesuffix("..."), variables),
-                False,
             )
             for at, each in enumerate(taken)
         ]
         if builds:
             result = f"{self.path}<{','.join(self._variables)}>" if self._variables else self.path
-        return tuple(declared), self._value(result, variables), tuple(own.values())
+        return f.Signature(tuple(declared), self._value(result, variables), tuple(own.values()))
 
     def _declare(self, parameters: str, owner: str, outer: dict[str, int]) -> dict[str, int]:
         listed = [each.partition(":") for each in parameters[1:-1].split(";") if each]
-        own = {name: self._term(f.DEFINED, f"{owner}.<{name}>") for name, _, _ in listed}
+        own = {name: self._term(f.Defined(f"{owner}.<{name}>")) for name, _, _ in listed}
         for name, _, written in listed:
             bounds = [self._value(each, outer | own) for each in written.split("&") if each]
             bound = (
                 bounds[0]
                 if len(bounds) == 1
-                else self._term(f.BOTH, None, *bounds)
+                else self._term(f.Both(tuple(bounds)))
                 if bounds
                 else f.NO_TERM
             )
-            key, value = f"{owner}.<{name}>", bound or self._term(f.BUILTIN, j.OBJECT)
+            key, value = f"{owner}.<{name}>", bound or self._term(f.Builtin(j.OBJECT))
             self.definitions[key] = f.Definition(
                 f.TYPE_PARAMETER, "", name, key, owner, value=value, bases=(bound,)
             )
         return own
 
-    def _term(self, *term: Any) -> int:
+    def _term(self, term: f.Term) -> int:
         return self.terms.setdefault(term, len(self.terms))
 
     def _value(self, written: str, variables: dict[str, int]) -> int:
@@ -166,13 +164,13 @@ class _Reader:
             while tokens.pop() != ">":
                 arguments.append(self._next_value(tokens, variables))
         if name in _PRIMITIVES:
-            value = self._term(f.BUILTIN, j.PRIMITIVE + name)
+            value = self._term(f.Builtin(j.PRIMITIVE + name))
         elif name == "void":
             value = f.NOTHING
         else:
-            named = variables.get(name) or self._term(f.GLOBAL, f.TYPE_SPACE + name)
-            value = self._term(f.INSTANCE, None, named, *arguments)
+            named = variables.get(name) or self._term(f.Global(f.TYPE_SPACE + name))
+            value = self._term(f.Instance(named, tuple(arguments)))
         while tokens[-1:] == ["[]"]:
             tokens.pop()
-            value = self._term(f.BUILTIN, f.ARRAY, value)
+            value = self._term(f.Builtin(f.ARRAY, (value,)))
         return value

@@ -156,10 +156,11 @@ def class_parameters(ev: ObjectSemantics, cls: Def) -> list[Def]:
     """Those of `Generic[...]` or `Protocol[...]`, else all that the bases mention."""
     mentioned: list[Def] = []
     for term in cls.fact.bases:
-        form, _, *operands = cls.unit.terms[term]
-        if form != f.APPLY:
+        applied = cls.unit.terms[term]
+        if type(applied) is not f.Apply:
             continue
-        base, *arguments = (ev.value(cls.unit, operand) for operand in operands)
+        base = ev.value(cls.unit, applied.base)
+        arguments = [ev.value(cls.unit, each) for each in applied.arguments]
         own = [
             parameter
             for argument in arguments

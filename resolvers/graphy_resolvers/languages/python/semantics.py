@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
 
 from graphy_producers import facts as f
 from graphy_producers import python as p
+from graphy_producers.python.terms import AsyncElement, Operation, Operator, Sent
 from graphy_resolvers.binding import modules
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.evaluator import Readable
+from graphy_resolvers.binding.evaluator import Form, Readable
 from graphy_resolvers.binding.outcomes import Closures
 from graphy_resolvers.binding.values import Atom, Class, External, Function, Value, Variable
 from graphy_resolvers.binding.world import Def, Unit
@@ -19,8 +20,8 @@ from graphy_resolvers.kits.objects import ObjectSemantics
 from graphy_resolvers.languages.python import fixtures, library, objects
 
 _COMPUTED = "<computed>"
-_LOCAL_FORMS = frozenset({f.JOIN, f.NARROW, f.DECLARED, f.ELEMENT, f.TUPLE, f.BUILTIN})
-_NAMING_FORMS = _LOCAL_FORMS | {f.DEFINED}
+_LOCAL_FORMS = frozenset({f.Join, f.Narrow, f.Declared, f.Element, f.Tuple, f.Builtin})
+_NAMING_FORMS = _LOCAL_FORMS | {f.Defined}
 _NO_CLOSURES: Closures = frozenset()
 
 
@@ -46,12 +47,12 @@ def _read_all(ev: ObjectSemantics, key: str) -> frozenset[str]:
         if (term := ev.entry(unit, f.TOP, p.ALL)) is None:
             continue
         names: set[str] = set()
-        _, _, *items = unit.terms[term]
-        for form, payload, *operands in (unit.terms[item] for item in items):
-            if form == f.LITERAL:
-                names.add(payload)
-            elif form == f.MEMBER and (
-                found := [a for a in ev.value(unit, operands[0]) if isinstance(a, v.ModuleValue)]
+        for index in unit.term(term, f.Tuple).items:
+            item = unit.terms[index]
+            if type(item) is f.Literal:
+                names.add(str(item.value))
+            elif type(item) is f.Member and (
+                found := [a for a in ev.value(unit, item.base) if isinstance(a, v.ModuleValue)]
             ):
                 names.update(*[_listed(ev, atom.key) for atom in found])
             else:
@@ -65,16 +66,28 @@ def _special(
 ) -> Value:
     if operation == p.REQUEST:
         return fixtures.request(ev, unit, *data)
-    if operation == p.AUTOUSED:
-        return fixtures.autoused(ev, unit, data)
-    first = ev.value(unit, operands[0])
-    if operation == p.ASYNC_ELEMENT:
-        return v.union([objects.async_element(ev, atom, None) for atom in first])
-    if operation == p.SENT:
-        return ev.call_member(first, "_sent")
-    if first and not v.is_known(first):
+    return fixtures.autoused(ev, unit, data)
+
+
+def _async_element(ev: ObjectSemantics, unit: Unit, term: AsyncElement) -> Value:
+    iterables = ev.value(unit, term.iterable)
+    return v.union([objects.async_element(ev, atom, None) for atom in iterables])
+
+
+def _sent(ev: ObjectSemantics, unit: Unit, term: Sent) -> Value:
+    return ev.call_member(ev.value(unit, term.generator), "_sent")
+
+
+def _operator(ev: ObjectSemantics, unit: Unit, term: Operator, gives_result: bool = False) -> Value:
+    left = ev.value(unit, term.left)
+    if left and not v.is_known(left):
         return v.UNKNOWN
-    return objects.operator(ev, first, ev.value(unit, operands[1]), *data)
+    right = ev.value(unit, term.right)
+    return objects.operator(ev, left, right, gives_result, term.methods, term.reflected)
+
+
+def _operation(ev: ObjectSemantics, unit: Unit, term: Operation) -> Value:
+    return _operator(ev, unit, term.operator, gives_result=True)
 
 
 def _call(ev: ObjectSemantics, atom: Atom, arguments: calls.Arguments) -> Value | None:
@@ -86,17 +99,24 @@ def _named_in_place(unit: Unit, term: int) -> frozenset[tuple[str, str]]:
     """The definitions that a term names through locals alone, each as its file's key and its own."""
     named, seen, pending = set(), {term}, [term]
     while pending:
-        form, payload, *operands = unit.terms[pending.pop()]
-        if form == f.DEFINED:
-            named.add((unit.key, payload))
-        elif form in _LOCAL_FORMS:
-            pending += (fresh := set(operands) - seen)
+        found = unit.terms[pending.pop()]
+        if type(found) is f.Defined:
+            named.add((unit.key, found.key))
+        elif type(found) in _LOCAL_FORMS:
+            pending += (fresh := set(f.parts_of(found).operands) - seen)
             seen |= fresh
     return frozenset(named)
 
 
 class PythonSemantics(ObjectSemantics):
     family = "python"
+    forms: ClassVar[Mapping[type[f.Term], Form]] = {
+        **ObjectSemantics.forms,
+        AsyncElement: _async_element,
+        Operation: _operation,
+        Operator: _operator,
+        Sent: _sent,
+    }
     call_method_name = "__call__"
 
     def global_name(self, name: str) -> Value:
@@ -136,7 +156,7 @@ class PythonSemantics(ObjectSemantics):
 
         So a call of one depends on the factory, and only through that on the closure.
         """
-        if unit.terms[callee_term][0] in _NAMING_FORMS:
+        if type(unit.terms[callee_term]) in _NAMING_FORMS:
             return _named_in_place(unit, callee_term)
         return _NO_CLOSURES
 

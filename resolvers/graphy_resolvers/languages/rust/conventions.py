@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from graphy_producers.facts.ids import bare, unsegment
+from graphy_producers.ids import bare, unsegment
 from graphy_resolvers.kits.modifiers import modifiers_of
 from graphy_resolvers.plugins.behaviour import Callbacks, Reflection, Testing
 from graphy_resolvers.plugins.codebase import Definition

@@ -41,8 +41,8 @@ def _parts_of_call(
 
 
 def _call_at(ev: ObjectSemantics, unit: Unit, term: int) -> tuple[Value, Call]:
-    _, (_, size), *operands = unit.terms[term]
-    return _parts_of_call(ev, unit, size, operands)
+    made = unit.term(term, f.Special)
+    return _parts_of_call(ev, unit, made.data, made.operands)
 
 
 def call(ev: ObjectSemantics, unit: Unit, size: int, operands: Operands) -> Value:
@@ -50,7 +50,7 @@ def call(ev: ObjectSemantics, unit: Unit, size: int, operands: Operands) -> Valu
 
 
 def target(ev: ObjectSemantics, unit: Unit, data: None, operands: Operands) -> Value:
-    if unit.terms[operands[0]][0] != f.SPECIAL:  # `Self { .. }`
+    if type(unit.terms[operands[0]]) is not f.Special:  # `Self { .. }`
         found = paths.constructor(ev, ev.denoted(unit, operands[0]))
     else:
         found = tuple(

@@ -45,10 +45,14 @@ class Signature(NamedTuple):
 
 def signature(ev: ObjectSemantics, callee: Callee) -> Signature:
     unit = callee.definition.unit
-    for declared, result, own in ev.body(callee.definition).signatures:
+    for declared in ev.body(callee.definition).signatures:
         skipped = isinstance(callee, Function) and callee.receiver is not None
-        values = [ev.value(unit, term) for _, _, term, _ in declared[skipped:]]
-        return Signature(values, ev.value(unit, result), generics.listed(ev, unit, own))
+        values = [ev.value(unit, each.value) for each in declared.parameters[skipped:]]
+        return Signature(
+            values,
+            ev.value(unit, declared.result),
+            generics.listed(ev, unit, declared.type_parameters),
+        )
     return Signature([], names.entry(ev, callee.definition, r.SELF_TYPE) or UNKNOWN, [])
 
 

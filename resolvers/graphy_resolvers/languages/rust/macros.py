@@ -26,7 +26,12 @@ def writers(ev: ObjectSemantics, cls: Def, trait: Def) -> Iterator[Def]:
             if isinstance(macro, v.Function) and (
                 written := entry(ev, macro.definition, r.WRITTEN_SPACE + name)
             ):
-                meant = (*written, *names.lexical(ev, unit, unit.terms[scope][1], name, None, ()))
+                meant = (
+                    *written,
+                    *names.lexical(
+                        ev, unit, str(unit.term(scope, f.Literal).value), name, None, ()
+                    ),
+                )
                 if Class(trait) in meant and Class(cls) in ev.denoted(unit, type_term):
                     yield macro.definition
 

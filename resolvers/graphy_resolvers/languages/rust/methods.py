@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from graphy_producers import facts as f
 from graphy_producers import rust as r
-from graphy_producers.facts.ids import split_id
+from graphy_producers.ids import split_id
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.values import Atom, Class, Composite, External, Function, Instance, Unknown, Value, Variable

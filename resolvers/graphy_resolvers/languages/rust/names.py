@@ -47,7 +47,7 @@ def entry(ev: ObjectSemantics, holder: Def, name: str) -> Value:
 def listed(ev: ObjectSemantics, unit: Unit, scope: str, name: str) -> list[int]:
     """The terms of an entry that is a list."""
     term = ev.entry(unit, scope, name)
-    return [] if term is None else list(unit.terms[term][2:])
+    return [] if term is None else list(unit.term(term, f.Tuple).items)
 
 
 def crate_of(ev: ObjectSemantics, unit: Unit) -> str:
@@ -60,7 +60,7 @@ def published(ev: ObjectSemantics, crate: str, name: str) -> list[Def]:
     """What the crate's files list under one of the entries that they share."""
     units = ev.holders(crate, name) if crate else filter(None, [ev.prelude])
     return [
-        ev.definition(unit, unit.terms[term][1])
+        ev.definition(unit, unit.term(term, f.Defined).key)
         for unit in units
         for term in listed(ev, unit, f.TOP, name)
     ]
@@ -128,7 +128,7 @@ def is_visible(ev: ObjectSemantics, reach: str, holder: Scope, viewer: Scope) ->
 
 def reach_of(ev: ObjectSemantics, scope: Scope, name: str) -> str:
     term = ev.entry(scope.unit, scope.key, r.REACH_SPACE + name)
-    return "" if term is None else str(scope.unit.terms[term][1])
+    return "" if term is None else str(scope.unit.term(term, f.Literal).value)
 
 
 def own(ev: ObjectSemantics, scope: Scope, name: str) -> Value:
@@ -141,8 +141,8 @@ def globs(
 ) -> Iterator[tuple[str, Value]]:
     """How far each is seen, and the module. The path of one glob may lean only on the `count` before it."""
     for term in listed(ev, scope.unit, scope.key, r.GLOBS)[:count]:
-        _, (_, reach), source = scope.unit.terms[term]
-        yield reach, ev.denoted(scope.unit, source)
+        glob = scope.unit.term(term, f.Special)
+        yield glob.data, ev.denoted(scope.unit, glob.operands[0])
 
 
 def _through_globs(
@@ -321,7 +321,9 @@ def _textual(ev: ObjectSemantics, scope: Scope, name: str) -> Value:
 def _defined(ev: ObjectSemantics, scope: Scope, name: str) -> Value:
     term = ev.entry(scope.unit, scope.key, name)
     return (
-        NOTHING if term is None or scope.unit.terms[term][0] == f.SPECIAL else own(ev, scope, name)
+        NOTHING
+        if term is None or type(scope.unit.terms[term]) is f.Special
+        else own(ev, scope, name)
     )
 
 

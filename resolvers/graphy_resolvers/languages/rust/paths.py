@@ -104,7 +104,7 @@ def imported(ev: ObjectSemantics, unit: Unit, purpose: str | None, operands: Ope
         return (Composite(v.EACH, parts),) if len(parts) > 1 and is_ours else parts[0]
     value = found[0] if found else next(filter(names.present, values), values[0])
     if purpose in ("attribute", "derive") and value == (Unknown(reasons.UNDEFINED),):
-        _, (_, (_, entry, *_)), *_ = unit.terms[operands[0]]
+        _, entry, *_ = unit.term(operands[0], f.Special).data
         return (
             (External(names.written(entry), reasons.BUILTIN),) if purpose == "attribute" else value
         )

@@ -54,10 +54,10 @@ def _special(
 
 
 def _rule(ev: ObjectSemantics, unit: Unit, term: int) -> str:
-    form, payload, *operands = unit.terms[term]
-    if form != f.SPECIAL:
-        return "scope" if form in (f.DEFINED, f.TYPE_OF) else "value"
-    operation, data = payload
+    naming = unit.terms[term]
+    if type(naming) is not f.Special:
+        return "scope" if type(naming) in (f.Defined, f.TypeOf) else "value"
+    operation, data, operands = naming.operation, naming.data, naming.operands
     if operation in (r.TARGET, r.CALL, r.IMPORTED, r.IMPLEMENTED):
         return _rule(ev, unit, operands[-1 if operation == r.IMPLEMENTED else 0])
     if operation == r.NAME:
@@ -69,7 +69,7 @@ def _rule(ev: ObjectSemantics, unit: Unit, term: int) -> str:
         entry = next((each for each in entries if each is not None), None)
         if entry is None:
             return "scope" if name.startswith(r.MACRO_SPACE) else "star"
-        return "import" if unit.terms[entry][0] == f.SPECIAL else "scope"
+        return "import" if type(unit.terms[entry]) is f.Special else "scope"
     if operation == r.PATH:
         return "import" if any(map(paths.is_module, ev.denoted(unit, operands[0]))) else "class"
     return {r.METHOD: "receiver", r.FIELD: "receiver", r.MEMBER: "class", r.QUALIFIED: "class"}.get(

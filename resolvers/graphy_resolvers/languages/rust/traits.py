@@ -182,7 +182,8 @@ def _written_bounds(ev: ObjectSemantics, atom: Atom) -> Iterator[Atom]:
         unit = root.definition.unit
         terms = names.listed(ev, unit, root.definition.key, r.ASSUMED)
         for subject_term, bound in zip(terms[::2], terms[1::2], strict=True):
-            is_plain = unit.terms[unit.terms[subject_term][2]][0] == f.DEFINED
+            start = f.parts_of(unit.terms[subject_term]).operands[0]
+            is_plain = type(unit.terms[start]) is f.Defined
             if is_plain == (root is atom) and ev.value(unit, subject_term) == (atom,):
                 yield from _flattened(ev.value(unit, bound))
 

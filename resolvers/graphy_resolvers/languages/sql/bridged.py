@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from graphy_producers import facts as f
 from graphy_producers.sql.engines import RELATIONAL, UNKNOWN
 from graphy_producers.sql.events import FUNC, TABLE, Name
 from graphy_producers.sql.strings import engine_in, uses_in
@@ -20,11 +21,11 @@ if TYPE_CHECKING:
 _RELATED = re.compile(r"(?:^|[,(:]|\.\.\.)\s*(\w+)(?:!\w+)*\s*\(")
 
 
-def reached(world: World, file: str, kind: str, content: str) -> Iterator[Reach]:
-    if kind == bridges.QUERY:
+def reached(world: World, file: str, kind: f.BridgeKind, content: str) -> Iterator[Reach]:
+    if kind == f.BridgeKind.QUERY:
         yield from _of_query(world, file, content)
         return
-    if kind == bridges.COLUMNS:
+    if kind == f.BridgeKind.COLUMNS:
         for match in _RELATED.finditer(content):
             reach = _reach(world, file, TABLE, Name("", match[1]), match[1])
             if reach.ids:  # else it is a foreign key's column, or an aggregate
@@ -34,7 +35,7 @@ def reached(world: World, file: str, kind: str, content: str) -> Iterator[Reach]
     *outer, last = re.sub(r'["`\[\]]', "", text).split(".")
     if last and bridges.HOLE not in text:
         name = Name((outer[-1] if outer else schema).lower(), last)
-        yield _reach(world, file, FUNC if kind == bridges.ROUTINE else TABLE, name, text)
+        yield _reach(world, file, FUNC if kind == f.BridgeKind.ROUTINE else TABLE, name, text)
 
 
 def _of_query(world: World, file: str, content: str) -> Iterator[Reach]:
@@ -60,7 +61,7 @@ def _reach(
     return Reach(
         found.ids,
         found.reason,
-        "calls" if kind == FUNC else "references",
+        f.CALLS if kind == FUNC else f.REFERENCES,
         name.name,
         text,
         str(name),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 
-from graphy_producers.facts.ids import node_id, split_id, unsegment
+from graphy_producers.ids import node_id, split_id, unsegment
 from graphy_producers.sql.engines import UNKNOWN
 from graphy_producers.sql.events import TRIGGER, Name
 from graphy_producers.syntax.shapes import Shape

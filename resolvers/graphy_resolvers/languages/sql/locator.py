@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 
+from graphy_producers.edges import Certainty
 from graphy_producers.facts.ids import corpus, node_id, segment
 from graphy_producers.sql import events as e
 from graphy_producers.sql.engines import RELATIONAL
@@ -14,7 +15,6 @@ from graphy_producers.sql.events import Event, Name
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding.bridges import CATALOG
 from graphy_resolvers.binding.layout import OWN, Module, Place, Request, Shard, Source, Target
-from graphy_resolvers.binding.rows import MAY, SURE
 from graphy_resolvers.languages.sql import catalog
 from graphy_resolvers.languages.sql.catalog import Entry, Found, Rivals
 from graphy_resolvers.languages.sql.engines import engines_of
@@ -170,12 +170,14 @@ class _Fates:
             return reasons.SUPERSEDED, str(event.name)
         follows_renames = event.verb == e.USE and (self._is_history or user is not None)
         if thing and follows_renames and not thing.is_dropped:
-            return SURE, self._database.id_of(thing)
+            return Certainty.SURE.value, self._database.id_of(thing)
         # SQLite alters a table by building another and dropping the first, so the name may stand for a new one.
         found = self._look_up(event, thing.name if thing and follows_renames else event.name)
         found = found if found.ids else self._look_up(event, event.name)
         if found.ids:
-            return SURE if found.is_sure else MAY, " ".join(found.ids)
+            return Certainty.SURE.value if found.is_sure else Certainty.MAY.value, " ".join(
+                found.ids
+            )
         is_scaffold = bool(
             thing and thing.spot[0] == self._file
         )  # made, used and dropped by this file

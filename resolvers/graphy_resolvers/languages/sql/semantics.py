@@ -16,11 +16,11 @@ from graphy_resolvers.languages.sql.rows import rows_of
 class SqlSemantics(Semantics):
     family = "sql"
 
-    def rows(self, unit: Unit, sites: list[f.Site], spans: list[f.Span]) -> Rows:
-        return rows_of(self, unit, sites, spans)
+    def rows(self, unit: Unit, positions: f.Positions) -> Rows:
+        return rows_of(self, unit, positions)
 
     @staticmethod
-    def bridged(world: World, file: str, kind: str, content: str) -> Iterable[Reach]:
+    def bridged(world: World, file: str, kind: f.BridgeKind, content: str) -> Iterable[Reach]:
         return reached(world, file, kind, content)
 
 

@@ -100,7 +100,7 @@ def _has_tag(ev: ObjectSemantics, wanted: Instance, given: Atom, name: str) -> b
         return True
     # Only a member that is written as a literal is a tag. Evaluating every other would cost too much.
     terms = member.definition.unit.terms
-    if terms[ev.body(member.definition).value][0] != f.LITERAL:
+    if type(terms[ev.body(member.definition).value]) is not f.Literal:
         return True
     return _any(fits(ev, ev.held(found), each, 1) for each in ev.held(ev.member((given,), name)))
 

@@ -1,0 +1,100 @@
+"""The facts that have a position: each use of a name, and where each definition is.
+
+They are apart from the summary, so moving a line or editing a string changes nothing that
+another file has read.
+"""
+
+from __future__ import annotations
+
+from enum import StrEnum
+from typing import Final
+
+from msgspec import Struct
+
+from graphy_producers.edges import EdgeType
+from graphy_producers.facts.records import Record, TermId
+
+# The bits of `Site.flags`. They are plain integers, as arithmetic on an IntFlag is slow.
+IMPLICIT: Final = 1  # the language makes this call without it being written
+QUALIFIER: Final = 1 << 1  # the `a` of `a.b`: a module here is only a way to spell `b`
+TYPE_ONLY: Final = 1 << 2
+LAZY: Final = 1 << 3
+REEXPORT: Final = 1 << 4
+EVERY_EXPORT: Final = 1 << 5  # a star import
+OPTIONAL: Final = 1 << 6  # may well denote nothing, and is then no use at all
+WRITE: Final = 1 << 7
+
+
+class StringShape(Record, frozen=True):
+    """`f"/orders/{id}/pay"` has the parts `("/orders/", "/pay")` around one hole, `id`."""
+
+    parts: tuple[str, ...]  # always one more than the holes
+    holes: tuple[TermId, ...] = ()
+
+
+class Expression(Record, frozen=True):
+    """An argument or an initial value as it is written, for the rules of frameworks to read."""
+
+    term: TermId
+    line: int
+    column: int
+    keyword: str = ""  # an argument's name or an entry's key; `SPREAD` for `*rest` and the like
+    string: StringShape | None = None
+    items: tuple[Expression, ...] | None = None  # of a list, a tuple, a map or an object
+
+    @property
+    def text(self) -> str | None:
+        """The content of a string that has no holes."""
+        return self.string.parts[0] if self.string and not self.string.holes else None
+
+
+class Site(Struct, array_like=True, gc=False):
+    """One use of a name. A producer may amend it until the file ends."""
+
+    owner: str  # the key of the definition that it is written in
+    edge_type: EdgeType
+    term: TermId
+    name: str
+    text: str  # the expression that ends with the name
+    line: int
+    column: int  # counts characters, from 1
+    flags: int = 0
+    alias: str = ""  # the name that an import binds
+    arguments: tuple[Expression, ...] = ()  # of a call, a decorator or an annotation
+
+
+class Span(Struct, array_like=True, gc=False):
+    """Where a definition that is a node stands."""
+
+    key: str
+    line: int  # of its name
+    end_line: int
+    signature: str
+    doc: str
+    value: Expression | None = None  # a variable's string, list or map
+
+
+class BridgeKind(StrEnum):
+    QUERY = "query"
+    TABLE = "table"
+    ROUTINE = "routine"
+    COLUMNS = "columns"  # PostgREST's list, in which `items(*)` names a related table
+    ENDPOINT = "endpoint"
+
+
+class Bridge(Record, frozen=True):
+    """A string that may reach another language's definitions, as a query does a table."""
+
+    owner: str
+    kind: BridgeKind
+    content: str  # without quotes and escapes, and with a mark for each hole
+    holes: tuple[TermId, ...]
+    source: str  # as written, so that a name's position can be found again
+    line: int
+    column: int
+
+
+class Positions(Record, frozen=True):
+    sites: list[Site]
+    spans: list[Span]  # one for each node, the module first
+    bridges: list[Bridge]
