@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from graphy_producers.ids import bare, split_id, unsegment
 from graphy_resolvers.binding import reasons
-from graphy_resolvers.binding.rows import BY_SHAPE, IN_FILE
+from graphy_resolvers.binding.edge_rules import BY_SHAPE, IN_FILE
 from graphy_resolvers.plugins.names import Names, Referent
 
 FUNCTIONS = ("func", "method")
