@@ -93,6 +93,7 @@ def construct(
 ) -> None:
     chosen = choose(w, f.CONSTRUCTORS, w.term(f.Member(f.CONSTRUCTORS, made)), f.NO_TERM, arguments)
     w.use(f.CALLS, chosen, at, flags=flags)
+    w.note_arguments(w.sites[-1], arguments)
 
 
 def _kind(w: Walk, node: Node, is_reference: bool) -> int:
@@ -142,7 +143,7 @@ def _call(w: Walk, node: Node, expected: int) -> int:
     else:
         name, text, candidates = callee, w.brief(callee), w.term(f.Held(w.lower(callee)))
     chosen = choose(w, text, candidates, receiver, arguments, explicit)
-    w.site(f.CALLS, chosen, text, w.brief(callee), name)
+    w.note_arguments(w.site(f.CALLS, chosen, text, w.brief(callee), name), arguments)
     if text in ("ToTable", "ToView"):
         literals.table(w, arguments)
     if text == "ToString" or (

@@ -142,7 +142,9 @@ def _attribute(w: Walk, node: Node, edge: f.EdgeType) -> int:
     name = node.child_by_field_name("name")
     if not name:
         return f.NO_TERM
+    start = len(w.sites)
     named, arguments = types.type_name(w, name, edge, how=c.AS_ATTRIBUTE)
+    site = w.site_since(start, edge)
     made, passed = w.term(f.Instance(named, tuple(arguments))), []
     given = calls.listed(child(node, "attribute_argument_list"))
     for each in given:
@@ -151,6 +153,7 @@ def _attribute(w: Walk, node: Node, edge: f.EdgeType) -> int:
         else:
             passed.append(each)
     calls.construct(w, made, types.last_name(name), passed)
+    w.note_arguments(site, given)
     if w.text(types.last_name(name)) in ("Table", "TableAttribute"):
         literals.table(w, given)
     return named

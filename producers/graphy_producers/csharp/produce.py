@@ -9,7 +9,19 @@ from tree_sitter import Node
 
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
-from graphy_producers.csharp import calls, classes, creation, expressions, literals, members, names, patterns, queries, statements, types
+from graphy_producers.csharp import (
+    calls,
+    classes,
+    creation,
+    expressions,
+    literals,
+    members,
+    names,
+    patterns,
+    queries,
+    statements,
+    types,
+)
 from graphy_producers.csharp.conditions import Branches
 from graphy_producers.csharp.walk import KEYWORD_VALUES, TypeScope, Walk, child, last_operand
 from graphy_producers.ids import segment

@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
+from graphy_producers.csharp.roles import ROLES
 from graphy_producers.syntax.blocks import Blocks, Lower
 
 KEYWORD_VALUES = ("this", "base")
@@ -23,7 +24,7 @@ class TypeScope:
 
 class Walk(Blocks):
     def __init__(self, text: str, source: bytes, table: list[Lower], file: str) -> None:
-        super().__init__(text, source, table)
+        super().__init__(text, source, table, ROLES)
         self.file = file
         self.namespace = ""
         self.context = f.NO_TERM  # where a name that is no local is sought

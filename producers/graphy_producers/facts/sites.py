@@ -41,6 +41,7 @@ class Expression(Record, frozen=True):
     keyword: str = ""  # an argument's name or an entry's key; `SPREAD` for `*rest` and the like
     string: StringShape | None = None
     items: tuple[Expression, ...] | None = None  # of a list, a tuple, a map or an object
+    constant: str = ""  # a number, a truth value or null, as written
 
     @property
     def text(self) -> str | None:
@@ -71,7 +72,7 @@ class Span(Struct, array_like=True, gc=False):
     end_line: int
     signature: str
     doc: str
-    value: Expression | None = None  # a variable's string, list or map
+    value: Expression | None = None  # what a variable starts with
 
 
 class BridgeKind(StrEnum):

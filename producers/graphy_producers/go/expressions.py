@@ -54,7 +54,9 @@ def _used(w: Walk, node: Node, expected: int) -> int:
 
 def _call(w: Walk, node: Node, expected: int) -> int:
     function, listed = node.child_by_field_name("function"), node.child_by_field_name("arguments")
+    start = len(w.sites)
     callee = use(w, function, f.CALLS)
+    site = w.site_since(start)
     if written := node.child_by_field_name("type_arguments"):
         callee = w.special(g.INDEX, None, callee, *map(w.lower, parts(written)))
     arguments = parts(listed) if listed else []
@@ -62,7 +64,9 @@ def _call(w: Walk, node: Node, expected: int) -> int:
     if arguments and type(member) is f.Member and member.name == "Table":
         tables.from_call(w, arguments[0])
     is_spread = bool(arguments) and arguments[-1].type == "variadic_argument"
-    return w.term(f.Call(callee, tuple(map(w.lower, arguments)), (f.SPREAD,) if is_spread else ()))
+    values = tuple(map(w.lower, arguments))
+    w.note_arguments(site, arguments)
+    return w.term(f.Call(callee, values, (f.SPREAD,) if is_spread else ()))
 
 
 def _conversion(w: Walk, node: Node, expected: int) -> int:

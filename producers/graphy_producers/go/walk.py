@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import go as g
+from graphy_producers.go.roles import ROLES
 from graphy_producers.ids import segment
 from graphy_producers.syntax.blocks import Blocks, Lower
 
@@ -33,7 +34,7 @@ _PREDECLARED_TYPES = frozenset(
 
 class Walk(Blocks):
     def __init__(self, text: str, source: bytes, table: list[Lower], file: str) -> None:
-        super().__init__(text, source, table)
+        super().__init__(text, source, table, ROLES)
         self.file = file
         self.renamed: dict[str, int] = {}  # the imports that are given a name
         self.library: dict[str, str] | None = (

@@ -162,7 +162,8 @@ def invoke(
         if whole
         else ""
     )
-    w.site(f.CALLS, callee, w.text(name), text or w.text(name), name, flags)
+    site = w.site(f.CALLS, callee, w.text(name), text or w.text(name), name, flags)
+    w.note_arguments(site, arguments.named_children if arguments else ())
     return w.call(f.Call(callee, tuple(values), type_arguments=explicit), slot, expected)
 
 

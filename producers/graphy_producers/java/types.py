@@ -139,7 +139,9 @@ def annotate(w: Walk, node: Node, edge: f.EdgeType = f.DECORATES) -> int:
     name, arguments = node.child_by_field_name("name"), node.child_by_field_name("arguments")
     if not name:
         return f.NO_TERM
+    start = len(w.sites)
     annotation = type_name(w, name, edge)
+    site = w.site_since(start, edge)
     given: dict[str, Node] = {}
     for argument in parts(arguments) if arguments else ():
         key = argument.child_by_field_name("key")
@@ -153,6 +155,7 @@ def annotate(w: Walk, node: Node, edge: f.EdgeType = f.DECORATES) -> int:
         if value := argument.child_by_field_name("value") if key else argument:
             w.lower(value)
             given[w.text(key) if key else "value"] = value
+    w.note_arguments(site, arguments.named_children if arguments else ())
     if w.text(name).rpartition(".")[2] in _TABLES:
         table, schema = given.get("name") or given.get("value"), given.get("schema")
         if table and (content := string_content(w, table)):

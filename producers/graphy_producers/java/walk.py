@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from graphy_producers import facts as f
 from graphy_producers import java as j
+from graphy_producers.java.roles import ROLES
 from graphy_producers.syntax.blocks import Blocks, Lower
 
 _CLASS = "<class>"  # in a block of locals: that block is the body of the class at this position in `classes`
@@ -21,7 +22,7 @@ class ClassScope:
 
 class Walk(Blocks):
     def __init__(self, text: str, source: bytes, table: list[Lower]) -> None:
-        super().__init__(text, source, table)
+        super().__init__(text, source, table, ROLES)
         self.package = f.TOP  # the key of the definition that top-level types are in
         self.classes: list[ClassScope] = []
         self.imported: dict[str, list[int]] = {}  # by name, with its namespace

@@ -47,6 +47,8 @@ def call(w: Walk, node: Node, is_used: bool = True) -> int:
             values.append(w.literal(child))
         else:
             values.append(w.expressions[child.kind_id](w, child))
+        w.lowered[child.byte_range] = values[-1]
+    w.note_arguments(site, nodes)
     if is_special and text == "super":
         return _super(w, values)
     if is_special and text in _PROTOCOLS and len(values) == 1:

@@ -8,7 +8,15 @@ from typing import TYPE_CHECKING
 from tree_sitter import Node
 
 from graphy_producers import facts as f
-from graphy_producers.python import AUTOUSE, AUTOUSED, CONFTEST, FIXTURE, FIXTURE_SPACE, INSTALLED_PLUGINS, REQUEST
+from graphy_producers.python import (
+    AUTOUSE,
+    AUTOUSED,
+    CONFTEST,
+    FIXTURE,
+    FIXTURE_SPACE,
+    INSTALLED_PLUGINS,
+    REQUEST,
+)
 from graphy_producers.python.scopes import Kind, Scope
 from graphy_producers.python.walk import Walk
 from graphy_producers.syntax.trees import parts

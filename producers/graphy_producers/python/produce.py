@@ -7,7 +7,20 @@ from functools import cache
 from tree_sitter import Node
 
 from graphy_producers import facts as f
-from graphy_producers.python import ALL, assignments, calls, classes, conditions, databases, expressions, extends_path, functions, imports, repair, statements
+from graphy_producers.python import (
+    ALL,
+    assignments,
+    calls,
+    classes,
+    conditions,
+    databases,
+    expressions,
+    extends_path,
+    functions,
+    imports,
+    repair,
+    statements,
+)
 from graphy_producers.python import annotations as type_expressions
 from graphy_producers.python.walk import Lower, Visit, Walk
 from graphy_producers.syntax.text import source_text

@@ -11,6 +11,7 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers.python import TRUTH_VALUES
+from graphy_producers.python.roles import ROLES
 from graphy_producers.python.scopes import Kind, Scope
 from graphy_producers.syntax.builder import MAX_ITEMS, MAX_TEXT, Builder
 from graphy_producers.syntax.trees import parts
@@ -30,7 +31,7 @@ class Walk(Builder):
     def __init__(
         self, text: str, source: bytes, expressions: list[Lower], statements: list[Visit]
     ) -> None:
-        super().__init__(text, source)
+        super().__init__(text, source, ROLES)
         self.expressions = expressions
         self.statements = statements
         self.scope = self.top = Scope(self, Kind.MODULE, f.TOP, None)
@@ -49,7 +50,10 @@ class Walk(Builder):
         }
 
     def expr(self, node: Node | None) -> int:
-        return self.expressions[node.kind_id](self, node) if node else f.NO_TERM
+        if not node:
+            return f.NO_TERM
+        term = self.lowered[node.byte_range] = self.expressions[node.kind_id](self, node)
+        return term
 
     def block(self, node: Node | None) -> None:
         if node:

@@ -12,9 +12,11 @@ from graphy_producers import facts as f
 from graphy_producers import rust as r
 from graphy_producers.rust import paths
 from graphy_producers.rust.fragments import inside, split
+from graphy_producers.rust.roles import ROLES
 from graphy_producers.rust.walk import Walk
 from graphy_producers.syntax import bridges
 from graphy_producers.syntax.blocks import uncommented
+from graphy_producers.syntax.literals import LiteralReader, Role
 from graphy_producers.syntax.trees import first_part
 
 _FOR_TESTS = re.compile(r"cfg\((?:all\((?:[^()]*(?:\([^()]*\))?,)*)?test[,)]")
@@ -155,4 +157,16 @@ def _attribute(w: Walk, names: list[str], at: Node, arguments: Node | None) -> I
             else paths.first(w, names[0], r.MACRO_SPACE, False, -1)
         )
         term = w.op(r.IMPORTED, "attribute", path)
-        w.site(f.DECORATES, term, names[-1], "::".join(names), at)
+        site = w.site(f.DECORATES, term, names[-1], "::".join(names), at)
+        if arguments:
+            site.arguments = _written_arguments(w, arguments)
+
+
+def _written_arguments(w: Walk, tree: Node) -> tuple[f.Expression, ...]:
+    """Of `#[get("/orders", rank = 2)]`. A bare word, as in `table_name = orders`, is a constant."""
+    reader = LiteralReader(w, {**ROLES, "identifier": Role.CONSTANT})
+    found = []
+    for tokens in filter(None, split(inside(tree))):
+        has_keyword = len(tokens) > 2 and tokens[1].type == "="
+        found.append(reader.read(tokens[-1], keyword=w.text(tokens[0]) if has_keyword else ""))
+    return tuple(found)

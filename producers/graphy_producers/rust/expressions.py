@@ -80,7 +80,8 @@ def _call(w: Walk, node: Node, expected: int) -> int:
     call, values = invoke(w, candidates, nodes, types, expected)
     written = w.name(name) if not name.named_child_count else w.brief(name)
     if callee.type != "macro_invocation":
-        w.site(f.CALLS, w.op(r.TARGET, None, call), written, w.brief(callee), name)
+        site = w.site(f.CALLS, w.op(r.TARGET, None, call), written, w.brief(callee), name)
+        w.note_arguments(site, nodes)
     if candidates in w.hints:
         w.hint(candidates, w.shape("callable", f.NO_TERM, *values))
     elif receiver in w.open_locals and written in _FILLERS:

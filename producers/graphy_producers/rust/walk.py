@@ -10,12 +10,13 @@ from tree_sitter import Node
 from graphy_producers import facts as f
 from graphy_producers import rust as r
 from graphy_producers.rust.fragments import Fragments
+from graphy_producers.rust.roles import ROLES
 from graphy_producers.syntax.blocks import Blocks, Lower
 
 
 class Walk(Blocks):
     def __init__(self, text: str, source: bytes, table: list[Lower]) -> None:
-        super().__init__(text, source, table)
+        super().__init__(text, source, table, ROLES)
         self.fragments = Fragments(source)
         self.scope = f.TOP  # the innermost module, or block with items
         self.context = f.TOP  # that, or an impl inside it, whose trait is in scope

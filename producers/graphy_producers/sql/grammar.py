@@ -8,7 +8,18 @@ from functools import lru_cache
 
 from graphy_producers.sql.engines import BIGQUERY, CLICKHOUSE, DUCKDB, SNOWFLAKE
 from graphy_producers.sql.queries import RESERVED, words
-from graphy_producers.sql.tokens import BODY, END, HOLE, MYSQL, POSTGRES, QUOTED, SQLITE, STRING, SYMBOL, Token
+from graphy_producers.sql.tokens import (
+    BODY,
+    END,
+    HOLE,
+    MYSQL,
+    POSTGRES,
+    QUOTED,
+    SQLITE,
+    STRING,
+    SYMBOL,
+    Token,
+)
 
 _WANT_A_VALUE = (RESERVED - words("ASC DESC END NULL DEFAULT")) | words(
     "UPDATE CALL TRUNCATE INTERVAL ZONE ESCAPE"

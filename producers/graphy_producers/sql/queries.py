@@ -7,7 +7,16 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from graphy_producers.sql.events import FUNC, TABLE
-from graphy_producers.sql.tokens import HOLE, QUOTED, WORD, Cursor, Token, Written, identifier, written
+from graphy_producers.sql.tokens import (
+    HOLE,
+    QUOTED,
+    WORD,
+    Cursor,
+    Token,
+    Written,
+    identifier,
+    written,
+)
 
 
 def words(text: str) -> frozenset[str]:

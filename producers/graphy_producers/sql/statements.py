@@ -9,7 +9,19 @@ from graphy_producers.sql import events as e
 from graphy_producers.sql import queries
 from graphy_producers.sql.events import Name
 from graphy_producers.sql.queries import Use, words
-from graphy_producers.sql.tokens import BODY, END, HOLE, MYSQL, STRING, WORD, Cursor, Token, Written, identifier, inside
+from graphy_producers.sql.tokens import (
+    BODY,
+    END,
+    HOLE,
+    MYSQL,
+    STRING,
+    WORD,
+    Cursor,
+    Token,
+    Written,
+    identifier,
+    inside,
+)
 from graphy_producers.syntax.bridges import may_be_sql
 
 QUERIES = words("SELECT INSERT UPDATE DELETE WITH MERGE REPLACE VALUES (")

@@ -11,7 +11,18 @@ from graphy_producers.sql.engines import engine_of
 from graphy_producers.sql.queries import RESERVED, Use, filling, words
 from graphy_producers.sql.splitting import statements
 from graphy_producers.sql.statements import QUERIES, Action, Script, Unreadable
-from graphy_producers.sql.tokens import HOLE, MYSQL, QUOTED, STRING, SYMBOL, WORD, Cursor, Token, dialect_of, scan
+from graphy_producers.sql.tokens import (
+    HOLE,
+    MYSQL,
+    QUOTED,
+    STRING,
+    SYMBOL,
+    WORD,
+    Cursor,
+    Token,
+    dialect_of,
+    scan,
+)
 
 # A statement with one of these verbs says nothing without one of these words.
 _NEEDS = {"UPDATE": words("SET"), "INSERT": words("VALUES VALUE SELECT SET"), "DELETE": words("FROM"),

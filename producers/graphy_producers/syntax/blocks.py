@@ -12,6 +12,7 @@ from tree_sitter import Language, Node
 from graphy_producers import facts as f
 from graphy_producers.syntax import bridges
 from graphy_producers.syntax.builder import Builder
+from graphy_producers.syntax.literals import Role
 from graphy_producers.syntax.trees import dispatch
 
 # Takes the walk, a node, and the term of what the node's context expects of it. Gives the term of its value.
@@ -26,20 +27,25 @@ def handlers(language: Language, by_type: Mapping[str, Lower]) -> list[Lower]:
 
 def _children(w: Blocks, node: Node, expected: int) -> int:
     for child in node.named_children:
-        w.handlers[child.kind_id](w, child, f.NO_TERM)
+        w.lower(child)
     return f.NO_TERM
 
 
 class Blocks(Builder):
-    def __init__(self, text: str, source: bytes, table: list[Lower]) -> None:
-        super().__init__(text, source)
+    def __init__(
+        self, text: str, source: bytes, table: list[Lower], roles: dict[str, Role] | None = None
+    ) -> None:
+        super().__init__(text, source, roles)
         self.handlers = table
         self.locals: list[dict[str, int]] = [{}]  # innermost last; a name carries its namespace
         self.result = f.NO_TERM  # what the function being walked must return
         self.returned: list[int] = []  # and what it does return
 
     def lower(self, node: Node | None, expected: int = f.NO_TERM) -> int:
-        return self.handlers[node.kind_id](self, node, expected) if node else f.NO_TERM
+        if not node:
+            return f.NO_TERM
+        term = self.lowered[node.byte_range] = self.handlers[node.kind_id](self, node, expected)
+        return term
 
     def field(self, node: Node, name: str, expected: int = f.NO_TERM) -> int:
         return self.lower(node.child_by_field_name(name), expected)

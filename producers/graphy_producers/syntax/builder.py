@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers.ids import segment
+from graphy_producers.syntax.literals import LiteralReader, Role
 
 MAX_TEXT = 120
 MAX_SIGNATURE = 500
@@ -21,7 +22,7 @@ MAX_ITEMS = (
 
 
 class Builder:
-    def __init__(self, text: str, source: bytes) -> None:
+    def __init__(self, text: str, source: bytes, roles: dict[str, Role] | None = None) -> None:
         self.source = source
         self.ascii = text if len(text) == len(source) else None  # where it is set, offsets index it
         self.terms = f.first_terms()
@@ -37,6 +38,8 @@ class Builder:
         self.declares: dict[str, None] = {}
         self.owner = f.TOP  # the node that the sites being met belong to
         self.site_flags = 0
+        self.lowered: dict[tuple[int, int], int] = {}  # each expression's term, by its byte range
+        self._roles = roles or {}
         self._repeats: dict[str, int] = {}
 
     def text(self, node: Node) -> str:
@@ -178,7 +181,33 @@ class Builder:
         self.sites.append(site)
         return site
 
+    def site_since(self, start: int, edge: f.EdgeType = f.CALLS) -> f.Site | None:
+        """The last site of this type that was made since there were `start` sites."""
+        for site in reversed(self.sites[start:]):
+            if site.edge_type is edge:
+                return site
+        return None
+
+    def note_arguments(self, site: f.Site | None, nodes: Sequence[Node]) -> None:
+        """Gives a site its arguments as they are written. Lower them first, so that they have terms."""
+        if site and nodes:
+            site.arguments = LiteralReader(self, self._roles).read_all(nodes)
+
+    def _note_values(self) -> None:
+        """Gives each variable's span the literal that it starts with, as in `db_table = "orders"`."""
+        reader = LiteralReader(self, self._roles)
+        for key, span in self.spans.items():
+            if self.definitions[key].sort != f.VARIABLE:
+                continue
+            whole = self.wholes[key].child_by_field_name("declarator") or self.wholes[key]
+            target = whole.child_by_field_name("left") or whole.child_by_field_name("name")
+            value = whole.child_by_field_name("right") or whole.child_by_field_name("value")
+            is_destructured = target is not None and "pattern" in target.type
+            if value and not is_destructured:
+                span.value = reader.read(value)
+
     def finish(self, doc: str, problem: str) -> f.Facts:
+        self._note_values()
         lines = self.source.count(b"\n") + (not self.source.endswith(b"\n"))
         summary = f.Summary(self.terms, self.definitions, self.scopes, tuple(self.stars))
         spans = [f.Span(f.TOP, 1, lines, "", doc[:MAX_DOC]), *self.spans.values()]

@@ -30,7 +30,7 @@ def call(w: Walk, node: Node, expected: int) -> int:
         return _dynamic_import(w, callee_node, listed)
     if w.is_javascript and (made := prototypes.well_known_call(w, callee_node, listed)) is not None:
         return made
-    prefixes = []
+    prefixes, start = [], len(w.sites)
     while callee_node.type in _MISREAD_CALLEES and (inner := parts(callee_node)):
         prefixes.append(callee_node.type)
         for operand in inner[:-1]:
@@ -42,8 +42,10 @@ def call(w: Walk, node: Node, expected: int) -> int:
         callee = w.special(t.CONSTRUCTED, None, callee)
     else:
         callee = use(w, callee_node, f.CALLS)
-        _note_indirect_call(w, callee, callee_node)
+    site = w.site_since(start)
+    _note_indirect_call(w, callee, callee_node)
     result = _applied(w, callee, listed, _type_arguments(w, node), expected)
+    w.note_arguments(site, [listed] if listed.type == "template_string" else listed.named_children)
     _note_push(w, callee, callee_node, result)
     if prefixes and prefixes != ["await_expression"]:
         return f.NO_TERM
@@ -115,8 +117,12 @@ def _new(w: Walk, node: Node, expected: int) -> int:
     if not callee_node:
         return f.NO_TERM
     types = _type_arguments(w, node)
+    start, listed = len(w.sites), node.child_by_field_name("arguments")
     callee = w.special(t.CONSTRUCTED, None, use(w, callee_node, f.CALLS), *types)
-    return _applied(w, callee, node.child_by_field_name("arguments"), types, expected)
+    site = w.site_since(start)
+    made = _applied(w, callee, listed, types, expected)
+    w.note_arguments(site, listed.named_children if listed else ())
+    return made
 
 
 def _type_arguments(w: Walk, node: Node) -> list[int]:
@@ -141,6 +147,7 @@ def _applied(w: Walk, callee: int, listed: Node | None, types: list[int], expect
         elif kind in FUNCTIONS:
             slot = slot or w.slot()
             values.append(function_expression(w, node, Context(passed_to=(slot, position))))
+            w.lowered[node.byte_range] = values[-1]
         elif kind in _TYPED_BY_CALLEE or (kind in CONTEXTUAL and _holds_function(node)):
             slot = slot or w.slot()
             values.append(w.expr(node, w.term(f.Expected(position, slot))))

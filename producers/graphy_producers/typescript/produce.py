@@ -10,7 +10,23 @@ from graphy_producers import facts as f
 from graphy_producers import typescript as t
 from graphy_producers.syntax.text import source_text
 from graphy_producers.syntax.trees import grammar, parse, syntax_problem
-from graphy_producers.typescript import assignments, calls, classes, conditions, databases, exports, expressions, functions, hoisting, imports, jsdoc, objects, statements, types, variables
+from graphy_producers.typescript import (
+    assignments,
+    calls,
+    classes,
+    conditions,
+    databases,
+    exports,
+    expressions,
+    functions,
+    hoisting,
+    imports,
+    jsdoc,
+    objects,
+    statements,
+    types,
+    variables,
+)
 from graphy_producers.typescript.repair import damage, repaired, with_default_named
 from graphy_producers.typescript.walk import Tables, Walk
 

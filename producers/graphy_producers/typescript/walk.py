@@ -13,6 +13,7 @@ from graphy_producers import typescript as t
 from graphy_producers.ids import segment
 from graphy_producers.syntax.builder import MAX_TEXT, Builder
 from graphy_producers.syntax.trees import parts
+from graphy_producers.typescript.roles import ROLES
 from graphy_producers.typescript.scopes import Binding, Body, Field, Holder, Receiver, Scope
 
 Lower: TypeAlias = Callable[
@@ -66,7 +67,7 @@ def has_token(node: Node, token: str) -> bool:
 
 class Walk(Builder):
     def __init__(self, text: str, source: bytes, tables: Tables, is_javascript: bool) -> None:
-        super().__init__(text, source)
+        super().__init__(text, source, ROLES)
         self.tables = tables
         self.is_javascript = is_javascript
         self.scope = self.top = Scope(None, self.scopes[f.TOP])
@@ -96,7 +97,8 @@ class Walk(Builder):
         if not node:
             return f.NO_TERM
         if lower := self.tables.expressions.get(node.type):
-            return lower(self, node, expected)
+            term = self.lowered[node.byte_range] = lower(self, node, expected)
+            return term
         for child in node.named_children:
             self.statement(child)
         return f.NO_TERM

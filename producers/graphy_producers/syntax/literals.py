@@ -1,0 +1,159 @@
+"""Reads an argument as it is written, so that the rule of a framework can use it.
+
+    get(f"/orders/{id}", headers={"a": token})
+
+has two arguments. The first is a string with the parts `"/orders/"` and `""` around a hole. The
+second has the keyword `headers` and one item, whose keyword is `a`. Each also has the term that
+the producer gave it.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from enum import Enum, auto
+from typing import TYPE_CHECKING
+
+from graphy_producers import facts as f
+from graphy_producers.syntax.trees import first_part, parts
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+    from graphy_producers.syntax.builder import Builder
+
+# Past these limits an expression keeps only its term. It is then data, not a name or a setting.
+MAX_STRING = 400  # bytes of source
+MAX_ITEMS = 300
+MAX_DEPTH = 3
+
+_OPENING = re.compile(r"""(?P<prefix>[A-Za-z@$]*)(?P<fence>#*)(?P<quote>"{3}|'{3}|["'`])""")
+_ESCAPE = re.compile(r"""\\([\\"'`nrt\n])""")
+_ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "\n": ""}
+
+
+class Role(Enum):
+    """What a type of node is in an argument. Each language has a table of its own."""
+
+    STRING = auto()
+    RAW_STRING = auto()  # without escapes, though no prefix says so
+    INTERPOLATION = auto()
+    SUM = auto()  # a binary expression, which joins strings if its operator is `+`
+    ADJACENT = auto()  # strings that are joined by standing side by side
+    CONSTANT = auto()
+    COLLECTION = auto()
+    PAIR = auto()  # a keyword or a key and then a value; with one part, only the value
+    SHORTHAND = auto()  # the `a` of `{a}`, which is both key and value
+    WRAPPER = auto()  # stands for its first part, as parentheses do
+    SPREAD = auto()
+
+
+_STRINGS = (Role.STRING, Role.RAW_STRING, Role.SUM, Role.ADJACENT)
+
+
+class LiteralReader:
+    def __init__(self, builder: Builder, roles: dict[str, Role]) -> None:
+        self._builder = builder
+        self._roles = roles
+
+    def read_all(self, nodes: Iterable[Node], depth: int = 0) -> tuple[f.Expression, ...]:
+        return tuple([self.read(node, depth) for node in nodes if not node.is_extra])
+
+    def read(self, node: Node, depth: int = 0, keyword: str = "") -> f.Expression:
+        builder = self._builder
+        role = self._roles.get(node.type)
+        if role is None:
+            term = builder.lowered.get(node.byte_range, f.NO_TERM)
+            return f.Expression(term, *builder.position(node), keyword)
+        return self._read_literal(node, role, depth, keyword)
+
+    def _read_literal(self, node: Node, role: Role, depth: int, keyword: str) -> f.Expression:
+        builder = self._builder
+        string, items, constant = None, None, ""
+        if role in _STRINGS:
+            string = self._shape(node)
+        elif role is Role.CONSTANT:
+            constant = builder.brief(node)
+        elif role is Role.SHORTHAND:
+            keyword = builder.text(node)
+        elif role is Role.COLLECTION:
+            if depth < MAX_DEPTH and node.named_child_count <= MAX_ITEMS:
+                items = self.read_all(node.named_children, depth + 1)
+        elif inner := parts(node):
+            if role is Role.PAIR:
+                key = self._key(inner[0]) if len(inner) > 1 else keyword
+                return self.read(inner[-1], depth, key)
+            return self.read(inner[0], depth, f.SPREAD if role is Role.SPREAD else keyword)
+        term = builder.lowered.get(node.byte_range, f.NO_TERM)
+        return f.Expression(term, *builder.position(node), keyword, string, items, constant)
+
+    def _key(self, node: Node) -> str:
+        if self._roles.get(node.type) is None:
+            return self._builder.brief(node)
+        return self.read(node, MAX_DEPTH).text or self._builder.brief(node)
+
+    def _shape(self, node: Node) -> f.StringShape | None:
+        """None for a long string, and for a sum that has no string in it."""
+        if node.end_byte - node.start_byte > MAX_STRING:
+            return None
+        literal_parts, holes, has_text = [""], [], False
+        for piece in self._pieces(node):
+            if isinstance(piece, str):
+                literal_parts[-1] += piece
+                has_text = True
+            else:
+                holes.append(self._builder.lowered.get(piece.byte_range, f.NO_TERM))
+                literal_parts.append("")
+        return f.StringShape(tuple(literal_parts), tuple(holes)) if has_text else None
+
+    def _pieces(self, node: Node) -> Iterator[str | Node]:
+        """The literal text of an expression, and the nodes of its holes, in order."""
+        role = self._roles.get(node.type)
+        if role is Role.STRING or role is Role.RAW_STRING:
+            yield from self._string_pieces(node, is_raw=role is Role.RAW_STRING)
+        elif role is Role.ADJACENT or (role is Role.SUM and _is_addition(node)):
+            for operand in parts(node):
+                yield from self._pieces(operand)
+        elif role is Role.WRAPPER and (inner := first_part(node)):
+            yield from self._pieces(inner)
+        else:
+            yield node
+
+    def _string_pieces(self, node: Node, is_raw: bool) -> Iterator[str | Node]:
+        builder = self._builder
+        opening = _OPENING.match(builder.text(node))
+        if not opening:
+            yield node
+            return
+        prefix = opening["prefix"].lower()
+        is_raw = is_raw or "r" in prefix or "@" in prefix
+        doubles_braces = "f" in prefix or "$" in prefix
+        start = node.start_byte + opening.end()
+        end = node.end_byte - len(opening["quote"]) - len(opening["fence"])
+        if doubles_braces or opening["quote"] == "`":
+            for child in node.named_children:
+                if self._roles.get(child.type) is Role.INTERPOLATION:
+                    yield _content(builder.between(start, child.start_byte), is_raw, doubles_braces)
+                    yield _interpolated(child)
+                    start = child.end_byte
+        yield _content(builder.between(start, end), is_raw, doubles_braces)
+
+
+def _is_addition(node: Node) -> bool:
+    operator = node.child_by_field_name("operator")
+    return operator is not None and operator.type == "+"
+
+
+def _interpolated(interpolation: Node) -> Node:
+    """The expression between the braces, which some grammars make named nodes."""
+    inner = (each for each in parts(interpolation) if not each.type.endswith("_brace"))
+    return next(inner, interpolation)
+
+
+def _content(written: str, is_raw: bool, doubles_braces: bool) -> str:
+    """An escape that only a regular expression knows, such as `\\d`, stays as it is written."""
+    if doubles_braces:
+        written = written.replace("{{", "{").replace("}}", "}")
+    if is_raw or "\\" not in written:
+        return written
+    return _ESCAPE.sub(lambda escape: _ESCAPED.get(escape[1], escape[1]), written)
