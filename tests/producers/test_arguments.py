@@ -54,7 +54,7 @@ def test_a_site_has_its_arguments(path, text, expected):
 
 
 def test_an_argument_has_its_position_and_a_hole_its_term():
-    made = produced("a.py", 'import ids\ngo("é",\n   f"/o/{ids.FIRST}")')
+    made = produced("a.py", 'import ids\nrun("é",\n   f"/o/{ids.FIRST}")')
     _, url = arguments_of(made, "run")
     assert (url.line, url.column) == (3, 4)
     (hole,) = url.string.holes
