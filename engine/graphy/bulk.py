@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def in_bulk() -> Iterator[None]:
-    """For work that makes millions of objects and next to no cycles, through which the collector would keep walking."""
+    """For work that makes millions of objects and few cycles. The collector only slows it."""
     was_collecting = gc.isenabled()
     gc.disable()
     try:

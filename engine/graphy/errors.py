@@ -7,12 +7,12 @@ from collections.abc import Sequence
 
 
 def without_passwords(text: str) -> str:
-    """Less the user and the password of each URL in it."""
+    """The text, with `ssh://me:secret@host/x` as `ssh://host/x`."""
     return re.sub(r"(?<=://)(?:[^/\s]*|[^/:\s]*:(?!\d*/)[^\s]*?)@", "", text)
 
 
 class GraphyError(Exception):
-    """Bad usage or a refusal. `code` is stable, and `candidates` holds ids that may be what was meant."""
+    """Bad usage or a refusal. `code` is stable, and `candidates` has ids that may be meant."""
 
     exit_code = 2
 
@@ -35,8 +35,7 @@ class UnknownSymbol(GraphyError):
 
 
 def bug(error: Exception, where_to_look: str) -> GraphyError:
-    reported = GraphyError(
-        "bug", f"this is a bug in graphy ({type(error).__name__}: {error}); {where_to_look}"
-    )
+    cause = f"{type(error).__name__}: {error}"
+    reported = GraphyError("bug", f"this is a bug in graphy ({cause}); {where_to_look}")
     reported.exit_code = 70
     return reported

@@ -18,13 +18,17 @@ _OPENS_CI_COMMAND = rf"(?im)^([^\S\n]*):(?=:(?:{_CI_COMMANDS})(?: |::))|#(?=#(?:
 
 
 def printable(lines: Iterable[str], *, is_for_ci: bool = False) -> str:
-    """Each line, with what is unprintable spelled out. `is_for_ci` leaves our own workflow commands alone."""
+    """The lines, with what is unprintable spelled out. `is_for_ci` lets workflow commands pass."""
     text = "".join(f"{spelled_out(line.rstrip())}\n" for line in lines)
     if is_for_ci or ("::" not in text and "##" not in text):
         return text
-    return re.sub(
-        _OPENS_CI_COMMAND, lambda found: f"{found[1] or ''}\\x{ord(found[0][-1]):02x}", text
-    )
+    return re.sub(_OPENS_CI_COMMAND, _disarmed, text)
+
+
+def _disarmed(opening: re.Match[str]) -> str:
+    """`::error` becomes `\\x3a:error`."""
+    indent, first_character = opening[1] or "", opening[0][-1]
+    return f"{indent}\\x{ord(first_character):02x}"
 
 
 def spelled_out(text: str) -> str:

@@ -1,13 +1,13 @@
 """The start that sequences share."""
 
 from collections.abc import Sequence
-from itertools import takewhile
 
 
 def shared_start(*sequences: Sequence[str]) -> list[str]:
-    return [
-        first
-        for first, *_ in takewhile(
-            lambda items: len(set(items)) == 1, zip(*sequences, strict=False)
-        )
-    ]
+    """`["a", "b", "c"]` and `["a", "b", "x"]` share `["a", "b"]`."""
+    shared = []
+    for items in zip(*sequences, strict=False):
+        if len(set(items)) > 1:
+            break
+        shared.append(items[0])
+    return shared

@@ -1,4 +1,4 @@
-"""Where git's working trees are, read from their `.git` entries. Starting git costs more than a walk."""
+"""Where git's working trees are, read from their `.git` entries: starting git is too slow."""
 
 from __future__ import annotations
 
@@ -43,5 +43,6 @@ def of_same_repo(top: Path) -> list[Path]:
 def _first_line(path: Path) -> str:
     with suppress(OSError):
         if path.is_file():
-            return os.fsdecode(path.read_bytes()).partition("\n")[0].rstrip("\r").replace("\0", "")
+            line = os.fsdecode(path.read_bytes()).partition("\n")[0]
+            return line.rstrip("\r").replace("\0", "")
     return ""

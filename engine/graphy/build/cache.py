@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from graphy.errors import GraphyError
-from graphy.store.finding import cache_folder
+from graphy.user_folders import cache_folder
 
 DEFAULT_MEGABYTES = 1024
 _BATCH_BYTES = 20_000_000
@@ -27,7 +27,7 @@ _SCHEMA = """
 
 
 def location() -> Path:
-    return cache_folder() / "ring.sqlite"
+    return Path(cache_folder(), "ring.sqlite")
 
 
 def size_cap() -> int:

@@ -11,14 +11,15 @@ from graphy import worktrees
 from graphy.errors import GraphyError
 from graphy.store import generation, provenance
 from graphy.store.home import BLOB_FOLDERS, FOLDER, Home, read_file
+from graphy.user_folders import cache_folder
 
 
 def home_of(root: Path) -> Home:
-    """A `.graphy` that came with the repo is neither read nor written. The estate is then in the user's cache."""
+    """The repo's `.graphy`, or where that cannot be trusted or used, one in the user's cache."""
     if not why_elsewhere(root):
         return Home(root)
     name = hashlib.sha256(os.fsencode(root)).hexdigest()[:24]
-    return Home(root, cache_folder().absolute() / "estates" / name)
+    return Home(root, Path(cache_folder(), "estates", name).absolute())
 
 
 def why_elsewhere(root: Path) -> str:
@@ -39,18 +40,11 @@ def why_elsewhere(root: Path) -> str:
     return ""
 
 
-def cache_folder() -> Path:
-    if home := os.environ.get("GRAPHY_HOME"):
-        return Path(home, "cache")
-    from platformdirs import user_cache_path
-
-    return user_cache_path("graphy", appauthor=False)
-
-
 def _may_follow(root: Path, target: Path) -> bool:
     """A user may keep the estate on another disk. An archive's link may lead anywhere."""
     with suppress(OSError):
-        if not (names := set(os.listdir(target)) - {"lost+found"}):
+        names = set(os.listdir(target)) - {"lost+found"}
+        if not names:
             return True
         is_estate = names >= set(BLOB_FOLDERS) and read_file(target / ".gitignore") == b"*\n"
         is_another_repos = target.name == FOLDER and len(os.listdir(target.parent)) > 1
@@ -59,7 +53,10 @@ def _may_follow(root: Path, target: Path) -> bool:
 
 
 def nearest(start: Path) -> Home | None:
-    """The estate at or above a folder. A worktree's root ends the search: one further up must have it as a member."""
+    """The estate at or above a folder.
+
+    The root of a git repo ends the search, unless an estate further up has that repo as a member.
+    """
     for folder in (start, *start.parents):
         if (home := home_of(folder)).holds_estate():
             return home
@@ -79,20 +76,20 @@ def _is_part_of_outer_estate(folder: Path) -> bool:
 def find(path: str | os.PathLike[str]) -> Home:
     if not os.path.exists(path):
         raise GraphyError("no-such-path", f"{path} does not exist")
-    start = Path(os.path.abspath(path))
-    # Before links are followed, since the estate's folder may be one.
-    if start.name == "tenant.json":
-        start = start.parent.parent
-    elif start.name == FOLDER:
-        start = start.parent
-    else:
-        start = Path(path)
-    if home := nearest(start := start.resolve()):
+    start = _folder_meant(path)
+    if home := nearest(start):
         return home
+    remedy = "`graphy eat .` in the repo's root"
     if cause := why_elsewhere(worktrees.top_of(start) or start):
-        raise GraphyError(
-            "no-estate", f"{cause}; `graphy eat .` in the repo's root builds an estate elsewhere"
-        )
-    raise GraphyError(
-        "no-estate", f"no estate in or above {start}; run `graphy eat .` in the repo's root first"
-    )
+        raise GraphyError("no-estate", f"{cause}; {remedy} builds an estate elsewhere")
+    raise GraphyError("no-estate", f"no estate in or above {start}; run {remedy} first")
+
+
+def _folder_meant(path: str | os.PathLike[str]) -> Path:
+    """`shop/.graphy/tenant.json` and `shop/.graphy` mean `shop`, even if `.graphy` is a link."""
+    as_written = Path(os.path.abspath(path))
+    if as_written.name == "tenant.json":
+        return as_written.parent.parent.resolve()
+    if as_written.name == FOLDER:
+        return as_written.parent.resolve()
+    return Path(path).resolve()

@@ -1,4 +1,10 @@
-"""A file of named sections that is read in place: a JSON header that places them, then the sections, aligned."""
+"""A file of named sections that is read in place, through a memory map.
+
+    | length of the header | {"ids": [0, 7], "lines": [8, 8]} | carttax. | 12 40 |
+
+The header is JSON, and gives each section's start and size. Each part is padded to a multiple of
+four bytes, so that a section can be read as an array of 32-bit numbers.
+"""
 
 from __future__ import annotations
 
@@ -10,18 +16,27 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate
 from pathlib import Path
 
-FIELD = "\0"
+FIELD = "\0"  # joins several fields in one string. It sorts before any other character
+_AFTER_FIELD = "\1"
+_WORD = 4  # bytes
 
 
 def framed(sections: Mapping[str, bytes]) -> bytes:
-    places, position = {}, 0
+    places = {}
+    pieces = []
+    start = 0
     for name, data in sections.items():
-        places[name] = (position, len(data))
-        position += len(data) + -len(data) % 4
+        padding = _padding(data, b"\0")
+        places[name] = (start, len(data))
+        pieces += [data, padding]
+        start += len(data) + len(padding)
     header = json.dumps(places).encode()
-    header += b" " * (-len(header) % 4)
-    padded = (piece for data in sections.values() for piece in (data, bytes(-len(data) % 4)))
-    return b"".join([len(header).to_bytes(4, "little"), header, *padded])
+    header += _padding(header, b" ")
+    return b"".join([len(header).to_bytes(_WORD, "little"), header, *pieces])
+
+
+def _padding(data: bytes, filler: bytes) -> bytes:
+    return filler * (-len(data) % _WORD)
 
 
 def mapped(path: Path) -> memoryview:
@@ -30,11 +45,10 @@ def mapped(path: Path) -> memoryview:
 
 
 def sections_of(view: memoryview) -> dict[str, memoryview]:
-    start = 4 + int.from_bytes(view[:4], "little")
-    return {
-        name: view[start + at :][:size]
-        for name, (at, size) in json.loads(bytes(view[4:start])).items()
-    }
+    header_end = _WORD + int.from_bytes(view[:_WORD], "little")
+    places = json.loads(bytes(view[_WORD:header_end]))
+    body = view[header_end:]
+    return {name: body[start : start + size] for name, (start, size) in places.items()}
 
 
 def string_sections(name: str, strings: Iterable[str]) -> dict[str, bytes]:
@@ -44,10 +58,14 @@ def string_sections(name: str, strings: Iterable[str]) -> dict[str, bytes]:
 
 
 class Strings:
-    """A table of strings. To be searched by order, it must be sorted."""
+    """A table of strings: "cart" and "rate" are the data `cartrate` and the offsets 0, 4, 8.
+
+    `first_from`, `find` and `between` need it sorted.
+    """
 
     def __init__(self, sections: Mapping[str, memoryview], name: str) -> None:
-        self.data, self.offsets = sections[name], sections[f"{name}_offsets"].cast("I")
+        self.data = sections[name]
+        self.offsets = sections[f"{name}_offsets"].cast("I")
         self.positions = range(len(self.offsets) - 1)
 
     def __getitem__(self, position: int) -> str:
@@ -60,11 +78,12 @@ class Strings:
         at = self.first_from(text)
         return at if at in self.positions and self[at] == text else None
 
-    def between(self, field: str) -> tuple[int, int]:
-        """The bounds of the strings whose first field is this one."""
-        return self.first_from(field + FIELD), self.first_from(field + "\1")
+    def between(self, field: str) -> range:
+        """The positions of the strings whose first field is this one."""
+        return range(self.first_from(field + FIELD), self.first_from(field + _AFTER_FIELD))
 
     def containing(self, text: str, fold_case: bool = False) -> Iterator[int]:
+        """Also where the text only begins in a string and runs on into the next."""
         data, wanted = bytes(self.data), text.encode("utf-8", "replace")
         if fold_case:
             data, wanted = data.lower(), wanted.lower()

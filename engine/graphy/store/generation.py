@@ -1,4 +1,9 @@
-"""One complete, immutable state of the estate, and the lease that keeps it while it is read."""
+"""One complete, immutable state of the estate, and the lease that keeps it while it is read.
+
+`manifest.json` lists the files of the current generation, and `generations/` has a sealed copy of
+it. A reader locks that copy. So when an update has landed, and the writer removes the files that
+are no longer needed, it spares those of each copy that is still locked.
+"""
 
 from __future__ import annotations
 
@@ -26,10 +31,11 @@ FORMAT = 1
 TABLES = ("nodes", "adj", "labels")
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 _BLOB_NAME = re.compile(r"(shards|derived)/[a-z]+-[0-9a-f]+(\.parquet)?")
+_UNSAFE_NAME = r"^\.|[/\\\0]"  # of a member, since it becomes part of a path
 
 
 class Part(TypedDict):
-    """The rows of some files. A large package has several parts, and a repo's small packages share one."""
+    """The rows of some files. A large package has several parts, and small ones share one."""
 
     origin: str
     blobs: dict[str, str]  # each table's Parquet file, and the derived `facts` and `reads`
@@ -111,17 +117,19 @@ class Generation:
         layers = self.manifest["index"]
         inodes = [os.stat(self.home.path / layer["blob"]).st_ino for layer in layers]
         if not self._index or inodes != self._inodes:
-            self._index, self._inodes = Index(self.home, layers), inodes
+            self._index = Index(self.home, layers)
+            self._inodes = inodes
         return self._index
 
     def part_of(self, origin: str, corpus: str, file: str) -> Part:
-        group = parts.group_of(origin, corpus, file.partition("/")[0] if self.members else "")
+        member = file.partition("/")[0] if self.members else ""
+        group = parts.group_of(origin, corpus, member)
         counts = dict(map(parts.split_name, self.manifest["parts"]))
         return self.manifest["parts"][parts.name_of(group, file, counts[group])]
 
     @property
     def repos(self) -> dict[str, Path]:
-        """Each repo's folder, by what its files' names begin with."""
+        """Each repo's folder, by the start of its files' names: `api/`, or nothing if alone."""
         folders = {
             f"{name}/": self.home.root / member["path"] for name, member in self.members.items()
         }
@@ -130,16 +138,16 @@ class Generation:
     def path_of(self, file: str) -> Path:
         """Where one of the repos' own files or folders is."""
         name, _, rest = file.partition("/")
-        return (
-            self.home.root / self.members[name]["path"] / rest
-            if name in self.members
-            else self.home.root / file
-        )
+        if name in self.members:
+            return self.home.root / self.members[name]["path"] / rest
+        return self.home.root / file
 
     def table_files(self, table: str) -> list[str]:
         if table in self.manifest["blobs"]:
             return [str(self.home.path / self.manifest["blobs"][table])]
-        held = self.manifest["parts"].values() if table in TABLES else ()
+        if table not in TABLES:
+            return []
+        held = self.manifest["parts"].values()
         return [str(self.home.path / part["blobs"][table]) for part in held]
 
 
@@ -148,7 +156,7 @@ def _name_of(data: bytes) -> str:
 
 
 def current(home: Home, known: Generation | None = None) -> Generation | None:
-    """None if there is none that this version can read, and that is the user's own."""
+    """The current generation, if this version can read it and it is the user's own."""
     previous = None
     while True:
         try:
@@ -180,17 +188,17 @@ def _is_users_own(home: Home, data: bytes, lease: IO[bytes]) -> bool:
 
 
 def last_members(home: Home) -> dict[str, Member]:
-    """The members that have rows, by a manifest of any version. It may be anyone's, so only paths are taken."""
+    """The members that have rows. The manifest may be old or a stranger's, so only paths count."""
     with suppress(OSError, *_MALFORMED):
         manifest = json.loads(read_file(home.manifest))
-        groups = {parts.split_name(part)[0] for part in manifest["parts"]}
-        return {
-            name: Member(
-                path=str(each["path"]), problem="", listed_as=str(each.get("listed_as", ""))
-            )
-            for name, each in manifest["members"].items()
-            if parts.group_of("own", "", name) in groups and not re.search(r"^\.|[/\\\0]", name)
-        }
+        groups = {parts.split_name(part).group for part in manifest["parts"]}
+        members = {}
+        for name, member in manifest["members"].items():
+            has_rows = parts.group_of("own", "", name) in groups
+            if has_rows and not re.search(_UNSAFE_NAME, name):
+                path, listed_as = str(member["path"]), str(member.get("listed_as", ""))
+                members[name] = Member(path=path, problem="", listed_as=listed_as)
+        return members
     return {}
 
 
@@ -204,7 +212,7 @@ def _parsed(data: bytes) -> Manifest | None:
 
 
 def _lease(home: Home, name: str) -> IO[bytes] | None:
-    """While the file is held, the clean-up leaves its generation alone. On Windows, being open is enough."""
+    """While this file is locked, or on Windows merely open, `clean` spares its generation."""
     if not (home.path / name).is_file():
         return None
     try:
@@ -214,14 +222,14 @@ def _lease(home: Home, name: str) -> IO[bytes] | None:
     if sys.platform != "win32":
         with suppress(OSError):  # some network file systems have no locks
             fcntl.flock(lease, fcntl.LOCK_SH)
-    if os.fstat(lease.fileno()).st_nlink:
+    if os.fstat(lease.fileno()).st_nlink:  # or else it was removed while we waited for the lock
         return lease
     lease.close()
     return None
 
 
 def land(home: Home, manifest: Manifest) -> Generation:
-    """The one atomic swap."""
+    """Makes this generation the current one, by a single rename."""
     data = json.dumps(manifest, indent=1, sort_keys=True).encode()
     sealed = json.dumps({**manifest, "seals": seals.make(home.path, data)}, sort_keys=True)
     replace(home.path / _name_of(data), sealed.encode())
@@ -233,7 +241,8 @@ def land(home: Home, manifest: Manifest) -> Generation:
 
 def clean(landed: Generation) -> None:
     """Removes every file that no living generation names. Only the writer calls it."""
-    home, kept = landed.home, set(blobs_of(landed.manifest))
+    home = landed.home
+    kept = set(blobs_of(landed.manifest))
     for path in (home.path / "generations").iterdir():
         with suppress(OSError):
             data = read_file(path)

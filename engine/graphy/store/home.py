@@ -23,7 +23,7 @@ _INSTALLATION = os.fsencode(f"{__file__} {os.stat(__file__).st_mtime_ns} {sys.ve
 
 
 class Home:
-    """`finding.home_of` says which folder a repo's estate has. It is nearly always `.graphy/`."""
+    """Nearly always the repo's `.graphy/`; `finding.home_of` decides."""
 
     def __init__(self, root: Path, elsewhere: Path | None = None) -> None:
         self.root = root
@@ -41,7 +41,7 @@ class Home:
         return any(map(os.path.exists, (self.tenant, self.manifest, self.lock)))
 
     def create(self) -> None:
-        """A link in it could aim our writing and tidying at any folder, so it may have none."""
+        """Also removes any link in it, which could aim our writing and tidying at any folder."""
         self.path.mkdir(exist_ok=True, parents=not self.is_in_repo)
         for pattern in ("*", "env/*", "clones/*"):
             for path in self.path.glob(pattern):
@@ -64,7 +64,7 @@ class Home:
             return set()
 
     def aside(self, name: str) -> Path:
-        """A folder for what one verb derives and tidies itself. Raises `OSError` where there can be none."""
+        """A subfolder that one verb fills and tidies. Raises `OSError` if it cannot be made."""
         folder = self.path / name
         folder.mkdir(exist_ok=True)
         if folder.is_symlink():
@@ -72,7 +72,7 @@ class Home:
         return folder
 
     def put(self, prefix: str, data: bytes, suffix: str = "") -> str:
-        """Stores a file under a name that comes from its content. Returns that name, relative to the folder."""
+        """Stores a file under a name that comes from its content, and returns that name."""
         name = f"{prefix}-{hashlib.sha256(data).hexdigest()[:_NAME_DIGITS]}{suffix}"
         replace(self.path / name, data)
         return name
@@ -84,10 +84,12 @@ class Home:
             replace(self.path / name, _hint_seal(key, data) + data)
 
     def recall(self, name: str) -> Any:
+        """What `note` saved, or None. The seal keeps a stranger's bytes from `marshal`."""
         with suppress(OSError):
-            sealed, key = read_file(self.path / name), seals.place_key(self.path)
-            data = sealed[seals.SIZE :]
-            if key and _hint_seal(key, data) == sealed[: seals.SIZE]:
+            sealed = read_file(self.path / name)
+            seal, data = sealed[: seals.SIZE], sealed[seals.SIZE :]
+            key = seals.place_key(self.path)
+            if key and _hint_seal(key, data) == seal:
                 return marshal.loads(data)
         return None
 
@@ -97,7 +99,9 @@ def _hint_seal(key: bytes, data: bytes) -> bytes:
 
 
 def holds_its_name(name: str, sha256: str) -> bool:
-    return name.rpartition("-")[2].partition(".")[0] == sha256[:_NAME_DIGITS]
+    """Whether a file that `put` named still has the content with this digest."""
+    digits = name.rpartition("-")[2].partition(".")[0]
+    return digits == sha256[:_NAME_DIGITS]
 
 
 def read_file(path: Path) -> bytes:
@@ -108,6 +112,7 @@ def read_file(path: Path) -> bytes:
 
 
 def replace(path: Path, data: bytes) -> None:
+    """Writes a file whole or not at all. One that has these bytes already is left alone."""
     with suppress(OSError):
         if path.lstat().st_size == len(data) and read_file(path) == data:
             return

@@ -1,14 +1,26 @@
 """The walk index: the graph as memory-mapped arrays, opened with the standard library alone.
 
-It is derived from the shards. The first layer holds all rows as they once were. A second holds the files that
-have changed since, whose rows in the first no longer count. A layer's sections are sorted string tables, and
-columns of 32-bit positions in them.
+Say `pay` calls `rate` and `total`, and `total` calls `rate`. Strings are kept once, in sorted
+tables, and every other section is a column of 32-bit numbers, most of them positions in a table:
+
+    ids        pay  rate  total    at the positions 0, 1 and 2
+    node_line  10   3     7        like each node_ column, one number for each id
+    edge_dst   1    1     2        the edges are sorted by this, so a node's users are found
+    edge_src   0    2     0        by bisection: those of `rate` are the rows 0 and 1
+    by_src     0    2     1        the same rows in the order of edge_src, for the other way
+
+Labels are sorted by `label_kind`, a string that begins with their name. `by_name` has the ids in
+the order of their last segments.
+
+The index is derived from the shards, and has up to two layers. The first holds all rows as they
+once were. The second holds the files that have changed since, whose rows in the first are dead.
 """
 
 from __future__ import annotations
 
 import json
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
@@ -19,7 +31,9 @@ from graphy.store.generation import Layer as LayerEntry
 from graphy.store.home import Home
 from graphy_producers.ids import bare, split_id, unsegment
 
-NO_FILE = 0xFFFFFFFF
+NO_FILE = 0xFFFFFFFF  # the file of an id that is only the end of an edge in this layer
+STRING_TABLES = ("ids", "files", "edge_kinds", "label_kinds")
+_MOST_SAMPLED = 20_000  # edges
 
 
 class Node(NamedTuple):
@@ -44,9 +58,11 @@ class Node(NamedTuple):
 
     @property
     def last_name(self) -> str:
-        """As it is spelled in an id. A file's name may have anything in it, and a module has no overloads."""
+        """As it is spelled in an id, without what tells overloads or same-named modules apart."""
         last = self.dotted.rpartition(".")[2]
-        return last.partition("%23")[0] if self.kind == "module" else bare(last)
+        if self.kind == "module":  # a file's name may have brackets in it, which mark no overload
+            return last.partition("%23")[0]
+        return bare(last)
 
     @property
     def name(self) -> str:
@@ -92,32 +108,44 @@ class Label(NamedTuple):
     line: int
 
 
+class _File(NamedTuple):
+    origin: str
+    path: str
+
+
 @lru_cache(maxsize=50_000)
-def _edge_kind(text: str) -> EdgeKind:
-    edge_type, rule, certainty, implicit, attrs = text.split(FIELD)
-    get = json.loads(attrs).get
-    details = get("receiver", ""), get("exact", False), get("reexport", False), get("binds", "")
-    return EdgeKind(edge_type, rule, certainty == "sure", implicit == "true", *details)
+def _parse_edge_kind(text: str) -> EdgeKind:
+    edge_type, rule, certainty, implicit, attrs_json = text.split(FIELD)
+    attrs = json.loads(attrs_json)
+    return EdgeKind(
+        edge_type=edge_type,
+        rule=rule,
+        is_sure=certainty == "sure",
+        implicit=implicit == "true",
+        receiver=attrs.get("receiver", ""),
+        is_exact=attrs.get("exact", False),
+        is_reexport=attrs.get("reexport", False),
+        binds=attrs.get("binds", ""),
+    )
 
 
 class _Layer:
     def __init__(self, home: Home, entry: LayerEntry) -> None:
         sections = sections_of(mapped(home.path / entry["blob"]))
-        tables = ("ids", "files", "edge_kinds", "label_kinds")
         self.columns = {
-            name: data.cast("I") for name, data in sections.items() if name not in tables
+            name: data.cast("I") for name, data in sections.items() if name not in STRING_TABLES
         }
-        self.ids, self.files, self.edge_kinds, self.label_kinds = (
-            Strings(sections, name) for name in tables
-        )
-        self.dead = {NO_FILE} | {
-            at for key in entry["replaced"] if (at := self.files.find(key)) is not None
-        }
+        self.ids = Strings(sections, "ids")
+        self.files = Strings(sections, "files")
+        self.edge_kinds = Strings(sections, "edge_kinds")
+        self.label_kinds = Strings(sections, "label_kinds")
+        self.dead_files = {NO_FILE, *map(self.files.find, entry["replaced"])}
+        # What has been searched for or decoded once is remembered.
         self._positions: dict[str, int | None] = {}
-        self._names: dict[int, str] = {}
-        self._kinds: dict[int, EdgeKind] = {}
-        self._ranges: dict[str, tuple[int, int]] = {}
-        self._paths: dict[int, tuple[str, str]] = {}
+        self._ids: dict[int, str] = {}
+        self._files: dict[int, _File] = {}
+        self._edge_kinds: dict[int, EdgeKind] = {}
+        self._kinds_of_type: dict[str, range] = {}
 
     def position(self, id: str) -> int | None:
         if id not in self._positions:
@@ -125,92 +153,108 @@ class _Layer:
         return self._positions[id]
 
     def id(self, position: int) -> str:
-        id = self._names.get(position)
+        id = self._ids.get(position)
         if id is None:
-            id = self._names[position] = self.ids[position]
+            id = self._ids[position] = self.ids[position]
             self._positions[id] = position
         return id
 
-    def file(self, position: int) -> tuple[str, str]:
-        """Its origin and its path."""
-        if position not in self._paths:
-            origin, _, path = self.files[position].split(FIELD)
-            self._paths[position] = origin, path
-        return self._paths[position]
+    def file(self, position: int) -> _File:
+        if position not in self._files:
+            origin, _corpus, path = self.files[position].split(FIELD)
+            self._files[position] = _File(origin, path)
+        return self._files[position]
 
     def node(self, position: int) -> Node | None:
         columns = self.columns
-        if (file := columns["node_file"][position]) in self.dead:
+        file = columns["node_file"][position]
+        if file in self.dead_files:
             return None
-        line, end, is_test = (
-            columns[name][position] for name in ("node_line", "node_end", "node_test")
-        )
-        return Node(self.id(position), *self.file(file), line, end, bool(is_test))
+        origin, path = self.file(file)
+        line = columns["node_line"][position]
+        end_line = columns["node_end"][position]
+        is_test = bool(columns["node_test"][position])
+        return Node(self.id(position), origin, path, line, end_line, is_test)
 
-    def rows(self, id: str, inward: bool) -> Sequence[int]:
-        position, columns = self.position(id), self.columns
+    def edge_rows(self, id: str, inward: bool) -> Sequence[int]:
+        """The dead ones too."""
+        position = self.position(id)
         if position is None:
             return ()
         if inward:
-            return range(
-                bisect_left(columns["edge_dst"], position),
-                bisect_right(columns["edge_dst"], position),
-            )
-        order, key = columns["by_src"], columns["edge_src"].__getitem__
-        return order[bisect_left(order, position, key=key) : bisect_right(order, position, key=key)]
+            return _rows_equal_to(position, self.columns["edge_dst"])
+        rows, src_of = self.columns["by_src"], self.columns["edge_src"].__getitem__
+        start = bisect_left(rows, position, key=src_of)
+        return rows[start : bisect_right(rows, position, start, key=src_of)]
 
     def edges(self, id: str, inward: bool, edge_type: str | None) -> list[Edge]:
-        rows, columns = self.rows(id, inward), self.columns
+        rows = self.edge_rows(id, inward)
         if not rows:
             return []
+        columns = self.columns
         others = columns["edge_src" if inward else "edge_dst"]
-        files, lines, kinds, known = (
-            columns["edge_file"],
-            columns["edge_line"],
-            columns["edge_kind"],
-            self._kinds,
-        )
-        if edge_type:  # kinds are sorted by their type first
-            low, high = self._kind_range(edge_type)
-            rows = [row for row in rows if low <= kinds[row] < high]
+        files, lines, kinds = columns["edge_file"], columns["edge_line"], columns["edge_kind"]
+        if edge_type:
+            wanted = self._kinds_of(edge_type)
+            rows = [row for row in rows if kinds[row] in wanted]
         edges = []
         for row in rows:
-            if (file := files[row]) not in self.dead:
-                kind = known.get(kinds[row]) or known.setdefault(
-                    kinds[row], _edge_kind(self.edge_kinds[kinds[row]])
-                )
-                _, path = self.file(file)
-                edges.append(Edge(self.id(others[row]), kind, path, lines[row]))
+            file = files[row]
+            if file not in self.dead_files:
+                kind = self._edge_kinds.get(kinds[row]) or self._decode_edge_kind(kinds[row])
+                edges.append(Edge(self.id(others[row]), kind, self.file(file).path, lines[row]))
         return edges
 
-    def _kind_range(self, edge_type: str) -> tuple[int, int]:
-        if edge_type not in self._ranges:
-            self._ranges[edge_type] = self.edge_kinds.between(edge_type)
-        return self._ranges[edge_type]
+    def _decode_edge_kind(self, position: int) -> EdgeKind:
+        kind = self._edge_kinds[position] = _parse_edge_kind(self.edge_kinds[position])
+        return kind
+
+    def _kinds_of(self, edge_type: str) -> range:
+        """A kind's string begins with its type, so those of one type lie together."""
+        if edge_type not in self._kinds_of_type:
+            self._kinds_of_type[edge_type] = self.edge_kinds.between(edge_type)
+        return self._kinds_of_type[edge_type]
 
     def named(self, segment: str) -> Iterator[int]:
+        """For `add`, the positions of `Cart.add` and of overloads such as `Cart.add(int)`."""
+
         def last_segment(position: int) -> str:
             return dotted_of(self.ids[position]).rpartition(".")[2]
 
-        order = self.columns["by_name"]
-        for position in order[bisect_left(order, segment, key=last_segment) :]:
+        past_overloads = f"{segment})"  # `)` is the character after `(`
+        positions = self.columns["by_name"]
+        for position in positions[bisect_left(positions, segment, key=last_segment) :]:
             found = last_segment(position)
-            if not found.startswith(segment) or found >= f"{segment})":
+            if not found.startswith(segment) or found >= past_overloads:
                 return
             if found == segment or bare(found) == segment:
                 yield position
 
+    def in_file(self, tail: str) -> Iterator[Node]:
+        files = {
+            file
+            for file in self.files.containing(tail)
+            if f"/{self.file(file).path}".endswith(f"/{tail}")
+        }
+        if not files:
+            return
+        for position, file in enumerate(self.columns["node_file"]):
+            if file in files and (node := self.node(position)):
+                yield node
+
     def labels(self, kind: int) -> Iterator[Label]:
         columns = self.columns
         name, literal, reason, edge_type, text = self.label_kinds[kind].split(FIELD)
-        for row in range(
-            bisect_left(columns["label_kind"], kind), bisect_right(columns["label_kind"], kind)
-        ):
-            if (file := columns["label_file"][row]) not in self.dead:
-                src, (_, path) = self.id(columns["label_src"][row]), self.file(file)
-                yield Label(
-                    src, name, literal, reason, edge_type, text, path, columns["label_line"][row]
-                )
+        for row in _rows_equal_to(kind, columns["label_kind"]):
+            file = columns["label_file"][row]
+            if file not in self.dead_files:
+                src = self.id(columns["label_src"][row])
+                path, line = self.file(file).path, columns["label_line"][row]
+                yield Label(src, name, literal, reason, edge_type, text, path, line)
+
+
+def _rows_equal_to(value: int, sorted_column: Sequence[int]) -> range:
+    return range(bisect_left(sorted_column, value), bisect_right(sorted_column, value))
 
 
 class Index:
@@ -227,12 +271,12 @@ class Index:
         return [edge for layer in self._layers for edge in layer.edges(id, inward, edge_type)]
 
     def has_more_edges(self, id: str, inward: bool, than: int) -> bool:
-        """Cheap where the answer is yes, so that a caller can pass over a hub without loading its edges."""
+        """Lets a caller pass over a hub without loading its edges."""
         live = (
             row
             for layer in self._layers
-            for row in layer.rows(id, inward)
-            if layer.columns["edge_file"][row] not in layer.dead
+            for row in layer.edge_rows(id, inward)
+            if layer.columns["edge_file"][row] not in layer.dead_files
         )
         return next(islice(live, than, None), None) is not None
 
@@ -252,28 +296,20 @@ class Index:
 
     def in_file(self, tail: str) -> list[Node]:
         """The nodes of each file whose path is, or ends in, this one."""
-        nodes = []
-        for layer in self._layers:
-            paths = {at: layer.file(at) for at in layer.files.containing(tail)}
-            wanted = {at for at, (_, path) in paths.items() if f"/{path}".endswith(f"/{tail}")}
-            files = enumerate(layer.columns["node_file"]) if wanted else ()
-            nodes += [node for at, file in files if file in wanted and (node := layer.node(at))]
-        return nodes
+        return [node for layer in self._layers for node in layer.in_file(tail)]
 
     def labels_named(self, name: str) -> Iterator[Label]:
         for layer in self._layers:
-            for kind in range(*layer.label_kinds.between(name)):
+            for kind in layer.label_kinds.between(name):
                 yield from layer.labels(kind)
 
     def labels_under(self, literal: str) -> Iterator[Label]:
         """The labels whose literal is this one or one of its members."""
         for layer in self._layers:
             for kind in layer.label_kinds.containing(FIELD + literal):
-                yield from (
-                    each
-                    for each in layer.labels(kind)
-                    if f"{each.literal}.".startswith(f"{literal}.")
-                )
+                for label in layer.labels(kind):
+                    if f"{label.literal}.".startswith(f"{literal}."):
+                        yield label
 
     def labels_with_reason(self, reason: str) -> Iterator[Label]:
         for layer in self._layers:
@@ -282,10 +318,10 @@ class Index:
 
     def most_used(self, count: int) -> list[Node]:
         """Some of the nodes with the most edges into them, found by sampling."""
-        tally: dict[tuple[int, _Layer], int] = {}
+        tally: Counter[tuple[_Layer, int]] = Counter()
         for layer in self._layers:
             ends = layer.columns["edge_dst"]
-            for position in ends[:: 1 + len(ends) // 20_000]:
-                tally[position, layer] = tally.get((position, layer), 0) + 1
-        ranked = sorted(tally, key=tally.__getitem__, reverse=True)[:count]
-        return [node for position, layer in ranked if (node := self.node(layer.id(position)))]
+            stride = 1 + len(ends) // _MOST_SAMPLED
+            tally.update((layer, position) for position in ends[::stride])
+        ids = (layer.id(position) for (layer, position), _ in tally.most_common(count))
+        return [node for id in ids if (node := self.node(id))]

@@ -1,4 +1,4 @@
-"""Builds one layer of the walk index from rows. `index.py` describes the format and reads it."""
+"""Builds one layer of the walk index from rows. `index.py` shows the format and reads it."""
 
 from __future__ import annotations
 
@@ -11,43 +11,23 @@ from graphy.store.frames import FIELD, framed
 from graphy.store.index import NO_FILE
 from graphy_resolvers.binding.reasons import SETTLED
 
+_FILE = ("origin", "corpus", "file")
+_EDGE_KIND = ("edge_type", "rule", "certainty", "implicit", "attrs")
+_LABEL_KIND = ("name", "literal", "reason", "edge_type")  # and the text, unless it is settled
 COLUMNS = {
-    "nodes": ["id", "corpus", "origin", "file", "is_test", "line", "end_line"],
-    "adj": [
-        "src",
-        "dst",
-        "corpus",
-        "origin",
-        "file",
-        "line",
-        "edge_type",
-        "rule",
-        "certainty",
-        "implicit",
-        "attrs",
-    ],
-    "labels": [
-        "src",
-        "corpus",
-        "origin",
-        "file",
-        "line",
-        "name",
-        "literal",
-        "reason",
-        "edge_type",
-        "text",
-    ],
+    "nodes": ["id", *_FILE, "line", "end_line", "is_test"],
+    "adj": ["src", "dst", *_FILE, "line", *_EDGE_KIND],
+    "labels": ["src", *_FILE, "line", *_LABEL_KIND, "text"],
 }
 
 
 def file_keys(rows: pa.Table) -> pa.Array:
-    """Two packages of the ring may each have a file at one path, so a file is known by these three."""
-    return _joined(rows["origin"], rows["corpus"], rows["file"])
+    """A path is not enough: two packages of the ring may each have a file at the same one."""
+    return _joined(*(rows[name] for name in _FILE))
 
 
 class Rows:
-    """Takes the parts one by one and keeps only integers and distinct strings, so that memory stays small."""
+    """Takes the parts one by one. To save memory, it keeps only integers and distinct strings."""
 
     def __init__(self) -> None:
         self._columns: dict[str, list[pa.Array]] = {}
@@ -62,14 +42,10 @@ class Rows:
             "edge_src": adj["src"],
             "edge_dst": adj["dst"],
             "edge_file": file_keys(adj),
-            "edge_kind": _joined(
-                adj["edge_type"], adj["rule"], adj["certainty"], adj["implicit"], adj["attrs"]
-            ),
+            "edge_kind": _joined(*(adj[name] for name in _EDGE_KIND)),
             "label_src": labels["src"],
             "label_file": file_keys(labels),
-            "label_kind": _joined(
-                labels["name"], labels["literal"], labels["reason"], labels["edge_type"], text
-            ),
+            "label_kind": _joined(*(labels[name] for name in _LABEL_KIND), text),
         }
         numbers = {
             "node_line": nodes["line"],
@@ -93,7 +69,8 @@ class Rows:
         everything = pa.concat_arrays([*dictionaries, pa.array([], pa.string())])
         distinct = pc.unique(everything)
         distinct = distinct.take(pc.sort_indices(distinct))
-        positions, start = pc.index_in(everything, distinct).cast(pa.uint32()), 0
+        positions = pc.index_in(everything, distinct).cast(pa.uint32())
+        start = 0
         coded = []
         for column in columns:
             chunks = [pa.array([], pa.uint32())]
@@ -111,15 +88,15 @@ def build(rows: Rows) -> bytes:
     files, (node_file, edge_file, label_file) = rows.strings("node_file", "edge_file", "label_file")
     edge_kinds, (edge_kind,) = rows.strings("edge_kind")
     label_kinds, (label_kind,) = rows.strings("label_kind")
-    row_of_id = pc.index_in(pc.index_in(ids, ids).cast(pa.uint32()), node_id)
+    every_position = pc.index_in(ids, ids).cast(pa.uint32())  # 0, 1, 2, ...
+    row_of_id = pc.index_in(every_position, node_id)  # null for an id with no node here
     by_dst, by_kind = pc.sort_indices(edge_dst), pc.sort_indices(label_kind)
     edge_src = edge_src.take(by_dst)
     numbers = {
         "node_file": node_file.take(row_of_id).fill_null(NO_FILE),
-        **{
-            name: rows.numbers(name).take(row_of_id).fill_null(0)
-            for name in ("node_line", "node_end", "node_test")
-        },
+        "node_line": rows.numbers("node_line").take(row_of_id).fill_null(0),
+        "node_end": rows.numbers("node_end").take(row_of_id).fill_null(0),
+        "node_test": rows.numbers("node_test").take(row_of_id).fill_null(0),
         "by_name": pc.sort_indices(pc.replace_substring_regex(ids, r"^.*[./]", "")),
         "edge_src": edge_src,
         "edge_dst": edge_dst.take(by_dst),
@@ -132,31 +109,34 @@ def build(rows: Rows) -> bytes:
         "label_file": label_file.take(by_kind),
         "label_line": rows.numbers("label_line").take(by_kind),
     }
-    sections = {
-        name: _bytes(column.cast(pa.uint32()), 4 * len(column)) for name, column in numbers.items()
-    }
-    for name, strings in {
-        "ids": ids,
-        "files": files,
-        "edge_kinds": edge_kinds,
-        "label_kinds": label_kinds,
-    }.items():
-        _, offsets, data = strings.buffers()
-        sections[f"{name}_offsets"] = (
-            offsets.to_pybytes()[: 4 * (len(strings) + 1)] if len(strings) else bytes(4)
-        )
-        sections[name] = (
-            data.to_pybytes()[: pc.sum(pc.binary_length(strings)).as_py()] if len(strings) else b""
-        )
+    sections = {name: _number_section(column) for name, column in numbers.items()}
+    sections |= _string_sections("ids", ids)
+    sections |= _string_sections("files", files)
+    sections |= _string_sections("edge_kinds", edge_kinds)
+    sections |= _string_sections("label_kinds", label_kinds)
     return framed(sections)
 
 
 def _joined(*columns: pa.ChunkedArray) -> pa.ChunkedArray:
-    return pc.binary_join_element_wise(
-        *[column.cast(pa.string()) for column in columns], FIELD, null_handling="replace"
-    )
+    texts = [column.cast(pa.string()) for column in columns]
+    return pc.binary_join_element_wise(*texts, FIELD, null_handling="replace")
 
 
-def _bytes(column: pa.Array, size: int) -> bytes:
-    _, data = column.buffers()
-    return bytes(data.to_pybytes()[4 * column.offset :][:size]) if size else b""
+def _number_section(column: pa.Array) -> bytes:
+    if not len(column):
+        return b""
+    column = column.cast(pa.uint32())
+    _validity, data = column.buffers()
+    return bytes(data.slice(4 * column.offset, 4 * len(column)).to_pybytes())
+
+
+def _string_sections(name: str, strings: pa.Array) -> dict[str, bytes]:
+    """Arrow lays strings out just as `frames.Strings` does, though its buffers may be longer."""
+    if not len(strings):
+        return {f"{name}_offsets": bytes(4), name: b""}
+    _validity, offsets, data = strings.buffers()
+    size = pc.sum(pc.binary_length(strings)).as_py()
+    return {
+        f"{name}_offsets": offsets.to_pybytes()[: 4 * (len(strings) + 1)],
+        name: data.to_pybytes()[:size],
+    }

@@ -18,7 +18,7 @@ _FOLDER, _SUFFIX = "traversals", ".walk"
 
 
 class Hop(NamedTuple):
-    """How a node was reached. Of several ways of one length the least is taken, so a sure one wins."""
+    """How a node was reached. The least of equally long ways is taken, so a sure one wins."""
 
     is_uncertain: bool
     via: str
@@ -40,20 +40,25 @@ class Question(NamedTuple):
     generation: str
 
 
+class Walk(NamedTuple):
+    question: Question
+    reached: Reached
+
+
 def _name_of(question: Question) -> str:
     return f"{hashlib.sha256(ascii(tuple(question)).encode()).hexdigest()[:24]}{_SUFFIX}"
 
 
-def _read(home: Home, name: str) -> tuple[Question, Reached] | None:
+def _read(home: Home, name: str) -> Walk | None:
     if not (data := home.recall(f"{_FOLDER}/{name}")):
         return None
     question, hops = marshal.loads(zlib.decompress(data))
-    return Question._make(question), {id: Hop._make(hop) for id, hop in hops.items()}
+    return Walk(Question._make(question), {id: Hop._make(hop) for id, hop in hops.items()})
 
 
 def recall(home: Home, question: Question) -> Reached | None:
-    found = _read(home, _name_of(question))
-    return found[1] if found and found[0] == question else None
+    walk = _read(home, _name_of(question))
+    return walk.reached if walk and walk.question == question else None
 
 
 def keep(home: Home, question: Question, reached: Reached) -> None:
@@ -64,14 +69,16 @@ def keep(home: Home, question: Question, reached: Reached) -> None:
         folder = home.aside(_FOLDER)
         if len(data) > MAX_BYTES:
             return
-        size = len(data)
-        for count, entry in enumerate(newest_first(folder, _SUFFIX), 2):
-            if (size := size + entry.stat().st_size) > MAX_BYTES or count > MAX_WALKS:
+        size, count = len(data), 1
+        for entry in newest_first(folder, _SUFFIX):
+            size += entry.stat().st_size
+            count += 1
+            if size > MAX_BYTES or count > MAX_WALKS:
                 os.unlink(entry.path)
         home.note(f"{_FOLDER}/{_name_of(question)}", data)
 
 
-def every(home: Home) -> Iterator[tuple[Question, Reached]]:
+def every(home: Home) -> Iterator[Walk]:
     """Newest first."""
     entries = newest_first(home.path / _FOLDER, _SUFFIX)
     return filter(None, (_read(home, entry.name) for entry in entries))

@@ -1,9 +1,9 @@
-"""What `observe` recorded of test runs. It is one Parquet file that belongs to no generation, so it outlives eats."""
+"""What `observe` recorded of test runs: one Parquet file, which outlives the generations."""
 
 from __future__ import annotations
 
 import json
-from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,12 +11,22 @@ from graphy.errors import GraphyError
 from graphy.store.home import Home, read_file, replace
 
 FORMAT = 1
-COLUMNS = ("test", "src", "dst", "digest", "executed")
-LINKS = "SELECT src, dst, 'executes' AS link_type, json_object('test', test) AS attrs FROM {} WHERE executed"
+LINKS = """
+    SELECT src, dst, 'executes' AS link_type, json_object('test', test) AS attrs
+    FROM {} WHERE executed
+"""
+
+
+class _Row(NamedTuple):
+    test: str
+    src: str
+    dst: str
+    digest: str
+    executed: bool
 
 
 class Run(NamedTuple):
-    """One test's."""
+    """What one test did."""
 
     src: str  # the id of its function
     executed: set[str]
@@ -38,57 +48,50 @@ def load(home: Home) -> Observations | None:
     import pyarrow.parquet as pq
 
     try:
-        table = pq.ParquetFile(
-            pa.BufferReader(read_file(path_of(home))), page_checksum_verification=True
-        ).read()
+        data = pa.BufferReader(read_file(path_of(home)))
+        table = pq.ParquetFile(data, page_checksum_verification=True).read()
         about = json.loads(table.schema.metadata[b"graphy"])
-        rows = (
-            zip(*(table[name].to_pylist() for name in COLUMNS), strict=True)
-            if about["format"] == FORMAT
-            else None
-        )
+        if about["format"] == FORMAT:
+            columns = [table[name].to_pylist() for name in _Row._fields]
+            runs = _runs_of(map(_Row, *columns))
+            return Observations(runs, set(about["measured"]), set(about["outside"]))
     except FileNotFoundError:
         return None
     except (OSError, ValueError, LookupError, TypeError, pa.ArrowException):
-        rows = None
-    if rows is None:
-        remedy = "run `graphy observe --forget`, and observe again"
-        raise GraphyError(
-            "damaged", f"the observed runs are damaged, or from a later graphy; {remedy}"
-        )
+        pass
+    fault = "the observed runs are damaged, or from a later graphy"
+    raise GraphyError("damaged", f"{fault}; run `graphy observe --forget`, and observe again")
+
+
+def _runs_of(rows: Iterable[_Row]) -> dict[str, Run]:
     runs: dict[str, Run] = {}
-    for test, src, dst, digest, executed in rows:
-        run = runs.get(test) or runs.setdefault(test, Run(src, set(), {}))
-        run.digests[dst] = digest
-        if executed:
-            run.executed.add(dst)
-    return Observations(runs, set(about["measured"]), set(about["outside"]))
+    for row in rows:
+        if row.test not in runs:
+            runs[row.test] = Run(row.src, executed=set(), digests={})
+        run = runs[row.test]
+        run.digests[row.dst] = row.digest
+        if row.executed:
+            run.executed.add(row.dst)
+    return runs
 
 
 def save(home: Home, observations: Observations) -> None:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    columns = defaultdict(list)
-    for test, run in sorted(observations.runs.items()):
-        for dst, digest in sorted(run.digests.items()):
-            for name, value in zip(
-                COLUMNS, (test, run.src, dst, digest, dst in run.executed), strict=True
-            ):
-                columns[name].append(value)
+    rows = [
+        _Row(test, run.src, dst, digest, executed=dst in run.executed)
+        for test, run in sorted(observations.runs.items())
+        for dst, digest in sorted(run.digests.items())
+    ]
     about = {
         "format": FORMAT,
         "measured": sorted(observations.measured),
         "outside": sorted(observations.outside),
     }
-    schema = pa.schema(
-        [(name, pa.bool_() if name == "executed" else pa.string()) for name in COLUMNS]
-    )
-    table = pa.table(
-        [columns[name] for name in COLUMNS],
-        schema=schema.with_metadata({"graphy": json.dumps(about)}),
-    )
-    pq.write_table(
-        table, sink := pa.BufferOutputStream(), compression="zstd", write_page_checksum=True
-    )
+    types = {name: pa.bool_() if name == "executed" else pa.string() for name in _Row._fields}
+    schema = pa.schema(types, metadata={"graphy": json.dumps(about)})
+    table = pa.table({name: [getattr(row, name) for row in rows] for name in types}, schema=schema)
+    sink = pa.BufferOutputStream()
+    pq.write_table(table, sink, compression="zstd", write_page_checksum=True)
     replace(path_of(home), sink.getvalue().to_pybytes())

@@ -1,31 +1,22 @@
-"""How a `.graphy/` came to be in a repo, for where no seal tells."""
+"""How a `.graphy/` came to be in a repo, where no seal can tell."""
 
 from __future__ import annotations
 
 import marshal
-import os
 import struct
 from contextlib import suppress
 from pathlib import Path
 
 from graphy import worktrees
+from graphy.git_index import GitIndex
 from graphy.store import stamps
 from graphy.store.home import FOLDER, Home, read_file
-
-# Later versions shorten the paths, so that they cannot be searched.
-_PLAIN_INDEX_HEADERS = (b"DIRC\0\0\0\2", b"DIRC\0\0\0\3")
 
 
 def is_tracked(root: Path) -> bool:
     """Whether git tracks `.graphy`, or anything in it. Yes, too, where that cannot be ruled out."""
-    top = worktrees.top_of(root)
-    if not top or not (index := _index_of(top).lower()):
-        return False
-    is_named = f"{FOLDER}/".encode() in index or f"{FOLDER}\0".encode() in index
-    is_split = any(
-        name.startswith("sharedindex.") for name in os.listdir(worktrees.git_folder(top))
-    )
-    if not is_named and not is_split and index[:8].upper() in _PLAIN_INDEX_HEADERS:
+    index = _index_above(root)
+    if not index or not index.data or not index.may_hold(f"{FOLDER}/", f"{FOLDER}\0"):
         return False
 
     from graphy import git
@@ -37,19 +28,22 @@ def is_tracked(root: Path) -> bool:
 
 
 def is_checked_out_here(root: Path) -> bool:
-    """Whether git wrote these files on this machine, so that whatever it does not track is the user's.
+    """Whether git wrote these files on this machine. Whatever it does not track is the user's.
 
     Git's index holds the change time that each file had when it was checked out. A file from an
     archive or a copy has another. `git status` would bring the index up to date, so the file must
     also be as a checkout leaves it: last changed when it was last written.
     """
-    top = worktrees.top_of(root)
-    index = _index_of(top) if top else b""
+    index = _index_above(root)
+    if not index:
+        return False
     for entry in stamps.listing(str(root)):
         with suppress(OSError, struct.error):
             status = entry.stat(follow_symlinks=False)
+            is_as_written = entry.is_file() and status.st_ctime_ns == status.st_mtime_ns
+            # An entry begins with the times of change and of writing, in seconds and nanoseconds.
             moment = struct.pack(">II", *divmod(status.st_mtime_ns, 10**9))
-            if entry.is_file() and status.st_ctime_ns == status.st_mtime_ns and moment * 2 in index:
+            if is_as_written and moment + moment in index.data:
                 return True
     return False
 
@@ -57,8 +51,8 @@ def is_checked_out_here(root: Path) -> bool:
 def was_built_here(home: Home) -> bool:
     """Whether a release that made no seals built the estate in this very folder.
 
-    Its stamps then hold that of some file here, which rests on an inode and a change time. They are
-    searched as bytes, since they may be a stranger's.
+    If so, the saved stamps include that of some file here. A stamp rests on an inode and a change
+    time, which no copy keeps. They are searched as bytes, since they may be a stranger's.
     """
     with suppress(OSError):
         saved = read_file(home.path / stamps.FILE)
@@ -69,8 +63,6 @@ def was_built_here(home: Home) -> bool:
     return False
 
 
-def _index_of(top: Path) -> bytes:
-    try:
-        return read_file(worktrees.git_folder(top) / "index")
-    except OSError:
-        return b""
+def _index_above(root: Path) -> GitIndex | None:
+    top = worktrees.top_of(root)
+    return GitIndex(worktrees.git_folder(top)) if top else None

@@ -15,6 +15,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from graphy.user_folders import data_folder
+
 MARKER = "marker"
 SIZE = 16
 
@@ -39,7 +41,7 @@ def make(folder: Path, data: bytes) -> Seals:
 
 
 def verify(folder: Path, data: bytes, seals: object) -> bool | None:
-    """None for seals that were made on another machine, of which nothing can be told."""
+    """Whether a seal fits the data. None if all were made on another machine."""
     if not isinstance(seals, dict) or not seals:
         return False
     for key in _keys(folder):
@@ -62,16 +64,13 @@ def _keys(folder: Path) -> Iterator[bytes]:
 
 
 def _user_key_path() -> Path:
-    if home := os.environ.get("GRAPHY_HOME"):
-        return Path(home, "estate.key")
-    from platformdirs import user_data_path
-
-    return user_data_path("graphy", appauthor=False) / "estate.key"
+    return Path(data_folder(), "estate.key")
 
 
 def _create_user_key() -> None:
     with suppress(OSError):  # it is there already, or the place key must do alone
         path = _user_key_path()
         path.parent.mkdir(parents=True, exist_ok=True)
-        with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as stream:
+        descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
+        with open(descriptor, "wb") as stream:
             stream.write(os.urandom(32))

@@ -1,7 +1,8 @@
 """Tells a long-lived process on Linux that nothing has changed, without a stat of every file.
 
-The kernel queues an inotify event before the write that caused it returns, so an empty queue is proof. A watcher
-library reports from a thread, a moment later, and a query could slip through that moment.
+The kernel queues an inotify event before the write that caused it returns, so an empty queue is
+proof. A watcher library reports from a thread, a moment later, and a query could slip through
+that moment.
 """
 
 from __future__ import annotations
@@ -14,9 +15,9 @@ import sys
 from collections.abc import Iterable
 from contextlib import suppress
 
-_EVERY_CHANGE = (
-    0x2 | 0x4 | 0x8 | 0x40 | 0x80 | 0x100 | 0x200 | 0x400 | 0x800
-)  # modify, attrib, close, move, ...
+# inotify's events: modify, attrib, close_write, moved_from, moved_to, create, delete, delete_self
+# and move_self.
+_EVERY_CHANGE = 0x2 | 0x4 | 0x8 | 0x40 | 0x80 | 0x100 | 0x200 | 0x400 | 0x800
 _LOCAL = frozenset(
     {"ext2", "ext3", "ext4", "xfs", "btrfs", "zfs", "f2fs", "bcachefs", "tmpfs", "overlay"}
 )
@@ -63,15 +64,13 @@ class Sentinel:
         self.is_trusted = self._descriptor >= 0
 
     def _has_moved(self) -> bool:
-        """A watch follows its folder, and hears nothing when one further up is renamed or relinked."""
+        """A watch moves with its folder, and is silent if one above is renamed or relinked."""
         return any(_identity(path) != known for path, known in self._outermost.items())
 
     def _add(self, path: str) -> bool:
         """For a path that does not exist, watches the folder in which it would begin to."""
-        while (
-            self._libc.inotify_add_watch(self._descriptor, os.fsencode(path or "/"), _EVERY_CHANGE)
-            < 0
-        ):
+        add_watch = self._libc.inotify_add_watch
+        while add_watch(self._descriptor, os.fsencode(path or "/"), _EVERY_CHANGE) < 0:
             if ctypes.get_errno() not in (errno.ENOENT, errno.ENOTDIR) or not path:
                 return False
             path = path.rpartition("/")[0]
@@ -110,16 +109,24 @@ def _has_other_names(path: str) -> bool:
 def _are_local(paths: set[str]) -> bool:
     """A network or shared folder can change without this kernel knowing."""
     try:
-        with open("/proc/self/mounts", encoding="unicode_escape") as table:
-            mounts = {
-                f"{point.rstrip('/')}/": kind for *_, point, kind, _, _, _ in map(str.split, table)
-            }
+        kinds = _file_systems()
     except (OSError, ValueError):
         return False
-    points = sorted(mounts, key=len, reverse=True)
-    foreign = tuple(point for point in points if mounts[point] not in _LOCAL)
-    suspects = (f"{path}/" for path in paths if f"{path}/".startswith(foreign))
-    return all(
-        mounts[next(point for point in points if path.startswith(point))] in _LOCAL
-        for path in suspects
-    )
+    innermost_first = sorted(kinds, key=len, reverse=True)
+    foreign = tuple(point for point, kind in kinds.items() if kind not in _LOCAL)
+    for path in paths:
+        if f"{path}/".startswith(foreign):  # though a local one may be mounted inside that
+            point = next(point for point in innermost_first if f"{path}/".startswith(point))
+            if kinds[point] not in _LOCAL:
+                return False
+    return True
+
+
+def _file_systems() -> dict[str, str]:
+    """The kind of each, by its mount point with a final slash."""
+    kinds = {}
+    with open("/proc/self/mounts", encoding="unicode_escape") as table:
+        for line in table:
+            point, kind = line.split()[-5:-3]  # the options and two numbers follow
+            kinds[f"{point.rstrip('/')}/"] = kind
+    return kinds

@@ -1,4 +1,9 @@
-"""Whether anything that a generation was built from has changed. Stat is the hint, content the identity."""
+"""Whether anything that a generation was built from has changed.
+
+Each path has a stamp, which is a hash of its `stat`, and a digest of its content. While the stamp
+is the same, the file is not read. After a `touch`, the stamp differs and the digest does not: so
+nothing has changed, and the stamp is renewed. A folder's content is the names in it.
+"""
 
 from __future__ import annotations
 
@@ -10,11 +15,15 @@ from typing import NamedTuple
 
 from graphy.store.home import Home
 
-Seen = dict[str, tuple[int, str]]  # path -> stamp, digest. A folder's path ends in a slash.
+# Each path's stamp and digest, in a plain tuple, which `marshal` can store and load at once.
+# A folder's path ends in a slash.
+Seen = dict[str, tuple[int, str]]
 
 FILE = "stamps"
 MISSING = 0
 RACY = 1  # written so lately that another write could leave the same stamp
+_NEVER_MISSING_OR_RACY = 2  # a bit that is set in every real stamp
+_FINE_TICK, _COARSE_TICK = 50_000_000, 2_500_000_000  # of a file system's clock, in nanoseconds
 _NOISE = frozenset(
     {"__pycache__", ".graphy", ".DS_Store", ".pytest_cache", ".mypy_cache", ".ruff_cache"}
 )
@@ -27,7 +36,8 @@ class Comparison(NamedTuple):
 
 
 def stamp_of(status: os.stat_result) -> int:
-    return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)) | 2
+    identity = (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
+    return hash(identity) | _NEVER_MISSING_OR_RACY
 
 
 def stamp(path: str) -> tuple[int, os.stat_result | None]:
@@ -36,7 +46,8 @@ def stamp(path: str) -> tuple[int, os.stat_result | None]:
         status = os.stat(path)
     except (OSError, ValueError):
         return MISSING, None
-    tick = 50_000_000 if status.st_mtime_ns % 10**9 or status.st_ctime_ns % 10**9 else 2_500_000_000
+    has_fractions = status.st_mtime_ns % 10**9 or status.st_ctime_ns % 10**9
+    tick = _FINE_TICK if has_fractions else _COARSE_TICK
     now = time.time_ns()
     is_racy = abs(now - status.st_mtime_ns) < tick or abs(now - status.st_ctime_ns) < tick
     return RACY if is_racy else stamp_of(status), status
@@ -55,22 +66,21 @@ def file_digest(path: str) -> str:
 def listing(path: str) -> list[os.DirEntry[str]]:
     try:
         with os.scandir(path) as entries:
-            return sorted(
-                (entry for entry in entries if entry.name not in _NOISE),
-                key=lambda entry: entry.name,
-            )
+            telling = (entry for entry in entries if entry.name not in _NOISE)
+            return sorted(telling, key=lambda entry: entry.name)
     except (OSError, ValueError):
         return []
 
 
 def listing_digest(entries: list[os.DirEntry[str]]) -> str:
-    names = [
-        f"{entry.name}>{_link_target(entry)}"
-        if entry.is_symlink()
-        else f"{entry.name}{'/' * entry.is_dir()}"
-        for entry in entries
-    ]
-    return hashlib.sha256(os.fsencode("\0".join(names))).hexdigest()[:16]
+    names = "\0".join(map(_described, entries))
+    return hashlib.sha256(os.fsencode(names)).hexdigest()[:16]
+
+
+def _described(entry: os.DirEntry[str]) -> str:
+    if entry.is_symlink():
+        return f"{entry.name}>{_link_target(entry)}"
+    return f"{entry.name}/" if entry.is_dir() else entry.name
 
 
 def _link_target(entry: os.DirEntry[str]) -> str:
@@ -93,10 +103,13 @@ def save(home: Home, generation: str, seen: Seen) -> None:
 
 def compare(home: Home, seen: Seen) -> tuple[list[str], Seen]:
     """The paths whose content differs, and new stamps for those that were only touched."""
-    changed, touched = [], {}
-    prefix, is_absolute = f"{home.root}/", os.path.isabs
+    changed = []
+    touched = {}
+    prefix = f"{home.root}/"
     for path, (known, digest) in seen.items():
-        full = path if path[0] == "/" or (path[1:2] == ":" and is_absolute(path)) else prefix + path
+        # `isabs` is slow for a loop that runs before every answer, so it only confirms a drive.
+        is_absolute = path[0] == "/" or (path[1:2] == ":" and os.path.isabs(path))
+        full = path if is_absolute else prefix + path
         try:
             if stamp_of(os.stat(full)) == known:
                 continue
@@ -104,7 +117,8 @@ def compare(home: Home, seen: Seen) -> tuple[list[str], Seen]:
             if known == MISSING:
                 continue
         fresh, _ = stamp(full)
-        if digest == (listing_digest(listing(full)) if path[-1] == "/" else file_digest(full)):
+        now = listing_digest(listing(full)) if path.endswith("/") else file_digest(full)
+        if now == digest:
             touched[path] = (fresh, digest)
         else:
             changed.append(path)

@@ -18,7 +18,8 @@ VIEWS = {
     ),
     "adj": ViewInfo(
         "edges, one for each site: src depends on dst",
-        "repo corpus src dst edge_type file line col rule certainty implicit attrs src_repr dst_repr origin",
+        "repo corpus src dst edge_type file line col rule certainty implicit attrs "
+        "src_repr dst_repr origin",
     ),
     "labels": ViewInfo(
         "uses that are not bound to a node, and why",
@@ -76,9 +77,11 @@ MACROS = {
 EXAMPLES = {
     "the most called functions": "SELECT dst, count(DISTINCT src) AS callers FROM adj "
     "WHERE edge_type = 'calls' AND origin = 'own' GROUP BY 1 ORDER BY 2 DESC",
-    "which package uses which": "SELECT a.corpus, n.corpus AS uses, count(*) FROM adj a JOIN nodes n ON a.dst = n.id "
+    "which package uses which": "SELECT a.corpus, n.corpus AS uses, count(*) "
+    "FROM adj a JOIN nodes n ON a.dst = n.id "
     "WHERE a.corpus <> n.corpus GROUP BY 1, 2 ORDER BY 3 DESC",
-    "what is not bound, and why": "SELECT reason, count(*) FROM labels WHERE origin = 'own' GROUP BY 1 ORDER BY 2 DESC",
+    "what is not bound, and why": "SELECT reason, count(*) FROM labels "
+    "WHERE origin = 'own' GROUP BY 1 ORDER BY 2 DESC",
 }
 COUNTS = "SELECT " + ", ".join(
     f"(SELECT count(*) FROM {name}) AS {name}" for name in VIEWS if name != "links"

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from graphy.errors import GraphyError
-from graphy.features.memory.ownership import data_folder
+from graphy.user_folders import data_folder
 
 FORMAT = 1
 BRIEF, NOTE, PATTERN = KINDS = ("brief", "note", "pattern")

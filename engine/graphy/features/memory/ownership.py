@@ -16,18 +16,11 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 
-# In git's index: the archive's folders, `.claude` as a submodule, and the mark of an index in two
-# files.
-_IN_INDEX = (b".claude/recovery", b".claude-recovery", b".claude\0", b"link\0")
-_PLAIN_INDEX = (b"DIRC\0\0\0\2", b"DIRC\0\0\0\3")  # a later version abbreviates its paths
+from graphy.git_index import GitIndex
+from graphy.user_folders import data_folder
 
-
-def data_folder() -> str:
-    if home := os.environ.get("GRAPHY_HOME"):
-        return home
-    from platformdirs import user_data_dir
-
-    return user_data_dir("graphy", appauthor=False)
+_ARCHIVE_FOLDERS = (".claude/recovery", ".claude-recovery")
+_AGENTS_FOLDER_AS_SUBMODULE = ".claude\0"
 
 
 def register(data: bytes) -> None:
@@ -105,8 +98,7 @@ class Checkout:
             return True
 
     def _listed(self, relative: str) -> frozenset[str]:
-        is_archive = relative.startswith((".claude/recovery", ".claude-recovery"))
-        if is_archive and not self._may_track_archive():
+        if relative.startswith(_ARCHIVE_FOLDERS) and not self._may_track_archive():
             return frozenset()
         from graphy import git
 
@@ -125,14 +117,8 @@ class Checkout:
         return frozenset(os.fsdecode(listed).lower().split("\0")[:-1])
 
     def _may_track_archive(self) -> bool:
-        """A look at the index, which takes less time than starting git."""
-        if not os.path.isfile(path := os.path.join(self._marker or "", "index")):
-            return True
-        with suppress(OSError), open(path, "rb") as stream:
-            if stream.read(8) in _PLAIN_INDEX:
-                index = stream.read().lower()
-                return any(each in index for each in _IN_INDEX)
-        return True
+        index = GitIndex(self._marker or "")
+        return index.may_hold(*_ARCHIVE_FOLDERS, _AGENTS_FOLDER_AS_SUBMODULE)
 
 
 def _git_markers(folder: str) -> Iterator[str]:
