@@ -1,6 +1,10 @@
-"""The two files that a repo commits for its rules: a snapshot of its module graph, and a baseline of old violations.
+"""The two files that a repo commits for its rules.
 
-Each is sorted lines under a header that holds its format, so a change is a small diff and merges well.
+The snapshot holds its module graph, and the baseline its old violations. Each is sorted lines
+under a header with its format, so a change is a small diff and merges well:
+
+    # graphy snapshot 1, written by `graphy check --update`
+    shop.cart -> shop.tax
 """
 
 from __future__ import annotations
@@ -25,34 +29,30 @@ _WRITTEN_BY = {SNAPSHOT: "graphy check --update", BASELINE: "graphy check --upda
 
 
 def read(path: Path, kind: str) -> set[str] | None:
+    """None if there is no such file."""
     try:
-        lines = [line.strip() for line in decode(path.read_bytes()).split("\n")]
+        lines = [line for line in _lines_of(path) if line]
     except FileNotFoundError:
         return None
     except OSError as error:
-        raise GraphyError(
-            "bad-setting", f"the {kind} {path.name} cannot be read: {error.strerror}"
-        ) from None
-    header = re.match(
-        rf"# graphy {kind} (\d+)", next(filter(None, lines), f"# graphy {kind} {FORMAT}")
-    )
+        message = f"the {kind} {path.name} cannot be read: {error.strerror}"
+        raise GraphyError("bad-setting", message) from None
+    if not lines:
+        return set()
+    header = re.match(rf"# graphy {kind} (\d+)", lines[0])
     if not header:
-        raise GraphyError(
-            "bad-setting", f"{path.name} is not a graphy {kind}; move it away, or name another path"
-        )
+        message = f"{path.name} is not a graphy {kind}; move it away, or name another path"
+        raise GraphyError("bad-setting", message)
     if int(header[1]) > FORMAT:
-        raise GraphyError(
-            "bad-setting", f"the {kind} {path.name} is from a later graphy; upgrade this one"
-        )
-    return {line for line in lines if line and not line.startswith("#")}
+        message = f"the {kind} {path.name} is from a later graphy; upgrade this one"
+        raise GraphyError("bad-setting", message)
+    return {line for line in lines if not line.startswith("#")}
 
 
 def write(path: Path, kind: str, lines: Iterable[str]) -> None:
     read(path, kind)  # which refuses a file that is something else
-    text = "".join(
-        f"{line}\n"
-        for line in (f"# graphy {kind} {FORMAT}, written by `{_WRITTEN_BY[kind]}`", *sorted(lines))
-    )
+    header = f"# graphy {kind} {FORMAT}, written by `{_WRITTEN_BY[kind]}`"
+    text = "".join(f"{line}\n" for line in (header, *sorted(lines)))
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         replace(path, text.encode("utf-8", "backslashreplace"))
@@ -65,33 +65,42 @@ def baseline_line(rule: Rule, violation: Violation) -> str:
 
 
 def module_lines(own: Own) -> dict[str, Site]:
-    """A dependency is known by its top name alone, so the lines are the same whether or not it is installed."""
+    """A dependency goes by its top name, so the lines are the same even if it is not installed."""
     lines = {
         f"{_name(own.nodes[src])} -> {_name(own.nodes[dst])}": site
         for (src, dst), site in module_graph.imports(own, with_types=True).items()
     }
     for each in foreign_imports(own):
-        lines.setdefault(
-            f"{_name(own.modules[each.file])} -> {each.package}", Site(each.file, each.line)
-        )
+        line = f"{_name(own.modules[each.file])} -> {each.package}"
+        lines.setdefault(line, Site(each.file, each.line))
     return lines
 
 
 def against_snapshot(own: Own, rule: Rule) -> Iterator[Violation]:
     path = own.generation.home.root / rule.value
-    if (recorded := read(path, SNAPSHOT)) is None:
-        yield Violation("", "", rule.value, None, "the snapshot is missing", [])
+    recorded = read(path, SNAPSHOT)
+    if recorded is None:
+        message = "the snapshot is missing"
+        yield Violation(key="", group="", file=rule.value, line=None, message=message, chain=[])
         return
     now = module_lines(own)
     for line in sorted(now.keys() - recorded):
-        yield Violation(line, line, now[line].file, now[line].line, "added", line.split(" -> "))
-    numbers = {
-        line.strip(): number for number, line in enumerate(decode(path.read_bytes()).split("\n"), 1)
-    }
+        yield _difference(line, "added", now[line])
+    numbers = {line: number for number, line in enumerate(_lines_of(path), 1)}
     for line in sorted(recorded - now.keys()):
-        yield Violation(line, line, rule.value, numbers[line], "removed", line.split(" -> "))
+        yield _difference(line, "removed", Site(rule.value, numbers[line]))
+
+
+def _difference(text: str, change: str, site: Site) -> Violation:
+    chain = text.split(" -> ")
+    return Violation(text, group=text, file=site.file, line=site.line, message=change, chain=chain)
+
+
+def _lines_of(path: Path) -> list[str]:
+    return [line.strip() for line in decode(path.read_bytes()).split("\n")]
 
 
 def _name(module: Definition) -> str:
+    """With its corpus's qualifier, if that has one. The `@` of a scoped package begins none."""
     _, _, qualifier = module.corpus.replace("+@", "+").partition("@")
     return f"{module.dotted}@{qualifier}" if qualifier else module.dotted

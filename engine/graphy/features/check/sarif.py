@@ -107,8 +107,8 @@ def _read_inside(root: Path, file: str) -> bytes | None:
 def _line_hashes(data: bytes, wanted: Collection[int]) -> Iterator[tuple[int, str]]:
     """As GitHub's upload action computes them, since it warns of each that differs.
 
-    A line is known by the 100 UTF-16 units from its start, less spaces and tabs, read as a number in
-    base 37. After a colon comes a count, which tells apart the lines that begin alike.
+    A line is known by the 100 UTF-16 units from its start, less spaces and tabs, read as a number
+    in base 37. After a colon comes a count, which tells apart the lines that begin alike.
     """
     text = re.sub(r"\r\n?", "\n", data.decode("utf-8", "replace"))
     lines = re.sub(r"[ \t]", "", text).split("\n")

@@ -6,12 +6,13 @@ import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
+from typing import NoReturn
 
 from graphy.features.check.settings import Rule
 from graphy.features.health import declared
 from graphy.query import symbols
 from graphy.store.index import dotted_of
-from graphy.store.own import Own
+from graphy.store.own import Definition, Own
 from graphy_producers.facts.ids import split_corpus
 
 
@@ -20,49 +21,62 @@ def is_under(dotted: str, name: str) -> bool:
 
 
 def own_ids(own: Own, rule: Rule, name: str, by_tail: bool = True) -> set[str]:
-    """The repo's definitions under a dotted name, a path or a pattern, else under the one thing whose name ends so."""
+    """The repo's definitions that a name covers. It is tried as each of these in turn:
+
+    - a pattern, such as `shop.*.api`;
+    - a dotted name or a package's, such as `shop.cart`;
+    - a path, such as `src/shop/`;
+    - the end of a dotted name that has one meaning, such as `cart`.
+    """
     path = name.removeprefix("./").rstrip("/")
     nodes = own.nodes.values()
     if "*" in name:
-        patterns = (path, f"{path}.*", f"{path}/*")
-        return {
-            n.id
-            for n in nodes
-            if any(fnmatchcase(text, p) for text in (n.dotted, n.file) for p in patterns)
-        }
-    found = {
-        node.id
-        for node in nodes
-        if is_under(node.dotted, name) or split_corpus(node.corpus)[0].endswith(f"+{name}")
-    }
-    found = found or {
-        node.id for node in nodes if path == "." or f"{node.file}/".startswith(f"{path}/")
-    }
+        return {node.id for node in nodes if _fits_pattern(node, path)}
+    found = {node.id for node in nodes if is_under(node.dotted, name) or _is_in_package(node, name)}
+    if not found:
+        found = {node.id for node in nodes if path == "." or f"{node.file}/".startswith(f"{path}/")}
     if found or not by_tail:
         return found
-    tail = f".{path.replace('/', '.')}"
+    meanings = _ending_in(own, path.replace("/", "."))
+    if len(meanings) > 1:
+        choices = " or ".join(meanings[:5])
+        rule.refuse(f"names `{name}`, which may mean {choices}; give the whole name")
+    return {node.id for whole in meanings for node in nodes if is_under(node.dotted, whole)}
+
+
+def _fits_pattern(node: Definition, pattern: str) -> bool:
+    patterns = (pattern, f"{pattern}.*", f"{pattern}/*")
+    return any(fnmatchcase(text, each) for text in (node.dotted, node.file) for each in patterns)
+
+
+def _is_in_package(node: Definition, package: str) -> bool:
+    unqualified, _ = split_corpus(node.corpus)
+    return unqualified.endswith(f"+{package}")
+
+
+def _ending_in(own: Own, tail: str) -> list[str]:
+    """The dotted names that end so: those of modules and packages, or else those of definitions."""
     for kinds in (("module",), ("class", "func", "method")):
-        dotteds = (f"{node.dotted}." for node in nodes if node.kind in kinds and not node.is_test)
-        wholes = sorted(
-            {dotted[: at + len(tail)] for dotted in dotteds if (at := dotted.find(f"{tail}.")) >= 0}
-        )
-        if len(wholes) > 1:
-            rule.refuse(
-                f"names `{name}`, which may mean {' or '.join(wholes[:5])}; give the whole name"
-            )
-        if wholes:
-            return {node.id for node in nodes if is_under(node.dotted, wholes[0])}
-    return set()
+        found = set()
+        for node in own.nodes.values():
+            if node.kind in kinds and not node.is_test:
+                head, is_there, _ = f"{node.dotted}.".partition(f".{tail}.")
+                if is_there:
+                    found.add(f"{head}.{tail}")
+        if found:
+            return sorted(found)
+    return []
 
 
 def required(own: Own, rule: Rule, names: Iterable[str]) -> dict[str, str]:
-    """Each definition under these names, with the longest of them that it is under."""
-    scopes = {name: own_ids(own, rule, name) or _absent(own, rule, name, "") for name in names}
-    return {
-        id: name
-        for name in sorted(scopes, key=lambda name: -len(scopes[name]))
-        for id in scopes[name]
-    }
+    """Each definition under these names, with the narrowest of them that it is under."""
+    scopes = {}
+    for name in names:
+        scopes[name] = own_ids(own, rule, name)
+        if not scopes[name]:
+            _refuse_unknown(own, rule, name)
+    widest_first = sorted(scopes, key=lambda name: -len(scopes[name]))
+    return {id: name for name in widest_first for id in scopes[name]}
 
 
 class Target:
@@ -78,7 +92,8 @@ class Target:
         if not self.ids and (may_be_absent or not self._is_foreign):
             self.ids = own_ids(own, rule, name)
         if not self.ids and not self._is_foreign:
-            _absent(own, rule, name, "; if it is meant to stay absent, add `allow-absent = true`")
+            hint = "; if it is meant to stay absent, add `allow-absent = true`"
+            _refuse_unknown(own, rule, name, hint)
 
     def holds(self, id: str, is_own: bool) -> bool:
         if id in self.ids or is_own or not self._is_foreign:
@@ -105,11 +120,9 @@ def _exists_outside(own: Own, name: str) -> bool:
     return any(top in each.known for each in declared.of_each_repo(own))
 
 
-def _absent(own: Own, rule: Rule, name: str, hint: str) -> set[str]:
+def _refuse_unknown(own: Own, rule: Rule, name: str, hint: str = "") -> NoReturn:
     modules = {module.dotted for module in own.modules.values()}
-    near = get_close_matches(
-        name, sorted(modules | {each.rpartition(".")[2] for each in modules}), 3, 0.7
-    )
-    rule.refuse(
-        f"names `{name}`, and nothing goes by that name{f' (near: {chr(44).join(near)})' * bool(near)}{hint}"
-    )
+    known = sorted(modules | {each.rpartition(".")[2] for each in modules})
+    if near := get_close_matches(name, known, n=3, cutoff=0.7):
+        hint = f" (near: {','.join(near)}){hint}"
+    rule.refuse(f"names `{name}`, and nothing goes by that name{hint}")

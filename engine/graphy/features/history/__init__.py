@@ -1,1 +1,1 @@
-"""The history shard: commits and exchanges, and their links to definitions. No walk follows those."""
+"""The history shard: commits and exchanges, with links to definitions that no walk follows."""

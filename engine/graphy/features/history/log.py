@@ -1,38 +1,25 @@
-"""The repo's commits, each with the lines that it changed. A commit never changes, so each is read from git once."""
+"""The repo's commits, with the lines that each changed. A diff is asked of git only once."""
 
 from __future__ import annotations
 
-import codecs
 import os
-import re
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from graphy import git
 from graphy.build.languages import source_patterns
+from graphy.features.history import patches
+from graphy.features.history.patches import FileChange
 from graphy.store import stamps
 
-Hunk = tuple[
-    int, int, int, int, bool
-]  # old start and count, new start and count, and whether it opens inside a block
-FileChange = tuple[
-    str, str, list[Hunk]
-]  # the old path, empty for a new file; the new path; its hunks
-Diffs = dict[str, list[FileChange]]  # by "commit parent"
+Diffs = dict[str, list[FileChange]]  # by `pair_of` a commit and a parent
 
-# No program that the repo's settings name is run, and none of them alters the format.
-_PATCH = (
-    "-p", "-U0", "-M", "-l2000", "--relative", "--text", "--no-ext-diff", "--no-textconv", "--no-color",
-    "--diff-filter=d", "--inter-hunk-context=0", "--src-prefix=a/", "--dst-prefix=b/",
-)  # fmt: skip
 _PATHS = ("--", *source_patterns())
-_LINE = re.compile(
-    rb"\n(?:([0-9a-f]{40,64})(?=\n)|(diff --git )|rename (from|to) ([^\n]+)|--- ([^\n]+)\n\+\+\+ ([^\n]+)(?=\n@@)"
-    rb"|@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@[^\n]*(?:(?=(\n-[ \t]+\S)))?)"
-)
-_BATCH = 200
+_BATCH = 200  # commits for one run of git
+_NO_REPO = ("git is not installed", "not a git repository")
+_LATEST_SECONDS = 2**35  # a commit may claim any time, and `gmtime` cannot take them all
 
 
 class Commit(NamedTuple):
@@ -42,6 +29,16 @@ class Commit(NamedTuple):
     author: str
     message: str
 
+    @property
+    def compared_with(self) -> tuple[str, ...]:
+        """Its parents. A first commit is compared with nothing, which the empty string means."""
+        return self.parents or ("",)
+
+
+def pair_of(commit: Commit, parent: str) -> str:
+    """As `git diff-tree` takes them."""
+    return f"{commit.sha} {parent}".strip()
+
 
 def head(root: Path) -> str:
     """Differs whenever the log does. Empty where there is no git, no repo or no commit."""
@@ -49,9 +46,7 @@ def head(root: Path) -> str:
         asked = ("--verify", "--quiet", "HEAD", "--git-path", "shallow", "--git-path", "objects")
         shallow, objects, commit = os.fsdecode(git.run(root, "rev-parse", *asked)).splitlines()
     except git.Failed as error:
-        if not str(error) or str(error).startswith(
-            ("git is not installed", "not a git repository")
-        ):
+        if not str(error) or str(error).startswith(_NO_REPO):
             return ""
         raise
     marks = [commit]
@@ -64,7 +59,7 @@ def head(root: Path) -> str:
 
 
 def cut_off(root: Path, wanted: list[Commit]) -> set[str]:
-    """The oldest commits of a shallow clone. Git shows them without parents, as if they had added every line."""
+    """The oldest commits of a shallow clone, which git shows as if they had added every line."""
     orphans = [commit.sha for commit in wanted if not commit.parents]
     headers = {
         sha: git.run(root, "cat-file", "commit", sha).partition(b"\n\n")[0] for sha in orphans
@@ -74,50 +69,49 @@ def cut_off(root: Path, wanted: list[Commit]) -> set[str]:
 
 def commits(root: Path, depth: int) -> list[Commit]:
     """The newest so many, each before its parents."""
-    flags = (
-        "-z",
-        "--date-order",
-        "--no-show-signature",
-        "--encoding=UTF-8",
-        "--format=%H%n%P%n%at%n%an%n%B",
-    )
+    flags = ("-z", "--date-order", "--no-show-signature", "--encoding=UTF-8")
+    fields = "--format=%H%n%P%n%at%n%an%n%B"
+    output = git.run(root, "log", *flags, fields, f"--max-count={depth}", "HEAD", "--")
     found = []
-    for record in filter(
-        None, git.run(root, "log", *flags, f"--max-count={depth}", "HEAD", "--").split(b"\0")
-    ):
+    for record in filter(None, output.split(b"\0")):
         sha, parents, seconds, author, message = record.decode("utf-8", "replace").split("\n", 4)
-        moment = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(min(int(seconds or 0), 2**35)))
-        found.append(Commit(sha, tuple(parents.split()), moment, author, message.strip()))
+        moment = time.gmtime(min(int(seconds or 0), _LATEST_SECONDS))
+        when = time.strftime("%Y-%m-%dT%H:%M:%SZ", moment)
+        found.append(Commit(sha, tuple(parents.split()), when, author, message.strip()))
     return found
 
 
 def diffs(root: Path, wanted: list[Commit], known: Mapping[str, list[FileChange]]) -> Diffs:
-    pairs = [
-        f"{commit.sha} {parent}".strip() for commit in wanted for parent in commit.parents or [""]
-    ]
-    found = {pair: known[pair] for pair in pairs if pair in known}
-    missing = [pair for pair in pairs if pair not in found]
-    # git remembers the parent that a line gives a commit, so a merge's second parent goes to another process.
-    for turn in range(max((len(commit.parents) for commit in wanted), default=0) or 1):
-        ours = {
-            f"{c.sha} {(c.parents or ('',))[turn]}".strip()
-            for c in wanted
-            if turn < max(1, len(c.parents))
-        }
-        todo = [pair for pair in missing if pair in ours]
-        for batch in (todo[start : start + _BATCH] for start in range(0, len(todo), _BATCH)):
-            asked = "".join(f"{pair}\n" for pair in batch).encode()
-            parsed = _parsed(
-                git.run(root, "diff-tree", "--stdin", "-r", "--root", *_PATCH, *_PATHS, input=asked)
-            )
-            found |= {pair: parsed.get(pair.partition(" ")[0], []) for pair in batch}
+    found: Diffs = {}
+    # Git remembers the parent that it is given for a commit, so first parents and second parents
+    # are asked of different processes.
+    missing_by_side: dict[int, list[str]] = {}
+    for commit in wanted:
+        for side, parent in enumerate(commit.compared_with):
+            pair = pair_of(commit, parent)
+            if pair in known:
+                found[pair] = known[pair]
+            else:
+                missing_by_side.setdefault(side, []).append(pair)
+    for pairs in missing_by_side.values():
+        for start in range(0, len(pairs), _BATCH):
+            found.update(_asked_of_git(root, pairs[start : start + _BATCH]))
     return found
+
+
+def _asked_of_git(root: Path, pairs: list[str]) -> Iterator[tuple[str, list[FileChange]]]:
+    command = ("diff-tree", "--stdin", "-r", "--root", *patches.FLAGS, *_PATHS)
+    patch = git.run(root, *command, input="".join(f"{pair}\n" for pair in pairs).encode())
+    by_commit = patches.parsed(patch)
+    for pair in pairs:
+        sha = pair.partition(" ")[0]
+        yield pair, by_commit.get(sha, [])
 
 
 def diffs_at_hand(
     root: Path, wanted: list[Commit], known: Mapping[str, list[FileChange]]
 ) -> tuple[Diffs, int]:
-    """The diffs of the newest commits, and how many those are. A partial clone lacks the files of the others."""
+    """The diffs of the newest commits, and how many those are. A partial clone lacks the rest."""
     try:
         return diffs(root, wanted, known), len(wanted)
     except git.Failed:
@@ -126,46 +120,20 @@ def diffs_at_hand(
     # Lines cannot be followed across a gap, so the first commit that fails ends it.
     found: Diffs = {}
     done, step = 0, 1
-    while step and done < len(wanted):
+    while done < len(wanted):
+        batch = wanted[done : done + step]
         try:
-            found |= diffs(root, wanted[done : done + step], known)
-            done, step = min(done + step, len(wanted)), step * 2
+            found |= diffs(root, batch, known)
         except git.Failed:
-            step = 1 if step > 1 else 0
+            if step == 1:
+                break
+            step = 1
+        else:
+            done += len(batch)
+            step *= 2
     return found, done
 
 
 def uncommitted(root: Path) -> list[FileChange]:
-    return _parsed(git.diff_working_tree(root, *_PATCH, "HEAD", *_PATHS)).get("", [])
-
-
-def _parsed(patch: bytes) -> Diffs:
-    found: Diffs = {}
-    files, old = found.setdefault("", []), ""
-    is_renamed = False
-    for sha, is_next, side, renamed, before, after, *numbers, opening in _LINE.findall(
-        b"\n" + patch
-    ):
-        if sha:
-            files = found.setdefault(sha.decode(), [])
-        elif is_next:
-            is_renamed = False
-        elif side == b"from":
-            old = _path(renamed)
-        elif side:
-            files.append((old, _path(renamed), []))
-            is_renamed = True
-        elif before:
-            if not is_renamed and _path(after).startswith("b/"):
-                files.append(
-                    ("" if before == b"/dev/null" else _path(before)[2:], _path(after)[2:], [])
-                )
-        elif files:
-            old_start, old_count, new_start, new_count = (int(number or 1) for number in numbers)
-            files[-1][-1].append((old_start, old_count, new_start, new_count, bool(opening)))
-    return found
-
-
-def _path(text: bytes) -> str:
-    text = text.removesuffix(b"\t")
-    return os.fsdecode(codecs.escape_decode(text[1:-1])[0] if text.startswith(b'"') else text)
+    patch = git.diff_working_tree(root, *patches.FLAGS, "HEAD", *_PATHS)
+    return patches.parsed(patch)[""]

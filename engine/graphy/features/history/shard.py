@@ -1,6 +1,7 @@
-"""Keeps the history shard current. It lies beside the generations, so minting it leaves the code's shards alone.
+"""Keeps the history shard current. It lies beside the generations, and changes none of them.
 
-Its records follow the log and the archive. Its links follow the code too, so they are made again only when read.
+Its records follow the log and the archive. Its links follow the code too, so they are made again
+only when they are read.
 """
 
 from __future__ import annotations
@@ -33,6 +34,11 @@ class Sources(NamedTuple):
     depth: int
     conversations: dict[str, tuple[int, int]]  # each file's size and time
 
+    @property
+    def log_key(self) -> tuple[str, int]:
+        """Differs whenever the commits do."""
+        return self.head, self.depth
+
 
 class Shard(NamedTuple):
     tables: dict[str, list[str]]  # the files of each
@@ -46,17 +52,11 @@ class _State(NamedTuple):
     gap: str
 
 
-_NOTHING = _State(Sources("", 0, {}), "", {}, "")
+_NOTHING = _State(Sources(head="", depth=0, conversations={}), linked="", files={}, gap="")
 
 
 def sources_of(home: Home) -> Sources:
-    depth = options.table(Disk(home.root, {}), lambda problem: None)[1].get(
-        "history-depth", DEFAULT_DEPTH
-    )
-    if type(depth) is not int or depth < 0:
-        raise GraphyError(
-            "bad-setting", f"the setting `history-depth` must be a number of commits, not {depth!r}"
-        )
+    depth = _depth_setting(home)
     head = ""
     if depth and worktrees.top_of(home.root):
         from graphy.features.history import log
@@ -65,11 +65,17 @@ def sources_of(home: Home) -> Sources:
             head = log.head(home.root)
     root = folders.root_of(str(home.root))
     statuses = {os.path.relpath(each, root): each.stat() for each in folders.conversations(root)}
-    return Sources(
-        head,
-        depth if head else 0,
-        {file: (s.st_size, s.st_mtime_ns) for file, s in statuses.items()},
-    )
+    conversations = {file: (each.st_size, each.st_mtime_ns) for file, each in statuses.items()}
+    return Sources(head, depth if head else 0, conversations)
+
+
+def _depth_setting(home: Home) -> int:
+    _, settings = options.table(Disk(home.root, {}), lambda problem: None)
+    depth = settings.get("history-depth", DEFAULT_DEPTH)
+    if type(depth) is not int or depth < 0:
+        message = f"the setting `history-depth` must be a number of commits, not {depth!r}"
+        raise GraphyError("bad-setting", message)
+    return depth
 
 
 @contextmanager
@@ -90,14 +96,14 @@ def outgrown(home: Home) -> list[str]:
     """Which of the log and the archive hold more than the shard does."""
     now, then = sources_of(home), _state(home).sources
     differs = {
-        "the log": now[:2] != then[:2],
+        "the log": now.log_key != then.log_key,
         "the archive": now.conversations != then.conversations,
     }
     return [name for name, is_different in differs.items() if is_different]
 
 
 def current(generation: Generation, with_links: bool, anew: bool = False) -> Shard:
-    """Brought up to date. Where the estate cannot be written, it is made in a folder that ends with the process."""
+    """Brought up to date, in a temporary folder if the estate cannot be written."""
     now = sources_of(generation.home)
     try:
         return _minted(generation, generation.home, now, with_links, anew)
@@ -125,25 +131,35 @@ def _minted(
     state = _NOTHING if anew else _state(home)
     lacks_links = with_links and state.linked != generation.id and (now.head or now.conversations)
     if now != state.sources or anew or lacks_links:
-        from graphy.features.history import minting
-
-        folder = home.aside(FOLDER)
-        if anew:
-            (home.path / LOG).unlink(missing_ok=True)
-        names, gap = minting.records(home, folder, now, state.sources, list(state.files)), ""
-        if with_links and names:
-            gap = minting.links(generation, home, now)
-            names.append(LINKS)
-        files = {name: _stamp(folder / name) for name in names}
-        state = _State(now, generation.id if with_links else "", files, gap)
-        home.note(_STATE, (tuple(now), *state[1:]))
+        state = _renewed(generation, home, now, state, with_links, anew)
     tables: dict[str, list[str]] = {}
     for name in sorted(state.files):
-        tables.setdefault(name.partition(".")[0].partition("-")[0], []).append(
-            str(home.path / FOLDER / name)
-        )
-    is_shallow = "shallow=" in now.head
-    return Shard(tables, state.gap or (SHALLOW if is_shallow and not state.linked else ""))
+        table = name.removesuffix(".parquet").partition("-")[0]  # as in `exchanges-3.parquet`
+        tables.setdefault(table, []).append(str(home.path / FOLDER / name))
+    if "shallow=" in now.head and not state.linked:  # linking would have told for certain
+        return Shard(tables, SHALLOW)
+    return Shard(tables, state.gap)
+
+
+def _renewed(
+    generation: Generation, home: Home, now: Sources, before: _State, with_links: bool, anew: bool
+) -> _State:
+    from graphy.features.history import minting
+
+    folder = home.aside(FOLDER)
+    if anew:
+        (home.path / LOG).unlink(missing_ok=True)
+    names = minting.records(home, folder, now, before.sources, list(before.files))
+    gap = ""
+    if with_links and names:
+        from graphy.features.history import linking
+
+        gap = linking.write_links(generation, home, now)
+        names.append(LINKS)
+    files = {name: _stamp(folder / name) for name in names}
+    state = _State(now, generation.id if with_links else "", files, gap)
+    home.note(_STATE, (tuple(now), state.linked, state.files, state.gap))
+    return state
 
 
 @cache
@@ -161,7 +177,8 @@ def _scratch_home(root: Path) -> Home:
 def _state(home: Home) -> _State:
     if not (saved := home.recall(_STATE)):
         return _NOTHING
-    state = _State(Sources(*saved[0]), *saved[1:])
+    sources, linked, files, gap = saved
+    state = _State(Sources(*sources), linked, files, gap)
     is_intact = all(
         _stamp(home.path / FOLDER / name) == stamp for name, stamp in state.files.items()
     )
@@ -170,5 +187,6 @@ def _state(home: Home) -> _State:
 
 def _stamp(path: Path) -> tuple[int, int] | None:
     with suppress(OSError):
-        return (status := os.stat(path)).st_size, status.st_mtime_ns
+        status = os.stat(path)
+        return status.st_size, status.st_mtime_ns
     return None

@@ -1,7 +1,10 @@
 """Which of today's definitions each commit changed.
 
-Each definition's lines are followed back through the diffs, as `git log -L` does for one. No old version is parsed,
-and a definition keeps its past when it or its file is renamed.
+Say `total` is at lines 10-14 today. The newest commit added 3 lines at the top of its file: that
+does not touch `total`, which before it was at 7-11. The commit before changed line 9, so it did.
+
+Each definition's lines are followed back in this way, as `git log -L` does for one. No old version
+is parsed, and a definition keeps its past when it or its file is renamed.
 """
 
 from __future__ import annotations
@@ -11,7 +14,11 @@ from collections.abc import Callable, Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
-from graphy.features.history.log import Commit, Diffs, FileChange, Hunk
+from graphy.features.history.log import Commit, Diffs, pair_of
+from graphy.features.history.patches import FileChange, Hunk
+
+WHOLE_FILE = 10**9  # a module's last line
+_REWRITE = 3  # in a hunk so many times its size, a definition cannot be told from the rest
 
 
 class Span(NamedTuple):
@@ -20,90 +27,133 @@ class Span(NamedTuple):
     last: int
 
 
-Files = dict[
-    str, list[Span] | None
-]  # by their path at some commit; a file that is absent here is as it is today
-WHOLE_FILE = 10**9
+class Touch(NamedTuple):
+    sha: str
+    id: str
+
+
+SpansOf = Callable[[str], list[Span]]  # of a file as it is today, its module's first
+
+
+class _Version(NamedTuple):
+    """Where today's definitions were at some commit."""
+
+    today: SpansOf
+    moved: dict[str, list[Span]]  # by their file's path at that time; other files are as today
+
+    def spans_in(self, path: str) -> list[Span]:
+        return self.moved[path] if path in self.moved else self.today(path)
+
+    def before(self, changes: list[FileChange]) -> _Version:
+        if not changes:
+            return self
+        earlier: dict[str, list[Span]] = {}
+        for change in changes:
+            earlier.setdefault(change.new_path, [])
+            if change.old_path:
+                earlier[change.old_path] = _moved_back(self.spans_in(change.new_path), change.hunks)
+        return _Version(self.today, self.moved | earlier)
+
+    def touched_by(self, changes: list[FileChange]) -> set[str]:
+        """The changes are those that led to this version."""
+        ids: set[str] = set()
+        for change in changes:
+            spans = self.spans_in(change.new_path)
+            if spans and not change.hunks:  # it was only renamed
+                ids.add(spans[0].id)
+            for hunk in change.hunks:
+                ids.update(_touched(spans, hunk))
+        return ids
+
+
+class _Way(NamedTuple):
+    """From today back to a commit."""
+
+    turns: int  # into merged branches. Where ways meet, that with the fewest has lost the least
+    version: _Version
 
 
 def touches(
-    commits: list[Commit],
-    diffs: Diffs,
-    uncommitted: list[FileChange],
-    spans_of: Callable[[str], list[Span]],
-) -> Iterator[tuple[str, str]]:
-    """Each commit with each id. `spans_of` gives a file's module first, with `WHOLE_FILE` as its last line."""
-
-    def before(files: Files, changes: list[FileChange], touched: set[str]) -> Files:
-        earlier: Files = {}
-        for old, new, hunks in changes:
-            spans = files[new] if new in files else spans_of(new)
-            earlier.setdefault(new, None)
-            if spans:
-                touched.update(_touched(spans, hunks) if hunks else [spans[0].id])
-            if old:
-                earlier[old] = spans and _moved_back(spans, hunks)
-        return files | earlier if earlier else files
-
-    # Where branches meet, the way with the fewest turns into a merged branch has lost the least.
-    states = {commit.sha: (0, before({}, uncommitted, set())) for commit in commits[:1]}
+    commits: list[Commit], diffs: Diffs, uncommitted: list[FileChange], spans_of: SpansOf
+) -> Iterator[Touch]:
+    """Each commit must come before its parents. A merge itself touches nothing."""
+    if not commits:
+        return
+    at_head = _Version(spans_of, moved={}).before(uncommitted)
+    ways = {commits[0].sha: _Way(turns=0, version=at_head)}
     for commit in commits:
-        turns, files = states.pop(commit.sha)
-        for side, parent in enumerate(commit.parents or [""]):
-            touched: set[str] = set()
-            state = before(files, diffs.get(f"{commit.sha} {parent}".strip(), []), touched)
+        way = ways.pop(commit.sha)
+        for side, parent in enumerate(commit.compared_with):
+            changes = diffs.get(pair_of(commit, parent), [])
             if len(commit.parents) < 2:
-                yield from ((commit.sha, id) for id in sorted(touched))
-            if parent not in states or turns + bool(side) < states[parent][0]:
-                states[parent] = (turns + bool(side), state)
+                yield from (Touch(commit.sha, id) for id in sorted(way.version.touched_by(changes)))
+            turns = way.turns + 1 if side else way.turns
+            if parent not in ways or turns < ways[parent].turns:
+                ways[parent] = _Way(turns, way.version.before(changes))
 
 
-def _touched(spans: list[Span], hunks: list[Hunk]) -> Iterator[str]:
-    """What holds a changed member is not changed by that alone."""
-    for _, old_count, start, count, opens_inside in hunks:
-        if count:
-            hit = [span for span in spans if span.first < start + count and start <= span.last]
-        else:  # lines were only removed, after this one
-            hit = [span for span in spans if span.first <= start < span.last + opens_inside]
-        for span in hit:
-            is_new = (
-                not old_count
-                and start <= span.first
-                and min(span.last, start + count) < start + count
-            )
-            inner = (
-                other
-                for other in hit
-                if other is not span and span.first <= other.first and other.last <= span.last
-            )
-            if is_new or not any(other[1:] != span[1:] for other in inner):
-                yield span.id
+def _touched(spans: list[Span], hunk: Hunk) -> Iterator[str]:
+    """A change to a method is none to its class, unless the hunk adds the whole class."""
+    start, end = hunk.new_start, hunk.new_start + hunk.new_count
+    if hunk.new_count:
+        hit = [span for span in spans if span.first < end and start <= span.last]
+    elif hunk.opens_indented:  # what was removed after a definition's last line was then its own
+        hit = [span for span in spans if span.first <= start <= span.last]
+    else:
+        hit = [span for span in spans if span.first <= start < span.last]
+    for span in hit:
+        is_added = not hunk.old_count and start <= span.first and span.last < end
+        if is_added or not any(_lies_inside(other, span) for other in hit):
+            yield span.id
+
+
+def _lies_inside(inner: Span, outer: Span) -> bool:
+    is_same = inner.first == outer.first and inner.last == outer.last
+    return outer.first <= inner.first and inner.last <= outer.last and not is_same
 
 
 def _moved_back(spans: list[Span], hunks: list[Hunk]) -> list[Span]:
-    starts = [start + (not count) for _, _, start, count, _ in hunks]
-    shifts = list(accumulate(old_count - count for _, old_count, _, count, _ in hunks))
+    """Where these definitions were before the hunks. Those that did not exist are left out."""
+    if not spans:
+        return []
+    module, *definitions = spans
+    lines = _OldLines(hunks)
+    moved = [module]
+    for span in definitions:
+        first, first_hunk = lines.of(span.first, is_last=False)
+        last, last_hunk = lines.of(span.last, is_last=True)
+        is_lost = first_hunk is not None and first_hunk is last_hunk and _dwarfs(first_hunk, span)
+        if first <= last and not is_lost:
+            moved.append(Span(span.id, first, last))
+    return moved
 
-    def place(line: int, is_last: bool) -> tuple[int, int | None]:
-        """Where the line was, and the hunk that it lies in, if any."""
-        at = bisect_right(starts, line) - 1
+
+def _dwarfs(hunk: Hunk, span: Span) -> bool:
+    return max(hunk.old_count, hunk.new_count) > _REWRITE * (span.last - span.first + 2)
+
+
+class _OldLines:
+    """Maps a file's lines back through its hunks."""
+
+    def __init__(self, hunks: list[Hunk]) -> None:
+        self._hunks = hunks
+        self._starts = [hunk.new_start if hunk.new_count else hunk.new_start + 1 for hunk in hunks]
+        self._shifts = list(accumulate(hunk.old_count - hunk.new_count for hunk in hunks))
+
+    def of(self, line: int, is_last: bool) -> tuple[int, Hunk | None]:
+        """Where a line was, and the hunk that makes this a guess, if one does.
+
+        In a hunk that changed its length, a definition's first line is taken to the start of the
+        old lines, and its last line to their end.
+        """
+        at = bisect_right(self._starts, line) - 1
         if at < 0:
             return line, None
-        old_start, old_count, start, count, _ = hunks[at]
-        if line >= starts[at] + count:
-            return line + shifts[at], None
-        if old_count == count:
-            return old_start + line - start, None
-        return (old_start + max(old_count - 1, 0) if is_last else old_start + (not old_count)), at
-
-    moved = spans[:1]
-    for id, first, last in spans[1:]:
-        (was_first, opening), (was_last, closing) = place(first, False), place(last, True)
-        is_in_rewrite = (
-            opening is not None
-            and opening == closing
-            and max(hunks[opening][1:4:2]) > 3 * (last - first + 2)
-        )
-        if was_first <= was_last and not is_in_rewrite:
-            moved.append(Span(id, was_first, was_last))
-    return moved
+        hunk = self._hunks[at]
+        if line >= self._starts[at] + hunk.new_count:
+            return line + self._shifts[at], None
+        if hunk.old_count == hunk.new_count:
+            return hunk.old_start + line - hunk.new_start, None
+        if not hunk.old_count:  # it was added, between `old_start` and the next line
+            return (hunk.old_start if is_last else hunk.old_start + 1), hunk
+        return (hunk.old_start + hunk.old_count - 1 if is_last else hunk.old_start), hunk

@@ -25,6 +25,11 @@ class Refusal(Exception):
     """Why a transcript, a tail or a folder is not used."""
 
 
+class Opening(NamedTuple):
+    format: int  # 0 if the file is no conversation
+    agent: str
+
+
 class Said(NamedTuple):
     role: str
     time: str
@@ -69,10 +74,11 @@ def opening(agent: str) -> bytes:
     return f"<!-- graphy archive {FORMAT} -->\n# Conversation with {agent}".encode()
 
 
-def about(data: bytes) -> tuple[int, str]:
-    """Its format, which is 0 if it is no conversation, and its agent."""
+def about(data: bytes) -> Opening:
     match = _FIRST_LINE.match(data)
-    return (int(match[1]), match[2].decode("utf-8", "replace")) if match else (0, "")
+    if not match:
+        return Opening(format=0, agent="")
+    return Opening(int(match[1]), match[2].decode("utf-8", "replace"))
 
 
 def heading(role: str, time: str, key: str) -> bytes:
@@ -124,9 +130,18 @@ def exchange_starts(data: bytes) -> tuple[list[int], list[str]]:
     return starts, times
 
 
+def line_start(data: bytes, offset: int) -> int:
+    return data.rfind(b"\n", 0, offset) + 1
+
+
+def line_end(data: bytes, offset: int) -> int:
+    end = data.find(b"\n", offset)
+    return end if end >= 0 else len(data)
+
+
 def is_said(data: bytes, offset: int) -> bool:
     """Whether this place is in no heading."""
-    return not _HEADING.match(data, data.rfind(b"\n", 0, offset) + 1)
+    return not _HEADING.match(data, line_start(data, offset))
 
 
 class Conversation:

@@ -1,0 +1,155 @@
+"""The history shard's links: what each commit touches, and what each exchange mentions."""
+
+from __future__ import annotations
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from graphy.build import sources
+from graphy.build.update import layout_of
+from graphy.bulk import in_bulk
+from graphy.features.history import log, mentions, minting, shard
+from graphy.features.history.patches import FileChange, Hunk
+from graphy.features.history.shard import Sources
+from graphy.features.history.touches import WHOLE_FILE, Span, touches
+from graphy.store import tables
+from graphy.store.generation import Generation
+from graphy.store.home import Home
+from graphy.store.index import Index, Node
+from graphy_resolvers.binding.layout import OWN
+
+
+class _Link(NamedTuple):
+    src: str
+    dst: str
+    link_type: str
+    attrs: str
+
+
+class _Definition(NamedTuple):
+    id: str
+    kind: str
+    name: str
+    file: str
+    line: int
+    end_line: int
+
+
+class _Log(NamedTuple):
+    key: tuple[str, int] | None  # of the sources that it was read from
+    commits: list[log.Commit]
+    diffs: log.Diffs
+    gap: str  # why some commits have no diffs
+
+
+@in_bulk()
+def write_links(generation: Generation, home: Home, now: Sources) -> str:
+    """Writes them in this home. Returns why commits may lack theirs, if any do."""
+    folder = home.path / shard.FOLDER
+    by_file = _own_definitions(generation)
+    links: list[_Link] = []
+    gap = ""
+    if now.head:
+        with shard.from_git():
+            history = _current_log(generation.home.root, home, now)
+            links += _touch_links(generation, history, by_file)
+        gap = history.gap
+    exchanges = [str(folder / name) for name in minting.exchange_files(now)]
+    own_names = {each.name for definitions in by_file.values() for each in definitions}
+    links += _mention_links(generation.index, exchanges, own_names)
+    minting.write(folder / shard.LINKS, _Link, links)
+    return gap
+
+
+def _own_definitions(generation: Generation) -> dict[str, list[_Definition]]:
+    by_file = defaultdict(list)
+    for part in generation.manifest["parts"].values():
+        if part["origin"] == OWN:
+            for each in tables.records(generation.home, part["blobs"]["nodes"], _Definition):
+                by_file[each.file].append(each)
+    return by_file
+
+
+def _touch_links(
+    generation: Generation, history: _Log, by_file: Mapping[str, list[_Definition]]
+) -> Iterator[_Link]:
+    root = generation.home.root
+    records = layout_of(generation).records
+
+    @cache
+    def spans_of(file: str) -> list[Span]:
+        if file not in by_file:
+            return []
+        lines = sources.lines_of(root, records[file]) if file in records else None
+        return _spans(by_file[file], lines or [])
+
+    for touch in touches(history.commits, history.diffs, log.uncommitted(root), spans_of):
+        yield _Link(minting.commit_id(touch.sha), touch.id, "touches", attrs="{}")
+
+
+def _spans(definitions: list[_Definition], lines: list[str]) -> list[Span]:
+    """The module's first. A variable that is set inside a function is only a line of that."""
+    functions = [each for each in definitions if each.kind in ("func", "method")]
+    spans = [Span(each.id, 0, WHOLE_FILE) for each in definitions if each.kind == "module"]
+    for each in definitions:
+        is_in_function = each.kind == "var" and any(
+            function.line <= each.line <= function.end_line for function in functions
+        )
+        if each.kind != "module" and not is_in_function:
+            spans.append(Span(each.id, sources.first_line(lines, each.line), each.end_line))
+    return spans
+
+
+def _mention_links(index: Index, exchange_files: list[str], own_names: set[str]) -> Iterator[_Link]:
+    @cache
+    def meaning(name: str) -> Node | None:
+        is_worth_a_look = "://" in name or mentions.last_name(name) in own_names
+        return mentions.meaning(index, name) if is_worth_a_look else None
+
+    for exchange, names in minting.read(exchange_files, ["id", "names"]):
+        first_names = {node.id: name for name in reversed(names) if (node := meaning(name))}
+        for id, name in first_names.items():
+            yield _Link(exchange, id, "mentions", attrs=json.dumps({"as": name}))
+
+
+def _current_log(root: Path, home: Home, now: Sources) -> _Log:
+    saved = _load(home)
+    if saved.key == now.log_key:
+        return saved
+    commits = log.commits(root, now.depth)
+    cut_off = log.cut_off(root, commits)
+    whole = [commit for commit in commits if commit.sha not in cut_off]
+    diffs, count = log.diffs_at_hand(root, whole, saved.diffs)
+    if count < len(whole):
+        held = f"only the newest {count:,} of {len(whole):,} commits"
+        gap = f"this partial clone holds the files of {held}; `git log -p` fetches the others"
+    else:
+        gap = shard.SHALLOW if cut_off else ""
+    current = _Log(now.log_key, commits, diffs, gap)
+    _save(home, current)
+    return current
+
+
+def _save(home: Home, history: _Log) -> None:
+    """As plain tuples, since a hint can hold no other kind."""
+    diffs = {
+        pair: [(each.old_path, each.new_path, [*map(tuple, each.hunks)]) for each in changes]
+        for pair, changes in history.diffs.items()
+    }
+    home.note(shard.LOG, (history.key, [*map(tuple, history.commits)], diffs, history.gap))
+
+
+def _load(home: Home) -> _Log:
+    saved = home.recall(shard.LOG)
+    if not saved:
+        return _Log(key=None, commits=[], diffs={}, gap="")
+    key, commits, plain_diffs, gap = saved
+    diffs = {
+        pair: [FileChange(old, new, [*map(Hunk._make, hunks)]) for old, new, hunks in changes]
+        for pair, changes in plain_diffs.items()
+    }
+    return _Log(key, [*map(log.Commit._make, commits)], diffs, gap)
