@@ -23,8 +23,8 @@ from graphy.features.explore.results import ViewRow
 from graphy.features.explore.rows import Rows
 from graphy.store.index import Node
 from graphy_producers.facts.ids import node_id
-from graphy_resolvers.binding.layout import OWN, RING, Place
 from graphy_resolvers.binding.edge_rules import IN_FILE
+from graphy_resolvers.binding.layout import OWN, RING, Place
 
 _MOST_NAMES = 4  # in one row
 _MOST_WEIGHED = 10  # a file weighs as much as this many of its best definitions

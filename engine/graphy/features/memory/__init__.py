@@ -1,1 +1,4 @@
-"""What is remembered beside the code: conversations and notes. Hooks run this, so it imports next to nothing."""
+"""What is remembered beside the code: conversations and notes.
+
+Hooks run this, so it imports next to nothing.
+"""

@@ -1,4 +1,14 @@
-"""The archive's files. A conversation is Markdown, with a marked heading above each message."""
+"""The archive's files. A conversation is Markdown, with a marked heading above each message:
+
+    <!-- graphy archive 1 -->
+    # Conversation with Codex
+
+    ## User <!-- graphy 2026-01-31T09:00:00Z 3fa2c1d09b7e -->
+
+    Why is the total wrong?
+
+The mark holds the message's time and its key. A blank line lies on each side of a heading.
+"""
 
 from __future__ import annotations
 
@@ -11,11 +21,11 @@ from typing import NamedTuple
 
 FORMAT = 1
 MARK = b" <!-- graphy "
-_HEADING = re.compile(rb"^## (User|Assistant) <!-- graphy (\S+) (\w+) -->\r?$", re.MULTILINE)
-_AFTER_BREAK = re.compile(
-    rb"\n" + _HEADING.pattern[1:], re.MULTILINE
-)  # with a fixed start, it is found much sooner
-_LIKE_A_HEADING = r"^(?=\\*## (?:User|Assistant) <!-- graphy )"
+BLANK = len("\n\n")
+_HEADING_TEXT = rb"## (?P<role>User|Assistant) <!-- graphy (?P<time>\S+) (?P<key>\w+) -->\r?$"
+_HEADING = re.compile(b"^" + _HEADING_TEXT, re.MULTILINE)
+_HEADING_AFTER_BREAK = re.compile(rb"\n" + _HEADING_TEXT, re.MULTILINE)  # much faster to search for
+_BEFORE_LOOKALIKE = r"(?=\\*## (?:User|Assistant) <!-- graphy )"
 _FIRST_LINE = re.compile(
     rb"(?:\xef\xbb\xbf)?<!-- graphy archive (\d{1,9}) -->\s*# Conversation with ([^\r\n]*)"
 )
@@ -92,40 +102,37 @@ def is_heading(data: bytes) -> bool:
 
 def body(text: str) -> bytes:
     """A line that could pass for a heading gains a backslash, which reading takes off again."""
-    text = (
-        re.sub(_LIKE_A_HEADING, r"\\", text, flags=re.MULTILINE) if MARK.decode() in text else text
-    )
+    if MARK.decode() in text:
+        text = re.sub(f"^{_BEFORE_LOOKALIKE}", r"\\", text, flags=re.MULTILINE)
     return text.encode("utf-8", "backslashreplace")
 
 
 def messages(data: bytes) -> Iterator[Said]:
-    found = list(_HEADING.finditer(data))
-    for match, end in zip(
-        found, [*(each.start() - 2 for each in found[1:]), len(data)], strict=False
-    ):
-        text = data[match.end() + 2 : end].decode("utf-8", "replace")
-        text = (
-            re.sub(rf"^\\{_LIKE_A_HEADING[1:]}", "", text, flags=re.MULTILINE)
-            if MARK.decode() in text
-            else text
-        )
+    headings = list(_HEADING.finditer(data))
+    ends = [*(each.start() - BLANK for each in headings[1:]), len(data)]
+    for match, end in zip(headings, ends, strict=False):
+        text = data[match.end() + BLANK : end].decode("utf-8", "replace")
+        if MARK.decode() in text:
+            text = re.sub(rf"^\\{_BEFORE_LOOKALIKE}", "", text, flags=re.MULTILINE)
         yield Said(
-            match[1].decode(),
-            match[2].decode("ascii", "replace"),
-            match[3].decode(),
-            match.start(),
-            text,
+            role=match["role"].decode(),
+            time=match["time"].decode("ascii", "replace"),
+            key=match["key"].decode(),
+            start=match.start(),
+            text=text,
         )
 
 
 def exchange_starts(data: bytes) -> tuple[list[int], list[str]]:
     """Where each begins, and its time."""
-    starts, times, was_user = list[int](), [], False
-    for match in _AFTER_BREAK.finditer(data):
-        is_user = match[1] == b"User"
+    starts: list[int] = []
+    times = []
+    was_user = False
+    for match in _HEADING_AFTER_BREAK.finditer(data):
+        is_user = match["role"] == b"User"
         if (is_user and not was_user) or not starts:
             starts.append(match.start() + 1)
-            times.append(match[2].decode("ascii", "replace"))
+            times.append(match["time"].decode("ascii", "replace"))
         was_user = is_user
     return starts, times
 
@@ -146,7 +153,8 @@ def is_said(data: bytes, offset: int) -> bool:
 
 class Conversation:
     def __init__(self, path: str, data: bytes) -> None:
-        self.path, self.data = path, data
+        self.path = path
+        self.data = data
         self.name = os.path.basename(path).removesuffix(".md")
         self._starts, self._times = exchange_starts(data)
 
@@ -154,7 +162,8 @@ class Conversation:
         return len(self._starts)
 
     def exchange(self, number: int) -> Exchange:
-        end = self._starts[number] - 2 if number < len(self._starts) else len(self.data)
+        """The first has the number 1."""
+        end = self._starts[number] - BLANK if number < len(self._starts) else len(self.data)
         return Exchange(number, self._times[number - 1], self._starts[number - 1], end)
 
     def around(self, offset: int) -> Exchange | None:

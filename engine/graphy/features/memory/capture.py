@@ -1,7 +1,7 @@
 """Adds to the archive what a transcript has gained, and keeps the newest tail.
 
-The saved offset is only a hint. Each message has a key, and one that the archive holds is never added again, so a
-capture can be lost, repeated or killed at any point.
+The saved offset is only a hint. Each message has a key, and one that the archive holds is never
+added again, so a capture can be lost, repeated or killed at any point.
 """
 
 from __future__ import annotations
@@ -25,13 +25,12 @@ from graphy.features.memory.transcripts import Message, Reader
 
 _BATCH_BYTES = 16_000_000
 _LOCK_SECONDS = 20
+_FINGERPRINT_BYTES = 4096
 NAME_TAKEN = "_"  # added to a conversation's name while a file that came with the repo has it
 
 
 def capture(root: str, session: str, transcript: str, last_answer: str = "") -> str:
-    """Returns a warning, if there is one. The transcript may not have the agent's `last_answer`
-    yet.
-    """
+    """Returns a warning, if there is one. The transcript may still lack the `last_answer`."""
     if transcript.endswith(".zst"):
         raise Refusal(f"{transcript} is compressed, and graphy reads plain JSON lines")
     if not os.path.isfile(transcript):
@@ -39,27 +38,12 @@ def capture(root: str, session: str, transcript: str, last_answer: str = "") -> 
     folder = folders.prepare(root)
     with _locked(folder), open(transcript, "rb") as stream:
         conversation = _Conversation(root, folder, session, stream)
-        reader, waiting = conversation.reader, list[Message]()
-        while lines := _whole_lines(stream):
-            waiting += reader.read(lines)
-            if reader.unreadable > max(1, reader.lines / 2):
-                raise Refusal(
-                    f"{reader.unreadable:,} of {reader.lines:,} lines of {transcript} are not JSON records"
-                )
-            if os.path.exists(conversation.path) or any(
-                message.role == USER for message in waiting
-            ):
-                conversation.add(waiting)
-                waiting = []
-        if not os.path.exists(conversation.path):
-            if reader.lines and (not reader.agent or reader.has_unknown_messages):
-                raise Refusal(f"the transcript {transcript} is in no format that graphy knows")
-            if waiting:
-                raise Refusal(f"the transcript {transcript} holds nothing that a user said")
-        if last_answer.strip() and not _ends_with_answer(
-            reader, last_answer := masked(last_answer)
-        ):
-            conversation.add([], last_answer)
+        _add_new_lines(conversation, stream, transcript)
+        reader = conversation.reader
+        if last_answer.strip():
+            answer = masked(last_answer)
+            if not _ends_with_answer(reader, answer):
+                conversation.add([], answer)
         if not os.path.exists(conversation.path):
             return ""
         if conversation.has_grown or tails.is_behind(folder, conversation.path):
@@ -67,27 +51,45 @@ def capture(root: str, session: str, transcript: str, last_answer: str = "") -> 
         if reader.lines:
             with suppress(FileNotFoundError):
                 os.unlink(os.path.join(folder, folders.REFUSED))
-    return (
-        f"{reader.unreadable:,} lines of {transcript} could not be read"
-        if reader.unreadable
-        else ""
-    )
+    if reader.unreadable:
+        return f"{reader.unreadable:,} lines of {transcript} could not be read"
+    return ""
+
+
+def _add_new_lines(conversation: _Conversation, stream: IO[bytes], transcript: str) -> None:
+    """A new conversation gets a file only once the user has said something."""
+    reader = conversation.reader
+    waiting: list[Message] = []
+    while lines := _whole_lines(stream):
+        waiting += reader.read(lines)
+        if reader.unreadable > max(1, reader.lines / 2):
+            counts = f"{reader.unreadable:,} of {reader.lines:,}"
+            raise Refusal(f"{counts} lines of {transcript} are not JSON records")
+        if os.path.exists(conversation.path) or any(each.role == USER for each in waiting):
+            conversation.add(waiting)
+            waiting = []
+    if os.path.exists(conversation.path):
+        return
+    if reader.lines and (not reader.agent or reader.has_unknown_messages):
+        raise Refusal(f"the transcript {transcript} is in no format that graphy knows")
+    if waiting:
+        raise Refusal(f"the transcript {transcript} holds nothing that a user said")
 
 
 def file_name(session: str) -> str:
+    """The session's id if that is safe, and else a safe likeness with a digest of it."""
     name = re.sub(r"[^A-Za-z0-9_-]", "_", session)[:80]
-    return (
-        name
-        if name == session
-        else f"{name}-{hashlib.sha256(ascii(session).encode()).hexdigest()[:8]}"
-    )
+    if name == session:
+        return name
+    return f"{name}-{hashlib.sha256(ascii(session).encode()).hexdigest()[:8]}"
 
 
 class _Conversation:
     """The file of one session, and the hint of how far its transcript has been read."""
 
     def __init__(self, root: str, folder: str, session: str, transcript: IO[bytes]) -> None:
-        self._transcript, self.has_grown = transcript, False
+        self._transcript = transcript
+        self.has_grown = False
         name = file_name(session)
         while True:
             self.path = os.path.join(folder, folders.SESSIONS, f"{name}.md")
@@ -124,9 +126,8 @@ class _Conversation:
         with suppress(OSError, ValueError, LookupError, TypeError, OverflowError, RecursionError):
             state: dict[str, Any] = json.loads(archive.read(self._hint))
             is_plain_file = os.path.isfile(self.path) and not os.path.islink(self.path)
-            fits = state["offset"] > 0 and state["fingerprint"] == _fingerprint(
-                self._transcript, state["offset"]
-            )
+            offset = state["offset"]
+            fits = offset > 0 and state["fingerprint"] == _fingerprint(self._transcript, offset)
             if is_plain_file and fits:
                 return state
         return {}
@@ -143,11 +144,8 @@ class _Conversation:
 
 
 def _ends_with_answer(reader: Reader, answer: str) -> bool:
-    return bool(
-        reader.last
-        and reader.last.role == ASSISTANT
-        and appending.ends_with(reader.last.text, answer)
-    )
+    last = reader.last
+    return bool(last and last.role == ASSISTANT and appending.ends_with(last.text, answer))
 
 
 def _whole_lines(stream: IO[bytes]) -> list[bytes]:
@@ -159,9 +157,9 @@ def _whole_lines(stream: IO[bytes]) -> list[bytes]:
         try:
             json.loads(lines[-1])
         except (ValueError, RecursionError):
-            if stream.tell() > len(lines[-1]) or lines[-1].lstrip(b"\xef\xbb\xbf ").startswith(
-                b"{"
-            ):
+            is_only_line = stream.tell() <= len(lines[-1])
+            looks_like_json = lines[-1].lstrip(b"\xef\xbb\xbf ").startswith(b"{")
+            if looks_like_json or not is_only_line:
                 stream.seek(-len(lines.pop()), os.SEEK_CUR)
     return lines
 
@@ -169,9 +167,9 @@ def _whole_lines(stream: IO[bytes]) -> list[bytes]:
 def _fingerprint(stream: IO[bytes], offset: int) -> str:
     """Of the bytes at both ends of what has been read. It leaves the stream at the offset."""
     stream.seek(0)
-    start = stream.read(min(offset, 4096))
-    stream.seek(max(0, offset - 4096))
-    return hashlib.sha256(start + stream.read(min(offset, 4096))).hexdigest()
+    start = stream.read(min(offset, _FINGERPRINT_BYTES))
+    stream.seek(max(0, offset - _FINGERPRINT_BYTES))
+    return hashlib.sha256(start + stream.read(min(offset, _FINGERPRINT_BYTES))).hexdigest()
 
 
 @contextmanager

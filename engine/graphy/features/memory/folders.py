@@ -17,27 +17,26 @@ from graphy.features.memory.ownership import Checkout
 
 USUAL = os.path.join(".claude", "recovery")
 SESSIONS, OFFSETS = "sessions", "offsets"
-IGNORE, LOCK, TAIL, REFUSED, RECEIPT = (
-    ".gitignore",
-    "lock",
-    "reseed_tail.md",
-    "refused.txt",
-    "installed.json",
-)
+IGNORE = ".gitignore"
+LOCK = "lock"
+TAIL = "reseed_tail.md"
+REFUSED = "refused.txt"  # why the last capture failed
+RECEIPT = "installed.json"  # what `shell install` changed
 _FILES = (IGNORE, LOCK, TAIL, REFUSED, RECEIPT)
 _SPARE = ".claude-recovery"
 _MOST_SPARES = 20
 
 
 def root_of(start: str) -> str:
-    """The folder that has an archive, or else the root of the git repo or the estate, at or above
-    this one.
-    """
-    home, folder, estate = os.path.realpath(os.path.expanduser("~")), os.path.realpath(start), ""
+    """The nearest folder upward with an archive or a git repo, or else with an estate."""
+    home = os.path.realpath(os.path.expanduser("~"))
+    folder = os.path.realpath(start)
+    estate = ""
     while folder != home and folder != os.path.dirname(folder):
         if any(os.path.exists(os.path.join(folder, name)) for name in (USUAL, _SPARE, ".git")):
             return folder
-        estate = estate or (folder if os.path.isdir(os.path.join(folder, ".graphy")) else "")
+        if not estate and os.path.isdir(os.path.join(folder, ".graphy")):
+            estate = folder
         folder = os.path.dirname(folder)
     return estate or os.path.realpath(start)
 
@@ -57,7 +56,8 @@ def to_write(root: str) -> str:
 
 def prepare(root: str) -> str:
     """Makes the folder for new conversations, hidden from git."""
-    os.makedirs(folder := to_write(root), 0o700, exist_ok=True)
+    folder = to_write(root)
+    os.makedirs(folder, 0o700, exist_ok=True)
     if not _ignores_itself(folder):
         archive.write(os.path.join(folder, IGNORE), b"*\n")
     return folder
@@ -65,7 +65,8 @@ def prepare(root: str) -> str:
 
 def conversations(root: str) -> list[os.DirEntry[str]]:
     """Those that can be searched, by name: all but what git brought."""
-    checkout, found = Checkout(root), {}
+    checkout = Checkout(root)
+    found = {}
     for folder in filter(os.path.isdir, _candidates(checkout.root)):
         sessions = os.path.join(folder, SESSIONS)
         if any(_is_foreign_way_out(checkout, link) for link in _links_to(checkout, sessions)):
@@ -83,9 +84,7 @@ def conversations(root: str) -> list[os.DirEntry[str]]:
 
 
 def is_own(checkout: Checkout, conversation: str) -> bool:
-    """Whether it is known to be the user's, so that it can be given to an agent unasked, or added
-    to.
-    """
+    """Whether it is surely the user's. Only such a one is added to, or shown unasked."""
     sessions = os.path.realpath(os.path.dirname(conversation))
     path = os.path.join(sessions, os.path.basename(conversation))
     if os.path.islink(path) or not os.path.isfile(path):
@@ -121,20 +120,35 @@ def _candidates(root: str) -> Iterator[str]:
 
 
 def _is_free(checkout: Checkout, folder: str) -> bool:
+    """Whether an archive can be written there without showing git anything or harming a file."""
+    return (
+        not _has_obstacle(folder)
+        and not _has_foreign_link(checkout, folder)
+        and _can_be_hidden(checkout, folder)
+    )
+
+
+def _has_obstacle(folder: str) -> bool:
+    """A file where a folder is needed, or anything but a plain file where one of those is."""
     inner = [os.path.join(folder, name) for name in (SESSIONS, OFFSETS)]
-    needed = (os.path.dirname(folder), folder, *inner)
-    if any(os.path.lexists(each) and not os.path.isdir(each) for each in needed):
-        return False
-    for path in (os.path.join(folder, name) for name in _FILES):
-        if os.path.islink(path) or (os.path.exists(path) and not os.path.isfile(path)):
-            return False
+    folders = (os.path.dirname(folder), folder, *inner)
+    if any(os.path.lexists(path) and not os.path.isdir(path) for path in folders):
+        return True
+    files = filter(os.path.lexists, (os.path.join(folder, name) for name in _FILES))
+    return any(os.path.islink(path) or not os.path.isfile(path) for path in files)
+
+
+def _has_foreign_link(checkout: Checkout, folder: str) -> bool:
     for link in _links_to(checkout, folder):
         if not checkout.has_inside(os.path.realpath(link)) and not _is_own_link(checkout, link):
-            return False
+            return True
     real = os.path.realpath(folder)
     inner_links = filter(os.path.islink, (os.path.join(real, name) for name in (SESSIONS, OFFSETS)))
-    if not all(_is_own_link(checkout, link) for link in inner_links):
-        return False
+    return not all(_is_own_link(checkout, link) for link in inner_links)
+
+
+def _can_be_hidden(checkout: Checkout, folder: str) -> bool:
+    real = os.path.realpath(folder)
     tracked = checkout.tracked(real)
     if _ignores_itself(folder):
         return tracked <= {checkout.relative(os.path.join(real, IGNORE))}
@@ -159,9 +173,7 @@ def _links_to(checkout: Checkout, path: str) -> Iterator[str]:
 
 
 def _is_foreign_way_out(checkout: Checkout, link: str) -> bool:
-    """Reading changes nothing, so a link that is only in doubt is followed, but not into another
-    repo's archive.
-    """
+    """Reading is harmless, so a doubtful link is followed, unless into another repo's archive."""
     if checkout.has_inside(os.path.realpath(link)) or _is_own_link(checkout, link):
         return False
     return bool(checkout.tracked(link)) or _leads_to_other_repo(link)
@@ -185,9 +197,7 @@ def _is_own_link(checkout: Checkout, link: str) -> bool:
 
 
 def _is_harmless(link: str) -> bool:
-    """Where git cannot say whose a link is, it may lead only to an empty folder or to an archive
-    that is kept apart.
-    """
+    """Whether a link leads to an empty folder, or to an archive that is kept outside any repo."""
     if _leads_to_other_repo(link) or not os.access(link, os.R_OK):
         return False
     has_archive = any(

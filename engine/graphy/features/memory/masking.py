@@ -1,5 +1,7 @@
 """Masks the secrets that are recognised by their form, and leaves talk about secrets alone.
 
+`API_KEY = "f3a9c07e"` becomes `API_KEY = "[masked]"`, while `api_key = settings.key` stays.
+
 The patterns stay text until one is needed, since compiling them is much of what a capture costs.
 Each takes linear time: a repeat is bounded, or can begin only once in a run of its characters.
 """
@@ -11,6 +13,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 MASK = "[masked]"
+_LOOKAHEAD = 82  # enough to see a line break and the next indent
 # What a mail, a comment, a diff, a listing or a string literal puts between two lines of a key.
 _KEY_GAP = r"(?:[\s>#*|+\"',-]|//|\\[rn]|\d{1,6}[\t→:]){1,40}+"
 _KEY_BLOCK = (
@@ -32,7 +35,7 @@ _TOKEN_HINTS = (
 )  # fmt: skip
 # A password may hold a slash, but in `http://host:8080/a@b` and `http://[::1]/a@b` a path begins.
 _URL_PASSWORD = r"[^\s/]{1,300}(?=@[\w\[])|(?!\d{1,5}/|[\w:]{0,40}\])[^\s@]{1,300}(?=@[\w\[])"
-# Each of these keeps its first group.
+# A secret after a lead, which is kept: in a URL, in a webhook's path, or in a header.
 _AFTER = (
     rf"(://[^\s/:@]{{0,200}}:)(?![$<{{])(?:{_URL_PASSWORD})"
     r"|(hooks\.slack\.com/services/)[\w/]{20,}"
@@ -48,7 +51,7 @@ _NAME = (
     r"(?:[_-]?(?:key|base|value|salt|string"
     r"|prod|production|staging|dev|test|live|old|new|\d{1,2})){0,3})"
 )
-# `: &'static str`, `: str | None`, Go's ` string` and ` []byte`, and C's `[32]`.
+# A type between the name and the sign: `: &'static str`, `: str | None`, ` []byte`, `[32]`.
 _TYPE_WORD = r"[\w.<>\[\]?]{1,40}+"
 _TYPE = (
     rf": ?&?(?:'\w{{1,10}} )?{_TYPE_WORD}(?:(?: \| |, ){_TYPE_WORD}){{0,3}}"
@@ -88,8 +91,13 @@ def masked(text: str) -> str:
     hints = ["bearer", "authorization", "hooks.slack"]
     if "@" in text:
         hints.append("://")
-    text = _on_lines(text, hints, _AFTER, lambda match: (match[1] or match[2] or match[3]) + MASK)
+    text = _on_lines(text, hints, _AFTER, _masked_after_lead)
     return _without_assigned_secrets(text)
+
+
+def _masked_after_lead(match: re.Match[str]) -> str:
+    lead = next(filter(None, match.groups()))
+    return lead + MASK
 
 
 def _on_lines(
@@ -111,8 +119,7 @@ def _on_lines(
 def _without_assigned_secrets(text: str) -> str:
     pieces, copied = [], 0
     for line in _lines_with(text, _NAME_HINTS):
-        # The search goes on far enough to see the indent of the next line.
-        for assignment in re.compile(_ASSIGNMENT).finditer(text, line.start, line.end + 82):
+        for assignment in re.compile(_ASSIGNMENT).finditer(text, line.start, line.end + _LOOKAHEAD):
             if copied <= assignment.start() < line.end and (secret := _secret_after(assignment)):
                 pieces += [text[copied : secret.start], MASK]
                 copied = secret.end
@@ -127,30 +134,39 @@ def _lines_with(text: str, hints: Sequence[str]) -> list[_Span]:
         at = lowered.find(hint)
         while at >= 0:
             end = lowered.find("\n", at)
-            found.add(line := _Span(lowered.rfind("\n", 0, at) + 1, len(text) if end < 0 else end))
+            line = _Span(lowered.rfind("\n", 0, at) + 1, len(text) if end < 0 else end)
+            found.add(line)
             at = lowered.find(hint, line.end)
     return sorted(found)
 
 
 def _secret_after(assignment: re.Match[str]) -> _Span | None:
     """Where the assigned value is, if it looks like a secret."""
-    text, start, sign = assignment.string, assignment.end(), assignment["sign"]
+    text, start = assignment.string, assignment.end()
     if text.startswith(("```", "="), start):  # a block of code, or a comparison
         return None
     if quoted := re.compile(_QUOTED).match(text, start):
-        value = "long" if quoted["fence"] else "short"
-        # Below `if not token:` or `class Token:` a string is a docstring, and before a colon it is
-        # a key.
-        is_other_code = assignment["wrap"] and (
-            text.startswith(":", quoted.end()) or (quoted["fence"] and "=" not in sign)
-        )
-        if is_other_code or _is_closing(quoted) or re.match(_PLACEHOLDER, quoted[value]):
-            return None
-        return _Span(*quoted.span(value))
+        return _quoted_secret(assignment, quoted)
     if re.compile(_CODE).match(text, start):
         return None
-    # In a query string or a list of arguments, these signs end the value. In a setting they are
-    # part of it.
+    return _bare_secret(assignment)
+
+
+def _quoted_secret(assignment: re.Match[str], quoted: re.Match[str]) -> _Span | None:
+    if assignment["wrap"]:  # the string is on the next line, as below `class Token:`
+        is_docstring = quoted["fence"] and "=" not in assignment["sign"]
+        is_next_key = quoted.string.startswith(":", quoted.end())
+        if is_docstring or is_next_key:
+            return None
+    value = "long" if quoted["fence"] else "short"
+    if _is_closing(quoted) or re.match(_PLACEHOLDER, quoted[value]):
+        return None
+    return _Span(*quoted.span(value))
+
+
+def _bare_secret(assignment: re.Match[str]) -> _Span | None:
+    text, start, sign = assignment.string, assignment.end(), assignment["sign"]
+    # In a query string or among arguments, `,`, `;` and `&` end a value. In a setting they do not.
     before = text[max(0, assignment.start() - 80) : assignment.start()]
     is_own_line = re.search(r"(?:^|\n)[ \t>*-]*+(?:export |ENV )?[\w.*-]*+\Z", before)
     is_variable = assignment["name"].isupper() and not re.search(r"[?&;(,] ?\w*+\Z", before)

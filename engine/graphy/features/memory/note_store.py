@@ -1,4 +1,4 @@
-"""The notes' file: one for each user, in SQLite. A change adds a version, and is one transaction."""
+"""The notes' file: one for each user, in SQLite. Each change adds a version, atomically."""
 
 from __future__ import annotations
 
@@ -18,7 +18,10 @@ from graphy.user_folders import data_folder
 FORMAT = 1
 BRIEF, NOTE, PATTERN = KINDS = ("brief", "note", "pattern")
 _TIME = "%Y-%m-%dT%H:%M:%S.%fZ"
-_SCHEMA = "CREATE TABLE versions (id TEXT, time TEXT, kind TEXT, repo TEXT, fields TEXT, PRIMARY KEY (id, time))"
+_SCHEMA = (
+    "CREATE TABLE versions "
+    "(id TEXT, time TEXT, kind TEXT, repo TEXT, fields TEXT, PRIMARY KEY (id, time))"
+)
 _PAGE_COUNT = slice(28, 32)  # in the header of the file
 _LISTS = ("tags", "key_files", "key_digests", "stack", "layout", "written")
 
@@ -53,50 +56,53 @@ class Damaged(GraphyError):
     def __init__(self, kept: list[Version]) -> None:
         remedy = "move the file aside to start anew"
         if kept:
-            remedy = "`graphy note export FILE` saves what can be read; then move the file aside and import that"
-        super().__init__(
-            "bad-notes",
-            f"the notes in {location()} are damaged, and were left as they are; {remedy}",
-        )
+            remedy = (
+                "`graphy note export FILE` saves what can be read; "
+                "then move the file aside and import that"
+            )
+        fault = f"the notes in {location()} are damaged, and were left as they are"
+        super().__init__("bad-notes", f"{fault}; {remedy}")
         self.kept = kept
 
 
 class Store:
     def __init__(self, connection: sqlite3.Connection, versions: list[Version]) -> None:
-        self._connection, self._versions = connection, versions
+        self._connection = connection
+        self._versions = versions
 
     def versions(self) -> list[Version]:
         return sorted(self._versions, key=lambda each: (each.time, each.id))
 
     def add(self, before: Version | None, kind: str, repo: str, fields: dict[str, Any]) -> Version:
-        """Versions are ordered by time, so that two machines' can be merged; a new one is always the latest."""
-        least = (
-            datetime.strptime(before.time, _TIME).replace(tzinfo=UTC) + timedelta(microseconds=1)
-            if before
-            else None
-        )
-        time = max(filter(None, (datetime.now(UTC), least))).strftime(_TIME)
-        version = Version(
-            before.id if before else f"{kind[0]}{os.urandom(4).hex()}", time, kind, repo, fields
-        )
+        """A version of the entry that `before` belongs to, or the first of a new entry.
+
+        Versions are ordered by time, so that those of two machines can be merged. So a new one is
+        dated after the one before, even if this machine's clock is behind.
+        """
+        id = f"{kind[0]}{os.urandom(4).hex()}"
+        time = datetime.now(UTC)
+        if before:
+            id = before.id
+            previous = datetime.strptime(before.time, _TIME).replace(tzinfo=UTC)
+            time = max(time, previous + timedelta(microseconds=1))
+        version = Version(id, time.strftime(_TIME), kind, repo, fields)
         self.merge([version])
         return version
 
     def merge(self, versions: Iterable[Version]) -> list[Version]:
         """Returns those that were new."""
-        known, added = {(each.id, each.time): each for each in self.versions()}, []
+        known = {(each.id, each.time): each for each in self._versions}
+        added = []
         for each in versions:
-            if (same := known.setdefault((each.id, each.time), each)) is each:
-                self._connection.execute(
-                    "INSERT INTO versions VALUES (?, ?, ?, ?, ?)",
-                    (*each[:4], json.dumps(each.fields)),
-                )
+            key = (each.id, each.time)
+            if key not in known:
+                row = (each.id, each.time, each.kind, each.repo, json.dumps(each.fields))
+                self._connection.execute("INSERT INTO versions VALUES (?, ?, ?, ?, ?)", row)
+                known[key] = each
                 added.append(each)
-            elif same != each:
-                raise GraphyError(
-                    "bad-import",
-                    f"{each.id} has another content for {each.time}; nothing was imported",
-                )
+            elif known[key] != each:
+                message = f"{each.id} has another content for {each.time}; nothing was imported"
+                raise GraphyError("bad-import", message)
         self._versions += added
         return added
 
@@ -112,11 +118,8 @@ def opened(to_write: bool) -> Iterator[Store]:
     try:
         if to_write:
             path.parent.mkdir(parents=True, exist_ok=True)
-        with closing(
-            sqlite3.connect(
-                path if to_write or path.exists() else ":memory:", timeout=30, isolation_level=None
-            )
-        ) as connection:
+        database = path if to_write or path.exists() else ":memory:"
+        with closing(sqlite3.connect(database, timeout=30, isolation_level=None)) as connection:
             yield Store(connection, _begun(connection, to_write))
             connection.execute("COMMIT")
     except (*_UNREADABLE, OSError) as error:
@@ -127,7 +130,7 @@ def opened(to_write: bool) -> Iterator[Store]:
 
 
 def _begun(connection: sqlite3.Connection, to_write: bool) -> list[Version]:
-    """Begins the transaction, and reads every version. Nothing is written to a file that is damaged."""
+    """Begins the transaction, and reads every version. A damaged file is never written."""
     connection.text_factory = bytes  # so that one bad row does not end the reading
     try:
         connection.execute("PRAGMA secure_delete = ON")
@@ -167,11 +170,11 @@ def _salvaged_under_new_schema() -> list[Version]:
 
 def _salvaged(connection: sqlite3.Connection) -> list[Version]:
     """Row by row, since a scan ends at the first bad page."""
-    rowids, found = set[int](), {}
+    rowids: set[int] = set()
+    found = {}
     with suppress(*_UNREADABLE):
-        connection.execute(
-            "PRAGMA writable_schema = ON"
-        )  # which makes SQLite bear a wrong size in the header
+        # This makes SQLite tolerate a wrong size in the header.
+        connection.execute("PRAGMA writable_schema = ON")
     for way in ("ORDER BY rowid", "ORDER BY rowid DESC", "INDEXED BY sqlite_autoindex_versions_1"):
         with suppress(*_UNREADABLE):
             for (rowid,) in connection.execute(f"SELECT rowid FROM versions {way}"):
@@ -194,20 +197,15 @@ def _stored(row: tuple[bytes, ...]) -> Version | None:
 
 def exported(versions: Iterable[Version]) -> str:
     data = {"graphy_notes": FORMAT, "versions": [each._asdict() for each in versions]}
-    return (
-        json.dumps(data, indent=1, ensure_ascii=False).encode("utf-8", "backslashreplace").decode()
-        + "\n"
-    )
+    text = json.dumps(data, indent=1, ensure_ascii=False)
+    return text.encode("utf-8", "backslashreplace").decode() + "\n"
 
 
 def parsed(text: str) -> list[Version]:
     try:
         data = json.loads(text)
-        if (
-            not isinstance(data, dict)
-            or type(data.get("graphy_notes")) is not int
-            or not isinstance(data.get("versions"), list)
-        ):
+        has_format = isinstance(data, dict) and type(data.get("graphy_notes")) is int
+        if not has_format or not isinstance(data.get("versions"), list):
             raise ValueError("it is not an export of graphy's notes")
         if data["graphy_notes"] > FORMAT:
             raise ValueError("it is from a later graphy")
@@ -220,27 +218,30 @@ def _checked(number: int, given: Any) -> Version:
     if not isinstance(given, dict) or given.keys() != {*Version._fields}:
         raise ValueError(f"version {number} must have exactly {', '.join(Version._fields)}")
     version = Version(**given)
-    is_text = all(isinstance(each, str) for each in (version.id, version.time, version.repo))
-    # A folder's name may have any character, but SQLite takes no half of a surrogate pair.
-    if (
-        not is_text
-        or not version.id.isprintable()
-        or re.search("[\ud800-\udfff]", version.repo)
-        or version.kind not in KINDS
-    ):
-        raise ValueError(
-            f"version {number} needs texts for id, time and repo, and one of {', '.join(KINDS)} as its kind"
-        )
-    if not re.fullmatch(
-        r"\d{4}-\d\d-\d\dT[\d:]{8}\.\d{6}Z", version.time
-    ) or not datetime.fromisoformat(version.time):
-        raise ValueError(
-            f"version {number} has the time {version.time!r}, which is not like 2026-01-31T09:00:00.000000Z"
-        )
-    for name, value in (
-        version.fields.items() if isinstance(version.fields, dict) else [("fields", None)]
-    ):
-        is_list = isinstance(value, list) and all(isinstance(item, str) for item in value)
-        if not (is_list if name in _LISTS else isinstance(value, str)):
+    if not _is_named_well(version):
+        needs = f"texts for id, time and repo, and one of {', '.join(KINDS)} as its kind"
+        raise ValueError(f"version {number} needs {needs}")
+    if not re.fullmatch(r"\d{4}-\d\d-\d\dT[\d:]{8}\.\d{6}Z", version.time):
+        fault = f"version {number} has the time {version.time!r}"
+        raise ValueError(f"{fault}, which is not like 2026-01-31T09:00:00.000000Z")
+    datetime.fromisoformat(version.time)  # raises for a day or an hour that does not exist
+    if not isinstance(version.fields, dict):
+        raise ValueError(f"in version {number}, `fields` has the wrong type")
+    for name, value in version.fields.items():
+        if not _has_right_type(name, value):
             raise ValueError(f"in version {number}, `{name}` has the wrong type")
     return version
+
+
+def _is_named_well(version: Version) -> bool:
+    if not all(isinstance(each, str) for each in (version.id, version.time, version.repo)):
+        return False
+    # A folder's name may have any character, but SQLite takes no half of a surrogate pair.
+    is_storable = not re.search("[\ud800-\udfff]", version.repo)
+    return is_storable and version.id.isprintable() and version.kind in KINDS
+
+
+def _has_right_type(field: str, value: Any) -> bool:
+    if field in _LISTS:
+        return isinstance(value, list) and all(isinstance(item, str) for item in value)
+    return isinstance(value, str)

@@ -1,4 +1,4 @@
-"""Notes as one repo sees them: which are its own, and whether the code has moved on since each was saved."""
+"""Notes as one repo sees them: which are its own, and whether the code has changed since."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import hashlib
 import os
 import re
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -20,21 +21,20 @@ from graphy.store.index import Node
 
 
 class Repo:
-    """It is known by its remote, so that clones and other machines share its notes, or else by its folder."""
+    """Known by its remote, so that all its clones share their notes, or else by its folder."""
 
     def __init__(self, root: Path) -> None:
         self.root = root
 
     @cached_property
     def name(self) -> str:
-        url = re.sub(
-            r"^\w+://|[^/@]*@|\.git/*$|/+$", "", self._git("config", "--get", "remote.origin.url")
-        )
-        return (
-            f"{url.replace(':', '/')}/{self._git('rev-parse', '--show-prefix')}".rstrip("/")
-            if url
-            else self.folder
-        )
+        """`git@host:shop/api.git` and `https://host/shop/api` both give `host/shop/api`."""
+        url = self._git("config", "--get", "remote.origin.url")
+        address = re.sub(r"^\w+://|[^/@]*@|\.git/*$|/+$", "", url).replace(":", "/")
+        if not address:
+            return self.folder
+        subfolder = self._git("rev-parse", "--show-prefix")
+        return f"{address}/{subfolder}".rstrip("/")
 
     @property
     def folder(self) -> str:
@@ -48,11 +48,9 @@ class Repo:
         if version.repo in (self.folder, self.name):
             return True
         has_moved = os.path.isabs(version.repo) and not os.path.exists(version.repo)
-        return (
-            has_moved
-            and bool(self.first_commit)
-            and version.fields.get("first_commit") == self.first_commit
-        )
+        if not has_moved or not self.first_commit:
+            return False
+        return version.fields.get("first_commit") == self.first_commit
 
     def _git(self, *arguments: str) -> str:
         with suppress(git.Failed):
@@ -68,11 +66,10 @@ class Pins:
     """The notes on a generation's definitions, for `explain` and `explore`."""
 
     def __init__(self, generation: Generation) -> None:
-        self._generation, self._repo = generation, Repo(generation.home.root)
+        self._generation = generation
+        self._repo = Repo(generation.home.root)
         self._by_symbol: dict[str, list[Version]] = {}
-        self.problem: str | None = (
-            None  # why notes may be missing; it stops no answer about the code
-        )
+        self.problem: str | None = None  # why notes may be missing; it stops no answer
         versions: list[Version] = []
         try:
             with note_store.opened(to_write=False) as store:
@@ -103,32 +100,31 @@ def digest(generation: Generation, node: Node) -> str:
     from graphy.build import sources, tasks
     from graphy.build.update import layout_of
 
-    places = (
-        r
-        for r in layout_of(generation).records.values()
-        if r.place.file == node.file and r.place.corpus == node.corpus
+    record = next(
+        each
+        for each in layout_of(generation).records.values()
+        if each.place.file == node.file and each.place.corpus == node.corpus
     )
-    record = next(places)
     data = sources.bytes_of(generation.home.root, record)
     made = tasks.shapes(record.place.language, data, node.file) if data is not None else None
-    path = record.place.path_of(node.dotted)
-    shapes = made.shapes.items() if made else ()
+    shapes = made.shapes if made else {}
+    own_path = record.place.path_of(node.dotted)  # empty for the module
     held = sorted(
-        (each, s.head, s.decorators, s.body)
-        for each, s in shapes
-        if not path or f"{each}.".startswith(f"{path}.")
+        (path, shape.head, shape.decorators, shape.body)
+        for path, shape in shapes.items()
+        if not own_path or f"{path}.".startswith(f"{own_path}.")
     )
     return hashlib.sha256(ascii(held).encode()).hexdigest()[:16]
 
 
 def file_digest(root: Path, file: str) -> str:
+    """Empty if there is no such file or folder."""
     with suppress(OSError, ValueError):
-        if (root / file).exists():
-            return (
-                hashlib.sha256((root / file).read_bytes()).hexdigest()[:16]
-                if (root / file).is_file()
-                else "folder"
-            )
+        path = root / file
+        if path.is_file():
+            return hashlib.sha256(path.read_bytes()).hexdigest()[:16]
+        if path.exists():
+            return "folder"
     return ""
 
 
@@ -140,42 +136,43 @@ def surveyed(generation: Generation) -> dict[str, list[str]]:
     own = own_rows(generation)
     languages = Counter(module.language for module in own.modules.values())
     packages = Counter(each.package for each in foreign_imports(own))
-    folders = Counter(
-        "/".join(file.split("/")[:-1][:2]) + "/" for file in own.modules if "/" in file
-    )
+    folders = Counter(_top_folders(file) for file in own.modules if "/" in file)
     return {
         "stack": [*sorted(languages), *sorted(name for name, _ in packages.most_common(40))],
         "layout": sorted(folder for folder, _ in folders.most_common(20)),
     }
 
 
+def _top_folders(file: str) -> str:
+    """For `src/shop/pay/card`: `src/shop/`."""
+    *folders, _name = file.split("/")
+    return "/".join(folders[:2]) + "/"
+
+
 def drift(generation: Generation, version: Version) -> list[str]:
     """What has changed in the code since this version was saved."""
-    fields = version.fields
-    if symbol := fields.get("symbol"):
+    if symbol := version.fields.get("symbol"):
         node = generation.index.node(symbol)
-        return (
-            ["its symbol is gone"]
-            if not node
-            else ["its code has changed"] * (digest(generation, node) != fields.get("digest"))
-        )
-    if version.kind != BRIEF:
+        if not node:
+            return ["its symbol is gone"]
+        if digest(generation, node) != version.fields.get("digest"):
+            return ["its code has changed"]
         return []
-    found = []
-    for file, saved in zip(
-        fields.get("key_files", ()), fields.get("key_digests", ()), strict=False
-    ):
-        if (now := file_digest(generation.home.root, file)) != saved:
-            found.append(f"{file} {'has changed' if now else 'is gone'}")
+    return list(_drift_of_brief(generation, version)) if version.kind == BRIEF else []
+
+
+def _drift_of_brief(generation: Generation, brief: Version) -> Iterator[str]:
+    fields = brief.fields
+    files, digests = fields.get("key_files", ()), fields.get("key_digests", ())
+    for file, saved in zip(files, digests, strict=False):
+        now = file_digest(generation.home.root, file)
+        if now != saved:
+            yield f"{file} has changed" if now else f"{file} is gone"
     for name, items in surveyed(generation).items():
-        if name not in fields.get("written", ()):
-            gained, lost = (
-                sorted({*items} - {*fields.get(name, ())}),
-                sorted({*fields.get(name, ())} - {*items}),
-            )
-            found += [
-                f"the {name} has {verb} {', '.join(each)}"
-                for verb, each in (("gained", gained), ("lost", lost))
-                if each
-            ]
-    return found
+        if name in fields.get("written", ()):  # by the user, so it need not match the code
+            continue
+        before = set(fields.get(name, ()))
+        if gained := sorted(set(items) - before):
+            yield f"the {name} has gained {', '.join(gained)}"
+        if lost := sorted(before - set(items)):
+            yield f"the {name} has lost {', '.join(lost)}"

@@ -25,7 +25,8 @@ _AGENTS_FOLDER_AS_SUBMODULE = ".claude\0"
 
 def register(data: bytes) -> None:
     with suppress(OSError):  # then the other evidence must do
-        os.makedirs(os.path.dirname(path := _entry(data)), exist_ok=True)
+        path = _entry(data)
+        os.makedirs(os.path.dirname(path), exist_ok=True)
         open(path, "ab").close()
 
 
@@ -47,9 +48,7 @@ def is_as_written(path: str) -> bool:
 
 
 class Checkout:
-    """What git knows of the files below a root. Git is asked as seldom as can be, since hooks must
-    be quick.
-    """
+    """What git knows of the files below a root. Hooks must be quick, so git is seldom asked."""
 
     def __init__(self, root: str) -> None:
         self.root = os.path.realpath(root)
@@ -58,9 +57,7 @@ class Checkout:
         self._has_git_failed = False
 
     def has_inside(self, path: str) -> bool:
-        """Whether this path, which has no links above it, is in the repo and not in git's own
-        folder.
-        """
+        """Whether a path is in the repo, and not in `.git`. It must have no links above it."""
         inside = os.path.join(self.root, "")
         return path.startswith(inside) and ".git" not in path[len(inside) :].lower().split(os.sep)
 
@@ -76,9 +73,7 @@ class Checkout:
         return path[len(os.path.join(self.root, "")) :].replace(os.sep, "/").lower()
 
     def was_added_by_user(self, path: str) -> bool:
-        """Whether it is newer than the clone or the `git init` that was run here, and git did not
-        bring it.
-        """
+        """Whether it is newer than the clone or `git init` here, and git did not bring it."""
         if not self._marker or self.relative(path) in self.tracked(path) or self._has_git_failed:
             return False
         # Git writes this once. A linked worktree has only the marker.
@@ -102,15 +97,9 @@ class Checkout:
             return frozenset()
         from graphy import git
 
+        exactly = f":(icase,literal){relative}"
         try:
-            listed = git.run(
-                self.root,
-                "ls-files",
-                "-z",
-                "--recurse-submodules",
-                "--",
-                f":(icase,literal){relative}",
-            )
+            listed = git.run(self.root, "ls-files", "-z", "--recurse-submodules", "--", exactly)
         except git.Failed:
             self._has_git_failed = True
             return frozenset()

@@ -18,6 +18,7 @@ _CLAUDE_BOOKKEEPING = (
     "worktree-state",
 )  # fmt: skip
 _CLAUDE_FLAGS = ("isMeta", "isSidechain", "isCompactSummary", "isApiErrorMessage")
+_CLAUDE_OTHER_SENDERS = ("task-notification", "peer", "channel")
 _CLAUDE_NOTICES = (
     "<local-command-", "<bash-stdout>", "<bash-stderr>", "<task-notification>",
     "<cross-session-message", "[Request interrupted", "Stop hook feedback:",
@@ -63,9 +64,7 @@ class Speech(NamedTuple):
 
 
 def speech_of(record: dict[str, Any], questions: Collection[str]) -> Speech | None:
-    """None for an unknown shape. `questions` has the ids of the tool calls that the user may be
-    answering.
-    """
+    """None for an unknown shape. `questions` has the ids of tool calls that await an answer."""
     kind, time = record.get("type"), str(record.get("timestamp") or "")
     if kind in _CODEX_TYPES and isinstance(record.get("payload"), dict):
         return _of_codex(kind, record["payload"])._replace(time=time)
@@ -102,11 +101,7 @@ def _joined(texts: Iterable[Any]) -> str:
 def _of_claude(record: dict[str, Any], questions: Collection[str]) -> Speech:
     kind, attachment = record["type"], record.get("attachment") or {}
     origin = record.get("origin") or attachment.get("origin")
-    is_sent_by_other = isinstance(origin, dict) and origin.get("kind") in (
-        "task-notification",
-        "peer",
-        "channel",
-    )
+    is_sent_by_other = isinstance(origin, dict) and origin.get("kind") in _CLAUDE_OTHER_SENDERS
     if is_sent_by_other or any(record.get(flag) for flag in _CLAUDE_FLAGS):
         return Speech(CLAUDE)
     if kind == "attachment" and attachment.get("type") == "queued_command":
@@ -145,9 +140,7 @@ def _reply(message: dict[str, Any]) -> Speech:
 
 
 def _told_to_tool(block: dict[str, Any], result: Any, questions: Collection[str]) -> str:
-    """The user's words in a tool's result: answers to questions, or the reason for refusing the
-    call.
-    """
+    """The user's words in a tool's result: answers to questions, or why they refused the call."""
     result = result if isinstance(result, dict) else {}
     is_answer = block.get("tool_use_id") in questions or result.keys() >= {"questions", "answers"}
     if is_answer and isinstance(result.get("answers"), dict):
@@ -184,7 +177,8 @@ def _slash_command(text: str) -> str:
     """`/name args`, if the text is nothing but a command's tags."""
     tags, at = {}, 0
     while tag := re.compile(_COMMAND_TAG).match(text, at):
-        tags[tag[1]], at = tag[2], tag.end()
+        tags[tag[1]] = tag[2]
+        at = tag.end()
     if not tags or text[at:].strip():
         return ""
     name = (tags.get("name") or tags.get("message", "")).strip().lstrip("/")
@@ -198,21 +192,17 @@ def _of_codex(kind: str, payload: dict[str, Any]) -> Speech:
             text = _joined([item.get("text")])
             id = f"{item.get('id')} {text}"
             return Speech(CODEX, ASSISTANT, text, id=id, log=COMPLETED_EVENT)
-        log, role, content = (
-            COMPLETED_EVENT,
-            _CODEX_EVENTS.get(item.get("type")),
-            item.get("content"),
-        )
-    elif kind == "event_msg":
-        log, role, content = (
-            EVENT,
-            _CODEX_EVENTS.get(payload.get("type", "")),
-            payload.get("message"),
-        )
-    elif kind == "response_item" and payload.get("type") == "message":
-        log, role, content = ITEM, _ROLES.get(payload.get("role", "")), payload.get("content")
-    else:
-        return Speech(CODEX)
+        role = _CODEX_EVENTS.get(item.get("type"))
+        return _codex_message(COMPLETED_EVENT, role, item.get("content"))
+    if kind == "event_msg":
+        role = _CODEX_EVENTS.get(payload.get("type", ""))
+        return _codex_message(EVENT, role, payload.get("message"))
+    if kind == "response_item" and payload.get("type") == "message":
+        return _codex_message(ITEM, _ROLES.get(payload.get("role", "")), payload.get("content"))
+    return Speech(CODEX)
+
+
+def _codex_message(log: str, role: str | None, content: Any) -> Speech:
     if not role:
         return Speech(CODEX)
     texts = _texts(content)

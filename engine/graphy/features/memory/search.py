@@ -15,16 +15,17 @@ from graphy.features.memory.archive import Conversation, Exchange
 from graphy.features.memory.passages import PassageRow
 
 _QUOTED_CHARACTERS = 240
+_QUOTED_BYTES = 1000  # on each side of a term; enough for so many characters
 
 
 class Meeting(NamedTuple):
-    """Those in one exchange."""
+    """The places in one exchange where the terms meet. Its heat is their number."""
 
     heat: int
     time: str
     path: str
     data: bytes
-    offsets: tuple[int, ...]  # of the first one's terms
+    offsets: tuple[int, ...]  # of the terms, at the first place
 
     def passage(self, relative_to: str) -> PassageRow:
         conversation = Conversation(self.path, self.data)
@@ -46,11 +47,12 @@ def holding(root: str, *literals: str) -> Iterator[tuple[str, bytes]]:
     for literal in literals:
         files = grep.narrowed(inside, files, literal)
     for file in files:
-        yield (path := os.path.join(root, file)), archive.read(path)
+        path = os.path.join(root, file)
+        yield path, archive.read(path)
 
 
 def meetings(root: str, term: str, other: str | None, window: int) -> list[Meeting]:
-    """The exchanges with the term, in any case, and with the other within `window` lines of text."""
+    """The exchanges with the term, in any case, and with the other within `window` lines."""
     if not term.strip() or (other is not None and not other.strip()) or window < 0:
         raise GraphyError("bad-option", "give terms that are not empty, and a window of 0 or more")
     found = []
@@ -66,55 +68,59 @@ def meetings(root: str, term: str, other: str | None, window: int) -> list[Meeti
             near = _nearest(data, at, theirs, window) if other else at
             if near is not None and (number := bisect_right(starts, at)):
                 held.setdefault(number, []).append((at, near))
-        found += [
-            Meeting(len(each), times[number - 1], path, data, each[0])
-            for number, each in held.items()
-        ]
+        for number, places in held.items():
+            found.append(Meeting(len(places), times[number - 1], path, data, offsets=places[0]))
     return found
 
 
 def passage(
     conversation: Conversation, exchange: Exchange, offsets: tuple[int, ...], relative_to: str
 ) -> PassageRow:
-    data, quotes = conversation.data, dict[tuple[int, int], str]()
-    for offset in sorted(offsets):
-        start, end = (
-            data.rfind(b"\n", 0, offset) + 1,
-            at if (at := data.find(b"\n", offset)) >= 0 else len(data),
-        )
-        before, after = (
-            data[a:b].decode("utf-8", "ignore")
-            for a, b in ((max(start, offset - 1000), offset), (offset, min(end, offset + 1000)))
-        )
-        lead = min(len(before), max(_QUOTED_CHARACTERS // 3, _QUOTED_CHARACTERS - len(after)))
-        shown = before[len(before) - lead :] + after[: _QUOTED_CHARACTERS - lead]
-        if not any(after[:20] in quote for key, quote in quotes.items() if key[0] == start):
-            quotes[start, offset] = (
-                "…" * (lead < len(before))
-                + shown.strip()
-                + "…" * (len(after) > _QUOTED_CHARACTERS - lead)
-            )
-    role = (
-        "user"
-        if data.rfind(b"\n## User" + archive.MARK, 0, offsets[0])
-        > data.rfind(b"\n## Assistant" + archive.MARK, 0, offsets[0])
-        else "assistant"
-    )
+    data = conversation.data
     return PassageRow(
         id=exchange_id(conversation.name, exchange.number),
         kind="exchange",
         time=exchange.time,
-        author=role,
+        author=_author_at(data, offsets[0]),
         file=os.path.relpath(conversation.path, relative_to).replace(os.sep, "/"),
         line=conversation.line_of(offsets[0]),
-        text="\n".join(quotes.values()),
+        text="\n".join(_quotes(data, offsets)),
     )
+
+
+def _author_at(data: bytes, offset: int) -> str:
+    user = data.rfind(b"\n## User" + archive.MARK, 0, offset)
+    assistant = data.rfind(b"\n## Assistant" + archive.MARK, 0, offset)
+    return "user" if user > assistant else "assistant"
+
+
+def _quotes(data: bytes, offsets: Sequence[int]) -> list[str]:
+    """The text around each offset, unless an earlier quote of the same line shows it."""
+    by_line: dict[int, list[str]] = {}
+    for offset in sorted(set(offsets)):
+        start, end = archive.line_start(data, offset), archive.line_end(data, offset)
+        before = data[max(start, offset - _QUOTED_BYTES) : offset].decode("utf-8", "ignore")
+        after = data[offset : min(end, offset + _QUOTED_BYTES)].decode("utf-8", "ignore")
+        quotes = by_line.setdefault(start, [])
+        if not any(after[:20] in quote for quote in quotes):
+            quotes.append(_quote(before, after))
+    return [quote for quotes in by_line.values() for quote in quotes]
+
+
+def _quote(before: str, after: str) -> str:
+    """A third of it comes before the term, or more if the line ends soon."""
+    lead = min(len(before), max(_QUOTED_CHARACTERS // 3, _QUOTED_CHARACTERS - len(after)))
+    rest = _QUOTED_CHARACTERS - lead
+    opening = "…" if len(before) > lead else ""
+    closing = "…" if len(after) > rest else ""
+    return opening + (before[len(before) - lead :] + after[:rest]).strip() + closing
 
 
 def _offsets(data: bytes, lowered: bytes, term: str) -> list[int]:
     if term.isascii():
         wanted = term.lower().encode()
-        found, at = [], lowered.find(wanted)
+        found = []
+        at = lowered.find(wanted)
         while at >= 0:
             found.append(at)
             at = lowered.find(wanted, at + len(wanted))
@@ -122,9 +128,9 @@ def _offsets(data: bytes, lowered: bytes, term: str) -> list[int]:
         forms = ("|".join(re.escape(form) for form in {c, c.lower(), c.upper()}) for c in term)
         pattern = "".join(f"(?:{form})" for form in forms).encode("utf-8", "replace")
         found = [match.start() for match in re.finditer(pattern, data)]
-    return (
-        [at for at in found if archive.is_said(data, at)] if _could_be_in_heading(term) else found
-    )
+    if _could_be_in_heading(term):
+        return [at for at in found if archive.is_said(data, at)]
+    return found
 
 
 @lru_cache(maxsize=10)
@@ -136,15 +142,23 @@ def _could_be_in_heading(term: str) -> bool:
 
 
 def _nearest(data: bytes, at: int, others: list[int], window: int) -> int | None:
-    """Blank lines and headings do not count."""
+    """The nearest of the other offsets that is within the window."""
     place = bisect_left(others, at)
     before, after = others[max(0, place - 1)], others[min(place, len(others) - 1)]
-    for other in (before, after) if at - before < after - at else (after, before):
-        start, end = (at, other) if at < other else (other, at)
-        if (breaks := data.count(b"\n", start, end)) <= window:
+    nearer, further = (before, after) if at - before < after - at else (after, before)
+    for other in (nearer, further):
+        if _is_within(data, min(at, other), max(at, other), window):
             return other
-        if breaks <= 4 * window + 40:
-            lines = data[start : end + 1].split(b"\n")[1:]
-            if len([*filter(bytes.strip, lines)]) - data.count(archive.MARK, start, end) <= window:
-                return other
     return None
+
+
+def _is_within(data: bytes, start: int, end: int, window: int) -> bool:
+    """Blank lines and headings do not count."""
+    breaks = data.count(b"\n", start, end)
+    if breaks <= window:
+        return True
+    if breaks > 4 * window + 40:  # too many to be worth a closer look
+        return False
+    lines = data[start : end + 1].split(b"\n")[1:]
+    filled = sum(1 for line in lines if line.strip())
+    return filled - data.count(archive.MARK, start, end) <= window

@@ -12,14 +12,15 @@ from graphy.features.memory.folders import TAIL
 
 _TAIL_BYTES = 24_000
 _MOST_TAIL_BYTES = 400_000
-_FIRST_LINE = rb"<!-- graphy tail (\d{1,9}) sha256:(\w+) sessions/([\w-]+\.md) -->"
+_FIRST_LINE = (
+    rb"<!-- graphy tail (?P<format>\d{1,9}) sha256:(?P<digest>\w+)"
+    rb" sessions/(?P<name>[\w-]+\.md) -->"
+)
 _ANSWER = b"\n## Assistant" + archive.MARK
 
 
 def tail_of(path: str) -> bytes:
-    """Whole messages from the end: from the last answered exchange if that is at all possible, and
-    some more.
-    """
+    """Whole messages from the end: the last answered exchange if possible, and some more."""
     with open(path, "rb") as stream:
         stream.seek(max(0, os.path.getsize(path) - _MOST_TAIL_BYTES))
         data = stream.read()
@@ -31,7 +32,10 @@ def tail_of(path: str) -> bytes:
         return data[next(recent, starts[-1]) :]
     if last_answer >= 0:
         return data[data.find(_ANSWER) + 1 :]
-    return b"" if archive.about(data)[0] else archive.heading("Assistant", "-", "0")[2:] + data
+    if archive.about(data).format:  # this is the whole file, and it has no message
+        return b""
+    # It is the end of one very long message, whose own heading was not read.
+    return archive.heading("Assistant", time="-", key="0").lstrip() + data
 
 
 def is_answered(tail: bytes) -> bool:
@@ -41,13 +45,15 @@ def is_answered(tail: bytes) -> bool:
 
 def named(folder: str) -> str | None:
     """The conversation that the tail is of."""
-    first, _, content = archive.read(tail := os.path.join(folder, TAIL)).partition(b"\n")
+    tail = os.path.join(folder, TAIL)
+    first, _, content = archive.read(tail).partition(b"\n")
     if not first:
         return None
-    match, digest = re.fullmatch(_FIRST_LINE, first), hashlib.sha256(content).hexdigest().encode()
-    if not match or int(match[1]) > archive.FORMAT or digest != match[2]:
+    match = re.fullmatch(_FIRST_LINE, first)
+    digest = hashlib.sha256(content).hexdigest().encode()
+    if not match or int(match["format"]) > archive.FORMAT or digest != match["digest"]:
         raise Refusal(f"{tail} does not match its hash; the next capture writes it anew")
-    return os.path.join(folder, "sessions", match[3].decode())
+    return os.path.join(folder, "sessions", match["name"].decode())
 
 
 def is_behind(folder: str, path: str) -> bool:
@@ -60,6 +66,7 @@ def is_behind(folder: str, path: str) -> bool:
 
 def update(folder: str, path: str) -> None:
     if is_answered(content := tail_of(path)):
-        digest, name = hashlib.sha256(content).hexdigest(), os.path.basename(path)
+        digest = hashlib.sha256(content).hexdigest()
+        name = os.path.basename(path)
         first = f"<!-- graphy tail {archive.FORMAT} sha256:{digest} sessions/{name} -->\n"
         archive.write(os.path.join(folder, TAIL), first.encode() + content)

@@ -22,9 +22,7 @@ class Message(NamedTuple):
 
 
 class Reader:
-    """Takes a transcript a batch of lines at a time. `state` is all that it needs in order to go
-    on.
-    """
+    """Takes a transcript a batch of lines at a time. A new one can go on from its `state`."""
 
     def __init__(self, state: dict[str, Any]) -> None:
         self.agent: str = state.get("agent", "")
@@ -96,8 +94,10 @@ class Reader:
 
 
 def _merged(so_far: str, text: str) -> str:
-    """A reply's next record adds a piece, repeats one, or is a longer snapshot of the last piece or
-    of all.
+    """A reply's text, with its next record.
+
+    After the pieces `A` and `B`, the record may add `C`, repeat `A`, or be a longer snapshot: of
+    the last piece (`B and more`) or of both.
     """
     before, _, piece = so_far.rpartition("\n\n")
     if text.startswith(so_far):
