@@ -20,8 +20,7 @@ from contextlib import suppress
 
 CAN_FORK = sys.platform == "linux"  # the system libraries of macOS do not survive a fork
 _LOADED = """
-    graphy.cli.agents graphy.cli.guards graphy.cli.reading graphy.cli.walks graphy.cli.commands
-    graphy.cli.memory graphy.cli.pictures graphy.build.rebuild graphy.build.update
+    graphy.api graphy.cli.commands graphy.cli.subcommand graphy.build.rebuild graphy.build.update
     graphy.features.eat.report graphy.features.check.check graphy.features.explore.explore
     graphy.features.walks.reach graphy.store.database graphy_producers.python.produce
     graphy_resolvers.languages.python.semantics chardet filelock networkx pyarrow.parquet

@@ -14,7 +14,10 @@ from typing import TYPE_CHECKING, NoReturn, TextIO
 if TYPE_CHECKING:
     import click
 
-_REFUSED, _INTERRUPTED = 2, 130
+    from graphy.errors import GraphyError
+
+_REFUSED = 2
+_INTERRUPTED = 130
 # Faults of the machine, which no change to graphy would mend.
 _OF_THE_MACHINE = frozenset(
     {
@@ -31,12 +34,7 @@ _OF_THE_MACHINE = frozenset(
 
 
 def main() -> NoReturn:
-    # Python leaves a stream that was closed as None.
-    sys.stdout = sys.stdout or open(os.devnull, "w")  # noqa: SIM115
-    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    _prepare_streams()
     if sys.argv[1:2] == ["hook"] and not {"-h", "--help"} & {*sys.argv}:
         _hook(sys.argv[2:])
     try:
@@ -58,12 +56,22 @@ def main() -> NoReturn:
     sys.exit(code)
 
 
+def _prepare_streams() -> None:
+    # Python leaves a stream that was closed as None.
+    sys.stdout = sys.stdout or open(os.devnull, "w")  # noqa: SIM115
+    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: SIM115
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
 def _discard(stream: TextIO) -> None:
     """Or the interpreter would try again to write what is left, and fail aloud."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _hook(arguments: list[str]) -> NoReturn:
+    """An agent runs this at every turn, so it loads neither click nor any declaration."""
     from graphy.features.memory.hook import main
 
     try:
@@ -74,8 +82,7 @@ def _hook(arguments: list[str]) -> NoReturn:
 
 
 def command() -> click.Group:
-    from graphy.cli import agents, commands, guards, memory, pictures, reading, walks  # noqa: F401  (each adds its verbs)
-    from graphy.cli.flags import graphy
+    from graphy.cli.commands import graphy
 
     return graphy
 
@@ -83,38 +90,60 @@ def command() -> click.Group:
 def _run(arguments: list[str]) -> int:
     import click
 
-    from graphy.cli.output import print_error
-    from graphy.errors import GraphyError, bug
-
-    wants_json = bool({"--json", "--format=json"} & {*arguments}) or (
-        "--format",
-        "json",
-    ) in pairwise(arguments)
-    if arguments[:1] == ["help"]:
-        arguments = [*arguments[1:2], "--help"]
-    # A query may open with a comment, which no flag can be mistaken for: a flag's name holds no white space.
-    arguments = [f" {each}" if re.match(r"--[^=\s]*\s", each) else each for each in arguments]
     try:
-        with (graphy := command()).make_context("graphy", arguments or ["--help"]) as context:
+        graphy = command()
+        with graphy.make_context("graphy", _for_click(arguments)) as context:
             return int(graphy.invoke(context) or 0)
     except click.exceptions.Exit as done:
         return done.exit_code
-    except click.UsageError as usage:
-        path = usage.ctx.command_path if usage.ctx else "graphy"
-        error = GraphyError("usage", f"{usage.format_message()} See `{path} --help`.")
-    except GraphyError as refusal:
-        error = refusal
     except BrokenPipeError:
         raise
-    except Exception as unexpected:
-        if os.environ.get("GRAPHY_DEBUG"):
-            raise
-        if isinstance(unexpected, OSError) and unexpected.errno in _OF_THE_MACHINE:
-            sys.stdout.flush()  # if that is what failed, `main` says so
-            error = GraphyError(
-                "unwritable", f"{unexpected.filename or 'cannot write'}: {unexpected.strerror}"
-            )
-        else:
-            error = bug(unexpected, "GRAPHY_DEBUG=1 shows the traceback")
-    print_error(error, wants_json)
+    except Exception as failure:
+        error = _explained(failure)
+    _print_error(error, _wants_json(arguments))
     return error.exit_code
+
+
+def _for_click(arguments: list[str]) -> list[str]:
+    if not arguments or arguments[0] == "help":
+        return [*arguments[1:2], "--help"]
+    # A query may open with a comment, `-- like this`. It is no flag, whose name holds no space.
+    return [f" {each}" if re.match(r"--[^=\s]*\s", each) else each for each in arguments]
+
+
+def _wants_json(arguments: list[str]) -> bool:
+    """Read from the words themselves, since the error may be that they could not be parsed."""
+    if "--json" in arguments or "--format=json" in arguments:
+        return True
+    return ("--format", "json") in pairwise(arguments)
+
+
+def _explained(failure: Exception) -> GraphyError:
+    import click
+
+    from graphy.errors import GraphyError, bug
+
+    if isinstance(failure, GraphyError):
+        return failure
+    if isinstance(failure, click.UsageError):
+        path = failure.ctx.command_path if failure.ctx else "graphy"
+        return GraphyError("usage", f"{failure.format_message()} See `{path} --help`.")
+    if os.environ.get("GRAPHY_DEBUG"):
+        raise failure
+    if isinstance(failure, OSError) and failure.errno in _OF_THE_MACHINE:
+        sys.stdout.flush()  # if that is what failed, `main` says so
+        subject = failure.filename or "cannot write"
+        return GraphyError("unwritable", f"{subject}: {failure.strerror}")
+    return bug(failure, "GRAPHY_DEBUG=1 shows the traceback")
+
+
+def _print_error(error: GraphyError, as_json: bool) -> None:
+    from graphy.escaping import printable
+    from graphy.query import layout
+    from graphy.query.output import print_json
+
+    if as_json:
+        fields = {"code": error.code, "message": error.message, "candidates": error.candidates}
+        print_json({"error": fields})
+    else:
+        sys.stderr.write(printable(layout.error(error)))

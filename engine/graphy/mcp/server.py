@@ -8,6 +8,7 @@ import traceback
 from asyncio import CancelledError
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any, NoReturn
 
 import anyio
@@ -18,58 +19,21 @@ from mcp.server.stdio import stdio_server
 
 from graphy import __version__
 from graphy.errors import GraphyError, bug
-from graphy.mcp import tools
-from graphy.mcp.session import Session
+from graphy.mcp.instructions import instructions
+from graphy.mcp.session import Checkout, Session
+from graphy.mcp.tools import TOOLS, OfferedTool, refusal
 
 _SECONDS_BETWEEN_REPORTS = 0.25
 
 
 def serve(session: Session) -> NoReturn:
     """Ends the process when standard input closes."""
-
-    async def list_tools(
-        context: ServerRequestContext[Any], params: object
-    ) -> types.ListToolsResult:
-        return types.ListToolsResult(
-            tools=[
-                types.Tool(
-                    name=name,
-                    description=tool.description,
-                    input_schema=tool.schema,
-                    annotations=types.ToolAnnotations(
-                        read_only_hint=tool.is_read_only, open_world_hint=False
-                    ),
-                )
-                for name, tool in tools.TOOLS.items()
-            ]
-        )
-
-    async def call_tool(
-        context: ServerRequestContext[Any], params: types.CallToolRequestParams
-    ) -> types.CallToolResult:
-        if params.name not in tools.TOOLS:
-            known = ", ".join(tools.TOOLS)
-            raise MCPError(
-                types.INVALID_PARAMS, f"there is no tool {params.name}; there are {known}"
-            )
-        text, is_error = await to_thread.run_sync(
-            _answer,
-            session,
-            params.name,
-            params.arguments or {},
-            _reporter(context),
-            abandon_on_cancel=True,
-        )
-        return types.CallToolResult(
-            content=[types.TextContent(type="text", text=text)], is_error=is_error
-        )
-
     server = Server(
         "graphy",
         version=__version__,
-        instructions=tools.INSTRUCTIONS,
-        on_list_tools=list_tools,
-        on_call_tool=call_tool,
+        instructions=instructions(),
+        on_list_tools=_list_tools,
+        on_call_tool=partial(_call_tool, session),
     )
 
     async def run() -> None:
@@ -78,37 +42,66 @@ def serve(session: Session) -> NoReturn:
 
     with suppress(KeyboardInterrupt):
         anyio.run(run)
-    os._exit(
-        0
-    )  # a build that is under way need not finish: it lands whole or not at all, and children follow us out
+    # A build that is under way need not finish: it lands whole or not at all, and our children end.
+    os._exit(0)
+
+
+async def _list_tools(context: ServerRequestContext[Any], params: object) -> types.ListToolsResult:
+    return types.ListToolsResult(tools=[_described(tool) for tool in TOOLS.values()])
+
+
+def _described(tool: OfferedTool) -> types.Tool:
+    hints = types.ToolAnnotations(read_only_hint=tool.declared.is_read_only, open_world_hint=False)
+    return types.Tool(
+        name=tool.name,
+        description=tool.declared.description,
+        input_schema=tool.arguments.schema,
+        annotations=hints,
+    )
+
+
+async def _call_tool(
+    session: Session, context: ServerRequestContext[Any], params: types.CallToolRequestParams
+) -> types.CallToolResult:
+    if params.name not in TOOLS:
+        message = f"there is no tool {params.name}; there are {', '.join(TOOLS)}"
+        raise MCPError(types.INVALID_PARAMS, message)
+    checkout_of = partial(session.checkout, progress=_reporter(context))
+    answer = partial(_answer, TOOLS[params.name], params.arguments or {}, checkout_of)
+    return await to_thread.run_sync(answer, abandon_on_cancel=True)
 
 
 def _answer(
-    session: Session, name: str, given: dict[str, Any], progress: Callable[[str, int, int], None]
-) -> tuple[str, bool]:
+    tool: OfferedTool, given: dict[str, Any], checkout_of: Callable[[str], Checkout]
+) -> types.CallToolResult:
     try:
-        arguments = tools.checked(name, given)
-        checkout = session.checkout(arguments.pop("repo", ""), progress)
-        return tools.answer(name, checkout, arguments), False
+        return _reply(tool.answer(given, checkout_of), is_error=False)
     except GraphyError as error:
-        return tools.refusal(error), True
+        return _reply(refusal(error), is_error=True)
     except Exception as error:
         traceback.print_exc()
-        return tools.refusal(bug(error, "the server's log has the traceback")), True
+        return _reply(refusal(bug(error, "the server's log has the traceback")), is_error=True)
+
+
+def _reply(text: str, *, is_error: bool) -> types.CallToolResult:
+    content = types.TextContent(type="text", text=text)
+    return types.CallToolResult(content=[content], is_error=is_error)
 
 
 def _reporter(context: ServerRequestContext[Any]) -> Callable[[str, int, int], None]:
-    reports, last = 0, 0.0
+    # The protocol wants a number that only grows, and a build's counts begin again at each stage.
+    reports = 0
+    reported_at = 0.0
 
     def report(stage: str, done: int, total: int) -> None:
-        nonlocal reports, last
-        if time.monotonic() - last > _SECONDS_BETWEEN_REPORTS:
-            # The protocol wants a number that only grows, and the counts begin again at each stage.
-            reports, last = reports + 1, time.monotonic()
-            message = f"building the graph: {stage} {done:,} of {total:,} files"
-            with suppress(
-                Exception, CancelledError
-            ):  # the build goes on for the next call, whoever listens
-                from_thread.run(context.session.report_progress, reports, None, message)
+        nonlocal reports, reported_at
+        if time.monotonic() - reported_at <= _SECONDS_BETWEEN_REPORTS:
+            return
+        reports += 1
+        reported_at = time.monotonic()
+        message = f"building the graph: {stage} {done:,} of {total:,} files"
+        # The build goes on for the next call, whoever listens.
+        with suppress(Exception, CancelledError):
+            from_thread.run(context.session.report_progress, reports, None, message)
 
     return report

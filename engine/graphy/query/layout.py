@@ -39,6 +39,13 @@ def some(items: Sequence[str], most: int = MAX_LISTED, separator: str = ", ") ->
     )
 
 
+def listed(items: Sequence[str]) -> str:
+    """`a, b and c`."""
+    if len(items) < 2:
+        return "".join(items)
+    return f"{', '.join(items[:-1])} and {items[-1]}"
+
+
 def rest(shown: int, total: int, noun: str = "") -> list[str]:
     return [f"{shown:,} of {total:,}{noun}; --limit 0 shows all"] if shown < total else []
 

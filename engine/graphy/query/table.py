@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, cast
 
 from graphy.errors import GraphyError
@@ -10,6 +11,9 @@ from graphy.query.results import Envelope, Result
 if TYPE_CHECKING:
     import polars
     import pyarrow
+
+MAX_CELL = 100
+_MAX_UNBROKEN_CELL = 400
 
 
 class SqlResult:
@@ -63,3 +67,27 @@ def values_of(column: pyarrow.Array) -> list[Any]:
                 "bad-query", f"a value of type {column.type} cannot be shown; cast it to VARCHAR"
             ) from None
     return values
+
+
+@dataclass(frozen=True, kw_only=True)
+class TextTable(Result[dict[str, str]]):
+    """A query's first rows, with each cell as one short line."""
+
+    columns: list[str]
+
+    @classmethod
+    def of(cls, result: SqlResult, limit: int) -> TextTable:
+        fields = result.to_dict(limit)
+        rows = [{name: _cell(value) for name, value in row.items()} for row in fields.pop("rows")]
+        return cls(rows=rows, **fields)
+
+
+def _cell(value: Any) -> str:
+    if value is None:
+        return "NULL"
+    if isinstance(value, bool):
+        return str(value).lower()
+    text = str(value).replace("\n", "\\n")
+    # An id or a path is worth nothing once cut, and has no space in it.
+    longest = MAX_CELL if " " in text else _MAX_UNBROKEN_CELL
+    return f"{text[: MAX_CELL - 1]}…" if len(text) > longest else text

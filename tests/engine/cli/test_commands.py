@@ -85,7 +85,11 @@ def test_the_answer_no_exits_1_and_is_no_error(shop, arguments):
 
 
 def test_a_bug_exits_70_in_one_line(shop):
-    script = "import graphy.api, graphy.cli.main; graphy.api.open = None; graphy.cli.main.main()"
+    script = """if True:
+        import graphy.cli.main, graphy.store.finding
+        graphy.store.finding.find = None
+        graphy.cli.main.main()
+    """
     done = execute(sys.executable, "-P", "-c", script, "check", cwd=shop.root)
     assert (done.returncode, done.stderr.count("\n")) == (70, 1)
     assert "GRAPHY_DEBUG=1" in done.stderr

@@ -44,7 +44,7 @@ def hub(tmp_path_factory):
 def test_the_tool_list_is_small_and_annotated(agent):
     tools = agent.tools()
     listed = json.dumps([tool.model_dump(by_alias=True, exclude_none=True) for tool in tools])
-    assert [tool.name for tool in tools] == [*CALLS]
+    assert {tool.name for tool in tools} == CALLS.keys()
     assert len(tools) <= 12 and count(listed) <= 1800
     assert [tool.name for tool in tools if not tool.annotations.read_only_hint] == ["note"]
     assert not any(tool.annotations.open_world_hint for tool in tools)
@@ -89,6 +89,9 @@ def test_no_hit_and_no_path_are_answers(agent):
     [
         ("blast", {"symbol": "rate", "dept": 1}, "no argument `dept`"),
         ("explain", {}, "needs the argument `symbol`"),
+        ("explain", {"symbl": "rate"}, "no argument `symbl`; it takes symbol, limit"),
+        ("explore", {"pin": [3]}, "`pin` must be of type array of strings"),
+        ("blast", {"symbol": "rate", "depth": 1.5}, "`depth` must be of type integer"),
         ("blast", {"symbol": 3}, "`symbol` must be of type string"),
         ("blast", {"symbol": "rate", "depth": 0}, "depth must be 1 or more"),
         ("blast", {"symbol": "rate", "limit": -1}, "limit must be"),
@@ -108,6 +111,7 @@ def test_what_models_often_send_is_understood(agent):
     assert agent.ask("hunt", text="rate", limit="1") == agent.ask(
         "hunt", query="rate", limit=1.0, tokens=None
     )
+    assert agent.ask("explore", pin="rate") == agent.ask("explore", pin=["rate"])
 
 
 @pytest.mark.parametrize("tokens", [100, 700, 4000, 10**9])

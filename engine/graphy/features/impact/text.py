@@ -4,12 +4,20 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from graphy.features.walks import text as walks_text
 from graphy.features.walks.changes_text import changes, unbounded
+from graphy.features.walks.results import ReachResult
 from graphy.query import blind_spots
 from graphy.query.layout import aligned, chain, counted, rest, some
 
 if TYPE_CHECKING:
     from graphy.features.impact.results import ObserveResult, TestRow, TestsResult
+
+
+def blast(result: ReachResult | TestsResult, limit: int) -> list[str]:
+    if isinstance(result, ReachResult):
+        return walks_text.blast(result, limit)
+    return tests(result, in_full=not limit)
 
 
 def tests(result: TestsResult, in_full: bool) -> list[str]:

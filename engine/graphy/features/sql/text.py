@@ -2,42 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
 from graphy.query.layout import aligned, counted, rest
+from graphy.query.table import MAX_CELL, TextTable
 
-_MAX_CELL = 100
-
-
-def cell(value: Any) -> str:
-    text = (
-        "NULL" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
-    )
-    text = text.replace("\n", "\\n")
-    # An id or a path is worth nothing once cut, and has no space in it.
-    return (
-        f"{text[: _MAX_CELL - 1]}…"
-        if len(text) > _MAX_CELL and (" " in text or len(text) > 400)
-        else text
-    )
+if TYPE_CHECKING:
+    from graphy.features.sql.results import Schema
 
 
-def table(result: Mapping[str, Any]) -> list[str]:
-    rows = [result["columns"], *([cell(value) for value in row.values()] for row in result["rows"])]
-    more = rest(len(result["rows"]), result["total"], " rows") if result["total"] else ["(no rows)"]
-    return [*aligned(rows, widest=_MAX_CELL), *more]
+def table_or_schema(result: TextTable | Schema) -> list[str]:
+    return table(result) if isinstance(result, TextTable) else schema(result)
 
 
-def views(rows: Sequence[Mapping[str, Any]], examples: Mapping[str, str]) -> list[str]:
+def table(result: TextTable) -> list[str]:
+    cells = [result.columns, *(list(row.values()) for row in result.rows)]
+    lines = aligned(cells, widest=MAX_CELL)
+    if not result.total:
+        return [*lines, "(no rows)"]
+    return lines + rest(len(result.rows), result.total, " rows")
+
+
+def schema(result: Schema) -> list[str]:
     lines = []
-    for row in rows:
-        size = (
-            ("table macro" if "(" in row["view"] else "worked out on demand")
-            if row["count"] is None
-            else counted(row["count"], "row")
-        )
-        lines += [f"{row['view']}: {row['about']} ({size})", f"    {', '.join(row['columns'])}"]
-    for title, query in examples.items():
+    for row in result.rows:
+        lines.append(f"{row['view']}: {row['about']} ({_size(row)})")
+        lines.append(f"    {', '.join(row['columns'])}")
+    for title, query in result.examples.items():
         lines += ["", f"# {title}", f'graphy estate "{query}"']
     return lines
+
+
+def _size(row: Mapping[str, Any]) -> str:
+    if row["count"] is not None:
+        return counted(row["count"], "row")
+    return "table macro" if "(" in row["view"] else "worked out on demand"

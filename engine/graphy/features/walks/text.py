@@ -30,6 +30,14 @@ _FROM_STORE = ["(from the store of kept walks)"]
 _MAX_LEADS = 5
 
 
+def blast(result: ReachResult, limit: int) -> list[str]:
+    return reach(result, inward=True, in_full=not limit)
+
+
+def descend(result: ReachResult, limit: int) -> list[str]:
+    return reach(result, inward=False, in_full=not limit)
+
+
 def reach(result: ReachResult, inward: bool, in_full: bool) -> list[str]:
     seeds = "the changes" if result.diff else some([dotted(seed) for seed in result.seeds])
     nouns = ("dependent", "dependents") if inward else ("dependency", "dependencies")

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from graphy.escaping import printable
+from graphy.query.output import say
 
 
 @contextmanager
@@ -34,6 +34,6 @@ def _line_for_each_step() -> Callable[[str, int, int], None]:
         nonlocal last
         if stage != last:
             last = stage
-            print(printable([f"graphy: {stage}"]), end="", file=sys.stderr, flush=True)
+            say(stage)
 
     return show
