@@ -142,6 +142,11 @@ class Generation:
             return self.home.root / self.members[name]["path"] / rest
         return self.home.root / file
 
+    def own_blobs(self, table: str) -> list[str]:
+        """The files of a table that hold the repo's rows, and not the ring's."""
+        held = self.manifest["parts"].values()
+        return [part["blobs"][table] for part in held if part["origin"] == "own"]
+
     def table_files(self, table: str) -> list[str]:
         if table in self.manifest["blobs"]:
             return [str(self.home.path / self.manifest["blobs"][table])]

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from graphy.store import tables
 from graphy.store.generation import Generation
-from graphy_resolvers.binding.layout import OWN
 
 # What a use counts, where one in a file of product code counts 1.
 _USE_IN_TEST, _REEXPORT, _USE_OF_MEMBER = 0.3, 2.0, 0.4
@@ -21,13 +20,12 @@ def importance(generation: Generation) -> dict[str, float]:
     """Every own node but the modules, the most important first."""
     import polars as pl
 
-    parts = generation.manifest["parts"].values()
-    blobs = [part["blobs"] for part in parts if part["origin"] == OWN]
-    if not blobs:
+    if not generation.own_blobs("nodes"):
         return {}
 
     def read(table: str, *columns: str) -> pl.DataFrame:
-        shards = (tables.read(generation.home, each[table], columns) for each in blobs)
+        blobs = generation.own_blobs(table)
+        shards = (tables.read(generation.home, blob, columns) for blob in blobs)
         return pl.concat(map(pl.DataFrame, shards))
 
     nodes = read("nodes", "id", "kind", "name", "file", "line", "end_line", "is_test")

@@ -1,10 +1,10 @@
 """The map that `explore` shows when nothing is asked: the repo's folders, one to a row.
 
-Folders are opened where most of what matters is, until the rows run out. If `shop/cart.py` holds
-the most used definitions, two rows give the left column and three give the right:
+Folders are opened where most of what matters is, until the rows run out. If `shop/cart/` holds
+the most used definitions, an outline of two rows is on the left, and one of three on the right:
 
-    shop/ (9 files)        shop/ (8 other files)
-    tests/ (4 files)       shop/cart.py
+    shop/ (9 files)        shop/ (6 other files)
+    tests/ (4 files)       shop/cart/ (3 files)
                            tests/ (4 files)
 """
 

@@ -20,7 +20,6 @@ from graphy.store import tables
 from graphy.store.generation import Generation
 from graphy.store.home import Home
 from graphy.store.index import Index, Node
-from graphy_resolvers.binding.layout import OWN
 
 
 class _Link(NamedTuple):
@@ -67,10 +66,9 @@ def write_links(generation: Generation, home: Home, now: Sources) -> str:
 
 def _own_definitions(generation: Generation) -> dict[str, list[_Definition]]:
     by_file = defaultdict(list)
-    for part in generation.manifest["parts"].values():
-        if part["origin"] == OWN:
-            for each in tables.records(generation.home, part["blobs"]["nodes"], _Definition):
-                by_file[each.file].append(each)
+    for blob in generation.own_blobs("nodes"):
+        for each in tables.records(generation.home, blob, _Definition):
+            by_file[each.file].append(each)
     return by_file
 
 
