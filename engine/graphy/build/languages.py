@@ -17,9 +17,6 @@ if TYPE_CHECKING:
     from graphy_resolvers.binding.semantics import Semantics
     from graphy_resolvers.plugins.framework import Framework
 
-# A file may use another without importing it.
-COMPILED = frozenset({"csharp", "go", "java", "rust"})
-
 
 def installed() -> list[Language]:
     return plugins.languages().plugins

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from graphy.store.generation import Generation
 
 FALLBACK_ENVIRONMENT: Final = "fallback-environment"
+FAILED_PLUGIN: Final = "failed-plugin"
 PARTIAL_HISTORY: Final = "partial-history"
 
 
@@ -60,4 +61,12 @@ def _partial_history(spot: BlindSpot) -> str:
     return f"hotspots count only part of the history: {spot['example']}"
 
 
-_WORDING = {FALLBACK_ENVIRONMENT: _fallback_environment, PARTIAL_HISTORY: _partial_history}
+def _failed_plugin(spot: BlindSpot) -> str:
+    return f"part of a plugin failed to load, so its conventions are unknown ({spot['example']})"
+
+
+_WORDING = {
+    FALLBACK_ENVIRONMENT: _fallback_environment,
+    FAILED_PLUGIN: _failed_plugin,
+    PARTIAL_HISTORY: _partial_history,
+}

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from graphy.build import languages
 from graphy.errors import GraphyError
 
 if TYPE_CHECKING:
@@ -13,7 +14,6 @@ if TYPE_CHECKING:
 
 MAX_LISTED = 8
 _MAX_CHAIN = 6
-_NAMED_AFTER_CLASSES = ("java", "cs")
 _LONG_PARAMETERS = re.compile(r"\([^()]{25,}\)")
 
 
@@ -66,10 +66,11 @@ def dotted(id: str) -> str:
 
 def in_file(name: str, file: str) -> str:
     """A dotted name that is shown beside its file. Where that is named after a class, it says the package too."""
-    stem, _, suffix = file.rpartition("/")[2].rpartition(".")
-    segments = name.split(".")
-    if suffix.lower() not in _NAMED_AFTER_CLASSES:
+    language = languages.of_file(file)
+    if not language or not language.spelling.names_files_after_types:
         return name
+    stem = language.spelling.stem_of(file).rpartition("/")[2]
+    segments = name.split(".")
     start = next((at for at, each in enumerate(segments) if re.split("[~%]", each)[0] == stem), 0)
     return ".".join(segments[start:]).replace("%20", " ")
 

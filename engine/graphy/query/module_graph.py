@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from graphy.build.languages import COMPILED
-from graphy.store.own import Definition, Own
+from graphy.prefixes import shared_start
+from graphy.query import conventions
+from graphy.store.own import Own, Use
 
 
 class Site(NamedTuple):
@@ -22,86 +24,79 @@ class Cycle:
     def __init__(self, edges: list[tuple[str, str]]) -> None:
         import networkx as nx
 
-        self.edges, self.members = edges, sorted({src for src, _ in edges})
+        self.edges = edges
+        self.members = sorted({src for src, _ in edges})
         graph: nx.DiGraph[str] = nx.DiGraph(edges)
-        self._path = partial(nx.shortest_path, graph)
+        self._shortest_path = partial(nx.shortest_path, graph)
         self.chain = min(map(self.through, edges), key=len)
 
     def through(self, edge: tuple[str, str]) -> list[str]:
         """A shortest cycle that begins with this edge, and ends where it began."""
         src, dst = edge
-        return [src, *self._path(dst, src)]
+        return [src, *self._shortest_path(dst, src)]
 
 
 def imports(own: Own, with_types: bool) -> dict[tuple[str, str], Site]:
     """Each pair of module ids with its first site, one that is not lazy if there is any.
 
-    In a compiled language, any use of what another package's file defines counts as an import of that file.
+    Where a language needs no imports, any use of what another package's file defines counts as an
+    import of that file.
     """
-    by_statement: dict[tuple[str, str, int], list[tuple[str, str, bool]]] = {}
+    by_language = conventions.applied_to(own)
+    statements: dict[tuple[str, str, int], list[Use]] = defaultdict(list)
     found: dict[tuple[str, str], Site] = {}
     for use in own.uses:
-        if (user := own.modules.get(use.file)) and user.language in COMPILED:
+        user = own.modules.get(use.file)
+        if user and not (language := by_language[user.language]).needs_imports:
             used = own.module_of(use.dst)
-            if used and use.is_firm and _are_apart(user, used):
+            if used and use.is_firm and not language.share_scope(user, used):
                 site = Site(use.file, use.line, is_lazy=True)  # no order of loading can go wrong
                 found[user.id, used.id] = min(site, found.get((user.id, used.id), site))
         elif use.edge_type == "imports" and (with_types or not use.has("type_only")):
-            by_statement.setdefault((use.src, use.file, use.line), []).append(
-                (use.dst, use.has("binds"), use.has("lazy"))
-            )
-    for (src, file, line), uses in sorted(by_statement.items()):
-        modules = {
-            dst: own.nodes[dst]
-            for dst, _, _ in uses
-            if dst in own.nodes and own.nodes[dst].kind == "module"
-        }
-        takes_only_modules = all(dst in modules for dst, _, _ in uses)
-        for dst, _, is_lazy in uses:
-            # In `from . import tax`, the package is only the way to its module.
-            is_way = takes_only_modules and any(
-                m.dotted.startswith(f"{modules[dst].dotted}.") for m in modules.values()
-            )
-            if (
-                dst in modules
-                and dst != src
-                and not is_way
-                and ((src, dst) not in found or (found[src, dst].is_lazy and not is_lazy))
-            ):
-                found[src, dst] = Site(file, line, bool(is_lazy))
+            statements[use.src, use.file, use.line].append(use)
+    for statement in sorted(statements):
+        for use in _imports_of_modules(own, statements[statement]):
+            site = Site(use.file, use.line, is_lazy=bool(use.has("lazy")))
+            earlier = found.get((use.src, use.dst))
+            if not earlier or (earlier.is_lazy and not site.is_lazy):
+                found[use.src, use.dst] = site
     return found
 
 
-def _are_apart(a: Definition, b: Definition) -> bool:
-    """The files of one package are one scope, and Rust's modules are part of those above them."""
-    if a.language == "rust":
-        return not f"{a.dotted}.".startswith(f"{b.dotted}.") and not b.dotted.startswith(
-            f"{a.dotted}."
-        )
-    return a.dotted.rpartition(".")[0] != b.dotted.rpartition(".")[0]
+def _imports_of_modules(own: Own, statement: Sequence[Use]) -> Iterator[Use]:
+    """Of the repo's other modules. In `from . import tax`, the package is only the way to one."""
+    of_modules = [
+        use for use in statement if use.dst in own.nodes and own.nodes[use.dst].kind == "module"
+    ]
+    takes_only_modules = len(of_modules) == len(statement)
+    names = [own.nodes[use.dst].dotted for use in of_modules]
+    for use in of_modules:
+        inside = f"{own.nodes[use.dst].dotted}."
+        is_way = takes_only_modules and any(name.startswith(inside) for name in names)
+        if use.dst != use.src and not is_way:
+            yield use
 
 
 def cycles(edges: Collection[tuple[str, str]]) -> Iterator[Cycle]:
     import networkx as nx
 
     graph: nx.DiGraph[str] = nx.DiGraph(sorted(edges))
-    for members in sorted(
-        sorted(each) for each in nx.strongly_connected_components(graph) if len(each) > 1
-    ):
-        inside = set(members)
-        yield Cycle(sorted((src, dst) for src, dst in edges if src in inside and dst in inside))
+    components = [each for each in nx.strongly_connected_components(graph) if len(each) > 1]
+    for members in sorted(components, key=min):
+        yield Cycle(sorted((src, dst) for src, dst in edges if src in members and dst in members))
 
 
 def between_packages(
     own: Own, sites: Mapping[tuple[str, str], Site]
 ) -> dict[tuple[str, str], Site]:
-    """The same imports, each between the two sibling packages or modules at which their names part."""
+    """The same imports, each between the two siblings at which their names part.
+
+    That of `shop.tax.rates` by `shop.cart.items` is one of `shop.tax` by `shop.cart`.
+    """
     found: dict[tuple[str, str], Site] = {}
     for (src, dst), site in sites.items():
-        ours, theirs = own.nodes[src].dotted.split("."), own.nodes[dst].dotted.split(".")
-        depth = next(
-            (at for at, (a, b) in enumerate(zip(ours, theirs, strict=False), 1) if a != b), 0
-        )
-        if depth:
-            found.setdefault((".".join(ours[:depth]), ".".join(theirs[:depth])), site)
+        user, used = own.nodes[src].dotted.split("."), own.nodes[dst].dotted.split(".")
+        depth = len(shared_start(user, used)) + 1
+        if depth <= min(len(user), len(used)):
+            found.setdefault((".".join(user[:depth]), ".".join(used[:depth])), site)
     return found

@@ -1,29 +1,24 @@
-"""From what a user typed to exactly one node. Several matches, or none, are an error and never a guess."""
+"""From what a user typed to one node. Several matches, or none, are an error and never a guess."""
 
 from __future__ import annotations
 
-import posixpath
 import re
-from itertools import product
+from collections.abc import Iterator
 
-from graphy.build.languages import COMPILED, language_of
-from graphy.errors import AmbiguousSymbol, UnknownSymbol
+from graphy.build import languages
+from graphy.errors import AmbiguousSymbol
 from graphy.query.results import interest
 from graphy.query.steps import Steps
+from graphy.query.symbol_places import at_place, by_import_path, of_folder, own_first
 from graphy.store.index import Index, Node
 from graphy_producers import ids
 
 _MAX_CANDIDATES = 30
 _RELATIONS = ("table", "view")
-_DEFAULT_SCHEMA = "public"
-_PLACE = re.compile(r"(?P<file>.+?)(?::(?P<line>\d+))?(?::\d+)?:?")
-_QUALIFIED = re.compile(
-    r"(?P<module>[^:]+):(?P<name>[^\W\d][\w.]*)(?:\(\))?"
-)  # as an entry point is written
+# As an entry point is written: `shop.cli:main`.
+_IN_MODULE = re.compile(r"(?P<module>[^:]+):(?P<name>[^\W\d][\w.]*)(?:\(\))?")
 _OVERLOAD = re.compile(r"(?P<name>.*?[^.(])\((?P<types>[^()]*(?:\(.*\)[^()]*)?)\)")
-_RECEIVER = re.compile(r"(?<![^.])\(\*?(\w+)\)(?=\.)")  # as Go prints a method: `(*Cart).Add`
 _TYPE_ARGUMENTS = re.compile(r"(?<=\w)<[^<>]*>")
-_MEMBER = re.compile(r"[\w.$]+#\w+")  # as Javadoc does
 
 
 def resolve(index: Index, symbol: str) -> Node:
@@ -31,30 +26,18 @@ def resolve(index: Index, symbol: str) -> Node:
     if len(found) == 1:
         return found[0]
     if not found:
+        from graphy.query.suggestions import unknown
+
         raise unknown(index, symbol)
     shown = sorted(found, key=interest)[:_MAX_CANDIDATES]
-    some = f" ({len(shown)} shown; `graphy hunt` lists all)" if len(shown) < len(found) else ""
-    message = f"{symbol} matches {len(found)} definitions{some}; give a longer name, an id or its FILE:LINE"
+    problem = f"{symbol} matches {len(found)} definitions"
+    if len(shown) < len(found):
+        problem += f" ({len(shown)} shown; `graphy hunt` lists all)"
     raise AmbiguousSymbol(
-        "ambiguous", message, [node.id for node in shown], [f"{n.file}:{n.line}" for n in shown]
-    )
-
-
-def unknown(index: Index, symbol: str) -> UnknownSymbol:
-    place = _PLACE.fullmatch(symbol)
-    if place and place["line"] and (close := _at_place(index, place["file"])):
-        hint = f"the file has lines 1 to {max(node.end_line for node in close):,}"
-    elif close := modules_below(index, symbol):
-        hint = "it is a folder with no module of its own; name one of those in it"
-    else:
-        close = near(index, symbol)
-        hint = "these names are near" if close else "`graphy hunt TEXT` searches by part of a name"
-    named, places = [node.id for node in close], [f"{node.file}:{node.line}" for node in close]
-    return UnknownSymbol(
-        "unknown-symbol",
-        f"no definition goes by {symbol or 'an empty name'}; {hint}",
-        named,
-        places,
+        "ambiguous",
+        f"{problem}; give a longer name, an id or its FILE:LINE",
+        [node.id for node in shown],
+        [f"{node.file}:{node.line}" for node in shown],
     )
 
 
@@ -62,204 +45,135 @@ def matches(index: Index, symbol: str) -> list[Node]:
     symbol = symbol.strip().strip("`")
     if "://" in symbol:
         return [node] if (node := index.node(symbol)) else []
-    if (qualified := _QUALIFIED.fullmatch(symbol)) and (
-        modules := matches(index, qualified["module"])
-    ):
-        return _follow(
-            index, [node for node in modules if node.kind == "module"], qualified["name"].split(".")
-        )
-    if "::" in symbol:
-        file, *names = symbol.partition("[")[0].split("::")
-        if modules := _at_place(index, file):  # as pytest prints a test
+    in_module = _IN_MODULE.fullmatch(symbol)
+    if in_module and (outer := matches(index, in_module["module"])):
+        modules = [node for node in outer if node.kind == "module"]
+        return _follow(index, modules, in_module["name"].split("."))
+    symbol = _respelled(symbol)
+    if "::" in symbol:  # `FILE::Class::test[case]`, or a path of names
+        first, *names = symbol.partition("[")[0].split("::")
+        if modules := at_place(index, first):
             return _follow(index, modules, names)
-        symbol = ".".join([file, *names][file == "crate" :])
-    symbol = _RECEIVER.sub(r"\1", symbol)
-    overload = _OVERLOAD.fullmatch(symbol)
-    if overload and (every := matches(index, path := _erased(overload["name"]).replace("#", "."))):
-        return _overloads(index, every, path, overload["types"])
-    names = (symbol.replace("#", ".") if _MEMBER.fullmatch(symbol) else symbol).split(".")
-    by_name = (
-        _by_name(index, names) or _in_schema(index, names)
-        if all(names) and "/" not in symbol
-        else []
-    )
+        symbol = ".".join([first, *names])
+    if overload := _OVERLOAD.fullmatch(symbol):
+        path = _without_type_arguments(overload["name"])
+        if namesakes := matches(index, path):
+            return _overloads(index, namesakes, path, overload["types"])
+    return _by_name_or_path(index, symbol)
+
+
+def literals_for(name: str) -> list[str]:
+    """What labels may call a name from outside the estate: itself, or some language's builtin."""
+    scopes = (language.spelling.builtin_scope for language in languages.installed())
+    return [name, *(f"{scope}.{name}" for scope in scopes if scope)]
+
+
+def _respelled(symbol: str) -> str:
+    """As a dotted name, if it is as the tools of some language print one."""
+    if symbol.replace(".", "_").isidentifier():
+        return symbol
+    for language in languages.installed():
+        for pattern, replacement in language.spelling.rewrites.items():
+            symbol = re.sub(pattern, replacement, symbol)
+    return symbol
+
+
+def _by_name_or_path(index: Index, symbol: str) -> list[Node]:
+    """`cart.ts` may be either. The repo's own names come first, then paths."""
+    names, by_name = symbol.split("."), []
+    if all(names) and "/" not in symbol:
+        by_name = _by_name(index, names) or _by_loose_spelling(index, names)
     if by_name and by_name[0].origin == "own":
         return by_name
     return (
-        _at_place(index, symbol)
+        at_place(index, symbol)
         or by_name
-        or _of_folder(index, symbol)
-        or _by_import_path(index, symbol)
+        or of_folder(index, symbol)
+        or by_import_path(index, symbol)
     )
 
 
-def _overloads(index: Index, every: list[Node], path: str, types: str) -> list[Node]:
-    """Those with these parameters: as they are written, or else without type arguments, as Javadoc has them."""
-    wanted = ids.overload("_", [types.replace("...", "[]")])[1:]
+def _overloads(index: Index, namesakes: list[Node], path: str, types: str) -> list[Node]:
+    """Those with these parameters: as they are written, or else without type arguments."""
+    wanted = ids.overload("_", [types.replace("...", "[]")]).removeprefix("_")
     owner, _, name = path.rpartition(".")
     inherited = _follow(index, matches(index, owner), [name]) if owner else []
-    for erases, found in product((False, True), (every, inherited)):
-        if exact := [
-            node
-            for node in found
-            if (_erased(node.dotted) if erases else node.dotted).endswith(wanted)
-        ]:
-            return exact
-    return [] if types else every
+    for spell in (str, _without_type_arguments):
+        for candidates in (namesakes, inherited):
+            if found := [node for node in candidates if spell(node.dotted).endswith(wanted)]:
+                return found
+    return [] if types else namesakes
 
 
-def _erased(text: str) -> str:
-    """Without type arguments."""
+def _without_type_arguments(text: str) -> str:
     while (shorter := _TYPE_ARGUMENTS.sub("", text)) != text:
         text = shorter
     return text
 
 
-def _by_import_path(index: Index, symbol: str) -> list[Node]:
-    """As Go prints a name: `example.com/shop/cart.Total`."""
-    named = index.named(symbol.rpartition(".")[2]) if "/" in symbol else []
-    return [
-        node for node in named if _import_path(node.corpus, node.dotted) == symbol.replace("/", ".")
-    ]
-
-
-def _import_path(corpus: str, dotted: str) -> str:
-    """With dots for slashes. The first part of a dotted name stands for the whole of its package's name."""
-    package = ids.split_corpus(corpus)[0].partition("+")[2]
-    return ".".join([package.replace("/", "."), *map(ids.unsegment, dotted.split(".")[1:])])
-
-
-def near(index: Index, symbol: str) -> list[Node]:
-    from difflib import SequenceMatcher
-
-    *outer, name = re.split(r"[./]", symbol.strip(" ./").removesuffix(".py").partition("(")[0])
-    wanted = name.lower()
-    pieces = {wanted[:3], wanted[-3:], wanted[:2] if len(wanted) < 6 else wanted[:3]} - {""}
-    nodes = {node for piece in pieces for node in index.containing(piece)}
-    matcher = SequenceMatcher(b=wanted)
-    likeness: dict[str, float] = {}
-    for other in {node.name.lower() for node in nodes}:
-        matcher.set_seq1(other)
-        if (
-            matcher.real_quick_ratio() >= 0.7
-            and matcher.quick_ratio() >= 0.7
-            and (ratio := matcher.ratio()) >= 0.7
-        ):
-            likeness[other] = ratio
-    close = [node for node in nodes if node.name.lower() in likeness]
-    owner = f".{outer[-1]}." if outer else ""
-    close.sort(
-        key=lambda n: (
-            n.origin != "own",
-            owner not in f".{n.dotted}",
-            -likeness[n.name.lower()],
-            interest(n),
-        )
-    )
-    return close[:5]
-
-
-def modules_below(index: Index, symbol: str, most: int = 5) -> list[Node]:
-    """The modules in a folder, which is given as a path or as a dotted name. The shallowest come first."""
-    folder = (
-        posixpath.normpath(symbol.replace("\\", "/"))
-        if "/" in symbol or "\\" in symbol
-        else symbol.replace(".", "/")
-    )
-    inside = [
-        node
-        for node in index.containing(folder.rpartition("/")[2] or "://module/")
-        if node.kind == "module" and f"/{folder}/" in f"/{node.file}"
-    ]
-    return sorted(_own_first(inside), key=lambda node: (node.dotted.count("."), interest(node)))[
-        : most or None
-    ]
-
-
-def package_files(index: Index, symbol: str) -> list[Node]:
-    """The modules of the one package that goes by this name or path, where a package has no module of its own."""
-    name = symbol.strip().rstrip("/").removeprefix("./")
-    packages: dict[tuple[str, str], list[Node]] = {}
-    named = (
-        each
-        for each in index.containing(re.split(r"[./]", name)[-1] or "://module/")
-        if each.kind == "module"
-    )
-    for node in _own_first([each for each in named if language_of(each.file) in COMPILED]):
-        above = node.dotted.rpartition(".")[0]
-        is_path = f"/{posixpath.dirname(node.file)}".endswith(f"/{name}")
-        if (
-            is_path
-            or f".{above}".endswith(f".{name}")
-            or _import_path(node.corpus, above) == name.replace("/", ".")
-        ):
-            packages.setdefault((node.corpus, above), []).append(node)
-    return next(iter(packages.values())) if len(packages) == 1 else []
-
-
-def _of_folder(index: Index, symbol: str) -> list[Node]:
-    """A package's folder means the module that carries its name."""
-    if "/" not in symbol and "\\" not in symbol:
-        return []
-    folder = "/" + posixpath.normpath(symbol.replace("\\", "/"))
-    return [
-        node
-        for node in modules_below(index, symbol, most=0)
-        if f"/{posixpath.dirname(node.file)}".endswith(folder)
-        and node.name == posixpath.basename(folder)
-        and not posixpath.basename(node.file).startswith(f"{node.name}.")
-    ]
-
-
-def _own_first(nodes: list[Node]) -> list[Node]:
-    return [node for node in nodes if node.origin == "own"] or nodes
-
-
 def _by_name(index: Index, names: list[str]) -> list[Node]:
+    """The repo's own before others, and a whole name before the end of one."""
     dotted = ".".join(names)
-    spellings = (
-        (node, f".{node.dotted}", f".{ids.bare(node.dotted)}") for node in index.named(names[-1])
-    )
-    tails = [
-        node for node, *spelled in spellings if any(each.endswith(f".{dotted}") for each in spelled)
+    tails = _ending_in(index, names)
+    if len(names) == 1:
+        # A table has no longer name to give, and its model or its module often shares this one.
+        relations = [node for node in tails if node.dotted == dotted and node.kind in _RELATIONS]
+        return relations or own_first(tails)
+    whole = [node for node in tails if dotted in (node.dotted, ids.bare(node.dotted))]
+    whole = whole or _follow(index, own_first(_packages(index, names[0])), names[1:])
+    if own := _own(whole) or _own(tails):
+        return own
+    if whole:  # a public path may leave the repo, as one of its re-exports does
+        return whole
+    members = _follow(index, _by_name(index, names[:-1])[:_MAX_CANDIDATES], names[-1:])
+    return _own(members) or tails or members
+
+
+def _own(nodes: list[Node]) -> list[Node]:
+    return [node for node in nodes if node.origin == "own"]
+
+
+def _ending_in(index: Index, names: list[str]) -> list[Node]:
+    tail = f".{'.'.join(names)}"
+    found = [
+        node
+        for node in index.named(names[-1])
+        if f".{node.dotted}".endswith(tail) or f".{ids.bare(node.dotted)}".endswith(tail)
     ]
     # A class's name means the class, though its constructors have it too.
-    classes = {node.dotted for node in tails if node.kind not in ("module", "func", "method")}
-    tails = [
-        node
-        for node in tails
-        if node.kind != "method" or node.dotted.rpartition(".")[0] not in classes
-    ]
-    if len(names) == 1:
-        # A table has no longer name to give, and its model or the module that queries it often shares this one.
-        return [
-            node for node in tails if node.dotted == dotted and node.kind in _RELATIONS
-        ] or _own_first(tails)
-    packages = [node for node in index.named(names[0]) if node.dotted == names[0]]
-    packages = packages or [
-        node for node in index.named("index") if node.dotted == f"{names[0]}.index"
-    ]  # as in npm
-    whole = [node for node in tails if dotted in (node.dotted, ids.bare(node.dotted))] or _follow(
-        index, _own_first(packages), names[1:]
-    )
-    for found in (whole, tails):
-        if own := [node for node in found if node.origin == "own"]:
-            return own
-    # A public path may leave the repo, as one of its re-exports does.
-    inner = (
-        [] if whole else _follow(index, _by_name(index, names[:-1])[:_MAX_CANDIDATES], names[-1:])
-    )
-    return whole or [node for node in inner if node.origin == "own"] or tails or inner
+    types = {node.dotted for node in found if node.kind not in ("module", "func", "method")}
+    return [n for n in found if n.kind != "method" or n.dotted.rpartition(".")[0] not in types]
 
 
-def _in_schema(index: Index, names: list[str]) -> list[Node]:
-    """As SQL may spell it: in any case, and with the default schema."""
-    names = names[1:] if len(names) == 2 and names[0].lower() == _DEFAULT_SCHEMA else names
-    for spelled in (names, [name.lower() for name in names]):
-        found = [node for node in index.named(spelled[-1]) if node.dotted == ".".join(spelled)]
-        if found := [node for node in found if language_of(node.file) == "sql"]:
-            return found
+def _packages(index: Index, name: str) -> list[Node]:
+    """What an import of this top-level name leads to."""
+    if found := _with_whole_name(index, [name]):
+        return found
+    stems = {language.spelling.index_file for language in languages.installed()} - {""}
+    return [node for stem in sorted(stems) for node in _with_whole_name(index, [name, stem])]
+
+
+def _with_whole_name(index: Index, names: list[str]) -> list[Node]:
+    return [node for node in index.named(names[-1]) if node.dotted == ".".join(names)]
+
+
+def _by_loose_spelling(index: Index, names: list[str]) -> list[Node]:
+    """`PUBLIC.Users` for `users`, in a language that ignores case and has a default scope."""
+    for language in languages.installed():
+        spelling = language.spelling
+        for spelled in _loosened(names, spelling.default_scope, spelling.ignores_case):
+            nodes = _with_whole_name(index, spelled)
+            if found := [node for node in nodes if languages.of_file(node.file) is language]:
+                return found
     return []
+
+
+def _loosened(names: list[str], default_scope: str, ignores_case: bool) -> Iterator[list[str]]:
+    if len(names) > 1 and names[0].lower() == default_scope:
+        names = names[1:]
+        yield names
+    if ignores_case:
+        yield [name.lower() for name in names]
 
 
 def _follow(index: Index, nodes: list[Node], names: list[str]) -> list[Node]:
@@ -273,50 +187,19 @@ def _follow(index: Index, nodes: list[Node], names: list[str]) -> list[Node]:
 def _member(index: Index, steps: Steps, node: Node, name: str) -> list[str]:
     """What `node.name` is: defined there, imported there, a module below it, or inherited."""
 
-    def defined_in(id: str) -> list[str]:
-        return [
-            other
-            for other in steps.linked(id, "contains", inward=False)
-            if ids.bare(other).endswith(f".{name}")
-        ]
+    def defined_in(owner: str) -> list[str]:
+        members = steps.linked(owner, "contains", inward=False)
+        return [member for member in members if ids.bare(member).endswith(f".{name}")]
 
-    if (found := defined_in(node.id)) and not found[0].endswith(
-        ")"
-    ):  # overloads may be inherited too
+    found = defined_in(node.id)
+    if found and not found[0].endswith(")"):  # overloads may be inherited too
         return found
     if node.kind == "module":
-        imported = [
-            edge.other for edge in index.edges(node.id, False, "imports") if edge.kind.binds == name
-        ]
-        below = [
-            n.id
-            for n in index.named(name)
-            if (n.corpus, n.dotted) == (node.corpus, f"{node.dotted}.{name}")
-        ]
-        return imported or below
-    inherited = found + [
-        id for base in steps.closure(node.id, "inherits", inward=False) for id in defined_in(base)
-    ]
-    hidden = {id for each in inherited for id in steps.closure(each, "overrides", inward=False)}
-    return [id for id in inherited if id not in hidden]
-
-
-def _at_place(index: Index, symbol: str) -> list[Node]:
-    place = _PLACE.fullmatch(symbol.replace("\\", "/"))
-    if not place or "." not in place["file"]:
-        return []
-    path = posixpath.normpath(place["file"])
-    nodes = _own_first(index.in_file(path))
-    nodes = [node for node in nodes if node.file == path] or nodes
-    if not place["line"]:
-        return [node for node in nodes if node.kind == "module"]
-    line, found = int(place["line"]), []
-    for file in {(node.corpus, node.file) for node in nodes}:
-        around = [n for n in nodes if (n.corpus, n.file) == file and n.line <= line <= n.end_line]
-        # A line that sets a field is in a method, and that is what someone who points at it means.
-        is_in_function = any(node.kind in ("func", "method") for node in around)
-        around = [node for node in around if node.kind != "var" or not is_in_function]
-        found += sorted(
-            around, key=lambda n: (n.kind == "module", n.end_line - n.line, -len(n.dotted), n.id)
-        )[:1]
-    return found
+        imports = index.edges(node.id, inward=False, edge_type="imports")
+        imported = [edge.other for edge in imports if edge.kind.binds == name]
+        below = _with_whole_name(index, [node.dotted, name])
+        return imported or [each.id for each in below if each.corpus == node.corpus]
+    for base in steps.closure(node.id, "inherits", inward=False):
+        found += defined_in(base)
+    hidden = {id for each in found for id in steps.closure(each, "overrides", inward=False)}
+    return [id for id in found if id not in hidden]

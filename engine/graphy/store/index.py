@@ -316,6 +316,11 @@ class Index:
             for kind in layer.label_kinds.containing(FIELD + reason + FIELD):
                 yield from (each for each in layer.labels(kind) if each.reason == reason)
 
+    def labels_of_type(self, edge_type: str) -> Iterator[Label]:
+        for layer in self._layers:
+            for kind in layer.label_kinds.containing(FIELD + edge_type + FIELD):
+                yield from (each for each in layer.labels(kind) if each.edge_type == edge_type)
+
     def most_used(self, count: int) -> list[Node]:
         """Some of the nodes with the most edges into them, found by sampling."""
         tally: Counter[tuple[_Layer, int]] = Counter()

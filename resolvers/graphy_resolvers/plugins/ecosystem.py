@@ -49,9 +49,9 @@ class Ecosystem(ABC):
         """Whether it comes with the language."""
         return False
 
-    def qualified_builtin(self, name: str) -> str | None:
-        """If code has this name without an import: what labels call it."""
-        return None
+    def is_builtin(self, name: str) -> bool:
+        """Whether code has this name without an import."""
+        return False
 
     @abstractmethod
     def declarations(self, project: Project) -> Iterable[Declaration]: ...

@@ -14,6 +14,8 @@ class Spelling(NamedTuple):
     a dotted name. Go's makes `Cart.Add` of `(*Cart).Add`."""
     default_scope: str = ""
     """A first name that may be given or left out, as a database's `public` schema may."""
+    builtin_scope: str = ""
+    """What labels put before the name of a builtin, which users leave out."""
     ignores_case: bool = False
     package_file: str = ""
     """The stem of a file whose module has the name of its folder: `__init__`."""

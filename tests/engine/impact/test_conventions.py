@@ -1,7 +1,5 @@
 """The tests of Go, Rust and C# are found, chosen, and spelled as their runners take them."""
 
-from graphy.features.impact import conventions
-
 FILES = {
     "go.mod": "module example.com/shop\n",
     "tax/tax.go": "package tax\nfunc GoRate() int { return 1 }\n",
@@ -18,12 +16,13 @@ FILES = {
 def test_each_runner_is_given_only_the_tests_that_reach_a_change(project):
     repo = project(FILES)
     repo.eat(ring="none")
-    result = repo.open().tests("GoRate", "rust_rate", "NetRate", tier="reached")
-    assert result.suite == 6
-    assert {
-        runner: conventions.arguments(runner, names) for runner, names in result.arguments.items()
-    } == {
+    symbols = ("GoRate", "rust_rate", "NetRate")
+    assert repo.open().tests(*symbols, tier="reached").suite == 6
+    asked = ("blast", *symbols, "--tier", "reached", "--format", "args", "--runner")
+    assert {name: repo.run(*asked, name).stdout.split() for name in ("go", "cargo", "dotnet")} == {
         "go": ["-run=^(TestRate)$", "./tax"],
         "cargo": ["--", "tax::tests::rate"],
         "dotnet": ["--filter", "FullyQualifiedName~Shop.TaxTests.Rate"],
     }
+    refusal = repo.run(*asked, "nose")
+    assert refusal.returncode == 2 and "gradle" in refusal.stderr

@@ -16,8 +16,8 @@ from pathlib import Path
 from graphy.errors import GraphyError
 from graphy.features.check.settings import Rule
 from graphy.features.check.violations import Violation
-from graphy.features.health.declared import foreign_imports
 from graphy.query import module_graph
+from graphy.query.dependencies import foreign_imports
 from graphy.query.module_graph import Site
 from graphy.store.home import replace
 from graphy.store.own import Definition, Own

@@ -9,8 +9,7 @@ from fnmatch import fnmatchcase
 from typing import NoReturn
 
 from graphy.features.check.settings import Rule
-from graphy.features.health import declared
-from graphy.query import symbols
+from graphy.query import dependencies, symbols
 from graphy.store.index import dotted_of
 from graphy.store.own import Definition, Own
 from graphy_producers.facts.ids import split_corpus
@@ -84,6 +83,7 @@ class Target:
 
     def __init__(self, own: Own, rule: Rule, name: str, may_be_absent: bool) -> None:
         self.name = name.removeprefix("node:")
+        self._literals = symbols.literals_for(self.name)
         self.ids = own_ids(own, rule, name, by_tail=False)
         self._is_foreign = not self.ids and (may_be_absent or _exists_outside(own, self.name))
         if self._is_foreign:  # a public path may lead to a definition that lives elsewhere
@@ -100,24 +100,22 @@ class Target:
             return id in self.ids
         return (
             is_under(dotted_of(id), self.name)
-            or declared.package_of_corpus(id.partition("://")[0]) == self.name
+            or dependencies.package_of_corpus(id.partition("://")[0]) == self.name
         )
 
     def holds_literal(self, literal: str) -> bool:
-        return self._is_foreign and (
-            is_under(literal, self.name) or literal == f"builtins.{self.name}"
-        )
+        return self._is_foreign and (is_under(literal, self.name) or literal in self._literals)
 
 
 def _exists_outside(own: Own, name: str) -> bool:
     index = own.generation.index
     top = name if name.startswith("@") else re.split(r"[./]", name)[0]
-    if next(index.labels_under(name), None) or declared.is_standard(name):
+    if next(index.labels_under(name), None) or dependencies.is_standard(name):
         return True
     packages = [node for node in (*index.named(top), *index.named("index")) if node.origin != "own"]
-    if any(declared.package_of_corpus(node.corpus) == top for node in packages) and top != name:
+    if any(dependencies.package_of_corpus(node.corpus) == top for node in packages) and top != name:
         return any(node.origin != "own" for node in symbols.matches(index, name))
-    return any(top in each.known for each in declared.of_each_repo(own))
+    return top in dependencies.known_packages(own)
 
 
 def _refuse_unknown(own: Own, rule: Rule, name: str, hint: str = "") -> NoReturn:

@@ -11,6 +11,7 @@ from graphy.features.draw import diagrams, formats, svg
 from graphy.features.draw.results import DrawResult
 from graphy.query import symbols
 from graphy.query.results import envelope
+from graphy.query.symbol_places import modules_below
 from graphy.store.index import Index, Node
 from graphy.store.own import own_rows
 
@@ -44,7 +45,7 @@ def _of(index: Index, symbol: str, radius: int | None) -> diagrams.Diagram:
     try:
         node = symbols.resolve(index, symbol)
     except UnknownSymbol:  # a folder need not have a module of its own
-        if not (modules := symbols.modules_below(index, symbol, most=0)):
+        if not (modules := modules_below(index, symbol)):
             raise
         names = zip(*(module.dotted.split(".")[:-1] for module in modules), strict=False)
         shared = list(takewhile(lambda each: len(set(each)) == 1, names))

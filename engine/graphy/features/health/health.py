@@ -8,15 +8,21 @@ from operator import itemgetter
 from typing import Any
 
 from graphy.build.freshness import View
-from graphy.build.languages import COMPILED, language_of
 from graphy.errors import GraphyError
 from graphy.features.health import findings
 from graphy.features.health.results import FindingRow, HealthResult
-from graphy.query import blind_spots
+from graphy.query import blind_spots, conventions
+from graphy.query.layout import counted, some
 from graphy.query.results import envelope, first
 from graphy.store.views import FINDINGS
 
 _GROUPED_BY = {"cycles": "cycle", "clones": "clone"}
+_GAPS = {"undeclared": "imported, and not declared", "unused": "declared, and never imported"}
+_DETAILS = {
+    "hotspots": "changed by {commits} commits, used by {users} definitions",
+    "hubs": "used by {users} modules",
+    "oversized": "{lines:,} lines, {definitions} definitions",
+}
 
 
 def health(view: View, kinds: Sequence[str], limit: int) -> HealthResult:
@@ -39,7 +45,7 @@ def health(view: View, kinds: Sequence[str], limit: int) -> HealthResult:
         counts[kind] = len(groups)
         rows += [_finding(kind, group) for group in first(groups, limit)]
     total = sum(counts.values())
-    spots = blind_spots.of_estate(view.generation)
+    spots = blind_spots.of_estate(view.generation) + conventions.failures()
     if "hotspots" in counts:
         from graphy.features.history import shard
 
@@ -68,28 +74,21 @@ def _finding(kind: str, group: list[dict[str, Any]]) -> FindingRow:
 
 def _detail(kind: str, row: dict[str, Any], others: list[dict[str, Any]]) -> str:
     if kind == "cycles":
-        is_eager = any(each["on_import"] for each in (row, *others))
-        is_eager = (
-            is_eager or language_of(row["file"]) in COMPILED
-        )  # where the order of loading is no concern
-        return f"{row['size']} modules{'' if is_eager else ', closed only by lazy imports'}: {row['chain']}"
+        return _detail_of_cycle(row, others)
     if kind == "clones":
-        like = ", ".join(f"{other['file']}:{other['line']}" for other in others[:3])
-        return (
-            f"{row['lines']} lines, like {like}{f' and {len(others) - 3} more' * (len(others) > 3)}"
-        )
+        places = [f"{other['file']}:{other['line']}" for other in others]
+        return f"{row['lines']} lines, like {some(places, most=3)}"
     if kind == "dependency_gaps":
-        gap = (
-            "imported, and not declared"
-            if row["problem"] == "undeclared"
-            else "declared, and never imported"
-        )
+        gap = _GAPS[row["problem"]]
         return gap if row["certainty"] == "sure" else f"{gap} [may]"
     if kind == "dead_code":
-        return f"{row['kind']}, {row['lines']} line{'s' * (row['lines'] != 1)}"
-    details = {
-        "hotspots": "changed by {commits} commits, used by {users} definitions",
-        "hubs": "used by {users} modules",
-        "oversized": "{lines:,} lines, {definitions} definitions",
-    }
-    return details[kind].format_map(row)
+        return f"{row['kind']}, {counted(row['lines'], 'line')}"
+    return _DETAILS[kind].format_map(row)
+
+
+def _detail_of_cycle(row: dict[str, Any], others: list[dict[str, Any]]) -> str:
+    is_eager = any(each["on_import"] for each in (row, *others))
+    # Where no imports are needed, the order of loading is no concern.
+    if is_eager or not conventions.of_file(row["file"]).needs_imports:
+        return f"{row['size']} modules: {row['chain']}"
+    return f"{row['size']} modules, closed only by lazy imports: {row['chain']}"

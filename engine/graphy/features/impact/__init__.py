@@ -1,1 +1,1 @@
-"""From a change to what it touches: the definitions that a diff alters, and the tests that could notice."""
+"""What a change does: the definitions in a diff, and the tests that could notice them."""

@@ -2,97 +2,112 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from graphy.build.freshness import View
 from graphy.bulk import in_bulk
 from graphy.errors import GraphyError
-from graphy.features.impact import coverage_data, observed, suite
+from graphy.features.impact import coverage_data, runs, suite
 from graphy.features.impact.results import ObservedRow, ObserveResult
+from graphy.query import conventions
 from graphy.query.results import envelope, first
 from graphy.store import observations
-from graphy.store.observations import Observations
-from graphy.store.own import own_rows
+from graphy.store.observations import Observations, Run
+from graphy.store.own import Own, own_rows
+from graphy_resolvers.plugins.runner import Recording, Test
+
+_NO_CODE = "?"  # a digest that no code has
+
+
+class _Kept(NamedTuple):
+    tests: Sequence[Test] = ()
+    runs: Mapping[str, Run] = {}
+    unmatched: int = 0
+    edited: Sequence[str] = ()
 
 
 @in_bulk()
 def observe(view: View, path: Path | None, limit: int) -> ObserveResult:
     """With no path, it forgets all runs."""
-    home = view.generation.home
     if view.is_stale and path:
-        raise GraphyError(
-            "stale", "the estate is stale, so lines cannot be placed; run `graphy eat` first"
-        )
-    fresh, edited, unmatched, tests = Observations({}, set(), set()), [], 0, []
+        message = "the estate is stale, so lines cannot be placed; run `graphy eat` first"
+        raise GraphyError("stale", message)
+    kept = _Kept()
     try:
         if path:
-            own = own_rows(view.generation)
-            tests = [test for test in suite.tests_of(own) if test.runner == suite.PYTEST]
-            lines = coverage_data.read(path, view.generation.repos, own.modules)
-            ran_in = tuple(
-                name
-                for name, root in view.generation.repos.items()
-                if path.resolve().is_relative_to(root)
-            )
-            contexts = coverage_data.tests_of(
-                lines.contexts, [t for t in tests if t.name.startswith(ran_in or "")]
-            )
-            if not any(context.tests for context in contexts.values()):
-                message = f"no context in {path} names a test of this repo; {coverage_data.RECORD}"
-                raise GraphyError("bad-coverage", message)
-            unmatched = sum(bool(name) and not context.tests for name, context in contexts.items())
-            fresh = observed.record(own, tests, lines, contexts)
-            if observed.is_first_hits(own, fresh, lines):
-                message = f"{path} has each line for only the first test that ran it; {coverage_data.RECORD}"
-                raise GraphyError("bad-coverage", message)
-            files = {own.nodes[id].file for run in fresh.runs.values() for id in run.digests}
-            edited = sorted(
-                file
-                for file in files
-                if view.generation.path_of(file).stat().st_mtime > path.stat().st_mtime
-            )
-            changed = {id for id, node in own.nodes.items() if node.file in edited}
-            for run in (
-                fresh.runs.values()
-            ):  # no code has this digest, so these tests stay with the static tiers
-                run.digests.update(dict.fromkeys(changed & run.digests.keys(), "?"))
-            observations.save(
-                home, _merged(observations.load(home), fresh, {test.name for test in tests})
-            )
+            kept = _keep(own_rows(view.generation), path)
         else:
-            observations.path_of(home).unlink(missing_ok=True)
+            observations.path_of(view.generation.home).unlink(missing_ok=True)
     except OSError as error:
-        raise GraphyError(
-            "unwritable", f"cannot keep the observed runs: {error.strerror} ({error.filename})"
-        ) from None
-    rows = [
-        ObservedRow(
-            id=t.node.id,
-            test=t.name,
-            file=t.node.file,
-            line=t.node.line,
-            executes=len(fresh.runs[t.name].executed),
-        )
-        for t in tests
-        if t.name in fresh.runs
-    ]
+        message = f"cannot keep the observed runs: {error.strerror} ({error.filename})"
+        raise GraphyError("unwritable", message) from None
+    rows = [_row(test, kept.runs[test.name]) for test in kept.tests if test.name in kept.runs]
     return ObserveResult(
         rows=first(rows, limit),
-        suite=len(tests),
+        suite=len(kept.tests),
         links=sum(row["executes"] for row in rows),
-        unmatched=unmatched,
-        edited=edited,
+        unmatched=kept.unmatched,
+        edited=list(kept.edited),
         **envelope(view, len(rows), limit),
     )
 
 
+def _keep(own: Own, path: Path) -> _Kept:
+    generation, recording = own.generation, _recording()
+    tests = [test for test in suite.tests_of(own) if test.runner.recording is recording]
+    lines = coverage_data.read(path, generation.repos, own.modules, recording)
+    contexts = recording.contexts(lines.contexts, _in_repo_of(path, generation.repos, tests))
+    if not any(context.tests for context in contexts.values()):
+        raise coverage_data.refusal(f"no context in {path} names a test of this repo", recording)
+    fresh = runs.record(own, tests, lines, contexts, recording)
+    if runs.has_only_first_hits(own, fresh, lines):
+        problem = f"{path} has each line for only the first test that ran it"
+        raise coverage_data.refusal(problem, recording)
+    edited = _distrust_edited(own, fresh, since=path.stat().st_mtime)
+    earlier = observations.load(generation.home)
+    observations.save(generation.home, _merged(earlier, fresh, {test.name for test in tests}))
+    unmatched = sum(1 for label, context in contexts.items() if label and not context.tests)
+    return _Kept(tests, fresh.runs, unmatched, edited)
+
+
+def _recording() -> Recording:
+    for runner in conventions.runners().values():
+        if runner.recording:
+            return runner.recording
+    raise GraphyError("bad-coverage", "no installed runner can explain coverage data")
+
+
+def _in_repo_of(path: Path, repos: Mapping[str, Path], tests: Sequence[Test]) -> Sequence[Test]:
+    """All of them, if the file lies in no repo."""
+    real = path.resolve()
+    prefixes = tuple(prefix for prefix, root in repos.items() if real.is_relative_to(root))
+    return [test for test in tests if test.name.startswith(prefixes)] if prefixes else tests
+
+
+def _distrust_edited(own: Own, fresh: Observations, since: float) -> list[str]:
+    """Tests that depend on a file which is newer than the run stay with the static tiers."""
+    files = {own.nodes[id].file for run in fresh.runs.values() for id in run.digests}
+    edited = {file for file in files if own.generation.path_of(file).stat().st_mtime > since}
+    changed = {id for id, node in own.nodes.items() if node.file in edited}
+    for run in fresh.runs.values():
+        run.digests.update(dict.fromkeys(changed & run.digests.keys(), _NO_CODE))
+    return sorted(edited)
+
+
 def _merged(old: Observations | None, new: Observations, names: set[str]) -> Observations:
     """A run of some tests leaves the records of the others."""
-    kept = (
-        {name: run for name, run in old.runs.items() if name in names and name not in new.runs}
-        if old
-        else {}
-    )
-    if not old or not kept:
+    if not old:
+        return new
+    kept = {name: run for name, run in old.runs.items() if name in names and name not in new.runs}
+    if not kept:
         return new
     return Observations(kept | new.runs, old.measured & new.measured, old.outside | new.outside)
+
+
+def _row(test: Test, run: Run) -> ObservedRow:
+    node = test.node
+    return ObservedRow(
+        id=node.id, test=test.name, file=node.file, line=node.line, executes=len(run.executed)
+    )

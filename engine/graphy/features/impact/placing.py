@@ -1,19 +1,19 @@
-"""Places a diff in the estate: what is there to walk from, and which code still uses what is gone."""
+"""Places a diff in the estate: what there is to walk from, and which code uses what is gone."""
 
 from __future__ import annotations
 
 import posixpath
-import re
 from collections.abc import Iterator
 
-from graphy.build.languages import COMPILED, language_of, suffix_of
-from graphy.features.impact.changes import ADDED, IMPORTS, REMOVED, RENAMED, Diff
-from graphy.features.walks.results import ChangeRow
+from graphy.build import languages
+from graphy.features.impact.change import Change, Diff, How
 from graphy.features.walks.seeds import Seeds
+from graphy.query import conventions
 from graphy.query.steps import Steps
 from graphy.store.index import Index, Label, Node, dotted_of
-from graphy_producers.facts.ids import bare
+from graphy_producers.ids import bare
 from graphy_resolvers.binding import reasons
+from graphy_resolvers.plugins.spelling import Spelling
 
 _MISSING = (reasons.NOT_EXPORTED, reasons.NO_SUCH_MODULE, reasons.NOT_INSTALLED)
 _NOT_IN_SCHEMA = (reasons.DROPPED, reasons.UNDEFINED)
@@ -21,137 +21,159 @@ _NOT_IN_SCHEMA = (reasons.DROPPED, reasons.UNDEFINED)
 
 def with_diff(index: Index, named: Seeds, diff: Diff) -> Seeds:
     steps = Steps(index)
-    seeds = Seeds(list(named.whole), [], dict(named.broken), [], [], list(diff.unbounded))
+    whole, alone, gone, listed = list(named.whole), [], [], []
+    broken, unbounded = dict(named.broken), list(diff.unbounded)
     for change in diff.changes:
-        row = change.row
-        if row["change"] in (REMOVED, RENAMED) and not index.node(row["id"]):
-            if uses := set(_still_using(index, steps, row)):
-                seeds.broken[row["id"]] = sorted(
-                    uses, key=lambda label: (label.file, label.line, label)
-                )
-            if change.is_minor:
-                seeds.rows.extend([row] if uses else [])
+        if index.node(change.id):
+            if change.how is How.IMPORTS:
+                alone.append(change.id)
+            else:
+                whole.append(change.id)
+        elif change.how in (How.REMOVED, How.RENAMED):
+            removal = _Removal(index, steps, change)
+            if uses := set(removal.remaining_uses()):
+                broken[change.id] = sorted(uses, key=lambda label: (label.file, label.line, label))
+            if not change.is_minor:
+                gone.append(_as_node(change))
+                whole += removal.inherited_in_its_place()
+            elif not uses:
                 continue
-            seeds.gone.append(Node(row["id"], "own", row["file"], row["line"], row["line"], False))
-            seeds.whole.extend(_inherited_in_place(index, steps, row))
-        elif index.node(row["id"]):
-            (seeds.alone if row["change"] == IMPORTS else seeds.whole).append(row["id"])
-        elif (
-            row["file"] not in seeds.unbounded
-        ):  # the diff ends at another commit than the one that is checked out
-            seeds.unbounded.append(row["file"])
-        seeds.rows.append(row)
-    renamed = {row["to"] for row in seeds.rows}
-    return seeds._replace(
-        rows=[row for row in seeds.rows if row["id"] not in renamed],
-        whole=list(dict.fromkeys(seeds.whole)),
-        body_only=named.body_only
-        | {change.row["id"] for change in diff.changes if change.is_body_only},
-        added=frozenset(
-            change.row["id"] for change in diff.changes if change.row["change"] == ADDED
-        ),
-        unhooked=frozenset(change.row["id"] for change in diff.changes if change.is_unhooked),
+        elif change.file not in unbounded:
+            unbounded.append(change.file)  # the diff ends at a commit that is not checked out
+        listed.append(change)
+    new_names = {change.renamed_to for change in listed}
+    return Seeds(
+        whole=list(dict.fromkeys(whole)),
+        alone=alone,
+        broken=broken,
+        gone=gone,
+        rows=[change.as_row() for change in listed if change.id not in new_names],
+        unbounded=unbounded,
+        body_only=named.body_only | {each.id for each in diff.changes if each.is_body_only},
+        added=frozenset(each.id for each in diff.changes if each.how is How.ADDED),
+        unhooked=frozenset(each.id for each in diff.changes if each.is_unhooked),
     )
 
 
-def owner_of(index: Index, row: ChangeRow | Node) -> Node | None:
+def _as_node(change: Change) -> Node:
+    line = change.shape.line
+    return Node(change.id, "own", change.file, line=line, end_line=line, is_test=False)
+
+
+def owner_of(index: Index, id: str, file: str) -> Node | None:
     """What held a definition that is gone, if that is still there."""
-    id, file = (row.id, row.file) if isinstance(row, Node) else (row["id"], row["file"])
-    dotted = dotted_of(id).rpartition(".")[0]
-    found = [node for node in index.named(dotted.rpartition(".")[2]) if node.dotted == dotted]
-    found = [
+    dotted = _above(dotted_of(id))
+    owners = [
         node
-        for node in found
-        if node.file == file or (node.kind != "module" and id.startswith(f"{node.corpus}:"))
+        for node in index.named(dotted.rpartition(".")[2])
+        if node.dotted == dotted
+        and (node.file == file or (node.kind != "module" and id.startswith(f"{node.corpus}:")))
     ]
-    return min(found, key=lambda node: node.file != file, default=None)
+    return min(owners, key=lambda node: node.file != file, default=None)
 
 
-def _inherited_in_place(index: Index, steps: Steps, row: ChangeRow) -> list[str]:
-    """The users of a removed override now get what it overrode."""
-    owner, name = owner_of(index, row), row["dotted"].rpartition(".")[2]
-    bases = steps.closure(owner.id, "inherits", inward=False) if owner else ()
-    return [
-        id
-        for base in bases
-        for id in steps.linked(base, "contains", inward=False)
-        if id.endswith(f".{name}")
-    ][:1]
+class _Removal:
+    """A definition that is gone."""
 
+    def __init__(self, index: Index, steps: Steps, change: Change) -> None:
+        self._index = index
+        self._steps = steps
+        self._gone = change
+        self._owner = owner_of(index, change.id, change.file)
 
-def _still_using(index: Index, steps: Steps, row: ChangeRow) -> Iterator[Label]:
-    """Uses that lead to where the definition was, and find nothing. A mere namesake is a lead, and not among them."""
-    dotted = row["dotted"] if row["kind"] == "module" else bare(row["dotted"])
-    name = dotted.rpartition(".")[2]
-    yield from (label for label in index.labels_under(dotted) if label.reason in _MISSING)
-    if language_of(row["file"]) == "sql":
-        yield from (
-            x
-            for x in index.labels_under(dotted)
-            if x.reason in _NOT_IN_SCHEMA and x.literal == dotted
-        )
-    if row["kind"] == "module":
-        yield from _by_relative_path(index, row["file"])
-        return
-    owner = owner_of(index, row)
-    heirs = steps.closure(owner.id, "inherits", inward=True) if owner else ()
-    literals = {dotted, *(f"{bare(dotted_of(heir))}.{name}" for heir in heirs)}
-    heir_files = {node.file for heir in heirs if (node := index.node(heir))}
-    is_compiled = language_of(row["file"]) in COMPILED
-    for label in index.labels_named(name):
-        if label.reason == reasons.NO_SUCH_MEMBER and bare(label.literal) in literals:
-            yield label
-        elif (
-            is_compiled
-            and label.reason in reasons.SETTLED
-            and owner is None
-            and row["kind"] != "method"
-        ):
-            yield from [label] * _was_in_scope(index, label, row)
-        elif is_compiled and label.reason in (reasons.UNDEFINED, reasons.NOT_EXPORTED):
-            # Such a name is in no scope at all, so it is an error whatever it meant.
-            is_near = (
-                row["kind"] != "method" or label.file == row["file"] or label.file in heir_files
-            )
-            yield from [label] * (is_near and suffix_of(label.file) == suffix_of(row["file"]))
-        elif label.reason == reasons.UNDEFINED and row["kind"] != "method":
-            yield from [label] * (
-                label.file == row["file"] or _star_imports(index, label.file, row["file"])
-            )
+    def inherited_in_its_place(self) -> list[str]:
+        """The users of a removed override now get what it overrode."""
+        if not self._owner:
+            return []
+        name = self._gone.dotted.rpartition(".")[2]
+        for base in self._steps.closure(self._owner.id, "inherits", inward=False):
+            for member in self._steps.linked(base, "contains", inward=False):
+                if member.endswith(f".{name}"):
+                    return [member]
+        return []
 
-
-def _was_in_scope(index: Index, label: Label, row: ChangeRow) -> bool:
-    """A wildcard import now seems to supply the name, but the file's own package came first while it had it."""
-    modules = (
-        node
-        for node in index.in_file(label.file)
-        if node.kind == "module" and node.file == label.file
-    )
-    is_neighbour = any(
-        module.dotted.rpartition(".")[0] == row["dotted"].rpartition(".")[0] for module in modules
-    )
-    imported = (each for each in index.labels_named(label.name) if each.edge_type == "imports")
-    is_whole = label.edge_type != "imports" and label.literal.endswith(f".{label.name}")
-    return is_neighbour and is_whole and not any(each.file == label.file for each in imported)
-
-
-def _star_imports(index: Index, file: str, source: str) -> bool:
-    modules = (node for node in index.in_file(file) if node.kind == "module" and node.file == file)
-    edges = (
-        edge
-        for module in modules
-        for edge in index.edges(module.id, False, "imports")
-        if not edge.kind.binds
-    )
-    return any((node := index.node(edge.other)) and node.file == source for edge in edges)
-
-
-def _by_relative_path(index: Index, file: str) -> Iterator[Label]:
-    """An import by a path that leads nowhere keeps that path as its literal."""
-    stem = re.sub(r"(\.d)?\.\w+$", "", file)
-    targets = {stem, stem.removesuffix("/index")}
-    for label in index.labels_with_reason(reasons.NO_SUCH_MODULE):
-        if label.literal.startswith("."):
-            path = posixpath.normpath(posixpath.join(posixpath.dirname(label.file), label.literal))
-            if any(path == target or path.startswith(f"{target}.") for target in targets):
+    def remaining_uses(self) -> Iterator[Label]:
+        """Uses that lead to where it was, and find nothing. A mere namesake is only a lead."""
+        gone, language = self._gone, languages.of_file(self._gone.file)
+        assert language  # or no definition would have been found in the file
+        dotted = gone.dotted if gone.kind == "module" else bare(gone.dotted)
+        for label in self._index.labels_under(dotted):
+            is_lost_object = label.reason in _NOT_IN_SCHEMA and label.literal == dotted
+            if label.reason in _MISSING or (language.is_schema and is_lost_object):
                 yield label
+        if gone.kind == "module":
+            yield from self._imports_by_relative_path(language.spelling)
+        else:
+            yield from self._uses_by_name(dotted)
+
+    def _imports_by_relative_path(self, spelling: Spelling) -> Iterator[Label]:
+        """An import by a path that leads nowhere keeps that path as its literal."""
+        stem = spelling.stem_of(self._gone.file)
+        targets = {stem, stem.removesuffix(f"/{spelling.index_file}")}
+        for label in self._index.labels_with_reason(reasons.NO_SUCH_MODULE):
+            if label.literal.startswith("."):
+                folder = posixpath.dirname(label.file)
+                path = posixpath.normpath(posixpath.join(folder, label.literal))
+                if any(path == target or path.startswith(f"{target}.") for target in targets):
+                    yield label
+
+    def _uses_by_name(self, dotted: str) -> Iterator[Label]:
+        name = dotted.rpartition(".")[2]
+        heirs: list[str] = []
+        if self._owner:
+            heirs += self._steps.closure(self._owner.id, "inherits", inward=True)
+        as_members = {dotted, *(f"{bare(dotted_of(heir))}.{name}" for heir in heirs)}
+        files_of_heirs = {node.file for heir in heirs if (node := self._index.node(heir))}
+        needs_imports = conventions.of_file(self._gone.file).needs_imports
+        for label in self._index.labels_named(name):
+            if label.reason == reasons.NO_SUCH_MEMBER:
+                is_a_use = bare(label.literal) in as_members
+            elif needs_imports:
+                is_a_use = self._was_in_file_scope(label)
+            else:
+                is_a_use = self._was_in_package_scope(label, files_of_heirs)
+            if is_a_use:
+                yield label
+
+    def _was_in_file_scope(self, label: Label) -> bool:
+        if label.reason != reasons.UNDEFINED or self._gone.kind == "method":
+            return False
+        return label.file == self._gone.file or self._imports_all_of_its_file(label.file)
+
+    def _was_in_package_scope(self, label: Label, files_of_heirs: set[str]) -> bool:
+        gone = self._gone
+        if label.reason in reasons.SETTLED:
+            is_top_level = self._owner is None and gone.kind != "method"
+            return is_top_level and self._hid_a_wildcard_import(label)
+        if label.reason not in (reasons.UNDEFINED, reasons.NOT_EXPORTED):
+            return False
+        # Such a name is in no scope at all, so it is an error whatever it meant.
+        is_near = gone.kind != "method" or label.file == gone.file or label.file in files_of_heirs
+        return is_near and languages.suffix_of(label.file) == languages.suffix_of(gone.file)
+
+    def _hid_a_wildcard_import(self, label: Label) -> bool:
+        """A wildcard import now seems to supply the name, but the file's package came first."""
+        if label.edge_type == "imports" or not label.literal.endswith(f".{label.name}"):
+            return False
+        packages = {_above(module.dotted) for module in self._modules_of(label.file)}
+        is_imported_by_name = any(
+            each.edge_type == "imports" and each.file == label.file
+            for each in self._index.labels_named(label.name)
+        )
+        return _above(self._gone.dotted) in packages and not is_imported_by_name
+
+    def _imports_all_of_its_file(self, file: str) -> bool:
+        imported = (
+            self._index.node(edge.other)
+            for module in self._modules_of(file)
+            for edge in self._index.edges(module.id, inward=False, edge_type="imports")
+            if not edge.kind.binds
+        )
+        return any(node and node.file == self._gone.file for node in imported)
+
+    def _modules_of(self, file: str) -> list[Node]:
+        return [n for n in self._index.in_file(file) if n.kind == "module" and n.file == file]
+
+
+def _above(dotted: str) -> str:
+    return dotted.rpartition(".")[0]

@@ -3,27 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
+from typing import Any, TypedDict
 
 from graphy.features.walks.results import ChangeRow
 from graphy.query.results import BlindSpot, NodeRow, Result
 
-if TYPE_CHECKING:
-    from graphy.store.own import Definition
-
-
-class Test(NamedTuple):
-    name: str  # as its runner takes it
-    runner: str
-    node: Definition
-    module: Definition  # the one that it is collected from
-    holder: Definition | None  # the class that it is run on
-    around: tuple[str, ...]  # what runs before and after it, besides its fixtures
-
 
 class TestRow(NodeRow):
     test: str  # as its runner takes it
-    runner: str  # pytest, js, go, maven, gradle, cargo or dotnet
+    runner: str  # as `--runner` takes it
     tier: str  # observed, reached or possible
     reason: str
     certainty: str

@@ -1,98 +1,53 @@
-"""What a changed SQL file changes. Its statements are about objects whose nodes may lie in any file of the schema."""
+"""What a changed file of a schema changes. Its statements are about objects of any file."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
 
 from graphy.build.state import Layout
-from graphy.features.impact.changes import ADDED, CHANGED, REMOVED
+from graphy.features.impact.change import Change, How
 from graphy.store.index import Index
-from graphy_producers.facts.ids import node_id, split_id, unsegment
-from graphy_producers.sql.engines import UNKNOWN
-from graphy_producers.sql.events import TRIGGER, Name
-from graphy_producers.syntax.shapes import Shape
+from graphy_producers.ids import split_id
 from graphy_resolvers.binding import bridges
-from graphy_resolvers.languages.sql import catalog
-from graphy_resolvers.languages.sql.rows import ENGINE, NODE, OWNER, fates_key
-
-if TYPE_CHECKING:
-    from graphy.features.impact.changes import Change
+from graphy_resolvers.plugins.conventions import Schema
 
 
-def placed(layout: Layout, found: list[tuple[Change, Shape]]) -> Iterator[tuple[Change, Shape]]:
-    """Each change as one to the object that stands now, or as the removal of one that no longer does."""
-    standing = {change.row["id"]: list(_standing(layout, change, shape)) for change, shape in found}
-    gone = {shape.body for change, shape in found if not standing[change.row["id"]]}
-    for change, shape in found:
-        row = change.row
-        if row["kind"] == "module":
-            yield from [(change, shape)] * bool(shape.size or row["change"] != CHANGED)
+def placed(schema: Schema, layout: Layout, changes: Sequence[Change]) -> Iterator[Change]:
+    """Each as a change to the object that stands now, or as the removal of one that does not.
+
+    A new migration that alters `users` adds a statement, but it changes the table.
+    """
+    statements = [change for change in changes if change.kind != "module"]
+    objects = {c.id: schema.objects_of(layout.modules, c.file, c.id, c.shape) for c in statements}
+    bodies_of_gone = {change.shape.body for change in statements if not objects[change.id]}
+    for change in changes:
+        if change.kind == "module":
+            if change.shape.size or change.how is not How.CHANGED:
+                yield change
             continue
-        if not standing[row["id"]]:
-            is_scaffold = row["change"] == ADDED and bool(
-                shape.head
-            )  # made and dropped again by this file
-            yield change._replace(row=row | {"change": REMOVED}, is_minor=is_scaffold), shape
-        for id in standing[row["id"]]:
-            is_new = row["change"] == ADDED and (
-                shape.body in gone or not _is_elsewhere(layout, id, row["file"])
+        if not objects[change.id]:
+            is_made_and_dropped = change.how is How.ADDED and bool(change.shape.head)
+            yield change._replace(how=How.REMOVED, is_minor=is_made_and_dropped)
+        for id in objects[change.id]:
+            other_files = (key for key in layout.records if key != change.file)
+            is_new = change.how is How.ADDED and (
+                change.shape.body in bodies_of_gone  # it is renamed
+                or not schema.is_written_in(layout.modules, id, other_files)
             )
             _, kind, dotted = split_id(id)
-            now = row | {
-                "id": id,
-                "kind": kind,
-                "dotted": dotted,
-                "change": ADDED if is_new else CHANGED,
-            }
-            yield change._replace(row=now), shape
+            how = How.ADDED if is_new else How.CHANGED
+            yield change._replace(how=how, id=id, kind=kind, dotted=dotted)
 
 
-def is_bounded(index: Index, found: list[tuple[Change, Shape]]) -> bool:
-    """Programs load queries and rows by a path, and most ORMs name no table. So a change is bounded only if it is to
-    objects alone, and code is seen to reach each of those that existed before."""
-    for change, shape in found:
-        row = change.row
-        if row["kind"] == "module":
-            if shape.size:
-                return False
-        elif row["change"] == CHANGED:
-            if not any(
-                edge.kind.rule == bridges.RULE for edge in index.edges(row["id"], inward=True)
-            ):
-                return False
-        elif (
-            row["change"] == REMOVED
-            and not change.is_minor
-            and not index.labels_under(row["dotted"])
-        ):
-            return False
+def is_bounded(index: Index, change: Change) -> bool:
+    """Programs load queries and rows by a path, and most ORMs name no table.
+
+    So a change is bounded only if it is to an object, and that is new or code is seen to reach it.
+    """
+    if change.kind == "module":
+        return not change.shape.size
+    if change.how is How.CHANGED:
+        return any(edge.kind.rule == bridges.RULE for edge in index.edges(change.id, inward=True))
+    if change.how is How.REMOVED and not change.is_minor:
+        return any(index.labels_under(change.dotted))
     return True
-
-
-def _standing(layout: Layout, change: Change, shape: Shape) -> Iterator[str]:
-    if shape.kind == "module" or bridges.CATALOG not in layout.modules:
-        return
-    names, row = layout.modules[bridges.CATALOG].children, change.row
-    entries = catalog.decode(names.get(catalog.key_of(shape.kind, shape.name)))
-    if shape.kind == TRIGGER:
-        wanted = node_id(split_id(row["id"])[0], TRIGGER, row["dotted"])
-        yield from (entry.id for entry in entries if entry.id == wanted)
-        return
-    name = Name(unsegment(row["dotted"].rpartition(".")[0]), shape.name)
-    fates = layout.modules.get(fates_key(row["file"]))
-    engine = str(fates.children[ENGINE]) if fates else UNKNOWN
-    yield from catalog.look_up(
-        entries, catalog.decode_rivals(names[catalog.RIVALS]), row["file"], name, engine
-    ).ids
-
-
-def _is_elsewhere(layout: Layout, id: str, file: str) -> bool:
-    """Whether another file defines or alters it."""
-    others = (layout.modules.get(fates_key(key)) for key in layout.records if key != file)
-    return any(
-        fate in ((NODE, id), (OWNER, id))
-        for module in others
-        if module
-        for fate in module.children.values()
-    )

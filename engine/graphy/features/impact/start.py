@@ -8,6 +8,7 @@ from graphy.build.freshness import View
 from graphy.errors import GraphyError
 from graphy.features.walks.seeds import Seeds, of_symbols
 from graphy.query import symbols
+from graphy.query.symbol_places import package_files
 from graphy.store.index import Index, Label, Node
 from graphy_resolvers.binding import reasons
 
@@ -23,7 +24,7 @@ def seeds_of(view: View, named: Sequence[str], revision: str | None) -> Seeds:
     for symbol in named:
         found = symbols.matches(index, symbol)
         is_named_whole = any(node.origin == "own" or node.dotted == symbol for node in found)
-        if not found and (files := symbols.package_files(index, symbol)):
+        if not found and (files := package_files(index, symbol)):
             nodes += files
         elif not is_named_whole and (
             labels := _uses_of_literal(index, symbol, or_builtin=not found)
@@ -45,7 +46,8 @@ def seeds_of(view: View, named: Sequence[str], revision: str | None) -> Seeds:
 
 
 def _uses_of_literal(index: Index, symbol: str, or_builtin: bool) -> list[Label]:
-    for literal in (symbol, f"builtins.{symbol}") if or_builtin else (symbol,):
+    literals = symbols.literals_for(symbol) if or_builtin else [symbol]
+    for literal in literals:
         if symbol and (
             labels := [
                 label for label in index.labels_under(literal) if label.reason in _NAMED_OUTSIDE

@@ -1,56 +1,69 @@
-"""Names that the repo spells in strings and in its project files, where no edge can lead."""
+"""Names that the repo spells in strings, where no edge can lead."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from enum import Enum, auto
 from typing import NamedTuple
 
 from graphy.build.sources import lines_of
 from graphy.build.update import layout_of
+from graphy.query import conventions
 from graphy.store.own import Own
 from graphy_resolvers.binding.layout import OWN
 
+# A name after a quote, up to the next quote or to a hole: `"shop.tax"`, `f"do_{verb}"`.
 _QUOTED_NAME = re.compile(r"""["'`](\.{0,2}/?[^\W\d][\w.:/-]{0,200})(["'`]|\$?\{|%s)""")
+# A name after a hole: `f"{verb}_handler"`.
 _QUOTED_ENDING = re.compile(r"""(?:\}|%s)(\w+)["'`]""")
-_LOOKUP = re.compile(
-    r"\b(getattr|hasattr|getfixturevalue|methodcaller|attrgetter|__import__|import_module)\("
-)
+_LONGEST_LINE = 2000  # a longer one is data, or minified
+
+
+class Part(Enum):
+    """How much of a name a string has. The rest is filled in at run time."""
+
+    WHOLE = auto()
+    START = auto()
+    END = auto()
 
 
 class Spelled(NamedTuple):
     file: str
     line: int
     text: str
-    place: str  # whole, or start or end: the rest is filled in at run time
-    is_looked_up: bool  # it stands beside a call such as `getattr`
+    part: Part
+    is_looked_up: bool  # it stands beside a call that takes a definition's name
 
 
 def spelled(own: Own) -> Iterator[Spelled]:
-    root = own.generation.home.root
+    lookups = conventions.applied_to(own).uses_of(lambda each: each.reflection.name_lookups)
+    lookup_lines = {(use.file, use.line) for use in lookups}
     for record in layout_of(own.generation).records.values():
         file = record.place.file
         if record.place.origin != OWN or file not in own.modules:
             continue
-        before = ""
-        for number, line in enumerate(lines_of(root, record) or (), 1):
-            if len(line) < 2000 and (
-                found := _QUOTED_NAME.findall(line)
-                + [(end, "") for end in _QUOTED_ENDING.findall(line)]
-            ):
-                is_looked_up = bool(
-                    _LOOKUP.search(line)
-                    or (before.rstrip().endswith(("(", ",")) and _LOOKUP.search(before))
+        previous = ""
+        for number, line in enumerate(lines_of(own.generation.home.root, record) or (), 1):
+            for text, part in _names_in(line):
+                continues_call = previous.rstrip().endswith(("(", ","))
+                is_looked_up = (file, number) in lookup_lines or (
+                    continues_call and (file, number - 1) in lookup_lines
                 )
-                for text, after in found:
-                    is_start = after.endswith(("{", "s")) or (
-                        text.endswith(("_", ".")) and not text.endswith("__")
-                    )
-                    yield Spelled(
-                        file,
-                        number,
-                        text,
-                        "start" if is_start else "whole" if after else "end",
-                        is_looked_up,
-                    )
-            before = line
+                yield Spelled(file, number, text, part, is_looked_up)
+            previous = line
+
+
+def _names_in(line: str) -> Iterator[tuple[str, Part]]:
+    if len(line) >= _LONGEST_LINE:
+        return
+    for text, after in _QUOTED_NAME.findall(line):
+        is_before_hole = after.endswith(("{", "%s"))
+        yield text, Part.START if is_before_hole or _is_unfinished(text) else Part.WHOLE
+    for text in _QUOTED_ENDING.findall(line):
+        yield text, Part.START if _is_unfinished(text) else Part.END
+
+
+def _is_unfinished(text: str) -> bool:
+    """As in `"on_" + event`."""
+    return text.endswith(("_", ".")) and not text.endswith("__")

@@ -35,7 +35,11 @@ def tests(result: TestsResult, in_full: bool) -> list[str]:
 
 def selection(result: TestsResult) -> str:
     if not result.suite:
-        return "No tests were found: graphy knows those of pytest, JavaScript, Go, JUnit, TestNG, Cargo and .NET"
+        from graphy.query import conventions
+
+        return (
+            f"No tests were found: graphy knows those of {', '.join(sorted(conventions.runners()))}"
+        )
     tiers = ", ".join(f"{count:,} {tier}" for tier, count in result.tiers.items() if count)
     observed = (
         f"; {result.observed:,} have a current record from `graphy observe`"

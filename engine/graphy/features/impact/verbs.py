@@ -70,7 +70,9 @@ def _dependents_or_tests(
 
 
 def _runners() -> Sequence[str]:
-    return ["pytest", "js", "go", "maven", "gradle", "cargo", "dotnet"]
+    from graphy.query import conventions
+
+    return sorted(conventions.runners())
 
 
 def _blast_command(

@@ -31,7 +31,11 @@ def hunt(view: View, text: str, limit: int) -> HuntResult:
         ranks, key=lambda node: (ranks[node] > 0, node.origin != "own", ranks[node], interest(node))
     )
     rows = [HitRow(**node_row(node), match=_MATCHES[ranks[node]]) for node in first(hits, limit)]
-    near = [] if hits else [node.id for node in symbols.near(index, text)]
+    near = []
+    if not hits:
+        from graphy.query import suggestions
+
+        near = [node.id for node in suggestions.near(index, text)]
     return HuntResult(rows=rows, text=text, near=near, **envelope(view, len(hits), limit))
 
 

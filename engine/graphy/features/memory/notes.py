@@ -130,7 +130,7 @@ def file_digest(root: Path, file: str) -> str:
 
 def surveyed(generation: Generation) -> dict[str, list[str]]:
     """A brief's `stack`, which is languages and imported packages, and its `layout`."""
-    from graphy.features.health.declared import foreign_imports
+    from graphy.query.dependencies import foreign_imports
     from graphy.store.own import own_rows
 
     own = own_rows(generation)

@@ -8,6 +8,7 @@ from graphy.build.freshness import View
 from graphy.features.walks.results import BrokenHop, KeptWalk, TraversalsResult
 from graphy.query.results import envelope, first
 from graphy.query.steps import Steps
+from graphy.query.symbols import literals_for
 from graphy.store import kept
 from graphy.store.index import Index
 
@@ -77,6 +78,6 @@ def _hops_from(index: Index, steps: Steps, via: str, inward: bool) -> set[tuple[
         }
     return {
         (label.src, label.edge_type)
-        for name in (via, f"builtins.{via}")
+        for name in literals_for(via)
         for label in index.labels_under(name)
     }

@@ -12,7 +12,7 @@ LANGUAGE = Language(
     shapes=Lazy("graphy_producers.python.style:shapes"),
     semantics=Lazy(f"{__name__}.semantics:SEMANTICS"),
     conventions=Lazy(f"{__name__}.conventions:CONVENTIONS"),
-    spelling=Spelling(package_file="__init__"),
+    spelling=Spelling(package_file="__init__", builtin_scope="builtins"),
     prelude=Prelude(__name__, ".pyi"),
     platform=Platform(
         name="python",

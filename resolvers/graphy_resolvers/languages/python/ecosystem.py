@@ -24,8 +24,8 @@ class PyPI(Ecosystem):
     def is_standard(self, package: str) -> bool:
         return package in STDLIB
 
-    def qualified_builtin(self, name: str) -> str | None:
-        return f"builtins.{name}" if name in BUILTINS else None
+    def is_builtin(self, name: str) -> bool:
+        return name in BUILTINS
 
     def declarations(self, project: Project) -> Iterator[Declaration]:
         provided = Environment(project.disk, project.site_packages).provided

@@ -65,6 +65,7 @@ class RustConventions(Conventions):
             *("non_exhaustive", "repr", "track_caller"),
         ),
         plain_bases=Names("std.error.Error", "core.error.Error"),
+        entry_points=Names("_*"),  # the compiler too takes these to be unused on purpose
     )
     standard_reflection = Reflection(spawners=Names.under("std.process.Command"))
 

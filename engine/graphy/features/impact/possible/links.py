@@ -1,0 +1,68 @@
+"""The graph of what may run: links between nodes and hubs, each with the guess that made it."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Guess(StrEnum):
+    """Why a link was made, in the words of a row's `reason`."""
+
+    NONE = ""  # it is an edge
+    AT_IMPORT = "code that runs on import"
+    BY_NAME = "an unresolved use of the same name"
+    BY_FRAMEWORK = "a method that the language or a framework may call"
+    REGISTERED = "a registered callback"
+    BY_REFLECTION = "dispatch by getattr"
+    BY_STRING = "a name in a string"
+    LOADED = "a module that may be loaded dynamically"
+
+
+class Hub(StrEnum):
+    """A point of the graph that is no node.
+
+    A hundred unresolved calls of `save` and a hundred methods of that name need two hundred links
+    through `Hub.MEMBER.of("save")`, and not ten thousand. A hub's key begins with a space, as no id
+    does, and is never taken apart.
+    """
+
+    ANY_REFLECTION = " getattr"
+    ANY_FOREIGN_CALL = " foreign"
+    ANY_IMPORT = " import"
+    ANY_SCRIPT = " script"
+
+    # Each of these stands for many hubs. The comment says what `of` takes.
+    NAME = " name "  # a name: all definitions of it
+    MEMBER = " member "  # a name: all members of it
+    FAKE = " fake "  # a name: the members of it in test code
+    CATCH_ALL = " catch-all "  # a module's name: what supplies its undefined members
+    WORD = " word "  # a module's name: that a string spells it
+    CONTENTS = " all "  # a module's id: the module with all that it defines
+    VALUE = " value "  # a module's id: that it is passed around
+    METHODS = " methods "  # a class's id: its methods, and those of its heirs
+    UNIT = " package "  # a unit of modules that load together
+    SETUP_FILES = " setup "  # a language: the test files that only a runner's settings may name
+    TEST = " "  # a test's number
+
+    def of(self, subject: str) -> str:
+        return self + subject
+
+
+def is_hub(key: str) -> bool:
+    return key.startswith(" ")
+
+
+class Link(NamedTuple):
+    other: str  # the node or hub at its far end
+    given: str  # a node or hub that must be reached too, if any
+    guess: Guess
+
+
+class Links:
+    def __init__(self) -> None:
+        self.out: dict[str, set[Link]] = defaultdict(set)
+
+    def add(self, src: str, dst: str, guess: Guess, given: str = "") -> None:
+        self.out[src].add(Link(dst, given, guess))

@@ -1,0 +1,129 @@
+"""The links for code that is reached by a name in a string, or by a name that is not known."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+
+from graphy.features.impact import strings
+from graphy.features.impact.possible.links import Guess, Hub, Links
+from graphy.features.impact.possible.usage import Usage
+from graphy.features.impact.strings import Part, Spelled
+from graphy.store.own import Label
+from graphy_resolvers.binding import reasons
+
+_SHORTEST_FRAGMENT = 3
+_BETWEEN_WORDS = re.compile(r"[./:]")
+
+
+class ReflectionLinker:
+    def __init__(self, usage: Usage, links: Links) -> None:
+        self._usage = usage
+        self._own = own = usage.own
+        self._link = links.add
+        self._by_dotted = {node.dotted: node for node in own.nodes.values()}
+        self._module_names = {module.name for module in own.modules.values()}
+        names = {node.name for node in own.nodes.values() if node.kind != "module"}
+        self._names = sorted(name for name in names if not name.startswith("test"))
+        self._reversed_names = sorted(name[::-1] for name in self._names)
+        # Where a lookup is given a literal, which tells all that it may reach.
+        self._explained_lines: set[tuple[str, int]] = set()
+
+    def link_all(self) -> None:
+        for string in strings.spelled(self._own):
+            self._link_string(string)
+        standard = [
+            label
+            for label in self._own.labels
+            if label.reason in (reasons.STDLIB, reasons.BUILTIN) and label.edge_type != "imports"
+        ]
+        module_readers = {
+            label.src
+            for label in standard
+            if self._usage.conventions.of(label.src).reflection.module_tables.holds(
+                label.referent.name
+            )
+        }
+        for label in standard:
+            self._link_standard_use(label, has_own_module=label.src in module_readers)
+
+    def _link_string(self, string: Spelled) -> None:
+        targets = self._meanings_of(string)
+        if string.is_looked_up and (string.part is Part.WHOLE or targets):
+            # The call may begin on the line above.
+            self._explained_lines |= {(string.file, string.line), (string.file, string.line - 1)}
+        targets += map(
+            Hub.WORD.of, self._module_names.intersection(_BETWEEN_WORDS.split(string.text))
+        )
+        if not targets:
+            return
+        holder = self._own.at(string.file, string.line)
+        for target in targets:
+            self._link(holder.id, target, Guess.BY_STRING)
+            if holder.kind == "var":  # as a setting, which a framework reads
+                self._link(self._usage.definer_of(holder.id), target, Guess.BY_STRING)
+
+    def _meanings_of(self, string: Spelled) -> list[str]:
+        text = string.text
+        if string.part is not Part.WHOLE and len(text) >= _SHORTEST_FRAGMENT and "." not in text:
+            is_likely_name = string.is_looked_up or "_" in text
+            return [*map(Hub.NAME.of, self._completions_of(string))] if is_likely_name else []
+        if string.part is Part.START and text.endswith("."):  # as `f"shop.plugins.{name}"`
+            package = f".{text.lstrip('.')}"
+            modules = self._own.modules.values()
+            return [Hub.CONTENTS.of(each.id) for each in modules if package in f".{each.dotted}"]
+        dotted = text.replace(":", ".").strip(".")
+        if string.is_looked_up:
+            return [*self._named_by(dotted), Hub.NAME.of(dotted.rpartition(".")[2])]
+        return self._named_by(dotted) if "." in dotted else []
+
+    def _completions_of(self, fragment: Spelled) -> list[str]:
+        if fragment.part is Part.START:
+            return _starting_with(fragment.text, self._names)
+        return [name[::-1] for name in _starting_with(fragment.text[::-1], self._reversed_names)]
+
+    def _named_by(self, dotted: str) -> list[str]:
+        node = self._by_dotted.get(dotted) or self._own.modules.get(dotted)
+        if not node:  # perhaps by way of a re-export
+            package, _, name = dotted.rpartition(".")
+            exporter = self._by_dotted.get(package)
+            return [exporter.id, Hub.NAME.of(name)] if exporter else []
+        if node.kind == "module":
+            return [Hub.CONTENTS.of(node.id)]
+        module = self._own.module_of(node.id)
+        return [node.id, module.id] if module else [node.id]
+
+    def _link_standard_use(self, label: Label, has_own_module: bool) -> None:
+        user, name = self._own.nodes[label.src], label.literal or ""
+        reflection = self._usage.conventions[user.language].reflection
+        if reflection.member_readers.holds(name):
+            # A proxy only passes on the names that others use.
+            if not self._is_explained(label) and not reflection.catch_alls.holds(user.name):
+                self._link_any_member(label, has_own_module)
+        elif reflection.global_readers.holds(name):
+            self._link_own_module(label)
+        elif reflection.importers.holds(name):
+            if not self._is_explained(label):
+                self._link(user.id, Hub.ANY_IMPORT, Guess.LOADED)
+        elif user.is_test and reflection.spawners.holds(name):
+            self._link(user.id, Hub.ANY_SCRIPT, Guess.LOADED)
+
+    def _is_explained(self, label: Label) -> bool:
+        return (label.file, label.line) in self._explained_lines
+
+    def _link_any_member(self, label: Label, has_own_module: bool) -> None:
+        """It may be any method of the class that asks, or any with no other use."""
+        self._link(label.src, Hub.ANY_REFLECTION, Guess.BY_REFLECTION)
+        if has_own_module:
+            self._link_own_module(label)
+        if cls := self._usage.class_around(label.src):
+            for id in self._own.lineage(cls.id):
+                self._link(label.src, Hub.METHODS.of(id), Guess.BY_REFLECTION)
+
+    def _link_own_module(self, label: Label) -> None:
+        module = self._own.modules[label.file]
+        self._link(label.src, Hub.CONTENTS.of(module.id), Guess.BY_REFLECTION)
+
+
+def _starting_with(start: str, ordered: list[str]) -> list[str]:
+    return ordered[bisect_left(ordered, start) : bisect_left(ordered, f"{start}\U0010ffff")]

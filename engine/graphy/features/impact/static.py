@@ -1,0 +1,147 @@
+"""The two tiers that need no run: tests that edges lead to, and tests that guesses lead to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from graphy.features.impact import suite
+from graphy.features.impact.placing import owner_of
+from graphy.features.impact.possible.graph import links_of
+from graphy.features.impact.possible.links import Hub
+from graphy.features.impact.possible.spread import Spread
+from graphy.features.walks import reach
+from graphy.features.walks.seeds import Seeds
+from graphy.query import search
+from graphy.query.steps import Steps
+from graphy.store.index import Node
+from graphy.store.own import Own
+from graphy_resolvers.plugins.runner import Test
+
+BY_EDGES = "a chain of edges"
+
+
+class Tier(StrEnum):
+    """From the best evidence to the least."""
+
+    OBSERVED = "observed"
+    REACHED = "reached"
+    POSSIBLE = "possible"
+
+
+class Choice(NamedTuple):
+    """Why a test is chosen."""
+
+    tier: Tier
+    reason: str = ""
+    chain: list[str] | None = None  # None until it is asked for
+    is_sure: bool = False
+
+
+class Suite:
+    """What follows from a generation alone, and so serves every question about it."""
+
+    def __init__(self, own: Own) -> None:
+        self.own = own
+        self.tests = suite.tests_of(own)
+
+    @cached_property
+    def spread(self) -> Spread:
+        return Spread(links_of(self.own, self.tests), len(self.tests))
+
+
+class StaticTiers:
+    """For one change. A test is known by its position in the suite."""
+
+    def __init__(self, known: Suite, seeds: Seeds, depth: int | None) -> None:
+        self._suite = known
+        self._own = known.own
+        self._seeds = seeds
+        self._reached = reach.of_seeds(Steps(known.own.generation.index), seeds, depth)
+        self.changed = list(self._changed_in_repo())
+
+    def _changed_in_repo(self) -> Iterator[str]:
+        """Guesses are made within the repo, so they begin where a dependency's change enters it."""
+        outside: set[str] = set()
+        for id, way in self._reached.items():
+            if way.hop and way.via not in outside:
+                continue
+            if id not in self._own.nodes:
+                outside.add(id)
+            elif way.hop:
+                if self._own.nodes[id].kind != "module":
+                    yield id
+            elif id not in self._seeds.alone:
+                yield id
+
+    def by_edges(self, test: Test) -> Choice | None:
+        reached = self._reached
+        to_file = reached.get(test.module.id)
+        if to_file and to_file.via in self._seeds.broken and _is_id(to_file.via):
+            chain = search.chain(reached, test.module.id)
+            return Choice(Tier.REACHED, "its file uses what is gone", chain, is_sure=True)
+        ends = [id for id in (test.node.id, *test.around) if id in reached]
+        if not ends:
+            return None
+        end = min(ends, key=lambda id: (reached[id].is_uncertain, reached[id].hop))
+        return Choice(
+            tier=Tier.REACHED,
+            reason=BY_EDGES if reached[end].hop else "changed",
+            chain=search.chain(reached, end),
+            is_sure=not reached[end].is_uncertain,
+        )
+
+    @cached_property
+    def possible(self) -> set[int]:
+        return self._suite.spread.tests_reaching(self._starts) if self._starts else set()
+
+    def explained(self, numbers: list[int]) -> dict[int, Choice]:
+        """Those of these tests that are possible, each with its guesses and its chain."""
+        numbers = [number for number in numbers if number in self.possible]
+        if not numbers:
+            return {}
+        return {
+            number: Choice(Tier.POSSIBLE, "; ".join(way.guesses) or BY_EDGES, way.chain)
+            for number, way in self._suite.spread.ways(self._starts, numbers).items()
+        }
+
+    @cached_property
+    def _starts(self) -> set[str]:
+        """What a test must reach, by edges or guesses, to be in the last tier."""
+        own, seeds = self._own, self._seeds
+        starts = {*self.changed, *seeds.alone}
+        for id, labels in seeds.broken.items():
+            if _is_id(id):
+                starts.update(label.src for label in labels)
+        for node in seeds.gone:
+            starts.update(self._former_ways_to(node))
+        for id in self.changed:
+            acts_on_owner = self._is_setting(id) or id in seeds.unhooked
+            if acts_on_owner and id in own.parents and not own.nodes[id].is_test:
+                starts.add(own.parents[id])
+        return starts
+
+    def _former_ways_to(self, gone: Node) -> Iterator[str]:
+        """It may have been called by name, by a framework, or from a registry."""
+        yield Hub.NAME.of(gone.name)
+        if gone.kind == "method":
+            yield Hub.MEMBER.of(gone.name)
+        if gone.kind == "module":
+            yield Hub.ANY_IMPORT
+        if owner := owner_of(self._own.generation.index, gone.id, gone.file):
+            was_plain_function = owner.kind == "module" and gone.kind == "func"
+            if not was_plain_function or gone.id in self._seeds.unhooked:
+                yield owner.id
+
+    def _is_setting(self, id: str) -> bool:
+        """A variable that nothing is seen to read is there for whatever imports its module."""
+        index = self._own.generation.index
+        # Its module's `contains` is always one edge.
+        return self._own.nodes[id].kind == "var" and not index.has_more_edges(id, True, than=1)
+
+
+def _is_id(seed: str | None) -> bool:
+    """As opposed to a name from outside the estate."""
+    return "://" in (seed or "")

@@ -1,0 +1,156 @@
+"""The packages that the repo imports, and those that its project files declare."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from graphy.build import environment, languages, options
+from graphy.build.discovery import discover
+from graphy.build.disk import Disk
+from graphy.build.options import Options
+from graphy.build.update import layout_of
+from graphy.query import conventions
+from graphy.store.own import Own
+from graphy_producers.ids import split_corpus, split_id
+from graphy_resolvers.binding import reasons
+from graphy_resolvers.plugins.ecosystem import Declaration, Ecosystem, Project
+
+_FOREIGN = (
+    reasons.NOT_INSTALLED,
+    reasons.OUTSIDE_RING,
+    reasons.COMPILED,
+    reasons.NAMESPACE_PACKAGE,
+    reasons.UNREADABLE,
+)
+
+
+class Import(NamedTuple):
+    package: str
+    ecosystem: str
+    file: str
+    line: int
+    is_firm: bool  # it is at the top level of product code, and not for types alone
+
+
+class Declared:
+    """What one repo declares in one ecosystem. The estate's paths for it begin with `prefix`."""
+
+    def __init__(self, ecosystem: Ecosystem, project: Project, prefix: str) -> None:
+        self.ecosystem = ecosystem
+        self.project = project
+        self.prefix = prefix
+
+    @cached_property
+    def declarations(self) -> list[Declaration]:
+        return list(self.ecosystem.declarations(self.project))
+
+    @cached_property
+    def installed(self) -> Collection[str] | None:
+        return self.ecosystem.installed(self.project)
+
+
+def is_standard(name: str) -> bool:
+    """Whether it is a builtin of some language, or in a standard library."""
+    top = re.split(r"[./]", name)[0]
+    return any(each.is_builtin(name) or each.is_standard(top) for each in _ecosystems().values())
+
+
+@cache
+def package_of_corpus(corpus: str) -> str:
+    """As code imports it."""
+    unqualified, _qualifier = split_corpus(corpus)
+    ecosystem_name, _, package = unqualified.rpartition("+")
+    for ecosystem in _ecosystems().values():
+        if ecosystem.name == ecosystem_name:
+            return ecosystem.package_served_by(package)
+    return package
+
+
+def foreign_imports(own: Own) -> Iterator[Import]:
+    """The first site of each package in each file, as its import statements spell it."""
+    ecosystems = {
+        file: ecosystem
+        for file, module in own.modules.items()
+        if (ecosystem := conventions.ecosystem_of(module.language))
+    }
+    lines: dict[tuple[str, str], list[int]] = defaultdict(list)
+    firm = set()
+    for use in own.uses:
+        if use.edge_type == "imports" and use.dst not in own.nodes and use.file in ecosystems:
+            corpus, _, _ = split_id(use.dst)
+            key = (use.file, package_of_corpus(corpus))
+            lines[key].append(use.line)
+            if not (use.has("type_only") or use.has("lazy") or own.modules[use.file].is_test):
+                firm.add(key)
+    for label in own.labels:
+        is_foreign = label.edge_type == "imports" and label.reason in _FOREIGN
+        if is_foreign and label.literal and label.file in ecosystems:
+            lines[label.file, ecosystems[label.file].package_of(label.literal)].append(label.line)
+    records = layout_of(own.generation).records
+    own_top_names = {module.dotted.partition(".")[0] for module in own.modules.values()}
+    for file, package in sorted(lines):
+        ecosystem = ecosystems[file]
+        # An import may lead on, through a re-export, to a package that the file never names.
+        is_spelled = package in map(ecosystem.package_of, records[file].links)
+        is_own = ecosystem.own_names_hide_packages and package in own_top_names
+        if is_spelled and not is_own and not ecosystem.is_standard(package):
+            line = min(lines[file, package])
+            yield Import(package, ecosystem.name, file, line, is_firm=(file, package) in firm)
+
+
+def known_packages(own: Own) -> set[str]:
+    """Every top name that is declared, installed or imported."""
+    found = {each.package for each in foreign_imports(own)}
+    for prefix in own.prefixes:
+        for declared in declared_in(own, prefix):
+            found.update(declared.installed or ())
+            for declaration in declared.declarations:
+                found.update(declaration.provides, [declaration.name])
+    return found
+
+
+def declared_in(own: Own, prefix: str) -> list[Declared]:
+    """For each ecosystem, of the repo whose paths begin so."""
+    disk = Disk(own.generation.repos[prefix], {})
+    chosen = _options_of(own, disk)
+    tree = discover(disk, set(environment.given(disk, chosen)), _ignore)
+    found = []
+    for name, ecosystem in _ecosystems().items():
+        platform = languages.named(name).platform
+        files = tree.sources.get(platform.name, [])
+        project_files = tree.manifests.get(platform.name, [])
+        places = environment.choose(disk, chosen, _ignore, files, project_files)
+        of_projects = [folder for folders in places.by_project.values() for folder in folders]
+        site_packages = list(dict.fromkeys([*of_projects, *places.site_packages]))
+        project = Project(disk, project_files, site_packages, _ignore)
+        found.append(Declared(ecosystem, project, prefix))
+    return found
+
+
+def _options_of(own: Own, disk: Disk) -> Options:
+    remembered = own.generation.manifest["options"]
+    chosen = options.resolve(disk, remembered, _ignore)
+    if "site_packages" not in remembered:
+        return chosen
+    # They were given relative to the estate, which in a tenant is not the repo.
+    root = own.generation.home.root
+    folders = tuple(root.joinpath(folder).as_posix() for folder in chosen.site_packages)
+    return chosen._replace(site_packages=folders)
+
+
+def _ecosystems() -> dict[str, Ecosystem]:
+    """Each by the name of the first language that has it."""
+    found: dict[str, Ecosystem] = {}
+    for language in languages.installed():
+        ecosystem = conventions.ecosystem_of(language.name)
+        if ecosystem and ecosystem not in found.values():
+            found[language.name] = ecosystem
+    return found
+
+
+def _ignore(problem: str) -> None:
+    """The eat has reported it."""
