@@ -1,5 +1,6 @@
 """The page, in a real browser."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -164,10 +165,8 @@ def test_a_url_is_cloned_and_eaten_and_nothing_of_it_is_run_or_believed(project)
     here = project(name="here")
     for _ in range(2):
         (row,) = here.json("showcase", source.root.as_uri())["rows"]
-    assert (row["file"], row["definitions"]) == (
-        str(here.root / "far/.graphy/showcase/index.html"),
-        3,
-    )
+    assert (row["definitions"], here.git("status", "--porcelain", cwd="far")) == (3, "")
+    assert os.path.isfile(row["file"])
     assert not list(here.root.rglob("ran"))
     assert here.json("showcase", f"{source.root.as_uri()}-absent")["error"]["code"] == "no-git"
     assert project(name="empty").json("showcase")["rows"][0]["definitions"] == 0
