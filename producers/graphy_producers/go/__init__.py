@@ -39,22 +39,6 @@ EMPTY: Final = "struct{}"
 UNION: Final = "|"
 APPROXIMATE: Final = "~"
 
-# Operations of special terms.
-NAME: Final = "name"  # its data is a name that no block declares
-SHAPED: Final = "shaped"  # *parts: a value of the shape that its data names
-RECEIVER_PARAMETER: Final = "parameter"  # a type: its type parameter at the position in the data
-STAR: Final = "star"  # a pointer or a type: what `*` makes of it
-INDEX: Final = "index"  # base, *indices or type arguments
-SLICED: Final = "sliced"
-RECEIVED: Final = "received"  # a channel
-RANGED: Final = "ranged"  # what is ranged over: the loop variable at the position in the data
-ARITHMETIC: Final = "arithmetic"  # *operands
-ELIDED: Final = (
-    "elided"  # a literal: one within it that omits its type. The data is whether that is a key
-)
-KEYED: Final = "keyed"  # a literal, and what a key means unless it is a field: whatever has the key as a member
-REASSIGNED: Final = "reassigned"  # a local's first value, *those assigned later
-
 
 def is_exported(name: str) -> bool:
     return name[:1].isupper()

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import go as g
-from graphy_producers.go import expressions, statements, tables, types
+from graphy_producers.go import expressions, statements, tables, terms, types
 from graphy_producers.go.walk import Walk
 from graphy_producers.ids import segment
 from graphy_producers.syntax.blocks import Lower
@@ -44,7 +44,7 @@ def _method(w: Walk, node: Node, expected: int) -> int:
         for position, argument in enumerate(parts(arguments) if arguments else ()):
             w.declare(
                 w.text(argument),
-                w.special(g.RECEIVER_PARAMETER, position, w.free(w.text(type_name))),
+                w.term(terms.ReceiverParameter(w.free(w.text(type_name)), position)),
             )
         value = types.typed(w, written)
         _describe(
@@ -158,7 +158,7 @@ def _initial(w: Walk, spec: Node, owners: list[str], is_constant: bool) -> list[
             lower = expressions.constant if is_constant else Walk.lower
             value = shared[owner][position] if shared[owner] else lower(w, given[position])
         if written and written.type == "function_type" and given and w.in_function:
-            values.append(w.special(g.REASSIGNED, None, declared[owner], value))
+            values.append(w.term(terms.Reassigned(declared[owner], (value,))))
         else:
             values.append(declared[owner] or value)
     return values

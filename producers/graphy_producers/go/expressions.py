@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import go as g
-from graphy_producers.go import tables, types
+from graphy_producers.go import tables, terms, types
 from graphy_producers.go.walk import Walk
 from graphy_producers.syntax import bridges
 from graphy_producers.syntax.blocks import Lower, report_sum
@@ -38,8 +38,10 @@ def use(w: Walk, node: Node | None, edge: f.EdgeType = f.REFERENCES, flags: int 
     if (
         kind == "index_expression"
     ):  # either it instantiates a function, or what is called is unknown
-        return w.special(
-            g.INDEX, None, use(w, node.child_by_field_name("operand"), edge), w.field(node, "index")
+        return w.term(
+            terms.Indexed(
+                use(w, node.child_by_field_name("operand"), edge), (w.field(node, "index"),)
+            )
         )
     term = w.lower(node)
     if kind in ("call_expression", "type_assertion_expression"):
@@ -58,7 +60,7 @@ def _call(w: Walk, node: Node, expected: int) -> int:
     callee = use(w, function, f.CALLS)
     site = w.site_since(start)
     if written := node.child_by_field_name("type_arguments"):
-        callee = w.special(g.INDEX, None, callee, *map(w.lower, parts(written)))
+        callee = w.term(terms.Indexed(callee, tuple(map(w.lower, parts(written)))))
     arguments = parts(listed) if listed else []
     member = w.terms[callee]
     if arguments and type(member) is f.Member and member.name == "Table":
@@ -87,7 +89,7 @@ def _unary(w: Walk, node: Node, expected: int) -> int:
     if operator == "&":
         return w.shaped(g.POINTER, value)
     if operator in ("*", "<-"):
-        return w.special(g.STAR if operator == "*" else g.RECEIVED, None, value)
+        return w.term(terms.Starred(value) if operator == "*" else terms.Received(value))
     return value
 
 
@@ -112,7 +114,7 @@ def _binary(w: Walk, node: Node, expected: int) -> int:
     typing = [value for value in (values[:1] if operator in ("<<", ">>") else values) if value]
     if operator in _COMPARISONS or not typing:
         return f.NO_TERM
-    return w.special(g.ARITHMETIC, None, *dict.fromkeys(typing))
+    return w.term(terms.Arithmetic(tuple(dict.fromkeys(typing))))
 
 
 def _string(w: Walk, node: Node, expected: int) -> int:
@@ -140,7 +142,7 @@ def _elements(w: Walk, body: Node, literal: int, may_have_fields: bool = True) -
         key = element.child_by_field_name("key") if element.type == "keyed_element" else None
         name = first_part(key) if key else None
         if name and name.type == "identifier" and may_have_fields:
-            holder = w.special(g.KEYED, None, literal, w.named(w.text(name)))
+            holder = w.term(terms.Keyed(literal, w.named(w.text(name))))
             w.use(f.REFERENCES, w.term(f.Member(w.text(name), holder)), name)
         elif key:
             _element(w, key, literal, is_key=True)
@@ -150,7 +152,7 @@ def _elements(w: Walk, body: Node, literal: int, may_have_fields: bool = True) -
 def _element(w: Walk, node: Node | None, literal: int, is_key: bool) -> None:
     inner = first_part(node) if node and node.type == "literal_element" else node
     if inner and inner.type == "literal_value":
-        _elements(w, inner, w.special(g.ELIDED, is_key, literal))
+        _elements(w, inner, w.term(terms.Elided(literal, is_key)))
     else:
         w.lower(inner)
 
@@ -175,11 +177,12 @@ def _function(w: Walk, node: Node, expected: int) -> int:
 
 def _slice(w: Walk, node: Node, expected: int) -> int:
     values = [w.lower(part) for part in parts(node)]
-    return w.special(g.SLICED, None, *values[:1])
+    return w.term(terms.Sliced(values[0])) if values else f.NO_TERM
 
 
 def _index(w: Walk, node: Node, expected: int) -> int:
-    return w.special(g.INDEX, None, *[w.lower(part) for part in parts(node)])
+    values = [w.lower(part) for part in parts(node)]
+    return w.term(terms.Indexed(values[0], tuple(values[1:]))) if values else f.NO_TERM
 
 
 HANDLERS: dict[str, Lower] = {

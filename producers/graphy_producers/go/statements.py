@@ -7,8 +7,7 @@ from collections.abc import Sequence
 from tree_sitter import Node
 
 from graphy_producers import facts as f
-from graphy_producers import go as g
-from graphy_producers.go import expressions, types
+from graphy_producers.go import expressions, terms, types
 from graphy_producers.go.walk import Walk
 from graphy_producers.syntax.blocks import Lower
 from graphy_producers.syntax.trees import first_part, parts
@@ -60,7 +59,7 @@ def _range(w: Walk, node: Node, expected: int) -> int:
         w,
         node,
         targets,
-        [w.special(g.RANGED, position, subject) for position in range(len(targets))],
+        [w.term(terms.Ranged(subject, position)) for position in range(len(targets))],
     )
     return f.NO_TERM
 

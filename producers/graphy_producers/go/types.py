@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import go as g
-from graphy_producers.go import tables
+from graphy_producers.go import tables, terms
 from graphy_producers.go.walk import Walk
 from graphy_producers.syntax.blocks import Lower
 from graphy_producers.syntax.trees import first_part, parts
@@ -53,7 +53,7 @@ def denoted(w: Walk, node: Node, edge: f.EdgeType = f.REFERENCES) -> int:
         )
     base, arguments = node.child_by_field_name("type"), node.child_by_field_name("type_arguments")
     if node.type == "generic_type" and base and arguments:
-        return w.special(g.INDEX, None, denoted(w, base, edge), *map(w.lower, parts(arguments)))
+        return w.term(terms.Indexed(denoted(w, base, edge), tuple(map(w.lower, parts(arguments)))))
     return w.lower(node)
 
 

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import go as g
+from graphy_producers.go import terms
 from graphy_producers.go.roles import ROLES
 from graphy_producers.ids import segment
 from graphy_producers.syntax.blocks import Blocks, Lower
@@ -46,11 +45,8 @@ class Walk(Blocks):
         self.method_blocks: dict[str, str] = {}  # by their type's name
         self._names: dict[str, int] = {}
 
-    def special(self, operation: str, data: Any, *operands: int) -> int:
-        return self.term(f.Special(operation, data, operands))
-
     def shaped(self, shape: str, *parts: int) -> int:
-        return self.special(g.SHAPED, shape, *parts)
+        return self.term(terms.Shaped(shape, parts))
 
     def named(self, name: str) -> int:
         found = self.local(name)
@@ -62,7 +58,7 @@ class Walk(Blocks):
             return self.term(f.Global(self.section + name))
         term = self.renamed.get(name) or self._names.get(name)
         if term is None:
-            term = self.special(g.NAME, name)
+            term = self.term(terms.FreeName(name))
             if self.stars and g.is_exported(name):
                 term = self.term(f.Star(name, self.join(self.stars), term))
             self._names[name] = term
@@ -97,7 +93,7 @@ class Walk(Blocks):
             if later:
                 (first,) = f.parts_of(self.terms[slot]).operands
                 self.terms[slot] = f.Held(
-                    self.special(g.REASSIGNED, None, first, *dict.fromkeys(later))
+                    self.term(terms.Reassigned(first, tuple(dict.fromkeys(later))))
                 )
 
     def add(self, sort: f.Sort, kind: str, name: str, flags: int = 0) -> str:

@@ -10,7 +10,7 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import rust as r
-from graphy_producers.rust import paths
+from graphy_producers.rust import paths, terms
 from graphy_producers.rust.fragments import inside, split
 from graphy_producers.rust.roles import ROLES
 from graphy_producers.rust.walk import Walk
@@ -143,20 +143,20 @@ def _attribute(w: Walk, names: list[str], at: Node, arguments: Node | None) -> I
                 )
                 w.site(
                     f.DECORATES,
-                    w.op(r.IMPORTED, "derive", macro, trait),
+                    w.term(terms.Imported((macro, trait), terms.Purpose.DERIVE)),
                     inner[-1],
                     "::".join(inner),
                     words[-1],
                 )
-                yield w.op(r.IMPORTED, "derive", trait, macro)
+                yield w.term(terms.Imported((trait, macro), terms.Purpose.DERIVE))
     elif names[0] not in _INERT:
         # One that is not imported by name is the compiler's or a derive's, and not from a glob that we cannot read.
         path = (
             paths.spelled(w, names, r.MACRO_SPACE)
             if names[1:]
-            else paths.first(w, names[0], r.MACRO_SPACE, False, -1)
+            else paths.first(w, names[0], r.MACRO_SPACE, False, terms.IN_USE)
         )
-        term = w.op(r.IMPORTED, "attribute", path)
+        term = w.term(terms.Imported((path,), terms.Purpose.ATTRIBUTE))
         site = w.site(f.DECORATES, term, names[-1], "::".join(names), at)
         if arguments:
             site.arguments = _written_arguments(w, arguments)

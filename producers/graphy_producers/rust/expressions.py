@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import rust as r
-from graphy_producers.rust import paths, patterns
+from graphy_producers.rust import paths, patterns, terms
 from graphy_producers.rust.walk import Walk
 from graphy_producers.syntax import bridges
 from graphy_producers.syntax.blocks import Lower
@@ -48,7 +48,7 @@ def _identifier(w: Walk, node: Node, expected: int) -> int:
     return (
         f.NO_TERM
         if node.type == "self"
-        else w.op(r.VALUE, None, paths.denoted(w, node, ""), expected)
+        else w.term(terms.PathValue(paths.denoted(w, node, ""), expected))
     )
 
 
@@ -56,7 +56,7 @@ def _field(w: Walk, node: Node, expected: int, flags: int = 0) -> int:
     base, name = w.field(node, "value"), node.child_by_field_name("field")
     if not name:
         return f.NO_TERM
-    term = w.op(r.FIELD, w.name(name), base)
+    term = w.term(terms.Field(base, w.name(name)))
     return term if name.type == "integer_literal" else w.use(f.REFERENCES, term, name, node, flags)
 
 
@@ -71,7 +71,7 @@ def _call(w: Walk, node: Node, expected: int) -> int:
     name, receiver = callee.child_by_field_name("field"), f.NO_TERM
     if name and name.type == "field_identifier":
         receiver = w.field(callee, "value", _unwrapped(w, w.name(name), expected))
-        candidates = w.op(r.METHOD, (w.context, w.name(name)), receiver)
+        candidates = w.term(terms.Method(receiver, w.context, w.name(name)))
     elif callee.type in ("identifier", "scoped_identifier"):
         name, candidates = paths.last_name(callee), paths.denoted(w, callee, "", edge=None)
     else:
@@ -80,7 +80,7 @@ def _call(w: Walk, node: Node, expected: int) -> int:
     call, values = invoke(w, candidates, nodes, types, expected)
     written = w.name(name) if not name.named_child_count else w.brief(name)
     if callee.type != "macro_invocation":
-        site = w.site(f.CALLS, w.op(r.TARGET, None, call), written, w.brief(callee), name)
+        site = w.site(f.CALLS, w.term(terms.Target(call)), written, w.brief(callee), name)
         w.note_arguments(site, nodes)
     if candidates in w.hints:
         w.hint(candidates, w.shape("callable", f.NO_TERM, *values))
@@ -97,8 +97,8 @@ def _call(w: Walk, node: Node, expected: int) -> int:
 
 def _fill(w: Walk, local: int, method: str, values: Sequence[int]) -> None:
     _, _, unprompted = w.open_locals[local]
-    callee = w.op(r.METHOD, (w.context, method), unprompted)
-    w.hint(local, w.op(r.FILLED, None, w.op(r.CALL, len(values), callee, f.NO_TERM, *values)))
+    callee = w.term(terms.Method(unprompted, w.context, method))
+    w.hint(local, w.term(terms.Filled(w.term(terms.Call(callee, f.NO_TERM, tuple(values))))))
 
 
 def _fill_entry(w: Walk, call: int, receiver: int, method: str, values: Sequence[int]) -> None:
@@ -107,7 +107,7 @@ def _fill_entry(w: Walk, call: int, receiver: int, method: str, values: Sequence
     if method.startswith("or_"):
         w.entries[call] = (local, key)
     for value in values[:1]:
-        made = w.op(r.CALL, 0, value, f.NO_TERM) if method == "or_insert_with" else value
+        made = w.term(terms.Call(value, f.NO_TERM, ())) if method == "or_insert_with" else value
         if method in ("or_insert", "or_insert_with", "push"):
             _fill(
                 w,
@@ -125,7 +125,12 @@ def _unwritten(w: Walk, method: str, at: Node, receiver: int, expected: int) -> 
     """The standard library passes these calls on to an impl of another trait."""
     if method in ("into", "try_into", "parse") and expected:
         w.site(
-            f.CALLS, w.op(r.CONVERSION, method, receiver, expected), method, method, at, f.IMPLICIT
+            f.CALLS,
+            w.term(terms.Conversion(receiver, expected, terms.Converter(method))),
+            method,
+            method,
+            at,
+            f.IMPLICIT,
         )
     elif method == "to_string":
         w.implicit("std.fmt.Display", "fmt", at, receiver)
@@ -139,9 +144,9 @@ def invoke(
         wanted = f.NO_TERM
         if _needs_context(w, node):
             slot = slot or w.slot()
-            wanted = w.op(r.EXPECTED, position, slot)
+            wanted = w.term(terms.Expected(slot, position))
         values.append(w.lower(node, wanted))
-    call = f.Special(r.CALL, len(values), (callee, expected, *values, *types))
+    call = terms.Call(callee, expected, tuple(values), tuple(types))
     if slot:
         w.terms[slot] = call
     return slot or w.term(call), values
@@ -163,19 +168,19 @@ def _struct(w: Walk, node: Node, expected: int) -> int:
         return f.NO_TERM
     path = paths.denoted(w, written, f.TYPE_SPACE, f.CALLS)
     if w.text(written) == "Self":
-        w.use(f.CALLS, w.op(r.TARGET, None, path), written)
-    plain = w.op(r.BUILT, (), path, expected)
+        w.use(f.CALLS, w.term(terms.Target(path)), written)
+    plain = w.term(terms.Built(path, expected))
     values: dict[str, int] = {}
     for each in parts(body):
         name = each.child_by_field_name("field") or next(reversed(parts(each)), None)
         if each.type == "base_field_initializer":
             w.lower(name, plain)
         elif name and each.type != "attribute_item":
-            member = w.op(r.MEMBER, w.name(name), path, plain)
+            member = w.term(terms.NamedField(path, plain, w.name(name)))
             if name.type != "integer_literal":
                 w.use(f.REFERENCES, member, name, flags=f.WRITE)
             values[w.name(name)] = w.lower(each.child_by_field_name("value") or name, member)
-    return w.op(r.BUILT, tuple(values), path, expected, *values.values())
+    return w.term(terms.Built(path, expected, terms.by_name(values)))
 
 
 def _closure(w: Walk, node: Node, expected: int) -> int:
@@ -186,11 +191,11 @@ def _closure(w: Walk, node: Node, expected: int) -> int:
     nodes = (
         [each for each in listed.children if each.is_named or each.type == "_"] if listed else []
     )
-    result = w.lower(written) or (expected and w.op(r.PARAMETER, -1, expected))
+    result = w.lower(written) or (expected and w.term(terms.ResultOf(expected)))
     values = []
     with w.inside(w.owner, result) as returned:
         for at, each in enumerate(each for each in nodes if not each.is_extra):
-            passed = expected and w.op(r.PARAMETER, at, expected)
+            passed = expected and w.term(terms.ParameterOf(expected, at))
             is_typed = each.type == "parameter"
             values.append(w.either([w.field(each, "type"), passed]) if is_typed else passed)
             patterns.bind(w, each.child_by_field_name("pattern") if is_typed else each, values[-1])
@@ -202,7 +207,7 @@ def _closure(w: Walk, node: Node, expected: int) -> int:
 
 def _reference(w: Walk, node: Node, expected: int) -> int:
     is_mutable = any(each.type == "mutable_specifier" for each in node.children)
-    value = w.field(node, "value", expected and w.op(r.DEREF, None, expected))
+    value = w.field(node, "value", expected and w.term(terms.Deref(expected)))
     return w.shape(r.MUTABLE if is_mutable else r.REFERENCE, value)
 
 
@@ -210,10 +215,10 @@ def _unary(w: Walk, node: Node, expected: int) -> int:
     operator, value = node.children[0], w.lower(first_part(node))
     if operator.type == "*":
         w.implicit("std.ops.Deref", "deref", operator, value)
-        return w.op(r.DEREF, None, value)
+        return w.term(terms.Deref(value))
     trait = "Neg" if operator.type == "-" else "Not"
     w.implicit(f"std.ops.{trait}", trait.lower(), operator, value)
-    return w.op(r.OPERATOR, f"std.ops.{trait}", value)
+    return w.term(terms.Operator(f"std.ops.{trait}", value))
 
 
 def _binary(w: Walk, node: Node, expected: int) -> int:
@@ -226,7 +231,7 @@ def _binary(w: Walk, node: Node, expected: int) -> int:
         return w.shape("tuple")
     if trait := _OPERATORS.get(symbol, ""):
         w.implicit(f"std.ops.{trait}", trait.lower(), operator, left, right)
-        return w.op(r.OPERATOR, f"std.ops.{trait}", left, right)
+        return w.term(terms.Operator(f"std.ops.{trait}", left, right))
     if symbol in ("==", "!="):
         w.implicit("std.cmp.PartialEq", "eq", operator, left, right)
     elif symbol not in ("&&", "||"):
@@ -250,19 +255,19 @@ def _try(w: Walk, node: Node, expected: int) -> int:
     if w.result and value:
         w.site(
             f.CALLS,
-            w.op(r.CONVERSION, "?", value, w.result),
+            w.term(terms.Conversion(value, w.result, terms.Converter.QUESTION_MARK)),
             "from",
             "?",
             node.children[-1],
             f.IMPLICIT,
         )
-    return w.op(r.TRY, None, value)
+    return w.term(terms.Try(value))
 
 
 def _index(w: Walk, node: Node, expected: int) -> int:
     container, index, *_ = (*[w.lower(each) for each in parts(node)], f.NO_TERM, f.NO_TERM)
     w.implicit("std.ops.Index", "index", node, container, index)
-    return w.op(r.INDEX, None, container, index)
+    return w.term(terms.Index(container, index))
 
 
 def _range(w: Walk, node: Node, expected: int) -> int:
@@ -279,7 +284,7 @@ def _range(w: Walk, node: Node, expected: int) -> int:
 
 def _tuple(w: Walk, node: Node, expected: int) -> int:
     items = [
-        w.lower(each, expected and w.op(r.PART, at, expected))
+        w.lower(each, expected and w.term(terms.Part(expected, at)))
         for at, each in enumerate(parts(node))
     ]
     return w.shape("tuple", *items)
@@ -287,7 +292,10 @@ def _tuple(w: Walk, node: Node, expected: int) -> int:
 
 def items_of(w: Walk, node: Node, expected: int) -> int:
     """Lowers the items of an array, and gives their type."""
-    wanted, length = expected and w.op(r.PART, None, expected), node.child_by_field_name("length")
+    wanted, length = (
+        expected and w.term(terms.Part(expected, None)),
+        node.child_by_field_name("length"),
+    )
     items = [
         w.lower(each, wanted)
         for each in parts(node)

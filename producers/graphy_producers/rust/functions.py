@@ -10,7 +10,7 @@ from tree_sitter import Node
 from graphy_producers import facts as f
 from graphy_producers import rust as r
 from graphy_producers.ids import segment
-from graphy_producers.rust import attributes, macros, paths, patterns, types
+from graphy_producers.rust import attributes, macros, paths, patterns, terms, types
 from graphy_producers.rust.attributes import Item
 from graphy_producers.rust.walk import Walk
 from graphy_producers.syntax.trees import parts
@@ -92,7 +92,7 @@ def impl(w: Walk, item: Item, gather: Gather) -> None:
         w.declare(f.TYPE_SPACE + "Self", w.term(f.TypeOf(implementer := w.slot())))
         own = types.parameters(w, node, key)
         w.fill(implementer, [w.lower(written)])
-        local = w.op(r.LOCAL_TYPE, None, implementer)
+        local = w.term(terms.LocalType(implementer))
         w.amend(key, type_parameters=own, value=local)
         w.bind(r.SELF_TYPE, implementer, scope=key)
         if trait:
@@ -112,13 +112,18 @@ def _implemented(w: Walk, key: str, trait: Node, local: int) -> None:
     for each in dict.fromkeys((w.name(name), w.renames.get(w.name(name), w.name(name)))):
         w.publish(r.IMPL_SPACE + each, key)
     trait_type = w.terms[applied]
-    if type(trait_type) is f.Special and (operands := trait_type.operands):
-        w.amend(key, bases=(operands[0],))
+    if type(trait_type) is terms.Type:
+        w.amend(key, bases=(trait_type.path,))
         for edge in (
             f.INHERITS,
             f.REFERENCES,
         ):  # a type from elsewhere does not come to depend on the trait
-            w.use(edge, w.op(r.IMPLEMENTED, edge == f.INHERITS, local, operands[0]), name, trait)
+            w.use(
+                edge,
+                w.term(terms.Implemented(local, trait_type.path, edge == f.INHERITS)),
+                name,
+                trait,
+            )
 
 
 def members(w: Walk, node: Node, owner: str, gather: Gather) -> list[str]:
@@ -228,7 +233,7 @@ def _receiver(w: Walk, node: Node) -> tuple[int, int]:
         return w.lower(written), r.BY_POINTER if types.core(
             written
         ).type == "generic_type" else taken
-    value = w.op(r.TYPE, (), w.local(f.TYPE_SPACE + "Self") or f.NO_TERM)
+    value = w.term(terms.Type(w.local(f.TYPE_SPACE + "Self") or f.NO_TERM))
     return w.shape(
         r.MUTABLE if taken == r.BY_MUTABLE else r.REFERENCE, value
     ) if taken else value, taken

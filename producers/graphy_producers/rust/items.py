@@ -11,7 +11,7 @@ from tree_sitter import Node
 from graphy_producers import facts as f
 from graphy_producers import rust as r
 from graphy_producers.ids import segment
-from graphy_producers.rust import attributes, functions, macros, paths, types
+from graphy_producers.rust import attributes, functions, macros, paths, terms, types
 from graphy_producers.rust.attributes import Item
 from graphy_producers.rust.walk import Walk
 from graphy_producers.syntax.trees import parts
@@ -108,7 +108,7 @@ def _module(w: Walk, item: Item) -> None:
             for path in places
         ]
         w.declares.update(dict.fromkeys(children))
-        term = w.op(r.IMPORTED, "module", *map(w.module, children))
+        term = w.term(terms.Imported(tuple(map(w.module, children)), terms.Purpose.MODULE))
         w.bind(f.TYPE_SPACE + w.name(name), term, paths.reach(w, item.node))
         w.use(f.IMPORTS, term, name)
     if attributes.has(w, item, "macro_use"):
@@ -140,7 +140,13 @@ def _type(w: Walk, item: Item) -> None:
         own = types.parameters(w, node, key)
         w.fill(
             made,
-            [w.op(r.TYPE, (), w.term(f.Defined(key)), *[w.op(r.TYPE, (), each) for each in own])],
+            [
+                w.term(
+                    terms.Type(
+                        w.term(f.Defined(key)), tuple([w.term(terms.Type(each)) for each in own])
+                    )
+                )
+            ],
         )
         w.amend(key, type_parameters=own, decorators=attributes.decorate(w, item))
         if not is_enum:
@@ -202,9 +208,11 @@ def _trait(w: Walk, item: Item) -> None:
     node, key = item.node, _define(w, item, f.CLASS, "interface", [f.TYPE_SPACE], r.IS_TRAIT)
     with w.inside(key):
         implementer = w.type_parameter("Self", key)
-        w.bind(r.SELF_TYPE, w.op(r.TYPE, (), w.term(f.Defined(implementer))), scope=key)
+        w.bind(r.SELF_TYPE, w.term(terms.Type(w.term(f.Defined(implementer)))), scope=key)
         own = types.parameters(w, node, key)
-        itself = w.op(r.TYPE, (), w.term(f.Defined(key)), *[w.op(r.TYPE, (), each) for each in own])
+        itself = w.term(
+            terms.Type(w.term(f.Defined(key)), tuple([w.term(terms.Type(each)) for each in own]))
+        )
         above = types.bounds(w, node.child_by_field_name("bounds"), f.INHERITS)
         w.amend(implementer, value=w.shape("both", itself, *above))
         w.amend(key, type_parameters=own)
@@ -264,7 +272,7 @@ def _invocation(w: Walk, item: Item) -> None:
         kind = "enum" if w.text(keyword) == "enum" else "class"
         key = w.define(f.CLASS, kind, w.name(name), w.scope, r.IS_OPEN | w.test)
         w.bind(f.TYPE_SPACE + w.name(name), w.term(f.Defined(key)))
-        w.bind(r.SELF_TYPE, made := w.op(r.TYPE, (), w.term(f.Defined(key))), scope=key)
+        w.bind(r.SELF_TYPE, made := w.term(terms.Type(w.term(f.Defined(key)))), scope=key)
         w.span(key, name, last, w.between(keyword.start_byte, name.end_byte))
         for constant in macros.constants(w, last, kind == "enum"):
             member = w.define(f.VARIABLE, "var", w.name(constant), key, w.test, made)

@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import rust as r
-from graphy_producers.rust import expressions, paths, patterns
+from graphy_producers.rust import expressions, paths, patterns, terms
 from graphy_producers.rust.fragments import inside, split
 from graphy_producers.rust.walk import Walk
 from graphy_producers.syntax import bridges
@@ -164,7 +164,7 @@ def _anchored(w: Walk, tokens: Sequence[Node], at: int) -> None:
     after = w.text(tokens[at + 1])[:1] if at + 1 < len(tokens) else ""
     spaces = (r.MACRO_SPACE,) if after == "!" else ("", f.TYPE_SPACE)
     if len(names) > 1:
-        term = w.op(r.IMPORTED, None, *[paths.spelled(w, names, space) for space in spaces])
+        term = w.term(terms.Imported(tuple([paths.spelled(w, names, space) for space in spaces])))
         w.site(f.REFERENCES, term, names[-1], "::".join(names), tokens[at], f.QUALIFIER)
 
 
@@ -174,7 +174,7 @@ def _invocation(w: Walk, node: Node, expected: int) -> int:
     if tree and tree.child_count > 2 and name not in _QUOTING:
         value = _arguments(w, macro, name, tree, expected)
     if name == "vec":
-        return w.standard("std.vec.Vec", value or (expected and w.op(r.PART, None, expected)))
+        return w.standard("std.vec.Vec", value or (expected and w.term(terms.Part(expected, None))))
     if name == "format":
         return w.standard("std.string.String")
     if name in ("write", "writeln"):
@@ -205,10 +205,10 @@ def _arguments(w: Walk, macro: int, name: str, tree: Node, expected: int) -> int
         for site in w.sites[start:]:
             _make_optional(site, bool(whole))
     if len(values) == 1 and name in ("try", "ready"):
-        return w.op(r.TRY, None, values[0])
+        return w.term(terms.Try(values[0]))
     if name in ("join", "try_join"):
         done = [w.term(f.Await(each)) for each in values]
-        unwrapped = w.shape("tuple", *[w.op(r.TRY, None, each) for each in done])
+        unwrapped = w.shape("tuple", *[w.term(terms.Try(each)) for each in done])
         return (
             w.shape("tuple", *done)
             if name == "join"
@@ -224,7 +224,7 @@ def _arguments(w: Walk, macro: int, name: str, tree: Node, expected: int) -> int
             }
         )
     first = values[0] if values else f.NO_TERM
-    return first if len(values) == 1 and name in _PASS_ON else w.op(r.EXPANDED, None, macro, first)
+    return first if len(values) == 1 and name in _PASS_ON else w.term(terms.Expanded(macro, first))
 
 
 def _select(w: Walk, tokens: list[Node]) -> int:
@@ -349,7 +349,7 @@ def _captured(w: Walk, name: str, template: Node, offset: int) -> int:
     *above, before = w.text(template)[:offset].split("\n")
     site.column = len(before) + (1 if above else site.column)
     site.line += len(above)
-    return w.op(r.VALUE, None, path, f.NO_TERM)
+    return w.term(terms.PathValue(path, f.NO_TERM))
 
 
 HANDLERS: dict[str, Lower] = {"macro_invocation": _invocation}

@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import rust as r
+from graphy_producers.rust import terms
 from graphy_producers.rust.walk import Walk
 from graphy_producers.syntax.trees import parts
 
@@ -15,7 +16,7 @@ SCOPED = ("scoped_identifier", "scoped_type_identifier")
 GENERIC = ("generic_type", "generic_type_with_turbofish")
 _SPACES = (f.TYPE_SPACE, "", r.MACRO_SPACE)
 _NOT_ARGUMENTS = ("lifetime", "trait_bounds", "label")
-_ANCHORS = ("crate", "$crate", "self", "super")
+_ANCHORS = {"self": 0, "super": 1, "crate": terms.CRATE_ROOT, "$crate": terms.CRATE_ROOT}
 
 
 def denoted(
@@ -38,7 +39,9 @@ def denoted(
     elif not (path := node.child_by_field_name("path")):
         term = spelled(w, ["", written], f.TYPE_SPACE)
     elif path.type == "bracketed_type" and (inner := parts(path)[0]).type == "qualified_type":
-        term = w.op(r.QUALIFIED, space + written, w.field(inner, "type"), w.field(inner, "alias"))
+        term = w.term(
+            terms.Qualified(w.field(inner, "type"), w.field(inner, "alias"), space + written)
+        )
     elif path.type in ("identifier", "type_identifier") and (
         own := w.local(f"{space}{w.text(path)}::{written}")
     ):
@@ -58,12 +61,11 @@ def applied(
     is_inferred: bool = False,
 ) -> int:
     """A value of the type that a path with arguments names."""
-    base, listed = node.child_by_field_name("type"), node.child_by_field_name("type_arguments")
+    base = node.child_by_field_name("type")
     path = denoted(w, base, f.TYPE_SPACE, edge, flags) if base else f.NO_TERM
-    given, named = arguments(w, listed)
-    return w.op(
-        r.TYPE, None if is_inferred and not named else tuple(named), path, *given, *named.values()
-    )
+    given, associated = arguments(w, node.child_by_field_name("type_arguments"))
+    is_inferred = is_inferred and not associated
+    return w.term(terms.Type(path, tuple(given), terms.by_name(associated), is_inferred))
 
 
 def arguments(w: Walk, listed: Node | None) -> tuple[list[int], dict[str, int]]:
@@ -87,33 +89,38 @@ def last_name(node: Node) -> Node:
     return (node.child_by_field_name("name") or node) if node.type in SCOPED else node
 
 
-def first(w: Walk, name: str, space: str, may_be_crate: bool, globs: int | None = None) -> int:
+def first(
+    w: Walk, name: str, space: str, may_be_crate: bool = False, in_use: terms.InUse | None = None
+) -> int:
     """The first name of a path."""
     if name in _ANCHORS:
-        return w.op(r.MODULE, (w.scope, {"self": 0, "super": 1}.get(name, -1)))
-    is_crate = may_be_crate and not name[:1].isupper() and name not in w.bound.get(w.scope, ())
-    return w.op(r.NAME, (w.scope, space + name, globs), *([w.module(name)] if is_crate else ()))
+        return w.term(terms.Module(w.scope, _ANCHORS[name]))
+    crate = None
+    if may_be_crate and not name[:1].isupper() and name not in w.bound.get(w.scope, ()):
+        crate = w.module(name)
+    return w.term(terms.Name(w.scope, space + name, in_use, crate))
 
 
 def step(w: Walk, base: int, name: str, space: str) -> int:
+    """`base::name`."""
     module = w.terms[base]
-    if name == "super" and type(module) is f.Special and module.operation == r.MODULE:
-        scope, levels = module.data
-        return w.op(r.MODULE, (scope, levels + 1))
-    return w.op(r.PATH, (w.context, space + name), base)
+    if name == "super" and type(module) is terms.Module:
+        return w.term(terms.Module(module.scope, module.levels + 1))
+    return w.term(terms.Path(base, w.context, space + name))
 
 
-def spelled(w: Walk, names: Sequence[str], space: str, globs: int | None = None) -> int:
+def spelled(w: Walk, names: Sequence[str], space: str, in_use: terms.InUse | None = None) -> int:
     """A path that is given as its names. An empty one stands before a leading `::`."""
     head, *rest = names
-    if head or not rest:
-        term = first(
-            w, head, f.TYPE_SPACE if rest else space, bool(rest) or globs is not None, globs
-        )
+    if not rest:
+        return first(w, head, space, in_use is not None, in_use)
+    if head:
+        term = first(w, head, f.TYPE_SPACE, True, in_use)
     else:
-        term = w.op(r.NAME, (None, f.TYPE_SPACE + rest[0], 0), w.module(rest.pop(0)))
-    for at, name in enumerate(rest, 1):
-        term = step(w, term, name, space if at == len(rest) else f.TYPE_SPACE)
+        crate = rest.pop(0)
+        term = w.term(terms.Name(None, f.TYPE_SPACE + crate, terms.IN_USE, w.module(crate)))
+    for count, name in enumerate(rest, 1):
+        term = step(w, term, name, space if count == len(rest) else f.TYPE_SPACE)
     return term
 
 
@@ -132,8 +139,8 @@ def use(w: Walk, item: Node) -> None:
     for names, at, alias in _leaves(w, tree, []) if tree else ():
         text = "::".join(names)
         if alias == "*":
-            term = spelled(w, names, f.TYPE_SPACE, len(w.listed(w.scope, r.GLOBS)))
-            w.append(w.scope, r.GLOBS, [w.op(r.GLOB, seen_in, term)])
+            term = spelled(w, names, f.TYPE_SPACE, terms.InUse(len(w.listed(w.scope, r.GLOBS))))
+            w.append(w.scope, r.GLOBS, [w.term(terms.Glob(term, seen_in))])
             w.site(f.IMPORTS, term, names[-1], f"{text}::*", at, flags)
             continue
         is_module = names[-1] == "self" and len(names) > 1
@@ -141,7 +148,8 @@ def use(w: Walk, item: Node) -> None:
         name = alias or names[-1]
         w.renames[name] = names[-1]
         found = {
-            space: spelled(w, names, space, -1) for space in _SPACES[: 1 if is_module else None]
+            space: spelled(w, names, space, terms.IN_USE)
+            for space in _SPACES[: 1 if is_module else None]
         }
         if (
             len(names) == 1 and not alias
@@ -152,7 +160,15 @@ def use(w: Walk, item: Node) -> None:
                 found.pop(f.TYPE_SPACE)
             for space, term in found.items():
                 w.bind(space + (f"_{term}" if name == "_" else name), term, seen_in)
-        w.site(f.IMPORTS, w.op(r.IMPORTED, None, *found.values()), names[-1], text, at, flags, name)
+        w.site(
+            f.IMPORTS,
+            w.term(terms.Imported(tuple(found.values()))),
+            names[-1],
+            text,
+            at,
+            flags,
+            name,
+        )
 
 
 def _restated(w: Walk, name: str, seen_in: str) -> dict[str, int]:

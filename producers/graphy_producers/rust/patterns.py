@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import rust as r
-from graphy_producers.rust import paths
+from graphy_producers.rust import paths, terms
 from graphy_producers.rust.walk import Walk
 from graphy_producers.syntax.trees import parts
 
@@ -29,11 +29,11 @@ def bind(w: Walk, node: Node | None, subject: int) -> None:
             each.type not in (",", "remaining_field_pattern") for each in node.children
         )
         for at, each in items:
-            bind(w, each, subject if is_grouping else w.op(r.PART, at, subject))
+            bind(w, each, subject if is_grouping else w.term(terms.Part(subject, at)))
     elif kind == "slice_pattern":
         for each in parts(node):
             is_rest = each.type == "captured_pattern" and w.text(each).endswith("..")
-            bind(w, each, subject if is_rest else w.op(r.PART, None, subject))
+            bind(w, each, subject if is_rest else w.term(terms.Part(subject, None)))
     elif kind == "match_pattern":
         bind(w, node.child(0), subject)
         w.field(node, "condition")
@@ -41,7 +41,7 @@ def bind(w: Walk, node: Node | None, subject: int) -> None:
         w.lower(node)
     elif node.named_child_count:
         if kind == "reference_pattern":
-            subject = w.op(r.DEREF, None, subject)
+            subject = w.term(terms.Deref(subject))
         elif kind == "ref_pattern":
             subject = w.shape(r.REFERENCE, subject)
         for each in parts(node):
@@ -67,12 +67,18 @@ def _constructed(w: Walk, node: Node, subject: int) -> None:
     if node.type == "tuple_struct_pattern":
         for at, each in _positions(node.children[1:]):
             if each.is_named:
-                bind(w, each, w.op(r.MATCHED, None, subject, w.op(r.MEMBER, at, path, subject)))
+                bind(
+                    w,
+                    each,
+                    w.term(terms.Matched(subject, w.term(terms.NamedField(path, subject, at)))),
+                )
         return
     for field in parts(node):
         if field.type == "field_pattern" and (name := field.child_by_field_name("name")):
-            member = w.use(f.REFERENCES, w.op(r.MEMBER, w.name(name), path, subject), name)
-            value = w.op(r.MATCHED, None, subject, member)
+            member = w.use(
+                f.REFERENCES, w.term(terms.NamedField(path, subject, w.name(name))), name
+            )
+            value = w.term(terms.Matched(subject, member))
             if pattern := field.child_by_field_name("pattern"):
                 bind(w, pattern, value)
             else:

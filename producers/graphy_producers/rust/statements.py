@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import rust as r
-from graphy_producers.rust import attributes, items, macros, patterns
+from graphy_producers.rust import attributes, items, macros, patterns, terms
 from graphy_producers.rust.walk import Walk
 from graphy_producers.syntax.blocks import Lower
 from graphy_producers.syntax.trees import first_part, parts
@@ -90,13 +90,10 @@ def _let(w: Walk, node: Node, expected: int) -> int:
 def _unprompted(w: Walk, term: int) -> int:
     """A value without what is expected of it."""
     found = w.terms[term]
-    if (
-        type(found) is f.Special
-        and found.operation in (r.CALL, r.VALUE, r.TYPE)
-        and len(found.operands) > 1
-    ):
-        subject, _, *others = found.operands
-        return w.term(f.replace(found, operands=(subject, f.NO_TERM, *others)))
+    if isinstance(found, (terms.Call, terms.PathValue)):
+        return w.term(f.replace(found, expected=f.NO_TERM))
+    if type(found) is terms.Type and found.arguments:  # `vec![]` takes its item from the context
+        return w.term(f.replace(found, arguments=(f.NO_TERM, *found.arguments[1:])))
     return term
 
 
@@ -143,14 +140,13 @@ def _loop(w: Walk, node: Node, expected: int) -> int:
         w.field(node, "condition")
         if source := node.child_by_field_name("value"):
             iterated = w.lower(source)
-            iterator = w.op(
-                r.QUALIFIED,
-                f.TYPE_SPACE + "IntoIter",
-                iterated,
-                w.standard("std.iter.IntoIterator"),
+            iterator = w.term(
+                terms.Qualified(
+                    iterated, w.standard("std.iter.IntoIterator"), f.TYPE_SPACE + "IntoIter"
+                )
             )
             w.implicit("std.iter.IntoIterator", "into_iter", source, iterated)
-            w.implicit("std.iter.Iterator", "next", source, w.op(r.TYPE, (), iterator))
+            w.implicit("std.iter.Iterator", "next", source, w.term(terms.Type(iterator)))
             patterns.bind(w, node.child_by_field_name("pattern"), w.term(f.Element(iterated)))
         w.field(node, "body")
     _, values = w.breaks.pop()

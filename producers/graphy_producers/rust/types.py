@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import rust as r
-from graphy_producers.rust import paths
+from graphy_producers.rust import paths, terms
 from graphy_producers.rust.walk import Walk
 from graphy_producers.syntax.blocks import Lower
 from graphy_producers.syntax.trees import parts
@@ -31,7 +31,7 @@ def named(w: Walk, node: Node, edge: f.EdgeType | None) -> int:
         return f.NO_TERM
     path = paths.denoted(w, node, f.TYPE_SPACE, edge)
     found = w.terms[path]
-    return found.value if type(found) is f.TypeOf else w.op(r.TYPE, (), path)
+    return found.value if type(found) is f.TypeOf else w.term(terms.Type(path))
 
 
 def bounds(w: Walk, node: Node | None, edge: f.EdgeType = f.REFERENCES) -> list[int]:
@@ -79,7 +79,9 @@ def parameters(w: Walk, item: Node, owner: str) -> tuple[int, ...]:
 
 def _root(w: Walk, term: int) -> str:
     """The key of the type parameter that a type begins with."""
-    while w.form(term) in (f.Special, f.TypeOf) and (inner := f.parts_of(w.terms[term]).operands):
+    while isinstance(w.terms[term], (f.LanguageTerm, f.TypeOf)) and (
+        inner := f.parts_of(w.terms[term]).operands
+    ):
         term = inner[0]
     key = w.key_of(term)
     return key if key and w.definitions[key].sort == f.TYPE_PARAMETER else ""

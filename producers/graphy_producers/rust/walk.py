@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import rust as r
+from graphy_producers.rust import terms
 from graphy_producers.rust.fragments import Fragments
 from graphy_producers.rust.roles import ROLES
 from graphy_producers.syntax.blocks import Blocks, Lower
@@ -40,27 +40,25 @@ class Walk(Blocks):
         )  # the names of each type and member that the impls have
         self.suffixes: dict[tuple[int, str], str] = {}  # by an impl's start and a member's name
 
-    def op(self, operation: str, data: Any = None, *operands: int) -> int:
-        return self.term(f.Special(operation, data, operands))
-
     def name(self, node: Node) -> str:
         return self.text(node).removeprefix("r#")
 
     def shape(self, shape: str, *parts: int) -> int:
-        return self.op(r.SHAPE, shape, *parts)
+        return self.term(terms.Shaped(shape, parts))
 
-    def standard(self, path: str, *arguments: int, associated: tuple[str, ...] = ()) -> int:
+    def standard(self, path: str, *arguments: int) -> int:
         """A value of one of the prelude's types."""
-        return self.op(r.TYPE, associated, self.term(f.Global(path)), *arguments)
+        return self.term(terms.Type(self.term(f.Global(path)), tuple(arguments)))
 
     def future(self, output: int) -> int:
-        return self.standard("std.future.Future", output, associated=("Output",))
+        trait = self.term(f.Global("std.future.Future"))
+        return self.term(terms.Type(trait, (), (terms.Named("Output", output),)))
 
     def either(self, arms: Iterable[int]) -> int:
         distinct = [arm for arm in dict.fromkeys(arms) if arm != f.NOTHING]
         if len(distinct) < 2:
             return distinct[0] if distinct else f.NOTHING
-        return self.op(r.EITHER, None, *[arm for arm in distinct if arm][:8])
+        return self.term(terms.Either(tuple([arm for arm in distinct if arm][:8])))
 
     def bind(self, name: str, term: int, reach: str = "", scope: str | None = None) -> None:
         """Puts a name in a scope, beside any twin that another `cfg` gives it."""
@@ -100,5 +98,5 @@ class Walk(Blocks):
     def implicit(self, trait: str, method: str, at: Node, subject: int, *arguments: int) -> None:
         """A call of a standard trait's method that syntax stands for."""
         if subject > f.NOTHING and self.form(subject) is not f.Literal:
-            term = self.op(r.PROTOCOL, (trait, method), subject, *arguments)
+            term = self.term(terms.ImplicitCall(trait, method, subject, arguments))
             self.site(f.CALLS, term, method, self.brief(at), at, f.IMPLICIT)

@@ -8,7 +8,17 @@ from graphy_producers import facts as f
 from graphy_producers import go as g
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import UNKNOWN, Atom, Class, Composite, External, Function, Instance, Parameter, Value
+from graphy_resolvers.binding.values import (
+    UNKNOWN,
+    Atom,
+    Class,
+    Composite,
+    External,
+    Function,
+    Instance,
+    Parameter,
+    Value,
+)
 from graphy_resolvers.kits import generics
 from graphy_resolvers.kits.objects import ObjectSemantics
 
@@ -48,6 +58,15 @@ def has_shape(atom: Atom, *shapes: str) -> bool:
 def only(value: Value) -> Atom:
     """An expression has one type."""
     return value[0] if value else UNKNOWN[0]
+
+
+def part(atom: Atom, position: int, *shapes: str) -> Value:
+    """One of the types that a type of these shapes is made of, such as the `V` of `map[K]V`."""
+    if isinstance(atom, Composite) and atom.shape in shapes:
+        count = len(atom.parts)
+        if -count <= position < count:
+            return atom.parts[position]
+    return taken_from(atom)
 
 
 def pointed_at(atom: Atom) -> Atom:

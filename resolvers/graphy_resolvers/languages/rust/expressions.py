@@ -1,293 +1,216 @@
-"""Evaluates the operations of expressions and patterns."""
+"""What the forms of term for expressions and patterns evaluate to. Calls are in `calls.py`."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from graphy_producers import facts as f
 from graphy_producers import rust as r
-from graphy_resolvers.binding import reasons
+from graphy_producers.rust import terms
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import NOTHING, UNKNOWN, Class, Composite, External, Function, Instance, Value, Variable
+from graphy_resolvers.binding.evaluator import Form
+from graphy_resolvers.binding.values import (
+    NOTHING,
+    UNKNOWN,
+    Class,
+    Composite,
+    Function,
+    Instance,
+    Value,
+    Variable,
+)
 from graphy_resolvers.binding.world import Unit
 from graphy_resolvers.kits.objects import ObjectSemantics
-from graphy_resolvers.languages.rust import inference, library, methods, names, paths, traits
+from graphy_resolvers.languages.rust import absence, inference, methods, names, paths, traits
 from graphy_resolvers.languages.rust import types as t
-from graphy_resolvers.languages.rust.inference import Call
-from graphy_resolvers.languages.rust.names import Scope
 from graphy_resolvers.languages.rust.paths import typed
 from graphy_resolvers.languages.rust.types import one
 
-Operands = Sequence[int]
-_RESULT = "std.result.Result"
-_CONVERSIONS = {
-    "?": ("std.convert.From", "from"),
-    "into": ("std.convert.From", "from"),
-    "try_into": ("std.convert.TryFrom", "try_from"),
-    "parse": ("std.str.FromStr", "from_str"),
-}
+_UNWRAPPED_BY_TRY = (t.RESULT, t.OPTION, "std.task.Poll")
 
 
-def _parts_of_call(
-    ev: ObjectSemantics, unit: Unit, size: int, operands: Operands
-) -> tuple[Value, Call]:
-    callee, expected, *rest = operands
-    written = [typed(ev, unit, each) for each in rest[size:]]
-    home = names.crate_of(ev, unit)
-    call = Call(
-        size, lambda at: typed(ev, unit, rest[at]), lambda: typed(ev, unit, expected), written, home
-    )
-    return paths.constructor(ev, ev.denoted(unit, callee)), call
-
-
-def _call_at(ev: ObjectSemantics, unit: Unit, term: int) -> tuple[Value, Call]:
-    made = unit.term(term, f.Special)
-    return _parts_of_call(ev, unit, made.data, made.operands)
-
-
-def call(ev: ObjectSemantics, unit: Unit, size: int, operands: Operands) -> Value:
-    return inference.result(ev, *_parts_of_call(ev, unit, size, operands))
-
-
-def target(ev: ObjectSemantics, unit: Unit, data: None, operands: Operands) -> Value:
-    if type(unit.terms[operands[0]]) is not f.Special:  # `Self { .. }`
-        found = paths.constructor(ev, ev.denoted(unit, operands[0]))
-    else:
-        found = tuple(
-            [
-                _unless_written(ev, each)
-                for each in inference.targets(ev, *_call_at(ev, unit, operands[0]))
-            ]
-        )
-    is_named = (Function, Class, External, v.Unknown)
-    return tuple([atom if isinstance(atom, is_named) else v.UNKNOWN[0] for atom in found])
-
-
-def _unless_written(ev: ObjectSemantics, atom: v.Atom) -> v.Atom:
-    """A trait's method is not what runs, if a macro writes the impl's."""
-    if not isinstance(atom, Function) or not (asked := methods.trait_of(ev, atom)):
-        return atom
-    subject, name = one(asked[0]), atom.definition.fact.name
-    for each in traits.witnesses(ev, subject, asked[1]) if isinstance(subject, Instance) else ():
-        if (
-            each.macro
-            and isinstance(subject, Instance)
-            and names.entry(ev, each.macro, r.WRITTEN_SPACE + name)
-        ):
-            return v.Unknown(reasons.GENERATED, literal=f"{subject.definition.fact.name}.{name}")
-    return atom
-
-
-def expected(ev: ObjectSemantics, unit: Unit, position: int, operands: Operands) -> Value:
-    return inference.expected(ev, *_call_at(ev, unit, operands[0]), position)
-
-
-def filled(ev: ObjectSemantics, unit: Unit, data: None, operands: Operands) -> Value:
-    return inference.filled(ev, *_call_at(ev, unit, operands[0]))
-
-
-def method(ev: ObjectSemantics, unit: Unit, data: tuple[str, str], operands: Operands) -> Value:
-    context, name = data
-    receivers = typed(ev, unit, operands[0]) or UNKNOWN
-    return v.union([methods.method(ev, Scope(unit, context), atom, name) for atom in receivers])
-
-
-def field(ev: ObjectSemantics, unit: Unit, name: str, operands: Operands) -> Value:
-    return v.union(
-        [methods.field(ev, atom, name) for atom in typed(ev, unit, operands[0]) or UNKNOWN]
-    )
-
-
-def built(ev: ObjectSemantics, unit: Unit, fields: tuple[str, ...], operands: Operands) -> Value:
-    path, wanted, *values = operands
+def _path_value(ev: ObjectSemantics, unit: Unit, term: terms.PathValue) -> Value:
+    """A struct or a variant without fields, such as `None`, is a value of its type."""
+    call = inference.Call(0, lambda _: UNKNOWN, lambda: typed(ev, unit, term.expected))
     found = []
-    for atom in paths.constructor(ev, ev.denoted(unit, path)):
-        if not isinstance(atom, Class):
-            found.append(paths.as_type(ev, atom, None, ()))
-            continue
-        made, solution = names.entry(ev, atom.definition, r.SELF_TYPE), dict(atom.bindings)
-        for name, term in (
-            zip(fields, values, strict=True) if inference.is_open(made, solution) else ()
-        ):
-            member = one(names.entry(ev, atom.definition, r.FIELD_SPACE + name))
-            if isinstance(member, Variable):
-                declared = ev.value(member.definition.unit, ev.body(member.definition).value)
-                if inference.is_open(declared, solution):
-                    inference.infer(ev, declared, typed(ev, unit, term), solution)
-        if inference.is_open(made, solution):
-            inference.infer(ev, made, typed(ev, unit, wanted), solution)
-        found.append(traits.instantiated(ev, made, solution))
+    for atom in paths.constructor(ev, ev.denoted(unit, term.path)):
+        is_unit = isinstance(atom, Class) and not ev.body(atom.definition).signatures
+        found.append(inference.result(ev, (atom,), call) if is_unit else (atom,))
+    return v.union(found)
+
+
+def _field(ev: ObjectSemantics, unit: Unit, term: terms.Field) -> Value:
+    receivers = typed(ev, unit, term.receiver) or UNKNOWN
+    return v.union([methods.field(ev, receiver, term.name) for receiver in receivers])
+
+
+def _built(ev: ObjectSemantics, unit: Unit, term: terms.Built) -> Value:
+    found = []
+    for atom in paths.constructor(ev, ev.denoted(unit, term.path)):
+        if isinstance(atom, Class):
+            found.append(_built_struct(ev, unit, term, atom))
+        else:
+            found.append(paths.as_type(ev, atom))
     return v.trimmed(v.union(found), t.MAX_NESTING) or UNKNOWN
 
 
-def member(ev: ObjectSemantics, unit: Unit, name: str | int, operands: Operands) -> Value:
-    found: list[Value] = []
-    for atom in paths.constructor(ev, ev.denoted(unit, operands[0])):
-        if not isinstance(atom, Class):
-            found.append((methods.missing(ev, list(paths.as_type(ev, atom, None, ())), str(name)),))
-            continue
-        made, solution = names.entry(ev, atom.definition, r.SELF_TYPE), dict(atom.bindings)
-        if inference.is_open(made, solution):
-            inference.infer(ev, made, t.peeled(typed(ev, unit, operands[1])), solution)
-        entry = (
-            name + len(inference.signature(ev, atom).parameters)
-            if isinstance(name, int) and name < 0
-            else name
-        )
-        fields = names.entry(ev, atom.definition, f"{r.FIELD_SPACE}{entry}")
-        own = [
-            each._replace(bindings=tuple(solution.items()))
-            for each in fields
-            if isinstance(each, Variable)
-        ]
-        found.append(tuple(own) or (methods.missing(ev, [Instance(atom.definition)], str(name)),))
+def _built_struct(ev: ObjectSemantics, unit: Unit, term: terms.Built, struct: Class) -> Value:
+    """`Pair { left: 1u8 }` is a `Pair<u8>`. The context tells what the fields leave open."""
+    made = names.entry(ev, struct.definition, r.SELF_TYPE)
+    solution = dict(struct.bindings)
+    if inference.is_open(made, solution):
+        for given in term.fields:
+            field = one(names.entry(ev, struct.definition, r.FIELD_SPACE + given.name))
+            if isinstance(field, Variable):
+                declared = names.declared(ev, field.definition)
+                if inference.is_open(declared, solution):
+                    inference.infer(ev, declared, typed(ev, unit, given.value), solution)
+    if inference.is_open(made, solution):
+        inference.infer(ev, made, typed(ev, unit, term.expected), solution)
+    return traits.instantiated(ev, made, solution)
+
+
+def _named_field(ev: ObjectSemantics, unit: Unit, term: terms.NamedField) -> Value:
+    found = []
+    for atom in paths.constructor(ev, ev.denoted(unit, term.path)):
+        if isinstance(atom, Class):
+            found.append(_field_of_struct(ev, unit, term, atom))
+        else:
+            found.append((absence.missing(ev, paths.as_type(ev, atom), str(term.name)),))
     return v.union(found)
+
+
+def _field_of_struct(
+    ev: ObjectSemantics, unit: Unit, term: terms.NamedField, struct: Class
+) -> Value:
+    made = names.entry(ev, struct.definition, r.SELF_TYPE)
+    solution = dict(struct.bindings)
+    if inference.is_open(made, solution):
+        inference.infer(ev, made, t.peeled(typed(ev, unit, term.subject)), solution)
+    name = term.name
+    if isinstance(name, int) and name < 0:
+        name += len(inference.signature(ev, struct).parameters)
+    fields = methods.fields_of(ev, struct.definition, str(name), tuple(solution.items()))
+    return fields or (absence.missing(ev, [Instance(struct.definition)], str(term.name)),)
 
 
 def _as_matched(subject: Value, part: Value) -> Value:
     """Matching through a reference borrows the parts."""
     atom = one(subject)
-    is_borrowed = isinstance(atom, Composite) and atom.shape in t.REFERENCES and v.is_known(part)
-    return (
-        (Composite(atom.shape, (part,)),) if is_borrowed and isinstance(atom, Composite) else part
-    )
+    if isinstance(atom, Composite) and atom.shape in t.REFERENCES and v.is_known(part):
+        return (Composite(atom.shape, (part,)),)
+    return part
 
 
-def matched(ev: ObjectSemantics, unit: Unit, data: None, operands: Operands) -> Value:
-    subject, part = operands
-    return _as_matched(typed(ev, unit, subject), typed(ev, unit, part))
+def _matched(ev: ObjectSemantics, unit: Unit, term: terms.Matched) -> Value:
+    return _as_matched(typed(ev, unit, term.subject), typed(ev, unit, term.field))
 
 
-def part(ev: ObjectSemantics, unit: Unit, position: int | None, operands: Operands) -> Value:
-    subject = typed(ev, unit, operands[0])
-    atom = one(t.peeled(subject))
-    if position is None:
-        items = (
-            t.inner(atom) if t.standard(atom) == "std.vec.Vec" else t.shaped(atom, r.SLICE, r.ARRAY)
-        )
+def _part(ev: ObjectSemantics, unit: Unit, term: terms.Part) -> Value:
+    subject = typed(ev, unit, term.subject)
+    whole = one(t.peeled(subject))
+    if term.position is not None:
+        items = t.shaped(whole, v.TUPLE)
+    elif t.standard(whole) == "std.vec.Vec":
+        items = tuple(t.inner(whole))
     else:
-        items = t.shaped(atom, v.TUPLE)
-    return (
-        _as_matched(subject, items[position or 0])
-        if -len(items) <= (position or 0) < len(items)
-        else UNKNOWN
-    )
+        items = t.shaped(whole, r.SLICE, r.ARRAY)
+    position = term.position or 0
+    if -len(items) <= position < len(items):
+        return _as_matched(subject, items[position])
+    return UNKNOWN
 
 
-def parameter(ev: ObjectSemantics, unit: Unit, position: int, operands: Operands) -> Value:
-    function = traits.signature_of(ev, one(typed(ev, unit, operands[0])))
-    return (
-        function.parts[position + 1] if function and position + 1 < len(function.parts) else UNKNOWN
-    )
+def _parameter_of(ev: ObjectSemantics, unit: Unit, term: terms.ParameterOf) -> Value:
+    function = traits.signature_of(ev, one(typed(ev, unit, term.function)))
+    return t.parameter_of(function, term.position)
 
 
-def either(ev: ObjectSemantics, unit: Unit, data: None, operands: Operands) -> Value:
+def _result_of(ev: ObjectSemantics, unit: Unit, term: terms.ResultOf) -> Value:
+    return t.result_of(traits.signature_of(ev, one(typed(ev, unit, term.function))))
+
+
+def _either(ev: ObjectSemantics, unit: Unit, term: terms.Either) -> Value:
     found = NOTHING
-    for term in operands:
-        found = t.merged(found, typed(ev, unit, term))
+    for arm in term.arms:
+        found = t.merged(found, typed(ev, unit, arm))
         if t.is_whole(found) and not t.is_any_integer(one(found)):
             break
     return found or UNKNOWN
 
 
-def shape(ev: ObjectSemantics, unit: Unit, name: str, operands: Operands) -> Value:
-    parts = tuple([typed(ev, unit, each) or UNKNOWN for each in operands])
-    return v.trimmed((Composite(name, parts),), t.MAX_NESTING)
+def _shaped(ev: ObjectSemantics, unit: Unit, term: terms.Shaped) -> Value:
+    parts = tuple([typed(ev, unit, part) or UNKNOWN for part in term.parts])
+    return v.trimmed((Composite(term.shape, parts),), t.MAX_NESTING)
 
 
-def tried(ev: ObjectSemantics, unit: Unit, data: None, operands: Operands) -> Value:
-    atom = one(typed(ev, unit, operands[0]))
-    return (
-        t.inner(atom)[0]
-        if t.standard(atom) in (_RESULT, "std.option.Option", "std.task.Poll")
-        else UNKNOWN
-    )
+def _unwrapped(value: Value) -> Value:
+    wrapper = one(value)
+    return t.inner(wrapper)[0] if t.standard(wrapper) in _UNWRAPPED_BY_TRY else UNKNOWN
 
 
-def expanded(ev: ObjectSemantics, unit: Unit, data: None, operands: Operands) -> Value:
-    macro = one(ev.denoted(unit, operands[0]))
+def _try(ev: ObjectSemantics, unit: Unit, term: terms.Try) -> Value:
+    return _unwrapped(typed(ev, unit, term.value))
+
+
+def _expanded(ev: ObjectSemantics, unit: Unit, term: terms.Expanded) -> Value:
+    macro = one(ev.denoted(unit, term.macro))
     flags = macro.definition.fact.flags if isinstance(macro, Function) else 0
-    return (
-        tried(ev, unit, None, operands[1:])
-        if flags & r.UNWRAPS
-        else NOTHING
-        if flags & r.RETURNS
-        else UNKNOWN
-    )
+    if flags & r.UNWRAPS:
+        return _unwrapped(typed(ev, unit, term.first_argument))
+    return NOTHING if flags & r.RETURNS else UNKNOWN
 
 
-def deref(ev: ObjectSemantics, unit: Unit, data: None, operands: Operands) -> Value:
-    atom = one(typed(ev, unit, operands[0]))
-    return (t.shaped(atom, r.POINTER) or (traits.dereferenced(ev, atom) or UNKNOWN,))[0]
+def _deref(ev: ObjectSemantics, unit: Unit, term: terms.Deref) -> Value:
+    pointer = one(typed(ev, unit, term.value))
+    if parts := t.shaped(pointer, r.POINTER):
+        return parts[0]
+    return traits.dereferenced(ev, pointer) or UNKNOWN
 
 
-def index(ev: ObjectSemantics, unit: Unit, data: None, operands: Operands) -> Value:
-    container, position = (typed(ev, unit, each) for each in operands)
-    is_range = t.standard(one(position)).startswith("std.ops.Range")
-    for step in methods.steps(ev, one(container)):
+def _index(ev: ObjectSemantics, unit: Unit, term: terms.Index) -> Value:
+    container = typed(ev, unit, term.container)
+    index = typed(ev, unit, term.index)
+    is_range = t.standard(one(index)).startswith("std.ops.Range")
+    for step in methods.deref_chain(ev, one(container)):
         if parts := t.shaped(step, r.SLICE):
             return (step,) if is_range else parts[0]
         if t.standard(step) == "str":
             return (step,)
-        if v.is_known(
-            found := traits.standard_projection(ev, (step,), "std.ops.Index", "Output", position)
-        ):
-            return found
+        output = traits.standard_projection(ev, (step,), "std.ops.Index", "Output", index)
+        if v.is_known(output):
+            return output
     return UNKNOWN
 
 
-def operator(ev: ObjectSemantics, unit: Unit, trait: str, operands: Operands) -> Value:
-    left = typed(ev, unit, operands[0])
-    if t.standard(atom := one(t.peeled(left))) and not t.is_any_integer(atom):
-        return (atom,)
-    others = [typed(ev, unit, each) for each in operands[1:]]
-    if t.is_any_integer(atom):
-        return (atom,) if trait.endswith(("Shl", "Shr")) or not others else t.peeled(others[0])
-    return traits.standard_projection(ev, left, trait, "Output", *others)
+def _operator(ev: ObjectSemantics, unit: Unit, term: terms.Operator) -> Value:
+    left = typed(ev, unit, term.left)
+    referent = one(t.peeled(left))
+    is_untyped = t.is_any_integer(referent)
+    if t.standard(referent) and not is_untyped:
+        return (referent,)
+    if term.right is None:
+        if is_untyped:
+            return (referent,)
+        return traits.standard_projection(ev, left, term.trait, "Output")
+    right = typed(ev, unit, term.right)
+    if is_untyped:  # `2 * n` has the type of `n`, but `2 << n` does not
+        return (referent,) if term.trait.endswith(("Shl", "Shr")) else t.peeled(right)
+    return traits.standard_projection(ev, left, term.trait, "Output", right)
 
 
-def _implementation(
-    ev: ObjectSemantics, path: str, name: str, subject: Value, *arguments: Value
-) -> Value:
-    """The one impl's method that an unwritten call runs. Nothing, if it is not certain."""
-    trait = library.find(ev, path)
-    found = (
-        traits.witnesses(ev, one(subject), traits.applied(ev, trait, *arguments)) if trait else []
-    )
-    if len(found) > 1 or (found and not found[0].is_sure):
-        return NOTHING
-    return v.union([names.entry(ev, each.impl, name) for each in found if each.impl])
-
-
-def protocol(ev: ObjectSemantics, unit: Unit, data: tuple[str, str], operands: Operands) -> Value:
-    trait, name = data
-    subject = typed(ev, unit, operands[0])
-    core = one(t.peeled(subject))
-    if not isinstance(core, Instance) or t.is_integer(core):
-        return NOTHING
-    arguments = [typed(ev, unit, each) for each in operands[1:]]
-    if trait.startswith("std.cmp"):
-        return _implementation(ev, trait, name, (core,), *map(t.peeled, arguments))
-    is_forwarded = (
-        trait.startswith("std.fmt") or name in ("index", "next") or name.endswith("_assign")
-    )
-    for step in methods.steps(ev, one(subject)) if is_forwarded else subject:
-        if found := _implementation(ev, trait, name, (step,), *arguments):
-            return found
-    return NOTHING
-
-
-def conversion(ev: ObjectSemantics, unit: Unit, method: str, operands: Operands) -> Value:
-    source, wanted = (typed(ev, unit, each) for each in operands)
-    if method == "?":
-        if not t.standard(one(source)) == t.standard(one(wanted)) == _RESULT:
-            return NOTHING
-        source, wanted = t.inner(one(source))[1], t.inner(one(wanted))[1]
-    elif method != "into":
-        is_wrapped = t.shaped(one(wanted), r.TRIED) or t.standard(one(wanted)) == _RESULT
-        wanted = t.inner(one(wanted))[0] if is_wrapped else UNKNOWN
-    if not v.is_known(t.peeled(source)) or source == wanted:
-        return NOTHING
-    if method == "parse" and t.standard(one(t.peeled(source))) not in ("str", "std.string.String"):
-        return NOTHING
-    return _implementation(ev, *_CONVERSIONS[method], wanted, source)
+FORMS: dict[type[f.Term], Form] = {
+    terms.PathValue: _path_value,
+    terms.Field: _field,
+    terms.Built: _built,
+    terms.NamedField: _named_field,
+    terms.Matched: _matched,
+    terms.Part: _part,
+    terms.ParameterOf: _parameter_of,
+    terms.ResultOf: _result_of,
+    terms.Either: _either,
+    terms.Shaped: _shaped,
+    terms.Try: _try,
+    terms.Expanded: _expanded,
+    terms.Deref: _deref,
+    terms.Index: _index,
+    terms.Operator: _operator,
+}

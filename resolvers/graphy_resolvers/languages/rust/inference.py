@@ -8,7 +8,17 @@ from typing import NamedTuple
 from graphy_producers import facts as f
 from graphy_producers import rust as r
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import UNKNOWN, Atom, Class, Composite, External, Function, Instance, Parameter, Value
+from graphy_resolvers.binding.values import (
+    UNKNOWN,
+    Atom,
+    Class,
+    Composite,
+    External,
+    Function,
+    Instance,
+    Parameter,
+    Value,
+)
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import generics
 from graphy_resolvers.kits.objects import ObjectSemantics
@@ -120,7 +130,7 @@ def infer(ev: ObjectSemantics, declared: Value, given: Value, solution: Solution
         target = t.inner(atom)[0]
         if (head := t.head(one(parts[0]))) and not t.is_abstract(one(parts[0])):
             target = tuple(
-                [each for each in methods.steps(ev, one(target)) if t.head(each) == head][:1]
+                [each for each in methods.deref_chain(ev, one(target)) if t.head(each) == head][:1]
             )
         infer(ev, parts[0], target, solution)
     elif t.head(wanted) == t.head(atom) and not t.shaped(wanted, t.PROJECTION):
@@ -199,7 +209,9 @@ def _coerced(
     if len(earlier) == 1 and not trait.definition.unit.is_prelude:
         return earlier
     for step in (
-        list(methods.steps(ev, one(subject)))[1:] if member.receiver is None and not earlier else ()
+        list(methods.deref_chain(ev, one(subject)))[1:]
+        if member.receiver is None and not earlier
+        else ()
     ):
         if found := traits.witnesses(ev, step, trait, call.home):
             return found if member.definition.fact.flags & f.RECEIVES else []

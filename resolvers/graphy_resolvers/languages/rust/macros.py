@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from graphy_producers import facts as f
 from graphy_producers import rust as r
+from graphy_producers.rust.terms import Name
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.values import Atom, Class, External
 from graphy_resolvers.binding.world import Def
@@ -28,9 +29,7 @@ def writers(ev: ObjectSemantics, cls: Def, trait: Def) -> Iterator[Def]:
             ):
                 meant = (
                     *written,
-                    *names.lexical(
-                        ev, unit, str(unit.term(scope, f.Literal).value), name, None, ()
-                    ),
+                    *names.lexical(ev, unit, Name(str(unit.term(scope, f.Literal).value), name)),
                 )
                 if Class(trait) in meant and Class(cls) in ev.denoted(unit, type_term):
                     yield macro.definition

@@ -7,9 +7,18 @@ from typing import NamedTuple
 
 from graphy_producers import facts as f
 from graphy_producers import rust as r
+from graphy_producers.rust import terms
 from graphy_resolvers.binding import modules, reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import NOTHING, Atom, Class, External, ModuleValue, Unknown, Value
+from graphy_resolvers.binding.values import (
+    NOTHING,
+    Atom,
+    Class,
+    External,
+    ModuleValue,
+    Unknown,
+    Value,
+)
 from graphy_resolvers.binding.world import Def, Unit
 from graphy_resolvers.kits.objects import ObjectSemantics
 from graphy_resolvers.languages.rust import library
@@ -40,8 +49,14 @@ def present(value: Value) -> Value:
 
 
 def entry(ev: ObjectSemantics, holder: Def, name: str) -> Value:
+    """What a definition's own scope has under a name."""
     term = ev.entry(holder.unit, holder.key, name)
-    return () if term is None else ev.denoted(holder.unit, term)
+    return NOTHING if term is None else ev.denoted(holder.unit, term)
+
+
+def declared(ev: ObjectSemantics, definition: Def) -> Value:
+    """A variable's type, an alias's meaning, or a type parameter's bounds."""
+    return ev.value(definition.unit, ev.body(definition).value)
 
 
 def listed(ev: ObjectSemantics, unit: Unit, scope: str, name: str) -> list[int]:
@@ -141,8 +156,8 @@ def globs(
 ) -> Iterator[tuple[str, Value]]:
     """How far each is seen, and the module. The path of one glob may lean only on the `count` before it."""
     for term in listed(ev, scope.unit, scope.key, r.GLOBS)[:count]:
-        glob = scope.unit.term(term, f.Special)
-        yield glob.data, ev.denoted(scope.unit, glob.operands[0])
+        glob = scope.unit.term(term, terms.Glob)
+        yield glob.reach, ev.denoted(scope.unit, glob.module)
 
 
 def _through_globs(
@@ -251,21 +266,20 @@ def _generated(ev: ObjectSemantics, unit: Unit, name: str, literal: str | None =
     return (Unknown(reasons.GENERATED, literal=literal),) if is_given else NOTHING
 
 
-def lexical(
-    ev: ObjectSemantics, unit: Unit, key: str | None, name: str, count: int | None, crate: Value
-) -> Value:
-    """The first name of a path. `count` is None outside a `use`, and -1 in one that is no glob."""
-    crate = library.entered(ev, crate)
+def lexical(ev: ObjectSemantics, unit: Unit, term: terms.Name) -> Value:
+    """The `a` of `a::b`: an item or an import around it, else a crate, else in the prelude."""
+    name, in_use = term.name, term.in_use
+    crate = NOTHING if term.crate is None else library.entered(ev, ev.denoted(unit, term.crate))
     is_crate = bool(present(crate))
-    scopes = [] if key is None else list(outward(ev, Scope(unit, key)))
+    scopes = [] if term.scope is None else list(outward(ev, Scope(unit, term.scope)))
     for scope in scopes:
-        limit = count if scope.key == key and count != -1 else None
-        # In a `use`, a glob cannot hide a crate.
-        if (
-            found := own(ev, scope, name)
-            if is_crate and count is not None
-            else inside(ev, scope, name, limit)
-        ):
+        if in_use and is_crate:  # in a `use`, a glob cannot hide a crate
+            found = own(ev, scope, name)
+        elif in_use and scope.key == term.scope:
+            found = inside(ev, scope, name, in_use.earlier_globs)
+        else:
+            found = inside(ev, scope, name)
+        if found:
             return found
     if unit.is_prelude:
         return library.anywhere(ev, name)
@@ -276,24 +290,20 @@ def lexical(
     if found := library.in_prelude(ev, name):
         return found
     root = ancestry(ev, Scope(unit, f.TOP))[-1]
-    if count is not None and root not in scopes and (found := inside(ev, root, name)):
-        return found  # before the edition of 2018, a `use` began at the root
-    imported = (
-        ev.denoted(unit, t)
-        for s in scopes
-        if (t := ev.entry(unit, s.key, name)) is not None and count is None
-    )
-    unread = (
-        _from_unread(ev, scopes, name) or _unread_macro(ev, root, name)
-        if count is None
-        else NOTHING
-    )
-    return (
-        next(imported, NOTHING)
-        or unread
-        or _generated(ev, unit, name)
-        or (Unknown(reasons.UNDEFINED),)
-    )
+    if not in_use:
+        found = _unreadable(ev, scopes, root, name)
+    elif root not in scopes:  # before the edition of 2018, a `use` began at the root
+        found = inside(ev, root, name)
+    return found or _generated(ev, unit, name) or (Unknown(reasons.UNDEFINED),)
+
+
+def _unreadable(ev: ObjectSemantics, scopes: list[Scope], root: Scope, name: str) -> Value:
+    """What an import that leads nowhere, or a glob or a crate that we cannot read, would give."""
+    unread = _from_unread(ev, scopes, name) or _unread_macro(ev, root, name)
+    for scope in scopes:
+        if (term := ev.entry(scope.unit, scope.key, name)) is not None:
+            return ev.denoted(scope.unit, term) or unread
+    return unread
 
 
 def _textual(ev: ObjectSemantics, scope: Scope, name: str) -> Value:
@@ -322,7 +332,7 @@ def _defined(ev: ObjectSemantics, scope: Scope, name: str) -> Value:
     term = ev.entry(scope.unit, scope.key, name)
     return (
         NOTHING
-        if term is None or type(scope.unit.terms[term]) is f.Special
+        if term is None or isinstance(scope.unit.terms[term], f.LanguageTerm)
         else own(ev, scope, name)
     )
 
@@ -337,8 +347,9 @@ def _unread_macro(ev: ObjectSemantics, root: Scope, name: str) -> Value:
     return tuple([Unknown(each.reason) for each in unread[:1]])
 
 
-def traits_in_scope(ev: ObjectSemantics, unit: Unit, context: str) -> list[Def]:
-    return ev.get(unit.lookups, ("traits", context), [], _traits_in_scope, ev, unit, context)
+def traits_in_scope(ev: ObjectSemantics, scope: Scope) -> list[Def]:
+    unit, key = scope
+    return ev.get(unit.lookups, ("traits", key), [], _traits_in_scope, ev, unit, key)
 
 
 def _traits_in_scope(ev: ObjectSemantics, unit: Unit, context: str) -> list[Def]:
@@ -355,7 +366,9 @@ def _traits_in_scope(ev: ObjectSemantics, unit: Unit, context: str) -> list[Def]
             )
         ]
     is_module = fact.sort == f.NAMESPACE and not fact.flags & r.IS_BLOCK
-    around = library.usual_traits(ev) if is_module else traits_in_scope(ev, unit, fact.parent)
+    around = (
+        library.usual_traits(ev) if is_module else traits_in_scope(ev, Scope(unit, fact.parent))
+    )
     return list(dict.fromkeys([*found, *around])) if found else around
 
 
@@ -384,7 +397,7 @@ def unread_in_scope(ev: ObjectSemantics, scope: Scope) -> list[str]:
 
 def _unread_in_scope(ev: ObjectSemantics, start: Scope) -> list[str]:
     unit, key = start
-    found = [trait.fact.name for trait in traits_in_scope(ev, unit, key) if trait.unit.is_prelude]
+    found = [trait.fact.name for trait in traits_in_scope(ev, start) if trait.unit.is_prelude]
     values = [ev.denoted(unit, term) for term in ev.definition(unit, key).fact.bases] if key else []
     scopes = list(outward(ev, start))
     for scope in scopes:

@@ -7,9 +7,18 @@ from __future__ import annotations
 
 from typing import Final
 
+from graphy_producers import facts as f
 from graphy_producers import rust as r
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import Atom, Composite, External, Instance, Parameter, Unknown, Value
+from graphy_resolvers.binding.values import (
+    Atom,
+    Composite,
+    External,
+    Instance,
+    Parameter,
+    Unknown,
+    Value,
+)
 from graphy_resolvers.binding.world import Def
 
 Solution = dict[Def, Value]
@@ -22,6 +31,8 @@ PROJECTION: Final = (
     "projection"  # an associated type that stays abstract: the subject, the trait, the type's name
 )
 REFERENCES: Final = (r.REFERENCE, r.MUTABLE)
+OPTION: Final = "std.option.Option"
+RESULT: Final = "std.result.Result"
 MAX_NESTING: Final = 8
 _INTEGERS = frozenset(
     {f"{sign}{size}" for sign in "iu" for size in ("8", "16", "32", "64", "128", "size")}
@@ -46,8 +57,34 @@ def peeled(value: Value) -> Value:
     return value
 
 
+def principal(atom: Atom) -> Atom:
+    """The `Read` of `dyn Read + Send`. Any other type is itself."""
+    parts = shaped(atom, v.BOTH)
+    return one(parts[0]) if parts else atom
+
+
+def parameter_of(function: Composite | None, position: int) -> Value:
+    """The parts of a function type are its result, and then its parameters."""
+    parameters = function.parts[1:] if function else ()
+    return parameters[position] if position < len(parameters) else v.UNKNOWN
+
+
+def result_of(function: Composite | None) -> Value:
+    return function.parts[0] if function else v.UNKNOWN
+
+
 def is_trait(atom: Atom) -> bool:
     return isinstance(atom, Instance) and bool(atom.definition.fact.flags & r.IS_TRAIT)
+
+
+def trait_arguments(trait: Instance) -> v.Bindings:
+    """The `Rhs` of `Add<Rhs, Output = T>`."""
+    return tuple([(key, value) for key, value in trait.bindings if key.fact.sort != f.ALIAS])
+
+
+def associated_types(trait: Instance) -> v.Bindings:
+    """The `Output` of `Add<Rhs, Output = T>`."""
+    return tuple([(key, value) for key, value in trait.bindings if key.fact.sort == f.ALIAS])
 
 
 def is_abstract(atom: Atom) -> bool:
