@@ -1,6 +1,6 @@
 import pytest
 
-from graphy_resolvers.languages.rust.installed import satisfies
+from graphy_resolvers.languages.rust.versions import satisfies
 from support import write_files
 
 SHOP = '[package]\nname = "my-shop"\nversion = "1.0.0"\n'

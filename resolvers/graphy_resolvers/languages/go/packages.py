@@ -1,4 +1,4 @@
-"""The files of a package, and the scopes that they make for its own files, its tests and its importers."""
+"""A package's files, and the scopes that they make for itself, its tests and its importers."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ class File(NamedTuple):
     key: str
     package: str
     constraint: str
-    names: list[str]
+    names: list[str]  # that it declares
     imports: list[str]
 
     @staticmethod
@@ -31,6 +31,9 @@ class File(NamedTuple):
         names = [each for each in declared if not each.startswith(_FOR_LOCATOR)]
         constraint = builds.constraint(key, "".join(after(g.BUILD)))
         return File(key, "".join(after(g.PACKAGE)), constraint, names, after(g.IMPORTS))
+
+    def is_in(self, build: Build) -> bool:
+        return builds.holds(self.constraint, build)
 
     @property
     def is_test(self) -> bool:
@@ -44,48 +47,52 @@ class File(NamedTuple):
 
 def sources_among(entries: dict[str, bool]) -> list[str]:
     """The files of a folder that an importer's build may compile."""
-    names = [
-        name
-        for name, is_folder in sorted(entries.items())
-        if name.endswith(".go") and not is_folder
-    ]
+    files = sorted(name for name, is_folder in entries.items() if not is_folder)
     return [
-        name for name in names if not name.endswith("_test.go") and not name.startswith(("_", "."))
+        name
+        for name in files
+        if name.endswith(".go") and not name.endswith("_test.go") and not is_ignored(name)
     ]
+
+
+def is_ignored(file_name: str) -> bool:
+    """By the go command, unless it is given that very file."""
+    return file_name.startswith(("_", "."))
 
 
 def usual_name(files: Sequence[File], folder_name: str) -> str:
-    """The package that importing their folder gives."""
-    counts = Counter(
-        file.package for file in files if file.package and not file.is_test and not file.is_script
-    )
-    counts = counts or Counter(file.package.removesuffix("_test") for file in files if file.is_test)
-    return max(
-        sorted(counts),
-        key=lambda name: (name == folder_name, name != "main", counts[name]),
-        default="",
-    )
+    """The package that importing their folder gives, where the files name several."""
+    built = [file for file in files if not file.is_test and not file.is_script]
+    counts = Counter(file.package for file in built if file.package)
+    if not counts:
+        counts = Counter(file.package.removesuffix("_test") for file in files if file.is_test)
+
+    def likelihood(name: str) -> tuple[bool, bool, int]:
+        return name == folder_name, name != "main", counts[name]
+
+    return max(sorted(counts), key=likelihood, default="")
 
 
 def scripts(files: Sequence[File]) -> dict[str, list[File]]:
-    """The programs that are run by their file's name, each with the files beside it that may be run with it."""
+    """If `a.go` and `b.go` both have a `main`, each is run by name: `go run a.go util.go`.
+
+    Gives the key of each such program, and the files beside it that may be run with it.
+    """
     programs = [file for file in files if file.package == "main"]
     mains = Counter(file.constraint for file in programs if "main" in file.names)
-    return {
-        file.key: [
-            e
-            for e in programs
-            if e.constraint == file.constraint and "main" not in e.names and e is not file
-        ]
-        for file in programs
-        if file.is_script or ("main" in file.names and mains[file.constraint] > 1)
-    }
+    helpers = [file for file in programs if "main" not in file.names]
+    found = {}
+    for file in programs:
+        if file.is_script or ("main" in file.names and mains[file.constraint] > 1):
+            found[file.key] = [
+                each for each in helpers if each.constraint == file.constraint and each is not file
+            ]
+    return found
 
 
 def preferred(files: Sequence[File], build: Build) -> list[File]:
-    return sorted(
-        files, key=lambda file: (not builds.holds(file.constraint, build), file.is_test, file.key)
-    )
+    """First those that the build compiles, and tests after the others."""
+    return sorted(files, key=lambda file: (not file.is_in(build), file.is_test, file.key))
 
 
 class Package(NamedTuple):
@@ -96,45 +103,44 @@ class Package(NamedTuple):
     companions: Sequence[File] = ()  # files that it sees, which belong to another package
 
     def view(
-        self, modules: dict[str, Module], build: Build, is_inside: bool, with_tests: bool
+        self, modules: dict[str, Module], build: Build, *, is_inside: bool, with_tests: bool
     ) -> str:
         """The key of the scope that a file sees. Builds that compile the same files share one."""
-        left_out = [
-            str(at)
-            for at, file in enumerate(self.files)
-            if not builds.holds(file.constraint, build)
-        ]
-        is_usual = all(
-            builds.holds(e.constraint, build) == builds.holds(e.constraint, builds.USUAL)
-            for e in self.files
-        )
-        key = f"{self.key} {'inside' if is_inside else 'outside'}{' tests' * with_tests}"
-        key += "" if is_usual else f" without {','.join(left_out)}"
+        key = f"{self.key} inside" if is_inside else f"{self.key} outside"
+        if with_tests:
+            key += " tests"
+        if any(file.is_in(build) != file.is_in(builds.USUAL) for file in self.files):
+            left_out = [str(at) for at, file in enumerate(self.files) if not file.is_in(build)]
+            key += f" without {','.join(left_out)}"
         if key not in modules:
-            modules[key] = self._module(
-                [*preferred(self.files, build), *self.companions], is_inside, with_tests
-            )
+            files = [*preferred(self.files, build), *self.companions]
+            scope = self._from_inside if is_inside else self._from_outside
+            modules[key] = scope(files, with_tests)
         return key
 
-    def _module(self, files: list[File], is_inside: bool, with_tests: bool) -> Module:
+    def _from_inside(self, files: list[File], with_tests: bool) -> Module:
         holders: dict[str, tuple[str, ...]] = {}
         for file in files:
             is_seen = with_tests or not file.is_test
             for name in file.names:
                 if name.startswith(_FROM_EVERY_FILE):
-                    if is_inside:
-                        holders[name] = (*holders.get(name, ()), file.key)
-                elif is_seen and (is_inside or g.is_exported(name)):
+                    holders[name] = (*holders.get(name, ()), file.key)
+                elif is_seen:
                     holders.setdefault(name, (file.key,))
-        if is_inside:
-            return Module(self.path, (), {}, holders)
-        imported = sorted(
-            [file.key for file in files if not file.is_test] or [file.key for file in files]
-        )
-        holders[g.PACKAGE + self.name] = tuple(
-            [file.key for file in files if file.package and file.key in imported][:1]
-        )
-        return Module(self.path, tuple(imported), {}, holders)
+        return Module(self.path, (), {}, holders)
+
+    def _from_outside(self, files: list[File], with_tests: bool) -> Module:
+        holders: dict[str, tuple[str, ...]] = {}
+        for file in files:
+            if file.is_test and not with_tests:
+                continue
+            for name in file.names:
+                if not name.startswith(_FROM_EVERY_FILE) and g.is_exported(name):
+                    holders.setdefault(name, (file.key,))
+        imported = [file for file in files if not file.is_test] or files
+        naming_it = [file.key for file in imported if file.package]
+        holders[g.PACKAGE + self.name] = tuple(naming_it[:1])
+        return Module(self.path, tuple(sorted(file.key for file in imported)), {}, holders)
 
     def offer_interfaces(self, holders: dict[str, tuple[str, ...]]) -> None:
         for file in preferred(self.files, builds.USUAL):

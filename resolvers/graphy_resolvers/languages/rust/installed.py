@@ -5,13 +5,35 @@ from __future__ import annotations
 import posixpath
 import re
 from functools import cache
+from typing import NamedTuple
 
 from graphy_resolvers.binding.layout import Request
-from graphy_resolvers.languages.rust.manifests import MANIFEST, Dependency, Manifests, Package, joined, table, tables, text
+from graphy_resolvers.kits.documents import string, strings, table, tables
+from graphy_resolvers.kits.folders import joined, upward
+from graphy_resolvers.languages.rust.manifests import (
+    CHECKOUT_DEPTH,
+    MANIFEST,
+    Dependency,
+    Manifests,
+    Package,
+)
+from graphy_resolvers.languages.rust.versions import numbers, satisfies
 
 CHECKSUMS = ".cargo-checksum.json"  # `cargo vendor` leaves it in each package
 _VERSIONED = re.compile(r"(.+?)-(\d+\.\d+\.\d+.*)")
-_NUMBERS = re.compile(r"\d+(?:\.\d+)*")
+_SHORT_COMMIT = 7
+
+
+class _Locked(NamedTuple):
+    """One version of a package, in a Cargo.lock."""
+
+    uses: list[str]  # each a name, with its version if the lock has several: `syn 2.0.1`
+    source: str
+
+
+class _Copy(NamedTuple):
+    version: str  # empty if the folder's name does not say
+    folder: str
 
 
 class Installed:
@@ -22,148 +44,106 @@ class Installed:
         self.vendors = cache(self._vendors_of)
 
     def find(self, dependency: Dependency, user: Package, workspace: str) -> str | None:
-        """The folder of the version that the workspace has locked or, without a lock, of the newest that will do."""
-        name, locked = dependency.package, self._locked(workspace)
-        versions = [
-            each for each in locked.get(name, {}) if satisfies(each, dependency.requirement)
-        ]
-        uses, _ = locked.get(user.name, {}).get(user.version, ([], ""))
-        versions = [each for each in versions if f"{name} {each}" in uses] or versions
-        found = [
-            each
-            for folder in (*self.vendors(workspace), *self._registries())
-            for each in self._copies(folder, name)
-        ]
-        fitting = [
-            (v, at)
-            for v, at in found
-            if (v in versions if versions else satisfies(v, dependency.requirement))
-        ]
+        """The folder of the locked version or, without a lock, of the newest that will do."""
+        name = dependency.package
+        locked = self._locked_versions(dependency, user, workspace)
+        stores = (*self.vendors(workspace), *self._registries())
+        copies = [copy for store in stores for copy in self._copies(store, name)]
+        if locked:
+            fitting = [copy for copy in copies if copy.version in locked]
+        else:
+            fitting = [copy for copy in copies if satisfies(copy.version, dependency.requirement)]
         if fitting:
-            return max(fitting, key=lambda each: _numbers(each[0]))[1]
-        return next(
-            filter(None, (self._checkout(name, locked[name][each][1]) for each in versions)), None
-        )
+            return max(fitting, key=lambda copy: numbers(copy.version)).folder
+        for version in locked:
+            if folder := self._checkout(name, self._locked(workspace)[name][version].source):
+                return folder
+        return None
 
-    def _locked_in(self, workspace: str) -> dict[str, dict[str, tuple[list[str], str]]]:
-        """By name and version: what each package depends on, and where it came from."""
-        found: dict[str, dict[str, tuple[list[str], str]]] = {}
-        for each in tables(self._manifests.toml(joined(workspace, "Cargo.lock")), "package"):
-            listed = each.get("dependencies")
-            uses = (
-                [" ".join(str(use).split()[:2]) for use in listed]
-                if isinstance(listed, list)
-                else []
-            )
-            found.setdefault(text(each, "name"), {})[text(each, "version")] = (
-                uses,
-                text(each, "source"),
-            )
+    def _locked_versions(self, dependency: Dependency, user: Package, workspace: str) -> list[str]:
+        """Of several that will do, those that the lock gives to this user."""
+        lock, name = self._locked(workspace), dependency.package
+        versions = [each for each in lock.get(name, {}) if satisfies(each, dependency.requirement)]
+        entry = lock.get(user.name, {}).get(user.version)
+        return [each for each in versions if entry and f"{name} {each}" in entry.uses] or versions
+
+    def _locked_in(self, workspace: str) -> dict[str, dict[str, _Locked]]:
+        """By name, then by version."""
+        found: dict[str, dict[str, _Locked]] = {}
+        for entry in tables(self._manifests.toml(joined(workspace, "Cargo.lock")), "package"):
+            uses = [use.partition(" (")[0] for use in strings(entry, "dependencies")]
+            versions = found.setdefault(string(entry, "name"), {})
+            versions[string(entry, "version")] = _Locked(uses, string(entry, "source"))
         return found
 
     def _vendors_of(self, workspace: str) -> list[str]:
-        """Cargo reads the settings of each folder above the workspace, then its own."""
-        above = [workspace]
-        while above[-1].strip("/"):
-            above.append(posixpath.dirname(above[-1]))
+        """Cargo reads the settings of the workspace and the folders above it, then the user's."""
         found = []
-        for folder in above:
+        for folder in upward(workspace):
             if ".cargo" in self._disk.entries(folder):
                 found += self._directory_sources(joined(folder, ".cargo"))
             if folder in (workspace, "") and "vendor" in self._disk.entries(folder):
                 found.append(joined(folder, "vendor"))
-        return [*found, *self._directory_sources(self._home())] if self._home() else found
+        if self._home():
+            found += self._directory_sources(self._home())
+        return found
 
     def _directory_sources(self, settings: str) -> list[str]:
         """Their paths start beside the folder of the settings."""
-        files = [joined(settings, name) for name in ("config.toml", "config")]
-        listed = [table(self._manifests.toml(file), "source") for file in files]
-        paths = [text(table(source), "directory") for each in listed for source in each.values()]
-        return [joined(settings, "..", path) for path in paths if path]
+        found = []
+        for name in ("config.toml", "config"):
+            for source in table(self._manifests.toml(joined(settings, name)), "source").values():
+                if path := string(source, "directory"):
+                    found.append(joined(joined(settings, ".."), path))
+        return found
 
     def _home(self) -> str:
         home = self._disk.variable("HOME")
         return self._disk.variable("CARGO_HOME") or (home and f"{home}/.cargo")
 
     def _registries(self) -> list[str]:
-        folder = f"{self._home()}/registry/src"
-        return (
-            [f"{folder}/{name}" for name in sorted(self._disk.entries(folder))]
-            if self._home()
-            else []
-        )
+        if not self._home():
+            return []
+        return self._subfolders(f"{self._home()}/registry/src")
 
-    def _listed_in(self, folder: str) -> dict[str, list[tuple[str, str]]]:
-        found: dict[str, list[tuple[str, str]]] = {}
-        for entry, is_folder in sorted(self._disk.entries(folder).items()):
-            name, version = (
-                parts.groups() if (parts := _VERSIONED.fullmatch(entry)) else (entry, "")
-            )
-            found.setdefault(name, []).extend([(version, f"{folder}/{entry}")] * is_folder)
+    def _subfolders(self, folder: str) -> list[str]:
+        entries = sorted(self._disk.entries(folder).items())
+        return [f"{folder}/{name}" for name, is_folder in entries if is_folder and name[0] != "."]
+
+    def _listed_in(self, store: str) -> dict[str, list[_Copy]]:
+        """By name. A folder is called `serde-1.0.200`, or only `serde`."""
+        found: dict[str, list[_Copy]] = {}
+        for folder in self._subfolders(store):
+            name, version = posixpath.basename(folder), ""
+            if parts := _VERSIONED.fullmatch(name):
+                name, version = parts.groups()
+            found.setdefault(name, []).append(_Copy(version, folder))
         return found
 
-    def _copies(self, folder: str, name: str) -> list[tuple[str, str]]:
-        """Each version, and its folder."""
+    def _copies(self, store: str, name: str) -> list[_Copy]:
         return [
-            (version or self._about(at, "version"), at)
-            for version, at in self._listed(folder).get(name, ())
+            _Copy(copy.version or self._about(copy.folder, "version"), copy.folder)
+            for copy in self._listed(store).get(name, ())
         ]
 
     def _about(self, folder: str, key: str) -> str:
-        return text(table(self._manifests.toml(f"{folder}/{MANIFEST}"), "package"), key)
+        return string(self._manifests.toml(f"{folder}/{MANIFEST}"), "package", key)
 
     def _checkout(self, name: str, source: str) -> str | None:
-        """Of a dependency from git: the repository's root, or a folder at most two below it."""
+        """`git+https://host/a/wire.git#1a2b3c4...` is in or below `wire-HASH/1a2b3c4`."""
         address, _, commit = source.partition("#")
         if not address.startswith("git+") or not self._home():
             return None
-        repository = (
-            posixpath.basename(address.partition("?")[0].rstrip("/")).removesuffix(".git").lower()
-        )
-        checkouts = f"{self._home()}/git/checkouts"
-        clones = [
-            e
-            for e in sorted(self._disk.entries(checkouts))
-            if e.rpartition("-")[0].lower() == repository
+        url = address.partition("?")[0].rstrip("/")
+        repository = posixpath.basename(url).removesuffix(".git").lower()
+        folders = [
+            f"{clone}/{commit[:_SHORT_COMMIT]}"
+            for clone in self._subfolders(f"{self._home()}/git/checkouts")
+            if posixpath.basename(clone).rpartition("-")[0].lower() == repository
         ]
-        folders = [f"{checkouts}/{each}/{commit[:7]}" for each in clones]
-        for _ in range(3):
+        for _ in range(CHECKOUT_DEPTH + 1):
             for folder in folders:
                 if MANIFEST in self._disk.entries(folder) and self._about(folder, "name") == name:
                     return folder
-            listings = [(folder, sorted(self._disk.entries(folder).items())) for folder in folders]
-            folders = [
-                f"{at}/{e}"
-                for at, entries in listings
-                for e, is_folder in entries
-                if is_folder and e[0] != "."
-            ]
+            folders = [inner for folder in folders for inner in self._subfolders(folder)]
         return None
-
-
-def _numbers(version: str) -> tuple[int, ...]:
-    found = _NUMBERS.search(version)
-    return tuple([int(each[:18]) for each in found[0].split(".")]) if found else ()
-
-
-def satisfies(version: str, requirement: str) -> bool:
-    actual = _numbers(version)
-    for clause in (each.strip() for each in requirement.split(",")):
-        wanted = _numbers(clause)
-        ours, operator = actual[: len(wanted)], clause[: len(clause) - len(clause.lstrip("<>=~^"))]
-        fixed = (
-            2
-            if operator == "~"
-            else next((at + 1 for at, each in enumerate(wanted) if each), len(wanted))
-        )
-        verdicts = {
-            "<": ours < wanted,
-            "<=": ours <= wanted,
-            ">": ours > wanted,
-            ">=": ours >= wanted,
-            "=": ours == wanted,
-        }
-        is_compatible = ours >= wanted and ours[:fixed] == wanted[:fixed]
-        if not verdicts.get("=" if "*" in clause else operator, is_compatible):
-            return False
-    return True

@@ -1,19 +1,25 @@
-"""Finds each Rust file's package, crate and parent module, and the crates that its paths may begin with."""
+"""Finds each Rust file's package, crate and parent module, and the crates that it can name."""
 
 from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
 
 from graphy_producers import rust as r
 from graphy_producers.facts import ids
 from graphy_resolvers.binding import reasons
-from graphy_resolvers.binding.layout import OWN, RING, Module, Place, Request, Shard, Source, Target
-from graphy_resolvers.languages.rust import trees
+from graphy_resolvers.binding.layout import OWN, RING, Module, Request, Shard, Source, Target
+from graphy_resolvers.kits.folders import nearest, outermost_first
+from graphy_resolvers.languages.rust.homes import Home
 from graphy_resolvers.languages.rust.installed import CHECKSUMS, Installed
-from graphy_resolvers.languages.rust.manifests import MANIFEST, Dependency, Manifests, Package, joined
+from graphy_resolvers.languages.rust.manifests import (
+    MANIFEST,
+    NO_PACKAGE,
+    Dependency,
+    Manifests,
+    Package,
+)
 from graphy_resolvers.languages.rust.trees import INLINE, File, Forest, module_key
 
 _ECOSYSTEM = "cargo"
@@ -25,32 +31,6 @@ _STANDARD = {
     "test": "test",
 }
 _PRIMITIVE = re.compile(r"[iu](?:8|16|32|64|128|size)|f32|f64|str|char|bool")
-_PROGRAM = re.compile(
-    r"src/main\.rs|build\.rs|(?:src/bin|tests|examples|benches)/[^/]+(?:/main)?\.rs"
-)
-_TEST_FOLDER = re.compile(r"(?:^|/)(?:tests|benches)/")
-_NO_PACKAGE = Package("", "", "", "", "", (), {}, "")
-
-
-@dataclass(slots=True)
-class _Home:
-    """A package, or the files that are in none."""
-
-    package: Package
-    origin: str
-    corpus: str
-    workspace: str  # of the repo, whose lock says what it depends on
-    forest: Forest = field(init=False)
-    crates: dict[str, Target] = field(default_factory=dict)  # by the name that code uses
-
-    def key(self, path: str) -> str:
-        return path if self.origin == OWN else f"/{self.corpus}/{self.relative(path)}"
-
-    def relative(self, path: str) -> str:
-        return path.removeprefix(f"{self.package.folder}/")
-
-    def crate(self, root: str) -> str:
-        return f"crate:{self.key(root)}"
 
 
 class Locator:
@@ -60,10 +40,10 @@ class Locator:
         self._installed = Installed(request, self._manifests)
         self.modules: dict[str, Module] = {}
         self._waiting: list[Source] = []
-        self._homes: dict[str, _Home] = {}  # by folder
+        self._homes: dict[str, Home] = {}  # by folder
         self._excluded: set[str] = set()
         self._shards: dict[str, Shard] = {}
-        self._files: dict[str, tuple[_Home, File]] = {}  # by key
+        self._files: dict[str, tuple[Home, File]] = {}  # by key
         self._add_own()
 
     def take(self) -> list[Source]:
@@ -80,298 +60,214 @@ class Locator:
         if specifier == r.PARENT:
             return self._parent(home, file)
         if specifier.startswith(r.CHILD):
-            child, path = r.Child.of(specifier), file.children.get(specifier)
-            absent = (
-                reasons.OUTSIDE_RING
-                if child.is_test and home.origin == RING
-                else reasons.NO_SUCH_MODULE
-            )
-            return module_key(home.key(path)) if path else (absent, child.name)
+            return self._child(home, file, specifier)
         root = home.forest.files[file.root]
-        renamed = f"{r.RENAMED_CRATE}{specifier}\t"
-        name = next(
-            (each.removeprefix(renamed) for each in root.declares if each.startswith(renamed)),
-            specifier,
-        )
-        if name == "self":
-            return home.crate(file.root)
-        if (
-            name == home.package.library
-            and file.root != home.package.root
-            and home.package.root in home.forest.files
-        ):
-            return home.crate(home.package.root)
-        if home.package is _NO_PACKAGE and name not in _STANDARD:
-            is_module = any(
-                r.Child.of(each).name == name for each in root.children
-            ) or _PRIMITIVE.fullmatch(name)
-            return (reasons.UNDEFINED if is_module else reasons.NOT_INSTALLED, name)
-        if name not in home.crates:
-            home.crates[name] = self._crate(home, name)
-        return home.crates[name]
+        return self._crate(home, root, _real_name(root, specifier))
 
-    def _parent(self, home: _Home, file: File) -> Target:
+    def _child(self, home: Home, file: File, specifier: str) -> Target:
+        if path := file.children.get(specifier):
+            return module_key(home.key(path))
+        child = r.Child.of(specifier)
+        if child.is_test and home.origin == RING:
+            return (reasons.OUTSIDE_RING, child.name)
+        return (reasons.NO_SUCH_MODULE, child.name)
+
+    def _parent(self, home: Home, file: File) -> Target:
         if not file.parent:
             return (reasons.NO_SUCH_MODULE, "super")
-        path, inline = file.parent
-        module = self.modules[key := module_key(home.key(path))]
-        if inline:
-            self.modules[key := key + INLINE + inline] = module
-        return key
+        key = module_key(home.key(file.parent.path))
+        if not file.parent.inline_module:
+            return key
+        inline_key = key + INLINE + file.parent.inline_module
+        self.modules[inline_key] = self.modules[key]
+        return inline_key
 
-    def _crate(self, home: _Home, name: str) -> Target:
+    def _crate(self, home: Home, root: File, name: str) -> Target:
+        """What a path that begins with this name means, in the crate that has this root."""
+        package = home.package
+        if name == "self":
+            return home.crate(root.path)
+        if name == package.library and root.path != package.root and home.has_library:
+            return home.crate(package.root)
+        if package is NO_PACKAGE and name not in _STANDARD:
+            is_module = any(r.Child.of(each).name == name for each in root.children)
+            is_no_crate = is_module or _PRIMITIVE.fullmatch(name)
+            return (reasons.UNDEFINED if is_no_crate else reasons.NOT_INSTALLED, name)
+        if name not in home.crates:
+            home.crates[name] = self._dependency(home, name)
+        return home.crates[name]
+
+    def _dependency(self, home: Home, name: str) -> Target:
         listed = home.package.dependencies
-        if name not in listed and name in _STANDARD:
+        if name in listed:
+            package = self._package_of(home, listed[name])
+            return self._library(home, package, name) if package else (reasons.NOT_INSTALLED, name)
+        if name in _STANDARD:
             return (reasons.STDLIB, _STANDARD[name])
-        # A library may have another name than its package.
-        others = [
-            each
-            for each in listed.values()
-            if not each.is_renamed and not _PRIMITIVE.fullmatch(name)
-        ]
-        for dependency in [listed[name]] if name in listed else others:
-            folder = (
-                dependency.folder
-                if dependency.folder in self._homes
-                else self._in_member(home, dependency)
-            )
-            if folder is None or not (
-                folder in self._homes or MANIFEST in self._request.disk.entries(folder)
-            ):
-                folder = self._installed.find(dependency, home.package, home.workspace)
-            package = self._manifests.package(folder, False) if folder is not None else None
-            if package and (name in listed or package.library == name):
+        # A library may have another name than its package, as `md5` has in `md-5`.
+        for dependency in listed.values():
+            if dependency.is_renamed or _PRIMITIVE.fullmatch(name):
+                continue
+            package = self._package_of(home, dependency)
+            if package and package.library == name:
                 return self._library(home, package, name)
-        is_listed = name in listed or any(
-            name == re.sub(r"^rust_|_rs$|_", "", each) for each in listed
-        )
-        return (reasons.NOT_INSTALLED if is_listed else reasons.UNDEFINED, name)
+        may_be_listed = any(name == re.sub(r"^rust_|_rs$|_", "", each) for each in listed)
+        return (reasons.NOT_INSTALLED if may_be_listed else reasons.UNDEFINED, name)
 
-    def _in_member(self, user: _Home, dependency: Dependency) -> str | None:
+    def _package_of(self, user: Home, dependency: Dependency) -> Package | None:
+        folder = dependency.folder
+        if folder not in self._homes:
+            folder = self._in_member(user, dependency)
+        if folder is None or not self._has_package(folder):
+            folder = self._installed.find(dependency, user.package, user.workspace)
+        return None if folder is None else self._manifests.package(folder, is_own=False)
+
+    def _has_package(self, folder: str) -> bool:
+        return folder in self._homes or MANIFEST in self._request.disk.entries(folder)
+
+    def _in_member(self, user: Home, dependency: Dependency) -> str | None:
         """In a tenant, another repo's source comes before an installed copy."""
-        own = self._homes.items() if self._request.members and user.origin == OWN else ()
-        named = [
-            at for at, home in own if home.origin == OWN and home.package.name == dependency.package
+        if not self._request.members or user.origin != OWN:
+            return dependency.folder
+        folders = [
+            folder
+            for folder, home in self._homes.items()
+            if home.origin == OWN and home.package.name == dependency.package
         ]
-        return named[0] if len(named) == 1 and named != [user.package.folder] else dependency.folder
+        is_one_other = len(folders) == 1 and folders[0] != user.package.folder
+        return folders[0] if is_one_other else dependency.folder
 
-    def _library(self, user: _Home, package: Package, name: str) -> Target:
-        home, ring = self._homes.get(package.folder), self._request.ring
+    def _library(self, user: Home, package: Package, name: str) -> Target:
         if package.folder in self._excluded:
             return (reasons.EXCLUDED, name)
-        if (user.origin == RING and (ring != "all" or (home and home.origin == OWN))) or (
-            not home and ring == "none"
-        ):
+        home = self._homes.get(package.folder)
+        if not self._may_reach(user, home):
             return (reasons.OUTSIDE_RING, name)
         home = home or self._add_installed(package, user.workspace)
-        return (
-            home.crate(package.root)
-            if package.root in home.forest.files
-            else (reasons.NO_SUCH_MODULE, name)
-        )
+        return home.crate(package.root) if home.has_library else (reasons.NO_SUCH_MODULE, name)
 
-    def _home(self, package: Package, origin: str, workspace: str) -> _Home:
-        qualifiers = (
-            "",
-            package.version if origin == RING else package.folder or ".",
-            package.folder,
-        )
-        spellings = [ids.corpus(package.name, each, _ECOSYSTEM) for each in qualifiers]
+    def _may_reach(self, user: Home, used: Home | None) -> bool:
+        """`used` is None for an installed package that is not read yet."""
+        if user.origin == OWN:
+            return used is not None or self._request.ring != "none"
+        return self._request.ring == "all" and (used is None or used.origin != OWN)
+
+    def _new_home(self, package: Package, origin: str, workspace: str) -> Home:
+        """The first package of a name has the plain corpus. Others add a version or a folder."""
+        qualifier = package.version if origin == RING else package.folder or "."
+        spellings = [
+            ids.corpus(package.name, each, _ECOSYSTEM) for each in ("", qualifier, package.folder)
+        ]
         corpus = next((each for each in spellings if each not in self._shards), spellings[-1])
         root = "." if origin == OWN else package.folder
         self._shards[corpus] = Shard(corpus, _ECOSYSTEM, package.version or None, origin, root)
-        return _Home(package, origin, corpus, workspace)
+        return Home(package, origin, corpus, workspace)
 
-    def _add_installed(self, package: Package, workspace: str) -> _Home:
-        home = self._homes[package.folder] = self._home(package, RING, workspace)
+    def _add_installed(self, package: Package, workspace: str) -> Home:
+        home = self._homes[package.folder] = self._new_home(package, RING, workspace)
 
         def exists(path: str) -> bool:
             folder, name = posixpath.split(path)
-            return (
-                path.startswith(f"{package.folder}/")
-                and self._request.disk.entries(folder).get(name) is False
-            )
+            is_inside = path.startswith(f"{package.folder}/")
+            return is_inside and self._request.disk.entries(folder).get(name) is False
 
         def declared(paths: list[str]) -> dict[str, Sequence[str]]:
-            found = self._request.declared(
-                [Source(home.key(path), path, _place(home, path)) for path in paths]
-            )
-            return {path: found[home.key(path)] for path in paths}
+            by_key = self._request.declared([home.source(path) for path in paths])
+            return {path: by_key[home.key(path)] for path in paths}
 
         home.forest = Forest(exists, declared, is_own=False)
         if exists(package.root):
-            home.forest.plant(package.root)
+            home.forest.add_crate(package.root)
         self._add_files(home)
         return home
 
     def _add_own(self) -> None:
-        request = self._request
-        folders = sorted(
-            {posixpath.dirname(path) for path in request.manifests},
-            key=lambda at: (at.count("/"), at),
+        packages, vendored = self._own_packages()
+        boundaries = packages.keys() | vendored
+        files: dict[str, list[str]] = {folder: [] for folder in packages}
+        loose: list[str] = []  # the files of no package
+        for path in self._request.files:
+            folder = nearest(posixpath.dirname(path), boundaries)
+            if folder not in vendored:
+                files.get(folder, loose).append(path)
+        filled: list[tuple[Home, list[str]]] = []
+        for folder, package in packages.items():
+            if not files[folder]:
+                continue
+            if self._is_wanted(package):
+                self._homes[folder] = self._new_home(package, OWN, package.workspace)
+                filled.append((self._homes[folder], files[folder]))
+            else:
+                self._excluded.add(folder)
+        if loose and self._is_wanted(NO_PACKAGE):
+            filled.append((self._new_home(NO_PACKAGE, OWN, workspace=""), loose))
+        declared = self._request.declared(
+            [home.source(path) for home, paths in filled for path in paths]
         )
-        vendored = {
-            folder for folder in folders if folder and CHECKSUMS in request.disk.entries(folder)
-        }
-        vendors = tuple(
-            {
-                f"{each}/"
-                for at in folders
-                if at not in vendored
-                for each in self._installed.vendors(at)
-            }
-        )
-        packages = {at: self._manifests.package(at, True) for at in folders if at not in vendored}
-        by_path = {
-            each.folder
-            for package in packages.values()
-            if package
-            for each in package.dependencies.values()
-        }
-        vendored |= {at for at in folders if at.startswith(vendors) and at not in by_path}
-        members: dict[str | None, list[str]] = {}
-        for path in request.files:
-            above = posixpath.dirname(path)
-            while above and not packages.get(above) and above not in vendored:
-                above = posixpath.dirname(above)
-            if above not in vendored:
-                members.setdefault(above if packages.get(above) else None, []).append(path)
-        found = [
-            (at, packages.get(at) or _NO_PACKAGE) if at is not None else (None, _NO_PACKAGE)
-            for at in (*folders, None)
-        ]
-        wanted = [
-            (at, package) for at, package in found if at in members and self._is_wanted(package)
-        ]
-        self._excluded = {
-            at
-            for at, package in found
-            if at is not None and at in members and not self._is_wanted(package)
-        }
-        homes = [(at, self._home(package, OWN, package.workspace)) for at, package in wanted]
-        sources = [
-            Source(path, path, _place(home, path)) for at, home in homes for path in members[at]
-        ]
-        declared = request.declared(sources)
-        for at, home in homes:
-            home.forest = Forest(set(members[at]).__contains__, lambda _: declared, is_own=True)
-            _plant(home, members[at], declared)
+        for home, paths in filled:
+            home.arrange(paths, declared)
             self._add_files(home)
-            if at is not None:
-                self._homes[at] = home
+
+    def _own_packages(self) -> tuple[dict[str, Package], set[str]]:
+        """The repo's packages by folder, outermost first, and the folders of vendored ones."""
+        disk = self._request.disk
+        folders = sorted(set(map(posixpath.dirname, self._request.manifests)), key=outermost_first)
+        vendored = {folder for folder in folders if folder and CHECKSUMS in disk.entries(folder)}
+        packages = {}
+        vendors: set[str] = set()
+        for folder in folders:
+            if folder not in vendored:
+                vendors.update(f"{each}/" for each in self._installed.vendors(folder))
+                if package := self._manifests.package(folder, is_own=True):
+                    packages[folder] = package
+        # What lies in a vendor folder is still the repo's own if a dependency names it by path.
+        by_path = {each.folder for user in packages.values() for each in user.dependencies.values()}
+        prefixes = tuple(vendors)
+        vendored |= {each for each in folders if each.startswith(prefixes) and each not in by_path}
+        return packages, vendored
 
     def _is_wanted(self, package: Package) -> bool:
-        return not self._request.packages or not {package.name, package.library}.isdisjoint(
-            self._request.packages
-        )
+        wanted = self._request.packages
+        return not wanted or package.name in wanted or package.library in wanted
 
-    def _add_files(self, home: _Home) -> None:
-        files = home.forest.files
-        named: dict[str, str] = {}
-        taken: set[str] = set()
-        for path in files:
-            dotted = _dotted(home, path)
-            if dotted in taken:
-                dotted = ".".join(map(ids.segment, home.relative(path).split("/")))
-            taken.add(named.setdefault(path, dotted))
-        below: dict[str, set[str]] = {}
-        for dotted in taken:
-            while "." in dotted:
-                dotted, _, last = dotted.rpartition(".")
-                below.setdefault(dotted, set()).add(last)
-        for path, file in files.items():
-            key, dotted = home.key(path), named[path]
-            submodules = tuple(sorted(below.get(dotted, ())))
-            place = _place(home, path)._replace(
-                dotted=dotted, is_test=file.is_test, submodules=submodules
-            )
-            self._files[key] = (home, file)
-            self._waiting.append(Source(key, path, place))
-            self.modules[module_key(key)] = Module(dotted, (key,), {})
-        for root in dict.fromkeys(file.root for file in files.values()):
-            holders: dict[str, list[str]] = {}
-            for file in home.forest.members(root):
-                for name in (
-                    each
-                    for each in file.declares
-                    if not each.startswith((r.CHILD, r.RENAMED_CRATE))
-                ):
-                    holders.setdefault(name, []).append(home.key(file.path))
-            held = {name: tuple(sorted(keys)) for name, keys in sorted(holders.items())}
-            self.modules[home.crate(root)] = Module(named[root], (home.key(root),), {}, held)
+    def _add_files(self, home: Home) -> None:
+        names = home.dotted_names()
+        submodules = _submodules(names.values())
+        for path, file in home.forest.files.items():
+            source, dotted = home.source(path), names[path]
+            inner = tuple(sorted(submodules.get(dotted, ())))
+            place = source.place._replace(dotted=dotted, is_test=file.is_test, submodules=inner)
+            self._files[source.key] = (home, file)
+            self._waiting.append(source._replace(place=place))
+            self.modules[module_key(source.key)] = Module(dotted, (source.key,), {})
+        for root in dict.fromkeys(file.root for file in home.forest.files.values()):
+            crate = Module(names[root], (home.key(root),), {}, _holders(home, root))
+            self.modules[home.crate(root)] = crate
 
 
-def _plant(home: _Home, paths: list[str], declared: Mapping[str, tuple[str, ...]]) -> None:
-    """The library first, then the programs. A file that no crate declares is put where its path suggests."""
-    package, forest = home.package, home.forest
-    if package is _NO_PACKAGE:
-        roots = [
-            path
-            for name in ("lib.rs", "main.rs")
-            for path in paths
-            if posixpath.basename(path) == name
-        ]
-    else:
-        usual = [
-            path
-            for path in paths
-            if _PROGRAM.fullmatch(home.relative(path)) and not path.endswith("/mod.rs")
-        ]
-        roots = [path for path in (package.root, *package.programs, *usual) if path in paths]
-    claimed = {
-        each
-        for path in paths
-        for specifier in declared[path]
-        if specifier.startswith(r.CHILD)
-        for folder in (trees.folder_of(path), posixpath.dirname(path))
-        for each in trees.candidates(path, folder, r.Child.of(specifier))
-    }
-    for path in sorted(roots, key=lambda path: path != package.root and path in claimed):
-        if path not in forest.files:
-            forest.plant(
-                path, bool(_TEST_FOLDER.search(home.relative(path))) and path != package.root
-            )
-    by_folder = {file.folder: file for file in reversed(forest.files.values())}
-    for path in sorted(
-        paths, key=lambda path: (path in claimed, trees.folder_of(path).count("/"), path)
-    ):
-        if path in forest.files:
-            continue
-        folder, is_test = trees.folder_of(path), bool(_TEST_FOLDER.search(home.relative(path)))
-        parent = by_folder.get(posixpath.dirname(folder))
-        if parent and (package is not _NO_PACKAGE or parent.root in roots):
-            forest.grow(
-                File(path, parent.root, (parent.path, ""), folder, is_test or parent.is_test)
-            )
-            by_folder.setdefault(folder, forest.files[path])
-        else:
-            forest.plant(path, is_test)
+def _submodules(names: Iterable[str]) -> dict[str, set[str]]:
+    """From `a.b.c`: `a` has `b`, and `a.b` has `c`."""
+    found: dict[str, set[str]] = {}
+    for dotted in names:
+        while "." in dotted:
+            dotted, _, last = dotted.rpartition(".")
+            found.setdefault(dotted, set()).add(last)
+    return found
 
 
-def _dotted(home: _Home, path: str) -> str:
-    """After the file's path: below the crate's name where it is beside the library, and else from the package."""
-    package = home.package
-    inside = trees.folder_of(path)
-    if package is _NO_PACKAGE:
-        names = inside.removeprefix("src/").split("/") if inside else ["mod"]
-    elif path == package.root or (
-        home.relative(path) == "src/main.rs" and package.root not in home.forest.files
-    ):
-        names = [package.library]
-    else:
-        bases = [
-            base
-            for base in (posixpath.dirname(package.root), joined(package.folder, "src"))
-            if base
-        ]
-        base = next((each for each in bases if inside.startswith(f"{each}/")), None)
-        is_apart = base in (None, package.folder) and home.forest.files[path].root != package.root
-        relative = inside.removeprefix(f"{base or package.folder}/")
-        names = [*([] if is_apart else [package.library]), *(relative or "mod").split("/")]
-    return ".".join(map(ids.segment, names))
+def _holders(home: Home, root: str) -> dict[str, tuple[str, ...]]:
+    """The keys of a crate's files, by what they declare for the whole crate."""
+    holders: dict[str, list[str]] = {}
+    for file in home.forest.members(root):
+        for name in file.declares:
+            if not name.startswith((r.CHILD, r.RENAMED_CRATE)):
+                holders.setdefault(name, []).append(home.key(file.path))
+    return {name: tuple(sorted(keys)) for name, keys in sorted(holders.items())}
 
 
-def _place(home: _Home, path: str) -> Place:
-    return Place(
-        home.origin, "rust", path if home.origin == OWN else home.relative(path), home.corpus, ""
+def _real_name(root: File, name: str) -> str:
+    """After `extern crate a as b;` in a crate's root, `b` means `a`."""
+    prefix = f"{r.RENAMED_CRATE}{name}\t"
+    return next(
+        (each.removeprefix(prefix) for each in root.declares if each.startswith(prefix)), name
     )

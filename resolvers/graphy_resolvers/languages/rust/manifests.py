@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 import posixpath
-import tomllib
+from collections.abc import Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
 from graphy_resolvers.binding.layout import Request
+from graphy_resolvers.kits.documents import Table, Unparsable, at, parse_toml, string, table, tables
+from graphy_resolvers.kits.folders import joined, upward
 
 MANIFEST = "Cargo.toml"
-_DEPENDENCY_TABLES = (
-    "dependencies",
+_FOR_USERS = ("dependencies",)
+_FOR_DEVELOPERS = (
     "dev-dependencies",
     "dev_dependencies",
     "build-dependencies",
     "build_dependencies",
 )
-Table = dict[str, Any]
+_PROGRAM_KINDS = ("bin", "test", "example", "bench")
+CHECKOUT_DEPTH = 2  # how far below the root of a git checkout a package is looked for
 
 
 class Dependency(NamedTuple):
@@ -34,29 +37,18 @@ class Package(NamedTuple):
     library: str  # the name of its library crate
     root: str  # the file that its library would begin at
     programs: tuple[str, ...]  # the other roots that it names
-    dependencies: dict[str, Dependency]  # by the name that it lists each under, as code spells that
+    dependencies: dict[str, Dependency]  # by the name that each is listed under, with `_` for `-`
     workspace: str  # the folder
 
 
-def joined(*paths: str) -> str:
-    path = posixpath.normpath(posixpath.join(*paths))
-    return "" if path == "." else path
+NO_PACKAGE = Package(
+    folder="", name="", version="", library="", root="", programs=(), dependencies={}, workspace=""
+)
 
 
-def table(parent: Any, *keys: str) -> Table:
-    for key in keys:
-        parent = parent.get(key) if isinstance(parent, dict) else None
-    return parent if isinstance(parent, dict) else {}
-
-
-def tables(parent: Table, key: str) -> list[Table]:
-    found = parent.get(key)
-    return [each for each in found if isinstance(each, dict)] if isinstance(found, list) else []
-
-
-def text(parent: Table, key: str) -> str:
-    found = parent.get(key)
-    return found if isinstance(found, str) and "\0" not in found else ""
+class _Workspace(NamedTuple):
+    folder: str
+    manifest: Table
 
 
 class Manifests:
@@ -68,68 +60,89 @@ class Manifests:
     def toml(self, path: str) -> Table:
         if path not in self._read:
             try:
-                self._read[path] = tomllib.loads(self._request.disk.text(path) or "")
-            except (tomllib.TOMLDecodeError, RecursionError) as error:
+                self._read[path] = parse_toml(self._request.disk.text(path) or "")
+            except Unparsable as error:
                 self._request.report(f"{path} is not valid TOML, and is read as empty ({error})")
                 self._read[path] = {}
         return self._read[path]
 
-    def _package(self, folder: str, is_own: bool) -> Package | None:
-        """None for a workspace that is not a package too. A broken manifest still marks a package's folder."""
-        data = self.toml(joined(folder, MANIFEST))
-        if "workspace" in data and "package" not in data:
+    def _package(self, folder: str, *, is_own: bool) -> Package | None:
+        """None for a workspace that is no package too. A broken manifest still marks a package."""
+        manifest = self.toml(joined(folder, MANIFEST))
+        if "workspace" in manifest and "package" not in manifest:
             return None
-        about, library = table(data, "package"), table(data, "lib")
-        name = text(about, "name") or posixpath.basename(folder) or self._request.repo_name
-        workspace = self._workspace(folder, text(about, "workspace"))
-        shared = self.toml(joined(workspace, MANIFEST))
-        named = [
-            text(each, "path")
-            for kind in ("bin", "test", "example", "bench")
-            for each in tables(data, kind)
+        about, library = table(manifest, "package"), table(manifest, "lib")
+        name = string(about, "name") or posixpath.basename(folder) or self._request.repo_name
+        workspace = self._workspace(folder, string(about, "workspace"))
+        shared_version = string(workspace.manifest, "workspace", "package", "version")
+        programs = [
+            string(each, "path") for kind in _PROGRAM_KINDS for each in tables(manifest, kind)
         ]
+        programs.append(string(about, "build"))
         dependencies: dict[str, Dependency] = {}
-        for holder in (data, *[table(each) for each in table(data, "target").values()]):
-            for kind in _DEPENDENCY_TABLES[: None if is_own else 1]:
-                for key, spec in table(holder, kind).items():
-                    dependencies.setdefault(
-                        key.replace("-", "_"), _dependency(key, spec, folder, workspace, shared)
-                    )
+        for key, spec in _listed_dependencies(manifest, is_own):
+            dependency = _dependency(key, spec, folder, workspace)
+            dependencies.setdefault(key.replace("-", "_"), dependency)
         return Package(
             folder=folder,
             name=name,
-            version=text(about, "version")
-            or text(table(shared, "workspace", "package"), "version"),
-            library=(text(library, "name") or name).replace("-", "_"),
-            root=joined(folder, text(library, "path") or "src/lib.rs"),
-            programs=tuple(
-                [joined(folder, path) for path in (*named, text(about, "build")) if path]
-            ),
+            version=string(about, "version") or shared_version,
+            library=(string(library, "name") or name).replace("-", "_"),
+            root=joined(folder, string(library, "path") or "src/lib.rs"),
+            programs=tuple([joined(folder, path) for path in programs if path]),
             dependencies=dependencies,
-            workspace=workspace,
+            workspace=workspace.folder,
         )
 
-    def _workspace(self, folder: str, named: str) -> str:
+    def _workspace(self, folder: str, named: str) -> _Workspace:
+        """A package that is in none is its own."""
         if named:
-            return joined(folder, named)
-        above = folder
-        for _ in range(3 if posixpath.isabs(folder) else folder.count("/") + 2):
-            if "workspace" in self.toml(joined(above, MANIFEST)):
-                return above
-            above = (
-                posixpath.dirname(above)
-                if "/checkouts/" in above or not posixpath.isabs(above)
-                else above
-            )
-        return folder
+            root = joined(folder, named)
+        else:
+            roots = (each for each in _possible_workspaces(folder) if self._is_workspace(each))
+            root = next(roots, folder)
+        return _Workspace(root, self.toml(joined(root, MANIFEST)))
+
+    def _is_workspace(self, folder: str) -> bool:
+        return "workspace" in self.toml(joined(folder, MANIFEST))
 
 
-def _dependency(key: str, spec: Any, folder: str, workspace: str, shared: Table) -> Dependency:
-    if table(spec).get("workspace") is True:
-        spec, folder = table(shared, "workspace", "dependencies").get(key), workspace
-    spec = {"version": spec} if isinstance(spec, str) else table(spec)
-    package = text(spec, "package") or key
-    patches = (text(table(each, package), "path") for each in table(shared, "patch").values())
-    path, patch = text(spec, "path"), next(filter(None, patches), "")
-    place = joined(folder, path) if path else joined(workspace, patch) if patch else None
-    return Dependency(package, text(spec, "version"), place, bool(text(spec, "package")))
+def _possible_workspaces(folder: str) -> list[str]:
+    """A package from a registry stands alone, but one from git may be part of a workspace."""
+    if not posixpath.isabs(folder):
+        return list(upward(folder))
+    if "/checkouts/" in folder:
+        return list(upward(folder))[: CHECKOUT_DEPTH + 1]
+    return [folder]
+
+
+def _listed_dependencies(manifest: Table, is_own: bool) -> Iterator[tuple[str, Any]]:
+    """For any target. Those of tests and build scripts count only in the repo's own packages."""
+    kinds = _FOR_USERS + _FOR_DEVELOPERS if is_own else _FOR_USERS
+    for section in (manifest, *table(manifest, "target").values()):
+        for kind in kinds:
+            yield from table(section, kind).items()
+
+
+def _dependency(key: str, spec: Any, folder: str, workspace: _Workspace) -> Dependency:
+    """`spec` is a version, as in `serde = "1"`, or a table."""
+    if at(spec, "workspace") is True:
+        spec = at(workspace.manifest, "workspace", "dependencies", key)
+        folder = workspace.folder
+    if isinstance(spec, str):
+        spec = {"version": spec}
+    real_name, path = string(spec, "package"), string(spec, "path")
+    package = real_name or key
+    return Dependency(
+        package=package,
+        requirement=string(spec, "version"),
+        folder=joined(folder, path) if path else _patched(package, workspace),
+        is_renamed=bool(real_name),
+    )
+
+
+def _patched(package: str, workspace: _Workspace) -> str | None:
+    for patches in table(workspace.manifest, "patch").values():
+        if path := string(patches, package, "path"):
+            return joined(workspace.folder, path)
+    return None

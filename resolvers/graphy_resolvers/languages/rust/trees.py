@@ -5,10 +5,10 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Final
+from typing import Final, NamedTuple
 
 from graphy_producers import rust as r
-from graphy_resolvers.languages.rust.manifests import joined
+from graphy_resolvers.kits.folders import joined
 
 INLINE: Final = "\n"  # in a module's key: before the key of an inline module of that file
 
@@ -17,11 +17,16 @@ def module_key(file_key: str) -> str:
     return f"cargo:{file_key}"
 
 
+class Parent(NamedTuple):
+    path: str  # of the file that has the `mod` declaration
+    inline_module: str = ""  # around the declaration
+
+
 @dataclass(slots=True)
 class File:
     path: str
     root: str  # of the first crate that holds it
-    parent: tuple[str, str] | None  # the file that declares it, and the inline module there
+    parent: Parent | None
     folder: str  # where its own children are
     is_test: bool
     declares: Sequence[str] = ()
@@ -40,23 +45,26 @@ class Forest:
         self.files: dict[str, File] = {}
         self._exists, self._declared, self._is_own = exists, declared, is_own
 
-    def plant(self, root: str, is_test: bool = False) -> None:
-        self.grow(File(root, root, None, posixpath.dirname(root), is_test))
+    def add_crate(self, root: str, is_test: bool = False) -> None:
+        self.add_tree(
+            File(root, root, parent=None, folder=posixpath.dirname(root), is_test=is_test)
+        )
 
-    def grow(self, start: File) -> None:
-        wave = [start]
-        while wave:
-            self.files.update({file.path: file for file in wave})
-            declared = self._declared([file.path for file in wave])
+    def add_tree(self, start: File) -> None:
+        """The file, the files that it declares, and so on. Each level is parsed as one batch."""
+        level = [start]
+        while level:
+            self.files.update({file.path: file for file in level})
+            declared = self._declared([file.path for file in level])
             fresh: dict[str, File] = {}
-            for file in wave:
+            for file in level:
                 file.declares = declared[file.path]
-                for specifier in (each for each in file.declares if each.startswith(r.CHILD)):
+                for specifier in child_specifiers(file.declares):
                     if child := self._child(file, r.Child.of(specifier)):
                         file.children[specifier] = child.path
                         if child.path not in self.files:
                             fresh.setdefault(child.path, child)
-            wave = list(fresh.values())
+            level = list(fresh.values())
 
     def _child(self, file: File, child: r.Child) -> File | None:
         if child.is_test and not self._is_own:
@@ -66,11 +74,11 @@ class Forest:
             return None
         folder = posixpath.dirname(path) if child.path else folder_of(path)
         return File(
-            path, file.root, (file.path, child.scope), folder, file.is_test or child.is_test
+            path, file.root, Parent(file.path, child.scope), folder, file.is_test or child.is_test
         )
 
     def members(self, root: str) -> list[File]:
-        """With those that the crate shares with an earlier one, and those that nothing declares."""
+        """A crate's files, with those that an earlier crate has too, or that nothing declares."""
         found = {path: file for path, file in self.files.items() if file.root == root}
         pending = list(found.values())
         while pending:
@@ -82,21 +90,21 @@ class Forest:
         return list(found.values())
 
 
+def child_specifiers(declared: Sequence[str]) -> list[str]:
+    return [each for each in declared if each.startswith(r.CHILD)]
+
+
 def folder_of(path: str) -> str:
-    return (
-        posixpath.dirname(path)
-        if posixpath.basename(path) == "mod.rs"
-        else path.removesuffix(".rs")
-    )
+    """The children of `a/b.rs`, and those of `a/b/mod.rs`, are in `a/b`."""
+    if posixpath.basename(path) == "mod.rs":
+        return posixpath.dirname(path)
+    return path.removesuffix(".rs")
 
 
 def candidates(path: str, folder: str, child: r.Child) -> list[str]:
-    if child.path:
-        return [
-            joined(
-                joined(folder, child.folder) if child.folder else posixpath.dirname(path),
-                child.path,
-            )
-        ]
-    stem = joined(folder, child.folder, child.name)
+    """Where the file of a `mod` in `path` may be. `folder` holds that file's children."""
+    inside = joined(folder, child.folder)
+    if child.path:  # from a `#[path]`
+        return [joined(inside if child.folder else posixpath.dirname(path), child.path)]
+    stem = joined(inside, child.name)
     return [f"{stem}.rs", f"{stem}/mod.rs"]
