@@ -141,3 +141,17 @@ def test_broken_files_shared_files_and_tables(project):
         "Order",
         "Store.All(int)",
     ]
+
+
+def test_a_reference_with_wildcards_means_the_projects_that_it_matches(project):
+    files = {
+        "App/App.csproj": PROJECT.format(r'<ProjectReference Include="..\plugins\**\*.csproj" />'),
+        "App/Run.cs": "class Run { void Go() { Near.Do(); Far.Do(); } }",
+    }
+    for folder, name in (("Plugins/Near", "Near"), ("Far", "Far")):
+        files[f"{folder}/{name}.csproj"] = PROJECT.format("")
+        files[f"{folder}/A.cs"] = f"public class {name} {{ public static void Do() {{}} }}"
+    repo = project(files)
+    repo.eat()
+    called = repo.column("SELECT dst FROM adj WHERE edge_type = 'calls'")
+    assert called == ["nuget+Near://method/Near.Do()"]

@@ -53,7 +53,7 @@ def test_a_directory_source_in_cargo_s_own_settings(project):
         (".mvn/maven.config", "-B\n-Dmaven.repo.local=${user.home}/m\n", "m/org/lib/1"),
         (
             "HOME/.m2/settings.xml",
-            "<localRepository>${env.HOME}/m</localRepository>",
+            "<settings><localRepository>${env.HOME}/m</localRepository></settings>",
             "m/org/lib/1",
         ),
         ("GRADLE_OPTS", "-Dgradle.user.home=HOME/g", "g/caches/modules-2/files-2.1/org/lib/1/af"),

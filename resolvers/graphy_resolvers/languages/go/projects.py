@@ -81,6 +81,9 @@ class Projects:
                     f"{file} names no module, so imports of its packages may not be found"
                 )
         self._projects = {folder: self._project(folder) for folder in self._modules}
+        self._roots: dict[str, list[str]] = {}  # folders, by module
+        for project in self._projects.values():
+            self._roots.setdefault(project.module, []).append(project.folder)
         self._vendored: dict[str, dict[str, str]] = {}  # versions, by vendor folder and module
         self._required: dict[str, dict[str, str]] = {}  # versions, by installed root and module
 
@@ -142,7 +145,7 @@ class Projects:
         """Where any module of the repo would have it, but for one that the repo has twice."""
         found = []
         for module in prefixes(path):
-            roots = [each.folder for each in self._projects.values() if each.module == module]
+            roots = self._roots.get(module, [])
             if len(roots) == 1:
                 folder = joined(roots[0], folder_in(module, path))
                 if self.of(folder).folder == roots[0]:

@@ -1,4 +1,4 @@
-"""The source jars that Maven and Gradle have downloaded, and which of them a project depends on."""
+"""The jars that Maven and Gradle have downloaded, and which of them a project depends on."""
 
 from __future__ import annotations
 
@@ -8,15 +8,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 from graphy_resolvers.binding.layout import Request
-from graphy_resolvers.languages.java.projects import Artifact, Project, Projects
+from graphy_resolvers.kits.documents import Unparsable, parse_xml, texts_by_tag
+from graphy_resolvers.languages.java.maven import Poms
+from graphy_resolvers.languages.java.projects import Artifact, Project
 
-_LOCAL_REPOSITORY = re.compile(
-    r"<!--.*?-->|<localRepository>\s*(.*?)\s*</localRepository>", re.DOTALL
-)
 _REPOSITORY_OPTION = re.compile(r"""^[^#\n]*?-Dmaven\.repo\.local=["']?([^\s"']+)""", re.MULTILINE)
 _HOME = re.compile(r"\$\{(?:user\.home|env\.HOME|HOME)\}|\$HOME\b")
 _PROJECT_ROOT = re.compile(r"^\$\{(?:session\.rootDirectory|maven\.multiModuleProjectDirectory)\}")
-_PLAIN = re.compile(r"\w[\w.+-]*")
+_PLAIN = re.compile(r"\w[\w.+-]*")  # safe as one name in a path
 
 
 class Jar(NamedTuple):
@@ -27,46 +26,58 @@ class Jar(NamedTuple):
 
 class Caches:
     def __init__(self, request: Request) -> None:
-        self._disk, self._manifests = request.disk, request.manifests
-        self.projects = Projects(
+        self._disk = request.disk
+        self._manifests = request.manifests
+        self.poms = Poms(
             request.disk, request.report, lambda artifact: self._file(artifact, ".pom")
         )
-        self._packages: dict[str, dict[str, list[str]]] = {}
+        self._contents: dict[str, dict[str, list[str]]] = {}  # files, by jar and package
 
     def class_path(self, project: Project, siblings: dict[str, Project]) -> list[Jar]:
-        """Its dependencies at any distance. Of two versions of one, the nearer is taken, as Maven does."""
-        pending, seen, found = [each.artifact for each in project.dependencies], set(), []
-        for artifact in pending:
-            if (artifact.group, artifact.name) in seen:
+        """If the project needs `a` and `b:1`, and `a` needs `b:2` and `c`: `a`, `b:1` and `c`.
+
+        Of two versions the nearer is taken, as Maven does. `siblings` are the repo's projects, by
+        name: they have no jars, but pass on their dependencies.
+        """
+        pending = [dependency.artifact for dependency in project.dependencies]
+        seen = set()
+        jars = []
+        for wanted in pending:  # the list grows meanwhile
+            if wanted.unversioned in seen:
                 continue
-            seen.add((artifact.group, artifact.name))
-            needs = siblings.get(artifact.name)
-            if not needs or artifact.group not in ("", needs.artifact.group):
-                artifact = self._installed(artifact)
-                needs = self.projects.read(pom) if (pom := self._file(artifact, ".pom")) else None
-                if path := (sources := self._file(artifact, "-sources.jar")) or self._file(
-                    artifact, ".jar"
-                ):
-                    found.append(Jar(artifact, path, bool(sources)))
-            for each, is_passed_on in needs.dependencies if needs else ():
+            seen.add(wanted.unversioned)
+            sibling = siblings.get(wanted.name)
+            if sibling and wanted.group in ("", sibling.artifact.group):
+                needs = sibling.dependencies
+            else:
+                installed = self._with_version(wanted)
+                pom = self._file(installed, ".pom")
+                needs = self.poms.read(pom).dependencies if pom else []
+                if jar := self._jar(installed):
+                    jars.append(jar)
+            for artifact, is_passed_on in needs:
                 if is_passed_on:
-                    pending.append(
-                        each._replace(
-                            version=project.managed.get((each.group, each.name), each.version)
-                        )
-                    )
-        return found
+                    version = project.managed.get(artifact.unversioned, artifact.version)
+                    pending.append(artifact._replace(version=version))
+        return jars
+
+    def _jar(self, artifact: Artifact) -> Jar | None:
+        if path := self._file(artifact, "-sources.jar"):
+            return Jar(artifact, path, has_sources=True)
+        if path := self._file(artifact, ".jar"):
+            return Jar(artifact, path, has_sources=False)
+        return None
 
     def files(self, jar: Jar, package: str) -> list[str]:
         """Its sources, or its classes, in a package."""
-        if jar.path not in self._packages:
-            packages = self._packages.setdefault(jar.path, {})
+        if jar.path not in self._contents:
+            by_package = self._contents[jar.path] = {}
+            suffix = ".java" if jar.has_sources else ".class"
             for member in self._disk.members(jar.path):
-                if member.endswith(".java" if jar.has_sources else ".class"):
-                    packages.setdefault(posixpath.dirname(member).replace("/", "."), []).append(
-                        member
-                    )
-        return self._packages[jar.path].get(package, [])
+                if member.endswith(suffix):
+                    dotted = posixpath.dirname(member).replace("/", ".")
+                    by_package.setdefault(dotted, []).append(member)
+        return self._contents[jar.path].get(package, [])
 
     @cached_property
     def _maven(self) -> list[str]:
@@ -77,13 +88,20 @@ class Caches:
                 for name in ("maven.config", "jvm.config"):
                     chosen += self._chosen_in(posixpath.join(folder, ".mvn", name), folder)
         home = self._disk.variable("HOME")
-        in_settings = _LOCAL_REPOSITORY.findall(self._disk.text(f"{home}/.m2/settings.xml") or "")
         users = [
             self._disk.variable("maven.repo.local"),
             *self._chosen_in(f"{home}/.mavenrc", ""),
-            *in_settings,
+            self._in_settings(f"{home}/.m2/settings.xml"),
         ]
-        return [*chosen, self._expanded(next(filter(None, users), f"{home}/.m2/repository"), "")]
+        repository = next(filter(None, users), f"{home}/.m2/repository")
+        return [*chosen, self._expanded(repository, project="")]
+
+    def _in_settings(self, file: str) -> str:
+        try:
+            settings = parse_xml(self._disk.text(file) or "<settings/>")
+        except Unparsable:
+            return ""
+        return texts_by_tag(settings).get("localRepository", "")
 
     def _chosen_in(self, file: str, project: str) -> list[str]:
         paths = _REPOSITORY_OPTION.findall(self._disk.text(file) or "")
@@ -99,7 +117,8 @@ class Caches:
         variable = self._disk.variable
         home = variable("gradle.user.home") or variable("GRADLE_USER_HOME")
         home = home or f"{variable('HOME')}/.gradle"
-        return [*filter(None, (f"{home}/caches", variable("GRADLE_RO_DEP_CACHE")))]
+        caches = (f"{home}/caches", variable("GRADLE_RO_DEP_CACHE"))
+        return [cache for cache in caches if cache]
 
     def _folders(self, artifact: Artifact) -> list[str]:
         """In each cache, the one that holds its versions."""
@@ -111,31 +130,29 @@ class Caches:
             *(f"{cache}/modules-2/files-2.1/{group}/{name}" for cache in self._gradle),
         ]
 
-    def _installed(self, artifact: Artifact) -> Artifact:
+    def _with_version(self, artifact: Artifact) -> Artifact:
         """Where the build does not name one version, the newest that is there."""
         if _PLAIN.fullmatch(artifact.version) and not artifact.version.endswith("+"):
             return artifact
-        versions = [
-            name
-            for folder in self._folders(artifact)
-            for name, is_folder in self._disk.entries(folder).items()
-            if is_folder
-        ]
-        newest = max(
-            versions, key=lambda name: ([*map(int, re.findall(r"\d+", name))], name), default=""
-        )
-        return artifact._replace(version=newest)
+        versions = [name for folder in self._folders(artifact) for name in self._subfolders(folder)]
+        return artifact._replace(version=max(versions, key=_version_order, default=""))
+
+    def _subfolders(self, folder: str) -> list[str]:
+        return [name for name, is_folder in self._disk.entries(folder).items() if is_folder]
 
     def _file(self, artifact: Artifact, ending: str) -> str | None:
+        if not _PLAIN.fullmatch(artifact.version):
+            return None
         name = f"{artifact.name}-{artifact.version}{ending}"
-        for versions in self._folders(artifact) if _PLAIN.fullmatch(artifact.version) else ():
+        for versions in self._folders(artifact):
             folder = f"{versions}/{artifact.version}"
-            hashed = [
-                f"{folder}/{each}"
-                for each, is_folder in self._disk.entries(folder).items()
-                if is_folder
-            ]
+            # Gradle puts each file in a folder that is named by its hash.
+            hashed = [f"{folder}/{each}" for each in self._subfolders(folder)]
             for each in (folder, *hashed):
                 if name in self._disk.entries(each):
                     return f"{each}/{name}"
         return None
+
+
+def _version_order(version: str) -> tuple[list[int], str]:
+    return [int(number) for number in re.findall(r"\d+", version)], version
