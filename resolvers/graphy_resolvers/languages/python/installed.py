@@ -9,16 +9,54 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from graphy_producers.python import extends_path
 from graphy_resolvers.binding.layout import Disk
+from graphy_resolvers.kits.documents import Unparsable, parse_ini
 from graphy_resolvers.languages.python.projects import import_name
 from graphy_resolvers.languages.python.roots import INITS
 
 _COMPILED = (".so", ".pyd")
 _TEST_SUPPORT = re.compile(r"test_(util|helper|case|client|tool|support|base|framework)")
+# How the finders of editable installs name their folders: setuptools', and those of `editables`.
 _MAPPING = re.compile(r"^MAPPING\b[^=\n]*=\s*(\{.*?\})\s*$", re.MULTILINE | re.DOTALL)
 _MAP_MODULE = re.compile(r"map_module\(('[^']+'),\s*('[^']+')\)")
+_TOP_NAME = re.compile(r"^\w+(?=[/.]|$)", re.MULTILINE)
+_PYTEST_PLUGINS = "pytest11"  # a group of entry points
+
+
+class Location(NamedTuple):
+    """A file or a folder on the import path."""
+
+    root: str
+    path: str  # below the root
+
+    @property
+    def full(self) -> str:
+        return posixpath.join(self.root, self.path)
+
+    @property
+    def is_file(self) -> bool:
+        return _is_module_file(self.path)
+
+
+class _Distribution(NamedTuple):
+    site: str
+    entry: str  # such as `click-8.1.7.dist-info`
+
+    @property
+    def folder(self) -> str:
+        return f"{self.site}/{self.entry}"
+
+    @property
+    def name(self) -> str:
+        return import_name(self.entry.partition("-")[0].removesuffix(".egg"))
+
+    @property
+    def version(self) -> str:
+        _, _, rest = self.entry.rpartition(".")[0].partition("-")
+        return rest.partition("-")[0]
 
 
 @dataclass(slots=True)
@@ -26,9 +64,7 @@ class Package:
     """One top-level name. Paths are those that its modules would have under one root."""
 
     root: str = ""
-    files: dict[str, tuple[str, str]] = field(
-        default_factory=dict
-    )  # path -> its root, its path under that root
+    files: dict[str, Location] = field(default_factory=dict)  # by path
     compiled: list[str] = field(default_factory=list)  # stems
 
 
@@ -37,158 +73,175 @@ class Environment:
         self._disk = disk
         self._sites = list(site_packages)
         self.folders: list[str] = []  # the import path: each site, then what its .pth files add
-        self.mapped: dict[
-            str, str
-        ] = {}  # what editable finders map: name -> folder, or file less its suffix
+        self.mapped: dict[str, str] = {}  # what editable finders map each name to: a stem
         self.own_roots: list[str] = []  # the folders of the repo that are on the import path
         self.own_modules: dict[str, str] = {}  # those of `mapped` that are the repo's
+        self._locations: dict[str, list[Location]] = {}  # by top-level name, along the import path
         for site in site_packages:
-            self.folders.append(site)
-            for name in sorted(disk.entries(site)):
-                if name.endswith((".pth", ".egg-link")):
-                    self._read_paths(site, name)
-                elif name.startswith(("__editable", "_editable_impl_")) and name.endswith(".py"):
-                    self._read_finder(site, name)
-        self._places: dict[
-            str, list[tuple[str, str]]
-        ] = {}  # name -> (root, entry) along the import path
+            self._read_site(site)
         for folder in dict.fromkeys(self.folders):
-            for entry, is_folder in sorted(
-                disk.entries(folder).items(), key=lambda item: (not item[1], item[0])
-            ):
-                if is_folder != _is_file(entry):
-                    name = entry.removesuffix("-stubs") if is_folder else entry.partition(".")[0]
-                    self._places.setdefault(name, []).append((folder, entry))
-        for name, path in self.mapped.items():
-            root, entry = posixpath.split(path)
-            if disk.entries(path):
-                self._places.setdefault(name, []).append((root, entry))
-            elif f"{entry}.py" in disk.entries(root):  # else the checkout has gone
-                self._places.setdefault(name, []).append((root, f"{entry}.py"))
+            self._add_names_in(folder)
+        for name, stem in self.mapped.items():
+            self._add_mapped(name, stem)
+
+    def _read_site(self, site: str) -> None:
+        self.folders.append(site)
+        for name in sorted(self._disk.entries(site)):
+            if name.endswith((".pth", ".egg-link")):
+                self._read_paths(site, name)
+            elif name.startswith(("__editable", "_editable_impl_")) and name.endswith(".py"):
+                self._read_finder(site, name)
+
+    def _add_names_in(self, root: str) -> None:
+        """Folders come first, since a package hides a module of its name."""
+        entries = self._disk.entries(root)
+        for entry in sorted(entries, key=lambda entry: (not entries[entry], entry)):
+            is_folder = entries[entry]
+            if is_folder != _is_module_file(entry):
+                name = entry.removesuffix("-stubs") if is_folder else entry.partition(".")[0]
+                self._locations.setdefault(name, []).append(Location(root, entry))
+
+    def _add_mapped(self, name: str, stem: str) -> None:
+        root, entry = posixpath.split(stem)
+        if self._disk.entries(stem):
+            self._locations.setdefault(name, []).append(Location(root, entry))
+        elif f"{entry}.py" in self._disk.entries(root):  # else the checkout has gone
+            self._locations.setdefault(name, []).append(Location(root, f"{entry}.py"))
 
     def set_own_code_aside(self, is_own: Callable[[str], bool]) -> None:
         """Editable installs of the repo itself are own code, not ring."""
         folders = [*self.folders, *map(posixpath.dirname, self.mapped.values())]
         self.own_roots = [folder for folder in folders if is_own(folder)]
         self.own_modules = {name: stem for name, stem in self.mapped.items() if is_own(stem)}
-        for name, places in list(self._places.items()):
-            self._places[name] = [(r, e) for r, e in places if r not in self.own_roots]
+        for name, locations in self._locations.items():
+            self._locations[name] = [each for each in locations if each.root not in self.own_roots]
 
     def top_names(self) -> set[str]:
-        return {name for name, places in self._places.items() if places}
+        return {name for name, locations in self._locations.items() if locations}
 
     def has(self, name: str) -> bool:
-        return bool(self._places.get(name))
+        return bool(self._locations.get(name))
 
     def package(self, name: str) -> Package:
         package = Package()
-        places = self._places.get(name, [])
-        stubs = [(root, entry) for root, entry in places if entry.endswith("-stubs")]
-        real = [place for place in places if place not in stubs]
-        if regular := next((place for place in real if self._is_regular(*place)), None):
-            root, entry = regular
-            if _is_file(entry):
-                real = [(r, e) for r, e in real if r == root and _is_file(e)]
-            elif len(real) > 1 and self._extends_path(root, entry):
-                folders = [(r, e) for r, e in real if not _is_file(e)]
-                real = list(dict.fromkeys([regular, *folders]))
+        for portion in self._portions(name):
+            package.root = package.root or portion.root
+            if portion.is_file:
+                top, paths = portion.path.partition(".")[0], [portion.path]
             else:
-                real = [regular]
-        for root, entry in (*real, *stubs):
-            package.root = package.root or root
-            for path in [entry] if _is_file(entry) else self._walk(root, entry, set()):
-                stem = entry.partition(".")[0] if _is_file(entry) else entry
-                spelled = name + path[len(stem) :]
+                top, paths = portion.path, list(self._walk(portion, above=set()))
+            for path in paths:
+                imported = name + path.removeprefix(top)
                 if path.endswith(_COMPILED):
-                    folder, file = posixpath.split(spelled)
+                    folder, file = posixpath.split(imported)
                     package.compiled.append(posixpath.join(folder, file.partition(".")[0]))
                 else:
-                    package.files.setdefault(spelled, (root, path))
+                    package.files.setdefault(imported, Location(portion.root, path))
         return package
 
+    def _portions(self, name: str) -> list[Location]:
+        """The first regular package or module of the name, else all its folders. Then its stubs."""
+        locations = self._locations.get(name, [])
+        stubs = [each for each in locations if each.path.endswith("-stubs")]
+        code = [each for each in locations if each not in stubs]
+        regular = next(filter(self._is_regular, code), None)
+        if regular is None:
+            return code + stubs
+        if regular.is_file:  # with its stub and its compiled form
+            return [each for each in code if each.root == regular.root and each.is_file] + stubs
+        if len(code) > 1 and extends_path(self._disk.text(f"{regular.full}/__init__.py") or ""):
+            folders = [each for each in code if not each.is_file]
+            return [*dict.fromkeys([regular, *folders]), *stubs]
+        return [regular, *stubs]
+
     def version(self, name: str, root: str) -> str | None:
-        versions = {
-            entry.rpartition(".")[0].split("-")[1]
-            for _, entry in self._claimants(name, root)
-            if "-" in entry
-        }
+        """None unless all the distributions that have the name agree."""
+        versions = {each.version for each in self._distributions_of(name, root)} - {""}
         return versions.pop() if len(versions) == 1 else None
 
     def edition(self, name: str, package: Package) -> str:
-        """Copies of one version differ if their files do, or the commit or folder that they were installed from."""
-        folders = [f"{site}/{entry}" for site, entry in self._claimants(name, package.root)]
-        origins = [self._disk.text(f"{folder}/direct_url.json") or "" for folder in folders]
-        return hashlib.sha256(
-            ascii((sorted(package.files), "".join(origins))).encode()
-        ).hexdigest()[:16]
-
-    def _claimants(self, name: str, root: str) -> list[tuple[str, str]]:
-        named = [
-            each
-            for each in self._distributions
-            if import_name(each[1].partition("-")[0]) == name.lower()
+        """Copies of one version differ in their files, or in where they were installed from."""
+        origins = [
+            self._disk.text(f"{each.folder}/direct_url.json") or ""
+            for each in self._distributions_of(name, package.root)
         ]
-        claimants = named or self._owners.get(name, [])
-        return [
-            (site, entry) for site, entry in claimants if site == root
-        ] or claimants  # an editable's is elsewhere
+        description = ascii((sorted(package.files), "".join(origins)))
+        return hashlib.sha256(description.encode()).hexdigest()[:16]
+
+    def _distributions_of(self, name: str, root: str) -> list[_Distribution]:
+        """Those of that name, else those that list it. An editable one is not in the root."""
+        found = self._named.get(name.lower()) or self._owners.get(name, [])
+        return [each for each in found if each.site == root] or found
 
     def pytest_plugins(self) -> Iterator[str]:
-        for site, entry in self._distributions:
-            text = self._disk.text(f"{site}/{entry}/entry_points.txt") or ""
-            section = text.partition("[pytest11]")[2].partition("\n[")[0]
-            yield from re.findall(r"=\s*([\w.]+)", section)
+        """Their modules' dotted names."""
+        for distribution in self._distributions:
+            text = self._disk.text(f"{distribution.folder}/entry_points.txt") or ""
+            if _PYTEST_PLUGINS not in text:
+                continue
+            try:
+                groups = parse_ini(text)
+            except Unparsable:
+                continue
+            if groups.has_section(_PYTEST_PLUGINS):
+                for target in groups[_PYTEST_PLUGINS].values():
+                    if module := re.match(r"[\w.]+", target or ""):
+                        yield module[0]
 
     @cached_property
     def provided(self) -> dict[str, set[str]]:
         """The top-level names of each distribution."""
         found: dict[str, set[str]] = {}
-        for name, owners in self._owners.items():
-            for _, entry in owners if self.has(name) else ():
-                found.setdefault(
-                    import_name(entry.partition("-")[0].removesuffix(".egg")), set()
-                ).add(name)
+        for name in filter(self.has, self._owners):
+            for distribution in self._owners[name]:
+                found.setdefault(distribution.name, set()).add(name)
         return found
 
     @cached_property
-    def _distributions(self) -> list[tuple[str, str]]:
-        entries = (
-            (site, name) for site in self._sites for name in sorted(self._disk.entries(site))
-        )
+    def _distributions(self) -> list[_Distribution]:
         return [
-            (site, name) for site, name in entries if name.endswith((".dist-info", ".egg-info"))
+            _Distribution(site, entry)
+            for site in self._sites
+            for entry in sorted(self._disk.entries(site))
+            if entry.endswith((".dist-info", ".egg-info"))
         ]
 
     @cached_property
-    def _owners(self) -> dict[str, list[tuple[str, str]]]:
-        owners: dict[str, list[tuple[str, str]]] = {}
-        for site, entry in self._distributions:
-            listed = self._disk.text(f"{site}/{entry}/top_level.txt") or self._disk.text(
-                f"{site}/{entry}/RECORD"
-            )
-            for name in set(re.findall(r"^\w+(?=[/.]|$)", listed or "", re.MULTILINE)):
-                owners.setdefault(name, []).append((site, entry))
+    def _named(self) -> dict[str, list[_Distribution]]:
+        named: dict[str, list[_Distribution]] = {}
+        for distribution in self._distributions:
+            named.setdefault(distribution.name, []).append(distribution)
+        return named
+
+    @cached_property
+    def _owners(self) -> dict[str, list[_Distribution]]:
+        """The distributions that list each top-level name."""
+        owners: dict[str, list[_Distribution]] = {}
+        for distribution in self._distributions:
+            listed = self._disk.text(f"{distribution.folder}/top_level.txt")
+            listed = listed or self._disk.text(f"{distribution.folder}/RECORD")
+            for name in set(_TOP_NAME.findall(listed or "")):
+                owners.setdefault(name, []).append(distribution)
         return owners
 
-    def _extends_path(self, root: str, entry: str) -> bool:
-        return extends_path(self._disk.text(posixpath.join(root, entry, "__init__.py")) or "")
+    def _is_regular(self, location: Location) -> bool:
+        """Not a portion of a namespace package."""
+        return location.is_file or any(init in self._disk.entries(location.full) for init in INITS)
 
-    def _is_regular(self, root: str, entry: str) -> bool:
-        return _is_file(entry) or any(
-            init in self._disk.entries(posixpath.join(root, entry)) for init in INITS
-        )
-
-    def _walk(self, root: str, folder: str, above: set[str]) -> Iterator[str]:
-        """The package's modules, without its tests."""
-        real = self._disk.resolve(posixpath.join(root, folder))
-        entries = {} if real in above else self._disk.entries(posixpath.join(root, folder))
-        if folder.endswith(("/test", "/_test")) and any(map(_is_test_module, entries)):
+    def _walk(self, folder: Location, above: set[str]) -> Iterator[str]:
+        """A package's modules, without its tests. `above` has real paths, to stop at a cycle."""
+        real = self._disk.resolve(folder.full)
+        if real in above:
+            return
+        entries = self._disk.entries(folder.full)
+        if folder.path.endswith(("/test", "/_test")) and any(map(_is_test_module, entries)):
             return
         for name, is_folder in sorted(entries.items()):
+            path = f"{folder.path}/{name}"
             if is_folder and name.isidentifier() and name not in ("tests", "_tests", "__pycache__"):
-                yield from self._walk(root, f"{folder}/{name}", above | {real})
-            elif not is_folder and _is_file(name) and not _is_test_module(name):
-                yield f"{folder}/{name}"
+                yield from self._walk(Location(folder.root, path), above | {real})
+            elif not is_folder and _is_module_file(name) and not _is_test_module(name):
+                yield path
 
     def _read_paths(self, site: str, name: str) -> None:
         for line in (self._disk.text(f"{site}/{name}") or "").splitlines():
@@ -196,32 +249,38 @@ class Environment:
                 self.folders.append(self._resolved(site, line.strip()))
 
     def _read_finder(self, site: str, name: str) -> None:
-        text = self._disk.text(f"{site}/{name}") or ""
-        pairs = ",".join(f"{module}: {path}" for module, path in _MAP_MODULE.findall(text))
-        try:
-            mapping = ast.literal_eval(
-                match[1] if (match := _MAPPING.search(text)) else f"{{{pairs}}}"
-            )
-        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            return
-        for module, path in mapping.items() if isinstance(mapping, dict) else ():
-            stem = self._resolved(site, str(path)).removesuffix(".py").removesuffix("/__init__")
-            if not isinstance(module, str):
-                continue
+        for module, path in _finder_mapping(self._disk.text(f"{site}/{name}") or "").items():
+            stem = self._resolved(site, path).removesuffix(".py").removesuffix("/__init__")
+            tail = "/" + module.replace(".", "/")
             if "." not in module:
                 self.mapped[module] = stem
-            elif stem.endswith(
-                tail := "/" + module.replace(".", "/")
-            ):  # a portion of a namespace package
+            elif stem.endswith(tail):  # a portion of a namespace package
                 self.folders.append(stem.removesuffix(tail))
 
     def _resolved(self, site: str, path: str) -> str:
         path = path.replace("\\", "/")
-        resolved = self._disk.resolve(path if path[1:3] == ":/" else posixpath.join(site, path))
+        has_drive = path[1:3] == ":/"
+        resolved = self._disk.resolve(path if has_drive else posixpath.join(site, path))
         return "" if resolved == "." else resolved
 
 
-def _is_file(entry: str) -> bool:
+def _finder_mapping(source: str) -> dict[str, str]:
+    """Each module's path, picked out of a finder that is never run."""
+    if match := _MAPPING.search(source):
+        literal = match[1]
+    else:
+        pairs = [f"{module}: {path}" for module, path in _MAP_MODULE.findall(source)]
+        literal = "{" + ",".join(pairs) + "}"
+    try:
+        mapping = ast.literal_eval(literal)
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        return {}
+    if not isinstance(mapping, dict):
+        return {}
+    return {module: str(path) for module, path in mapping.items() if isinstance(module, str)}
+
+
+def _is_module_file(entry: str) -> bool:
     return entry.endswith((".py", ".pyi", *_COMPILED))
 
 

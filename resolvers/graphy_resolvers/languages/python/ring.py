@@ -7,16 +7,13 @@ that is met first is `click`, and the other is `click@8.0.4`.
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Callable
 from typing import NamedTuple
 
 from graphy_resolvers.binding import reasons
-from graphy_resolvers.binding.layout import RING, Place, Shard, Source, Target
+from graphy_resolvers.binding.layout import RING, Shard, Source, Target
 from graphy_resolvers.languages.python import trees
 from graphy_resolvers.languages.python.installed import Environment, Package
-
-# Takes the origin, the path below the source root, the qualifier, the key and a spare qualifier.
-Placer = Callable[[str, str, str, str, str], Place]
+from graphy_resolvers.languages.python.naming import Namer
 
 
 class RingFile(NamedTuple):
@@ -34,8 +31,10 @@ class _Copy(NamedTuple):
 
 
 class Ring:
-    def __init__(self, modules: trees.Modules, place: Placer, is_in_tenant: bool) -> None:
-        self._modules, self._place, self._is_in_tenant = modules, place, is_in_tenant
+    def __init__(self, modules: trees.Modules, namer: Namer, is_in_tenant: bool) -> None:
+        self._modules = modules
+        self._namer = namer
+        self._is_in_tenant = is_in_tenant
         self.files: dict[str, RingFile] = {}  # by key
         self.shards: dict[str, Shard] = {}
         self.waiting: list[Source] = []
@@ -50,11 +49,14 @@ class Ring:
             if not may_read:
                 return (reasons.OUTSIDE_RING, name)
             package = environment.package(name)
-            copy = self._like(environment, name, package) or self._add(environment, name, package)
+            copy = self._equal_copy(environment, name, package) or self._add(
+                environment, name, package
+            )
             self._known[environment, name] = copy.target
         return self.known(environment, name)
 
-    def _like(self, environment: Environment, name: str, package: Package) -> _Copy | None:
+    def _equal_copy(self, environment: Environment, name: str, package: Package) -> _Copy | None:
+        """A copy that is read already, and is the same as this one."""
         for copy in self._copies.get(name, ()):
             if copy.package == package:
                 return copy
@@ -68,20 +70,21 @@ class Ring:
     def _add(self, environment: Environment, name: str, package: Package) -> _Copy:
         copies = self._copies.setdefault(name, [])
         version = environment.version(name, package.root) if package.files else None
-        qualifier = (version or "unversioned") if copies else ""
+        qualifier = (version or "unversioned") if copies else ""  # the first has the plain name
         if any(copy.qualifier == qualifier for copy in copies):
             qualifier = f"{qualifier}-{len(copies)}"
         number = len(copies) or ""
         prefix = f"python{number}:/"
         keys = {path: f"/python{number}/{path}" for path in package.files}
         gaps = dict.fromkeys(package.compiled, reasons.COMPILED)
-        trees.grow(self._modules, prefix, keys, gaps, lambda stem: stem.replace("/", "."))
+        trees.add_modules(self._modules, prefix, keys, gaps, lambda stem: stem.replace("/", "."))
         for path in sorted(keys, key=lambda path: (not trees.is_init(path), path)):
-            root, file = package.files[path]
-            place = self._place(RING, path, qualifier, keys[path], f"site-packages{number}")
-            twin = keys.get(path[:-1], "") if path.endswith(".pyi") else ""
-            on_disk = posixpath.join(root, file)
-            shown = file if root == package.root else posixpath.relpath(on_disk, package.root)
+            location = package.files[path]
+            place = self._namer.place(RING, keys[path], path, (qualifier, f"site-packages{number}"))
+            twin = keys.get(trees.source_of_stub(path), "")
+            on_disk, shown = location.full, location.path
+            if location.root != package.root:
+                shown = posixpath.relpath(on_disk, package.root)
             self.waiting.append(Source(keys[path], on_disk, place._replace(file=shown, twin=twin)))
             self.files[keys[path]] = RingFile(environment, prefix, path, on_disk)
             if place.corpus not in self.shards:
