@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import posixpath
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
@@ -51,10 +50,6 @@ def runners() -> dict[str, Runner]:
     """All that are installed, by name."""
     every = (runner for language in languages.installed() for runner in runners_of(language.name))
     return {runner.name: runner for runner in every}
-
-
-def is_task_script(path: str) -> bool:
-    return of_file(path).task_scripts.holds(posixpath.basename(path))
 
 
 def is_artifact(folder_name: str) -> bool:

@@ -68,6 +68,13 @@ def literals_for(name: str) -> list[str]:
     return [name, *(f"{scope}.{name}" for scope in scopes if scope)]
 
 
+def without_scheme(name: str) -> str:
+    """A module of some standard library, as labels call it."""
+    for language in languages.installed():
+        name = name.removeprefix(language.spelling.standard_scheme)
+    return name
+
+
 def _respelled(symbol: str) -> str:
     """As a dotted name, if it is as the tools of some language print one."""
     if symbol.replace(".", "_").isidentifier():

@@ -85,6 +85,8 @@ class Conventions:
     task_scripts: ClassVar[Names] = NO_NAMES
     """The names of source files that serve development, and are no part of the product."""
     generated_files: ClassVar[Names] = NO_NAMES
+    routine_members: ClassVar[Names] = NO_NAMES
+    """The plain names of boilerplate, which `explore` ranks low."""
     artifacts: ClassVar[Names] = NO_NAMES
     """The names of the folders that its tools fill, such as caches and installed packages."""
 

@@ -16,6 +16,8 @@ class Spelling(NamedTuple):
     """A first name that may be given or left out, as a database's `public` schema may."""
     builtin_scope: str = ""
     """What labels put before the name of a builtin, which users leave out."""
+    standard_scheme: str = ""
+    """What an import of the standard library may begin with, and labels leave out: `node:`."""
     ignores_case: bool = False
     package_file: str = ""
     """The stem of a file whose module has the name of its folder: `__init__`."""

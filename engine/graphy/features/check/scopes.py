@@ -82,7 +82,7 @@ class Target:
     """The `to` of a `forbid`: some of the repo, of a dependency, or of the standard library."""
 
     def __init__(self, own: Own, rule: Rule, name: str, may_be_absent: bool) -> None:
-        self.name = name.removeprefix("node:")
+        self.name = symbols.without_scheme(name)
         self._literals = symbols.literals_for(self.name)
         self.ids = own_ids(own, rule, name, by_tail=False)
         self._is_foreign = not self.ids and (may_be_absent or _exists_outside(own, self.name))

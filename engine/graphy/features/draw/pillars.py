@@ -19,15 +19,16 @@ from typing import Any, NamedTuple
 from graphy.features.draw.layers import between_groups, layered, links_between
 from graphy.features.draw.merging import FEWEST_GROUPS, merged
 from graphy.prefixes import shared_start
+from graphy.query import conventions
 from graphy.store.own import Definition, Own
 from graphy_producers.facts.ids import segment, unsegment
 
 _MOST_PILLARS = 9
 _MOST_IN_NAME = 3  # units
-BESIDE_PRODUCT = re.compile(
+_BESIDE_PRODUCT = re.compile(
     r"(^|/)(examples?|samples?|docs?|docs_src|bench(marks?)?"
     r"|_?vendor(ed)?|third_party|static|scripts|js_tests)/"
-    r"|^(setup|noxfile|conftest|Gruntfile)\.\w+$|\.config\.\w+$"
+    r"|\.config\.\w+$"
 )
 Ties = Mapping[tuple[str, str], int]  # by the file that uses and the file that is used
 
@@ -37,6 +38,12 @@ class Pillar(NamedTuple):
     layer: int
     modules: list[Definition]  # the largest first
     units: dict[str, str]  # for each file: the folder that it came with, or itself
+
+
+def is_beside_product(file: str) -> bool:
+    """Below the root, a file with the name of a task script is usually a module like any other."""
+    is_task_script = "/" not in file and conventions.of_file(file).task_scripts.holds(file)
+    return is_task_script or bool(_BESIDE_PRODUCT.search(file))
 
 
 def ties_of(own: Own) -> Counter[tuple[str, str]]:
@@ -133,7 +140,7 @@ def _product_modules(own: Own) -> dict[str, Definition]:
     product = {
         file: module
         for file, module in modules.items()
-        if not module.is_test and not BESIDE_PRODUCT.search(file)
+        if not module.is_test and not is_beside_product(file)
     }
     return product or modules
 

@@ -16,7 +16,7 @@ from collections.abc import Iterable, Mapping
 from enum import Enum, auto
 from typing import NamedTuple
 
-from graphy.features.draw.pillars import BESIDE_PRODUCT
+from graphy.features.draw.pillars import is_beside_product
 from graphy.store.index import Index
 from graphy_resolvers.binding.layout import OWN, RING
 
@@ -162,4 +162,4 @@ def _size(item: Item) -> float:
 def _role_of(item: Item) -> _Role:
     if item.origin == RING:
         return _Role.DEPENDENCY
-    return _Role.TEST if item.is_test or BESIDE_PRODUCT.search(item.file) else _Role.PRODUCT
+    return _Role.TEST if item.is_test or is_beside_product(item.file) else _Role.PRODUCT

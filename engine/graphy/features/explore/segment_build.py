@@ -19,6 +19,7 @@ from typing import NamedTuple
 from graphy.build.sources import first_line
 from graphy.features.explore import words
 from graphy.features.explore.segment import FULL
+from graphy.query import conventions
 from graphy.store import tables
 from graphy.store.frames import FIELD, framed, string_sections
 from graphy.store.home import Home
@@ -43,14 +44,11 @@ _COMMENT_STARTS = ("#", "//", "/*", "*")
 _MAX_SUMMARY = 120
 
 _WORTH_OF_KIND = {"func": 1.0, "method": 1.0, "class": 0.9, "module": 0.5, "var": 0.5}
-_ROUTINE = re.compile(
-    r"__(repr|str|eq|ne|hash|len|lt|le|gt|ge|bool|getstate|setstate|all|slots|version)__|toString"
-)
 _NO_BODY = re.compile(r"(^|:)\s*(pass|\.\.\.|raise NotImplementedError\b.*?)\s*(#.*)?$")
 _ASIDE = re.compile(
     r"(^|/)(examples?|samples?|demos?|docs?|docs_src|bench(marks?)?"
     r"|_?vendor(ed)?|third_party|migrations|locales?)/"
-    r"|_pb2\.py|\.(generated|gen)\."
+    r"|\.(generated|gen)\."
 )
 _GENERATED = re.compile(r"@generated|do not edit|auto-?generated", re.IGNORECASE)
 
@@ -82,7 +80,7 @@ def build(home: Home, nodes_blob: str, lines_of: Callable[[str, str], Sequence[s
     terms_of = cache(words.terms_of)
     for (corpus, file), held in by_file.items():
         lines = lines_of(corpus, file)
-        is_aside = bool(_ASIDE.search(file) or _GENERATED.search("\n".join(lines[:5])))
+        is_aside = _is_aside(file, lines)
         for definition, body in _bodies(held, lines):
             at = positions[definition.id]
             worths[at] = round(FULL * _worth(definition, body) * (0.5 if is_aside else 1))
@@ -103,6 +101,13 @@ def build(home: Home, nodes_blob: str, lines_of: Callable[[str, str], Sequence[s
         "tests": bytes(each.is_test for each in definitions),
     })  # fmt: skip
     return zlib.crc32(data).to_bytes(4) + data
+
+
+def _is_aside(file: str, lines: Sequence[str]) -> bool:
+    """Whether it is an example, a copy of other code, or generated."""
+    if conventions.of_file(file).generated_files.holds(file.rpartition("/")[2]):
+        return True
+    return bool(_ASIDE.search(file) or _GENERATED.search("\n".join(lines[:5])))
 
 
 def _bodies(
@@ -159,7 +164,7 @@ def _identifiers(text: str) -> Counter[str]:
 def _worth(each: _Definition, body: Sequence[str]) -> float:
     """Below 1 for what is seldom the answer: boilerplate, a stub or a one-liner."""
     worth = _WORTH_OF_KIND.get(each.kind, 0.8)
-    if _ROUTINE.fullmatch(each.name):
+    if conventions.of_file(each.file).routine_members.holds(each.name):
         return worth * 0.5
     if each.kind not in ("func", "method") or not body:
         return worth

@@ -105,7 +105,7 @@ def _spans(definitions: list[_Definition], lines: list[str]) -> list[Span]:
 def _mention_links(index: Index, exchange_files: list[str], own_names: set[str]) -> Iterator[_Link]:
     @cache
     def meaning(name: str) -> Node | None:
-        is_worth_a_look = "://" in name or mentions.last_name(name) in own_names
+        is_worth_a_look = "://" in name or mentions.last_names(name) & own_names
         return mentions.meaning(index, name) if is_worth_a_look else None
 
     for exchange, names in minting.read(exchange_files, ["id", "names"]):

@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 
+from graphy.build import languages
 from graphy.features.memory import archive, folders, search
 from graphy.features.memory.archive import Conversation
 from graphy.features.memory.passages import PassageRow
@@ -19,7 +20,6 @@ from graphy.store.index import Index, Node
 _WORD = re.compile(rb"[\w@+.-]+://[\w%~$./-]+|[\w$\x80-\xff][\w$./\x80-\xff-]{0,300}")
 _CODE_LIKE = re.compile(rb"_|\w[./]\w|[a-z][A-Z]|[A-Z]{2}[a-z]{2}")
 _AMONG_OTHER_SCRIPTS = re.compile(r"[A-Za-z_][!-~]*[_./][!-~]*\w", re.ASCII)
-_LAST_NAME = re.compile(r"([^./]+)(?:(?:\.d)?\.(?:pyi?|[cm]?[jt]sx?))?$")
 
 
 def names_in(data: bytes, start: int, end: int) -> Iterator[tuple[int, str]]:
@@ -36,10 +36,13 @@ def names_in(data: bytes, start: int, end: int) -> Iterator[tuple[int, str]]:
             yield from ((at, name) for name in dict.fromkeys(_AMONG_OTHER_SCRIPTS.findall(text)))
 
 
-def last_name(name: str) -> str:
-    """By which the definition or module that this could mean is looked up."""
-    match = _LAST_NAME.search(name.removesuffix("/__init__.py"))
-    return match[1] if match else ""
+def last_names(name: str) -> set[str]:
+    """By which the definitions or modules that this could mean are looked up."""
+    paths = {name}
+    if language := languages.of_file(name):
+        spelling = language.spelling
+        paths.add(spelling.stem_of(name).removesuffix(f"/{spelling.package_file}"))
+    return {path.replace("/", ".").rpartition(".")[2] for path in paths}
 
 
 def meaning(index: Index, name: str) -> Node | None:

@@ -148,7 +148,7 @@ BLAST = Verb(
     help="List what a change breaks, or which tests to run.",
     examples=(
         "graphy blast Client.send --depth 2",
-        "pytest $(graphy blast --diff main --tests --format args)",
+        "graphy blast --diff main --tests --format args",
     ),
     run=_blast_command,
     methods=(blast, tests),
@@ -179,7 +179,7 @@ def observe(
 OBSERVE = Verb(
     job=Job.FOLLOW,
     help="Keep which functions each test ran, from coverage.py's data.",
-    examples=("COVERAGE_CORE=ctrace pytest --cov --cov-context=test", "graphy observe .coverage"),
+    examples=("graphy observe .coverage", "graphy observe --forget"),
     run=observe,
     text=text.observe,
     methods=(observe,),

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 
+from graphy.build import languages
 from graphy.build.freshness import View
-from graphy.build.languages import language_of
 from graphy.features.memory import folders
 from graphy.features.memory.passages import PassageRow
 from graphy.features.walks.results import Crossing, LabelRow, ReachResult
@@ -184,7 +184,8 @@ def _result(
 
 def _is_script(node: Node) -> bool:
     """Dozens of migrations may mention a table, and they must not crowd out the code that uses it."""
-    return node.kind == "module" and language_of(node.file) == "sql"
+    language = languages.of_file(node.file) if node.kind == "module" else None
+    return language is not None and language.is_schema
 
 
 def _crossing(reached: Reached, start: str, end: str, nodes: list[Node]) -> Crossing:

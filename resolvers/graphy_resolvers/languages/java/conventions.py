@@ -87,6 +87,8 @@ class JavaConventions(Conventions):
     imports_run_code = False
     is_statically_typed = True
 
+    routine_members = Names("toString")
+
     def visibility(self, node: Definition) -> Visibility:
         return visibility_in_class(self.code, node)
 

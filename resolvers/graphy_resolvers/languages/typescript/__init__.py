@@ -17,7 +17,7 @@ LANGUAGE = Language(
     shapes=Lazy("graphy_producers.typescript.style:shapes"),
     semantics=Lazy(f"{__name__}.semantics:SEMANTICS"),
     conventions=Lazy(f"{__name__}.conventions:CONVENTIONS"),
-    spelling=Spelling(index_file="index", stub_mark=".d"),
+    spelling=Spelling(index_file="index", stub_mark=".d", standard_scheme="node:"),
     prelude=Prelude(__name__, ".d.ts"),
     platform=Platform(
         name="typescript",

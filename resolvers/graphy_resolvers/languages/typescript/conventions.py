@@ -78,7 +78,8 @@ class TypeScriptConventions(Conventions):
         *(f"*.{role}.{end}" for role in ("config", "conf", "setup") for end in _SCRIPT_SUFFIXES),
         "setupTests.*",
     )
-    task_scripts = Names("Gruntfile.*", "*.config.*")
+    task_scripts = Names("Gruntfile.*")
+    routine_members = Names("toString")
     artifacts = Names("node_modules")
 
 
