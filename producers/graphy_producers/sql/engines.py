@@ -1,7 +1,7 @@
 """Which database engine some SQL is for.
 
 PostgreSQL, MySQL and SQLite are one family: a project that has files for several of them runs one
-application on any of them. A ClickHouse beside them is another database, whatever its tables are called.
+application on any of them. A ClickHouse beside them is another database, even with the same tables.
 """
 
 from __future__ import annotations
@@ -24,17 +24,21 @@ OTHERS: Final = (CLICKHOUSE, BIGQUERY, SNOWFLAKE, CASSANDRA, DUCKDB)
 # What no other engine would accept. ClickHouse's names are told by their case.
 _SIGNS = {
     CLICKHOUSE: r"""
-        \b(?: \w*MergeTree | UInt(?:8|16|32|64) | DateTime64 | (?i:prewhere|array\ join|on\ cluster) )\b
+        \b(?: \w*MergeTree | UInt(?:8|16|32|64) | DateTime64
+            | (?i:prewhere|array\ join|on\ cluster) )\b
         | \b(?: LowCardinality | FixedString | Nullable | (?:count|sum|avg|min|max|uniq|any)If
-              | uniq(?:Exact|Combined|Merge|State) | arg(?:Min|Max) | group(?:Uniq)?Array | arrayJoin
-              | toStartOf\w+ | toDateTime | toYYYYMM(?:DD)? | toUnixTimestamp | JSONExtract\w+ )\ \(
+              | uniq(?:Exact|Combined|Merge|State) | arg(?:Min|Max) | group(?:Uniq)?Array
+              | arrayJoin | toStartOf\w+ | toDateTime | toYYYYMM(?:DD)? | toUnixTimestamp
+              | JSONExtract\w+ )\ \(
         | \{\w+:\ ?(?: String | UUID | Date\w* | U?Int\d+ | Float\d+ | Bool | Identifier | Array\( )
     """,
     BIGQUERY: r"""
         \b(?: INT64 | FLOAT64 | _TABLE_SUFFIX | _PARTITION(?:TIME|DATE) )\b | \b(?i:safe_cast)\ \(
     """,
     SNOWFLAKE: r"(?i: \btimestamp_[nl]tz\b | \blateral\ flatten\ \( | \btransient\ table\b )",
-    CASSANDRA: r"(?i: \b(?: allow\ filtering | using\ ttl | clustering\ order\ by | create\ keyspace )\b )",
+    CASSANDRA: r"""
+        (?i: \b(?: allow\ filtering | using\ ttl | clustering\ order\ by | create\ keyspace )\b )
+    """,
     DUCKDB: r"(?i: \bread_(?:parquet|csv_auto|json_auto)\ \( )",
 }
 _RELATIONAL_SIGNS = (

@@ -1,25 +1,36 @@
-"""What a SQL file does to its schema, in order. The locator replays these to learn what stands at the end."""
+"""What a SQL file does to its schema, in order. The locator replays these to learn the result."""
 
 from __future__ import annotations
 
 import json
 from collections.abc import Sequence
+from enum import StrEnum
 from typing import Final, NamedTuple
 
 from graphy_producers.ids import segment
 
-# Verbs.
-CREATE: Final = "create"
-ENSURE: Final = "ensure"  # CREATE ... IF NOT EXISTS
-ALTER: Final = "alter"
-RENAME: Final = "rename"
-DROP: Final = "drop"
-CASCADE: Final = "cascade"  # a DROP that takes dependent views and triggers with it
-USE: Final = "use"  # of whatever has the name now, even if that is renamed later
-LATE_USE: Final = "late use"  # in a routine's body, of whatever has the name when it runs
-UNDO: Final = "undo"  # a use in a down migration
 
-# Kinds. Tables and views share one namespace.
+class Verb(StrEnum):
+    CREATE = "create"
+    ENSURE = "ensure"  # CREATE ... IF NOT EXISTS
+    ALTER = "alter"
+    RENAME = "rename"
+    DROP = "drop"
+    CASCADE = "cascade"  # a DROP that takes dependent views and triggers with it
+    USE = "use"  # of whatever has the name now, even if that is renamed later
+    LATE_USE = "late use"  # in a routine's body, of whatever has the name when it runs
+    UNDO = "undo"  # a use in a down migration
+
+    @property
+    def creates(self) -> bool:
+        return self in (Verb.CREATE, Verb.ENSURE)
+
+    @property
+    def is_use(self) -> bool:
+        return self in (Verb.USE, Verb.LATE_USE, Verb.UNDO)
+
+
+# The kinds of object, as nodes have them. Tables and views share one namespace.
 TABLE: Final = "table"
 VIEW: Final = "view"
 FUNC: Final = "func"
@@ -49,12 +60,12 @@ NO_NAME: Final = Name("", "")
 
 
 class Event(NamedTuple):
-    verb: str
+    verb: Verb
     kind: str
     name: Name
-    other: Name = NO_NAME  # the new name, or a trigger's table
+    other: Name = NO_NAME  # the new name; a trigger's table; or for a use, the default schema
     signature: str = ""  # tells a routine's overloads apart
-    owner: int = NO_OWNER  # of a use: the number of the event whose object depends on it
+    owner: int = NO_OWNER  # of a use: the number of the event whose object needs it
     ignores_case: bool = False  # the file's dialect does, quoted or not
 
 
@@ -72,14 +83,16 @@ def dotted(name: Name, table: Name = NO_NAME) -> str:
 
 
 def encode(declared: Declared) -> tuple[str, ...]:
-    return declared.engine, *(json.dumps(event, separators=(",", ":")) for event in declared.events)
+    events = [json.dumps(event, separators=(",", ":")) for event in declared.events]
+    return (declared.engine, *events)
 
 
 def decode(texts: Sequence[str]) -> Declared:
     """A file that was skipped has no texts."""
-    return Declared(texts[0] if texts else "", [_event(text) for text in texts[1:]])
+    engine, *events = texts or [""]
+    return Declared(engine, [_event(text) for text in events])
 
 
 def _event(text: str) -> Event:
     verb, kind, name, other, *rest = json.loads(text)
-    return Event(verb, kind, Name(*name), Name(*other), *rest)
+    return Event(Verb(verb), kind, Name(*name), Name(*other), *rest)

@@ -1,4 +1,7 @@
-"""Asks sqlglot whether tokens are a statement in any of the dialects, once their holes are filled with something."""
+"""Asks sqlglot whether tokens are a statement in any dialect, once their holes are filled.
+
+`SELECT * FROM a WHERE id IN {ids} {order}` is tried as `SELECT * FROM a WHERE id IN (filled)`.
+"""
 
 from __future__ import annotations
 
@@ -37,33 +40,39 @@ def parses(tokens: Sequence[Token], dialect: str = "", engine: str = "") -> bool
 
 
 def _filled(tokens: Sequence[Token]) -> str:
-    pieces, before, opened = [], END, 0
-    for position, token in enumerate(tokens):
-        after = tokens[position + 1] if position + 1 < len(tokens) else END
-        text = token.text
+    pieces = []
+    before = END
+    awaits_rows = bool(tokens) and tokens[0].key == "INSERT"
+    for token, after in zip(tokens, [*tokens[1:], END], strict=False):
         if token.kind == HOLE:
-            text = _filler(
-                before, token, after, tokens[0].key == "INSERT" and not opened and after is END
-            )
-        elif token.kind in (STRING, BODY):
-            text = "'1'"
-        elif token.kind == QUOTED:
-            text = f"{_QUOTE}name{_QUOTE}"
-        elif token.key == "REPLACE" and after.key == "INTO" and before is END:
-            text = "INSERT"
-        elif token.key == "IS" and after.key == "(":  # pgTAP's function
-            text = _FILLER
-        elif token.key == "CALL" and before is END:
-            text = "SELECT"
-        opened += token.key in ("VALUES", "SELECT", "SET")
+            text = _filler(before, token, after, lacks_rows=awaits_rows and after is END)
+        else:
+            text = _portable(before, token, after)
+        if token.key in ("VALUES", "SELECT", "SET"):
+            awaits_rows = False
         if text:
             pieces.append(text)
             before = token
     return " ".join(pieces)
 
 
+def _portable(before: Token, token: Token, after: Token) -> str:
+    """The token, or one of the same grammar that sqlglot reads in every dialect."""
+    if token.kind in (STRING, BODY):
+        return "'1'"
+    if token.kind == QUOTED:
+        return f"{_QUOTE}name{_QUOTE}"
+    if token.key == "REPLACE" and after.key == "INTO" and before is END:
+        return "INSERT"
+    if token.key == "IS" and after.key == "(":  # pgTAP's function
+        return _FILLER
+    if token.key == "CALL" and before is END:
+        return "SELECT"
+    return token.text
+
+
 def _filler(before: Token, hole: Token, after: Token, lacks_rows: bool) -> str:
-    """A value where the grammar wants one. Elsewhere a hole is an optional clause, and is left out."""
+    """A value where the grammar wants one. Elsewhere a hole is an optional clause: nothing."""
     if before.key in ("IN", "VALUES"):
         return f"({_FILLER})"
     if before.key == "SET" and after.key not in ("=", "."):
@@ -72,41 +81,34 @@ def _filler(before: Token, hole: Token, after: Token, lacks_rows: bool) -> str:
         return ""
     if before.key == "UPDATE" and after is END:  # FOR UPDATE
         return ""
-    if (
-        before.key in _WANT_A_VALUE
-        or (before.kind == SYMBOL and before.key not in (")", "]", "*"))
-        or after.key == "."
-    ):
+    follows_operator = before.kind == SYMBOL and before.key not in (")", "]", "*")
+    if follows_operator or before.key in _WANT_A_VALUE or after.key == ".":
         return _FILLER
     if lacks_rows:
         return "VALUES (1)"
-    return (
-        "?"
-        if hole.text == "?" and after.kind in (STRING, HOLE)
-        else _FILLER
-        if before.key == "*"
-        else ""
-    )
+    if hole.text == "?" and after.kind in (STRING, HOLE):  # PostgreSQL's operator for JSON
+        return "?"
+    return _FILLER if before.key == "*" else ""
 
 
 @lru_cache(maxsize=4096)
 def _parses(sql: str, dialects: tuple[str, ...]) -> bool:
-    import sqlglot
-
+    # sqlglot warns of each statement that it knows only by its verb.
     logger = logging.getLogger("sqlglot")
-    was_disabled, logger.disabled = (
-        logger.disabled,
-        True,
-    )  # it warns of each statement that it knows only by its verb
+    was_disabled = logger.disabled
+    logger.disabled = True
     try:
-        for dialect in dialects:
-            try:
-                sqlglot.parse_one(
-                    sql.replace(_QUOTE, "`" if dialect in (MYSQL, BIGQUERY) else '"'), read=dialect
-                )
-            except Exception:  # its parsers raise more than their own errors at nonsense
-                continue
-            return True
-        return False
+        return any(_parses_in(sql, dialect) for dialect in dialects)
     finally:
         logger.disabled = was_disabled
+
+
+def _parses_in(sql: str, dialect: str) -> bool:
+    import sqlglot
+
+    quote = "`" if dialect in (MYSQL, BIGQUERY) else '"'
+    try:
+        sqlglot.parse_one(sql.replace(_QUOTE, quote), read=dialect)
+    except Exception:  # its parsers raise more than their own errors at nonsense
+        return False
+    return True

@@ -1,6 +1,6 @@
 """One SQL file's bytes to its facts: the events that it declares, and where each is written.
 
-A span's key, and a site's owner and alias, are the number of an event. The locator says what came of each.
+A span's key and a site's owner are the number of an event. The locator says what came of each.
 """
 
 from __future__ import annotations
@@ -9,11 +9,13 @@ import hashlib
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from graphy_producers import facts as f
-from graphy_producers.sql import engines, grammar
+from graphy_producers.sql import comments, engines, grammar
 from graphy_producers.sql import events as e
-from graphy_producers.sql.events import Event, Name
+from graphy_producers.sql.events import Event, Name, Verb
 from graphy_producers.sql.queries import Use
 from graphy_producers.sql.splitting import Statement, statements
 from graphy_producers.sql.statements import Action, Script, Unreadable
@@ -33,24 +35,24 @@ from graphy_producers.syntax.shapes import FileShape, Shape
 from graphy_producers.syntax.text import decode
 
 _MAX_SIGNATURE = 500
-_MAX_DOC = 4000
 _MOST_TOKENS_CHECKED = 50_000  # in one file; sqlglot is a hundred times slower than reading
-_DOWN_FILE = re.compile(
-    r"(?:^|[/._-])(?:down|undo|rollback)\.sql$|\d\.undo\.|(?:^|/)(?:(?-i:U)[\d._]+__[^/]*$|(?:revert|rollbacks?|down)/)",
-    re.IGNORECASE,
-)
-_SECTION = re.compile(
-    r"^(?:--|#)[ \t-]*(?:(?:\+goose |\+migrate |migrate:|!)?(?P<way>up|down)s?(?: migration| notransaction| \w+:\w+)?"
-    r"|//@UNDO|create above / drop below)[ \t-]*$",
-    re.IGNORECASE | re.MULTILINE,
-)
-_DIRECTIVE = re.compile(
-    r"\+goose|\+migrate|migrate:|> statement-breakpoint|(?:Create|Alter|Redefine)(?:Table|Enum)s?$|changeset |Name: "
-    r"|liquibase |(?:Table|Temporary \w+|Final view) structure for|[-=*#\s]*$"
-)
-_BLOCK_ABOVE = re.compile(
-    r"^[ \t]*/\*(?!!)((?:(?!\*/).)*)\*/[ \t]*\n?[ \t]*\Z", re.DOTALL | re.MULTILINE
-)
+_ABOUT = frozenset({"COMMENT", "GRANT", "REVOKE"})  # they name a routine without calling it
+_INERT = frozenset({"BEGIN", "START", "COMMIT", "END", "SET", "PRAGMA", "USE", "COMMENT"})
+
+
+class _Step(NamedTuple):
+    statement: Statement
+    changes: list[Event]
+
+
+@dataclass(slots=True)
+class _Subject:
+    """An object, or the file itself, with the statements that change it."""
+
+    kind: str = "module"
+    name: str = ""
+    is_created: bool = False
+    statements: list[Statement] = field(default_factory=list)
 
 
 def produce(data: bytes, path: str) -> f.Facts:
@@ -73,60 +75,60 @@ class _File:
         self._numbers: dict[Event, int] = {}  # of the uses since the schema last changed
         self._terms = f.first_terms()
         self._sites: list[f.Site] = []
-        self._spans: dict[int, f.Span] = {}
-        self._created: dict[str, int] = {}
-        self._done: list[tuple[Statement, list[Event]]] = []
-        self._broken: list[int] = []
-        self._default_schema = self._database = ""
-        self._checked = 0
+        self._spans: list[f.Span] = []
+        self._created: dict[str, f.Span] = {}  # by the object's name
+        self._steps: list[_Step] = []
+        self._broken_lines: list[int] = []
+        self._default_schema = ""  # from `SET search_path`
+        self._database = ""  # from `USE`
+        self._tokens_checked = 0
         self._engine = engines.UNKNOWN
-        self._read(is_down=bool(_DOWN_FILE.search(path)))
+        self._read(comments.Sections(text, path))
 
-    def _read(self, is_down: bool) -> None:
-        sections = [
-            (m.start(), (m["way"] or "down").lower() == "down")
-            for m in _SECTION.finditer(self._text)
-        ][::-1]
-        script, last_end = Script(self._text, self._dialect), 0
+    def _read(self, sections: comments.Sections) -> None:
+        script = Script(self._text, self._dialect)
         for statement in statements(self._text, self._dialect):
-            start = statement.tokens[0].start
-            while sections and sections[-1][0] < start:
-                _, is_down = sections.pop()
             if self._engine not in engines.OTHERS:
                 self._engine = engines.engine_of(statement.tokens) or self._engine
-            try:
-                if not statement.is_whole:
-                    raise Unreadable
-                actions = script.read(statement.tokens)
-            except Unreadable:
-                actions = None
-            if actions is None or not (
-                statement.is_data or all(map(self._is_well_formed, actions))
-            ):
-                self._broken.append(self._line(start))
+            actions = self._actions(script, statement)
             self._note_setting(Cursor(statement.tokens))
-            count = len(self._events)
-            for action in actions or ():
-                if is_down:
-                    self._use(e.UNDO, [*action.mentions, *action.needs, *action.runs])
-                else:
-                    self._act(action, statement, last_end)
-            subjects = [each for each in self._events[count:] if each.verb not in _USES]
-            for action in actions if actions and not is_down else ():
-                if action.is_attachment:  # to add an index or a policy is to change its table
-                    subjects += [
-                        Event(e.ALTER, e.TABLE, self._placed(use.written.name))
-                        for use in action.mentions[:1]
-                    ]
-            self._done.append((statement, subjects))
-            last_end = statement.end
+            changes = []
+            if sections.is_down(statement.tokens[0].start):
+                for action in actions:
+                    self._use(Verb.UNDO, [*action.mentions, *action.needs, *action.runs])
+            else:
+                changes = self._run(statement, actions)
+            self._steps.append(_Step(statement, changes))
+
+    def _actions(self, script: Script, statement: Statement) -> list[Action]:
+        """A statement that is broken is noted, and gives as much as could be read."""
+        try:
+            actions = script.read(statement.tokens) if statement.is_whole else []
+            is_broken = not statement.is_whole
+        except Unreadable:
+            actions, is_broken = [], True
+        if is_broken or not (statement.is_data or all(map(self._is_well_formed, actions))):
+            self._broken_lines.append(self._line(statement.tokens[0].start))
+        return actions
+
+    def _run(self, statement: Statement, actions: list[Action]) -> list[Event]:
+        """Records the actions, and gives the events that change something."""
+        count = len(self._events)
+        for action in actions:
+            self._act(action, statement)
+        changes = [event for event in self._events[count:] if not event.verb.is_use]
+        for action in actions:
+            if action.is_attachment and action.mentions:  # an index or a policy changes its table
+                table = self._placed(action.mentions[0].written.name)
+                changes.append(Event(Verb.ALTER, e.TABLE, table))
+        return changes
 
     def _is_well_formed(self, action: Action) -> bool:
-        self._checked += len(action.query)
+        self._tokens_checked += len(action.query)
         is_template = any(
             token.kind == HOLE and token.text.startswith("{{") for token in action.query
         )
-        if not action.query or is_template or self._checked > _MOST_TOKENS_CHECKED:
+        if not action.query or is_template or self._tokens_checked > _MOST_TOKENS_CHECKED:
             return True
         return grammar.parses(action.query, self._dialect, self._engine)
 
@@ -138,50 +140,55 @@ class _File:
             self._default_schema = first if first.isidentifier() and first != "default" else ""
 
     def _placed(self, name: Name, is_made: bool = False) -> Name:
+        """After `USE shop`, `shop.a` is plain `a`. What is made goes into the default schema."""
         if name.schema:
             return name._replace(schema="") if name.schema == self._database else name
         return name._replace(schema=self._default_schema) if is_made and name.name else name
 
-    def _act(self, action: Action, statement: Statement, last_end: int) -> None:
-        self._use(
-            e.USE,
-            action.mentions,
-            is_mention=action.verb == e.ALTER or statement.tokens[0].key in _ABOUT,
-        )
+    def _act(self, action: Action, statement: Statement) -> None:
+        is_mention = action.verb is Verb.ALTER or statement.tokens[0].key in _ABOUT
+        self._use(Verb.USE, action.mentions, is_mention=is_mention)
         if action.comment and action.mentions:
-            number = self._created.get(str(self._placed(action.mentions[0].written.name, True)), -1)
-            if span := self._spans.get(number):
-                span.doc = action.comment[:_MAX_DOC]
-        if not action.subject:
+            commented = self._placed(action.mentions[0].written.name, is_made=True)
+            if span := self._created.get(str(commented)):
+                span.doc = action.comment[: comments.MAX_DOC]
+        if not action.subject or not action.verb:
             return
-        is_made = action.verb in (e.CREATE, e.ENSURE)
-        name, number = self._placed(action.subject.name, is_made), len(self._events)
-        ignores_case = self._dialect in (MYSQL, SQLITE)
-        other = self._placed(action.other)
-        self._events.append(
-            Event(action.verb, action.kind, name, other, action.signature, e.NO_OWNER, ignores_case)
+        number = len(self._events)
+        event = Event(
+            verb=action.verb,
+            kind=action.kind,
+            name=self._placed(action.subject.name, is_made=action.verb.creates),
+            other=self._placed(action.other),
+            signature=action.signature,
+            ignores_case=self._dialect in (MYSQL, SQLITE),
         )
+        self._events.append(event)
         self._numbers.clear()
-        if is_made or action.verb == e.RENAME:
-            self._created[str(name if is_made else other)] = number
-            start = statement.tokens[0].start
-            header = [
-                t for t in statement.tokens if not action.header_end or t.start < action.header_end
-            ]
-            lines = self._line(action.subject.at.start), self._line(statement.end - 1)
-            self._spans[number] = f.Span(
-                str(number),
-                *lines,
-                _one_line(header),
-                _doc(self._text, last_end, start),
-            )
-        self._use(e.USE, action.needs, number)
-        self._use(e.LATE_USE, action.runs, number)
-        self._use(e.LATE_USE, action.builds, number, flags=f.LAZY | f.OPTIONAL)
+        if action.verb.creates or action.verb is Verb.RENAME:
+            span = self._span(number, statement, action.subject.at, action.header_end)
+            self._spans.append(span)
+            self._created[str(event.name if action.verb.creates else event.other)] = span
+        self._use(Verb.USE, action.needs, number)
+        self._use(Verb.LATE_USE, action.runs, number)
+        self._use(Verb.LATE_USE, action.builds, number, flags=f.LAZY | f.OPTIONAL)
+
+    def _span(self, number: int, statement: Statement, name: Token, header_end: int) -> f.Span:
+        header = statement.tokens
+        if header_end:
+            header = [token for token in header if token.start < header_end]
+        previous_end = self._steps[-1].statement.end if self._steps else 0
+        return f.Span(
+            key=str(number),
+            line=self._line(name.start),
+            end_line=self._line(statement.end - 1),
+            signature=_one_line(header),
+            doc=comments.doc_above(self._text, previous_end, statement.tokens[0].start),
+        )
 
     def _use(
         self,
-        verb: str,
+        verb: Verb,
         uses: Iterable[Use],
         owner: int = e.NO_OWNER,
         flags: int = 0,
@@ -193,9 +200,11 @@ class _File:
             line = self._line(at.start)
             column = at.start - self._line_starts[line - 1] + 1
             edge = f.CALLS if use.kind == e.FUNC and not is_mention else f.REFERENCES
-            marks = (
-                flags | (f.WRITE if use.is_write else 0) | (f.OPTIONAL if use.is_optional else 0)
-            )
+            marks = flags
+            if use.is_write:
+                marks |= f.WRITE
+            if use.is_optional:
+                marks |= f.OPTIONAL
             src = f.TOP if owner == e.NO_OWNER else str(owner)
             term = self._term(EventUse(number))
             self._sites.append(f.Site(src, edge, term, name.name, text, line, column, marks))
@@ -209,7 +218,7 @@ class _File:
         self._terms.append(term)
         return len(self._terms) - 1
 
-    def _number_of(self, verb: str, kind: str, name: Name, owner: int) -> str:
+    def _number_of(self, verb: Verb, kind: str, name: Name, owner: int) -> str:
         """Of the event for this use. Uses that must mean the same share one."""
         event = Event(verb, kind, self._placed(name), Name(self._default_schema, ""), owner=owner)
         number = self._numbers.setdefault(event, len(self._events))
@@ -221,77 +230,64 @@ class _File:
         return bisect_right(self._line_starts, offset)
 
     def _problem(self) -> str:
-        more = f" and {len(self._broken) - 1} more" if len(self._broken) > 1 else ""
-        return f"cannot parse the statement at line {self._broken[0]}{more}" if self._broken else ""
+        if not self._broken_lines:
+            return ""
+        first, *others = self._broken_lines
+        more = f" and {len(others)} more" if others else ""
+        return f"cannot parse the statement at line {first}{more}"
 
     def facts(self) -> f.Facts:
-        lines = len(self._line_starts) - self._text.endswith("\n")
-        first = self._done[0][0].tokens[0].start if self._done else len(self._text)
-        heading, gap, _ = self._text[:first].partition("\n\n")
-        module = f.Span(
-            f.TOP,
-            1,
-            max(lines, 1),
-            "",
-            _doc(heading + "\n", 0, len(heading) + 1) if gap else "",
-        )
+        text = self._text
+        last_line = self._line(max(len(text) - 1, 0))
+        preamble = text[: self._steps[0].statement.tokens[0].start] if self._steps else text
+        module = f.Span(f.TOP, 1, last_line, signature="", doc=comments.file_doc(preamble))
         summary = f.Summary(self._terms, {}, {f.TOP: {}}, ())
+        positions = f.Positions(self._sites, [module, *self._spans], [])
         declares = e.encode(e.Declared(self._engine, self._events))
-        return f.Facts(
-            summary,
-            f.Positions(self._sites, [module, *self._spans.values()], []),
-            (),
-            self._problem(),
-            declares,
-        )
+        return f.Facts(summary, positions, (), self._problem(), declares)
 
     def shapes(self) -> FileShape:
-        groups: dict[str, list[Statement]] = {"": []}
-        subjects: dict[str, tuple[str, str]] = {"": ("module", "")}
-        made = set()
-        for statement, events in self._done:
-            for verb, kind, name, other, *_ in events:
-                for each in (name, other) if verb == e.RENAME else (name,):
-                    path = e.dotted(each, other if kind == e.TRIGGER else e.NO_NAME)
-                    groups.setdefault(path, []).append(statement)
-                    subjects[path] = kind, each.name
-                    made |= {path} if verb in (e.CREATE, e.ENSURE) else set()
-            if not events and statement.tokens[0].key not in _INERT:
-                groups[""].append(statement)
-        shapes = {
-            path: self._shape(*subjects[path], path in made, group)
-            for path, group in groups.items()
-        }
+        subjects = {"": _Subject()}  # by dotted name
+        for statement, changes in self._steps:
+            for event in changes:
+                table = event.other if event.kind == e.TRIGGER else e.NO_NAME
+                names = [event.name, event.other] if event.verb is Verb.RENAME else [event.name]
+                for name in names:
+                    subject = subjects.setdefault(e.dotted(name, table), _Subject())
+                    subject.kind, subject.name = event.kind, name.name
+                    subject.is_created |= event.verb.creates
+                    subject.statements.append(statement)
+            if not changes and statement.tokens[0].key not in _INERT:
+                subjects[""].statements.append(statement)
+        shapes = {dotted: self._shape(subject) for dotted, subject in subjects.items()}
         return FileShape(shapes, {}, self._problem())
 
-    def _shape(self, kind: str, name: str, is_made: bool, group: list[Statement]) -> Shape:
-        texts: list[str] = []
-        for tokens, end, _, is_data in group:
-            for token in tokens:
-                inner = inside(self._text, self._dialect, token) if token.kind == BODY else [token]
-                texts += [each.key or each.text for each in inner]
-            texts.append(self._text[tokens[-1].end : end] if is_data else ";")
+    def _shape(self, subject: _Subject) -> Shape:
+        texts = [text for statement in subject.statements for text in self._texts(statement)]
         digest = hashlib.blake2b("\0".join(texts).encode(), digest_size=8).hexdigest()
-        ranges = tuple(
-            (line := self._line(each.tokens[0].start), line, self._line(each.end - 1))
-            for each in group
-        )
+        starts = [self._line(statement.tokens[0].start) for statement in subject.statements]
+        ends = [self._line(statement.end - 1) for statement in subject.statements]
+        ranges = tuple(zip(starts, starts, ends, strict=True))
         return Shape(
-            kind,
-            name,
-            ranges[0][0] if name else 1,
-            ranges,
-            e.CREATE * is_made,
-            "",
-            digest,
-            digest,
-            len(texts),
+            kind=subject.kind,
+            name=subject.name,
+            line=starts[0] if subject.name else 1,
+            ranges=ranges,
+            head=Verb.CREATE.value if subject.is_created else "",
+            decorators="",
+            body=digest,
+            structure=digest,
+            size=len(texts),
         )
 
-
-_USES = frozenset({e.USE, e.LATE_USE, e.UNDO})
-_ABOUT = frozenset({"COMMENT", "GRANT", "REVOKE"})
-_INERT = frozenset({"BEGIN", "START", "COMMIT", "END", "SET", "PRAGMA", "USE", "COMMENT"})
+    def _texts(self, statement: Statement) -> list[str]:
+        """Without comments, spacing and the case of words, in a quoted body too."""
+        texts = []
+        for token in statement.tokens:
+            inner = inside(self._text, self._dialect, token) if token.kind == BODY else [token]
+            texts += [each.key or each.text for each in inner]
+        rows = self._text[statement.tokens[-1].end : statement.end]
+        return [*texts, rows if statement.is_data else ";"]
 
 
 def _one_line(tokens: list[Token]) -> str:
@@ -302,18 +298,3 @@ def _one_line(tokens: list[Token]) -> str:
         pieces.append(" " + token.text if is_apart else token.text)
         before = token
     return " ".join("".join(pieces).split())[:_MAX_SIGNATURE]
-
-
-def _doc(text: str, start: int, end: int) -> str:
-    """The comment right above `end`, less what tools write there. One that trails the last statement is not it."""
-    between = text[max(start, end - 2 * _MAX_DOC) : end]
-    between = between.partition("\n")[2] if start else between
-    if block := _BLOCK_ABOVE.search(between):
-        lines = [line.strip().lstrip("*").strip() for line in block[1].split("\n")]
-    else:
-        lines = []
-        for line in map(str.strip, reversed(between.split("\n")[:-1])):
-            if not line.startswith(("--", "#")):
-                break
-            lines.insert(0, line.lstrip("-#").strip())
-    return "\n".join(line for line in lines if not _DIRECTIVE.match(line))[:_MAX_DOC]

@@ -1,4 +1,8 @@
-"""The tables and routines that a run of tokens uses. It reads queries and the procedural code around them alike."""
+"""The tables and routines that tokens use, in queries and in the procedural code around them.
+
+In `WITH a AS (SELECT * FROM b) INSERT INTO c SELECT f(x) FROM a`, the uses are `b`, `c` and `f`.
+There is no grammar here: a name counts by the word before it, so broken text still gives some.
+"""
 
 from __future__ import annotations
 
@@ -24,17 +28,18 @@ def words(text: str) -> frozenset[str]:
 
 
 _ENDS_TABLES = words(
-    "WHERE GROUP ORDER HAVING LIMIT OFFSET FETCH UNION INTERSECT EXCEPT WINDOW RETURNING SET FOR INTO SELECT VALUES "
-    "LOOP THEN WHEN DO QUALIFY PREWHERE"
+    "WHERE GROUP ORDER HAVING LIMIT OFFSET FETCH UNION INTERSECT EXCEPT WINDOW RETURNING SET FOR "
+    "INTO SELECT VALUES LOOP THEN WHEN DO QUALIFY PREWHERE"
 )
 RESERVED = _ENDS_TABLES | words(
-    "ALL AND ANY ARRAY AS ASC BETWEEN BY CASE CAST CHECK CONFLICT CROSS DEFAULT DESC DISTINCT ELSE ELSIF END EXISTS "
-    "FILTER FROM FULL IF ILIKE IN INNER IS JOIN LATERAL LEFT LIKE NATURAL NOT NULL ON OR OUTER OVER PRIMARY RETURN "
-    "RIGHT SOME TABLE TO UNIQUE USING WITH"
+    "ALL AND ANY ARRAY AS ASC BETWEEN BY CASE CAST CHECK CONFLICT CROSS DEFAULT DESC DISTINCT ELSE "
+    "ELSIF END EXISTS FILTER FROM FULL IF ILIKE IN INNER IS JOIN LATERAL LEFT LIKE NATURAL NOT "
+    "NULL ON OR OUTER OVER PRIMARY RETURN RIGHT SOME TABLE TO UNIQUE USING WITH"
 )
 # These stand before a bracket, and are no routine of a schema.
 _NOT_ROUTINES = RESERVED | words(
-    "KEY INDEX ROW CHAR VARCHAR NUMERIC DECIMAL INT BIGINT TINYINT TIMESTAMP DATETIME ENUM VARYING COUNT COALESCE NOW"
+    "KEY INDEX ROW CHAR VARCHAR NUMERIC DECIMAL INT BIGINT TINYINT TIMESTAMP DATETIME ENUM VARYING "
+    "COUNT COALESCE NOW"
 )
 _BEFORE_NO_CALL = words("AS KEY INDEX UNIQUE CONSTRAINT :: FUNCTION PROCEDURE VIEW USING")
 _BEFORE_NO_STATEMENT = words("FOR ON DO KEY OR BEFORE AFTER OF GRANT REVOKE , .")
@@ -61,6 +66,7 @@ class _Level:
     verb: str = ""
     in_tables: bool = False  # a comma is followed by another table
     ctes: set[str] = field(default_factory=set)
+    is_recursive: bool = False  # its WITH is
     defines: str = ""  # the CTE whose query this is
     first_use: int = 0  # how many uses were found before its statement began
     filled: Written | None = None  # the table that its INSERT, UPDATE or MERGE writes
@@ -91,26 +97,26 @@ class _Reader(Cursor):
         while self.position < len(self.tokens):
             start, token, before = self.position, self.peek(), self.peek(-1).key
             self.position += 1
+            is_name = token.kind in (WORD, QUOTED) and before != "."
             if token.key == "(":
                 self._open(_Level())
             elif token.key == ")" and len(self._levels) > 1:
-                if cte := self._close().defines:
-                    self._levels[-1].ctes.add(cte)
-                    if self.take(","):
-                        self._cte()
+                self._close_bracket()
             elif token.key == ";":
                 self._end_statement()
             elif token.key == "," and self._levels[-1].in_tables:
                 self._source()
-            elif (
-                token.kind in (WORD, QUOTED)
-                and before != "."
-                and not self._keyword(token.key, before)
-            ):
+            elif is_name and not self._keyword(token.key, before):
                 self.position = start
                 self._name(before)
         self._end_statement()
         return self._found
+
+    def _close_bracket(self) -> None:
+        if cte := self._close().defines:
+            self._levels[-1].ctes.add(cte)
+            if self.take(","):
+                self._cte()
 
     def _open(self, level: _Level) -> None:
         level.first_use = len(self._found)
@@ -131,45 +137,34 @@ class _Reader(Cursor):
         """`count` uses had been found before the written table was read."""
         if len(self._found) > count:
             level.filled = self._found[count].written
-            if (
-                not level.ctes or before != ")"
-            ):  # what came before is a condition, or a loop's query
+            follows_ctes = level.ctes and before == ")"
+            if not follows_ctes:  # what came before is a condition, or a loop's query
                 level.first_use = count
 
     def _keyword(self, key: str, before: str) -> bool:
-        level, count = self._levels[-1], len(self._found)
+        """Reads what the word introduces. False if it is no keyword here, and so may be a name."""
+        level = self._levels[-1]
+        may_begin_statement = before not in _BEFORE_NO_STATEMENT
         if key in _ENDS_TABLES:
             level.in_tables = False
-        if key in ("SELECT", "PERFORM") or (key == "DELETE" and before not in _BEFORE_NO_STATEMENT):
+        if key in ("SELECT", "PERFORM") or (key == "DELETE" and may_begin_statement):
             level.verb = key
         elif key == "WITH":
             if not level.filled:
-                level.first_use = count
+                level.first_use = len(self._found)
             self._cte()
-        elif key == "FROM":  # not that of EXTRACT, FETCH or IS DISTINCT FROM
-            if level.verb and not (before == "DISTINCT" and self.peek(-3).key in ("IS", "NOT")):
-                level.in_tables = True
-                self._source(is_write=level.verb == "DELETE")
+        elif key == "FROM":
+            self._from(level, before)
         elif key in ("JOIN", "STRAIGHT_JOIN") and before not in ("SELECT", "ARRAY"):
             self._source()
         elif key == "USING" and level.verb in ("DELETE", "MERGE") and self.peek().key != "(":
             level.in_tables = True
             self._source()
-        elif key in ("INSERT", "REPLACE", "MERGE") and before not in _BEFORE_NO_STATEMENT:
-            self.skip(_CONFLICTS)
-            if self.take("INTO") or (
-                key == "INSERT" and self.peek(1).key in ("(", "SET", "VALUES", "SELECT")
-            ):
-                level.verb, level.in_tables = key, False
-                self._table(is_write=True)
-                self._note_filled(level, count, before)
-        elif key == "UPDATE" and before not in _BEFORE_NO_STATEMENT:
-            self.skip(_CONFLICTS)
-            if self.peek().key != "SET":
-                level.verb, level.in_tables = key, True
-                self._source(is_write=True)
-                self._note_filled(level, count, before)
-        elif key == "TRUNCATE" and before not in _BEFORE_NO_STATEMENT:
+        elif key in ("INSERT", "REPLACE", "MERGE") and may_begin_statement:
+            self._insert(level, key, before)
+        elif key == "UPDATE" and may_begin_statement:
+            self._update(level, before)
+        elif key == "TRUNCATE" and may_begin_statement:
             self.take("TABLE")
             self._tables(is_write=True)
         elif key in ("TABLE", "TABLES", "VIEW"):
@@ -178,15 +173,38 @@ class _Reader(Cursor):
             self._table()
         elif key in ("SETOF", "RETURNS") and self.peek().key != "SETOF":
             self._table(is_optional=True)
-        elif (
-            key == "CALL"
-            and self.peek().kind in (WORD, QUOTED)
-            and self.peek(1).key in ("(", ".", ";", "")
-        ):
+        elif key == "CALL" and self._is_at_procedure():
             self._add(FUNC, self.name())
         else:
             return key in RESERVED
         return True
+
+    def _from(self, level: _Level, before: str) -> None:
+        """Not that of EXTRACT, FETCH or IS DISTINCT FROM."""
+        is_comparison = before == "DISTINCT" and self.peek(-3).key in ("IS", "NOT")
+        if level.verb and not is_comparison:
+            level.in_tables = True
+            self._source(is_write=level.verb == "DELETE")
+
+    def _insert(self, level: _Level, verb: str, before: str) -> None:
+        count = len(self._found)
+        self.skip(_CONFLICTS)
+        may_omit_into = verb == "INSERT" and self.peek(1).key in ("(", "SET", "VALUES", "SELECT")
+        if self.take("INTO") or may_omit_into:
+            level.verb, level.in_tables = verb, False
+            self._table(is_write=True)
+            self._note_filled(level, count, before)
+
+    def _update(self, level: _Level, before: str) -> None:
+        count = len(self._found)
+        self.skip(_CONFLICTS)
+        if self.peek().key != "SET":  # else it is part of a MERGE
+            level.verb, level.in_tables = "UPDATE", True
+            self._source(is_write=True)
+            self._note_filled(level, count, before)
+
+    def _is_at_procedure(self) -> bool:
+        return self.peek().kind in (WORD, QUOTED) and self.peek(1).key in ("(", ".", ";", "")
 
     def _after_table_word(self, before: str) -> None:
         if before in ("CREATE", "UNLOGGED") or before in _TEMPORARY:
@@ -210,15 +228,16 @@ class _Reader(Cursor):
             self.take("MATERIALIZED")
             if self.take("("):
                 cte, level = identifier(name[0]).lower(), self._levels[-1]
-                # Only a recursive one sees itself: `WITH orders AS (SELECT * FROM orders)` reads the table.
-                if is_recursive or "" in level.ctes:
-                    level.ctes |= {"", cte}
+                # Only a recursive one sees itself: `WITH a AS (SELECT * FROM a)` reads the table.
+                level.is_recursive |= is_recursive
+                if level.is_recursive:
+                    level.ctes.add(cte)
                 self._open(_Level(defines=cte))
                 return
         self.position = start
 
     def _source(self, is_write: bool = False) -> None:
-        """What follows FROM or JOIN: a table, a function, or brackets around a query or a join."""
+        """After FROM or JOIN: a table, a function, or brackets around a query or a join."""
         self.skip(_MODIFIERS)
         while self.peek().key == "(" and self.peek(1).key not in ("SELECT", "WITH", "VALUES"):
             self.position += 1
@@ -247,19 +266,20 @@ class _Reader(Cursor):
         self._add(TABLE, found, is_write, is_optional)
 
     def _name(self, before: str) -> None:
+        """A call, or a table that lends its type, as in `orders%ROWTYPE` and `orders.id%TYPE`."""
         parts = self.parts()
         following = self.peek()
+        is_qualified = len(parts) > 1
         if following.key == "(":
-            is_plain = len(parts) == 1 and parts[0].key in _NOT_ROUTINES
-            is_alias = before in _BEFORE_NO_CALL and (before != "AS" or len(parts) == 1)
-            if not is_plain and not is_alias and parts[0].kind != HOLE:
-                self._add(FUNC, written(parts), is_optional=len(parts) == 1 and before != "PERFORM")
+            is_builtin = not is_qualified and parts[0].key in _NOT_ROUTINES
+            is_alias = before in _BEFORE_NO_CALL and not (before == "AS" and is_qualified)
+            if not is_builtin and not is_alias and parts[0].kind != HOLE:
+                self._add(
+                    FUNC, written(parts), is_optional=not is_qualified and before != "PERFORM"
+                )
         elif following.key == "%" and self.peek(1).key in ("ROWTYPE", "TYPE"):
-            self._add(
-                TABLE,
-                written(parts if self.peek(1).key == "ROWTYPE" else parts[:-1]),
-                is_optional=True,
-            )
+            table = parts if self.peek(1).key == "ROWTYPE" else parts[:-1]
+            self._add(TABLE, written(table), is_optional=True)
 
     def _add(
         self, kind: str, found: Written | None, is_write: bool = False, is_optional: bool = False

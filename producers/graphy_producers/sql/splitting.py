@@ -1,4 +1,7 @@
-"""Cuts a script into statements as a database's own client does, and passes quickly over rows of data."""
+"""Cuts a script into statements as a database's client does, and passes quickly over rows of data.
+
+A `;` ends a statement, but not in the `BEGIN ... END` of a routine, nor after `DELIMITER //`.
+"""
 
 from __future__ import annotations
 
@@ -7,7 +10,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from graphy_producers.sql.tokens import BROKEN, Token, scan, string_pattern
+from graphy_producers.sql.tokens import BROKEN, Token, nesting, scan, string_pattern
 
 _ROUTINES = frozenset({"FUNCTION", "PROCEDURE", "TRIGGER", "EVENT"})
 _HEAD = 14  # tokens within which a CREATE says what it makes
@@ -28,107 +31,129 @@ class Statement(NamedTuple):
     is_data: bool = False
 
 
+class _Writes(NamedTuple):
+    """The group `head` of each ends with the table's name."""
+
+    of_plain_values: re.Pattern[str]
+    of_any_kind: re.Pattern[str]
+
+
 @cache
-def _data_patterns(dialect: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
-    """An INSERT of plain values, and any statement that writes rows. The group of each ends with the table's name."""
-    quoted, table = rf"""{string_pattern(dialect)}|"[^"\n]*+\"""", r"""[\w."`\[\]]++"""
+def _write_patterns(dialect: str) -> _Writes:
+    quoted = rf"""{string_pattern(dialect)}|"[^"\n]*+\""""
+    table = r"""[\w."`\[\]]++"""
     insert = r"(?:insert|replace)\s+(?:\w+\s+){0,2}into"
+    columns = r"\s*+(?:\([^()]*+\)\s*+)?"
     value = rf"[\d\s,().+\-:\[\]]++|{quoted}|(?!select\b|insert\b|create\b)\w++(?!\()|now\(\)"
-    plain = rf"({insert}\s+{table})\s*+(?:\([^()]*+\)\s*+)?values(?:{value})*+;"
-    any_write = (
-        rf"""((?:{insert}|update|delete\s+from)\s+{table})(?:[^;'"-]++|{quoted}|--[^\n]*|-)*+;"""
-    )
-    return re.compile(plain, re.IGNORECASE | re.DOTALL), re.compile(
-        any_write, re.IGNORECASE | re.DOTALL
-    )
+    anything = rf"""[^;'"-]++|{quoted}|--[^\n]*|-"""
+    plain = rf"(?P<head>{insert}\s+{table}){columns}values(?:{value})*+;"
+    any_kind = rf"(?P<head>(?:{insert}|update|delete\s+from)\s+{table})(?:{anything})*+;"
+    flags = re.IGNORECASE | re.DOTALL
+    return _Writes(re.compile(plain, flags), re.compile(any_kind, flags))
 
 
 class _Data:
-    """Tells rows of data from code. Any write is data once a file has had more of them than people write."""
+    """Tells rows of data from code. Any write is data once a file has more than people write."""
 
     def __init__(self, text: str, dialect: str) -> None:
-        self._text, self._dialect = text, dialect
+        self._text = text
+        self._dialect = dialect
         self._written = 0
+        self._has_end_of_copy = True  # once a search has failed, later ones would too
 
-    def at(self, start: int) -> re.Match[str] | None:
-        plain, any_write = _data_patterns(self._dialect)
-        if match := plain.match(self._text, start):
+    def write_at(self, start: int) -> re.Match[str] | None:
+        patterns = _write_patterns(self._dialect)
+        if match := patterns.of_plain_values.match(self._text, start):
             return match
-        match = any_write.match(self._text, start)
-        self._written += match.end() - start if match else 0
+        if match := patterns.of_any_kind.match(self._text, start):
+            self._written += match.end() - start
         return match if self._written > _MOST_WRITTEN else None
+
+    def end_of_copy(self, start: int) -> int:
+        """Where the rows that follow a `COPY ... FROM STDIN` stop."""
+        if self._has_end_of_copy and (closing := _END_OF_COPY.search(self._text, start)):
+            return closing.end()
+        self._has_end_of_copy = False
+        return start
 
 
 def statements(text: str, dialect: str) -> Iterator[Statement]:
-    position, delimiter, filled = 0, ";", set()
-    data, has_end_of_copy = _Data(text, dialect), True
+    position = 0
+    delimiter = ";"
+    data = _Data(text, dialect)
+    heads_seen = set()
     while first := next(scan(text, dialect, position), None):
-        if (
-            first.key in ("DELIMITER", "\\")
-            or _is_alone(text, first, ("GO", "/"))
-            or _is_dot_command(text, first)
-        ):
+        if _is_for_the_client(text, first):
             position = _line_end(text, first.start)
             if first.key == "DELIMITER":
-                delimiter = "".join(text[first.end : position].split()[:1]) or ";"
-        elif first.key in _WRITES and delimiter == ";" and (rows := data.at(first.start)):
+                delimiter = next(iter(text[first.end : position].split()), ";")
+        elif first.key in _WRITES and delimiter == ";" and (rows := data.write_at(first.start)):
             position = rows.end()
-            if rows[1] not in filled:  # one use says as much as thousands
-                filled.add(rows[1])
-                yield Statement(list(scan(text, dialect, *rows.span(1))), position, is_data=True)
+            if rows["head"] not in heads_seen:  # one use says as much as thousands
+                heads_seen.add(rows["head"])
+                head = list(scan(text, dialect, *rows.span("head")))
+                yield Statement(head, position, is_data=True)
         else:
             statement = _statement(text, dialect, first.start, delimiter)
             position = max(statement.end, first.start + 1)
             if first.key == "COPY" and any(token.key == "STDIN" for token in statement.tokens):
-                closing = _END_OF_COPY.search(text, position) if has_end_of_copy else None
-                has_end_of_copy = closing is not None
-                position = closing.end() if closing else position
+                position = data.end_of_copy(position)
             if statement.tokens:
                 yield statement
 
 
 def _statement(text: str, dialect: str, start: int, delimiter: str) -> Statement:
     tokens: list[Token] = []
-    brackets = blocks = 0
-    has_blocks, is_whole, first_stop = False, True, None
+    brackets = blocks = 0  # how many are open
+    is_routine = is_broken = False
+    up_to_first_semicolon = None  # what to settle for if a block is never closed
+
+    def ending_at(end: int) -> Statement:
+        return Statement(tokens, end, is_whole=not is_broken and not brackets)
+
     for token in scan(text, dialect, start):
         key = token.key
         if delimiter != ";" and text.startswith(delimiter, token.start):
-            return Statement(tokens, token.start + len(delimiter), is_whole and not brackets)
+            return ending_at(token.start + len(delimiter))
         if key == ";" and delimiter == ";":
-            is_rule = brackets > 0 and any(each.key == "RULE" for each in tokens[1:4])
-            if blocks <= 0 and not is_rule:
-                return Statement(tokens, token.end, is_whole and not brackets)
-            first_stop = first_stop or Statement(tokens[:], token.end, False)
+            is_in_rule = brackets > 0 and any(each.key == "RULE" for each in tokens[1:4])
+            if blocks <= 0 and not is_in_rule:
+                return ending_at(token.end)
+            if not up_to_first_semicolon:
+                up_to_first_semicolon = Statement(tokens.copy(), token.end, is_whole=False)
         elif key == "CREATE" and tokens and delimiter == ";":
             if blocks > 0 and _NEXT_CREATE.match(text, token.start):
                 break
             begins_line = text[token.start - 1] == "\n"
-            if (
-                begins_line and blocks <= 0 and tokens[0].key not in _MAY_HOLD_CREATE
-            ):  # the semicolon is missing
-                return Statement(tokens, tokens[-1].end, is_whole and not brackets)
-        elif key == "GO" and tokens and _is_alone(text, token, ("GO",)):
-            return Statement(tokens, tokens[-1].end, is_whole and not brackets)
+            if begins_line and blocks <= 0 and tokens[0].key not in _MAY_HOLD_CREATE:
+                return ending_at(tokens[-1].end)  # the semicolon is missing
+        elif key == "GO" and tokens and _is_alone(text, token):
+            return ending_at(tokens[-1].end)
         elif key in ("(", ")"):
-            brackets += 1 if key == "(" else -1
+            brackets += nesting(token)
         elif token.kind == BROKEN:
-            is_whole = False
-        elif not has_blocks:
-            has_blocks = (
-                key in _ROUTINES
-                and 0 < len(tokens) < _HEAD
-                and tokens[0].key == "CREATE"
-                and not brackets
-            )
-        elif not brackets and (before := tokens[-1].key) != ".":
-            if before == "END":
-                blocks += key in _CLOSE_THEMSELVES
-            blocks += (key == "BEGIN" or (key == "CASE" and before != "END")) - (key == "END")
+            is_broken = True
+        elif brackets:
+            pass
+        elif is_routine:
+            blocks += _block_change(tokens[-1].key, key)
+        elif key in _ROUTINES:
+            is_routine = 0 < len(tokens) < _HEAD and tokens[0].key == "CREATE"
         tokens.append(token)
-    if blocks > 0 and first_stop:
-        return first_stop
-    return Statement(tokens, tokens[-1].end, is_whole and not brackets and blocks <= 0)
+    if blocks > 0:
+        return up_to_first_semicolon or Statement(tokens, tokens[-1].end, is_whole=False)
+    return ending_at(tokens[-1].end)
+
+
+def _block_change(before: str, key: str) -> int:
+    """BEGIN and CASE open a block, and END closes one. IF opens none, so `END IF` closes none."""
+    if before == ".":  # a column's name
+        return 0
+    if key == "END":
+        return -1
+    if before == "END":
+        return 1 if key == "BEGIN" or key in _CLOSE_THEMSELVES else 0
+    return 1 if key in ("BEGIN", "CASE") else 0
 
 
 def _line_end(text: str, position: int) -> int:
@@ -136,12 +161,16 @@ def _line_end(text: str, position: int) -> int:
     return len(text) if end < 0 else end
 
 
-def _is_alone(text: str, token: Token, keys: tuple[str, ...]) -> bool:
-    """`GO` and `/` end a batch in other vendors' scripts."""
-    if token.key not in keys or text[token.start - 1 : token.start] not in ("", "\n"):
-        return False
-    return not text[token.end : _line_end(text, token.end)].strip()
+def _is_alone(text: str, token: Token) -> bool:
+    """On its line."""
+    begins_line = token.start == 0 or text[token.start - 1] == "\n"
+    return begins_line and not text[token.end : _line_end(text, token.end)].strip()
 
 
-def _is_dot_command(text: str, token: Token) -> bool:
-    return token.key == "." and text[token.end : token.end + 1].isalpha()
+def _is_for_the_client(text: str, first: Token) -> bool:
+    """MySQL's `DELIMITER`, a command of psql or sqlite3, or the `GO` or `/` that ends a batch."""
+    if first.key in ("GO", "/"):
+        return _is_alone(text, first)
+    if first.key == ".":
+        return text[first.end : first.end + 1].isalpha()
+    return first.key in ("DELIMITER", "\\")

@@ -13,6 +13,7 @@ POSTGRES: Final = "postgres"
 MYSQL: Final = "mysql"
 SQLITE: Final = "sqlite"
 
+# The kinds of token. Each is the name of a group in `_pattern`, which gives it with no conversion.
 WORD: Final = "word"
 QUOTED: Final = "quoted"
 STRING: Final = "string"
@@ -23,17 +24,23 @@ BROKEN: Final = "broken"  # a quote or a comment that is never closed
 
 _SIGNS = {
     POSTGRES: r"\$\$|::\s?[a-z]|\b(?:plpgsql|jsonb|timestamptz|bigserial|pg_catalog|search_path)\b",
-    MYSQL: r"/\*!\d|\bengine\s*=|\b(?:auto_increment|delimiter\s+[$/;|]|on duplicate key|unsigned|charset)",
+    MYSQL: r"/\*!\d|\bengine\s*="
+    r"|\b(?:auto_increment|delimiter\s+[$/;|]|on duplicate key|unsigned|charset)",
     SQLITE: r"\b(?:autoincrement|pragma|without rowid|datetime)\b|`",
 }
-_SAMPLE = 200_000
+_SAMPLE = 200_000  # characters, from which the dialect is told
+_NEVER = "(?!)"
 _PLACEHOLDER = r"""
-    \{\{.{0,500}?\}\} | [$\#]?\{[^{}\n]{0,200}\} | %\(\w+\)[sd] | %(?:\d\$|\[\d\])?[sdvqIL]\b | \$\w+
-    | \?\?|\?(?![|&])\d* | (?<![:\w\]]):(?:\w+|'\w+'|"\w+") | @@?\w+ | \w*_\x00[\w\x00]* | \x00[\w\x00]*
+    \{\{.{0,500}?\}\} | [$\#]?\{[^{}\n]{0,200}\}         # templates: {{ a }}, ${a}, {a}
+    | %\(\w+\)[sd] | %(?:\d\$|\[\d\])?[sdvqIL]\b         # formats: %(a)s, %s, %I
+    | \$\w+ | \?\? | \?(?![|&])\d*                       # parameters: $1, ??, ?
+    | (?<![:\w\]]):(?:\w+|'\w+'|"\w+") | @@?\w+          # named ones: :a, @a
+    | \w*_\x00[\w\x00]* | \x00[\w\x00]*                  # a NUL marks what a program splices in
 """
 _MARK = r"[^\x00-\x7f\s]"  # names may hold combining accents and vowel signs, which `\w` lacks
 _JINJA = r"\{\#(?:(?!\{\#).){0,2000}?\#\} | \{%\s.{0,500}?%\}"  # its comments and statements
 _LOOKS_SWALLOWED = re.compile(r";[ \t]*(?:--.*)?\n\s*create\s", re.IGNORECASE)
+_NESTING = {"(": 1, ")": -1}
 
 
 class Token(NamedTuple):
@@ -68,20 +75,28 @@ def string_pattern(dialect: str) -> str:
 
 @cache
 def _pattern(dialect: str) -> re.Pattern[str]:
-    is_mysql = dialect == MYSQL
-    # What mysqldump puts between `/*!50001` and `*/` is code.
-    comments = r"\#(?!\{)[^\n]* | /\*!\d* | \*/" if is_mysql else r"(?<![^\n])\#[ \#\n][^\n]*"
-    brackets = "" if dialect == POSTGRES else r"| (?<![\w\])])(?<!(?i:array)\ )\[[^\W\d][\w ]*\]"
-    body = "(?!)" if is_mysql else r"\$(?P<tag>(?:[^\W\d]\w*)?)\$.*?\$(?P=tag)\$"
+    """Passes space and comments, then matches one token, or the end."""
+    if dialect == MYSQL:
+        # What mysqldump puts between `/*!50001` and `*/` is code.
+        comments = r"\#(?!\{)[^\n]* | /\*!\d* | \*/"
+        body = unclosed_body = _NEVER
+    else:
+        comments = r"(?<![^\n])\#[ \#\n][^\n]*"
+        body = r"\$(?P<tag>(?:[^\W\d]\w*)?)\$.*?\$(?P=tag)\$"
+        unclosed_body = r"\$\$"
+    # `[name]` is a quoted name, unless it is an index or an array.
+    bracketed = r"(?<![\w\])])(?<!(?i:array)\ )\[[^\W\d][\w ]*\]"
+    if dialect == POSTGRES:
+        bracketed = _NEVER
     return re.compile(
         rf"""(?: \s++ | --[^\n]* | {comments} | /\*.*?\*/ | {_JINJA} )*+
         (?: (?P<string> {string_pattern(dialect)} )
           | (?P<body> {body} )
           | (?P<hole> {_PLACEHOLDER} )
           | (?P<word> [^\W\d](?:\w++|{_MARK})*+(?:\$\w+)* )
-          | (?P<quoted> "(?:[^"\n]|"")*+" | `[^`\n]*` {brackets} )
+          | (?P<quoted> "(?:[^"\n]|"")*+" | `[^`\n]*` | {bracketed} )
           | (?P<number> \d[\w.]* )
-          | (?P<broken> ['"`] | /\*.* | {"(?!)" if is_mysql else "[$][$]"} )
+          | (?P<broken> ['"`] | /\*.* | {unclosed_body} )
           | (?P<symbol> :[:=] | [<>=!~|&@\#^?]+ | ->>? | . )
           | \Z )""",
         re.VERBOSE | re.DOTALL,
@@ -89,29 +104,31 @@ def _pattern(dialect: str) -> re.Pattern[str]:
 
 
 def scan(text: str, dialect: str, start: int = 0, end: int | None = None) -> Iterator[Token]:
-    match_at, end = _pattern(dialect).match, len(text) if end is None else end
-    while (match := match_at(text, start, end)) and (kind := match.lastgroup):
-        written, start = match[kind], match.end()
-        at = start - len(written)
-        if (
-            kind == STRING
-            and text[start : start + 1].isalnum()
-            and _LOOKS_SWALLOWED.search(written)
-        ):
-            kind, written, start = (
-                BROKEN,
-                "'",
-                at + 1,
-            )  # it ended only at the opening quote of a later statement
+    match_at = _pattern(dialect).match
+    if end is None:
+        end = len(text)
+    position = start
+    while (match := match_at(text, position, end)) and (kind := match.lastgroup):
+        written, position = match[kind], match.end()
+        at = position - len(written)
+        if kind == STRING and _is_unclosed(written, following=text[position : position + 1]):
+            kind, written = BROKEN, "'"
+            position = at + 1
         yield Token(kind, written, written.upper() if kind in (WORD, SYMBOL) else "", at)
 
 
+def _is_unclosed(string: str, following: str) -> bool:
+    """Whether it ended only at the opening quote of a string in a later statement."""
+    return following.isalnum() and bool(_LOOKS_SWALLOWED.search(string))
+
+
 def inside(text: str, dialect: str, quoted: Token) -> list[Token]:
-    """The tokens of the code that a string or a dollar-quoted body holds, at their places in the text."""
+    """The tokens of the code in a string or a dollar-quoted body, at their places in the text."""
     if quoted.kind == BODY:
         mark = quoted.text.index("$", 1) + 1
         return list(scan(text, dialect, quoted.start + mark, quoted.end - mark))
     opening = quoted.text.index("'") + 1
+    # Doubled quotes are padded as they are undone, so that offsets stay.
     content = re.sub(r"''(.*?)''", r" '\1' ", quoted.text[opening:-1], flags=re.DOTALL)
     return [
         token._replace(start=token.start + quoted.start + opening)
@@ -120,11 +137,14 @@ def inside(text: str, dialect: str, quoted: Token) -> list[Token]:
 
 
 def identifier(token: Token) -> str:
-    return (
-        token.text[1:-1].replace('""', '"')
-        if token.kind in (QUOTED, STRING)
-        else token.text.lower()
-    )
+    if token.kind in (QUOTED, STRING):
+        return token.text[1:-1].replace('""', '"')
+    return token.text.lower()
+
+
+def nesting(token: Token) -> int:
+    """How it changes the depth of brackets."""
+    return _NESTING.get(token.key, 0)
 
 
 class Written(NamedTuple):
@@ -143,6 +163,9 @@ class Cursor:
     def peek(self, ahead: int = 0) -> Token:
         position = self.position + ahead
         return self.tokens[position] if 0 <= position < len(self.tokens) else END
+
+    def rest(self) -> Sequence[Token]:
+        return self.tokens[self.position :]
 
     def take(self, *keys: str) -> bool:
         """Passes these words if they all come next."""
@@ -172,8 +195,7 @@ class Cursor:
             return None
         start, depth = self.position, 0
         for position in range(start, len(self.tokens)):
-            key = self.tokens[position].key
-            depth += (key == "(") - (key == ")")
+            depth += nesting(self.tokens[position])
             if not depth:
                 break
         self.position = position + 1
@@ -195,13 +217,13 @@ class Cursor:
 
 def written(parts: Sequence[Token]) -> Written | None:
     """None if a program fills the name in. A schema that it fills in counts as not written."""
-    if (
-        not parts
-        or parts[-1].kind == HOLE
-        or "\0" in parts[-1].text
-        or not (name := identifier(parts[-1]))
-    ):
+    if not parts:
         return None
-    schema = identifier(parts[-2]).lower() if len(parts) > 1 and parts[-2].kind != HOLE else ""
+    *qualifiers, last = parts
+    name = identifier(last)
+    if not name or last.kind == HOLE or "\0" in last.text:
+        return None
+    has_schema = qualifiers and qualifiers[-1].kind != HOLE
+    schema = identifier(qualifiers[-1]).lower() if has_schema else ""
     text = ".".join(part.text for part in parts).replace("\0", "…")
-    return Written(Name(schema, name, parts[-1].text[0] == '"'), parts[-1], text)
+    return Written(Name(schema, name, is_exact=last.text.startswith('"')), last, text)

@@ -18,24 +18,32 @@ from graphy_resolvers.languages.sql import catalog
 if TYPE_CHECKING:
     from graphy_resolvers.binding.world import World
 
+# In PostgREST's `id, author:users!fk(name)`, the table `users`.
 _RELATED = re.compile(r"(?:^|[,(:]|\.\.\.)\s*(\w+)(?:!\w+)*\s*\(")
 
 
 def reached(world: World, file: str, kind: f.BridgeKind, content: str) -> Iterator[Reach]:
     if kind == f.BridgeKind.QUERY:
-        yield from _of_query(world, file, content)
-        return
+        return _of_query(world, file, content)
     if kind == f.BridgeKind.COLUMNS:
-        for match in _RELATED.finditer(content):
-            reach = _reach(world, file, TABLE, Name("", match[1]), match[1])
-            if reach.ids:  # else it is a foreign key's column, or an aggregate
-                yield reach._replace(repeats=content.count(match[1], 0, match.start(1)))
-        return
-    schema, _, text = content.partition(bridges.SCHEMA_MARK)
-    *outer, last = re.sub(r'["`\[\]]', "", text).split(".")
+        return _of_columns(world, file, content)
+    return _of_name(world, file, FUNC if kind == f.BridgeKind.ROUTINE else TABLE, content)
+
+
+def _of_columns(world: World, file: str, content: str) -> Iterator[Reach]:
+    for match in _RELATED.finditer(content):
+        reach = _reach(world, file, TABLE, Name("", match[1]), match[1])
+        if reach.ids:  # else it is a foreign key's column, or an aggregate
+            yield reach._replace(repeats=content.count(match[1], 0, match.start(1)))
+
+
+def _of_name(world: World, file: str, kind: str, content: str) -> Iterator[Reach]:
+    """A schema that is written with the name beats one that is given beside it."""
+    given_schema, _, text = content.partition(bridges.SCHEMA_MARK)
+    *qualifiers, last = re.sub(r'["`\[\]]', "", text).split(".")
     if last and bridges.HOLE not in text:
-        name = Name((outer[-1] if outer else schema).lower(), last)
-        yield _reach(world, file, FUNC if kind == f.BridgeKind.ROUTINE else TABLE, name, text)
+        schema = qualifiers[-1] if qualifiers else given_schema
+        yield _reach(world, file, kind, Name(schema.lower(), last), text)
 
 
 def _of_query(world: World, file: str, content: str) -> Iterator[Reach]:
@@ -59,10 +67,10 @@ def _reach(
     rivals = catalog.decode_rivals(world.child(CATALOG, catalog.RIVALS))
     found = catalog.look_up(entries, rivals, file, name, engine)
     return Reach(
-        found.ids,
-        found.reason,
-        f.CALLS if kind == FUNC else f.REFERENCES,
-        name.name,
-        text,
-        str(name),
+        ids=found.ids,
+        reason=found.reason,
+        edge_type=f.CALLS if kind == FUNC else f.REFERENCES,
+        name=name.name,
+        text=text,
+        literal=str(name),
     )

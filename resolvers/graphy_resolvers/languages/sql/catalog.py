@@ -1,6 +1,6 @@
 """Finds what a name means among the repo's schemas, as seen from one file.
 
-The locator publishes the catalog as a module whose children are names, so that each lookup is a recorded read.
+The locator publishes the catalog as a module whose children are names, so each lookup is recorded.
 """
 
 from __future__ import annotations
@@ -21,7 +21,8 @@ _SYSTEM_SCHEMAS = frozenset(
 _SHARED_PROJECTS = frozenset(
     {"db", "database", "schema", "migrations", "supabase", "shared", "common"}
 )
-_DETOUR = 1.5  # a schema off to the side must share two more folders with a file than one that encloses it
+# A schema off to the side must share two more folders with a file than one that encloses it.
+_DETOUR = 1.5
 
 
 class Entry(NamedTuple):
@@ -57,11 +58,12 @@ def decode_rivals(text: object) -> Rivals:
 
 
 def is_spelled(name: Name, declared: str, ignores_case: bool) -> bool:
+    """In PostgreSQL, `Orders` means the table `orders`, but `"Orders"` does not."""
     if name.name == declared:
         return True
-    return name.name.lower() == (
-        declared.lower() if ignores_case else None if name.is_exact else declared
-    )
+    if ignores_case:
+        return name.name.lower() == declared.lower()
+    return not name.is_exact and name.name.lower() == declared
 
 
 def look_up(
@@ -72,7 +74,11 @@ def look_up(
     engine: str,
     search_path: str = "",
 ) -> Found:
-    """`entries` are those under the name's key, and `engine` is that of the SQL which has the name."""
+    """If `api` and `worker` both have `orders`, then in `api/app.py` it means that of `api`.
+
+    The nearest project wins, then the schema on the search path, then the default one. `entries`
+    are those under the name's key, and `engine` is that of the SQL which has the name.
+    """
     home = max((root for root in rivalry if _encloses(root, file)), key=len, default="")
     seen = [
         entry
@@ -135,8 +141,6 @@ def rivals(tables: Mapping[str, set[str]]) -> Rivals:
         is_shared = other.rpartition("/")[2] in _SHARED_PROJECTS
         return is_apart and not is_shared and not tables[root].isdisjoint(tables[other])
 
-    return {
-        root: found
-        for root in sorted(tables)
-        if (found := [x for x in sorted(tables) if is_rival(root, x)])
-    }
+    roots = sorted(tables)
+    found = {root: [other for other in roots if is_rival(root, other)] for root in roots}
+    return {root: others for root, others in found.items() if others}

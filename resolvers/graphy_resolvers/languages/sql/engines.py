@@ -13,7 +13,7 @@ _NAMED = re.compile(rf"(?:^|[._-])({'|'.join(OTHERS)})(?:$|[._-])")
 
 
 def engines_of(files: Mapping[str, e.Declared]) -> dict[str, str]:
-    """A file that does not tell, such as one of only `ALTER TABLE`, goes with the nearest that do."""
+    """A file that does not tell, as one of only `ALTER TABLE`, goes with the nearest that do."""
     shown = {file: _shown(file, declared) for file, declared in files.items()}
     in_folder: dict[str, set[str]] = {}
     for file, engine in shown.items():
@@ -32,9 +32,7 @@ def _shown(file: str, declared: e.Declared) -> str:
         # `003_snowflake_ids.sql` is named after what it does.
         if (named := _NAMED.search(part)) and not any(map(str.isdigit, part)):
             return named[1]
-    makes_a_table = any(
-        event.verb in (e.CREATE, e.ENSURE) and event.kind == e.TABLE for event in declared.events
-    )
+    makes_a_table = any(event.verb.creates and event.kind == e.TABLE for event in declared.events)
     return RELATIONAL if makes_a_table else UNKNOWN
 
 

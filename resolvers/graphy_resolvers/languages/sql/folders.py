@@ -4,13 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from typing import Final, NamedTuple
-
-# A file of a later stage has the last word.
-FIXTURE: Final = 0
-SCRIPT: Final = 1  # a dump, a declared schema, queries
-MIGRATION: Final = 2
-REPEATED: Final = 3  # Flyway's `R__` files
+from enum import IntEnum
+from itertools import dropwhile
+from typing import NamedTuple
 
 _MIGRATIONS = re.compile(
     r"(?:.*[-_.])?(?:migrations?|migrate|evolutions|changelogs?)(?:[-_.].*)?", re.IGNORECASE
@@ -23,12 +19,14 @@ _TESTS = re.compile(
 )
 # Folders that say what their files are, and not which project they belong to.
 _PLUMBING = re.compile(
-    rf"""(?:.*[-_])?(?:sql|schemas?|ddl|dumps?|seeds?|quer(?:y|ies)) | db | databases? | data | supabase | prisma
-    | drizzle | flyway | liquibase | tables | views | functions | procedures | triggers | policies | src | main
-    | resources | scripts? | docker(?:-.*)? | init(?:db)? | setup | deploy | config | assets | backups? | docs?
+    rf"""(?:.*[-_])?(?:sql|schemas?|ddl|dumps?|seeds?|quer(?:y|ies)) | db | databases? | data
+    | supabase | prisma | drizzle | flyway | liquibase | tables | views | functions | procedures
+    | triggers | policies | src | main | resources | scripts? | docker(?:-.*)? | init(?:db)?
+    | setup | deploy | config | assets | backups? | docs?
     | v?\d.* | {_VENDORS.pattern} | {_TESTS.pattern} | {_MIGRATIONS.pattern}""",
     re.VERBOSE | re.IGNORECASE,
 )
+_DUMPS = ("schema.", "structure.", "dump.", "latest.")
 _VERSIONED = re.compile(
     r"(?:[vb]|(?:patch|migration|upgrade|update|delta|change)[-_]?v?)?\d", re.IGNORECASE
 )
@@ -36,43 +34,75 @@ _DATE = re.compile(r"^20\d\d[01]\d[0-3]\d\d{0,5}$")
 _FLYWAY = re.compile(r"[VB](\d[\d._]*?)__")
 
 
-class Seat(NamedTuple):
+class Stage(IntEnum):
+    """Files run stage by stage, so a later one has the last word."""
+
+    FIXTURE = 0
+    SCRIPT = 1  # a dump, a declared schema, queries
+    MIGRATION = 2
+    REPEATED = 3  # Flyway's `R__` files
+
+
+class _Piece(NamedTuple):
+    """A word or a number of a name, as it sorts."""
+
+    is_number: bool
+    number: int = 0
+    word: str = ""
+
+
+class Role(NamedTuple):
     root: str  # the folder of the project whose schema this is
-    stage: int
+    stage: Stage
     vendor: str  # where a project keeps one set of files for each database
-    order: tuple[tuple[int, int, str], ...]
+    order: tuple[_Piece, ...]  # within its stage
 
 
-def seat_of(path: str, is_project: Callable[[str], bool]) -> Seat:
-    """It depends on no other SQL file, so that adding one renames nothing."""
+def role_of(path: str, is_project: Callable[[str], bool]) -> Role:
+    """`shop/db/migrations/002_tax.sql` is a migration of `shop`, and runs before `010_fees.sql`.
+
+    It depends on no other SQL file, so that adding one renames nothing.
+    """
     parts = path.split("/")
-    folders = parts[:-1]
-    floor = next(
-        (depth for depth in range(len(folders), 0, -1) if is_project("/".join(folders[:depth]))), 0
-    )
-    depth = _first(_MIGRATIONS, folders, floor)
-    is_in_migrations = depth < len(folders)
-    depth = depth if is_in_migrations else _first(_PLUMBING, folders, floor)
-    while depth > floor and _PLUMBING.fullmatch(folders[depth - 1]):
-        depth -= 1
-    version = next(
-        (parts[at:] for at in range(depth, len(parts)) if _VERSIONED.match(parts[at])), []
-    )
-    if any(map(_TESTS.fullmatch, parts[floor:])):
-        stage = FIXTURE
-    elif parts[-1].startswith("R__"):
-        stage = REPEATED
+    *folders, name = parts
+    project_depth = len(folders)
+    while project_depth and not is_project("/".join(folders[:project_depth])):
+        project_depth -= 1
+    root_depth = _root_depth(folders, project_depth)
+    version = list(dropwhile(lambda part: not _VERSIONED.match(part), parts[root_depth:]))
+    if flyway := _FLYWAY.match(name):
+        sort_text = re.sub(r"[._]", "/", flyway[1])
     else:
-        is_dump = parts[-1].lower().startswith(("schema.", "structure.", "dump.", "latest."))
-        stage = MIGRATION if version or (is_in_migrations and not is_dump) else SCRIPT
-    vendor = next(
-        (word for word in re.split(r"[/._-]", path.lower()) if _VENDORS.fullmatch(word)), ""
+        sort_text = "/".join(version).lstrip("vV") or path
+    return Role(
+        root="/".join(folders[:root_depth]),
+        stage=_stage(parts[project_depth:], is_versioned=bool(version)),
+        vendor=next(filter(_VENDORS.fullmatch, re.split(r"[/._-]", path.lower())), ""),
+        order=_natural(sort_text),
     )
-    flyway = _FLYWAY.match(parts[-1])
-    order = _natural(
-        re.sub(r"[._]", "/", flyway[1]) if flyway else "/".join(version).lstrip("vV") or path
-    )
-    return Seat("/".join(folders[:depth]), stage, vendor, order)
+
+
+def _root_depth(folders: list[str], project_depth: int) -> int:
+    """How many folders name the schema's owner: those before the plumbing, such as `db/sql`."""
+    depth = _first(_MIGRATIONS, folders, project_depth)
+    if depth == len(folders):
+        depth = _first(_PLUMBING, folders, project_depth)
+    while depth > project_depth and _PLUMBING.fullmatch(folders[depth - 1]):
+        depth -= 1
+    return depth
+
+
+def _stage(parts: list[str], is_versioned: bool) -> Stage:
+    """`parts` are those of the path within its project."""
+    *folders, name = parts
+    if any(map(_TESTS.fullmatch, parts)):
+        return Stage.FIXTURE
+    if name.startswith("R__"):
+        return Stage.REPEATED
+    is_dump = name.lower().startswith(_DUMPS)
+    if is_versioned or (any(map(_MIGRATIONS.fullmatch, folders)) and not is_dump):
+        return Stage.MIGRATION
+    return Stage.SCRIPT
 
 
 def _first(pattern: re.Pattern[str], folders: list[str], start: int) -> int:
@@ -86,10 +116,13 @@ def _to_the_second(date: re.Match[str]) -> str:
     return date[0].ljust(len("YYYYMMDDhhmmss"), "0")
 
 
-def _natural(text: str) -> tuple[tuple[int, int, str], ...]:
+def _natural(text: str) -> tuple[_Piece, ...]:
     """`2` comes before `10`, and `1_init` before `1.1_more`."""
-    pieces = re.findall(r"[0-9]{1,40}|[^\W\d_]+", re.sub(r"(?i)\.sql$", "", text))
-    return tuple(
-        (1, int(_DATE.sub(_to_the_second, piece)), "") if piece.isdecimal() else (0, 0, piece)
-        for piece in pieces
-    )
+    stem = re.sub(r"(?i)\.sql$", "", text)
+    return tuple(map(_piece, re.findall(r"[0-9]{1,40}|[^\W\d_]+", stem)))
+
+
+def _piece(text: str) -> _Piece:
+    if text.isdecimal():
+        return _Piece(is_number=True, number=int(_DATE.sub(_to_the_second, text)))
+    return _Piece(is_number=False, word=text)

@@ -1,9 +1,9 @@
-"""A SQL file's rows. The locator has settled what came of each event, and this puts that where it is written."""
+"""A SQL file's rows. The locator has settled each event's fate, and this gives it a place."""
 
 from __future__ import annotations
 
 from itertools import product
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 from graphy_producers import facts as f
 from graphy_producers.ids import node_id, split_id, unsegment
@@ -15,10 +15,21 @@ from graphy_resolvers.binding.rows import EdgeRow, LabelRow, NodeRow, Rows, cont
 if TYPE_CHECKING:
     from graphy_resolvers.binding.world import Unit, World
 
-# The fate of an event is one of these and an id; or a certainty and the ids that a use reaches; or a reason and a name.
+# Verdicts on an event that defines something.
 NODE: Final = "node"  # the object's node is here
 OWNER: Final = "owner"  # it is elsewhere, and what this statement uses belongs to it
 ENGINE: Final = "engine"  # beside the numbers of a file's events: the engine that it is for
+
+
+class _Fate(NamedTuple):
+    """NODE or OWNER and an id; a certainty and the ids that are used; or a reason and a name."""
+
+    verdict: str = ""
+    detail: str = ""
+
+    @property
+    def targets(self) -> list[str]:
+        return self.detail.split(" ") if self.verdict in (f.SURE, f.MAY) else []
 
 
 def fates_key(file: str) -> str:
@@ -26,55 +37,80 @@ def fates_key(file: str) -> str:
 
 
 def rows_of(world: World, unit: Unit, positions: f.Positions) -> Rows:
-    def fate(number: str) -> tuple[str, str]:
-        found = world.child(fates_key(unit.key), number)
-        return found if isinstance(found, tuple) else ("", "")
-
-    place, rows = unit.place, Rows([], [], [], [])
-    module = node_id(place.corpus, "module", place.dotted)
+    builder = _Builder(world, unit)
     for span in positions.spans:
+        builder.add_span(span)
+    for site in positions.sites:
+        builder.add_site(site)
+    return builder.rows
+
+
+class _Builder:
+    def __init__(self, world: World, unit: Unit) -> None:
+        self._world = world
+        self._unit = unit
+        self._fates = fates_key(unit.key)
+        self._module = node_id(unit.place.corpus, "module", unit.place.dotted)
+        self.rows = Rows([], [], [], [])
+
+    def add_span(self, span: f.Span) -> None:
         line, end_line, doc = span.line, span.end_line, span.doc or None
         if span.key == f.TOP:
+            place = self._unit.place
             name = place.file.rpartition("/")[2]
-            node = NodeRow(module, "module", name, place.dotted, line, end_line, None, doc)
-            rows.nodes.append(node)
-        elif (found := fate(span.key))[0] == NODE:
-            _, kind, dotted = split_id(id := found[1])
-            name = unsegment(dotted.rpartition(".")[2])
-            name = name.removesuffix(f"#{world.child(fates_key(unit.key), ENGINE)}")
-            rows.nodes.append(NodeRow(id, kind, name, dotted, line, end_line, span.signature, doc))
-            rows.adj.append(containing(module, id, name, line))
-    for site in positions.sites:
-        use = unit.terms[site.term]
+            node = NodeRow(self._module, "module", name, place.dotted, line, end_line, None, doc)
+            self.rows.nodes.append(node)
+            return
+        verdict, id = self._fate(span.key)
+        if verdict == NODE:
+            _, kind, dotted = split_id(id)
+            engine = self._world.child(self._fates, ENGINE)
+            name = unsegment(dotted.rpartition(".")[2]).removesuffix(f"#{engine}")
+            node = NodeRow(id, kind, name, dotted, line, end_line, span.signature, doc)
+            self.rows.nodes.append(node)
+            self.rows.adj.append(containing(self._module, id, name, line))
+
+    def add_site(self, site: f.Site) -> None:
+        use = self._unit.terms[site.term]
         assert isinstance(use, EventUse)
-        verdict, detail = fate(use.event)
+        fate = self._fate(use.event)
         # A lazy one is a name in a string that the routine executes.
-        is_sure = verdict == f.SURE and not site.flags & f.LAZY
+        is_sure = fate.verdict == f.SURE and not site.flags & f.LAZY
         if use.fills:
-            filled_verdict, filled = fate(use.fills)
-            if {verdict, filled_verdict} <= {f.SURE, f.MAY}:
-                is_sure = is_sure and filled_verdict == f.SURE
-                for src, dst in product(filled.split(" "), detail.split(" ")):
-                    if src != dst:
-                        rows.adj.append(_edge(src, dst, site, is_sure))
-            continue
-        src = (fate(site.owner)[1] if site.owner else "") or module
-        if verdict in (f.SURE, f.MAY):
-            rows.adj.extend(_edge(src, dst, site, is_sure) for dst in detail.split(" "))
-        elif not site.flags & f.OPTIONAL or verdict == reasons.DROPPED:
-            rows.labels.append(
+            filled = self._fate(use.fills)
+            for src, dst in product(filled.targets, fate.targets):
+                if src != dst:
+                    self.rows.adj.append(
+                        _edge(src, dst, site, is_sure and filled.verdict == f.SURE)
+                    )
+            return
+        src = self._owner(site)
+        if fate.targets:
+            self.rows.adj.extend(_edge(src, dst, site, is_sure) for dst in fate.targets)
+        elif not site.flags & f.OPTIONAL or fate.verdict == reasons.DROPPED:
+            reason, literal = fate
+            self.rows.labels.append(
                 LabelRow(
                     src,
                     site.edge_type,
                     site.name,
                     site.text,
-                    detail,
-                    verdict,
+                    literal,
+                    reason,
                     site.line,
                     site.column,
                 )
             )
-    return rows
+
+    def _owner(self, site: f.Site) -> str:
+        """What a dropped object used belongs to the file."""
+        if site.owner == f.TOP:
+            return self._module
+        return self._fate(site.owner).detail or self._module
+
+    def _fate(self, number: str) -> _Fate:
+        found = self._world.child(self._fates, number)
+        return _Fate(*found) if isinstance(found, tuple) else _Fate()
 
 
 def _edge(src: str, dst: str, site: f.Site, is_sure: bool) -> EdgeRow:
