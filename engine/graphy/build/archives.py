@@ -1,4 +1,4 @@
-"""Source files inside zip archives, such as Java's source jars. They are read in place, as `archive.jar!/member`."""
+"""Source files inside zip archives. They are read in place, as `archive.zip!/member`."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import os
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from graphy.build import languages
 from graphy_resolvers.binding.layout import IN_ARCHIVE
 
 if TYPE_CHECKING:
@@ -14,8 +15,13 @@ if TYPE_CHECKING:
 
 def split(path: str) -> tuple[str, str]:
     """The archive and the member, which is empty for a plain file."""
-    archive, mark, member = path.partition(f".jar{IN_ARCHIVE}")
-    return (f"{archive}.jar", member) if mark and not os.path.lexists(path) else (path, "")
+    if IN_ARCHIVE in path:
+        for platform in languages.platforms():
+            for suffix in platform.packages.archives:
+                stem, mark, member = path.partition(suffix + IN_ARCHIVE)
+                if mark and not os.path.lexists(path):
+                    return stem + suffix, member
+    return path, ""
 
 
 def members(archive: str) -> list[str]:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
+from graphy.build import languages
 from graphy.build.checkouts import Checkout
 from graphy.build.state import Layout, Record
-from graphy.query.blind_spots import FALLBACK_ENVIRONMENT
-from graphy.store.generation import KeptBlindSpot
+from graphy.store.generation import FALLBACK_ENVIRONMENT, KeptBlindSpot
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding.layout import OWN, RING
 
@@ -21,19 +21,24 @@ def noted(layout: Layout, checkouts: Mapping[str, Checkout]) -> Layout:
 
 
 def _fallback_environment(
-    layout: Layout,
-    checkouts: Mapping[str, Checkout],
+    layout: Layout, checkouts: Mapping[str, Checkout]
 ) -> Iterator[KeptBlindSpot]:
     """Counts the packages that were looked for among graphy's own dependencies."""
     importers: dict[str, str] = {}
+    dialects = set()
     for _, record in sorted(layout.records.items()):
         place = record.place
-        if place.origin != OWN or place.language != "python":
+        if place.origin != OWN:
             continue
-        checkout = checkouts[place.member]
+        checkout, platform = checkouts[place.member], languages.named(place.language).platform
+        environment = checkout.environments[platform.name]
         file = place.file.removeprefix(f"{place.member}/")
-        if checkout.settings.ring != "none" and checkout.sites.is_fallback_for(file):
-            for package in _third_party_imports(layout, record):
+        if checkout.ring == "none" or not environment.is_fallback_for(file):
+            continue
+        dialects.add(place.language)
+        for specifier in _third_party_imports(layout, record):
+            package = languages.package_of(place.language, specifier)
+            if package.isidentifier():  # the others are not written in the file
                 importers.setdefault(package, place.file)
     if importers:
         package = min(importers)
@@ -41,7 +46,7 @@ def _fallback_environment(
             reason=FALLBACK_ENVIRONMENT,
             count=len(importers),
             example=f"{package} in {importers[package]}",
-            languages=["python"],
+            languages=sorted(dialects),
         )
 
 
@@ -51,7 +56,7 @@ def _third_party_imports(layout: Layout, record: Record) -> Iterator[str]:
             files = layout.modules[target].files
             is_third_party = any(layout.records[key].place.origin == RING for key in files)
         else:
-            is_third_party = target[0] in _OF_DEPENDENCIES
-        package = specifier.partition(".")[0]
-        if is_third_party and package.isidentifier():  # the others are not written in the file
-            yield package
+            reason, _ = target
+            is_third_party = reason in _OF_DEPENDENCIES
+        if is_third_party:
+            yield specifier

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import posixpath
 import stat
 from pathlib import Path
 
@@ -77,9 +78,22 @@ class Disk:
             return None
         return None if data is None else decode(data)
 
+    def data(self, path: str) -> bytes:
+        try:
+            data, _, _ = self.read(path)
+        except (OSError, ValueError):
+            return b""
+        return data or b""
+
+    def is_folder(self, path: str) -> bool:
+        return os.path.isdir(self.full(path))
+
+    def real(self, path: str) -> str:
+        return os.path.realpath(self.full(path))
+
     def resolve(self, path: str) -> str:
         try:
-            return self.shortest(Path(os.path.realpath(self.full(path))))
+            return self.shortest(Path(self.real(path)))
         except ValueError:  # no file can have this name, such as one with a NUL in it
             return path
 
@@ -92,6 +106,10 @@ class Disk:
     def shortest(self, path: Path) -> str:
         """Paths into the repo are relative, so that the estate can move with it."""
         return (path.relative_to(self.root) if path.is_relative_to(self.root) else path).as_posix()
+
+
+def joined(folder: str, path: str) -> str:
+    return path if os.path.isabs(path) else posixpath.normpath(posixpath.join(folder, path))
 
 
 def is_folder(entry: os.DirEntry[str]) -> bool:

@@ -10,6 +10,7 @@ import os
 import site
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Final, NamedTuple
 
@@ -17,7 +18,7 @@ import graphy
 
 LANGUAGES: Final = "graphy.languages"
 FRAMEWORKS: Final = "graphy.frameworks"
-_OURS: Final = "graphy_estate"
+OURS: Final = "graphy_estate"
 
 
 class EntryPoint(NamedTuple):
@@ -32,33 +33,43 @@ class EntryPoint(NamedTuple):
 
     @property
     def is_built_in(self) -> bool:
-        return self.distribution == _OURS
+        return self.distribution == OURS
 
 
 @cache
 def installed() -> tuple[EntryPoint, ...]:
+    """As they were when this process first asked."""
+    return scan()
+
+
+def scan() -> tuple[EntryPoint, ...]:
     """Ours come first. The order does not depend on where the others are installed."""
-    found = [each for metadata in _distributions() for each in _declared_in(metadata)]
+    found = [each for metadata in distributions().values() for each in _declared_in(metadata)]
     return tuple(sorted(found, key=lambda each: (not each.is_built_in, each.group, each.name)))
 
 
-def own_folders() -> list[str]:
-    """Where the packages of graphy's environment are installed, in the order of `sys.path`."""
-    beside_graphy = os.path.dirname(os.path.dirname(graphy.__file__))
-    standard = {*site.getsitepackages(), site.getusersitepackages(), beside_graphy}
-    given = {os.path.abspath(path) for path in os.environ.get("PYTHONPATH", "").split(os.pathsep)}
-    return [
-        folder
-        for folder in dict.fromkeys(sys.path)
-        # A `.pth` file may lay one environment over another, as `uv run --with` does.
-        if folder in standard or (folder.endswith("-packages") and folder not in given)
-    ]
+@contextmanager
+def own_imports_only() -> Iterator[None]:
+    """So that a file of the eaten repo cannot stand in for a plugin's module of the same name."""
+    whole = sys.path
+    sys.path = _own_import_path()
+    try:
+        yield
+    finally:
+        sys.path = whole
 
 
-def _distributions() -> list[str]:
-    """The metadata folder of each. As with imports, the first of a name hides the others."""
+def package_folders() -> list[str]:
+    """Where the packages of graphy's environment are installed, in the order of the search."""
+    standard = _standard_folders()
+    # A `.pth` file may lay one environment over another, as `uv run --with` does.
+    return [each for each in _own_import_path() if each in standard or each.endswith("-packages")]
+
+
+def distributions() -> dict[str, str]:
+    """Each one's metadata folder, by its name. As with imports, the first hides its namesakes."""
     by_name: dict[str, str] = {}
-    for folder in own_folders():
+    for folder in package_folders():
         try:
             names = sorted(os.listdir(folder))
         except OSError:
@@ -66,11 +77,25 @@ def _distributions() -> list[str]:
         for name in names:
             if name.endswith(".dist-info"):
                 by_name.setdefault(_distribution_of(name), os.path.join(folder, name))
-    return list(by_name.values())
+    return by_name
+
+
+def _own_import_path() -> list[str]:
+    """The script's folder, the working directory and `PYTHONPATH` precede the standard library."""
+    library = os.path.dirname(os.__file__)
+    start = sys.path.index(library) if library in sys.path else len(sys.path)
+    standard = _standard_folders()
+    own = [*(each for each in sys.path[:start] if each in standard), *sys.path[start:]]
+    return [each for each in dict.fromkeys(own) if os.path.isabs(each)]
+
+
+def _standard_folders() -> set[str]:
+    beside_graphy = os.path.dirname(os.path.dirname(graphy.__file__))
+    return {*site.getsitepackages(), site.getusersitepackages(), beside_graphy}
 
 
 def _distribution_of(metadata: str) -> str:
-    return os.path.basename(metadata).partition("-")[0].lower()
+    return os.path.basename(metadata).partition("-")[0].lower().replace(".", "_")
 
 
 def _declared_in(metadata: str) -> Iterator[EntryPoint]:

@@ -70,7 +70,7 @@ def _view(
     if on_stale == "refresh":
         try:
             with update.writing(home, _PATIENCE_SECONDS if is_whole else None):
-                done = update.update(home, known=current, comparison=comparison)
+                done = update.update(home, None, current, comparison, update.How())
                 if current and current not in (
                     known,
                     done.generation,

@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from graphy.build import options, state, update
+from graphy.build import layouts, options, state, update
 from graphy.build.disk import Disk
 from graphy.build.fingerprint import fingerprint
 from graphy.build.state import Content, Layout
-from graphy.build.survey import survey
 from graphy.build.tenancy import Tenancy
 from graphy.store import stamps
 from graphy.store.generation import Generation
@@ -52,7 +51,7 @@ def differences(current: Generation, trust_stamps: bool) -> list[Difference]:
         }
         return {key: old[key]._replace(sha256=disk.digest(path)) for key, path, _ in sources}
 
-    now = survey(
+    now = layouts.work_out(
         disk,
         options.tenant_of(current.home, current)["options"],
         contents,

@@ -6,20 +6,23 @@ A row's `language` is the name of a dialect, and a language is its own first dia
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from fnmatch import translate
 from functools import cache
 from typing import TYPE_CHECKING
 
 from graphy.build import plugins
+from graphy.build.problems import ignore
 from graphy_resolvers.plugins.language import Dialect, Language, Platform, in_any_case
 
 if TYPE_CHECKING:
+    from graphy_producers.facts import Facts
     from graphy_resolvers.binding.semantics import Semantics
     from graphy_resolvers.plugins.framework import Framework
 
 
 def installed() -> list[Language]:
-    return plugins.languages().plugins
+    return plugins.languages()
 
 
 def platforms() -> list[Platform]:
@@ -27,6 +30,11 @@ def platforms() -> list[Platform]:
     for language in installed():
         by_name.setdefault(language.platform.name, language.platform)
     return list(by_name.values())
+
+
+def bringer_of(platform: Platform) -> Language:
+    """The first language on it. The others have joined it."""
+    return next(each for each in installed() if each.platform.name == platform.name)
 
 
 def named(dialect: str) -> Language:
@@ -55,16 +63,38 @@ def title_of(dialect: str) -> str:
     return next((each.title for each in dialects if each.name == dialect), dialect)
 
 
+def title_of_file(path: str) -> str | None:
+    dialect = _dialects_by_suffix().get(suffix_of(path))
+    return dialect.title if dialect else None
+
+
+def package_of(dialect: str, specifier: str) -> str:
+    """The package that an import asks for."""
+    ecosystem = named(dialect).conventions.load().ecosystem
+    return ecosystem.load().package_of(specifier) if ecosystem else specifier
+
+
+def producer(dialect: str) -> Callable[[bytes, str], Facts]:
+    return _with_parts(dialect).producer.load()
+
+
 def semantics(dialect: str) -> type[Semantics]:
-    return named(dialect).semantics.load()
+    return _with_parts(dialect).semantics.load()
+
+
+def _with_parts(dialect: str) -> Language:
+    language = named(dialect)
+    if problem := plugins.problem_with(language):
+        raise ImportError(problem)
+    return language
 
 
 def frameworks() -> list[Framework]:
-    return plugins.frameworks().plugins
+    return plugins.frameworks()
 
 
 def frameworks_of(dialect: str) -> list[Framework]:
-    return [each for each in frameworks() if each.language == named(dialect).name]
+    return plugins.usable_frameworks(named(dialect).name, ignore)
 
 
 def suffix_of(path: str) -> str:

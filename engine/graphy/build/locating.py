@@ -1,59 +1,82 @@
-"""Runs one locator to its end: every file that comes into view is read, and each of its imports is followed."""
+"""Runs one locator to its end: each file that comes into view is read, and its imports followed."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 
-from graphy.build import languages
+from graphy.build import languages, plugins
 from graphy.build.checkouts import Checkout
-from graphy.build.state import SKIPPED, Content, Record
+from graphy.build.problems import Report
+from graphy.build.state import SKIPPED, Content, Layout, Record
 from graphy.store import parts
 from graphy_resolvers.binding.layout import PRELUDE, Locator, Place, Request, Source, prelude_key
 from graphy_resolvers.plugins.language import Platform
 
-Contents = Callable[
-    [Sequence[Source]], Mapping[str, Content]
-]  # by producing each file, or from an earlier build
+# By key. It comes from producing each file, or from an earlier build.
+Contents = Callable[[Sequence[Source]], Mapping[str, Content]]
 
 
-def request(
-    checkout: Checkout, platform: Platform, contents: Contents, report: Callable[[str], None]
-) -> Request:
+def request(checkout: Checkout, platform: Platform, contents: Contents, report: Report) -> Request:
     def declared(sources: Sequence[Source]) -> dict[str, tuple[str, ...]]:
-        return {key: content.declares for key, content in contents(sources).items()}
+        known = contents([_in_its_language(source) for source in sources])
+        return {key: content.declares for key, content in known.items()}
 
-    disk, name, sources, manifests, _, settings, sites = checkout
-    files, project_files = sources[platform.name], manifests.get(platform.name, [])
     return Request(
-        disk,
-        files,
-        project_files,
-        settings.ring,
-        settings.packages,
-        sites.site_packages,
-        report,
-        name,
-        declared,
-        environments=sites.by_project,
+        disk=checkout.disk,
+        files=checkout.sources[platform.name],
+        manifests=checkout.manifests.get(platform.name, []),
+        ring=checkout.ring,
+        packages=checkout.packages,
+        environment=checkout.environments[platform.name],
+        report=report,
+        repo_name=checkout.name,
+        declared=declared,
     )
 
 
 def located(locator: Locator, contents: Contents) -> dict[str, Record]:
     records = {}
-    while wave := locator.take():
-        known = contents(wave)
-        for key, path, place in wave:
-            links = {each: locator.link(key, each) for each in known[key].imports}
-            records[key] = Record(path, place, known[key], links)
+    while sources := [_in_its_language(source) for source in locator.take()]:
+        known = contents(sources)
+        for source in sources:
+            content = known[source.key]
+            links = {each: locator.link(source.key, each) for each in content.imports}
+            records[source.key] = Record(source.path, source.place, content, links)
     return records
+
+
+def _in_its_language(source: Source) -> Source:
+    """A locator need not know of the languages that have joined its platform."""
+    dialect = languages.language_of(source.place.file)
+    if not dialect or dialect == source.place.language:
+        return source
+    language, supposed = languages.named(dialect), languages.named(source.place.language)
+    if language is supposed or language.platform.name != supposed.platform.name:
+        return source
+    return source._replace(place=source.place._replace(language=dialect))
+
+
+@contextmanager
+def guarded(
+    platform: Platform, files: Iterable[str], layout: Layout, report: Report
+) -> Iterator[None]:
+    """If a plugin's locator fails, that is reported, and the platform's files count as unread."""
+    with plugins.contained(languages.bringer_of(platform), report):
+        yield
+        return
+    unread = layout.findings.unread
+    for title in filter(None, map(languages.title_of_file, files)):
+        unread[title] = unread.get(title, 0) + 1
 
 
 def preludes(platform: Platform, files: Iterable[str], contents: Contents) -> dict[str, Record]:
     """That of the language which brings the platform, and those of the files' languages."""
-    dialects = {languages.language_of(file) for file in files}
-    names = {platform.name, *(languages.named(dialect).name for dialect in dialects if dialect)}
+    names = {language.name for language in map(languages.of_file, files) if language}
+    names.add(languages.bringer_of(platform).name)
     records = {}
     for language in languages.installed():
         if language.name in names and (prelude := language.prelude):
@@ -65,17 +88,23 @@ def preludes(platform: Platform, files: Iterable[str], contents: Contents) -> di
 
 
 def part_counts(records: dict[str, Record]) -> dict[str, int]:
-    sizes: dict[str, int] = {}
-    for _, place, content, _, _ in records.values():
-        group = parts.group_of(place.origin, place.corpus, place.member)
-        sizes[group] = sizes.get(group, 0) + (content.size if content.status != SKIPPED else 0)
+    """Into how many parts each group of files is divided."""
+    sizes: Counter[str] = Counter()
+    for record in records.values():
+        is_read = record.content.status != SKIPPED
+        sizes[_group_of(record.place)] += record.content.size if is_read else 0
     return {group: parts.count_for(size) for group, size in sizes.items()}
 
 
 def in_parts(records: dict[str, Record]) -> dict[str, Record]:
-    counts, dealt = part_counts(records), {}
+    """The records in the order of their keys, each with the name of its part."""
+    counts, assigned = part_counts(records), {}
     for key in sorted(records):
         place = records[key].place
-        group = parts.group_of(place.origin, place.corpus, place.member)
-        dealt[key] = records[key]._replace(part=parts.name_of(group, place.file, counts[group]))
-    return dealt
+        group = _group_of(place)
+        assigned[key] = records[key]._replace(part=parts.name_of(group, place.file, counts[group]))
+    return assigned
+
+
+def _group_of(place: Place) -> str:
+    return parts.group_of(place.origin, place.corpus, place.member)

@@ -1,13 +1,18 @@
-"""Loads the languages and frameworks that are installed. One that fails is named and left out."""
+"""Loads the languages and frameworks that are installed. One that fails is named and left out.
+
+The fault of a built-in one is a bug of graphy's, and is not contained.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache
-from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from graphy.build import entry_points
 from graphy.build.entry_points import EntryPoint
+from graphy.build.problems import Report
 from graphy.errors import GraphyError
 from graphy_resolvers.plugins.language import Language
 from graphy_resolvers.plugins.lazy import Lazy
@@ -17,54 +22,126 @@ if TYPE_CHECKING:
 
 Plugin = TypeVar("Plugin")
 
-
-class Loaded(NamedTuple, Generic[Plugin]):
-    plugins: list[Plugin]
-    problems: list[str]
+# The first two are by `id`, since a plugin may hold a table, and then has no hash.
+_third_parties: dict[int, EntryPoint] = {}
+_problems_of_parts: dict[int, str] = {}
+_problems: dict[EntryPoint, str] = {}
 
 
 @cache
-def languages() -> Loaded[Language]:
+def languages() -> list[Language]:
     if not any(each.is_built_in for each in entry_points.installed()):
         raise GraphyError("damaged", "graphy's own languages are not registered; install it again")
     return _load(entry_points.LANGUAGES, Language, _check_language)
 
 
 @cache
-def frameworks() -> Loaded[Framework]:
+def frameworks() -> list[Framework]:
     from graphy_resolvers.plugins.framework import Framework
 
     return _load(entry_points.FRAMEWORKS, Framework, _check_framework)
 
 
+def usable_frameworks(language: str, report: Report) -> list[Framework]:
+    usable = []
+    for framework in frameworks():
+        if framework.language != language:
+            continue
+        if problem := problem_with(framework):
+            report(problem)
+        else:
+            usable.append(framework)
+    return usable
+
+
+def problems() -> list[str]:
+    """About each entry point that gave no plugin."""
+    languages()
+    frameworks()
+    return [_problems[each] for each in entry_points.installed() if each in _problems]
+
+
+def is_built_in(plugin: object) -> bool:
+    return id(plugin) not in _third_parties
+
+
+def problem_with(plugin: object) -> str:
+    """Loads all the parts of a third party's plugin, now that it is needed. Empty if they load."""
+    entry_point = _third_parties.get(id(plugin))
+    if not entry_point:
+        return ""
+    if id(plugin) not in _problems_of_parts:
+        problem = ""
+        try:
+            with entry_points.own_imports_only():
+                for part in _lazy_parts(plugin):
+                    part.load()
+        except (Exception, SystemExit) as error:
+            problem = _failure(entry_point, "failed to load", error)
+        _problems_of_parts[id(plugin)] = problem
+    return _problems_of_parts[id(plugin)]
+
+
+@contextmanager
+def contained(plugin: object, report: Report) -> Iterator[None]:
+    """Turns an error in a third party's code into a problem that names it."""
+    try:
+        yield
+    except Exception as error:
+        if is_built_in(plugin) or isinstance(error, GraphyError):
+            raise
+        report(_failure(_third_parties[id(plugin)], "failed", error))
+
+
 def _load(
     group: str, kind: type[Plugin], check: Callable[[Plugin, list[Plugin]], None]
-) -> Loaded[Plugin]:
-    loaded: Loaded[Plugin] = Loaded([], [])
+) -> list[Plugin]:
+    loaded: list[Plugin] = []
     for entry_point in entry_points.installed():
         if entry_point.group != group:
             continue
+        if entry_point.is_built_in:
+            loaded.append(Lazy[Plugin](entry_point.reference).load())
+            continue
         try:
-            plugin = Lazy[object](entry_point.reference).load()
-            if not isinstance(plugin, kind):
-                raise TypeError(f"{entry_point.reference} is not a {kind.__name__}")
-            check(plugin, loaded.plugins)
+            with entry_points.own_imports_only():
+                plugin = Lazy[object](entry_point.reference).load()
+                if not isinstance(plugin, kind):
+                    raise TypeError(f"{entry_point.reference} is not a {kind.__name__}")
+                check(plugin, loaded)
         except (Exception, SystemExit) as error:
-            loaded.problems.append(_failure(entry_point, error))
+            _problems[entry_point] = _failure(entry_point, "failed to load", error)
         else:
-            loaded.plugins.append(plugin)
+            _third_parties[id(plugin)] = entry_point
+            loaded.append(plugin)
     return loaded
 
 
-def _failure(entry_point: EntryPoint, error: BaseException) -> str:
+def _lazy_parts(value: object) -> Iterator[Lazy[object]]:
+    if isinstance(value, Lazy):
+        yield value
+    elif isinstance(value, Mapping):
+        yield from _lazy_parts(list(value.values()))
+    elif isinstance(value, tuple | list):
+        for item in value:
+            yield from _lazy_parts(item)
+
+
+def _failure(entry_point: EntryPoint, what: str, error: BaseException) -> str:
     plugin = f"the plugin {entry_point.name} of {entry_point.distribution}"
-    return f"{plugin} failed to load, and is left out ({type(error).__name__}: {error})"
+    return f"{plugin} {what}, and is left out ({type(error).__name__}: {error})"
 
 
 def _check_language(language: Language, earlier: list[Language]) -> None:
+    for dialect in language.all_dialects:
+        if not all(each.startswith(".") and each.count(".") == 1 for each in dialect.suffixes):
+            raise ValueError(f"suffixes must be like ('.toy',), not {dialect.suffixes!r}")
     for other in earlier:
         if shared := _claims(language) & _claims(other):
             raise ValueError(f"{min(shared)} already belongs to {other.title}")
+    # These serve every repo, whatever its languages.
+    language.platform.packages.environments.load()
+    language.conventions.load()
 
 
 def _claims(language: Language) -> set[str]:

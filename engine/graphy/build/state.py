@@ -35,6 +35,9 @@ class Content(NamedTuple):
         return self.status == SKIPPED and self.problem.startswith(OUR_FAILURE)
 
 
+NOT_READ = Content(sha256="", size=0, status=OK, problem="", imports=())
+
+
 class Record(NamedTuple):
     path: str
     place: Place
@@ -66,6 +69,14 @@ class Layout(NamedTuple):
     shards: list[Shard]
     findings: Findings
     members: dict[str, Standing]  # none for a single repo
+
+    @staticmethod
+    def empty(findings: Findings) -> Layout:
+        return Layout(records={}, modules={}, shards=[], findings=findings, members={})
+
+    @property
+    def has_our_failures(self) -> bool:
+        return any(record.content.is_our_failure for record in self.records.values())
 
 
 Blobs = tuple[bytes, bytes]  # a file's encoded summary, and its sites and spans

@@ -77,7 +77,7 @@ class Runner:
         produced: list[Produced] = []
         for language, path, data in files:
             try:
-                made = languages.named(language).producer.load()(data, path)
+                made = languages.producer(language)(data, path)
                 status = state.PARTIAL if made.problem else state.OK
                 produced.append(
                     (status, made.problem, made.imports, made.declares, facts.encode(made))

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
-from graphy.build import freshness, ignores, options, state
+from graphy.build import freshness, ignores, layouts, options, state
 from graphy.build.disk import Disk
 from graphy.build.fingerprint import fingerprint
 from graphy.build.locating import in_parts
+from graphy.build.options import Tenant
 from graphy.build.state import Content, Layout
-from graphy.build.survey import revise, survey
 from graphy.build.tenancy import Tenancy
 from graphy.build.work import Progress, Work
 from graphy.bulk import in_bulk
@@ -23,9 +23,22 @@ from graphy.store.home import Home, holds_its_name
 from graphy_resolvers.binding.layout import PRELUDE, Source
 
 _UNSEALED_FOLDERS = ("members", "receipts", "search")
-_layouts: WeakKeyDictionary[Generation, Layout] = (
-    WeakKeyDictionary()
-)  # a long-lived process need not load them again
+# So that a long-lived process need not load them again.
+_layouts: WeakKeyDictionary[Generation, Layout] = WeakKeyDictionary()
+
+
+class How(NamedTuple):
+    """The defaults are those of the update that a query makes."""
+
+    workers: int | None = None
+    cluster: str | None = None
+    progress: Progress = lambda stage, done, total: None
+    accept: Callable[[Layout], None] = lambda layout: None
+    """May refuse the layout, before anything is landed or remembered."""
+    may_drop: bool = False
+    """Whether to drop the members that are unlisted or cannot be read."""
+    retries: bool = False
+    """Whether to try the files that graphy failed on again, though they have not changed."""
 
 
 class Update(NamedTuple):
@@ -65,6 +78,31 @@ def writing(
         lock.release()
 
 
+def update(
+    home: Home,
+    tenant: Tenant | None,
+    known: Generation | None,
+    comparison: stamps.Comparison | None,
+    how: How,
+) -> Update:
+    """The caller holds the lock. It may have compared the generation `known` before it took that."""
+    current = generation.current(home, known)
+    if not current:  # whatever is there may be a stranger's
+        for name in _UNSEALED_FOLDERS:
+            shutil.rmtree(home.path / name, ignore_errors=True)
+    elif not comparison or current is not known:
+        comparison = freshness.compare(current)
+    tenant = tenant or options.tenant_of(home, current)
+    return _Updater(home, tenant, current, comparison, how).run()
+
+
+def layout_of(current: Generation) -> Layout:
+    if current not in _layouts:
+        blob = current.home.path / current.manifest["blobs"]["layout"]
+        _layouts[current] = state.load(blob.read_bytes())
+    return _layouts[current]
+
+
 def is_blob(home: Home, path: str) -> bool:
     return path.startswith((f"{home.from_root('shards')}/", f"{home.from_root('derived')}/"))
 
@@ -74,145 +112,135 @@ def damaged(disk: Disk, current: Generation) -> list[str]:
     return [path for path in dict.fromkeys(paths) if not holds_its_name(path, disk.digest(path))]
 
 
-def update(
-    home: Home,
-    tenant: dict[str, Any] | None = None,
-    workers: int | None = None,
-    progress: Progress = lambda stage, done, total: None,
-    accept: Callable[[Layout], None] = lambda layout: None,
-    known: Generation | None = None,
-    comparison: stamps.Comparison | None = None,
-    may_drop: bool = False,
-    cluster: str | None = None,
-    retries: bool = False,
-) -> Update:
-    """The caller holds the lock. `accept` may refuse the layout before anything is landed or remembered.
+class _Updater:
+    def __init__(
+        self,
+        home: Home,
+        tenant: Tenant,
+        current: Generation | None,
+        comparison: stamps.Comparison | None,
+        how: How,
+    ) -> None:
+        self._home, self._tenant, self._how = home, tenant, how
+        self._current, self._comparison = current, comparison
+        self._chosen: dict[str, Any] = tenant["options"]
+        _, seen = ("", comparison.seen) if comparison else stamps.load(home)
+        self._disk = Disk(home.root, seen)
+        made_by = fingerprint(self._disk)
+        for path in ignores.users_files():
+            self._disk.digest(path)
+        self._before = self._reusable_layout(made_by)
+        self._has_same_options = current is not None and self._chosen == current.manifest["options"]
+        self._work = Work(self._disk, how.workers, how.progress, made_by, how.cluster)
+        self._rebound: set[str] = set()
 
-    With `retries`, the files that graphy failed on are tried again though they have not changed.
-    """
-    current = generation.current(home, known)
-    if not current:  # whatever is there may be a stranger's
-        for name in _UNSEALED_FOLDERS:
-            shutil.rmtree(home.path / name, ignore_errors=True)
-    if current and not (comparison and current is known):
-        comparison = freshness.compare(current)
-    seen = comparison.seen if comparison else stamps.load(home)[1]
-    tenant = tenant or options.tenant_of(home, current)
-    disk = Disk(home.root, seen)
-    made_by = fingerprint(disk)
-    for path in ignores.users_files():
-        disk.digest(path)
-    is_usable = (
-        current and current.manifest["fingerprint"] == made_by and not damaged(disk, current)
-    )
-    before = layout_of(current) if current and is_usable else None
-    work = Work(disk, workers, progress, made_by, cluster)
-    tenancy = Tenancy(disk, home, before, may_drop)
-
-    def contents(sources: Sequence[Source]) -> Mapping[str, Content]:
-        known = {}
-        for key, path, _ in sources:
-            content = work.contents.get(key) or (
-                old.content if before and (old := before.records.get(key)) else None
-            )
-            if content and content.is_our_failure and retries and key not in work.contents:
-                continue
-            if content and content.sha256 and content.sha256 == disk.digest(path):
-                known[key] = content
-        work.produce([source for source in sources if source.key not in known])
-        return {key: known.get(key) or work.contents[key] for key, _, _ in sources}
-
-    try:
-        work.connect()
-        layout = None
-        has_same_options = current is not None and tenant["options"] == current.manifest["options"]
-        if (
-            before
-            and comparison
-            and not (
-                retries and any(each.content.is_our_failure for each in before.records.values())
-            )
-            and has_same_options
-            and not may_drop
-            and (layout := revise(before, comparison.changed, disk, contents))
-        ):
-            disk.seen = seen | disk.seen
-        layout = layout or survey(disk, tenant["options"], contents, tenancy)
-        accept(layout)
-        rebound: set[str] = set()
-        is_same = has_same_options and layout == before
-        if not current or not is_same:
-            current, layout, rebound = _land(home, current, before, layout, work, tenant["options"])
-            is_same = has_same_options and layout == before
-    finally:
-        work.close()
-    _layouts[current] = layout
-    options.remember(home, tenant)
-    tenancy.remember(layout)
-    _stamp(disk, current)
-    parsed = frozenset(
-        key
-        for key in work.contents
-        if key in layout.records and layout.records[key].place.origin != PRELUDE
-    )
-    return Update(
-        current,
-        layout,
-        parsed - work.cached,
-        frozenset(rebound),
-        not is_same,
-        len(work.cached),
-        work.problems,
-    )
-
-
-def layout_of(current: Generation) -> Layout:
-    if current not in _layouts:
-        _layouts[current] = state.load(
-            (current.home.path / current.manifest["blobs"]["layout"]).read_bytes()
+    def run(self) -> Update:
+        home, work, current = self._home, self._work, self._current
+        tenancy = Tenancy(self._disk, home, self._before, self._how.may_drop)
+        with closing(work):
+            work.connect()
+            layout = self._revised()
+            if not layout:
+                layout = layouts.work_out(self._disk, self._chosen, self._contents, tenancy)
+            self._how.accept(layout)
+            is_same = self._is_as_before(layout)
+            if not current or not is_same:
+                current, layout = self._land(layout)
+                is_same = self._is_as_before(layout)
+        _layouts[current] = layout
+        options.remember(home, self._tenant)
+        tenancy.remember(layout)
+        _stamp(self._disk, current)
+        produced = work.contents.keys() & layout.records.keys()
+        parsed = {key for key in produced if layout.records[key].place.origin != PRELUDE}
+        return Update(
+            generation=current,
+            layout=layout,
+            parsed=frozenset(parsed - work.cached),
+            rebound=frozenset(self._rebound),
+            is_changed=not is_same,
+            cached=len(work.cached),
+            problems=work.problems,
         )
-    return _layouts[current]
 
+    def _reusable_layout(self, made_by: str) -> Layout | None:
+        current = self._current
+        if current and current.manifest["fingerprint"] == made_by:
+            return None if damaged(self._disk, current) else layout_of(current)
+        return None
 
-def _land(
-    home: Home,
-    current: Generation | None,
-    before: Layout | None,
-    layout: Layout,
-    work: Work,
-    chosen: dict[str, Any],
-) -> tuple[Generation, Layout, set[str]]:
-    from graphy.build.rebuild import BindingFailed, Previous, Rebuild
+    def _is_as_before(self, layout: Layout) -> bool:
+        return self._has_same_options and layout == self._before
 
-    previous = Previous(current.manifest, before) if current and before else None
-    while True:
-        rebuild = Rebuild(home, previous, layout, work)
-        try:
-            return (
-                generation.land(home, rebuild.run(work.fingerprint, chosen)),
-                layout,
-                rebuild.rebound - rebuild.adopted,
-            )
-        except (
-            BindingFailed
-        ) as error:  # these files are skipped, and whatever led into them is bound again
-            records = dict(layout.records)
-            for key, problem in error.failures.items():
-                content = records[key].content._replace(status=state.SKIPPED, problem=problem)
-                records[key], work.contents[key] = records[key]._replace(content=content), content
-            layout = layout._replace(records=in_parts(records))
+    def _revised(self) -> Layout | None:
+        """The quick way, for edits inside known files."""
+        before, comparison = self._before, self._comparison
+        if not before or not comparison or not self._has_same_options or self._how.may_drop:
+            return None
+        if self._how.retries and before.has_our_failures:
+            return None
+        layout = layouts.revise(before, comparison.changed, self._disk, self._contents)
+        if layout:  # what was not looked at again must still be watched
+            self._disk.seen = comparison.seen | self._disk.seen
+        return layout
+
+    def _contents(self, sources: Sequence[Source]) -> Mapping[str, Content]:
+        known = {each.key: content for each in sources if (content := self._unchanged(each))}
+        self._work.produce([source for source in sources if source.key not in known])
+        return {each.key: known.get(each.key) or self._work.contents[each.key] for each in sources}
+
+    def _unchanged(self, source: Source) -> Content | None:
+        """What this update or the last made of the file, if it still holds."""
+        content = self._work.contents.get(source.key)
+        if not content:
+            old = self._before.records.get(source.key) if self._before else None
+            if not old or (self._how.retries and old.content.is_our_failure):
+                return None
+            content = old.content
+        if content.sha256 and content.sha256 == self._disk.digest(source.path):
+            return content
+        return None
+
+    def _land(self, layout: Layout) -> tuple[Generation, Layout]:
+        """A file that cannot be bound is skipped, and whatever led into it is bound again."""
+        from graphy.build.rebuild import BindingFailed, Previous, Rebuild
+
+        previous = None
+        if self._current and self._before:
+            previous = Previous(self._current.manifest, self._before)
+        while True:
+            rebuild = Rebuild(self._home, previous, layout, self._work)
+            try:
+                manifest = rebuild.run(self._work.fingerprint, self._chosen)
+            except BindingFailed as error:
+                layout = self._skipping(layout, error.failures)
+            else:
+                self._rebound = rebuild.rebound - rebuild.adopted
+                return generation.land(self._home, manifest), layout
+
+    def _skipping(self, layout: Layout, failures: Mapping[str, str]) -> Layout:
+        records = dict(layout.records)
+        for key, problem in failures.items():
+            content = records[key].content._replace(status=state.SKIPPED, problem=problem)
+            records[key] = records[key]._replace(content=content)
+            self._work.contents[key] = content
+        return layout._replace(records=in_parts(records))
 
 
 def _stamp(disk: Disk, current: Generation) -> None:
-    blobs = set(map(current.home.from_root, generation.blobs_of(current.manifest)))
-    for path in [path for path in disk.seen if is_blob(current.home, path) and path not in blobs]:
+    """Saves all that the generation rests on, its own files too, for the next query to compare."""
+    home = current.home
+    blobs = set(map(home.from_root, generation.blobs_of(current.manifest)))
+    for path in [path for path in disk.seen if is_blob(home, path) and path not in blobs]:
         del disk.seen[path]
-    # A file that was found damaged has been written again since.
-    sound = {path for path in blobs & disk.seen.keys() if holds_its_name(path, disk.seen[path][1])}
-    for path in (*(blobs - sound), current.home.from_root("tenant.json")):
-        disk.digest(path)
+    for path in blobs:
+        _, digest = disk.seen.get(path, (stamps.MISSING, ""))
+        if not holds_its_name(path, digest):  # new, or found damaged and written again since
+            disk.digest(path)
+    disk.digest(home.from_root("tenant.json"))
     # Most of what was written too lately to trust has settled by now.
-    _, touched = stamps.compare(
-        current.home, {path: mark for path, mark in disk.seen.items() if mark[0] == stamps.RACY}
-    )
-    stamps.save(current.home, current.name, disk.seen | touched)
+    racy = {
+        path: (stamp, digest) for path, (stamp, digest) in disk.seen.items() if stamp == stamps.RACY
+    }
+    _, touched = stamps.compare(home, racy)
+    stamps.save(home, current.name, disk.seen | touched)

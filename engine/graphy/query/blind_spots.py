@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Final
 from graphy.build.languages import language_of
 from graphy.query.layout import counted
 from graphy.query.results import BlindSpot
+from graphy.store.generation import FALLBACK_ENVIRONMENT
 
 if TYPE_CHECKING:
     from graphy.store.generation import Generation
 
-FALLBACK_ENVIRONMENT: Final = "fallback-environment"
 FAILED_PLUGIN: Final = "failed-plugin"
 PARTIAL_HISTORY: Final = "partial-history"
 

@@ -123,9 +123,9 @@ def declared_in(own: Own, prefix: str) -> list[Declared]:
         platform = languages.named(name).platform
         files = tree.sources.get(platform.name, [])
         project_files = tree.manifests.get(platform.name, [])
-        places = environment.choose(disk, chosen, _ignore, files, project_files)
+        places = environment.choose(disk, chosen, _ignore, platform, files, project_files)
         of_projects = [folder for folders in places.by_project.values() for folder in folders]
-        site_packages = list(dict.fromkeys([*of_projects, *places.site_packages]))
+        site_packages = list(dict.fromkeys([*of_projects, *places.folders]))
         project = Project(disk, project_files, site_packages, _ignore)
         found.append(Declared(ecosystem, project, prefix))
     return found

@@ -88,7 +88,8 @@ class OpenEstate:
     def _check_tenant(self, tenant_id: str) -> None:
         from graphy.build.options import remembered
 
-        actual = (remembered(self.home) or {}).get("id") or self.root.name
+        tenant = remembered(self.home)
+        actual = (tenant["id"] if tenant else None) or self.root.name
         if tenant_id != actual:
             raise GraphyError(
                 "wrong-tenant",

@@ -28,6 +28,7 @@ if sys.platform != "win32":
     import fcntl
 
 FORMAT = 1
+FALLBACK_ENVIRONMENT = "fallback-environment"  # the reason of a blind spot
 TABLES = ("nodes", "adj", "labels")
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 _BLOB_NAME = re.compile(r"(shards|derived)/[a-z]+-[0-9a-f]+(\.parquet)?")

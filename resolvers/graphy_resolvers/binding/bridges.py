@@ -7,14 +7,14 @@ Without a schema in the repo, a string is never parsed and gives no row.
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import product
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from graphy_producers import facts as f
 from graphy_producers.ids import node_id
 from graphy_producers.syntax import bridges
-from graphy_resolvers.binding.layout import OWN, Module, Place, Target
+from graphy_resolvers.binding.layout import OWN
 from graphy_resolvers.binding.rows import EdgeRow, LabelRow, Rows
 from graphy_resolvers.binding.values import Literal
 
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 CATALOG: Final = "/catalog"  # it is named after the language that declares it
 ENDPOINTS: Final = "/endpoints"
 RULE: Final = "bridge"
-_ENTRY_POINT = re.compile(r"(?:^|/)supabase/functions/([^/_][^/]*)/index\.[jt]sx?$")
 _PLAIN_NAME = re.compile(r"[\w.-]+")
 
 
@@ -42,18 +41,6 @@ class Reach(NamedTuple):
     repeats: int = 0  # how often the string has its text before it
     is_write: bool = False
     fills: tuple[str, ...] = ()  # the ids of the table that the query fills from this one
-
-
-def endpoints(places: Mapping[str, Place]) -> dict[str, Module]:
-    """Supabase serves the folder `supabase/functions/NAME` as the function NAME."""
-    files: dict[str, list[str]] = {}
-    for key in sorted(
-        key for key, place in places.items() if place.origin == OWN and "supabase/" in key
-    ):
-        if match := _ENTRY_POINT.search(key):
-            files.setdefault(match[1], []).append(key)
-    children: dict[str, Target] = {name: "\n".join(keys) for name, keys in files.items()}
-    return {ENDPOINTS: Module(ENDPOINTS, (), children)} if files else {}
 
 
 def attrs_of(is_write: bool) -> str:

@@ -10,9 +10,8 @@ from typing import Final, NamedTuple, Protocol, TypeAlias
 
 OWN: Final = "own"
 RING: Final = "ring"
-PRELUDE: Final = (
-    "prelude"  # our own declarations of a language's library: they carry types, and are never nodes
-)
+# Our own declarations of a language's library. They carry types, and are never nodes.
+PRELUDE: Final = "prelude"
 IN_ARCHIVE: Final = "!/"
 
 # A module's key, or why there is no module: (reason, the qualified name that was asked for).
@@ -28,17 +27,16 @@ class Place(NamedTuple):
     corpus: str
     dotted: str
     is_test: bool = False
-    twin: str = ""  # a file with the same ids, which has their nodes: a stub's source
-    submodules: tuple[
-        str, ...
-    ] = ()  # names in the folder of the same name, whose files have the ids below them
-    scope: str | None = (
-        None  # the dotted name that its definitions are below, where that is not the file's own
-    )
-    twins: tuple[
-        str, ...
-    ] = ()  # earlier files of its scope, which have the nodes of whatever they define too
-    member: str = ""  # in a tenant of several repos, the one that it is in. `file` then begins with that name.
+    twin: str = ""
+    """A file with the same ids, which has their nodes: a stub's source."""
+    submodules: tuple[str, ...] = ()
+    """Names in the folder of the same name, whose files have the ids below them."""
+    scope: str | None = None
+    """The dotted name that its definitions are below, where that is not the file's own."""
+    twins: tuple[str, ...] = ()
+    """Earlier files of its scope, which have the nodes of whatever they define too."""
+    member: str = ""
+    """In a tenant of several repos, the one that it is in. `file` then begins with that name."""
 
     def dotted_of(self, path: str) -> str:
         """The dotted name of one of the file's definitions."""
@@ -56,9 +54,8 @@ class Module(NamedTuple):
     name: str
     files: tuple[str, ...]
     children: dict[str, Target]
-    holders: dict[str, tuple[str, ...]] | None = (
-        None  # which files declare each name, so that a lookup reads no other
-    )
+    holders: dict[str, tuple[str, ...]] | None = None
+    """Which files declare each name, so that a lookup reads no other."""
 
 
 class Source(NamedTuple):
@@ -77,13 +74,13 @@ class Shard(NamedTuple):
 
 
 class Disk(Protocol):
-    """The file system as a locator sees it. Whatever it looks at, found or not, is watched for changes.
+    """The file system as a locator sees it. Whatever it looks at, found or not, is watched.
 
     Paths are POSIX, and absolute or relative to the repo.
     """
 
     def entries(self, folder: str) -> dict[str, bool]:
-        """Each name in the folder and whether it is a folder, links followed. Empty if there is no such folder."""
+        """Whether each name in it is a folder, links followed. Empty if there is no such folder."""
 
     def text(self, path: str) -> str | None: ...
 
@@ -91,10 +88,10 @@ class Disk(Protocol):
         """The path with its links followed, relative if it lies in the repo."""
 
     def variable(self, name: str) -> str:
-        """One of the environment variables that say where a toolchain keeps packages, as it was at the last eat."""
+        """`HOME`, or a variable that a platform's `Packages` declare, as it was at the last eat."""
 
     def members(self, archive: str) -> list[str]:
-        """The paths inside a jar. Each can be read as the archive's path, `IN_ARCHIVE`, and its own."""
+        """The paths inside it. Each is read as the archive's path, `IN_ARCHIVE`, and its own."""
 
 
 class Offer(NamedTuple):
@@ -111,38 +108,55 @@ class Elsewhere(Protocol):
     def __call__(
         self, names: Sequence[str], specifier: str, required: Container[str], is_installed: bool
     ) -> Target | None:
-        """Where an import leads if a member offers one of these packages. The locator passes it on unread."""
+        """Where an import leads if a member offers one of these packages. Pass it on unread."""
+
+
+class Environment(NamedTuple):
+    """The folders where a repo's dependencies are installed, in the order of the search."""
+
+    folders: tuple[str, ...] = ()
+    """For the files outside `by_project`."""
+    description: str = ""
+    by_project: Mapping[str, tuple[str, ...]] = {}
+    """By their folders, for the projects that have an environment of their own."""
+    is_fallback: bool = False
+    """Whether `folders` are graphy's own, for want of any other."""
+
+    def is_fallback_for(self, file: str) -> bool:
+        return self.is_fallback and not any(file.startswith(f"{each}/") for each in self.by_project)
 
 
 class Request(NamedTuple):
     """What a locator is given."""
 
     disk: Disk
-    files: Sequence[str]  # the repo's files in the locator's language, sorted
-    manifests: Sequence[str]  # the repo's project files, such as pyproject.toml, sorted
+    files: Sequence[str]
+    """The repo's files in all the languages of the locator's platform, sorted."""
+    manifests: Sequence[str]
+    """The repo's project files, sorted."""
     ring: str  # none, direct or all
     packages: Sequence[str]  # if any, only these own packages are read
-    site_packages: Sequence[str]
+    environment: Environment
     report: Callable[[str], None]  # for a problem that does not stop the build
     repo_name: str
     declared: Callable[[Sequence[Source]], Mapping[str, tuple[str, ...]]]
-    """What each of these files declares, by key. Of a place, only the origin, language and file need be final."""
+    """What each of these files declares, by key. Of a place, only the origin, language and file
+    need be final."""
     members: Sequence[str] = ()
-    """The top folders that are separate repos, where one locator sees all of a tenant. An own corpus then has its
-    member's name put before its qualifier, unless that begins with it."""
+    """The top folders that are separate repos, where one locator sees all of a tenant. An own
+    corpus then has its member's name put before its qualifier, unless that begins with it."""
     elsewhere: Elsewhere | None = None  # where each member of a tenant has a locator of its own
-    environments: Mapping[str, Sequence[str]] = {}
-    """By folder, the `site_packages` of the Python projects that have their own."""
 
 
 class Locator(Protocol):
     modules: dict[str, Module]
+    """All platforms' modules share one table, so a key should begin with the platform's name."""
 
     def take(self) -> list[Source]:
-        """The files that came into view since the last call: first the repo's, then those that links led to."""
+        """The files that came into view since the last call: the repo's, then those linked to."""
 
     def link(self, key: str, specifier: str) -> Target:
-        """Called for each import of each file: all of the repo's files, before any file of the ring."""
+        """Called for each import of each file, and for the repo's files before the ring's."""
 
     def shards(self) -> Iterable[Shard]: ...
 
@@ -156,5 +170,5 @@ class Neighbour(Protocol):
         """Where another member's import of an offered package leads."""
 
 
-def prelude_key(family: str) -> str:
-    return f"/prelude/{family}"
+def prelude_key(language: str) -> str:
+    return f"/prelude/{language}"

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from graphy_resolvers.plugins.behaviour import Callbacks, Reflection, Testing
 
 if TYPE_CHECKING:
+    from graphy_resolvers.binding.layout import Module, Place
     from graphy_resolvers.plugins.lazy import Lazy
     from graphy_resolvers.plugins.runner import Runner
 
@@ -17,6 +19,9 @@ class Framework(NamedTuple):
     """The name of the `Language` whose files it applies to."""
     packages: tuple[str, ...]
     """As code imports them. They need not be installed."""
+    scopes: tuple[Lazy[Callable[[Mapping[str, Place]], Mapping[str, Module]]], ...] = ()
+    """Each is given every file's place by its key, and returns the scopes that the framework makes
+    of where files lie. Their keys begin with a slash."""
 
     # What test selection and dead code should know of it.
     testing: Testing = Testing()

@@ -19,6 +19,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from graphy_resolvers.plugins.lazy import Lazy
+from graphy_resolvers.plugins.packages import Packages
 from graphy_resolvers.plugins.spelling import Spelling
 
 if TYPE_CHECKING:
@@ -71,12 +72,12 @@ class Platform(NamedTuple):
     """
 
     name: str
-    """That of the language which brings it."""
     locator: Lazy[Callable[[Request], Locator]]
     project_files: tuple[str, ...] = ()
     """Patterns for the last part or parts of their paths: `go.mod`, `requirements/*.txt`."""
     installs_for_each_repo: bool = False
     """If so, each member of a tenant gets a locator of its own, which must be a `Neighbour`."""
+    packages: Packages = Packages()
     remedies: Remedies = Remedies()
 
 

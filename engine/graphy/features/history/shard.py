@@ -15,7 +15,6 @@ from typing import NamedTuple
 
 from graphy import worktrees
 from graphy.build import options
-from graphy.build.disk import Disk
 from graphy.errors import GraphyError
 from graphy.features.memory import folders
 from graphy.store.generation import Generation
@@ -70,8 +69,7 @@ def sources_of(home: Home) -> Sources:
 
 
 def _depth_setting(home: Home) -> int:
-    _, settings = options.table(Disk(home.root, {}), lambda problem: None)
-    depth = settings.get("history-depth", DEFAULT_DEPTH)
+    depth = options.kept_number(home, "history-depth", DEFAULT_DEPTH)
     if type(depth) is not int or depth < 0:
         message = f"the setting `history-depth` must be a number of commits, not {depth!r}"
         raise GraphyError("bad-setting", message)

@@ -2,6 +2,7 @@
 
 from graphy_resolvers.plugins.language import Language, Platform, Prelude, Remedies
 from graphy_resolvers.plugins.lazy import Lazy
+from graphy_resolvers.plugins.packages import Packages
 from graphy_resolvers.plugins.spelling import Spelling
 
 LANGUAGE = Language(
@@ -18,6 +19,10 @@ LANGUAGE = Language(
         name="go",
         locator=Lazy(f"{__name__}.locator:Locator"),
         project_files=("go.mod", "go.work"),
+        packages=Packages(
+            markers=("vendor/modules.txt",),
+            variables=("GOENV", "GOMODCACHE", "GOPATH"),
+        ),
         remedies=Remedies(not_installed="`go mod download` brings the sources for Go"),
     ),
 )

@@ -1,8 +1,17 @@
 """The Java locator and rules."""
 
+import re
+
 from graphy_resolvers.plugins.language import Language, Platform, Prelude, Remedies
 from graphy_resolvers.plugins.lazy import Lazy
+from graphy_resolvers.plugins.packages import Packages, PartOfVariable
 from graphy_resolvers.plugins.spelling import Spelling
+
+
+def _property(name: str, *holders: str) -> PartOfVariable:
+    """As in `MAVEN_OPTS=-Dmaven.repo.local=/m2`."""
+    return PartOfVariable(name, holders, rf"""-D{re.escape(name)}=("[^"]+"|'[^']+'|\S+)""")
+
 
 LANGUAGE = Language(
     name="java",
@@ -21,6 +30,14 @@ LANGUAGE = Language(
         name="java",
         locator=Lazy(f"{__name__}.locator:Locator"),
         project_files=("pom.xml", "*.gradle", "*.gradle.kts"),
+        packages=Packages(
+            archives=(".jar",),
+            variables=("GRADLE_RO_DEP_CACHE", "GRADLE_USER_HOME"),
+            parts_of_variables=(
+                _property("maven.repo.local", "MAVEN_OPTS", "MAVEN_ARGS"),
+                _property("gradle.user.home", "GRADLE_OPTS"),
+            ),
+        ),
         remedies=Remedies(not_installed="`mvn dependency:sources` brings the sources for Java"),
     ),
 )

@@ -2,6 +2,7 @@
 
 from graphy_resolvers.plugins.language import BY_PROVISIONING, Language, Platform, Prelude
 from graphy_resolvers.plugins.lazy import Lazy
+from graphy_resolvers.plugins.packages import Packages
 from graphy_resolvers.plugins.spelling import Spelling
 
 LANGUAGE = Language(
@@ -27,6 +28,17 @@ LANGUAGE = Language(
             "requirements/*.txt",
         ),
         installs_for_each_repo=True,
+        packages=Packages(
+            folders=("site-packages", "__pypackages__"),
+            markers=("pyvenv.cfg", "conda-meta"),
+            variables=(
+                *("CONDA_ENVS_PATH", "MAMBA_ROOT_PREFIX", "HATCH_DATA_DIR", "PYENV_ROOT"),
+                *("POETRY_CACHE_DIR", "POETRY_CONFIG_DIR", "POETRY_VIRTUALENVS_PATH"),
+                *("UV_PROJECT_ENVIRONMENT", "WORKON_HOME"),
+            ),
+            environments=Lazy(f"{__name__}.environments:ENVIRONMENTS"),
+            provision=Lazy(f"{__name__}.provision:provision"),
+        ),
         remedies=BY_PROVISIONING,
     ),
 )

@@ -43,7 +43,7 @@ class Locator:
         self._from_own = cache(self._search.from_own)
         self._from_ring = cache(self._search.from_ring)
         self._environment_of = cache(self._nearest_environment)
-        sites = {"": request.site_packages, **request.environments}
+        sites = {"": request.environment.folders, **request.environment.by_project}
         read = cache(self._read_environment)
         self._environments = {folder: read(tuple(each)) for folder, each in sites.items()}
 

@@ -2,6 +2,7 @@
 
 from graphy_resolvers.plugins.language import Language, Platform, Prelude, Remedies
 from graphy_resolvers.plugins.lazy import Lazy
+from graphy_resolvers.plugins.packages import Packages
 from graphy_resolvers.plugins.spelling import Spelling
 
 LANGUAGE = Language(
@@ -18,6 +19,7 @@ LANGUAGE = Language(
         name="rust",
         locator=Lazy(f"{__name__}.locator:Locator"),
         project_files=("Cargo.toml",),
+        packages=Packages(markers=(".cargo-checksum.json",), variables=("CARGO_HOME",)),
         remedies=Remedies(not_installed="`cargo fetch` brings the sources for Rust"),
     ),
 )

@@ -4,6 +4,7 @@ from typing import Final
 
 from graphy_resolvers.plugins.language import BY_PROVISIONING, Dialect, Language, Platform, Prelude
 from graphy_resolvers.plugins.lazy import Lazy
+from graphy_resolvers.plugins.packages import Packages
 from graphy_resolvers.plugins.spelling import Spelling
 
 # Fed by every file that declares a global or an ambient module.
@@ -30,6 +31,10 @@ LANGUAGE = Language(
             "lerna.json",
         ),
         installs_for_each_repo=True,
+        packages=Packages(
+            folders=("node_modules",),
+            provision=Lazy(f"{__name__}.provision:provision"),
+        ),
         remedies=BY_PROVISIONING,
     ),
     dialects=(Dialect("javascript", "JavaScript", (".js", ".jsx", ".mjs", ".cjs")),),

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import base64
 import hashlib
-import os
+import ntpath
 import posixpath
 import re
 import sys
@@ -16,9 +16,10 @@ import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from graphy.build.disk import Disk
-from graphy.build.prefixes import newest_first, site_packages_of
+from graphy_resolvers.languages.python.prefixes import newest_first, site_packages_of
+from graphy_resolvers.plugins.environments import Machine
 
+_system_paths = ntpath if sys.platform == "win32" else posixpath
 _USUAL_NAMES = (".venv", "venv")
 _OTHER_NAME = re.compile(r"(?:.*[-_.])?(?:v|virtual)?env(?:[-_.\d].*)?|\.conda")
 _PROJECT_FILES = frozenset({"Pipfile", "pyproject.toml", "requirements.txt", "setup.py"})
@@ -39,7 +40,7 @@ class Installation(NamedTuple):
 
 
 class Managers:
-    def __init__(self, disk: Disk, variables: Mapping[str, str], active: Sequence[str]) -> None:
+    def __init__(self, disk: Machine, variables: Mapping[str, str], active: Sequence[str]) -> None:
         self._disk, self._variables, self._active = disk, variables, active
         self._home = variables.get("HOME", "")
 
@@ -105,7 +106,7 @@ class Managers:
         project = self._toml(posixpath.join(folder, "pyproject.toml"))
         name = _text(project, "project", "name") or _text(project, "tool", "poetry", "name")
         name = re.sub(r"[-_.]+", "-", name or "non-package-mode").lower()
-        stem = f"{name[:42]}-{_short_hash(os.path.normcase(self._real(folder)))}"
+        stem = f"{name[:42]}-{_short_hash(_system_paths.normcase(self._disk.real(folder)))}"
         for store in self._poetry_stores(folder):
             made = [each for each in self._folders_in(store) if each.startswith(f"{stem}-py")]
             if made and (minor := _text(self._toml(f"{store}/envs.toml"), stem, "minor")):
@@ -130,7 +131,9 @@ class Managers:
             if windows := self._variables.get("LOCALAPPDATA"):
                 caches.append(f"{windows}/pypoetry/Cache")
         store = setting("POETRY_VIRTUALENVS_PATH", "virtualenvs", "path")
-        store = (store or "{cache-dir}/virtualenvs").replace("{project-dir}", self._real(folder))
+        store = (store or "{cache-dir}/virtualenvs").replace(
+            "{project-dir}", self._disk.real(folder)
+        )
         return [self._path(folder, store.replace("{cache-dir}", cache)) for cache in caches]
 
     def _of_hatch(self, folder: str) -> Iterator[str]:
@@ -139,7 +142,7 @@ class Managers:
         name = re.sub(r"[-_.]+", "-", name).lower()
         if not name:
             return
-        real = self._real(folder)
+        real = self._disk.real(folder)
         for data in self._user_folders("HATCH_DATA_DIR", "XDG_DATA_HOME", ".local/share", "hatch"):
             for path in dict.fromkeys((real, real.casefold())):  # the latter on macOS and Windows
                 yield f"{data}/env/virtual/{name}/{_short_hash(path)}/{name}"
@@ -149,7 +152,7 @@ class Managers:
         for store in self._workon_homes():
             for name in self._folders_in(store):
                 project = self._first_line(f"{store}/{name}", ".project")
-                if os.path.isabs(project) and self._disk.resolve(project) == (folder or "."):
+                if _system_paths.isabs(project) and self._disk.resolve(project) == (folder or "."):
                     yield f"{store}/{name}"
 
     def _workon_homes(self) -> list[str]:
@@ -162,7 +165,7 @@ class Managers:
         text = self._disk.text(posixpath.join(folder, file)) or ""
         fields = dict(re.findall(r"""^(name|prefix)[ \t]*:[ \t]*["']?([^"'#\n]*)""", text, re.M))
         if name := fields.get("name", "").strip():
-            stores = self._variables.get("CONDA_ENVS_PATH", "").split(os.pathsep)
+            stores = self._variables.get("CONDA_ENVS_PATH", "").split(_system_paths.pathsep)
             if root := self._variables.get("MAMBA_ROOT_PREFIX"):
                 stores.append(f"{root}/envs")
             yield from (self._path(store, name) for store in stores if store)
@@ -195,10 +198,7 @@ class Managers:
         written = written.replace("\\", "/")
         if written.startswith("~/"):
             written = self._home + written[1:]
-        return self._disk.resolve(os.path.join(folder, written))
-
-    def _real(self, folder: str) -> str:
-        return os.path.realpath(self._disk.full(folder))
+        return self._disk.resolve(_system_paths.join(folder, written))
 
     def _is_environment(self, prefix: str) -> bool:
         return not {"pyvenv.cfg", "conda-meta"}.isdisjoint(self._disk.entries(prefix))
@@ -218,13 +218,15 @@ class Managers:
 
 
 def _described(prefix: str, folder: str) -> str:
-    if not os.path.isabs(prefix):
+    if not _system_paths.isabs(prefix):
         return f"the repo's {prefix}"
     return f"the environment of {folder or 'the repo'} ({prefix})"
 
 
 def _short_hash(path: str) -> str:
-    return base64.urlsafe_b64encode(hashlib.sha256(os.fsencode(path)).digest()).decode()[:8]
+    return base64.urlsafe_b64encode(
+        hashlib.sha256(path.encode(errors="surrogateescape")).digest()
+    ).decode()[:8]
 
 
 def _text(table: Any, *keys: str) -> str:

@@ -5,13 +5,13 @@ from __future__ import annotations
 import posixpath
 import re
 
-from graphy.build.disk import Disk
+from graphy_resolvers.plugins.environments import Machine
 
 _VERSION = re.compile(r"(python|pypy)\d")
 _SETTING = re.compile(r"^([\w-]+)[ \t]*=(.*)", re.MULTILINE)
 
 
-def site_packages_of(disk: Disk, prefix: str, home: str) -> list[str]:
+def site_packages_of(disk: Machine, prefix: str, home: str) -> list[str]:
     """In the order of `sys.path`. Empty if this is no environment."""
     versions = [name for name in disk.entries(f"{prefix}/lib") if _VERSION.match(name)]
     libraries = [f"{prefix}/lib/{name}" for name in newest_first(versions)]
@@ -20,7 +20,8 @@ def site_packages_of(disk: Disk, prefix: str, home: str) -> list[str]:
     library = next((each for each in libraries if disk.entries(each).get("site-packages")), None)
     if not library:
         return []
-    lines = _SETTING.findall(disk.text(f"{prefix}/pyvenv.cfg") or "")
+    # Python itself reads this file as UTF-8.
+    lines = _SETTING.findall(disk.data(f"{prefix}/pyvenv.cfg").decode("utf-8-sig", "replace"))
     settings = {name.lower(): value.strip() for name, value in lines}
     found = [f"{library}/site-packages"]
     if settings.get("include-system-site-packages", "").lower() == "true" and settings.get("home"):

@@ -1,0 +1,84 @@
+"""Works out the layout: which files there are, what each is called, and where each import leads."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from typing import Any
+
+from graphy.build import blind_spots, checkouts, languages, locating, options, plugins
+from graphy.build.disk import Disk
+from graphy.build.locating import Contents, in_parts, part_counts
+from graphy.build.problems import Report
+from graphy.build.state import Findings, Layout
+from graphy.build.tenancy import Tenancy
+from graphy_resolvers.binding.layout import Source
+
+
+def work_out(disk: Disk, chosen: dict[str, Any], contents: Contents, tenancy: Tenancy) -> Layout:
+    """From nothing, though `contents` may remember files."""
+    problems: list[str] = []
+    in_force = options.resolve(disk, chosen, problems.append)
+    if in_force.repos or tenancy.must_keep_members:
+        layout = tenancy.layout(in_force, chosen, contents, problems.append)
+    else:
+        layout = _of_repo(disk, chosen, contents, problems.append)
+    _add_scopes_of_frameworks(layout, problems.append)
+    layout.shards.sort(key=lambda shard: (shard.origin, shard.corpus, shard.root))
+    findings = layout.findings._replace(
+        environment="" if in_force.ring == "none" else layout.findings.environment,
+        problems=list(dict.fromkeys([*plugins.problems(), *problems])),
+    )
+    return layout._replace(records=in_parts(layout.records), findings=findings)
+
+
+def _of_repo(disk: Disk, chosen: dict[str, Any], contents: Contents, report: Report) -> Layout:
+    checkout = checkouts.look(disk, chosen, report, set())
+    layout = Layout.empty(Findings(checkout.environment_description, checkout.unread, []))
+    for platform in languages.platforms():
+        if platform.name not in checkout.sources:
+            continue
+        request = locating.request(checkout, platform, contents, report)
+        with locating.guarded(platform, request.files, layout, report):
+            locator = platform.locator.load()(request)
+            records = locating.located(locator, contents)
+            layout.shards.extend(list(locator.shards()))
+            layout.modules.update(locator.modules)
+            layout.records.update(records)
+            layout.records.update(locating.preludes(platform, request.files, contents))
+    return blind_spots.noted(layout, {"": checkout})
+
+
+def _add_scopes_of_frameworks(layout: Layout, report: Report) -> None:
+    places = {key: record.place for key, record in layout.records.items()}
+    dialects = {place.language for place in places.values()}
+    for language in sorted({languages.named(dialect).name for dialect in dialects}):
+        for framework in plugins.usable_frameworks(language, report):
+            for scopes_of in framework.scopes:
+                with plugins.contained(framework, report):
+                    layout.modules.update(scopes_of.load()(places))
+
+
+def revise(
+    previous: Layout, changed: Sequence[str], disk: Disk, contents: Contents
+) -> Layout | None:
+    """The layout after edits inside known files. None if they may have changed what leads where."""
+    paths = set(changed)
+    edited = [
+        Source(key, record.path, record.place)
+        for key, record in previous.records.items()
+        if record.path in paths
+    ]
+    if len(edited) != len(paths) or any(map(languages.platforms_of_project_file, paths)):
+        return None
+    if not all(os.path.isfile(disk.full(path)) for path in paths):
+        return None
+    records = dict(previous.records)
+    for key, now in contents(edited).items():
+        before = records[key].content
+        if set(now.imports) != set(before.imports) or now.declares != before.declares:
+            return None
+        records[key] = records[key]._replace(content=now)
+    if part_counts(records) != part_counts(previous.records):
+        records = in_parts(records)
+    return previous._replace(records=records)
