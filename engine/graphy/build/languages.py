@@ -70,8 +70,11 @@ def title_of_file(path: str) -> str | None:
 
 def package_of(dialect: str, specifier: str) -> str:
     """The package that an import asks for."""
-    ecosystem = named(dialect).conventions.load().ecosystem
-    return ecosystem.load().package_of(specifier) if ecosystem else specifier
+    language = named(dialect)
+    with plugins.contained(language, ignore):
+        if ecosystem := language.conventions.load().ecosystem:
+            return ecosystem.load().package_of(specifier)
+    return specifier
 
 
 def producer(dialect: str) -> Callable[[bytes, str], Facts]:

@@ -139,9 +139,7 @@ def _check_language(language: Language, earlier: list[Language]) -> None:
     for other in earlier:
         if shared := _claims(language) & _claims(other):
             raise ValueError(f"{min(shared)} already belongs to {other.title}")
-    # These serve every repo, whatever its languages.
-    language.platform.packages.environments.load()
-    language.conventions.load()
+    language.platform.packages.environments.load()  # each eat asks it, whatever the repo holds
 
 
 def _claims(language: Language) -> set[str]:
