@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from tree_sitter import Node
 
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
 from graphy_producers.csharp import literals, names, signatures, types
+from graphy_producers.csharp import terms as t
+from graphy_producers.csharp.terms import ArgumentKind
 from graphy_producers.csharp.walk import Walk, child, last_operand
 from graphy_producers.syntax.blocks import Lower
 from graphy_producers.syntax.trees import parts
 
-Argument = tuple[str, str, int]
-_PLAIN: Argument = ("", "", c.PLAIN)
 _LAMBDAS = ("lambda_expression", "anonymous_method_expression")
 _AROUND_VALUES = (
     "parenthesized_expression",
@@ -23,13 +24,19 @@ _AROUND_VALUES = (
     "tuple_expression",
 )
 _KINDS = {
-    **dict.fromkeys(_LAMBDAS, c.CONTEXTUAL),
-    "implicit_object_creation_expression": c.NEW,
-    "collection_expression": c.COLLECTION,
-    "throw_expression": c.TYPELESS,
-    "interpolated_string_expression": c.INTERPOLATED,
+    **dict.fromkeys(_LAMBDAS, ArgumentKind.CONTEXTUAL),
+    "implicit_object_creation_expression": ArgumentKind.NEW,
+    "collection_expression": ArgumentKind.COLLECTION,
+    "throw_expression": ArgumentKind.TYPELESS,
+    "interpolated_string_expression": ArgumentKind.INTERPOLATED,
 }
-_ASKS = (c.CONTEXTUAL, c.TYPELESS, c.NEW, c.COLLECTION)
+_NEED_CONTEXT = (
+    ArgumentKind.CONTEXTUAL,
+    ArgumentKind.TYPELESS,
+    ArgumentKind.NEW,
+    ArgumentKind.COLLECTION,
+)
+_MAX_BYTE = 255
 # A lambda whose body is one of these may drop its value.
 _STATEMENTS = (
     "invocation_expression", "object_creation_expression", "assignment_expression", "await_expression",
@@ -43,40 +50,58 @@ def choose(
     candidates: int,
     receiver: int,
     nodes: Sequence[Node],
-    explicit: Sequence[int] = (),
+    type_arguments: Sequence[int] = (),
 ) -> int:
-    """The overload that these arguments select. A receiver is given where an extension method may take it."""
-    slot, shape, values = f.NO_TERM, [], []
+    """The overload that these arguments select.
+
+    In `items.Where(x => x.IsPaid)`, the type of `x` depends on the overload, and the overload on
+    the lambda. So the overload's term takes a slot first, to which such an argument can refer.
+    """
+    slot = f.NO_TERM
+    arguments = []
     for position, node in enumerate(nodes):
-        value = last_operand(node) if node.type in ("argument", "attribute_argument") else node
-        label = node.child_by_field_name("name") if value is not node else None
-        mode = child(node, "ref", "out") if value is not node and node.child_count > 1 else None
-        kind = _kind(w, value, bool(mode)) if value else c.TYPELESS
+        value, label, mode = _written_argument(w, node)
+        kind = _kind(w, value, bool(mode)) if value else ArgumentKind.TYPELESS
         expected = f.NO_TERM
-        if kind in _ASKS or (value and names.may_be_method(w, value)):
+        if kind in _NEED_CONTEXT or (value and names.may_be_method(w, value)):
             slot = slot or w.slot()
-            expected = w.special(c.WANTED, position, slot)
-        shape.append((w.name(label) if label else "", mode.type if mode else "", kind))
-        values.append(w.lower(value, expected))
-    term = f.Special(
-        c.CHOSEN, (name, tuple(shape)), (candidates, receiver, w.context, *values, *explicit)
+            expected = w.term(t.Wanted(slot, position))
+        arguments.append(t.Argument(w.lower(value, expected), kind, label, mode))
+    overload = t.Overload(
+        name, candidates, receiver, w.context, tuple(arguments), tuple(type_arguments)
     )
     if slot:
-        w.terms[slot] = term
-    chosen = slot or w.term(term)
+        w.terms[slot] = overload
+    chosen = slot or w.term(overload)
     if nodes:
-        w.implicit(w.special(c.CONVERSIONS, None, chosen), "op_Implicit", nodes[0])
+        w.implicit(w.term(t.ArgumentConversions(chosen)), "op_Implicit", nodes[0])
     return chosen
 
 
-def unwritten(
-    w: Walk, name: str, receiver: int, at: Node, *values: int, shape: Sequence[Argument] = ()
-) -> int:
-    """A call that the language makes. Gives its result."""
-    data = (name, tuple(shape) or (_PLAIN,) * len(values))
-    chosen = w.special(
-        c.CHOSEN, data, w.term(f.Member(name, receiver)), receiver, w.context, *values
+class _WrittenArgument(NamedTuple):
+    """`label: ref value`."""
+
+    value: Node | None
+    label: str = ""
+    mode: str = ""
+
+
+def _written_argument(w: Walk, node: Node) -> _WrittenArgument:
+    if node.type not in ("argument", "attribute_argument"):
+        return _WrittenArgument(node)
+    label = node.child_by_field_name("name")
+    mode = child(node, "ref", "out") if node.child_count > 1 else None
+    return _WrittenArgument(
+        last_operand(node), w.name(label) if label else "", mode.type if mode else ""
     )
+
+
+def unwritten(
+    w: Walk, name: str, receiver: int, at: Node, arguments: Sequence[t.Argument] = ()
+) -> int:
+    """A call that the language makes, as `foreach` calls `GetEnumerator`. Gives its result."""
+    candidates = w.term(f.Member(name, receiver))
+    chosen = w.term(t.Overload(name, candidates, receiver, w.context, tuple(arguments)))
     return result(w, w.implicit(chosen, name, at))
 
 
@@ -96,23 +121,28 @@ def construct(
     w.note_arguments(w.sites[-1], arguments)
 
 
-def _kind(w: Walk, node: Node, is_reference: bool) -> int:
-    kind = node.type
-    if kind == "integer_literal":
-        path, value = literals.integer(w, node)
-        return (
-            c.PLAIN if path != c.INT else c.LARGE if value > 255 else c.SMALL if value else c.ZERO
-        )
-    if kind == "default_expression":
-        return c.PLAIN if node.named_child_count else c.TYPELESS
-    if is_reference:
-        is_open = kind == "declaration_expression" and types.is_inferred(
+def _kind(w: Walk, node: Node, is_by_reference: bool) -> ArgumentKind:
+    syntax = node.type
+    if syntax == "integer_literal":
+        return _integer_kind(*literals.integer(w, node))
+    if syntax == "default_expression":
+        return ArgumentKind.PLAIN if node.named_child_count else ArgumentKind.TYPELESS
+    if is_by_reference:
+        is_var = syntax == "declaration_expression" and types.is_inferred(
             w, node.child_by_field_name("type")
         )
-        return c.TYPELESS if is_open or w.text(node) == "_" else c.PLAIN
-    if kind in _AROUND_VALUES and any(mark in w.text(node) for mark in ("=>", "new(", "new (")):
-        return c.CONTEXTUAL
-    return _KINDS.get(kind, c.PLAIN)
+        return ArgumentKind.TYPELESS if is_var or w.text(node) == "_" else ArgumentKind.PLAIN
+    if syntax in _AROUND_VALUES and any(mark in w.text(node) for mark in ("=>", "new(", "new (")):
+        return ArgumentKind.CONTEXTUAL
+    return _KINDS.get(syntax, ArgumentKind.PLAIN)
+
+
+def _integer_kind(type_path: str, value: int) -> ArgumentKind:
+    if type_path != c.INT:
+        return ArgumentKind.PLAIN
+    if value == 0:
+        return ArgumentKind.ZERO
+    return ArgumentKind.LARGE if value > _MAX_BYTE else ArgumentKind.SMALL
 
 
 def _call(w: Walk, node: Node, expected: int) -> int:
@@ -127,7 +157,7 @@ def _call(w: Walk, node: Node, expected: int) -> int:
     ):  # the grammar's reading of `a is var (b, c)`
         subject = w.field(callee, "left")
         for at, each in enumerate(arguments):
-            w.declare(w.name(each), w.special(c.PIECE, (at, len(arguments)), subject))
+            w.declare(w.name(each), w.term(t.Piece(subject, at, len(arguments))))
         return w.builtin(c.BOOLEAN)
     receiver, explicit = f.NO_TERM, list[int]()
     if callee.type in ("identifier", "generic_name"):
@@ -135,7 +165,7 @@ def _call(w: Walk, node: Node, expected: int) -> int:
         if (text := w.name(name)) == "nameof":
             return _name_of(w, arguments)
         local = w.local(text)
-        candidates = w.named(text, c.AS_CALLEE) if local is None else local
+        candidates = w.named(text, t.Sought.CALLEE) if local is None else local
     elif callee.type in names.ACCESSES and (written := callee.child_by_field_name("name")):
         name, explicit = types.split(w, written)
         receiver = names.receiver_of(w, callee, text := w.name(name))
@@ -160,7 +190,7 @@ def _name_of(w: Walk, arguments: list[Node]) -> int:
     for each in arguments:
         w.lower(last_operand(each))
     for site in w.sites[first:]:
-        site.term = w.special(c.MENTIONED, None, site.term)
+        site.term = w.term(t.Mentioned(site.term))
     return w.builtin(c.STRING)
 
 
@@ -201,7 +231,7 @@ def _lambda(w: Walk, node: Node, expected: int) -> int:
     if body.type != "block":
         flags |= 0 if body.type in _STATEMENTS else f.GIVES_VALUE
     elif returned:
-        value, flags = w.special(c.EITHER, None, *returned), flags | f.GIVES_VALUE
+        value, flags = w.either(returned), flags | f.GIVES_VALUE
     elif [each.type for each in parts(body)[-1:]] in (["throw_statement"], ["while_statement"]):
         value = w.untyped()
     else:

@@ -8,6 +8,7 @@ from graphy_producers import csharp as c
 from graphy_producers import facts as f
 from graphy_producers import ids
 from graphy_producers.csharp import calls, creation, members, names, signatures, types
+from graphy_producers.csharp import terms as t
 from graphy_producers.csharp.signatures import Declared
 from graphy_producers.csharp.walk import TypeScope, Walk, child, last_operand
 from graphy_producers.syntax.trees import parts
@@ -42,7 +43,7 @@ def declaration(w: Walk, node: Node, parent: str) -> None:
             bases.append(f.NO_TERM)  # the markup gives it a base and more members
         bases += [w.builtin(root)] if w.definitions[key].path != c.OBJECT else []
         w.amend(key, type_parameters=own, bases=tuple([w.term(f.TypeOf(each)) for each in bases]))
-        w.context = w.special(c.IN_TYPE, key, outer)
+        w.context = w.term(t.InType(key, outer))
         w.amend(key, decorators=creation.decorate(w, node))
         nodes = [
             each
@@ -169,7 +170,7 @@ def _call_base(w: Walk, node: Node) -> set[str]:
     at = types.last_name(_bases(node)[0]) if _bases(node) else arguments
     with w:
         w.locals[-1].update(w.types[-1].parameters)
-        w.use(f.CALLS, w.special(c.BUILT, True, names.superclass(w)), at)
+        w.use(f.CALLS, w.term(t.BuiltClass(names.superclass(w))), at)
         calls.construct(w, names.superclass(w), at, parts(arguments))
     return {w.text(last_operand(each) or each) for each in parts(arguments)}
 

@@ -7,6 +7,7 @@ from tree_sitter import Node
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
 from graphy_producers.csharp import calls, literals, types
+from graphy_producers.csharp import terms as t
 from graphy_producers.csharp.walk import Walk, after, child, last_operand, operands
 from graphy_producers.syntax.blocks import Lower
 from graphy_producers.syntax.trees import parts
@@ -18,10 +19,10 @@ def _new(w: Walk, node: Node, expected: int) -> int:
     if written:
         made, at = types.typed(w, written, f.CALLS), types.last_name(written)
     else:
-        made, at = w.special(c.PRESENT, None, expected), node.children[0]
-        w.use(f.CALLS, w.special(c.BUILT, True, made), at)
+        made, at = w.term(t.NotNull(expected)), node.children[0]
+        w.use(f.CALLS, w.term(t.BuiltClass(made)), at)
     calls.construct(w, made, at, arguments)
-    made = w.special(c.BUILT, False, made)
+    made = w.term(t.Built(made))
     _initialise(w, made, child(node, "initializer_expression"))
     return made
 
@@ -67,7 +68,7 @@ def _anonymous(w: Walk, node: Node, expected: int) -> int:
             names.append(given or implied_name(w, each))
             values.append(w.term(f.Held(w.lower(each))))
             given = ""
-    return w.special(c.RECORD, (c.ANONYMOUS, *names), *values)
+    return w.term(t.NamedItems(t.Grouping.ANONYMOUS, tuple(names), tuple(values)))
 
 
 def implied_name(w: Walk, node: Node | None) -> str:
@@ -90,7 +91,7 @@ def _array(w: Walk, node: Node, expected: int) -> int:
         w.lower(items, made)
     else:
         values = [w.lower(each) for each in (operands(items) if items else ())]
-        made = w.builtin(c.ARRAY, w.special(c.EITHER, None, *dict.fromkeys(values)))
+        made = w.builtin(c.ARRAY, w.either(dict.fromkeys(values)))
     is_on_stack = "stackalloc" in node.type
     return w.builtin("System.Span%231", w.term(f.Element(made))) if is_on_stack else made
 
@@ -122,7 +123,7 @@ def _collection(w: Walk, node: Node, expected: int) -> int:
         not node.parent or node.parent.type != "argument"
     ):  # only the choice of an overload asks about its items
         return w.untyped()
-    return w.builtin(c.ARRAY, w.special(c.EITHER, None, *dict.fromkeys(values)))
+    return w.builtin(c.ARRAY, w.either(dict.fromkeys(values)))
 
 
 def decorate(w: Walk, node: Node, edge: f.EdgeType = f.DECORATES) -> tuple[int, ...]:
@@ -143,7 +144,7 @@ def _attribute(w: Walk, node: Node, edge: f.EdgeType) -> int:
     if not name:
         return f.NO_TERM
     start = len(w.sites)
-    named, arguments = types.type_name(w, name, edge, how=c.AS_ATTRIBUTE)
+    named, arguments = types.type_name(w, name, edge, sought=t.Sought.ATTRIBUTE)
     site = w.site_since(start, edge)
     made, passed = w.term(f.Instance(named, tuple(arguments))), []
     given = calls.listed(child(node, "attribute_argument_list"))

@@ -7,6 +7,7 @@ from tree_sitter import Node
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
 from graphy_producers.csharp import creation, literals, names, patterns, types
+from graphy_producers.csharp import terms as t
 from graphy_producers.csharp.walk import Walk, last_operand, operands
 from graphy_producers.syntax.blocks import Lower, report_sum
 
@@ -26,10 +27,10 @@ def _operate(w: Walk, sign: Node, symbol: str, *values: int) -> int:
     name = (BINARY if len(values) == 2 else UNARY).get(symbol)
     if not name:
         return f.NO_TERM
-    declared = w.special(c.OPERATOR, f"op_{name}", *values)
+    declared = w.term(t.Operator(f"op_{name}", values))
     if any(w.form(each) is not f.Builtin for each in values):
         w.implicit(declared, f"op_{name}", sign)
-    return w.special(c.COMPUTED, symbol, declared, *values)
+    return w.term(t.Operation(symbol, declared, values))
 
 
 def _binary(w: Walk, node: Node, expected: int) -> int:
@@ -40,8 +41,8 @@ def _binary(w: Walk, node: Node, expected: int) -> int:
         return _sum(w, node)
     left = w.field(node, "left")
     if sign.type == "??":
-        left = w.special(c.PRESENT, None, left)
-        return w.special(c.EITHER, None, left, w.field(node, "right", left))
+        left = w.term(t.NotNull(left))
+        return w.either([left, w.field(node, "right", left)])
     right = w.field(node, "right")
     return (
         w.builtin(c.BOOLEAN)
@@ -104,9 +105,7 @@ def _assignment(w: Walk, node: Node, expected: int) -> int:
 
 def _conditional(w: Walk, node: Node, expected: int) -> int:
     w.field(node, "condition")
-    return w.special(
-        c.EITHER, None, *[w.field(node, arm, expected) for arm in ("consequence", "alternative")]
-    )
+    return w.either([w.field(node, arm, expected) for arm in ("consequence", "alternative")])
 
 
 def _cast(w: Walk, node: Node, expected: int) -> int:
@@ -117,7 +116,7 @@ def _cast(w: Walk, node: Node, expected: int) -> int:
         return f.NO_TERM
     target = types.typed(w, written)
     w.implicit(
-        w.special(c.CONVERSION, True, target, w.lower(operand, target)),
+        w.term(t.Conversion(target, w.lower(operand, target), is_cast=True)),
         "op_Explicit",
         written or node,
     )
@@ -137,7 +136,7 @@ def _tuple(w: Walk, node: Node, expected: int) -> int:
         values.append(
             w.term(f.Held(w.lower(each, expected and w.term(f.Element(expected, position)))))
         )
-    return w.special(c.RECORD, (c.TUPLE, *labels), *values)
+    return w.term(t.NamedItems(t.Grouping.TUPLE, tuple(labels), tuple(values)))
 
 
 def _giving(path: str) -> Lower:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from graphy_producers import csharp as c
 from graphy_producers import facts as f
+from graphy_producers.csharp import terms as t
 from graphy_producers.csharp import types
 from graphy_producers.csharp.walk import Walk, child, last_operand
 from graphy_producers.syntax.blocks import Lower
@@ -31,9 +31,9 @@ def _simple(w: Walk, node: Node, expected: int, flags: int = 0, following: str =
     if text == "_":
         return f.NO_TERM
     if flags & f.QUALIFIER:
-        term = w.named(types.with_arity(text, len(arguments)), c.AS_VALUE, following)
+        term = w.named(types.with_arity(text, len(arguments)), t.Sought.VALUE, following)
         return types.applied(w, w.use(f.REFERENCES, term, name, flags=flags), arguments)
-    return _used(w, w.named(text, c.AS_VALUE), name, None, expected, flags)
+    return _used(w, w.named(text, t.Sought.VALUE), name, None, expected, flags)
 
 
 def _access(w: Walk, node: Node, expected: int, flags: int = 0) -> int:
@@ -45,14 +45,14 @@ def _access(w: Walk, node: Node, expected: int, flags: int = 0) -> int:
     if arguments and flags & f.QUALIFIER:
         term = w.term(f.Member(f.TYPE_SPACE + types.with_arity(text, len(arguments)), base))
         return types.applied(w, w.use(f.REFERENCES, term, name, node, flags), arguments)
-    return _used(w, w.special(c.ACCESSED, text, base, w.context), name, node, expected, flags)
+    return _used(w, w.term(t.Accessed(text, base, w.context)), name, node, expected, flags)
 
 
 def _used(w: Walk, term: int, name: Node, whole: Node | None, expected: int, flags: int) -> int:
     """The value stays the whole group, since a call that it is an argument of must be chosen first."""
     w.use(
         f.REFERENCES,
-        w.special(c.GROUP, None, term, expected) if expected else term,
+        w.term(t.MethodGroup(term, expected)) if expected else term,
         name,
         whole,
         flags,
@@ -72,7 +72,7 @@ def receiver_of(w: Walk, node: Node, following: str) -> int:
     elif base.type in types.NAMES:
         term = types.applied(w, *types.type_name(w, base, f.REFERENCES, f.QUALIFIER))
     elif base.type == "predefined_type":
-        term = w.special(c.NAMED, ("System", c.AS_TYPE, ""), f.NO_TERM)
+        term = w.term(t.Named("System", t.Sought.TYPE))
         term = w.term(f.Member(f.TYPE_SPACE + types.KEYWORDS.get(w.text(base), "Object"), term))
     else:
         term = w.lower(base)
@@ -91,11 +91,11 @@ def superclass(w: Walk) -> int:
 
 
 def _conditional(w: Walk, node: Node, expected: int) -> int:
-    tested = w.special(c.PRESENT, None, w.field(node, "condition"))
+    tested = w.term(t.NotNull(w.field(node, "condition")))
     outer, w.tested = w.tested, tested
     value = w.lower(last_operand(node))
     w.tested = outer
-    return w.special(c.OPTIONAL, None, value)
+    return w.term(t.OrNull(value))
 
 
 HANDLERS: dict[str, Lower] = {

@@ -9,6 +9,7 @@ from tree_sitter import Node
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
 from graphy_producers.csharp import calls, names, types
+from graphy_producers.csharp import terms as t
 from graphy_producers.csharp.walk import Walk, child, last_operand, operands
 from graphy_producers.syntax.blocks import Lower
 from graphy_producers.syntax.trees import parts
@@ -16,16 +17,17 @@ from graphy_producers.syntax.trees import parts
 _DESIGNATIONS = ("parenthesized_variable_designation", "tuple_pattern")
 
 
-def _pieces(w: Walk, whole: Node, items: Sequence[Node], value: int) -> list[tuple[Node, int]]:
-    shape = [("", "out", c.TYPELESS)] * len(items)
-    calls.unwritten(w, "Deconstruct", value, whole, *[f.NO_TERM] * len(items), shape=shape)
-    return [(each, w.special(c.PIECE, (at, len(items)), value)) for at, each in enumerate(items)]
+def _pieces(w: Walk, whole: Node, items: Sequence[Node], value: int) -> dict[Node, int]:
+    """What each item gets when a value is taken apart, which may call its `Deconstruct`."""
+    output = t.Argument(f.NO_TERM, t.ArgumentKind.TYPELESS, mode="out")
+    calls.unwritten(w, "Deconstruct", value, whole, [output] * len(items))
+    return {item: w.term(t.Piece(value, at, len(items))) for at, item in enumerate(items)}
 
 
 def designate(w: Walk, node: Node, value: int) -> None:
     """Declares a variable, or several in brackets."""
     if node.type in _DESIGNATIONS:
-        for each, piece in _pieces(w, node, parts(node), value):
+        for each, piece in _pieces(w, node, parts(node), value).items():
             designate(w, each, piece)
     elif node.type == "identifier":
         w.declare(w.name(node), w.term(f.Held(value)))
@@ -33,7 +35,7 @@ def designate(w: Walk, node: Node, value: int) -> None:
 
 def unpack(w: Walk, target: Node | None, value: int) -> None:
     if target and target.type == "tuple_expression":
-        for each, piece in _pieces(w, target, parts(target), value):
+        for each, piece in _pieces(w, target, parts(target), value).items():
             unpack(w, last_operand(each), piece)
     elif target and target.type == "declaration_expression":
         _declaration(w, target, value)
@@ -51,9 +53,9 @@ def _declaration(w: Walk, node: Node, subject: int) -> int:
 
 def _recursive(w: Walk, node: Node, subject: int) -> int:
     written = node.child_by_field_name("type")
-    value = types.typed(w, written) if written else w.special(c.PRESENT, None, subject)
+    value = types.typed(w, written) if written else w.term(t.NotNull(subject))
     if positional := child(node, "positional_pattern_clause"):
-        for each, piece in _pieces(w, positional, parts(positional), value):
+        for each, piece in _pieces(w, positional, parts(positional), value).items():
             w.lower(last_operand(each), piece)
     for each in calls.listed(child(node, "property_pattern_clause")):
         *path, pattern = parts(each) or [each]
@@ -67,7 +69,7 @@ def _property(w: Walk, node: Node, holder: int) -> int:
     if (base := node.child_by_field_name("expression")) and (
         name := node.child_by_field_name("name")
     ):
-        node, holder = name, w.special(c.PRESENT, None, _property(w, base, holder))
+        node, holder = name, w.term(t.NotNull(_property(w, base, holder)))
     return w.use(f.REFERENCES, w.term(f.Member(w.name(node), holder)), node)
 
 
@@ -95,7 +97,7 @@ def _constant(w: Walk, node: Node, subject: int) -> int:
     value = subject if is_var else w.term(f.Instance(w.lower(callee)))
     for each, piece in _pieces(
         w, inner, calls.listed(inner.child_by_field_name("arguments")), value
-    ):
+    ).items():
         designate(w, last_operand(each) or each, piece) if is_var else w.lower(each, piece)
     return value
 
@@ -132,7 +134,7 @@ def _is(w: Walk, node: Node, expected: int) -> int:
         if w.local(w.name(test)) is None:
             w.use(
                 f.REFERENCES,
-                w.first([w.named(w.name(test), how) for how in (c.AS_TYPE, c.AS_VALUE)]),
+                w.first([w.named(w.name(test), how) for how in (t.Sought.TYPE, t.Sought.VALUE)]),
                 test,
             )
     else:
@@ -149,7 +151,7 @@ def _switch(w: Walk, node: Node, expected: int) -> int:
             for each in tests:
                 w.lower(each, subject)
             values.append(w.lower(value, expected))
-    return w.special(c.EITHER, None, *dict.fromkeys(values))
+    return w.either(dict.fromkeys(values))
 
 
 HANDLERS: dict[str, Lower] = {

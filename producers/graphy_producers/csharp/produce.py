@@ -22,6 +22,7 @@ from graphy_producers.csharp import (
     statements,
     types,
 )
+from graphy_producers.csharp import terms as t
 from graphy_producers.csharp.conditions import Branches
 from graphy_producers.csharp.walk import KEYWORD_VALUES, TypeScope, Walk, child, last_operand
 from graphy_producers.ids import segment
@@ -85,15 +86,15 @@ def lower(data: bytes, path: str) -> tuple[Walk, Node, f.Facts]:
 def _namespace(w: Walk, name: str, key: str, nodes: list[Node], imports: list[_Import]) -> None:
     nodes = [each for node in nodes for each in (parts(node) if node.is_error else [node])]
     outer = w.namespace, w.context
-    w.namespace, w.context = name, w.special(c.IN_NAMESPACE, name, w.context) if name else f.NO_TERM
+    w.namespace, w.context = name, w.term(t.InNamespace(name, w.context)) if name else f.NO_TERM
     usings = [
         using for node in nodes if node.type in _DIRECTIVES for using in _using(w, node, imports)
     ]
     if not name and any(
         node.type == "global_statement" for node in nodes
     ):  # they are the body of `Program.Main`
-        usings.append(w.special(c.USING, c.STATICS, w.named("Program", c.AS_TYPE)))
-    w.context = w.special(c.IN_NAMESPACE, name, outer[1], *usings)
+        usings.append(w.term(t.Using(w.named("Program", t.Sought.TYPE), is_static=True)))
+    w.context = w.term(t.InNamespace(name, outer[1], tuple(usings)))
     loose = []
     for at, node in enumerate(nodes):
         if node.type in classes.KINDS:
@@ -114,7 +115,7 @@ def _nested(w: Walk, node: Node, parent: str, nodes: list[Node], imports: list[_
     written = "".join(types.spelled(w, node.child_by_field_name("name")).split()).replace("@", "")
     outer, name = w.context, w.namespace
     for at, each in enumerate(filter(None, written.split("."))):
-        w.context = w.special(c.IN_NAMESPACE, name, w.context) if at else w.context
+        w.context = w.term(t.InNamespace(name, w.context)) if at else w.context
         name = f"{name}.{each}".removeprefix(".")
         parent = w.define(f.NAMESPACE, "", each, parent)
     w.declares[name + c.IN] = None
@@ -128,16 +129,12 @@ def _using(w: Walk, node: Node, imports: list[_Import]) -> list[int]:
     if not target or node.type != "using_directive":
         return []
     if target.type in types.NAMES:
-        named, arguments = types.type_name(w, target, None, f.QUALIFIER, c.AS_NAMESPACE)
+        named, arguments = types.type_name(w, target, None, f.QUALIFIER, t.Sought.NAMESPACE)
         imports.append((named, target, w.name(alias) if alias else ""))
         meaning = types.applied(w, named, arguments)
     else:
         meaning = w.term(f.TypeOf(w.lower(target)))
-    using = w.special(
-        c.USING,
-        f.TYPE_SPACE + w.name(alias) if alias else c.STATICS * bool(child(node, "static")),
-        meaning,
-    )
+    using = w.term(t.Using(meaning, w.name(alias) if alias else "", bool(child(node, "static"))))
     if not child(node, "global"):
         return [using]
     entries = w.scopes.setdefault(c.PROJECT, {})
@@ -150,12 +147,12 @@ def _using(w: Walk, node: Node, imports: list[_Import]) -> list[int]:
 def _add_imports(w: Walk, imports: list[_Import]) -> None:
     """A namespace is no node, so its `using` leads to those of its types that the file uses."""
     written = {site.term: None for site in w.sites if not site.flags & (f.IMPLICIT | f.OPTIONAL)}
-    used = w.special(c.TYPES_USED, None, *written) if imports else f.NO_TERM
+    used = w.term(t.TypesUsed(tuple(written))) if imports else f.NO_TERM
     for target, node, alias in imports:
         name = types.last_name(node)
         w.site(
             f.IMPORTS,
-            w.special(c.IMPORTED, None, target, used),
+            w.term(t.Imported(target, used)),
             w.name(name),
             w.brief(node),
             name,

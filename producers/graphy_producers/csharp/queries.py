@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from graphy_producers import csharp as c
 from graphy_producers import facts as f
 from graphy_producers.csharp import calls, types
+from graphy_producers.csharp import terms as t
 from graphy_producers.csharp.walk import Walk, after, child, operands
 from graphy_producers.syntax.blocks import Lower
 
@@ -19,7 +19,7 @@ class _Query:
     def take(self, clause: Node) -> None:
         w = self.w
         if clause.type == "identifier":  # after `into`
-            w.declare(w.name(clause), w.special(c.RANGE, None, self.source))
+            w.declare(w.name(clause), w.term(t.RangeVariable(self.source)))
         elif clause.type == "from_clause":
             items, item = self._range(clause)
             if self.source:
@@ -52,7 +52,7 @@ class _Query:
         items = w.lower(after(clause, "in"))
         if written:
             items = w.builtin("System.Collections.Generic.IEnumerable%231", types.typed(w, written))
-        item = w.special(c.RANGE, None, items)
+        item = w.term(t.RangeVariable(items))
         if keyword and keyword.prev_sibling:
             w.declare(w.name(keyword.prev_sibling), item)
         return items, item
@@ -76,13 +76,15 @@ class _Query:
 
     def _item(self) -> int:
         """It stands for all the variables so far, each of which keeps its own term."""
-        return self.w.special(c.RANGE, None, self.source)
+        return self.w.term(t.RangeVariable(self.source))
 
     def _function(self, result: int, *others: int) -> int:
         return self.w.closure([self._item(), *others], result, f.GIVES_VALUE)
 
     def _call(self, name: str, at: Node, *arguments: int) -> None:
-        self.source = calls.unwritten(self.w, name, self.source, at, *arguments)
+        self.source = calls.unwritten(
+            self.w, name, self.source, at, [t.Argument(each) for each in arguments]
+        )
 
 
 def _query(w: Walk, node: Node, expected: int) -> int:

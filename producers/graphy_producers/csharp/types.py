@@ -6,6 +6,7 @@ from tree_sitter import Node
 
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
+from graphy_producers.csharp import terms as t
 from graphy_producers.csharp.walk import Walk, child
 from graphy_producers.syntax.blocks import Lower
 from graphy_producers.syntax.trees import parts
@@ -59,37 +60,37 @@ def last_name(node: Node) -> Node:
 
 
 def type_name(
-    w: Walk, node: Node, edge: f.EdgeType | None, flags: int = 0, how: int = c.AS_TYPE
+    w: Walk, node: Node, edge: f.EdgeType | None, flags: int = 0, sought: t.Sought = t.Sought.TYPE
 ) -> tuple[int, list[int]]:
-    """The type or the namespace itself, and its type arguments. Without an `edge`, the last name is no use."""
+    """The type or the namespace itself, and its type arguments.
+
+    Without an `edge`, the last name is not recorded as a use.
+    """
     qualifier = node.child_by_field_name("qualifier") or node.child_by_field_name("alias")
     name, arguments = split(w, (qualifier and node.child_by_field_name("name")) or node)
     entry = with_arity(w.name(name), len(arguments))
     if not qualifier:
         if (parameter := w.local(f.TYPE_SPACE + entry)) is not None:
             return parameter, arguments
-        term = w.named(entry, how)
+        term = w.named(entry, sought)
     elif node.type == "alias_qualified_name" and w.text(qualifier) == "global":
-        term = w.special(c.NAMED, (entry, how, ""), f.NO_TERM)
+        term = w.term(t.Named(entry, sought))
     else:
-        holder = applied(
-            w,
-            *type_name(
-                w, qualifier, f.REFERENCES, f.QUALIFIER, how if how == c.AS_NAMESPACE else c.AS_TYPE
-            ),
-        )
-        spellings = [entry, with_arity(f"{w.name(name)}Attribute", len(arguments))][
-            : 1 + (how == c.AS_ATTRIBUTE)
-        ]
-        term = w.first(
-            [
-                w.special(c.ACCESSED, f.TYPE_SPACE + each, holder, f.NO_TERM)
-                for each in reversed(spellings)
-            ]
-        )
+        is_in_using = sought is t.Sought.NAMESPACE
+        holder = qualifying(w, qualifier, sought if is_in_using else t.Sought.TYPE)
+        spellings = [entry]
+        if sought is t.Sought.ATTRIBUTE:
+            spellings.insert(0, with_arity(f"{w.name(name)}Attribute", len(arguments)))
+        term = w.first([w.term(t.Accessed(f.TYPE_SPACE + each, holder)) for each in spellings])
     if edge:
         w.site(edge, term, w.name(name), w.brief(node), name, flags)
     return term, arguments
+
+
+def qualifying(w: Walk, node: Node, sought: t.Sought = t.Sought.TYPE) -> int:
+    """The type or the namespace that stands before a dot."""
+    named, arguments = type_name(w, node, f.REFERENCES, f.QUALIFIER, sought)
+    return applied(w, named, arguments)
 
 
 def applied(w: Walk, named: int, arguments: list[int]) -> int:
@@ -127,7 +128,7 @@ def declare_parameters(
         keys[w.name(name)] = key = w.type_parameter(w.name(name), owner)
         variance = sum(_VARIANCE.get(token.type, 0) for token in each.children)
         inherited = (
-            w.special(c.INHERITED_BOUND, len(keys) - 1, w.term(f.Defined(owner)))
+            w.term(t.InheritedBound(w.term(f.Defined(owner)), len(keys) - 1))
             if inherits_bounds
             else None
         )
@@ -166,7 +167,9 @@ def _array(w: Walk, node: Node, expected: int) -> int:
 def _tuple(w: Walk, node: Node, expected: int) -> int:
     items = parts(node)
     names = [w.name(name) if (name := each.child_by_field_name("name")) else "" for each in items]
-    return w.special(c.RECORD, (c.TUPLE, *names), *[_inner(w, each) for each in items])
+    return w.term(
+        t.NamedItems(t.Grouping.TUPLE, tuple(names), tuple([_inner(w, each) for each in items]))
+    )
 
 
 def _function_pointer(w: Walk, node: Node, expected: int) -> int:
@@ -187,7 +190,7 @@ HANDLERS: dict[str, Lower] = {
     ),
     "qualified_name": lambda w, node, expected: typed(w, node),
     "array_type": _array,
-    "nullable_type": lambda w, node, expected: w.special(c.OPTIONAL, None, _inner(w, node)),
+    "nullable_type": lambda w, node, expected: w.term(t.OrNull(_inner(w, node))),
     "pointer_type": lambda w, node, expected: w.builtin(c.POINTER, _inner(w, node)),
     "ref_type": _inner,
     "scoped_type": _inner,

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from tree_sitter import Node
 
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
+from graphy_producers.csharp import terms as t
 from graphy_producers.csharp.roles import ROLES
 from graphy_producers.syntax.blocks import Blocks, Lower
 
@@ -40,8 +42,8 @@ class Walk(Blocks):
     def name(self, node: Node) -> str:
         return self.text(node).removeprefix("@")
 
-    def special(self, operation: str, data: object, *operands: int) -> int:
-        return self.term(f.Special(operation, data, operands))
+    def either(self, arms: Iterable[int]) -> int:
+        return self.term(t.Either(tuple(arms)))
 
     def builtin(self, path: str, *arguments: int) -> int:
         return self.term(f.Builtin(path, tuple(arguments)))
@@ -50,8 +52,8 @@ class Walk(Blocks):
         """What `default` and `throw` give: a value of whatever type is wanted."""
         return self.term(f.Literal("default"))
 
-    def named(self, name: str, how: int, following: str = "") -> int:
-        return self.special(c.NAMED, (name, how, following), self.context)
+    def named(self, name: str, sought: t.Sought, following: str = "") -> int:
+        return self.term(t.Named(name, sought, self.context, following))
 
     def implicit(self, term: int, name: str, at: Node) -> int:
         self.site(f.CALLS, term, name, self.brief(at), at, f.IMPLICIT)
@@ -61,7 +63,7 @@ class Walk(Blocks):
         """A value that is stored as this type, perhaps through an operator."""
         value = self.lower(node, wanted)
         if node and wanted and value not in (f.NO_TERM, f.NOTHING, wanted):
-            self.implicit(self.special(c.CONVERSION, False, wanted, value), "op_Implicit", node)
+            self.implicit(self.term(t.Conversion(wanted, value)), "op_Implicit", node)
         return value
 
     def offer(self, namespace: str, name: str, key: str) -> None:

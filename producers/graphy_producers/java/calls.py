@@ -7,6 +7,7 @@ from tree_sitter import Node
 from graphy_producers import facts as f
 from graphy_producers import java as j
 from graphy_producers.java import classes, expressions, members, types
+from graphy_producers.java import terms as t
 from graphy_producers.java.walk import Walk
 from graphy_producers.syntax.blocks import Lower
 from graphy_producers.syntax.trees import parts
@@ -55,7 +56,7 @@ def _new(w: Walk, node: Node, expected: int) -> int:
     if children[-1].type == "class_body":
         return classes.anonymous(w, made, name, children[-1])
     is_diamond = written.type == "generic_type" and not parts(parts(written)[-1])
-    return w.term(f.Special(j.BUILT, None, (made, *[call] * is_diamond)))
+    return w.term(t.Built(made, call if is_diamond else f.NO_TERM))
 
 
 def _delegation(w: Walk, node: Node, expected: int) -> int:
@@ -84,7 +85,7 @@ def _lambda(w: Walk, node: Node, expected: int) -> int:
     if body.type != "block":
         return w.closure(values, result, 0 if body.type in _STATEMENTS else f.GIVES_VALUE)
     if returned:
-        return w.closure(values, w.term(f.Special(j.EITHER, None, tuple(returned))), f.GIVES_VALUE)
+        return w.closure(values, w.term(t.Either(tuple(returned))), f.GIVES_VALUE)
     never_ends = [each.type for each in parts(body)[-1:]] in (
         ["throw_statement"],
         ["while_statement"],
@@ -104,7 +105,7 @@ def _reference(w: Walk, node: Node, expected: int) -> int:
         return w.closure([w.primitive("int")], base, f.GIVES_VALUE)
     builds = name.type == "new"
     candidates = w.term(f.Member(f.CONSTRUCTORS if builds else f.METHOD_SPACE + w.text(name), base))
-    referred = w.term(f.Special(j.REFERRED, None, (candidates, expected)))
+    referred = w.term(t.MethodReference(candidates, expected))
     w.use(f.REFERENCES, referred, name, node, f.OPTIONAL if builds else 0)
     return (
         base if builds else candidates

@@ -7,6 +7,7 @@ from tree_sitter import Node
 from graphy_producers import facts as f
 from graphy_producers import java as j
 from graphy_producers.java import members, types
+from graphy_producers.java import terms as t
 from graphy_producers.java.walk import Walk
 from graphy_producers.syntax import bridges
 from graphy_producers.syntax.blocks import Lower, report_sum
@@ -41,7 +42,7 @@ def enclosing(w: Walk, qualifier: Node, keyword: str) -> int:
     for at in reversed(range(len(w.classes))):
         if w.definitions[w.classes[at].key].name == text:
             return w.classes[at].this if keyword == "this" else members.superclass(w, at)
-    return w.term(f.Special(j.BUILT, None, (w.term(f.Instance(receiver(w, qualifier))),)))
+    return w.term(t.Built(w.term(f.Instance(receiver(w, qualifier)))))
 
 
 def base_of(w: Walk, node: Node, qualifier: Node) -> int:
@@ -109,11 +110,7 @@ def _binary(w: Walk, node: Node, expected: int) -> int:
     left, right = w.field(node, "left"), w.field(node, "right")
     if operator in _TESTS:
         return w.primitive("boolean")
-    return w.term(
-        f.Special(
-            j.ARITHMETIC, False, tuple([left] if operator in ("<<", ">>", ">>>") else [left, right])
-        )
-    )
+    return w.term(t.Arithmetic(tuple([left] if operator in ("<<", ">>", ">>>") else [left, right])))
 
 
 def _sum(w: Walk, whole: Node) -> int:
@@ -129,7 +126,7 @@ def _sum(w: Walk, whole: Node) -> int:
     report_sum(w, whole, operands)
     if any(content is not None for content, _ in operands):
         return w.term(f.Builtin(j.STRING))
-    return w.term(f.Special(j.ARITHMETIC, True, tuple([term for _, term in operands])))
+    return w.term(t.Arithmetic(tuple([term for _, term in operands]), may_concatenate=True))
 
 
 def _operator(node: Node) -> str:
@@ -139,18 +136,14 @@ def _operator(node: Node) -> str:
 
 def _unary(w: Walk, node: Node, expected: int) -> int:
     operand = w.field(node, "operand")
-    return (
-        w.primitive("boolean")
-        if _operator(node) == "!"
-        else w.term(f.Special(j.ARITHMETIC, False, (operand,)))
-    )
+    return w.primitive("boolean") if _operator(node) == "!" else w.term(t.Arithmetic((operand,)))
 
 
 def _ternary(w: Walk, node: Node, expected: int) -> int:
     with w:
         w.field(node, "condition")
         arms = [w.field(node, arm, expected) for arm in ("consequence", "alternative")]
-    return w.term(f.Special(j.EITHER, None, tuple(arms)))
+    return w.term(t.Either(tuple(arms)))
 
 
 def _cast(w: Walk, node: Node, expected: int) -> int:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from graphy_producers import facts as f
-from graphy_producers import java as j
 from graphy_producers.java import members, types
+from graphy_producers.java import terms as t
 from graphy_producers.java.walk import Walk
 from graphy_producers.syntax.blocks import Lower
 from graphy_producers.syntax.trees import first_part, parts
@@ -78,7 +78,7 @@ def _caught(w: Walk, node: Node, expected: int) -> int:
     if name := node.child_by_field_name("name"):
         w.declare(
             w.text(name),
-            listed[0] if len(listed) == 1 else w.term(f.Special(j.EITHER, None, tuple(listed))),
+            listed[0] if len(listed) == 1 else w.term(t.Either(tuple(listed))),
         )
     return f.NO_TERM
 
@@ -137,7 +137,7 @@ def _switch(w: Walk, node: Node, expected: int) -> int:
                         w.yielded.append(w.lower(first_part(each), expected))
                     else:
                         w.lower(each)
-    value = w.term(f.Special(j.EITHER, None, tuple(w.yielded)))
+    value = w.term(t.Either(tuple(w.yielded)))
     w.subject, w.yielded = outer
     return value
 

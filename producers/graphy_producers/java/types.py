@@ -6,6 +6,7 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import java as j
+from graphy_producers.java import terms as t
 from graphy_producers.java.walk import Walk
 from graphy_producers.syntax import bridges
 from graphy_producers.syntax.blocks import Lower
@@ -33,7 +34,7 @@ def typed(w: Walk, node: Node | None, edge: f.EdgeType = f.REFERENCES) -> int:
             )
         )
         unbounded = tuple([at for at, each in enumerate(parts(arguments)) if w.text(each) == "?"])
-        return w.term(f.Special(j.CAPTURED, unbounded, (value,))) if unbounded else value
+        return w.term(t.Wildcards(value, unbounded)) if unbounded else value
     if node.type in (
         "type_identifier",
         "identifier",

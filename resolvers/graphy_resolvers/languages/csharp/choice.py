@@ -1,27 +1,54 @@
-"""Which overload a call means: a member that applies, else the nearest extension method that does.
+"""Which overload a call means: a member that applies, else the nearest extension that does.
 
-An overload is ruled out only by what is known. If several remain, the call has an edge to each, as `may`.
+`carts.Count(x => x.IsPaid)` finds a property `Count`, which cannot be called, and so goes on to the
+extensions in scope. An overload is ruled out only by what is known. If several remain, the call has
+an edge to each, as `may`.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
+from graphy_producers.csharp import terms as t
+from graphy_producers.csharp.terms import ArgumentKind
 from graphy_producers.ids import bare, split_id
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import NOTHING, UNKNOWN, Class, External, Function, Instance, Unknown, Value
-from graphy_resolvers.binding.world import Def, Unit
-from graphy_resolvers.kits import members
+from graphy_resolvers.binding.values import (
+    NOTHING,
+    UNKNOWN,
+    Atom,
+    Class,
+    External,
+    Function,
+    Instance,
+    Parameter,
+    Unknown,
+    Value,
+)
+from graphy_resolvers.binding.world import Unit
 from graphy_resolvers.kits.descent import path_in_prelude
 from graphy_resolvers.kits.overloading import OverloadSemantics
 from graphy_resolvers.kits.overloads import MAYBE, NEVER
-from graphy_resolvers.languages.csharp import conversions, fitting, lookup, membership, preference, wrappers
-from graphy_resolvers.languages.csharp.fitting import Argument, Fit
+from graphy_resolvers.languages.csharp import (
+    access,
+    extensions,
+    fitting,
+    membership,
+    preference,
+    types,
+    wrappers,
+)
+from graphy_resolvers.languages.csharp.arguments import (
+    Argument,
+    arguments_of,
+    place,
+)
+from graphy_resolvers.languages.csharp.fitting import Fit
+from graphy_resolvers.languages.csharp.signatures import signature_of
 
 
 class Choice(NamedTuple):
@@ -31,297 +58,230 @@ class Choice(NamedTuple):
 
 _NO_CHOICE = Choice(NOTHING)
 _UNSURE: Value = (Unknown(reasons.UNKNOWN_RECEIVER),)
+_NEVER_CALLED = (Unknown, External, Class)  # nothing is known of their parameters
 
 
-def choice(
-    ev: OverloadSemantics,
-    unit: Unit,
-    data: Any,
-    operands: Sequence[int],
-    pending: int | None = None,
+def choose(
+    ev: OverloadSemantics, unit: Unit, call: t.Overload, pending_from: int | None = None
 ) -> Choice:
-    """The lambdas from the position `pending` on are not looked into, since their parameters await the answer."""
+    """The lambdas from `pending_from` on are not read, as their parameters await the answer."""
     return ev.get(
-        unit.values,
-        (data, *operands, pending),
-        _NO_CHOICE,
-        _choice,
-        ev,
-        unit,
-        data,
-        operands,
-        pending,
+        unit.values, (call, pending_from), _NO_CHOICE, _choose, ev, unit, call, pending_from
     )
 
 
-def wanted(ev: OverloadSemantics, unit: Unit, call: int, position: int) -> Value:
-    chosen = unit.term(call, f.Special)
-    data, operands = chosen.data, chosen.operands
-    name, shape = data
-    _, fits = choice(
-        ev, unit, data, operands, position if shape[position][2] == c.CONTEXTUAL else None
-    )
-    if name == f.CONSTRUCTORS and not fits:  # `new Action(...)`
-        return (
-            tuple([each for each in ev.denoted(unit, operands[0]) if wrappers.invoked(ev, each)])
-            or UNKNOWN
-        )
-    return v.trimmed(v.union([each.wanted[position - len(shape)] for each in fits])) or UNKNOWN
-
-
-def arguments_at(
-    ev: OverloadSemantics, unit: Unit, shape: Any, terms: Sequence[int], pending: int | None
-) -> list[Argument]:
-    found = []
-    for position, ((name, mode, kind), term) in enumerate(zip(shape, terms, strict=False)):
-        is_pending = kind == c.CONTEXTUAL and pending is not None and position >= pending
-        is_around = is_pending and type(unit.terms[term]) is not f.Defined
-        found.append(
-            Argument(
-                name,
-                mode,
-                c.TYPELESS if is_around else kind,
-                partial(ev.value, unit, term),
-                is_pending,
-            )
-        )
-    return found
-
-
-def _choice(
-    ev: OverloadSemantics, unit: Unit, data: Any, operands: Sequence[int], pending: int | None
-) -> Choice:
-    (name, shape), (candidates, receiver, context, *rest) = data, operands
-    receivers = ev.value(unit, receiver) if receiver else NOTHING
-    named = ev.denoted(unit, candidates)
-    if receivers and not any(map(conversions.is_type, receivers)):
-        receivers = NOTHING
-    groups = lookup.extensions(ev, unit, name, context) if receivers else []
-    is_outside = all(isinstance(each, Unknown | External | Class) for each in named)
-    if (is_outside and not groups) or (
-        name == f.CONSTRUCTORS and not any(isinstance(e, Function) for e in named)
-    ):
-        return Choice((receivers and lookup.assertion(ev, unit, name, context)) or named)
-    call = _Call(
-        ev,
-        unit,
-        context,
-        arguments_at(ev, unit, shape, rest, pending),
-        [ev.value(unit, e) for e in rest[len(shape) :]],
-    )
-    methods = [each for each in named if isinstance(each, Function) and membership.is_method(each)]
-    if methods:
-        return call.among(methods, name, receivers, groups)
-    if any(
-        not isinstance(e, Unknown | External | Class)
-        and (not groups or membership.can_be_called(ev, e))
-        for e in named
-    ):
-        invoked = [each for atom in ev.held(named) for each in wrappers.invoked(ev, atom)]
-        return Choice(
-            named,
-            [
-                found
-                for each in invoked
-                if (found := fitting.fit(ev, each, call.arguments, (), True))
-            ],
-        )
-    return call.extended(receivers, groups, named) or Choice(
-        lookup.assertion(ev, unit, name, context) or named
-    )
+def wanted(ev: OverloadSemantics, unit: Unit, term: t.Wanted) -> Value:
+    call = unit.term(term.overload, t.Overload)
+    is_contextual = call.arguments[term.position].kind is ArgumentKind.CONTEXTUAL
+    fits = choose(ev, unit, call, term.position if is_contextual else None).fits
+    if call.name == f.CONSTRUCTORS and not fits:  # `new Action(...)`
+        built = ev.denoted(unit, call.candidates)
+        return tuple([atom for atom in built if wrappers.invoked(ev, atom)]) or UNKNOWN
+    from_the_end = term.position - len(call.arguments)  # an extension's fit starts with a receiver
+    return v.trimmed(v.union([fit.wanted[from_the_end] for fit in fits])) or UNKNOWN
 
 
 def extension_member(
-    ev: OverloadSemantics, unit: Unit, name: str, receivers: Value, context: int
+    ev: OverloadSemantics, unit: Unit, term: t.Accessed, receivers: Value
 ) -> Value:
     """An extension property, or an extension method that is not called."""
-    for group in lookup.extensions(ev, unit, name, context):
+    receiver = Argument.of(receivers, is_receiver=True)
+    for group in extensions.in_scope(ev, unit, term.name, term.context):
         found = []
-        for each in group:
-            count = len(ev.body(each.definition).signatures[0].parameters)
-            arguments = [Argument.of(receivers, True), *[Argument.of(UNKNOWN)] * (count - 1)]
-            if (fit := fitting.fit(ev, each, arguments, ())) and fit.ranks[0] < MAYBE:
+        for extension in group:
+            others = [Argument.of(UNKNOWN) for _ in signature_of(ev, extension).parameters[1:]]
+            fit = fitting.fit(ev, extension, [receiver, *others])
+            if fit and fit.ranks[0] < MAYBE:
                 found.append(fit.function._replace(receiver=receivers[0]))
         if found:
             return tuple(found)
     return NOTHING
 
 
+def _choose(
+    ev: OverloadSemantics, unit: Unit, term: t.Overload, pending_from: int | None
+) -> Choice:
+    receivers = ev.value(unit, term.receiver) if term.receiver else NOTHING
+    named = ev.denoted(unit, term.candidates)
+    if not any(map(types.is_typed, receivers)):
+        receivers = NOTHING
+    groups = extensions.in_scope(ev, unit, term.name, term.context) if receivers else []
+    if not groups and not _has_signatures(term, named):
+        assertion = receivers and extensions.assertion(ev, unit, term.name, term.context)
+        return Choice(assertion or named)
+    arguments = arguments_of(ev, unit, term, pending_from)
+    type_arguments = [ev.value(unit, argument) for argument in term.type_arguments]
+    call = _Call(ev, unit, term, receivers, groups, arguments, type_arguments)
+    methods = [atom for atom in named if isinstance(atom, Function) and membership.is_method(atom)]
+    if methods:
+        return call.among_methods(methods)
+    variables = [atom for atom in named if not isinstance(atom, _NEVER_CALLED)]
+    if any(not groups or membership.can_be_called(ev, atom) for atom in variables):
+        invoked = [method for atom in ev.held(named) for method in wrappers.invoked(ev, atom)]
+        return Choice(named, fitting.fits(ev, invoked, arguments, is_forced=True))
+    if extended := call.among_extensions(otherwise=named):
+        return extended
+    return Choice(extensions.assertion(ev, unit, term.name, term.context) or named)
+
+
+def _has_signatures(term: t.Overload, named: Value) -> bool:
+    if term.name == f.CONSTRUCTORS:
+        return any(isinstance(atom, Function) for atom in named)
+    return not all(isinstance(atom, _NEVER_CALLED) for atom in named)
+
+
 class _Call(NamedTuple):
     ev: OverloadSemantics
     unit: Unit
-    context: int
+    term: t.Overload
+    receivers: Value  # empty unless it is called on a value of a known type
+    extension_groups: list[list[Function]]
     arguments: list[Argument]
-    types: list[Value]
+    type_arguments: list[Value]
 
-    def among(
-        self, methods: list[Function], name: str, receivers: Value, groups: list[list[Function]]
-    ) -> Choice:
-        ev, first = self.ev, methods[0]
-        usable = [each for each in methods if self._can_use(each, receivers)]
-        roomy = [
-            each
-            for each in usable or (() if groups else methods)
-            if self._has_room(each, self.arguments)
-        ]
-        holder, is_built = first.receiver, name == f.CONSTRUCTORS
-        elsewhere = (
-            membership.unread(ev, holder, name)
-            if isinstance(holder, Class | Instance) and not is_built
-            else NOTHING
-        )
-        if (
-            is_built
-            and not self.arguments
-            and isinstance(holder, Instance)
-            and conversions.is_value_type(holder)
-        ):
-            roomy = [
-                each for each in roomy if not ev.body(each.definition).signatures[0].parameters
-            ]
-            if not roomy:  # every struct has one without parameters
-                return Choice((Class(holder.definition),) * (holder.mode == v.RECEIVER))
-        is_forced = (
-            len(roomy) == 1
-            and not groups
-            and (not elsewhere or roomy[0].definition.unit.is_prelude)
-        )
-        fits = [
-            found
-            for each in roomy
-            if (found := fitting.fit(ev, each, self.arguments, self.types, is_forced))
-        ]
+    def among_methods(self, methods: list[Function]) -> Choice:
+        ev, holder = self.ev, methods[0].receiver
+        candidates = self._candidates(methods)
+        unread = NOTHING  # a namesake that an ancestor without source may have
+        if self.term.name != f.CONSTRUCTORS:
+            if isinstance(holder, Class | Instance):
+                unread = membership.unread(ev, holder, self.term.name)
+        elif isinstance(holder, Instance) and types.is_value_type(holder) and not self.arguments:
+            candidates = [each for each in candidates if not signature_of(ev, each).parameters]
+            if not candidates:  # every struct has a constructor without parameters
+                return Choice((Class(holder.definition),) if holder.mode == v.RECEIVER else NOTHING)
+        is_alone = len(candidates) == 1 and not self.extension_groups
+        is_forced = is_alone and (not unread or candidates[0].definition.unit.is_prelude)
+        fits = fitting.fits(ev, candidates, self.arguments, self.type_arguments, is_forced)
         best = preference.best(ev, preference.most_derived(ev, fits), self.arguments)
-        if not any(map(_is_certain, best)) and (
-            extended := self.extended(receivers, groups, NOTHING)
-        ):
-            if not best or (all(map(_is_loose, best)) and self._takes_own_type(extended)):
-                return extended
-            if not all(map(_is_loose, best)) or self._is_meant(extended):
-                return Choice((*_chosen(ev, best).value, *extended.value), [*best, *extended.fits])
-        if best:
-            return _chosen(ev, best)
-        if first.definition.unit.is_prelude and not elsewhere:
-            elsewhere = (ev.outside_name(first.definition)._replace(is_opaque=True),)
-        # Either the call is broken, or we have an argument's type wrong.
-        sought = bare(split_id(first.definition.id)[2]) or None
-        return Choice(elsewhere or (*roomy, Unknown(reasons.NO_SUCH_MEMBER, literal=sought)))
-
-    def extended(
-        self, receivers: Value, groups: list[list[Function]], missing: Value
-    ) -> Choice | None:
-        """`missing` is what the call is otherwise."""
-        ev, arguments = self.ev, [Argument.of(conversions.opened(receivers), True), *self.arguments]
-        found: list[Fit] = []
-        for group in groups:
-            usable = [e for e in group if membership.is_method(e) and self._can_use(e, NOTHING)]
-            fits = [fit for each in usable if (fit := fitting.fit(ev, each, arguments, self.types))]
-            fits = [
-                e for e in fits if e.ranks[0] != MAYBE or not e.function.definition.unit.is_prelude
-            ]
-            found += preference.best(ev, fits, arguments)
-            if any(each.is_sure for each in found):
-                break
-        if not found:
-            return None
-        if any(each.is_sure and not each.function.definition.unit.is_prelude for each in found):
-            found = [
-                each for each in found if not each.function.definition.unit.is_prelude
-            ]  # a tie would not compile
-        value = _chosen(ev, found).value
-        is_doubtful = all(each.ranks[0] == MAYBE for each in found)
-        if (
-            is_doubtful
-            and any(isinstance(each, External) for each in receivers)
-            and not self._is_close(found)
-        ):
-            return None
-        return Choice((*value, *(missing or _UNSURE)) if is_doubtful else value, found)
-
-    def _is_close(self, fits: list[Fit]) -> bool:
-        """A type without source may derive from another such type. That it is some collection is only a guess."""
-        return any(isinstance(atom, External) for each in fits for atom in each.wanted[0])
-
-    def _takes_own_type(self, extended: Choice) -> bool:
-        """No method of the framework can ask for one."""
-        wanted = [
-            atom
-            for each in extended.fits
-            if each.is_sure
-            for value in each.declared[1:]
-            for atom in value
-        ]
-        return any(
-            isinstance(atom, Instance) and not atom.definition.unit.is_prelude for atom in wanted
+        if not any(map(_is_certain, best)) and (extended := self.among_extensions()):
+            return self._between(best, extended)
+        return (
+            _choice_of(ev, best)
+            if best
+            else self._no_method_applies(methods[0], candidates, unread)
         )
 
-    def _is_meant(self, extended: Choice) -> bool:
+    def _candidates(self, methods: list[Function]) -> list[Function]:
+        """Those that the call may use, and that have room for its arguments."""
+        usable = [method for method in methods if self._can_call(method, self.receivers)]
+        if not usable and not self.extension_groups:
+            usable = methods
+        return [method for method in usable if self._has_room(method)]
+
+    def _can_call(self, method: Function, receivers: Value = NOTHING) -> bool:
+        return access.can_call(self.ev, self.unit, self.term.context, method, receivers)
+
+    def _has_room(self, method: Function) -> bool:
+        type_count = len(self.type_arguments)
+        return any(
+            place(self.ev, method, self.arguments, type_count, expands) for expands in (False, True)
+        )
+
+    def _between(self, methods: list[Fit], extended: Choice) -> Choice:
+        """Where no method surely applies, and an extension may."""
+        are_loose = all(map(_is_loose, methods))
+        if not methods or (are_loose and _takes_type_with_source(extended)):
+            return extended
+        by_methods = _choice_of(self.ev, methods)
+        if not are_loose or self._may_be_meant(extended):
+            return Choice((*by_methods.value, *extended.value), [*methods, *extended.fits])
+        return by_methods
+
+    def _may_be_meant(self, extended: Choice) -> bool:
         """Whether it may be, against a method that the prelude lists without its parameters.
 
-        Nobody writes an extension that a method always hides, except as a stand-in on platforms that lack the method.
+        Nobody writes an extension that a method always hides, except as a stand-in on platforms
+        that lack the method.
         """
-        fits = [
-            e
-            for e in extended.fits
-            if e.is_sure and not e.function.definition.fact.flags & c.FALLBACK
-        ]
         root = self.ev.builtin(c.OBJECT)
-        return bool(self.arguments) and any(
-            not each.function.definition.unit.is_prelude
-            and all(
-                value != root and not isinstance(value[0], v.Parameter)
-                for value in each.declared[1:]
-                if value
-            )
-            for each in fits
-        )
-
-    def _has_room(self, function: Function, arguments: list[Argument]) -> bool:
-        return any(
-            fitting.placed(self.ev, function, arguments, len(self.types), e) is not None
-            for e in (False, True)
-        )
-
-    def _can_use(self, function: Function, receivers: Value) -> bool:
-        ev, definition = self.ev, function.definition
-        flags = definition.fact.flags
-        if (
-            receivers
-            and flags & f.STATIC
-            and not any(isinstance(each, v.Parameter) for each in receivers)
-        ):
+        if not self.arguments:
             return False
-        if isinstance(function.receiver, Class) and not flags & f.STATIC:
-            return False
-        owner = ev.parent(definition)
-        if not owner or definition.unit.is_prelude or not flags & (c.HIDDEN | c.PROTECTED):
-            return not (owner and owner.fact.flags & f.PRIVATE and definition.unit is not self.unit)
-        around: list[Def] = lookup.enclosing_types(ev, self.unit, self.context)
-        return any(
-            each.is_same(owner) if flags & c.HIDDEN else members.ancestor(ev, each, owner)
-            for each in around
-        )
+        for fit in extended.fits:
+            is_stand_in = fit.function.definition.fact.flags & c.FALLBACK
+            if fit.is_sure and not is_stand_in and not fit.is_in_prelude:
+                taken = [value for value in fit.declared[1:] if value]
+                if not any(value == root or isinstance(value[0], Parameter) for value in taken):
+                    return True
+        return False
+
+    def _no_method_applies(
+        self, first: Function, candidates: list[Function], unread: Value
+    ) -> Choice:
+        if unread:
+            return Choice(unread)
+        if first.definition.unit.is_prelude:  # which lists only some overloads
+            return Choice((self.ev.outside_name(first.definition)._replace(is_opaque=True),))
+        # Either the call is broken, or we have an argument's type wrong.
+        _, _, path = split_id(first.definition.id)
+        return Choice((*candidates, Unknown(reasons.NO_SUCH_MEMBER, literal=bare(path) or None)))
+
+    def among_extensions(self, otherwise: Value = NOTHING) -> Choice | None:
+        """`otherwise` is what the call reaches if no extension takes its receiver."""
+        fits = self._extension_fits()
+        if not fits:
+            return None
+        if any(fit.is_sure and not fit.is_in_prelude for fit in fits):
+            fits = [fit for fit in fits if not fit.is_in_prelude]  # a tie would not compile
+        chosen = _choice_of(self.ev, fits)
+        if not all(map(_is_receiver_in_doubt, fits)):
+            return chosen
+        # A type without source may derive from another such. That it is a collection is a guess.
+        extended_types = [atom for fit in fits for atom in fit.wanted[0]]
+        if _has_outside_type(self.receivers) and not _has_outside_type(extended_types):
+            return None
+        return Choice((*chosen.value, *(otherwise or _UNSURE)), fits)
+
+    def _extension_fits(self) -> list[Fit]:
+        """The best of each group, up to the first in which one surely applies."""
+        arguments = [Argument.of(types.opened(self.receivers), is_receiver=True), *self.arguments]
+        found: list[Fit] = []
+        for group in self.extension_groups:
+            usable = [each for each in group if membership.is_method(each) and self._can_call(each)]
+            fits = fitting.fits(self.ev, usable, arguments, self.type_arguments)
+            fits = [fit for fit in fits if not (fit.is_in_prelude and _is_receiver_in_doubt(fit))]
+            found += preference.best(self.ev, fits, arguments)
+            if any(fit.is_sure for fit in found):
+                break
+        return found
+
+
+def _is_receiver_in_doubt(extension: Fit) -> bool:
+    return extension.ranks[0] == MAYBE
+
+
+def _has_outside_type(atoms: Sequence[Atom]) -> bool:
+    return any(isinstance(atom, External) for atom in atoms)
+
+
+def _takes_type_with_source(extended: Choice) -> bool:
+    """No method of the framework can ask for one of the repo's types."""
+    taken = [value for fit in extended.fits if fit.is_sure for value in fit.declared[1:]]
+    return any(types.has_source(atom) for value in taken for atom in value)
 
 
 def _is_loose(fit: Fit) -> bool:
-    is_open = fit.is_expanded and all(
-        path_in_prelude(atom) == c.OBJECT for value in fit.wanted[-1:] for atom in value
-    )
-    return fit.function.definition.unit.is_prelude and (is_open or not fit.is_sure)
+    """Whether it is a method of the prelude that may not really take these arguments."""
+    if not fit.is_in_prelude:
+        return False
+    last = fit.wanted[-1] if fit.wanted else NOTHING
+    takes_anything = fit.is_expanded and all(path_in_prelude(atom) == c.OBJECT for atom in last)
+    return takes_anything or not fit.is_sure
 
 
 def _is_certain(fit: Fit) -> bool:
     return fit.is_sure and not _is_loose(fit) and NEVER not in fit.ranks
 
 
-def _chosen(ev: OverloadSemantics, fits: list[Fit]) -> Choice:
-    atoms: list[v.Atom] = []
-    for function, *_ in fits:
-        is_primary = (
-            function.definition.fact.flags & f.CONSTRUCTOR
-            and function.definition.fact.flags & f.GENERATED
-        )
-        owner = ev.parent(function.definition) if is_primary else None
-        is_new = isinstance(function.receiver, Instance) and function.receiver.mode != v.RECEIVER
-        atoms.append(Class(owner) if owner and not is_new else function)
-    return Choice(tuple(atoms), fits)
+def _choice_of(ev: OverloadSemantics, fits: list[Fit]) -> Choice:
+    return Choice(tuple([_target(ev, fit.function) for fit in fits]), fits)
+
+
+def _target(ev: OverloadSemantics, function: Function) -> Atom:
+    """A primary constructor is no node, so `base(...)` and `this(...)` reach its class."""
+    flags, receiver = function.definition.fact.flags, function.receiver
+    if not (flags & f.CONSTRUCTOR and flags & f.GENERATED):
+        return function
+    owner = ev.parent(function.definition)
+    is_new = isinstance(receiver, Instance) and receiver.mode != v.RECEIVER
+    return Class(owner) if owner and not is_new else function

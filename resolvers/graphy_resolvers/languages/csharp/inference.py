@@ -1,124 +1,177 @@
-"""A generic method's type arguments: first from its plain arguments, then from each lambda's result in turn."""
+"""The type arguments of a call of a generic method.
+
+For `Select<T, R>(IEnumerable<T> items, Func<T, R> f)` and `carts.Select(x => x.Total)`, the plain
+argument says that `T` is `Cart`. Then each lambda is read in turn, and its result says what `R` is.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from enum import IntEnum
+from typing import Final, NamedTuple
 
-import graphy_resolvers.languages.csharp.fitting as fitting  # it imports this module too
 from graphy_producers import csharp as c
+from graphy_producers.csharp.terms import ArgumentKind
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import UNKNOWN, Atom, Composite, Function, Instance, Parameter, Value
+from graphy_resolvers.binding.values import (
+    NOTHING,
+    Composite,
+    Function,
+    Instance,
+    Parameter,
+    Value,
+)
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import generics
 from graphy_resolvers.kits.descent import path_in_prelude
 from graphy_resolvers.kits.overloading import OverloadSemantics
-from graphy_resolvers.languages.csharp import conversions, wrappers
-from graphy_resolvers.languages.csharp.conversions import ANY, declared_in
+from graphy_resolvers.languages.csharp import (
+    conversions,
+    delegates,
+    types,
+    wrappers,
+)
+from graphy_resolvers.languages.csharp.arguments import (
+    VALUELESS,
+    Argument,
+)
+from graphy_resolvers.languages.csharp.signatures import result_of, signature_of, types_of
+from graphy_resolvers.languages.csharp.types import ANY
 
-_EXACT, _LOWER, _UPPER = range(
-    3
-)  # what an argument says of a type parameter, the most telling first
+SPANS: Final = (c.SPAN, c.READ_ONLY_SPAN, "System.Memory%231", "System.ReadOnlyMemory%231")
+
+
+class _Bound(IntEnum):
+    """What an argument says of a type parameter. The least is the most telling."""
+
+    EXACT = 0
+    LOWER = 1  # the parameter is this type, or a wider one
+    UPPER = 2
+
+
+class _Clue(NamedTuple):
+    bound: _Bound
+    value: Value
+
+
+class _FunctionArgument(NamedTuple):
+    wanted: Value
+    functions: list[Function]
+    is_pending: bool
 
 
 class Inference:
-    def __init__(self, ev: OverloadSemantics, own: list[Def], outer: dict[Def, Value]) -> None:
-        self.ev, self.own, self.outer = ev, own, outer
-        self.bounds: dict[Def, list[tuple[int, Value]]] = {}
+    def __init__(self, ev: OverloadSemantics, sought: list[Def], known: dict[Def, Value]) -> None:
+        self._ev = ev
+        self._sought = sought
+        self._known = known  # the type arguments of the receiver
+        self._clues: dict[Def, list[_Clue]] = {}
 
-    def solve(
-        self, declared: list[Value], arguments: Sequence[fitting.Argument]
-    ) -> dict[Def, Value]:
+    def solve(self, declared: list[Value], arguments: Sequence[Argument]) -> dict[Def, Value]:
         """A parameter of which no argument says anything is left out."""
-        functions, mentioned = [], set[Def]()
+        postponed = []
+        mentioned: set[Def] = set()
         for wanted, argument in zip(declared, arguments, strict=True):
-            own = [each for each in generics.free(wanted) if each in self.own]
-            given = argument.value() if own and argument.kind not in fitting.VALUELESS else ()
-            if argument.kind == c.COLLECTION and any(
-                isinstance(each, Parameter) for each in wanted
-            ):
+            parameters = self._sought_in(wanted)
+            given = argument.value() if parameters and argument.kind not in VALUELESS else NOTHING
+            is_collection = argument.kind is ArgumentKind.COLLECTION
+            if is_collection and any(isinstance(atom, Parameter) for atom in wanted):
                 continue  # `[a, b]` has no type of its own
             if given and isinstance(given[0], Function):
-                functions.append((wanted, given, argument.is_pending))
-            elif argument.kind == c.COLLECTION:
-                self._infer(wrappers.items(self.ev, wanted), wrappers.items(self.ev, given), _LOWER)
+                functions = [atom for atom in given if isinstance(atom, Function)]
+                postponed.append(_FunctionArgument(wanted, functions, argument.is_pending))
+            elif is_collection:
+                wanted_items = wrappers.items(self._ev, wanted)
+                self._infer(wanted_items, wrappers.items(self._ev, given), _Bound.LOWER)
             else:
-                self._infer(wanted, given, _EXACT if argument.mode else _LOWER)
-            mentioned.update(own if given else ())
-        for wanted, given, is_pending in functions:
-            for atom in wanted:
-                self._from_function(
-                    atom, [each for each in given if isinstance(each, Function)], is_pending
-                )
-        return {each: self._fixed(each) for each in self.own if each in mentioned}
+                self._infer(wanted, given, _Bound.EXACT if argument.mode else _Bound.LOWER)
+            if given:
+                mentioned.update(parameters)
+        for function_argument in postponed:
+            self._from_function(function_argument)
+        return {each: self._answer(each) for each in self._sought if each in mentioned}
 
-    def _fixed(self, parameter: Def) -> Value:
-        known = [
-            (how, value)
-            for how, value in self.bounds.get(parameter, ())
-            if any(map(conversions.is_type, value))
+    def _sought_in(self, declared: Value) -> list[Def]:
+        return [parameter for parameter in generics.free(declared) if parameter in self._sought]
+
+    def _answer(self, parameter: Def) -> Value:
+        clues = [
+            clue for clue in self._clues.get(parameter, ()) if any(map(types.is_typed, clue.value))
         ]
-        if not known:
+        if not clues:
             return ANY
-        best = min(how for how, _ in known)
-        values = [value for how, value in known if how == best]
-        found = conversions.common(self.ev, values) if best == _LOWER else UNKNOWN
-        return found if v.is_known(found) else conversions.opened(values[0])
+        best = min(clue.bound for clue in clues)
+        values = [clue.value for clue in clues if clue.bound is best]
+        if best is _Bound.LOWER and v.is_known(common := conversions.common(self._ev, values)):
+            return common
+        return types.opened(values[0])
 
-    def _infer(self, declared: Value, given: Value, how: int, depth: int = v.MAX_NESTING) -> None:
-        ev, wanted = self.ev, declared[0] if declared and depth else None
+    def _infer(
+        self, declared: Value, given: Value, bound: _Bound, depth: int = v.MAX_NESTING
+    ) -> None:
+        """Walks two types side by side, and notes what stands opposite each type parameter."""
+        if not declared or not given or not depth:
+            return
+        wanted, atom = declared[0], given[0]
         if isinstance(wanted, Parameter):
-            self.bounds.setdefault(wanted.definition, []).append((how, given))
-        for atom in given[:1]:
-            if isinstance(wanted, Composite) and isinstance(atom, Composite):
-                for ours, theirs in zip(wanted.parts, atom.parts, strict=False):
-                    self._infer(ours, theirs, how, depth - 1)
-            elif isinstance(wanted, Instance) and wanted.bindings:
-                found = conversions.instantiations(ev, atom, wanted.definition)
-                if not found and path_in_prelude(wanted) in fitting.SPANS:
-                    found = [[wrappers.items(ev, given)]]
-                for parameter, ours, theirs in zip(
-                    generics.parameters(ev, wanted.definition),
-                    conversions.arguments_of(ev, wanted),
-                    found[0] if found else (),
-                    strict=False,
-                ):
-                    flags = 0 if how == _EXACT else parameter.fact.flags
-                    self._infer(
-                        ours,
-                        theirs,
-                        how
-                        if flags & c.COVARIANT
-                        else _UPPER
-                        if flags & c.CONTRAVARIANT
-                        else _EXACT,
-                        depth - 1,
-                    )
-
-    def _from_function(self, wanted: Atom, functions: list[Function], is_pending: bool) -> None:
-        ev, first = self.ev, functions[0]
-        for invoked in wrappers.invoked(ev, wanted):
-            *passed, result = declared_in(ev, invoked)
-            parameters = ev.body(first.definition).signatures[0].parameters
-            flags = first.definition.fact.flags
-            if first.definition.fact.name:
-                known = self.outer | {each: self._fixed(each) for each in self.own}
-                for found in fitting.referred(
-                    ev, functions, [generics.substitute(each, known) for each in passed]
-                )[:1]:
-                    self._infer(result, declared_in(ev, found.function)[-1], _LOWER)
-                continue
-            for ours, parameter in zip(
-                passed, parameters if flags & c.TYPED_PARAMETERS else (), strict=False
+            self._clues.setdefault(wanted.definition, []).append(_Clue(bound, given))
+        elif isinstance(wanted, Composite) and isinstance(atom, Composite):
+            for wanted_part, given_part in zip(wanted.parts, atom.parts, strict=False):
+                self._infer(wanted_part, given_part, bound, depth - 1)
+        elif isinstance(wanted, Instance) and wanted.bindings:
+            given_arguments = self._arguments_as(wanted, given)
+            parameters = generics.parameters(self._ev, wanted.definition)
+            wanted_arguments = types.type_arguments(self._ev, wanted)
+            for parameter, generic, actual in zip(
+                parameters, wanted_arguments, given_arguments, strict=False
             ):
-                self._infer(ours, ev.value(first.definition.unit, parameter.value), _EXACT)
-            if not is_pending and any(each in self.own for each in generics.free(result)):
-                given = fitting.result_of(ev, first)
-                if flags & c.ASYNC and result and isinstance(result[0], Instance):
-                    result = wrappers.awaited(ev, result[0])
-                elif flags & c.ASYNC:
-                    given = (
-                        ev.builtin(c.TASK)
-                        if wrappers.is_void(given)
-                        else ev.builtin(f"{c.TASK}%231", given)
-                    )
-                self._infer(result, given, _LOWER)
+                self._infer(generic, actual, _through(parameter, bound), depth - 1)
+
+    def _arguments_as(self, wanted: Instance, given: Value) -> list[Value]:
+        if found := types.instantiations(self._ev, given[0], wanted.definition):
+            return found[0]
+        return [wrappers.items(self._ev, given)] if path_in_prelude(wanted) in SPANS else []
+
+    def _from_function(self, argument: _FunctionArgument) -> None:
+        first = argument.functions[0]
+        for delegate in argument.wanted:
+            for invoked in wrappers.invoked(self._ev, delegate):
+                passed, result = types_of(self._ev, invoked)
+                if first.definition.fact.name:
+                    self._from_group(argument.functions, passed, result)
+                    continue
+                if first.definition.fact.flags & c.TYPED_PARAMETERS:
+                    self._from_lambda_parameters(first, passed)
+                if not argument.is_pending and self._sought_in(result):
+                    self._from_lambda_result(first, result)
+
+    def _from_group(self, methods: list[Function], passed: list[Value], result: Value) -> None:
+        so_far = self._known | {parameter: self._answer(parameter) for parameter in self._sought}
+        passed = [generics.substitute(value, so_far) for value in passed]
+        if fits := delegates.group_fits(self._ev, methods, passed):
+            self._infer(result, types_of(self._ev, fits[0].function).result, _Bound.LOWER)
+
+    def _from_lambda_parameters(self, function: Function, passed: list[Value]) -> None:
+        parameters = signature_of(self._ev, function).parameters
+        for generic, parameter in zip(passed, parameters, strict=False):
+            written = self._ev.value(function.definition.unit, parameter.value)
+            self._infer(generic, written, _Bound.EXACT)
+
+    def _from_lambda_result(self, function: Function, wanted: Value) -> None:
+        ev = self._ev
+        given = result_of(ev, function)
+        if function.definition.fact.flags & c.ASYNC:
+            if wanted and isinstance(wanted[0], Instance):
+                wanted = wrappers.awaited(ev, wanted[0])
+            elif types.is_void(given):
+                given = ev.builtin(c.TASK)
+            else:
+                given = ev.builtin(f"{c.TASK}%231", given)
+        self._infer(wanted, given, _Bound.LOWER)
+
+
+def _through(parameter: Def, bound: _Bound) -> _Bound:
+    """What a bound on a generic type says of one of its arguments."""
+    if bound is _Bound.EXACT or parameter.fact.flags & c.COVARIANT:
+        return bound
+    return _Bound.UPPER if parameter.fact.flags & c.CONTRAVARIANT else _Bound.EXACT

@@ -1,44 +1,38 @@
-"""The members of a type. A class does not have its interfaces' members, and all the parts of a type are one."""
+"""The members of a type.
+
+A class does not have its interfaces' members, and all the parts of a `partial` type are one.
+"""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import NOTHING, Atom, Class, Composite, External, Function, Instance, Value, Variable
+from graphy_resolvers.binding.values import (
+    NOTHING,
+    UNKNOWN,
+    Atom,
+    Class,
+    External,
+    Function,
+    Instance,
+    Parameter,
+    Unknown,
+    Value,
+    Variable,
+)
 from graphy_resolvers.binding.world import Def, Unit
 from graphy_resolvers.kits import members
 from graphy_resolvers.kits.members import Ancestor
 from graphy_resolvers.kits.overloading import OverloadSemantics
-from graphy_resolvers.languages.csharp import namespaces
+from graphy_resolvers.languages.csharp import (
+    namespaces,
+)
 
-_INTERFACE = re.compile(r"(?:^|\.)I[A-Z][a-z]\w*$")
-_ITEM = re.compile(r"Item(\d+)")
-
-
-def parts(ev: OverloadSemantics, cls: Def) -> list[Def]:
-    key = ev.link(cls.unit, c.PROJECT) if cls.fact.flags & f.IS_PART else None
-    entry = c.PART_SPACE + cls.fact.path
-    return [
-        atom.definition
-        for unit in (ev.holders(key, entry) if isinstance(key, str) else ())
-        for atom in ev.denoted(unit, ev.entry(unit, c.PROJECT, entry) or f.NOTHING)
-        if isinstance(atom, Class)
-    ]
-
-
-def linearize(lineages: Sequence[Sequence[Ancestor]]) -> list[Ancestor]:
-    """Heirs first. An interface is there once for each list of type arguments that it is given."""
-    last = {
-        (each.identity, each.bindings): each
-        for lineage in reversed(lineages)
-        for each in reversed(lineage)
-    }
-    return list(reversed(last.values()))
+_INTERFACE_NAME = re.compile(r"(?:^|\.)I[A-Z][a-z]\w*$")
 
 
 def is_interface(ancestor: Ancestor) -> bool:
@@ -48,8 +42,8 @@ def is_interface(ancestor: Ancestor) -> bool:
 
 
 def is_named_as_interface(outside: External) -> bool:
-    """The convention is all that we have for a type without source. It only ever rules an edge out."""
-    return _INTERFACE.search(outside.literal) is not None
+    """The convention is all that we have for a type without source. It only rules edges out."""
+    return _INTERFACE_NAME.search(outside.literal) is not None
 
 
 def is_method(atom: Atom) -> bool:
@@ -62,179 +56,165 @@ def is_private(definition: Def) -> bool:
 
 
 def is_static(atom: Atom) -> bool:
-    return isinstance(atom, Class) or (
-        isinstance(atom, Function | Variable) and bool(atom.definition.fact.flags & f.STATIC)
+    if isinstance(atom, Function | Variable):
+        return bool(atom.definition.fact.flags & f.STATIC)
+    return isinstance(atom, Class)
+
+
+def can_be_called(ev: OverloadSemantics, member: Atom) -> bool:
+    """A method can, and so can a field or a property that may hold a delegate."""
+    if isinstance(member, Class):
+        return False
+    if is_method(member):
+        return True
+    held = ev.held((member,))
+    return any(
+        not isinstance(atom, Instance) or atom.definition.fact.flags & c.DELEGATE for atom in held
     )
 
 
-def can_be_called(ev: OverloadSemantics, atom: Atom) -> bool:
-    if is_method(atom) or isinstance(atom, Class):
-        return not isinstance(atom, Class)
-    return not all(
-        isinstance(e, Instance) and not e.definition.fact.flags & c.DELEGATE
-        for e in ev.held((atom,))
-    )
+def select(ev: OverloadSemantics, unit: Unit, value: Value, name: str) -> Value:
+    """`value.name`, where the value may also be a namespace or `base`."""
+    if len(value) != 1:
+        # Overloads give a lambda's parameter several types, and its body rules some out.
+        found = v.union([select(ev, unit, (atom,), name) for atom in value])
+        return tuple([atom for atom in found if not _is_missing(atom)]) or found
+    (atom,) = value
+    is_built = name == f.CONSTRUCTORS
+    if isinstance(atom, External) and not atom.is_opaque:
+        if is_built:
+            return (atom._replace(is_instance=False),)
+        if not atom.is_instance:
+            return namespaces.member(ev, unit, atom, f.written_name(name))
+    if isinstance(atom, v.Super) and isinstance(atom.receiver, Instance):
+        if is_built:
+            (base,) = base_of(ev, atom.after)
+            base = base._replace(mode=v.RECEIVER) if isinstance(base, Instance) else base
+            return select(ev, unit, (base,), name)
+        return member(ev, atom.receiver, name, atom.after)
+    if isinstance(atom, Parameter) and is_built:
+        return NOTHING
+    return ev.member(value, name)
 
 
-def _searched(ev: OverloadSemantics, cls: Def, after: Def | None) -> list[Ancestor]:
-    order = [
-        e for e in members.lineage(ev, cls) if cls.fact.kind == "interface" or not is_interface(e)
-    ]
-    return [
-        each for each in order if not (after and each.definition and each.definition.is_same(after))
-    ]
-
-
-def declared(
-    ev: OverloadSemantics, receiver: Class | Instance, name: str, after: Def | None = None
-) -> Value:
-    """The nearest member of this name, or all its overloads. A name without a namespace may be a type's too."""
-    cls = receiver.definition
-    if name.startswith(f.TYPE_SPACE) and (term := ev.entry(cls.unit, cls.key, name)) is not None:
-        return _types(
-            ev.denoted(cls.unit, term), receiver
-        )  # without asking for bases, which may mention it
-    return ev.get(cls.memos, (receiver, name, after), NOTHING, _declared, ev, receiver, name, after)
-
-
-def _declared(
-    ev: OverloadSemantics, receiver: Class | Instance, name: str, after: Def | None
-) -> Value:
-    cls, methods, private = receiver.definition, list[Function](), NOTHING
-    for each in _searched(ev, cls, after):
-        if not (owner := each.definition):
-            continue
-        if (term := ev.entry(owner.unit, owner.key, name)) is None and not methods:
-            term = ev.entry(owner.unit, owner.key, f.TYPE_SPACE + name)
-        found = members.received(ev.denoted(owner.unit, term), each, receiver, cls) if term else []
-        if (
-            found
-            and isinstance(first := found[0], Function | Variable | Class)
-            and not any(map(is_method, found))
-        ):
-            value = _types((first,), receiver) if isinstance(first, Class) else (first,)
-            if not methods and (owner.is_same(cls) or not is_private(first.definition)):
-                return value
-            private = private or value
-        overriding = [
-            e for e in methods if e.definition.fact.flags & c.OVERRIDE or _is_in(ev, e, owner)
-        ]
-        for method in found:
-            if isinstance(method, Function) and is_method(method):
-                methods += [method] * (
-                    not any(ev.have_same_parameters(e, method) for e in overriding)
-                )
-    return tuple(methods) or private
-
-
-def _is_in(ev: OverloadSemantics, method: Function, part: Def) -> bool:
-    return part.is_same(ev.parent(method.definition) or part)
-
-
-def _types(found: Value, holder: Class | Instance) -> Value:
-    """A type in a generic type is given that type's arguments, unless it is about to be given its own."""
-    first = found[0]
-    if (
-        isinstance(first, Class)
-        and first.definition.fact.flags & f.CAPTURES
-        and not first.definition.fact.type_parameters
-    ):
-        return (first._replace(bindings=holder.bindings if isinstance(holder, Class) else ()),)
-    return (first,)
-
-
-def unread(
-    ev: OverloadSemantics, receiver: Class | Instance, name: str, after: Def | None = None
-) -> Value:
-    """What a member is if it belongs to an ancestor that we cannot read in full. Nothing if there is none."""
-    passed = tuple(filter(members.is_partly_read, _searched(ev, receiver.definition, after)))
-    return (
-        members.not_found(ev, receiver.definition, namespaces.plain(name), passed)
-        if passed
-        else NOTHING
-    )
+def _is_missing(atom: Atom) -> bool:
+    return isinstance(atom, Unknown) and atom.reason == reasons.NO_SUCH_MEMBER
 
 
 def member(
     ev: OverloadSemantics, receiver: Class | Instance, name: str, after: Def | None = None
 ) -> Value:
+    """A member, or else why there is none. With `after`, that class itself is not searched."""
     if name == f.CONSTRUCTORS:
         return _constructors(ev, receiver)
     found = declared(ev, receiver, name, after) or unread(ev, receiver, name, after)
     return found or members.not_found(ev, receiver.definition, namespaces.plain(name), ())
 
 
-def _constructors(ev: OverloadSemantics, made: Class | Instance) -> Value:
-    """Where it declares none, `base()` calls the type itself. `new` has its own edge to the type already."""
-    cls = made.definition
-    own = [
-        each
-        for each in members.lineage(ev, cls)
-        if each.definition and each.definition.is_same(cls)
+def declared(
+    ev: OverloadSemantics, receiver: Class | Instance, name: str, after: Def | None = None
+) -> Value:
+    """The nearest member of this name, or all its overloads. A plain name may be a type's too."""
+    cls = receiver.definition
+    if name.startswith(f.TYPE_SPACE) and (term := ev.entry(cls.unit, cls.key, name)) is not None:
+        # Its bases are not asked for, as they may mention this very type.
+        return (_as_member_of(receiver, ev.denoted(cls.unit, term)[0]),)
+    return ev.get(cls.memos, (receiver, name, after), NOTHING, _declared, ev, receiver, name, after)
+
+
+def _declared(
+    ev: OverloadSemantics, receiver: Class | Instance, name: str, after: Def | None
+) -> Value:
+    cls = receiver.definition
+    methods: list[Function] = []
+    inaccessible = NOTHING  # such as a base's private field, which hides nothing
+    for ancestor in _searched(ev, cls, after):
+        owner = ancestor.definition
+        if not owner:
+            continue
+        term = ev.entry(owner.unit, owner.key, name)
+        if term is None and not methods:
+            term = ev.entry(owner.unit, owner.key, f.TYPE_SPACE + name)
+        if not term:
+            continue
+        found = members.received(ev.denoted(owner.unit, term), ancestor, receiver, cls)
+        if overloads := [atom for atom in found if isinstance(atom, Function) and is_method(atom)]:
+            methods += _not_replaced(ev, overloads, owner, methods)
+        elif found and isinstance(first := found[0], Function | Variable | Class):
+            value = (_as_member_of(receiver, first),)
+            if not methods and (owner.is_same(cls) or not is_private(first.definition)):
+                return value
+            inaccessible = inaccessible or value
+    return tuple(methods) or inaccessible
+
+
+def _not_replaced(
+    ev: OverloadSemantics, overloads: list[Function], owner: Def, nearer: list[Function]
+) -> list[Function]:
+    """Without those that a nearer method overrides, or declares in another part of the type."""
+    replacing = [
+        method
+        for method in nearer
+        if method.definition.fact.flags & c.OVERRIDE
+        or owner.is_same(ev.parent(method.definition) or owner)
     ]
-    found = [
-        atom
-        for part in own
-        if part.definition
-        and (term := ev.entry(part.definition.unit, part.definition.key, f.CONSTRUCTORS))
-        for atom in members.received(ev.denoted(part.definition.unit, term), part, made, cls)
+    return [
+        overload
+        for overload in overloads
+        if not any(ev.have_same_parameters(method, overload) for method in replacing)
     ]
-    return tuple(found) or (Class(cls) if made.mode == v.RECEIVER else made,)
+
+
+def _as_member_of(holder: Class | Instance, atom: Atom) -> Atom:
+    """`Tree<int>.Node` is given the `int`, unless it is about to be given arguments of its own."""
+    if not isinstance(atom, Class):
+        return atom
+    fact = atom.definition.fact
+    if not fact.flags & f.CAPTURES or fact.type_parameters:
+        return atom
+    return atom._replace(bindings=holder.bindings if isinstance(holder, Class) else ())
+
+
+def _searched(ev: OverloadSemantics, cls: Def, after: Def | None) -> list[Ancestor]:
+    order = members.lineage(ev, cls)
+    has_members_of_interfaces = cls.fact.kind == "interface"
+    return [
+        ancestor
+        for ancestor in order
+        if has_members_of_interfaces or not is_interface(ancestor)
+        if not (after and ancestor.definition and ancestor.definition.is_same(after))
+    ]
+
+
+def unread(
+    ev: OverloadSemantics, receiver: Class | Instance, name: str, after: Def | None = None
+) -> Value:
+    """What a member is if an ancestor has it that we cannot read in full. Else nothing."""
+    partly_read = tuple(filter(members.is_partly_read, _searched(ev, receiver.definition, after)))
+    if not partly_read:
+        return NOTHING
+    return members.not_found(ev, receiver.definition, namespaces.plain(name), partly_read)
+
+
+def _constructors(ev: OverloadSemantics, built: Class | Instance) -> Value:
+    cls = built.definition
+    found: list[Atom] = []
+    for ancestor in members.lineage(ev, cls):
+        part = ancestor.definition
+        if part and part.is_same(cls) and (term := ev.entry(part.unit, part.key, f.CONSTRUCTORS)):
+            found += members.received(ev.denoted(part.unit, term), ancestor, built, cls)
+    if found:
+        return tuple(found)
+    # `base()` then calls the type itself. `new` has its own edge to the type already.
+    return (Class(cls) if built.mode == v.RECEIVER else built,)
 
 
 def base_of(ev: OverloadSemantics, cls: Def) -> Value:
     """A value of its base class."""
-    for each in _searched(ev, cls, cls)[:1]:
-        return (
-            (Instance(each.definition, each.bindings),)
-            if each.definition
-            else (each.outside or v.UNKNOWN[0],)
-        )
-    return v.UNKNOWN
-
-
-def select(ev: OverloadSemantics, unit: Unit, value: Value, name: str) -> Value:
-    if (
-        len(value) != 1
-    ):  # overloads give a lambda's parameter several types, and its body rules some out
-        found = v.union([select(ev, unit, (atom,), name) for atom in value])
-        return (
-            tuple(
-                [
-                    e
-                    for e in found
-                    if not (isinstance(e, v.Unknown) and e.reason == reasons.NO_SUCH_MEMBER)
-                ]
-            )
-            or found
-        )
-    (atom,) = value
-    if isinstance(atom, External) and not atom.is_opaque:
-        if name == f.CONSTRUCTORS:
-            return (atom._replace(is_instance=False),)
-        if not atom.is_instance:
-            return namespaces.member(ev, unit, atom, f.written_name(name))
-    if isinstance(atom, v.Super) and isinstance(atom.receiver, Instance):
-        if name == f.CONSTRUCTORS:
-            bases = [
-                e._replace(mode=v.RECEIVER) if isinstance(e, Instance) else e
-                for e in base_of(ev, atom.after)
-            ]
-            return select(ev, unit, tuple(bases), name)
-        return member(ev, atom.receiver, name, atom.after)
-    if isinstance(atom, v.Parameter) and name == f.CONSTRUCTORS:
-        return NOTHING
-    return ev.member(value, name)
-
-
-def of_record(ev: OverloadSemantics, atom: Composite, name: str) -> Value | None:
-    """An item of a tuple or an anonymous type, whose shape lists their names."""
-    kind, *names = atom.shape.split(" ")
-    if kind == v.TYPE:
-        return ev.member(atom.parts[0], name)
-    if kind == c.TUPLE and name not in names and (item := _ITEM.fullmatch(name)):
-        names = [name * (at == int(item[1])) for at in range(1, len(names) + 1)]
-    if name in names:
-        return atom.parts[names.index(name)] or v.UNKNOWN
-    found = ev.member(ev.builtin(c.OBJECT), name)
-    return found if is_method(found[0]) else (v.Unknown(reasons.UNKNOWN_RECEIVER),)
+    ancestors = _searched(ev, cls, after=cls)
+    if not ancestors:
+        return UNKNOWN
+    base = ancestors[0]
+    if base.definition:
+        return (Instance(base.definition, base.bindings),)
+    return (base.outside,) if base.outside else UNKNOWN

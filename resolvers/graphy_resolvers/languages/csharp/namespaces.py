@@ -1,4 +1,4 @@
-"""What a namespace holds for one file: the repo's types that its project can see, and the framework's.
+"""What a namespace holds for one file: the types that its project can see, and the framework's.
 
 A namespace is no node, so its value is only its name.
 """
@@ -6,6 +6,7 @@ A namespace is no node, so its value is only its name.
 from __future__ import annotations
 
 import re
+from enum import IntEnum
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
@@ -19,8 +20,19 @@ from graphy_resolvers.kits.overloading import OverloadSemantics
 from graphy_resolvers.languages.csharp import locator
 
 _FRAMEWORK = re.compile(
-    r"(?:System|Microsoft\.(?:AspNetCore|CSharp|Extensions|JSInterop|Net|VisualBasic|Win32))(?:\.|$)"
+    r"(?:System|Microsoft\.(?:AspNetCore|CSharp|Extensions|JSInterop|Net|VisualBasic|Win32))"
+    r"(?:\.|$)"
 )
+
+
+class _Precedence(IntEnum):
+    """Of several types with one full name, the least of these is meant."""
+
+    THIS_FILE = 0
+    VISIBLE = 1
+    FRAMEWORK = 2
+    STAND_IN = 3  # for the platforms that lack the framework's own
+    INTERNAL_ELSEWHERE = 4
 
 
 class Project(NamedTuple):
@@ -53,55 +65,49 @@ def is_plain_type(path: str) -> bool:
 
 def project_of(ev: OverloadSemantics, unit: Unit) -> Project:
     key = ev.link(unit, c.PROJECT)
-    return (
-        ev.get(ev.memos, ("project", key), _NO_PROJECT, _project, ev, key)
-        if isinstance(key, str)
-        else _NO_PROJECT
-    )
+    if not isinstance(key, str):
+        return _NO_PROJECT
+    return ev.get(ev.memos, ("project", key), _NO_PROJECT, _project, ev, key)
 
 
 def _project(ev: OverloadSemantics, key: str) -> Project:
-    seen, packages, excluded = (
-        locator.items_of(ev.child(key, name))
-        for name in (locator.SEEN, locator.PACKAGES, locator.EXCLUDED)
-    )
+    nearest_first = locator.items_of(ev.child(key, locator.SEEN))
     return Project(
-        {corpus: at for at, corpus in enumerate(seen)}, frozenset(packages), frozenset(excluded)
+        seen={corpus: distance for distance, corpus in enumerate(nearest_first)},
+        packages=frozenset(locator.items_of(ev.child(key, locator.PACKAGES))),
+        excluded=frozenset(locator.items_of(ev.child(key, locator.EXCLUDED))),
     )
 
 
 def declared(ev: OverloadSemantics, unit: Unit, namespace: str, entry: str) -> list[Atom]:
-    """What the repo and the prelude add to a namespace under this name, the nearest project's first."""
+    """What the repo and the prelude add to a namespace under this name, the nearest first."""
     key = ("declared", ev.link(unit, c.PROJECT), namespace, entry)
     return ev.get(ev.memos, key, [], _declared, ev, unit, namespace, entry)
 
 
 def _declared(ev: OverloadSemantics, unit: Unit, namespace: str, entry: str) -> list[Atom]:
     root, seen = ev.link(unit, c.ROOT), project_of(ev, unit).seen
-    holders = ev.holders(root, namespace + c.IN + entry) if isinstance(root, str) else []
-    holders = sorted(
-        [each for each in holders if each.place.corpus in seen], key=lambda e: seen[e.place.corpus]
-    )
+    everywhere = ev.holders(root, namespace + c.IN + entry) if isinstance(root, str) else []
+    holders = [holder for holder in everywhere if holder.place.corpus in seen]
+    holders.sort(key=lambda holder: seen[holder.place.corpus])
+    if ev.prelude and (namespace or unit.is_prelude):  # its global names are only its own
+        holders.append(ev.prelude)
     return [
         atom
-        for holder in (
-            *holders,
-            *([ev.prelude] if ev.prelude and (namespace or unit.is_prelude) else ()),
-        )
+        for holder in holders
         if (term := ev.entry(holder, c.NAMESPACE + namespace, entry)) is not None
         for atom in ev.denoted(holder, term)
     ]
 
 
-def extensions(ev: OverloadSemantics, unit: Unit, namespace: str, name: str) -> list[Function]:
-    return [
-        each
-        for each in declared(ev, unit, namespace, c.EXTENSION_SPACE + name)
-        if isinstance(each, Function)
-    ]
+def extensions_in(ev: OverloadSemantics, unit: Unit, namespace: str, name: str) -> list[Function]:
+    found = declared(ev, unit, namespace, c.EXTENSION_SPACE + name)
+    return [atom for atom in found if isinstance(atom, Function)]
 
 
-def having(ev: OverloadSemantics, unit: Unit, namespaces: tuple[str, ...], name: str) -> list[str]:
+def having_type(
+    ev: OverloadSemantics, unit: Unit, namespaces: tuple[str, ...], name: str
+) -> list[str]:
     """Those that have a type of this name. Most files of a project ask this of the same usings."""
     key = ("having", ev.link(unit, c.PROJECT), namespaces, name)
     return ev.get(ev.memos, key, [], _having, ev, unit, namespaces, name)
@@ -109,90 +115,77 @@ def having(ev: OverloadSemantics, unit: Unit, namespaces: tuple[str, ...], name:
 
 def _having(ev: OverloadSemantics, unit: Unit, namespaces: tuple[str, ...], name: str) -> list[str]:
     return [
-        e
-        for e in namespaces
-        if name in _framework().get(e, ()) or declared(ev, unit, e, f.TYPE_SPACE + name)
+        namespace
+        for namespace in namespaces
+        if name in _framework().get(namespace, ())
+        or declared(ev, unit, namespace, f.TYPE_SPACE + name)
     ]
 
 
 def type_in(ev: OverloadSemantics, unit: Unit, namespace: str, name: str) -> Value:
-    """`name` ends with its arity."""
-    found = [
-        each
-        for each in declared(ev, unit, namespace, f.TYPE_SPACE + name)
-        if isinstance(each, Class)
-    ]
+    """`name` ends with its arity, as `List#1` does."""
     usable = [
-        each
-        for each in found
-        if each.definition.unit is unit or not each.definition.fact.flags & f.PRIVATE
+        atom
+        for atom in declared(ev, unit, namespace, f.TYPE_SPACE + name)
+        if isinstance(atom, Class)
+        if atom.definition.unit is unit or not atom.definition.fact.flags & f.PRIVATE
     ]
-    best = min(usable, key=lambda each: _distance(unit, each.definition), default=None)
-    if name in _framework().get(namespace, ()) and (
-        not best or _distance(unit, best.definition) > _IN_PRELUDE
-    ):
-        return (External(f"{namespace}.{plain(name)}", reasons.STDLIB),)
-    return (best,) if best else NOTHING
+    best = min(usable, key=lambda cls: _precedence(unit, cls.definition), default=None)
+    if name not in _framework().get(namespace, ()):
+        return (best,) if best else NOTHING
+    if best and _precedence(unit, best.definition) <= _Precedence.FRAMEWORK:
+        return (best,)
+    return (External(f"{namespace}.{plain(name)}", reasons.STDLIB),)
 
 
-_IN_PRELUDE = 2
+def _precedence(unit: Unit, cls: Def) -> _Precedence:
+    flags = cls.fact.flags
+    if cls.unit.is_prelude:
+        return _Precedence.FRAMEWORK
+    if cls.unit is unit and (flags & (f.PRIVATE | c.FALLBACK) or not flags & f.IS_PART):
+        return _Precedence.THIS_FILE
+    if not flags & c.PUBLIC and cls.unit.place.corpus != unit.place.corpus:
+        return _Precedence.INTERNAL_ELSEWHERE
+    return _Precedence.STAND_IN if flags & c.FALLBACK else _Precedence.VISIBLE
 
 
-def _distance(unit: Unit, definition: Def) -> int:
-    """What the framework has too is not taken from a stand-in, nor from another project's internals."""
-    flags = definition.fact.flags
-    if definition.unit.is_prelude:
-        return _IN_PRELUDE
-    if (definition.unit is unit and flags & (f.PRIVATE | c.FALLBACK)) or (
-        definition.unit is unit and not flags & f.IS_PART
-    ):
-        return 0
-    is_open = flags & c.PUBLIC or definition.unit.place.corpus == unit.place.corpus
-    return 1 if is_open and not flags & c.FALLBACK else _IN_PRELUDE + 1 + (not is_open)
-
-
-def namespace_in(ev: OverloadSemantics, unit: Unit, above: str, name: str) -> Value:
-    full, root = f"{above}.{name}".removeprefix("."), ev.link(unit, c.ROOT)
-    homes = locator.items_of(ev.child(root, full)) if isinstance(root, str) else []
-    if homes and not project_of(ev, unit).seen.keys().isdisjoint(homes):
-        return (External(full, reasons.NAMESPACE_PACKAGE),)
-    return (
-        (External(full, reasons.STDLIB),)
-        if full in _framework() or full == "Microsoft"
-        else NOTHING
-    )
+def namespace_in(ev: OverloadSemantics, unit: Unit, outer: str, name: str) -> Value:
+    full_name = f"{outer}.{name}".removeprefix(".")
+    root = ev.link(unit, c.ROOT)
+    corpora = locator.items_of(ev.child(root, full_name)) if isinstance(root, str) else []
+    if corpora and not project_of(ev, unit).seen.keys().isdisjoint(corpora):
+        return (External(full_name, reasons.NAMESPACE_PACKAGE),)
+    if full_name in _framework() or full_name == "Microsoft":
+        return (External(full_name, reasons.STDLIB),)
+    return NOTHING
 
 
 def member(ev: OverloadSemantics, unit: Unit, outer: External, name: str) -> Value:
     """Of a namespace, or of something outside that may be one."""
-    if found := type_in(ev, unit, outer.literal, name) or namespace_in(
-        ev, unit, outer.literal, name
-    ):
+    found = type_in(ev, unit, outer.literal, name) or namespace_in(ev, unit, outer.literal, name)
+    if found:
         return found
-    full = f"{outer.literal}.{plain(name)}"
-    if is_framework(full):
-        return (External(full, reasons.STDLIB),)
-    if outer.literal.partition(".")[0] == "Microsoft" and outer.reason in (
-        reasons.STDLIB,
-        reasons.NAMESPACE_PACKAGE,
-    ):
-        return (External(full, package_reason(ev, unit)),)
-    if outer.reason == reasons.NAMESPACE_PACKAGE:
-        reason = supplier(ev, unit, full) or unread_reason(ev, unit, outer)
-        return (External(full, reason or reasons.NOT_EXPORTED, is_opaque=not reason),)
-    return (External(full, outer.reason),)
+    full_name = f"{outer.literal}.{plain(name)}"
+    if is_framework(full_name):
+        return (External(full_name, reasons.STDLIB),)
+    is_namespace = outer.reason in (reasons.STDLIB, reasons.NAMESPACE_PACKAGE)
+    if is_namespace and full_name.startswith("Microsoft."):
+        return (External(full_name, package_reason(ev, unit)),)
+    if outer.reason != reasons.NAMESPACE_PACKAGE:
+        return (External(full_name, outer.reason),)
+    if reason := supplier_reason(ev, unit, full_name) or unread_reason(ev, unit, outer):
+        return (External(full_name, reason),)
+    return (External(full_name, reasons.NOT_EXPORTED, is_opaque=True),)
 
 
-def supplier(ev: OverloadSemantics, unit: Unit, name: str) -> str:
-    """The reason for a namespace that a package's name begins with, or that only an excluded project has."""
-    project, start = project_of(ev, unit), f"{name}."
-    if any(f"{each}.".startswith(start) for each in project.excluded):
+def supplier_reason(ev: OverloadSemantics, unit: Unit, namespace: str) -> str:
+    """Why it cannot be read, if an excluded project has it or a package's name begins with it."""
+    project, prefix = project_of(ev, unit), f"{namespace}."
+    if any(f"{excluded}.".startswith(prefix) for excluded in project.excluded):
         return reasons.EXCLUDED
-    return (
-        reasons.COMPILED
-        if any(f"{each}.".startswith(start.lower()) for each in project.packages)
-        else ""
-    )
+    if any(f"{package}.".startswith(prefix.lower()) for package in project.packages):
+        return reasons.COMPILED
+    return ""
 
 
 def package_reason(ev: OverloadSemantics, unit: Unit) -> str:
@@ -206,12 +199,11 @@ def unread_reason(ev: OverloadSemantics, unit: Unit, namespace: External) -> str
         return "" if _framework().get(name) or name == "Microsoft" else reasons.STDLIB
     if namespace.reason != reasons.NAMESPACE_PACKAGE:
         return namespace.reason if namespace.reason in reasons.SETTLED else ""
-    return (
-        reasons.EXCLUDED
-        if name in project.excluded
-        else reasons.COMPILED * (name.lower() in project.packages)
-    )
+    if name in project.excluded:
+        return reasons.EXCLUDED
+    return reasons.COMPILED if name.lower() in project.packages else ""
 
 
 def plain(name: str) -> str:
+    """`List`, for the entry `type List#1`."""
     return f.written_name(name).partition(c.ARITY)[0]

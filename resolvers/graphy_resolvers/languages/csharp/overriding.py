@@ -1,100 +1,116 @@
-"""Which member replaces which. In a class only `override` does; an interface's is met by its signature."""
+"""Which member replaces which.
+
+In a class only `override` does. A member of an interface is met by a public one with its signature,
+or by one that names the interface, as `void IDisposable.Dispose()` does.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
+from graphy_producers.csharp import terms as t
 from graphy_resolvers.binding.semantics import Derived
-from graphy_resolvers.binding.values import UNKNOWN, Function, Instance, Parameter, Value, Variable
+from graphy_resolvers.binding.values import (
+    UNKNOWN,
+    Function,
+    Instance,
+    Parameter,
+    Value,
+    Variable,
+)
 from graphy_resolvers.binding.world import Def, Unit
 from graphy_resolvers.kits import generics, members
 from graphy_resolvers.kits.overloading import OverloadSemantics
-from graphy_resolvers.languages.csharp import conversions, membership
+from graphy_resolvers.languages.csharp import (
+    membership,
+    sameness,
+)
+
+
+class _Implementation(NamedTuple):
+    source: Def
+    target: Def
 
 
 def can_override(ev: OverloadSemantics, source: Def, target: Def) -> bool:
-    owner, base, flags = ev.parent(source), ev.parent(target), source.fact.flags
-    if (
-        not owner
-        or not base
-        or f.CLASS in (source.fact.sort, target.fact.sort)
-        or owner.fact.kind == "interface"
-    ):
+    owner, base = ev.parent(source), ev.parent(target)
+    if not owner or not base or owner.fact.kind == "interface":
         return False
+    if f.CLASS in (source.fact.sort, target.fact.sort):
+        return False
+    flags, target_flags = source.fact.flags, target.fact.flags
     if base.fact.kind != "interface":
-        return bool(flags & c.OVERRIDE) and not target.fact.flags & (c.HIDDEN | f.STATIC)
-    if not flags & c.PUBLIC or (flags ^ target.fact.flags) & f.STATIC:
+        return bool(flags & c.OVERRIDE) and not target_flags & (c.HIDDEN | f.STATIC)
+    if not flags & c.PUBLIC or (flags & f.STATIC) != (target_flags & f.STATIC):
         return False
-    if any(
-        each.is_same(target)
-        for part in _parts(ev, owner)
-        for _, each in _explicit(ev, part.unit, part.key)
-    ):
-        return False
-    # What a base class has implemented stays so, unless this class names the interface again.
-    inherited = [
-        each.definition for each in membership.base_of(ev, owner) if isinstance(each, Instance)
-    ]
+    return not _is_met_explicitly(ev, owner, target) and _implements_anew(ev, owner, base)
+
+
+def _is_met_explicitly(ev: OverloadSemantics, cls: Def, member: Def) -> bool:
+    return any(
+        implementation.target.is_same(member)
+        for part in ev.parts(cls) or [cls]
+        for implementation in _explicit(ev, part.unit, part.key)
+    )
+
+
+def _implements_anew(ev: OverloadSemantics, cls: Def, interface: Def) -> bool:
+    """What a base class has implemented stays so, unless this class names the interface again."""
+    bases = [atom.definition for atom in membership.base_of(ev, cls) if isinstance(atom, Instance)]
     named = [
         atom.definition
-        for part in _parts(ev, owner)
+        for part in ev.parts(cls) or [cls]
         for term in part.fact.bases
         for atom in ev.instances(ev.value(part.unit, term))
         if isinstance(atom, Instance) and atom.definition.fact.kind == "interface"
     ]
-    return not any(members.ancestor(ev, e, base) for e in inherited) or any(
-        members.ancestor(ev, e, base) for e in named
-    )
+    is_inherited = any(members.ancestor(ev, base, interface) for base in bases)
+    return not is_inherited or any(members.ancestor(ev, each, interface) for each in named)
 
 
-def _parts(ev: OverloadSemantics, cls: Def) -> list[Def]:
-    return membership.parts(ev, cls) or [cls]
-
-
-def _explicit(ev: OverloadSemantics, unit: Unit, scope: str) -> Iterator[tuple[Def, Def]]:
+def _explicit(ev: OverloadSemantics, unit: Unit, scope: str) -> Iterator[_Implementation]:
     """Each member that names its interface, with the member that it implements."""
     for source in ev.denoted(unit, ev.entry(unit, scope, c.IMPLEMENTATIONS) or f.NOTHING):
-        if isinstance(source, Function):
-            fact = ev.body(source.definition)
-            for target in ev.member(ev.value(unit, fact.value), fact.name):
-                if isinstance(target, Variable) or (
-                    isinstance(target, Function) and conversions.same_parameters(ev, source, target)
-                ):
-                    yield source.definition, target.definition
-                    break
+        if isinstance(source, Function) and (target := _implemented_by(ev, source)):
+            yield _Implementation(source.definition, target)
 
 
-def inherited_bound(
-    ev: OverloadSemantics, unit: Unit, position: int, operands: Sequence[int]
-) -> Value:
-    (method,) = [each for each in ev.denoted(unit, operands[0]) if isinstance(each, Function)]
-    fact, owner = ev.body(method.definition), ev.parent(method.definition)
-    holders = (
-        ev.value(unit, fact.value)
-        if fact.flags & c.EXPLICIT or not owner
-        else membership.base_of(ev, owner)
-    )
-    for base in ev.member(holders, fact.name):
-        if isinstance(base, Function) and conversions.same_parameters(ev, method, base):
-            ours, theirs = (
-                generics.listed(ev, each.unit, ev.body(each).signatures[0].type_parameters)
-                for each in (method.definition, base.definition)
-            )
-            known = dict(base.bindings) | {
-                old: (Parameter(new),) for old, new in zip(theirs, ours, strict=True)
-            }
-            return (
-                generics.substitute(generics.bound(ev, Parameter(theirs[position])), known)
-                if theirs[position:]
-                else UNKNOWN
-            )
-    return UNKNOWN
+def _implemented_by(ev: OverloadSemantics, source: Function) -> Def | None:
+    fact = ev.body(source.definition)
+    interface = ev.value(source.definition.unit, fact.value)
+    for target in ev.member(interface, fact.name):
+        if isinstance(target, Variable):  # an event
+            return target.definition
+        if isinstance(target, Function) and ev.have_same_parameters(source, target):
+            return target.definition
+    return None
 
 
-def derived(ev: OverloadSemantics, unit: Unit) -> Iterator[Derived]:
+def explicit_edges(ev: OverloadSemantics, unit: Unit) -> Iterator[Derived]:
     for scope, entries in unit.summary.scopes.items():
-        for source, target in _explicit(ev, unit, scope) if c.IMPLEMENTATIONS in entries else ():
+        if c.IMPLEMENTATIONS not in entries:
+            continue
+        for source, target in _explicit(ev, unit, scope):
             if target.id and not target.unit.is_prelude:
                 yield Derived(source.id, target.id, f.OVERRIDES, "inheritance")
+
+
+def inherited_bound(ev: OverloadSemantics, unit: Unit, term: t.InheritedBound) -> Value:
+    """The `T` of `override void Save<T>(T item)` has the bound that the base's `Save` gives it."""
+    (method,) = [atom for atom in ev.denoted(unit, term.method) if isinstance(atom, Function)]
+    fact, owner = ev.body(method.definition), ev.parent(method.definition)
+    if fact.flags & c.EXPLICIT or not owner:
+        holders = ev.value(unit, fact.value)
+    else:
+        holders = membership.base_of(ev, owner)
+    for base in ev.member(holders, fact.name):
+        if isinstance(base, Function) and ev.have_same_parameters(method, base):
+            renaming = sameness.renaming(ev, base, method)
+            if term.position >= len(renaming):
+                break
+            bound = generics.bound(ev, Parameter(list(renaming)[term.position]))
+            return generics.substitute(bound, dict(base.bindings) | renaming)
+    return UNKNOWN
