@@ -7,6 +7,7 @@ import sys
 import tomllib
 from pathlib import Path
 
+import click
 import pytest
 
 import graphy
@@ -54,7 +55,7 @@ def test_each_verb_is_documented_with_its_flags_and_has_an_example_in_its_help(v
     text = section(VERBS, f"{verb}\n")
     assert f"graphy {verb}" in text
     assert [flag for flag in flags if flag not in text + section(VERBS, "Shared flags")] == []
-    assert f"graphy {verb}" in described.help
+    assert f"graphy {verb}" in described.get_help(click.Context(described)).partition("Options:")[0]
 
 
 def test_each_error_code_and_method_is_documented():

@@ -1,4 +1,4 @@
-"""graphy: a code graph of your project and everything it imports. `__all__` is the whole public surface."""
+"""A code graph of your project and everything it imports. `__all__` is the public surface."""
 
 from importlib import import_module as _import_module
 

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from graphy.query import flags
+from graphy.query.layout import listed
 from graphy.query.output import print_json, print_lines
 from graphy.query.parameters import (
     REQUIRED,
@@ -38,13 +39,21 @@ def subcommand(name: str, verb: Verb) -> click.Command:
         except UsageError as error:
             raise click.UsageError(error.message) from None
 
-    examples = "\n".join(verb.examples)
-    return click.Command(
-        name,
-        help=f"{verb.help}\n\n\b\n{examples}",  # click does not wrap a paragraph that opens with \b
-        params=[_for_click(each) for each in parameters],
-        callback=callback,
-    )
+    params = [_for_click(each) for each in parameters]
+    return _Command(verb, name=name, help=verb.help, params=params, callback=callback)
+
+
+class _Command(click.Command):
+    def __init__(self, verb: Verb, **settings: Any) -> None:
+        super().__init__(**settings)
+        self._examples = verb.examples
+
+    def format_help_text(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        super().format_help_text(ctx, formatter)
+        examples = self._examples() if callable(self._examples) else self._examples
+        formatter.write_paragraph()
+        with formatter.indentation():
+            formatter.write_text("\n".join(["\b", *examples]))  # after \b, click wraps no line
 
 
 def _shared_flags(verb: Verb) -> list[Parameter]:
@@ -127,5 +136,5 @@ class _Choice(click.Choice[str]):
 class _Flag(click.Option):
     def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
         if self.help and isinstance(self.type, _Choice):
-            self.help = self.help.replace("{choices}", ", ".join(self.type.choices))
+            self.help = self.help.replace("{choices}", listed(self.type.choices, "or"))
         return super().get_help_record(ctx)

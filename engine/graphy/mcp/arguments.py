@@ -15,7 +15,7 @@ _KEPT_IN_SCHEMA = (
     "type",
     "enum",
     "items",
-)  # titles, defaults and bounds are not worth their tokens
+)  # the rest is not worth its tokens
 
 
 class Arguments:

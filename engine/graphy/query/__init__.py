@@ -1,1 +1,1 @@
-"""What every feature stands on: symbols, the steps of a walk, results and text layout."""
+"""What every feature stands on: the open estate, symbols, walks, results, text and verbs."""

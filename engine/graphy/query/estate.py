@@ -57,7 +57,7 @@ class OpenEstate:
         return view
 
     def kept(self, name: str, make: Callable[[], Kept]) -> Kept:
-        """What a feature holds from one question to the next, while the estate stays in its home."""
+        """What a feature holds between questions, for as long as the estate stays in its home."""
         if name not in self._kept:
             self._kept[name] = make()
         return cast("Kept", self._kept[name])

@@ -1,8 +1,16 @@
-"""The breadth-first search behind `blast`, `descend` and `walk`."""
+"""The breadth-first search behind `blast`, `descend` and `walk`.
+
+From `rate`, with `total -> rate` and `pay -> total`, a search for dependents reaches
+
+    {rate: SEED, total: Hop(hop=1, via=rate), pay: Hop(hop=2, via=total)}
+
+and following each `via` back gives the chain `rate, total, pay`.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
 
 from graphy.build.freshness import View
 from graphy.errors import GraphyError
@@ -11,37 +19,52 @@ from graphy.query.steps import Step
 from graphy.store import kept
 from graphy.store.index import Index, kind_of
 from graphy.store.kept import Hop, Reached
+from graphy_producers.edges import Certainty
 
-SEED = Hop(False, "", "", "", 0, "", 0)
+SEED = Hop(is_uncertain=False, via="", edge_type="", file="", line=0, through="", hop=0)
 Stepper = Callable[[str], Iterable[Step]]
 
 
+class Found(NamedTuple):
+    reached: Reached
+    from_store: bool
+
+
+def no_steps(id: str) -> Iterable[Step]:
+    return ()
+
+
 def levels(
-    reached: Reached,
-    frontier: Iterable[str],
-    steps: Stepper,
-    depth: int | None,
-    from_modules: bool,
-    callers: Stepper | None = None,
+    reached: Reached, steps: Stepper, steps_from_modules: Stepper, depth: int | None
 ) -> Iterator[Reached]:
-    """Adds to `reached` hop by hop, and yields each hop's new nodes. `callers` gives the only steps out of a module."""
+    """Adds to `reached`, which holds the seeds, and yields the new nodes of each hop.
+
+    Going on from a module that was reached would reach nearly everything, so the caller says apart
+    which steps lead out of one.
+    """
     if depth is not None and depth < 1:
         raise GraphyError("bad-option", f"depth must be 1 or more, not {depth}")
+    frontier = dict(reached)
     hop = 0
     while hop != depth:
         hop += 1
         level: Reached = {}
-        for via in frontier:
-            # Going on from a module would reach nearly everything.
-            stepper = steps if from_modules or hop == 1 or kind_of(via) != "module" else callers
-            is_uncertain = reached[via].is_uncertain
-            for id, edge_type, is_sure, file, line, through in stepper(via) if stepper else ():
-                if id not in reached:
-                    way = Hop(
-                        is_uncertain or not is_sure, via, edge_type, file, line, through or "", hop
-                    )
-                    if id not in level or way < level[id]:
-                        level[id] = way
+        for via, way_there in frontier.items():
+            stepper = steps_from_modules if hop > 1 and kind_of(via) == "module" else steps
+            for step in stepper(via):
+                if step.id in reached:
+                    continue
+                way = Hop(
+                    is_uncertain=way_there.is_uncertain or not step.is_sure,
+                    via=via,
+                    edge_type=step.edge_type,
+                    file=step.file,
+                    line=step.line,
+                    through=step.through or "",
+                    hop=hop,
+                )
+                if step.id not in level or way < level[step.id]:
+                    level[step.id] = way
         if not level:
             return
         reached.update(level)
@@ -53,37 +76,44 @@ def recalled(
     view: View,
     verb: str,
     seeds: list[str],
-    target: str | None,
-    depth: int | None,
     search: Callable[[], Reached],
-) -> tuple[Reached, bool]:
-    """The kept answer to this question in this generation, else a new one, which is kept. Says which it was."""
-    home, question = (
-        view.generation.home,
-        kept.Question(verb, tuple(seeds), target, depth, view.generation.id),
-    )
-    if (reached := kept.recall(home, question)) is not None:
-        return reached, True
-    kept.keep(home, question, reached := search())
-    return reached, False
+    *,
+    depth: int | None,
+    target: str | None = None,
+) -> Found:
+    """The kept answer to this question in this generation, else a new one, which is then kept."""
+    home = view.generation.home
+    question = kept.Question(verb, tuple(seeds), target, depth, view.generation.id)
+    reached = kept.recall(home, question)
+    if reached is not None:
+        return Found(reached, from_store=True)
+    reached = search()
+    kept.keep(home, question, reached)
+    return Found(reached, from_store=False)
 
 
 def chain(reached: Reached, id: str) -> list[str]:
+    """From a seed to this node."""
     ids = [id]
     while via := reached[ids[-1]].via:
         ids.append(via)
     return ids[::-1]
 
 
+def certainty_of(way: Hop) -> str:
+    return Certainty.of(not way.is_uncertain).value
+
+
 def hop_row(index: Index, reached: Reached, id: str) -> HopRow:
-    node, way = index.node(id), reached[id]
+    node = index.node(id)
     assert node, f"an edge leads to {id}, which is no node"
+    way = reached[id]
     return HopRow(
         **node_row(node),
         hop=way.hop,
         via=way.via or None,
         edge_type=way.edge_type or None,
-        certainty="may" if way.is_uncertain else "sure",
+        certainty=certainty_of(way),
         site_file=way.file or None,
         site_line=way.line or None,
         through=way.through or None,

@@ -55,7 +55,7 @@ class SqlResult:
 
 
 def values_of(column: pyarrow.Array) -> list[Any]:
-    """As Python values. A time that Python cannot hold, such as one in nanoseconds, comes as text."""
+    """A time that `datetime` cannot hold, such as one in nanoseconds, comes as text."""
     values: list[Any]
     try:
         values = column.to_pylist()

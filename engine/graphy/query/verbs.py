@@ -32,7 +32,7 @@ names:
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
@@ -95,7 +95,8 @@ class Verb(NamedTuple):
     job: Job
     help: str
     """Its first sentence is the line in `graphy --help`."""
-    examples: tuple[str, ...]
+    examples: tuple[str, ...] | Callable[[], Sequence[str]]
+    """A function, if they take time to find."""
     run: Callable[..., Any]
     """Returns a result, which is printed as `text` or, with --json, as its `to_dict()`."""
     text: Callable[..., list[str]] | None = None

@@ -8,19 +8,22 @@ from graphy.features.check.results import CheckResult, FaultRow
 
 def github(result: CheckResult, prefix: str) -> list[str]:
     """Workflow commands. `prefix` leads from the root of the git repo to that of the estate."""
-    lines = []
-    for row in result.rows:
-        place = (
-            {"file": prefix + row["file"], "line": row["line"]} if row["origin"] == "own" else {}
-        )
-        given = place | {"title": f"graphy: {rule_of(row)}"}
-        properties = (
-            f"{k}={_escaped(str(v)).replace(':', '%3A').replace(',', '%2C')}"
-            for k, v in given.items()
-            if v
-        )
-        lines.append(f"::error {','.join(properties)}::{_escaped(message_of(row))}")
-    return [*lines, *(f"graphy: {_escaped(line)}" for line in text.verdict(result))]
+    errors = [
+        f"::error {_properties(row, prefix)}::{_escaped(message_of(row))}" for row in result.rows
+    ]
+    return errors + [f"graphy: {_escaped(line)}" for line in text.verdict(result)]
+
+
+def _properties(row: FaultRow, prefix: str) -> str:
+    properties: dict[str, object] = {}
+    if row["origin"] == "own":
+        properties = {"file": prefix + row["file"], "line": row["line"]}
+    properties["title"] = f"graphy: {rule_of(row)}"
+    return ",".join(
+        f"{name}={_escaped(str(value)).replace(':', '%3A').replace(',', '%2C')}"
+        for name, value in properties.items()
+        if value
+    )
 
 
 def rule_of(row: FaultRow) -> str:

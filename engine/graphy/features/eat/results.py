@@ -40,9 +40,7 @@ class EatResult(Result[FileRow]):
     ring_files: int
     dependencies: list[str]
     environment: str
-    options: dict[
-        str, Any
-    ]  # those in force that narrow what is read, whether given, remembered or set in a file
+    options: dict[str, Any]  # those that narrow what is read: given, remembered or set in a file
     nodes: int
     edges: int
     labels: int

@@ -11,13 +11,12 @@ if TYPE_CHECKING:
 
 
 def export(result: ExportResult) -> list[str]:
-    files, rows = (sum(row[name] for row in result.rows) for name in ("files", "rows"))
-    sent = (
-        f"sent {result.sent:,} ({result.bytes_sent / 1e6:.1f} MB)"
-        if result.sent
-        else "none had changed"
-    )
-    removed = f", removed {result.removed:,}" if result.removed else ""
-    return [
-        f"Exported {counted(rows, 'row')} in {counted(files, 'file')} to {result.location}: {sent}{removed}"
-    ]
+    files = counted(sum(row["files"] for row in result.rows), "file")
+    rows = counted(sum(row["rows"] for row in result.rows), "row")
+    if result.sent:
+        work = f"sent {result.sent:,} ({result.bytes_sent / 1e6:.1f} MB)"
+    else:
+        work = "none had changed"
+    if result.removed:
+        work += f", removed {result.removed:,}"
+    return [f"Exported {rows} in {files} to {result.location}: {work}"]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING
 
 from graphy.features.memory.passages import passage
@@ -11,19 +12,21 @@ if TYPE_CHECKING:
     from graphy.features.history.results import BloodhoundResult, HistoryResult
 
 
-_BAR = 30
+_LONGEST_BAR = 30
 
 
 def history(result: HistoryResult) -> list[str]:
+    found = f"{counted(result.commits, 'commit')} and {counted(result.exchanges, 'exchange')}"
     about = f" about {dotted(result.subject)}" if result.subject else ""
-    lines = [
-        f"{counted(result.commits, 'commit')} and {counted(result.exchanges, 'exchange')}{about}, oldest first"
-    ]
-    lines += [line for row in result.rows for line in passage(row)]
+    lines = [f"{found}{about}, oldest first"]
+    for row in result.rows:
+        lines += passage(row)
     lines += [f"the newest {line}" for line in rest(len(result.rows), result.total)]
-    deeper = f"Only the newest {result.depth:,} commits were read; the setting `history-depth` changes that"
     if result.deeper:
-        lines.append(deeper)
+        lines.append(
+            f"Only the newest {result.depth:,} commits were read; "
+            "the setting `history-depth` changes that"
+        )
     if result.partial:
         lines.append(f"The history is partial: {result.partial}")
     return lines
@@ -32,21 +35,20 @@ def history(result: HistoryResult) -> list[str]:
 def bloodhound(result: BloodhoundResult) -> list[str]:
     if not result.total:
         return [f"The archive has no {result.subject}"]
-    most = max(result.heat.values())
-    bars = (
-        (period, "#" * -(-_BAR * heat // most), str(heat)) for period, heat in result.heat.items()
+    times = sum(result.heat.values())
+    exchanges = counted(result.total, "exchange")
+    conversations = counted(result.conversations, "conversation")
+    lines = [f"{result.subject}: {times:,} times, in {exchanges} of {conversations}"]
+    lines += [*_bars(result.heat), "", "Hottest first:"]
+    for row in result.rows:
+        lines += passage(row, f"heat {row['heat']}")
+    return lines + rest(len(result.rows), result.total)
+
+
+def _bars(heat_by_period: dict[str, int]) -> list[str]:
+    most = max(heat_by_period.values())
+    cells = (
+        (period, "#" * math.ceil(_LONGEST_BAR * heat / most), str(heat))
+        for period, heat in heat_by_period.items()
     )
-    found = (
-        f"{counted(result.total, 'exchange')} of {counted(result.conversations, 'conversation')}"
-    )
-    lines = [
-        f"{result.subject}: {sum(result.heat.values()):,} times, in {found}",
-        *aligned(bars, "  "),
-        "",
-        "Hottest first:",
-    ]
-    return [
-        *lines,
-        *(line for row in result.rows for line in passage(row, f"heat {row['heat']}")),
-        *rest(len(result.rows), result.total),
-    ]
+    return aligned(cells, "  ")

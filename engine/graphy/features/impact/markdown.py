@@ -1,4 +1,4 @@
-"""A blast as a comment on a pull request. All text from the repo is set as code, so none of it is markup."""
+"""A blast as a comment on a pull request. Text from the repo is set as code, never as markup."""
 
 from __future__ import annotations
 
@@ -10,100 +10,102 @@ from graphy.features.impact.results import TestsResult
 from graphy.features.walks.changes_text import what_changed
 from graphy.features.walks.results import LabelRow, ReachResult
 from graphy.query import blind_spots
-from graphy.query.layout import chain, counted, dotted, short, some
+from graphy.query.layout import chain, counted, dotted, place, short, some
+from graphy_producers.edges import MAY
 
 _MOST_CHANGES = 50
+_MOST_PACKAGES = 12
+_MOST_LEADS = 5
 
 
 def blast(result: ReachResult | TestsResult) -> list[str]:
-    subject = (
-        _code(result.diff) if result.diff else ", ".join(_code(dotted(id)) for id in result.seeds)
-    )
-    lines = [f"### Impact of {subject}", ""]
+    lines = _opening(result)
+    if isinstance(result, TestsResult):
+        return lines + _changes(result) + _tests(result)
+    return lines + _broken(result) + _changes(result) + _dependents(result) + _leads(result)
+
+
+def _opening(result: ReachResult | TestsResult) -> list[str]:
     if result.diff:
-        total = len(result.changes)
-        lines += [
-            f"{counted(total, 'definition')} changed." if total else "No definition changed.",
-            "",
-        ]
+        count = counted(len(result.changes), "definition") if result.changes else "No definition"
+        lines = [f"### Impact of {_code(result.diff)}", "", f"{count} changed.", ""]
+    else:
+        lines = [f"### Impact of {', '.join(_code(dotted(id)) for id in result.seeds)}", ""]
     for line in blind_spots.text(result.blind_spots):
         lines += [_code(line), ""]
     if result.unbounded:
-        files = some([*map(_code, result.unbounded)])
-        lines += [
-            f"**Run all tests:** the change to {files} cannot be bounded by a graph of code.",
-            "",
-        ]
-    if isinstance(result, ReachResult) and result.broken:
-        lines += [
-            f"**Broken now:** {counted(result.broken_total, 'use')} of what is gone.",
-            "",
-        ]
-        lines += _uses(result.broken, result.broken_total)
-    changes = (
-        (r["change"], _code(what_changed(r)), _place(r["file"], r["line"]))
-        for r in result.changes[:_MOST_CHANGES]
-    )
-    lines += _table(("change", "definition", "place"), changes, len(result.changes))
-    if isinstance(result, TestsResult):
-        tests = (
-            (row["tier"], _code(row["test"]), _code(text.why_chosen(row, False)))
-            for row in result.rows
-        )
-        return [
-            *lines,
-            f"{text.selection(result)}.",
-            "",
-            *_table(("tier", "test", "why"), tests, result.total),
-        ]
-    packages = ", ".join(
-        f"{_code(corpus)} {count:,}" for corpus, count in list(result.packages.items())[:12]
-    )
-    lines += [
-        f"{counted(result.total, 'dependent')}: {packages}."
-        if result.total
-        else "No known dependents.",
-        "",
-    ]
-    rows = (
-        (
-            f"{row['hop']}{' (may)' * (row['certainty'] == 'may')}",
-            _code(row["dotted"]),
-            _place(row["file"], row["line"]),
-            _code(chain(row["chain"][-2::-1], False)),
-        )
-        for row in result.rows
-    )
-    lines += _table(("hop", "dependent", "place", "through"), rows, result.total)
-    if result.leads:
-        lines += [
-            f"{counted(result.leads_total, 'unresolved use')} of the same names may be dependents too.",
-            "",
-        ]
-        lines += _uses(result.leads[:5], result.leads_total)
+        files = some([_code(file) for file in result.unbounded])
+        reason = f"the change to {files} cannot be bounded by a graph of code"
+        lines += [f"**Run all tests:** {reason}.", ""]
     return lines
 
 
-def _uses(rows: Sequence[LabelRow], total: int) -> list[str]:
+def _broken(result: ReachResult) -> list[str]:
+    if not result.broken:
+        return []
+    summary = f"**Broken now:** {counted(result.broken_total, 'use')} of what is gone."
+    return [summary, "", *_uses(result.broken, result.broken_total)]
+
+
+def _changes(result: ReachResult | TestsResult) -> list[str]:
     cells = (
-        (_place(row["file"], row["line"]), _code(row["text"]), _code(short(row["id"])))
-        for row in rows
+        (row["change"], _code(what_changed(row)), _code(place(row)))
+        for row in result.changes[:_MOST_CHANGES]
     )
+    return _table(("change", "definition", "place"), cells, len(result.changes))
+
+
+def _tests(result: TestsResult) -> list[str]:
+    cells = (
+        (row["tier"], _code(row["test"]), _code(text.why_chosen(row, in_full=False)))
+        for row in result.rows
+    )
+    return [f"{text.selection(result)}.", "", *_table(("tier", "test", "why"), cells, result.total)]
+
+
+def _dependents(result: ReachResult) -> list[str]:
+    if not result.total:
+        return ["No known dependents.", ""]
+    packages = [f"{_code(corpus)} {count:,}" for corpus, count in result.packages.items()]
+    summary = f"{counted(result.total, 'dependent')}: {', '.join(packages[:_MOST_PACKAGES])}."
+    cells = (
+        (
+            f"{row['hop']} (may)" if row["certainty"] == MAY else str(row["hop"]),
+            _code(row["dotted"]),
+            _code(place(row)),
+            _code(chain(row["chain"][:-1][::-1], in_full=False)),
+        )
+        for row in result.rows
+    )
+    return [summary, "", *_table(("hop", "dependent", "place", "through"), cells, result.total)]
+
+
+def _leads(result: ReachResult) -> list[str]:
+    if not result.leads:
+        return []
+    uses = counted(result.leads_total, "unresolved use")
+    summary = f"{uses} of the same names may be dependents too."
+    return [summary, "", *_uses(result.leads[:_MOST_LEADS], result.leads_total)]
+
+
+def _uses(rows: Sequence[LabelRow], total: int) -> list[str]:
+    cells = ((_code(place(row)), _code(row["text"]), _code(short(row["id"]))) for row in rows)
     return _table(("place", "use", "in"), cells, total)
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[str]], total: int) -> list[str]:
     shown = list(rows)
-    lines = [
-        f"| {' | '.join(cell.replace('|', chr(92) + '|') for cell in row)} |"
-        for row in (header, ["---"] * len(header), *shown)
-    ]
-    more = [f"{len(shown):,} of {total:,} are shown.", ""] if len(shown) < total else []
-    return [*lines, "", *more] if shown else []
+    if not shown:
+        return []
+    lines = [_table_row(header), _table_row(["---"] * len(header)), *map(_table_row, shown), ""]
+    if len(shown) < total:
+        lines += [f"{len(shown):,} of {total:,} are shown.", ""]
+    return lines
 
 
-def _place(file: str, line: int) -> str:
-    return _code(f"{file}:{line}")
+def _table_row(cells: Sequence[str]) -> str:
+    escaped = (cell.replace("|", r"\|") for cell in cells)
+    return f"| {' | '.join(escaped)} |"
 
 
 def _code(content: str) -> str:

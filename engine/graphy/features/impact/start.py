@@ -18,21 +18,7 @@ _NAMED_OUTSIDE = reasons.SETTLED | {reasons.EXTERNAL_BASE, reasons.DROPPED}
 def seeds_of(view: View, named: Sequence[str], revision: str | None) -> Seeds:
     if not named and revision is None:
         raise GraphyError("bad-option", "give at least one symbol to blast, or --diff")
-    index = view.generation.index
-    nodes: list[Node] = []
-    uses: dict[str, list[Label]] = {}
-    for symbol in named:
-        found = symbols.matches(index, symbol)
-        is_named_whole = any(node.origin == "own" or node.dotted == symbol for node in found)
-        if not found and (files := package_files(index, symbol)):
-            nodes += files
-        elif not is_named_whole and (
-            labels := _uses_of_literal(index, symbol, or_builtin=not found)
-        ):
-            uses[symbol] = labels
-        else:
-            nodes.append(found[0] if len(found) == 1 else symbols.resolve(index, symbol))
-    seeds = of_symbols(list(dict.fromkeys(node.id for node in nodes)), uses)
+    seeds = _named(view.generation.index, named)
     if revision is None:
         return seeds
     if view.is_stale:
@@ -42,16 +28,33 @@ def seeds_of(view: View, named: Sequence[str], revision: str | None) -> Seeds:
 
     from graphy.features.impact import changes, placing
 
-    return placing.with_diff(index, seeds, changes.diff(view.generation, revision))
+    return placing.with_diff(view.generation.index, seeds, changes.diff(view.generation, revision))
 
 
-def _uses_of_literal(index: Index, symbol: str, or_builtin: bool) -> list[Label]:
-    literals = symbols.literals_for(symbol) if or_builtin else [symbol]
+def _named(index: Index, named: Sequence[str]) -> Seeds:
+    """A name may be a definition, a package, or something with no node, such as `os.system`."""
+    nodes: list[Node] = []
+    uses: dict[str, list[Label]] = {}
+    for symbol in named:
+        found = symbols.matches(index, symbol)
+        if not found and (files := package_files(index, symbol)):
+            nodes += files
+        elif labels := _uses_of_outside_name(index, symbol, found):
+            uses[symbol] = labels
+        elif len(found) == 1:
+            nodes += found
+        else:
+            nodes.append(symbols.resolve(index, symbol))  # which says what is wrong with it
+    return of_symbols(list(dict.fromkeys(node.id for node in nodes)), uses)
+
+
+def _uses_of_outside_name(index: Index, symbol: str, found: Sequence[Node]) -> list[Label]:
+    """They come before a dependency's definition whose name merely ends so."""
+    if not symbol or any(node.origin == "own" or node.dotted == symbol for node in found):
+        return []
+    literals = [symbol] if found else symbols.literals_for(symbol)
     for literal in literals:
-        if symbol and (
-            labels := [
-                label for label in index.labels_under(literal) if label.reason in _NAMED_OUTSIDE
-            ]
-        ):
+        labels = [label for label in index.labels_under(literal) if label.reason in _NAMED_OUTSIDE]
+        if labels:
             return labels
     return []

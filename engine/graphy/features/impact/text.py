@@ -8,10 +8,13 @@ from graphy.features.walks import text as walks_text
 from graphy.features.walks.changes_text import changes, unbounded
 from graphy.features.walks.results import ReachResult
 from graphy.query import blind_spots
-from graphy.query.layout import aligned, chain, counted, rest, some
+from graphy.query.layout import aligned, chain, counted, listed, place, rest, some
+from graphy_producers.edges import MAY
 
 if TYPE_CHECKING:
     from graphy.features.impact.results import ObserveResult, TestRow, TestsResult
+
+_WIDEST_NAME = 80
 
 
 def blast(result: ReachResult | TestsResult, limit: int) -> list[str]:
@@ -25,43 +28,38 @@ def tests(result: TestsResult, in_full: bool) -> list[str]:
     if result.diff:
         lines += changes(result.diff, result.changes, in_full)
         lines += [*unbounded(result.unbounded, in_full), ""]
-    rows = (
-        (row["tier"], row["test"], f"{row['file']}:{row['line']}", why_chosen(row, in_full))
-        for row in result.rows
-    )
     lines += [selection(result), *blind_spots.text(result.blind_spots)]
-    return [*lines, *aligned(rows, widest=80), *rest(len(result.rows), result.total)]
+    cells = (
+        (row["tier"], row["test"], place(row), why_chosen(row, in_full)) for row in result.rows
+    )
+    return [*lines, *aligned(cells, widest=_WIDEST_NAME), *rest(len(result.rows), result.total)]
 
 
 def selection(result: TestsResult) -> str:
     if not result.suite:
         from graphy.query import conventions
 
-        return (
-            f"No tests were found: graphy knows those of {', '.join(sorted(conventions.runners()))}"
-        )
-    tiers = ", ".join(f"{count:,} {tier}" for tier, count in result.tiers.items() if count)
-    observed = (
-        f"; {result.observed:,} have a current record from `graphy observe`"
-        if result.observed
-        else ""
-    )
-    if not result.total:
-        return f"None of the {counted(result.suite, 'test')} is seen to reach this{observed}"
-    return f"Run {result.total:,} of {counted(result.suite, 'test')}: {tiers}{observed}"
+        return f"No tests were found: graphy knows those of {listed(sorted(conventions.runners()))}"
+    suite = counted(result.suite, "test")
+    if result.total:
+        tiers = ", ".join(f"{count:,} {tier}" for tier, count in result.tiers.items() if count)
+        line = f"Run {result.total:,} of {suite}: {tiers}"
+    else:
+        line = f"None of the {suite} is seen to reach this"
+    if result.observed:
+        line += f"; {result.observed:,} have a current record from `graphy observe`"
+    return line
 
 
 def why_chosen(row: TestRow, in_full: bool) -> str:
-    *before, _ = row["chain"]
+    way = chain(row["chain"][:-1][::-1], in_full)  # from the test back to the change
     if row["tier"] == "observed":
-        return f"ran {chain(before[::-1], in_full)}" if before else "changed"
-    way = chain(before[::-1], in_full)
-    note = (
-        row["reason"]
-        if row["tier"] == "possible" or not way
-        else "may" * (row["certainty"] == "may")
-    )
-    return f"{way} [{note}]" if way and note else way or note
+        return f"ran {way}" if way else "changed"
+    if not way:
+        return row["reason"]
+    if row["tier"] == "possible":
+        return f"{way} [{row['reason']}]" if row["reason"] else way
+    return f"{way} [may]" if row["certainty"] == MAY else way
 
 
 def observe(result: ObserveResult) -> list[str]:
@@ -72,11 +70,9 @@ def observe(result: ObserveResult) -> list[str]:
         f"{counted(result.links, 'link')} to the functions that they ran"
     ]
     if result.unmatched:
-        lines.append(
-            f"{counted(result.unmatched, 'context')} named no test; what ran in them stays with the static tiers"
-        )
+        contexts = counted(result.unmatched, "context")
+        lines.append(f"{contexts} named no test; what ran in them stays with the static tiers")
     if result.edited:
-        lines.append(
-            f"Edited after the run, so their tests stay with the static tiers: {some(result.edited)}"
-        )
+        files = some(result.edited)
+        lines.append(f"Edited after the run, so their tests stay with the static tiers: {files}")
     return lines

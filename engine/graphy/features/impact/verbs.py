@@ -16,6 +16,7 @@ from graphy.query.verbs import Job, Tool, UsageError, Verb
 if TYPE_CHECKING:
     from graphy.features.impact.results import ObserveResult, TestsResult
     from graphy.features.walks.results import ReachResult
+    from graphy_resolvers.plugins.runner import Runner
 
 _TIERS = ("observed", "reached", "possible")
 _DEFAULT_TIER = "possible"
@@ -69,10 +70,15 @@ def _dependents_or_tests(
     return blast(estate, *symbols, **options)
 
 
-def _runners() -> Sequence[str]:
+def _runners() -> list[Runner]:
+    """Those of the installed languages and frameworks, with the default first."""
     from graphy.query import conventions
 
-    return sorted(conventions.runners())
+    return sorted(conventions.runners().values(), key=lambda each: (not each.is_default, each.name))
+
+
+def _runner_names() -> list[str]:
+    return [runner.name for runner in _runners()]
 
 
 def _blast_command(
@@ -89,7 +95,8 @@ def _blast_command(
         Option("args suits a test runner.", choices=("text", "json", "markdown", "args")),
     ] = None,
     runner: Annotated[
-        str | None, Option("Whose tests --format args lists: {choices}.", "NAME", choices=_runners)
+        str | None,
+        Option("Whose tests --format args lists: {choices}.", "NAME", choices=_runner_names),
     ] = None,
     **options: Annotated[Any, OptionsOf(blast)],
 ) -> int:
@@ -143,13 +150,18 @@ def _diff_as_a_switch(given: dict[str, Any]) -> dict[str, Any]:
     return given
 
 
+def _blast_examples() -> list[str]:
+    examples = ["graphy blast Client.send --depth 2"]
+    for runner in _runners():
+        if runner.is_default:
+            examples.append(f"{runner.name} $(graphy blast --diff main --tests --format args)")
+    return examples
+
+
 BLAST = Verb(
     job=Job.FOLLOW,
     help="List what a change breaks, or which tests to run.",
-    examples=(
-        "graphy blast Client.send --depth 2",
-        "graphy blast --diff main --tests --format args",
-    ),
+    examples=_blast_examples,
     run=_blast_command,
     methods=(blast, tests),
     tool=Tool(
@@ -176,10 +188,15 @@ def observe(
     return observe(estate.view(), None if forget else Path(path), limit)
 
 
+def _observe_examples() -> list[str]:
+    recordings = [runner.recording.command for runner in _runners() if runner.recording]
+    return [*recordings, "graphy observe .coverage"]
+
+
 OBSERVE = Verb(
     job=Job.FOLLOW,
     help="Keep which functions each test ran, from coverage.py's data.",
-    examples=("graphy observe .coverage", "graphy observe --forget"),
+    examples=_observe_examples,
     run=observe,
     text=text.observe,
     methods=(observe,),

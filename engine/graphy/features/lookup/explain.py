@@ -1,4 +1,4 @@
-"""The verb `explain`: what a symbol is, and its nearest neighbours with their evidence."""
+"""What a symbol is, and its nearest neighbours with their evidence."""
 
 from __future__ import annotations
 
@@ -12,37 +12,31 @@ from graphy.query import blind_spots, symbols
 from graphy.query.results import envelope, first, interest, node_row
 from graphy.store.generation import Generation
 from graphy.store.index import Edge, Index, Node
+from graphy_producers.edges import (
+    CALLS,
+    CONTAINS,
+    DECORATES,
+    IMPORTS,
+    INHERITS,
+    OVERRIDES,
+    REFERENCES,
+    Certainty,
+)
 
-_ORDER = ("calls", "overrides", "inherits", "decorates", "references", "imports")
+_MOST_TELLING_FIRST = (CALLS, OVERRIDES, INHERITS, DECORATES, REFERENCES, IMPORTS)
 
 
 def explain(view: View, symbol: str, limit: int) -> ExplainResult:
     index = view.generation.index
     node = symbols.resolve(index, symbol)
-    described = _described(view.generation, node)
-    row = DefinitionRow(
-        **node_row(node),
-        end_line=node.end_line,
-        signature=described["signature"],
-        doc=described["doc"],
-        source=None
-        if view.is_stale
-        else _source(view.generation, node),  # its lines may have moved
-    )
-    callers, callees = (
-        _neighbours(index, index.edges(node.id, inward)) for inward in (True, False)
-    )
-    members = sorted(
-        filter(None, (index.node(e.other) for e in index.edges(node.id, False, "contains"))),
-        key=interest,
-    )
+    row = _definition(view, node)
+    callers = _neighbours(index, index.edges(node.id, inward=True))
+    callees = _neighbours(index, index.edges(node.id, inward=False))
+    contained = index.edges(node.id, inward=False, edge_type=CONTAINS)
+    members = sorted(filter(None, (index.node(edge.other) for edge in contained)), key=interest)
     said = reach.conversations(view, [node])
     pins = Pins(view.generation)
     return ExplainResult(
-        notes=pins.on(node.id),
-        notes_problem=pins.problem,
-        conversations=first(said, limit),
-        conversations_total=len(said),
         rows=[row],
         callers=first(callers, limit),
         callers_total=len(callers),
@@ -50,46 +44,66 @@ def explain(view: View, symbol: str, limit: int) -> ExplainResult:
         callees_total=len(callees),
         members=[node_row(member) for member in first(members, limit)],
         members_total=len(members),
-        leads_total=len(reach.leads(index, [node], bool(callers))),
+        leads_total=len(reach.leads(index, [node], is_used=bool(callers))),
+        notes=pins.on(node.id),
+        notes_problem=pins.problem,
+        conversations=first(said, limit),
+        conversations_total=len(said),
         blind_spots=blind_spots.around(view.generation, (each["file"] for each in (row, *callers))),
-        **envelope(view, 1, 0),
+        **envelope(view, total=1, limit=0),
+    )
+
+
+def _definition(view: View, node: Node) -> DefinitionRow:
+    described = _described(view.generation, node)
+    return DefinitionRow(
+        **node_row(node),
+        end_line=node.end_line,
+        signature=described["signature"],
+        doc=described["doc"],
+        # In a stale estate, its lines may have moved.
+        source=None if view.is_stale else _source(view.generation, node),
     )
 
 
 def _neighbours(index: Index, edges: list[Edge]) -> list[NeighbourRow]:
     """One row for each node at the other end, from its most telling site."""
-
-    def weight(edge: Edge) -> tuple[int, bool, bool, str, int]:
-        kind = edge.kind
-        order = _ORDER.index(kind.edge_type) if kind.edge_type in _ORDER else len(_ORDER)
-        return order, not kind.is_sure, kind.implicit, edge.file, edge.line
-
+    uses = [edge for edge in edges if edge.kind.edge_type != CONTAINS]
+    uses.sort(key=lambda e: (_rank(e), not e.kind.is_sure, e.kind.implicit, e.file, e.line))
     best: dict[Node, Edge] = {}
-    for edge in sorted((edge for edge in edges if edge.kind.edge_type != "contains"), key=weight):
+    for edge in uses:
         if node := index.node(edge.other):
             best.setdefault(node, edge)
-    return [
-        NeighbourRow(
-            **node_row(node),
-            edge_type=edge.kind.edge_type,
-            rule=edge.kind.rule,
-            certainty="sure" if edge.kind.is_sure else "may",
-            implicit=edge.kind.implicit,
-            site_file=edge.file,
-            site_line=edge.line,
-        )
-        for node, edge in sorted(
-            best.items(), key=lambda item: (weight(item[1])[0], interest(item[0]))
-        )
-    ]
+    neighbours = sorted(best, key=lambda node: (_rank(best[node]), interest(node)))
+    return [_neighbour_row(node, best[node]) for node in neighbours]
+
+
+def _rank(edge: Edge) -> int:
+    if edge.kind.edge_type in _MOST_TELLING_FIRST:
+        return _MOST_TELLING_FIRST.index(edge.kind.edge_type)
+    return len(_MOST_TELLING_FIRST)
+
+
+def _neighbour_row(node: Node, edge: Edge) -> NeighbourRow:
+    return NeighbourRow(
+        **node_row(node),
+        edge_type=edge.kind.edge_type,
+        rule=edge.kind.rule,
+        certainty=Certainty.of(edge.kind.is_sure).value,
+        implicit=edge.kind.implicit,
+        site_file=edge.file,
+        site_line=edge.line,
+    )
 
 
 def _described(generation: Generation, node: Node) -> dict[str, Any]:
+    """Its signature and doc, which the walk index does not hold."""
     from graphy.store import tables
 
     blob = generation.part_of(node.origin, node.corpus, node.file)["blobs"]["nodes"]
     rows = tables.read(generation.home, blob, ["id", "signature", "doc"])
-    found: dict[str, Any] = rows.slice(rows["id"].to_pylist().index(node.id), 1).to_pylist()[0]
+    position = rows["id"].to_pylist().index(node.id)
+    found: dict[str, Any] = rows.slice(position, 1).to_pylist()[0]
     return found
 
 
@@ -100,8 +114,8 @@ def _source(generation: Generation, node: Node) -> str | None:
     wanted = (node.origin, node.corpus, node.file)
     for record in layout_of(generation).records.values():
         place = record.place
-        if (place.origin, place.corpus, place.file) == wanted and (
-            lines := sources.lines_of(generation.home.root, record)
-        ):
+        if (place.origin, place.corpus, place.file) != wanted:
+            continue
+        if lines := sources.lines_of(generation.home.root, record):
             return "\n".join(lines[node.line - 1 : node.end_line])
     return None

@@ -1,8 +1,13 @@
-"""The verb `hunt`: which definitions go by this name."""
+"""Which definitions go by a name.
+
+For `send`: first each `send`, then each `Send`, `send_all` and `resend`. Among those that are not
+exact, the repo's own come before its dependencies'.
+"""
 
 from __future__ import annotations
 
 import re
+from enum import IntEnum
 from fnmatch import fnmatchcase
 
 from graphy.build.freshness import View
@@ -10,9 +15,16 @@ from graphy.errors import GraphyError
 from graphy.features.lookup.results import HitRow, HuntResult
 from graphy.query import symbols
 from graphy.query.results import envelope, first, interest, node_row
-from graphy.store.index import Node
+from graphy.store.index import Index, Node
 
-_MATCHES = ("exact", "case", "prefix", "part")
+
+class Match(IntEnum):
+    """The best first."""
+
+    EXACT = 0
+    CASE = 1
+    PREFIX = 2
+    PART = 3
 
 
 def hunt(view: View, text: str, limit: int) -> HuntResult:
@@ -20,17 +32,10 @@ def hunt(view: View, text: str, limit: int) -> HuntResult:
     if not text:
         raise GraphyError("bad-option", "give a name, or part of one, to hunt for")
     index = view.generation.index
-    # The index folds the case of ASCII letters only, so search it for a run of those and compare in full here.
-    needle = max(re.findall(r"[A-Za-z0-9_]+", text), key=len, default="://")
-    ranks = {
-        node: rank for node in index.containing(needle) if (rank := _rank(node, text)) is not None
-    }
-    if re.search(r"[./(#]|::", text):
-        ranks |= dict.fromkeys(symbols.matches(index, text), 0)
-    hits = sorted(
-        ranks, key=lambda node: (ranks[node] > 0, node.origin != "own", ranks[node], interest(node))
-    )
-    rows = [HitRow(**node_row(node), match=_MATCHES[ranks[node]]) for node in first(hits, limit)]
+    matches = _matches(index, text)
+    hits = sorted(matches, key=interest)
+    hits.sort(key=lambda hit: (matches[hit] is not Match.EXACT, hit.origin != "own", matches[hit]))
+    rows = [HitRow(**node_row(hit), match=matches[hit].name.lower()) for hit in first(hits, limit)]
     near = []
     if not hits:
         from graphy.query import suggestions
@@ -39,10 +44,33 @@ def hunt(view: View, text: str, limit: int) -> HuntResult:
     return HuntResult(rows=rows, text=text, near=near, **envelope(view, len(hits), limit))
 
 
-def _rank(node: Node, text: str) -> int | None:
-    name = ".".join(node.dotted.split(".")[-1 - text.count(".") :]) if "." in text else node.name
+def _matches(index: Index, text: str) -> dict[Node, Match]:
+    # The index folds the case of ASCII letters only, so it is asked for the longest run of those.
+    in_every_id = "://"
+    needle = max(re.findall(r"[A-Za-z0-9_]+", text), key=len, default=in_every_id)
+    matches = {}
+    for node in index.containing(needle):
+        match = _match(node, text)
+        if match is not None:
+            matches[node] = match
+    if re.search(r"[./(#]|::", text):  # it may be a whole symbol, such as a path
+        matches |= dict.fromkeys(symbols.matches(index, text), Match.EXACT)
+    return matches
+
+
+def _match(node: Node, text: str) -> Match | None:
+    if "." in text:
+        segments = text.count(".") + 1
+        name = ".".join(node.dotted.split(".")[-segments:])
+    else:
+        name = node.name
     folded, wanted = name.casefold(), text.casefold()
     if "*" in text or "?" in text:
-        return _MATCHES.index("part") if fnmatchcase(folded, wanted) else None
-    tests = (name == text, folded == wanted, folded.startswith(wanted), wanted in folded)
-    return tests.index(True) if any(tests) else None
+        return Match.PART if fnmatchcase(folded, wanted) else None
+    if name == text:
+        return Match.EXACT
+    if folded == wanted:
+        return Match.CASE
+    if folded.startswith(wanted):
+        return Match.PREFIX
+    return Match.PART if wanted in folded else None

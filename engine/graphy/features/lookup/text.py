@@ -7,85 +7,111 @@ from typing import TYPE_CHECKING
 from graphy.features.memory.passages import conversations
 from graphy.query import blind_spots
 from graphy.query.layout import aligned, counted, in_file, place, rest
+from graphy_producers.edges import MAY
 
 if TYPE_CHECKING:
-    from graphy.features.lookup.results import ExplainResult, HuntResult, NeighbourRow
+    from graphy.features.lookup.results import (
+        DefinitionRow,
+        ExplainResult,
+        HuntResult,
+        NeighbourRow,
+    )
 
 _SOURCE_LINES = 40
+_WIDEST_ID = 90
 
 
 def hunt(result: HuntResult) -> list[str]:
     if not result.rows:
-        return [
-            f"No definition goes by {result.text}"
-            + (f"; near: {', '.join(result.near)}" if result.near else "")
-        ]
-    rows = (
+        near = f"; near: {', '.join(result.near)}" if result.near else ""
+        return [f"No definition goes by {result.text}{near}"]
+    cells = (
         (row["id"], place(row), "" if row["origin"] == "own" else "(dependency)")
         for row in result.rows
     )
-    return [*aligned(rows, widest=90), *rest(len(result.rows), result.total)]
+    return [*aligned(cells, widest=_WIDEST_ID), *rest(len(result.rows), result.total)]
 
 
 def explain(result: ExplainResult, limit: int) -> list[str]:
     (row,) = result.rows
-    lines = [f"{row['id']}  {place(row)}-{row['end_line']}", *blind_spots.text(result.blind_spots)]
-    lines += filter(None, [row["signature"]])
-    doc = (row["doc"] or "").partition("\n\n")[0] if limit else row["doc"] or ""
-    lines += [f"    {line}" for line in doc.splitlines()]
+    in_full = not limit
+    return [
+        f"{row['id']}  {place(row)}-{row['end_line']}",
+        *blind_spots.text(result.blind_spots),
+        *_signature_and_doc(row, in_full),
+        *_notes(result),
+        *_source(row, in_full),
+        *_members(result),
+        *_neighbours("Used by", result.callers, result.callers_total),
+        *_neighbours("Uses", result.callees, result.callees_total),
+        *_leads(row["name"], result.leads_total),
+        *conversations(result.conversations, result.conversations_total, in_full),
+    ]
+
+
+def _signature_and_doc(row: DefinitionRow, in_full: bool) -> list[str]:
+    doc = row["doc"] or ""
+    if not in_full:
+        doc = doc.partition("\n\n")[0]
+    lines = [f"    {line}" for line in doc.splitlines()]
+    return [row["signature"], *lines] if row["signature"] else lines
+
+
+def _notes(result: ExplainResult) -> list[str]:
+    lines = []
     if result.notes_problem:
         lines.append(f"Notes may be missing: {result.notes_problem}")
     for note in result.notes:
-        since = "; the code has changed since" * note["changed"]
-        lines += [
-            f"Note {note['id']} ({note['time'][:10]}{since}):",
-            *(f"    {line}" for line in note["text"].split("\n")),
-        ]
-    source = (
-        row["source"].split("\n")
-        if row["source"] and (row["kind"] != "module" or not limit)
-        else []
-    )
-    shown = source[:_SOURCE_LINES] if limit else source
-    lines += (
-        ["", *(f"{number:>5}  {line}" for number, line in enumerate(shown, row["line"]))]
-        if shown
-        else []
-    )
-    lines += rest(len(shown), len(source), " lines")
-    if result.members:
-        lines += ["", f"Members ({result.members_total:,}):"]
-        lines += aligned(
-            ((member["kind"], member["name"], place(member)) for member in result.members), "  "
-        )
-        lines += rest(len(result.members), result.members_total)
-    for title, neighbours, total in (
-        ("Used by", result.callers, result.callers_total),
-        ("Uses", result.callees, result.callees_total),
-    ):
-        lines += [
-            "",
-            f"{title} ({total:,}):" if total else f"{title}: nothing that graphy could bind",
-        ]
-        lines += [*aligned(map(_neighbour, neighbours), "  "), *rest(len(neighbours), total)]
-    if result.leads_total:
-        uses = counted(result.leads_total, "unresolved use")
-        lines += [
-            "",
-            f"{uses} of the name `{row['name']}` may mean it too; `graphy blast` lists them as leads",
-        ]
-    return lines + conversations(result.conversations, result.conversations_total, not limit)
+        since = "; the code has changed since" if note["changed"] else ""
+        lines.append(f"Note {note['id']} ({note['time'][:10]}{since}):")
+        lines += [f"    {line}" for line in note["text"].split("\n")]
+    return lines
 
 
-def _neighbour(row: NeighbourRow) -> tuple[str, ...]:
-    evidence = [
-        row["rule"],
-        *(["implicit"] * row["implicit"]),
-        *(["may"] * (row["certainty"] == "may")),
+def _source(row: DefinitionRow, in_full: bool) -> list[str]:
+    if not row["source"] or (row["kind"] == "module" and not in_full):
+        return []
+    source = row["source"].split("\n")
+    shown = source if in_full else source[:_SOURCE_LINES]
+    numbered = (f"{number:>5}  {line}" for number, line in enumerate(shown, row["line"]))
+    return ["", *numbered, *rest(len(shown), len(source), " lines")]
+
+
+def _members(result: ExplainResult) -> list[str]:
+    if not result.members:
+        return []
+    cells = ((member["kind"], member["name"], place(member)) for member in result.members)
+    return [
+        "",
+        f"Members ({result.members_total:,}):",
+        *aligned(cells, "  "),
+        *rest(len(result.members), result.members_total),
     ]
-    return (
+
+
+def _neighbours(title: str, rows: list[NeighbourRow], total: int) -> list[str]:
+    if not total:
+        return ["", f"{title}: nothing that graphy could bind"]
+    cells = map(_neighbour, rows)
+    return ["", f"{title} ({total:,}):", *aligned(cells, "  "), *rest(len(rows), total)]
+
+
+def _neighbour(row: NeighbourRow) -> list[str]:
+    evidence = [row["rule"]]
+    if row["implicit"]:
+        evidence.append("implicit")
+    if row["certainty"] == MAY:
+        evidence.append("may")
+    return [
         row["edge_type"],
         in_file(row["dotted"], row["file"]),
         f"{row['site_file']}:{row['site_line']}",
         f"[{', '.join(evidence)}]",
-    )
+    ]
+
+
+def _leads(name: str, total: int) -> list[str]:
+    if not total:
+        return []
+    uses = counted(total, "unresolved use")
+    return ["", f"{uses} of the name `{name}` may mean it too; `graphy blast` lists them as leads"]

@@ -34,14 +34,13 @@ def conversations(rows: Sequence[PassageRow], total: int, in_full: bool) -> list
     ]
 
 
-def passage(row: PassageRow, more: str = "") -> list[str]:
-    when, (first, *others) = row["time"][:16].replace("T", " "), row["text"].split("\n")
+def passage(row: PassageRow, remark: str = "") -> list[str]:
+    when = row["time"][: len("2026-01-31T12:00")].replace("T", " ")
+    quoted = row["text"].split("\n")
     if row["kind"] == "commit":
-        return [
-            f"{when}  commit {row['id'].rpartition('/')[2][:10]}  {row['author']}: {first}",
-            *(f"    > {line}" for line in others),
-        ]
-    return [
-        f"{when}  {row['author']}  {row['file']}:{row['line']}  {more}",
-        *(f"    > {line}" for line in (first, *others)),
-    ]
+        commit = row["id"].rpartition("/")[2][:10]
+        subject = quoted.pop(0)
+        heading = f"{when}  commit {commit}  {row['author']}: {subject}"
+    else:
+        heading = f"{when}  {row['author']}  {row['file']}:{row['line']}  {remark}"
+    return [heading, *(f"    > {line}" for line in quoted)]

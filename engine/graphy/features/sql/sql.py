@@ -1,4 +1,4 @@
-"""The verb `estate`: any read-only SQL."""
+"""Runs any read-only SQL, with the views that other features work out on demand."""
 
 from __future__ import annotations
 
@@ -18,11 +18,9 @@ def sql(view: View, query: str) -> SqlResult:
         from graphy.features.health.findings import rows_of
         from graphy.store.own import own_rows
 
-        return (
-            list(pillars.rows(own_rows(view.generation)))
-            if name == "pillars"
-            else rows_of(view.generation, name)
-        )
+        if name == "pillars":
+            return list(pillars.rows(own_rows(view.generation)))
+        return rows_of(view.generation, name)
 
     def history(*, with_links: bool, is_required: bool) -> dict[str, list[str]]:
         read = shard.current if is_required else shard.as_far_as_readable
@@ -30,4 +28,4 @@ def sql(view: View, query: str) -> SqlResult:
 
     with database.connect(view.generation, query, database.Extras(derive, history)) as connection:
         rows = database.select(connection, query)
-    return SqlResult(envelope(view, rows.num_rows, 0), rows)
+    return SqlResult(envelope(view, rows.num_rows, limit=0), rows)

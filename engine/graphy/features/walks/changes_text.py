@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from graphy.query.layout import aligned, counted, dotted, in_file, rest, some
+from graphy.query.layout import aligned, counted, dotted, in_file, place, rest, some
 
 if TYPE_CHECKING:
     from graphy.features.walks.results import ChangeRow
@@ -20,7 +20,7 @@ def changes(diff: str, rows: Sequence[ChangeRow], in_full: bool) -> list[str]:
     if not rows:
         return [f"No definition changed {since}"]
     shown = rows if in_full else rows[:_MAX_CHANGES]
-    cells = ((row["change"], what_changed(row), f"{row['file']}:{row['line']}") for row in shown)
+    cells = ((row["change"], what_changed(row), place(row)) for row in shown)
     return [
         f"{counted(len(rows), 'definition')} changed {since}:",
         *aligned(cells, "  "),

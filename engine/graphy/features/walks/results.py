@@ -78,9 +78,8 @@ class ReachResult(Result[HopRow]):
     leads_total: int
     diff: str | None = None
     changes: list[ChangeRow] = field(default_factory=list)
-    unbounded: list[str] = field(
-        default_factory=list
-    )  # changed files whose effect no graph of code shows
+    # The changed files whose effect no graph of code shows.
+    unbounded: list[str] = field(default_factory=list)
     broken: list[LabelRow] = field(default_factory=list)  # the uses of what the diff removes
     broken_total: int = 0
     conversations: list[PassageRow] = field(default_factory=list)  # the newest, about the seeds

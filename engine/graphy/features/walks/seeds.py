@@ -1,4 +1,4 @@
-"""Where a blast starts: named or changed definitions, and the code that still uses those that are gone."""
+"""Where a blast starts: named or changed definitions, and the uses of those that are gone."""
 
 from __future__ import annotations
 
@@ -21,11 +21,8 @@ class Seeds(NamedTuple):
 
     @property
     def ids(self) -> list[str]:
-        return list(
-            dict.fromkeys(
-                [*self.broken, *(node.id for node in self.gone), *self.whole, *self.alone]
-            )
-        )
+        gone = (node.id for node in self.gone)
+        return list(dict.fromkeys([*self.broken, *gone, *self.whole, *self.alone]))
 
     def only(self, ids: list[str]) -> Seeds:
         """Some of the seeds or of their users, in their place."""
@@ -37,4 +34,6 @@ class Seeds(NamedTuple):
 
 def of_symbols(ids: list[str], uses: dict[str, list[Label]]) -> Seeds:
     """A function that is named is taken to change in its body."""
-    return Seeds(ids, [], uses, [], [], [], body_only=frozenset(ids))
+    return Seeds(
+        whole=ids, alone=[], broken=uses, gone=[], rows=[], unbounded=[], body_only=frozenset(ids)
+    )

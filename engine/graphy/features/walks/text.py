@@ -20,177 +20,199 @@ from graphy.query.layout import (
     short,
     some,
 )
+from graphy_producers.edges import DECORATES, MAY
 
 if TYPE_CHECKING:
-    from graphy.features.walks.results import ReachResult, TraversalsResult, WalkResult
+    from graphy.features.walks.results import (
+        BrokenHop,
+        KeptWalk,
+        ReachResult,
+        TraversalsResult,
+        WalkResult,
+    )
     from graphy.query.results import HopRow
 
-_VERBS = {"decorates": "is decorated by"}
-_FROM_STORE = ["(from the store of kept walks)"]
+_FROM_STORE = "(from the store of kept walks)"
 _MAX_LEADS = 5
+_MAX_PACKAGES = 12
+_WIDEST_ID = 90
 
 
 def blast(result: ReachResult, limit: int) -> list[str]:
-    return reach(result, inward=True, in_full=not limit)
+    in_full = not limit
+    summary = _summary(result, "dependent", "dependents", in_full)
+    if result.diff:
+        changed = changes(result.diff, result.changes, in_full)
+        changed += unbounded(result.unbounded, in_full)
+        if not result.changes:
+            return changed + summary if result.seeds else changed
+        summary = [*changed, "", *_broken(result), *summary]
+    return summary + _details(result, inward=True, in_full=in_full)
 
 
 def descend(result: ReachResult, limit: int) -> list[str]:
-    return reach(result, inward=False, in_full=not limit)
+    in_full = not limit
+    summary = _summary(result, "dependency", "dependencies", in_full)
+    return summary + _details(result, inward=False, in_full=in_full)
 
 
-def reach(result: ReachResult, inward: bool, in_full: bool) -> list[str]:
+def _summary(result: ReachResult, noun: str, plural: str, in_full: bool) -> list[str]:
     seeds = "the changes" if result.diff else some([dotted(seed) for seed in result.seeds])
-    nouns = ("dependent", "dependents") if inward else ("dependency", "dependencies")
-    within = f" within {counted(result.depth, 'hop')}" if result.depth else ""
     if result.total:
-        uncertain = f" ({result.uncertain:,} uncertain, marked may)" if result.uncertain else ""
-        packages = some(
-            [f"{corpus} {count:,}" for corpus, count in result.packages.items()],
-            10**6 if in_full else 12,
-        )
-        lines = [f"{counted(result.total, *nouns)} of {seeds}{within}{uncertain}: {packages}"]
+        line = f"{counted(result.total, noun, plural)} of {seeds}"
+        if result.depth:
+            line += f" within {counted(result.depth, 'hop')}"
+        if result.uncertain:
+            line += f" ({result.uncertain:,} uncertain, marked may)"
+        packages = [f"{corpus} {count:,}" for corpus, count in result.packages.items()]
+        line += f": {some(packages, len(packages) if in_full else _MAX_PACKAGES)}"
     elif result.leads_total:
-        lines = [
-            f"No known {nouns[1]} of {seeds}, but {counted(result.leads_total, 'lead')} below may use it"
-        ]
+        leads = counted(result.leads_total, "lead")
+        line = f"No known {plural} of {seeds}, but {leads} below may use it"
     else:
-        lines = [f"No {nouns[1]} of {seeds}"]
-    lines += blind_spots.text(result.blind_spots)
-    if result.diff:
-        opening = changes(result.diff, result.changes, in_full)
-        opening += unbounded(result.unbounded, in_full)
-        if not result.changes:
-            return opening + lines if result.seeds else opening
-        lines = [*opening, "", *_broken(result), *lines]
-    crossings = result.crossings if in_full else result.crossings[:MAX_LISTED]
-    if crossings:
-        lines += ["", "Package crossings:"]
-        for crossing in crossings:
-            ends, ids = [crossing["from_corpus"], crossing["to_corpus"]], crossing["chain"]
-            user, used = ends[::-1] if inward else ends
-            lines.append(
-                f"  {user} uses {used} ({crossing['count']:,}): {chain(ids[::-1] if inward else ids, True)}"
-            )
-            lines[-1] += " [may]" * (crossing["certainty"] == "may")
-        lines += rest(len(crossings), result.crossings_total, " crossings")
-    if result.rows:
-        rows = (
-            (str(r["hop"]), in_file(r["dotted"], r["file"]), place(r), _how(r, inward, in_full))
-            for r in result.rows
-        )
-        lines += ["", *aligned(rows), *rest(len(result.rows), result.total)]
-    leads = result.leads if in_full else result.leads[:_MAX_LEADS]
-    if leads:
-        lines += [
-            "",
-            f"Leads ({result.leads_total:,}): unresolved uses of the same name, not known to be dependents",
-        ]
-        lines += aligned(
-            (
-                (f"{x['file']}:{x['line']}", x["text"], f"in {short(x['id'])}", f"[{x['reason']}]")
-                for x in leads
-            ),
-            "  ",
-        )
-        lines += rest(len(leads), result.leads_total, " leads")
-    return (
-        lines
-        + conversations(result.conversations, result.conversations_total, in_full)
-        + _FROM_STORE * result.from_store
-    )
+        line = f"No {plural} of {seeds}"
+    return [line, *blind_spots.text(result.blind_spots)]
+
+
+def _details(result: ReachResult, inward: bool, in_full: bool) -> list[str]:
+    lines = [
+        *_crossings(result, inward, in_full),
+        *_hops(result, inward, in_full),
+        *_leads(result, in_full),
+        *conversations(result.conversations, result.conversations_total, in_full),
+    ]
+    if result.from_store:
+        lines.append(_FROM_STORE)
+    return lines
 
 
 def _broken(result: ReachResult) -> list[str]:
-    rows = (
-        (f"{x['file']}:{x['line']}", f"{x['edge_type']} {x['text']}", f"in {short(x['id'])}")
-        for x in result.broken
+    if not result.broken:
+        return []
+    cells = (
+        (place(use), f"{use['edge_type']} {use['text']}", f"in {short(use['id'])}")
+        for use in result.broken
     )
-    lines = [*aligned(rows, "  "), *rest(len(result.broken), result.broken_total, " uses"), ""]
-    return (
-        [f"Broken now, by using what is gone ({result.broken_total:,}):", *lines]
-        if result.broken
-        else []
+    return [
+        f"Broken now, by using what is gone ({result.broken_total:,}):",
+        *aligned(cells, "  "),
+        *rest(len(result.broken), result.broken_total, " uses"),
+        "",
+    ]
+
+
+def _crossings(result: ReachResult, inward: bool, in_full: bool) -> list[str]:
+    shown = result.crossings if in_full else result.crossings[:MAX_LISTED]
+    if not shown:
+        return []
+    lines = ["", "Package crossings:"]
+    for crossing in shown:
+        user, used, ids = crossing["from_corpus"], crossing["to_corpus"], crossing["chain"]
+        if inward:  # the walk went from what is used to its user
+            user, used, ids = used, user, ids[::-1]
+        line = f"  {user} uses {used} ({crossing['count']:,}): {chain(ids, in_full=True)}"
+        lines.append(f"{line} [may]" if crossing["certainty"] == MAY else line)
+    return lines + rest(len(shown), result.crossings_total, " crossings")
+
+
+def _hops(result: ReachResult, inward: bool, in_full: bool) -> list[str]:
+    if not result.rows:
+        return []
+    cells = (
+        (str(r["hop"]), in_file(r["dotted"], r["file"]), place(r), _how(r, inward, in_full))
+        for r in result.rows
     )
+    return ["", *aligned(cells), *rest(len(result.rows), result.total)]
+
+
+def _leads(result: ReachResult, in_full: bool) -> list[str]:
+    shown = result.leads if in_full else result.leads[:_MAX_LEADS]
+    if not shown:
+        return []
+    meaning = "unresolved uses of the same name, not known to be dependents"
+    cells = (
+        (place(use), use["text"], f"in {short(use['id'])}", f"[{use['reason']}]") for use in shown
+    )
+    return [
+        "",
+        f"Leads ({result.leads_total:,}): {meaning}",
+        *aligned(cells, "  "),
+        *rest(len(shown), result.leads_total, " leads"),
+    ]
 
 
 def _how(row: HopRow, inward: bool, in_full: bool) -> str:
-    *before, _ = row["chain"]
-    edge_type = row["edge_type"] or ""
+    """A dependent `calls Cart.total -> tax.rate`. Of a dependency, `buy -> Cart.total calls it`."""
+    before = row["chain"][:-1]
+    verb = _as_verb(row["edge_type"])
     if inward:
-        return f"{_VERBS.get(edge_type, edge_type)} {chain(before[::-1], in_full)}{_evidence(row, row['file'])}"
-    return f"{chain(before, in_full)} {_VERBS.get(edge_type, edge_type)} it{_evidence(row, None)}"
+        return f"{verb} {chain(before[::-1], in_full)}{_evidence(row, file_shown=row['file'])}"
+    return f"{chain(before, in_full)} {verb} it{_evidence(row)}"
 
 
-def _evidence(row: HopRow, file: str | None) -> str:
-    site = (
-        f"line {row['site_line']}"
-        if row["site_file"] == file
-        else f"{row['site_file']}:{row['site_line']}"
-    )
-    notes = [site] if row["site_file"] else []
-    notes += [f"as {short(row['through'])}"] if row["through"] else []
-    notes += ["may"] if row["certainty"] == "may" else []
+def _as_verb(edge_type: str | None) -> str:
+    """Like every edge, `decorates` leads from the dependent, which is what is decorated."""
+    return "is decorated by" if edge_type == DECORATES else edge_type or ""
+
+
+def _evidence(row: HopRow, file_shown: str | None = None) -> str:
+    notes = []
+    if row["site_file"] and row["site_file"] == file_shown:
+        notes.append(f"line {row['site_line']}")
+    elif row["site_file"]:
+        notes.append(f"{row['site_file']}:{row['site_line']}")
+    if row["through"]:
+        notes.append(f"as {short(row['through'])}")
+    if row["certainty"] == MAY:
+        notes.append("may")
     return f" [{', '.join(notes)}]" if notes else ""
 
 
 def walk(result: WalkResult) -> list[str]:
     seed, target = dotted(result.seed), dotted(result.target)
-    if not result.rows:
-        reverse = f"graphy walk {shlex.quote(result.target)} {shlex.quote(result.seed)}"
-        return [
-            f"No path from {seed} to {target}. Walks are directed; the other way is `{reverse}`",
-            *blind_spots.text(result.blind_spots),
-            *_FROM_STORE * result.from_store,
-        ]
-    rows = (
-        (
-            _VERBS.get(r["edge_type"] or "", r["edge_type"] or ""),
-            r["id"],
-            place(r),
-            _evidence(r, None).strip(),
-        )
-        for r in result.rows
+    if result.rows:
+        summary = f"{seed} reaches {target} in {counted(len(result.rows) - 1, 'hop')}"
+    else:
+        back = f"graphy walk {shlex.quote(result.target)} {shlex.quote(result.seed)}"
+        summary = f"No path from {seed} to {target}. Walks are directed; the other way is `{back}`"
+    cells = (
+        (_as_verb(row["edge_type"]), row["id"], place(row), _evidence(row).strip())
+        for row in result.rows
     )
-    return [
-        f"{seed} reaches {target} in {counted(len(result.rows) - 1, 'hop')}",
-        *blind_spots.text(result.blind_spots),
-        *aligned(rows, "  ", 90),
-        *_FROM_STORE * result.from_store,
-    ]
+    lines = [summary, *blind_spots.text(result.blind_spots), *aligned(cells, "  ", _WIDEST_ID)]
+    if result.from_store:
+        lines.append(_FROM_STORE)
+    return lines
 
 
 def traversals(result: TraversalsResult) -> list[str]:
     if not result.rows:
         return ["No walks are kept; `walk`, `blast` and `descend` keep theirs"]
-    rows = (
-        (
-            row["verb"],
-            " ".join(
-                [
-                    *map(dotted, row["seed"].split()),
-                    *(["->", dotted(row["target"])] if row["target"] else []),
-                ]
-            ),
-            counted(row["hops"], "hop") + (f" within depth {row['depth']}" if row["depth"] else ""),
-            "current" if row["current"] else f"from generation {row['generation']}",
-            ""
-            if row["broken"] is None
-            else f"{row['broken']:,} broken"
-            if row["broken"]
-            else "all hold",
-        )
-        for row in result.rows
-    )
-    lines = [*aligned(rows), *rest(len(result.rows), result.total)]
+    lines = [*aligned(map(_kept_walk, result.rows)), *rest(len(result.rows), result.total)]
     if result.broken:
-        lines += ["", "Hops that no longer hold:"]
-    for hop in result.broken:
-        user, used = (
-            (hop["node"], hop["via"]) if hop["verb"] == "blast" else (hop["via"], hop["node"])
-        )
-        step = f"{dotted(user)} {_VERBS.get(hop['edge_type'], hop['edge_type'])} {dotted(used)}"
-        place = f" (was at {hop['file']}:{hop['line']})" if hop["file"] else ""
-        lines.append(
-            f"  {hop['verb']} {short(hop['seed'])}, hop {hop['hop']}: {step}{place}: {hop['reason']}"
-        )
+        lines += ["", "Hops that no longer hold:", *map(_broken_hop, result.broken)]
     return lines + rest(len(result.broken), result.broken_total, " hops")
+
+
+def _kept_walk(row: KeptWalk) -> list[str]:
+    subject = " ".join(map(dotted, row["seed"].split()))
+    if row["target"]:
+        subject += f" -> {dotted(row['target'])}"
+    size = counted(row["hops"], "hop")
+    if row["depth"]:
+        size += f" within depth {row['depth']}"
+    age = "current" if row["current"] else f"from generation {row['generation']}"
+    replayed = ""
+    if row["broken"] is not None:
+        replayed = f"{row['broken']:,} broken" if row["broken"] else "all hold"
+    return [row["verb"], subject, size, age, replayed]
+
+
+def _broken_hop(hop: BrokenHop) -> str:
+    user, used = hop["via"], hop["node"]
+    if hop["verb"] == "blast":
+        user, used = used, user
+    step = f"{dotted(user)} {_as_verb(hop['edge_type'])} {dotted(used)}"
+    if hop["file"]:
+        step += f" (was at {hop['file']}:{hop['line']})"
+    return f"  {hop['verb']} {short(hop['seed'])}, hop {hop['hop']}: {step}: {hop['reason']}"

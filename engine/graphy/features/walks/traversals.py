@@ -1,8 +1,9 @@
-"""The verb `traversals`: the kept walks, and which of their hops no longer hold."""
+"""The kept walks, and which of their hops no longer hold."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
 
 from graphy.build.freshness import View
 from graphy.features.walks.results import BrokenHop, KeptWalk, TraversalsResult
@@ -11,18 +12,18 @@ from graphy.query.steps import Steps
 from graphy.query.symbols import literals_for
 from graphy.store import kept
 from graphy.store.index import Index
+from graphy_producers.edges import CONTAINS
 
 
 def traversals(view: View, replay: bool, limit: int) -> TraversalsResult:
     generation = view.generation
     rows: list[KeptWalk] = []
     broken: list[BrokenHop] = []
-    for question, reached in kept.every(generation.home):
+    for walk in kept.every(generation.home):
+        question = walk.question
         is_current = question.generation == generation.id
-        found = (
-            list(_broken(generation.index, question, reached)) if replay and not is_current else []
-        )
-        broken += found
+        its_broken = list(_broken(generation.index, walk)) if replay and not is_current else []
+        broken += its_broken
         rows.append(
             KeptWalk(
                 verb=question.verb,
@@ -31,8 +32,8 @@ def traversals(view: View, replay: bool, limit: int) -> TraversalsResult:
                 depth=question.depth,
                 generation=question.generation,
                 current=is_current,
-                hops=sum(way.hop > 0 for way in reached.values()),
-                broken=len(found) if replay else None,
+                hops=sum(way.hop > 0 for way in walk.reached.values()),
+                broken=len(its_broken) if replay else None,
             )
         )
     return TraversalsResult(
@@ -44,18 +45,26 @@ def traversals(view: View, replay: bool, limit: int) -> TraversalsResult:
     )
 
 
-def _broken(index: Index, question: kept.Question, reached: kept.Reached) -> Iterator[BrokenHop]:
+def _broken(index: Index, walk: kept.Walk) -> Iterator[BrokenHop]:
+    """The hops of an old walk that today's graph would not take."""
+    question = walk.question
     steps = Steps(index)
-    onward: dict[str, set[tuple[str, str]]] = {}
-    for id, way in reached.items():
-        if not way.hop:
+
+    @cache
+    def hops_from(via: str) -> set[tuple[str, str]]:
+        """Each node that is one hop on, with the type of the edge."""
+        if "://" not in via:  # a name from outside the estate, whose uses are labels
+            labels = (label for name in literals_for(via) for label in index.labels_under(name))
+            return {(label.src, label.edge_type) for label in labels}
+        onward = steps.dependents if question.verb == "blast" else steps.dependencies
+        return {(step.id, step.edge_type) for step in onward(via)}
+
+    for id, way in walk.reached.items():
+        if not way.hop or (id, way.edge_type) in hops_from(way.via):
             continue
-        if way.via not in onward:
-            onward[way.via] = _hops_from(index, steps, way.via, inward=question.verb == "blast")
-        is_member = way.edge_type == "contains" and id in steps.with_members(way.via)
-        if is_member or (id, way.edge_type) in onward[way.via]:
+        if way.edge_type == CONTAINS and id in steps.with_members(way.via):
             continue
-        gone = [each for each in (id, way.via) if "://" in each and not index.node(each)]
+        gone = [end for end in (id, way.via) if "://" in end and not index.node(end)]
         yield BrokenHop(
             verb=question.verb,
             seed=" ".join(question.seeds),
@@ -68,16 +77,3 @@ def _broken(index: Index, question: kept.Question, reached: kept.Reached) -> Ite
             line=way.line or None,
             reason=f"{gone[0]} is gone" if gone else "the edge is gone",
         )
-
-
-def _hops_from(index: Index, steps: Steps, via: str, inward: bool) -> set[tuple[str, str]]:
-    if "://" in via:
-        return {
-            (step.id, step.edge_type)
-            for step in (steps.dependents if inward else steps.dependencies)(via)
-        }
-    return {
-        (label.src, label.edge_type)
-        for name in literals_for(via)
-        for label in index.labels_under(name)
-    }
