@@ -166,7 +166,7 @@ def test_a_variable_is_no_table_and_no_table_depends_on_itself(project, text):
 @pytest.mark.parametrize("name", ["cafe\u0301s", "किताब"])
 def test_a_name_may_hold_combining_marks(name):
     facts = produce(f"SELECT * FROM {name};".encode(), "a.sql")
-    assert ([site[3] for site in facts.sites], facts.problem) == ([name], "")
+    assert ([site.name for site in facts.positions.sites], facts.problem) == ([name], "")
 
 
 def test_without_a_schema_no_string_is_parsed(project):
@@ -185,7 +185,11 @@ def test_rows_of_data_give_one_use_for_each_table():
         f"/*!40101 SET NAMES utf8 */;\n{rows}{copied}CREATE TABLE last (a int);".encode(),
         "dump.sql",
     )
-    assert ([site[3] for site in facts.sites], len(facts.spans), facts.problem) == (
+    assert (
+        [site.name for site in facts.positions.sites],
+        len(facts.positions.spans),
+        facts.problem,
+    ) == (
         ["orders", "items"],
         2,
         "",
@@ -194,7 +198,7 @@ def test_rows_of_data_give_one_use_for_each_table():
         len(
             produce(
                 b"UPDATE orders SET a = made_up('a; b') WHERE id = 1;\n" * 2500, "fix.sql"
-            ).sites
+            ).positions.sites
         )
         < 4000
     )

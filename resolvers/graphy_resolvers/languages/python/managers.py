@@ -16,6 +16,7 @@ import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from graphy_resolvers.kits.documents import Unparsable, parse_yaml, string
 from graphy_resolvers.languages.python.prefixes import newest_first, site_packages_of
 from graphy_resolvers.plugins.environments import Machine
 
@@ -162,9 +163,11 @@ class Managers:
         return [self._path("", store) for store in stores]
 
     def _of_conda(self, folder: str, file: str) -> Iterator[str]:
-        text = self._disk.text(posixpath.join(folder, file)) or ""
-        fields = dict(re.findall(r"""^(name|prefix)[ \t]*:[ \t]*["']?([^"'#\n]*)""", text, re.M))
-        if name := fields.get("name", "").strip():
+        try:
+            fields = parse_yaml(self._disk.text(posixpath.join(folder, file)) or "")
+        except Unparsable:  # conda could not have made an environment from it
+            return
+        if name := string(fields, "name"):
             stores = self._variables.get("CONDA_ENVS_PATH", "").split(_system_paths.pathsep)
             if root := self._variables.get("MAMBA_ROOT_PREFIX"):
                 stores.append(f"{root}/envs")
@@ -174,7 +177,7 @@ class Managers:
                 if posixpath.basename(prefix) == name:
                     yield self._path("", prefix)
             yield from (self._path("", f"~/{root}/envs/{name}") for root in _CONDA_ROOTS)
-        if prefix := fields.get("prefix", "").strip():
+        if prefix := string(fields, "prefix"):
             yield self._path(folder, prefix)
 
     def _of_pyenv(self, folder: str) -> Iterator[str]:
