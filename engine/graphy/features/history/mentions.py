@@ -71,15 +71,15 @@ def about(index: Index, root: str, nodes: Sequence[Node]) -> list[PassageRow]:
     if not nodes:
         return []
     ids = {node.id for node in nodes}
-    last_names = {node.name for node in nodes}
+    wanted = {node.name for node in nodes}
 
     @cache
     def is_meant(name: str) -> bool:
-        node = meaning(index, name) if last_name(name) in last_names else None
+        node = meaning(index, name) if last_names(name) & wanted else None
         return bool(node and node.id in ids)
 
-    pattern = re.compile("|".join(map(re.escape, sorted(last_names))).encode("utf-8", "replace"))
-    literal = nodes[0].name if len(last_names) == 1 else ""
+    pattern = re.compile("|".join(map(re.escape, sorted(wanted))).encode("utf-8", "replace"))
+    literal = nodes[0].name if len(wanted) == 1 else ""
     rows = []
     for path, data in search.holding(folders.root_of(root), literal):
         if offsets := [at for at, name in _names_near(pattern, data) if is_meant(name)]:
