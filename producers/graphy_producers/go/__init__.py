@@ -1,7 +1,8 @@
 """The Go producer. Import `produce` for the work; these names are shared with the resolver.
 
-A file declares each name of its top scope. Beside the package's own names, that scope has those that begin with
-`METHODS`, `ALIASES`, `ASKS` and `EMBEDS`, by which other files find what belongs to a type.
+A file declares each name of its top scope. Beside the package's own names, that scope has entries
+by which other files find what belongs to a type. `func (c Cart) Total()` adds `methods of Cart`,
+and an interface that lists `Total` adds `interfaces with Total`.
 """
 
 from typing import Final
@@ -18,9 +19,8 @@ ALIASES: Final = "aliases of "  # through which a receiver may name a type
 ASKS: Final = "interfaces with "  # a method of this name
 EMBEDS: Final = "interfaces that embed "  # a type of this name
 
-INTERFACES: Final = (
-    "<interfaces>"  # the specifier of all the interfaces that a file's types are tried against
-)
+# The specifier of all the interfaces that a file's types are tried against.
+INTERFACES: Final = "<interfaces>"
 UNNAMED: Final = "<imports>"  # the scope of the imports that take their package's name, by path
 
 IS_STRUCT: Final = FIRST_OWN_FLAG

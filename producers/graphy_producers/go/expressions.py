@@ -7,6 +7,7 @@ from tree_sitter import Node
 from graphy_producers import facts as f
 from graphy_producers import go as g
 from graphy_producers.go import tables, terms, types
+from graphy_producers.go.nodes import parts_of_field
 from graphy_producers.go.walk import Walk
 from graphy_producers.syntax import bridges
 from graphy_producers.syntax.blocks import Lower, report_sum
@@ -24,44 +25,35 @@ def use(w: Walk, node: Node | None, edge: f.EdgeType = f.REFERENCES, flags: int 
     kind = node.type
     if kind == "identifier":
         return w.mention(node, edge, flags)
-    if (
-        kind == "selector_expression"
-        and (name := node.child_by_field_name("field"))
-        and not name.is_missing
-    ):
+    name = node.child_by_field_name("field") if kind == "selector_expression" else None
+    if name and not name.is_missing:
         base = use(w, node.child_by_field_name("operand"), flags=f.QUALIFIER)
         return w.use(edge, w.term(f.Member(w.text(name), base)), name, node, flags)
     if edge != f.CALLS:
         return w.lower(node)
     if kind == "parenthesized_expression":
         return use(w, first_part(node), edge)
-    if (
-        kind == "index_expression"
-    ):  # either it instantiates a function, or what is called is unknown
-        return w.term(
-            terms.Indexed(
-                use(w, node.child_by_field_name("operand"), edge), (w.field(node, "index"),)
-            )
-        )
+    if kind == "index_expression":  # it instantiates a function, or what is called is unknown
+        base = use(w, node.child_by_field_name("operand"), edge)
+        return w.term(terms.Indexed(base, (w.field(node, "index"),)))
     term = w.lower(node)
-    if kind in ("call_expression", "type_assertion_expression"):
+    if kind in ("call_expression", "type_assertion_expression"):  # a callee without a name
         w.site(edge, f.NO_TERM, "", w.brief(node), node)
     return term
 
 
-def _used(w: Walk, node: Node, expected: int) -> int:
+def _selector(w: Walk, node: Node, expected: int) -> int:
     name = node.child_by_field_name("field")
     return use(w, node) if name and not name.is_missing else w.field(node, "operand")
 
 
 def _call(w: Walk, node: Node, expected: int) -> int:
-    function, listed = node.child_by_field_name("function"), node.child_by_field_name("arguments")
     start = len(w.sites)
-    callee = use(w, function, f.CALLS)
+    callee = use(w, node.child_by_field_name("function"), f.CALLS)
     site = w.site_since(start)
     if written := node.child_by_field_name("type_arguments"):
         callee = w.term(terms.Indexed(callee, tuple(map(w.lower, parts(written)))))
-    arguments = parts(listed) if listed else []
+    arguments = parts_of_field(node, "arguments")
     member = w.terms[callee]
     if arguments and type(member) is f.Member and member.name == "Table":
         tables.from_call(w, arguments[0])
@@ -85,11 +77,14 @@ def _assertion(w: Walk, node: Node, expected: int) -> int:
 
 
 def _unary(w: Walk, node: Node, expected: int) -> int:
-    operator, value = node.children[0].type, w.field(node, "operand")
+    operator = node.children[0].type
+    value = w.field(node, "operand")
     if operator == "&":
         return w.shaped(g.POINTER, value)
-    if operator in ("*", "<-"):
-        return w.term(terms.Starred(value) if operator == "*" else terms.Received(value))
+    if operator == "*":
+        return w.term(terms.Starred(value))
+    if operator == "<-":
+        return w.term(terms.Received(value))
     return value
 
 
@@ -98,23 +93,33 @@ def _operator(node: Node) -> str:
     return operator.type if operator else ""
 
 
-def _binary(w: Walk, node: Node, expected: int) -> int:
-    operator, operands = _operator(node), list[Node | None]()
+def _operands(node: Node, operator: str) -> list[Node | None]:
+    """All three of `a + b + c`, which the tree has as `(a + b) + c`."""
+    rights = []
     left: Node | None = node
-    while operator and left and _operator(left) == operator:
-        operands.append(left.child_by_field_name("right"))
+    while left and _operator(left) == operator:
+        rights.append(left.child_by_field_name("right"))
         left = left.child_by_field_name("left")
-    operands = [left, *reversed(operands)] if operator else []
-    contents = [tables.content(w, each) if operator == "+" else None for each in operands]
-    values = [
-        w.lower(each) if text is None else f.NO_TERM
-        for each, text in zip(operands, contents, strict=True)
-    ]
-    report_sum(w, node, list(zip(contents, values, strict=True)))
-    typing = [value for value in (values[:1] if operator in ("<<", ">>") else values) if value]
-    if operator in _COMPARISONS or not typing:
+    return [left, *reversed(rights)]
+
+
+def _binary(w: Walk, node: Node, expected: int) -> int:
+    operator = _operator(node)
+    if not operator:
         return f.NO_TERM
-    return w.term(terms.Arithmetic(tuple(dict.fromkeys(typing))))
+    contents = []
+    values = []
+    for operand in _operands(node, operator):
+        content = tables.content(w, operand) if operator == "+" else None
+        contents.append(content)
+        values.append(w.lower(operand) if content is None else f.NO_TERM)
+    report_sum(w, node, list(zip(contents, values, strict=True)))
+    if operator in ("<<", ">>"):  # the count of a shift says nothing of its type
+        values = values[:1]
+    known = tuple(dict.fromkeys(filter(None, values)))
+    if operator in _COMPARISONS or not known:
+        return f.NO_TERM
+    return w.term(terms.Arithmetic(known))
 
 
 def _string(w: Walk, node: Node, expected: int) -> int:
@@ -130,7 +135,8 @@ def constant(w: Walk, node: Node) -> int:
 
 
 def _composite(w: Walk, node: Node, expected: int) -> int:
-    written, body = node.child_by_field_name("type"), node.child_by_field_name("body")
+    written = node.child_by_field_name("type")
+    body = node.child_by_field_name("body")
     value = types.typed(w, written)
     if body:
         _elements(w, body, value, not written or written.type not in _WITHOUT_FIELDS)
@@ -138,15 +144,19 @@ def _composite(w: Walk, node: Node, expected: int) -> int:
 
 
 def _elements(w: Walk, body: Node, literal: int, may_have_fields: bool = True) -> None:
+    """In `T{a: 1}`, only `T`'s declaration tells whether `a` is a field or an expression."""
     for element in parts(body):
         key = element.child_by_field_name("key") if element.type == "keyed_element" else None
-        name = first_part(key) if key else None
+        if not key:
+            _element(w, element, literal, is_key=False)
+            continue
+        name = first_part(key)
         if name and name.type == "identifier" and may_have_fields:
             holder = w.term(terms.Keyed(literal, w.named(w.text(name))))
             w.use(f.REFERENCES, w.term(f.Member(w.text(name), holder)), name)
-        elif key:
+        else:
             _element(w, key, literal, is_key=True)
-        _element(w, element.child_by_field_name("value") if key else element, literal, is_key=False)
+        _element(w, element.child_by_field_name("value"), literal, is_key=False)
 
 
 def _element(w: Walk, node: Node | None, literal: int, is_key: bool) -> None:
@@ -159,20 +169,20 @@ def _element(w: Walk, node: Node | None, literal: int, is_key: bool) -> None:
 
 def body(w: Walk, node: Node, names: dict[str, int]) -> None:
     """A function's parameters and its outermost statements share one block."""
-    was_in_function, w.in_function = w.in_function, True
+    was_in_function = w.in_function
+    w.in_function = True
     with w:
         for name, value in names.items():
             w.declare(name, value)
-        block = node.child_by_field_name("body")
-        for statements in block.named_children if block else ():
+        for statements in parts_of_field(node, "body"):
             w.lower(statements)
     w.in_function = was_in_function
 
 
 def _function(w: Walk, node: Node, expected: int) -> int:
-    parameters, result, names = types.signature(w, node)
-    body(w, node, names)
-    return w.shaped(g.FUNCTION, result, *parameters)
+    declared = types.signature(w, node)
+    body(w, node, declared.names)
+    return w.shaped(g.FUNCTION, declared.result, *declared.parameters)
 
 
 def _slice(w: Walk, node: Node, expected: int) -> int:
@@ -187,7 +197,7 @@ def _index(w: Walk, node: Node, expected: int) -> int:
 
 HANDLERS: dict[str, Lower] = {
     "identifier": lambda w, node, expected: w.mention(node),
-    "selector_expression": _used,
+    "selector_expression": _selector,
     "call_expression": _call,
     "type_conversion_expression": _conversion,
     "type_assertion_expression": _assertion,

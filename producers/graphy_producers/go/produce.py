@@ -10,10 +10,11 @@ from tree_sitter import Node
 from graphy_producers import facts as f
 from graphy_producers import go as g
 from graphy_producers.go import declarations, expressions, statements, tables, types
+from graphy_producers.go.nodes import flattened
 from graphy_producers.go.walk import Walk
 from graphy_producers.syntax.blocks import Lower, handlers
 from graphy_producers.syntax.text import source_text
-from graphy_producers.syntax.trees import first_part, grammar, parse, parts, syntax_problem
+from graphy_producers.syntax.trees import first_part, grammar, parse, syntax_problem
 
 _PRELUDE = "package _ // prelude"
 _BUILD = re.compile(r"^//go:build[ \t]+(.+)", re.MULTILINE)
@@ -41,26 +42,23 @@ def lower(data: bytes, path: str) -> tuple[Walk, Node, f.Facts]:
     source = text.encode()
     root = _parse(source)
     w = Walk(text, source, _handlers(), path.rpartition("/")[2])
-    nodes = [each for node in parts(root) for each in (parts(node) if node.is_error else [node])]
+    nodes = flattened(root, "ERROR")
     w.module(f.OWN_SCOPE)
     w.module(g.INTERFACES)
     if text.startswith(_PRELUDE):
         _prelude(w, nodes)
         return w, root, w.finish("", syntax_problem(root))
     clause = next((node for node in nodes if node.type == "package_clause"), None)
-    if clause and (name := first_part(clause)):
-        w.declares[g.PACKAGE + w.text(name)] = None
-        if constraint := _constraint(w.between(0, clause.start_byte)):
-            w.declares[g.BUILD + constraint] = None
+    if clause:
+        _package(w, clause)
     for node in nodes:
         if node.type == "import_declaration":
-            for spec in _specs(node):
+            for spec in flattened(node, "import_spec_list"):
                 _import(w, spec)
     for node in nodes:
         if node.type != "import_declaration":
-            w.in_function = (
-                node.type not in declarations.HANDLERS
-            )  # what is left of a broken function
+            # Anything but a declaration is what is left of a broken function.
+            w.in_function = node.type not in declarations.HANDLERS
             w.lower(node)
     w.settle_variables()
     w.declares.update(dict.fromkeys(sorted(w.scopes[f.TOP])))
@@ -68,7 +66,10 @@ def lower(data: bytes, path: str) -> tuple[Walk, Node, f.Facts]:
 
 
 def _parse(source: bytes) -> Node:
-    """The grammar wants a line end after the last declaration, and a type in `new`, which may also take a value."""
+    """Parses again where the grammar is stricter than Go.
+
+    It wants a line end after the last declaration, and a type in `new`, which may take a value.
+    """
     root = parse(grammar("go"), source)
     if root.has_error:
         retried = parse(grammar("go"), _NEW_OF_A_VALUE.sub(b"NEW", source) + b"\n")
@@ -76,27 +77,29 @@ def _parse(source: bytes) -> Node:
     return root
 
 
+def _package(w: Walk, clause: Node) -> None:
+    if name := first_part(clause):
+        w.declares[g.PACKAGE + w.text(name)] = None
+        if constraint := _constraint(w.between(0, clause.start_byte)):
+            w.declares[g.BUILD + constraint] = None
+
+
 def _constraint(header: str) -> str:
+    """In the form of `//go:build`. The older `// +build a,b c` becomes `(a && b || c)`."""
     if found := _BUILD.search(header):
         return found[1].strip()
     lines = [" || ".join(line.split()).replace(",", " && ") for line in _OLD_BUILD.findall(header)]
     return " && ".join([f"({line})" for line in lines])
 
 
-def _specs(node: Node) -> list[Node]:
-    return [
-        each
-        for part in parts(node)
-        for each in (parts(part) if part.type == "import_spec_list" else [part])
-    ]
-
-
 def _import(w: Walk, spec: Node) -> None:
-    name, written = spec.child_by_field_name("name"), spec.child_by_field_name("path")
+    written = spec.child_by_field_name("path")
     path = tables.content(w, written)
-    if not written or not path or path.startswith("<"):
+    if not written or not path or path.startswith("<"):  # `<` begins our own specifiers
         return
-    term, alias = w.module(path), w.text(name) if name else ""
+    name = spec.child_by_field_name("name")
+    alias = w.text(name) if name else ""
+    term = w.module(path)
     w.declares[g.IMPORTS + path] = None
     if alias == ".":
         w.stars.append(term)
@@ -104,26 +107,21 @@ def _import(w: Walk, spec: Node) -> None:
         w.scopes.setdefault(g.UNNAMED, {})[path] = term
     elif alias != "_":
         w.renamed[alias] = term
-    w.site(
-        f.IMPORTS,
-        term,
-        path.rpartition("/")[2],
-        path,
-        written,
-        alias=alias if alias in w.renamed else "",
-    )
+    bound_name = alias if alias in w.renamed else ""
+    w.site(f.IMPORTS, term, path.rpartition("/")[2], path, written, alias=bound_name)
 
 
 def _prelude(w: Walk, nodes: list[Node]) -> None:
     """It declares many packages. An import begins each."""
-    paths = {
-        node.id: tables.content(w, _specs(node)[0].child_by_field_name("path")) or ""
-        for node in nodes
-        if node.type == "import_declaration"
-    }
+    paths = {}
+    for node in nodes:
+        if node.type == "import_declaration":
+            (spec,) = flattened(node, "import_spec_list")
+            paths[node.id] = tables.content(w, spec.child_by_field_name("path")) or ""
     w.library = {path.rpartition("/")[2]: path for path in paths.values()}
     for node in nodes:
         if node.id in paths:
-            w.section, w.method_blocks = f"{paths[node.id]}.", {}
+            w.section = f"{paths[node.id]}."
+            w.method_blocks = {}
         else:
             w.lower(node)

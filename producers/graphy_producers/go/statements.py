@@ -8,20 +8,17 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers.go import expressions, terms, types
+from graphy_producers.go.nodes import expressions_of
 from graphy_producers.go.walk import Walk
 from graphy_producers.syntax.blocks import Lower
 from graphy_producers.syntax.trees import first_part, parts
 
+# Given two names, as in `value, ok := cache[key]`, these give a value and a bool.
 _WITH_OK = ("index_expression", "type_assertion_expression", "unary_expression")
 
 
-def listed(node: Node, field: str) -> list[Node]:
-    found = node.child_by_field_name(field)
-    return [] if not found else parts(found) if found.type == "expression_list" else [found]
-
-
 def spread(w: Walk, nodes: Sequence[Node], count: int) -> list[int]:
-    """The values that these expressions give to so many names."""
+    """The values that expressions give to so many names. `a, b := f()` takes a tuple apart."""
     values = [w.lower(node) for node in nodes]
     if len(nodes) == 1 and count > 1:
         only: Node | None = nodes[0]
@@ -29,7 +26,12 @@ def spread(w: Walk, nodes: Sequence[Node], count: int) -> list[int]:
             only = first_part(only)
         if only and only.type not in _WITH_OK:
             return [w.term(f.Element(values[0], position)) for position in range(count)]
-    return [*values, *[f.NO_TERM] * count][:count]
+    return padded(values, count)
+
+
+def padded(values: list[int], count: int) -> list[int]:
+    """Exactly so many values. Those that are missing are unknown."""
+    return values[:count] + [f.NO_TERM] * (count - len(values))
 
 
 def _bind(w: Walk, node: Node, targets: Sequence[Node], values: Sequence[int]) -> None:
@@ -44,8 +46,8 @@ def _bind(w: Walk, node: Node, targets: Sequence[Node], values: Sequence[int]) -
 
 
 def _assignment(w: Walk, node: Node, expected: int) -> int:
-    targets = listed(node, "left")
-    _bind(w, node, targets, spread(w, listed(node, "right"), len(targets)))
+    targets = expressions_of(node, "left")
+    _bind(w, node, targets, spread(w, expressions_of(node, "right"), len(targets)))
     return f.NO_TERM
 
 
@@ -54,13 +56,10 @@ def _step(w: Walk, node: Node, expected: int) -> int:
 
 
 def _range(w: Walk, node: Node, expected: int) -> int:
-    targets, subject = listed(node, "left"), w.field(node, "right")
-    _bind(
-        w,
-        node,
-        targets,
-        [w.term(terms.Ranged(subject, position)) for position in range(len(targets))],
-    )
+    targets = expressions_of(node, "left")
+    subject = w.field(node, "right")
+    values = [w.term(terms.Ranged(subject, position)) for position in range(len(targets))]
+    _bind(w, node, targets, values)
     return f.NO_TERM
 
 
@@ -74,17 +73,24 @@ def _block(w: Walk, node: Node, expected: int) -> int:
 def _type_switch(w: Walk, node: Node, expected: int) -> int:
     with w:
         w.field(node, "initializer")
-        subject, aliases = w.field(node, "value"), listed(node, "alias")
-        for case in (each for each in parts(node) if each.type in ("type_case", "default_case")):
-            written = [each for each in case.children_by_field_name("type") if each.is_named]
-            values = [types.typed(w, each) for each in written]
-            is_one_type = len(written) == 1 and w.text(written[0]) != "nil"
-            with w:
-                for alias in aliases:
-                    w.variable(w.text(alias), values[0] if is_one_type else subject)
-                for statements in parts(case)[len(written) :]:
-                    w.lower(statements)
+        subject = w.field(node, "value")
+        aliases = expressions_of(node, "alias")
+        for case in parts(node):
+            if case.type in ("type_case", "default_case"):
+                _type_case(w, case, aliases, subject)
     return f.NO_TERM
+
+
+def _type_case(w: Walk, case: Node, aliases: Sequence[Node], subject: int) -> None:
+    """In `switch x := y.(type)`, `x` has the type of a case that names just one, else `y`'s."""
+    written = [each for each in case.children_by_field_name("type") if each.is_named]
+    values = [types.typed(w, each) for each in written]
+    is_one_type = len(written) == 1 and w.text(written[0]) != "nil"
+    with w:
+        for alias in aliases:
+            w.variable(w.text(alias), values[0] if is_one_type else subject)
+        for statements in parts(case)[len(written) :]:
+            w.lower(statements)
 
 
 _BLOCKS = ("block", "if_statement", "for_statement", "expression_switch_statement")

@@ -3,18 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import go as g
 from graphy_producers.go import tables, terms
+from graphy_producers.go.nodes import parts_of_field
 from graphy_producers.go.walk import Walk
 from graphy_producers.syntax.blocks import Lower
 from graphy_producers.syntax.trees import first_part, parts
 
 _NAMES = ("type_identifier", "qualified_type", "generic_type")
 _AROUND_A_NAME = ("pointer_type", "parenthesized_type", "type_elem")
+
+
+class Signature(NamedTuple):
+    parameters: list[int]
+    result: int  # a tuple, unless there is just one
+    names: dict[str, int]  # that the parameters and the results give the body
+
+    def as_fact(self, type_parameters: tuple[int, ...] = ()) -> f.Signature:
+        numbered = enumerate(self.parameters)
+        parameters = [f.Parameter(str(position), f.POSITIONAL, term) for position, term in numbered]
+        return f.Signature(tuple(parameters), self.result, type_parameters)
 
 
 def typed(w: Walk, node: Node | None) -> int:
@@ -27,14 +40,14 @@ def typed(w: Walk, node: Node | None) -> int:
 def name_of(node: Node | None) -> Node | None:
     """The `T` of `*p.T[int]`."""
     while node and node.type != "type_identifier":
-        inner = node.child_by_field_name("name" if node.type == "qualified_type" else "type")
-        node = (
-            first_part(node)
-            if node.type in _AROUND_A_NAME
-            else inner
-            if node.type in _NAMES
-            else None
-        )
+        if node.type in _AROUND_A_NAME:
+            node = first_part(node)
+        elif node.type == "qualified_type":
+            node = node.child_by_field_name("name")
+        elif node.type == "generic_type":
+            node = node.child_by_field_name("type")
+        else:
+            return None
     return node
 
 
@@ -42,138 +55,134 @@ def denoted(w: Walk, node: Node, edge: f.EdgeType = f.REFERENCES) -> int:
     """What a type's name means. The grammar also takes the `a.b` of `a.b[i](x)` for one."""
     if node.type == "type_identifier":
         return w.mention(node, edge)
-    package, name = node.child_by_field_name("package"), node.child_by_field_name("name")
+    package = node.child_by_field_name("package")
+    name = node.child_by_field_name("name")
     if node.type == "qualified_type" and package and name:
         if w.library is not None:
-            return w.term(
-                f.Global(f"{w.library.get(w.text(package), w.text(package))}.{w.text(name)}")
-            )
-        return w.use(
-            edge, w.term(f.Member(w.text(name), w.mention(package, flags=f.QUALIFIER))), name, node
-        )
-    base, arguments = node.child_by_field_name("type"), node.child_by_field_name("type_arguments")
+            path = w.library.get(w.text(package), w.text(package))
+            return w.term(f.Global(f"{path}.{w.text(name)}"))
+        qualifier = w.mention(package, flags=f.QUALIFIER)
+        return w.use(edge, w.term(f.Member(w.text(name), qualifier)), name, node)
+    base = node.child_by_field_name("type")
+    arguments = node.child_by_field_name("type_arguments")
     if node.type == "generic_type" and base and arguments:
-        return w.term(terms.Indexed(denoted(w, base, edge), tuple(map(w.lower, parts(arguments)))))
+        generic = denoted(w, base, edge)
+        return w.term(terms.Indexed(generic, tuple(map(w.lower, parts(arguments)))))
     return w.lower(node)
 
 
 def type_parameters(w: Walk, node: Node, owner: str) -> tuple[int, ...]:
-    listed = node.child_by_field_name("type_parameters")
-    groups = [
-        (
-            each,
-            [w.type_parameter(w.text(name), owner) for name in each.children_by_field_name("name")],
-        )
-        for each in (parts(listed) if listed else ())
-    ]
-    keys = [key for _, group in groups for key in group]
+    """Of `[S ~[]E, E any]`. All are declared first, since a constraint may mention any of them."""
+    declarations = parts_of_field(node, "type_parameters")
+    groups = []
+    for declaration in declarations:
+        names = declaration.children_by_field_name("name")
+        groups.append([w.type_parameter(w.text(name), owner) for name in names])
+    keys = [key for group in groups for key in group]
     for key in keys:
         w.declare(w.definitions[key].name, w.term(f.Defined(key)))
-    for declaration, group in groups:
+    for declaration, group in zip(declarations, groups, strict=True):
         constraint = typed(w, declaration.child_by_field_name("type"))
         for key in group:
             w.amend(key, value=constraint)
     return tuple([w.term(f.Defined(key)) for key in keys])
 
 
-def signature(w: Walk, node: Node) -> tuple[list[int], int, dict[str, int]]:
-    """A function's parameters, its result, and the names that they give its body."""
+def signature(w: Walk, node: Node) -> Signature:
     names: dict[str, int] = {}
-    parameters = _listed(w, node.child_by_field_name("parameters"), names)
-    result = node.child_by_field_name("result")
-    results = (
-        [typed(w, result)]
-        if result and result.type != "parameter_list"
-        else _listed(w, result, names)
-    )
-    return parameters, results[0] if len(results) == 1 else w.term(f.Tuple(tuple(results))), names
+    parameters = _parameter_list(w, parts_of_field(node, "parameters"), names)
+    written = node.child_by_field_name("result")
+    if written and written.type != "parameter_list":
+        return Signature(parameters, typed(w, written), names)
+    results = _parameter_list(w, parts_of_field(node, "result"), names)
+    result = results[0] if len(results) == 1 else w.term(f.Tuple(tuple(results)))
+    return Signature(parameters, result, names)
 
 
-def sign(
-    w: Walk, key: str, parameters: Sequence[int], result: int, own: tuple[int, ...] = ()
-) -> None:
-    declared = tuple(
-        [f.Parameter(str(at), f.POSITIONAL, term) for at, term in enumerate(parameters)]
-    )
-    w.amend(key, signatures=(f.Signature(declared, result, own),))
-
-
-def _listed(w: Walk, node: Node | None, names: dict[str, int]) -> list[int]:
+def _parameter_list(w: Walk, declarations: Sequence[Node], names: dict[str, int]) -> list[int]:
+    """The type of each parameter. Adds to `names` what each is in the body: `...T` is a `[]T`."""
     values = []
-    for declaration in parts(node) if node else ():
-        value = typed(w, declaration.child_by_field_name("type"))
-        is_rest = declaration.type == "variadic_parameter_declaration"
+    for declaration in declarations:
+        for_caller = for_body = typed(w, declaration.child_by_field_name("type"))
+        if declaration.type == "variadic_parameter_declaration":
+            for_body = w.shaped(g.SLICE, for_body)
+            for_caller = w.shaped(g.VARIADIC, for_caller)
         written = declaration.children_by_field_name("name")
-        names.update(
-            {w.text(name): w.shaped(g.SLICE, value) if is_rest else value for name in written}
-        )
-        values += [w.shaped(g.VARIADIC, value) if is_rest else value] * max(1, len(written))
+        for name in written:
+            names[w.text(name)] = for_body
+        values += [for_caller] * max(1, len(written))
     return values
 
 
 def fill_struct(w: Walk, node: Node, key: str, are_nodes: bool) -> None:
-    scope, bases = w.scopes.setdefault(key, {}), []
+    """Defines a struct's fields. The types that it embeds are its bases."""
+    w.scopes.setdefault(key, {})
+    bases = []
     for field in (each for listed in parts(node) for each in parts(listed)):
         written = field.child_by_field_name("type")
         names = field.children_by_field_name("name")
         tables.from_tag(w, field, key)
         if written and not names and (name := name_of(written)):
-            bases.append(
-                base := denoted(w, written, f.INHERITS if w.definitions[key].kind else f.REFERENCES)
-            )
-            value = w.term(f.Typed(base))
-            value = w.shaped(g.POINTER, value) if field.children[0].type == "*" else value
-            # It is no node: its name would make its type's ambiguous wherever users give that.
-            scope[w.text(name)] = w.term(
-                f.Defined(w.define(f.VARIABLE, "", w.text(name), key, f.FIELD, value))
-            )
+            base = denoted(w, written, f.INHERITS if w.definitions[key].kind else f.REFERENCES)
+            bases.append(base)
+            _embedded_field(w, field, w.text(name), base, key)
         for name in names:
-            is_node = are_nodes and w.text(name) != "_"
-            member = w.define(
-                f.VARIABLE, "var" if is_node else "", w.text(name), key, f.FIELD | f.ANNOTATED
-            )
-            scope[w.text(name)] = w.term(f.Defined(member))
-            if is_node:
-                w.span(
-                    member,
-                    name,
-                    field,
-                    w.text(field).partition("\n")[0].rstrip(" {"),
-                    w.comment(field),
-                )
-            with w.inside(member if is_node else w.owner):
-                w.amend(member, value=typed(w, written))
+            _named_field(w, field, name, key, is_node=are_nodes and w.text(name) != "_")
     w.amend(key, bases=tuple(bases))
 
 
+def _embedded_field(w: Walk, field: Node, name: str, base: int, struct: str) -> None:
+    """It is no node: its name would make its type's ambiguous wherever users give that."""
+    value = w.term(f.Typed(base))
+    if field.children[0].type == "*":
+        value = w.shaped(g.POINTER, value)
+    key = w.define(f.VARIABLE, "", name, struct, f.FIELD, value)
+    w.scopes[struct][name] = w.term(f.Defined(key))
+
+
+def _named_field(w: Walk, field: Node, name: Node, struct: str, is_node: bool) -> None:
+    kind = "var" if is_node else ""
+    key = w.define(f.VARIABLE, kind, w.text(name), struct, f.FIELD | f.ANNOTATED)
+    w.scopes[struct][w.text(name)] = w.term(f.Defined(key))
+    if is_node:
+        first_line = w.text(field).partition("\n")[0]
+        w.span(key, name, field, first_line.rstrip(" {"), w.comment(field))
+    with w.inside(key if is_node else w.owner):
+        w.amend(key, value=typed(w, field.child_by_field_name("type")))
+
+
 def fill_interface(w: Walk, node: Node, key: str) -> None:
-    scope, bases = w.scopes.setdefault(key, {}), []
+    """Defines an interface's methods. What it embeds and the unions that it lists are its bases."""
+    w.scopes.setdefault(key, {})
     is_named = bool(w.definitions[key].kind)
-    is_node = (
-        is_named or w.owner != f.TOP
-    )  # the methods of one that is written in place lie below the node around it
+    # The methods of one that is written in place lie below the node around it.
+    are_nodes = is_named or w.owner != f.TOP
+    bases = []
     for element in parts(node):
         if name := element.child_by_field_name("name"):
-            kind, spelled = "method" if is_node else "", w.unused(w.text(name), key)
-            method = w.define(f.FUNCTION, kind, w.text(name), key, f.ABSTRACT, spelled=spelled)
-            scope[w.text(name)] = w.term(f.Defined(method))
-            if is_node:
-                w.span(method, name, element, w.text(element), w.comment(element))
-                w.enter(f.TOP, g.ASKS + w.text(name), key)
-            with w.inside(method if is_node else w.owner):
-                parameters, result, _ = signature(w, element)
-            sign(w, method, parameters, result)
-        elif (
-            len(arms := parts(element)) == 1
-            and arms[0].type in _NAMES
-            and (name := name_of(arms[0]))
-        ):
+            _abstract_method(w, element, name, key, are_nodes)
+            continue
+        arms = parts(element)
+        if len(arms) == 1 and arms[0].type in _NAMES and (name := name_of(arms[0])):
             bases.append(denoted(w, arms[0], f.INHERITS if is_named else f.REFERENCES))
             if is_named:
                 w.enter(f.TOP, g.EMBEDS + w.text(name), key)
         else:
-            bases.append(w.term(f.TypeOf(w.shaped(g.UNION, *[typed(w, arm) for arm in arms]))))
+            union = w.shaped(g.UNION, *[typed(w, arm) for arm in arms])
+            bases.append(w.term(f.TypeOf(union)))
     w.amend(key, bases=tuple(bases))
+
+
+def _abstract_method(w: Walk, node: Node, name: Node, interface: str, is_node: bool) -> None:
+    text = w.text(name)
+    kind = "method" if is_node else ""
+    key = w.define(f.FUNCTION, kind, text, interface, f.ABSTRACT, spelled=w.unused(text, interface))
+    w.scopes[interface][text] = w.term(f.Defined(key))
+    if is_node:
+        w.span(key, name, node, w.text(node), w.comment(node))
+        w.enter(f.TOP, g.ASKS + text, interface)
+    with w.inside(key if is_node else w.owner):
+        w.amend(key, signatures=(signature(w, node).as_fact(),))
 
 
 def _struct(w: Walk, node: Node) -> int:
@@ -194,8 +203,8 @@ def _interface(w: Walk, node: Node) -> int:
 
 
 def _function(w: Walk, node: Node) -> int:
-    parameters, result, _ = signature(w, node)
-    return w.shaped(g.FUNCTION, result, *parameters)
+    declared = signature(w, node)
+    return w.shaped(g.FUNCTION, declared.result, *declared.parameters)
 
 
 def _array(w: Walk, node: Node) -> int:
@@ -205,7 +214,9 @@ def _array(w: Walk, node: Node) -> int:
 
 def _channel(w: Walk, node: Node) -> int:
     marks = [child.type for child in node.children if not child.is_named]
-    shape = g.CHANNEL if "<-" not in marks else g.RECEIVER if marks[0] == "<-" else g.SENDER
+    shape = g.CHANNEL
+    if "<-" in marks:
+        shape = g.RECEIVER if marks[0] == "<-" else g.SENDER
     return w.shaped(shape, typed(w, node.child_by_field_name("value")))
 
 
@@ -237,11 +248,9 @@ _BY_TYPE: dict[str, Callable[[Walk, Node], int]] = {
 
 def _inner(w: Walk, node: Node, expected: int) -> int:
     """What the grammar takes for a type argument may be an index."""
-    return (
-        w.lower(first_part(node))
-        if node.named_child_count == 1
-        else _as_expression(w, node, expected)
-    )
+    if node.named_child_count == 1:
+        return w.lower(first_part(node))
+    return _as_expression(w, node, expected)
 
 
 def _as_expression(w: Walk, node: Node, expected: int) -> int:

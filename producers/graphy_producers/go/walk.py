@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass, field
+
 from tree_sitter import Node
 
 from graphy_producers import facts as f
@@ -12,23 +14,19 @@ from graphy_producers.ids import segment
 from graphy_producers.syntax.blocks import Blocks, Lower
 
 # Using one of these is worth no label. A package may still declare its own.
-_PREDECLARED_TYPES = frozenset(
-    {
-        "any",
-        "bool",
-        "byte",
-        "comparable",
-        "complex64",
-        "complex128",
-        "error",
-        "float32",
-        "float64",
-        "rune",
-        "string",
-    }
-    | {f"{sign}int{size}" for sign in ("", "u") for size in ("", 8, 16, 32, 64)}
-    | {"uintptr"}
-)
+_PREDECLARED_TYPES = frozenset({
+    "any", "bool", "byte", "comparable", "error", "rune", "string",
+    "complex64", "complex128", "float32", "float64",
+    "int", "int8", "int16", "int32", "int64",
+    "uint", "uint8", "uint16", "uint32", "uint64", "uintptr",
+})  # fmt: skip
+_DIRECTIVES = ("go:", "nolint", "+build")
+
+
+@dataclass(slots=True)
+class _Local:
+    first: int
+    later: list[int] = field(default_factory=list)
 
 
 class Walk(Blocks):
@@ -36,14 +34,13 @@ class Walk(Blocks):
         super().__init__(text, source, table, ROLES)
         self.file = file
         self.renamed: dict[str, int] = {}  # the imports that are given a name
-        self.library: dict[str, str] | None = (
-            None  # in the prelude: the path of each package, by its name
-        )
+        # Only in the prelude: the path of each package, by its name.
+        self.library: dict[str, str] | None = None
         self.section = ""  # in the prelude: the path of the package being declared, with a dot
         self.in_function = False
-        self.assigned: dict[int, list[int]] = {}  # by a local's slot
         self.method_blocks: dict[str, str] = {}  # by their type's name
-        self._names: dict[str, int] = {}
+        self._variables: dict[int, _Local] = {}  # by slot
+        self._free_names: dict[str, int] = {}
 
     def shaped(self, shape: str, *parts: int) -> int:
         return self.term(terms.Shaped(shape, parts))
@@ -56,12 +53,12 @@ class Walk(Blocks):
         """A name of the package, of an import, or of the language."""
         if self.library is not None:
             return self.term(f.Global(self.section + name))
-        term = self.renamed.get(name) or self._names.get(name)
+        term = self.renamed.get(name) or self._free_names.get(name)
         if term is None:
             term = self.term(terms.FreeName(name))
             if self.stars and g.is_exported(name):
                 term = self.term(f.Star(name, self.join(self.stars), term))
-            self._names[name] = term
+            self._free_names[name] = term
         return term
 
     def mention(self, node: Node, edge: f.EdgeType = f.REFERENCES, flags: int = 0) -> int:
@@ -74,61 +71,58 @@ class Walk(Blocks):
             return term
         if name in ("_", "nil"):
             return f.NO_TERM
-        flags |= f.OPTIONAL if name in _PREDECLARED_TYPES else 0
-        self.site(edge, term := self.free(name), name, name, node, flags)
+        if name in _PREDECLARED_TYPES:
+            flags |= f.OPTIONAL
+        term = self.free(name)
+        self.site(edge, term, name, name, node, flags)
         return term
 
     def variable(self, name: str, value: int) -> None:
+        """Declares a local. Its term is a slot, since later assignments may add to it."""
         if name != "_":
-            self.terms[slot := self.slot()] = f.Held(value)
+            slot = self.slot()
+            self.terms[slot] = f.Held(value)
             self.declare(name, slot)
-            self.assigned[slot] = []
+            self._variables[slot] = _Local(value)
 
     def assign(self, name: str, value: int) -> None:
-        if (slot := self.local(name)) in self.assigned:
-            self.assigned[slot].append(value)
+        if (slot := self.local(name)) in self._variables:
+            self._variables[slot].later.append(value)
 
     def settle_variables(self) -> None:
-        for slot, later in self.assigned.items():
-            if later:
-                (first,) = f.parts_of(self.terms[slot]).operands
-                self.terms[slot] = f.Held(
-                    self.term(terms.Reassigned(first, tuple(dict.fromkeys(later))))
-                )
+        """Once the walk ends, gives each local the values that were assigned to it later."""
+        for slot, local in self._variables.items():
+            if local.later:
+                later = tuple(dict.fromkeys(local.later))
+                self.terms[slot] = f.Held(self.term(terms.Reassigned(local.first, later)))
 
     def add(self, sort: f.Sort, kind: str, name: str, flags: int = 0) -> str:
         """Defines a name in the package, or in the block that is being walked."""
+        by_file = f"{name}#{self.file}"
         if self.in_function:
-            apart = (
-                name if self.owner else f"{name}#{self.file}"
-            )  # in a literal that `var _` takes, as Ginkgo's do
-            key = self.define(
-                sort, kind, name, self.owner, flags, spelled=self.unused(apart, self.owner)
-            )
+            # A function literal that `var _` takes, as Ginkgo's do, has no owner to lie below.
+            spelled = self.unused(name if self.owner else by_file, self.owner)
+            key = self.define(sort, kind, name, self.owner, flags, spelled=spelled)
             self.declare(name, self.term(f.Defined(key)))
-        elif name == "_" or (name, sort) == (
-            "init",
-            f.FUNCTION,
-        ):  # a package may have many, and nothing can name them
-            key = self.define(
-                sort, kind, name, f.TOP, flags, spelled=self.unused(f"{name}#{self.file}", f.TOP)
-            )
+        elif name == "_" or (name == "init" and sort == f.FUNCTION):
+            # A package may have many, and nothing can name them.
+            key = self.define(sort, kind, name, f.TOP, flags, spelled=self.unused(by_file, f.TOP))
         else:
             key = self.define(sort, kind, name, f.TOP, flags, spelled=self.section + segment(name))
             self.scopes[f.TOP].setdefault(self.section + name, self.term(f.Defined(key)))
         return key
 
     def unused(self, name: str, parent: str) -> str:
-        """A segment that tells a definition from its namesakes in other blocks."""
+        """A segment that tells a definition from its namesakes in other blocks: `row`, `row#2`."""
         above = f"{self.definitions[parent].path}." if parent else ""
-        spelled, count = segment(name), 1
+        spelled = segment(name)
+        count = 1
         while above + spelled in self.definitions:
-            spelled = segment(f"{name}#{(count := count + 1)}")
+            count += 1
+            spelled = segment(f"{name}#{count}")
         return spelled
 
     def comment(self, node: Node) -> str:
         """A definition's doc, without the lines that are meant for tools."""
         lines = self.doc(node, ("//", "/*")).split("\n")
-        return "\n".join(
-            [line for line in lines if not line.startswith(("go:", "nolint", "+build"))]
-        ).strip()
+        return "\n".join([line for line in lines if not line.startswith(_DIRECTIVES)]).strip()

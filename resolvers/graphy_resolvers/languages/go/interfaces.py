@@ -1,6 +1,7 @@
 """Which interfaces a type satisfies: those whose every method it has, with the same signature.
 
-A method's name only finds the interfaces that are worth trying.
+For a `File` with the method `Read`, the interfaces that list a `Read` are tried. If it satisfies
+`Reader`, those that embed a `Reader` are tried too. A name only finds what is worth trying.
 """
 
 from __future__ import annotations
@@ -17,24 +18,35 @@ from graphy_resolvers.binding.values import Atom, Function, Instance, Variable
 from graphy_resolvers.binding.world import Def, Unit
 from graphy_resolvers.kits import generics, members
 from graphy_resolvers.kits.objects import ObjectSemantics
-from graphy_resolvers.languages.go import selectors, types
+from graphy_resolvers.kits.verdicts import NO, YES
+from graphy_resolvers.languages.go import embedding, identity, selectors, types
+from graphy_resolvers.languages.go.embedding import Holder
 from graphy_resolvers.languages.go.selectors import Package
 
 
-class MethodSet(NamedTuple):
-    members: dict[
-        tuple[str, Package | None], Function | None
-    ]  # None for a field, or where a name is ambiguous
+class _MemberName(NamedTuple):
+    name: str
+    package: Package | None  # unless it is exported: two packages' `close` are different names
+
+
+class _MethodSet(NamedTuple):
+    members: dict[_MemberName, Function | None]  # None for a field, or an ambiguous name
     unread: list[Atom]  # what it embeds that may have more
 
 
-class Satisfied(NamedTuple):
+class _Match(NamedTuple):
+    method: Function  # the type's
+    wanted: Function  # the interface's
+
+
+class _Satisfied(NamedTuple):
     interface: Def
-    pairs: list[tuple[Function, Function]]  # the type's method, and the interface's
+    matches: list[_Match]
     is_sure: bool
 
 
 def derived(ev: ObjectSemantics, unit: Unit) -> Iterator[Derived]:
+    """The edges from this file's types and methods to the interfaces that they satisfy."""
     for key, fact in unit.summary.definitions.items():
         if fact.sort != f.CLASS or fact.flags & f.STRUCTURAL:
             continue
@@ -47,62 +59,70 @@ def derived(ev: ObjectSemantics, unit: Unit) -> Iterator[Derived]:
 
 
 def _of_methods(ev: ObjectSemantics, cls: Def, block: Def) -> Iterator[Derived]:
-    for _, pairs, is_sure in _satisfied(ev, cls):
-        for method, wanted in pairs:
-            is_here = (
-                method.definition.unit is block.unit and method.definition.fact.parent == block.key
-            )
-            if is_here and not wanted.definition.unit.is_prelude and wanted.definition.id:
-                yield Derived(
-                    method.definition.id, wanted.definition.id, f.OVERRIDES, METHOD_SET, is_sure
-                )
+    for satisfied in _satisfied(ev, cls):
+        for match in satisfied.matches:
+            method = match.method.definition
+            wanted = match.wanted.definition
+            if method.unit is block.unit and method.fact.parent == block.key and _is_node(wanted):
+                yield Derived(method.id, wanted.id, f.OVERRIDES, METHOD_SET, satisfied.is_sure)
 
 
 def _of_type(ev: ObjectSemantics, cls: Def) -> Iterator[Derived]:
-    for interface, pairs, is_sure in _satisfied(ev, cls):
+    for satisfied in _satisfied(ev, cls):
+        interface = satisfied.interface
         if interface.id:
-            yield Derived(cls.id, interface.id, f.INHERITS, METHOD_SET, is_sure)
-        for method, wanted in pairs:
-            owner = method.receiver.definition if isinstance(method.receiver, Instance) else cls
-            ends = (method.definition, wanted.definition)
-            if (
-                owner is cls
-                or ends[0].is_same(ends[1])
-                or any(end.unit.is_prelude or not end.id for end in ends)
-            ):
-                continue
-            # An embedded type that satisfies the interface by itself has the edge already.
-            if not any(each.interface is interface for each in _satisfied(ev, owner)):
-                yield Derived(
-                    method.definition.id, wanted.definition.id, f.OVERRIDES, PROMOTION, is_sure
-                )
+            yield Derived(cls.id, interface.id, f.INHERITS, METHOD_SET, satisfied.is_sure)
+        for match in satisfied.matches:
+            if _is_due_to_promotion(ev, cls, interface, match):
+                source = match.method.definition.id
+                target = match.wanted.definition.id
+                yield Derived(source, target, f.OVERRIDES, PROMOTION, satisfied.is_sure)
 
 
-def _satisfied(ev: ObjectSemantics, cls: Def) -> Sequence[Satisfied]:
+def _is_due_to_promotion(ev: ObjectSemantics, cls: Def, interface: Def, match: _Match) -> bool:
+    """Whether an embedded type's method serves the interface only because `cls` embeds it."""
+    receiver = match.method.receiver
+    if not isinstance(receiver, Instance) or receiver.definition is cls:
+        return False
+    method = match.method.definition
+    wanted = match.wanted.definition
+    if method.is_same(wanted) or not _is_node(method) or not _is_node(wanted):
+        return False
+    return not any(each.interface is interface for each in _satisfied(ev, receiver.definition))
+
+
+def _is_node(definition: Def) -> bool:
+    return bool(definition.id) and not definition.unit.is_prelude
+
+
+def _satisfied(ev: ObjectSemantics, cls: Def) -> Sequence[_Satisfied]:
     return ev.get(cls.memos, "satisfied", (), lambda: list(_find_satisfied(ev, cls)))
 
 
-def _find_satisfied(ev: ObjectSemantics, cls: Def) -> Iterator[Satisfied]:
+def _find_satisfied(ev: ObjectSemantics, cls: Def) -> Iterator[_Satisfied]:
     atom = _instance(ev, cls)
     if cls.unit.is_prelude or types.is_interface(types.underlying(ev, atom)):
         return
     had = _method_set(ev, cls)
-    keys = [g.ASKS + name for (name, _), method in had.members.items() if method]
+    entries = [g.ASKS + key.name for key, method in had.members.items() if method]
     tried: set[Def] = set()
-    for key in keys:
-        fresh = [each for each in _candidates(ev, cls.unit, key) if each not in tried]
+    for entry in entries:
+        fresh = [each for each in _candidates(ev, cls.unit, entry) if each not in tried]
         tried.update(fresh)
         for interface in fresh:
-            found = None if interface.fact.sort == f.ALIAS else _check(ev, atom, had, interface)
-            if found or interface.fact.sort == f.ALIAS:
-                keys.append(g.EMBEDS + interface.fact.name)
-            if found and _is_usable(interface, cls.unit):
-                yield found
+            if interface.fact.sort == f.ALIAS:
+                entries.append(g.EMBEDS + interface.fact.name)
+            elif found := _check(ev, atom, had, interface):
+                entries.append(g.EMBEDS + interface.fact.name)
+                if _is_usable(interface, cls.unit):
+                    yield found
 
 
-def _candidates(ev: ObjectSemantics, unit: Unit, key: str) -> list[Def]:
-    units = [unit, ev.prelude] if ev.prelude else [unit]
-    return [found for each in units for found in selectors.in_scope(ev, each, g.INTERFACES, key)]
+def _candidates(ev: ObjectSemantics, unit: Unit, entry: str) -> list[Def]:
+    found = embedding.in_scope(ev, unit, g.INTERFACES, entry)
+    if ev.prelude:
+        found += embedding.in_scope(ev, ev.prelude, g.INTERFACES, entry)
+    return found
 
 
 def _is_usable(interface: Def, unit: Unit) -> bool:
@@ -111,71 +131,84 @@ def _is_usable(interface: Def, unit: Unit) -> bool:
     return not interface.unit.is_prelude and (is_near or g.is_exported(interface.fact.name))
 
 
-def _check(ev: ObjectSemantics, atom: Instance, had: MethodSet, interface: Def) -> Satisfied | None:
-    if not interface.fact.flags & f.STRUCTURAL and not types.is_interface(
-        types.underlying(ev, _instance(ev, interface))
-    ):
+def _is_interface(ev: ObjectSemantics, cls: Def) -> bool:
+    if cls.fact.flags & f.STRUCTURAL:
+        return True
+    return types.is_interface(types.underlying(ev, _instance(ev, cls)))
+
+
+def _check(
+    ev: ObjectSemantics, atom: Instance, had: _MethodSet, interface: Def
+) -> _Satisfied | None:
+    if not _is_interface(ev, interface):
         return None
     wanted = _method_set(ev, interface)
     missing = [key for key in wanted.members if key not in had.members]
     if not all(_may_supply(ev, had.unread, wanted.members[key]) for key in missing):
         return None
-    pairs = []
+    matches = []
     for key, method in wanted.members.items():
         if method and key in had.members:
             if not (own := had.members[key]):
                 return None
-            pairs.append((own, method))
-    chosen: dict[Atom, Atom] = {}
+            matches.append(_Match(own, method))
     signatures = (
-        ((types.of_function(ev, one),), (types.of_function(ev, other),)) for one, other in pairs
+        ((types.of_function(ev, match.method),), (types.of_function(ev, match.wanted),))
+        for match in matches
     )
-    verdict = types.all_hold(types.is_same(ev, *both, chosen) for both in signatures)
-    if not pairs or verdict is False or not types.admits(ev, _instance(ev, interface), atom):
+    verdict = identity.Comparison(ev).all_same(signatures)
+    if not matches or verdict is NO or not identity.admits(ev, _instance(ev, interface), atom):
         return None
-    return Satisfied(interface, pairs, bool(verdict) and not wanted.unread and not missing)
+    is_sure = verdict is YES and not wanted.unread and not missing
+    return _Satisfied(interface, matches, is_sure)
 
 
 def _may_supply(ev: ObjectSemantics, unread: list[Atom], method: Function | None) -> bool:
-    """A dependency has no method that mentions the repo's types, nor has the standard library any but its own."""
+    """Whether an embedded type that we cannot read may have this method.
+
+    A dependency's methods never mention the repo's types, and the library's mention only its own.
+    """
     if not unread or not method or not g.is_exported(method.definition.fact.name):
         return False
-    named = [*types.mentioned(types.of_function(ev, method))]
+    mentioned = list(types.mentioned(types.of_function(ev, method)))
     if all(map(types.is_standard, unread)):
-        return all(map(types.is_standard, named))
-    return not any(
-        isinstance(each, Instance) and each.definition.unit.place.origin == OWN for each in named
-    )
+        return all(map(types.is_standard, mentioned))
+    units = [atom.definition.unit for atom in mentioned if isinstance(atom, Instance)]
+    return all(unit.place.origin != OWN for unit in units)
 
 
 def _instance(ev: ObjectSemantics, cls: Def) -> Instance:
     return Instance(cls, generics.identity(ev, cls))
 
 
-def _method_set(ev: ObjectSemantics, cls: Def) -> MethodSet:
+def _method_set(ev: ObjectSemantics, cls: Def) -> _MethodSet:
     """That of a pointer to the type, which has all that the type has."""
-    return ev.get(cls.memos, "method set", MethodSet({}, []), _find_method_set, ev, cls)
+    return ev.get(cls.memos, "method set", _MethodSet({}, []), _find_method_set, ev, cls)
 
 
-def _find_method_set(ev: ObjectSemantics, cls: Def) -> MethodSet:
-    found: dict[tuple[str, Package | None], Function | None] = {}
+def _find_method_set(ev: ObjectSemantics, cls: Def) -> _MethodSet:
+    found: dict[_MemberName, Function | None] = {}
     atom = _instance(ev, cls)
-    levels = selectors.levels(ev, atom)
+    levels = embedding.levels(ev, atom)
     for level in levels:
-        here: dict[tuple[str, Package | None], Function | None] = {}
+        here: dict[_MemberName, Function | None] = {}
         for holders in level.types:
-            of_type: dict[tuple[str, Package | None], Function | Variable | None] = {}
-            for holder in holders:
-                unit = holder.scope.unit
-                for name in ev.names(unit, holder.scope.key):
-                    key = (name, None if g.is_exported(name) else selectors.package_of(unit))
-                    if key not in of_type:
-                        of_type[key] = selectors.declared(ev, holder, name)
-            here |= {
-                k: each if isinstance(each, Function) and k not in here else None
-                for k, each in of_type.items()
-            }
-        found = here | found
+            for key, member in _members_of_type(ev, holders).items():
+                here[key] = member if isinstance(member, Function) and key not in here else None
+        found = here | found  # a shallower member hides a deeper one
     # A type that is defined as one which we cannot read takes none of its methods.
     open_levels = levels if types.is_interface(types.underlying(ev, atom)) else levels[1:]
-    return MethodSet(found, [each for level in open_levels for each in level.unread])
+    return _MethodSet(found, [unread for level in open_levels for unread in level.unread])
+
+
+def _members_of_type(
+    ev: ObjectSemantics, holders: list[Holder]
+) -> dict[_MemberName, Function | Variable | None]:
+    found: dict[_MemberName, Function | Variable | None] = {}
+    for holder in holders:
+        package = selectors.package_of(holder.scope.unit)
+        for name in holder.names(ev):
+            key = _MemberName(name, None if g.is_exported(name) else package)
+            if key not in found:
+                found[key] = holder.member(ev, name)
+    return found
