@@ -11,15 +11,14 @@ from graphy.query.results import BlindSpot
 from graphy.store.generation import FALLBACK_ENVIRONMENT
 
 if TYPE_CHECKING:
-    from graphy.store.generation import Generation
+    from graphy.store.generation import Generation, KeptBlindSpot
 
 FAILED_PLUGIN: Final = "failed-plugin"
 PARTIAL_HISTORY: Final = "partial-history"
 
 
 def of_estate(generation: Generation) -> list[BlindSpot]:
-    kept = generation.manifest.get("blind_spots", [])
-    return [BlindSpot(reason=e["reason"], count=e["count"], example=e["example"]) for e in kept]
+    return [_without_languages(spot) for spot in generation.manifest.get("blind_spots", [])]
 
 
 def of_history(gap: str) -> list[BlindSpot]:
@@ -33,8 +32,11 @@ def around(generation: Generation, files: Iterable[str]) -> list[BlindSpot]:
     if not kept:
         return []
     languages = set(map(language_of, files))
-    spots = zip(of_estate(generation), kept, strict=True)
-    return [spot for spot, each in spots if not languages.isdisjoint(each["languages"])]
+    return [_without_languages(spot) for spot in kept if languages.intersection(spot["languages"])]
+
+
+def _without_languages(spot: KeptBlindSpot) -> BlindSpot:
+    return BlindSpot(reason=spot["reason"], count=spot["count"], example=spot["example"])
 
 
 def files_of(generation: Generation, ids: Iterable[str]) -> Iterable[str]:
@@ -51,7 +53,7 @@ def text(spots: Sequence[BlindSpot]) -> list[str]:
 
 def _fallback_environment(spot: BlindSpot) -> str:
     return (
-        f"no Python environment was found for some of the code, so graphy's own stands in for "
+        "no environment was found for some of the code, so graphy's own stands in for "
         f"{counted(spot['count'], 'package')} ({spot['example']}); "
         "make one, or `graphy eat --provision` or `--site-packages DIR`"
     )

@@ -5,11 +5,11 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Sequence
 
-from graphy_resolvers.kits.class_tests import ClassRunner
-from graphy_resolvers.kits.modifiers import visibility_in_class
 from graphy_resolvers.plugins.behaviour import Callbacks, Reflection
+from graphy_resolvers.plugins.class_tests import ClassRunner
 from graphy_resolvers.plugins.codebase import Codebase, Definition
 from graphy_resolvers.plugins.conventions import Conventions, Visibility
+from graphy_resolvers.plugins.modifiers import visibility_in_class
 from graphy_resolvers.plugins.names import Names
 
 _NULLNESS_PACKAGES = (

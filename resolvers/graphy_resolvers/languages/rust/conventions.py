@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from graphy_producers.ids import bare, unsegment
-from graphy_resolvers.kits.modifiers import modifiers_of
 from graphy_resolvers.plugins.behaviour import Callbacks, Reflection, Testing
 from graphy_resolvers.plugins.codebase import Definition
 from graphy_resolvers.plugins.conventions import Conventions, Visibility
+from graphy_resolvers.plugins.modifiers import modifiers_of
 from graphy_resolvers.plugins.names import Names
 from graphy_resolvers.plugins.runner import Runner, Test
 

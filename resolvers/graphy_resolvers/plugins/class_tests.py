@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from graphy_producers.ids import bare, unsegment
-from graphy_resolvers.kits.modifiers import is_constructor
 from graphy_resolvers.plugins.codebase import FUNCTIONS, Codebase, Definition
 from graphy_resolvers.plugins.conventions import Conventions
+from graphy_resolvers.plugins.modifiers import is_constructor
 from graphy_resolvers.plugins.names import Referent, last_name
 from graphy_resolvers.plugins.runner import Runner, Test
 
