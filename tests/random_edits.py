@@ -72,7 +72,9 @@ def _python(module):
             f"    def {method}(self){body(returns, '    ')}" for method, returns in methods.items()
         ]
     for name, returns in module.functions.items():
-        lines += ["@fixture"] * (name == "pick") + [f"def {name}(){body(returns, '')}"]
+        lines += ["from pytest import fixture", "@fixture"] * (name == "pick") + [
+            f"def {name}(){body(returns, '')}"
+        ]
     lines += ["def test_use(pick):", "    pick.run()"]
     lines += [
         f"    {name}().{method}().{method}()"

@@ -40,7 +40,7 @@ FAULTS = {
 def faults(tmp_path_factory):
     """What `check` finds in our own folders, emptied, with the faults put in."""
     files = {"pyproject.toml": SETTINGS, "engine/graphy/errors.py": "", "engine/graphy/api.py": ""}
-    files["engine/graphy/registry.py"] = ""
+    files["engine/graphy/registry.py"] = files["producers/graphy_producers/ids.py"] = ""
     for top in ("engine", "producers", "resolvers"):
         for path in CHECKOUT.glob(f"{top}/graphy*/**/__init__.py"):
             files[path.relative_to(CHECKOUT).as_posix()] = ""

@@ -77,6 +77,12 @@ def split_corpus(corpus: str) -> tuple[str, str]:
     )
 
 
+def package_of(corpus: str) -> str:
+    """`@scope/name` for `npm+@scope/name@2.0`."""
+    package, _ = split_corpus(corpus)
+    return _ESCAPES.sub(_unpercent, package.rpartition("+")[2])
+
+
 def qualified(corpus: str, qualifier: str) -> str:
     return f"{corpus}@{_AWKWARD_IN_CORPUS.sub(_percent, qualifier)}" if qualifier else corpus
 

@@ -12,6 +12,7 @@ from graphy.build.locating import Contents, in_parts, part_counts
 from graphy.build.problems import Report
 from graphy.build.state import Findings, Layout
 from graphy.build.tenancy import Tenancy
+from graphy_resolvers.binding import frameworks_in_use
 from graphy_resolvers.binding.layout import Source
 
 
@@ -24,6 +25,7 @@ def work_out(disk: Disk, chosen: dict[str, Any], contents: Contents, tenancy: Te
     else:
         layout = _of_repo(disk, chosen, contents, problems.append)
     _add_scopes_of_frameworks(layout, problems.append)
+    _add_frameworks_in_use(layout)
     layout.shards.sort(key=lambda shard: (shard.origin, shard.corpus, shard.root))
     findings = layout.findings._replace(
         environment="" if in_force.ring == "none" else layout.findings.environment,
@@ -57,6 +59,14 @@ def _add_scopes_of_frameworks(layout: Layout, report: Report) -> None:
             for scopes_of in framework.scopes:
                 with plugins.contained(framework, report):
                     layout.modules.update(scopes_of.load()(places))
+
+
+def _add_frameworks_in_use(layout: Layout) -> None:
+    importers = [
+        frameworks_in_use.Importer(key, record.place, record.content.imports)
+        for key, record in layout.records.items()
+    ]
+    layout.modules.update(frameworks_in_use.modules(importers, languages.frameworks_of))
 
 
 def revise(

@@ -174,8 +174,6 @@ def _call(w: Walk, node: Node, expected: int) -> int:
         name, text, candidates = callee, w.brief(callee), w.term(f.Held(w.lower(callee)))
     chosen = choose(w, text, candidates, receiver, arguments, explicit)
     w.note_arguments(w.site(f.CALLS, chosen, text, w.brief(callee), name), arguments)
-    if text in ("ToTable", "ToView"):
-        literals.table(w, arguments)
     if text == "ToString" or (
         text == "GetType" and not arguments
     ):  # every object has them, even an unknown one

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
-from graphy_producers.csharp import calls, literals, types
+from graphy_producers.csharp import calls, types
 from graphy_producers.csharp import terms as t
 from graphy_producers.csharp.walk import Walk, after, child, last_operand, operands
 from graphy_producers.syntax.blocks import Lower
@@ -155,8 +155,6 @@ def _attribute(w: Walk, node: Node, edge: f.EdgeType) -> int:
             passed.append(each)
     calls.construct(w, made, types.last_name(name), passed)
     w.note_arguments(site, given)
-    if w.text(types.last_name(name)) in ("Table", "TableAttribute"):
-        literals.table(w, given)
     return named
 
 

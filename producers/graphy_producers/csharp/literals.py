@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from tree_sitter import Node
 
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
-from graphy_producers.csharp.walk import Walk, last_operand, operands
+from graphy_producers.csharp.walk import Walk, operands
 from graphy_producers.syntax import bridges
 from graphy_producers.syntax.blocks import Lower
 
@@ -24,15 +22,6 @@ def content(w: Walk, node: Node | None) -> str | None:
     if node.type == "string_literal":
         return bridges.unescaped(text[1:-1])
     return text[2:-1].replace('""', '"') if text.startswith("@") else text.strip('"')
-
-
-def table(w: Walk, arguments: Sequence[Node]) -> None:
-    """The arguments of `[Table]` or `ToTable`: a name, and perhaps a schema."""
-    values = [last_operand(each) for each in arguments]
-    if values and values[0] and (name := content(w, values[0])):
-        bridges.table(
-            w, name, values[0], next(filter(None, [content(w, each) for each in values[1:]]), "")
-        )
 
 
 def _string(w: Walk, node: Node, expected: int) -> int:

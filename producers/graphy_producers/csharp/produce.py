@@ -130,6 +130,7 @@ def _using(w: Walk, node: Node, imports: list[_Import]) -> list[int]:
         return []
     if target.type in types.NAMES:
         named, arguments = types.type_name(w, target, None, f.QUALIFIER, t.Sought.NAMESPACE)
+        w.module(w.text(target))  # which shows the frameworks that the repo uses
         imports.append((named, target, w.name(alias) if alias else ""))
         meaning = types.applied(w, named, arguments)
     else:

@@ -72,7 +72,16 @@ class Span(Struct, array_like=True, gc=False):
     end_line: int
     signature: str
     doc: str
-    value: Expression | None = None  # what a variable starts with
+    value: Expression | None = None  # what a variable starts with, or a getter returns
+
+
+class Header(Record, frozen=True):
+    """More of how a definition is written, kept only where a framework's rule may want it."""
+
+    line: int  # of its name
+    column: int
+    parameters: tuple[Expression, ...] = ()  # each has its name as its keyword
+    arguments: tuple[Expression, ...] = ()  # a class's keywords, or a field's tag
 
 
 class BridgeKind(StrEnum):
@@ -93,9 +102,11 @@ class Bridge(Record, frozen=True):
     source: str  # as written, so that a name's position can be found again
     line: int
     column: int
+    schema: str = ""  # of a table or a routine, where the code names it apart
 
 
 class Positions(Record, frozen=True):
     sites: list[Site]
     spans: list[Span]  # one for each node, the module first
-    bridges: list[Bridge]
+    bridges: list[Bridge] = []  # noqa: RUF012 (msgspec copies an empty default)
+    headers: dict[str, Header] = {}  # noqa: RUF012

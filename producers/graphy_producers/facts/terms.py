@@ -203,6 +203,13 @@ class CallbackParameter(Term, frozen=True):
     call: TermId
 
 
+class Supplied(Term, frozen=True):
+    """An untyped parameter of a function that a framework may call. Unknown unless a rule says."""
+
+    function: str  # its key
+    parameter: str
+
+
 class Passed(Term, frozen=True):
     """What a value of a function type is given at this position."""
 

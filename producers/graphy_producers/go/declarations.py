@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import go as g
-from graphy_producers.go import expressions, statements, tables, terms, types
+from graphy_producers.go import expressions, statements, terms, types
 from graphy_producers.go.nodes import expressions_of, flattened
 from graphy_producers.go.walk import Walk
 from graphy_producers.ids import segment
@@ -43,8 +43,6 @@ def _method(w: Walk, node: Node, expected: int) -> int:
         value = types.typed(w, written)
         receiver_names = map(w.text, receiver.children_by_field_name("name"))
         _describe(w, node, name, key, dict.fromkeys(receiver_names, value))
-    if w.text(name) == "TableName" and (body := node.child_by_field_name("body")):
-        tables.from_method(w, body, block)
     return f.NO_TERM
 
 

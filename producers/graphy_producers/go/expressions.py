@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import go as g
-from graphy_producers.go import tables, terms, types
+from graphy_producers.go import strings, terms, types
 from graphy_producers.go.nodes import parts_of_field
 from graphy_producers.go.walk import Walk
 from graphy_producers.syntax import bridges
@@ -54,9 +54,6 @@ def _call(w: Walk, node: Node, expected: int) -> int:
     if written := node.child_by_field_name("type_arguments"):
         callee = w.term(terms.Indexed(callee, tuple(map(w.lower, parts(written)))))
     arguments = parts_of_field(node, "arguments")
-    member = w.terms[callee]
-    if arguments and type(member) is f.Member and member.name == "Table":
-        tables.from_call(w, arguments[0])
     is_spread = bool(arguments) and arguments[-1].type == "variadic_argument"
     values = tuple(map(w.lower, arguments))
     w.note_arguments(site, arguments)
@@ -110,7 +107,7 @@ def _binary(w: Walk, node: Node, expected: int) -> int:
     contents = []
     values = []
     for operand in _operands(node, operator):
-        content = tables.content(w, operand) if operator == "+" else None
+        content = strings.content(w, operand) if operator == "+" else None
         contents.append(content)
         values.append(w.lower(operand) if content is None else f.NO_TERM)
     report_sum(w, node, list(zip(contents, values, strict=True)))
@@ -123,14 +120,14 @@ def _binary(w: Walk, node: Node, expected: int) -> int:
 
 
 def _string(w: Walk, node: Node, expected: int) -> int:
-    text = tables.content(w, node) or ""
+    text = strings.content(w, node) or ""
     bridges.string(w, text, node)
     return f.NO_TERM
 
 
 def constant(w: Walk, node: Node) -> int:
     """A constant keeps a short string, which a query may use as a table's name."""
-    value, text = w.lower(node), tables.content(w, node)
+    value, text = w.lower(node), strings.content(w, node)
     return w.term(f.Literal(text)) if text and len(text) <= _MAX_NAME else value
 
 
@@ -208,7 +205,7 @@ HANDLERS: dict[str, Lower] = {
     "binary_expression": _binary,
     "composite_literal": _composite,
     "func_literal": _function,
-    **dict.fromkeys(tables.STRINGS, _string),
+    **dict.fromkeys(strings.STRINGS, _string),
     **dict.fromkeys(
         ("parenthesized_expression", "variadic_argument"),
         lambda w, node, _: w.lower(first_part(node)),

@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import go as g
-from graphy_producers.go import declarations, expressions, statements, tables, types
+from graphy_producers.go import declarations, expressions, statements, strings, types
 from graphy_producers.go.nodes import flattened
 from graphy_producers.go.walk import Walk
 from graphy_producers.syntax.blocks import Lower, handlers
@@ -94,7 +94,7 @@ def _constraint(header: str) -> str:
 
 def _import(w: Walk, spec: Node) -> None:
     written = spec.child_by_field_name("path")
-    path = tables.content(w, written)
+    path = strings.content(w, written)
     if not written or not path or path.startswith("<"):  # `<` begins our own specifiers
         return
     name = spec.child_by_field_name("name")
@@ -117,7 +117,7 @@ def _prelude(w: Walk, nodes: list[Node]) -> None:
     for node in nodes:
         if node.type == "import_declaration":
             (spec,) = flattened(node, "import_spec_list")
-            paths[node.id] = tables.content(w, spec.child_by_field_name("path")) or ""
+            paths[node.id] = strings.content(w, spec.child_by_field_name("path")) or ""
     w.library = {path.rpartition("/")[2]: path for path in paths.values()}
     for node in nodes:
         if node.id in paths:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from graphy_producers.go.produce import lower
-from graphy_producers.go.tables import STRINGS
+from graphy_producers.go.strings import STRINGS
 from graphy_producers.syntax.shapes import FileShape, Style, shapes_of
 
 STYLE = Style(

@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import go as g
-from graphy_producers.go import tables, terms
+from graphy_producers.go import terms
 from graphy_producers.go.nodes import parts_of_field
 from graphy_producers.go.walk import Walk
 from graphy_producers.syntax.blocks import Lower
@@ -121,9 +121,10 @@ def fill_struct(w: Walk, node: Node, key: str, are_nodes: bool) -> None:
     for field in (each for listed in parts(node) for each in parts(listed)):
         written = field.child_by_field_name("type")
         names = field.children_by_field_name("name")
-        tables.from_tag(w, field, key)
         if written and not names and (name := name_of(written)):
+            start = len(w.sites)
             base = denoted(w, written, f.INHERITS if w.definitions[key].kind else f.REFERENCES)
+            w.note_arguments(w.site_since(start, f.INHERITS), field.children_by_field_name("tag"))
             bases.append(base)
             _embedded_field(w, field, w.text(name), base, key)
         for name in names:
@@ -143,6 +144,8 @@ def _embedded_field(w: Walk, field: Node, name: str, base: int, struct: str) -> 
 def _named_field(w: Walk, field: Node, name: Node, struct: str, is_node: bool) -> None:
     kind = "var" if is_node else ""
     key = w.define(f.VARIABLE, kind, w.text(name), struct, f.FIELD | f.ANNOTATED)
+    if tags := field.children_by_field_name("tag"):
+        w.note_header(key, name, arguments=tags)
     w.scopes[struct][w.text(name)] = w.term(f.Defined(key))
     if is_node:
         first_line = w.text(field).partition("\n")[0]

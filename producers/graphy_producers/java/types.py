@@ -14,7 +14,6 @@ from graphy_producers.syntax.trees import parts
 
 ANNOTATIONS = ("annotation", "marker_annotation")
 _SCOPED = ("scoped_type_identifier", "scoped_identifier", "generic_type", "annotated_type")
-_TABLES = ("Table", "TableName", "SecondaryTable", "JoinTable", "CollectionTable")
 
 
 def typed(w: Walk, node: Node | None, edge: f.EdgeType = f.REFERENCES) -> int:
@@ -143,7 +142,6 @@ def annotate(w: Walk, node: Node, edge: f.EdgeType = f.DECORATES) -> int:
     start = len(w.sites)
     annotation = type_name(w, name, edge)
     site = w.site_since(start, edge)
-    given: dict[str, Node] = {}
     for argument in parts(arguments) if arguments else ():
         key = argument.child_by_field_name("key")
         if key:
@@ -155,12 +153,7 @@ def annotate(w: Walk, node: Node, edge: f.EdgeType = f.DECORATES) -> int:
             )
         if value := argument.child_by_field_name("value") if key else argument:
             w.lower(value)
-            given[w.text(key) if key else "value"] = value
     w.note_arguments(site, arguments.named_children if arguments else ())
-    if w.text(name).rpartition(".")[2] in _TABLES:
-        table, schema = given.get("name") or given.get("value"), given.get("schema")
-        if table and (content := string_content(w, table)):
-            bridges.table(w, content, table, (schema and string_content(w, schema)) or "")
     return annotation
 
 

@@ -6,24 +6,15 @@ from typing import Final
 ALL: Final = "<all>"  # `__all__`, as a join of literals and other modules' entries
 METACLASS: Final = "<metaclass>"
 FIELDS: Final = "<fields>"  # of a named tuple, in order
-AUTOUSE: Final = "<autouse>"
 PLUGINS: Final = "<plugins>"
-FIXTURE_SPACE: Final = "fixture "
 
 # Specifiers that no import statement can spell.
-CONFTEST: Final = "<conftest>"  # the nearest conftest.py above the file
 INSTALLED_PLUGINS: Final = "<pytest plugins>"
 
 TRUTH_VALUES: Final = {
     "true": "<True>",
     "false": "<False>",
 }  # as literals, since True would equal 1
-
-FIXTURE: Final = 1024  # a definition flag
-
-# Operations of special terms.
-REQUEST: Final = "request fixture"
-AUTOUSED: Final = "autouse fixtures"
 
 
 def extends_path(text: str) -> bool:

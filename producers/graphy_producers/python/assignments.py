@@ -94,8 +94,6 @@ def _note_special(w: Walk, name: str, key: str, source: Node, value: int) -> Non
         bound = w.term(f.Typed(w.join(bounds))) if bounds else f.NO_TERM
         default = (w.term(f.Typed(named["default"])),) if "default" in named else ()
         w.amend(key, sort=f.TYPE_PARAMETER, value=bound, bases=default)
-    elif name == "pytestmark":
-        w.scope.marks += [source] if source.type == "call" else parts(source)
     elif name == "__all__" and w.scope is w.top:
         # Each branch of an `if` may set it, so the names add up.
         is_conditional = (

@@ -48,6 +48,10 @@ def class_definition(w: Walk, node: Node, decorators: list[Node] | None = None) 
     w.bind_definition(name, w.term(f.Defined(key)))
 
 
+def _keywords(superclasses: Node) -> list[Node]:
+    return [each for each in superclasses.named_children if each.type == "keyword_argument"]
+
+
 def _lower(w: Walk, node: Node, key: str, decorators: list[Node]) -> None:
     entries = w.scopes.setdefault(key, {})
     bases = []
@@ -59,10 +63,11 @@ def _lower(w: Walk, node: Node, key: str, decorators: list[Node]) -> None:
                 entries[METACLASS] = value
         elif base.type != "dictionary_splat":
             bases.append(type_of(w, base, f.INHERITS))
+    if superclasses and (keywords := _keywords(superclasses)):
+        w.note_header(key, node.child_by_field_name("name") or node, arguments=keywords)
     is_protocol = bool(superclasses and _PROTOCOL.search(w.text(superclasses)))
     w.amend(key, bases=tuple(bases), flags=f.STRUCTURAL if is_protocol else 0)
     with w.inside(Kind.CLASS, key) as scope:
-        scope.marks = list(decorators)
         w.block(node.child_by_field_name("body"))
         for name, term in scope.env.items():
             if not name.endswith("."):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from graphy_producers import facts as f
-from graphy_producers.python import fixtures
+from graphy_producers.python import supplied
 from graphy_producers.python.annotations import annotated, type_of
 from graphy_producers.python.expressions import is_async, use
 from graphy_producers.python.scopes import Kind, Scope
@@ -148,7 +148,7 @@ def _lower(
         and parameters
         and parameters[0].passing == f.POSITIONAL
     )
-    requested = fixtures.requests(
+    requested = supplied.values(
         w, key, home, decorators, parameters[1:] if receives else parameters, node
     )
     with w.inside(Kind.FUNCTION, key) as scope:

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from enum import Enum, auto
 
-from tree_sitter import Node
-
 from graphy_producers import facts as f
 from graphy_producers.syntax.builder import Builder
 from graphy_producers.syntax.flow import Flow
@@ -55,7 +53,6 @@ class Scope(Flow):
             str, tuple[str, list[int]]
         ] = {}  # in a class: name -> key, assigned values
         self.overloads: dict[str, str] = {}
-        self.marks: list[Node] = []  # pytest marks that hold for every test inside
 
     def read(self, name: str) -> tuple[int, bool]:
         """The term for a name here and now, and whether using it may be a use of a node."""

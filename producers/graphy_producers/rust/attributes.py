@@ -14,9 +14,8 @@ from graphy_producers.rust import paths, terms
 from graphy_producers.rust.fragments import inside, split
 from graphy_producers.rust.roles import ROLES
 from graphy_producers.rust.walk import Walk
-from graphy_producers.syntax import bridges
 from graphy_producers.syntax.blocks import uncommented
-from graphy_producers.syntax.literals import LiteralReader, Role
+from graphy_producers.syntax.literals import LiteralReader
 from graphy_producers.syntax.trees import first_part
 
 _FOR_TESTS = re.compile(r"cfg\((?:all\((?:[^()]*(?:\([^()]*\))?,)*)?test[,)]")
@@ -27,8 +26,6 @@ _USUAL = re.compile(
     r'unix|debug_assertions|\w+="(?:linux|unix|gnu|x86_64|64|little|ptr|std|alloc|default)"'
 )
 _PATH = re.compile(r'\bpath\s*=\s*"([^"\t\n]+)"')
-_TABLE = re.compile(r'\btable_name\s*=\s*"?(?:\w+::)*(\w+)')
-_SCHEMA = re.compile(r'\bschema_name\s*=\s*"(\w+)"')
 # They tell the compiler about the item, which depends on nothing through them.
 _INERT = frozenset({
     "allow", "automatically_derived", "cfg", "cold", "deny", "deprecated", "doc", "expect", "forbid", "inline",
@@ -121,10 +118,6 @@ def decorate(w: Walk, item: Item) -> tuple[int, ...]:
         path, arguments = first_part(attribute), attribute.child_by_field_name("arguments")
         if path:
             derived += _attribute(w, paths.names_of(w, path), paths.last_name(path), arguments)
-        if arguments and w.text(attribute).startswith(("diesel", "sea_orm")):
-            table, schema = _TABLE.search(w.text(arguments)), _SCHEMA.search(w.text(arguments))
-            if table:
-                bridges.table(w, table[1], arguments, schema[1] if schema else "")
     return tuple(derived)
 
 
@@ -163,10 +156,13 @@ def _attribute(w: Walk, names: list[str], at: Node, arguments: Node | None) -> I
 
 
 def _written_arguments(w: Walk, tree: Node) -> tuple[f.Expression, ...]:
-    """Of `#[get("/orders", rank = 2)]`. A bare word, as in `table_name = orders`, is a constant."""
-    reader = LiteralReader(w, {**ROLES, "identifier": Role.CONSTANT})
+    """Of `#[get("/orders", rank = 2)]`. A path, as in `table_name = a::b`, is its last word."""
+    reader = LiteralReader(w, ROLES)
     found = []
     for tokens in filter(None, split(inside(tree))):
         has_keyword = len(tokens) > 2 and tokens[1].type == "="
-        found.append(reader.read(tokens[-1], keyword=w.text(tokens[0]) if has_keyword else ""))
+        written = reader.read(tokens[-1], keyword=w.text(tokens[0]) if has_keyword else "")
+        if tokens[-1].type == "identifier":
+            written = f.replace(written, string=f.StringShape((w.name(tokens[-1]),)))
+        found.append(written)
     return tuple(found)

@@ -1,11 +1,10 @@
-"""Where code may reach a database: what any language's producer reports about strings and ORM models.
+"""Where code may reach a database: what any language's producer reports about strings.
 
 A producer only passes on what it sees, and a cheap test drops nearly all of it. Whether a string really is SQL, and
 which table it names, is decided at binding, and only in a repo that has a schema.
 
     "SELECT * FROM orders"                 string(builder, "SELECT * FROM orders", node)
     "DELETE FROM orders WHERE id = " + id  string(builder, f"DELETE FROM orders WHERE id = {HOLE}", whole_sum)
-    @Table(name = "orders")                table(builder, "orders", node, owner=class_key)
 """
 
 from __future__ import annotations
@@ -23,10 +22,8 @@ if TYPE_CHECKING:
 
 HOLE: Final = "\0"  # stands for an interpolated or concatenated value. No source text holds it.
 
-SCHEMA_MARK: Final = "\n"  # between a schema and a name
 
 _MAX_QUERY = 50_000
-_MAX_NAME = 200
 _LOOK_BACK = 80
 VERBS: Final = "select|insert|update|delete|with|replace|merge|truncate|alter|drop|create|call|copy|lock|refresh|explain|begin"
 _OPENING = re.compile(
@@ -75,45 +72,8 @@ def string(
     if len(content) <= _MAX_QUERY and may_be_sql(content):
         start = at.start_byte
         if not _SHOWN.search(builder.source, max(0, start - _LOOK_BACK), start):
-            _report(builder, f.BridgeKind.QUERY, content, at, holes, owner)
-
-
-def table(
-    builder: Builder, name: str, at: Node, schema: str = "", owner: str | None = None
-) -> None:
-    """Reports the table that a model declares. `at` spells the name, and `owner` is the key of the model's class."""
-    named(builder, f.BridgeKind.TABLE, name, at, schema, owner=owner)
-
-
-def named(
-    builder: Builder,
-    kind: f.BridgeKind,
-    name: str,
-    at: Node,
-    schema: str = "",
-    holes: Sequence[int] = (),
-    owner: str | None = None,
-) -> None:
-    """Reports a TABLE, a ROUTINE or an ENDPOINT that a client's call names, as in `.from("orders")`."""
-    if 0 < len(name) <= _MAX_NAME:
-        _report(builder, kind, f"{schema}{SCHEMA_MARK}{name}", at, holes, owner)
-
-
-def columns(builder: Builder, content: str, at: Node, owner: str | None = None) -> None:
-    """Reports what a Supabase-style `.select(...)` asks for."""
-    if "(" in content and len(content) <= _MAX_QUERY:
-        _report(builder, f.BridgeKind.COLUMNS, content, at, (), owner)
-
-
-def _report(
-    builder: Builder,
-    kind: f.BridgeKind,
-    content: str,
-    at: Node,
-    holes: Sequence[int],
-    owner: str | None,
-) -> None:
-    owner = builder.owner if owner is None else owner
-    source = builder.text(at)[: 2 * _MAX_QUERY]
-    line, column = builder.position(at)
-    builder.bridges.append(f.Bridge(owner, kind, content, tuple(holes), source, line, column))
+            owner = builder.owner if owner is None else owner
+            source = builder.text(at)[: 2 * _MAX_QUERY]
+            line, column = builder.position(at)
+            query = f.Bridge(owner, f.BridgeKind.QUERY, content, tuple(holes), source, line, column)
+            builder.bridges.append(query)

@@ -10,7 +10,7 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers.ids import segment
-from graphy_producers.syntax.literals import LiteralReader, Role
+from graphy_producers.syntax.literals import LiteralReader, Role, initial_value, returned_value
 
 MAX_TEXT = 120
 MAX_SIGNATURE = 500
@@ -33,6 +33,7 @@ class Builder:
         self.sites: list[f.Site] = []
         self.spans: dict[str, f.Span] = {}
         self.bridges: list[f.Bridge] = []
+        self.headers: dict[str, f.Header] = {}
         self.wholes: dict[str, Node] = {}  # the syntax of each span
         self.imports: dict[str, None] = {}
         self.declares: dict[str, None] = {}
@@ -193,23 +194,33 @@ class Builder:
         if site and nodes:
             site.arguments = LiteralReader(self, self._roles).read_all(nodes)
 
+    def note_header(
+        self,
+        key: str,
+        name: Node,
+        parameters: tuple[f.Expression, ...] = (),
+        arguments: Sequence[Node] = (),
+    ) -> None:
+        written = LiteralReader(self, self._roles).read_all(arguments)
+        self.headers[key] = f.Header(*self.position(name), parameters, written)
+
     def _note_values(self) -> None:
-        """Gives each variable's span the literal that it starts with, as in `db_table = "orders"`."""
+        """Gives spans their values, as in `db_table = "orders"`, or `{ return "orders" }`."""
         reader = LiteralReader(self, self._roles)
         for key, span in self.spans.items():
-            if self.definitions[key].sort != f.VARIABLE:
+            definition = self.definitions[key]
+            if definition.sort == f.VARIABLE:
+                value = initial_value(self.wholes[key])
+            elif any(not signature.parameters for signature in definition.signatures):
+                value = returned_value(self.wholes[key])
+            else:
                 continue
-            whole = self.wholes[key].child_by_field_name("declarator") or self.wholes[key]
-            target = whole.child_by_field_name("left") or whole.child_by_field_name("name")
-            value = whole.child_by_field_name("right") or whole.child_by_field_name("value")
-            is_destructured = target is not None and "pattern" in target.type
-            if value and not is_destructured:
-                span.value = reader.read(value)
+            span.value = reader.read(value) if value else None
 
     def finish(self, doc: str, problem: str) -> f.Facts:
         self._note_values()
         lines = self.source.count(b"\n") + (not self.source.endswith(b"\n"))
         summary = f.Summary(self.terms, self.definitions, self.scopes, tuple(self.stars))
         spans = [f.Span(f.TOP, 1, lines, "", doc[:MAX_DOC]), *self.spans.values()]
-        positions = f.Positions(self.sites, spans, self.bridges)
+        positions = f.Positions(self.sites, spans, self.bridges, self.headers)
         return f.Facts(summary, positions, tuple(self.imports), problem, tuple(self.declares))

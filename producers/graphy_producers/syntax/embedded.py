@@ -1,6 +1,6 @@
-"""Finds SQL strings and the calls of database clients in a Python or TypeScript file that has been walked.
+"""Finds SQL strings in a Python or TypeScript file that has been walked.
 
-It searches the text, and looks at the tree only where that hits, so a file with neither costs next to nothing.
+It searches the text, and looks at the tree only where that hits, so a file without one costs next to nothing.
 """
 
 from __future__ import annotations
@@ -21,28 +21,6 @@ from graphy_producers.syntax.trees import parts
 _OPENING = re.compile(
     rf"""["'`](?:[\s(]|\\[n\n])*+(?:--|/\*|(?i:{bridges.VERBS})[\s;(*\\])""".encode()
 )
-_CLIENT_CALL = re.compile(
-    rb"\.(from_?|table|into|rpc|callproc|invoke"
-    rb"|selectFrom|insertInto|updateTable|deleteFrom|(?:left|right|inner)Join)\s*[(<]"
-)
-_QUERY_BUILDERS = (
-    "selectFrom",
-    "insertInto",
-    "updateTable",
-    "deleteFrom",
-    "leftJoin",
-    "rightJoin",
-    "innerJoin",
-)
-_STEPS = re.compile(
-    r"select|insert|update|upsert|delete|del|where|count|first|join|execute", re.IGNORECASE
-)
-_CLIENT = re.compile(
-    r"supa|postgrest|knex|client|database|admin|(?:\b|_)(?:db|sb|trx|tx)\b", re.IGNORECASE
-)
-_NO_DATABASE = re.compile(r"(?i:storage|bucket)\w*\W*$|^console$|^(?:\w+\.)?[A-Z][a-z]\w*$")
-_SCHEMA_CALL = re.compile(r"""\.(?:withS|s)chema\(\s*["'`](\w+)["'`]\s*\)\s*$""")
-_ALIAS = re.compile(r"\s+as\s+\w+$", re.IGNORECASE)
 _MOST_PIECES = 400
 
 
@@ -53,7 +31,6 @@ class Grammar(NamedTuple):
     interpolation: str
     sum: str
     member: str
-    call: str
     list: str
     assignments: frozenset[str]
     addition: str
@@ -76,9 +53,6 @@ class Finder:
             string = node if node.type in self._grammar.strings else node.parent
             if string and string.type in self._grammar.strings:
                 self._string(string, seen)
-        for name in self.nodes_at(_CLIENT_CALL, 1):
-            if (callee := name.parent) and (call := self.call_of(callee)):
-                self._client_call(self.builder.text(name), callee, call)
 
     def nodes_at(
         self, pattern: re.Pattern[bytes], group: int = 0, within: Node | None = None
@@ -91,42 +65,23 @@ class Finder:
             if node and node.type != "comment":
                 yield node
 
-    def call_of(self, callee: Node) -> Node | None:
-        call = callee.parent
-        if call and call.type == "await_expression":  # as the grammar misreads `await a.b<T>()`
-            callee, call = call, call.parent
-        return (
-            call if call and call.type == self._grammar.call and call.child(0) == callee else None
-        )
+    def owner(self, node: Node) -> str:
+        """The innermost definition around a node.
 
-    def arguments(self, call: Node) -> list[Node]:
-        listed = call.child_by_field_name("arguments")
-        return parts(listed) if listed else []
-
-    def owner(self, node: Node, sort: f.Sort | None = None) -> str:
-        """The innermost definition around a node. What a function assigns to a field is still the function's."""
-        found = f.TOP
+        What a function assigns to a field is still the function's.
+        """
+        variable = f.TOP
         around: Node | None = node
         while around:
-            key = self._definitions.get(around.id)
-            met = self.builder.definitions[key].sort if key else None
-            if key and (met == sort or (sort is None and met == f.FUNCTION)):
-                return key
-            if key and sort is None:
-                if met == f.CLASS:
-                    return found or key
-                found = found or key
+            if key := self._definitions.get(around.id):
+                sort = self.builder.definitions[key].sort
+                if sort == f.FUNCTION:
+                    return key
+                if sort == f.CLASS:
+                    return variable or key
+                variable = variable or key
             around = around.parent
-        return found
-
-    def name(self, kind: f.BridgeKind, value: Node | None, owner: str, schema: str = "") -> None:
-        """Reports the name that an expression spells."""
-        if value:
-            content, holes = self.text(value)
-            if HOLE not in content or any(holes):
-                bridges.named(
-                    self.builder, kind, _ALIAS.sub("", content), value, schema, holes, owner
-                )
+        return variable
 
     def text(self, node: Node) -> Text:
         """What an expression spells, with a hole for each piece that is not known here."""
@@ -255,54 +210,6 @@ class Finder:
         opening, closing = string.children[0], string.children[-1]
         content = self.builder.between(opening.end_byte, closing.start_byte)
         return content if "r" in self.builder.text(opening).lower() else bridges.unescaped(content)
-
-    def _client_call(self, method: str, callee: Node, call: Node) -> None:
-        first, *others = self.arguments(call) or [call]
-        base = callee.child_by_field_name("object")
-        if not base or first == call:
-            return
-        receiver = self.builder.brief(base).removeprefix("await ")
-        if first.type == "keyword_argument":
-            first = first.child_by_field_name("value") or first
-        schema = match[1] if (match := _SCHEMA_CALL.search(receiver)) else ""
-        if method == "invoke":
-            if receiver.endswith("functions"):
-                self.name(f.BridgeKind.ENDPOINT, first, self.owner(call))
-        elif method in ("rpc", "callproc"):
-            self.name(f.BridgeKind.ROUTINE, first, self.owner(call), schema)
-        elif _NO_DATABASE.search(receiver) and not receiver.startswith(("Supa", "Database")):
-            return
-        elif (
-            method in _QUERY_BUILDERS
-            or self._is_query(receiver, call)
-            or (method == "table" and others)
-        ):
-            self.name(f.BridgeKind.TABLE, first, self.owner(call), schema)
-            self._selected(call)
-
-    def _selected(self, call: Node) -> None:
-        while (
-            (step := call.parent)
-            and step.type == self._grammar.member
-            and (following := self.call_of(step))
-        ):
-            call = following
-            for argument in (
-                self.arguments(call) if self.builder.text(parts(step)[-1]) == "select" else ()
-            ):
-                bridges.columns(
-                    self.builder, self.text(argument).content, argument, self.owner(call)
-                )
-
-    def _is_query(self, receiver: str, call: Node) -> bool:
-        """Many things have a `from`. This one follows a database client, or is one step of a query."""
-        above = call.parent
-        following = parts(above)[-1] if above and above.type == self._grammar.member else None
-        steps = [self.builder.text(following)] if following else []
-        return bool(
-            _CLIENT.search(receiver)
-            or any(map(_STEPS.match, steps + re.findall(r"\.(\w+)\(", receiver)))
-        )
 
     def _constant(self, name: str) -> str:
         """The string that a variable at the top of this file holds, if no other code there binds its name."""

@@ -23,10 +23,12 @@ if TYPE_CHECKING:
     from graphy_producers.syntax.builder import Builder
 
 # Past these limits an expression keeps only its term. It is then data, not a name or a setting.
-MAX_STRING = 400  # bytes of source
+MAX_STRING = 2000  # bytes of source
 MAX_ITEMS = 300
 MAX_DEPTH = 3
 
+_BLOCKS = ("block", "statement_block", "statement_list")
+_MAX_COMMENTS = 3
 _OPENING = re.compile(r"""(?P<prefix>[A-Za-z@$]*)(?P<fence>#*)(?P<quote>"{3}|'{3}|["'`])""")
 _ESCAPE = re.compile(r"""\\([\\"'`nrt\n])""")
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "\n": ""}
@@ -137,6 +139,35 @@ class LiteralReader:
                     yield _interpolated(child)
                     start = child.end_byte
         yield _content(builder.between(start, end), is_raw, doubles_braces)
+
+
+def initial_value(declaration: Node) -> Node | None:
+    """What a variable starts with, unless it takes only a part of that."""
+    declarator = declaration.child_by_field_name("declarator") or declaration
+    target = declarator.child_by_field_name("left") or declarator.child_by_field_name("name")
+    if target and "pattern" in target.type:
+        return None
+    return _alone(
+        declarator.child_by_field_name("right") or declarator.child_by_field_name("value")
+    )
+
+
+def returned_value(function: Node) -> Node | None:
+    """Of a function whose body is one `return`."""
+    statement = function.child_by_field_name("body")
+    while statement and statement.type in _BLOCKS:
+        inner = parts(statement) if statement.named_child_count <= _MAX_COMMENTS + 1 else []
+        statement = inner[0] if len(inner) == 1 else None
+    if statement and statement.type == "return_statement":
+        return _alone(first_part(statement))
+    return None
+
+
+def _alone(value: Node | None) -> Node | None:
+    """Go puts even one value in a list."""
+    if value and value.type == "expression_list":
+        return first_part(value) if value.named_child_count == 1 else None
+    return value
 
 
 def _is_addition(node: Node) -> bool:

@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 
 from graphy_producers import facts as f
 from graphy_resolvers.binding.rows import Rows
+from graphy_resolvers.binding.rules import FrameworkRules
 from graphy_resolvers.binding.semantics import Semantics
 from graphy_resolvers.binding.world import Library
-from graphy_resolvers.plugins.framework import Framework
 
 # Past this, start afresh: the rows are the same, and memory stays bounded.
 _MAX_TERMS_LOADED = 600_000
@@ -19,7 +19,7 @@ class Binder:
         self,
         library: Library,
         of_language: Callable[[str], type[Semantics]],
-        frameworks_of: Callable[[str], Sequence[Framework]],
+        frameworks_of: Callable[[str], Sequence[FrameworkRules]],
     ) -> None:
         """Both functions take the language of a file's place."""
         self._library = library
@@ -33,7 +33,10 @@ class Binder:
         ev = self._evaluators.pop(semantics, None) or semantics(self._library, self._of_language)
         unit = ev.unit(key)
         assert unit
+        ev.frameworks_of = self._frameworks_of
+        unit.positions = positions
         rows = ev.rows(unit, positions)
+        unit.positions = None
         rows.reads.extend(ev.end_file())
         unit.values.clear()  # other files ask for few of them, and the memory is better used again
         if ev.terms_loaded < _MAX_TERMS_LOADED:

@@ -47,19 +47,24 @@ def attrs_of(is_write: bool) -> str:
     return '{"write":true}' if is_write else "{}"
 
 
+def has_targets(ev: Semantics, kind: f.BridgeKind) -> bool:
+    """Whether bridges of this kind can lead anywhere."""
+    name, _ = ev.module(ENDPOINTS if kind is f.BridgeKind.ENDPOINT else CATALOG)
+    return bool(name)
+
+
 def add(ev: Semantics, unit: Unit, src: str, bridge: f.Bridge, rows: Rows) -> None:
-    is_endpoint = bridge.kind is f.BridgeKind.ENDPOINT
-    language = unit.place.origin == OWN and ev.module(ENDPOINTS if is_endpoint else CATALOG)[0]
-    if not language:
+    if unit.place.origin != OWN or not has_targets(ev, bridge.kind):
         return
-    content = _with_constants(ev, unit, bridge.content, bridge.holes)
+    bridge = f.replace(bridge, content=_with_constants(ev, unit, bridge.content, bridge.holes))
     line, col = bridge.line, bridge.column
-    if is_endpoint:
-        name = re.split(r"[/?]", content.partition(bridges.SCHEMA_MARK)[2])[0]
+    if bridge.kind is f.BridgeKind.ENDPOINT:
+        name = re.split(r"[/?]", bridge.content)[0]
         for dst in _entry_points(ev, unit.key, name):
             rows.adj.append(EdgeRow(src, dst, f.CALLS, line, col, RULE, f.MAY, dst_repr=name))
         return
-    for reach in ev.of_language(language).bridged(ev, unit.key, bridge.kind, content):
+    language, _ = ev.module(CATALOG)
+    for reach in ev.of_language(language).bridged(ev, unit.key, bridge):
         at = _position(bridge.source, reach.text.rpartition(".")[2], reach.repeats, line, col)
         use = EdgeRow(src, "", reach.edge_type, *at, RULE, f.MAY, dst_repr=reach.text)
         for dst in reach.ids:

@@ -29,6 +29,10 @@ def of_module(key: str, old: Module | None, new: Module | None) -> Iterator[int]
 
 
 def of_summary(key: str, old: f.Summary, new: f.Summary) -> Iterator[int]:
+    """For a file whose bytes changed."""
+    yield read_key(key, world.POSITIONS)
+    if world.decorated_keys(old) != world.decorated_keys(new):
+        yield read_key(key, world.DECORATED)
     same = _Comparison(old.terms, new.terms).same
     if not same(old.stars, new.stars):
         yield read_key(key, world.STARS)

@@ -15,7 +15,18 @@ from graphy_producers import facts as f
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.memo import Entry
 from graphy_resolvers.binding.reasons import UNKNOWN_RECEIVER
-from graphy_resolvers.binding.values import NOTHING, UNKNOWN, Atom, Class, Composite, External, Function, Instance, Value, Variable
+from graphy_resolvers.binding.values import (
+    NOTHING,
+    UNKNOWN,
+    Atom,
+    Class,
+    Composite,
+    External,
+    Function,
+    Instance,
+    Value,
+    Variable,
+)
 from graphy_resolvers.binding.world import Def, Library, Unit, World
 
 # Evaluates one form of term. It is given the evaluator, the file and the term.

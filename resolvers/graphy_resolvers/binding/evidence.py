@@ -45,6 +45,8 @@ def of_term(ev: Semantics, unit: Unit, index: int) -> str:
         if entry is None:
             return "star"
         return "import" if isinstance(unit.terms[entry], (f.Import, f.Member)) else "scope"
+    if type(term) is f.Supplied:
+        return ev.rule_of_supplied(unit, term)
     if isinstance(term, f.LanguageTerm):
         return ev.rule_of_special(unit, index)
     return _RULE_BY_FORM.get(type(term), "value")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from graphy_producers import facts as f
 from graphy_producers.ids import node_id, unsegment
-from graphy_resolvers.binding import bridges, modules
+from graphy_resolvers.binding import bridges, modules, rulebook
 from graphy_resolvers.binding.edge_rules import IN_FILE
 from graphy_resolvers.binding.outcomes import outcome, targets
 from graphy_resolvers.binding.rows import EdgeRow, LabelRow, NodeRow, Rows, containing
@@ -52,6 +52,7 @@ class FileRows:
         self.add_sites(positions.sites)
         for bridge in positions.bridges:
             bridges.add(self.ev, self.unit, self.owner(bridge.owner), bridge, self.rows)
+        rulebook.of_file(self.ev, self.unit).add_rows(self)
         definitions = self.unit.summary.definitions
         tests = {
             self.owner(span.key)

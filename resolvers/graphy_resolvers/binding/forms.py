@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from graphy_producers import facts as f
-from graphy_resolvers.binding import modules, scoping
+from graphy_resolvers.binding import modules, rulebook, scoping
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.evaluator import Form
 from graphy_resolvers.binding.values import NOTHING, UNKNOWN, Composite, Value
@@ -19,8 +19,15 @@ Operands = Sequence[int]
 
 
 def _call(ev: Semantics, unit: Unit, term: f.Call) -> Value:
-    """What a call returns is a matter of types, which a kit adds."""
-    return UNKNOWN
+    """What a call returns is a matter of types, which a kit adds, or of a framework's rule."""
+    rules = rulebook.of_file(ev, unit)
+    given = rules.result(ev, unit, term) if rules.results else None
+    return UNKNOWN if given is None else given
+
+
+def _supplied(ev: Semantics, unit: Unit, term: f.Supplied) -> Value:
+    value, _ = rulebook.of_file(ev, unit).supplied(ev, unit, term) or (UNKNOWN, "")
+    return value
 
 
 def _name(ev: Semantics, unit: Unit, term: f.Name) -> Value:
@@ -79,6 +86,7 @@ FORMS: dict[type[f.Term], Form] = {
     f.Tuple: _tuple,
     f.Literal: _literal,
     f.Star: _star,
+    f.Supplied: _supplied,
     f.Special: _special,
     f.First: _first,
 }

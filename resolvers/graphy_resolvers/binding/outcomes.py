@@ -8,7 +8,17 @@ from graphy_producers import facts as f
 from graphy_producers.ids import node_id
 from graphy_resolvers.binding import evidence, reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import Atom, Class, External, Function, Instance, ModuleValue, Unknown, Value, Variable
+from graphy_resolvers.binding.values import (
+    Atom,
+    Class,
+    External,
+    Function,
+    Instance,
+    ModuleValue,
+    Unknown,
+    Value,
+    Variable,
+)
 from graphy_resolvers.binding.world import Def, Unit
 
 if TYPE_CHECKING:
@@ -85,6 +95,12 @@ def outcome(ev: Semantics, unit: Unit, edge_type: f.EdgeType, term: int, flags: 
         rule,
         closures,
     )  # many sites in many files ask the same one
+    return ev.get(ev.outcomes, question, _NO_USE, _outcome, ev, *question)
+
+
+def of_value(ev: Semantics, denoted: Value, edge_type: f.EdgeType, rule: str) -> Outcome:
+    """Of a use that a framework makes, and no site spells."""
+    question = (denoted, edge_type, 0, rule, None)
     return ev.get(ev.outcomes, question, _NO_USE, _outcome, ev, *question)
 
 

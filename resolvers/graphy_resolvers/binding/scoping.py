@@ -7,7 +7,15 @@ from typing import TYPE_CHECKING
 
 from graphy_producers import facts as f
 from graphy_resolvers.binding import reasons
-from graphy_resolvers.binding.values import Atom, Class, External, Function, Unknown, Value, Variable
+from graphy_resolvers.binding.values import (
+    Atom,
+    Class,
+    External,
+    Function,
+    Unknown,
+    Value,
+    Variable,
+)
 
 if TYPE_CHECKING:
     from graphy_resolvers.binding.semantics import Semantics

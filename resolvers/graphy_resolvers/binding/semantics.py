@@ -7,22 +7,33 @@ with classes starts from `kits.objects.ObjectSemantics` instead.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, final
 
 from graphy_producers import facts as f
-from graphy_producers.ids import bare
-from graphy_resolvers.binding import modules, reasons
+from graphy_producers.ids import bare, unsegment
+from graphy_resolvers.binding import modules, reasons, rulebook
 from graphy_resolvers.binding.evaluator import OF_UNKNOWN_RECEIVER, Evaluator, Form, Readable
 from graphy_resolvers.binding.file_rows import FileRows
 from graphy_resolvers.binding.forms import FORMS
 from graphy_resolvers.binding.layout import prelude_key
 from graphy_resolvers.binding.rows import Rows
-from graphy_resolvers.binding.values import UNKNOWN, Atom, Class, External, Function, ModuleValue, Unknown, Value, Variable
+from graphy_resolvers.binding.values import (
+    UNKNOWN,
+    Atom,
+    Class,
+    External,
+    Function,
+    ModuleValue,
+    Unknown,
+    Value,
+    Variable,
+)
 from graphy_resolvers.binding.world import Def, Library, Unit, World
 
 if TYPE_CHECKING:
     from graphy_resolvers.binding.bridges import Reach
     from graphy_resolvers.binding.outcomes import Closures
+    from graphy_resolvers.binding.rules import FrameworkRules
 
 
 class Derived(NamedTuple):
@@ -48,6 +59,7 @@ class Semantics(Evaluator):
     def __init__(self, library: Library, of_language: Callable[[str], type[Semantics]]) -> None:
         super().__init__(library)
         self.of_language = of_language
+        self.frameworks_of: Callable[[str], Sequence[FrameworkRules]] = lambda language: ()
         self.prelude = self.unit(prelude_key(self.family))
 
     # Names
@@ -71,6 +83,16 @@ class Semantics(Evaluator):
     def outside_name(self, definition: Def) -> External:
         """How a label names one of the prelude's definitions."""
         return External(bare(definition.fact.path), self.prelude_reason(definition.fact.path))
+
+    def qualified_name(self, definition: Def) -> str:
+        """What the rules of frameworks call a definition. It begins as an import of it would."""
+        if definition.unit.is_prelude:
+            return self.outside_name(definition).literal
+        return unsegment(bare(definition.unit.place.dotted_of(definition.fact.path)))
+
+    def ancestors(self, cls: Def) -> Value:
+        """The class, and all that it derives from. A base without source is external or unknown."""
+        return (Class(cls),)
 
     # Values
 
@@ -100,6 +122,11 @@ class Semantics(Evaluator):
     def rule_of_special(self, unit: Unit, term: int) -> str:
         """What `adj.rule` says of an edge that one of the language's own terms made."""
         return "value"
+
+    @final
+    def rule_of_supplied(self, unit: Unit, term: f.Supplied) -> str:
+        _, rule = rulebook.of_file(self, unit).supplied(self, unit, term) or (UNKNOWN, "value")
+        return rule
 
     # Calls
 
@@ -142,6 +169,6 @@ class Semantics(Evaluator):
         return FileRows(self, unit).bind(positions)
 
     @staticmethod
-    def bridged(world: World, file: str, kind: f.BridgeKind, content: str) -> Iterable[Reach]:
+    def bridged(world: World, file: str, bridge: f.Bridge) -> Iterable[Reach]:
         """What a string in another language's file reaches among this language's definitions."""
         return ()

@@ -18,6 +18,8 @@ NAMES: Final = "names"
 STARS: Final = "stars"
 HEAD: Final = "head"  # a definition, less its signatures and value
 BODY: Final = "body"
+DECORATED: Final = "decorated"  # which definitions have decorators
+POSITIONS: Final = "positions"  # any edit of the file changes them
 FILES: Final = "files"
 CHILD: Final = "child"
 HOLDERS: Final = "holders"
@@ -35,6 +37,8 @@ class Library(Protocol):
     def summary(self, key: str) -> f.Summary | None:
         """None for a file that is skipped or absent."""
 
+    def positions(self, key: str) -> f.Positions: ...
+
     def module(self, key: str) -> Module: ...
 
 
@@ -48,6 +52,7 @@ class Unit:
         "links",
         "lookups",
         "place",
+        "positions",
         "summary",
         "terms",
         "values",
@@ -61,6 +66,7 @@ class Unit:
         self.links = links
         self.summary = summary
         self.terms = summary.terms
+        self.positions: f.Positions | None = None  # read through `World.positions`
         self.is_prelude = place.origin == PRELUDE
         self.defs: dict[str, Def] = {}
         self.values: dict[int, Entry] = {}
@@ -96,6 +102,10 @@ class Def:
     def is_same(self, other: Def) -> bool:
         """A stub's class and its source's are one class."""
         return self is other or (self.id == other.id and self.id != "")
+
+
+def decorated_keys(summary: f.Summary) -> list[str]:
+    return [key for key, fact in summary.definitions.items() if fact.decorators]
 
 
 class World(Memo):
@@ -137,6 +147,18 @@ class World(Memo):
     def stars(self, unit: Unit) -> tuple[int, ...]:
         self.reads.append(read_key(unit.key, STARS))
         return unit.summary.stars
+
+    def decorated(self, unit: Unit) -> list[Def]:
+        """The definitions that have decorators, in the order in which they are written."""
+        self.reads.append(read_key(unit.key, DECORATED))
+        return [self.definition(unit, key) for key in decorated_keys(unit.summary)]
+
+    def positions(self, unit: Unit) -> f.Positions:
+        """The sites and spans, for the rules of frameworks."""
+        self.reads.append(read_key(unit.key, POSITIONS))
+        if unit.positions is None:
+            unit.positions = self._library.positions(unit.key)
+        return unit.positions
 
     def find(self, unit: Unit, key: str) -> Def | None:
         found = unit.defs.get(key)

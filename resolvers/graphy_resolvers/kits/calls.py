@@ -8,7 +8,17 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from graphy_producers import facts as f
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import UNKNOWN, Atom, Class, Composite, External, Function, Instance, Parameter, Value
+from graphy_resolvers.binding.values import (
+    UNKNOWN,
+    Atom,
+    Class,
+    Composite,
+    External,
+    Function,
+    Instance,
+    Parameter,
+    Value,
+)
 from graphy_resolvers.kits import generics, members, unify
 
 if TYPE_CHECKING:

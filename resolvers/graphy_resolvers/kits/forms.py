@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from graphy_producers import facts as f
-from graphy_resolvers.binding import forms
+from graphy_resolvers.binding import forms, rulebook
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.evaluator import Form
 from graphy_resolvers.binding.values import UNKNOWN, Atom, Class, Composite, Instance, Value
@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 
 def _call(ev: ObjectSemantics, unit: Unit, term: f.Call) -> Value:
     callees = ev.value(unit, term.callee)
+    rules = rulebook.of_file(ev, unit)
+    if rules.results and (given := rules.result(ev, unit, term)) is not None:
+        return given
     return v.trimmed(calls.result(ev, callees, calls.Arguments.at(ev, unit, term)))
 
 

@@ -7,7 +7,19 @@ from typing import TYPE_CHECKING
 
 from graphy_producers import facts as f
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import UNKNOWN, Atom, Bindings, Class, Composite, External, Function, Instance, Parameter, Value, Variable
+from graphy_resolvers.binding.values import (
+    UNKNOWN,
+    Atom,
+    Bindings,
+    Class,
+    Composite,
+    External,
+    Function,
+    Instance,
+    Parameter,
+    Value,
+    Variable,
+)
 
 if TYPE_CHECKING:
     from graphy_resolvers.binding.world import Def, Unit

@@ -9,7 +9,18 @@ from graphy_producers import facts as f
 from graphy_producers.ids import split_id
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import NOTHING, Atom, Class, Composite, External, Function, Instance, Unknown, Value, Variable
+from graphy_resolvers.binding.values import (
+    NOTHING,
+    Atom,
+    Class,
+    Composite,
+    External,
+    Function,
+    Instance,
+    Unknown,
+    Value,
+    Variable,
+)
 from graphy_resolvers.kits import generics, unify
 
 if TYPE_CHECKING:

@@ -13,7 +13,17 @@ from graphy_resolvers.binding import modules
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.evaluator import OF_UNKNOWN_RECEIVER, Form, Readable
 from graphy_resolvers.binding.semantics import Derived, Semantics
-from graphy_resolvers.binding.values import UNKNOWN, Atom, Class, Composite, External, Function, Instance, Value, Variable
+from graphy_resolvers.binding.values import (
+    UNKNOWN,
+    Atom,
+    Class,
+    Composite,
+    External,
+    Function,
+    Instance,
+    Value,
+    Variable,
+)
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import calls, generics, members, overrides
 from graphy_resolvers.kits.forms import FORMS
@@ -79,6 +89,14 @@ class ObjectSemantics(Semantics):
     def linearize(self, lineages: Sequence[Sequence[Ancestor]]) -> list[Ancestor]:
         """The order in which a class's ancestors are searched, given that of each base."""
         return members.nearest_base_first(lineages)
+
+    def ancestors(self, cls: Def) -> Value:
+        return tuple(
+            [
+                Class(each.definition) if each.definition else each.outside or UNKNOWN[0]
+                for each in members.lineage(self, cls)
+            ]
+        )
 
     def parts(self, cls: Def) -> Sequence[Def]:
         """The blocks, here or in other files, that may add members and bases to a class."""

@@ -12,7 +12,17 @@ from graphy_producers import facts as f
 from graphy_producers.ids import bare, split_id
 from graphy_resolvers.binding import reasons, scoping
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import Atom, Class, Composite, External, Function, Instance, Parameter, Unknown, Value
+from graphy_resolvers.binding.values import (
+    Atom,
+    Class,
+    Composite,
+    External,
+    Function,
+    Instance,
+    Parameter,
+    Unknown,
+    Value,
+)
 from graphy_resolvers.kits import calls, generics, members
 
 if TYPE_CHECKING:

@@ -7,7 +7,15 @@ from typing import TYPE_CHECKING
 import graphy_resolvers.kits.calls as calls  # it imports this module too
 from graphy_producers import facts as f
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import Atom, Class, Composite, Function, Instance, Parameter, Value
+from graphy_resolvers.binding.values import (
+    Atom,
+    Class,
+    Composite,
+    Function,
+    Instance,
+    Parameter,
+    Value,
+)
 from graphy_resolvers.kits import generics, members
 
 if TYPE_CHECKING:

@@ -9,6 +9,8 @@ from graphy_resolvers.plugins.behaviour import Callbacks, Reflection, Testing
 
 if TYPE_CHECKING:
     from graphy_resolvers.binding.layout import Module, Place
+    from graphy_resolvers.binding.rules import Rules
+    from graphy_resolvers.binding.tables import TableCall, TableSetting
     from graphy_resolvers.plugins.lazy import Lazy
     from graphy_resolvers.plugins.runner import Runner
 
@@ -22,6 +24,12 @@ class Framework(NamedTuple):
     scopes: tuple[Lazy[Callable[[Mapping[str, Place]], Mapping[str, Module]]], ...] = ()
     """Each is given every file's place by its key, and returns the scopes that the framework makes
     of where files lie. Their keys begin with a slash."""
+
+    # What the binder should know of it. It asks only in a repo that imports one of the packages.
+    rules: Lazy[Rules] | None = None
+    tables: tuple[TableCall | TableSetting, ...] = ()
+    folders: tuple[str, ...] = ()
+    """Folders of source files that show it to be in use, as an import does."""
 
     # What test selection and dead code should know of it.
     testing: Testing = Testing()

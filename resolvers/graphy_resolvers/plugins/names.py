@@ -48,6 +48,15 @@ class Names:
         """`Names.within("os", "system", "popen")` holds `os.system` and `os.popen`."""
         return cls(*(f"{scope}.{name}" for name in names))
 
+    @classmethod
+    def exported(cls, package: str, *names: str) -> Names:
+        """These names, from whichever module of the package defines or exports them.
+
+        `Names.exported("sqlalchemy", "Table")` holds `sqlalchemy.sql.schema.Table` too.
+        """
+        anywhere = (f"{package}[./@]*.{name}" for name in names)
+        return cls(*(f"{package}.{name}" for name in names), *anywhere)
+
     def __or__(self, other: Names) -> Names:
         if_unread = (*self._if_unread, *other._if_unread)
         return Names(*self.patterns, *other.patterns, if_unread=if_unread)

@@ -1,5 +1,6 @@
 """Django: its test cases, and the modules that its settings load."""
 
+from graphy_resolvers.binding.tables import TableSetting
 from graphy_resolvers.plugins.behaviour import Callbacks, Reflection, Testing
 from graphy_resolvers.plugins.framework import Framework
 from graphy_resolvers.plugins.names import Names
@@ -10,6 +11,7 @@ FRAMEWORK = Framework(
     name="django",
     language="python",
     packages=("django",),
+    tables=(TableSetting(Names.under("django"), "Meta.db_table"),),
     testing=Testing(
         bases=Names.within(
             "django.test", "SimpleTestCase", "TestCase", "TransactionTestCase", "LiveServerTestCase"

@@ -6,7 +6,7 @@ import posixpath
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from graphy_producers.python import CONFTEST, INSTALLED_PLUGINS
+from graphy_producers.python import INSTALLED_PLUGINS
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding.layout import OWN, Module, Offer, Request, Shard, Source, Target
 from graphy_resolvers.kits.folders import nearest, upward
@@ -77,8 +77,6 @@ class Locator:
     def _link_own(self, path: str, specifier: str) -> Target:
         folder = posixpath.dirname(path)
         environment = self._environment_of(folder)
-        if specifier == CONFTEST:
-            return self._conftest_above(path)
         if specifier == INSTALLED_PLUGINS:
             return self._plugins_of(environment)
         if specifier.startswith("."):
@@ -92,7 +90,7 @@ class Locator:
         return trees.descend(self.modules, self._from_own(folder, environment, names[0]), names[1:])
 
     def _link_installed(self, file: RingFile, specifier: str) -> Target:
-        if specifier in ("", CONFTEST, INSTALLED_PLUGINS):
+        if specifier in ("", INSTALLED_PLUGINS):
             return (reasons.NO_SUCH_MODULE, specifier)
         if specifier.startswith("."):
             packages = [each for each in upward(posixpath.dirname(file.path)) if each]
@@ -131,14 +129,6 @@ class Locator:
 
     def _nearest_environment(self, folder: str) -> Environment:
         return self._environments[nearest(folder, self._environments)]
-
-    def _conftest_above(self, path: str) -> Target:
-        itself = PREFIX + trees.stem_of(path)
-        for folder in upward(posixpath.dirname(path)):
-            conftest = self._own.children(folder).get("conftest")
-            if conftest and conftest != itself:
-                return conftest
-        return (reasons.NO_SUCH_MODULE, CONFTEST)
 
     def _plugins_of(self, environment: Environment) -> str:
         """The module is empty until `take` fills it with what the ring has by then."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from graphy_producers import facts as f
 from graphy_producers import python as p
@@ -17,7 +17,7 @@ from graphy_resolvers.binding.world import Def, Unit
 from graphy_resolvers.kits import calls
 from graphy_resolvers.kits.members import Ancestor
 from graphy_resolvers.kits.objects import ObjectSemantics
-from graphy_resolvers.languages.python import fixtures, library, objects
+from graphy_resolvers.languages.python import library, objects
 
 _COMPUTED = "<computed>"
 _LOCAL_FORMS = frozenset({f.Join, f.Narrow, f.Declared, f.Element, f.Tuple, f.Builtin})
@@ -59,14 +59,6 @@ def _read_all(ev: ObjectSemantics, key: str) -> frozenset[str]:
                 names.add(_COMPUTED)
         return frozenset(names)
     return frozenset({_COMPUTED})
-
-
-def _special(
-    ev: ObjectSemantics, unit: Unit, operation: str, data: Any, operands: Sequence[int]
-) -> Value:
-    if operation == p.REQUEST:
-        return fixtures.request(ev, unit, *data)
-    return fixtures.autoused(ev, unit, data)
 
 
 def _async_element(ev: ObjectSemantics, unit: Unit, term: AsyncElement) -> Value:
@@ -138,12 +130,6 @@ class PythonSemantics(ObjectSemantics):
         ):
             return seen
         return super().read(atom)
-
-    def special(self, unit: Unit, operation: str, data: Any, operands: Sequence[int]) -> Value:
-        return _special(self, unit, operation, data, operands)
-
-    def rule_of_special(self, unit: Unit, term: int) -> str:
-        return "fixture"
 
     def constructors(self, cls: Class) -> Value:
         return objects.constructors(self, cls)

@@ -22,12 +22,15 @@ if TYPE_CHECKING:
 _RELATED = re.compile(r"(?:^|[,(:]|\.\.\.)\s*(\w+)(?:!\w+)*\s*\(")
 
 
-def reached(world: World, file: str, kind: f.BridgeKind, content: str) -> Iterator[Reach]:
+def reached(world: World, file: str, bridge: f.Bridge) -> Iterator[Reach]:
+    kind, content = bridge.kind, bridge.content
     if kind == f.BridgeKind.QUERY:
         return _of_query(world, file, content)
     if kind == f.BridgeKind.COLUMNS:
         return _of_columns(world, file, content)
-    return _of_name(world, file, FUNC if kind == f.BridgeKind.ROUTINE else TABLE, content)
+    return _of_name(
+        world, file, FUNC if kind == f.BridgeKind.ROUTINE else TABLE, content, bridge.schema
+    )
 
 
 def _of_columns(world: World, file: str, content: str) -> Iterator[Reach]:
@@ -37,9 +40,8 @@ def _of_columns(world: World, file: str, content: str) -> Iterator[Reach]:
             yield reach._replace(repeats=content.count(match[1], 0, match.start(1)))
 
 
-def _of_name(world: World, file: str, kind: str, content: str) -> Iterator[Reach]:
+def _of_name(world: World, file: str, kind: str, text: str, given_schema: str) -> Iterator[Reach]:
     """A schema that is written with the name beats one that is given beside it."""
-    given_schema, _, text = content.partition(bridges.SCHEMA_MARK)
     *qualifiers, last = re.sub(r'["`\[\]]', "", text).split(".")
     if last and bridges.HOLE not in text:
         schema = qualifiers[-1] if qualifiers else given_schema

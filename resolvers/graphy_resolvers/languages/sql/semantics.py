@@ -20,8 +20,8 @@ class SqlSemantics(Semantics):
         return rows_of(self, unit, positions)
 
     @staticmethod
-    def bridged(world: World, file: str, kind: f.BridgeKind, content: str) -> Iterable[Reach]:
-        return reached(world, file, kind, content)
+    def bridged(world: World, file: str, bridge: f.Bridge) -> Iterable[Reach]:
+        return reached(world, file, bridge)
 
 
 SEMANTICS = SqlSemantics

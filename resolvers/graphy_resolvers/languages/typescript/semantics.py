@@ -7,11 +7,20 @@ from typing import Any
 
 from graphy_producers import facts as f
 from graphy_producers import typescript as t
+from graphy_producers.ids import package_of
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.evaluator import Readable
-from graphy_resolvers.binding.values import UNKNOWN, Atom, Class, Composite, External, Function, Value
-from graphy_resolvers.binding.world import Unit
+from graphy_resolvers.binding.values import (
+    UNKNOWN,
+    Atom,
+    Class,
+    Composite,
+    External,
+    Function,
+    Value,
+)
+from graphy_resolvers.binding.world import Def, Unit
 from graphy_resolvers.kits import calls
 from graphy_resolvers.kits.objects import ObjectSemantics
 from graphy_resolvers.languages.typescript import fitting, linking, objects, typelevel
@@ -157,6 +166,13 @@ class TypeScriptSemantics(ObjectSemantics):
 
     def awaited(self, awaitable: Atom) -> Value:
         return objects.awaited(self, awaitable)
+
+    def qualified_name(self, definition: Def) -> str:
+        """A dotted name starts inside its package, so the package's name goes before it."""
+        name = super().qualified_name(definition)
+        if definition.unit.is_prelude:
+            return name
+        return f"{package_of(definition.unit.place.corpus).removeprefix('@types/')}.{name}"
 
     def call_result(self, callee: Atom, arguments: calls.Arguments) -> Value:
         found = _call(self, callee, arguments)

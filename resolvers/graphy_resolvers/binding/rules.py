@@ -1,0 +1,108 @@
+"""What a framework tells the binder. This interface is provisional.
+
+    def add_handler(call: Call) -> None:
+        if handler := call.argument(1, "handler"):
+            call.file.add_use(call.site.owner, call.file.value(handler), handler, rule="bus")
+
+    RULES = Rules(calls=(OnCall(Names.exported("bus", "subscribe"), add_handler),))
+
+This rule runs for `bus.subscribe(...)` under any alias or re-export, whether or not `bus` is
+installed, and never for a `subscribe` of the repo's own. Rules apply to the repo's own files, once
+one of them imports one of the framework's packages.
+
+A rule learns all that it knows from its argument, which records each read. It must keep no state
+of its own, or an update will differ from a cold build.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+if TYPE_CHECKING:
+    from graphy_resolvers.binding.rule_call import Call
+    from graphy_resolvers.binding.rule_file import BoundFile, SourceFile
+    from graphy_resolvers.binding.tables import TableCall, TableSetting
+    from graphy_resolvers.binding.values import Value
+    from graphy_resolvers.binding.world import Def
+
+
+class NameSet(Protocol):
+    """Qualified names. `plugins.names.Names` is one."""
+
+    def holds(self, name: str) -> bool: ...
+
+
+class OnCall(NamedTuple):
+    """Runs for each call, decorator or annotation that names one of these, or a subclass of one."""
+
+    names: NameSet
+    apply: Callable[[Call], object]
+    if_unresolved: tuple[str, ...] = ()
+    """Last names for which it also runs where the callee is unknown, as on an untyped parameter.
+    `Call.is_resolved` is then false. Ask for more evidence, and make no `sure` edge."""
+
+
+class OnSubclass(NamedTuple):
+    """Runs for each class that derives from one of these, or that one of them decorates."""
+
+    names: NameSet
+    apply: Callable[[BoundFile, Def], None]
+    if_unresolved: bool = False
+    """Whether it also runs for a class with an unknown base or decorator. Make no `sure` edge."""
+
+
+class Returns(NamedTuple):
+    """Gives a call of one of these its value, in place of what its source or stub says."""
+
+    names: NameSet
+    value: Callable[[SourceFile, Value, list[Value]], Value | None]
+    """Takes the file, the callee and the arguments. None leaves the call as it is."""
+
+
+class Supplies(NamedTuple):
+    """Gives its value to an untyped parameter of a function that the framework calls."""
+
+    value: Callable[[SourceFile, Def, str], Value | None]
+    """Takes the file, the function and the parameter's name. None leaves it unknown."""
+    rule: str
+    """What `adj.rule` says where the parameter itself is called."""
+
+
+class Registry(NamedTuple):
+    """A scope that a framework keeps at run time, such as its signals or tasks by name.
+
+    Look a name up with `SourceFile.registered`.
+    """
+
+    framework: str
+    entries: Callable[[SourceFile], Iterable[tuple[str, Value]]]
+    """What one file registers. It is asked of each file that imports the framework."""
+
+
+class Rules(NamedTuple):
+    calls: tuple[OnCall, ...] = ()
+    classes: tuple[OnSubclass, ...] = ()
+    results: tuple[Returns, ...] = ()
+    parameters: tuple[Supplies, ...] = ()
+    files: tuple[Callable[[BoundFile], None], ...] = ()
+    """Each runs once for every file, for what no call or class marks, such as a test."""
+
+
+class _Loads(Protocol):
+    def load(self) -> Rules: ...
+
+
+class FrameworkRules(Protocol):
+    """The binder's half of a `plugins.framework.Framework`, which describes each field."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def packages(self) -> tuple[str, ...]: ...
+    @property
+    def folders(self) -> tuple[str, ...]: ...
+    @property
+    def rules(self) -> _Loads | None: ...
+    @property
+    def tables(self) -> tuple[TableCall | TableSetting, ...]: ...

@@ -1,0 +1,17 @@
+"""SQLAlchemy, and the libraries that build their models on it."""
+
+from graphy_resolvers.binding.tables import TableSetting
+from graphy_resolvers.plugins.framework import Framework
+from graphy_resolvers.plugins.lazy import Lazy
+from graphy_resolvers.plugins.names import Names
+
+# A model derives from one of their classes, or is decorated by one of their functions.
+_MODELS = Names.under("sqlalchemy", "flask_sqlalchemy", "sqlmodel")
+
+FRAMEWORK = Framework(
+    name="sqlalchemy",
+    language="python",
+    packages=("sqlalchemy", "flask_sqlalchemy", "sqlmodel"),
+    rules=Lazy(f"{__name__}.rules:RULES"),
+    tables=(TableSetting(_MODELS, "__tablename__", schema_path="__table_args__"),),
+)
