@@ -8,9 +8,8 @@ from collections import defaultdict
 from functools import cached_property
 
 from graphy.build import languages
-from graphy.features.impact import strings
-from graphy.features.impact.strings import Part
-from graphy.query import conventions
+from graphy.query import conventions, strings
+from graphy.query.strings import Part
 from graphy.store.own import FUNCTIONS, Definition, Own
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.plugins.conventions import Visibility

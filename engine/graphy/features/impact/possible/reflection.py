@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 
-from graphy.features.impact import strings
 from graphy.features.impact.possible.links import Guess, Hub, Links
 from graphy.features.impact.possible.usage import Usage
-from graphy.features.impact.strings import Part, Spelled
+from graphy.query import strings
+from graphy.query.strings import Part, Spelled
 from graphy.store.own import Label
 from graphy_resolvers.binding import reasons
 
