@@ -254,7 +254,7 @@ def _touch(w: Walk, node: Node, names: list[str]) -> None:
         w.append(
             f.TOP,
             r.TOUCHED + name,
-            [macro, paths.first(w, name, f.TYPE_SPACE, False), w.term(f.Literal(w.scope))],
+            [w.term(terms.Touched(macro, paths.first(w, name, f.TYPE_SPACE), w.scope))],
         )
         w.declares[r.TOUCHED + name] = None
 

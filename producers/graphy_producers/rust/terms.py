@@ -137,6 +137,22 @@ class ResultOf(LanguageTerm, frozen=True):
     function: TermId
 
 
+class Assumed(LanguageTerm, frozen=True):
+    """`where subject: bounds`. It is listed in a parameter's `ASSUMED`, and never evaluated."""
+
+    subject: TermId
+    bounds: TermId
+    is_parameter: bool  # whether the subject is `T` itself, and not such as `T::Item`
+
+
+class Touched(LanguageTerm, frozen=True):
+    """A macro among the items is given a name. It is listed in `TOUCHED`, and never evaluated."""
+
+    macro: TermId
+    type: TermId  # what the name is, as a type
+    scope: str
+
+
 # Calls
 
 

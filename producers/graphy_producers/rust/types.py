@@ -68,7 +68,10 @@ def parameters(w: Walk, item: Node, owner: str) -> tuple[int, ...]:
         if key in found and left.type == "type_identifier":
             found[key] += given
         elif key:
-            w.append(key, r.ASSUMED, [subject, all_of(w, given)])
+            is_parameter = w.form(f.parts_of(w.terms[subject]).operands[0]) is f.Defined
+            w.append(
+                key, r.ASSUMED, [w.term(terms.Assumed(subject, all_of(w, given), is_parameter))]
+            )
     for key, each in own.items():
         default = each.child_by_field_name("default_type")
         w.amend(

@@ -1,4 +1,8 @@
-"""Calls: which impl each goes to, and its type parameters, from its arguments and from what its context expects."""
+"""Calls: which impl each goes to, and what its type parameters are.
+
+In `let port: u16 = text.parse()?`, the context expects a `u16`, so that is the `F` of `parse<F>`.
+Arguments are asked first, then bounds, then the context, and each only while something is open.
+"""
 
 from __future__ import annotations
 
@@ -15,7 +19,6 @@ from graphy_resolvers.binding.values import (
     Composite,
     External,
     Function,
-    Instance,
     Parameter,
     Value,
 )
@@ -28,9 +31,11 @@ from graphy_resolvers.languages.rust.traits import instantiated
 from graphy_resolvers.languages.rust.types import Solution, one
 
 Callee = Function | Class
-# Of a type that we cannot read, these give a value. That names labels, and finds the impls that are written for it.
+# Of a type that we cannot read, these are taken to give a value of it. That names labels, and
+# finds the impls that are written for the type.
 _CONSTRUCTORS = frozenset({"default", "from", "new", "now", "with_capacity"})
-_TRIED = ("std.option.Option", "std.result.Result")
+_TRIED = (t.OPTION, t.RESULT)
+_POINTERS = (*t.REFERENCES, r.POINTER)
 
 
 class Call(NamedTuple):
@@ -39,8 +44,8 @@ class Call(NamedTuple):
     size: int
     argument: Callable[[int], Value]
     expected: Callable[[], Value] = lambda: UNKNOWN
-    types: Sequence[Value] = ()
-    home: str = ""
+    types: Sequence[Value] = ()  # the type arguments that are written
+    home: str = ""  # the crate that it is in
 
     @staticmethod
     def of(*values: Value) -> Call:
@@ -50,39 +55,42 @@ class Call(NamedTuple):
 class Signature(NamedTuple):
     parameters: list[Value]  # without a receiver that is already given
     result: Value
-    own: list[Def]
+    type_parameters: list[Def]
 
 
 def signature(ev: ObjectSemantics, callee: Callee) -> Signature:
     unit = callee.definition.unit
-    for declared in ev.body(callee.definition).signatures:
-        skipped = isinstance(callee, Function) and callee.receiver is not None
-        values = [ev.value(unit, each.value) for each in declared.parameters[skipped:]]
-        return Signature(
-            values,
-            ev.value(unit, declared.result),
-            generics.listed(ev, unit, declared.type_parameters),
-        )
-    return Signature([], names.entry(ev, callee.definition, r.SELF_TYPE) or UNKNOWN, [])
+    signatures = ev.body(callee.definition).signatures
+    if not signatures:  # a struct or a variant that is no tuple
+        return Signature([], names.entry(ev, callee.definition, r.SELF_TYPE) or UNKNOWN, [])
+    declared = signatures[0]
+    parameters = declared.parameters
+    if isinstance(callee, Function) and callee.receiver is not None:
+        parameters = parameters[1:]
+    return Signature(
+        [ev.value(unit, parameter.value) for parameter in parameters],
+        ev.value(unit, declared.result),
+        generics.listed(ev, unit, declared.type_parameters),
+    )
 
 
 def is_open(value: Value, solution: Solution) -> bool:
+    """Whether it mentions a type parameter that is not wholly solved."""
     return any(not t.is_whole(solution.get(each, UNKNOWN)) for each in generics.free(value))
 
 
-def solved(
+def _solved(
     ev: ObjectSemantics, callee: Callee, declared: Signature, call: Call, goal: Value
 ) -> Solution:
-    """As much as the goal needs."""
+    """The callee's type parameters, as far as the goal mentions them."""
     solution = dict(callee.bindings)
-    solution.update(zip(declared.own, call.types, strict=False))
+    solution.update(zip(declared.type_parameters, call.types, strict=False))
     if not is_open(goal, solution):
         return solution
+    bounded = list(declared.type_parameters)
     parent = ev.parent(callee.definition) if isinstance(callee, Function) else None
-    bounded = [
-        *declared.own,
-        *(generics.parameters(ev, parent) if parent and parent.fact.flags & f.IS_PART else ()),
-    ]
+    if parent and parent.fact.flags & f.IS_PART:
+        bounded += generics.parameters(ev, parent)
     for position, parameter in enumerate(declared.parameters[: call.size]):
         if is_open(parameter, solution):
             infer(ev, parameter, call.argument(position), solution)
@@ -94,10 +102,11 @@ def solved(
 
 
 def _apply_bounds(ev: ObjectSemantics, parameters: Sequence[Def], solution: Solution) -> None:
+    """With `F: Fn(T) -> U`, knowing `F` tells `U`."""
     for parameter in parameters:
-        for bound in (
-            traits.declared_bounds(ev, parameter) if v.is_known(solution.get(parameter, ())) else ()
-        ):
+        if not v.is_known(solution.get(parameter, ())):
+            continue
+        for bound in traits.declared_bounds(ev, parameter):
             if t.shaped(bound, v.CALLABLE):
                 infer(ev, (bound,), solution[parameter], solution)
             elif is_open((bound, Parameter(parameter)), solution):
@@ -105,7 +114,7 @@ def _apply_bounds(ev: ObjectSemantics, parameters: Sequence[Def], solution: Solu
 
 
 def infer(ev: ObjectSemantics, declared: Value, given: Value, solution: Solution) -> None:
-    """Solves parameters by laying a declared type over a given one, which may have been coerced to it."""
+    """Laying `&[T]` over `&Vec<u8>` solves `T` as `u8`: the given type may have been coerced."""
     wanted, atom = one(declared), one(given)
     if type(atom) is v.Unknown:
         return
@@ -113,28 +122,43 @@ def infer(ev: ObjectSemantics, declared: Value, given: Value, solution: Solution
         if not t.shaped(atom, r.TRIED):
             solution[wanted.definition] = t.merged(solution.get(wanted.definition, UNKNOWN), given)
     elif parts := t.shaped(wanted, v.CALLABLE):
-        if isinstance(atom, Callee):
-            passed = [instantiated(ev, each, solution) for each in parts[1:]]
-            infer(ev, parts[0], result(ev, given, Call.of(*passed)), solution)
-        elif function := traits.signature_of(ev, atom):
-            _infer_each(ev, parts, function.parts, solution)
+        _infer_function(ev, parts, given, solution)
     elif parts := t.shaped(atom, r.TRIED):
-        _infer_each(ev, t.inner(wanted) if t.standard(wanted) in _TRIED else [], parts, solution)
+        if t.standard(wanted) in _TRIED:
+            _infer_each(ev, t.inner(wanted), parts, solution)
     elif parts := t.shaped(wanted, v.BOTH):
-        _infer_each(ev, parts, [given] * len(parts), solution)
+        for bound in parts:
+            infer(ev, bound, given, solution)
     elif t.is_trait(wanted):
         traits.holds(ev, given, wanted, solution)
-    elif (parts := t.shaped(wanted, *t.REFERENCES, r.POINTER)) and t.shaped(
-        atom, *t.REFERENCES, r.POINTER
-    ):
-        target = t.inner(atom)[0]
-        if (head := t.head(one(parts[0]))) and not t.is_abstract(one(parts[0])):
-            target = tuple(
-                [each for each in methods.deref_chain(ev, one(target)) if t.head(each) == head][:1]
-            )
-        infer(ev, parts[0], target, solution)
+    elif (parts := t.shaped(wanted, *_POINTERS)) and (given_parts := t.shaped(atom, *_POINTERS)):
+        infer(ev, parts[0], _coerced_to(ev, one(parts[0]), given_parts[0]), solution)
     elif t.head(wanted) == t.head(atom) and not t.shaped(wanted, t.PROJECTION):
         _infer_each(ev, t.inner(wanted), t.inner(atom), solution)
+
+
+def _infer_function(
+    ev: ObjectSemantics, declared: Sequence[Value], given: Value, solution: Solution
+) -> None:
+    """A named function may itself be generic, so it is called with what it will be passed."""
+    atom = one(given)
+    if isinstance(atom, Callee):
+        declared_result, *parameters = declared
+        passed = [instantiated(ev, parameter, solution) for parameter in parameters]
+        infer(ev, declared_result, result(ev, given, Call.of(*passed)), solution)
+    elif function := traits.signature_of(ev, atom):
+        _infer_each(ev, declared, function.parts, solution)
+
+
+def _coerced_to(ev: ObjectSemantics, wanted: Atom, referent: Value) -> Value:
+    """The `[u8]` that a `Vec<u8>` dereferences to, where a slice is wanted."""
+    head = t.head(wanted)
+    if not head or t.is_abstract(wanted):
+        return referent
+    for step in methods.deref_chain(ev, one(referent)):
+        if t.head(step) == head:
+            return (step,)
+    return UNKNOWN
 
 
 def _infer_each(
@@ -146,18 +170,17 @@ def _infer_each(
 
 def targets(ev: ObjectSemantics, candidates: Value, call: Call) -> Value:
     """Each member of a trait is replaced by that of the impl, where the type is known."""
-    return v.union(
-        [
-            _selected(ev, atom, call)
-            if isinstance(atom, methods.Member)
-            else _of_unread_trait(ev, atom, call)
-            for atom in candidates
-        ]
-    )
+    found = []
+    for atom in candidates:
+        if isinstance(atom, methods.Member):
+            found.append(_selected(ev, atom, call))
+        else:
+            found.append(_of_unread_trait(ev, atom, call))
+    return v.union(found)
 
 
 def _of_unread_trait(ev: ObjectSemantics, atom: Atom, call: Call) -> Value:
-    """`Trait::method(..)` goes to the impl for its receiver, or else for the `Self` that it is expected to give."""
+    """`Trait::method(..)` goes to the impl for its receiver, or else for the expected `Self`."""
     if not isinstance(atom, External) or atom.is_instance or atom.is_opaque:
         return (atom,)
     trait, _, name = atom.literal.rpartition(".")
@@ -165,55 +188,61 @@ def _of_unread_trait(ev: ObjectSemantics, atom: Atom, call: Call) -> Value:
         return (atom,)
     if call.size and (found := unread.taking(ev, call.home, trait, call.argument(0), name)):
         return tuple(found)
-    made = [
-        each
-        for each in unread.members_for(ev, call.home, trait, call.expected(), name)
-        if isinstance(each, Function)
-        and not each.definition.fact.flags & f.RECEIVES
-        and t.head(one(signature(ev, each).result)) == t.head(one(call.expected()))
-    ]
-    return tuple(made) or (atom,)
+    wanted = call.expected()
+    members = unread.members_for(ev, call.home, trait, wanted, name)
+    return tuple([member for member in members if _constructs(ev, member, wanted)]) or (atom,)
+
+
+def _constructs(ev: ObjectSemantics, member: methods.Member, wanted: Value) -> bool:
+    if not isinstance(member, Function) or member.definition.fact.flags & f.RECEIVES:
+        return False
+    return t.head(one(signature(ev, member).result)) == t.head(one(wanted))
 
 
 def _selected(ev: ObjectSemantics, member: methods.Member, call: Call) -> Value:
-    if not (asked := methods.trait_of(ev, member)):
+    """`Error::from(io_error)` goes to the `from` of `impl From<io::Error> for Error`."""
+    asked = methods.trait_of(ev, member)
+    if not asked:
         return (member,)
-    subject, trait = asked
-    found = traits.witnesses(ev, one(subject), trait, call.home)
-    if isinstance(member, Function) and (len(found) != 1 or trait.bindings):
-        goal = tuple([Parameter(each) for each, _ in member.bindings])
-        solution = solved(ev, member, signature(ev, member), call, goal)
-        member = member._replace(
-            bindings=tuple([(each, solution[each]) for each, _ in member.bindings])
-        )
-        subject, trait = methods.trait_of(ev, member) or asked
-        exact = traits.witnesses(ev, one(subject), trait, call.home)
-        found = exact or _coerced(ev, member, subject, trait, found, call)
-    found = [each for each in found if each.is_sure] or found
-    if len(found) > 1 and t.is_any_integer(one(subject)):
-        found = [each for each in found if t.standard(one(each.subject)) == "i32"] or found
-    return v.distinct(
-        [each for witness in found for each in methods.supplied(ev, member, witness)]
-    ) or (member,)
+    found = traits.witnesses(ev, one(asked.subject), asked.trait, call.home)
+    if isinstance(member, Function) and (len(found) != 1 or asked.trait.bindings):
+        member = _with_arguments(ev, member, call)
+        asked = methods.trait_of(ev, member) or asked
+        exact = traits.witnesses(ev, one(asked.subject), asked.trait, call.home)
+        found = exact or _coerced(ev, member, asked, found, call)
+    found = [witness for witness in found if witness.is_sure] or found
+    if len(found) > 1 and t.is_any_integer(one(asked.subject)):  # Rust falls back on `i32`
+        found = [witness for witness in found if t.standard(one(witness.subject)) == "i32"] or found
+    supplied: list[Atom] = []
+    for witness in found:
+        supplied += methods.supplied(ev, member, witness)
+    return v.distinct(supplied) or (member,)
+
+
+def _with_arguments(ev: ObjectSemantics, method: Function, call: Call) -> Function:
+    """A trait's method, with `Self` and the trait's arguments as this call shows them."""
+    parameters = [parameter for parameter, _ in method.bindings]
+    goal = tuple([Parameter(parameter) for parameter in parameters])
+    solution = _solved(ev, method, signature(ev, method), call, goal)
+    bindings = tuple([(parameter, solution[parameter]) for parameter in parameters])
+    return method._replace(bindings=bindings)
 
 
 def _coerced(
     ev: ObjectSemantics,
     member: Function,
-    subject: Value,
-    trait: Instance,
+    asked: methods.AsTrait,
     earlier: list[traits.Witness],
     call: Call,
 ) -> list[traits.Witness]:
-    """No impl takes the arguments as they are. A reference may have been dereferenced on the way."""
-    if len(earlier) == 1 and not trait.definition.unit.is_prelude:
+    """No impl takes the arguments as they are, but a reference may have been dereferenced."""
+    if len(earlier) == 1 and not asked.trait.definition.unit.is_prelude:
         return earlier
-    for step in (
-        list(methods.deref_chain(ev, one(subject)))[1:]
-        if member.receiver is None and not earlier
-        else ()
-    ):
-        if found := traits.witnesses(ev, step, trait, call.home):
+    if earlier or member.receiver is not None:
+        return []
+    _, *dereferenced = methods.deref_chain(ev, one(asked.subject))
+    for step in dereferenced:
+        if found := traits.witnesses(ev, step, asked.trait, call.home):
             return found if member.definition.fact.flags & f.RECEIVES else []
     return []
 
@@ -229,15 +258,14 @@ def result(ev: ObjectSemantics, callees: Value, call: Call) -> Value:
 def _result(ev: ObjectSemantics, atom: Atom, call: Call) -> Value:
     if isinstance(atom, Callee):
         declared = signature(ev, atom)
-        return instantiated(ev, declared.result, solved(ev, atom, declared, call, declared.result))
+        return instantiated(ev, declared.result, _solved(ev, atom, declared, call, declared.result))
     if isinstance(atom, External):
         owner, _, name = atom.literal.rpartition(".")
-        is_made = (
-            name in _CONSTRUCTORS and not atom.is_opaque and owner.rpartition(".")[2][:1].isupper()
-        )
-        return (External(owner, atom.reason, is_instance=True),) if is_made else UNKNOWN
-    function = traits.signature_of(ev, one(ev.held((atom,))))
-    return function.parts[0] if function else UNKNOWN
+        is_type = owner.rpartition(".")[2][:1].isupper()
+        if is_type and name in _CONSTRUCTORS and not atom.is_opaque:
+            return (External(owner, atom.reason, is_instance=True),)
+        return UNKNOWN
+    return t.result_of(traits.signature_of(ev, one(ev.held((atom,)))))
 
 
 def expected(ev: ObjectSemantics, callees: Value, call: Call, position: int) -> Value:
@@ -246,20 +274,15 @@ def expected(ev: ObjectSemantics, callees: Value, call: Call, position: int) -> 
     found = targets(ev, callees, earlier)
     callee = one(found if len(found) == 1 else callees)
     if not isinstance(callee, Callee):
-        function = traits.signature_of(ev, one(ev.held((callee,))))
-        return (
-            function.parts[position + 1]
-            if function and position + 1 < len(function.parts)
-            else UNKNOWN
-        )
+        return t.parameter_of(traits.signature_of(ev, one(ev.held((callee,)))), position)
     declared = signature(ev, callee)
     if position >= len(declared.parameters):
         return UNKNOWN
     wanted = _as_function(ev, declared.parameters[position])
+    # Of a closure only the parameters are needed, since its own body tells its result.
     goal = v.union(t.shaped(one(wanted), v.CALLABLE)[1:]) or wanted
-    return v.trimmed(
-        instantiated(ev, wanted, solved(ev, callee, declared, earlier, goal)), t.MAX_NESTING
-    )
+    solution = _solved(ev, callee, declared, earlier, goal)
+    return v.trimmed(instantiated(ev, wanted, solution), t.MAX_NESTING)
 
 
 def _as_function(ev: ObjectSemantics, declared: Value) -> Value:
@@ -278,4 +301,4 @@ def filled(ev: ObjectSemantics, callees: Value, call: Call) -> Value:
     if not parent or not isinstance(callee, Function):
         return UNKNOWN
     receiver = names.entry(ev, parent, r.SELF_TYPE)
-    return instantiated(ev, receiver, solved(ev, callee, signature(ev, callee), call, receiver))
+    return instantiated(ev, receiver, _solved(ev, callee, signature(ev, callee), call, receiver))

@@ -5,17 +5,26 @@ from __future__ import annotations
 from graphy_producers import facts as f
 from graphy_producers import rust as r
 from graphy_resolvers.binding import reasons
-from graphy_resolvers.binding.values import NOTHING, UNKNOWN, Class, Composite, External, Instance, Value
+from graphy_resolvers.binding.values import (
+    NOTHING,
+    UNKNOWN,
+    Composite,
+    External,
+    Instance,
+    Value,
+)
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits.objects import ObjectSemantics
+from graphy_resolvers.languages.rust.types import traits_among
 
 _CRATES = frozenset({"std", "anyhow", "once_cell", "parking_lot", "tokio"})
-_USUAL = "std.prelude.v1"
+_USUAL = "std.prelude.v1"  # what every module has without an import
 _MACROS = frozenset({
-    "assert", "assert_eq", "assert_ne", "cfg", "column", "compile_error", "concat", "dbg", "debug_assert",
-    "debug_assert_eq", "debug_assert_ne", "env", "eprint", "eprintln", "file", "format", "format_args", "include",
-    "include_bytes", "include_str", "line", "matches", "module_path", "option_env", "panic", "print", "println",
-    "stringify", "thread_local", "todo", "try", "unimplemented", "unreachable", "vec", "write", "writeln",
+    "assert", "assert_eq", "assert_ne", "cfg", "column", "compile_error", "concat", "dbg",
+    "debug_assert", "debug_assert_eq", "debug_assert_ne", "env", "eprint", "eprintln", "file",
+    "format", "format_args", "include", "include_bytes", "include_str", "line", "matches",
+    "module_path", "option_env", "panic", "print", "println", "stringify", "thread_local", "todo",
+    "try", "unimplemented", "unreachable", "vec", "write", "writeln",
 })  # fmt: skip
 _DERIVES = frozenset(
     {"Clone", "Copy", "Debug", "Default", "Eq", "Hash", "Ord", "PartialEq", "PartialOrd"}
@@ -37,30 +46,24 @@ def instance(ev: ObjectSemantics, path: str) -> Value:
 
 
 def text(ev: ObjectSemantics) -> Value:
+    """`&str`."""
     return (Composite(r.REFERENCE, (instance(ev, "str"),)),)
 
 
 def entered(ev: ObjectSemantics, value: Value) -> Value:
     """The prelude's module in place of a crate that it stands in for."""
     crate = value[0] if len(value) == 1 else None
-    if (
-        isinstance(crate, External)
-        and crate.literal in _CRATES
-        and crate.reason == reason(crate.literal)
-    ):
-        return named(ev, crate.literal)
-    return value
+    if not isinstance(crate, External) or crate.literal not in _CRATES:
+        return value
+    return named(ev, crate.literal) if crate.reason == reason(crate.literal) else value
 
 
 def reason(path: str) -> str:
+    """Why a use of what the prelude has at this path is a label."""
     crate = path.partition(".")[0]
-    return (
-        reasons.STDLIB
-        if crate == "std"
-        else reasons.NOT_INSTALLED
-        if crate in _CRATES
-        else reasons.BUILTIN
-    )
+    if crate == "std":
+        return reasons.STDLIB
+    return reasons.NOT_INSTALLED if crate in _CRATES else reasons.BUILTIN
 
 
 def in_prelude(ev: ObjectSemantics, name: str) -> Value:
@@ -73,16 +76,14 @@ def in_prelude(ev: ObjectSemantics, name: str) -> Value:
     for scope in (_USUAL, f.TOP):
         if ev.prelude and (term := ev.entry(ev.prelude, scope, name)) is not None:
             found = ev.denoted(ev.prelude, term)
-            return (
-                NOTHING
-                if isinstance(found[0], External) or f.written_name(name) in _CRATES
-                else found
-            )
+            if isinstance(found[0], External) or f.written_name(name) in _CRATES:
+                return NOTHING
+            return found
     return NOTHING
 
 
 def anywhere(ev: ObjectSemantics, name: str) -> Value:
-    """The prelude's own text needs no imports: a name there means the first definition that has it."""
+    """The prelude's own text needs no imports: a name there means its first definition."""
     assert ev.prelude
     keys: dict[str, str] = ev.get(ev.memos, "prelude names", {}, _by_name, ev)
     key = keys.get(f.written_name(name))
@@ -92,12 +93,12 @@ def anywhere(ev: ObjectSemantics, name: str) -> Value:
 def _by_name(ev: ObjectSemantics) -> dict[str, str]:
     assert ev.prelude
     definitions = ev.prelude.summary.definitions
-    items = ((key, fact) for key, fact in reversed(definitions.items()) if fact.kind)
-    return {
-        fact.name: key
-        for key, fact in items
-        if not fact.parent or definitions[fact.parent].sort == f.NAMESPACE
-    }
+    keys: dict[str, str] = {}
+    for key, fact in definitions.items():
+        is_in_module = not fact.parent or definitions[fact.parent].sort == f.NAMESPACE
+        if fact.kind and is_in_module:
+            keys.setdefault(fact.name, key)
+    return keys
 
 
 def usual_traits(ev: ObjectSemantics) -> list[Def]:
@@ -106,11 +107,5 @@ def usual_traits(ev: ObjectSemantics) -> list[Def]:
 
 def _usual_traits(ev: ObjectSemantics) -> list[Def]:
     names = ev.names(ev.prelude, _USUAL) if ev.prelude else []
-    found = [
-        atom for name in names if name.startswith(f.TYPE_SPACE) for atom in in_prelude(ev, name)
-    ]
-    return [
-        each.definition
-        for each in found
-        if isinstance(each, Class) and each.definition.fact.flags & r.IS_TRAIT
-    ]
+    type_names = [name for name in names if name.startswith(f.TYPE_SPACE)]
+    return [trait for name in type_names for trait in traits_among(in_prelude(ev, name))]

@@ -23,7 +23,7 @@ from graphy_resolvers.binding.values import (
 )
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits.objects import ObjectSemantics
-from graphy_resolvers.languages.rust import absence, names, traits, unread
+from graphy_resolvers.languages.rust import absence, names, trait_scope, traits, unread
 from graphy_resolvers.languages.rust import types as t
 from graphy_resolvers.languages.rust.absence import UNKNOWN_RECEIVER
 from graphy_resolvers.languages.rust.names import Scope, entry
@@ -118,7 +118,7 @@ def _blanket_method(ev: ObjectSemantics, scope: Scope, receiver: Atom, name: str
     referent = t.peeled((receiver,))
     if not v.is_known(referent):
         return NOTHING
-    for trait in names.traits_in_scope(ev, scope):
+    for trait in trait_scope.readable(ev, scope):
         if trait.unit.is_prelude and trait.fact.name in _WITHOUT_AN_IMPL and entry(ev, trait, name):
             subject = (receiver,) if trait.fact.name.endswith("Into") else referent
             members = declared(ev, subject, traits.applied(ev, trait), name)
@@ -202,7 +202,7 @@ def _by_traits(ev: ObjectSemantics, scope: Scope, atom: Atom, name: str) -> list
 
 
 def _traits_having(ev: ObjectSemantics, scope: Scope, name: str) -> list[Def]:
-    in_scope = names.traits_in_scope(ev, scope)
+    in_scope = trait_scope.readable(ev, scope)
     return [trait for trait in in_scope if ev.entry(trait.unit, trait.key, name) is not None]
 
 
@@ -291,7 +291,7 @@ def _unwitnessed_trait(ev: ObjectSemantics, scope: Scope, atom: Atom, name: str)
     """The trait that must supply an item, though no impl of a trait in scope was seen to."""
     if type(atom) in (Unknown, External):
         return None
-    for trait in names.traits_in_scope(ev, scope):
+    for trait in trait_scope.readable(ev, scope):
         if name.startswith(f.TYPE_SPACE):  # `Self::Item` in the impl of a subtrait
             owner = traits.owner_of(ev, (atom,), traits.applied(ev, trait), name)
             if owner and traits.witnesses(ev, atom, owner):

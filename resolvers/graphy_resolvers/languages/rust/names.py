@@ -1,4 +1,7 @@
-"""What a name means in a module or a block: its own items and imports, then its globs, then crates and the prelude."""
+"""What a name means in a module or a block.
+
+Its own items and imports come first, then its globs, then crates, and last the prelude.
+"""
 
 from __future__ import annotations
 
@@ -33,19 +36,25 @@ class Scope(NamedTuple):
     key: str
 
 
+class Glob(NamedTuple):
+    """`use module::*`."""
+
+    reach: str
+    modules: Value  # several only where `cfg` chooses among them
+
+
 def is_found(value: Value) -> bool:
+    """Whether it has a source here."""
     return any(not isinstance(atom, (Unknown, External)) for atom in value)
 
 
 def present(value: Value) -> Value:
     """An import is entered in every namespace, and is missing from most."""
-    return tuple(
-        [
-            a
-            for a in value
-            if type(a) is not Unknown and not (type(a) is External and a.reason in _MISSING)
-        ]
-    )
+    return tuple([atom for atom in value if not _is_missing(atom)])
+
+
+def _is_missing(atom: Atom) -> bool:
+    return type(atom) is Unknown or (type(atom) is External and atom.reason in _MISSING)
 
 
 def entry(ev: ObjectSemantics, holder: Def, name: str) -> Value:
@@ -82,14 +91,20 @@ def published(ev: ObjectSemantics, crate: str, name: str) -> list[Def]:
 
 
 def scope_of(ev: ObjectSemantics, atom: Atom) -> Scope | None:
+    """Where the names of a module or an enum are. None if we cannot read it."""
     if isinstance(atom, Class):
         return Scope(atom.definition.unit, atom.definition.key)
-    units = modules.units(ev, atom.key) if isinstance(atom, ModuleValue) else []
-    return (
-        Scope(units[0], atom.key.partition(INLINE)[2])
-        if units and isinstance(atom, ModuleValue)
-        else None
-    )
+    if isinstance(atom, ModuleValue) and (units := modules.units(ev, atom.key)):
+        return Scope(units[0], atom.key.partition(INLINE)[2])
+    return None
+
+
+def unseen_scopes(ev: ObjectSemantics, value: Value, seen: set[Scope]) -> Iterator[Scope]:
+    """Adds each to `seen`, since globs may import one another in a circle."""
+    for atom in value:
+        if (scope := scope_of(ev, atom)) and scope not in seen:
+            seen.add(scope)
+            yield scope
 
 
 def outward(ev: ObjectSemantics, scope: Scope) -> Iterator[Scope]:
@@ -114,87 +129,92 @@ def _ancestry(ev: ObjectSemantics, start: Scope) -> list[Scope]:
     found: list[Scope] = []
     scope: Scope | None = start
     while scope and len(found) < _MAX_NESTING:
-        *_, (unit, key) = outward(ev, scope)
-        found.append(Scope(unit, key))
-        if key:
+        enclosing = list(outward(ev, scope))[-1]
+        found.append(enclosing)
+        unit, key = enclosing
+        if key:  # an inline module
             scope = Scope(unit, ev.definition(unit, key).fact.parent)
         else:
             scope = scope_of(ev, modules.targeted(ev.link(unit, r.PARENT))[0])
     return found
 
 
+def _crate_root(ev: ObjectSemantics, scope: Scope) -> Scope:
+    return ancestry(ev, scope)[-1]
+
+
 def module(ev: ObjectSemantics, scope: Scope, levels: int) -> Value:
+    """The module that lies so many levels above a place."""
     above = ancestry(ev, scope)
+    if levels == terms.CRATE_ROOT:
+        return modules.targeted(ev.link(scope.unit, r.CRATE))
     if levels >= len(above):
         return (External("super", reasons.NO_SUCH_MODULE),)
     unit, key = above[levels]
-    if levels < 0:
-        return modules.targeted(ev.link(scope.unit, r.CRATE))
     return (Class(ev.definition(unit, key)),) if key else (ModuleValue(module_key(unit.key)),)
 
 
 def is_visible(ev: ObjectSemantics, reach: str, holder: Scope, viewer: Scope) -> bool:
-    if not reach:
+    """A `pub(super)` item of `shop::cart` is seen in `shop`, and in every module below that."""
+    if reach == r.PUBLIC:
         return True
     if reach == r.IN_CRATE:
         return holder.unit.place.corpus == viewer.unit.place.corpus
-    return ancestry(ev, holder)[: 1 + (reach == r.IN_PARENT)][-1] in ancestry(ev, viewer)
+    above = ancestry(ev, holder)
+    outermost = above[1] if reach == r.IN_PARENT and len(above) > 1 else above[0]
+    return outermost in ancestry(ev, viewer)
 
 
 def reach_of(ev: ObjectSemantics, scope: Scope, name: str) -> str:
+    """How far an entry is seen. Empty if it is public."""
     term = ev.entry(scope.unit, scope.key, r.REACH_SPACE + name)
     return "" if term is None else str(scope.unit.term(term, f.Literal).value)
 
 
 def own(ev: ObjectSemantics, scope: Scope, name: str) -> Value:
+    """What the scope itself defines or imports under a name, without its globs."""
     term = ev.entry(scope.unit, scope.key, name)
     return NOTHING if term is None else present(ev.denoted(scope.unit, term))
 
 
-def globs(
-    ev: ObjectSemantics, scope: Scope, count: int | None = None
-) -> Iterator[tuple[str, Value]]:
-    """How far each is seen, and the module. The path of one glob may lean only on the `count` before it."""
+def globs(ev: ObjectSemantics, scope: Scope, count: int | None = None) -> Iterator[Glob]:
+    """All of them, or the first `count`."""
     for term in listed(ev, scope.unit, scope.key, r.GLOBS)[:count]:
         glob = scope.unit.term(term, terms.Glob)
-        yield glob.reach, ev.denoted(scope.unit, glob.module)
+        yield Glob(glob.reach, ev.denoted(scope.unit, glob.module))
 
 
 def _through_globs(
-    ev: ObjectSemantics, viewers: tuple[Scope, ...], name: str, count: int | None, seen: set[Scope]
+    ev: ObjectSemantics, chain: tuple[Scope, ...], name: str, count: int | None, seen: set[Scope]
 ) -> Value:
-    """A glob takes what its own module can see, and passes on no more than that."""
-    scope, found = viewers[-1], []
-    for reach, sources in globs(ev, scope, count):
-        if not all(is_visible(ev, reach, scope, viewer) for viewer in viewers[:-1]):
+    """If `a` has `use b::*` and `b` has `pub use c::*`, `a` gets what both may see of `c`.
+
+    The chain holds the scopes that were passed: `a` and `b`, while the globs of `b` are searched.
+    """
+    *importers, scope = chain
+    found = []
+    for glob in globs(ev, scope, count):
+        if not all(is_visible(ev, glob.reach, scope, importer) for importer in importers):
             continue
-        for atom in sources:
-            if (source := scope_of(ev, atom)) and source not in seen:
-                seen.add(source)
-                if not (value := own(ev, source, name) or _exported(ev, source, name)):
-                    found.append(_through_globs(ev, (*viewers, source), name, None, seen))
-                elif all(
-                    is_visible(ev, reach_of(ev, source, name), source, viewer) for viewer in viewers
-                ):
-                    found.append(value)
+        for source in unseen_scopes(ev, glob.modules, seen):
+            value = own(ev, source, name) or _exported(ev, source, name)
+            if not value:
+                found.append(_through_globs(ev, (*chain, source), name, None, seen))
+                continue
+            reach = reach_of(ev, source, name)
+            if all(is_visible(ev, reach, source, viewer) for viewer in chain):
+                found.append(value)
     value = v.union(found)
     return tuple([atom for atom in value if not isinstance(atom, External)]) or value[:1]
 
 
 def _exported(ev: ObjectSemantics, scope: Scope, name: str) -> Value:
     """A macro that is exported is at the crate's root, wherever it is written."""
-    if (
-        not name.startswith(r.MACRO_SPACE)
-        or ancestry(ev, scope)[-1] != scope
-        or scope.unit.is_prelude
-    ):
+    is_macro = name.startswith(r.MACRO_SPACE)
+    if not is_macro or _crate_root(ev, scope) != scope or scope.unit.is_prelude:
         return NOTHING
-    return v.union(
-        [
-            ev.named(each)
-            for each in published(ev, crate_of(ev, scope.unit), r.EXPORTED_SPACE + name)
-        ]
-    )
+    macros = published(ev, crate_of(ev, scope.unit), r.EXPORTED_SPACE + name)
+    return v.union([ev.named(macro) for macro in macros])
 
 
 def inside(ev: ObjectSemantics, scope: Scope, name: str, count: int | None = None) -> Value:
@@ -207,56 +227,56 @@ def inside(ev: ObjectSemantics, scope: Scope, name: str, count: int | None = Non
 
 
 def _unread_globs(ev: ObjectSemantics, scope: Scope, seen: set[Scope]) -> Iterator[External]:
-    for _, sources in globs(ev, scope):
-        for atom in sources:
+    """The modules that a scope's globs reach, and whose names we cannot list."""
+    for glob in globs(ev, scope):
+        for atom in glob.modules:
             if isinstance(atom, External) and atom.reason in reasons.SETTLED:
                 yield atom
             elif isinstance(atom, Class) and atom.definition.unit.is_prelude:
-                if (
-                    atom.definition.fact.sort == f.NAMESPACE
-                    and atom.definition.fact.name != "prelude"
-                ):
-                    yield External(
-                        atom.definition.fact.path, library.reason(atom.definition.fact.path)
-                    )
-            elif (source := scope_of(ev, atom)) and source not in seen:
-                seen.add(source)
-                yield from _unread_globs(ev, source, seen)
+                fact = atom.definition.fact
+                if fact.sort == f.NAMESPACE and fact.name != "prelude":
+                    yield External(fact.path, library.reason(fact.path))
+            else:
+                for source in unseen_scopes(ev, (atom,), seen):
+                    yield from _unread_globs(ev, source, seen)
 
 
 def _from_unread(ev: ObjectSemantics, scopes: list[Scope], name: str) -> Value:
-    unread = list(
-        dict.fromkeys(each for scope in scopes for each in _unread_globs(ev, scope, {scope}))
-    )
-    if len(unread) > 1:
-        return (Unknown(unread[0].reason),)
-    return tuple([External(f"{each.literal}.{written(name)}", each.reason) for each in unread])
+    unread = [module for scope in scopes for module in _unread_globs(ev, scope, {scope})]
+    return _member_of_one(list(dict.fromkeys(unread)), name)
+
+
+def _member_of_one(unread: list[External], name: str) -> Value:
+    """A name that one of these modules must supply. Of several, we cannot say which."""
+    if not unread:
+        return NOTHING
+    first, *others = unread
+    if others:
+        return (Unknown(first.reason),)
+    return (External(f"{first.literal}.{written(name)}", first.reason),)
 
 
 def written(name: str) -> str:
+    """Without its namespace."""
     return f.written_name(name).removeprefix(r.MACRO_SPACE)
 
 
 def in_module(ev: ObjectSemantics, atom: Atom, name: str) -> Value:
+    """`module::name`."""
     scope = scope_of(ev, atom)
-    if scope and (
-        found := ev.get(scope.unit.lookups, (scope.key, name), NOTHING, inside, ev, scope, name)
-    ):
-        return found
     if not scope:
-        literal = ev.module(atom.key)[0] if isinstance(atom, ModuleValue) else ""
-        return (External(f"{literal}.{written(name)}", reasons.UNREADABLE, is_opaque=True),)
-    path = ev.definition(*scope).fact.path if scope.key else ""
-    if scope.unit.is_prelude:
+        module_name = ev.module(atom.key)[0] if isinstance(atom, ModuleValue) else ""
+        return (External(f"{module_name}.{written(name)}", reasons.UNREADABLE, is_opaque=True),)
+    unit, key = scope
+    found: Value = ev.get(unit.lookups, (key, name), NOTHING, inside, ev, scope, name)
+    if found:
+        return found
+    path = ev.definition(unit, key).fact.path if key else ""
+    if unit.is_prelude:
         return (External(f"{path}.{written(name)}", library.reason(path)),)
-    missing = External(
-        f"{scope.unit.place.dotted_of(path)}.{written(name)}", reasons.NOT_EXPORTED, is_opaque=True
-    )
-    return (
-        _from_unread(ev, [scope], name)
-        or _generated(ev, scope.unit, name, missing.literal)
-        or (missing,)
-    )
+    literal = f"{unit.place.dotted_of(path)}.{written(name)}"
+    found = _from_unread(ev, [scope], name) or _generated(ev, unit, name, literal)
+    return found or (External(literal, reasons.NOT_EXPORTED, is_opaque=True),)
 
 
 def _generated(ev: ObjectSemantics, unit: Unit, name: str, literal: str | None = None) -> Value:
@@ -289,7 +309,7 @@ def lexical(ev: ObjectSemantics, unit: Unit, term: terms.Name) -> Value:
         return crate
     if found := library.in_prelude(ev, name):
         return found
-    root = ancestry(ev, Scope(unit, f.TOP))[-1]
+    root = _crate_root(ev, Scope(unit, f.TOP))
     if not in_use:
         found = _unreadable(ev, scopes, root, name)
     elif root not in scopes:  # before the edition of 2018, a `use` began at the root
@@ -306,123 +326,40 @@ def _unreadable(ev: ObjectSemantics, scopes: list[Scope], root: Scope, name: str
     return unread
 
 
-def _textual(ev: ObjectSemantics, scope: Scope, name: str) -> Value:
+def _textual(ev: ObjectSemantics, start: Scope, name: str) -> Value:
     """A `macro_rules!` is seen in the modules below it, and above it through `#[macro_use]`."""
     seen: set[Scope] = set()
-    for above in ancestry(ev, scope):
+    for above in ancestry(ev, start):
         pending = [above]
         while pending:
-            if (each := pending.pop()) not in seen:
-                seen.add(each)
-                is_crate = each != above and ancestry(ev, each)[-1] == each
-                if is_found(
-                    found := inside(ev, each, name) if is_crate else _defined(ev, each, name)
-                ):
-                    return found
-                used = [
-                    atom
-                    for term in listed(ev, *each, r.MACRO_USE)
-                    for atom in ev.denoted(each.unit, term)
-                ]
-                pending += filter(None, (scope_of(ev, atom) for atom in used))
+            scope = pending.pop()
+            if scope in seen:
+                continue
+            seen.add(scope)
+            is_other_crate = scope != above and _crate_root(ev, scope) == scope
+            found = inside(ev, scope, name) if is_other_crate else _defined_macro(ev, scope, name)
+            if is_found(found):
+                return found
+            pending += filter(None, [scope_of(ev, atom) for atom in _macro_uses(ev, scope)])
     return NOTHING
 
 
-def _defined(ev: ObjectSemantics, scope: Scope, name: str) -> Value:
+def _macro_uses(ev: ObjectSemantics, scope: Scope) -> list[Atom]:
+    """The modules and crates that a scope marks with `#[macro_use]`."""
+    marked = listed(ev, scope.unit, scope.key, r.MACRO_USE)
+    return [atom for term in marked for atom in ev.denoted(scope.unit, term)]
+
+
+def _defined_macro(ev: ObjectSemantics, scope: Scope, name: str) -> Value:
+    """Nothing, if the scope only imports it."""
     term = ev.entry(scope.unit, scope.key, name)
-    return (
-        NOTHING
-        if term is None or isinstance(scope.unit.terms[term], f.LanguageTerm)
-        else own(ev, scope, name)
-    )
+    if term is None or isinstance(scope.unit.terms[term], f.LanguageTerm):
+        return NOTHING
+    return own(ev, scope, name)
 
 
 def _unread_macro(ev: ObjectSemantics, root: Scope, name: str) -> Value:
-    terms = listed(ev, *root, r.MACRO_USE) if name.startswith(r.MACRO_SPACE) else []
-    unread = [
-        atom for term in terms for atom in ev.denoted(root.unit, term) if isinstance(atom, External)
-    ]
-    if len(unread) == 1:
-        return (External(f"{unread[0].literal}.{written(name)}", unread[0].reason),)
-    return tuple([Unknown(each.reason) for each in unread[:1]])
-
-
-def traits_in_scope(ev: ObjectSemantics, scope: Scope) -> list[Def]:
-    unit, key = scope
-    return ev.get(unit.lookups, ("traits", key), [], _traits_in_scope, ev, unit, key)
-
-
-def _traits_in_scope(ev: ObjectSemantics, unit: Unit, context: str) -> list[Def]:
-    if not context:
-        found = _traits_of(ev, Scope(unit, f.TOP), Scope(unit, f.TOP), set())
-        return list(dict.fromkeys([*found, *library.usual_traits(ev)]))
-    fact = ev.definition(unit, context).fact
-    if fact.sort == f.NAMESPACE:
-        found = _traits_of(ev, Scope(unit, context), Scope(unit, context), set())
-    else:
-        found = [
-            *_traits(
-                v.union([ev.denoted(unit, term) for term in fact.bases if fact.flags & f.IS_PART])
-            )
-        ]
-    is_module = fact.sort == f.NAMESPACE and not fact.flags & r.IS_BLOCK
-    around = (
-        library.usual_traits(ev) if is_module else traits_in_scope(ev, Scope(unit, fact.parent))
-    )
-    return list(dict.fromkeys([*found, *around])) if found else around
-
-
-def _traits_of(ev: ObjectSemantics, scope: Scope, viewer: Scope, seen: set[Scope]) -> list[Def]:
-    seen.add(scope)
-    found: list[Def] = []
-    for name in ev.names(*scope):
-        if name.startswith(f.TYPE_SPACE) and not name[len(f.TYPE_SPACE)].islower():
-            traits = [*_traits(own(ev, scope, name))]
-            found += (
-                traits
-                if traits and is_visible(ev, reach_of(ev, scope, name), scope, viewer)
-                else ()
-            )
-    for reach, sources in globs(ev, scope):
-        for atom in sources if is_visible(ev, reach, scope, viewer) else ():
-            if (source := scope_of(ev, atom)) and source not in seen:
-                found += _traits_of(ev, source, viewer, seen)
-    return found
-
-
-def unread_in_scope(ev: ObjectSemantics, scope: Scope) -> list[str]:
-    """The names of what may be traits in scope, but whose members we cannot list."""
-    return ev.get(scope.unit.lookups, ("unread", scope.key), [], _unread_in_scope, ev, scope)
-
-
-def _unread_in_scope(ev: ObjectSemantics, start: Scope) -> list[str]:
-    unit, key = start
-    found = [trait.fact.name for trait in traits_in_scope(ev, start) if trait.unit.is_prelude]
-    values = [ev.denoted(unit, term) for term in ev.definition(unit, key).fact.bases] if key else []
-    scopes = list(outward(ev, start))
-    for scope in scopes:
-        entries = (name for name in ev.names(*scope) if name.startswith(f.TYPE_SPACE))
-        values += [
-            own(ev, scope, name) for name in entries if not name[len(f.TYPE_SPACE)].islower()
-        ]
-        sources = (scope_of(ev, atom) for _, value in globs(ev, scope) for atom in value)
-        scopes += [
-            each
-            for each in dict.fromkeys(sources)
-            if each and each not in scopes and not each.unit.is_prelude
-        ]
-    found += [
-        atom.literal.rpartition(".")[2]
-        for value in values
-        for atom in value
-        if isinstance(atom, External)
-    ]
-    return list(dict.fromkeys(found))
-
-
-def _traits(value: Value) -> Iterator[Def]:
-    return (
-        atom.definition
-        for atom in value
-        if isinstance(atom, Class) and atom.definition.fact.flags & r.IS_TRAIT
-    )
+    if not name.startswith(r.MACRO_SPACE):
+        return NOTHING
+    crates = [atom for atom in _macro_uses(ev, root) if isinstance(atom, External)]
+    return _member_of_one(crates, name)

@@ -5,13 +5,14 @@ A trait as a type stands for `dyn` and `impl` alike. Its bindings hold its assoc
 
 from __future__ import annotations
 
-from typing import Final
+from typing import Final, NamedTuple
 
 from graphy_producers import facts as f
 from graphy_producers import rust as r
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.values import (
     Atom,
+    Class,
     Composite,
     External,
     Instance,
@@ -20,16 +21,11 @@ from graphy_resolvers.binding.values import (
     Value,
 )
 from graphy_resolvers.binding.world import Def
+from graphy_resolvers.kits.verdicts import MAYBE, NO, YES, Verdict
 
 Solution = dict[Def, Value]
 
-NO: Final = 0
-MAYBE: Final = 1
-YES: Final = 2
-
-PROJECTION: Final = (
-    "projection"  # an associated type that stays abstract: the subject, the trait, the type's name
-)
+PROJECTION: Final = "projection"  # the shape of a `Projection`
 REFERENCES: Final = (r.REFERENCE, r.MUTABLE)
 OPTION: Final = "std.option.Option"
 RESULT: Final = "std.result.Result"
@@ -38,6 +34,25 @@ _INTEGERS = frozenset(
     {f"{sign}{size}" for sign in "iu" for size in ("8", "16", "32", "64", "128", "size")}
 )
 _ANY_INTEGER = "integer"
+
+
+class Projection(NamedTuple):
+    """`<subject as trait>::name` where that stays abstract, as `I::Item` does for a parameter."""
+
+    subject: Value
+    trait: Instance
+    name: str  # with its namespace
+
+    def as_atom(self) -> Composite:
+        return Composite(PROJECTION, (self.subject, (self.trait,), (v.Literal(self.name),)))
+
+    @staticmethod
+    def of(parts: tuple[Value, ...]) -> Projection | None:
+        """None if it lay so deep in a type that its parts were trimmed away."""
+        subject, (trait,), (name,) = parts
+        if isinstance(trait, Instance) and isinstance(name, v.Literal):
+            return Projection(subject, trait, str(name.value))
+        return None
 
 
 def one(value: Value) -> Atom:
@@ -77,6 +92,12 @@ def is_trait(atom: Atom) -> bool:
     return isinstance(atom, Instance) and bool(atom.definition.fact.flags & r.IS_TRAIT)
 
 
+def traits_among(named: Value) -> list[Def]:
+    """The traits among what a name denotes."""
+    classes = [atom.definition for atom in named if isinstance(atom, Class)]
+    return [cls for cls in classes if cls.fact.flags & r.IS_TRAIT]
+
+
 def trait_arguments(trait: Instance) -> v.Bindings:
     """The `Rhs` of `Add<Rhs, Output = T>`."""
     return tuple([(key, value) for key, value in trait.bindings if key.fact.sort != f.ALIAS])
@@ -95,12 +116,10 @@ def is_abstract(atom: Atom) -> bool:
 
 
 def standard(atom: Atom) -> str:
-    """The path of one of the prelude's types."""
-    return (
-        atom.definition.fact.path
-        if isinstance(atom, Instance) and atom.definition.unit.is_prelude
-        else ""
-    )
+    """The path of one of the prelude's types. Empty for any other."""
+    if isinstance(atom, Instance) and atom.definition.unit.is_prelude:
+        return atom.definition.fact.path
+    return ""
 
 
 def head(atom: Atom) -> str:
@@ -117,77 +136,85 @@ def is_integer(atom: Atom) -> bool:
 
 
 def is_any_integer(atom: Atom) -> bool:
+    """Whether it is the type of a literal without a suffix, which its context must choose."""
     return standard(atom) == _ANY_INTEGER
 
 
 def inner(atom: Atom) -> list[Value]:
+    """Its type arguments, or its parts."""
     if isinstance(atom, Instance):
         return [value for _, value in atom.bindings]
     return list(atom.parts) if isinstance(atom, Composite) else []
 
 
 def is_whole(value: Value) -> bool:
+    """Whether no part of it is unknown."""
     atom = one(value)
     return type(atom) is not Unknown and all(map(is_whole, inner(atom)))
 
 
 def merged(first: Value, second: Value) -> Value:
-    """The first, with what it leaves unknown taken from the second."""
-    a, b = one(first), one(second)
-    if type(a) is Unknown or (is_any_integer(a) and is_integer(b)):
+    """`Result<u8, _>` and `Result<_, Error>` give `Result<u8, Error>`. The first wins a clash."""
+    ours, theirs = one(first), one(second)
+    if type(ours) is Unknown or (is_any_integer(ours) and is_integer(theirs)):
         return second or first
-    if len(first) > 1 or a == b:
+    if len(first) > 1 or ours == theirs:
         return first
-    if isinstance(a, Instance) and isinstance(b, Instance) and a.definition is b.definition:
-        others = dict(b.bindings)
-        return (
-            Instance(
-                a.definition,
-                tuple([(each, merged(x, others.get(each, ()))) for each, x in a.bindings]),
-            ),
-        )
-    if (
-        isinstance(a, Composite)
-        and isinstance(b, Composite)
-        and a.shape == b.shape
-        and len(a.parts) == len(b.parts)
-    ):
-        return (Composite(a.shape, tuple(map(merged, a.parts, b.parts))),)
+    if isinstance(ours, Instance) and isinstance(theirs, Instance):
+        if ours.definition is not theirs.definition:
+            return first
+        others = dict(theirs.bindings)
+        bindings = [(key, merged(value, others.get(key, ()))) for key, value in ours.bindings]
+        return (Instance(ours.definition, tuple(bindings)),)
+    if isinstance(ours, Composite) and isinstance(theirs, Composite):
+        if ours.shape != theirs.shape or len(ours.parts) != len(theirs.parts):
+            return first
+        return (Composite(ours.shape, tuple(map(merged, ours.parts, theirs.parts))),)
     return first
 
 
-def match(pattern: Value, given: Value, solution: Solution) -> int:
-    """Whether a type is of an impl's pattern. The pattern's parameters are solved on the way."""
+def match(pattern: Value, given: Value, solution: Solution) -> Verdict:
+    """`Vec<u8>` matches the `Vec<T>` of an impl, and adds to the solution that `T` is `u8`."""
     wanted, atom = one(pattern), one(given)
     if type(wanted) is Parameter:
-        earlier = solution.get(wanted.definition)
-        solution[wanted.definition] = given if earlier is None else merged(earlier, given)
-        return (
-            YES if earlier is None or earlier == given else NO if _differ(earlier, given) else MAYBE
-        )
+        return _match_parameter(wanted.definition, given, solution)
     if type(wanted) is Unknown or type(atom) is Unknown or shaped(wanted, PROJECTION):
         return MAYBE
-    wanted = next((each for each in pattern if head(each) == head(atom)), wanted)
-    if head(wanted) != head(atom):
+    given_head = head(atom)
+    twin = next((each for each in pattern if head(each) == given_head), None)
+    if twin is None:
         return MAYBE if _may_be_alias(wanted, atom) else NO
+    if is_any_integer(atom):
+        return MAYBE
     if is_integer(atom):
-        return MAYBE if is_any_integer(atom) else YES if standard(wanted) == standard(atom) else NO
-    wanted, atom = (one((shaped(each, v.BOTH) or [(each,)])[0]) for each in (wanted, atom))
-    ours, theirs = inner(wanted), inner(atom)
+        return YES if standard(twin) == standard(atom) else NO
+    atom = principal(atom)
+    ours, theirs = inner(principal(twin)), inner(atom)
     if isinstance(atom, Composite) and len(ours) != len(theirs):
         return NO
-    return min([match(x, y, solution) for x, y in zip(ours, theirs, strict=False)], default=YES)
+    pairs = zip(ours, theirs, strict=False)
+    return min(
+        [match(our_part, their_part, solution) for our_part, their_part in pairs], default=YES
+    )
 
 
-def _may_be_alias(a: Atom, b: Atom) -> bool:
+def _match_parameter(parameter: Def, given: Value, solution: Solution) -> Verdict:
+    earlier = solution.get(parameter)
+    solution[parameter] = given if earlier is None else merged(earlier, given)
+    if earlier is None or earlier == given:
+        return YES
+    return NO if _differ(earlier, given) else MAYBE
+
+
+def _may_be_alias(first: Atom, second: Atom) -> bool:
     """A library that we cannot read may have one type under several paths."""
-    if isinstance(a, External) and isinstance(b, External):
-        return a.literal.rpartition(".")[2] == b.literal.rpartition(".")[2]
+    if isinstance(first, External) and isinstance(second, External):
+        return first.literal.rpartition(".")[2] == second.literal.rpartition(".")[2]
     return False
 
 
 def _differ(first: Value, second: Value) -> bool:
-    a, b = one(first), one(second)
-    if type(a) is Unknown or type(b) is Unknown:
+    ours, theirs = one(first), one(second)
+    if type(ours) is Unknown or type(theirs) is Unknown:
         return False
-    return head(a) != head(b) or any(map(_differ, inner(a), inner(b)))
+    return head(ours) != head(theirs) or any(map(_differ, inner(ours), inner(theirs)))

@@ -1,4 +1,8 @@
-"""Impls of traits that we cannot read in full. Such an impl still shows that its trait has the members it writes."""
+"""Impls of traits that we cannot read in full.
+
+Without serde's source, `impl Serialize for Cart { fn serialize(..) }` still shows that the trait
+has a `serialize`. So `cart.serialize(..)` reaches that method wherever the trait is in scope.
+"""
 
 from __future__ import annotations
 
@@ -10,16 +14,13 @@ from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.values import Atom, External, Function, Instance, Value, Variable
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits.objects import ObjectSemantics
-from graphy_resolvers.languages.rust import names, traits
+from graphy_resolvers.languages.rust import names, trait_scope, traits
 from graphy_resolvers.languages.rust import types as t
 from graphy_resolvers.languages.rust.names import Scope, entry
 from graphy_resolvers.languages.rust.types import Solution, one
 
-_LARGE_TRAITS = (
-    "std.iter.",
-    "std.io.",
-    "std.hash.Hasher",
-)  # the prelude lists only some of their methods
+# The prelude lists only some of their methods.
+_LARGE_TRAITS = ("std.iter.", "std.io.", "std.hash.Hasher")
 
 
 class Impl(NamedTuple):
@@ -37,6 +38,7 @@ class Impl(NamedTuple):
 
     @property
     def may_inherit(self) -> bool:
+        """Whether its trait may have default methods that we do not see."""
         return isinstance(self.trait, External) or t.standard(self.trait).startswith(_LARGE_TRAITS)
 
 
@@ -46,28 +48,23 @@ def in_scope(ev: ObjectSemantics, scope: Scope, atom: Atom) -> list[Impl]:
     if not isinstance(subject, Instance) or subject.definition.unit.is_prelude:
         return []
     crate = names.crate_of(ev, subject.definition.unit)
-    return ev.get(
-        scope.unit.lookups, (scope.key, atom, "unread"), [], _in_scope, ev, scope, crate, atom
-    )
+    key = (scope.key, atom, "unread")
+    return ev.get(scope.unit.lookups, key, [], _in_scope, ev, scope, crate, atom)
 
 
 def _in_scope(ev: ObjectSemantics, scope: Scope, crate: str, atom: Atom) -> list[Impl]:
-    return [
-        impl
-        for trait in names.unread_in_scope(ev, scope)
-        for impl in _of_trait(ev, crate, trait, atom)
-    ]
+    trait_names = trait_scope.unread(ev, scope)
+    return [impl for name in trait_names for impl in _of_trait(ev, crate, name, atom)]
 
 
-def _of_trait(ev: ObjectSemantics, crate: str, trait: str, atom: Atom) -> list[Impl]:
+def _of_trait(ev: ObjectSemantics, crate: str, trait_name: str, atom: Atom) -> list[Impl]:
     found = []
-    for impl in traits.impls(ev, crate, r.IMPL_SPACE + trait).get(t.head(atom), ()):
-        header = one(entry(ev, impl, r.TRAIT))
+    for impl in traits.impls(ev, crate, r.IMPL_SPACE + trait_name).get(t.head(atom), ()):
+        trait = one(entry(ev, impl, r.TRAIT))
+        is_unread = isinstance(trait, External) or t.standard(trait)
         solution: Solution = {}
-        if (isinstance(header, External) or t.standard(header)) and t.match(
-            entry(ev, impl, r.SELF_TYPE), (atom,), solution
-        ):
-            found.append(Impl(impl, header, tuple(solution.items())))
+        if is_unread and t.match(entry(ev, impl, r.SELF_TYPE), (atom,), solution):
+            found.append(Impl(impl, trait, tuple(solution.items())))
     return found
 
 
@@ -88,25 +85,26 @@ def is_implemented(ev: ObjectSemantics, crate: str, trait: str) -> bool:
 def members_for(
     ev: ObjectSemantics, crate: str, trait: str, subject: Value, name: str
 ) -> list[Function | Variable]:
-    """`<subject as trait>::name`. A library may have one trait under several paths, but not in several crates."""
-    return [
-        member
-        for impl in _of_trait(ev, crate, trait.rpartition(".")[2], one(subject))
-        if isinstance(impl.trait, External)
-        and impl.trait.literal.partition(".")[0] == trait.partition(".")[0]
-        for member in impl.members(ev, name)
-    ]
+    """`<subject as trait>::name`. One trait may have several paths, but all in one crate."""
+    library = trait.partition(".")[0]
+    found = []
+    for impl in _of_trait(ev, crate, trait.rpartition(".")[2], one(subject)):
+        if isinstance(impl.trait, External) and impl.trait.literal.partition(".")[0] == library:
+            found += impl.members(ev, name)
+    return found
 
 
 def taking(
     ev: ObjectSemantics, crate: str, trait: str, receiver: Value, name: str
 ) -> list[Function | Variable]:
-    """`trait::name(receiver, ..)`."""
-    borrowed = (t.shaped(one(receiver), *t.REFERENCES) or [v.UNKNOWN])[0]
-    return [
-        member
-        for subject, is_borrowed in ((receiver, False), (borrowed, True))
-        for member in members_for(ev, crate, trait, subject, name)
-        if (flags := member.definition.fact.flags) & f.RECEIVES
-        and bool(flags & (r.BY_REFERENCE | r.BY_MUTABLE)) == is_borrowed
-    ]
+    """`trait::name(&cart)` is a method of `&Cart` that takes `self`, or of `Cart` with `&self`."""
+    parts = t.shaped(one(receiver), *t.REFERENCES)
+    referent = parts[0] if parts else v.UNKNOWN
+    found = []
+    for subject, must_borrow in ((receiver, False), (referent, True)):
+        for member in members_for(ev, crate, trait, subject, name):
+            flags = member.definition.fact.flags
+            borrows = bool(flags & (r.BY_REFERENCE | r.BY_MUTABLE))
+            if flags & f.RECEIVES and borrows == must_borrow:
+                found.append(member)
+    return found
