@@ -389,7 +389,10 @@ SQL = Language(
     ),
     probes={"p{}.py": 'db.execute("$query")\n', "queries/p{}.sql": "$query;\n"},
     others={
-        "app.py": "def use(db):\n$python\nclass Model:\n    __tablename__ = '$plain'\n",
+        "app.py": (
+            "import peewee\ndef use(db):\n$python\n"
+            "class Model(peewee.Model):\n    class Meta:\n        table_name = '$plain'\n"
+        ),
         "mail/app.py": "def use(db):\n$python\n",
         "shop/app.ts": "import { T } from './t';\nfunction use(db) {\n$script\n  db.query(`SELECT * FROM ${T}`);\n}\n",
         "shop/t.ts": "export const T = '$plain';\n",

@@ -12,7 +12,7 @@ from graphy_resolvers.plugins.names import Names
 
 
 def _mark(name: str) -> Names:
-    return Names(f"pytest.mark.{name}", f"_pytest.mark.*MarkGenerator.{name}")
+    return Names(f"pytest.mark.{name}", f"_pytest.mark.*.{name}")
 
 
 def _of_mock(name: str) -> Names:
