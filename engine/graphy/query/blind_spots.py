@@ -64,7 +64,7 @@ def _partial_history(spot: BlindSpot) -> str:
 
 
 def _failed_plugin(spot: BlindSpot) -> str:
-    return f"part of a plugin failed to load, so its conventions are unknown ({spot['example']})"
+    return spot["example"]
 
 
 _WORDING = {

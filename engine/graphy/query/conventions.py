@@ -5,29 +5,32 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary, proxy
 
-from graphy.build import languages
+from graphy.build import entry_points, languages, plugins
 from graphy.query.blind_spots import FAILED_PLUGIN
 from graphy.query.results import BlindSpot
 from graphy_resolvers.plugins.conventions import Conventions
-from graphy_resolvers.plugins.lazy import Lazy
 
 if TYPE_CHECKING:
     from graphy_resolvers.plugins.codebase import Codebase, Definition, Label, Use
     from graphy_resolvers.plugins.ecosystem import Ecosystem
+    from graphy_resolvers.plugins.framework import Framework
+    from graphy_resolvers.plugins.language import Language
     from graphy_resolvers.plugins.names import Names
-    from graphy_resolvers.plugins.runner import Runner
+    from graphy_resolvers.plugins.runner import Runner, Test
 
-Part = TypeVar("Part")
-
-_failures: dict[str, str] = {}  # by the reference of the part that would not load
+_problems: set[str] = set()  # of the third parties' plugins that were needed
 _applied: WeakKeyDictionary[Codebase, ByLanguage] = WeakKeyDictionary()
 
 
 def of_language(dialect: str) -> type[Conventions]:
-    return _loaded(languages.named(dialect).conventions) or Conventions
+    language = languages.named(dialect)
+    if problem := plugins.problem_with(language):
+        _problems.add(problem)
+        return Conventions
+    return language.conventions.load()
 
 
 def of_file(path: str) -> type[Conventions]:
@@ -35,21 +38,44 @@ def of_file(path: str) -> type[Conventions]:
     return of_language(dialect) if dialect else Conventions
 
 
+@cache
 def ecosystem_of(dialect: str) -> Ecosystem | None:
-    ecosystem = of_language(dialect).ecosystem
-    return _loaded(ecosystem) if ecosystem else None
-
-
-def runners_of(dialect: str) -> list[Runner]:
-    """The language's own, and those of its frameworks."""
-    brought = [_loaded(each.runner) for each in languages.frameworks_of(dialect) if each.runner]
-    return [*of_language(dialect).runners, *filter(None, brought)]
+    if ecosystem := of_language(dialect).ecosystem:
+        language = languages.named(dialect)
+        with plugins.contained(language, _problems.add), entry_points.own_imports_only():
+            return ecosystem.load()
+    return None
 
 
 def runners() -> dict[str, Runner]:
     """All that are installed, by name."""
-    every = (runner for language in languages.installed() for runner in runners_of(language.name))
-    return {runner.name: runner for runner in every}
+    return {
+        runner.name: runner
+        for language in languages.installed()
+        for runner in _runners_of(language.name)
+    }
+
+
+def tests_in(code: Codebase) -> Iterator[Test]:
+    """As each runner finds them."""
+    for language, applied in applied_to(code).families.items():
+        for runner, plugin in _runners_of(language).items():
+            with plugins.contained(plugin, _problems.add):
+                yield from runner.tests(applied)
+
+
+def _runners_of(name: str) -> dict[Runner, Language | Framework]:
+    """A language's own and those of its frameworks, each with the plugin that brings it."""
+    found: dict[Runner, Language | Framework]
+    found = dict.fromkeys(of_language(name).runners, languages.named(name))
+    for framework in _frameworks_of(name):
+        if framework.runner:
+            found[framework.runner.load()] = framework
+    return found
+
+
+def _frameworks_of(language: str) -> list[Framework]:
+    return plugins.usable_frameworks(language, _problems.add)
 
 
 def is_artifact(folder_name: str) -> bool:
@@ -61,21 +87,11 @@ def is_artifact(folder_name: str) -> bool:
 
 
 def failures() -> list[BlindSpot]:
-    """The parts that have been asked for and would not load. Defaults stand in for them."""
-    if not _failures:
+    """The plugins that failed. Their tests are not found, and their rules are not applied."""
+    problems = sorted({*_problems, *plugins.problems()})
+    if not problems:
         return []
-    example = _failures[min(_failures)]
-    return [BlindSpot(reason=FAILED_PLUGIN, count=len(_failures), example=example)]
-
-
-def _loaded(part: Lazy[Part]) -> Part | None:
-    if part.reference in _failures:
-        return None
-    try:
-        return part.load()
-    except Exception as error:
-        _failures[part.reference] = f"{part.reference}: {type(error).__name__}: {error}"
-        return None
+    return [BlindSpot(reason=FAILED_PLUGIN, count=len(problems), example=problems[0])]
 
 
 def applied_to(code: Codebase) -> ByLanguage:
@@ -94,7 +110,7 @@ class ByLanguage(dict[str, Conventions]):
         for node in code.nodes.values():
             nodes[family_of(node.language)].append(node)
         self.families = {
-            name: of_language(name)(code, held, languages.frameworks_of(name))
+            name: of_language(name)(code, held, _frameworks_of(name))
             for name, held in nodes.items()
         }
         """Each just once, whatever its dialects."""

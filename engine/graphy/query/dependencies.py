@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -34,6 +34,13 @@ class Import(NamedTuple):
     file: str
     line: int
     is_firm: bool  # it is at the top level of product code, and not for types alone
+
+
+class _Site(NamedTuple):
+    target: str  # a package, or a name in one
+    file: str
+    line: int
+    is_firm: bool
 
 
 class Declared:
@@ -72,34 +79,49 @@ def package_of_corpus(corpus: str) -> str:
 
 def foreign_imports(own: Own) -> Iterator[Import]:
     """The first site of each package in each file, as its import statements spell it."""
-    ecosystems = {
-        file: ecosystem
+    records = layout_of(own.generation).records
+    spelled = {
+        file: set(map(ecosystem.package_of, records[file].links))
         for file, module in own.modules.items()
         if (ecosystem := conventions.ecosystem_of(module.language))
     }
-    lines: dict[tuple[str, str], list[int]] = defaultdict(list)
-    firm = set()
-    for use in own.uses:
-        if use.edge_type == "imports" and use.dst not in own.nodes and use.file in ecosystems:
-            corpus, _, _ = split_id(use.dst)
-            key = (use.file, package_of_corpus(corpus))
-            lines[key].append(use.line)
-            if not (use.has("type_only") or use.has("lazy") or own.modules[use.file].is_test):
-                firm.add(key)
-    for label in own.labels:
-        is_foreign = label.edge_type == "imports" and label.reason in _FOREIGN
-        if is_foreign and label.literal and label.file in ecosystems:
-            lines[label.file, ecosystems[label.file].package_of(label.literal)].append(label.line)
-    records = layout_of(own.generation).records
-    own_top_names = {module.dotted.partition(".")[0] for module in own.modules.values()}
-    for file, package in sorted(lines):
-        ecosystem = ecosystems[file]
+    sites: dict[tuple[str, str], list[_Site]] = defaultdict(list)
+    for site in _sites(own):
         # An import may lead on, through a re-export, to a package that the file never names.
-        is_spelled = package in map(ecosystem.package_of, records[file].links)
+        if package := _package_that_holds(site.target, spelled.get(site.file, ())):
+            sites[site.file, package].append(site)
+    own_top_names = {module.dotted.partition(".")[0] for module in own.modules.values()}
+    for (file, package), found in sorted(sites.items()):
+        module = own.modules[file]
+        ecosystem = conventions.ecosystem_of(module.language)
+        assert ecosystem
         is_own = ecosystem.own_names_hide_packages and package in own_top_names
-        if is_spelled and not is_own and not ecosystem.is_standard(package):
-            line = min(lines[file, package])
-            yield Import(package, ecosystem.name, file, line, is_firm=(file, package) in firm)
+        if not is_own and not ecosystem.is_standard(package):
+            yield Import(
+                package=package,
+                ecosystem=ecosystem.name,
+                file=file,
+                line=min(site.line for site in found),
+                is_firm=not module.is_test and any(site.is_firm for site in found),
+            )
+
+
+def _sites(own: Own) -> Iterator[_Site]:
+    """The imports of what is outside the repo, whether or not that is installed."""
+    for use in own.uses:
+        if use.edge_type == "imports" and use.dst not in own.nodes:
+            corpus, _, _ = split_id(use.dst)
+            is_firm = not use.has("type_only") and not use.has("lazy")
+            yield _Site(package_of_corpus(corpus), use.file, use.line, is_firm)
+    for label in own.labels:
+        if label.edge_type == "imports" and label.literal and label.reason in _FOREIGN:
+            yield _Site(label.literal, label.file, label.line, is_firm=False)
+
+
+def _package_that_holds(name: str, packages: Iterable[str]) -> str | None:
+    """`orm` holds `orm`, `orm.Column` and `orm/browser`."""
+    holders = [each for each in packages if f"{name}/".startswith((f"{each}/", f"{each}."))]
+    return max(holders, key=len, default=None)
 
 
 def known_packages(own: Own) -> set[str]:

@@ -50,7 +50,7 @@ class ClassRunner(Runner):
         """By name. An override runs in place of the method that is marked."""
         code, testing = conventions.code, conventions.testing
         members = code.members_with_inherited(cls.id)
-        is_test_case = any(map(testing.bases.may_hold, code.ancestors_of(cls.id)))
+        is_test_case = code.may_descend_from(cls.id, testing.bases)
         has_only_tests = any(map(testing.class_decorators.may_hold, self.marks_of(code, cls.id)))
         found: dict[str, Definition] = {}
         for member in members:

@@ -89,7 +89,9 @@ def referent_of_node(id: str) -> Referent:
 
 @lru_cache(maxsize=50_000)
 def referent_of_label(name: str, reason: str) -> Referent:
-    return Referent(name, is_unread=reason != reasons.STDLIB)
+    # A binder may take an unknown bare name for a builtin, so only a qualified one is certain.
+    is_standard = reason == reasons.STDLIB or (reason == reasons.BUILTIN and "." in name)
+    return Referent(name, is_unread=not is_standard)
 
 
 class Codebase(ABC):
@@ -203,9 +205,17 @@ class Codebase(ABC):
         """Its decorators, annotations or attributes."""
         return self._used_by(id, "decorates")
 
-    def ancestors_of(self, id: str) -> list[Referent]:
-        """Its bases at any distance, through installed packages too."""
-        return _followed(self.bases_of(id), self.bases_of)
+    def may_descend_from(self, id: str, names: Names) -> bool:
+        """Whether one of these may be its base at any distance, through installed packages too."""
+        ancestors = _followed(self.bases_of(id), self.bases_of)
+        if any(map(names.may_hold, ancestors)):
+            return True
+        # Where a dependency's class has a base that was not read, only its name can tell.
+        foreign = [each for each in ancestors if each.id and each.id not in self.nodes]
+        return any(
+            names.resembles(each.name) and any(base.is_unread for base in self.bases_of(each.id))
+            for each in foreign
+        )
 
     def marks_of(self, id: str) -> list[Referent]:
         """Its decorators, and what those are made of.

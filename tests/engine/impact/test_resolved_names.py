@@ -24,9 +24,10 @@ def test_python_fixtures_and_cases_count_under_aliases_and_lookalikes_do_not(pro
     install(
         {
             "kit.py": """\
-                import unittest
+                import absent, unittest
+                class DeepTestCase(absent.Base): ...
                 class Harness(unittest.TestCase): ...
-                class PlainTestCase: ...
+                class PlainTestCase(object): ...
                 """
         }
     )
@@ -49,6 +50,8 @@ def test_python_fixtures_and_cases_count_under_aliases_and_lookalikes_do_not(pro
             def test_it(self): ...
         class InstalledLookalike(kit.PlainTestCase):
             def test_it(self): ...
+        class PartlyRead(kit.DeepTestCase):
+            def test_it(self): ...
         class Unread(absent.WebTestCase):
             def test_it(self): ...
         """
@@ -56,6 +59,7 @@ def test_python_fixtures_and_cases_count_under_aliases_and_lookalikes_do_not(pro
         "test_a.py::test_real",
         "test_a.py::Aliased::test_it",
         "test_a.py::Installed::test_it",
+        "test_a.py::PartlyRead::test_it",
         "test_a.py::Unread::test_it",
     }
 

@@ -8,13 +8,7 @@ from graphy_resolvers.plugins.runner import Test
 
 
 def tests_of(own: Own) -> list[Test]:
-    found = [
-        test
-        for language, applied in conventions.applied_to(own).families.items()
-        for runner in conventions.runners_of(language)
-        for test in runner.tests(applied)
-    ]
-    return sorted(found, key=_place)
+    return sorted(conventions.tests_in(own), key=_place)
 
 
 def _place(test: Test) -> tuple[str, int, int, str]:

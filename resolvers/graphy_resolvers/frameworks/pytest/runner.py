@@ -132,7 +132,7 @@ class _Collector:
         )
 
     def _is_test_case(self, cls: Definition) -> bool:
-        return any(map(self._testing.bases.may_hold, self._code.ancestors_of(cls.id)))
+        return self._code.may_descend_from(cls.id, self._testing.bases)
 
     def _is_fixture(self, function: Definition) -> bool:
         # pytest refuses a whole selection that names a fixture, so a doubtful one is left out too.
