@@ -1,4 +1,4 @@
-"""Assignments. One to a member may define it: a field, a prototype's method, or an export of CommonJS."""
+"""Assignments. One to a member may define it: a field, a prototype's method, a CommonJS export."""
 
 from __future__ import annotations
 
@@ -14,9 +14,12 @@ from graphy_producers.typescript.expressions import dispose, is_module_exports, 
 from graphy_producers.typescript.functions import Context, function
 from graphy_producers.typescript.hoisting import is_using
 from graphy_producers.typescript.scopes import Field, Holder, Receiver
-from graphy_producers.typescript.walk import FUNCTIONS, Lower, Walk, bare
+from graphy_producers.typescript.walk import FUNCTIONS, Lower, Walk, unwrapped
 
 _LOGICAL = frozenset({"??=", "||=", "&&="})
+
+_WITH_OWN_THIS = frozenset({"function_expression", "generator_function"})
+_ALIASES = frozenset({"identifier", "member_expression", "assignment_expression"})
 
 
 def _assignment(w: Walk, node: Node, expected: int) -> int:
@@ -77,7 +80,7 @@ def _to_module(w: Walk, node: Node, source: Node) -> int:
     """`module.exports = ...`."""
     top = w.scopes[f.TOP]
     top[t.COMMONJS] = f.NO_TERM
-    if bare(source).type in FUNCTIONS or bare(source).type == "class":
+    if unwrapped(source).type in FUNCTIONS or unwrapped(source).type == "class":
         value = exported_value(w, source, node, "default")[t.VALUE_SPACE]
     else:
         value = w.expr(source)
@@ -87,10 +90,8 @@ def _to_module(w: Walk, node: Node, source: Node) -> int:
 
 
 def _to_member(w: Walk, node: Node, target: Node, source: Node) -> int:
-    base_node, name_node = (
-        target.child_by_field_name("object"),
-        target.child_by_field_name("property"),
-    )
+    base_node = target.child_by_field_name("object")
+    name_node = target.child_by_field_name("property")
     if not base_node or not name_node:
         return w.expr(source)
     name = w.text(name_node)
@@ -108,21 +109,16 @@ def _to_member(w: Walk, node: Node, target: Node, source: Node) -> int:
         return term
     w.site(f.REFERENCES, member, name, w.brief(target), name_node, f.WRITE)
     stated = jsdoc.tags(w, doc).declared()
-    if source.type in (
-        "function_expression",
-        "generator_function",
-    ) and not source.child_by_field_name("name"):
+    if source.type in _WITH_OWN_THIS and not source.child_by_field_name("name"):
         key = w.anonymous(f.FUNCTION)
         function(w, source, key, Context(stated or member, receiver=Receiver(base)), doc)
         value = w.defined(key)
     else:
-        value = w.expr(source, stated or (f.NO_TERM if holder and w.is_javascript else member))
-    if (
-        holder
-        and holder.key
-        and (w.is_javascript or (holder, name) in w.fields or _is_function(w, holder))
-    ):
-        field = w.fields.setdefault((holder, name), Field(name_node, node, [], []))
+        is_typed_by_assignments = holder is not None and w.is_javascript
+        declared = f.NO_TERM if is_typed_by_assignments else member
+        value = w.expr(source, stated or declared)
+    if holder and _takes_field(w, holder, name):
+        field = w.fields.setdefault((holder, name), Field(name_node, node, values=[], declared=[]))
         if stated:
             field.declared.append(stated)
         elif len(field.values) <= MAX_ITEMS:
@@ -136,8 +132,15 @@ def _is_function(w: Walk, holder: Holder) -> bool:
     return bool(holder.space) and w.definitions[holder.key].sort == f.FUNCTION
 
 
+def _takes_field(w: Walk, holder: Holder, name: str) -> bool:
+    """Whether assignments say what this member holds."""
+    if holder.key == f.TOP:
+        return False
+    return w.is_javascript or (holder, name) in w.fields or _is_function(w, holder)
+
+
 def _may_define(w: Walk, holder: Holder, name: str, base: Node) -> bool:
-    """Assigning to a member that exists replaces it for a while, as a mock does, and defines nothing."""
+    """Assigning to a member that exists only replaces it, as a mock does, and defines nothing."""
     if not holder.key:
         return True
     if w.scopes.get(holder.key, {}).get(holder.space + name, f.NOTHING) != f.NOTHING:
@@ -152,53 +155,57 @@ def _may_define(w: Walk, holder: Holder, name: str, base: Node) -> bool:
 
 
 def _define(w: Walk, holder: Holder, node: Node, name_node: Node, source: Node, doc: str) -> int:
-    """Nothing, with nothing walked, where the member is a plain field."""
-    name, held = w.text(name_node), bare(source)
+    """Gives `NO_TERM`, and walks nothing, where the member is a plain field."""
+    held = unwrapped(source)
+    is_export = holder.key == f.TOP
     entries = w.entries(holder.key)
-    if not holder.key:
+    if is_export:
         entries[t.COMMONJS] = f.NO_TERM
     if held.type in FUNCTIONS or held.type == "class":
-        sort, kind = (
-            (f.CLASS, "class")
-            if held.type == "class"
-            else (f.FUNCTION, "method" if holder.key else "func")
-        )
-        key = w.node(sort, kind, name, holder, parent=holder.key)
-        entries[holder.space + name] = w.defined(key)
-        w.place(key, name_node, node, doc, held.child_by_field_name("body"))
-        if held.type == "class":
-            class_body(w, held, key, doc)
-        else:
-            receiver = prototypes.receiver_of(w, holder) if holder.key else Receiver(own_exports(w))
-            function(w, held, key, Context(receiver=None if name[:1].isupper() else receiver), doc)
-        return w.defined(key)
-    is_static = w.body.outer is None and held.type in (
-        "identifier",
-        "member_expression",
-        "assignment_expression",
-    )
-    if not is_static and holder.key:
+        return _define_code(w, holder, node, name_node, held, doc)
+    is_alias = w.body.outer is None and held.type in _ALIASES
+    if not is_alias and not is_export:
         return f.NO_TERM
-    if (
-        is_static
-        or held.type in ("unary_expression", "undefined")
-        or w.source.startswith(b"require(", held.start_byte)
-    ):
-        value = w.expr(
-            source
-        )  # another name for something, or the `void 0` with which compilers announce exports
-        if value != f.NOTHING:
-            entries[holder.space + name] = value or w.term(f.Join((value,)))
-        return value or w.term(f.Join((value,)))
-    key = w.node(f.VARIABLE, "var", name, holder, f.CONSTANT, f.TOP)
+    # Compilers announce their exports with `exports.a = void 0`.
+    is_announcement = held.type in ("unary_expression", "undefined")
+    if not (is_alias or is_announcement or w.source.startswith(b"require(", held.start_byte)):
+        return _define_exported_variable(w, node, name_node, source, doc)
+    value = w.expr(source) or w.term(f.Join((f.NO_TERM,)))  # unknown, and yet defined
+    if value != f.NOTHING:
+        entries[holder.space + w.text(name_node)] = value
+    return value
+
+
+def _define_code(w: Walk, holder: Holder, node: Node, name_node: Node, held: Node, doc: str) -> int:
+    """`Cart.prototype.total = function () {}`, or `exports.Cart = class {}`."""
+    name = w.text(name_node)
+    if held.type == "class":
+        key = w.define_node(f.CLASS, "class", name, holder, parent=holder.key)
+    else:
+        kind = "func" if holder.key == f.TOP else "method"
+        key = w.define_node(f.FUNCTION, kind, name, holder, parent=holder.key)
+    w.entries(holder.key)[holder.space + name] = w.defined(key)
+    w.place(key, name_node, node, doc, held.child_by_field_name("body"))
+    if held.type == "class":
+        class_body(w, held, key, doc)
+    else:
+        receiver = prototypes.receiver_of(w, holder) if holder.key else Receiver(own_exports(w))
+        is_constructor = name[:1].isupper()
+        function(w, held, key, Context(receiver=None if is_constructor else receiver), doc)
+    return w.defined(key)
+
+
+def _define_exported_variable(w: Walk, node: Node, name_node: Node, source: Node, doc: str) -> int:
+    name = w.text(name_node)
+    key = w.define_node(f.VARIABLE, "var", name, Holder(f.TOP), f.CONSTANT, f.TOP)
     w.place(key, name_node, node, doc)
     with w.owned_by(key):
         value = w.expr(source)
     w.amend(key, value=jsdoc.tags(w, doc).declared() or value)
-    entries[name] = w.defined(key)
-    if inner := w.holder(value):
-        w.holders[entries[name]] = inner
-    return entries[name]
+    variable = w.entries(f.TOP)[name] = w.defined(key)
+    if holder := w.holder(value):
+        w.holders[variable] = holder
+    return variable
 
 
 def settle_fields(w: Walk) -> None:
@@ -209,7 +216,7 @@ def settle_fields(w: Walk) -> None:
         earlier = entries.get(holder.space + name, f.NOTHING)
         if earlier == f.NOTHING:
             if w.definitions[holder.key].kind:
-                key = w.node(
+                key = w.define_node(
                     f.VARIABLE, "var", name, (holder.key, holder.space), f.FIELD, holder.key
                 )
                 w.place(key, field.name, field.whole)

@@ -7,12 +7,12 @@ from tree_sitter import Node
 from graphy_producers import facts as f
 from graphy_producers import typescript as t
 from graphy_producers.syntax.trees import parts
-from graphy_producers.typescript import jsdoc
+from graphy_producers.typescript import jsdoc, terms
 from graphy_producers.typescript.expressions import use
 from graphy_producers.typescript.functions import instance_receiver, type_parameters
 from graphy_producers.typescript.members import Members, decorate
 from graphy_producers.typescript.types import reference
-from graphy_producers.typescript.walk import Lower, Visit, Walk
+from graphy_producers.typescript.walk import Lower, Visit, Walk, is_value
 
 _VIEWS = ("Omit<", "Pick<", "Partial<", "Required<", "Readonly<")
 
@@ -24,15 +24,13 @@ def class_body(w: Walk, node: Node, key: str, doc: str = "") -> None:
                 w.bind(space + w.text(name), w.defined(key), key, is_node=True)
         decorate(w, node.children_by_field_name("decorator"))
         tags = jsdoc.tags(w, doc)
-        own = type_parameters(
-            w, node.child_by_field_name("type_parameters"), w.definitions[key].type_parameters
-        )
+        own = type_parameters(w, node, w.definitions[key].type_parameters)
         w.amend(key, type_parameters=own or tags.type_parameters())
         with w.receiving(instance_receiver(w, key)):
             base, bases = _heritage(w, node)
         w.amend(key, bases=(*tags.bases(), *bases, *w.definitions[key].bases))
-        if base in w.body.env.values() and base > f.NOTHING:
-            w.mixins[w.defined(key)] = w.special(t.INTERSECTION, None, w.defined(key), base)
+        if base in w.body.env.values() and is_value(base):
+            w.mixins[w.defined(key)] = w.term(terms.Intersection((w.defined(key), base)))
         receiver = instance_receiver(w, key, base)
         with w.receiving(receiver):
             Members(w, receiver).add_all(node.child_by_field_name("body"))
@@ -41,34 +39,31 @@ def class_body(w: Walk, node: Node, key: str, doc: str = "") -> None:
 def _heritage(w: Walk, node: Node) -> tuple[int, list[int]]:
     """The value that a class extends, and every type that it extends or implements."""
     base, bases = f.NO_TERM, []
-    for child in node.named_children:
-        clauses = (
-            parts(child)
-            if child.type == "class_heritage"
-            else [child] * (child.type == "extends_type_clause")
-        )
-        for clause in clauses:
-            if clause.type in ("implements_clause", "extends_type_clause"):
-                with w.owned_by(w.owner, f.TYPE_ONLY):
-                    bases += [_base_type(w, each) for each in parts(clause)]
-                continue
+    for clause in _heritage_clauses(node):
+        if clause.type in ("implements_clause", "extends_type_clause"):
+            with w.owned_by(w.owner, f.TYPE_ONLY):
+                bases += [_base_type(w, each) for each in parts(clause)]
+        else:
             base = use(w, clause.child_by_field_name("value") or clause, f.INHERITS)
-            listed = (
-                clause.child_by_field_name("type_arguments")
-                if clause.type == "extends_clause"
-                else None
-            )
-            arguments = [w.type(each) for each in parts(listed)] if listed else []
-            bases.append(w.special(t.EXTENDED, None, base, *arguments))
+            arguments = w.type_arguments(clause) if clause.type == "extends_clause" else ()
+            bases.append(w.term(terms.Extended(base, arguments)))
     return base, bases
+
+
+def _heritage_clauses(node: Node) -> list[Node]:
+    clauses = []
+    for child in node.named_children:
+        if child.type == "class_heritage":
+            clauses += parts(child)
+        elif child.type == "extends_type_clause":
+            clauses.append(child)
+    return clauses
 
 
 def _base_type(w: Walk, node: Node) -> int:
     base = w.type_of(reference(w, node, f.INHERITS))
-    if w.text(node).startswith(
-        _VIEWS
-    ):  # the name that is written is the language's, and the base stands inside it
-        w.site(f.INHERITS, w.special(t.BASE, None, base), "", w.brief(node), node, f.OPTIONAL)
+    if w.text(node).startswith(_VIEWS):  # the base of `Omit<Cart, "id">` is `Cart`
+        w.site(f.INHERITS, w.term(terms.NearestNamed(base)), "", w.brief(node), node, f.OPTIONAL)
     return base
 
 
@@ -78,18 +73,22 @@ def _declared_key(w: Walk, node: Node) -> str:
         w.tables.hoist(w, [node])
     key = w.hoisted.get(name.start_byte, "") if name else ""
     if name and key and (key not in w.spans or "class" in node.type):
-        w.place(key, name, node, w.comment_before(w.lead), node.child_by_field_name("body"))
+        w.place(
+            key, name, node, w.comment_before(w.statement_start), node.child_by_field_name("body")
+        )
     return key
 
 
 def _declaration(w: Walk, node: Node) -> None:
     if key := _declared_key(w, node):
-        class_body(w, node, key, w.comment_before(w.lead))
+        class_body(w, node, key, w.comment_before(w.statement_start))
 
 
 def _expression(w: Walk, node: Node, expected: int) -> int:
     name = node.child_by_field_name("name")
-    key = w.node(f.CLASS, "class", w.text(name) if name else "class", node.start_byte, f.CAPTURES)
+    key = w.define_node(
+        f.CLASS, "class", w.text(name) if name else "class", node.start_byte, f.CAPTURES
+    )
     w.place(key, name or node, node, body=node.child_by_field_name("body"))
     class_body(w, node, key)
     return w.defined(key)
@@ -103,7 +102,7 @@ def _enumeration(w: Walk, node: Node) -> None:
         for item in parts(body):
             name_node = item.child_by_field_name("name") or item
             name = w.key_name(name_node)
-            member = w.node(f.VARIABLE, "var", name, key)
+            member = w.define_node(f.VARIABLE, "var", name, key)
             w.place(member, name_node, item, w.comment_before(item.start_byte))
             source = item.child_by_field_name("value")
             with w.owned_by(member):
@@ -117,7 +116,7 @@ def _enumeration(w: Walk, node: Node) -> None:
 def _alias(w: Walk, node: Node) -> None:
     if key := _declared_key(w, node):
         with w.owned_by(key), w.inside():
-            own = type_parameters(w, node.child_by_field_name("type_parameters"))
+            own = type_parameters(w, node)
             w.amend(
                 key, type_parameters=own, value=w.type_of(w.type(node.child_by_field_name("value")))
             )

@@ -2,78 +2,101 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from tree_sitter import Node
 
 from graphy_producers import facts as f
-from graphy_producers import typescript as t
 from graphy_producers.syntax.flow import Env
 from graphy_producers.syntax.trees import first_part, parts
-from graphy_producers.typescript.walk import Lower, Walk
+from graphy_producers.typescript import terms
+from graphy_producers.typescript.walk import Lower, Walk, is_value
 
-_EQUALITY = {"===": True, "==": True, "!==": False, "!=": False}
-_ORDER = frozenset({"<", ">", "<=", ">="})
+_EQUALITY = frozenset({"===", "==", "!==", "!="})
+_RELATIONS = frozenset({"<", ">", "<=", ">=", "in", "instanceof"})
 _TAGS = frozenset({"string", "number", "true", "false", "member_expression", "identifier"})
 
-Tested = tuple[
-    int, Env, Env
-]  # the value, and the states where it is true and false, which may be one object
+
+class Tested(NamedTuple):
+    """After `x instanceof Cart`, `x` is a `Cart` in the state `held`, and is none in `failed`.
+
+    Where a test says nothing of any name, the two states are one object.
+    """
+
+    value: int
+    held: Env
+    failed: Env
 
 
 def condition(w: Walk, node: Node | None) -> tuple[Env, Env]:
-    _, held, failed = _tested(w, node)
-    return held, failed
+    """The states in which it held and failed."""
+    tested = _tested(w, node)
+    return tested.held, tested.failed
+
+
+def _untested(w: Walk, value: int) -> Tested:
+    return Tested(value, w.body.env, w.body.env)
 
 
 def _tested(w: Walk, node: Node | None, expected: int = f.NO_TERM) -> Tested:
-    kind = node.type if node else ""
-    if (
-        node
-        and kind == "parenthesized_expression"
-        and not w.source.endswith(b"*/ ", 0, node.start_byte)
-    ):
-        return _tested(w, first_part(node), expected)
-    if node and kind == "binary_expression":
+    if not node:
+        return _untested(w, f.NO_TERM)
+    kind = node.type
+    if kind == "parenthesized_expression":
+        may_be_cast = w.source.endswith(b"*/ ", 0, node.start_byte)
+        if not may_be_cast:
+            return _tested(w, first_part(node), expected)
+    if kind == "binary_expression":
         return _binary(w, node, expected)
-    if node and kind == "unary_expression" and w.source[node.start_byte] == ord("!"):
-        _, held, failed = _tested(w, node.child_by_field_name("argument"))
-        return w.boolean, failed, held
+    if kind == "unary_expression" and w.source.startswith(b"!", node.start_byte):
+        negated = _tested(w, node.child_by_field_name("argument"))
+        return Tested(w.boolean, held=negated.failed, failed=negated.held)
     term = w.expr(node, expected)
     narrowed = None
-    if node and kind == "call_expression":
+    if kind == "call_expression":
         narrowed = guarded(w, node, term)
-    elif node and kind == "member_expression":
-        narrowed = _by_member(w, node, term, t.IS_TRUTHY)
-    return term, *(narrowed or (w.body.env, w.body.env))
+    elif kind == "member_expression":
+        narrowed = _by_member(w, node, term)
+    return Tested(term, *narrowed) if narrowed else _untested(w, term)
 
 
 def _binary(w: Walk, node: Node, expected: int) -> Tested:
-    body = w.body
     left_node, right_node = node.child_by_field_name("left"), node.child_by_field_name("right")
     token = node.child_by_field_name("operator")
     operator = token.type if token else ""
     if not left_node or not right_node:
-        return f.NO_TERM, body.env, body.env
+        return _untested(w, f.NO_TERM)
     if operator in ("&&", "||", "??"):
-        left, left_held, left_failed = _tested(w, left_node, expected)
-        body.env = dict(left_held if operator == "&&" else left_failed)
-        right, held, failed = _tested(w, right_node, expected)
-        if operator == "&&":
-            return right, held, body.merged([left_failed, failed])
-        return w.join((left, right)), body.merged([left_held, held]), failed
+        return _short_circuit(w, left_node, operator, right_node, expected)
     if operator in _EQUALITY:
         compared = Compared(w, left_node)
-        held, failed = compared.equal_to(right_node, w.expr(right_node))
-        return (w.boolean, held, failed) if _EQUALITY[operator] else (w.boolean, failed, held)
+        equal, unequal = compared.equal_to(right_node, w.expr(right_node))
+        if operator.startswith("!"):
+            return Tested(w.boolean, held=unequal, failed=equal)
+        return Tested(w.boolean, held=equal, failed=unequal)
     left, right = w.expr(left_node), w.expr(right_node)
     if operator == "instanceof" and (path := w.path_of(left_node)):
-        instance = w.term(f.Typed(w.special(t.EXTENDED, None, right)))
-        return w.boolean, *body.narrow(path, left, w.term(f.Guard(instance)))
+        instance = w.term(f.Typed(w.term(terms.Extended(right))))
+        return Tested(w.boolean, *w.body.narrow(path, left, w.term(f.Guard(instance))))
     if operator == "in" and (name := w.string_value(left_node)) and (path := w.path_of(right_node)):
-        return w.boolean, *body.narrow(path, right, w.special(t.HAS_MEMBER, name, right))
+        return Tested(w.boolean, *w.body.narrow(path, right, w.term(terms.HasMember(right, name))))
     if operator == "+":
         is_text = w.string in (left, right) or "string" in (left_node.type, right_node.type)
-        return w.string if is_text else f.NO_TERM, body.env, body.env
-    return w.boolean if operator in _ORDER or operator.isalpha() else w.number, body.env, body.env
+        return _untested(w, w.string if is_text else f.NO_TERM)
+    return _untested(w, w.boolean if operator in _RELATIONS else w.number)
+
+
+def _short_circuit(
+    w: Walk, left_node: Node, operator: str, right_node: Node, expected: int
+) -> Tested:
+    body = w.body
+    left = _tested(w, left_node, expected)
+    body.env = dict(left.held if operator == "&&" else left.failed)
+    right = _tested(w, right_node, expected)
+    if operator == "&&":
+        return Tested(right.value, right.held, body.merged([left.failed, right.failed]))
+    either = w.join((left.value, right.value))
+    return Tested(either, body.merged([left.held, right.held]), right.failed)
 
 
 class Compared:
@@ -94,26 +117,28 @@ class Compared:
         if self.is_typeof:
             if (name := w.string_value(node)) and (path := w.path_of(self.node)):
                 current = _current(w, path, self.term)
-                narrowed = w.body.narrow(path, current, w.special(t.IS_PRIMITIVE, name, current))
-        elif self.node.type == "member_expression" and node.type in _TAGS and value > f.NOTHING:
-            narrowed = _by_member(w, self.node, self.term, t.HAS_VALUE, value)
+                narrowed = w.body.narrow(path, current, w.term(terms.HasTypeName(current, name)))
+        elif self.node.type == "member_expression" and node.type in _TAGS and is_value(value):
+            narrowed = _by_member(w, self.node, self.term, compared_to=value)
         return narrowed or (w.body.env, w.body.env)
 
 
-def _by_member(w: Walk, node: Node, term: int, test: str, *operands: int) -> tuple[Env, Env] | None:
+def _by_member(
+    w: Walk, node: Node, term: int, compared_to: int = f.NO_TERM
+) -> tuple[Env, Env] | None:
     """A test of `shape.kind` tells which arm of a union `shape` is."""
     subject = node.child_by_field_name("object")
     member = w.terms[w.body.unnarrowed(term)]
-    if (
-        type(member) is not f.Member
-        or not subject
-        or subject.type == "this"
-        or not member.base
-        or not (path := w.path_of(subject))
-    ):
+    if type(member) is not f.Member or not member.base:
+        return None
+    if not subject or subject.type == "this" or not (path := w.path_of(subject)):
         return None
     current = _current(w, path, member.base)
-    return w.body.narrow(path, current, w.special(test, member.name, current, *operands))
+    if compared_to:
+        test = w.term(terms.HasValue(current, member.name, compared_to))
+    else:
+        test = w.term(terms.IsTruthy(current, member.name))
+    return w.body.narrow(path, current, test)
 
 
 def _current(w: Walk, path: str, term: int) -> int:
@@ -122,11 +147,9 @@ def _current(w: Walk, path: str, term: int) -> int:
 
 
 def guarded(w: Walk, node: Node, term: int) -> tuple[Env, Env] | None:
-    """A call narrows its first argument, or else its receiver, if the callee proves to be a guard."""
-    listed, callee_node = (
-        node.child_by_field_name("arguments"),
-        node.child_by_field_name("function"),
-    )
+    """A call narrows its first argument, or else its receiver, if the callee is a guard."""
+    listed = node.child_by_field_name("arguments")
+    callee_node = node.child_by_field_name("function")
     call = w.terms[term]
     if type(call) is not f.Call or not listed or not callee_node:
         return None

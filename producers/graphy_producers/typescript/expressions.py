@@ -7,15 +7,21 @@ from tree_sitter import Node
 from graphy_producers import facts as f
 from graphy_producers import typescript as t
 from graphy_producers.syntax.trees import first_part, parts
-from graphy_producers.typescript import imports, jsdoc
+from graphy_producers.typescript import imports, jsdoc, terms
 from graphy_producers.typescript.scopes import Holder
-from graphy_producers.typescript.walk import CONTEXTUAL, Lower, Walk, bare, has_token
+from graphy_producers.typescript.walk import CONTEXTUAL, Lower, Walk, has_token, is_value, unwrapped
 
 _MAX_LITERAL = 48  # a longer string is text, not a tag that tells types apart
 
+_MAX_DIGITS = 3
+_MAX_TUPLE = 8  # a longer array literal keeps no positions
+_MODULE_EXPORTS = "module.exports"
+_ASSERTIONS = ("as_expression", "satisfies_expression")
+_AROUND_CALLEE = ("non_null_expression", "parenthesized_expression", "instantiation_expression")
+
 
 def use(w: Walk, node: Node, edge: f.EdgeType, flags: int = 0) -> int:
-    """Lowers an expression that stands where an edge of this type starts: a callee, a base, a decorator."""
+    """Lowers an expression at which an edge of this type starts: a callee, a base, a decorator."""
     kind = node.type
     if kind == "identifier":
         return identifier(w, node, edge, flags)
@@ -26,11 +32,7 @@ def use(w: Walk, node: Node, edge: f.EdgeType, flags: int = 0) -> int:
     if edge == f.REFERENCES:
         return w.expr(node)
     inner = parts(node)
-    if inner and kind in (
-        "non_null_expression",
-        "parenthesized_expression",
-        "instantiation_expression",
-    ):
+    if inner and kind in _AROUND_CALLEE:
         for each in inner[1:]:
             w.type(each)
         return use(w, inner[0], edge, flags)
@@ -38,21 +40,14 @@ def use(w: Walk, node: Node, edge: f.EdgeType, flags: int = 0) -> int:
         for each in inner[:-1]:
             w.expr(each)
         return use(w, inner[-1], edge, flags)
-    if kind in ("as_expression", "satisfies_expression") and bare(node).type in (
-        "identifier",
-        "member_expression",
-    ):
+    if kind in _ASSERTIONS and unwrapped(node).type in ("identifier", "member_expression"):
         term = use(w, inner[0], edge, flags)  # an assertion does not change which function runs
-        return w.type(inner[1]) or term if len(inner) > 1 else term
+        stated = w.type(inner[1]) if len(inner) > 1 else f.NO_TERM
+        return stated or term
     term = w.expr(node)
-    w.site(
-        edge,
-        term,
-        "",
-        w.brief(node),
-        node,
-        flags | (f.OPTIONAL if w.form(term) is f.Defined else 0),
-    )
+    if w.form(term) is f.Defined:
+        flags |= f.OPTIONAL
+    w.site(edge, term, "", w.brief(node), node, flags)
     return term
 
 
@@ -62,9 +57,8 @@ def identifier(w: Walk, node: Node, edge: f.EdgeType = f.REFERENCES, flags: int 
     if binding:
         term = w.read(binding)
         if edge != f.REFERENCES or binding.is_node:
-            w.site(
-                edge, w.body.unnarrowed(term) if binding.is_node else term, name, name, node, flags
-            )
+            used = w.body.unnarrowed(term) if binding.is_node else term
+            w.site(edge, used, name, name, node, flags)
         return term
     if name == "exports":
         return own_exports(w)
@@ -78,15 +72,15 @@ def identifier(w: Walk, node: Node, edge: f.EdgeType = f.REFERENCES, flags: int 
 
 
 def own_exports(w: Walk) -> int:
-    term = w.special(t.REQUIRED, t.VALUE_SPACE, w.module(t.THIS_MODULE))
+    term = w.term(terms.Required(w.module(t.THIS_MODULE), t.VALUE_SPACE))
     w.holders[term] = Holder(f.TOP)
     return term
 
 
 def is_module_exports(w: Walk, node: Node) -> bool:
     return (
-        node.end_byte - node.start_byte == 14
-        and w.text(node) == "module.exports"
+        node.end_byte - node.start_byte == len(_MODULE_EXPORTS)
+        and w.text(node) == _MODULE_EXPORTS
         and not w.scope.find("module")
     )
 
@@ -108,7 +102,7 @@ def member(w: Walk, node: Node, edge: f.EdgeType = f.REFERENCES, flags: int = 0)
 
 def _ends_an_assertion(base: Node) -> bool:
     inner = base.child(0) if base.type == "member_expression" else base
-    return inner is not None and inner.type in ("as_expression", "satisfies_expression")
+    return inner is not None and inner.type in _ASSERTIONS
 
 
 def _misread_assertion(w: Walk, node: Node) -> int:
@@ -117,17 +111,17 @@ def _misread_assertion(w: Walk, node: Node) -> int:
     while node.type == "member_expression" and len(inner := parts(node)) == 2:
         node, names = inner[0], [inner[1], *names]
     source, *types = parts(node)
-    names = [*(parts(types[0]) or types if types else ()), *names]
+    if types:
+        names = [*(parts(types[0]) or types), *names]
     term, text = f.NO_TERM, ""
     for name_node in names:
         name, is_last = w.text(name_node), name_node is names[-1]
         space = f.TYPE_SPACE if is_last else f.QUALIFIER_SPACE
         term = w.term(f.Member(space + name, term)) if text else w.lookup(name, space)
         text = f"{text}.{name}".lstrip(".")
-        w.site(
-            f.REFERENCES, term, name, text, name_node, f.TYPE_ONLY | (0 if is_last else f.QUALIFIER)
-        )
-    stated = w.special(t.NAMED_TYPE, None, term)
+        flags = f.TYPE_ONLY if is_last else f.TYPE_ONLY | f.QUALIFIER
+        w.site(f.REFERENCES, term, name, text, name_node, flags)
+    stated = w.term(terms.NamedType(term))
     value = w.expr(source, stated)
     return value if node.type == "satisfies_expression" else stated
 
@@ -137,15 +131,15 @@ def _subscript(w: Walk, node: Node, edge: f.EdgeType = f.REFERENCES, flags: int 
     if not base_node or not index:
         return f.NO_TERM
     base, key = use(w, base_node, f.REFERENCES), w.expr(index)
-    name = w.string_value(index) or (
-        f"[{w.text(index)}]" if w.text(index).startswith("Symbol.") else ""
-    )
+    name = w.string_value(index) or ""
+    if not name and w.source.startswith(b"Symbol.", index.start_byte):
+        name = f"[{w.text(index)}]"
     if name:
         term = w.term(f.Member(name, base))
     elif index.type == "identifier":  # perhaps a symbol, which names a member as it is written
-        term = w.special(t.LOOKUP, f"[{w.text(index)}]", base, key)
+        term = w.term(terms.Lookup(base, key, f"[{w.text(index)}]"))
     else:
-        term = w.special(t.LOOKUP, None, base, key)
+        term = w.term(terms.Lookup(base, key))
     if name or edge != f.REFERENCES:
         w.site(edge, term, name, w.brief(node), index, flags)
     return term
@@ -153,7 +147,7 @@ def _subscript(w: Walk, node: Node, edge: f.EdgeType = f.REFERENCES, flags: int 
 
 def iterate(w: Walk, node: Node | None, is_async: bool = False) -> int:
     iterable = w.expr(node)
-    if node and iterable > f.NOTHING and w.form(iterable) not in (f.Builtin, f.Tuple, f.Literal):
+    if node and is_value(iterable) and w.form(iterable) not in (f.Builtin, f.Tuple, f.Literal):
         name = "[Symbol.asyncIterator]" if is_async else "[Symbol.iterator]"
         w.site(f.CALLS, w.term(f.Member(name, iterable)), name, w.brief(node), node, f.IMPLICIT)
     element = w.term(f.Element(iterable))
@@ -166,11 +160,9 @@ def dispose(w: Walk, resource: int, at: Node, is_async: bool) -> None:
 
 
 def _string(w: Walk, node: Node, expected: int) -> int:
-    return (
-        w.term(f.Literal(w.text(node)[1:-1]))
-        if node.end_byte - node.start_byte <= _MAX_LITERAL
-        else w.string
-    )
+    if node.end_byte - node.start_byte > _MAX_LITERAL:
+        return w.string
+    return w.term(f.Literal(w.text(node)[1:-1]))
 
 
 def _template(w: Walk, node: Node, expected: int) -> int:
@@ -182,37 +174,40 @@ def _template(w: Walk, node: Node, expected: int) -> int:
 
 def _number(w: Walk, node: Node, expected: int) -> int:
     text = w.text(node)
-    return w.term(f.Literal(int(text))) if len(text) < 4 and text.isdecimal() else w.number
+    is_small = len(text) <= _MAX_DIGITS and text.isdecimal()
+    return w.term(f.Literal(int(text))) if is_small else w.number
 
 
 def _array(w: Walk, node: Node, expected: int) -> int:
     nodes = parts(node)
-    wanted = (
-        w.term(f.Element(expected))
-        if expected and any(n.type in CONTEXTUAL for n in nodes)
-        else f.NO_TERM
-    )
-    items = [
-        iterate(w, first_part(n)) if n.type == "spread_element" else w.expr(n, wanted)
-        for n in nodes
-    ]
-    if 1 < len(items) <= 8 and not any(n.type == "spread_element" for n in nodes):
+    wanted = f.NO_TERM
+    if expected and any(item.type in CONTEXTUAL for item in nodes):
+        wanted = w.term(f.Element(expected))
+    items, has_spread = [], False
+    for item in nodes:
+        if item.type == "spread_element":
+            items.append(iterate(w, first_part(item)))
+            has_spread = True
+        else:
+            items.append(w.expr(item, wanted))
+    if 1 < len(items) <= _MAX_TUPLE and not has_spread:
         return w.term(f.Tuple(tuple(items)))
     return w.term(f.Builtin("Array", (w.join_items(items) if items else f.NOTHING,)))
 
 
 def _parenthesized(w: Walk, node: Node, expected: int) -> int:
-    cast = (
-        jsdoc.tags(w, w.comment_before(node.start_byte)).declared()
-        if w.is_javascript
-        else f.NO_TERM
-    )
+    cast = f.NO_TERM
+    if w.is_javascript:  # as in `/** @type {Cart} */ (value)`
+        cast = jsdoc.tags(w, w.comment_before(node.start_byte)).declared()
     value = w.expr(first_part(node), cast or expected)
     return cast or value
 
 
 def _sequence(w: Walk, node: Node, expected: int) -> int:
-    return [f.NO_TERM, *[w.expr(child) for child in parts(node)]][-1]
+    last = f.NO_TERM
+    for child in parts(node):
+        last = w.expr(child)
+    return last
 
 
 def _assertion(w: Walk, node: Node, expected: int) -> int:
@@ -238,8 +233,9 @@ def _yield(w: Walk, node: Node, expected: int) -> int:
         return f.NO_TERM
     element = iterate(w, first_part(node))
     w.body.yields.append(element)
-    (iterable,) = f.parts_of(w.terms[element]).operands
-    return w.special(t.DELEGATED, None, iterable)
+    iteration = w.terms[element]
+    assert type(iteration) is f.Element
+    return w.term(terms.Delegated(iteration.container))
 
 
 def _this(w: Walk, node: Node, expected: int) -> int:

@@ -9,24 +9,28 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import typescript as t
-from graphy_producers.syntax.trees import first_part, parts
-from graphy_producers.typescript import hoisting, jsdoc, patterns
+from graphy_producers.syntax.trees import first_part
+from graphy_producers.typescript import hoisting, jsdoc, patterns, terms
 from graphy_producers.typescript.scopes import Body, Holder, Receiver, Scope
-from graphy_producers.typescript.walk import CONTEXTUAL, Lower, Visit, Walk, has_token
+from graphy_producers.typescript.walk import CONTEXTUAL, Lower, Visit, Walk, has_token, listed_in
 
 _WITH_OUTER_THIS = frozenset({"arrow_function", "function_type", "constructor_type"})
 _MODIFIERS = frozenset({"accessibility_modifier", "readonly", "override_modifier"})
+
+
+class Argument(NamedTuple):
+    call: int
+    position: int
 
 
 class Context(NamedTuple):
     """What the place where a function is written says about it."""
 
     expected: int = f.NO_TERM  # a function like it
-    passed_to: tuple[int, int] | None = None  # the call that takes it, and its position there
+    passed_as: Argument | None = None
     receiver: Receiver | None = None
-    on_property: Callable[[Node, Node, int], None] | None = (
-        None  # takes a constructor's `private x: X`
-    )
+    # Takes the name, the whole and the value of a constructor's `private x: X`.
+    on_property: Callable[[Node, Node, int], None] | None = None
 
 
 class Parameter(NamedTuple):
@@ -40,26 +44,26 @@ class Parameter(NamedTuple):
 NO_CONTEXT = Context()
 
 
-def type_parameters(w: Walk, node: Node | None, earlier: tuple[int, ...] = ()) -> tuple[int, ...]:
-    """Binds them in the present scope. The parts of one interface share the first part's."""
+def type_parameters(w: Walk, node: Node, earlier: tuple[int, ...] = ()) -> tuple[int, ...]:
+    """Binds a declaration's own in the present scope. An interface's parts share the first's."""
     items = [
         (item, name)
-        for item in (parts(node) if node else ())
+        for item in listed_in(node, "type_parameters")
         if (name := item.child_by_field_name("name"))
     ]
-    terms = [*earlier]
+    parameters = [*earlier]
     for position, (_, name) in enumerate(items):
-        if position >= len(terms):
-            terms.append(w.defined(w.anonymous(f.TYPE_PARAMETER, 0, w.text(name))))
-        w.bind(f.TYPE_SPACE + w.text(name), terms[position])
-    for (item, _), term in zip(items, terms, strict=False):
+        if position >= len(parameters):
+            parameters.append(w.defined(w.anonymous(f.TYPE_PARAMETER, 0, w.text(name))))
+        w.bind(f.TYPE_SPACE + w.text(name), parameters[position])
+    for (item, _), term in zip(items, parameters, strict=False):
         key = w.key_of(term)
         assert key
         if bound := item.child_by_field_name("constraint"):
             w.amend(key, value=w.type(bound))
         if default := item.child_by_field_name("value"):
             w.amend(key, bases=(w.type(default),))
-    return tuple(terms)
+    return tuple(parameters)
 
 
 def function(w: Walk, node: Node, key: str, context: Context = NO_CONTEXT, doc: str = "") -> None:
@@ -68,7 +72,7 @@ def function(w: Walk, node: Node, key: str, context: Context = NO_CONTEXT, doc: 
     tags = jsdoc.tags(w, doc)
     if not context.expected and (declared := tags.declared()):
         context = context._replace(expected=declared)
-    outer_body, outer_receiver, lead = w.body, w.receiver, w.lead
+    outer_body, outer_receiver, statement_start = w.body, w.receiver, w.statement_start
     with w.owned_by(key), w.inside():
         if node.type in ("function_expression", "generator_function") and (
             name := node.child_by_field_name("name")
@@ -78,24 +82,21 @@ def function(w: Walk, node: Node, key: str, context: Context = NO_CONTEXT, doc: 
             w.body = Body(w, outer_body)
         if node.type not in _WITH_OUTER_THIS:
             w.receiver = _receiver(w, key, context)
-        generics = (
-            type_parameters(w, node.child_by_field_name("type_parameters"))
-            or tags.type_parameters()
-        )
-        parameters = _parameters(w, node, key, context, tags)
+        generics = type_parameters(w, node) or tags.type_parameters()
+        parameters = _parameters(w, node, context, tags)
         result = _declared_result(w, node, key) or tags.result()
         if body:
             inferred = _walk_body(w, node, body, result, context)
             is_declared = result or node.child_by_field_name("return_type")
             result = result if is_declared else inferred
-    w.body, w.receiver, w.lead = outer_body, outer_receiver, lead
+    w.body, w.receiver, w.statement_start = outer_body, outer_receiver, statement_start
     signatures = w.definitions[key].signatures
     if not (body and signatures):  # callers see the overloads, not the implementation
         w.amend(key, signatures=(*signatures, f.Signature(parameters, result, generics)))
 
 
 def _with_own_name(w: Walk, name: Node, key: str) -> Scope:
-    """A function expression sees its own name, in a scope between its own and the one around it."""
+    """A function expression sees its own name, in a scope just outside its own."""
     scope = Scope(w.scope.parent)
     w.bind(w.text(name), w.defined(key), key, is_node=True)
     scope.names[w.text(name)] = w.scope.names.pop(w.text(name))
@@ -106,9 +107,8 @@ def _receiver(w: Walk, key: str, context: Context) -> Receiver:
     if (given := context.receiver) and (given.cls or not context.expected):
         return given
     if given:  # the type that is expected of an object's method may declare another `this`
-        term = w.special(
-            t.PREFERRED, None, _from_context(w, context, f.RECEIVER_POSITION), given.term
-        )
+        declared = _from_context(w, context, f.RECEIVER_POSITION)
+        term = w.term(terms.Preferred(declared, given.term))
         if holder := w.holder(given.term):
             w.holders[term] = holder
         return Receiver(term)
@@ -125,19 +125,20 @@ def instance_receiver(w: Walk, key: str, base: int = f.NO_TERM) -> Receiver:
     return Receiver(term, key, base)
 
 
-def _from_context(w: Walk, context: Context, which: int) -> int:
-    if context.passed_to:
-        call, position = context.passed_to
-        return w.term(f.CallbackParameter(position, which, call))
-    return w.special(t.PARAMETER, which, context.expected) if context.expected else f.NO_TERM
+def _from_context(w: Walk, context: Context, position: int) -> int:
+    """The value of a parameter that declares no type, such as the `x` of `carts.map((x) => x)`."""
+    if argument := context.passed_as:
+        return w.term(f.CallbackParameter(argument.position, position, argument.call))
+    if context.expected:
+        return w.term(terms.ParameterOf(context.expected, position))
+    return f.NO_TERM
 
 
 def _listed(node: Node) -> list[Parameter]:
     if single := node.child_by_field_name("parameter"):
         return [Parameter(single, single, None, None, False)]
     found = []
-    listed = node.child_by_field_name("parameters")
-    for item in parts(listed) if listed else ():
+    for item in listed_in(node, "parameters"):
         pattern = item.child_by_field_name("pattern") or item.child_by_field_name("left") or item
         default = item.child_by_field_name("value") or item.child_by_field_name("right")
         is_rest = pattern.type == "rest_pattern"
@@ -146,50 +147,48 @@ def _listed(node: Node) -> list[Parameter]:
     return found
 
 
-def _parameters(
-    w: Walk, node: Node, key: str, context: Context, tags: jsdoc.Tags
-) -> tuple[f.Parameter, ...]:
+def _parameters(w: Walk, node: Node, context: Context, tags: jsdoc.Tags) -> tuple[f.Parameter, ...]:
     declared: list[f.Parameter] = []
     receiver: list[f.Parameter] = []
     has_body = node.child_by_field_name("body") is not None
-    for item, pattern, annotation, default, is_rest in _listed(node):
-        if pattern.type == "this":
-            value = w.type(annotation)
+    for parameter in _listed(node):
+        if parameter.pattern.type == "this":
+            value = w.type(parameter.annotation)
             w.receiver = w.receiver._replace(term=value)
             receiver = [f.Parameter("this", f.RECEIVER_ONLY, value, is_optional=True)]
-            continue
-        position = len(declared)
-        for decorator in item.children_by_field_name("decorator"):
-            w.expr(first_part(decorator))
-        stated = w.type(annotation) if annotation else tags.parameter(w.text(pattern), position)
-        value = stated
-        if not annotation and not stated:
-            value = _from_context(w, context, position)
-            value = w.term(f.Builtin("Array", (value,))) if is_rest else value
-        if default:
-            initial = w.expr(default, value)
-            if (
-                not annotation and not value and initial != f.NOTHING
-            ):  # in JavaScript, a caller may pass anything
-                value = w.join((f.NO_TERM, initial)) if w.is_javascript else w.widened(initial)
-                stated = f.NO_TERM if w.is_javascript else value
-        if has_body or pattern.type == "identifier":
-            patterns.bind_parameter(w, pattern, value, is_declared=annotation is not None)
-        if context.on_property and any(child.type in _MODIFIERS for child in item.children):
-            context.on_property(pattern, item, value)
-        if is_rest:
-            declared.append(
-                f.Parameter(
-                    str(position),
-                    f.REST,
-                    w.term(f.Element(stated)) if stated else stated,
-                    is_optional=True,
-                )
-            )
         else:
-            is_optional = bool(default) or item.type == "optional_parameter" or w.is_javascript
-            declared.append(f.Parameter(str(position), f.POSITIONAL, stated, is_optional))
+            declared.append(_parameter(w, parameter, len(declared), context, tags, has_body))
     return (*declared, *receiver)
+
+
+def _parameter(
+    w: Walk, parameter: Parameter, position: int, context: Context, tags: jsdoc.Tags, has_body: bool
+) -> f.Parameter:
+    """Binds its names to the `value` that the body sees. Callers see only what is `stated`."""
+    node, pattern, annotation = parameter.node, parameter.pattern, parameter.annotation
+    for decorator in node.children_by_field_name("decorator"):
+        w.expr(first_part(decorator))
+    value = stated = w.type(annotation) if annotation else tags.parameter(w.text(pattern), position)
+    if not annotation and not stated:
+        value = _from_context(w, context, position)
+        if parameter.is_rest:
+            value = w.term(f.Builtin("Array", (value,)))
+    if parameter.default:
+        initial = w.expr(parameter.default, value)
+        is_only_evidence = not annotation and not value and initial != f.NOTHING
+        if is_only_evidence and w.is_javascript:  # a caller may pass anything
+            value = w.join((f.NO_TERM, initial))
+        elif is_only_evidence:
+            value = stated = w.widened(initial)
+    if has_body or pattern.type == "identifier":
+        patterns.bind_parameter(w, pattern, value, is_declared=annotation is not None)
+    if context.on_property and any(child.type in _MODIFIERS for child in node.children):
+        context.on_property(pattern, node, value)
+    if parameter.is_rest:
+        element = w.term(f.Element(stated)) if stated else f.NO_TERM
+        return f.Parameter(str(position), f.REST, element, is_optional=True)
+    is_optional = bool(parameter.default) or node.type == "optional_parameter" or w.is_javascript
+    return f.Parameter(str(position), f.POSITIONAL, stated, is_optional)
 
 
 def _declared_result(w: Walk, node: Node, key: str) -> int:
@@ -211,9 +210,8 @@ def _walk_body(w: Walk, node: Node, body: Node, declared: int, context: Context)
     is_async, flow = has_token(node, "async"), w.body
     if body.type in CONTEXTUAL or body.type == "statement_block":
         expected = context.expected
-        if context.passed_to:
-            call, position = context.passed_to
-            expected = w.term(f.Expected(position, call))
+        if argument := context.passed_as:
+            expected = w.term(f.Expected(argument.position, argument.call))
         flow.expected = declared or (w.term(f.Returned(expected)) if expected else f.NO_TERM)
         if is_async and flow.expected:
             flow.expected = w.term(f.Await(flow.expected))
@@ -236,9 +234,9 @@ def _walk_body(w: Walk, node: Node, body: Node, declared: int, context: Context)
 def function_expression(w: Walk, node: Node, context: Context) -> int:
     doc = w.comment_before(node.start_byte) if w.is_javascript else ""
     if name := node.child_by_field_name("name"):
-        key = w.node(f.FUNCTION, "func", w.text(name), node.start_byte, f.CAPTURES)
+        key = w.define_node(f.FUNCTION, "func", w.text(name), node.start_byte, f.CAPTURES)
         w.place(key, name, node, doc, node.child_by_field_name("body"))
-        # It is handed to someone, so what encloses it depends on it, as on a function that is passed by name.
+        # What encloses it hands it on, and so depends on it, as on a function passed by name.
         w.site(f.REFERENCES, w.defined(key), w.text(name), w.text(name), name)
     else:
         key = w.anonymous(f.FUNCTION)
@@ -252,13 +250,13 @@ def _declaration(w: Walk, node: Node) -> None:
         w.tables.hoist(w, [node])
     if not name or not (key := w.hoisted.get(name.start_byte)):
         return
-    body, doc = node.child_by_field_name("body"), w.comment_before(w.lead)
+    body, doc = node.child_by_field_name("body"), w.comment_before(w.statement_start)
     place_overload(w, key, name, node, doc, body)
     function(w, node, key, doc=doc)
 
 
 def place_overload(w: Walk, key: str, name: Node, node: Node, doc: str, body: Node | None) -> None:
-    """The node stands at the implementation, and has the first comment that any of its signatures has."""
+    """The node stands at the implementation. Without a comment there, it keeps an overload's."""
     earlier = w.spans.get(key)
     if body or not earlier:
         earlier_doc = earlier.doc if earlier else ""

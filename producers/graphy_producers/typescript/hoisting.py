@@ -1,4 +1,4 @@
-"""Declares a scope's names before its statements are walked, since a use may come before its declaration."""
+"""Declares a scope's names before its statements are walked, since a use may come first."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from graphy_producers import facts as f
 from graphy_producers import typescript as t
 from graphy_producers.syntax.trees import first_part, parts
 from graphy_producers.typescript import imports
-from graphy_producers.typescript.walk import FUNCTIONS, Walk, bare, has_token
+from graphy_producers.typescript.walk import FUNCTIONS, Walk, has_token, unwrapped
 
 _FUNCTIONS = frozenset(
     {"function_declaration", "generator_function_declaration", "function_signature"}
@@ -21,9 +21,10 @@ _AROUND_DECLARATIONS = frozenset(
     {"export_statement", "ambient_declaration", "expression_statement", "ERROR"}
 )
 _AROUND_STATEMENTS = frozenset({
-    "statement_block", "if_statement", "else_clause", "for_statement", "for_in_statement", "while_statement",
-    "do_statement", "try_statement", "catch_clause", "finally_clause", "switch_statement", "switch_body",
-    "switch_case", "switch_default", "labeled_statement", "with_statement",
+    "statement_block", "if_statement", "else_clause", "for_statement", "for_in_statement",
+    "while_statement", "do_statement", "try_statement", "catch_clause", "finally_clause",
+    "switch_statement", "switch_body", "switch_case", "switch_default", "labeled_statement",
+    "with_statement",
 })  # fmt: skip
 _PATTERN_PARTS = {
     "pair_pattern": "value",
@@ -100,7 +101,7 @@ def declare_pattern(w: Walk, pattern: Node, is_mutable: bool) -> None:
             binding = w.bind(name, w.slot())
             binding.has_slot = True
         else:
-            key = w.node(f.VARIABLE, "var", name, w.scope, 0 if is_mutable else f.CONSTANT)
+            key = w.define_node(f.VARIABLE, "var", name, w.scope, 0 if is_mutable else f.CONSTANT)
             binding = w.bind(name, w.defined(key), key, is_node=True)
         binding.is_mutable = is_mutable
 
@@ -113,7 +114,7 @@ def _variables(w: Walk, node: Node) -> None:
             continue
         w.hoisted[name.start_byte] = ""
         value = declarator.child_by_field_name("value")
-        held = bare(value).type if value and name.type == "identifier" else ""
+        held = unwrapped(value).type if value and name.type == "identifier" else ""
         if held in FUNCTIONS and w.text(name) not in w.scope.names:
             _define(w, name, f.FUNCTION, "func", t.VALUE_SPACE)
         elif held == "class" and w.text(name) not in w.scope.names:
@@ -144,9 +145,8 @@ def _named(w: Walk, kind: str, name: Node) -> None:
 
 def declare_namespace(w: Walk, name: Node) -> str:
     key = _define(w, name, f.NAMESPACE, "namespace", f.QUALIFIER_SPACE)
-    if (
-        w.text(name) not in w.scope.names
-    ):  # a function, a class or a variable of this name takes its place
+    # A function, a class or a variable of this name takes its place.
+    if w.text(name) not in w.scope.names:
         w.bind(w.text(name), w.defined(key), key, is_node=True)
     return key
 
@@ -154,14 +154,14 @@ def declare_namespace(w: Walk, name: Node) -> str:
 def _define(w: Walk, name_node: Node, sort: f.Sort, kind: str, *spaces: str) -> str:
     """Overloads, and the parts of one interface or namespace, are one definition."""
     name, scope = w.text(name_node), w.scope
-    earlier = scope.names.get(spaces[0] + name)
-    exported = (scope.exports or {}).get(
-        spaces[0] + name, f.NO_TERM
-    )  # by an earlier part of this namespace
-    key = w.key_of(earlier.term if earlier else exported)
+    entry = spaces[0] + name
+    if earlier := scope.names.get(entry):
+        key = w.key_of(earlier.term)
+    else:  # an earlier part of this namespace may have exported it
+        key = w.key_of((scope.exports or {}).get(entry, f.NO_TERM))
     if not key or (w.definitions[key].sort, w.definitions[key].parent) != (sort, w.owner):
-        key = w.node(sort, kind, name, scope, 0 if scope.exports is not None else f.CAPTURES)
+        key = w.define_node(sort, kind, name, scope, 0 if scope.exports is not None else f.CAPTURES)
     for space in spaces:
         w.bind(space + name, w.defined(key), key, is_node=True)
     w.hoisted[name_node.start_byte] = key
-    return str(key)
+    return key

@@ -3,32 +3,36 @@
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
 
 from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import typescript as t
 from graphy_producers.syntax.trees import first_part, parts
+from graphy_producers.typescript import terms
 from graphy_producers.typescript.walk import Visit, Walk, has_token
 
 _REFERENCE = re.compile(r"""///\s*<reference\s+path\s*=\s*["']([^"']+)""")
+
+# In place of a key in `Walk.hoisted`: the variable is an import, so nothing is left to walk.
+HOISTED_IMPORT = "<import>"
+
+
+class _Taken(NamedTuple):
+    exported: Node
+    local: Node
 
 
 def import_site(
     w: Walk, term: int, name: str, text: str, at: Node, flags: int = 0, alias: str = ""
 ) -> None:
-    is_lazy = w.body.outer is not None
+    """An import belongs to the file, wherever it is written. One inside a function is lazy."""
+    if w.body.outer is not None:
+        flags, alias = flags | f.LAZY, ""
     outer_flags, w.site_flags = w.site_flags, w.site_flags & f.TYPE_ONLY
     with w.owned_by(f.TOP):
-        w.site(
-            f.IMPORTS,
-            term,
-            name,
-            text,
-            at,
-            flags | (f.LAZY if is_lazy else 0),
-            "" if is_lazy else alias,
-        )
+        w.site(f.IMPORTS, term, name, text, at, flags, alias)
     w.site_flags = outer_flags
 
 
@@ -55,9 +59,14 @@ def named_import(
     w: Walk, module: int, name: str, at: Node, flags: int, alias: str
 ) -> dict[str, int]:
     """What one imported name means in each namespace."""
-    terms = {space: w.term(f.Member(space + name, module)) for space in t.SPACES}
-    import_site(w, w.special(t.IMPORTED, None, *terms.values()), name, w.text(at), at, flags, alias)
-    return terms
+    by_space = {space: w.term(f.Member(space + name, module)) for space in t.SPACES}
+    import_site(w, imported(w, by_space), name, w.text(at), at, flags, alias)
+    return by_space
+
+
+def imported(w: Walk, by_space: dict[str, int]) -> int:
+    """One term for all that a name means."""
+    return w.term(terms.Imported(tuple(by_space.values())))
 
 
 def whole_module(module: int) -> dict[str, int]:
@@ -65,16 +74,16 @@ def whole_module(module: int) -> dict[str, int]:
 
 
 def required(w: Walk, module: int) -> dict[str, int]:
-    return {space: w.special(t.REQUIRED, space, module) for space in t.SPACES}
+    return {space: w.term(terms.Required(module, space)) for space in t.SPACES}
 
 
 def declare(w: Walk, node: Node) -> None:
     flags = f.TYPE_ONLY if has_token(node, "type") or has_token(node, "typeof") else 0
     clause = first_part(node)
-    source = node.child_by_field_name("source") or (
-        clause.child_by_field_name("source") if clause else None
-    )
-    if not source or not clause:
+    if not clause:
+        return
+    source = node.child_by_field_name("source") or clause.child_by_field_name("source")
+    if not source:
         return
     items = parts(clause) if clause.type == "import_clause" else []
     whole = next((first_part(item) for item in items if item.type == "namespace_import"), None)
@@ -86,18 +95,26 @@ def declare(w: Walk, node: Node) -> None:
     for item in items:
         if item.type == "identifier":
             _bind(w, w.text(item), named_import(w, module, "default", item, flags, w.text(item)))
-        for specifier in parts(item) if item.type == "named_imports" else ():
-            if name := specifier.child_by_field_name("name"):
-                local = w.text(specifier.child_by_field_name("alias") or name)
-                own_flags = flags | (f.TYPE_ONLY if has_token(specifier, "type") else 0)
-                _bind(w, local, named_import(w, module, w.key_name(name), name, own_flags, local))
+        elif item.type == "named_imports":
+            for specifier in parts(item):
+                _declare_specifier(w, specifier, module, flags)
 
 
-def _bind(w: Walk, name: str, terms: dict[str, int]) -> None:
-    for space, term in terms.items():
-        if (
-            space + name not in w.scope.names
-        ):  # a file may import a type and declare a value of that name
+def _declare_specifier(w: Walk, specifier: Node, module: int, flags: int) -> None:
+    """The `a as b` of `import { a as b } from "c"`."""
+    name = specifier.child_by_field_name("name")
+    if not name:
+        return
+    local = w.text(specifier.child_by_field_name("alias") or name)
+    if has_token(specifier, "type"):
+        flags |= f.TYPE_ONLY
+    _bind(w, local, named_import(w, module, w.key_name(name), name, flags, local))
+
+
+def _bind(w: Walk, name: str, by_space: dict[str, int]) -> None:
+    for space, term in by_space.items():
+        # A file may import a type and declare a value of that name.
+        if space + name not in w.scope.names:
             w.bind(space + name, term, is_node=True).is_import = True
 
 
@@ -116,37 +133,39 @@ def required_source(w: Walk, node: Node) -> Node | None:
 
 
 def declare_required(w: Walk, pattern: Node, value: Node) -> bool:
-    """`const { a } = require("b")` and its like are imports, not variables."""
+    """Declares `const { a } = require("b")` and its like as imports. False for anything else."""
     member = value.child_by_field_name("property") if value.type == "member_expression" else None
-    source = required_source(w, (value.child(0) or value) if member else value)
-    pairs = (
-        _taken_names(pattern)
-        if source and not member and pattern.type == "object_pattern"
-        else None
-    )
-    if not source or (pattern.type != "identifier" and not pairs):
+    call = (value.child(0) or value) if member else value
+    source = required_source(w, call)
+    if not source:
         return False
-    is_whole = not member and not pairs
-    module = module_at(w, source, alias=w.text(pattern) if is_whole else "")
-    if is_whole:
-        _bind(w, w.text(pattern), required(w, module))
-    for name, local in pairs or ([(member, pattern)] if member else []):
-        _bind(w, w.text(local), named_import(w, module, w.key_name(name), name, 0, w.text(local)))
-    w.hoisted[pattern.start_byte] = t.EXPORTS
+    if pattern.type == "identifier" and not member:
+        local = w.text(pattern)
+        _bind(w, local, required(w, module_at(w, source, alias=local)))
+    elif taken := _taken_names(pattern, member):
+        module = module_at(w, source)
+        for each in taken:
+            name, local = w.key_name(each.exported), w.text(each.local)
+            _bind(w, local, named_import(w, module, name, each.exported, 0, local))
+    else:
+        return False
+    w.hoisted[pattern.start_byte] = HOISTED_IMPORT
     return True
 
 
-def _taken_names(pattern: Node) -> list[tuple[Node, Node]] | None:
-    pairs = []
+def _taken_names(pattern: Node, member: Node | None) -> list[_Taken]:
+    """Those of `{ a: b } = require(...)` or `b = require(...).a`. None of a deeper pattern."""
+    if member:
+        return [_Taken(member, pattern)] if pattern.type == "identifier" else []
+    if pattern.type != "object_pattern":
+        return []
+    taken = []
     for item in parts(pattern):
-        name, local = (
-            item.child_by_field_name("key") or item,
-            item.child_by_field_name("value") or item,
-        )
+        local = item.child_by_field_name("value") or item
         if local.type not in ("identifier", "shorthand_property_identifier_pattern"):
-            return None
-        pairs.append((name, local))
-    return pairs
+            return []
+        taken.append(_Taken(item.child_by_field_name("key") or item, local))
+    return taken
 
 
 def meanings(w: Walk, node: Node) -> dict[str, int]:
@@ -161,7 +180,7 @@ def meanings(w: Walk, node: Node) -> dict[str, int]:
     if not base or not member:
         return {}
     above = meanings(w, base)
-    bases = {space: above.get(space and f.QUALIFIER_SPACE) for space in t.SPACES}
+    bases = {space: above.get(t.qualifier_space(space)) for space in t.SPACES}
     return {
         space: w.term(f.Member(space + w.text(member), term))
         for space, term in bases.items()
@@ -172,16 +191,16 @@ def meanings(w: Walk, node: Node) -> dict[str, int]:
 def _alias(w: Walk, node: Node) -> None:
     """`import A = B.C`."""
     name, *_, target = parts(node) if node.named_child_count > 1 else (node, node)
-    terms = meanings(w, target)
-    for space, term in terms.items():
+    by_space = meanings(w, target)
+    for space, term in by_space.items():
         binding = w.scope.names.get(space + w.text(name))
         if binding and binding.is_import and w.form(binding.term) is f.Unknown:
             w.fill(binding.term, [term])
-    if terms:
+    if by_space:
         text = w.brief(target)
         w.site(
             f.REFERENCES,
-            w.special(t.IMPORTED, None, *terms.values()),
+            imported(w, by_space),
             text.rpartition(".")[2],
             text,
             target,

@@ -11,9 +11,9 @@ from graphy_producers.typescript.functions import Context, function
 from graphy_producers.typescript.members import Members
 from graphy_producers.typescript.scopes import Holder, Receiver
 from graphy_producers.typescript.types import asserted
-from graphy_producers.typescript.walk import CONTEXTUAL, FUNCTIONS, Lower, Walk, bare
+from graphy_producers.typescript.walk import CONTEXTUAL, FUNCTIONS, Lower, Walk, unwrapped
 
-# Values that mention no type parameter, or that already name a node, need no definition to hold them.
+# These mention no type parameter, or already name a node, so they need no definition to hold them.
 _PLAIN_FORMS = frozenset({f.Unknown, f.Literal, f.Defined, f.Import})
 
 
@@ -34,13 +34,10 @@ def fill(w: Walk, node: Node, key: str, receiver: Receiver, expected: int = f.NO
         for item in parts(node):
             name_node = item.child_by_field_name("key") or item.child_by_field_name("name")
             source = item.child_by_field_name("value")
-            held = bare(source) if source else item
+            held = unwrapped(source) if source else item
             wanted = f.NO_TERM
-            if (
-                expected
-                and name_node
-                and (not source or source.type in CONTEXTUAL or held.type in FUNCTIONS)
-            ):
+            is_contextual = not source or source.type in CONTEXTUAL or held.type in FUNCTIONS
+            if expected and name_node and is_contextual:
                 wanted = w.term(f.Member(w.key_name(name_node), expected))
             if item.type == "method_definition":
                 members.method(item, w.comment_before(item.start_byte), [], wanted)
@@ -53,9 +50,9 @@ def fill(w: Walk, node: Node, key: str, receiver: Receiver, expected: int = f.NO
                     if source.type == "object"
                     else w.expr(source, wanted)
                 )
-                members.entries[name] = _held(w, name, value)
+                members.entries[name] = _entry_for(w, name, value)
             elif item.type == "shorthand_property_identifier":
-                members.entries[w.text(item)] = _held(w, w.text(item), identifier(w, item))
+                members.entries[w.text(item)] = _entry_for(w, w.text(item), identifier(w, item))
             elif item.type == "spread_element":
                 spreads.append(w.type_of(w.expr(first_part(item), expected)))
             else:
@@ -65,14 +62,12 @@ def fill(w: Walk, node: Node, key: str, receiver: Receiver, expected: int = f.NO
                 _note_handed_over(w, members, name_node)
     if spreads:
         w.amend(key, bases=(*reversed(spreads), *w.definitions[key].bases))
-    if expected and (
-        has_methods or not w.call_depth
-    ):  # its members override those of the type that it is given as
-        w.amend(key, value=expected)
+    if expected and (has_methods or not w.call_depth):
+        w.amend(key, value=expected)  # its members override those of the type that it is given as
 
 
 def _note_handed_over(w: Walk, members: Members, name_node: Node) -> None:
-    """Code that builds an object of callbacks depends on them, as it does on a callback that it writes in place."""
+    """Code that builds an object of callbacks depends on them, as on one written in place."""
     if w.body.outer is not None or w.call_depth:
         name = w.key_name(name_node)
         w.site(
@@ -83,7 +78,7 @@ def _note_handed_over(w: Walk, members: Members, name_node: Node) -> None:
 def _function_property(
     w: Walk, members: Members, item: Node, name_node: Node, source: Node, wanted: int
 ) -> None:
-    name, held, doc = members.name(name_node), bare(source), w.comment_before(item.start_byte)
+    name, held, doc = members.name(name_node), unwrapped(source), w.comment_before(item.start_byte)
     key = members.define(f.FUNCTION, "method", name)
     members.entries[name] = w.defined(key)
     w.place(key, name_node, item, doc, held.child_by_field_name("body"))
@@ -92,7 +87,7 @@ def _function_property(
     function(w, held, key, Context(wanted, receiver=members.receiver), doc)
 
 
-def _held(w: Walk, name: str, value: int) -> int:
+def _entry_for(w: Walk, name: str, value: int) -> int:
     held = w.terms[value]
     is_imported = type(held) is f.Member and w.form(held.base) is f.Import
     if (

@@ -14,7 +14,10 @@ from graphy_producers.typescript.walk import Walk
 
 
 def destructure(w: Walk, pattern: Node, value: int, take: Callable[[Node, int], None]) -> None:
-    """Calls `take` with each name or member in the pattern, and the part of the value that it gets."""
+    """Calls `take` with each name or member in the pattern, and its part of the value.
+
+    For `{ a: [b] } = value`, that is `b` with `value.a[0]`.
+    """
     kind = pattern.type
     if kind == "object_pattern":
         for item in parts(pattern):
@@ -55,7 +58,8 @@ def _property(w: Walk, item: Node, value: int, take: Callable[[Node, int], None]
 def assign(w: Walk, binding: Binding, value: int) -> None:
     binding.values.append(value)
     if binding.is_import or (binding.key and w.definitions[binding.key].sort == f.VARIABLE):
-        return  # any function may assign to a module's variable, so it holds all of its values everywhere
+        # Any function may assign to a module's variable, so it holds all its values everywhere.
+        return
     if binding.declared is not None:
         value = w.assigned(binding.declared, value)
     elif value == f.NOTHING:

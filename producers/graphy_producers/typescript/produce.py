@@ -22,6 +22,8 @@ from graphy_producers.typescript import (
     hoisting,
     imports,
     jsdoc,
+    jsx,
+    namespaces,
     objects,
     statements,
     types,
@@ -34,6 +36,7 @@ _TABLES = Tables(
     expressions=expressions.HANDLERS
     | conditions.HANDLERS
     | calls.HANDLERS
+    | jsx.HANDLERS
     | assignments.HANDLERS
     | functions.EXPRESSIONS
     | classes.EXPRESSIONS
@@ -44,7 +47,8 @@ _TABLES = Tables(
     | functions.HANDLERS
     | classes.HANDLERS
     | imports.HANDLERS
-    | exports.HANDLERS,
+    | exports.HANDLERS
+    | namespaces.HANDLERS,
     hoist=hoisting.hoist,
 )
 _DECLARATION = re.compile(r"\.d(?:\.\w+)?\.[cm]?ts$")
@@ -65,9 +69,7 @@ def lower(data: bytes, path: str) -> tuple[Walk, Node, f.Facts]:
     text = with_default_named(text) if is_declaration else text
     source = text.encode()
     is_javascript = not path.endswith(("ts", "tsx"))
-    root = _parse(
-        source, "javascript" if is_javascript else "tsx" if path.endswith("x") else "typescript"
-    )
+    root = _parse(source, "javascript" if is_javascript else _typescript_grammar(path))
     w = Walk(text, source, _TABLES, is_javascript)
     w.top.is_ambient = is_declaration
     hoisting.hoist(w, root.named_children)
@@ -83,14 +85,17 @@ def lower(data: bytes, path: str) -> tuple[Walk, Node, f.Facts]:
     return w, root, w.finish(_module_doc(w, root), syntax_problem(root))
 
 
+def _typescript_grammar(path: str) -> str:
+    return "tsx" if path.endswith("tsx") else "typescript"
+
+
 def _parse(source: bytes, language: str) -> Node:
     root = parse(grammar(language), source)
     if not root.has_error:
         return root
     plainer = repaired(source)
-    if (
-        language == "javascript"
-    ):  # its errors may be Flow's annotations, most of which TypeScript shares
+    if language == "javascript":
+        # Its errors may be Flow's annotations, most of which TypeScript shares.
         retried = parse(grammar("tsx"), plainer)
         return root if retried.has_error else retried
     return min(root, parse(grammar(language), plainer), key=damage) if plainer != source else root
@@ -108,7 +113,7 @@ def _close_module(w: Walk, root: Node) -> None:
             node.type == "import_statement" or node.child_by_field_name("declaration")
             for node in statements
         ):
-            exports.export_everything(w.top)
+            namespaces.export_everything(w.top)
         if not statements:  # a script, all of whose declarations are global
             entries[t.GLOBALS] = w.module(t.THIS_MODULE)
         entries[t.COMMONJS] = f.NO_TERM
@@ -117,12 +122,12 @@ def _close_module(w: Walk, root: Node) -> None:
     holder = w.holder(entries[t.EXPORTS]) if t.EXPORTS in entries else None
     if holder and holder.key:  # `exports.a = ...` beside `module.exports = b` gives `b` a member
         for name, term in entries.items():
-            if "<" not in name and not name.startswith(f.TYPE_SPACE):
+            if not t.is_internal(name) and not name.startswith(f.TYPE_SPACE):
                 w.entries(holder.key).setdefault(holder.space + name, term)
 
 
 def _merge_namesakes(w: Walk) -> None:
-    """Definitions of one name in one scope are one node, placed at the first of the strongest kind."""
+    """Definitions of one name in one scope are one node, at the first of the strongest kind."""
 
     def rank(key: str) -> int:
         return _KIND_RANK.get(w.definitions[key].kind, len(_KIND_RANK))
@@ -133,14 +138,10 @@ def _merge_namesakes(w: Walk) -> None:
         if rank(key) < rank(chosen.setdefault(path, key)):
             chosen[path] = key
     for key, definition in w.definitions.items():
-        if definition.kind and chosen.get(definition.path) != key:
-            w.drop_span(key, chosen.get(definition.path))
-            w.amend(
-                key,
-                kind=w.definitions[chosen[definition.path]].kind
-                if definition.path in chosen
-                else "",
-            )
+        kept = chosen.get(definition.path)
+        if definition.kind and kept != key:
+            w.drop_span(key, kept)
+            w.amend(key, kind=w.definitions[kept].kind if kept else "")
 
 
 def _module_doc(w: Walk, root: Node) -> str:

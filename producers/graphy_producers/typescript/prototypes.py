@@ -5,9 +5,8 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from graphy_producers import facts as f
-from graphy_producers import typescript as t
 from graphy_producers.syntax.trees import parts
-from graphy_producers.typescript import imports, objects
+from graphy_producers.typescript import imports, objects, terms
 from graphy_producers.typescript.expressions import use
 from graphy_producers.typescript.functions import instance_receiver
 from graphy_producers.typescript.scopes import Holder, Receiver
@@ -16,7 +15,7 @@ from graphy_producers.typescript.walk import Walk
 _ON_OBJECT = frozenset(
     {"Object.create", "Object.setPrototypeOf", "Object.assign", "Object.defineProperty"}
 )
-_INHERITS = frozenset({f.INHERITS, "util.inherits"})
+_INHERITS = frozenset({"inherits", "util.inherits"})
 # What compilers wrap around `require`.
 _STAR_HELPERS = frozenset({"__exportStar", "tslib_1.__exportStar"})
 _IMPORT_HELPERS = frozenset(
@@ -24,10 +23,12 @@ _IMPORT_HELPERS = frozenset(
 )
 _KNOWN = _ON_OBJECT | _INHERITS | _STAR_HELPERS | _IMPORT_HELPERS
 
+_LONGEST_KNOWN = max(map(len, _KNOWN))
+
 
 def well_known_call(w: Walk, callee: Node, listed: Node) -> int | None:
     """None, with nothing walked, for any other call."""
-    name = w.text(callee) if callee.end_byte - callee.start_byte < 30 else ""
+    name = w.text(callee) if callee.end_byte - callee.start_byte <= _LONGEST_KNOWN else ""
     nodes = parts(listed) if name in _KNOWN and listed.type == "arguments" else []
     if not nodes or (name in _ON_OBJECT and w.scope.find("Object")):
         return None
@@ -51,21 +52,23 @@ def well_known_call(w: Walk, callee: Node, listed: Node) -> int | None:
         for node in others
     ]
     if name == "Object.create":
-        key = w.anonymous(f.CLASS)
-        w.amend(key, bases=(w.type_of(subject),) if subject != f.NOTHING else ())
-        w.holders[w.instance(key)] = Holder(key)
-        return w.instance(key)
-    if (
-        holder
-        and holder.key
-        and values
-        and (name in _INHERITS or (name.endswith("Of") and not holder.space))
-    ):
-        base = w.special(t.EXTENDED, None, values[0]) if name in _INHERITS else w.type_of(values[0])
-        inherit(w, holder.key, base, others[0])
+        return _created(w, subject)
+    if holder and holder.key and values and name in _INHERITS:
+        inherit(w, holder.key, w.term(terms.Extended(values[0])), others[0])
+    elif holder and holder.key and values and name == "Object.setPrototypeOf" and not holder.space:
+        inherit(w, holder.key, w.type_of(values[0]), others[0])
     elif holder and is_described and len(values) == 2 and (member := w.string_value(others[0])):
         w.entries(holder.key)[holder.space + member] = _described(w, values[-1])
     return w.term(f.Call(function, (subject, *values)))
+
+
+def _created(w: Walk, prototype: int) -> int:
+    """`Object.create(prototype)` is the one instance of a class that has no name."""
+    key = w.anonymous(f.CLASS)
+    if prototype != f.NOTHING:
+        w.amend(key, bases=(w.type_of(prototype),))
+    w.holders[w.instance(key)] = Holder(key)
+    return w.instance(key)
 
 
 def _described(w: Walk, descriptor: int) -> int:
@@ -111,5 +114,10 @@ def inherit(w: Walk, key: str, base: int, at: Node) -> None:
     if w.definitions[key].kind:
         with w.owned_by(key):
             w.site(
-                f.INHERITS, w.special(t.BASE, None, base), w.brief(at), w.brief(at), at, f.OPTIONAL
+                f.INHERITS,
+                w.term(terms.NearestNamed(base)),
+                w.brief(at),
+                w.brief(at),
+                at,
+                f.OPTIONAL,
             )

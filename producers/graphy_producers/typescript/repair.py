@@ -22,22 +22,21 @@ _ESCAPED_BACKTICK = re.compile(rb"([^\\])(\\`)")
 _IMPORT_TYPE = re.compile(
     rb"(?<=typeof )%b|\b%b(?=\.(?!then\b|catch\b|finally\b))" % (_IMPORT, _IMPORT)
 )
-_RESPELLINGS = (
-    (
-        re.compile(rb"\b(abstrac|accesso)[tr](?=\??:)"),
-        rb"\1_",
-    ),  # members that are named like modifiers
-    (re.compile(rb"\]([-+]?\?)( +):"), rb"]\2\1:"),  # `[K in T]? : V`
-    (re.compile(rb"(?m)^([ \t]*)[ \t]global \{"), rb"\1module _{"),  # inside `declare module`
-    (
-        re.compile(rb"\((?:a(ny)|s(tring)|n(umber))\)(?= =>)"),
-        rb"(_\1\2\3)",
-    ),  # a parameter that is named like a type
-)
+_RESPELLINGS = {
+    # Members that are named like modifiers.
+    re.compile(rb"\b(abstrac|accesso)[tr](?=\??:)"): rb"\1_",
+    # `[K in T]? : V`
+    re.compile(rb"\]([-+]?\?)( +):"): rb"]\2\1:",
+    # A `global` block inside `declare module`.
+    re.compile(rb"(?m)^([ \t]*)[ \t]global \{"): rb"\1module _{",
+    # A parameter that is named like a type.
+    re.compile(rb"\((?:a(ny)|s(tring)|n(umber))\)(?= =>)"): rb"(_\1\2\3)",
+}
 # A generic call signature on a new line, after a member that ends without a separator.
+_MEMBER_END = rb"""(?:[\w$)\]}"']|(?<!=)>)[ \t]*(?://[^\n]*)?\n"""
+_COMMENT_LINES = rb"(?:\s*(?:%b|//[^\n]*\n))*" % _BLOCK_COMMENT
 _SIGNATURE = re.compile(
-    rb"""((?:[\w$)\]}"']|(?<!=)>)[ \t]*(?://[^\n]*)?\n(?:\s*(?:%b|//[^\n]*\n))*\s*)[ \t](?=<\s*(?:const\s+)?%b)"""
-    % (_BLOCK_COMMENT, _PARAMETER)
+    rb"(%b%b\s*)[ \t](?=<\s*(?:const\s+)?%b)" % (_MEMBER_END, _COMMENT_LINES, _PARAMETER)
 )
 _UNNAMED_DEFAULT = re.compile(r"^export default function(?= ?[<(])", re.MULTILINE)
 
@@ -50,7 +49,7 @@ def repaired(source: bytes) -> bytes:
     for pattern in (_VARIANCE, _TYPE_STAR, _ACCESSOR, _ESCAPED_BACKTICK):
         source = pattern.sub(_blank_second, source)
     source = _IMPORT_TYPE.sub(lambda match: b"_" * len(match[0]), source)
-    for pattern, replacement in _RESPELLINGS:
+    for pattern, replacement in _RESPELLINGS.items():
         source = pattern.sub(replacement, source)
     return _SIGNATURE.sub(rb"\1;", source)
 

@@ -26,12 +26,12 @@ def _expression(w: Walk, node: Node) -> None:
         w.statement(inner)
         return
     term = w.expr(inner)
-    # Any call might assert something. Only those that say so are asked, which keeps the others' terms short.
+    # Any call might assert something. To keep terms short, only those named so are asked.
     callee, listed = inner.child_by_field_name("function"), inner.child_by_field_name("arguments")
     name = w.brief(callee).lower() if callee else ""
-    if listed and (name.startswith(("assert", "invariant")) or ".assert" in name):
-        held, _ = guarded(w, inner, term) or (w.body.env, None)
-        w.body.env = held
+    may_assert = name.startswith(("assert", "invariant")) or ".assert" in name
+    if listed and may_assert and (narrowed := guarded(w, inner, term)):
+        w.body.env, _ = narrowed
 
 
 def _if(w: Walk, node: Node) -> None:
@@ -61,12 +61,12 @@ def _loop(w: Walk, node: Node) -> None:
         elif initializer:
             w.run([initializer])
         test = node.child_by_field_name("condition")
+        if test and test.type == "expression_statement":
+            test = first_part(test)
         with body.loop(node) as exits:
             if node.type == "do_statement":
                 w.statement(node.child_by_field_name("body"))
-            held, _ = condition(
-                w, first_part(test) if test and test.type == "expression_statement" else test
-            )
+            held, _ = condition(w, test)
             body.enter(held)
             if node.type != "do_statement":
                 w.statement(node.child_by_field_name("body"))
@@ -120,8 +120,10 @@ def _switch(w: Walk, node: Node) -> None:
             falling = []
             body.leave(falling)
     body.exits.pop()
-    has_default = any(case.type == "switch_default" for case in cases)
-    body.meet([*exits.breaks, *falling, *([] if has_default else [before])])
+    ends = [*exits.breaks, *falling]
+    if not any(case.type == "switch_default" for case in cases):
+        ends.append(before)
+    body.meet(ends)
 
 
 def _try(w: Walk, node: Node) -> None:
@@ -168,7 +170,7 @@ def _jump(w: Walk, node: Node) -> None:
 
 
 def _broken(w: Walk, node: Node) -> None:
-    """Keeps the whole statements inside a syntax error. Loose names there may be anything, so they are no uses."""
+    """Keeps the whole statements inside a syntax error. A loose name there may be anything."""
     w.walk_statements([child for child in node.named_children if child.named_child_count])
 
 

@@ -5,28 +5,26 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from graphy_producers import facts as f
-from graphy_producers import typescript as t
 from graphy_producers.syntax.builder import MAX_ITEMS
 from graphy_producers.syntax.trees import first_part, parts
-from graphy_producers.typescript import imports
+from graphy_producers.typescript import imports, terms
 from graphy_producers.typescript.functions import function
 from graphy_producers.typescript.members import Members
 from graphy_producers.typescript.scopes import Binding
-from graphy_producers.typescript.walk import LowerType, Walk
+from graphy_producers.typescript.walk import WRAPPERS, LowerType, Walk
 
 _QUALIFIED = frozenset({"nested_type_identifier", "nested_identifier", "member_expression"})
 
 
 def reference(w: Walk, node: Node, edge: f.EdgeType = f.REFERENCES) -> int:
     """A type that is named, with its arguments if it has any."""
-    listed = node.child_by_field_name("type_arguments") if node.type == "generic_type" else None
-    name = (node.child_by_field_name("name") or node) if listed else node
+    name = node
+    if node.type == "generic_type":
+        name = node.child_by_field_name("name") or node
     if name.type not in _QUALIFIED and (primitive := w.predefined(w.text(name))):
         return primitive
     named = _name(w, name, f.TYPE_SPACE, edge)
-    return w.special(
-        t.NAMED_TYPE, None, named, *[w.type(each) for each in (parts(listed) if listed else ())]
-    )
+    return w.term(terms.NamedType(named, w.type_arguments(node)))
 
 
 def _name(w: Walk, node: Node, space: str, edge: f.EdgeType = f.REFERENCES) -> int:
@@ -59,9 +57,7 @@ def _imported(w: Walk, call: Node) -> int:
 def asserted(w: Walk, node: Node) -> int:
     """The outermost type that is asserted of an expression, whose own code is not walked."""
     found = []
-    while (inner := parts(node)) and node.type.startswith(
-        ("paren", "as_", "satisfies", "non_null", "type_assert")
-    ):
+    while (inner := parts(node)) and node.type in WRAPPERS:
         is_prefix = node.type == "type_assertion"
         node, *types = inner[::-1] if is_prefix else inner
         found += [w.type(each) for each in types]
@@ -73,6 +69,7 @@ def _inner(w: Walk, node: Node) -> int:
 
 
 def _arms(w: Walk, node: Node) -> list[int]:
+    """The grammar nests `A | B | C` as `(A | B) | C`, to any depth."""
     arms, pending = [], [node]
     while pending:
         each = pending.pop()
@@ -85,6 +82,14 @@ def _arms(w: Walk, node: Node) -> list[int]:
 
 def _literal(w: Walk, node: Node) -> int:
     return w.expr(first_part(node))
+
+
+def _lookup(w: Walk, node: Node) -> int:
+    operands = [w.type(each) for each in parts(node)]
+    if len(operands) != 2:
+        return f.NO_TERM
+    container, key = operands
+    return w.term(terms.Lookup(container, key))
 
 
 def _tuple(w: Walk, node: Node) -> int:
@@ -120,20 +125,17 @@ def _object(w: Walk, node: Node) -> int:
 
 def _mapped(w: Walk, signature: Node, clause: Node) -> int:
     """`{[K in ...]: T[K]}` has the members of T. Any other mapped type is a table of its values."""
-    name, annotation = clause.child_by_field_name("name"), signature.child_by_field_name("type")
+    name_node = clause.child_by_field_name("name")
+    name = w.text(name_node) if name_node else ""
     with w.inside():
         keys = w.type(clause.child_by_field_name("type"))
-        parameter = w.defined(w.anonymous(f.TYPE_PARAMETER, 0, w.text(name) if name else "", keys))
-        w.bind(f.TYPE_SPACE + (w.text(name) if name else ""), parameter)
+        parameter = w.defined(w.anonymous(f.TYPE_PARAMETER, 0, name, keys))
+        w.bind(f.TYPE_SPACE + name, parameter)
         w.type(clause.child_by_field_name("alias"))
-        value = w.type(annotation)
+        value = w.type(signature.child_by_field_name("type"))
     lookup = w.terms[value]
-    if (
-        type(lookup) is f.Special
-        and (lookup.operation, lookup.data) == (t.LOOKUP, None)
-        and lookup.operands[-1] == w.special(t.NAMED_TYPE, None, parameter)
-    ):
-        return lookup.operands[0]
+    if type(lookup) is terms.Lookup and w.terms[lookup.key] == terms.NamedType(parameter):
+        return lookup.container
     return w.term(f.Builtin("Record", (f.NO_TERM, value)))
 
 
@@ -144,27 +146,26 @@ def _conditional(w: Walk, node: Node) -> int:
         w.inferring = scope
         pattern = w.type(node.child_by_field_name("right"))
         w.inferring = outer
-        inferred = [w.special(t.NAMED_TYPE, None, binding.term) for binding in scope.names.values()]
+        inferred = tuple([w.term(terms.NamedType(each.term)) for each in scope.names.values()])
         then = w.type(node.child_by_field_name("consequence"))
     otherwise = w.type(node.child_by_field_name("alternative"))
-    return w.special(t.CONDITIONAL, None, checked, pattern, then, otherwise, *inferred)
+    return w.term(terms.Conditional(checked, pattern, then, otherwise, inferred))
 
 
 def _infer(w: Walk, node: Node) -> int:
     name, *bounds = parts(node) or [node]
     bound = w.type(bounds[0]) if bounds else f.NO_TERM
     parameter = w.defined(w.anonymous(f.TYPE_PARAMETER, f.INFERRED, w.text(name), bound))
-    binding = (w.inferring or w.scope).names.setdefault(
-        f.TYPE_SPACE + w.text(name), Binding(parameter)
-    )
-    return w.special(t.NAMED_TYPE, None, binding.term)
+    scope = w.inferring or w.scope
+    binding = scope.names.setdefault(f.TYPE_SPACE + w.text(name), Binding(parameter))
+    return w.term(terms.NamedType(binding.term))
 
 
 def _query(w: Walk, node: Node) -> int:
     subject = first_part(node)
     if subject and subject.type == "call_expression":
         return _imported(w, subject)
-    return w.special(t.QUERY, None, w.expr(subject))
+    return w.term(terms.TypeQuery(w.expr(subject)))
 
 
 def _predicate(w: Walk, node: Node) -> int:
@@ -184,9 +185,10 @@ def _text(w: Walk, node: Node) -> int:
 
 
 _TRANSPARENT = (
-    "type_annotation", "opting_type_annotation", "omitting_type_annotation", "adding_type_annotation",
-    "type_predicate_annotation", "asserts_annotation", "asserts", "parenthesized_type", "readonly_type",
-    "optional_type", "rest_type", "constraint", "default_type", "type_arguments", "flow_maybe_type",
+    "type_annotation", "opting_type_annotation", "omitting_type_annotation",
+    "adding_type_annotation", "type_predicate_annotation", "asserts_annotation", "asserts",
+    "parenthesized_type", "readonly_type", "optional_type", "rest_type", "constraint",
+    "default_type", "type_arguments", "flow_maybe_type",
 )  # fmt: skip
 HANDLERS: dict[str, LowerType] = {
     **dict.fromkeys(_TRANSPARENT, _inner),
@@ -199,10 +201,8 @@ HANDLERS: dict[str, LowerType] = {
     "array_type": lambda w, node: w.term(f.Builtin("Array", (_inner(w, node),))),
     "tuple_type": _tuple,
     "union_type": lambda w, node: w.join(_arms(w, node)),
-    "intersection_type": lambda w, node: w.special(t.INTERSECTION, None, *_arms(w, node)),
-    "lookup_type": lambda w, node: w.special(
-        t.LOOKUP, None, *[w.type(each) for each in parts(node)]
-    ),
+    "intersection_type": lambda w, node: w.term(terms.Intersection(tuple(_arms(w, node)))),
+    "lookup_type": _lookup,
     "function_type": _function,
     "constructor_type": _function,
     "object_type": _object,

@@ -1,34 +1,32 @@
-"""Variable declarations. In a module or a namespace they define nodes, which own the code that fills them."""
+"""Variable declarations. In a module or a namespace they are nodes, and own their values' code."""
 
 from __future__ import annotations
 
 from tree_sitter import Node
 
 from graphy_producers import facts as f
-from graphy_producers import typescript as t
-from graphy_producers.typescript import jsdoc, objects, patterns
+from graphy_producers.typescript import imports, jsdoc, objects, patterns
 from graphy_producers.typescript.classes import class_body
 from graphy_producers.typescript.expressions import dispose
 from graphy_producers.typescript.functions import Context, function
 from graphy_producers.typescript.hoisting import names_in
 from graphy_producers.typescript.types import asserted
-from graphy_producers.typescript.walk import Visit, Walk, bare
+from graphy_producers.typescript.walk import Visit, Walk, unwrapped
 
 _MAX_SHARED_SITES = 2000
 
 
 def _declaration(w: Walk, node: Node) -> None:
-    w.tables.hoist(
-        w, [node]
-    )  # nothing is left to do, unless it heads a loop or stands in broken code
-    lead = w.lead
+    # It was hoisted already, unless it heads a loop or stands in broken code.
+    w.tables.hoist(w, [node])
+    statement_start = w.statement_start
     for declarator in node.named_children:
         if name := declarator.child_by_field_name("name"):
-            doc = w.comment_before(declarator.start_byte) or w.comment_before(lead)
+            doc = w.comment_before(declarator.start_byte) or w.comment_before(statement_start)
             key = w.hoisted.get(name.start_byte, "")
             if not key:
                 _variable(w, declarator, name, doc)
-            elif key != t.EXPORTS:
+            elif key != imports.HOISTED_IMPORT:
                 _definition(w, declarator, name, key, doc)
 
 
@@ -36,7 +34,7 @@ def _definition(w: Walk, declarator: Node, name: Node, key: str, doc: str) -> No
     """`const f = () => {}` defines a function, and `const C = class {}` a class."""
     value = declarator.child_by_field_name("value")
     assert value
-    held = bare(value)
+    held = unwrapped(value)
     w.place(key, name, declarator, doc, held.child_by_field_name("body"))
     with w.owned_by(key):
         declared = w.type(declarator.child_by_field_name("type"))
@@ -65,10 +63,8 @@ def _variable(w: Walk, declarator: Node, pattern: Node, doc: str) -> None:
             if binding.key not in w.spans:
                 w.place(binding.key, name, declarator, doc)
     first, *others = owners or [w.owner]
-    annotation, source = (
-        declarator.child_by_field_name("type"),
-        declarator.child_by_field_name("value"),
-    )
+    annotation = declarator.child_by_field_name("type")
+    source = declarator.child_by_field_name("value")
     start = len(w.sites)
     with w.owned_by(first):
         declared = w.type(annotation) if annotation else jsdoc.tags(w, doc).declared()
@@ -84,9 +80,8 @@ def _variable(w: Walk, declarator: Node, pattern: Node, doc: str) -> None:
             patterns.destructure(
                 w, pattern, declared or value, lambda name, part: patterns.initialise(w, name, part)
             )
-    if (
-        others and len(others) * (len(w.sites) - start) <= _MAX_SHARED_SITES
-    ):  # in `{a, b} = f()`, both depend on `f`
+    # In `{a, b} = f()`, both depend on `f`.
+    if others and len(others) * (len(w.sites) - start) <= _MAX_SHARED_SITES:
         shared = [site for site in w.sites[start:] if site.owner == first]
         w.sites += [f.replace(site, owner=owner) for owner in others for site in shared]
 

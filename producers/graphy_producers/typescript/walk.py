@@ -1,29 +1,32 @@
-"""The state of one walk over a TypeScript or JavaScript file: its scopes, its names and its definitions."""
+"""The state of one walk over a TypeScript or JavaScript file: its scopes and their names.
+
+Lowering a node turns it into a term, and adds a site for each use of a name in it. The other
+modules here do that, and call the walk `w`.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import typescript as t
-from graphy_producers.ids import segment
-from graphy_producers.syntax.builder import MAX_TEXT, Builder
+from graphy_producers.syntax.builder import MAX_TEXT
 from graphy_producers.syntax.trees import parts
-from graphy_producers.typescript.roles import ROLES
+from graphy_producers.typescript import terms
+from graphy_producers.typescript.declaring import Declaring
 from graphy_producers.typescript.scopes import Binding, Body, Field, Holder, Receiver, Scope
 
-Lower: TypeAlias = Callable[
-    ["Walk", Node, int], int
-]  # the last argument is the value that the context expects
+# Lowers an expression. The last argument is the value that its context expects.
+Lower: TypeAlias = Callable[["Walk", Node, int], int]
 LowerType: TypeAlias = Callable[["Walk", Node], int]
 Visit: TypeAlias = Callable[["Walk", Node], object]
 
 FUNCTIONS = frozenset({"arrow_function", "function_expression", "generator_function"})
-_WRAPPERS = frozenset(
+WRAPPERS = frozenset(
     {
         "parenthesized_expression",
         "as_expression",
@@ -42,8 +45,8 @@ _PRIMITIVES = {
 _EMPTY = frozenset({"void", "never", "undefined", "null"})
 # Only these take anything from the type that their context expects.
 CONTEXTUAL = FUNCTIONS | {
-    "object", "array", "parenthesized_expression", "ternary_expression", "binary_expression", "call_expression",
-    "new_expression", "jsx_expression",
+    "object", "array", "parenthesized_expression", "ternary_expression", "binary_expression",
+    "call_expression", "new_expression", "jsx_expression",
 }  # fmt: skip
 
 
@@ -54,9 +57,9 @@ class Tables(NamedTuple):
     hoist: Callable[[Walk, list[Node]], None]
 
 
-def bare(node: Node) -> Node:
+def unwrapped(node: Node) -> Node:
     """Without parentheses and assertions."""
-    while node.type in _WRAPPERS and (inner := parts(node)):
+    while node.type in WRAPPERS and (inner := parts(node)):
         node = inner[-1] if node.type == "type_assertion" else inner[0]
     return node
 
@@ -65,33 +68,39 @@ def has_token(node: Node, token: str) -> bool:
     return any(child.type == token for child in node.children)
 
 
-class Walk(Builder):
+def is_value(term: int) -> bool:
+    """Whether it is neither `NO_TERM` nor `NOTHING`, which are the first two of every table."""
+    return term > f.NOTHING
+
+
+def listed_in(node: Node, field: str) -> list[Node]:
+    """The items of a list that a node need not have, such as its type arguments."""
+    listed = node.child_by_field_name(field)
+    return parts(listed) if listed else []
+
+
+class Walk(Declaring):
     def __init__(self, text: str, source: bytes, tables: Tables, is_javascript: bool) -> None:
-        super().__init__(text, source, ROLES)
+        super().__init__(text, source)
         self.tables = tables
         self.is_javascript = is_javascript
         self.scope = self.top = Scope(None, self.scopes[f.TOP])
         self.body = Body(self, None)
         self.receiver = Receiver()
-        self.lead = 0  # where the present statement starts, and so where its comment ends
-        self.augmented = (
-            f.NO_TERM
-        )  # inside `declare module`, that module, whose exports are in scope
+        self.statement_start = 0  # where the comment of the present statement ends
+        # Inside `declare module`, that module, whose exports are in scope.
+        self.augmented = f.NO_TERM
         self.call_depth = 0  # how many argument lists enclose the present node
         self.hoisted: dict[int, str] = {}  # the key of each declaration, by the offset of its name
-        self.holders: dict[int, Holder] = {}
-        self.mixins: dict[
-            int, int
-        ] = {}  # a class that extends a parameter -> what its maker's caller gets
+        self.holders: dict[int, Holder] = {}  # by the term of the object that takes the members
+        # By a class that extends a parameter: what its function gives, with the argument mixed in.
+        self.mixins: dict[int, int] = {}
         self.fields: dict[tuple[Holder, str], Field] = {}
-        self.inferring: Scope | None = (
-            None  # takes the `infer` parameters of the conditional type being read
-        )
+        # Takes the `infer` parameters of the conditional type that is being read.
+        self.inferring: Scope | None = None
         self.string = self.term(f.Builtin("String"))
         self.number = self.term(f.Builtin("Number"))
         self.boolean = self.term(f.Builtin("Boolean"))
-        self._paths: dict[tuple[Hashable, str], str] = {}
-        self._counts: dict[str, int] = {}
 
     def expr(self, node: Node | None, expected: int = f.NO_TERM) -> int:
         if not node:
@@ -132,11 +141,8 @@ class Walk(Builder):
 
     def walk_statements(self, statements: list[Node]) -> None:
         for node in statements:
-            self.lead = node.start_byte
+            self.statement_start = node.start_byte
             self.statement(node)
-
-    def special(self, operation: str, data: Any, *operands: int) -> int:
-        return self.term(f.Special(operation, data, operands))
 
     def defined(self, key: str) -> int:
         return self.term(f.Defined(key))
@@ -157,14 +163,9 @@ class Walk(Builder):
         literal = self.terms[term]
         if type(literal) is not f.Literal:
             return term
-        value = literal.value
-        return (
-            self.boolean
-            if value in (t.TRUE, t.FALSE)
-            else self.string
-            if isinstance(value, str)
-            else self.number
-        )
+        if literal.value in (t.TRUE, t.FALSE):
+            return self.boolean
+        return self.string if isinstance(literal.value, str) else self.number
 
     def string_value(self, node: Node | None) -> str | None:
         if not node or node.type not in ("string", "template_string"):
@@ -218,7 +219,8 @@ class Walk(Builder):
                 self.fill(binding.term, values)
 
     def assigned(self, declared: int, value: int) -> int:
-        return declared if value <= f.NOTHING else self.special(t.ASSIGNED, None, declared, value)
+        """What a variable of a declared type holds, once it is given this value."""
+        return self.term(terms.Assigned(declared, value)) if is_value(value) else declared
 
     def bind(self, name: str, term: int, key: str = "", is_node: bool = False) -> Binding:
         path = self._numbered(name, ".")
@@ -226,7 +228,10 @@ class Walk(Builder):
         return binding
 
     def read(self, binding: Binding) -> int:
-        """What a name holds here and now. A closure sees what was known of a constant where it was written."""
+        """What a name holds here and now.
+
+        A closure sees what was known of a constant where the closure was written.
+        """
         body: Body | None = self.body
         while body:
             term = body.env.get(binding.path + ".") if body.viewed else None
@@ -244,11 +249,13 @@ class Walk(Builder):
         if binding:
             return binding.term
         term = self.term(f.Global(space + name))
-        return (
-            self.special(t.IN_MODULE, space + name, self.augmented, term)
-            if self.augmented
-            else term
-        )
+        if self.augmented:
+            return self.term(terms.InModule(self.augmented, space + name, term))
+        return term
+
+    def type_arguments(self, node: Node) -> tuple[int, ...]:
+        listed = node.child_by_field_name("type_arguments")
+        return tuple([self.type(each) for each in parts(listed)]) if listed else ()
 
     def path_of(self, node: Node) -> str:
         """The name or dotted path that a test of this expression narrows, if any."""
@@ -258,16 +265,15 @@ class Walk(Builder):
             return binding.path if binding else ""
         if kind == "member_expression":
             base, name = node.child_by_field_name("object"), node.child_by_field_name("property")
-            return (
-                f"{above}.{self.text(name)}"
-                if base and name and (above := self.path_of(base))
-                else ""
-            )
+            if base and name and (above := self.path_of(base)):
+                return f"{above}.{self.text(name)}"
+            return ""
         if kind in ("parenthesized_expression", "non_null_expression") and (inner := parts(node)):
             return self.path_of(inner[0])
         return kind if kind == "this" else ""
 
     def holder(self, term: int) -> Holder | None:
+        """Where `term.name = ...` puts its member. For `Cart.prototype`, on `Cart`'s instances."""
         if holder := self.holders.get(term):
             return holder
         found = self.terms[term]
@@ -279,82 +285,3 @@ class Walk(Builder):
             entry = self.scopes.get(base.key, {}).get(base.space + found.name)
             return self.holders.get(entry) if entry else None
         return None
-
-    def entries(self, key: str) -> dict[str, int]:
-        return self.scopes.setdefault(key, {})
-
-    def node(
-        self,
-        sort: f.Sort,
-        kind: str,
-        name: str,
-        home: Hashable,
-        flags: int = 0,
-        parent: str | None = None,
-    ) -> str:
-        """Defines a node. Namesakes of one home share a path. Those of different homes are numbered: `next-2`."""
-        parent = self.owner if parent is None else parent
-        path = self._paths.get((home, name))
-        if path is None:
-            path = plain = self._path_below(parent, name)
-            while path in self.definitions:
-                path = self._numbered(plain + "-", "").removesuffix("-")
-            self._paths[home, name] = path
-        key = self._numbered(path + " ", "").rstrip()
-        self.definitions[key] = f.Definition(sort, kind, name, path, parent, flags)
-        return key
-
-    def anonymous(
-        self, sort: f.Sort, flags: int = f.CAPTURES, name: str = "", value: int = f.NO_TERM
-    ) -> str:
-        """Defines what is no node. Its name, if it has one, is a step in the paths of the nodes inside it."""
-        above = self.definitions[self.owner].path if self.owner else ""
-        path = self._path_below(self.owner, name) if name else above
-        key = self._numbered(f"{path}.<>", " ")
-        self.definitions[key] = f.Definition(sort, "", name, path, self.owner, flags, value)
-        return key
-
-    def add_flags(self, key: str, flags: int) -> None:
-        self.amend(key, flags=self.definitions[key].flags | flags)
-
-    def place(
-        self, key: str, name: Node, whole: Node, doc: str = "", body: Node | None = None
-    ) -> None:
-        """Gives a node its span. Its signature is the text before its body, else its first line."""
-        if self.definitions[key].kind:
-            start = next(
-                (c.start_byte for c in whole.children if c.type != "decorator"), whole.start_byte
-            )
-            if body:
-                signature = self.between(start, body.start_byte)
-            else:
-                signature = self.between(
-                    start, min(whole.end_byte, start + 2 * MAX_TEXT)
-                ).partition("\n")[0]
-            self.span(
-                key, name, whole, signature.rstrip().removesuffix("=>").removesuffix(";"), doc
-            )
-
-    def comment_before(self, offset: int) -> str:
-        """The text of the `/** ... */` that ends just before this offset."""
-        source = self.source
-        while offset > 0 and source[offset - 1] in b" \t\n":
-            offset -= 1
-        if not source.endswith(b"*/", 0, offset):
-            return ""
-        previous = source.rfind(b"*/", 0, offset - 2)
-        start = source.find(b"/**", max(previous, 0), offset - 2)
-        if start < 0:
-            return ""
-        lines = self.between(start + 3, offset - 2).split("\n")
-        return "\n".join(
-            [line.strip().removeprefix("*").removeprefix(" ") for line in lines]
-        ).strip()
-
-    def _path_below(self, parent: str, name: str) -> str:
-        above = self.definitions[parent].path if parent else ""
-        return f"{above}.{segment(name)}" if above else segment(name)
-
-    def _numbered(self, name: str, separator: str) -> str:
-        count = self._counts[name] = self._counts.get(name, 0) + 1
-        return name if count == 1 else f"{name}{separator}{count}"

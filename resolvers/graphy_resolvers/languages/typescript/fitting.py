@@ -1,20 +1,31 @@
-"""Whether a value is of a type, as far as choosing an overload, a branch or an arm of a union needs to know.
+"""Whether a value is of a type, as far as is needed to choose an overload, a branch or an arm.
 
-The answer is None where we cannot tell. Types are compared by the names of their members and by their tags.
+`{ kind: "circle", radius: 1 }` fits `Circle` if it has each member that `Circle` requires, and
+its `kind` is the literal that `Circle` declares. The types of other members are not compared.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from typing import TypeAlias
 
 from graphy_producers import facts as f
 from graphy_producers import typescript as t
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import Atom, Class, Composite, Function, Instance, Literal, Parameter, Value
+from graphy_resolvers.binding.values import (
+    Atom,
+    Class,
+    Composite,
+    Function,
+    Instance,
+    Literal,
+    Parameter,
+    Value,
+)
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import generics, members
 from graphy_resolvers.kits.objects import ObjectSemantics
-from graphy_resolvers.languages.typescript.objects import as_object, builtin_name, is_array, is_shaped
+from graphy_resolvers.languages.typescript.atoms import builtin_name, is_array, is_shaped
 
 _PRIMITIVES = {
     "String": "string",
@@ -24,24 +35,29 @@ _PRIMITIVES = {
     "BigInt": "bigint",
 }
 _MAX_DEPTH = 3  # of the wanted type's structure
-_FALSY = (t.FALSE, "", 0)
+
+Verdict: TypeAlias = bool | None  # None where we cannot tell
 
 
-def _any(verdicts: Iterable[bool | None]) -> bool | None:
+def _any(verdicts: Iterable[Verdict]) -> Verdict:
     found = set(verdicts)
-    return True if True in found else None if None in found else False
+    if True in found:
+        return True
+    return None if None in found else False
 
 
-def _all(verdicts: Iterable[bool | None]) -> bool | None:
+def _all(verdicts: Iterable[Verdict]) -> Verdict:
     found = set(verdicts)
-    return False if False in found else None if None in found else True
+    if False in found:
+        return False
+    return None if None in found else True
 
 
-def fits(ev: ObjectSemantics, wanted: Value, given: Atom, depth: int = _MAX_DEPTH) -> bool | None:
+def fits(ev: ObjectSemantics, wanted: Value, given: Atom, depth: int = _MAX_DEPTH) -> Verdict:
     return _any(accepts(ev, each, given, depth) for each in wanted)
 
 
-def accepts(ev: ObjectSemantics, wanted: Atom, given: Atom, depth: int = _MAX_DEPTH) -> bool | None:
+def accepts(ev: ObjectSemantics, wanted: Atom, given: Atom, depth: int = _MAX_DEPTH) -> Verdict:
     if isinstance(wanted, v.Unknown) or wanted == given:
         return True
     if depth == 0:
@@ -67,14 +83,12 @@ def accepts(ev: ObjectSemantics, wanted: Atom, given: Atom, depth: int = _MAX_DE
         return not isinstance(given, Class) and bool(ev.functions_of(given))
     if is_shaped(wanted, v.TUPLE):
         return None if is_array(given) else False
-    return (
-        _is_instance(ev, wanted, as_object(ev, given) or given, depth)
-        if isinstance(wanted, Instance)
-        else None
-    )
+    if isinstance(wanted, Instance):
+        return _is_instance(ev, wanted, ev.as_object(given) or given, depth)
+    return None
 
 
-def _is_instance(ev: ObjectSemantics, wanted: Instance, given: Atom, depth: int) -> bool | None:
+def _is_instance(ev: ObjectSemantics, wanted: Instance, given: Atom, depth: int) -> Verdict:
     cls = wanted.definition
     if isinstance(given, Instance) and members.ancestor(ev, given.definition, cls):
         return True
@@ -94,11 +108,11 @@ def _is_instance(ev: ObjectSemantics, wanted: Instance, given: Atom, depth: int)
     return _all(_has_tag(ev, wanted, given, name) for name in required)
 
 
-def _has_tag(ev: ObjectSemantics, wanted: Instance, given: Atom, name: str) -> bool | None:
+def _has_tag(ev: ObjectSemantics, wanted: Instance, given: Atom, name: str) -> Verdict:
     found = ev.member((wanted,), name)
     if len(found) != 1 or not isinstance(member := found[0], v.Variable):
         return True
-    # Only a member that is written as a literal is a tag. Evaluating every other would cost too much.
+    # Only a member that is written as a literal is a tag. Evaluating others costs too much.
     terms = member.definition.unit.terms
     if type(terms[ev.body(member.definition).value]) is not f.Literal:
         return True
@@ -117,10 +131,10 @@ def _required_names(ev: ObjectSemantics, cls: Def) -> tuple[str, ...]:
         for name in names
         if name not in (t.INDEX, t.CONSTRUCTOR) and not name.startswith(f.STATIC_SPACE)
     ]
-    return tuple([name for name in own if not _may_be_absent(members.find(ev, cls, name).value)])
+    return tuple([name for name in own if not may_be_absent(members.find(ev, cls, name).value)])
 
 
-def _may_be_absent(member: Value) -> bool:
+def may_be_absent(member: Value) -> bool:
     return any(
         isinstance(a, Function | v.Variable) and a.definition.fact.flags & t.MAY_BE_ABSENT
         for a in member
@@ -133,18 +147,14 @@ def _has_unread_base(ev: ObjectSemantics, atom: Atom) -> bool:
     )
 
 
-def has_member(ev: ObjectSemantics, atom: Atom, name: str) -> bool | None:
-    atom = as_object(ev, atom) or atom
+def has_member(ev: ObjectSemantics, atom: Atom, name: str) -> Verdict:
+    atom = ev.as_object(atom) or atom
     if isinstance(atom, Composite) and atom.shape == v.BOTH:
         return _any(has_member(ev, each, name) for each in v.union(atom.parts))
     if isinstance(atom, Instance):
-        return (
-            True
-            if members.find(ev, atom.definition, name).owner
-            else None
-            if _has_unread_base(ev, atom)
-            else False
-        )
+        if members.find(ev, atom.definition, name).owner:
+            return True
+        return None if _has_unread_base(ev, atom) else False
     if isinstance(atom, Function | Class):
         is_signature = name == (t.CALL if isinstance(atom, Function) else t.NEW)
         return (
@@ -156,7 +166,7 @@ def has_member(ev: ObjectSemantics, atom: Atom, name: str) -> bool | None:
 
 def type_name(ev: ObjectSemantics, atom: Atom) -> str:
     """What `typeof` gives, or nothing if we cannot tell."""
-    atom = as_object(ev, atom) or atom
+    atom = ev.as_object(atom) or atom
     if isinstance(atom, Function | Class):
         return "function"
     if not isinstance(atom, Instance):
@@ -167,56 +177,3 @@ def type_name(ev: ObjectSemantics, atom: Atom) -> str:
         or has_member(ev, atom, t.NEW)
     )
     return "function" if is_callable else _PRIMITIVES.get(builtin_name(atom), "object")
-
-
-def split(ev: ObjectSemantics, subject: Value, test: str, name: str, tag: Value) -> Value:
-    """The arms of a union that may pass a test, and those that may fail it."""
-    verdicts = (
-        [_TESTS[test](ev, atom, name, tag) for atom in subject]
-        if len(subject) > 1
-        else [None] * len(subject)
-    )
-    held = tuple(
-        [atom for atom, verdict in zip(subject, verdicts, strict=True) if verdict is not False]
-    )
-    failed = tuple([atom for atom, verdict in zip(subject, verdicts, strict=True) if not verdict])
-    if test == t.IS_PRIMITIVE and name.capitalize() in ("String", "Number", "Boolean"):
-        held = ev.builtin(name.capitalize())
-    return (Composite(v.SPLIT, (held or subject, failed or subject)),)
-
-
-def _by_literals(
-    ev: ObjectSemantics, atom: Atom, name: str, passes: Callable[[Literal], bool]
-) -> bool | None:
-    values = ev.held(ev.member((atom,), name))
-    verdicts = {passes(each) if isinstance(each, Literal) else None for each in values}
-    return False if not values else verdicts.pop() if len(verdicts) == 1 else None
-
-
-def _has_value(ev: ObjectSemantics, atom: Atom, name: str, tag: Value) -> bool | None:
-    return (
-        _by_literals(ev, atom, name, lambda each: (each,) == tag)
-        if len(tag) == 1 and isinstance(tag[0], Literal)
-        else None
-    )
-
-
-def _has_property(ev: ObjectSemantics, atom: Atom, name: str, tag: Value) -> bool | None:
-    verdict = has_member(ev, atom, name)
-    return None if verdict and _may_be_absent(ev.member((atom,), name)) else verdict
-
-
-def _is_of_type(ev: ObjectSemantics, atom: Atom, name: str, tag: Value) -> bool | None:
-    found = type_name(ev, atom)
-    return found == name if found else None
-
-
-_TESTS: dict[str, Callable[[ObjectSemantics, Atom, str, Value], bool | None]] = {
-    t.HAS_VALUE: _has_value,
-    t.HAS_MEMBER: _has_property,
-    t.IS_TRUTHY: lambda ev, atom, name, tag: _by_literals(
-        ev, atom, name, lambda each: each.value not in _FALSY
-    ),
-    t.IS_PRIMITIVE: _is_of_type,
-}
-TESTS = frozenset(_TESTS)
