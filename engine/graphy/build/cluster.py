@@ -1,28 +1,26 @@
-"""Runs the steps of a build on a Dask cluster, in place of the local pool. No disk is shared with its workers."""
+"""Runs the steps of a build on a Dask cluster, in place of the local pool. No disk is shared."""
 
 from __future__ import annotations
 
 import logging
-import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from graphy.build import state, tasks
+from graphy.build import cluster_worker, state
 from graphy.build.closure import Closures
-from graphy.build.disk import Disk
-from graphy.build.pool import Task
+from graphy.build.tasks import Bind, Task
 from graphy.errors import GraphyError
 from graphy.store.parts import split_name
 
-Tag = TypeVar("Tag")
+AnyTask = TypeVar("AnyTask", bound=Task)
 _CONNECT_SECONDS = 5
 _WORKERLESS_SECONDS = 30
-_ATTEMPTS = 3
+_RETRIES = 3
 _LOGGERS = ("distributed", "distributed.client", "tornado.application")
-_INSTALL = "install the same graphy, on the same version of Python, wherever a worker runs"
+_INSTALL = "install the same graphy and plugins, on the same version of Python, for each worker"
 
 
 class Cluster:
@@ -38,44 +36,45 @@ class Cluster:
             logger.setLevel(logging.CRITICAL)  # what matters of it comes as our errors
         self._address, self._fingerprint = address, fingerprint
         self._sent: dict[str, Any] = {}  # each blob that the workers have, as a future
-        self._closures: tuple[str, Closures] | None = None
+        self._closures: dict[str, Closures] = {}  # of the latest layout, by its name
         try:
             self._client: Any = Client(
                 address, timeout=_CONNECT_SECONDS, set_as_default=False, name="graphy"
             )
         except (OSError, ValueError, TypeError, RuntimeError) as error:
             self._restore_logging()
-            message = f"no Dask scheduler answers at {address} ({error}); check the address, or drop --cluster"
-            raise GraphyError("cluster-unreachable", message) from None
+            problem = f"no Dask scheduler answers at {address} ({error})"
+            remedy = "check the address, or drop --cluster"
+            raise GraphyError("cluster-unreachable", f"{problem}; {remedy}") from None
 
-    def run(self, waiting: Iterable[tuple[Tag, Task]]) -> Iterator[tuple[Tag, Any]]:
-        """Results as they come, a few at a time. That of a task which kept killing its workers is None."""
+    def run(self, tasks: Iterable[AnyTask]) -> Iterator[tuple[AnyTask, Any]]:
+        """Each task and its answer, as they come. None answers one that kept killing workers."""
         from distributed import wait
 
-        waiting = iter(waiting)
-        running: dict[Any, tuple[Tag, Task, int]] = {}
+        waiting = iter(tasks)
+        running: dict[Any, AnyTask] = {}  # by its future
+        retries: dict[Any, int] = {}
         while True:
             room = 2 * self._workers()
-            while len(running) < room and (tagged := next(waiting, None)):
-                running[self._submit(tagged[1], 0)] = (*tagged, 0)
+            while len(running) < room and (task := next(waiting, None)):
+                running[self._submit(task, is_retry=False)] = task
             if not running:
                 return
             with suppress(Exception):  # a timeout, or a task that was lost; each future says which
                 wait(list(running), timeout=1, return_when="FIRST_COMPLETED")
             for future in [future for future in running if future.done()]:
-                tag, task, attempt = running.pop(future)
-                result = self._result(future)
-                # A file that could not be bound may only have lacked some facts, and is tried with all of them.
-                is_short = task[0] == "bind" and result is not None and result[-1] and not attempt
-                if (result is None or is_short) and attempt < _ATTEMPTS:
-                    running[self._submit(task, attempt + 1)] = (tag, task, attempt + 1)
+                task, retried = running.pop(future), retries.pop(future, 0)
+                answer = self._answer(future)
+                if _is_worth_retrying(task, answer, retried):
+                    again = self._submit(task, is_retry=True)
+                    running[again], retries[again] = task, retried + 1
                 else:
-                    yield tag, result
+                    yield task, answer
 
     def close(self) -> None:
         with suppress(Exception):  # the build has its answer, or its error
             if self._sent and self._client.status == "running":
-                self._client.run(_forget)
+                self._client.run(cluster_worker.forget)
         with suppress(Exception):
             self._client.close(timeout=_CONNECT_SECONDS)
         self._restore_logging()
@@ -94,39 +93,37 @@ class Cluster:
             time.sleep(0.2)
         return count
 
-    def _submit(self, task: Task, attempt: int) -> Any:
+    def _submit(self, task: Task, is_retry: bool) -> Any:
         blobs = {}
-        if task[0] == "bind":
-            _, (folder, layout, packs), keys = task
-            names = [
-                layout,
-                *(packs.values() if attempt else self._needed(folder, layout, packs, keys[0])),
-            ]
-            blobs = {name: self._blob(folder, name) for name in names}
-            task = ("bind", ("", layout, packs), keys)
-        # As one opaque object, since Dask would look through every tuple for tasks of its own.
+        if isinstance(task, Bind):
+            build = task.build
+            packs = build.packs.values() if is_retry else self._likely_packs(task)
+            blobs = {name: self._blob(build.folder, name) for name in (build.layout, *packs)}
+            task = task._replace(build=build._replace(folder=""))
+        arguments = (self._fingerprint, cluster_worker.Opaque(task.message()), blobs)
         return self._asking(
-            lambda: self._client.submit(_work, self._fingerprint, _Sealed(task), blobs, pure=False)
+            lambda: self._client.submit(cluster_worker.work, *arguments, pure=False)
         )
 
-    def _needed(self, folder: str, layout: str, packs: Mapping[str, str], key: str) -> list[str]:
-        """The facts of all that the imports of this file's part can lead to."""
-        if not self._closures or self._closures[0] != layout:
-            self._closures = layout, Closures(state.load(Path(folder, layout).read_bytes()))
-        groups = self._closures[1].around(key)
-        return [blob for part, blob in packs.items() if split_name(part)[0] in groups]
+    def _likely_packs(self, task: Bind) -> list[str]:
+        """The facts of all that the imports of this part can lead to."""
+        build = task.build
+        if build.layout not in self._closures:
+            layout = state.load(Path(build.folder, build.layout).read_bytes())
+            self._closures = {build.layout: Closures(layout)}
+        groups = self._closures[build.layout].around(task.keys[0])
+        return [blob for part, blob in build.packs.items() if split_name(part)[0] in groups]
 
     def _blob(self, folder: str, name: str) -> Any:
-        if (
-            name not in self._sent or self._sent[name].status != "finished"
-        ):  # it went with the worker that had it
+        # A blob that was sent is lost with the worker that had it.
+        if name not in self._sent or self._sent[name].status != "finished":
             data = Path(folder, name).read_bytes()
             self._sent[name] = self._asking(
                 lambda: self._client.scatter(data, hash=False, timeout=_WORKERLESS_SECONDS)
             )
         return self._sent[name]
 
-    def _result(self, future: Any) -> Any:
+    def _answer(self, future: Any) -> Any:
         from distributed import KilledWorker
 
         if future.status != "error":
@@ -144,9 +141,8 @@ class Cluster:
         try:
             if self._client.status == "running":
                 return question()
-        except (
-            Exception
-        ) as error:  # Dask raises several kinds, and a plain one, once its scheduler has gone
+        except Exception as error:
+            # Once its scheduler has gone, Dask raises several kinds of error, and a plain one.
             if self._client.status == "running" and not isinstance(error, OSError | RuntimeError):
                 raise
         message = (
@@ -155,42 +151,8 @@ class Cluster:
         raise GraphyError("cluster-unreachable", f"{message}; start it again, or drop --cluster")
 
 
-class _Sealed:
-    def __init__(self, content: Any) -> None:
-        self.content = content
-
-
-class _Worker:
-    """What a worker process keeps between tasks. A step changes the interpreter's limits, so one runs at a time."""
-
-    guard = threading.Lock()
-    fingerprint = ""
-    layout = ""
-    blobs: dict[str, bytes] = {}  # noqa: RUF012
-    runner = tasks.Runner()
-
-
-def _work(fingerprint: str, task: _Sealed, blobs: dict[str, bytes]) -> _Sealed:
-    from graphy.build.fingerprint import fingerprint as own_fingerprint
-
-    with _Worker.guard:
-        _Worker.fingerprint = _Worker.fingerprint or own_fingerprint(Disk(Path(), {}))
-        if _Worker.fingerprint != fingerprint:
-            raise RuntimeError("it has another version")
-        step, *arguments = task.content
-        if step == "bind":
-            _, layout, packs = arguments[0]
-            if layout != _Worker.layout:
-                _Worker.layout, _Worker.blobs = layout, {}
-                library = state.Library(
-                    state.load(blobs[layout]), lambda part: state.Pack(_Worker.blobs[packs[part]])
-                )
-                _Worker.runner = tasks.Runner(library)
-            _Worker.blobs.update(blobs)
-        return _Sealed(_Worker.runner.run(step, *arguments))
-
-
-def _forget() -> None:
-    if _Worker.guard.acquire(blocking=False):  # else another build is at work
-        _Worker.layout, _Worker.blobs, _Worker.runner = "", {}, tasks.Runner()
-        _Worker.guard.release()
+def _is_worth_retrying(task: Task, answer: Any, retried: int) -> bool:
+    if answer is None:
+        return retried < _RETRIES
+    # A file that could not be bound may only have lacked some facts. A retry is given them all.
+    return isinstance(task, Bind) and not retried and bool(task.result_of(answer).failures)

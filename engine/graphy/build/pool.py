@@ -1,7 +1,7 @@
 """Worker processes.
 
-`multiprocessing` would start them with the working directory on their import path and would import the caller's
-main script again. Either could run code of the repo that is being eaten, so we start them ourselves.
+`multiprocessing` would start them with the working directory on their import path, and would import
+the caller's main script again. Either could run code of the eaten repo, so we start them ourselves.
 """
 
 from __future__ import annotations
@@ -14,37 +14,36 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
+import graphy
 import graphy_producers
 import graphy_resolvers
 from graphy.build import worker
 
-Tag = TypeVar("Tag")
-Task = tuple[Any, ...]
+if TYPE_CHECKING:
+    from graphy.build.tasks import Message, Task
+
+AnyTask = TypeVar("AnyTask", bound="Task")
 
 TASK_SECONDS = 600
 _MAX_DEFAULT_WORKERS = 8
 
 
 def default_workers() -> int:
-    cores = (
-        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    )
+    if hasattr(os, "sched_getaffinity"):
+        cores = len(os.sched_getaffinity(0))
+    else:
+        cores = os.cpu_count() or 1
     return min(cores, _MAX_DEFAULT_WORKERS)
 
 
 def start(module: str) -> subprocess.Popen[bytes]:
     """A process that runs this module's `main`, which must end when its standard input closes."""
-    files = (graphy_producers.__file__, graphy_resolvers.__file__, Path(__file__).parent)
+    packages = (graphy, graphy_producers, graphy_resolvers)
+    folders = dict.fromkeys(str(Path(package.__path__[0]).parent) for package in packages)
     script = f"import sys; sys.path += sys.argv[1:]; from {module} import main; main()"
-    command = [
-        sys.executable,
-        "-P",
-        "-c",
-        script,
-        *dict.fromkeys(str(Path(file).parent.parent) for file in files),
-    ]
+    command = [sys.executable, "-P", "-c", script, *folders]
     errors = None if os.environ.get("GRAPHY_DEBUG") else subprocess.DEVNULL
     return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=errors)
 
@@ -58,14 +57,13 @@ class Pool:
         self._guard = threading.Lock()
         self._is_closed = False
 
-    def run(self, tasks: Iterable[tuple[Tag, Task]]) -> Iterator[tuple[Tag, Any]]:
-        """Results as they come. The result of a task whose worker died, twice, is None."""
+    def run(self, tasks: Iterable[AnyTask]) -> Iterator[tuple[AnyTask, Any]]:
+        """Each task and its answer, as they come. None answers one whose worker died twice."""
         waiting = iter(tasks)
-        running: dict[Future[Any], Tag] = {}
+        running: dict[Future[Any], AnyTask] = {}
         while True:
-            while len(running) < 2 * self.workers and (tagged := next(waiting, None)):
-                tag, task = tagged
-                running[self._threads.submit(self._attempt, task)] = tag
+            while len(running) < 2 * self.workers and (task := next(waiting, None)):
+                running[self._threads.submit(self._attempt, task.message())] = task
             if not running:
                 return
             for future in wait(running, return_when=FIRST_COMPLETED).done:
@@ -82,7 +80,7 @@ class Pool:
             with suppress(OSError), process:  # closes its pipes and waits for it
                 pass
 
-    def _attempt(self, task: Task) -> Any:
+    def _attempt(self, message: Message) -> Any:
         for _ in range(2):
             process = getattr(self._local, "process", None) or self._start()
             if not process:
@@ -91,7 +89,7 @@ class Pool:
             timer = threading.Timer(TASK_SECONDS, process.kill)
             timer.start()
             try:
-                worker.send(process.stdin, task)
+                worker.send(process.stdin, message)
                 return worker.receive(process.stdout)
             except (OSError, EOFError, ValueError):
                 process.kill()

@@ -1,4 +1,4 @@
-"""What one build leaves for the next: each file's record, its facts, and what its binding read. All derived."""
+"""What one build leaves for the next: each file's record, its facts, and what binding it read."""
 
 from __future__ import annotations
 
@@ -12,11 +12,13 @@ from typing import Any, NamedTuple
 
 from graphy.store.generation import KeptBlindSpot
 from graphy_producers import facts
-from graphy_resolvers.binding.layout import Module, Place, Shard, Target
+from graphy_resolvers.binding.layout import PRELUDE, Module, Place, Shard, Target
 
 OK, PARTIAL, SKIPPED = "ok", "partial", "skipped"
 OUR_FAILURE = "graphy failed"  # how such a problem begins
 _NO_MODULE = Module("", (), {})
+_FEW_READS = 50
+_HEADER_SIZE_BYTES = 8
 
 
 class Content(NamedTuple):
@@ -44,6 +46,10 @@ class Record(NamedTuple):
     content: Content
     links: dict[str, Target]
     part: str = ""
+
+    @property
+    def has_rows(self) -> bool:
+        return self.content.status != SKIPPED and self.place.origin != PRELUDE
 
 
 class Findings(NamedTuple):
@@ -79,31 +85,39 @@ class Layout(NamedTuple):
         return any(record.content.is_our_failure for record in self.records.values())
 
 
-Blobs = tuple[bytes, bytes]  # a file's encoded summary, and its sites and spans
+class Blobs(NamedTuple):
+    """A file's facts, encoded."""
+
+    summary: bytes
+    positions: bytes
 
 
 def dump(layout: Layout) -> bytes:
-    records = {
-        k: (r.path, tuple(r.place), tuple(r.content), r.links, r.part)
-        for k, r in layout.records.items()
+    """`marshal` is much the fastest, and takes plain tuples only."""
+    plain: dict[str, Any] = {
+        "records": {
+            key: (path, tuple(place), tuple(content), links, part)
+            for key, (path, place, content, links, part) in layout.records.items()
+        },
+        "modules": {key: tuple(module) for key, module in layout.modules.items()},
+        "shards": [tuple(shard) for shard in layout.shards],
+        "findings": tuple(layout.findings),
+        "members": {name: tuple(standing) for name, standing in layout.members.items()},
     }
-    modules = {key: tuple(module) for key, module in layout.modules.items()}
-    members = {name: tuple(standing) for name, standing in layout.members.items()}
-    plain: Any = (records, modules, [*map(tuple, layout.shards)], tuple(layout.findings), members)
     return zlib.compress(marshal.dumps(plain), 1)
 
 
 def load(data: bytes) -> Layout:
-    records, modules, shards, findings, members = marshal.loads(zlib.decompress(data))
+    plain = marshal.loads(zlib.decompress(data))
     return Layout(
-        {
-            key: Record(file, Place._make(place), Content._make(content), links, part)
-            for key, (file, place, content, links, part) in records.items()
+        records={
+            key: Record(path, Place._make(place), Content._make(content), links, part)
+            for key, (path, place, content, links, part) in plain["records"].items()
         },
-        {key: Module._make(module) for key, module in modules.items()},
-        [*map(Shard._make, shards)],
-        Findings._make(findings),
-        {name: Standing._make(standing) for name, standing in members.items()},
+        modules={key: Module._make(module) for key, module in plain["modules"].items()},
+        shards=[Shard._make(shard) for shard in plain["shards"]],
+        findings=Findings._make(plain["findings"]),
+        members={name: Standing._make(standing) for name, standing in plain["members"].items()},
     )
 
 
@@ -113,10 +127,11 @@ def pack(entries: Mapping[str, Iterable[bytes]]) -> bytes:
     pieces, position = [], 0
     for key, blobs in entries.items():
         for blob in blobs:
-            places.setdefault(key, []).append((position, position := position + len(blob)))
+            places.setdefault(key, []).append((position, position + len(blob)))
             pieces.append(blob)
+            position += len(blob)
     header = marshal.dumps(places)
-    return b"".join([len(header).to_bytes(8), header, *pieces])
+    return b"".join([len(header).to_bytes(_HEADER_SIZE_BYTES), header, *pieces])
 
 
 class Pack:
@@ -127,8 +142,9 @@ class Pack:
         else:
             with source.open("rb") as stream:
                 self._data = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
-        self._start = 8 + int.from_bytes(self._data[:8])
-        self.places: dict[str, list[tuple[int, int]]] = marshal.loads(self._data[8 : self._start])
+        self._start = _HEADER_SIZE_BYTES + int.from_bytes(self._data[:_HEADER_SIZE_BYTES])
+        header = self._data[_HEADER_SIZE_BYTES : self._start]
+        self.places: dict[str, list[tuple[int, int]]] = marshal.loads(header)
 
     def get(self, key: str) -> list[bytes]:
         return [
@@ -138,21 +154,19 @@ class Pack:
 
     def readers(self, changed: set[int]) -> list[str]:
         """In a pack of reads: the files that read any of these."""
-        if (
-            len(changed) < 50
-        ):  # searching the bytes is then much the quicker, and usually rules the pack out
-            changed = {
-                key
-                for key in changed
-                if self._data.find(array("I", [key]).tobytes(), self._start) >= 0
-            }
-        files = self.places if changed else ()
+        if len(changed) < _FEW_READS:  # a search of the bytes is quick, and usually finds none
+            changed = {read for read in changed if self._may_hold(read)}
+        if not changed:
+            return []
         return [
             key
-            for key in files
+            for key in self.places
             for blob in self.get(key)
             if not changed.isdisjoint(array("I", blob))
         ]
+
+    def _may_hold(self, read: int) -> bool:
+        return self._data.find(array("I", [read]).tobytes(), self._start) >= 0
 
 
 class Library:
@@ -182,11 +196,10 @@ class Library:
 
     def summary(self, key: str) -> facts.Summary | None:
         blobs = self.blobs(key)
-        return facts.decode_summary(blobs[0]) if blobs else None
+        return facts.decode_summary(Blobs(*blobs).summary) if blobs else None
 
     def positions(self, key: str) -> facts.Positions:
-        _, positions = self.blobs(key)
-        return facts.decode_positions(positions)
+        return facts.decode_positions(Blobs(*self.blobs(key)).positions)
 
     def module(self, key: str) -> Module:
         return self._layout.modules.get(key, _NO_MODULE)

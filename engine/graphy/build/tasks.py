@@ -1,39 +1,182 @@
-"""The two steps that workers run: produce facts from bytes, and bind files. Both take and give plain data."""
+"""The two steps that workers run: produce facts from bytes, and bind files.
+
+A task goes to a worker as a message of plain data, and plain data comes back:
+
+    produced = task.result_of(runner.answer(task.message()))
+"""
 
 from __future__ import annotations
 
-import gc
 import os
 import sys
-import threading
 from array import array
-from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
 from graphy.build import languages, state
+from graphy.build.deep_stack import with_deep_stack
 from graphy_producers import facts
-from graphy_resolvers.binding.rows import COLUMNS, column
+from graphy_resolvers.binding.layout import Place, Source
+from graphy_resolvers.binding.rows import COLUMNS, Rows, column
 
 if TYPE_CHECKING:
     from graphy_producers.syntax.shapes import FileShape
     from graphy_resolvers.binding.binder import Binder
 
-# A file's status and problem, what it imports and declares, and its encoded facts.
-Produced = tuple[str, str, tuple[str, ...], tuple[str, ...], tuple[bytes, ...]]
-Build = tuple[
-    str, str, dict[str, str]
-]  # the estate's folder, the layout's blob, and each part's pack of facts
-# Each table's columns; each file's reads; why a file could not be bound.
-Bound = tuple[dict[str, dict[str, list[Any]]], dict[str, bytes], dict[str, str]]
+PRODUCE: Final = "produce"
+BIND: Final = "bind"
+Message = dict[str, Any]  # its `step` is one of those two
+Columns = dict[str, dict[str, list[Any]]]  # by table, then by column
 
-_PLACE_COLUMNS = {"nodes": ("corpus", "origin", "file", "language")}
-_STACK_BYTES = 256 * 1024 * 1024
-_MAX_FRAMES = 200_000
+_COLUMNS_OF_PLACE = ("corpus", "origin", "file")
+
+
+class File(NamedTuple):
+    source: Source
+    data: bytes
+    sha256: str
+
+
+class Produced(NamedTuple):
+    status: str
+    problem: str
+    imports: tuple[str, ...] = ()
+    declares: tuple[str, ...] = ()
+    blobs: tuple[bytes, ...] = ()  # its encoded summary and positions, unless it is skipped
+
+
+class Produce(NamedTuple):
+    files: list[File]
+
+    def message(self) -> Message:
+        files = [
+            {"language": source.place.language, "path": source.place.file, "data": data}
+            for source, data, _sha256 in self.files
+        ]
+        return {"step": PRODUCE, "files": files}
+
+    @staticmethod
+    def result_of(answer: Any) -> list[Produced]:
+        return [Produced(**fields) for fields in answer]
+
+
+class Build(NamedTuple):
+    """Where a worker finds the layout and the facts that it binds against."""
+
+    folder: str  # the estate's
+    layout: str  # the name of its blob
+    packs: dict[str, str]  # the name of each part's pack of facts
+
+
+class Bound(NamedTuple):
+    columns: Columns
+    reads: dict[str, bytes]  # by file
+    failures: dict[str, str]  # why each file that could not be bound was not
+
+    @staticmethod
+    def empty() -> Bound:
+        return Bound({table: {} for table in COLUMNS}, {}, {})
+
+
+class Bind(NamedTuple):
+    build: Build
+    part: str
+    keys: list[str]  # of its files that must be bound
+
+    def message(self) -> Message:
+        return {"step": BIND, "build": self.build._asdict(), "keys": self.keys}
+
+    @staticmethod
+    def result_of(answer: Any) -> Bound:
+        return Bound(**answer)
+
+
+Task = Produce | Bind
 
 
 def skipped(problem: str) -> Produced:
-    return state.SKIPPED, problem, (), (), ()
+    return Produced(state.SKIPPED, problem)
+
+
+def shapes(language: str, data: bytes, path: str) -> FileShape | None:
+    """None for a file that cannot be read, or whose language does not digest definitions."""
+    digest = languages.named(language).shapes
+    if digest is None:
+        return None
+    try:
+        return with_deep_stack(lambda: digest.load()(data, path))
+    except facts.Unreadable:
+        return None
+    except Exception as error:
+        _failure("digest", path, error)
+        return None
+
+
+class Runner:
+    """Runs tasks one after another, and keeps what it learned while they belong to one build."""
+
+    def __init__(self, library: state.Library | None = None) -> None:
+        """Without a library, it reads each build's from the estate's folder."""
+        self._library = library
+        self._reads_library = library is None
+        self._build: Build | None = None
+        self._binder: Binder | None = None
+
+    def answer(self, message: Message) -> Any:
+        def step() -> Any:
+            if message["step"] == PRODUCE:
+                return [_produce(**file)._asdict() for file in message["files"]]
+            return self._bind(Build(**message["build"]), message["keys"])._asdict()
+
+        return with_deep_stack(step)
+
+    def _bind(self, build: Build, keys: list[str]) -> Bound:
+        from graphy_resolvers.binding.binder import Binder
+
+        library = self._library_of(build)
+        if not self._binder:
+            self._binder = Binder(library, languages.semantics, languages.frameworks_of)
+        bound = Bound.empty()
+        for key in keys:
+            try:
+                rows = self._binder.bind(key, library.positions(key))
+            except Exception as error:  # one bad file never stops a build
+                bound.failures[key] = _failure("bind", key, error)
+                continue
+            bound.reads[key] = array("I", rows.reads).tobytes()
+            _add_rows(bound.columns, rows, library.place(key))
+        return bound
+
+    def _library_of(self, build: Build) -> state.Library:
+        if not self._library or (self._reads_library and build != self._build):
+            layout = state.load(Path(build.folder, build.layout).read_bytes())
+            self._library = state.Library.on_disk(Path(build.folder), layout, build.packs)
+            self._build, self._binder = build, None
+        return self._library
+
+
+def _produce(language: str, path: str, data: bytes) -> Produced:
+    try:
+        made = languages.producer(language)(data, path)
+        status = state.PARTIAL if made.problem else state.OK
+        return Produced(status, made.problem, made.imports, made.declares, facts.encode(made))
+    except facts.Unreadable as error:
+        return skipped(str(error))
+    except Exception as error:  # one bad file never stops a build
+        return skipped(_failure("read", path, error))
+
+
+def _add_rows(tables: Columns, rows: Rows, place: Place) -> None:
+    for table, names in COLUMNS.items():
+        made, columns = getattr(rows, table), tables[table]
+        for name in names:
+            columns.setdefault(name, []).extend(column(made, name))
+        for name in _COLUMNS_OF_PLACE:
+            columns.setdefault(name, []).extend([getattr(place, name)] * len(made))
+    nodes = tables["nodes"]
+    nodes.setdefault("language", []).extend([place.language] * len(rows.nodes))
+    are_tests = [place.is_test or node.id in rows.tests for node in rows.nodes]
+    nodes.setdefault("is_test", []).extend(are_tests)
 
 
 def _failure(step: str, path: str, error: Exception) -> str:
@@ -44,108 +187,3 @@ def _failure(step: str, path: str, error: Exception) -> str:
         print(f"{state.OUR_FAILURE} to {step} {path!r}:", file=sys.stderr)
         traceback.print_exception(error)
     return f"{state.OUR_FAILURE} to {step} it ({type(error).__name__}: {error})"
-
-
-def shapes(language: str, data: bytes, path: str) -> FileShape | None:
-    """None for a file that cannot be read."""
-    digest = languages.named(language).shapes
-    if digest is None:
-        return None
-    try:
-        return cast("FileShape", with_deep_stack(digest.load(), data, path))
-    except facts.Unreadable:
-        return None
-    except Exception as error:  # as in `produce`
-        _failure("digest", path, error)
-        return None
-
-
-class Runner:
-    """Runs tasks one after another, and keeps what it learned while they belong to one build."""
-
-    def __init__(self, library: state.Library | None = None) -> None:
-        self._build: Build | None = None
-        self._library = library
-        self._is_given = library is not None
-        self._binder: Binder | None = None
-
-    def run(self, step: str, *arguments: Any) -> Any:
-        steps: dict[str, Callable[..., Any]] = {"produce": self.produce, "bind": self.bind}
-        return with_deep_stack(steps[step], *arguments)
-
-    def produce(self, files: list[tuple[str, str, bytes]]) -> list[Produced]:
-        produced: list[Produced] = []
-        for language, path, data in files:
-            try:
-                made = languages.producer(language)(data, path)
-                status = state.PARTIAL if made.problem else state.OK
-                produced.append(
-                    (status, made.problem, made.imports, made.declares, facts.encode(made))
-                )
-            except facts.Unreadable as error:
-                produced.append(skipped(str(error)))
-            except Exception as error:  # one bad file never stops a build
-                produced.append(skipped(_failure("read", path, error)))
-        return produced
-
-    def bind(self, build: Build, keys: list[str]) -> Bound:
-        from graphy_resolvers.binding.binder import Binder
-
-        if not self._library or (build != self._build and not self._is_given):
-            folder, layout, packs = self._build = build
-            loaded = state.load(Path(folder, layout).read_bytes())
-            self._library, self._binder = state.Library.on_disk(Path(folder), loaded, packs), None
-        library = self._library
-        self._binder = self._binder or Binder(library, languages.semantics, languages.frameworks_of)
-        tables: dict[str, dict[str, list[Any]]] = {table: {} for table in COLUMNS}
-        reads, failures = {}, {}
-        for key in keys:
-            try:
-                rows = self._binder.bind(key, library.positions(key))
-            except Exception as error:
-                failures[key] = _failure("bind", key, error)
-                continue
-            reads[key] = array("I", rows.reads).tobytes()
-            place = library.place(key)
-            for table, names in COLUMNS.items():
-                made, columns = getattr(rows, table), tables[table]
-                for name in names:
-                    columns.setdefault(name, []).extend(column(made, name))
-                for name in _PLACE_COLUMNS.get(table, ("corpus", "origin", "file")):
-                    columns.setdefault(name, []).extend([getattr(place, name)] * len(made))
-            tests = [place.is_test or node.id in rows.tests for node in rows.nodes]
-            tables["nodes"].setdefault("is_test", []).extend(tests)
-        return tables, reads, failures
-
-
-def with_deep_stack(step: Callable[..., Any], *arguments: Any) -> Any:
-    """Walks and evaluation recurse as deep as the code nests and chains, and make little garbage but many objects."""
-    results: list[Any] = []
-    errors: list[BaseException] = []
-
-    def target() -> None:
-        try:
-            results.append(step(*arguments))
-        except BaseException as error:
-            errors.append(error)
-
-    frames, was_collecting, stack = (
-        sys.getrecursionlimit(),
-        gc.isenabled(),
-        threading.stack_size(_STACK_BYTES),
-    )
-    sys.setrecursionlimit(max(frames, _MAX_FRAMES))
-    gc.disable()
-    thread = threading.Thread(target=target, daemon=True)
-    try:
-        thread.start()
-        threading.stack_size(stack)
-        thread.join()
-    finally:
-        if not thread.is_alive():
-            sys.setrecursionlimit(frames)
-        if was_collecting:
-            gc.enable()
-    if errors:
-        raise errors[0]
-    return results[0]

@@ -1,14 +1,15 @@
-"""Spreads producing and binding over workers, or does them here when starting workers would cost more."""
+"""Spreads producing and binding over workers, or does them here if workers would cost more."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from graphy.build import tasks
 from graphy.build.disk import Disk
 from graphy.build.state import OUR_FAILURE, Blobs, Content, Library
+from graphy.build.tasks import Bind, Bound, File, Produce, Produced
 from graphy.errors import GraphyError
 from graphy_producers.syntax.text import too_large
 from graphy_resolvers.binding.layout import PRELUDE, RING, Source
@@ -23,9 +24,8 @@ _BATCH_BYTES = 200_000
 _BYTES_WORTH_WORKERS = 400_000
 _WORKER_DIED = f"{OUR_FAILURE} to read it (its worker process died or hung)"
 
-_Batch = list[tuple[Source, bytes, str]]  # with each file's content and its SHA-256
 # Reading a prelude is a third of a small build, so a process does it once. By fingerprint and path.
-_preludes: dict[tuple[str, str], tasks.Produced] = {}
+_preludes: dict[tuple[str, str], Produced] = {}
 
 
 class Work:
@@ -46,155 +46,174 @@ class Work:
         self._progress = progress
         self._cluster = cluster
         self._asked = 0
+        self._cache: Cache | None = None
+        self._pool: Pool | Cluster | None = None
 
-    @cached_property
-    def _pool(self) -> Pool | Cluster:
-        if self._cluster is not None:
-            from graphy.build.cluster import Cluster
-
-            return Cluster(self._cluster, self.fingerprint)
-        from graphy.build.pool import Pool, default_workers
-
-        return Pool(self._workers or default_workers())
-
-    @cached_property
+    @property
     def cache(self) -> Cache:
-        from graphy.build.cache import Cache
+        if not self._cache:
+            from graphy.build.cache import Cache
 
-        return Cache(self.fingerprint)
+            self._cache = Cache(self.fingerprint)
+        return self._cache
 
     @property
     def problems(self) -> list[str]:
-        return [self.cache.problem] if "cache" in vars(self) and self.cache.problem else []
+        return [self._cache.problem] if self._cache and self._cache.problem else []
 
     def connect(self) -> None:
         """A wrong address is an error even where there is nothing to do."""
         if self._cluster is not None:
-            _ = self._pool
+            self._started_pool()
 
     def close(self) -> None:
-        if "cache" in vars(self):
-            self.cache.close()
-        if "_pool" in vars(self):
+        if self._cache:
+            self._cache.close()
+        if self._pool:
             self._pool.close()
-            del self._pool
+            self._pool = None
 
     def produce(self, sources: Sequence[Source]) -> None:
+        """Fills `contents` and `blobs` for these files."""
         self._asked += len(sources)
         batches = self._batches(sources)
-        first: list[_Batch] = []
+        # Only enough is read to tell whether there is much.
+        first: list[Produce] = []
         while len(first) * _BATCH_BYTES <= _BYTES_WORTH_WORKERS and (batch := next(batches, None)):
             first.append(batch)
-        if self._is_small(sum(len(data) for batch in first for _, data, _ in batch)):
-            for batch in (*first, *batches):
-                self._keep(batch, tasks.Runner().run(*_produce_task(batch)))
-            return
-        failed: list[_Batch] = []
-        for batch, produced in self._pool.run(
-            (b, _produce_task(b)) for group in (first, batches) for b in group
-        ):
-            if produced is None:
-                failed += [[file] for file in batch]
-            else:
-                self._keep(batch, produced)
-        if failed and [result for _, result in self._pool.run([(None, _produce_task([]))])] == [
-            None
-        ]:
-            raise _workers_fail()
-        for batch, produced in self._pool.run((batch, _produce_task(batch)) for batch in failed):
-            self._keep(batch, produced or [tasks.skipped(_WORKER_DIED)])
+        if self._is_small(sum(len(file.data) for batch in first for file in batch.files)):
+            for batch in chain(first, batches):
+                self._keep(batch, batch.result_of(tasks.Runner().answer(batch.message())))
+        else:
+            self._produce_on_workers(chain(first, batches))
 
     def bind(
-        self, build: tasks.Build, library: Library, keys: Mapping[str, list[str]], size: int
-    ) -> Iterator[tuple[str, tasks.Bound]]:
-        """Binds each part's files. `size` is their bytes in all."""
-        work = [(part, ("bind", build, files)) for part, files in keys.items()]
-        runner = tasks.Runner(library)
-        is_small = self._is_small(
-            size // 4
-        )  # binding costs less than producing, and a worker must first load the layout
-        results = (
-            ((part, runner.run(*task)) for part, task in work) if is_small else self._pool.run(work)
-        )
-        done, total = 0, sum(map(len, keys.values()))
-        for part, bound in results:
-            if bound is None:
+        self, binds: Sequence[Bind], library: Library, size: int
+    ) -> Iterator[tuple[str, Bound]]:
+        """Each part's name and rows, as they come. `size` is the bytes of all the files."""
+        # Binding costs less than producing, and a worker must first load the layout.
+        if self._is_small(size // 4):
+            runner = tasks.Runner(library)
+            answers: Iterator[tuple[Bind, object]] = (
+                (task, runner.answer(task.message())) for task in binds
+            )
+        else:
+            answers = self._started_pool().run(binds)
+        done, total = 0, sum(len(task.keys) for task in binds)
+        for task, answer in answers:
+            if answer is None:
                 raise _workers_fail()
-            done += len(keys[part])
+            done += len(task.keys)
             self._progress("binding", done, total)
-            yield part, bound
+            yield task.part, task.result_of(answer)
 
-    def adopt(self, key: str, sha256: str, size: int, produced: tasks.Produced) -> None:
-        status, problem, imports, declares, blobs = produced
-        self.contents[key] = Content(sha256, size, status, problem, imports, declares)
-        if blobs:
-            summary, positions = blobs
-            self.blobs[key] = (summary, positions)
-        self._progress("reading", len(self.contents), self._asked)
+    def _started_pool(self) -> Pool | Cluster:
+        if self._pool:
+            return self._pool
+        if self._cluster is not None:
+            from graphy.build.cluster import Cluster
+
+            self._pool = Cluster(self._cluster, self.fingerprint)
+        else:
+            from graphy.build.pool import Pool, default_workers
+
+            self._pool = Pool(self._workers or default_workers())
+        return self._pool
 
     def _is_small(self, size: int) -> bool:
         if self._cluster is not None:
             return size == 0
         if self._workers:
             return self._workers == 1 or size == 0
-        return size < (_BATCH_BYTES // 4 if "_pool" in vars(self) else _BYTES_WORTH_WORKERS)
+        return size < (_BATCH_BYTES // 4 if self._pool else _BYTES_WORTH_WORKERS)
 
-    def _batches(self, sources: Iterable[Source]) -> Iterator[_Batch]:
-        batch: _Batch = []
+    def _produce_on_workers(self, batches: Iterable[Produce]) -> None:
+        """The files of a batch that killed its worker are tried alone, to find the one at fault."""
+        pool = self._started_pool()
+        alone: list[Produce] = []
+        for batch, answer in pool.run(batches):
+            if answer is None:
+                alone += [Produce([file]) for file in batch.files]
+            else:
+                self._keep(batch, batch.result_of(answer))
+        if not alone:
+            return
+        dies_of_nothing = [answer for _, answer in pool.run([Produce([])])] == [None]
+        if dies_of_nothing:
+            raise _workers_fail()
+        for batch, answer in pool.run(alone):
+            produced = batch.result_of(answer) if answer else [tasks.skipped(_WORKER_DIED)]
+            self._keep(batch, produced)
+
+    def _batches(self, sources: Iterable[Source]) -> Iterator[Produce]:
+        files: list[File] = []
         filled = 0
         for source in sources:
-            try:
-                source.place.file.encode()
-                data, size, sha256 = self._disk.read(source.path)
-            except UnicodeEncodeError:
-                self.adopt(
-                    source.key,
-                    self._disk.digest(source.path),
-                    0,
-                    tasks.skipped("its name is not valid UTF-8"),
-                )
+            file = self._read(source)
+            if not file or self._reuse(file):
                 continue
-            except OSError as error:
-                self.adopt(source.key, "", 0, tasks.skipped(f"cannot be read: {error.strerror}"))
-                continue
-            if data is None:
-                self.adopt(source.key, sha256, 0, tasks.skipped(too_large(size)))
-                continue
-            if source.place.origin == RING and (
-                produced := self.cache.get("facts", source.place.file, sha256)
-            ):
+            files.append(file)
+            filled += len(file.data)
+            if filled >= _BATCH_BYTES:
+                yield Produce(files)
+                files, filled = [], 0
+        if files:
+            yield Produce(files)
+
+    def _read(self, source: Source) -> File | None:
+        """None for a file that has been noted as skipped."""
+        try:
+            source.place.file.encode()
+            data, size, sha256 = self._disk.read(source.path)
+        except UnicodeEncodeError:
+            sha256, problem = self._disk.digest(source.path), "its name is not valid UTF-8"
+        except OSError as error:
+            sha256, problem = "", f"cannot be read: {error.strerror}"
+        else:
+            if data is not None:
+                return File(source, data, sha256)
+            problem = too_large(size)
+        self._note(File(source, b"", sha256), tasks.skipped(problem))
+        return None
+
+    def _reuse(self, file: File) -> bool:
+        """Whether it has been produced before, and need not be again."""
+        source, produced = file.source, None
+        if source.place.origin == PRELUDE:
+            produced = _preludes.get((self.fingerprint, source.path))
+        elif source.place.origin == RING:
+            cached = self.cache.get("facts", source.place.file, file.sha256)
+            if cached:
+                produced = Produced._make(cached)
                 self.cached.add(source.key)
-                self.adopt(source.key, sha256, size, produced)
-                continue
-            if source.place.origin == PRELUDE and (
-                produced := _preludes.get((self.fingerprint, source.path))
-            ):
-                self.adopt(source.key, sha256, size, produced)
-                continue
-            batch.append((source, data, sha256))
-            if (filled := filled + size) >= _BATCH_BYTES:
-                yield batch
-                batch, filled = [], 0
-        if batch:
-            yield batch
+        if produced:
+            self._note(file, produced)
+        return produced is not None
 
-    def _keep(self, batch: _Batch, produced: Sequence[tasks.Produced]) -> None:
-        for (source, data, sha256), each in zip(batch, produced, strict=True):
-            self.adopt(source.key, sha256, len(data), each)
-            if source.place.origin == RING and source.key in self.blobs:
-                self.cache.put(each, "facts", source.place.file, sha256)
-            if source.place.origin == PRELUDE and source.key in self.blobs:
-                _preludes[self.fingerprint, source.path] = each
+    def _keep(self, batch: Produce, results: Sequence[Produced]) -> None:
+        for file, produced in zip(batch.files, results, strict=True):
+            self._note(file, produced)
+            source = file.source
+            if produced.blobs and source.place.origin == RING:
+                self.cache.put(tuple(produced), "facts", source.place.file, file.sha256)
+            if produced.blobs and source.place.origin == PRELUDE:
+                _preludes[self.fingerprint, source.path] = produced
 
-
-def _produce_task(batch: _Batch) -> tuple[str, list[tuple[str, str, bytes]]]:
-    return "produce", [
-        (source.place.language, source.place.file, data) for source, data, _ in batch
-    ]
+    def _note(self, file: File, produced: Produced) -> None:
+        key = file.source.key
+        self.contents[key] = Content(
+            sha256=file.sha256,
+            size=len(file.data),
+            status=produced.status,
+            problem=produced.problem,
+            imports=produced.imports,
+            declares=produced.declares,
+        )
+        if produced.blobs:
+            self.blobs[key] = Blobs(*produced.blobs)
+        self._progress("reading", len(self.contents), self._asked)
 
 
 def _workers_fail() -> GraphyError:
-    return GraphyError(
-        "worker-died",
-        "worker processes keep dying, perhaps for lack of memory; try `graphy eat --jobs 1`",
-    )
+    message = "worker processes keep dying, perhaps for lack of memory; try `graphy eat --jobs 1`"
+    return GraphyError("worker-died", message)

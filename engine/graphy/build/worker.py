@@ -1,4 +1,4 @@
-"""A worker process: runs the tasks that arrive on its standard input, and ends when that closes."""
+"""A worker process: runs the tasks on its standard input, and ends when that closes."""
 
 from __future__ import annotations
 
@@ -37,9 +37,8 @@ def serve(answer: Callable[[Any], Any], after: Callable[[Any], object] = lambda 
             while True:
                 tasks.put(receive(sys.stdin.buffer))
         finally:
-            os._exit(
-                0
-            )  # even in mid-task, so that a parent which is killed leaves no process behind
+            # Even in mid-task, so that a parent which is killed leaves no process behind.
+            os._exit(0)
 
     threading.Thread(target=listen, daemon=True).start()
     while True:
@@ -49,8 +48,10 @@ def serve(answer: Callable[[Any], Any], after: Callable[[Any], object] = lambda 
 
 
 def main() -> None:
-    from graphy.build.tasks import Runner
+    from graphy.build.tasks import PRODUCE, Runner
 
-    runner = Runner()
+    def collect(message: Any) -> None:
+        gc.collect(generation=0 if message["step"] == PRODUCE else 1)
+
     gc.disable()
-    serve(lambda task: runner.run(*task), lambda task: gc.collect(0 if task[0] == "produce" else 1))
+    serve(Runner().answer, after=collect)
