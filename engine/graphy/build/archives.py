@@ -54,9 +54,8 @@ def _as_of(archive: str, stamp: object) -> ZipFile:
     if not os.path.isfile(archive):
         raise OSError(0, "not a regular file")
     try:
-        with open(
-            archive, "rb"
-        ) as stream:  # a file that stayed open could not be replaced on Windows
+        # A file that stayed open could not be replaced on Windows.
+        with open(archive, "rb") as stream:
             return ZipFile(BytesIO(stream.read()))
     except (BadZipFile, ValueError, NotImplementedError) as error:
         raise OSError(0, f"damaged archive ({error})") from None

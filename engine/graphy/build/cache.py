@@ -1,4 +1,7 @@
-"""The per-user cache of the ring's facts and shards. A build never fails because of it, and never trusts it blindly."""
+"""The per-user cache of the ring's facts and shards.
+
+A build never fails because of it, and checks each entry that it takes.
+"""
 
 from __future__ import annotations
 
@@ -52,16 +55,16 @@ class Cache:
     def get(self, *about: object) -> Any:
         key, row = self._key(about), None
         with self._database() as database:
-            row = (
-                database
-                and database.execute(
-                    "SELECT crc, data FROM entries WHERE key = ?", [key]
-                ).fetchone()
-            )
-        if not row or not isinstance(row[1], bytes) or row[0] != _crc(key, row[1]):
+            if database:
+                query = "SELECT crc, data FROM entries WHERE key = ?"
+                row = database.execute(query, [key]).fetchone()
+        if not row:
             return None
-        self._used[key] = len(row[1])
-        return marshal.loads(row[1])
+        crc, data = row
+        if not isinstance(data, bytes) or crc != _crc(key, data):
+            return None
+        self._used[key] = len(data)
+        return marshal.loads(data)
 
     def put(self, value: Any, *about: object) -> None:
         self._new[self._key(about)] = data = marshal.dumps(value)
@@ -77,7 +80,7 @@ class Cache:
             self._connection = None
 
     def prune(self, cap: int) -> int:
-        """Drops what was used longest ago until the rest fits. Returns how many entries are left."""
+        """Drops what was used longest ago until the rest fits. Returns how many are left."""
         left = 0
         with self._database() as database:
             if database:
@@ -98,7 +101,7 @@ class Cache:
                 sizes = used | {key: len(data) for key, data in new.items()}
                 database.executemany(
                     "INSERT OR REPLACE INTO uses VALUES (?, ?, ?)",
-                    [(*s, now) for s in sizes.items()],
+                    [(key, size, now) for key, size in sizes.items()],
                 )
                 _prune(database, self._cap)
 
@@ -128,9 +131,8 @@ class Cache:
         if self._connection:
             self._connection.close()
             self._connection = None
-        if isinstance(
-            error, OSError | sqlite3.OperationalError
-        ):  # busy, full or read-only, but not damaged
+        is_busy_full_or_read_only = isinstance(error, OSError | sqlite3.OperationalError)
+        if is_busy_full_or_read_only:
             self.problem = (
                 f"the cache at {location()} cannot be used ({error}); GRAPHY_HOME moves it"
             )

@@ -19,6 +19,8 @@ from graphy.store.home import Home, replace
 
 _SECONDS = 900
 _AT_ONCE = 4
+_REMEDY = "check the URL, the ref and git's credentials"
+_WHOLE_HISTORY = "--depth=2147483647"  # unlike `--unshallow`, it suits any clone
 
 
 def fetch(
@@ -40,22 +42,20 @@ def fetch(
         try:
             _check_out(home, folder, remote)
         except git.Failed as error:
-            cause = re.sub(
-                r"\?\S*", "", str(error).replace(remote.url, str(remote._replace(ref="")))
-            )
-            cure = "check the URL, the ref and git's credentials"
-            problem = (
-                f"{member.remote} cannot be fetched: {without_passwords(cause).rstrip('.')}; {cure}"
-            )
-        replace(
-            folder.with_name(f"{folder.name}.json"),
-            json.dumps([str(member.remote), problem]).encode(),
-        )
+            problem = f"{member.remote} cannot be fetched: {_cause(error, remote)}; {_REMEDY}"
+        marker = folder.with_name(f"{folder.name}.json")
+        replace(marker, json.dumps([str(member.remote), problem]).encode())
 
     home.aside(Path(CLONES).name)
     with ThreadPoolExecutor(_AT_ONCE) as threads:
         for done, _ in enumerate(threads.map(one, members), 1):
             progress("fetching", done, len(members))
+
+
+def _cause(error: Exception, remote: Remote) -> str:
+    """What git said, without passwords, or queries that may hold tokens."""
+    said = str(error).replace(remote.url, str(remote._replace(ref="")))
+    return without_passwords(re.sub(r"\?\S*", "", said)).rstrip(".")
 
 
 def tidy(home: Home, members: Sequence[str]) -> None:
@@ -89,12 +89,10 @@ def _check_out(home: Home, folder: Path, remote: Remote) -> None:
             folder, "-c", "core.logAllRefUpdates=false", *arguments, seconds=_SECONDS
         )
 
-    if folder.is_symlink() or remote.ref.startswith(("-", "+")) or ":" in remote.ref:
-        raise git.Failed(
-            "its folder is a link"
-            if folder.is_symlink()
-            else "that is not a branch, a tag or a commit"
-        )
+    if folder.is_symlink():
+        raise git.Failed("its folder is a link")
+    if remote.ref.startswith(("-", "+")) or ":" in remote.ref:
+        raise git.Failed("that is not a branch, a tag or a commit")
     folder.mkdir(exist_ok=True)
     made_here = f"{Path(CLONES).name}/{folder.name}/.git/made-by-graphy"
     if not home.recall(made_here):  # its settings, which a fetch obeys, may be a stranger's
@@ -110,7 +108,7 @@ def _check_out(home: Home, folder: Path, remote: Remote) -> None:
         # A server gives out an abbreviated commit only as part of a branch's history.
         run(
             *fetching,
-            "--depth=2147483647",
+            _WHOLE_HISTORY,
             "--tags",
             "--",
             remote.url,

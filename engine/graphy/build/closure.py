@@ -1,77 +1,90 @@
-"""What a package of the ring is bound against: all that its imports can lead to. It keys the cached shards."""
+"""What a package of the ring is bound against: all that its imports can lead to.
+
+If `web` imports `http`, which imports `log`, the closure of `web` is those three. Its cached shard
+is keyed by the digests of all three, so an upgrade of `log` is never answered from the cache.
+"""
 
 from __future__ import annotations
 
 import hashlib
+from typing import NamedTuple
 
 from graphy.build.state import Layout, Record
 from graphy.store.parts import split_name
 from graphy_resolvers.binding.layout import PRELUDE, Module
 
 
+class _Group(NamedTuple):
+    digest: str  # of its files, and of the modules that they can see
+    needs: set[str]  # the groups that feed those modules
+
+
 class Closures:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
-        self._group_of = {key: split_name(record.part)[0] for key, record in layout.records.items()}
-        self._members: dict[str, list[tuple[str, Record]]] = {}
+        self._group_of = {key: _group_of(record.part) for key, record in layout.records.items()}
+        self._records: dict[str, dict[str, Record]] = {}  # by group, then by key
         for key, record in layout.records.items():
-            self._members.setdefault(self._group_of[key], []).append((key, record))
-        self._described: dict[str, tuple[str, set[str]]] = {}
+            self._records.setdefault(self._group_of[key], {})[key] = record
+        self._groups: dict[str, _Group] = {}
 
     def digests(self, part: str) -> list[str]:
-        return sorted(
-            digest for digest, _ in map(self._describe, self._reached({split_name(part)[0]}))
-        )
+        return sorted(self._group(name).digest for name in self._reached({_group_of(part)}))
 
     def around(self, key: str) -> set[str]:
         """The groups whose facts binding this file's group is likely to read."""
-        shared = (
-            file
-            for name, module in self._layout.modules.items()
-            if name[0] == "/"
-            for file in module.files
-        )
-        return self._reached({self._group_of[file] for file in (key, *shared)}) | {PRELUDE}
+        files = [key]
+        for name, module in self._layout.modules.items():
+            if name.startswith("/"):  # a scope that all files share
+                files += module.files
+        return self._reached({self._group_of[file] for file in files}) | {PRELUDE}
 
     def _reached(self, groups: set[str]) -> set[str]:
         reached, pending = set(groups), list(groups)
         while pending:
-            _, needed = self._describe(pending.pop())
-            pending += needed - reached
-            reached |= needed
+            needs = self._group(pending.pop()).needs
+            pending += needs - reached
+            reached |= needs
         return reached
 
-    def _describe(self, group: str) -> tuple[str, set[str]]:
-        """A digest of the group's files and of the modules that they can see, and the groups that feed those."""
-        if group not in self._described:
-            members, modules = self._members[group], self._layout.modules
-            files = [
-                (key, r.place, r.content.sha256, r.content.status, sorted(r.links.items()))
-                for key, r in members
-            ]
-            pending = [target for _, record in members for target in record.links.values()]
-            seen: set[str] = set()
-            while pending:
-                if isinstance(key := pending.pop(), str) and key not in seen and key in modules:
-                    seen.add(key)
-                    pending += modules[key].children.values()
-            visible = [(key, _in_order(modules[key])) for key in sorted(seen)]
-            feeders = (file for key in seen for file in _feeders(modules[key]))
-            needed = {self._group_of[file] for file in feeders if file in self._group_of}
-            self._described[group] = (
-                hashlib.sha256(ascii((files, visible)).encode()).hexdigest(),
-                needed,
+    def _group(self, name: str) -> _Group:
+        if name not in self._groups:
+            records = self._records[name]
+            modules = self._modules_seen_by(records)
+            files = [(key, *_file_as_plain(record)) for key, record in records.items()]
+            visible = [(key, _module_as_plain(modules[key])) for key in sorted(modules)]
+            feeders = (file for module in modules.values() for file in _feeders(module))
+            self._groups[name] = _Group(
+                digest=hashlib.sha256(ascii((files, visible)).encode()).hexdigest(),
+                needs={self._group_of[file] for file in feeders if file in self._group_of},
             )
-        return self._described[group]
+        return self._groups[name]
+
+    def _modules_seen_by(self, records: dict[str, Record]) -> dict[str, Module]:
+        """Those that the files import, and their children at any depth."""
+        modules, seen = self._layout.modules, {}
+        pending = [target for record in records.values() for target in record.links.values()]
+        while pending:
+            key = pending.pop()
+            if isinstance(key, str) and key not in seen and key in modules:
+                seen[key] = modules[key]
+                pending += modules[key].children.values()
+        return seen
 
 
-def _in_order(module: Module) -> object:
-    return (
-        module.name,
-        module.files,
-        sorted(module.children.items()),
-        sorted((module.holders or {}).items()),
-    )
+def _group_of(part: str) -> str:
+    group, _ = split_name(part)
+    return group
+
+
+def _file_as_plain(record: Record) -> tuple[object, ...]:
+    content = record.content
+    return record.place, content.sha256, content.status, sorted(record.links.items())
+
+
+def _module_as_plain(module: Module) -> object:
+    holders = module.holders or {}
+    return module.name, module.files, sorted(module.children.items()), sorted(holders.items())
 
 
 def _feeders(module: Module) -> set[str]:

@@ -1,4 +1,4 @@
-"""Every look that a build takes at the file system, remembered so that any change to it is noticed later."""
+"""Every look that a build takes at the file system, remembered so that a change is noticed."""
 
 from __future__ import annotations
 
@@ -7,11 +7,18 @@ import os
 import posixpath
 import stat
 from pathlib import Path
+from typing import NamedTuple
 
 from graphy.build import archives
 from graphy.store import stamps
 from graphy_producers.syntax.text import MAX_BYTES, decode
 from graphy_resolvers.binding.layout import IN_ARCHIVE
+
+
+class FileContent(NamedTuple):
+    data: bytes | None  # None if the file is over the limit
+    size: int
+    sha256: str
 
 
 class Disk:
@@ -42,11 +49,12 @@ class Disk:
 
     def digest(self, path: str, hints: stamps.Seen | None = None) -> str:
         """The file's SHA-256, which is empty if it cannot be read."""
-        if IN_ARCHIVE in path and archives.split(self.full(path))[1]:
+        if self._in_archive(path):
             try:
-                return self.read(path)[2]
+                content = self.read(path)
             except OSError:
                 return ""
+            return content.sha256
         stamp, status = stamps.stamp(self.full(path))
         known, digest = (hints or self._hints).get(path, (None, ""))
         if not status or stamps.stamp_of(status) != known:
@@ -54,36 +62,35 @@ class Disk:
         self.seen[path] = (stamp, digest)
         return digest
 
-    def read(self, path: str, limit: int = MAX_BYTES) -> tuple[bytes | None, int, str]:
-        """The content, unless the file is over the limit; its size; and its SHA-256."""
-        archive, member = archives.split(self.full(path)) if IN_ARCHIVE in path else (path, "")
-        if member:  # the archive is watched since it was listed
-            data = archives.read(archive, member, limit)
-            return data if len(data) <= limit else None, len(data), hashlib.sha256(data).hexdigest()
+    def read(self, path: str, limit: int = MAX_BYTES) -> FileContent:
+        if self._in_archive(path):  # which is watched since it was listed
+            data = archives.read(*archives.split(self.full(path)), limit)
+            digest = hashlib.sha256(data).hexdigest()
+            return FileContent(data if len(data) <= limit else None, len(data), digest)
         stamp, status = stamps.stamp(self.full(path))
         self.seen[path] = (stamp, "")
         if status and not stat.S_ISREG(status.st_mode):
             raise OSError(0, "not a regular file")
         if status and status.st_size > limit:
-            return None, status.st_size, self.digest(path)
+            return FileContent(None, status.st_size, self.digest(path))
         with open(self.full(path), "rb") as stream:
             data = stream.read()
-        self.seen[path] = (stamp, digest := hashlib.sha256(data).hexdigest())
-        return data, len(data), digest
+        digest = hashlib.sha256(data).hexdigest()
+        self.seen[path] = (stamp, digest)
+        return FileContent(data, len(data), digest)
 
     def text(self, path: str) -> str | None:
         try:
-            data, _, _ = self.read(path, 16 * MAX_BYTES)
+            data = self.read(path, 16 * MAX_BYTES).data
         except (OSError, ValueError):
             return None
         return None if data is None else decode(data)
 
     def data(self, path: str) -> bytes:
         try:
-            data, _, _ = self.read(path)
+            return self.read(path).data or b""
         except (OSError, ValueError):
             return b""
-        return data or b""
 
     def is_folder(self, path: str) -> bool:
         return os.path.isdir(self.full(path))
@@ -106,6 +113,12 @@ class Disk:
     def shortest(self, path: Path) -> str:
         """Paths into the repo are relative, so that the estate can move with it."""
         return (path.relative_to(self.root) if path.is_relative_to(self.root) else path).as_posix()
+
+    def _in_archive(self, path: str) -> bool:
+        if IN_ARCHIVE not in path:
+            return False
+        _, member = archives.split(self.full(path))
+        return bool(member)
 
 
 def joined(folder: str, path: str) -> str:

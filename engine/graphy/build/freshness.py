@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -34,13 +34,13 @@ def view(
     sentinel: Sentinel | None = None,
 ) -> View:
     found = _view(home, on_stale, known, say, sentinel)
-    if found.generation.failed and not found.is_stale:
-        (name, problem), *others = found.generation.failed.items()
-        message = f"the repo {name}{f' and {len(others):,} more' * bool(others)} could not be read ({problem})"
+    failed = found.generation.failed
+    if failed and not found.is_stale:
+        name, problem = next(iter(failed.items()))
+        message = f"the repo {name}{_and_more(failed)} could not be read ({problem})"
         if on_stale == "refuse":
-            raise GraphyError(
-                "stale", f"{message}; mend that, or drop it with `graphy eat --force`"
-            )
+            remedy = "mend that, or drop it with `graphy eat --force`"
+            raise GraphyError("stale", f"{message}; {remedy}")
         if found.generation is not known:
             say(f"{message}, so answers use what was last read of it")
     return found
@@ -71,10 +71,8 @@ def _view(
         try:
             with update.writing(home, _PATIENCE_SECONDS if is_whole else None):
                 done = update.update(home, None, current, comparison, update.How())
-                if current and current not in (
-                    known,
-                    done.generation,
-                ):  # another thread may be reading `known`
+                # Another thread may be reading `known`.
+                if current and current not in (known, done.generation):
                     current.release()
                 generation.clean(done.generation)
         except update.Busy:
@@ -87,21 +85,31 @@ def _view(
                 say(f"{'updated' if is_whole else 'rebuilt'} the estate (files: {counts})")
             return View(done.generation, False)
     if not current or not is_whole:
-        raise GraphyError(
-            "damaged",
-            f"the estate is damaged, or another version of graphy or another user made it; {why_not}",
-        )
+        problem = "the estate is damaged, or another version of graphy or another user made it"
+        raise GraphyError("damaged", f"{problem}; {why_not}")
+    return _without_updating(current, on_stale, why_not, say)
+
+
+def _without_updating(
+    current: Generation, on_stale: str, why_not: str, say: Callable[[str], None]
+) -> View:
+    from graphy.build import inspection
+
     differences = inspection.differences(current, trust_stamps=True)
     if not differences:
         return View(current, False)
-    more = f" and {len(differences) - 1:,} more" if len(differences) > 1 else ""
-    message = (
-        f"the estate is stale ({differences[0].file} {differences[0].change}{more}); {why_not}"
-    )
+    first = differences[0]
+    cause = f"{first.file} {first.change}{_and_more(differences)}"
+    message = f"the estate is stale ({cause}); {why_not}"
     if on_stale == "refuse":
         raise GraphyError("stale", message)
     say(message)
-    return View(current, True, why_not == _BUSY)
+    return View(current, is_stale=True, is_being_updated=why_not == _BUSY)
+
+
+def _and_more(items: Sized) -> str:
+    """What to say after naming the first of them."""
+    return f" and {len(items) - 1:,} more" if len(items) > 1 else ""
 
 
 def compare(current: Generation, sentinel: Sentinel | None = None) -> stamps.Comparison | None:
@@ -117,8 +125,7 @@ def compare(current: Generation, sentinel: Sentinel | None = None) -> stamps.Com
         sentinel.trust()
     seen |= touched
     if not changed and any(stamp != stamps.RACY for stamp, _ in touched.values()):
-        with suppress(
-            OSError
-        ):  # only a hint: should it overwrite newer stamps, the next query looks again
+        # Only a hint: should it overwrite newer stamps, the next query looks again.
+        with suppress(OSError):
             stamps.save(current.home, stamped, seen)
     return stamps.Comparison(stamped, seen, changed)

@@ -27,7 +27,7 @@ def users_files() -> list[str]:
 
 
 def watch_surroundings(disk: Disk) -> None:
-    """The ignore files above the estate, as far as the root of the git repo that it is or may come to be in."""
+    """The ignore files above the estate, up to the root of the git repo that it is or may be in."""
     above = ""
     for folder in (disk.root, *disk.root.parents):
         disk.digest(f"{above}.gitignore")
@@ -38,12 +38,16 @@ def watch_surroundings(disk: Disk) -> None:
 
 
 def ignored_by_git(disk: Disk, prefix: str, report: Callable[[str], None]) -> frozenset[str] | None:
-    """The paths below the folder `prefix`. None where git has no say, as in a folder that an outer repo ignores."""
+    """The paths below the folder `prefix`.
+
+    None where git has no say, as in a folder that an outer repo ignores.
+    """
     from graphy import git
 
     try:
         for path in _files_with_a_say(disk.full(prefix)):
-            disk.digest(disk.shortest(Path(os.path.abspath(os.path.join(disk.full(prefix), path)))))
+            absolute = os.path.abspath(os.path.join(disk.full(prefix), path))
+            disk.digest(disk.shortest(Path(absolute)))
         flags = ("-z", "--others", "--ignored", "--exclude-standard", "--directory")
         paths = os.fsdecode(git.run(disk.full(prefix), "ls-files", *flags)).split("\0")
     except git.Failed as error:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from graphy.build import layouts, options, state, update
 from graphy.build.disk import Disk
 from graphy.build.fingerprint import fingerprint
-from graphy.build.state import Content, Layout
+from graphy.build.state import Content, Layout, Record
 from graphy.build.tenancy import Tenancy
 from graphy.store import stamps
 from graphy.store.generation import Generation
@@ -39,24 +39,21 @@ def is_whole(current: Generation, comparison: stamps.Comparison | None) -> bool:
 def differences(current: Generation, trust_stamps: bool) -> list[Difference]:
     disk = _disk(current, trust_stamps)
     if current.manifest["fingerprint"] != fingerprint(disk):
-        return [Difference(".graphy", "was built by another version of graphy")]
+        return [Difference(".graphy", "was built by another version of graphy or of a plugin")]
     before = update.layout_of(current)
 
     def contents(sources: Sequence[Source]) -> Mapping[str, Content]:
         # A changed file is not read, so its old imports stand in for its new ones.
-        unread = Content("", 0, state.OK, "", ())
-        old = {
-            key: before.records[key].content if key in before.records else unread
-            for key, _, _ in sources
-        }
-        return {key: old[key]._replace(sha256=disk.digest(path)) for key, path, _ in sources}
+        known = {}
+        for source in sources:
+            old = before.records.get(source.key)
+            content = old.content if old else state.NOT_READ
+            known[source.key] = content._replace(sha256=disk.digest(source.path))
+        return known
 
-    now = layouts.work_out(
-        disk,
-        options.tenant_of(current.home, current)["options"],
-        contents,
-        Tenancy(disk, current.home, before, False),
-    )
+    chosen = options.tenant_of(current.home, current)["options"]
+    tenancy = Tenancy(disk, current.home, before, may_drop=False)
+    now = layouts.work_out(disk, chosen, contents, tenancy)
     found = _of_files(before, now) or _of_layout(before, now)
     found += [
         Difference(name, f"cannot be read: {each.problem}")
@@ -77,21 +74,23 @@ def failures(current: Generation) -> list[Difference]:
 
 def _of_files(before: Layout, now: Layout) -> list[Difference]:
     found = []
-    for key in before.records.keys() | now.records.keys():
-        old, new = before.records.get(key), now.records.get(key)
-        record = new or old
-        if (
-            record
-            and record.place.origin != PRELUDE
-            and not (old and new and old.content.sha256 == new.content.sha256)
-        ):
-            change = "changed" if old and new else "added" if new else "removed"
+    for key, record in (before.records | now.records).items():
+        change = _change(before.records.get(key), now.records.get(key))
+        if change and record.place.origin != PRELUDE:
             found.append(Difference(record.place.file, change, record.place.origin))
     return found
 
 
+def _change(old: Record | None, new: Record | None) -> str:
+    if not old:
+        return "added"
+    if not new:
+        return "removed"
+    return "" if old.content.sha256 == new.content.sha256 else "changed"
+
+
 def _of_layout(before: Layout, now: Layout) -> list[Difference]:
-    """With the same files, settings or the environment can still give other names and other targets."""
+    """With the same files, settings or the environment can still give other names and targets."""
     found = [
         Difference(
             new.place.file, "has another name or imports that lead elsewhere", new.place.origin

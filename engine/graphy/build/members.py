@@ -1,4 +1,4 @@
-"""The repos of a tenant: what the paths, globs and git URLs of `repos` come to, and what each is called."""
+"""The repos of a tenant: what the paths, globs and git URLs of `repos` come to, and their names."""
 
 from __future__ import annotations
 
@@ -18,8 +18,9 @@ from graphy.store.home import FOLDER
 
 CLONES = f"{FOLDER}/clones"
 _URL = re.compile(r"(?:git\+)?((?:https?|ssh|git|file)://.+|[\w.-]+@[\w.-]+:.+)", re.DOTALL)
-_REF_AFTER_AT = re.compile(r"(.*\.git|.*/[^/@]+(?<=[^:]))@([^@:]+)")
+_REF_AFTER_AT = re.compile(r"(?P<url>.*\.git|.*/[^/@]+(?<=[^:]))@(?P<ref>[^@:]+)")
 _GLOB = re.compile(r"[*?\[]")
+_UNFIT_FOR_NAME = re.compile(r"[/\\:\x00-\x1f\ud800-\udfff]")
 
 
 class Remote(NamedTuple):
@@ -46,13 +47,15 @@ def remote_of(spec: str) -> Remote | None:
     if "@" in ref and re.fullmatch(r"\w+://[^/@]*", url):  # that `#` is in a password
         rest, mark, ref = ref.partition("#")
         url = f"{url}%23{rest}"
-    with_ref = None if mark else _REF_AFTER_AT.fullmatch(url)
-    is_user = with_ref is not None and "/" not in with_ref[1].partition("://")[2] and "://" in url
-    return Remote(*with_ref.groups()) if with_ref and not is_user else Remote(url, ref)
+    if mark or not (with_ref := _REF_AFTER_AT.fullmatch(url)):
+        return Remote(url, ref)
+    _, scheme_mark, after_scheme = with_ref["url"].partition("://")
+    follows_user = bool(scheme_mark) and "/" not in after_scheme  # as in `https://me@host`
+    return Remote(url, ref) if follows_user else Remote(with_ref["url"], with_ref["ref"])
 
 
 def storable(spec: str) -> str:
-    """A URL without its secrets. A user's name or a query may be a token, but `git@` is how ssh logs in."""
+    """Without its secrets. A user's name or a query may be a token, but ssh logs in as `git@`."""
     remote = remote_of(spec)
     if not remote or str(remote._replace(ref="")) == remote.url:
         return spec
@@ -72,84 +75,79 @@ def listed(
     report_empty: list[str] | None = None,
     earlier: Sequence[Member] = (),
 ) -> list[Member]:
-    """One of the `earlier` that a pattern no longer finds is still listed, so that its namesakes keep their names."""
-    found: dict[object, Member] = {}
+    """The patterns that match nothing are added to `report_empty`."""
+    found: dict[Remote | str, Member] = {}
     for spec in specs:
         if remote := remote_of(spec):
-            name = re.split(
-                r"[/:]", str(remote._replace(ref="")).removesuffix("/.git").rstrip("/")
-            )[-1]
-            name = name.removesuffix(".git")
-            found.setdefault(remote, Member(name, "", "", spec, remote))
+            found.setdefault(remote, Member(_name_of(remote), "", listed_as=spec, remote=remote))
             continue
         paths = _matching(disk, os.path.expanduser(spec).replace(os.sep, "/"))
         if not paths and report_empty is not None:
             report_empty.append(spec)
         for path in paths:
-            name = os.path.basename(os.path.abspath(disk.full(path)))
-            found.setdefault(real := disk.resolve(path), Member(name, real, "", spec))
-    for _, path, _, spec, _ in earlier:
-        if (
-            spec in specs
-            and _GLOB.search(spec)
-            and not remote_of(spec)
-            and not os.path.isdir(disk.full(path))
-        ):
-            found.setdefault(path, Member(posixpath.basename(path), path, "", spec))
+            name, real = os.path.basename(os.path.abspath(disk.full(path))), disk.resolve(path)
+            found.setdefault(real, Member(name, real, listed_as=spec))
+    # One that a pattern no longer finds is still listed, so that its namesakes keep their names.
+    for member in earlier:
+        path, spec = member.path, member.listed_as
+        is_by_pattern = spec in specs and _GLOB.search(spec) and not remote_of(spec)
+        if is_by_pattern and not os.path.isdir(disk.full(path)):
+            found.setdefault(path, Member(posixpath.basename(path), path, listed_as=spec))
     return sorted(_checked(disk, member) for member in _named_apart(list(found.values())))
 
 
+def _name_of(remote: Remote) -> str:
+    url = str(remote._replace(ref="")).removesuffix("/.git").rstrip("/")
+    return re.split(r"[/:]", url)[-1].removesuffix(".git")
+
+
 def _matching(disk: Disk, pattern: str) -> list[str]:
+    """Each folder is listed through the disk, so that a new match is noticed."""
     if not _GLOB.search(pattern) or os.path.isdir(disk.full(pattern)):
-        disk.listing(
-            posixpath.dirname(pattern.rstrip("/"))
-        )  # so that a link which is aimed elsewhere is noticed
+        disk.listing(posixpath.dirname(pattern.rstrip("/")))  # a link may be aimed elsewhere
         return [pattern]
     paths = ["/" if pattern.startswith("/") else ""]
     for step in filter(None, pattern.split("/")):
-        if _GLOB.search(step):
-            listings = (
-                (path, name)
-                for path in paths
-                for name, is_folder in disk.entries(path).items()
-                if is_folder
-            )
-            paths = [
-                posixpath.join(path, name)
-                for path, name in listings
-                if name[0] != "." and fnmatchcase(name, step)
-            ]
-        else:
-            paths = [
-                posixpath.join(path, step)
-                for path in paths
-                if step in (".", "..") or disk.entries(path).get(step)
-            ]
+        paths = [posixpath.join(path, name) for path in paths for name in _steps(disk, path, step)]
     return paths
 
 
+def _steps(disk: Disk, folder: str, step: str) -> list[str]:
+    """The names of the folders in this one that match one step of a pattern."""
+    if step in (".", ".."):
+        return [step]
+    folders = [name for name, is_folder in disk.entries(folder).items() if is_folder]
+    if not _GLOB.search(step):
+        return [step] if step in folders else []
+    return [name for name in folders if not name.startswith(".") and fnmatchcase(name, step)]
+
+
 def _named_apart(members: list[Member]) -> list[Member]:
-    """Namesakes take their ref, or their parent folder's name, and at last a number."""
-    names = Counter(member.name.lower() for member in members)
+    """`a/api` and `b/api` become `a-api` and `b-api`. A clone takes its ref, or else a number."""
+    namesakes = Counter(member.name.lower() for member in members)
+
+    def precedence(member: Member) -> tuple[int, str, str]:
+        return namesakes[member.name.lower()], member.path, str(member.remote)
+
     taken: set[str] = set()
     renamed = []
-    for member in sorted(
-        members, key=lambda member: (names[member.name.lower()], member.path, str(member.remote))
-    ):
-        name = member.name
-        if names[name.lower()] > 1 and member.remote and member.remote.ref:
-            name = f"{name}-{member.remote.ref}"
-        elif names[name.lower()] > 1 and not member.remote:
-            name = f"{posixpath.basename(posixpath.dirname(member.path))}-{name}".lstrip("-")
-        name = plain = re.sub(r"[/\\:\x00-\x1f\ud800-\udfff]", "-", name).lstrip(".") or "repo"
+    for member in sorted(members, key=precedence):
+        name = _longer_name(member) if namesakes[member.name.lower()] > 1 else member.name
+        name = plain = _UNFIT_FOR_NAME.sub("-", name).lstrip(".") or "repo"
         numbers = count(2)
         while name.lower() in taken:
             name = f"{plain}-{next(numbers)}"
         taken.add(name.lower())
-        renamed.append(
-            member._replace(name=name, path=f"{CLONES}/{name}" if member.remote else member.path)
-        )
+        path = f"{CLONES}/{name}" if member.remote else member.path
+        renamed.append(member._replace(name=name, path=path))
     return renamed
+
+
+def _longer_name(member: Member) -> str:
+    if not member.remote:
+        parent = posixpath.basename(posixpath.dirname(member.path))
+        return f"{parent}-{member.name}".lstrip("-")
+    return f"{member.name}-{member.remote.ref}" if member.remote.ref else member.name
 
 
 def _checked(disk: Disk, member: Member) -> Member:
@@ -164,12 +162,10 @@ def _checked(disk: Disk, member: Member) -> Member:
     if disk.listing(member.path):
         return member
     full = disk.full(member.path)
+    if not os.path.exists(full):
+        return member._replace(problem=f"{member.path} is missing")
     if not os.path.isdir(full):
-        return member._replace(
-            problem=f"{member.path} {'is not a folder' if os.path.exists(full) else 'is missing'}"
-        )
-    return (
-        member
-        if os.access(full, os.R_OK | os.X_OK)
-        else member._replace(problem=f"{member.path} cannot be listed")
-    )
+        return member._replace(problem=f"{member.path} is not a folder")
+    if not os.access(full, os.R_OK | os.X_OK):
+        return member._replace(problem=f"{member.path} cannot be listed")
+    return member

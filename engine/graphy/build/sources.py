@@ -1,4 +1,4 @@
-"""The text of the files that a generation was built from. A file that has changed since has none."""
+"""The text of the files that a generation was built from. One that has changed since has none."""
 
 from __future__ import annotations
 
@@ -12,25 +12,26 @@ from graphy.build.state import Record
 from graphy_producers.syntax.text import MAX_BYTES, decode
 
 _MOST_DECORATOR_LINES = 100
+_CLOSERS_AND_COMMENTS = (")", "]", "})", "#", "//")
 
 
 def bytes_of(root: Path, record: Record) -> bytes | None:
-    path = root / record.path
-    archive, member = archives.split(path.as_posix())
     try:
-        if member:
-            data: bytes | None = archives.read(archive, member, MAX_BYTES)
-        else:
-            data = (
-                path.read_bytes() if path.is_file() and os.path.getsize(path) <= MAX_BYTES else None
-            )
+        data = _read(root / record.path)
     except OSError:
         return None
-    return (
-        data
-        if data is not None and hashlib.sha256(data).hexdigest() == record.content.sha256
-        else None
-    )
+    if data is None or hashlib.sha256(data).hexdigest() != record.content.sha256:
+        return None
+    return data
+
+
+def _read(path: Path) -> bytes | None:
+    archive, member = archives.split(path.as_posix())
+    if member:
+        return archives.read(archive, member, MAX_BYTES)
+    if path.is_file() and os.path.getsize(path) <= MAX_BYTES:
+        return path.read_bytes()
+    return None
 
 
 def lines_of(root: Path, record: Record) -> list[str] | None:
@@ -48,8 +49,11 @@ def first_line(lines: Sequence[str], line: int) -> int:
         if _indent(text) == indent and text.lstrip().startswith("@"):
             first = number
             continue
-        is_inside = _indent(text) > indent or text.lstrip().startswith((")", "]", "})", "#", "//"))
-        if not (is_inside if text.strip() else first > number + 1):
+        if text.strip():  # it may be an argument of a decorator, or a comment between two
+            goes_on = _indent(text) > indent or text.lstrip().startswith(_CLOSERS_AND_COMMENTS)
+        else:
+            goes_on = first > number + 1
+        if not goes_on:
             break
     return first
 

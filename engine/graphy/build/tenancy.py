@@ -172,7 +172,7 @@ class Tenancy:
             self._disk.seen.setdefault(joined(folder, path) + slash, mark)
 
     def _keeping(self, failed: Mapping[str, str], contents: Contents) -> Contents:
-        """The files of a member that failed, and those installed in its folder, are as they were."""
+        """The files of a member that failed, and those installed in it, are as they were."""
         records = self._before.records if self._before else {}
         folders = tuple(f"{folder}/" for folder in failed.values())
 

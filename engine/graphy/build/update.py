@@ -85,7 +85,7 @@ def update(
     comparison: stamps.Comparison | None,
     how: How,
 ) -> Update:
-    """The caller holds the lock. It may have compared the generation `known` before it took that."""
+    """The caller holds the lock. `comparison` is of `known`, and may be from before that."""
     current = generation.current(home, known)
     if not current:  # whatever is there may be a stranger's
         for name in _UNSEALED_FOLDERS:

@@ -24,7 +24,7 @@ MISSING = 0
 RACY = 1  # written so lately that another write could leave the same stamp
 _NEVER_MISSING_OR_RACY = 2  # a bit that is set in every real stamp
 _FINE_TICK, _COARSE_TICK = 50_000_000, 2_500_000_000  # of a file system's clock, in nanoseconds
-_NOISE = frozenset(
+NOISE = frozenset(
     {"__pycache__", ".graphy", ".DS_Store", ".pytest_cache", ".mypy_cache", ".ruff_cache"}
 )
 
@@ -66,7 +66,7 @@ def file_digest(path: str) -> str:
 def listing(path: str) -> list[os.DirEntry[str]]:
     try:
         with os.scandir(path) as entries:
-            telling = (entry for entry in entries if entry.name not in _NOISE)
+            telling = (entry for entry in entries if entry.name not in NOISE)
             return sorted(telling, key=lambda entry: entry.name)
     except (OSError, ValueError):
         return []

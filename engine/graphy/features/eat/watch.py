@@ -10,9 +10,8 @@ from graphy.errors import GraphyError
 from graphy.store import stamps
 from graphy.store.home import FOLDER, Home
 
-_QUIET_MILLISECONDS = (
-    200  # a burst, such as a branch switch, has ended after this long without a change
-)
+# A burst, such as a branch switch, has ended after this long without a change.
+_QUIET_MILLISECONDS = 200
 _LONGEST_BURST_MILLISECONDS = 10_000
 _RETRY_MILLISECONDS = 1000
 
@@ -61,16 +60,17 @@ def _matters(path: str) -> bool:
     names = path.replace(os.sep, "/").split("/")
     if FOLDER in names:
         return names[-1] == "tenant.json"
-    return "__pycache__" not in names and (".git" not in names or names[-1] in ("index", "exclude"))
+    if ".git" in names:
+        return names[-1] in ("index", "exclude")
+    return stamps.NOISE.isdisjoint(names)
 
 
 def _folders(home: Home) -> list[str]:
     """The repo, and the outermost of the folders beyond it that the estate was built from."""
     _, seen = stamps.load(home)
     folders: list[str] = []
-    for path in sorted(
-        path for path in seen if path.endswith("/") and os.path.isabs(path) and os.path.isdir(path)
-    ):
+    beyond = [path for path in seen if path.endswith("/") and os.path.isabs(path)]
+    for path in sorted(filter(os.path.isdir, beyond)):
         if not folders or not path.startswith(folders[-1]):
             folders.append(path)
     return [str(home.root), *folders]
