@@ -15,6 +15,9 @@ class InNamespace(LanguageTerm, frozen=True):
     outer: TermId
     usings: tuple[TermId, ...] = ()
 
+    def import_step(self) -> str:
+        return str(("namespace", self.name))
+
 
 class InType(LanguageTerm, frozen=True):
     key: str
@@ -50,6 +53,9 @@ class Named(LanguageTerm, frozen=True):
     context: TermId = NO_TERM
     following: str = ""  # the member that is then read from it
 
+    def import_step(self) -> str:
+        return str(("name", (self.name, self.sought.value, self.following)))
+
 
 class Accessed(LanguageTerm, frozen=True):
     """A member that is not called, or else an extension of that name."""
@@ -57,6 +63,9 @@ class Accessed(LanguageTerm, frozen=True):
     name: str
     receiver: TermId
     context: TermId = NO_TERM
+
+    def import_step(self) -> str:
+        return str(("access", self.name))
 
 
 class Mentioned(LanguageTerm, frozen=True):

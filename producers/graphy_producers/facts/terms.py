@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from typing import Any, Final
 
-from msgspec.structs import force_setattr
+from msgspec.structs import astuple, force_setattr
 
 from graphy_producers.facts.records import Record, TermId
 
@@ -32,6 +32,14 @@ class LanguageTerm(Term, frozen=True, tag=_language_tag):
     Define them all in one module that is cheap to import, since whoever reads a summary imports it.
     """
 
+    def import_step(self) -> str:
+        """What this adds to the description of an import that leads through its first operand.
+
+        The digests that notes keep of definitions cover that description, so it must never change.
+        """
+        texts = tuple(field for field in astuple(self) if isinstance(field, str))
+        return str((type(self).__name__.lower(), texts or None))
+
 
 class Special(LanguageTerm, frozen=True):
     """An operation without a class of its own, which `Semantics.special` evaluates."""
@@ -39,6 +47,9 @@ class Special(LanguageTerm, frozen=True):
     operation: str
     data: Any
     operands: tuple[TermId, ...] = ()
+
+    def import_step(self) -> str:
+        return str((self.operation, self.data))
 
     def __post_init__(self) -> None:
         if type(self.data) is list:  # MessagePack has no tuples

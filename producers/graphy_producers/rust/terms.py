@@ -45,6 +45,15 @@ class Name(LanguageTerm, frozen=True):
     in_use: InUse | None = None
     crate: TermId | None = None  # the import of a crate of that name, if it may be one
 
+    def import_step(self) -> str:
+        if self.scope is None:
+            globs: int | None = 0
+        elif self.in_use and self.in_use.earlier_globs is None:
+            globs = -1
+        else:
+            globs = self.in_use.earlier_globs if self.in_use else None
+        return str(("name", (self.scope, self.name, globs)))
+
 
 CRATE_ROOT: Final = -1
 
@@ -62,6 +71,9 @@ class Path(LanguageTerm, frozen=True):
     base: TermId
     context: str
     name: str
+
+    def import_step(self) -> str:
+        return str(("::", (self.context, self.name)))
 
 
 class Qualified(LanguageTerm, frozen=True):
@@ -84,6 +96,9 @@ class Imported(LanguageTerm, frozen=True):
 
     meanings: tuple[TermId, ...]
     purpose: Purpose = Purpose.USE
+
+    def import_step(self) -> str:
+        return str(("use", None if self.purpose is Purpose.USE else self.purpose.value))
 
 
 class Glob(LanguageTerm, frozen=True):

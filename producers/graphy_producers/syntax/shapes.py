@@ -160,10 +160,10 @@ def _imported(terms: list[f.Term], site: f.Site) -> str:
     steps = []
     term = terms[site.term]
     while isinstance(term, (f.Member, f.LanguageTerm)):
-        data, operands = f.parts_of(term)
+        operands = f.parts_of(term).operands
         if not operands:
             break
-        steps.append(term.name if isinstance(term, f.Member) else str(data))
+        steps.append(term.name if isinstance(term, f.Member) else term.import_step())
         term = terms[operands[0]]
     start = term.specifier if isinstance(term, f.Import) else site.text
     return " ".join([start, *reversed(steps)])
