@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 from graphy.build import languages
-from graphy_producers.facts import ids
+from graphy_producers import ids
 from graphy_resolvers.binding.layout import OWN, Locator, Place, Shard
 
 _UNVERSIONED = "unversioned"

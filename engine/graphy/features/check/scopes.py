@@ -12,7 +12,7 @@ from graphy.features.check.settings import Rule
 from graphy.query import dependencies, symbols
 from graphy.store.index import dotted_of
 from graphy.store.own import Definition, Own
-from graphy_producers.facts.ids import split_corpus
+from graphy_producers.ids import split_corpus
 
 
 def is_under(dotted: str, name: str) -> bool:

@@ -14,7 +14,7 @@ from graphy.query.layout import counted, short
 from graphy.query.steps import Step, Steps
 from graphy.store.index import Index, Node
 from graphy.store.own import Definition, Own
-from graphy_producers.facts.ids import unsegment
+from graphy_producers.ids import unsegment
 from graphy_resolvers.binding.edge_rules import BY_SHAPE
 
 MOST_BOXES = 16

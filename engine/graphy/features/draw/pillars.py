@@ -21,7 +21,7 @@ from graphy.features.draw.merging import FEWEST_GROUPS, merged
 from graphy.prefixes import shared_start
 from graphy.query import conventions
 from graphy.store.own import Definition, Own
-from graphy_producers.facts.ids import segment, unsegment
+from graphy_producers.ids import segment, unsegment
 
 _MOST_PILLARS = 9
 _MOST_IN_NAME = 3  # units

@@ -20,7 +20,7 @@ from graphy.store.frames import mapped
 from graphy.store.generation import Generation
 from graphy.store.home import newest_first, replace
 from graphy.store.index import Node
-from graphy_producers.facts.ids import node_id
+from graphy_producers.ids import node_id
 from graphy_resolvers.binding.layout import OWN, Place
 
 _FOLDER, _SUFFIX = "search", ".segment"

@@ -22,7 +22,7 @@ from graphy.features.explore.ranking import Candidate
 from graphy.features.explore.results import ViewRow
 from graphy.features.explore.rows import Rows
 from graphy.store.index import Node
-from graphy_producers.facts.ids import node_id
+from graphy_producers.ids import node_id
 from graphy_resolvers.binding.edge_rules import IN_FILE
 from graphy_resolvers.binding.layout import OWN, RING, Place
 

@@ -56,7 +56,7 @@ def _in_code(view: View, pattern: re.Pattern[str], literal: str) -> Iterator[Hit
     from graphy.build import sources
     from graphy.build.update import layout_of
     from graphy.query.steps import Steps
-    from graphy_producers.facts.ids import node_id
+    from graphy_producers.ids import node_id
 
     root, index = view.generation.home.root, view.generation.index
     records = {

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from graphy_producers import csharp as c
-from graphy_producers.facts import ids
+from graphy_producers import ids
 from graphy_resolvers.binding.layout import OWN, Module, Place, Request, Shard, Source, Target
 from graphy_resolvers.kits.folders import below
 from graphy_resolvers.languages.csharp.solution import ECOSYSTEM, Solution

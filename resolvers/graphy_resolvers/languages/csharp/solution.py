@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 from functools import cached_property
 
-from graphy_producers.facts import ids
+from graphy_producers import ids
 from graphy_resolvers.binding.layout import Request
 from graphy_resolvers.kits import globs
 from graphy_resolvers.kits.folders import nearest

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from graphy_producers.facts import ids
+from graphy_producers import ids
 from graphy_resolvers.binding.layout import Place
 from graphy_resolvers.languages.python import trees
 

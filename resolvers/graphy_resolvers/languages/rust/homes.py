@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from graphy_producers import ids
 from graphy_producers import rust as r
-from graphy_producers.facts import ids
 from graphy_resolvers.binding.layout import OWN, Place, Source, Target
 from graphy_resolvers.kits.folders import joined
 from graphy_resolvers.languages.rust import trees

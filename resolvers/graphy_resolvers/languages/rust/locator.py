@@ -6,8 +6,8 @@ import posixpath
 import re
 from collections.abc import Iterable, Sequence
 
+from graphy_producers import ids
 from graphy_producers import rust as r
-from graphy_producers.facts import ids
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding.layout import OWN, RING, Module, Request, Shard, Source, Target
 from graphy_resolvers.kits.folders import nearest, outermost_first

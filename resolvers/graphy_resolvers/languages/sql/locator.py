@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from graphy_producers.edges import Certainty
-from graphy_producers.facts.ids import corpus, node_id, segment
+from graphy_producers.ids import corpus, node_id, segment
 from graphy_producers.sql import events as e
 from graphy_producers.sql.engines import RELATIONAL
 from graphy_producers.sql.events import Event, Name, Verb

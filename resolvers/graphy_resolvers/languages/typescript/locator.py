@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from graphy_producers.facts import ids
+from graphy_producers import ids
 from graphy_producers.typescript import GLOBALS, THIS_MODULE
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding.layout import (
