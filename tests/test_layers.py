@@ -39,11 +39,11 @@ FAULTS = {
 @pytest.fixture(scope="module")
 def faults(tmp_path_factory):
     """What `check` finds in our own folders, emptied, with the faults put in."""
-    files = {"pyproject.toml": SETTINGS, "engine/graphy/errors.py": "", "engine/graphy/api.py": ""}
-    files["engine/graphy/registry.py"] = files["producers/graphy_producers/ids.py"] = ""
+    files = {"pyproject.toml": SETTINGS}
     for top in ("engine", "producers", "resolvers"):
-        for path in CHECKOUT.glob(f"{top}/graphy*/**/__init__.py"):
-            files[path.relative_to(CHECKOUT).as_posix()] = ""
+        for pattern in ("graphy*/*.py", "graphy*/**/__init__.py"):
+            paths = (CHECKOUT / top).glob(pattern)
+            files |= {path.relative_to(CHECKOUT).as_posix(): "" for path in paths}
     for planted in FAULTS.values():
         files |= planted
     repo = Repo(tmp_path_factory.mktemp("layers"), files)
