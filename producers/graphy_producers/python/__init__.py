@@ -11,10 +11,8 @@ PLUGINS: Final = "<plugins>"
 # Specifiers that no import statement can spell.
 INSTALLED_PLUGINS: Final = "<pytest plugins>"
 
-TRUTH_VALUES: Final = {
-    "true": "<True>",
-    "false": "<False>",
-}  # as literals, since True would equal 1
+# As literals, since True would equal 1.
+TRUTH_VALUES: Final = {"true": "<True>", "false": "<False>"}
 
 
 def extends_path(text: str) -> bool:

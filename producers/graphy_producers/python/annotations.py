@@ -12,11 +12,13 @@ from graphy_producers.syntax.trees import first_part, grammar, parts
 
 # Subscripts of these hold types even outside an annotation, as in `Pair = Union["A", "B"]`.
 _TYPE_FORMS = frozenset({
-    "Annotated", "Awaitable", "Callable", "Coroutine", "Dict", "Generic", "Iterable", "Iterator", "List", "Literal",
-    "Mapping", "Optional", "Protocol", "Sequence", "Set", "Tuple", "Type", "Union", "dict", "list", "set", "tuple",
-    "type",
+    "Annotated", "Awaitable", "Callable", "Coroutine", "Dict", "Generic", "Iterable", "Iterator",
+    "List", "Literal", "Mapping", "Optional", "Protocol", "Sequence", "Set", "Tuple", "Type",
+    "Union", "dict", "list", "set", "tuple", "type",
 })  # fmt: skip
 _MAX_QUOTED = 2000  # bytes; this also bounds the depth of the string's own tree
+
+_MAX_DIGITS = 9  # a literal term holds only a small integer
 
 
 def annotated(w: Walk, node: Node | None) -> int:
@@ -75,24 +77,22 @@ def _name(w: Walk, node: Node, edge: f.EdgeType, flags: int) -> int:
 def _application(w: Walk, base_node: Node, nodes: list[Node], edge: f.EdgeType) -> int:
     base, name = type_of(w, base_node, edge), w.last_name(base_node)
     if name == "Literal":
-        return w.term(
-            f.Apply(
-                base,
-                tuple(
-                    [
-                        _index(w, (node.type == "type" and first_part(node)) or node)
-                        for node in nodes
-                    ]
-                ),
-            )
-        )
-    arguments = [type_of(w, node) for node in (nodes[:1] if name == "Annotated" else nodes)]
-    if name == "Annotated":  # its metadata is code that frameworks run, such as `Depends(provider)`
+        arguments = [_index(w, _as_expression(node)) for node in nodes]
+    elif name == "Annotated":
+        arguments = [type_of(w, node) for node in nodes[:1]]
+        # The rest is code that frameworks run, such as `Depends(provider)`.
         flags, w.site_flags = w.site_flags, w.site_flags & ~f.TYPE_ONLY
         for node in nodes[1:]:
             w.expr(node)
         w.site_flags = flags
+    else:
+        arguments = [type_of(w, node) for node in nodes]
     return w.term(f.Apply(base, tuple(arguments)))
+
+
+def _as_expression(node: Node) -> Node:
+    """The grammar wraps each argument of an annotation in a `type` node."""
+    return (first_part(node) or node) if node.type == "type" else node
 
 
 def _quoted(w: Walk, node: Node) -> int:
@@ -119,17 +119,21 @@ def _quoted(w: Walk, node: Node) -> int:
 
 def _subscript(w: Walk, node: Node) -> int:
     base_node, *nodes = parts(node)
-    if w.last_name(base_node) in _TYPE_FORMS and (
-        base_node.type == "identifier" or w.last_name(base_node).istitle()
-    ):
-        _, is_node = w.scope.read(w.text(base_node).partition(".")[0])
-        if is_node and not (
-            nodes and nodes[0].type == "string" and w.last_name(base_node).islower()
-        ):
-            return type_of(w, node)
+    if _is_type_form(w, base_node, nodes):
+        return type_of(w, node)
     base = use(w, base_node, f.REFERENCES)
     w.implicit("__getitem__", base, node)
     return w.term(f.Apply(base, tuple([_index(w, child) for child in nodes])))
+
+
+def _is_type_form(w: Walk, base: Node, indexes: list[Node]) -> bool:
+    """`Union["A", "B"]` and `list[A]` are. `self.list[0]`, `dict["key"]` and a local's are not."""
+    name = w.last_name(base)
+    if name not in _TYPE_FORMS or not (base.type == "identifier" or name.istitle()):
+        return False
+    if not w.scope.read(w.text(base).partition(".")[0]).is_node:
+        return False
+    return not (name.islower() and indexes and indexes[0].type == "string")
 
 
 def _index(w: Walk, node: Node) -> int:
@@ -138,7 +142,7 @@ def _index(w: Walk, node: Node) -> int:
         kind in ("integer", "unary_operator")
         and (text := w.text(node)).removeprefix("-").isdecimal()
     ):
-        return w.term(f.Literal(int(text[:9])))
+        return w.term(f.Literal(int(text[:_MAX_DIGITS])))
     term = w.literal(node)
     return w.term(f.Builtin("builtins.slice")) if kind == "slice" else term
 

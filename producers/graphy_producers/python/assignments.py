@@ -13,7 +13,8 @@ from graphy_producers.python.expressions import OPERATORS, operation
 from graphy_producers.python.functions import type_parameters
 from graphy_producers.python.imports import listed_names
 from graphy_producers.python.scopes import Kind
-from graphy_producers.python.walk import SEQUENCES, SPLATS, Visit, Walk
+from graphy_producers.python.targets import SEQUENCES, SPLATS, bind, bind_attribute
+from graphy_producers.python.walk import Visit, Walk
 from graphy_producers.syntax.trees import first_part, parts
 
 _TYPE_VARIABLES = frozenset({"TypeVar", "ParamSpec", "TypeVarTuple"})
@@ -23,38 +24,36 @@ _MAX_SHARED_SITES = 2000
 
 def _assignment(w: Walk, node: Node) -> None:
     annotation = node.child_by_field_name("type")
-    targets, right = [], node
+    targets = []
     source: Node | None = node
-    while source and source.type == "assignment":
-        right = source
-        if left := right.child(0):
+    while source and source.type == "assignment":  # `a = b = value` is nested
+        if left := source.child(0):
             targets.append(left)
-        source = right.child_by_field_name("right")
+        source = source.child_by_field_name("right")
     scope = w.scope
     if not scope.holds_nodes and not annotation:
         value = w.expr(source)
         for target in targets:
-            w.bind(target, value, node)
+            bind(w, target, value, node)
         return
     names = [name for target in targets for name in _names(target)] if scope.holds_nodes else []
     keys = {name.start_byte: w.variable(name, node, scope) for name in names}
     owners = list(keys.values()) or [_filled_variable(w, targets[0])]
     qualifier = w.last_name(first_part(annotation)) if annotation else ""
     declared = _owned(w, owners, lambda: annotated(w, annotation)) if annotation else f.NO_TERM
-    value = _owned(
-        w,
-        owners,
-        lambda: type_of(w, source) if source and qualifier == "TypeAlias" else w.expr(source),
-    )
+    if source and qualifier == "TypeAlias":
+        value = _owned(w, owners, lambda: type_of(w, source))
+    else:
+        value = _owned(w, owners, lambda: w.expr(source))
     if annotation and qualifier not in _QUALIFIERS_ONLY:
         if targets[0].type == "attribute":
-            w.bind_attribute(targets[0], value, node, declared)
+            bind_attribute(w, targets[0], value, node, declared)
             return
         scope.declared[w.text(targets[0])] = declared
     for target in targets:
-        w.bind(target, value, node, keys)
+        bind(w, target, value, node, keys)
     if len(names) == 1 and source:
-        _note_special(w, w.text(names[0]), owners[0], source, value)
+        _note_well_known(w, w.text(names[0]), owners[0], source, value)
 
 
 def _names(target: Node) -> Iterator[Node]:
@@ -84,22 +83,17 @@ def _owned(w: Walk, owners: list[str], lower: Callable[[], int]) -> int:
     return term
 
 
-def _note_special(w: Walk, name: str, key: str, source: Node, value: int) -> None:
+def _note_well_known(w: Walk, name: str, key: str, source: Node, value: int) -> None:
+    """Assignments that mean more than a variable: `T = TypeVar(...)`, `__all__` and the like."""
     call = w.terms[value]
     if type(call) is f.Call and w.last_name(source) in _TYPE_VARIABLES:
-        keywords, arguments = call.keywords, call.arguments
-        positional = len(arguments) - len(keywords)
-        named = dict(zip(keywords, arguments[positional:], strict=True))
-        bounds = [named["bound"]] if "bound" in named else arguments[1:positional]
-        bound = w.term(f.Typed(w.join(bounds))) if bounds else f.NO_TERM
-        default = (w.term(f.Typed(named["default"])),) if "default" in named else ()
-        w.amend(key, sort=f.TYPE_PARAMETER, value=bound, bases=default)
+        _type_variable(w, key, call)
     elif name == "__all__" and w.scope is w.top:
+        statement = source.parent
+        is_conditional = statement and statement.parent and statement.parent.type != "module"
         # Each branch of an `if` may set it, so the names add up.
-        is_conditional = (
-            (statement := source.parent) and (block := statement.parent) and block.type != "module"
-        )
-        w.exported = [*((w.exported or ()) if is_conditional else ()), *listed_names(w, source)]
+        earlier = w.exported if is_conditional and w.exported else []
+        w.exported = [*earlier, *listed_names(w, source)]
     elif name == "pytest_plugins" and w.scope is w.top:
         listed = [w.terms[term] for term in listed_names(w, source)]
         w.scopes[f.TOP][PLUGINS] = w.join(
@@ -107,10 +101,19 @@ def _note_special(w: Walk, name: str, key: str, source: Node, value: int) -> Non
         )
 
 
+def _type_variable(w: Walk, key: str, call: f.Call) -> None:
+    """`TypeVar("T", bound=A)` is bounded by `A`, and `TypeVar("T", A, B)` by either."""
+    positional = len(call.arguments) - len(call.keywords)
+    named = dict(zip(call.keywords, call.arguments[positional:], strict=True))
+    bounds = [named["bound"]] if "bound" in named else call.arguments[1:positional]
+    bound = w.term(f.Typed(w.join(bounds))) if bounds else f.NO_TERM
+    default = (w.term(f.Typed(named["default"])),) if "default" in named else ()
+    w.amend(key, sort=f.TYPE_PARAMETER, value=bound, bases=default)
+
+
 def _augmented(w: Walk, node: Node) -> None:
-    left, operator, right = (
-        node.child_by_field_name(field) for field in ("left", "operator", "right")
-    )
+    left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
+    operator = node.child_by_field_name("operator")
     if not left or not operator:
         return
     is_variable = w.scope.holds_nodes and left.type == "identifier"
@@ -142,7 +145,7 @@ def _type_alias(w: Walk, node: Node) -> None:
     key = w.define(f.ALIAS, "type", w.text(name), w.scope.key)
     w.span(key, name, node, w.text(node))
     with w.owned_by(key, f.TYPE_ONLY), w.inside(Kind.INLINE, sees_class=True):
-        parameters = type_parameters(w, generics, key)
+        parameters = type_parameters(w, generics, key) if generics else ()
         w.amend(key, type_parameters=parameters, value=type_of(w, right))
     w.bind_definition(w.text(name), w.term(f.Defined(key)))
 
@@ -150,8 +153,7 @@ def _type_alias(w: Walk, node: Node) -> None:
 def _misread_assignment(w: Walk, node: Node, target: Node | None, right: Node | None) -> None:
     """The grammar takes `type(x).y = 1` for an alias of `(x).y`."""
     if keyword := node.child(0):
-        callee, _ = w.scope.read("type")
-        w.site(f.CALLS, callee, "type", "type", keyword)
+        w.site(f.CALLS, w.scope.read("type").term, "type", "type", keyword)
     w.expr(right)
     if target:
         w.expr(target)

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from graphy_producers import facts as f
 from graphy_producers.python.annotations import type_of
 from graphy_producers.python.expressions import attribute, use
-from graphy_producers.python.functions import lambda_function
+from graphy_producers.python.functions import Argument, lambda_function
 from graphy_producers.python.walk import Lower, Walk
 
 # Builtins that do nothing but call a method of their argument.
@@ -15,19 +15,22 @@ _PROTOCOLS = {
     name: f"__{name}__"
     for name in ("abs", "bool", "bytes", "hash", "iter", "len", "next", "repr", "reversed", "str")
 } | dict.fromkeys(("enumerate", "frozenset", "list", "set", "sorted", "tuple"), "__iter__")
-_CALLS_BY_NAME = frozenset({"super", "cast", "TypeVar", *_PROTOCOLS})
+_WELL_KNOWN = frozenset({"super", "cast", "TypeVar", *_PROTOCOLS})
 
 
 def call(w: Walk, node: Node, is_used: bool = True) -> int:
     callee_node, *_, arguments = node.named_children
-    callee = (attribute if callee_node.type == "attribute" else use)(w, callee_node, f.CALLS)
+    if callee_node.type == "attribute":  # the commonest callee, so it skips a step
+        callee = attribute(w, callee_node, f.CALLS)
+    else:
+        callee = use(w, callee_node, f.CALLS)
     site = w.sites[-1]
     name, text = site.name, site.text
     nodes = arguments.named_children if arguments.type == "argument_list" else [arguments]
-    is_special = name in _CALLS_BY_NAME
+    is_well_known = name in _WELL_KNOWN
     values: list[int] = []
     keywords: list[str] = []
-    slot = None
+    slot = None  # stands for this call in the terms of the lambdas that it takes
     for child in nodes:
         kind = child.type
         if kind == "comment":
@@ -40,8 +43,8 @@ def call(w: Walk, node: Node, is_used: bool = True) -> int:
             keywords.append(f.SPREAD)
         if kind == "lambda":
             slot = slot or w.slot()
-            values.append(lambda_function(w, child, (slot, len(values))))
-        elif is_special and kind == "string" and _holds_type(name, len(values), keywords):
+            values.append(lambda_function(w, child, Argument(slot, len(values))))
+        elif is_well_known and kind == "string" and _holds_type(name, len(values), keywords):
             values.append(type_of(w, child))
         elif is_used and kind in ("string", "true", "false"):
             values.append(w.literal(child))
@@ -49,13 +52,11 @@ def call(w: Walk, node: Node, is_used: bool = True) -> int:
             values.append(w.expressions[child.kind_id](w, child))
         w.lowered[child.byte_range] = values[-1]
     w.note_arguments(site, nodes)
-    if is_special and text == "super":
+    if is_well_known and text == "super":
         return _super(w, values)
-    if is_special and text in _PROTOCOLS and len(values) == 1:
-        count = len(w.sites)
-        w.implicit(_PROTOCOLS[text], values[0], callee_node)
-        if len(w.sites) > count:
-            w.protocol_calls.append((text, count))
+    is_protocol = is_well_known and text in _PROTOCOLS and len(values) == 1
+    if is_protocol and w.implicit(_PROTOCOLS[text], values[0], callee_node):
+        w.protocol_calls[len(w.sites) - 1] = text
     if slot:
         w.terms[slot] = f.Call(callee, tuple(values), tuple(keywords))
         return slot
@@ -63,11 +64,10 @@ def call(w: Walk, node: Node, is_used: bool = True) -> int:
 
 
 def _holds_type(callee: str, position: int, keywords: list[str]) -> bool:
-    return (
-        position == 0
-        if callee == "cast"
-        else callee == "TypeVar" and position > 0 and keywords[-1:] != ["name"]
-    )
+    """Whether a string here is a type, as in `cast("Cart", x)` and `TypeVar("T", bound="Cart")`."""
+    if callee == "cast":
+        return position == 0
+    return callee == "TypeVar" and position > 0 and keywords[-1:] != ["name"]
 
 
 def _super(w: Walk, arguments: list[int]) -> int:

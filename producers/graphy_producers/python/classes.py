@@ -11,7 +11,7 @@ from graphy_producers.python import FIELDS, METACLASS
 from graphy_producers.python.annotations import type_of
 from graphy_producers.python.functions import decorate, docstring, function, header, type_parameters
 from graphy_producers.python.scopes import Kind, Scope
-from graphy_producers.python.walk import Walk
+from graphy_producers.python.walk import Walk, listed_in
 from graphy_producers.syntax.trees import parts
 
 _PROTOCOL = re.compile(r"\bProtocol\b")
@@ -24,10 +24,11 @@ def decorated(w: Walk, node: Node) -> None:
         for child in node.named_children
         if child.type == "decorator" and (inner := parts(child))
     ]
-    if definition := node.child_by_field_name("definition"):
-        (class_definition if definition.type == "class_definition" else function)(
-            w, definition, decorators
-        )
+    definition = node.child_by_field_name("definition")
+    if definition and definition.type == "class_definition":
+        class_definition(w, definition, decorators)
+    elif definition:
+        function(w, definition, decorators)
 
 
 def class_definition(w: Walk, node: Node, decorators: list[Node] | None = None) -> None:
@@ -56,7 +57,8 @@ def _lower(w: Walk, node: Node, key: str, decorators: list[Node]) -> None:
     entries = w.scopes.setdefault(key, {})
     bases = []
     superclasses = node.child_by_field_name("superclasses")
-    for base in parts(superclasses) if superclasses else ():
+    listed = listed_in(node, "superclasses")
+    for base in listed:
         if base.type == "keyword_argument":
             value = w.expr(base)
             if w.last_name(base.child(0)) == "metaclass":
@@ -73,25 +75,30 @@ def _lower(w: Walk, node: Node, key: str, decorators: list[Node]) -> None:
             if not name.endswith("."):
                 entries[w.mangled(name)] = scope.unnarrowed(term)
     _add_fields(w, scope, entries)
-    if superclasses and any(w.last_name(base) == "NamedTuple" for base in parts(superclasses)):
+    if any(w.last_name(base) == "NamedTuple" for base in listed):
         entries[FIELDS] = w.term(f.Tuple(tuple(scope.declared.values())))
     if any(w.last_name(d) in _GENERATE_INIT and "init=False" not in w.text(d) for d in decorators):
         entries.setdefault("__init__", w.term(f.Unknown("generated")))
 
 
 def _add_fields(w: Walk, scope: Scope, entries: dict[str, int]) -> None:
-    for name, (key, values) in scope.fields.items():
-        field = w.definitions[key]
-        if not field.flags & f.ANNOTATED:
-            w.amend(key, value=w.join_items(values))
+    for name, field in scope.fields.items():
+        if not w.definitions[field.key].flags & f.ANNOTATED:
+            w.amend(field.key, value=w.join_items(field.values))
         if name not in entries:
-            entries[name] = w.term(f.Defined(key))
+            entries[name] = w.term(f.Defined(field.key))
             continue
-        del w.spans[key]  # the class body has the node already
+        del w.spans[field.key]  # the class body has the node already
         if body_key := w.key_of(entries[name]):
-            in_body = w.definitions[body_key]
-            if in_body.sort == f.VARIABLE and not in_body.flags & f.ANNOTATED:
-                assigned = w.definitions[key].value
-                is_declared = field.flags & f.ANNOTATED
-                value = assigned if is_declared else w.join((in_body.value, assigned))
-                w.amend(body_key, value=value, flags=is_declared)
+            _merge_field(w, w.definitions[field.key], body_key)
+
+
+def _merge_field(w: Walk, field: f.Definition, body_key: str) -> None:
+    """With `conn = None` in the class body, `self.conn = Conn()` says what else `conn` holds."""
+    in_body = w.definitions[body_key]
+    if in_body.sort != f.VARIABLE or in_body.flags & f.ANNOTATED:
+        return
+    if field.flags & f.ANNOTATED:
+        w.amend(body_key, value=field.value, flags=f.ANNOTATED)
+    else:
+        w.amend(body_key, value=w.join((in_body.value, field.value)), flags=0)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from tree_sitter import Node
 
 from graphy_producers import facts as f
@@ -12,10 +14,21 @@ from graphy_producers.syntax.trees import first_part, parts
 _PATHS = ("identifier", "attribute")
 
 
+class Tested(NamedTuple):
+    """After `isinstance(x, Cart)`, `x` is a `Cart` in the state `held`, and is none in `failed`.
+
+    Where a test says nothing of any name, the two states are one object.
+    """
+
+    value: int
+    held: Env
+    failed: Env
+
+
 def condition(w: Walk, node: Node | None) -> tuple[Env, Env]:
-    """Lowers a condition. Returns the states where it is true and false, which may be one object."""
-    _, held, failed = _tested(w, node)
-    return held, failed
+    """Lowers a condition. Returns the states in which it held and failed."""
+    tested = _tested(w, node)
+    return tested.held, tested.failed
 
 
 def path_of(w: Walk, node: Node) -> str:
@@ -28,29 +41,37 @@ def path_of(w: Walk, node: Node) -> str:
     return text if text.replace(".", "_").isidentifier() else ""
 
 
-def _tested(w: Walk, node: Node | None) -> tuple[int, Env, Env]:
+def _tested(w: Walk, node: Node | None) -> Tested:
     scope = w.scope
-    kind = node.type if node else ""
-    if node and kind == "not_operator":
-        _, held, failed = _tested(w, node.child_by_field_name("argument"))
-        return w.bool, failed, held
-    if node and kind == "parenthesized_expression" and len(inner := parts(node)) == 1:
+    if not node:
+        return Tested(f.NO_TERM, scope.env, scope.env)
+    kind = node.type
+    if kind == "not_operator":
+        negated = _tested(w, node.child_by_field_name("argument"))
+        return Tested(w.bool, held=negated.failed, failed=negated.held)
+    if kind == "parenthesized_expression" and len(inner := parts(node)) == 1:
         return _tested(w, inner[0])
-    if node and kind == "boolean_operator":
-        operator = node.child_by_field_name("operator")
-        is_and = bool(operator and operator.type == "and")
-        left, left_held, left_failed = _tested(w, node.child(0))
-        scope.env = dict(left_held if is_and else left_failed)
-        right, held, failed = _tested(w, node.child_by_field_name("right"))
-        if is_and:
-            return right, held, scope.merged([left_failed, failed])
-        return w.join((left, right)), scope.merged([left_held, held]), failed
+    if kind == "boolean_operator":
+        return _short_circuit(w, node)
     term = w.expr(node)
-    if node and kind == "call" and (narrowed := _class_test(w, node, term)):
-        return term, *narrowed
-    if node and kind == "comparison_operator" and (narrowed := _exact_class_test(w, node)):
-        return term, *narrowed
-    return term, scope.env, scope.env
+    if kind == "call" and (narrowed := _class_test(w, node, term)):
+        return Tested(term, *narrowed)
+    if kind == "comparison_operator" and (narrowed := _exact_class_test(w, node)):
+        return Tested(term, *narrowed)
+    return Tested(term, scope.env, scope.env)
+
+
+def _short_circuit(w: Walk, node: Node) -> Tested:
+    scope = w.scope
+    operator = node.child_by_field_name("operator")
+    is_and = bool(operator and operator.type == "and")
+    left = _tested(w, node.child(0))
+    scope.env = dict(left.held if is_and else left.failed)
+    right = _tested(w, node.child_by_field_name("right"))
+    if is_and:
+        return Tested(right.value, right.held, scope.merged([left.failed, right.failed]))
+    either = w.join((left.value, right.value))
+    return Tested(either, scope.merged([left.held, right.held]), right.failed)
 
 
 def _class_test(w: Walk, node: Node, term: int) -> tuple[Env, Env] | None:
@@ -67,13 +88,11 @@ def _class_test(w: Walk, node: Node, term: int) -> tuple[Env, Env] | None:
         return w.scope.narrow(path, value, _guard(w, classes))
     if w.last_name(node) == "issubclass" and len(values) == 2:
         value, classes = values
-        held, _ = w.scope.narrow(
-            path, value, _guard(w, w.term(f.Apply(w.term(f.Global("type")), (classes,))))
-        )
+        subclasses = w.term(f.Apply(w.term(f.Global("type")), (classes,)))
+        held, _ = w.scope.narrow(path, value, _guard(w, subclasses))
         return held, w.scope.env
-    return w.scope.narrow(
-        path, values[0], term
-    )  # it narrows only if the callee proves to be a guard
+    # Any other call narrows only if its callee proves to be a guard.
+    return w.scope.narrow(path, values[0], term)
 
 
 def _exact_class_test(w: Walk, node: Node) -> tuple[Env, Env] | None:
@@ -99,9 +118,9 @@ def _guard(w: Walk, classes: int) -> int:
 
 
 def _boolean(w: Walk, node: Node) -> int:
-    term, held, failed = _tested(w, node)
-    w.scope.env = w.scope.merged([held, failed])
-    return term
+    tested = _tested(w, node)
+    w.scope.env = w.scope.merged([tested.held, tested.failed])
+    return tested.value
 
 
 def _conditional(w: Walk, node: Node) -> int:

@@ -7,8 +7,9 @@ from tree_sitter import Node
 from graphy_producers import facts as f
 from graphy_producers.python.conditions import condition
 from graphy_producers.python.scopes import Kind
+from graphy_producers.python.targets import bind
 from graphy_producers.python.terms import AsyncElement, Operation, Operator, Sent
-from graphy_producers.python.walk import Lower, Walk
+from graphy_producers.python.walk import Lower, Walk, is_value
 from graphy_producers.syntax.builder import MAX_ITEMS
 from graphy_producers.syntax.trees import first_part, parts
 
@@ -28,7 +29,7 @@ _COMPARISONS = {
 
 
 def use(w: Walk, node: Node, edge: f.EdgeType, flags: int = 0) -> int:
-    """Lowers an expression that stands where an edge of this type starts: a callee, a base, a decorator."""
+    """Lowers an expression at which an edge of this type starts: a callee, a base, a decorator."""
     kind = node.type
     if kind == "identifier":
         return identifier(w, node, edge, flags)
@@ -83,9 +84,7 @@ def iterate(w: Walk, node: Node | None, is_async: bool = False) -> int:
     if not node:
         return iterable
     start, step = ("__aiter__", "__anext__") if is_async else ("__iter__", "__next__")
-    count = len(w.sites)
-    w.implicit(start, iterable, node)
-    if len(w.sites) > count:
+    if w.implicit(start, iterable, node):
         w.implicit(step, w.call_method(iterable, start), node)
     return w.term(AsyncElement(iterable)) if is_async else w.term(f.Element(iterable))
 
@@ -106,7 +105,8 @@ def _string(w: Walk, node: Node) -> int:
 
 
 def _concatenated(w: Walk, node: Node) -> int:
-    return [w.expr(child) for child in parts(node)][0]  # noqa: RUF015 - every part may hold calls
+    first, *_ = map(w.expr, parts(node))  # all are lowered, as any may hold calls
+    return first
 
 
 def _items(w: Walk, nodes: list[Node]) -> list[int]:
@@ -146,23 +146,24 @@ def _comprehension(path: str) -> Lower:
         if not clauses or clauses[0].type != "for_in_clause":
             return unknown(w, node)
         # The first iterable is evaluated outside, where a class body's names are still visible.
-        first = iterate(w, clauses[0].child_by_field_name("right"), is_async(clauses[0]))
+        first = _iterated_by(w, clauses[0])
         with w.inside(Kind.INLINE) as scope:
             for clause in clauses:
                 if target := clause.child_by_field_name("left"):
-                    source = clause.child_by_field_name("right")
-                    w.bind(
-                        target,
-                        first if clause is clauses[0] else iterate(w, source, is_async(clause)),
-                        clause,
-                    )
+                    element = first if clause is clauses[0] else _iterated_by(w, clause)
+                    bind(w, target, element, clause)
                 else:
                     for test in parts(clause):
                         scope.env, _ = condition(w, test)
-            made = [w.expr(part) for part in (parts(body) if body.type == "pair" else [body])]
+            yielded = parts(body) if body.type == "pair" else [body]
+            made = [w.expr(part) for part in yielded]
         return w.term(f.Builtin(path, tuple(made)))
 
     return lower
+
+
+def _iterated_by(w: Walk, clause: Node) -> int:
+    return iterate(w, clause.child_by_field_name("right"), is_async(clause))
 
 
 def _inner(w: Walk, node: Node) -> int:
@@ -200,7 +201,7 @@ def operation(w: Walk, name: str, left: int, right: int, at: Node, in_place: boo
         return left
     methods = (f"__i{name}__", f"__{name}__") if in_place else (f"__{name}__",)
     operator = Operator(methods, f"__r{name}__", left, right)
-    if left > f.NOTHING:
+    if is_value(left):
         w.site(f.CALLS, w.term(operator), methods[0], w.brief(at), at, f.IMPLICIT)
     return w.term(Operation(operator))
 

@@ -23,6 +23,13 @@ _GUARD = re.compile(r"[\w.\"']*Type(?:Guard|Is)\[")
 _CONSTRUCTORS = frozenset({"__init__", "__new__"})
 
 
+class Argument(NamedTuple):
+    """Where a lambda is passed. Its parameters take their types from there."""
+
+    call: int
+    position: int
+
+
 class Parameter(NamedTuple):
     node: Node
     name: str
@@ -33,7 +40,9 @@ class Parameter(NamedTuple):
 
 def docstring(w: Walk, body: Node | None) -> str:
     text = w.string_value(first_part(body) if body else None)
-    return (cleandoc(text) if "\n" in text else text).strip() if text else ""
+    if not text:
+        return ""
+    return (cleandoc(text) if "\n" in text else text).strip()
 
 
 def header(w: Walk, node: Node) -> str:
@@ -59,13 +68,14 @@ def decorate(w: Walk, nodes: list[Node]) -> tuple[int, ...]:
     return tuple(terms)
 
 
-def type_parameters(w: Walk, node: Node | None, parent: str) -> tuple[int, ...]:
+def type_parameters(w: Walk, node: Node, parent: str) -> tuple[int, ...]:
     """Binds those of `def f[T]` in the current scope."""
     terms = []
-    for item in parts(node) if node else ():
+    for item in parts(node):
         name, bound = item, None
         while name.type != "identifier" and (inner := parts(name)):
-            bound = inner[1] if name.type == "constrained_type" and len(inner) > 1 else bound
+            if name.type == "constrained_type" and len(inner) > 1:
+                bound = inner[1]
             name = inner[0]
         key = w.define(f.TYPE_PARAMETER, "", w.text(name), parent)
         terms.append(w.term(f.Defined(key)))
@@ -80,16 +90,18 @@ def function(w: Walk, node: Node, decorators: list[Node] | None = None) -> None:
     if not name_node:
         return
     home, name, decorators = w.scope, w.text(name_node), decorators or []
-    marks = {w.last_name(decorator) for decorator in decorators}
+    decorator_names = {w.last_name(decorator) for decorator in decorators}
     in_class = home.kind is Kind.CLASS
-    flags = _flags(name, marks, in_class) | (f.CAPTURES if home.kind is Kind.FUNCTION else 0)
+    flags = _flags(name, decorator_names, in_class) | (
+        f.CAPTURES if home.kind is Kind.FUNCTION else 0
+    )
     earlier = home.overloads.pop(name, None)
     key = earlier or w.define(f.FUNCTION, "method" if in_class else "func", name, home.key, flags)
     body = node.child_by_field_name("body")
-    if not earlier or "overload" not in marks:
+    if not earlier or "overload" not in decorator_names:
         w.span(key, name_node, node, header(w, node), docstring(w, body))
     with w.owned_by(key):
-        is_accessor = bool(marks & _ACCESSORS) and name in home.env
+        is_accessor = bool(decorator_names & _ACCESSORS) and name in home.env
         applied = () if is_accessor else decorate(w, decorators)
         if generics := node.child_by_field_name("type_parameters"):
             with w.inside(Kind.INLINE, sees_class=True):
@@ -98,37 +110,41 @@ def function(w: Walk, node: Node, decorators: list[Node] | None = None) -> None:
                 )
         else:
             signature = _lower(w, node, key, home, decorators, ())
-    if "overload" in marks:
+    if "overload" in decorator_names:
         home.overloads[name] = key
-    if "overload" in marks or not earlier:  # callers see the overloads, not the implementation
+    if (
+        "overload" in decorator_names or not earlier
+    ):  # callers see the overloads, not the implementation
         w.amend(key, signatures=(*w.definitions[key].signatures, signature), decorators=applied)
     if not is_accessor:
         w.bind_definition(name, w.term(f.Defined(key)))
 
 
-def lambda_function(w: Walk, node: Node, passed_to: tuple[int, int] | None = None) -> int:
-    """`passed_to` is the call that takes it and its position there, from which its parameters get their types."""
+def lambda_function(w: Walk, node: Node, passed_as: Argument | None = None) -> int:
     parameters = _parameters(w, node.child_by_field_name("parameters"))
     key = w.define(f.FUNCTION, "", "", w.scope.key, f.RECEIVES | f.CAPTURES)
     with w.inside(Kind.FUNCTION) as scope:
         for index, parameter in enumerate(parameters):
             value = _parameter_value(w, parameter)
-            if passed_to and value == f.NO_TERM:
-                call, position = passed_to
-                value = w.term(f.CallbackParameter(position, index, call))
+            if passed_as and value == f.NO_TERM:
+                value = w.term(f.CallbackParameter(passed_as.position, index, passed_as.call))
             scope.assign(parameter.name, value)
         result = w.expr(node.child_by_field_name("body"))
     w.amend(key, signatures=(f.Signature(_declared(parameters), result),))
     return w.term(f.Defined(key))
 
 
-def _flags(name: str, marks: set[str], in_class: bool) -> int:
-    flags = 0 if "staticmethod" in marks and name != "__new__" else f.RECEIVES
+def _flags(name: str, decorator_names: set[str], in_class: bool) -> int:
+    flags = 0 if "staticmethod" in decorator_names and name != "__new__" else f.RECEIVES
     if not in_class:
         return flags
-    if "classmethod" in marks or "classproperty" in marks or name in _CLASS_METHODS:
+    if (
+        "classmethod" in decorator_names
+        or "classproperty" in decorator_names
+        or name in _CLASS_METHODS
+    ):
         flags |= f.RECEIVES_CLASS
-    if marks & _PROPERTIES:
+    if decorator_names & _PROPERTIES:
         flags |= f.PROPERTY
     return flags | (f.CONSTRUCTOR if name in _CONSTRUCTORS else 0)
 
@@ -142,34 +158,16 @@ def _lower(
     if returns and _GUARD.match(w.text(returns)):
         w.amend(key, flags=w.definitions[key].flags | f.IS_GUARD)
     flags = w.definitions[key].flags
-    receives = (
-        home.kind is Kind.CLASS
-        and flags & f.RECEIVES
-        and parameters
-        and parameters[0].passing == f.POSITIONAL
-    )
-    requested = supplied.values(
-        w, key, home, decorators, parameters[1:] if receives else parameters, node
-    )
+    is_bound = home.kind is Kind.CLASS and bool(flags & f.RECEIVES)
+    receives = is_bound and bool(parameters) and parameters[0].passing == f.POSITIONAL
+    passed = parameters[1:] if receives else parameters
+    by_framework = supplied.values(w, key, home, decorators, passed, node)
     with w.inside(Kind.FUNCTION, key) as scope:
         scope.declared_result = declared
-        for parameter in parameters:
-            value = _parameter_value(w, parameter)
-            if parameter.declared is not None and parameter.passing < f.REST:
-                scope.declared[parameter.name] = value
-            scope.assign(
-                parameter.name,
-                requested.get(parameter.name, value) if value == f.NO_TERM else value,
-            )
         if receives:
-            own_class = w.term(f.SelfType(home.key))
-            scope.receiver = parameters[0].name
-            scope.receiver_term = (
-                own_class if flags & f.RECEIVES_CLASS else w.term(f.Typed(own_class))
-            )
-            if parameters[0].declared is None:
-                scope.log.pop(0)
-                scope.assign(scope.receiver, scope.receiver_term)
+            _bind_receiver(w, parameters[0], home.key, flags)
+        for parameter in passed:
+            _bind_parameter(w, parameter, by_framework.get(parameter.name, f.NO_TERM))
         w.block(node.child_by_field_name("body"))
     result = declared if returns else _inferred(w, scope, is_async(node))
     if is_async(node) and not scope.yields:
@@ -177,24 +175,42 @@ def _lower(
     return f.Signature(_declared(parameters), result, generics)
 
 
+def _bind_receiver(w: Walk, parameter: Parameter, class_key: str, flags: int) -> None:
+    """Binds `self` or `cls`."""
+    scope = w.scope
+    own_class = w.term(f.SelfType(class_key))
+    scope.receiver = parameter.name
+    scope.receiver_term = own_class if flags & f.RECEIVES_CLASS else w.term(f.Typed(own_class))
+    if parameter.declared is None:
+        scope.assign(parameter.name, scope.receiver_term)
+    else:
+        _bind_parameter(w, parameter)
+
+
+def _bind_parameter(w: Walk, parameter: Parameter, fallback: int = f.NO_TERM) -> None:
+    value = _parameter_value(w, parameter)
+    if parameter.declared is not None and parameter.passing < f.REST:
+        w.scope.declared[parameter.name] = value
+    w.scope.assign(parameter.name, value or fallback)
+
+
 def _inferred(w: Walk, scope: Scope, is_async: bool) -> int:
     if scope.yields:
-        return w.term(
-            f.Builtin(
-                "typing.AsyncGenerator" if is_async else "typing.Generator", (w.join(scope.yields),)
-            )
-        )
+        generator = "typing.AsyncGenerator" if is_async else "typing.Generator"
+        return w.term(f.Builtin(generator, (w.join(scope.yields),)))
     # A body that never returns a value is often abstract, and says nothing about its overrides.
     return w.join(scope.returns) if any(term != f.NOTHING for term in scope.returns) else f.NO_TERM
 
 
 def _parameters(w: Walk, node: Node | None) -> list[Parameter]:
+    if not node:
+        return []
     found = []
     passing = f.POSITIONAL
-    for item in node.named_children if node else ():
+    for item in node.named_children:
         kind = item.type
         if kind == "identifier":
-            found.append(Parameter(item, w.text(item), passing, None, None))
+            found.append(Parameter(item, w.text(item), passing, declared=None, default=None))
             continue
         if kind == "keyword_separator":
             passing = f.KEYWORD_ONLY
@@ -205,10 +221,8 @@ def _parameters(w: Walk, node: Node | None) -> list[Parameter]:
         elif name and name.type == "dictionary_splat_pattern":
             name, how = first_part(name), f.REST_KEYWORDS
         if name and name.type == "identifier":
-            annotation, default = (
-                item.child_by_field_name("type"),
-                item.child_by_field_name("value"),
-            )
+            annotation = item.child_by_field_name("type")
+            default = item.child_by_field_name("value")
             declared = annotated(w, annotation) if annotation else None
             found.append(
                 Parameter(name, w.text(name), how, declared, w.expr(default) if default else None)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from tree_sitter import Node
 
 from graphy_producers import facts as f
@@ -9,6 +11,18 @@ from graphy_producers.python import ALL
 from graphy_producers.python.scopes import Kind
 from graphy_producers.python.walk import Visit, Walk
 from graphy_producers.syntax.trees import first_part, parts
+
+_LISTINGS = frozenset({
+    "list", "tuple", "set", "expression_list", "parenthesized_expression", "list_splat",
+    "binary_operator",
+})  # fmt: skip
+
+
+class _Item(NamedTuple):
+    """`path as alias`."""
+
+    path: Node
+    alias: str | None
 
 
 def _dotted(w: Walk, node: Node) -> str:
@@ -22,24 +36,20 @@ def _site(
     is_lazy = scope.kind is Kind.FUNCTION or (
         scope is not w.top and scope.enclosing_function() is not w.top
     )
+    if is_lazy:
+        flags |= f.LAZY
     w.import_sites.append(len(w.sites))
     with w.owned_by(f.TOP):
-        w.site(
-            f.IMPORTS,
-            term,
-            name,
-            text,
-            at,
-            flags | (f.LAZY if is_lazy else 0),
-            alias if scope is w.top else "",
-        )
+        w.site(f.IMPORTS, term, name, text, at, flags, alias if scope is w.top else "")
 
 
-def _imported(w: Walk, node: Node) -> list[tuple[Node, str | None]]:
-    found: list[tuple[Node, str | None]] = []
+def _imported(w: Walk, node: Node) -> list[_Item]:
+    found: list[_Item] = []
     for item in node.children_by_field_name("name"):
         alias = item.child_by_field_name("alias")
-        found.append((item.child_by_field_name("name") or item, w.text(alias) if alias else None))
+        found.append(
+            _Item(item.child_by_field_name("name") or item, w.text(alias) if alias else None)
+        )
     return found
 
 
@@ -47,14 +57,8 @@ def _import(w: Walk, node: Node) -> None:
     for path, alias in _imported(w, node):
         dotted = _dotted(w, path)
         module, top = w.module(dotted), dotted.partition(".")[0]
-        _site(
-            w,
-            module,
-            dotted.rpartition(".")[2],
-            dotted,
-            path,
-            alias=alias or (top if top == dotted else ""),
-        )
+        own_name = dotted if dotted == top else ""  # `import a.b` binds `a`, and no name for `b`
+        _site(w, module, dotted.rpartition(".")[2], dotted, path, alias=alias or own_name)
         w.bind_definition(alias or top, module if alias else w.module(top))
 
 
@@ -63,20 +67,12 @@ def _import_from(w: Walk, node: Node) -> None:
     dotted = _dotted(w, source) if source else "__future__"
     module = w.module(dotted)
     is_star = any(child.type == "wildcard_import" for child in node.named_children)
-    _site(
-        w,
-        module,
-        dotted.rpartition(".")[2],
-        dotted,
-        source or node,
-        f.EVERY_EXPORT if is_star else 0,
-    )
+    flags = f.EVERY_EXPORT if is_star else 0
+    _site(w, module, dotted.rpartition(".")[2], dotted, source or node, flags)
     if is_star:
         w.stars.insert(0, module)
-        for (
-            name,
-            term,
-        ) in w.top.env.items():  # what the module exports replaces what was bound before
+        # What the module exports replaces what was bound before.
+        for name, term in w.top.env.items():
             if not name.endswith(".") and name != "__all__":
                 w.top.env[name] = w.term(f.Star(name, module, w.top.unnarrowed(term)))
     for path, alias in _imported(w, node):
@@ -93,26 +89,18 @@ def listed_names(w: Walk, node: Node | None) -> list[int]:
     if (name := w.string_value(node)) is not None:
         return [w.term(f.Literal(name))]
     kind, inner = node.type, parts(node)
-    if kind in (
-        "list",
-        "tuple",
-        "set",
-        "expression_list",
-        "parenthesized_expression",
-        "list_splat",
-        "binary_operator",
-    ):
+    if kind in _LISTINGS:
         return [term for child in inner for term in listed_names(w, child)]
     if kind == "call" and w.last_name(node) in ("list", "tuple", "sorted") and len(inner) == 2:
         return [term for child in parts(inner[1])[:1] for term in listed_names(w, child)]
     if kind == "attribute" and w.last_name(node) == "__all__":
         root, *path, _ = _dotted(w, node).lstrip("*").split(".")
-        term, _ = w.scope.read(root)
+        term = w.scope.read(root).term
         for part in (*path, ALL):
             term = w.term(f.Member(part, term))
         return [term]
     if kind == "identifier":
-        term, _ = w.scope.read(w.text(node))
+        term = w.scope.read(w.text(node)).term
         member = w.terms[term]
         if type(member) is f.Member and member.name == "__all__":
             return [w.term(f.Member(ALL, member.base))]

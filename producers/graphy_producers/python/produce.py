@@ -24,7 +24,7 @@ from graphy_producers.python import (
 from graphy_producers.python import annotations as type_expressions
 from graphy_producers.python.walk import Lower, Visit, Walk
 from graphy_producers.syntax.text import source_text
-from graphy_producers.syntax.trees import dispatch, grammar, parse, syntax_problem
+from graphy_producers.syntax.trees import dispatch, grammar
 
 _KIND_RANK = {"class": 0, "func": 1, "method": 1, "type": 2, "var": 3}
 
@@ -35,37 +35,26 @@ def produce(data: bytes, path: str) -> f.Facts:
 
 
 def lower(data: bytes, path: str) -> tuple[Walk, Node, f.Facts]:
-    text = source_text(data, may_be_minified=True)
-    text = repair.without_long_comments(text)
-    repair.check_indentation(text)
-    language = grammar("python")
-    root = parse(language, source := text.encode())
-    if root.has_error and (plainer := repair.without_type_defaults(text)) != text:
-        root = parse(language, source := (text := plainer).encode())
-    if root.has_error and (plainer := repair.in_known_forms(text)) != text:
-        retried = parse(language, plainer.encode())
-        if not retried.has_error:
-            root, text, source = retried, plainer, plainer.encode()
-    problem = syntax_problem(root)
-    if problem and (closed := repair.with_brackets_closed(text)) != text:
-        root = parse(language, source := (text := closed).encode())
-    w = Walk(text, source, *_tables())
-    w.block(root)
-    if (
-        bound_late := w.top.bound_late
-    ):  # locals that were read before they were bound, and taken for globals
-        w = Walk(text, source, *_tables())
-        w.top.bound_late = bound_late
-        w.block(root)
+    parsed = repair.parsed(source_text(data, may_be_minified=True))
+    w = _walk(parsed, bound_late=set())
+    if w.top.bound_late:  # locals that were read before they were bound, and taken for globals
+        w = _walk(parsed, w.top.bound_late)
     _close_module(w)
     _merge_namesakes(w)
     is_package = path.rpartition("/")[2].startswith("__init__.")
     _settle_sites(w, is_package)
-    databases.report(w, root)
-    facts = w.finish(functions.docstring(w, root), problem)
-    if is_package and extends_path(text):  # so that an edit of this has imports looked up again
+    databases.report(w, parsed.root)
+    facts = w.finish(functions.docstring(w, parsed.root), parsed.problem)
+    if is_package and extends_path(parsed.text):  # an edit of this has imports looked up again
         facts = facts._replace(declares=("__path__",))
-    return w, root, facts
+    return w, parsed.root, facts
+
+
+def _walk(parsed: repair.Parsed, bound_late: set[str]) -> Walk:
+    w = Walk(parsed.text, parsed.text.encode(), *_tables())
+    w.top.bound_late = bound_late
+    w.block(parsed.root)
+    return w
 
 
 @cache
@@ -81,9 +70,8 @@ def _tables() -> tuple[list[Lower], list[Visit]]:
         "decorated_definition": classes.decorated,
     }
     language = grammar("python")
-    return dispatch(language, lowers, expressions.unknown), dispatch(
-        language, visits, expressions.unknown
-    )
+    fallback = expressions.unknown
+    return dispatch(language, lowers, fallback), dispatch(language, visits, fallback)
 
 
 def _close_module(w: Walk) -> None:
@@ -98,15 +86,18 @@ def _close_module(w: Walk) -> None:
     for name, slot in top.inner_late:
         w.terms[slot] = f.Name(name)
     for name, slot in top.late.items():
+        if name not in entries:
+            w.terms[slot] = f.Name(name)
+            continue
         # The module's own code ran before this name was bound, as in `open = wrap(open)`.
-        term = w.term(f.Global(name) if name in entries else f.Name(name))
-        for module in reversed(w.stars) if name in entries else ():
+        term = w.term(f.Global(name))
+        for module in reversed(w.stars):
             term = w.term(f.Star(name, module, term))
         w.terms[slot] = w.terms[term]
 
 
 def _merge_namesakes(w: Walk) -> None:
-    """Definitions of one name in one scope are one node, placed at the first of the strongest kind."""
+    """Definitions of one name in one scope are one node, at the first of the strongest kind."""
     chosen: dict[str, str] = {}
     for key in w.spans:
         definition = w.definitions[key]
@@ -114,19 +105,15 @@ def _merge_namesakes(w: Walk) -> None:
         if _KIND_RANK[definition.kind] < _KIND_RANK[w.definitions[best].kind]:
             chosen[definition.path] = key
     for key, definition in w.definitions.items():
-        if definition.kind and chosen.get(definition.path) != key:
-            w.drop_span(key, chosen.get(definition.path))
-            w.amend(
-                key,
-                kind=w.definitions[chosen[definition.path]].kind
-                if definition.path in chosen
-                else "",
-            )
+        kept = chosen.get(definition.path)
+        if definition.kind and kept != key:
+            w.drop_span(key, kept)
+            w.amend(key, kind=w.definitions[kept].kind if kept else "")
 
 
 def _settle_sites(w: Walk, is_package: bool) -> None:
     """Applies what is known only at the end of the file."""
-    shadowed = {position for name, position in w.protocol_calls if name in w.scopes[f.TOP]}
+    shadowed = {position for position, name in w.protocol_calls.items() if name in w.scopes[f.TOP]}
     exported = [w.terms[term] for term in w.exported or ()]
     listed = {each.value for each in exported if type(each) is f.Literal}
     for position in w.import_sites:

@@ -1,17 +1,31 @@
-"""Rewrites that let the grammar read more of a file. None moves a name to another line or column."""
+"""Parses a file, with rewrites that let the grammar read more of it.
+
+None moves a name to another line or column.
+"""
 
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
+
+from tree_sitter import Node
 
 from graphy_producers.facts import Unreadable
+from graphy_producers.syntax.trees import grammar, parse, syntax_problem
 
 MAX_INDENTS = 100  # Python's own limit. The grammar's scanner is not safe far beyond it.
+
+_MAX_COMMENT_LINES = 200
+_MAX_TYPE_PARAMETERS = 2000  # characters
+_LOOK_BEHIND = 40  # characters, enough for any operator or keyword
 
 _GENERIC_HEAD = re.compile(
     r"^[ \t]*(?:async[ \t]+def|def|class|type)[ \t]+\w+[ \t]*\[", re.MULTILINE
 )
-_STATEMENT = r"(?:async[ \t]+def|def|class|return|import|raise|try|while|with|del|pass|elif|except|finally)\b"
+_STATEMENT = (
+    r"(?:async[ \t]+def|def|class|return|import|raise|try|while|with|del|pass"
+    r"|elif|except|finally)\b"
+)
 _TOKENS = re.compile(
     r"""(?P<skip>\#[^\n]*|'''(?:\\.|[^\\])*?'''|\"\"\"(?:\\.|[^\\])*?\"\"\"
         |'(?:\\.|[^\\'\n])*'|"(?:\\.|[^\\"\n])*"|\\\n)
@@ -20,28 +34,50 @@ _TOKENS = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _HEADER = re.compile(r"\s*(?:async|def|class|if|elif|while|for|with)\b")
-_OPEN_END = re.compile(
-    r"(?:[=+\-/%|&<>]|(?<!import )(?<!import)\*|(?:[^\W\d]\w*|[)\]'\"])\.)\Z"
-)  # wants an operand
+# The end of a line that still wants an operand.
+_OPEN_END = re.compile(r"(?:[=+\-/%|&<>]|(?<!import )(?<!import)\*|(?:[^\W\d]\w*|[)\]'\"])\.)\Z")
 _LAZY = re.compile(r"^([ \t]*)lazy(?= +(?:import|from) +[\w.])", re.MULTILINE)
 _SPREAD = re.compile(r"(?:[,=]|\breturn|\byield|\bin)[ \t]*\*\Z")
 _INDENT = re.compile(r"[ \t]*")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _DEEP_INDENT = re.compile(rf"\n[ \t]{{{MAX_INDENTS}}}")
 _BLOCK_OPENER = re.compile(r"^([ \t]*)\S[^\n]*:[ \t]*(?:#[^\n]*)?$", re.MULTILINE)
-_MANY_COMMENTS = re.compile(r"(?:\n[ \t]*#[^\n]*+){200,}")
-_PLAIN_COMMENT = re.compile(
-    r"""^[ \t]*#(?!.*(?:\'\'\'|\"\"\")).*""", re.MULTILINE
-)  # it cannot be the end of a string
+_MANY_COMMENTS = re.compile(rf"(?:\n[ \t]*#[^\n]*+){{{_MAX_COMMENT_LINES},}}")
+# A comment that cannot be the end of a string.
+_PLAIN_COMMENT = re.compile(r"""^[ \t]*#(?!.*(?:\'\'\'|\"\"\")).*""", re.MULTILINE)
+
+
+class Parsed(NamedTuple):
+    text: str  # as rewritten
+    root: Node
+    problem: str  # the syntax error that no respelling removed
+
+
+def parsed(text: str) -> Parsed:
+    text = without_long_comments(text)
+    check_indentation(text)
+    root = _tree(text)
+    if root.has_error and (plainer := without_type_defaults(text)) != text:
+        text, root = plainer, _tree(plainer)
+    if root.has_error and (plainer := in_known_forms(text)) != text:
+        retried = _tree(plainer)
+        if not retried.has_error:
+            text, root = plainer, retried
+    problem = syntax_problem(root)
+    if problem and (closed := with_brackets_closed(text)) != text:
+        text, root = closed, _tree(closed)
+    return Parsed(text, root, problem)
+
+
+def _tree(text: str) -> Node:
+    return parse(grammar("python"), text.encode())
 
 
 def without_long_comments(text: str) -> str:
-    """The grammar looks past all later comments from each one, which takes seconds for a few thousand in a row."""
-    return (
-        _MANY_COMMENTS.sub(lambda run: _PLAIN_COMMENT.sub("", run[0]), text)
-        if text.count("#") > 200
-        else text
-    )
+    """From each comment the grammar looks past all later ones. Thousands in a row take seconds."""
+    if text.count("#") <= _MAX_COMMENT_LINES:
+        return text
+    return _MANY_COMMENTS.sub(lambda run: _PLAIN_COMMENT.sub("", run[0]), text)
 
 
 def check_indentation(text: str) -> None:
@@ -58,13 +94,16 @@ def check_indentation(text: str) -> None:
 
 
 def without_type_defaults(text: str) -> str:
-    """Blanks the `= int` of `def f[T = int]`, which is valid Python that the grammar does not know."""
+    """Blanks the `= int` of `def f[T = int]`, valid Python that the grammar does not know."""
     characters = list(text)
     for head in _GENERIC_HEAD.finditer(text):
         depth, in_default = 1, False
-        for position in range(head.end(), min(len(text), head.end() + 2000)):
+        for position in range(head.end(), min(len(text), head.end() + _MAX_TYPE_PARAMETERS)):
             character = text[position]
-            depth += (character in "([{") - (character in ")]}")
+            if character in "([{":
+                depth += 1
+            elif character in ")]}":
+                depth -= 1
             if depth == 0:
                 break
             if depth == 1 and character in "=,":
@@ -75,10 +114,11 @@ def without_type_defaults(text: str) -> str:
 
 
 def in_known_forms(text: str) -> str:
-    """Respells more valid Python that the grammar does not know. It is for files that have no other error.
+    """Respells more valid Python that the grammar does not know, for a file with no other error.
 
-    `lazy import a` becomes a plain import. In a bare `a, *(b)` the star becomes a plus, which is no more known a
-    value. A line inside brackets that is indented less than its statement is joined to the one before it.
+    `lazy import a` becomes a plain import. In a bare `a, *(b)` the star becomes a plus, whose
+    value is as unknown. A line inside brackets that is indented less than its statement is joined
+    to the one before it.
     """
     text = _LAZY.sub(r"\g<1>0;  ", text)
     pieces: list[str] = []
@@ -86,30 +126,39 @@ def in_known_forms(text: str) -> str:
     is_after_comment = False
     for token in _TOKENS.finditer(text):
         kind, end = token.lastgroup, token.end()
-        depth += (kind == "open") - (kind == "close")
-        if token[0] == "\n" and (spaces := _INDENT.match(text, end)):
+        last_character = ""  # what replaces the token's last one
+        if kind == "open":
+            depth += 1
+        elif kind == "close":
+            depth -= 1
+        elif token[0] == "\n" and (spaces := _INDENT.match(text, end)):
+            has_code = text[spaces.end() : spaces.end() + 1] not in ("#", "\n", "")
             if not depth:
                 indent = len(spaces[0])
-            elif (
-                len(spaces[0]) < indent
-                and not is_after_comment
-                and text[spaces.end() : spaces.end() + 1] not in "#\n"
-            ):
-                pieces.append(text[done : end - 1] + "\\\n")
-                done = end
-        elif (
-            not (kind or depth)
-            and text.startswith(tuple("([{'\""), end)
-            and _SPREAD.search(text, max(0, end - 20), end)
-        ):
-            pieces.append(text[done : end - 1] + "+")
+            elif len(spaces[0]) < indent and has_code and not is_after_comment:
+                last_character = "\\\n"
+        elif not kind and not depth and _ends_in_bare_star(text, end):
+            last_character = "+"
+        if last_character:
+            pieces.append(text[done : end - 1] + last_character)
             done = end
         is_after_comment = token[0].startswith("#")
     return "".join([*pieces, text[done:]])
 
 
+def _ends_in_bare_star(text: str, end: int) -> bool:
+    """Whether the star of `a, *(b)` or `return *[b]` ends here."""
+    if not text.startswith(("(", "[", "{", "'", '"'), end):
+        return False
+    return bool(_SPREAD.search(text, max(0, end - _LOOK_BEHIND), end))
+
+
 def with_brackets_closed(text: str) -> str:
-    """Ends each half-written line, so that it cannot swallow the definitions after it."""
+    """Ends each half-written line, so that it cannot swallow the definitions after it.
+
+    `total = add(1,` becomes `total = add(1,)`, `cart.` becomes `cart. _`, and `if ready` becomes
+    `if ready: pass`.
+    """
     insertions: list[tuple[int, str]] = []
     closers: list[str] = []
     line_start = code_end = 0
@@ -123,13 +172,13 @@ def with_brackets_closed(text: str) -> str:
         elif kind == "quote":
             insertions.append((token.end(), token["quote"]))
         if kind in ("statement", "newline"):
-            lacks_colon = (
-                not has_colon and code_end > line_start and _HEADER.match(text, line_start)
-            )
-            is_cut_short = code_end > line_start and _OPEN_END.search(
-                text, max(line_start, code_end - 40), code_end
-            )
-            if kind == "statement" if closers else lacks_colon or is_cut_short:
+            has_code = code_end > line_start
+            lacks_colon = has_code and not has_colon and _HEADER.match(text, line_start)
+            tail = max(line_start, code_end - _LOOK_BEHIND)
+            is_cut_short = has_code and _OPEN_END.search(text, tail, code_end)
+            # Inside brackets a line may go on, until a statement starts.
+            is_half_written = kind == "statement" if closers else lacks_colon or is_cut_short
+            if is_half_written:
                 ending = ": pass" if lacks_colon else ""
                 filler = " _" if is_cut_short or (closers and text[code_end - 1] == ":") else ""
                 insertions.append((code_end, filler + "".join(reversed(closers)) + ending))

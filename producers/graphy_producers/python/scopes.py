@@ -1,8 +1,21 @@
-"""Python's rules for which scope a name belongs to."""
+"""Python's rules for which scope a name belongs to.
+
+A name that is assigned anywhere in a function is local to all of it:
+
+    def outer():
+        def inner(): return cart
+        cart = Cart()
+
+When `cart` is read, we do not know that yet. Such a name is nearly always a global, so we assume
+that it is. If the scope's end proves otherwise, the name is `bound_late` and the file is walked
+again. The read then gets a slot, which is filled when the scope that binds the name closes.
+"""
 
 from __future__ import annotations
 
+from dataclasses import dataclass, field
 from enum import Enum, auto
+from typing import NamedTuple
 
 from graphy_producers import facts as f
 from graphy_producers.syntax.builder import Builder
@@ -14,6 +27,19 @@ class Kind(Enum):
     CLASS = auto()
     FUNCTION = auto()
     INLINE = auto()  # a comprehension, or the type parameters around a definition
+
+
+class Reading(NamedTuple):
+    term: int
+    is_node: bool  # using the name may be a use of a node
+
+
+@dataclass(slots=True)
+class Field:
+    """An attribute that methods assign to, as in `self.total = 0`."""
+
+    key: str
+    values: list[int] = field(default_factory=list)
 
 
 class Scope(Flow):
@@ -30,41 +56,37 @@ class Scope(Flow):
         self.declared: dict[str, int] = {}
         self.outer: dict[str, Scope] = {}  # names declared global or nonlocal
         self.added: list[tuple[str, int]] = []  # assignments made from inner scopes
-        self.assumed: dict[
-            str, int
-        ] = {}  # names taken for globals, here and in the functions inside
-        self.bound_late: set[str] = (
-            parent.bound_late if parent else set()
-        )  # the file's names that proved not to be
+        # Names taken for globals, here and in the functions inside.
+        self.assumed: dict[str, int] = {}
+        # The names that proved not to be. All scopes of a file share this set.
+        self.bound_late: set[str] = parent.bound_late if parent else set()
         self.late: dict[str, int] = {}  # slots for names that are settled when the scope ends
-        self.inner_late: list[tuple[str, int]] = []
+        self.inner_late: list[tuple[str, int]] = []  # those that inner scopes left open
         self.returns: list[int] = []
         self.yields: list[int] = []
-        self.containers: dict[
-            str, str
-        ] = {}  # locals that began as an empty list or dict, and which
+        # The class of each local that began as an empty list or dict.
+        self.containers: dict[str, str] = {}
         self.declared_result = f.NO_TERM
         self.receiver = ""  # in a method, the name of its first parameter
         self.receiver_term = f.NO_TERM
-        self.class_scope: Scope | None = (
-            self if kind is Kind.CLASS else parent and parent.class_scope
-        )
-        self.fields: dict[
-            str, tuple[str, list[int]]
-        ] = {}  # in a class: name -> key, assigned values
-        self.overloads: dict[str, str] = {}
+        self.class_scope: Scope | None = parent.class_scope if parent else None
+        if kind is Kind.CLASS:
+            self.class_scope = self
+        self.fields: dict[str, Field] = {}  # of a class
+        self.overloads: dict[str, str] = {}  # the key of each function whose body is yet to come
 
-    def read(self, name: str) -> tuple[int, bool]:
-        """The term for a name here and now, and whether using it may be a use of a node."""
+    def read(self, name: str) -> Reading:
+        """What a name means here and now."""
         term = self.env.get(name)
         if term is not None:
-            return term, self.holds_nodes or name in self.defined
+            return Reading(term, is_node=self.holds_nodes or name in self.defined)
         if self.kind in (Kind.CLASS, Kind.INLINE):
             return self._enclosing(self.sees_class).read(name)
-        return self.assumed.get(name) or self.late.get(name) or self._read_unbound(name), True
+        term = self.assumed.get(name) or self.late.get(name) or self._read_unbound(name)
+        return Reading(term, is_node=True)
 
     def _read_unbound(self, name: str) -> int:
-        """Nearly always a global. Taking it for one lets the file's functions share their terms."""
+        """Taking it for a global lets the file's functions share their terms."""
         scope = self
         while scope.parent and (scope.kind is Kind.CLASS or name not in scope.env):
             scope = scope.parent
@@ -74,18 +96,18 @@ class Scope(Flow):
             term = self.late[name] = self.builder.slot()
         return term
 
-    def read_forward(self, name: str) -> tuple[int, bool]:
+    def read_forward(self, name: str) -> Reading:
         """As `read`, for an annotation, which may name what is defined further down."""
         scope = self
         while name not in scope.env and scope.kind in (Kind.CLASS, Kind.INLINE):
             scope = scope._enclosing(scope.sees_class)
         if name not in scope.env and scope.kind is Kind.MODULE:
-            return self.builder.term(f.Name(name)), True
+            return Reading(self.builder.term(f.Name(name)), is_node=True)
         return scope.read(name)
 
-    def read_unshadowed(self, name: str) -> tuple[int, bool]:
+    def read_unshadowed(self, name: str) -> Reading:
         """Skips this class body: in `date: date`, the annotation does not mean the field."""
-        return self._enclosing(False).read_forward(name)
+        return self._enclosing(sees_class=False).read_forward(name)
 
     def statement_scope(self) -> Scope:
         scope = self
@@ -95,21 +117,15 @@ class Scope(Flow):
 
     def enclosing_function(self) -> Scope:
         """Or the module, where there is none."""
-        scope = self._enclosing(False)
+        scope = self._enclosing(sees_class=False)
         while scope.kind is Kind.INLINE:
-            scope = scope._enclosing(False)
+            scope = scope._enclosing(sees_class=False)
         return scope
 
     def close(self, plain_slots: set[int]) -> None:
         """Settles the names that this scope and the functions inside it left open."""
         if self.assumed and self.parent:
-            if self.kind is not Kind.CLASS:
-                wrong = self.assumed.keys() & [name for name, _ in (*self.log, *self.added)]
-                self.bound_late |= {
-                    name for name in wrong if name not in self.outer or self.outer[name].parent
-                }
-            if (around := self._enclosing(False)).parent:
-                around.assumed |= self.assumed
+            self._check_assumptions()
         waiting = [*self.late.items(), *self.inner_late]
         if not waiting or not self.parent:
             return
@@ -128,6 +144,17 @@ class Scope(Flow):
                     plain_slots.add(slot)
             else:
                 self.parent.inner_late.append((name, slot))
+
+    def _check_assumptions(self) -> None:
+        if self.kind is not Kind.CLASS:
+            assigned = [name for name, _ in (*self.log, *self.added)]
+            for name in self.assumed.keys() & assigned:
+                is_declared_global = name in self.outer and not self.outer[name].parent
+                if not is_declared_global:
+                    self.bound_late.add(name)
+        around = self._enclosing(sees_class=False)
+        if around.parent:
+            around.assumed |= self.assumed
 
     def _enclosing(self, sees_class: bool) -> Scope:
         scope = self.parent

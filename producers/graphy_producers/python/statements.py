@@ -6,9 +6,11 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers.python.calls import call
-from graphy_producers.python.conditions import condition, path_of
+from graphy_producers.python.conditions import condition
 from graphy_producers.python.expressions import is_async, iterate, unknown
 from graphy_producers.python.imports import note_all_call
+from graphy_producers.python.matching import match_statement
+from graphy_producers.python.targets import bind
 from graphy_producers.python.walk import Visit, Walk
 from graphy_producers.syntax.flow import Env
 from graphy_producers.syntax.trees import first_part, parts
@@ -16,9 +18,10 @@ from graphy_producers.syntax.trees import first_part, parts
 
 def _call(w: Walk, node: Node) -> None:
     scope = w.scope
-    callee = node.child(0) if scope.containers else None
-    name, _, method = w.text(callee).partition(".") if callee else ("", "", "")
-    is_filling = name in scope.containers and method == "append"
+    name, is_filling = "", False
+    if scope.containers and (callee := node.child(0)):
+        name, _, method = w.text(callee).partition(".")
+        is_filling = name in scope.containers and method == "append"
     term = call(w, node, is_used=is_filling)
     if is_filling and type(filling := w.terms[term]) is f.Call:
         w.fill_container(name, *filling.arguments[:1])
@@ -55,7 +58,7 @@ def _for(w: Walk, node: Node) -> None:
     element = iterate(w, node.child_by_field_name("right"), is_async(node))
     with w.scope.loop(node) as exits:
         if target := node.child_by_field_name("left"):
-            w.bind(target, element, target)
+            bind(w, target, element, target)
         w.block(node.child_by_field_name("body"))
     _after_loop(w, node, exits.breaks)
 
@@ -122,97 +125,34 @@ def _handler(w: Walk, clause: Node) -> None:
 
 
 def _bind_briefly(w: Walk, target: Node, value: int) -> None:
-    """The name of a caught exception is deleted after its handler, so it is no variable of the module."""
+    """A caught exception's name is deleted after its handler, so it is no module's variable."""
     w.scope.assign(w.text(target), w.term(f.Join((value,))))
 
 
 def _with(w: Walk, node: Node) -> None:
-    enter, leave = ("__aenter__", "__aexit__") if is_async(node) else ("__enter__", "__exit__")
-    clause = next((child for child in node.named_children if child.type == "with_clause"), None)
-    for item in parts(clause) if clause else ():
-        source = item.child_by_field_name("value")
-        while source and source.type == "parenthesized_expression":
-            source = first_part(source)
-        target = (
-            source.child_by_field_name("alias") if source and source.type == "as_pattern" else None
-        )
-        source = source.child(0) if source and target else source
-        if not source:
-            continue
-        manager = w.expr(source)
-        w.implicit(enter, manager, source)
-        w.implicit(leave, manager, source)
-        if target:
-            entered = w.call_method(manager, enter)
-            w.bind(target, w.term(f.Await(entered)) if is_async(node) else entered, item)
+    for clause in node.named_children:
+        if clause.type == "with_clause":
+            for item in parts(clause):
+                _with_item(w, item, is_async(node))
     w.block(node.child_by_field_name("body"))
     w.scope.live = True  # a manager may swallow what the body raised
 
 
-def _match(w: Walk, node: Node) -> None:
-    scope = w.scope
-    subjects = node.children_by_field_name("subject")
-    values = [w.expr(subject) for subject in subjects]
-    subject = values[0] if len(values) == 1 else w.term(f.Tuple(tuple(values)))
-    path = path_of(w, subjects[0]) if len(subjects) == 1 else ""
-    before = scope.env
-    ends: list[Env] = []
-    body = node.child_by_field_name("body")
-    for case in parts(body) if body else ():
-        scope.enter(before)
-        patterns = [child for child in case.named_children if child.type == "case_pattern"]
-        for position, pattern in enumerate(patterns):
-            matched = _pattern(
-                w, pattern, subject if len(patterns) == 1 else w.term(f.Element(subject, position))
-            )
-            if path and len(patterns) == 1 and matched != subject:
-                scope.env, _ = scope.narrow(path, subject, w.term(f.Guard(matched)))
-        if guard := case.child_by_field_name("guard"):
-            scope.env, _ = condition(w, first_part(guard))
-        w.block(case.child_by_field_name("consequence"))
-        scope.leave(ends)
-    scope.meet([*ends, before])
-
-
-def _pattern(w: Walk, node: Node, subject: int) -> int:
-    """Binds a pattern's names, and returns what the subject is known to be if it matches."""
-    kind, inner = node.type, parts(node)
-    if kind == "identifier" or (kind == "dotted_name" and len(inner) == 1):
-        w.bind_name(node, subject, node)
-    elif kind == "dotted_name":
-        _dotted_use(w, inner)
-    elif kind == "class_pattern":
-        tested = w.term(f.Typed(_dotted_use(w, parts(inner[0]))))
-        subject = w.term(f.Narrow(True, subject, w.term(f.Guard(tested))))
-        for argument in inner[1:]:
-            first = first_part(argument)
-            _pattern(
-                w, argument, subject if first and first.type == "keyword_pattern" else f.NO_TERM
-            )
-    elif kind == "keyword_pattern":
-        for value in inner[1:]:
-            _pattern(w, value, w.term(f.Member(w.text(inner[0]), subject)))
-    elif kind == "as_pattern" and len(inner) == 2:
-        subject = _pattern(w, inner[0], subject)
-        _pattern(w, inner[1], subject)
-    elif kind in ("case_pattern", "union_pattern") and inner:
-        return w.join([_pattern(w, child, subject) for child in inner])
-    else:
-        element = (
-            w.term(f.Element(subject)) if kind in ("list_pattern", "tuple_pattern") else f.NO_TERM
-        )
-        for child in inner:
-            _pattern(w, child, element)
-    return subject
-
-
-def _dotted_use(w: Walk, names: list[Node]) -> int:
-    first, *rest = names
-    term, text = w.expr(first), w.text(first)
-    for name in rest:
-        term, text = w.term(f.Member(w.text(name), term)), f"{text}.{w.text(name)}"
-        w.site(f.REFERENCES, term, w.text(name), text, name, 0 if name is rest[-1] else f.QUALIFIER)
-    return term
+def _with_item(w: Walk, item: Node, is_awaited: bool) -> None:
+    source, target = item.child_by_field_name("value"), None
+    while source and source.type == "parenthesized_expression":
+        source = first_part(source)
+    if source and source.type == "as_pattern" and (target := source.child_by_field_name("alias")):
+        source = source.child(0)
+    if not source:
+        return
+    enter, leave = ("__aenter__", "__aexit__") if is_awaited else ("__enter__", "__exit__")
+    manager = w.expr(source)
+    w.implicit(enter, manager, source)
+    w.implicit(leave, manager, source)
+    if target:
+        entered = w.call_method(manager, enter)
+        bind(w, target, w.term(f.Await(entered)) if is_awaited else entered, item)
 
 
 def _return(w: Walk, node: Node) -> None:
@@ -224,14 +164,9 @@ def _return(w: Walk, node: Node) -> None:
 def _raise(w: Walk, node: Node) -> None:
     for position, child in enumerate(parts(node)):
         raised = w.expr(child)
-        if (
-            position == 0
-            and child.type in ("identifier", "attribute")
-            and w.last_name(child)[:1].isupper()
-        ):
-            w.site(
-                f.CALLS, raised, w.last_name(child), w.brief(child), child, f.IMPLICIT
-            )  # a bare class is built
+        is_bare_name = position == 0 and child.type in ("identifier", "attribute")
+        if is_bare_name and w.last_name(child)[:1].isupper():  # `raise Error` builds an instance
+            w.site(f.CALLS, raised, w.last_name(child), w.brief(child), child, f.IMPLICIT)
     w.scope.live = False
 
 
@@ -251,7 +186,7 @@ def _jump(w: Walk, node: Node) -> None:
 
 
 def _broken(w: Walk, node: Node) -> None:
-    """Keeps the whole statements inside a syntax error. Loose names there may be anything, so they are no uses."""
+    """Keeps the whole statements inside a syntax error. A loose name there may be anything."""
     for child in node.named_children:
         if child.type != "identifier":
             w.statements[child.kind_id](w, child)
@@ -264,7 +199,7 @@ HANDLERS: dict[str, Visit] = {
     "while_statement": _while,
     "try_statement": _try,
     "with_statement": _with,
-    "match_statement": _match,
+    "match_statement": match_statement,
     "return_statement": _return,
     "raise_statement": _raise,
     "assert_statement": _assert,

@@ -25,20 +25,20 @@ def _literal(node: Node, text: str) -> str | None:
 
 
 def _is_inert(node: Node, text: str) -> bool:
-    """A docstring, unless it holds a doctest or a decorator may read it, as those of command lines and web APIs do."""
-    if node.type == "line_continuation":
-        return True
-    inner = (
-        node.named_child(0)
-        if node.type == "expression_statement" and node.child_count == 1
-        else node
-    )
-    block = node.parent if inner and inner.type == "string" else None
-    if not inner or not block or block.type not in ("block", "module"):
+    return node.type == "line_continuation" or _is_unread_docstring(node)
+
+
+def _is_unread_docstring(node: Node) -> bool:
+    """A doctest runs, and the decorators of command lines and web APIs read their docstrings."""
+    string: Node | None = node
+    if node.type == "expression_statement" and node.child_count == 1:
+        string = node.named_child(0)
+    if not string or string.type != "string":
         return False
-    if b">>>" in (inner.text or b"") or any(
-        child.type == "interpolation" for child in inner.children
-    ):
+    block = node.parent
+    if not block or block.type not in ("block", "module") or b">>>" in (string.text or b""):
+        return False
+    if any(child.type == "interpolation" for child in string.children):
         return False
     outer = block.parent and block.parent.parent
     decorators = [child for child in outer.children if child.type == "decorator"] if outer else []

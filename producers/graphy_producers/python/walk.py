@@ -1,4 +1,8 @@
-"""The state of one walk over a Python file, and how a name or a target is bound."""
+"""The state of one walk over a Python file, and how a name is bound.
+
+Lowering a node turns it into a term, and adds a site for each use of a name in it. The other
+modules here do that, and call the walk `w`.
+"""
 
 from __future__ import annotations
 
@@ -13,18 +17,25 @@ from graphy_producers import facts as f
 from graphy_producers.python import TRUTH_VALUES
 from graphy_producers.python.roles import ROLES
 from graphy_producers.python.scopes import Kind, Scope
-from graphy_producers.syntax.builder import MAX_ITEMS, MAX_TEXT, Builder
+from graphy_producers.syntax.builder import MAX_TEXT, Builder
 from graphy_producers.syntax.trees import parts
 
 Lower: TypeAlias = Callable[["Walk", Node], int]
 Visit: TypeAlias = Callable[["Walk", Node], object]
 
-SEQUENCES = frozenset(
-    {"pattern_list", "tuple_pattern", "list_pattern", "tuple", "list", "expression_list"}
-)
-SPLATS = frozenset({"list_splat_pattern", "list_splat"})
 _QUOTED_WORD = re.compile(rb"""['"]([\w+-]{1,30})['"]""")
 _INERT_FORMS = frozenset({f.Builtin, f.Literal, f.Tuple})
+
+
+def is_value(term: int) -> bool:
+    """Whether it is neither `NO_TERM` nor `NOTHING`, which are the first two of every table."""
+    return term > f.NOTHING
+
+
+def listed_in(node: Node, field: str) -> list[Node]:
+    """The items of a list that a node need not have, such as a class's bases."""
+    listed = node.child_by_field_name(field)
+    return parts(listed) if listed else []
 
 
 class Walk(Builder):
@@ -36,11 +47,9 @@ class Walk(Builder):
         self.statements = statements
         self.scope = self.top = Scope(self, Kind.MODULE, f.TOP, None)
         self.plain_slots: set[int] = set()  # late names that proved to be plain locals
-        self.exported: list[int] | None = None
-        self.import_sites: list[int] = []  # their positions
-        self.protocol_calls: list[
-            tuple[str, int]
-        ] = []  # `len(x)` and the like: the builtin, the site's position
+        self.exported: list[int] | None = None  # the items of `__all__`
+        self.import_sites: list[int] = []  # by their indexes in `sites`
+        self.protocol_calls: dict[int, str] = {}  # the builtin, as of `len(x)`, by its site's index
         self.str = self.term(f.Builtin("builtins.str"))
         self.int = self.term(f.Builtin("builtins.int"))
         self.bool = self.term(f.Builtin("builtins.bool"))
@@ -98,37 +107,25 @@ class Walk(Builder):
     def string_value(self, node: Node | None) -> str | None:
         if not node or node.type != "string":
             return None
-        inner = node.named_children[1:-1]
-        return (
-            "".join(map(self.text, inner))
-            if all(part.type == "string_content" for part in inner)
-            else None
-        )
+        inner = node.named_children[1:-1]  # between the quotes
+        if any(part.type != "string_content" for part in inner):
+            return None
+        return "".join(map(self.text, inner))
 
     def literal(self, node: Node) -> int:
-        """A short string or a truth value stays itself, where it may choose an overload or a key."""
-        text = TRUTH_VALUES.get(node.type)
-        if text is None and (
-            word := _QUOTED_WORD.fullmatch(self.source, node.start_byte, node.end_byte)
-        ):
-            text = word[1].decode()
-        return (
-            self.expressions[node.kind_id](self, node)
-            if text is None
-            else self.term(f.Literal(text))
-        )
+        """A short string or a truth value stays itself, as it may choose an overload or a key."""
+        if truth := TRUTH_VALUES.get(node.type):
+            return self.term(f.Literal(truth))
+        if word := _QUOTED_WORD.fullmatch(self.source, node.start_byte, node.end_byte):
+            return self.term(f.Literal(word[1].decode()))
+        return self.expressions[node.kind_id](self, node)
 
-    def implicit(self, method: str, receiver: int, at: Node) -> None:
-        """A call that the language makes without it being written."""
-        if receiver > f.NOTHING and type(self.terms[receiver]) not in _INERT_FORMS:
-            self.site(
-                f.CALLS,
-                self.term(f.Member(method, receiver)),
-                method,
-                self.brief(at),
-                at,
-                f.IMPLICIT,
-            )
+    def implicit(self, method: str, receiver: int, at: Node) -> f.Site | None:
+        """A call that the language makes without it being written, if it may run any code."""
+        if not is_value(receiver) or type(self.terms[receiver]) in _INERT_FORMS:
+            return None
+        callee = self.term(f.Member(method, receiver))
+        return self.site(f.CALLS, callee, method, self.brief(at), at, f.IMPLICIT)
 
     def call_method(self, receiver: int, method: str, *arguments: int) -> int:
         return self.term(f.Call(self.term(f.Member(method, receiver)), tuple(arguments)))
@@ -163,114 +160,17 @@ class Walk(Builder):
         self._assign(scope, name, value)
 
     def fill_container(self, name: str, *arguments: int) -> None:
+        """After `carts = []` and `carts.append(cart)`, `carts` is a list of carts."""
         scope = self.scope
-        if name in scope.env and any(term > f.NOTHING for term in arguments[-1:]):
-            scope.assign(
-                name,
-                self.join(
-                    (
-                        scope.env[name],
-                        self.term(f.Builtin(scope.containers[name], tuple(arguments))),
-                    )
-                ),
-            )
+        if name in scope.env and arguments and is_value(arguments[-1]):
+            filled = self.term(f.Builtin(scope.containers[name], arguments))
+            scope.assign(name, self.join((scope.env[name], filled)))
 
     def variable(self, name: Node, whole: Node, home: Scope, flags: int = 0) -> str:
         key = self.define(f.VARIABLE, "var", self.text(name), home.key, flags)
-        start = whole.start_byte
-        self.span(
-            key,
-            name,
-            whole,
-            self.between(start, min(whole.end_byte, start + MAX_TEXT)).partition("\n")[0],
-        )
+        opening = self.between(whole.start_byte, min(whole.end_byte, whole.start_byte + MAX_TEXT))
+        self.span(key, name, whole, opening.partition("\n")[0])
         return key
-
-    def bind(
-        self, target: Node, value: int, whole: Node, keys: dict[int, str] | None = None
-    ) -> None:
-        """Assigns to any target. `keys` holds the variables that the caller has defined already, by offset."""
-        kind = target.type
-        if kind == "identifier":
-            self.bind_name(
-                target, value, whole, key=keys.get(target.start_byte, "") if keys else ""
-            )
-        elif kind == "attribute":
-            self.bind_attribute(target, value, whole)
-        elif kind == "subscript":
-            container, *_ = map(self.expr, parts(target))
-            self.implicit("__setitem__", container, target)
-            if self.scope.containers.get(
-                name := self.text(target).partition("[")[0]
-            ) == "builtins.dict" and container == self.scope.env.get(name):
-                self.fill_container(name, f.NO_TERM, value)
-        elif kind in SEQUENCES:
-            self._unpack(target, value, whole, keys)
-        elif kind in SPLATS or kind in ("as_pattern_target", "parenthesized_expression"):
-            for inner in parts(target):
-                self.bind(inner, value, whole, keys)
-        else:
-            self.expr(target)
-
-    def bind_attribute(
-        self, target: Node, value: int, whole: Node, declared: int | None = None
-    ) -> None:
-        base_node, name_node = (
-            target.child_by_field_name("object"),
-            target.child_by_field_name("attribute"),
-        )
-        if not base_node or not name_node:
-            return
-        name, text = self.text(name_node), self.brief(target)
-        base = self.expr(base_node)
-        member = self.term(f.Member(self.mangled(name), base))
-        self.site(f.REFERENCES, member, name, text, name_node, f.WRITE)
-        if base_node.type == "identifier" and (
-            home := self._class_of_receiver(self.text(base_node), base)
-        ):
-            self._add_field(home, name_node, value, whole, declared)
-        self.scope.forget(text)
-        if value > f.NOTHING and text.replace(".", "_").isidentifier():
-            self.scope.view(self.scope.env, text, member, self.term(f.Declared(member, value)))
-
-    def _class_of_receiver(self, name: str, term: int) -> Scope | None:
-        scope: Scope | None = self.scope
-        while scope and scope.kind is not Kind.CLASS:
-            if scope.receiver == name:
-                return scope.class_scope
-            if name in scope.env:  # `self = super().__new__(cls)` makes an instance as well
-                made = name == "self" and self.form(term) is f.Call and scope.receiver == "cls"
-                return scope.class_scope if made else None
-            scope = scope.parent
-        return None
-
-    def _add_field(
-        self, home: Scope, name_node: Node, value: int, whole: Node, declared: int | None
-    ) -> None:
-        name = self.mangled(self.text(name_node))
-        if name not in home.fields:
-            home.fields[name] = self.variable(name_node, whole, home, f.FIELD), []
-        key, values = home.fields[name]
-        if declared is not None:
-            self.amend(key, value=declared, flags=f.FIELD | f.ANNOTATED)
-        if len(values) <= MAX_ITEMS:
-            values.append(value)
-
-    def _unpack(self, target: Node, value: int, whole: Node, keys: dict[int, str] | None) -> None:
-        items = parts(target)
-        if len(items) == 1 and target.type == "tuple_pattern" and "," not in self.text(target):
-            self.bind(items[0], value, whole, keys)
-            return
-        from_end = False
-        for position, item in enumerate(items):
-            if item.type in SPLATS:
-                from_end = True
-                element = self.term(f.Builtin("builtins.list", (self.term(f.Element(value)),)))
-            else:
-                element = self.term(
-                    f.Element(value, position - len(items) if from_end else position)
-                )
-            self.bind(item, element, whole, keys)
 
     def _assign(self, scope: Scope, name: str, term: int) -> None:
         scope.assign(name, term)

@@ -5,14 +5,21 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from graphy_producers import facts as f
-from graphy_producers.python import FIELDS, TRUTH_VALUES
-from graphy_resolvers.binding import reasons
+from graphy_producers.python import FIELDS
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import UNKNOWN, Atom, Class, Composite, External, Function, Instance, Value
+from graphy_resolvers.binding.values import (
+    UNKNOWN,
+    Atom,
+    Class,
+    Composite,
+    External,
+    Function,
+    Instance,
+    Value,
+)
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import calls, generics, members
 from graphy_resolvers.kits.objects import ObjectSemantics
-from graphy_resolvers.languages.python.stdlib import BUILTINS
 
 _MODULE_ALIASES = {
     "typing_extensions": "typing",
@@ -36,21 +43,9 @@ _ALIASES = {
 }
 _ANYTHING = frozenset({"typing.Any", "typing.Self", "builtins.callable"})
 _SEEN_THROUGH = frozenset({
-    "typing.Annotated", "typing.ClassVar", "typing.Final", "typing.Required", "typing.NotRequired", "typing.ReadOnly",
-    "dataclasses.InitVar",
+    "typing.Annotated", "typing.ClassVar", "typing.Final", "typing.Required", "typing.NotRequired",
+    "typing.ReadOnly", "dataclasses.InitVar",
 })  # fmt: skip
-
-
-def global_name(ev: ObjectSemantics, name: str) -> Value:
-    return (
-        (External(f"builtins.{name}", reasons.BUILTIN),)
-        if name in BUILTINS
-        else (v.Unknown(reasons.UNDEFINED),)
-    )
-
-
-def prelude_reason(path: str) -> str:
-    return reasons.BUILTIN if path.startswith("builtins.") else reasons.STDLIB
 
 
 def declaration(ev: ObjectSemantics, outside: External) -> Value | None:
@@ -75,21 +70,23 @@ def path_of(atom: Atom) -> str:
     return ""
 
 
-def as_object(ev: ObjectSemantics, atom: Atom) -> Atom | None:
-    if isinstance(atom, Composite) and atom.shape == v.TUPLE:
-        return ev.builtin("builtins.tuple", v.union(atom.parts))[0]
-    if isinstance(atom, v.Literal):
-        cls = "bool" if atom.value in TRUTH_VALUES.values() else type(atom.value).__name__
-        return ev.builtin(f"builtins.{cls}")[0]
-    return None
-
-
 def as_tuple(ev: ObjectSemantics, atom: Atom) -> Atom:
     """A named tuple as the tuple of its fields."""
     if isinstance(atom, Instance) and not atom.definition.unit.is_prelude:
         for fields in members.find(ev, atom.definition, FIELDS).value:
             return generics.substitute((fields,), dict(atom.bindings))[0]
     return atom
+
+
+def item_at(items: Composite, position: int) -> Value:
+    """Of a tuple. A negative position counts from its end."""
+    size = len(items.parts)
+    return items.parts[position] if -size <= position < size else UNKNOWN
+
+
+def is_enumeration(ev: ObjectSemantics, cls: Def) -> bool:
+    outside = [each.outside for each in members.lineage(ev, cls)]
+    return any(isinstance(each, External) and each.literal.startswith("enum.") for each in outside)
 
 
 def _is_typed_dict(ev: ObjectSemantics, atom: Atom) -> bool:
@@ -115,7 +112,7 @@ def subscript(ev: ObjectSemantics, atom: Atom, arguments: Sequence[Value]) -> Va
             and isinstance(items := as_tuple(ev, atom), Composite)
             and items.shape == v.TUPLE
         ):
-            return items.parts[key] if -len(items.parts) <= key < len(items.parts) else UNKNOWN
+            return item_at(items, key)
         if isinstance(key, str) and _is_typed_dict(ev, atom):
             return ev.held(ev.member((atom,), key))
     elif not v.is_known(index):
@@ -143,8 +140,9 @@ def _type_form(ev: ObjectSemantics, path: str, arguments: Sequence[Value]) -> Va
             for atom in arguments[0]
             if isinstance(atom, Composite) and atom.shape == v.TUPLE
         ]
-        parts = (arguments[-1], *(listed[0] if listed else ()))
-        return v.type_of((Composite(v.CALLABLE, tuple([ev.instances(part) for part in parts])),))
+        parameters = listed[0] if listed else ()
+        parts = [ev.instances(part) for part in (arguments[-1], *parameters)]
+        return v.type_of((Composite(v.CALLABLE, tuple(parts)),))
     if path == "builtins.tuple" and arguments[-1] != (v.Literal("..."),):
         return v.type_of(
             (Composite(v.TUPLE, tuple([ev.instances(argument) for argument in arguments])),)
@@ -174,10 +172,8 @@ def class_parameters(ev: ObjectSemantics, cls: Def) -> list[Def]:
 
 def call(ev: ObjectSemantics, atom: Atom, arguments: calls.Arguments) -> Value | None:
     path = path_of(atom) if not isinstance(atom, Instance) else ""
-    if (
-        isinstance(atom, Composite) and atom.shape == v.TYPE
-    ):  # a NewType, or an alias of a generic class
-        return atom.parts[0]
+    if isinstance(atom, Composite) and atom.shape == v.TYPE:
+        return atom.parts[0]  # a NewType, or an alias of a generic class
     if not path or not arguments.positional:
         return None
     if path == "typing.cast":
