@@ -1,4 +1,4 @@
-"""Calls, their arguments, and lambdas."""
+"""Calls and their arguments."""
 
 from __future__ import annotations
 
@@ -9,14 +9,14 @@ from tree_sitter import Node
 
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
-from graphy_producers.csharp import literals, names, signatures, types
+from graphy_producers.csharp import lambdas, literals, names, types
 from graphy_producers.csharp import terms as t
+from graphy_producers.csharp.nodes import child, last_operand, listed
 from graphy_producers.csharp.terms import ArgumentKind
-from graphy_producers.csharp.walk import Walk, child, last_operand
+from graphy_producers.csharp.walk import Walk
 from graphy_producers.syntax.blocks import Lower
 from graphy_producers.syntax.trees import parts
 
-_LAMBDAS = ("lambda_expression", "anonymous_method_expression")
 _AROUND_VALUES = (
     "parenthesized_expression",
     "conditional_expression",
@@ -24,7 +24,7 @@ _AROUND_VALUES = (
     "tuple_expression",
 )
 _KINDS = {
-    **dict.fromkeys(_LAMBDAS, ArgumentKind.CONTEXTUAL),
+    **dict.fromkeys(lambdas.NODE_TYPES, ArgumentKind.CONTEXTUAL),
     "implicit_object_creation_expression": ArgumentKind.NEW,
     "collection_expression": ArgumentKind.COLLECTION,
     "throw_expression": ArgumentKind.TYPELESS,
@@ -37,11 +37,8 @@ _NEED_CONTEXT = (
     ArgumentKind.COLLECTION,
 )
 _MAX_BYTE = 255
-# A lambda whose body is one of these may drop its value.
-_STATEMENTS = (
-    "invocation_expression", "object_creation_expression", "assignment_expression", "await_expression",
-    "postfix_unary_expression", "prefix_unary_expression", "conditional_access_expression", "throw_expression",
-)  # fmt: skip
+# Every object has these, even one of an unknown type.
+_RESULTS_OF_OBJECT = {"ToString": c.STRING, "GetType": "System.Type"}
 
 
 def choose(
@@ -109,16 +106,12 @@ def result(w: Walk, chosen: int) -> int:
     return w.term(f.Call(chosen))
 
 
-def listed(node: Node | None) -> list[Node]:
-    return parts(node) if node else []
-
-
 def construct(
-    w: Walk, made: int, at: Node, arguments: Sequence[Node], flags: int = f.IMPLICIT
+    w: Walk, built: int, at: Node, arguments: Sequence[Node], flags: int = f.IMPLICIT
 ) -> None:
-    chosen = choose(w, f.CONSTRUCTORS, w.term(f.Member(f.CONSTRUCTORS, made)), f.NO_TERM, arguments)
-    w.use(f.CALLS, chosen, at, flags=flags)
-    w.note_arguments(w.sites[-1], arguments)
+    constructors = w.term(f.Member(f.CONSTRUCTORS, built))
+    chosen = choose(w, f.CONSTRUCTORS, constructors, f.NO_TERM, arguments)
+    w.note_arguments(w.site(f.CALLS, chosen, w.text(at), w.text(at), at, flags), arguments)
 
 
 def _kind(w: Walk, node: Node, is_by_reference: bool) -> ArgumentKind:
@@ -146,41 +139,52 @@ def _integer_kind(type_path: str, value: int) -> ArgumentKind:
 
 
 def _call(w: Walk, node: Node, expected: int) -> int:
-    callee, arguments = (
-        node.child_by_field_name("function"),
-        listed(node.child_by_field_name("arguments")),
-    )
-    if not callee:
+    written = node.child_by_field_name("function")
+    arguments = listed(node.child_by_field_name("arguments"))
+    if not written:
         return f.NO_TERM
-    if callee.type == "is_expression" and w.text(callee).endswith(
-        " var"
-    ):  # the grammar's reading of `a is var (b, c)`
-        subject = w.field(callee, "left")
-        for at, each in enumerate(arguments):
-            w.declare(w.name(each), w.term(t.Piece(subject, at, len(arguments))))
-        return w.builtin(c.BOOLEAN)
-    receiver, explicit = f.NO_TERM, list[int]()
-    if callee.type in ("identifier", "generic_name"):
-        name, explicit = types.split(w, callee)
-        if (text := w.name(name)) == "nameof":
-            return _name_of(w, arguments)
-        local = w.local(text)
-        candidates = w.named(text, t.Sought.CALLEE) if local is None else local
-    elif callee.type in names.ACCESSES and (written := callee.child_by_field_name("name")):
-        name, explicit = types.split(w, written)
-        receiver = names.receiver_of(w, callee, text := w.name(name))
-        candidates = w.term(f.Member(text, receiver))
-    else:
-        name, text, candidates = callee, w.brief(callee), w.term(f.Held(w.lower(callee)))
-    chosen = choose(w, text, candidates, receiver, arguments, explicit)
-    w.note_arguments(w.site(f.CALLS, chosen, text, w.brief(callee), name), arguments)
-    if text == "ToString" or (
-        text == "GetType" and not arguments
-    ):  # every object has them, even an unknown one
-        return w.first(
-            [result(w, chosen), w.builtin(c.STRING if text == "ToString" else "System.Type")]
-        )
+    if written.type == "is_expression" and w.text(written).endswith(" var"):
+        return _is_var(w, written, arguments)
+    if written.type == "identifier" and w.name(written) == "nameof":
+        return _name_of(w, arguments)
+    callee = _callee(w, written)
+    name = callee.name
+    chosen = choose(w, name, callee.candidates, callee.receiver, arguments, callee.type_arguments)
+    w.note_arguments(w.site(f.CALLS, chosen, name, w.brief(written), callee.at), arguments)
+    if name == "ToString" or (name == "GetType" and not arguments):
+        return w.first([result(w, chosen), w.builtin(_RESULTS_OF_OBJECT[name])])
     return result(w, chosen)
+
+
+class _Callee(NamedTuple):
+    at: Node
+    name: str
+    candidates: int
+    receiver: int = f.NO_TERM
+    type_arguments: Sequence[int] = ()
+
+
+def _callee(w: Walk, node: Node) -> _Callee:
+    if node.type in names.SIMPLE:
+        at, type_arguments = types.split(w, node)
+        name = w.name(at)
+        local = w.local(name)
+        candidates = w.named(name, t.Sought.CALLEE) if local is None else local
+        return _Callee(at, name, candidates, f.NO_TERM, type_arguments)
+    if node.type in names.ACCESSES and (member := node.child_by_field_name("name")):
+        at, type_arguments = types.split(w, member)
+        name = w.name(at)
+        receiver = names.receiver_of(w, node, name)
+        return _Callee(at, name, w.term(f.Member(name, receiver)), receiver, type_arguments)
+    return _Callee(node, w.brief(node), w.term(f.Held(w.lower(node))))
+
+
+def _is_var(w: Walk, test: Node, variables: list[Node]) -> int:
+    """The grammar reads `pair is var (a, b)` as a call."""
+    subject = w.field(test, "left")
+    for position, variable in enumerate(variables):
+        w.declare(w.name(variable), w.term(t.Piece(subject, position, len(variables))))
+    return w.builtin(c.BOOLEAN)
 
 
 def _name_of(w: Walk, arguments: list[Node]) -> int:
@@ -193,9 +197,8 @@ def _name_of(w: Walk, arguments: list[Node]) -> int:
 
 
 def index(w: Walk, receiver: int, arguments: Node) -> int:
-    chosen = choose(
-        w, c.INDEXER, w.term(f.Member(c.INDEXER, receiver)), f.NO_TERM, parts(arguments)
-    )
+    indexers = w.term(f.Member(c.INDEXER, receiver))
+    chosen = choose(w, c.INDEXER, indexers, f.NO_TERM, parts(arguments))
     return result(w, w.implicit(chosen, c.INDEXER, arguments))
 
 
@@ -204,43 +207,9 @@ def _element(w: Walk, node: Node, expected: int) -> int:
     return index(w, receiver, arguments) if arguments else f.NO_TERM
 
 
-def _lambda(w: Walk, node: Node, expected: int) -> int:
-    written, body = (
-        node.child_by_field_name("parameters"),
-        node.child_by_field_name("body") or child(node, "block"),
-    )
-    if not body:
-        return f.NO_TERM
-    flags = signatures.flags_of(w, node) & c.ASYNC | (0 if written else c.ANY_PARAMETERS)
-    wanted = types.typed(w, node.child_by_field_name("type")) or (
-        expected and w.term(f.Returned(expected))
-    )
-    values = []
-    with w.inside(
-        w.owner, w.term(f.Await(wanted)) if wanted and flags & c.ASYNC else wanted
-    ) as returned:
-        for position, each in enumerate(signatures.parameters(w, written)):
-            flags |= c.TYPED_PARAMETERS if each.type else 0
-            values.append(
-                signatures.lowered(w, each) if each.type else w.passed(expected, position)
-            )
-            w.declare(w.name(each.name), values[-1])
-        value = w.lower(body, w.result)
-    if body.type != "block":
-        flags |= 0 if body.type in _STATEMENTS else f.GIVES_VALUE
-    elif returned:
-        value, flags = w.either(returned), flags | f.GIVES_VALUE
-    elif [each.type for each in parts(body)[-1:]] in (["throw_statement"], ["while_statement"]):
-        value = w.untyped()
-    else:
-        value, flags = w.builtin(c.VOID), flags | c.GIVES_NOTHING
-    return w.closure(values, value, flags)
-
-
 HANDLERS: dict[str, Lower] = {
     "invocation_expression": _call,
     "element_access_expression": _element,
     "element_binding_expression": lambda w, node, expected: index(w, w.tested, node),
     "argument": lambda w, node, expected: w.lower(last_operand(node), expected),
-    **dict.fromkeys(_LAMBDAS, _lambda),
 }

@@ -2,35 +2,59 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from tree_sitter import Node
 
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
 from graphy_producers.csharp import creation, literals, names, patterns, types
 from graphy_producers.csharp import terms as t
-from graphy_producers.csharp.walk import Walk, last_operand, operands
+from graphy_producers.csharp.nodes import last_operand, operands
+from graphy_producers.csharp.walk import Walk
 from graphy_producers.syntax.blocks import Lower, report_sum
 
+# What follows `op_` in the name of the method that declares an operator.
 BINARY = {
-    "+": "Addition", "-": "Subtraction", "*": "Multiply", "/": "Division", "%": "Modulus", "&": "BitwiseAnd",
-    "|": "BitwiseOr", "^": "ExclusiveOr", "<<": "LeftShift", ">>": "RightShift", ">>>": "UnsignedRightShift",
-    "==": "Equality", "!=": "Inequality", "<": "LessThan", ">": "GreaterThan", "<=": "LessThanOrEqual",
+    "+": "Addition",
+    "-": "Subtraction",
+    "*": "Multiply",
+    "/": "Division",
+    "%": "Modulus",
+    "&": "BitwiseAnd",
+    "|": "BitwiseOr",
+    "^": "ExclusiveOr",
+    "<<": "LeftShift",
+    ">>": "RightShift",
+    ">>>": "UnsignedRightShift",
+    "==": "Equality",
+    "!=": "Inequality",
+    "<": "LessThan",
+    ">": "GreaterThan",
+    "<=": "LessThanOrEqual",
     ">=": "GreaterThanOrEqual",
-}  # fmt: skip
+}
 UNARY = {
-    "+": "UnaryPlus", "-": "UnaryNegation", "!": "LogicalNot", "~": "OnesComplement", "++": "Increment",
-    "--": "Decrement", "true": "True", "false": "False",
-}  # fmt: skip
+    "+": "UnaryPlus",
+    "-": "UnaryNegation",
+    "!": "LogicalNot",
+    "~": "OnesComplement",
+    "++": "Increment",
+    "--": "Decrement",
+    "true": "True",
+    "false": "False",
+}
 
 
-def _operate(w: Walk, sign: Node, symbol: str, *values: int) -> int:
-    name = (BINARY if len(values) == 2 else UNARY).get(symbol)
-    if not name:
+def _operate(w: Walk, at: Node, sign: str, *values: int) -> int:
+    by_sign = BINARY if len(values) == 2 else UNARY
+    if sign not in by_sign:
         return f.NO_TERM
-    declared = w.term(t.Operator(f"op_{name}", values))
-    if any(w.form(each) is not f.Builtin for each in values):
-        w.implicit(declared, f"op_{name}", sign)
-    return w.term(t.Operation(symbol, declared, values))
+    name = f"op_{by_sign[sign]}"
+    operator = w.term(t.Operator(name, values))
+    if any(w.form(value) is not f.Builtin for value in values):
+        w.implicit(operator, name, at)
+    return w.term(t.Operation(sign, operator, values))
 
 
 def _binary(w: Walk, node: Node, expected: int) -> int:
@@ -44,62 +68,72 @@ def _binary(w: Walk, node: Node, expected: int) -> int:
         left = w.term(t.NotNull(left))
         return w.either([left, w.field(node, "right", left)])
     right = w.field(node, "right")
-    return (
-        w.builtin(c.BOOLEAN)
-        if sign.type in ("&&", "||")
-        else _operate(w, sign, sign.type, left, right)
-    )
+    if sign.type in ("&&", "||"):
+        return w.builtin(c.BOOLEAN)
+    return _operate(w, sign, sign.type, left, right)
 
 
 def _sum(w: Walk, whole: Node) -> int:
-    steps: list[tuple[Node | None, Node | None]] = []
-    node: Node | None = whole
-    while (
-        node and node.type == "binary_expression" and (sign := node.child_by_field_name("operator"))
-    ):
-        if sign.type != "+":
-            break
-        steps.append((sign, node.child_by_field_name("right")))
-        node = node.child_by_field_name("left")
-    total, pieces = f.NO_TERM, []
-    for sign, each in ((None, node), *reversed(steps)):
-        content = literals.content(w, each)
-        value = w.lower(each) if content is None else w.builtin(c.STRING)
+    """`a + b + c` is lowered as a whole, since together its strings may be one query."""
+    total = f.NO_TERM
+    pieces = []
+    for plus, node in _summands(whole):
+        content = literals.content(w, node)
+        value = w.lower(node) if content is None else w.builtin(c.STRING)
         pieces.append((content, value))
-        total = _operate(w, sign, "+", total, value) if sign else value
+        total = _operate(w, plus, "+", total, value) if plus else value
     report_sum(w, whole, pieces)
     return total
 
 
+class _Summand(NamedTuple):
+    plus: Node | None  # the sign before it
+    node: Node | None
+
+
+def _summands(whole: Node) -> list[_Summand]:
+    last_first = []
+    node: Node | None = whole
+    while node and node.type == "binary_expression":
+        sign = node.child_by_field_name("operator")
+        if not sign or sign.type != "+":
+            break
+        last_first.append(_Summand(sign, node.child_by_field_name("right")))
+        node = node.child_by_field_name("left")
+    return [_Summand(None, node), *reversed(last_first)]
+
+
 def _prefix(w: Walk, node: Node, expected: int) -> int:
     sign, operand = node.children[0], last_operand(node)
-    value = names.written(w, operand) if sign.type in ("++", "--") else w.lower(operand)
+    value = names.assigned(w, operand) if sign.type in ("++", "--") else w.lower(operand)
     if sign.type == "^":
         return w.builtin("System.Index")
-    if sign.type in ("&", "*"):
-        return w.builtin(c.POINTER, value) if sign.type == "&" else w.term(f.Element(value))
+    if sign.type == "&":
+        return w.builtin(c.POINTER, value)
+    if sign.type == "*":
+        return w.term(f.Element(value))
     return _operate(w, sign, sign.type, value)
 
 
 def _postfix(w: Walk, node: Node, expected: int) -> int:
     operand, sign = node.children[0], node.children[-1]
-    return (
-        w.lower(operand, expected)
-        if sign.type == "!"
-        else _operate(w, sign, sign.type, names.written(w, operand))
-    )
+    if sign.type == "!":
+        return w.lower(operand, expected)
+    return _operate(w, sign, sign.type, names.assigned(w, operand))
 
 
 def _assignment(w: Walk, node: Node, expected: int) -> int:
-    left, sign, right = (node.child_by_field_name(each) for each in ("left", "operator", "right"))
+    left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
     if left and left.type in ("tuple_expression", "declaration_expression"):
-        patterns.unpack(w, left, value := w.lower(right))
+        value = w.lower(right)
+        patterns.unpack(w, left, value)
         return value
-    target = names.written(w, left)
+    target = names.assigned(w, left)
+    sign = node.child_by_field_name("operator")
     if not sign or sign.type in ("=", "??="):
         value = w.coerced(right, target)
         return w.term(f.Held(target or value))
-    _operate(w, sign, sign.type[:-1], target, w.lower(right, target))
+    _operate(w, sign, sign.type.removesuffix("="), target, w.lower(right, target))
     return w.term(f.Held(target))
 
 
@@ -115,11 +149,8 @@ def _cast(w: Walk, node: Node, expected: int) -> int:
         w.lower(operand)
         return f.NO_TERM
     target = types.typed(w, written)
-    w.implicit(
-        w.term(t.Conversion(target, w.lower(operand, target), is_cast=True)),
-        "op_Explicit",
-        written or node,
-    )
+    conversion = w.term(t.Conversion(target, w.lower(operand, target), is_cast=True))
+    w.implicit(conversion, "op_Explicit", written or node)
     return target
 
 
@@ -130,22 +161,32 @@ def _as(w: Walk, node: Node, expected: int) -> int:
 
 def _tuple(w: Walk, node: Node, expected: int) -> int:
     labels, values = [], []
-    for position, each in enumerate(operands(node)):
-        label = each.child_by_field_name("name")
-        labels.append(w.name(label) if label else creation.implied_name(w, last_operand(each)))
-        values.append(
-            w.term(f.Held(w.lower(each, expected and w.term(f.Element(expected, position)))))
-        )
+    for position, item in enumerate(operands(node)):
+        label = item.child_by_field_name("name")
+        labels.append(w.name(label) if label else creation.implied_name(w, last_operand(item)))
+        wanted = w.term(f.Element(expected, position)) if expected else f.NO_TERM
+        values.append(w.term(f.Held(w.lower(item, wanted))))
     return w.term(t.NamedItems(t.Grouping.TUPLE, tuple(labels), tuple(values)))
 
 
 def _giving(path: str) -> Lower:
+    """The handler of an expression that always has this type, such as `typeof(Cart)`."""
+
     def lower(w: Walk, node: Node, expected: int) -> int:
-        for each in operands(node):
-            types.typed(w, each) if each == node.child_by_field_name("type") else w.lower(each)
-        return w.builtin(path) if path else w.untyped()
+        for operand in operands(node):
+            if operand == node.child_by_field_name("type"):
+                types.typed(w, operand)
+            else:
+                w.lower(operand)
+        return w.builtin(path)
 
     return lower
+
+
+def _throw(w: Walk, node: Node, expected: int) -> int:
+    for operand in operands(node):
+        w.lower(operand)
+    return w.untyped()
 
 
 def _default(w: Walk, node: Node, expected: int) -> int:
@@ -172,5 +213,5 @@ HANDLERS: dict[str, Lower] = {
     "typeof_expression": _giving("System.Type"),
     "sizeof_expression": _giving(c.INT),
     "range_expression": _giving("System.Range"),
-    "throw_expression": _giving(""),
+    "throw_expression": _throw,
 }

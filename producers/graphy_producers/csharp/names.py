@@ -7,15 +7,16 @@ from tree_sitter import Node
 from graphy_producers import facts as f
 from graphy_producers.csharp import terms as t
 from graphy_producers.csharp import types
-from graphy_producers.csharp.walk import Walk, child, last_operand
+from graphy_producers.csharp.nodes import child, last_operand
+from graphy_producers.csharp.walk import Walk
 from graphy_producers.syntax.blocks import Lower
 
 ACCESSES = ("member_access_expression", "member_binding_expression")
-_SIMPLE = ("identifier", "generic_name")
+SIMPLE = ("identifier", "generic_name")
 
 
 def may_be_method(w: Walk, node: Node) -> bool:
-    return node.type in ACCESSES or (node.type in _SIMPLE and w.local(w.name(node)) is None)
+    return node.type in ACCESSES or (node.type in SIMPLE and w.local(w.name(node)) is None)
 
 
 def _simple(w: Walk, node: Node, expected: int, flags: int = 0, following: str = "") -> int:
@@ -41,7 +42,8 @@ def _access(w: Walk, node: Node, expected: int, flags: int = 0) -> int:
     if not written:
         return f.NO_TERM
     name, arguments = types.split(w, written)
-    base = receiver_of(w, node, text := w.name(name))
+    text = w.name(name)
+    base = receiver_of(w, node, text)
     if arguments and flags & f.QUALIFIER:
         term = w.term(f.Member(f.TYPE_SPACE + types.with_arity(text, len(arguments)), base))
         return types.applied(w, w.use(f.REFERENCES, term, name, node, flags), arguments)
@@ -49,14 +51,9 @@ def _access(w: Walk, node: Node, expected: int, flags: int = 0) -> int:
 
 
 def _used(w: Walk, term: int, name: Node, whole: Node | None, expected: int, flags: int) -> int:
-    """The value stays the whole group, since a call that it is an argument of must be chosen first."""
-    w.use(
-        f.REFERENCES,
-        w.term(t.MethodGroup(term, expected)) if expected else term,
-        name,
-        whole,
-        flags,
-    )
+    """Its value stays all the overloads, as the call that it is passed to must be chosen first."""
+    meant = w.term(t.MethodGroup(term, expected)) if expected else term
+    w.use(f.REFERENCES, meant, name, whole, flags)
     return term
 
 
@@ -65,24 +62,27 @@ def receiver_of(w: Walk, node: Node, following: str) -> int:
     base = node.child_by_field_name("expression")
     if not base:
         return w.tested
-    if base.type in _SIMPLE:
+    if base.type in SIMPLE:
         term = _simple(w, base, f.NO_TERM, f.QUALIFIER, following)
     elif base.type in ACCESSES:
         term = _access(w, base, f.NO_TERM, f.QUALIFIER)
     elif base.type in types.NAMES:
-        term = types.applied(w, *types.type_name(w, base, f.REFERENCES, f.QUALIFIER))
+        term = types.qualifying(w, base)
     elif base.type == "predefined_type":
-        term = w.term(t.Named("System", t.Sought.TYPE))
-        term = w.term(f.Member(f.TYPE_SPACE + types.KEYWORDS.get(w.text(base), "Object"), term))
+        system = w.term(t.Named("System", t.Sought.TYPE))
+        term = w.term(f.Member(f.TYPE_SPACE + types.KEYWORDS.get(w.text(base), "Object"), system))
     else:
         term = w.lower(base)
     is_through_pointer = b">" in w.source[base.end_byte : node.end_byte] and child(node, "->")
     return w.term(f.Element(term)) if is_through_pointer else term
 
 
-def written(w: Walk, node: Node | None) -> int:
-    if node and node.type in (*_SIMPLE, *ACCESSES):
-        return (_access if node.type in ACCESSES else _simple)(w, node, f.NO_TERM, f.WRITE)
+def assigned(w: Walk, node: Node | None) -> int:
+    """What stands on the left of `=`, or beside `++`."""
+    if node and node.type in SIMPLE:
+        return _simple(w, node, f.NO_TERM, f.WRITE)
+    if node and node.type in ACCESSES:
+        return _access(w, node, f.NO_TERM, f.WRITE)
     return w.lower(node)
 
 
@@ -91,6 +91,7 @@ def superclass(w: Walk) -> int:
 
 
 def _conditional(w: Walk, node: Node, expected: int) -> int:
+    """`cart?.Total`. The `.Total` is a node of its own, which finds its receiver in `w.tested`."""
     tested = w.term(t.NotNull(w.field(node, "condition")))
     outer, w.tested = w.tested, tested
     value = w.lower(last_operand(node))
@@ -99,7 +100,7 @@ def _conditional(w: Walk, node: Node, expected: int) -> int:
 
 
 HANDLERS: dict[str, Lower] = {
-    **dict.fromkeys(_SIMPLE, _simple),
+    **dict.fromkeys(SIMPLE, _simple),
     **dict.fromkeys(ACCESSES, _access),
     "alias_qualified_name": lambda w, node, expected: types.typed(w, node),
     "conditional_access_expression": _conditional,

@@ -1,4 +1,8 @@
-"""Patterns and deconstruction. A pattern is lowered with its subject as what is expected, and gives what it proves."""
+"""Patterns and deconstruction.
+
+A pattern is lowered with its subject in place of what is expected, and gives what it proves: for
+`Cart { Total: > 0 }`, a `Cart`.
+"""
 
 from __future__ import annotations
 
@@ -10,7 +14,8 @@ from graphy_producers import csharp as c
 from graphy_producers import facts as f
 from graphy_producers.csharp import calls, names, types
 from graphy_producers.csharp import terms as t
-from graphy_producers.csharp.walk import Walk, child, last_operand, operands
+from graphy_producers.csharp.nodes import child, last_operand, listed, operands
+from graphy_producers.csharp.walk import Walk
 from graphy_producers.syntax.blocks import Lower
 from graphy_producers.syntax.trees import parts
 
@@ -34,13 +39,14 @@ def designate(w: Walk, node: Node, value: int) -> None:
 
 
 def unpack(w: Walk, target: Node | None, value: int) -> None:
+    """Assigns to something like `(total, var count)`."""
     if target and target.type == "tuple_expression":
         for each, piece in _pieces(w, target, parts(target), value).items():
             unpack(w, last_operand(each), piece)
     elif target and target.type == "declaration_expression":
         _declaration(w, target, value)
     else:
-        names.written(w, target)
+        names.assigned(w, target)
 
 
 def _declaration(w: Walk, node: Node, subject: int) -> int:
@@ -57,7 +63,7 @@ def _recursive(w: Walk, node: Node, subject: int) -> int:
     if positional := child(node, "positional_pattern_clause"):
         for each, piece in _pieces(w, positional, parts(positional), value).items():
             w.lower(last_operand(each), piece)
-    for each in calls.listed(child(node, "property_pattern_clause")):
+    for each in listed(child(node, "property_pattern_clause")):
         *path, pattern = parts(each) or [each]
         w.lower(pattern, _property(w, path[0], value) if path else f.NO_TERM)
     if name := node.child_by_field_name("name"):
@@ -66,9 +72,9 @@ def _recursive(w: Walk, node: Node, subject: int) -> int:
 
 
 def _property(w: Walk, node: Node, holder: int) -> int:
-    if (base := node.child_by_field_name("expression")) and (
-        name := node.child_by_field_name("name")
-    ):
+    """The `Owner.Name` of `{ Owner.Name: "a" }`."""
+    base, name = node.child_by_field_name("expression"), node.child_by_field_name("name")
+    if base and name:
         node, holder = name, w.term(t.NotNull(_property(w, base, holder)))
     return w.use(f.REFERENCES, w.term(f.Member(w.name(node), holder)), node)
 
@@ -83,63 +89,57 @@ def _list(w: Walk, node: Node, subject: int) -> int:
 
 
 def _constant(w: Walk, node: Node, subject: int) -> int:
-    """The grammar reads some positional patterns as calls and tuples."""
+    """The grammar reads the patterns `Point(1, 2)` and `var (a, b)` as calls."""
     inner = last_operand(node)
-    callee = (
-        inner.child_by_field_name("function")
-        if inner and inner.type == "invocation_expression"
-        else None
-    )
+    callee = None
+    if inner and inner.type == "invocation_expression":
+        callee = inner.child_by_field_name("function")
     if not inner or not callee or w.text(callee) == "nameof":
         w.lower(inner)
         return subject
     is_var = w.text(callee) == "var"
     value = subject if is_var else w.term(f.Instance(w.lower(callee)))
-    for each, piece in _pieces(
-        w, inner, calls.listed(inner.child_by_field_name("arguments")), value
-    ).items():
-        designate(w, last_operand(each) or each, piece) if is_var else w.lower(each, piece)
+    arguments = listed(inner.child_by_field_name("arguments"))
+    for argument, piece in _pieces(w, inner, arguments, value).items():
+        if is_var:
+            designate(w, last_operand(argument) or argument, piece)
+        else:
+            w.lower(argument, piece)
     return value
 
 
-def _each(w: Walk, node: Node, subject: int) -> int:
-    for each in parts(node):
-        proven = w.lower(each, subject)
-        subject = (
-            proven or subject if node.type in ("and_pattern", "parenthesized_pattern") else subject
-        )
+def _combined(w: Walk, node: Node, subject: int) -> int:
+    """In `Cart and { Total: 0 }`, the second pattern has what the first proved as its subject."""
+    for pattern in parts(node):
+        proven = w.lower(pattern, subject)
+        if proven and node.type in ("and_pattern", "parenthesized_pattern"):
+            subject = proven
     return subject
 
 
 def _is(w: Walk, node: Node, expected: int) -> int:
-    subject, *_, test = operands(node) * 2
-    value = w.lower(subject)
+    written = operands(node)
+    subject, test = w.lower(written[0]), written[-1]
     if node.type == "is_pattern_expression":
-        w.lower(test, value)
-    elif test.type == "qualified_name":  # a type or a constant
-        holder = test.child_by_field_name("qualifier")
-        name, arguments = types.split(w, test.child_by_field_name("name") or test)
-        base = (
-            types.applied(w, *types.type_name(w, holder, f.REFERENCES, f.QUALIFIER))
-            if holder
-            else f.NO_TERM
-        )
-        w.use(
-            f.REFERENCES,
-            w.term(f.Member(types.with_arity(w.name(name), len(arguments)), base)),
-            name,
-            test,
-        )
-    elif test.type == "identifier" and w.local(f.TYPE_SPACE + w.name(test)) is None:
-        if w.local(w.name(test)) is None:
-            w.use(
-                f.REFERENCES,
-                w.first([w.named(w.name(test), how) for how in (t.Sought.TYPE, t.Sought.VALUE)]),
-                test,
-            )
+        w.lower(test, subject)
     else:
-        types.typed(w, test)
+        _type_or_constant(w, test)
     return w.builtin(c.BOOLEAN)
+
+
+def _type_or_constant(w: Walk, node: Node) -> None:
+    """The name after `is` may be either."""
+    if node.type == "qualified_name":
+        at, arguments = types.split(w, node.child_by_field_name("name") or node)
+        qualifier = node.child_by_field_name("qualifier")
+        holder = types.qualifying(w, qualifier) if qualifier else f.NO_TERM
+        entry = types.with_arity(w.name(at), len(arguments))
+        w.use(f.REFERENCES, w.term(f.Member(entry, holder)), at, node)
+    elif node.type != "identifier" or w.local(f.TYPE_SPACE + w.name(node)) is not None:
+        types.typed(w, node)
+    elif w.local(w.name(node)) is None:
+        places = [w.named(w.name(node), sought) for sought in (t.Sought.TYPE, t.Sought.VALUE)]
+        w.use(f.REFERENCES, w.first(places), node)
 
 
 def _switch(w: Walk, node: Node, expected: int) -> int:
@@ -161,7 +161,7 @@ HANDLERS: dict[str, Lower] = {
     ),
     **dict.fromkeys(
         ("and_pattern", "or_pattern", "negated_pattern", "parenthesized_pattern", "slice_pattern"),
-        _each,
+        _combined,
     ),
     **dict.fromkeys(("is_expression", "is_pattern_expression"), _is),
     "recursive_pattern": _recursive,

@@ -1,4 +1,4 @@
-"""Blocks, and all that declares a local: variables, local functions, loops, `catch` and `using`."""
+"""Blocks, and all that declares a local: variables, functions, loops, `catch` and `using`."""
 
 from __future__ import annotations
 
@@ -8,22 +8,20 @@ from tree_sitter import Node
 
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
-from graphy_producers.csharp import calls, members, patterns, types
-from graphy_producers.csharp.walk import Walk, after, child, last_operand, operands
+from graphy_producers.csharp import calls, functions, patterns, types
+from graphy_producers.csharp.nodes import after, child, last_operand, listed, operands
+from graphy_producers.csharp.walk import Walk
 from graphy_producers.syntax.blocks import Lower
 from graphy_producers.syntax.trees import parts
 
 
 def hoist(w: Walk, nodes: Sequence[Node], parent: str) -> None:
     """A local function can be called before it is written."""
+    # Broken code can leave one without a parent to make its id unique, and then it is no node.
+    kind = "func" if parent else ""
     for node in nodes:
         if node.type == "local_function_statement" and (name := node.child_by_field_name("name")):
-            kind = (
-                "func" if parent else ""
-            )  # broken code can leave one in nothing that would make its id unique
-            w.hoisted[node.id] = key = members.define_function(
-                w, node, w.name(name), kind, parent, 0
-            )
+            w.hoisted[node.id] = key = functions.define(w, node, w.name(name), kind, parent)
             w.declare(w.name(name), w.term(f.Defined(key)))
 
 
@@ -40,24 +38,26 @@ def _local_function(w: Walk, node: Node, expected: int) -> int:
     if node.id not in w.hoisted:
         hoist(w, [node], w.owner)
     if name := node.child_by_field_name("name"):
-        members.function(w, node, w.hoisted[node.id], name)
+        functions.lower(w, node, w.hoisted[node.id], name)
     return f.NO_TERM
 
 
 def _variables(w: Walk, node: Node, expected: int) -> int:
     written, statement = node.child_by_field_name("type"), node.parent
     declared = None if types.is_inferred(w, written) else types.typed(w, written)
-    for each in parts(node):
-        if each.type != "variable_declarator":
+    for declarator in parts(node):
+        if declarator.type != "variable_declarator":
             continue
-        name, value = each.children[0], after(each, "=")
+        name, initial = declarator.children[0], after(declarator, "=")
         if declared is None:
-            patterns.designate(w, name, held := w.lower(value))
+            value = w.lower(initial)
+            patterns.designate(w, name, value)
         else:
-            w.declare(w.name(name), held := declared)
-            w.coerced(value, declared)
+            value = declared
+            w.declare(w.name(name), value)
+            w.coerced(initial, declared)
         if statement and child(statement, "using"):
-            _dispose(w, statement, held, name)
+            _dispose(w, statement, value, name)
     return f.NO_TERM
 
 
@@ -74,21 +74,19 @@ def _using(w: Walk, node: Node, expected: int) -> int:
 
 
 def _for_each(w: Walk, node: Node, expected: int) -> int:
-    written, left, right = (node.child_by_field_name(each) for each in ("type", "left", "right"))
+    target, source = node.child_by_field_name("left"), node.child_by_field_name("right")
     with w:
-        items = w.lower(right)
-        if left and right:
-            calls.unwritten(
-                w, "GetAsyncEnumerator" if child(node, "await") else "GetEnumerator", items, right
-            )
-            item = (
-                w.term(f.Element(items))
-                if types.is_inferred(w, written)
-                else types.typed(w, written)
-            )
-            (patterns.unpack if left.type.endswith("expression") else patterns.designate)(
-                w, left, item
-            )
+        items = w.lower(source)
+        if target and source:
+            method = "GetAsyncEnumerator" if child(node, "await") else "GetEnumerator"
+            calls.unwritten(w, method, items, source)
+            written = node.child_by_field_name("type")
+            is_inferred = types.is_inferred(w, written)
+            item = w.term(f.Element(items)) if is_inferred else types.typed(w, written)
+            if target.type.endswith("expression"):
+                patterns.unpack(w, target, item)
+            else:
+                patterns.designate(w, target, item)
         w.field(node, "body")
     return f.NO_TERM
 
@@ -103,10 +101,11 @@ def _caught(w: Walk, node: Node, expected: int) -> int:
 def _switch(w: Walk, node: Node, expected: int) -> int:
     subject = w.field(node, "value")
     with w:
-        for section in calls.listed(node.child_by_field_name("body")):
-            hoist(w, nodes := parts(section), w.owner)
-            for each in nodes:
-                w.lower(each, subject if each.type.endswith("pattern") else f.NO_TERM)
+        for section in listed(node.child_by_field_name("body")):
+            nodes = parts(section)
+            hoist(w, nodes, w.owner)
+            for part in nodes:
+                w.lower(part, subject if part.type.endswith("pattern") else f.NO_TERM)
     return f.NO_TERM
 
 
@@ -117,7 +116,18 @@ def _return(w: Walk, node: Node, expected: int) -> int:
 
 
 def _yield(w: Walk, node: Node, expected: int) -> int:
-    w.lower(last_operand(node), w.result and w.term(f.Element(w.result)))
+    w.lower(last_operand(node), w.term(f.Element(w.result)) if w.result else f.NO_TERM)
+    return f.NO_TERM
+
+
+def _labeled(w: Walk, node: Node, expected: int) -> int:
+    w.lower(last_operand(node))
+    return f.NO_TERM
+
+
+def _goto(w: Walk, node: Node, expected: int) -> int:
+    """A label is no use of a name, but the constant in `goto case Color.Red` is."""
+    w.lower(after(node, "case"))
     return f.NO_TERM
 
 
@@ -138,6 +148,6 @@ HANDLERS: dict[str, Lower] = {
     "return_statement": _return,
     "yield_statement": _yield,
     "arrow_expression_clause": _arrow,
-    "labeled_statement": lambda w, node, expected: w.lower(last_operand(node)) and f.NO_TERM,
-    "goto_statement": lambda w, node, expected: w.lower(after(node, "case")) and f.NO_TERM,
+    "labeled_statement": _labeled,
+    "goto_statement": _goto,
 }

@@ -7,16 +7,33 @@ from tree_sitter import Node
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
 from graphy_producers.csharp import terms as t
-from graphy_producers.csharp.walk import Walk, child
+from graphy_producers.csharp.nodes import Named, child, listed
+from graphy_producers.csharp.walk import Walk
 from graphy_producers.syntax.blocks import Lower
 from graphy_producers.syntax.trees import parts
 
 KEYWORDS = {
-    "bool": "Boolean", "byte": "Byte", "sbyte": "SByte", "char": "Char", "short": "Int16", "ushort": "UInt16",
-    "int": "Int32", "uint": "UInt32", "long": "Int64", "ulong": "UInt64", "nint": "IntPtr", "nuint": "UIntPtr",
-    "float": "Single", "double": "Double", "decimal": "Decimal", "string": "String", "object": "Object", "void": "Void",
-}  # fmt: skip
-NAMES = ("identifier", "generic_name", "qualified_name", "alias_qualified_name")
+    "bool": "Boolean",
+    "byte": "Byte",
+    "sbyte": "SByte",
+    "char": "Char",
+    "short": "Int16",
+    "ushort": "UInt16",
+    "int": "Int32",
+    "uint": "UInt32",
+    "long": "Int64",
+    "ulong": "UInt64",
+    "nint": "IntPtr",
+    "nuint": "UIntPtr",
+    "float": "Single",
+    "double": "Double",
+    "decimal": "Decimal",
+    "string": "String",
+    "object": "Object",
+    "void": "Void",
+}
+_COMPOUND_NAMES = ("generic_name", "qualified_name", "alias_qualified_name")
+NAMES = ("identifier", *_COMPOUND_NAMES)
 _VARIANCE = {"in": c.CONTRAVARIANT, "out": c.COVARIANT}
 _CONSTRAINTS = {"class": c.REFERENCE_TYPE, "struct": c.VALUE_TYPE, "unmanaged": c.VALUE_TYPE}
 
@@ -41,10 +58,11 @@ def split(w: Walk, node: Node) -> tuple[Node, list[int]]:
     """A name, and its type arguments."""
     if node.type != "generic_name":
         return node, []
-    name, *_, listed = parts(node)
-    return name, [typed(w, each) for each in parts(listed)] or [f.NO_TERM] * (
-        w.text(listed).count(",") + 1
-    )
+    name, *_, argument_list = parts(node)
+    if arguments := parts(argument_list):
+        return name, [typed(w, argument) for argument in arguments]
+    arity = w.text(argument_list).count(",") + 1  # as in `typeof(Dictionary<,>)`
+    return name, [f.NO_TERM] * arity
 
 
 def with_arity(name: str, arity: int) -> str:
@@ -52,9 +70,11 @@ def with_arity(name: str, arity: int) -> str:
 
 
 def last_name(node: Node) -> Node:
-    while node.type in NAMES[1:] and (
-        inner := node.child_by_field_name("name") or node.named_child(0)
-    ):
+    """The `List` of `System.Collections.Generic.List<int>`."""
+    while node.type in _COMPOUND_NAMES:
+        inner = node.child_by_field_name("name") or node.named_child(0)
+        if not inner:
+            break
         node = inner
     return node
 
@@ -95,11 +115,9 @@ def qualifying(w: Walk, node: Node, sought: t.Sought = t.Sought.TYPE) -> int:
 
 def applied(w: Walk, named: int, arguments: list[int]) -> int:
     """A type with its arguments, as the holder of static members."""
-    return (
-        w.term(f.Apply(named, tuple([w.term(f.TypeOf(each)) for each in arguments])))
-        if arguments
-        else named
-    )
+    if not arguments:
+        return named
+    return w.term(f.Apply(named, tuple([w.term(f.TypeOf(argument)) for argument in arguments])))
 
 
 def spelled(w: Walk, node: Node | None) -> str:
@@ -110,48 +128,51 @@ def spelled(w: Walk, node: Node | None) -> str:
     return " ".join([spelled(w, each) for each in node.children]) if "/" in text else text
 
 
-def parameter_names(node: Node) -> list[tuple[Node, Node]]:
-    """A declaration's type parameters, each with its name."""
-    listed = child(node, "type_parameter_list")
-    return [
-        (each, name)
-        for each in (parts(listed) if listed else ())
-        if (name := each.child_by_field_name("name"))
-    ]
+def type_parameters(declaration: Node) -> list[Named]:
+    written = listed(child(declaration, "type_parameter_list"))
+    return [Named(node, name) for node in written if (name := node.child_by_field_name("name"))]
 
 
 def declare_parameters(
     w: Walk, node: Node, owner: str, inherits_bounds: bool = False
 ) -> tuple[int, ...]:
+    """The type parameters of a declaration, with the bounds that its `where` clauses give them."""
     keys = {}
-    for each, name in parameter_names(node):
+    for parameter, name in type_parameters(node):
         keys[w.name(name)] = key = w.type_parameter(w.name(name), owner)
-        variance = sum(_VARIANCE.get(token.type, 0) for token in each.children)
-        inherited = (
-            w.term(t.InheritedBound(w.term(f.Defined(owner)), len(keys) - 1))
-            if inherits_bounds
-            else None
-        )
-        w.amend(key, flags=variance, value=inherited or w.builtin(c.OBJECT))
-    for clause in node.children if keys else ():
-        listed = parts(clause) if clause.type == "type_parameter_constraints_clause" else []
-        if listed and w.name(listed[0]) in keys:
-            _constrain(w, keys[w.name(listed[0])], listed[1:])
+        variance = sum(_VARIANCE.get(token.type, 0) for token in parameter.children)
+        if inherits_bounds:
+            bound = w.term(t.InheritedBound(w.term(f.Defined(owner)), len(keys) - 1))
+        else:
+            bound = w.builtin(c.OBJECT)
+        w.amend(key, flags=variance, value=bound)
+    if not keys:
+        return ()
+    for clause in node.children:
+        if clause.type == "type_parameter_constraints_clause" and (written := parts(clause)):
+            name, *constraints = written
+            if w.name(name) in keys:
+                _constrain(w, keys[w.name(name)], constraints)
     return tuple([w.term(f.Defined(key)) for key in keys.values()])
 
 
 def _constrain(w: Walk, key: str, constraints: list[Node]) -> None:
-    flags, bounds = w.definitions[key].flags, []
-    for each in constraints:
-        word = w.text(each).rstrip("?")
-        flags |= _CONSTRAINTS.get(word, 0)
-        if word not in (*_CONSTRAINTS, "notnull", "default") and (
-            written := each.child_by_field_name("type")
-        ):
+    flags = w.definitions[key].flags
+    bounds = []
+    for constraint in constraints:
+        word = w.text(constraint).rstrip("?")
+        written = constraint.child_by_field_name("type")
+        if word in _CONSTRAINTS:
+            flags |= _CONSTRAINTS[word]
+        elif written and word not in ("notnull", "default"):
             bounds.append(typed(w, written))
     w.amend(key, flags=flags)
     if bounds:
         w.amend(key, value=bounds[0] if len(bounds) == 1 else w.term(f.Both(tuple(bounds))))
+
+
+def _predefined(w: Walk, node: Node, expected: int) -> int:
+    return w.builtin("System." + KEYWORDS.get(w.text(node), "Object"))
 
 
 def _inner(w: Walk, node: Node, expected: int = f.NO_TERM) -> int:
@@ -159,35 +180,30 @@ def _inner(w: Walk, node: Node, expected: int = f.NO_TERM) -> int:
 
 
 def _array(w: Walk, node: Node, expected: int) -> int:
-    w.lower(rank := node.child_by_field_name("rank"))
-    is_grid = rank and any(each.type == "," for each in rank.children)
+    rank = node.child_by_field_name("rank")
+    w.lower(rank)
+    is_grid = rank and child(rank, ",")
     return w.builtin(c.GRID if is_grid else c.ARRAY, _inner(w, node))
 
 
 def _tuple(w: Walk, node: Node, expected: int) -> int:
     items = parts(node)
-    names = [w.name(name) if (name := each.child_by_field_name("name")) else "" for each in items]
-    return w.term(
-        t.NamedItems(t.Grouping.TUPLE, tuple(names), tuple([_inner(w, each) for each in items]))
-    )
+    names = [w.name(name) if (name := item.child_by_field_name("name")) else "" for item in items]
+    values = [_inner(w, item) for item in items]
+    return w.term(t.NamedItems(t.Grouping.TUPLE, tuple(names), tuple(values)))
 
 
 def _function_pointer(w: Walk, node: Node, expected: int) -> int:
-    for each in parts(node):
-        if each.type != "calling_convention":
-            typed(
-                w,
-                each.child_by_field_name("type")
-                if each.type == "function_pointer_parameter"
-                else each,
-            )
+    for part in parts(node):
+        if part.type == "function_pointer_parameter":
+            _inner(w, part)
+        elif part.type != "calling_convention":
+            typed(w, part)
     return f.NO_TERM
 
 
 HANDLERS: dict[str, Lower] = {
-    "predefined_type": lambda w, node, expected: w.builtin(
-        f"System.{KEYWORDS.get(w.text(node), 'Object')}"
-    ),
+    "predefined_type": _predefined,
     "qualified_name": lambda w, node, expected: typed(w, node),
     "array_type": _array,
     "nullable_type": lambda w, node, expected: w.term(t.OrNull(_inner(w, node))),

@@ -10,10 +10,9 @@ from tree_sitter import Node
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
 from graphy_producers.csharp import terms as t
+from graphy_producers.csharp.conditions import Range
 from graphy_producers.csharp.roles import ROLES
 from graphy_producers.syntax.blocks import Blocks, Lower
-
-KEYWORD_VALUES = ("this", "base")
 
 
 @dataclass(slots=True)
@@ -31,7 +30,7 @@ class Walk(Blocks):
         self.namespace = ""
         self.context = f.NO_TERM  # where a name that is no local is sought
         self.types: list[TypeScope] = []
-        self.fallbacks: list[tuple[int, int]] = []
+        self.fallbacks: list[Range] = []  # the branches of `#if` for some platforms only
         self.tested = f.NO_TERM  # what stands before the innermost `?.`
         self.hoisted: dict[int, str] = {}  # the key of each local function, by its node
 
@@ -56,6 +55,7 @@ class Walk(Blocks):
         return self.term(t.Named(name, sought, self.context, following))
 
     def implicit(self, term: int, name: str, at: Node) -> int:
+        """Records a call that is not written."""
         self.site(f.CALLS, term, name, self.brief(at), at, f.IMPLICIT)
         return term
 
@@ -72,37 +72,5 @@ class Walk(Blocks):
         self.declares[namespace + c.IN + name] = None
 
     def fallback_flag(self, node: Node) -> int:
-        return (
-            c.FALLBACK
-            if any(start <= node.start_byte < end for start, end in self.fallbacks)
-            else 0
-        )
-
-
-def operands(node: Node) -> list[Node]:
-    """The named children without comments, and `this` and `base`, which the grammar leaves unnamed."""
-    return [
-        each
-        for each in node.children
-        if (not each.is_extra if each.is_named else each.type in KEYWORD_VALUES)
-    ]
-
-
-def last_operand(node: Node) -> Node | None:
-    child = node.child(node.child_count - 1) if node.child_count else None
-    while child and (child.is_extra or not (child.is_named or child.type in KEYWORD_VALUES)):
-        child = child.prev_sibling
-    return child
-
-
-def child(node: Node, *types: str) -> Node | None:
-    return next((each for each in node.children if each.type in types), None)
-
-
-def after(node: Node, token: str) -> Node | None:
-    """What follows a token, such as the value after `=`."""
-    found = child(node, token)
-    found = found.next_sibling if found else None
-    while found and found.is_extra:
-        found = found.next_sibling
-    return found
+        is_inside = any(branch.start <= node.start_byte < branch.end for branch in self.fallbacks)
+        return c.FALLBACK if is_inside else 0

@@ -9,7 +9,8 @@ from typing import Final
 from graphy_producers.facts import FIRST_OWN_FLAG
 
 PACKAGE: Final = "package "
-PRIMITIVE: Final = "$"  # before a primitive type's name, which no class of the prelude could have
+# Before a primitive type's name, to give a path that no class of the prelude could have.
+PRIMITIVE: Final = "$"
 OBJECT: Final = "java.lang.Object"
 STRING: Final = "java.lang.String"
 

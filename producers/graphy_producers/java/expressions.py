@@ -1,4 +1,4 @@
-"""Names, literals and operators."""
+"""Literals, operators, casts and arrays."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import java as j
-from graphy_producers.java import members, types
+from graphy_producers.java import names, types
 from graphy_producers.java import terms as t
 from graphy_producers.java.walk import Walk
 from graphy_producers.syntax import bridges
@@ -14,93 +14,13 @@ from graphy_producers.syntax.blocks import Lower, report_sum
 from graphy_producers.syntax.trees import first_part, parts
 
 _TESTS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||", "!"})
-
-
-def name(w: Walk, node: Node, flags: int = 0) -> int:
-    text = w.text(node)
-    if (local := w.variable(text)) is not None:
-        return local
-    places, is_known = w.places(text)
-    if flags & f.QUALIFIER and is_known and f.TYPE_SPACE + text in w.static_types:
-        places = [*places, w.named(f.TYPE_SPACE + text)]
-    elif flags & f.QUALIFIER and not is_known:
-        as_type, is_type = w.places(f.TYPE_SPACE + text)
-        places = as_type if is_type else [*places[:-1], *as_type]
-    return w.use(f.REFERENCES, w.first(places), node, flags=flags)
-
-
-def receiver(w: Walk, node: Node) -> int:
-    """What stands before a dot, which may also be a type."""
-    if node.type == "identifier":
-        return name(w, node, f.QUALIFIER)
-    return access(w, node, f.QUALIFIER) if node.type == "field_access" else w.lower(node)
-
-
-def enclosing(w: Walk, qualifier: Node, keyword: str) -> int:
-    """`Outer.this`, `Outer.super` or `Interface.super`."""
-    text = w.text(qualifier).rpartition(".")[2].strip()
-    for at in reversed(range(len(w.classes))):
-        if w.definitions[w.classes[at].key].name == text:
-            return w.classes[at].this if keyword == "this" else members.superclass(w, at)
-    return w.term(t.Built(w.term(f.Instance(receiver(w, qualifier)))))
-
-
-def base_of(w: Walk, node: Node, qualifier: Node) -> int:
-    """The receiver of a field access or a call."""
-    after = qualifier.next_named_sibling
-    return (
-        enclosing(w, qualifier, "super")
-        if after and after.type == "super"
-        else receiver(w, qualifier)
-    )
-
-
-def access(w: Walk, node: Node, flags: int = 0) -> int:
-    qualifier, field = node.child_by_field_name("object"), node.child_by_field_name("field")
-    if not qualifier or not field:
-        return f.NO_TERM
-    if field.type == "this":
-        return enclosing(w, qualifier, "this")
-    text = w.text(field)
-    if text[:1].isupper() and (package := _package(w, qualifier)):
-        return w.use(
-            f.REFERENCES,
-            w.term(f.Member(f.TYPE_SPACE + text, w.module(package))),
-            field,
-            node,
-            flags,
-        )
-    base = base_of(w, node, qualifier)
-    term = w.term(f.Member(text, base))
-    if flags & f.QUALIFIER and text[:1].isupper():
-        term = w.first([term, w.term(f.Member(f.TYPE_SPACE + text, base))])
-    return w.use(f.REFERENCES, term, field, node, flags)
-
-
-def _package(w: Walk, node: Node) -> str:
-    """The package that this spells, if it can be nothing else that this file knows of."""
-    names: list[str] = []
-    head: Node | None = node
-    while head and head.type == "field_access" and (field := head.child_by_field_name("field")):
-        names.insert(0, w.text(field))
-        head = head.child_by_field_name("object")
-    if not head or head.type != "identifier" or w.places(text := w.text(head))[1]:
-        return ""
-    could_be_inherited = not names and any(scope.inherits for scope in w.classes)
-    is_plain = all(each[:1].islower() and each != "this" for each in (text, *names))
-    return ".".join([text, *names]) if is_plain and not could_be_inherited else ""
+_SHIFTS = ("<<", ">>", ">>>")
 
 
 def _assignment(w: Walk, node: Node, expected: int) -> int:
-    target = _written(w, node.child_by_field_name("left"))
+    target = names.assigned(w, node.child_by_field_name("left"))
     w.field(node, "right", target)
     return target
-
-
-def _written(w: Walk, node: Node | None) -> int:
-    if node and node.type in ("identifier", "field_access"):
-        return (name if node.type == "identifier" else access)(w, node, f.WRITE)
-    return w.lower(node)
 
 
 def _binary(w: Walk, node: Node, expected: int) -> int:
@@ -110,23 +30,29 @@ def _binary(w: Walk, node: Node, expected: int) -> int:
     left, right = w.field(node, "left"), w.field(node, "right")
     if operator in _TESTS:
         return w.primitive("boolean")
-    return w.term(t.Arithmetic(tuple([left] if operator in ("<<", ">>", ">>>") else [left, right])))
+    return w.term(t.Arithmetic((left,) if operator in _SHIFTS else (left, right)))
 
 
 def _sum(w: Walk, whole: Node) -> int:
-    nodes: list[Node] = []
-    node: Node | None = whole
-    while node and node.type == "binary_expression" and _operator(node) == "+":
-        nodes += filter(None, [node.child_by_field_name("right")])
-        node = node.child_by_field_name("left")
+    """`a + b + c` is lowered as a whole, since together its strings may be one query."""
     operands = []
-    for each in filter(None, (node, *reversed(nodes))):
-        content = types.string_content(w, each)
-        operands.append((content, w.lower(each) if content is None else f.NO_TERM))
+    for node in _summands(whole):
+        content = types.string_content(w, node)
+        operands.append((content, w.lower(node) if content is None else f.NO_TERM))
     report_sum(w, whole, operands)
     if any(content is not None for content, _ in operands):
         return w.term(f.Builtin(j.STRING))
     return w.term(t.Arithmetic(tuple([term for _, term in operands]), may_concatenate=True))
+
+
+def _summands(whole: Node) -> list[Node]:
+    last_first = []
+    node: Node | None = whole
+    while node and node.type == "binary_expression" and _operator(node) == "+":
+        last_first.append(node.child_by_field_name("right"))
+        node = node.child_by_field_name("left")
+    last_first.append(node)
+    return [summand for summand in reversed(last_first) if summand]
 
 
 def _operator(node: Node) -> str:
@@ -136,7 +62,9 @@ def _operator(node: Node) -> str:
 
 def _unary(w: Walk, node: Node, expected: int) -> int:
     operand = w.field(node, "operand")
-    return w.primitive("boolean") if _operator(node) == "!" else w.term(t.Arithmetic((operand,)))
+    if _operator(node) == "!":
+        return w.primitive("boolean")
+    return w.term(t.Arithmetic((operand,)))
 
 
 def _ternary(w: Walk, node: Node, expected: int) -> int:
@@ -147,8 +75,7 @@ def _ternary(w: Walk, node: Node, expected: int) -> int:
 
 
 def _cast(w: Walk, node: Node, expected: int) -> int:
-    listed = [w.lower(each) for each in node.children_by_field_name("type")]
-    target = listed[0] if len(listed) == 1 else w.term(f.Both(tuple(listed)))
+    target = types.all_of(w, [w.lower(written) for written in node.children_by_field_name("type")])
     w.field(node, "value", target)
     return target
 
@@ -169,9 +96,14 @@ def _new_array(w: Walk, node: Node, expected: int) -> int:
 
 
 def _items(w: Walk, node: Node, expected: int) -> int:
-    for each in parts(node):
-        w.lower(each, w.term(f.Element(expected)) if expected else f.NO_TERM)
+    expected_item = w.term(f.Element(expected)) if expected else f.NO_TERM
+    for item in parts(node):
+        w.lower(item, expected_item)
     return expected
+
+
+def _class_literal(w: Walk, node: Node, expected: int) -> int:
+    return w.term(f.Builtin("java.lang.Class", (w.lower(first_part(node)),)))
 
 
 def _string(w: Walk, node: Node, expected: int) -> int:
@@ -188,13 +120,9 @@ def _fraction(w: Walk, node: Node, expected: int) -> int:
 
 
 HANDLERS: dict[str, Lower] = {
-    "identifier": lambda w, node, expected: name(w, node),
-    "field_access": lambda w, node, expected: access(w, node),
-    "this": lambda w, node, expected: w.this,
-    "super": lambda w, node, expected: members.superclass(w),
     "parenthesized_expression": lambda w, node, expected: w.lower(first_part(node), expected),
     "assignment_expression": _assignment,
-    "update_expression": lambda w, node, expected: _written(w, first_part(node)),
+    "update_expression": lambda w, node, expected: names.assigned(w, first_part(node)),
     "binary_expression": _binary,
     "unary_expression": _unary,
     "ternary_expression": _ternary,
@@ -202,9 +130,7 @@ HANDLERS: dict[str, Lower] = {
     "array_access": _index,
     "array_creation_expression": _new_array,
     "array_initializer": _items,
-    "class_literal": lambda w, node, expected: w.term(
-        f.Builtin("java.lang.Class", (w.lower(first_part(node)),))
-    ),
+    "class_literal": _class_literal,
     "string_literal": _string,
     "character_literal": lambda w, node, expected: w.primitive("char"),
     "null_literal": lambda w, node, expected: f.NOTHING,

@@ -5,9 +5,9 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from graphy_producers import facts as f
-from graphy_producers.java import members, types
+from graphy_producers.java import generated, signatures, types
 from graphy_producers.java import terms as t
-from graphy_producers.java.walk import Walk
+from graphy_producers.java.walk import Walk, listed
 from graphy_producers.syntax.blocks import Lower
 from graphy_producers.syntax.trees import first_part, parts
 
@@ -21,7 +21,7 @@ def _block(w: Walk, node: Node, expected: int) -> int:
 
 def _declared_type(w: Walk, node: Node, written: Node | None) -> int | None:
     """None for `var`."""
-    for each in members.modifiers(node):
+    for each in signatures.modifiers(node):
         w.lower(each)
     return None if not written or w.text(written) == "var" else w.lower(written)
 
@@ -31,14 +31,15 @@ def _variable(w: Walk, declared: int | None, declarator: Node, name: Node) -> in
         value = w.term(f.Held(w.field(declarator, "value")))
         w.declare(w.text(name), value)
     else:
-        w.declare(w.text(name), value := w.array(declared, types.dimensions(w, declarator)))
+        value = w.array(declared, types.dimensions(w, declarator))
+        w.declare(w.text(name), value)
         w.field(declarator, "value", value)
     return value
 
 
 def _locals(w: Walk, node: Node, expected: int) -> int:
     declared = _declared_type(w, node, node.child_by_field_name("type"))
-    for declarator, name in members.declarators(node):
+    for declarator, name in signatures.declarators(node):
         _variable(w, declared, declarator, name)
     return f.NO_TERM
 
@@ -72,28 +73,25 @@ def _for_each(w: Walk, node: Node, expected: int) -> int:
 
 
 def _caught(w: Walk, node: Node, expected: int) -> int:
-    listed = [
-        w.lower(each) for part in parts(node) if part.type == "catch_type" for each in parts(part)
-    ]
+    clauses = [part for part in parts(node) if part.type == "catch_type"]
+    caught = [w.lower(written) for clause in clauses for written in parts(clause)]
     if name := node.child_by_field_name("name"):
-        w.declare(
-            w.text(name),
-            listed[0] if len(listed) == 1 else w.term(t.Either(tuple(listed))),
-        )
+        value = caught[0] if len(caught) == 1 else w.term(t.Either(tuple(caught)))
+        w.declare(w.text(name), value)
     return f.NO_TERM
 
 
 def _if(w: Walk, node: Node, expected: int) -> int:
-    """A pattern's variables hold in the branch where it matched. After `if (!(x instanceof A a))`, that is the rest."""
+    """A pattern's variables hold where it matched.
+
+    After `if (!(x instanceof Cart cart)) return;`, that is the rest of the block.
+    """
     condition = node.child_by_field_name("condition")
     with w:
         w.lower(condition)
         matched = dict(w.locals[-1])
-        is_negated = bool(
-            matched and condition and b"!(" in b"".join((condition.text or b"").split())
-        )
         w.field(node, "consequence")
-    if is_negated:
+    if matched and condition and "!(" in "".join(w.text(condition).split()):
         w.locals[-1].update(matched)
     w.field(node, "alternative")
     return f.NO_TERM
@@ -119,40 +117,44 @@ def _record_pattern(w: Walk, node: Node, expected: int) -> int:
     written, *_, body = parts(node)
     record = types.typed(w, written)
     for position, each in enumerate(parts(body)):
-        w.lower(each, w.term(f.Member(f"<{position}>", record)))
+        w.lower(each, w.term(f.Member(generated.component_entry(position), record)))
     return f.NO_TERM
 
 
 def _switch(w: Walk, node: Node, expected: int) -> int:
-    subject, body = w.field(node, "condition"), node.child_by_field_name("body")
-    outer, w.subject, w.yielded = (w.subject, w.yielded), subject, []
+    subject = w.field(node, "condition")
+    outer_subject, outer_yielded = w.subject, w.yielded
+    w.subject, w.yielded = subject, []
     with w:
-        for arm in parts(body) if body else ():
-            if arm.type != "switch_rule":
+        for arm in listed(node.child_by_field_name("body")):
+            if arm.type == "switch_rule":
+                _switch_rule(w, arm, expected)
+            else:
                 w.lower(arm)
-                continue
-            with w:
-                for each in parts(arm):
-                    if each.type == "expression_statement":
-                        w.yielded.append(w.lower(first_part(each), expected))
-                    else:
-                        w.lower(each)
     value = w.term(t.Either(tuple(w.yielded)))
-    w.subject, w.yielded = outer
+    w.subject, w.yielded = outer_subject, outer_yielded
     return value
 
 
+def _switch_rule(w: Walk, node: Node, expected: int) -> None:
+    """`case A -> value;`."""
+    with w:
+        for part in parts(node):
+            if part.type == "expression_statement":
+                w.yielded.append(w.lower(first_part(part), expected))
+            else:
+                w.lower(part)
+
+
 def _label(w: Walk, node: Node, expected: int) -> int:
-    for each in parts(node):
-        if (
-            each.type == "identifier"
-            and w.variable(name := w.text(each)) is None
-            and name != "default"
-        ):
-            places, _ = w.places(name)  # an enum's constants are in scope in its cases
-            w.use(f.REFERENCES, w.first([w.term(f.Member(name, w.subject)), *places]), each)
+    """An enum's constants are in scope in its cases."""
+    for part in parts(node):
+        name = w.text(part) if part.type == "identifier" else None
+        if name is None or name == "default" or w.variable(name) is not None:
+            w.lower(part, w.subject)
         else:
-            w.lower(each, w.subject)
+            constant = w.term(f.Member(name, w.subject))
+            w.use(f.REFERENCES, w.first([constant, *w.places(name).terms]), part)
     return f.NO_TERM
 
 

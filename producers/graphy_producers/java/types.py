@@ -7,13 +7,14 @@ from tree_sitter import Node
 from graphy_producers import facts as f
 from graphy_producers import java as j
 from graphy_producers.java import terms as t
-from graphy_producers.java.walk import Walk
+from graphy_producers.java.walk import Named, Walk, listed
 from graphy_producers.syntax import bridges
 from graphy_producers.syntax.blocks import Lower
 from graphy_producers.syntax.trees import parts
 
 ANNOTATIONS = ("annotation", "marker_annotation")
 _SCOPED = ("scoped_type_identifier", "scoped_identifier", "generic_type", "annotated_type")
+_NAMES = ("type_identifier", "identifier", "scoped_type_identifier", "scoped_identifier")
 
 
 def typed(w: Walk, node: Node | None, edge: f.EdgeType = f.REFERENCES) -> int:
@@ -22,30 +23,34 @@ def typed(w: Walk, node: Node | None, edge: f.EdgeType = f.REFERENCES) -> int:
         return f.NO_TERM
     if node.type == "annotated_type":
         *annotations, inner = parts(node)
-        for each in annotations:
-            w.lower(each)
+        for annotation in annotations:
+            w.lower(annotation)
         return typed(w, inner, edge)
     if node.type == "generic_type":
-        name, *_, arguments = parts(node)
-        value = w.term(
-            f.Instance(
-                type_name(w, name, edge), tuple([w.lower(each) for each in parts(arguments)])
-            )
-        )
-        unbounded = tuple([at for at, each in enumerate(parts(arguments)) if w.text(each) == "?"])
-        return w.term(t.Wildcards(value, unbounded)) if unbounded else value
-    if node.type in (
-        "type_identifier",
-        "identifier",
-        "scoped_type_identifier",
-        "scoped_identifier",
-    ):
+        return _generic(w, node, edge)
+    if node.type in _NAMES:
         return w.term(f.Instance(type_name(w, node, edge)))
     return w.lower(node)
 
 
+def _generic(w: Walk, node: Node, edge: f.EdgeType) -> int:
+    name, *_, argument_list = parts(node)
+    generic = type_name(w, name, edge)
+    arguments = parts(argument_list)
+    value = w.term(f.Instance(generic, tuple([w.lower(argument) for argument in arguments])))
+    wildcards = [at for at, argument in enumerate(arguments) if w.text(argument) == "?"]
+    return w.term(t.Wildcards(value, tuple(wildcards))) if wildcards else value
+
+
+def all_of(w: Walk, values: list[int]) -> int:
+    """A value of the type `A & B`."""
+    if not values:
+        return f.NO_TERM
+    return values[0] if len(values) == 1 else w.term(f.Both(tuple(values)))
+
+
 def type_name(w: Walk, node: Node, edge: f.EdgeType = f.REFERENCES) -> int:
-    """The type itself."""
+    """The type itself, and not a value of it. Each name of `Map.Entry` is a use."""
     names = path_of(w, node)
     head = w.text(names[0])
     places, is_known = w.places(f.TYPE_SPACE + head)
@@ -65,6 +70,7 @@ def type_name(w: Walk, node: Node, edge: f.EdgeType = f.REFERENCES) -> int:
 
 
 def path_of(w: Walk, node: Node) -> list[Node]:
+    """The names of a dotted name. Any annotations and type arguments among them are lowered."""
     if node.type not in _SCOPED:
         return [node]
     names = []
@@ -87,49 +93,40 @@ def spelled(w: Walk, node: Node) -> str:
     if node.type in ANNOTATIONS or node.is_extra:
         return ""
     text = w.text(node)
-    return (
-        " ".join([spelled(w, child) for child in node.children])
-        if "@" in text or "/" in text
-        else text
-    )
+    if "@" in text or "/" in text:
+        return " ".join([spelled(w, child) for child in node.children])
+    return text
 
 
-def _parameters(node: Node | None) -> list[tuple[Node, Node]]:
-    """Each with its name."""
+def _type_parameters(declaration: Node) -> list[Named]:
     return [
-        (each, name)
-        for each in (parts(node) if node else ())
-        for name in parts(each)
+        Named(parameter, name)
+        for parameter in listed(declaration.child_by_field_name("type_parameters"))
+        for name in parts(parameter)
         if name.type == "type_identifier"
     ]
 
 
 def _bounds(parameter: Node) -> list[Node]:
-    return [
-        bound for part in parts(parameter) if part.type == "type_bound" for bound in parts(part)
-    ]
+    clauses = [part for part in parts(parameter) if part.type == "type_bound"]
+    return [bound for clause in clauses for bound in parts(clause)]
 
 
-def first_bounds(w: Walk, node: Node | None) -> dict[str, str]:
+def first_bounds(w: Walk, declaration: Node) -> dict[str, str]:
     """As written, by the type parameter's name."""
-    return {
-        w.text(name): spelled(w, bounds[0]) if (bounds := _bounds(each)) else "Object"
-        for each, name in _parameters(node)
-    }
+    found = {}
+    for parameter, name in _type_parameters(declaration):
+        bounds = _bounds(parameter)
+        found[w.text(name)] = spelled(w, bounds[0]) if bounds else "Object"
+    return found
 
 
-def declare_parameters(w: Walk, node: Node | None, owner: str) -> tuple[int, ...]:
-    listed = _parameters(node)
-    keys = [w.type_parameter(w.text(name), owner) for _, name in listed]
-    for key, (each, _) in zip(keys, listed, strict=True):
-        bounds = [w.lower(bound) for bound in _bounds(each)]
-        bound = (
-            bounds[0]
-            if len(bounds) == 1
-            else w.term(f.Both(tuple(bounds)))
-            if bounds
-            else f.NO_TERM
-        )
+def declare_parameters(w: Walk, declaration: Node, owner: str) -> tuple[int, ...]:
+    """All are declared before any bound is read, as in `<A extends B, B>`."""
+    parameters = _type_parameters(declaration)
+    keys = [w.type_parameter(w.text(parameter.name), owner) for parameter in parameters]
+    for key, parameter in zip(keys, parameters, strict=True):
+        bound = all_of(w, [w.lower(written) for written in _bounds(parameter.node)])
         # Where a call does not say what it stands for, that is unknown, and not Object.
         w.amend(key, value=bound or w.term(f.Builtin(j.OBJECT)), bases=(bound,))
     return tuple([w.term(f.Defined(key)) for key in keys])
@@ -142,18 +139,15 @@ def annotate(w: Walk, node: Node, edge: f.EdgeType = f.DECORATES) -> int:
     start = len(w.sites)
     annotation = type_name(w, name, edge)
     site = w.site_since(start, edge)
-    for argument in parts(arguments) if arguments else ():
-        key = argument.child_by_field_name("key")
-        if key:
-            w.use(
-                f.REFERENCES,
-                w.term(f.Member(f.METHOD_SPACE + w.text(key), annotation)),
-                key,
-                flags=f.OPTIONAL,
-            )
-        if value := argument.child_by_field_name("value") if key else argument:
-            w.lower(value)
-    w.note_arguments(site, arguments.named_children if arguments else ())
+    for argument in listed(arguments):
+        if key := argument.child_by_field_name("key"):
+            element = w.term(f.Member(f.METHOD_SPACE + w.text(key), annotation))
+            w.use(f.REFERENCES, element, key, flags=f.OPTIONAL)
+            w.field(argument, "value")
+        else:
+            w.lower(argument)
+    if arguments:
+        w.note_arguments(site, arguments.named_children)
     return annotation
 
 
@@ -173,11 +167,14 @@ def _array(w: Walk, node: Node, expected: int) -> int:
 
 
 def _wildcard(w: Walk, node: Node, expected: int) -> int:
-    """What is read from `? super T` could be any object, but a lambda written for it is given a `T`."""
-    lowered = [(each.type, w.lower(each)) for each in parts(node) if each.type != "super"]
-    return next(
-        (term for kind, term in lowered if kind not in ANNOTATIONS), w.term(f.Builtin(j.OBJECT))
-    )
+    """`? super T` is taken for `T` too, as that is what a lambda written for it is given."""
+    bound = None
+    for part in parts(node):
+        if part.type in ANNOTATIONS:
+            w.lower(part)
+        elif part.type != "super":
+            bound = w.lower(part)
+    return w.term(f.Builtin(j.OBJECT)) if bound is None else bound
 
 
 HANDLERS: dict[str, Lower] = {
