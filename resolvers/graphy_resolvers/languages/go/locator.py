@@ -8,7 +8,8 @@ from collections.abc import Hashable, Sequence
 from typing import NamedTuple, TypeAlias
 
 from graphy_producers import go as g
-from graphy_producers.facts import OWN_SCOPE, ids
+from graphy_producers import ids
+from graphy_producers.facts import OWN_SCOPE
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding.layout import OWN, RING, Module, Place, Request, Shard, Source, Target
 from graphy_resolvers.kits.folders import below, joined

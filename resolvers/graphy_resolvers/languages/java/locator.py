@@ -11,7 +11,8 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from graphy_producers.facts import OWN_SCOPE, ids
+from graphy_producers import ids
+from graphy_producers.facts import OWN_SCOPE
 from graphy_producers.java import PACKAGE
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding.layout import (
