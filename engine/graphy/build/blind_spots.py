@@ -9,7 +9,7 @@ from graphy.build.checkouts import Checkout
 from graphy.build.state import Layout, Record
 from graphy.store.generation import FALLBACK_ENVIRONMENT, KeptBlindSpot
 from graphy_resolvers.binding import reasons
-from graphy_resolvers.binding.layout import OWN, RING
+from graphy_resolvers.binding.layout import OWN, RING, NoModule
 
 _OF_DEPENDENCIES = (reasons.NOT_INSTALLED, reasons.COMPILED)
 
@@ -56,7 +56,6 @@ def _third_party_imports(layout: Layout, record: Record) -> Iterator[str]:
             files = layout.modules[target].files
             is_third_party = any(layout.records[key].place.origin == RING for key in files)
         else:
-            reason, _ = target
-            is_third_party = reason in _OF_DEPENDENCIES
+            is_third_party = NoModule.of(target).reason in _OF_DEPENDENCIES
         if is_third_party:
             yield specifier

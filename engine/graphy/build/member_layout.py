@@ -45,8 +45,8 @@ class MemberLayout:
 
     def _add_file(self, layout: Layout, source: Source, record: Record) -> None:
         place = source.place
-        if place.twin:
-            place = place._replace(twin=self.sources[place.twin].key)
+        if place.implementation:
+            place = place._replace(implementation=self.sources[place.implementation].key)
         links = self.targets_in_tenant(record.links)
         renamed = record._replace(path=source.path, place=place, links=links)
         layout.records.setdefault(source.key, renamed)
@@ -78,7 +78,7 @@ class MemberLayout:
     def _are_one_file(self, files: tuple[str, ...]) -> bool:
         """A stub and its source count as one."""
         if len(files) == 2:
-            return any(self.sources[file].place.twin for file in files)
+            return any(self.sources[file].place.implementation for file in files)
         return len(files) == 1
 
     def _target_in_tenant(self, target: Target) -> Target:

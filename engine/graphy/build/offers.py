@@ -12,7 +12,7 @@ from collections.abc import Callable, Container, Sequence
 from typing import NamedTuple
 
 from graphy_resolvers.binding import reasons
-from graphy_resolvers.binding.layout import Module, Neighbour, Offer, Target
+from graphy_resolvers.binding.layout import Module, Neighbour, Offer, Target, no_module
 
 _MARK = "\0"  # no key that a locator makes holds one
 
@@ -75,7 +75,7 @@ class Offers:
         for is_met in tests:
             members = {member for member, offer in self._offers[package] if is_met(member, offer)}
             if len(members) > 1:
-                return None if is_installed else (reasons.AMBIGUOUS_MODULE, specifier)
+                return None if is_installed else no_module(reasons.AMBIGUOUS_MODULE, specifier)
             if members:
                 return self._entry(members.pop(), package, specifier)
         return None

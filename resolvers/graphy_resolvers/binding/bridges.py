@@ -15,6 +15,7 @@ from graphy_producers import facts as f
 from graphy_producers.ids import node_id
 from graphy_producers.syntax import bridges
 from graphy_resolvers.binding.layout import OWN
+from graphy_resolvers.binding.reasons import Reason
 from graphy_resolvers.binding.rows import EdgeRow, LabelRow, Rows
 from graphy_resolvers.binding.values import Literal
 
@@ -33,7 +34,7 @@ class Reach(NamedTuple):
     """One name in a string, and what it means."""
 
     ids: tuple[str, ...]
-    reason: str  # why there is no id
+    reason: Reason | None  # why there is no id
     edge_type: f.EdgeType
     name: str
     text: str

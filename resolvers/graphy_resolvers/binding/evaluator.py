@@ -14,7 +14,7 @@ from typing import Any, ClassVar, TypeAlias, final
 from graphy_producers import facts as f
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.memo import Entry
-from graphy_resolvers.binding.reasons import UNKNOWN_RECEIVER
+from graphy_resolvers.binding.reasons import UNKNOWN_RECEIVER, Reason
 from graphy_resolvers.binding.values import (
     NOTHING,
     UNKNOWN,
@@ -71,7 +71,7 @@ class Evaluator(World, ABC):
             return answer
         term = unit.terms[index]
         if type(term) is f.Unknown:
-            return (v.Unknown(term.reason),) if term.reason else UNKNOWN
+            return (v.Unknown(Reason(term.reason)),) if term.reason else UNKNOWN
         if type(term) is f.Join:
             return self.get(unit.values, index, NOTHING, self._join, unit, index, term)
         return self.get(unit.values, index, NOTHING, self.forms[type(term)], self, unit, term)

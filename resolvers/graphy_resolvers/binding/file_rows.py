@@ -11,6 +11,7 @@ from graphy_producers.ids import node_id, unsegment
 from graphy_resolvers.binding import bridges, modules, rulebook
 from graphy_resolvers.binding.edge_rules import IN_FILE
 from graphy_resolvers.binding.outcomes import outcome, targets
+from graphy_resolvers.binding.reasons import Reason
 from graphy_resolvers.binding.rows import EdgeRow, LabelRow, NodeRow, Rows, containing
 from graphy_resolvers.binding.values import ModuleValue
 from graphy_resolvers.binding.world import Def, Unit
@@ -37,7 +38,7 @@ class _Target(f.Record, frozen=True):
 class _Answer(f.Record, frozen=True):
     targets: tuple[_Target, ...]
     literal: str | None
-    reason: str
+    reason: Reason | None
 
 
 class FileRows:
@@ -79,8 +80,11 @@ class FileRows:
     def add_nodes(self, spans: list[f.Span]) -> None:
         unit, rows, module = self.unit, self.rows, self._ids[f.TOP]
         place = unit.place
-        taken, elsewhere = self._ids_in(place.twin, *place.twins), self._ids_in(*place.twins)
-        if place.twin and self.ev.unit(place.twin):
+        taken, elsewhere = (
+            self._ids_in(place.implementation, *place.earlier_definers),
+            self._ids_in(*place.earlier_definers),
+        )
+        if place.implementation and self.ev.unit(place.implementation):
             taken.add(module)
         here = {self.owner(span.key) for span in spans} - elsewhere
         lines = {}
@@ -129,9 +133,9 @@ class FileRows:
 
     def _ids_in(self, *files: str) -> set[str]:
         """Of the definitions that these files have too."""
-        twins = [twin for file in files if file and (twin := self.ev.unit(file))]
+        others = [other for file in files if file and (other := self.ev.unit(file))]
         shared = (
-            self.ev.find(twin, key) for twin in twins for key in self.unit.summary.definitions
+            self.ev.find(other, key) for other in others for key in self.unit.summary.definitions
         )
         return {definition.id for definition in shared if definition}
 

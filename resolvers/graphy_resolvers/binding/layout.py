@@ -6,7 +6,9 @@ A file's key is its path in the repo. Keys of other files begin with `/`, which 
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
-from typing import Final, NamedTuple, Protocol, TypeAlias
+from typing import Final, NamedTuple, NewType, Protocol, TypeAlias
+
+from graphy_resolvers.binding.reasons import Reason
 
 OWN: Final = "own"
 RING: Final = "ring"
@@ -14,8 +16,30 @@ RING: Final = "ring"
 PRELUDE: Final = "prelude"
 IN_ARCHIVE: Final = "!/"
 
-# A module's key, or why there is no module: (reason, the qualified name that was asked for).
-Target: TypeAlias = str | tuple[str, str]
+# Each build loads the whole layout with `marshal`, which takes neither records nor enums.
+PlainPair = NewType("PlainPair", tuple[str, str])
+# Where an import leads: to a module's key, or to what `no_module` gives.
+Target: TypeAlias = str | PlainPair
+
+
+def no_module(reason: Reason, name: str) -> PlainPair:
+    """The target of an import that leads nowhere: `no_module(reasons.STDLIB, "os.path")`."""
+    return PlainPair((reason.value, name))
+
+
+class NoModule(NamedTuple):
+    """What `no_module` was given."""
+
+    reason: Reason
+    name: str  # the qualified name that was asked for
+
+    @staticmethod
+    def of(target: PlainPair) -> NoModule:
+        reason, name = target
+        return NoModule(_REASONS[reason], name)
+
+
+_REASONS = {reason.value: reason for reason in Reason}  # far quicker than calling the enum
 
 
 class Place(NamedTuple):
@@ -27,13 +51,13 @@ class Place(NamedTuple):
     corpus: str
     dotted: str
     is_test: bool = False
-    twin: str = ""
+    implementation: str = ""
     """A file with the same ids, which has their nodes: a stub's source."""
     submodules: tuple[str, ...] = ()
     """Names in the folder of the same name, whose files have the ids below them."""
     scope: str | None = None
     """The dotted name that its definitions are below, where that is not the file's own."""
-    twins: tuple[str, ...] = ()
+    earlier_definers: tuple[str, ...] = ()
     """Earlier files of its scope, which have the nodes of whatever they define too."""
     member: str = ""
     """In a tenant of several repos, the one that it is in. `file` then begins with that name."""

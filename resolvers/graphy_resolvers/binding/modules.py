@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from graphy_producers import facts as f
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.layout import Target
+from graphy_resolvers.binding.layout import NoModule, Target
 from graphy_resolvers.binding.values import NOTHING, External, ModuleValue, Value
 
 if TYPE_CHECKING:
@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 def targeted(target: Target) -> Value:
     if isinstance(target, str):
         return (ModuleValue(target),)
-    reason, literal = target
-    return (External(literal, reason),)
+    missing = NoModule.of(target)
+    return (External(missing.name, missing.reason),)
 
 
 def units(ev: Semantics, key: str) -> list[Unit]:
@@ -103,7 +103,7 @@ def exports(ev: Semantics, key: str) -> list[str]:
 def _member(ev: Semantics, key: str, name: str) -> Value:
     feeders = ev.holders(key, name)
     found = [(unit, term) for unit in feeders if (term := ev.entry(unit, f.TOP, name)) is not None]
-    if len(found) > 1 and found[0][0].place.twin:
+    if len(found) > 1 and found[0][0].place.implementation:
         # A stub has the better types, but where its source imports the name, the definition lies elsewhere.
         imported = [(unit, term) for unit, term in found[1:] if type(unit.terms[term]) is f.Member]
         found = imported or found[:1]

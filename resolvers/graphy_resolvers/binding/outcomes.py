@@ -8,6 +8,7 @@ from graphy_producers import facts as f
 from graphy_producers.ids import node_id
 from graphy_resolvers.binding import evidence, reasons
 from graphy_resolvers.binding import values as v
+from graphy_resolvers.binding.reasons import Reason
 from graphy_resolvers.binding.values import (
     Atom,
     Class,
@@ -38,7 +39,8 @@ class Edge(NamedTuple):
 class Outcome(NamedTuple):
     edges: tuple[Edge, ...]
     literal: str | None = None
-    reason: str = ""  # if set, the site is a label, perhaps as well as edges for its other arms
+    # If set, the site is a label, perhaps as well as edges for its other arms.
+    reason: Reason | None = None
 
 
 _NO_USE = Outcome(())
@@ -141,7 +143,7 @@ class _Site:
         self.flags = flags
         self.rule = rule
         self.edges: list[Edge] = []
-        self.misses: list[tuple[str | None, str]] = []
+        self.misses: list[tuple[str | None, Reason]] = []
         self.arms: set[object] = set()
         self.is_through_variable = False
         self.closures_in_reach = closures

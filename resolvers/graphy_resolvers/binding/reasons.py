@@ -1,35 +1,61 @@
-"""Why a use stayed a label. These are the values of `labels.reason`."""
+"""Why a use stayed a label."""
 
+from enum import StrEnum
 from typing import Final
 
-STDLIB: Final = "stdlib"
-BUILTIN: Final = "builtin"
-NOT_INSTALLED: Final = "not-installed"
-OUTSIDE_RING: Final = "outside-ring"  # installed, but `--ring` leaves it out
-EXCLUDED: Final = "excluded"  # the repo has it, but `--package` leaves it out
-COMPILED: Final = "compiled"
-ASSET: Final = "asset"  # a style sheet, an image or data, which a bundler imports
-UNREADABLE: Final = "unreadable"  # its file was skipped
-NO_SUCH_MODULE: Final = "no-such-module"
-AMBIGUOUS_MODULE: Final = "ambiguous-module"
-NAMESPACE_PACKAGE: Final = "namespace-package"
-NOT_EXPORTED: Final = "not-exported"
-UNDEFINED: Final = "undefined"
-UNKNOWN_RECEIVER: Final = "unknown-receiver"
-UNKNOWN_VALUE: Final = "unknown-value"  # a call of a parameter, or of whatever an expression gave
-NO_SUCH_MEMBER: Final = "no-such-member"
-EXTERNAL_BASE: Final = (
-    "external-base"  # no readable class has the member, but a base that we cannot read may
-)
-GENERATED: Final = "generated"  # a decorator writes it at run time
-DYNAMIC: Final = "dynamic"  # a catch-all such as `__getattr__` supplies it
-UNKNOWN_FIXTURE: Final = "unknown-fixture"
-DROPPED: Final = "dropped"  # a migration dropped or renamed what had this name
-SUPERSEDED: Final = (
-    "superseded"  # the statement is history: a later migration undid it, or it is a down migration
-)
 
-# A label with one of these reasons is known to mean something that is not a node, so it is never a lead.
+class Reason(StrEnum):
+    """The values of `labels.reason`."""
+
+    STDLIB = "stdlib"
+    BUILTIN = "builtin"
+    NOT_INSTALLED = "not-installed"
+    OUTSIDE_RING = "outside-ring"  # installed, but `--ring` leaves it out
+    EXCLUDED = "excluded"  # the repo has it, but `--package` leaves it out
+    COMPILED = "compiled"
+    ASSET = "asset"  # a style sheet, an image or data, which a bundler imports
+    UNREADABLE = "unreadable"  # its file was skipped
+    NO_SUCH_MODULE = "no-such-module"
+    AMBIGUOUS_MODULE = "ambiguous-module"
+    NAMESPACE_PACKAGE = "namespace-package"
+    NOT_EXPORTED = "not-exported"
+    UNDEFINED = "undefined"
+    UNKNOWN_RECEIVER = "unknown-receiver"
+    UNKNOWN_VALUE = "unknown-value"  # a call of a parameter, or of whatever an expression gave
+    NO_SUCH_MEMBER = "no-such-member"
+    EXTERNAL_BASE = "external-base"  # no readable class has the member, but an unread base may
+    GENERATED = "generated"  # a decorator writes it at run time
+    DYNAMIC = "dynamic"  # a catch-all such as `__getattr__` supplies it
+    UNKNOWN_FIXTURE = "unknown-fixture"
+    DROPPED = "dropped"  # a migration dropped or renamed what had this name
+    SUPERSEDED = "superseded"  # history: a later migration undid it, or it is a down migration
+
+
+# Python 3.11 reads a module's name several times as fast as an enum's member.
+STDLIB = Reason.STDLIB
+BUILTIN = Reason.BUILTIN
+NOT_INSTALLED = Reason.NOT_INSTALLED
+OUTSIDE_RING = Reason.OUTSIDE_RING
+EXCLUDED = Reason.EXCLUDED
+COMPILED = Reason.COMPILED
+ASSET = Reason.ASSET
+UNREADABLE = Reason.UNREADABLE
+NO_SUCH_MODULE = Reason.NO_SUCH_MODULE
+AMBIGUOUS_MODULE = Reason.AMBIGUOUS_MODULE
+NAMESPACE_PACKAGE = Reason.NAMESPACE_PACKAGE
+NOT_EXPORTED = Reason.NOT_EXPORTED
+UNDEFINED = Reason.UNDEFINED
+UNKNOWN_RECEIVER = Reason.UNKNOWN_RECEIVER
+UNKNOWN_VALUE = Reason.UNKNOWN_VALUE
+NO_SUCH_MEMBER = Reason.NO_SUCH_MEMBER
+EXTERNAL_BASE = Reason.EXTERNAL_BASE
+GENERATED = Reason.GENERATED
+DYNAMIC = Reason.DYNAMIC
+UNKNOWN_FIXTURE = Reason.UNKNOWN_FIXTURE
+DROPPED = Reason.DROPPED
+SUPERSEDED = Reason.SUPERSEDED
+
+# Such a label is known to mean something that is not a node, so it is never a lead.
 SETTLED: Final = frozenset(
     {
         STDLIB,

@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import Any, Final, NamedTuple
 
 from graphy_producers import facts as f
+from graphy_resolvers.binding.reasons import Reason
 
 
 class NodeRow(f.Record, frozen=True):
@@ -39,7 +40,7 @@ class LabelRow(f.Record, frozen=True):
     name: str
     text: str
     literal: str | None
-    reason: str
+    reason: Reason
     line: int
     col: int
 
@@ -57,8 +58,10 @@ COLUMNS: Final = {
     "adj": EdgeRow.__struct_fields__,
     "labels": LabelRow.__struct_fields__,
 }
-_ENUM_COLUMNS = ("edge_type", "certainty")
-_AS_PLAIN_TEXT: dict[str, str] = {member: member.value for member in (*f.EdgeType, *f.Certainty)}
+_ENUM_COLUMNS = ("edge_type", "certainty", "reason")
+_AS_PLAIN_TEXT: dict[str, str] = {
+    member: member.value for member in (*f.EdgeType, *f.Certainty, *Reason)
+}
 
 
 def column(rows: Sequence[f.Record], name: str) -> list[Any]:

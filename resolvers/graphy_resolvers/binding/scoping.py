@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from graphy_producers import facts as f
 from graphy_resolvers.binding import reasons
+from graphy_resolvers.binding.reasons import Reason
 from graphy_resolvers.binding.values import (
     Atom,
     Class,
@@ -82,5 +83,5 @@ def _is_hidden(unit: Unit, atom: Atom) -> bool:
     return bool(atom.definition.fact.flags & f.PRIVATE) and atom.definition.unit is not unit
 
 
-def _reason(atom: Atom) -> str:
-    return atom.reason if isinstance(atom, (Unknown, External)) else ""
+def _reason(atom: Atom) -> Reason | None:
+    return atom.reason if isinstance(atom, (Unknown, External)) else None

@@ -16,6 +16,7 @@ from graphy_resolvers.binding.evaluator import OF_UNKNOWN_RECEIVER, Evaluator, F
 from graphy_resolvers.binding.file_rows import FileRows
 from graphy_resolvers.binding.forms import FORMS
 from graphy_resolvers.binding.layout import prelude_key
+from graphy_resolvers.binding.reasons import Reason
 from graphy_resolvers.binding.rows import Rows
 from graphy_resolvers.binding.values import (
     UNKNOWN,
@@ -76,7 +77,7 @@ class Semantics(Evaluator):
         """What the prelude says about something that has no source here."""
         return None
 
-    def prelude_reason(self, path: str) -> str:
+    def prelude_reason(self, path: str) -> Reason:
         """Whether this path in the prelude is a builtin or belongs to the standard library."""
         return reasons.STDLIB
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Final, NamedTuple, TypeAlias
 
 from graphy_producers.facts import OVERLOADED
-from graphy_resolvers.binding.reasons import UNKNOWN_VALUE
+from graphy_resolvers.binding.reasons import UNKNOWN_VALUE, Reason
 
 if TYPE_CHECKING:
     from graphy_resolvers.binding.world import Def
@@ -23,7 +23,7 @@ RECEIVER: Final = 2  # the class of whatever received the call: `self`
 
 
 class Unknown(NamedTuple):
-    reason: str
+    reason: Reason
     tag: int = 0
     literal: str | None = None  # what was looked for in vain
 
@@ -32,7 +32,7 @@ class External(NamedTuple):
     """Something that has a name but no source here, such as `subprocess.run`."""
 
     literal: str
-    reason: str
+    reason: Reason
     is_instance: bool = False
     is_opaque: bool = False  # even the names of its members would be guesses
 

@@ -6,7 +6,7 @@ from typing import Any, Final, Protocol, TypeVar
 
 from graphy_producers import facts as f
 from graphy_producers.ids import node_id
-from graphy_resolvers.binding.layout import PRELUDE, Module, Place, Target
+from graphy_resolvers.binding.layout import PRELUDE, Module, Place, Target, no_module
 from graphy_resolvers.binding.memo import Entry, Memo, read_key
 from graphy_resolvers.binding.reasons import NO_SUCH_MODULE
 
@@ -132,7 +132,7 @@ class World(Memo):
 
     def link(self, unit: Unit, specifier: str) -> Target:
         self.reads.append(read_key(unit.key, LINK, specifier))
-        return unit.links.get(specifier, (NO_SUCH_MODULE, specifier))
+        return unit.links.get(specifier, no_module(NO_SUCH_MODULE, specifier))
 
     def entry(self, unit: Unit, scope: str, name: str) -> int | None:
         if not unit.is_prelude:

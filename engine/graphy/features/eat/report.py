@@ -16,7 +16,7 @@ from graphy.features.eat.results import EatResult, FileRow, MemberRow
 from graphy.features.eat.suggestions import suggestions
 from graphy.query import blind_spots
 from graphy.store import finding
-from graphy_resolvers.binding.layout import OWN, PRELUDE, RING
+from graphy_resolvers.binding.layout import OWN, PRELUDE, RING, NoModule
 from graphy_resolvers.binding.reasons import NOT_INSTALLED
 from graphy_resolvers.plugins.provisioning import PROVISIONED
 
@@ -91,9 +91,9 @@ def _missing(own: Sequence[Record]) -> Iterator[_Missing]:
         for target in record.links.values():
             if isinstance(target, str):
                 continue
-            reason, specifier = target
-            if reason == NOT_INSTALLED:
-                yield _Missing(languages.package_of(language, specifier), language)
+            missing = NoModule.of(target)
+            if missing.reason is NOT_INSTALLED:
+                yield _Missing(languages.package_of(language, missing.name), language)
 
 
 def _troubled(records: Sequence[Record]) -> list[FileRow]:

@@ -9,6 +9,7 @@ from __future__ import annotations
 from graphy_producers.csharp import terms as t
 from graphy_producers.csharp.terms import Sought
 from graphy_resolvers.binding import reasons
+from graphy_resolvers.binding.reasons import Reason
 from graphy_resolvers.binding.values import (
     NOTHING,
     Atom,
@@ -36,7 +37,7 @@ def of_name(ev: OverloadSemantics, unit: Unit, term: t.Named) -> Value:
     may_be_namespace = term.sought is not Sought.CALLEE
     if may_be_namespace and namespaces.supplier_reason(ev, unit, name) == reasons.EXCLUDED:
         return (External(name, reasons.EXCLUDED),)
-    holders: dict[str, str] = {}  # what may hold the name, and why that cannot be read
+    holders: dict[str, Reason] = {}  # what may hold the name, and why that cannot be read
     inherited = NOTHING
     if term.sought is Sought.TYPE or term.following:
         holders |= _unread_namespaces(ev, unit, levels, name)
@@ -56,7 +57,7 @@ def of_name(ev: OverloadSemantics, unit: Unit, term: t.Named) -> Value:
 
 def _unread_namespaces(
     ev: OverloadSemantics, unit: Unit, levels: list[contexts.Level], name: str
-) -> dict[str, str]:
+) -> dict[str, Reason]:
     in_scope = [External(level.namespace, reasons.NAMESPACE_PACKAGE) for level in levels]
     in_scope += [namespace for level in levels for namespace in level.used_namespaces]
     found = {
@@ -78,7 +79,7 @@ def _from_unread_bases(ev: OverloadSemantics, unit: Unit, context: int, name: st
 
 def _unread_statics(
     ev: OverloadSemantics, levels: list[contexts.Level], name: str
-) -> dict[str, str]:
+) -> dict[str, Reason]:
     atoms: list[Atom] = []
     for level in levels:
         for used in level.used_statics:

@@ -12,7 +12,16 @@ from typing import Final
 
 from graphy_producers import csharp as c
 from graphy_producers import ids
-from graphy_resolvers.binding.layout import OWN, Module, Place, Request, Shard, Source, Target
+from graphy_resolvers.binding.layout import (
+    OWN,
+    Module,
+    Place,
+    PlainPair,
+    Request,
+    Shard,
+    Source,
+    Target,
+)
 from graphy_resolvers.kits.folders import below
 from graphy_resolvers.languages.csharp.solution import ECOSYSTEM, Solution
 
@@ -74,7 +83,7 @@ class Locator:
         path, corpus = source.key, source.place.corpus
         self._corpus_of[path] = corpus
         project_wide = self._project_wide.setdefault(corpus, {})
-        twins: set[str] = set()  # earlier files with a part of one of its types
+        earlier_definers: set[str] = set()  # earlier files with a part of one of its types
         for name in names:
             if c.IN not in name:
                 project_wide.setdefault(name, []).append(path)
@@ -82,9 +91,9 @@ class Locator:
                 self._holders.setdefault(name, []).append(path)
                 if c.IN + c.EXTENSION_SPACE not in name:
                     declarers = self._declarers.setdefault((corpus, name), [])
-                    twins.update(declarers)
+                    earlier_definers.update(declarers)
                     declarers.append(path)
-        place = source.place._replace(twins=tuple(sorted(twins)))
+        place = source.place._replace(earlier_definers=tuple(sorted(earlier_definers)))
         self._waiting.append(source._replace(place=place))
 
     def _add_namespaces(self, namespaces: set[str], corpus: str) -> None:
@@ -131,7 +140,7 @@ class Locator:
 
 def _listed(items: list[str]) -> Target:
     """A module's children can only be targets, so a list is kept as the text of one."""
-    return ("", "\n".join(items))
+    return PlainPair(("", "\n".join(items)))
 
 
 def items_of(target: Target | None) -> list[str]:

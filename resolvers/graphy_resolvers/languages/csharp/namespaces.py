@@ -14,6 +14,7 @@ from typing import NamedTuple
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
 from graphy_resolvers.binding import reasons
+from graphy_resolvers.binding.reasons import Reason
 from graphy_resolvers.binding.values import NOTHING, Atom, Class, External, Function, Value
 from graphy_resolvers.binding.world import Def, Unit
 from graphy_resolvers.kits.overloading import OverloadSemantics
@@ -178,30 +179,30 @@ def member(ev: OverloadSemantics, unit: Unit, outer: External, name: str) -> Val
     return (External(full_name, reasons.NOT_EXPORTED, is_opaque=True),)
 
 
-def supplier_reason(ev: OverloadSemantics, unit: Unit, namespace: str) -> str:
+def supplier_reason(ev: OverloadSemantics, unit: Unit, namespace: str) -> Reason | None:
     """Why it cannot be read, if an excluded project has it or a package's name begins with it."""
     project, prefix = project_of(ev, unit), f"{namespace}."
     if any(f"{excluded}.".startswith(prefix) for excluded in project.excluded):
         return reasons.EXCLUDED
     if any(f"{package}.".startswith(prefix.lower()) for package in project.packages):
         return reasons.COMPILED
-    return ""
+    return None
 
 
-def package_reason(ev: OverloadSemantics, unit: Unit) -> str:
+def package_reason(ev: OverloadSemantics, unit: Unit) -> Reason:
     return reasons.COMPILED if project_of(ev, unit).packages else reasons.NOT_INSTALLED
 
 
-def unread_reason(ev: OverloadSemantics, unit: Unit, namespace: External) -> str:
-    """Why a namespace may hold types that we do not know of. Empty if it cannot."""
+def unread_reason(ev: OverloadSemantics, unit: Unit, namespace: External) -> Reason | None:
+    """Why a namespace may hold types that we do not know of. None if it cannot."""
     name, project = namespace.literal, project_of(ev, unit)
     if is_framework(name):
-        return "" if _framework().get(name) or name == "Microsoft" else reasons.STDLIB
+        return None if _framework().get(name) or name == "Microsoft" else reasons.STDLIB
     if namespace.reason != reasons.NAMESPACE_PACKAGE:
-        return namespace.reason if namespace.reason in reasons.SETTLED else ""
+        return namespace.reason if namespace.reason in reasons.SETTLED else None
     if name in project.excluded:
         return reasons.EXCLUDED
-    return reasons.COMPILED if name.lower() in project.packages else ""
+    return reasons.COMPILED if name.lower() in project.packages else None
 
 
 def plain(name: str) -> str:

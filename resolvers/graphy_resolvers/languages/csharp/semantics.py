@@ -8,6 +8,7 @@ from graphy_producers import csharp as c
 from graphy_producers import facts as f
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
+from graphy_resolvers.binding.reasons import Reason
 from graphy_resolvers.binding.semantics import Derived
 from graphy_resolvers.binding.values import (
     UNKNOWN,
@@ -57,7 +58,7 @@ class CSharpSemantics(OverloadSemantics):
             return (Instance(holder),)
         return FOREIGN if namespaces.is_plain_type(holder_path) else None
 
-    def prelude_reason(self, path: str) -> str:
+    def prelude_reason(self, path: str) -> Reason:
         if namespaces.is_framework(path):
             return reasons.STDLIB
         is_in_namespace = "." in path.removeprefix(c.ARRAY + ".").removeprefix(c.GRID + ".")

@@ -11,7 +11,17 @@ from graphy_producers import go as g
 from graphy_producers import ids
 from graphy_producers.facts import OWN_SCOPE
 from graphy_resolvers.binding import reasons
-from graphy_resolvers.binding.layout import OWN, RING, Module, Place, Request, Shard, Source, Target
+from graphy_resolvers.binding.layout import (
+    OWN,
+    RING,
+    Module,
+    Place,
+    Request,
+    Shard,
+    Source,
+    Target,
+    no_module,
+)
 from graphy_resolvers.kits.folders import below, joined
 from graphy_resolvers.languages.go import builds, packages
 from graphy_resolvers.languages.go.dependencies import Dependency
@@ -100,7 +110,7 @@ class Locator:
     def _imported(self, home: _Home, path: str) -> _Found:
         if path.startswith(".") and not home.installed:
             folder = joined(posixpath.dirname(home.file.key), path)
-            return self._in_repo([folder], path) or (reasons.NO_SUCH_MODULE, path)
+            return self._in_repo([folder], path) or no_module(reasons.NO_SUCH_MODULE, path)
         question = (home.project.folder, home.installed.root if home.installed else "", path)
         if question not in self._found:
             self._found[question] = self._find(home, path)
@@ -118,14 +128,14 @@ class Locator:
     def _find(self, home: _Home, path: str) -> _Found:
         """In its own modules, the standard library, the ring, and last the repo's other modules."""
         if path == "C":
-            return (reasons.COMPILED, path)
+            return no_module(reasons.COMPILED, path)
         if path != posixpath.normpath(path) or path.startswith(("/", ".")):
-            return (reasons.NO_SUCH_MODULE, path)
+            return no_module(reasons.NO_SUCH_MODULE, path)
         is_own = not home.installed
         if is_own and (found := self._in_own_modules(home, path)):
             return found
         if _STANDARD.match(path):
-            return (reasons.STDLIB, path)
+            return no_module(reasons.STDLIB, path)
         elsewhere = self._in_repo(self._projects.other_folders(path), path) if is_own else None
         if elsewhere and self._request.members:
             return elsewhere  # another member's source comes before an installed copy
@@ -135,8 +145,8 @@ class Locator:
         if elsewhere:
             return elsewhere
         if is_own and _would_be_in_repo(home.project, path):
-            return (reasons.NO_SUCH_MODULE, path)
-        return (reasons.NOT_INSTALLED, path)
+            return no_module(reasons.NO_SUCH_MODULE, path)
+        return no_module(reasons.NOT_INSTALLED, path)
 
     def _in_own_modules(self, home: _Home, path: str) -> Package | Target | None:
         is_standard = _STANDARD.match(path)
@@ -158,7 +168,7 @@ class Locator:
     def _in_repo(self, folders: Sequence[str], path: str) -> Package | Target | None:
         for folder in folders:
             if folder in self._own or folder in self._excluded:
-                return self._own.get(folder) or (reasons.EXCLUDED, path)
+                return self._own.get(folder) or no_module(reasons.EXCLUDED, path)
         return None
 
     def _in_ring(self, home: _Home, installed: Installed, path: str) -> Dependency | Target | None:
@@ -169,7 +179,7 @@ class Locator:
             return None
         ring = self._request.ring
         if ring == "none" or (ring == "direct" and home.installed not in (None, installed)):
-            return (reasons.OUTSIDE_RING, path)
+            return no_module(reasons.OUTSIDE_RING, path)
         identity = (module, version) if version else installed
         corpus = self._corpus(identity, module, qualifier=version)
         if (corpus, path) not in self._ring:
@@ -269,18 +279,20 @@ class Locator:
     def _add(self, source: Source, home: _Home, scope: str, folder_scope: str) -> None:
         """A name that several files define is one node, in the file that is added first."""
         key, place = source.key, source.place
-        twins: set[str] = set()
+        earlier_definers: set[str] = set()
         for name in home.file.names:
             if not name.startswith((g.ASKS, g.EMBEDS, g.ALIASES)):
                 declarers = self._declarers.setdefault((place.corpus, scope, name), [])
-                twins.update(declarers)
+                earlier_definers.update(declarers)
                 declarers.append(key)
         dotted = f"{folder_scope}.{ids.segment(posixpath.basename(key))}"
         if (place.corpus, dotted) in self._taken:
             dotted = ".".join(map(ids.segment, ("#", *place.file.split("/"))))
         self._taken.add((place.corpus, dotted))
         self._homes[key] = home
-        named = place._replace(dotted=dotted, scope=scope, twins=tuple(sorted(twins)))
+        named = place._replace(
+            dotted=dotted, scope=scope, earlier_definers=tuple(sorted(earlier_definers))
+        )
         self._waiting.append(source._replace(place=named))
 
 

@@ -9,6 +9,7 @@ from graphy_producers import facts as f
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.evaluator import Form, Readable
+from graphy_resolvers.binding.reasons import Reason
 from graphy_resolvers.binding.semantics import Derived
 from graphy_resolvers.binding.values import (
     Atom,
@@ -37,7 +38,7 @@ class GoSemantics(ObjectSemantics):
             return None
         return self.held(names.in_prelude(self, outside.literal)) or None
 
-    def prelude_reason(self, path: str) -> str:
+    def prelude_reason(self, path: str) -> Reason:
         return reasons.STDLIB if "." in path and not path.startswith("error.") else reasons.BUILTIN
 
     def select(self, asker: Unit, value: Value, name: str) -> Value:

@@ -25,6 +25,7 @@ from graphy_resolvers.binding.layout import (
     Shard,
     Source,
     Target,
+    no_module,
 )
 from graphy_resolvers.kits.folders import nearest, outermost_first
 from graphy_resolvers.kits.namespaces import Namespaces, Tiers
@@ -124,12 +125,12 @@ class Locator:
         if key := self._namespaces.view(package, home, tiers, is_member):
             return key
         if jars:
-            return (reasons.COMPILED if in_ring else reasons.OUTSIDE_RING, package)
+            return no_module(reasons.COMPILED if in_ring else reasons.OUTSIDE_RING, package)
         if is_platform:
-            return (reasons.STDLIB, package)
+            return no_module(reasons.STDLIB, package)
         if is_own and package in self._excluded:
-            return (reasons.EXCLUDED, package)
-        return (reasons.NOT_INSTALLED, package)
+            return no_module(reasons.EXCLUDED, package)
+        return no_module(reasons.NOT_INSTALLED, package)
 
     def _own_tiers(self, home: str, package: str) -> Tiers:
         """Itself, its dependencies, then the rest, since a script may name them in any way."""
@@ -180,10 +181,12 @@ class Locator:
 
     def _add(self, source: Source, package: str, types: Sequence[str]) -> None:
         home = source.place.corpus
-        twins = tuple(self._namespaces.earlier(package, types, home))
+        earlier_definers = tuple(self._namespaces.earlier(package, types, home))
         self._namespaces.add(package, types, source.key, home)
         self._scopes[source.key] = _Scope(package, home)
-        self._waiting.append(source._replace(place=source.place._replace(twins=twins)))
+        self._waiting.append(
+            source._replace(place=source.place._replace(earlier_definers=earlier_definers))
+        )
 
     def _add_own(self) -> None:
         roots = self._source_roots()

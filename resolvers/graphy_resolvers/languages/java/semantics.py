@@ -8,6 +8,7 @@ from graphy_producers import facts as f
 from graphy_producers import java as j
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
+from graphy_resolvers.binding.reasons import Reason
 from graphy_resolvers.binding.values import (
     UNKNOWN,
     Atom,
@@ -52,7 +53,7 @@ class JavaSemantics(OverloadSemantics):
     def library_class(self, path: str) -> Def | None:
         return platform.library_class(self, path) or super().library_class(path)
 
-    def prelude_reason(self, path: str) -> str:
+    def prelude_reason(self, path: str) -> Reason:
         if platform.PACKAGES.match(path):
             return reasons.STDLIB
         # Where a library's sources are installed, they are read instead of the prelude.

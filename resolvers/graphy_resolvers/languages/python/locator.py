@@ -8,7 +8,16 @@ from functools import cache
 
 from graphy_producers.python import INSTALLED_PLUGINS
 from graphy_resolvers.binding import reasons
-from graphy_resolvers.binding.layout import OWN, Module, Offer, Request, Shard, Source, Target
+from graphy_resolvers.binding.layout import (
+    OWN,
+    Module,
+    Offer,
+    Request,
+    Shard,
+    Source,
+    Target,
+    no_module,
+)
 from graphy_resolvers.kits.folders import nearest, upward
 from graphy_resolvers.languages.python import trees
 from graphy_resolvers.languages.python.installed import Environment
@@ -83,7 +92,7 @@ class Locator:
             return self._relative(PREFIX, list(upward(folder)), specifier)
         names = _names_in(specifier)
         if not names:
-            return (reasons.NO_SUCH_MODULE, specifier)
+            return no_module(reasons.NO_SUCH_MODULE, specifier)
         offered = self._in_other_repo(names, environment, self._required)
         if offered and not self._is_in_this_repo(folder, environment, names):
             return offered
@@ -91,7 +100,7 @@ class Locator:
 
     def _link_installed(self, file: RingFile, specifier: str) -> Target:
         if specifier in ("", INSTALLED_PLUGINS):
-            return (reasons.NO_SUCH_MODULE, specifier)
+            return no_module(reasons.NO_SUCH_MODULE, specifier)
         if specifier.startswith("."):
             packages = [each for each in upward(posixpath.dirname(file.path)) if each]
             return self._relative(file.prefix, packages, specifier)
@@ -105,7 +114,7 @@ class Locator:
         dots = len(specifier) - len(specifier.lstrip("."))
         if dots <= len(folders) and (start := prefix + folders[dots - 1]) in self.modules:
             return trees.descend(self.modules, start, _names_in(specifier))
-        return (reasons.NO_SUCH_MODULE, specifier)
+        return no_module(reasons.NO_SUCH_MODULE, specifier)
 
     def _in_other_repo(
         self, names: list[str], environment: Environment, required: set[str]

@@ -8,6 +8,7 @@ from typing import Final, NamedTuple
 
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding.layout import OWN, Module, Offer, Request, Source, Target
+from graphy_resolvers.binding.reasons import Reason
 from graphy_resolvers.kits.folders import joined
 from graphy_resolvers.languages.python import trees
 from graphy_resolvers.languages.python.naming import Namer
@@ -87,7 +88,7 @@ class OwnModules:
             else:
                 yield dotted, target
 
-    def _chosen_files(self) -> tuple[set[str], dict[str, str]]:
+    def _chosen_files(self) -> tuple[set[str], dict[str, Reason]]:
         """The files that `--package` keeps, and the stems of the others, each with a reason."""
         wanted = tuple(name.replace("/", ".").strip(".") + "." for name in self._request.packages)
         if not wanted:
@@ -130,8 +131,12 @@ class OwnModules:
         qualifiers = ("" if root == "src" else root, root or ".")
         place = namer.place(OWN, path, self._roots.as_imported(root, path), qualifiers)
         source = trees.source_of_stub(path)
-        twin = source if source in kept else ""
-        return Source(path, path, place._replace(file=path, is_test=is_test(path, root), twin=twin))
+        implementation = source if source in kept else ""
+        return Source(
+            path,
+            path,
+            place._replace(file=path, is_test=is_test(path, root), implementation=implementation),
+        )
 
     def _find_providers(self) -> dict[str, list[Provider]]:
         roots = self._roots

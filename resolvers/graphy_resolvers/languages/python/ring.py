@@ -10,7 +10,7 @@ import posixpath
 from typing import NamedTuple
 
 from graphy_resolvers.binding import reasons
-from graphy_resolvers.binding.layout import RING, Shard, Source, Target
+from graphy_resolvers.binding.layout import RING, Shard, Source, Target, no_module
 from graphy_resolvers.languages.python import trees
 from graphy_resolvers.languages.python.installed import Environment, Package
 from graphy_resolvers.languages.python.naming import Namer
@@ -47,7 +47,7 @@ class Ring:
     def find(self, environment: Environment, name: str, may_read: bool) -> Target | None:
         if (environment, name) not in self._known and environment.has(name):
             if not may_read:
-                return (reasons.OUTSIDE_RING, name)
+                return no_module(reasons.OUTSIDE_RING, name)
             package = environment.package(name)
             copy = self._equal_copy(environment, name, package) or self._add(
                 environment, name, package
@@ -81,11 +81,15 @@ class Ring:
         for path in sorted(keys, key=lambda path: (not trees.is_init(path), path)):
             location = package.files[path]
             place = self._namer.place(RING, keys[path], path, (qualifier, f"site-packages{number}"))
-            twin = keys.get(trees.source_of_stub(path), "")
+            implementation = keys.get(trees.source_of_stub(path), "")
             on_disk, shown = location.full, location.path
             if location.root != package.root:
                 shown = posixpath.relpath(on_disk, package.root)
-            self.waiting.append(Source(keys[path], on_disk, place._replace(file=shown, twin=twin)))
+            self.waiting.append(
+                Source(
+                    keys[path], on_disk, place._replace(file=shown, implementation=implementation)
+                )
+            )
             self.files[keys[path]] = RingFile(environment, prefix, path, on_disk)
             if place.corpus not in self.shards:
                 edition = environment.edition(name, package) if self._is_in_tenant else ""

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 
 from graphy_producers.python import extends_path
 from graphy_resolvers.binding import reasons
-from graphy_resolvers.binding.layout import Request, Target
+from graphy_resolvers.binding.layout import Request, Target, no_module
 from graphy_resolvers.kits.folders import joined, upward
 from graphy_resolvers.languages.python import trees
 from graphy_resolvers.languages.python.installed import Environment
@@ -43,13 +43,13 @@ class Search:
     ) -> Target:
         """For a file of the repo, in this folder."""
         if name in NEVER_SHADOWED:
-            return (reasons.STDLIB, name)
+            return no_module(reasons.STDLIB, name)
         is_foreign = name in STDLIB or environment.has(name) or name.lower() in self._required
         portions = self._on_search_path(folder, environment, name, is_foreign)
         if portions and self._is_real(self._merged(portions)):
             return self._with_other_portions(portions, folder, environment, name, with_ring)
         if name in STDLIB:
-            return (reasons.STDLIB, name)
+            return no_module(reasons.STDLIB, name)
         if name == self._request.repo_name and self._is_real(PREFIX):  # the repo is the package
             return PREFIX
         siblings = self._elsewhere_in_repo(name, folder, declared=True)
@@ -63,18 +63,18 @@ class Search:
         if not portions:
             undeclared = [] if is_foreign else self._elsewhere_in_repo(name, folder, declared=False)
             if len(real_siblings or undeclared) > 1:
-                return (reasons.AMBIGUOUS_MODULE, name)
+                return no_module(reasons.AMBIGUOUS_MODULE, name)
             portions = undeclared
         if portions:
             return self._merged(portions)
         if name == "conftest":  # no package provides it
-            return (reasons.NO_SUCH_MODULE, name)
-        return (reasons.NOT_INSTALLED, name)
+            return no_module(reasons.NO_SUCH_MODULE, name)
+        return no_module(reasons.NOT_INSTALLED, name)
 
     def from_ring(self, environment: Environment, name: str) -> Target:
         """For a file of an installed package, which may import the repo's own code."""
         if name in STDLIB:
-            return (reasons.STDLIB, name)
+            return no_module(reasons.STDLIB, name)
         providers = self._own.providers.get(name, ())
         portions = [each.target for each in providers if _is_importable(each, environment, name)]
         if name in environment.own_modules:
@@ -84,7 +84,7 @@ class Search:
         may_read = self._request.ring == "all"
         if may_go_on and (installed := self._ring.find(environment, name, may_read)):
             portions.append(installed)
-        return self._merged(portions) if portions else (reasons.NOT_INSTALLED, name)
+        return self._merged(portions) if portions else no_module(reasons.NOT_INSTALLED, name)
 
     def _on_search_path(
         self, folder: str, environment: Environment, name: str, is_foreign: bool

@@ -11,6 +11,7 @@ from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.evaluator import Form, Readable
 from graphy_resolvers.binding.outcomes import Closures
+from graphy_resolvers.binding.reasons import Reason
 from graphy_resolvers.binding.values import (
     Atom,
     Class,
@@ -70,7 +71,7 @@ class PythonSemantics(ObjectSemantics):
     def declaration(self, outside: External) -> Value | None:
         return library.declaration(self, outside)
 
-    def prelude_reason(self, path: str) -> str:
+    def prelude_reason(self, path: str) -> Reason:
         return reasons.BUILTIN if path.startswith("builtins.") else reasons.STDLIB
 
     def read(self, atom: Readable) -> Value:

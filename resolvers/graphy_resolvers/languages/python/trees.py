@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 
 from graphy_resolvers.binding import reasons
-from graphy_resolvers.binding.layout import Module, Target
+from graphy_resolvers.binding.layout import Module, NoModule, Target, no_module
+from graphy_resolvers.binding.reasons import Reason
 
 Modules = dict[str, Module]
 
@@ -35,13 +36,13 @@ def descend(modules: Modules, target: Target, names: list[str]) -> Target:
     """From the module `a` and the names `b` and `c`, to `a.b.c` or to why there is none."""
     for position, name in enumerate(names):
         if not isinstance(target, str):
-            reason, dotted = target
-            return (reason, ".".join([dotted, *names[position:]]))
+            missing = NoModule.of(target)
+            return no_module(missing.reason, ".".join([missing.name, *names[position:]]))
         module = modules[target]
         if name in module.children:
             target = module.children[name]
         else:
-            target = (reasons.NO_SUCH_MODULE, f"{module.name}.{name}".lstrip("."))
+            target = no_module(reasons.NO_SUCH_MODULE, f"{module.name}.{name}".lstrip("."))
     return target
 
 
@@ -49,7 +50,7 @@ def add_modules(
     modules: Modules,
     prefix: str,
     keys: Mapping[str, str],
-    gaps: Mapping[str, str],
+    gaps: Mapping[str, Reason],
     dotted: Callable[[str], str],
 ) -> None:
     """For `a/b.py`, adds the modules `a/b` and `a`, each keyed by the prefix and its stem.
@@ -65,7 +66,7 @@ def add_modules(
             children = modules[target].children if target in modules else {}
             modules[target] = Module(dotted(stem), files, children)
         else:
-            target = (gaps[stem], dotted(stem))
+            target = no_module(gaps[stem], dotted(stem))
         _attach(modules, prefix, stem, target, dotted)
 
 

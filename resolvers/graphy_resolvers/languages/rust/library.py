@@ -5,6 +5,7 @@ from __future__ import annotations
 from graphy_producers import facts as f
 from graphy_producers import rust as r
 from graphy_resolvers.binding import reasons
+from graphy_resolvers.binding.reasons import Reason
 from graphy_resolvers.binding.values import (
     NOTHING,
     UNKNOWN,
@@ -58,7 +59,7 @@ def entered(ev: ObjectSemantics, value: Value) -> Value:
     return named(ev, crate.literal) if crate.reason == reason(crate.literal) else value
 
 
-def reason(path: str) -> str:
+def reason(path: str) -> Reason:
     """Why a use of what the prelude has at this path is a label."""
     crate = path.partition(".")[0]
     if crate == "std":

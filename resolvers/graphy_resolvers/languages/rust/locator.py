@@ -9,7 +9,16 @@ from collections.abc import Iterable, Sequence
 from graphy_producers import ids
 from graphy_producers import rust as r
 from graphy_resolvers.binding import reasons
-from graphy_resolvers.binding.layout import OWN, RING, Module, Request, Shard, Source, Target
+from graphy_resolvers.binding.layout import (
+    OWN,
+    RING,
+    Module,
+    Request,
+    Shard,
+    Source,
+    Target,
+    no_module,
+)
 from graphy_resolvers.kits.folders import nearest, outermost_first
 from graphy_resolvers.languages.rust.homes import Home
 from graphy_resolvers.languages.rust.installed import CHECKSUMS, Installed
@@ -69,12 +78,12 @@ class Locator:
             return module_key(home.key(path))
         child = r.Child.of(specifier)
         if child.is_test and home.origin == RING:
-            return (reasons.OUTSIDE_RING, child.name)
-        return (reasons.NO_SUCH_MODULE, child.name)
+            return no_module(reasons.OUTSIDE_RING, child.name)
+        return no_module(reasons.NO_SUCH_MODULE, child.name)
 
     def _parent(self, home: Home, file: File) -> Target:
         if not file.parent:
-            return (reasons.NO_SUCH_MODULE, "super")
+            return no_module(reasons.NO_SUCH_MODULE, "super")
         key = module_key(home.key(file.parent.path))
         if not file.parent.inline_module:
             return key
@@ -92,7 +101,7 @@ class Locator:
         if package is NO_PACKAGE and name not in _STANDARD:
             is_module = any(r.Child.of(each).name == name for each in root.children)
             is_no_crate = is_module or _PRIMITIVE.fullmatch(name)
-            return (reasons.UNDEFINED if is_no_crate else reasons.NOT_INSTALLED, name)
+            return no_module(reasons.UNDEFINED if is_no_crate else reasons.NOT_INSTALLED, name)
         if name not in home.crates:
             home.crates[name] = self._dependency(home, name)
         return home.crates[name]
@@ -101,9 +110,13 @@ class Locator:
         listed = home.package.dependencies
         if name in listed:
             package = self._package_of(home, listed[name])
-            return self._library(home, package, name) if package else (reasons.NOT_INSTALLED, name)
+            return (
+                self._library(home, package, name)
+                if package
+                else no_module(reasons.NOT_INSTALLED, name)
+            )
         if name in _STANDARD:
-            return (reasons.STDLIB, _STANDARD[name])
+            return no_module(reasons.STDLIB, _STANDARD[name])
         # A library may have another name than its package, as `md5` has in `md-5`.
         for dependency in listed.values():
             if dependency.is_renamed or _PRIMITIVE.fullmatch(name):
@@ -112,7 +125,7 @@ class Locator:
             if package and package.library == name:
                 return self._library(home, package, name)
         may_be_listed = any(name == re.sub(r"^rust_|_rs$|_", "", each) for each in listed)
-        return (reasons.NOT_INSTALLED if may_be_listed else reasons.UNDEFINED, name)
+        return no_module(reasons.NOT_INSTALLED if may_be_listed else reasons.UNDEFINED, name)
 
     def _package_of(self, user: Home, dependency: Dependency) -> Package | None:
         folder = dependency.folder
@@ -139,12 +152,16 @@ class Locator:
 
     def _library(self, user: Home, package: Package, name: str) -> Target:
         if package.folder in self._excluded:
-            return (reasons.EXCLUDED, name)
+            return no_module(reasons.EXCLUDED, name)
         home = self._homes.get(package.folder)
         if not self._may_reach(user, home):
-            return (reasons.OUTSIDE_RING, name)
+            return no_module(reasons.OUTSIDE_RING, name)
         home = home or self._add_installed(package, user.workspace)
-        return home.crate(package.root) if home.has_library else (reasons.NO_SUCH_MODULE, name)
+        return (
+            home.crate(package.root)
+            if home.has_library
+            else no_module(reasons.NO_SUCH_MODULE, name)
+        )
 
     def _may_reach(self, user: Home, used: Home | None) -> bool:
         """`used` is None for an installed package that is not read yet."""

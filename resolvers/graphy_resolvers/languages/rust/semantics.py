@@ -9,6 +9,7 @@ from graphy_producers import facts as f
 from graphy_producers import rust as r
 from graphy_producers.rust import terms
 from graphy_resolvers.binding.evaluator import Form, Readable
+from graphy_resolvers.binding.reasons import Reason
 from graphy_resolvers.binding.values import UNKNOWN, Atom, Value, Variable
 from graphy_resolvers.binding.world import Unit
 from graphy_resolvers.kits.objects import ObjectSemantics
@@ -37,7 +38,7 @@ class RustSemantics(ObjectSemantics):
     def global_name(self, name: str) -> Value:
         return library.named(self, name)
 
-    def prelude_reason(self, path: str) -> str:
+    def prelude_reason(self, path: str) -> Reason:
         return library.reason(path)
 
     def read(self, atom: Readable) -> Value:

@@ -12,6 +12,7 @@ from typing import Final, NamedTuple, TypeAlias
 from graphy_producers.sql import engines
 from graphy_producers.sql.events import FUNC, TABLE, TRIGGER, Name
 from graphy_resolvers.binding import reasons
+from graphy_resolvers.binding.reasons import Reason
 
 Rivals: TypeAlias = dict[str, list[str]]  # for a project, those whose schemas it does not see
 RIVALS: Final = ""  # the child that holds them
@@ -38,7 +39,7 @@ class Entry(NamedTuple):
 class Found(NamedTuple):
     ids: tuple[str, ...]
     is_sure: bool = False
-    reason: str = ""  # why there is no id
+    reason: Reason | None = None  # why there is no id
 
 
 def key_of(kind: str, name: str) -> str:

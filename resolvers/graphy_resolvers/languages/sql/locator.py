@@ -14,7 +14,17 @@ from graphy_producers.sql.engines import RELATIONAL
 from graphy_producers.sql.events import Event, Name, Verb
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding.bridges import CATALOG
-from graphy_resolvers.binding.layout import OWN, Module, Place, Request, Shard, Source, Target
+from graphy_resolvers.binding.layout import (
+    OWN,
+    Module,
+    Place,
+    PlainPair,
+    Request,
+    Shard,
+    Source,
+    Target,
+    no_module,
+)
 from graphy_resolvers.languages.sql import catalog
 from graphy_resolvers.languages.sql.catalog import Entry, Found, Rivals
 from graphy_resolvers.languages.sql.engines import engines_of
@@ -49,7 +59,7 @@ class Locator:
         return taken
 
     def link(self, key: str, specifier: str) -> Target:
-        return reasons.NO_SUCH_MODULE, specifier  # a SQL file imports nothing
+        return no_module(reasons.NO_SUCH_MODULE, specifier)  # a SQL file imports nothing
 
     def shards(self) -> Iterable[Shard]:
         roots = sorted({role.root for role in self._roles.values()})
@@ -153,10 +163,8 @@ class _Fates:
                 fates[str(number)] = self._of_use(event, subject)
             elif subject and not subject.is_dropped:
                 has_node_here = subject.spot == Spot(self.file, number)
-                fates[str(number)] = (
-                    NODE if has_node_here else OWNER,
-                    self.database.id_of(subject),
-                )
+                verdict = NODE if has_node_here else OWNER
+                fates[str(number)] = PlainPair((verdict, self.database.id_of(subject)))
         return fates
 
     def _subject(self, number: int) -> SchemaObject | None:
@@ -166,23 +174,23 @@ class _Fates:
         """`used` is what the name meant when the statement ran."""
         user = self._subject(event.owner)
         if event.verb is Verb.UNDO or (user and not self._is_in_force(user, event.owner)):
-            return reasons.SUPERSEDED, str(event.name)
+            return no_module(reasons.SUPERSEDED, str(event.name))
         follows_renames = event.verb is Verb.USE and (self.is_history or user is not None)
         followed = used if follows_renames else None
         if followed and not followed.is_dropped:
-            return Certainty.SURE.value, self.database.id_of(followed)
+            return PlainPair((Certainty.SURE.value, self.database.id_of(followed)))
         # SQLite alters a table by building another and dropping the first, so its name may live on.
         found = self._look_up(event, followed.name if followed else event.name)
         if followed and not found.ids:
             found = self._look_up(event, event.name)
         if found.ids:
-            return Certainty.of(found.is_sure).value, " ".join(found.ids)
+            return PlainPair((Certainty.of(found.is_sure).value, " ".join(found.ids)))
         is_scaffold = used and used.spot.file == self.file  # made, used and dropped by this file
         is_in_view = user and user.kind == e.VIEW
         is_in_the_past = is_scaffold or (follows_renames and not is_in_view)
         if is_in_the_past and found.reason == reasons.DROPPED:
-            return reasons.SUPERSEDED, str(event.name)
-        return found.reason, str(event.name)
+            return no_module(reasons.SUPERSEDED, str(event.name))
+        return no_module(found.reason or reasons.UNDEFINED, str(event.name))
 
     def _is_in_force(self, user: SchemaObject, number: int) -> bool:
         """Whether what this event said of an object still holds."""

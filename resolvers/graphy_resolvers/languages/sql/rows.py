@@ -10,6 +10,7 @@ from graphy_producers.ids import node_id, split_id, unsegment
 from graphy_producers.sql.terms import EventUse
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding.bridges import attrs_of
+from graphy_resolvers.binding.reasons import Reason
 from graphy_resolvers.binding.rows import EdgeRow, LabelRow, NodeRow, Rows, containing
 
 if TYPE_CHECKING:
@@ -88,7 +89,7 @@ class _Builder:
         if fate.targets:
             self.rows.adj.extend(_edge(src, dst, site, is_sure) for dst in fate.targets)
         elif not site.flags & f.OPTIONAL or fate.verdict == reasons.DROPPED:
-            reason, literal = fate
+            reason, literal = Reason(fate.verdict), fate.detail
             self.rows.labels.append(
                 LabelRow(
                     src,

@@ -21,7 +21,9 @@ from graphy_resolvers.binding.layout import (
     Shard,
     Source,
     Target,
+    no_module,
 )
+from graphy_resolvers.binding.reasons import Reason
 from graphy_resolvers.kits.folders import below, joined, outermost_first
 from graphy_resolvers.languages.typescript import GLOBAL_MODULE, suffixes
 from graphy_resolvers.languages.typescript.manifests import Manifests, Package, split_specifier
@@ -99,7 +101,7 @@ class Locator:
     def entry(self, package: str, specifier: str) -> Target:
         _, subpath = split_specifier(specifier)
         path = self._resolver.in_own_package(self._offered[package], subpath, NO_CONFIG)
-        return self._module_of.get(path or "") or (reasons.NO_SUCH_MODULE, specifier)
+        return self._module_of.get(path or "") or no_module(reasons.NO_SUCH_MODULE, specifier)
 
     @cached_property
     def _offered(self) -> dict[str, Package]:
@@ -109,27 +111,27 @@ class Locator:
     def _target(self, importer: Importer, specifier: str, home: str | None) -> Target:
         """`home` is the folder of the importing package, if that is in the ring."""
         if specifier.startswith(("node:", "bun:")):
-            return (reasons.STDLIB, specifier.removeprefix("node:"))
+            return no_module(reasons.STDLIB, specifier.removeprefix("node:"))
         if found := self._in_other_repo(importer, specifier):
             return found
         path = self._resolver.resolve(importer, specifier)
         name, _ = split_specifier(specifier)
         # `events/` is how code asks for the npm package, and not for Node's module.
         if name in NODE_MODULES and path not in self._own_files and not specifier.endswith("/"):
-            return (reasons.STDLIB, specifier)
+            return no_module(reasons.STDLIB, specifier)
         if path is None:
-            return (self._why_missing(importer, specifier), specifier)
+            return no_module(self._why_missing(importer, specifier), specifier)
         if path not in self._own_files:
             path = self._request.disk.resolve(path)
         if path in self._own_files:
-            return self._module_of.get(path) or (reasons.EXCLUDED, specifier)
+            return self._module_of.get(path) or no_module(reasons.EXCLUDED, specifier)
         package = self._installed_package(path)
         if not package:
-            return (reasons.EXCLUDED, specifier)
+            return no_module(reasons.EXCLUDED, specifier)
         ring = self._request.ring
         is_direct = importer.is_own or package.folder == home
         if ring == "none" or (ring == "direct" and not is_direct):
-            return (reasons.OUTSIDE_RING, specifier)
+            return no_module(reasons.OUTSIDE_RING, specifier)
         return self._installed_module(path, package)
 
     def _in_other_repo(self, importer: Importer, specifier: str) -> Target | None:
@@ -144,7 +146,7 @@ class Locator:
         is_installed = home is not None and "node_modules/" in home
         return self._request.elsewhere([name], specifier, (), is_installed)
 
-    def _why_missing(self, importer: Importer, specifier: str) -> str:
+    def _why_missing(self, importer: Importer, specifier: str) -> Reason:
         if specifier.endswith(".node"):
             return reasons.COMPILED
         if _ASSET.search(specifier):
@@ -174,8 +176,12 @@ class Locator:
                 continue
             corpus = self._own_corpus(package)
             names = taken.setdefault(corpus, set())
-            twin = _implementation(path, places)
-            dotted = places[twin].dotted if twin else _free_name(package, path, names)
+            implementation = _implementation(path, places)
+            dotted = (
+                places[implementation].dotted
+                if implementation
+                else _free_name(package, path, names)
+            )
             names.add(dotted)
             places[path] = Place(
                 origin=OWN,
@@ -184,12 +190,14 @@ class Locator:
                 corpus=corpus,
                 dotted=dotted,
                 is_test=bool(_TEST.search(f"/{path}")),
-                twin=twin,
+                implementation=implementation,
                 submodules=self._submodules(path),
             )
-            key = f"{_ECOSYSTEM}:{twin or path}"
+            key = f"{_ECOSYSTEM}:{implementation or path}"
             self._module_of[path] = key
-            self.modules[key] = Module(dotted, (path, twin) if twin else (path,), {})
+            self.modules[key] = Module(
+                dotted, (path, implementation) if implementation else (path,), {}
+            )
             if corpus not in self._shards:
                 version = package.text("version") or None
                 self._shards[corpus] = Shard(corpus, _ECOSYSTEM, version, OWN, root=".")

@@ -11,6 +11,7 @@ from graphy_producers.ids import package_of
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.evaluator import Form, Readable
+from graphy_resolvers.binding.reasons import Reason
 from graphy_resolvers.binding.values import (
     Atom,
     Class,
@@ -50,7 +51,7 @@ class TypeScriptSemantics(ObjectSemantics):
     def is_star_exported(self, module_key: str, name: str) -> bool:
         return not t.is_internal(name) and f.written_name(name) != "default"
 
-    def prelude_reason(self, path: str) -> str:
+    def prelude_reason(self, path: str) -> Reason:
         return reasons.BUILTIN
 
     def qualified_name(self, definition: Def) -> str:
