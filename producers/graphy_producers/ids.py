@@ -47,7 +47,7 @@ def overload(name: str, types: Iterable[str]) -> str:
 
 
 def bare(text: str) -> str:
-    """A dotted path without what tells namesakes apart: parameter types, and anything after a `#`."""
+    """A dotted path without what tells namesakes apart: parameter types, and a `#` suffix."""
     return _DISTINCTIONS.sub("", text) if "(" in text or "%23" in text else text
 
 
@@ -57,24 +57,22 @@ def unsegment(text: str) -> str:
 
 def corpus(package: str, qualifier: str = "", ecosystem: str = "") -> str:
     """Python has no ecosystem prefix. A leading `@` belongs to the package, as in npm's scopes."""
-    if ecosystem:
-        scope, rest = ("@", package[1:]) if package.startswith("@") else ("", package)
-        text = (
-            f"{ecosystem}+{scope}{_AWKWARD_IN_CORPUS.sub(_percent, rest)}" if package else ecosystem
-        )
-    else:
-        text = segment(package)
-    return qualified(text, qualifier)
+    if not ecosystem:
+        return qualified(segment(package), qualifier)
+    if not package:
+        return qualified(ecosystem, qualifier)
+    scope_mark = "@" if package.startswith("@") else ""
+    name = _AWKWARD_IN_CORPUS.sub(_percent, package.removeprefix("@"))
+    return qualified(f"{ecosystem}+{scope_mark}{name}", qualifier)
 
 
 def split_corpus(corpus: str) -> tuple[str, str]:
     """What is before its qualifier, still escaped, and the qualifier."""
     package, mark, qualifier = corpus.rpartition("@")
-    return (
-        (package, _ESCAPES.sub(_unpercent, qualifier))
-        if mark and not package.endswith("+")
-        else (corpus, "")
-    )
+    is_scope_mark = package.endswith("+")
+    if not mark or is_scope_mark:
+        return corpus, ""
+    return package, _ESCAPES.sub(_unpercent, qualifier)
 
 
 def package_of(corpus: str) -> str:

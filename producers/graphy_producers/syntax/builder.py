@@ -1,4 +1,8 @@
-"""Collects one file's facts while a producer walks its tree."""
+"""Collects one file's facts while a producer walks its tree.
+
+For `def total(): return rate()`, a producer calls `define` and `span` for `total`, makes that the
+`owner`, and calls `site` with the `term` for the name `rate`. At the end it calls `finish`.
+"""
 
 from __future__ import annotations
 
@@ -14,17 +18,16 @@ from graphy_producers.syntax.literals import LiteralReader, Role, initial_value,
 
 MAX_TEXT = 120
 MAX_SIGNATURE = 500
-_BREAK_AT_BRACKET = re.compile(r"(?<=[(\[])\s*\n\s*|,?[ \t]*\n\s*(?=[)\]])")
 MAX_DOC = 4000
-MAX_ITEMS = (
-    24  # a literal with more distinct items than this says nothing useful about its elements
-)
+MAX_ITEMS = 24  # a literal with more distinct items says nothing useful about its elements
+_BREAK_AT_BRACKET = re.compile(r"(?<=[(\[])\s*\n\s*|,?[ \t]*\n\s*(?=[)\]])")
 
 
 class Builder:
     def __init__(self, text: str, source: bytes, roles: dict[str, Role] | None = None) -> None:
         self.source = source
-        self.ascii = text if len(text) == len(source) else None  # where it is set, offsets index it
+        # Set if the file is all ASCII. Byte offsets then index it, which is quicker than decoding.
+        self.ascii = text if len(text) == len(source) else None
         self.terms = f.first_terms()
         self._interned = {term: index for index, term in enumerate(self.terms)}
         self.definitions: dict[str, f.Definition] = {}
@@ -55,13 +58,13 @@ class Builder:
         """The text on one line. Of a long chain it keeps the end, which names what is used."""
         start, end = node.start_byte, node.end_byte
         if end - start > MAX_TEXT:
-            return "…" + " ".join(
-                self.source[end - MAX_TEXT : end].decode("utf-8", "ignore").split()
-            )
+            ending = self.source[end - MAX_TEXT : end].decode("utf-8", "ignore")
+            return "…" + " ".join(ending.split())
         text = self.ascii[start:end] if self.ascii is not None else self.between(start, end)
         return " ".join(text.split()) if "\n" in text else text
 
     def term(self, term: f.Term) -> int:
+        """Its index in the table, which equal terms share."""
         index = self._interned.get(term)
         if index is None:
             index = self._interned[term] = len(self.terms)
@@ -93,6 +96,7 @@ class Builder:
         return found.key if type(found) is f.Defined else None
 
     def module(self, specifier: str) -> int:
+        """The term of an imported module, which the locator is then asked to find."""
         self.imports[specifier] = None
         return self.term(f.Import(specifier))
 
@@ -106,54 +110,48 @@ class Builder:
         value: int = f.NO_TERM,
         spelled: str = "",
     ) -> str:
-        """Adds a definition and returns its key. Keys hold no position: a repeated path is numbered.
+        """Adds a definition and gives its key. A key holds no position: a repeat is numbered.
 
         `spelled` is what it adds to its parent's path, if that is not just its name.
         """
         above = self.definitions[parent].path if parent else ""
-        spelled = spelled or segment(name)
-        path = (f"{above}.{spelled}" if above else spelled) if name else above
-        key = path if name else f"{path}.<>"
+        if name:
+            last = spelled or segment(name)
+            key = path = f"{above}.{last}" if above else last
+        else:
+            key, path = f"{above}.<>", above
         if key in self.definitions:
             self._repeats[key] = count = self._repeats.get(key, 1) + 1
             key = f"{key} {count}"
         self.definitions[key] = f.Definition(sort, kind, name, path, parent, flags, value)
         return key
 
+    def is_defined_again(self, key: str) -> bool:
+        return key in self._repeats
+
     def amend(self, key: str, **fields: Any) -> None:
         self.definitions[key] = f.replace(self.definitions[key], **fields)
 
     def span(self, key: str, name: Node, whole: Node, signature: str, doc: str = "") -> None:
-        row, column = whole.end_point
         line = name.start_point.row + 1
-        signature = signature[: 4 * MAX_SIGNATURE]
-        signature = " ".join(
-            (_BREAK_AT_BRACKET.sub("", signature) if "\n" in signature else signature).split()
-        )
-        signature = signature[:MAX_SIGNATURE]
-        self.spans[key] = f.Span(key, line, max(line, row + (column > 0)), signature, doc[:MAX_DOC])
+        end_row, end_column = whole.end_point
+        end_line = end_row + 1 if end_column else end_row  # a node may end with its line's break
+        signature = _on_one_line(signature)
+        self.spans[key] = f.Span(key, line, max(line, end_line), signature, doc[:MAX_DOC])
         self.wholes[key] = whole
 
     def drop_span(self, key: str, kept: str | None) -> None:
-        """A function that follows right on its kept namesake, as a setter does its getter, joins its span."""
-        span = self.spans.pop(key, None)
-        if (
-            span
-            and kept
-            and self.definitions[key].sort == self.definitions[kept].sort == f.FUNCTION
-        ):
-            joined = self.spans[kept]
-            whole = self.wholes[key]
-            whole = (
-                whole.parent
-                if whole.parent and whole.parent.child_by_field_name("definition")
-                else whole
-            )
-            before = whole.prev_named_sibling
-            while before and before.type in ("comment", "decorator"):
-                before = before.prev_named_sibling
-            if before and before.end_point.row + 1 == joined.end_line:
-                joined.end_line = max(joined.end_line, span.end_line)
+        """Of a definition whose namesake has the node.
+
+        A function that follows right on that one, as a setter does its getter, joins its span.
+        """
+        dropped = self.spans.pop(key, None)
+        if not dropped or not kept:
+            return
+        if self.definitions[key].sort == self.definitions[kept].sort == f.FUNCTION:
+            span, before = self.spans[kept], _statement_before(self.wholes[key])
+            if before and before.end_point.row + 1 == span.end_line:
+                span.end_line = max(span.end_line, dropped.end_line)
 
     def position(self, node: Node) -> tuple[int, int]:
         """Its line and column. Both count from 1, and the column counts characters."""
@@ -190,7 +188,7 @@ class Builder:
         return None
 
     def note_arguments(self, site: f.Site | None, nodes: Sequence[Node]) -> None:
-        """Gives a site its arguments as they are written. Lower them first, so that they have terms."""
+        """Gives a site its arguments as written. Lower them first, so that they have terms."""
         if site and nodes:
             site.arguments = LiteralReader(self, self._roles).read_all(nodes)
 
@@ -224,3 +222,21 @@ class Builder:
         spans = [f.Span(f.TOP, 1, lines, "", doc[:MAX_DOC]), *self.spans.values()]
         positions = f.Positions(self.sites, spans, self.bridges, self.headers)
         return f.Facts(summary, positions, tuple(self.imports), problem, tuple(self.declares))
+
+
+def _on_one_line(signature: str) -> str:
+    signature = signature[: 4 * MAX_SIGNATURE]  # indents may be most of it
+    if "\n" in signature:
+        signature = _BREAK_AT_BRACKET.sub("", signature)
+    return " ".join(signature.split())[:MAX_SIGNATURE]
+
+
+def _statement_before(definition: Node) -> Node | None:
+    """Past the definition's decorators and comments."""
+    wrapper = definition.parent
+    if wrapper and wrapper.child_by_field_name("definition"):
+        definition = wrapper
+    before = definition.prev_named_sibling
+    while before and before.type in ("comment", "decorator"):
+        before = before.prev_named_sibling
+    return before

@@ -1,12 +1,16 @@
-"""Finds SQL strings in a Python or TypeScript file that has been walked.
+"""Finds the strings that may be SQL in a Python or TypeScript file that has been walked.
 
-It searches the text, and looks at the tree only where that hits, so a file without one costs next to nothing.
+    query = "SELECT * FROM " + TABLE
+    query += f" WHERE id = {id}"
+
+is one query, `SELECT * FROM orders WHERE id = ` and a hole. The finder searches the text, and
+looks at the tree only where that hits, so a file without a query costs next to nothing.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -18,10 +22,17 @@ from graphy_producers.syntax.bridges import HOLE
 from graphy_producers.syntax.builder import Builder
 from graphy_producers.syntax.trees import parts
 
+# A quote, and then a comment or one of SQL's verbs.
 _OPENING = re.compile(
     rf"""["'`](?:[\s(]|\\[n\n])*+(?:--|/\*|(?i:{bridges.VERBS})[\s;(*\\])""".encode()
 )
-_MOST_PIECES = 400
+_DOTTED_NAME = re.compile(r"[\w.]+")
+_MAX_PIECES = 400
+# A string directly inside one of these is a docstring, a type or markup.
+_HOLDERS_OF_NO_VALUE = ("expression_statement", "block", "module", "literal_type", "jsx_attribute")
+_QUOTES = ("string_start", "string_end")
+_FRAGMENTS = ("string_content", "string_fragment", "escape_sequence")
+_WRAPPERS = ("parenthesized_expression", "as_expression")
 
 
 class Grammar(NamedTuple):
@@ -36,36 +47,68 @@ class Grammar(NamedTuple):
     addition: str
 
 
-class Text(NamedTuple):
+class _Text(NamedTuple):
     content: str
     holes: tuple[int, ...] = ()
 
 
+def _joined(texts: Sequence[_Text], separator: str) -> _Text:
+    holes = [hole for text in texts for hole in text.holes]
+    return _Text(separator.join([text.content for text in texts]), tuple(holes))
+
+
 class Finder:
     def __init__(self, builder: Builder, root: Node, grammar: Grammar) -> None:
-        self.builder = builder
+        self._builder = builder
         self._root = root
         self._grammar = grammar
+        self._reported: set[int] = set()  # the ids of whole expressions
 
     def report(self) -> None:
-        seen: set[int] = set()
-        for node in self.nodes_at(_OPENING):
+        for node in self._nodes_at(_OPENING, 0, len(self._builder.source)):
             string = node if node.type in self._grammar.strings else node.parent
             if string and string.type in self._grammar.strings:
-                self._string(string, seen)
+                self._report_around(string)
 
-    def nodes_at(
-        self, pattern: re.Pattern[bytes], group: int = 0, within: Node | None = None
-    ) -> Iterator[Node]:
+    def _nodes_at(self, pattern: re.Pattern[bytes], start: int, end: int) -> Iterator[Node]:
         """The smallest node at the start of each match."""
-        start, end = within.byte_range if within else (0, len(self.builder.source))
-        for match in pattern.finditer(self.builder.source, start, end):
-            start = match.start(group)
-            node = self._root.descendant_for_byte_range(start, start + 1)
+        for match in pattern.finditer(self._builder.source, start, end):
+            node = self._root.descendant_for_byte_range(match.start(), match.start() + 1)
             if node and node.type != "comment":
                 yield node
 
-    def owner(self, node: Node) -> str:
+    def _report_around(self, string: Node) -> None:
+        whole = self._whole_sum(string)
+        holder = whole.parent
+        if not holder or holder.type in _HOLDERS_OF_NO_VALUE:
+            return
+        is_joined = holder.type == self._grammar.list and self._is_joined(holder)
+        if is_joined:
+            whole = holder
+        if whole.id in self._reported:
+            return
+        if is_joined:
+            text = _joined([self._text(item) for item in parts(whole)], " ")
+        else:
+            text = _joined([self._text(whole), *self._added_later(whole)], "")
+        if not bridges.may_be_sql(text.content):  # the query is one piece of some other text
+            whole, text = string, _Text(self._text(string).content)
+        self._reported.add(whole.id)
+        owner = self._owner(whole)
+        holes = text.holes if any(text.holes) else ()
+        bridges.string(self._builder, text.content, whole, holes, owner)
+        for use in self._uses_in_inner_functions(whole, owner):
+            bridges.string(self._builder, text.content, use, holes, self._owner(use))
+
+    def _whole_sum(self, string: Node) -> Node:
+        whole = string
+        while (above := whole.parent) and (
+            self._is_sum(above) or above.type == "parenthesized_expression"
+        ):
+            whole = above
+        return whole
+
+    def _owner(self, node: Node) -> str:
         """The innermost definition around a node.
 
         What a function assigns to a field is still the function's.
@@ -74,7 +117,7 @@ class Finder:
         around: Node | None = node
         while around:
             if key := self._definitions.get(around.id):
-                sort = self.builder.definitions[key].sort
+                sort = self._builder.definitions[key].sort
                 if sort == f.FUNCTION:
                     return key
                 if sort == f.CLASS:
@@ -83,168 +126,131 @@ class Finder:
             around = around.parent
         return variable
 
-    def text(self, node: Node) -> Text:
+    def _text(self, expression: Node) -> _Text:
         """What an expression spells, with a hole for each piece that is not known here."""
-        grammar, holes, pending = self._grammar, [], [node]
         pieces: list[str] = []
-        while pending and len(pieces) < _MOST_PIECES:
+        holes: list[int] = []
+        pending = [expression]
+        while pending and len(pieces) < _MAX_PIECES:
             node = pending.pop()
-            if node.type in grammar.strings and not self._has_interpolation(node):
-                pieces.append(self._plain(node))
-            elif node.type in grammar.strings:
-                pending += reversed(
-                    [
-                        each
-                        for each in parts(node)
-                        if each.type not in ("string_start", "string_end")
-                    ]
-                )
-            elif node.type in ("string_content", "string_fragment", "escape_sequence"):
-                pieces.append(bridges.unescaped(self.builder.text(node)))
-            elif node.type in (grammar.interpolation, "parenthesized_expression", "as_expression"):
-                pending += parts(node)[:1]
-            elif self._is_sum(node):
-                pending += reversed(parts(node))
-            elif node.type == "identifier" and (
-                constant := self._constant(self.builder.text(node))
-            ):
-                pieces.append(constant)
+            if (inner := self._pieces_of(node)) is not None:
+                pending += reversed(inner)
+            elif (known := self._known_text(node)) is not None:
+                pieces.append(known)
             else:
                 pieces.append(HOLE)
-                holes.append(self._term(node))
-        return Text("".join(pieces), tuple(holes))
+                holes.append(self._term_of(node))
+        return _Text("".join(pieces), tuple(holes))
 
-    def _string(self, string: Node, seen: set[int]) -> None:
-        whole = string
-        while (above := whole.parent) and (
-            self._is_sum(above) or above.type == "parenthesized_expression"
-        ):
-            whole = above
-        if not above or above.type in (
-            "expression_statement",
-            "block",
-            "module",
-            "literal_type",
-            "jsx_attribute",
-        ):
-            return
-        is_joined = above.type == self._grammar.list and self._is_joined(above)
-        whole = above if is_joined else whole
-        if whole.id in seen:
-            return
-        texts = (
-            [self.text(each) for each in parts(whole)]
-            if is_joined
-            else [self.text(whole), *self._added(whole)]
-        )
-        content, holes = (
-            (" " * is_joined).join(t.content for t in texts),
-            [h for t in texts for h in t.holes],
-        )
-        if not bridges.may_be_sql(content):  # the query is one piece of some other text
-            whole = string
-            content, holes = self.text(string).content, []
-        seen.add(whole.id)
-        owner, known = self.owner(whole), holes if any(holes) else ()
-        bridges.string(self.builder, content, whole, known, owner)
-        for use in self._captures(whole, owner):
-            bridges.string(self.builder, content, use, known, self.owner(use))
+    def _pieces_of(self, node: Node) -> list[Node] | None:
+        """None for a node that is one piece."""
+        if node.type in self._grammar.strings and self._has_interpolation(node):
+            return [each for each in parts(node) if each.type not in _QUOTES]
+        if node.type == self._grammar.interpolation or node.type in _WRAPPERS:
+            return parts(node)[:1]
+        return parts(node) if self._is_sum(node) else None
 
-    def _captures(self, value: Node, owner: str) -> Iterator[Node]:
-        """A function's own constant is no node, so the inner functions that use it need bridges of their own."""
-        builder, assignment = self.builder, value.parent
-        target = (
-            assignment.child(0)
-            if assignment and assignment.type in self._grammar.assignments
-            else None
-        )
+    def _known_text(self, piece: Node) -> str | None:
+        if piece.type in self._grammar.strings:
+            return self._content(piece)
+        if piece.type in _FRAGMENTS:
+            return bridges.unescaped(self._builder.text(piece))
+        return self._constant(self._builder.text(piece)) if piece.type == "identifier" else None
+
+    def _assigned_to(self, value: Node) -> Node | None:
+        assignment = value.parent
+        if assignment and assignment.type in self._grammar.assignments:
+            return assignment.child(0)
+        return None
+
+    def _uses_in_inner_functions(self, value: Node, owner: str) -> Iterator[Node]:
+        """A function's own constant is no node, so each inner function that uses it has a bridge."""
+        builder, target = self._builder, self._assigned_to(value)
         if not target or not owner or builder.definitions[owner].sort != f.FUNCTION:
             return
-        name, around = builder.text(target), builder.wholes[owner]
-        if (
-            name.isupper()
-            and name.isidentifier()
-            and len(re.findall(rf"\b{name}\s*=(?!=)", builder.text(around))) == 1
-        ):
-            for use in self.nodes_at(re.compile(rf"\b{name}\b".encode()), within=around):
-                if use.type == "identifier" and self.owner(use) != owner:
-                    yield use
-
-    def _added(self, value: Node) -> Iterator[Text]:
-        """What the statements right after `query = "..."` add to it."""
-        assignment = value.parent
-        if (
-            not assignment
-            or assignment.type not in self._grammar.assignments
-            or not (target := assignment.child(0))
-        ):
+        name, function = builder.text(target), builder.wholes[owner]
+        if not name.isupper() or not name.isidentifier():
             return
-        outer = assignment.parent
-        statement = (
-            outer if outer and outer.type.endswith(("_statement", "_declaration")) else assignment
-        )
-        while following := statement.next_named_sibling:
-            statement = following
+        assignments = re.findall(rf"\b{name}\s*=(?!=)", builder.text(function))
+        if len(assignments) != 1:
+            return
+        for use in self._nodes_at(re.compile(rf"\b{name}\b".encode()), *function.byte_range):
+            if use.type == "identifier" and self._owner(use) != owner:
+                yield use
+
+    def _added_later(self, value: Node) -> Iterator[_Text]:
+        """What the statements right after `query = "..."` add to it."""
+        target, statement = self._assigned_to(value), value.parent
+        if not target or not statement:
+            return
+        if statement.parent and statement.parent.type.endswith(("_statement", "_declaration")):
+            statement = statement.parent
+        while statement := statement.next_named_sibling:
             if statement.type == "comment":
                 continue
-            addition = statement.child(0) if statement.type == "expression_statement" else statement
-            sides = parts(addition) if addition and addition.type == self._grammar.addition else []
-            if len(sides) != 2 or self.builder.text(sides[0]) != self.builder.text(target):
+            added = self._added_by(statement, self._builder.text(target))
+            if not added:
                 return
-            yield self.text(sides[1])
+            yield self._text(added)
+
+    def _added_by(self, statement: Node, variable: str) -> Node | None:
+        """The `more` of `variable += more`."""
+        addition = statement.child(0) if statement.type == "expression_statement" else statement
+        if not addition or addition.type != self._grammar.addition:
+            return None
+        match parts(addition):
+            case [left, right] if self._builder.text(left) == variable:
+                return right
+        return None
 
     def _is_joined(self, items: Node) -> bool:
-        source = self.builder.source
-        return source.endswith(b".join(", 0, items.start_byte) or source.startswith(
-            b".join(", items.end_byte
-        )
+        """As in Python's `" ".join([...])` and JavaScript's `[...].join(" ")`."""
+        source = self._builder.source
+        is_argument = source.endswith(b".join(", 0, items.start_byte)
+        return is_argument or source.startswith(b".join(", items.end_byte)
 
     def _is_sum(self, node: Node) -> bool:
-        operator = node.child_by_field_name("operator") if node.type == self._grammar.sum else None
-        return node.type == "concatenated_string" or bool(operator and operator.type == "+")
+        if node.type == self._grammar.sum:
+            operator = node.child_by_field_name("operator")
+            return operator is not None and operator.type == "+"
+        return node.type == "concatenated_string"
 
     def _has_interpolation(self, string: Node) -> bool:
         return any(child.type == self._grammar.interpolation for child in string.named_children)
 
-    def _plain(self, string: Node) -> str:
+    def _content(self, string: Node) -> str:
         opening, closing = string.children[0], string.children[-1]
-        content = self.builder.between(opening.end_byte, closing.start_byte)
-        return content if "r" in self.builder.text(opening).lower() else bridges.unescaped(content)
+        content = self._builder.between(opening.end_byte, closing.start_byte)
+        is_raw = "r" in self._builder.text(opening).lower()
+        return content if is_raw else bridges.unescaped(content)
 
-    def _constant(self, name: str) -> str:
-        """The string that a variable at the top of this file holds, if no other code there binds its name."""
-        key = (
-            name
-            if name in self.builder.wholes and self.builder.definitions[name].sort == f.VARIABLE
-            else ""
-        )
-        whole = self.builder.wholes.get(key)
-        value = whole and (whole.child_by_field_name("right") or whole.child_by_field_name("value"))
+    def _constant(self, name: str) -> str | None:
+        """The name that an upper-case variable at the top of this file holds, if it is set once."""
+        builder = self._builder
+        whole = builder.wholes.get(name)
+        if not whole or builder.definitions[name].sort != f.VARIABLE:
+            return None
+        if not name.isupper() or builder.is_defined_again(name):
+            return None
+        value = whole.child_by_field_name("right") or whole.child_by_field_name("value")
         if not value or value.type not in self._grammar.strings or self._has_interpolation(value):
-            return ""
-        is_fixed = name.isupper() and f"{name} 2" not in self.builder.definitions
-        return (
-            content if is_fixed and re.fullmatch(r"[\w.]+", content := self._plain(value)) else ""
-        )
+            return None
+        content = self._content(value)
+        return content if _DOTTED_NAME.fullmatch(content) else None
 
-    def _term(self, node: Node) -> int:
+    def _term_of(self, node: Node) -> int:
         """Of a name or a member, as the walk left it in a site."""
-        at = parts(node)[-1] if node.type == self._grammar.member else node
-        return self._terms.get((at.start_point.row + 1, self.builder.brief(node)), f.NO_TERM)
+        name = parts(node)[-1] if node.type == self._grammar.member else node
+        line = name.start_point.row + 1
+        return self._terms_by_line_and_text.get((line, self._builder.brief(node)), f.NO_TERM)
 
     @cached_property
-    def _terms(self) -> dict[tuple[int, str], int]:
-        return {
-            (site.line, site.text): site.term
-            for site in self.builder.sites
-            if site.edge_type is f.REFERENCES
-        }
+    def _terms_by_line_and_text(self) -> dict[tuple[int, str], int]:
+        references = (site for site in self._builder.sites if site.edge_type is f.REFERENCES)
+        return {(site.line, site.text): site.term for site in references}
 
     @cached_property
     def _definitions(self) -> dict[int, str]:
-        definitions = self.builder.definitions
-        return {
-            whole.id: key
-            for key, whole in reversed(self.builder.wholes.items())
-            if definitions[key].kind
-        }
+        """The key of each node, by the id of its syntax. Of several, the first counts."""
+        definitions, wholes = self._builder.definitions, self._builder.wholes
+        return {whole.id: key for key, whole in reversed(wholes.items()) if definitions[key].kind}
