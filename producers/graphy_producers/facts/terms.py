@@ -7,9 +7,9 @@ a loop is a cycle of indexes.
 
 from __future__ import annotations
 
-from typing import Any, Final
+from typing import Final
 
-from msgspec.structs import astuple, force_setattr
+from msgspec.structs import astuple
 
 from graphy_producers.facts.records import Record, TermId
 
@@ -39,25 +39,6 @@ class LanguageTerm(Term, frozen=True, tag=_language_tag):
         """
         texts = tuple(field for field in astuple(self) if isinstance(field, str))
         return str((type(self).__name__.lower(), texts or None))
-
-
-class Special(LanguageTerm, frozen=True):
-    """An operation without a class of its own, which `Semantics.special` evaluates."""
-
-    operation: str
-    data: Any
-    operands: tuple[TermId, ...] = ()
-
-    def import_step(self) -> str:
-        return str((self.operation, self.data))
-
-    def __post_init__(self) -> None:
-        if type(self.data) is list:  # MessagePack has no tuples
-            force_setattr(self, "data", _with_tuples(self.data))
-
-
-def _with_tuples(data: Any) -> Any:
-    return tuple([_with_tuples(item) for item in data]) if type(data) is list else data
 
 
 # Names

@@ -72,10 +72,6 @@ def _first(ev: Semantics, unit: Unit, term: f.First) -> Value:
     return value
 
 
-def _special(ev: Semantics, unit: Unit, term: f.Special) -> Value:
-    return ev.special(unit, term.operation, term.data, term.operands)
-
-
 FORMS: dict[type[f.Term], Form] = {
     f.Call: _call,
     f.Name: _name,
@@ -87,6 +83,5 @@ FORMS: dict[type[f.Term], Form] = {
     f.Literal: _literal,
     f.Star: _star,
     f.Supplied: _supplied,
-    f.Special: _special,
     f.First: _first,
 }

@@ -7,7 +7,7 @@ with classes starts from `kits.objects.ObjectSemantics` instead.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, final
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, final
 
 from graphy_producers import facts as f
 from graphy_producers.ids import bare, unsegment
@@ -115,10 +115,6 @@ class Semantics(Evaluator):
         if isinstance(atom, Variable):
             return self.value(atom.definition.unit, self.body(atom.definition).value)
         return (atom,)
-
-    def special(self, unit: Unit, operation: str, data: Any, operands: Sequence[int]) -> Value:
-        """Evaluates a `Special`. A term with a class of its own is listed in `forms` instead."""
-        return UNKNOWN
 
     def rule_of_special(self, unit: Unit, term: int) -> str:
         """What `adj.rule` says of an edge that one of the language's own terms made."""
