@@ -47,15 +47,21 @@ def type_of(w: Walk, node: Node, edge: f.EdgeType = f.REFERENCES, flags: int = 0
         return _application(w, inner[0], inner[1:], edge)
     if edge != f.REFERENCES:
         return use(w, node, edge)
-    if kind == "union_type" or (
-        kind == "binary_operator" and (bar := node.child(1)) and bar.type == "|"
-    ):
+    if _is_union(node):
         return w.join([type_of(w, child) for child in inner])
     if kind in ("list", "tuple"):
         return w.term(f.Tuple(tuple([type_of(w, child) for child in inner])))
     if kind == "string":
         return _quoted(w, node)
     return w.term(f.Literal("...")) if kind == "ellipsis" else w.expr(node)
+
+
+def _is_union(node: Node) -> bool:
+    """`A | B`, which the grammar takes for an operator unless it knows that it is in a type."""
+    if node.type == "binary_operator":
+        operator = node.child(1)
+        return operator is not None and operator.type == "|"
+    return node.type == "union_type"
 
 
 def _own_class(w: Walk) -> int:

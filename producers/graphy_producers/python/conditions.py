@@ -13,6 +13,8 @@ from graphy_producers.syntax.trees import first_part, parts
 
 _PATHS = ("identifier", "attribute")
 
+_AROUND_PATHS = ("parenthesized_expression", "named_expression")
+
 
 class Tested(NamedTuple):
     """After `isinstance(x, Cart)`, `x` is a `Cart` in the state `held`, and is none in `failed`.
@@ -33,9 +35,7 @@ def condition(w: Walk, node: Node | None) -> tuple[Env, Env]:
 
 def path_of(w: Walk, node: Node) -> str:
     """The name or dotted path that a test of this expression narrows, if any."""
-    while node.type in ("parenthesized_expression", "named_expression") and (
-        inner := first_part(node)
-    ):
+    while node.type in _AROUND_PATHS and (inner := first_part(node)):
         node = inner
     text = w.text(node) if node.type in _PATHS else ""
     return text if text.replace(".", "_").isidentifier() else ""

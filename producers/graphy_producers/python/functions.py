@@ -91,6 +91,7 @@ def function(w: Walk, node: Node, decorators: list[Node] | None = None) -> None:
         return
     home, name, decorators = w.scope, w.text(name_node), decorators or []
     decorator_names = {w.last_name(decorator) for decorator in decorators}
+    is_overload = "overload" in decorator_names
     in_class = home.kind is Kind.CLASS
     flags = _flags(name, decorator_names, in_class) | (
         f.CAPTURES if home.kind is Kind.FUNCTION else 0
@@ -98,7 +99,7 @@ def function(w: Walk, node: Node, decorators: list[Node] | None = None) -> None:
     earlier = home.overloads.pop(name, None)
     key = earlier or w.define(f.FUNCTION, "method" if in_class else "func", name, home.key, flags)
     body = node.child_by_field_name("body")
-    if not earlier or "overload" not in decorator_names:
+    if not earlier or not is_overload:
         w.span(key, name_node, node, header(w, node), docstring(w, body))
     with w.owned_by(key):
         is_accessor = bool(decorator_names & _ACCESSORS) and name in home.env
@@ -110,11 +111,9 @@ def function(w: Walk, node: Node, decorators: list[Node] | None = None) -> None:
                 )
         else:
             signature = _lower(w, node, key, home, decorators, ())
-    if "overload" in decorator_names:
+    if is_overload:
         home.overloads[name] = key
-    if (
-        "overload" in decorator_names or not earlier
-    ):  # callers see the overloads, not the implementation
+    if is_overload or not earlier:  # callers see the overloads, not the implementation
         w.amend(key, signatures=(*w.definitions[key].signatures, signature), decorators=applied)
     if not is_accessor:
         w.bind_definition(name, w.term(f.Defined(key)))

@@ -33,10 +33,8 @@ def _site(
     w: Walk, term: int, name: str, text: str, at: Node, flags: int = 0, alias: str = ""
 ) -> None:
     scope = w.scope
-    is_lazy = scope.kind is Kind.FUNCTION or (
-        scope is not w.top and scope.enclosing_function() is not w.top
-    )
-    if is_lazy:
+    is_in_function = scope is not w.top and scope.enclosing_function() is not w.top
+    if scope.kind is Kind.FUNCTION or is_in_function:
         flags |= f.LAZY
     w.import_sites.append(len(w.sites))
     with w.owned_by(f.TOP):

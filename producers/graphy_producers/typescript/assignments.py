@@ -14,11 +14,10 @@ from graphy_producers.typescript.expressions import dispose, is_module_exports, 
 from graphy_producers.typescript.functions import Context, function
 from graphy_producers.typescript.hoisting import is_using
 from graphy_producers.typescript.scopes import Field, Holder, Receiver
-from graphy_producers.typescript.walk import FUNCTIONS, Lower, Walk, unwrapped
+from graphy_producers.typescript.walk import FUNCTIONS, WITH_OWN_THIS, Lower, Walk, unwrapped
 
 _LOGICAL = frozenset({"??=", "||=", "&&="})
 
-_WITH_OWN_THIS = frozenset({"function_expression", "generator_function"})
 _ALIASES = frozenset({"identifier", "member_expression", "assignment_expression"})
 
 
@@ -109,7 +108,7 @@ def _to_member(w: Walk, node: Node, target: Node, source: Node) -> int:
         return term
     w.site(f.REFERENCES, member, name, w.brief(target), name_node, f.WRITE)
     stated = jsdoc.tags(w, doc).declared()
-    if source.type in _WITH_OWN_THIS and not source.child_by_field_name("name"):
+    if source.type in WITH_OWN_THIS and not source.child_by_field_name("name"):
         key = w.anonymous(f.FUNCTION)
         function(w, source, key, Context(stated or member, receiver=Receiver(base)), doc)
         value = w.defined(key)
@@ -119,10 +118,7 @@ def _to_member(w: Walk, node: Node, target: Node, source: Node) -> int:
         value = w.expr(source, stated or declared)
     if holder and _takes_field(w, holder, name):
         field = w.fields.setdefault((holder, name), Field(name_node, node, values=[], declared=[]))
-        if stated:
-            field.declared.append(stated)
-        elif len(field.values) <= MAX_ITEMS:
-            field.values.append(w.widened(value))
+        _note_value(w, field, stated, value)
     if path := w.path_of(target):
         w.body.forget(path)
     return value
@@ -137,6 +133,13 @@ def _takes_field(w: Walk, holder: Holder, name: str) -> bool:
     if holder.key == f.TOP:
         return False
     return w.is_javascript or (holder, name) in w.fields or _is_function(w, holder)
+
+
+def _note_value(w: Walk, field: Field, stated: int, value: int) -> None:
+    if stated:
+        field.declared.append(stated)
+    elif len(field.values) <= MAX_ITEMS:
+        field.values.append(w.widened(value))
 
 
 def _may_define(w: Walk, holder: Holder, name: str, base: Node) -> bool:

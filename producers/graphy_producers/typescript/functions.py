@@ -12,7 +12,15 @@ from graphy_producers import typescript as t
 from graphy_producers.syntax.trees import first_part
 from graphy_producers.typescript import hoisting, jsdoc, patterns, terms
 from graphy_producers.typescript.scopes import Body, Holder, Receiver, Scope
-from graphy_producers.typescript.walk import CONTEXTUAL, Lower, Visit, Walk, has_token, listed_in
+from graphy_producers.typescript.walk import (
+    CONTEXTUAL,
+    WITH_OWN_THIS,
+    Lower,
+    Visit,
+    Walk,
+    has_token,
+    listed_in,
+)
 
 _WITH_OUTER_THIS = frozenset({"arrow_function", "function_type", "constructor_type"})
 _MODIFIERS = frozenset({"accessibility_modifier", "readonly", "override_modifier"})
@@ -74,9 +82,7 @@ def function(w: Walk, node: Node, key: str, context: Context = NO_CONTEXT, doc: 
         context = context._replace(expected=declared)
     outer_body, outer_receiver, statement_start = w.body, w.receiver, w.statement_start
     with w.owned_by(key), w.inside():
-        if node.type in ("function_expression", "generator_function") and (
-            name := node.child_by_field_name("name")
-        ):
+        if node.type in WITH_OWN_THIS and (name := node.child_by_field_name("name")):
             w.scope.parent = _with_own_name(w, name, key)
         if body:
             w.body = Body(w, outer_body)

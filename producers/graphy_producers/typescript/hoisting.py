@@ -17,6 +17,8 @@ _FUNCTIONS = frozenset(
 )
 _VARIABLES = frozenset({"lexical_declaration", "variable_declaration", "using_declaration"})
 _NAMESPACES = frozenset({"internal_module", "module"})
+
+_DECLARING = ("declaration", "signature", "module")  # the endings of node types
 _AROUND_DECLARATIONS = frozenset(
     {"export_statement", "ambient_declaration", "expression_statement", "ERROR"}
 )
@@ -49,9 +51,7 @@ def hoist(w: Walk, statements: list[Node]) -> None:
         elif kind == "import_alias" and (inner := parts(node)):
             for space in t.SPACES:
                 w.bind(space + w.text(inner[0]), w.slot(), is_node=True).is_import = True
-        elif kind.endswith(("declaration", "signature", "module")) and (
-            name := node.child_by_field_name("name")
-        ):
+        elif kind.endswith(_DECLARING) and (name := node.child_by_field_name("name")):
             _named(w, kind, name)
 
 

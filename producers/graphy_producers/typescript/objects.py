@@ -33,37 +33,43 @@ def fill(w: Walk, node: Node, key: str, receiver: Receiver, expected: int = f.NO
         members = Members(w, receiver)
         for item in parts(node):
             name_node = item.child_by_field_name("key") or item.child_by_field_name("name")
-            source = item.child_by_field_name("value")
-            held = unwrapped(source) if source else item
-            wanted = f.NO_TERM
-            is_contextual = not source or source.type in CONTEXTUAL or held.type in FUNCTIONS
-            if expected and name_node and is_contextual:
-                wanted = w.term(f.Member(w.key_name(name_node), expected))
-            if item.type == "method_definition":
-                members.method(item, w.comment_before(item.start_byte), [], wanted)
-            elif name_node and source and held.type in FUNCTIONS:
-                _function_property(w, members, item, name_node, source, wanted)
-            elif name_node and source:
-                name = members.name(name_node)
-                value = (
-                    literal(w, source, wanted, name)
-                    if source.type == "object"
-                    else w.expr(source, wanted)
-                )
-                members.entries[name] = _entry_for(w, name, value)
+            if name_node:
+                has_methods |= _named_item(w, members, item, name_node, expected)
             elif item.type == "shorthand_property_identifier":
-                members.entries[w.text(item)] = _entry_for(w, w.text(item), identifier(w, item))
+                name = w.text(item)
+                members.entries[name] = _entry_for(w, name, identifier(w, item))
             elif item.type == "spread_element":
                 spreads.append(w.type_of(w.expr(first_part(item), expected)))
             else:
                 w.expr(item)
-            if name_node and (item.type == "method_definition" or held.type in FUNCTIONS):
-                has_methods = True
-                _note_handed_over(w, members, name_node)
     if spreads:
         w.amend(key, bases=(*reversed(spreads), *w.definitions[key].bases))
     if expected and (has_methods or not w.call_depth):
         w.amend(key, value=expected)  # its members override those of the type that it is given as
+
+
+def _named_item(w: Walk, members: Members, item: Node, name_node: Node, expected: int) -> bool:
+    """Adds `name: value` or `name() {}`, and says whether it is a method."""
+    source = item.child_by_field_name("value")
+    holds_function = source is not None and unwrapped(source).type in FUNCTIONS
+    wanted = f.NO_TERM
+    if expected and (not source or holds_function or source.type in CONTEXTUAL):
+        wanted = w.term(f.Member(w.key_name(name_node), expected))
+    is_method = holds_function or item.type == "method_definition"
+    if item.type == "method_definition":
+        members.method(item, w.comment_before(item.start_byte), [], wanted)
+    elif not source:
+        w.expr(item)
+    elif holds_function:
+        _function_property(w, members, item, name_node, source, wanted)
+    else:
+        name = members.name(name_node)
+        is_literal = source.type == "object"
+        value = literal(w, source, wanted, name) if is_literal else w.expr(source, wanted)
+        members.entries[name] = _entry_for(w, name, value)
+    if is_method:
+        _note_handed_over(w, members, name_node)
+    return is_method
 
 
 def _note_handed_over(w: Walk, members: Members, name_node: Node) -> None:

@@ -25,7 +25,8 @@ Lower: TypeAlias = Callable[["Walk", Node, int], int]
 LowerType: TypeAlias = Callable[["Walk", Node], int]
 Visit: TypeAlias = Callable[["Walk", Node], object]
 
-FUNCTIONS = frozenset({"arrow_function", "function_expression", "generator_function"})
+WITH_OWN_THIS = frozenset({"function_expression", "generator_function"})
+FUNCTIONS = WITH_OWN_THIS | {"arrow_function"}
 WRAPPERS = frozenset(
     {
         "parenthesized_expression",

@@ -35,6 +35,6 @@ def is_found(value: Value) -> bool:
 
 
 def _is_miss(atom: v.Atom) -> bool:
-    return isinstance(atom, v.Unknown) or (
-        isinstance(atom, External) and atom.reason not in reasons.SETTLED
-    )
+    if isinstance(atom, External):
+        return atom.reason not in reasons.SETTLED
+    return isinstance(atom, v.Unknown)
