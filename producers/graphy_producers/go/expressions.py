@@ -7,11 +7,10 @@ from tree_sitter import Node
 from graphy_producers import facts as f
 from graphy_producers import go as g
 from graphy_producers.go import strings, terms, types
-from graphy_producers.go.nodes import parts_of_field
 from graphy_producers.go.walk import Walk
 from graphy_producers.syntax import bridges
 from graphy_producers.syntax.blocks import Lower, report_sum
-from graphy_producers.syntax.trees import first_part, parts
+from graphy_producers.syntax.trees import first_part, parts, parts_of_field
 
 _COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">=", "&&", "||"})
 _WITHOUT_FIELDS = ("map_type", "slice_type", "array_type", "implicit_length_array_type")

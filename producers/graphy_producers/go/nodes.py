@@ -7,11 +7,6 @@ from tree_sitter import Node
 from graphy_producers.syntax.trees import parts
 
 
-def parts_of_field(node: Node, field: str) -> list[Node]:
-    found = node.child_by_field_name(field)
-    return parts(found) if found else []
-
-
 def expressions_of(node: Node, field: str) -> list[Node]:
     """Both sides of `a, b = f()` are such lists."""
     found = node.child_by_field_name(field)

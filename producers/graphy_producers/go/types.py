@@ -10,10 +10,9 @@ from tree_sitter import Node
 from graphy_producers import facts as f
 from graphy_producers import go as g
 from graphy_producers.go import terms
-from graphy_producers.go.nodes import parts_of_field
 from graphy_producers.go.walk import Walk
 from graphy_producers.syntax.blocks import Lower
-from graphy_producers.syntax.trees import first_part, parts
+from graphy_producers.syntax.trees import first_part, parts, parts_of_field
 
 _NAMES = ("type_identifier", "qualified_type", "generic_type")
 _AROUND_A_NAME = ("pointer_type", "parenthesized_type", "type_elem")

@@ -8,7 +8,18 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import rust as r
-from graphy_producers.rust import attributes, expressions, items, macros, statements, types
+from graphy_producers.rust import (
+    attributes,
+    calls,
+    cfg,
+    expressions,
+    items,
+    literals,
+    macros,
+    open_locals,
+    statements,
+    types,
+)
 from graphy_producers.rust.fragments import readable
 from graphy_producers.rust.walk import Walk
 from graphy_producers.syntax.blocks import Lower, handlers
@@ -19,7 +30,15 @@ from graphy_producers.syntax.trees import grammar, parse, parts, syntax_problem
 @cache
 def _handlers() -> list[Lower]:
     stray: dict[str, Lower] = dict.fromkeys(items.DEFINERS, _stray)
-    by_type = types.HANDLERS | expressions.HANDLERS | statements.HANDLERS | macros.HANDLERS | stray
+    by_type = {
+        **types.HANDLERS,
+        **expressions.HANDLERS,
+        **calls.HANDLERS,
+        **literals.HANDLERS,
+        **statements.HANDLERS,
+        **macros.HANDLERS,
+        **stray,
+    }
     return handlers(grammar("rust"), by_type)
 
 
@@ -41,13 +60,9 @@ def lower(data: bytes, path: str) -> tuple[Walk, Node, f.Facts]:
     w = Walk(text, source, _handlers())
     w.module(r.CRATE)
     w.module(r.PARENT)
-    inner = [
-        each
-        for node in root.named_children
-        if node.type == "inner_attribute_item"
-        for each in parts(node)
-    ]
-    w.test = f.IS_TEST * attributes.is_for_tests(w, inner)
-    items.define_all(w, list(items.gather(w, root.named_children)))
-    w.close_locals()
+    for node in root.named_children:
+        if node.type == "inner_attribute_item":  # such as `#![cfg(test)]`
+            w.test_flag |= cfg.test_flag(w, parts(node))
+    items.define_all(w, root.named_children)
+    open_locals.close_all(w)
     return w, root, w.finish(attributes.inner_doc(w, root), syntax_problem(root))

@@ -8,104 +8,84 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import rust as r
-from graphy_producers.rust import attributes, items, macros, patterns, terms
-from graphy_producers.rust.walk import Walk
+from graphy_producers.rust import (
+    attributes,
+    items,
+    macro_items,
+    open_locals,
+    patterns,
+    terms,
+)
+from graphy_producers.rust.walk import Breakable, Walk
 from graphy_producers.syntax.blocks import Lower
-from graphy_producers.syntax.trees import first_part, parts
+from graphy_producers.syntax.trees import first_part, parts, parts_of_field
 
 _SKIPPED = ("attribute_item", "inner_attribute_item", "label", "empty_statement")
-# A local that begins as one of these may leave a part of its type for later uses to tell.
-_OPEN_CALLS = frozenset(
-    {"new", "default", "with_capacity", "collect", "into", "channel", "with_hasher", "parse"}
-)
-_OPEN_TEXTS = ("None", "vec![]", "[]")
 
 
 def _block(w: Walk, node: Node, expected: int) -> int:
+    """A block with items is a scope of its own, and its items are seen throughout it."""
     children = parts(node)
-    if not any(_is_item(w, each) for each in children):
-        return _labelled(w, node, children, expected)
-    is_nested = bool(w.scope) and w.definitions[w.scope].path == (
-        w.definitions[w.owner].path if w.owner else ""
-    )
-    key = w.define(f.NAMESPACE, "", "", w.scope if is_nested else w.owner, r.IS_BLOCK)
-    wanted = [each for each in attributes.attach(children) if _is_item(w, each.node)]
-    with items.scope(w, key):
-        nodes = [
-            node
-            for each in wanted
-            for node in (*(a.parent or a for a in each.attributes), each.node)
-        ]
-        items.define_all(w, list(items.gather(w, nodes)))
-        return _labelled(w, node, [each for each in children if not _is_item(w, each)], expected)
+    if not any(_is_item(w, child) for child in children):
+        return _labelled(w, children, expected)
+    owner_path = w.definitions[w.owner].path if w.owner else ""
+    is_in_block = bool(w.scope) and w.definitions[w.scope].path == owner_path
+    key = w.define(f.NAMESPACE, "", "", w.scope if is_in_block else w.owner, r.IS_BLOCK)
+    item_nodes = []
+    for item in attributes.attach(children):
+        if _is_item(w, item.node):
+            item_nodes += [attribute.parent or attribute for attribute in item.attributes]
+            item_nodes.append(item.node)
+    with w.in_scope(key):
+        items.define_all(w, item_nodes)
+        return _labelled(w, [child for child in children if not _is_item(w, child)], expected)
 
 
 def _is_item(w: Walk, node: Node) -> bool:
     kind = node.type
     if kind in ("expression_statement", "macro_invocation"):
-        return w.source.startswith(macros.HOLD_STATICS, node.start_byte)
+        return w.starts_with(node, macro_items.HOLD_STATICS)
     return kind in items.DEFINERS or kind == "foreign_mod_item"
 
 
-def _labelled(w: Walk, node: Node, children: Sequence[Node], expected: int) -> int:
+def _labelled(w: Walk, children: Sequence[Node], expected: int) -> int:
+    """A block's statements. With a label, a `break` may give its value too."""
     is_labelled = bool(children) and children[0].type == "label"
     if is_labelled:
-        w.breaks.append((w.text(children[0]), []))
+        w.breakables.append(Breakable(w.text(children[0]), []))
     with w:
-        value = sequence(w, children, expected)
-    return w.either([value, *w.breaks.pop()[1]]) if is_labelled else value
+        value = _sequence(w, children, expected)
+    return w.either([value, *w.breakables.pop().values]) if is_labelled else value
 
 
-def sequence(w: Walk, children: Sequence[Node], expected: int) -> int:
-    nodes = [each for each in children if each.type not in _SKIPPED]
-    for each in nodes[:-1]:
-        w.lower(each)
+def _sequence(w: Walk, children: Sequence[Node], expected: int) -> int:
+    nodes = [child for child in children if child.type not in _SKIPPED]
     if not nodes:
-        return w.shape("tuple")
-    last = nodes[-1]
-    if last.type != "let_declaration" and w.source[last.end_byte - 1 : last.end_byte] != b";":
+        return w.unit()
+    *earlier, last = nodes
+    for statement in earlier:
+        w.lower(statement)
+    has_semicolon = w.source.endswith(b";", 0, last.end_byte)
+    if last.type != "let_declaration" and not has_semicolon:
         return w.lower(last, expected)
-    return f.NOTHING if w.lower(last) == f.NOTHING else w.shape("tuple")
+    return f.NOTHING if w.lower(last) == f.NOTHING else w.unit()
 
 
 def _let(w: Walk, node: Node, expected: int) -> int:
-    pattern, written, initial = (
-        node.child_by_field_name(each) for each in ("pattern", "type", "value")
-    )
+    pattern = node.child_by_field_name("pattern")
+    written = node.child_by_field_name("type")
+    initial = node.child_by_field_name("value")
     declared = w.lower(written)
-    is_name = bool(pattern and pattern.type == "identifier")
-    if is_name and (not written or "_" in w.text(written)) and _is_open(w, initial):
-        later, value = w.slot(), w.slot()
-        w.hints[later] = w.hints[value] = []
-        first = w.lower(initial, w.either([declared, later]))
-        w.open_locals[value] = (later, w.either([declared, first]), _unprompted(w, first))
+    if written and "_" not in w.text(written):  # the type is spelled in full
+        w.lower(initial, declared)
+        value = declared
+    elif pattern and pattern.type == "identifier" and open_locals.is_open(w, initial):
+        value = open_locals.begin(w, declared, initial)
     else:
-        value = w.lower(initial, declared)
-        value = declared if written and "_" not in w.text(written) else w.either([declared, value])
+        value = w.either([declared, w.lower(initial, declared)])
     w.field(node, "alternative")
     patterns.bind(w, pattern, value)
     return f.NO_TERM
-
-
-def _unprompted(w: Walk, term: int) -> int:
-    """A value without what is expected of it."""
-    found = w.terms[term]
-    if isinstance(found, (terms.Call, terms.PathValue)):
-        return w.term(f.replace(found, expected=f.NO_TERM))
-    if type(found) is terms.Type and found.arguments:  # `vec![]` takes its item from the context
-        return w.term(f.replace(found, arguments=(f.NO_TERM, *found.arguments[1:])))
-    return term
-
-
-def _is_open(w: Walk, node: Node | None) -> bool:
-    if not node:
-        return True
-    if node.type == "closure_expression":
-        return True
-    if node.type == "call_expression" and (callee := node.child_by_field_name("function")):
-        name = callee.child_by_field_name("name") or callee.child_by_field_name("field")
-        return bool(name and w.text(name) in _OPEN_CALLS)
-    return node.end_byte - node.start_byte < 8 and w.text(node) in _OPEN_TEXTS
 
 
 def _condition(w: Walk, node: Node, expected: int) -> int:
@@ -118,46 +98,52 @@ def _if(w: Walk, node: Node, expected: int) -> int:
         w.field(node, "condition")
         taken = w.field(node, "consequence", expected)
     other = node.child_by_field_name("alternative")
-    return w.either([taken, w.lower(first_part(other), expected)]) if other else w.shape("tuple")
+    return w.either([taken, w.lower(first_part(other), expected)]) if other else w.unit()
 
 
 def _match(w: Walk, node: Node, expected: int) -> int:
-    subject, body = w.field(node, "value"), node.child_by_field_name("body")
-    arms = []
-    for arm in parts(body) if body else ():
+    subject = w.field(node, "value")
+    values = []
+    for arm in parts_of_field(node, "body"):
         with w:
             patterns.bind(w, arm.child_by_field_name("pattern"), subject)
-            arms.append(
-                w.field(arm, "value", expected) if arm.type == "match_arm" else w.lower(arm)
-            )
-    return w.either(arms)
+            if arm.type == "match_arm":
+                values.append(w.field(arm, "value", expected))
+            else:
+                values.append(w.lower(arm))
+    return w.either(values)
 
 
 def _loop(w: Walk, node: Node, expected: int) -> int:
-    label = first_part(node)
-    w.breaks.append((w.text(label) if label and label.type == "label" else "", []))
+    first = first_part(node)
+    label = w.text(first) if first and first.type == "label" else ""
+    w.breakables.append(Breakable(label, []))
     with w:
         w.field(node, "condition")
-        if source := node.child_by_field_name("value"):
-            iterated = w.lower(source)
-            iterator = w.term(
-                terms.Qualified(
-                    iterated, w.standard("std.iter.IntoIterator"), f.TYPE_SPACE + "IntoIter"
-                )
-            )
-            w.implicit("std.iter.IntoIterator", "into_iter", source, iterated)
-            w.implicit("std.iter.Iterator", "next", source, w.term(terms.Type(iterator)))
-            patterns.bind(w, node.child_by_field_name("pattern"), w.term(f.Element(iterated)))
+        if iterable := node.child_by_field_name("value"):
+            patterns.bind(w, node.child_by_field_name("pattern"), _iterate(w, iterable))
         w.field(node, "body")
-    _, values = w.breaks.pop()
-    return w.either(values) if node.type == "loop_expression" else w.shape("tuple")
+    values = w.breakables.pop().values
+    return w.either(values) if node.type == "loop_expression" else w.unit()
+
+
+def _iterate(w: Walk, node: Node) -> int:
+    """A `for` calls `into_iter`, and then `next` on what that gives. Gives the item."""
+    iterable = w.lower(node)
+    trait = w.standard("std.iter.IntoIterator")
+    iterator = w.term(terms.Qualified(iterable, trait, f.TYPE_SPACE + "IntoIter"))
+    w.implicit("std.iter.IntoIterator", "into_iter", node, iterable)
+    w.implicit("std.iter.Iterator", "next", node, w.instance(iterator))
+    return w.term(f.Element(iterable))
 
 
 def _break(w: Walk, node: Node, expected: int) -> int:
-    label = next((w.text(each) for each in parts(node) if each.type == "label"), None)
-    values = [w.lower(each) for each in parts(node) if each.type != "label"]
-    left = next((found for name, found in reversed(w.breaks) if label in (None, name)), [])
-    left += values or [w.shape("tuple")]
+    label = next((w.text(part) for part in parts(node) if part.type == "label"), None)
+    values = [w.lower(part) for part in parts(node) if part.type != "label"]
+    for breakable in reversed(w.breakables):
+        if label in (None, breakable.label):
+            breakable.values.extend(values or [w.unit()])
+            break
     return f.NOTHING
 
 

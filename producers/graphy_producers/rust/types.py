@@ -9,7 +9,7 @@ from graphy_producers import rust as r
 from graphy_producers.rust import paths, terms
 from graphy_producers.rust.walk import Walk
 from graphy_producers.syntax.blocks import Lower
-from graphy_producers.syntax.trees import parts
+from graphy_producers.syntax.trees import has_child, parts, parts_of_field
 
 _NO_BOUNDS = ("lifetime", "removed_trait_bound", "use_bounds")
 _WORDS = {
@@ -31,7 +31,7 @@ def named(w: Walk, node: Node, edge: f.EdgeType | None) -> int:
         return f.NO_TERM
     path = paths.denoted(w, node, f.TYPE_SPACE, edge)
     found = w.terms[path]
-    return found.value if type(found) is f.TypeOf else w.term(terms.Type(path))
+    return found.value if type(found) is f.TypeOf else w.instance(path)
 
 
 def bounds(w: Walk, node: Node | None, edge: f.EdgeType = f.REFERENCES) -> list[int]:
@@ -43,60 +43,74 @@ def bounds(w: Walk, node: Node | None, edge: f.EdgeType = f.REFERENCES) -> list[
 
 
 def all_of(w: Walk, terms: list[int]) -> int:
-    return terms[0] if len(terms) == 1 else w.shape("both", *terms)
+    return terms[0] if len(terms) == 1 else w.shaped(r.BOTH, *terms)
 
 
 def parameters(w: Walk, item: Node, owner: str) -> tuple[int, ...]:
-    """Declares an item's type parameters, with the bounds that its `where` clause gives them too."""
-    listed = item.child_by_field_name("type_parameters")
-    clause = next((each for each in item.children if each.type == "where_clause"), None)
-    own: dict[str, Node] = {}
-    for each in parts(listed) if listed else ():
-        if each.type in ("type_parameter", "const_parameter") and (
-            name := each.child_by_field_name("name")
-        ):
-            own[w.type_parameter(w.name(name), owner)] = each
-            if each.type == "const_parameter":
-                w.declare(w.name(name), w.field(each, "type"))
-    found = {key: bounds(w, each.child_by_field_name("bounds")) for key, each in own.items()}
-    for predicate in parts(clause) if clause else ():
-        left = predicate.child_by_field_name("left")
-        if not left or left.type == "lifetime":
-            continue
-        subject, given = w.lower(left), bounds(w, predicate.child_by_field_name("bounds"))
-        key = _root(w, subject)
-        if key in found and left.type == "type_identifier":
-            found[key] += given
-        elif key:
-            is_parameter = w.form(f.parts_of(w.terms[subject]).operands[0]) is f.Defined
-            w.append(
-                key, r.ASSUMED, [w.term(terms.Assumed(subject, all_of(w, given), is_parameter))]
-            )
-    for key, each in own.items():
-        default = each.child_by_field_name("default_type")
-        w.amend(
-            key, value=w.shape("both", *found[key]), bases=(w.lower(default),) if default else ()
-        )
-    return tuple([w.term(f.Defined(key)) for key in own])
+    """Declares an item's type parameters, each with its own bounds and those after `where`."""
+    own: dict[str, Node] = {}  # by key
+    for node in parts_of_field(item, "type_parameters"):
+        name = node.child_by_field_name("name")
+        if name and node.type in ("type_parameter", "const_parameter"):
+            own[w.type_parameter(w.name(name), owner)] = node
+            if node.type == "const_parameter":
+                w.declare(w.name(name), w.field(node, "type"))
+    own_bounds = {key: bounds(w, node.child_by_field_name("bounds")) for key, node in own.items()}
+    if clause := next((child for child in item.children if child.type == "where_clause"), None):
+        for predicate in parts(clause):
+            _predicate(w, predicate, own_bounds)
+    for key, node in own.items():
+        default = node.child_by_field_name("default_type")
+        defaults = (w.lower(default),) if default else ()
+        w.amend(key, value=w.shaped(r.BOTH, *own_bounds[key]), bases=defaults)
+    return tuple([w.defined(key) for key in own])
+
+
+def _predicate(w: Walk, node: Node, own_bounds: dict[str, list[int]]) -> None:
+    """`where T: Clone` adds to the bounds of the item's own `T`. Any other is listed apart."""
+    left = node.child_by_field_name("left")
+    if not left or left.type == "lifetime":
+        return
+    subject = w.lower(left)
+    given = bounds(w, node.child_by_field_name("bounds"))
+    key = _root(w, subject)
+    if key in own_bounds and left.type == "type_identifier":
+        own_bounds[key] += given
+    elif key:
+        is_parameter = w.form(_beginning(w, subject)) is f.Defined
+        w.append(key, r.ASSUMED, w.term(terms.Assumed(subject, all_of(w, given), is_parameter)))
 
 
 def _root(w: Walk, term: int) -> str:
-    """The key of the type parameter that a type begins with."""
-    while isinstance(w.terms[term], (f.LanguageTerm, f.TypeOf)) and (
-        inner := f.parts_of(w.terms[term]).operands
-    ):
-        term = inner[0]
+    """The key of the type parameter that a type begins with: `I` for `&I::Item`. It may be none."""
+    while inner := _beginning(w, term):
+        term = inner
     key = w.key_of(term)
     return key if key and w.definitions[key].sort == f.TYPE_PARAMETER else ""
 
 
+def _beginning(w: Walk, term: int) -> int:
+    """The path of a type, the base of a path, or the first part of a type without a name."""
+    written = w.terms[term]
+    if not isinstance(written, (f.LanguageTerm, f.TypeOf)):
+        return f.NO_TERM
+    return next(iter(f.parts_of(written).operands), f.NO_TERM)
+
+
+def applied_to_own(w: Walk, key: str, own: tuple[int, ...]) -> int:
+    """The `Stack<T>` that `Self` is within `struct Stack<T>`."""
+    return w.instance(w.defined(key), *map(w.instance, own))
+
+
 def core(node: Node) -> Node:
-    """A type without the references around it."""
-    while (
-        node.type in ("reference_type", "pointer_type", "dynamic_type", "bounded_type")
-        and node.named_child_count
-    ):
-        node = parts(node)[0 if node.type == "bounded_type" else -1]
+    """The `Read` of `&dyn Read + Send`."""
+    while node.named_child_count:
+        if node.type == "bounded_type":
+            node = parts(node)[0]
+        elif node.type in ("reference_type", "pointer_type", "dynamic_type"):
+            node = parts(node)[-1]
+        else:
+            break
     return node
 
 
@@ -112,30 +126,28 @@ def _named(w: Walk, node: Node, expected: int) -> int:
 
 
 def _reference(w: Walk, node: Node, expected: int) -> int:
-    is_mutable = any(each.type == "mutable_specifier" for each in node.children)
-    return w.shape(r.MUTABLE if is_mutable else r.REFERENCE, w.field(node, "type"))
+    is_mutable = has_child(node, "mutable_specifier")
+    return w.shaped(r.MUTABLE if is_mutable else r.REFERENCE, w.field(node, "type"))
 
 
 def _array(w: Walk, node: Node, expected: int) -> int:
     length = node.child_by_field_name("length")
     w.lower(length)
-    return w.shape(r.ARRAY if length else r.SLICE, w.field(node, "element"))
+    return w.shaped(r.ARRAY if length else r.SLICE, w.field(node, "element"))
 
 
 def _tuple(w: Walk, node: Node, expected: int) -> int:
-    items = [w.lower(each) for each in parts(node)]
-    return (
-        items[0] if len(items) == 1 and node.children[-2].type != "," else w.shape("tuple", *items)
-    )
+    items = [w.lower(part) for part in parts(node)]
+    is_grouping = len(items) == 1 and node.children[-2].type != ","
+    return items[0] if is_grouping else w.shaped(r.TUPLE, *items)
 
 
 def _function(w: Walk, node: Node, expected: int) -> int:
-    listed = node.child_by_field_name("parameters")
-    given = [
-        w.lower(each.child_by_field_name("type") if each.type == "parameter" else each)
-        for each in parts(listed or node)
-    ]
-    return w.shape("callable", w.field(node, "return_type") or w.shape("tuple"), *given)
+    given = []
+    for parameter in parts(node.child_by_field_name("parameters") or node):
+        is_named = parameter.type == "parameter"
+        given.append(w.field(parameter, "type") if is_named else w.lower(parameter))
+    return w.shaped(r.CALLABLE, w.field(node, "return_type") or w.unit(), *given)
 
 
 HANDLERS: dict[str, Lower] = {
@@ -147,10 +159,10 @@ HANDLERS: dict[str, Lower] = {
     "higher_ranked_trait_bound": lambda w, node, _: w.field(node, "type"),
     "primitive_type": lambda w, node, _: w.standard(w.text(node)),
     "reference_type": _reference,
-    "pointer_type": lambda w, node, _: w.shape(r.POINTER, w.field(node, "type")),
+    "pointer_type": lambda w, node, _: w.shaped(r.POINTER, w.field(node, "type")),
     "array_type": _array,
     "tuple_type": _tuple,
-    "unit_type": lambda w, node, _: w.shape("tuple"),
+    "unit_type": lambda w, node, _: w.unit(),
     "never_type": lambda w, node, _: f.NOTHING,
     "function_type": _function,
     "lifetime": lambda w, node, _: f.NO_TERM,

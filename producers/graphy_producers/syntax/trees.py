@@ -49,6 +49,17 @@ def parts(node: Node) -> list[Node]:
     return [child for child in node.named_children if not child.is_extra or child.is_error]
 
 
+def parts_of_field(node: Node, field: str) -> list[Node]:
+    """Empty if the node lacks that field."""
+    found = node.child_by_field_name(field)
+    return parts(found) if found else []
+
+
+def has_child(node: Node, node_type: str) -> bool:
+    """It may be a keyword or a mark."""
+    return any(child.type == node_type for child in node.children)
+
+
 def first_part(node: Node) -> Node | None:
     child = node.named_child(0) if node.named_child_count else None
     while child and child.is_extra:
