@@ -107,6 +107,9 @@ class Required(LanguageTerm, frozen=True):
     module: TermId
     space: str
 
+    def import_step(self) -> str:
+        return str(("require", self.space))
+
 
 class Imported(LanguageTerm, frozen=True):
     """An imported name, which may be a value, a type and a namespace at once."""
