@@ -32,6 +32,11 @@ class EntryPoint(NamedTuple):
         return _distribution_of(self.metadata)
 
     @property
+    def package(self) -> str:
+        """The top package of its module."""
+        return self.reference.partition(":")[0].partition(".")[0]
+
+    @property
     def is_built_in(self) -> bool:
         return self.distribution == OURS
 

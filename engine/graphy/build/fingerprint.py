@@ -73,7 +73,7 @@ def _files_of_plugins(disk: Disk, entries: Sequence[EntryPoint]) -> list[str]:
     """The packages of their entry points, and any others that their distributions install."""
     from importlib.metadata import Distribution
 
-    names = {each.reference.partition(":")[0].partition(".")[0] for each in entries}
+    names = {each.package for each in entries}
     for metadata in {each.metadata for each in entries}:
         installed = Distribution.at(metadata).files or ()
         names.update(path.parts[0].partition(".")[0] for path in installed)

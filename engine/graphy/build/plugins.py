@@ -82,6 +82,18 @@ def problem_with(plugin: object) -> str:
     return _problems_of_parts[id(plugin)]
 
 
+def blamed_for(error: BaseException) -> str:
+    """Such as `the plugin graphy_toy`, if the error passed through a third party's code."""
+    from traceback import walk_tb
+
+    by_package = {each.package: each for each in _third_parties.values()}
+    for frame, _line in walk_tb(error.__traceback__):
+        package = frame.f_globals.get("__name__", "").partition(".")[0]
+        if package in by_package:
+            return f"the plugin {by_package[package].distribution}"
+    return ""
+
+
 @contextmanager
 def contained(plugin: object, report: Report) -> Iterator[None]:
     """Turns an error in a third party's code into a problem that names it."""

@@ -13,7 +13,7 @@ from array import array
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
-from graphy.build import languages, state
+from graphy.build import languages, plugins, state
 from graphy.build.deep_stack import with_deep_stack
 from graphy_producers import facts
 from graphy_resolvers.binding.layout import Place, Source
@@ -186,4 +186,7 @@ def _failure(step: str, path: str, error: Exception) -> str:
 
         print(f"{state.OUR_FAILURE} to {step} {path!r}:", file=sys.stderr)
         traceback.print_exception(error)
-    return f"{state.OUR_FAILURE} to {step} it ({type(error).__name__}: {error})"
+    cause = f"{type(error).__name__}: {error}"
+    if plugin := plugins.blamed_for(error):
+        cause += f", in {plugin}"
+    return f"{state.OUR_FAILURE} to {step} it ({cause})"
