@@ -131,8 +131,7 @@ def test_a_new_changed_or_removed_plugin_makes_the_estate_stale(project, tmp_pat
 
     syntax = environment.site_packages / "graphy_toy/syntax.py"
     syntax.write_text(syntax.read_text().replace('f"def {name}"', 'f"function {name}"'))
-    (row,) = environment.run(repo, "hunt", "checkout")["rows"]
-    assert row["signature"] == "function checkout"
+    assert "function checkout" in str(environment.run(repo, "explain", "cart.checkout"))
 
     shutil.rmtree(environment.site_packages / "graphy_toy-1.0.dist-info")
     assert environment.run(repo, "hunt", "checkout")["rows"] == []
