@@ -38,6 +38,7 @@ LANGUAGE = """
 
     LANGUAGE = graphy_toy.LANGUAGE._replace(name="{0}", title="{0}", suffixes=(".{0}",), {1})
 """
+BAD_LOCATOR = "platform=Platform('bb', Lazy('builtins:int'))"
 
 
 class Environment:
@@ -102,16 +103,26 @@ def test_a_blast_goes_through_the_plugin_with_workers_and_beside_broken_ones(pro
         "mistyped": "LANGUAGE = 'a string'",
         "usurps": LANGUAGE.format("py", ""),
         "lacks_part": LANGUAGE.format("aa", "producer=Lazy('absent:produce')"),
-        "bad_locator": LANGUAGE.format("bb", "platform=Platform('bb', Lazy('builtins:int'))"),
+        "bad_locator": LANGUAGE.format("bb", BAD_LOCATOR),
     }
+    broken["odd_links"] = (
+        LANGUAGE.format("cc", "platform=Platform('cc', Lazy('odd_links:Odd'))")
+        + """
+    from graphy_toy.locator import ToyLocator
+
+    class Odd(ToyLocator):
+        def link(self, key, specifier):
+            return object()
+    """
+    )
     for name, source in broken.items():
         add_plugin(environment.site_packages, name, source)
     add_plugin(environment.site_packages, "no_framework", "", "graphy.frameworks")
-    repo = project(SHOP | {"one.aa": "", "one.bb": ""})
+    repo = project(SHOP | {"one.aa": "", "one.bb": "", "one.cc": "use two"})
 
     eaten = environment.run(repo, "eat", "--jobs", "2")
     assert (eaten["files"], eaten["rows"]) == ({"toy": 3, "python": 2}, [])
-    assert eaten["unread"] == {"aa": 1, "bb": 1}
+    assert eaten["unread"] == {"aa": 1, "bb": 1, "cc": 1}
     named = [re.match(r"the plugin (\w+)", problem)[1] for problem in eaten["problems"]]
     assert sorted(named) == sorted([*broken, "no_framework"])
     assert "RuntimeError: no licence" in "".join(eaten["problems"])
@@ -158,6 +169,15 @@ def test_languages_on_one_platform_see_each_other(project, environment):
     (skipped,) = eaten["rows"]
     assert "in the plugin shouting" in skipped["problem"]
     assert environment.blast(repo, "tax.rate") == {"cart.total", "till.ring"}
+
+
+def test_a_tenant_reads_the_language_in_each_member(project, environment):
+    add_plugin(environment.site_packages, "bad", LANGUAGE.format("bb", BAD_LOCATOR))
+    files = {f"{member}/{name}": text for member in "ab" for name, text in SHOP.items()}
+    repo = project(files | {"a/one.bb": "", "graphy.toml": 'repos = ["a", "b"]'})
+    eaten = environment.run(repo, "eat")
+    assert (eaten["files"], eaten["unread"]) == ({"toy": 6, "python": 4}, {"bb": 1})
+    assert environment.blast(repo, "b.tax.rate") == {"b.cart.total", "b.cart.checkout"}
 
 
 def test_the_eaten_repo_supplies_no_plugin(project, environment, tmp_path):

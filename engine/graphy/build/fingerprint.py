@@ -11,6 +11,7 @@ import re
 import sys
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -35,6 +36,7 @@ LIBRARIES = {
     "wcmatch": "wcmatch",
     "yaml": "pyyaml",
 }
+_DAMAGED_METADATA = (OSError, ValueError, TypeError, LookupError)
 _REQUIRED_NAME = re.compile(r"[\w.-]+")
 
 _stamps: stamps.Seen = {}  # so that a process need not hash the code again for each repo
@@ -75,8 +77,9 @@ def _files_of_plugins(disk: Disk, entries: Sequence[EntryPoint]) -> list[str]:
 
     names = {each.package for each in entries}
     for metadata in {each.metadata for each in entries}:
-        installed = Distribution.at(metadata).files or ()
-        names.update(path.parts[0].partition(".")[0] for path in installed)
+        with suppress(*_DAMAGED_METADATA):
+            installed = Distribution.at(metadata).files or ()
+            names.update(path.parts[0].partition(".")[0] for path in installed)
     files: list[str] = []
     for name in sorted(filter(str.isidentifier, names - {"__pycache__", *PACKAGES})):
         with entry_points.own_imports_only():
@@ -97,7 +100,10 @@ def _required_by(entries: Sequence[EntryPoint]) -> list[str]:
     pending = [each.metadata for each in entries]
     reached = set(pending)
     while pending:
-        for requirement in Distribution.at(pending.pop()).requires or ():
+        requirements: list[str] = []
+        with suppress(*_DAMAGED_METADATA):
+            requirements = Distribution.at(pending.pop()).requires or []
+        for requirement in requirements:
             written = _REQUIRED_NAME.match(requirement)
             name = re.sub(r"[-_.]+", "_", written[0]).lower() if written else ""
             metadata = installed.get(name)

@@ -52,7 +52,7 @@ class Joiner:
         self._layout = layout
         self._root = disk.root.as_posix()
         self._disk = SideBySide(disk, {name: each.disk for name, each in checkouts.items()}, paths)
-        self._names = TenantNames(paths)
+        self._names = TenantNames(paths)  # of the platform that is being located
         self._first_copies: dict[str, str] = {}  # each file's path, by its key
         self._own_files: dict[str, OwnFile] = {}  # by absolute path
 
@@ -66,13 +66,14 @@ class Joiner:
             if not checkouts:
                 continue
             files = [file for each in checkouts.values() for file in each.sources[platform.name]]
+            self._names = TenantNames(self._paths)
             with locating.guarded(platform, files, self._layout, self._report):
                 if platform.installs_for_each_repo:
                     self._locate_apart(platform, checkouts)
                 else:
                     self._locate_together(platform, checkouts)
                 self._layout.records.update(locating.preludes(platform, files, self._contents))
-        self._layout.shards.extend(self._names.shards())
+                self._layout.shards.extend(self._names.shards())
 
     def _locate_together(self, platform: Platform, checkouts: Mapping[str, Checkout]) -> None:
         def contents(sources: Sequence[Source]) -> Mapping[str, Content]:

@@ -43,10 +43,9 @@ def _of_repo(disk: Disk, chosen: dict[str, Any], contents: Contents, report: Rep
         request = locating.request(checkout, platform, contents, report)
         with locating.guarded(platform, request.files, layout, report):
             locator = platform.locator.load()(request)
-            records = locating.located(locator, contents)
-            layout.shards.extend(list(locator.shards()))
+            layout.records.update(locating.located(locator, contents))
             layout.modules.update(locator.modules)
-            layout.records.update(records)
+            layout.shards.extend(locator.shards())
             layout.records.update(locating.preludes(platform, request.files, contents))
     return blind_spots.noted(layout, {"": checkout})
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 
-from graphy.build import languages, plugins
+from graphy.build import languages, plugins, state
 from graphy.build.checkouts import Checkout
 from graphy.build.problems import Report
 from graphy.build.state import SKIPPED, Content, Layout, Record
@@ -64,10 +64,21 @@ def _in_its_language(source: Source) -> Source:
 def guarded(
     platform: Platform, files: Iterable[str], layout: Layout, report: Report
 ) -> Iterator[None]:
-    """If a plugin's locator fails, that is reported, and the platform's files count as unread."""
-    with plugins.contained(languages.bringer_of(platform), report):
+    """If a plugin's locator fails, all that it added is taken back, and its files are unread."""
+    bringer = languages.bringer_of(platform)
+    if plugins.is_built_in(bringer):
         yield
         return
+    records, modules, shards = dict(layout.records), dict(layout.modules), list(layout.shards)
+    with plugins.contained(bringer, report):
+        yield
+        state.dump(layout)  # fails now, and not later, unless the locator gave plain data
+        return
+    layout.records.clear()
+    layout.records.update(records)
+    layout.modules.clear()
+    layout.modules.update(modules)
+    layout.shards[:] = shards
     unread = layout.findings.unread
     for title in filter(None, map(languages.title_of_file, files)):
         unread[title] = unread.get(title, 0) + 1

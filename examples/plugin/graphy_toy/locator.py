@@ -4,7 +4,16 @@ import posixpath
 
 from graphy_producers import ids
 from graphy_resolvers.binding import reasons
-from graphy_resolvers.binding.layout import OWN, Module, Place, Request, Shard, Source, Target
+from graphy_resolvers.binding.layout import (
+    OWN,
+    Module,
+    Place,
+    Request,
+    Shard,
+    Source,
+    Target,
+    no_module,
+)
 
 
 class ToyLocator:
@@ -27,7 +36,7 @@ class ToyLocator:
 
     def link(self, key: str, specifier: str) -> Target:
         module = _module_key(posixpath.join(posixpath.dirname(key), specifier))
-        return module if module in self.modules else (reasons.NO_SUCH_MODULE, specifier)
+        return module if module in self.modules else no_module(reasons.NO_SUCH_MODULE, specifier)
 
     def shards(self) -> list[Shard]:
         return [Shard(self._corpus, ecosystem="toy", version=None, origin=OWN, root=".")]
