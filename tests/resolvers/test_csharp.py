@@ -115,7 +115,8 @@ def test_broken_files_shared_files_and_tables(project):
         {
             "a/App.csproj": PROJECT.format('<Compile Include="..\\shared\\*.cs" />'),
             "a/Half.cs": "class Half { void A() { Shared.Go(); } void B( { if (\n#if X\n",
-            "a/Store.cs": """[Table("orders")] class Order {}
+            "a/Store.cs": """using System.ComponentModel.DataAnnotations.Schema;
+                [Table("orders")] class Order {}
                 class Store { string All(int id) => $"SELECT * FROM orders WHERE id = {id}";
                   string s = "from orders"; }""",
             "b/App.csproj": "<Project><Broken",
