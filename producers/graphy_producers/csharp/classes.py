@@ -9,21 +9,9 @@ from tree_sitter import Node
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
 from graphy_producers import ids
-from graphy_producers.csharp import (
-    calls,
-    creation,
-    members,
-    names,
-    signatures,
-    types,
-)
+from graphy_producers.csharp import calls, creation, members, names, signatures, types
 from graphy_producers.csharp import terms as t
-from graphy_producers.csharp.nodes import (
-    child,
-    last_operand,
-    listed,
-    recovered,
-)
+from graphy_producers.csharp.nodes import child, last_operand, listed, recovered
 from graphy_producers.csharp.signatures import Parameter
 from graphy_producers.csharp.walk import TypeScope, Walk
 from graphy_producers.syntax.trees import parts

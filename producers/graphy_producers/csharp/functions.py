@@ -7,17 +7,8 @@ from tree_sitter import Node
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
 from graphy_producers import ids
-from graphy_producers.csharp import (
-    calls,
-    creation,
-    names,
-    signatures,
-    types,
-)
-from graphy_producers.csharp.nodes import (
-    child,
-    listed,
-)
+from graphy_producers.csharp import calls, creation, names, signatures, types
+from graphy_producers.csharp.nodes import child, listed
 from graphy_producers.csharp.walk import Walk
 from graphy_producers.syntax.trees import parts
 

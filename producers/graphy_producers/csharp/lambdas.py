@@ -6,13 +6,8 @@ from tree_sitter import Node
 
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
-from graphy_producers.csharp import (
-    signatures,
-    types,
-)
-from graphy_producers.csharp.nodes import (
-    child,
-)
+from graphy_producers.csharp import signatures, types
+from graphy_producers.csharp.nodes import child
 from graphy_producers.csharp.signatures import Parameter
 from graphy_producers.csharp.walk import Walk
 from graphy_producers.syntax.blocks import Lower

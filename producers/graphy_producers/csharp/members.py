@@ -11,19 +11,8 @@ from tree_sitter import Node
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
 from graphy_producers import ids
-from graphy_producers.csharp import (
-    creation,
-    expressions,
-    functions,
-    signatures,
-    types,
-)
-from graphy_producers.csharp.nodes import (
-    Named,
-    after,
-    child,
-    listed,
-)
+from graphy_producers.csharp import creation, expressions, functions, signatures, types
+from graphy_producers.csharp.nodes import Named, after, child, listed
 from graphy_producers.csharp.walk import Walk
 
 _FIELDS = ("field_declaration", "event_field_declaration")

@@ -9,19 +9,9 @@ from tree_sitter import Node
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
 from graphy_producers import ids
-from graphy_producers.csharp import (
-    classes,
-    members,
-    statements,
-    types,
-)
+from graphy_producers.csharp import classes, members, statements, types
 from graphy_producers.csharp import terms as t
-from graphy_producers.csharp.nodes import (
-    child,
-    last_operand,
-    listed,
-    recovered,
-)
+from graphy_producers.csharp.nodes import child, last_operand, listed, recovered
 from graphy_producers.csharp.walk import TypeScope, Walk
 from graphy_producers.syntax.trees import parts
 

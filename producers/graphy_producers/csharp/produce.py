@@ -24,9 +24,7 @@ from graphy_producers.csharp import (
     types,
 )
 from graphy_producers.csharp.conditions import Branches
-from graphy_producers.csharp.nodes import (
-    KEYWORD_VALUES,
-)
+from graphy_producers.csharp.nodes import KEYWORD_VALUES
 from graphy_producers.csharp.walk import Walk
 from graphy_producers.syntax.blocks import Lower, handlers
 from graphy_producers.syntax.text import source_text

@@ -11,16 +11,9 @@ from tree_sitter import Node
 
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
-from graphy_producers.csharp import (
-    calls,
-    types,
-)
+from graphy_producers.csharp import calls, types
 from graphy_producers.csharp import terms as t
-from graphy_producers.csharp.nodes import (
-    after,
-    child,
-    operands,
-)
+from graphy_producers.csharp.nodes import after, child, operands
 from graphy_producers.csharp.walk import Walk
 from graphy_producers.syntax.blocks import Lower
 

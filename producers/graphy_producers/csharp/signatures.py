@@ -10,12 +10,8 @@ from tree_sitter import Node
 
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
-from graphy_producers.csharp import (
-    types,
-)
-from graphy_producers.csharp.nodes import (
-    after,
-)
+from graphy_producers.csharp import types
+from graphy_producers.csharp.nodes import after
 from graphy_producers.csharp.walk import Walk
 
 _FLAGS = {

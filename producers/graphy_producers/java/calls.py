@@ -6,12 +6,7 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import java as j
-from graphy_producers.java import (
-    classes,
-    names,
-    signatures,
-    types,
-)
+from graphy_producers.java import classes, names, signatures, types
 from graphy_producers.java import terms as t
 from graphy_producers.java.walk import Named, Walk, listed
 from graphy_producers.syntax.blocks import Lower

@@ -6,14 +6,7 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import java as j
-from graphy_producers.java import (
-    calls,
-    generated,
-    lombok,
-    members,
-    signatures,
-    types,
-)
+from graphy_producers.java import calls, generated, lombok, members, signatures, types
 from graphy_producers.java.walk import Walk, listed
 from graphy_producers.syntax.blocks import Lower
 from graphy_producers.syntax.trees import parts

@@ -10,10 +10,7 @@ from collections.abc import Iterator, Sequence
 from graphy_producers import facts as f
 from graphy_producers import ids
 from graphy_producers import java as j
-from graphy_producers.java import (
-    members,
-    signatures,
-)
+from graphy_producers.java import members, signatures
 from graphy_producers.java.signatures import Parameter
 from graphy_producers.java.walk import Walk
 

@@ -5,9 +5,7 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from graphy_producers import facts as f
-from graphy_producers.java import (
-    types,
-)
+from graphy_producers.java import types
 from graphy_producers.java.walk import Walk
 from graphy_producers.syntax.trees import parts
 

@@ -6,11 +6,7 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import ids
-from graphy_producers.java import (
-    generated,
-    members,
-    signatures,
-)
+from graphy_producers.java import generated, members, signatures
 from graphy_producers.java.walk import Walk
 
 _WITH_GETTERS = frozenset({"Getter", "Data", "Value"})

@@ -8,11 +8,7 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import ids
-from graphy_producers.java import (
-    calls,
-    signatures,
-    types,
-)
+from graphy_producers.java import calls, signatures, types
 from graphy_producers.java.signatures import Parameter
 from graphy_producers.java.walk import Walk
 from graphy_producers.syntax.trees import parts

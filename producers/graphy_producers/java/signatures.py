@@ -7,9 +7,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from graphy_producers import facts as f
-from graphy_producers.java import (
-    types,
-)
+from graphy_producers.java import types
 from graphy_producers.java.walk import Named, Walk, listed
 from graphy_producers.syntax.trees import parts
 

@@ -4,19 +4,11 @@ from __future__ import annotations
 
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
-from graphy_resolvers.binding.values import (
-    NOTHING,
-    Class,
-    Function,
-    Parameter,
-    Value,
-)
+from graphy_resolvers.binding.values import NOTHING, Class, Function, Parameter, Value
 from graphy_resolvers.binding.world import Def, Unit
 from graphy_resolvers.kits import members
 from graphy_resolvers.kits.overloading import OverloadSemantics
-from graphy_resolvers.languages.csharp import (
-    contexts,
-)
+from graphy_resolvers.languages.csharp import contexts
 
 
 def can_call(

@@ -10,10 +10,7 @@ from graphy_producers import csharp as c
 from graphy_producers import facts as f
 from graphy_producers.csharp import terms as t
 from graphy_producers.csharp.terms import ArgumentKind
-from graphy_resolvers.binding.values import (
-    Function,
-    Value,
-)
+from graphy_resolvers.binding.values import Function, Value
 from graphy_resolvers.binding.world import Unit
 from graphy_resolvers.kits.overloading import OverloadSemantics
 from graphy_resolvers.languages.csharp.signatures import signature_of

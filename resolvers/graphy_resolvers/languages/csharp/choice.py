@@ -42,11 +42,7 @@ from graphy_resolvers.languages.csharp import (
     types,
     wrappers,
 )
-from graphy_resolvers.languages.csharp.arguments import (
-    Argument,
-    arguments_of,
-    place,
-)
+from graphy_resolvers.languages.csharp.arguments import Argument, arguments_of, place
 from graphy_resolvers.languages.csharp.fitting import Fit
 from graphy_resolvers.languages.csharp.signatures import signature_of
 

@@ -8,18 +8,10 @@ from graphy_producers import csharp as c
 from graphy_producers import facts as f
 from graphy_producers.csharp import terms as t
 from graphy_producers.csharp.terms import Sought
-from graphy_resolvers.binding.values import (
-    Atom,
-    External,
-    Value,
-)
+from graphy_resolvers.binding.values import Atom, External, Value
 from graphy_resolvers.binding.world import Def, Unit
 from graphy_resolvers.kits.overloading import OverloadSemantics
-from graphy_resolvers.languages.csharp import (
-    locator,
-    lookup,
-    membership,
-)
+from graphy_resolvers.languages.csharp import locator, lookup, membership
 
 
 class Level(NamedTuple):

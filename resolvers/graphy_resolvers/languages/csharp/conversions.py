@@ -31,12 +31,7 @@ from graphy_resolvers.kits.descent import path_in_prelude
 from graphy_resolvers.kits.members import Ancestor
 from graphy_resolvers.kits.overloading import OverloadSemantics
 from graphy_resolvers.kits.overloads import CONVERTED, MAYBE, NEVER, SAME, WIDENED, rank
-from graphy_resolvers.languages.csharp import (
-    membership,
-    numbers,
-    types,
-    wrappers,
-)
+from graphy_resolvers.languages.csharp import membership, numbers, types, wrappers
 from graphy_resolvers.languages.csharp.sameness import identity
 from graphy_resolvers.languages.csharp.signatures import types_of
 from graphy_resolvers.languages.csharp.types import ANY, FOREIGN

@@ -28,9 +28,7 @@ from graphy_resolvers.languages.csharp import (
     types,
     wrappers,
 )
-from graphy_resolvers.languages.csharp.arguments import (
-    Argument,
-)
+from graphy_resolvers.languages.csharp.arguments import Argument
 from graphy_resolvers.languages.csharp.sameness import identity
 from graphy_resolvers.languages.csharp.signatures import result_of, signature_of, types_of
 from graphy_resolvers.languages.csharp.types import ANY

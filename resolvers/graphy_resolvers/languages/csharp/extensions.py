@@ -3,20 +3,10 @@
 from __future__ import annotations
 
 from graphy_producers import csharp as c
-from graphy_resolvers.binding.values import (
-    NOTHING,
-    Class,
-    External,
-    Function,
-    Value,
-)
+from graphy_resolvers.binding.values import NOTHING, Class, External, Function, Value
 from graphy_resolvers.binding.world import Unit
 from graphy_resolvers.kits.overloading import OverloadSemantics
-from graphy_resolvers.languages.csharp import (
-    contexts,
-    membership,
-    namespaces,
-)
+from graphy_resolvers.languages.csharp import contexts, membership, namespaces
 
 _ASSERTION_PACKAGES = ("Shouldly", "FluentAssertions", "AwesomeAssertions")
 

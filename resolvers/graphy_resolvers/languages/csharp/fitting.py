@@ -13,13 +13,7 @@ from graphy_producers import csharp as c
 from graphy_producers import facts as f
 from graphy_producers.csharp.terms import ArgumentKind
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import (
-    Atom,
-    Function,
-    Instance,
-    Parameter,
-    Value,
-)
+from graphy_resolvers.binding.values import Atom, Function, Instance, Parameter, Value
 from graphy_resolvers.binding.world import Def, Unit
 from graphy_resolvers.kits import generics, members
 from graphy_resolvers.kits.descent import path_in_prelude
@@ -33,17 +27,12 @@ from graphy_resolvers.languages.csharp import (
     types,
     wrappers,
 )
-from graphy_resolvers.languages.csharp.arguments import (
-    VALUELESS,
-    Argument,
-    Placement,
-    place,
-)
+from graphy_resolvers.languages.csharp.arguments import VALUELESS, Argument, Placement, place
 from graphy_resolvers.languages.csharp.signatures import signature_of
 from graphy_resolvers.languages.csharp.types import ANY
 
 # A receiver converts to these without deriving from them.
-_CONVERTED_RECEIVERS = (*inference.SPANS, c.NULLABLE, c.OBJECT)
+_CONVERTED_RECEIVERS = (*types.VIEWS_OF_ARRAYS, c.NULLABLE, c.OBJECT)
 
 
 class Fit(NamedTuple):

@@ -7,12 +7,7 @@ from graphy_producers import facts as f
 from graphy_producers.csharp import terms as t
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.evaluator import Form
-from graphy_resolvers.binding.values import (
-    External,
-    Function,
-    Unknown,
-    Value,
-)
+from graphy_resolvers.binding.values import External, Function, Unknown, Value
 from graphy_resolvers.binding.world import Unit
 from graphy_resolvers.kits import generics
 from graphy_resolvers.kits.descent import path_in_prelude

@@ -10,22 +10,10 @@ from graphy_producers.csharp import terms as t
 from graphy_producers.csharp.terms import Sought
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding.reasons import Reason
-from graphy_resolvers.binding.values import (
-    NOTHING,
-    Atom,
-    Class,
-    External,
-    Instance,
-    Unknown,
-    Value,
-)
+from graphy_resolvers.binding.values import NOTHING, Atom, Class, External, Instance, Unknown, Value
 from graphy_resolvers.binding.world import Unit
 from graphy_resolvers.kits.overloading import OverloadSemantics
-from graphy_resolvers.languages.csharp import (
-    contexts,
-    membership,
-    namespaces,
-)
+from graphy_resolvers.languages.csharp import contexts, membership, namespaces
 
 
 def of_name(ev: OverloadSemantics, unit: Unit, term: t.Named) -> Value:

@@ -9,18 +9,10 @@ from graphy_producers import csharp as c
 from graphy_producers.csharp import terms as t
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import (
-    Class,
-    Composite,
-    External,
-    Function,
-    Value,
-)
+from graphy_resolvers.binding.values import Class, Composite, External, Function, Value
 from graphy_resolvers.binding.world import Def, Unit
 from graphy_resolvers.kits.overloading import OverloadSemantics
-from graphy_resolvers.languages.csharp import (
-    namespaces,
-)
+from graphy_resolvers.languages.csharp import namespaces
 
 
 def types_used(ev: OverloadSemantics, unit: Unit, term: t.TypesUsed) -> Value:

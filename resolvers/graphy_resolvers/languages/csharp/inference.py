@@ -8,37 +8,20 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from enum import IntEnum
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from graphy_producers import csharp as c
 from graphy_producers.csharp.terms import ArgumentKind
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import (
-    NOTHING,
-    Composite,
-    Function,
-    Instance,
-    Parameter,
-    Value,
-)
+from graphy_resolvers.binding.values import NOTHING, Composite, Function, Instance, Parameter, Value
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import generics
 from graphy_resolvers.kits.descent import path_in_prelude
 from graphy_resolvers.kits.overloading import OverloadSemantics
-from graphy_resolvers.languages.csharp import (
-    conversions,
-    delegates,
-    types,
-    wrappers,
-)
-from graphy_resolvers.languages.csharp.arguments import (
-    VALUELESS,
-    Argument,
-)
+from graphy_resolvers.languages.csharp import conversions, delegates, types, wrappers
+from graphy_resolvers.languages.csharp.arguments import VALUELESS, Argument
 from graphy_resolvers.languages.csharp.signatures import result_of, signature_of, types_of
 from graphy_resolvers.languages.csharp.types import ANY
-
-SPANS: Final = (c.SPAN, c.READ_ONLY_SPAN, "System.Memory%231", "System.ReadOnlyMemory%231")
 
 
 class _Bound(IntEnum):
@@ -130,7 +113,11 @@ class Inference:
     def _arguments_as(self, wanted: Instance, given: Value) -> list[Value]:
         if found := types.instantiations(self._ev, given[0], wanted.definition):
             return found[0]
-        return [wrappers.items(self._ev, given)] if path_in_prelude(wanted) in SPANS else []
+        return (
+            [wrappers.items(self._ev, given)]
+            if path_in_prelude(wanted) in types.VIEWS_OF_ARRAYS
+            else []
+        )
 
     def _from_function(self, argument: _FunctionArgument) -> None:
         first = argument.functions[0]

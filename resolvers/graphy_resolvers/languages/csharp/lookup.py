@@ -28,13 +28,7 @@ from graphy_resolvers.binding.world import Def, Unit
 from graphy_resolvers.kits import generics
 from graphy_resolvers.kits.descent import path_in_prelude
 from graphy_resolvers.kits.overloading import OverloadSemantics
-from graphy_resolvers.languages.csharp import (
-    contexts,
-    guesses,
-    membership,
-    namespaces,
-    types,
-)
+from graphy_resolvers.languages.csharp import contexts, guesses, membership, namespaces, types
 
 _MAY_BE_MEMBER = (Sought.VALUE, Sought.CALLEE)
 

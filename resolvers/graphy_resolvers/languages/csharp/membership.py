@@ -28,9 +28,7 @@ from graphy_resolvers.binding.world import Def, Unit
 from graphy_resolvers.kits import members
 from graphy_resolvers.kits.members import Ancestor
 from graphy_resolvers.kits.overloading import OverloadSemantics
-from graphy_resolvers.languages.csharp import (
-    namespaces,
-)
+from graphy_resolvers.languages.csharp import namespaces
 
 _INTERFACE_NAME = re.compile(r"(?:^|\.)I[A-Z][a-z]\w*$")
 

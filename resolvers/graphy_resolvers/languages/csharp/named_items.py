@@ -12,17 +12,10 @@ from graphy_producers import csharp as c
 from graphy_producers.csharp import terms as t
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import (
-    UNKNOWN,
-    Composite,
-    Unknown,
-    Value,
-)
+from graphy_resolvers.binding.values import UNKNOWN, Composite, Unknown, Value
 from graphy_resolvers.binding.world import Unit
 from graphy_resolvers.kits.overloading import OverloadSemantics
-from graphy_resolvers.languages.csharp import (
-    membership,
-)
+from graphy_resolvers.languages.csharp import membership
 
 _NUMBERED_ITEM = re.compile(r"Item(\d+)")
 

@@ -6,14 +6,7 @@ from graphy_producers import csharp as c
 from graphy_producers.csharp import terms as t
 from graphy_producers.csharp.terms import ArgumentKind
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import (
-    NOTHING,
-    UNKNOWN,
-    Class,
-    Function,
-    Instance,
-    Value,
-)
+from graphy_resolvers.binding.values import NOTHING, UNKNOWN, Class, Function, Instance, Value
 from graphy_resolvers.binding.world import Unit
 from graphy_resolvers.kits import calls
 from graphy_resolvers.kits.descent import path_in_prelude
@@ -28,9 +21,7 @@ from graphy_resolvers.languages.csharp import (
     preference,
     types,
 )
-from graphy_resolvers.languages.csharp.arguments import (
-    Argument,
-)
+from graphy_resolvers.languages.csharp.arguments import Argument
 
 _TESTS = ("==", "!=", "<", ">", "<=", ">=", "!")
 _SHIFTS = ("<<", ">>", ">>>")

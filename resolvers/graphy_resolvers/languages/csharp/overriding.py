@@ -13,21 +13,11 @@ from graphy_producers import csharp as c
 from graphy_producers import facts as f
 from graphy_producers.csharp import terms as t
 from graphy_resolvers.binding.semantics import Derived
-from graphy_resolvers.binding.values import (
-    UNKNOWN,
-    Function,
-    Instance,
-    Parameter,
-    Value,
-    Variable,
-)
+from graphy_resolvers.binding.values import UNKNOWN, Function, Instance, Parameter, Value, Variable
 from graphy_resolvers.binding.world import Def, Unit
 from graphy_resolvers.kits import generics, members
 from graphy_resolvers.kits.overloading import OverloadSemantics
-from graphy_resolvers.languages.csharp import (
-    membership,
-    sameness,
-)
+from graphy_resolvers.languages.csharp import membership, sameness
 
 
 class _Implementation(NamedTuple):

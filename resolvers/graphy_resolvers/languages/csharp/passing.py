@@ -5,26 +5,12 @@ from __future__ import annotations
 from graphy_producers import csharp as c
 from graphy_producers.csharp.terms import ArgumentKind
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import (
-    Function,
-    Instance,
-    Parameter,
-    Value,
-)
+from graphy_resolvers.binding.values import Function, Instance, Parameter, Value
 from graphy_resolvers.kits.descent import path_in_prelude
 from graphy_resolvers.kits.overloading import OverloadSemantics
 from graphy_resolvers.kits.overloads import CONVERTED, MAYBE, NEVER, WIDENED, rank
-from graphy_resolvers.languages.csharp import (
-    conversions,
-    delegates,
-    numbers,
-    types,
-    wrappers,
-)
-from graphy_resolvers.languages.csharp.arguments import (
-    VALUELESS,
-    Argument,
-)
+from graphy_resolvers.languages.csharp import conversions, delegates, numbers, types, wrappers
+from graphy_resolvers.languages.csharp.arguments import VALUELESS, Argument
 from graphy_resolvers.languages.csharp.sameness import identity
 from graphy_resolvers.languages.csharp.types import ANY
 

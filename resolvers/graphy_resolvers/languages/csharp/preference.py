@@ -13,28 +13,13 @@ from typing import NamedTuple
 from graphy_producers import csharp as c
 from graphy_producers.csharp.terms import ArgumentKind
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import (
-    Atom,
-    Composite,
-    Function,
-    Instance,
-    Parameter,
-    Value,
-)
+from graphy_resolvers.binding.values import Atom, Composite, Function, Instance, Parameter, Value
 from graphy_resolvers.kits import members
 from graphy_resolvers.kits.descent import path_in_prelude
 from graphy_resolvers.kits.overloading import OverloadSemantics
 from graphy_resolvers.kits.overloads import MAYBE, SAME, rank
-from graphy_resolvers.languages.csharp import (
-    conversions,
-    numbers,
-    types,
-    wrappers,
-)
-from graphy_resolvers.languages.csharp.arguments import (
-    VALUELESS,
-    Argument,
-)
+from graphy_resolvers.languages.csharp import conversions, numbers, types, wrappers
+from graphy_resolvers.languages.csharp.arguments import VALUELESS, Argument
 from graphy_resolvers.languages.csharp.fitting import Fit
 from graphy_resolvers.languages.csharp.sameness import identity
 from graphy_resolvers.languages.csharp.signatures import signature_of, types_of

@@ -17,9 +17,7 @@ from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import generics
 from graphy_resolvers.kits.overloading import OverloadSemantics
 from graphy_resolvers.kits.overloads import MAYBE, NEVER, SAME, WIDENED
-from graphy_resolvers.languages.csharp import (
-    types,
-)
+from graphy_resolvers.languages.csharp import types
 from graphy_resolvers.languages.csharp.signatures import signature_of, types_of
 from graphy_resolvers.languages.csharp.types import ANY
 

@@ -5,11 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from graphy_producers import facts as f
-from graphy_resolvers.binding.values import (
-    UNKNOWN,
-    Function,
-    Value,
-)
+from graphy_resolvers.binding.values import UNKNOWN, Function, Value
 from graphy_resolvers.kits import generics
 from graphy_resolvers.kits.overloading import OverloadSemantics
 

@@ -25,14 +25,18 @@ from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import generics, members
 from graphy_resolvers.kits.descent import path_in_prelude
 from graphy_resolvers.kits.overloading import OverloadSemantics
-from graphy_resolvers.languages.csharp import (
-    named_items,
-)
+from graphy_resolvers.languages.csharp import named_items
 
 # A type argument that was inferred from something unknown. Whatever it is, that something fits it.
 ANY: Final[Value] = (Unknown(reasons.UNKNOWN_VALUE, tag=-1),)
 # What a property gives whose class is the framework's and not generic: none of the repo's types.
 FOREIGN: Final[Value] = (Unknown(reasons.UNKNOWN_VALUE, tag=-2),)
+VIEWS_OF_ARRAYS: Final = (
+    c.SPAN,
+    c.READ_ONLY_SPAN,
+    "System.Memory%231",
+    "System.ReadOnlyMemory%231",
+)
 _MAX_BOUNDS = 4  # broken code may bound a type parameter by itself
 
 

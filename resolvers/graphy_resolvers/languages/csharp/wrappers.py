@@ -4,21 +4,11 @@ from __future__ import annotations
 
 from graphy_producers import csharp as c
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import (
-    UNKNOWN,
-    Atom,
-    Composite,
-    Function,
-    Instance,
-    Value,
-)
+from graphy_resolvers.binding.values import UNKNOWN, Atom, Composite, Function, Instance, Value
 from graphy_resolvers.kits import calls, generics
 from graphy_resolvers.kits.descent import path_in_prelude
 from graphy_resolvers.kits.overloading import OverloadSemantics
-from graphy_resolvers.languages.csharp import (
-    membership,
-    types,
-)
+from graphy_resolvers.languages.csharp import membership, types
 from graphy_resolvers.languages.csharp.signatures import types_of
 
 _SEQUENCES = (

@@ -4,14 +4,7 @@ from __future__ import annotations
 
 from graphy_producers import facts as f
 from graphy_producers import java as j
-from graphy_resolvers.binding.values import (
-    UNKNOWN,
-    Atom,
-    Class,
-    Function,
-    Instance,
-    Value,
-)
+from graphy_resolvers.binding.values import UNKNOWN, Atom, Class, Function, Instance, Value
 from graphy_resolvers.kits import descent, generics, members, overloads
 from graphy_resolvers.kits.descent import path_in_prelude
 from graphy_resolvers.kits.overloading import OverloadSemantics

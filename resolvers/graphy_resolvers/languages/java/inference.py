@@ -12,14 +12,7 @@ from typing import NamedTuple
 
 from graphy_producers import facts as f
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import (
-    UNKNOWN,
-    Class,
-    Function,
-    Instance,
-    Parameter,
-    Value,
-)
+from graphy_resolvers.binding.values import UNKNOWN, Class, Function, Instance, Parameter, Value
 from graphy_resolvers.binding.world import Def, Unit
 from graphy_resolvers.kits import calls, descent, generics, members, overloads, unify
 from graphy_resolvers.kits.calls import Arguments, Solution

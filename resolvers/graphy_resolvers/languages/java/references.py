@@ -4,14 +4,7 @@ from __future__ import annotations
 
 from graphy_producers import facts as f
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.values import (
-    UNKNOWN,
-    Atom,
-    Class,
-    Function,
-    Instance,
-    Value,
-)
+from graphy_resolvers.binding.values import UNKNOWN, Atom, Class, Function, Instance, Value
 from graphy_resolvers.kits import calls, generics, members, overloads, unify
 from graphy_resolvers.kits.calls import Arguments, Solution
 from graphy_resolvers.kits.overloading import OverloadSemantics
