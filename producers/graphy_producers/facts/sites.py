@@ -89,7 +89,6 @@ class BridgeKind(StrEnum):
     TABLE = "table"
     ROUTINE = "routine"
     COLUMNS = "columns"  # PostgREST's list, in which `items(*)` names a related table
-    ENDPOINT = "endpoint"
 
 
 class Bridge(Record, frozen=True):

@@ -164,7 +164,7 @@ class Finder:
         return None
 
     def _uses_in_inner_functions(self, value: Node, owner: str) -> Iterator[Node]:
-        """A function's own constant is no node, so each inner function that uses it has a bridge."""
+        """A function's own constant is no node, so an inner function's use of it is a bridge."""
         builder, target = self._builder, self._assigned_to(value)
         if not target or not owner or builder.definitions[owner].sort != f.FUNCTION:
             return

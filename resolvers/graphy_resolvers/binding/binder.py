@@ -1,4 +1,4 @@
-"""Binds files one after another, each by its language's semantics, and records what each one read."""
+"""Binds files one after another, each by its language's semantics, and records their reads."""
 
 from __future__ import annotations
 

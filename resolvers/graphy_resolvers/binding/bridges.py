@@ -1,19 +1,18 @@
-"""Edges from code to a database's objects and edge functions. A program decides at run time which database it talks
-to, so every one of them is `may`.
+"""Edges from code to a database's objects.
 
-Without a schema in the repo, a string is never parsed and gives no row.
+`db.execute("DELETE FROM orders")` gives an edge to the table `orders`, at the column of that word.
+A program decides at run time which database it talks to, so every such edge is `may`. Without a
+schema in the repo, a string is never parsed and gives no row.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from itertools import product
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from graphy_producers import facts as f
-from graphy_producers.ids import node_id
-from graphy_producers.syntax import bridges
+from graphy_producers.syntax.bridges import HOLE
 from graphy_resolvers.binding.layout import OWN
 from graphy_resolvers.binding.reasons import Reason
 from graphy_resolvers.binding.rows import EdgeRow, LabelRow, Rows
@@ -23,9 +22,8 @@ if TYPE_CHECKING:
     from graphy_resolvers.binding.semantics import Semantics
     from graphy_resolvers.binding.world import Unit
 
-# The keys of two modules that no file feeds, and whose children are names.
-CATALOG: Final = "/catalog"  # it is named after the language that declares it
-ENDPOINTS: Final = "/endpoints"
+# The key of a module that no file feeds. It is named after the language that fills it.
+CATALOG: Final = "/catalog"
 RULE: Final = "bridge"
 _PLAIN_NAME = re.compile(r"[\w.-]+")
 
@@ -48,71 +46,54 @@ def attrs_of(is_write: bool) -> str:
     return '{"write":true}' if is_write else "{}"
 
 
-def has_targets(ev: Semantics, kind: f.BridgeKind) -> bool:
-    """Whether bridges of this kind can lead anywhere."""
-    name, _ = ev.module(ENDPOINTS if kind is f.BridgeKind.ENDPOINT else CATALOG)
-    return bool(name)
+def has_schema(ev: Semantics) -> bool:
+    return bool(ev.module(CATALOG).name)
 
 
 def add(ev: Semantics, unit: Unit, src: str, bridge: f.Bridge, rows: Rows) -> None:
-    if unit.place.origin != OWN or not has_targets(ev, bridge.kind):
+    if unit.place.origin != OWN or not has_schema(ev):
         return
-    bridge = f.replace(bridge, content=_with_constants(ev, unit, bridge.content, bridge.holes))
-    line, col = bridge.line, bridge.column
-    if bridge.kind is f.BridgeKind.ENDPOINT:
-        name = re.split(r"[/?]", bridge.content)[0]
-        for dst in _entry_points(ev, unit.key, name):
-            rows.adj.append(EdgeRow(src, dst, f.CALLS, line, col, RULE, f.MAY, dst_repr=name))
-        return
-    language, _ = ev.module(CATALOG)
-    for reach in ev.of_language(language).bridged(ev, unit.key, bridge):
-        at = _position(bridge.source, reach.text.rpartition(".")[2], reach.repeats, line, col)
-        use = EdgeRow(src, "", reach.edge_type, *at, RULE, f.MAY, dst_repr=reach.text)
+    bridge = f.replace(bridge, content=_with_constants(ev, unit, bridge))
+    schema_language = ev.of_language(ev.module(CATALOG).name)
+    for reach in schema_language.bridged(ev, unit.key, bridge):
+        line, col = _position(bridge, reach)
+        use = EdgeRow(src, "", reach.edge_type, line, col, RULE, f.MAY, dst_repr=reach.text)
         for dst in reach.ids:
             rows.adj.append(f.replace(use, dst=dst, attrs=attrs_of(reach.is_write)))
         for filled, dst in product(reach.fills, reach.ids):
             if filled != dst:
                 rows.adj.append(f.replace(use, src=filled, dst=dst, edge_type=f.REFERENCES))
-        if reach.reason:
-            rows.labels.append(
-                LabelRow(
-                    src, reach.edge_type, reach.name, reach.text, reach.literal, reach.reason, *at
-                )
-            )
+        if reason := reach.reason:
+            name, text, literal = reach.name, reach.text, reach.literal
+            label = LabelRow(src, reach.edge_type, name, text, literal, reason, line, col)
+            rows.labels.append(label)
 
 
-def _with_constants(ev: Semantics, unit: Unit, content: str, holes: Sequence[int]) -> str:
-    """Fills each hole whose value is known to be one name."""
-    first, *pieces = content.split(bridges.HOLE)
-    if len(holes) != len(pieces):
-        return content
-    for hole, piece in zip(holes, pieces, strict=True):
-        value = ev.value(unit, hole)
-        known = value[0].value if len(value) == 1 and isinstance(value[0], Literal) else None
-        first += (
-            known if isinstance(known, str) and _PLAIN_NAME.fullmatch(known) else bridges.HOLE
-        ) + piece
-    return first
+def _with_constants(ev: Semantics, unit: Unit, bridge: f.Bridge) -> str:
+    """Its content, with each hole filled whose value is known to be one name."""
+    content, *later_pieces = bridge.content.split(HOLE)
+    if len(bridge.holes) != len(later_pieces):
+        return bridge.content
+    for hole, piece in zip(bridge.holes, later_pieces, strict=True):
+        match ev.value(unit, hole):
+            case (Literal(str(name)),) if _PLAIN_NAME.fullmatch(name):
+                content += name + piece
+            case _:
+                content += HOLE + piece
+    return content
 
 
-def _position(source: str, text: str, repeats: int, line: int, col: int) -> tuple[int, int]:
-    """Of a name in the source of a string that begins at this line and column."""
+def _position(bridge: f.Bridge, reach: Reach) -> tuple[int, int]:
+    """The line and column of a name in the string, or of the string if the name is not there."""
+    source, name = bridge.source, reach.text.rpartition(".")[2]
     offset = -1
-    for _ in range(repeats + 1):
-        if (found := source.find(text, offset + 1)) < 0:
+    for _ in range(reach.repeats + 1):
+        found = source.find(name, offset + 1)
+        if found < 0:
             break
         offset = found
     offset = max(offset, 0)
     breaks = source.count("\n", 0, offset)
-    return line + breaks, offset - source.rfind("\n", 0, offset) if breaks else col + offset
-
-
-def _entry_points(ev: Semantics, file: str, name: str) -> Sequence[str]:
-    """The nearest, where several projects have a function of this name."""
-    keys = ev.child(ENDPOINTS, name)
-    readable = [key for key in keys.split("\n") if ev.unit(key)] if isinstance(keys, str) else []
-    enclosing = [
-        key for key in readable if file.startswith(key.rpartition("supabase/functions/")[0])
-    ]
-    places = map(ev.place, [max(enclosing, key=len)] if enclosing else readable)
-    return [node_id(place.corpus, "module", place.dotted) for place in places]
+    if not breaks:
+        return bridge.line, bridge.column + offset
+    return bridge.line + breaks, offset - source.rfind("\n", 0, offset)

@@ -1,56 +1,66 @@
-"""Which reads an edit invalidates: the other half of what `world` records."""
+"""Which reads an edit invalidates: the other half of what `world` records.
+
+If `def rate() -> int` becomes `def rate() -> float`, only the body of `rate` differs between the
+two summaries. A file that read its result is bound again, and one that only named it is not.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 
 from graphy_producers import facts as f
 from graphy_resolvers.binding import world
 from graphy_resolvers.binding.layout import Module, Target
 from graphy_resolvers.binding.memo import read_key
 
+_NO_MODULE = Module("", (), {})
+
 
 def of_place(key: str) -> int:
-    """For a file that came, went, was renamed, or became readable or not. Each reader of the file read this."""
+    """For a file that came, went, was renamed, or became readable or not. All readers read this."""
     return read_key(key, world.PLACE)
 
 
 def of_links(key: str, old: dict[str, Target], new: dict[str, Target]) -> Iterator[int]:
-    return (read_key(key, world.LINK, specifier) for specifier, _ in old.items() ^ new.items())
+    return (read_key(key, world.LINK, specifier) for specifier in _differing(old, new))
 
 
 def of_module(key: str, old: Module | None, new: Module | None) -> Iterator[int]:
     if not old or not new or (old.name, old.files) != (new.name, new.files):
         yield read_key(key, world.FILES)
-    before, after = old.children if old else {}, new.children if new else {}
-    yield from (read_key(key, world.CHILD, name) for name, _ in before.items() ^ after.items())
-    held, holding = (old and old.holders) or {}, (new and new.holders) or {}
-    yield from (read_key(key, world.HOLDERS, name) for name, _ in held.items() ^ holding.items())
+    old, new = old or _NO_MODULE, new or _NO_MODULE
+    for name in _differing(old.children, new.children):
+        yield read_key(key, world.CHILD, name)
+    for name in _differing(old.holders or {}, new.holders or {}):
+        yield read_key(key, world.HOLDERS, name)
 
 
 def of_summary(key: str, old: f.Summary, new: f.Summary) -> Iterator[int]:
     """For a file whose bytes changed."""
+    comparison = _Comparison(old.terms, new.terms)
     yield read_key(key, world.POSITIONS)
     if world.decorated_keys(old) != world.decorated_keys(new):
         yield read_key(key, world.DECORATED)
-    same = _Comparison(old.terms, new.terms).same
-    if not same(old.stars, new.stars):
+    if not comparison.same(old.stars, new.stars):
         yield read_key(key, world.STARS)
     for scope in old.scopes.keys() | new.scopes.keys():
         before, after = old.scopes.get(scope, {}), new.scopes.get(scope, {})
         if before.keys() != after.keys():
             yield read_key(key, world.NAMES, scope)
         for name in before.keys() | after.keys():
-            if name not in before or name not in after or not same([before[name]], [after[name]]):
+            is_in_both = name in before and name in after
+            if not is_in_both or not comparison.same([before[name]], [after[name]]):
                 yield read_key(key, world.ENTRY + scope, name)
     for name in old.definitions.keys() | new.definitions.keys():
         was, now = old.definitions.get(name), new.definitions.get(name)
-        for aspect, split in ((world.HEAD, _head), (world.BODY, _body)):
-            if was and now:
-                (old_data, old_terms), (new_data, new_terms) = split(was), split(now)
-                if old_data == new_data and same(old_terms, new_terms):
-                    continue
-            yield read_key(key, aspect, name)
+        for aspect, parts_of in ((world.HEAD, _head), (world.BODY, _body)):
+            if not was or not now or not comparison.same_parts(parts_of(was), parts_of(now)):
+                yield read_key(key, aspect, name)
+
+
+def _differing(old: Mapping[str, Hashable], new: Mapping[str, Hashable]) -> set[str]:
+    """The keys that came, went or have another value."""
+    return {key for key, _ in old.items() ^ new.items()}
 
 
 def _head(definition: f.Definition) -> f.Parts:
@@ -72,7 +82,11 @@ class _Comparison:
         self._old, self._new = old, new
         self._equal: set[tuple[int, int]] = set()
 
+    def same_parts(self, old: f.Parts, new: f.Parts) -> bool:
+        return old.data == new.data and self.same(old.operands, new.operands)
+
     def same(self, old: Iterable[int], new: Iterable[int]) -> bool:
+        """A pair that is being compared is assumed equal, so that a loop's cycle ends."""
         old, new = list(old), list(new)
         if len(old) != len(new):
             return False

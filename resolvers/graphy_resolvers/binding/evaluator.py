@@ -47,7 +47,7 @@ class Evaluator(World, ABC):
         super().__init__(library)
         self.memos: dict[Any, Entry] = {}
         self.outcomes: dict[Any, Entry] = {}
-        self._members: dict[tuple[Atom, str], Entry] = {}
+        self._found_members: dict[tuple[Atom, str], Entry] = {}
         self._held: dict[Atom, Entry] = {}
 
     @abstractmethod
@@ -56,15 +56,14 @@ class Evaluator(World, ABC):
 
     @abstractmethod
     def read(self, atom: Readable) -> Value:
-        """What reading a name gives, such as a variable's value. Call `held`, which remembers it."""
+        """What reading a name gives, such as a variable's value. `held` remembers it."""
 
     @final
     def denoted(self, unit: Unit, index: int) -> Value:
         """What a term names. A variable is still that variable, not what it holds."""
         entry = unit.values.get(index)
-        if (
-            entry is not None and not entry.is_cyclic
-        ):  # as `get` does, without its cost on the hottest path
+        # As `get` does, without its cost on the hottest path.
+        if entry is not None and not entry.is_cyclic:
             if entry.reads:
                 self.reads.append(entry)
             answer: Value = entry.answer
@@ -85,6 +84,7 @@ class Evaluator(World, ABC):
 
     @final
     def value(self, unit: Unit, index: int) -> Value:
+        """What a term gives when it is read: for a variable, what it holds."""
         value = self.denoted(unit, index)
         return value if len(value) == 1 and type(value[0]) in _NEVER_READ else self.held(value)
 
@@ -105,7 +105,7 @@ class Evaluator(World, ABC):
         (atom,) = value
         if type(atom) is v.Unknown:
             return OF_UNKNOWN_RECEIVER
-        return self.get(self._members, (atom, name), NOTHING, self.find_member, atom, name)
+        return self.get(self._found_members, (atom, name), NOTHING, self.find_member, atom, name)
 
     @final
     def named(self, definition: Def) -> Value:

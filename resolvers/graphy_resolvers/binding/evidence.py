@@ -1,17 +1,28 @@
-"""By which rule a name was found: the values of `adj.rule`."""
+"""By which rule a name was found: the values of `adj.rule`.
+
+It is `self` for `self.total()`, `receiver` for `cart.total()`, and `import` for `tax.rate()`.
+"""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
 from graphy_producers import facts as f
-from graphy_resolvers.binding import scoping
+from graphy_resolvers.binding import rulebook, scoping
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.values import Class, Instance, ModuleValue, Unknown, Value
 from graphy_resolvers.binding.world import Unit
 
 if TYPE_CHECKING:
     from graphy_resolvers.binding.semantics import Semantics
+
+_RULE_BY_RECEIVER: dict[type, str] = {ModuleValue: "import", v.Super: "super", Class: "class"}
+_RULE_BY_FORM: dict[type, str] = {
+    f.Defined: "scope",
+    f.Import: "import",
+    f.Star: "star",
+    f.Apply: "scope",
+}
 
 
 def naming_term(ev: Semantics, unit: Unit, index: int) -> int:
@@ -21,7 +32,7 @@ def naming_term(ev: Semantics, unit: Unit, index: int) -> int:
         if type(term) is f.Chosen:
             index = term.candidates
         elif type(term) is f.First:
-            index, _ = scoping.first(ev, unit, term.places, term.unread_counts)
+            index = scoping.first(ev, unit, term).place
         else:
             return index
 
@@ -46,25 +57,17 @@ def of_term(ev: Semantics, unit: Unit, index: int) -> str:
             return "star"
         return "import" if isinstance(unit.terms[entry], (f.Import, f.Member)) else "scope"
     if type(term) is f.Supplied:
-        return ev.rule_of_supplied(unit, term)
+        return rulebook.of_file(ev, unit).supplied(ev, unit, term).rule
     if isinstance(term, f.LanguageTerm):
-        return ev.rule_of_special(unit, index)
+        return ev.rule_of_own_term(unit, index)
     return _RULE_BY_FORM.get(type(term), "value")
 
 
 def by_receiver(receivers: Value) -> str:
+    """The first receiver that is known decides."""
     for atom in receivers:
         if isinstance(atom, (Class, Instance)) and atom.mode == v.RECEIVER:
             return "self"
         if type(atom) is not Unknown:
             return _RULE_BY_RECEIVER.get(type(atom), "receiver")
     return "receiver"
-
-
-_RULE_BY_RECEIVER: dict[type, str] = {ModuleValue: "import", v.Super: "super", Class: "class"}
-_RULE_BY_FORM: dict[type, str] = {
-    f.Defined: "scope",
-    f.Import: "import",
-    f.Star: "star",
-    f.Apply: "scope",
-}

@@ -1,4 +1,4 @@
-"""One file's facts to its rows: nodes, edges and labels, with a record of all that was read for them."""
+"""One file's facts to its rows: nodes, edges and labels."""
 
 from __future__ import annotations
 
@@ -7,19 +7,15 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from graphy_producers import facts as f
-from graphy_producers.ids import node_id, unsegment
-from graphy_resolvers.binding import bridges, modules, rulebook
-from graphy_resolvers.binding.edge_rules import IN_FILE
-from graphy_resolvers.binding.outcomes import outcome, targets
+from graphy_resolvers.binding import bridges, modules, node_rows, outcomes, rulebook
 from graphy_resolvers.binding.reasons import Reason
-from graphy_resolvers.binding.rows import EdgeRow, LabelRow, NodeRow, Rows, containing
+from graphy_resolvers.binding.rows import EdgeRow, LabelRow, Rows
 from graphy_resolvers.binding.values import ModuleValue
-from graphy_resolvers.binding.world import Def, Unit
+from graphy_resolvers.binding.world import Def, Unit, module_id
 
 if TYPE_CHECKING:
     from graphy_resolvers.binding.semantics import Semantics
 
-_DECIDING_FLAGS = f.IMPLICIT | f.QUALIFIER | f.OPTIONAL
 _FLAG_NAMES = {"type_only": f.TYPE_ONLY, "lazy": f.LAZY, "reexport": f.REEXPORT, "write": f.WRITE}
 _SHOWN_FLAGS = sum(_FLAG_NAMES.values())
 
@@ -46,11 +42,12 @@ class FileRows:
         self.ev = ev
         self.unit = unit
         self.rows = Rows([], [], [], [])
-        self._ids = {f.TOP: node_id(unit.place.corpus, "module", unit.place.dotted)}
+        self._ids = {f.TOP: module_id(unit.place)}
 
     def bind(self, positions: f.Positions) -> Rows:
-        self.add_nodes(positions.spans)
-        self.add_sites(positions.sites)
+        node_rows.add_nodes(self, positions.spans)
+        node_rows.add_derived_edges(self, positions.spans)
+        self._add_sites(positions.sites)
         for bridge in positions.bridges:
             bridges.add(self.ev, self.unit, self.owner(bridge.owner), bridge, self.rows)
         rulebook.of_file(self.ev, self.unit).add_rows(self)
@@ -74,72 +71,13 @@ class FileRows:
 
     def _extended(self, definition: Def) -> str:
         """What a block adds to a type belongs to that type."""
-        types = self.ev.extended_by(definition) if definition.fact.flags & f.IS_PART else ()
+        if not definition.fact.flags & f.IS_PART:
+            return ""
+        types = self.ev.extended_by(definition)
         return next((each.id for each in types if not each.unit.is_prelude), "")
 
-    def add_nodes(self, spans: list[f.Span]) -> None:
-        unit, rows, module = self.unit, self.rows, self._ids[f.TOP]
-        place = unit.place
-        taken, elsewhere = (
-            self._ids_in(place.implementation, *place.earlier_definers),
-            self._ids_in(*place.earlier_definers),
-        )
-        if place.implementation and self.ev.unit(place.implementation):
-            taken.add(module)
-        here = {self.owner(span.key) for span in spans} - elsewhere
-        lines = {}
-        for span in spans:
-            id, line, doc = self.owner(span.key), span.line, span.doc or None
-            lines[id] = line
-            fact = unit.summary.definitions.get(span.key)
-            if fact and id in elsewhere and self.owner(fact.parent) == module:
-                rows.adj.append(containing(module, id, fact.name, line, IN_FILE))
-            if id in taken:
-                continue
-            taken.add(id)
-            if not fact:
-                name = unsegment(place.dotted.rpartition(".")[2])
-                rows.nodes.append(
-                    NodeRow(id, "module", name, place.dotted, line, span.end_line, None, doc)
-                )
-                continue
-            dotted, parent = place.dotted_of(fact.path), self.owner(fact.parent)
-            rule = "constructor" if fact.flags & f.CONSTRUCTOR else "definition"
-            rows.nodes.append(
-                NodeRow(id, fact.kind, fact.name, dotted, line, span.end_line, span.signature, doc)
-            )
-            rows.adj.append(containing(parent, id, fact.name, line, rule))
-            if parent not in here:  # its type is in another file
-                rows.adj.append(containing(module, id, fact.name, line, IN_FILE))
-        self._add_unspelled(lines)
-
-    def _add_unspelled(self, lines: dict[str, int]) -> None:
-        ev, unit = self.ev, self.unit
-        found: dict[tuple[str, str, f.EdgeType], tuple[str, bool, int]] = {}
-        for key, fact in unit.summary.definitions.items():
-            is_open = fact.sort == f.CLASS and (fact.value or fact.flags & f.IS_PART)
-            if is_open or (fact.bases and fact.sort != f.TYPE_PARAMETER):
-                class_line = lines.get(self.owner(key), 1)
-                for src, dst, edge_type, rule, is_sure in ev.overrides_in(ev.definition(unit, key)):
-                    line = class_line if rule == "mixin" else lines.get(src, class_line)
-                    found.setdefault((src, dst, edge_type), (rule, is_sure, line))
-        for src, dst, edge_type, rule, is_sure in ev.derived_edges(unit):
-            found.setdefault((src, dst, edge_type), (rule, is_sure, lines.get(src, 1)))
-        for (src, dst, edge_type), (rule, is_sure, line) in found.items():
-            certainty, text = f.Certainty.of(is_sure), dst.rpartition(".")[2]
-            self.rows.adj.append(
-                EdgeRow(src, dst, edge_type, line, None, rule, certainty, dst_repr=text)
-            )
-
-    def _ids_in(self, *files: str) -> set[str]:
-        """Of the definitions that these files have too."""
-        others = [other for file in files if file and (other := self.ev.unit(file))]
-        shared = (
-            self.ev.find(other, key) for other in others for key in self.unit.summary.definitions
-        )
-        return {definition.id for definition in shared if definition}
-
-    def add_sites(self, sites: list[f.Site]) -> None:
+    def _add_sites(self, sites: list[f.Site]) -> None:
+        """This runs for every site of a build, so sites that ask the same share one answer."""
         ids = self._ids
         add_edge, add_label = self.rows.adj.append, self.rows.labels.append
         answers: dict[object, _Answer] = {}
@@ -172,7 +110,7 @@ class FileRows:
                 self._add_star(src, site)
 
     def _answer(self, site: f.Site) -> _Answer:
-        found = outcome(self.ev, self.unit, site.edge_type, site.term, site.flags & _DECIDING_FLAGS)
+        found = outcomes.of_site(self.ev, self.unit, site)
         if not found.edges:
             return _Answer((), found.literal, found.reason)
         shown = site.flags & _SHOWN_FLAGS
@@ -186,13 +124,14 @@ class FileRows:
         return _Answer(tuple(reached), found.literal, found.reason)
 
     def _add_star(self, src: str, site: f.Site) -> None:
+        """A star import has an edge to each definition that it binds."""
         ev = self.ev
         star = EdgeRow(src, "", f.IMPORTS, site.line, site.column, "star", dst_repr="*")
         for atom in ev.value(self.unit, site.term):
             if isinstance(atom, ModuleValue):
                 found: dict[tuple[str, str], None] = {}
                 for name in modules.exports(ev, atom.key):
-                    for dst in targets(ev, modules.member(ev, atom.key, name)):
+                    for dst in outcomes.targets(ev, modules.member(ev, atom.key, name)):
                         found[dst, f.written_name(name)] = None
                 for dst, written in found:
                     attrs = _attrs(site.flags & _SHOWN_FLAGS, "", False, written)
@@ -201,6 +140,7 @@ class FileRows:
 
 @lru_cache(maxsize=20_000)
 def _attrs(flags: int, receiver: str, is_exact: bool, alias: str) -> str:
+    """The JSON of `adj.attrs`, which has only what is set."""
     attrs = {name: bool(flags & flag) for name, flag in _FLAG_NAMES.items()}
     shown = {**attrs, "receiver": receiver, "exact": is_exact, "binds": alias}
     return json.dumps(

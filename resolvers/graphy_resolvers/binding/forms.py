@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from graphy_producers import facts as f
@@ -15,8 +14,6 @@ from graphy_resolvers.binding.world import Unit
 if TYPE_CHECKING:
     from graphy_resolvers.binding.semantics import Semantics
 
-Operands = Sequence[int]
-
 
 def _call(ev: Semantics, unit: Unit, term: f.Call) -> Value:
     """What a call returns is a matter of types, which a kit adds, or of a framework's rule."""
@@ -26,8 +23,7 @@ def _call(ev: Semantics, unit: Unit, term: f.Call) -> Value:
 
 
 def _supplied(ev: Semantics, unit: Unit, term: f.Supplied) -> Value:
-    value, _ = rulebook.of_file(ev, unit).supplied(ev, unit, term) or (UNKNOWN, "")
-    return value
+    return rulebook.of_file(ev, unit).supplied(ev, unit, term).value
 
 
 def _name(ev: Semantics, unit: Unit, term: f.Name) -> Value:
@@ -68,8 +64,7 @@ def _star(ev: Semantics, unit: Unit, term: f.Star) -> Value:
 
 
 def _first(ev: Semantics, unit: Unit, term: f.First) -> Value:
-    _, value = scoping.first(ev, unit, term.places, term.unread_counts)
-    return value
+    return scoping.first(ev, unit, term).value
 
 
 FORMS: dict[type[f.Term], Form] = {

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 # It has a child for each framework in use, whose holders are the files that import it.
 IN_USE: Final = "/frameworks"
 
-_REGISTRY = re.compile(r"^\w+:(?://[^/]+/)?")  # as Deno's `npm:` and `https://esm.sh/`
+_REGISTRY = re.compile(r"^\w+:(?://[^/]+/)?")
 _END_OF_NAME = re.compile(r"(?<=.)[./@]|$")
 
 
@@ -86,7 +86,12 @@ class _Finder:
         return names
 
 
+def without_registry(path: str) -> str:
+    """Deno imports the package `knex` as `npm:knex` or `https://esm.sh/knex`."""
+    return _REGISTRY.sub("", path)
+
+
 def _enclosing_packages(specifier: str) -> Iterator[str]:
     """For `npm:@scope/name@2`: `@scope`, `@scope/name` and `@scope/name@2`."""
-    path = _REGISTRY.sub("", specifier)
+    path = without_registry(specifier)
     return (path[: end.start()] for end in _END_OF_NAME.finditer(path))

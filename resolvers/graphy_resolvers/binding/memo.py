@@ -1,7 +1,11 @@
 """Memoisation that remembers what each answer read, and whose answers never depend on order.
 
-An answer that met a cycle depends on where the cycle was entered. It is kept only while the present file is
-bound. Every file is bound in one fixed order, so its rows are the same whatever was bound before it.
+Working out `cart.total` reads the class `Cart`. A second file that asks for it gets the remembered
+answer and its reads, so an edit of `Cart` rebinds both files.
+
+An answer that met a cycle depends on where the cycle was entered. It is kept only while the
+present file is bound. Every file is bound in one fixed order, so its rows are the same whatever
+was bound before it.
 """
 
 from __future__ import annotations
@@ -14,11 +18,13 @@ Answer = TypeVar("Answer")
 
 
 def read_key(subject: str, aspect: str, name: str = "") -> int:
-    """Identifies one thing that can be read. Two things with one key only cost a needless rebind."""
+    """Identifies one thing that can be read. A collision only costs a needless rebind."""
     return crc32(f"{subject}\0{aspect}\0{name}".encode("utf-8", "surrogatepass"))
 
 
 class Entry:
+    """An answer, with the keys that it read and the other answers that it used."""
+
     __slots__ = ("answer", "is_cyclic", "reads", "was_reentered")
 
     def __init__(self, answer: Any) -> None:
@@ -32,6 +38,7 @@ class Memo:
     def __init__(self) -> None:
         self.reads: list[int | Entry] = []
         self._met_cycle = False
+        # Where each answer that met a cycle is kept: its table and its key.
         self._provisional: list[tuple[dict[Any, Entry], Any]] = []
         self._retried: set[tuple[int, Any]] = set()
 
@@ -43,14 +50,16 @@ class Memo:
         compute: Callable[..., Answer],
         *args: Any,
     ) -> Answer:
+        """`compute(*args)`, kept in the table. Asked for again meanwhile, it is `in_cycle`."""
         entry = table.get(key)
         if entry is None:
             entry = table[key] = Entry(in_cycle)
-            reads, met_cycle, mark = self.reads, self._met_cycle, len(self._provisional)
+            outer_reads, outer_met_cycle = self.reads, self._met_cycle
+            mark = len(self._provisional)
             self.reads, self._met_cycle = entry.reads, False
             entry.answer = compute(*args)
             entry.is_cyclic = self._met_cycle
-            self.reads, self._met_cycle = reads, met_cycle
+            self.reads, self._met_cycle = outer_reads, outer_met_cycle
             if entry.is_cyclic:
                 self._met_cycle = True
                 if entry.was_reentered:
@@ -64,7 +73,7 @@ class Memo:
         return answer
 
     def _forget_since(self, mark: int) -> None:
-        """What was worked out inside a cycle lacked the cycle's own answer. Each gets one more try, and only one."""
+        """What was worked out inside a cycle lacked the cycle's answer. Each gets one more try."""
         kept = []
         for table, key in self._provisional[mark:]:
             if (id(table), key) in self._retried:
@@ -75,7 +84,7 @@ class Memo:
         self._provisional[mark:] = kept
 
     def end_file(self) -> list[int]:
-        """Everything that binding this file read: misses, and what memoised answers once read, included."""
+        """All that binding this file read, with misses, and what remembered answers once read."""
         seen: set[Any] = set()
         frontier: set[Any] = set(self.reads)
         while frontier:
@@ -83,5 +92,8 @@ class Memo:
             frontier = set().union(*[read.reads for read in frontier if type(read) is Entry]) - seen
         for table, key in self._provisional:
             del table[key]
-        self.reads, self._met_cycle, self._provisional, self._retried = [], False, [], set()
+        self.reads = []
+        self._met_cycle = False
+        self._provisional = []
+        self._retried = set()
         return sorted([read for read in seen if type(read) is int])

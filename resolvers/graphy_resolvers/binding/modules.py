@@ -1,8 +1,12 @@
-"""Names at the top of a file, and the members that importers see in a module."""
+"""Names at the top of a file, and the members that importers see in a module.
+
+`shop.rate` is the entry `rate` in the top scope of a file of `shop`, or else what one of its star
+imports brings, or else its submodule `rate`.
+"""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from graphy_producers import facts as f
 from graphy_resolvers.binding import reasons
@@ -23,8 +27,7 @@ def targeted(target: Target) -> Value:
 
 
 def units(ev: Semantics, key: str) -> list[Unit]:
-    _, files = ev.module(key)
-    return [unit for file in files if (unit := ev.unit(file))]
+    return [unit for file in ev.module(key).files if (unit := ev.unit(file))]
 
 
 def name_in_file(ev: Semantics, unit: Unit, name: str) -> Value:
@@ -54,26 +57,23 @@ def global_name(ev: Semantics, unit: Unit, name: str) -> Value:
 
 def member(ev: Semantics, key: str, name: str, asker: Unit | None = None) -> Value:
     """Nothing, if the module has no such member."""
-    # A package's `from . import part` means its child, though it also binds that name in the package.
-    if asker and (child := ev.child(key, name)) is not None and asker.key in ev.module(key)[1]:
+    # In a package, `from . import part` means the submodule, though it also binds that name there.
+    if asker and (child := ev.child(key, name)) is not None and asker.key in ev.module(key).files:
         return targeted(child)
     return ev.get(ev.memos, (key, name), NOTHING, _member, ev, key, name)
 
 
 def missing(ev: Semantics, key: str, name: str) -> Value:
-    module_name, files = ev.module(key)
+    """What stands for a member that the module does not have."""
+    module = ev.module(key)
     readable = ev.holders(key, name)
     for unit in readable:
         if found := _from_unread_star(ev, unit, name):
             return found
-    reason = (
-        reasons.UNREADABLE
-        if not readable and files and not any(map(ev.unit, files))
-        else reasons.NOT_EXPORTED
-    )
-    return (
-        External(f"{module_name}.{f.written_name(name)}".removeprefix("."), reason, is_opaque=True),
-    )
+    is_skipped = not readable and module.files and not any(map(ev.unit, module.files))
+    reason = reasons.UNREADABLE if is_skipped else reasons.NOT_EXPORTED
+    literal = f"{module.name}.{f.written_name(name)}".removeprefix(".")
+    return (External(literal, reason, is_opaque=True),)
 
 
 def starred(ev: Semantics, modules: Value, name: str) -> Value:
@@ -90,24 +90,31 @@ def exports(ev: Semantics, key: str) -> list[str]:
         for unit in units(ev, pending.pop()):
             names.update(ev.names(unit, f.TOP))
             for star in ev.stars(unit):
-                fresh = [
-                    a.key
-                    for a in ev.value(unit, star)
-                    if isinstance(a, ModuleValue) and a.key not in seen
-                ]
-                seen.update(fresh)
-                pending += fresh
+                for atom in ev.value(unit, star):
+                    if isinstance(atom, ModuleValue) and atom.key not in seen:
+                        seen.add(atom.key)
+                        pending.append(atom.key)
     return [name for name in sorted(names) if ev.is_star_exported(key, name)]
+
+
+class _Declaration(NamedTuple):
+    unit: Unit
+    term: int
 
 
 def _member(ev: Semantics, key: str, name: str) -> Value:
     feeders = ev.holders(key, name)
-    found = [(unit, term) for unit in feeders if (term := ev.entry(unit, f.TOP, name)) is not None]
-    if len(found) > 1 and found[0][0].place.implementation:
-        # A stub has the better types, but where its source imports the name, the definition lies elsewhere.
-        imported = [(unit, term) for unit, term in found[1:] if type(unit.terms[term]) is f.Member]
-        found = imported or found[:1]
-    if value := v.union([ev.denoted(unit, term) for unit, term in found]):
+    found = [
+        _Declaration(unit, term)
+        for unit in feeders
+        if (term := ev.entry(unit, f.TOP, name)) is not None
+    ]
+    if len(found) > 1 and found[0].unit.place.implementation:
+        stub, *sources = found
+        # A stub has the better types. But if its source imports the name, it is defined elsewhere.
+        imported = [each for each in sources if type(each.unit.terms[each.term]) is f.Member]
+        found = imported or [stub]
+    if value := v.union([ev.denoted(each.unit, each.term) for each in found]):
         return value
     for unit in feeders:
         if value := _from_stars(ev, unit, name):
@@ -131,8 +138,7 @@ def _from_unread_star(ev: Semantics, unit: Unit, name: str) -> Value:
         for atom in ev.value(unit, star)
         if isinstance(atom, External)
     ]
-    return (
-        (External(f"{unread[0].literal}.{f.written_name(name)}", unread[0].reason),)
-        if len(unread) == 1
-        else NOTHING
-    )
+    if len(unread) != 1:
+        return NOTHING
+    (module,) = unread
+    return (External(f"{module.literal}.{f.written_name(name)}", module.reason),)

@@ -6,13 +6,13 @@ and by `sqlalchemy.sql.schema.Table` if its source is read. A subclass has these
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from graphy_producers import facts as f
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
+from graphy_resolvers.binding.frameworks_in_use import without_registry
 from graphy_resolvers.binding.values import (
     Atom,
     Class,
@@ -39,7 +39,6 @@ _FAILED_IMPORTS = frozenset(
     }
 )
 _OF_THE_LANGUAGE = frozenset({reasons.STDLIB, reasons.BUILTIN})
-_REGISTRY = re.compile(r"^\w+:(?://[^/]+/)?")
 
 
 class Identity(NamedTuple):
@@ -71,7 +70,7 @@ def of_class(ev: Semantics, cls: Def) -> Identity:
                 names += decorating.names
                 is_unknown |= decorating.is_unknown
         elif isinstance(ancestor, External):
-            names.append(_without_registry(ancestor))
+            names.append(without_registry(ancestor.literal))
             is_unknown |= ancestor.reason not in _OF_THE_LANGUAGE
         else:
             is_unknown = True
@@ -93,13 +92,13 @@ def _of_value(ev: Semantics, denoted: Value) -> Identity:
 
 def _names_of(ev: Semantics, atom: Atom) -> Iterator[str]:
     if isinstance(atom, External):
-        yield _without_registry(atom)
+        yield without_registry(atom.literal)
     elif isinstance(atom, (Class, Instance)):
         for ancestor in ev.ancestors(atom.definition):
             if isinstance(ancestor, Class):
                 yield ev.qualified_name(ancestor.definition)
             elif isinstance(ancestor, External):
-                yield _without_registry(ancestor)
+                yield without_registry(ancestor.literal)
     elif isinstance(atom, (Function, Variable)):
         yield ev.qualified_name(atom.definition)
         yield from _inherited_names(ev, atom)
@@ -113,10 +112,6 @@ def _inherited_names(ev: Semantics, member: Function | Variable) -> Iterator[str
     if isinstance(member.receiver, (Class, Instance)):
         for owner in _names_of(ev, member.receiver):
             yield f"{owner}.{member.definition.fact.name}"
-
-
-def _without_registry(outside: External) -> str:
-    return _REGISTRY.sub("", outside.literal)
 
 
 def _is_unknown(atom: Atom) -> bool:

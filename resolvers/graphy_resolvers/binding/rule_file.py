@@ -163,6 +163,14 @@ class BoundFile(SourceFile):
             self._rows.adj.append(containing(self._id_of(f.TOP), id, name, at.line))
         return id
 
+    def add_possible_call(
+        self, owner: str, dst: str, at: Placed, *, rule: str, text: str = ""
+    ) -> None:
+        """A `may` edge to the node with this id, where no value stands for that node."""
+        src = self._id_of(owner)
+        edge = EdgeRow(src, dst, f.CALLS, at.line, at.column, rule, f.MAY, dst_repr=text)
+        self._rows.adj.append(edge)
+
     def add_use(
         self,
         owner: str,
@@ -210,11 +218,11 @@ class BoundFile(SourceFile):
         schema: str = "",
         content: str | None = None,
     ) -> None:
-        """`may` edges to the table, routine or edge function that an expression names.
+        """`may` edges to the table or routine that an expression names.
 
         Give the `content` where the name is only a part of the string.
         """
-        if not bridges.has_targets(self.ev, kind):
+        if not bridges.has_schema(self.ev):
             return
         content = content or self.text(written)
         if content is None and written.string:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from graphy_producers import facts as f
 from graphy_resolvers.binding import bridges, frameworks_in_use, qualified_names, table_rules
@@ -11,7 +11,7 @@ from graphy_resolvers.binding.layout import OWN
 from graphy_resolvers.binding.qualified_names import Identity
 from graphy_resolvers.binding.rule_call import Call
 from graphy_resolvers.binding.rule_file import BoundFile, SourceFile
-from graphy_resolvers.binding.values import Value
+from graphy_resolvers.binding.values import UNKNOWN, Value
 from graphy_resolvers.binding.world import Unit
 
 if TYPE_CHECKING:
@@ -20,6 +20,14 @@ if TYPE_CHECKING:
     from graphy_resolvers.binding.semantics import Semantics
 
 _APPLYING = (f.CALLS, f.DECORATES, f.INHERITS)  # a Go struct gives a tag to what it embeds
+
+
+class Supply(NamedTuple):
+    value: Value
+    rule: str
+
+
+_UNSUPPLIED = Supply(UNKNOWN, "value")
 
 
 class Rulebook:
@@ -52,14 +60,14 @@ class Rulebook:
                     return value
         return None
 
-    def supplied(self, ev: Semantics, unit: Unit, term: f.Supplied) -> tuple[Value, str] | None:
+    def supplied(self, ev: Semantics, unit: Unit, term: f.Supplied) -> Supply:
         """What a framework passes for a parameter, and by what rule."""
         for supplier in self._parameters:
             function = ev.definition(unit, term.function)
             value = supplier.value(SourceFile(ev, unit), function, term.parameter)
             if value is not None:
-                return value, supplier.rule
-        return None
+                return Supply(value, supplier.rule)
+        return _UNSUPPLIED
 
     def _apply_to_calls(self, file: BoundFile) -> None:
         identities: dict[int, Identity] = {}
@@ -124,6 +132,6 @@ def _open(ev: Semantics, unit: Unit) -> Rulebook:
             continue
         if framework.rules:
             rules.append(framework.rules.load())
-        if framework.tables and bridges.has_targets(ev, f.BridgeKind.TABLE):
+        if framework.tables and bridges.has_schema(ev):
             rules.append(table_rules.rules_of(framework.tables))
     return Rulebook(rules) if rules else NO_RULES

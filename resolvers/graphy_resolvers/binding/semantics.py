@@ -1,4 +1,4 @@
-"""What a language tells the binder. The binder calls these methods, and never tests a language's name.
+"""What a language tells the binder, which calls these methods and never tests its name.
 
 Each has a default, so a language of functions, variables and modules overrides none. A language
 with classes starts from `kits.objects.ObjectSemantics` instead.
@@ -7,11 +7,11 @@ with classes starts from `kits.objects.ObjectSemantics` instead.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, ClassVar, NamedTuple, final
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from graphy_producers import facts as f
 from graphy_producers.ids import bare, unsegment
-from graphy_resolvers.binding import modules, reasons, rulebook
+from graphy_resolvers.binding import modules, reasons
 from graphy_resolvers.binding.evaluator import OF_UNKNOWN_RECEIVER, Evaluator, Form, Readable
 from graphy_resolvers.binding.file_rows import FileRows
 from graphy_resolvers.binding.forms import FORMS
@@ -19,7 +19,6 @@ from graphy_resolvers.binding.layout import prelude_key
 from graphy_resolvers.binding.reasons import Reason
 from graphy_resolvers.binding.rows import Rows
 from graphy_resolvers.binding.values import (
-    UNKNOWN,
     Atom,
     Class,
     External,
@@ -116,14 +115,9 @@ class Semantics(Evaluator):
             return self.value(atom.definition.unit, self.body(atom.definition).value)
         return (atom,)
 
-    def rule_of_special(self, unit: Unit, term: int) -> str:
+    def rule_of_own_term(self, unit: Unit, term: int) -> str:
         """What `adj.rule` says of an edge that one of the language's own terms made."""
         return "value"
-
-    @final
-    def rule_of_supplied(self, unit: Unit, term: f.Supplied) -> str:
-        _, rule = rulebook.of_file(self, unit).supplied(self, unit, term) or (UNKNOWN, "value")
-        return rule
 
     # Calls
 
@@ -132,7 +126,7 @@ class Semantics(Evaluator):
         return ()
 
     def functions_of(self, callee: Atom) -> list[Function]:
-        """The functions whose signatures describe a call of this, such as an object's `__call__`."""
+        """The functions whose signatures describe a call of this, such as its `__call__`."""
         return [callee] if isinstance(callee, Function) else []
 
     def is_getter(self, function: Function) -> bool:
@@ -167,5 +161,5 @@ class Semantics(Evaluator):
 
     @staticmethod
     def bridged(world: World, file: str, bridge: f.Bridge) -> Iterable[Reach]:
-        """What a string in another language's file reaches among this language's definitions."""
+        """What a string in another language's file reaches among this one's definitions."""
         return ()

@@ -1,8 +1,13 @@
-"""What a term evaluates to. A value is a tuple of atoms: one for each thing that it may be."""
+"""What a term evaluates to. A value is a tuple of atoms: one for each thing that it may be.
+
+The value of `Cart() if fresh else load()` is `(Instance(Cart), Unknown(...))`, where nothing is
+known of `load`. That of `None` is empty, since no member is ever used on it.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
+from enum import IntEnum
 from typing import TYPE_CHECKING, Final, NamedTuple, TypeAlias
 
 from graphy_producers.facts import OVERLOADED
@@ -14,12 +19,21 @@ if TYPE_CHECKING:
 MAX_ARMS: Final = 24
 MAX_NESTING: Final = 5
 
-# How much is known about an object's class.
-OPEN: Final = 0  # this class or a subclass
-EXACT: Final = 1  # this very class
-RECEIVER: Final = 2  # the class of whatever received the call: `self`
 
-# Tuples compare by content alone, so atoms with fields of the same types end in a tag of their own.
+class Mode(IntEnum):
+    """How much is known about an object's class."""
+
+    OPEN = 0  # this class or a subclass
+    EXACT = 1  # this very class
+    RECEIVER = 2  # the class of whatever received the call: `self`
+
+
+# Python 3.11 reads a module's name several times as fast as an enum's member.
+OPEN = Mode.OPEN
+EXACT = Mode.EXACT
+RECEIVER = Mode.RECEIVER
+
+# Named tuples compare by content alone, so atoms with like fields end in a tag of their own.
 
 
 class Unknown(NamedTuple):
@@ -45,14 +59,14 @@ class ModuleValue(NamedTuple):
 class Class(NamedTuple):
     definition: Def
     bindings: Bindings = ()
-    mode: int = EXACT
+    mode: Mode = EXACT
     tag: int = 2
 
 
 class Instance(NamedTuple):
     definition: Def
     bindings: Bindings = ()
-    mode: int = OPEN
+    mode: Mode = OPEN
     tag: int = 3
 
 
@@ -92,7 +106,7 @@ class Literal(NamedTuple):
 
 
 class Composite(NamedTuple):
-    """A value made of other values. `shape` says how: one of the names below, or one that a language adds."""
+    """A value made of others. Its `shape` is one of the names below, or one of a language's."""
 
     shape: str
     parts: tuple[Value, ...]
@@ -135,6 +149,7 @@ def union(values: Iterable[Value]) -> Value:
 
 
 def distinct(atoms: list[Atom]) -> Value:
+    """Without repeats. A value with too many arms is unknown."""
     if len(atoms) < 2:
         return tuple(atoms)
     unique = tuple(dict.fromkeys(atoms))
@@ -159,7 +174,7 @@ def type_of(value: Value) -> Value:
 
 
 def trimmed(value: Value, depth: int = MAX_NESTING) -> Value:
-    """Caps how deep a value nests, so that a type which wraps itself again and again stays finite."""
+    """Caps how deep a value nests, so that a type which keeps wrapping itself stays finite."""
     if depth == 0:
         return UNKNOWN
     atoms: list[Atom] = []
@@ -168,9 +183,8 @@ def trimmed(value: Value, depth: int = MAX_NESTING) -> Value:
             atom = Composite(atom.shape, tuple([trimmed(part, depth - 1) for part in atom.parts]))
         elif isinstance(atom, (Class, Instance, Function, Variable)):
             if atom.bindings:
-                atom = atom._replace(
-                    bindings=tuple([(name, trimmed(v, depth - 1)) for name, v in atom.bindings])
-                )
+                bindings = [(name, trimmed(given, depth - 1)) for name, given in atom.bindings]
+                atom = atom._replace(bindings=tuple(bindings))
             if isinstance(atom, (Function, Variable)) and atom.receiver:
                 (receiver,) = trimmed((atom.receiver,), depth - 1)
                 atom = atom._replace(receiver=receiver)

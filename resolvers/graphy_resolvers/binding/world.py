@@ -1,8 +1,12 @@
-"""All that the binder may look at. Each look is recorded, whether or not it finds anything."""
+"""All that the binder may look at. Each look is recorded, whether or not it finds anything.
+
+Binding `from tax import rate` reads the entry `rate` in the top scope of `tax.py`. That read is
+kept with the importer's rows, and `changes` reports it when the entry comes, goes or changes.
+"""
 
 from __future__ import annotations
 
-from typing import Any, Final, Protocol, TypeVar
+from typing import Any, Final, NamedTuple, Protocol, TypeVar
 
 from graphy_producers import facts as f
 from graphy_producers.ids import node_id
@@ -10,7 +14,7 @@ from graphy_resolvers.binding.layout import PRELUDE, Module, Place, Target, no_m
 from graphy_resolvers.binding.memo import Entry, Memo, read_key
 from graphy_resolvers.binding.reasons import NO_SUCH_MODULE
 
-# The aspects of a file or a module that are read apart, so that a change to one leaves the others' readers alone.
+# The aspects of a file or a module. A change to one leaves the readers of the others alone.
 PLACE: Final = "place"
 LINK: Final = "link"
 ENTRY: Final = "entry "  # followed by the scope's key
@@ -42,6 +46,15 @@ class Library(Protocol):
     def module(self, key: str) -> Module: ...
 
 
+class ModuleFiles(NamedTuple):
+    name: str
+    files: tuple[str, ...]  # the keys of those that feed it, the most telling first
+
+
+def module_id(place: Place) -> str:
+    return node_id(place.corpus, "module", place.dotted)
+
+
 class Unit:
     """One file's summary, with what has been worked out about it."""
 
@@ -69,8 +82,8 @@ class Unit:
         self.positions: f.Positions | None = None  # read through `World.positions`
         self.is_prelude = place.origin == PRELUDE
         self.defs: dict[str, Def] = {}
-        self.values: dict[int, Entry] = {}
-        self.lookups: dict[Any, Entry] = {}
+        self.values: dict[int, Entry] = {}  # what each term denotes, by its index
+        self.lookups: dict[Any, Entry] = {}  # any other answers about this file
 
     def term(self, index: int, form: type[_Form]) -> _Form:
         """A term whose form the producer guarantees."""
@@ -178,28 +191,24 @@ class World(Memo):
         return found
 
     def parent(self, definition: Def) -> Def | None:
-        return (
-            self.definition(definition.unit, definition.fact.parent)
-            if definition.fact.parent
-            else None
-        )
+        key = definition.fact.parent
+        return self.definition(definition.unit, key) if key else None
 
     def body(self, definition: Def) -> f.Definition:
         if not definition.unit.is_prelude:
             self.reads.append(definition.body_key)
         return definition.fact
 
-    def module(self, key: str) -> tuple[str, tuple[str, ...]]:
-        """Its name and the files that feed it."""
+    def module(self, key: str) -> ModuleFiles:
         self.reads.append(read_key(key, FILES))
         module = self._library.module(key)
-        return module.name, module.files
+        return ModuleFiles(module.name, module.files)
 
     def holders(self, key: str, name: str) -> list[Unit]:
         """The files that may put this name in the module's scope."""
         self.reads.append(read_key(key, HOLDERS, name))
         holders = self._library.module(key).holders
-        files = self.module(key)[1] if holders is None else holders.get(name, ())
+        files = self.module(key).files if holders is None else holders.get(name, ())
         return [unit for file in files if (unit := self.unit(file))]
 
     def child(self, key: str, name: str) -> Target | None:

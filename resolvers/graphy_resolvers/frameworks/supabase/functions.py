@@ -4,10 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
-from graphy_resolvers.binding.bridges import ENDPOINTS
 from graphy_resolvers.binding.layout import OWN, Module, Place, Target
 
+if TYPE_CHECKING:
+    from graphy_resolvers.binding.world import World
+
+_SCOPE = "/endpoints"
+_FOLDER = "supabase/functions/"
 _ENTRY_POINT = re.compile(r"(?:^|/)supabase/functions/(?P<name>[^/_][^/]*)/index\.[jt]sx?$")
 
 
@@ -19,4 +24,15 @@ def scopes(places: Mapping[str, Place]) -> dict[str, Module]:
         if match := _ENTRY_POINT.search(key):
             files.setdefault(match["name"], []).append(key)
     children: dict[str, Target] = {name: "\n".join(keys) for name, keys in files.items()}
-    return {ENDPOINTS: Module(ENDPOINTS, (), children)} if files else {}
+    return {_SCOPE: Module(_SCOPE, (), children)} if files else {}
+
+
+def entry_points(world: World, caller: str, name: str) -> list[Place]:
+    """Where several projects have a function of this name, it is the one around the caller."""
+    keys = world.child(_SCOPE, name)
+    if not isinstance(keys, str):
+        return []
+    readable = [key for key in keys.split("\n") if world.unit(key)]
+    around = [key for key in readable if caller.startswith(key.rpartition(_FOLDER)[0])]
+    chosen = [max(around, key=len)] if around else readable
+    return [world.place(key) for key in chosen]

@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
+import re
+
 from graphy_producers import facts as f
-from graphy_resolvers.binding import table_rules
+from graphy_producers.syntax.bridges import HOLE
+from graphy_resolvers.binding import bridges, table_rules
 from graphy_resolvers.binding.rule_call import Call
+from graphy_resolvers.binding.rule_file import SourceFile
 from graphy_resolvers.binding.rules import OnCall, Returns, Rules
 from graphy_resolvers.binding.tables import TableCall
+from graphy_resolvers.binding.world import module_id
+from graphy_resolvers.frameworks.supabase import functions
 from graphy_resolvers.kits.results import absent_instance
 from graphy_resolvers.plugins.names import Names
 
 
 def _methods(*names: str) -> Names:
-    packages = ("supabase", "postgrest", "@supabase")
     classes = ("Client", "SyncClient", "AsyncClient", "SupabaseClient", "*PostgrestClient")
-    members = [f"{cls}.{name}" for cls in classes for name in names]
-    return Names(
-        *(pattern for package in packages for pattern in Names.exported(package, *members).patterns)
-    )
+    methods = [f"{cls}.{name}" for cls in classes for name in names]
+    in_python = Names.exported("supabase", *methods) | Names.exported("postgrest", *methods)
+    return in_python | Names.exported("@supabase", *methods)
 
 
 _TABLE_METHODS = ("from", "from_", "table")
@@ -50,9 +54,22 @@ def _add_routine(call: Call) -> None:
 
 
 def _add_edge_function(call: Call) -> None:
-    name = call.argument(0, "function_name")
-    if name and (call.is_resolved or call.receiver_member == "functions"):
-        call.file.add_bridge(call.site.owner, f.BridgeKind.ENDPOINT, name)
+    file, path = call.file, call.argument(0, "function_name")
+    if not path or not (call.is_resolved or call.receiver_member == "functions"):
+        return
+    name = _function_name(file, path)
+    for place in functions.entry_points(file.ev, file.unit.key, name):
+        file.add_possible_call(
+            call.site.owner, module_id(place), path, rule=bridges.RULE, text=name
+        )
+
+
+def _function_name(file: SourceFile, path: f.Expression) -> str:
+    """The `mail` of `"mail/send"`. What follows it may be unknown, as in `mail?to=${user}`."""
+    text = file.text(path)
+    if text is None:
+        text = HOLE.join(path.string.parts) if path.string else ""
+    return re.split(r"[/?]", text)[0]
 
 
 RULES = Rules(

@@ -64,7 +64,7 @@ class CSharpSemantics(OverloadSemantics):
         is_in_namespace = "." in path.removeprefix(c.ARRAY + ".").removeprefix(c.GRID + ".")
         return reasons.COMPILED if is_in_namespace else reasons.BUILTIN
 
-    def rule_of_special(self, unit: Unit, term: int) -> str:
+    def rule_of_own_term(self, unit: Unit, term: int) -> str:
         return evidence.rule_of(self, unit, term)
 
     # Members

@@ -77,7 +77,7 @@ def opened(value: Value) -> Value:
     return in_mode(value, v.OPEN)
 
 
-def in_mode(value: Value, mode: int) -> Value:
+def in_mode(value: Value, mode: v.Mode) -> Value:
     return tuple(
         [atom._replace(mode=mode) if isinstance(atom, Instance) else atom for atom in value]
     )

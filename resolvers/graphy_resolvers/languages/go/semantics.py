@@ -53,7 +53,7 @@ class GoSemantics(ObjectSemantics):
             return (*held, types.of_function(self, first))
         return held
 
-    def rule_of_special(self, unit: Unit, term: int) -> str:
+    def rule_of_own_term(self, unit: Unit, term: int) -> str:
         return "scope"
 
     def functions_of(self, callee: Atom) -> list[Function]:

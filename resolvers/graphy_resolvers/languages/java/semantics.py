@@ -59,7 +59,7 @@ class JavaSemantics(OverloadSemantics):
         # Where a library's sources are installed, they are read instead of the prelude.
         return reasons.NOT_INSTALLED if path.startswith(("org.", "com.")) else reasons.BUILTIN
 
-    def rule_of_special(self, unit: Unit, term: int) -> str:
+    def rule_of_own_term(self, unit: Unit, term: int) -> str:
         return "receiver"
 
     # Members

@@ -265,7 +265,7 @@ def in_module(ev: ObjectSemantics, atom: Atom, name: str) -> Value:
     """`module::name`."""
     scope = scope_of(ev, atom)
     if not scope:
-        module_name = ev.module(atom.key)[0] if isinstance(atom, ModuleValue) else ""
+        module_name = ev.module(atom.key).name if isinstance(atom, ModuleValue) else ""
         return (External(f"{module_name}.{written(name)}", reasons.UNREADABLE, is_opaque=True),)
     unit, key = scope
     found: Value = ev.get(unit.lookups, (key, name), NOTHING, inside, ev, scope, name)

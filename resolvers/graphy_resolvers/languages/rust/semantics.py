@@ -51,16 +51,16 @@ class RustSemantics(ObjectSemantics):
             return UNKNOWN
         return traits.instantiated(self, names.declared(self, definition), dict(atom.bindings))
 
-    def rule_of_special(self, unit: Unit, term: int) -> str:
+    def rule_of_own_term(self, unit: Unit, term: int) -> str:
         naming = unit.terms[term]
         if type(naming) is terms.Target:
-            return self.rule_of_special(unit, naming.call)
+            return self.rule_of_own_term(unit, naming.call)
         if type(naming) is terms.Call:
-            return self.rule_of_special(unit, naming.candidates)
+            return self.rule_of_own_term(unit, naming.candidates)
         if type(naming) is terms.Imported:
-            return self.rule_of_special(unit, naming.meanings[0])
+            return self.rule_of_own_term(unit, naming.meanings[0])
         if type(naming) is terms.Implemented:
-            return self.rule_of_special(unit, naming.trait)
+            return self.rule_of_own_term(unit, naming.trait)
         if type(naming) is terms.Name:
             return self._rule_of_name(unit, naming)
         if type(naming) is terms.Path:
