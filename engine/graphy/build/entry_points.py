@@ -29,7 +29,7 @@ class EntryPoint(NamedTuple):
 
     @property
     def distribution(self) -> str:
-        return _distribution_of(self.metadata)
+        return _distribution_of(os.path.basename(self.metadata))
 
     @property
     def package(self) -> str:
@@ -81,7 +81,7 @@ def distributions() -> dict[str, str]:
             continue
         for name in names:
             if name.endswith(".dist-info"):
-                by_name.setdefault(_distribution_of(name), os.path.join(folder, name))
+                by_name.setdefault(_distribution_of(name), f"{folder}/{name}")
     return by_name
 
 
@@ -99,13 +99,14 @@ def _standard_folders() -> set[str]:
     return {*site.getsitepackages(), site.getusersitepackages(), beside_graphy}
 
 
-def _distribution_of(metadata: str) -> str:
-    return os.path.basename(metadata).partition("-")[0].lower().replace(".", "_")
+def _distribution_of(folder_name: str) -> str:
+    """`graphy_toy` for `graphy_toy-1.0.dist-info`."""
+    return folder_name.partition("-")[0].lower().replace(".", "_")
 
 
 def _declared_in(metadata: str) -> Iterator[EntryPoint]:
     try:
-        with open(os.path.join(metadata, "entry_points.txt"), "rb") as stream:
+        with open(f"{metadata}/entry_points.txt", "rb", buffering=0) as stream:
             data = stream.read()
     except OSError:  # most have none
         return

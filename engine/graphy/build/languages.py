@@ -1,6 +1,7 @@
 """What the engine asks about the installed languages and frameworks.
 
-A row's `language` is the name of a dialect, and a language is its own first dialect.
+A row's `language` is the name of a dialect, and a language is its own first dialect. Nothing
+is loaded until the first question, which most walks never ask.
 """
 
 from __future__ import annotations
@@ -13,12 +14,12 @@ from typing import TYPE_CHECKING
 
 from graphy.build import plugins
 from graphy.build.problems import ignore
-from graphy_resolvers.plugins.language import Dialect, Language, Platform, in_any_case
 
 if TYPE_CHECKING:
     from graphy_producers.facts import Facts
     from graphy_resolvers.binding.semantics import Semantics
     from graphy_resolvers.plugins.framework import Framework
+    from graphy_resolvers.plugins.language import Dialect, Language, Platform
 
 
 def installed() -> list[Language]:
@@ -123,6 +124,8 @@ def unread_titles() -> dict[str, str]:
 
 def source_patterns() -> list[str]:
     """Patterns for the names of all the files that are read."""
+    from graphy_resolvers.plugins.language import in_any_case
+
     return [
         in_any_case(f"*{suffix}") if named(dialect.name).ignores_case_of_suffix else f"*{suffix}"
         for suffix, dialect in _dialects_by_suffix().items()

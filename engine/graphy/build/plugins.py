@@ -14,11 +14,11 @@ from graphy.build import entry_points
 from graphy.build.entry_points import EntryPoint
 from graphy.build.problems import Report
 from graphy.errors import GraphyError
-from graphy_resolvers.plugins.language import Language
 from graphy_resolvers.plugins.lazy import Lazy
 
 if TYPE_CHECKING:
     from graphy_resolvers.plugins.framework import Framework
+    from graphy_resolvers.plugins.language import Language
 
 Plugin = TypeVar("Plugin")
 
@@ -30,6 +30,8 @@ _problems: dict[EntryPoint, str] = {}
 
 @cache
 def languages() -> list[Language]:
+    from graphy_resolvers.plugins.language import Language
+
     if not any(each.is_built_in for each in entry_points.installed()):
         raise GraphyError("damaged", "graphy's own languages are not registered; install it again")
     return _load(entry_points.LANGUAGES, Language, _check_language)

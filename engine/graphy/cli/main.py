@@ -34,6 +34,7 @@ _OF_THE_MACHINE = frozenset(
 
 
 def main() -> NoReturn:
+    gc.set_threshold(50_000)  # imports make many objects and no garbage
     _prepare_streams()
     if sys.argv[1:2] == ["hook"] and not {"-h", "--help"} & {*sys.argv}:
         _hook(sys.argv[2:])
