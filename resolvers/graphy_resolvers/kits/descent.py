@@ -1,4 +1,9 @@
-"""Whether a value is of a class or an interface, in a language where each type names its bases."""
+"""Whether a value is of a class or an interface, in a language where each type names its bases.
+
+A `Book` that extends `Item` is passed as a `Book` with the rank SAME, as an `Item` with WIDENED,
+and as a `Cart` NEVER. If it also extends a library's class that we cannot read, that may be a
+`Serializable`, so for that the rank is MAYBE.
+"""
 
 from __future__ import annotations
 
@@ -9,10 +14,10 @@ from graphy_resolvers.binding.layout import OWN
 from graphy_resolvers.binding.values import Atom, Composite, External, Instance, Parameter, Value
 from graphy_resolvers.kits import generics, members, overloads
 from graphy_resolvers.kits.overloading import OverloadSemantics
-from graphy_resolvers.kits.overloads import MAYBE, NEVER, SAME, WIDENED
+from graphy_resolvers.kits.overloads import MAYBE, NEVER, SAME, WIDENED, Rank
 
 
-def conversion(ev: OverloadSemantics, wanted: Atom, given: Atom, root: str) -> int:
+def conversion(ev: OverloadSemantics, wanted: Atom, given: Atom, root: str) -> Rank:
     """`root` is the path in the prelude of the class that all others derive from."""
     if wanted == given and not isinstance(given, v.Unknown):
         return SAME
@@ -28,38 +33,41 @@ def conversion(ev: OverloadSemantics, wanted: Atom, given: Atom, root: str) -> i
         return max(WIDENED, min(overloads.rank(ev, (wanted,), part) for part in given.parts))
     if isinstance(given, Instance):
         return _of_instance(ev, wanted, given)
-    if not isinstance(given, External) or not given.is_instance or given.is_opaque:
-        return MAYBE
+    if isinstance(given, External) and given.is_instance and not given.is_opaque:
+        return _of_unread_instance(wanted, given)
+    return MAYBE
+
+
+def _of_unread_instance(wanted: Atom, given: External) -> Rank:
+    """A library cannot derive from the code that uses it, nor the standard one from any other."""
+    is_standard = given.reason == reasons.STDLIB
     if isinstance(wanted, External):
-        return MAYBE if given.reason != reasons.STDLIB or wanted.reason == reasons.STDLIB else NEVER
+        return NEVER if is_standard and wanted.reason != reasons.STDLIB else MAYBE
     if not isinstance(wanted, Instance):
         return MAYBE
-    if wanted.definition.unit.is_prelude:
-        return NEVER if wanted.definition.fact.flags & f.FINAL else MAYBE
-    # A library cannot derive from the code that uses it.
-    is_below = given.reason == reasons.STDLIB or wanted.definition.unit.place.origin == OWN
-    return NEVER if is_below and given.reason in reasons.SETTLED else MAYBE
+    cls = wanted.definition
+    if cls.unit.is_prelude:
+        return NEVER if cls.fact.flags & f.FINAL else MAYBE
+    is_library = given.reason in reasons.SETTLED
+    return NEVER if is_standard or (is_library and cls.unit.place.origin == OWN) else MAYBE
 
 
-def _of_instance(ev: OverloadSemantics, wanted: Atom, given: Instance) -> int:
-    lineage = members.lineage(ev, given.definition)
-    outside = [each.outside for each in lineage if each.outside]
+def _of_instance(ev: OverloadSemantics, wanted: Atom, given: Instance) -> Rank:
+    cls = given.definition
+    lineage = members.lineage(ev, cls)
+    unread_bases = [each.outside for each in lineage if each.outside]
     if isinstance(wanted, Instance):
-        if members.ancestor(ev, given.definition, wanted.definition):
-            return SAME if given.definition.is_same(wanted.definition) else WIDENED
-    elif not isinstance(wanted, External):
+        if members.ancestor(ev, cls, wanted.definition):
+            return SAME if cls.is_same(wanted.definition) else WIDENED
+    elif isinstance(wanted, External):
+        if wanted in unread_bases:
+            return WIDENED
+        if any(_may_have_base(ev, each, wanted) for each in lineage):
+            return NEVER if cls.fact.flags & f.FINAL and cls.unit.is_prelude else MAYBE
+    else:
         return MAYBE
-    elif wanted in outside:
-        return WIDENED
-    elif any(_may_have_base(ev, each, wanted) for each in lineage):
-        return (
-            NEVER
-            if given.definition.fact.flags & f.FINAL and given.definition.unit.is_prelude
-            else MAYBE
-        )
-    return (
-        MAYBE if any(overloads.rank(ev, (wanted,), (each,)) != NEVER for each in outside) else NEVER
-    )
+    may_inherit = any(overloads.rank(ev, (wanted,), (base,)) != NEVER for base in unread_bases)
+    return MAYBE if may_inherit else NEVER
 
 
 def _may_have_base(ev: OverloadSemantics, ancestor: members.Ancestor, base: External) -> bool:
@@ -73,25 +81,24 @@ def _may_have_base(ev: OverloadSemantics, ancestor: members.Ancestor, base: Exte
 
 
 def path_in_prelude(atom: Atom | None) -> str:
-    return (
-        atom.definition.fact.path
-        if isinstance(atom, Instance) and atom.definition.unit.is_prelude
-        else ""
-    )
+    """The name of an instance's class, if the prelude declares it."""
+    if isinstance(atom, Instance) and atom.definition.unit.is_prelude:
+        return atom.definition.fact.path
+    return ""
 
 
 def arguments_for(ev: OverloadSemantics, atom: Atom, path: str) -> list[Value] | None:
-    """The type arguments with which a value is of one of the prelude's classes. None if it is not."""
+    """`[Cart]`, for an `ArrayList<Cart>` as the prelude's `Iterable`. None if it is not one."""
     if isinstance(atom, Parameter):
-        return next(
-            filter(None, (arguments_for(ev, each, path) for each in generics.bound(ev, atom))), None
-        )
+        for bound in generics.bound(ev, atom):
+            if arguments := arguments_for(ev, bound, path):
+                return arguments
+        return None
     wanted = ev.library_class(path)
-    if (
-        not isinstance(atom, Instance)
-        or not wanted
-        or not (found := members.ancestor(ev, atom.definition, wanted))
-    ):
+    if not wanted or not isinstance(atom, Instance):
+        return None
+    found = members.ancestor(ev, atom.definition, wanted)
+    if not found:
         return None
     known = dict(atom.bindings)
     given = {each: known.get(each, v.UNKNOWN) for each in generics.parameters(ev, atom.definition)}
@@ -100,7 +107,7 @@ def arguments_for(ev: OverloadSemantics, atom: Atom, path: str) -> list[Value] |
 
 
 def common(ev: OverloadSemantics, value: Value) -> Value:
-    """The nearest class that all the arms are of. An expression has one type, and its members are that type's."""
+    """`Animal`, for `Cat | Dog`: an expression has one type, and its members are that type's."""
     instances = [atom for atom in value if isinstance(atom, Instance)]
     if len(value) < 2 or len(instances) < len(value):
         return value
@@ -111,11 +118,13 @@ def common(ev: OverloadSemantics, value: Value) -> Value:
         if each.definition
         and all(members.ancestor(ev, other.definition, each.definition) for other in others)
     ]
-    nearest = next(
-        (each for each in shared if each.definition and not each.definition.unit.is_prelude), None
-    )
-    if not (nearest := nearest or next(iter(shared), None)) or not nearest.definition:
+    if not shared:
         return value
+    with_source = (
+        each for each in shared if each.definition and not each.definition.unit.is_prelude
+    )
+    nearest = next(with_source, shared[0])
+    assert nearest.definition
     if nearest.definition is first.definition:
         return (Instance(first.definition, first.bindings),)
     return (Instance(nearest.definition, generics.rebound(nearest.bindings, dict(first.bindings))),)

@@ -10,7 +10,8 @@ from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.evaluator import Form
 from graphy_resolvers.binding.values import UNKNOWN, Atom, Class, Composite, Instance, Value
 from graphy_resolvers.binding.world import Unit
-from graphy_resolvers.kits import calls, generics, narrowing
+from graphy_resolvers.kits import calls, expectations, generics, narrowing
+from graphy_resolvers.kits.matching import Arguments
 
 if TYPE_CHECKING:
     from graphy_resolvers.kits.objects import ObjectSemantics
@@ -21,13 +22,13 @@ def _call(ev: ObjectSemantics, unit: Unit, term: f.Call) -> Value:
     rules = rulebook.of_file(ev, unit)
     if rules.results and (given := rules.result(ev, unit, term)) is not None:
         return given
-    return v.trimmed(calls.result(ev, callees, calls.Arguments.at(ev, unit, term)))
+    return v.trimmed(calls.result(ev, callees, Arguments.at(ev, unit, term)))
 
 
 def _apply(ev: ObjectSemantics, unit: Unit, term: f.Apply) -> Value:
     bases = ev.value(unit, term.base)
     if not v.is_known(bases):
-        return bases and UNKNOWN
+        return UNKNOWN if bases else v.NOTHING
     arguments = [ev.value(unit, argument) for argument in term.arguments]
     return v.trimmed(v.union([ev.subscript(atom, arguments) for atom in bases]))
 
@@ -39,11 +40,11 @@ def _self_type(ev: ObjectSemantics, unit: Unit, term: f.SelfType) -> Value:
 
 def _super(ev: ObjectSemantics, unit: Unit, term: f.Super) -> Value:
     receivers = ev.value(unit, term.receiver)
-    known = [atom for atom in receivers if isinstance(atom, (Class, Instance))]
+    objects = [atom for atom in receivers if isinstance(atom, (Class, Instance))]
     supers: list[Atom] = []
     for after in ev.value(unit, term.after):
         if isinstance(after, Class):
-            for receiver in known or [Instance(after.definition)]:
+            for receiver in objects or [Instance(after.definition)]:
                 supers.append(v.Super(after.definition, receiver))
     return tuple(supers) or UNKNOWN
 
@@ -84,8 +85,8 @@ def _builtin(ev: ObjectSemantics, unit: Unit, term: f.Builtin) -> Value:
 def _callback_parameter(ev: ObjectSemantics, unit: Unit, term: f.CallbackParameter) -> Value:
     call = unit.term(term.call, f.Call)
     callees = ev.value(unit, call.callee)
-    arguments = calls.Arguments.at(ev, unit, call)
-    return calls.callback_parameter(
+    arguments = Arguments.at(ev, unit, call)
+    return expectations.callback_parameter(
         ev, callees, arguments, term.argument_position, term.parameter_position
     )
 
@@ -118,17 +119,17 @@ def _type_of(ev: ObjectSemantics, unit: Unit, term: f.TypeOf) -> Value:
 def _expected(ev: ObjectSemantics, unit: Unit, term: f.Expected) -> Value:
     call = unit.term(term.call, f.Call)
     callees = ev.value(unit, call.callee)
-    return calls.expected_argument(ev, callees, calls.Arguments.at(ev, unit, call), term.position)
+    return expectations.expected_argument(ev, callees, Arguments.at(ev, unit, call), term.position)
 
 
 def _passed(ev: ObjectSemantics, unit: Unit, term: f.Passed) -> Value:
     functions = ev.value(unit, term.function)
-    given = [calls.parameter_of(ev, atom, term.position) or () for atom in functions]
+    given = [expectations.parameter_of(ev, atom, term.position) or () for atom in functions]
     return v.union(given) or UNKNOWN
 
 
 def _returned(ev: ObjectSemantics, unit: Unit, term: f.Returned) -> Value:
-    return calls.declared_result(ev, ev.value(unit, term.function))
+    return expectations.declared_result(ev, ev.value(unit, term.function))
 
 
 def _both(ev: ObjectSemantics, unit: Unit, term: f.Both) -> Value:

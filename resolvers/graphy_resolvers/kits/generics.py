@@ -1,9 +1,13 @@
-"""Type parameters: binding them to arguments, and substituting what they were bound to."""
+"""Type parameters: binding them to arguments, and substituting what they were bound to.
+
+For `class Box[T]`, the type `Box[Cart]` has the bindings `T = Cart`. Substituting them into
+`list[T]`, which a method declares, gives `list[Cart]`. Until then, `T` is free in `list[T]`.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from graphy_producers import facts as f
 from graphy_resolvers.binding import values as v
@@ -25,11 +29,14 @@ if TYPE_CHECKING:
     from graphy_resolvers.binding.world import Def, Unit
     from graphy_resolvers.kits.objects import ObjectSemantics
 
+Solution: TypeAlias = dict["Def", Value]  # what each type parameter was found to stand for
+
 GENERIC = "generic"  # the shape of an alias with parameters: its meaning, then each parameter
 _MAX_CAPTURED = 12
 
 
 def listed(ev: ObjectSemantics, unit: Unit, terms: Sequence[int]) -> list[Def]:
+    """The type parameters that a definition lists, as in `<K, V>`."""
     return [
         atom.definition
         for term in terms
@@ -52,17 +59,17 @@ def identity(ev: ObjectSemantics, cls: Def) -> Bindings:
 
 
 def bound(ev: ObjectSemantics, atom: Parameter) -> Value:
-    """All that is known of a parameter that has no argument."""
+    """All that is known of a parameter that has no argument: `Item`, for `T extends Item`."""
     definition = atom.definition
-    value = ev.value(definition.unit, ev.body(definition).value)
-    value = tuple(
-        [
-            each
-            for each in value
-            if not isinstance(each, Parameter) or each.definition is not definition
-        ]
-    )
-    return (classes_of(value) if atom.is_class else value) or UNKNOWN
+    declared = ev.value(definition.unit, ev.body(definition).value)
+    others = [
+        each
+        for each in declared
+        if not isinstance(each, Parameter) or each.definition is not definition
+    ]
+    if atom.is_class:
+        return classes_of(tuple(others)) or UNKNOWN
+    return tuple(others) or UNKNOWN
 
 
 def fallback(ev: ObjectSemantics, parameter: Def) -> Value:
@@ -72,6 +79,7 @@ def fallback(ev: ObjectSemantics, parameter: Def) -> Value:
 
 
 def classes_of(value: Value) -> Value:
+    """The class `Cart`, for an instance of it."""
     atoms: list[Atom] = []
     for atom in value:
         if isinstance(atom, Instance):
@@ -91,7 +99,9 @@ def free(value: Value) -> Iterator[Def]:
         if isinstance(atom, Parameter):
             yield atom.definition
         elif isinstance(atom, Composite):
-            parts = (*atom.parts[1:], *atom.parts[:1]) if atom.shape == v.CALLABLE else atom.parts
+            parts = atom.parts
+            if atom.shape == v.CALLABLE:  # its result is kept first, but written last
+                parts = (*parts[1:], *parts[:1])
             for part in parts:
                 yield from free(part)
         elif isinstance(atom, (Class, Instance, Function)):
@@ -99,15 +109,32 @@ def free(value: Value) -> Iterator[Def]:
                 yield from free(argument)
 
 
+def is_open(value: Value) -> bool:
+    """Whether it mentions a type parameter."""
+    return next(free(value), None) is not None
+
+
+def captures(value: Value) -> bool:
+    """Whether it holds a lambda or an object literal, which may mention any parameter around it."""
+    for atom in value:
+        if isinstance(atom, Composite):
+            if any(map(captures, atom.parts)):
+                return True
+        elif isinstance(atom, (Class, Instance, Function)):
+            if atom.definition.fact.flags & f.CAPTURES:
+                return True
+            if any(captures(argument) for _, argument in atom.bindings):
+                return True
+    return False
+
+
 def alias(ev: ObjectSemantics, definition: Def, meaning: Value) -> Value:
+    """The value of `Pair`, given `type Pair<T> = [T, T]`."""
     own = listed(ev, definition.unit, definition.fact.type_parameters)
     if not own:
         return meaning
-    return (
-        Composite(
-            GENERIC, (ev.instances(meaning), *[(Parameter(parameter),) for parameter in own])
-        ),
-    )
+    placeholders = [(Parameter(parameter),) for parameter in own]
+    return (Composite(GENERIC, (ev.instances(meaning), *placeholders)),)
 
 
 def unapplied(ev: ObjectSemantics, atom: Composite) -> Value:
@@ -122,15 +149,19 @@ def apply(ev: ObjectSemantics, atom: Atom, arguments: Sequence[Value]) -> Value:
         return (atom._replace(bindings=matched(ev, parameters(ev, atom.definition), given)),)
     if isinstance(atom, Composite) and atom.shape == GENERIC:
         meaning, *own = atom.parts
-        return v.type_of(substitute(meaning, dict(matched(ev, [*free(v.union(own))], given))))
+        bindings = matched(ev, list(free(v.union(own))), given)
+        return v.type_of(substitute(meaning, dict(bindings)))
     if isinstance(atom, Class) or (isinstance(atom, Composite) and atom.shape == v.TYPE):
+        # After `Pairs = list[tuple[K, V]]`, `Pairs[str, int]` binds them in the order of mention.
         meaning = ev.instances((atom,))
-        applied = substitute(meaning, dict(zip(dict.fromkeys(free(meaning)), given, strict=False)))
+        mentioned = dict.fromkeys(free(meaning))
+        applied = substitute(meaning, dict(zip(mentioned, given, strict=False)))
         return classes_of(applied) if isinstance(atom, Class) else v.type_of(applied)
     return (atom,) if isinstance(atom, External) and not atom.is_instance else UNKNOWN
 
 
 def matched(ev: ObjectSemantics, own: Sequence[Def], given: Sequence[Value]) -> Bindings:
+    """Each parameter with its argument or, if that is left out, with its fallback."""
     found = dict(zip(own, given, strict=False))
     for parameter in own[len(given) :]:
         found[parameter] = substitute(fallback(ev, parameter), found)
@@ -138,6 +169,7 @@ def matched(ev: ObjectSemantics, own: Sequence[Def], given: Sequence[Value]) -> 
 
 
 def rebound(bindings: Bindings, arguments: Mapping[Def, Value]) -> Bindings:
+    """`E = list[T]` with `T = Cart` becomes `E = list[Cart]`."""
     if not arguments:
         return bindings
     return tuple([(parameter, substitute(value, arguments)) for parameter, value in bindings])
@@ -151,22 +183,23 @@ def as_seen_by(ev: ObjectSemantics, value: Value, member: Function | Variable) -
 
 
 def substitute(value: Value, arguments: Mapping[Def, Value], receiver: Atom | None = None) -> Value:
+    """Puts arguments in place of type parameters, and the receiver in place of `Self`."""
     if isinstance(receiver, Instance) and not receiver.definition.id:
-        receiver = None  # an object literal has no `self` type: one that it mentions is the enclosing class's
+        # An object literal has no `Self` type: one that it mentions is the enclosing class's.
+        receiver = None
     atoms: list[Atom] = []
     for atom in value:
         if isinstance(atom, Parameter):
             argument = arguments.get(atom.definition)
-            atoms += (
-                (atom,) if argument is None else classes_of(argument) if atom.is_class else argument
-            )
+            if argument is None:
+                atoms.append(atom)
+            elif atom.is_class:
+                atoms += classes_of(argument)
+            else:
+                atoms += argument
         elif isinstance(atom, Composite):
-            atoms.append(
-                Composite(
-                    atom.shape,
-                    tuple([substitute(part, arguments, receiver) for part in atom.parts]),
-                )
-            )
+            parts = [substitute(part, arguments, receiver) for part in atom.parts]
+            atoms.append(Composite(atom.shape, tuple(parts)))
         elif (
             isinstance(atom, (Class, Instance))
             and atom.mode == v.RECEIVER
@@ -174,12 +207,12 @@ def substitute(value: Value, arguments: Mapping[Def, Value], receiver: Atom | No
         ):
             atoms.append(type(atom)(receiver.definition, receiver.bindings, receiver.mode))
         elif isinstance(atom, (Class, Instance, Function)):
-            bindings = tuple(
-                [(name, substitute(each, arguments, receiver)) for name, each in atom.bindings]
-            )
+            bindings = [(key, substitute(old, arguments, receiver)) for key, old in atom.bindings]
             if atom.definition.fact.flags & f.CAPTURES:
-                bindings = tuple({**arguments, **dict(bindings)}.items())[-_MAX_CAPTURED:]
-            atoms.append(atom._replace(bindings=bindings) if bindings else atom)
+                # It lists no parameters of its own, so it keeps whatever is bound around it.
+                captured = {**arguments, **dict(bindings)}
+                bindings = list(captured.items())[-_MAX_CAPTURED:]
+            atoms.append(atom._replace(bindings=tuple(bindings)) if bindings else atom)
         else:
             atoms.append(atom)
     return v.distinct(atoms)

@@ -1,10 +1,16 @@
-"""The order of a class's ancestors, and which of them supplies a member."""
+"""The order of a class's ancestors, and which of them supplies a member.
+
+For `class Carts(Repo[Cart], lib.Base)`, the lineage is `Carts`, `Repo` with `T = Cart`, and the
+unread `lib.Base`. `carts.get` is the first `get` along it, with those bindings. If no readable
+class has one, the answer is a label for `lib.Base.get`, never a guess.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+import graphy_resolvers.kits.unify as unify  # it imports this module too
 from graphy_producers import facts as f
 from graphy_producers.ids import split_id
 from graphy_resolvers.binding import reasons
@@ -21,7 +27,7 @@ from graphy_resolvers.binding.values import (
     Value,
     Variable,
 )
-from graphy_resolvers.kits import generics, unify
+from graphy_resolvers.kits import generics
 
 if TYPE_CHECKING:
     from graphy_resolvers.binding.world import Def
@@ -37,21 +43,20 @@ class Ancestor(NamedTuple):
 
     @property
     def identity(self) -> object:
-        if not self.definition:
+        """What is equal for one ancestor that is reached through two bases."""
+        definition = self.definition
+        if not definition:
             return self.outside
-        return (
-            self.definition
-            if self.definition.fact.flags & f.IS_PART
-            else self.definition.id or self.definition
-        )
+        if definition.fact.flags & f.IS_PART:
+            return definition  # the parts of one class share its id
+        return definition.id or definition
 
 
 class Found(NamedTuple):
     value: Value
     owner: Ancestor | None
-    passed: tuple[
-        Ancestor, ...
-    ]  # bases that come first in the order and that may have the member too
+    passed: tuple[Ancestor, ...]
+    """Partly read ancestors that come before the owner, and may have the member too."""
 
 
 _NOT_FOUND = Found(NOTHING, None, ())
@@ -68,7 +73,8 @@ def nearest_base_first(lineages: Sequence[Sequence[Ancestor]]) -> list[Ancestor]
 
 def heirs_first(lineages: Sequence[Sequence[Ancestor]]) -> list[Ancestor]:
     """For the same class: B, C, A. An ancestor that several bases share comes after all of them."""
-    return nearest_base_first([lineage[::-1] for lineage in reversed(lineages)])[::-1]
+    backwards = [lineage[::-1] for lineage in reversed(lineages)]
+    return nearest_base_first(backwards)[::-1]
 
 
 def lineage(ev: ObjectSemantics, cls: Def) -> Sequence[Ancestor]:
@@ -84,14 +90,14 @@ def ancestor(ev: ObjectSemantics, cls: Def, wanted: Def) -> Ancestor | None:
 
 
 def find(ev: ObjectSemantics, cls: Def, name: str, after: Def | None = None) -> Found:
+    """The first ancestor that has the name. For `super()`, the search begins past `after`."""
     return ev.get(cls.memos, (name, after), _NOT_FOUND, _find, ev, cls, name, after)
 
 
 def is_partly_read(ancestor: Ancestor) -> bool:
-    """The prelude lists few members of a class, unless it marks the class complete."""
-    return not ancestor.definition or (
-        ancestor.definition.unit.is_prelude and not ancestor.definition.fact.decorators
-    )
+    """The prelude lists few members of a class, unless a decorator marks the class complete."""
+    definition = ancestor.definition
+    return not definition or (definition.unit.is_prelude and not definition.fact.decorators)
 
 
 def extended(ev: ObjectSemantics, part: Def) -> list[Instance]:
@@ -100,18 +106,17 @@ def extended(ev: ObjectSemantics, part: Def) -> list[Instance]:
 
 
 def _parts(ev: ObjectSemantics, cls: Def) -> list[Ancestor]:
-    """Each has type parameters of its own, which stand for those of the class."""
+    """The blocks that add to a class. In `impl<U> Box<U>`, the block's `U` is the class's `T`."""
     found = []
     for part in ev.parts(cls):
         whole = Instance(cls, generics.identity(ev, cls))
         if part is not cls and part.is_same(cls):
             arguments = [argument for _, argument in whole.bindings]
-            found.append(
-                Ancestor(part, generics.matched(ev, generics.parameters(ev, part), arguments))
-            )
+            bindings = generics.matched(ev, generics.parameters(ev, part), arguments)
+            found.append(Ancestor(part, bindings))
         for target in extended(ev, part):
             if target.definition.is_same(cls):
-                solution: dict[Def, Value] = {}
+                solution: generics.Solution = {}
                 unify.solve(ev, (target,), (whole,), solution)
                 found.append(Ancestor(part, tuple(solution.items())))
     return found
@@ -124,6 +129,7 @@ def _lineage(ev: ObjectSemantics, cls: Def) -> list[Ancestor]:
 
 
 def _of_bases(ev: ObjectSemantics, cls: Def, part: Ancestor) -> list[Sequence[Ancestor]]:
+    """The lineage of each base that this part of the class names."""
     assert part.definition
     lineages: list[Sequence[Ancestor]] = []
     for term in part.definition.fact.bases:
@@ -132,43 +138,46 @@ def _of_bases(ev: ObjectSemantics, cls: Def, part: Ancestor) -> list[Sequence[An
             bases = generics.substitute(bases, dict(part.bindings))
         # Of `Base = A if checking else object`, the class that we can read says the most.
         readable = [atom for atom in _flattened(bases) if isinstance(atom, Instance)]
-        ours = [atom for atom in readable if not atom.definition.unit.is_prelude]
-        for base in ours or readable:
+        with_source = [atom for atom in readable if not atom.definition.unit.is_prelude]
+        for base in with_source or readable:
             if base.definition is not cls:
-                own = dict(base.bindings)
-                lineages.append(
-                    [
-                        each._replace(bindings=generics.rebound(each.bindings, own))
-                        for each in lineage(ev, base.definition)
-                        if each.definition is not cls
-                    ]
-                )
+                lineages.append(_inherited_through(ev, cls, base))
         if bases and not readable:
-            outside = next(
-                (atom for atom in bases if isinstance(atom, External)),
-                Unknown(reasons.EXTERNAL_BASE),
-            )
-            lineages.append([Ancestor(None, (), outside)])
+            named = (atom for atom in bases if isinstance(atom, External))
+            outside = next(named, Unknown(reasons.EXTERNAL_BASE))
+            lineages.append([Ancestor(definition=None, outside=outside)])
     return lineages
 
 
+def _inherited_through(ev: ObjectSemantics, cls: Def, base: Instance) -> list[Ancestor]:
+    """The base's lineage, with the type arguments that `cls` gives it."""
+    arguments = dict(base.bindings)
+    return [
+        each._replace(bindings=generics.rebound(each.bindings, arguments))
+        for each in lineage(ev, base.definition)
+        if each.definition is not cls  # broken code may inherit from itself
+    ]
+
+
 def _flattened(value: Value) -> list[Atom]:
+    """`A & B` as `A` and `B`."""
     atoms: list[Atom] = []
     for atom in value:
-        atoms += (
-            _flattened(v.union(atom.parts))
-            if isinstance(atom, Composite) and atom.shape == v.BOTH
-            else [atom]
-        )
+        if isinstance(atom, Composite) and atom.shape == v.BOTH:
+            atoms += _flattened(v.union(atom.parts))
+        else:
+            atoms.append(atom)
     return atoms
 
 
 def _find(ev: ObjectSemantics, cls: Def, name: str, after: Def | None) -> Found:
     passed: list[Ancestor] = []
+    skipping_to = after
     for each in lineage(ev, cls):
         definition = each.definition
-        if after:
-            after = None if definition and definition.is_same(after) else after
+        if skipping_to:
+            if definition and definition.is_same(skipping_to):
+                skipping_to = None
         elif definition and (term := ev.entry(definition.unit, definition.key, name)) is not None:
             return Found(ev.denoted(definition.unit, term), each, tuple(passed))
         elif is_partly_read(each):
@@ -179,34 +188,31 @@ def _find(ev: ObjectSemantics, cls: Def, name: str, after: Def | None) -> Found:
 def of_class(
     ev: ObjectSemantics, cls: Def, name: str, receiver: Class | Instance, after: Def | None = None
 ) -> Value:
-    value, owner, passed = find(ev, cls, name, after)
+    """`receiver.name`, looked up along the lineage of `cls`."""
+    found = find(ev, cls, name, after)
+    owner = found.owner
     if not owner:
-        return ev.missing_member(receiver, name) or not_found(ev, cls, name, passed)
-    atoms = received(value, owner, receiver, cls)
+        return ev.missing_member(receiver, name) or not_found(ev, cls, name, found.passed)
+    atoms = received(found.value, owner, receiver, cls)
     atoms += ev.inherited_overloads(cls, name, receiver, owner, atoms)
-    if (
-        owner.definition
-        and not owner.definition.unit.is_prelude
-        and any(not each.definition for each in passed)
-    ):
-        atoms.append(
-            Unknown(reasons.EXTERNAL_BASE)
-        )  # an unreadable base comes first, and may have it too
+    has_source = owner.definition and not owner.definition.unit.is_prelude
+    if has_source and any(not each.definition for each in found.passed):
+        # An unread base comes first, and may have it too.
+        atoms.append(Unknown(reasons.EXTERNAL_BASE))
     return tuple(atoms)
 
 
 def received(value: Value, owner: Ancestor, receiver: Class | Instance, cls: Def) -> list[Atom]:
     """An ancestor's members, as this receiver has them."""
-    is_own = owner.definition is cls
-    bindings = (
-        receiver.bindings if is_own else generics.rebound(owner.bindings, dict(receiver.bindings))
-    )
-    return [
-        type(atom)(atom.definition, receiver, bindings)
-        if isinstance(atom, (Function, Variable)) and atom.receiver is None
-        else atom
-        for atom in value
-    ]
+    bindings = receiver.bindings
+    if owner.definition is not cls:
+        bindings = generics.rebound(owner.bindings, dict(bindings))
+    atoms = []
+    for atom in value:
+        if isinstance(atom, (Function, Variable)) and atom.receiver is None:
+            atom = type(atom)(atom.definition, receiver, bindings)
+        atoms.append(atom)
+    return atoms
 
 
 def not_found(ev: ObjectSemantics, cls: Def, name: str, passed: tuple[Ancestor, ...]) -> Value:
@@ -219,10 +225,11 @@ def not_found(ev: ObjectSemantics, cls: Def, name: str, passed: tuple[Ancestor, 
         sought = f"{split_id(cls.id)[2]}.{name}" if cls.id else None
         return (Unknown(reasons.NO_SUCH_MEMBER, literal=sought),)
     first = passed[0]
+    is_only_unread = sum(not each.definition for each in passed) == 1
     if first.definition:
-        return (
-            External(f"{first.definition.fact.path}.{name}", reasons.EXTERNAL_BASE, is_opaque=True),
-        )
-    if isinstance(first.outside, External) and sum(not each.definition for each in passed) == 1:
-        return (External(f"{first.outside.literal}.{name}", reasons.EXTERNAL_BASE, is_opaque=True),)
-    return (Unknown(reasons.EXTERNAL_BASE),)
+        base = first.definition.fact.path
+    elif isinstance(first.outside, External) and is_only_unread:
+        base = first.outside.literal
+    else:
+        return (Unknown(reasons.EXTERNAL_BASE),)
+    return (External(f"{base}.{name}", reasons.EXTERNAL_BASE, is_opaque=True),)

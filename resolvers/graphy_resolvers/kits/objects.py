@@ -25,9 +25,12 @@ from graphy_resolvers.binding.values import (
     Variable,
 )
 from graphy_resolvers.binding.world import Def
-from graphy_resolvers.kits import calls, generics, members, overrides
+from graphy_resolvers.kits import calls, generics, members, overrides, signatures, unify
 from graphy_resolvers.kits.forms import FORMS
+from graphy_resolvers.kits.generics import Solution
+from graphy_resolvers.kits.matching import Arguments, Match
 from graphy_resolvers.kits.members import Ancestor
+from graphy_resolvers.kits.verdicts import Verdict
 
 
 class ObjectSemantics(Semantics):
@@ -46,18 +49,14 @@ class ObjectSemantics(Semantics):
             return members.of_class(self, atom.definition, name, atom)
         if isinstance(atom, Class):
             is_shared = atom.definition.fact.sort == f.NAMESPACE or name.startswith(f.TYPE_SPACE)
-            return members.of_class(
-                self, atom.definition, name if is_shared else self.static_space + name, atom
-            )
+            space = "" if is_shared else self.static_space
+            return members.of_class(self, atom.definition, space + name, atom)
         if isinstance(atom, v.ModuleValue):
             found = modules.member(self, atom.key, name) or self.missing_member(atom, name)
             return found or modules.missing(self, atom.key, name)
         if isinstance(atom, v.Super) and isinstance(receiver := atom.receiver, (Class, Instance)):
-            cls = (
-                receiver.definition
-                if members.ancestor(self, receiver.definition, atom.after)
-                else atom.after
-            )
+            is_heir = members.ancestor(self, receiver.definition, atom.after)
+            cls = receiver.definition if is_heir else atom.after
             space = self.static_space if isinstance(receiver, Class) else ""
             return members.of_class(self, cls, space + name, receiver, atom.after)
         if isinstance(atom, External):
@@ -71,7 +70,7 @@ class ObjectSemantics(Semantics):
         return self.member((stand_in,), name) if stand_in else OF_UNKNOWN_RECEIVER
 
     def missing_member(self, atom: Atom, name: str) -> Value | None:
-        """A last chance for a member that a module or a class does not have, as `__getattr__` is."""
+        """A last chance, such as `__getattr__`, for a member that a module or class lacks."""
         return None
 
     def as_object(self, atom: Atom) -> Atom | None:
@@ -81,7 +80,7 @@ class ObjectSemantics(Semantics):
     def inherited_overloads(
         self, cls: Def, name: str, receiver: Class | Instance, nearest: Ancestor, known: list[Atom]
     ) -> Sequence[Atom]:
-        """Namesakes in ancestors beyond the nearest that has the name. Here, that one hides them all."""
+        """Namesakes beyond the nearest ancestor that has the name. By default it hides them all."""
         return ()
 
     # Classes
@@ -91,19 +90,20 @@ class ObjectSemantics(Semantics):
         return members.nearest_base_first(lineages)
 
     def ancestors(self, cls: Def) -> Value:
-        return tuple(
-            [
-                Class(each.definition) if each.definition else each.outside or UNKNOWN[0]
-                for each in members.lineage(self, cls)
-            ]
-        )
+        atoms: list[Atom] = []
+        for each in members.lineage(self, cls):
+            if each.definition:
+                atoms.append(Class(each.definition))
+            else:
+                atoms.append(each.outside or UNKNOWN[0])
+        return tuple(atoms)
 
     def parts(self, cls: Def) -> Sequence[Def]:
         """The blocks, here or in other files, that may add members and bases to a class."""
         return ()
 
     def unlisted_type_parameters(self, cls: Def) -> Sequence[Def]:
-        """Those of a class that does not list its own, such as the `T` of `class Box(Generic[T])`."""
+        """Those of a class that lists none, such as the `T` of `class Box(Generic[T])`."""
         return ()
 
     def library_class(self, path: str) -> Def | None:
@@ -113,8 +113,7 @@ class ObjectSemantics(Semantics):
         return [each.definition for each in members.extended(self, part)]
 
     def overrides_in(self, cls: Def) -> Iterable[Derived]:
-        for src, dst, rule in overrides.of_class(self, cls):
-            yield Derived(src, dst, f.OVERRIDES, rule, is_sure=rule != "mixin")
+        return overrides.of_class(self, cls)
 
     def replaces(self, source: overrides.Member, target: overrides.Member) -> bool:
         """Whether this member of a class overrides that namesake in an ancestor."""
@@ -152,7 +151,7 @@ class ObjectSemantics(Semantics):
                 return generics.alias(self, definition, value)
             return self._reduced(generics.as_seen_by(self, value, atom))
         if isinstance(atom, Function) and atom.receiver and self.is_getter(atom):
-            return self._reduced(calls.result(self, (atom,), calls.Arguments.of()))
+            return self._reduced(calls.result(self, (atom,), Arguments.of()))
         return (atom,)
 
     def _reduced(self, value: Value) -> Value:
@@ -168,25 +167,18 @@ class ObjectSemantics(Semantics):
         definition = self.library_class(path)
         if not definition:
             return UNKNOWN
-        bindings = (
-            tuple(zip(generics.parameters(self, definition), arguments, strict=False))
-            if arguments
-            else ()
-        )
-        return (Instance(definition, bindings, v.EXACT),)
+        if not arguments:
+            return (Instance(definition, (), v.EXACT),)
+        bindings = zip(generics.parameters(self, definition), arguments, strict=False)
+        return (Instance(definition, tuple(bindings), v.EXACT),)
 
     def instances(self, types: Value) -> Value:
         """The values of these types."""
         atoms: list[Atom] = []
         for atom in types:
             if isinstance(atom, Class):
-                atoms.append(
-                    Instance(
-                        atom.definition,
-                        atom.bindings,
-                        v.RECEIVER if atom.mode == v.RECEIVER else v.OPEN,
-                    )
-                )
+                mode = v.RECEIVER if atom.mode == v.RECEIVER else v.OPEN
+                atoms.append(Instance(atom.definition, atom.bindings, mode))
             elif isinstance(atom, Composite) and atom.shape == v.TYPE:
                 atoms += atom.parts[0]
             elif isinstance(atom, Composite) and atom.shape == generics.GENERIC:
@@ -207,30 +199,29 @@ class ObjectSemantics(Semantics):
 
     # Calls
 
-    def call_result(self, callee: Atom, arguments: calls.Arguments) -> Value:
+    def call_result(self, callee: Atom, arguments: Arguments) -> Value:
         return calls.result_by_signature(self, callee, arguments)
 
     def call_member(self, value: Value, name: str, *arguments: Value) -> Value:
-        return calls.result(
-            self, self.held(self.member(value, name)), calls.Arguments.of(*arguments)
-        )
+        methods = self.held(self.member(value, name))
+        return calls.result(self, methods, Arguments.of(*arguments))
 
     def functions_of(self, callee: Atom) -> list[Function]:
         return calls.functions_by_member(self, callee)
 
-    def accepts(self, wanted: Atom, given: Atom) -> bool | None:
-        """Whether a parameter takes an argument. None if we cannot tell."""
-        return calls.accepts_by_descent(self, wanted, given)
+    def accepts(self, wanted: Atom, given: Atom) -> Verdict:
+        """Whether a parameter takes an argument."""
+        return signatures.accepts_by_descent(self, wanted, given)
 
     def solve(
         self,
         function: Function,
-        match: calls.Match,
-        arguments: calls.Arguments,
+        match: Match,
+        arguments: Arguments,
         callbacks_before: int,
-    ) -> calls.Solution:
+    ) -> Solution:
         """A call's type arguments, without the results of the callbacks from that position on."""
-        return calls.solve_by_unifying(self, function, match, arguments, callbacks_before)
+        return unify.solve_call(self, function, match, arguments, callbacks_before)
 
     def is_function_value(self, given: Atom) -> bool:
         """Whether an argument can stand where a function is wanted."""

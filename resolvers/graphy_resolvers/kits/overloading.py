@@ -1,4 +1,4 @@
-"""The semantics of a language in which each overload is a definition of its own, as in Java and C#."""
+"""The semantics of a language in which each overload is a definition, as in Java and C#."""
 
 from __future__ import annotations
 
@@ -10,14 +10,15 @@ from graphy_producers import facts as f
 from graphy_resolvers.binding.evaluator import Form
 from graphy_resolvers.binding.values import Atom, Class, Function, Instance, Value
 from graphy_resolvers.binding.world import Def, Unit
-from graphy_resolvers.kits import calls, overloads, overrides
+from graphy_resolvers.kits import overloads, overrides
+from graphy_resolvers.kits.matching import Arguments
 from graphy_resolvers.kits.members import Ancestor
 from graphy_resolvers.kits.objects import ObjectSemantics
 
 
 def _chosen(ev: OverloadSemantics, unit: Unit, term: f.Chosen) -> Value:
     candidates = ev.denoted(unit, term.candidates)
-    arguments = calls.Arguments.at(ev, unit, f.Call(term.candidates, term.arguments))
+    arguments = Arguments.at(ev, unit, f.Call(term.candidates, term.arguments))
     return overloads.chosen(ev, unit, candidates, arguments)
 
 
@@ -26,8 +27,8 @@ class OverloadSemantics(ObjectSemantics):
     imports_files = True
 
     @abstractmethod
-    def conversion(self, wanted: Atom, given: Atom | None) -> int:
-        """The rank, from `overloads`, of passing a value or null where this type is wanted."""
+    def conversion(self, wanted: Atom, given: Atom | None) -> overloads.Rank:
+        """The rank of passing a value or null where this type is wanted."""
 
     @abstractmethod
     def can_override(self, source: Def, target: Def) -> bool:

@@ -11,6 +11,7 @@ from graphy_resolvers.binding.values import Function, Instance, Value
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.frameworks.pytest import fixtures, marks
 from graphy_resolvers.kits import calls
+from graphy_resolvers.kits.matching import ANY_ARGUMENTS
 from graphy_resolvers.kits.objects import ObjectSemantics
 
 _RULE = "fixture"
@@ -82,7 +83,7 @@ def _parameter_value(file: SourceFile, function: Def, name: str) -> Value | None
 def _provided(ev: ObjectSemantics, fixture: Def) -> Value:
     """What a fixture returns or yields."""
     values = []
-    for atom in calls.function_result(ev, Function(fixture), calls.ANY_ARGUMENTS):
+    for atom in calls.function_result(ev, Function(fixture), ANY_ARGUMENTS):
         name = ev.qualified_name(atom.definition) if isinstance(atom, Instance) else ""
         if name in _GENERATORS:
             values.append(ev.element(atom, None))

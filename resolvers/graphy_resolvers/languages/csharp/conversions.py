@@ -30,7 +30,7 @@ from graphy_resolvers.kits import generics, members
 from graphy_resolvers.kits.descent import path_in_prelude
 from graphy_resolvers.kits.members import Ancestor
 from graphy_resolvers.kits.overloading import OverloadSemantics
-from graphy_resolvers.kits.overloads import CONVERTED, MAYBE, NEVER, SAME, WIDENED, rank
+from graphy_resolvers.kits.overloads import CONVERTED, MAYBE, NEVER, SAME, WIDENED, Rank, rank
 from graphy_resolvers.languages.csharp import membership, numbers, types, wrappers
 from graphy_resolvers.languages.csharp.sameness import identity
 from graphy_resolvers.languages.csharp.signatures import types_of
@@ -42,15 +42,15 @@ _STRUCTS_THAT_TAKE_NULL = (c.NULLABLE, c.POINTER, c.READ_ONLY_SPAN, c.SPAN)
 class _Distance(NamedTuple):
     """How far an operator's types are from those of a conversion. The lesser is the closer."""
 
-    from_result: int
-    to_parameter: int
+    from_result: Rank
+    to_parameter: Rank
 
 
-def conversion(ev: OverloadSemantics, wanted: Atom, given: Atom | None) -> int:
+def conversion(ev: OverloadSemantics, wanted: Atom, given: Atom | None) -> Rank:
     return ev.get(ev.memos, (wanted, given), MAYBE, _conversion, ev, wanted, given)
 
 
-def _conversion(ev: OverloadSemantics, wanted: Atom, given: Atom | None) -> int:
+def _conversion(ev: OverloadSemantics, wanted: Atom, given: Atom | None) -> Rank:
     found = _standard(ev, wanted, given)
     if found < MAYBE:
         return found
@@ -104,7 +104,7 @@ def _methods_of(ev: OverloadSemantics, values: Value, names: Sequence[str]) -> I
                 yield from (member for member in found if isinstance(member, Function))
 
 
-def standard(ev: OverloadSemantics, wanted: Value, given: Value) -> int:
+def standard(ev: OverloadSemantics, wanted: Value, given: Value) -> Rank:
     """The rank without the operators that types declare."""
     ranks = {
         min([_standard(ev, target, source) for target in wanted], default=MAYBE)
@@ -113,7 +113,7 @@ def standard(ev: OverloadSemantics, wanted: Value, given: Value) -> int:
     return MAYBE if NEVER in ranks and len(ranks) > 1 else max(ranks)
 
 
-def _standard(ev: OverloadSemantics, wanted: Atom, given: Atom | None) -> int:
+def _standard(ev: OverloadSemantics, wanted: Atom, given: Atom | None) -> Rank:
     if given is None:
         return _of_null(wanted)
     if isinstance(given, v.Literal):  # `default` or `throw`
@@ -148,17 +148,17 @@ def _standard(ev: OverloadSemantics, wanted: Atom, given: Atom | None) -> int:
     return same
 
 
-def _of_null(wanted: Atom) -> int:
+def _of_null(wanted: Atom) -> Rank:
     if types.is_value_type(wanted):
         return WIDENED if path_in_prelude(wanted) in _STRUCTS_THAT_TAKE_NULL else NEVER
     return WIDENED if isinstance(wanted, Instance | Parameter) or (wanted,) == ANY else MAYBE
 
 
-def _of_bound(ev: OverloadSemantics, wanted: Atom, given: Parameter) -> int:
+def _of_bound(ev: OverloadSemantics, wanted: Atom, given: Parameter) -> Rank:
     return max(WIDENED, standard(ev, (wanted,), generics.bound(ev, given)))
 
 
-def _of_composite(ev: OverloadSemantics, wanted: Atom, given: Composite, otherwise: int) -> int:
+def _of_composite(ev: OverloadSemantics, wanted: Atom, given: Composite, otherwise: Rank) -> Rank:
     if given.shape == v.BOTH:
         return max(WIDENED, min(standard(ev, (wanted,), part) for part in given.parts))
     if isinstance(wanted, Composite) and len(wanted.parts) == len(given.parts):
@@ -167,7 +167,7 @@ def _of_composite(ev: OverloadSemantics, wanted: Atom, given: Composite, otherwi
     return MAYBE if isinstance(wanted, External) else otherwise
 
 
-def _of_instance(ev: OverloadSemantics, wanted: Instance, given: Instance) -> int:
+def _of_instance(ev: OverloadSemantics, wanted: Instance, given: Instance) -> Rank:
     lineage = members.lineage(ev, given.definition)
     if found := types.instantiations(ev, given, wanted.definition):
         return max(WIDENED, min(_with_variance(ev, wanted, arguments) for arguments in found))
@@ -176,7 +176,7 @@ def _of_instance(ev: OverloadSemantics, wanted: Instance, given: Instance) -> in
     return _through_unread_bases(ev, wanted, lineage)
 
 
-def _as_outside_type(ev: OverloadSemantics, wanted: External, given: Instance) -> int:
+def _as_outside_type(ev: OverloadSemantics, wanted: External, given: Instance) -> Rank:
     lineage = members.lineage(ev, given.definition)
     is_interface = membership.is_named_as_interface(wanted)
     is_framework = wanted.reason == reasons.STDLIB
@@ -191,7 +191,7 @@ def _as_outside_type(ev: OverloadSemantics, wanted: External, given: Instance) -
     return found
 
 
-def _through_unread_bases(ev: OverloadSemantics, wanted: Atom, lineage: Sequence[Ancestor]) -> int:
+def _through_unread_bases(ev: OverloadSemantics, wanted: Atom, lineage: Sequence[Ancestor]) -> Rank:
     ranks = [standard(ev, (wanted,), (each.outside,)) for each in lineage if each.outside]
     return max(WIDENED, min(ranks, default=NEVER))
 
@@ -202,7 +202,7 @@ def _has_all_base_classes(ancestor: Ancestor) -> bool:
     return is_sealed or membership.is_interface(ancestor)
 
 
-def _with_variance(ev: OverloadSemantics, wanted: Instance, given: list[Value]) -> int:
+def _with_variance(ev: OverloadSemantics, wanted: Instance, given: list[Value]) -> Rank:
     """A sequence of strings is one of objects, as the parameter of `IEnumerable` is `out T`."""
     parameters = generics.parameters(ev, wanted.definition)
     worst = SAME
@@ -221,7 +221,7 @@ def _with_variance(ev: OverloadSemantics, wanted: Instance, given: list[Value]) 
     return worst
 
 
-def _of_outside_value(wanted: Atom, given: External) -> int:
+def _of_outside_value(wanted: Atom, given: External) -> Rank:
     """A library cannot derive from the code that uses it, nor an interface from a class."""
     is_framework = given.reason == reasons.STDLIB
     if not given.is_instance:

@@ -19,7 +19,7 @@ from graphy_resolvers.binding.values import (
 )
 from graphy_resolvers.kits.descent import path_in_prelude
 from graphy_resolvers.kits.overloading import OverloadSemantics
-from graphy_resolvers.kits.overloads import CONVERTED, MAYBE, NEVER, SAME, WIDENED, rank
+from graphy_resolvers.kits.overloads import CONVERTED, MAYBE, NEVER, SAME, WIDENED, Rank, rank
 from graphy_resolvers.languages.csharp import (
     conversions,
     fitting,
@@ -43,7 +43,7 @@ _TAKE_ANY_FUNCTION = (
 
 def rank_of(
     ev: OverloadSemantics, wanted: Atom, functions: list[Function], is_pending: bool
-) -> int:
+) -> Rank:
     """`functions` is one lambda, or the overloads of one name."""
     invoked = wrappers.invoked(ev, wanted)
     if not invoked:
@@ -56,7 +56,7 @@ def rank_of(
     return _of_lambda_result(ev, functions[0], result, is_pending)
 
 
-def _as_other_type(ev: OverloadSemantics, wanted: Atom, function: Function) -> int:
+def _as_other_type(ev: OverloadSemantics, wanted: Atom, function: Function) -> Rank:
     """`(int x) => x` is an `object`. `x => x` is not, as nothing says what `x` is."""
     fact = function.definition.fact
     is_typed = (
@@ -71,7 +71,7 @@ def _as_other_type(ev: OverloadSemantics, wanted: Atom, function: Function) -> i
 
 def _of_group(
     ev: OverloadSemantics, methods: list[Function], passed: list[Value], result: Value
-) -> int:
+) -> Rank:
     fits = group_fits(ev, methods, passed)
     if not fits:
         return NEVER
@@ -102,7 +102,7 @@ def _takes(ev: OverloadSemantics, function: Function, passed: list[Value]) -> bo
 
 def _of_lambda_result(
     ev: OverloadSemantics, function: Function, wanted: Value, is_pending: bool
-) -> int:
+) -> Rank:
     flags = function.definition.fact.flags
     if flags & c.ASYNC and wanted != ANY and not types.is_void(wanted):
         if not any(path_in_prelude(atom).startswith((c.TASK, c.VALUE_TASK)) for atom in wanted):

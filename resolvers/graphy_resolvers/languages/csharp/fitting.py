@@ -18,7 +18,7 @@ from graphy_resolvers.binding.world import Def, Unit
 from graphy_resolvers.kits import generics, members
 from graphy_resolvers.kits.descent import path_in_prelude
 from graphy_resolvers.kits.overloading import OverloadSemantics
-from graphy_resolvers.kits.overloads import MAYBE, NEVER, SAME, WIDENED
+from graphy_resolvers.kits.overloads import MAYBE, NEVER, SAME, WIDENED, Rank
 from graphy_resolvers.languages.csharp import (
     conversions,
     delegates,
@@ -39,7 +39,7 @@ class Fit(NamedTuple):
     function: Function  # with its type arguments
     declared: list[Value]  # for each argument, as the signature has it
     wanted: list[Value]  # and with the type arguments put in
-    ranks: list[int]
+    ranks: list[Rank]
     is_expanded: bool  # arguments are collected for `params`
     omitted: int  # how many parameters keep their defaults
     is_in_bounds: bool = True  # for certain
@@ -157,7 +157,7 @@ def _may_pass(ev: OverloadSemantics, declared: Value, argument: Argument) -> boo
     return True
 
 
-def _within_bounds(ev: OverloadSemantics, parameter: Def, known: dict[Def, Value]) -> int:
+def _within_bounds(ev: OverloadSemantics, parameter: Def, known: dict[Def, Value]) -> Rank:
     given = known[parameter]
     if any(_is_wrong_sort(atom, parameter.fact.flags) for atom in given):
         return NEVER

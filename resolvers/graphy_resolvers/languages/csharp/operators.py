@@ -10,6 +10,7 @@ from graphy_resolvers.binding.values import NOTHING, UNKNOWN, Class, Function, I
 from graphy_resolvers.binding.world import Unit
 from graphy_resolvers.kits import calls
 from graphy_resolvers.kits.descent import path_in_prelude
+from graphy_resolvers.kits.matching import Arguments
 from graphy_resolvers.kits.overloading import OverloadSemantics
 from graphy_resolvers.kits.overloads import CONVERTED, MAYBE
 from graphy_resolvers.languages.csharp import (
@@ -64,7 +65,7 @@ def result(ev: OverloadSemantics, unit: Unit, term: t.Operation) -> Value:
     )
     operands = [ev.value(unit, operand) for operand in term.operands]
     if functions:
-        return calls.result(ev, functions, calls.Arguments.of())
+        return calls.result(ev, functions, Arguments.of())
     if term.sign in _TESTS:
         return ev.builtin(c.BOOLEAN)
     return _built_in_result(ev, term.sign, operands[:1] if term.sign in _SHIFTS else operands)

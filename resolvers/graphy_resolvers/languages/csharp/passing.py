@@ -8,7 +8,7 @@ from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.values import Function, Instance, Parameter, Value
 from graphy_resolvers.kits.descent import path_in_prelude
 from graphy_resolvers.kits.overloading import OverloadSemantics
-from graphy_resolvers.kits.overloads import CONVERTED, MAYBE, NEVER, WIDENED, rank
+from graphy_resolvers.kits.overloads import CONVERTED, MAYBE, NEVER, WIDENED, Rank, rank
 from graphy_resolvers.languages.csharp import conversions, delegates, numbers, types, wrappers
 from graphy_resolvers.languages.csharp.arguments import VALUELESS, Argument
 from graphy_resolvers.languages.csharp.sameness import identity
@@ -17,7 +17,7 @@ from graphy_resolvers.languages.csharp.types import ANY
 _FORMATTABLE = ("System.FormattableString", "System.IFormattable")
 
 
-def rank_of(ev: OverloadSemantics, wanted: Value, argument: Argument) -> int:
+def rank_of(ev: OverloadSemantics, wanted: Value, argument: Argument) -> Rank:
     if argument.kind in VALUELESS:
         return WIDENED
     if argument.kind is ArgumentKind.COLLECTION:
@@ -36,7 +36,7 @@ def rank_of(ev: OverloadSemantics, wanted: Value, argument: Argument) -> int:
     return _of_literal(types.not_null(ev, wanted), argument.kind, by_type)
 
 
-def _of_receiver(ev: OverloadSemantics, wanted: Value, given: Value) -> int:
+def _of_receiver(ev: OverloadSemantics, wanted: Value, given: Value) -> Rank:
     """An extension's receiver is never widened as a number, nor converted, unless to a span."""
     paths = [path_in_prelude(atom) for atom in wanted]
     if all(path in numbers.ALL or path == c.NULLABLE for path in paths):
@@ -48,7 +48,7 @@ def _of_receiver(ev: OverloadSemantics, wanted: Value, given: Value) -> int:
     return found
 
 
-def _of_literal(wanted: Value, kind: ArgumentKind, by_type: int) -> int:
+def _of_literal(wanted: Value, kind: ArgumentKind, by_type: Rank) -> Rank:
     """`7` is an `int`, but also a `byte`."""
     for target in wanted:
         path = path_in_prelude(target)
@@ -62,7 +62,7 @@ def _of_literal(wanted: Value, kind: ArgumentKind, by_type: int) -> int:
     return by_type
 
 
-def _of_collection(ev: OverloadSemantics, wanted: Value, argument: Argument) -> int:
+def _of_collection(ev: OverloadSemantics, wanted: Value, argument: Argument) -> Rank:
     wanted_items = wrappers.items(ev, wanted)
     if not v.is_known(wanted_items) and wanted_items != ANY:
         return NEVER if all(isinstance(atom, Instance | Parameter) for atom in wanted) else MAYBE

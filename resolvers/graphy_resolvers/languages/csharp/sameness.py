@@ -16,13 +16,13 @@ from graphy_resolvers.binding.values import (
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import generics
 from graphy_resolvers.kits.overloading import OverloadSemantics
-from graphy_resolvers.kits.overloads import MAYBE, NEVER, SAME, WIDENED
+from graphy_resolvers.kits.overloads import MAYBE, NEVER, SAME, WIDENED, Rank
 from graphy_resolvers.languages.csharp import types
 from graphy_resolvers.languages.csharp.signatures import signature_of, types_of
 from graphy_resolvers.languages.csharp.types import ANY
 
 
-def identity(ev: OverloadSemantics, wanted: Value, given: Value) -> int:
+def identity(ev: OverloadSemantics, wanted: Value, given: Value) -> Rank:
     """SAME, MAYBE or NEVER; WIDENED if only ANY makes them agree.
 
     `List<int>` is NEVER a `List<long>`, and MAYBE a list of something unknown.
@@ -48,7 +48,7 @@ def identity(ev: OverloadSemantics, wanted: Value, given: Value) -> int:
     return NEVER
 
 
-def _worst_of_pairs(ev: OverloadSemantics, wanted: Sequence[Value], given: Sequence[Value]) -> int:
+def _worst_of_pairs(ev: OverloadSemantics, wanted: Sequence[Value], given: Sequence[Value]) -> Rank:
     return max([identity(ev, a, b) for a, b in zip(wanted, given, strict=False)], default=SAME)
 
 

@@ -21,9 +21,11 @@ from graphy_resolvers.binding.values import (
     Value,
 )
 from graphy_resolvers.binding.world import Def, Unit
-from graphy_resolvers.kits import calls, generics
+from graphy_resolvers.kits import generics
+from graphy_resolvers.kits.matching import Arguments
 from graphy_resolvers.kits.members import Ancestor
 from graphy_resolvers.kits.overloading import OverloadSemantics
+from graphy_resolvers.kits.overloads import Rank
 from graphy_resolvers.languages.csharp import (
     conversions,
     evidence,
@@ -124,7 +126,7 @@ class CSharpSemantics(OverloadSemantics):
     def functions_of(self, callee: Atom) -> list[Function]:
         return [callee] if isinstance(callee, Function) else wrappers.invoked(self, callee)
 
-    def call_result(self, callee: Atom, arguments: calls.Arguments) -> Value:
+    def call_result(self, callee: Atom, arguments: Arguments) -> Value:
         if isinstance(callee, Function):
             result = result_of(self, callee)
             # The choice of an overload has inferred its type arguments already.
@@ -133,7 +135,7 @@ class CSharpSemantics(OverloadSemantics):
             return UNKNOWN
         return super().call_result(callee, arguments)
 
-    def conversion(self, wanted: Atom, given: Atom | None) -> int:
+    def conversion(self, wanted: Atom, given: Atom | None) -> Rank:
         return conversions.conversion(self, wanted, given)
 
     def have_same_parameters(self, a: Function, b: Function) -> bool:

@@ -7,6 +7,7 @@ from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.values import UNKNOWN, Atom, Composite, Function, Instance, Value
 from graphy_resolvers.kits import calls, generics
 from graphy_resolvers.kits.descent import path_in_prelude
+from graphy_resolvers.kits.matching import Arguments
 from graphy_resolvers.kits.overloading import OverloadSemantics
 from graphy_resolvers.languages.csharp import membership, types
 from graphy_resolvers.languages.csharp.signatures import types_of
@@ -52,7 +53,7 @@ def piece(ev: OverloadSemantics, whole: Atom, position: int, count: int | None =
 
 def _called(ev: OverloadSemantics, receiver: Value, name: str) -> Value:
     methods = [atom for atom in ev.member(receiver, name) if isinstance(atom, Function)]
-    return calls.result(ev, tuple(methods[:1]), calls.Arguments.of()) or UNKNOWN
+    return calls.result(ev, tuple(methods[:1]), Arguments.of()) or UNKNOWN
 
 
 def awaited(ev: OverloadSemantics, awaitable: Atom) -> Value:

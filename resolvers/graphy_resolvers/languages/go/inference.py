@@ -19,7 +19,8 @@ from graphy_resolvers.binding.values import (
 )
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import generics
-from graphy_resolvers.kits.calls import Arguments, Solution
+from graphy_resolvers.kits.generics import Solution
+from graphy_resolvers.kits.matching import Arguments
 from graphy_resolvers.kits.objects import ObjectSemantics
 from graphy_resolvers.languages.go import embedding, selectors, types
 

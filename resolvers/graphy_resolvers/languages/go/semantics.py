@@ -20,7 +20,8 @@ from graphy_resolvers.binding.values import (
     Variable,
 )
 from graphy_resolvers.binding.world import Unit
-from graphy_resolvers.kits import calls, members, overrides
+from graphy_resolvers.kits import members, overrides
+from graphy_resolvers.kits.matching import Arguments
 from graphy_resolvers.kits.objects import ObjectSemantics
 from graphy_resolvers.languages.go import inference, interfaces, names, selectors, types
 from graphy_resolvers.languages.go.forms import FORMS
@@ -76,7 +77,7 @@ class GoSemantics(ObjectSemantics):
     def element(self, container: Atom, position: int | None) -> Value:
         return types.part(container, position or 0, v.TUPLE)
 
-    def call_result(self, callee: Atom, arguments: calls.Arguments) -> Value:
+    def call_result(self, callee: Atom, arguments: Arguments) -> Value:
         return inference.result(self, callee, arguments)
 
 

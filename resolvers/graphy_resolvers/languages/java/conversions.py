@@ -8,11 +8,11 @@ from graphy_resolvers.binding.values import UNKNOWN, Atom, Class, Function, Inst
 from graphy_resolvers.kits import descent, generics, members, overloads
 from graphy_resolvers.kits.descent import path_in_prelude
 from graphy_resolvers.kits.overloading import OverloadSemantics
-from graphy_resolvers.kits.overloads import CONVERTED, MAYBE, NEVER, SAME, WIDENED
+from graphy_resolvers.kits.overloads import CONVERTED, MAYBE, NEVER, SAME, WIDENED, Rank
 from graphy_resolvers.languages.java import functional, primitives
 
 
-def conversion(ev: OverloadSemantics, wanted: Atom, given: Atom | None) -> int:
+def conversion(ev: OverloadSemantics, wanted: Atom, given: Atom | None) -> Rank:
     """An `int` is SAME as an `int`, WIDENED as a `long` and CONVERTED as an `Object`."""
     if primitive := primitives.name_of(wanted):
         return primitives.conversion(primitive, given)
@@ -33,7 +33,7 @@ def array_items(ev: OverloadSemantics, atom: Atom) -> Value | None:
     return arguments[0] if arguments else None
 
 
-def _between_arrays(ev: OverloadSemantics, wanted: Atom, given: Atom) -> int:
+def _between_arrays(ev: OverloadSemantics, wanted: Atom, given: Atom) -> Rank:
     """A `String[]` is an `Object[]`, but an `int[]` is no `long[]`."""
     wanted_items = array_items(ev, wanted) or UNKNOWN
     given_items = array_items(ev, given) or UNKNOWN

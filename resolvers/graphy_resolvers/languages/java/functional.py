@@ -17,10 +17,10 @@ from graphy_resolvers.binding.values import (
     Value,
 )
 from graphy_resolvers.binding.world import Def
-from graphy_resolvers.kits import calls, members, overloads
-from graphy_resolvers.kits.calls import Arguments
+from graphy_resolvers.kits import expectations, matching, members, overloads
+from graphy_resolvers.kits.matching import Arguments
 from graphy_resolvers.kits.overloading import OverloadSemantics
-from graphy_resolvers.kits.overloads import MAYBE, NEVER, SAME, WIDENED
+from graphy_resolvers.kits.overloads import MAYBE, NEVER, SAME, WIDENED, Rank
 from graphy_resolvers.languages.java import primitives
 
 _METHODS_OF_OBJECT = frozenset(f.METHOD_SPACE + name for name in ("equals", "hashCode", "toString"))
@@ -70,14 +70,16 @@ def passed_to(ev: OverloadSemantics, interface: Value) -> list[Value]:
     if len(methods) != 1:
         return []
     count = len(signature_of(ev, methods[0]).parameters)
-    return [calls.parameter_of(ev, methods[0], position) or UNKNOWN for position in range(count)]
+    return [
+        expectations.parameter_of(ev, methods[0], position) or UNKNOWN for position in range(count)
+    ]
 
 
 def signature_of(ev: OverloadSemantics, function: Function) -> f.Signature:
     return ev.body(function.definition).signatures[0]
 
 
-def conversion(ev: OverloadSemantics, wanted: Atom, given: Function | Class) -> int:
+def conversion(ev: OverloadSemantics, wanted: Atom, given: Function | Class) -> Rank:
     """The rank of passing a lambda, `Cart::total` or `Cart::new`, which is given as its class."""
     if not isinstance(wanted, Instance):
         return NEVER if isinstance(wanted, Parameter) else MAYBE
@@ -92,21 +94,21 @@ def conversion(ev: OverloadSemantics, wanted: Atom, given: Function | Class) -> 
     return _of_lambda(ev, methods[0], given)
 
 
-def _of_reference(ev: OverloadSemantics, method: Function, given: Function) -> int:
+def _of_reference(ev: OverloadSemantics, method: Function, given: Function) -> Rank:
     required, offered = signature_of(ev, method), signature_of(ev, given)
     count = len(required.parameters)
     counts = [count]
     is_static = given.definition.fact.flags & f.STATIC
     if count and isinstance(given.receiver, Class) and not is_static:
         counts.insert(0, count - 1)  # the first argument is its receiver
-    if not any(calls.takes(ev, given, Arguments.of(*[UNKNOWN] * each)) for each in counts):
+    if not any(matching.takes(ev, given, Arguments.of(*[UNKNOWN] * each)) for each in counts):
         return NEVER
     if required.result == f.NOTHING:
         return WIDENED
     return NEVER if offered.result == f.NOTHING else _by_result(ev, method, given)
 
 
-def _of_lambda(ev: OverloadSemantics, method: Function, given: Function) -> int:
+def _of_lambda(ev: OverloadSemantics, method: Function, given: Function) -> Rank:
     required, offered = signature_of(ev, method), signature_of(ev, given)
     flags = given.definition.fact.flags
     is_void = required.result == f.NOTHING
@@ -123,9 +125,9 @@ def _of_lambda(ev: OverloadSemantics, method: Function, given: Function) -> int:
     return _by_result(ev, method, given)
 
 
-def _by_result(ev: OverloadSemantics, method: Function, given: Function) -> int:
+def _by_result(ev: OverloadSemantics, method: Function, given: Function) -> Rank:
     """`Cart::size` suits a `ToIntFunction` better than a `Function`, as both give a primitive."""
-    wanted = calls.declared_result(ev, (method,))
+    wanted = expectations.declared_result(ev, (method,))
     result = ev.value(given.definition.unit, signature_of(ev, given).result)
     wants_primitive = primitives.has_primitive(wanted)
     if wants_primitive and overloads.rank(ev, wanted, result) == NEVER:

@@ -14,8 +14,9 @@ from graphy_producers import facts as f
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.values import UNKNOWN, Class, Function, Instance, Parameter, Value
 from graphy_resolvers.binding.world import Def, Unit
-from graphy_resolvers.kits import calls, descent, generics, members, overloads, unify
-from graphy_resolvers.kits.calls import Arguments, Solution
+from graphy_resolvers.kits import descent, expectations, generics, members, overloads, unify
+from graphy_resolvers.kits.generics import Solution
+from graphy_resolvers.kits.matching import Arguments, Match
 from graphy_resolvers.kits.overloading import OverloadSemantics
 from graphy_resolvers.languages.java import conversions, functional, primitives, references
 
@@ -32,7 +33,7 @@ class _Argument(NamedTuple):
 def solve(
     ev: OverloadSemantics,
     function: Function,
-    match: calls.Match,
+    match: Match,
     arguments: Arguments,
     callbacks_before: int,
 ) -> Solution:
@@ -74,12 +75,10 @@ class _Inference:
     def add(self, declared: Value, given: Value) -> None:
         unify.solve(self.ev, declared, primitives.boxed(self.ev, given), self.by_arguments)
 
-    def from_arguments(
-        self, unit: Unit, match: calls.Match, arguments: Arguments
-    ) -> list[_Argument]:
+    def from_arguments(self, unit: Unit, match: Match, arguments: Arguments) -> list[_Argument]:
         """Takes what each says by itself. Gives those whose type mentions a sought parameter."""
         telling = []
-        for position, term in match.pairs:
+        for position, term in match.parameter_terms.items():
             declared = self.ev.value(unit, term)
             if not any(parameter in self.sought for parameter in generics.free(declared)):
                 continue
@@ -115,7 +114,7 @@ class _Inference:
         passed = [self.so_far(each) for each in functional.passed_to(self.ev, declared)]
         referents = references.fitting(self.ev, given, passed) or given
         results = [references.result_of(self.ev, referent, passed) for referent in referents]
-        self.add(calls.declared_result(self.ev, declared), v.union(results))
+        self.add(expectations.declared_result(self.ev, declared), v.union(results))
 
     def _solution(self) -> Solution:
         found = {

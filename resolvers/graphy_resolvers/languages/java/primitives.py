@@ -16,7 +16,7 @@ from graphy_resolvers.binding.values import (
 )
 from graphy_resolvers.kits.descent import path_in_prelude
 from graphy_resolvers.kits.overloading import OverloadSemantics
-from graphy_resolvers.kits.overloads import CONVERTED, MAYBE, NEVER, SAME, WIDENED
+from graphy_resolvers.kits.overloads import CONVERTED, MAYBE, NEVER, SAME, WIDENED, Rank
 
 _NUMBERS = ("byte", "short", "int", "long", "float", "double")  # each widens to those after it
 _BOXES = {
@@ -53,7 +53,7 @@ def boxed(ev: OverloadSemantics, value: Value) -> Value:
     )
 
 
-def conversion(wanted: str, given: Atom | None) -> int:
+def conversion(wanted: str, given: Atom | None) -> Rank:
     """The rank of passing a value, or null, as the primitive type of this name."""
     name = _unboxed_name(given)
     if not name:

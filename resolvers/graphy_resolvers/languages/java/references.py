@@ -5,8 +5,9 @@ from __future__ import annotations
 from graphy_producers import facts as f
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.values import UNKNOWN, Atom, Class, Function, Instance, Value
-from graphy_resolvers.kits import calls, generics, members, overloads, unify
-from graphy_resolvers.kits.calls import Arguments, Solution
+from graphy_resolvers.kits import calls, generics, matching, members, overloads, unify
+from graphy_resolvers.kits.generics import Solution
+from graphy_resolvers.kits.matching import Arguments
 from graphy_resolvers.kits.overloading import OverloadSemantics
 from graphy_resolvers.languages.java import functional
 
@@ -30,7 +31,7 @@ def fitting(ev: OverloadSemantics, candidates: Value, passed: list[Value]) -> Va
 
 def _best(ev: OverloadSemantics, functions: list[Function], passed: list[Value]) -> list[Function]:
     arguments = Arguments.of(*passed)
-    applicable = [function for function in functions if calls.takes(ev, function, arguments)]
+    applicable = [function for function in functions if matching.takes(ev, function, arguments)]
     return list(overloads.best_of(ev, applicable, arguments))
 
 

@@ -19,9 +19,12 @@ from graphy_resolvers.binding.values import (
     Value,
 )
 from graphy_resolvers.binding.world import Def, Unit
-from graphy_resolvers.kits import calls, descent, generics, members, overloads
+from graphy_resolvers.kits import descent, generics, members, overloads
+from graphy_resolvers.kits.generics import Solution
+from graphy_resolvers.kits.matching import Arguments, Match
 from graphy_resolvers.kits.members import Ancestor
 from graphy_resolvers.kits.overloading import OverloadSemantics
+from graphy_resolvers.kits.overloads import Rank
 from graphy_resolvers.languages.java import conversions, functional, inference, platform
 from graphy_resolvers.languages.java.forms import FORMS
 
@@ -138,7 +141,7 @@ class JavaSemantics(OverloadSemantics):
             return functional.abstract_method(self, callee)
         return super().functions_of(callee)
 
-    def call_result(self, callee: Atom, arguments: calls.Arguments) -> Value:
+    def call_result(self, callee: Atom, arguments: Arguments) -> Value:
         if callee == overloads.IF_HIDDEN:
             return (callee,)
         if isinstance(callee, External):
@@ -148,13 +151,13 @@ class JavaSemantics(OverloadSemantics):
     def solve(
         self,
         function: Function,
-        match: calls.Match,
-        arguments: calls.Arguments,
+        match: Match,
+        arguments: Arguments,
         callbacks_before: int,
-    ) -> calls.Solution:
+    ) -> Solution:
         return inference.solve(self, function, match, arguments, callbacks_before)
 
-    def conversion(self, wanted: Atom, given: Atom | None) -> int:
+    def conversion(self, wanted: Atom, given: Atom | None) -> Rank:
         return conversions.conversion(self, wanted, given)
 
 

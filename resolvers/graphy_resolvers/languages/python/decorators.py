@@ -15,6 +15,7 @@ from graphy_resolvers.binding.values import (
 )
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import calls, members
+from graphy_resolvers.kits.matching import Arguments
 from graphy_resolvers.kits.objects import ObjectSemantics
 from graphy_resolvers.languages.python import iteration
 from graphy_resolvers.languages.python.library import path_of
@@ -36,7 +37,7 @@ def decorated(ev: ObjectSemantics, function: Function) -> Value | None:
     return (Composite(v.BOTH, (wrapped, (function,))),)
 
 
-def call_result(ev: ObjectSemantics, callee: Atom, arguments: calls.Arguments) -> Value | None:
+def call_result(ev: ObjectSemantics, callee: Atom, arguments: Arguments) -> Value | None:
     """What a decorated function gives, or None where its decorators do not change that."""
     if isinstance(callee, Composite) and callee.shape == v.BOTH:
         written = [each for each in callee.parts[-1] if isinstance(each, Function)]
@@ -69,7 +70,7 @@ def _wrap(ev: ObjectSemantics, definition: Def) -> Value:
         if paths & _PROPERTIES or any(_is_property_class(ev, atom) for atom in decorators):
             return _GETTER
         if any(isinstance(atom, (Function, Class, Instance, Composite)) for atom in decorators):
-            made = calls.result(ev, decorators, calls.Arguments.of(value))
+            made = calls.result(ev, decorators, Arguments.of(value))
             objects = [
                 atom
                 for atom in made

@@ -19,6 +19,7 @@ from graphy_resolvers.binding.values import (
 )
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import calls, generics, members
+from graphy_resolvers.kits.matching import ANY_ARGUMENTS, Arguments
 from graphy_resolvers.kits.objects import ObjectSemantics
 
 _MODULE_ALIASES = {
@@ -170,7 +171,7 @@ def class_parameters(ev: ObjectSemantics, cls: Def) -> list[Def]:
     return list(dict.fromkeys(mentioned))
 
 
-def call(ev: ObjectSemantics, atom: Atom, arguments: calls.Arguments) -> Value | None:
+def call(ev: ObjectSemantics, atom: Atom, arguments: Arguments) -> Value | None:
     path = path_of(atom) if not isinstance(atom, Instance) else ""
     if isinstance(atom, Composite) and atom.shape == v.TYPE:
         return atom.parts[0]  # a NewType, or an alias of a generic class
@@ -183,7 +184,5 @@ def call(ev: ObjectSemantics, atom: Atom, arguments: calls.Arguments) -> Value |
     if path == "builtins.type":
         return generics.classes_of(arguments.value(0)) if arguments.size == 1 else UNKNOWN
     if path == "functools.partial":
-        return (
-            Composite(v.CALLABLE, (calls.result(ev, arguments.value(0), calls.ANY_ARGUMENTS),)),
-        )
+        return (Composite(v.CALLABLE, (calls.result(ev, arguments.value(0), ANY_ARGUMENTS),)),)
     return None

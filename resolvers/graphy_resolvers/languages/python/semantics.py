@@ -23,7 +23,7 @@ from graphy_resolvers.binding.values import (
     Variable,
 )
 from graphy_resolvers.binding.world import Def, Unit
-from graphy_resolvers.kits import calls
+from graphy_resolvers.kits.matching import Arguments
 from graphy_resolvers.kits.members import Ancestor
 from graphy_resolvers.kits.objects import ObjectSemantics
 from graphy_resolvers.languages.python import (
@@ -131,7 +131,7 @@ class PythonSemantics(ObjectSemantics):
         found = library.subscript(self, atom, arguments)
         return super().subscript(atom, arguments) if found is None else found
 
-    def call_result(self, callee: Atom, arguments: calls.Arguments) -> Value:
+    def call_result(self, callee: Atom, arguments: Arguments) -> Value:
         found = library.call(self, callee, arguments)
         if found is None:
             found = decorators.call_result(self, callee, arguments)

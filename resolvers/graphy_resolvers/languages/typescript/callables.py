@@ -14,7 +14,8 @@ from graphy_resolvers.binding.values import (
     Instance,
     Value,
 )
-from graphy_resolvers.kits import calls, generics
+from graphy_resolvers.kits import calls, generics, matching
+from graphy_resolvers.kits.matching import ANY_ARGUMENTS, Arguments
 from graphy_resolvers.kits.objects import ObjectSemantics
 from graphy_resolvers.languages.typescript import iteration
 from graphy_resolvers.languages.typescript.atoms import builtin_name, is_found
@@ -53,7 +54,7 @@ def _is_type(atom: Atom) -> bool:
     return isinstance(atom, Instance)
 
 
-def result(ev: ObjectSemantics, callee: Atom, arguments: calls.Arguments) -> Value | None:
+def result(ev: ObjectSemantics, callee: Atom, arguments: Arguments) -> Value | None:
     """What a call gives, or None where the callee's own signature says that."""
     if isinstance(callee, Composite) and callee.shape == v.BOTH:
         return _result_of_intersection(ev, callee, arguments)
@@ -65,7 +66,7 @@ def result(ev: ObjectSemantics, callee: Atom, arguments: calls.Arguments) -> Val
     if name == "Function.call" and callee.receiver:
         return calls.result(ev, (callee.receiver,), _without_this(arguments))
     if name == "Function.apply" and callee.receiver:
-        return calls.result(ev, (callee.receiver,), calls.ANY_ARGUMENTS)
+        return calls.result(ev, (callee.receiver,), ANY_ARGUMENTS)
     if name == "Promise.all" and arguments.size == 1:
         lists = [iteration.all_awaited(ev, each) for each in arguments.value(0)]
         return ev.builtin("Promise", v.union(lists))
@@ -73,20 +74,18 @@ def result(ev: ObjectSemantics, callee: Atom, arguments: calls.Arguments) -> Val
     return calls.result(ev, tuple(declared), arguments) if declared else None
 
 
-def _result_of_intersection(
-    ev: ObjectSemantics, callee: Composite, arguments: calls.Arguments
-) -> Value:
+def _result_of_intersection(ev: ObjectSemantics, callee: Composite, arguments: Arguments) -> Value:
     """A mixin makes an instance of all its classes. Any other parts are overloads."""
     if all(isinstance(part, Class) for part in v.union(callee.parts)):
         made = [calls.result(ev, part, arguments) for part in callee.parts]
         return (Composite(v.BOTH, tuple(made)),)
     overloads = ev.functions_of(callee)
-    fitting = [each for each in overloads if calls.takes(ev, each, arguments)] or overloads
+    fitting = [each for each in overloads if matching.takes(ev, each, arguments)] or overloads
     return calls.function_result(ev, fitting[0], arguments) if fitting else UNKNOWN
 
 
-def _without_this(arguments: calls.Arguments) -> calls.Arguments:
+def _without_this(arguments: Arguments) -> Arguments:
     """`f.call(receiver, a, b)` passes `a, b`."""
     if not arguments.size or arguments.keywords:
-        return calls.ANY_ARGUMENTS
-    return calls.Arguments(arguments.size - 1, (), lambda position: arguments.value(position + 1))
+        return ANY_ARGUMENTS
+    return Arguments(arguments.size - 1, (), lambda position: arguments.value(position + 1))

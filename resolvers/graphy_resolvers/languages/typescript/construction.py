@@ -17,6 +17,7 @@ from graphy_resolvers.binding.values import (
     Value,
 )
 from graphy_resolvers.kits import calls, generics
+from graphy_resolvers.kits.matching import ANY_ARGUMENTS
 from graphy_resolvers.kits.objects import ObjectSemantics
 
 
@@ -57,7 +58,7 @@ def _made_by(ev: ObjectSemantics, callee: Atom, arguments: Sequence[Value]) -> V
     if isinstance(callee, Composite):
         return (Composite(v.BOTH, tuple([instances_made(ev, part, ()) for part in callee.parts])),)
     if isinstance(callee, Function):
-        given = calls.ANY_ARGUMENTS._replace(types=tuple(arguments))
+        given = ANY_ARGUMENTS._replace(types=tuple(arguments))
         return calls.function_result(ev, callee, given)
     if isinstance(callee, Class) and not callee.bindings:
         callee = applied(ev, callee, arguments)

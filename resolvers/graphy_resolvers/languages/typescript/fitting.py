@@ -7,7 +7,6 @@ its `kind` is the literal that `Circle` declares. The types of other members are
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TypeAlias
 
 from graphy_producers import facts as f
 from graphy_producers import typescript as t
@@ -25,6 +24,7 @@ from graphy_resolvers.binding.values import (
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import generics, members
 from graphy_resolvers.kits.objects import ObjectSemantics
+from graphy_resolvers.kits.verdicts import MAYBE, NO, YES, Verdict
 from graphy_resolvers.languages.typescript.atoms import builtin_name, is_array, is_shaped
 
 _PRIMITIVES = {
@@ -36,21 +36,13 @@ _PRIMITIVES = {
 }
 _MAX_DEPTH = 3  # of the wanted type's structure
 
-Verdict: TypeAlias = bool | None  # None where we cannot tell
-
 
 def _any(verdicts: Iterable[Verdict]) -> Verdict:
-    found = set(verdicts)
-    if True in found:
-        return True
-    return None if None in found else False
+    return max(verdicts, default=NO)
 
 
 def _all(verdicts: Iterable[Verdict]) -> Verdict:
-    found = set(verdicts)
-    if False in found:
-        return False
-    return None if None in found else True
+    return min(verdicts, default=YES)
 
 
 def fits(ev: ObjectSemantics, wanted: Value, given: Atom, depth: int = _MAX_DEPTH) -> Verdict:
@@ -59,9 +51,9 @@ def fits(ev: ObjectSemantics, wanted: Value, given: Atom, depth: int = _MAX_DEPT
 
 def accepts(ev: ObjectSemantics, wanted: Atom, given: Atom, depth: int = _MAX_DEPTH) -> Verdict:
     if isinstance(wanted, v.Unknown) or wanted == given:
-        return True
+        return YES
     if depth == 0:
-        return None
+        return MAYBE
     if isinstance(wanted, Parameter):
         return fits(ev, generics.bound(ev, wanted), given, depth - 1)
     if isinstance(given, Parameter):
@@ -73,37 +65,38 @@ def accepts(ev: ObjectSemantics, wanted: Atom, given: Atom, depth: int = _MAX_DE
         or isinstance(wanted, v.External)
         or is_shaped(given, v.DEFERRED)
     ):
-        return None
+        return MAYBE
     if isinstance(wanted, Literal):
         is_wider = isinstance(given, Instance) and type_name(ev, given) == type_name(ev, wanted)
-        return None if is_wider else False
+        return MAYBE if is_wider else NO
     if isinstance(wanted, Function):
         if wanted.definition.fact.flags & t.CONSTRUCTS:
-            return isinstance(given, Class) or has_member(ev, given, t.NEW)
-        return not isinstance(given, Class) and bool(ev.functions_of(given))
+            return YES if isinstance(given, Class) else has_member(ev, given, t.NEW)
+        return Verdict.of(not isinstance(given, Class) and bool(ev.functions_of(given)))
     if is_shaped(wanted, v.TUPLE):
-        return None if is_array(given) else False
+        return MAYBE if is_array(given) else NO
     if isinstance(wanted, Instance):
         return _is_instance(ev, wanted, ev.as_object(given) or given, depth)
-    return None
+    return MAYBE
 
 
 def _is_instance(ev: ObjectSemantics, wanted: Instance, given: Atom, depth: int) -> Verdict:
     cls = wanted.definition
     if isinstance(given, Instance) and members.ancestor(ev, given.definition, cls):
-        return True
+        return YES
     if isinstance(given, Composite) and given.shape == v.BOTH:
-        if any(accepts(ev, wanted, each, depth - 1) for each in v.union(given.parts)):
-            return True
+        if any(accepts(ev, wanted, each, depth - 1) is YES for each in v.union(given.parts)):
+            return YES
     elif builtin_name(wanted) == "Function":
-        return isinstance(given, Class) or bool(ev.functions_of(given))
+        return Verdict.of(isinstance(given, Class) or bool(ev.functions_of(given)))
     if cls.unit.is_prelude and not cls.fact.flags & f.STRUCTURAL:
-        return None if _has_unread_base(ev, given) else cls.fact.path == "Object"
+        return MAYBE if _has_unread_base(ev, given) else Verdict.of(cls.fact.path == "Object")
     required = _required(ev, cls)
     if not required:
-        return type_name(ev, given) == "object" or (not cls.id and not ev.names(cls.unit, cls.key))
+        is_object = type_name(ev, given) == "object"
+        return Verdict.of(is_object or (not cls.id and not ev.names(cls.unit, cls.key)))
     for name in required:
-        if not (verdict := has_member(ev, given, name)):
+        if (verdict := has_member(ev, given, name)) is not YES:
             return verdict
     return _all(_has_tag(ev, wanted, given, name) for name in required)
 
@@ -111,11 +104,11 @@ def _is_instance(ev: ObjectSemantics, wanted: Instance, given: Atom, depth: int)
 def _has_tag(ev: ObjectSemantics, wanted: Instance, given: Atom, name: str) -> Verdict:
     found = ev.member((wanted,), name)
     if len(found) != 1 or not isinstance(member := found[0], v.Variable):
-        return True
+        return YES
     # Only a member that is written as a literal is a tag. Evaluating others costs too much.
     terms = member.definition.unit.terms
     if type(terms[ev.body(member.definition).value]) is not f.Literal:
-        return True
+        return YES
     return _any(fits(ev, ev.held(found), each, 1) for each in ev.held(ev.member((given,), name)))
 
 
@@ -153,15 +146,15 @@ def has_member(ev: ObjectSemantics, atom: Atom, name: str) -> Verdict:
         return _any(has_member(ev, each, name) for each in v.union(atom.parts))
     if isinstance(atom, Instance):
         if members.find(ev, atom.definition, name).owner:
-            return True
-        return None if _has_unread_base(ev, atom) else False
+            return YES
+        return MAYBE if _has_unread_base(ev, atom) else NO
     if isinstance(atom, Function | Class):
         is_signature = name == (t.CALL if isinstance(atom, Function) else t.NEW)
-        return (
+        return Verdict.of(
             is_signature
             or members.find(ev, atom.definition, f.STATIC_SPACE + name).owner is not None
         )
-    return None
+    return MAYBE
 
 
 def type_name(ev: ObjectSemantics, atom: Atom) -> str:
@@ -173,7 +166,7 @@ def type_name(ev: ObjectSemantics, atom: Atom) -> str:
         return ""
     is_callable = (
         builtin_name(atom) == "Function"
-        or has_member(ev, atom, t.CALL)
-        or has_member(ev, atom, t.NEW)
+        or has_member(ev, atom, t.CALL) is YES
+        or has_member(ev, atom, t.NEW) is YES
     )
     return "function" if is_callable else _PRIMITIVES.get(builtin_name(atom), "object")

@@ -10,8 +10,9 @@ from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.evaluator import Form
 from graphy_resolvers.binding.values import UNKNOWN, Class, Function, Value, Variable
 from graphy_resolvers.binding.world import Unit
-from graphy_resolvers.kits import calls
+from graphy_resolvers.kits import expectations
 from graphy_resolvers.kits.objects import ObjectSemantics
+from graphy_resolvers.kits.verdicts import NO, YES
 from graphy_resolvers.languages.typescript import (
     construction,
     fitting,
@@ -48,7 +49,7 @@ def _intersection(ev: ObjectSemantics, unit: Unit, term: terms.Intersection) -> 
 def _lookup(ev: ObjectSemantics, unit: Unit, term: terms.Lookup) -> Value:
     container, key = ev.value(unit, term.container), ev.value(unit, term.key)
     name = term.computed_name
-    if name and all(fitting.has_member(ev, atom, name) for atom in container):
+    if name and all(fitting.has_member(ev, atom, name) is YES for atom in container):
         return ev.member(container, name)
     return typelevel.computed(ev, Computation.LOOKUP, [container, key])
 
@@ -66,7 +67,7 @@ def _assigned(ev: ObjectSemantics, unit: Unit, term: terms.Assigned) -> Value:
     fitting_arms = [
         arm
         for arm in declared
-        if any(fitting.accepts(ev, arm, each) is not False for each in assigned)
+        if any(fitting.accepts(ev, arm, each) is not NO for each in assigned)
     ]
     return tuple(fitting_arms) or declared
 
@@ -98,7 +99,7 @@ def _invoked(ev: ObjectSemantics, unit: Unit, term: terms.Invoked) -> Value:
 
 def _parameter_of(ev: ObjectSemantics, unit: Unit, term: terms.ParameterOf) -> Value:
     functions = typelevel.settled(ev, ev.value(unit, term.function))
-    declared = [calls.parameter_of(ev, atom, term.position) for atom in functions]
+    declared = [expectations.parameter_of(ev, atom, term.position) for atom in functions]
     return v.union([each for each in declared if each]) or UNKNOWN
 
 

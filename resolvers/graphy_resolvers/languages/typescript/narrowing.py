@@ -14,8 +14,8 @@ from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.values import Atom, Composite, Literal, Value
 from graphy_resolvers.binding.world import Unit
 from graphy_resolvers.kits.objects import ObjectSemantics
+from graphy_resolvers.kits.verdicts import MAYBE, NO, YES, Verdict
 from graphy_resolvers.languages.typescript import fitting
-from graphy_resolvers.languages.typescript.fitting import Verdict
 
 _FALSY = (t.FALSE, "", 0)
 _CLASS_OF_PRIMITIVE = {"string": "String", "number": "Number", "boolean": "Boolean"}
@@ -26,7 +26,7 @@ def has_value(ev: ObjectSemantics, unit: Unit, term: terms.HasValue) -> Value:
 
     def passes(arm: Atom) -> Verdict:
         if len(tag) != 1 or not isinstance(tag[0], Literal):
-            return None
+            return MAYBE
         return _by_literals(ev, arm, term.member, lambda literal: literal == tag[0])
 
     return _split(subject, passes)
@@ -35,8 +35,8 @@ def has_value(ev: ObjectSemantics, unit: Unit, term: terms.HasValue) -> Value:
 def has_member(ev: ObjectSemantics, unit: Unit, term: terms.HasMember) -> Value:
     def passes(arm: Atom) -> Verdict:
         verdict = fitting.has_member(ev, arm, term.member)
-        if verdict and fitting.may_be_absent(ev.member((arm,), term.member)):
-            return None
+        if verdict is YES and fitting.may_be_absent(ev.member((arm,), term.member)):
+            return MAYBE
         return verdict
 
     return _split(ev.value(unit, term.subject), passes)
@@ -52,7 +52,7 @@ def is_truthy(ev: ObjectSemantics, unit: Unit, term: terms.IsTruthy) -> Value:
 def has_type_name(ev: ObjectSemantics, unit: Unit, term: terms.HasTypeName) -> Value:
     def passes(arm: Atom) -> Verdict:
         found = fitting.type_name(ev, arm)
-        return found == term.type_name if found else None
+        return Verdict.of(found == term.type_name) if found else MAYBE
 
     subject = ev.value(unit, term.subject)
     primitive = _CLASS_OF_PRIMITIVE.get(term.type_name)
@@ -66,9 +66,9 @@ def _split(subject: Value, passes: Callable[[Atom], Verdict], proven: Value = v.
     if len(subject) > 1:
         for arm in subject:
             verdict = passes(arm)
-            if verdict is not False:
+            if verdict is not NO:
                 held.append(arm)
-            if verdict is not True:
+            if verdict is not YES:
                 failed.append(arm)
     return (Composite(v.SPLIT, (proven or tuple(held) or subject, tuple(failed) or subject)),)
 
@@ -79,6 +79,6 @@ def _by_literals(
     """The verdict on which all of the member's values agree."""
     values = ev.held(ev.member((arm,), member))
     if not values:
-        return False
-    verdicts = {passes(each) if isinstance(each, Literal) else None for each in values}
-    return verdicts.pop() if len(verdicts) == 1 else None
+        return NO
+    verdicts = {Verdict.of(passes(each)) if isinstance(each, Literal) else MAYBE for each in values}
+    return verdicts.pop() if len(verdicts) == 1 else MAYBE

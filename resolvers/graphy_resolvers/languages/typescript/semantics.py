@@ -23,7 +23,9 @@ from graphy_resolvers.binding.values import (
 )
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import calls
+from graphy_resolvers.kits.matching import Arguments
 from graphy_resolvers.kits.objects import ObjectSemantics
+from graphy_resolvers.kits.verdicts import Verdict
 from graphy_resolvers.languages.typescript import (
     ambient,
     callables,
@@ -123,13 +125,13 @@ class TypeScriptSemantics(ObjectSemantics):
     def awaited(self, awaitable: Atom) -> Value:
         return iteration.awaited(self, awaitable)
 
-    def call_result(self, callee: Atom, arguments: calls.Arguments) -> Value:
+    def call_result(self, callee: Atom, arguments: Arguments) -> Value:
         if is_shaped(callee, v.DEFERRED):
             return calls.result(self, typelevel.settled(self, (callee,)), arguments)
         found = callables.result(self, callee, arguments)
         return super().call_result(callee, arguments) if found is None else found
 
-    def accepts(self, wanted: Atom, given: Atom) -> bool | None:
+    def accepts(self, wanted: Atom, given: Atom) -> Verdict:
         return fitting.accepts(self, wanted, given)
 
 

@@ -25,8 +25,9 @@ from graphy_resolvers.binding.values import (
     Value,
 )
 from graphy_resolvers.kits import generics, members, unify
-from graphy_resolvers.kits.calls import Solution
+from graphy_resolvers.kits.generics import Solution
 from graphy_resolvers.kits.objects import ObjectSemantics
+from graphy_resolvers.kits.verdicts import MAYBE, NO, YES
 from graphy_resolvers.languages.typescript import construction, iteration, objects
 from graphy_resolvers.languages.typescript.atoms import builtin_name, is_shaped
 from graphy_resolvers.languages.typescript.fitting import fits
@@ -166,11 +167,11 @@ def _branch(
     """The branch of a conditional type that one arm of the checked type takes, or both."""
     pattern, then, otherwise, *inferred = operands
     verdict = fits(ev, pattern, atom)
-    if is_unsure and verdict is False:  # the argument may be narrower than the bound
-        verdict = None
+    if is_unsure and verdict is NO:  # the argument may be narrower than the bound
+        verdict = MAYBE
     # A branch that is the checked type itself stands for one arm of it, as in `Exclude`.
     then, otherwise = ((atom,) if branch == checked else branch for branch in (then, otherwise))
-    if verdict is False:
+    if verdict is NO:
         return otherwise
     if inferred:
         solution: Solution = {}
@@ -179,7 +180,7 @@ def _branch(
         then = generics.substitute(
             then, {each: solution.get(each) or generics.fallback(ev, each) for each in wanted}
         )
-    return then if verdict else v.union([then, otherwise])
+    return then if verdict is YES else v.union([then, otherwise])
 
 
 def nearest_named(ev: ObjectSemantics, types: Value) -> Value:
