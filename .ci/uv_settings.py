@@ -1,4 +1,7 @@
-"""Prints the environment that sends uv where pip would go, one NAME=VALUE a line. uv reads none of pip's settings."""
+"""Prints the environment that sends uv where pip would go, one NAME=VALUE a line.
+
+uv reads none of pip's settings.
+"""
 
 import ast
 import subprocess

@@ -1,4 +1,7 @@
-"""Rebuilds a tenant from pinned versions in a scratch folder, and checks its answers. See README.md here."""
+"""Rebuilds a tenant from pinned versions in a scratch folder, and checks its answers.
+
+See README.md here.
+"""
 
 import argparse
 import json
@@ -35,7 +38,7 @@ def must(*command, **options):
 
 
 def fetch(tenant, work, downloads):
-    """The tenant's source: several sdists or one, a corpus of the benchmark, or else a copy of this checkout."""
+    """The tenant's source: sdists, a corpus of the benchmark, or else a copy of this checkout."""
     if "members" in tenant:
         for release in tenant["members"]:
             shutil.copytree(

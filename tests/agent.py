@@ -1,4 +1,4 @@
-"""An agent's side of MCP: the SDK's client, on the installed command, behind plain blocking calls."""
+"""An agent's side of MCP: the SDK's client, on the installed command, behind blocking calls."""
 
 import os
 from contextlib import contextmanager

@@ -1,4 +1,4 @@
-"""Small programs that say, in comments, what the graph must hold. They are the files `tests/cases/*.txt`.
+"""Small programs, in `tests/cases/*.txt`, that say in comments what the graph must hold.
 
     === A title             begins a case
     blast seed: +a -b       the blast of `seed` holds `a` and does not hold `b`
@@ -7,7 +7,8 @@
 On a line of code, after `#:`, `//:` or `--:`:
 
     @name                   what this line defines is `name` in this case
-    -> a b                  the calls written on this line reach `a` and `b` and nothing else; `none` for no target
+    -> a b                  the calls written on this line reach `a` and `b` and nothing else;
+                            `none` for no target
     ~> a                    some edge goes from this line to `a`
 
 A file's path stands for its module.
@@ -23,7 +24,10 @@ from support import tables
 
 _NOTE = re.compile(r"(?:#|//|--): +(?=[@~-])(?:@(\w+))? *(?:([-~]>) +(.*\S))? *$")
 _MODULE_LINE = 0
-_NODES = f"SELECT id, file, if(kind = 'module', {_MODULE_LINE}, line) AS line FROM nodes WHERE origin = 'own'"
+_NODES = (
+    f"SELECT id, file, if(kind = 'module', {_MODULE_LINE}, line) AS line FROM nodes "
+    "WHERE origin = 'own'"
+)
 _EDGES = """
     SELECT file, line, dst AS id, certainty, edge_type = 'calls' AND NOT implicit AS is_call
     FROM adj WHERE origin = 'own' AND edge_type <> 'contains'

@@ -1,4 +1,4 @@
-"""Every test runs with its own home folder, its own cache, and an empty active Python environment."""
+"""Every test has its own home folder, its own cache, and an empty active Python environment."""
 
 import os
 

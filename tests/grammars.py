@@ -149,9 +149,13 @@ JAVA = Language(
     },
     sources={
         "app/src/main/java/shop/Alpha.java": "package shop;\n$imports\npublic class Alpha $body",
-        "app/src/main/java/shop/Beta.java": "package shop;\n$imports\npublic class Beta $body\n$faces",
+        "app/src/main/java/shop/Beta.java": (
+            "package shop;\n$imports\npublic class Beta $body\n$faces"
+        ),
         "app/src/test/java/shop/Gamma.java": "package shop;\n$imports\npublic class Gamma $body",
-        "lib/src/main/java/tax/Alpha.java": "package tax;\n$imports\npublic class Alpha $body\n$faces",
+        "lib/src/main/java/tax/Alpha.java": (
+            "package tax;\n$imports\npublic class Alpha $body\n$faces"
+        ),
         "lib/src/main/java/tax/Beta.java": "package tax;\n$imports\npublic class Beta $body",
         "lib/src/main/java/tax/Gamma.java": "package tax;\n$imports\npublic class Gamma $body",
         "Loose.java": "package $package;\n$imports",
@@ -161,7 +165,9 @@ JAVA = Language(
         "lib/src/main/java/tax/P{}.java": "package tax;\n$imports\n$uses",
     },
     others={
-        "app/pom.xml": "<project><artifactId>app</artifactId><dependencies>$needs</dependencies></project>",
+        "app/pom.xml": (
+            "<project><artifactId>app</artifactId><dependencies>$needs</dependencies></project>"
+        ),
         "lib/pom.xml": "<project>$pom</project>",
         "settings.gradle": "rootProject.name = '$artifact'\ninclude 'lib'\n",
         "build.gradle": "dependencies { implementation project(':$artifact') }\n",
@@ -191,7 +197,10 @@ RUST = Language(
             "impl $from$name { pub $body }",
             "impl $from$face for $from$name { $body }",
             "impl<T: $face> $from$face for T { $body }",
-            "impl std::ops::Deref for $name { type Target = $type; fn deref(&self) -> &$name { todo!() } }",
+            (
+                "impl std::ops::Deref for $name { type Target = $type; "
+                "fn deref(&self) -> &$name { todo!() } }"
+            ),
             "impl From<$name> for $name { fn from(x: $name) -> Self { todo!() } }",
             "$pub fn $func() -> $type { todo!() }",
             "$pub mod $mod { $import pub fn $func() -> $type { todo!() } }",
@@ -283,7 +292,10 @@ CSHARP = Language(
             "public partial interface $face { $type $method($parameter); }",
             "public interface $face : $face {}",
             "public static class More$name { public static $type $method(this $type a) => null; }",
-            "static class More$face { public static T $method<T>(this T a, int b) where T : $face => a; }",
+            (
+                "static class More$face { public static T $method<T>(this T a, "
+                "int b) where T : $face => a; }"
+            ),
         ],
         "part": ["$bases {\n$member\n$member\n$member\n}"],
         "classes": [_each("public partial class {} $part", _TYPES)],
@@ -335,7 +347,9 @@ CSHARP = Language(
     others={
         "App/App.csproj": "$project",
         "Lib/Lib.csproj": "$project",
-        "Directory.Build.props": '<Project><ItemGroup><Using Include="$space" /></ItemGroup></Project>',
+        "Directory.Build.props": (
+            '<Project><ItemGroup><Using Include="$space" /></ItemGroup></Project>'
+        ),
     },
 )
 
@@ -358,7 +372,10 @@ SQL = Language(
             "CREATE TABLE $if $table (id int);",
             "CREATE TABLE $table AS SELECT * FROM $table;",
             "CREATE OR REPLACE VIEW $table AS SELECT * FROM $table;",
-            "CREATE OR REPLACE FUNCTION $func($parameter) RETURNS int AS $$ $query $$ LANGUAGE sql;",
+            (
+                "CREATE OR REPLACE FUNCTION $func($parameter) RETURNS int AS $$ $query $$ LANGUAGE "
+                "sql;"
+            ),
             "CREATE TRIGGER stamped AFTER INSERT ON $table EXECUTE FUNCTION $func();",
             "ALTER TABLE $table RENAME TO $table;",
             "ALTER TABLE $table ADD other int REFERENCES $table;",
@@ -394,7 +411,10 @@ SQL = Language(
             "class Model(peewee.Model):\n    class Meta:\n        table_name = '$plain'\n"
         ),
         "mail/app.py": "def use(db):\n$python\n",
-        "shop/app.ts": "import { T } from './t';\nfunction use(db) {\n$script\n  db.query(`SELECT * FROM ${T}`);\n}\n",
+        "shop/app.ts": (
+            "import { T } from './t';\nfunction use(db) {\n$script\n"
+            "  db.query(`SELECT * FROM ${T}`);\n}\n"
+        ),
         "shop/t.ts": "export const T = '$plain';\n",
         "shop/App.java": 'class App { void use(Db db) { db.run("SELECT * FROM $plain"); } }\n',
         "shop/db/package.json": "{}",

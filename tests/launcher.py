@@ -1,7 +1,8 @@
 """Starts processes cheaply, by forking one that has already imported graphy and its libraries.
 
-Importing takes most of a small command's time. A fork is still a process of its own, with its own pipes, folder,
-environment, signals and exit code. It cannot show what a command imports, or what Python reads as it starts.
+Importing takes most of a small command's time. A fork is still a process of its own, with its own
+pipes, folder, environment, signals and exit code. It cannot show what a command imports, or what
+Python reads as it starts.
 """
 
 import atexit
@@ -31,7 +32,10 @@ _idle = []  # the sockets of launchers. Each runs one script at a time, so threa
 
 
 def run(script, arguments, cwd, given, timeout):
-    """The exit code, output and errors of `python -P -c SCRIPT ARGUMENTS`. `given` is its input, in bytes."""
+    """The exit code, output and errors of `python -P -c SCRIPT ARGUMENTS`.
+
+    `given` is its input, in bytes.
+    """
     try:
         line = _idle.pop()
     except IndexError:

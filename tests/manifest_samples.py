@@ -27,11 +27,15 @@ PYTHON = {
             "pytest": {"ini_options": {"pythonpath": ["src"], "testpaths": ["tests"]}},
         },
     },
-    "setup.cfg": "[metadata]\nname = shop\n[options]\ninstall_requires =\n  dep\npackage_dir =\n  =src\n"
+    "setup.cfg": "[metadata]\nname = shop\n[options]\ninstall_requires =\n  dep\n"
+    "package_dir =\n  =src\n"
     "[options.extras_require]\na = b\n[tool:pytest]\npythonpath = src lib\n",
-    "setup.py": "import setuptools\nN = ['dep']\nsetuptools.setup(name='shop', install_requires=N,\n"
+    "setup.py": "import setuptools\nN = ['dep']\n"
+    "setuptools.setup(name='shop', install_requires=N,\n"
     "  package_dir={'': 'src', 'more': 'lib'}, packages=['shop'], extras_require={'a': ['b']})\n",
-    "requirements.txt": "-r base.txt\ndep==1.0 \\\n  --hash=sha256:00\nb[c] ; os_name == 'nt' # why\n",
+    "requirements.txt": (
+        "-r base.txt\ndep==1.0 \\\n  --hash=sha256:00\nb[c] ; os_name == 'nt' # why\n"
+    ),
     f"{SITE}/dep.pth": "# comment\nimport sys\n../../../../lib\n",
     f"{SITE}/__editable___dep_finder.py": "MAPPING = {'more': '../../../../lib', 'a.b': 'a/b'}\n",
     f"{SITE}/Dep_Dist-1.0.dist-info/RECORD": "dep/__init__.py,sha256=0,1\n../../bin/dep,,\n",
@@ -102,13 +106,17 @@ TYPESCRIPT_SOURCES = {
 }
 
 GO = {
-    "go.mod": 'module "example.com/shop"\ngo 1.22\nrequire (\n example.com/dep v1.0.0 // indirect\n)\n'
-    "replace example.com/dep v1.0.0 => example.com/fork v2.0.0\nreplace example.com/near => ./near\n",
+    "go.mod": 'module "example.com/shop"\ngo 1.22\n'
+    "require (\n example.com/dep v1.0.0 // indirect\n)\n"
+    "replace example.com/dep v1.0.0 => example.com/fork v2.0.0\n"
+    "replace example.com/near => ./near\n",
     "go.work": "go 1.22\nuse (\n .\n ./near\n)\nreplace example.com/far => ../far\n",
     "vendor/modules.txt": "# example.com/held v1.0.0\n## explicit\nexample.com/held\n",
 }
 GO_SOURCES = {
-    "main.go": 'package main\nimport (_ "example.com/dep"; _ "example.com/near"; _ "example.com/held")\n',
+    "main.go": (
+        'package main\nimport (_ "example.com/dep"; _ "example.com/near"; _ "example.com/held")\n'
+    ),
     "near/go.mod": "module example.com/near\n",
     "near/near.go": "package near\n",
     "vendor/example.com/held/held.go": "package held\n",
@@ -172,10 +180,13 @@ JAVA_SOURCES = dict.fromkeys(
 )
 
 CSHARP = {
-    "Shop.csproj": '<Project Sdk="Microsoft.NET.Sdk.Web"><Import Project="$(MSBuildThisFileDirectory)a.props"/>'
-    "<PropertyGroup><ImplicitUsings>enable</ImplicitUsings><Version>$(V)</Version></PropertyGroup><ItemGroup>"
+    "Shop.csproj": '<Project Sdk="Microsoft.NET.Sdk.Web">'
+    '<Import Project="$(MSBuildThisFileDirectory)a.props"/>'
+    "<PropertyGroup><ImplicitUsings>enable</ImplicitUsings><Version>$(V)</Version>"
+    "</PropertyGroup><ItemGroup>"
     '<ProjectReference Include="..\\Lib\\Lib.csproj"/><Compile Include="../x.cs"/>'
-    '<PackageReference Include="Dep"/><Using Include="A.B" Alias="C"/><Using Include="D" Static="true"/>'
+    '<PackageReference Include="Dep"/><Using Include="A.B" Alias="C"/><Using Include="D" '
+    'Static="true"/>'
     '<Using Remove="System"/></ItemGroup></Project>',
     "Directory.Build.props": "<Project><PropertyGroup><V>1</V></PropertyGroup>"
     "<Import Project=\"$([MSBuild]::GetPathOfFileAbove('Directory.Build.props'))\"/></Project>",

@@ -1,4 +1,4 @@
-"""A small project in both languages, as a model that random edits change and that is then written out."""
+"""A small project in both languages: a model that random edits change, then written out."""
 
 import json
 import shutil
@@ -89,7 +89,9 @@ def _script(module, is_typed):
         form, name = returns
         if form == "declared" and is_typed:
             return f": {name} {{ throw 1; }}"
-        return f" {{ return {'new ' * name[0].isupper()}{name}(){'.next()' if form == 'chained' else ''}; }}"
+        new = "new " if name[0].isupper() else ""
+        chain = ".next()" if form == "chained" else ""
+        return f" {{ return {new}{name}(){chain}; }}"
 
     lines = ["//"] * module.padding
     for name, source in module.imports.items():
@@ -130,8 +132,10 @@ class Project:
 
     def edit(self):
         edits = [
-            self.add_file, self.delete_file, self.move_file, self.rename, self.add_name, self.change_return,
-            self.change_base, self.change_import, self.shift_lines, self.break_or_mend, self.change_tsconfig,
+            self.add_file, self.delete_file, self.move_file,
+            self.rename, self.add_name, self.change_return,
+            self.change_base, self.change_import, self.shift_lines,
+            self.break_or_mend, self.change_tsconfig,
             self.change_dependency,
         ]  # fmt: skip
         chosen = self.random.choice(edits) if self.modules else self.add_file

@@ -14,7 +14,7 @@ PICTURE = CHECKOUT / "docs/pillars.svg"
 
 
 def drawn():
-    """From a copy of the source alone, so that nothing else in the checkout or on the machine has a say."""
+    """From a copy of the source, so that nothing else in the checkout or machine has a say."""
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder, "graphy")
         for name in ("engine", "producers", "resolvers"):

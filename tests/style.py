@@ -1,4 +1,4 @@
-"""Finds the shapes of code that a newcomer must read twice. `python tests/style.py PATH...` lists them."""
+"""Lists the shapes of code that a newcomer must read twice: `python tests/style.py PATH...`."""
 
 import ast
 import sys

@@ -87,7 +87,7 @@ def wait_until(condition):
 
 
 def tables(estate, **queries):
-    """Each query's rows, sorted. They are asked as one, since opening DuckDB costs more than a query does."""
+    """Each query's rows, sorted. They are asked as one, since opening DuckDB costs the most."""
     lists = (
         f"(SELECT list(t ORDER BY t) FROM ({query}) t) AS {name}" for name, query in queries.items()
     )
@@ -122,7 +122,10 @@ class Repo:
         return graphy.open(self.root, **options)
 
     def run(self, *arguments, cwd="", **options):
-        """The finished `graphy` command, with `returncode`, `stdout` and `stderr`. With `env`, it starts afresh."""
+        """The finished `graphy` command, with `returncode`, `stdout` and `stderr`.
+
+        With `env`, it starts afresh.
+        """
         return run_script(_ENTRY_POINT, *arguments, cwd=self.root / cwd, **options)
 
     def json(self, *arguments, **options):

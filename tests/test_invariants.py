@@ -58,7 +58,9 @@ def test_a_name_match_is_never_an_edge(project, install):
     install({"dep.py": "class Only:\n    def unique(self): ...\n"})
     repo = project({
         "lib.py": "import dep\ndef lonely(): ...\nclass Solo:\n    def single(self): ...\n",
-        "app.py": "def main(x):\n    lonely(); Solo(); x.single(); x.unique(); x.lonely; lib.lonely()\n",
+        "app.py": (
+            "def main(x):\n    lonely(); Solo(); x.single(); x.unique(); x.lonely; lib.lonely()\n"
+        ),
     })  # fmt: skip
     repo.eat()
     assert (
@@ -73,13 +75,25 @@ def test_a_name_match_is_never_an_edge(project, install):
     "violations",
     [
         "SELECT id FROM nodes GROUP BY id HAVING count(*) > 1",
-        "SELECT src FROM adj UNION SELECT dst FROM adj UNION SELECT src FROM labels EXCEPT SELECT id FROM nodes",
-        "SELECT id FROM nodes WHERE kind <> 'module' EXCEPT SELECT dst FROM adj WHERE edge_type = 'contains'",
-        "SELECT id FROM nodes WHERE id <> corpus || '://' || kind || '/' || dotted OR NOT line BETWEEN 1 AND end_line",
+        (
+            "SELECT src FROM adj UNION SELECT dst FROM adj UNION SELECT src FROM labels "
+            "EXCEPT SELECT id FROM nodes"
+        ),
+        (
+            "SELECT id FROM nodes WHERE kind <> 'module' EXCEPT SELECT dst FROM adj "
+            "WHERE edge_type = 'contains'"
+        ),
+        (
+            "SELECT id FROM nodes WHERE id <> corpus || '://' || kind || '/' || dotted "
+            "OR NOT line BETWEEN 1 AND end_line"
+        ),
         "FROM adj WHERE coalesce(rule, '') = '' OR coalesce(certainty, '') NOT IN ('sure', 'may')",
         "FROM labels WHERE coalesce(reason, '') = ''",
         "FROM files WHERE (status = 'ok') <> (coalesce(problem, '') = '')",
-        "SELECT file FROM files WHERE status <> 'skipped' EXCEPT SELECT file FROM nodes WHERE kind = 'module'",
+        (
+            "SELECT file FROM files WHERE status <> 'skipped' EXCEPT SELECT file FROM nodes "
+            "WHERE kind = 'module'"
+        ),
         "SELECT corpus FROM nodes EXCEPT SELECT corpus FROM shards",
     ],
 )
@@ -99,7 +113,8 @@ def test_every_source_file_has_a_row(itself):
 
 def test_a_row_belongs_to_the_file_that_spells_it(itself, shop):
     strays = """
-        FROM (SELECT src, file, corpus FROM adj UNION SELECT src, file, corpus FROM labels) r JOIN nodes n ON n.id = src
+        FROM (SELECT src, file, corpus FROM adj UNION SELECT src, file, corpus FROM labels) r
+        JOIN nodes n ON n.id = src
         WHERE (r.file, r.corpus) <> (n.file, n.corpus)
     """
     assert itself.select(strays) == shop.select(strays) == []
@@ -178,7 +193,8 @@ def test_eating_runs_none_of_the_code(project, tmp_path, command):
 def test_eating_and_asking_open_no_socket(project):
     script = """if True:
         import sys
-        sys.addaudithook(lambda event, _: event in ("socket.connect", "socket.getaddrinfo") and print(event))
+        sys.addaudithook(lambda event, _:
+            event in ("socket.connect", "socket.getaddrinfo") and print(event))
         import graphy
         graphy.eat(jobs=1)
         print(graphy.open().sql("FROM nodes").total > 0)

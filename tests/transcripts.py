@@ -1,4 +1,7 @@
-"""Constructed transcripts, in the shape that each agent is reported to write, and the way that each runs a hook."""
+"""Constructed transcripts in the shape that each agent is reported to write.
+
+Also the way in which each agent runs a hook.
+"""
 
 import json
 import re
@@ -147,7 +150,7 @@ def recalled(repo, session="next", **more):
 
 
 def fire(repo, agent, event, transcript, cwd="", **more):
-    """Runs the command that is installed for an event, and returns what the model would be given."""
+    """Runs the command that is installed for an event. Gives what the model would get."""
     hooks = json.loads((repo.root / SETTINGS[agent]).read_text("utf-8"))["hooks"]
     (group,) = hooks[event[0].lower() + event[1:] if agent == "cursor" else event]
     _, *arguments = shlex.split(group.get("hooks", [group])[0]["command"])

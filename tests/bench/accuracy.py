@@ -178,7 +178,8 @@ def main():
     ]
     rows = [[*measure(work, corpus, arguments), *recorded.get(corpus, ())] for corpus in corpora]
     print(
-        f"Precision / recall in percent, from this run.{' The peers are as recorded.' if peers else ''}\n"
+        "Precision / recall in percent, "
+        f"from this run.{' The peers are as recorded.' if peers else ''}\n"
     )
     for row in (header, ["---"] * len(header), *rows):
         print(f"| {' | '.join(row + [''] * (len(header) - len(row)))} |")

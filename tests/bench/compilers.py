@@ -1,10 +1,13 @@
-"""Runs the oracle of a Go, Java, Rust or C# corpus, and turns the facts that it prints into a truth file.
+"""Runs the oracle of a Go, Java, Rust or C# corpus, and turns its facts into a truth file.
 
-A fact is one line of tab-separated fields. A key names a definition; one that no `def` has is outside the project.
+A fact is one line of tab-separated fields. A key names a definition; one that no `def` has is
+outside the project.
 
     oracle      NAME AND VERSION
-    def         KEY FILE LINE NAME KIND PARENT FIRST LAST    outer before inner; a module's key is its file
-    inactive    KEY                                          a definition that the build switches off
+    def         KEY FILE LINE NAME KIND PARENT FIRST LAST
+                (outer before inner; a module's key is its file)
+    inactive    KEY
+                (a definition that the build switches off)
     call        CALLER CALLEE LINE
     unjudged    CALLER CALLEE REASON
     unresolved  CALLER NAME
@@ -152,4 +155,7 @@ def save_truth(work, corpus, out):
     truth = {"corpus": corpus, "language": language, "main": "", **assemble(facts)}
     out.write_bytes(gzip.compress(json.dumps(truth, separators=(",", ":")).encode(), mtime=0))
     reasons = dict(Counter(why for _, _, why in truth["unjudged"]))
-    return f"{corpus}: {len(truth['calls']):,} calls inside it; sites {truth['sites']}; unjudged {reasons}"
+    return (
+        f"{corpus}: {len(truth['calls']):,} calls inside it; sites {truth['sites']}; "
+        f"unjudged {reasons}"
+    )

@@ -1,4 +1,4 @@
-"""Fetches the real projects that the benchmarks run on, each once, into a work folder outside the checkout."""
+"""Fetches the benchmarks' real projects, each once, into a work folder outside the checkout."""
 
 import json
 import os
@@ -93,7 +93,7 @@ class Work:
         return scratch / "root"
 
     def source(self, corpus, from_npm=False):
-        """The unpacked release `name-version`: an sdist or npm tarball, unless corpora.toml says otherwise."""
+        """The unpacked release `name-version`: by default, an sdist or an npm tarball."""
         name, version = corpus.rsplit("-", 1)
         entry = COMPILED.get(corpus, {})
         package = entry.get("debian")

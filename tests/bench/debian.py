@@ -1,4 +1,7 @@
-"""Downloads from one Debian release with apt-get. The lists are private, so this needs no root and installs nothing."""
+"""Downloads from one Debian release with apt-get.
+
+The lists are private, so this needs no root and installs nothing.
+"""
 
 RELEASE = "trixie"
 _KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"

@@ -1,4 +1,4 @@
-"""Edits a real project at random, and after each update compares the shards with a cold build's, byte for byte.
+"""Edits a real project at random. After each update, the shards must equal a cold build's.
 
 python tests/bench/drift.py [--edits N] [--seed N]
 """

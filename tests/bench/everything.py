@@ -56,7 +56,7 @@ class Subject(NamedTuple):
 
 
 def copied(checkout, folder):
-    """Verbs write, and the run edits code, so it works on a copy. Installed files are only linked."""
+    """Verbs write and the run edits code, so it uses a copy. Installed files are only linked."""
 
     def copy(source, target):
         if _INSTALLED.isdisjoint(Path(source).relative_to(checkout).parts):
@@ -201,7 +201,7 @@ def record_a_run(trial, first):
 
 
 def edit(repo, own, chance):
-    """In up to twelve files: removes a definition, renames one, cuts one in half, or moves the file."""
+    """In up to twelve files: removes, renames or halves a definition, or moves the file."""
     by_file = {node["file"]: node for node in own}
     for turn, node in enumerate(chance.sample(list(by_file.values()), min(12, len(by_file)))):
         path = repo.root / node["file"]

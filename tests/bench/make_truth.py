@@ -2,8 +2,9 @@
 
 python tests/bench/make_truth.py NAME-VERSION [--npm] [--main FOLDER]
 
-A Python project needs its pinned dependencies in deps/NAME-VERSION.txt, and this script on Python 3.12 or later.
-A Go, Java, Rust or C# project needs an entry in corpora.toml, and the tools that README.md lists.
+A Python project needs its pinned dependencies in deps/NAME-VERSION.txt, and this script on Python
+3.12 or later. A Go, Java, Rust or C# project needs an entry in corpora.toml, and the tools that
+README.md lists.
 """
 
 import argparse

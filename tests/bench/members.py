@@ -13,11 +13,12 @@ from measure import cost, megabytes, show
 import graphy
 
 MEMBERS = """
-    anyio-4.11.0 attrs-25.3.0 blinker-1.9.0 cachetools-5.5.2 click-8.2.1 fastapi-0.118.0 filelock-3.19.1 flask-3.1.2
-    gunicorn-23.0.0 h11-0.16.0 h2-4.3.0 hpack-4.1.0 httpcore-1.0.9 httpx-0.28.1 hyperframe-6.1.0 idna-3.10
-    iniconfig-2.1.0 itsdangerous-2.2.0 jinja2-3.1.6 packaging-25.0 platformdirs-4.4.0 pluggy-1.6.0 pydantic-2.12.0
-    pytest-8.4.1 requests-2.32.5 rich-14.1.0 sniffio-1.3.1 starlette-0.48.0 tenacity-9.1.2 tomlkit-0.13.3
-    urllib3-2.5.0 uvicorn-0.37.0 werkzeug-3.1.3 wsproto-1.2.0
+    anyio-4.11.0 attrs-25.3.0 blinker-1.9.0 cachetools-5.5.2 click-8.2.1 fastapi-0.118.0
+    filelock-3.19.1 flask-3.1.2 gunicorn-23.0.0 h11-0.16.0 h2-4.3.0 hpack-4.1.0 httpcore-1.0.9
+    httpx-0.28.1 hyperframe-6.1.0 idna-3.10 iniconfig-2.1.0 itsdangerous-2.2.0 jinja2-3.1.6
+    packaging-25.0 platformdirs-4.4.0 pluggy-1.6.0 pydantic-2.12.0 pytest-8.4.1 requests-2.32.5
+    rich-14.1.0 sniffio-1.3.1 starlette-0.48.0 tenacity-9.1.2 tomlkit-0.13.3 urllib3-2.5.0
+    uvicorn-0.37.0 werkzeug-3.1.3 wsproto-1.2.0
 """.split()  # noqa: SIM905
 RING = (
     "annotated-types==0.7.0",
@@ -94,7 +95,8 @@ def main():
                (SELECT count(*) FROM files WHERE origin = 'own') AS files,
                (SELECT sum(end_line) FROM nodes WHERE kind = 'module' AND origin = 'own') AS lines,
                (SELECT count(*) FROM nodes) AS nodes, (SELECT count(*) FROM adj) AS edges,
-               (SELECT count(*) FROM adj a JOIN nodes n ON a.dst = n.id WHERE a.repo <> n.repo) AS "between members"
+               (SELECT count(*) FROM adj a JOIN nodes n ON a.dst = n.id WHERE a.repo <> n.repo)
+                   AS "between members"
     """).rows  # fmt: skip
     print("\n" + ", ".join(f"{count:,} {name}" for name, count in counts.items()))
     print(f".graphy {disk:.0f} MB, export {megabytes(export):.0f} MB")
@@ -103,7 +105,8 @@ def main():
     )
     blast = estate.blast(SEED, limit=0)
     print(
-        f"{SEED} has {blast.total:,} dependents in {len({row['file'].partition('/')[0] for row in blast.rows})} members"
+        f"{SEED} has {blast.total:,} dependents in "
+        f"{len({row['file'].partition('/')[0] for row in blast.rows})} members"
     )
 
 

@@ -6,7 +6,8 @@ from contextlib import closing
 from corpora import run
 
 _EDGES = """
-    SELECT s.file_path, iif(s.kind = 'file', 0, s.start_line), t.file_path, iif(t.kind = 'file', 0, t.start_line)
+    SELECT s.file_path, iif(s.kind = 'file', 0, s.start_line), t.file_path,
+           iif(t.kind = 'file', 0, t.start_line)
     FROM edges e JOIN nodes s ON s.id = e.source JOIN nodes t ON t.id = e.target
     WHERE e.kind IN ('calls', 'instantiates')
 """

@@ -1,4 +1,6 @@
-"""What `everything.py` asks. `tests/test_everything.py` fails if a verb, format, view or tool is missing.
+"""What `everything.py` asks.
+
+`tests/test_everything.py` fails if a verb, format, view or tool is missing.
 
 A word in braces is filled in: see `Subject` there. A line ends in the exit codes that are answers,
 where 0 is not the only one.

@@ -1,11 +1,11 @@
-"""Captures real transcripts of Claude Code and Codex through the hook, and checks the archive against them.
+"""Captures real Claude Code and Codex transcripts through the hook, and checks the archive.
 
 python tests/bench/recordings.py FOLDER...
 
-The check shares no code with graphy, and reads Codex's other log: what the model saw, where graphy prefers what the
-user saw. Each thing said must be in the archive, in order, under its role. With all of those taken out, nothing may
-be left, so no tool output is kept and nothing is there twice. Blanks do not count.
-"""
+The check shares no code with graphy, and reads Codex's other log: what the model saw, where graphy
+prefers what the user saw. Each thing said must be in the archive, in order, under its role. With
+all of those taken out, nothing may be left, so no tool output is kept and nothing is there twice.
+Blanks do not count."""
 
 import argparse
 import json

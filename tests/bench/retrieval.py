@@ -1,4 +1,4 @@
-"""How often `explore` shows the code that a commit went on to change, when asked the commit's subject.
+"""How often `explore`, asked a commit's subject, shows the code that the commit changed.
 
 python tests/bench/retrieval.py CLONE [CLONE ...] [--commits N] [--semantic]
 """
@@ -82,7 +82,7 @@ def snapshot(work, clone, commit):
 
 
 def cases_of(work, clone, most):
-    """The newest commits whose subject has three words or more, and which change one to five functions."""
+    """The newest commits with a subject of three words or more and one to five functions."""
     cases = []
     for line in run(
         "git", "log", "--no-merges", "--min-parents=1", "--format=%H %s", cwd=clone
@@ -105,7 +105,10 @@ def words_of(text):
 
 
 def plain_bm25(case, with_tests):
-    """Okapi BM25 over the split identifiers of each function. The best go in whole and numbered, while they fit."""
+    """Okapi BM25 over each function's split identifiers.
+
+    The best go in whole and numbered, while they fit.
+    """
     texts = {}
     for path in sorted(case.root.rglob("*.py")):
         file, text = path.relative_to(case.root).as_posix(), path.read_text("utf-8")
@@ -137,7 +140,7 @@ def plain_bm25(case, with_tests):
 
 
 def explored(estate, case, **options):
-    """For each answer: whether its whole source is in the reply, and whether the reply at least places it by name."""
+    """For each answer: whether the reply has its whole source, and whether at least its name."""
     rows = estate.explore(case.query, tokens=BUDGET, **options).rows
     whole, named = [], []
     for file, first, last in case.answers:

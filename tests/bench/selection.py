@@ -36,10 +36,16 @@ _SWAPS = {
 
 
 def import_closure(estate):
-    """For each file: the test files that import it at any distance, by way of their packages and conftests too."""
+    """For each file, the test files that import it at any distance.
+
+    The way may lead through their packages and conftests too.
+    """
     files = [row["file"] for row in estate.sql("SELECT file FROM files WHERE origin = 'own'").rows]
     imports = defaultdict(set)
-    query = "SELECT a.file AS src, n.file AS dst FROM adj a JOIN nodes n ON n.id = dst WHERE edge_type = 'imports'"
+    query = (
+        "SELECT a.file AS src, n.file AS dst FROM adj a JOIN nodes n ON n.id = dst "
+        "WHERE edge_type = 'imports'"
+    )
     for row in estate.sql(
         f"{query} AND a.origin = 'own' AND n.origin = 'own' AND attrs ->> 'type_only' IS NULL"
     ).rows:
@@ -108,7 +114,8 @@ def static(work, samples):
         ]
         rows.append([corpus, f"{pairs:,}", f"{100 * pairs / every:.1f}", *cells])
     print(
-        "\nPercent of the true pairs held / percent of the suite picked, on average over the functions that tests run."
+        "\nPercent of the true pairs held / percent of the suite picked, "
+        "on average over the functions that tests run."
     )
     show(
         ["corpus", "true pairs", "truly needed", "all tiers", "edges alone", "import closure"], rows
@@ -116,7 +123,10 @@ def static(work, samples):
 
 
 def mutants(root):
-    """Each way to flip one comparison, negate one condition or return nothing, as a file and its new text."""
+    """Each way to flip a comparison, negate a condition or return nothing.
+
+    Gives the file and its new text.
+    """
     for path in sorted((root / "src").rglob("*.py")):
         text = path.read_text("utf-8")
         lines = text.split("\n")
@@ -198,7 +208,8 @@ def mutations(work, samples):
     failing, _ = failures("--cov=src/flask", "--cov-context=test", "--cov-report=")
     assert "no run" not in failing, "flask's tests do not run"
     print(
-        f"\n{graphy.open(root).observe(root / '.coverage').total} tests observed; {len(failing)} fail unmutated."
+        f"\n{graphy.open(root).observe(root / '.coverage').total} tests observed; "
+        f"{len(failing)} fail unmutated."
     )
     outcomes = []
     for path, mutated in Random(0).sample(list(mutants(root)), 30):

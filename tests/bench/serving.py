@@ -1,4 +1,4 @@
-"""The MCP server as an agent meets it: latency, the tool list, memory over time, and tokens beside grep's.
+"""The MCP server as an agent meets it: latency, tool list, memory, and tokens beside grep's.
 
 python tests/bench/serving.py
 """
@@ -44,7 +44,8 @@ CALLS = {
         "estate": {"sql": "SELECT kind, count(*) FROM nodes GROUP BY 1"},
     },
 }
-# The question, the call, what the reply must hold to count as an answer, and what one would grep for.
+# The question, the call, what the reply must hold to count as an answer, and what one would grep
+# for.
 QUESTIONS = [
     ("How are redirects followed?", "explore", {}, "def _send_handling_redirects", "redirect"),
     ("How is the digest auth header built?", "explore", {}, "def _build_auth_header", "digest"),
@@ -139,7 +140,8 @@ def soak(agent, root):
             | ({"query": f"{arguments['query']} {number}"} if tool == "explore" else {}),
         )
         if number % 400 == 399:
-            yield f"{sum(each.memory_info().rss for each in (agent.process, *agent.process.children())) / 1e6:.0f} MB"
+            processes = [agent.process, *agent.process.children()]
+            yield f"{sum(each.memory_info().rss for each in processes) / 1e6:.0f} MB"
 
 
 def main():
@@ -160,7 +162,8 @@ def main():
             [tool.model_dump(by_alias=True, exclude_none=True) for tool in agent.tools()]
         )
         print(
-            f"The tool list has {count(listed):,} tokens, and the instructions {count(agent.client.instructions)}."
+            f"The tool list has {count(listed):,} tokens, "
+            f"and the instructions {count(agent.client.instructions)}."
         )
         show(
             ["question", "tool", "tokens", "answered", "grep for", "grep and read"],

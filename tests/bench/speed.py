@@ -49,7 +49,7 @@ def cold_build(work, root, site_packages, from_cache=False):
 
 
 def parse_and_visit(root):
-    """The floor for a cold build: every Python file parsed, and every node visited once, on one core."""
+    """The floor for a cold build: one core parses every Python file and visits each node once."""
     from tree_sitter_language_pack import get_parser
 
     parser = get_parser("python")
@@ -123,7 +123,8 @@ def django(work, runs):
     print(f"\nFirst-time depth-3 blast in a warm process: {1000 * median(warm_blasts):.1f} ms.")
     ratio = median(our_seconds for _, our_seconds in cold_seconds) / floor
     print(
-        f"The floor is {floor:.1f} s on one core; the cold build on {os.cpu_count()} takes {ratio:.1f} times that."
+        f"The floor is {floor:.1f} s on one core; "
+        f"the cold build on {os.cpu_count()} takes {ratio:.1f} times that."
     )
 
 
@@ -166,9 +167,13 @@ def ring(work, runs):
     ]
     show([f"an application on {', '.join(HEAVY_RING)}", "time", "peak memory"], rows)
     result = graphy.eat(root)
-    disk = f"{megabytes(root / '.graphy'):.0f} MB in the estate and {megabytes(work.cache):.0f} MB in the cache"
+    disk = (
+        f"{megabytes(root / '.graphy'):.0f} MB in the estate and {megabytes(work.cache):.0f} MB "
+        "in the cache"
+    )
     print(
-        f"\n{len(result.dependencies)} packages, {result.ring_files:,} files, {result.edges:,} edges; {disk}."
+        f"\n{len(result.dependencies)} packages, {result.ring_files:,} files, "
+        f"{result.edges:,} edges; {disk}."
     )
 
 

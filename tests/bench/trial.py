@@ -1,4 +1,4 @@
-"""Asks graphy things in one repo, and keeps count of the answers and of each way in which it broke."""
+"""Asks graphy things in one repo, and counts the answers and each way in which it broke."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""Eats large npm packages whole, and prints how many of their calls are bound and which files are read in part.
+"""Eats large npm packages whole. Prints how many calls are bound, and the files read in part.
 
 python tests/bench/whole.py
 """
@@ -15,12 +15,16 @@ from graphy_resolvers.binding.reasons import SETTLED
 CORPORA = {"effect-3.18.4": ("src", "package.json"), "express-5.1.0": None}
 _CALLS = f"""
     WITH bound AS (
-        SELECT DISTINCT file, line, col FROM adj WHERE origin = 'own' AND edge_type = 'calls' AND NOT implicit
+        SELECT DISTINCT file, line, col FROM adj WHERE origin = 'own' AND edge_type = 'calls'
+        AND NOT implicit
     ), other AS (
-        SELECT file, line, col, bool_and(reason IN {tuple(sorted(SETTLED))}) AS is_outside FROM labels
-        ANTI JOIN bound USING (file, line, col) WHERE origin = 'own' AND edge_type = 'calls' GROUP BY ALL
+        SELECT file, line, col, bool_and(reason IN {tuple(sorted(map(str, SETTLED)))})
+        AS is_outside FROM labels
+        ANTI JOIN bound USING (file, line, col)
+        WHERE origin = 'own' AND edge_type = 'calls' GROUP BY ALL
     )
-    SELECT (SELECT count(*) FROM bound) AS bound, count_if(is_outside) AS outside, count_if(NOT is_outside) AS unknown
+    SELECT (SELECT count(*) FROM bound) AS bound, count_if(is_outside) AS outside,
+           count_if(NOT is_outside) AS unknown
     FROM other
 """
 

@@ -19,13 +19,17 @@ from support import CHECKOUT
 
 SEEDS = range(int(os.environ.get("FUZZ_SEEDS", 2)))
 SQL_WORDS = r"""
-    CREATE ALTER DROP TABLE VIEW FUNCTION TRIGGER RULE INDEX RENAME TO ON AS DO BEGIN END CASE IF WITH
-    SELECT FROM JOIN INSERT INTO UPDATE MERGE USING VALUES SET COPY STDIN COMMENT IS GRANT EXECUTE CALL
-    DELIMITER GO LANGUAGE OUT TEMP a b é 1 . , ( ) ( ) ; ; = ' 'a' '' " "a" "" ` [ ] $$ $a$ ? %s %TYPE
+    CREATE ALTER DROP TABLE VIEW FUNCTION TRIGGER RULE INDEX RENAME TO ON AS DO BEGIN END CASE IF
+    WITH
+    SELECT FROM JOIN INSERT INTO UPDATE MERGE USING VALUES SET COPY STDIN COMMENT IS GRANT EXECUTE
+    CALL
+    DELIMITER GO LANGUAGE OUT TEMP a b é 1 . , ( ) ( ) ; ; = ' 'a' '' " "a" "" ` [ ] $$ $a$ ? %s
+    %TYPE
     {{ }} { } {# /* */ /*!1 -- # \ \. /
 """.split()  # noqa: SIM905
 JSDOC_WORDS = r"""
-    @type @param @returns @typedef @callback @property @template @import @extends { { } } ( ) [ ] < >
+    @type @param @returns @typedef @callback @property @template @import @extends { { } } ( ) [ ] <
+    >
     | & ? ! = => ... . , : * function typeof this import from as Object Array A a 'a' " é
 """.split()  # noqa: SIM905
 STATEMENT_HEADS = (

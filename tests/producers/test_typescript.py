@@ -50,7 +50,8 @@ def test_damaged_files_are_read_and_bound(project, seed):
     assert repo.select("SELECT id FROM nodes GROUP BY id HAVING count(*) > 1") == []
     assert (
         repo.select(
-            "SELECT src, dst FROM adj WHERE src NOT IN (SELECT id FROM nodes) OR dst NOT IN (SELECT id FROM nodes)"
+            "SELECT src, dst FROM adj WHERE src NOT IN (SELECT id FROM nodes) "
+            "OR dst NOT IN (SELECT id FROM nodes)"
         )
         == []
     )
@@ -100,8 +101,14 @@ def test_nodes(project):
         + "".join(f"case 'k{n}': x.go(); break;\n" for n in range(3000))
         + "} }",
         "type T = " + "\n| ".join(f"'{n}'" for n in range(1500)),
-        "class A extends A {}; interface B extends B {}; type C = C; const d = d; new A().x(); d(); let e: C; e.x()",
-        "const f: typeof f & { a: 1 } = () => f(); f()(); type L<T> = L<T[]>['x']; let l: L<1>; l.y();",
+        (
+            "class A extends A {}; interface B extends B {}; type C = C; const d = d; new A().x(); "
+            "d(); let e: C; e.x()"
+        ),
+        (
+            "const f: typeof f & { a: 1 } = () => f(); f()(); type L<T> = L<T[]>['x']; "
+            "let l: L<1>; l.y();"
+        ),
     ],
     ids=[
         "chain",

@@ -86,7 +86,9 @@ FILES = {
             assert total() == 19
         """,
     "web/package.json": '{"name": "@shop/web"}',
-    "web/app/(main)/[id].ts": "export interface Item { id: string }\nexport class Page { show() {} }\n",
+    "web/app/(main)/[id].ts": (
+        "export interface Item { id: string }\nexport class Page { show() {} }\n"
+    ),
     "web/old.js": "function legacy() {}\nmodule.exports = { legacy };\n",
     "till/go.mod": "module example.invalid/till\n",
     "till/drawer/drawer.go": "package drawer\ntype Drawer struct{}\nfunc (d *Drawer) Open() {}\n",

@@ -1,6 +1,7 @@
 from support import ids
 
-PROJECT = """<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup><ImplicitUsings>enable</ImplicitUsings></PropertyGroup>
+PROJECT = """<Project Sdk="Microsoft.NET.Sdk">
+<PropertyGroup><ImplicitUsings>enable</ImplicitUsings></PropertyGroup>
 <ItemGroup>{}</ItemGroup></Project>"""
 NEEDS = '<ProjectReference Include="..\\Shop\\Shop.csproj" /><PackageReference Include="xunit" />'
 TAX = """namespace Shop.Billing;
@@ -29,7 +30,8 @@ SHOP = {
     "Checks/Shop.Tests.csproj": PROJECT.format(NEEDS),
     "Checks/Totals.cs": """using Xunit;
         namespace Shop.Tests;
-        public class Totals { [Fact] public void Adds() => Assert.Equal(1, new Cart().Total()); }""",
+        public class Totals { [Fact] public void Adds()
+            => Assert.Equal(1, new Cart().Total()); }""",
 }
 
 
@@ -122,7 +124,9 @@ def test_broken_files_shared_files_and_tables(project):
             "b/App.csproj": "<Project><Broken",
             "b/Loop.cs": """class A : B { A a = b; } class B : A, C<B> {}
                 class C<T> : C<C<T>> where T : T { void M(T t) => t.M(new A().a); }""",
-            "shared/Shared.cs": "class Shared { public static void Go() => new List<Store>()[0].ToString(); }",
+            "shared/Shared.cs": (
+                "class Shared { public static void Go() => new List<Store>()[0].ToString(); }"
+            ),
             "schema.sql": "CREATE TABLE orders (id int);",
         }
     )

@@ -4,11 +4,17 @@ from graphy_resolvers.languages.go import builds
 from support import write_files
 
 SHOP = "go+example.com/shop://"
-CALLS = "SELECT dst FROM adj WHERE edge_type = 'calls' AND origin = 'own' AND NOT implicit ORDER BY file, line, col"
+CALLS = (
+    "SELECT dst FROM adj WHERE edge_type = 'calls' AND origin = 'own' AND NOT implicit "
+    "ORDER BY file, line, col"
+)
 LABELS = (
     "SELECT text, literal, reason FROM labels WHERE edge_type = 'calls' ORDER BY file, line, col"
 )
-OVERRIDES = "SELECT src_repr, certainty FROM adj WHERE edge_type = 'overrides' AND origin = 'own' ORDER BY 1"
+OVERRIDES = (
+    "SELECT src_repr, certainty FROM adj WHERE edge_type = 'overrides' AND origin = 'own' "
+    "ORDER BY 1"
+)
 FAULTS = """
     SELECT id FROM nodes GROUP BY id HAVING count(*) > 1
     UNION ALL SELECT unnest([src, dst]) FROM adj
@@ -49,7 +55,9 @@ def test_ids_signatures_and_docs(project):
             ) {}
             func init() {}
             type _ int""",
-        "cart/cart_test.go": "package cart_test\nfunc TestAdd() {}\nvar _ = func() { type row int }\n",
+        "cart/cart_test.go": (
+            "package cart_test\nfunc TestAdd() {}\nvar _ = func() { type row int }\n"
+        ),
         "cart/more_test.go": "package cart_test\nvar _ = func() { type row int }\n",
         "cart/testdata/x.go": "package x\n",
         "tools/go.mod": "module example.com/shop/tools/v2\n",
@@ -84,7 +92,8 @@ def test_ids_signatures_and_docs(project):
 def test_labels_name_what_is_outside_or_gone(project):
     source = """
         package main
-        import ("example.com/shop/lib"; "net/http"; "os"; "sync"; "github.com/mattn/go-isatty"; "gopkg.in/yaml.v3")
+        import ("example.com/shop/lib"; "net/http"; "os"; "sync";
+            "github.com/mattn/go-isatty"; "gopkg.in/yaml.v3")
         type Safe struct{ sync.Mutex }
         func main(s Safe, w http.ResponseWriter) {
             f, _ := os.Open("")
@@ -141,7 +150,9 @@ REACHED = [
 
 def test_the_module_cache_gives_only_what_imports_lead_to(project, module_cache):
     module_cache({
-        "example.com/!web@v1.2.0/go.mod": "module example.com/Web\nrequire example.com/log v0.1.0\n",
+        "example.com/!web@v1.2.0/go.mod": (
+            "module example.com/Web\nrequire example.com/log v0.1.0\n"
+        ),
         "example.com/!web@v1.2.0/web.go": WEB,
         "example.com/!web@v1.2.0/web_test.go": "package web",
         "example.com/!web@v1.2.0/web_plan9.go": "package web",
@@ -149,7 +160,10 @@ def test_the_module_cache_gives_only_what_imports_lead_to(project, module_cache)
         "example.com/!web@v1.3.0/newer.go": "package web",
         "example.com/fork@v0.2.0/log.go": LOG,
     })  # fmt: skip
-    manifest = "module example.com/shop\nrequire example.com/Web v1.2.0\nreplace example.com/log => example.com/fork v0.2.0"
+    manifest = (
+        "module example.com/shop\nrequire example.com/Web v1.2.0\n"
+        "replace example.com/log => example.com/fork v0.2.0"
+    )
     repo = project(
         {"go.mod": manifest, "cmd/main.go": USER, "shop.go": "package shop\nfunc Own() {}\n"}
     )
@@ -173,7 +187,9 @@ def test_vendored_code_is_the_ring(project):
     repo = project({
         "go.mod": "module example.com/shop\n",
         "main.go": USER,
-        "vendor/modules.txt": "# example.com/Web v1.2.0\nexample.com/Web\n# example.com/log v0.1.0\n",
+        "vendor/modules.txt": (
+            "# example.com/Web v1.2.0\nexample.com/Web\n# example.com/log v0.1.0\n"
+        ),
         "vendor/example.com/Web/web.go": WEB,
         "vendor/example.com/log/log.go": LOG,
         "vendor/example.com/unused/unused.go": "package unused",

@@ -10,7 +10,10 @@ from support import ids, names
 MAIN, TEST = "src/main/java/shop", "src/test/java/shop"
 POM = """<project xmlns="http://maven.apache.org/POM/4.0.0"><groupId>co</groupId><artifactId>{}</artifactId>
 <version>1</version><properties><lib.version>2.0</lib.version></properties><dependencies>{}</dependencies></project>"""
-NEEDS = "<dependency><groupId>org.lib</groupId><artifactId>{}</artifactId><version>{}</version></dependency>"
+NEEDS = (
+    "<dependency><groupId>org.lib</groupId><artifactId>{}</artifactId><version>{}</version>"
+    "</dependency>"
+)
 TAX = """package shop;
 public class Tax {
   public Tax() {}
@@ -23,7 +26,9 @@ public class Tax {
 SHOP = {
     "pom.xml": POM.format("shop", ""),
     f"{MAIN}/Tax.java": TAX,
-    f"{MAIN}/Cart.java": "package shop;\npublic class Cart {\n  int total() { return new Tax().rate(1); }\n}\n",
+    f"{MAIN}/Cart.java": (
+        "package shop;\npublic class Cart {\n  int total() { return new Tax().rate(1); }\n}\n"
+    ),
     f"{MAIN}/Mail.java": "package shop;\npublic class Mail { void send() {} }\n",
     f"{TEST}/CartTest.java": """package shop;
         import org.junit.jupiter.api.*;
@@ -74,7 +79,8 @@ def test_what_is_inferred_from_a_context_is_sure_however_deep_it_lies(project):
             static <T> java.util.List<T> of(T one) {{ return null; }}
             static <T> java.util.List<T> of(Iterable<T> some) {{ return null; }}
             static <T> T of(T[] all) {{ return null; }}
-            void run(java.util.List<A> all) {{ all.stream().collect(toList()).get(0).run(null); {nested}; }}
+            void run(java.util.List<A> all) {{ all.stream().collect(toList()).get(0).run(null);
+                {nested}; }}
         }}"""})  # fmt: skip
     repo.eat()
     assert repo.column(
@@ -115,8 +121,14 @@ def test_a_diff_follows_a_signature_and_finds_what_it_broke(project):
 def test_rules_see_uses_that_no_import_spells(project):
     repo = project(
         {
-            "graphy.toml": 'rules = [{name = "a", layers = ["app.web", "app.core"]}, {name = "b", acyclic = "app"}]',
-            "app/web/Page.java": "package app.web;\nimport app.core.*;\npublic class Page { Store store; Menu menu; }",
+            "graphy.toml": (
+                'rules = [{name = "a", layers = ["app.web", "app.core"]}, {name = "b", '
+                'acyclic = "app"}]'
+            ),
+            "app/web/Page.java": (
+                "package app.web;\nimport app.core.*;\n"
+                "public class Page { Store store; Menu menu; }"
+            ),
             "app/web/Menu.java": "package app.web;\nclass Menu { Page page; }",
             "app/core/Store.java": "package app.core;\npublic class Store { app.web.Page page; }",
         }
@@ -131,7 +143,9 @@ def test_rules_see_uses_that_no_import_spells(project):
 def test_the_ring_is_read_from_source_jars(project, tool):
     sources = {
         ("client", "2.0"): {
-            "org/lib/Client.java": "package org.lib; public class Client { public org.wire.Reply send() {} }",
+            "org/lib/Client.java": (
+                "package org.lib; public class Client { public org.wire.Reply send() {} }"
+            ),
             "org/lib/unused/Extra.java": "package org.lib.unused; class Extra {}",
         },
         ("client", "3.0"): {"org/lib/Client.java": "package org.lib; public class Client {}"},
@@ -156,7 +170,10 @@ def test_the_ring_is_read_from_source_jars(project, tool):
             "gradle.properties": "lib=2.0",
         },
     }
-    code = "import org.lib.Client; import org.gone.X; class A { void run(Client c) { c.send().read(); } }"
+    code = (
+        "import org.lib.Client; import org.gone.X; "
+        "class A { void run(Client c) { c.send().read(); } }"
+    )
     repo = project({"A.java": code, **builds[tool]})
     assert repo.eat().not_installed == ["org.gone"]
     assert repo.files("ring") == ["org/lib/Client.java", "org/wire/Reply.java"]

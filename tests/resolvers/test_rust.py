@@ -4,8 +4,14 @@ from graphy_resolvers.languages.rust.versions import satisfies
 from support import write_files
 
 SHOP = '[package]\nname = "my-shop"\nversion = "1.0.0"\n'
-CALLS = "SELECT dst FROM adj WHERE edge_type = 'calls' AND origin = 'own' AND NOT implicit ORDER BY file, line, col"
-LABELS = "SELECT name, literal, reason FROM labels WHERE edge_type = 'calls' AND origin = 'own' ORDER BY line, col"
+CALLS = (
+    "SELECT dst FROM adj WHERE edge_type = 'calls' AND origin = 'own' AND NOT implicit "
+    "ORDER BY file, line, col"
+)
+LABELS = (
+    "SELECT name, literal, reason FROM labels WHERE edge_type = 'calls' AND origin = 'own' "
+    "ORDER BY line, col"
+)
 FAULTS = """
     SELECT id FROM nodes GROUP BY id HAVING count(*) > 1
     UNION ALL SELECT unnest([src, dst]) FROM adj
@@ -16,7 +22,9 @@ FAULTS = """
 def test_ids_signatures_docs_and_tests(project):
     repo = project({
         "Cargo.toml": SHOP,
-        "src/lib.rs": "//! A shop.\npub mod cart;\n#[cfg(test)] mod checks;\nfn cart() { fn total() {} }",
+        "src/lib.rs": (
+            "//! A shop.\npub mod cart;\n#[cfg(test)] mod checks;\nfn cart() { fn total() {} }"
+        ),
         "src/cart.rs": """
             /// Holds items.
             #[derive(Debug)]
@@ -108,7 +116,9 @@ def test_the_ring_comes_from_vendor_and_from_the_registry_at_the_locked_version(
         **crate("client-1.2.0", "client", "1.2.0", client, '[dependencies]\nwire = "0.3"\n'),
         "client-1.2.0/src/tests.rs": "",
         **crate("client-1.9.0", "client", "1.9.0", ""),
-        **crate("wire-0.3.1", "wire", "0.3.1", "pub struct Reply; impl Reply { pub fn body(&self) {} }"),
+        **crate("wire-0.3.1", "wire", "0.3.1", (
+            "pub struct Reply; impl Reply { pub fn body(&self) {} }"
+        )),
         **crate("wire-0.4.0", "wire", "0.4.0", ""),
         **crate("unused-1.0.0", "unused", "1.0.0", ""),
     })  # fmt: skip
@@ -119,7 +129,10 @@ def test_the_ring_comes_from_vendor_and_from_the_registry_at_the_locked_version(
         **crate("vendor/local", "local", "2.0.0", "pub fn help() {}"),
     })  # fmt: skip
     repo.eat()
-    ring = "SELECT corpus, version, file FROM files JOIN shards USING (corpus, origin) WHERE origin = 'ring' ORDER BY 1"
+    ring = (
+        "SELECT corpus, version, file FROM files JOIN shards USING (corpus, origin) "
+        "WHERE origin = 'ring' ORDER BY 1"
+    )
     assert repo.select(ring) == [
         ("cargo+client", "1.2.0", "src/lib.rs"),
         ("cargo+local", "2.0.0", "src/lib.rs"),
@@ -151,7 +164,9 @@ def test_version_requirements(requirement, taken, refused):
 def test_broken_source_and_cycles_are_read_as_far_as_they_go(project):
     repo = project({
         "Cargo.toml": "[package\n",
-        "src/lib.rs": "mod a; mod missing;\nfn whole() { a::kept() }\nfn half( { let x = ;\nimpl { fn",
+        "src/lib.rs": (
+            "mod a; mod missing;\nfn whole() { a::kept() }\nfn half( { let x = ;\nimpl { fn"
+        ),
         "src/a.rs": """
             #[path = "lib.rs"] mod again;
             use self::x as y; use self::y as x; use z::*;
@@ -175,7 +190,10 @@ def test_updates_equal_a_cold_build(project):
     repo = project({
         "Cargo.toml": SHOP,
         "src/lib.rs": "mod model; mod user; mod extra;",
-        "src/model.rs": "pub struct A; pub struct B; pub fn make() -> A { A }\npub trait Run { fn run(&self) {} }",
+        "src/model.rs": (
+            "pub struct A; pub struct B; pub fn make() -> A { A }\n"
+            "pub trait Run { fn run(&self) {} }"
+        ),
         "src/user.rs": "use crate::model::*;\nfn go() { make().run() }",
     })  # fmt: skip
 

@@ -68,7 +68,9 @@ def test_the_nearest_config_wins(project):
     "configs",
     [
         {
-            "tsconfig.json": '{"compilerOptions": {"paths": {"*": ["no/*"], "lib/*": ["absent/*", "src/*"]}}}'
+            "tsconfig.json": (
+                '{"compilerOptions": {"paths": {"*": ["no/*"], "lib/*": ["absent/*", "src/*"]}}}'
+            )
         },
         {
             "tsconfig.json": '{"files": [], "references": [{"path": "./tsconfig.app.json"}]}',
@@ -76,11 +78,15 @@ def test_the_nearest_config_wins(project):
         },
         {
             "tsconfig.json": '{"extends": ["./tsconfig.json", "./config/base"]}',
-            "config/base.json": '{"compilerOptions": {"paths": {"lib/*": ["../src/*"] /* a // b */,}}}',
+            "config/base.json": (
+                '{"compilerOptions": {"paths": {"lib/*": ["../src/*"] /* a // b */,}}}'
+            ),
         },
         {
             "tsconfig.json": '{"extends": "shared/tsconfig.json"}',
-            "node_modules/shared/tsconfig.json": '{"compilerOptions": {"paths": {"lib/*": ["${configDir}/src/*"]}}}',
+            "node_modules/shared/tsconfig.json": (
+                '{"compilerOptions": {"paths": {"lib/*": ["${configDir}/src/*"]}}}'
+            ),
         },
     ],
     ids=["longest pattern", "references", "extends", "extends a package"],
@@ -374,7 +380,9 @@ def test_a_file_has_the_paths_of_the_referenced_config_that_covers_it(project):
     references = [{"path": "./tsconfig.node.json"}, {"path": "./configs"}]
     repo = project({
         "tsconfig.json": config(files=[], references=references),
-        "tsconfig.node.json": config({"@/*": ["./tools/*"]}, include=["*.config.ts", "src/**/*.node.ts"]),
+        (
+            "tsconfig.node.json"
+        ): config({"@/*": ["./tools/*"]}, include=["*.config.ts", "src/**/*.node.ts"]),
         "configs/tsconfig.json": config({"@/*": ["../src/*"]}, include=["../src"]),
         **dict.fromkeys(("tools/x.ts", "src/x.ts"), F),
         **dict.fromkeys(("vite.config.ts", "src/app.ts", "src/ssr.node.ts"), calling("@/x")),

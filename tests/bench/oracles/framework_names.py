@@ -9,19 +9,21 @@ from collections import defaultdict
 from pathlib import Path
 
 SYSTEM = """
-    Buffers Buffers.Binary Buffers.Text Collections Collections.Concurrent Collections.Frozen Collections.Generic
-    Collections.Immutable Collections.ObjectModel Collections.Specialized ComponentModel ComponentModel.DataAnnotations
-    ComponentModel.DataAnnotations.Schema Data Data.Common Diagnostics Diagnostics.CodeAnalysis Diagnostics.Contracts
-    Diagnostics.Metrics Dynamic Globalization IO IO.Compression Linq Linq.Expressions Net Net.Http Net.Http.Headers
-    Net.Http.Json Net.Sockets Numerics Reflection Reflection.Emit Runtime.CompilerServices Runtime.ExceptionServices
-    Runtime.InteropServices Runtime.Serialization Runtime.Versioning Security Security.Claims Security.Cryptography Text
-    Text.Json Text.Json.Nodes Text.Json.Serialization Text.RegularExpressions Threading Threading.Channels
-    Threading.Tasks Xml Xml.Linq Xml.Serialization
+    Buffers Buffers.Binary Buffers.Text Collections Collections.Concurrent Collections.Frozen
+    Collections.Generic Collections.Immutable Collections.ObjectModel Collections.Specialized
+    ComponentModel ComponentModel.DataAnnotations ComponentModel.DataAnnotations.Schema Data
+    Data.Common Diagnostics Diagnostics.CodeAnalysis Diagnostics.Contracts Diagnostics.Metrics
+    Dynamic Globalization IO IO.Compression Linq Linq.Expressions Net Net.Http Net.Http.Headers
+    Net.Http.Json Net.Sockets Numerics Reflection Reflection.Emit Runtime.CompilerServices
+    Runtime.ExceptionServices Runtime.InteropServices Runtime.Serialization Runtime.Versioning
+    Security Security.Claims Security.Cryptography Text Text.Json Text.Json.Nodes
+    Text.Json.Serialization Text.RegularExpressions Threading Threading.Channels Threading.Tasks Xml
+    Xml.Linq Xml.Serialization
 """
 MICROSOFT = """
-    AspNetCore.Authorization AspNetCore.Builder AspNetCore.Hosting AspNetCore.Http AspNetCore.Http.HttpResults
-    AspNetCore.Mvc AspNetCore.Routing Extensions.Configuration Extensions.DependencyInjection Extensions.Hosting
-    Extensions.Logging Extensions.Options
+    AspNetCore.Authorization AspNetCore.Builder AspNetCore.Hosting AspNetCore.Http
+    AspNetCore.Http.HttpResults AspNetCore.Mvc AspNetCore.Routing Extensions.Configuration
+    Extensions.DependencyInjection Extensions.Hosting Extensions.Logging Extensions.Options
 """
 LISTED = {
     "System",
@@ -38,7 +40,8 @@ def main(root):
         ):
             types[namespace].add(name.replace("`", "#"))
     print(
-        "# The names of the types in the commonest namespaces of .NET, as its reference assemblies have them."
+        "# The names of the types in the commonest namespaces of .NET, "
+        "as its reference assemblies have them."
     )
     print("# tests/bench/oracles/framework_names.py prints this file.")
     for namespace in sorted(LISTED):

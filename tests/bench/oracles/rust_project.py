@@ -1,7 +1,7 @@
 """Describes a project's crates to rust-analyzer.
 
-Cargo would refuse, since Debian has other versions than the manifests ask for. Here a dependency is whichever
-version is at hand, and one that is missing leaves its names unresolved.
+Cargo would refuse, since Debian has other versions than the manifests ask for. Here a dependency is
+whichever version is at hand, and one that is missing leaves its names unresolved.
 """
 
 import tomllib
@@ -33,7 +33,7 @@ def _dependencies(manifest, own):
 
 
 def crates(root, registry):
-    """The `crates` of a rust-project.json: default features, and `cfg(test)` in the project's own."""
+    """The `crates` of a rust-project.json: default features, and `cfg(test)` in own crates."""
     packages = {}
     for path in (*sorted(registry.glob("*/Cargo.toml")), *sorted(root.rglob("Cargo.toml"))):
         if "package" in (manifest := tomllib.loads(path.read_text("utf-8"))):

@@ -38,7 +38,8 @@ _KEYWORDS = {
 }
 _KEYWORDS |= {"const", "dyn", "where", "while"}
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
-# rust-analyzer follows these through the standard library's blanket impls, to `from`, `fmt` and the like.
+# rust-analyzer follows these through the standard library's blanket impls, to `from`, `fmt` and the
+# like.
 _FORWARDED = {"into", "try_into", "to_string", "parse"}
 _METHOD, _ENUM, _TRAIT, _FUNCTION, _VARIANT, _STRUCT, _IMPL = (
     6,
@@ -139,7 +140,7 @@ class File:
         return i + 1
 
     def names(self):
-        """Each name outside attributes, with its index and the token after it and its type arguments."""
+        """Each name outside attributes, its index, and the token past its type arguments."""
         texts, i = [token.text for token in self.tokens], 0
         while texts[i]:
             if texts[i] == "#" and "[" in texts[i + 1 : i + 3]:

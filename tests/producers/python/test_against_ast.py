@@ -66,7 +66,8 @@ def test_the_definitions_are_the_same(repo, file):
     for path, node in definitions(ast.parse((repo.root / file).read_bytes())):
         expected.setdefault(path, []).append((node.lineno, node.end_lineno))
     rows = repo.select(
-        f"SELECT dotted, line, end_line FROM nodes WHERE file = '{file}' AND kind IN ('class', 'func', 'method')"
+        "SELECT dotted, line, end_line FROM nodes "
+        f"WHERE file = '{file}' AND kind IN ('class', 'func', 'method')"
     )
     found = {dotted.split(".", file.count("/") + 1)[-1]: (line, end) for dotted, line, end in rows}
     assert found.keys() == expected.keys()
