@@ -31,7 +31,7 @@ from graphy_producers.sql.tokens import (
     identifier,
     inside,
 )
-from graphy_producers.syntax.shapes import FileShape, Shape
+from graphy_producers.syntax.shapes import FileShape, Lines, Shape
 from graphy_producers.syntax.text import decode
 
 _MAX_SIGNATURE = 500
@@ -267,7 +267,7 @@ class _File:
         digest = hashlib.blake2b("\0".join(texts).encode(), digest_size=8).hexdigest()
         starts = [self._line(statement.tokens[0].start) for statement in subject.statements]
         ends = [self._line(statement.end - 1) for statement in subject.statements]
-        ranges = tuple(zip(starts, starts, ends, strict=True))
+        ranges = tuple(map(Lines, starts, starts, ends))
         return Shape(
             kind=subject.kind,
             name=subject.name,

@@ -1,4 +1,9 @@
-"""What the producers of statically typed languages share: block scope, calls, lambdas and doc comments."""
+"""What the producers of statically typed languages share: blocks, calls, lambdas and doc comments.
+
+To lower a node is to give the term of its value. For `{ var cart = make(); cart.total(); }`, a
+handler opens a block, lowers `make()` and declares `cart` as that term. The later `cart` finds it
+among the locals. A variable has one type in these languages, so no flow is followed.
+"""
 
 from __future__ import annotations
 
@@ -15,7 +20,8 @@ from graphy_producers.syntax.builder import Builder
 from graphy_producers.syntax.literals import Role
 from graphy_producers.syntax.trees import dispatch
 
-# Takes the walk, a node, and the term of what the node's context expects of it. Gives the term of its value.
+# Takes the walk, a node, and the term of what the node's context expects of it.
+# Gives the term of its value.
 Lower = Callable[[Any, Node, int], int]
 _COMMENT_MARKS = re.compile(r"^\s*(?:/\*+!?|//[/!]?|\*(?!/))? ?|\s*\*+/\s*$")
 
@@ -78,7 +84,8 @@ class Blocks(Builder):
 
     def enter(self, scope: str, name: str, key: str) -> None:
         """Puts a definition in a scope, beside any overloads that are there."""
-        entries, term = self.scopes.setdefault(scope, {}), self.term(f.Defined(key))
+        entries = self.scopes.setdefault(scope, {})
+        term = self.term(f.Defined(key))
         if name in entries:
             earlier = self.terms[entries[name]]
             overloads = earlier.arms if type(earlier) is f.Join else (entries[name],)
@@ -87,6 +94,7 @@ class Blocks(Builder):
         entries[name] = term
 
     def first(self, places: Sequence[int]) -> int:
+        """The term of a name that means the first of these places to have it."""
         return places[0] if len(places) == 1 else self.term(f.First(tuple(places)))
 
     def use(
@@ -106,8 +114,13 @@ class Blocks(Builder):
     def arguments(
         self, nodes: Sequence[Node], needs_context: Callable[[Node], bool]
     ) -> tuple[list[int], int]:
-        """Their terms, and a slot that `call` must fill if any of them asked what the callee expects."""
-        slot, values = f.NO_TERM, []
+        """The arguments' terms, and the slot that `call` must fill, if there is one.
+
+        In `carts.map(cart -> ...)`, the lambda's term refers to the call's, which is not made yet.
+        So a slot is reserved for the call as soon as an argument needs its context.
+        """
+        slot = f.NO_TERM
+        values = []
         for position, node in enumerate(nodes):
             expected = f.NO_TERM
             if needs_context(node):
@@ -133,35 +146,40 @@ class Blocks(Builder):
     def closure(self, parameters: Sequence[int], result: int, flags: int = 0) -> int:
         """A function without a name, or the type of one."""
         key = self.define(f.FUNCTION, "", "", self.owner, flags | f.CAPTURES)
-        declared = tuple(
-            [f.Parameter(str(at), f.POSITIONAL, term) for at, term in enumerate(parameters)]
-        )
-        self.amend(key, signatures=(f.Signature(declared, result),))
+        declared = [f.Parameter(str(at), f.POSITIONAL, term) for at, term in enumerate(parameters)]
+        self.amend(key, signatures=(f.Signature(tuple(declared), result),))
         return self.term(f.Defined(key))
 
     def header(self, whole: Node, body: Node | None, start: Node | None = None) -> str:
         """A definition's text from `start` up to its body."""
-        return self.between(
-            (start or whole).start_byte, body.start_byte if body else whole.end_byte
-        ).strip(" \t\n;")
+        first = start or whole
+        end_byte = body.start_byte if body else whole.end_byte
+        return self.between(first.start_byte, end_byte).strip(" \t\n;")
 
     def doc(self, node: Node, marks: tuple[str, ...], skipped: tuple[str, ...] = ()) -> str:
-        """The comments right above a node that begin with one of these marks, past nodes of the skipped types."""
+        """The comments right above a node that begin with one of these marks.
+
+        Nodes of the skipped types, such as attributes, may stand between. A blank line may not.
+        """
         comments: list[str] = []
         below, above = node, node.prev_named_sibling
         while above and above.end_point.row + 1 >= below.start_point.row:
             if above.type not in skipped:
-                before = above.prev_sibling
-                is_trailing = (
-                    before and not before.is_extra and before.end_point.row == above.start_point.row
-                )
                 if not above.is_extra or not (text := self.text(above)).startswith(marks):
                     break
-                if is_trailing and not text.startswith("/*"):
-                    break
+                if not text.startswith("/*") and _follows_code(above):
+                    break  # it describes that code
                 comments.append(text.rstrip("\n"))
             below, above = above, above.prev_named_sibling
         return uncommented("\n".join(reversed(comments)))
+
+
+def _follows_code(comment: Node) -> bool:
+    """On the same line."""
+    before = comment.prev_sibling
+    if not before or before.is_extra:
+        return False
+    return before.end_point.row == comment.start_point.row
 
 
 def uncommented(text: str) -> str:
@@ -169,7 +187,12 @@ def uncommented(text: str) -> str:
 
 
 def report_sum(w: Blocks, whole: Node, operands: Sequence[tuple[str | None, int]]) -> None:
-    """Tells the bridges of a concatenation. Each operand is a literal's content, or None, and its term."""
-    if any(content for content, _ in operands):
-        text = "".join([bridges.HOLE if content is None else content for content, _ in operands])
-        bridges.string(w, text, whole, [term for content, term in operands if content is None])
+    """Tells the bridges of a concatenation, such as `"SELECT * FROM " + table`.
+
+    Each operand comes as its content, which is None unless it is a literal, and its term.
+    """
+    if not any(content for content, _ in operands):
+        return
+    text = "".join([bridges.HOLE if content is None else content for content, _ in operands])
+    holes = [term for content, term in operands if content is None]
+    bridges.string(w, text, whole, holes)

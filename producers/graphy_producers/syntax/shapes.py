@@ -1,4 +1,9 @@
-"""Digests of each definition in a file that comments and formatting do not alter, for diffs and for finding clones."""
+"""Digests of each definition that comments and formatting do not alter, for diffs and clones.
+
+`def total(a): return (a + 1)  # why` and `def total(a): return a+1` have the same digests. With
+`a + 2`, the digest of the body differs, but that of the structure, which finds clones, does not.
+Users' notes keep these digests, so the way in which they are computed must not change.
+"""
 
 from __future__ import annotations
 
@@ -6,6 +11,7 @@ import hashlib
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -13,8 +19,24 @@ from tree_sitter import Node
 from graphy_producers import facts as f
 from graphy_producers.syntax.builder import Builder
 
-_HEAD, _DECORATORS, _BODY = range(3)
 _FUNCTIONS = ("func", "method")
+_CLOSE = "⟩"  # the token that ends a node's children
+_ANY_NAME = "·"
+_MOST_NODES_IN_TEXT = 50  # the text of a larger node is never needed, and is slow to get
+
+
+class _Part(IntEnum):
+    """Of a definition. Each has a digest of its own."""
+
+    HEAD = 0
+    DECORATORS = 1
+    BODY = 2
+
+
+# Python 3.11 reads a module's name several times as fast as an enum's member.
+_HEAD = _Part.HEAD
+_DECORATORS = _Part.DECORATORS
+_BODY = _Part.BODY
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,20 +47,23 @@ class Style:
     synonyms: Mapping[str, str]
     wrappers: frozenset[str]  # nodes around a definition that belong to it
     imports: frozenset[str]
-    literal: Callable[
-        [Node, str], str | None
-    ]  # a literal in one spelling, or None for any other node
+    # A literal in one spelling, or None for any other node.
+    literal: Callable[[Node, str], str | None]
     is_inert: Callable[[Node, str], bool]  # whether the node, with this text, has no effect
     decorators: frozenset[str] = frozenset({"decorator"})
+
+
+class Lines(NamedTuple):
+    first: int
+    first_of_body: int
+    last: int
 
 
 class Shape(NamedTuple):
     kind: str
     name: str
     line: int
-    ranges: tuple[
-        tuple[int, int, int], ...
-    ]  # of each of its definitions: first line, first line of the body, last line
+    ranges: tuple[Lines, ...]  # of each of its definitions
     head: str
     decorators: str
     body: str  # less the definitions that it holds
@@ -60,81 +85,99 @@ class FileShape(NamedTuple):
 
 @dataclass(slots=True)
 class _Tokens:
+    """What is gathered for one definition."""
+
     kind: str
     name: str
     line: int
-    ranges: list[tuple[int, int, int]] = field(default_factory=list)
-    parts: tuple[list[str], ...] = field(default_factory=lambda: ([], [], []))
+    ranges: list[Lines] = field(default_factory=list)
+    parts: dict[_Part, list[str]] = field(
+        default_factory=lambda: {_HEAD: [], _DECORATORS: [], _BODY: []}
+    )
     structure: list[str] = field(default_factory=list)
     names: set[str] = field(default_factory=set)
 
 
 def shapes_of(builder: Builder, root: Node, facts: f.Facts, style: Style) -> FileShape:
-    owners, starts = _owners(builder, facts, style)
-    pending: list[tuple[Node | None, _Tokens, int]] = [(root, owners[""], _BODY)]
+    owners = {"": _Tokens(kind="module", name="", line=1)}
+    definitions = facts.summary.definitions
+    for span in facts.positions.spans[1:]:  # the first is the module's
+        definition = definitions[span.key]
+        owners[definition.path] = _Tokens(definition.kind, definition.name, span.line)
+    starts: dict[int, _Tokens] = {}  # by the id of the syntax node at which a definition starts
+    for key, node in builder.wholes.items():
+        if owner := owners.get(definitions[key].path):
+            whole = _with_wrappers(node, style)
+            starts.setdefault(whole.id, owner)
+            owner.ranges.append(_lines(whole, _body_of(node)))
+    _gather(builder, root, style, owners[""], starts)
+    imports = _imports(facts, {name for owner in owners.values() for name in owner.names})
+    shapes = {path: _shape(owner, imports) for path, owner in owners.items()}
+    return FileShape(shapes, imports, facts.problem)
+
+
+def _gather(
+    builder: Builder, root: Node, style: Style, module: _Tokens, starts: Mapping[int, _Tokens]
+) -> None:
+    """Gives each token of the file to the innermost definition around it."""
+    pending: list[tuple[Node | None, _Tokens, _Part]] = [(root, module, _BODY)]
     while pending:
         node, owner, part = pending.pop()
         if node is None:
-            owner.parts[part].append("⟩")
+            owner.parts[part].append(_CLOSE)
             continue
+        if inner := starts.get(node.id):
+            if inner.kind != "var":
+                owner, part = inner, _HEAD
+            elif owner.kind not in _FUNCTIONS:  # `self.x = 1` stays a part of its method
+                owner, part = inner, _BODY
         kind = node.type
-        if (inner := starts.get(node.id)) and (inner.kind != "var" or owner.kind not in _FUNCTIONS):
-            owner, part = inner, _BODY if inner.kind == "var" else _HEAD
-        part = _DECORATORS if kind in style.decorators and part == _HEAD else part
+        if part is _HEAD and kind in style.decorators:
+            part = _DECORATORS
         tokens = owner.parts[part]
         if not node.is_named:
             if not _is_punctuation(node):
                 tokens.append(kind)
                 owner.structure.append(kind)
             continue
-        text = builder.text(node) if node.descendant_count < 50 else ""
-        if (
-            kind.endswith("comment")
-            or style.is_inert(node, text)
-            or (kind in style.imports and owner.kind == "module")
-        ):
+        text = builder.text(node) if node.descendant_count < _MOST_NODES_IN_TEXT else ""
+        if kind.endswith("comment") or style.is_inert(node, text):
             continue
-        if (literal := style.literal(node, text)) is not None or not node.child_count:
+        if kind in style.imports and owner.kind == "module":
+            continue  # an import counts in the digests of the definitions that use it
+        literal = style.literal(node, text)
+        if literal is not None or not node.child_count:
             tokens.append(text if literal is None else literal)
-            owner.structure.append("·")
+            owner.structure.append(_ANY_NAME)
             owner.names.add(text)
             continue
         if kind not in style.transparent:
             tokens.append(style.synonyms.get(kind, kind))
             pending.append((None, owner, part))
-        body = node.child_by_field_name("body") if part == _HEAD else None
-        pending += [
-            (child, owner, _BODY if child == body else part) for child in reversed(node.children)
-        ]
-    imports = _imports(facts, {name for owner in owners.values() for name in owner.names})
-    return FileShape(
-        {path: _shape(owner, imports) for path, owner in owners.items()}, imports, facts.problem
+        body = node.child_by_field_name("body") if part is _HEAD else None
+        for child in reversed(node.children):
+            pending.append((child, owner, _BODY if child == body else part))
+
+
+def _with_wrappers(node: Node, style: Style) -> Node:
+    """The definition with what belongs to it, such as `export` or its decorators."""
+    while (outer := node.parent) and outer.type in style.wrappers and _holds_one(outer):
+        node = outer
+    return node
+
+
+def _body_of(node: Node) -> Node:
+    """Of `const f = () => { ... }`, that of the function."""
+    value = node.child_by_field_name("value") or node.child_by_field_name("right") or node
+    return node.child_by_field_name("body") or value.child_by_field_name("body") or node
+
+
+def _lines(whole: Node, body: Node) -> Lines:
+    return Lines(
+        first=whole.start_point.row + 1,
+        first_of_body=body.start_point.row + 1,
+        last=whole.end_point.row + 1,
     )
-
-
-def _owners(
-    builder: Builder, facts: f.Facts, style: Style
-) -> tuple[dict[str, _Tokens], dict[int, _Tokens]]:
-    """Each node's tokens by its path, and by the syntax node at which each of its definitions starts."""
-    definitions = facts.summary.definitions
-    owners = {"": _Tokens("module", "", 1)}
-    for span in facts.positions.spans[1:]:
-        definition = definitions[span.key]
-        owners[definition.path] = _Tokens(definition.kind, definition.name, span.line)
-    starts: dict[int, _Tokens] = {}
-    for key, whole in builder.wholes.items():
-        if owner := owners.get(definitions[key].path):
-            value = (
-                whole.child_by_field_name("value") or whole.child_by_field_name("right") or whole
-            )
-            body = whole.child_by_field_name("body") or value.child_by_field_name("body") or whole
-            while (outer := whole.parent) and outer.type in style.wrappers and _holds_one(outer):
-                whole = outer
-            starts.setdefault(whole.id, owner)
-            owner.ranges.append(
-                (whole.start_point.row + 1, body.start_point.row + 1, whole.end_point.row + 1)
-            )
-    return owners, starts
 
 
 def _holds_one(node: Node) -> bool:
@@ -143,16 +186,24 @@ def _holds_one(node: Node) -> bool:
 
 def _is_punctuation(node: Node) -> bool:
     """The tree's structure says all that these do."""
-    if node.type != ",":
-        return node.type in ("(", ")", ";")
-    after = node.next_sibling
+    if node.type == ",":
+        return not _is_meaningful(node)
+    return node.type in ("(", ")", ";")
+
+
+def _is_meaningful(comma: Node) -> bool:
+    """It makes a tuple in `table[key,]`, and a hole in `[a,,b]`."""
+    parent = comma.parent
+    if not parent:
+        return False
+    if parent.type == "subscript":
+        return parent.named_child_count == 2
+    if parent.type != "array":
+        return False
+    after = comma.next_sibling
     while after and after.is_extra:
         after = after.next_sibling
-    parent = node.parent
-    is_only_item = bool(parent and parent.type == "subscript" and parent.named_child_count == 2)
-    return not is_only_item and not (
-        parent and parent.type == "array" and after and after.type == ","
-    )
+    return after is not None and after.type == ","
 
 
 def _imported(terms: list[f.Term], site: f.Site) -> str:
@@ -175,7 +226,8 @@ def _imports(facts: f.Facts, used: set[str]) -> dict[str, Import]:
         if site.edge_type is not f.IMPORTS or site.flags & f.LAZY:
             continue
         target = _imported(facts.summary.terms, site)
-        name = site.alias or (f"{target} *" if site.flags & f.EVERY_EXPORT else target)
+        unnamed = f"{target} *" if site.flags & f.EVERY_EXPORT else target
+        name = site.alias or unnamed
         is_used = name.partition(".")[0] in used
         found[name] = Import(target, is_used, bool(site.flags & f.REEXPORT))
     # The module that names are taken from is imported for their sake.
@@ -188,12 +240,12 @@ def _imports(facts: f.Facts, used: set[str]) -> dict[str, Import]:
 
 
 def _shape(owner: _Tokens, imports: Mapping[str, Import]) -> Shape:
-    head, decorators, body = owner.parts
+    decorators = owner.parts[_DECORATORS]
     meanings = [f"{name}={imports[name].target}" for name in sorted(owner.names & imports.keys())]
 
     def digest(tokens: list[str]) -> str:
         """Without its own name, so that a renamed definition is still known."""
-        unnamed = ("·" if token == owner.name else token for token in tokens)
+        unnamed = (_ANY_NAME if token == owner.name else token for token in tokens)
         return hashlib.blake2b("\0".join(unnamed).encode(), digest_size=8).hexdigest()
 
     return Shape(
@@ -201,9 +253,9 @@ def _shape(owner: _Tokens, imports: Mapping[str, Import]) -> Shape:
         name=owner.name,
         line=owner.line,
         ranges=tuple(sorted(owner.ranges)),
-        head=digest(head),
+        head=digest(owner.parts[_HEAD]),
         decorators=digest(decorators) if decorators else "",
-        body=digest([*body, *meanings]),
+        body=digest([*owner.parts[_BODY], *meanings]),
         structure=digest(owner.structure),
         size=len(owner.structure),
     )

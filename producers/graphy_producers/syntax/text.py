@@ -39,16 +39,21 @@ def source_text(data: bytes, may_be_minified: bool = False) -> str:
     if len(data) > MAX_BYTES:
         raise Unreadable(too_large(len(data)))
     text = decode(data)
-    if "\0" in text or len(_CONTROL.findall(text, 0, 4096)) > 64:
+    if _is_binary(text):
         raise Unreadable("binary, not source text")
     if may_be_minified and _is_minified(text):
         raise Unreadable("minified: its lines average over 1,000 characters of code")
     return text.removesuffix("\x1a")  # DOS editors end a file with it
 
 
+def _is_binary(text: str) -> bool:
+    return "\0" in text or len(_CONTROL.findall(text, 0, 4096)) > 64
+
+
 def _is_minified(text: str) -> bool:
-    if len(text) < 10_000 or len(text) < 1000 * (text.count("\n") + 1):
+    line_count = text.count("\n") + 1
+    if len(text) < 10_000 or len(text) < 1000 * line_count:
         return False
-    return sum(map(text.count, "(;")) * 100 > len(
-        text
-    )  # long constants and tables are not minified code
+    # Long constants and tables have long lines too, but few calls and statements.
+    marks_of_code = text.count("(") + text.count(";")
+    return marks_of_code * 100 > len(text)

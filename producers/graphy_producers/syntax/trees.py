@@ -68,25 +68,25 @@ def first_part(node: Node) -> Node | None:
 
 
 def syntax_problem(root: Node) -> str:
+    """Where the first error is. Empty if there is none."""
     if not root.has_error:
         return ""
     node = root
-    while not node.is_error and (
-        broken := next((child for child in node.children if child.has_error), None)
-    ):
+    while not node.is_error:
+        broken = next((child for child in node.children if child.has_error), None)
+        if not broken:
+            break
         node = broken
     return f"syntax error at line {node.start_point.row + 1}"
 
 
 def _check_depth(root: Node) -> None:
-    """Bounds the walkers' recursion. A subtree is no deeper than it is large, so few nodes are visited."""
+    """Bounds the walk's recursion. A tree is no deeper than it is large, so most are skipped."""
     pending = [(root, MAX_DEPTH)]
     while pending:
-        node, allowed = pending.pop()
-        if allowed == 0:
+        node, levels_left = pending.pop()
+        if levels_left == 0:
             raise Unreadable(f"nested more than {MAX_DEPTH:,} levels deep")
-        pending.extend(
-            (child, allowed - 1)
-            for child in node.named_children
-            if child.descendant_count >= allowed
-        )
+        for child in node.named_children:
+            if child.descendant_count >= levels_left:
+                pending.append((child, levels_left - 1))

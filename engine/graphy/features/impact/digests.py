@@ -12,7 +12,7 @@ from graphy.build.state import Record
 from graphy.build.update import layout_of
 from graphy.store.generation import Generation
 from graphy.store.own import Definition, Own
-from graphy_producers.syntax.shapes import Shape
+from graphy_producers.syntax.shapes import Lines, Shape
 from graphy_resolvers.binding.layout import OWN
 
 # By a file's path and hash, and then by path below its module: a shape's fields, as stored.
@@ -31,11 +31,23 @@ def shapes_of(generation: Generation, files: Iterable[str]) -> dict[str, dict[st
         key = (file, record.content.sha256)
         if key not in kept and (data := bytes_of(generation.home.root, record)) is not None:
             made = tasks.shapes(record.place.language, data, file)
-            kept[key] = {path: tuple(shape) for path, shape in made.shapes.items()} if made else {}
-        found[file] = {path: Shape._make(fields) for path, fields in kept.get(key, {}).items()}
+            kept[key] = {path: _plain(shape) for path, shape in made.shapes.items()} if made else {}
+        found[file] = {path: _from_plain(fields) for path, fields in kept.get(key, {}).items()}
     if len(kept) > known:
         _keep(generation, kept, records)
     return found
+
+
+def _plain(shape: Shape) -> Sequence[Any]:
+    """For `marshal`, which refuses records."""
+    fields = shape._asdict()
+    fields["ranges"] = [tuple(lines) for lines in shape.ranges]
+    return list(fields.values())
+
+
+def _from_plain(fields: Sequence[Any]) -> Shape:
+    shape = Shape._make(fields)
+    return shape._replace(ranges=tuple(map(Lines._make, shape.ranges)))
 
 
 def _recall(generation: Generation) -> _Kept:

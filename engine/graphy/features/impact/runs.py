@@ -99,7 +99,7 @@ def _one_liners(shapes: dict[str, Shape]) -> set[int]:
     return {
         shape.line
         for shape in shapes.values()
-        if any(body_line <= shape.line for _, body_line, _ in shape.ranges)
+        if any(lines.first_of_body <= shape.line for lines in shape.ranges)
     }
 
 
@@ -113,9 +113,9 @@ def _functions_by_line(own: Own, file: str, shapes: dict[str, Shape]) -> dict[in
         pending += own.members.get(node.id, ())
         if node.kind not in FUNCTIONS or not (shape := shapes.get(digests.path_of(own, node))):
             continue
-        for _, body_line, last_line in shape.ranges:
-            for line in range(body_line, last_line + 1):
-                around = found.get(line, [])[-1:] if body_line <= shape.line else []
+        for lines in shape.ranges:
+            for line in range(lines.first_of_body, lines.last + 1):
+                around = found.get(line, [])[-1:] if lines.first_of_body <= shape.line else []
                 found[line] = [*around, node.id]
     return found
 
