@@ -1,1 +1,4 @@
-"""Resolvers turn facts into edges and labels: one shared binder, and a locator and rules per language."""
+"""Resolvers turn facts into edges and labels.
+
+There is one shared binder, and a locator and rules per language.
+"""

@@ -1,14 +1,18 @@
-"""The verb `check`: is the estate whole, does it match the code, and do the rules hold. It trusts no timestamp."""
+"""The verb `check`: is the estate whole, does it match the code, and do the rules hold.
+
+It trusts no timestamp.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NoReturn
 
 from graphy.build import inspection
 from graphy.bulk import in_bulk
 from graphy.errors import GraphyError
-from graphy.features.check.results import CheckResult, FaultRow
-from graphy.features.check.settings import Rule, Settings
+from graphy.features.check.results import CheckResult, FaultRow, Reason, Verdict
+from graphy.features.check.settings import Kind, Settings
 from graphy.features.history import shard
 from graphy.query import blind_spots
 from graphy.query.results import first
@@ -22,61 +26,24 @@ def check(
     home: Home, settings: Settings, update: bool, update_baseline: bool, limit: int
 ) -> CheckResult:
     current = generation.current(home)
-    rows = list(_of_estate(home, current))
-    is_whole, is_stale = (
-        all(row["reason"] != "damaged" for row in rows),
-        any(row["reason"] == "stale" for row in rows),
-    )
-    written, tolerated, outgrown = [], 0, 0
-    if (update or update_baseline) and rows and is_whole and not is_stale:
-        raise GraphyError(
-            "refused", f"nothing is written, since {rows[0]['file']} {rows[0]['change']}"
-        )
-    if (update or update_baseline) and rows:
-        raise GraphyError(
-            "stale", "the estate changed while it was checked, so nothing is written; try again"
-        )
-    if current and is_whole and settings.rules:
-        from graphy.features.check import records, violations
-        from graphy.store.own import own_rows
+    rows = list(_faults_of_estate(home, current))
+    is_whole = all(row["reason"] != Reason.DAMAGED for row in rows)
+    is_stale = any(row["reason"] == Reason.STALE for row in rows)
+    if rows and (update or update_baseline):
+        _refuse_to_write(rows[0], has_changed=is_stale or not is_whole)
 
-        own = own_rows(current)
-        found = [
-            (r, each)
-            for r in settings.rules
-            if r.kind != "snapshot"
-            for each in violations.of(own, r)
-        ]
-        snapshots = [rule for rule in settings.rules if rule.kind == "snapshot"]
-        lines = [records.baseline_line(rule, violation) for rule, violation in found]
-        for rule in snapshots if update else ():
-            records.write(home.root / rule.value, records.SNAPSHOT, records.module_lines(own))
-            written.append(rule.value)
-        if update_baseline:
-            records.write(home.root / settings.baseline, records.BASELINE, set(lines))
-            written.append(settings.baseline)
-        baseline = records.read(home.root / settings.baseline, records.BASELINE) or set()
-        tolerated, outgrown = len(baseline.intersection(lines)), len(baseline.difference(lines))
-        new = [each for each, line in zip(found, lines, strict=True) if line not in baseline]
-        new += [
-            (rule, violation)
-            for rule in snapshots
-            for violation in records.against_snapshot(own, rule)
-        ]
-        shown: dict[tuple[str, object], FaultRow] = {}
-        for rule, (_, group, file, line, message, chain) in new:
-            shown.setdefault(
-                (rule.name, group), _broken(rule, file or settings.file, line, message, chain)
-            )
-        rows += shown.values()
-    if (update and not any(rule.kind == "snapshot" for rule in settings.rules)) or (
-        update_baseline and not written
-    ):
+    verdict = Verdict()
+    if current and is_whole and settings.rules:
+        from graphy.features.check import rules
+
+        verdict = rules.judge(current, settings, update, update_baseline)
+    rows += verdict.faults
+
+    has_snapshot_rule = any(rule.kind == Kind.SNAPSHOT for rule in settings.rules)
+    if (update and not has_snapshot_rule) or (update_baseline and not verdict.written):
         wanted = "a `snapshot` rule" if update else "rules"
-        raise GraphyError(
-            "bad-setting",
-            f"there is nothing to write: {settings.file} needs {wanted} under `[[rules]]`",
-        )
+        message = f"there is nothing to write: {settings.file} needs {wanted} under `[[rules]]`"
+        raise GraphyError("bad-setting", message)
     return CheckResult(
         rows=first(rows, limit),
         total=len(rows),
@@ -85,15 +52,23 @@ def check(
         stale=is_stale,
         reasons=list(dict.fromkeys(row["reason"] for row in rows)),
         rules=[rule.name for rule in settings.rules] if is_whole else [],
-        baselined=tolerated,
-        outgrown=outgrown,
-        written=written,
+        baselined=verdict.baselined,
+        outgrown=verdict.outgrown,
+        written=verdict.written,
         blind_spots=blind_spots.of_estate(current) if current and settings.rules else [],
-        notes=_notes(home),
+        notes=_notes_on_history(home),
     )
 
 
-def _notes(home: Home) -> list[str]:
+def _refuse_to_write(fault: FaultRow, has_changed: bool) -> NoReturn:
+    """A snapshot or a baseline is committed, so it must come from an estate without faults."""
+    if has_changed:
+        message = "the estate changed while it was checked, so nothing is written; try again"
+        raise GraphyError("stale", message)
+    raise GraphyError("refused", f"nothing is written, since {fault['file']} {fault['change']}")
+
+
+def _notes_on_history(home: Home) -> list[str]:
     try:
         outgrown = shard.outgrown(home)
     except GraphyError as error:
@@ -105,43 +80,39 @@ def _notes(home: Home) -> list[str]:
     ]
 
 
-def _of_estate(home: Home, current: Generation | None) -> Iterator[FaultRow]:
+def _faults_of_estate(home: Home, current: Generation | None) -> Iterator[FaultRow]:
     if not current:
-        yield _damaged(
-            home,
-            home.from_root(home.manifest.name),
-            ", as after an upgrade of graphy or if it came with the repo",
-        )
+        likely_cause = ", as after an upgrade of graphy or if it came with the repo"
+        yield _damaged(home, home.from_root(home.manifest.name), likely_cause)
         return
-    damage = inspection.damage(current, trust_stamps=False)
-    yield from (_damaged(home, path) for path in damage)
-    if home.from_root(current.manifest["blobs"]["layout"]) in damage:
-        return
-    differences = inspection.differences(current, trust_stamps=False)
-    yield from (_fault("stale", *difference) for difference in differences)
-    if not differences:
-        yield from (_fault("failed", *failure) for failure in inspection.failures(current))
+    damaged_paths = inspection.damage(current, trust_stamps=False)
+    for path in damaged_paths:
+        yield _damaged(home, path)
+    if home.from_root(current.manifest["blobs"]["layout"]) in damaged_paths:
+        return  # the layout is what the code would be compared with
+    if differences := inspection.differences(current, trust_stamps=False):
+        for difference in differences:
+            yield _fault(Reason.STALE, difference)
+    else:
+        for failure in inspection.failures(current):
+            yield _fault(Reason.FAILED, failure)
 
 
-def _fault(reason: str, file: str, change: str, origin: str) -> FaultRow:
+def _damaged(home: Home, path: str, likely_cause: str = "") -> FaultRow:
+    if (home.root / path).exists():
+        change = f"is not as it was written{likely_cause}"
+    else:
+        change = "is missing"
+    return _fault(Reason.DAMAGED, inspection.Difference(file=path, change=change, origin="estate"))
+
+
+def _fault(reason: Reason, difference: inspection.Difference) -> FaultRow:
     return FaultRow(
-        reason=reason, file=file, line=None, change=change, origin=origin, rule=None, chain=[]
-    )
-
-
-def _damaged(home: Home, path: str, or_else: str = "") -> FaultRow:
-    change = f"is not as it was written{or_else}" if (home.root / path).exists() else "is missing"
-    return _fault("damaged", path, change, "estate")
-
-
-def _broken(rule: Rule, file: str, line: int | None, message: str, chain: list[str]) -> FaultRow:
-    reason = "snapshot" if rule.kind == "snapshot" else "rule"
-    return FaultRow(
-        reason=reason,
-        file=file,
-        line=line,
-        change=message,
-        origin="own",
-        rule=rule.name,
-        chain=chain,
+        reason=reason.value,
+        file=difference.file,
+        line=None,
+        change=difference.change,
+        origin=difference.origin,
+        rule=None,
+        chain=[],
     )

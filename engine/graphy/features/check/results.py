@@ -3,19 +3,38 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import TypedDict
 
 from graphy.query.results import BlindSpot, Result
 
 
+class Reason(StrEnum):
+    STALE = "stale"
+    DAMAGED = "damaged"
+    FAILED = "failed"
+    RULE = "rule"
+    SNAPSHOT = "snapshot"
+
+
 class FaultRow(TypedDict):
-    reason: str  # stale, damaged, failed, rule or snapshot
+    reason: str  # the value of a `Reason`
     file: str
     line: int | None
     change: str  # what is wrong
     origin: str
     rule: str | None
     chain: list[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verdict:
+    """The part of a `CheckResult` that comes from the rules."""
+
+    faults: list[FaultRow] = field(default_factory=list)
+    baselined: int = 0
+    outgrown: int = 0
+    written: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, kw_only=True)

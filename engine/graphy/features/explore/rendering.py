@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from graphy.escaping import printable, printable_json
@@ -18,8 +19,11 @@ def reply(result: ExploreResult, format: str) -> str:
         return _json(result.to_dict())
     lines = [result.about, ""] if result.about else []
     for level, title in _TITLES.items():
-        if rows := [line for row in result.rows if row["level"] == level for line in _lines(row)]:
-            lines += [title, *rows, ""] if title else rows
+        section = [line for row in result.rows if row["level"] == level for line in _lines(row)]
+        if section and title:
+            lines += [title, *section, ""]
+        else:
+            lines += section
     return printable([*lines, _footer(result)])
 
 
@@ -32,59 +36,84 @@ def _json(data: Any) -> str:
 
 
 def _lines(row: ViewRow) -> list[str]:
-    level, place = row["level"], f"{row['file']}:{row['line']}"
-    if level == SOURCE:
-        numbered = (
-            f"{number} {line}"
-            for number, line in enumerate(row["source"].split("\n"), row["first_line"])
-        )
-        return [f"{place}-{row['end_line']} {row['name']}{_notes(row)}", *numbered, ""]
-    if level == MAP and "folder" in row:
-        names = f": {', '.join(row['members'])}" if row["members"] else ""
-        return [
-            f"{row['folder']} ({row['files']}{' other' * row.get('rest', False)} files){names}{_notes(row)}"
-        ]
-    if level == MAP:
-        names = ", ".join(f"{name}:{line}" for name, line in row["names"].items())
-        return [f"{row['file']}{': ' * bool(names)}{names}{_notes(row)}"]
-    members = f" {{{', '.join(row['members'])}}}" if "members" in row else ""
+    if row["level"] == SOURCE:
+        return _source_lines(row)
+    if row["level"] != MAP:
+        line = _signature_line(row)
+    elif "folder" in row:
+        line = _folder_line(row)
+    else:
+        line = _file_line(row)
+    return [line + _annotation(row)]
+
+
+def _source_lines(row: ViewRow) -> list[str]:
+    heading = f"{row['file']}:{row['line']}-{row['end_line']} {row['name']}{_annotation(row)}"
+    numbered = enumerate(row["source"].split("\n"), row["first_line"])
+    return [heading, *(f"{number} {line}" for number, line in numbered), ""]
+
+
+def _signature_line(row: ViewRow) -> str:
+    """`shop/cart.py:4 class Cart {add, total}`"""
     end = f"-{row['end_line']}" if row.get("downgraded") else ""
-    return [f"{place}{end} {_declared(row)}{members}{_notes(row)}"]
+    members = " {" + ", ".join(row["members"]) + "}" if "members" in row else ""
+    return f"{row['file']}:{row['line']}{end} {_qualified_signature(row)}{members}"
 
 
-def _declared(row: ViewRow) -> str:
-    """Its signature, with the name qualified by its class."""
+def _folder_line(row: ViewRow) -> str:
+    """`shop/ (12 other files): Cart, Order`"""
+    files = "other files" if row.get("rest") else "files"
+    line = f"{row['folder']} ({row['files']} {files})"
+    return f"{line}: {', '.join(row['members'])}" if row["members"] else line
+
+
+def _file_line(row: ViewRow) -> str:
+    """`shop/cart.py: Cart:4, checkout:31`"""
+    names = ", ".join(f"{name}:{line}" for name, line in row["names"].items())
+    return f"{row['file']}: {names}" if names else row["file"]
+
+
+def _qualified_signature(row: ViewRow) -> str:
+    """`def Cart.total(self)`, from the name `Cart.total` and the signature `def total(self)`."""
     name, signature = row["name"], row.get("signature", "")
-    before, *after = re.split(
-        rf"(?<![\w$]){re.escape(name.rpartition('.')[2])}(?![\w$])", signature, maxsplit=1
-    )
-    return f"{before}{name}{after[0]}" if after else f"{name} {signature}".rstrip()
+    last_name = name.rpartition(".")[2]
+    spelled = re.search(rf"(?<![\w$]){re.escape(last_name)}(?![\w$])", signature)
+    if not spelled:
+        return f"{name} {signature}".rstrip()
+    return signature[: spelled.start()] + name + signature[spelled.end() :]
 
 
-def _notes(row: ViewRow) -> str:
-    lists = {
-        "uses": row.get("uses"),
-        "used by": row.get("used_by"),
-        "near-duplicates:": row.get("alike"),
-    }
-    notes = ["dependency"] * (row["origin"] != "own") + ["body omitted"] * row.get(
-        "downgraded", False
-    )
-    notes += [f"{title} {', '.join(names)}" for title, names in lists.items() if names]
-    notes += [f"note: {note}" for note in row.get("notes", ())]
-    notes += (
-        [", ".join(f"{name} {value:g}" for name, value in row["why"].items())]
-        if "why" in row
-        else []
-    )
-    return (f" [{'; '.join(notes)}]" if notes else "") + (
-        f" # {row['doc']}" if "doc" in row else ""
-    )
+def _annotation(row: ViewRow) -> str:
+    """What ends a row's line: ` [body omitted; uses rate] # The sum with tax.`"""
+    remarks = list(_remarks(row))
+    annotation = f" [{'; '.join(remarks)}]" if remarks else ""
+    if "doc" in row:
+        annotation += f" # {row['doc']}"
+    return annotation
+
+
+def _remarks(row: ViewRow) -> Iterator[str]:
+    if row["origin"] != "own":
+        yield "dependency"
+    if row.get("downgraded"):
+        yield "body omitted"
+    if uses := row.get("uses"):
+        yield f"uses {', '.join(uses)}"
+    if users := row.get("used_by"):
+        yield f"used by {', '.join(users)}"
+    if alike := row.get("alike"):
+        yield f"near-duplicates: {', '.join(alike)}"
+    for note in row.get("notes", ()):
+        yield f"note: {note}"
+    if "why" in row:
+        yield ", ".join(f"{signal} {value:g}" for signal, value in row["why"].items())
 
 
 def _footer(result: ExploreResult) -> str:
     used = f"Used {result.tokens} of {result.budget} tokens."
-    notes = ["The estate is stale."] * result.stale
+    notes = []
+    if result.stale:
+        notes.append("The estate is stale.")
     if not result.rows:
         return " ".join(["Nothing matches.", *notes, used])
     if result.omitted:

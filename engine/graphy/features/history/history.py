@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from graphy import worktrees
 from graphy.errors import GraphyError
@@ -14,9 +15,21 @@ from graphy.query.results import envelope, first
 
 if TYPE_CHECKING:
     from graphy.build.freshness import View
+    from graphy.store.index import Index, Node
 
 _MOST_DAYS = 31  # past so many rows, a heat map goes by month
 _LONGEST_LINE = 200
+_MOST_BODY_LINES = 2  # of a commit's message
+_DAY, _MONTH = slice(len("2026-01-31")), slice(len("2026-01"))  # of a time
+
+
+class _Commit(NamedTuple):
+    """The fields are columns of the shard's commits."""
+
+    id: str
+    time: str
+    author: str
+    message: str
 
 
 def history(
@@ -29,108 +42,131 @@ def history(
     limit: int,
 ) -> HistoryResult:
     """Oldest first. A limit keeps the newest."""
-    from graphy.features.history import mentions, minting, shard
+    from graphy.features.history import mentions, shard
     from graphy.query import symbols
-    from graphy.query.steps import Steps
 
     if (symbol and term) or (other and not term):
-        raise GraphyError(
-            "bad-option", "give a symbol, or a term with perhaps another, and not both"
-        )
-    index, root = view.generation.index, str(view.generation.home.root)
+        message = "give a symbol, or a term with perhaps another, and not both"
+        raise GraphyError("bad-option", message)
+    index, home = view.generation.index, view.generation.home
+    root = str(home.root)
     seed = symbols.resolve(index, symbol) if symbol else None
     tables, gap = shard.current(view.generation, with_links=bool(seed) or remint, anew=remint)
-    commits = list(minting.read(tables.get("commits", ()), ["id", "time", "author", "message"]))[
-        ::-1
-    ]
-    terms, rows = [each.casefold() for each in (term, other) if each], []
+    all_commits = _commits(tables.get("commits", ()))
+    terms = [each.casefold() for each in (term, other) if each]
+
     if seed:
-        ids = set(Steps(index).with_members(seed.id)) | set(
-            Steps(index).closure(seed.id, "contains", inward=False)
-        )
-        touching = {
-            src for src, dst in minting.read(tables.get("links", ()), ["src", "dst"]) if dst in ids
-        }
-        chosen = [commit for commit in commits if commit[0] in touching]
-        rows = mentions.about(index, root, [node for id in ids if (node := index.node(id))])
+        ids = _with_contents(index, seed)
+        touching = _linked_to(ids, tables.get("links", ()))
+        commits = [commit for commit in all_commits if commit.id in touching]
+        exchanges = mentions.about(index, root, [node for id in ids if (node := index.node(id))])
+    elif term:
+        commits = [commit for commit in all_commits if _has_all(commit.message, terms)]
+        meetings = search.meetings(folders.root_of(root), term, other, window)
+        exchanges = [meeting.passage(root) for meeting in meetings]
     else:
-        chosen = [
-            commit for commit in commits if all(each in commit[-1].casefold() for each in terms)
-        ]
-        found = search.meetings(folders.root_of(root), term, other, window) if term else ()
-        rows = [meeting.passage(root) for meeting in found]
-    if not seed and not term:
-        exchanges = minting.read(
-            tables.get("exchanges", ()), ["id", "time", "file", "line", "user"]
-        )
-        for id, time, file, line, said in exchanges:
-            text = " ".join(said.split())[:_LONGEST_LINE]
-            rows.append(
-                PassageRow(
-                    id=id,
-                    kind="exchange",
-                    time=time,
-                    author="user",
-                    file=file,
-                    line=line,
-                    text=text,
-                )
-            )
-    for id, time, author, message in chosen:
-        subject, *body = message.split("\n")
-        text = "\n".join(
-            [
-                subject,
-                *[line.strip() for line in body if any(each in line.casefold() for each in terms)][
-                    :2
-                ],
-            ]
-        )
-        file, line = (seed.file, seed.line) if seed else (None, None)
-        rows.append(
-            PassageRow(
-                id=id, kind="commit", time=time, author=author, file=file, line=line, text=text
-            )
-        )
+        commits = all_commits
+        exchanges = list(_exchange_rows(tables.get("exchanges", ())))
+
+    rows = exchanges + [_commit_row(commit, seed, terms) for commit in commits]
     rows.sort(key=lambda row: row["time"])
-    depth = shard.sources_of(view.generation.home).depth
-    if not worktrees.top_of(view.generation.home.root):
+    depth = shard.sources_of(home).depth
+    if not worktrees.top_of(home.root):
         gap = "this folder is in no git repo, so there are no commits"
+    newest = first(rows[::-1], limit)
     return HistoryResult(
-        rows=first(rows[::-1], limit)[::-1],
-        subject=seed.id if seed else " with ".join(filter(None, (term, other))),
-        commits=len(chosen),
-        exchanges=len(rows) - len(chosen),
+        rows=newest[::-1],
+        subject=seed.id if seed else _subject(term, other),
+        commits=len(commits),
+        exchanges=len(exchanges),
         depth=depth,
         partial=gap,
-        deeper=0 < depth == len(commits),
+        deeper=0 < depth == len(all_commits),
         **envelope(view, len(rows), limit),
     )
+
+
+def _commits(files: Sequence[str]) -> list[_Commit]:
+    """Oldest first."""
+    from graphy.features.history import minting
+
+    newest_first = [_Commit(*values) for values in minting.read(files, list(_Commit._fields))]
+    return newest_first[::-1]
+
+
+def _with_contents(index: Index, seed: Node) -> set[str]:
+    """The ids of the seed, of its members and of all that it contains."""
+    from graphy.query.steps import Steps
+
+    members = set(Steps(index).with_members(seed.id))
+    return members | set(Steps(index).closure(seed.id, "contains", inward=False))
+
+
+def _linked_to(ids: set[str], link_files: Sequence[str]) -> set[str]:
+    from graphy.features.history import minting
+
+    return {src for src, dst in minting.read(link_files, ["src", "dst"]) if dst in ids}
+
+
+def _has_all(message: str, terms: Sequence[str]) -> bool:
+    folded = message.casefold()
+    return all(term in folded for term in terms)
+
+
+def _exchange_rows(files: Sequence[str]) -> Iterator[PassageRow]:
+    """Each exchange, by the start of what the user said."""
+    from graphy.features.history import minting
+
+    columns = ["id", "time", "file", "line", "user"]
+    for id, time, file, line, said in minting.read(files, columns):
+        text = " ".join(said.split())[:_LONGEST_LINE]
+        yield PassageRow(
+            id=id, kind="exchange", time=time, author="user", file=file, line=line, text=text
+        )
+
+
+def _commit_row(commit: _Commit, seed: Node | None, terms: Sequence[str]) -> PassageRow:
+    """Its text is the subject, and the first lines of the body that hold a term."""
+    subject, *body = commit.message.split("\n")
+    matching = [line.strip() for line in body if any(term in line.casefold() for term in terms)]
+    return PassageRow(
+        id=commit.id,
+        kind="commit",
+        time=commit.time,
+        author=commit.author,
+        file=seed.file if seed else None,
+        line=seed.line if seed else None,
+        text="\n".join([subject, *matching[:_MOST_BODY_LINES]]),
+    )
+
+
+def _subject(term: str | None, other: str | None) -> str:
+    return " with ".join(each for each in (term, other) if each)
 
 
 def bloodhound(
     root: str, term: str, other: str | None, window: int, limit: int
 ) -> BloodhoundResult:
     """It reads the archive alone, and needs no estate."""
-    found = search.meetings(folders.root_of(root), term, other, window)
-    width = len(
-        "2026-01-31" if len({meeting.time[:10] for meeting in found}) <= _MOST_DAYS else "2026-01"
+    meetings = search.meetings(folders.root_of(root), term, other, window)
+    days = {meeting.time[_DAY] for meeting in meetings}
+    period = _DAY if len(days) <= _MOST_DAYS else _MONTH
+    heat_by_period, heat_by_conversation = Counter[str](), Counter[str]()
+    for meeting in meetings:
+        heat_by_period[meeting.time[period]] += meeting.heat
+        heat_by_conversation[meeting.path] += meeting.heat
+    meetings.sort(
+        key=lambda meeting: (meeting.heat, heat_by_conversation[meeting.path], meeting.time),
+        reverse=True,
     )
-    heat, per_conversation = Counter[str](), Counter[str]()
-    for meeting in found:
-        heat[meeting.time[:width]] += meeting.heat
-        per_conversation[meeting.path] += meeting.heat
-    found.sort(key=lambda m: (m.heat, per_conversation[m.path], m.time), reverse=True)
+    hottest = first(meetings, limit)
     return BloodhoundResult(
-        rows=[
-            MeetingRow(**meeting.passage(root), heat=meeting.heat)
-            for meeting in first(found, limit)
-        ],
-        total=len(found),
-        truncated=0 < limit < len(found),
+        rows=[MeetingRow(**meeting.passage(root), heat=meeting.heat) for meeting in hottest],
+        total=len(meetings),
+        truncated=0 < limit < len(meetings),
         generation=None,
         stale=False,
-        subject=" with ".join(filter(None, (term, other))),
-        heat=dict(sorted(heat.items())),
-        conversations=len(per_conversation),
+        subject=_subject(term, other),
+        heat=dict(sorted(heat_by_period.items())),
+        conversations=len(heat_by_conversation),
     )

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from graphy.errors import GraphyError
 from graphy.features.memory import archive, folders, grep, search
@@ -14,8 +14,24 @@ from graphy.query.results import Result, envelope, first
 
 if TYPE_CHECKING:
     from graphy.build.freshness import View
+    from graphy.build.state import Record
+    from graphy.store.index import Index, Node
 
 _LONGEST_LINE = 200
+
+
+class _Hit(NamedTuple):
+    line: int
+    text: str
+
+
+class _Holder(NamedTuple):
+    """A definition that a hit may lie in. In sorted order, the innermost comes first."""
+
+    length: int
+    first_line: int  # of its decorators, if it has any
+    end_line: int
+    id: str
 
 
 def lightning(
@@ -23,92 +39,109 @@ def lightning(
 ) -> Result[HitLine]:
     if within not in ("all", "code", "archive") or not pattern:
         raise GraphyError("bad-option", "give a pattern, to look for in all, code or archive")
-    try:
-        compiled = re.compile(
-            re.escape(pattern) if is_fixed else pattern, re.IGNORECASE * ignore_case
-        )
-    except (re.error, RecursionError, OverflowError) as error:
-        raise GraphyError(
-            "bad-option",
-            f"the pattern is no regular expression ({error}); --fixed takes it as text",
-        ) from None
+    compiled = _compiled(re.escape(pattern) if is_fixed else pattern, ignore_case)
     literal = pattern if is_fixed else grep.required_literal(pattern)
-    rows = [*_in_code(view, compiled, literal)] if within != "archive" else []
-    rows += (
-        _in_archive(str(view.generation.home.root), compiled, literal) if within != "code" else ()
-    )
+    rows: list[HitLine] = []
+    if within in ("all", "code"):
+        rows += _in_code(view, compiled, literal)
+    if within in ("all", "archive"):
+        rows += _in_archive(str(view.generation.home.root), compiled, literal)
     return Result(rows=first(rows, limit), **envelope(view, len(rows), limit))
 
 
-def _matching(text: str, pattern: re.Pattern[str]) -> Iterator[tuple[int, str]]:
-    for number, line in enumerate(text.split("\n"), 1):
-        if match := pattern.search(line):
-            start = max(0, match.start() - _LONGEST_LINE // 2) if len(line) > _LONGEST_LINE else 0
-            yield (
-                number,
-                "…" * bool(start)
-                + line[start : start + _LONGEST_LINE].strip()
-                + "…" * (len(line) > start + _LONGEST_LINE),
-            )
+def _compiled(pattern: str, ignore_case: bool) -> re.Pattern[str]:
+    try:
+        return re.compile(pattern, re.IGNORECASE if ignore_case else re.NOFLAG)
+    except (re.error, RecursionError, OverflowError) as error:
+        message = f"the pattern is no regular expression ({error}); --fixed takes it as text"
+        raise GraphyError("bad-option", message) from None
+
+
+def _hits(text: str, pattern: re.Pattern[str]) -> list[_Hit]:
+    return [
+        _Hit(line=number, text=_shortened(line, match.start()))
+        for number, line in enumerate(text.split("\n"), 1)
+        if (match := pattern.search(line))
+    ]
+
+
+def _shortened(line: str, column: int) -> str:
+    """A long line is cut to the part around the column, and `…` marks each cut."""
+    if len(line) <= _LONGEST_LINE:
+        return line.strip()
+    start = max(0, column - _LONGEST_LINE // 2)
+    end = start + _LONGEST_LINE
+    before = "…" if start > 0 else ""
+    after = "…" if end < len(line) else ""
+    return before + line[start:end].strip() + after
 
 
 def _in_code(view: View, pattern: re.Pattern[str], literal: str) -> Iterator[HitLine]:
-    from graphy.build import sources
+    """In the repo's own files, with product code before tests."""
     from graphy.build.update import layout_of
-    from graphy.query.steps import Steps
+
+    records = layout_of(view.generation).records.values()
+    own = {record.path: record for record in records if record.place.origin == "own"}
+    paths = sorted(own, key=lambda path: (own[path].place.is_test, path))
+    for path in grep.narrowed(view.generation.home.root, paths, literal):
+        yield from _in_file(view, own[path], pattern)
+
+
+def _in_file(view: View, record: Record, pattern: re.Pattern[str]) -> Iterator[HitLine]:
+    from graphy.build import sources
+    from graphy.store.index import kind_of
     from graphy_producers.ids import node_id
 
-    root, index = view.generation.home.root, view.generation.index
-    records = {
-        r.path: r for r in layout_of(view.generation).records.values() if r.place.origin == "own"
-    }
-    for path in grep.narrowed(
-        root, sorted(records, key=lambda path: (records[path].place.is_test, path)), literal
-    ):
-        place = records[path].place
-        hits = list(_matching("\n".join(sources.lines_of(root, records[path]) or ()), pattern))
-        module = node_id(place.corpus, "module", place.dotted)
-        members = Steps(index).closure(module, "contains", inward=False) if hits else ()
-        lines = (sources.lines_of(root, records[path]) or []) if hits else []
-        holders = [
-            node
-            for id in members
-            if (node := index.node(id)) and node.kind != "var" and node.file == place.file
-        ]
-        spans = sorted(
-            (
-                node.end_line - node.line,
-                sources.first_line(lines, node.line),
-                node.end_line,
-                node.id,
-            )
-            for node in holders
+    index, place = view.generation.index, record.place
+    lines = sources.lines_of(view.generation.home.root, record) or []
+    hits = _hits("\n".join(lines), pattern)
+    module = node_id(place.corpus, "module", place.dotted)
+    if not hits or not index.node(module):
+        return
+    holders = sorted(_holder(node, lines) for node in _definitions(index, module, place.file))
+    for hit in hits:
+        around = (each.id for each in holders if each.first_line <= hit.line <= each.end_line)
+        id = next(around, module)
+        yield HitLine(
+            id=id, kind=kind_of(id), file=place.file, line=hit.line, time=None, text=hit.text
         )
-        for line, text in hits if index.node(module) else ():
-            id = next((id for _, start, end, id in spans if start <= line <= end), module)
-            yield HitLine(
-                id=id,
-                kind=id.partition("://")[2].partition("/")[0],
-                file=place.file,
-                line=line,
-                time=None,
-                text=text,
-            )
+
+
+def _definitions(index: Index, module: str, file: str) -> Iterator[Node]:
+    """Those that the module has in this file, but for its variables."""
+    from graphy.query.steps import Steps
+
+    for id in Steps(index).closure(module, "contains", inward=False):
+        node = index.node(id)
+        if node and node.kind != "var" and node.file == file:
+            yield node
+
+
+def _holder(node: Node, lines: Sequence[str]) -> _Holder:
+    from graphy.build import sources
+
+    return _Holder(
+        length=node.end_line - node.line,
+        first_line=sources.first_line(lines, node.line),
+        end_line=node.end_line,
+        id=node.id,
+    )
 
 
 def _in_archive(root: str, pattern: re.Pattern[str], literal: str) -> Iterator[HitLine]:
     for path, data in search.holding(folders.root_of(root), literal):
-        if hits := list(_matching(data.decode("utf-8", "replace"), pattern)):
-            conversation, starts = (
-                archive.Conversation(path, data),
-                [0, *(match.end() for match in re.finditer(b"\n", data))],
-            )
-            for line, text in hits:
-                if exchange := conversation.around(starts[line - 1]):
-                    id, file = (
-                        search.exchange_id(conversation.name, exchange.number),
-                        os.path.relpath(path, root).replace(os.sep, "/"),
-                    )
-                    yield HitLine(
-                        id=id, kind="exchange", file=file, line=line, time=exchange.time, text=text
-                    )
+        hits = _hits(data.decode("utf-8", "replace"), pattern)
+        if not hits:
+            continue
+        conversation = archive.Conversation(path, data)
+        line_starts = [0, *(newline.end() for newline in re.finditer(b"\n", data))]
+        for hit in hits:
+            if exchange := conversation.around(line_starts[hit.line - 1]):
+                yield HitLine(
+                    id=search.exchange_id(conversation.name, exchange.number),
+                    kind="exchange",
+                    file=os.path.relpath(path, root).replace(os.sep, "/"),
+                    line=hit.line,
+                    time=exchange.time,
+                    text=hit.text,
+                )

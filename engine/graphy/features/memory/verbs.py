@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from graphy.errors import GraphyError
 from graphy.features.memory import text
+from graphy.features.memory.note_request import Action, Request
 from graphy.query.estate import OpenEstate, StrPath
 from graphy.query.flags import DEFAULT_LIMIT, Limit, Repo, Where
 from graphy.query.output import print_json, print_lines
@@ -22,19 +23,9 @@ if TYPE_CHECKING:
     from graphy.query.results import Result
 
 _HARNESSES = ("claude", "codex", "cursor")
-_ACTIONS_ON_NOTES = (
-    "list",
-    "add",
-    "pattern",
-    "brief",
-    "edit",
-    "get",
-    "search",
-    "history",
-    "delete",
-)
-_ACTIONS_ON_FILES = ("export", "import")
-_ACTIONS_THAT_TAKE_AN_ID = ("edit", "get", "history", "delete")
+_ACTIONS_ON_FILES = (Action.EXPORT, Action.IMPORT)
+_ACTIONS_ON_NOTES = tuple(action.value for action in Action if action not in _ACTIONS_ON_FILES)
+_ACTIONS_THAT_TAKE_AN_ID = (Action.EDIT, Action.GET, Action.HISTORY, Action.DELETE)
 
 
 def root_around(path: StrPath) -> Path:
@@ -99,7 +90,7 @@ def note(
     path: StrPath = ".",
 ) -> NoteResult:
     """One action on the user's notes, for the repo at or above `path`."""
-    from graphy.features.memory.note import Request, note
+    from graphy.features.memory.note import note
 
     root = root_around(path)
     estate = OpenEstate(root) if finding.nearest(root) else None
@@ -157,7 +148,7 @@ NOTE = Verb(
     help="Keep what was learned: a brief, notes and patterns.",
     examples=(
         'graphy note add "Retries must be idempotent" --symbol Client.send',
-        f"Actions: {' '.join(_ACTIONS_ON_NOTES + _ACTIONS_ON_FILES)}",
+        f"Actions: {' '.join(Action)}",
     ),
     run=_note_command,
     tool=Tool(
