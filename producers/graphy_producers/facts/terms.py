@@ -254,6 +254,11 @@ class Both(Term, frozen=True):
     values: tuple[TermId, ...] = ()
 
 
+def is_value(term: int) -> bool:
+    """Whether it is neither `NO_TERM` nor `NOTHING`, which are the first two of every table."""
+    return term > NOTHING
+
+
 def first_terms() -> list[Term]:
     """A new table, with `NO_TERM` and `NOTHING` in their places."""
     return [Unknown(), Join()]

@@ -9,7 +9,7 @@ from graphy_producers.python.conditions import condition
 from graphy_producers.python.scopes import Kind
 from graphy_producers.python.targets import bind
 from graphy_producers.python.terms import AsyncElement, Operation, Operator, Sent
-from graphy_producers.python.walk import Lower, Walk, is_value
+from graphy_producers.python.walk import Lower, Walk
 from graphy_producers.syntax.builder import MAX_ITEMS
 from graphy_producers.syntax.trees import first_part, parts
 
@@ -201,7 +201,7 @@ def operation(w: Walk, name: str, left: int, right: int, at: Node, in_place: boo
         return left
     methods = (f"__i{name}__", f"__{name}__") if in_place else (f"__{name}__",)
     operator = Operator(methods, f"__r{name}__", left, right)
-    if is_value(left):
+    if f.is_value(left):
         w.site(f.CALLS, w.term(operator), methods[0], w.brief(at), at, f.IMPLICIT)
     return w.term(Operation(operator))
 

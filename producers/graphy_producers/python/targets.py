@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers.python.scopes import Field, Kind, Scope
-from graphy_producers.python.walk import Walk, is_value
+from graphy_producers.python.walk import Walk
 from graphy_producers.syntax.builder import MAX_ITEMS
 from graphy_producers.syntax.trees import parts
 
@@ -52,7 +52,7 @@ def bind_attribute(
     if base_node.type == "identifier" and (home := _class_of_receiver(w, w.text(base_node), base)):
         _add_field(w, home, name_node, value, whole, declared)
     w.scope.forget(text)
-    if is_value(value) and text.replace(".", "_").isidentifier():
+    if f.is_value(value) and text.replace(".", "_").isidentifier():
         w.scope.view(w.scope.env, text, member, w.term(f.Declared(member, value)))
 
 

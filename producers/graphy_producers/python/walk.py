@@ -27,11 +27,6 @@ _QUOTED_WORD = re.compile(rb"""['"]([\w+-]{1,30})['"]""")
 _INERT_FORMS = frozenset({f.Builtin, f.Literal, f.Tuple})
 
 
-def is_value(term: int) -> bool:
-    """Whether it is neither `NO_TERM` nor `NOTHING`, which are the first two of every table."""
-    return term > f.NOTHING
-
-
 def listed_in(node: Node, field: str) -> list[Node]:
     """The items of a list that a node need not have, such as a class's bases."""
     listed = node.child_by_field_name(field)
@@ -122,7 +117,7 @@ class Walk(Builder):
 
     def implicit(self, method: str, receiver: int, at: Node) -> f.Site | None:
         """A call that the language makes without it being written, if it may run any code."""
-        if not is_value(receiver) or type(self.terms[receiver]) in _INERT_FORMS:
+        if not f.is_value(receiver) or type(self.terms[receiver]) in _INERT_FORMS:
             return None
         callee = self.term(f.Member(method, receiver))
         return self.site(f.CALLS, callee, method, self.brief(at), at, f.IMPLICIT)
@@ -162,7 +157,7 @@ class Walk(Builder):
     def fill_container(self, name: str, *arguments: int) -> None:
         """After `carts = []` and `carts.append(cart)`, `carts` is a list of carts."""
         scope = self.scope
-        if name in scope.env and arguments and is_value(arguments[-1]):
+        if name in scope.env and arguments and f.is_value(arguments[-1]):
             filled = self.term(f.Builtin(scope.containers[name], arguments))
             scope.assign(name, self.join((scope.env[name], filled)))
 

@@ -12,7 +12,7 @@ from graphy_producers.typescript.expressions import use
 from graphy_producers.typescript.functions import instance_receiver, type_parameters
 from graphy_producers.typescript.members import Members, decorate
 from graphy_producers.typescript.types import reference
-from graphy_producers.typescript.walk import Lower, Visit, Walk, is_value
+from graphy_producers.typescript.walk import Lower, Visit, Walk
 
 _VIEWS = ("Omit<", "Pick<", "Partial<", "Required<", "Readonly<")
 
@@ -29,7 +29,7 @@ def class_body(w: Walk, node: Node, key: str, doc: str = "") -> None:
         with w.receiving(instance_receiver(w, key)):
             base, bases = _heritage(w, node)
         w.amend(key, bases=(*tags.bases(), *bases, *w.definitions[key].bases))
-        if base in w.body.env.values() and is_value(base):
+        if base in w.body.env.values() and f.is_value(base):
             w.mixins[w.defined(key)] = w.term(terms.Intersection((w.defined(key), base)))
         receiver = instance_receiver(w, key, base)
         with w.receiving(receiver):

@@ -10,7 +10,7 @@ from graphy_producers import facts as f
 from graphy_producers.syntax.flow import Env
 from graphy_producers.syntax.trees import first_part, parts
 from graphy_producers.typescript import terms
-from graphy_producers.typescript.walk import Lower, Walk, is_value
+from graphy_producers.typescript.walk import Lower, Walk
 
 _EQUALITY = frozenset({"===", "==", "!==", "!="})
 _RELATIONS = frozenset({"<", ">", "<=", ">=", "in", "instanceof"})
@@ -118,7 +118,7 @@ class Compared:
             if (name := w.string_value(node)) and (path := w.path_of(self.node)):
                 current = _current(w, path, self.term)
                 narrowed = w.body.narrow(path, current, w.term(terms.HasTypeName(current, name)))
-        elif self.node.type == "member_expression" and node.type in _TAGS and is_value(value):
+        elif self.node.type == "member_expression" and node.type in _TAGS and f.is_value(value):
             narrowed = _by_member(w, self.node, self.term, compared_to=value)
         return narrowed or (w.body.env, w.body.env)
 

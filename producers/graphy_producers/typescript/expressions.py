@@ -9,7 +9,7 @@ from graphy_producers import typescript as t
 from graphy_producers.syntax.trees import first_part, parts
 from graphy_producers.typescript import imports, jsdoc, terms
 from graphy_producers.typescript.scopes import Holder
-from graphy_producers.typescript.walk import CONTEXTUAL, Lower, Walk, has_token, is_value, unwrapped
+from graphy_producers.typescript.walk import CONTEXTUAL, Lower, Walk, has_token, unwrapped
 
 _MAX_LITERAL = 48  # a longer string is text, not a tag that tells types apart
 
@@ -147,7 +147,7 @@ def _subscript(w: Walk, node: Node, edge: f.EdgeType = f.REFERENCES, flags: int 
 
 def iterate(w: Walk, node: Node | None, is_async: bool = False) -> int:
     iterable = w.expr(node)
-    if node and is_value(iterable) and w.form(iterable) not in (f.Builtin, f.Tuple, f.Literal):
+    if node and f.is_value(iterable) and w.form(iterable) not in (f.Builtin, f.Tuple, f.Literal):
         name = "[Symbol.asyncIterator]" if is_async else "[Symbol.iterator]"
         w.site(f.CALLS, w.term(f.Member(name, iterable)), name, w.brief(node), node, f.IMPLICIT)
     element = w.term(f.Element(iterable))

@@ -69,11 +69,6 @@ def has_token(node: Node, token: str) -> bool:
     return any(child.type == token for child in node.children)
 
 
-def is_value(term: int) -> bool:
-    """Whether it is neither `NO_TERM` nor `NOTHING`, which are the first two of every table."""
-    return term > f.NOTHING
-
-
 def listed_in(node: Node, field: str) -> list[Node]:
     """The items of a list that a node need not have, such as its type arguments."""
     listed = node.child_by_field_name(field)
@@ -221,7 +216,7 @@ class Walk(Declaring):
 
     def assigned(self, declared: int, value: int) -> int:
         """What a variable of a declared type holds, once it is given this value."""
-        return self.term(terms.Assigned(declared, value)) if is_value(value) else declared
+        return self.term(terms.Assigned(declared, value)) if f.is_value(value) else declared
 
     def bind(self, name: str, term: int, key: str = "", is_node: bool = False) -> Binding:
         path = self._numbered(name, ".")
