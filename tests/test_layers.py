@@ -1,10 +1,11 @@
 """The rules in pyproject.toml can fail. CI's `graphy check` holds the real code to them."""
 
+import sys
 import tomllib
 
 import pytest
 
-from support import CHECKOUT, Repo
+from support import CHECKOUT, Repo, execute
 
 SETTINGS = (CHECKOUT / "pyproject.toml").read_text("utf-8")
 RULES = tomllib.loads(SETTINGS)["tool"]["graphy"]["rules"]
@@ -63,3 +64,20 @@ def test_each_folder_is_named_as_a_layer(package):
     folders = {path.relative_to(top).parts[0] for path in top.glob("*/**/*.py")}
     assert folders
     assert [name for name in folders if f"'{top.name}.{name}'" not in layers] == []
+
+
+def test_a_plugin_may_import_any_module_of_the_interface_first(tmp_path):
+    script = """
+import importlib, pkgutil, sys
+for folder in ("binding", "kits", "plugins"):
+    package = importlib.import_module(f"graphy_resolvers.{folder}")
+    for module in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):
+        for name in [name for name in sys.modules if name.startswith("graphy_resolvers")]:
+            del sys.modules[name]
+        try:
+            importlib.import_module(module.name)
+        except (ImportError, AttributeError) as error:
+            print(module.name, error)
+"""
+    done = execute(sys.executable, "-P", "-c", script, cwd=tmp_path)
+    assert (done.stdout, done.stderr) == ("", "")

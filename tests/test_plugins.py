@@ -127,6 +127,9 @@ def test_a_blast_goes_through_the_plugin_with_workers_and_beside_broken_ones(pro
     assert sorted(named) == sorted([*broken, "no_framework"])
     assert "RuntimeError: no licence" in "".join(eaten["problems"])
 
+    spots = environment.run(repo, "blast", "tax.rate")["blind_spots"]
+    assert (spots[0]["reason"], spots[0]["count"]) == ("failed-plugin", len(named))
+
     assert environment.blast(repo, "tax.rate") == {"cart.total", "cart.checkout"}
     reached = environment.blast(repo, "send_receipt")
     assert "orders.pay" in reached

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from graphy.build import languages
+from graphy.build import languages, plugins
 from graphy.build.checkouts import Checkout
 from graphy.build.state import Layout, Record
-from graphy.store.generation import FALLBACK_ENVIRONMENT, KeptBlindSpot
+from graphy.store.generation import FAILED_FILE, FAILED_PLUGIN, FALLBACK_ENVIRONMENT, KeptBlindSpot
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding.layout import OWN, RING, NoModule
 
@@ -18,6 +18,22 @@ def noted(layout: Layout, checkouts: Mapping[str, Checkout]) -> Layout:
     """`checkouts` are by member. A single repo's has the empty name."""
     spots = [*_fallback_environment(layout, checkouts)]
     return layout._replace(findings=layout.findings._replace(blind_spots=spots))
+
+
+def of_bound(layout: Layout) -> list[KeptBlindSpot]:
+    """All of them, once binding has shown which files fail. A failure can hide any answer."""
+    failures = {
+        FAILED_FILE: [
+            record.place.file for record in layout.records.values() if record.content.is_our_failure
+        ],
+        FAILED_PLUGIN: [*filter(plugins.is_about_plugin, layout.findings.problems)],
+    }
+    spots = [
+        KeptBlindSpot(reason=reason, count=len(found), example=min(found), languages=[])
+        for reason, found in failures.items()
+        if found
+    ]
+    return [*spots, *layout.findings.blind_spots]
 
 
 def _fallback_environment(

@@ -5,6 +5,7 @@ The fault of a built-in one is a bug of graphy's, and is not contained.
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from graphy_resolvers.plugins.language import Language
 
 Plugin = TypeVar("Plugin")
+_OPENING = "the plugin "  # of each problem with one
 
 # The first two are by `id`, since a plugin may hold a table, and then has no hash.
 _third_parties: dict[int, EntryPoint] = {}
@@ -61,6 +63,10 @@ def problems() -> list[str]:
     languages()
     frameworks()
     return [_problems[each] for each in entry_points.installed() if each in _problems]
+
+
+def is_about_plugin(problem: str) -> bool:
+    return problem.startswith(_OPENING)
 
 
 def is_built_in(plugin: object) -> bool:
@@ -142,7 +148,11 @@ def _lazy_parts(value: object) -> Iterator[Lazy[object]]:
 
 
 def _failure(entry_point: EntryPoint, what: str, error: BaseException) -> str:
-    plugin = f"the plugin {entry_point.name} of {entry_point.distribution}"
+    if os.environ.get("GRAPHY_DEBUG"):
+        from traceback import print_exception
+
+        print_exception(error)
+    plugin = f"{_OPENING}{entry_point.name} of {entry_point.distribution}"
     return f"{plugin} {what}, and is left out ({type(error).__name__}: {error})"
 
 

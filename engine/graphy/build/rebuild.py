@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from graphy import __version__
-from graphy.build import invalidation, state
+from graphy.build import blind_spots, invalidation, state
 from graphy.build.closure import Closures
 from graphy.build.index_update import IndexUpdate
 from graphy.build.state import Layout, Library, Pack, Record
@@ -82,7 +82,7 @@ class Rebuild:
             parts=parts,
             blobs=blobs,
             index=layers,
-            blind_spots=list(layout.findings.blind_spots),
+            blind_spots=blind_spots.of_bound(layout),
             members={
                 name: Member(path=each.path, problem=each.problem, listed_as=each.listed_as)
                 for name, each in layout.members.items()

@@ -8,12 +8,11 @@ from typing import TYPE_CHECKING, Final
 from graphy.build.languages import language_of
 from graphy.query.layout import counted
 from graphy.query.results import BlindSpot
-from graphy.store.generation import FALLBACK_ENVIRONMENT
+from graphy.store.generation import FAILED_FILE, FAILED_PLUGIN, FALLBACK_ENVIRONMENT
 
 if TYPE_CHECKING:
     from graphy.store.generation import Generation, KeptBlindSpot
 
-FAILED_PLUGIN: Final = "failed-plugin"
 PARTIAL_HISTORY: Final = "partial-history"
 
 
@@ -32,7 +31,11 @@ def around(generation: Generation, files: Iterable[str]) -> list[BlindSpot]:
     if not kept:
         return []
     languages = set(map(language_of, files))
-    return [_without_languages(spot) for spot in kept if languages.intersection(spot["languages"])]
+    return [
+        _without_languages(spot)
+        for spot in kept
+        if not spot["languages"] or languages.intersection(spot["languages"])
+    ]
 
 
 def _without_languages(spot: KeptBlindSpot) -> BlindSpot:
@@ -63,12 +66,20 @@ def _partial_history(spot: BlindSpot) -> str:
     return f"hotspots count only part of the history: {spot['example']}"
 
 
+def _failed_file(spot: BlindSpot) -> str:
+    return (
+        f"a bug left out {counted(spot['count'], 'file')} ({spot['example']}); "
+        "`graphy eat` names the cause"
+    )
+
+
 def _failed_plugin(spot: BlindSpot) -> str:
     return spot["example"]
 
 
 _WORDING = {
     FALLBACK_ENVIRONMENT: _fallback_environment,
+    FAILED_FILE: _failed_file,
     FAILED_PLUGIN: _failed_plugin,
     PARTIAL_HISTORY: _partial_history,
 }

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary, proxy
 
 from graphy.build import entry_points, languages, plugins
-from graphy.query.blind_spots import FAILED_PLUGIN
 from graphy.query.results import BlindSpot
+from graphy.store.generation import FAILED_PLUGIN
 from graphy_resolvers.plugins.conventions import Conventions
 
 if TYPE_CHECKING:
@@ -88,7 +88,7 @@ def is_artifact(folder_name: str) -> bool:
 
 def failures() -> list[BlindSpot]:
     """The plugins that failed. Their tests are not found, and their rules are not applied."""
-    problems = sorted({*_problems, *plugins.problems()})
+    problems = sorted({*_problems} - {*plugins.problems()})  # the build has told of those
     if not problems:
         return []
     return [BlindSpot(reason=FAILED_PLUGIN, count=len(problems), example=problems[0])]

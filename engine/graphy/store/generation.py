@@ -28,7 +28,10 @@ if sys.platform != "win32":
     import fcntl
 
 FORMAT = 1
-FALLBACK_ENVIRONMENT = "fallback-environment"  # the reason of a blind spot
+# The reasons of the blind spots that a build finds.
+FAILED_FILE = "failed-file"
+FAILED_PLUGIN = "failed-plugin"
+FALLBACK_ENVIRONMENT = "fallback-environment"
 TABLES = ("nodes", "adj", "labels")
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 _BLOB_NAME = re.compile(r"(shards|derived)/[a-z]+-[0-9a-f]+(\.parquet)?")
@@ -58,7 +61,7 @@ class KeptBlindSpot(TypedDict):
     reason: str
     count: int
     example: str
-    languages: list[str]  # it bears on the answers that involve one of these
+    languages: list[str]  # it bears on the answers that involve one of these; none means all
 
 
 class Manifest(TypedDict):

@@ -8,7 +8,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from graphy_producers import facts as f
-from graphy_resolvers.binding import rulebook, scoping
+from graphy_resolvers.binding import scoping
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.values import Class, Instance, ModuleValue, Unknown, Value
 from graphy_resolvers.binding.world import Unit
@@ -57,7 +57,7 @@ def of_term(ev: Semantics, unit: Unit, index: int) -> str:
             return "star"
         return "import" if isinstance(unit.terms[entry], (f.Import, f.Member)) else "scope"
     if type(term) is f.Supplied:
-        return rulebook.of_file(ev, unit).supplied(ev, unit, term).rule
+        return ev.rule_of_supplied(unit, term)
     if isinstance(term, f.LanguageTerm):
         return ev.rule_of_own_term(unit, index)
     return _RULE_BY_FORM.get(type(term), "value")

@@ -7,11 +7,11 @@ with classes starts from `kits.objects.ObjectSemantics` instead.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, final
 
 from graphy_producers import facts as f
 from graphy_producers.ids import bare, unsegment
-from graphy_resolvers.binding import modules, reasons
+from graphy_resolvers.binding import modules, reasons, rulebook
 from graphy_resolvers.binding.evaluator import OF_UNKNOWN_RECEIVER, Evaluator, Form, Readable
 from graphy_resolvers.binding.file_rows import FileRows
 from graphy_resolvers.binding.forms import FORMS
@@ -114,6 +114,11 @@ class Semantics(Evaluator):
         if isinstance(atom, Variable):
             return self.value(atom.definition.unit, self.body(atom.definition).value)
         return (atom,)
+
+    @final
+    def rule_of_supplied(self, unit: Unit, term: f.Supplied) -> str:
+        """What `adj.rule` says of an edge to what a framework passes as a parameter."""
+        return rulebook.of_file(self, unit).supplied(self, unit, term).rule
 
     def rule_of_own_term(self, unit: Unit, term: int) -> str:
         """What `adj.rule` says of an edge that one of the language's own terms made."""

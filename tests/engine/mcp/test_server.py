@@ -80,7 +80,7 @@ def test_it_sees_every_edit_and_outlives_the_estate(project):
 
 
 def test_sql_is_stopped_by_time_and_by_memory_and_the_server_goes_on(shop):
-    with connected(shop.root, "--sql-timeout", 2) as agent:
+    with connected(shop.root, "--sql-timeout", 2, "--sql-memory", 8000) as agent:
         assert "stopped after 2 s" in agent.refused("estate", sql=FOREVER)
         assert agent.process.children() == []
         assert agent.ask("estate", sql="SELECT 1 AS one") == "one\n1\n"

@@ -276,6 +276,9 @@ def test_a_bug_of_ours_skips_one_file_fails_the_check_and_can_be_traced(project,
     assert [(row["reason"], row["file"]) for row in repo.json("check")["rows"]] == [
         ("failed", "app.py")
     ]
+    assert repo.json("blast", "one")["blind_spots"] == [
+        {"reason": "failed-file", "count": 1, "example": "app.py"}
+    ]
     assert repo.run("check", "--update-baseline").returncode == 2
     monkeypatch.setenv("GRAPHY_DEBUG", "1")
     assert "in with_a_bug" in run_script(BUGGY, step, "eat", cwd=repo.root).stderr

@@ -47,7 +47,7 @@ def _of_the_estate(result: CheckResult) -> str:
         return f"Run `graphy eat` to bring the estate up to date{judged}"
     if "failed" in result.reasons:
         return (
-            "That is a bug in graphy, and may hide a broken rule. "
+            "That is a bug in graphy, or in a plugin that it names, and may hide a broken rule. "
             "`GRAPHY_DEBUG=1 graphy eat` shows its traceback"
         )
     return f"The estate is whole and matches the code (generation {result.generation})"
