@@ -46,7 +46,9 @@ _first_found: list[str] = []
 
 def fingerprint(disk: Disk) -> str:
     """The disk remembers each file that this rests on, so a query notices an upgrade."""
-    files = [path for package in PACKAGES for path in _files_in(disk, _folder_of(package))]
+    files = [
+        path for package in PACKAGES for path in _files_in(disk, _folder_of(package).as_posix())
+    ]
     entries = entry_points.scan()
     for folder in entry_points.package_folders():
         disk.entries(folder)  # so that a plugin which is installed later is noticed
@@ -87,7 +89,7 @@ def _files_of_plugins(disk: Disk, entries: Sequence[EntryPoint]) -> list[str]:
             spec = find_spec(name)
         if spec and spec.submodule_search_locations:
             for folder in spec.submodule_search_locations:
-                files += _files_in(disk, Path(folder))
+                files += _files_in(disk, Path(folder).as_posix())
         elif spec and spec.has_location and spec.origin:
             files.append(Path(spec.origin).as_posix())
     return files
@@ -119,13 +121,13 @@ def _folder_of(package: str) -> Path:
     return Path(spec.origin).parent if spec and spec.origin else Path(package)
 
 
-def _files_in(disk: Disk, folder: Path) -> Iterator[str]:
+def _files_in(disk: Disk, folder: str) -> Iterator[str]:
     """Of any kind: tables and compiled modules shape rows as source does."""
-    for name, is_folder in disk.entries(folder.as_posix()).items():
+    for name, is_folder in disk.entries(folder).items():
         if is_folder:
-            yield from _files_in(disk, folder / name)
+            yield from _files_in(disk, f"{folder}/{name}")
         elif not name.startswith("."):
-            yield (folder / name).as_posix()
+            yield f"{folder}/{name}"
 
 
 def _versions_of(disk: Disk, library: str) -> list[str]:
@@ -135,9 +137,9 @@ def _versions_of(disk: Disk, library: str) -> list[str]:
     site_packages = _folder_of(library).parent if is_package else _folder_of(library)
     prefix = f"{LIBRARIES[library]}-"
     records = [
-        entry.name
-        for entry in stamps.listing(str(site_packages))
-        if entry.name.lower().startswith(prefix) and entry.name.endswith(".dist-info")
+        name
+        for name in disk.entries(site_packages.as_posix())
+        if name.endswith(".dist-info") and name.lower().startswith(prefix)
     ]
     for name in records:
         disk.digest((site_packages / name / "WHEEL").as_posix())

@@ -86,12 +86,11 @@ def is_artifact(folder_name: str) -> bool:
     )
 
 
-def failures() -> list[BlindSpot]:
-    """The plugins that failed. Their tests are not found, and their rules are not applied."""
-    problems = sorted({*_problems} - {*plugins.problems()})  # the build has told of those
-    if not problems:
-        return []
-    return [BlindSpot(reason=FAILED_PLUGIN, count=len(problems), example=problems[0])]
+def with_failures(spots: list[BlindSpot]) -> list[BlindSpot]:
+    """Adds the plugins that failed while answering, unless the build has already named one."""
+    if not _problems or any(spot["reason"] == FAILED_PLUGIN for spot in spots):
+        return spots
+    return [*spots, BlindSpot(reason=FAILED_PLUGIN, count=len(_problems), example=min(_problems))]
 
 
 def applied_to(code: Codebase) -> ByLanguage:

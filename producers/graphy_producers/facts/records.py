@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import cache
-from typing import Annotated, Any, NamedTuple, TypeAlias, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, NamedTuple, TypeAlias, get_args, get_type_hints
 
 from msgspec import Struct
 
@@ -28,41 +28,33 @@ def parts_of(record: Struct) -> Parts:
     their operands lead to equal terms.
     """
     parts = Parts([], [])
-    _take_apart(record, type(record), parts)
+    _take_apart(record, False, parts)
     return parts
 
 
-def _take_apart(value: object, declared: Any, parts: Parts) -> None:
+def _take_apart(value: object, holds_terms: bool, parts: Parts) -> None:
     if isinstance(value, Struct):
         parts.data.append(type(value))
-        for name, field_type in _field_types(type(value)).items():
-            _take_apart(getattr(value, name), field_type, parts)
-    elif isinstance(value, int) and _is_term(declared):
+        for name, field_holds_terms in _fields_of(type(value)).items():
+            _take_apart(getattr(value, name), field_holds_terms, parts)
+    elif holds_terms and isinstance(value, int):
         parts.data.append(int)
         parts.operands.append(value)
     elif isinstance(value, tuple):
         parts.data.append(len(value))
         for item in value:
-            _take_apart(item, _item_type(declared), parts)
+            _take_apart(item, holds_terms, parts)
     else:
         parts.data.append(value)
 
 
 @cache
-def _field_types(record: type[Struct]) -> dict[str, Any]:
+def _fields_of(record: type[Struct]) -> dict[str, bool]:
+    """Each field's name, and whether the numbers in it are terms."""
     hints = get_type_hints(record, include_extras=True)
-    return {name: hints[name] for name in record.__struct_fields__}
+    return {name: _mentions_term(hints[name]) for name in record.__struct_fields__}
 
 
-@cache
-def _is_term(declared: Any) -> bool:
-    return declared == TermId or TermId in get_args(declared)
-
-
-@cache
-def _item_type(declared: Any) -> Any:
-    """The `T` of `tuple[T, ...]`, which may be one arm of a union."""
-    for arm in (declared, *get_args(declared)):
-        if get_origin(arm) is tuple:
-            return get_args(arm)[0]
-    return Any
+def _mentions_term(declared: Any) -> bool:
+    """As `TermId` and `tuple[TermId, ...] | None` do."""
+    return declared == TermId or any(map(_mentions_term, get_args(declared)))

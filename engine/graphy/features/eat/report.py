@@ -89,7 +89,8 @@ def _missing(own: Sequence[Record]) -> Iterator[_Missing]:
     for record in own:
         language = record.place.language
         for target in record.links.values():
-            if isinstance(target, str):
+            # Most imports that lead nowhere are of a standard library, and not worth unpacking.
+            if isinstance(target, str) or NOT_INSTALLED not in target:
                 continue
             missing = NoModule.of(target)
             if missing.reason is NOT_INSTALLED:

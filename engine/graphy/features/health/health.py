@@ -45,7 +45,7 @@ def health(view: View, kinds: Sequence[str], limit: int) -> HealthResult:
         counts[kind] = len(groups)
         rows += [_finding(kind, group) for group in first(groups, limit)]
     total = sum(counts.values())
-    spots = blind_spots.of_estate(view.generation) + conventions.failures()
+    spots = conventions.with_failures(blind_spots.of_estate(view.generation))
     if "hotspots" in counts:
         from graphy.features.history import shard
 

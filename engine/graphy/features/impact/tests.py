@@ -57,7 +57,7 @@ def tests(
         tiers={each.value: counts[each] for each in Tier},
         observed=len(selection.verdict.current & {test.name for test in suite.tests}),
         arguments=_names_by_runner(suite.tests, chosen),
-        blind_spots=[*blind_spots.around(generation, files), *conventions.failures()],
+        blind_spots=conventions.with_failures(blind_spots.around(generation, files)),
         **envelope(view, len(chosen), limit),
     )
 
