@@ -51,7 +51,9 @@ def main() -> None:
     from graphy.build.tasks import PRODUCE, Runner
 
     def collect(message: Any) -> None:
-        gc.collect(generation=0 if message["step"] == PRODUCE else 1)
+        # Nearly all that binding makes lives on in its memos, so a search would find little.
+        if message["step"] == PRODUCE:
+            gc.collect(generation=0)
 
     gc.disable()
     serve(Runner().answer, after=collect)

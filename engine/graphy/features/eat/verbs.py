@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -116,6 +117,7 @@ def _eat_command(
         options["repos"] = paths
     else:
         folder = _one_repo(paths, named)
+    gc.disable()  # the process ends with this eat, so all that it leaves need never be searched
     with progress_bar(is_slow=options["provision"]) as progress:
         return eat(folder, tenant_id=where.tenant_id, progress=progress, **options)
 
