@@ -30,6 +30,8 @@ MAX_DEPTH = 3
 _BLOCKS = ("block", "statement_block", "statement_list")
 _MAX_COMMENTS = 3
 _OPENING = re.compile(r"""(?P<prefix>[A-Za-z@$]*)(?P<fence>#*)(?P<quote>"{3}|'{3}|["'`])""")
+# Most strings have no prefix, escape or hole, and need not be taken apart.
+_PLAIN_STRING = re.compile(rb"""(["'])[^"'\\\n]*\1""")
 _ESCAPE = re.compile(r"""\\([\\"'`nrt\n])""")
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "\n": ""}
 
@@ -98,6 +100,8 @@ class LiteralReader:
         """None for a long string, and for a sum that has no string in it."""
         if node.end_byte - node.start_byte > MAX_STRING:
             return None
+        if plain := _PLAIN_STRING.fullmatch(self._builder.source, node.start_byte, node.end_byte):
+            return f.StringShape((plain[0][1:-1].decode("utf-8", "replace"),), ())
         literal_parts, holes, has_text = [""], [], False
         for piece in self._pieces(node):
             if isinstance(piece, str):
