@@ -33,13 +33,13 @@ _GIT_SETTINGS = "[user]\nname = Bench\nemail = bench@example.invalid\n[gc]\nauto
 _COMMITS_BACK = 20
 # The repo's own nodes and those that it uses, with each language, kind and origin taking turns.
 _SEEDED = """
-    SELECT id, name, kind, origin, file, line, end_line FROM nodes
+    SELECT id, name, kind, origin, repo, file, line, end_line FROM nodes
     WHERE origin = 'own' OR id IN (SELECT dst FROM adj WHERE origin = 'own')
     ORDER BY row_number() OVER (PARTITION BY language, kind, origin ORDER BY md5(id || {seed})),
         md5(id || {seed})
     LIMIT 500"""
 _MOST_USED = """
-    SELECT id, name, kind, origin, file, line, end_line FROM nodes
+    SELECT id, name, kind, origin, repo, file, line, end_line FROM nodes
     JOIN (SELECT dst AS id, count(*) AS uses FROM adj WHERE origin = 'own' GROUP BY 1) USING (id)
     WHERE origin = 'own' ORDER BY uses DESC, id LIMIT 1"""
 
@@ -109,7 +109,7 @@ def examine(trial, eat_flags, seed, symbols):
     look_for_faults(trial)
     files = trial.rows("estate", "SELECT origin, count(*) AS n FROM files GROUP BY 1")
     trial.counts.update({f"{row['origin']} files": row["n"] for row in files})
-    nodes = trial.rows("estate", _MOST_USED) + trial.rows("estate", _SEEDED.format(seed=seed))
+    nodes = nodes_of(trial, _MOST_USED) + nodes_of(trial, _SEEDED.format(seed=seed))
     own = [node for node in nodes if node["origin"] == "own"]
     if len({node["file"] for node in own}) < 2:
         trial.fail("graphy eat", "it read under two files, so there is nothing to ask")
@@ -135,6 +135,15 @@ def examine(trial, eat_flags, seed, symbols):
     look_for_faults(trial)
     trial.watch(lambda: repo.write("added_while_watched.py", "def added(): ...\n"))
     trial.ask_each(questions.LAST, first._asdict())
+
+
+def nodes_of(trial, query):
+    """Each with its `file` as verbs name it: in a tenant, that begins with the member."""
+    nodes = trial.rows("estate", query)
+    for node in nodes:
+        if node["repo"] not in (None, trial.repo.root.name):
+            node["file"] = f"{node['repo']}/{node['file']}"
+    return nodes
 
 
 def subject(node, other, base):
@@ -194,7 +203,7 @@ def record_a_run(trial, first):
     data = coverage.CoverageData(trial.repo.root / ".coverage")
     data.erase()
     data.set_context(f"{test}|run")
-    for module in trial.rows("estate", query):
+    for module in nodes_of(trial, query):
         data.add_lines({str(trial.repo.root / module["file"]): range(1, module["end_line"] + 1)})
     data.write()
     return True
