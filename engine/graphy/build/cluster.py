@@ -95,12 +95,13 @@ class Cluster:
 
     def _submit(self, task: Task, is_retry: bool) -> Any:
         blobs = {}
+        message = task.message()
         if isinstance(task, Bind):
             build = task.build
             packs = build.packs.values() if is_retry else self._likely_packs(task)
             blobs = {name: self._blob(build.folder, name) for name in (build.layout, *packs)}
-            task = task._replace(build=build._replace(folder=""))
-        arguments = (self._fingerprint, cluster_worker.Opaque(task.message()), blobs)
+            message["build"]["folder"] = ""
+        arguments = (self._fingerprint, cluster_worker.Opaque(message), blobs)
         return self._asking(
             lambda: self._client.submit(cluster_worker.work, *arguments, pure=False)
         )
@@ -108,6 +109,8 @@ class Cluster:
     def _likely_packs(self, task: Bind) -> list[str]:
         """The facts of all that the imports of this part can lead to."""
         build = task.build
+        if not task.keys:
+            return []
         if build.layout not in self._closures:
             layout = state.load(Path(build.folder, build.layout).read_bytes())
             self._closures = {build.layout: Closures(layout)}

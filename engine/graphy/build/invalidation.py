@@ -21,7 +21,7 @@ def dirty_files(
     reads: Iterable[Pack],
 ) -> set[str]:
     """`fresh` has the facts of the edited files, and `reads` what each old part's files read."""
-    dirty = {key for key, record in new.records.items() if record != old.records.get(key)}
+    dirty = {key for key, now in new.records.items() if not now.is_bound_as(old.records.get(key))}
     changed = {changes.of_place(key) for key in old.records.keys() - new.records.keys()}
     for key in dirty:
         changed.update(_of_file(key, old, new, old_library, fresh))

@@ -7,19 +7,16 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any, NamedTuple
 
-import pyarrow as pa
-import pyarrow.compute as pc
-
 from graphy import __version__
-from graphy.build import blind_spots, invalidation, state
+from graphy.build import blind_spots, index_update, invalidation, state
 from graphy.build.closure import Closures
-from graphy.build.index_update import IndexUpdate
 from graphy.build.state import Layout, Library, Pack, Record
 from graphy.build.tasks import Bind, Bound, Build
 from graphy.build.work import Work
-from graphy.store import tables
-from graphy.store.generation import FORMAT, TABLES, Manifest, Member, Part
+from graphy.store import shards
+from graphy.store.generation import FORMAT, TABLES, Layer, Manifest, Member, Part
 from graphy.store.home import Home
+from graphy.store.index_build import Piece
 from graphy_resolvers.binding.layout import PRELUDE, RING
 
 _PRELUDE_PART = f"{PRELUDE} 1/1"
@@ -45,6 +42,7 @@ class Rebuild:
         self._old_parts: dict[str, Part] = {}
         self._old_packs: dict[str, str] = {}
         self._old_library: Library | None = None
+        self._pieces: dict[str, bytes] = {}  # of the walk index, by part
         self.adopted: set[str] = set()  # those of `rebound` whose rows the cache supplied
         if not previous:
             self.rebound = {key for key, record in layout.records.items() if record.has_rows}
@@ -65,12 +63,13 @@ class Rebuild:
         blobs = {"layout": home.put("derived/layout", state.dump(layout))}
         if prelude := packs.get(_PRELUDE_PART):
             blobs["prelude"] = prelude
-        index = self._index_update()
-        parts = self._parts(Build(str(home.path), blobs["layout"], packs), index)
-        layers = index.write()
-        files = tables.from_rows("files", _file_rows(self._records.values()))
-        blobs["files"] = tables.write(home, "files", files)
-        blobs["shards"] = tables.write(home, "shards", tables.from_rows("shards", layout.shards))
+        parts = self._parts(Build(str(home.path), blobs["layout"], packs))
+        self._work.close()  # the workers' memory is better used for the index
+        for table, rows in (
+            ("files", _file_rows(self._records.values())),
+            ("shards", layout.shards),
+        ):
+            blobs[table] = shards.put(home, table, shards.encoded(shards.from_rows(table, rows)))
         of_parts = [parts[name]["blobs"][table] for name in sorted(parts) for table in TABLES]
         all_rows = " ".join([blobs["files"], *of_parts])  # each blob is named by its content
         return Manifest(
@@ -81,7 +80,7 @@ class Rebuild:
             options=options,
             parts=parts,
             blobs=blobs,
-            index=layers,
+            index=self._index(),
             blind_spots=blind_spots.of_bound(layout),
             members={
                 name: Member(path=each.path, problem=each.problem, listed_as=each.listed_as)
@@ -89,39 +88,45 @@ class Rebuild:
             },
         )
 
-    def _index_update(self) -> IndexUpdate:
+    def _index(self) -> list[Layer]:
+        fresh = [Piece.unpacked(self._pieces[name]) for name in sorted(self._pieces)]
         if not self._previous:
-            return IndexUpdate(self._home, None, ())
+            return index_update.updated(self._home, (), (), fresh)
         old = self._previous.layout.records
-        gone = [record for key, record in old.items() if record != self._records.get(key)]
+        gone = [was for key, was in old.items() if not was.is_bound_as(self._records.get(key))]
         changed = chain(gone, self._records_of(self.rebound))
-        return IndexUpdate(self._home, self._previous.manifest["index"][0], changed)
+        return index_update.updated(self._home, self._previous.manifest["index"], changed, fresh)
 
-    def _parts(self, build: Build, index: IndexUpdate) -> dict[str, Part]:
+    def _parts(self, build: Build) -> dict[str, Part]:
         """Each comes from the cache, is written anew, or stays as it was."""
-        dirty = {
-            name: [key for key in keys if key in self.rebound]
-            for name, keys in self._keys.items()
-            if not name.startswith(PRELUDE)
-        }
-        cache_keys = self._cache_keys(dirty)
-        cached = {
-            name: part
-            for name, key in cache_keys.items()
-            if (part := self._from_cache(name, key, build.packs[name]))
-        }
         parts: dict[str, Part] = {}
-        uncached = {name: keys for name, keys in dirty.items() if name not in cached}
-        for name, bound in self._bound(uncached, build):
-            parts[name] = self._write_part(name, bound, build.packs[name], index)
-        for name in cache_keys.keys() & parts.keys():
-            self._to_cache(name, cache_keys[name], parts[name])
-        self._work.close()  # the workers' memory is better used for the index
-        for name in dirty:
-            if name not in parts:
-                parts[name] = cached.get(name) or self._old_parts[name]
-                index.add_stored(parts[name], self._records_of(self._keys[name]))
+        binds = []
+        for name in self._keys:
+            if name.startswith(PRELUDE):
+                continue
+            task = self._task(name, build)
+            has_lost_files = build.packs[name] != self._old_packs.get(name)
+            if task.keys or has_lost_files:
+                binds.append(task)
+            else:
+                parts[name] = self._old_parts[name]
+        cache_keys = self._cache_keys(binds)
+        for name, key in cache_keys.items():
+            if found := self._work.cache.get("part", name, key):
+                parts[name] = self._write_part(name, Bound(**found), build, kept=[])
+                self.adopted.update(self._keys[name])
+        for task, bound in self._bound([task for task in binds if task.part not in parts], build):
+            name = task.part
+            parts[name] = self._write_part(name, bound, build, task.kept)
+            if name in cache_keys:
+                self._work.cache.put(bound._asdict(), "part", name, cache_keys[name])
         return parts
+
+    def _task(self, name: str, build: Build) -> Bind:
+        keys = [key for key in self._keys[name] if self._records[key].has_rows]
+        kept = [key for key in keys if key not in self.rebound]
+        before = {table: self._old_parts[name]["blobs"][table] for table in TABLES} if kept else {}
+        return Bind(build, name, [key for key in keys if key in self.rebound], kept, before)
 
     def _facts_pack(self, name: str) -> str:
         keys, work, old = self._keys[name], self._work, self._old_library
@@ -130,9 +135,8 @@ class Rebuild:
         entries = {key: work.blobs.get(key) or (old.blobs(key) if old else ()) for key in keys}
         return self._home.put("derived/facts", state.pack(entries))
 
-    def _bound(self, dirty: _KeysByPart, build: Build) -> Iterator[tuple[str, Bound]]:
-        """Each part that must be written again, with the new rows of its dirty files."""
-        binds = [Bind(build, name, keys) for name, keys in dirty.items() if keys]
+    def _bound(self, binds: list[Bind], build: Build) -> Iterator[tuple[Bind, Bound]]:
+        """The largest go first, so that the workers end at about the same time."""
         sizes = {
             task.part: sum(record.content.size for record in self._records_of(task.keys))
             for task in binds
@@ -140,71 +144,37 @@ class Rebuild:
         binds.sort(key=lambda task: sizes[task.part], reverse=True)
         library = Library.on_disk(self._home.path, self._layout, build.packs)
         failures: dict[str, str] = {}
-        for name, bound in self._work.bind(binds, library, sum(sizes.values())):
+        for task, bound in self._work.bind(binds, library, sum(sizes.values())):
             failures |= bound.failures
-            yield name, bound
+            if not bound.failures:
+                yield task, bound
         if failures:
             raise BindingFailed(failures)
-        for name, keys in dirty.items():
-            has_lost_files = not keys and build.packs[name] != self._old_packs.get(name)
-            if has_lost_files:
-                yield name, Bound.empty()
 
-    def _write_part(self, name: str, bound: Bound, pack: str, index: IndexUpdate) -> Part:
-        home, old = self._home, self._old_parts.get(name)
-        rows = {table: tables.from_columns(table, bound.columns[table]) for table in TABLES}
+    def _write_part(self, name: str, bound: Bound, build: Build, kept: list[str]) -> Part:
         reads = dict(bound.reads)
-        kept = [key for key in self._with_rows(name) if key not in self.rebound]
-        if kept and old:
-            files = pa.array([record.place.file for record in self._records_of(kept)])
-            for table, fresh in rows.items():
-                before = tables.read(home, old["blobs"][table])
-                unchanged = before.filter(pc.is_in(before["file"], files))
-                rows[table] = pa.concat_tables([unchanged, fresh])
-            old_reads = self._reads_of(old)
+        if kept:
+            old_reads = self._reads_of(self._old_parts[name])
             reads |= {key: b"".join(old_reads.get(key)) for key in kept}
-        rows = {table: made.take(pc.sort_indices(made["file"])) for table, made in rows.items()}
-        blobs = {table: tables.write(home, table, made) for table, made in rows.items()}
-        blobs["facts"] = pack
+        blobs = {table: shards.put(self._home, table, bound.parquet[table]) for table in TABLES}
+        blobs["facts"] = build.packs[name]
         packed_reads = state.pack({key: [reads[key]] for key in sorted(reads)})
-        blobs["reads"] = home.put("derived/reads", packed_reads)
-        index.add(rows)
+        blobs["reads"] = self._home.put("derived/reads", packed_reads)
+        self._pieces[name] = bound.piece
         origin, _, _ = name.partition(" ")
-        counts = {table: made.num_rows for table, made in rows.items()}
-        return Part(origin=origin, blobs=blobs, rows=counts)
+        return Part(origin=origin, blobs=blobs, rows=bound.counts)
 
-    def _cache_keys(self, dirty: _KeysByPart) -> dict[str, list[str]]:
+    def _cache_keys(self, binds: list[Bind]) -> dict[str, list[str]]:
         """For the ring's parts that are bound whole. One that an edit touches is not worth it."""
-        whole = [
-            name
-            for name, keys in dirty.items()
-            if name.startswith(RING) and keys and keys == self._with_rows(name)
-        ]
+        of_ring = [task for task in binds if task.part.startswith(RING)]
+        whole = [task.part for task in of_ring if task.keys and not task.kept]
         if not whole:
             return {}
         closures = Closures(self._layout)
         return {name: closures.digests(name) for name in whole}
 
-    def _from_cache(self, name: str, key: list[str], pack: str) -> Part | None:
-        found = self._work.cache.get("part", name, key)
-        if not found:
-            return None
-        blobs = {table: tables.put(self._home, table, found[table]) for table in TABLES}
-        blobs |= {"facts": pack, "reads": self._home.put("derived/reads", found["reads"])}
-        self.adopted.update(self._keys[name])
-        return Part(origin=RING, blobs=blobs, rows=found["counts"])
-
-    def _to_cache(self, name: str, key: list[str], part: Part) -> None:
-        entry: dict[str, object] = {"counts": part["rows"]}
-        for kind in (*TABLES, "reads"):
-            entry[kind] = (self._home.path / part["blobs"][kind]).read_bytes()
-        self._work.cache.put(entry, "part", name, key)
-
     def _reads_of(self, part: Part) -> Pack:
         return Pack(self._home.path / part["blobs"]["reads"])
-
-    def _with_rows(self, part: str) -> list[str]:
-        return [key for key in self._keys[part] if self._records[key].has_rows]
 
     def _records_of(self, keys: Iterable[str]) -> Iterator[Record]:
         return map(self._records.__getitem__, keys)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import marshal
 import mmap
-import zlib
 from array import array
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
@@ -12,6 +11,7 @@ from typing import Any, NamedTuple
 
 from graphy.store.generation import KeptBlindSpot
 from graphy_producers import facts
+from graphy_producers.compression import compress, decompress
 from graphy_resolvers.binding.layout import PRELUDE, Module, Place, Shard, Target
 
 OK, PARTIAL, SKIPPED = "ok", "partial", "skipped"
@@ -50,6 +50,10 @@ class Record(NamedTuple):
     @property
     def has_rows(self) -> bool:
         return self.content.status != SKIPPED and self.place.origin != PRELUDE
+
+    def is_bound_as(self, other: Record | None) -> bool:
+        """Whether the two are alike to the binder, which never learns where a file lies."""
+        return other is not None and (self == other or self == other._replace(path=self.path))
 
 
 class Findings(NamedTuple):
@@ -104,11 +108,11 @@ def dump(layout: Layout) -> bytes:
         "findings": tuple(layout.findings),
         "members": {name: tuple(standing) for name, standing in layout.members.items()},
     }
-    return zlib.compress(marshal.dumps(plain), 1)
+    return compress(marshal.dumps(plain))
 
 
 def load(data: bytes) -> Layout:
-    plain = marshal.loads(zlib.decompress(data))
+    plain = marshal.loads(decompress(data))
     return Layout(
         records={
             key: Record(path, Place._make(place), Content._make(content), links, part)

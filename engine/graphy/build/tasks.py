@@ -16,8 +16,7 @@ from typing import TYPE_CHECKING, Any, Final, NamedTuple
 from graphy.build import languages, plugins, state
 from graphy.build.deep_stack import with_deep_stack
 from graphy_producers import facts
-from graphy_resolvers.binding.layout import Place, Source
-from graphy_resolvers.binding.rows import COLUMNS, Rows, column
+from graphy_resolvers.binding.layout import Source
 
 if TYPE_CHECKING:
     from graphy_producers.syntax.shapes import FileShape
@@ -26,9 +25,6 @@ if TYPE_CHECKING:
 PRODUCE: Final = "produce"
 BIND: Final = "bind"
 Message = dict[str, Any]  # its `step` is one of those two
-Columns = dict[str, dict[str, list[Any]]]  # by table, then by column
-
-_COLUMNS_OF_PLACE = ("corpus", "origin", "file")
 
 
 class File(NamedTuple):
@@ -69,22 +65,29 @@ class Build(NamedTuple):
 
 
 class Bound(NamedTuple):
-    columns: Columns
+    parquet: dict[str, bytes]  # the whole part, by table
+    counts: dict[str, int]
+    piece: bytes  # of the walk index, with only the files that were bound
     reads: dict[str, bytes]  # by file
     failures: dict[str, str]  # why each file that could not be bound was not
-
-    @staticmethod
-    def empty() -> Bound:
-        return Bound({table: {} for table in COLUMNS}, {}, {})
 
 
 class Bind(NamedTuple):
     build: Build
     part: str
     keys: list[str]  # of its files that must be bound
+    kept: list[str]  # of those whose rows stay as they are
+    before: dict[str, str]  # the blobs of its tables that hold those
 
     def message(self) -> Message:
-        return {"step": BIND, "build": self.build._asdict(), "keys": self.keys}
+        folder = Path(self.build.folder)
+        return {
+            "step": BIND,
+            "build": self.build._asdict(),
+            "keys": self.keys,
+            "kept": self.kept,
+            "before": {table: (folder / blob).read_bytes() for table, blob in self.before.items()},
+        }
 
     @staticmethod
     def result_of(answer: Any) -> Bound:
@@ -126,26 +129,31 @@ class Runner:
         def step() -> Any:
             if message["step"] == PRODUCE:
                 return [_produce(**file)._asdict() for file in message["files"]]
-            return self._bind(Build(**message["build"]), message["keys"])._asdict()
+            build = Build(**message["build"])
+            return self._bind(build, message["keys"], message["kept"], message["before"])._asdict()
 
         return with_deep_stack(step)
 
-    def _bind(self, build: Build, keys: list[str]) -> Bound:
+    def _bind(
+        self, build: Build, keys: list[str], kept: list[str], before: dict[str, bytes]
+    ) -> Bound:
+        from graphy.build.part_rows import PartRows
         from graphy_resolvers.binding.binder import Binder
 
         library = self._library_of(build)
         if not self._binder:
             self._binder = Binder(library, languages.semantics, languages.frameworks_of)
-        bound = Bound.empty()
-        for key in keys:
+        part, reads, failures = PartRows(), {}, {}
+        for key in sorted(keys, key=lambda key: library.place(key).file):
             try:
                 rows = self._binder.bind(key, library.positions(key))
             except Exception as error:  # one bad file never stops a build
-                bound.failures[key] = _failure("bind", key, error)
+                failures[key] = _failure("bind", key, error)
                 continue
-            bound.reads[key] = array("I", rows.reads).tobytes()
-            _add_rows(bound.columns, rows, library.place(key))
-        return bound
+            reads[key] = array("I", rows.reads).tobytes()
+            part.add(rows, library.place(key))
+        parquet, counts = part.encoded(before, {library.place(key).file for key in kept})
+        return Bound(parquet, counts, part.index_piece().packed(), reads, failures)
 
     def _library_of(self, build: Build) -> state.Library:
         if not self._library or (self._reads_library and build != self._build):
@@ -164,19 +172,6 @@ def _produce(language: str, path: str, data: bytes) -> Produced:
         return skipped(str(error))
     except Exception as error:  # one bad file never stops a build
         return skipped(_failure("read", path, error))
-
-
-def _add_rows(tables: Columns, rows: Rows, place: Place) -> None:
-    for table, names in COLUMNS.items():
-        made, columns = getattr(rows, table), tables[table]
-        for name in names:
-            columns.setdefault(name, []).extend(column(made, name))
-        for name in _COLUMNS_OF_PLACE:
-            columns.setdefault(name, []).extend([getattr(place, name)] * len(made))
-    nodes = tables["nodes"]
-    nodes.setdefault("language", []).extend([place.language] * len(rows.nodes))
-    are_tests = [place.is_test or node.id in rows.tests for node in rows.nodes]
-    nodes.setdefault("is_test", []).extend(are_tests)
 
 
 def _failure(step: str, path: str, error: Exception) -> str:

@@ -89,8 +89,8 @@ class Work:
 
     def bind(
         self, binds: Sequence[Bind], library: Library, size: int
-    ) -> Iterator[tuple[str, Bound]]:
-        """Each part's name and rows, as they come. `size` is the bytes of all the files."""
+    ) -> Iterator[tuple[Bind, Bound]]:
+        """Each task and its result, as they come. `size` is the bytes of all the files."""
         # Binding costs less than producing, and a worker must first load the layout.
         if self._is_small(size // 4):
             runner = tasks.Runner(library)
@@ -105,7 +105,7 @@ class Work:
                 raise _workers_fail()
             done += len(task.keys)
             self._progress("binding", done, total)
-            yield task.part, task.result_of(answer)
+            yield task, task.result_of(answer)
 
     def _started_pool(self) -> Pool | Cluster:
         if self._pool:

@@ -1,142 +1,191 @@
-"""Builds one layer of the walk index from rows. `index.py` shows the format and reads it."""
+"""Builds a layer of the walk index. `index.py` shows the format and reads it.
+
+A worker turns the rows that it binds into a piece, whose strings are numbered as they come:
+
+    ids       total  rate
+    edge_src  0
+    edge_dst  1
+
+`merged` numbers the strings of all pieces anew, in sorted order, and then sorts the rows. An old
+layer can be taken as a piece too, so an update never reads a shard.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import itertools
+import marshal
+from array import array
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import chain, count, pairwise
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
 
-import pyarrow as pa
-import pyarrow.compute as pc
-
-from graphy.store.frames import FIELD, framed
-from graphy.store.index import NO_FILE
+from graphy.store.frames import FIELD, Strings, framed, mapped, sections_of, string_sections
+from graphy.store.index import NO_FILE, STRING_TABLES
+from graphy_producers.compression import compress, decompress
 from graphy_resolvers.binding.reasons import SETTLED
 
-_FILE = ("origin", "corpus", "file")
-_EDGE_KIND = ("edge_type", "rule", "certainty", "implicit", "attrs")
-_LABEL_KIND = ("name", "literal", "reason", "edge_type")  # and the text, unless it is settled
-COLUMNS = {
-    "nodes": ["id", *_FILE, "line", "end_line", "is_test"],
-    "adj": ["src", "dst", *_FILE, "line", *_EDGE_KIND],
-    "labels": ["src", *_FILE, "line", *_LABEL_KIND, "text"],
+Numbers: TypeAlias = "array[int]"
+
+# Each column, and the table of strings that its numbers are positions in, if any.
+_NODES = {"node_id": "ids", "node_file": "files", "node_line": "", "node_end": "", "node_test": ""}
+_EDGES = {
+    "edge_src": "ids",
+    "edge_dst": "ids",
+    "edge_file": "files",
+    "edge_line": "",
+    "edge_kind": "edge_kinds",
 }
+_LABELS = {"label_kind": "label_kinds", "label_src": "ids", "label_file": "files", "label_line": ""}
+_COLUMNS = _NODES | _EDGES | _LABELS
+_BY_FILE_COLUMN = {"node_file": _NODES, "edge_file": _EDGES, "label_file": _LABELS}
 
 
-def file_keys(rows: pa.Table) -> pa.Array:
+class Piece(NamedTuple):
+    strings: dict[str, list[str]]  # by table
+    numbers: dict[str, bytes]  # by column
+
+    def column(self, name: str) -> Numbers:
+        return array("I", self.numbers[name])
+
+    def packed(self) -> bytes:
+        return compress(marshal.dumps(tuple(self)))
+
+    @staticmethod
+    def unpacked(data: bytes) -> Piece:
+        return Piece(*marshal.loads(decompress(data)))
+
+
+def file_key(origin: str, corpus: str, file: str) -> str:
     """A path is not enough: two packages of the ring may each have a file at the same one."""
-    return _joined(*(rows[name] for name in _FILE))
+    return FIELD.join((origin, corpus, file))
 
 
-class Rows:
-    """Takes the parts one by one. To save memory, it keeps only integers and distinct strings."""
-
-    def __init__(self) -> None:
-        self._columns: dict[str, list[pa.Array]] = {}
-
-    def add(self, tables: Mapping[str, pa.Table]) -> None:
-        nodes, adj, labels = (tables[name] for name in COLUMNS)
-        is_settled = pc.is_in(labels["reason"], pa.array(sorted(SETTLED)))
-        text = pc.if_else(is_settled, "", labels["text"])
-        strings = {
-            "node_id": nodes["id"],
-            "node_file": file_keys(nodes),
-            "edge_src": adj["src"],
-            "edge_dst": adj["dst"],
-            "edge_file": file_keys(adj),
-            "edge_kind": _joined(*(adj[name] for name in _EDGE_KIND)),
-            "label_src": labels["src"],
-            "label_file": file_keys(labels),
-            "label_kind": _joined(*(labels[name] for name in _LABEL_KIND), text),
-        }
-        numbers = {
-            "node_line": nodes["line"],
-            "node_end": nodes["end_line"],
-            "node_test": nodes["is_test"],
-            "edge_line": adj["line"],
-            "label_line": labels["line"],
-        }
-        for name, column in strings.items():
-            self._columns.setdefault(name, []).append(pc.dictionary_encode(column.combine_chunks()))
-        for name, column in numbers.items():
-            self._columns.setdefault(name, []).append(column.combine_chunks().cast(pa.uint32()))
-
-    def numbers(self, name: str) -> pa.Array:
-        return pa.concat_arrays(self._columns.get(name) or [pa.array([], pa.uint32())])
-
-    def strings(self, *names: str) -> tuple[pa.Array, list[pa.Array]]:
-        """The sorted distinct strings of these columns, and each column as positions among them."""
-        columns = [self._columns.get(name, []) for name in names]
-        dictionaries = [chunk.dictionary for column in columns for chunk in column]
-        everything = pa.concat_arrays([*dictionaries, pa.array([], pa.string())])
-        distinct = pc.unique(everything)
-        distinct = distinct.take(pc.sort_indices(distinct))
-        positions = pc.index_in(everything, distinct).cast(pa.uint32())
-        start = 0
-        coded = []
-        for column in columns:
-            chunks = [pa.array([], pa.uint32())]
-            for chunk in column:
-                chunks.append(positions.slice(start, len(chunk.dictionary)).take(chunk.indices))
-                start += len(chunk.dictionary)
-            coded.append(pa.concat_arrays(chunks))
-        return distinct, coded
-
-
-def build(rows: Rows) -> bytes:
-    ids, (node_id, edge_src, edge_dst, label_src) = rows.strings(
-        "node_id", "edge_src", "edge_dst", "label_src"
-    )
-    files, (node_file, edge_file, label_file) = rows.strings("node_file", "edge_file", "label_file")
-    edge_kinds, (edge_kind,) = rows.strings("edge_kind")
-    label_kinds, (label_kind,) = rows.strings("label_kind")
-    every_position = pc.index_in(ids, ids).cast(pa.uint32())  # 0, 1, 2, ...
-    row_of_id = pc.index_in(every_position, node_id)  # null for an id with no node here
-    by_dst, by_kind = pc.sort_indices(edge_dst), pc.sort_indices(label_kind)
-    edge_src = edge_src.take(by_dst)
-    numbers = {
-        "node_file": node_file.take(row_of_id).fill_null(NO_FILE),
-        "node_line": rows.numbers("node_line").take(row_of_id).fill_null(0),
-        "node_end": rows.numbers("node_end").take(row_of_id).fill_null(0),
-        "node_test": rows.numbers("node_test").take(row_of_id).fill_null(0),
-        "by_name": pc.sort_indices(pc.replace_substring_regex(ids, r"^.*[./]", "")),
-        "edge_src": edge_src,
-        "edge_dst": edge_dst.take(by_dst),
-        "edge_file": edge_file.take(by_dst),
-        "edge_line": rows.numbers("edge_line").take(by_dst),
-        "edge_kind": edge_kind.take(by_dst),
-        "by_src": pc.sort_indices(edge_src),
-        "label_kind": label_kind.take(by_kind),
-        "label_src": label_src.take(by_kind),
-        "label_file": label_file.take(by_kind),
-        "label_line": rows.numbers("label_line").take(by_kind),
+def piece_of_rows(tables: Mapping[str, Mapping[str, Sequence[Any]]]) -> Piece:
+    nodes, adj, labels = tables["nodes"], tables["adj"], tables["labels"]
+    told = zip(labels["reason"], labels["text"], strict=True)
+    texts = ["" if reason in SETTLED else text for reason, text in told]
+    values: dict[str, Iterable[Any]] = {
+        "node_id": nodes["id"],
+        "node_file": _fields(nodes, "origin corpus file"),
+        "node_line": nodes["line"],
+        "node_end": nodes["end_line"],
+        "node_test": nodes["is_test"],
+        "edge_src": adj["src"],
+        "edge_dst": adj["dst"],
+        "edge_file": _fields(adj, "origin corpus file"),
+        "edge_line": adj["line"],
+        "edge_kind": _fields(adj, "edge_type rule certainty implicit attrs"),
+        "label_kind": _fields({**labels, "text": texts}, "name literal reason edge_type text"),
+        "label_src": labels["src"],
+        "label_file": _fields(labels, "origin corpus file"),
+        "label_line": labels["line"],
     }
-    sections = {name: _number_section(column) for name, column in numbers.items()}
-    sections |= _string_sections("ids", ids)
-    sections |= _string_sections("files", files)
-    sections |= _string_sections("edge_kinds", edge_kinds)
-    sections |= _string_sections("label_kinds", label_kinds)
-    return framed(sections)
-
-
-def _joined(*columns: pa.ChunkedArray) -> pa.ChunkedArray:
-    texts = [column.cast(pa.string()) for column in columns]
-    return pc.binary_join_element_wise(*texts, FIELD, null_handling="replace")
-
-
-def _number_section(column: pa.Array) -> bytes:
-    if not len(column):
-        return b""
-    column = column.cast(pa.uint32())
-    _validity, data = column.buffers()
-    return bytes(data.slice(4 * column.offset, 4 * len(column)).to_pybytes())
-
-
-def _string_sections(name: str, strings: pa.Array) -> dict[str, bytes]:
-    """Arrow lays strings out just as `frames.Strings` does, though its buffers may be longer."""
-    if not len(strings):
-        return {f"{name}_offsets": bytes(4), name: b""}
-    _validity, offsets, data = strings.buffers()
-    size = pc.sum(pc.binary_length(strings)).as_py()
-    return {
-        f"{name}_offsets": offsets.to_pybytes()[: 4 * (len(strings) + 1)],
-        name: data.to_pybytes()[:size],
+    # A key that is not there yet gets the next number.
+    positions: dict[str, dict[Any, int]] = {
+        table: defaultdict(count().__next__) for table in STRING_TABLES
     }
+    numbers = {}
+    for name, table in _COLUMNS.items():
+        column = map(positions[table].__getitem__, values[name]) if table else values[name]
+        numbers[name] = array("I", column).tobytes()
+    strings = {table: list(map(_as_text, found)) for table, found in positions.items()}
+    return Piece(strings, numbers)
+
+
+def _fields(columns: Mapping[str, Sequence[Any]], names: str) -> Iterable[tuple[Any, ...]]:
+    return zip(*(columns[name] for name in names.split()), strict=True)
+
+
+_SPELLED = {None: "", True: "true", False: "false"}
+
+
+def _as_text(key: str | tuple[Any, ...]) -> str:
+    return key if isinstance(key, str) else FIELD.join(map(_SPELLED.get, key, key))
+
+
+def piece_of_layer(path: Path, without_files: Collection[str]) -> Piece:
+    sections = sections_of(mapped(path))
+    strings = {table: _all_of(Strings(sections, table)) for table in STRING_TABLES}
+    columns: dict[str, Sequence[int]] = {
+        name: sections[name].cast("I") for name in _COLUMNS if name != "node_id"
+    }
+    columns["node_id"] = range(len(strings["ids"]))
+    living = {at for at, file in enumerate(strings["files"]) if file not in without_files}
+    for file_column, names in _BY_FILE_COLUMN.items():
+        is_kept = list(map(living.__contains__, columns[file_column]))
+        for name in names:
+            columns[name] = list(itertools.compress(columns[name], is_kept))
+    return _without_unused_strings(strings, columns)
+
+
+def _all_of(strings: Strings) -> list[str]:
+    data = bytes(strings.data)
+    return [data[start:end].decode() for start, end in pairwise(strings.offsets)]
+
+
+def _without_unused_strings(
+    strings: Mapping[str, list[str]], columns: Mapping[str, Sequence[int]]
+) -> Piece:
+    used: dict[str, dict[int, int]] = {table: defaultdict(count().__next__) for table in strings}
+    numbers = {}
+    for name, table in _COLUMNS.items():
+        column = map(used[table].__getitem__, columns[name]) if table else columns[name]
+        numbers[name] = array("I", column).tobytes()
+    return Piece({table: [strings[table][at] for at in used[table]] for table in strings}, numbers)
+
+
+def merged(pieces: Sequence[Piece]) -> bytes:
+    sections: dict[str, bytes] = {}
+    columns: dict[str, Numbers] = {name: array("I") for name in _COLUMNS}
+    strings = {}
+    for table in STRING_TABLES:
+        strings[table] = _merge_table(table, pieces, columns)
+        sections |= string_sections(table, strings[table])
+    for name, table in _COLUMNS.items():
+        if not table:
+            columns[name].frombytes(b"".join(piece.numbers[name] for piece in pieces))
+    numbers = _nodes_by_id(columns, len(strings["ids"]))
+    numbers |= _sorted_rows(columns, _EDGES, by="edge_dst")
+    numbers |= _sorted_rows(columns, _LABELS, by="label_kind")
+    numbers["by_src"] = array("I", _order_of(numbers["edge_src"].tolist()))
+    last_segments = [id.rpartition(".")[2].rpartition("/")[2] for id in strings["ids"]]
+    numbers["by_name"] = array("I", _order_of(last_segments))
+    return framed({name: column.tobytes() for name, column in numbers.items()} | sections)
+
+
+def _merge_table(table: str, pieces: Sequence[Piece], columns: dict[str, Numbers]) -> list[str]:
+    """Gives the table's sorted strings, and fills the columns that hold positions in it."""
+    distinct = sorted(dict.fromkeys(chain.from_iterable(each.strings[table] for each in pieces)))
+    position_of = dict(zip(distinct, count(), strict=False))
+    names = [name for name, its_table in _COLUMNS.items() if its_table == table]
+    for piece in pieces:
+        renumbered = [position_of[text] for text in piece.strings[table]]
+        for name in names:
+            columns[name].fromlist([renumbered[old] for old in piece.column(name)])
+    return distinct
+
+
+def _nodes_by_id(columns: Mapping[str, Numbers], ids: int) -> dict[str, Numbers]:
+    by_id = {}
+    for name in ("node_file", "node_line", "node_end", "node_test"):
+        column = by_id[name] = array("I", [NO_FILE if name == "node_file" else 0]) * ids
+        for id, value in zip(columns["node_id"], columns[name], strict=True):
+            column[id] = value
+    return by_id
+
+
+def _sorted_rows(
+    columns: Mapping[str, Numbers], names: Iterable[str], by: str
+) -> dict[str, Numbers]:
+    order = _order_of(columns[by].tolist())
+    return {name: _taken(columns[name], order) for name in names}
+
+
+def _order_of(keys: list[Any]) -> list[int]:
+    return sorted(range(len(keys)), key=keys.__getitem__)
+
+
+def _taken(column: Numbers, rows: list[int]) -> Numbers:
+    return array("I", [column[row] for row in rows])

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-import zlib
 from collections.abc import Callable
 from functools import cache, reduce
 from importlib import import_module
@@ -12,6 +11,7 @@ from typing import Any, NamedTuple
 
 from msgspec import Raw, msgpack
 
+from graphy_producers.compression import compress, decompress
 from graphy_producers.facts import terms
 from graphy_producers.facts.definitions import Definition, Summary
 from graphy_producers.facts.records import Record
@@ -51,17 +51,17 @@ def encode(facts: Facts) -> tuple[bytes, bytes]:
 
 
 def decode_summary(blob: bytes) -> Summary:
-    stored = _SUMMARY_DECODER.decode(zlib.decompress(blob))
+    stored = _SUMMARY_DECODER.decode(decompress(blob))
     table = _table_decoder(stored.form_modules)(stored.terms)
     return Summary(table, stored.definitions, stored.scopes, stored.stars)
 
 
 def decode_positions(blob: bytes) -> Positions:
-    return _POSITIONS_DECODER.decode(zlib.decompress(blob))
+    return _POSITIONS_DECODER.decode(decompress(blob))
 
 
 def _pack(record: Record) -> bytes:
-    return zlib.compress(msgpack.encode(record), 1)
+    return compress(msgpack.encode(record))
 
 
 @cache

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from typing import Any, Final, NamedTuple
 
@@ -58,16 +58,11 @@ COLUMNS: Final = {
     "adj": EdgeRow.__struct_fields__,
     "labels": LabelRow.__struct_fields__,
 }
-_ENUM_COLUMNS = ("edge_type", "certainty", "reason")
-_AS_PLAIN_TEXT: dict[str, str] = {
-    member: member.value for member in (*f.EdgeType, *f.Certainty, *Reason)
-}
 
 
-def column(rows: Sequence[f.Record], name: str) -> list[Any]:
-    """One field of every row, as plain data: `marshal` refuses the members of an enum."""
-    values = map(attrgetter(name), rows)
-    return list(map(_AS_PLAIN_TEXT.__getitem__, values) if name in _ENUM_COLUMNS else values)
+def column(rows: Sequence[f.Record], name: str) -> Iterator[Any]:
+    """One field of every row."""
+    return map(attrgetter(name), rows)
 
 
 def containing(parent: str, child: str, name: str, line: int, rule: str = "definition") -> EdgeRow:

@@ -1,0 +1,16 @@
+"""How derived files are compressed. Zstandard is several times as fast as zlib, and smaller."""
+
+from __future__ import annotations
+
+import sys
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+decompress = zstd.decompress
+
+
+def compress(data: bytes) -> bytes:
+    return zstd.compress(data, 1)
