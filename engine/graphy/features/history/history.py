@@ -1,15 +1,15 @@
-"""The verbs on what was said and done over time: `history` and `bloodhound`."""
+"""`history`: what was said and done over time."""
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from graphy import worktrees
 from graphy.errors import GraphyError
-from graphy.features.history.results import BloodhoundResult, HistoryResult, MeetingRow
-from graphy.features.memory import folders, search
+from graphy.features.history.results import HistoryResult
+from graphy.features.memory import folders
+from graphy.features.memory.meetings import meetings_in, subject_of
 from graphy.features.memory.passages import PassageRow
 from graphy.query.results import envelope, first
 
@@ -17,10 +17,8 @@ if TYPE_CHECKING:
     from graphy.build.freshness import View
     from graphy.store.index import Index, Node
 
-_MOST_DAYS = 31  # past so many rows, a heat map goes by month
 _LONGEST_LINE = 200
 _MOST_BODY_LINES = 2  # of a commit's message
-_DAY, _MONTH = slice(len("2026-01-31")), slice(len("2026-01"))  # of a time
 
 
 class _Commit(NamedTuple):
@@ -62,8 +60,8 @@ def history(
         exchanges = mentions.about(index, root, [node for id in ids if (node := index.node(id))])
     elif term:
         commits = [commit for commit in all_commits if _has_all(commit.message, terms)]
-        meetings = search.meetings(folders.root_of(root), term, other, window)
-        exchanges = [meeting.passage(root) for meeting in meetings]
+        found = meetings_in(folders.root_of(root), term, other, window)
+        exchanges = [meeting.passage(root) for meetings in found for meeting in meetings]
     else:
         commits = all_commits
         exchanges = list(_exchange_rows(tables.get("exchanges", ())))
@@ -76,7 +74,7 @@ def history(
     newest = first(rows[::-1], limit)
     return HistoryResult(
         rows=newest[::-1],
-        subject=seed.id if seed else _subject(term, other),
+        subject=seed.id if seed else subject_of(term, other),
         commits=len(commits),
         exchanges=len(exchanges),
         depth=depth,
@@ -137,36 +135,4 @@ def _commit_row(commit: _Commit, seed: Node | None, terms: Sequence[str]) -> Pas
         file=seed.file if seed else None,
         line=seed.line if seed else None,
         text="\n".join([subject, *matching[:_MOST_BODY_LINES]]),
-    )
-
-
-def _subject(term: str | None, other: str | None) -> str:
-    return " with ".join(each for each in (term, other) if each)
-
-
-def bloodhound(
-    root: str, term: str, other: str | None, window: int, limit: int
-) -> BloodhoundResult:
-    """It reads the archive alone, and needs no estate."""
-    meetings = search.meetings(folders.root_of(root), term, other, window)
-    days = {meeting.time[_DAY] for meeting in meetings}
-    period = _DAY if len(days) <= _MOST_DAYS else _MONTH
-    heat_by_period, heat_by_conversation = Counter[str](), Counter[str]()
-    for meeting in meetings:
-        heat_by_period[meeting.time[period]] += meeting.heat
-        heat_by_conversation[meeting.path] += meeting.heat
-    meetings.sort(
-        key=lambda meeting: (meeting.heat, heat_by_conversation[meeting.path], meeting.time),
-        reverse=True,
-    )
-    hottest = first(meetings, limit)
-    return BloodhoundResult(
-        rows=[MeetingRow(**meeting.passage(root), heat=meeting.heat) for meeting in hottest],
-        total=len(meetings),
-        truncated=0 < limit < len(meetings),
-        generation=None,
-        stale=False,
-        subject=_subject(term, other),
-        heat=dict(sorted(heat_by_period.items())),
-        conversations=len(heat_by_conversation),
     )

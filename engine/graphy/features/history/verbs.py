@@ -69,7 +69,7 @@ def bloodhound(
 
     It needs no estate.
     """
-    from graphy.features.history.history import bloodhound
+    from graphy.features.history.bloodhound import bloodhound
     from graphy.features.memory.verbs import root_around
 
     return bloodhound(str(root_around(path)), term, other, window, limit)

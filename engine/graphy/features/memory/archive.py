@@ -125,15 +125,21 @@ def messages(data: bytes) -> Iterator[Said]:
 
 def exchange_starts(data: bytes) -> tuple[list[int], list[str]]:
     """Where each begins, and its time."""
-    starts: list[int] = []
-    times = []
-    was_user = False
-    for match in _HEADING_AFTER_BREAK.finditer(data):
-        is_user = match["role"] == b"User"
-        if (is_user and not was_user) or not starts:
-            starts.append(match.start() + 1)
-            times.append(match["time"].decode("ascii", "replace"))
-        was_user = is_user
+    from stringzilla import Str
+
+    first = _HEADING_AFTER_BREAK.search(data)
+    if not first:
+        return [], []
+    starts, times = [first.start() + 1], [first["time"].decode("ascii", "replace")]
+    find = Str(data).find
+    is_answered = first["role"] == b"Assistant"
+    at = first.end()
+    while at := 1 + find(b"\n## User" if is_answered else b"\n## Assistant", at):
+        if match := _HEADING.match(data, at):
+            if is_answered:
+                starts.append(at)
+                times.append(match["time"].decode("ascii", "replace"))
+            is_answered = not is_answered
     return starts, times
 
 
@@ -156,19 +162,19 @@ class Conversation:
         self.path = path
         self.data = data
         self.name = os.path.basename(path).removesuffix(".md")
-        self._starts, self._times = exchange_starts(data)
+        self.starts, self.times = exchange_starts(data)
 
     def __len__(self) -> int:
-        return len(self._starts)
+        return len(self.starts)
 
     def exchange(self, number: int) -> Exchange:
         """The first has the number 1."""
-        end = self._starts[number] - BLANK if number < len(self._starts) else len(self.data)
-        return Exchange(number, self._times[number - 1], self._starts[number - 1], end)
+        end = self.starts[number] - BLANK if number < len(self.starts) else len(self.data)
+        return Exchange(number, self.times[number - 1], self.starts[number - 1], end)
 
     def around(self, offset: int) -> Exchange | None:
         """None for a place in a heading, or above the first."""
-        number = bisect_right(self._starts, offset)
+        number = bisect_right(self.starts, offset)
         return self.exchange(number) if number and is_said(self.data, offset) else None
 
     def said(self, exchange: Exchange) -> list[Said]:

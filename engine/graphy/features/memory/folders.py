@@ -77,7 +77,7 @@ def conversations(root: str) -> list[os.DirEntry[str]]:
             for entry in entries:
                 if not entry.name.endswith(".md") or not entry.is_file():
                     continue
-                is_tracked = checkout.relative(os.path.join(real, entry.name)) in tracked
+                is_tracked = tracked and checkout.relative(f"{real}{os.sep}{entry.name}") in tracked
                 if not is_tracked or ownership.is_registered(_identity(entry.path)):
                     found[entry.name] = entry
     return [found[name] for name in sorted(found)]
