@@ -116,6 +116,7 @@ def main():
     arguments = parser.parse_args()
     work = Work(arguments.work)
     os.environ["GRAPHY_HOME"] = str(work.cache)
+    os.environ["GRAPHY_CACHE_MB"] = "0"  # or the cold build would start from the updated estate
     site_packages = work.site_packages(
         "flask-3.1.2", (HERE / "deps/flask-3.1.2.txt").read_text().split()
     )

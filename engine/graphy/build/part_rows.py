@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from graphy.store import index_build, shards
@@ -40,12 +40,12 @@ class PartRows:
     def index_piece(self) -> index_build.Piece:
         return index_build.piece_of_rows(self._tables)
 
-    def encoded(self, before: Mapping[str, bytes], kept: Collection[str]) -> Encoded:
-        """With the rows that the kept files have in the part's old Parquet files."""
+    def encoded(self, before: Mapping[str, bytes], outdated: Sequence[str]) -> Encoded:
+        """With the rows of the part's old Parquet files, if any, but for the outdated files'."""
         encoded = Encoded({}, {})
         for table, columns in self._tables.items():
             fresh = shards.from_columns(table, columns)
-            rows = shards.spliced(fresh, before[table], kept) if kept else fresh
+            rows = shards.spliced(fresh, before[table], outdated) if before else fresh
             encoded.parquet[table] = shards.encoded(rows)
             encoded.counts[table] = rows.num_rows
         return encoded

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from graphy import __version__
 from graphy.build import blind_spots, index_update, invalidation, state
 from graphy.build.closure import Closures
-from graphy.build.state import Layout, Library, Pack, Record
+from graphy.build.state import Layout, Library, Pack, Previous, Record
 from graphy.build.tasks import Bind, Bound, Build
 from graphy.build.work import Work
 from graphy.store import shards
@@ -21,11 +21,6 @@ from graphy_resolvers.binding.layout import PRELUDE, RING
 
 _PRELUDE_PART = f"{PRELUDE} 1/1"
 _KeysByPart = dict[str, list[str]]
-
-
-class Previous(NamedTuple):
-    manifest: Manifest
-    layout: Layout
 
 
 class BindingFailed(Exception):
@@ -125,8 +120,13 @@ class Rebuild:
     def _task(self, name: str, build: Build) -> Bind:
         keys = [key for key in self._keys[name] if self._records[key].has_rows]
         kept = [key for key in keys if key not in self.rebound]
-        before = {table: self._old_parts[name]["blobs"][table] for table in TABLES} if kept else {}
-        return Bind(build, name, [key for key in keys if key in self.rebound], kept, before)
+        dirty = [key for key in keys if key in self.rebound]
+        if not kept or not self._previous:
+            return Bind(build, name, dirty, kept=[], before={}, outdated=[])
+        before = {table: self._old_parts[name]["blobs"][table] for table in TABLES}
+        old = map(self._previous.layout.records.__getitem__, set(self._old_keys[name]) - set(kept))
+        files = {record.place.file for record in (*old, *self._records_of(dirty))}
+        return Bind(build, name, dirty, kept, before, sorted(files))
 
     def _facts_pack(self, name: str) -> str:
         keys, work, old = self._keys[name], self._work, self._old_library

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from graphy.store.generation import KeptBlindSpot
+from graphy.store.generation import KeptBlindSpot, Manifest
 from graphy_producers import facts
 from graphy_producers.compression import compress, decompress
 from graphy_resolvers.binding.layout import PRELUDE, Module, Place, Shard, Target
@@ -87,6 +87,13 @@ class Layout(NamedTuple):
     @property
     def has_our_failures(self) -> bool:
         return any(record.content.is_our_failure for record in self.records.values())
+
+
+class Previous(NamedTuple):
+    """The generation that an update starts from."""
+
+    manifest: Manifest
+    layout: Layout
 
 
 class Blobs(NamedTuple):

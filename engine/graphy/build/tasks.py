@@ -77,7 +77,8 @@ class Bind(NamedTuple):
     part: str
     keys: list[str]  # of its files that must be bound
     kept: list[str]  # of those whose rows stay as they are
-    before: dict[str, str]  # the blobs of its tables that hold those
+    before: dict[str, str]  # if there are any, the blobs of its tables
+    outdated: list[str]  # the files whose rows must be replaced in those, or dropped
 
     def message(self) -> Message:
         folder = Path(self.build.folder)
@@ -85,7 +86,7 @@ class Bind(NamedTuple):
             "step": BIND,
             "build": self.build._asdict(),
             "keys": self.keys,
-            "kept": self.kept,
+            "outdated": self.outdated,
             "before": {table: (folder / blob).read_bytes() for table, blob in self.before.items()},
         }
 
@@ -129,13 +130,13 @@ class Runner:
         def step() -> Any:
             if message["step"] == PRODUCE:
                 return [_produce(**file)._asdict() for file in message["files"]]
-            build = Build(**message["build"])
-            return self._bind(build, message["keys"], message["kept"], message["before"])._asdict()
+            build, keys = Build(**message["build"]), message["keys"]
+            return self._bind(build, keys, message["before"], message["outdated"])._asdict()
 
         return with_deep_stack(step)
 
     def _bind(
-        self, build: Build, keys: list[str], kept: list[str], before: dict[str, bytes]
+        self, build: Build, keys: list[str], before: dict[str, bytes], outdated: list[str]
     ) -> Bound:
         from graphy.build.part_rows import PartRows
         from graphy_resolvers.binding.binder import Binder
@@ -152,7 +153,7 @@ class Runner:
                 continue
             reads[key] = array("I", rows.reads).tobytes()
             part.add(rows, library.place(key))
-        parquet, counts = part.encoded(before, {library.place(key).file for key in kept})
+        parquet, counts = part.encoded(before, outdated)
         return Bound(parquet, counts, part.index_piece().packed(), reads, failures)
 
     def _library_of(self, build: Build) -> state.Library:

@@ -13,14 +13,14 @@ from graphy.build.disk import Disk
 from graphy.build.fingerprint import fingerprint
 from graphy.build.locating import in_parts
 from graphy.build.options import Tenant
-from graphy.build.state import Content, Layout
+from graphy.build.state import Content, Layout, Previous
 from graphy.build.tenancy import Tenancy
 from graphy.build.work import Progress, Work
 from graphy.bulk import in_bulk
 from graphy.store import generation, stamps
 from graphy.store.generation import Generation
 from graphy.store.home import Home, holds_its_name
-from graphy_resolvers.binding.layout import PRELUDE, Source
+from graphy_resolvers.binding.layout import PRELUDE, RING, Source
 
 _UNSEALED_FOLDERS = ("members", "receipts", "search")
 # So that a long-lived process need not load them again.
@@ -48,6 +48,7 @@ class Update(NamedTuple):
     rebound: frozenset[str]
     is_changed: bool
     cached: int
+    started_from: str  # the root of the checkout whose estate was copied, if any
     problems: list[str]
 
 
@@ -133,12 +134,18 @@ class _Updater:
         self._has_same_options = current is not None and self._chosen == current.manifest["options"]
         self._work = Work(self._disk, how.workers, how.progress, made_by, how.cluster)
         self._rebound: set[str] = set()
+        self._previous = (
+            Previous(current.manifest, self._before) if current and self._before else None
+        )
+        self._started_from = ""
 
     def run(self) -> Update:
         home, work, current = self._home, self._work, self._current
         tenancy = Tenancy(self._disk, home, self._before, self._how.may_drop)
         with closing(work):
             work.connect()
+            if not self._previous:
+                self._start_from_sibling()
             layout = self._revised()
             if not layout:
                 layout = layouts.work_out(self._disk, self._chosen, self._contents, tenancy)
@@ -147,6 +154,8 @@ class _Updater:
             if not current or not is_same:
                 current, layout = self._land(layout)
                 is_same = self._is_as_before(layout)
+            if not self._before:
+                self._offer_to_siblings(layout)
         _layouts[current] = layout
         options.remember(home, self._tenant)
         tenancy.remember(layout)
@@ -159,7 +168,8 @@ class _Updater:
             parsed=frozenset(parsed - work.cached),
             rebound=frozenset(self._rebound),
             is_changed=not is_same,
-            cached=len(work.cached),
+            cached=self._cached(layout, parsed),
+            started_from=self._started_from,
             problems=work.problems,
         )
 
@@ -168,6 +178,25 @@ class _Updater:
         if current and current.manifest["fingerprint"] == made_by:
             return None if damaged(self._disk, current) else layout_of(current)
         return None
+
+    def _start_from_sibling(self) -> None:
+        from graphy.build import siblings
+
+        work = self._work
+        if sibling := siblings.borrow(work.cache, self._home, self._disk, work.fingerprint):
+            self._started_from, self._previous = sibling
+
+    def _offer_to_siblings(self, layout: Layout) -> None:
+        from graphy.build import siblings
+
+        siblings.remember(self._work.cache, self._home, layout)
+
+    def _cached(self, layout: Layout, produced: set[str]) -> int:
+        """How many files of the ring came from the cache, or with a sibling's estate."""
+        if not self._started_from:
+            return len(self._work.cached)
+        ring = {key for key, record in layout.records.items() if record.place.origin == RING}
+        return len(ring - produced) + len(self._work.cached)
 
     def _is_as_before(self, layout: Layout) -> bool:
         return self._has_same_options and layout == self._before
@@ -193,7 +222,7 @@ class _Updater:
         """What this update or the last made of the file, if it still holds."""
         content = self._work.contents.get(source.key)
         if not content:
-            old = self._before.records.get(source.key) if self._before else None
+            old = self._previous.layout.records.get(source.key) if self._previous else None
             if not old or (self._how.retries and old.content.is_our_failure):
                 return None
             content = old.content
@@ -203,13 +232,10 @@ class _Updater:
 
     def _land(self, layout: Layout) -> tuple[Generation, Layout]:
         """A file that cannot be bound is skipped, and whatever led into it is bound again."""
-        from graphy.build.rebuild import BindingFailed, Previous, Rebuild
+        from graphy.build.rebuild import BindingFailed, Rebuild
 
-        previous = None
-        if self._current and self._before:
-            previous = Previous(self._current.manifest, self._before)
         while True:
-            rebuild = Rebuild(self._home, previous, layout, self._work)
+            rebuild = Rebuild(self._home, self._previous, layout, self._work)
             try:
                 manifest = rebuild.run(self._work.fingerprint, self._chosen)
             except BindingFailed as error:

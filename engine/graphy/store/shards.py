@@ -6,8 +6,8 @@ No table has `repo`, so that shards are the same wherever a repo is checked out.
 from __future__ import annotations
 
 import io
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import groupby
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from arro3.core import Array, DataType, Field, RecordBatch, Schema, Table
@@ -68,20 +68,24 @@ def read(home: Home, blob: str) -> Table:
     return decoded((home.path / blob).read_bytes())
 
 
-def spliced(fresh: RecordBatch, before: bytes, kept: Collection[str]) -> Table:
-    """The fresh rows, and those that the kept files had before. All are in the order of files."""
-    old = (run for batch in decoded(before).to_batches() for run in _runs(batch))
-    runs = [*_runs(fresh), *((file, rows) for file, rows in old if file in kept)]
-    runs.sort(key=lambda run: run[0])
-    batches = [rows.with_schema(fresh.schema) for _, rows in runs] or [fresh]
+def spliced(fresh: RecordBatch, before: bytes, outdated: Sequence[str]) -> Table:
+    """The old rows, with the fresh ones in place of these files'. All are in the order of files."""
+    (old,) = decoded(before).combine_chunks().to_batches() or [fresh.slice(0, 0)]
+    old = old.with_schema(fresh.schema)
+    old_files, fresh_files = old["file"], fresh["file"]
+    batches, done = [], 0
+    for file in sorted(outdated):
+        gone, new = _rows_of(file, old_files), _rows_of(file, fresh_files)
+        batches += [old.slice(done, gone.start - done), fresh.slice(new.start, len(new))]
+        done = gone.stop
+    batches.append(old.slice(done, old.num_rows - done))
     # One chunk, so that the bytes depend on the rows alone and not on how they were gathered.
     return Table.from_batches(batches).combine_chunks()
 
 
-def _runs(rows: RecordBatch) -> Iterator[tuple[str, RecordBatch]]:
-    """Each file, with its rows."""
-    start = 0
-    for file, run in groupby(rows["file"].to_pylist()):
-        count = len(list(run))
-        yield file, rows.slice(start, count)
-        start += count
+def _rows_of(file: str, files: Array) -> range:
+    def file_of(row: int) -> str:
+        return str(files[row].as_py())
+
+    rows = range(len(files))
+    return range(bisect_left(rows, file, key=file_of), bisect_right(rows, file, key=file_of))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable, Sequence
 
 from graphy_producers import facts as f
@@ -41,4 +42,7 @@ class Binder:
         unit.values.clear()  # other files ask for few of them, and the memory is better used again
         if ev.terms_loaded < _MAX_TERMS_LOADED:
             self._evaluators[semantics] = ev
+        else:
+            del ev, unit
+            gc.collect()  # the collector is paused, and what the evaluator loaded is full of cycles
         return rows

@@ -29,6 +29,7 @@ def again(current: Generation, seconds: float) -> EatResult | None:
         "parsed": frozenset(),
         "rebound": frozenset(),
         "cached": 0,
+        "started_from": "",
         "members": [member | {"changed": False} for member in fields["members"]],
     }
     return EatResult(**fields | of_this_eat)

@@ -57,6 +57,7 @@ def report(done: Update, options: Options, problems: list[str], seconds: float) 
         parsed=done.parsed,
         rebound=done.rebound,
         cached=done.cached,
+        started_from=done.started_from,
         rows=troubled,
         not_installed=sorted(importers, key=lambda name: (-importers[name], name)),
         not_installed_for=list(_most_first(Counter(each.language for each in missing))),

@@ -56,6 +56,7 @@ class EatResult(Result[FileRow]):
     seconds: float
     members: list[MemberRow]  # none, unless this is a tenant of several repos
     blind_spots: list[BlindSpot] = field(default_factory=list)
+    started_from: str = ""  # another checkout of the repo, whose estate a first eat copied
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"parsed": len(self.parsed), "rebound": len(self.rebound)}

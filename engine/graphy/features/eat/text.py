@@ -78,6 +78,8 @@ def _graph(result: EatResult) -> str:
     all_files = sum(result.files.values()) + result.ring_files
     if len(result.parsed) + result.cached == all_files:  # a first build
         work = ""
+    elif result.started_from:
+        work = f"started from {result.started_from}, {len(result.parsed):,} read, "
     elif result.changed:
         work = f"{len(result.parsed):,} read again, {len(result.rebound):,} bound, "
     else:
