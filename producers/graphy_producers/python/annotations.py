@@ -5,8 +5,8 @@ from __future__ import annotations
 from tree_sitter import Node, Parser, Range
 
 from graphy_producers import facts as f
+from graphy_producers.python import scopes
 from graphy_producers.python.expressions import use
-from graphy_producers.python.scopes import Kind
 from graphy_producers.python.walk import Lower, Walk
 from graphy_producers.syntax.trees import first_part, grammar, parts
 
@@ -25,8 +25,10 @@ def annotated(w: Walk, node: Node | None) -> int:
     """A value of the annotated type."""
     if not node:
         return f.NO_TERM
-    with w.owned_by(w.owner, f.TYPE_ONLY):
-        return w.term(f.Typed(type_of(w, node)))
+    flags, w.site_flags = w.site_flags, w.site_flags | f.TYPE_ONLY
+    annotation = type_of(w, node)
+    w.site_flags = flags
+    return w.term(f.Typed(annotation))
 
 
 def type_of(w: Walk, node: Node, edge: f.EdgeType = f.REFERENCES, flags: int = 0) -> int:
@@ -71,13 +73,13 @@ def _own_class(w: Walk) -> int:
 
 def _name(w: Walk, node: Node, edge: f.EdgeType, flags: int) -> int:
     name, scope = w.text(node), w.scope
-    term, is_node = scope.read(name) if edge == f.INHERITS else scope.read_forward(name)
-    key = w.key_of(term) if scope.kind is Kind.CLASS and name in scope.env else None
+    read = scope.read(name) if edge == f.INHERITS else scope.read_forward(name)
+    key = w.key_of(read.term) if scope.kind is scopes.CLASS and name in scope.env else None
     if key and (w.definitions[key].sort == f.FUNCTION or name in scope.declared):
-        term, is_node = scope.read_unshadowed(name)
-    if is_node or edge != f.REFERENCES:
-        w.site(edge, term, name, name, node, flags)
-    return _own_class(w) if name == "Self" and scope.class_scope else term
+        read = scope.read_unshadowed(name)
+    if read.is_node or edge != f.REFERENCES:
+        w.site(edge, read.term, name, name, node, flags)
+    return _own_class(w) if name == "Self" and scope.class_scope else read.term
 
 
 def _application(w: Walk, base_node: Node, nodes: list[Node], edge: f.EdgeType) -> int:

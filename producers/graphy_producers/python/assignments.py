@@ -7,12 +7,11 @@ from collections.abc import Callable, Iterator
 from tree_sitter import Node
 
 from graphy_producers import facts as f
-from graphy_producers.python import PLUGINS
+from graphy_producers.python import PLUGINS, scopes
 from graphy_producers.python.annotations import annotated, type_of
 from graphy_producers.python.expressions import OPERATORS, operation
 from graphy_producers.python.functions import type_parameters
 from graphy_producers.python.imports import listed_names
-from graphy_producers.python.scopes import Kind
 from graphy_producers.python.targets import SEQUENCES, SPLATS, bind, bind_attribute
 from graphy_producers.python.walk import Visit, Walk
 from graphy_producers.syntax.trees import first_part, parts
@@ -144,7 +143,7 @@ def _type_alias(w: Walk, node: Node) -> None:
         return
     key = w.define(f.ALIAS, "type", w.text(name), w.scope.key)
     w.span(key, name, node, w.text(node))
-    with w.owned_by(key, f.TYPE_ONLY), w.inside(Kind.INLINE, sees_class=True):
+    with w.owned_by(key, f.TYPE_ONLY), w.inside(scopes.INLINE, sees_class=True):
         parameters = type_parameters(w, generics, key) if generics else ()
         w.amend(key, type_parameters=parameters, value=type_of(w, right))
     w.bind_definition(w.text(name), w.term(f.Defined(key)))

@@ -16,10 +16,13 @@ _PROTOCOLS = {
     for name in ("abs", "bool", "bytes", "hash", "iter", "len", "next", "repr", "reversed", "str")
 } | dict.fromkeys(("enumerate", "frozenset", "list", "set", "sorted", "tuple"), "__iter__")
 _WELL_KNOWN = frozenset({"super", "cast", "TypeVar", *_PROTOCOLS})
+_SPLATS = frozenset({"list_splat", "dictionary_splat"})
+_LITERALS = frozenset({"string", "true", "false"})
 
 
 def call(w: Walk, node: Node, is_used: bool = True) -> int:
-    callee_node, *_, arguments = node.named_children
+    children = node.named_children
+    callee_node, arguments = children[0], children[-1]
     if callee_node.type == "attribute":  # the commonest callee, so it skips a step
         callee = attribute(w, callee_node, f.CALLS)
     else:
@@ -30,28 +33,32 @@ def call(w: Walk, node: Node, is_used: bool = True) -> int:
     is_well_known = name in _WELL_KNOWN
     values: list[int] = []
     keywords: list[str] = []
+    written: list[f.Expression] = []
     slot = None  # stands for this call in the terms of the lambdas that it takes
     for child in nodes:
-        kind = child.type
+        kind, keyword = child.type, ""
         if kind == "comment":
             continue
         if kind == "keyword_argument":
-            keyword, *_, child = child.named_children
-            keywords.append(w.text(keyword))
+            pair = child.named_children
+            keyword, child = w.text(pair[0]), pair[-1]
+            keywords.append(keyword)
             kind = child.type
-        elif keywords or kind in ("list_splat", "dictionary_splat"):
+        elif keywords or kind in _SPLATS:
             keywords.append(f.SPREAD)
         if kind == "lambda":
             slot = slot or w.slot()
-            values.append(lambda_function(w, child, Argument(slot, len(values))))
+            value = lambda_function(w, child, Argument(slot, len(values)))
         elif is_well_known and kind == "string" and _holds_type(name, len(values), keywords):
-            values.append(type_of(w, child))
-        elif is_used and kind in ("string", "true", "false"):
-            values.append(w.literal(child))
+            value = type_of(w, child)
+        elif is_used and kind in _LITERALS:
+            value = w.literal(child)
         else:
-            values.append(w.expressions[child.kind_id](w, child))
-        w.lowered[child.byte_range] = values[-1]
-    w.note_arguments(site, nodes)
+            value = w.expressions[child.kind_id](w, child)
+        values.append(value)
+        if not child.is_extra:
+            written.append(w.literals.read_lowered(child, kind, value, keyword))
+    site.arguments = tuple(written)
     if is_well_known and text == "super":
         return _super(w, values)
     is_protocol = is_well_known and text in _PROTOCOLS and len(values) == 1

@@ -7,10 +7,10 @@ import re
 from tree_sitter import Node
 
 from graphy_producers import facts as f
-from graphy_producers.python import FIELDS, METACLASS
+from graphy_producers.python import FIELDS, METACLASS, scopes
 from graphy_producers.python.annotations import type_of
 from graphy_producers.python.functions import decorate, docstring, function, header, type_parameters
-from graphy_producers.python.scopes import Kind, Scope
+from graphy_producers.python.scopes import Scope
 from graphy_producers.python.walk import Walk, listed_in
 from graphy_producers.syntax.trees import parts
 
@@ -41,7 +41,7 @@ def class_definition(w: Walk, node: Node, decorators: list[Node] | None = None) 
     with w.owned_by(key):
         w.amend(key, decorators=decorate(w, decorators))
         if generics := node.child_by_field_name("type_parameters"):
-            with w.inside(Kind.INLINE, sees_class=True):
+            with w.inside(scopes.INLINE, sees_class=True):
                 w.amend(key, type_parameters=type_parameters(w, generics, key))
                 _lower(w, node, key, decorators)
         else:
@@ -69,7 +69,7 @@ def _lower(w: Walk, node: Node, key: str, decorators: list[Node]) -> None:
         w.note_header(key, node.child_by_field_name("name") or node, arguments=keywords)
     is_protocol = bool(superclasses and _PROTOCOL.search(w.text(superclasses)))
     w.amend(key, bases=tuple(bases), flags=f.STRUCTURAL if is_protocol else 0)
-    with w.inside(Kind.CLASS, key) as scope:
+    with w.inside(scopes.CLASS, key) as scope:
         w.block(node.child_by_field_name("body"))
         for name, term in scope.env.items():
             if not name.endswith("."):

@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
+import re
+
 from tree_sitter import Node
 
 from graphy_producers import facts as f
+from graphy_producers.python import scopes
 from graphy_producers.python.conditions import condition
-from graphy_producers.python.scopes import Kind
 from graphy_producers.python.targets import bind
 from graphy_producers.python.terms import AsyncElement, Operation, Operator, Sent
 from graphy_producers.python.walk import Lower, Walk
-from graphy_producers.syntax.builder import MAX_ITEMS
+from graphy_producers.syntax.builder import MAX_ITEMS, MAX_TEXT
 from graphy_producers.syntax.trees import first_part, parts
 
 OPERATORS = {
     "+": "add", "-": "sub", "*": "mul", "/": "truediv", "//": "floordiv", "%": "mod", "**": "pow",
     "@": "matmul", "&": "and", "|": "or", "^": "xor", "<<": "lshift", ">>": "rshift",
 }  # fmt: skip
+_PLAIN_PATH = re.compile(
+    rf"(?!True\.|False\.|None\.|.{{{MAX_TEXT + 1}}})[A-Za-z_]\w*+(?:\.\w++)++", re.ASCII
+)
 _UNARY = {"-": "__neg__", "+": "__pos__", "~": "__invert__"}
 _COMPARISONS = {
     "==": "__eq__",
@@ -46,14 +51,14 @@ def use(w: Walk, node: Node, edge: f.EdgeType, flags: int = 0) -> int:
 
 
 def identifier(w: Walk, node: Node, edge: f.EdgeType = f.REFERENCES, flags: int = 0) -> int:
-    name = w.ascii[node.start_byte : node.end_byte] if w.ascii else w.text(node)
-    scope = w.scope
+    name, scope = w.text(node), w.scope
     term = scope.env.get(name)
     if term is None:
-        term, is_node = scope.read(name)
+        read = scope.read(name)
+        term, is_node = read.term, read.is_node
     else:
         is_node = scope.holds_nodes or name in scope.defined
-    if edge != f.REFERENCES:
+    if edge is not f.REFERENCES:
         w.site(edge, term, name, name, node, flags)
     elif is_node:
         w.site(edge, scope.unnarrowed(term), name, name, node, flags)
@@ -61,16 +66,42 @@ def identifier(w: Walk, node: Node, edge: f.EdgeType = f.REFERENCES, flags: int 
 
 
 def attribute(w: Walk, node: Node, edge: f.EdgeType = f.REFERENCES, flags: int = 0) -> int:
-    base_node, *_, name_node = node.named_children
-    if base_node.type == "identifier":
-        base = identifier(w, base_node, f.REFERENCES, f.QUALIFIER)
-    else:
-        base = use(w, base_node, f.REFERENCES, f.QUALIFIER)
+    if path := _PLAIN_PATH.fullmatch(w.bytewise, node.start_byte, node.end_byte):
+        return _plain_path(w, node, path[0], edge, flags)
+    children = node.named_children
+    base, name_node = use(w, children[0], f.REFERENCES, f.QUALIFIER), children[-1]
     name, text = w.text(name_node), w.brief(node).lstrip("*")
-    term = w.term(f.Member(w.mangled(name) if name[:2] == "__" else name, base))
+    term = w.term(f.Member(w.mangled(name), base))
     w.site(edge, term, name, text, name_node, flags)
     scope = w.scope
     return scope.env.get(text + ".", term) if scope.viewed else term
+
+
+def _plain_path(w: Walk, node: Node, path: str, edge: f.EdgeType, flags: int) -> int:
+    """Most attributes are like `self.cart.total`, whose text says all that its nodes would."""
+    scope, names = w.scope, path.split(".")
+    line, column = w.position(node)
+    text = names[0]
+    term = scope.env.get(text)
+    if term is None:
+        read = scope.read(text)
+        term, is_node = read.term, read.is_node
+    else:
+        is_node = scope.holds_nodes or text in scope.defined
+    its_edge, its_flags = f.REFERENCES, f.QUALIFIER | w.site_flags
+    if is_node:
+        root = scope.unnarrowed(term)
+        w.sites.append(f.Site(w.owner, its_edge, root, text, text, line, column, its_flags))
+    for name in names[1:]:
+        if scope.viewed:
+            term = scope.env.get(text + ".", term)
+        at = column + len(text) + 1
+        text = f"{text}.{name}"
+        if text == path:
+            its_edge, its_flags = edge, flags | w.site_flags
+        term = w.term(f.Member(w.mangled(name) if name[:2] == "__" else name, term))
+        w.sites.append(f.Site(w.owner, its_edge, term, name, text, line, at, its_flags))
+    return scope.env.get(path + ".", term) if scope.viewed else term
 
 
 def unknown(w: Walk, node: Node) -> int:
@@ -147,7 +178,7 @@ def _comprehension(path: str) -> Lower:
             return unknown(w, node)
         # The first iterable is evaluated outside, where a class body's names are still visible.
         first = _iterated_by(w, clauses[0])
-        with w.inside(Kind.INLINE) as scope:
+        with w.inside(scopes.INLINE) as scope:
             for clause in clauses:
                 if target := clause.child_by_field_name("left"):
                     element = first if clause is clauses[0] else _iterated_by(w, clause)

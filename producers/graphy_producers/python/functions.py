@@ -9,10 +9,10 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from graphy_producers import facts as f
-from graphy_producers.python import supplied
+from graphy_producers.python import scopes, supplied
 from graphy_producers.python.annotations import annotated, type_of
 from graphy_producers.python.expressions import is_async, use
-from graphy_producers.python.scopes import Kind, Scope
+from graphy_producers.python.scopes import Scope
 from graphy_producers.python.walk import Walk
 from graphy_producers.syntax.trees import first_part, parts
 
@@ -92,9 +92,9 @@ def function(w: Walk, node: Node, decorators: list[Node] | None = None) -> None:
     home, name, decorators = w.scope, w.text(name_node), decorators or []
     decorator_names = {w.last_name(decorator) for decorator in decorators}
     is_overload = "overload" in decorator_names
-    in_class = home.kind is Kind.CLASS
+    in_class = home.kind is scopes.CLASS
     flags = _flags(name, decorator_names, in_class) | (
-        f.CAPTURES if home.kind is Kind.FUNCTION else 0
+        f.CAPTURES if home.kind is scopes.FUNCTION else 0
     )
     earlier = home.overloads.pop(name, None)
     key = earlier or w.define(f.FUNCTION, "method" if in_class else "func", name, home.key, flags)
@@ -105,7 +105,7 @@ def function(w: Walk, node: Node, decorators: list[Node] | None = None) -> None:
         is_accessor = bool(decorator_names & _ACCESSORS) and name in home.env
         applied = () if is_accessor else decorate(w, decorators)
         if generics := node.child_by_field_name("type_parameters"):
-            with w.inside(Kind.INLINE, sees_class=True):
+            with w.inside(scopes.INLINE, sees_class=True):
                 signature = _lower(
                     w, node, key, home, decorators, type_parameters(w, generics, key)
                 )
@@ -122,7 +122,7 @@ def function(w: Walk, node: Node, decorators: list[Node] | None = None) -> None:
 def lambda_function(w: Walk, node: Node, passed_as: Argument | None = None) -> int:
     parameters = _parameters(w, node.child_by_field_name("parameters"))
     key = w.define(f.FUNCTION, "", "", w.scope.key, f.RECEIVES | f.CAPTURES)
-    with w.inside(Kind.FUNCTION) as scope:
+    with w.inside(scopes.FUNCTION) as scope:
         for index, parameter in enumerate(parameters):
             value = _parameter_value(w, parameter)
             if passed_as and value == f.NO_TERM:
@@ -157,11 +157,11 @@ def _lower(
     if returns and _GUARD.match(w.text(returns)):
         w.amend(key, flags=w.definitions[key].flags | f.IS_GUARD)
     flags = w.definitions[key].flags
-    is_bound = home.kind is Kind.CLASS and bool(flags & f.RECEIVES)
+    is_bound = home.kind is scopes.CLASS and bool(flags & f.RECEIVES)
     receives = is_bound and bool(parameters) and parameters[0].passing == f.POSITIONAL
     passed = parameters[1:] if receives else parameters
     by_framework = supplied.values(w, key, home, decorators, passed, node)
-    with w.inside(Kind.FUNCTION, key) as scope:
+    with w.inside(scopes.FUNCTION, key) as scope:
         scope.declared_result = declared
         if receives:
             _bind_receiver(w, parameters[0], home.key, flags)

@@ -7,8 +7,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from graphy_producers import facts as f
-from graphy_producers.python import ALL
-from graphy_producers.python.scopes import Kind
+from graphy_producers.python import ALL, scopes
 from graphy_producers.python.walk import Visit, Walk
 from graphy_producers.syntax.trees import first_part, parts
 
@@ -34,7 +33,7 @@ def _site(
 ) -> None:
     scope = w.scope
     is_in_function = scope is not w.top and scope.enclosing_function() is not w.top
-    if scope.kind is Kind.FUNCTION or is_in_function:
+    if scope.kind is scopes.FUNCTION or is_in_function:
         flags |= f.LAZY
     w.import_sites.append(len(w.sites))
     with w.owned_by(f.TOP):

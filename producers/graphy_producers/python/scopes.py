@@ -15,7 +15,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import NamedTuple
 
 from graphy_producers import facts as f
 from graphy_producers.syntax.builder import Builder
@@ -29,7 +28,14 @@ class Kind(Enum):
     INLINE = auto()  # a comprehension, or the type parameters around a definition
 
 
-class Reading(NamedTuple):
+# Python 3.11 reads a module's name several times as fast as an enum's member.
+MODULE = Kind.MODULE
+CLASS = Kind.CLASS
+FUNCTION = Kind.FUNCTION
+INLINE = Kind.INLINE
+
+
+class Reading(f.Record, frozen=True):
     term: int
     is_node: bool  # using the name may be a use of a node
 
@@ -51,7 +57,7 @@ class Scope(Flow):
         self.key = key  # of the nearest definition that is a node
         self.parent = parent
         self.sees_class = sees_class
-        self.holds_nodes = kind in (Kind.MODULE, Kind.CLASS)
+        self.holds_nodes = kind in (MODULE, CLASS)
         self.defined: set[str] = set()  # locals that a def, a class or an import binds
         self.declared: dict[str, int] = {}
         self.outer: dict[str, Scope] = {}  # names declared global or nonlocal
@@ -70,7 +76,7 @@ class Scope(Flow):
         self.receiver = ""  # in a method, the name of its first parameter
         self.receiver_term = f.NO_TERM
         self.class_scope: Scope | None = parent.class_scope if parent else None
-        if kind is Kind.CLASS:
+        if kind is CLASS:
             self.class_scope = self
         self.fields: dict[str, Field] = {}  # of a class
         self.overloads: dict[str, str] = {}  # the key of each function whose body is yet to come
@@ -79,18 +85,19 @@ class Scope(Flow):
         """What a name means here and now."""
         term = self.env.get(name)
         if term is not None:
-            return Reading(term, is_node=self.holds_nodes or name in self.defined)
-        if self.kind in (Kind.CLASS, Kind.INLINE):
+            return Reading(term, self.holds_nodes or name in self.defined)
+        if self.kind is CLASS or self.kind is INLINE:
             return self._enclosing(self.sees_class).read(name)
-        term = self.assumed.get(name) or self.late.get(name) or self._read_unbound(name)
-        return Reading(term, is_node=True)
+        return Reading(
+            self.assumed.get(name) or self.late.get(name) or self._read_unbound(name), True
+        )
 
     def _read_unbound(self, name: str) -> int:
         """Taking it for a global lets the file's functions share their terms."""
         scope = self
-        while scope.parent and (scope.kind is Kind.CLASS or name not in scope.env):
+        while scope.parent and (scope.kind is CLASS or name not in scope.env):
             scope = scope.parent
-        if self.kind is Kind.FUNCTION and not scope.parent and name not in self.bound_late:
+        if self.kind is FUNCTION and not scope.parent and name not in self.bound_late:
             term = self.assumed[name] = self.builder.term(f.Name(name))
         else:
             term = self.late[name] = self.builder.slot()
@@ -99,9 +106,9 @@ class Scope(Flow):
     def read_forward(self, name: str) -> Reading:
         """As `read`, for an annotation, which may name what is defined further down."""
         scope = self
-        while name not in scope.env and scope.kind in (Kind.CLASS, Kind.INLINE):
+        while name not in scope.env and scope.kind in (CLASS, INLINE):
             scope = scope._enclosing(scope.sees_class)
-        if name not in scope.env and scope.kind is Kind.MODULE:
+        if name not in scope.env and scope.kind is MODULE:
             return Reading(self.builder.term(f.Name(name)), is_node=True)
         return scope.read(name)
 
@@ -111,29 +118,30 @@ class Scope(Flow):
 
     def statement_scope(self) -> Scope:
         scope = self
-        while scope.kind is Kind.INLINE and scope.parent:
+        while scope.kind is INLINE and scope.parent:
             scope = scope.parent
         return scope
 
     def enclosing_function(self) -> Scope:
         """Or the module, where there is none."""
         scope = self._enclosing(sees_class=False)
-        while scope.kind is Kind.INLINE:
+        while scope.kind is INLINE:
             scope = scope._enclosing(sees_class=False)
         return scope
 
     def close(self, plain_slots: set[int]) -> None:
         """Settles the names that this scope and the functions inside it left open."""
-        if self.assumed and self.parent:
+        if not self.parent:
+            return
+        if self.assumed:
             self._check_assumptions()
-        waiting = [*self.late.items(), *self.inner_late]
-        if not waiting or not self.parent:
+        if not self.late and not self.inner_late:
             return
         bound: dict[str, list[int]] = {}
-        if self.kind is not Kind.CLASS:
+        if self.kind is not CLASS:
             for name, term in (*self.log, *self.added):
                 bound.setdefault(name, []).append(term)
-        for name, slot in waiting:
+        for name, slot in (*self.late.items(), *self.inner_late):
             if name in self.outer:
                 self.outer[name].inner_late.append((name, slot))
             elif name in bound:
@@ -146,7 +154,7 @@ class Scope(Flow):
                 self.parent.inner_late.append((name, slot))
 
     def _check_assumptions(self) -> None:
-        if self.kind is not Kind.CLASS:
+        if self.kind is not CLASS:
             assigned = [name for name, _ in (*self.log, *self.added)]
             for name in self.assumed.keys() & assigned:
                 is_declared_global = name in self.outer and not self.outer[name].parent
@@ -159,6 +167,6 @@ class Scope(Flow):
     def _enclosing(self, sees_class: bool) -> Scope:
         scope = self.parent
         assert scope
-        while scope.kind is Kind.CLASS and not sees_class and scope.parent:
+        while scope.kind is CLASS and not sees_class and scope.parent:
             scope = scope.parent
         return scope

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from tree_sitter import Node
 
 from graphy_producers import facts as f
-from graphy_producers.python import INSTALLED_PLUGINS
-from graphy_producers.python.scopes import Kind, Scope
+from graphy_producers.python import INSTALLED_PLUGINS, scopes
+from graphy_producers.python.scopes import Scope
 from graphy_producers.python.walk import Walk
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ def values(
 ) -> dict[str, int]:
     """A term for each, by name. A framework finds a function by a decorator, or as a test."""
     is_test = w.definitions[key].name.startswith("test")
-    if home.kind is Kind.FUNCTION or not (decorators or is_test):
+    if home.kind is scopes.FUNCTION or not (decorators or is_test):
         return {}
     required = [each for each in parameters if each.default is None and each.passing < f.REST]
     if is_test or "pytest" in w.imports:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from graphy_producers import facts as f
-from graphy_producers.python.scopes import Field, Kind, Scope
+from graphy_producers.python import scopes
+from graphy_producers.python.scopes import Field, Scope
 from graphy_producers.python.walk import Walk
 from graphy_producers.syntax.builder import MAX_ITEMS
 from graphy_producers.syntax.trees import parts
@@ -67,7 +68,7 @@ def _bind_item(w: Walk, target: Node, value: int) -> None:
 def _class_of_receiver(w: Walk, name: str, term: int) -> Scope | None:
     """The class whose instance this name is, as `self` is in a method and its closures."""
     scope: Scope | None = w.scope
-    while scope and scope.kind is not Kind.CLASS:
+    while scope and scope.kind is not scopes.CLASS:
         if scope.receiver == name:
             return scope.class_scope
         if name in scope.env:  # `self = super().__new__(cls)` makes an instance as well

@@ -7,14 +7,13 @@ modules here do that, and call the walk `w`.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import TypeAlias
 
 from tree_sitter import Node
 
 from graphy_producers import facts as f
-from graphy_producers.python import TRUTH_VALUES
+from graphy_producers.python import TRUTH_VALUES, scopes
 from graphy_producers.python.roles import ROLES
 from graphy_producers.python.scopes import Kind, Scope
 from graphy_producers.syntax.builder import MAX_TEXT, Builder
@@ -40,7 +39,7 @@ class Walk(Builder):
         super().__init__(text, source, ROLES)
         self.expressions = expressions
         self.statements = statements
-        self.scope = self.top = Scope(self, Kind.MODULE, f.TOP, None)
+        self.scope = self.top = Scope(self, scopes.MODULE, f.TOP, None)
         self.plain_slots: set[int] = set()  # late names that proved to be plain locals
         self.exported: list[int] | None = None  # the items of `__all__`
         self.import_sites: list[int] = []  # by their indexes in `sites`
@@ -65,25 +64,18 @@ class Walk(Builder):
             for child in node.named_children:
                 statements[child.kind_id](self, child)
 
-    @contextmanager
-    def inside(
-        self, kind: Kind, key: str | None = None, sees_class: bool = False
-    ) -> Iterator[Scope]:
+    def inside(self, kind: Kind, key: str | None = None, sees_class: bool = False) -> _Inside:
+        """With `with`, walks in a new scope."""
         outer = self.scope
-        scope = self.scope = Scope(self, kind, outer.key if key is None else key, outer, sees_class)
-        if kind is Kind.INLINE and outer.viewed:
+        scope = Scope(self, kind, outer.key if key is None else key, outer, sees_class)
+        if kind is scopes.INLINE and outer.viewed:
             scope.viewed = dict(outer.viewed)
             scope.env = {key: term for key, term in outer.env.items() if key in outer.viewed}
-        yield scope
-        scope.close(self.plain_slots)
-        self.scope = outer
+        return _Inside(self, scope)
 
-    @contextmanager
-    def owned_by(self, key: str, flags: int = 0) -> Iterator[None]:
-        before = self.owner, self.site_flags
-        self.owner, self.site_flags = key, self.site_flags | flags
-        yield
-        self.owner, self.site_flags = before
+    def owned_by(self, key: str, flags: int = 0) -> _Owned:
+        """With `with`, gives the sites to this definition."""
+        return _Owned(self, key, flags)
 
     def mangled(self, name: str) -> str:
         """Inside class `A`, the attribute `__x` is really `_A__x`."""
@@ -173,3 +165,32 @@ class Walk(Builder):
             home.added.append((name, term))
             if name in home.env and home is not self.top:
                 home.env[name] = self.join((home.env[name], term))
+
+
+# These two are entered for every definition, and `contextmanager` would cost thrice as much.
+
+
+class _Inside:
+    def __init__(self, walk: Walk, scope: Scope) -> None:
+        self._walk, self._scope, self._outer = walk, scope, walk.scope
+
+    def __enter__(self) -> Scope:
+        self._walk.scope = self._scope
+        return self._scope
+
+    def __exit__(self, *error: object) -> None:
+        self._scope.close(self._walk.plain_slots)
+        self._walk.scope = self._outer
+
+
+class _Owned:
+    def __init__(self, walk: Walk, key: str, flags: int) -> None:
+        self._walk, self._key, self._flags = walk, key, flags
+        self._outer_key, self._outer_flags = walk.owner, walk.site_flags
+
+    def __enter__(self) -> None:
+        self._walk.owner = self._key
+        self._walk.site_flags |= self._flags
+
+    def __exit__(self, *error: object) -> None:
+        self._walk.owner, self._walk.site_flags = self._outer_key, self._outer_flags

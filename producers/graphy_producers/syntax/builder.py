@@ -26,8 +26,10 @@ _BREAK_AT_BRACKET = re.compile(r"(?<=[(\[])\s*\n\s*|,?[ \t]*\n\s*(?=[)\]])")
 class Builder:
     def __init__(self, text: str, source: bytes, roles: dict[str, Role] | None = None) -> None:
         self.source = source
-        # Set if the file is all ASCII. Byte offsets then index it, which is quicker than decoding.
-        self.ascii = text if len(text) == len(source) else None
+        # One character for each byte, so that offsets index it. That is quicker than decoding,
+        # and right wherever the source is ASCII.
+        self.bytewise = source.decode("latin-1")
+        self.wide_rows = _rows_beyond_ascii(text)
         self.terms = f.first_terms()
         self._interned = {term: index for index, term in enumerate(self.terms)}
         self.definitions: dict[str, f.Definition] = {}
@@ -43,13 +45,12 @@ class Builder:
         self.owner = f.TOP  # the node that the sites being met belong to
         self.site_flags = 0
         self.lowered: dict[tuple[int, int], int] = {}  # each expression's term, by its byte range
-        self._roles = roles or {}
+        self.literals = LiteralReader(self, roles or {})
         self._repeats: dict[str, int] = {}
 
     def text(self, node: Node) -> str:
-        if self.ascii is not None:
-            return self.ascii[node.start_byte : node.end_byte]
-        return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
+        text = self.bytewise[node.start_byte : node.end_byte]
+        return text if text.isascii() else self.between(node.start_byte, node.end_byte)
 
     def between(self, start: int, end: int) -> str:
         return self.source[start:end].decode("utf-8", "replace")
@@ -60,14 +61,16 @@ class Builder:
         if end - start > MAX_TEXT:
             ending = self.source[end - MAX_TEXT : end].decode("utf-8", "ignore")
             return "…" + " ".join(ending.split())
-        text = self.ascii[start:end] if self.ascii is not None else self.between(start, end)
+        text = self.bytewise[start:end]
+        if not text.isascii():
+            text = self.between(start, end)
         return " ".join(text.split()) if "\n" in text else text
 
     def term(self, term: f.Term) -> int:
         """Its index in the table, which equal terms share."""
-        index = self._interned.get(term)
-        if index is None:
-            index = self._interned[term] = len(self.terms)
+        next_index = len(self.terms)
+        index = self._interned.setdefault(term, next_index)
+        if index == next_index:
             self.terms.append(term)
         return index
 
@@ -156,9 +159,8 @@ class Builder:
     def position(self, node: Node) -> tuple[int, int]:
         """Its line and column. Both count from 1, and the column counts characters."""
         row, column = node.start_point
-        if self.ascii is None:
-            start = node.start_byte
-            column = len(self.between(start - column, start))
+        if row in self.wide_rows:
+            column = len(self.between(node.start_byte - column, node.start_byte))
         return row + 1, column + 1
 
     def site(
@@ -172,9 +174,8 @@ class Builder:
         alias: str = "",
     ) -> f.Site:
         row, column = at.start_point  # as `position` does, without a call on the hottest path
-        if self.ascii is None:
-            start = at.start_byte
-            column = len(self.between(start - column, start))
+        if row in self.wide_rows:
+            column = len(self.between(at.start_byte - column, at.start_byte))
         flags |= self.site_flags
         site = f.Site(self.owner, edge, term, name, text, row + 1, column + 1, flags, alias)
         self.sites.append(site)
@@ -190,7 +191,7 @@ class Builder:
     def note_arguments(self, site: f.Site | None, nodes: Sequence[Node]) -> None:
         """Gives a site its arguments as written. Lower them first, so that they have terms."""
         if site and nodes:
-            site.arguments = LiteralReader(self, self._roles).read_all(nodes)
+            site.arguments = self.literals.read_all(nodes)
 
     def note_header(
         self,
@@ -199,12 +200,11 @@ class Builder:
         parameters: tuple[f.Expression, ...] = (),
         arguments: Sequence[Node] = (),
     ) -> None:
-        written = LiteralReader(self, self._roles).read_all(arguments)
+        written = self.literals.read_all(arguments)
         self.headers[key] = f.Header(*self.position(name), parameters, written)
 
     def _note_values(self) -> None:
         """Gives spans their values, as in `db_table = "orders"`, or `{ return "orders" }`."""
-        reader = LiteralReader(self, self._roles)
         for key, span in self.spans.items():
             definition = self.definitions[key]
             if definition.sort == f.VARIABLE:
@@ -213,7 +213,7 @@ class Builder:
                 value = returned_value(self.wholes[key])
             else:
                 continue
-            span.value = reader.read(value) if value else None
+            span.value = self.literals.read(value) if value else None
 
     def finish(self, doc: str, problem: str) -> f.Facts:
         self._note_values()
@@ -222,6 +222,12 @@ class Builder:
         spans = [f.Span(f.TOP, 1, lines, "", doc[:MAX_DOC]), *self.spans.values()]
         positions = f.Positions(self.sites, spans, self.bridges, self.headers)
         return f.Facts(summary, positions, tuple(self.imports), problem, tuple(self.declares))
+
+
+def _rows_beyond_ascii(text: str) -> set[int]:
+    if text.isascii():
+        return set()
+    return {row for row, line in enumerate(text.split("\n")) if not line.isascii()}
 
 
 def _on_one_line(signature: str) -> str:

@@ -31,7 +31,7 @@ _BLOCKS = ("block", "statement_block", "statement_list")
 _MAX_COMMENTS = 3
 _OPENING = re.compile(r"""(?P<prefix>[A-Za-z@$]*)(?P<fence>#*)(?P<quote>"{3}|'{3}|["'`])""")
 # Most strings have no prefix, escape or hole, and need not be taken apart.
-_PLAIN_STRING = re.compile(rb"""(["'])[^"'\\\n]*\1""")
+_PLAIN_STRING = re.compile(r"""'[^'\\\n]*'|"[^"\\\n]*\"""")
 _ESCAPE = re.compile(r"""\\([\\"'`nrt\n])""")
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "\n": ""}
 
@@ -52,6 +52,11 @@ class Role(Enum):
     SPREAD = auto()
 
 
+# Python 3.11 reads a module's name several times as fast as an enum's member.
+_COLLECTION = Role.COLLECTION
+_CONSTANT = Role.CONSTANT
+_PAIR = Role.PAIR
+_SHORTHAND = Role.SHORTHAND
 _STRINGS = (Role.STRING, Role.RAW_STRING, Role.SUM, Role.ADJACENT)
 
 
@@ -64,44 +69,48 @@ class LiteralReader:
         return tuple([self.read(node, depth) for node in nodes if not node.is_extra])
 
     def read(self, node: Node, depth: int = 0, keyword: str = "") -> f.Expression:
-        builder = self._builder
-        role = self._roles.get(node.type)
-        if role is None:
-            term = builder.lowered.get(node.byte_range, f.NO_TERM)
-            return f.Expression(term, *builder.position(node), keyword)
-        return self._read_literal(node, role, depth, keyword)
+        term = self._builder.lowered.get(node.byte_range, f.NO_TERM)
+        return self.read_lowered(node, node.type, term, keyword, depth)
 
-    def _read_literal(self, node: Node, role: Role, depth: int, keyword: str) -> f.Expression:
-        builder = self._builder
-        string, items, constant = None, None, ""
+    def read_lowered(
+        self, node: Node, kind: str, term: int, keyword: str, depth: int = 0
+    ) -> f.Expression:
+        """For a caller that has the node's type and its term at hand."""
+        role = self._roles.get(kind)
+        line, column = self._builder.position(node)
+        if role is None:
+            return f.Expression(term, line, column, keyword)
         if role in _STRINGS:
-            string = self._shape(node)
-        elif role is Role.CONSTANT:
-            constant = builder.brief(node)
-        elif role is Role.SHORTHAND:
-            keyword = builder.text(node)
-        elif role is Role.COLLECTION:
-            if depth < MAX_DEPTH and node.named_child_count <= MAX_ITEMS:
-                items = self.read_all(node.named_children, depth + 1)
-        elif inner := parts(node):
-            if role is Role.PAIR:
-                key = self._key(inner[0]) if len(inner) > 1 else keyword
-                return self.read(inner[-1], depth, key)
-            return self.read(inner[0], depth, f.SPREAD if role is Role.SPREAD else keyword)
-        term = builder.lowered.get(node.byte_range, f.NO_TERM)
-        return f.Expression(term, *builder.position(node), keyword, string, items, constant)
+            return f.Expression(term, line, column, keyword, self._shape(node))
+        if role is _CONSTANT:
+            return f.Expression(term, line, column, keyword, constant=self._builder.brief(node))
+        if role is _COLLECTION:
+            is_small = depth < MAX_DEPTH and node.named_child_count <= MAX_ITEMS
+            items = self.read_all(node.named_children, depth + 1) if is_small else None
+            return f.Expression(term, line, column, keyword, None, items)
+        if role is _SHORTHAND:
+            return f.Expression(term, line, column, self._builder.text(node))
+        inner = parts(node)
+        if not inner:
+            return f.Expression(term, line, column, keyword)
+        if role is _PAIR:
+            return self.read(inner[-1], depth, self._key(inner[0]) if len(inner) > 1 else keyword)
+        return self.read(inner[0], depth, f.SPREAD if role is Role.SPREAD else keyword)
 
     def _key(self, node: Node) -> str:
-        if self._roles.get(node.type) is None:
+        role = self._roles.get(node.type)
+        if role is None:
             return self._builder.brief(node)
-        return self.read(node, MAX_DEPTH).text or self._builder.brief(node)
+        shape = self._shape(node) if role in _STRINGS else self.read(node, MAX_DEPTH).string
+        return (shape.parts[0] if shape and not shape.holes else "") or self._builder.brief(node)
 
     def _shape(self, node: Node) -> f.StringShape | None:
         """None for a long string, and for a sum that has no string in it."""
-        if node.end_byte - node.start_byte > MAX_STRING:
+        start, end = node.start_byte, node.end_byte
+        if end - start > MAX_STRING:
             return None
-        if plain := _PLAIN_STRING.fullmatch(self._builder.source, node.start_byte, node.end_byte):
-            return f.StringShape((plain[0][1:-1].decode("utf-8", "replace"),), ())
+        if _PLAIN_STRING.fullmatch(self._builder.bytewise, start, end):
+            return f.StringShape((self._builder.between(start + 1, end - 1),))
         literal_parts, holes, has_text = [""], [], False
         for piece in self._pieces(node):
             if isinstance(piece, str):
