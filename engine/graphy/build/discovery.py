@@ -56,7 +56,7 @@ class _Walk:
         names = {entry.name for entry in entries}
         if folder and self._holds_packages(folder, names):
             return
-        if folder and worktrees.is_linked(Path(disk.full(folder))):
+        if folder and disk.has_git_entry(folder) and worktrees.is_linked(Path(disk.full(folder))):
             return  # another checkout of the code, with an estate of its own
         if not entries and not os.access(disk.full(folder), os.R_OK | os.X_OK):
             self._report(f"{folder} cannot be listed: permission denied")

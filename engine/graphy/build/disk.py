@@ -29,6 +29,7 @@ class Disk:
         self._hints = hints
         self._listings: dict[str, list[os.DirEntry[str]]] = {}
         self._entries: dict[str, dict[str, bool]] = {}
+        self._with_git_entry: set[str] = set()
 
     def full(self, path: str) -> str:
         return os.path.join(self.root, path)
@@ -39,8 +40,14 @@ class Disk:
             entries = stamps.listing(self.full(folder))
             # That a folder is a git repo counts, but what git keeps there is never read.
             self._listings[folder] = [entry for entry in entries if entry.name != ".git"]
+            if len(self._listings[folder]) < len(entries):
+                self._with_git_entry.add(folder)
             self.seen[f"{folder or '.'}/"] = (stamp, stamps.listing_digest(entries))
         return self._listings[folder]
+
+    def has_git_entry(self, folder: str) -> bool:
+        self.listing(folder)
+        return folder in self._with_git_entry
 
     def entries(self, folder: str) -> dict[str, bool]:
         if folder not in self._entries:

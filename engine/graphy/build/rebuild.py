@@ -16,7 +16,6 @@ from graphy.build.work import Work
 from graphy.store import shards
 from graphy.store.generation import FORMAT, TABLES, Layer, Manifest, Member, Part
 from graphy.store.home import Home
-from graphy.store.index_build import Piece
 from graphy_resolvers.binding.layout import PRELUDE, RING
 
 _PRELUDE_PART = f"{PRELUDE} 1/1"
@@ -59,7 +58,6 @@ class Rebuild:
         if prelude := packs.get(_PRELUDE_PART):
             blobs["prelude"] = prelude
         parts = self._parts(Build(str(home.path), blobs["layout"], packs))
-        self._work.close()  # the workers' memory is better used for the index
         for table, rows in (
             ("files", _file_rows(self._records.values())),
             ("shards", layout.shards),
@@ -84,13 +82,14 @@ class Rebuild:
         )
 
     def _index(self) -> list[Layer]:
-        fresh = [Piece.unpacked(self._pieces[name]) for name in sorted(self._pieces)]
+        fresh = [self._pieces[name] for name in sorted(self._pieces)]
         if not self._previous:
-            return index_update.updated(self._home, (), (), fresh)
+            return index_update.updated(self._home, self._work, (), (), fresh)
         old = self._previous.layout.records
         gone = [was for key, was in old.items() if not was.is_bound_as(self._records.get(key))]
         changed = chain(gone, self._records_of(self.rebound))
-        return index_update.updated(self._home, self._previous.manifest["index"], changed, fresh)
+        layers = self._previous.manifest["index"]
+        return index_update.updated(self._home, self._work, layers, changed, fresh)
 
     def _parts(self, build: Build) -> dict[str, Part]:
         """Each comes from the cache, is written anew, or stays as it was."""

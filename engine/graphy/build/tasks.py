@@ -1,4 +1,4 @@
-"""The two steps that workers run: produce facts from bytes, and bind files.
+"""The steps that workers run: produce facts from bytes, bind files, and merge the walk index.
 
 A task goes to a worker as a message of plain data, and plain data comes back:
 
@@ -24,7 +24,8 @@ if TYPE_CHECKING:
 
 PRODUCE: Final = "produce"
 BIND: Final = "bind"
-Message = dict[str, Any]  # its `step` is one of those two
+MERGE: Final = "merge"
+Message = dict[str, Any]  # its `step` is one of those
 
 
 class File(NamedTuple):
@@ -95,7 +96,17 @@ class Bind(NamedTuple):
         return Bound(**answer)
 
 
-Task = Produce | Bind
+class Merge(NamedTuple):
+    """Its answer is the sections of the index that come from one table."""
+
+    table: str
+    pieces: list[bytes]
+
+    def message(self) -> Message:
+        return {"step": MERGE, "table": self.table, "pieces": self.pieces}
+
+
+Task = Produce | Bind | Merge
 
 
 def skipped(problem: str) -> Produced:
@@ -130,6 +141,8 @@ class Runner:
         def step() -> Any:
             if message["step"] == PRODUCE:
                 return [_produce(**file)._asdict() for file in message["files"]]
+            if message["step"] == MERGE:
+                return _merge(message["table"], message["pieces"])
             build, keys = Build(**message["build"]), message["keys"]
             return self._bind(build, keys, message["before"], message["outdated"])._asdict()
 
@@ -173,6 +186,12 @@ def _produce(language: str, path: str, data: bytes) -> Produced:
         return skipped(str(error))
     except Exception as error:  # one bad file never stops a build
         return skipped(_failure("read", path, error))
+
+
+def _merge(table: str, pieces: list[bytes]) -> dict[str, bytes]:
+    from graphy.store.index_build import Piece, merged
+
+    return merged(table, [Piece.unpacked(piece) for piece in pieces])
 
 
 def _failure(step: str, path: str, error: Exception) -> str:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from graphy.build import tasks
 from graphy.build.disk import Disk
 from graphy.build.state import OUR_FAILURE, Blobs, Content, Library
-from graphy.build.tasks import Bind, Bound, File, Produce, Produced
+from graphy.build.tasks import Bind, Bound, File, Merge, Produce, Produced
 from graphy.errors import GraphyError
 from graphy_producers.syntax.text import too_large
 from graphy_resolvers.binding.layout import PRELUDE, RING, Source
@@ -106,6 +106,17 @@ class Work:
             done += len(task.keys)
             self._progress("binding", done, total)
             yield task, task.result_of(answer)
+
+    def merge(self, pieces: list[bytes]) -> dict[str, bytes]:
+        """The sections of one layer of the walk index. It is never worth starting workers for."""
+        merges = [Merge(table, pieces) for table in ("adj", "labels", "nodes")]  # slowest first
+        if self._pool and sum(map(len, pieces)) > _BATCH_BYTES:
+            answers = {task.table: answer for task, answer in self._pool.run(merges)}
+        else:
+            answers = {task.table: tasks.Runner().answer(task.message()) for task in merges}
+        if None in answers.values():
+            raise _workers_fail()
+        return {name: data for task in merges for name, data in answers[task.table].items()}
 
     def _started_pool(self) -> Pool | Cluster:
         if self._pool:

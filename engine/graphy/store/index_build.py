@@ -19,14 +19,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import chain, count, pairwise
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
-from graphy.store.frames import FIELD, Strings, framed, mapped, sections_of, string_sections
+from graphy.store.frames import FIELD, Strings, mapped, sections_of, string_sections
 from graphy.store.index import NO_FILE, STRING_TABLES
 from graphy_producers.compression import compress, decompress
 from graphy_resolvers.binding.reasons import SETTLED
-
-Numbers: TypeAlias = "array[int]"
 
 # Each column, and the table of strings that its numbers are positions in, if any.
 _NODES = {"node_id": "ids", "node_file": "files", "node_line": "", "node_end": "", "node_test": ""}
@@ -39,6 +37,7 @@ _EDGES = {
 }
 _LABELS = {"label_kind": "label_kinds", "label_src": "ids", "label_file": "files", "label_line": ""}
 _COLUMNS = _NODES | _EDGES | _LABELS
+_BY_TABLE = {"nodes": _NODES, "adj": _EDGES, "labels": _LABELS}
 _BY_FILE_COLUMN = {"node_file": _NODES, "edge_file": _EDGES, "label_file": _LABELS}
 
 
@@ -46,7 +45,7 @@ class Piece(NamedTuple):
     strings: dict[str, list[str]]  # by table
     numbers: dict[str, bytes]  # by column
 
-    def column(self, name: str) -> Numbers:
+    def column(self, name: str) -> Sequence[int]:
         return array("I", self.numbers[name])
 
     def packed(self) -> bytes:
@@ -136,56 +135,57 @@ def _without_unused_strings(
     return Piece({table: [strings[table][at] for at in used[table]] for table in strings}, numbers)
 
 
-def merged(pieces: Sequence[Piece]) -> bytes:
-    sections: dict[str, bytes] = {}
-    columns: dict[str, Numbers] = {name: array("I") for name in _COLUMNS}
-    strings = {}
-    for table in STRING_TABLES:
-        strings[table] = _merge_table(table, pieces, columns)
-        sections |= string_sections(table, strings[table])
-    for name, table in _COLUMNS.items():
-        if not table:
-            columns[name].frombytes(b"".join(piece.numbers[name] for piece in pieces))
-    numbers = _nodes_by_id(columns, len(strings["ids"]))
-    numbers |= _sorted_rows(columns, _EDGES, by="edge_dst")
-    numbers |= _sorted_rows(columns, _LABELS, by="label_kind")
-    numbers["by_src"] = array("I", _order_of(numbers["edge_src"].tolist()))
-    last_segments = [id.rpartition(".")[2].rpartition("/")[2] for id in strings["ids"]]
-    numbers["by_name"] = array("I", _order_of(last_segments))
-    return framed({name: column.tobytes() for name, column in numbers.items()} | sections)
+def merged(table: str, pieces: Sequence[Piece]) -> dict[str, bytes]:
+    """The sections of a layer that one table's rows give. Workers make the three at once."""
+    names = _BY_TABLE[table]
+    strings = {each: _distinct(each, pieces) for each in set(names.values()) if each}
+    positions = {each: dict(zip(strings[each], count(), strict=False)) for each in strings}
+    columns = {name: _joined(name, pieces, positions) for name in names}
+    if table == "nodes":
+        numbers, written = _of_nodes(columns, strings["ids"]), ["ids", "files"]
+    elif table == "adj":
+        numbers, written = _sorted_rows(columns, by="edge_dst"), ["edge_kinds"]
+        numbers["by_src"] = _order_of(numbers["edge_src"])
+    else:
+        numbers, written = _sorted_rows(columns, by="label_kind"), ["label_kinds"]
+    sections = {name: array("I", column).tobytes() for name, column in numbers.items()}
+    for each in written:
+        sections |= string_sections(each, strings[each])
+    return sections
 
 
-def _merge_table(table: str, pieces: Sequence[Piece], columns: dict[str, Numbers]) -> list[str]:
-    """Gives the table's sorted strings, and fills the columns that hold positions in it."""
-    distinct = sorted(dict.fromkeys(chain.from_iterable(each.strings[table] for each in pieces)))
-    position_of = dict(zip(distinct, count(), strict=False))
-    names = [name for name, its_table in _COLUMNS.items() if its_table == table]
+def _distinct(strings: str, pieces: Sequence[Piece]) -> list[str]:
+    return sorted(dict.fromkeys(chain.from_iterable(piece.strings[strings] for piece in pieces)))
+
+
+def _joined(
+    name: str, pieces: Sequence[Piece], positions: Mapping[str, dict[str, int]]
+) -> list[int]:
+    """One column of all the pieces, with the new positions of its strings."""
+    joined: list[int] = []
     for piece in pieces:
-        renumbered = [position_of[text] for text in piece.strings[table]]
-        for name in names:
-            columns[name].fromlist([renumbered[old] for old in piece.column(name)])
-    return distinct
+        if strings := _COLUMNS[name]:
+            renumbered = list(map(positions[strings].__getitem__, piece.strings[strings]))
+            joined += map(renumbered.__getitem__, piece.column(name))
+        else:
+            joined += piece.column(name)
+    return joined
 
 
-def _nodes_by_id(columns: Mapping[str, Numbers], ids: int) -> dict[str, Numbers]:
-    by_id = {}
+def _of_nodes(columns: Mapping[str, list[int]], ids: list[str]) -> dict[str, list[int]]:
+    last_segments = [id.rpartition(".")[2].rpartition("/")[2] for id in ids]
+    numbers = {"by_name": _order_of(last_segments)}
     for name in ("node_file", "node_line", "node_end", "node_test"):
-        column = by_id[name] = array("I", [NO_FILE if name == "node_file" else 0]) * ids
+        by_id = numbers[name] = [NO_FILE if name == "node_file" else 0] * len(ids)
         for id, value in zip(columns["node_id"], columns[name], strict=True):
-            column[id] = value
-    return by_id
+            by_id[id] = value
+    return numbers
 
 
-def _sorted_rows(
-    columns: Mapping[str, Numbers], names: Iterable[str], by: str
-) -> dict[str, Numbers]:
-    order = _order_of(columns[by].tolist())
-    return {name: _taken(columns[name], order) for name in names}
+def _sorted_rows(columns: Mapping[str, list[int]], by: str) -> dict[str, list[int]]:
+    order = _order_of(columns[by])
+    return {name: list(map(column.__getitem__, order)) for name, column in columns.items()}
 
 
 def _order_of(keys: list[Any]) -> list[int]:
     return sorted(range(len(keys)), key=keys.__getitem__)
-
-
-def _taken(column: Numbers, rows: list[int]) -> Numbers:
-    return array("I", [column[row] for row in rows])

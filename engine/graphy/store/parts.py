@@ -10,7 +10,7 @@ import os
 from typing import NamedTuple
 from zlib import crc32
 
-_PART_BYTES = 1_500_000  # of source
+_PART_BYTES = 750_000  # of source
 
 
 class PartName(NamedTuple):
