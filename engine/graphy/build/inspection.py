@@ -32,7 +32,9 @@ def damage(current: Generation, trust_stamps: bool) -> list[str]:
 
 def is_whole(current: Generation, comparison: stamps.Comparison | None) -> bool:
     if comparison:
-        return not any(update.is_blob(current.home, path) for path in comparison.changed)
+        return not any(
+            path.startswith(update.blob_folders(current.home)) for path in comparison.changed
+        )
     return not damage(current, trust_stamps=True)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any
 
 from graphy import __version__
 from graphy.build import blind_spots, index_update, invalidation, state
@@ -58,11 +58,12 @@ class Rebuild:
         if prelude := packs.get(_PRELUDE_PART):
             blobs["prelude"] = prelude
         parts = self._parts(Build(str(home.path), blobs["layout"], packs))
+        files = shards.from_columns("files", _files_table(self._records.values()))
         for table, rows in (
-            ("files", _file_rows(self._records.values())),
-            ("shards", layout.shards),
+            ("files", files),
+            ("shards", shards.from_rows("shards", layout.shards)),
         ):
-            blobs[table] = shards.put(home, table, shards.encoded(shards.from_rows(table, rows)))
+            blobs[table] = shards.put(home, table, shards.encoded(rows))
         of_parts = [parts[name]["blobs"][table] for name in sorted(parts) for table in TABLES]
         all_rows = " ".join([blobs["files"], *of_parts])  # each blob is named by its content
         return Manifest(
@@ -186,26 +187,15 @@ def _by_part(records: dict[str, Record]) -> _KeysByPart:
     return keys
 
 
-class _FileRow(NamedTuple):
-    corpus: str
-    origin: str
-    file: str
-    language: str
-    sha256: str | None
-    status: str
-    problem: str | None
-
-
-def _file_rows(records: Iterable[Record]) -> Iterator[_FileRow]:
-    for record in records:
-        place, content = record.place, record.content
-        if place.origin != PRELUDE:
-            yield _FileRow(
-                corpus=place.corpus,
-                origin=place.origin,
-                file=place.file.encode("utf-8", "backslashreplace").decode(),
-                language=place.language,
-                sha256=content.sha256 or None,
-                status=content.status,
-                problem=content.problem or None,
-            )
+def _files_table(records: Iterable[Record]) -> shards.Columns:
+    listed = [record for record in records if record.place.origin != PRELUDE]
+    places, contents = [each.place for each in listed], [each.content for each in listed]
+    return {
+        "corpus": [place.corpus for place in places],
+        "origin": [place.origin for place in places],
+        "file": [place.file.encode("utf-8", "backslashreplace").decode() for place in places],
+        "language": [place.language for place in places],
+        "sha256": [content.sha256 or None for content in contents],
+        "status": [content.status for content in contents],
+        "problem": [content.problem or None for content in contents],
+    }

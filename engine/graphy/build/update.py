@@ -104,8 +104,8 @@ def layout_of(current: Generation) -> Layout:
     return _layouts[current]
 
 
-def is_blob(home: Home, path: str) -> bool:
-    return path.startswith((f"{home.from_root('shards')}/", f"{home.from_root('derived')}/"))
+def blob_folders(home: Home) -> tuple[str, str]:
+    return f"{home.from_root('shards')}/", f"{home.from_root('derived')}/"
 
 
 def damaged(disk: Disk, current: Generation) -> list[str]:
@@ -257,7 +257,8 @@ def _stamp(disk: Disk, current: Generation) -> None:
     """Saves all that the generation rests on, its own files too, for the next query to compare."""
     home = current.home
     blobs = set(map(home.from_root, generation.blobs_of(current.manifest)))
-    for path in [path for path in disk.seen if is_blob(home, path) and path not in blobs]:
+    folders = blob_folders(home)
+    for path in [path for path in disk.seen if path.startswith(folders) and path not in blobs]:
         del disk.seen[path]
     for path in blobs:
         _, digest = disk.seen.get(path, (stamps.MISSING, ""))

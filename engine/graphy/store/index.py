@@ -23,7 +23,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, repeat
 from typing import NamedTuple
 
 from graphy.store.frames import FIELD, Strings, mapped, sections_of
@@ -33,7 +33,7 @@ from graphy_producers.ids import bare, split_id, unsegment
 
 NO_FILE = 0xFFFFFFFF  # the file of an id that is only the end of an edge in this layer
 STRING_TABLES = ("ids", "files", "edge_kinds", "label_kinds")
-_MOST_SAMPLED = 20_000  # edges
+_MOST_SAMPLED = 10_000  # edges
 
 
 class Node(NamedTuple):
@@ -321,12 +321,11 @@ class Index:
             for kind in layer.label_kinds.containing(FIELD + edge_type + FIELD):
                 yield from (each for each in layer.labels(kind) if each.edge_type == edge_type)
 
-    def most_used(self, count: int) -> list[Node]:
+    def most_used(self, count: int) -> Iterator[Node]:
         """Some of the nodes with the most edges into them, found by sampling."""
         tally: Counter[tuple[_Layer, int]] = Counter()
+        stride = 1 + sum(len(each.columns["edge_dst"]) for each in self._layers) // _MOST_SAMPLED
         for layer in self._layers:
-            ends = layer.columns["edge_dst"]
-            stride = 1 + len(ends) // _MOST_SAMPLED
-            tally.update((layer, position) for position in ends[::stride])
+            tally.update(zip(repeat(layer), layer.columns["edge_dst"][::stride]))
         ids = (layer.id(position) for (layer, position), _ in tally.most_common(count))
-        return [node for id in ids if (node := self.node(id))]
+        return filter(None, map(self.node, ids))

@@ -77,9 +77,10 @@ class _Eat:
         fetches = any(map(members.remote_of, specs))
 
         from graphy.build import update
-        from graphy.features.eat.provision import require_own_folder
 
         if fetches or self._request.provision:
+            from graphy.features.eat.provision import require_own_folder
+
             require_own_folder(self._home)
         waiting = "waiting for another eat of this repo to finish"
         try:

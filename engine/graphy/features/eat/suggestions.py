@@ -19,10 +19,10 @@ _CROSSINGS = (
 
 def suggestions(index: Index, has_ring: bool) -> list[str]:
     query = f'graphy estate "{_CROSSINGS if has_ring else _BY_FILE}"'
-    used = [node for node in index.most_used(2000) if node.origin == OWN]
+    used = _most_used_own(index)
     if not used:
         return ["graphy estate", "graphy check", query]
-    telling = [node for node in used if not node.is_test and not node.name.startswith("__")] or used
+    telling = [node for node in used if _is_telling(node)] or used
     functions = [node for node in telling if node.kind in ("func", "method")] or telling
     classes = [node for node in telling if node.kind == "class"] or functions[1:] or functions
     return [
@@ -30,6 +30,24 @@ def suggestions(index: Index, has_ring: bool) -> list[str]:
         f"graphy explain {_spelled(index, classes[0])}",
         query,
     ]
+
+
+def _most_used_own(index: Index) -> list[Node]:
+    """No more than it takes to find a function and a class worth naming."""
+    used, kinds = [], set()
+    for node in index.most_used(2000):
+        if node.origin != OWN:
+            continue
+        used.append(node)
+        if _is_telling(node):
+            kinds.add(node.kind)
+        if "class" in kinds and not kinds.isdisjoint(("func", "method")):
+            break
+    return used
+
+
+def _is_telling(node: Node) -> bool:
+    return not node.is_test and not node.name.startswith("__")
 
 
 def _spelled(index: Index, node: Node) -> str:
