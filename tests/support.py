@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -11,6 +12,7 @@ import textwrap
 import threading
 import time
 from pathlib import Path
+from unittest import mock
 
 import graphy
 import launcher
@@ -168,5 +170,6 @@ class Repo:
             shutil.copytree(self.root, copy.root, symlinks=True, ignore=built, dirs_exist_ok=True)
             if (tenant := self.root / ".graphy/tenant.json").exists():
                 copy.write(".graphy/tenant.json", tenant.read_bytes())
-            copy.eat(**options)
+            with mock.patch.dict(os.environ, GRAPHY_CACHE_MB="0"):  # so that nothing is reused
+                copy.eat(**options)
             return copy.rows()

@@ -1,6 +1,6 @@
-"""Times graphy beside codegraph, turn by turn in one run, and prints medians and ratios.
+"""Times graphy beside an earlier release, codegraph and codingest, turn by turn in one run.
 
-python tests/bench/speed.py [django] [ring] [scale] [--runs N]
+python tests/bench/speed.py RELEASE/bin/graphy [--runs N] [--only PART...]
 """
 
 import argparse
@@ -8,20 +8,97 @@ import contextlib
 import io
 import itertools
 import os
-import re
-import shutil
+import sys
 import time
+from pathlib import Path
 from statistics import median
 
-from corpora import GRAPHY, Work, add_work_option
-from measure import cost, megabytes, seconds, show
+import queries
+from corpora import GRAPHY, HERE, Work, add_work_option
+from measure import cost, forget, megabytes, seconds, show
 
 import graphy
 
 DJANGO = "django-5.2.7"
 EDITED, SYMBOL = "django/utils/text.py", "django.utils.text.slugify"
-HEAVY_RING = ("numpy", "scipy", "pandas", "networkx", "sqlalchemy", "fastapi")
+TOOLS = ("graphy", "release", "codegraph", "codingest")
+CODINGEST = "codingest==0.2.33"
+FLASK_IMPORTS = (
+    *("flask", "flask_babel", "flask_login", "flask_mail", "flask_migrate", "flask_sqlalchemy"),
+    *("flask_wtf", "elasticsearch", "jwt", "redis", "requests", "rq"),
+)
 _edits = itertools.count()
+
+
+class Table:
+    """Each row has the median and the spread of each tool that can do the work."""
+
+    def __init__(self):
+        self.rows = []
+
+    def add(self, title, samples, unit="s"):
+        ours = median(samples["graphy"])
+        cells = []
+        for tool in TOOLS:
+            values = samples.get(tool)
+            cell = f"{_short(median(values))} {unit}" if values else ""
+            if values and len(values) > 1:
+                cell += f" ({_short(min(values))} to {_short(max(values))})"
+            if values and tool != "graphy":
+                cell += f": {median(values) / ours:.2f}x"
+            cells.append(cell)
+        self.rows.append([title, *cells])
+
+    def add_costs(self, title, costs):
+        self.add(title, {tool: [each.seconds for each in costs[tool]] for tool in costs})
+
+
+def _short(value):
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
+class Contest:
+    """Each tool works on a copy of its own, with a cache of its own."""
+
+    def __init__(self, work, release, source, tools):
+        self.work = work
+        self.roots = {tool: work.copy(source, f"{tool}/{source.name}") for tool in tools}
+        self.programs = {"graphy": GRAPHY, "release": release}
+        if "codegraph" in tools:
+            self.programs |= {"codegraph": work.peer(), "codingest": sys.executable}
+
+    def cache(self, tool):
+        return self.work.folder / "caches" / tool
+
+    def run(self, tool, arguments, root=None, **measures):
+        env = self.work.env | {"GRAPHY_HOME": str(self.cache(tool))}
+        if tool == "codingest":
+            env["PYTHONPATH"] = str(self.work.site_packages("codingest", [CODINGEST]))
+        root = root or self.roots[tool]
+        return cost(self.programs[tool], *arguments, cwd=root, env=env, **measures)
+
+    def in_turns(self, commands, runs, before=lambda tool, root: None, **measures):
+        """`commands` has each tool's arguments."""
+        costs = {tool: [] for tool in commands if tool in self.roots}
+        for _ in range(runs):
+            for tool in costs:
+                before(tool, self.roots[tool])
+                costs[tool].append(self.run(tool, commands[tool], **measures))
+        return costs
+
+    def cold(self, site_packages, runs):
+        def start_afresh(tool, root):
+            forget(root / ".graphy", root / ".codegraph", self.cache(tool))
+
+        commands = both("eat", ".", "--site-packages", site_packages) | {
+            "codegraph": ("init", "-y", "."),
+            "codingest": ("-c", "import codingest; codingest.build('.').save('../graph.kgl')"),
+        }
+        return self.in_turns(commands, runs, start_afresh, with_memory=True)
+
+
+def both(*arguments):
+    return {"graphy": arguments, "release": arguments}
 
 
 def add_function(root):
@@ -29,102 +106,58 @@ def add_function(root):
         file.write(f"\n\ndef added_{next(_edits)}(value):\n    return slugify(value)\n")
 
 
-def forget(*folders):
-    for folder in folders:
-        shutil.rmtree(folder, ignore_errors=True)
-
-
-def cold_build(work, root, site_packages, from_cache=False):
-    forget(root / ".graphy", *([] if from_cache else [work.cache]))
-    return cost(
-        GRAPHY,
-        "eat",
-        ".",
-        "--site-packages",
-        site_packages,
-        cwd=root,
-        env=work.env,
-        with_memory=True,
-    )
-
-
-def parse_and_visit(root):
-    """The floor for a cold build: one core parses every Python file and visits each node once."""
-    from tree_sitter_language_pack import get_parser
-
-    parser = get_parser("python")
-    for path in root.rglob("*.py"):
-        pending = [parser.parse(path.read_bytes()).root_node]
-        while pending:
-            pending += pending.pop().children
-
-
-def compared(title, pairs, unit):
-    theirs, ours = (median(column) for column in zip(*pairs, strict=True))
-    return [
-        title,
-        f"{theirs:.3g} {unit}" if unit == "s" else f"{theirs:.0f} {unit}",
-        f"{ours:.3g} {unit}",
-        f"{theirs / ours:.1f}",
-    ]
-
-
-def django(work, runs):
-    source, peer, nothing = work.source(DJANGO), work.peer(), work.site_packages("empty", [])
-    theirs, ours = work.copy(source, "peer"), work.copy(source, "graphy")
-
-    def turn(their_arguments, our_arguments, before=lambda root: None):
-        before(theirs)
-        their_cost = cost(peer, *their_arguments, cwd=theirs, env=work.env)
-        before(ours)
-        return their_cost.seconds, cost(GRAPHY, *our_arguments, cwd=ours, env=work.env).seconds
-
-    cold = []
-    for _ in range(runs):
-        forget(theirs / ".codegraph")
-        cold.append(
-            (
-                cost(peer, "init", "-y", ".", cwd=theirs, env=work.env, with_memory=True),
-                cold_build(work, ours, nothing),
-            )
-        )
-    disk = [(megabytes(theirs / ".codegraph"), megabytes(ours / ".graphy", work.cache))]
-    short_runs = range(2 * runs + 1)
-    unchanged = [turn(["sync"], ["eat", "."]) for _ in short_runs]
-    edited = [turn(["sync"], ["eat", "."], add_function) for _ in short_runs]
-    blasts = [
-        turn(
-            ["impact", "slugify"],
-            ["blast", SYMBOL],
-            lambda root: forget(root / ".graphy/traversals"),
-        )
-        for _ in short_runs
-    ]
-    warm_blasts, warm_edits = warm(ours, 7 * runs)
+def django(work, options, table):
+    source, nothing = work.source(DJANGO), work.site_packages("empty", [])
+    contest = Contest(work, options.release, source, TOOLS)
+    cold = contest.cold(nothing, options.runs)
+    table.add_costs("cold build of Django", cold)
+    table.add("its CPU time", {tool: [each.cpu for each in cold[tool]] for tool in cold})
+    shares = {tool: [100 * each.own_cpu / each.cpu for each in cold[tool]] for tool in both()}
+    table.add("the parent's share of that", shares, "%")
+    peaks = {tool: [each.megabytes for each in cold[tool]] for tool in cold}
+    table.add("peak memory, all processes summed", peaks, "MB")
+    disk = {
+        tool: [megabytes(contest.roots[tool] / ".graphy", contest.cache(tool))] for tool in both()
+    }
+    disk["codegraph"] = [megabytes(contest.roots["codegraph"] / ".codegraph")]
+    disk["codingest"] = [(contest.roots["codingest"].parent / "graph.kgl").stat().st_size / 1e6]
+    table.add("disk, with the per-user cache", disk, "MB")
+    table.add_costs("a second clone", second_clones(contest, source, nothing, options.runs))
+    after_a_build(contest, 3 * options.runs, table)
     floor = seconds(lambda: parse_and_visit(source))
-    cold_seconds = [(a.seconds, b.seconds) for a, b in cold]
-    their_edit = median(peer_seconds for peer_seconds, _ in edited)
-    show(
-        ["work on Django 5.2.7", "codegraph 1.6.1", "graphy", "ratio"],
-        [
-            compared("cold build", cold_seconds, "s"),
-            compared("update, nothing changed", unchanged, "s"),
-            compared("update, one function added", edited, "s"),
-            compared("first-time blast of `slugify`, whole process", blasts, "s"),
-            compared("disk", disk, "MB"),
-            compared("peak memory", [(a.megabytes, b.megabytes) for a, b in cold], "MB"),
-            compared(
-                "an edit seen by a warm process, beside the peer's update",
-                [(their_edit, t) for t in warm_edits],
-                "s",
-            ),
-        ],
-    )
-    print(f"\nFirst-time depth-3 blast in a warm process: {1000 * median(warm_blasts):.1f} ms.")
-    ratio = median(our_seconds for _, our_seconds in cold_seconds) / floor
-    print(
-        f"The floor is {floor:.1f} s on one core; "
-        f"the cold build on {os.cpu_count()} takes {ratio:.1f} times that."
+    print(f"Parsing Django and visiting each node once takes {floor:.1f} s on one core.")
+
+
+def second_clones(contest, source, site_packages, runs):
+    costs = {tool: [] for tool in both()}
+    for _ in range(runs):
+        for tool in costs:
+            clone = contest.work.copy(source, "second-clone")
+            costs[tool].append(
+                contest.run(tool, ("eat", ".", "--site-packages", site_packages), clone)
+            )
+    return costs
+
+
+def after_a_build(contest, runs, table):
+    update = both("eat", ".") | {"codegraph": ("sync",)}
+    table.add_costs("update, nothing changed", contest.in_turns(update, runs))
+    edited = contest.in_turns(update, runs, lambda tool, root: add_function(root))
+    table.add_costs("update after one edit", edited)
+    blast = both("blast", SYMBOL) | {"codegraph": ("impact", "slugify")}
+    blasts = contest.in_turns(blast, runs, lambda tool, root: forget(root / ".graphy/traversals"))
+    table.add_costs("first-time `blast`", blasts)
+    table.add_costs("`explain`", contest.in_turns(both("explain", SYMBOL), runs))
+    table.add_costs("SQL", contest.in_turns(both("estate", "SELECT count(*) FROM nodes"), runs))
+    os.environ["GRAPHY_HOME"] = str(contest.cache("graphy"))
+    warm_blasts, warm_edits = warm(contest.roots["graphy"], 2 * runs)
+    syncs = [each.seconds for each in edited["codegraph"]]
+    title = "an edit seen by a warm process, beside `sync` with the peer's daemon off"
+    table.add(title, {"graphy": warm_edits, "codegraph": syncs})
+    table.add(
+        "first-time `blast` in a warm process",
+        {"graphy": [1000 * each for each in warm_blasts]},
+        "ms",
     )
 
 
@@ -146,82 +179,64 @@ def warm(root, runs):
     return blasts, edits
 
 
-def ring(work, runs):
-    site_packages, root = (
-        work.site_packages("heavy", HEAVY_RING),
-        work.folder / "copies/application",
-    )
-    root.mkdir(parents=True, exist_ok=True)
-    (root / "app.py").write_text("".join(f"import {name}\n" for name in HEAVY_RING))
-    turns = [
-        [cold_build(work, root, site_packages, from_cache) for from_cache in (False, True)]
-        for _ in range(runs)
-    ]
-    rows = [
-        [
-            title,
-            f"{median(c.seconds for c in costs):.1f} s",
-            f"{median(c.megabytes for c in costs):.0f} MB",
-        ]
-        for title, costs in zip(("cold", "from the cache"), zip(*turns, strict=True), strict=True)
-    ]
-    show([f"an application on {', '.join(HEAVY_RING)}", "time", "peak memory"], rows)
-    result = graphy.eat(root)
-    disk = (
-        f"{megabytes(root / '.graphy'):.0f} MB in the estate and {megabytes(work.cache):.0f} MB "
-        "in the cache"
-    )
-    print(
-        f"\n{len(result.dependencies)} packages, {result.ring_files:,} files, "
-        f"{result.edges:,} edges; {disk}."
-    )
+def parse_and_visit(root):
+    """The floor for a cold build: one core parses every Python file and visits each node once."""
+    from tree_sitter_language_pack import get_parser
+
+    parser = get_parser("python")
+    for path in root.rglob("*.py"):
+        pending = [parser.parse(path.read_bytes()).root_node]
+        while pending:
+            pending += pending.pop().children
 
 
-def scale(work, runs):
-    """Ten copies of Django, each with its package and its test apps under names of their own."""
-    source, nothing = work.source(DJANGO), work.site_packages("empty", [])
-    one, ten = work.copy(source, "one"), work.folder / "copies/ten"
-    forget(ten)
-    for number in range(10):
-        copy = work.copy(source, f"ten/project{number}")
-        (copy / "django").rename(copy / f"django{number}")
-        for path in (*copy.rglob("*.py"), copy / "pyproject.toml"):
-            path.write_bytes(re.sub(rb"\bdjango\b", b"django%d" % number, path.read_bytes()))
-    small = [cold_build(work, one, nothing) for _ in range(runs)]
-    large = cold_build(work, ten, nothing)
-    figures = {
-        "time (s)": (median(each.seconds for each in small), large.seconds),
-        "peak memory (MB)": (median(each.megabytes for each in small), large.megabytes),
-        "disk (MB)": (megabytes(one / ".graphy"), megabytes(ten / ".graphy")),
-    }
-    show(
-        ["cold build", "Django", "ten of them", "growth"],
-        [[k, f"{a:.0f}", f"{b:.0f}", f"{b / a:.1f}"] for k, (a, b) in figures.items()],
-    )
+def dependencies(work, options, table):
+    """The peers do not read dependencies, so they have no figure here."""
+    if options.small_application:
+        source, site_packages = (path.resolve() for path in options.small_application)
+    else:
+        pins = (HERE / "deps/flask-application.txt").read_text("utf-8").split()
+        site_packages = work.site_packages("flask-application", pins)
+        source = work.folder / "sources/flask-application"
+        source.mkdir(parents=True, exist_ok=True)
+        (source / "app.py").write_text("".join(f"import {name}\n" for name in FLASK_IMPORTS))
+    cold = Contest(work, options.release, source, both()).cold(site_packages, options.runs)
+    table.add_costs("cold build of an application that is mostly dependencies", cold)
+
+
+def verbs(work, options, table):
+    commands = {"graphy": GRAPHY, "release": options.release}
+    application = options.application or (None, None)
+    found = queries.timings(list(commands.values()), work.folder, *application, 2 * options.runs)
+    for title, samples in found.items():
+        table.add(title, {tool: samples[command] for tool, command in commands.items()})
 
 
 def main():
-    benchmarks = {"django": django, "ring": ring, "scale": scale}
+    parts = {"django": django, "dependencies": dependencies, "verbs": verbs}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument(
-        "names",
-        nargs="*",
-        metavar="BENCHMARK",
-        help=f"any of {', '.join(benchmarks)}; all by default",
-    )
+    parser.add_argument("release", type=os.path.abspath, help="the other version's command")
+    parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     parser.add_argument(
         "--runs", type=int, default=3, help="of each cold build; shorter work is run more often"
     )
+    for flag, use in (("--application", "choose tests in"), ("--small-application", "build")):
+        parser.add_argument(
+            flag,
+            nargs=2,
+            type=Path,
+            metavar=("CHECKOUT", "SITE_PACKAGES"),
+            help=f"the one to {use}, in place of a pinned one",
+        )
     add_work_option(parser)
-    arguments = parser.parse_args()
-    if unknown := set(arguments.names) - set(benchmarks):
-        parser.error(f"no benchmark is called {', '.join(sorted(unknown))}")
-    work = Work(arguments.work)
-    os.environ["GRAPHY_HOME"] = str(work.cache)
-    for name in arguments.names or benchmarks:
-        benchmarks[name](work, arguments.runs)
+    options = parser.parse_args()
+    work, table = Work(options.work), Table()
+    for name in options.only:
+        parts[name](work, options, table)
+    show(["work", *TOOLS], table.rows)
+    print("\nMedians, with the least and the most. After the colon: the figure over graphy's.")
 
 
 if __name__ == "__main__":
