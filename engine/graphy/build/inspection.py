@@ -9,6 +9,7 @@ from graphy.build import layouts, options, state, update
 from graphy.build.disk import Disk
 from graphy.build.fingerprint import fingerprint
 from graphy.build.state import Content, Layout, Record
+from graphy.build.stored_layout import layout_of
 from graphy.build.tenancy import Tenancy
 from graphy.store import stamps
 from graphy.store.generation import Generation
@@ -42,7 +43,7 @@ def differences(current: Generation, trust_stamps: bool) -> list[Difference]:
     disk = _disk(current, trust_stamps)
     if current.manifest["fingerprint"] != fingerprint(disk):
         return [Difference(".graphy", "was built by another version of graphy or of a plugin")]
-    before = update.layout_of(current)
+    before = layout_of(current)
 
     def contents(sources: Sequence[Source]) -> Mapping[str, Content]:
         # A changed file is not read, so its old imports stand in for its new ones.
@@ -69,7 +70,7 @@ def failures(current: Generation) -> list[Difference]:
     """The files whose rows are missing through a fault of graphy's."""
     return [
         Difference(record.place.file, f"was skipped: {record.content.problem}", record.place.origin)
-        for record in update.layout_of(current).records.values()
+        for record in layout_of(current).records.values()
         if record.content.is_our_failure
     ]
 

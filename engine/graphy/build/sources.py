@@ -6,21 +6,28 @@ import hashlib
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from graphy.build import archives
-from graphy.build.state import Record
 from graphy_producers.syntax.text import MAX_BYTES, decode
+
+if TYPE_CHECKING:
+    from graphy.build.state import Record
 
 _MOST_DECORATOR_LINES = 100
 _CLOSERS_AND_COMMENTS = (")", "]", "})", "#", "//")
 
 
 def bytes_of(root: Path, record: Record) -> bytes | None:
+    return _unchanged(root / record.path, record.content.sha256)
+
+
+def _unchanged(path: Path, sha256: str) -> bytes | None:
     try:
-        data = _read(root / record.path)
+        data = _read(path)
     except OSError:
         return None
-    if data is None or hashlib.sha256(data).hexdigest() != record.content.sha256:
+    if data is None or hashlib.sha256(data).hexdigest() != sha256:
         return None
     return data
 
@@ -35,7 +42,11 @@ def _read(path: Path) -> bytes | None:
 
 
 def lines_of(root: Path, record: Record) -> list[str] | None:
-    data = bytes_of(root, record)
+    return lines_at(root / record.path, record.content.sha256)
+
+
+def lines_at(path: Path, sha256: str) -> list[str] | None:
+    data = _unchanged(path, sha256)
     return None if data is None else decode(data).split("\n")
 
 

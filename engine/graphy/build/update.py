@@ -6,9 +6,8 @@ import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
 
-from graphy.build import freshness, ignores, layouts, options, state
+from graphy.build import freshness, ignores, layouts, options, state, stored_layout
 from graphy.build.disk import Disk
 from graphy.build.fingerprint import fingerprint
 from graphy.build.locating import in_parts
@@ -23,8 +22,6 @@ from graphy.store.home import Home, holds_its_name
 from graphy_resolvers.binding.layout import PRELUDE, RING, Source
 
 _UNSEALED_FOLDERS = ("members", "receipts", "search")
-# So that a long-lived process need not load them again.
-_layouts: WeakKeyDictionary[Generation, Layout] = WeakKeyDictionary()
 
 
 class How(NamedTuple):
@@ -97,13 +94,6 @@ def update(
     return _Updater(home, tenant, current, comparison, how).run()
 
 
-def layout_of(current: Generation) -> Layout:
-    if current not in _layouts:
-        blob = current.home.path / current.manifest["blobs"]["layout"]
-        _layouts[current] = state.load(blob.read_bytes())
-    return _layouts[current]
-
-
 def blob_folders(home: Home) -> tuple[str, str]:
     return f"{home.from_root('shards')}/", f"{home.from_root('derived')}/"
 
@@ -156,7 +146,7 @@ class _Updater:
                 is_same = self._is_as_before(layout)
             if not self._before:
                 self._offer_to_siblings(layout)
-        _layouts[current] = layout
+        stored_layout.loaded[current] = layout
         options.remember(home, self._tenant)
         tenancy.remember(layout)
         _stamp(self._disk, current)
@@ -176,7 +166,7 @@ class _Updater:
     def _reusable_layout(self, made_by: str) -> Layout | None:
         current = self._current
         if current and current.manifest["fingerprint"] == made_by:
-            return None if damaged(self._disk, current) else layout_of(current)
+            return None if damaged(self._disk, current) else stored_layout.layout_of(current)
         return None
 
     def _start_from_sibling(self) -> None:

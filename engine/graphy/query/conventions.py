@@ -11,10 +11,10 @@ from weakref import WeakKeyDictionary, proxy
 from graphy.build import entry_points, languages, plugins
 from graphy.query.results import BlindSpot
 from graphy.store.generation import FAILED_PLUGIN
-from graphy_resolvers.plugins.conventions import Conventions
 
 if TYPE_CHECKING:
     from graphy_resolvers.plugins.codebase import Codebase, Definition, Label, Use
+    from graphy_resolvers.plugins.conventions import Conventions
     from graphy_resolvers.plugins.ecosystem import Ecosystem
     from graphy_resolvers.plugins.framework import Framework
     from graphy_resolvers.plugins.language import Language
@@ -29,13 +29,19 @@ def of_language(dialect: str) -> type[Conventions]:
     language = languages.named(dialect)
     if problem := plugins.problem_with(language):
         _problems.add(problem)
-        return Conventions
+        return _of_no_language()
     return language.conventions.load()
 
 
 def of_file(path: str) -> type[Conventions]:
     dialect = languages.language_of(path)
-    return of_language(dialect) if dialect else Conventions
+    return of_language(dialect) if dialect else _of_no_language()
+
+
+def _of_no_language() -> type[Conventions]:
+    from graphy_resolvers.plugins.conventions import Conventions
+
+    return Conventions
 
 
 @cache
@@ -86,6 +92,11 @@ def is_artifact(folder_name: str) -> bool:
     )
 
 
+def has_failures() -> bool:
+    """Whether a plugin has failed while this process was answering."""
+    return bool(_problems)
+
+
 def with_failures(spots: list[BlindSpot]) -> list[BlindSpot]:
     """Adds the plugins that failed while answering, unless the build has already named one."""
     if not _problems or any(spot["reason"] == FAILED_PLUGIN for spot in spots):
@@ -99,7 +110,7 @@ def applied_to(code: Codebase) -> ByLanguage:
     return _applied[code]
 
 
-class ByLanguage(dict[str, Conventions]):
+class ByLanguage(dict[str, "Conventions"]):
     """The conventions for each value of the column `language` in one codebase."""
 
     def __init__(self, code: Codebase) -> None:

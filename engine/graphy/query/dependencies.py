@@ -12,7 +12,7 @@ from graphy.build import environment, languages, options
 from graphy.build.discovery import discover
 from graphy.build.disk import Disk
 from graphy.build.options import Options
-from graphy.build.update import layout_of
+from graphy.build.stored_layout import layout_of
 from graphy.query import conventions
 from graphy.store.own import Own
 from graphy_producers.ids import split_corpus, split_id

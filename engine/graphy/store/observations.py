@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -44,6 +45,8 @@ def path_of(home: Home) -> Path:
 
 
 def load(home: Home) -> Observations | None:
+    if not os.path.lexists(path_of(home)):
+        return None
     import pyarrow as pa
     import pyarrow.parquet as pq
 

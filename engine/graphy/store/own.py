@@ -9,7 +9,9 @@ from functools import cached_property
 from typing import Any
 from weakref import WeakKeyDictionary, ref
 
-from graphy.store import tables
+from arro3.core import ChunkedArray
+
+from graphy.store import shards, stamps
 from graphy.store.generation import Generation
 from graphy_producers.syntax.text import decode
 from graphy_resolvers.binding.layout import OWN
@@ -30,17 +32,22 @@ _loaded: WeakKeyDictionary[Generation, Own] = WeakKeyDictionary()
 
 
 def own_rows(generation: Generation) -> Own:
-    if generation not in _loaded:
-        _loaded[generation] = Own(generation)
-    return _loaded[generation]
+    own = _loaded.get(generation)
+    if not own or stamps.any_changed(generation.home, own.seen):
+        own = _loaded[generation] = Own(generation)
+    return own
 
 
 class Own(Codebase):
     def __init__(self, generation: Generation) -> None:
         # These rows live as long as the generation does, and must not keep it alive.
         self._generation = ref(generation)
+        self.seen: stamps.Seen = {}
+        """The files and folders that were read beside the rows, as they first were."""
         self._listings: dict[str, list[str]] = {}
+        self._written_in: dict[str, list[Definition]] = {}
         self._labelled: dict[str, dict[str, list[Referent]]] = {}
+        self._of_dependencies: dict[tuple[str, str], list[Referent]] = {}
         super().__init__(
             nodes=map(Definition._make, self._rows("nodes", Definition._fields)),
             edges=map(Use._make, self._rows("adj", Use._fields)),
@@ -64,7 +71,22 @@ class Own(Codebase):
     def prefixes(self) -> list[str]:
         return list(self.generation.repos)
 
+    def written_in(self, node: Definition) -> list[Definition]:
+        if node.id not in self._written_in:
+            self._written_in[node.id] = super().written_in(node)
+        return self._written_in[node.id]
+
+    def depend_on(self, path: str, *, is_folder: bool = False) -> None:
+        """Notes that what is worked out from these rows holds only while this stays as it is."""
+        file, root = self.generation.path_of(path), self.generation.home.root
+        end = "/" if is_folder else ""
+        # A path into the repo is kept relative, so that the estate can move with it.
+        name = (file.relative_to(root) if file.is_relative_to(root) else file).as_posix() + end
+        if name not in self.seen:
+            self.seen[name] = stamps.look(file.as_posix() + end)
+
     def text(self, path: str) -> str | None:
+        self.depend_on(path)
         file = self.generation.path_of(path)
         try:
             return decode(file.read_bytes()) if file.is_file() else None
@@ -73,6 +95,7 @@ class Own(Codebase):
 
     def entries(self, folder: str) -> list[str]:
         if folder not in self._listings:
+            self.depend_on(folder, is_folder=True)
             try:
                 self._listings[folder] = sorted(os.listdir(self.generation.path_of(folder)))
             except OSError:
@@ -80,6 +103,11 @@ class Own(Codebase):
         return self._listings[folder]
 
     def _used_by_dependency(self, id: str, edge_type: str) -> list[Referent]:
+        if (id, edge_type) not in self._of_dependencies:
+            self._of_dependencies[id, edge_type] = self._look_up_uses(id, edge_type)
+        return self._of_dependencies[id, edge_type]
+
+    def _look_up_uses(self, id: str, edge_type: str) -> list[Referent]:
         index = self.generation.index
         if edge_type not in self._labelled:
             by_user = self._labelled[edge_type] = defaultdict(list)
@@ -93,14 +121,11 @@ class Own(Codebase):
     def _rows(self, table: str, columns: Sequence[str]) -> Iterator[Iterable[Any]]:
         for _, part in sorted(self.generation.manifest["parts"].items()):
             if part["origin"] == OWN:
-                rows = tables.read(self.generation.home, part["blobs"][table], columns)
-                yield from zip(*map(_values, rows.columns), strict=True)
+                rows = shards.read(self.generation.home, part["blobs"][table])
+                yield from zip(*(_values(rows[name]) for name in columns), strict=True)
 
 
-def _values(column: Any) -> list[Any]:
-    """Equal strings become one object, which is both quicker and much smaller."""
-    coded = column.combine_chunks().dictionary_encode(null_encoding="encode")
-    distinct = coded.dictionary.to_pylist()
-    _validity, data = coded.indices.buffers()
-    positions = memoryview(data or b"").cast("i")[: len(coded)]
-    return list(map(distinct.__getitem__, positions))
+def _values(column: ChunkedArray) -> list[Any]:
+    """Equal values become one object, which is much smaller and quicker to look up."""
+    values = column.to_pylist()
+    return list(map({}.setdefault, values, values))

@@ -5,12 +5,12 @@ is the same, the file is not read. After a `touch`, the stamp differs and the di
 nothing has changed, and the stamp is renewed. A folder's content is the names in it.
 """
 
-from __future__ import annotations
-
 import hashlib
 import os
 import stat
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from graphy.store.home import Home
@@ -101,25 +101,55 @@ def save(home: Home, generation: str, seen: Seen) -> None:
     home.note(FILE, (generation, str(home.root), seen))
 
 
+def look(path: str) -> tuple[int, str]:
+    """The stamp and the digest of a file, or of a folder if its path ends in a slash."""
+    taken, _ = stamp(path)
+    return taken, listing_digest(listing(path)) if path.endswith("/") else file_digest(path)
+
+
+def any_changed(home: Home, seen: Seen) -> bool:
+    changed, _ = compare(home, seen)
+    return bool(changed)
+
+
 def compare(home: Home, seen: Seen) -> tuple[list[str], Seen]:
     """The paths whose content differs, and new stamps for those that were only touched."""
     changed = []
     touched = {}
-    prefix = f"{home.root}/"
-    for path, (known, digest) in seen.items():
-        # `isabs` is slow for a loop that runs before every answer, so it only confirms a drive.
-        is_absolute = path[0] == "/" or (path[1:2] == ":" and os.path.isabs(path))
-        full = path if is_absolute else prefix + path
-        try:
-            if stamp_of(os.stat(full)) == known:
-                continue
-        except (OSError, ValueError):
-            if known == MISSING:
-                continue
-        fresh, _ = stamp(full)
-        now = listing_digest(listing(full)) if path.endswith("/") else file_digest(full)
+    for path in _with_other_stamps(str(home.root), seen):
+        _, digest = seen[path]
+        fresh, now = look(os.path.join(home.root, path))
         if now == digest:
             touched[path] = (fresh, digest)
         else:
             changed.append(path)
     return changed, touched
+
+
+def _with_other_stamps(root: str, seen: Seen) -> list[str]:
+    """This loop runs over every file before every answer."""
+    found = []
+    with _opened(root) as folder:
+        for path, (known, _) in seen.items():
+            try:
+                status = os.stat(path if folder else os.path.join(root, path), dir_fd=folder)
+                if stamp_of(status) != known:
+                    found.append(path)
+            except (OSError, ValueError):
+                if known != MISSING:
+                    found.append(path)
+    return found
+
+
+@contextmanager
+def _opened(root: str) -> Iterator[int | None]:
+    """From an open folder, the system need not follow the whole path to each file."""
+    try:
+        folder = os.open(f"{root}/", os.O_RDONLY) if os.stat in os.supports_dir_fd else None
+    except OSError:
+        folder = None
+    try:
+        yield folder
+    finally:
+        if folder is not None:
+            os.close(folder)

@@ -166,6 +166,37 @@ def test_pytests_settings_say_what_a_test_is(project):
     assert chosen(repo, "target").keys() == {"qa/check_a.py::should_work"}
 
 
+def test_a_change_to_the_runners_settings_shows_in_the_next_answer(project):
+    test = "import core\ndef should_work(): core.target()\ndef test_it(): core.target()\n"
+    repo = project({"core.py": TARGET, "test_a.py": test, ".gitignore": "pytest.ini\n"})
+    repo.write("pytest.ini", "[pytest]\n")
+    repo.eat()
+    estate = repo.open()
+
+    def answers():
+        by_new_process = repo.json("blast", "target", "--tests")["rows"]
+        assert by_new_process == estate.tests("target").rows
+        return [row["test"] for row in by_new_process]
+
+    assert answers() == answers() == ["test_a.py::test_it"]
+    repo.write("pytest.ini", "[pytest]\npython_functions = should\n")
+    assert answers() == ["test_a.py::should_work"]
+
+
+def test_an_edited_string_shows_in_the_next_answer_and_a_damaged_note_does_not(project):
+    test = "import web\ndef test_it(): web.load('{}')\n"
+    repo = project({"core.py": TARGET, "test_a.py": test.format("core.absent.name")})
+    repo.eat()
+    assert repo.json("blast", "target", "--tests")["total"] == 0
+    repo.write("test_a.py", test.format("core.target"))
+    found = repo.json("blast", "target", "--tests")
+    assert [row["reason"] for row in found["rows"]] == ["a name in a string"]
+    for name in ("suite", "spread", "strings"):
+        note = repo.root / ".graphy" / name
+        note.write_bytes(note.read_bytes()[:-1])
+    assert repo.json("blast", "target", "--tests") == found
+
+
 def test_a_changed_test_is_chosen_and_a_broken_import_takes_its_whole_file(project):
     repo = project(
         {

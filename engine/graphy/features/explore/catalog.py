@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from graphy.build import sources
 from graphy.build.state import SKIPPED, Record
-from graphy.build.update import layout_of
+from graphy.build.stored_layout import layout_of
 from graphy.features.explore.segment import FULL, Entry, Segment
 from graphy.store.frames import mapped
 from graphy.store.generation import Generation

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from graphy.build.update import layout_of
+from graphy.build.stored_layout import layout_of
 from graphy.query import dependencies
 from graphy.query.dependencies import Declared, Import
 from graphy.store.own import Own

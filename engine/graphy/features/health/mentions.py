@@ -9,7 +9,7 @@ from pathlib import Path
 
 from graphy import git
 from graphy.build import sources
-from graphy.build.update import layout_of
+from graphy.build.stored_layout import layout_of
 from graphy.query import conventions
 from graphy.store.own import Definition, Own
 from graphy_producers.syntax.text import decode

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from graphy.build import sources
-from graphy.build.update import layout_of
+from graphy.build.stored_layout import layout_of
 from graphy.bulk import in_bulk
 from graphy.features.history import log, mentions, minting, shard
 from graphy.features.history.patches import FileChange, Hunk

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from graphy.build import languages
 from graphy.build.members import CLONES
 from graphy.build.state import SKIPPED
-from graphy.build.update import layout_of
+from graphy.build.stored_layout import layout_of
 from graphy.errors import GraphyError
 from graphy.features.impact import comparison, pairing
 from graphy.features.impact.change import Change, Diff, How

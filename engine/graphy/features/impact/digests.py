@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from graphy.build import tasks
 from graphy.build.sources import bytes_of
 from graphy.build.state import Record
-from graphy.build.update import layout_of
+from graphy.build.stored_layout import layout_of
 from graphy.store.generation import Generation
 from graphy.store.own import Definition, Own
 from graphy_producers.syntax.shapes import Lines, Shape

@@ -4,28 +4,16 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from graphy.features.impact import digests
 from graphy.features.impact.closure import closure
+from graphy.features.impact.verdict import Verdict
 from graphy.features.walks.seeds import Seeds
 from graphy.query import conventions
 from graphy.store.index import kind_of
 from graphy.store.observations import Observations
 from graphy.store.own import FUNCTIONS, Definition, Own
 from graphy_resolvers.binding import reasons
-
-
-class Verdict(NamedTuple):
-    executing: dict[str, list[str]]
-    """For each test that ran a change, the chain from the change to the function that ran."""
-    current: set[str]
-    """The tests whose record still says all that they run."""
-    unseen: list[str]
-    """The changes that no run can speak for."""
-
-
-NO_RUN = Verdict(executing={}, current=set(), unseen=[])
 
 
 def verdict(own: Own, observations: Observations, seeds: Seeds, changed: Sequence[str]) -> Verdict:

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from graphy.build import sources
-from graphy.build.update import layout_of
+from graphy.build.stored_layout import layout_of
 from graphy.features.impact import digests
 from graphy.features.impact.closure import closure
 from graphy.features.impact.coverage_data import Lines
@@ -157,7 +157,7 @@ class _Surroundings:
     @cached_property
     def _onward(self) -> dict[str, list[str]]:
         out = links_of(self._own, tests=[]).out
-        return {src: [link.other for link in links] for src, links in out.items()}
+        return {src: [dst for dst, _given, _guess in links] for src, links in out.items()}
 
 
 def _unseen_uses(own: Own, measured: set[str]) -> dict[str, set[str]]:

@@ -7,18 +7,13 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from graphy.features.impact import suite
-from graphy.features.impact.placing import owner_of
-from graphy.features.impact.possible.graph import links_of
 from graphy.features.impact.possible.links import Hub
-from graphy.features.impact.possible.spread import Spread
+from graphy.features.impact.suite import KnownTest, Suite
 from graphy.features.walks import reach
 from graphy.features.walks.seeds import Seeds
 from graphy.query import search
 from graphy.query.steps import Steps
-from graphy.store.index import Node
-from graphy.store.own import Own
-from graphy_resolvers.plugins.runner import Test
+from graphy.store.index import Node, kind_of
 
 BY_EDGES = "a chain of edges"
 
@@ -40,26 +35,14 @@ class Choice(NamedTuple):
     is_sure: bool = False
 
 
-class Suite:
-    """What follows from a generation alone, and so serves every question about it."""
-
-    def __init__(self, own: Own) -> None:
-        self.own = own
-        self.tests = suite.tests_of(own)
-
-    @cached_property
-    def spread(self) -> Spread:
-        return Spread(links_of(self.own, self.tests), len(self.tests))
-
-
 class StaticTiers:
     """For one change. A test is known by its position in the suite."""
 
     def __init__(self, known: Suite, seeds: Seeds, depth: int | None) -> None:
         self._suite = known
-        self._own = known.own
+        self._index = known.generation.index
         self._seeds = seeds
-        self._reached = reach.of_seeds(Steps(known.own.generation.index), seeds, depth)
+        self._reached = reach.of_seeds(Steps(self._index), seeds, depth)
         self.changed = list(self._changed_in_repo())
 
     def _changed_in_repo(self) -> Iterator[str]:
@@ -68,21 +51,21 @@ class StaticTiers:
         for id, way in self._reached.items():
             if way.hop and way.via not in outside:
                 continue
-            if id not in self._own.nodes:
+            if id not in self._suite.parents:
                 outside.add(id)
             elif way.hop:
-                if self._own.nodes[id].kind != "module":
+                if kind_of(id) != "module":
                     yield id
             elif id not in self._seeds.alone:
                 yield id
 
-    def by_edges(self, test: Test) -> Choice | None:
+    def by_edges(self, test: KnownTest) -> Choice | None:
         reached = self._reached
-        to_file = reached.get(test.module.id)
+        to_file = reached.get(test.module)
         if to_file and to_file.via in self._seeds.broken and _is_id(to_file.via):
-            chain = search.chain(reached, test.module.id)
+            chain = search.chain(reached, test.module)
             return Choice(Tier.REACHED, "its file uses what is gone", chain, is_sure=True)
-        ends = [id for id in (test.node.id, *test.around) if id in reached]
+        ends = [id for id in (test.id, *test.around) if id in reached]
         if not ends:
             return None
         end = min(ends, key=lambda id: (reached[id].is_uncertain, reached[id].hop))
@@ -110,7 +93,7 @@ class StaticTiers:
     @cached_property
     def _starts(self) -> set[str]:
         """What a test must reach, by edges or guesses, to be in the last tier."""
-        own, seeds = self._own, self._seeds
+        parents, seeds = self._suite.parents, self._seeds
         starts = {*self.changed, *seeds.alone}
         for id, labels in seeds.broken.items():
             if _is_id(id):
@@ -119,27 +102,32 @@ class StaticTiers:
             starts.update(self._former_ways_to(node))
         for id in self.changed:
             acts_on_owner = self._is_setting(id) or id in seeds.unhooked
-            if acts_on_owner and id in own.parents and not own.nodes[id].is_test:
-                starts.add(own.parents[id])
+            if acts_on_owner and parents[id] and not self._is_test_code(id):
+                starts.add(parents[id])
         return starts
 
     def _former_ways_to(self, gone: Node) -> Iterator[str]:
         """It may have been called by name, by a framework, or from a registry."""
+        from graphy.features.impact.placing import owner_of
+
         yield Hub.NAME.of(gone.name)
         if gone.kind == "method":
             yield Hub.MEMBER.of(gone.name)
         if gone.kind == "module":
             yield Hub.ANY_IMPORT
-        if owner := owner_of(self._own.generation.index, gone.id, gone.file):
+        if owner := owner_of(self._index, gone.id, gone.file):
             was_plain_function = owner.kind == "module" and gone.kind == "func"
             if not was_plain_function or gone.id in self._seeds.unhooked:
                 yield owner.id
 
     def _is_setting(self, id: str) -> bool:
         """A variable that nothing is seen to read is there for whatever imports its module."""
-        index = self._own.generation.index
         # Its module's `contains` is always one edge.
-        return self._own.nodes[id].kind == "var" and not index.has_more_edges(id, True, than=1)
+        return kind_of(id) == "var" and not self._index.has_more_edges(id, True, than=1)
+
+    def _is_test_code(self, id: str) -> bool:
+        node = self._index.node(id)
+        return node is not None and node.is_test
 
 
 def _is_id(seed: str | None) -> bool:

@@ -4,26 +4,21 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from weakref import WeakKeyDictionary
 
 from graphy.build.freshness import View
 from graphy.bulk import in_bulk
 from graphy.errors import GraphyError
-from graphy.features.impact import observed
 from graphy.features.impact.results import TestRow, TestsResult
-from graphy.features.impact.static import Choice, StaticTiers, Suite, Tier
+from graphy.features.impact.static import Choice, StaticTiers, Tier
+from graphy.features.impact.suite import KnownTest, Suite
+from graphy.features.impact.verdict import NO_RUN
 from graphy.features.walks.seeds import Seeds
 from graphy.query import blind_spots, conventions
 from graphy.query.results import envelope, first
 from graphy.store import observations
-from graphy.store.generation import Generation
-from graphy.store.own import own_rows
-from graphy_resolvers.plugins.runner import Test
 
 _TIERS = list(Tier)
 _MOST_NAMED_SINGLY = 200
-
-_suites: WeakKeyDictionary[Generation, Suite] = WeakKeyDictionary()
 
 
 @in_bulk()
@@ -33,9 +28,7 @@ def tests(
     if tier not in _TIERS:
         raise GraphyError("bad-option", f"tier must be one of {', '.join(Tier)}, not {tier!r}")
     generation = view.generation
-    if generation not in _suites:
-        _suites[generation] = Suite(own_rows(generation))
-    suite = _suites[generation]
+    suite = Suite(generation)
     selection = _Selection(suite, seeds, depth, Tier(tier))
     chosen = selection.chosen
     shown = first(selection.best_first(), limit)
@@ -44,7 +37,7 @@ def tests(
     files = [
         *blind_spots.files_of(generation, seeds.ids),
         *(row["file"] for row in seeds.rows),
-        *(suite.tests[number].node.file for number in chosen),
+        *(suite.tests[number].file for number in chosen),
     ]
     return TestsResult(
         rows=[_row(suite.tests[number], chosen[number]) for number in shown],
@@ -66,16 +59,20 @@ class _Selection:
     """A test is known by its position in the suite."""
 
     def __init__(self, suite: Suite, seeds: Seeds, depth: int | None, lowest: Tier) -> None:
-        records = observations.load(suite.own.generation.home)
+        records = observations.load(suite.generation.home)
         if lowest is Tier.OBSERVED and not records:
             message = "no run has been observed; run `graphy observe .coverage` first"
             raise GraphyError("bad-option", message)
         self._lowest = lowest
         self._is_unbounded = bool(seeds.unbounded)
         self._of_all_changes = StaticTiers(suite, seeds, depth)
-        self.verdict = observed.NO_RUN
+        self.verdict = NO_RUN
         if records:
-            self.verdict = observed.verdict(suite.own, records, seeds, self._of_all_changes.changed)
+            from graphy.features.impact import observed
+            from graphy.store.own import own_rows
+
+            own = own_rows(suite.generation)
+            self.verdict = observed.verdict(own, records, seeds, self._of_all_changes.changed)
         # A test whose record is current needs the static tiers only for what no run can show.
         self._of_unseen_changes = StaticTiers(suite, seeds.only(self.verdict.unseen), depth)
         self.chosen = {
@@ -84,7 +81,7 @@ class _Selection:
             if (choice := self._choose(number, test))
         }
 
-    def _choose(self, number: int, test: Test) -> Choice | None:
+    def _choose(self, number: int, test: KnownTest) -> Choice | None:
         if chain := self.verdict.executing.get(test.name):
             reason = "ran it" if len(chain) == 1 else "ran a user of it"
             return Choice(Tier.OBSERVED, reason, chain, is_sure=True)
@@ -113,22 +110,22 @@ class _Selection:
             self.chosen |= static.explained([n for n in numbers if self.chosen[n].chain is None])
 
 
-def _row(test: Test, choice: Choice) -> TestRow:
-    node, chain = test.node, choice.chain or []
-    if chain[-1:] != [node.id]:
-        chain = [*chain, node.id]
+def _row(test: KnownTest, choice: Choice) -> TestRow:
+    chain = choice.chain or []
+    if chain[-1:] != [test.id]:
+        chain = [*chain, test.id]
     return TestRow(
-        id=node.id,
-        kind=node.kind,
-        name=node.name,
-        dotted=node.dotted,
-        corpus=node.corpus,
+        id=test.id,
+        kind=test.kind,
+        name=test.node_name,
+        dotted=test.dotted,
+        corpus=test.corpus,
         origin="own",
-        file=node.file,
-        line=node.line,
-        is_test=node.is_test,
+        file=test.file,
+        line=test.line,
+        is_test=test.is_test,
         test=test.name,
-        runner=test.runner.name,
+        runner=test.runner,
         tier=choice.tier.value,
         reason=choice.reason,
         certainty="sure" if choice.is_sure else "may",
@@ -138,17 +135,13 @@ def _row(test: Test, choice: Choice) -> TestRow:
     )
 
 
-def _names_by_runner(tests: Sequence[Test], chosen: Iterable[int]) -> dict[str, list[str]]:
+def _names_by_runner(tests: Sequence[KnownTest], chosen: Iterable[int]) -> dict[str, list[str]]:
     """For each runner that the repo uses. In a long list, a group stands for all of its tests."""
     picked = [tests[number] for number in sorted(chosen)]
-    left_out = Counter(map(_group_of, tests)) - Counter(map(_group_of, picked))
+    left_out = Counter(test.group for test in tests) - Counter(test.group for test in picked)
     is_long = len(picked) > _MOST_NAMED_SINGLY
-    found: dict[str, list[str]] = {test.runner.name: [] for test in tests}
+    found: dict[str, list[str]] = {test.runner: [] for test in tests}
     for test in picked:
-        group = _group_of(test)
-        found[test.runner.name].append(group if is_long and not left_out[group] else test.name)
+        is_whole_group = is_long and not left_out[test.group]
+        found[test.runner].append(test.group if is_whole_group else test.name)
     return {runner: list(dict.fromkeys(names)) for runner, names in found.items()}
-
-
-def _group_of(test: Test) -> str:
-    return test.runner.group_of(test)

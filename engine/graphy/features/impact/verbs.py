@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -111,6 +112,7 @@ def _blast_command(
         tier = tier or _DEFAULT_TIER
     if format == "args":
         options["limit"] = 1  # the arguments name every test, however few rows there are
+    gc.disable()  # the process ends with this answer, so what it leaves need never be searched
     result = _dependents_or_tests(estate, symbols, tier, diff=diff, **options)
     if format == "json":
         print_json(result.to_dict())

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from typing import Any
 
+from graphy.build import sources
 from graphy.build.freshness import View
 from graphy.features.lookup.results import DefinitionRow, ExplainResult, NeighbourRow
 from graphy.features.memory.notes import Pins
 from graphy.features.walks import reach
 from graphy.query import blind_spots, symbols
 from graphy.query.results import envelope, first, interest, node_row
+from graphy.store import shards
 from graphy.store.generation import Generation
 from graphy.store.index import Edge, Index, Node
 from graphy_producers.edges import (
@@ -22,6 +24,7 @@ from graphy_producers.edges import (
     REFERENCES,
     Certainty,
 )
+from graphy_resolvers.binding.layout import OWN
 
 _MOST_TELLING_FIRST = (CALLS, OVERRIDES, INHERITS, DECORATES, REFERENCES, IMPORTS)
 
@@ -98,18 +101,31 @@ def _neighbour_row(node: Node, edge: Edge) -> NeighbourRow:
 
 def _described(generation: Generation, node: Node) -> dict[str, Any]:
     """Its signature and doc, which the walk index does not hold."""
-    from graphy.store import tables
-
     blob = generation.part_of(node.origin, node.corpus, node.file)["blobs"]["nodes"]
-    rows = tables.read(generation.home, blob, ["id", "signature", "doc"])
-    position = rows["id"].to_pylist().index(node.id)
-    found: dict[str, Any] = rows.slice(position, 1).to_pylist()[0]
-    return found
+    rows = shards.read(generation.home, blob)
+    row = rows.slice(list(rows["id"].to_pylist()).index(node.id), 1)
+    return {name: row[name].to_pylist()[0] for name in ("signature", "doc")}
 
 
 def _source(generation: Generation, node: Node) -> str | None:
-    from graphy.build import sources
-    from graphy.build.update import layout_of
+    lines = _own_lines(generation, node) or _lines_by_layout(generation, node)
+    return "\n".join(lines[node.line - 1 : node.end_line]) if lines else None
+
+
+def _own_lines(generation: Generation, node: Node) -> list[str] | None:
+    """The repo's own files are found without the layout, which is slow to load."""
+    if node.origin != OWN:
+        return None
+    files = shards.read(generation.home, generation.manifest["blobs"]["files"])
+    columns = (files[name].to_pylist() for name in ("origin", "file", "sha256"))
+    for origin, file, sha256 in zip(*columns, strict=True):
+        if file == node.file and origin == OWN:
+            return sources.lines_at(generation.path_of(file), sha256)
+    return None
+
+
+def _lines_by_layout(generation: Generation, node: Node) -> list[str] | None:
+    from graphy.build.stored_layout import layout_of
 
     wanted = (node.origin, node.corpus, node.file)
     for record in layout_of(generation).records.values():
@@ -117,5 +133,5 @@ def _source(generation: Generation, node: Node) -> str | None:
         if (place.origin, place.corpus, place.file) != wanted:
             continue
         if lines := sources.lines_of(generation.home.root, record):
-            return "\n".join(lines[node.line - 1 : node.end_line])
+            return lines
     return None

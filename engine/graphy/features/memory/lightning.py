@@ -78,7 +78,7 @@ def _shortened(line: str, column: int) -> str:
 
 def _in_code(view: View, pattern: re.Pattern[str], literal: str) -> Iterator[HitLine]:
     """In the repo's own files, with product code before tests."""
-    from graphy.build.update import layout_of
+    from graphy.build.stored_layout import layout_of
 
     records = layout_of(view.generation).records.values()
     own = {record.path: record for record in records if record.place.origin == "own"}

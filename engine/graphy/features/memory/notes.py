@@ -11,7 +11,6 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from graphy import git
 from graphy.errors import GraphyError
 from graphy.features.memory import note_store
 from graphy.features.memory.note_store import BRIEF, NOTE, Version
@@ -53,6 +52,8 @@ class Repo:
         return version.fields.get("first_commit") == self.first_commit
 
     def _git(self, *arguments: str) -> str:
+        from graphy import git
+
         with suppress(git.Failed):
             return git.run(self.root, *arguments).decode("utf-8", "replace").strip()
         return ""
@@ -98,7 +99,7 @@ class Pins:
 def digest(generation: Generation, node: Node) -> str:
     """Of a definition with all that it holds, whatever its comments and formatting."""
     from graphy.build import sources, tasks
-    from graphy.build.update import layout_of
+    from graphy.build.stored_layout import layout_of
 
     record = next(
         each

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import sys
 from collections import defaultdict
 from enum import StrEnum
-from typing import NamedTuple
+from typing import TypeAlias
 
 
 class Guess(StrEnum):
@@ -47,17 +48,16 @@ class Hub(StrEnum):
     TEST = " "  # a test's number
 
     def of(self, subject: str) -> str:
-        return self + subject
+        return sys.intern(self + subject)
 
 
 def is_hub(key: str) -> bool:
     return key.startswith(" ")
 
 
-class Link(NamedTuple):
-    other: str  # the node or hub at its far end
-    given: str  # a node or hub that must be reached too, if any
-    guess: Guess
+# The node or hub at its far end, one that must be reached too (if any), and its guess. There are
+# very many, and a plain tuple is much the quickest to make and to store.
+Link: TypeAlias = tuple[str, str, str]
 
 
 class Links:
@@ -65,4 +65,4 @@ class Links:
         self.out: dict[str, set[Link]] = defaultdict(set)
 
     def add(self, src: str, dst: str, guess: Guess, given: str = "") -> None:
-        self.out[src].add(Link(dst, given, guess))
+        self.out[src].add((dst, given, guess))

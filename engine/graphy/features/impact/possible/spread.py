@@ -12,10 +12,13 @@ from typing import NamedTuple
 
 from graphy.features.impact.possible.links import Guess, Hub, Link, Links, is_hub
 
+# An enum's member cannot be stored, and the string that equals it can.
+_PLAIN: dict[str, str] = {each: each.value for each in (*Guess, *Hub)}
+
 
 class Way(NamedTuple):
     chain: list[str]  # ids, from the seed to the test
-    guesses: list[Guess]  # how each link that is no edge was made, in that order
+    guesses: list[str]  # how each link that is no edge was made, in that order
 
 
 class _Step(NamedTuple):
@@ -23,50 +26,37 @@ class _Step(NamedTuple):
 
     tests: int  # those whose way this is
     onward: str
-    guess: Guess
+    guess: str
 
 
-class Spread:
-    def __init__(self, links: Links, tests: int) -> None:
-        self._numbers = {Hub.TEST.of(str(number)): number for number in range(tests)}
-        self._reach = defaultdict(int, {hub: 1 << number for hub, number in self._numbers.items()})
-        out = {src: sorted(held) for src, held in sorted(links.out.items())}
-        self._into: dict[str, list[Link]] = defaultdict(list)
-        waiting_on: dict[str, set[str]] = defaultdict(set)
-        for src, held in out.items():
-            for dst, given, guess in held:
-                self._into[dst].append(Link(src, given, guess))
-                if given:
-                    waiting_on[given].add(src)
-        self._grow(out, waiting_on)
+class Spread(NamedTuple):
+    """Its fields are plain enough to be stored."""
 
-    def _grow(self, out: Mapping[str, Sequence[Link]], waiting_on: Mapping[str, set[str]]) -> None:
-        """Passes each set along its links, until none grows."""
-        reach, dirty = self._reach, set(self._reach)
-        order = _sources_first(out, list(reach))
-        while dirty:
-            for src in order:
-                if src not in dirty:
-                    continue
-                dirty.remove(src)
-                tests = reach[src]
-                for dst, given, _ in out.get(src, ()):
-                    passed = tests & reach[given] if given else tests
-                    grown = reach[dst] | passed
-                    if grown != reach[dst]:
-                        reach[dst] = tests if grown == tests else grown  # equal sets share memory
-                        dirty.add(dst)
-                        dirty.update(each for each in waiting_on.get(dst, ()) if reach.get(each))
+    numbers: dict[str, int]  # of the tests, by their hubs
+    reach: dict[str, int]  # the tests that reach each node or hub
+    into: dict[str, list[Link]]  # the links that end at each, from those that some test reaches
+
+    @staticmethod
+    def of(links: Links, tests: int) -> Spread:
+        numbers = {Hub.TEST.of(str(number)): number for number in range(tests)}
+        reach = _grown(links.out, {hub: 1 << number for hub, number in numbers.items()})
+        into: dict[str, list[Link]] = defaultdict(list)
+        for src in reach:
+            for dst, given, guess in links.out.get(src, ()):
+                into[_PLAIN.get(dst, dst)].append((src, _PLAIN.get(given, given), _PLAIN[guess]))
+        for held in into.values():
+            held.sort()
+        return Spread(numbers, reach, dict(into))
 
     def tests_reaching(self, ids: Iterable[str]) -> set[int]:
         tests = 0
         for id in ids:
-            tests |= self._reach.get(id, 0)
+            tests |= self.reach.get(id, 0)
         return {number for number, bit in enumerate(reversed(f"{tests:b}")) if bit == "1"}
 
     def ways(self, seeds: Iterable[str], numbers: Iterable[int]) -> dict[int, Way]:
         """For each of these tests, a shortest way from a seed all of whose conditions it meets."""
-        reach = self._reach
+        reach = self.reach
         wanted = sum(1 << number for number in numbers)
         level = {id: tests for id in sorted(seeds) if (tests := reach.get(id, 0) & wanted)}
         seen: dict[str, int] = defaultdict(int, level)
@@ -76,18 +66,18 @@ class Spread:
             for dst, tests in level.items():
                 if not tests & wanted:
                     continue
-                for src, given, guess in self._into.get(dst, ()):
+                for src, given, guess in self.into.get(dst, ()):
                     new = tests & wanted & reach.get(src, 0) & ~seen[src]
                     if new and given:
-                        new &= reach[given]
+                        new &= reach.get(given, 0)
                     if new:
                         seen[src] |= new
                         following[src] |= new
                         steps[src].append(_Step(new, dst, guess))
-                        if src in self._numbers:
+                        if src in self.numbers:
                             wanted &= ~new
             level = following
-        arrived = ((hub, self._numbers[hub]) for hub in steps if hub in self._numbers)
+        arrived = ((hub, self.numbers[hub]) for hub in steps if hub in self.numbers)
         return {number: _way_from(hub, number, steps) for hub, number in arrived}
 
 
@@ -98,23 +88,53 @@ def _way_from(hub: str, number: int, steps: Mapping[str, Sequence[_Step]]) -> Wa
         here = step.onward
         if not is_hub(here):
             chain.append(here)
-        if step.guess is not Guess.NONE:
+        if step.guess:
             guesses.append(step.guess)
     return Way(chain[::-1], list(dict.fromkeys(reversed(guesses))))
 
 
-def _sources_first(out: Mapping[str, Sequence[Link]], roots: list[str]) -> list[str]:
+def _grown(out: Mapping[str, set[Link]], starts: dict[str, int]) -> dict[str, int]:
+    """Passes each set along its links, until none grows. Equal sets share their memory."""
+    reach, dirty = defaultdict(int, starts), set(starts)
+    waiting_on: dict[str, set[str]] = defaultdict(set)
+    order = _sources_first(out, list(starts))
+    while dirty:
+        for src in filter(dirty.__contains__, order):
+            dirty.remove(src)
+            tests = reach[src]
+            for dst, given, _ in out.get(src, ()):
+                before = reach[dst]
+                if given:
+                    waiting_on[given].add(src)
+                    grown = before | (tests & reach[given])
+                else:
+                    grown = before | tests
+                if grown != before:
+                    reach[dst] = tests if grown == tests else grown
+                    dirty.add(dst)
+                    if dst in waiting_on:
+                        dirty |= waiting_on[dst]
+    distinct: dict[int, int] = {}
+    return {
+        _PLAIN.get(key, key): distinct.setdefault(tests, tests)
+        for key, tests in reach.items()
+        if tests
+    }
+
+
+def _sources_first(out: Mapping[str, set[Link]], roots: list[str]) -> list[str]:
     """Reverse postorder, in which most sets are complete before they are passed on."""
     done, seen = [], set(roots)
     for root in roots:
         path = [(root, iter(out.get(root, ())))]
         while path:
             here, remaining = path[-1]
-            onward = next((link.other for link in remaining if link.other not in seen), None)
-            if onward is None:
+            for onward, _, _ in remaining:
+                if onward not in seen:
+                    seen.add(onward)
+                    path.append((onward, iter(out.get(onward, ()))))
+                    break
+            else:
                 done.append(here)
                 path.pop()
-            else:
-                seen.add(onward)
-                path.append((onward, iter(out.get(onward, ()))))
     return done[::-1]

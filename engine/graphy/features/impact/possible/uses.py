@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 from graphy.features.impact.possible.links import Guess, Hub, Links
 from graphy.features.impact.possible.usage import Usage, is_runner_code
 from graphy.store.own import FUNCTIONS, Definition, Label, Use
@@ -18,6 +20,9 @@ class UseLinker:
         self._own = own = usage.own
         self._conventions = usage.conventions
         self._link = links.add
+        # Most uses are of something that has been used before.
+        self._stand_ins: dict[str, str | None] = {}
+        self._is_runner_code = cache(is_runner_code)
         self._callers_of_code = {use.src for use in own.uses if use.edge_type == "calls"} | {
             label.src
             for label in own.labels
@@ -71,19 +76,25 @@ class UseLinker:
         self._link(src.id, Hub.CONTENTS.of(module.id), Guess.NONE, given)
 
     def _link_stand_ins(self, src: Definition, member: Definition) -> None:
+        if member.id not in self._stand_ins:
+            self._stand_ins[member.id] = self._hub_of_stand_ins(member)
+        if hub := self._stand_ins[member.id]:
+            self._link(src.id, hub, Guess.BY_NAME)
+
+    def _hub_of_stand_ins(self, member: Definition) -> str | None:
         """Without static types, any object with a member of this name can take its place."""
         if self._conventions[member.language].is_statically_typed:
-            return
+            return None
         owner = self._own.parent(member.id)
         if not owner or not owner.has_members:
-            return
+            return None
         is_concrete = (
             member.kind == "method"
             and owner.kind == "class"
             and owner.id not in self._structural_types
         )
         stand_ins = Hub.FAKE if is_concrete else Hub.MEMBER
-        self._link(src.id, stand_ins.of(member.name), Guess.BY_NAME)
+        return stand_ins.of(member.name)
 
     def _happens_at_definition(self, use: Use, src: Definition, dst: Definition) -> bool:
         """Whether the use happens when `src` is defined, whether or not `src` is ever used."""
@@ -108,7 +119,7 @@ class UseLinker:
                 self._link(src.id, Hub.ANY_IMPORT, Guess.LOADED)
         elif reflection.importers.holds(referent.name):
             self._link(src.id, Hub.ANY_IMPORT, Guess.LOADED)
-        elif not is_runner_code(language, referent):
+        elif not self._is_runner_code(language, referent):
             self._link(src.id, Hub.ANY_FOREIGN_CALL, Guess.BY_FRAMEWORK)
 
     def _link_label(self, label: Label) -> None:
