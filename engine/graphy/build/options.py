@@ -1,9 +1,6 @@
 """Eat's options: those given now, over those remembered in `tenant.json`, over the settings."""
 
-from __future__ import annotations
-
 import json
-import tomllib
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple, TypedDict
@@ -185,6 +182,8 @@ def given_by(disk: Disk, report: Report) -> dict[str, Any]:
 
 
 def _parse(file: str, text: str, report: Report) -> dict[str, Any]:
+    import tomllib
+
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:

@@ -1,7 +1,5 @@
 """The flags that many verbs share."""
 
-from __future__ import annotations
-
 from typing import Annotated, NamedTuple
 
 from graphy.build.freshness import ON_STALE

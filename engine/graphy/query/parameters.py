@@ -11,8 +11,6 @@ gives `graphy descend SYMBOL --depth N`. The signature says the type and the def
 switch, and a `Sequence[str]` may be repeated.
 """
 
-from __future__ import annotations
-
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache

@@ -1,7 +1,5 @@
 """The base of what verbs return and `--json` prints. A feature's own are in its `results.py`."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any, Generic, TypedDict, TypeVar
@@ -65,7 +63,7 @@ class Envelope(TypedDict):
     stale: bool
 
 
-def envelope(view: View, total: int, limit: int) -> Envelope:
+def envelope(view: "View", total: int, limit: int) -> Envelope:
     is_stale = view.is_stale or bool(view.generation.failed)
     return Envelope(
         total=total, truncated=0 < limit < total, generation=view.generation.id, stale=is_stale
@@ -78,7 +76,7 @@ def first(items: Sequence[Row], limit: int) -> list[Row]:
     return list(items[: limit or None])
 
 
-def node_row(node: Node) -> NodeRow:
+def node_row(node: "Node") -> NodeRow:
     return NodeRow(
         id=node.id,
         kind=node.kind,
@@ -92,6 +90,6 @@ def node_row(node: Node) -> NodeRow:
     )
 
 
-def interest(node: Node) -> tuple[bool, bool, str, int, str]:
+def interest(node: "Node") -> tuple[bool, bool, str, int, str]:
     """The order of rows: the repo before the ring, and product code before tests."""
     return node.origin != "own", node.is_test, node.file, node.line, node.id

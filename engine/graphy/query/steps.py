@@ -5,8 +5,6 @@ graph has only `pay -> Method.charge`. The step from `pay` to `Card.charge` is m
 uncertain, and goes `through` `Method.charge`. `store/walks.sql` says the same in SQL.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 

@@ -30,8 +30,6 @@ names:
     server   over MCP, the `Server`.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
@@ -115,7 +113,7 @@ class Server(Protocol):
     def ranks_by_meaning(self) -> bool:
         """Whether it was started with --semantic."""
 
-    def select(self, query: str, limit: int) -> TextTable:
+    def select(self, query: str, limit: int) -> "TextTable":
         """Runs SQL within the server's limits on time and memory."""
 
 
@@ -126,6 +124,6 @@ class UsageError(GraphyError):
         super().__init__("usage", message)
 
 
-def fails_if_empty(result: Result[Any]) -> int:
+def fails_if_empty(result: "Result[Any]") -> int:
     """The exit code of a search, as grep has it."""
     return 0 if result.total else 1

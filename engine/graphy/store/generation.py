@@ -5,8 +5,6 @@ it. A reader locks that copy. So when an update has landed, and the writer remov
 are no longer needed, it spares those of each copy that is still locked.
 """
 
-from __future__ import annotations
-
 import hashlib
 import json
 import os
@@ -114,7 +112,7 @@ class Generation:
             return False
 
     @property
-    def index(self) -> Index:
+    def index(self) -> "Index":
         from graphy.store.index import Index
 
         # A damaged file is replaced under the same name, and a mapping would keep the damaged one.

@@ -16,8 +16,6 @@ The index is derived from the shards, and has up to two layers. The first holds 
 once were. The second holds the files that have changed since, whose rows in the first are dead.
 """
 
-from __future__ import annotations
-
 import json
 from bisect import bisect_left, bisect_right
 from collections import Counter

@@ -1,7 +1,5 @@
 """Kept walks: the hops of each answered walk, with the generation that it was answered from."""
 
-from __future__ import annotations
-
 import hashlib
 import marshal
 import os

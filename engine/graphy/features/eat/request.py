@@ -1,7 +1,5 @@
 """What one eat was asked for: checked, and laid over what earlier eats were."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Sequence

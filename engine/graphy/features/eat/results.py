@@ -1,7 +1,5 @@
 """The results of `eat` and `cache`."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import Any, TypedDict
 

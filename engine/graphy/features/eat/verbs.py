@@ -17,6 +17,7 @@ from graphy.query.output import print_lines, say
 from graphy.query.parameters import Argument, Option, OptionsOf, as_sequence
 from graphy.query.verbs import Job, Verb
 from graphy.store import finding
+from graphy.store.home import FOLDER
 
 if TYPE_CHECKING:
     from graphy.features.eat.results import CacheRow, EatResult
@@ -118,7 +119,8 @@ def _eat_command(
     else:
         folder = _one_repo(paths, named)
     gc.disable()  # the process ends with this eat, so all that it leaves need never be searched
-    with progress_bar(is_slow=options["provision"]) as progress:
+    was_eaten = os.path.exists(os.path.join(folder, FOLDER))
+    with progress_bar(is_slow=options["provision"], may_be_idle=was_eaten) as progress:
         return eat(folder, tenant_id=where.tenant_id, progress=progress, **options)
 
 

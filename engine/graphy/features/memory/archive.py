@@ -10,8 +10,6 @@
 The mark holds the message's time and its key. A blank line lies on each side of a heading.
 """
 
-from __future__ import annotations
-
 import os
 import re
 from bisect import bisect_right

@@ -1,7 +1,5 @@
 """Commits and exchanges, quoted."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import TypedDict
 

@@ -1,14 +1,10 @@
 """The results of `blast`, `descend`, `walk` and `traversals`."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, TypedDict
+from typing import TypedDict
 
+from graphy.features.memory.passages import PassageRow
 from graphy.query.results import BlindSpot, HopRow, Result
-
-if TYPE_CHECKING:
-    from graphy.features.memory.passages import PassageRow
 
 
 class LabelRow(TypedDict):

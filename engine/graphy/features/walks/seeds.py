@@ -1,7 +1,5 @@
 """Where a blast starts: named or changed definitions, and the uses of those that are gone."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from graphy.features.walks.results import ChangeRow
@@ -24,7 +22,7 @@ class Seeds(NamedTuple):
         gone = (node.id for node in self.gone)
         return list(dict.fromkeys([*self.broken, *gone, *self.whole, *self.alone]))
 
-    def only(self, ids: list[str]) -> Seeds:
+    def only(self, ids: list[str]) -> "Seeds":
         """Some of the seeds or of their users, in their place."""
         gone = [node for node in self.gone if node.id in ids]
         broken = {id: labels for id, labels in self.broken.items() if id in ids}
