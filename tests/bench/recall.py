@@ -23,6 +23,7 @@ sys.path.append(str(HERE.parent))
 from transcripts import append, exchange, payload
 
 RUNS = 7
+TERMS = (("savepoint", "rollback"), ("timeout", "cache"), ("model", "field"))  # rarest first
 
 
 def prose(work):
@@ -87,8 +88,9 @@ def captures(work, say):
     )
 
 
-def bloodhound(work, say):
-    root, rows = fresh(work, "archived"), []
+def archive_of_conversations(work, say):
+    """The root of a repo with a thousand of them."""
+    root = fresh(work, "archived")
     for number in range(1000):
         time = f"2026-{1 + number % 12:02}-{1 + number % 28:02}T09:00:00Z"
         append(
@@ -97,8 +99,13 @@ def bloodhound(work, say):
         )
         capture(str(root), f"s-{number}", str(root / "t.jsonl"))
         (root / "t.jsonl").unlink()
+    return root
+
+
+def bloodhound(work, say):
+    root, rows = archive_of_conversations(work, say), []
     folder = root / ".claude/recovery/sessions"
-    for terms in (("savepoint", "rollback"), ("timeout", "cache"), ("model", "field")):
+    for terms in TERMS:
         ours = (GRAPHY, "bloodhound", terms[0], "--with", terms[1])
         theirs = ("rg", "--no-ignore", "-i", "-n", "-F", "-e", terms[0], "-e", terms[1], folder)
         timed = [
