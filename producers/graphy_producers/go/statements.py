@@ -93,12 +93,22 @@ def _type_case(w: Walk, case: Node, aliases: Sequence[Node], subject: int) -> No
             w.lower(statements)
 
 
-_BLOCKS = ("block", "if_statement", "for_statement", "expression_switch_statement")
+def _if(w: Walk, node: Node, expected: int) -> int:
+    """Only one that declares something is a block, so a long `else if` chain stays shallow."""
+    if node.child_by_field_name("initializer"):
+        return _block(w, node, expected)
+    for child in node.named_children:
+        w.lower(child)
+    return f.NO_TERM
+
+
+_BLOCKS = ("block", "for_statement", "expression_switch_statement")
 HANDLERS: dict[str, Lower] = {
     **dict.fromkeys((*_BLOCKS, "expression_case", "default_case", "communication_case"), _block),
     **dict.fromkeys(
         ("short_var_declaration", "assignment_statement", "receive_statement"), _assignment
     ),
+    "if_statement": _if,
     "inc_statement": _step,
     "dec_statement": _step,
     "range_clause": _range,

@@ -47,6 +47,8 @@ def qualifying(w: Walk, node: Node) -> int:
 
 def receiver(w: Walk, qualifier: Node) -> int:
     """Of a field access or a call. The grammar leaves the `super` of `Outer.super.x` beside it."""
+    if qualifier.type == "method_invocation":  # in a long chain, finding a sibling costs much
+        return w.lower(qualifier)
     following = qualifier.next_named_sibling
     if following and following.type == "super":
         return qualified_super(w, qualifier)

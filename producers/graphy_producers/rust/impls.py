@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -75,12 +76,12 @@ def tell_apart(w: Walk, impls: Sequence[Node]) -> None:
     for key, by_start in namesakes.items():
         headers = set(by_start.values())
         if len(headers) > 1:
+            traits = Counter(header.trait for header in headers)
             for start, header in by_start.items():
-                w.suffixes[start, key.member] = _suffix(header, headers)
+                w.suffixes[start, key.member] = _suffix(header, traits[header.trait] == 1)
 
 
-def _suffix(header: _Header, headers: set[_Header]) -> str:
-    is_trait_enough = sum(other.trait == header.trait for other in headers) == 1
+def _suffix(header: _Header, is_trait_enough: bool) -> str:
     if is_trait_enough:
         return header.trait
     words = [header.trait, "for", header.type] if header.trait else [header.type]

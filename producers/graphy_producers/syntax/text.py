@@ -8,6 +8,7 @@ from graphy_producers.unreadable import Unreadable
 
 MAX_BYTES = 4 * 1024 * 1024
 MAX_DEPTH = 2000
+MAX_CHAIN = 20_000
 
 # Each code page that may be guessed is one more that a file with a single `é` can be mistaken for.
 # So the others are allowed only in a file that names its own, which chardet then follows.

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from tree_sitter import Language, Node, Parser
 
 from graphy_producers.facts import Unreadable
-from graphy_producers.syntax.text import MAX_DEPTH
+from graphy_producers.syntax.text import MAX_CHAIN, MAX_DEPTH
 
 Handler = TypeVar("Handler")
 _ERROR_KIND = 0xFFFF
@@ -82,11 +82,25 @@ def syntax_problem(root: Node) -> str:
 
 def _check_depth(root: Node) -> None:
     """Bounds the walk's recursion. A tree is no deeper than it is large, so most are skipped."""
-    pending = [(root, MAX_DEPTH)]
+    pending = [(root, MAX_DEPTH, MAX_CHAIN)]
     while pending:
-        node, levels_left = pending.pop()
+        node, levels_left, links_left = pending.pop()
         if levels_left == 0:
             raise Unreadable(f"nested more than {MAX_DEPTH:,} levels deep")
+        if links_left == 0:
+            raise Unreadable(f"a chain of more than {MAX_CHAIN:,} links")
+        fewest = min(levels_left, links_left)
         for child in node.named_children:
-            if child.descendant_count >= levels_left:
-                pending.append((child, levels_left - 1))
+            if child.descendant_count < fewest:
+                continue
+            if _is_link(node, child):
+                pending.append((child, levels_left, links_left - 1))
+            else:
+                pending.append((child, levels_left - 1, links_left))
+
+
+def _is_link(parent: Node, child: Node) -> bool:
+    """Whether only the grammar nests it, as in `a | b | c`, `a.b().c()` and `else if`."""
+    if child.start_byte == parent.start_byte or parent.type == "else_clause":
+        return True
+    return child == parent.child_by_field_name("alternative")
