@@ -155,10 +155,10 @@ class Rebuild:
         reads = dict(bound.reads)
         if kept:
             old_reads = self._reads_of(self._old_parts[name])
-            reads |= {key: b"".join(old_reads.get(key)) for key in kept}
+            reads |= {key: old_reads.get(key) for key in kept}
         blobs = {table: shards.put(self._home, table, bound.parquet[table]) for table in TABLES}
         blobs["facts"] = build.packs[name]
-        packed_reads = state.pack({key: [reads[key]] for key in sorted(reads)})
+        packed_reads = state.pack({key: reads[key] for key in sorted(reads)})
         blobs["reads"] = self._home.put("derived/reads", packed_reads)
         self._pieces[name] = bound.piece
         origin, _, _ = name.partition(" ")

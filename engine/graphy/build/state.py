@@ -133,16 +133,21 @@ def load(data: bytes) -> Layout:
 
 
 def pack(entries: Mapping[str, Iterable[bytes]]) -> bytes:
-    """Many files' blobs as one file, from which a single blob can be read alone."""
+    """Many files' blobs as one file, from which a single blob can be read alone.
+
+    Equal blobs are stored once.
+    """
     places: dict[str, list[tuple[int, int]]] = {}
-    pieces, position = [], 0
+    stored: dict[bytes, tuple[int, int]] = {}
+    position = 0
     for key, blobs in entries.items():
         for blob in blobs:
-            places.setdefault(key, []).append((position, position + len(blob)))
-            pieces.append(blob)
-            position += len(blob)
+            if blob not in stored:
+                stored[blob] = (position, position + len(blob))
+                position += len(blob)
+            places.setdefault(key, []).append(stored[blob])
     header = marshal.dumps(places)
-    return b"".join([len(header).to_bytes(_HEADER_SIZE_BYTES), header, *pieces])
+    return b"".join([len(header).to_bytes(_HEADER_SIZE_BYTES), header, *stored])
 
 
 class Pack:
@@ -158,10 +163,10 @@ class Pack:
         self.places: dict[str, list[tuple[int, int]]] = marshal.loads(header)
 
     def get(self, key: str) -> list[bytes]:
-        return [
-            self._data[self._start + start : self._start + end]
-            for start, end in self.places.get(key, ())
-        ]
+        return [self._blob(start, end) for start, end in self.places.get(key, ())]
+
+    def _blob(self, start: int, end: int) -> bytes:
+        return self._data[self._start + start : self._start + end]
 
     def readers(self, changed: set[int]) -> list[str]:
         """In a pack of reads: the files that read any of these."""
@@ -169,12 +174,9 @@ class Pack:
             changed = {read for read in changed if self._may_hold(read)}
         if not changed:
             return []
-        return [
-            key
-            for key in self.places
-            for blob in self.get(key)
-            if not changed.isdisjoint(array("I", blob))
-        ]
+        blocks = {place for places in self.places.values() for place in places}
+        hit = {place for place in blocks if not changed.isdisjoint(array("I", self._blob(*place)))}
+        return [key for key, places in self.places.items() if not hit.isdisjoint(places)]
 
     def _may_hold(self, read: int) -> bool:
         return self._data.find(array("I", [read]).tobytes(), self._start) >= 0

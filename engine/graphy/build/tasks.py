@@ -69,7 +69,7 @@ class Bound(NamedTuple):
     parquet: dict[str, bytes]  # the whole part, by table
     counts: dict[str, int]
     piece: bytes  # of the walk index, with only the files that were bound
-    reads: dict[str, bytes]  # by file
+    reads: dict[str, list[bytes]]  # by file, in blocks
     failures: dict[str, str]  # why each file that could not be bound was not
 
 
@@ -164,7 +164,7 @@ class Runner:
             except Exception as error:  # one bad file never stops a build
                 failures[key] = _failure("bind", key, error)
                 continue
-            reads[key] = array("I", rows.reads).tobytes()
+            reads[key] = [array("I", rows.reads).tobytes(), *rows.shared_reads]
             part.add(rows, library.place(key))
         parquet, counts = part.encoded(before, outdated)
         return Bound(parquet, counts, part.index_piece().packed(), reads, failures)

@@ -38,11 +38,12 @@ class Binder:
         unit.positions = positions
         rows = ev.rows(unit, positions)
         unit.positions = None
-        rows.reads.extend(ev.end_file())
+        reads = ev.end_file()
+        rows.reads.extend(reads.keys)
         unit.values.clear()  # other files ask for few of them, and the memory is better used again
         if ev.terms_loaded < _MAX_TERMS_LOADED:
             self._evaluators[semantics] = ev
         else:
             del ev, unit
             gc.collect()  # the collector is paused, and what the evaluator loaded is full of cycles
-        return rows
+        return rows._replace(shared_reads=reads.blocks)

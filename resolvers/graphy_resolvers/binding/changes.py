@@ -31,8 +31,10 @@ def of_module(key: str, old: Module | None, new: Module | None) -> Iterator[int]
     old, new = old or _NO_MODULE, new or _NO_MODULE
     for name in _differing(old.children, new.children):
         yield read_key(key, world.CHILD, name)
+        yield _of_namesakes(name)
     for name in _differing(old.holders or {}, new.holders or {}):
         yield read_key(key, world.HOLDERS, name)
+        yield _of_namesakes(name)
 
 
 def of_summary(key: str, old: f.Summary, new: f.Summary) -> Iterator[int]:
@@ -47,6 +49,7 @@ def of_summary(key: str, old: f.Summary, new: f.Summary) -> Iterator[int]:
         before, after = old.scopes.get(scope, {}), new.scopes.get(scope, {})
         if before.keys() != after.keys():
             yield read_key(key, world.NAMES, scope)
+            yield from map(_of_namesakes, before.keys() ^ after.keys())
         for name in before.keys() | after.keys():
             is_in_both = name in before and name in after
             if not is_in_both or not comparison.same([before[name]], [after[name]]):
@@ -56,6 +59,10 @@ def of_summary(key: str, old: f.Summary, new: f.Summary) -> Iterator[int]:
         for aspect, parts_of in ((world.HEAD, _head), (world.BODY, _body)):
             if not was or not now or not comparison.same_parts(parts_of(was), parts_of(now)):
                 yield read_key(key, aspect, name)
+
+
+def _of_namesakes(name: str) -> int:
+    return read_key("", world.NAMESAKES, name)
 
 
 def _differing(old: Mapping[str, Hashable], new: Mapping[str, Hashable]) -> set[str]:

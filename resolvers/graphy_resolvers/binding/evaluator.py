@@ -76,6 +76,10 @@ class Evaluator(World, ABC):
         return self.get(unit.values, index, NOTHING, self.forms[type(term)], self, unit, term)
 
     def _join(self, unit: Unit, index: int, join: f.Join) -> Value:
+        if len(join.arms) > v.MAX_ARMS and all(type(unit.terms[a]) is f.Defined for a in join.arms):
+            overloads = v.union([self.denoted(unit, arm) for arm in join.arms])
+            if len(overloads) > v.MAX_ARMS:  # none was dropped, and they need no step for each
+                return overloads
         # An arm that comes round a loop to this join sees the arms before it.
         entry, value = unit.values[index], NOTHING
         for arm in join.arms:

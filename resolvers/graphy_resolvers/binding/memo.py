@@ -6,20 +6,31 @@ answer and its reads, so an edit of `Cart` rebinds both files.
 An answer that met a cycle depends on where the cycle was entered. It is kept only while the
 present file is bound. Every file is bound in one fixed order, so its rows are the same whatever
 was bound before it.
+
+An index of a thousand modules has thousands of reads, and a thousand files may use it. So a long
+list of reads is packed once into a block, which all those files share.
 """
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, Final, NamedTuple, TypeVar
 from zlib import crc32
 
 Answer = TypeVar("Answer")
+
+_MANY_READS: Final = 128
 
 
 def read_key(subject: str, aspect: str, name: str = "") -> int:
     """Identifies one thing that can be read. A collision only costs a needless rebind."""
     return crc32(f"{subject}\0{aspect}\0{name}".encode("utf-8", "surrogatepass"))
+
+
+class Reads(NamedTuple):
+    keys: list[int]
+    blocks: list[bytes]  # more keys, each as an `array("I")`
 
 
 class Entry:
@@ -30,13 +41,13 @@ class Entry:
     def __init__(self, answer: Any) -> None:
         self.answer = answer
         self.is_cyclic = True  # until it is finished
-        self.reads: list[int | Entry] = []
+        self.reads: list[int | bytes | Entry] = []
         self.was_reentered = False
 
 
 class Memo:
     def __init__(self) -> None:
-        self.reads: list[int | Entry] = []
+        self.reads: list[int | bytes | Entry] = []
         self._met_cycle = False
         # Where each answer that met a cycle is kept: its table and its key.
         self._provisional: list[tuple[dict[Any, Entry], Any]] = []
@@ -58,6 +69,8 @@ class Memo:
             mark = len(self._provisional)
             self.reads, self._met_cycle = entry.reads, False
             entry.answer = compute(*args)
+            if len(entry.reads) > _MANY_READS:
+                self.pack_reads()
             entry.is_cyclic = self._met_cycle
             self.reads, self._met_cycle = outer_reads, outer_met_cycle
             if entry.is_cyclic:
@@ -72,6 +85,30 @@ class Memo:
         answer: Answer = entry.answer
         return answer
 
+    def has_met_cycle(self) -> bool:
+        """Whether the answer that is being worked out has used one that is not final."""
+        return self._met_cycle
+
+    def pack_reads(self) -> None:
+        """Spares each user of the answer that is being worked out a walk over all that it used."""
+        if self._met_cycle:
+            return  # an answer that is not finished has more to read
+        keys, blocks = self._all_reads()
+        if len(keys) > _MANY_READS:
+            self.reads[:] = [array("I", keys).tobytes(), *blocks]
+        else:
+            self.reads[:] = [*keys, *blocks]
+
+    def _all_reads(self) -> Reads:
+        seen: set[Any] = set()
+        frontier: set[Any] = set(self.reads)
+        while frontier:
+            seen |= frontier
+            frontier = set().union(*[read.reads for read in frontier if type(read) is Entry]) - seen
+        keys = [read for read in seen if type(read) is int]
+        blocks = [read for read in seen if type(read) is bytes]
+        return Reads(sorted(keys), sorted(blocks))
+
     def _forget_since(self, mark: int) -> None:
         """What was worked out inside a cycle lacked the cycle's answer. Each gets one more try."""
         kept = []
@@ -83,17 +120,13 @@ class Memo:
                 del table[key]
         self._provisional[mark:] = kept
 
-    def end_file(self) -> list[int]:
+    def end_file(self) -> Reads:
         """All that binding this file read, with misses, and what remembered answers once read."""
-        seen: set[Any] = set()
-        frontier: set[Any] = set(self.reads)
-        while frontier:
-            seen |= frontier
-            frontier = set().union(*[read.reads for read in frontier if type(read) is Entry]) - seen
+        reads = self._all_reads()
         for table, key in self._provisional:
             del table[key]
         self.reads = []
         self._met_cycle = False
         self._provisional = []
         self._retried = set()
-        return sorted([read for read in seen if type(read) is int])
+        return reads

@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from graphy_producers import facts as f
-from graphy_resolvers.binding import reasons
+from graphy_resolvers.binding import reasons, star_index
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.layout import NoModule, Target
 from graphy_resolvers.binding.values import NOTHING, External, ModuleValue, Value
@@ -124,7 +124,7 @@ def _member(ev: Semantics, key: str, name: str) -> Value:
 
 
 def _from_stars(ev: Semantics, unit: Unit, name: str) -> Value:
-    for star in ev.stars(unit):
+    for star in star_index.worth_asking(ev, unit, name):
         if found := starred(ev, ev.value(unit, star), name):
             return found
     return NOTHING
@@ -132,13 +132,15 @@ def _from_stars(ev: Semantics, unit: Unit, name: str) -> Value:
 
 def _from_unread_star(ev: Semantics, unit: Unit, name: str) -> Value:
     """A name found nowhere else comes from the file's one star import that we cannot read."""
-    unread = [
-        atom
-        for star in ev.stars(unit)
-        for atom in ev.value(unit, star)
-        if isinstance(atom, External)
-    ]
+    if not ev.stars(unit):
+        return NOTHING
+    unread: list[External] = ev.get(unit.lookups, ("unread stars",), [], _unread_stars, ev, unit)
     if len(unread) != 1:
         return NOTHING
     (module,) = unread
     return (External(f"{module.literal}.{f.written_name(name)}", module.reason),)
+
+
+def _unread_stars(ev: Semantics, unit: Unit) -> list[External]:
+    modules = [atom for star in ev.stars(unit) for atom in ev.value(unit, star)]
+    return [atom for atom in modules if isinstance(atom, External)]

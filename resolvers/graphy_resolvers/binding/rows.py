@@ -51,6 +51,7 @@ class Rows(NamedTuple):
     labels: list[LabelRow]
     reads: list[int]
     tests: frozenset[str] = frozenset()  # ids of nodes that are tests, though their file may not be
+    shared_reads: Sequence[bytes] = ()  # more reads, in blocks that other files may have too
 
 
 COLUMNS: Final = {

@@ -6,6 +6,7 @@ kept with the importer's rows, and `changes` reports it when the entry comes, go
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import Any, Final, NamedTuple, Protocol, TypeVar
 
 from graphy_producers import facts as f
@@ -27,6 +28,7 @@ POSITIONS: Final = "positions"  # any edit of the file changes them
 FILES: Final = "files"
 CHILD: Final = "child"
 HOLDERS: Final = "holders"
+NAMESAKES: Final = "namesakes"  # of no one file: which scopes and modules have a name
 
 _Form = TypeVar("_Form", bound=f.Term)
 
@@ -156,6 +158,19 @@ class World(Memo):
     def names(self, unit: Unit, scope: str) -> list[str]:
         self.reads.append(read_key(unit.key, NAMES, scope))
         return sorted(unit.summary.scopes.get(scope, ()))
+
+    def unwatched_names(self, unit: Unit, scope: str) -> Collection[str]:
+        """For an index by name. Whoever looks a name up in that must call `watch_name`."""
+        return unit.summary.scopes.get(scope, ())
+
+    def unwatched_module_names(self, key: str) -> list[str]:
+        """Likewise, those that the layout gives a module."""
+        module = self._library.module(key)
+        return [*module.children, *(module.holders or ())]
+
+    def watch_name(self, name: str) -> None:
+        """One read in place of one for each scope in an index: it changes if any gains the name."""
+        self.reads.append(read_key("", NAMESAKES, name))
 
     def stars(self, unit: Unit) -> tuple[int, ...]:
         self.reads.append(read_key(unit.key, STARS))

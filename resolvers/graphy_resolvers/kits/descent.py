@@ -15,6 +15,11 @@ from graphy_resolvers.binding.values import Atom, Composite, External, Instance,
 from graphy_resolvers.kits import generics, members, overloads
 from graphy_resolvers.kits.overloading import OverloadSemantics
 from graphy_resolvers.kits.overloads import MAYBE, NEVER, SAME, WIDENED, Rank
+from graphy_resolvers.kits.sieve import Answers, Demand
+
+# What a sieve asks of an argument.
+_OWN_CLASS = "own class"
+_LIBRARY_CLASS = "library class"
 
 
 def conversion(ev: OverloadSemantics, wanted: Atom, given: Atom, root: str) -> Rank:
@@ -54,15 +59,15 @@ def _of_unread_instance(wanted: Atom, given: External) -> Rank:
 
 def _of_instance(ev: OverloadSemantics, wanted: Atom, given: Instance) -> Rank:
     cls = given.definition
-    lineage = members.lineage(ev, cls)
-    unread_bases = [each.outside for each in lineage if each.outside]
+    partly_read = members.partly_read(ev, cls)
+    unread_bases = [each.outside for each in partly_read if each.outside]
     if isinstance(wanted, Instance):
         if members.ancestor(ev, cls, wanted.definition):
             return SAME if cls.is_same(wanted.definition) else WIDENED
     elif isinstance(wanted, External):
         if wanted in unread_bases:
             return WIDENED
-        if any(_may_have_base(ev, each, wanted) for each in lineage):
+        if any(_may_have_base(ev, each, wanted) for each in partly_read):
             return NEVER if cls.fact.flags & f.FINAL and cls.unit.is_prelude else MAYBE
     else:
         return MAYBE
@@ -72,12 +77,34 @@ def _of_instance(ev: OverloadSemantics, wanted: Atom, given: Instance) -> Rank:
 
 def _may_have_base(ev: OverloadSemantics, ancestor: members.Ancestor, base: External) -> bool:
     """Whether the prelude may leave out that this class derives from that one."""
-    if not ancestor.definition or not members.is_partly_read(ancestor):
+    if not ancestor.definition:
         return False
     return (
         base.reason == reasons.STDLIB
         or ev.outside_name(ancestor.definition).reason != reasons.STDLIB
     )
+
+
+def demands(wanted: Atom) -> list[Demand]:
+    """Without which the rank is NEVER."""
+    if not isinstance(wanted, Instance) or wanted.definition.unit.is_prelude:
+        return []
+    cls = wanted.definition
+    question = _OWN_CLASS if cls.unit.place.origin == OWN else _LIBRARY_CLASS
+    return [Demand(question, (members.key_of(cls),))]
+
+
+def answers(ev: OverloadSemantics, given: Atom, question: str) -> Answers:
+    """Its ancestors, unless it may have others through a base that we cannot read."""
+    if not isinstance(given, Instance):
+        return None
+    unable = reasons.SETTLED if question == _OWN_CLASS else (reasons.STDLIB,)
+    for ancestor in members.partly_read(ev, given.definition):
+        base = ancestor.outside
+        is_named = isinstance(base, External) and base.is_instance and not base.is_opaque
+        if base and not (is_named and base.reason in unable):
+            return None
+    return members.ancestor_keys(ev, given.definition)
 
 
 def path_in_prelude(atom: Atom | None) -> str:

@@ -7,7 +7,7 @@ class has one, the answer is a label for `lib.Base.get`, never a guess.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import graphy_resolvers.kits.unify as unify  # it imports this module too
@@ -34,22 +34,39 @@ if TYPE_CHECKING:
     from graphy_resolvers.kits.objects import ObjectSemantics
 
 _MAX_ANCESTORS = 200
+_MANY_ANCESTORS = 16
 
 
 class Ancestor(NamedTuple):
     definition: Def | None  # None for a base that we cannot read
-    bindings: v.Bindings = ()  # in terms of the descendant's own type parameters
-    outside: External | Unknown | None = None
+    bindings: v.Bindings  # in terms of the descendant's own type parameters
+    outside: External | Unknown | None
+    # The rest follows from those. It is worked out once, since every heir's searches ask for it.
+    key: object
+    """As `key_of` gives it."""
+    identity: object
+    """What is equal for one ancestor that is reached through two bases."""
+    is_partly_read: bool
+    names: Collection[str]
+    """Of its own members. No answer may depend on them unless `searched` has recorded that."""
 
-    @property
-    def identity(self) -> object:
-        """What is equal for one ancestor that is reached through two bases."""
-        definition = self.definition
-        if not definition:
-            return self.outside
-        if definition.fact.flags & f.IS_PART:
-            return definition  # the parts of one class share its id
-        return definition.id or definition
+    @staticmethod
+    def of(ev: ObjectSemantics, cls: Def, bindings: v.Bindings = ()) -> Ancestor:
+        key = key_of(cls)
+        identity = cls if cls.fact.flags & f.IS_PART else key  # the parts of a class share its id
+        # The prelude lists few members of a class, unless a decorator marks the class complete.
+        is_partly_read = cls.unit.is_prelude and not cls.fact.decorators
+        names = ev.unwatched_names(cls.unit, cls.key)
+        return Ancestor(cls, bindings, None, key, identity, is_partly_read, names)
+
+    @staticmethod
+    def unread(outside: External | Unknown) -> Ancestor:
+        return Ancestor(None, (), outside, outside, outside, is_partly_read=True, names=())
+
+
+def key_of(cls: Def) -> object:
+    """Equal for two definitions just if `is_same` holds."""
+    return cls.id or cls
 
 
 class Found(NamedTuple):
@@ -67,7 +84,8 @@ def nearest_base_first(lineages: Sequence[Sequence[Ancestor]]) -> list[Ancestor]
     order: dict[object, Ancestor] = {}
     for lineage in lineages:
         for ancestor in lineage:
-            order.setdefault(ancestor.identity, ancestor)
+            if ancestor.identity not in order:
+                order[ancestor.identity] = ancestor
     return list(order.values())
 
 
@@ -79,25 +97,54 @@ def heirs_first(lineages: Sequence[Sequence[Ancestor]]) -> list[Ancestor]:
 
 def lineage(ev: ObjectSemantics, cls: Def) -> Sequence[Ancestor]:
     """The class and its ancestors, in the order in which members are looked up."""
-    return ev.get(cls.memos, "lineage", [Ancestor(cls)], _lineage, ev, cls)
+    found = ev.get(cls.memos, "lineage", None, _lineage, ev, cls)
+    return [Ancestor.of(ev, cls)] if found is None else found
 
 
 def ancestor(ev: ObjectSemantics, cls: Def, wanted: Def) -> Ancestor | None:
+    key = key_of(wanted)
     for each in lineage(ev, cls):
-        if each.definition and each.definition.is_same(wanted):
+        if each.key == key:
             return each
     return None
+
+
+def ancestor_keys(ev: ObjectSemantics, cls: Def) -> set[object]:
+    """Of the class and all its ancestors."""
+    return {each.key for each in lineage(ev, cls)}
+
+
+def partly_read(ev: ObjectSemantics, cls: Def) -> list[Ancestor]:
+    """The ancestors that may have members which we do not see."""
+    return [each for each in lineage(ev, cls) if each.is_partly_read]
+
+
+def has_unread_base(ev: ObjectSemantics, cls: Def) -> bool:
+    return any(not each.definition for each in partly_read(ev, cls))
+
+
+def is_long(order: Sequence[Ancestor]) -> bool:
+    """What is worked out from one level to the next of such a lineage should pack its reads."""
+    return len(order) >= _MANY_ANCESTORS
+
+
+def searched(ev: ObjectSemantics, order: Sequence[Ancestor], *names: str) -> Sequence[Ancestor]:
+    """A lineage, or if it is long, only those in it that may have a member of one of these names.
+
+    Asking each would record a read for each, in every file that uses a class so deep.
+    """
+    if not is_long(order):
+        return order
+    having: set[object] = set()
+    for name in names:
+        ev.watch_name(name)
+        having |= {each.key for each in order if name in each.names}
+    return [each for each in order if each.key in having or each.is_partly_read]
 
 
 def find(ev: ObjectSemantics, cls: Def, name: str, after: Def | None = None) -> Found:
     """The first ancestor that has the name. For `super()`, the search begins past `after`."""
     return ev.get(cls.memos, (name, after), _NOT_FOUND, _find, ev, cls, name, after)
-
-
-def is_partly_read(ancestor: Ancestor) -> bool:
-    """The prelude lists few members of a class, unless a decorator marks the class complete."""
-    definition = ancestor.definition
-    return not definition or (definition.unit.is_prelude and not definition.fact.decorators)
 
 
 def extended(ev: ObjectSemantics, part: Def) -> list[Instance]:
@@ -113,19 +160,22 @@ def _parts(ev: ObjectSemantics, cls: Def) -> list[Ancestor]:
         if part is not cls and part.is_same(cls):
             arguments = [argument for _, argument in whole.bindings]
             bindings = generics.matched(ev, generics.parameters(ev, part), arguments)
-            found.append(Ancestor(part, bindings))
+            found.append(Ancestor.of(ev, part, bindings))
         for target in extended(ev, part):
             if target.definition.is_same(cls):
                 solution: generics.Solution = {}
                 unify.solve(ev, (target,), (whole,), solution)
-                found.append(Ancestor(part, tuple(solution.items())))
+                found.append(Ancestor.of(ev, part, tuple(solution.items())))
     return found
 
 
 def _lineage(ev: ObjectSemantics, cls: Def) -> list[Ancestor]:
-    own = [Ancestor(cls, generics.identity(ev, cls)), *_parts(ev, cls)]
+    own = [Ancestor.of(ev, cls, generics.identity(ev, cls)), *_parts(ev, cls)]
     lineages = [each for part in own for each in _of_bases(ev, cls, part)]
-    return [*own, *ev.linearize(lineages)[:_MAX_ANCESTORS]]
+    inherited = ev.linearize(lineages)[:_MAX_ANCESTORS]
+    if is_long(inherited):
+        ev.pack_reads()
+    return [*own, *inherited]
 
 
 def _of_bases(ev: ObjectSemantics, cls: Def, part: Ancestor) -> list[Sequence[Ancestor]]:
@@ -145,7 +195,7 @@ def _of_bases(ev: ObjectSemantics, cls: Def, part: Ancestor) -> list[Sequence[An
         if bases and not readable:
             named = (atom for atom in bases if isinstance(atom, External))
             outside = next(named, Unknown(reasons.EXTERNAL_BASE))
-            lineages.append([Ancestor(definition=None, outside=outside)])
+            lineages.append([Ancestor.unread(outside)])
     return lineages
 
 
@@ -154,6 +204,8 @@ def _inherited_through(ev: ObjectSemantics, cls: Def, base: Instance) -> list[An
     arguments = dict(base.bindings)
     return [
         each._replace(bindings=generics.rebound(each.bindings, arguments))
+        if each.bindings and arguments
+        else each
         for each in lineage(ev, base.definition)
         if each.definition is not cls  # broken code may inherit from itself
     ]
@@ -171,16 +223,16 @@ def _flattened(value: Value) -> list[Atom]:
 
 
 def _find(ev: ObjectSemantics, cls: Def, name: str, after: Def | None) -> Found:
+    order = lineage(ev, cls)
+    if after:
+        keys, key = [each.key for each in order], key_of(after)
+        order = order[keys.index(key) + 1 :] if key in keys else ()
     passed: list[Ancestor] = []
-    skipping_to = after
-    for each in lineage(ev, cls):
+    for each in searched(ev, order, name):
         definition = each.definition
-        if skipping_to:
-            if definition and definition.is_same(skipping_to):
-                skipping_to = None
-        elif definition and (term := ev.entry(definition.unit, definition.key, name)) is not None:
+        if definition and (term := ev.entry(definition.unit, definition.key, name)) is not None:
             return Found(ev.denoted(definition.unit, term), each, tuple(passed))
-        elif is_partly_read(each):
+        if each.is_partly_read:
             passed.append(each)
     return Found(NOTHING, None, tuple(passed))
 

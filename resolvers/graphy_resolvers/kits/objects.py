@@ -5,7 +5,7 @@ A language overrides the steps in which it differs, and calls `super()` for the 
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import ClassVar
 
 from graphy_producers import facts as f
@@ -30,6 +30,7 @@ from graphy_resolvers.kits.forms import FORMS
 from graphy_resolvers.kits.generics import Solution
 from graphy_resolvers.kits.matching import Arguments, Match
 from graphy_resolvers.kits.members import Ancestor
+from graphy_resolvers.kits.sieve import Answers, Demand
 from graphy_resolvers.kits.verdicts import Verdict
 
 
@@ -118,6 +119,12 @@ class ObjectSemantics(Semantics):
     def replaces(self, source: overrides.Member, target: overrides.Member) -> bool:
         """Whether this member of a class overrides that namesake in an ancestor."""
         return True
+
+    def rivals_among(
+        self, targets: Sequence[overrides.Member]
+    ) -> Callable[[overrides.Member], Sequence[overrides.Member]]:
+        """A quick way from a member to those of these namesakes that it may replace."""
+        return lambda source: targets
 
     def contributing(self, owners: Sequence[Def]) -> Sequence[Def]:
         """Of the ancestors that have a name, nearest first, those whose members a class gets."""
@@ -212,6 +219,14 @@ class ObjectSemantics(Semantics):
     def accepts(self, wanted: Atom, given: Atom) -> Verdict:
         """Whether a parameter takes an argument."""
         return signatures.accepts_by_descent(self, wanted, given)
+
+    def demands(self, wanted: Atom) -> list[Demand]:
+        """What an argument must be to fit this type. It only speeds up a choice among many."""
+        return []
+
+    def answers(self, given: Atom, question: str) -> Answers:
+        """What an argument says to the question of a demand."""
+        return None
 
     def solve(
         self,

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import ClassVar
 
 from graphy_producers import facts as f
 from graphy_resolvers.binding.evaluator import Form
 from graphy_resolvers.binding.values import Atom, Class, Function, Instance, Value
 from graphy_resolvers.binding.world import Def, Unit
-from graphy_resolvers.kits import overloads, overrides
+from graphy_resolvers.kits import namesakes, overloads, overrides
 from graphy_resolvers.kits.matching import Arguments
 from graphy_resolvers.kits.members import Ancestor
 from graphy_resolvers.kits.objects import ObjectSemantics
@@ -36,6 +36,19 @@ class OverloadSemantics(ObjectSemantics):
 
     def have_same_parameters(self, a: Function, b: Function) -> bool:
         return overloads.have_same_erased_parameters(self, a, b)
+
+    def passing_of(self, parameter: f.Parameter) -> object:
+        """All besides its type by which `have_same_parameters` tells a parameter from another."""
+        return parameter.passing
+
+    def hides_alike(self, method: Atom) -> bool:
+        """Whether a call never means an ancestor's method that has this one's parameters."""
+        return True
+
+    def rivals_among(
+        self, targets: Sequence[overrides.Member]
+    ) -> Callable[[overrides.Member], Sequence[overrides.Member]]:
+        return namesakes.alike_among(self, targets)
 
     def replaces(self, source: overrides.Member, target: overrides.Member) -> bool:
         if not self.can_override(source.definition, target.definition):

@@ -8,7 +8,7 @@ An overload is ruled out only by what is known. If several remain, each gets a `
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import IntEnum
 from typing import TYPE_CHECKING, Final, NamedTuple
 
@@ -27,8 +27,9 @@ from graphy_resolvers.binding.values import (
     Unknown,
     Value,
 )
-from graphy_resolvers.kits import generics, matching, members
+from graphy_resolvers.kits import generics, matching, members, namesakes, sieve
 from graphy_resolvers.kits.matching import Arguments
+from graphy_resolvers.kits.sieve import MANY_OVERLOADS, Sieve
 
 if TYPE_CHECKING:
     from graphy_resolvers.binding.world import Def, Unit
@@ -80,8 +81,54 @@ class _Candidate(NamedTuple):
     omitted: int  # parameters that are left to their defaults
 
 
+class Sieved(NamedTuple):
+    """The overloads that a name denotes, for all calls of one form."""
+
+    named: Value
+    with_room: list[Function]
+    sieve: Sieve
+    others: Value  # what else the name may denote
+
+    def passing(self, ev: OverloadSemantics, argument: Callable[[int], Value]) -> list[Function]:
+        indexes = self.sieve.passing(
+            lambda position, question: sieve.answers_of(argument(position), question, ev.answers)
+        )
+        return [self.with_room[index] for index in indexes]
+
+
+def sieved(
+    ev: OverloadSemantics, named: Value, form: object, has_room: Callable[[Function], bool]
+) -> Sieved | None:
+    """`form` is all of a call that `has_room` depends on. None where a sieve is of no use."""
+    if len(named) <= MANY_OVERLOADS:
+        return None
+    key = ("sieve", named[0], len(named), form)  # hashing them all would cost what it is to save
+    found = ev.get(ev.memos, key, None, _make_sieve, ev, named, has_room)
+    return found if found and (found.named is named or found.named == named) else None
+
+
+def _make_sieve(
+    ev: OverloadSemantics, named: Value, has_room: Callable[[Function], bool]
+) -> Sieved | None:
+    functions = [atom for atom in named if isinstance(atom, Function)]
+    with_room = list(filter(has_room, functions))
+    if len(with_room) <= MANY_OVERLOADS or len({each.receiver for each in functions}) > 1:
+        return None
+    demands = [
+        {
+            position: sieve.demands_of(wanted, ev.demands)
+            for position, wanted in enumerate(namesakes.parameters(ev, function))
+        }
+        for function in with_room
+    ]
+    others = tuple([atom for atom in named if not isinstance(atom, Function)])
+    return None if ev.has_met_cycle() else Sieved(named, with_room, Sieve(demands), others)
+
+
 def chosen(ev: OverloadSemantics, unit: Unit, named: Value, arguments: Arguments) -> Value:
     """What a name denotes, less the functions that this call cannot mean."""
+    if len(named) > MANY_OVERLOADS and (found := _chosen_by_sieve(ev, unit, named, arguments)):
+        return found
     functions = [atom for atom in named if isinstance(atom, Function)]
     if not functions:
         return named
@@ -95,6 +142,22 @@ def chosen(ev: OverloadSemantics, unit: Unit, named: Value, arguments: Arguments
         its_own = [function for function in functions if function.receiver == receiver]
         choices.append(_chosen_among(ev, unit, its_own, v.NOTHING, arguments))
     return v.union([*choices, others])
+
+
+def _chosen_by_sieve(
+    ev: OverloadSemantics, unit: Unit, named: Value, arguments: Arguments
+) -> Value:
+    """Nothing, unless some overload takes the arguments."""
+    if arguments.keywords:
+        return v.NOTHING
+    size = arguments.size
+    many = sieved(ev, named, size, lambda function: matching.takes(ev, function, arguments))
+    if not many:
+        return v.NOTHING
+    passing = many.passing(ev, lambda at: arguments.value(at) if at < size else v.UNKNOWN)
+    visible = [atom for atom in scoping.visible(unit, tuple(passing)) if isinstance(atom, Function)]
+    best = best_of(ev, visible, arguments)
+    return (*best, *many.others) if best else v.NOTHING
 
 
 def _chosen_among(
@@ -146,7 +209,7 @@ def rank(ev: OverloadSemantics, wanted: Value, given: Value) -> Rank:
 
 
 def have_same_erased_parameters(ev: OverloadSemantics, a: Function, b: Function) -> bool:
-    ours, theirs = _parameters(ev, a), _parameters(ev, b)
+    ours, theirs = namesakes.parameters(ev, a), namesakes.parameters(ev, b)
     return len(ours) == len(theirs) and all(
         _may_be_same(ev, x, y) for x, y in zip(ours, theirs, strict=True)
     )
@@ -162,32 +225,21 @@ def inherited(
 ) -> list[Atom]:
     """The namesakes further up that nothing nearer replaces."""
     order = members.lineage(ev, cls)
-    if nearest not in order:
+    owners = [each.definition for each in order]
+    if nearest.definition not in owners:
         return []
     nearer = [atom for atom in known if isinstance(atom, Function)]
     found: list[Atom] = []
-    for ancestor in order[order.index(nearest) + 1 :]:
+    further = order[owners.index(nearest.definition) + 1 :]
+    for ancestor in namesakes.unrepeated(ev, further, name):
         owner = ancestor.definition
         if not owner or (term := ev.entry(owner.unit, owner.key, name)) is None:
             continue
-        namesakes = members.received(ev.denoted(owner.unit, term), ancestor, receiver, cls)
-        unreplaced = [
-            atom
-            for atom in namesakes
-            if isinstance(atom, Function)
-            and not any(ev.have_same_parameters(each, atom) for each in nearer)
-        ]
+        received = members.received(ev.denoted(owner.unit, term), ancestor, receiver, cls)
+        functions = [atom for atom in received if isinstance(atom, Function)]
+        unreplaced = namesakes.unreplaced(ev, functions, nearer)
         nearer += unreplaced
         found += unreplaced
-    return found
-
-
-def _parameters(ev: OverloadSemantics, function: Function) -> list[Value]:
-    found = []
-    for signature in ev.body(function.definition).signatures[:1]:
-        for parameter in signature.parameters:
-            value = _declared(ev, function, parameter.value)
-            found.append(_collected(ev, value) if parameter.passing == f.REST else value)
     return found
 
 
@@ -308,7 +360,5 @@ def _unread_overload(ev: OverloadSemantics, function: Function) -> Atom | None:
         return ev.outside_name(function.definition)._replace(is_opaque=True)
     if not isinstance(receiver, (Class, Instance)) or fact.flags & f.CONSTRUCTOR:
         return None
-    is_unread = any(
-        members.is_partly_read(each) for each in members.lineage(ev, receiver.definition)
-    )
+    is_unread = members.partly_read(ev, receiver.definition)
     return Unknown(reasons.EXTERNAL_BASE) if is_unread else None

@@ -6,7 +6,7 @@ If `C` extends `B`, `B` extends `A`, and all three have `run`, then `C.run` over
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
@@ -38,14 +38,23 @@ def of_class(ev: ObjectSemantics, cls: Def) -> Iterator[Derived]:
     if not cls.id and not cls.fact.flags & f.IS_PART:
         yield from _of_literal(ev, cls)
         return
-    ancestors = [each.definition for each in members.lineage(ev, cls)[1:] if each.definition]
-    ancestors = [each for each in ancestors if not each.unit.is_prelude and not each.is_same(cls)]
+    order = _above(ev, cls)
     for name in ev.names(cls.unit, cls.key):
-        owners = [each for each in ancestors if ev.entry(each.unit, each.key, name) is not None]
-        if owners and not name.startswith(_UNNAMED):
-            yield from _to_nearest(ev, cls, cls, name, owners, _Rule.INHERITANCE)
+        if not name.startswith(_UNNAMED):
+            bases = _with_source(members.searched(ev, order, name))
+            yield from _to_nearest(ev, cls, cls, name, bases, _Rule.INHERITANCE)
     if len(cls.fact.bases) > 1:
-        yield from _by_mixins(ev, cls, ancestors)
+        yield from _by_mixins(ev, cls, order)
+
+
+def _above(ev: ObjectSemantics, cls: Def) -> list[members.Ancestor]:
+    """Its lineage, without its own parts."""
+    key = members.key_of(cls)
+    return [each for each in members.lineage(ev, cls) if each.key != key]
+
+
+def _with_source(order: Sequence[members.Ancestor]) -> list[Def]:
+    return [cls for each in order if (cls := each.definition) and not cls.unit.is_prelude]
 
 
 def _of_literal(ev: ObjectSemantics, literal: Def) -> Iterator[Derived]:
@@ -73,31 +82,69 @@ def _own_functions(ev: ObjectSemantics, literal: Def, name: str) -> list[str]:
     return targets(ev, tuple(functions))
 
 
-def _by_mixins(ev: ObjectSemantics, cls: Def, ancestors: list[Def]) -> Iterator[Derived]:
+def _by_mixins(ev: ObjectSemantics, cls: Def, order: list[members.Ancestor]) -> Iterator[Derived]:
     """In `class C(Mixin, Base)`, the mixin's member takes the calls meant for the base's."""
-    owners: dict[str, list[Def]] = {}
-    for each in ancestors:
-        for name in ev.names(each.unit, each.key):
-            owners.setdefault(name, []).append(each)
-    for name, namesakes in owners.items():
+    for name in sorted(_mixed_names(ev, cls)):
+        namesakes = _owners(ev, order, name)
         for at, first in enumerate(ev.contributing(namesakes)):
-            unrelated = [
-                each for each in namesakes[at + 1 :] if not members.ancestor(ev, first, each)
-            ]
-            if unrelated and not name.startswith(_UNNAMED):
+            if unrelated := _not_above(ev, first, namesakes[at + 1 :]):
                 yield from _to_nearest(ev, cls, first, name, unrelated, _Rule.MIXIN)
+
+
+def _mixed_names(ev: ObjectSemantics, cls: Def) -> frozenset[str]:
+    """Those that it may inherit from two ancestors, of which neither derives from the other."""
+    return ev.get(cls.memos, ("mixed names",), frozenset(), _find_mixed_names, ev, cls)
+
+
+def _find_mixed_names(ev: ObjectSemantics, cls: Def) -> frozenset[str]:
+    """The nearest ancestor's, and any that the others bring to meet a namesake."""
+    order = _above(ev, cls)
+    ancestors = _with_source(order)
+    if len(ancestors) < 2:
+        return frozenset()
+    nearest, *further = ancestors
+    brought = {
+        name for each in _not_above(ev, nearest, further) for name in ev.names(each.unit, each.key)
+    }
+    named = [name for name in brought if not name.startswith(_UNNAMED)]
+    mixed = _mixed_names(ev, nearest).union(
+        name for name in named if len(_owners(ev, order, name)) > 1
+    )
+    if members.is_long(order):
+        ev.pack_reads()
+    return mixed
+
+
+def _owners(ev: ObjectSemantics, order: list[members.Ancestor], name: str) -> list[Def]:
+    ancestors = _with_source(members.searched(ev, order, name))
+    return [each for each in ancestors if ev.entry(each.unit, each.key, name) is not None]
+
+
+def _not_above(ev: ObjectSemantics, cls: Def, others: list[Def]) -> list[Def]:
+    """Those that are neither the class nor an ancestor of it."""
+    keys = members.ancestor_keys(ev, cls)
+    return [each for each in others if (each.id or each) not in keys]
 
 
 def _to_nearest(
     ev: ObjectSemantics, cls: Def, owner: Def, name: str, bases: list[Def], rule: _Rule
 ) -> Iterator[Derived]:
     """From the owner's members of this name to those that they replace in the nearest bases."""
+    bases = _from_first_owner(ev, bases, name)
+    if not bases:
+        return
+    rivals: dict[Def, Callable[[Member], Sequence[Member]]] = {}
     for source in _members(ev, cls, owner, name):
         replaced: dict[Def, list[Member]] = {}
-        for base in bases:
-            for target in _members(ev, cls, base, name):
-                if ev.replaces(source, target):
-                    replaced.setdefault(base, []).append(target)
+        pending = bases
+        while pending:
+            base, *pending = pending
+            if base not in rivals:
+                rivals[base] = ev.rivals_among(_members(ev, cls, base, name))
+            if in_base := [each for each in rivals[base](source) if ev.replaces(source, each)]:
+                replaced[base] = in_base
+                parts = [each for each in pending if each.id == base.id != ""]
+                pending = [*parts, *_not_above(ev, base, pending)] if pending else []
         for base, in_base in replaced.items():
             if any(other is not base and members.ancestor(ev, other, base) for other in replaced):
                 continue  # a nearer base has it
@@ -106,12 +153,19 @@ def _to_nearest(
                     yield _edge(source.definition.id, target.definition.id, rule)
 
 
+def _from_first_owner(ev: ObjectSemantics, bases: list[Def], name: str) -> list[Def]:
+    for position, base in enumerate(bases):
+        if ev.entry(base.unit, base.key, name) is not None:
+            return bases[position:]
+    return []
+
+
 def _members(ev: ObjectSemantics, cls: Def, owner: Def, name: str) -> list[Member]:
     """With the type arguments that `cls` gives their owner, which it may do more than once."""
     term = ev.entry(owner.unit, owner.key, name)
-    given = [each.bindings for each in members.lineage(ev, cls) if each.definition is owner]
     if term is None:
         return []
+    given = [each.bindings for each in members.lineage(ev, cls) if each.definition is owner]
     declared = [atom for atom in ev.denoted(owner.unit, term) if isinstance(atom, Member)]
     overridable = [member for member in declared if _is_overridable(member)]
     if not given:

@@ -30,9 +30,11 @@ from graphy_resolvers.binding.values import (
     Value,
 )
 from graphy_resolvers.binding.world import Unit
+from graphy_resolvers.kits import overloads
 from graphy_resolvers.kits.descent import path_in_prelude
 from graphy_resolvers.kits.overloading import OverloadSemantics
 from graphy_resolvers.kits.overloads import MAYBE, NEVER
+from graphy_resolvers.kits.sieve import MANY_OVERLOADS
 from graphy_resolvers.languages.csharp import (
     access,
     extensions,
@@ -53,6 +55,7 @@ class Choice(NamedTuple):
 
 
 _NO_CHOICE = Choice(NOTHING)
+_PLAIN = ArgumentKind.PLAIN
 _UNSURE: Value = (Unknown(reasons.UNKNOWN_RECEIVER),)
 _NEVER_CALLED = (Unknown, External, Class)  # nothing is known of their parameters
 
@@ -108,6 +111,8 @@ def _choose(
     arguments = arguments_of(ev, unit, term, pending_from)
     type_arguments = [ev.value(unit, argument) for argument in term.type_arguments]
     call = _Call(ev, unit, term, receivers, groups, arguments, type_arguments)
+    if len(named) > MANY_OVERLOADS and (found := call.by_sieve(named)):
+        return found
     methods = [atom for atom in named if isinstance(atom, Function) and membership.is_method(atom)]
     if methods:
         return call.among_methods(methods)
@@ -134,6 +139,29 @@ class _Call(NamedTuple):
     extension_groups: list[list[Function]]
     arguments: list[Argument]
     type_arguments: list[Value]
+
+    def by_sieve(self, named: Value) -> Choice | None:
+        """What `among_methods` would give, if one of the few that the sieve passes settles it."""
+        ev, arguments = self.ev, self.arguments
+        if not arguments or any(each.name or each.mode for each in arguments):
+            return None
+        form = (len(arguments), len(self.type_arguments))
+        many = overloads.sieved(ev, named, form, self._is_method_with_room)
+        if not many:
+            return None
+        passing = many.passing(ev, self._plain_value)
+        usable = [method for method in passing if self._can_call(method, self.receivers)]
+        fits = fitting.fits(ev, usable, arguments, self.type_arguments)
+        best = preference.best(ev, preference.most_derived(ev, fits), arguments)
+        return _choice_of(ev, best) if any(map(_is_certain, best)) else None
+
+    def _is_method_with_room(self, function: Function) -> bool:
+        return membership.is_method(function) and self._has_room(function)
+
+    def _plain_value(self, position: int) -> Value:
+        """Unknown for an argument that passes by its syntax, as `0` or a lambda may."""
+        is_plain = position < len(self.arguments) and self.arguments[position].kind is _PLAIN
+        return self.arguments[position].value() if is_plain else UNKNOWN
 
     def among_methods(self, methods: list[Function]) -> Choice:
         ev, holder = self.ev, methods[0].receiver

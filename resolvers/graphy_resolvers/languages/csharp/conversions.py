@@ -31,6 +31,7 @@ from graphy_resolvers.kits.descent import path_in_prelude
 from graphy_resolvers.kits.members import Ancestor
 from graphy_resolvers.kits.overloading import OverloadSemantics
 from graphy_resolvers.kits.overloads import CONVERTED, MAYBE, NEVER, SAME, WIDENED, Rank, rank
+from graphy_resolvers.kits.sieve import Answers, Demand
 from graphy_resolvers.languages.csharp import membership, numbers, types, wrappers
 from graphy_resolvers.languages.csharp.sameness import identity
 from graphy_resolvers.languages.csharp.signatures import types_of
@@ -60,6 +61,29 @@ def _conversion(ev: OverloadSemantics, wanted: Atom, given: Atom | None) -> Rank
         if isinstance(target, Instance) and membership.declared(ev, target, "op_Implicit"):
             return MAYBE
     return found
+
+
+def demands(ev: OverloadSemantics, wanted: Atom) -> list[Demand]:
+    """Without which the rank is NEVER."""
+    if not isinstance(wanted, Instance) or not types.has_source(wanted) or _converts(ev, wanted):
+        return []
+    return [Demand("class", (members.key_of(wanted.definition),))]
+
+
+def answers(ev: OverloadSemantics, given: Atom) -> Answers:
+    """Its ancestors, unless it may be passed as some other class with source."""
+    if not isinstance(given, Instance) or path_in_prelude(given) == c.NULLABLE:
+        return None
+    for ancestor in members.partly_read(ev, given.definition):
+        base = ancestor.outside
+        is_named = isinstance(base, External) and base.is_instance and not base.is_opaque
+        if base and (not is_named or base.reason == reasons.EXCLUDED):
+            return None
+    return None if _converts(ev, given) else members.ancestor_keys(ev, given.definition)
+
+
+def _converts(ev: OverloadSemantics, atom: Instance) -> bool:
+    return any(_methods_of(ev, (atom,), ("op_Implicit",)))
 
 
 def common(ev: OverloadSemantics, arms: Sequence[Value]) -> Value:
@@ -185,7 +209,7 @@ def _as_outside_type(ev: OverloadSemantics, wanted: External, given: Instance) -
     found = _through_unread_bases(ev, wanted, lineage)
     if is_framework:
         # The prelude may leave out some of the bases of a type that it lists in part.
-        partly_read = [each for each in lineage if each.definition and members.is_partly_read(each)]
+        partly_read = [each for each in lineage if each.definition and each.is_partly_read]
         if any(is_interface or not _has_all_base_classes(each) for each in partly_read):
             return min(found, MAYBE)
     return found

@@ -149,7 +149,7 @@ def _may_pass(ev: OverloadSemantics, declared: Value, argument: Argument) -> boo
     given = value[0] if len(value) == 1 else None
     if isinstance(given, Instance):
         is_strict = argument.is_receiver and path_in_prelude(wanted) not in _CONVERTED_RECEIVERS
-        is_all_read = all(each.definition for each in members.lineage(ev, given.definition))
+        is_all_read = not members.has_unread_base(ev, given.definition)
         if is_all_read and (is_strict or invoked):
             return members.ancestor(ev, given.definition, wanted.definition) is not None
     elif isinstance(given, Function) and invoked and not given.definition.fact.name:

@@ -6,6 +6,7 @@ A class does not have its interfaces' members, and all the parts of a `partial` 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Iterator
 
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
@@ -25,7 +26,7 @@ from graphy_resolvers.binding.values import (
     Variable,
 )
 from graphy_resolvers.binding.world import Def, Unit
-from graphy_resolvers.kits import members
+from graphy_resolvers.kits import members, namesakes
 from graphy_resolvers.kits.members import Ancestor
 from graphy_resolvers.kits.overloading import OverloadSemantics
 from graphy_resolvers.languages.csharp import namespaces
@@ -126,7 +127,11 @@ def _declared(
     cls = receiver.definition
     methods: list[Function] = []
     inaccessible = NOTHING  # such as a base's private field, which hides nothing
-    for ancestor in _searched(ev, cls, after):
+    order = members.lineage(ev, cls)
+    if after:
+        key = members.key_of(after)
+        order = [each for each in order if each.key != key]
+    for ancestor in _searched(cls, namesakes.unrepeated(ev, order, name, f.TYPE_SPACE + name)):
         owner = ancestor.definition
         if not owner:
             continue
@@ -156,11 +161,7 @@ def _not_replaced(
         if method.definition.fact.flags & c.OVERRIDE
         or owner.is_same(ev.parent(method.definition) or owner)
     ]
-    return [
-        overload
-        for overload in overloads
-        if not any(ev.have_same_parameters(method, overload) for method in replacing)
-    ]
+    return namesakes.unreplaced(ev, overloads, replacing)
 
 
 def _as_member_of(holder: Class | Instance, atom: Atom) -> Atom:
@@ -173,22 +174,21 @@ def _as_member_of(holder: Class | Instance, atom: Atom) -> Atom:
     return atom._replace(bindings=holder.bindings if isinstance(holder, Class) else ())
 
 
-def _searched(ev: OverloadSemantics, cls: Def, after: Def | None) -> list[Ancestor]:
-    order = members.lineage(ev, cls)
+def _searched(cls: Def, order: Iterable[Ancestor], after: Def | None = None) -> Iterator[Ancestor]:
+    """Those whose members the class has."""
     has_members_of_interfaces = cls.fact.kind == "interface"
-    return [
-        ancestor
-        for ancestor in order
-        if has_members_of_interfaces or not is_interface(ancestor)
-        if not (after and ancestor.definition and ancestor.definition.is_same(after))
-    ]
+    for ancestor in order:
+        is_left_out = after and ancestor.definition and ancestor.definition.is_same(after)
+        if not is_left_out and (has_members_of_interfaces or not is_interface(ancestor)):
+            yield ancestor
 
 
 def unread(
     ev: OverloadSemantics, receiver: Class | Instance, name: str, after: Def | None = None
 ) -> Value:
     """What a member is if an ancestor has it that we cannot read in full. Else nothing."""
-    partly_read = tuple(filter(members.is_partly_read, _searched(ev, receiver.definition, after)))
+    cls = receiver.definition
+    partly_read = tuple(_searched(cls, members.partly_read(ev, cls), after))
     if not partly_read:
         return NOTHING
     return members.not_found(ev, receiver.definition, namespaces.plain(name), partly_read)
@@ -197,9 +197,10 @@ def unread(
 def _constructors(ev: OverloadSemantics, built: Class | Instance) -> Value:
     cls = built.definition
     found: list[Atom] = []
+    key = members.key_of(cls)
     for ancestor in members.lineage(ev, cls):
         part = ancestor.definition
-        if part and part.is_same(cls) and (term := ev.entry(part.unit, part.key, f.CONSTRUCTORS)):
+        if part and ancestor.key == key and (term := ev.entry(part.unit, part.key, f.CONSTRUCTORS)):
             found += members.received(ev.denoted(part.unit, term), ancestor, built, cls)
     if found:
         return tuple(found)
@@ -209,10 +210,9 @@ def _constructors(ev: OverloadSemantics, built: Class | Instance) -> Value:
 
 def base_of(ev: OverloadSemantics, cls: Def) -> Value:
     """A value of its base class."""
-    ancestors = _searched(ev, cls, after=cls)
-    if not ancestors:
+    base = next(_searched(cls, members.lineage(ev, cls), after=cls), None)
+    if not base:
         return UNKNOWN
-    base = ancestors[0]
     if base.definition:
         return (Instance(base.definition, base.bindings),)
     return (base.outside,) if base.outside else UNKNOWN

@@ -26,6 +26,7 @@ from graphy_resolvers.kits.matching import Arguments
 from graphy_resolvers.kits.members import Ancestor
 from graphy_resolvers.kits.overloading import OverloadSemantics
 from graphy_resolvers.kits.overloads import Rank
+from graphy_resolvers.kits.sieve import Answers, Demand
 from graphy_resolvers.languages.csharp import (
     conversions,
     evidence,
@@ -137,6 +138,18 @@ class CSharpSemantics(OverloadSemantics):
 
     def conversion(self, wanted: Atom, given: Atom | None) -> Rank:
         return conversions.conversion(self, wanted, given)
+
+    def demands(self, wanted: Atom) -> list[Demand]:
+        return conversions.demands(self, wanted)
+
+    def answers(self, given: Atom, question: str) -> Answers:
+        return conversions.answers(self, given)
+
+    def passing_of(self, parameter: f.Parameter) -> object:
+        return c.mode_of(parameter)
+
+    def hides_alike(self, method: Atom) -> bool:
+        return isinstance(method, Function) and bool(method.definition.fact.flags & c.OVERRIDE)
 
     def have_same_parameters(self, a: Function, b: Function) -> bool:
         return sameness.have_same_parameters(self, a, b)

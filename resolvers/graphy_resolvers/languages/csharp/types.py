@@ -110,8 +110,9 @@ def instantiations(
         if atom.definition.is_same(generic):
             return [type_arguments(ev, atom)]
         found = []
+        key = members.key_of(generic)
         for ancestor in members.lineage(ev, atom.definition):
-            if ancestor.definition and ancestor.definition.is_same(generic):
+            if ancestor.definition and ancestor.key == key:
                 bindings = generics.rebound(ancestor.bindings, dict(atom.bindings))
                 found.append(type_arguments(ev, Instance(ancestor.definition, bindings)))
         return found

@@ -25,7 +25,8 @@ from graphy_resolvers.kits.matching import Arguments, Match
 from graphy_resolvers.kits.members import Ancestor
 from graphy_resolvers.kits.overloading import OverloadSemantics
 from graphy_resolvers.kits.overloads import Rank
-from graphy_resolvers.languages.java import conversions, functional, inference, platform
+from graphy_resolvers.kits.sieve import Answers, Demand
+from graphy_resolvers.languages.java import conversions, functional, inference, platform, primitives
 from graphy_resolvers.languages.java.forms import FORMS
 
 
@@ -95,7 +96,7 @@ class JavaSemantics(OverloadSemantics):
             return method
         if not method.definition.fact.flags & f.ABSTRACT:
             return method
-        for ancestor in members.lineage(self, receiver.definition):
+        for ancestor in members.searched(self, members.lineage(self, receiver.definition), name):
             owner = ancestor.definition
             if not owner or owner.unit.is_prelude:
                 continue
@@ -159,6 +160,13 @@ class JavaSemantics(OverloadSemantics):
 
     def conversion(self, wanted: Atom, given: Atom | None) -> Rank:
         return conversions.conversion(self, wanted, given)
+
+    def demands(self, wanted: Atom) -> list[Demand]:
+        return descent.demands(wanted)
+
+    def answers(self, given: Atom, question: str) -> Answers:
+        is_boxed = primitives.name_of(given)
+        return None if is_boxed else descent.answers(self, given, question)
 
 
 SEMANTICS = JavaSemantics

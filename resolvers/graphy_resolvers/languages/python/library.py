@@ -86,7 +86,7 @@ def item_at(items: Composite, position: int) -> Value:
 
 
 def is_enumeration(ev: ObjectSemantics, cls: Def) -> bool:
-    outside = [each.outside for each in members.lineage(ev, cls)]
+    outside = [each.outside for each in members.partly_read(ev, cls)]
     return any(isinstance(each, External) and each.literal.startswith("enum.") for each in outside)
 
 

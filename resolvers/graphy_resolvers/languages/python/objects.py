@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter, deque
 from collections.abc import Sequence
 
 from graphy_producers.python import METACLASS
@@ -39,18 +40,22 @@ def c3(lineages: Sequence[Sequence[Ancestor]]) -> list[Ancestor]:
     """
     if len(lineages) < 2:
         return nearest_base_first(lineages)
-    by_identity = {each.identity: each for each in nearest_base_first(lineages)}
-    queues = [[each.identity for each in lineage] for lineage in lineages if lineage]
-    queues.append([queue[0] for queue in queues])
-    order: list[object] = []
-    while queues := [queue for queue in queues if queue]:
-        heads = [queue[0] for queue in queues]
-        free = (head for head in heads if not any(head in queue[1:] for queue in queues))
+    unplaced = {each.identity: each for each in nearest_base_first(lineages)}
+    queues = [deque([each.identity for each in lineage]) for lineage in lineages if lineage]
+    queues.append(deque([queue[0] for queue in queues]))
+    waiting = Counter(each for queue in queues for each in list(queue)[1:])  # behind some head
+    order: list[Ancestor] = []
+    while unplaced:
+        heads = [queue[0] for queue in queues if queue]
+        free = [head for head in heads if not waiting[head]]
         # Python refuses a class with no free head. So if none is, our view is incomplete: go on.
-        chosen = next(free, heads[0])
-        order.append(chosen)
-        queues = [[each for each in queue if each != chosen] for queue in queues]
-    return [by_identity[identity] for identity in order]
+        order.append(unplaced.pop((free or heads)[0]))
+        for queue in queues:
+            while queue and queue[0] not in unplaced:
+                queue.popleft()
+                if queue:
+                    waiting[queue[0]] -= 1
+    return order
 
 
 def constructors(ev: ObjectSemantics, cls: Class) -> Value:
@@ -99,6 +104,6 @@ def _from_object(ev: ObjectSemantics, atom: Class | Instance, name: str) -> Valu
     """A member of `object`, unless an ancestor that we cannot read may replace it."""
     if name == "__new__" and ev.prelude:
         return (Function(ev.definition(ev.prelude, "builtins.object.__new__"), atom),)
-    if all(each.definition for each in members.lineage(ev, atom.definition)):
+    if not members.has_unread_base(ev, atom.definition):
         return (External(f"builtins.object.{name}", reasons.BUILTIN, is_opaque=True),)
     return None

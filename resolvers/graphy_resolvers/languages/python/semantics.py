@@ -23,9 +23,11 @@ from graphy_resolvers.binding.values import (
     Variable,
 )
 from graphy_resolvers.binding.world import Def, Unit
+from graphy_resolvers.kits import signatures
 from graphy_resolvers.kits.matching import Arguments
 from graphy_resolvers.kits.members import Ancestor
 from graphy_resolvers.kits.objects import ObjectSemantics
+from graphy_resolvers.kits.sieve import Answers, Demand
 from graphy_resolvers.languages.python import (
     attributes,
     decorators,
@@ -130,6 +132,12 @@ class PythonSemantics(ObjectSemantics):
     def subscript(self, atom: Atom, arguments: Sequence[Value]) -> Value:
         found = library.subscript(self, atom, arguments)
         return super().subscript(atom, arguments) if found is None else found
+
+    def demands(self, wanted: Atom) -> list[Demand]:
+        return signatures.demands_by_descent(wanted)
+
+    def answers(self, given: Atom, question: str) -> Answers:
+        return signatures.answers_by_descent(self, given, question)
 
     def call_result(self, callee: Atom, arguments: Arguments) -> Value:
         found = library.call(self, callee, arguments)

@@ -118,7 +118,7 @@ def _blanket_method(ev: ObjectSemantics, scope: Scope, receiver: Atom, name: str
     referent = t.peeled((receiver,))
     if not v.is_known(referent):
         return NOTHING
-    for trait in trait_scope.readable(ev, scope):
+    for trait in trait_scope.readable(ev, scope, name):
         if trait.unit.is_prelude and trait.fact.name in _WITHOUT_AN_IMPL and entry(ev, trait, name):
             subject = (receiver,) if trait.fact.name.endswith("Into") else referent
             members = declared(ev, subject, traits.applied(ev, trait), name)
@@ -186,10 +186,8 @@ def _own(ev: ObjectSemantics, scope: Scope, atom: Atom, name: str) -> list[Candi
 
 
 def _by_traits(ev: ObjectSemantics, scope: Scope, atom: Atom, name: str) -> list[Candidate]:
-    key = (scope.key, name, "having")
-    having: list[Def] = ev.get(scope.unit.lookups, key, [], _traits_having, ev, scope, name)
     found: list[Candidate] = []
-    for trait in having:
+    for trait in trait_scope.readable(ev, scope, name):
         wanted = traits.applied(ev, trait)
         if witnesses := traits.witnesses(ev, atom, wanted, names.crate_of(ev, scope.unit)):
             is_for_integers = len(witnesses) > 1 and t.is_integer(atom)
@@ -199,11 +197,6 @@ def _by_traits(ev: ObjectSemantics, scope: Scope, atom: Atom, name: str) -> list
     for member in unread.unlisted(ev, scope, atom, name):
         found.append(Candidate(member, Rank.TRAIT_IN_SCOPE))
     return found
-
-
-def _traits_having(ev: ObjectSemantics, scope: Scope, name: str) -> list[Def]:
-    in_scope = trait_scope.readable(ev, scope)
-    return [trait for trait in in_scope if ev.entry(trait.unit, trait.key, name) is not None]
 
 
 def _is_visible(ev: ObjectSemantics, viewer: Scope, member: Def, name: str) -> bool:
@@ -291,8 +284,9 @@ def _unwitnessed_trait(ev: ObjectSemantics, scope: Scope, atom: Atom, name: str)
     """The trait that must supply an item, though no impl of a trait in scope was seen to."""
     if type(atom) in (Unknown, External):
         return None
-    for trait in trait_scope.readable(ev, scope):
-        if name.startswith(f.TYPE_SPACE):  # `Self::Item` in the impl of a subtrait
+    is_type = name.startswith(f.TYPE_SPACE)
+    for trait in trait_scope.readable(ev, scope, trait_scope.EVERY if is_type else name):
+        if is_type:  # `Self::Item` in the impl of a subtrait
             owner = traits.owner_of(ev, (atom,), traits.applied(ev, trait), name)
             if owner and traits.witnesses(ev, atom, owner):
                 return owner

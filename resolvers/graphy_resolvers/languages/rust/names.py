@@ -5,9 +5,10 @@ Its own items and imports come first, then its globs, then crates, and last the 
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, TypeAlias
 
+import graphy_resolvers.languages.rust.hubs as hubs  # it imports this module too
 from graphy_producers import facts as f
 from graphy_producers import rust as r
 from graphy_producers.rust import terms
@@ -36,11 +37,20 @@ class Scope(NamedTuple):
     key: str
 
 
+# Who may see a name: all, the files of one corpus, or a module and those below it.
+Audience: TypeAlias = Scope | str | None
+
+
 class Glob(NamedTuple):
     """`use module::*`."""
 
     reach: str
     modules: Value  # several only where `cfg` chooses among them
+
+
+class _UnreadGlob(NamedTuple):
+    module: External
+    holder: Scope  # in which it is written
 
 
 def is_found(value: Value) -> bool:
@@ -68,10 +78,10 @@ def declared(ev: ObjectSemantics, definition: Def) -> Value:
     return ev.value(definition.unit, ev.body(definition).value)
 
 
-def listed(ev: ObjectSemantics, unit: Unit, scope: str, name: str) -> list[int]:
+def listed(ev: ObjectSemantics, unit: Unit, scope: str, name: str) -> tuple[int, ...]:
     """The terms of an entry that is a list."""
     term = ev.entry(unit, scope, name)
-    return [] if term is None else list(unit.term(term, f.Tuple).items)
+    return () if term is None else unit.term(term, f.Tuple).items
 
 
 def crate_of(ev: ObjectSemantics, unit: Unit) -> str:
@@ -139,7 +149,7 @@ def _ancestry(ev: ObjectSemantics, start: Scope) -> list[Scope]:
     return found
 
 
-def _crate_root(ev: ObjectSemantics, scope: Scope) -> Scope:
+def crate_root(ev: ObjectSemantics, scope: Scope) -> Scope:
     return ancestry(ev, scope)[-1]
 
 
@@ -154,15 +164,26 @@ def module(ev: ObjectSemantics, scope: Scope, levels: int) -> Value:
     return (Class(ev.definition(unit, key)),) if key else (ModuleValue(module_key(unit.key)),)
 
 
-def is_visible(ev: ObjectSemantics, reach: str, holder: Scope, viewer: Scope) -> bool:
+def audience(ev: ObjectSemantics, reach: str, holder: Scope) -> Audience:
     """A `pub(super)` item of `shop::cart` is seen in `shop`, and in every module below that."""
     if reach == r.PUBLIC:
-        return True
+        return None
     if reach == r.IN_CRATE:
-        return holder.unit.place.corpus == viewer.unit.place.corpus
+        return holder.unit.place.corpus
     above = ancestry(ev, holder)
-    outermost = above[1] if reach == r.IN_PARENT and len(above) > 1 else above[0]
-    return outermost in ancestry(ev, viewer)
+    return above[1] if reach == r.IN_PARENT and len(above) > 1 else above[0]
+
+
+def audiences_of(ev: ObjectSemantics, viewer: Scope) -> list[Audience]:
+    """Those that it is in."""
+    return [None, viewer.unit.place.corpus, *ancestry(ev, viewer)]
+
+
+def is_visible(ev: ObjectSemantics, reach: str, holder: Scope, viewer: Scope) -> bool:
+    allowed = audience(ev, reach, holder)
+    if isinstance(allowed, Scope):
+        return allowed in ancestry(ev, viewer)
+    return allowed is None or allowed == viewer.unit.place.corpus
 
 
 def reach_of(ev: ObjectSemantics, scope: Scope, name: str) -> str:
@@ -177,9 +198,12 @@ def own(ev: ObjectSemantics, scope: Scope, name: str) -> Value:
     return NOTHING if term is None else present(ev.denoted(scope.unit, term))
 
 
-def globs(ev: ObjectSemantics, scope: Scope, count: int | None = None) -> Iterator[Glob]:
-    """All of them, or the first `count`."""
-    for term in listed(ev, scope.unit, scope.key, r.GLOBS)[:count]:
+def globs(ev: ObjectSemantics, scope: Scope, chosen: Iterable[int] | None = None) -> Iterator[Glob]:
+    """All of them, or those at the chosen positions."""
+    written = listed(ev, scope.unit, scope.key, r.GLOBS)
+    if chosen is not None:
+        written = tuple([written[position] for position in chosen if position < len(written)])
+    for term in written:
         glob = scope.unit.term(term, terms.Glob)
         yield Glob(glob.reach, ev.denoted(scope.unit, glob.module))
 
@@ -193,7 +217,8 @@ def _through_globs(
     """
     *importers, scope = chain
     found = []
-    for glob in globs(ev, scope, count):
+    chosen = hubs.toward_name(ev, scope, name) if count is None else range(count)
+    for glob in globs(ev, scope, chosen):
         if not all(is_visible(ev, glob.reach, scope, importer) for importer in importers):
             continue
         for source in unseen_scopes(ev, glob.modules, seen):
@@ -211,7 +236,7 @@ def _through_globs(
 def _exported(ev: ObjectSemantics, scope: Scope, name: str) -> Value:
     """A macro that is exported is at the crate's root, wherever it is written."""
     is_macro = name.startswith(r.MACRO_SPACE)
-    if not is_macro or _crate_root(ev, scope) != scope or scope.unit.is_prelude:
+    if not is_macro or crate_root(ev, scope) != scope or scope.unit.is_prelude:
         return NOTHING
     macros = published(ev, crate_of(ev, scope.unit), r.EXPORTED_SPACE + name)
     return v.union([ev.named(macro) for macro in macros])
@@ -226,23 +251,39 @@ def inside(ev: ObjectSemantics, scope: Scope, name: str, count: int | None = Non
     )
 
 
-def _unread_globs(ev: ObjectSemantics, scope: Scope, seen: set[Scope]) -> Iterator[External]:
+def _unread_globs(
+    ev: ObjectSemantics, scope: Scope, seen: set[Scope], uses_hubs: bool = True
+) -> Iterator[_UnreadGlob]:
     """The modules that a scope's globs reach, and whose names we cannot list."""
+    if uses_hubs and hubs.is_hub(ev, scope):
+        key = (scope.key, "unread globs")
+        behind = ev.get(scope.unit.lookups, key, None, _unread_behind_hub, ev, scope)
+        if behind is not None:
+            yield from (each for each in behind if each.holder == scope or each.holder not in seen)
+            return
     for glob in globs(ev, scope):
         for atom in glob.modules:
             if isinstance(atom, External) and atom.reason in reasons.SETTLED:
-                yield atom
+                yield _UnreadGlob(atom, scope)
             elif isinstance(atom, Class) and atom.definition.unit.is_prelude:
                 fact = atom.definition.fact
                 if fact.sort == f.NAMESPACE and fact.name != "prelude":
-                    yield External(fact.path, library.reason(fact.path))
+                    yield _UnreadGlob(External(fact.path, library.reason(fact.path)), scope)
             else:
                 for source in unseen_scopes(ev, (atom,), seen):
-                    yield from _unread_globs(ev, source, seen)
+                    yield from _unread_globs(ev, source, seen, uses_hubs)
+
+
+def _unread_behind_hub(ev: ObjectSemantics, hub: Scope) -> list[_UnreadGlob] | None:
+    """Each module once. None if a glob leads through a cycle, so that some may be missing."""
+    first: dict[External, _UnreadGlob] = {}
+    for each in _unread_globs(ev, hub, {hub}, uses_hubs=False):
+        first.setdefault(each.module, each)
+    return None if ev.has_met_cycle() else list(first.values())
 
 
 def _from_unread(ev: ObjectSemantics, scopes: list[Scope], name: str) -> Value:
-    unread = [module for scope in scopes for module in _unread_globs(ev, scope, {scope})]
+    unread = [each.module for scope in scopes for each in _unread_globs(ev, scope, {scope})]
     return _member_of_one(list(dict.fromkeys(unread)), name)
 
 
@@ -309,7 +350,7 @@ def lexical(ev: ObjectSemantics, unit: Unit, term: terms.Name) -> Value:
         return crate
     if found := library.in_prelude(ev, name):
         return found
-    root = _crate_root(ev, Scope(unit, f.TOP))
+    root = crate_root(ev, Scope(unit, f.TOP))
     if not in_use:
         found = _unreadable(ev, scopes, root, name)
     elif root not in scopes:  # before the edition of 2018, a `use` began at the root
@@ -336,7 +377,7 @@ def _textual(ev: ObjectSemantics, start: Scope, name: str) -> Value:
             if scope in seen:
                 continue
             seen.add(scope)
-            is_other_crate = scope != above and _crate_root(ev, scope) == scope
+            is_other_crate = scope != above and crate_root(ev, scope) == scope
             found = inside(ev, scope, name) if is_other_crate else _defined_macro(ev, scope, name)
             if is_found(found):
                 return found

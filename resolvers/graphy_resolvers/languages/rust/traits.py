@@ -28,7 +28,7 @@ from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import generics
 from graphy_resolvers.kits.objects import ObjectSemantics
 from graphy_resolvers.kits.verdicts import MAYBE, NO, YES, Verdict
-from graphy_resolvers.languages.rust import library, macros, names
+from graphy_resolvers.languages.rust import impl_sieve, library, macros, names
 from graphy_resolvers.languages.rust import types as t
 from graphy_resolvers.languages.rust.names import entry
 from graphy_resolvers.languages.rust.types import Projection, Solution, one
@@ -281,8 +281,8 @@ def _impls_to_try(ev: ObjectSemantics, atom: Atom, trait: Instance, home: str) -
     head = t.head(atom)
     for crate in dict.fromkeys(crates):
         by_head = impls(ev, crate, r.IMPL_SPACE + trait.definition.fact.name)
-        if head:
-            yield from by_head.get(head, ())
+        if head and head in by_head:
+            yield from impl_sieve.passing(ev, by_head[head], atom, trait)
         yield from by_head.get("", ())  # those for any `T`
 
 

@@ -24,6 +24,7 @@ from graphy_resolvers.binding.values import (
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import generics, members
 from graphy_resolvers.kits.objects import ObjectSemantics
+from graphy_resolvers.kits.sieve import Answers, Demand
 from graphy_resolvers.kits.verdicts import MAYBE, NO, YES, Verdict
 from graphy_resolvers.languages.typescript.atoms import builtin_name, is_array, is_shaped
 
@@ -35,6 +36,10 @@ _PRIMITIVES = {
     "BigInt": "bigint",
 }
 _MAX_DEPTH = 3  # of the wanted type's structure
+# What a sieve asks of an argument.
+_LITERAL = "literal"
+_MEMBERS = "members"
+_TAG = "tag "  # followed by a member's name
 
 
 def _any(verdicts: Iterable[Verdict]) -> Verdict:
@@ -102,14 +107,56 @@ def _is_instance(ev: ObjectSemantics, wanted: Instance, given: Atom, depth: int)
 
 
 def _has_tag(ev: ObjectSemantics, wanted: Instance, given: Atom, name: str) -> Verdict:
+    tag = _tag(ev, wanted, name)
+    if tag is None:
+        return YES
+    return _any(fits(ev, tag, each, 1) for each in ev.held(ev.member((given,), name)))
+
+
+def _tag(ev: ObjectSemantics, wanted: Instance, name: str) -> Value | None:
+    """Only a member that is written as a literal is a tag. Evaluating others costs too much."""
     found = ev.member((wanted,), name)
     if len(found) != 1 or not isinstance(member := found[0], v.Variable):
-        return YES
-    # Only a member that is written as a literal is a tag. Evaluating others costs too much.
+        return None
     terms = member.definition.unit.terms
-    if type(terms[ev.body(member.definition).value]) is not f.Literal:
-        return YES
-    return _any(fits(ev, ev.held(found), each, 1) for each in ev.held(ev.member((given,), name)))
+    return ev.held(found) if type(terms[ev.body(member.definition).value]) is f.Literal else None
+
+
+def demands(ev: ObjectSemantics, wanted: Atom) -> list[Demand]:
+    """Without which `accepts` says no. An heir of a class fits it, whatever its members are."""
+    if isinstance(wanted, Literal):
+        return [Demand(_LITERAL, (wanted,))]
+    if not isinstance(wanted, Instance) or wanted.definition.unit.is_prelude:
+        return []
+    found = []
+    as_heir = members.key_of(wanted.definition)
+    for name in _required(ev, wanted.definition):
+        found.append(Demand(_MEMBERS, (name, as_heir)))
+        tag = _tag(ev, wanted, name)
+        if tag and all(isinstance(atom, Literal) for atom in tag):
+            found.append(Demand(_TAG + name, (*tag, as_heir)))
+    return found
+
+
+def answers(ev: ObjectSemantics, given: Atom, question: str) -> Answers:
+    if question == _LITERAL:
+        return (given,) if isinstance(given, Literal) else None
+    given = ev.as_object(given) or given
+    if not isinstance(given, Instance) or _has_unread_base(ev, given):
+        return None
+    found: list[object] = [*members.ancestor_keys(ev, given.definition)]
+    if question == _MEMBERS:
+        return [*found, *_member_names(ev, given.definition)]
+    name = question.removeprefix(_TAG)
+    if has_member(ev, given, name) is NO:
+        return found
+    tag = ev.held(ev.member((given,), name))
+    return [*found, *tag] if all(isinstance(atom, Literal) for atom in tag) else None
+
+
+def _member_names(ev: ObjectSemantics, cls: Def) -> list[str]:
+    owners = [each.definition for each in members.lineage(ev, cls) if each.definition]
+    return [name for owner in owners for name in ev.names(owner.unit, owner.key)]
 
 
 def _required(ev: ObjectSemantics, cls: Def) -> tuple[str, ...]:
@@ -117,8 +164,7 @@ def _required(ev: ObjectSemantics, cls: Def) -> tuple[str, ...]:
 
 
 def _required_names(ev: ObjectSemantics, cls: Def) -> tuple[str, ...]:
-    owners = [each.definition for each in members.lineage(ev, cls) if each.definition]
-    names = dict.fromkeys(name for owner in owners for name in ev.names(owner.unit, owner.key))
+    names = dict.fromkeys(_member_names(ev, cls))
     own = [
         name
         for name in names
@@ -135,9 +181,7 @@ def may_be_absent(member: Value) -> bool:
 
 
 def _has_unread_base(ev: ObjectSemantics, atom: Atom) -> bool:
-    return isinstance(atom, Instance) and any(
-        not each.definition for each in members.lineage(ev, atom.definition)
-    )
+    return isinstance(atom, Instance) and members.has_unread_base(ev, atom.definition)
 
 
 def has_member(ev: ObjectSemantics, atom: Atom, name: str) -> Verdict:

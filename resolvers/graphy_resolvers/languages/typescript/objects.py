@@ -46,7 +46,7 @@ def undeclared_member(ev: ObjectSemantics, atom: Class | Instance, name: str) ->
     if name in _OF_EVERY_FUNCTION and _is_function(ev, atom):
         found = ev.member(ev.builtin("Function"), name)
         return tuple([a._replace(receiver=atom) if isinstance(a, Function) else a for a in found])
-    if name in _OF_EVERY_OBJECT and all(each.definition for each in members.lineage(ev, cls)):
+    if name in _OF_EVERY_OBJECT and not members.has_unread_base(ev, cls):
         return (External(f"Object.{name}", reasons.BUILTIN, is_opaque=True),)
     if isinstance(atom, Class):
         return None

@@ -25,6 +25,7 @@ from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import calls
 from graphy_resolvers.kits.matching import Arguments
 from graphy_resolvers.kits.objects import ObjectSemantics
+from graphy_resolvers.kits.sieve import Answers, Demand
 from graphy_resolvers.kits.verdicts import Verdict
 from graphy_resolvers.languages.typescript import (
     ambient,
@@ -133,6 +134,12 @@ class TypeScriptSemantics(ObjectSemantics):
 
     def accepts(self, wanted: Atom, given: Atom) -> Verdict:
         return fitting.accepts(self, wanted, given)
+
+    def demands(self, wanted: Atom) -> list[Demand]:
+        return fitting.demands(self, wanted)
+
+    def answers(self, given: Atom, question: str) -> Answers:
+        return fitting.answers(self, given, question)
 
 
 SEMANTICS = TypeScriptSemantics
