@@ -9,10 +9,9 @@ from functools import cached_property
 from typing import Any
 from weakref import WeakKeyDictionary, ref
 
-from arro3.core import ChunkedArray
-
 from graphy.store import shards, stamps
 from graphy.store.generation import Generation
+from graphy.store.home import Home
 from graphy_producers.syntax.text import decode
 from graphy_resolvers.binding.layout import OWN
 from graphy_resolvers.plugins.codebase import (
@@ -27,6 +26,8 @@ from graphy_resolvers.plugins.codebase import (
 from graphy_resolvers.plugins.names import Referent
 
 __all__ = ["FUNCTIONS", "Definition", "Label", "Own", "Use", "own_rows"]
+
+_MOST_ROWS_WITHOUT_PYARROW = 150_000  # past so many, importing it pays
 
 _loaded: WeakKeyDictionary[Generation, Own] = WeakKeyDictionary()
 
@@ -119,13 +120,30 @@ class Own(Codebase):
         return [*(referent_of_node(edge.other) for edge in edges), *labelled]
 
     def _rows(self, table: str, columns: Sequence[str]) -> Iterator[Iterable[Any]]:
-        for _, part in sorted(self.generation.manifest["parts"].items()):
-            if part["origin"] == OWN:
-                rows = shards.read(self.generation.home, part["blobs"][table])
-                yield from zip(*(_values(rows[name]) for name in columns), strict=True)
+        every_part = sorted(self.generation.manifest["parts"].items())
+        parts = [part for _, part in every_part if part["origin"] == OWN]
+        is_large = sum(sum(part["rows"].values()) for part in parts) > _MOST_ROWS_WITHOUT_PYARROW
+        read = _read_with_pyarrow if is_large else _read
+        for part in parts:
+            yield from zip(*read(self.generation.home, part["blobs"][table], columns), strict=True)
 
 
-def _values(column: ChunkedArray) -> list[Any]:
+def _read(home: Home, blob: str, columns: Sequence[str]) -> Iterator[list[Any]]:
     """Equal values become one object, which is much smaller and quicker to look up."""
-    values = column.to_pylist()
-    return list(map({}.setdefault, values, values))
+    rows = shards.read(home, blob)
+    for name in columns:
+        values = rows[name].to_pylist()
+        distinct: dict[Any, Any] = {}
+        yield list(map(distinct.setdefault, values, values))
+
+
+def _read_with_pyarrow(home: Home, blob: str, columns: Sequence[str]) -> Iterator[list[Any]]:
+    """The same. PyArrow is slow to import, but makes each distinct value only once."""
+    from graphy.store import tables
+
+    for column in tables.read(home, blob, columns).columns:
+        coded = column.combine_chunks().dictionary_encode(null_encoding="encode")
+        distinct = coded.dictionary.to_pylist()
+        _validity, data = coded.indices.buffers()
+        positions = memoryview(data or b"").cast("i")[: len(coded)]
+        yield list(map(distinct.__getitem__, positions))

@@ -197,6 +197,16 @@ def test_an_edited_string_shows_in_the_next_answer_and_a_damaged_note_does_not(p
     assert repo.json("blast", "target", "--tests") == found
 
 
+def test_the_rows_of_a_large_repo_give_the_same_answer(project, monkeypatch):
+    files = {"core.py": TARGET, "test_a.py": "import web\ndef test_it(): web.load('core.target')\n"}
+    small, large = project(files, "small"), project(files, "large")
+    small.eat()
+    large.eat()
+    expected = chosen(small, "target")
+    monkeypatch.setattr("graphy.store.own._MOST_ROWS_WITHOUT_PYARROW", 0)
+    assert chosen(large, "target") == expected == {"test_a.py::test_it": "possible"}
+
+
 def test_a_changed_test_is_chosen_and_a_broken_import_takes_its_whole_file(project):
     repo = project(
         {
