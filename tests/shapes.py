@@ -84,11 +84,14 @@ def java_overloads(size):
     node = """class Node{n} extends Node {{
     void accept(Visitor visitor) {{ visitor.visit(this); }}
     void print(Printer printer) {{ printer.visit(this); }}
+    <R> R fold(Folder<R> folder, R start) {{ return folder.fold(this, start); }}
 }}
 """
     declared = _repeated("    void visit(Node{n} node);\n", size)
     defined = _repeated("    public void visit(Node{n} node) {{}}\n", size)
+    generic = _repeated("    R fold(Node{n} node, R start);\n", size)
     return _files("Node{n}.java", node, size) | {
+        "Folder.java": f"interface Folder<R> {{\n{generic}}}\n",
         "Node.java": "abstract class Node { abstract void accept(Visitor visitor); }\n",
         "Visitor.java": f"interface Visitor {{\n{declared}}}\n",
         "Printer.java": f"class Printer implements Visitor {{\n{defined}}}\n",
@@ -99,13 +102,18 @@ def csharp_overloads(size):
     node = """class Node{n} : Node {{
     public override void Accept(IVisitor visitor) {{ visitor.Visit(this); }}
     void Print(Printer printer) {{ printer.Visit(this); }}
+    R Fold<R>(IFolder<R> folder, R start) {{ return folder.Fold(this, start); }}
 }}
 """
     declared = _repeated("    void Visit(Node{n} node);\n", size)
     defined = _repeated("    public virtual void Visit(Node{n} node) {{}}\n", size)
     overridden = defined.replace("virtual", "override")
+    generic = _repeated("    R Fold(Node{n} node, R start);\n", size)
+    explicit = defined.replace("public virtual void ", "void IVisitor.")
     return _files("Node{n}.cs", node, size) | {
         **_CSPROJ,
+        "IFolder.cs": f"interface IFolder<R> {{\n{generic}}}\n",
+        "Counter.cs": f"class Counter : IVisitor {{\n{explicit}}}\n",
         "Node.cs": "abstract class Node { public abstract void Accept(IVisitor visitor); }\n",
         "IVisitor.cs": f"interface IVisitor {{\n{declared}}}\n",
         "Walker.cs": f"class Walker : IVisitor {{\n{defined}}}\n",
@@ -142,13 +150,15 @@ def python_overloads(size):
 
 
 def rust_from_impls(size):
-    cause = """pub struct Cause{n};
+    cause = """use crate::Error;
+pub struct Cause{n};
 impl From<Cause{n}> for Error {{ fn from(cause: Cause{n}) -> Self {{ Error }} }}
 pub fn named{n}(cause: Cause{n}) -> Error {{ Error::from(cause) }}
 pub fn turned{n}(cause: Cause{n}) -> Error {{ cause.into() }}
 pub fn tried{n}(done: Result<u8, Cause{n}>) -> Result<u8, Error> {{ Ok(done?) }}
 """
-    return _CARGO | {"src/lib.rs": "pub struct Error;\n" + _repeated(cause, size)}
+    root = "pub struct Error;\n" + _repeated("mod m{n};\n", size)
+    return _CARGO | {"src/lib.rs": root} | _files("src/m{n}.rs", cause, size)
 
 
 # A chain of classes, each of which overrides one method and calls one of the first class

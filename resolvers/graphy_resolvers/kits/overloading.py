@@ -11,14 +11,20 @@ from graphy_resolvers.binding.evaluator import Form
 from graphy_resolvers.binding.values import Atom, Class, Function, Instance, Value
 from graphy_resolvers.binding.world import Def, Unit
 from graphy_resolvers.kits import namesakes, overloads, overrides
+from graphy_resolvers.kits.many_overloads import Many
 from graphy_resolvers.kits.matching import Arguments
 from graphy_resolvers.kits.members import Ancestor
 from graphy_resolvers.kits.objects import ObjectSemantics
 
 
 def _chosen(ev: OverloadSemantics, unit: Unit, term: f.Chosen) -> Value:
-    candidates = ev.denoted(unit, term.candidates)
     arguments = Arguments.at(ev, unit, f.Call(term.candidates, term.arguments))
+    naming = unit.terms[term.candidates]
+    if type(naming) is f.Member:
+        many = Many.of_generic(ev, ev.value(unit, naming.base), naming.name)
+        if many and (found := overloads.chosen_by_sieve(ev, unit, many, arguments)):
+            return found
+    candidates = ev.denoted(unit, term.candidates)
     return overloads.chosen(ev, unit, candidates, arguments)
 
 

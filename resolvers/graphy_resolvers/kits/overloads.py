@@ -8,7 +8,7 @@ An overload is ruled out only by what is known. If several remain, each gets a `
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from enum import IntEnum
 from typing import TYPE_CHECKING, Final, NamedTuple
 
@@ -27,9 +27,9 @@ from graphy_resolvers.binding.values import (
     Unknown,
     Value,
 )
-from graphy_resolvers.kits import generics, matching, members, namesakes, sieve
+from graphy_resolvers.kits import generics, matching, members, namesakes
+from graphy_resolvers.kits.many_overloads import Many
 from graphy_resolvers.kits.matching import Arguments
-from graphy_resolvers.kits.sieve import MANY_OVERLOADS, Sieve
 
 if TYPE_CHECKING:
     from graphy_resolvers.binding.world import Def, Unit
@@ -81,53 +81,9 @@ class _Candidate(NamedTuple):
     omitted: int  # parameters that are left to their defaults
 
 
-class Sieved(NamedTuple):
-    """The overloads that a name denotes, for all calls of one form."""
-
-    named: Value
-    with_room: list[Function]
-    sieve: Sieve
-    others: Value  # what else the name may denote
-
-    def passing(self, ev: OverloadSemantics, argument: Callable[[int], Value]) -> list[Function]:
-        indexes = self.sieve.passing(
-            lambda position, question: sieve.answers_of(argument(position), question, ev.answers)
-        )
-        return [self.with_room[index] for index in indexes]
-
-
-def sieved(
-    ev: OverloadSemantics, named: Value, form: object, has_room: Callable[[Function], bool]
-) -> Sieved | None:
-    """`form` is all of a call that `has_room` depends on. None where a sieve is of no use."""
-    if len(named) <= MANY_OVERLOADS:
-        return None
-    key = ("sieve", named[0], len(named), form)  # hashing them all would cost what it is to save
-    found = ev.get(ev.memos, key, None, _make_sieve, ev, named, has_room)
-    return found if found and (found.named is named or found.named == named) else None
-
-
-def _make_sieve(
-    ev: OverloadSemantics, named: Value, has_room: Callable[[Function], bool]
-) -> Sieved | None:
-    functions = [atom for atom in named if isinstance(atom, Function)]
-    with_room = list(filter(has_room, functions))
-    if len(with_room) <= MANY_OVERLOADS or len({each.receiver for each in functions}) > 1:
-        return None
-    demands = [
-        {
-            position: sieve.demands_of(wanted, ev.demands)
-            for position, wanted in enumerate(namesakes.parameters(ev, function))
-        }
-        for function in with_room
-    ]
-    others = tuple([atom for atom in named if not isinstance(atom, Function)])
-    return None if ev.has_met_cycle() else Sieved(named, with_room, Sieve(demands), others)
-
-
 def chosen(ev: OverloadSemantics, unit: Unit, named: Value, arguments: Arguments) -> Value:
     """What a name denotes, less the functions that this call cannot mean."""
-    if len(named) > MANY_OVERLOADS and (found := _chosen_by_sieve(ev, unit, named, arguments)):
+    if (many := Many.of(named)) and (found := chosen_by_sieve(ev, unit, many, arguments)):
         return found
     functions = [atom for atom in named if isinstance(atom, Function)]
     if not functions:
@@ -144,20 +100,20 @@ def chosen(ev: OverloadSemantics, unit: Unit, named: Value, arguments: Arguments
     return v.union([*choices, others])
 
 
-def _chosen_by_sieve(
-    ev: OverloadSemantics, unit: Unit, named: Value, arguments: Arguments
-) -> Value:
-    """Nothing, unless some overload takes the arguments."""
+def chosen_by_sieve(ev: OverloadSemantics, unit: Unit, many: Many, arguments: Arguments) -> Value:
+    """As `chosen`, but nothing unless some overload takes the arguments."""
+    size = arguments.size
     if arguments.keywords:
         return v.NOTHING
-    size = arguments.size
-    many = sieved(ev, named, size, lambda function: matching.takes(ev, function, arguments))
-    if not many:
-        return v.NOTHING
-    passing = many.passing(ev, lambda at: arguments.value(at) if at < size else v.UNKNOWN)
-    visible = [atom for atom in scoping.visible(unit, tuple(passing)) if isinstance(atom, Function)]
-    best = best_of(ev, visible, arguments)
-    return (*best, *many.others) if best else v.NOTHING
+    found = many.passing(
+        ev,
+        form=size,
+        has_room=lambda function: matching.takes(ev, function, arguments),
+        argument=lambda position: arguments.value(position) if position < size else v.UNKNOWN,
+    )
+    visible = scoping.visible(unit, tuple(found.functions))
+    best = best_of(ev, [atom for atom in visible if isinstance(atom, Function)], arguments)
+    return (*best, *found.others) if best else v.NOTHING
 
 
 def _chosen_among(

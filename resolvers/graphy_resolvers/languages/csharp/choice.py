@@ -30,11 +30,10 @@ from graphy_resolvers.binding.values import (
     Value,
 )
 from graphy_resolvers.binding.world import Unit
-from graphy_resolvers.kits import overloads
 from graphy_resolvers.kits.descent import path_in_prelude
+from graphy_resolvers.kits.many_overloads import Many
 from graphy_resolvers.kits.overloading import OverloadSemantics
 from graphy_resolvers.kits.overloads import MAYBE, NEVER
-from graphy_resolvers.kits.sieve import MANY_OVERLOADS
 from graphy_resolvers.languages.csharp import (
     access,
     extensions,
@@ -101,6 +100,10 @@ def _choose(
     ev: OverloadSemantics, unit: Unit, term: t.Overload, pending_from: int | None
 ) -> Choice:
     receivers = ev.value(unit, term.receiver) if term.receiver else NOTHING
+    if type(naming := unit.terms[term.candidates]) is f.Member and naming.base == term.receiver:
+        many = Many.of_generic(ev, receivers, naming.name)
+        if many and (found := _call(ev, unit, term, receivers, [], pending_from).by_sieve(many)):
+            return found
     named = ev.denoted(unit, term.candidates)
     if not any(map(types.is_typed, receivers)):
         receivers = NOTHING
@@ -108,10 +111,8 @@ def _choose(
     if not groups and not _has_signatures(term, named):
         assertion = receivers and extensions.assertion(ev, unit, term.name, term.context)
         return Choice(assertion or named)
-    arguments = arguments_of(ev, unit, term, pending_from)
-    type_arguments = [ev.value(unit, argument) for argument in term.type_arguments]
-    call = _Call(ev, unit, term, receivers, groups, arguments, type_arguments)
-    if len(named) > MANY_OVERLOADS and (found := call.by_sieve(named)):
+    call = _call(ev, unit, term, receivers, groups, pending_from)
+    if (many := Many.of(named)) and (found := call.by_sieve(many)):
         return found
     methods = [atom for atom in named if isinstance(atom, Function) and membership.is_method(atom)]
     if methods:
@@ -119,10 +120,23 @@ def _choose(
     variables = [atom for atom in named if not isinstance(atom, _NEVER_CALLED)]
     if any(not groups or membership.can_be_called(ev, atom) for atom in variables):
         invoked = [method for atom in ev.held(named) for method in wrappers.invoked(ev, atom)]
-        return Choice(named, fitting.fits(ev, invoked, arguments, is_forced=True))
+        return Choice(named, fitting.fits(ev, invoked, call.arguments, is_forced=True))
     if extended := call.among_extensions(otherwise=named):
         return extended
     return Choice(extensions.assertion(ev, unit, term.name, term.context) or named)
+
+
+def _call(
+    ev: OverloadSemantics,
+    unit: Unit,
+    term: t.Overload,
+    receivers: Value,
+    extension_groups: list[list[Function]],
+    pending_from: int | None,
+) -> _Call:
+    arguments = arguments_of(ev, unit, term, pending_from)
+    type_arguments = [ev.value(unit, argument) for argument in term.type_arguments]
+    return _Call(ev, unit, term, receivers, extension_groups, arguments, type_arguments)
 
 
 def _has_signatures(term: t.Overload, named: Value) -> bool:
@@ -140,16 +154,13 @@ class _Call(NamedTuple):
     arguments: list[Argument]
     type_arguments: list[Value]
 
-    def by_sieve(self, named: Value) -> Choice | None:
+    def by_sieve(self, many: Many) -> Choice | None:
         """What `among_methods` would give, if one of the few that the sieve passes settles it."""
         ev, arguments = self.ev, self.arguments
         if not arguments or any(each.name or each.mode for each in arguments):
             return None
         form = (len(arguments), len(self.type_arguments))
-        many = overloads.sieved(ev, named, form, self._is_method_with_room)
-        if not many:
-            return None
-        passing = many.passing(ev, self._plain_value)
+        passing = many.passing(ev, form, self._is_method_with_room, self._plain_value).functions
         usable = [method for method in passing if self._can_call(method, self.receivers)]
         fits = fitting.fits(ev, usable, arguments, self.type_arguments)
         best = preference.best(ev, preference.most_derived(ev, fits), arguments)

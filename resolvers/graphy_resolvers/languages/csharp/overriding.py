@@ -6,16 +6,24 @@ or by one that names the interface, as `void IDisposable.Dispose()` does.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
 from graphy_producers.csharp import terms as t
 from graphy_resolvers.binding.semantics import Derived
-from graphy_resolvers.binding.values import UNKNOWN, Function, Instance, Parameter, Value, Variable
+from graphy_resolvers.binding.values import (
+    UNKNOWN,
+    Atom,
+    Function,
+    Instance,
+    Parameter,
+    Value,
+    Variable,
+)
 from graphy_resolvers.binding.world import Def, Unit
-from graphy_resolvers.kits import generics, members
+from graphy_resolvers.kits import generics, members, namesakes
 from graphy_resolvers.kits.overloading import OverloadSemantics
 from graphy_resolvers.languages.csharp import membership, sameness
 
@@ -40,11 +48,16 @@ def can_override(ev: OverloadSemantics, source: Def, target: Def) -> bool:
 
 
 def _is_met_explicitly(ev: OverloadSemantics, cls: Def, member: Def) -> bool:
-    return any(
-        implementation.target.is_same(member)
+    met: set[object] = ev.get(cls.memos, ("met explicitly",), set(), _met_explicitly, ev, cls)
+    return members.key_of(member) in met
+
+
+def _met_explicitly(ev: OverloadSemantics, cls: Def) -> set[object]:
+    return {
+        members.key_of(implementation.target)
         for part in ev.parts(cls) or [cls]
         for implementation in _explicit(ev, part.unit, part.key)
-    )
+    }
 
 
 def _implements_anew(ev: OverloadSemantics, cls: Def, interface: Def) -> bool:
@@ -63,15 +76,20 @@ def _implements_anew(ev: OverloadSemantics, cls: Def, interface: Def) -> bool:
 
 def _explicit(ev: OverloadSemantics, unit: Unit, scope: str) -> Iterator[_Implementation]:
     """Each member that names its interface, with the member that it implements."""
+    alike: dict[object, Callable[[Atom], Sequence[Atom]]] = {}  # by interface and name
     for source in ev.denoted(unit, ev.entry(unit, scope, c.IMPLEMENTATIONS) or f.NOTHING):
-        if isinstance(source, Function) and (target := _implemented_by(ev, source)):
+        if not isinstance(source, Function):
+            continue
+        fact = ev.body(source.definition)
+        interface = ev.value(source.definition.unit, fact.value)
+        if (key := (interface, fact.name)) not in alike:
+            alike[key] = namesakes.alike_among(ev, ev.member(interface, fact.name))
+        if target := _implemented_by(ev, source, alike[key](source)):
             yield _Implementation(source.definition, target)
 
 
-def _implemented_by(ev: OverloadSemantics, source: Function) -> Def | None:
-    fact = ev.body(source.definition)
-    interface = ev.value(source.definition.unit, fact.value)
-    for target in ev.member(interface, fact.name):
+def _implemented_by(ev: OverloadSemantics, source: Function, targets: Sequence[Atom]) -> Def | None:
+    for target in targets:
         if isinstance(target, Variable):  # an event
             return target.definition
         if isinstance(target, Function) and ev.have_same_parameters(source, target):

@@ -51,7 +51,7 @@ def missing_in_scope(ev: ObjectSemantics, scope: Scope, chain: Sequence[Atom], n
     absent = missing(ev, chain, name)
     if not isinstance(absent, Unknown) or absent.reason != reasons.NO_SUCH_MEMBER:
         return absent
-    is_open = any(impl.may_inherit for atom in chain for impl in unread.in_scope(ev, scope, atom))
+    is_open = any(unread.may_inherit(ev, scope, atom) for atom in chain)
     return Unknown(reasons.EXTERNAL_BASE) if is_open else absent
 
 

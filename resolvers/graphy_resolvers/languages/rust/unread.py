@@ -42,19 +42,42 @@ class Impl(NamedTuple):
         return isinstance(self.trait, External) or t.standard(self.trait).startswith(_LARGE_TRAITS)
 
 
-def in_scope(ev: ObjectSemantics, scope: Scope, atom: Atom) -> list[Impl]:
+class _Implemented(NamedTuple):
+    """One type's impls of the traits of one name. An error type may have hundreds of `From`."""
+
+    crate: str
+    trait_name: str
+    subject: Atom
+    may_inherit: bool  # some impl may
+
+
+def _in_scope(ev: ObjectSemantics, scope: Scope, atom: Atom) -> list[_Implemented]:
     """For a type that is a node, or a reference to one."""
     subject = one(t.peeled((atom,)))
     if not isinstance(subject, Instance) or subject.definition.unit.is_prelude:
         return []
     crate = names.crate_of(ev, subject.definition.unit)
     key = (scope.key, atom, "unread")
-    return ev.get(scope.unit.lookups, key, [], _in_scope, ev, scope, crate, atom)
+    return ev.get(scope.unit.lookups, key, [], _find_in_scope, ev, scope, crate, atom)
 
 
-def _in_scope(ev: ObjectSemantics, scope: Scope, crate: str, atom: Atom) -> list[Impl]:
-    trait_names = trait_scope.unread(ev, scope)
-    return [impl for name in trait_names for impl in _of_trait(ev, crate, name, atom)]
+def _find_in_scope(ev: ObjectSemantics, scope: Scope, crate: str, atom: Atom) -> list[_Implemented]:
+    found, head = [], t.head(atom)
+    for name in trait_scope.unread(ev, scope):
+        if head in traits.impls(ev, crate, r.IMPL_SPACE + name):
+            key = ("may inherit", crate, name, atom)
+            inherits = ev.get(ev.memos, key, False, _any_may_inherit, ev, crate, name, atom)
+            found.append(_Implemented(crate, name, atom, inherits))
+    return found
+
+
+def _any_may_inherit(ev: ObjectSemantics, crate: str, trait_name: str, atom: Atom) -> bool:
+    return any(impl.may_inherit for impl in _of_trait(ev, crate, trait_name, atom))
+
+
+def may_inherit(ev: ObjectSemantics, scope: Scope, atom: Atom) -> bool:
+    """Whether a trait in scope may give the type default methods that we do not see."""
+    return any(each.may_inherit for each in _in_scope(ev, scope, atom))
 
 
 def _of_trait(ev: ObjectSemantics, crate: str, trait_name: str, atom: Atom) -> list[Impl]:
@@ -70,9 +93,16 @@ def _of_trait(ev: ObjectSemantics, crate: str, trait_name: str, atom: Atom) -> l
 
 def unlisted(ev: ObjectSemantics, scope: Scope, atom: Atom, name: str) -> list[Function | Variable]:
     """The members of this name that only the impls declare."""
+    found: list[Function | Variable] = []
+    for each in _in_scope(ev, scope, atom):
+        found += ev.get(ev.memos, ("unlisted", each, name), [], _unlisted, ev, each, name)
+    return found
+
+
+def _unlisted(ev: ObjectSemantics, of: _Implemented, name: str) -> list[Function | Variable]:
     return [
         member
-        for impl in in_scope(ev, scope, atom)
+        for impl in _of_trait(ev, of.crate, of.trait_name, of.subject)
         if not (isinstance(impl.trait, Instance) and entry(ev, impl.trait.definition, name))
         for member in impl.members(ev, name)
     ]
