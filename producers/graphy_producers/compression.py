@@ -9,8 +9,10 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
-decompress = zstd.decompress
-
 
 def compress(data: bytes) -> bytes:
     return zstd.compress(data, 1)
+
+
+def decompress(data: bytes) -> bytes:
+    return zstd.ZstdDecompressor().decompress(data)  # of one frame, which is quicker

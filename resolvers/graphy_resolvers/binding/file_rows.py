@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import json
 from functools import lru_cache
 from typing import TYPE_CHECKING
+
+from msgspec import json
 
 from graphy_producers import facts as f
 from graphy_resolvers.binding import bridges, modules, node_rows, outcomes, rulebook
@@ -143,8 +144,4 @@ def _attrs(flags: int, receiver: str, is_exact: bool, alias: str) -> str:
     """The JSON of `adj.attrs`, which has only what is set."""
     attrs = {name: bool(flags & flag) for name, flag in _FLAG_NAMES.items()}
     shown = {**attrs, "receiver": receiver, "exact": is_exact, "binds": alias}
-    return json.dumps(
-        {name: value for name, value in shown.items() if value},
-        ensure_ascii=False,
-        separators=(",", ":"),
-    )
+    return json.encode({name: value for name, value in shown.items() if value}).decode()

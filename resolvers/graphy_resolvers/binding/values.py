@@ -137,6 +137,8 @@ Atom: TypeAlias = (
 Value: TypeAlias = tuple[Atom, ...]
 Bindings: TypeAlias = tuple[tuple["Def", Value], ...]  # type parameter -> its argument, as a value
 
+_FLAT = frozenset({Unknown, External, ModuleValue, Parameter, Super, Literal})
+
 NOTHING: Final[Value] = ()
 UNKNOWN: Final[Value] = (Unknown(UNKNOWN_VALUE),)
 
@@ -179,7 +181,9 @@ def trimmed(value: Value, depth: int = MAX_NESTING) -> Value:
         return UNKNOWN
     atoms: list[Atom] = []
     for atom in value:
-        if isinstance(atom, Composite):
+        if type(atom) in _FLAT or (type(atom) is Instance and not atom.bindings):
+            pass  # nearly all are so
+        elif isinstance(atom, Composite):
             atom = Composite(atom.shape, tuple([trimmed(part, depth - 1) for part in atom.parts]))
         elif isinstance(atom, (Class, Instance, Function, Variable)):
             if atom.bindings:

@@ -7,7 +7,7 @@ kept with the importer's rows, and `changes` reports it when the entry comes, go
 from __future__ import annotations
 
 from collections.abc import Collection
-from typing import Any, Final, NamedTuple, Protocol, TypeVar
+from typing import Any, Final, Protocol, TypeVar
 
 from graphy_producers import facts as f
 from graphy_producers.ids import node_id
@@ -48,7 +48,7 @@ class Library(Protocol):
     def module(self, key: str) -> Module: ...
 
 
-class ModuleFiles(NamedTuple):
+class ModuleFiles(f.Record, frozen=True):
     name: str
     files: tuple[str, ...]  # the keys of those that feed it, the most telling first
 

@@ -67,11 +67,26 @@ def functions_by_member(ev: ObjectSemantics, callee: Atom) -> list[Function]:
 
 
 def function_result(ev: ObjectSemantics, function: Function, arguments: Arguments) -> Value:
+    if (plain := _plain_result(ev, function)) is not None:
+        return plain
     results = []
     for match in signatures.chosen(ev, function, arguments):
         declared = ev.value(function.definition.unit, match.signature.result)
         results.append(specialised(ev, function, match, arguments, declared, arguments.size))
     return v.union(results) if results else UNKNOWN
+
+
+def _plain_result(ev: ObjectSemantics, function: Function) -> Value | None:
+    """Most functions have one signature and no type to solve, so their arguments do not matter."""
+    declared = ev.body(function.definition).signatures
+    if len(declared) != 1 or declared[0].type_parameters:
+        return None
+    result = ev.value(function.definition.unit, declared[0].result)
+    if generics.is_open(result):
+        return None
+    if function.bindings or function.receiver:
+        return generics.substitute(result, dict(function.bindings), function.receiver)
+    return v.union((result,))
 
 
 def specialised(

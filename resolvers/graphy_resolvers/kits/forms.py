@@ -22,6 +22,8 @@ def _call(ev: ObjectSemantics, unit: Unit, term: f.Call) -> Value:
     rules = rulebook.of_file(ev, unit)
     if rules.results and (given := rules.result(ev, unit, term)) is not None:
         return given
+    if len(callees) == 1 and type(callees[0]) is v.Unknown and not term.type_arguments:
+        return UNKNOWN
     return v.trimmed(calls.result(ev, callees, Arguments.at(ev, unit, term)))
 
 

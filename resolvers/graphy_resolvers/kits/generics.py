@@ -189,7 +189,9 @@ def substitute(value: Value, arguments: Mapping[Def, Value], receiver: Atom | No
         receiver = None
     atoms: list[Atom] = []
     for atom in value:
-        if isinstance(atom, Parameter):
+        if type(atom) is v.Unknown:
+            atoms.append(atom)
+        elif isinstance(atom, Parameter):
             argument = arguments.get(atom.definition)
             if argument is None:
                 atoms.append(atom)
