@@ -9,6 +9,7 @@ import zlib
 
 import pytest
 
+from graphy_producers import compression
 from support import Repo, names, run_script
 
 RULE = '[[rules]]\nname = "apart"\nforbid = { from = "app", to = "secret" }\n'
@@ -265,8 +266,11 @@ def test_a_password_serves_the_fetch_and_is_not_stored(project, tmp_path, monkey
     done = tenant.run("eat", *([] if in_settings else [f"{login}remote"]))
     assert (done.returncode, tenant.files()) == (0, ["far.py"])
     for path, data in contents(tenant.root / ".graphy").items():
-        is_packed = path.name.startswith("layout-") or path.parent.name == "members"
-        assert b"hunter2" not in (zlib.decompress(data) if is_packed else data), path
+        if path.name.startswith("layout-"):
+            data = compression.decompress(data)
+        elif path.parent.name == "members":
+            data = zlib.decompress(data)
+        assert b"hunter2" not in data, path
 
 
 def test_a_copy_that_cannot_be_shown_to_be_the_users_keeps_its_clones_unfetched(
