@@ -23,6 +23,7 @@ from msgspec import Struct
 Answer = TypeVar("Answer")
 
 _MANY_READS: Final = 128
+_MANY_BLOCKS: Final = 16
 
 
 def read_key(subject: str, aspect: str, name: str = "") -> int:
@@ -93,6 +94,9 @@ class Memo:
         if self._met_cycle:
             return  # an answer that is not finished has more to read
         keys, blocks = self._all_reads()
+        if len(blocks) > _MANY_BLOCKS:  # as a long chain of answers piles them up
+            keys = sorted(set(keys).union(*[array("I", block) for block in blocks]))
+            blocks = []
         if len(keys) > _MANY_READS:
             self.reads[:] = [array("I", keys).tobytes(), *blocks]
         else:

@@ -128,18 +128,22 @@ def is_long(order: Sequence[Ancestor]) -> bool:
     return len(order) >= _MANY_ANCESTORS
 
 
-def searched(ev: ObjectSemantics, order: Sequence[Ancestor], *names: str) -> Sequence[Ancestor]:
-    """A lineage, or if it is long, only those in it that may have a member of one of these names.
+def searched(
+    ev: ObjectSemantics, order: Sequence[Ancestor], name: str, alias: str = ""
+) -> Sequence[Ancestor]:
+    """A lineage, or if it is long, only those in it that may have a member of the name or alias.
 
     Asking each would record a read for each, in every file that uses a class so deep.
     """
     if not is_long(order):
         return order
-    having: set[object] = set()
-    for name in names:
-        ev.watch_name(name)
-        having |= {each.key for each in order if name in each.names}
-    return [each for each in order if each.key in having or each.is_partly_read]
+    ev.watch_name(name)
+    if not alias:
+        return [each for each in order if name in each.names or each.is_partly_read]
+    ev.watch_name(alias)
+    return [
+        each for each in order if name in each.names or alias in each.names or each.is_partly_read
+    ]
 
 
 def find(ev: ObjectSemantics, cls: Def, name: str, after: Def | None = None) -> Found:

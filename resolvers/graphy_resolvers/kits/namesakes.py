@@ -89,10 +89,10 @@ def unreplaced(
 
 
 def unrepeated(
-    ev: OverloadSemantics, order: Sequence[Ancestor], name: str, *other_names: str
+    ev: OverloadSemantics, order: Sequence[Ancestor], name: str, alias: str = ""
 ) -> Iterator[Ancestor]:
-    """Those that may have one of the names, less some whose overloads an earlier one repeats."""
-    pending = members.searched(ev, order, name, *other_names)
+    """Those that `searched` gives, less some whose overloads an earlier one repeats."""
+    pending = members.searched(ev, order, name, alias)
     has_many_owners = len([each for each in pending if name in each.names]) > _MANY_OWNERS
     while has_many_owners and pending:
         first, *pending = pending
