@@ -29,7 +29,10 @@ class Measured(NamedTuple):
 
 def measure(files, folder, runs):
     def fresh():
-        return Repo(Path(tempfile.mkdtemp(dir=folder), "shop"), files)
+        """With a home of its own, or it could start from the estate of an earlier copy."""
+        place = Path(tempfile.mkdtemp(dir=folder))
+        os.environ["GRAPHY_HOME"] = str(place / "home")
+        return Repo(place / "shop", files)
 
     times = []
     for _ in range(runs):
@@ -61,7 +64,6 @@ def main():
     options = parser.parse_args()
     print("| shape | size | rows | work | CPU seconds |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
-        os.environ["GRAPHY_HOME"] = str(Path(folder, "home"))
         for name in options.shapes or SHAPES:
             print(line_of(name, options.scale, folder, options.runs), flush=True)
 

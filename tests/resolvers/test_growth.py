@@ -19,7 +19,7 @@ def test_ten_times_the_rows_take_at_most_fifteen_times_the_work(project, name):
     growth_of_rows = (large.rows - fixed.rows) / (small.rows - fixed.rows)
     growth_of_work = (large.work - fixed.work) / (small.work - fixed.work)
     assert growth_of_rows > 9
-    assert growth_of_work <= 1.5 * growth_of_rows
+    assert growth_of_rows / 2 < growth_of_work <= 1.5 * growth_of_rows
 
 
 def targets(repo, caller):
