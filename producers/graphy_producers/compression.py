@@ -10,8 +10,11 @@ else:
     from backports import zstd
 
 
+_compressor = zstd.ZstdCompressor(level=1)  # making one costs more than a small file does
+
+
 def compress(data: bytes) -> bytes:
-    return zstd.compress(data, 1)
+    return _compressor.compress(data, zstd.ZstdCompressor.FLUSH_FRAME)
 
 
 def decompress(data: bytes) -> bytes:

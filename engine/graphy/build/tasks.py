@@ -7,6 +7,7 @@ A task goes to a worker as a message of plain data, and plain data comes back:
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 from array import array
@@ -186,6 +187,9 @@ def _produce(language: str, path: str, data: bytes) -> Produced:
         return skipped(str(error))
     except Exception as error:  # one bad file never stops a build
         return skipped(_failure("read", path, error))
+    finally:
+        # The tree is held by cycles. Freed at once, its memory serves the next file from the cache.
+        gc.collect(generation=0)
 
 
 def _merge(table: str, pieces: list[bytes]) -> dict[str, bytes]:

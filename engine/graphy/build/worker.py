@@ -28,7 +28,7 @@ def receive(stream: IO[bytes]) -> Any:
     return marshal.loads(data)
 
 
-def serve(answer: Callable[[Any], Any], after: Callable[[Any], object] = lambda task: None) -> None:
+def serve(answer: Callable[[Any], Any]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides
     tasks: SimpleQueue[Any] = SimpleQueue()
 
@@ -42,18 +42,11 @@ def serve(answer: Callable[[Any], Any], after: Callable[[Any], object] = lambda 
 
     threading.Thread(target=listen, daemon=True).start()
     while True:
-        task = tasks.get()
-        send(sys.stdout.buffer, answer(task))
-        after(task)
+        send(sys.stdout.buffer, answer(tasks.get()))
 
 
 def main() -> None:
-    from graphy.build.tasks import PRODUCE, Runner
-
-    def collect(message: Any) -> None:
-        # Nearly all that binding makes lives on in its memos, so a search would find little.
-        if message["step"] == PRODUCE:
-            gc.collect(generation=0)
+    from graphy.build.tasks import Runner
 
     gc.disable()
-    serve(Runner().answer, after=collect)
+    serve(Runner().answer)
