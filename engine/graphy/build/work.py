@@ -136,7 +136,8 @@ class Work:
             return size == 0
         if self._workers:
             return self._workers == 1 or size == 0
-        return size < (_BATCH_BYTES // 4 if self._pool else _BYTES_WORTH_WORKERS)
+        # Workers that run already have imported what this process would have to.
+        return size == 0 or (not self._pool and size < _BYTES_WORTH_WORKERS)
 
     def _produce_on_workers(self, batches: Iterable[Produce]) -> None:
         """The files of a batch that killed its worker are tried alone, to find the one at fault."""

@@ -6,6 +6,7 @@ If `C` extends `B`, `B` extends `A`, and all three have `run`, then `C.run` over
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from enum import StrEnum
 from typing import TYPE_CHECKING
@@ -39,9 +40,11 @@ def of_class(ev: ObjectSemantics, cls: Def) -> Iterator[Derived]:
         yield from _of_literal(ev, cls)
         return
     order = _above(ev, cls)
+    bases = _with_source(order)
     for name in ev.names(cls.unit, cls.key):
         if not name.startswith(_UNNAMED):
-            bases = _with_source(members.searched(ev, order, name))
+            if members.is_long(order):
+                bases = _with_source(members.searched(ev, order, name))
             yield from _to_nearest(ev, cls, cls, name, bases, _Rule.INHERITANCE)
     if len(cls.fact.bases) > 1:
         yield from _by_mixins(ev, cls, order)
@@ -107,9 +110,16 @@ def _find_mixed_names(ev: ObjectSemantics, cls: Def) -> frozenset[str]:
         name for each in _not_above(ev, nearest, further) for name in ev.names(each.unit, each.key)
     }
     named = [name for name in brought if not name.startswith(_UNNAMED)]
-    mixed = _mixed_names(ev, nearest).union(
-        name for name in named if len(_owners(ev, order, name)) > 1
+    for name in named:
+        ev.watch_name(name)
+    with_source = set(ancestors)
+    counts = Counter(
+        name
+        for each in order
+        if each.definition in with_source
+        for name in brought.intersection(each.names)
     )
+    mixed = _mixed_names(ev, nearest).union(name for name in named if counts[name] > 1)
     if members.is_long(order):
         ev.pack_reads()
     return mixed
