@@ -1,6 +1,6 @@
 """Times graphy beside an earlier release, codegraph and codingest, turn by turn in one run.
 
-python tests/bench/speed.py RELEASE/bin/graphy [--runs N] [--only PART...]
+python tests/bench/speed.py RELEASE/bin/graphy [--compiled COMPILED/bin/graphy] [--runs N]
 """
 
 import argparse
@@ -21,7 +21,7 @@ import graphy
 
 DJANGO = "django-5.2.7"
 EDITED, SYMBOL = "django/utils/text.py", "django.utils.text.slugify"
-TOOLS = ("graphy", "release", "codegraph", "codingest")
+TOOLS = ("graphy", "compiled", "release", "codegraph", "codingest")
 CODINGEST = "codingest==0.2.33"
 FLASK_IMPORTS = (
     *("flask", "flask_babel", "flask_login", "flask_mail", "flask_migrate", "flask_sqlalchemy"),
@@ -60,10 +60,11 @@ def _short(value):
 class Contest:
     """Each tool works on a copy of its own, with a cache of its own."""
 
-    def __init__(self, work, release, source, tools):
+    def __init__(self, work, options, source, tools):
         self.work = work
+        tools = [tool for tool in tools if tool != "compiled" or options.compiled]
         self.roots = {tool: work.copy(source, f"{tool}/{source.name}") for tool in tools}
-        self.programs = {"graphy": GRAPHY, "release": release}
+        self.programs = {"graphy": GRAPHY, "compiled": options.compiled, "release": options.release}
         if "codegraph" in tools:
             self.programs |= {"codegraph": work.peer(), "codingest": sys.executable}
 
@@ -90,7 +91,9 @@ class Contest:
         def start_afresh(tool, root):
             forget(root / ".graphy", root / ".codegraph", self.cache(tool))
 
-        commands = both("eat", ".", "--site-packages", site_packages) | {
+        eat = ("eat", ".", "--site-packages", site_packages)
+        commands = both(*eat) | {
+            "compiled": eat,
             "codegraph": ("init", "-y", "."),
             "codingest": ("-c", "import codingest; codingest.build('.').save('../graph.kgl')"),
         }
@@ -108,7 +111,7 @@ def add_function(root):
 
 def django(work, options, table):
     source, nothing = work.source(DJANGO), work.site_packages("empty", [])
-    contest = Contest(work, options.release, source, TOOLS)
+    contest = Contest(work, options, source, TOOLS)
     cold = contest.cold(nothing, options.runs)
     table.add_costs("cold build of Django", cold)
     table.add("its CPU time", {tool: [each.cpu for each in cold[tool]] for tool in cold})
@@ -200,7 +203,7 @@ def dependencies(work, options, table):
         source = work.folder / "sources/flask-application"
         source.mkdir(parents=True, exist_ok=True)
         (source / "app.py").write_text("".join(f"import {name}\n" for name in FLASK_IMPORTS))
-    cold = Contest(work, options.release, source, both()).cold(site_packages, options.runs)
+    cold = Contest(work, options, source, [*both(), "compiled"]).cold(site_packages, options.runs)
     table.add_costs("cold build of an application that is mostly dependencies", cold)
 
 
@@ -218,6 +221,9 @@ def main():
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("release", type=os.path.abspath, help="the other version's command")
+    parser.add_argument(
+        "--compiled", type=os.path.abspath, help="the command of a compiled install"
+    )
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     parser.add_argument(
         "--runs", type=int, default=3, help="of each cold build; shorter work is run more often"

@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, Any, Final, NamedTuple
 from graphy.build import languages, plugins, state
 from graphy.build.deep_stack import with_deep_stack
 from graphy_producers import facts
+from graphy_producers.syntax.text import decoded_together
 from graphy_resolvers.binding.layout import Source
 
 if TYPE_CHECKING:
@@ -141,7 +142,7 @@ class Runner:
     def answer(self, message: Message) -> Any:
         def step() -> Any:
             if message["step"] == PRODUCE:
-                return [_produce(**file)._asdict() for file in message["files"]]
+                return _produce_all(message["files"])
             if message["step"] == MERGE:
                 return _merge(message["table"], message["pieces"])
             build, keys = Build(**message["build"]), message["keys"]
@@ -178,6 +179,13 @@ class Runner:
         return self._library
 
 
+def _produce_all(files: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    with decoded_together(file["data"] for file in files):
+        produced = [_produce(**file)._asdict() for file in files]
+    gc.collect(generation=0)  # the collector is paused, and cycles hold the syntax trees
+    return produced
+
+
 def _produce(language: str, path: str, data: bytes) -> Produced:
     try:
         made = languages.producer(language)(data, path)
@@ -187,9 +195,6 @@ def _produce(language: str, path: str, data: bytes) -> Produced:
         return skipped(str(error))
     except Exception as error:  # one bad file never stops a build
         return skipped(_failure("read", path, error))
-    finally:
-        # The tree is held by cycles. Freed at once, its memory serves the next file from the cache.
-        gc.collect(generation=0)
 
 
 def _merge(table: str, pieces: list[bytes]) -> dict[str, bytes]:

@@ -55,11 +55,31 @@ class _GroupedByJob(click.Group):
                 formatter.write_dl(rows)
 
 
+def is_compiled() -> bool:
+    """Whether this is a wheel that mypyc compiled, and not the pure Python of a plain install."""
+    from graphy_producers import ids
+
+    return not ids.__file__.endswith(".py")
+
+
+def _show_version(context: click.Context, _option: click.Parameter, is_given: bool) -> None:
+    if is_given:
+        click.echo(f"graphy {__version__} (compiled)" if is_compiled() else f"graphy {__version__}")
+        context.exit()
+
+
 @click.group(
     cls=_GroupedByJob,
     commands=cast(Any, _Subcommands()),  # click asks for a mutable mapping, to add commands to
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-@click.version_option(__version__, message="graphy %(version)s")
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_show_version,
+    help="Show the version and exit.",
+)
 def graphy() -> None:
     """A code graph of your project and everything it imports. Start with `graphy eat .`"""

@@ -15,6 +15,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from typing import Final
 
 from graphy_producers import facts as f
 from graphy_producers.syntax.builder import Builder
@@ -29,10 +30,10 @@ class Kind(Enum):
 
 
 # Python 3.11 reads a module's name several times as fast as an enum's member.
-MODULE = Kind.MODULE
-CLASS = Kind.CLASS
-FUNCTION = Kind.FUNCTION
-INLINE = Kind.INLINE
+MODULE: Final = Kind.MODULE
+CLASS: Final = Kind.CLASS
+FUNCTION: Final = Kind.FUNCTION
+INLINE: Final = Kind.INLINE
 
 
 class Reading(f.Record, frozen=True):

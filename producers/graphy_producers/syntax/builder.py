@@ -8,21 +8,23 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, Final
 
+from mypy_extensions import mypyc_attr
 from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers.ids import segment
 from graphy_producers.syntax.literals import LiteralReader, Role, initial_value, returned_value
 
-MAX_TEXT = 120
-MAX_SIGNATURE = 500
-MAX_DOC = 4000
-MAX_ITEMS = 24  # a literal with more distinct items says nothing useful about its elements
+MAX_TEXT: Final = 120
+MAX_SIGNATURE: Final = 500
+MAX_DOC: Final = 4000
+MAX_ITEMS: Final = 24  # a literal with more distinct items says nothing useful about its elements
 _BREAK_AT_BRACKET = re.compile(r"(?<=[(\[])\s*\n\s*|,?[ \t]*\n\s*(?=[)\]])")
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Builder:
     def __init__(self, text: str, source: bytes, roles: dict[str, Role] | None = None) -> None:
         self.source = source

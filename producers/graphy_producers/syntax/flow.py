@@ -17,6 +17,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from mypy_extensions import mypyc_attr
 from tree_sitter import Node
 
 from graphy_producers import facts as f
@@ -37,6 +38,7 @@ class Exits:
     continues: list[Env] = field(default_factory=list)
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Flow:
     def __init__(self, builder: Builder) -> None:
         self.builder = builder

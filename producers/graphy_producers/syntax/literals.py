@@ -12,7 +12,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from graphy_producers import facts as f
 from graphy_producers.syntax.trees import first_part, parts
@@ -23,9 +23,9 @@ if TYPE_CHECKING:
     from graphy_producers.syntax.builder import Builder
 
 # Past these limits an expression keeps only its term. It is then data, not a name or a setting.
-MAX_STRING = 2000  # bytes of source
-MAX_ITEMS = 300
-MAX_DEPTH = 3
+MAX_STRING: Final = 2000  # bytes of source
+MAX_ITEMS: Final = 300
+MAX_DEPTH: Final = 3
 
 _BLOCKS = ("block", "statement_block", "statement_list")
 _MAX_COMMENTS = 3
@@ -53,11 +53,11 @@ class Role(Enum):
 
 
 # Python 3.11 reads a module's name several times as fast as an enum's member.
-_COLLECTION = Role.COLLECTION
-_CONSTANT = Role.CONSTANT
-_PAIR = Role.PAIR
-_SHORTHAND = Role.SHORTHAND
-_STRINGS = (Role.STRING, Role.RAW_STRING, Role.SUM, Role.ADJACENT)
+_COLLECTION: Final = Role.COLLECTION
+_CONSTANT: Final = Role.CONSTANT
+_PAIR: Final = Role.PAIR
+_SHORTHAND: Final = Role.SHORTHAND
+_STRINGS: Final = (Role.STRING, Role.RAW_STRING, Role.SUM, Role.ADJACENT)
 
 
 class LiteralReader:

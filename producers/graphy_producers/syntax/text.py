@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 
 from graphy_producers.unreadable import Unreadable
 
@@ -19,6 +21,8 @@ _UNNAMED = (
 _CODING_LINE = re.compile(rb"(?:.*\n)??[ \t\f]*#.*coding[:=]")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 
+_decoded: dict[bytes, str] = {}
+
 
 def too_large(size: int) -> str:
     return f"too large: {size / 2**20:.1f} MiB, and the limit is {MAX_BYTES // 2**20} MiB"
@@ -26,6 +30,9 @@ def too_large(size: int) -> str:
 
 def decode(data: bytes) -> str:
     """The text that an editor would show, with `\\n` line ends."""
+    if (known := _decoded.get(data)) is not None:
+        return known
+
     import chardet
 
     allowed = None if _CODING_LINE.match(data, 0, 400) else _UNNAMED
@@ -34,6 +41,20 @@ def decode(data: bytes) -> str:
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     return text
+
+
+@contextmanager
+def decoded_together(files: Iterable[bytes]) -> Iterator[None]:
+    """Decodes these files one after another, for `decode` to give out meanwhile.
+
+    chardet's tables fill the processor's cache. Taking turns with a parser slows both by a tenth.
+    """
+    with suppress(Exception):  # it is raised again, for the file that causes it
+        _decoded.update({data: decode(data) for data in files})
+    try:
+        yield
+    finally:
+        _decoded.clear()
 
 
 def source_text(data: bytes, may_be_minified: bool = False) -> str:

@@ -9,7 +9,9 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from typing import Any, ClassVar, TypeAlias, final
+from typing import Any, ClassVar, Final, TypeAlias, final
+
+from mypy_extensions import mypyc_attr
 
 from graphy_producers import facts as f
 from graphy_resolvers.binding import values as v
@@ -34,10 +36,11 @@ Form: TypeAlias = Callable[[Any, Unit, Any], Value]
 Readable: TypeAlias = Function | Variable | Class | External | Composite
 
 OF_UNKNOWN_RECEIVER: Value = (v.Unknown(UNKNOWN_RECEIVER),)
-_READ = frozenset({Function, Variable, Class, External})
-_NEVER_READ = frozenset({Instance, v.Unknown, v.ModuleValue, v.Literal})
+_READ: Final = frozenset({Function, Variable, Class, External})
+_NEVER_READ: Final = frozenset({Instance, v.Unknown, v.ModuleValue, v.Literal})
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Evaluator(World, ABC):
     """The part that no language changes. `Semantics` has the part that each one does."""
 

@@ -18,7 +18,7 @@ from collections.abc import Callable
 from typing import Any, Final, NamedTuple, TypeVar
 from zlib import crc32
 
-from msgspec import Struct
+from mypy_extensions import mypyc_attr
 
 Answer = TypeVar("Answer")
 
@@ -36,15 +36,19 @@ class Reads(NamedTuple):
     blocks: list[bytes]  # more keys, each as an `array("I")`
 
 
-class Entry(Struct, eq=False):
+class Entry:
     """An answer, with the keys that it read and the other answers that it used."""
 
-    answer: Any
-    reads: list[int | bytes | Entry]
-    is_cyclic: bool = True  # until it is finished
-    was_reentered: bool = False
+    __slots__ = ("answer", "is_cyclic", "reads", "was_reentered")
+
+    def __init__(self, answer: Any) -> None:
+        self.answer = answer
+        self.is_cyclic = True  # until it is finished
+        self.reads: list[int | bytes | Entry] = []
+        self.was_reentered = False
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Memo:
     def __init__(self) -> None:
         self.reads: list[int | bytes | Entry] = []
@@ -64,7 +68,7 @@ class Memo:
         """`compute(*args)`, kept in the table. Asked for again meanwhile, it is `in_cycle`."""
         entry = table.get(key)
         if entry is None:
-            entry = table[key] = Entry(in_cycle, [])
+            entry = table[key] = Entry(in_cycle)
             outer_reads, outer_met_cycle = self.reads, self._met_cycle
             mark = len(self._provisional)
             self.reads, self._met_cycle = entry.reads, False

@@ -9,6 +9,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, final
 
+from mypy_extensions import mypyc_attr
+
 from graphy_producers import facts as f
 from graphy_producers.ids import bare, unsegment
 from graphy_resolvers.binding import modules, reasons, rulebook
@@ -46,6 +48,7 @@ class Derived(NamedTuple):
     is_sure: bool = True
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Semantics(Evaluator):
     """One instance serves all the files of a language, until the binder starts afresh."""
 

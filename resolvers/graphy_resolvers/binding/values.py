@@ -29,9 +29,9 @@ class Mode(IntEnum):
 
 
 # Python 3.11 reads a module's name several times as fast as an enum's member.
-OPEN = Mode.OPEN
-EXACT = Mode.EXACT
-RECEIVER = Mode.RECEIVER
+OPEN: Final = Mode.OPEN
+EXACT: Final = Mode.EXACT
+RECEIVER: Final = Mode.RECEIVER
 
 # Named tuples compare by content alone, so atoms with like fields end in a tag of their own.
 
@@ -137,7 +137,7 @@ Atom: TypeAlias = (
 Value: TypeAlias = tuple[Atom, ...]
 Bindings: TypeAlias = tuple[tuple["Def", Value], ...]  # type parameter -> its argument, as a value
 
-_FLAT = frozenset({Unknown, External, ModuleValue, Parameter, Super, Literal})
+_FLAT: Final = frozenset({Unknown, External, ModuleValue, Parameter, Super, Literal})
 
 NOTHING: Final[Value] = ()
 UNKNOWN: Final[Value] = (Unknown(UNKNOWN_VALUE),)

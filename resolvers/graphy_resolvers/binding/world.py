@@ -9,6 +9,8 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import Any, Final, Protocol, TypeVar
 
+from mypy_extensions import mypyc_attr
+
 from graphy_producers import facts as f
 from graphy_producers.ids import node_id
 from graphy_resolvers.binding.layout import PRELUDE, Module, Place, Target, no_module
@@ -123,6 +125,7 @@ def decorated_keys(summary: f.Summary) -> list[str]:
     return [key for key, fact in summary.definitions.items() if fact.decorators]
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class World(Memo):
     def __init__(self, library: Library) -> None:
         super().__init__()

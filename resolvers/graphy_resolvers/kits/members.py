@@ -7,7 +7,7 @@ class has one, the answer is a label for `lib.Base.get`, never a guess.
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import graphy_resolvers.kits.unify as unify  # it imports this module too
@@ -42,9 +42,9 @@ class Ancestor(NamedTuple):
     bindings: v.Bindings  # in terms of the descendant's own type parameters
     outside: External | Unknown | None
     # The rest follows from those. It is worked out once, since every heir's searches ask for it.
-    key: object
+    key: Hashable
     """As `key_of` gives it."""
-    identity: object
+    identity: Hashable
     """What is equal for one ancestor that is reached through two bases."""
     is_partly_read: bool
     names: Collection[str]
@@ -64,7 +64,7 @@ class Ancestor(NamedTuple):
         return Ancestor(None, (), outside, outside, outside, is_partly_read=True, names=())
 
 
-def key_of(cls: Def) -> object:
+def key_of(cls: Def) -> Hashable:
     """Equal for two definitions just if `is_same` holds."""
     return cls.id or cls
 

@@ -8,6 +8,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import ClassVar
 
+from mypy_extensions import mypyc_attr
+
 from graphy_producers import facts as f
 from graphy_resolvers.binding import modules
 from graphy_resolvers.binding import values as v
@@ -34,6 +36,7 @@ from graphy_resolvers.kits.sieve import Answers, Demand
 from graphy_resolvers.kits.verdicts import Verdict
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class ObjectSemantics(Semantics):
     forms: ClassVar[Mapping[type[f.Term], Form]] = FORMS
     call_method_name: ClassVar[str] = "<call>"

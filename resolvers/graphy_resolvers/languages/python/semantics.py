@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
+from mypy_extensions import mypyc_attr
+
 from graphy_producers import facts as f
 from graphy_producers.python import TRUTH_VALUES
 from graphy_resolvers.binding import reasons
@@ -57,6 +59,7 @@ def _named_in_place(unit: Unit, term: int) -> frozenset[tuple[str, str]]:
     return frozenset(named)
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class PythonSemantics(ObjectSemantics):
     family = "python"
     forms: ClassVar[Mapping[type[f.Term], Form]] = {**ObjectSemantics.forms, **FORMS}
