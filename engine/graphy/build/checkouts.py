@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from graphy.build import environment, languages, options
@@ -23,6 +25,9 @@ class Checkout(NamedTuple):
     unread: dict[str, int]  # how many files it has in each language that is not read
     ring: str
     packages: tuple[str, ...]
+    unread_files: Mapping[str, str] = {}  # the title of each one's language
+    others: Mapping[str, str] = {}  # the kind of each file that may hold leads
+    roles: Mapping[str, list[str]] = {}  # the patterns that the settings give for each
 
     @property
     def environment_description(self) -> str:
@@ -50,7 +55,10 @@ def look(disk: Disk, chosen: dict[str, Any], report: Report, never: set[str]) ->
         sources=tree.sources,
         manifests=tree.manifests,
         environments=environments,
-        unread=dict(tree.unread.most_common()),
+        unread=dict(Counter(sorted(tree.unread.values())).most_common()),
         ring=in_force.ring,
         packages=in_force.packages,
+        unread_files=tree.unread,
+        others=tree.others,
+        roles=options.roles_set_by(disk, report),
     )

@@ -3,25 +3,30 @@
 from __future__ import annotations
 
 import os
-from collections import Counter
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from graphy import worktrees
-from graphy.build import ignores, languages, plugins
+from graphy.build import ignores, languages, other_files, plugins
 from graphy.build.disk import Disk, is_folder
 from graphy.build.ignore_rules import IgnoreRules
 from graphy.build.problems import Report
 from graphy.store.home import FOLDER
+from graphy.store.mentions import UNREAD_FILE
+from graphy_resolvers.languages import unread
 
 _OF_VERSION_CONTROL = (".hg", ".svn")
+_SHEBANG = re.compile(rb"#![ \t]*(?:\S*/)?(?:env[ \t]+(?:-\S+[ \t]+)*)?([a-z]*)")
+_MOST_BYTES_OF_SCRIPT = 1_000_000
 
 
 @dataclass(slots=True)
 class Tree:
     sources: dict[str, list[str]] = field(default_factory=dict)  # by platform
     manifests: dict[str, list[str]] = field(default_factory=dict)  # by platform
-    unread: Counter[str] = field(default_factory=Counter)  # files by the title of their language
+    unread: dict[str, str] = field(default_factory=dict)  # the title of each such file's language
+    others: dict[str, str] = field(default_factory=dict)  # the kind of each that may hold leads
     outside: list[str] = field(default_factory=list)  # links that leave the repo
 
 
@@ -82,13 +87,22 @@ class _Walk:
         tree = self._tree
         platforms = languages.platforms_of_project_file(path)
         language = languages.of_file(entry.name)
-        unread_title = self._unread_titles.get(languages.suffix_of(entry.name))
-        if not (platforms or language or unread_title) or rules.ignores(path):
+        suffix = languages.suffix_of(entry.name) if "." in entry.name else ""
+        unread_title = self._unread_titles.get(suffix)
+        kind = "" if language else other_files.kind_of(path, suffix)
+        may_be_script = not suffix and not language
+        if not (platforms or language or unread_title or kind or may_be_script):
+            return
+        if rules.ignores(path):
             return
         for name in platforms:
             tree.manifests.setdefault(name, []).append(path)
+        if may_be_script and not entry.is_symlink():
+            unread_title = self._title_of_script(path)
         if unread_title:
-            tree.unread[unread_title] += 1
+            tree.unread[path], kind = unread_title, UNREAD_FILE
+        if kind and not entry.is_symlink():
+            tree.others[path] = kind
         if not language:
             return
         if entry.is_symlink():  # one that stays inside is read under its target's name
@@ -96,9 +110,18 @@ class _Walk:
                 tree.outside.append(path)
         elif problem := plugins.problem_with(language):
             self._report(problem)
-            tree.unread[language.title] += 1
+            tree.unread[path], tree.others[path] = language.title, UNREAD_FILE
         else:
             tree.sources.setdefault(language.platform.name, []).append(path)
+
+    def _title_of_script(self, path: str) -> str | None:
+        """None for a file that has no `#!` line."""
+        try:
+            data = self._disk.read(path, _MOST_BYTES_OF_SCRIPT).data
+        except (OSError, ValueError):
+            return None
+        shebang = _SHEBANG.match(data or b"")
+        return shebang and unread.INTERPRETERS.get(shebang[1].decode(), unread.OTHER_SCRIPT)
 
     def _holds_packages(self, folder: str, names: set[str]) -> bool:
         for marker in self._markers:

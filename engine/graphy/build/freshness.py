@@ -95,7 +95,7 @@ def _without_updating(
 ) -> View:
     from graphy.build import inspection
 
-    differences = inspection.differences(current, trust_stamps=True)
+    differences = inspection.differences(current, trust_stamps=True, with_leads=True)
     if not differences:
         return View(current, False)
     first = differences[0]

@@ -39,7 +39,10 @@ def is_whole(current: Generation, comparison: stamps.Comparison | None) -> bool:
     return not damage(current, trust_stamps=True)
 
 
-def differences(current: Generation, trust_stamps: bool) -> list[Difference]:
+def differences(
+    current: Generation, trust_stamps: bool, with_leads: bool = False
+) -> list[Difference]:
+    """Templates and the like count only `with_leads`, since no row comes from them."""
     disk = _disk(current, trust_stamps)
     if current.manifest["fingerprint"] != fingerprint(disk):
         return [Difference(".graphy", "was built by another version of graphy or of a plugin")]
@@ -58,6 +61,9 @@ def differences(current: Generation, trust_stamps: bool) -> list[Difference]:
     tenancy = Tenancy(disk, current.home, before, may_drop=False)
     now = layouts.work_out(disk, chosen, contents, tenancy)
     found = _of_files(before, now) or _of_layout(before, now)
+    if with_leads and not found:
+        differing = {file for file, _ in before.others.items() ^ now.others.items()}
+        found = [Difference(file, "changed") for file in differing]
     found += [
         Difference(name, f"cannot be read: {each.problem}")
         for name, each in now.members.items()

@@ -6,12 +6,15 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
-from graphy.build import blind_spots, checkouts, languages, locating, options, plugins
+from graphy.build import checkouts, languages, locating, options, plugins
+from graphy.build.completion import completed
 from graphy.build.disk import Disk
 from graphy.build.locating import Contents, in_parts, part_counts
+from graphy.build.other_files import OtherFile
 from graphy.build.problems import Report
-from graphy.build.state import Findings, Layout
+from graphy.build.state import SKIPPED, Findings, Layout
 from graphy.build.tenancy import Tenancy
+from graphy.store.mentions import STRING
 from graphy_resolvers.binding import frameworks_in_use
 from graphy_resolvers.binding.layout import Source
 
@@ -47,7 +50,7 @@ def _of_repo(disk: Disk, chosen: dict[str, Any], contents: Contents, report: Rep
             layout.modules.update(locator.modules)
             layout.shards.extend(locator.shards())
             layout.records.update(locating.preludes(platform, request.files, contents))
-    return blind_spots.noted(layout, {"": checkout})
+    return completed(layout, {"": checkout}, disk)
 
 
 def _add_scopes_of_frameworks(layout: Layout, report: Report) -> None:
@@ -78,7 +81,16 @@ def revise(
         for key, record in previous.records.items()
         if record.path in paths
     ]
-    if len(edited) != len(paths) or any(map(languages.platforms_of_project_file, paths)):
+    others = {
+        file: other._replace(sha256=disk.digest(other.path))
+        for file, other in previous.others.items()
+        if other.path in paths
+    }
+    if any(_may_shape_layout(file, other) for file, other in others.items()):
+        return None
+    if len(edited) + len(others) != len(paths) or any(
+        map(languages.platforms_of_project_file, paths)
+    ):
         return None
     if not all(os.path.isfile(disk.full(path)) for path in paths):
         return None
@@ -87,7 +99,14 @@ def revise(
         before = records[key].content
         if set(now.imports) != set(before.imports) or now.declares != before.declares:
             return None
+        if now.mark != before.mark or (now.status == SKIPPED) != (before.status == SKIPPED):
+            return None  # its role or the blind spots may change
         records[key] = records[key]._replace(content=now)
     if part_counts(records) != part_counts(previous.records):
         records = in_parts(records)
-    return previous._replace(records=records)
+    return previous._replace(records=records, others=previous.others | others)
+
+
+def _may_shape_layout(file: str, other: OtherFile) -> bool:
+    """A locator may have read any configuration, and a script's first line says what it is."""
+    return other.kind == STRING or "." not in file.rpartition("/")[2]

@@ -13,6 +13,7 @@ from graphy.errors import without_passwords
 from graphy.store import provenance, seals, stamps
 from graphy.store.generation import Generation
 from graphy.store.home import Home, read_file, replace
+from graphy_resolvers.binding.layout import ROLES
 
 RINGS = ("none", "direct", "all")
 _FORMAT = 1
@@ -23,7 +24,7 @@ _SETTINGS = {
     "site_packages": "a list of folders",
     "repos": "a list of paths, patterns and git URLs",
 }
-_OF_OTHER_VERBS = ("rules", "baseline", "untested", "history_depth")
+_OF_OTHER_VERBS = ("rules", "baseline", "untested", "history_depth", "roles")
 _LISTS = ("packages", "site_packages", "variables", "repos")
 
 
@@ -179,6 +180,32 @@ def given_by(disk: Disk, report: Report) -> dict[str, Any]:
             known = ", ".join(each.replace("_", "-") for each in (*_SETTINGS, *_OF_OTHER_VERBS))
             report(f"{ignored}: there are only {known}")
     return given
+
+
+def roles_set_by(disk: Disk, report: Report) -> dict[str, list[str]]:
+    """The table `roles`: for each role, patterns as in a `.gitignore`."""
+    settings, roles = table(disk, ignore), {}
+    written = settings.values.get("roles", {})
+    if not isinstance(written, dict):
+        report(f"{settings.file}: the setting `roles` is ignored: it must be a table")
+        return {}
+    for role, given in written.items():
+        patterns = [given] if isinstance(given, str) else given
+        ignored = f"{settings.file}: the setting `roles.{role}` is ignored"
+        if role not in ROLES:
+            report(f"{ignored}: there are only {', '.join(ROLES)}")
+        elif not isinstance(patterns, list) or not all(isinstance(each, str) for each in patterns):
+            report(f"{ignored}: it must be a list of patterns")
+        else:
+            from pathspec import GitIgnoreSpec
+
+            try:
+                GitIgnoreSpec.from_lines(patterns)
+            except ValueError as error:
+                report(f"{ignored}: {error}")
+            else:
+                roles[role] = patterns
+    return roles
 
 
 def _parse(file: str, text: str, report: Report) -> dict[str, Any]:

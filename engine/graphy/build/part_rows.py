@@ -23,7 +23,7 @@ class PartRows:
             table: {name: [] for name in (*names, *_COLUMNS_OF_PLACE)}
             for table, names in COLUMNS.items()
         }
-        self._tables["nodes"] |= {"language": [], "is_test": []}
+        self._tables["nodes"] |= {"language": [], "is_test": [], "role": []}
 
     def add(self, rows: Rows, place: Place) -> None:
         """Files must come in the order of their names."""
@@ -35,7 +35,9 @@ class PartRows:
                 columns[name] += [getattr(place, name)] * len(made)
         nodes = self._tables["nodes"]
         nodes["language"] += [place.language] * len(rows.nodes)
-        nodes["is_test"] += [place.is_test or node.id in rows.tests for node in rows.nodes]
+        are_tests = [place.is_test or node.id in rows.tests for node in rows.nodes]
+        nodes["is_test"] += are_tests
+        nodes["role"] += map(place.role_of, are_tests)
 
     def index_piece(self) -> index_build.Piece:
         return index_build.piece_of_rows(self._tables)

@@ -8,15 +8,16 @@ from itertools import chain
 from typing import Any
 
 from graphy import __version__
-from graphy.build import blind_spots, index_update, invalidation, state
+from graphy.build import blind_spots, index_update, invalidation, other_files, state
 from graphy.build.closure import Closures
 from graphy.build.state import Layout, Library, Pack, Previous, Record
 from graphy.build.tasks import Bind, Bound, Build
 from graphy.build.work import Work
-from graphy.store import shards
+from graphy.store import mentions, shards
 from graphy.store.generation import FORMAT, TABLES, Layer, Manifest, Member, Part
 from graphy.store.home import Home
-from graphy_resolvers.binding.layout import PRELUDE, RING
+from graphy.store.mentions import STRING, UNREAD_FILE, Mentions, Source
+from graphy_resolvers.binding.layout import OWN, PRELUDE, RING
 
 _PRELUDE_PART = f"{PRELUDE} 1/1"
 _KeysByPart = dict[str, list[str]]
@@ -35,6 +36,7 @@ class Rebuild:
         self._old_keys: _KeysByPart = {}
         self._old_parts: dict[str, Part] = {}
         self._old_packs: dict[str, str] = {}
+        self._old_mentions: dict[str, dict[str, bytes]] = {}  # by part, then by file
         self._old_library: Library | None = None
         self._pieces: dict[str, bytes] = {}  # of the walk index, by part
         self.adopted: set[str] = set()  # those of `rebound` whose rows the cache supplied
@@ -55,6 +57,7 @@ class Rebuild:
         home, layout = self._home, self._layout
         packs = {name: self._facts_pack(name) for name in self._keys}
         blobs = {"layout": home.put("derived/layout", state.dump(layout))}
+        blobs["mentions"] = self._other_files()
         if prelude := packs.get(_PRELUDE_PART):
             blobs["prelude"] = prelude
         parts = self._parts(Build(str(home.path), blobs["layout"], packs))
@@ -162,7 +165,39 @@ class Rebuild:
         blobs["reads"] = self._home.put("derived/reads", packed_reads)
         self._pieces[name] = bound.piece
         origin, _, _ = name.partition(" ")
+        if origin == OWN:
+            blobs["mentions"] = self._home.put("derived/mentions", self._mentions(name))
         return Part(origin=origin, blobs=blobs, rows=bound.counts)
+
+    def _mentions(self, part: str) -> bytes:
+        texts = {}
+        for key in self._keys[part]:
+            record = self._records[key]
+            if record.has_rows:
+                kind = UNREAD_FILE if record.content.status == state.PARTIAL else STRING
+                place, text = record.place, self._work.mentions.get(key)
+                source = Source(place.file, kind, place.role, record.content.sha256)
+                texts[source] = self._old_mentions_of(key) if text is None else text
+        return mentions.packed(texts)
+
+    def _old_mentions_of(self, key: str) -> bytes:
+        assert self._previous
+        record = self._previous.layout.records[key]
+        if record.part not in self._old_mentions:
+            stored = Mentions(self._home.path / self._old_parts[record.part]["blobs"]["mentions"])
+            by_file = {source.file: text for source, text in stored.by_source().items()}
+            self._old_mentions[record.part] = by_file
+        return self._old_mentions[record.part].get(record.place.file, b"")
+
+    def _other_files(self) -> str:
+        before = None
+        if self._previous:
+            blob = self._previous.manifest["blobs"]["mentions"]
+            if self._previous.layout.others == self._layout.others:
+                return blob
+            before = self._home.path / blob
+        data = other_files.packed(self._layout.others, self._work.disk, before)
+        return self._home.put("derived/mentions", data)
 
     def _cache_keys(self, binds: list[Bind]) -> dict[str, list[str]]:
         """For the ring's parts that are bound whole. One that an edit touches is not worth it."""
@@ -198,4 +233,5 @@ def _files_table(records: Iterable[Record]) -> shards.Columns:
         "sha256": [content.sha256 or None for content in contents],
         "status": [content.status for content in contents],
         "problem": [content.problem or None for content in contents],
+        "role": [place.role_of(place.is_test) for place in places],
     }

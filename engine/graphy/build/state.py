@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from graphy.build.other_files import OtherFile
 from graphy.store.generation import KeptBlindSpot, Manifest
 from graphy_producers import facts
 from graphy_producers.compression import compress, decompress
@@ -30,6 +31,7 @@ class Content(NamedTuple):
     problem: str
     imports: tuple[str, ...]
     declares: tuple[str, ...] = ()
+    mark: str = ""  # the role that its head claims
 
     @property
     def is_our_failure(self) -> bool:
@@ -79,10 +81,11 @@ class Layout(NamedTuple):
     shards: list[Shard]
     findings: Findings
     members: dict[str, Standing]  # none for a single repo
+    others: dict[str, OtherFile]  # by file: those that no language reads, but that may hold leads
 
     @staticmethod
     def empty(findings: Findings) -> Layout:
-        return Layout(records={}, modules={}, shards=[], findings=findings, members={})
+        return Layout(records={}, modules={}, shards=[], findings=findings, members={}, others={})
 
     @property
     def has_our_failures(self) -> bool:
@@ -114,6 +117,7 @@ def dump(layout: Layout) -> bytes:
         "shards": [tuple(shard) for shard in layout.shards],
         "findings": tuple(layout.findings),
         "members": {name: tuple(standing) for name, standing in layout.members.items()},
+        "others": {file: tuple(other) for file, other in layout.others.items()},
     }
     return compress(marshal.dumps(plain))
 
@@ -129,6 +133,7 @@ def load(data: bytes) -> Layout:
         shards=[Shard._make(shard) for shard in plain["shards"]],
         findings=Findings._make(plain["findings"]),
         members={name: Standing._make(standing) for name, standing in plain["members"].items()},
+        others={file: OtherFile._make(other) for file, other in plain["others"].items()},
     )
 
 

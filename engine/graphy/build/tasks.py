@@ -14,11 +14,12 @@ from array import array
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
-from graphy.build import languages, plugins, state
+from graphy.build import languages, other_files, plugins, quoted, roles, state
 from graphy.build.deep_stack import with_deep_stack
+from graphy.store import mentions
 from graphy_producers import facts
-from graphy_producers.syntax.text import decoded_together
-from graphy_resolvers.binding.layout import Source
+from graphy_producers.syntax.text import decode, decoded_together
+from graphy_resolvers.binding.layout import OWN, Source
 
 if TYPE_CHECKING:
     from graphy_producers.syntax.shapes import FileShape
@@ -42,6 +43,8 @@ class Produced(NamedTuple):
     imports: tuple[str, ...] = ()
     declares: tuple[str, ...] = ()
     blobs: tuple[bytes, ...] = ()  # its encoded summary and positions, unless it is skipped
+    mark: str = ""  # the role that its head claims
+    mentions: bytes = b""  # the text in which leads are sought
 
 
 class Produce(NamedTuple):
@@ -49,7 +52,12 @@ class Produce(NamedTuple):
 
     def message(self) -> Message:
         files = [
-            {"language": source.place.language, "path": source.place.file, "data": data}
+            {
+                "language": source.place.language,
+                "path": source.place.file,
+                "data": data,
+                "is_own": source.place.origin == OWN,
+            }
             for source, data, _sha256 in self.files
         ]
         return {"step": PRODUCE, "files": files}
@@ -186,15 +194,25 @@ def _produce_all(files: list[dict[str, Any]]) -> list[dict[str, Any]]:
     return produced
 
 
-def _produce(language: str, path: str, data: bytes) -> Produced:
+def _produce(language: str, path: str, data: bytes, is_own: bool) -> Produced:
     try:
         made = languages.producer(language)(data, path)
         status = state.PARTIAL if made.problem else state.OK
-        return Produced(status, made.problem, made.imports, made.declares, facts.encode(made))
+        produced = Produced(status, made.problem, made.imports, made.declares, facts.encode(made))
+        if not is_own:
+            return produced
+        text = _mentions(language, decode(data), status)
+        return produced._replace(mark=roles.mark_of(data), mentions=text)
     except facts.Unreadable as error:
-        return skipped(str(error))
+        return skipped(str(error))._replace(mark=roles.mark_of(data))
     except Exception as error:  # one bad file never stops a build
         return skipped(_failure("read", path, error))
+
+
+def _mentions(language: str, text: str, status: str) -> bytes:
+    if status == state.PARTIAL:  # any name in it may be in the part that was lost
+        return other_files.whole(text)
+    return mentions.encoded(quoted.strings_in(text, languages.named(language).spelling.quoting))
 
 
 def _merge(table: str, pieces: list[bytes]) -> dict[str, bytes]:

@@ -9,8 +9,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from graphy.build import blind_spots, checkouts, environment, members, options, recordings
+from graphy.build import checkouts, environment, members, options, recordings
 from graphy.build.checkouts import Checkout
+from graphy.build.completion import completed
 from graphy.build.disk import Disk, joined
 from graphy.build.joining import Joiner, MemberFailed
 from graphy.build.locating import Contents
@@ -142,7 +143,7 @@ class Tenancy:
         Joiner(self._disk, every, paths, contents, report, layout).fill_layout()
         for name, disk in disks.items():
             self._watch_too(disk, listed[name].path)
-        return blind_spots.noted(layout, every)
+        return completed(layout, every, self._disk)
 
     def _look(
         self,

@@ -39,9 +39,10 @@ class Work:
     ) -> None:
         self.contents: dict[str, Content] = {}  # of the files that this build produced
         self.blobs: dict[str, Blobs] = {}
+        self.mentions: dict[str, bytes] = {}
         self.cached: set[str] = set()  # those of them that the cache supplied
         self.fingerprint = fingerprint
-        self._disk = disk
+        self.disk = disk
         self._workers = workers
         self._progress = progress
         self._cluster = cluster
@@ -176,9 +177,9 @@ class Work:
         """None for a file that has been noted as skipped."""
         try:
             source.place.file.encode()
-            data, size, sha256 = self._disk.read(source.path)
+            data, size, sha256 = self.disk.read(source.path)
         except UnicodeEncodeError:
-            sha256, problem = self._disk.digest(source.path), "its name is not valid UTF-8"
+            sha256, problem = self.disk.digest(source.path), "its name is not valid UTF-8"
         except OSError as error:
             sha256, problem = "", f"cannot be read: {error.strerror}"
         else:
@@ -220,9 +221,11 @@ class Work:
             problem=produced.problem,
             imports=produced.imports,
             declares=produced.declares,
+            mark=produced.mark,
         )
         if produced.blobs:
             self.blobs[key] = Blobs(*produced.blobs)
+            self.mentions[key] = produced.mentions
         self._progress("reading", len(self.contents), self._asked)
 
 

@@ -2,22 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import TYPE_CHECKING, Final
 
 from graphy.build.languages import language_of
 from graphy.query.layout import counted
 from graphy.query.results import BlindSpot
-from graphy.store.generation import FAILED_FILE, FAILED_PLUGIN, FALLBACK_ENVIRONMENT
+from graphy.store.generation import (
+    FAILED_FILE,
+    FAILED_PLUGIN,
+    FALLBACK_ENVIRONMENT,
+    UNREAD_FILE,
+    UNRESOLVED_IMPORT,
+)
+from graphy_resolvers.binding import reasons
 
 if TYPE_CHECKING:
     from graphy.store.generation import Generation, KeptBlindSpot
+    from graphy.store.index import Label
 
 PARTIAL_HISTORY: Final = "partial-history"
+_OF_UNSEEN_USERS = (UNREAD_FILE, UNRESOLVED_IMPORT)
+_LOST_IMPORTS = (reasons.NOT_INSTALLED, reasons.NO_SUCH_MODULE, reasons.UNREADABLE)
 
 
 def of_estate(generation: Generation) -> list[BlindSpot]:
-    return [_without_languages(spot) for spot in generation.manifest.get("blind_spots", [])]
+    return _merged(generation.manifest.get("blind_spots", []))
+
+
+def of_build(generation: Generation) -> list[BlindSpot]:
+    """For `eat`, whose report names the unread files and the missing packages in any case."""
+    return [spot for spot in of_estate(generation) if spot["reason"] not in _OF_UNSEEN_USERS]
 
 
 def of_history(gap: str) -> list[BlindSpot]:
@@ -25,21 +40,60 @@ def of_history(gap: str) -> list[BlindSpot]:
     return [BlindSpot(reason=PARTIAL_HISTORY, count=1, example=gap)] if gap else []
 
 
-def around(generation: Generation, files: Iterable[str]) -> list[BlindSpot]:
-    """For an answer that begins in these files, or passes through them."""
+def around(generation: Generation, files: Iterable[str], of_users: bool = True) -> list[BlindSpot]:
+    """For an answer that begins in these files, or passes through them.
+
+    Code that is not read may use what is in them, but that hides nothing of what they use.
+    """
     kept = generation.manifest.get("blind_spots", [])
+    kept = [spot for spot in kept if of_users or spot["reason"] not in _OF_UNSEEN_USERS]
     if not kept:
         return []
-    languages = set(map(language_of, files))
+    involved = set(files)
+    languages = set(map(language_of, involved))
+
+    def bears(spot: KeptBlindSpot) -> bool:
+        if "files" in spot:
+            return not involved.isdisjoint(spot["files"])
+        return not spot["languages"] or not languages.isdisjoint(spot["languages"])
+
+    return _merged(filter(bears, kept))
+
+
+def with_leads(spots: list[BlindSpot], leads: Iterable[Label]) -> list[BlindSpot]:
+    """Any unread file may hide part of an answer if it spells a name that was asked about."""
+    files = {label.file for label in leads if label.reason == UNREAD_FILE}
+    if not files or any(spot["reason"] == UNREAD_FILE for spot in spots):
+        return spots
+    return [*spots, BlindSpot(reason=UNREAD_FILE, count=len(files), example=min(files))]
+
+
+def of_uses(generation: Generation, users: Container[str]) -> list[BlindSpot]:
+    """What these nodes use through imports that lead to nothing that was read."""
+    index = generation.index
+    labels = (label for reason in _LOST_IMPORTS for label in index.labels_with_reason(reason))
+    names: dict[str, str] = {}
+    for label in sorted(label for label in labels if label.src in users):
+        names.setdefault(label.literal or label.name, label.file)
+    if not names:
+        return []
+    example = f"{min(names)} in {names[min(names)]}"
+    return [BlindSpot(reason=UNRESOLVED_IMPORT, count=len(names), example=example)]
+
+
+def _merged(kept: Iterable[KeptBlindSpot]) -> list[BlindSpot]:
+    """One for each reason, with the example of the largest."""
+    by_reason: dict[str, list[KeptBlindSpot]] = {}
+    for spot in kept:
+        by_reason.setdefault(spot["reason"], []).append(spot)
     return [
-        _without_languages(spot)
-        for spot in kept
-        if not spot["languages"] or languages.intersection(spot["languages"])
+        BlindSpot(
+            reason=reason,
+            count=sum(spot["count"] for spot in spots),
+            example=max(spots, key=lambda spot: spot["count"])["example"],
+        )
+        for reason, spots in by_reason.items()
     ]
-
-
-def _without_languages(spot: KeptBlindSpot) -> BlindSpot:
-    return BlindSpot(reason=spot["reason"], count=spot["count"], example=spot["example"])
 
 
 def files_of(generation: Generation, ids: Iterable[str]) -> Iterable[str]:
@@ -77,7 +131,17 @@ def _failed_plugin(spot: BlindSpot) -> str:
     return spot["example"]
 
 
+def _unread_files(spot: BlindSpot) -> str:
+    return f"{counted(spot['count'], 'file')} of code that graphy cannot read ({spot['example']})"
+
+
+def _unresolved_imports(spot: BlindSpot) -> str:
+    return f"{counted(spot['count'], 'import')} that graphy cannot follow ({spot['example']})"
+
+
 _WORDING = {
+    UNREAD_FILE: _unread_files,
+    UNRESOLVED_IMPORT: _unresolved_imports,
     FALLBACK_ENVIRONMENT: _fallback_environment,
     FAILED_FILE: _failed_file,
     FAILED_PLUGIN: _failed_plugin,

@@ -11,6 +11,9 @@ DEFAULT_LIMIT = 30
 
 Limit = Annotated[int, Option(f"Rows to show ({DEFAULT_LIMIT}); 0 is all.", "N", minimum=0)]
 Depth = Annotated[int | None, Option("Go at most this many hops.", "N", minimum=1)]
+OnlyOwn = Annotated[bool, Option("Leave out dependencies.")]
+NoTests = Annotated[bool, Option("Leave out tests.")]
+OnlySure = Annotated[bool, Option("Follow only sure edges.")]
 OnStale = Annotated[str, Option("What to do if the code has changed (refresh).", choices=ON_STALE)]
 Repo = Annotated[
     str | None, Option("The repo, if not the one around the working directory.", "PATH")

@@ -8,10 +8,12 @@ from typing import TypedDict
 
 from graphy.build import languages
 from graphy.errors import GraphyError
+from graphy_producers.ids import unsegment
 
 MAX_LISTED = 8
 _MAX_CHAIN = 6
 _WIDEST_ID = 90
+_ESCAPES = re.compile(r"(?:%[0-9A-F]{2})+")
 _LONG_PARAMETERS = re.compile(r"\([^()]{25,}\)")
 
 
@@ -67,7 +69,13 @@ def place(row: Placed) -> str:
 
 def dotted(id: str) -> str:
     """`shop.tax.rate` for `shop://func/shop.tax.rate`. What is no id stays as it is."""
-    return id.partition("://")[2].partition("/")[2] or id
+    name = id.partition("://")[2].partition("/")[2]
+    return readable(name) if name else id
+
+
+def readable(name: str) -> str:
+    """`app.(main).[id]`, for `app.%28main%29.%5Bid%5D`. Each verb takes it in either form."""
+    return _ESCAPES.sub(lambda escapes: unsegment(escapes[0]), name) if "%" in name else name
 
 
 def in_file(name: str, file: str) -> str:
@@ -77,12 +85,12 @@ def in_file(name: str, file: str) -> str:
     """
     language = languages.of_file(file)
     if not language or not language.spelling.names_files_after_types:
-        return name
+        return readable(name)
     stem = language.spelling.stem_of(file).rpartition("/")[2]
     segments = name.split(".")
     names = [re.split("[~%]", each)[0] for each in segments]  # less what tells namesakes apart
     start = names.index(stem) if stem in names else 0
-    return ".".join(segments[start:]).replace("%20", " ")
+    return readable(".".join(segments[start:]))
 
 
 def short(id: str) -> str:
@@ -90,7 +98,7 @@ def short(id: str) -> str:
     if "://module/" in id:
         return dotted(id)
     name = ".".join(dotted(id).split(".")[-2:])
-    return _LONG_PARAMETERS.sub("(…)", name.replace("%20", " ")) if "(" in name else name
+    return _LONG_PARAMETERS.sub("(…)", name) if "(" in name else name
 
 
 def chain(ids: Sequence[str], in_full: bool) -> str:

@@ -54,15 +54,7 @@ def levels(
             for step in stepper(via):
                 if step.id in reached:
                     continue
-                way = Hop(
-                    is_uncertain=way_there.is_uncertain or not step.is_sure,
-                    via=via,
-                    edge_type=step.edge_type,
-                    file=step.file,
-                    line=step.line,
-                    through=step.through or "",
-                    hop=hop,
-                )
+                way = hop_along(step, via, way_there)
                 if step.id not in level or way < level[step.id]:
                     level[step.id] = way
         if not level:
@@ -70,6 +62,18 @@ def levels(
         reached.update(level)
         yield level
         frontier = level
+
+
+def hop_along(step: Step, via: str, way_there: Hop) -> Hop:
+    return Hop(
+        is_uncertain=way_there.is_uncertain or not step.is_sure,
+        via=via,
+        edge_type=step.edge_type,
+        file=step.file,
+        line=step.line,
+        through=step.through or "",
+        hop=way_there.hop + 1,
+    )
 
 
 def recalled(
@@ -104,10 +108,11 @@ def certainty_of(way: Hop) -> str:
     return Certainty.of(not way.is_uncertain).value
 
 
-def hop_row(index: Index, reached: Reached, id: str) -> HopRow:
+def hop_row(index: Index, reached: Reached, id: str, way: Hop | None = None) -> HopRow:
+    """`way` may be another than the one by which the search came."""
     node = index.node(id)
     assert node, f"an edge leads to {id}, which is no node"
-    way = reached[id]
+    way = way or reached[id]
     return HopRow(
         **node_row(node),
         hop=way.hop,
@@ -117,5 +122,5 @@ def hop_row(index: Index, reached: Reached, id: str) -> HopRow:
         site_file=way.file or None,
         site_line=way.line or None,
         through=way.through or None,
-        chain=chain(reached, id),
+        chain=[*chain(reached, way.via), id] if way.via else [id],
     )

@@ -8,6 +8,7 @@ uncertain, and goes `through` `Method.charge`. `store/walks.sql` says the same i
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from graphy.build import languages
 from graphy.store.index import Edge, EdgeKind, Index, kind_of
 from graphy_producers.edges import CALLS, CONTAINS, IMPORTS, INHERITS, OVERRIDES, REFERENCES
 from graphy_resolvers.binding.edge_rules import IN_FILE
@@ -95,6 +96,18 @@ class Steps:
     def callers(self, id: str) -> Iterator[Step]:
         """A module has some if it is served as a function of its own, as an edge function is."""
         return map(_along, self._index.edges(id, inward=True, edge_type=CALLS))
+
+    def is_barrel(self, module: str) -> bool:
+        """Whether it only passes on what others define, and its users' edges lead to those.
+
+        Whoever imports `Card` from an index of `export *` does not depend on the `Cart` beside it.
+        """
+        node = self._index.node(module)
+        language = languages.of_file(node.file) if node else None
+        if not language or not language.spelling.index_file:
+            return False
+        edges = self.edges(module, inward=False)
+        return bool(edges) and all(edge.kind.is_reexport for edge in edges)
 
     def dependencies(self, id: str) -> Iterator[Step]:
         for edge in self.edges(id, inward=False):

@@ -2,26 +2,19 @@
 
 from __future__ import annotations
 
-import marshal
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from enum import Enum, auto
-from itertools import pairwise
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
-from graphy.build.sources import lines_of
-from graphy.build.stored_layout import layout_of
 from graphy.query import conventions
+from graphy.store.mentions import CONTINUES, Piece, pieces_of
 from graphy.store.own import Own
-from graphy_producers import compression
-from graphy_resolvers.binding.layout import OWN
 
 # A name after a quote, up to the next quote or to a hole: `"shop.tax"`, `f"do_{verb}"`.
 _QUOTED_NAME = re.compile(r"""["'`](\.{0,2}/?[^\W\d][\w.:/-]{0,200})(["'`]|\$?\{|%s)""")
 # A name after a hole: `f"{verb}_handler"`.
 _QUOTED_ENDING = re.compile(r"""(?:\}|%s)(\w+)["'`]""")
-_KEPT = "strings"  # a file in the estate's folder
 _LONGEST_LINE = 2000  # a longer one is data, or minified
 
 
@@ -41,49 +34,23 @@ class Spelled(NamedTuple):
     is_looked_up: bool  # it stands beside a call that takes a definition's name
 
 
-# A name's line, text and part, and whether the line above leaves a call open, for `marshal`.
-_Found: TypeAlias = tuple[int, str, int, bool]
-
-
 def spelled(own: Own) -> Iterator[Spelled]:
     lookups = conventions.applied_to(own).uses_of(lambda each: each.reflection.name_lookups)
     lookup_lines = {(use.file, use.line) for use in lookups}
-    parts = {part.value: part for part in Part}
-    for file, found in _by_file(own).items():
-        for number, text, part, continues_call in found:
-            is_looked_up = (file, number) in lookup_lines or (
-                continues_call and (file, number - 1) in lookup_lines
-            )
-            yield Spelled(file, number, text, parts[part], is_looked_up)
-
-
-def _by_file(own: Own) -> dict[str, list[_Found]]:
-    """What was found is kept by each file's content, so only changed files are read."""
-    home, fingerprint = own.generation.home, own.generation.manifest["fingerprint"]
-    made_by, data = home.recall(_KEPT) or ("", b"")
-    kept = marshal.loads(compression.decompress(data)) if made_by == fingerprint else {}
-    by_file, by_content = {}, {}
-    for record in layout_of(own.generation).records.values():
-        file, content = record.place.file, record.content.sha256
-        if record.place.origin != OWN or file not in own.modules:
-            continue
-        if content in kept:
-            by_file[file] = by_content[content] = kept[content]
-        elif lines := lines_of(home.root, record):
-            by_file[file] = by_content[content] = list(_found_in(lines))
-        else:
-            own.depend_on(file)  # it has changed since the build, and may be changed back
-    if by_content.keys() != kept.keys():
-        with suppress(OSError):
-            home.note(_KEPT, (fingerprint, compression.compress(marshal.dumps(by_content))))
-    return by_file
-
-
-def _found_in(lines: list[str]) -> Iterator[_Found]:
-    for number, (previous, line) in enumerate(pairwise(["", *lines]), 1):
-        if '"' in line or "'" in line or "`" in line:
+    for file, piece in _pieces(own):
+        continues_call = CONTINUES in piece.marks and (file, piece.line - 1) in lookup_lines
+        for number, line in enumerate(piece.text.split("\n"), piece.line):
             for text, part in _names_in(line):
-                yield number, text, part.value, previous.rstrip().endswith(("(", ","))
+                is_looked_up = continues_call or (file, number) in lookup_lines
+                yield Spelled(file, number, text, part, is_looked_up)
+
+
+def _pieces(own: Own) -> Iterator[tuple[str, Piece]]:
+    """Each string of the repo's code, with its file."""
+    for stored in own.generation.mentions():
+        for source, text in stored.by_source().items():
+            if source.file in own.modules:
+                yield from ((source.file, piece) for piece in pieces_of(text))
 
 
 def _names_in(line: str) -> Iterator[tuple[str, Part]]:

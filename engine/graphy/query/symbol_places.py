@@ -5,10 +5,9 @@ from __future__ import annotations
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Sequence
 
 from graphy.query.results import interest
-from graphy.store.index import Index, Node
+from graphy.store.index import Index, Node, innermost
 from graphy_producers import ids
 
 # As compilers and grep print a place: `FILE`, `FILE:LINE`, `FILE:LINE:COLUMN:`.
@@ -35,14 +34,7 @@ def at_place(index: Index, symbol: str) -> list[Node]:
     for node in nodes:
         if node.line <= int(place["line"]) <= node.end_line:
             around[node.corpus, node.file].append(node)
-    return list(map(_innermost, around.values()))
-
-
-def _innermost(nodes: Sequence[Node]) -> Node:
-    # A line that sets a field is in a method, and that is what someone who points at it means.
-    if any(node.kind in ("func", "method") for node in nodes):
-        nodes = [node for node in nodes if node.kind != "var"]
-    return min(nodes, key=lambda n: (n.kind == "module", n.end_line - n.line, -len(n.dotted), n.id))
+    return list(map(innermost, around.values()))
 
 
 def modules_below(index: Index, symbol: str) -> list[Node]:

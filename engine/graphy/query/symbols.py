@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from graphy.build import languages
 from graphy.errors import AmbiguousSymbol
+from graphy.query.layout import readable
 from graphy.query.results import interest
 from graphy.query.steps import Steps
 from graphy.query.symbol_places import at_place, by_import_path, of_folder, own_first
@@ -18,6 +19,7 @@ _RELATIONS = ("table", "view")
 # As an entry point is written: `shop.cli:main`.
 _IN_MODULE = re.compile(r"(?P<module>[^:]+):(?P<name>[^\W\d][\w.]*)(?:\(\))?")
 _OVERLOAD = re.compile(r"(?P<name>.*?[^.(])\((?P<types>[^()]*(?:\(.*\)[^()]*)?)\)")
+_ESCAPED_IN_IDS = re.compile(r"(^|\.)\(|[\[+@ #]")
 _TYPE_ARGUMENTS = re.compile(r"(?<=\w)<[^<>]*>")
 
 
@@ -49,6 +51,8 @@ def matches(index: Index, symbol: str) -> list[Node]:
     if in_module and (outer := matches(index, in_module["module"])):
         modules = [node for node in outer if node.kind == "module"]
         return _follow(index, modules, in_module["name"].split("."))
+    if found := _as_shown(index, symbol):
+        return found
     symbol = _respelled(symbol)
     if "::" in symbol:  # `FILE::Class::test[case]`, or a path of names
         first, *names = symbol.partition("[")[0].split("::")
@@ -73,6 +77,15 @@ def without_scheme(name: str) -> str:
     for language in languages.installed():
         name = name.removeprefix(language.spelling.standard_scheme)
     return name
+
+
+def _as_shown(index: Index, symbol: str) -> list[Node]:
+    """Text shows the name of a folder such as `[id]` without the escapes that an id has."""
+    if "/" in symbol or not _ESCAPED_IN_IDS.search(symbol):
+        return []
+    last = ids.segment(symbol.rpartition(".")[2].replace("~", "."))
+    escaped = [node for node in index.named(last) if "%" in node.dotted]
+    return own_first([n for n in escaped if f".{readable(n.dotted)}".endswith(f".{symbol}")])
 
 
 def _respelled(symbol: str) -> str:
@@ -125,7 +138,7 @@ def _by_name(index: Index, names: list[str]) -> list[Node]:
     if len(names) == 1:
         # A table has no longer name to give, and its model or its module often shares this one.
         relations = [node for node in tails if node.dotted == dotted and node.kind in _RELATIONS]
-        return relations or own_first(tails)
+        return relations or _without_their_modules(own_first(tails))
     whole = [node for node in tails if dotted in (node.dotted, ids.bare(node.dotted))]
     whole = whole or _follow(index, own_first(_packages(index, names[0])), names[1:])
     if own := _own(whole) or _own(tails):
@@ -134,6 +147,12 @@ def _by_name(index: Index, names: list[str]) -> list[Node]:
         return whole
     members = _follow(index, _by_name(index, names[:-1])[:_MAX_CANDIDATES], names[-1:])
     return _own(members) or tails or members
+
+
+def _without_their_modules(nodes: list[Node]) -> list[Node]:
+    """`Button` means the component, and not `Button.tsx`, which is named after it."""
+    homes = {node.file for node in nodes if node.kind not in ("module", "method")}
+    return [node for node in nodes if node.kind != "module" or node.file not in homes]
 
 
 def _own(nodes: list[Node]) -> list[Node]:

@@ -35,7 +35,7 @@ _COMPUTED = {  # the columns that are not stored as they are shown
 
 _HISTORY_NODE = """
     id, 'history' AS corpus, 'history' AS origin, NULL::VARCHAR AS language, false AS is_test,
-    id.split('/')[-1] AS dotted
+    NULL::VARCHAR AS role, id.split('/')[-1] AS dotted
 """
 _COMMITS_AS_NODES = f"""
     SELECT {_HISTORY_NODE}, 'commit' AS kind, sha[:10] AS name, NULL::VARCHAR AS file,

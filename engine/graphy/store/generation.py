@@ -21,6 +21,7 @@ from graphy.store.home import Home, read_file, replace
 
 if TYPE_CHECKING:
     from graphy.store.index import Index
+    from graphy.store.mentions import Mentions
 
 if sys.platform != "win32":
     import fcntl
@@ -30,6 +31,8 @@ FORMAT = 1
 FAILED_FILE = "failed-file"
 FAILED_PLUGIN = "failed-plugin"
 FALLBACK_ENVIRONMENT = "fallback-environment"
+UNREAD_FILE = "unread-file"
+UNRESOLVED_IMPORT = "unresolved-import"
 TABLES = ("nodes", "adj", "labels")
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 _BLOB_NAME = re.compile(r"(shards|derived)/[a-z]+-[0-9a-f]+(\.parquet)?")
@@ -40,7 +43,9 @@ class Part(TypedDict):
     """The rows of some files. A large package has several parts, and small ones share one."""
 
     origin: str
-    blobs: dict[str, str]  # each table's Parquet file, and the derived `facts` and `reads`
+    blobs: dict[
+        str, str
+    ]  # each table's Parquet file, and the derived `facts`, `reads` and `mentions`
     rows: dict[str, int]
 
 
@@ -60,6 +65,7 @@ class KeptBlindSpot(TypedDict):
     count: int
     example: str
     languages: list[str]  # it bears on the answers that involve one of these; none means all
+    files: NotRequired[list[str]]  # or only on those that involve one of these
 
 
 class Manifest(TypedDict):
@@ -69,7 +75,7 @@ class Manifest(TypedDict):
     generation: str
     options: dict[str, Any]
     parts: dict[str, Part]
-    blobs: dict[str, str]  # `files`, `shards` and the derived `layout`
+    blobs: dict[str, str]  # `files`, `shards` and the derived `layout` and `mentions`
     index: list[Layer]
     members: NotRequired[dict[str, Member]]  # of a tenant of several repos
     blind_spots: NotRequired[list[KeptBlindSpot]]
@@ -122,6 +128,13 @@ class Generation:
             self._index = Index(self.home, layers)
             self._inodes = inodes
         return self._index
+
+    def mentions(self) -> "list[Mentions]":
+        """The repo's strings, and its files that no language reads."""
+        from graphy.store.mentions import Mentions
+
+        blobs = [self.manifest["blobs"]["mentions"], *self.own_blobs("mentions")]
+        return [Mentions(self.home.path / blob) for blob in blobs]
 
     def part_of(self, origin: str, corpus: str, file: str) -> Part:
         member = file.partition("/")[0] if self.members else ""

@@ -10,7 +10,7 @@ tables, and every other section is a column of 32-bit numbers, most of them posi
     by_src     0    2     1        the same rows in the order of edge_src, for the other way
 
 Labels are sorted by `label_kind`, a string that begins with their name. `by_name` has the ids in
-the order of their last segments.
+the order of their last segments, and `by_place` in that of their files and lines.
 
 The index is derived from the shards, and has up to two layers. The first holds all rows as they
 once were. The second holds the files that have changed since, whose rows in the first are dead.
@@ -21,13 +21,14 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import islice, repeat
+from itertools import islice, repeat, takewhile
 from typing import NamedTuple
 
 from graphy.store.frames import FIELD, Strings, mapped, sections_of
 from graphy.store.generation import Layer as LayerEntry
 from graphy.store.home import Home
 from graphy_producers.ids import bare, split_id, unsegment
+from graphy_resolvers.binding.layout import PRODUCT, ROLES
 
 NO_FILE = 0xFFFFFFFF  # the file of an id that is only the end of an edge in this layer
 STRING_TABLES = ("ids", "files", "edge_kinds", "label_kinds")
@@ -41,6 +42,7 @@ class Node(NamedTuple):
     line: int
     end_line: int
     is_test: bool
+    role: str = PRODUCT
 
     @property
     def corpus(self) -> str:
@@ -65,6 +67,13 @@ class Node(NamedTuple):
     @property
     def name(self) -> str:
         return unsegment(self.last_name)
+
+
+def innermost(nodes: Sequence[Node]) -> Node:
+    # A line that sets a field is in a method, and that is what someone who points at it means.
+    if any(node.kind in ("func", "method") for node in nodes):
+        nodes = [node for node in nodes if node.kind != "var"]
+    return min(nodes, key=lambda n: (n.kind == "module", n.end_line - n.line, -len(n.dotted), n.id))
 
 
 def kind_of(id: str) -> str:
@@ -144,6 +153,7 @@ class _Layer:
         self._files: dict[int, _File] = {}
         self._edge_kinds: dict[int, EdgeKind] = {}
         self._kinds_of_type: dict[str, range] = {}
+        self._file_keys: bytes | None = None
 
     def position(self, id: str) -> int | None:
         if id not in self._positions:
@@ -172,7 +182,8 @@ class _Layer:
         line = columns["node_line"][position]
         end_line = columns["node_end"][position]
         is_test = bool(columns["node_test"][position])
-        return Node(self.id(position), origin, path, line, end_line, is_test)
+        role = ROLES[columns["node_role"][position]]
+        return Node(self.id(position), origin, path, line, end_line, is_test, role)
 
     def edge_rows(self, id: str, inward: bool) -> Sequence[int]:
         """The dead ones too."""
@@ -229,16 +240,45 @@ class _Layer:
                 yield position
 
     def in_file(self, tail: str) -> Iterator[Node]:
-        files = {
-            file
-            for file in self.files.containing(tail)
-            if f"/{self.file(file).path}".endswith(f"/{tail}")
-        }
-        if not files:
-            return
-        for position, file in enumerate(self.columns["node_file"]):
-            if file in files and (node := self.node(position)):
-                yield node
+        for file in self.files.containing(tail):
+            if f"/{self.file(file).path}".endswith(f"/{tail}"):
+                yield from filter(None, map(self.node, sorted(self._positions_in(file))))
+
+    def below(self, origin: str, corpus: str, folder: str) -> Iterator[Node]:
+        start = FIELD.join((origin, corpus, folder))
+        for file in range(
+            self.files.first_from(start), self.files.first_from(f"{start}\U0010ffff")
+        ):
+            on_first_line = takewhile(self._is_on_first_line, self._positions_in(file))
+            nodes = filter(None, map(self.node, on_first_line))
+            yield from (node for node in nodes if node.kind == "module")
+
+    def around(self, origin: str, path: str, line: int) -> Iterator[Node]:
+        starts, ends = self.columns["node_line"], self.columns["node_end"]
+        for file in self._files_at(origin, path):
+            holders = [at for at in self._positions_in(file) if starts[at] <= line <= ends[at]]
+            yield from filter(None, map(self.node, holders))
+
+    def _files_at(self, origin: str, path: str) -> Iterator[int]:
+        """In whichever corpus."""
+        if self._file_keys is None:
+            self._file_keys = bytes(self.files.data)
+        ending, offsets = (FIELD + path).encode("utf-8", "replace"), self.files.offsets
+        found = self._file_keys.find(ending)
+        while found >= 0:
+            file = bisect_right(offsets, found) - 1
+            if self.file(file) == (origin, path):
+                yield file
+            found = self._file_keys.find(ending, found + 1)
+
+    def _positions_in(self, file: int) -> Sequence[int]:
+        """Of its nodes, in the order of their lines."""
+        positions, file_of = self.columns["by_place"], self.columns["node_file"].__getitem__
+        start = bisect_left(positions, file, key=file_of)
+        return positions[start : bisect_right(positions, file, start, key=file_of)]
+
+    def _is_on_first_line(self, position: int) -> bool:
+        return self.columns["node_line"][position] <= 1
 
     def labels(self, kind: int) -> Iterator[Label]:
         columns = self.columns
@@ -295,6 +335,17 @@ class Index:
     def in_file(self, tail: str) -> list[Node]:
         """The nodes of each file whose path is, or ends in, this one."""
         return [node for layer in self._layers for node in layer.in_file(tail)]
+
+    def modules_beside(self, module: Node) -> list[Node]:
+        """Those of its package that lie in its folder, or below it."""
+        folder = module.file[: module.file.rfind("/") + 1]
+        where = (module.origin, module.corpus, folder)
+        return [node for layer in self._layers for node in layer.below(*where)]
+
+    def around(self, origin: str, file: str, line: int) -> Node | None:
+        """The innermost definition that holds a line."""
+        nodes = [node for layer in self._layers for node in layer.around(origin, file, line)]
+        return innermost(nodes) if nodes else None
 
     def labels_named(self, name: str) -> Iterator[Label]:
         for layer in self._layers:

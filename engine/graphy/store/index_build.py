@@ -24,10 +24,18 @@ from typing import Any, NamedTuple
 from graphy.store.frames import FIELD, Strings, mapped, sections_of, string_sections
 from graphy.store.index import NO_FILE, STRING_TABLES
 from graphy_producers.compression import compress, decompress
+from graphy_resolvers.binding.layout import ROLES
 from graphy_resolvers.binding.reasons import SETTLED
 
 # Each column, and the table of strings that its numbers are positions in, if any.
-_NODES = {"node_id": "ids", "node_file": "files", "node_line": "", "node_end": "", "node_test": ""}
+_NODES = {
+    "node_id": "ids",
+    "node_file": "files",
+    "node_line": "",
+    "node_end": "",
+    "node_test": "",
+    "node_role": "",
+}
 _EDGES = {
     "edge_src": "ids",
     "edge_dst": "ids",
@@ -71,6 +79,7 @@ def piece_of_rows(tables: Mapping[str, Mapping[str, Sequence[Any]]]) -> Piece:
         "node_line": nodes["line"],
         "node_end": nodes["end_line"],
         "node_test": nodes["is_test"],
+        "node_role": map(ROLES.index, nodes["role"]),
         "edge_src": adj["src"],
         "edge_dst": adj["dst"],
         "edge_file": _fields(adj, "origin corpus file"),
@@ -175,10 +184,13 @@ def _joined(
 def _of_nodes(columns: Mapping[str, list[int]], ids: list[str]) -> dict[str, list[int]]:
     last_segments = [id.rpartition(".")[2].rpartition("/")[2] for id in ids]
     numbers = {"by_name": _order_of(last_segments)}
-    for name in ("node_file", "node_line", "node_end", "node_test"):
+    for name in ("node_file", "node_line", "node_end", "node_test", "node_role"):
         by_id = numbers[name] = [NO_FILE if name == "node_file" else 0] * len(ids)
         for id, value in zip(columns["node_id"], columns[name], strict=True):
             by_id[id] = value
+    numbers["by_place"] = _order_of(
+        list(zip(numbers["node_file"], numbers["node_line"], strict=True))
+    )
     return numbers
 
 

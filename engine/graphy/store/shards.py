@@ -26,10 +26,12 @@ _NOT_TEXT = {
     "implicit": DataType.bool(),
 }
 _COLUMNS = {
-    "nodes": "corpus id kind name dotted language origin file line end_line signature doc is_test",
+    "nodes": (
+        "corpus id kind name dotted language origin file line end_line signature doc is_test role"
+    ),
     "adj": "corpus src dst edge_type file line col rule certainty implicit attrs dst_repr origin",
     "labels": "corpus src edge_type name text literal reason file line col origin",
-    "files": "corpus origin file language sha256 status problem",
+    "files": "corpus origin file language sha256 status problem role",
     "shards": "corpus ecosystem version origin root",
 }
 _FIELDS = {

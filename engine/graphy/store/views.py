@@ -14,7 +14,8 @@ class ViewInfo(NamedTuple):
 VIEWS = {
     "nodes": ViewInfo(
         "modules and definitions",
-        "repo corpus id kind name dotted language origin file line end_line signature doc is_test",
+        "repo corpus id kind name dotted language origin file line end_line signature doc "
+        "is_test role",
     ),
     "adj": ViewInfo(
         "edges, one for each site: src depends on dst",
@@ -27,7 +28,8 @@ VIEWS = {
     ),
     "links": ViewInfo("relations that are not dependencies", "src dst link_type attrs"),
     "files": ViewInfo(
-        "each source file and its status", "repo corpus origin file language sha256 status problem"
+        "each source file and its status",
+        "repo corpus origin file language sha256 status problem role",
     ),
     "shards": ViewInfo(
         "packages: the repo's and its dependencies", "repo corpus ecosystem version origin root"

@@ -16,6 +16,14 @@ RING: Final = "ring"
 PRELUDE: Final = "prelude"
 IN_ARCHIVE: Final = "!/"
 
+# What a file is for. The engine decides that, in one place.
+PRODUCT: Final = "product"
+TEST: Final = "test"
+EXAMPLE: Final = "example"
+GENERATED: Final = "generated"
+VENDORED: Final = "vendored"
+ROLES: Final = (PRODUCT, TEST, EXAMPLE, GENERATED, VENDORED)
+
 # Each build loads the whole layout with `marshal`, which takes neither records nor enums.
 PlainPair = NewType("PlainPair", tuple[str, str])
 # Where an import leads: to a module's key, or to what `no_module` gives.
@@ -61,6 +69,14 @@ class Place(NamedTuple):
     """Earlier files of its scope, which have the nodes of whatever they define too."""
     member: str = ""
     """In a tenant of several repos, the one that it is in. `file` then begins with that name."""
+    role: str = ""
+    """The engine gives one to each of the repo's own files. A locator only says `is_test`."""
+
+    def role_of(self, is_test: bool) -> str:
+        """Of one of its definitions, which may be a test in a file that is not one."""
+        if self.role in ("", PRODUCT):
+            return TEST if is_test else PRODUCT
+        return self.role
 
     def dotted_of(self, path: str) -> str:
         """The dotted name of one of the file's definitions."""

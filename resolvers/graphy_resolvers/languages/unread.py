@@ -1,11 +1,34 @@
 """Source code that no installed language reads. It is counted, so its absence is no surprise."""
 
 _SUFFIXES = {
-    "C": ".c .h", "C++": ".cc .cpp .cxx .hpp .hh", "Cython": ".pyx .pxd", "Dart": ".dart",
-    "Elixir": ".ex .exs", "Fortran": ".f .f90", "Haskell": ".hs",
-    "Julia": ".jl", "Jupyter": ".ipynb", "Kotlin": ".kt .kts", "Lua": ".lua",
-    "Objective-C": ".m .mm", "Perl": ".pl .pm", "PHP": ".php", "R": ".r", "Ruby": ".rb",
-    "Scala": ".scala", "shell": ".sh .bash", "Svelte": ".svelte", "Swift": ".swift",
-    "Vue": ".vue", "Zig": ".zig",
+    "Astro": ".astro", "C": ".c .h", "C++": ".cc .cpp .cxx .hpp .hh", "Clojure": ".clj .cljs",
+    "CoffeeScript": ".coffee", "Cython": ".pyx .pxd", "Dart": ".dart", "Elixir": ".ex .exs",
+    "Erlang": ".erl", "F#": ".fs .fsx", "Fortran": ".f .f90", "GraphQL": ".graphql .gql",
+    "Groovy": ".groovy", "Haskell": ".hs", "Julia": ".jl", "Jupyter": ".ipynb",
+    "Kotlin": ".kt .kts", "Lua": ".lua", "MDX": ".mdx", "Objective-C": ".m .mm",
+    "OCaml": ".ml .mli", "Perl": ".pl .pm", "PHP": ".php", "PowerShell": ".ps1",
+    "Prisma": ".prisma", "Protocol Buffers": ".proto", "R": ".r", "Razor": ".razor .cshtml",
+    "Ruby": ".rb", "Scala": ".scala", "shell": ".sh .bash .zsh", "Svelte": ".svelte",
+    "Swift": ".swift", "templ": ".templ", "Visual Basic": ".vb", "Vue": ".vue", "Zig": ".zig",
 }  # fmt: skip
 TITLES = {suffix: title for title, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+
+# By the program that a script's first line names.
+INTERPRETERS = {
+    "bash": "shell", "sh": "shell", "zsh": "shell", "dash": "shell", "ksh": "shell",
+    "perl": "Perl", "php": "PHP", "ruby": "Ruby", "python": "Python script",
+    "node": "JavaScript script", "deno": "JavaScript script", "bun": "JavaScript script",
+}  # fmt: skip
+OTHER_SCRIPT = "script"
+
+# The language whose definitions each can import, and so depend on unseen.
+IMPORTS_FROM = {
+    **dict.fromkeys(("Astro", "CoffeeScript", "MDX", "Svelte", "Vue"), "typescript"),
+    **dict.fromkeys(("Clojure", "Groovy", "Kotlin", "Scala"), "java"),
+    **dict.fromkeys(("F#", "Razor", "Visual Basic"), "csharp"),
+    **dict.fromkeys(("Cython", "Jupyter", "Python script"), "python"),
+    "JavaScript script": "typescript",
+    "templ": "go",
+}
+# These describe or start programs. They may name a definition, but hold no code that rules cover.
+GLUE = frozenset({"GraphQL", "PowerShell", "Prisma", "Protocol Buffers", "shell", OTHER_SCRIPT})

@@ -32,6 +32,7 @@ class Definition(NamedTuple):
     line: int
     end_line: int
     is_test: bool
+    role: str = "product"
 
     @property
     def has_members(self) -> bool:

@@ -22,14 +22,11 @@ from graphy.prefixes import shared_start
 from graphy.query import conventions
 from graphy.store.own import Definition, Own
 from graphy_producers.ids import segment, unsegment
+from graphy_resolvers.binding.layout import PRODUCT
 
 _MOST_PILLARS = 9
 _MOST_IN_NAME = 3  # units
-_BESIDE_PRODUCT = re.compile(
-    r"(^|/)(examples?|samples?|docs?|docs_src|bench(marks?)?"
-    r"|_?vendor(ed)?|third_party|static|scripts|js_tests)/"
-    r"|\.config\.\w+$"
-)
+_AROUND_PRODUCT = re.compile(r"(^|/)(static|scripts)/|\.config\.\w+$")
 Ties = Mapping[tuple[str, str], int]  # by the file that uses and the file that is used
 
 
@@ -40,10 +37,11 @@ class Pillar(NamedTuple):
     units: dict[str, str]  # for each file: the folder that it came with, or itself
 
 
-def is_beside_product(file: str) -> bool:
-    """Below the root, a file with the name of a task script is usually a module like any other."""
+def is_beside_product(file: str, role: str) -> bool:
+    """A drawing also leaves out what only builds the product, or is served as it is."""
+    # Below the root, a file with the name of a task script is usually a module like any other.
     is_task_script = "/" not in file and conventions.of_file(file).task_scripts.holds(file)
-    return is_task_script or bool(_BESIDE_PRODUCT.search(file))
+    return role != PRODUCT or is_task_script or bool(_AROUND_PRODUCT.search(file))
 
 
 def ties_of(own: Own) -> Counter[tuple[str, str]]:
@@ -138,9 +136,7 @@ def _product_modules(own: Own) -> dict[str, Definition]:
     """By file. In a repo of nothing but tests and examples, those."""
     modules = dict(sorted(own.modules.items()))
     product = {
-        file: module
-        for file, module in modules.items()
-        if not module.is_test and not is_beside_product(file)
+        file: module for file, module in modules.items() if not is_beside_product(file, module.role)
     }
     return product or modules
 

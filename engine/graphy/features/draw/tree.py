@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 from graphy.features.draw.pillars import is_beside_product
 from graphy.store.index import Index
-from graphy_resolvers.binding.layout import OWN, RING
+from graphy_resolvers.binding.layout import OWN, PRODUCT, RING
 
 _RING_SHARE, _TEST_SHARE = 0.4, 0.35  # the most room that they get, beside the product's code
 _NO_PARENT = -1
@@ -40,6 +40,7 @@ class Item(NamedTuple):
     signature: str | None = None
     doc: str | None = None
     is_test: bool = False
+    role: str = PRODUCT
 
 
 class _Role(Enum):
@@ -162,4 +163,4 @@ def _size(item: Item) -> float:
 def _role_of(item: Item) -> _Role:
     if item.origin == RING:
         return _Role.DEPENDENCY
-    return _Role.TEST if item.is_test or is_beside_product(item.file) else _Role.PRODUCT
+    return _Role.TEST if is_beside_product(item.file, item.role) else _Role.PRODUCT

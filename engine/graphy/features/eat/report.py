@@ -65,7 +65,7 @@ def report(done: Update, options: Options, problems: list[str], seconds: float) 
         unread=layout.findings.unread,
         problems=[*problems, *done.problems, *layout.findings.problems],
         suggestions=suggestions(generation.index, bool(dependencies)) if own else [],
-        blind_spots=blind_spots.of_estate(generation),
+        blind_spots=blind_spots.of_build(generation),
         seconds=seconds,
         members=_members(done, own),
     )

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import shlex
 
+from graphy.query.layout import readable
 from graphy.store.index import Index, Node
-from graphy_resolvers.binding.layout import OWN
+from graphy_resolvers.binding.layout import GENERATED, OWN, PRODUCT, VENDORED
 
 _BY_FILE = (
-    "SELECT file, count(*) AS definitions FROM nodes WHERE origin = 'own' "
+    "SELECT file, count(*) AS definitions FROM nodes "
+    "WHERE origin = 'own' AND role = 'product' "
     "GROUP BY 1 ORDER BY 2 DESC"
 )
 _CROSSINGS = (
@@ -36,7 +38,7 @@ def _most_used_own(index: Index) -> list[Node]:
     """No more than it takes to find a function and a class worth naming."""
     used, kinds = [], set()
     for node in index.most_used(2000):
-        if node.origin != OWN:
+        if node.origin != OWN or node.role in (GENERATED, VENDORED):
             continue
         used.append(node)
         if _is_telling(node):
@@ -47,7 +49,7 @@ def _most_used_own(index: Index) -> list[Node]:
 
 
 def _is_telling(node: Node) -> bool:
-    return not node.is_test and not node.name.startswith("__")
+    return node.role == PRODUCT and not node.name.startswith("__")
 
 
 def _spelled(index: Index, node: Node) -> str:
@@ -56,4 +58,4 @@ def _spelled(index: Index, node: Node) -> str:
     namesakes = [
         each for each in index.named(name) if f".{each.dotted}".endswith(f".{node.dotted}")
     ]
-    return shlex.quote(node.dotted if len(namesakes) == 1 else node.id)
+    return shlex.quote(readable(node.dotted) if len(namesakes) == 1 else node.id)

@@ -92,8 +92,12 @@ def _graph(result: EatResult) -> str:
 
 
 def _what_was_not_read(result: EatResult) -> Iterator[str]:
+    bundles = [row["file"] for row in result.rows if row["problem"].startswith("minified")]
+    if len(bundles) > 1:
+        yield f"Skipped {len(bundles):,} minified files, such as {bundles[0]}"
+    others = [row for row in result.rows if len(bundles) < 2 or row["file"] not in bundles]
     for status, title in {"skipped": "Skipped", "partial": "Read in part"}.items():
-        rows = [row for row in result.rows if row["status"] == status]
+        rows = [row for row in others if row["status"] == status]
         if rows:
             files = [f"{row['file']} ({row['problem']})" for row in rows]
             hint = "; see the `files` view" if len(files) > _MAX_TROUBLED_FILES else ""

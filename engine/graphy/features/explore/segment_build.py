@@ -23,6 +23,7 @@ from graphy.query import conventions
 from graphy.store import tables
 from graphy.store.frames import FIELD, framed, string_sections
 from graphy.store.home import Home
+from graphy_resolvers.binding.layout import PRODUCT, TEST
 
 
 class _Field(NamedTuple):
@@ -45,12 +46,7 @@ _MAX_SUMMARY = 120
 
 _WORTH_OF_KIND = {"func": 1.0, "method": 1.0, "class": 0.9, "module": 0.5, "var": 0.5}
 _NO_BODY = re.compile(r"(^|:)\s*(pass|\.\.\.|raise NotImplementedError\b.*?)\s*(#.*)?$")
-_ASIDE = re.compile(
-    r"(^|/)(examples?|samples?|demos?|docs?|docs_src|bench(marks?)?"
-    r"|_?vendor(ed)?|third_party|migrations|locales?)/"
-    r"|\.(generated|gen)\."
-)
-_GENERATED = re.compile(r"@generated|do not edit|auto-?generated", re.IGNORECASE)
+_SELDOM_MEANT = re.compile(r"(^|/)(migrations|locales?)/")
 
 
 class _Definition(NamedTuple):
@@ -65,6 +61,7 @@ class _Definition(NamedTuple):
     signature: str | None
     doc: str | None
     is_test: bool
+    role: str
 
 
 def build(home: Home, nodes_blob: str, lines_of: Callable[[str, str], Sequence[str]]) -> bytes:
@@ -80,7 +77,7 @@ def build(home: Home, nodes_blob: str, lines_of: Callable[[str, str], Sequence[s
     terms_of = cache(words.terms_of)
     for (corpus, file), held in by_file.items():
         lines = lines_of(corpus, file)
-        is_aside = _is_aside(file, lines)
+        is_aside = held[0].role not in (PRODUCT, TEST) or bool(_SELDOM_MEANT.search(file))
         for definition, body in _bodies(held, lines):
             at = positions[definition.id]
             worths[at] = round(FULL * _worth(definition, body) * (0.5 if is_aside else 1))
@@ -101,13 +98,6 @@ def build(home: Home, nodes_blob: str, lines_of: Callable[[str, str], Sequence[s
         "tests": bytes(each.is_test for each in definitions),
     })  # fmt: skip
     return zlib.crc32(data).to_bytes(4) + data
-
-
-def _is_aside(file: str, lines: Sequence[str]) -> bool:
-    """Whether it is an example, a copy of other code, or generated."""
-    if conventions.of_file(file).generated_files.holds(file.rpartition("/")[2]):
-        return True
-    return bool(_ASIDE.search(file) or _GENERATED.search("\n".join(lines[:5])))
 
 
 def _bodies(

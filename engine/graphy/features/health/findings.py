@@ -13,9 +13,11 @@ from graphy.query import conventions, module_graph
 from graphy.store.generation import Generation
 from graphy.store.index import dotted_of
 from graphy.store.own import FUNCTIONS, Definition, Own, own_rows
+from graphy_resolvers.binding.layout import GENERATED, VENDORED
 
 Row = dict[str, Any]
 
+_NOT_WRITTEN_HERE = (GENERATED, VENDORED)
 _HUB_SHARE_OF_MODULES = 0.1
 _FEWEST_USERS_OF_HUB = 10
 _ALWAYS_ENOUGH_USERS_OF_HUB = 50
@@ -37,7 +39,10 @@ class _Clones(NamedTuple):
 
 @in_bulk()
 def rows_of(generation: Generation, view: str) -> list[Row]:
-    return list(_FINDERS[view](own_rows(generation)))
+    """Vendored and generated code is nobody's to mend, so nothing is found in it."""
+    own = own_rows(generation)
+    aside = {file for file, module in own.modules.items() if module.role in _NOT_WRITTEN_HERE}
+    return [row for row in _FINDERS[view](own) if row["file"] not in aside]
 
 
 def _place(node: Definition) -> Row:
@@ -132,7 +137,8 @@ def _alike_functions(own: Own) -> list[_Clones]:
     functions = [
         node
         for node in own.nodes.values()
-        if node.kind in FUNCTIONS and not node.is_test and _lines_of(node) >= _FEWEST_LINES_OF_CLONE
+        if node.kind in FUNCTIONS and not node.is_test and node.role not in _NOT_WRITTEN_HERE
+        if _lines_of(node) >= _FEWEST_LINES_OF_CLONE
     ]
     shapes = digests.shapes_of(own.generation, {node.file for node in functions})
     groups = defaultdict(list)

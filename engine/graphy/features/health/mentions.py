@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
-from graphy import git
 from graphy.build import sources
 from graphy.build.stored_layout import layout_of
-from graphy.query import conventions
+from graphy.query import repo_files
 from graphy.store.own import Definition, Own
-from graphy_producers.syntax.text import decode
 from graphy_resolvers.binding.layout import OWN
 
 _WORD = re.compile(r"[\w$]+")
@@ -48,33 +44,6 @@ def _texts(own: Own) -> Iterator[str]:
             code = "\n".join(sources.lines_of(own.generation.home.root, record) or ())
             yield " ".join(map("".join, _NAMES_IN_CODE.findall(code)))
     for prefix, root in own.generation.repos.items():
-        for file in _files_known_to_git(root) or _files_below(root):
+        for file in repo_files.listed(root):
             if prefix + file not in own.modules and not _NO_EVIDENCE.search(file):
-                yield _text_of(root / file)
-
-
-def _text_of(path: Path) -> str:
-    """Empty for a file that is large, or not text."""
-    try:
-        if not path.is_file() or path.stat().st_size >= _MOST_TEXT_BYTES:
-            return ""
-        text = decode(path.read_bytes())
-    except OSError:
-        return ""
-    return "" if "\0" in text else text
-
-
-def _files_known_to_git(root: Path) -> list[str]:
-    try:
-        listing = git.run(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-    except git.Failed:
-        return []
-    return [file for file in os.fsdecode(listing).split("\0") if file]
-
-
-def _files_below(root: Path) -> list[str]:
-    files = []
-    for folder, below, names in os.walk(root):
-        below[:] = [n for n in below if not n.startswith(".") and not conventions.is_artifact(n)]
-        files += [Path(folder, name).relative_to(root).as_posix() for name in names]
-    return files
+                yield repo_files.text_of(root / file, _MOST_TEXT_BYTES)

@@ -12,12 +12,10 @@ from graphy.query import conventions, strings
 from graphy.query.strings import Part
 from graphy.store.own import FUNCTIONS, Definition, Own
 from graphy_resolvers.binding import reasons
+from graphy_resolvers.binding.layout import PRODUCT
 from graphy_resolvers.plugins.conventions import Visibility
 
-_FOLDERS_THAT_TOOLS_LOAD = re.compile(
-    r"(^|/)(docs?|docs_src|examples?|samples?|bench\w*|test\w*"
-    r"|migrations|pages|routes|contrib|_?vendor(ed)?)/"
-)
+_FOLDERS_THAT_TOOLS_LOAD = re.compile(r"(^|/)(test\w*|migrations|pages|routes|contrib)/")
 _SHORTEST_FRAGMENT = 3
 
 
@@ -44,7 +42,7 @@ class UnseenUses:
 
     def may_have(self, node: Definition) -> bool:
         parent = self._own.parent(node.id)
-        if node.is_test or not parent or self._is_found_by_tools(node):
+        if node.role != PRODUCT or not parent or self._is_found_by_tools(node):
             return True
         if self._is_public(node) or self._may_be_used_by_name(node, parent):
             return True
@@ -157,6 +155,4 @@ class UnseenUses:
 
 
 def _is_front_of_package(module: Definition) -> bool:
-    spelling = languages.named(module.language).spelling
-    stem = posixpath.basename(spelling.stem_of(module.file))
-    return stem in (spelling.package_file, spelling.index_file)
+    return languages.named(module.language).spelling.is_front(module.file)

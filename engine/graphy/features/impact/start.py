@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
+from graphy.build import languages
 from graphy.build.freshness import View
 from graphy.errors import GraphyError
 from graphy.features.walks.seeds import Seeds, of_symbols
 from graphy.query import symbols
-from graphy.query.symbol_places import package_files
+from graphy.query.results import interest
+from graphy.query.symbol_places import modules_below, package_files
 from graphy.store.index import Index, Label, Node
 from graphy_resolvers.binding import reasons
 
@@ -37,15 +40,31 @@ def _named(index: Index, named: Sequence[str]) -> Seeds:
     uses: dict[str, list[Label]] = {}
     for symbol in named:
         found = symbols.matches(index, symbol)
-        if not found and (files := package_files(index, symbol)):
+        if not found and (files := package_files(index, symbol) or _in_folder(index, symbol)):
             nodes += files
         elif labels := _uses_of_outside_name(index, symbol, found):
             uses[symbol] = labels
         elif len(found) == 1:
-            nodes += found
+            nodes += _with_its_package(index, found[0], symbol)
         else:
             nodes.append(symbols.resolve(index, symbol))  # which says what is wrong with it
     return of_symbols(list(dict.fromkeys(node.id for node in nodes)), uses)
+
+
+def _in_folder(index: Index, symbol: str) -> list[Node]:
+    """A folder that is no package stands for its files too."""
+    return modules_below(index, symbol) if "/" in symbol else []
+
+
+def _with_its_package(index: Index, node: Node, symbol: str) -> list[Node]:
+    """`shop` and `shop/` mean every module of the package, and `shop/__init__.py` only that one."""
+    language = languages.of_file(node.file)
+    if node.kind != "module" or not language or not language.spelling.is_front(node.file):
+        return [node]
+    stem = language.spelling.stem_of(node.file).rpartition("/")[2]
+    if "://" in symbol or stem in re.split(r"[./\\]", symbol):
+        return [node]
+    return [node, *sorted(index.modules_beside(node), key=interest)]
 
 
 def _uses_of_outside_name(index: Index, symbol: str, found: Sequence[Node]) -> list[Label]:

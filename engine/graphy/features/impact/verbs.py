@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from graphy.features.impact import text
 from graphy.query.estate import OpenEstate, StrPath
-from graphy.query.flags import DEFAULT_LIMIT, Depth, Limit
+from graphy.query.flags import DEFAULT_LIMIT, Depth, Limit, NoTests, OnlyOwn, OnlySure
+from graphy.query.narrowing import Narrowing
 from graphy.query.output import chosen_format, print_json, print_lines
 from graphy.query.parameters import Argument, Option, OptionsOf
 from graphy.query.verbs import Job, Tool, UsageError, Verb
@@ -36,6 +37,10 @@ def blast(
     diff: Diff = None,
     depth: Depth = None,
     limit: Limit = DEFAULT_LIMIT,
+    own: OnlyOwn = False,
+    no_tests: NoTests = False,
+    sure: OnlySure = False,
+    sites: Annotated[bool, Option("Give a row for each use.")] = False,
 ) -> ReachResult:
     """What depends on these symbols, and on what has changed since the git revision `diff`."""
     from graphy.features.impact.start import seeds_of
@@ -43,7 +48,7 @@ def blast(
 
     view = estate.view()
     seeds = seeds_of(view, [estate.symbol(each) for each in symbols], diff)
-    return blast(view, seeds, diff, depth, limit)
+    return blast(view, seeds, diff, depth, limit, Narrowing(own, no_tests, sure), sites)
 
 
 def tests(
@@ -66,9 +71,14 @@ def tests(
 def _dependents_or_tests(
     estate: OpenEstate, symbols: Sequence[str], tier: str | None, **options: Any
 ) -> ReachResult | TestsResult:
-    if tier:
-        return tests(estate, *symbols, tier=tier, **options)
-    return blast(estate, *symbols, **options)
+    if not tier:
+        return blast(estate, *symbols, **options)
+    options.pop("own", None)  # every test is the repo's own
+    for name in ("no_tests", "sure", "sites"):
+        if options.pop(name, False):
+            flag = name.replace("_", "-")
+            raise UsageError(f"--{flag} narrows dependents, not tests; --tier narrows those.")
+    return tests(estate, *symbols, tier=tier, **options)
 
 
 def _runners() -> list[Runner]:

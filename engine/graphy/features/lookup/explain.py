@@ -9,7 +9,7 @@ from graphy.build.freshness import View
 from graphy.features.lookup.results import DefinitionRow, ExplainResult, NeighbourRow
 from graphy.features.memory.notes import Pins
 from graphy.features.walks import reach
-from graphy.query import blind_spots, symbols
+from graphy.query import blind_spots, leads, symbols
 from graphy.query.results import envelope, first, interest, node_row
 from graphy.store import shards
 from graphy.store.generation import Generation
@@ -38,6 +38,8 @@ def explain(view: View, symbol: str, limit: int) -> ExplainResult:
     contained = index.edges(node.id, inward=False, edge_type=CONTAINS)
     members = sorted(filter(None, (index.node(edge.other) for edge in contained)), key=interest)
     said = reach.conversations(view, [node])
+    possible = [lead.label for lead in leads.leads(view.generation, [node], is_used=bool(callers))]
+    spots = blind_spots.around(view.generation, (each["file"] for each in (row, *callers)))
     pins = Pins(view.generation)
     return ExplainResult(
         rows=[row],
@@ -47,25 +49,28 @@ def explain(view: View, symbol: str, limit: int) -> ExplainResult:
         callees_total=len(callees),
         members=[node_row(member) for member in first(members, limit)],
         members_total=len(members),
-        leads_total=len(reach.leads(index, [node], is_used=bool(callers))),
+        leads_total=len(possible),
         notes=pins.on(node.id),
         notes_problem=pins.problem,
         conversations=first(said, limit),
         conversations_total=len(said),
-        blind_spots=blind_spots.around(view.generation, (each["file"] for each in (row, *callers))),
+        blind_spots=blind_spots.with_leads(spots, possible),
         **envelope(view, total=1, limit=0),
     )
 
 
 def _definition(view: View, node: Node) -> DefinitionRow:
     described = _described(view.generation, node)
+    # In a stale estate, its lines may have moved.
+    lines = None if view.is_stale else _lines(view.generation, node)
+    decorators = lines[sources.first_line(lines, node.line) - 1 : node.line - 1] if lines else []
     return DefinitionRow(
         **node_row(node),
         end_line=node.end_line,
         signature=described["signature"],
         doc=described["doc"],
-        # In a stale estate, its lines may have moved.
-        source=None if view.is_stale else _source(view.generation, node),
+        source="\n".join(lines[node.line - 1 : node.end_line]) if lines else None,
+        decorators="\n".join(decorators),
     )
 
 
@@ -107,9 +112,9 @@ def _described(generation: Generation, node: Node) -> dict[str, Any]:
     return {name: row[name].to_pylist()[0] for name in ("signature", "doc")}
 
 
-def _source(generation: Generation, node: Node) -> str | None:
-    lines = _own_lines(generation, node) or _lines_by_layout(generation, node)
-    return "\n".join(lines[node.line - 1 : node.end_line]) if lines else None
+def _lines(generation: Generation, node: Node) -> list[str] | None:
+    """Of its file."""
+    return _own_lines(generation, node) or _lines_by_layout(generation, node)
 
 
 def _own_lines(generation: Generation, node: Node) -> list[str] | None:

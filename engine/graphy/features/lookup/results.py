@@ -21,6 +21,7 @@ class DefinitionRow(NodeRow):
     signature: str | None
     doc: str | None
     source: str | None
+    decorators: str  # the lines that stand before `source`
 
 
 class NeighbourRow(NodeRow):

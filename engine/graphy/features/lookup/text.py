@@ -71,9 +71,11 @@ def _notes(result: ExplainResult) -> list[str]:
 def _source(row: DefinitionRow, in_full: bool) -> list[str]:
     if not row["source"] or (row["kind"] == "module" and not in_full):
         return []
-    source = row["source"].split("\n")
+    decorators = row["decorators"].split("\n") if row["decorators"] else []
+    source = [*decorators, *row["source"].split("\n")]
+    first = row["line"] - len(decorators)
     shown = source if in_full else source[:_SOURCE_LINES]
-    numbered = (f"{number:>5}  {line}" for number, line in enumerate(shown, row["line"]))
+    numbered = (f"{number:>5}  {line}" for number, line in enumerate(shown, first))
     return ["", *numbered, *rest(len(shown), len(source), " lines")]
 
 

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from graphy.store.index import Index, Node
 
 _LONGEST_LINE = 200
+_MOST_BYTES = 16_000_000
+_NEVER_SEARCHED = (".claude/recovery/", ".graphy/")
 
 
 class _Hit(NamedTuple):
@@ -44,6 +46,7 @@ def lightning(
     rows: list[HitLine] = []
     if within in ("all", "code"):
         rows += _in_code(view, compiled, literal)
+        rows += _in_other_files(view, compiled, literal)
     if within in ("all", "archive"):
         rows += _in_archive(str(view.generation.home.root), compiled, literal)
     return Result(rows=first(rows, limit), **envelope(view, len(rows), limit))
@@ -81,10 +84,26 @@ def _in_code(view: View, pattern: re.Pattern[str], literal: str) -> Iterator[Hit
     from graphy.build.stored_layout import layout_of
 
     records = layout_of(view.generation).records.values()
-    own = {record.path: record for record in records if record.place.origin == "own"}
+    own = {each.path: each for each in records if each.place.origin == "own" and each.has_rows}
     paths = sorted(own, key=lambda path: (own[path].place.is_test, path))
     for path in grep.narrowed(view.generation.home.root, paths, literal):
         yield from _in_file(view, own[path], pattern)
+
+
+def _in_other_files(view: View, pattern: re.Pattern[str], literal: str) -> Iterator[HitLine]:
+    """In all the rest that git sees, but for the archive. No definition holds such a hit."""
+    from graphy.build.stored_layout import layout_of
+    from graphy.query import repo_files
+
+    records = layout_of(view.generation).records.values()
+    searched = {each.place.file for each in records if each.place.origin == "own" and each.has_rows}
+    for prefix, root in view.generation.repos.items():
+        listed = (file for file in repo_files.listed(root) if prefix + file not in searched)
+        paths = [x for x in listed if not x.startswith(_NEVER_SEARCHED) and (root / x).is_file()]
+        for path in grep.narrowed(root, sorted(paths), literal):
+            file = prefix + path
+            for line, text in _hits(repo_files.text_of(root / path, _MOST_BYTES), pattern):
+                yield HitLine(id="", kind="file", file=file, line=line, time=None, text=text)
 
 
 def _in_file(view: View, record: Record, pattern: re.Pattern[str]) -> Iterator[HitLine]:

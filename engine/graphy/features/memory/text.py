@@ -20,7 +20,7 @@ def lightning(result: Result[HitLine]) -> list[str]:
         return ["No line matches"]
     lines = []
     for holder, rows in groupby(result.rows, lambda row: f"{row['id']}  {row['time'] or ''}"):
-        lines.append(holder)
+        lines.append(holder if holder.strip() else "outside the code")
         lines += [f"  {place(row)}  {row['text']}" for row in rows]
     return lines + rest(len(result.rows), result.total)
 

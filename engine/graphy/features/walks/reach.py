@@ -3,88 +3,162 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from graphy.build import languages
 from graphy.build.freshness import View
 from graphy.features.memory import folders
+from graphy.features.walks.folding import folded, group_of
 from graphy.features.walks.results import Crossing, LabelRow, ReachResult
 from graphy.features.walks.seeds import Seeds
-from graphy.query import blind_spots, search, symbols
-from graphy.query.results import envelope, first, interest
+from graphy.query import blind_spots, leads, search, symbols
+from graphy.query.narrowing import EVERYTHING, Narrowing
+from graphy.query.results import HopRow, envelope, first, interest
 from graphy.query.search import SEED, Found, Stepper
 from graphy.query.steps import Step, Steps
-from graphy.store.index import Index, Label, Node, kind_of
-from graphy.store.kept import Reached
-from graphy_resolvers.binding import reasons
+from graphy.store.index import Label, Node, kind_of
+from graphy.store.kept import Hop, Reached
 
 if TYPE_CHECKING:
     from graphy.features.memory.passages import PassageRow
 
-# The names of these labels are known to mean something else.
-_NO_LEADS = reasons.SETTLED | {reasons.UNKNOWN_VALUE}
+
+class _Way(NamedTuple):
+    """One row to be: a node, and how it was reached."""
+
+    node: Node
+    hop: Hop
 
 
 def blast(
-    view: View, seeds: Seeds, revision: str | None, depth: int | None, limit: int
+    view: View,
+    seeds: Seeds,
+    revision: str | None,
+    depth: int | None,
+    limit: int,
+    narrowing: Narrowing = EVERYTHING,
+    sites: bool = False,
 ) -> ReachResult:
     index = view.generation.index
     ids = list(dict.fromkeys([*seeds.whole, *seeds.ids]))
+    steps = Steps(index)
 
     def dependents() -> Reached:
-        return of_seeds(Steps(index), seeds, depth)
+        return of_seeds(steps, seeds, depth, narrowing)
 
-    if revision is None:
+    if revision is None and not narrowing.sure:
         found = search.recalled(view, "blast", ids, dependents, depth=depth)
     else:
         found = Found(dependents(), from_store=False)
+    reached = found.reached
     broken = [label for id, labels in seeds.broken.items() if "://" in id for label in labels]
     nodes = [node for id in seeds.whole if (node := index.node(id))]
     existed_before = [*seeds.gone, *(node for node in nodes if node.id not in seeds.added)]
-    is_used = revision is not None or any(way.hop for way in found.reached.values())
-    possible = [label for label in leads(index, existed_before, is_used) if label not in broken]
+    is_used = revision is not None or any(way.hop for way in reached.values())
+    possible = _lead_labels(view, existed_before, is_used, narrowing, known=set(broken))
     said = conversations(view, nodes)
+    hops = _sites(reached, _steppers(steps, seeds, narrowing), depth) if sites else reached.items()
+    result = _result(view, ids, found, hops, depth, limit, narrowing, {x.src for x in broken})
+    spots = blind_spots.around(view.generation, blind_spots.files_of(view.generation, reached))
     return replace(
-        _result(view, ids, found, depth, limit, foremost={label.src for label in broken}),
-        leads=[_label_row(label) for label in first(possible, limit)],
+        result,
+        leads=[label_row(leads.with_holder(index, label)) for label in first(possible, limit)],
         leads_total=len(possible),
         diff=revision,
         changes=seeds.rows,
         unbounded=seeds.unbounded,
-        broken=[_label_row(label) for label in first(broken, limit)],
+        broken=[label_row(label) for label in first(broken, limit)],
         broken_total=len(broken),
         conversations=first(said, limit),
         conversations_total=len(said),
+        blind_spots=blind_spots.with_leads(spots, possible),
+        sites=sites,
     )
 
 
-def of_seeds(steps: Steps, seeds: Seeds, depth: int | None) -> Reached:
+def _lead_labels(
+    view: View, nodes: list[Node], is_used: bool, narrowing: Narrowing, known: set[Label]
+) -> list[Label]:
+    """`--sure` drops none: it asks for fewer rows, and not for less doubt."""
+    return [
+        lead.label
+        for lead in leads.leads(view.generation, nodes, is_used)
+        if lead.label not in known
+        if (lead.is_own or not narrowing.own) and not (lead.is_test and narrowing.no_tests)
+    ]
+
+
+def of_seeds(
+    steps: Steps, seeds: Seeds, depth: int | None, narrowing: Narrowing = EVERYTHING
+) -> Reached:
     """All that depends on the seeds."""
+    members = [id for seed in seeds.whole for id in steps.with_members(seed)]
+    starts = [*members, *seeds.broken, *seeds.alone]
+    return _spread(starts, *_steppers(steps, seeds, narrowing), depth)
+
+
+def _steppers(steps: Steps, seeds: Seeds, narrowing: Narrowing) -> tuple[Stepper, Stepper]:
+    """The steps from any node, and those from a module that was reached."""
+    starts_from_a_module = any(kind_of(seed) == "module" for seed in seeds.whole)
 
     def dependents(id: str) -> Iterable[Step]:
         if id in seeds.broken:  # it has no node, so its uses are labels
             return [Step(x.src, x.edge_type, True, x.file, x.line) for x in seeds.broken[id]]
         return steps.dependents(id)
 
-    members = [id for seed in seeds.whole for id in steps.with_members(seed)]
-    starts_from_a_module = any(kind_of(seed) == "module" for seed in seeds.whole)
-    from_modules = dependents if starts_from_a_module else steps.callers
-    return _spread([*members, *seeds.broken, *seeds.alone], dependents, from_modules, depth)
+    def from_module(id: str) -> Iterable[Step]:
+        goes_on = starts_from_a_module and not steps.is_barrel(id)
+        return dependents(id) if goes_on else steps.callers(id)
+
+    return narrowing.applied_to(dependents), narrowing.applied_to(from_module)
 
 
-def descend(view: View, symbol: str, depth: int | None, limit: int) -> ReachResult:
-    index = view.generation.index
+def _sites(
+    reached: Reached, steppers: tuple[Stepper, Stepper], depth: int | None
+) -> Iterator[tuple[str, Hop]]:
+    """Each use of a seed, and each use of a dependent by one that is a hop further from them."""
+    from_any, from_module = steppers
+    for via, way_there in reached.items():
+        if way_there.hop == depth:
+            continue
+        stepper = from_module if way_there.hop and kind_of(via) == "module" else from_any
+        for step in sorted(stepper(via), key=lambda step: (step.file, step.line, step.id)):
+            if step.id in reached and reached[step.id].hop == way_there.hop + 1:
+                yield step.id, search.hop_along(step, via, way_there)
+
+
+def descend(
+    view: View, symbol: str, depth: int | None, limit: int, narrowing: Narrowing = EVERYTHING
+) -> ReachResult:
+    generation, index = view.generation, view.generation.index
     seed = symbols.resolve(index, symbol)
 
     def dependencies() -> Reached:
         steps = Steps(index)
-        from_modules = steps.dependencies if seed.kind == "module" else search.no_steps
-        return _spread(steps.with_members(seed.id), steps.dependencies, from_modules, depth)
+        onward = narrowing.applied_to(steps.dependencies)
+        from_modules = onward if seed.kind == "module" else search.no_steps
+        return _spread(steps.with_members(seed.id), onward, from_modules, depth)
 
-    found = search.recalled(view, "descend", [seed.id], dependencies, depth=depth)
-    return _result(view, [seed.id], found, depth, limit)
+    if narrowing.sure:
+        found = Found(dependencies(), from_store=False)
+    else:
+        found = search.recalled(view, "descend", [seed.id], dependencies, depth=depth)
+    reached = found.reached
+    files = blind_spots.files_of(generation, reached)
+    followed = {
+        id
+        for id, way in reached.items()
+        if way.hop != depth and (kind_of(id) != "module" or seed.kind == "module")
+    }
+    return replace(
+        _result(view, [seed.id], found, reached.items(), depth, limit, narrowing),
+        blind_spots=[
+            *blind_spots.around(generation, files, of_users=False),
+            *blind_spots.of_uses(generation, followed),
+        ],
+    )
 
 
 def _spread(seeds: list[str], steps: Stepper, from_modules: Stepper, depth: int | None) -> Reached:
@@ -104,58 +178,46 @@ def conversations(view: View, nodes: Sequence[Node]) -> list[PassageRow]:
     return about(view.generation.index, root, nodes)[::-1]
 
 
-def leads(index: Index, nodes: Sequence[Node], is_used: bool) -> list[Label]:
-    """Unresolved uses of the same name. Any of them may be a dependent; none is known to be.
-
-    `x.charge()`, where nothing tells what `x` is, is a lead for `Card.charge`.
-    """
-    names = dict.fromkeys(node.name for node in nodes)
-    named = (label for name in names for label in index.labels_named(name))
-    found = [label for label in named if label.reason not in _NO_LEADS]
-    holders = [node for id in {label.src for label in found} if (node := index.node(id))]
-    in_the_repo = {node.id for node in holders if node.origin == "own"}
-    in_tests = {node.id for node in holders if node.is_test}
-    if is_used and all(node.origin == "own" for node in nodes):
-        # A dependency calls the repo only by duck typing: worth a look if nothing else calls it.
-        found = [label for label in found if label.src in in_the_repo]
-    return sorted(
-        found, key=lambda x: (x.src not in in_the_repo, x.src in in_tests, x.file, x.line, x)
-    )
-
-
 def _result(
     view: View,
     seeds: list[str],
     found: Found,
+    hops: Iterable[tuple[str, Hop]],
     depth: int | None,
     limit: int,
+    narrowing: Narrowing,
     foremost: Container[str] = (),
 ) -> ReachResult:
     index = view.generation.index
     reached = found.reached
 
-    def urgency(node: Node) -> tuple[bool, int, bool, bool]:
-        way = reached[node.id]
-        return node.id not in foremost, way.hop, _is_schema_file(node), way.is_uncertain
+    def urgency(way: _Way) -> tuple[bool, int, bool, bool]:
+        node, hop = way
+        return node.id not in foremost, hop.hop, _is_schema_file(node), hop.is_uncertain
 
-    nodes = [node for id, way in reached.items() if way.hop and (node := index.node(id))]
-    nodes.sort(key=interest)
-    nodes.sort(key=urgency)
-    crossings = _crossings(reached, nodes)
-    files = blind_spots.files_of(view.generation, reached)
+    def row(way: _Way) -> HopRow:
+        return search.hop_row(index, reached, way.node.id, way.hop)
+
+    every = (_Way(node, hop) for id, hop in hops if hop.hop and (node := index.node(id)))
+    ways = [way for way in every if narrowing.keeps(way.node)]
+    ways.sort(key=lambda way: interest(way.node))
+    ways.sort(key=urgency)
+    crossings = _crossings(reached, list(dict.fromkeys(way.node for way in ways)))
+    shown, left_out = folded(ways, lambda way: group_of(way.node, way.hop.is_uncertain), limit)
     return ReachResult(
-        rows=[search.hop_row(index, reached, node.id) for node in first(nodes, limit)],
+        rows=list(map(row, first(ways, limit))),
         seeds=seeds,
         depth=depth,
         from_store=found.from_store,
-        packages=dict(Counter(node.corpus for node in nodes).most_common()),
+        packages=dict(Counter(way.node.corpus for way in ways).most_common()),
         crossings=first(crossings, limit),
         crossings_total=len(crossings),
-        uncertain=sum(reached[node.id].is_uncertain for node in nodes),
+        uncertain=sum(way.hop.is_uncertain for way in ways),
         leads=[],
         leads_total=0,
-        blind_spots=blind_spots.around(view.generation, files),
-        **envelope(view, len(nodes), limit),
+        foremost=[row(ways[position]) for position in shown],
+        left_out=left_out,
+        **envelope(view, len(ways), limit),
     )
 
 
@@ -190,7 +252,7 @@ def _crossings(reached: Reached, nodes: list[Node]) -> list[Crossing]:
     return crossings
 
 
-def _label_row(label: Label) -> LabelRow:
+def label_row(label: Label) -> LabelRow:
     return LabelRow(
         id=label.src,
         file=label.file,

@@ -1,14 +1,15 @@
 """The results of `blast`, `descend`, `walk` and `traversals`."""
 
 from dataclasses import dataclass, field
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from graphy.features.memory.passages import PassageRow
+from graphy.features.walks.folding import Group
 from graphy.query.results import BlindSpot, HopRow, Result
 
 
 class LabelRow(TypedDict):
-    id: str  # of the node that holds the use
+    id: str  # of the node that holds the use; empty in a template or an unread file
     file: str
     line: int
     name: str
@@ -81,6 +82,15 @@ class ReachResult(Result[HopRow]):
     conversations: list[PassageRow] = field(default_factory=list)  # the newest, about the seeds
     conversations_total: int = 0
     blind_spots: list[BlindSpot] = field(default_factory=list)
+    sites: bool = False  # whether a row is one use, and not one node
+    # For the text alone: the rows that it shows, and how many it leaves out of each group.
+    foremost: list[HopRow] = field(default_factory=list, repr=False)
+    left_out: dict[Group, int] = field(default_factory=dict, repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        fields = super().to_dict()
+        del fields["foremost"], fields["left_out"]
+        return fields
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,6 +99,9 @@ class WalkResult(Result[HopRow]):
     target: str
     from_store: bool
     blind_spots: list[BlindSpot] = field(default_factory=list)
+    # With no path: where the trail was lost, at a name that would continue it.
+    leads: list[LabelRow] = field(default_factory=list)
+    leads_total: int = 0
 
 
 @dataclass(frozen=True, kw_only=True)

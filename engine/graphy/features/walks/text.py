@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from graphy.features.memory.passages import conversations
 from graphy.features.walks.changes_text import changes, unbounded
+from graphy.features.walks.folding import Group
 from graphy.query import blind_spots
 from graphy.query.layout import (
     MAX_LISTED,
@@ -36,11 +37,20 @@ _FROM_STORE = "(from the store of kept walks)"
 _MAX_LEADS = 5
 _MAX_PACKAGES = 12
 _WIDEST_ID = 90
+_MEANING_OF_LEADS = "unresolved uses of the same name, not known to be dependents"
+_GROUPS = {
+    Group.SURE: "more that are sure",
+    Group.MAY: "that are only may",
+    Group.TESTS: "in tests",
+    Group.BESIDE: "in examples, generated or vendored code",
+    Group.DEPENDENCIES: "in dependencies",
+}
 
 
 def blast(result: ReachResult, limit: int) -> list[str]:
     in_full = not limit
-    summary = _summary(result, "dependent", "dependents", in_full)
+    noun, plural = ("use", "uses") if result.sites else ("dependent", "dependents")
+    summary = _summary(result, noun, plural, in_full)
     if result.diff:
         changed = changes(result.diff, result.changes, in_full)
         changed += unbounded(result.unbounded, in_full)
@@ -69,6 +79,8 @@ def _summary(result: ReachResult, noun: str, plural: str, in_full: bool) -> list
     elif result.leads_total:
         leads = counted(result.leads_total, "lead")
         line = f"No known {plural} of {seeds}, but {leads} below may use it"
+    elif result.blind_spots:
+        line = f"No known {plural} of {seeds}"
     else:
         line = f"No {plural} of {seeds}"
     return [line, *blind_spots.text(result.blind_spots)]
@@ -78,7 +90,7 @@ def _details(result: ReachResult, inward: bool, in_full: bool) -> list[str]:
     lines = [
         *_crossings(result, inward, in_full),
         *_hops(result, inward, in_full),
-        *_leads(result, in_full),
+        *_leads(result, _MEANING_OF_LEADS, in_full),
         *conversations(result.conversations, result.conversations_total, in_full),
     ]
     if result.from_store:
@@ -116,29 +128,29 @@ def _crossings(result: ReachResult, inward: bool, in_full: bool) -> list[str]:
 
 
 def _hops(result: ReachResult, inward: bool, in_full: bool) -> list[str]:
-    if not result.rows:
+    if not result.foremost:
         return []
     cells = (
         (str(r["hop"]), in_file(r["dotted"], r["file"]), place(r), _how(r, inward, in_full))
-        for r in result.rows
+        for r in result.foremost
     )
-    return ["", *aligned(cells), *rest(len(result.rows), result.total)]
+    lines = ["", *aligned(cells)]
+    if result.left_out.keys() - {Group.SURE}:
+        counts = [f"{count:,} {_GROUPS[group]}" for group, count in result.left_out.items()]
+        lines.append(f"Not shown: {', '.join(counts)}")
+    return lines + rest(len(result.foremost), result.total)
 
 
-def _leads(result: ReachResult, in_full: bool) -> list[str]:
+def _leads(result: ReachResult | WalkResult, meaning: str, in_full: bool) -> list[str]:
     shown = result.leads if in_full else result.leads[:_MAX_LEADS]
     if not shown:
         return []
-    meaning = "unresolved uses of the same name, not known to be dependents"
     cells = (
-        (place(use), use["text"], f"in {short(use['id'])}", f"[{use['reason']}]") for use in shown
+        (place(use), use["text"], use["id"] and f"in {short(use['id'])}", f"[{use['reason']}]")
+        for use in shown
     )
-    return [
-        "",
-        f"Leads ({result.leads_total:,}): {meaning}",
-        *aligned(cells, "  "),
-        *rest(len(shown), result.leads_total, " leads"),
-    ]
+    lines = ["", f"Leads ({result.leads_total:,}): {meaning}", *aligned(cells, "  ")]
+    return lines if in_full else lines + rest(len(shown), result.leads_total, " leads")
 
 
 def _how(row: HopRow, inward: bool, in_full: bool) -> str:
@@ -172,6 +184,8 @@ def walk(result: WalkResult) -> list[str]:
     seed, target = dotted(result.seed), dotted(result.target)
     if result.rows:
         summary = f"{seed} reaches {target} in {counted(len(result.rows) - 1, 'hop')}"
+    elif result.leads:
+        summary = f"No path is known from {seed} to {target}, but a lead below may continue one"
     else:
         back = f"graphy walk {shlex.quote(result.target)} {shlex.quote(result.seed)}"
         summary = f"No path from {seed} to {target}. Walks are directed; the other way is `{back}`"
@@ -180,6 +194,7 @@ def walk(result: WalkResult) -> list[str]:
         for row in result.rows
     )
     lines = [summary, *blind_spots.text(result.blind_spots), *aligned(cells, "  ", _WIDEST_ID)]
+    lines += _leads(result, "where the trail is lost, at a name that leads on", in_full=True)
     if result.from_store:
         lines.append(_FROM_STORE)
     return lines

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from graphy.features.walks import text
 from graphy.query.estate import OpenEstate
-from graphy.query.flags import DEFAULT_LIMIT, Depth, Limit
+from graphy.query.flags import DEFAULT_LIMIT, Depth, Limit, NoTests, OnlyOwn, OnlySure
+from graphy.query.narrowing import Narrowing
 from graphy.query.parameters import Argument, Option, OptionsOf
 from graphy.query.verbs import Cut, Job, Tool, UsageError, Verb, fails_if_empty
 
@@ -20,11 +21,16 @@ def descend(
     *,
     depth: Depth = None,
     limit: Limit = DEFAULT_LIMIT,
+    own: OnlyOwn = False,
+    no_tests: NoTests = False,
+    sure: OnlySure = False,
 ) -> ReachResult:
     """What this symbol depends on, nearest first."""
     from graphy.features.walks.reach import descend
 
-    return descend(estate.view(), estate.symbol(symbol), depth, limit)
+    return descend(
+        estate.view(), estate.symbol(symbol), depth, limit, Narrowing(own, no_tests, sure)
+    )
 
 
 DESCEND = Verb(
@@ -44,11 +50,20 @@ def walk(
     target: Annotated[str, Argument()],
     *,
     depth: Depth = None,
+    own: OnlyOwn = False,
+    no_tests: NoTests = False,
+    sure: OnlySure = False,
 ) -> WalkResult:
     """The shortest directed chain from seed to target. It has no rows if there is none."""
     from graphy.features.walks.walk import walk
 
-    return walk(estate.view(), estate.symbol(seed), estate.symbol(target), depth)
+    return walk(
+        estate.view(),
+        estate.symbol(seed),
+        estate.symbol(target),
+        depth,
+        Narrowing(own, no_tests, sure),
+    )
 
 
 def _walk_command(

@@ -3,7 +3,7 @@
 from graphy_resolvers.plugins.language import BY_PROVISIONING, Language, Platform, Prelude
 from graphy_resolvers.plugins.lazy import Lazy
 from graphy_resolvers.plugins.packages import Packages
-from graphy_resolvers.plugins.spelling import Spelling
+from graphy_resolvers.plugins.spelling import Quoting, Spelling
 
 LANGUAGE = Language(
     name="python",
@@ -13,7 +13,13 @@ LANGUAGE = Language(
     shapes=Lazy("graphy_producers.python.style:shapes"),
     semantics=Lazy(f"{__name__}.semantics:SEMANTICS"),
     conventions=Lazy(f"{__name__}.conventions:CONVENTIONS"),
-    spelling=Spelling(package_file="__init__", builtin_scope="builtins"),
+    spelling=Spelling(
+        package_file="__init__",
+        builtin_scope="builtins",
+        quoting=Quoting(
+            comments=(r"#[^\n]*",), quotes=('"""', "'''", '"', "'"), has_docstrings=True
+        ),
+    ),
     prelude=Prelude(__name__, ".pyi"),
     platform=Platform(
         name="python",

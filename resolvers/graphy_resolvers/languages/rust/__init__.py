@@ -3,7 +3,7 @@
 from graphy_resolvers.plugins.language import Language, Platform, Prelude, Remedies
 from graphy_resolvers.plugins.lazy import Lazy
 from graphy_resolvers.plugins.packages import Packages
-from graphy_resolvers.plugins.spelling import Spelling
+from graphy_resolvers.plugins.spelling import Quoting, Spelling
 
 LANGUAGE = Language(
     name="rust",
@@ -13,7 +13,13 @@ LANGUAGE = Language(
     shapes=Lazy("graphy_producers.rust.style:shapes"),
     semantics=Lazy(f"{__name__}.semantics:SEMANTICS"),
     conventions=Lazy(f"{__name__}.conventions:CONVENTIONS"),
-    spelling=Spelling(rewrites={"^crate::": ""}),
+    spelling=Spelling(
+        rewrites={"^crate::": ""},
+        # A lone `'` begins a lifetime, and `'"'` is a character.
+        quoting=Quoting(
+            comments=(*Quoting().comments, r"""'\\?"'"""), quotes=('"',), spanning_lines=('"',)
+        ),
+    ),
     prelude=Prelude(__name__, ".rs"),
     platform=Platform(
         name="rust",

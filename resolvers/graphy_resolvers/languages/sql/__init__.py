@@ -2,7 +2,7 @@
 
 from graphy_resolvers.plugins.language import Language, Platform
 from graphy_resolvers.plugins.lazy import Lazy
-from graphy_resolvers.plugins.spelling import Spelling
+from graphy_resolvers.plugins.spelling import Quoting, Spelling
 
 LANGUAGE = Language(
     name="sql",
@@ -12,7 +12,7 @@ LANGUAGE = Language(
     shapes=Lazy("graphy_producers.sql.produce:shapes"),
     semantics=Lazy(f"{__name__}.semantics:SEMANTICS"),
     conventions=Lazy(f"{__name__}.conventions:CONVENTIONS"),
-    spelling=Spelling(default_scope="public", ignores_case=True),
+    spelling=Spelling(default_scope="public", ignores_case=True, quoting=Quoting(quotes=())),
     platform=Platform(
         name="sql",
         locator=Lazy(f"{__name__}.locator:Locator"),

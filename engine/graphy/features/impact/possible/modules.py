@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import posixpath
-import re
 
 from graphy.build.languages import family_of
 from graphy.features.impact.possible.links import Guess, Hub, Links
 from graphy.features.impact.possible.usage import Usage
 from graphy.store.own import Definition
-
-_BESIDE_PRODUCT = re.compile(r"(^|/)(examples?|samples?|docs?|docs_src|bench(marks?)?|scripts)/")
+from graphy_resolvers.binding.layout import EXAMPLE
 
 
 def link_loading(usage: Usage, links: Links, module: Definition) -> None:
@@ -46,7 +44,8 @@ def link_unseen_loaders(usage: Usage, links: Links, module: Definition) -> None:
     is_apart = (
         module.is_test
         or language.task_scripts.holds(file_name)
-        or _BESIDE_PRODUCT.search(module.file)
+        or module.role == EXAMPLE
+        or "/scripts/" in f"/{module.file}"
     )
     links.add(Hub.ANY_IMPORT, contents, Guess.LOADED, Hub.WORD.of(module.name) if is_apart else "")
     if module.is_test and module.id not in usage.used:
