@@ -92,11 +92,11 @@ class Work:
             run("dpkg-deb", "--extract", package, scratch / "root")
         return scratch / "root"
 
-    def source(self, corpus, from_npm=False):
+    def source(self, corpus, from_npm=False, package=None):
         """The unpacked release `name-version`: by default, an sdist or an npm tarball."""
         name, version = corpus.rsplit("-", 1)
         entry = COMPILED.get(corpus, {})
-        package = entry.get("debian")
+        package = package or entry.get("debian")
 
         def make_crate(scratch):
             crate = self._unpack([entry["crate"]], scratch) / "usr/share/cargo/registry" / corpus
@@ -133,6 +133,13 @@ class Work:
             return tops[0] if len(tops) == 1 else scratch / "out"
 
         return self._once(f"sources/{corpus}", make_crate if "crate" in entry else make)
+
+    def node_modules(self, name, packages):
+        def make(scratch):
+            run("npm", "install", "--silent", "--ignore-scripts", "--prefix", scratch, *packages)
+            return scratch / "node_modules"
+
+        return self._once(f"environments/{name}/node_modules", make)
 
     def project(self, corpus, name=None):
         """A fresh copy of a corpus of corpora.toml, as the compiler and the tools all see it."""

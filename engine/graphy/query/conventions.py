@@ -62,6 +62,16 @@ def runners() -> dict[str, Runner]:
     }
 
 
+def runners_of_file(path: str) -> list[Runner]:
+    language = languages.of_file(path)
+    return list(_runners_of(language.name)) if language else []
+
+
+def runners_for(code: Codebase) -> list[Runner]:
+    """Those of the languages that it has."""
+    return [runner for language in applied_to(code).families for runner in _runners_of(language)]
+
+
 def tests_in(code: Codebase) -> Iterator[Test]:
     """As each runner finds them."""
     for language, applied in applied_to(code).families.items():

@@ -85,6 +85,11 @@ class OpenEstate:
         """Where a row's `file` is on disk."""
         return self._generation.path_of(file) if self._generation else self.root / file
 
+    @property
+    def last_generation(self) -> Generation:
+        """The one that the last answer came from, with no new check of the code."""
+        return self._generation or self.view().generation
+
     def _check_tenant(self, tenant_id: str) -> None:
         from graphy.build.options import remembered
 

@@ -12,7 +12,7 @@ from graphy.store.mentions import CONTINUES, Piece, pieces_of
 from graphy.store.own import Own
 
 # A name after a quote, up to the next quote or to a hole: `"shop.tax"`, `f"do_{verb}"`.
-_QUOTED_NAME = re.compile(r"""["'`](\.{0,2}/?[^\W\d][\w.:/-]{0,200})(["'`]|\$?\{|%s)""")
+_QUOTED_NAME = re.compile(r"""["'`]([./]{0,12}[^\W\d][\w.:/#-]{0,200})(["'`]|\$?\{|%s)""")
 # A name after a hole: `f"{verb}_handler"`.
 _QUOTED_ENDING = re.compile(r"""(?:\}|%s)(\w+)["'`]""")
 _LONGEST_LINE = 2000  # a longer one is data, or minified

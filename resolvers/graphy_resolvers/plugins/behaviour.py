@@ -99,6 +99,10 @@ class Reflection(NamedTuple):
     metaclass_bases: Names = NO_NAMES
     subclass_finders: Names = NO_NAMES
     """They find the subclasses of a class."""
+    clients: Names = NO_NAMES
+    """They send a request, which in a test may be answered by any code of the repo."""
+    renderers: Names = NO_NAMES
+    """They may run any template."""
 
 
 Rules = TypeVar("Rules", Testing, Callbacks, Reflection)

@@ -12,15 +12,16 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar, Protocol
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol
 
+from graphy_resolvers.binding import reasons
 from graphy_resolvers.plugins.behaviour import Callbacks, Reflection, Testing, combined
 from graphy_resolvers.plugins.names import NO_NAMES, Names
 
 if TYPE_CHECKING:
     from graphy_producers.syntax.shapes import Shape
     from graphy_resolvers.binding.layout import Module
-    from graphy_resolvers.plugins.codebase import Codebase, Definition
+    from graphy_resolvers.plugins.codebase import Codebase, Definition, Label
     from graphy_resolvers.plugins.ecosystem import Ecosystem
     from graphy_resolvers.plugins.framework import Framework
     from graphy_resolvers.plugins.lazy import Lazy
@@ -43,6 +44,13 @@ class Visibility(Enum):
     PRIVATE = auto()
     UNDECLARED = auto()
     """It is public if its package offers it, by a re-export or in its front file."""
+
+
+class Unparsed(NamedTuple):
+    """Text that may run any definition which it names, and that makes no edges."""
+
+    holder: Definition
+    text: str
 
 
 class Schema(Protocol):
@@ -129,6 +137,17 @@ class Conventions:
 
     def loaded_before(self, module: Definition) -> Iterator[Definition]:
         """The modules that an import of this one runs too, though it does not name them."""
+        yield from ()
+
+    def may_lead_anywhere(self, unresolved_import: Label) -> bool:
+        """Whether it may lead to code of the repo, whatever its name."""
+        return unresolved_import.reason in (reasons.UNREADABLE, reasons.EXCLUDED)
+
+    def computed_imports(self) -> Iterator[Definition]:
+        """The holders of imports whose syntax lets them choose a module at run time."""
+        yield from ()
+
+    def unparsed(self) -> Iterator[Unparsed]:
         yield from ()
 
     def unit_of(self, module: Definition) -> str:

@@ -6,6 +6,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+from graphy_resolvers.plugins.selection import CommandLine, Files, Selection, Standing
+
 if TYPE_CHECKING:
     from graphy_resolvers.plugins.codebase import Definition
     from graphy_resolvers.plugins.conventions import Conventions
@@ -25,6 +27,11 @@ class Test(NamedTuple):
     """The ids of what runs before and after it, besides its fixtures."""
     loads: tuple[str, ...] = ()
     """The ids of other modules that the runner loads for it."""
+    project: str = ""
+    """The folder of the settings or the build that it belongs to."""
+    standing: Standing = Standing.SURE
+    is_opaque: bool = False
+    """Whether it may run any code of its language, as a doctest or a browser's test may."""
 
 
 class Context(NamedTuple):
@@ -59,11 +66,17 @@ class Runner(ABC):
     """As `--runner` takes it."""
     is_default = False
     """Whether `--format args` prefers it to the repo's other runners."""
+    is_alternative = False
+    """Whether `--format args` takes it only if it is asked to."""
+    project_files: Sequence[str] = ()
+    """Started beside one of these, it runs only the tests below that folder."""
     names_begin_with_path = False
     """If so, a name is `PATH` or `PATH::REST`, and `arguments` gets the path as seen from the
     working directory."""
     loads_unused_test_files = False
     """Whether its settings may load set-up files, which no test imports."""
+    sends_requests = False
+    """Whether its tests drive a running application, whose code may be in any language."""
     recording: Recording | None = None
 
     @abstractmethod
@@ -77,6 +90,33 @@ class Runner(ABC):
     @abstractmethod
     def arguments(self, names: Sequence[str]) -> list[str]:
         """What makes it run just these tests or groups. For no names: run nothing, and succeed."""
+
+    def may_hold_tests(self, path: str, files: Files) -> bool:
+        """Of a file that graphy has not read. If so, only the whole suite is safe."""
+        return False
+
+    def select(self, selection: Selection) -> CommandLine:
+        """A run with these must fail if, and only if, the change makes a plain run fail."""
+        if not selection.chosen:
+            return self.select_none(selection)
+        return CommandLine(self.arguments(self.spelled(selection)))
+
+    def select_none(self, selection: Selection) -> CommandLine:
+        return CommandLine(self.arguments([]))
+
+    def select_all(self, selection: Selection, reason: str) -> CommandLine:
+        return CommandLine(self.whole_suite(selection), f"{self.name} runs all tests: {reason}")
+
+    def whole_suite(self, selection: Selection) -> list[str]:
+        """The arguments of a plain run, in which the runner finds the tests by itself."""
+        return []
+
+    def spelled(self, selection: Selection) -> list[str]:
+        """The names of the chosen tests, as `arguments` takes them."""
+        if not self.names_begin_with_path:
+            return selection.names()
+        parts = (name.partition("::") for name in selection.names())
+        return [selection.path_to(path) + colons + rest for path, colons, rest in parts]
 
 
 class FileRunner(Runner):

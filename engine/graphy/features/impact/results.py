@@ -3,10 +3,22 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any, TypedDict
+from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 
 from graphy.features.walks.results import ChangeRow
 from graphy.query.results import BlindSpot, NodeRow, Result
+
+if TYPE_CHECKING:
+    from graphy_resolvers.plugins.selection import Listed
+
+_NOT_IN_JSON = ("arguments", "shares")
+
+
+class Share(NamedTuple):
+    """The tests that one runner would find."""
+
+    chosen: list[Listed]
+    others: list[Listed]
 
 
 class TestRow(NodeRow):
@@ -40,9 +52,12 @@ class TestsResult(Result[TestRow]):
     observed: int  # how many of them have a record that is current
     arguments: dict[str, list[str]]  # all the chosen tests, for each runner
     blind_spots: list[BlindSpot] = field(default_factory=list)
+    shares: dict[str, Share] = field(default_factory=dict)  # for each runner that has tests
+    doubts: dict[str, str] = field(default_factory=dict)  # why a runner must run all of its tests
 
     def to_dict(self) -> dict[str, Any]:
-        return {name: value for name, value in super().to_dict().items() if name != "arguments"}
+        fields = super().to_dict()
+        return {name: value for name, value in fields.items() if name not in _NOT_IN_JSON}
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,6 +7,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
+from graphy.build import languages
 from graphy.features.impact.possible.links import Hub
 from graphy.features.impact.suite import KnownTest, Suite
 from graphy.features.walks import reach
@@ -111,6 +112,9 @@ class StaticTiers:
         from graphy.features.impact.placing import owner_of
 
         yield Hub.NAME.of(gone.name)
+        yield Hub.ANY_MENTION
+        if language := languages.of_file(gone.file):
+            yield Hub.ANY_CODE.of(language.name)
         if gone.kind == "method":
             yield Hub.MEMBER.of(gone.name)
         if gone.kind == "module":

@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Sequence
 
 from graphy.build.freshness import View
 from graphy.bulk import in_bulk
 from graphy.errors import GraphyError
-from graphy.features.impact.results import TestRow, TestsResult
+from graphy.features.impact.possible.links import Hub
+from graphy.features.impact.results import Share, TestRow, TestsResult
 from graphy.features.impact.static import Choice, StaticTiers, Tier
 from graphy.features.impact.suite import KnownTest, Suite
 from graphy.features.impact.verdict import NO_RUN
 from graphy.features.walks.seeds import Seeds
 from graphy.query import blind_spots, conventions
-from graphy.query.results import envelope, first
+from graphy.query.results import BlindSpot, envelope, first
 from graphy.store import observations
+from graphy.store.generation import FAILED_FILE, FAILED_PLUGIN
+from graphy_resolvers.plugins.selection import names_of
 
 _TIERS = list(Tier)
-_MOST_NAMED_SINGLY = 200
 
 
 @in_bulk()
@@ -39,18 +41,24 @@ def tests(
         *(row["file"] for row in seeds.rows),
         *(suite.tests[number].file for number in chosen),
     ]
+    spots = conventions.with_failures(blind_spots.around(generation, files))
+    is_any_change = bool(seeds.ids or seeds.rows)
+    doubts = _doubts(suite, spots) if is_any_change else {}
+    shares = _shares(suite, chosen)
     return TestsResult(
         rows=[_row(suite.tests[number], chosen[number]) for number in shown],
         seeds=seeds.ids,
         diff=revision,
         changes=seeds.rows,
         unbounded=seeds.unbounded,
-        run_all=bool(seeds.unbounded),
+        run_all=bool(seeds.unbounded or doubts or (is_any_change and not suite.tests)),
         suite=len(suite.tests),
         tiers={each.value: counts[each] for each in Tier},
         observed=len(selection.verdict.current & {test.name for test in suite.tests}),
-        arguments=_names_by_runner(suite.tests, chosen),
-        blind_spots=conventions.with_failures(blind_spots.around(generation, files)),
+        arguments={runner: names_of(*share) for runner, share in shares.items()},
+        shares=shares,
+        doubts=doubts,
+        blind_spots=spots,
         **envelope(view, len(chosen), limit),
     )
 
@@ -75,6 +83,8 @@ class _Selection:
             self.verdict = observed.verdict(own, records, seeds, self._of_all_changes.changed)
         # A test whose record is current needs the static tiers only for what no run can show.
         self._of_unseen_changes = StaticTiers(suite, seeds.only(self.verdict.unseen), depth)
+        # A record lacks what ran in another process.
+        self._spawning = suite.spread.tests_reaching([Hub.ANY_PROCESS]) if records else set()
         self.chosen = {
             number: choice
             for number, test in enumerate(suite.tests)
@@ -87,7 +97,7 @@ class _Selection:
             return Choice(Tier.OBSERVED, reason, chain, is_sure=True)
         if self._lowest is Tier.OBSERVED:
             return None
-        is_current = test.name in self.verdict.current
+        is_current = test.name in self.verdict.current and number not in self._spawning
         static = self._of_unseen_changes if is_current else self._of_all_changes
         if choice := static.by_edges(test):
             return choice
@@ -135,13 +145,22 @@ def _row(test: KnownTest, choice: Choice) -> TestRow:
     )
 
 
-def _names_by_runner(tests: Sequence[KnownTest], chosen: Iterable[int]) -> dict[str, list[str]]:
-    """For each runner that the repo uses. In a long list, a group stands for all of its tests."""
-    picked = [tests[number] for number in sorted(chosen)]
-    left_out = Counter(test.group for test in tests) - Counter(test.group for test in picked)
-    is_long = len(picked) > _MOST_NAMED_SINGLY
-    found: dict[str, list[str]] = {test.runner: [] for test in tests}
-    for test in picked:
-        is_whole_group = is_long and not left_out[test.group]
-        found[test.runner].append(test.group if is_whole_group else test.name)
-    return {runner: list(dict.fromkeys(names)) for runner, names in found.items()}
+def _shares(suite: Suite, chosen: Container[int]) -> dict[str, Share]:
+    return {
+        runner: Share(
+            chosen=[each.test for each in listings if each.number in chosen],
+            others=[each.test for each in listings if each.number not in chosen],
+        )
+        for runner, listings in suite.listings.items()
+    }
+
+
+def _doubts(suite: Suite, spots: Sequence[BlindSpot]) -> dict[str, str]:
+    """Why the tests that graphy knows may not be all that a runner would find."""
+    if any(spot["reason"] in (FAILED_FILE, FAILED_PLUGIN) for spot in spots):
+        return dict.fromkeys(suite.listings, "a failure left part of the code unread")
+    return {
+        runner: f"{path} was not read, and may hold tests"
+        for runner, path in suite.unread.items()
+        if runner in suite.listings or not suite.listings
+    }

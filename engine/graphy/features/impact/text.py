@@ -28,7 +28,7 @@ def tests(result: TestsResult, in_full: bool) -> list[str]:
     if result.diff:
         lines += changes(result.diff, result.changes, in_full)
         lines += [*unbounded(result.unbounded, in_full), ""]
-    lines += [selection(result), *blind_spots.text(result.blind_spots)]
+    lines += [selection(result), *doubts(result), *blind_spots.text(result.blind_spots)]
     cells = (
         (row["tier"], row["test"], place(row), why_chosen(row, in_full)) for row in result.rows
     )
@@ -49,6 +49,10 @@ def selection(result: TestsResult) -> str:
     if result.observed:
         line += f"; {result.observed:,} have a current record from `graphy observe`"
     return line
+
+
+def doubts(result: TestsResult) -> list[str]:
+    return [f"Run all tests of {runner}: {doubt}" for runner, doubt in result.doubts.items()]
 
 
 def why_chosen(row: TestRow, in_full: bool) -> str:

@@ -1,6 +1,6 @@
 """JUnit 3, 4 and 5, and the engines that run on its platform."""
 
-from graphy_resolvers.plugins.behaviour import Testing
+from graphy_resolvers.plugins.behaviour import Reflection, Testing
 from graphy_resolvers.plugins.framework import Framework
 from graphy_resolvers.plugins.names import Names
 
@@ -30,5 +30,10 @@ FRAMEWORK = Framework(
         ),
         hook_names=Names("setUp", "tearDown"),
         runner_code=Names.under("org.junit", "junit"),
+    ),
+    reflection=Reflection(
+        name_lookups=Names.within(
+            "org.junit.jupiter.params.provider", "MethodSource", "FieldSource"
+        )
     ),
 )

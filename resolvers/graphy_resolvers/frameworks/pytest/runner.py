@@ -1,157 +1,139 @@
-"""Finds tests as pytest collects them, and names them by its node ids."""
+"""Tells pytest which tests to run, in words that it cannot refuse.
+
+pytest runs nothing if one node id is wrong, runs a file that it is given even if its settings
+exclude it, and fails if no test is left. So a test is named only where it is sure to be found.
+Where pytest's own rules must decide, it is told only which files it may pass over.
+"""
 
 from __future__ import annotations
 
 import posixpath
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
-from typing import NamedTuple
 
-from graphy_resolvers.frameworks.pytest.collection_settings import read_settings
+from graphy_resolvers.frameworks.pytest import collection
+from graphy_resolvers.frameworks.pytest.collection_settings import (
+    Settings,
+    demands_coverage,
+    governing,
+)
 from graphy_resolvers.frameworks.pytest.recording import PytestRecording
-from graphy_resolvers.plugins.codebase import FUNCTIONS, Codebase, Definition
+from graphy_resolvers.kits.folders import joined
 from graphy_resolvers.plugins.conventions import Conventions
 from graphy_resolvers.plugins.runner import FileRunner, Test
+from graphy_resolvers.plugins.selection import (
+    CommandLine,
+    Files,
+    Listed,
+    Selection,
+    Standing,
+    is_one_word,
+)
 
 
 class Pytest(FileRunner):
     name = "pytest"
     is_default = True
+    project_files = ("pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "manage.py")
     recording = PytestRecording()
 
     def tests(self, conventions: Conventions) -> Iterator[Test]:
-        imported = _imported_definitions(conventions.code)
-        for prefix in conventions.code.prefixes:
-            yield from _Collector(conventions, prefix, imported).tests()
+        return collection.Collector(self, conventions).tests()
+
+    def may_hold_tests(self, path: str, files: Files) -> bool:
+        name = posixpath.basename(path)
+        if not name.endswith((".py", ".txt", ".md", ".rst")):
+            return False
+        settings = governing(files, posixpath.dirname(path))
+        if name.endswith(".py"):
+            return any(fnmatchcase(name, pattern) for pattern in settings.files)
+        may_be_read = settings.runs_doctests or name.startswith("test")
+        return may_be_read and ">>>" in (files.text(path) or "")
+
+    def select(self, selection: Selection) -> CommandLine:
+        settings = _settings_for(selection)
+        selection = _as_a_plain_run_sees_it(selection, settings)
+        collects_more = _collects_more(selection, settings)
+        if not selection.chosen and not collects_more:
+            return self.select_none(selection)
+        if demands_coverage(selection.files, settings):
+            return self.select_all(selection, "its settings demand a share of coverage")
+        runnable = selection.with_a_sure_test() if settings.runs_unmarked_tests else None
+        if not runnable:
+            return self.select_all(selection, "it might otherwise be left with no test, and fail")
+        note = (
+            "" if runnable is selection else "adding one test, since pytest fails if it runs none"
+        )
+        if collects_more or any(t.standing == Standing.MAY_BE_EXCLUDED for t in runnable.chosen):
+            return CommandLine([*self.whole_suite(runnable), *_ignoring_others(runnable)], note)
+        names = [_surviving(name) for name in self.spelled(runnable)]
+        if "." in names:
+            return CommandLine([*self.whole_suite(runnable), *_ignoring_others(runnable)], note)
+        return CommandLine(self.arguments(list(dict.fromkeys(names))), note)
+
+    def whole_suite(self, selection: Selection) -> list[str]:
+        tests = [*selection.chosen, *selection.others]
+        settings = _settings_for(selection)
+        if tests and all(map(_is_only_run_if_named, tests)):
+            paths = sorted({test.file for test in tests})
+        elif settings.folder != governing(selection.files, selection.folder).folder:
+            is_literal = all(is_one_word(path) for path in settings.paths)
+            paths = [*settings.paths] if is_literal and settings.paths else [settings.folder]
+        else:
+            return []
+        return self.arguments([_surviving(selection.path_to(path)) for path in paths])
 
 
 RUNNER = Pytest()
 
 
-class _Scope(NamedTuple):
-    """A module or a class that is being collected."""
-
-    node_id: str
-    module: Definition
-    holder: Definition | None
-    members: Mapping[str, Definition]
-    hooks: tuple[str, ...]
-    conftests: tuple[str, ...]
+def _settings_for(selection: Selection) -> Settings:
+    """Where the working directory has none, pytest takes those beside the tests it is given."""
+    settings = governing(selection.files, selection.folder)
+    projects = {test.project for test in (*selection.chosen, *selection.others)}
+    if not settings.is_written and len(projects) == 1:
+        return governing(selection.files, projects.pop())
+    return settings
 
 
-class _Collector:
-    """For one repo, under the settings at its root."""
+def _as_a_plain_run_sees_it(selection: Selection, settings: Settings) -> Selection:
+    tests = [*selection.chosen, *selection.others]
+    has_only_apps = all(map(_is_only_run_if_named, tests))
 
-    def __init__(
-        self, conventions: Conventions, prefix: str, imported: Mapping[str, dict[str, Definition]]
-    ) -> None:
-        self._code = conventions.code
-        self._testing = conventions.testing
-        self._prefix = prefix
-        self._imported = imported
-        self._settings = read_settings(self._code, prefix)
+    def seen(test: Listed) -> Listed:
+        if has_only_apps:  # a plain run would find nothing, so they are meant to be named
+            return test._replace(name=test.group, standing=Standing.SURE)
+        if settings.is_written and test.project != settings.folder:
+            # To name it would bring in the settings beside it.
+            return test._replace(standing=Standing.MAY_BE_EXCLUDED)
+        return test
 
-    def tests(self) -> Iterator[Test]:
-        for module in self._test_modules():
-            defined = {member.name: member for member in self._code.members.get(module.id, ())}
-            members = self._imported.get(module.id, {}) | defined
-            is_hook = self._testing.hook_names.holds
-            yield from self._tests_in(
-                _Scope(
-                    node_id=module.file,
-                    module=module,
-                    holder=None,
-                    members=members,
-                    hooks=tuple(member.id for name, member in members.items() if is_hook(name)),
-                    conftests=tuple(self._conftests_above(module.file)),
-                )
-            )
-
-    def _test_modules(self) -> list[Definition]:
-        named = [
-            module
-            for file, module in self._code.modules.items()
-            if file.endswith(".py") and file.startswith(self._prefix) and self._is_test_file(file)
-        ]
-        folders = [f"{self._prefix}{path}/*" for path in self._settings.paths]
-        listed = [m for m in named if any(fnmatchcase(f"{m.file}/", each) for each in folders)]
-        return listed or named  # pytest too falls back when its testpaths hold nothing
-
-    def _is_test_file(self, file: str) -> bool:
-        name = posixpath.basename(file)
-        return any(
-            fnmatchcase(file, f"*{pattern}") if "/" in pattern else fnmatchcase(name, pattern)
-            for pattern in self._settings.files
-        )
-
-    def _conftests_above(self, path: str) -> Iterator[str]:
-        while path:
-            path = posixpath.dirname(path)
-            if conftest := self._code.modules.get(posixpath.join(path, "conftest.py")):
-                yield conftest.id
-
-    def _tests_in(self, scope: _Scope) -> Iterator[Test]:
-        is_case = scope.holder is not None and self._is_test_case(scope.holder)
-        patterns = ["test"] if is_case else self._settings.functions
-        for name, member in scope.members.items():
-            if member.kind in FUNCTIONS:
-                if _matches(name, patterns) and not self._is_fixture(member):
-                    yield Test(
-                        name=f"{scope.node_id}::{name}",
-                        runner=RUNNER,
-                        node=member,
-                        module=scope.module,
-                        holder=scope.holder,
-                        around=scope.hooks,
-                        loads=scope.conftests,
-                    )
-            # A class may inherit from the one around it, and so hold itself.
-            elif member.kind == "class" and f"::{name}::" not in f"{scope.node_id}::":
-                yield from self._tests_in_class(name, member, scope)
-
-    def _tests_in_class(self, name: str, cls: Definition, outer: _Scope) -> Iterator[Test]:
-        members = {
-            member.name: member
-            for id in reversed(self._code.lineage(cls.id))
-            for member in self._code.members.get(id, ())
-        }
-        is_named_so = _matches(name, self._settings.classes) and "__init__" not in members
-        if not is_named_so and not self._is_test_case(cls):
-            return
-        # An override usually calls the hook that it overrides, so all of them count.
-        every_member = self._code.members_with_inherited(cls.id)
-        hooks = [each.id for each in every_member if self._testing.hook_names.holds(each.name)]
-        yield from self._tests_in(
-            outer._replace(
-                node_id=f"{outer.node_id}::{name}",
-                holder=cls,
-                members=members,
-                hooks=(*outer.hooks, *hooks),
-            )
-        )
-
-    def _is_test_case(self, cls: Definition) -> bool:
-        return self._code.may_descend_from(cls.id, self._testing.bases)
-
-    def _is_fixture(self, function: Definition) -> bool:
-        # pytest refuses a whole selection that names a fixture, so a doubtful one is left out too.
-        return any(map(self._testing.fixtures.may_hold, self._code.decorators_of(function.id)))
-
-
-def _imported_definitions(code: Codebase) -> dict[str, dict[str, Definition]]:
-    """By module and name. pytest collects the tests that a module imports as its own."""
-    found: dict[str, dict[str, Definition]] = defaultdict(dict)
-    for use in code.uses:
-        is_own_import = use.edge_type == "imports" and use.dst in code.nodes
-        if is_own_import and use.has("binds") and not use.has("lazy"):
-            found[use.src][use.has("binds")] = code.nodes[use.dst]
-    return found
-
-
-def _matches(name: str, patterns: Sequence[str]) -> bool:
-    """Each pattern is the start of a name, or a glob."""
-    return any(
-        name.startswith(pattern) or (not pattern.isidentifier() and fnmatchcase(name, pattern))
-        for pattern in patterns
+    return selection._replace(
+        chosen=list(map(seen, selection.chosen)), others=list(map(seen, selection.others))
     )
+
+
+def _is_only_run_if_named(test: Listed) -> bool:
+    is_of_an_app = posixpath.basename(test.file) == collection.OF_AN_APP
+    return is_of_an_app and test.standing == Standing.MAY_BE_EXCLUDED
+
+
+def _collects_more(selection: Selection, settings: Settings) -> bool:
+    """Whether a plain run also imports or runs what is in no test file."""
+    if settings.runs_doctests or "--pyargs" in settings.options:
+        return True
+    folders = {settings.folder, *(posixpath.dirname(test.file) for test in selection.others)}
+    conftests = (selection.files.text(joined(folder, "conftest.py")) for folder in folders)
+    return any(collection.collects_more_than_python(text) for text in conftests if text)
+
+
+def _ignoring_others(selection: Selection) -> Sequence[str]:
+    files = {test.file for test in selection.others} - {test.file for test in selection.chosen}
+    return list(filter(is_one_word, (f"--ignore={selection.path_to(f)}" for f in sorted(files))))
+
+
+def _surviving(name: str) -> str:
+    """Where a name would be split, or its brackets taken for parameters, its folder runs."""
+    while not is_one_word(name) or "[" in name:
+        name = posixpath.dirname(name.partition("::")[0]) or "."
+    return name

@@ -2,12 +2,14 @@
 
 from graphy_resolvers.plugins.behaviour import Callbacks, Testing
 from graphy_resolvers.plugins.framework import Framework
+from graphy_resolvers.plugins.lazy import Lazy
 from graphy_resolvers.plugins.names import Names
 
 FRAMEWORK = Framework(
     name="unittest",
     language="python",
     packages=("unittest",),
+    runner=Lazy(f"{__name__}.runner:RUNNER"),
     testing=Testing(
         bases=Names(
             *("unittest.TestCase", "unittest.case.TestCase"),

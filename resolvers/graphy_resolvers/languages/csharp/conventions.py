@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from graphy_resolvers.plugins.behaviour import Callbacks, Reflection
 from graphy_resolvers.plugins.class_tests import ClassRunner
@@ -10,12 +10,26 @@ from graphy_resolvers.plugins.codebase import Codebase, Definition
 from graphy_resolvers.plugins.conventions import Conventions, Visibility
 from graphy_resolvers.plugins.modifiers import visibility_in_class
 from graphy_resolvers.plugins.names import Names, Referent
+from graphy_resolvers.plugins.runner import Test
+from graphy_resolvers.plugins.selection import Files, Standing
 
 
 class Dotnet(ClassRunner):
     name = "dotnet"
     before_nested_class = "+"
     before_method = "."
+
+    def tests(self, conventions: Conventions) -> Iterator[Test]:
+        """Under `[TestFixture("x")]`, or with type parameters, a class's name gains arguments."""
+        code = conventions.code
+        for test in super().tests(conventions):
+            assert test.holder
+            marks = [mark for id in code.lineage(test.holder.id) for mark in code.decorators_of(id)]
+            is_renamed = any("TestFixture" in mark.name for mark in marks)
+            yield test._replace(standing=Standing.MAY_BE_RENAMED) if is_renamed else test
+
+    def may_hold_tests(self, path: str, files: Files) -> bool:
+        return path.endswith((".cs", ".fs", ".vb", ".feature")) and "test" in path.lower()
 
     def marks_of(self, code: Codebase, id: str) -> list[Referent]:
         """`[Fact]` and `[FactAttribute]` are the same."""
@@ -43,6 +57,7 @@ class CSharpConventions(Conventions):
     standard_reflection = Reflection(
         importers=Names("System.Activator.*", "System.Reflection.Assembly*"),
         spawners=Names("System.Diagnostics.Process*"),
+        clients=Names("System.Net.Http.HttpClient*"),
     )
 
     needs_imports = False

@@ -1,13 +1,10 @@
-"""Maven's and Gradle's tests, and what the JDK calls where no edge shows it."""
+"""What the JDK calls where no edge shows it."""
 
 from __future__ import annotations
 
-import posixpath
-from collections.abc import Sequence
-
+from graphy_resolvers.languages.java.runners import Gradle, Maven
 from graphy_resolvers.plugins.behaviour import Callbacks, Reflection
-from graphy_resolvers.plugins.class_tests import ClassRunner
-from graphy_resolvers.plugins.codebase import Codebase, Definition
+from graphy_resolvers.plugins.codebase import Definition
 from graphy_resolvers.plugins.conventions import Conventions, Visibility
 from graphy_resolvers.plugins.modifiers import visibility_in_class
 from graphy_resolvers.plugins.names import Names
@@ -30,43 +27,6 @@ _PLAIN_ANNOTATIONS = Names(
 )
 
 
-class _BuildTool(ClassRunner):
-    def classes(self, conventions: Conventions) -> list[Definition]:
-        return [
-            cls
-            for cls in super().classes(conventions)
-            if _build_tool_of(conventions.code, cls.file) == self.name
-        ]
-
-
-class Maven(_BuildTool):
-    name = "maven"
-
-    def arguments(self, names: Sequence[str]) -> list[str]:
-        if not names:
-            return ["-DskipTests"]
-        return [f"-Dtest={','.join(names)}", "-Dsurefire.failIfNoSpecifiedTests=false"]
-
-
-class Gradle(_BuildTool):
-    name = "gradle"
-
-    def arguments(self, names: Sequence[str]) -> list[str]:
-        return [f"--tests={name.replace('#', '.')}" for name in names] or ["--dry-run"]
-
-
-def _build_tool_of(code: Codebase, path: str) -> str:
-    """That of the nearest build file above."""
-    while path:
-        path = posixpath.dirname(path)
-        names = code.entries(path)
-        if "pom.xml" in names:
-            break
-        if any(name.endswith((".gradle", ".gradle.kts")) for name in names):
-            return Gradle.name
-    return Maven.name
-
-
 class JavaConventions(Conventions):
     runners = (Maven(), Gradle())
 
@@ -81,6 +41,7 @@ class JavaConventions(Conventions):
     standard_reflection = Reflection(
         importers=Names("java.lang.Class.forName", "java.util.ServiceLoader.load*"),
         spawners=Names.under("java.lang.ProcessBuilder"),
+        clients=Names.under("java.net.http", "io.restassured", "okhttp3", "org.openqa.selenium"),
     )
 
     needs_imports = False

@@ -80,7 +80,11 @@ class PythonConventions(Conventions):
         catch_alls=Names("__getattr__"),
         importers=_IMPORTERS,
         spawners=Names("subprocess.*", "asyncio.create_subprocess*")
-        | Names.within("os", "system", "popen", "spawn*", "exec*"),
+        | Names.within("os", "system", "popen", "spawn*", "exec*")
+        | Names.under("pexpect", "sh", "plumbum"),
+        clients=Names("urllib.request.urlopen", "http.client.*Connection*")
+        | Names.under("requests", "httpx", "aiohttp", "selenium", "playwright", "webtest"),
+        renderers=Names.under("jinja2", "mako", "chameleon") | Names("*.render_template*"),
         subclass_hooks=Names("__init_subclass__"),
         metaclass_bases=Names("builtins.type", "abc.ABCMeta"),
         subclass_finders=Names(

@@ -1,51 +1,20 @@
-"""Cargo's tests, and Rust's visibility."""
+"""Rust's visibility, and what its macros call where no edge shows it."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from graphy_producers.ids import bare, unsegment
+from graphy_resolvers.languages.rust.runner import Cargo
 from graphy_resolvers.plugins.behaviour import Callbacks, Reflection, Testing
 from graphy_resolvers.plugins.codebase import Definition
-from graphy_resolvers.plugins.conventions import Conventions, Visibility
+from graphy_resolvers.plugins.conventions import Conventions, Unparsed, Visibility
 from graphy_resolvers.plugins.modifiers import modifiers_of
 from graphy_resolvers.plugins.names import Names
-from graphy_resolvers.plugins.runner import Runner, Test
 
-_PATH_IN_LIBRARY = re.compile(r"(?:^|/)src/(?!bin/)(.*?)(?:/?\b(?:lib|main|mod))?\.rs$")
-
-
-class Cargo(Runner):
-    name = "cargo"
-
-    def tests(self, conventions: Conventions) -> Iterator[Test]:
-        code, marks_test = conventions.code, conventions.testing.decorators.may_hold
-        for node in conventions.nodes:
-            if node.kind == "func" and any(map(marks_test, code.decorators_of(node.id))):
-                module = code.modules[node.file]
-                yield Test(_path_of(node, module), self, node, module)
-
-    def group_of(self, test: Test) -> str:
-        return test.name.rpartition("::")[0] or test.name
-
-    def arguments(self, names: Sequence[str]) -> list[str]:
-        return ["--", *names] if names else ["--no-run"]
-
-
-def _path_of(test: Definition, module: Definition) -> str:
-    """`tax::tests::rate` for `tests::rate` in `src/tax.rs`.
-
-    Cargo takes any part of a test's path. Where a crate's root lies is not known here, so the path
-    begins at the file unless the file's place agrees with the module's name.
-    """
-    path = bare(test.dotted.removeprefix(f"{module.dotted}.")).split(".")
-    in_library = _PATH_IN_LIBRARY.search(test.file)
-    if in_library and in_library[1]:
-        outer = in_library[1].split("/")
-        if module.dotted.split(".")[-len(outer) :] == outer:
-            path = [*outer, *path]
-    return "::".join(map(unsegment, path))
+_NAME_IN_ATTRIBUTE = re.compile(
+    r'\s*#\[(?!doc|cfg|should_panic|ignore|deprecated)\w.*?=\s*"([\w:]+)"'
+)
 
 
 class RustConventions(Conventions):
@@ -67,7 +36,11 @@ class RustConventions(Conventions):
         plain_bases=Names("std.error.Error", "core.error.Error"),
         entry_points=Names("_*"),  # the compiler too takes these to be unused on purpose
     )
-    standard_reflection = Reflection(spawners=Names.under("std.process.Command"))
+    standard_reflection = Reflection(
+        spawners=Names.under("std.process.Command", "assert_cmd", "escargot", "trycmd", "trybuild"),
+        clients=Names.under("reqwest", "ureq"),
+        renderers=Names.under("askama", "handlebars", "minijinja", "tera"),
+    )
 
     needs_imports = False
     imports_run_code = False
@@ -81,6 +54,20 @@ class RustConventions(Conventions):
     def is_called_only_by_name(self, method: Definition) -> bool:
         """A trait's methods never say `pub`."""
         return self.code.signatures[method.id].startswith("pub")
+
+    def unparsed(self) -> Iterator[Unparsed]:
+        """The rules of macros, and the names that attributes hand to them as strings."""
+        code = self.code
+        for file in (file for file in code.modules if file.endswith(".rs")):
+            lines = (code.text(file) or "").split("\n")
+            for number, line in enumerate(lines, 1):
+                if line.lstrip().startswith("macro_rules!"):
+                    macro = code.at(file, number)
+                    yield Unparsed(macro, "\n".join(lines[number - 1 : macro.end_line]))
+                elif named := _NAME_IN_ATTRIBUTE.match(line):
+                    holder = code.at(file, number + 1)
+                    owner = code.parent(holder.id) if holder.kind == "var" else None
+                    yield Unparsed(owner or holder, named[1])
 
     def share_scope(self, one: Definition, other: Definition) -> bool:
         """A module is part of those above it."""

@@ -1,61 +1,30 @@
-"""JavaScript's tests, and what the language and its tools call where no edge shows it."""
+"""What JavaScript and its tools call where no edge shows it."""
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Iterator
 
 from graphy_resolvers.binding import reasons
+from graphy_resolvers.languages.typescript import runner_settings
+from graphy_resolvers.languages.typescript.runners import Cypress, JavaScriptRunner, Playwright
 from graphy_resolvers.plugins.behaviour import Callbacks, Reflection
-from graphy_resolvers.plugins.codebase import FUNCTIONS, Codebase, Label, Use
+from graphy_resolvers.plugins.codebase import Definition, Label
 from graphy_resolvers.plugins.conventions import Conventions
 from graphy_resolvers.plugins.lazy import Lazy
 from graphy_resolvers.plugins.names import Names
-from graphy_resolvers.plugins.runner import FileRunner, Test
 
-_NAMED_AS_TEST = re.compile(r"[./_-](test|spec|cy)\.\w+$|(^|/)__tests__/.*(?<!\.d\.ts)$")
+_COMPUTED_IMPORT = re.compile(
+    r"""\b(import|require)\(\s*([^\s"'`)/]|`[^`]*\$\{|["'][^"']*["']\s*\+)"""
+    r"|\bimport\.meta\.glob|\brequire\.context\("
+)
+_COMPONENT = re.compile(r"\.(vue|svelte|astro|mdx)$|\?worker")
 _SCRIPT_SUFFIXES = ("[jt]s", "[cm][jt]s")
 
 
-class JavaScriptRunner(FileRunner):
-    """Jest, Vitest and Mocha all take files. So a test is a file, by its name or by its calls."""
-
-    name = "js"
-    loads_unused_test_files = True
-
-    def tests(self, conventions: Conventions) -> Iterator[Test]:
-        modules = [node for node in conventions.nodes if node.kind == "module" and node.is_test]
-        if not modules:
-            return
-        declaring = _files_that_declare_tests(conventions.code, conventions.testing.declarations)
-        for module in modules:
-            if module.file in declaring or _NAMED_AS_TEST.search(module.file):
-                yield Test(module.file, self, node=module, module=module)
-
-
-def _files_that_declare_tests(code: Codebase, declarations: Names) -> set[str]:
-    """Runners give `it` and `test` as globals, and other packages export their own. So any that is
-    not the language's or the repo's counts. One of the repo's counts if it may lead to a runner's.
-    """
-    labels = [
-        label
-        for label in code.labels
-        if label.reason != reasons.BUILTIN  # as `/x/.test(text)` is
-        and (declarations.may_hold(label.referent) or declarations.resembles(label.name))
-    ]
-    namesakes = [use for use in code.uses if declarations.resembles(use.referent.name)]
-    direct: list[Use | Label] = [*labels, *(use for use in namesakes if use.dst not in code.nodes)]
-    declarers = {use.src for use in direct}
-    files = {use.file for use in direct}
-    for use in namesakes:
-        own = code.nodes.get(use.dst)
-        if own and (own.kind not in FUNCTIONS or own.id in declarers):
-            files.add(use.file)
-    return files
-
-
 class TypeScriptConventions(Conventions):
-    runners = (JavaScriptRunner(),)
+    runners = (JavaScriptRunner(), Playwright(), Cypress())
     ecosystem = Lazy(f"{__package__}.ecosystem:NPM")
 
     standard_callbacks = Callbacks(
@@ -71,7 +40,10 @@ class TypeScriptConventions(Conventions):
     )
     standard_reflection = Reflection(
         member_readers=Names("Reflect.get"),
-        spawners=Names("child_process", "child_process[./]*"),
+        spawners=Names("child_process", "child_process[./]*", "execa*", "cross-spawn*", "zx[./]*"),
+        clients=Names("fetch", "*.fetch", "http.get", "http.request", "axios*", "supertest*")
+        | Names("@types/supertest*", "got[./]*", "undici*", "puppeteer*"),
+        renderers=Names.under("ejs", "handlebars", "mustache", "nunjucks", "pug"),
     )
 
     tool_scripts = Names(
@@ -81,6 +53,23 @@ class TypeScriptConventions(Conventions):
     task_scripts = Names("Gruntfile.*")
     routine_members = Names("toString")
     artifacts = Names("node_modules")
+
+    def may_lead_anywhere(self, unresolved_import: Label) -> bool:
+        """A bundler or a runner can give any specifier a meaning in the repo."""
+        specifier, reason = unresolved_import.literal or "", unresolved_import.reason
+        if reason == reasons.ASSET:
+            return bool(_COMPONENT.search(specifier))
+        if reason == reasons.NOT_INSTALLED:
+            package = re.match(r"(@[^/]*/)?[^/.]*", specifier)
+            folder = posixpath.dirname(unresolved_import.file)
+            return not package or not runner_settings.declares(self.code, folder, package[0])
+        return reason == reasons.NO_SUCH_MODULE or super().may_lead_anywhere(unresolved_import)
+
+    def computed_imports(self) -> Iterator[Definition]:
+        for module in (node for node in self.nodes if node.kind == "module"):
+            text = self.code.text(module.file) or ""
+            for found in _COMPUTED_IMPORT.finditer(text):
+                yield self.code.at(module.file, text.count("\n", 0, found.start()) + 1)
 
 
 CONVENTIONS = TypeScriptConventions

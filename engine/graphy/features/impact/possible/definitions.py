@@ -92,6 +92,9 @@ class DefinitionLinker:
     def _link_member(self, member: Definition, owner: Definition, language: Conventions) -> None:
         if member.is_test:
             self._link(Hub.FAKE.of(member.name), member.id, Guess.BY_NAME, given=owner.id)
+            if language.is_statically_typed and member.id not in self._usage.used:
+                # A runner finds the factory of a test's arguments by its name.
+                self._link(owner.id, member.id, Guess.BY_FRAMEWORK)
         if self._goes_with_its_owner(member, owner, language):
             self._link(owner.id, member.id, Guess.BY_FRAMEWORK)
             return

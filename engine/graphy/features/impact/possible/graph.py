@@ -9,6 +9,7 @@ from graphy.features.impact.possible import modules
 from graphy.features.impact.possible.definitions import DefinitionLinker
 from graphy.features.impact.possible.links import Guess, Hub, Links
 from graphy.features.impact.possible.reflection import ReflectionLinker
+from graphy.features.impact.possible.unread import UnreadLinker
 from graphy.features.impact.possible.usage import Usage
 from graphy.features.impact.possible.uses import UseLinker
 from graphy.store.own import Own
@@ -19,10 +20,16 @@ def links_of(own: Own, tests: Sequence[Test]) -> Links:
     """The hub of each test has its position among `tests`."""
     usage, links = Usage(own), Links()
     UseLinker(usage, links).link_all()
-    ReflectionLinker(usage, links).link_all()
+    reflection = ReflectionLinker(usage, links)
+    reflection.link_all()
+    UnreadLinker(usage, links, reflection.spelled_by).link_all()
     definitions = DefinitionLinker(usage, links)
     only_for_runners = _only_for_runners(usage, tests)
+    test_files = {test.module.file for test in tests if test.module.is_test}
+    any_code = {name: Hub.ANY_CODE.of(family_of(name)) for name in usage.conventions}
     for node in own.nodes.values():
+        if node.file not in test_files and node.id not in only_for_runners:
+            links.add(any_code[node.language], node.id, Guess.NONE)
         if node.kind == "module":
             modules.link_loading(usage, links, node)
             if node.id not in only_for_runners:
@@ -36,7 +43,7 @@ def links_of(own: Own, tests: Sequence[Test]) -> Links:
 
 def _only_for_runners(usage: Usage, tests: Sequence[Test]) -> set[str]:
     """What needs no guesses, since it is known what runs it."""
-    found = {test.node.id for test in tests}
+    found = {test.node.id for test in tests if test.node.is_test or not test.is_opaque}
     for test in tests:
         if usage.conventions[test.node.language].is_statically_typed:
             found.update(test.around)
@@ -50,6 +57,12 @@ def _link_test(usage: Usage, links: Links, hub: str, test: Test) -> None:
         links.add(hub, test.holder.id, Guess.NONE)
     if test.node.kind == "module":
         links.add(hub, Hub.CONTENTS.of(test.node.id), Guess.NONE)
+        for id in test.loads:  # no edge says which of their fixtures or mocks it takes
+            links.add(hub, Hub.CONTENTS.of(id), Guess.LOADED)
+    if test.is_opaque:
+        links.add(hub, Hub.ANY_CODE.of(family_of(test.module.language)), Guess.OPAQUE)
+        if test.runner.sends_requests:
+            links.add(hub, Hub.ANY_SCRIPT, Guess.BY_REQUEST)
     for id in (test.module.id, *test.loads):
         links.add(hub, id, Guess.AT_IMPORT)
     if unit := usage.conventions[test.module.language].unit_of(test.module):

@@ -19,6 +19,10 @@ class Guess(StrEnum):
     BY_REFLECTION = "dispatch by getattr"
     BY_STRING = "a name in a string"
     LOADED = "a module that may be loaded dynamically"
+    UNFOLLOWED = "an import that cannot be followed"
+    BY_REQUEST = "a request that cannot be followed"
+    IN_UNREAD_TEXT = "a name in a template, a macro or a file that is not read"
+    OPAQUE = "a test whose code is not seen"
 
 
 class Hub(StrEnum):
@@ -33,6 +37,9 @@ class Hub(StrEnum):
     ANY_FOREIGN_CALL = " foreign"
     ANY_IMPORT = " import"
     ANY_SCRIPT = " script"
+    ANY_PROCESS = " process"
+    ANY_TEMPLATE = " template"
+    ANY_MENTION = " mention"  # of the repo's code, in a file that is not read
 
     # Each of these stands for many hubs. The comment says what `of` takes.
     NAME = " name "  # a name: all definitions of it
@@ -45,6 +52,9 @@ class Hub(StrEnum):
     METHODS = " methods "  # a class's id: its methods, and those of its heirs
     UNIT = " package "  # a unit of modules that load together
     SETUP_FILES = " setup "  # a language: the test files that only a runner's settings may name
+    ANY_CODE = " code "  # a language: all its definitions
+    FILE = " file "  # the name of a file that is not read: what it mentions
+    NAMESAKES = " namesakes "  # a package's name: the modules that have it in their paths
     TEST = " "  # a test's number
 
     def of(self, subject: str) -> str:

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from bisect import bisect_left
+from collections import defaultdict
 
+from graphy.features.impact.other_files import other_files
 from graphy.features.impact.possible.links import Guess, Hub, Links
 from graphy.features.impact.possible.usage import Usage
 from graphy.query import strings
@@ -26,6 +29,16 @@ class ReflectionLinker:
         names = {node.name for node in own.nodes.values() if node.kind != "module"}
         self._names = sorted(name for name in names if not name.startswith("test"))
         self._reversed_names = sorted(name[::-1] for name in self._names)
+        self._files_by_name: dict[str, list[str]] = defaultdict(list)
+        for file, module in own.modules.items():
+            self._files_by_name[posixpath.basename(file)].append(module.id)
+        self._modules_by_stem = {posixpath.splitext(f)[0]: m.id for f, m in own.modules.items()}
+        self._other_files = set(map(posixpath.basename, other_files(own)))
+        self._imports = {
+            (use.file, module.id)
+            for use in own.uses
+            if use.edge_type == "imports" and (module := own.module_of(use.dst))
+        }
         # Where a lookup is given a literal, which tells all that it may reach.
         self._explained_lines: set[tuple[str, int]] = set()
 
@@ -55,6 +68,7 @@ class ReflectionLinker:
         targets += map(
             Hub.WORD.of, self._module_names.intersection(_BETWEEN_WORDS.split(string.text))
         )
+        targets += self._files_named_by(string)
         if not targets:
             return
         holder = self._own.at(string.file, string.line)
@@ -62,6 +76,25 @@ class ReflectionLinker:
             self._link(holder.id, target, Guess.BY_STRING)
             if holder.kind == "var":  # as a setting, which a framework reads
                 self._link(self._usage.definer_of(holder.id), target, Guess.BY_STRING)
+
+    def spelled_by(self, word: str) -> list[str]:
+        """What a dotted name or a file's name stands for, in a file that is not read."""
+        found = [*map(Hub.CONTENTS.of, self._files_by_name.get(word, ()))]
+        if word in self._other_files:
+            found.append(Hub.FILE.of(word))
+        return found + self._named_by(word.replace(":", "."))
+
+    def _files_named_by(self, string: Spelled) -> list[str]:
+        """A script, a worker or a template. The path of a plain import has its edges already."""
+        name = posixpath.basename(string.text)
+        modules = self._files_by_name.get(name, [])
+        if string.text.startswith(("./", "../")):
+            path = posixpath.normpath(posixpath.join(posixpath.dirname(string.file), string.text))
+            stems = (path, posixpath.splitext(path)[0], f"{path}/index")
+            if exact := [self._modules_by_stem[s] for s in stems if s in self._modules_by_stem]:
+                modules = exact[:1]
+        found = [Hub.CONTENTS.of(id) for id in modules if (string.file, id) not in self._imports]
+        return [*found, Hub.FILE.of(name)] if name in self._other_files else found
 
     def _meanings_of(self, string: Spelled) -> list[str]:
         text = string.text
@@ -72,7 +105,7 @@ class ReflectionLinker:
             package = f".{text.lstrip('.')}"
             modules = self._own.modules.values()
             return [Hub.CONTENTS.of(each.id) for each in modules if package in f".{each.dotted}"]
-        dotted = text.replace(":", ".").strip(".")
+        dotted = text.replace(":", ".").replace("#", ".").strip(".")
         if string.is_looked_up:
             return [*self._named_by(dotted), Hub.NAME.of(dotted.rpartition(".")[2])]
         return self._named_by(dotted) if "." in dotted else []
@@ -102,11 +135,8 @@ class ReflectionLinker:
                 self._link_any_member(label, has_own_module)
         elif reflection.global_readers.holds(name):
             self._link_own_module(label)
-        elif reflection.importers.holds(name):
-            if not self._is_explained(label):
-                self._link(user.id, Hub.ANY_IMPORT, Guess.LOADED)
-        elif user.is_test and reflection.spawners.holds(name):
-            self._link(user.id, Hub.ANY_SCRIPT, Guess.LOADED)
+        elif reflection.importers.holds(name) and not self._is_explained(label):
+            self._link(user.id, Hub.ANY_IMPORT, Guess.LOADED)
 
     def _is_explained(self, label: Label) -> bool:
         return (label.file, label.line) in self._explained_lines

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import cache
 
 from graphy.features.impact.possible.links import Guess, Hub, Links
@@ -11,6 +12,8 @@ from graphy_resolvers.binding import reasons
 from graphy_resolvers.plugins.names import Referent
 
 _OF_THE_LANGUAGE = (reasons.STDLIB, reasons.BUILTIN)
+# A client whose type is unknown, as one from a fixture or an unread base is.
+_REQUEST = re.compile(r"(?i)(client|browser|page)\.(get|post|put|patch|delete|request|open|goto)$")
 _OF_SOME_OBJECT = (reasons.UNKNOWN_RECEIVER, reasons.EXTERNAL_BASE)
 
 
@@ -67,6 +70,9 @@ class UseLinker:
         if module and self._conventions[src.language].imports_run_code:
             importer = self._own.at(use.file, use.line) if use.has("lazy") else src
             self._link(importer.id, module.id, Guess.AT_IMPORT)
+            is_value = use.has("lazy") and not use.has("binds")  # as `import("./sheet")` gives
+            if is_value and self._conventions[module.language].modules_are_iterable:
+                self._link(importer.id, Hub.CONTENTS.of(module.id), Guess.LOADED)
 
     def _link_module_as_value(self, src: Definition, module: Definition) -> None:
         """Any member may be taken from it."""
@@ -113,6 +119,8 @@ class UseLinker:
         """A use of a dependency, which may call back."""
         language = self._conventions[src.language]
         reflection = language.reflection
+        if edge_type != "imports":
+            self._link_way_out(src, referent.name)
         if edge_type == "imports":
             builds_services = src.is_test and reflection.service_containers.holds(referent.name)
             if builds_services or reflection.loaders.holds(referent.name):
@@ -122,13 +130,28 @@ class UseLinker:
         elif not self._is_runner_code(language, referent):
             self._link(src.id, Hub.ANY_FOREIGN_CALL, Guess.BY_FRAMEWORK)
 
+    def _link_way_out(self, src: Definition, name: str) -> None:
+        """A call that may come back into the repo from another process, a server or a template."""
+        reflection = self._conventions[src.language].reflection
+        if reflection.renderers.holds(name):
+            self._link(src.id, Hub.ANY_TEMPLATE, Guess.IN_UNREAD_TEXT)
+        elif src.is_test and reflection.spawners.holds(name):
+            self._link(src.id, Hub.ANY_PROCESS, Guess.LOADED)
+        elif src.is_test and reflection.clients.holds(name):
+            self._link(src.id, Hub.ANY_SCRIPT, Guess.BY_REQUEST)
+
     def _link_label(self, label: Label) -> None:
-        """What the standard library may reach is left to `reflection.py`."""
+        """What the standard library reaches by name is left to `reflection.py`."""
+        src = self._own.nodes[label.src]
+        if src.is_test and label.edge_type == "calls" and _REQUEST.search(label.text):
+            self._link(src.id, Hub.ANY_SCRIPT, Guess.BY_REQUEST)
         if label.reason not in reasons.SETTLED:
             self._link_unresolved(label)
         elif label.reason not in _OF_THE_LANGUAGE or label.edge_type == "imports":
             referent = Referent(label.literal or "")
-            self._link_foreign(self._own.nodes[label.src], referent, label.edge_type)
+            self._link_foreign(src, referent, label.edge_type)
+        else:
+            self._link_way_out(src, label.literal or "")
 
     def _link_unresolved(self, label: Label) -> None:
         if label.reason == reasons.UNKNOWN_VALUE:

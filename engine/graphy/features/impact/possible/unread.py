@@ -1,0 +1,128 @@
+"""The links through text that made no edges: other files, and imports that lead nowhere known."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+from graphy.build import languages
+from graphy.features.impact.other_files import other_files
+from graphy.features.impact.possible.links import Guess, Hub, Links
+from graphy.features.impact.possible.usage import Usage
+from graphy.store.own import Label
+from graphy_resolvers.binding import reasons
+
+_TEMPLATE = re.compile(
+    r"(^|/)templates/|\.(html?|j2|jinja2?|te?mpl|tpl|gohtml|mako|ejs|hbs|pug|njk|twig|mustache"
+    r"|liquid|cshtml|razor|xaml|jsp|ftlh?|vm)$"
+)
+_CONFIGURATION = re.compile(r"\.(ya?ml|toml|ini|cfg|conf|json|xml|properties)$|/META-INF/")
+_MOST_BYTES = 300_000  # a longer file is data
+_WORD = re.compile(r"[^\W\d]\w*")
+_DOTTED = re.compile(r"(?<![\w-])[\w-]++(?:[.:][\w-]++)+")
+_DECLARED_TYPE = re.compile(r"\b(?:class|enum|interface|object|struct|trait)\s+([A-Z]\w*)")
+_MAY_MEAN_OWN_CODE = (
+    reasons.NOT_INSTALLED,
+    reasons.NO_SUCH_MODULE,
+    reasons.AMBIGUOUS_MODULE,
+    reasons.COMPILED,
+    reasons.UNDEFINED,
+    reasons.NOT_EXPORTED,
+)
+
+
+class UnreadLinker:
+    def __init__(self, usage: Usage, links: Links, meanings_of: Callable[[str], list[str]]) -> None:
+        """`meanings_of` gives the nodes and hubs that a dotted name or a file's name stands for."""
+        self._usage = usage
+        self._own = own = usage.own
+        self._link = links.add
+        self._meanings_of = meanings_of
+        self._ids_by_name: dict[str, list[str]] = defaultdict(list)
+        for node in own.nodes.values():
+            self._ids_by_name[node.name].append(node.id)
+        self._defined_by_unread_code: set[str] = set()
+        self._modules_by_part: dict[str, list[str]] = defaultdict(list)
+        for file, module in own.modules.items():
+            for part in posixpath.splitext(file)[0].split("/"):
+                self._modules_by_part[part].append(module.id)
+
+    def link_all(self) -> None:
+        self._link(Hub.ANY_PROCESS, Hub.ANY_SCRIPT, Guess.NONE)
+        self._link(Hub.ANY_SCRIPT, Hub.ANY_IMPORT, Guess.NONE)
+        self._link(Hub.ANY_IMPORT, Hub.ANY_TEMPLATE, Guess.NONE)
+        for path in other_files(self._own):
+            self._link_file(path)
+        for label in self._own.labels:
+            self._link_unresolved(label)
+        for family, language in self._usage.conventions.families.items():
+            for holder in language.computed_imports():
+                self._link(holder.id, Hub.ANY_CODE.of(family), Guess.LOADED)
+            for holder, text in language.unparsed():
+                for id in self._spelled_in(text):
+                    self._link(holder.id, id, Guess.IN_UNREAD_TEXT)
+
+    def _link_file(self, path: str) -> None:
+        is_code = bool(languages.title_of_file(path) or _unread_title(path))
+        is_template = bool(_TEMPLATE.search(path))
+        if not (is_code or is_template or _CONFIGURATION.search(path)):
+            return
+        text, name = self._text_of(path), posixpath.basename(path)
+        hub, stem = Hub.FILE.of(name), name.partition(".")[0]
+        targets = [each for word in set(_DOTTED.findall(text)) for each in self._meanings_of(word)]
+        if is_template:
+            targets += map(Hub.NAME.of, self._ids_by_name.keys() & _WORD.findall(text))
+            self._link(Hub.ANY_TEMPLATE, hub, Guess.IN_UNREAD_TEXT)
+        elif is_code:
+            targets += self._spelled_in(text)
+            self._defined_by_unread_code.update((stem, f"{stem}Kt"), _DECLARED_TYPE.findall(text))
+            self._link(Hub.ANY_SCRIPT, hub, Guess.IN_UNREAD_TEXT)
+        else:
+            self._link(Hub.ANY_IMPORT, hub, Guess.IN_UNREAD_TEXT)
+        if targets or is_template:
+            targets.append(Hub.ANY_MENTION)
+        for target in targets:
+            self._link(hub, target, Guess.IN_UNREAD_TEXT)
+
+    def _text_of(self, path: str) -> str:
+        self._own.depend_on(path)
+        with suppress(OSError):
+            if self._own.generation.path_of(path).stat().st_size <= _MOST_BYTES:
+                return self._own.text(path) or ""
+        return ""
+
+    def _spelled_in(self, text: str) -> Iterator[str]:
+        for name in self._ids_by_name.keys() & _WORD.findall(text):
+            yield from self._ids_by_name[name]
+
+    def _link_unresolved(self, label: Label) -> None:
+        is_import = label.edge_type == "imports"
+        if not is_import and label.reason not in _MAY_MEAN_OWN_CODE:
+            return
+        user = self._own.nodes[label.src]
+        language = self._usage.conventions[user.language]
+        any_code = Hub.ANY_CODE.of(languages.family_of(user.language))
+        if is_import and language.may_lead_anywhere(label):
+            self._link(user.id, any_code, Guess.UNFOLLOWED)
+        elif label.reason in _MAY_MEAN_OWN_CODE:
+            parts = _WORD.findall(label.literal or label.name)
+            # Where imports run nothing, it is the use of a name that runs code.
+            may_run_code = is_import or not language.needs_imports
+            if may_run_code and not self._defined_by_unread_code.isdisjoint(parts[-2:]):
+                self._link(user.id, any_code, Guess.IN_UNREAD_TEXT)
+            if is_import and parts and language.needs_imports:
+                self._link_namesakes(user.id, parts[0])
+
+    def _link_namesakes(self, importer: str, package: str) -> None:
+        """A search path that is set at run time may find a module or folder of this name."""
+        hub = Hub.NAMESAKES.of(package)
+        self._link(importer, hub, Guess.UNFOLLOWED)
+        for module in self._modules_by_part.pop(package, ()):
+            self._link(hub, Hub.CONTENTS.of(module), Guess.UNFOLLOWED)
+
+
+def _unread_title(path: str) -> str | None:
+    return languages.unread_titles().get(posixpath.splitext(path)[1])
