@@ -108,7 +108,7 @@ def _runners_by_file(conventions: Conventions) -> dict[str, str]:
     for module in modules:
         file = module.file
         if module.is_test:
-            is_test = file in declaring or _NAMED_AS_TEST.search(file)
+            is_test = file in declaring or bool(_NAMED_AS_TEST.search(file))
         else:  # settings may give tests any name
             is_test = file in declaring and _opens_with_a_test(code.text(file) or "")
         if not is_test:

@@ -31,13 +31,15 @@ class ReflectionLinker:
         self._reversed_names = sorted(name[::-1] for name in self._names)
         self._files_by_name: dict[str, list[str]] = defaultdict(list)
         for file, module in own.modules.items():
-            self._files_by_name[posixpath.basename(file)].append(module.id)
+            name = posixpath.basename(file)
+            if not usage.conventions[module.language].testing.runner_files.holds(name):
+                self._files_by_name[name].append(module.id)
         self._modules_by_stem = {posixpath.splitext(f)[0]: m.id for f, m in own.modules.items()}
         self._other_files = set(map(posixpath.basename, other_files(own)))
         self._imports = {
-            (use.file, module.id)
+            (use.file, imported.id)
             for use in own.uses
-            if use.edge_type == "imports" and (module := own.module_of(use.dst))
+            if use.edge_type == "imports" and (imported := own.module_of(use.dst))
         }
         # Where a lookup is given a literal, which tells all that it may reach.
         self._explained_lines: set[tuple[str, int]] = set()
