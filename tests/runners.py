@@ -25,7 +25,6 @@ _TOOLCHAINS = {
 class Runner(NamedTuple):
     name: str  # as `--runner` takes it
     command: tuple[str, ...]
-    whole: tuple[str, ...] = ()
     module: str = ""  # that it needs
 
     def require(self):
@@ -40,7 +39,7 @@ UNITTEST = Runner("unittest", (sys.executable, "-m", "unittest"))
 DJANGO = Runner("django", (sys.executable, "manage.py", "test"), module="django")
 JEST = Runner("js", ("jest", "--runInBand"))
 VITEST = Runner("js", ("vitest", "run", "--pool=threads", "--no-isolate", "--maxWorkers=1"))
-GO = Runner("go", ("go", "test"), whole=("./...",))
+GO = Runner("go", ("go", "test"))
 CARGO = Runner("cargo", ("cargo", "test"))
 
 

@@ -206,6 +206,14 @@ class Codebase(ABC):
         """Its decorators, annotations or attributes."""
         return self._used_by(id, "decorates")
 
+    def members_in_dependency(self, id: str) -> Sequence[Referent]:
+        """Of a class outside the repo, with those that it inherits."""
+        classes = [
+            id,
+            *(base.id for base in _followed(self.bases_of(id), self.bases_of) if base.id),
+        ]
+        return [member for each in classes for member in self._used_by(each, "contains")]
+
     def may_descend_from(self, id: str, names: Names) -> bool:
         """Whether one of these may be its base at any distance, through installed packages too."""
         ancestors = _followed(self.bases_of(id), self.bases_of)

@@ -169,6 +169,14 @@ def test_pytest_runs_the_tests_that_no_edge_leads_from(edited):
     assert "passed" not in ran.output
 
 
+def test_pytest_is_given_the_tests_that_a_class_inherits_from_a_dependency(project, install):
+    install({"kit.py": "class Contract:\n    def test_it(self): ...\n"})
+    test = "import core, kit\nclass TestOne(kit.Contract):\n    def make(self): core.one()\n"
+    repo = project(CORE | APART | {"tests/test_one.py": test + "    def test_own(self): ...\n"})
+    repo.eat()
+    assert "tests/test_one.py" in repo.run("blast", "one", "--format", "args").stdout.split()
+
+
 def test_a_suite_that_graphy_does_not_know_runs_whole(edited):
     files = {".graphyignore": "tests/test_good.py\n", "tests/test_good.py": GOOD}
     repo = edited(PYTEST_RUNNER, "core.py", CORE | APART | files).harmful()

@@ -7,8 +7,7 @@ import posixpath
 from functools import cache
 from weakref import WeakKeyDictionary
 
-from graphy import git
-from graphy.query import conventions
+from graphy.query import conventions, repo_files
 from graphy.store.generation import Generation
 from graphy.store.own import Own
 from graphy_producers.syntax.text import decode
@@ -21,9 +20,9 @@ def other_files(own: Own) -> list[str]:
     if own not in _listed:
         is_passed_over = cache(lambda name: name.startswith(".") or _is_artifact(own, name))
         paths = [
-            path
-            for prefix in own.prefixes
-            for path in _files_of(own, prefix)
+            prefix + path
+            for prefix, root in own.generation.repos.items()
+            for path in repo_files.listed(root)
             if not any(map(is_passed_over, posixpath.dirname(path).split("/")))
         ]
         for folder in set(map(posixpath.dirname, paths)):
@@ -34,21 +33,6 @@ def other_files(own: Own) -> list[str]:
 
 def _is_artifact(own: Own, name: str) -> bool:
     return any(each.artifacts.holds(name) for each in conventions.applied_to(own).families.values())
-
-
-def _files_of(own: Own, prefix: str) -> list[str]:
-    root = own.generation.repos[prefix]
-    try:
-        listing = git.run(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-        return [prefix + name for name in os.fsdecode(listing).split("\0") if name]
-    except git.Failed:
-        pass
-    found = []
-    for folder, inner, names in os.walk(root):
-        inner[:] = [name for name in inner if name[0] != "." and not _is_artifact(own, name)]
-        paths = (os.path.relpath(os.path.join(folder, name), root) for name in names)
-        found += [prefix + path.replace(os.sep, "/") for path in paths]
-    return found
 
 
 class FilesOnDisk:

@@ -78,6 +78,10 @@ class Collector:
     ) -> Iterator[Test]:
         conftests = self._conftests_above(module.file)
         doubts = [self._modules.standing_of(module), *self._doubts_about(module, conftests)]
+        if settings.values_of("-m") and any(
+            "add_marker" in self._modules.text_of(each) for each in conftests
+        ):
+            doubts.append(Standing.MAY_BE_FILTERED)
         if settings is not nearest or self._may_be_excluded(settings, module.file):
             doubts.append(Standing.MAY_BE_EXCLUDED)
         shared = Test(

@@ -13,7 +13,7 @@ from functools import cached_property
 
 from graphy_resolvers.plugins.codebase import FUNCTIONS, Codebase, Definition
 from graphy_resolvers.plugins.conventions import Conventions
-from graphy_resolvers.plugins.names import Names
+from graphy_resolvers.plugins.names import Names, last_name
 from graphy_resolvers.plugins.selection import Standing
 
 _SKIPS = Names(
@@ -33,7 +33,7 @@ _HARMLESS_DECORATOR = re.compile(
     r"|(override_settings|staticmethod|classmethod|freeze_time|given|example)\b)"
 )
 _MARK = re.compile(r"\s*@((pytest\.)?mark\.|tag\()")
-_PLAIN_BASES = Names("builtins.*", "typing.*", "*TestCase")
+_PLAIN_BASES = Names("builtins.*", "typing.*", "abc.*", "*TestCase")
 
 
 class TestModules:
@@ -116,7 +116,7 @@ class TestModules:
                 return True
             if member.name.startswith("Test") or self.is_test_case(member):
                 inherited = self._code.members_with_inherited(member.id)
-                if self._has_foreign_base(member) or any(
+                if self._may_inherit_foreign_tests(member) or any(
                     map(self._may_be_assigned_a_test, inherited)
                 ):
                     return True
@@ -129,14 +129,18 @@ class TestModules:
         line = self._line(member.file, member.line)
         return bool(re.match(rf"\s*{re.escape(member.name)}\s*=\s*[A-Za-z_]", line))
 
-    def _has_foreign_base(self, cls: Definition) -> bool:
-        """A dependency's class may bring tests of its own."""
-        return any(
-            base.id not in self._code.nodes and not _PLAIN_BASES.holds(base.name)
-            for id in self._code.lineage(cls.id)
-            if id in self._code.nodes
-            for base in self._code.bases_of(id)
-        )
+    def _may_inherit_foreign_tests(self, cls: Definition) -> bool:
+        code = self._code
+        own = [id for id in code.lineage(cls.id) if id in code.nodes]
+        for base in (base for id in own for base in code.bases_of(id)):
+            if base.id in code.nodes or _PLAIN_BASES.holds(base.name):
+                continue
+            if not base.id:
+                return True
+            members = code.members_in_dependency(base.id)
+            if any(last_name(member.name).startswith("test") for member in members):
+                return True
+        return False
 
     @cached_property
     def skipped_on_import(self) -> set[str]:

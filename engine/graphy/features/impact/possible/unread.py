@@ -6,21 +6,14 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 
 from graphy.build import languages
-from graphy.features.impact.other_files import other_files
 from graphy.features.impact.possible.links import Guess, Hub, Links
 from graphy.features.impact.possible.usage import Usage
+from graphy.store.mentions import TEMPLATE, UNREAD_FILE, Source, pieces_of
 from graphy.store.own import Label
 from graphy_resolvers.binding import reasons
 
-_TEMPLATE = re.compile(
-    r"(^|/)templates/|\.(html?|j2|jinja2?|te?mpl|tpl|gohtml|mako|ejs|hbs|pug|njk|twig|mustache"
-    r"|liquid|cshtml|razor|xaml|jsp|ftlh?|vm)$"
-)
-_CONFIGURATION = re.compile(r"\.(ya?ml|toml|ini|cfg|conf|json|xml|properties)$|/META-INF/")
-_MOST_BYTES = 300_000  # a longer file is data
 _WORD = re.compile(r"[^\W\d]\w*")
 _DOTTED = re.compile(r"(?<![\w-])[\w-]++(?:[.:][\w-]++)+")
 _DECLARED_TYPE = re.compile(r"\b(?:class|enum|interface|object|struct|trait)\s+([A-Z]\w*)")
@@ -54,8 +47,10 @@ class UnreadLinker:
         self._link(Hub.ANY_PROCESS, Hub.ANY_SCRIPT, Guess.NONE)
         self._link(Hub.ANY_SCRIPT, Hub.ANY_IMPORT, Guess.NONE)
         self._link(Hub.ANY_IMPORT, Hub.ANY_TEMPLATE, Guess.NONE)
-        for path in other_files(self._own):
-            self._link_file(path)
+        for stored in self._own.generation.mentions():
+            for source, data in stored.by_source().items():
+                if source.file not in self._own.modules:
+                    self._link_file(source, "".join(piece.text for piece in pieces_of(data)))
         for label in self._own.labels:
             self._link_unresolved(label)
         for family, language in self._usage.conventions.families.items():
@@ -65,12 +60,9 @@ class UnreadLinker:
                 for id in self._spelled_in(text):
                     self._link(holder.id, id, Guess.IN_UNREAD_TEXT)
 
-    def _link_file(self, path: str) -> None:
-        is_code = bool(languages.title_of_file(path) or _unread_title(path))
-        is_template = bool(_TEMPLATE.search(path))
-        if not (is_code or is_template or _CONFIGURATION.search(path)):
-            return
-        text, name = self._text_of(path), posixpath.basename(path)
+    def _link_file(self, source: Source, text: str) -> None:
+        name = posixpath.basename(source.file)
+        is_template, is_code = source.kind == TEMPLATE, source.kind == UNREAD_FILE
         hub, stem = Hub.FILE.of(name), name.partition(".")[0]
         targets = [each for word in set(_DOTTED.findall(text)) for each in self._meanings_of(word)]
         if is_template:
@@ -86,13 +78,6 @@ class UnreadLinker:
             targets.append(Hub.ANY_MENTION)
         for target in targets:
             self._link(hub, target, Guess.IN_UNREAD_TEXT)
-
-    def _text_of(self, path: str) -> str:
-        self._own.depend_on(path)
-        with suppress(OSError):
-            if self._own.generation.path_of(path).stat().st_size <= _MOST_BYTES:
-                return self._own.text(path) or ""
-        return ""
 
     def _spelled_in(self, text: str) -> Iterator[str]:
         for name in self._ids_by_name.keys() & _WORD.findall(text):
@@ -122,7 +107,3 @@ class UnreadLinker:
         self._link(importer, hub, Guess.UNFOLLOWED)
         for module in self._modules_by_part.pop(package, ()):
             self._link(hub, Hub.CONTENTS.of(module), Guess.UNFOLLOWED)
-
-
-def _unread_title(path: str) -> str | None:
-    return languages.unread_titles().get(posixpath.splitext(path)[1])
