@@ -94,6 +94,20 @@ def _frameworks_of(language: str) -> list[Framework]:
     return plugins.usable_frameworks(language, _problems.add)
 
 
+def is_hook(path: str, name: str) -> bool:
+    """Whether the language or a framework runs a function of this name in this file, unasked."""
+    language = languages.of_file(path)
+    if not language:
+        return False
+    standard, frameworks = of_language(language.name), _frameworks_of(language.name)
+    callbacks = [standard.standard_callbacks, *(each.callbacks for each in frameworks)]
+    testing = [standard.standard_testing, *(each.testing for each in frameworks)]
+    return any(each.hook_names.holds(name) for each in testing) or any(
+        (each.import_hooks | each.special_methods | each.entry_points).holds(name)
+        for each in callbacks
+    )
+
+
 def is_artifact(folder_name: str) -> bool:
     """Whether the tools of some language fill the folders of this name."""
     return any(

@@ -101,3 +101,15 @@ def test_a_build_runs_whole_where_a_filter_would_miss_tests_or_fail(project, fil
     files = JAVA | junit("TaxTest", "@Test void rate() { Tax.rate(); }") | files
     done = arguments_after(project, files, {TAX: ("1", "2")})
     assert (done.returncode, done.stdout) == (0, "") and "runs all tests" in done.stderr
+
+
+@pytest.mark.parametrize("left", ["package tax\nfunc initial() { rate = 1 }\n", None])
+def test_the_loss_of_a_function_that_ran_unasked_concerns_the_tests_that_loaded_it(project, left):
+    files = {name: text for name, text in FILES.items() if "go" in name.split(".")}
+    repo = project(files | {"tax/start.go": "package tax\nfunc init() { rate = 1 }\n"})
+    repo.commit()
+    repo.eat(ring="none")
+    repo.remove("tax/start.go")
+    if left:
+        repo.write("tax/start.go", left)
+    assert repo.open().tests(diff="HEAD").total == 2

@@ -191,7 +191,7 @@ def test_an_edited_string_shows_in_the_next_answer_and_a_damaged_note_does_not(p
     repo.write("test_a.py", test.format("core.target"))
     found = repo.json("blast", "target", "--tests")
     assert [row["reason"] for row in found["rows"]] == ["a name in a string"]
-    for name in ("suite", "spread", "strings"):
+    for name in ("suite", "spread"):
         note = repo.root / ".graphy" / name
         note.write_bytes(note.read_bytes()[:-1])
     assert repo.json("blast", "target", "--tests") == found

@@ -12,7 +12,7 @@ from graphy.features.impact.possible.links import Hub
 from graphy.features.impact.suite import KnownTest, Suite
 from graphy.features.walks import reach
 from graphy.features.walks.seeds import Seeds
-from graphy.query import search
+from graphy.query import conventions, search
 from graphy.query.steps import Steps
 from graphy.store.index import Node, kind_of
 
@@ -113,16 +113,21 @@ class StaticTiers:
 
         yield Hub.NAME.of(gone.name)
         yield Hub.ANY_MENTION
-        if language := languages.of_file(gone.file):
+        language = languages.of_file(gone.file)
+        if language:
             yield Hub.ANY_CODE.of(language.name)
         if gone.kind == "method":
             yield Hub.MEMBER.of(gone.name)
         if gone.kind == "module":
             yield Hub.ANY_IMPORT
+        was_hook = gone.id in self._seeds.unhooked or conventions.is_hook(gone.file, gone.name)
         if owner := owner_of(self._index, gone.id, gone.file):
             was_plain_function = owner.kind == "module" and gone.kind == "func"
-            if not was_plain_function or gone.id in self._seeds.unhooked:
+            if not was_plain_function or was_hook:
                 yield owner.id
+        elif was_hook:  # its file is gone, and with it all trace of what loaded that
+            tests = self._suite.tests
+            yield from (test.module for test in tests if languages.of_file(test.file) is language)
 
     def _is_setting(self, id: str) -> bool:
         """A variable that nothing is seen to read is there for whatever imports its module."""

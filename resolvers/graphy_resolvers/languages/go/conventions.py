@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 
 from graphy_resolvers.languages.go.runner import GoTest
-from graphy_resolvers.plugins.behaviour import Callbacks, Reflection
+from graphy_resolvers.plugins.behaviour import Callbacks, Reflection, Testing
 from graphy_resolvers.plugins.codebase import Definition
 from graphy_resolvers.plugins.conventions import Conventions, Visibility
 from graphy_resolvers.plugins.names import Names
@@ -14,6 +14,7 @@ from graphy_resolvers.plugins.names import Names
 class GoConventions(Conventions):
     runners = (GoTest(),)
 
+    standard_testing = Testing(hook_names=Names("TestMain"))
     standard_callbacks = Callbacks(
         # Types satisfy the standard library's interfaces without saying so.
         protocol_methods=Names(
