@@ -16,6 +16,7 @@ IN: Final = "\t"
 NAMESPACE: Final = "namespace "
 EXTENSION_SPACE: Final = "extension "
 PART_SPACE: Final = "part "  # before a type's path
+PARAMETER_SPACE: Final = "parameter "  # in a part of a type: those of its primary constructor
 GLOBAL_USINGS: Final = "<usings>"
 STATICS: Final = "static"  # marks a `using static` among those that a project file lists
 ARITY: Final = "#"  # between a generic type's name and its number of parameters

@@ -149,6 +149,8 @@ def _primary(w: Walk, node: Node, key: str, parameters: list[Parameter]) -> None
         for name, value in scope.parameters.items():
             if name not in scope.names:
                 w.declare(name, value)
+            if w.definitions[key].flags & f.IS_PART:
+                w.scopes.setdefault(key, {})[c.PARAMETER_SPACE + name] = value
         return
     outputs = [
         f.Parameter(c.with_mode("out", name), f.POSITIONAL, value)

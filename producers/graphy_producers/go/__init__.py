@@ -17,6 +17,7 @@ IMPORTS: Final = "import "
 METHODS: Final = "methods of "  # the block that holds this file's methods of a type
 ALIASES: Final = "aliases of "  # through which a receiver may name a type
 ASKS: Final = "interfaces with "  # a method of this name
+HAS: Final = "types with "  # an exported method of this name: the blocks that hold one
 EMBEDS: Final = "interfaces that embed "  # a type of this name
 
 # The specifier of all the interfaces that a file's types are tried against.

@@ -38,6 +38,8 @@ def _method(w: Walk, node: Node, expected: int) -> int:
     block = _block_of(w, w.text(type_name))
     key = w.define(f.FUNCTION, "method", w.text(name), block)
     w.scopes.setdefault(block, {}).setdefault(w.text(name), w.term(f.Defined(key)))
+    if g.is_exported(w.text(name)):
+        w.enter(f.TOP, g.HAS + w.text(name), block)
     with w.inside(key):
         _declare_receiver_parameters(w, type_name)
         value = types.typed(w, written)

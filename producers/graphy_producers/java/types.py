@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from tree_sitter import Node
 
 from graphy_producers import facts as f
@@ -12,6 +14,7 @@ from graphy_producers.syntax import bridges
 from graphy_producers.syntax.blocks import Lower
 from graphy_producers.syntax.trees import parts
 
+_CLASS_OF_MEMBER = re.compile(r"(?:[a-z_]\w*\.)+[A-Z]\w*(?:[.$]\w+)*(?=#\w)")
 ANNOTATIONS = ("annotation", "marker_annotation")
 _SCOPED = ("scoped_type_identifier", "scoped_identifier", "generic_type", "annotated_type")
 _NAMES = ("type_identifier", "identifier", "scoped_type_identifier", "scoped_identifier")
@@ -148,7 +151,18 @@ def annotate(w: Walk, node: Node, edge: f.EdgeType = f.DECORATES) -> int:
             w.lower(argument)
     if arguments:
         w.note_arguments(site, arguments.named_children)
+        if site and w.source.find(b"#", arguments.start_byte, arguments.end_byte) >= 0:
+            site.arguments = tuple([_with_classes(w, each) for each in site.arguments])
     return annotation
+
+
+def _with_classes(w: Walk, argument: f.Expression) -> f.Expression:
+    """A string such as `"shop.Sizes#all"` gets the term of its class, for a rule to look in."""
+    if argument.items:
+        return f.replace(argument, items=tuple([_with_classes(w, each) for each in argument.items]))
+    if found := _CLASS_OF_MEMBER.match(argument.text or ""):
+        return f.replace(argument, term=w.qualified(re.split(r"[.$]", found[0]))[-1])
+    return argument
 
 
 def string_content(w: Walk, node: Node) -> str | None:

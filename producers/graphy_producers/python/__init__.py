@@ -11,6 +11,10 @@ PLUGINS: Final = "<plugins>"
 # Specifiers that no import statement can spell.
 INSTALLED_PLUGINS: Final = "<pytest plugins>"
 
+# What a file declares of `sys.path`, each followed by a folder as it reads from the file itself.
+SEARCHED_FIRST: Final = "first "
+SEARCHED_LAST: Final = "last "
+
 # As literals, since True would equal 1.
 TRUTH_VALUES: Final = {"true": "<True>", "false": "<False>"}
 

@@ -8,6 +8,7 @@ from graphy_producers import facts as f
 from graphy_producers.python.annotations import type_of
 from graphy_producers.python.expressions import attribute, use
 from graphy_producers.python.functions import Argument, lambda_function
+from graphy_producers.python.imports import imported_by_call
 from graphy_producers.python.walk import Lower, Walk
 
 # Builtins that do nothing but call a method of their argument.
@@ -59,6 +60,8 @@ def call(w: Walk, node: Node, is_used: bool = True) -> int:
         if not child.is_extra:
             written.append(w.literals.read_lowered(child, kind, value, keyword))
     site.arguments = tuple(written)
+    if w.may_import_by_call and (module := imported_by_call(w, callee, site, arguments)):
+        return module
     if is_well_known and text == "super":
         return _super(w, values)
     is_protocol = is_well_known and text in _PROTOCOLS and len(values) == 1

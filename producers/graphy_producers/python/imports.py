@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -11,6 +12,7 @@ from graphy_producers.python import ALL, scopes
 from graphy_producers.python.walk import Visit, Walk
 from graphy_producers.syntax.trees import first_part, parts
 
+_MODULE_NAME = re.compile(r"\.*[^\W\d]\w*(?:\.\w+)*")
 _LISTINGS = frozenset({
     "list", "tuple", "set", "expression_list", "parenthesized_expression", "list_splat",
     "binary_operator",
@@ -77,6 +79,56 @@ def _import_from(w: Walk, node: Node) -> None:
         term = w.term(f.Member(name, module))
         _site(w, term, name, name, path, f.REEXPORT if alias == name else 0, alias or name)
         w.bind_definition(alias or name, term)
+
+
+def imported_by_call(w: Walk, callee: int, site: f.Site, at: Node) -> int:
+    """The module that `import_module("a.b")` or `__import__("a.b")` gives, if it is such a call."""
+    if not site.arguments:
+        return f.NO_TERM
+    is_builtin = site.text == "__import__" and site.text not in w.top.env
+    if not is_builtin and not _is_import_module(w, callee):
+        return f.NO_TERM
+    name, *others = site.arguments
+    dotted = _module_name(w, name, others[0] if others and not is_builtin else None)
+    if not _MODULE_NAME.fullmatch(dotted) or (is_builtin and len(others) > 3):  # it has a `level`
+        return f.NO_TERM
+    module = w.module(dotted)
+    _site(w, module, dotted.rpartition(".")[2], dotted, at)
+    gives_top = is_builtin and not any(each.items for each in others)
+    return w.module(dotted.partition(".")[0]) if gives_top else module
+
+
+def _is_import_module(w: Walk, callee: int) -> bool:
+    member = _at_top(w, callee)
+    if not isinstance(member, f.Member) or member.name != "import_module":
+        return False
+    return _at_top(w, member.base) == f.Import("importlib")
+
+
+def _at_top(w: Walk, index: int) -> f.Term:
+    """A function's globals are looked up at the end of the file, but imports come first."""
+    term = w.terms[index]
+    return w.terms[w.top.env.get(term.name, index)] if isinstance(term, f.Name) else term
+
+
+def _module_name(w: Walk, name: f.Expression, package: f.Expression | None) -> str:
+    """As an import statement would spell it. Empty if it is computed."""
+    if name.string and len(name.string.holes) == 1:  # as in `f"{__package__}.pdf"`
+        before, after = name.string.parts
+        is_inside = not before and _is_own_package(w, name.string.holes[0])
+        return after if is_inside and after.startswith(".") else ""
+    text = name.text or ""
+    if not text.startswith("."):
+        return text
+    if package and package.text:
+        dots = len(text) - len(text.lstrip("."))
+        return ".".join([package.text.rsplit(".", dots - 1)[0], text[dots:]]).rstrip(".")
+    return text if package and _is_own_package(w, package.term) else ""
+
+
+def _is_own_package(w: Walk, term: int) -> bool:
+    names = ("__package__", "__name__") if w.is_package else ("__package__",)
+    return any(w.scope.read(name).term == term for name in names)
 
 
 def listed_names(w: Walk, node: Node | None) -> list[int]:

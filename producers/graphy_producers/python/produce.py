@@ -19,6 +19,7 @@ from graphy_producers.python import (
     functions,
     imports,
     repair,
+    search_path,
     statements,
 )
 from graphy_producers.python import annotations as type_expressions
@@ -36,23 +37,23 @@ def produce(data: bytes, path: str) -> f.Facts:
 
 def lower(data: bytes, path: str) -> tuple[Walk, Node, f.Facts]:
     parsed = repair.parsed(source_text(data, may_be_minified=True))
-    w = _walk(parsed, bound_late=set())
+    is_package = path.rpartition("/")[2].startswith("__init__.")
+    w = _walk(parsed, is_package, bound_late=set())
     if w.top.bound_late:  # locals that were read before they were bound, and taken for globals
-        w = _walk(parsed, w.top.bound_late)
+        w = _walk(parsed, is_package, w.top.bound_late)
     _close_module(w)
     _merge_namesakes(w)
-    is_package = path.rpartition("/")[2].startswith("__init__.")
-    _settle_sites(w, is_package)
+    _settle_sites(w)
     databases.report(w, parsed.root)
-    facts = w.finish(functions.docstring(w, parsed.root), parsed.problem)
+    w.declares.update(dict.fromkeys(search_path.additions(w, parsed.root)))
     if is_package and extends_path(parsed.text):  # an edit of this has imports looked up again
-        facts = facts._replace(declares=("__path__",))
-    return w, parsed.root, facts
+        w.declares["__path__"] = None
+    return w, parsed.root, w.finish(functions.docstring(w, parsed.root), parsed.problem)
 
 
-def _walk(parsed: repair.Parsed, bound_late: set[str]) -> Walk:
+def _walk(parsed: repair.Parsed, is_package: bool, bound_late: set[str]) -> Walk:
     w = Walk(parsed.text, parsed.text.encode(), *_tables())
-    w.top.bound_late = bound_late
+    w.is_package, w.top.bound_late = is_package, bound_late
     w.block(parsed.root)
     return w
 
@@ -111,14 +112,14 @@ def _merge_namesakes(w: Walk) -> None:
             w.amend(key, kind=w.definitions[kept].kind if kept else "")
 
 
-def _settle_sites(w: Walk, is_package: bool) -> None:
+def _settle_sites(w: Walk) -> None:
     """Applies what is known only at the end of the file."""
     shadowed = {position for position, name in w.protocol_calls.items() if name in w.scopes[f.TOP]}
     exported = [w.terms[term] for term in w.exported or ()]
     listed = {each.value for each in exported if type(each) is f.Literal}
     for position in w.import_sites:
         site = w.sites[position]
-        if (site.alias in listed or is_package) and (site.alias or site.flags & f.EVERY_EXPORT):
+        if (site.alias in listed or w.is_package) and (site.alias or site.flags & f.EVERY_EXPORT):
             site.flags |= f.REEXPORT
     plain = w.plain_slots
     if plain or shadowed:

@@ -44,6 +44,8 @@ class Walk(Builder):
         self.exported: list[int] | None = None  # the items of `__all__`
         self.import_sites: list[int] = []  # by their indexes in `sites`
         self.protocol_calls: dict[int, str] = {}  # the builtin, as of `len(x)`, by its site's index
+        self.is_package = False
+        self.may_import_by_call = b"import_module" in source or b"__import__" in source
         self.str = self.term(f.Builtin("builtins.str"))
         self.int = self.term(f.Builtin("builtins.int"))
         self.bool = self.term(f.Builtin("builtins.bool"))

@@ -43,6 +43,9 @@ FIELD_SPACE: Final = "field "
 REACH_SPACE: Final = "reach "  # before an entry that is not `pub`: how far it is seen, as a literal
 # In a macro's scope: each function that it writes, and each trait that it gives to an argument.
 WRITTEN_SPACE: Final = "writes "
+# There too: each path that means what it does where the macro is used, and each macro it invokes.
+FREE_SPACE: Final = "names "
+INVOKED_SPACE: Final = "invokes "
 
 # Entries of the top scope that hold for the whole crate. Each is a list.
 INHERENT_SPACE: Final = "impl with "  # the inherent impls that have this member

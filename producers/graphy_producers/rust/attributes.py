@@ -93,6 +93,21 @@ def decorate(w: Walk, item: Item) -> tuple[int, ...]:
     return tuple(derived)
 
 
+def note_helpers(w: Walk, attributes: Sequence[Node]) -> None:
+    """Those of a field or a variant. They name nothing: a derive reads them, and so may a rule."""
+    for attribute in attributes:
+        path, arguments = first_part(attribute), attribute.child_by_field_name("arguments")
+        if not path or not arguments:
+            continue
+        helpers = [[path, arguments]]
+        if w.text(path) == "cfg_attr":
+            helpers = split(inside(arguments))[1:]
+        for name, *rest in helpers:
+            if len(rest) == 1 and w.text(name) not in _INERT:
+                site = w.site(f.DECORATES, f.NO_TERM, w.text(name), w.text(name), name, f.OPTIONAL)
+                site.arguments = _written_arguments(w, rest[0])
+
+
 def _attribute(w: Walk, names: list[str], at: Node, arguments: Node | None) -> Iterator[int]:
     """Makes one attribute's sites, and yields the traits that it derives."""
     if names not in (["derive"], ["cfg_attr"]):

@@ -26,6 +26,11 @@ _IMPL_FOR_ARGUMENT = re.compile(
     r"\bimpl\b[^{};]{0,200}?\s([$\w:]+)(?:<[^{};]{0,100}>)?\s+for\s+\$(?!crate)"
 )
 _FUNCTION = re.compile(r"\bfn\s+(\w+)")
+_DECLARED = re.compile(
+    r"\b(?:fn|let|struct|enum|const|static|type|trait|mod)\s+(?:mut\s+)?(?=(\w+))"
+)
+_USE = re.compile(r"\buse\s[^;]{0,500}")
+_PATH_STARTS = ("identifier", "self", "super")
 
 
 def _bodies(definition: Node) -> list[Node]:
@@ -45,9 +50,12 @@ def effect(w: Walk, definition: Node) -> int:
 def scan(w: Walk, definition: Node) -> None:
     """A macro depends on the macros that it invokes, and on what it names from the crate's root.
 
-    Any other name means what it does where the macro is used.
+    Any other name means what it does where the macro is used, so it is only entered here.
     """
-    _note_written(w, w.text(definition))
+    text = w.text(definition)
+    _note_written(w, text)
+    own_names = set(_DECLARED.findall(text))
+    own_names.update(word for use in _USE.findall(text) for word in re.findall(r"\w+", use))
     pending = _bodies(definition)
     while pending:
         tokens = pending.pop().children
@@ -61,6 +69,24 @@ def scan(w: Walk, definition: Node) -> None:
                 if name.type == "identifier" and before.type != "::":
                     macro = paths.first(w, w.name(name), r.MACRO_SPACE)
                     w.use(f.REFERENCES, macro, name, flags=f.OPTIONAL)
+                    w.bind(r.INVOKED_SPACE + w.name(name), macro, scope=w.owner)
+            elif token.type in _PATH_STARTS and w.name(token) not in own_names:
+                _note_free_path(w, tokens, position)
+
+
+def _note_free_path(w: Walk, tokens: Sequence[Node], start: int) -> None:
+    """Of what is called, or is capitalised as types and constants are. The rest may be locals."""
+    if start and (tokens[start - 1].type in ("::", ".", "'") or w.text(tokens[start - 1]) == "$"):
+        return
+    last = start
+    while last + 2 < len(tokens) and tokens[last + 1].type == "::":
+        if tokens[last + 2].type not in _PATH_STARTS:
+            break
+        last += 2
+    names = [w.name(token) for token in tokens[start : last + 1 : 2]]
+    is_called = last + 1 < len(tokens) and w.starts_with(tokens[last + 1], (b"(", b"::"))
+    if is_called or len(names) > 1 or names[0][:1].isupper():
+        w.bind(r.FREE_SPACE + "::".join(names), f.NO_TERM, scope=w.owner)
 
 
 def _note_written(w: Walk, text: str) -> None:

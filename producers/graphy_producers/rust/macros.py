@@ -47,9 +47,14 @@ def tokens_as_code(w: Walk, node: Node) -> Node | None:
 
 
 def mention(w: Walk, node: Node) -> int:
-    """Makes the site of the macro's name."""
+    """Makes the site of the macro's name, and that of what its rules name."""
     written = node.child_by_field_name("macro")
-    return paths.denoted(w, written, r.MACRO_SPACE, f.CALLS) if written else f.NO_TERM
+    if not written:
+        return f.NO_TERM
+    macro = paths.denoted(w, written, r.MACRO_SPACE, f.CALLS)
+    expansion = w.term(terms.Expansion(macro, w.scope))
+    w.use(f.REFERENCES, expansion, paths.last_name(written), written, f.OPTIONAL)
+    return macro
 
 
 def _invocation(w: Walk, node: Node, expected: int) -> int:

@@ -35,7 +35,7 @@ def fill(w: Walk, item: Item, key: str) -> None:
         w.fill(itself, [types.applied_to_own(w, key, own)])
         w.amend(key, type_parameters=own, decorators=attributes.decorate(w, item))
         if node.type == "enum_item":
-            for variant in parts_of_field(node, "body"):
+            for variant in attributes.attach(parts_of_field(node, "body")):
                 _variant(w, variant, key, itself)
         else:
             _fields(w, node, key, itself)
@@ -55,13 +55,15 @@ def _pin_projections(w: Walk, cls: str, own: tuple[int, ...], itself: int) -> No
         w.publish(r.INHERENT_SPACE + name, w.defined(impl))
 
 
-def _variant(w: Walk, node: Node, enum: str, itself: int) -> None:
+def _variant(w: Walk, item: Item, enum: str, itself: int) -> None:
+    node = item.node
     if name := node.child_by_field_name("name"):
         key = w.define(f.CLASS, "var", w.name(name), enum, w.test_flag)
         for space in (f.TYPE_SPACE, r.VALUE_SPACE):
             w.bind(space + w.name(name), w.defined(key), scope=enum)
         functions.describe(w, key, name, node)
         with w.inside(key):
+            attributes.note_helpers(w, item.attributes)
             _fields(w, node, key, itself)
             w.field(node, "value")
 
@@ -73,13 +75,16 @@ def _fields(w: Walk, node: Node, owner: str, itself: int) -> None:
     if body and body.type == _TUPLE_BODY:
         _tuple_fields(w, body, owner, itself)
         return
-    for field in parts_of_field(node, "body"):
-        if field.type == "field_declaration" and (name := field.child_by_field_name("name")):
+    for field in attributes.attach(parts_of_field(node, "body")):
+        name = field.node.child_by_field_name("name")
+        if name and field.node.type == "field_declaration":
             _named_field(w, field, name, owner)
 
 
 def _tuple_fields(w: Walk, body: Node, owner: str, itself: int) -> None:
     """They are no nodes. Their owner is called with them, as a function is."""
+    for field in attributes.attach(body.named_children):
+        attributes.note_helpers(w, field.attributes)
     values = [w.lower(written) for written in body.children_by_field_name("type")]
     for position, value in enumerate(values):
         key = w.define(f.VARIABLE, "", str(position), owner, value=value)
@@ -87,12 +92,13 @@ def _tuple_fields(w: Walk, body: Node, owner: str, itself: int) -> None:
     w.amend(owner, signatures=(functions.signature(values, itself),))
 
 
-def _named_field(w: Walk, field: Node, name: Node, owner: str) -> None:
-    text = w.name(name)
+def _named_field(w: Walk, item: Item, name: Node, owner: str) -> None:
+    field, text = item.node, w.name(name)
     has_getter = TypeMember(w.definitions[owner].name, text) in w.impl_members
     spelled = segment(f"{text}#field") if has_getter else ""
     key = w.define(f.VARIABLE, "var", text, owner, w.test_flag | f.FIELD, spelled=spelled)
     w.bind(r.FIELD_SPACE + text, w.defined(key), paths.reach(w, field), owner)
     functions.describe(w, key, name, field)
     with w.inside(key):
+        attributes.note_helpers(w, item.attributes)
         w.amend(key, value=w.field(field, "type"))

@@ -299,6 +299,13 @@ class Expanded(LanguageTerm, frozen=True):
     first_argument: TermId
 
 
+class Expansion(LanguageTerm, frozen=True):
+    """All that a macro's rules name by plain paths, when it is invoked in this scope."""
+
+    macro: TermId
+    scope: str
+
+
 class Deref(LanguageTerm, frozen=True):
     """`*value`."""
 

@@ -155,13 +155,14 @@ class _File:
         if not action.subject or not action.verb:
             return
         number = len(self._events)
+        is_bracketed = action.subject.at.text.startswith("[")  # as in SQL Server and SQLite
         event = Event(
             verb=action.verb,
             kind=action.kind,
             name=self._placed(action.subject.name, is_made=action.verb.creates),
             other=self._placed(action.other),
             signature=action.signature,
-            ignores_case=self._dialect in (MYSQL, SQLITE),
+            ignores_case=self._dialect in (MYSQL, SQLITE) or is_bracketed,
         )
         self._events.append(event)
         self._numbers.clear()

@@ -22,6 +22,11 @@ CONSTRUCTOR: Final = "<constructor>"
 
 THIS_MODULE: Final = "<this module>"  # a specifier
 
+# These begin specifiers that lead only to the repo's own files, and may well lead nowhere.
+FILE: Final = "<file>\t"  # then a path
+GLOB: Final = "<glob>\t"  # then patterns, with tabs between them
+CONTEXT: Final = "<context>\t"  # then a glob, a tab, and a regular expression that narrows it
+
 # Definition flags.
 MAY_BE_ABSENT: Final = 1024
 CONSTRUCTS: Final = 2048  # a signature that `new` calls

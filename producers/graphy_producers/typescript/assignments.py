@@ -81,11 +81,45 @@ def _to_module(w: Walk, node: Node, source: Node) -> int:
     top[t.COMMONJS] = f.NO_TERM
     if unwrapped(source).type in FUNCTIONS or unwrapped(source).type == "class":
         value = exported_value(w, source, node, "default")[t.VALUE_SPACE]
+    elif _is_made_by_call(w, unwrapped(source)):
+        value = _define_whole_export(w, node, source)
     else:
         value = w.expr(source)
     if value != own_exports(w):
         top[t.EXPORTS] = w.join((top[t.EXPORTS], value)) if t.EXPORTS in top else value
     return value
+
+
+def _is_made_by_call(w: Walk, source: Node) -> bool:
+    """`require` and `Object.assign` only hand on what has its own nodes."""
+    if source.type != "call_expression" or w.owner != f.TOP:
+        return False
+    is_handed_on = w.source.startswith((b"require(", b"Object."), source.start_byte)
+    return not is_handed_on
+
+
+def _define_whole_export(w: Walk, node: Node, source: Node) -> int:
+    """`module.exports = guarded(() => count())` is a variable, on which its users can depend.
+
+    It takes the uses that would be the module's. The nodes inside it stay the module's own.
+    """
+    doc, start = w.comment_before(node.start_byte), len(w.sites)
+    value = w.expr(source)
+    key = w.define_node(f.VARIABLE, "var", "default", source.start_byte, f.CONSTANT)
+    w.place(key, source, node, doc)
+    w.amend(key, value=value)
+    for site in w.sites[start:]:
+        if site.edge_type is not f.IMPORTS and _nearest_node(w, site.owner) == f.TOP:
+            site.owner = key
+    if holder := w.holder(value):
+        w.holders[w.defined(key)] = holder
+    return w.defined(key)
+
+
+def _nearest_node(w: Walk, key: str) -> str:
+    while key != f.TOP and not w.definitions[key].kind:
+        key = w.definitions[key].parent
+    return key
 
 
 def _to_member(w: Walk, node: Node, target: Node, source: Node) -> int:

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from graphy_producers import facts as f
 from graphy_producers import typescript as t
 from graphy_producers.syntax.trees import first_part, parts
-from graphy_producers.typescript import imports, patterns, prototypes, terms
+from graphy_producers.typescript import file_references, imports, patterns, prototypes, terms
 from graphy_producers.typescript.expressions import iterate, use
 from graphy_producers.typescript.functions import Argument, Context, function_expression
 from graphy_producers.typescript.walk import CONTEXTUAL, FUNCTIONS, Lower, Walk
@@ -44,6 +44,8 @@ def call(w: Walk, node: Node, expected: int) -> int:
     _note_indirect_call(w, callee, callee_node)
     result = _applied(w, callee, listed, w.type_arguments(node), expected)
     w.note_arguments(site, [listed] if listed.type == "template_string" else listed.named_children)
+    if site and site.name in file_references.CALLEES:
+        file_references.note_call(w, site, parts(listed))
     _note_push(w, callee, callee_node, result)
     if prefixes and prefixes != ["await_expression"]:
         return f.NO_TERM
@@ -93,7 +95,8 @@ def _dynamic_import(w: Walk, keyword: Node, listed: Node) -> int:
         flags = 0 if w.site_flags & f.TYPE_ONLY else f.LAZY
         return w.term(f.Builtin("Promise", (imports.module_at(w, source, flags),)))
     w.expr(listed)
-    imports.import_site(w, f.NO_TERM, "import", w.brief(source or listed), keyword, f.LAZY)
+    module = file_references.computed_module(w, source) if source else f.NO_TERM
+    imports.import_site(w, module, "import", w.brief(source or listed), keyword, f.LAZY)
     return f.NO_TERM
 
 
@@ -107,6 +110,8 @@ def _new(w: Walk, node: Node, expected: int) -> int:
     site = w.site_since(start)
     made = _applied(w, callee, listed, types, expected)
     w.note_arguments(site, listed.named_children if listed else ())
+    if site and listed and site.name == "URL":
+        file_references.note_call(w, site, parts(listed))
     return made
 
 

@@ -101,9 +101,12 @@ def _export_listed(w: Walk, node: Node) -> None:
     if not clause:
         return
     if clause.type == "export_clause":
+        start = len(w.sites)
         module = imports.module_at(w, source, flags) if source else None
         for specifier in parts(clause):
             _export_specifier(w, specifier, module, flags | f.REEXPORT)
+        if module:
+            imports.note_taken_names(w.sites[start:])
     elif source and clause.type == "namespace_export":
         name = w.key_name(clause.children[-1])
         module = imports.module_at(w, source, flags | f.REEXPORT, name)

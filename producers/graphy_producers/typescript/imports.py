@@ -10,7 +10,7 @@ from tree_sitter import Node
 from graphy_producers import facts as f
 from graphy_producers import typescript as t
 from graphy_producers.syntax.trees import first_part, parts
-from graphy_producers.typescript import terms
+from graphy_producers.typescript import file_references, terms
 from graphy_producers.typescript.walk import Visit, Walk, has_token
 
 _REFERENCE = re.compile(r"""///\s*<reference\s+path\s*=\s*["']([^"']+)""")
@@ -89,6 +89,7 @@ def declare(w: Walk, node: Node) -> None:
     whole = next((first_part(item) for item in items if item.type == "namespace_import"), None)
     if clause.type == "import_require_clause":
         whole = first_part(clause)
+    start = len(w.sites)
     module = module_at(w, source, flags, w.text(whole) if whole else "")
     if whole:
         _bind(w, w.text(whole), whole_module(module) if items else required(w, module))
@@ -98,6 +99,20 @@ def declare(w: Walk, node: Node) -> None:
         elif item.type == "named_imports":
             for specifier in parts(item):
                 _declare_specifier(w, specifier, module, flags)
+    if module and not whole:
+        note_taken_names(w.sites[start:])
+    file_references.note_queried(w, source)
+
+
+def note_taken_names(statement: list[f.Site]) -> None:
+    """A statement loads its module only for the names that are values. The first site is its."""
+    of_module, *of_names = statement
+    values = [site for site in of_names if not site.flags & f.TYPE_ONLY]
+    if of_names and not values:
+        of_module.flags |= f.TYPE_ONLY
+    of_module.arguments = tuple(
+        [f.Expression(each.term, each.line, each.column) for each in values]
+    )
 
 
 def _declare_specifier(w: Walk, specifier: Node, module: int, flags: int) -> None:

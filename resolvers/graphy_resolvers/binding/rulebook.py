@@ -11,7 +11,7 @@ from graphy_resolvers.binding.layout import OWN
 from graphy_resolvers.binding.qualified_names import Identity
 from graphy_resolvers.binding.rule_call import Call
 from graphy_resolvers.binding.rule_file import BoundFile, SourceFile
-from graphy_resolvers.binding.values import UNKNOWN, Value
+from graphy_resolvers.binding.values import UNKNOWN, External, Unknown, Value
 from graphy_resolvers.binding.world import Unit
 
 if TYPE_CHECKING:
@@ -33,6 +33,7 @@ _UNSUPPLIED = Supply(UNKNOWN, "value")
 class Rulebook:
     def __init__(self, rules: Sequence[Rules] = ()) -> None:
         self._calls = [rule for each in rules for rule in each.calls]
+        self._decorators = [rule for each in rules for rule in each.decorators]
         self._classes = [rule for each in rules for rule in each.classes]
         self._files = [rule for each in rules for rule in each.files]
         self._parameters = [rule for each in rules for rule in each.parameters]
@@ -43,6 +44,8 @@ class Rulebook:
         file = BoundFile(file_rows)
         if self._calls:
             self._apply_to_calls(file)
+        if self._decorators:
+            self._apply_to_decorators(file)
         if self._classes:
             self._apply_to_classes(file)
         for apply in self._files:
@@ -92,6 +95,17 @@ class Rulebook:
                     continue
                 rule.apply(Call(file, index, is_resolved))
 
+    def _apply_to_decorators(self, file: BoundFile) -> None:
+        for index, site in enumerate(file.positions.sites):
+            if site.edge_type is not f.DECORATES:
+                continue
+            identity = file.identity(site.term)
+            for rule in self._decorators:
+                if identity.is_among(rule.names):
+                    rule.apply(Call(file, index))
+                elif site.name in rule.if_unresolved and _has_no_source(file, site):
+                    rule.apply(Call(file, index, is_resolved=False))
+
     def _rules_for(self, identity: Identity) -> list[OnCall]:
         rules = self._by_identity.get(identity)
         if rules is None:
@@ -114,6 +128,11 @@ class Rulebook:
 
 
 NO_RULES = Rulebook()
+
+
+def _has_no_source(file: SourceFile, site: f.Site) -> bool:
+    denoted = file.ev.denoted(file.unit, site.term)
+    return all(isinstance(atom, (External, Unknown)) for atom in denoted)
 
 
 def of_file(ev: Semantics, unit: Unit) -> Rulebook:

@@ -87,6 +87,9 @@ class Rules(NamedTuple):
     parameters: tuple[Supplies, ...] = ()
     files: tuple[Callable[[BoundFile], None], ...] = ()
     """Each runs once for every file, for what no call or class marks, such as a test."""
+    decorators: tuple[OnCall, ...] = ()
+    """As `calls`, but only for decorators and annotations, so they cost other calls nothing.
+    Here a callee is unresolved whenever its source was not found."""
 
 
 class _Loads(Protocol):

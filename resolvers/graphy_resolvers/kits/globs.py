@@ -6,6 +6,7 @@ globs such as `+(a|b)`, so those stay off, and a pattern of absurd size matches 
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from enum import Enum, auto
 from functools import lru_cache
@@ -22,6 +23,16 @@ class Syntax(Enum):
 def matches(pattern: str, path: str, syntax: Syntax, *, with_hidden: bool = False) -> bool:
     """A wildcard stands for a name that begins with a dot only `with_hidden`."""
     return len(pattern) <= _MAX_LENGTH and _matcher(pattern, syntax, with_hidden)(path)
+
+
+def escaped(path: str) -> str:
+    """A pattern in the `SHELL` syntax for just this path, such as `app/[id]`."""
+    return re.sub(r"([*?[])", r"[\1]", path)
+
+
+def fixed_start(pattern: str) -> str:
+    """What all the paths that it matches begin with."""
+    return re.split(r"[*?[{]", pattern, maxsplit=1)[0]
 
 
 @lru_cache(maxsize=4096)

@@ -241,6 +241,10 @@ class ObjectSemantics(Semantics):
         """A call's type arguments, without the results of the callbacks from that position on."""
         return unify.solve_call(self, function, match, arguments, callbacks_before)
 
+    def made_by(self, wanted: Instance) -> Value:
+        """For a type that describes a class, what its instances must be. Else nothing."""
+        return ()
+
     def is_function_value(self, given: Atom) -> bool:
         """Whether an argument can stand where a function is wanted."""
         return isinstance(given, Function)

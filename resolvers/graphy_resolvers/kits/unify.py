@@ -148,6 +148,9 @@ def _unify_object(
     if is_function and isinstance(wanted, Instance) and ev.may_be_function_type(wanted):
         functions = ev.functions_of(wanted)
         return bool(functions) and _unify_callable(ev, functions[-1], given, solution, depth)
+    if isinstance(given, Class) and isinstance(wanted, Instance) and (made := ev.made_by(wanted)):
+        solve(ev, made, ev.instances((given,)), solution, depth)
+        return True
     if isinstance(given, Composite) and given.shape == v.BOTH:
         return any(_unify(ev, wanted, part, solution, depth) for part in v.union(given.parts))
     actual = given if isinstance(given, (Class, Instance)) else ev.as_object(given)

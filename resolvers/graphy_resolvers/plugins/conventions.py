@@ -128,6 +128,11 @@ class Conventions:
             return framework.callbacks
         return framework.callbacks._replace(entry_points=NO_NAMES)
 
+    def is_entry_point(self, node: Definition) -> bool:
+        """Whether it is called from outside because of where it lies, or of a comment on it."""
+        tests = (each.entry_point.load() for each in self._frameworks if each.entry_point)
+        return any(test(self.code, node) for test in tests)
+
     def visibility(self, node: Definition) -> Visibility:
         return Visibility.PRIVATE if node.name.startswith("_") else Visibility.UNDECLARED
 

@@ -56,6 +56,10 @@ class Ecosystem(ABC):
     @abstractmethod
     def declarations(self, project: Project) -> Iterable[Declaration]: ...
 
+    def declared_inline(self, project: Project, file: str) -> Iterable[Declaration]:
+        """What a script declares for itself alone."""
+        return ()
+
     def installed(self, project: Project) -> Collection[str] | None:
         """The packages that can be imported. None if a package is always imported by the name that
         declares it, so that a gap is certain without them."""

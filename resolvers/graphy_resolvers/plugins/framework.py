@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from graphy_resolvers.binding.layout import Module, Place
     from graphy_resolvers.binding.rules import Rules
     from graphy_resolvers.binding.tables import TableCall, TableSetting
+    from graphy_resolvers.plugins.codebase import Codebase, Definition
     from graphy_resolvers.plugins.lazy import Lazy
     from graphy_resolvers.plugins.runner import Runner
 
@@ -36,3 +37,5 @@ class Framework(NamedTuple):
     callbacks: Callbacks = Callbacks()
     reflection: Reflection = Reflection()
     runner: Lazy[Runner] | None = None
+    entry_point: Lazy[Callable[[Codebase, Definition], bool]] | None = None
+    """Whether it looks a definition up, where a name alone cannot tell."""

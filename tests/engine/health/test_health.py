@@ -120,3 +120,50 @@ def test_an_empty_repo_is_healthy_and_an_unknown_kind_is_named(project):
     repo = eaten(project, {})
     assert repo.json("health")["total"] == 0
     assert "there are cycles, dead_code" in repo.run("health", "dead").stderr
+
+
+@pytest.mark.parametrize(
+    ("statement", "is_cycle"),
+    [
+        ('import { type Cart } from "./cart";', False),
+        ('import {\n  Shape,\n  type Cart,\n} from "./cart";', False),
+        ('export { Shape } from "./cart";', False),
+        ('import {\n  Shape,\n  Cart,\n} from "./cart"; new Cart();', True),
+        ('import "./cart";', True),
+    ],
+)
+def test_an_import_that_takes_only_types_closes_no_cycle(project, statement, is_cycle):
+    cart = 'import { rate } from "./tax"; export interface Shape {} export class Cart {} rate();'
+    repo = eaten(project, {"cart.ts": cart, "tax.ts": f"{statement} export function rate() {{}}"})
+    assert bool(repo.select("SELECT * FROM cycles")) == is_cycle
+
+
+def test_well_known_names_and_a_scripts_own_block_declare_packages(project):
+    block = '# /// script\n# dependencies = [\n#   "rich>=13",\n#   "Pillow",\n# ]\n# ///\n'
+    repo = project({
+        "pyproject.toml": '[project]\ndependencies = ["beautifulsoup4", "scikit-learn"]\n',
+        "app.py": "import bs4, sklearn\n",
+        "chart.py": f"{block}import rich, PIL, stray\n",
+        "other.py": "import PIL\n",
+    })  # fmt: skip
+    repo.eat(ring="none")
+    assert repo.select("SELECT problem, package, file FROM dependency_gaps ORDER BY ALL") == [
+        ("undeclared", "PIL", "other.py"),
+        ("undeclared", "stray", "chart.py"),
+    ]
+
+
+def test_what_a_linker_or_a_server_looks_up_is_not_dead(project):
+    repo = eaten(project, {
+        "go.mod": "module ex.test/m\n",
+        "a/a.go": "package a\n//export forC\nfunc forC() {}\n//go:linkname pushed\nfunc pushed() {}\nfunc pulled() {}\nfunc idle() {}\n",
+        "b/b.go": "package b\n//go:linkname near ex.test/m/a.pulled\nfunc near()\n//go:wasmexport go\nfunc forHost() {}\n",
+        "gunicorn.conf.py": "def post_fork(server, worker): ...\ndef leftover(): ...\n",
+        "jobs.py": "def when_ready(): ...\n",
+        "web/package.json": '{"dependencies": {"next": "15"}}',
+        "web/src/middleware.ts": "export function middleware() {}",
+        "web/src/app/cart/loading.tsx": "export default function Spinner() {}",
+        "api/middleware.ts": "export function unguarded() {}",
+    })  # fmt: skip
+    dead = repo.column("SELECT name FROM dead_code JOIN nodes USING (id) ORDER BY name")
+    assert dead == ["idle", "leftover", "unguarded", "when_ready"]

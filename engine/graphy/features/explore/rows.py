@@ -145,7 +145,7 @@ class Rows:
 
         edges = self._index.edges(node.id, inward=False, edge_type="contains")
         members = [member for edge in edges if (member := self._index.node(edge.other))]
-        names = [member.name for member in sorted(members, key=order)]
+        names = dict.fromkeys(member.name for member in sorted(members, key=order))  # overloads
         return _at_most([name for name in names if not name.startswith("__")], _MOST_MEMBERS)
 
     def _related(self, node: Node, *, inward: bool, among_best: int) -> list[str]:
@@ -157,11 +157,14 @@ class Rows:
             is_among_best = self._ranks.get(edge.other, among_best) < among_best
             if is_among_best and edge.kind.edge_type not in ("contains", "imports"):
                 is_sure[edge.other] = is_sure.get(edge.other) or edge.kind.is_sure
+        ranked = map(self._index.node, sorted(is_sure, key=self._ranks.__getitem__))
+        others = [other for other in ranked if other and _is_worth_naming(other, beside=node)]
+        labels = [self.label(other) for other in others]
         names = []
-        for id in sorted(is_sure, key=self._ranks.__getitem__):
-            other = self._index.node(id)
-            if other and _is_worth_naming(other, beside=node):
-                names.append(self.label(other) if is_sure[id] else f"{self.label(other)} (may)")
+        for other, label in zip(others, labels, strict=True):
+            has_namesake = labels.count(label) > 1 or label == self.label(node)
+            name = f"{label} in {other.file}" if has_namesake else label
+            names.append(name if is_sure[other.id] else f"{name} (may)")
         return _at_most(names, _MOST_RELATIONS)
 
 

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from graphy.build import languages
 from graphy.build.stored_layout import layout_of
 from graphy.query import dependencies
 from graphy.query.dependencies import Declared, Import
@@ -40,7 +41,7 @@ def _undeclared(imports: Sequence[Import], declared: Sequence[Declared]) -> Iter
         in_force = _in_force(project, each.file)
         if not in_force or any(_provides(declaration, each) for declaration in in_force):
             continue
-        if (each.package, each.ecosystem) not in reported:
+        if (each.package, each.ecosystem) not in reported and not _is_inline(project, each):
             reported.add((each.package, each.ecosystem))
             # If it is not installed, a declaration of another name may provide it.
             is_known = project.installed is None or each.package in project.installed
@@ -52,6 +53,12 @@ def _undeclared(imports: Sequence[Import], declared: Sequence[Declared]) -> Iter
                 "line": each.line,
                 "certainty": "sure" if is_known and each.is_firm else "may",
             }
+
+
+def _is_inline(project: Declared, imported: Import) -> bool:
+    file = imported.file.removeprefix(project.prefix)
+    inline = project.ecosystem.declared_inline(project.project, file)
+    return any(_provides(declaration, imported) for declaration in inline)
 
 
 def _unused(own: Own, project: Declared, imports: Sequence[Import]) -> Iterator[Row]:
@@ -96,9 +103,14 @@ def _place_of(declared: Declared, declaration: Declaration) -> tuple[str, int]:
     """The first line of a project file that has its name, with any separators and in any case."""
     spelling = "[-_.]".join(map(re.escape, declaration.name.split("_")))
     pattern = re.compile(rf"(?<![\w-]){spelling}(?![\w-])", re.IGNORECASE)
-    for path in declared.project.project_files:
+    scripts_last = sorted(declared.project.project_files, key=_is_source)
+    for path in scripts_last:
         if posixpath.dirname(path) == declaration.folder:
             for number, line in enumerate((declared.project.disk.text(path) or "").split("\n"), 1):
                 if pattern.search(line):
                     return path, number
     return declaration.folder or ".", 1
+
+
+def _is_source(path: str) -> bool:
+    return languages.of_file(path) is not None

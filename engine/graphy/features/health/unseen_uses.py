@@ -67,6 +67,7 @@ class UnseenUses:
             or not node.name.isidentifier()
             or any(names.holds(node.name) for names in known_names)
             or not all(callbacks.plain_decorators.holds(each.name) for each in decorators)
+            or self._conventions[node.language].is_entry_point(node)
         )
 
     def _may_be_used_by_name(self, node: Definition, parent: Definition) -> bool:

@@ -2,6 +2,7 @@
 
 from graphy_resolvers.plugins.behaviour import Reflection, Testing
 from graphy_resolvers.plugins.framework import Framework
+from graphy_resolvers.plugins.lazy import Lazy
 from graphy_resolvers.plugins.names import Names
 
 _TESTS = Names(
@@ -20,6 +21,7 @@ FRAMEWORK = Framework(
     name="junit",
     language="java",
     packages=("org.junit", "junit"),
+    rules=Lazy(f"{__name__}.rules:RULES"),
     testing=Testing(
         decorators=_TESTS,
         bases=Names("junit.framework.TestCase"),

@@ -25,7 +25,7 @@ from graphy_resolvers.binding.values import (
     Variable,
 )
 from graphy_resolvers.binding.world import Def, Unit
-from graphy_resolvers.kits import generics
+from graphy_resolvers.kits import generics, members
 from graphy_resolvers.kits.descent import path_in_prelude
 from graphy_resolvers.kits.overloading import OverloadSemantics
 from graphy_resolvers.languages.csharp import contexts, guesses, membership, namespaces, types
@@ -59,6 +59,22 @@ def _in_types(ev: OverloadSemantics, unit: Unit, term: t.Named) -> Value:
         declared = membership.declared(ev, this, _entry(term))
         if found := tuple([atom for atom in declared if _is_usable(ev, cls, atom, term.sought)]):
             return _namesake_type(ev, found, term) or found
+        if term.sought in _MAY_BE_MEMBER and (found := _primary_parameter(ev, cls, term.name)):
+            return found
+    return NOTHING
+
+
+def _primary_parameter(ev: OverloadSemantics, cls: Def, name: str) -> Value:
+    """The `oven` of `partial class Baker(Oven oven)`, as the other parts see it."""
+    if not cls.fact.flags & f.IS_PART:
+        return NOTHING
+    key = members.key_of(cls)
+    for ancestor in members.searched(ev, members.lineage(ev, cls), c.PARAMETER_SPACE + name):
+        part = ancestor.definition
+        if not part or ancestor.key != key:
+            continue
+        if (term := ev.entry(part.unit, part.key, c.PARAMETER_SPACE + name)) is not None:
+            return generics.substitute(ev.value(part.unit, term), dict(ancestor.bindings))
     return NOTHING
 
 

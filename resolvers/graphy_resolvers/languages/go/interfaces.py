@@ -95,7 +95,24 @@ def _is_node(definition: Def) -> bool:
     return bool(definition.id) and not definition.unit.is_prelude
 
 
+def library_methods(ev: ObjectSemantics, cls: Def) -> dict[Def, dict[str, Function]]:
+    """For each interface of the standard library that the type satisfies, its methods by name."""
+    return {
+        each.interface: {
+            match.method.definition.fact.name: match.method
+            for match in each.matches
+            if _is_node(match.method.definition)
+        }
+        for each in _with_unusable(ev, cls)
+        if each.interface.unit.is_prelude and not _method_set(ev, each.interface).unread
+    }
+
+
 def _satisfied(ev: ObjectSemantics, cls: Def) -> Sequence[_Satisfied]:
+    return [each for each in _with_unusable(ev, cls) if _is_usable(each.interface, cls.unit)]
+
+
+def _with_unusable(ev: ObjectSemantics, cls: Def) -> Sequence[_Satisfied]:
     return ev.get(cls.memos, "satisfied", (), lambda: list(_find_satisfied(ev, cls)))
 
 
@@ -114,8 +131,7 @@ def _find_satisfied(ev: ObjectSemantics, cls: Def) -> Iterator[_Satisfied]:
                 entries.append(g.EMBEDS + interface.fact.name)
             elif found := _check(ev, atom, had, interface):
                 entries.append(g.EMBEDS + interface.fact.name)
-                if _is_usable(interface, cls.unit):
-                    yield found
+                yield found
 
 
 def _candidates(ev: ObjectSemantics, unit: Unit, entry: str) -> list[Def]:

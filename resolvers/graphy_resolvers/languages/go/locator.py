@@ -202,7 +202,7 @@ class Locator:
             files = [File.of(source.key, declared[source.key]) for source in sources]
             package = dependency.fill(files, self.modules)
             if dependency.is_direct:
-                package.offer_interfaces(self._interfaces)
+                package.offer_interfaces(self._interfaces, is_own=False)
             scope = _scope(dependency.installed.module, dependency.below)
             by_key = {source.key: source for source in sources}
             for file in packages.preferred(package.files, builds.USUAL):
@@ -264,7 +264,7 @@ class Locator:
             if group.scope == scope:
                 self._own[folder] = package
             if not is_test_data:
-                package.offer_interfaces(self._interfaces)
+                package.offer_interfaces(self._interfaces, is_own=True)
             for file in packages.preferred(members, builds.USUAL):
                 place = Place(OWN, _GO, file.key, corpus, "", is_test=file.is_test or is_test_data)
                 home = _Home(file, package, project, installed=None)
@@ -281,7 +281,7 @@ class Locator:
         key, place = source.key, source.place
         earlier_definers: set[str] = set()
         for name in home.file.names:
-            if not name.startswith((g.ASKS, g.EMBEDS, g.ALIASES)):
+            if not name.startswith((g.ASKS, g.EMBEDS, g.ALIASES, g.HAS)):
                 declarers = self._declarers.setdefault((place.corpus, scope, name), [])
                 earlier_definers.update(declarers)
                 declarers.append(key)

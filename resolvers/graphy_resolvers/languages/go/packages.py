@@ -13,7 +13,7 @@ from graphy_resolvers.languages.go.builds import Build
 
 _FOR_LOCATOR = (g.PACKAGE, g.BUILD, g.IMPORTS)
 _OF_INTERFACES = (g.ASKS, g.EMBEDS)
-_FROM_EVERY_FILE = (g.METHODS, g.ALIASES, *_OF_INTERFACES)
+_FROM_EVERY_FILE = (g.METHODS, g.ALIASES, g.HAS, *_OF_INTERFACES)
 
 
 class File(NamedTuple):
@@ -142,8 +142,10 @@ class Package(NamedTuple):
         holders[g.PACKAGE + self.name] = tuple(naming_it[:1])
         return Module(self.path, tuple(sorted(file.key for file in imported)), {}, holders)
 
-    def offer_interfaces(self, holders: dict[str, tuple[str, ...]]) -> None:
+    def offer_interfaces(self, holders: dict[str, tuple[str, ...]], is_own: bool) -> None:
+        """The repo's own packages offer their methods too, which may serve the library's."""
+        offered = (*_OF_INTERFACES, g.HAS) if is_own else _OF_INTERFACES
         for file in preferred(self.files, builds.USUAL):
             for name in file.names:
-                if name.startswith(_OF_INTERFACES):
+                if name.startswith(offered):
                     holders[name] = (*holders.get(name, ()), file.key)

@@ -9,7 +9,11 @@ from graphy_producers import facts as f
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.evaluator import Form, Readable
+from graphy_resolvers.binding.file_rows import FileRows
+from graphy_resolvers.binding.layout import OWN
 from graphy_resolvers.binding.reasons import Reason
+from graphy_resolvers.binding.rows import Rows
+from graphy_resolvers.binding.rule_file import BoundFile
 from graphy_resolvers.binding.semantics import Derived
 from graphy_resolvers.binding.values import (
     Atom,
@@ -23,7 +27,14 @@ from graphy_resolvers.binding.world import Unit
 from graphy_resolvers.kits import members, overrides
 from graphy_resolvers.kits.matching import Arguments
 from graphy_resolvers.kits.objects import ObjectSemantics
-from graphy_resolvers.languages.go import inference, interfaces, names, selectors, types
+from graphy_resolvers.languages.go import (
+    inference,
+    interfaces,
+    library_calls,
+    names,
+    selectors,
+    types,
+)
 from graphy_resolvers.languages.go.forms import FORMS
 
 
@@ -66,6 +77,13 @@ class GoSemantics(ObjectSemantics):
 
     def derived_edges(self, unit: Unit) -> Iterable[Derived]:
         return interfaces.derived(self, unit)
+
+    def rows(self, unit: Unit, positions: f.Positions) -> Rows:
+        file_rows = FileRows(self, unit)
+        rows = file_rows.bind(positions)
+        if unit.place.origin == OWN:
+            library_calls.add(self, BoundFile(file_rows))
+        return rows
 
     def replaces(self, source: overrides.Member, target: overrides.Member) -> bool:
         """An interface may repeat a method that it embeds. A struct only hides such a method."""

@@ -30,14 +30,14 @@ _MAX_TYPE_SET = 200
 # A value that the standard library made. Its type is unknown, but is none of the repo's.
 FROM_LIBRARY = External("", reasons.STDLIB, is_instance=True, is_opaque=True)
 # These hand back what they were given, which may well be the repo's.
-_GENERIC_PACKAGES = ("slices.", "maps.", "iter.", "cmp.", "unique.", "weak.")
+GENERIC_PACKAGES = ("slices.", "maps.", "iter.", "cmp.", "unique.", "weak.")
 
 
 def taken_from(atom: Atom) -> Value:
     """A result, an element or a field of something whose declaration we cannot read."""
     if not isinstance(atom, External) or atom.reason != reasons.STDLIB:
         return UNKNOWN
-    return UNKNOWN if atom.literal.startswith(_GENERIC_PACKAGES) else (FROM_LIBRARY,)
+    return UNKNOWN if atom.literal.startswith(GENERIC_PACKAGES) else (FROM_LIBRARY,)
 
 
 def is_type(atom: Atom) -> bool:

@@ -6,12 +6,16 @@ import posixpath
 import re
 from collections.abc import Collection, Iterator
 
+from graphy_resolvers.kits.documents import Unparsable, parse_toml, strings
+from graphy_resolvers.languages.python.distributions import PACKAGES
 from graphy_resolvers.languages.python.installed import Environment
 from graphy_resolvers.languages.python.projects import import_name, read_projects
 from graphy_resolvers.languages.python.stdlib import BUILTINS, STDLIB
 from graphy_resolvers.plugins.ecosystem import Declaration, Ecosystem, Project
 
 _USUAL_AFFIXES = re.compile(r"^(python_|py)|_?(binary|python|py)$")
+_HOSTS_OF_PLUGINS = ("django",)  # `django-cors-headers` provides `corsheaders`
+_SCRIPT_BLOCK = re.compile(r"(?m)^# /// script\r?\n((?:#.*\n)+?)# ///\r?$")
 
 
 class PyPI(Ecosystem):
@@ -37,6 +41,20 @@ class PyPI(Ecosystem):
                 provides = frozenset(provided.get(name) or _likely_packages(name))
                 yield Declaration(name, each.folder, name in runtime, provides)
 
+    def declared_inline(self, project: Project, file: str) -> Iterator[Declaration]:
+        """In a `# /// script` block, as PEP 723 has it."""
+        block = _SCRIPT_BLOCK.search(project.disk.text(file) or "")
+        if not block:
+            return
+        try:
+            metadata = parse_toml(re.sub(r"(?m)^# ?", "", block[1]))
+        except Unparsable:
+            return
+        provided = Environment(project.disk, project.site_packages).provided
+        for name in map(import_name, strings(metadata, "dependencies")):
+            provides = frozenset(provided.get(name) or _likely_packages(name))
+            yield Declaration(name, posixpath.dirname(file), is_runtime=True, provides=provides)
+
     def installed(self, project: Project) -> Collection[str]:
         return Environment(project.disk, project.site_packages).top_names()
 
@@ -49,7 +67,11 @@ def _listed_by_hand(project: Project, folder: str) -> list[str]:
 
 def _likely_packages(distribution: str) -> set[str]:
     """For one that is not installed: `python_dateutil` probably provides `dateutil`."""
-    return {distribution, _USUAL_AFFIXES.sub("", distribution), distribution.partition("_")[0]}
+    first_word, _, rest = distribution.partition("_")
+    likely = {distribution, _USUAL_AFFIXES.sub("", distribution), first_word}
+    if first_word in _HOSTS_OF_PLUGINS and rest:
+        likely |= {rest, rest.replace("_", "")}
+    return likely | set(PACKAGES.get(distribution, "").split())
 
 
 PYPI = PyPI()

@@ -20,6 +20,7 @@ from graphy_resolvers.binding.layout import (
 )
 from graphy_resolvers.kits.folders import nearest, upward
 from graphy_resolvers.languages.python import trees
+from graphy_resolvers.languages.python.added_folders import AddedFolders
 from graphy_resolvers.languages.python.installed import Environment
 from graphy_resolvers.languages.python.naming import Namer
 from graphy_resolvers.languages.python.own import PREFIX, OwnModules
@@ -47,6 +48,7 @@ class Locator:
         self._ring = Ring(self.modules, namer, is_in_tenant=bool(request.elsewhere))
         self._search = Search(request, roots, self.modules, self._own, self._ring, self._required)
         self._waiting = self._own.sources
+        self._added = AddedFolders(request.declared(self._own.sources), self._own, self.modules)
         self._offered: dict[str, Target] = {}
         self._plugins: dict[Environment, str] = {}  # the key of the module of pytest's plugins
         self._from_own = cache(self._search.from_own)
@@ -93,10 +95,13 @@ class Locator:
         names = _names_in(specifier)
         if not names:
             return no_module(reasons.NO_SUCH_MODULE, specifier)
+        if in_front := self._added.in_front(path, names[0]):
+            return trees.descend(self.modules, in_front, names[1:])
         offered = self._in_other_repo(names, environment, self._required)
         if offered and not self._is_in_this_repo(folder, environment, names):
             return offered
-        return trees.descend(self.modules, self._from_own(folder, environment, names[0]), names[1:])
+        top = self._added.behind(path, names[0], self._from_own(folder, environment, names[0]))
+        return trees.descend(self.modules, top, names[1:])
 
     def _link_installed(self, file: RingFile, specifier: str) -> Target:
         if specifier in ("", INSTALLED_PLUGINS):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from graphy_producers import facts as f
@@ -124,6 +125,22 @@ def _bindings(ev: ObjectSemantics, owner: Def, arguments: TypeArguments) -> v.Bi
         else:
             found[parameter] = UNKNOWN
     return tuple(found.items())
+
+
+def spelled(ev: ObjectSemantics, scope: Scope, path: str, space: str) -> Value:
+    """What a path would name in a scope, where no term stands for it. Its crate must be this one,
+    or one that the scope imports a name from."""
+    words = path.split("::")
+    anchors = list(takewhile(("crate", "self", "super").__contains__, words))
+    steps = [f.TYPE_SPACE + word for word in words[:-1]] + [space + words[-1]]
+    if anchors:
+        levels = terms.CRATE_ROOT if "crate" in anchors else anchors.count("super")
+        found = names.module(ev, scope, levels)
+    else:
+        found = names.lexical(ev, scope.unit, terms.Name(scope.key, steps[0]))
+    for step in steps[len(anchors) or 1 :]:
+        found = v.union([_member(ev, scope, base, step) for base in library.entered(ev, found)])
+    return found
 
 
 def _name(ev: ObjectSemantics, unit: Unit, term: terms.Name) -> Value:

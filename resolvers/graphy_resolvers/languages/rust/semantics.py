@@ -13,7 +13,15 @@ from graphy_resolvers.binding.reasons import Reason
 from graphy_resolvers.binding.values import UNKNOWN, Atom, Value, Variable
 from graphy_resolvers.binding.world import Unit
 from graphy_resolvers.kits.objects import ObjectSemantics
-from graphy_resolvers.languages.rust import calls, expressions, library, names, paths, traits
+from graphy_resolvers.languages.rust import (
+    calls,
+    expansions,
+    expressions,
+    library,
+    names,
+    paths,
+    traits,
+)
 
 _RULE_BY_FORM: dict[type[f.Term], str] = {
     f.Defined: "scope",
@@ -22,6 +30,7 @@ _RULE_BY_FORM: dict[type[f.Term], str] = {
     terms.Field: "receiver",
     terms.NamedField: "class",
     terms.Qualified: "class",
+    terms.Expansion: "macro",
 }
 
 
@@ -33,6 +42,7 @@ class RustSemantics(ObjectSemantics):
         **paths.FORMS,
         **calls.FORMS,
         **expressions.FORMS,
+        **expansions.FORMS,
     }
 
     def global_name(self, name: str) -> Value:

@@ -10,6 +10,13 @@ from graphy_resolvers.plugins.spelling import Spelling
 # Fed by every file that declares a global or an ambient module.
 GLOBAL_MODULE: Final = "/globals"
 
+# The configuration scripts that may declare aliases, without their suffixes.
+_WITH_ALIASES = (
+    *("vite.config*", "vite.*.config", "vitest.config*", "vitest.*.config", "electron.vite.config"),
+    *("jest.config*", "jest.*.config", "webpack.*", "rspack.config*", "rsbuild.config"),
+    *("astro.config", "babel.config", "craco.config", "next.config", "nuxt.config", "vue.config"),
+)
+
 LANGUAGE = Language(
     name="typescript",
     title="TypeScript",
@@ -29,6 +36,8 @@ LANGUAGE = Language(
             "jsconfig*.json",
             "pnpm-workspace.yaml",
             "lerna.json",
+            "jest*.json",
+            *(f"{name}.{suffix}" for name in _WITH_ALIASES for suffix in ("[jt]s", "[cm][jt]s")),
         ),
         installs_for_each_repo=True,
         packages=Packages(

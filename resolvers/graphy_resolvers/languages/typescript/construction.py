@@ -16,7 +16,7 @@ from graphy_resolvers.binding.values import (
     Instance,
     Value,
 )
-from graphy_resolvers.kits import calls, generics
+from graphy_resolvers.kits import calls, generics, members
 from graphy_resolvers.kits.matching import ANY_ARGUMENTS
 from graphy_resolvers.kits.objects import ObjectSemantics
 
@@ -40,6 +40,18 @@ def constructed(ev: ObjectSemantics, atom: Atom, arguments: Sequence[Value]) -> 
         signatures = [each for each in ev.member((atom,), t.NEW) if isinstance(each, Function)]
         return tuple(signatures) or UNKNOWN
     return (atom,) if isinstance(atom, External) else UNKNOWN
+
+
+def described_instances(ev: ObjectSemantics, interface: Instance) -> Value:
+    """The `T` of `interface Maker<T> { new (): T }`, or of `{ prototype: T }`."""
+    for signature in ev.member((interface,), t.NEW):
+        if isinstance(signature, Function):
+            definition = signature.definition
+            result = ev.value(definition.unit, ev.body(definition).signatures[-1].result)
+            return generics.as_seen_by(ev, result, signature)
+    if members.find(ev, interface.definition, "prototype").owner:
+        return ev.held(ev.member((interface,), "prototype"))
+    return ()
 
 
 def applied(ev: ObjectSemantics, cls: Class, arguments: Sequence[Value]) -> Class:

@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from graphy_producers import ids
-from graphy_producers.typescript import GLOBALS, THIS_MODULE
+from graphy_producers.typescript import CONTEXT, FILE, GLOB, GLOBALS, THIS_MODULE
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding.layout import (
     OWN,
@@ -26,7 +26,9 @@ from graphy_resolvers.binding.layout import (
 from graphy_resolvers.binding.reasons import Reason
 from graphy_resolvers.kits.folders import below, joined, outermost_first
 from graphy_resolvers.languages.typescript import GLOBAL_MODULE, suffixes
+from graphy_resolvers.languages.typescript.aliases import Aliases
 from graphy_resolvers.languages.typescript.manifests import Manifests, Package, split_specifier
+from graphy_resolvers.languages.typescript.named_files import named_files
 from graphy_resolvers.languages.typescript.platform import NODE_MODULES
 from graphy_resolvers.languages.typescript.resolution import Importer, Resolver, is_aliased
 from graphy_resolvers.languages.typescript.suffixes import language_of, split_suffix, stem_of
@@ -37,11 +39,6 @@ _ECOSYSTEM = "npm"
 _TEST = re.compile(
     r"(?:^|/)(?:tests?|__tests__|__mocks__|specs?|e2e|cypress)/"
     r"|[./_-](?:test|spec|cy)(?:-d)?\.\w+$"
-)
-_ASSET = re.compile(
-    r"\.(?:css|s[ac]ss|less|styl|json5?|ya?ml|toml|svg|png|jpe?g|gif|webp|avif|ico|woff2?|[ot]tf"
-    r"|html|mdx?|txt|graphql|gql|wasm|mp[34]|vue|svelte|astro)$"
-    r"|\?\w"  # a bundler's query, as in `./shader?raw`
 )
 
 
@@ -58,8 +55,9 @@ class Locator:
         self._workspaces = find_workspaces(self._manifests, request.manifests)
         configs = Configs(request.disk, self._manifests, self._workspaces)
         self._config_of = cache(configs.of_file)
+        aliases = Aliases(request.disk, self._manifests, request.manifests)
         self._resolver = Resolver(
-            request.disk, self._manifests, configs, self._workspaces, self._own_files
+            request.disk, self._manifests, configs, aliases, self._workspaces, self._own_files
         )
         self.modules: dict[str, Module] = {GLOBAL_MODULE: Module(GLOBALS, (), {})}
         self._waiting: list[Source] = []
@@ -88,6 +86,8 @@ class Locator:
             importer = Importer(posixpath.dirname(file.path), NO_CONFIG, is_own=False)
         else:
             importer = Importer(posixpath.dirname(key), self._config_of(key), is_own=True)
+        if specifier.startswith((FILE, GLOB, CONTEXT)):
+            return self._named_files(key, importer, specifier)
         question = (importer.folder, specifier, importer.config.file)
         if question not in self._found:
             self._found[question] = self._target(importer, specifier, file.home if file else None)
@@ -107,6 +107,18 @@ class Locator:
     def _offered(self) -> dict[str, Package]:
         packages = (*self._workspaces.values(), self._manifests.named_package(""))
         return {package.name: package for package in packages if package.name}
+
+    def _named_files(self, key: str, importer: Importer, specifier: str) -> Target:
+        """A module that all those files feed. Such a name is no reason to read a dependency."""
+        files = []
+        if importer.is_own:
+            found = named_files(self._resolver, importer, specifier, self._request.files)
+            files = [path for path in found if path != key and path in self._module_of]
+        if not files:
+            return no_module(reasons.ASSET, specifier.partition("\t")[2])
+        module = f"{_ECOSYSTEM}:{key}\t{specifier}"
+        self.modules[module] = Module(specifier.partition("\t")[2], tuple(files), {})
+        return module
 
     def _target(self, importer: Importer, specifier: str, home: str | None) -> Target:
         """`home` is the folder of the importing package, if that is in the ring."""
@@ -149,7 +161,7 @@ class Locator:
     def _why_missing(self, importer: Importer, specifier: str) -> Reason:
         if specifier.endswith(".node"):
             return reasons.COMPILED
-        if _ASSET.search(specifier):
+        if suffixes.is_asset(specifier):
             return reasons.ASSET
         if specifier.startswith((".", "/", "#", "~", "@/")) or "\0" in specifier:
             return reasons.NO_SUCH_MODULE

@@ -11,9 +11,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from graphy_resolvers.binding.layout import Disk
+from graphy_resolvers.kits import globs
 from graphy_resolvers.kits.documents import table
 from graphy_resolvers.kits.folders import below, joined
 from graphy_resolvers.languages.typescript import suffixes
+from graphy_resolvers.languages.typescript.aliases import Aliases
 from graphy_resolvers.languages.typescript.exports import best_match, exported, mapped
 from graphy_resolvers.languages.typescript.manifests import (
     NO_PACKAGE,
@@ -22,6 +24,7 @@ from graphy_resolvers.languages.typescript.manifests import (
     search_folders,
     split_specifier,
 )
+from graphy_resolvers.languages.typescript.platform import NODE_MODULES
 from graphy_resolvers.languages.typescript.suffixes import split_suffix, stem_of, suffix_of
 from graphy_resolvers.languages.typescript.tsconfig import CONFIG_DIR, Config, Configs
 
@@ -47,12 +50,14 @@ class Resolver:
         disk: Disk,
         manifests: Manifests,
         configs: Configs,
+        aliases: Aliases,
         workspaces: Mapping[str, Package],
         own_files: frozenset[str],
     ) -> None:
         self._disk = disk
         self._manifests = manifests
         self._configs = configs
+        self._aliases = aliases
         self._workspaces = workspaces
         self._own_files = own_files
         # The repo may be one package of a larger checkout, which has its dependencies further up.
@@ -67,11 +72,34 @@ class Resolver:
         for path in _aliases(specifier, importer.config):
             if found := self._module(path, importer.config, is_own=True):
                 return found
+        for path in self._by_tools(importer, specifier):
+            if (found := self._module(path, importer.config, is_own=True)) in self._own_files:
+                return found
         if specifier.startswith("#"):
             return self._private(importer, specifier)
         if specifier.startswith("/"):
             return None
         return self._bare(importer, specifier)
+
+    def pattern_in_repo(self, importer: Importer, pattern: str) -> str | None:
+        """A glob as it reads from the repo's root. It may begin with an alias, or with `/`."""
+        if pattern.startswith("."):
+            return joined(globs.escaped(importer.folder), pattern)
+        if pattern.startswith("/"):
+            package = next(self._manifests.packages_around(importer.folder), NO_PACKAGE)
+            return joined(globs.escaped(package.folder), f".{pattern}")
+        if pattern.startswith("**"):
+            return pattern
+        return _first([*_aliases(pattern, importer.config), *self._by_tools(importer, pattern)])
+
+    def _by_tools(self, importer: Importer, specifier: str) -> Iterator[str]:
+        """Where the aliases of bundlers and test runners lead. Those of assets lead to mocks."""
+        if not importer.is_own or not self._aliases.exist or suffixes.is_asset(specifier):
+            return iter(())
+        name, _ = split_specifier(specifier)
+        around = self._manifests.packages_around(importer.folder)
+        is_declared = any(name in package.dependencies() for package in around)
+        return self._aliases.paths(importer.folder, specifier, is_declared or name in NODE_MODULES)
 
     def installed(self, folder: str, name: str) -> str | None:
         """The real folder of a package that this folder can import."""

@@ -12,6 +12,7 @@ from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.evaluator import Form, Readable
 from graphy_resolvers.binding.reasons import Reason
+from graphy_resolvers.binding.rows import Rows
 from graphy_resolvers.binding.values import (
     Atom,
     Class,
@@ -21,7 +22,7 @@ from graphy_resolvers.binding.values import (
     Instance,
     Value,
 )
-from graphy_resolvers.binding.world import Def
+from graphy_resolvers.binding.world import Def, Unit
 from graphy_resolvers.kits import calls
 from graphy_resolvers.kits.matching import Arguments
 from graphy_resolvers.kits.objects import ObjectSemantics
@@ -30,6 +31,8 @@ from graphy_resolvers.kits.verdicts import Verdict
 from graphy_resolvers.languages.typescript import (
     ambient,
     callables,
+    construction,
+    erased_imports,
     fitting,
     iteration,
     linking,
@@ -131,6 +134,12 @@ class TypeScriptSemantics(ObjectSemantics):
             return calls.result(self, typelevel.settled(self, (callee,)), arguments)
         found = callables.result(self, callee, arguments)
         return super().call_result(callee, arguments) if found is None else found
+
+    def made_by(self, wanted: Instance) -> Value:
+        return construction.described_instances(self, wanted)
+
+    def rows(self, unit: Unit, positions: f.Positions) -> Rows:
+        return super().rows(unit, erased_imports.marked(self, unit, positions))
 
     def accepts(self, wanted: Atom, given: Atom) -> Verdict:
         return fitting.accepts(self, wanted, given)

@@ -25,6 +25,15 @@ MEANINGS = {
 IMPLEMENTATIONS = {".d.ts": (".js", ".jsx"), ".d.mts": (".mjs",), ".d.cts": (".cjs",)}
 
 _SUFFIX = re.compile(r"(\.d)?\.[cm]?[jt]sx?$")
+_ASSET = re.compile(
+    r"\.(?:css|s[ac]ss|less|styl|json5?|ya?ml|toml|svg|png|jpe?g|gif|webp|avif|ico|woff2?|[ot]tf"
+    r"|html|mdx?|txt|graphql|gql|wasm|mp[34]|vue|svelte|astro)$"
+    r"|\?\w"  # a bundler's query, as in `./shader?raw`
+)
+
+
+def is_asset(specifier: str) -> bool:
+    return bool(_ASSET.search(specifier))
 
 
 def split_suffix(path: str) -> tuple[str, str]:

@@ -1,0 +1,47 @@
+"""Well-known distributions whose packages cannot be told from their names.
+
+This matters only for one that is not installed: an installed one lists its own files.
+"""
+
+# By the distribution's normalised name, with all in lower case.
+PACKAGES = {
+    "absl_py": "absl",
+    "apache_airflow": "airflow",
+    "argon2_cffi": "argon2",
+    "attrs": "attr",
+    "beautifulsoup4": "bs4",
+    "biopython": "bio",
+    "django_filter": "django_filters",
+    "django_oauth_toolkit": "oauth2_provider",
+    "djangorestframework": "rest_framework",
+    "djangorestframework_simplejwt": "rest_framework_simplejwt",
+    "dnspython": "dns",
+    "gitpython": "git",
+    "google_api_python_client": "googleapiclient apiclient",
+    "grpcio": "grpc",
+    "grpcio_tools": "grpc_tools",
+    "imbalanced_learn": "imblearn",
+    "matplotlib": "mpl_toolkits pylab",
+    "mysqlclient": "mysqldb",
+    "opencv_contrib_python": "cv2",
+    "opencv_python": "cv2",
+    "opencv_python_headless": "cv2",
+    "pillow": "pil",
+    "protobuf": "google",
+    "pycryptodome": "crypto",
+    "pycryptodomex": "cryptodome",
+    "pygobject": "gi",
+    "pymongo": "bson gridfs",
+    "pymupdf": "fitz",
+    "pytest": "_pytest",
+    "python3_openid": "openid",
+    "python3_saml": "onelogin",
+    "python_json_logger": "pythonjsonlogger",
+    "python_telegram_bot": "telegram",
+    "pywin32": "win32api win32com win32con pythoncom pywintypes",
+    "scikit_image": "skimage",
+    "scikit_learn": "sklearn",
+    "setuptools": "pkg_resources",
+    "social_auth_app_django": "social_django",
+    "social_auth_core": "social_core",
+}
