@@ -294,3 +294,11 @@ def test_it_works_where_nothing_can_be_written(project, tmp_path):
     first = estate.explore("tax.rate")
     assert levels(estate.explore("tax.rate", have=first.receipt))["rate"] == "held"
     assert os.listdir(outside) == []
+
+
+def test_users_of_one_name_are_told_apart_by_their_files(project):
+    user = "from ledger import record_entry\ndef add():\n    record_entry()\n"
+    repo = project({"ledger.py": "def record_entry(): ...\n", "cart.py": user, "wish.py": user})
+    rows = eaten(repo).explore("record_entry add").rows
+    (row,) = [row for row in rows if row["name"] == "record_entry"]
+    assert sorted(row["used_by"]) == ["add in cart.py", "add in wish.py"]
