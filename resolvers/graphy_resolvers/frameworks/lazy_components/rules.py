@@ -26,7 +26,7 @@ _LOADERS = (
 
 
 def _add_component(call: Call) -> None:
-    file, loader = call.file, call.option("loader") or call.argument(0)
+    file, loader = call.file, call.argument(0)
     if not loader:
         return
     ev = file.ev
@@ -39,10 +39,10 @@ def _add_component(call: Call) -> None:
 
 
 def _promise(ev: ObjectSemantics, loader: Atom) -> Value:
-    """Next.js also takes the promise itself."""
-    if isinstance(loader, Function):
-        return calls.result(ev, (loader,), ANY_ARGUMENTS)
-    return (loader,)
+    """It may also be the `loader` of an object of options, or the promise itself."""
+    options = (loader, *ev.held(ev.member((loader,), "loader")))
+    functions = tuple([atom for atom in options if isinstance(atom, Function)])
+    return calls.result(ev, functions, ANY_ARGUMENTS) if functions else (loader,)
 
 
 def _component(ev: ObjectSemantics, loaded: Atom) -> Value:
