@@ -43,3 +43,12 @@ def test_an_edit_of_the_search_path_moves_its_imports(project):
     assert imported(repo) == ["old/cart.py"]
     repo.write("tests/conftest.py", conftest.format("new"))
     assert imported(repo) == ["new/cart.py"]
+
+
+def test_a_script_is_read_for_as_long_as_its_first_line_says_so(project):
+    repo = project({"cart.py": "", "run": "#!/bin/sh\nimport cart\n"})
+    assert imported(repo) == []
+    repo.write("run", "#!/usr/bin/python3\nimport cart\n")
+    assert imported(repo) == ["cart.py"]
+    repo.write("run", "#!/bin/sh\nimport cart\n")
+    assert imported(repo) == []

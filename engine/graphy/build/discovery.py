@@ -17,7 +17,7 @@ from graphy.store.mentions import UNREAD_FILE
 from graphy_resolvers.languages import unread
 
 _OF_VERSION_CONTROL = (".hg", ".svn")
-_SHEBANG = re.compile(rb"#![ \t]*(?:\S*/)?(?:env[ \t]+(?:-\S+[ \t]+)*)?([a-z]*)")
+_SHEBANG = re.compile(rb"#![ \t]*(?:\S*/)?(?:env[ \t]+(?:(?:-\S+|\w+=\S*|npx)[ \t]+)*)?([a-z-]*)")
 _MOST_BYTES_OF_SCRIPT = 1_000_000
 
 
@@ -97,8 +97,14 @@ class _Walk:
             return
         for name in platforms:
             tree.manifests.setdefault(name, []).append(path)
-        if may_be_script and not entry.is_symlink():
-            unread_title = self._title_of_script(path)
+        interpreter = (
+            self._interpreter_of(path) if may_be_script and not entry.is_symlink() else None
+        )
+        if interpreter is not None:
+            if language := languages.of_interpreter(interpreter):
+                kind = ""
+            else:
+                unread_title = unread.INTERPRETERS.get(interpreter, unread.OTHER_SCRIPT)
         if unread_title:
             tree.unread[path], kind = unread_title, UNREAD_FILE
         if kind and not entry.is_symlink():
@@ -114,14 +120,14 @@ class _Walk:
         else:
             tree.sources.setdefault(language.platform.name, []).append(path)
 
-    def _title_of_script(self, path: str) -> str | None:
+    def _interpreter_of(self, path: str) -> str | None:
         """None for a file that has no `#!` line."""
         try:
             data = self._disk.read(path, _MOST_BYTES_OF_SCRIPT).data
         except (OSError, ValueError):
             return None
         shebang = _SHEBANG.match(data or b"")
-        return shebang and unread.INTERPRETERS.get(shebang[1].decode(), unread.OTHER_SCRIPT)
+        return shebang[1].decode() if shebang else None
 
     def _holds_packages(self, folder: str, names: set[str]) -> bool:
         for marker in self._markers:

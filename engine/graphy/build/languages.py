@@ -48,6 +48,10 @@ def of_file(path: str) -> Language | None:
     return named(dialect) if dialect else None
 
 
+def of_interpreter(name: str) -> Language | None:
+    return next((each for each in installed() if name in each.interpreters), None)
+
+
 def language_of(path: str) -> str | None:
     """What rows would call this file's language. None if no language reads it."""
     dialect = _dialects_by_suffix().get(suffix_of(path))

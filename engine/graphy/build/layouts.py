@@ -92,6 +92,8 @@ def revise(
         map(languages.platforms_of_project_file, paths)
     ):
         return None
+    if not all(languages.of_file(each.path) for each in edited):  # a script may change its language
+        return None
     if not all(os.path.isfile(disk.full(path)) for path in paths):
         return None
     records = dict(previous.records)

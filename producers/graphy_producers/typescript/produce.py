@@ -52,6 +52,7 @@ _TABLES = Tables(
     hoist=hoisting.hoist,
 )
 _DECLARATION = re.compile(r"\.d(?:\.\w+)?\.[cm]?ts$")
+_RUNS_TYPESCRIPT = re.compile(r"#!.*\b(?:deno|bun|tsx|ts-node)\b")
 _KIND_RANK = {
     kind: rank
     for rank, kind in enumerate(("class", "func", "method", "enum", "var", "interface", "type"))
@@ -68,7 +69,7 @@ def lower(data: bytes, path: str) -> tuple[Walk, Node, f.Facts]:
     is_declaration = bool(_DECLARATION.search(path))
     text = with_default_named(text) if is_declaration else text
     source = text.encode()
-    is_javascript = not path.endswith(("ts", "tsx"))
+    is_javascript = not _is_typescript(path, text)
     root = _parse(source, "javascript" if is_javascript else _typescript_grammar(path))
     w = Walk(text, source, _TABLES, is_javascript)
     w.top.is_ambient = is_declaration
@@ -85,8 +86,14 @@ def lower(data: bytes, path: str) -> tuple[Walk, Node, f.Facts]:
     return w, root, w.finish(_module_doc(w, root), syntax_problem(root))
 
 
+def _is_typescript(path: str, text: str) -> bool:
+    if "." in path.rpartition("/")[2]:
+        return path.endswith(("ts", "tsx"))
+    return bool(_RUNS_TYPESCRIPT.match(text))
+
+
 def _typescript_grammar(path: str) -> str:
-    return "tsx" if path.endswith("tsx") else "typescript"
+    return "tsx" if path.endswith(".tsx") else "typescript"
 
 
 def _parse(source: bytes, language: str) -> Node:

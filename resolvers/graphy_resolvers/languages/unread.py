@@ -16,8 +16,7 @@ TITLES = {suffix: title for title, suffixes in _SUFFIXES.items() for suffix in s
 # By the program that a script's first line names.
 INTERPRETERS = {
     "bash": "shell", "sh": "shell", "zsh": "shell", "dash": "shell", "ksh": "shell",
-    "perl": "Perl", "php": "PHP", "ruby": "Ruby", "python": "Python script",
-    "node": "JavaScript script", "deno": "JavaScript script", "bun": "JavaScript script",
+    "perl": "Perl", "php": "PHP", "ruby": "Ruby",
 }  # fmt: skip
 OTHER_SCRIPT = "script"
 
@@ -26,8 +25,7 @@ IMPORTS_FROM = {
     **dict.fromkeys(("Astro", "CoffeeScript", "MDX", "Svelte", "Vue"), "typescript"),
     **dict.fromkeys(("Clojure", "Groovy", "Kotlin", "Scala"), "java"),
     **dict.fromkeys(("F#", "Razor", "Visual Basic"), "csharp"),
-    **dict.fromkeys(("Cython", "Jupyter", "Python script"), "python"),
-    "JavaScript script": "typescript",
+    **dict.fromkeys(("Cython", "Jupyter"), "python"),
     "templ": "go",
 }
 # These describe or start programs. They may name a definition, but hold no code that rules cover.

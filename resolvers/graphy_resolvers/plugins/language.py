@@ -102,6 +102,8 @@ class Language(NamedTuple):
     """Whether its tools take `SCHEMA.SQL` as they take `schema.sql`."""
     is_schema: bool = False
     """Whether its files are statements about objects that they share."""
+    interpreters: tuple[str, ...] = ()
+    """A file without a suffix is in this language if its `#!` line names one, less its version."""
 
     @property
     def all_dialects(self) -> tuple[Dialect, ...]:

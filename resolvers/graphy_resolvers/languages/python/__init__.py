@@ -9,6 +9,7 @@ LANGUAGE = Language(
     name="python",
     title="Python",
     suffixes=(".py", ".pyi"),
+    interpreters=("python", "pythonw", "pypy", "uv"),
     producer=Lazy("graphy_producers.python.produce:produce"),
     shapes=Lazy("graphy_producers.python.style:shapes"),
     semantics=Lazy(f"{__name__}.semantics:SEMANTICS"),

@@ -20,7 +20,7 @@ class Namer:
         """
         names = (trees.stem_of(imported) or "__init__").split("/")
         dotted = ".".join(map(ids.segment, names))
-        owner = key.rpartition(".")[0]
+        owner = f"./{key}" if trees.is_script(key) else key.rpartition(".")[0]
         for qualifier in (*qualifiers, owner):
             corpus = ids.corpus(names[0], qualifier)
             if self._owners.setdefault((corpus, dotted), owner) == owner:

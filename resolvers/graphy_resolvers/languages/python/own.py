@@ -39,7 +39,8 @@ class OwnModules:
         self._modules = modules
         modules[PREFIX] = Module("", (), {})
         kept, gaps = self._chosen_files()
-        trees.add_modules(modules, PREFIX, {path: path for path in kept}, gaps, self._module_name)
+        importable = {path: path for path in kept if not trees.is_script(path)}
+        trees.add_modules(modules, PREFIX, importable, gaps, self._module_name)
         for project in roots.projects.values():
             for dotted, folder in sorted(project.mapped.items()):
                 self._add_mapped(project.folder, dotted, folder)
@@ -100,7 +101,7 @@ class OwnModules:
             is_around = trees.is_init(path) and any(each.startswith(dotted) for each in wanted)
             if is_around or dotted.startswith(wanted):
                 kept.add(path)
-            else:
+            elif not trees.is_script(path):
                 gaps[trees.stem_of(path)] = reasons.EXCLUDED
         return kept, gaps
 
@@ -151,6 +152,6 @@ class OwnModules:
         return providers
 
 
-def _naming_order(path: str) -> tuple[bool, bool, str]:
+def _naming_order(path: str) -> tuple[bool, bool, bool, str]:
     """Of two files with the same ids, a package keeps them before a module, and `src/` first."""
-    return not trees.is_init(path), not path.startswith("src/"), path
+    return trees.is_script(path), not trees.is_init(path), not path.startswith("src/"), path

@@ -13,9 +13,14 @@ Modules = dict[str, Module]
 
 def stem_of(path: str) -> str:
     """`a/b.py`, `a/b.pyi` and `a/b/__init__.py` are all `a/b`."""
-    stem = path.rpartition(".")[0]
+    stem = path if is_script(path) else path.rpartition(".")[0]
     folder, _, name = stem.rpartition("/")
     return folder if name == "__init__" else stem
+
+
+def is_script(path: str) -> bool:
+    """It has no suffix, so nothing can import it."""
+    return not path.endswith((".py", ".pyi")) and "." not in path.rpartition("/")[2]
 
 
 def is_init(path: str) -> bool:

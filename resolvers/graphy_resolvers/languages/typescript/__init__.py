@@ -21,6 +21,7 @@ LANGUAGE = Language(
     name="typescript",
     title="TypeScript",
     suffixes=(".ts", ".tsx", ".mts", ".cts"),
+    interpreters=("node", "nodejs", "zx", "deno", "bun", "tsx", "ts-node", "ts-node-esm"),
     producer=Lazy("graphy_producers.typescript.produce:produce"),
     shapes=Lazy("graphy_producers.typescript.style:shapes"),
     semantics=Lazy(f"{__name__}.semantics:SEMANTICS"),

@@ -15,7 +15,7 @@ from graphy_resolvers.languages.typescript.atoms import is_found
 
 def marked(ev: ObjectSemantics, unit: Unit, positions: f.Positions) -> f.Positions:
     """With `TYPE_ONLY` on each such site. That of a module has the names as its arguments."""
-    if unit.place.origin != OWN or unit.place.language != "typescript":
+    if unit.place.origin != OWN or unit.place.language == "javascript":
         return positions
     sites = list(positions.sites)
     for index, site in enumerate(sites):

@@ -56,4 +56,4 @@ def is_declaration(path: str) -> bool:
 
 
 def language_of(path: str) -> str:
-    return "typescript" if is_declaration(path) or path.endswith(("ts", "tsx")) else "javascript"
+    return "typescript" if path.endswith(TYPESCRIPT) else "javascript"
