@@ -52,3 +52,14 @@ def test_a_script_is_read_for_as_long_as_its_first_line_says_so(project):
     assert imported(repo) == ["cart.py"]
     repo.write("run", "#!/bin/sh\nimport cart\n")
     assert imported(repo) == []
+
+
+def test_a_diff_places_the_changes_of_a_script(project):
+    script = "#!/usr/bin/env python3\ndef kept():\n    return {}\n"
+    repo = project({"bin/run": script.format(1) + "def gone(): ...\n"})
+    repo.commit()
+    repo.write("bin/run", script.format(2))
+    repo.eat()
+    changes = repo.json("blast", "--diff")["changes"]
+    assert {row["id"].rpartition(".")[2] for row in changes} == {"kept", "gone"}
+    assert repo.json("explain", "bin/run:3")["rows"][0]["name"] == "kept"

@@ -426,3 +426,15 @@ def test_module_suffixes(project, specifier, files, expected):
     repo = project({"app.ts": calling(specifier), **dict.fromkeys(files, F)})
     repo.write("tsconfig.json", '{"compilerOptions": {"moduleSuffixes": [".ios", ".native", ""]}}')
     assert reached(repo, "app.ts") == expected
+
+
+def test_a_blast_has_the_repos_callers_beside_those_that_the_ring_only_labels(project):
+    files = {
+        "a.ts": 'import { day } from "dates"; import "agenda"; export const now = () => day();',
+        **installed("dates", {"index.d.ts": 'declare module "dates" { export function day(); }'}),
+        **installed("agenda", {"index.js": 'const plan = () => require("dates").day();'}),
+    }
+    repo = project(files)
+    repo.eat(ring="direct")
+    found = {row["dotted"] for row in repo.open().blast("dates.day").rows}
+    assert {"a.now", "agenda.index.plan"} <= found

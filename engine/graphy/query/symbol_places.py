@@ -23,7 +23,7 @@ def own_first(nodes: list[Node]) -> list[Node]:
 def at_place(index: Index, symbol: str) -> list[Node]:
     """A file's module, or the innermost definition around a line."""
     place = PLACE.fullmatch(symbol.replace("\\", "/"))
-    if not place or "." not in place["file"]:
+    if not place or not (place["line"] or re.search(r"\.|/.", place["file"])):
         return []
     path = posixpath.normpath(place["file"])
     nodes = own_first(index.in_file(path))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+from functools import partial
 from typing import NamedTuple
 
 from graphy.build import languages
@@ -75,7 +76,7 @@ def _changed_in_each_repo(
     files, refusals = [], {}
     for prefix, root in repos.items():
         try:
-            found = changed_files(root, revision, lambda path: bool(languages.language_of(path)))
+            found = changed_files(root, revision, partial(_is_source, generation, prefix))
         except GraphyError as refusal:
             refusals[prefix] = refusal
         else:
@@ -83,3 +84,8 @@ def _changed_in_each_repo(
     if len(refusals) == len(repos):
         raise next(iter(refusals.values()))
     return files, list(refusals)
+
+
+def _is_source(generation: Generation, prefix: str, path: str) -> bool:
+    """A script has no suffix to tell by."""
+    return bool(languages.language_of(path)) or prefix + path in layout_of(generation).records

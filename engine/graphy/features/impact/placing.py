@@ -95,7 +95,8 @@ class _Removal:
     def remaining_uses(self) -> Iterator[Label]:
         """Uses that lead to where it was, and find nothing. A mere namesake is only a lead."""
         gone, language = self._gone, languages.of_file(self._gone.file)
-        assert language  # or no definition would have been found in the file
+        if not language:  # a script, which no other file can use
+            return
         dotted = gone.dotted if gone.kind == "module" else bare(gone.dotted)
         for label in self._index.labels_under(dotted):
             is_lost_object = label.reason in _NOT_IN_SCHEMA and label.literal == dotted

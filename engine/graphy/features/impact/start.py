@@ -44,6 +44,7 @@ def _named(index: Index, named: Sequence[str]) -> Seeds:
             nodes += files
         elif labels := _uses_of_outside_name(index, symbol, found):
             uses[symbol] = labels
+            nodes += _in_package_of(symbol, found)
         elif len(found) == 1:
             nodes += _with_its_package(index, found[0], symbol)
         else:
@@ -77,3 +78,14 @@ def _uses_of_outside_name(index: Index, symbol: str, found: Sequence[Node]) -> l
         if labels:
             return labels
     return []
+
+
+def _in_package_of(symbol: str, found: Sequence[Node]) -> list[Node]:
+    """Under `--ring direct`, the repo's uses of a package are edges, and the ring's are labels."""
+    if not found:
+        return []
+    from graphy.query.dependencies import package_of_corpus
+
+    name = f"{symbol}.".replace("/", ".")
+    packages = {node: package_of_corpus(node.corpus).replace("/", ".") for node in found}
+    return [node for node, package in packages.items() if name.startswith(f"{package}.")]
