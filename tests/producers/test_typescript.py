@@ -59,10 +59,9 @@ def test_damaged_files_are_read_and_bound(project, seed):
 
 def test_moving_lines_changes_no_summary():
     for path, text in PROGRAMS.items():
-        assert (
-            produce(f"\n\n// →\n{text}".encode(), path).summary
-            == produce(text.encode(), path).summary
-        )
+        shebang = text.partition("\n")[0] if text.startswith("#!") else ""  # it must stay first
+        moved = f"{shebang}\n\n// →\n{text.removeprefix(shebang)}"
+        assert produce(moved.encode(), path).summary == produce(text.encode(), path).summary
 
 
 def test_nodes(project):
