@@ -34,7 +34,8 @@ def run(*command, cwd=None, env=None):
         env=env,
         stdin=subprocess.DEVNULL,
         capture_output=True,
-        text=True,
+        encoding="utf-8",
+        errors="replace",
         timeout=3600,
     )
     if done.returncode:

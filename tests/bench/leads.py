@@ -2,9 +2,9 @@
 
 python tests/bench/leads.py CHECKOUT... [--definitions N] [--seed N] [--show]
 
-Each checkout must have been eaten. A line is accounted for if it has an edge to the definition or is
-one of its leads, or if the graph says that the name there means something else. `--show` prints the
-rest, to be labelled: any of them that really uses the definition is a miss.
+Each checkout must have been eaten. A line is accounted for if it has an edge to the definition or
+is one of its leads, or if the graph says that the name there means something else. `--show` prints
+the rest, to be labelled: any of them that really uses the definition is a miss.
 """
 
 import argparse
