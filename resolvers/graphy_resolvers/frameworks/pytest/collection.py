@@ -41,7 +41,7 @@ class Collector:
         self._runner = runner
         self._code = conventions.code
         self._testing = conventions.testing
-        self._modules = TestModules(conventions)
+        self._modules = TestModules.of(conventions)
         self._files = [file for file in self._code.modules if file.endswith(".py")]
         self._settings_around = cache(self._find_settings_around)
         self._plugins: dict[str, list[str]] = {}

@@ -27,7 +27,7 @@ class Unittest(Runner):
     is_alternative = True
 
     def tests(self, conventions: Conventions) -> Iterator[Test]:
-        modules = TestModules(conventions)
+        modules = TestModules.of(conventions)
         for file, module in conventions.code.modules.items():
             name = posixpath.basename(file)
             if fnmatchcase(name, _DISCOVERED) or (name == "__init__.py" and module.is_test):

@@ -10,6 +10,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 from graphy_resolvers.plugins.codebase import FUNCTIONS, Codebase, Definition
 from graphy_resolvers.plugins.conventions import Conventions
@@ -32,15 +33,26 @@ _HARMLESS_DECORATOR = re.compile(
     r"|(unittest\.)?(mock\.)?(patch|skip|skipIf|skipUnless|expectedFailure)\b"
     r"|(override_settings|staticmethod|classmethod|freeze_time|given|example)\b)"
 )
+_OPENS_BLOCK = re.compile(r"\s+(async|class|def|for|if|match|try|while|with)\b")
 _MARK = re.compile(r"\s*@((pytest\.)?mark\.|tag\()")
 _PLAIN_BASES = Names("builtins.*", "typing.*", "abc.*", "*TestCase")
 
+_made: WeakKeyDictionary[Conventions, TestModules] = WeakKeyDictionary()
+
 
 class TestModules:
+    @staticmethod
+    def of(conventions: Conventions) -> TestModules:
+        """Several runners ask the same questions."""
+        if conventions not in _made:
+            _made[conventions] = TestModules(conventions)
+        return _made[conventions]
+
     def __init__(self, conventions: Conventions) -> None:
         self._code = conventions.code
         self._testing = conventions.testing
         self._lines: dict[str, list[str]] = {}
+        self._body_indents: dict[str, int] = {}
         self._standings: dict[str, Standing] = {}
 
     def members_of(self, module: Definition) -> dict[str, Definition]:
@@ -97,14 +109,11 @@ class TestModules:
         parent, indent = self._code.parent(node.id), _indent(self._line(node.file, node.line))
         if not parent or parent.kind == "module":
             return indent > 0
-        for number in range(node.line - 1, parent.line, -1):
-            line = self._line(node.file, number)
-            if (
-                re.match(r"\s+(if|elif|else|try|except|with|for)\b", line)
-                and _indent(line) < indent
-            ):
-                return True
-        return False
+        if parent.id not in self._body_indents:
+            body = self._lines_of(parent.file)[parent.line : parent.end_line]
+            statements = filter(_OPENS_BLOCK.match, body)
+            self._body_indents[parent.id] = min(map(_indent, statements), default=0)
+        return indent > self._body_indents[parent.id]
 
     def may_make_tests(self, module: Definition) -> bool:
         """Whether it may have tests that no definition shows."""
