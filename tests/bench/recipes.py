@@ -52,8 +52,8 @@ PROJECTS = {
     "toolz": Project(
         "toolz-1.0.0", "pytest", _PYTEST, "toolz/[!_]*.py", packages=_PYTEST_PACKAGES, peer=_TESTMON
     ),
-    "tomli": Project(
-        "tomli-2.2.1", "unittest", (sys.executable, "-S", "-m", "unittest"), "src/**/*.py"
+    "cachetools": Project(
+        "cachetools-5.5.2", "unittest", (sys.executable, "-S", "-m", "unittest"), "src/**/*.py"
     ),
     "css-to-react-native": Project(
         "css-to-react-native-3.2.0",
@@ -236,6 +236,7 @@ def _source(work, project):
 
 def _row(name, outcomes):
     failing = [each for each in outcomes if each.whole.has_failed]
+    assert failing, f"no mutation makes the tests of {name} fail: do they run?"
     ended = [each for each in outcomes if all(r.seconds < float("inf") for r in each if r)]
     whole = sum(each.whole.seconds for each in ended)
     choosing = sum(each.choosing.seconds for each in ended)
