@@ -15,6 +15,7 @@ STYLE = Style(
     ),
     is_inert=lambda node, text: False,
     decorators=frozenset({"attribute_list"}),
+    calls=frozenset({"invocation_expression", "object_creation_expression"}),
 )
 
 

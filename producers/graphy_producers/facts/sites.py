@@ -23,6 +23,7 @@ REEXPORT: Final = 1 << 4
 EVERY_EXPORT: Final = 1 << 5  # a star import
 OPTIONAL: Final = 1 << 6  # may well denote nothing, and is then no use at all
 WRITE: Final = 1 << 7
+LISTS_ARGUMENTS: Final = 1 << 8  # `arguments` has all that it passes, as is not so of `<Cart />`
 
 
 class StringShape(Record, frozen=True):

@@ -14,6 +14,8 @@ from graphy_producers.syntax.trees import first_part, parts, parts_of_field
 
 _COMPARISONS = frozenset({"==", "!=", "<", "<=", ">", ">=", "&&", "||"})
 _WITHOUT_FIELDS = ("map_type", "slice_type", "array_type", "implicit_length_array_type")
+_NAMED_TYPES = ("type_identifier", "qualified_type")
+_MAX_FIELDS = 64  # a longer literal is a table of data
 _MAX_NAME = 64  # a longer string is no table's name
 
 
@@ -50,6 +52,8 @@ def _call(w: Walk, node: Node, expected: int) -> int:
     start = len(w.sites)
     callee = use(w, node.child_by_field_name("function"), f.CALLS)
     site = w.site_since(start)
+    if site and site.flags & f.LISTS_ARGUMENTS:  # it is a call within a callee that has no name
+        site = None
     if written := node.child_by_field_name("type_arguments"):
         callee = w.term(terms.Indexed(callee, tuple(map(w.lower, parts(written)))))
     arguments = parts_of_field(node, "arguments")
@@ -133,10 +137,21 @@ def constant(w: Walk, node: Node) -> int:
 def _composite(w: Walk, node: Node, expected: int) -> int:
     written = node.child_by_field_name("type")
     body = node.child_by_field_name("body")
+    start = len(w.sites)
     value = types.typed(w, written)
+    site = w.site_since(start, f.REFERENCES)
     if body:
         _elements(w, body, value, not written or written.type not in _WITHOUT_FIELDS)
+        if written and written.type in _NAMED_TYPES and _is_unkeyed(body):
+            w.note_arguments(site, parts(body))
     return value
+
+
+def _is_unkeyed(body: Node) -> bool:
+    """`Point{1, 2}` must give every field, as a call must every argument."""
+    first = first_part(body)
+    is_short = body.named_child_count <= _MAX_FIELDS
+    return is_short and first is not None and first.type == "literal_element"
 
 
 def _elements(w: Walk, body: Node, literal: int, may_have_fields: bool = True) -> None:

@@ -15,6 +15,7 @@ STYLE = Style(
     ),
     is_inert=lambda node, text: False,
     decorators=frozenset({"annotation", "marker_annotation"}),
+    calls=frozenset({"method_invocation", "object_creation_expression"}),
 )
 
 

@@ -3,14 +3,24 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from tree_sitter import Node
 
 from graphy_producers.python.produce import lower
+from graphy_producers.syntax.directives import Comment, Directive, matching
 from graphy_producers.syntax.shapes import FileShape, Style, shapes_of, unquoted
 
 _PLAIN_DECORATOR = re.compile(
     rb"@(?:\w+\.)*(?:\w*property|staticmethod|classmethod|abstractmethod|setter|overr?\w+)\s*"
+)
+# These only mark or wrap. Any other may register what it decorates.
+_WRAPPING_DECORATOR = re.compile(
+    rb"@(?:pytest\.|(?:\w+\.)*(?:dataclass|final|unique|total_ordering|runtime_checkable|wraps"
+    rb"|cache|lru_cache|\w*contextmanager|deprecated|deleter|fixture|patch|skip\w*)\b)"
+)
+_FILE_DIRECTIVE = re.compile(
+    r"\A#!/.*|^# /// script\s(?:#.*\n)*?# ///|^# *(?:cython|distutils):.*", re.MULTILINE
 )
 
 
@@ -45,6 +55,28 @@ def _is_unread_docstring(node: Node) -> bool:
     return all(_PLAIN_DECORATOR.fullmatch(decorator.text or b"") for decorator in decorators)
 
 
+def _registers(definition: Node) -> bool:
+    decorators = [child.text or b"" for child in definition.children if child.type == "decorator"]
+    return not all(
+        _PLAIN_DECORATOR.fullmatch(text) or _WRAPPING_DECORATOR.match(text) for text in decorators
+    )
+
+
+def _has_position(variable: Node) -> bool:
+    """It takes a base or a decorator to make fields of a class's variables."""
+    holder = variable.parent
+    while holder and holder.type != "class_definition":
+        holder = holder.parent
+    if not holder or not holder.parent:
+        return False
+    has_bases = holder.child_by_field_name("superclasses") is not None
+    return has_bases or holder.parent.type == "decorated_definition"
+
+
+def _directives(comment: Comment) -> Iterator[Directive]:
+    return matching(_FILE_DIRECTIVE, comment, is_for_file=True)
+
+
 STYLE = Style(
     transparent=frozenset(
         {"parenthesized_expression", "expression_statement", "decorated_definition"}
@@ -54,6 +86,12 @@ STYLE = Style(
     imports=frozenset({"import_statement", "import_from_statement"}),
     literal=_literal,
     is_inert=_is_inert,
+    directives=_directives,
+    calls=frozenset({"call"}),
+    runs_in_order=True,
+    runs_heads=True,
+    registers=_registers,
+    has_position=_has_position,
 )
 
 

@@ -74,6 +74,7 @@ BY_MUTABLE: Final = FIRST_OWN_FLAG << 4
 BY_POINTER: Final = FIRST_OWN_FLAG << 5
 UNWRAPS: Final = FIRST_OWN_FLAG << 6  # a macro that does what `?` does
 RETURNS: Final = FIRST_OWN_FLAG << 7  # a macro that leaves the function
+IS_CONDITIONAL: Final = FIRST_OWN_FLAG << 8  # a field that a literal may lack: `cfg`, or a union
 
 # The shapes of the types that have no name.
 REFERENCE: Final = "&"

@@ -44,21 +44,29 @@ def _struct(w: Walk, node: Node, expected: int) -> int:
     body = node.child_by_field_name("body")
     if not written or not body:
         return f.NO_TERM
+    start = len(w.sites)
     path = paths.denoted(w, written, f.TYPE_SPACE, f.CALLS)
     if w.text(written) == "Self":
         w.use(f.CALLS, w.term(terms.Target(path)), written)
+    site = w.site_since(start)
     # What is expected of a field must not depend on the fields' values.
     without_fields = w.term(terms.Built(path, expected))
     values: dict[str, int] = {}
+    given: list[f.Expression] = []
     for initializer in parts(body):
         name = initializer.child_by_field_name("field") or next(reversed(parts(initializer)), None)
         if initializer.type == "base_field_initializer":  # `..other`
-            w.lower(name, without_fields)
+            other = w.lower(name, without_fields)
+            given.append(f.Expression(other, *w.position(initializer), f.SPREAD))
         elif name and initializer.type != "attribute_item":
             field = w.term(terms.NamedField(path, without_fields, w.name(name)))
             if name.type != "integer_literal":
                 w.use(f.REFERENCES, field, name, flags=f.WRITE)
             values[w.name(name)] = w.lower(initializer.child_by_field_name("value") or name, field)
+            given.append(f.Expression(values[w.name(name)], *w.position(name), w.name(name)))
+    if site:
+        site.arguments = tuple(given)
+        site.flags |= f.LISTS_ARGUMENTS
     return w.term(terms.Built(path, expected, terms.by_name(values)))
 
 

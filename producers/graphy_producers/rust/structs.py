@@ -78,7 +78,8 @@ def _fields(w: Walk, node: Node, owner: str, itself: int) -> None:
     for field in attributes.attach(parts_of_field(node, "body")):
         name = field.node.child_by_field_name("name")
         if name and field.node.type == "field_declaration":
-            _named_field(w, field, name, owner)
+            is_conditional = node.type == "union_item" or attributes.has(w, field, "cfg")
+            _named_field(w, field, name, owner, r.IS_CONDITIONAL if is_conditional else 0)
 
 
 def _tuple_fields(w: Walk, body: Node, owner: str, itself: int) -> None:
@@ -92,11 +93,11 @@ def _tuple_fields(w: Walk, body: Node, owner: str, itself: int) -> None:
     w.amend(owner, signatures=(functions.signature(values, itself),))
 
 
-def _named_field(w: Walk, item: Item, name: Node, owner: str) -> None:
+def _named_field(w: Walk, item: Item, name: Node, owner: str, flags: int) -> None:
     field, text = item.node, w.name(name)
     has_getter = TypeMember(w.definitions[owner].name, text) in w.impl_members
     spelled = segment(f"{text}#field") if has_getter else ""
-    key = w.define(f.VARIABLE, "var", text, owner, w.test_flag | f.FIELD, spelled=spelled)
+    key = w.define(f.VARIABLE, "var", text, owner, w.test_flag | f.FIELD | flags, spelled=spelled)
     w.bind(r.FIELD_SPACE + text, w.defined(key), paths.reach(w, field), owner)
     functions.describe(w, key, name, field)
     with w.inside(key):

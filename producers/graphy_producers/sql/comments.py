@@ -25,6 +25,12 @@ _DIRECTIVE = re.compile(
     r"\+goose|\+migrate|migrate:|> statement-breakpoint|(?:Create|Alter|Redefine)(?:Table|Enum)s?$"
     r"|changeset |Name: |liquibase |(?:Table|Temporary \w+|Final view) structure for|[-=*#\s]*$"
 )
+# What sqlc and migration tools obey, besides the marks of sections.
+_SETTING = re.compile(
+    r"^--[ \t]*(?:name: \w+ :\w+|\+goose (?:NO TRANSACTION|ENVSUB \w+|Statement\w+)"
+    r"|\+migrate \w+ notransaction|migrate:\w+ \w+:\w+|atlas:\w+.*|changeset .*)",
+    re.MULTILINE,
+)
 _BLOCK_ABOVE = re.compile(
     r"^[ \t]*/\*(?!!)((?:(?!\*/).)*)\*/[ \t]*\n?[ \t]*\Z", re.DOTALL | re.MULTILINE
 )
@@ -63,3 +69,8 @@ def file_doc(preamble: str) -> str:
     """The comment at the top, if a blank line parts it from the first statement."""
     heading, gap, _ = preamble.partition("\n\n")
     return doc_above(heading + "\n", 0, len(heading) + 1) if gap else ""
+
+
+def settings(text: str) -> str:
+    """The comments that a tool obeys, each on a line."""
+    return "\n".join(" ".join(found.split()) for found in _SETTING.findall(text))

@@ -261,6 +261,7 @@ class _File:
             if not changes and statement.tokens[0].key not in _INERT:
                 subjects[""].statements.append(statement)
         shapes = {dotted: self._shape(subject) for dotted, subject in subjects.items()}
+        shapes[""] = shapes[""]._replace(setting=comments.settings(self._text))
         return FileShape(shapes, {}, self._problem())
 
     def _shape(self, subject: _Subject) -> Shape:

@@ -192,7 +192,10 @@ class Builder:
 
     def note_arguments(self, site: f.Site | None, nodes: Sequence[Node]) -> None:
         """Gives a site its arguments as written. Lower them first, so that they have terms."""
-        if site and nodes:
+        if not site:
+            return
+        site.flags |= f.LISTS_ARGUMENTS
+        if nodes:
             site.arguments = self.literals.read_all(nodes)
 
     def note_header(

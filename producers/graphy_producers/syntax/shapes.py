@@ -2,24 +2,31 @@
 
 `def total(a): return (a + 1)  # why` and `def total(a): return a+1` have the same digests. With
 `a + 2`, the digest of the body differs, but that of the structure, which finds clones, does not.
-Users' notes keep these digests, so the way in which they are computed must not change.
+Users' notes and observed runs keep the digests of the head, the decorators and the body, so the way
+in which those are computed must not change. What else can change a program goes beside them: in
+`Shape.setting`, and in `FileShape.orders`.
 """
 
 from __future__ import annotations
 
 import hashlib
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
+from types import MappingProxyType
 from typing import NamedTuple
 
 from tree_sitter import Node
 
 from graphy_producers import facts as f
+from graphy_producers.syntax import directives
 from graphy_producers.syntax.builder import Builder
+from graphy_producers.syntax.directives import Comment, Directive
+from graphy_producers.syntax.order import Item, Order, Role
 
 _FUNCTIONS = ("func", "method")
+_HOLDERS_OF_FIELDS = ("class", "enum", "var")  # an enum's variant is a `var`
 _CLOSE = "⟩"  # the token that ends a node's children
 _ANY_NAME = "·"
 _MOST_NODES_IN_TEXT = 50  # the text of a larger node is never needed, and is slow to get
@@ -52,6 +59,21 @@ class Style:
     is_inert: Callable[[Node, str], bool]  # whether the node, with this text, has no effect
     decorators: frozenset[str] = frozenset({"decorator"})
 
+    # The rest is for what is behaviour, though no token of a definition shows it.
+    directives: Callable[[Comment], Iterable[Directive]] = lambda comment: ()
+    implied: Callable[[Node], str] = lambda definition: ""
+    """What a definition takes from those before it, as a constant under `iota` does its value."""
+    calls: frozenset[str] = frozenset()
+    """The nodes that give a variable's initial value an effect."""
+    runs_in_order: bool = False
+    """Whether imports and definitions are statements, which run from the top down."""
+    runs_heads: bool = False
+    """Whether a function's defaults and annotations are read when it is defined."""
+    registers: Callable[[Node], bool] = lambda definition: False
+    """Whether its decorators may put it in a list, such as that of the routes."""
+    has_position: Callable[[Node], bool] = lambda field: True
+    """Whether a field's place among the others can be observed."""
+
 
 class Lines(NamedTuple):
     first: int
@@ -69,6 +91,12 @@ class Shape(NamedTuple):
     body: str  # less the definitions that it holds
     structure: str  # with every name and literal alike
     size: int  # in tokens
+    setting: str = ""  # of its directives, and of what its neighbours imply for it
+
+    @property
+    def behaviour(self) -> tuple[str, str, str]:
+        """All besides its head."""
+        return self.decorators, self.body, self.setting
 
 
 class Import(NamedTuple):
@@ -81,6 +109,7 @@ class FileShape(NamedTuple):
     shapes: dict[str, Shape]  # by path below the module, which itself has the empty one
     imports: dict[str, Import]  # by the name that each binds, else by its target
     problem: str
+    orders: Mapping[str, Order] = MappingProxyType({})  # by the path of what holds the items
 
 
 @dataclass(slots=True)
@@ -96,6 +125,23 @@ class _Tokens:
     )
     structure: list[str] = field(default_factory=list)
     names: set[str] = field(default_factory=set)
+    path: str = ""
+    is_static: bool = False
+    setting: list[str] = field(default_factory=list)
+    held: dict[str, _Held] = field(default_factory=dict)  # the definitions in it, by path
+
+
+class _Held(NamedTuple):
+    tokens: _Tokens
+    node: Node
+    offset: int  # as that of an `Item`
+
+
+class _Skipped(NamedTuple):
+    """What gives no token."""
+
+    comments: dict[Node, _Tokens]  # each with the definition around it
+    import_offsets: dict[int, int]  # by line, as that of an `Item`
 
 
 def shapes_of(builder: Builder, root: Node, facts: f.Facts, style: Style) -> FileShape:
@@ -103,34 +149,51 @@ def shapes_of(builder: Builder, root: Node, facts: f.Facts, style: Style) -> Fil
     definitions = facts.summary.definitions
     for span in facts.positions.spans[1:]:  # the first is the module's
         definition = definitions[span.key]
-        owners[definition.path] = _Tokens(definition.kind, definition.name, span.line)
+        owners[definition.path] = _Tokens(
+            kind=definition.kind,
+            name=definition.name,
+            line=span.line,
+            path=definition.path,
+            is_static=bool(definition.flags & f.STATIC),
+        )
     starts: dict[int, _Tokens] = {}  # by the id of the syntax node at which a definition starts
     for key, node in builder.wholes.items():
         if owner := owners.get(definitions[key].path):
             whole = _with_wrappers(node, style)
             starts.setdefault(whole.id, owner)
             owner.ranges.append(_lines(whole, _body_of(node)))
-    _gather(builder, root, style, owners[""], starts)
+            if implied := style.implied(node):
+                owner.setting.append(implied)
+    skipped = _gather(builder, root, style, owners[""], starts)
+    _note_directives(builder, style, skipped.comments, owners[""], starts)
     imports = _imports(facts, {name for owner in owners.values() for name in owner.names})
     shapes = {path: _shape(owner, imports) for path, owner in owners.items()}
-    return FileShape(shapes, imports, facts.problem)
+    imported = list(_import_items(facts, imports, skipped)) if style.runs_in_order else []
+    orders = {
+        path: _order(owner, style, [] if path else imported)
+        for path, owner in owners.items()
+        if owner.held or not path
+    }
+    return FileShape(shapes, imports, facts.problem, orders)
 
 
 def _gather(
     builder: Builder, root: Node, style: Style, module: _Tokens, starts: Mapping[int, _Tokens]
-) -> None:
+) -> _Skipped:
     """Gives each token of the file to the innermost definition around it."""
+    skipped = _Skipped({}, {})
     pending: list[tuple[Node | None, _Tokens, _Part]] = [(root, module, _BODY)]
     while pending:
         node, owner, part = pending.pop()
         if node is None:
             owner.parts[part].append(_CLOSE)
             continue
-        if inner := starts.get(node.id):
-            if inner.kind != "var":
-                owner, part = inner, _HEAD
-            elif owner.kind not in _FUNCTIONS:  # `self.x = 1` stays a part of its method
-                owner, part = inner, _BODY
+        inner = starts.get(node.id)
+        # `self.x = 1` stays a part of its method.
+        if inner and (inner.kind != "var" or owner.kind not in _FUNCTIONS):
+            if inner is not owner:
+                owner.held.setdefault(inner.path, _Held(inner, node, len(owner.parts[part])))
+            owner, part = inner, _BODY if inner.kind == "var" else _HEAD
         kind = node.type
         if part is _HEAD and kind in style.decorators:
             part = _DECORATORS
@@ -141,9 +204,14 @@ def _gather(
                 owner.structure.append(kind)
             continue
         text = builder.text(node) if node.descendant_count < _MOST_NODES_IN_TEXT else ""
-        if kind.endswith("comment") or style.is_inert(node, text):
+        if kind.endswith("comment"):
+            skipped.comments[node] = owner
+            continue
+        if style.is_inert(node, text):
             continue
         if kind in style.imports and owner.kind == "module":
+            lines = range(node.start_point.row + 1, node.end_point.row + 2)
+            skipped.import_offsets.update(dict.fromkeys(lines, len(tokens)))
             continue  # an import counts in the digests of the definitions that use it
         literal = style.literal(node, text)
         if literal is not None or not node.child_count:
@@ -157,6 +225,79 @@ def _gather(
         body = node.child_by_field_name("body") if part is _HEAD else None
         for child in reversed(node.children):
             pending.append((child, owner, _BODY if child == body else part))
+    return skipped
+
+
+def _note_directives(
+    builder: Builder,
+    style: Style,
+    comments: Mapping[Node, _Tokens],
+    module: _Tokens,
+    starts: Mapping[int, _Tokens],
+) -> None:
+    for run in directives.runs_of(builder, comments):
+        comment = directives.comment_of(builder, run, style.decorators)
+        below = starts.get(comment.below.id) if comment.below else None
+        for directive in style.directives(comment):
+            owner = module if directive.is_for_file else below or comments[run[0]]
+            owner.setting.append(directive.text)
+
+
+class _Placed(NamedTuple):
+    line: int
+    column: int
+    item: Item
+
+
+def _order(holder: _Tokens, style: Style, imports: list[_Placed]) -> Order:
+    placed = list(imports)
+    for held in holder.held.values():
+        inner, (row, column) = held.tokens, held.node.start_point
+        needs = frozenset(_read_on_definition(inner, style) if style.runs_in_order else ())
+        item = Item(inner.path, inner.name, _role(held, holder, style), held.offset, needs)
+        placed.append(_Placed(row + 1, column + 1, item))
+    placed.sort(key=lambda each: (each.line, each.column))
+    own_needs = frozenset(holder.parts[_BODY] if style.runs_in_order else ())
+    return Order(tuple(each.item for each in placed), own_needs)
+
+
+def _role(held: _Held, holder: _Tokens, style: Style) -> Role:
+    inner = held.tokens
+    if inner.kind != "var":
+        return Role.EFFECT if style.registers(held.node) else Role.FREE
+    is_field = holder.kind in _HOLDERS_OF_FIELDS and (holder.kind == "enum" or not inner.is_static)
+    if is_field and style.has_position(held.node):
+        return Role.FIELD
+    return Role.FREE if style.calls.isdisjoint(inner.parts[_BODY]) else Role.EFFECT
+
+
+def _read_on_definition(owner: _Tokens, style: Style) -> Iterator[str]:
+    """Tokens, among which are the names that must be defined by then."""
+    yield from owner.parts[_DECORATORS]
+    if owner.kind in _FUNCTIONS:
+        if style.runs_heads:
+            yield from owner.parts[_HEAD]
+    elif owner.kind in _HOLDERS_OF_FIELDS:
+        yield from owner.names
+        for held in owner.held.values():
+            yield from _read_on_definition(held.tokens, style)
+
+
+def _import_items(
+    facts: f.Facts, imports: Mapping[str, Import], skipped: _Skipped
+) -> Iterator[_Placed]:
+    sites = {_bound_name(facts, site): site for site in _import_sites(facts)}
+    for name, imported in imports.items():
+        site = sites[name]
+        is_for_effect = not imported.is_used and not site.flags & f.TYPE_ONLY
+        item = Item(
+            key=f"import {name}",
+            name=name,
+            role=Role.EFFECT_IMPORT if is_for_effect else Role.IMPORT,
+            offset=skipped.import_offsets.get(site.line, 0),
+            source=imported.target.partition(" ")[0],
+        )
+        yield _Placed(site.line, site.column, item)
 
 
 def _with_wrappers(node: Node, style: Style) -> Node:
@@ -220,14 +361,23 @@ def _imported(terms: list[f.Term], site: f.Site) -> str:
     return " ".join([start, *reversed(steps)])
 
 
+def _import_sites(facts: f.Facts) -> list[f.Site]:
+    sites = facts.positions.sites
+    return [site for site in sites if site.edge_type is f.IMPORTS and not site.flags & f.LAZY]
+
+
+def _bound_name(facts: f.Facts, site: f.Site) -> str:
+    """An import that binds none goes by its target."""
+    if site.alias:
+        return site.alias
+    target = _imported(facts.summary.terms, site)
+    return f"{target} *" if site.flags & f.EVERY_EXPORT else target
+
+
 def _imports(facts: f.Facts, used: set[str]) -> dict[str, Import]:
     found = {}
-    for site in facts.positions.sites:
-        if site.edge_type is not f.IMPORTS or site.flags & f.LAZY:
-            continue
-        target = _imported(facts.summary.terms, site)
-        unnamed = f"{target} *" if site.flags & f.EVERY_EXPORT else target
-        name = site.alias or unnamed
+    for site in _import_sites(facts):
+        name, target = _bound_name(facts, site), _imported(facts.summary.terms, site)
         is_used = name.partition(".")[0] in used
         found[name] = Import(target, is_used, bool(site.flags & f.REEXPORT))
     # The module that names are taken from is imported for their sake.
@@ -258,6 +408,7 @@ def _shape(owner: _Tokens, imports: Mapping[str, Import]) -> Shape:
         body=digest([*owner.parts[_BODY], *meanings]),
         structure=digest(owner.structure),
         size=len(owner.structure),
+        setting=digest(owner.setting) if owner.setting else "",
     )
 
 

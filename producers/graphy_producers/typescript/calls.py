@@ -43,7 +43,10 @@ def call(w: Walk, node: Node, expected: int) -> int:
     site = w.site_since(start)
     _note_indirect_call(w, callee, callee_node)
     result = _applied(w, callee, listed, w.type_arguments(node), expected)
-    w.note_arguments(site, [listed] if listed.type == "template_string" else listed.named_children)
+    if listed.type != "template_string":
+        w.note_arguments(site, listed.named_children)
+    elif site:  # a tag is passed each hole as well
+        site.arguments = w.literals.read_all([listed])
     if site and site.name in file_references.CALLEES:
         file_references.note_call(w, site, parts(listed))
     _note_push(w, callee, callee_node, result)

@@ -2,10 +2,25 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterator
+
 from tree_sitter import Node
 
+from graphy_producers.syntax.directives import Comment, Directive, matching
 from graphy_producers.syntax.shapes import FileShape, Style, shapes_of, unquoted
 from graphy_producers.typescript.produce import lower
+
+_FILE_DIRECTIVE = re.compile(
+    r"@(?:jest|vitest)-environment-options\s+\{.*\}"
+    r"|@(?:(?:jest|vitest)-environment|jest-config-loader|jsx\w*)[ \t]+[^\s*]+"
+    r"|@(?:ts-nocheck|ts-check|flow|noflow)\b"
+    r"|///\s*<(?:reference|amd-\w+)\b[^>]*>"
+)
+_DIRECTIVE = re.compile(
+    r"@(?:ts-expect-error|ts-ignore|vite-ignore)\b|[@#]__(?:PURE|NO_SIDE_EFFECTS)__"
+    r"|\b(?:webpack|turbopack)[A-Z]\w+:[^*\n]*"
+)
 
 
 def _literal(node: Node, text: str) -> str | None:
@@ -28,6 +43,17 @@ def _is_inert(node: Node, text: str) -> bool:
     )
 
 
+def _directives(comment: Comment) -> Iterator[Directive]:
+    yield from matching(_FILE_DIRECTIVE, comment, is_for_file=True)
+    yield from matching(_DIRECTIVE, comment, is_for_file=False)
+
+
+def _registers(definition: Node) -> bool:
+    """A method's decorators are its children in JavaScript, and its siblings in TypeScript."""
+    nearby = [definition.prev_named_sibling, *definition.named_children]
+    return any(node and node.type == "decorator" for node in nearby)
+
+
 STYLE = Style(
     transparent=frozenset({
         "parenthesized_expression", "parenthesized_type", "formal_parameters", "required_parameter",
@@ -40,6 +66,10 @@ STYLE = Style(
     imports=frozenset({"import_statement"}),
     literal=_literal,
     is_inert=_is_inert,
+    directives=_directives,
+    calls=frozenset({"call_expression", "new_expression"}),
+    runs_in_order=True,
+    registers=_registers,
 )  # fmt: skip
 
 

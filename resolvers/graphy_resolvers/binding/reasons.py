@@ -69,3 +69,12 @@ SETTLED: Final = frozenset(
         SUPERSEDED,
     }
 )
+
+
+class Fault(StrEnum):
+    """Why a call does not fit its callee. It is no label, but a diff lists it as broken."""
+
+    MISSING = "missing-argument"
+    EXTRA = "extra-argument"
+    UNKNOWN_KEYWORD = "unknown-keyword"
+    NO_OVERLOAD = "no-overload"

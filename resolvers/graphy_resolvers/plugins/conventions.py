@@ -87,6 +87,8 @@ class Conventions:
     """Whether code that is given a module can take all of its members without reflection."""
     locals_may_be_members: ClassVar[bool] = True
     """Whether what a function defines may be reached by name, as a member of some object."""
+    subclass_hooks: ClassVar[Names] = NO_NAMES
+    """The names of the methods by which a class learns of each class that derives from it."""
 
     tool_scripts: ClassVar[Names] = NO_NAMES
     """The names of source files that set up a build or a test run, and so may affect any test."""

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from graphy_producers.syntax.shapes import FileShape
     from graphy_resolvers.binding.layout import Locator, Request
     from graphy_resolvers.binding.semantics import Semantics
+    from graphy_resolvers.kits.arity import Arity
     from graphy_resolvers.plugins.conventions import Conventions
 
 
@@ -104,6 +105,8 @@ class Language(NamedTuple):
     """Whether its files are statements about objects that they share."""
     interpreters: tuple[str, ...] = ()
     """A file without a suffix is in this language if its `#!` line names one, less its version."""
+    arity: Lazy[type[Arity]] | None = None
+    """Judges whether a call has the right arguments. Without it, a diff calls none broken."""
 
     @property
     def all_dialects(self) -> tuple[Dialect, ...]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from enum import StrEnum
 from typing import NamedTuple
 
+from graphy.features.impact.revisions import ChangedFile
 from graphy.features.walks.results import ChangeRow
 from graphy_producers.syntax.shapes import Shape
 
@@ -52,3 +53,4 @@ class Diff(NamedTuple):
     changes: list[Change]
     unbounded: list[str]
     """The changed files whose effect no graph of code shows."""
+    files: list[ChangedFile]

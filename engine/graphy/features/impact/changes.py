@@ -47,7 +47,7 @@ def diff(generation: Generation, revision: str) -> Diff:
             unbounded.append(file.path)
     paired = pairing.with_renames(list(pairing.with_moves_joined(changes)))
     ordered = sorted(paired, key=lambda each: (_ORDER.index(each.how), each.file, each.shape.line))
-    return Diff(ordered, unbounded)
+    return Diff(ordered, unbounded, files)
 
 
 def _effect_of(generation: Generation, file: ChangedFile, place: Place) -> _Effect:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from graphy.build import tasks
 from graphy.features.impact.change import Change, How
+from graphy.features.impact.reordering import reordered
 from graphy.features.impact.revisions import ChangedFile
 from graphy_producers.ids import bare, node_id
 from graphy_producers.syntax.shapes import FileShape, Shape
@@ -34,6 +35,7 @@ class _Comparison:
         self._old = old
         self._new = new
         self._resigned = _resigned(old, new)
+        self._reordered = reordered(old, new)
 
     def changes(self) -> list[Change]:
         found = list(self._of_definitions())
@@ -47,7 +49,7 @@ class _Comparison:
     def _of_definitions(self) -> Iterator[Change]:
         old, new = self._old.shapes, self._new.shapes
         for path, before in old.items():
-            after = new.get(path)
+            after, has_moved = new.get(path), path in self._reordered.definitions
             if new_path := self._resigned.get(path):
                 # Its old id is worth a word only if some call still fits nothing else.
                 yield self._change(How.REMOVED, path, before)._replace(is_minor=True)
@@ -55,8 +57,10 @@ class _Comparison:
             elif not after:
                 yield self._change(How.REMOVED, path, before)
             elif how := _how_they_differ(before, after):
-                is_body_only = (before.kind, before.decorators) == (after.kind, after.decorators)
+                is_body_only = _is_set_up_alike(before, after) and not has_moved
                 yield self._change(how, path, after)._replace(is_body_only=is_body_only)
+            elif has_moved:
+                yield self._change(How.CHANGED, path, after)
         for path, after in new.items():
             if path not in old and path not in self._resigned.values():
                 yield self._change(How.ADDED, path, after)
@@ -64,7 +68,9 @@ class _Comparison:
     def _how_module_differs(self) -> How | None:
         if self._new.problem and self._file.old != self._file.new:
             return How.CHANGED  # what the parser made of it cannot be relied on
-        return How.IMPORTS if _imports_matter(self._old, self._new) else None
+        if self._reordered.has_moved_imports or _imports_matter(self._old, self._new):
+            return How.IMPORTS
+        return None
 
     def _of_imported_names(self) -> Iterator[Change]:
         """Other files may have imported these from here."""
@@ -96,9 +102,14 @@ class _Comparison:
 def _how_they_differ(before: Shape, after: Shape) -> How | None:
     if (before.kind, before.head) != (after.kind, after.head):
         return How.RESIGNED
-    if (before.decorators, before.body) != (after.decorators, after.body):
+    if before.behaviour != after.behaviour:
         return How.CHANGED
     return None
+
+
+def _is_set_up_alike(before: Shape, after: Shape) -> bool:
+    is_marked_alike = (before.decorators, before.setting) == (after.decorators, after.setting)
+    return is_marked_alike and before.kind == after.kind
 
 
 def _resigned(old: FileShape, new: FileShape) -> dict[str, str]:

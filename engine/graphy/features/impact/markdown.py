@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from graphy.features.impact import text
 from graphy.features.impact.results import TestsResult
-from graphy.features.walks.changes_text import what_changed
+from graphy.features.walks.changes_text import fault_of, what_changed
 from graphy.features.walks.results import LabelRow, ReachResult
 from graphy.query import blind_spots
 from graphy.query.layout import chain, counted, dotted, place, short, some
@@ -43,8 +43,16 @@ def _opening(result: ReachResult | TestsResult) -> list[str]:
 def _broken(result: ReachResult) -> list[str]:
     if not result.broken:
         return []
-    summary = f"**Broken now:** {counted(result.broken_total, 'use')} of what is gone."
-    return [summary, "", *_uses(result.broken, result.broken_total)]
+    uses = counted(result.broken_total, "use")
+    if not any(map(fault_of, result.broken)):
+        summary = f"**Broken now:** {uses} of what is gone."
+        return [summary, "", *_uses(result.broken, result.broken_total)]
+    cells = (
+        (_code(place(row)), _code(row["text"]), _code(short(row["id"])), fault_of(row) or "gone")
+        for row in result.broken
+    )
+    table = _table(("place", "use", "in", "why"), cells, result.broken_total)
+    return [f"**Broken now:** {uses}.", "", *table]
 
 
 def _changes(result: ReachResult | TestsResult) -> list[str]:

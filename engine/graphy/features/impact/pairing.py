@@ -18,7 +18,7 @@ def with_moves_joined(changes: Sequence[Change]) -> Iterator[Change]:
             yield change
         elif before.head != after.head:
             yield change._replace(how=How.RESIGNED)
-        elif (before.decorators, before.body) != (after.decorators, after.body):
+        elif before.behaviour != after.behaviour:
             yield change._replace(how=How.CHANGED)
 
 

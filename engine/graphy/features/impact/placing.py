@@ -35,7 +35,7 @@ def with_diff(index: Index, named: Seeds, diff: Diff) -> Seeds:
                 broken[change.id] = sorted(uses, key=lambda label: (label.file, label.line, label))
             if not change.is_minor:
                 gone.append(_as_node(change))
-                whole += removal.inherited_in_its_place()
+                whole += inherited_in_place_of(index, steps, change)
             elif not uses:
                 continue
         elif change.file not in unbounded:
@@ -72,6 +72,19 @@ def owner_of(index: Index, id: str, file: str) -> Node | None:
     return min(owners, key=lambda node: node.file != file, default=None)
 
 
+def inherited_in_place_of(index: Index, steps: Steps, gone: Change) -> list[str]:
+    """The users of a removed override now get what it overrode."""
+    owner = owner_of(index, gone.id, gone.file)
+    if not owner:
+        return []
+    name = gone.dotted.rpartition(".")[2]
+    for base in steps.closure(owner.id, "inherits", inward=False):
+        for member in steps.linked(base, "contains", inward=False):
+            if member.endswith(f".{name}"):
+                return [member]
+    return []
+
+
 class _Removal:
     """A definition that is gone."""
 
@@ -80,17 +93,6 @@ class _Removal:
         self._steps = steps
         self._gone = change
         self._owner = owner_of(index, change.id, change.file)
-
-    def inherited_in_its_place(self) -> list[str]:
-        """The users of a removed override now get what it overrode."""
-        if not self._owner:
-            return []
-        name = self._gone.dotted.rpartition(".")[2]
-        for base in self._steps.closure(self._owner.id, "inherits", inward=False):
-            for member in self._steps.linked(base, "contains", inward=False):
-                if member.endswith(f".{name}"):
-                    return [member]
-        return []
 
     def remaining_uses(self) -> Iterator[Label]:
         """Uses that lead to where it was, and find nothing. A mere namesake is only a lead."""
@@ -101,7 +103,7 @@ class _Removal:
         for label in self._index.labels_under(dotted):
             is_lost_object = label.reason in _NOT_IN_SCHEMA and label.literal == dotted
             if label.reason in _MISSING or (language.is_schema and is_lost_object):
-                yield label
+                yield label._replace(text=label.text or label.literal)  # the index drops some
         if gone.kind == "module":
             yield from self._imports_by_relative_path(language.spelling)
         else:

@@ -22,7 +22,7 @@ def placed(schema: Schema, layout: Layout, changes: Sequence[Change]) -> Iterato
     bodies_of_gone = {change.shape.body for change in statements if not objects[change.id]}
     for change in changes:
         if change.kind == "module":
-            if change.shape.size or change.how is not How.CHANGED:
+            if change.shape.size or change.shape.setting or change.how is not How.CHANGED:
                 yield change
             continue
         if not objects[change.id]:

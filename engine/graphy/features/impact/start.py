@@ -29,9 +29,14 @@ def seeds_of(view: View, named: Sequence[str], revision: str | None) -> Seeds:
             "stale", "the estate is stale, so a diff cannot be placed in it; run `graphy eat` first"
         )
 
-    from graphy.features.impact import changes, placing
+    from graphy.features.impact import changes, misfits, placing, unbuilt
 
-    return placing.with_diff(view.generation.index, seeds, changes.diff(view.generation, revision))
+    generation = view.generation
+    diff = changes.diff(generation, revision)
+    return placing.with_diff(generation.index, seeds, diff)._replace(
+        misfits=misfits.misfits(generation, diff),
+        unbuilt=unbuilt.members_of_unbuilt(generation, diff.changes),
+    )
 
 
 def _named(index: Index, named: Sequence[str]) -> Seeds:

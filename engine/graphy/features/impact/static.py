@@ -43,7 +43,9 @@ class StaticTiers:
         self._suite = known
         self._index = known.generation.index
         self._seeds = seeds
-        self._reached = reach.of_seeds(Steps(self._index), seeds, depth)
+        # Reflection may construct any class, and doubt widens a selection.
+        all_built = seeds._replace(unbuilt=frozenset())
+        self._reached = reach.of_seeds(Steps(self._index), all_built, depth)
         self.changed = list(self._changed_in_repo())
 
     def _changed_in_repo(self) -> Iterator[str]:

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from graphy.query.layout import aligned, counted, dotted, in_file, place, rest, some
+from graphy.query.layout import aligned, counted, dotted, in_file, place, rest, short, some
+from graphy_resolvers.binding.reasons import Fault
 
 if TYPE_CHECKING:
-    from graphy.features.walks.results import ChangeRow
+    from graphy.features.walks.results import ChangeRow, LabelRow
 
 
 _MAX_CHANGES = 15
@@ -33,6 +34,27 @@ def unbounded(files: Sequence[str], in_full: bool) -> list[str]:
         return []
     listed = some(files, len(files) if in_full else _MAX_UNBOUNDED)
     return [f"The change to {listed} cannot be bounded by a graph of code: run all tests"]
+
+
+def broken(rows: Sequence[LabelRow], total: int) -> list[str]:
+    if not rows:
+        return []
+    cause = "" if any(map(fault_of, rows)) else ", by using what is gone"
+    cells = (
+        (place(use), f"{use['edge_type']} {use['text']}", f"in {short(use['id'])}", _note(use))
+        for use in rows
+    )
+    heading = f"Broken now{cause} ({total:,}):"
+    return [heading, *aligned(cells, "  "), *rest(len(rows), total, " uses"), ""]
+
+
+def fault_of(use: LabelRow) -> str:
+    """What is wrong with a call's arguments. Nothing, for a use of what is gone."""
+    return use["reason"] if use["reason"] in list(Fault) else ""
+
+
+def _note(use: LabelRow) -> str:
+    return f"[{fault_of(use)}]" if fault_of(use) else ""
 
 
 def what_changed(row: ChangeRow) -> str:

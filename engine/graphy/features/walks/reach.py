@@ -53,7 +53,7 @@ def blast(
     else:
         found = Found(dependents(), from_store=False)
     reached = found.reached
-    broken = [label for id, labels in seeds.broken.items() if "://" in id for label in labels]
+    broken = seeds.broken_uses
     nodes = [node for id in seeds.whole if (node := index.node(id))]
     existed_before = [*seeds.gone, *(node for node in nodes if node.id not in seeds.added)]
     is_used = revision is not None or any(way.hop for way in reached.values())
@@ -95,7 +95,7 @@ def of_seeds(
 ) -> Reached:
     """All that depends on the seeds."""
     members = [id for seed in seeds.whole for id in steps.with_members(seed)]
-    starts = [*members, *seeds.broken, *seeds.alone]
+    starts = [*members, *seeds.broken, *seeds.misfits, *seeds.alone]
     return _spread(starts, *_steppers(steps, seeds, narrowing), depth)
 
 
@@ -105,14 +105,23 @@ def _steppers(steps: Steps, seeds: Seeds, narrowing: Narrowing) -> tuple[Stepper
 
     def dependents(id: str) -> Iterable[Step]:
         if id in seeds.broken:  # it has no node, so its uses are labels
-            return [Step(x.src, x.edge_type, True, x.file, x.line) for x in seeds.broken[id]]
-        return steps.dependents(id)
+            return map(_step_to, [*seeds.broken[id], *seeds.misfits.get(id, ())])
+        found: Iterable[Step] = steps.dependents(id)
+        if id in seeds.unbuilt:  # no call of what it overrides can come to it
+            found = (step for step in found if not step.through)
+        if id in seeds.misfits:  # a new field has no edge from the calls that lack it
+            found = dict.fromkeys([*found, *map(_step_to, seeds.misfits[id])])
+        return found
 
     def from_module(id: str) -> Iterable[Step]:
         goes_on = starts_from_a_module and not steps.is_barrel(id)
         return dependents(id) if goes_on else steps.callers(id)
 
     return narrowing.applied_to(dependents), narrowing.applied_to(from_module)
+
+
+def _step_to(use: Label) -> Step:
+    return Step(use.src, use.edge_type, True, use.file, use.line)
 
 
 def _sites(

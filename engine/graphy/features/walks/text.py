@@ -6,7 +6,7 @@ import shlex
 from typing import TYPE_CHECKING
 
 from graphy.features.memory.passages import conversations
-from graphy.features.walks.changes_text import changes, unbounded
+from graphy.features.walks.changes_text import broken, changes, unbounded
 from graphy.features.walks.folding import Group
 from graphy.query import blind_spots
 from graphy.query.layout import (
@@ -56,7 +56,7 @@ def blast(result: ReachResult, limit: int) -> list[str]:
         changed += unbounded(result.unbounded, in_full)
         if not result.changes:
             return changed + summary if result.seeds else changed
-        summary = [*changed, "", *_broken(result), *summary]
+        summary = [*changed, "", *broken(result.broken, result.broken_total), *summary]
     return summary + _details(result, inward=True, in_full=in_full)
 
 
@@ -96,21 +96,6 @@ def _details(result: ReachResult, inward: bool, in_full: bool) -> list[str]:
     if result.from_store:
         lines.append(_FROM_STORE)
     return lines
-
-
-def _broken(result: ReachResult) -> list[str]:
-    if not result.broken:
-        return []
-    cells = (
-        (place(use), f"{use['edge_type']} {use['text']}", f"in {short(use['id'])}")
-        for use in result.broken
-    )
-    return [
-        f"Broken now, by using what is gone ({result.broken_total:,}):",
-        *aligned(cells, "  "),
-        *rest(len(result.broken), result.broken_total, " uses"),
-        "",
-    ]
 
 
 def _crossings(result: ReachResult, inward: bool, in_full: bool) -> list[str]:

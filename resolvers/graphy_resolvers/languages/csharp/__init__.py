@@ -12,6 +12,7 @@ LANGUAGE = Language(
     shapes=Lazy("graphy_producers.csharp.style:shapes"),
     semantics=Lazy(f"{__name__}.semantics:SEMANTICS"),
     conventions=Lazy(f"{__name__}.conventions:CONVENTIONS"),
+    arity=Lazy("graphy_resolvers.kits.arity:OverloadArity"),
     spelling=Spelling(names_files_after_types=True),
     prelude=Prelude(__name__, ".cs"),
     platform=Platform(

@@ -13,6 +13,7 @@ LANGUAGE = Language(
     shapes=Lazy("graphy_producers.go.style:shapes"),
     semantics=Lazy(f"{__name__}.semantics:SEMANTICS"),
     conventions=Lazy(f"{__name__}.conventions:CONVENTIONS"),
+    arity=Lazy(f"{__name__}.arity:ARITY"),
     spelling=Spelling(rewrites={r"(?<![^.])\(\*?(\w+)\)(?=\.)": r"\1"}),  # `(*Cart).Add`
     prelude=Prelude(__name__, ".go"),
     platform=Platform(

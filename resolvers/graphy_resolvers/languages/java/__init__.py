@@ -21,6 +21,7 @@ LANGUAGE = Language(
     shapes=Lazy("graphy_producers.java.style:shapes"),
     semantics=Lazy(f"{__name__}.semantics:SEMANTICS"),
     conventions=Lazy(f"{__name__}.conventions:CONVENTIONS"),
+    arity=Lazy("graphy_resolvers.kits.arity:OverloadArity"),
     spelling=Spelling(
         rewrites={r"^([\w.$<>?, ]+)#(?=[\w<>]+(\(|$))": r"\1."},  # Javadoc's `Cart#add`
         names_files_after_types=True,

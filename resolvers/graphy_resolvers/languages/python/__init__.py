@@ -14,6 +14,7 @@ LANGUAGE = Language(
     shapes=Lazy("graphy_producers.python.style:shapes"),
     semantics=Lazy(f"{__name__}.semantics:SEMANTICS"),
     conventions=Lazy(f"{__name__}.conventions:CONVENTIONS"),
+    arity=Lazy(f"{__name__}.arity:ARITY"),
     spelling=Spelling(
         package_file="__init__",
         builtin_scope="builtins",

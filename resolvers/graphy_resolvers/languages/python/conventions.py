@@ -47,6 +47,7 @@ _IMPORTERS = (
 
 class PythonConventions(Conventions):
     ecosystem = Lazy(f"{__package__}.ecosystem:PYPI")
+    subclass_hooks = Names("__init_subclass__")
 
     standard_callbacks = Callbacks(
         plain_decorators=_PLAIN_DECORATORS,

@@ -13,6 +13,7 @@ LANGUAGE = Language(
     shapes=Lazy("graphy_producers.rust.style:shapes"),
     semantics=Lazy(f"{__name__}.semantics:SEMANTICS"),
     conventions=Lazy(f"{__name__}.conventions:CONVENTIONS"),
+    arity=Lazy(f"{__name__}.arity:ARITY"),
     spelling=Spelling(
         rewrites={"^crate::": ""},
         # A lone `'` begins a lifetime, and `'"'` is a character.

@@ -26,6 +26,7 @@ LANGUAGE = Language(
     shapes=Lazy("graphy_producers.typescript.style:shapes"),
     semantics=Lazy(f"{__name__}.semantics:SEMANTICS"),
     conventions=Lazy(f"{__name__}.conventions:CONVENTIONS"),
+    arity=Lazy(f"{__name__}.arity:ARITY"),
     spelling=Spelling(index_file="index", stub_mark=".d", standard_scheme="node:"),
     prelude=Prelude(__name__, ".d.ts"),
     platform=Platform(

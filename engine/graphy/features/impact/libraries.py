@@ -1,0 +1,59 @@
+"""The facts of the code as it is, and as it was before a diff, for binding some of it again."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from graphy.build import languages
+from graphy.build.state import Library
+from graphy.build.stored_layout import layout_of
+from graphy.store.generation import Generation
+from graphy_producers import facts as f
+from graphy_resolvers.binding.layout import PRELUDE, Module, Place, Target
+
+
+def current_library(generation: Generation) -> Library:
+    manifest, layout = generation.manifest, layout_of(generation)
+    packs = {name: part["blobs"]["facts"] for name, part in manifest["parts"].items()}
+    for record in layout.records.values():
+        if record.place.origin == PRELUDE:
+            packs[record.part] = manifest["blobs"]["prelude"]
+    return Library.on_disk(generation.home.path, layout, packs)
+
+
+class FormerLibrary:
+    """The changed files have their old content. Imports lead where they do now."""
+
+    def __init__(self, current: Library, former_data: Mapping[str, bytes | None]) -> None:
+        """By key, the old bytes of each changed file, or None for one that is new."""
+        self._current = current
+        self._former_data = former_data
+        self._facts: dict[str, f.Facts | None] = {}
+
+    def place(self, key: str) -> Place:
+        return self._current.place(key)
+
+    def links(self, key: str) -> dict[str, Target]:
+        return self._current.links(key)
+
+    def module(self, key: str) -> Module:
+        return self._current.module(key)
+
+    def summary(self, key: str) -> f.Summary | None:
+        if key not in self._former_data:
+            return self._current.summary(key)
+        facts = self._former_facts(key)
+        return facts.summary if facts else None
+
+    def positions(self, key: str) -> f.Positions:
+        if key not in self._former_data:
+            return self._current.positions(key)
+        facts = self._former_facts(key)
+        return facts.positions if facts else f.Positions([], [])
+
+    def _former_facts(self, key: str) -> f.Facts | None:
+        if key not in self._facts:
+            data, place = self._former_data[key], self.place(key)
+            produce = languages.producer(place.language)
+            self._facts[key] = None if data is None else produce(data, place.file)
+        return self._facts[key]
