@@ -11,11 +11,11 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from graphy_producers.typescript.config_values import REPO, Regex, Script, Setting
 from graphy_resolvers.binding.layout import Disk
 from graphy_resolvers.kits import regexes
 from graphy_resolvers.kits.documents import table
 from graphy_resolvers.kits.folders import upward
-from graphy_resolvers.languages.typescript.config_values import REPO, Regex, Script, Setting
 from graphy_resolvers.languages.typescript.manifests import NO_PACKAGE, Manifests
 from graphy_resolvers.languages.typescript.suffixes import suffix_of
 
