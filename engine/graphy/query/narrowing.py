@@ -19,6 +19,13 @@ class Narrowing(NamedTuple):
     def keeps(self, node: Node) -> bool:
         return not (self.own and node.origin != "own") and not (self.no_tests and node.is_test)
 
+    def described(self, plural: str, seeds: str) -> str:
+        """As in "sure dependents of tax.rate outside tests"."""
+        whole = f"sure {plural} of {seeds}" if self.sure else f"{plural} of {seeds}"
+        if self.own:
+            whole += " in the repo"
+        return f"{whole} outside tests" if self.no_tests else whole
+
     def applied_to(self, steps: Stepper) -> Stepper:
         """A node that is nearest by an uncertain step may be reached by sure ones too."""
 

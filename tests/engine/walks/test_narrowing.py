@@ -33,6 +33,13 @@ def test_tests_can_be_left_out(shop):
     assert (left_out.endswith("test_twice"), without.total) == (True, every.total - 1)
 
 
+def test_an_answer_that_flags_have_emptied_says_so(project):
+    repo = project({"tax.py": "def rate(): ...", "test_tax.py": "from tax import rate"})
+    repo.eat()
+    answer = repo.run("blast", "rate", "--no-tests", "--sure", "--own").stdout
+    assert answer == "No sure dependents of tax.rate in the repo outside tests\n"
+
+
 def test_dependencies_can_be_left_out_and_are_still_walked_through(project, install):
     install({"lib.py": "def low(): ...\ndef high(): low()"})
     repo = project({"app.py": "import lib\ndef main(): lib.high()"})

@@ -6,7 +6,6 @@ that may be 20, and in the order of hops they would lie among the others.
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from enum import IntEnum
 from typing import NamedTuple, TypeVar
@@ -30,7 +29,7 @@ class Group(IntEnum):
 
 class Folded(NamedTuple):
     shown: list[int]  # positions among the items
-    left_out: dict[Group, int]
+    groups: list[Group]  # of every item, in the order of showing
 
 
 def group_of(node: Node, is_uncertain: bool) -> Group:
@@ -48,5 +47,4 @@ def folded(items: Sequence[Item], group: Callable[[Item], Group], limit: int) ->
     count = len(items)
     if 0 < limit < count:
         count = min(limit, max(groups.count(Group.SURE), _FEWEST_SHOWN))
-    left_out = Counter(groups[position] for position in order[count:])
-    return Folded(order[:count], dict(left_out))
+    return Folded(order[:count], sorted(groups))

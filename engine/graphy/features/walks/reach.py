@@ -212,7 +212,7 @@ def _result(
     ways.sort(key=lambda way: interest(way.node))
     ways.sort(key=urgency)
     crossings = _crossings(reached, list(dict.fromkeys(way.node for way in ways)))
-    shown, left_out = folded(ways, lambda way: group_of(way.node, way.hop.is_uncertain), limit)
+    shown, groups = folded(ways, lambda way: group_of(way.node, way.hop.is_uncertain), limit)
     return ReachResult(
         rows=list(map(row, first(ways, limit))),
         seeds=seeds,
@@ -225,7 +225,8 @@ def _result(
         leads=[],
         leads_total=0,
         foremost=[row(ways[position]) for position in shown],
-        left_out=left_out,
+        groups=groups,
+        narrowing=narrowing,
         **envelope(view, len(ways), limit),
     )
 

@@ -5,6 +5,7 @@ from typing import Any, TypedDict
 
 from graphy.features.memory.passages import PassageRow
 from graphy.features.walks.folding import Group
+from graphy.query.narrowing import EVERYTHING, Narrowing
 from graphy.query.results import BlindSpot, HopRow, Result
 
 
@@ -83,13 +84,14 @@ class ReachResult(Result[HopRow]):
     conversations_total: int = 0
     blind_spots: list[BlindSpot] = field(default_factory=list)
     sites: bool = False  # whether a row is one use, and not one node
-    # For the text alone: the rows that it shows, and how many it leaves out of each group.
+    # For the text alone: the rows that it shows, the group of each row of all, and what was asked.
     foremost: list[HopRow] = field(default_factory=list, repr=False)
-    left_out: dict[Group, int] = field(default_factory=dict, repr=False)
+    groups: list[Group] = field(default_factory=list, repr=False)
+    narrowing: Narrowing = field(default=EVERYTHING, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         fields = super().to_dict()
-        del fields["foremost"], fields["left_out"]
+        del fields["foremost"], fields["groups"], fields["narrowing"]
         return fields
 
 

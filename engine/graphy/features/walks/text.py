@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import shlex
+from collections import Counter
 from typing import TYPE_CHECKING
 
 from graphy.features.memory.passages import conversations
@@ -76,14 +77,17 @@ def _summary(result: ReachResult, noun: str, plural: str, in_full: bool) -> list
             line += f" ({result.uncertain:,} uncertain, marked may)"
         packages = [f"{corpus} {count:,}" for corpus, count in result.packages.items()]
         line += f": {some(packages, len(packages) if in_full else _MAX_PACKAGES)}"
-    elif result.leads_total:
-        leads = counted(result.leads_total, "lead")
-        line = f"No known {plural} of {seeds}, but {leads} below may use it"
-    elif result.blind_spots:
-        line = f"No known {plural} of {seeds}"
     else:
-        line = f"No {plural} of {seeds}"
+        line = _nothing(result, plural, seeds)
     return [line, *blind_spots.text(result.blind_spots)]
+
+
+def _nothing(result: ReachResult, plural: str, seeds: str) -> str:
+    """A plain "No dependents" is kept for when nothing was left out, and nothing is in doubt."""
+    sought = result.narrowing.described(plural, seeds)
+    if result.leads_total:
+        return f"No known {sought}, but {counted(result.leads_total, 'lead')} below may use it"
+    return f"No known {sought}" if result.blind_spots else f"No {sought}"
 
 
 def _details(result: ReachResult, inward: bool, in_full: bool) -> list[str]:
@@ -113,17 +117,19 @@ def _crossings(result: ReachResult, inward: bool, in_full: bool) -> list[str]:
 
 
 def _hops(result: ReachResult, inward: bool, in_full: bool) -> list[str]:
-    if not result.foremost:
+    shown = result.foremost[: len(result.rows)]  # a reply's budget may have cut the rows
+    if not shown:
         return []
     cells = (
         (str(r["hop"]), in_file(r["dotted"], r["file"]), place(r), _how(r, inward, in_full))
-        for r in result.foremost
+        for r in shown
     )
     lines = ["", *aligned(cells)]
-    if result.left_out.keys() - {Group.SURE}:
-        counts = [f"{count:,} {_GROUPS[group]}" for group, count in result.left_out.items()]
+    left_out = Counter(result.groups[len(shown) :])
+    if left_out.keys() - {Group.SURE}:
+        counts = [f"{count:,} {_GROUPS[group]}" for group, count in left_out.items()]
         lines.append(f"Not shown: {', '.join(counts)}")
-    return lines + rest(len(result.foremost), result.total)
+    return lines + rest(len(shown), result.total)
 
 
 def _leads(result: ReachResult | WalkResult, meaning: str, in_full: bool) -> list[str]:
