@@ -74,10 +74,13 @@ def _unresolved(index: Index, nodes: Sequence[Node], is_used: bool) -> Iterator[
     # A dependency calls the repo only by duck typing: worth a look if nothing else calls it.
     is_only_own = is_used and all(node.origin == OWN for node in nodes)
     holders: dict[str, Node | None] = {}
+    of_no_module = {node.name for node in nodes if node.kind != "module"}
     for name in dict.fromkeys(node.name for node in nodes):
         for label in index.labels_named(name):
             if label.reason in NO_LEADS:
                 continue
+            if label.reason == reasons.UNKNOWN_RECEIVER and name not in of_no_module:
+                continue  # `now().date` is not the module `lib/date`
             if label.src not in holders:
                 holders[label.src] = index.node(label.src)
             holder = holders[label.src]

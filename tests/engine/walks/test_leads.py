@@ -71,6 +71,12 @@ def test_words_that_use_nothing_are_no_leads(project):
     assert repo.run("blast", "total").stdout == "No dependents of shop.orders.Order.total\n"
 
 
+def test_a_member_of_an_unknown_value_is_no_lead_for_a_module(project):
+    repo = project(SHOP | {"use.py": "def f(user): return user.orders"})
+    repo.eat()
+    assert leads(repo, "shop.orders") == []
+
+
 def test_a_qualified_name_comes_before_an_unbound_use_and_that_before_a_word(project):
     repo = project(
         SHOP
