@@ -23,6 +23,7 @@ ALLOWED = {
     "build/cluster.py": "python",
     "build/fingerprint.py": "python",
     "build/options.py": "pyproject.toml",
+    "cli/commands.py": ".py",
     "features/draw/showcase.py": ".js",
     "features/eat/watch.py": "rust",
     "features/explore/catalog.py": ".py",

@@ -152,8 +152,10 @@ def _stray_imports(layout: Layout) -> Iterator[KeptBlindSpot]:
             if NoModule.of(target).reason in _LEADING_NOWHERE:
                 platform = languages.named(record.place.language).platform.name
                 importers.setdefault((platform, specifier), []).append(record.place.file)
+    if not importers:
+        return
     by_last_name: dict[tuple[str, str], dict[str, str]] = {}
-    for record in own if importers else ():
+    for record in own:
         language, file = languages.named(record.place.language), record.place.file
         path = "/" + language.spelling.imported_path_of(file)
         by_last_name.setdefault((language.platform.name, path.rpartition("/")[2]), {})[file] = path

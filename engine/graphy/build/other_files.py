@@ -33,7 +33,7 @@ _CONFIGURATION_NAMES = re.compile(
     r"(Dockerfile|Containerfile|Procfile|Jenkinsfile)(\..*)?|(GNUm|M|m)akefile|[Jj]ustfile|crontab"
 )
 _NO_CONFIGURATION = re.compile(
-    r"[.-]lock\.\w+$|(^|/)npm-shrinkwrap\.json$|(^|/)(locales?|i18n|translations|lang)/"
+    r"[.-](lock|shrinkwrap)\.\w+$|(^|/)(locales?|i18n|translations|lang)/"
 )
 _NEVER_TEXT = re.compile(r"\.(png|jpe?g|gif|ico|webp|pdf|woff2?|ttf|zip|gz|docx|xlsx|mo)$", re.I)
 _MOST_BYTES = {STRING: 300_000, TEMPLATE: 1_000_000, UNREAD_FILE: 1_000_000}  # more is data

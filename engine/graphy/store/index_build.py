@@ -19,13 +19,15 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import chain, count, pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from graphy.store.frames import FIELD, Strings, mapped, sections_of, string_sections
 from graphy.store.index import NO_FILE, STRING_TABLES
 from graphy_producers.compression import compress, decompress
 from graphy_resolvers.binding.layout import ROLES
 from graphy_resolvers.binding.reasons import SETTLED
+
+_Fields: TypeAlias = tuple[str | bool | None, ...]  # some of a row's, kept as one string
 
 # Each column, and the table of strings that its numbers are positions in, if any.
 _NODES = {
@@ -102,15 +104,17 @@ def piece_of_rows(tables: Mapping[str, Mapping[str, Sequence[Any]]]) -> Piece:
     return Piece(strings, numbers)
 
 
-def _fields(columns: Mapping[str, Sequence[Any]], names: str) -> Iterable[tuple[Any, ...]]:
+def _fields(columns: Mapping[str, Sequence[Any]], names: str) -> Iterable[_Fields]:
     return zip(*(columns[name] for name in names.split()), strict=True)
 
 
 _SPELLED = {None: "", True: "true", False: "false"}
 
 
-def _as_text(key: str | tuple[Any, ...]) -> str:
-    return key if isinstance(key, str) else FIELD.join(map(_SPELLED.get, key, key))
+def _as_text(key: str | _Fields) -> str:
+    if isinstance(key, str):
+        return key
+    return FIELD.join([each if isinstance(each, str) else _SPELLED[each] for each in key])
 
 
 def piece_of_layer(path: Path, without_files: Collection[str]) -> Piece:

@@ -4,6 +4,7 @@ import json
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -11,6 +12,7 @@ import pytest
 
 import samples
 from agent import connected
+from graphy.mcp import sql_process
 from support import GRAPHY, TIMEOUT, wait_until
 
 FOREVER = (
@@ -89,10 +91,18 @@ def test_sql_is_stopped_by_time_and_by_memory_and_the_server_goes_on(shop):
         assert agent.ask("estate", sql="SELECT 1 AS one") == "one\n1\n"
 
 
+def sql_processes(server):
+    """The server has other children for a moment, such as git."""
+    for child in server.children():
+        with suppress(psutil.Error):
+            if any(sql_process.__name__ in word for word in child.cmdline()):
+                yield child
+
+
 def test_a_slow_query_holds_up_no_other_tool(shop):
     with connected(shop.root, "--sql-timeout", TIMEOUT) as agent, ThreadPoolExecutor() as threads:
         slow = threads.submit(agent.refused, "estate", sql=FOREVER)
-        (child,) = wait_until(agent.process.children)
+        (child,) = wait_until(lambda: list(sql_processes(agent.process)))
         assert "shop.tax.rate" in agent.ask("hunt", query="rate") and not slow.done()
         child.kill()
         assert "died" in slow.result()

@@ -141,7 +141,8 @@ def test_the_libraries_that_shape_rows_count_as_its_code():
                     )
     assert "tree_sitter" in imported
     lossless = {"backports", "compression"}  # Zstandard, in any version, gives back the same bytes
-    assert imported - sys.stdlib_module_names - set(PACKAGES) - lossless <= set(LIBRARIES)
+    inert = {"mypy_extensions"}  # its decorators only instruct the compiler
+    assert imported - sys.stdlib_module_names - set(PACKAGES) - lossless - inert <= set(LIBRARIES)
 
 
 def test_the_first_query_after_an_upgrade_keeps_an_unlisted_member(project, own_copy):
