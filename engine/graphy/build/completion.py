@@ -23,7 +23,8 @@ def completed(layout: Layout, checkouts: Mapping[str, Checkout], disk: Disk) -> 
         place, content = record.place, record.content
         if place.origin == OWN:
             path = place.file.removeprefix(f"{place.member}/") if place.member else place.file
-            mark = content.mark or (GENERATED if content.problem.startswith(MINIFIED) else "")
+            is_minified = content.problem.startswith(MINIFIED)
+            mark = GENERATED if is_minified and content.mark != VENDORED else content.mark
             place = roles[place.member].of_source(path, place, mark)
             layout.records[key] = record._replace(place=place)
     for member, checkout in checkouts.items():

@@ -37,6 +37,12 @@ _SAYS_GENERATED = re.compile(
 )
 # Minifiers keep a comment that begins so, and libraries put their name and version in it.
 _BANNER = re.compile(rb"\s*/\*[!*]?(?:!|[\s*]*@(?:license|preserve))[^\0]{0,300}?\d+\.\d+")
+# A bundler's chunk may be too small to be skipped as minified, or not be minified at all.
+_BUNDLERS_HEAD = re.compile(
+    rb'[^\n]{%d}|import\{[^\n]*\}from"|[^\n]*(// webpackBootstrap|"webpack(Jsonp|Chunk)\w*"\])'
+    % _HEAD_BYTES
+)
+_BUNDLED = "bundled"  # a mark that means generated, where the file is served
 MINIFIED = "minified"  # how the problem of such a file begins
 
 
@@ -45,7 +51,9 @@ def mark_of(data: bytes) -> str:
     head = data[:_HEAD_BYTES].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff")
     if _SAYS_GENERATED.search(head):
         return GENERATED
-    return VENDORED if _BANNER.match(head) else ""
+    if _BANNER.match(head):
+        return VENDORED
+    return _BUNDLED if _BUNDLERS_HEAD.match(head) else ""
 
 
 class Roles:
@@ -89,7 +97,7 @@ class Roles:
             return VENDORED
         if "vendor" in outer and self._holds_others_code(folders):
             return VENDORED
-        if mark == GENERATED or _NAMED_GENERATED.search(name):
+        if mark == GENERATED or (is_served and mark == _BUNDLED) or _NAMED_GENERATED.search(name):
             return GENERATED
         if "dist" in (folders if is_served else outer) or not _SURELY_GENERATED.isdisjoint(folders):
             return GENERATED
