@@ -74,8 +74,8 @@ def _unresolved(index: Index, nodes: Sequence[Node], is_used: bool) -> Iterator[
     # A dependency calls the repo only by duck typing: worth a look if nothing else calls it.
     is_only_own = is_used and all(node.origin == OWN for node in nodes)
     holders: dict[str, Node | None] = {}
-    of_no_module = {node.name for node in nodes if node.kind != "module"}
-    for name in dict.fromkeys(node.name for node in nodes):
+    of_no_module = {index.written_name(node) for node in nodes if node.kind != "module"}
+    for name in dict.fromkeys(map(index.written_name, nodes)):
         for label in index.labels_named(name):
             if label.reason in NO_LEADS:
                 continue
@@ -94,16 +94,15 @@ def _spelled(generation: Generation, nodes: Sequence[Node]) -> Iterator[Lead]:
     stored = generation.mentions() if nodes else []
     for node in nodes:
         sought = _Sought(generation.index, node)
-        for spelling in _spellings(node):
+        for spelling in _spellings(sought.name):
             for each in stored:
                 for hit in each.hits(spelling.encode(), _BYTES_BEFORE, _BYTES_AFTER):
                     if lead := sought.lead_at(hit, spelling):
                         yield lead
 
 
-def _spellings(node: Node) -> list[str]:
+def _spellings(name: str) -> list[str]:
     """Markup may write the component `DatePicker` as `<date-picker>`."""
-    name = node.name
     if not name.replace("$", "_").replace("-", "_").isidentifier():
         return []
     hyphenated = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "-", name).lower()
@@ -115,8 +114,9 @@ class _Sought:
 
     def __init__(self, index: Index, node: Node) -> None:
         self._index, self._node = index, node
+        self.name = index.written_name(node)
         *self._qualifiers, _ = map(unsegment, bare(node.dotted).split("."))
-        self._is_distinctive = bool(_TWO_WORDS.search(node.name)) and node.kind != "module"
+        self._is_distinctive = bool(_TWO_WORDS.search(self.name)) and node.kind != "module"
         self._bound_lines: set[tuple[str, int]] | None = None
 
     def lead_at(self, hit: Hit, spelling: str) -> Lead | None:
@@ -128,14 +128,14 @@ class _Sought:
         before, after = hit.before.rstrip(_OF_PATHS), hit.after.lstrip(_OF_PATHS)
         start = hit.before[len(before) :].decode()
         end = hit.after[: len(hit.after) - len(after)].decode().rstrip(".:")
-        if spelling == node.name:
+        if spelling == self.name:
             strength = self._strength(hit, before, start, end, after)
         else:
             strength = Strength.NAMED if hit.before.endswith(b"<") and not end else None
         if strength is None or self._is_explained(source.file, hit.line):
             return None
         text = f"{start}{spelling}{end}"
-        label = Label("", node.name, "", source.kind, REFERENCES.value, text, source.file, hit.line)
+        label = Label("", self.name, "", source.kind, REFERENCES.value, text, source.file, hit.line)
         return Lead(label, strength, is_own=True, is_test=source.role == TEST)
 
     def _strength(

@@ -327,6 +327,14 @@ class Index:
             if (node := layer.node(at))
         ]
 
+    def written_name(self, node: Node) -> str:
+        """As the code spells it: a function's second `next` has an id that ends in `next-2`."""
+        first, _, number = node.last_name.rpartition("-")
+        if node.kind == "module" or not number.isdigit():
+            return node.name
+        is_numbered = any(each.file == node.file for each in self.named(first))
+        return unsegment(first) if is_numbered else node.name
+
     def containing(self, text: str) -> Iterator[Node]:
         """The nodes whose id may hold this text, in any case of the ASCII letters."""
         for layer in self._layers:

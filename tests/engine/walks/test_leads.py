@@ -77,6 +77,19 @@ def test_a_member_of_an_unknown_value_is_no_lead_for_a_module(project):
     assert leads(repo, "shop.orders") == []
 
 
+def test_a_definition_whose_id_is_numbered_has_the_leads_of_its_name(project):
+    repo = project(
+        {
+            "menu.js": "export function fill(add) { add({ onPick() {} }); add({ onPick() {} }) }",
+            "use.js": "export function pick(item) { item.onPick() }",
+            "Item.vue": '<a @click="item.onPick()" />',
+        }
+    )
+    repo.eat()
+    assert len(leads(repo, "fill.onPick")) == 2
+    assert leads(repo, "fill.onPick-2") == leads(repo, "fill.onPick")
+
+
 def test_a_qualified_name_comes_before_an_unbound_use_and_that_before_a_word(project):
     repo = project(
         SHOP
