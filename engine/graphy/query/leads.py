@@ -120,7 +120,7 @@ class _Sought:
         self._bound_lines: set[tuple[str, int]] | None = None
 
     def lead_at(self, hit: Hit, spelling: str) -> Lead | None:
-        source, node = hit.source, self._node
+        source = hit.source
         if source.role in (GENERATED, VENDORED) or mentions.SPECIFIER in hit.marks:
             return None
         if mentions.HAS_HOLES in hit.marks and hit.before.rfind(b"{") > hit.before.rfind(b"}"):
