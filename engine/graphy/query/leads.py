@@ -12,6 +12,7 @@ from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
+from graphy.query import conventions
 from graphy.store import mentions
 from graphy.store.generation import Generation
 from graphy.store.index import Index, Label, Node
@@ -75,9 +76,10 @@ def _unresolved(index: Index, nodes: Sequence[Node], is_used: bool) -> Iterator[
     is_only_own = is_used and all(node.origin == OWN for node in nodes)
     holders: dict[str, Node | None] = {}
     of_no_module = {index.written_name(node) for node in nodes if node.kind != "module"}
+    of_methods = {node.name for node in nodes if node.kind == "method" and node.origin == OWN}
     for name in dict.fromkeys(map(index.written_name, nodes)):
         for label in index.labels_named(name):
-            if label.reason in NO_LEADS:
+            if label.reason in NO_LEADS and not (name in of_methods and _may_be_passed_on(label)):
                 continue
             if label.reason == reasons.UNKNOWN_RECEIVER and name not in of_no_module:
                 continue  # `now().date` is not the module `lib/date`
@@ -87,7 +89,18 @@ def _unresolved(index: Index, nodes: Sequence[Node], is_used: bool) -> Iterator[
             if not holder or holder.role in (GENERATED, VENDORED):
                 continue
             if holder.origin == OWN or not is_only_own:
-                yield Lead(label, Strength.NAMED, holder.origin == OWN, holder.is_test)
+                shown = label._replace(text=label.text or label.literal)
+                yield Lead(shown, Strength.NAMED, holder.origin == OWN, holder.is_test)
+
+
+def _may_be_passed_on(label: Label) -> bool:
+    """In `self.project.team_emails()`, an unread `ForeignKey` may stand for the repo's object."""
+    if label.reason not in (reasons.OUTSIDE_RING, reasons.NOT_INSTALLED):
+        return False
+    *_, owner, _ = ["", *label.literal.split(".")]
+    if not owner[:1].isupper() or not _TWO_WORDS.search(label.name):
+        return False
+    return not conventions.of_file(label.file).is_statically_typed
 
 
 def _spelled(generation: Generation, nodes: Sequence[Node]) -> Iterator[Lead]:

@@ -90,6 +90,14 @@ def test_a_definition_whose_id_is_numbered_has_the_leads_of_its_name(project):
     assert leads(repo, "fill.onPick-2") == leads(repo, "fill.onPick")
 
 
+def test_a_value_of_an_unread_class_may_stand_for_an_object_of_the_repo(project):
+    use = "import proxies\norder = proxies.Lazy()\norder.send_receipt()\norder.total()"
+    repo = project(SHOP | {"use.py": use})
+    repo.eat()
+    assert leads(repo, "send_receipt") == [("use.py", 3, "not-installed")]
+    assert leads(repo, "total") == []
+
+
 def test_a_qualified_name_comes_before_an_unbound_use_and_that_before_a_word(project):
     repo = project(
         SHOP
