@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from graphy.errors import GraphyError
 from graphy.escaping import printable
 from graphy.features.impact import text
-from graphy.features.impact.other_files import FilesOnDisk
+from graphy.features.impact.possible.other_files import FilesOnDisk
 from graphy.features.walks.changes_text import unbounded
 from graphy.query import blind_spots, conventions
 from graphy.query.estate import OpenEstate

@@ -110,7 +110,7 @@ def _place(test: Test) -> tuple[str, int, int, str]:
 
 
 def _suite(own: Own) -> Sequence[Any]:
-    from graphy.features.impact.other_files import other_files
+    from graphy.features.impact.possible.other_files import other_files
 
     found = _found_in(own)
     unread = {}

@@ -50,7 +50,7 @@ class Untested:
 
     def _may_be_read(self, path: str, in_repo: str) -> bool:
         """A test may check a page's examples, and a compiler may take a README for doctests."""
-        from graphy.features.impact.other_files import FilesOnDisk
+        from graphy.features.impact.possible.other_files import FilesOnDisk
         from graphy.query import conventions
 
         files = FilesOnDisk(self._generation)

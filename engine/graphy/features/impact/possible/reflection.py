@@ -7,8 +7,8 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 
-from graphy.features.impact.other_files import other_files
 from graphy.features.impact.possible.links import Guess, Hub, Links
+from graphy.features.impact.possible.other_files import other_files
 from graphy.features.impact.possible.usage import Usage
 from graphy.query import strings
 from graphy.query.strings import Part, Spelled
