@@ -16,7 +16,8 @@ from graphy.store.generation import (
     KeptBlindSpot,
 )
 from graphy_resolvers.binding import reasons
-from graphy_resolvers.binding.layout import GENERATED, OWN, RING, VENDORED, NoModule
+from graphy_resolvers.binding.layout import OWN, RING, NoModule
+from graphy_resolvers.binding.roles import GENERATED, VENDORED
 
 _OF_DEPENDENCIES = (reasons.NOT_INSTALLED, reasons.COMPILED)
 _LEADING_NOWHERE = (reasons.NOT_INSTALLED, reasons.NO_SUCH_MODULE)

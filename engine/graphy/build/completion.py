@@ -10,7 +10,8 @@ from graphy.build.disk import Disk, joined
 from graphy.build.other_files import OtherFile
 from graphy.build.roles import MINIFIED, Roles
 from graphy.build.state import Layout
-from graphy_resolvers.binding.layout import GENERATED, OWN, VENDORED
+from graphy_resolvers.binding.layout import OWN
+from graphy_resolvers.binding.roles import GENERATED, VENDORED
 
 
 def completed(layout: Layout, checkouts: Mapping[str, Checkout], disk: Disk) -> Layout:

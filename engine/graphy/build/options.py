@@ -13,7 +13,7 @@ from graphy.errors import without_passwords
 from graphy.store import provenance, seals, stamps
 from graphy.store.generation import Generation
 from graphy.store.home import Home, read_file, replace
-from graphy_resolvers.binding.layout import ROLES
+from graphy_resolvers.binding.roles import ROLES
 
 RINGS = ("none", "direct", "all")
 _FORMAT = 1

@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING
 
 from graphy.build import languages, plugins
 from graphy.build.problems import ignore
-from graphy_resolvers.binding.layout import EXAMPLE, GENERATED, PRODUCT, TEST, VENDORED, Place
+from graphy_resolvers.binding.layout import Place
+from graphy_resolvers.binding.roles import EXAMPLE, GENERATED, PRODUCT, TEST, VENDORED
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec

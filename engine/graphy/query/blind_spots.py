@@ -98,7 +98,7 @@ def _merged(kept: Iterable[KeptBlindSpot]) -> list[BlindSpot]:
 
 def files_of(generation: Generation, ids: Iterable[str]) -> Iterable[str]:
     """Lazy, since most estates have no blind spot."""
-    return (node.file for id in ids if (node := generation.index.node(id)))
+    return (node.file for node in map(generation.index.node, ids) if node)
 
 
 def text(spots: Sequence[BlindSpot]) -> list[str]:

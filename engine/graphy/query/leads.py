@@ -20,7 +20,7 @@ from graphy.store.mentions import Hit
 from graphy_producers.edges import REFERENCES
 from graphy_producers.ids import bare, unsegment
 from graphy_resolvers.binding import reasons
-from graphy_resolvers.binding.layout import GENERATED, OWN, TEST, VENDORED
+from graphy_resolvers.binding.roles import GENERATED, TEST, VENDORED
 
 # The names of these labels are known to mean something else.
 NO_LEADS = reasons.SETTLED | {reasons.UNKNOWN_VALUE}
@@ -67,16 +67,16 @@ def _rank(lead: Lead) -> tuple[object, ...]:
 def with_holder(index: Index, label: Label) -> Label:
     if label.src:
         return label
-    holder = index.around(OWN, label.file, label.line)
+    holder = index.around("own", label.file, label.line)
     return label._replace(src=holder.id) if holder else label
 
 
 def _unresolved(index: Index, nodes: Sequence[Node], is_used: bool) -> Iterator[Lead]:
     # A dependency calls the repo only by duck typing: worth a look if nothing else calls it.
-    is_only_own = is_used and all(node.origin == OWN for node in nodes)
+    is_only_own = is_used and all(node.is_own for node in nodes)
     holders: dict[str, Node | None] = {}
     of_no_module = {index.written_name(node) for node in nodes if node.kind != "module"}
-    of_methods = {node.name for node in nodes if node.kind == "method" and node.origin == OWN}
+    of_methods = {node.name for node in nodes if node.kind == "method" and node.is_own}
     for name in dict.fromkeys(map(index.written_name, nodes)):
         for label in index.labels_named(name):
             if label.reason in NO_LEADS and not (name in of_methods and _may_be_passed_on(label)):
@@ -88,9 +88,9 @@ def _unresolved(index: Index, nodes: Sequence[Node], is_used: bool) -> Iterator[
             holder = holders[label.src]
             if not holder or holder.role in (GENERATED, VENDORED):
                 continue
-            if holder.origin == OWN or not is_only_own:
+            if holder.is_own or not is_only_own:
                 shown = label._replace(text=label.text or label.literal)
-                yield Lead(shown, Strength.NAMED, holder.origin == OWN, holder.is_test)
+                yield Lead(shown, Strength.NAMED, holder.is_own, holder.is_test)
 
 
 def _may_be_passed_on(label: Label) -> bool:
@@ -181,7 +181,7 @@ class _Sought:
         """It has an edge there already, or only speaks of itself, as in an error's message."""
         node = self._node
         is_inside = file == node.file and node.line <= line <= node.end_line
-        if is_inside and node.origin == OWN and node.kind in ("func", "method", "var"):
+        if is_inside and node.is_own and node.kind in ("func", "method", "var"):
             return True
         if self._bound_lines is None:
             edges = self._index.edges(node.id, inward=True)

@@ -28,7 +28,7 @@ from graphy.store.frames import FIELD, Strings, mapped, sections_of
 from graphy.store.generation import Layer as LayerEntry
 from graphy.store.home import Home
 from graphy_producers.ids import bare, split_id, unsegment
-from graphy_resolvers.binding.layout import PRODUCT, ROLES
+from graphy_resolvers.binding.roles import PRODUCT, ROLES
 
 NO_FILE = 0xFFFFFFFF  # the file of an id that is only the end of an edge in this layer
 STRING_TABLES = ("ids", "files", "edge_kinds", "label_kinds")
@@ -43,6 +43,10 @@ class Node(NamedTuple):
     end_line: int
     is_test: bool
     role: str = PRODUCT
+
+    @property
+    def is_own(self) -> bool:
+        return self.origin == "own"
 
     @property
     def corpus(self) -> str:

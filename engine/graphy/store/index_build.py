@@ -24,8 +24,8 @@ from typing import Any, NamedTuple, TypeAlias
 from graphy.store.frames import FIELD, Strings, mapped, sections_of, string_sections
 from graphy.store.index import NO_FILE, STRING_TABLES
 from graphy_producers.compression import compress, decompress
-from graphy_resolvers.binding.layout import ROLES
 from graphy_resolvers.binding.reasons import SETTLED
+from graphy_resolvers.binding.roles import ROLES
 
 _Fields: TypeAlias = tuple[str | bool | None, ...]  # some of a row's, kept as one string
 

@@ -9,20 +9,13 @@ from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from typing import Final, NamedTuple, NewType, Protocol, TypeAlias
 
 from graphy_resolvers.binding.reasons import Reason
+from graphy_resolvers.binding.roles import PRODUCT, TEST
 
 OWN: Final = "own"
 RING: Final = "ring"
 # Our own declarations of a language's library. They carry types, and are never nodes.
 PRELUDE: Final = "prelude"
 IN_ARCHIVE: Final = "!/"
-
-# What a file is for. The engine decides that, in one place.
-PRODUCT: Final = "product"
-TEST: Final = "test"
-EXAMPLE: Final = "example"
-GENERATED: Final = "generated"
-VENDORED: Final = "vendored"
-ROLES: Final = (PRODUCT, TEST, EXAMPLE, GENERATED, VENDORED)
 
 # Each build loads the whole layout with `marshal`, which takes neither records nor enums.
 PlainPair = NewType("PlainPair", tuple[str, str])

@@ -22,7 +22,7 @@ from graphy.prefixes import shared_start
 from graphy.query import conventions
 from graphy.store.own import Definition, Own
 from graphy_producers.ids import segment, unsegment
-from graphy_resolvers.binding.layout import PRODUCT
+from graphy_resolvers.binding.roles import PRODUCT
 
 _MOST_PILLARS = 9
 _MOST_IN_NAME = 3  # units

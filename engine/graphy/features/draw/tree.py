@@ -18,7 +18,8 @@ from typing import NamedTuple
 
 from graphy.features.draw.pillars import is_beside_product
 from graphy.store.index import Index
-from graphy_resolvers.binding.layout import OWN, PRODUCT, RING
+from graphy_resolvers.binding.layout import OWN, RING
+from graphy_resolvers.binding.roles import PRODUCT
 
 _RING_SHARE, _TEST_SHARE = 0.4, 0.35  # the most room that they get, beside the product's code
 _NO_PARENT = -1

@@ -6,7 +6,8 @@ import shlex
 
 from graphy.query.layout import readable
 from graphy.store.index import Index, Node
-from graphy_resolvers.binding.layout import GENERATED, OWN, PRODUCT, VENDORED
+from graphy_resolvers.binding.layout import OWN
+from graphy_resolvers.binding.roles import GENERATED, PRODUCT, VENDORED
 
 _BY_FILE = (
     "SELECT file, count(*) AS definitions FROM nodes "

@@ -23,7 +23,7 @@ from graphy.query import conventions
 from graphy.store import tables
 from graphy.store.frames import FIELD, framed, string_sections
 from graphy.store.home import Home
-from graphy_resolvers.binding.layout import PRODUCT, TEST
+from graphy_resolvers.binding.roles import PRODUCT, TEST
 
 
 class _Field(NamedTuple):

@@ -13,7 +13,7 @@ from graphy.query import conventions, module_graph
 from graphy.store.generation import Generation
 from graphy.store.index import dotted_of
 from graphy.store.own import FUNCTIONS, Definition, Own, own_rows
-from graphy_resolvers.binding.layout import GENERATED, VENDORED
+from graphy_resolvers.binding.roles import GENERATED, VENDORED
 
 Row = dict[str, Any]
 

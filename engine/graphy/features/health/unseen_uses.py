@@ -12,7 +12,7 @@ from graphy.query import conventions, strings
 from graphy.query.strings import Part
 from graphy.store.own import FUNCTIONS, Definition, Own
 from graphy_resolvers.binding import reasons
-from graphy_resolvers.binding.layout import PRODUCT
+from graphy_resolvers.binding.roles import PRODUCT
 from graphy_resolvers.plugins.conventions import Visibility
 
 _FOLDERS_THAT_TOOLS_LOAD = re.compile(r"(^|/)(test\w*|migrations|pages|routes|contrib)/")

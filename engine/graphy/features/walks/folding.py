@@ -11,7 +11,7 @@ from enum import IntEnum
 from typing import NamedTuple, TypeVar
 
 from graphy.store.index import Node
-from graphy_resolvers.binding.layout import OWN, PRODUCT, TEST
+from graphy_resolvers.binding.roles import PRODUCT, TEST
 
 Item = TypeVar("Item")
 _FEWEST_SHOWN = 10
@@ -33,7 +33,7 @@ class Folded(NamedTuple):
 
 
 def group_of(node: Node, is_uncertain: bool) -> Group:
-    if node.origin != OWN:
+    if not node.is_own:
         return Group.DEPENDENCIES
     if node.role != PRODUCT:
         return Group.TESTS if node.role == TEST else Group.BESIDE

@@ -8,7 +8,7 @@ from graphy.build.languages import family_of
 from graphy.features.impact.possible.links import Guess, Hub, Links
 from graphy.features.impact.possible.usage import Usage
 from graphy.store.own import Definition
-from graphy_resolvers.binding.layout import EXAMPLE
+from graphy_resolvers.binding.roles import EXAMPLE
 
 
 def link_loading(usage: Usage, links: Links, module: Definition) -> None:
