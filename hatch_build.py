@@ -26,7 +26,7 @@ COMPILED = {
     "graphy_producers/syntax": "builder flow literals trees",
     "graphy_producers/python": (
         "annotations assignments calls classes conditions expressions functions imports matching "
-        "produce scopes statements supplied targets walk"
+        "produce scopes statements supplied targets walk written"
     ),
     "graphy_producers/typescript": (
         "assignments calls classes conditions databases declaring exports expressions functions "

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 
 from graphy.build.state import SKIPPED, Blobs, Layout, Library, Pack
-from graphy_producers.facts import decode_summary
+from graphy_producers.facts import Facts, decode_positions, decode_summary
 from graphy_resolvers.binding import changes
 
 
@@ -41,7 +41,11 @@ def _of_file(
         return
     yield from changes.of_links(key, was.links, now.links)
     if was.content.sha256 != now.content.sha256 and (summary := old_library.summary(key)):
-        yield from changes.of_summary(key, summary, decode_summary(fresh[key].summary))
+        blobs = fresh[key]
+        before = Facts(summary, old_library.positions(key), (), "")
+        after = Facts(decode_summary(blobs.summary), decode_positions(blobs.positions), (), "")
+        yield from changes.of_summary(key, before.summary, after.summary)
+        yield from changes.of_positions(key, before, after)
 
 
 def _of_modules(old: Layout, new: Layout) -> Iterator[int]:

@@ -48,6 +48,11 @@ def of_file(path: str) -> Language | None:
     return named(dialect) if dialect else None
 
 
+def is_template(own_source_file: str) -> bool:
+    """Of the files that are read, only a template has a suffix that no language claims."""
+    return "." in own_source_file.rpartition("/")[2] and not language_of(own_source_file)
+
+
 def of_interpreter(name: str) -> Language | None:
     return next((each for each in installed() if name in each.interpreters), None)
 
@@ -102,7 +107,8 @@ def frameworks() -> list[Framework]:
 
 
 def frameworks_of(dialect: str) -> list[Framework]:
-    return plugins.usable_frameworks(named(dialect).name, ignore)
+    language = named(dialect)
+    return plugins.usable_frameworks(language.host or language.name, ignore)
 
 
 def suffix_of(path: str) -> str:

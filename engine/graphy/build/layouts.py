@@ -65,10 +65,11 @@ def _add_scopes_of_frameworks(layout: Layout, report: Report) -> None:
 
 def _add_frameworks_in_use(layout: Layout) -> None:
     importers = [
-        frameworks_in_use.Importer(key, record.place, record.content.imports)
+        frameworks_in_use.Importer(key, record.place, record.content.imports, record.links)
         for key, record in layout.records.items()
     ]
-    layout.modules.update(frameworks_in_use.modules(importers, languages.frameworks_of))
+    in_use = frameworks_in_use.modules(importers, layout.modules, languages.frameworks_of)
+    layout.modules.update(in_use)
 
 
 def revise(
@@ -88,12 +89,11 @@ def revise(
     }
     if any(_may_shape_layout(file, other) for file, other in others.items()):
         return None
-    if len(edited) + len(others) != len(paths) or any(
-        map(languages.platforms_of_project_file, paths)
-    ):
+    known = {each.path for each in edited} | {each.path for each in others.values()}
+    if known != paths or any(map(languages.platforms_of_project_file, paths)):
         return None
-    if not all(languages.of_file(each.path) for each in edited):  # a script may change its language
-        return None
+    if any("." not in each.path.rpartition("/")[2] for each in edited):
+        return None  # a script may change its language
     if not all(os.path.isfile(disk.full(path)) for path in paths):
         return None
     records = dict(previous.records)

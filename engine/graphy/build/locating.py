@@ -13,6 +13,7 @@ from graphy.build.checkouts import Checkout
 from graphy.build.problems import Report
 from graphy.build.state import SKIPPED, Content, Layout, Record
 from graphy.store import parts
+from graphy.store.mentions import TEMPLATE
 from graphy_resolvers.binding.layout import PRELUDE, Locator, Place, Request, Source, prelude_key
 from graphy_resolvers.plugins.language import Platform
 
@@ -35,6 +36,7 @@ def request(checkout: Checkout, platform: Platform, contents: Contents, report: 
         report=report,
         repo_name=checkout.name,
         declared=declared,
+        templates=sorted(path for path, kind in checkout.others.items() if kind == TEMPLATE),
     )
 
 

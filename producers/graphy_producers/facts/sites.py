@@ -6,7 +6,7 @@ another file has read.
 
 from __future__ import annotations
 
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from typing import Final
 
 from msgspec import Struct
@@ -33,7 +33,27 @@ class StringShape(Record, frozen=True):
     holes: tuple[TermId, ...] = ()
 
 
-class Expression(Record, frozen=True):
+class Form(IntEnum):
+    """How an expression is put together, where a rule can follow it further."""
+
+    OTHER = 0
+    NAME = 1  # `url` or `self.url`
+    CALL = 2  # its position is that of the call's site
+    SUM = 3  # operands that `+`, `|`, `&` or `~` combines, of which none is a string literal
+    EITHER = 4  # one of its operands
+    PERCENT = 5  # the first operand, with the second in place of its `%s`
+    BRACES = 6  # the first operand, with the others in place of its `{}`
+
+
+NAME: Final = Form.NAME
+CALL: Final = Form.CALL
+SUM: Final = Form.SUM
+EITHER: Final = Form.EITHER
+PERCENT: Final = Form.PERCENT
+BRACES: Final = Form.BRACES
+
+
+class Expression(Record, frozen=True, omit_defaults=True):
     """An argument or an initial value as it is written, for the rules of frameworks to read."""
 
     term: TermId
@@ -43,6 +63,9 @@ class Expression(Record, frozen=True):
     string: StringShape | None = None
     items: tuple[Expression, ...] | None = None  # of a list, a tuple, a map or an object
     constant: str = ""  # a number, a truth value or null, as written
+    form: Form = Form.OTHER
+    name: str = ""  # of the form `NAME`
+    operands: tuple[Expression, ...] = ()  # of its form, or in the holes of its string
 
     @property
     def text(self) -> str | None:
@@ -85,6 +108,33 @@ class Header(Record, frozen=True):
     arguments: tuple[Expression, ...] = ()  # a class's keywords, or a field's tag
 
 
+class Effect(IntEnum):
+    """What an assignment does with its value."""
+
+    SET = 0
+    ADD = 1  # `x += value`
+    ENTER = 2  # `x["key"] = value`, where the value has that keyword
+    ITERATE = 3  # `for x in value`
+    RETURN = 4
+
+
+class Assignment(Record, frozen=True):
+    """What a variable that is a node starts with is not one of these. Its span has that."""
+
+    scope: str  # the key of the function, class or file whose code it is
+    target: str  # as written: `url`, or `self.url`
+    effect: Effect
+    value: Expression
+    end_line: int
+
+
+class Branch(Record, frozen=True):
+    """Lines that run only under a condition."""
+
+    line: int
+    end_line: int
+
+
 class BridgeKind(StrEnum):
     QUERY = "query"
     TABLE = "table"
@@ -110,3 +160,7 @@ class Positions(Record, frozen=True):
     spans: list[Span]  # one for each node, the module first
     bridges: list[Bridge] = []  # noqa: RUF012 (msgspec copies an empty default)
     headers: dict[str, Header] = {}  # noqa: RUF012
+    assignments: list[Assignment] = []  # noqa: RUF012
+    branches: list[Branch] = []  # noqa: RUF012
+    outline: int = 0
+    """A checksum of the text outside the bodies of functions. Zero if the producer makes none."""

@@ -196,10 +196,18 @@ class CallbackParameter(Term, frozen=True):
 
 
 class Supplied(Term, frozen=True):
-    """An untyped parameter of a function that a framework may call. Unknown unless a rule says."""
+    """An untyped parameter. A framework's rule may say what it is."""
 
     function: str  # its key
     parameter: str
+    passed: TermId = NO_TERM  # by the calls in this file
+
+
+class Provided(Term, frozen=True):
+    """A name in a scope that a framework keeps, such as a template's filters."""
+
+    scope: str
+    name: str
 
 
 class Passed(Term, frozen=True):

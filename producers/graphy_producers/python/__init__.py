@@ -15,6 +15,10 @@ INSTALLED_PLUGINS: Final = "<pytest plugins>"
 SEARCHED_FIRST: Final = "first "
 SEARCHED_LAST: Final = "last "
 
+# And of templates, followed by the last part of a name that it spells.
+NAMES_TEMPLATE: Final = "template "
+ANY_TEMPLATE: Final = "*"
+
 # As literals, since True would equal 1.
 TRUTH_VALUES: Final = {"true": "<True>", "false": "<False>"}
 

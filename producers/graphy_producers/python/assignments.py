@@ -34,6 +34,7 @@ def _assignment(w: Walk, node: Node) -> None:
         value = w.expr(source)
         for target in targets:
             bind(w, target, value, node)
+        _note_written(w, targets, source)
         return
     names = [name for target in targets for name in _names(target)] if scope.holds_nodes else []
     keys = {name.start_byte: w.variable(name, node, scope) for name in names}
@@ -44,6 +45,8 @@ def _assignment(w: Walk, node: Node) -> None:
         value = _owned(w, owners, lambda: type_of(w, source))
     else:
         value = _owned(w, owners, lambda: w.expr(source))
+    if not names or w.is_repeat(owners[0]):
+        _note_written(w, targets, source)
     if annotation and qualifier not in _QUALIFIERS_ONLY:
         if targets[0].type == "attribute":
             bind_attribute(w, targets[0], value, node, declared)
@@ -53,6 +56,18 @@ def _assignment(w: Walk, node: Node) -> None:
         bind(w, target, value, node, keys)
     if len(names) == 1 and source:
         _note_well_known(w, w.text(names[0]), owners[0], source, value)
+
+
+def _note_written(w: Walk, targets: list[Node], source: Node | None) -> None:
+    if not source:
+        return
+    for target in targets:
+        if target.type != "subscript":
+            w.note_assignment(w.brief(target), f.Effect.SET, source)
+            continue
+        inner = parts(target)
+        key = w.string_value(inner[-1]) or f.SPREAD
+        w.note_assignment(w.brief(inner[0]), f.Effect.ENTER, source, key)
 
 
 def _names(target: Node) -> Iterator[Node]:
@@ -125,6 +140,8 @@ def _augmented(w: Walk, node: Node) -> None:
         result = operation(
             w, OPERATORS[operator.type[:-1]], current, w.expr(right), operator, in_place=True
         )
+    if right and operator.type in ("+=", "|=", "&="):
+        w.note_assignment(w.brief(left), f.Effect.ADD, right)
     if left.type == "identifier":
         w.bind_name(left, result, node, key=key)
         if w.scope is w.top and w.text(left) == "__all__":

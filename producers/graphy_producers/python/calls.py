@@ -67,10 +67,13 @@ def call(w: Walk, node: Node, is_used: bool = True) -> int:
     is_protocol = is_well_known and text in _PROTOCOLS and len(values) == 1
     if is_protocol and w.implicit(_PROTOCOLS[text], values[0], callee_node):
         w.protocol_calls[len(w.sites) - 1] = text
+    made = f.Call(callee, tuple(values), tuple(keywords))
+    if values:
+        w.calls.append(made)
     if slot:
-        w.terms[slot] = f.Call(callee, tuple(values), tuple(keywords))
+        w.terms[slot] = made
         return slot
-    return w.term(f.Call(callee, tuple(values), tuple(keywords))) if is_used else f.NO_TERM
+    return w.term(made) if is_used else f.NO_TERM
 
 
 def _holds_type(callee: str, position: int, keywords: list[str]) -> bool:

@@ -141,11 +141,7 @@ def _concatenated(w: Walk, node: Node) -> int:
 
 
 def _items(w: Walk, nodes: list[Node]) -> list[int]:
-    lower = w.expressions
-    return [
-        iterate(w, first_part(n)) if n.type == "list_splat" else lower[n.kind_id](w, n)
-        for n in nodes
-    ]
+    return [iterate(w, first_part(n)) if n.type == "list_splat" else w.expr(n) for n in nodes]
 
 
 def _collection(path: str) -> Lower:
@@ -217,6 +213,8 @@ def _yield(w: Walk, node: Node) -> int:
         value = _inner(w, node) if inner else f.NOTHING
     scope = w.scope.statement_scope()
     scope.yields.append(value)
+    if inner and not delegates:
+        w.note_assignment("", f.Effect.RETURN, inner[0])
     return f.NO_TERM if delegates else w.term(Sent(scope.declared_result))
 
 

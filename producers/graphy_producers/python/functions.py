@@ -160,14 +160,17 @@ def _lower(
     is_bound = home.kind is scopes.CLASS and bool(flags & f.RECEIVES)
     receives = is_bound and bool(parameters) and parameters[0].passing == f.POSITIONAL
     passed = parameters[1:] if receives else parameters
-    by_framework = supplied.values(w, key, home, decorators, passed, node)
+    untyped = supplied.values(w, key, home, decorators, passed, node)
     with w.inside(scopes.FUNCTION, key) as scope:
         scope.declared_result = declared
         if receives:
             _bind_receiver(w, parameters[0], home.key, flags)
         for parameter in passed:
-            _bind_parameter(w, parameter, by_framework.get(parameter.name, f.NO_TERM))
-        w.block(node.child_by_field_name("body"))
+            _bind_parameter(w, parameter, untyped.get(parameter.name, f.NO_TERM))
+        body, inner_bodies = node.child_by_field_name("body"), len(w.bodies)
+        w.block(body)
+        if body:
+            w.bodies[inner_bodies:] = [body.byte_range]
     result = declared if returns else _inferred(w, scope, is_async(node))
     if is_async(node) and not scope.yields:
         result = w.term(f.Builtin("typing.Coroutine", (f.NO_TERM, f.NO_TERM, result)))
@@ -186,11 +189,11 @@ def _bind_receiver(w: Walk, parameter: Parameter, class_key: str, flags: int) ->
         _bind_parameter(w, parameter)
 
 
-def _bind_parameter(w: Walk, parameter: Parameter, fallback: int = f.NO_TERM) -> None:
-    value = _parameter_value(w, parameter)
+def _bind_parameter(w: Walk, parameter: Parameter, untyped: int = f.NO_TERM) -> None:
+    value = _parameter_value(w, parameter, untyped)
     if parameter.declared is not None and parameter.passing < f.REST:
         w.scope.declared[parameter.name] = value
-    w.scope.assign(parameter.name, value or fallback)
+    w.scope.assign(parameter.name, value)
 
 
 def _inferred(w: Walk, scope: Scope, is_async: bool) -> int:
@@ -229,7 +232,7 @@ def _parameters(w: Walk, node: Node | None) -> list[Parameter]:
     return found
 
 
-def _parameter_value(w: Walk, parameter: Parameter) -> int:
+def _parameter_value(w: Walk, parameter: Parameter, untyped: int = f.NO_TERM) -> int:
     value = parameter.declared or f.NO_TERM
     if parameter.passing == f.REST:
         return w.term(f.Builtin("builtins.tuple", (value,)))
@@ -240,8 +243,8 @@ def _parameter_value(w: Walk, parameter: Parameter) -> int:
         and parameter.default
         and w.form(parameter.default) not in (f.Builtin, f.Tuple)
     ):
-        return w.join((f.NO_TERM, parameter.default))  # a caller may pass anything instead
-    return value
+        return w.join((untyped, parameter.default))  # a caller may pass anything instead
+    return value or untyped
 
 
 def _declared(parameters: list[Parameter]) -> tuple[f.Parameter, ...]:

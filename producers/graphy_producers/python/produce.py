@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cache
+from zlib import crc32
 
 from tree_sitter import Node
 
@@ -21,6 +22,8 @@ from graphy_producers.python import (
     repair,
     search_path,
     statements,
+    supplied,
+    templates,
 )
 from graphy_producers.python import annotations as type_expressions
 from graphy_producers.python.walk import Lower, Visit, Walk
@@ -42,7 +45,11 @@ def lower(data: bytes, path: str) -> tuple[Walk, Node, f.Facts]:
     if w.top.bound_late:  # locals that were read before they were bound, and taken for globals
         w = _walk(parsed, is_package, w.top.bound_late)
     _close_module(w)
+    if w.untyped:
+        supplied.note_what_is_passed(w)
     _merge_namesakes(w)
+    w.outline = _outline(w)
+    w.declares.update(templates.declared_by(parsed.text))
     _settle_sites(w)
     databases.report(w, parsed.root)
     w.declares.update(dict.fromkeys(search_path.additions(w, parsed.root)))
@@ -95,6 +102,13 @@ def _close_module(w: Walk) -> None:
         for module in reversed(w.stars):
             term = w.term(f.Star(name, module, term))
         w.terms[slot] = w.terms[term]
+
+
+def _outline(w: Walk) -> int:
+    checksum, start = 0, 0
+    for body_start, body_end in w.bodies:
+        checksum, start = crc32(w.source[start:body_start] + b"\0", checksum), body_end
+    return crc32(w.source[start:], checksum)
 
 
 def _merge_namesakes(w: Walk) -> None:

@@ -18,7 +18,9 @@ ROLES = {
     "dictionary": Role.COLLECTION,
     "keyword_argument": Role.PAIR,
     "pair": Role.PAIR,
+    "expression_list": Role.COLLECTION,
     "parenthesized_expression": Role.WRAPPER,
+    "await": Role.WRAPPER,
     "list_splat": Role.SPREAD,
     "dictionary_splat": Role.SPREAD,
 }

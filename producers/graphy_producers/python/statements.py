@@ -34,7 +34,7 @@ def _if(w: Walk, node: Node) -> None:
     ends: list[Env] = []
     for clause in (node, *node.children_by_field_name("alternative")):
         if clause.type == "else_clause":
-            w.block(clause.child_by_field_name("body"))
+            w.branch(clause.child_by_field_name("body"))
             break
         test = clause.child_by_field_name("condition")
         held, failed = condition(w, test)
@@ -46,7 +46,7 @@ def _if(w: Walk, node: Node) -> None:
             and w.last_name(test) == "TYPE_CHECKING"
         ):
             w.site_flags |= f.TYPE_ONLY
-        w.block(clause.child_by_field_name("consequence"))
+        w.branch(clause.child_by_field_name("consequence"))
         w.site_flags = flags
         scope.leave(ends)
         scope.enter(failed)
@@ -55,10 +55,13 @@ def _if(w: Walk, node: Node) -> None:
 
 
 def _for(w: Walk, node: Node) -> None:
-    element = iterate(w, node.child_by_field_name("right"), is_async(node))
+    iterable = node.child_by_field_name("right")
+    element = iterate(w, iterable, is_async(node))
     with w.scope.loop(node) as exits:
         if target := node.child_by_field_name("left"):
             bind(w, target, element, target)
+            if iterable:
+                w.note_assignment(w.brief(target), f.Effect.ITERATE, iterable)
         w.block(node.child_by_field_name("body"))
     _after_loop(w, node, exits.breaks)
 
@@ -115,7 +118,7 @@ def _try(w: Walk, node: Node) -> None:
 def _handler(w: Walk, clause: Node) -> None:
     for child in parts(clause):
         if child.type == "block":
-            w.block(child)
+            w.branch(child)
         elif child.type == "as_pattern" and (target := child.child_by_field_name("alias")):
             caught = w.term(f.Typed(w.expr(child.child(0))))
             is_group = any(token.type == "*" for token in clause.children)
@@ -156,8 +159,11 @@ def _with_item(w: Walk, item: Node, is_awaited: bool) -> None:
 
 
 def _return(w: Walk, node: Node) -> None:
-    values = [w.expr(child) for child in parts(node)]
+    returned = parts(node)
+    values = [w.expr(child) for child in returned]
     w.scope.returns.append(values[0] if values else f.NOTHING)
+    if returned:
+        w.note_assignment("", f.Effect.RETURN, returned[0])
     w.scope.live = False
 
 

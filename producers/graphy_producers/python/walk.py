@@ -14,15 +14,15 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers.python import TRUTH_VALUES, scopes
-from graphy_producers.python.roles import ROLES
 from graphy_producers.python.scopes import Kind, Scope
+from graphy_producers.python.written import PythonReader
 from graphy_producers.syntax.builder import MAX_TEXT, Builder
 from graphy_producers.syntax.trees import parts
 
 Lower: TypeAlias = Callable[["Walk", Node], int]
 Visit: TypeAlias = Callable[["Walk", Node], object]
 
-_QUOTED_WORD = re.compile(rb"""['"]([\w+-]{1,30})['"]""")
+_QUOTED_WORD = re.compile(rb"""['"]([\w+-][\w+.-]{0,29})['"]""")
 _INERT_FORMS = frozenset({f.Builtin, f.Literal, f.Tuple})
 
 
@@ -36,7 +36,11 @@ class Walk(Builder):
     def __init__(
         self, text: str, source: bytes, expressions: list[Lower], statements: list[Visit]
     ) -> None:
-        super().__init__(text, source, ROLES)
+        super().__init__(text, source)
+        self.literals = PythonReader(self)
+        self.untyped: dict[str, dict[str, int]] = {}  # each function's parameters without a type
+        self.calls: list[f.Call] = []  # those with arguments
+        self.bodies: list[tuple[int, int]] = []  # the bytes of each outermost function's
         self.expressions = expressions
         self.statements = statements
         self.scope = self.top = Scope(self, scopes.MODULE, f.TOP, None)
@@ -65,6 +69,18 @@ class Walk(Builder):
             statements = self.statements
             for child in node.named_children:
                 statements[child.kind_id](self, child)
+
+    def branch(self, node: Node | None) -> None:
+        """A block that runs only under a condition."""
+        if node:
+            self.branches.append(f.Branch(node.start_point.row + 1, node.end_point.row + 1))
+            self.block(node)
+
+    def note_assignment(self, target: str, effect: f.Effect, value: Node, key: str = "") -> None:
+        """Lower the value first, so that it has terms."""
+        written = self.literals.read(value, 0, key)
+        end_line = value.end_point.row + 1
+        self.assignments.append(f.Assignment(self.scope.key, target, effect, written, end_line))
 
     def inside(self, kind: Kind, key: str | None = None, sees_class: bool = False) -> _Inside:
         """With `with`, walks in a new scope."""

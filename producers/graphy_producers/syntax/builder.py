@@ -41,6 +41,9 @@ class Builder:
         self.spans: dict[str, f.Span] = {}
         self.bridges: list[f.Bridge] = []
         self.headers: dict[str, f.Header] = {}
+        self.assignments: list[f.Assignment] = []
+        self.branches: list[f.Branch] = []
+        self.outline = 0
         self.wholes: dict[str, Node] = {}  # the syntax of each span
         self.imports: dict[str, None] = {}
         self.declares: dict[str, None] = {}
@@ -134,6 +137,10 @@ class Builder:
     def is_defined_again(self, key: str) -> bool:
         return key in self._repeats
 
+    def is_repeat(self, key: str) -> bool:
+        """Whether an earlier definition has its name."""
+        return key != self.definitions[key].path
+
     def amend(self, key: str, **fields: Any) -> None:
         self.definitions[key] = f.replace(self.definitions[key], **fields)
 
@@ -225,7 +232,15 @@ class Builder:
         lines = self.source.count(b"\n") + (not self.source.endswith(b"\n"))
         summary = f.Summary(self.terms, self.definitions, self.scopes, tuple(self.stars))
         spans = [f.Span(f.TOP, 1, lines, "", doc[:MAX_DOC]), *self.spans.values()]
-        positions = f.Positions(self.sites, spans, self.bridges, self.headers)
+        positions = f.Positions(
+            self.sites,
+            spans,
+            self.bridges,
+            self.headers,
+            self.assignments,
+            self.branches,
+            self.outline,
+        )
         return f.Facts(summary, positions, tuple(self.imports), problem, tuple(self.declares))
 
 

@@ -61,8 +61,11 @@ _STRINGS: Final = (Role.STRING, Role.RAW_STRING, Role.SUM, Role.ADJACENT)
 
 
 class LiteralReader:
-    def __init__(self, builder: Builder, roles: dict[str, Role]) -> None:
+    def __init__(
+        self, builder: Builder, roles: dict[str, Role], max_depth: int = MAX_DEPTH
+    ) -> None:
         self._builder = builder
+        self._max_depth = max_depth
         self._roles = roles
 
     def read_all(self, nodes: Iterable[Node], depth: int = 0) -> tuple[f.Expression, ...]:
@@ -85,7 +88,7 @@ class LiteralReader:
         if role is _CONSTANT:
             return f.Expression(term, line, column, keyword, constant=self._builder.brief(node))
         if role is _COLLECTION:
-            is_small = depth < MAX_DEPTH and node.named_child_count <= MAX_ITEMS
+            is_small = depth < self._max_depth and node.named_child_count <= MAX_ITEMS
             items = self.read_all(node.named_children, depth + 1) if is_small else None
             return f.Expression(term, line, column, keyword, None, items)
         if role is _SHORTHAND:
@@ -101,7 +104,7 @@ class LiteralReader:
         role = self._roles.get(node.type)
         if role is None:
             return self._builder.brief(node)
-        shape = self._shape(node) if role in _STRINGS else self.read(node, MAX_DEPTH).string
+        shape = self._shape(node) if role in _STRINGS else self.read(node, self._max_depth).string
         return (shape.parts[0] if shape and not shape.holes else "") or self._builder.brief(node)
 
     def _shape(self, node: Node) -> f.StringShape | None:

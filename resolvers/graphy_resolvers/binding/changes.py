@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 
 from graphy_producers import facts as f
-from graphy_resolvers.binding import world
+from graphy_resolvers.binding import outlines, world
 from graphy_resolvers.binding.layout import Module, Target
 from graphy_resolvers.binding.memo import read_key
 
@@ -59,6 +59,17 @@ def of_summary(key: str, old: f.Summary, new: f.Summary) -> Iterator[int]:
         for aspect, parts_of in ((world.HEAD, _head), (world.BODY, _body)):
             if not was or not now or not comparison.same_parts(parts_of(was), parts_of(now)):
                 yield read_key(key, aspect, name)
+
+
+def of_positions(key: str, old: f.Facts, new: f.Facts) -> Iterator[int]:
+    """For the same file: what the rules of frameworks read of it in part."""
+    if not new.positions.outline or old.positions.outline != new.positions.outline:
+        yield read_key(key, world.OUTLINE)
+    before, after = (outlines.used_names(each.summary, each.positions) for each in (old, new))
+    for name in before.anywhere ^ after.anywhere:
+        yield read_key(key, world.USES, name)
+    for name in before.in_bodies ^ after.in_bodies:
+        yield read_key(key, world.USES_IN_BODY, name)
 
 
 def _of_namesakes(name: str) -> int:

@@ -7,3 +7,13 @@ METHOD_SET: Final = "method-set"
 PROMOTION: Final = "promotion"
 BY_SHAPE: Final = (METHOD_SET, PROMOTION)
 IN_FILE: Final = "file"  # a module contains a member of another file's type
+
+# Of the edges that frameworks make around a route.
+ROUTE: Final = "route"  # to its handler, and from the module that contains it
+BEFORE_ROUTE: Final = "before-route"  # to middleware, guards and the like
+REQUEST: Final = "request"
+URL_NAME: Final = "url-name"  # from code that only builds its URL
+RENDER: Final = "render"  # to a template
+HOOK: Final = "hook"  # from a class to a member that its framework uses
+SETTING: Final = "setting"  # to what a dotted path in the settings names
+PATCH: Final = "patch"  # to what a test replaces

@@ -37,6 +37,7 @@ Readable: TypeAlias = Function | Variable | Class | External | Composite
 
 OF_UNKNOWN_RECEIVER: Value = (v.Unknown(UNKNOWN_RECEIVER),)
 _READ: Final = frozenset({Function, Variable, Class, External})
+_READ_SHAPES: Final = (v.DEFERRED, v.STANDS_IN)
 _NEVER_READ: Final = frozenset({Instance, v.Unknown, v.ModuleValue, v.Literal})
 
 
@@ -101,7 +102,7 @@ class Evaluator(World, ABC):
         if len(value) != 1:
             return v.union([self.held((atom,)) for atom in value])
         (atom,) = value
-        if type(atom) in _READ or (type(atom) is Composite and atom.shape == v.DEFERRED):
+        if type(atom) in _READ or (type(atom) is Composite and atom.shape in _READ_SHAPES):
             return self.get(self._held, atom, NOTHING, self.read, atom)
         return value
 

@@ -58,6 +58,8 @@ def of_term(ev: Semantics, unit: Unit, index: int) -> str:
         return "import" if isinstance(unit.terms[entry], (f.Import, f.Member)) else "scope"
     if type(term) is f.Supplied:
         return ev.rule_of_supplied(unit, term)
+    if type(term) is f.Provided:
+        return term.scope
     if isinstance(term, f.LanguageTerm):
         return ev.rule_of_own_term(unit, index)
     return _RULE_BY_FORM.get(type(term), "value")

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from graphy_producers import facts as f
 from graphy_resolvers.binding import modules, rulebook, scoping
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.evaluator import Form
+from graphy_resolvers.binding.evaluator import OF_UNKNOWN_RECEIVER, Form
+from graphy_resolvers.binding.layout import OWN
 from graphy_resolvers.binding.values import NOTHING, UNKNOWN, Composite, Value
 from graphy_resolvers.binding.world import Unit
 
@@ -18,12 +19,16 @@ if TYPE_CHECKING:
 def _call(ev: Semantics, unit: Unit, term: f.Call) -> Value:
     """What a call returns is a matter of types, which a kit adds, or of a framework's rule."""
     rules = rulebook.of_file(ev, unit)
-    given = rules.result(ev, unit, term) if rules.results else None
+    given = rules.result(ev, unit, term) if rules.has_results else None
     return UNKNOWN if given is None else given
 
 
 def _supplied(ev: Semantics, unit: Unit, term: f.Supplied) -> Value:
     return rulebook.of_file(ev, unit).supplied(ev, unit, term).value
+
+
+def _provided(ev: Semantics, unit: Unit, term: f.Provided) -> Value:
+    return rulebook.of_file(ev, unit).provided(ev, unit, term)
 
 
 def _name(ev: Semantics, unit: Unit, term: f.Name) -> Value:
@@ -45,8 +50,13 @@ def _import(ev: Semantics, unit: Unit, term: f.Import) -> Value:
 def _member(ev: Semantics, unit: Unit, term: f.Member) -> Value:
     base = ev.value(unit, term.base)
     if len(base) == 1 and isinstance(base[0], v.ModuleValue):
-        return modules.member(ev, base[0].key, term.name, unit) or ev.member(base, term.name)
-    return ev.select(unit, base, term.name)
+        found = modules.member(ev, base[0].key, term.name, unit) or ev.member(base, term.name)
+    else:
+        found = ev.select(unit, base, term.name)
+    if unit.place.origin != OWN or found is OF_UNKNOWN_RECEIVER:
+        return found
+    rules = rulebook.of_file(ev, unit)
+    return rules.member(ev, unit, base, term.name, found) if rules.has_members else found
 
 
 def _tuple(ev: Semantics, unit: Unit, term: f.Tuple) -> Value:
@@ -78,5 +88,6 @@ FORMS: dict[type[f.Term], Form] = {
     f.Literal: _literal,
     f.Star: _star,
     f.Supplied: _supplied,
+    f.Provided: _provided,
     f.First: _first,
 }

@@ -6,7 +6,7 @@ The answer is a module of the layout, so the binder's reads of it are recorded l
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from graphy_producers import ids
@@ -26,6 +26,7 @@ class Importer(NamedTuple):
     key: str
     place: Place
     specifiers: Sequence[str]
+    links: Mapping[str, Target]
 
 
 def key_of(place: Place, framework_name: str) -> str:
@@ -34,19 +35,23 @@ def key_of(place: Place, framework_name: str) -> str:
 
 
 def modules(
-    files: Iterable[Importer], frameworks_of: Callable[[str], Sequence[FrameworkRules]]
+    files: Iterable[Importer],
+    located: Mapping[str, Module],
+    frameworks_of: Callable[[str], Sequence[FrameworkRules]],
 ) -> dict[str, Module]:
     """`frameworks_of` takes the language of a file's place."""
     finders: dict[str, _Finder] = {}
     marked: dict[str, list[FrameworkRules]] = {}
     importers: dict[str, list[str]] = {}
-    own = sorted(file for file in files if file.place.origin == OWN)
+    hops: dict[str, int] = {}
+    own = sorted((file for file in files if file.place.origin == OWN), key=lambda file: file.key)
     for file in own:
         language = file.place.language
         if language not in finders:
             with_rules = [each for each in frameworks_of(language) if each.rules or each.tables]
             finders[language] = _Finder(with_rules)
             for framework in with_rules:
+                hops[framework.name] = framework.hops
                 for folder in framework.folders:
                     marked.setdefault(folder, []).append(framework)
         for name in finders[language].used_by(file):
@@ -58,9 +63,27 @@ def modules(
                     importers.setdefault(key_of(file.place, framework.name), [])
     if not importers:
         return {}
+    for key, keys in importers.items():
+        if count := hops[key.rpartition("/")[2]]:
+            importers[key] = _with_their_importers(keys, own, located, count)
     children: dict[str, Target] = dict.fromkeys(sorted(importers), IN_USE)
     holders = {key: tuple(importers[key]) for key in children}
     return {IN_USE: Module(IN_USE, (), children, holders)}
+
+
+def _with_their_importers(
+    keys: list[str], own: Sequence[Importer], located: Mapping[str, Module], hops: int
+) -> list[str]:
+    found = set(keys)
+    for _ in range(hops):
+        found |= {
+            file.key
+            for file in own
+            for target in file.links.values()
+            if isinstance(target, str) and target in located
+            if not found.isdisjoint(located[target].files)
+        }
+    return sorted(found)
 
 
 class _Finder:

@@ -179,6 +179,8 @@ class Request(NamedTuple):
     """The top folders that are separate repos, where one locator sees all of a tenant. An own
     corpus then has its member's name put before its qualifier, unless that begins with it."""
     elsewhere: Elsewhere | None = None  # where each member of a tenant has a locator of its own
+    templates: Sequence[str] = ()
+    """The repo's files that look like templates, sorted. It may take those that are rendered."""
 
 
 class Locator(Protocol):

@@ -39,13 +39,24 @@ class Reads(NamedTuple):
 class Entry:
     """An answer, with the keys that it read and the other answers that it used."""
 
-    __slots__ = ("answer", "is_cyclic", "reads", "was_reentered")
+    __slots__ = ("answer", "is_cyclic", "reads", "was_reentered", "workspace")
 
-    def __init__(self, answer: Any) -> None:
+    def __init__(self, answer: Any, workspace: Workspace | None) -> None:
         self.answer = answer
+        self.workspace = workspace
         self.is_cyclic = True  # until it is finished
         self.reads: list[int | bytes | Entry] = []
         self.was_reentered = False
+
+
+class Workspace:
+    """Where one answer is worked out apart from those that are not final."""
+
+    def __init__(self, key: Any, outer: Workspace | None) -> None:
+        self.key = key
+        self.outer = outer
+        self.set_aside: list[tuple[dict[Any, Entry], Any, Entry]] = []
+        self.depends_on_order = False
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -56,6 +67,8 @@ class Memo:
         # Where each answer that met a cycle is kept: its table and its key.
         self._provisional: list[tuple[dict[Any, Entry], Any]] = []
         self._retried: set[tuple[int, Any]] = set()
+        self._workspace: Workspace | None = None
+        self._settled: dict[Any, Entry] = {}
 
     def get(
         self,
@@ -67,8 +80,12 @@ class Memo:
     ) -> Answer:
         """`compute(*args)`, kept in the table. Asked for again meanwhile, it is `in_cycle`."""
         entry = table.get(key)
+        if entry is not None and entry.is_cyclic and entry.workspace is not self._workspace:
+            assert self._workspace
+            self._workspace.set_aside.append((table, key, entry))
+            entry = None
         if entry is None:
-            entry = table[key] = Entry(in_cycle)
+            entry = table[key] = Entry(in_cycle, self._workspace)
             outer_reads, outer_met_cycle = self.reads, self._met_cycle
             mark = len(self._provisional)
             self.reads, self._met_cycle = entry.reads, False
@@ -88,6 +105,60 @@ class Memo:
             self.reads.append(entry)
         answer: Answer = entry.answer
         return answer
+
+    def settled(
+        self, key: Any, in_cycle: Answer, compute: Callable[..., Answer], *args: Any
+    ) -> Answer:
+        """As `get`, for a large answer that many files need, such as a table of routes.
+
+        Any loop in the code that it reads would have it worked out again for each file. So it
+        begins afresh, seeing no answer that is not final, and then does not depend on order.
+        """
+        entry = self._settled.get(key)
+        if entry is None and self._is_settling(key):
+            self._met_cycle = True
+            return in_cycle
+        if entry is None or (entry.is_cyclic and entry.workspace is not self._workspace):
+            entry = self._settle(key, compute, *args)
+        self._met_cycle |= entry.is_cyclic
+        self.reads.append(entry)
+        answer: Answer = entry.answer
+        return answer
+
+    def _is_settling(self, key: Any) -> bool:
+        """If so, and other such answers were begun since, none of them can be kept."""
+        inner: list[Workspace] = []
+        workspace = self._workspace
+        while workspace and workspace.key != key:
+            inner.append(workspace)
+            workspace = workspace.outer
+        if workspace and inner:
+            for each in (workspace, *inner):
+                each.depends_on_order = True
+        return workspace is not None
+
+    def _settle(self, key: Any, compute: Callable[..., Any], *args: Any) -> Entry:
+        reads, met_cycle = self.reads, self._met_cycle
+        provisional, retried = self._provisional, self._retried
+        workspace = self._workspace = Workspace(key, self._workspace)
+        if outer_answer := self._settled.pop(key, None):
+            workspace.set_aside.append((self._settled, key, outer_answer))
+        self.reads, self._met_cycle, self._provisional, self._retried = [], False, [], set()
+        entry = Entry(compute(*args), workspace.outer)
+        self._met_cycle = False
+        self.pack_reads()
+        entry.reads, entry.is_cyclic = self.reads, workspace.depends_on_order
+        for table, inner_key in self._provisional:
+            table.pop(inner_key, None)
+        for table, outer_key, outer in reversed(workspace.set_aside):
+            table[outer_key] = outer
+        self.reads, self._met_cycle = reads, met_cycle
+        self._provisional, self._retried, self._workspace = provisional, retried, workspace.outer
+        if outer_answer is None:
+            self._settled[key] = entry
+            if entry.is_cyclic:
+                provisional.append((self._settled, key))
+        return entry
 
     def has_met_cycle(self) -> bool:
         """Whether the answer that is being worked out has used one that is not final."""

@@ -105,6 +105,9 @@ def _names_of(ev: Semantics, atom: Atom) -> Iterator[str]:
     elif isinstance(atom, v.Composite) and atom.shape == v.BOTH:
         for part in v.union(atom.parts):
             yield from _names_of(ev, part)
+    elif isinstance(atom, v.Composite) and atom.shape in (v.HOLDING, v.STANDS_IN):
+        for named in atom.parts[0]:
+            yield from _names_of(ev, named)
 
 
 def _inherited_names(ev: Semantics, member: Function | Variable) -> Iterator[str]:

@@ -132,6 +132,9 @@ class Reacher:
         use = self._use
         if isinstance(atom, ModuleValue):
             self._add_module(atom)
+        elif isinstance(atom, v.Composite) and atom.shape == v.STANDS_IN:
+            for named in atom.parts[0]:
+                self._add_denoted(named)
         elif not isinstance(atom, (Function, Variable, Class)):
             self._add_value(atom, use.rule, is_sure=True)
         elif use.edge_type is f.REFERENCES or use.edge_type is f.IMPORTS:

@@ -27,6 +27,10 @@ class Reason(StrEnum):
     GENERATED = "generated"  # a decorator writes it at run time
     DYNAMIC = "dynamic"  # a catch-all such as `__getattr__` supplies it
     UNKNOWN_FIXTURE = "unknown-fixture"
+    UNKNOWN_ROUTE = "unknown-route"  # a request or a URL's name that leads to no route we know
+    PASSED_URL = "passed-url"  # a request to a parameter, which is matched at the helper's callers
+    REDIRECT = "redirect"  # a request that follows redirects
+    UNKNOWN_TEMPLATE = "unknown-template"
     DROPPED = "dropped"  # a migration dropped or renamed what had this name
     SUPERSEDED = "superseded"  # history: a later migration undid it, or it is a down migration
 
@@ -52,6 +56,10 @@ EXTERNAL_BASE = Reason.EXTERNAL_BASE
 GENERATED = Reason.GENERATED
 DYNAMIC = Reason.DYNAMIC
 UNKNOWN_FIXTURE = Reason.UNKNOWN_FIXTURE
+UNKNOWN_ROUTE = Reason.UNKNOWN_ROUTE
+PASSED_URL = Reason.PASSED_URL
+REDIRECT = Reason.REDIRECT
+UNKNOWN_TEMPLATE = Reason.UNKNOWN_TEMPLATE
 DROPPED = Reason.DROPPED
 SUPERSEDED = Reason.SUPERSEDED
 
@@ -67,6 +75,8 @@ SETTLED: Final = frozenset(
         ASSET,
         NAMESPACE_PACKAGE,
         SUPERSEDED,
+        PASSED_URL,
+        REDIRECT,
     }
 )
 

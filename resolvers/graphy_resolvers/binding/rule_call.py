@@ -10,7 +10,7 @@ from graphy_resolvers.binding import evidence
 from graphy_resolvers.binding.values import NOTHING, Value
 
 if TYPE_CHECKING:
-    from graphy_resolvers.binding.rule_file import BoundFile
+    from graphy_resolvers.binding.rule_file import BoundFile, SourceFile
 
 # How many sites may stand between two steps of a chain. Those of the arguments do.
 _MAX_DISTANCE = 300
@@ -101,3 +101,37 @@ class Call:
                 case f.Held(initial=first) | f.Join(arms=(first, *_)):
                     term = first
         return None
+
+
+class CallTerm:
+    """A call whose value is wanted. It may be in another file than the one that is being bound."""
+
+    def __init__(self, file: SourceFile, call: f.Call) -> None:
+        self.file = file
+        self._call = call
+        callee = file.unit.terms[call.callee]
+        self._member = callee if isinstance(callee, f.Member) else None
+        self.name = self._member.name if self._member else ""
+        """Of the method, if it is one."""
+
+    @property
+    def receiver(self) -> Value:
+        return self.file.ev.value(self.file.unit, self._member.base) if self._member else NOTHING
+
+    @property
+    def callee(self) -> Value:
+        return self.file.ev.value(self.file.unit, self._call.callee)
+
+    @property
+    def positional_count(self) -> int:
+        return len(self._call.arguments) - len(self._call.keywords)
+
+    def argument(self, position: int | None, *keywords: str) -> Value:
+        """The one with one of these keywords, or else the one at this position, or else nothing."""
+        arguments, count = self._call.arguments, self.positional_count
+        for keyword, term in zip(self._call.keywords, arguments[count:], strict=True):
+            if keyword in keywords:
+                return self.file.ev.value(self.file.unit, term)
+        if position is None or position >= count:
+            return NOTHING
+        return self.file.ev.value(self.file.unit, arguments[position])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
@@ -12,12 +12,14 @@ from graphy_producers.syntax.bridges import HOLE
 from graphy_resolvers.binding import bridges, frameworks_in_use, outcomes, qualified_names
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.qualified_names import Identity
+from graphy_resolvers.binding.reasons import UNKNOWN_RECEIVER
 from graphy_resolvers.binding.rows import EdgeRow, LabelRow, NodeRow, containing
 from graphy_resolvers.binding.values import Value
 from graphy_resolvers.binding.world import Def, Unit
 
 if TYPE_CHECKING:
     from graphy_resolvers.binding.file_rows import FileRows
+    from graphy_resolvers.binding.reasons import Reason
     from graphy_resolvers.binding.rules import NameSet, Registry
     from graphy_resolvers.binding.semantics import Semantics
 
@@ -92,7 +94,7 @@ class SourceFile:
         """What this file's repo has put in a registry under a name."""
         key = frameworks_in_use.key_of(self.unit.place, registry.framework)
         ev = self.ev
-        entries: dict[str, Value] = ev.get(ev.memos, (registry, key), {}, _fill, ev, registry, key)
+        entries: dict[str, Value] = ev.settled((registry, key), {}, _fill, ev, registry, key)
         return entries.get(name, v.NOTHING)
 
     def remembered(
@@ -100,6 +102,30 @@ class SourceFile:
     ) -> _Answer:
         """`compute(*arguments)`, once for this file and key. Later askers inherit its reads."""
         return self.ev.get(self.unit.lookups, (SourceFile, key), in_cycle, compute, *arguments)
+
+    def shared(self, compute: Callable[[SourceFile], _Answer], in_cycle: Any) -> _Answer:
+        """`compute(self)`, once for all of this repo's files. It must not matter which asks."""
+        answer: _Answer = self.ev.settled(
+            (compute, self.unit.place.member), in_cycle, compute, self
+        )
+        return answer
+
+    def importers_of(self, framework: str, with_tests: bool = True) -> list[SourceFile]:
+        """The repo's files that import it, or get its objects within its `hops`."""
+        return self.files(self.importer_keys(framework), with_tests)
+
+    def importer_keys(self, framework: str) -> tuple[str, ...]:
+        key = frameworks_in_use.key_of(self.unit.place, framework)
+        return self.ev.holder_keys(frameworks_in_use.IN_USE, key)
+
+    def uses_framework(self, framework: str) -> bool:
+        key = frameworks_in_use.key_of(self.unit.place, framework)
+        return self.ev.child(frameworks_in_use.IN_USE, key) is not None
+
+    def files(self, keys: Iterable[str], with_tests: bool = True) -> list[SourceFile]:
+        ev = self.ev
+        kept = [key for key in keys if with_tests or not ev.place(key).is_test]
+        return [SourceFile(ev, unit) for key in kept if (unit := ev.unit(key))]
 
     def _constant(self, term: int, hops: int) -> str | None:
         ev = self.ev
@@ -150,8 +176,20 @@ class BoundFile(SourceFile):
         self._file_rows = file_rows
         self._rows = file_rows.rows
 
-    def add_node(self, kind: str, name: str, at: Placed, signature: str = "") -> str:
-        """A node that the module contains, such as a route. Gives its id."""
+    def add_node(
+        self,
+        kind: str,
+        name: str,
+        at: Placed,
+        signature: str = "",
+        *,
+        is_sure: bool = True,
+        attrs: str = "{}",
+    ) -> str:
+        """A node that the module contains, such as a route. Gives its id.
+
+        Whether it surely exists, and any more about it as JSON, go on the `contains` edge.
+        """
         place = self.unit.place
         dotted = f"{place.dotted}.{segment(name)}"
         id = node_id(place.corpus, kind, dotted)
@@ -160,8 +198,41 @@ class BoundFile(SourceFile):
             self._rows.nodes.append(
                 NodeRow(id, kind, name, dotted, at.line, at.line, signature, None)
             )
-            self._rows.adj.append(containing(self._id_of(f.TOP), id, name, at.line))
+            edge = containing(self._id_of(f.TOP), id, name, at.line)
+            self._rows.adj.append(f.replace(edge, certainty=f.Certainty.of(is_sure), attrs=attrs))
         return id
+
+    def add_edge(
+        self,
+        owner: str,
+        dst: str,
+        at: Placed,
+        *,
+        rule: str,
+        text: str = "",
+        edge_type: f.EdgeType = f.CALLS,
+        is_sure: bool = True,
+    ) -> None:
+        """To the node with this id, such as a route or a template. A call is `implicit`."""
+        src, certainty = self._id_of(owner), f.Certainty.of(is_sure)
+        is_call = edge_type is f.CALLS
+        edge = EdgeRow(
+            src, dst, edge_type, at.line, at.column, rule, certainty, is_call, "{}", text
+        )
+        self._rows.adj.append(edge)
+
+    def add_label(
+        self, owner: str, reason: Reason, at: Placed, text: str, edge_type: f.EdgeType = f.CALLS
+    ) -> None:
+        """For a use that a rule sees and cannot follow."""
+        src = self._id_of(owner)
+        self._rows.labels.append(
+            LabelRow(src, edge_type, text, text, None, reason, at.line, at.column)
+        )
+
+    def add_unknown_member(self, owner: str, name: str, at: Placed) -> None:
+        """A use of a field of some class that is not known. It is a lead for any of that name."""
+        self.add_label(owner, UNKNOWN_RECEIVER, at, name, f.REFERENCES)
 
     def add_possible_call(
         self, owner: str, dst: str, at: Placed, *, rule: str, text: str = ""

@@ -7,16 +7,17 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from graphy_producers import facts as f
 from graphy_resolvers.binding import bridges, frameworks_in_use, qualified_names, table_rules
+from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.layout import OWN
 from graphy_resolvers.binding.qualified_names import Identity
-from graphy_resolvers.binding.rule_call import Call
+from graphy_resolvers.binding.rule_call import Call, CallTerm
 from graphy_resolvers.binding.rule_file import BoundFile, SourceFile
-from graphy_resolvers.binding.values import UNKNOWN, External, Unknown, Value
+from graphy_resolvers.binding.values import UNKNOWN, Atom, External, Unknown, Value
 from graphy_resolvers.binding.world import Unit
 
 if TYPE_CHECKING:
     from graphy_resolvers.binding.file_rows import FileRows
-    from graphy_resolvers.binding.rules import OnCall, Rules
+    from graphy_resolvers.binding.rules import Gives, OnCall, Returns, Rules
     from graphy_resolvers.binding.semantics import Semantics
 
 _APPLYING = (f.CALLS, f.DECORATES, f.INHERITS)  # a Go struct gives a tag to what it embeds
@@ -27,7 +28,11 @@ class Supply(NamedTuple):
     rule: str
 
 
-_UNSUPPLIED = Supply(UNKNOWN, "value")
+class _ResultRules(NamedTuple):
+    """Those that may apply to one callee."""
+
+    returns: list[Returns]
+    gives: list[Gives]
 
 
 class Rulebook:
@@ -37,7 +42,18 @@ class Rulebook:
         self._classes = [rule for each in rules for rule in each.classes]
         self._files = [rule for each in rules for rule in each.files]
         self._parameters = [rule for each in rules for rule in each.parameters]
-        self.results = [rule for each in rules for rule in each.results]
+        self._returns = [rule for each in rules for rule in each.results]
+        self._gives = [rule for each in rules for rule in each.gives]
+        self._members = [rule for each in rules for rule in each.members]
+        self._exports = {rule.name: rule for each in rules for rule in each.exports}
+        self._provides = [rule for each in rules for rule in each.provides]
+        self._attributes = [rule for each in rules for rule in each.attributes]
+        self.annotations = [rule for each in rules for rule in each.annotations]
+        self.routes = [rule for each in rules for rule in each.routes]
+        self.routes_of_test = [rule for each in rules for rule in each.routes_of_test]
+        self.has_results = bool(self._returns or self._gives)
+        self.has_members = bool(self._members or self._exports)
+        self._results_by_identity: dict[Identity, _ResultRules] = {}
         self._by_identity: dict[Identity, list[OnCall]] = {}
 
     def add_rows(self, file_rows: FileRows) -> None:
@@ -55,13 +71,82 @@ class Rulebook:
         """What a rule says that a call gives."""
         callee = ev.denoted(unit, call.callee)
         identity = qualified_names.of_value(ev, callee)
-        for rule in self.results:
-            if identity.is_among(rule.names):
-                arguments = [ev.value(unit, argument) for argument in call.arguments]
-                value = rule.value(SourceFile(ev, unit), ev.held(callee), arguments)
-                if value is not None:
-                    return value
+        rules = self._results_for(identity)
+        for rule in rules.returns:
+            arguments = [ev.value(unit, argument) for argument in call.arguments]
+            value = rule.value(SourceFile(ev, unit), ev.held(callee), arguments)
+            if value is not None:
+                return value
+        for giver in rules.gives:
+            term = CallTerm(SourceFile(ev, unit), call)
+            is_resolved = identity.is_among(giver.names)
+            if not is_resolved and term.name not in giver.if_unresolved:
+                continue
+            value = giver.value(term)
+            if value is not None:
+                is_sure = is_resolved and not any(type(atom) is Unknown for atom in callee)
+                return v.trimmed(value if is_sure else v.union([value, UNKNOWN]))
         return None
+
+    def _results_for(self, identity: Identity) -> _ResultRules:
+        found = self._results_by_identity.get(identity)
+        if found is None:
+            found = self._results_by_identity[identity] = _ResultRules(
+                [rule for rule in self._returns if identity.is_among(rule.names)],
+                [
+                    rule
+                    for rule in self._gives
+                    if identity.is_among(rule.names) or (identity.is_unknown and rule.if_unresolved)
+                ],
+            )
+        return found
+
+    def member(self, ev: Semantics, unit: Unit, base: Value, name: str, found: Value) -> Value:
+        """What `base.name` denotes, where the language alone says `found`."""
+        if len(base) != 1:
+            each = [self.member(ev, unit, (atom,), name, ev.member((atom,), name)) for atom in base]
+            return v.union(each) if any(map(_may_have_more_members, base)) else found
+        (atom,) = base
+        if (export := self._exports.get(name)) and _is_in_package(ev, atom, export.package):
+            held = export.value(SourceFile(ev, unit))
+            return v.standing_for(found, held) if held else found
+        if not _may_have_more_members(atom) or any(map(_is_own, found)):
+            return found
+        given = ev.get(ev.memos, (self, atom, name), None, self._given_member, ev, unit, atom, name)
+        return found if given is None else given
+
+    def _given_member(self, ev: Semantics, unit: Unit, atom: Atom, name: str) -> Value | None:
+        for rule in self._members:
+            if (value := rule.value(SourceFile(ev, unit), atom, name)) is not None:
+                return value
+        return None
+
+    def attribute(self, ev: Semantics, variable: v.Variable) -> Value | None:
+        for rule in self._attributes:
+            if (value := rule(SourceFile(ev, variable.definition.unit), variable)) is not None:
+                return value
+        return None
+
+    def annotated(self, ev: Semantics, unit: Unit, annotation: int) -> Value | None:
+        """The values of a type that a rule knows, also as part of a union. Else None."""
+        term = unit.terms[annotation]
+        if type(term) is f.Join:
+            if all(self.annotated(ev, unit, arm) is None for arm in term.arms if arm < annotation):
+                return None
+            return v.union([_typed(ev, unit, arm) for arm in term.arms if arm < annotation])
+        if type(term) is not f.Apply or not term.arguments:
+            return None
+        identity = qualified_names.of_value(ev, ev.denoted(unit, term.base))
+        for rule in self.annotations:
+            if identity.is_among(rule.names):
+                return rule.value(SourceFile(ev, unit), _typed(ev, unit, term.arguments[0]))
+        is_optional = "typing.Optional" in identity.names
+        return self.annotated(ev, unit, term.arguments[0]) if is_optional else None
+
+    def provided(self, ev: Semantics, unit: Unit, term: f.Provided) -> Value:
+        rules = [rule for rule in self._provides if rule.scope == term.scope]
+        values = [rule.value(SourceFile(ev, unit), term.name) for rule in rules]
+        return v.union([value for value in values if value]) or UNKNOWN
 
     def supplied(self, ev: Semantics, unit: Unit, term: f.Supplied) -> Supply:
         """What a framework passes for a parameter, and by what rule."""
@@ -70,7 +155,10 @@ class Rulebook:
             value = supplier.value(SourceFile(ev, unit), function, term.parameter)
             if value is not None:
                 return Supply(value, supplier.rule)
-        return _UNSUPPLIED
+        if not term.passed or unit.place.origin != OWN:
+            return Supply(UNKNOWN, "value")
+        passed = [atom for atom in ev.value(unit, term.passed) if type(atom) is not Unknown]
+        return Supply(v.trimmed(v.distinct([*UNKNOWN, *passed])), "value")
 
     def _apply_to_calls(self, file: BoundFile) -> None:
         identities: dict[int, Identity] = {}
@@ -128,6 +216,30 @@ class Rulebook:
 
 
 NO_RULES = Rulebook()
+
+
+def _typed(ev: Semantics, unit: Unit, annotation: int) -> Value:
+    return ev.forms[f.Typed](ev, unit, f.Typed(annotation))
+
+
+def _may_have_more_members(atom: Atom) -> bool:
+    if isinstance(atom, (v.Class, v.Instance)):
+        return not atom.definition.unit.is_prelude
+    if isinstance(atom, v.Composite):
+        return atom.shape == v.HOLDING
+    return isinstance(atom, External) and not atom.is_opaque
+
+
+def _is_own(atom: Atom) -> bool:
+    if not isinstance(atom, (v.Function, v.Variable, v.Class)):
+        return False
+    return atom.definition.unit.place.origin == OWN
+
+
+def _is_in_package(ev: Semantics, module: Atom, package: str) -> bool:
+    if isinstance(module, v.ModuleValue):
+        return ev.module(module.key).name.partition(".")[0] == package
+    return isinstance(module, External) and module.literal.partition(".")[0] == package
 
 
 def _has_no_source(file: SourceFile, site: f.Site) -> bool:

@@ -16,14 +16,15 @@ of its own, or an update will differ from a cold build.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 if TYPE_CHECKING:
-    from graphy_resolvers.binding.rule_call import Call
+    from graphy_resolvers.binding.routes import Route
+    from graphy_resolvers.binding.rule_call import Call, CallTerm
     from graphy_resolvers.binding.rule_file import BoundFile, SourceFile
     from graphy_resolvers.binding.tables import TableCall, TableSetting
-    from graphy_resolvers.binding.values import Value
+    from graphy_resolvers.binding.values import Atom, Value, Variable
     from graphy_resolvers.binding.world import Def
 
 
@@ -60,6 +61,49 @@ class Returns(NamedTuple):
     """Takes the file, the callee and the arguments. None leaves the call as it is."""
 
 
+class Gives(NamedTuple):
+    """As `Returns`, for a rule that needs the receiver, keywords, or only some arguments."""
+
+    names: NameSet
+    value: Callable[[CallTerm], Value | None]
+    if_unresolved: tuple[str, ...] = ()
+    """As for `OnCall`. What the rule then gives is only one of the things that the call may be."""
+
+
+class HasMembers(NamedTuple):
+    """Supplies the members that a framework makes at run time, such as a model's `objects`.
+
+    It is asked where the repo's own code has no such member. Its answer serves all of the repo's
+    files, so it must not depend on which of them asks.
+    """
+
+    value: Callable[[SourceFile, Atom, str], Value | None]
+    """Takes a file, the class or object, and the member's name. None leaves it as it is."""
+
+
+class Exports(NamedTuple):
+    """Says what a library's variable holds in this repo, as Flask-Login's `current_user` does."""
+
+    package: str
+    name: str
+    value: Callable[[SourceFile], Value | None]
+
+
+class Annotation(NamedTuple):
+    """Gives the values of a library's generic type, such as `QuerySet[Order]`."""
+
+    names: NameSet
+    value: Callable[[SourceFile, Value], Value | None]
+    """Takes the file, and the values of the first type argument."""
+
+
+class Provides(NamedTuple):
+    """Looks up the `Provided` terms of one scope."""
+
+    scope: str
+    value: Callable[[SourceFile, str], Value | None]
+
+
 class Supplies(NamedTuple):
     """Gives its value to an untyped parameter of a function that the framework calls."""
 
@@ -90,6 +134,17 @@ class Rules(NamedTuple):
     decorators: tuple[OnCall, ...] = ()
     """As `calls`, but only for decorators and annotations, so they cost other calls nothing.
     Here a callee is unresolved whenever its source was not found."""
+    gives: tuple[Gives, ...] = ()
+    members: tuple[HasMembers, ...] = ()
+    exports: tuple[Exports, ...] = ()
+    annotations: tuple[Annotation, ...] = ()
+    provides: tuple[Provides, ...] = ()
+    attributes: tuple[Callable[[SourceFile, Variable], Value | None], ...] = ()
+    """Each may say what reading a variable of one of the repo's classes gives, as of a relation."""
+    routes: tuple[Callable[[SourceFile], Sequence[Route]], ...] = ()
+    """Each gives all that the repo serves, in the order in which they are tried."""
+    routes_of_test: tuple[Callable[[SourceFile], Sequence[Route]], ...] = ()
+    """Each gives those that one test file defines for itself."""
 
 
 class _Loads(Protocol):
@@ -105,6 +160,8 @@ class FrameworkRules(Protocol):
     def packages(self) -> tuple[str, ...]: ...
     @property
     def folders(self) -> tuple[str, ...]: ...
+    @property
+    def hops(self) -> int: ...
     @property
     def rules(self) -> _Loads | None: ...
     @property

@@ -21,8 +21,10 @@ from graphy_resolvers.binding.layout import prelude_key
 from graphy_resolvers.binding.reasons import Reason
 from graphy_resolvers.binding.rows import Rows
 from graphy_resolvers.binding.values import (
+    STANDS_IN,
     Atom,
     Class,
+    Composite,
     External,
     Function,
     ModuleValue,
@@ -116,6 +118,8 @@ class Semantics(Evaluator):
             return self.declaration(atom) or (atom,)
         if isinstance(atom, Variable):
             return self.value(atom.definition.unit, self.body(atom.definition).value)
+        if isinstance(atom, Composite) and atom.shape == STANDS_IN:
+            return atom.parts[1]
         return (atom,)
 
     @final

@@ -120,6 +120,10 @@ GUARD: Final = "guard"
 SPLIT: Final = "split"  # the result of a test: what its subject is if it held, and if it failed
 DEFERRED: Final = "deferred"  # a type that the language's rules compute once its parts are known
 EACH: Final = "each"  # a site that uses every one of the parts
+# A library's container, such as a query: the library's own object, its items, and whatever else
+# a rule knows of it. Any instances among that are of the repo's classes, and add their members.
+HOLDING: Final = "holding"
+STANDS_IN: Final = "stands in"  # what a use names, and what a rule says that reading it gives
 
 Atom: TypeAlias = (
     Unknown
@@ -173,6 +177,15 @@ def is_known(value: Value) -> bool:
 
 def type_of(value: Value) -> Value:
     return (Composite(TYPE, (value,)),)
+
+
+def holding(container: Value, items: Value, extensions: Value = NOTHING) -> Value:
+    return (Composite(HOLDING, (container, items, extensions)),)
+
+
+def standing_for(named: Value, value: Value) -> Value:
+    """`order.buyer_id` is a use of the field `buyer`, though it does not give a buyer."""
+    return (Composite(STANDS_IN, (named, value)),)
 
 
 def trimmed(value: Value, depth: int = MAX_NESTING) -> Value:

@@ -15,6 +15,7 @@ from graphy_producers import facts as f
 from graphy_producers.ids import node_id
 from graphy_resolvers.binding.layout import PRELUDE, Module, Place, Target, no_module
 from graphy_resolvers.binding.memo import Entry, Memo, read_key
+from graphy_resolvers.binding.outlines import UsedNames, used_names
 from graphy_resolvers.binding.reasons import NO_SUCH_MODULE
 
 # The aspects of a file or a module. A change to one leaves the readers of the others alone.
@@ -27,6 +28,9 @@ HEAD: Final = "head"  # a definition, less its signatures and value
 BODY: Final = "body"
 DECORATED: Final = "decorated"  # which definitions have decorators
 POSITIONS: Final = "positions"  # any edit of the file changes them
+OUTLINE: Final = "outline"  # the positions outside the bodies of functions, less their lines
+USES: Final = "uses"  # whether some site has a name
+USES_IN_BODY: Final = "uses in body"
 FILES: Final = "files"
 CHILD: Final = "child"
 HOLDERS: Final = "holders"
@@ -72,6 +76,7 @@ class Unit:
         "positions",
         "summary",
         "terms",
+        "used_names",
         "values",
     )
 
@@ -84,6 +89,7 @@ class Unit:
         self.summary = summary
         self.terms = summary.terms
         self.positions: f.Positions | None = None  # read through `World.positions`
+        self.used_names: UsedNames | None = None
         self.is_prelude = place.origin == PRELUDE
         self.defs: dict[str, Def] = {}
         self.values: dict[int, Entry] = {}  # what each term denotes, by its index
@@ -187,6 +193,23 @@ class World(Memo):
     def positions(self, unit: Unit) -> f.Positions:
         """The sites and spans, for the rules of frameworks."""
         self.reads.append(read_key(unit.key, POSITIONS))
+        return self._positions(unit)
+
+    def outline(self, unit: Unit) -> f.Positions:
+        """The same, for a reader that looks into no function's body, and keeps no line."""
+        self.reads.append(read_key(unit.key, OUTLINE))
+        return self._positions(unit)
+
+    def uses(self, unit: Unit, names: Collection[str], in_body: bool = False) -> bool:
+        """Whether a site has one of these names. A decorator has its name after an `@` too."""
+        aspect = USES_IN_BODY if in_body else USES
+        self.reads += [read_key(unit.key, aspect, name) for name in names]
+        if unit.used_names is None:
+            unit.used_names = used_names(unit.summary, self._positions(unit))
+        used = unit.used_names.in_bodies if in_body else unit.used_names.anywhere
+        return not used.isdisjoint(names)
+
+    def _positions(self, unit: Unit) -> f.Positions:
         if unit.positions is None:
             unit.positions = self._library.positions(unit.key)
         return unit.positions
@@ -224,10 +247,13 @@ class World(Memo):
 
     def holders(self, key: str, name: str) -> list[Unit]:
         """The files that may put this name in the module's scope."""
+        return [unit for file in self.holder_keys(key, name) if (unit := self.unit(file))]
+
+    def holder_keys(self, key: str, name: str) -> tuple[str, ...]:
+        """The same, without loading them."""
         self.reads.append(read_key(key, HOLDERS, name))
         holders = self._library.module(key).holders
-        files = self.module(key).files if holders is None else holders.get(name, ())
-        return [unit for file in files if (unit := self.unit(file))]
+        return self.module(key).files if holders is None else holders.get(name, ())
 
     def child(self, key: str, name: str) -> Target | None:
         self.reads.append(read_key(key, CHILD, name))

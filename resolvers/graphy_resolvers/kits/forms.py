@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 def _call(ev: ObjectSemantics, unit: Unit, term: f.Call) -> Value:
     callees = ev.value(unit, term.callee)
     rules = rulebook.of_file(ev, unit)
-    if rules.results and (given := rules.result(ev, unit, term)) is not None:
+    if rules.has_results and (given := rules.result(ev, unit, term)) is not None:
         return given
     if len(callees) == 1 and type(callees[0]) is v.Unknown and not term.type_arguments:
         return UNKNOWN
@@ -60,6 +60,10 @@ def _await(ev: ObjectSemantics, unit: Unit, term: f.Await) -> Value:
 
 
 def _typed(ev: ObjectSemantics, unit: Unit, term: f.Typed) -> Value:
+    if type(unit.terms[term.annotation]) is not f.SelfType:
+        rules = rulebook.of_file(ev, unit)
+        if rules.annotations and (given := rules.annotated(ev, unit, term.annotation)):
+            return given
     return ev.instances(ev.value(unit, term.annotation))
 
 

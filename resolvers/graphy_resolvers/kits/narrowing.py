@@ -72,6 +72,8 @@ def after_assignment(ev: ObjectSemantics, unit: Unit, declared: int, assigned: V
 
 def _is_complete(atom: Atom) -> bool:
     """Whether no declaration could say more of it."""
+    if isinstance(atom, Composite):
+        return atom.shape == v.HOLDING
     if not isinstance(atom, Instance):
         return isinstance(atom, (v.Class, v.ModuleValue, Function))
     if atom.definition.unit.is_prelude:

@@ -31,6 +31,9 @@ class Framework(NamedTuple):
     tables: tuple[TableCall | TableSetting, ...] = ()
     folders: tuple[str, ...] = ()
     """Folders of source files that show it to be in use, as an import does."""
+    hops: int = 0
+    """Over how many of the repo's own imports a file may get one of its objects, such as `app`,
+    and register something through that."""
 
     # What test selection and dead code should know of it.
     testing: Testing = Testing()

@@ -107,6 +107,8 @@ class Language(NamedTuple):
     """A file without a suffix is in this language if its `#!` line names one, less its version."""
     arity: Lazy[type[Arity]] | None = None
     """Judges whether a call has the right arguments. Without it, a diff calls none broken."""
+    host: str = ""
+    """The language whose code renders this one's files, and whose frameworks apply to them."""
 
     @property
     def all_dialects(self) -> tuple[Dialect, ...]:

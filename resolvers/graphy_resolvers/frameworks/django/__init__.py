@@ -1,4 +1,4 @@
-"""Django: its test cases, and the modules that its settings load."""
+"""Django: its models, URLs, views, settings, signals, commands and tests."""
 
 from graphy_resolvers.binding.tables import TableSetting
 from graphy_resolvers.plugins.behaviour import Callbacks, Reflection, Testing
@@ -12,6 +12,8 @@ FRAMEWORK = Framework(
     name="django",
     language="python",
     packages=("django",),
+    scopes=(Lazy(f"{__name__}.places:scopes"),),
+    rules=Lazy(f"{__name__}.rules:RULES"),
     runner=Lazy(f"{__name__}.runner:RUNNER"),
     tables=(TableSetting(Names.under("django"), "Meta.db_table"),),
     testing=Testing(
@@ -21,5 +23,17 @@ FRAMEWORK = Framework(
         hook_names=Names("setUpTestData"),
     ),
     callbacks=Callbacks(plain_decorators=_CACHED_PROPERTY),
-    reflection=Reflection(loaders=Names.under("django"), clients=Names("django.test.*Client*")),
+    reflection=Reflection(loaders=Names.under("django")),
+)
+
+# Apart, so that only the few files which may connect a receiver are searched for one.
+SIGNALS = Framework(
+    name="signals",
+    language="python",
+    packages=(
+        *("django.dispatch", "django.db.models.signals", "django.core.signals"),
+        *("django.contrib.auth.signals", "blinker", "flask.signals", "celery.signals"),
+    ),
+    hops=1,
+    rules=Lazy(f"{__name__}.signals:RULES"),
 )

@@ -1,13 +1,16 @@
-"""Flask, whose command finds an application's factory by name."""
+"""Flask, and the extensions that add routes to it."""
 
 from graphy_resolvers.plugins.behaviour import Callbacks
 from graphy_resolvers.plugins.framework import Framework
+from graphy_resolvers.plugins.lazy import Lazy
 from graphy_resolvers.plugins.names import Names
 
 FRAMEWORK = Framework(
     name="flask",
     language="python",
-    packages=("flask",),
+    packages=("flask", "quart", "flask_restful", "flask_restx", "flask_restplus", "flask_smorest"),
+    hops=3,
+    rules=Lazy(f"{__name__}.rules:RULES"),
     callbacks=Callbacks(
         plain_decorators=Names("werkzeug.utils.cached_property"),
         entry_points=Names("create_app", "make_app"),

@@ -12,6 +12,7 @@ FRAMEWORK = Framework(
     name="sqlalchemy",
     language="python",
     packages=("sqlalchemy", "flask_sqlalchemy", "sqlmodel"),
+    hops=1,
     rules=Lazy(f"{__name__}.rules:RULES"),
     tables=(TableSetting(_MODELS, "__tablename__", schema_path="__table_args__"),),
 )

@@ -1,48 +1,11 @@
-"""The tables that SQLAlchemy's `Table` and SQLModel's `table=True` name."""
+"""SQLAlchemy's rules, gathered."""
 
-from __future__ import annotations
+from graphy_resolvers.binding.rules import HasMembers
+from graphy_resolvers.frameworks.sqlalchemy import fields, queries, tables
 
-from graphy_producers import facts as f
-from graphy_resolvers.binding.rule_call import Call
-from graphy_resolvers.binding.rule_file import BoundFile
-from graphy_resolvers.binding.rules import OnCall, OnSubclass, Rules
-from graphy_resolvers.binding.world import Def
-from graphy_resolvers.plugins.names import Names
-
-_TABLE = (
-    Names.exported("sqlalchemy", "Table")
-    | Names.exported("sqlmodel", "Table")
-    | Names.exported("flask_sqlalchemy", "SQLAlchemy.Table", "_Table")
-)
-
-
-def _add_core_table(call: Call) -> None:
-    """`Table("orders", metadata)`. In a model's `__table__`, the table is the model's."""
-    file, name, second = call.file, call.argument(0), call.argument(1)
-    has_metadata = second is not None and second.string is None
-    if not name or not (call.is_resolved or has_metadata):
-        return
-    owner = call.site.owner
-    if owner and (variable := file.definition(owner).fact).name == "__table__":
-        owner = variable.parent
-    schema = call.argument(None, "schema")
-    file.add_bridge(owner, f.BridgeKind.TABLE, name, (schema and file.text(schema)) or "")
-
-
-def _add_table_named_after_class(file: BoundFile, model: Def) -> None:
-    header = file.positions.headers.get(model.key)
-    if not header or file.member(model.key, "__tablename__"):
-        return
-    if any(each.keyword == "table" and each.constant == "True" for each in header.arguments):
-        name = f.Expression(f.NO_TERM, header.line, header.column)
-        file.add_bridge(model.key, f.BridgeKind.TABLE, name, content=model.fact.name.lower())
-
-
-RULES = Rules(
-    calls=(OnCall(_TABLE, _add_core_table, if_unresolved=("Table",)),),
-    classes=(
-        OnSubclass(
-            Names.exported("sqlmodel", "SQLModel"), _add_table_named_after_class, if_unresolved=True
-        ),
-    ),
+RULES = tables.RULES._replace(
+    files=(fields.add_all,),
+    gives=queries.GIVES,
+    members=(HasMembers(queries.member),),
+    attributes=(queries.attribute,),
 )

@@ -22,6 +22,8 @@ def element(ev: ObjectSemantics, atom: Atom, position: int | None) -> Value:
         if position is None:
             return v.union(atom.parts)
         return item_at(atom, position)
+    if isinstance(atom, Composite) and atom.shape == v.HOLDING:
+        return atom.parts[1]
     if isinstance(atom, Class):
         cls = atom.definition
         return (Instance(cls, mode=v.EXACT),) if is_enumeration(ev, cls) else UNKNOWN
@@ -31,6 +33,8 @@ def element(ev: ObjectSemantics, atom: Atom, position: int | None) -> Value:
 
 
 def async_element(ev: ObjectSemantics, atom: Atom) -> Value:
+    if isinstance(atom, Composite) and atom.shape == v.HOLDING:
+        return atom.parts[1]
     steps = ev.call_member(ev.call_member((atom,), "__aiter__"), "__anext__")
     return v.union([awaited(ev, each) for each in steps])
 

@@ -19,8 +19,9 @@ from graphy_resolvers.binding.layout import (
     no_module,
 )
 from graphy_resolvers.kits.folders import nearest, upward
-from graphy_resolvers.languages.python import trees
+from graphy_resolvers.languages.python import entry_points, templates, trees
 from graphy_resolvers.languages.python.added_folders import AddedFolders
+from graphy_resolvers.languages.python.dotted import TOP_LEVEL
 from graphy_resolvers.languages.python.installed import Environment
 from graphy_resolvers.languages.python.naming import Namer
 from graphy_resolvers.languages.python.own import PREFIX, OwnModules
@@ -48,7 +49,13 @@ class Locator:
         self._ring = Ring(self.modules, namer, is_in_tenant=bool(request.elsewhere))
         self._search = Search(request, roots, self.modules, self._own, self._ring, self._required)
         self._waiting = self._own.sources
-        self._added = AddedFolders(request.declared(self._own.sources), self._own, self.modules)
+        self._declared = request.declared(self._own.sources)
+        self._added = AddedFolders(self._declared, self._own, self.modules)
+        self._tops = {name: each[0].target for name, each in self._own.providers.items()}
+        self.modules[TOP_LEVEL] = Module(TOP_LEVEL, (), self._tops)
+        self.modules.update(entry_points.modules(projects.values()))
+        self._imported: set[str] = set()  # the top-level names that the repo's own files import
+        self._templates: list[Source] | None = None
         self._offered: dict[str, Target] = {}
         self._plugins: dict[Environment, str] = {}  # the key of the module of pytest's plugins
         self._from_own = cache(self._search.from_own)
@@ -60,6 +67,11 @@ class Locator:
 
     def take(self) -> list[Source]:
         taken = [*self._waiting, *self._ring.waiting]
+        if not self._waiting and self._templates is None:  # the repo's imports are now known
+            self._templates = templates.add(
+                self._request, self._own, self._imported, self._declared, self.modules
+            )
+            taken += self._templates
         self._waiting, self._ring.waiting = [], []
         for environment, key in self._plugins.items():
             files = tuple(dict.fromkeys(self._plugin_files(environment)))
@@ -67,7 +79,8 @@ class Locator:
         return taken
 
     def shards(self) -> list[Shard]:
-        corpora = dict.fromkeys(source.place.corpus for source in self._own.sources)
+        sources = [*self._own.sources, *(self._templates or ())]
+        corpora = dict.fromkeys(source.place.corpus for source in sources)
         own = [Shard(corpus, "python", None, OWN, root=".") for corpus in corpora]
         return [*own, *self._ring.shards.values()]
 
@@ -95,12 +108,14 @@ class Locator:
         names = _names_in(specifier)
         if not names:
             return no_module(reasons.NO_SUCH_MODULE, specifier)
+        self._imported.add(names[0])
         if in_front := self._added.in_front(path, names[0]):
             return trees.descend(self.modules, in_front, names[1:])
         offered = self._in_other_repo(names, environment, self._required)
         if offered and not self._is_in_this_repo(folder, environment, names):
             return offered
         top = self._added.behind(path, names[0], self._from_own(folder, environment, names[0]))
+        self._tops.setdefault(names[0], top)
         return trees.descend(self.modules, top, names[1:])
 
     def _link_installed(self, file: RingFile, specifier: str) -> Target:
@@ -112,7 +127,10 @@ class Locator:
         names = _names_in(specifier)
         if offered := self._in_other_repo(names, file.environment, required=set()):
             return offered
-        return trees.descend(self.modules, self._from_ring(file.environment, names[0]), names[1:])
+        top = self._from_ring(file.environment, names[0])
+        if isinstance(top, str):
+            self._tops.setdefault(names[0], top)
+        return trees.descend(self.modules, top, names[1:])
 
     def _relative(self, prefix: str, folders: list[str], specifier: str) -> Target:
         """`..tax` is `tax` in the second of the folders, which begin with the importer's."""

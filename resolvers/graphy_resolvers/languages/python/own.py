@@ -37,6 +37,7 @@ class OwnModules:
         self._request = request
         self._roots = roots
         self._modules = modules
+        self._namer = namer
         modules[PREFIX] = Module("", (), {})
         kept, gaps = self._chosen_files()
         importable = {path: path for path in kept if not trees.is_script(path)}
@@ -50,6 +51,11 @@ class OwnModules:
     def children(self, folder: str) -> dict[str, Target]:
         module = self._modules.get(PREFIX + folder)
         return module.children if module else {}
+
+    def template(self, path: str) -> Source:
+        """`shop/templates/cart.html` is `shop.templates.cart~html`, which no Python module is."""
+        place = self._source(f"{path}.py", set(), self._namer).place
+        return Source(path, path, place._replace(file=path))
 
     def offers(self) -> Iterator[tuple[Offer, Target]]:
         """What other members of a tenant may import, and where that leads."""

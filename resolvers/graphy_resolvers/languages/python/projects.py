@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import posixpath
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from graphy_resolvers.binding.layout import Disk
@@ -25,6 +25,7 @@ _MARKERS = ("pyproject.toml", "setup.py", "setup.cfg")
 _NAME = re.compile(r"\s*([A-Za-z0-9][\w.-]*)")
 _BUILD_TOOL = re.compile(r"\b(setuptools|distutils|skbuild)\b")
 _COMMENT_OR_OPTION = re.compile(r"(?:^|\s)(?:#|--?[a-z])")
+_ENTRY_POINT = re.compile(r"\s*(?P<name>[^=\s]+)\s*=\s*(?P<target>[\w.:]+)")
 # Keys in a pyproject.toml.
 _DEPENDENCY_GROUPS = (
     "project.optional-dependencies",
@@ -57,6 +58,13 @@ class Project:
     mapped: dict[str, str] = field(default_factory=dict)  # each `package-dir`, by dotted name
     requirements: list[str] = field(default_factory=list)
     optional_requirements: list[str] = field(default_factory=list)
+    entry_points: dict[str, dict[str, str]] = field(default_factory=dict)  # by group, then name
+
+    def add_entry_points(self, group: str, lines: Iterable[str]) -> None:
+        """Takes lines such as `shop = shop.cli:main [extra]`."""
+        for line in lines:
+            if match := _ENTRY_POINT.match(line):
+                self.entry_points.setdefault(group, {})[match["name"]] = match["target"]
 
     def add_root(self, path: str) -> None:
         self.roots.append(joined(self.folder, path))
@@ -111,6 +119,15 @@ def _read_pyproject(project: Project, text: str) -> None:
     project.name = name or project.name
     _add_requirements(project, data)
     _add_layout(project, data)
+    _add_entry_points(project, data)
+
+
+def _add_entry_points(project: Project, data: Table) -> None:
+    groups = table(data, "project", "entry-points") | table(data, "tool", "poetry", "plugins")
+    scripts = table(data, "project", "scripts") | table(data, "tool", "poetry", "scripts")
+    for group, entries in (groups | {"console_scripts": scripts}).items():
+        lines = (f"{name} = {target}" for name, target in table(entries).items())
+        project.add_entry_points(group, lines)
 
 
 def _add_requirements(project: Project, data: Table) -> None:
@@ -181,6 +198,8 @@ def _read_setup(project: Project, text: str) -> None:
         project.optional_requirements += strings(extra)
     project.packages.update(name.partition(".")[0] for name in strings(given, "packages"))
     _add_package_dirs(project, table(given, "package_dir"))
+    for group, entries in table(given, "entry_points").items():
+        project.add_entry_points(str(group), strings(entries))
 
 
 def _setup_arguments(tree: ast.Module) -> Table:
@@ -229,6 +248,9 @@ def _read_ini(project: Project, text: str) -> None:
     if ini.has_section("options.extras_require"):
         for extra in ini.options("options.extras_require"):
             project.optional_requirements += lines("options.extras_require", extra)
+    if ini.has_section("options.entry_points"):
+        for group in ini.options("options.entry_points"):
+            project.add_entry_points(group, lines("options.entry_points", group))
     for entry in ",".join(lines("options", "package_dir")).split(","):
         dotted, equals_sign, path = entry.partition("=")
         if equals_sign:

@@ -9,7 +9,7 @@ from mypy_extensions import mypyc_attr
 
 from graphy_producers import facts as f
 from graphy_producers.python import TRUTH_VALUES
-from graphy_resolvers.binding import reasons
+from graphy_resolvers.binding import reasons, rulebook
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.evaluator import Form, Readable
 from graphy_resolvers.binding.outcomes import Closures
@@ -32,6 +32,7 @@ from graphy_resolvers.kits.objects import ObjectSemantics
 from graphy_resolvers.kits.sieve import Answers, Demand
 from graphy_resolvers.languages.python import (
     attributes,
+    containers,
     decorators,
     iteration,
     library,
@@ -88,8 +89,15 @@ class PythonSemantics(ObjectSemantics):
         elif isinstance(atom, Function) and fact.decorators:
             found = decorators.decorated(self, atom)
         elif isinstance(atom, Variable) and isinstance(atom.receiver, (Class, Instance)):
-            found = attributes.read(self, atom, atom.receiver)
+            found = rulebook.of_file(self, atom.definition.unit).attribute(self, atom)
+            if found is None:
+                found = attributes.read(self, atom, atom.receiver)
         return super().read(atom) if found is None else found
+
+    def find_member(self, atom: Atom, name: str) -> Value:
+        if isinstance(atom, Composite) and atom.shape == v.HOLDING:
+            return containers.member(self, atom, name)
+        return super().find_member(atom, name)
 
     def constructors(self, cls: Class) -> Value:
         return objects.constructors(self, cls)
@@ -115,6 +123,8 @@ class PythonSemantics(ObjectSemantics):
     def as_object(self, atom: Atom) -> Atom | None:
         if isinstance(atom, Composite) and atom.shape == v.TUPLE:
             return self.builtin("builtins.tuple", v.union(atom.parts))[0]
+        if isinstance(atom, Composite) and atom.shape == v.HOLDING:
+            return self.builtin("typing.Iterable", atom.parts[1])[0]
         if isinstance(atom, v.Literal):
             cls = "bool" if atom.value in TRUTH_VALUES.values() else type(atom.value).__name__
             return self.builtin(f"builtins.{cls}")[0]
@@ -133,6 +143,8 @@ class PythonSemantics(ObjectSemantics):
         return iteration.awaited(self, awaitable)
 
     def subscript(self, atom: Atom, arguments: Sequence[Value]) -> Value:
+        if isinstance(atom, Composite) and atom.shape == v.HOLDING:
+            return containers.subscript(atom, arguments)
         found = library.subscript(self, atom, arguments)
         return super().subscript(atom, arguments) if found is None else found
 

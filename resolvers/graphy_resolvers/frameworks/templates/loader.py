@@ -1,0 +1,66 @@
+"""Finds a template by its name, as the frameworks' loaders do: below a folder of templates."""
+
+from __future__ import annotations
+
+import posixpath
+from fnmatch import fnmatchcase
+from glob import escape
+from typing import NamedTuple
+
+from graphy_resolvers.binding.rule_file import SourceFile
+from graphy_resolvers.kits.url_patterns import HOLE
+from graphy_resolvers.languages.python import dotted, templates
+
+_MOST_GUESSES = 60
+
+
+class Found(NamedTuple):
+    keys: list[str]  # of the files
+    is_sure: bool = False
+
+
+def _by_last_part(file: SourceFile) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for key in file.ev.module(dotted.module_key(file.unit, templates.ALL)).files:
+        found.setdefault(posixpath.basename(key), []).append(key)
+    return found
+
+
+def _usual_names(key: str) -> list[str]:
+    folders = key.split("/")
+    return [
+        "/".join(folders[at + 1 :]) for at, name in enumerate(folders) if name in templates.FOLDERS
+    ]
+
+
+def _other_names(key: str) -> list[str]:
+    """The repo may set other folders, or give each theme's a prefix."""
+    below = [each for each in key.split("/") if each not in templates.FOLDERS]
+    endings = [key.split("/"), below]
+    return ["/".join(names[at:]) for names in endings for at in range(len(names))]
+
+
+def find(file: SourceFile, name: str) -> Found:
+    """The name may have holes."""
+    by_last_part = file.shared(_by_last_part, {})
+    if name.startswith(("./", "../")):
+        path = posixpath.normpath(posixpath.join(posixpath.dirname(file.unit.key), name))
+        return Found([k for k in by_last_part.get(posixpath.basename(path), ()) if k == path], True)
+    name = name.removeprefix("/")
+    if HOLE in name:
+        return _by_pattern([key for keys in by_last_part.values() for key in keys], name)
+    candidates = by_last_part.get(posixpath.basename(name), [])
+    if usual := [key for key in candidates if name in _usual_names(key)]:
+        return Found(usual, is_sure=len(usual) == 1)
+    return Found([key for key in candidates if name in _other_names(key)])
+
+
+def _by_pattern(keys: list[str], name: str) -> Found:
+    stem, _ = posixpath.splitext(name)
+    if not stem.strip(f"{HOLE}/._-"):
+        return Found([])
+    pattern = "*".join(map(escape, name.split(HOLE)))
+    for names_of in (_usual_names, _other_names):
+        if found := [k for k in keys if any(fnmatchcase(each, pattern) for each in names_of(k))]:
+            return Found(found if len(found) <= _MOST_GUESSES else [])
+    return Found([])

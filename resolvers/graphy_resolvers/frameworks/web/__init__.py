@@ -1,0 +1,11 @@
+"""What Python's web frameworks share: the table of routes, requests to them, and their names."""
+
+from graphy_resolvers.plugins.framework import Framework
+from graphy_resolvers.plugins.lazy import Lazy
+
+FRAMEWORK = Framework(
+    name="web",
+    language="python",
+    packages=("django", "rest_framework", "flask", "quart", "fastapi", "starlette"),
+    rules=Lazy(f"{__name__}.rules:RULES"),
+)

@@ -1,0 +1,267 @@
+"""An expression or a call, with the file and the scope in which it stands."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from typing import Final, NamedTuple
+
+from graphy_producers import facts as f
+from graphy_resolvers.binding import values as v
+from graphy_resolvers.binding.outlines import Scopes
+from graphy_resolvers.binding.qualified_names import Identity
+from graphy_resolvers.binding.routes import Position
+from graphy_resolvers.binding.rule_call import Call
+from graphy_resolvers.binding.rule_file import Placed, SourceFile
+from graphy_resolvers.binding.rules import NameSet
+from graphy_resolvers.binding.values import Value
+from graphy_resolvers.binding.world import Def
+
+AFTER_ALL: Final = 1 << 30  # as a line: once the whole scope has run
+
+
+class Written(NamedTuple):
+    file: SourceFile
+    scope: str  # the key of a function or a class, or the file's own
+    expression: f.Expression
+    caller: WrittenCall | None = None  # by which its function was entered, if that is known
+
+    @staticmethod
+    def of_variable(file: SourceFile, variable: Def) -> Written:
+        """As if it were named at the end of its class or module."""
+        fact, unit = variable.fact, variable.unit
+        term = file.ev.entry(unit, fact.parent, fact.name) or f.NO_TERM
+        name = f.Expression(term, AFTER_ALL, 1, form=f.NAME, name=fact.name)
+        return Written(SourceFile(file.ev, unit), fact.parent, name)
+
+    @property
+    def keyword(self) -> str:
+        return self.expression.keyword
+
+    @property
+    def denoted(self) -> Value:
+        return self.file.ev.denoted(self.file.unit, self.expression.term)
+
+    @property
+    def value(self) -> Value:
+        return self.file.value(self.expression)
+
+    @property
+    def base(self) -> Written | None:
+        """The `a.b` of `a.b.c`."""
+        member = self.file.unit.terms[self.expression.term]
+        if self.expression.form is not f.NAME or not isinstance(member, f.Member):
+            return None
+        name = self.expression.name.rpartition(".")[0]
+        return self.inner(f.replace(self.expression, term=member.base, name=name)) if name else None
+
+    def inner(self, expression: f.Expression) -> Written:
+        return self._replace(expression=expression)
+
+    def as_call(self) -> WrittenCall | None:
+        written, term = self.expression, self.file.unit.terms[self.expression.term]
+        if written.form is not f.CALL or not isinstance(term, f.Call):
+            return None
+        site = index_of(self.file, self.scope).calls.get(
+            (written.line, written.column, term.callee)
+        )
+        return WrittenCall(self.file, self.scope, site, self.caller) if site else None
+
+    def place_in(self, file: SourceFile, otherwise: Placed) -> Placed:
+        """A row can have only a position in the file that is being bound."""
+        is_here = self.file.unit is file.unit and self.expression.line != AFTER_ALL
+        return self.expression if is_here else otherwise
+
+
+class WrittenCall(NamedTuple):
+    """A decorator counts too."""
+
+    file: SourceFile
+    scope: str
+    site: f.Site
+    caller: WrittenCall | None = None
+
+    @staticmethod
+    def of(call: Call) -> WrittenCall:
+        return WrittenCall.at(call.file, call.site)
+
+    @staticmethod
+    def at(file: SourceFile, site: f.Site) -> WrittenCall:
+        return WrittenCall(file, index_of(file, f.TOP).scopes.of(site), site)
+
+    @property
+    def name(self) -> str:
+        return self.site.name
+
+    @property
+    def key(self) -> tuple[str, int, int]:
+        """What tells the object that it makes from others."""
+        return self.file.unit.key, self.site.line, self.site.column
+
+    @property
+    def position(self) -> Position:
+        return Position(self.site.line, self.site.column)
+
+    @property
+    def callee(self) -> Written:
+        site = self.site
+        name = f.Expression(site.term, site.line, site.column, form=f.NAME, name=site.text)
+        return self._written(name)
+
+    @property
+    def receiver(self) -> Written | None:
+        return self.callee.base
+
+    @property
+    def receiver_value(self) -> Value:
+        member = self.file.unit.terms[self.site.term]
+        if not isinstance(member, f.Member) or "." not in self.site.text:
+            return v.NOTHING
+        return self.file.ev.value(self.file.unit, member.base)
+
+    @property
+    def earlier_step(self) -> WrittenCall | None:
+        """The `a()` of `a().b()`."""
+        terms = self.file.unit.terms
+        member = terms[self.site.term]
+        receiver = terms[member.base] if isinstance(member, f.Member) else None
+        if not isinstance(receiver, f.Call):
+            return None
+        before = [
+            site
+            for site in index_of(self.file, self.scope).by_scope.get(self.scope, ())
+            if site.term == receiver.callee and (site.line, site.column) < self.position
+        ]
+        return self._replace(site=before[-1]) if before else None
+
+    @property
+    def identity(self) -> Identity:
+        return self.file.identity(self.site.term)
+
+    def is_of(self, names: NameSet) -> bool:
+        return self.identity.is_among(names)
+
+    @property
+    def decorated(self) -> Value:
+        """The function or class below it, if it is a decorator."""
+        if self.site.edge_type is not f.DECORATES:
+            return v.NOTHING
+        return self.file.ev.named(self.file.definition(self.site.owner))
+
+    @property
+    def is_conditional(self) -> bool:
+        return index_of(self.file, self.scope).is_conditional(self.site.line)
+
+    @property
+    def positional(self) -> list[Written]:
+        return [self._written(each) for each in self.site.arguments if not each.keyword]
+
+    @property
+    def keywords(self) -> list[Written]:
+        """With what `*` and `**` spread."""
+        return [self._written(each) for each in self.site.arguments if each.keyword]
+
+    def argument(self, position: int | None, *keywords: str) -> Written | None:
+        """The one with one of these keywords, or else the one at this position."""
+        for each in self.site.arguments:
+            if each.keyword in keywords:
+                return self._written(each)
+        positional = self.positional
+        return positional[position] if position is not None and position < len(positional) else None
+
+    def is_given(self, keyword: str, constant: str) -> bool:
+        return any(e.keyword == keyword and e.constant == constant for e in self.site.arguments)
+
+    def _written(self, expression: f.Expression) -> Written:
+        return Written(self.file, self.scope, expression, self.caller)
+
+
+class Index:
+    """Of one file's positions."""
+
+    def __init__(self, summary: f.Summary, positions: f.Positions) -> None:
+        self.scopes = Scopes(summary, positions)
+        self._branches = positions.branches
+        self.calls: dict[tuple[int, int, int], f.Site] = {}  # by line, column and callee
+        self.by_scope: dict[str, list[f.Site]] = {}
+        decorators = {(s.line, s.column) for s in positions.sites if s.edge_type is f.DECORATES}
+        for site in positions.sites:
+            if site.flags & f.IMPLICIT or site.edge_type not in (f.CALLS, f.DECORATES):
+                continue
+            if site.edge_type is f.CALLS:
+                self.calls[site.line, site.column, site.term] = site
+            # A decorator with arguments has two sites, of which one is enough.
+            if site.edge_type is f.DECORATES or (site.line, site.column) not in decorators:
+                self.by_scope.setdefault(self.scopes.of(site), []).append(site)
+        self.assignments: dict[tuple[str, str], list[f.Assignment]] = {}  # by scope and target
+        for each in (*_initial_values(summary, positions), *positions.assignments):
+            self.assignments.setdefault((each.scope, each.target), []).append(each)
+
+    def is_conditional(self, line: int, given: int = AFTER_ALL) -> bool:
+        """Whether a line may not have run, though the other does."""
+        return any(
+            each.line <= line <= each.end_line and not each.line <= given <= each.end_line
+            for each in self._branches
+        )
+
+
+def _initial_values(summary: f.Summary, positions: f.Positions) -> Iterator[f.Assignment]:
+    for span in positions.spans:
+        fact = summary.definitions.get(span.key)
+        if fact and span.value and fact.sort == f.VARIABLE and not fact.flags & f.FIELD:
+            yield f.Assignment(fact.parent, fact.name, f.Effect.SET, span.value, span.end_line)
+
+
+def index_of(file: SourceFile, scope: str) -> Index:
+    """For a look at one scope. Only a look into a function depends on every edit of the file."""
+    positions = file.ev.outline(file.unit)
+    index = file.remembered(Index, None, Index, file.unit.summary, positions)
+    assert index
+    if index.scopes.is_in_body(scope):
+        file.ev.positions(file.unit)
+    return index
+
+
+def calls_in(file: SourceFile, scope: str) -> list[WrittenCall]:
+    return [
+        WrittenCall(file, scope, site) for site in index_of(file, scope).by_scope.get(scope, ())
+    ]
+
+
+def calls_named(file: SourceFile, names: Collection[str]) -> list[WrittenCall]:
+    """Those that may register something, in the order of the file. Write a decorator as `@name`.
+
+    A name only finds them cheaply. Ask each what it is a call of.
+    """
+    ev = file.ev
+    if not ev.uses(file.unit, names):
+        return []
+    index = index_of(file, f.TOP)
+    with_bodies = ev.uses(file.unit, names, in_body=True)
+    if with_bodies:
+        ev.positions(file.unit)
+    found = [
+        WrittenCall(file, scope, site)
+        for scope, sites in index.by_scope.items()
+        if with_bodies or not index.scopes.is_in_body(scope)
+        for site in sites
+        if (f"@{site.name}" if site.edge_type is f.DECORATES else site.name) in names
+    ]
+    return sorted(found, key=lambda call: call.position)
+
+
+def all_calls(file: SourceFile) -> list[WrittenCall]:
+    """Of the file that is being bound, or of one whose every edit matters."""
+    file.ev.positions(file.unit)
+    by_scope = index_of(file, f.TOP).by_scope
+    return [WrittenCall(file, scope, site) for scope, sites in by_scope.items() for site in sites]
+
+
+def decorators_of(file: SourceFile, definition: Def) -> list[WrittenCall]:
+    if not definition.fact.decorators:
+        return []
+    home = SourceFile(file.ev, definition.unit)
+    return [
+        call
+        for call in calls_in(home, definition.fact.parent)
+        if call.site.edge_type is f.DECORATES and call.site.owner == definition.key
+    ]

@@ -1,0 +1,202 @@
+"""Follows an expression to what it is: the calls that make it, or the items that it holds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from graphy_producers import facts as f
+from graphy_resolvers.binding import values as v
+from graphy_resolvers.binding.layout import OWN
+from graphy_resolvers.binding.rule_file import SourceFile
+from graphy_resolvers.binding.world import Def
+from graphy_resolvers.frameworks.written import names
+from graphy_resolvers.frameworks.written.code import Written, WrittenCall, calls_in
+from graphy_resolvers.frameworks.written.names import Given, How
+from graphy_resolvers.plugins.names import Names
+
+_MAX_DEPTH = 16
+_MAX_STEPS = 3000
+_COPIES = Names.within("builtins", "dict", "frozenset", "list", "set", "sorted", "tuple")
+
+
+class Item(NamedTuple):
+    """Of a list, or an entry of a dictionary."""
+
+    written: Written
+    is_sure: bool = True
+    is_unread: bool = False  # it stands for any number of items that could not be read
+
+
+def sources(written: Written | None) -> list[Written]:
+    """All that it may be, past names and the repo's own functions."""
+    return list(Follower().sources(written, 0)) if written else []
+
+
+def parts(written: Written) -> list[Written]:
+    """As `sources`, and also all that `+`, `|` or `&` has combined into it."""
+    return list(Follower().parts(written, 0))
+
+
+def first_step(name: Written) -> list[Written]:
+    """What a name is given, as that is written."""
+    history = names.given_to(name) if name.expression.form is f.NAME else []
+    return [each.written for each in history if each.how is How.WHOLE]
+
+
+def makers(written: Written | None) -> list[WrittenCall]:
+    """The calls, of classes or of libraries, whose result it may be."""
+    return [call for source in sources(written) if (call := source.as_call())]
+
+
+def items(written: Written | None) -> list[Item]:
+    return list(Follower().items(written, 0)) if written else []
+
+
+def read_items(written: Written | None) -> list[Written]:
+    return [item.written for item in items(written) if not item.is_unread]
+
+
+def own_functions(call: WrittenCall) -> list[Def]:
+    """Those of the repo's that it may run."""
+    return [
+        atom.definition
+        for atom in call.callee.value
+        if isinstance(atom, v.Function) and atom.definition.unit.place.origin == OWN
+        if atom.definition.fact.kind
+    ]
+
+
+class Follower:
+    """Answers one question. It gives up on code that would take too many steps."""
+
+    def __init__(self) -> None:
+        self._steps_left = _MAX_STEPS
+
+    def may_go_on(self, depth: int) -> bool:
+        self._steps_left -= 1
+        return depth < _MAX_DEPTH and self._steps_left > 0
+
+    def arms(self, written: Written) -> list[Written]:
+        """Of a choice, or of a call of the repo's own function."""
+        if written.expression.form is f.EITHER:
+            return [written.inner(each) for each in written.expression.operands]
+        call = written.as_call()
+        if not call:
+            return []
+        functions = own_functions(call)
+        return [each for one in functions for each in names.returned_by(one, call, call.file)]
+
+    def starts(self, given: Given, depth: int) -> Iterator[Item]:
+        """What a name is after this, if this replaces its value."""
+        if given.how is How.WHOLE:
+            yield Item(given.written)
+        elif given.how is How.ITEM_OF:
+            for item in self.items(given.written, depth + 1):
+                yield item if item.is_unread else self._unpacked(item, given.position, depth)
+
+    def _unpacked(self, item: Item, position: int | None, depth: int) -> Item:
+        call = item.written.as_call()
+        if call and call.name == "param":  # pytest's wrapper of one set of arguments
+            parts = call.positional
+        elif position is None:
+            return item
+        else:
+            parts = [each.written for each in self.items(item.written, depth + 1)]
+        is_there = (position or 0) < len(parts)
+        return Item(parts[position or 0]) if is_there else item._replace(is_unread=True)
+
+    def sources(self, written: Written, depth: int) -> Iterator[Written]:
+        onward: list[Written] = []
+        if self.may_go_on(depth) and written.expression.form is f.NAME:
+            starts = [each for one in names.given_to(written) for each in self.starts(one, depth)]
+            onward = [each.written for each in starts if not each.is_unread]
+        elif self.may_go_on(depth):
+            onward = self.arms(written)
+        for each in onward:
+            yield from self.sources(each, depth + 1)
+        if not onward:
+            yield written
+
+    def parts(self, written: Written, depth: int) -> Iterator[Written]:
+        expression = written.expression
+        if not self.may_go_on(depth):
+            return
+        if expression.form is f.NAME:
+            history = names.given_to(written)
+            onward = [each.written for each in history if each.how is How.EXTENDED]
+            onward += [each.written for one in history for each in self.starts(one, depth)]
+        elif expression.form is f.SUM:
+            onward = [written.inner(each) for each in expression.operands]
+        else:
+            onward = self.arms(written)
+        for each in onward:
+            yield from self.parts(each, depth + 1)
+        if not onward:
+            yield written
+
+    def items(self, written: Written, depth: int, is_sure: bool = True) -> Iterator[Item]:
+        expression = written.expression
+        if not self.may_go_on(depth):
+            yield Item(written, is_sure, is_unread=True)
+        elif expression.items is not None:
+            yield from self._listed([written.inner(e) for e in expression.items], depth, is_sure)
+        elif expression.form is f.SUM:
+            for operand in expression.operands:
+                yield from self.items(written.inner(operand), depth + 1, is_sure)
+        elif expression.form is f.NAME and (history := names.given_to(written)):
+            yield from self._of_name(history, depth, is_sure)
+        elif (call := written.as_call()) and call.is_of(_COPIES):
+            for copied in call.positional:
+                yield from self.items(copied, depth + 1, is_sure)
+            is_dictionary = call.name == "dict"
+            yield from self._listed(call.keywords if is_dictionary else [], depth, is_sure)
+        elif arms := self.arms(written):
+            for arm in arms:
+                yield from self.items(arm, depth + 1, is_sure and len(arms) == 1)
+        elif expression.constant != "None":
+            yield Item(written, is_sure, is_unread=True)
+
+    def _listed(self, listed: list[Written], depth: int, is_sure: bool) -> Iterator[Item]:
+        for each in listed:
+            if each.keyword == f.SPREAD:
+                yield from self.items(each, depth + 1, is_sure)
+            else:
+                yield Item(each, is_sure)
+
+    def _of_name(self, history: list[Given], depth: int, is_sure: bool) -> Iterator[Item]:
+        for given in history:
+            is_still_sure = is_sure and given.is_sure
+            if given.how is How.EXTENDED:
+                yield from self.items(given.written, depth + 1, is_still_sure)
+            elif given.how is How.KEYWORDS:
+                yield from self._listed([given.written], depth, is_still_sure)
+            elif given.how in (How.ENTRY, How.PARAMETER):
+                is_unread = given.how is How.PARAMETER or given.written.keyword == f.SPREAD
+                yield Item(given.written, is_still_sure, is_unread)
+            for start in self.starts(given, depth):
+                if start.is_unread:
+                    yield start
+                else:
+                    yield from self.items(start.written, depth + 1, is_still_sure)
+
+
+def calls_within(call: WrittenCall, depth: int = 3) -> Iterator[WrittenCall]:
+    """Those that a helper of the repo's makes, where its parameters are this call's arguments."""
+    for function in own_functions(call):
+        home = SourceFile(call.file.ev, function.unit)
+        for inner in calls_in(home, function.key):
+            entered = inner._replace(caller=call)
+            yield entered
+            if depth > 1 and _passes_parameter_on(inner, function):
+                yield from calls_within(entered, depth - 1)
+
+
+def _passes_parameter_on(call: WrittenCall, function: Def) -> bool:
+    signatures = call.file.ev.body(function).signatures
+    parameters = {each.name for signature in signatures for each in signature.parameters}
+    return any(
+        each.name in parameters
+        for argument in call.site.arguments
+        for each in (argument, *argument.operands)
+    )
