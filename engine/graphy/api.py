@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from graphy.features.impact import verbs as impact_verbs
     from graphy.features.lookup import verbs as lookup_verbs
     from graphy.features.memory import verbs as memory_verbs
+    from graphy.features.routes import verbs as routes_verbs
     from graphy.features.sql import verbs as sql_verbs
     from graphy.features.walks import verbs as walks_verbs
     from graphy.query.table import SqlResult
@@ -105,6 +106,7 @@ class Estate:
         hunt = _method(lookup_verbs.hunt)
         lightning = _method(memory_verbs.lightning)
         observe = _method(impact_verbs.observe)
+        routes = _method(routes_verbs.routes)
         showcase = _method(draw_verbs.showcase)
         sql = _method(sql_verbs.sql)
         tests = _method(impact_verbs.tests)

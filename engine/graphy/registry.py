@@ -18,6 +18,7 @@ VERBS = {
     "explore": "graphy.features.explore.verbs",
     "hunt": "graphy.features.lookup.verbs",
     "explain": "graphy.features.lookup.verbs",
+    "routes": "graphy.features.routes.verbs",
     "lightning": "graphy.features.memory.verbs",
     "estate": "graphy.features.sql.verbs",
     "blast": "graphy.features.impact.verbs",

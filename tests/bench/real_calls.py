@@ -170,33 +170,45 @@ def _score_sure_edges(graph, calls, found):
             found.unjudged.append(edge)
 
 
+def record(root, python, arguments, output, packages=()):
+    """Runs the command, whose records go to a file. Gives its exit code."""
+    settings = {
+        "PYTHONPATH": os.pathsep.join(map(str, [RECORDER, *packages])),
+        "RECORDED_ROOT": str(root.resolve()),
+        "RECORDED_TO": str(output),
+    }
+    done = subprocess.run(
+        [python, *arguments],
+        cwd=root,
+        env=os.environ | settings,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        timeout=3600,
+    )
+    text = output.read_text().replace(json.dumps(f"{root.resolve()}/")[1:-1], "")
+    output.write_text(text)
+    return done.returncode
+
+
+def records_in(output, kind):
+    every = map(json.loads, output.read_text().splitlines())
+    return {tuple(fields) for its_kind, *fields in every if its_kind == kind}
+
+
+def calls_in(output):
+    def plain(path):
+        return os.path.normpath(path) if path else ""
+
+    calls = (Call(*fields) for fields in records_in(output, "call"))
+    return {c._replace(file=plain(c.file), callee_file=plain(c.callee_file)) for c in calls}
+
+
 def recorded(root, python, arguments, packages=()):
     """The distinct calls, and the command's exit code."""
-    root = root.resolve()
     with tempfile.TemporaryDirectory() as folder:
-        output = Path(folder, "calls")
-        settings = {
-            "PYTHONPATH": os.pathsep.join(map(str, [RECORDER, *packages])),
-            "RECORDED_ROOT": str(root),
-            "RECORDED_CALLS": str(output),
-        }
-        done = subprocess.run(
-            [python, *arguments],
-            cwd=root,
-            env=os.environ | settings,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            timeout=3600,
-        )
-        calls = {Call(*json.loads(line)) for line in output.read_text().splitlines()}
-
-    def relative(path):
-        return os.path.normpath(path).removeprefix(f"{root}/") if path else ""
-
-    return {
-        call._replace(file=relative(call.file), callee_file=relative(call.callee_file))
-        for call in calls
-    }, done.returncode
+        output = Path(folder, "records")
+        exit_code = record(root, python, arguments, output, packages)
+        return calls_in(output), exit_code
 
 
 def _share(part, whole):

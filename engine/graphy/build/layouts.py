@@ -27,8 +27,7 @@ def work_out(disk: Disk, chosen: dict[str, Any], contents: Contents, tenancy: Te
         layout = tenancy.layout(in_force, chosen, contents, problems.append)
     else:
         layout = _of_repo(disk, chosen, contents, problems.append)
-    _add_scopes_of_frameworks(layout, problems.append)
-    _add_frameworks_in_use(layout)
+    add_frameworks(layout, problems.append)
     layout.shards.sort(key=lambda shard: (shard.origin, shard.corpus, shard.root))
     findings = layout.findings._replace(
         environment="" if in_force.ring == "none" else layout.findings.environment,
@@ -51,6 +50,12 @@ def _of_repo(disk: Disk, chosen: dict[str, Any], contents: Contents, report: Rep
             layout.shards.extend(locator.shards())
             layout.records.update(locating.preludes(platform, request.files, contents))
     return completed(layout, {"": checkout}, disk)
+
+
+def add_frameworks(layout: Layout, report: Report) -> None:
+    """Which of them the repo uses, and the scopes that they make."""
+    _add_scopes_of_frameworks(layout, report)
+    _add_frameworks_in_use(layout)
 
 
 def _add_scopes_of_frameworks(layout: Layout, report: Report) -> None:

@@ -14,6 +14,7 @@ MAX_LISTED = 8
 _MAX_CHAIN = 6
 _WIDEST_ID = 90
 _ESCAPES = re.compile(r"(?:%[0-9A-F]{2})+")
+_IN_ROUTE = "%20%2F"  # the space and the slash of `GET /`
 _LONG_PARAMETERS = re.compile(r"\([^()]{25,}\)")
 
 
@@ -74,7 +75,12 @@ def dotted(id: str) -> str:
 
 
 def readable(name: str) -> str:
-    """`app.(main).[id]`, for `app.%28main%29.%5Bid%5D`. Each verb takes it in either form."""
+    """`app.(main).[id]`, for `app.%28main%29.%5Bid%5D`. Each verb takes it in either form.
+
+    A route goes by its method and path alone.
+    """
+    if _IN_ROUTE in (last := name.rpartition(".")[2]):
+        return unsegment(last)
     return _ESCAPES.sub(lambda escapes: unsegment(escapes[0]), name) if "%" in name else name
 
 
@@ -95,7 +101,7 @@ def in_file(name: str, file: str) -> str:
 
 def short(id: str) -> str:
     """A name with its class or module, which is enough to follow a chain."""
-    if "://module/" in id:
+    if "://module/" in id or "://route/" in id:
         return dotted(id)
     name = ".".join(dotted(id).split(".")[-2:])
     return _LONG_PARAMETERS.sub("(…)", name) if "(" in name else name

@@ -12,6 +12,7 @@ from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
+from graphy.build import languages
 from graphy.query import conventions
 from graphy.store import mentions
 from graphy.store.generation import Generation
@@ -90,6 +91,8 @@ def _unresolved(index: Index, nodes: Sequence[Node], is_used: bool) -> Iterator[
                 continue
             if holder.is_own or not is_only_own:
                 shown = label._replace(text=label.text or label.literal)
+                if holder.is_own and languages.is_template(label.file):
+                    shown = shown._replace(reason=mentions.TEMPLATE)
                 yield Lead(shown, Strength.NAMED, holder.is_own, holder.is_test)
 
 
@@ -130,6 +133,7 @@ class _Sought:
         self.name = index.written_name(node)
         *self._qualifiers, _ = map(unsegment, bare(node.dotted).split("."))
         self._is_distinctive = bool(_TWO_WORDS.search(self.name)) and node.kind != "module"
+        self._namesake_lines: dict[str, set[int]] = {}  # by the id of their holder
         self._bound_lines: set[tuple[str, int]] | None = None
 
     def lead_at(self, hit: Hit, spelling: str) -> Lead | None:
@@ -186,7 +190,18 @@ class _Sought:
         if self._bound_lines is None:
             edges = self._index.edges(node.id, inward=True)
             self._bound_lines = {(edge.file, edge.line) for edge in edges}
-        return (file, line) in self._bound_lines
+        return (file, line) in self._bound_lines or self._means_namesake(file, line)
+
+    def _means_namesake(self, file: str, line: int) -> bool:
+        """As `{{ project.name }}` does, for a check's `name`."""
+        holder = self._index.around("own", file, line)
+        if not holder:
+            return False
+        if holder.id not in self._namesake_lines:
+            edges = self._index.edges(holder.id, inward=False)
+            ending = f".{self._node.last_name}"
+            self._namesake_lines[holder.id] = {e.line for e in edges if e.other.endswith(ending)}
+        return line in self._namesake_lines[holder.id]
 
 
 def _is_in_tag(before: bytes) -> bool:

@@ -19,9 +19,10 @@ from graphy.query.steps import Step
 from graphy.store import kept
 from graphy.store.index import Index, kind_of
 from graphy.store.kept import Hop, Reached
-from graphy_producers.edges import Certainty
+from graphy_producers.edges import CALLS, Certainty
 
 SEED = Hop(is_uncertain=False, via="", edge_type="", file="", line=0, through="", hop=0)
+ENDS = ("module", "route")
 Stepper = Callable[[str], Iterable[Step]]
 
 
@@ -34,13 +35,27 @@ def no_steps(id: str) -> Iterable[Step]:
     return ()
 
 
+def where_called(reached: Reached, onward: Stepper, from_any_module: bool) -> Stepper:
+    """The steps out of a module or a route, towards what is used.
+
+    A template that is rendered runs, as does a route that is requested. One that is only named
+    does not.
+    """
+
+    def steps(id: str) -> Iterable[Step]:
+        goes_on = reached[id].edge_type == CALLS or (from_any_module and kind_of(id) == "module")
+        return onward(id) if goes_on else ()
+
+    return steps
+
+
 def levels(
     reached: Reached, steps: Stepper, steps_from_modules: Stepper, depth: int | None
 ) -> Iterator[Reached]:
     """Adds to `reached`, which holds the seeds, and yields the new nodes of each hop.
 
     Going on from a module that was reached would reach nearly everything, so the caller says apart
-    which steps lead out of one.
+    which steps lead out of one. The same goes for a route, to which any page may link.
     """
     if depth is not None and depth < 1:
         raise GraphyError("bad-option", f"depth must be 1 or more, not {depth}")
@@ -50,7 +65,7 @@ def levels(
         hop += 1
         level: Reached = {}
         for via, way_there in frontier.items():
-            stepper = steps_from_modules if hop > 1 and kind_of(via) == "module" else steps
+            stepper = steps_from_modules if hop > 1 and kind_of(via) in ENDS else steps
             for step in stepper(via):
                 if step.id in reached:
                     continue

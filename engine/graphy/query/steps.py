@@ -11,7 +11,7 @@ from typing import NamedTuple
 from graphy.build import languages
 from graphy.store.index import Edge, EdgeKind, Index, kind_of
 from graphy_producers.edges import CALLS, CONTAINS, IMPORTS, INHERITS, OVERRIDES, REFERENCES
-from graphy_resolvers.binding.edge_rules import IN_FILE
+from graphy_resolvers.binding.edge_rules import IN_FILE, RENDER
 
 _DISPATCHED = (CALLS, REFERENCES)
 _TYPES = ("class", "enum", "interface", "type")
@@ -94,8 +94,14 @@ class Steps:
                     yield _by_dispatch(use.other, use, through=overridden)
 
     def callers(self, id: str) -> Iterator[Step]:
-        """A module has some if it is served as a function of its own, as an edge function is."""
+        """A module has some if it is a template, or is served as a function of its own."""
         return map(_along, self._index.edges(id, inward=True, edge_type=CALLS))
+
+    def is_imported(self, id: str) -> bool:
+        """Whether it is a module of code. A template is one too, but is called."""
+        if kind_of(id) != "module":
+            return False
+        return all(edge.kind.rule != RENDER for edge in self._index.edges(id, True, CALLS))
 
     def is_barrel(self, module: str) -> bool:
         """Whether it only passes on what others define, and its users' edges lead to those.

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from graphy.build import languages
 from graphy.errors import AmbiguousSymbol
+from graphy.query import routes
 from graphy.query.layout import readable
 from graphy.query.results import interest
 from graphy.query.steps import Steps
@@ -45,8 +46,14 @@ def resolve(index: Index, symbol: str) -> Node:
 
 def matches(index: Index, symbol: str) -> list[Node]:
     symbol = symbol.strip().strip("`")
+    if routes.is_spelled(symbol) and (served := routes.meant_by(index, symbol)):
+        return served
     if "://" in symbol:
         return [node] if (node := index.node(symbol)) else []
+    return _definitions(index, symbol) or routes.meant_by(index, symbol)
+
+
+def _definitions(index: Index, symbol: str) -> list[Node]:
     in_module = _IN_MODULE.fullmatch(symbol)
     if in_module and (outer := matches(index, in_module["module"])):
         modules = [node for node in outer if node.kind == "module"]

@@ -15,7 +15,7 @@ from graphy.errors import GraphyError
 from graphy.store import kept, observations
 from graphy.store.confinement import WALKS, checked_functions, confined, opened, quoted
 from graphy.store.generation import Generation
-from graphy.store.views import DERIVED, EVERY_VIEW, HISTORY, VIEWS
+from graphy.store.views import DERIVED, EVERY_VIEW, HISTORY, OF_EDGES, VIEWS
 
 _INTEGERS = (
     *("line", "end_line", "col", "lines", "tokens", "number", "hop", "depth", "cycle", "size"),
@@ -60,6 +60,16 @@ _FROM_HISTORY = {  # for a view: what each table of the history shard adds to it
     "nodes": {"commits": _COMMITS_AS_NODES, "exchanges": _EXCHANGES_AS_NODES},
     "cochange": {"links": _COCHANGE},
 }
+_ROUTES = """
+    CREATE VIEW routes AS
+    SELECT r.repo, r.dst AS id, split_part(r.dst_repr, ' ', 1) AS method,
+        r.dst_repr[strpos(r.dst_repr, ' ') + 1:] AS path, r.attrs ->> 'binds' AS name,
+        r.attrs ->> 'framework' AS framework, h.handler, r.file, r.line, r.certainty
+    FROM adj r
+    LEFT JOIN (SELECT src, min(dst) AS handler FROM adj WHERE rule = 'route' GROUP BY 1) h
+        ON h.src = r.dst
+    WHERE r.edge_type = 'contains' AND regexp_matches(r.dst, '^[^:]*://route/')
+"""
 _HISTORY_SHARD = """
     SELECT 'history' AS corpus, 'history' AS origin, 'git' AS ecosystem, NULL::VARCHAR AS version,
         '.' AS root
@@ -101,6 +111,9 @@ class _Views:
         self.connection = opened()
 
     def create(self, name: str, columns: list[str]) -> None:
+        if name in OF_EDGES and name in self._mentioned:
+            self.connection.execute(_ROUTES)
+            return
         selected = selection(self._generation, columns)
         selects = [f"SELECT {selected} FROM {source} t" for source in self._sources(name, columns)]
         union = " UNION ALL ".join(selects) or _no_rows(columns)
@@ -148,6 +161,7 @@ def connect_to_export(sources: Mapping[str, Any]) -> Connection:
         else:
             rows = _no_rows(view.columns.split())
         connection.execute(f"CREATE VIEW {name} AS {rows}")
+    connection.execute(_ROUTES)
     return confined(connection, readable=())
 
 

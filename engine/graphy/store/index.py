@@ -98,7 +98,8 @@ class EdgeKind(NamedTuple):
     receiver: str
     is_exact: bool
     is_reexport: bool
-    binds: str
+    binds: str  # the name that an import binds, or a route's name
+    framework: str
 
 
 class Edge(NamedTuple):
@@ -137,6 +138,7 @@ def _parse_edge_kind(text: str) -> EdgeKind:
         is_exact=attrs.get("exact", False),
         is_reexport=attrs.get("reexport", False),
         binds=attrs.get("binds", ""),
+        framework=attrs.get("framework", ""),
     )
 
 

@@ -70,7 +70,13 @@ DERIVED = FINDINGS | {
         "pillar layer id dotted file line inside outside evidence",
     )
 }
-EVERY_VIEW = VIEWS | HISTORY | DERIVED
+OF_EDGES = {
+    "routes": ViewInfo(
+        "what an application serves",
+        "repo id method path name framework handler file line certainty",
+    )
+}
+EVERY_VIEW = VIEWS | OF_EDGES | HISTORY | DERIVED
 _WALK_COLUMNS = "id hop via edge_type certainty kind name dotted corpus origin file line is_test"
 MACROS = {
     "blast(id)": ViewInfo("what depends on a node", _WALK_COLUMNS),

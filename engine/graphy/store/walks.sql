@@ -46,7 +46,10 @@ WHERE e.edge_type = 'imports' AND (e.attrs ->> 'reexport') IS NOT NULL;
 
 CREATE MACRO walking.reach(seed, inward) AS TABLE
 WITH RECURSIVE
-named AS (SELECT id, kind FROM main.nodes WHERE id = seed),
+named AS (
+    SELECT id, kind, kind = 'module' AND id NOT IN (SELECT dst FROM main.adj WHERE rule = 'render') AS is_imported
+    FROM main.nodes WHERE id = seed
+),
 steps AS MATERIALIZED (
     SELECT if(inward, dst, src) AS here, if(inward, src, dst) AS there, edge_type, certainty FROM walking.steps
 ),
@@ -65,8 +68,9 @@ reached(id, hop, via, edge_type, certainty) USING KEY (id) AS (
                min({'uncertain': 'may' IN (r.certainty, s.certainty), 'via': r.id, 'edge_type': s.edge_type}) AS way
         FROM reached r JOIN steps s ON s.here = r.id
         ANTI JOIN recurring.reached known ON known.id = s.there
-        WHERE r.hop = 0 OR NOT contains(r.id, '://module/') OR (SELECT kind FROM named) = 'module'
-           OR (inward AND s.edge_type = 'calls')
+        WHERE r.hop = 0 OR NOT regexp_matches(r.id, '://(module|route)/')
+           OR (contains(r.id, '://module/') AND (SELECT is_imported FROM named))
+           OR if(inward, s.edge_type, r.edge_type) = 'calls'
         GROUP BY s.there
     )
 )

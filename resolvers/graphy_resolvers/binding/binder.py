@@ -6,7 +6,10 @@ import gc
 from collections.abc import Callable, Sequence
 
 from graphy_producers import facts as f
+from graphy_resolvers.binding import rulebook
+from graphy_resolvers.binding.routes import Route
 from graphy_resolvers.binding.rows import Rows
+from graphy_resolvers.binding.rule_file import SourceFile
 from graphy_resolvers.binding.rules import FrameworkRules
 from graphy_resolvers.binding.semantics import Semantics
 from graphy_resolvers.binding.world import Library
@@ -27,6 +30,16 @@ class Binder:
         self._of_language = of_language
         self._frameworks_of = frameworks_of
         self._evaluators: dict[type[Semantics], Semantics] = {}
+
+    def routes(self, key: str) -> list[Route]:
+        """All that the frameworks of this file's repo and language serve."""
+        ev = self._of_language(self._library.place(key).language)(self._library, self._of_language)
+        ev.frameworks_of = self._frameworks_of
+        unit = ev.unit(key)
+        if not unit:
+            return []
+        rules = rulebook.of_file(ev, unit).routes
+        return [route for rule in rules for route in rule(SourceFile(ev, unit))]
 
     def bind(self, key: str, positions: f.Positions) -> Rows:
         semantics = self._of_language(self._library.place(key).language)

@@ -17,3 +17,13 @@ RENDER: Final = "render"  # to a template
 HOOK: Final = "hook"  # from a class to a member that its framework uses
 SETTING: Final = "setting"  # to what a dotted path in the settings names
 PATCH: Final = "patch"  # to what a test replaces
+COMMAND: Final = "command"
+DEPENDS: Final = "depends"
+FIELD: Final = "field"  # to a model's field, from a keyword or a string that names it
+MIGRATION: Final = "migration"
+TASK: Final = "task"
+
+# By these, a string has an edge to all that it means.
+OF_STRINGS: Final = frozenset({SETTING, PATCH, COMMAND, TASK, URL_NAME, RENDER})
+# These say what a framework does later, and not while the definition is made.
+OF_LATER: Final = frozenset({ROUTE, BEFORE_ROUTE, HOOK, RENDER, DEPENDS, FIELD, TASK})

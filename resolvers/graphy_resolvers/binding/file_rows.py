@@ -132,7 +132,7 @@ class FileRows:
             if isinstance(atom, ModuleValue):
                 found: dict[tuple[str, str], None] = {}
                 for name in modules.exports(ev, atom.key):
-                    for dst in outcomes.targets(ev, modules.member(ev, atom.key, name)):
+                    for dst in outcomes.targets(modules.member(ev, atom.key, name)):
                         found[dst, f.written_name(name)] = None
                 for dst, written in found:
                     attrs = _attrs(site.flags & _SHOWN_FLAGS, "", False, written)

@@ -57,7 +57,7 @@ def of_value(ev: Semantics, denoted: Value, edge_type: f.EdgeType, rule: str) ->
     return _remembered(ev, denoted, Use(edge_type, 0, rule, None))
 
 
-def targets(ev: Semantics, value: Value) -> list[str]:
+def targets(value: Value) -> list[str]:
     """The ids of the definitions that a value names."""
     named = [atom.definition for atom in value if isinstance(atom, (Function, Variable, Class))]
     return [each.id for each in named if each.id and not each.unit.is_prelude]
@@ -94,5 +94,5 @@ def _of_each(ev: Semantics, parts: tuple[Value, ...], use: Use) -> Outcome:
     if use.edge_type is f.IMPORTS and ev.imports_files:
         edges = [edge for part in parts for edge in _outcome(ev, part, use).edges]
         return Outcome(tuple(dict.fromkeys(edges)))
-    ids = [id for part in parts for id in targets(ev, part)]
+    ids = [id for part in parts for id in targets(part)]
     return Outcome(tuple([Edge(id, use.edge_type, use.rule) for id in ids]))

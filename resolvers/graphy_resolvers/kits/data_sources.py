@@ -32,7 +32,7 @@ def add_member(call: Call, classes: list[Class], entry: str, at: Placed) -> None
         others = tuple(
             [a for a in members if not isinstance(a, Function) or a.definition is not test]
         )
-        if outcomes.targets(ev, others):
+        if outcomes.targets(others):
             add_source(call, others, at, f.written_name(entry))
             return
 

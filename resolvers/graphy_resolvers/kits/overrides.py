@@ -71,7 +71,7 @@ def _of_literal(ev: ObjectSemantics, literal: Def) -> Iterator[Derived]:
         if not isinstance(expected, (Instance, Composite)):
             continue
         for name, sources in functions.items():
-            for target in targets(ev, ev.member((expected,), name)):
+            for target in targets(ev.member((expected,), name)):
                 yield from (
                     _edge(each, target, _Rule.LITERAL) for each in sources if each != target
                 )
@@ -82,7 +82,7 @@ def _own_functions(ev: ObjectSemantics, literal: Def, name: str) -> list[str]:
     if term is None or type(literal.unit.terms[term]) is not f.Defined:
         return []
     functions = [atom for atom in ev.denoted(literal.unit, term) if isinstance(atom, Function)]
-    return targets(ev, tuple(functions))
+    return targets(tuple(functions))
 
 
 def _by_mixins(ev: ObjectSemantics, cls: Def, order: list[members.Ancestor]) -> Iterator[Derived]:

@@ -102,7 +102,15 @@ class Reflection(NamedTuple):
     clients: Names = NO_NAMES
     """They send a request, which in a test may be answered by any code of the repo."""
     renderers: Names = NO_NAMES
-    """They may run any template."""
+    """They may run any template that is not read."""
+    text_renderers: Names = NO_NAMES
+    """They render a template that is given as a string, which may use any filter or tag."""
+    followed_clients: Names = NO_NAMES
+    """Those of `clients` whose requests a rule follows to the repo's routes, if it has any."""
+    redirectors: Names = NO_NAMES
+    """They send a client on to another URL."""
+    only_loaded: Names = NO_NAMES
+    """The paths of modules that `loaders` import, though edges say where their code runs."""
 
 
 Rules = TypeVar("Rules", Testing, Callbacks, Reflection)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from graphy.build import languages
-from graphy.build.state import Library
+from graphy.build.state import Layout, Library, Pack
 from graphy.build.stored_layout import layout_of
 from graphy.store.generation import Generation
 from graphy_producers import facts as f
@@ -22,38 +22,47 @@ def current_library(generation: Generation) -> Library:
 
 
 class FormerLibrary:
-    """The changed files have their old content. Imports lead where they do now."""
+    """The changed files have their old content."""
 
-    def __init__(self, current: Library, former_data: Mapping[str, bytes | None]) -> None:
-        """By key, the old bytes of each changed file, or None for one that is new."""
+    def __init__(
+        self,
+        current: Library,
+        former_data: Mapping[str, bytes | None],
+        layout: Layout | None = None,
+    ) -> None:
+        """By key, the old bytes of each changed file, or None for one that is new.
+
+        Without the layout of that time, imports lead where they do now.
+        """
         self._current = current
+        self._located = Library(layout, lambda part: Pack(b"")) if layout else current
         self._former_data = former_data
         self._facts: dict[str, f.Facts | None] = {}
 
     def place(self, key: str) -> Place:
-        return self._current.place(key)
+        return self._located.place(key)
 
     def links(self, key: str) -> dict[str, Target]:
-        return self._current.links(key)
+        return self._located.links(key)
 
     def module(self, key: str) -> Module:
-        return self._current.module(key)
+        return self._located.module(key)
 
     def summary(self, key: str) -> f.Summary | None:
         if key not in self._former_data:
             return self._current.summary(key)
-        facts = self._former_facts(key)
+        facts = self.facts_of(key, self.place(key))
         return facts.summary if facts else None
 
     def positions(self, key: str) -> f.Positions:
         if key not in self._former_data:
             return self._current.positions(key)
-        facts = self._former_facts(key)
+        facts = self.facts_of(key, self.place(key))
         return facts.positions if facts else f.Positions([], [])
 
-    def _former_facts(self, key: str) -> f.Facts | None:
+    def facts_of(self, key: str, place: Place) -> f.Facts | None:
+        """Of a changed file."""
         if key not in self._facts:
-            data, place = self._former_data[key], self.place(key)
-            produce = languages.producer(place.language)
+            data, produce = self._former_data[key], languages.producer(place.language)
             self._facts[key] = None if data is None else produce(data, place.file)
         return self._facts[key]

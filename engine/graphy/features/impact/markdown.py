@@ -22,7 +22,8 @@ def blast(result: ReachResult | TestsResult) -> list[str]:
     lines = _opening(result)
     if isinstance(result, TestsResult):
         return lines + _changes(result) + _tests(result)
-    return lines + _broken(result) + _changes(result) + _dependents(result) + _leads(result)
+    lines += _broken(result) + _changes(result) + _routes(result)
+    return lines + _dependents(result) + _leads(result)
 
 
 def _opening(result: ReachResult | TestsResult) -> list[str]:
@@ -61,6 +62,21 @@ def _changes(result: ReachResult | TestsResult) -> list[str]:
         for row in result.changes[:_MOST_CHANGES]
     )
     return _table(("change", "definition", "place"), cells, len(result.changes))
+
+
+def _routes(result: ReachResult) -> list[str]:
+    if not result.routes:
+        return []
+    cells = (
+        (
+            _code(f"{row['method']} {row['path']}"),
+            _code(short(row["handler"] or "?")),
+            row["certainty"],
+        )
+        for row in result.routes
+    )
+    table = _table(("route", "handler", "certainty"), cells, result.routes_total)
+    return [f"{counted(result.routes_total, 'route')} affected.", "", *table]
 
 
 def _tests(result: TestsResult) -> list[str]:

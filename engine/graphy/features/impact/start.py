@@ -9,7 +9,7 @@ from graphy.build import languages
 from graphy.build.freshness import View
 from graphy.errors import GraphyError
 from graphy.features.walks.seeds import Seeds, of_symbols
-from graphy.query import symbols
+from graphy.query import routes, symbols
 from graphy.query.results import interest
 from graphy.query.symbol_places import modules_below, package_files
 from graphy.store.index import Index, Label, Node
@@ -29,14 +29,15 @@ def seeds_of(view: View, named: Sequence[str], revision: str | None) -> Seeds:
             "stale", "the estate is stale, so a diff cannot be placed in it; run `graphy eat` first"
         )
 
-    from graphy.features.impact import changes, misfits, placing, unbuilt
+    from graphy.features.impact import changes, misfits, placing, route_changes, unbuilt
 
     generation = view.generation
     diff = changes.diff(generation, revision)
-    return placing.with_diff(generation.index, seeds, diff)._replace(
+    seeds = placing.with_diff(generation.index, seeds, diff)._replace(
         misfits=misfits.misfits(generation, diff),
         unbuilt=unbuilt.members_of_unbuilt(generation, diff.changes),
     )
+    return route_changes.with_routes(generation, seeds, diff)
 
 
 def _named(index: Index, named: Sequence[str]) -> Seeds:
@@ -52,6 +53,8 @@ def _named(index: Index, named: Sequence[str]) -> Seeds:
             nodes += _in_package_of(symbol, found)
         elif len(found) == 1:
             nodes += _with_its_package(index, found[0], symbol)
+        elif found and all(node.kind == routes.KIND for node in found):
+            nodes += found  # one path or name, for several methods
         else:
             nodes.append(symbols.resolve(index, symbol))  # which says what is wrong with it
     return of_symbols(list(dict.fromkeys(node.id for node in nodes)), uses)

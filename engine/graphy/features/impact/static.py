@@ -101,6 +101,8 @@ class StaticTiers:
         for id, labels in seeds.broken.items():
             if _is_id(id):
                 starts.update(label.src for label in labels)
+        if seeds.has_other_routes:
+            starts.add(Hub.ANY_REQUEST)
         for node in seeds.gone:
             starts.update(self._former_ways_to(node))
         for id in self.changed:

@@ -13,13 +13,15 @@ from graphy.features.memory import folders
 from graphy.features.walks.folding import folded, group_of
 from graphy.features.walks.results import Crossing, LabelRow, ReachResult
 from graphy.features.walks.seeds import Seeds
-from graphy.query import blind_spots, leads, search, symbols
+from graphy.query import blind_spots, leads, routes, search, symbols
 from graphy.query.narrowing import EVERYTHING, Narrowing
 from graphy.query.results import HopRow, envelope, first, interest
+from graphy.query.routes import RouteRow
 from graphy.query.search import SEED, Found, Stepper
 from graphy.query.steps import Step, Steps
-from graphy.store.index import Label, Node, kind_of
+from graphy.store.index import Index, Label, Node, kind_of
 from graphy.store.kept import Hop, Reached
+from graphy_producers.edges import MAY
 
 if TYPE_CHECKING:
     from graphy.features.memory.passages import PassageRow
@@ -61,9 +63,12 @@ def blast(
     said = conversations(view, nodes)
     hops = _sites(reached, _steppers(steps, seeds, narrowing), depth) if sites else reached.items()
     result = _result(view, ids, found, hops, depth, limit, narrowing, {x.src for x in broken})
+    affected = _routes_among(index, reached, narrowing)
     spots = blind_spots.around(view.generation, blind_spots.files_of(view.generation, reached))
     return replace(
         result,
+        routes=first(affected, limit),
+        routes_total=len(affected),
         leads=[label_row(leads.with_holder(index, label)) for label in first(possible, limit)],
         leads_total=len(possible),
         diff=revision,
@@ -76,6 +81,14 @@ def blast(
         blind_spots=blind_spots.with_leads(spots, possible),
         sites=sites,
     )
+
+
+def _routes_among(index: Index, reached: Reached, narrowing: Narrowing) -> list[RouteRow]:
+    """The sure ones first."""
+    ids = [id for id in reached if f"://{routes.KIND}/" in id]
+    nodes = [node for id in ids if (node := index.node(id)) and narrowing.keeps(node)]
+    rows = routes.in_order(routes.row_of(index, n, not reached[n.id].is_uncertain) for n in nodes)
+    return sorted(rows, key=lambda row: row["certainty"] == MAY)
 
 
 def _lead_labels(
@@ -96,12 +109,12 @@ def of_seeds(
     """All that depends on the seeds."""
     members = [id for seed in seeds.whole for id in steps.with_members(seed)]
     starts = [*members, *seeds.broken, *seeds.misfits, *seeds.alone]
-    return _spread(starts, *_steppers(steps, seeds, narrowing), depth)
+    return _spread(dict.fromkeys(starts, SEED), *_steppers(steps, seeds, narrowing), depth)
 
 
 def _steppers(steps: Steps, seeds: Seeds, narrowing: Narrowing) -> tuple[Stepper, Stepper]:
     """The steps from any node, and those from a module that was reached."""
-    starts_from_a_module = any(kind_of(seed) == "module" for seed in seeds.whole)
+    starts_from_a_module = any(map(steps.is_imported, seeds.whole))
 
     def dependents(id: str) -> Iterable[Step]:
         if id in seeds.broken:  # it has no node, so its uses are labels
@@ -114,7 +127,7 @@ def _steppers(steps: Steps, seeds: Seeds, narrowing: Narrowing) -> tuple[Stepper
         return found
 
     def from_module(id: str) -> Iterable[Step]:
-        goes_on = starts_from_a_module and not steps.is_barrel(id)
+        goes_on = starts_from_a_module and kind_of(id) == "module" and not steps.is_barrel(id)
         return dependents(id) if goes_on else steps.callers(id)
 
     return narrowing.applied_to(dependents), narrowing.applied_to(from_module)
@@ -132,7 +145,7 @@ def _sites(
     for via, way_there in reached.items():
         if way_there.hop == depth:
             continue
-        stepper = from_module if way_there.hop and kind_of(via) == "module" else from_any
+        stepper = from_module if way_there.hop and kind_of(via) in search.ENDS else from_any
         for step in sorted(stepper(via), key=lambda step: (step.file, step.line, step.id)):
             if step.id in reached and reached[step.id].hop == way_there.hop + 1:
                 yield step.id, search.hop_along(step, via, way_there)
@@ -147,8 +160,9 @@ def descend(
     def dependencies() -> Reached:
         steps = Steps(index)
         onward = narrowing.applied_to(steps.dependencies)
-        from_modules = onward if seed.kind == "module" else search.no_steps
-        return _spread(steps.with_members(seed.id), onward, from_modules, depth)
+        reached = dict.fromkeys(steps.with_members(seed.id), SEED)
+        from_modules = search.where_called(reached, onward, steps.is_imported(seed.id))
+        return _spread(reached, onward, from_modules, depth)
 
     if narrowing.sure:
         found = Found(dependencies(), from_store=False)
@@ -170,8 +184,7 @@ def descend(
     )
 
 
-def _spread(seeds: list[str], steps: Stepper, from_modules: Stepper, depth: int | None) -> Reached:
-    reached = dict.fromkeys(seeds, SEED)
+def _spread(reached: Reached, steps: Stepper, from_modules: Stepper, depth: int | None) -> Reached:
     for _ in search.levels(reached, steps, from_modules, depth):
         pass
     return reached

@@ -7,6 +7,7 @@ from graphy.features.memory.passages import PassageRow
 from graphy.features.walks.folding import Group
 from graphy.query.narrowing import EVERYTHING, Narrowing
 from graphy.query.results import BlindSpot, HopRow, Result
+from graphy.query.routes import RouteRow
 
 
 class LabelRow(TypedDict):
@@ -83,6 +84,8 @@ class ReachResult(Result[HopRow]):
     conversations: list[PassageRow] = field(default_factory=list)  # the newest, about the seeds
     conversations_total: int = 0
     blind_spots: list[BlindSpot] = field(default_factory=list)
+    routes: list[RouteRow] = field(default_factory=list)  # those that a blast reaches
+    routes_total: int = 0
     sites: bool = False  # whether a row is one use, and not one node
     # For the text alone: the rows that it shows, the group of each row of all, and what was asked.
     foremost: list[HopRow] = field(default_factory=list, repr=False)

@@ -21,6 +21,7 @@ class Seeds(NamedTuple):
     # The calls whose arguments no longer fit, by the change that each follows from.
     misfits: Mapping[str, list[Label]] = MappingProxyType({})
     unbuilt: frozenset[str] = frozenset()  # the members of new classes that nothing constructs
+    has_other_routes: bool = False  # so that a request may now reach another than it did
 
     @property
     def ids(self) -> list[str]:

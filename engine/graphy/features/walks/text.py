@@ -36,6 +36,7 @@ if TYPE_CHECKING:
 
 _FROM_STORE = "(from the store of kept walks)"
 _MAX_LEADS = 5
+_MAX_ROUTES = 6
 _MAX_PACKAGES = 12
 _WIDEST_ID = 90
 _MEANING_OF_LEADS = "unresolved uses of the same name, not known to be dependents"
@@ -51,7 +52,7 @@ _GROUPS = {
 def blast(result: ReachResult, limit: int) -> list[str]:
     in_full = not limit
     noun, plural = ("use", "uses") if result.sites else ("dependent", "dependents")
-    summary = _summary(result, noun, plural, in_full)
+    summary = [*_summary(result, noun, plural, in_full), *routes(result, in_full)]
     if result.diff:
         changed = changes(result.diff, result.changes, in_full)
         changed += unbounded(result.unbounded, in_full)
@@ -59,6 +60,23 @@ def blast(result: ReachResult, limit: int) -> list[str]:
             return changed + summary if result.seeds else changed
         summary = [*changed, "", *broken(result.broken, result.broken_total), *summary]
     return summary + _details(result, inward=True, in_full=in_full)
+
+
+def routes(result: ReachResult, in_full: bool) -> list[str]:
+    if not result.routes:
+        return []
+    shown = result.routes if in_full else result.routes[:_MAX_ROUTES]
+    cells = (
+        (
+            r["method"],
+            r["path"],
+            short(r["handler"] or ""),
+            "[may]" if r["certainty"] == MAY else "",
+        )
+        for r in shown
+    )
+    lines = ["", f"Routes affected ({result.routes_total:,}):", *aligned(cells, "  ")]
+    return lines + rest(len(shown), result.routes_total, " routes")
 
 
 def descend(result: ReachResult, limit: int) -> list[str]:

@@ -73,7 +73,7 @@ def _where_lost(generation: Generation, steps: Steps, reached: Reached, end: Nod
     """Leads in the code that the seed reaches, to the target or to what reaches the target."""
     index = generation.index
     leading = dict.fromkeys(steps.with_members(end.id), SEED)
-    for _ in search.levels(leading, steps.dependents, search.no_steps, None):
+    for _ in search.levels(leading, steps.dependents, steps.callers, None):
         if len(leading) > _MOST_SOUGHT:
             break
     nearest = (node for id in islice(leading, _MOST_SOUGHT) if (node := index.node(id)))
@@ -91,7 +91,7 @@ def _search(steps: Steps, onward: Stepper, start: Node, end: Node, depth: int | 
     """As far as the end, or all that the start reaches."""
     reached = dict.fromkeys(steps.with_members(start.id), SEED)
     if end.id not in reached:
-        from_modules = onward if start.kind == "module" else search.no_steps
+        from_modules = search.where_called(reached, onward, steps.is_imported(start.id))
         for level in search.levels(reached, onward, from_modules, depth):
             if end.id in level:
                 break

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from graphy_producers import facts as f
 from graphy_resolvers.binding import qualified_names
 from graphy_resolvers.binding import values as v
+from graphy_resolvers.binding.edge_rules import TASK
 from graphy_resolvers.binding.rule_file import BoundFile, SourceFile
 from graphy_resolvers.binding.rules import Registry, Rules
 from graphy_resolvers.binding.values import Value
@@ -15,7 +16,6 @@ from graphy_resolvers.frameworks.written import hooks, strings
 from graphy_resolvers.frameworks.written.code import WrittenCall, all_calls, calls_named
 from graphy_resolvers.plugins.names import Names
 
-_RULE = "task"
 _DECORATORS = Names.exported("celery", "shared_task", "task", "Celery.task")
 _STARTING = ("delay", "delay_on_commit", "apply_async", "apply_async_on_commit", "apply", "run")
 _PREPARING = ("s", "si", "signature", "subtask", "map", "starmap", "chunks")
@@ -57,13 +57,13 @@ def _add_for_method(file: BoundFile, call: WrittenCall) -> None:
     if tasks:
         site, is_sure = call.site, call.name in _STARTING
         file.add_use(
-            site.owner, tasks, site, rule=_RULE, text=site.text, edge_type=f.CALLS, is_sure=is_sure
+            site.owner, tasks, site, rule=TASK, text=site.text, edge_type=f.CALLS, is_sure=is_sure
         )
 
 
 def _add_by_name(file: BoundFile, owner: str, name: str, at: f.Expression) -> None:
     if task := file.registered(_TASKS, name):
-        file.add_use(owner, task, at, rule=_RULE, text=name, edge_type=f.CALLS)
+        file.add_use(owner, task, at, rule=TASK, text=name, edge_type=f.CALLS)
 
 
 def _entries_of_schedules(file: BoundFile) -> Iterator[tuple[str, f.Expression]]:

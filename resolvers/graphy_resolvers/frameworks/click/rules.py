@@ -11,6 +11,7 @@ from typing import NamedTuple
 from graphy_producers import facts as f
 from graphy_resolvers.binding import qualified_names
 from graphy_resolvers.binding import values as v
+from graphy_resolvers.binding.edge_rules import COMMAND
 from graphy_resolvers.binding.rule_file import BoundFile, SourceFile
 from graphy_resolvers.binding.rules import Rules
 from graphy_resolvers.binding.values import Value
@@ -26,7 +27,6 @@ from graphy_resolvers.frameworks.written.code import (
 from graphy_resolvers.kits.url_patterns import HOLE
 from graphy_resolvers.plugins.names import Names
 
-_RULE = "command"
 _GROUPS = Names.exported("typer", "Typer") | Names.exported("click", "Group")
 _RUNNERS = Names.exported("click", "CliRunner") | Names.exported("typer", "CliRunner")
 _CLICK = Names.under("click", "rich_click")
@@ -142,7 +142,7 @@ def _add_run(
                 site.owner,
                 function,
                 site,
-                rule=_RULE,
+                rule=COMMAND,
                 text=site.text,
                 edge_type=f.CALLS,
                 is_sure=is_certain,

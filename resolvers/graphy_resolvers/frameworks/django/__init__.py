@@ -23,7 +23,12 @@ FRAMEWORK = Framework(
         hook_names=Names("setUpTestData"),
     ),
     callbacks=Callbacks(plain_decorators=_CACHED_PROPERTY),
-    reflection=Reflection(loaders=Names.under("django")),
+    reflection=Reflection(
+        loaders=Names.under("django"),
+        only_loaded=Names("*/management/commands/*", "*/templatetags/*", "*/admin.py", "*urls.py"),
+        redirectors=Names.exported("django", "redirect", "*Redirect", "*RedirectView"),
+        text_renderers=Names.exported("django", "Template", "from_string"),
+    ),
 )
 
 # Apart, so that only the few files which may connect a receiver are searched for one.

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Final
 
 from graphy_producers import facts as f
 from graphy_resolvers.binding import values as v
+from graphy_resolvers.binding.edge_rules import FIELD
 from graphy_resolvers.binding.rule_file import BoundFile, Placed
 from graphy_resolvers.frameworks.django import models, querysets
 from graphy_resolvers.frameworks.django.models import Model
 from graphy_resolvers.frameworks.written import classes, follow
 from graphy_resolvers.frameworks.written.code import Written, WrittenCall
 from graphy_resolvers.plugins.names import Names
-
-RULE: Final = "field"
 
 _BY_KEYWORD = frozenset(
     {"create", "exclude", "filter", "get", "get_or_create", "update", "update_or_create"}
@@ -70,7 +68,7 @@ class Lookups:
             self._follow(relation.target, names[1:], at, may_be_missing)
 
     def _use(self, target: v.Value, name: str, at: Placed) -> None:
-        self._file.add_use(self._owner, target, at, rule=RULE, text=name, is_sure=self.is_sure)
+        self._file.add_use(self._owner, target, at, rule=FIELD, text=name, is_sure=self.is_sure)
 
     def keywords(self, keywords: Iterable[Written], depth: int = 0) -> None:
         for each in keywords:

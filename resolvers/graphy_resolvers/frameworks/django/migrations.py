@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from graphy_resolvers.binding import values as v
+from graphy_resolvers.binding.edge_rules import MIGRATION
 from graphy_resolvers.binding.rule_file import BoundFile
 from graphy_resolvers.frameworks.django import models
 from graphy_resolvers.frameworks.written import follow, strings
 from graphy_resolvers.frameworks.written.code import Written, WrittenCall
 from graphy_resolvers.plugins.names import Names
 
-_RULE = "migration"
 _OPERATIONS = Names.under("django.db.migrations")
 _OF_FIELD = ("AddField", "AlterField", "RenameField")
 _WITH_INDEX = ("AddIndex", "AddConstraint")
@@ -26,13 +26,17 @@ def add_operation(file: BoundFile, call: WrittenCall) -> None:
         return
     if call.name == "CreateModel":
         file.add_use(
-            call.site.owner, (model,), given.expression, rule=_RULE, text=model.definition.fact.name
+            call.site.owner,
+            (model,),
+            given.expression,
+            rule=MIGRATION,
+            text=model.definition.fact.name,
         )
     for written in _names_of_fields(call):
         name = strings.first(written).lstrip("-")
         if field := models.field(file, model, name):
             at = written.place_in(file, call.site)
-            file.add_use(call.site.owner, (v.Variable(field),), at, rule=_RULE, text=name)
+            file.add_use(call.site.owner, (v.Variable(field),), at, rule=MIGRATION, text=name)
 
 
 def _names_of_fields(call: WrittenCall) -> list[Written]:

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator
 
 from graphy_producers import facts as f
 from graphy_resolvers.binding import values as v
+from graphy_resolvers.binding.edge_rules import FIELD
 from graphy_resolvers.binding.routes import Position
 from graphy_resolvers.binding.rule_file import BoundFile, SourceFile
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.frameworks.django import models, querysets
-from graphy_resolvers.frameworks.django.lookups import RULE, Lookups
+from graphy_resolvers.frameworks.django.lookups import Lookups
 from graphy_resolvers.frameworks.django.models import Model
 from graphy_resolvers.frameworks.written import classes, follow
 from graphy_resolvers.frameworks.written.code import Written, calls_named, decorators_of
@@ -115,11 +116,11 @@ def add_names(file: BoundFile, cls: Def, paths: Iterable[str]) -> None:
             place = where.place_in(file, at)
             if name == "__all__":
                 for field in [each for m in of_models for each in models.all_fields(file, m)]:
-                    file.add_use(option.key, (v.Variable(field),), place, rule=RULE, text=name)
+                    file.add_use(option.key, (v.Variable(field),), place, rule=FIELD, text=name)
                 continue
             attributes = _attributes_named(file, cls, of_models, name)
             for each in attributes:
-                file.add_use(option.key, file.ev.named(each), place, rule=RULE, text=name)
+                file.add_use(option.key, file.ev.named(each), place, rule=FIELD, text=name)
             if option.fact.name != "actions":
                 lookups.path(name, place, may_be_missing=bool(attributes))
 

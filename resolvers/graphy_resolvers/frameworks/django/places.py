@@ -16,8 +16,8 @@ URLS: Final = "urls"
 ADMIN: Final = "admin"
 SIGNALS: Final = "signals"
 VIEWS: Final = "views"
-COMMAND: Final = "command "  # followed by its name
-TAGS: Final = "tags "  # likewise
+COMMAND: Final = "command "  # followed by its name, or alone for them all
+TAGS: Final = "tags "  # followed by the library's name
 
 _KEY = "/django"
 _CONNECTING = frozenset({"apps", "handlers", "models", "receivers", "signals"})
@@ -50,7 +50,7 @@ def _kinds_of(names: list[str]) -> Iterator[str]:
     if stem in _CONNECTING or folder == "signals":
         yield SIGNALS
     if names[-3:-1] == ["management", "commands"]:
-        yield COMMAND + stem
+        yield from (COMMAND + stem, COMMAND)
     if folder == "templatetags":
         yield TAGS + stem
 

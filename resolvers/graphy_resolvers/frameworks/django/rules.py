@@ -5,7 +5,7 @@ from __future__ import annotations
 from graphy_producers import facts as f
 from graphy_resolvers.binding import modules, reasons
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.edge_rules import SETTING
+from graphy_resolvers.binding.edge_rules import COMMAND, SETTING
 from graphy_resolvers.binding.rule_file import BoundFile, SourceFile
 from graphy_resolvers.binding.rules import HasMembers, OnSubclass, Rules, Supplies
 from graphy_resolvers.binding.values import Atom, Value
@@ -23,6 +23,7 @@ from graphy_resolvers.frameworks.django import (
 from graphy_resolvers.frameworks.pytest import fixtures
 from graphy_resolvers.frameworks.written import classes, hooks, paths, strings
 from graphy_resolvers.frameworks.written.code import WrittenCall, all_calls
+from graphy_resolvers.kits.url_patterns import HOLE
 from graphy_resolvers.plugins.names import Names
 
 _TEST_CASES = Names("django.*.*TestCase", "rest_framework.test.*TestCase")
@@ -98,12 +99,14 @@ def _add_creation(file: BoundFile, call: WrittenCall) -> None:
 
 def _add_command(file: BoundFile, call: WrittenCall) -> None:
     given = call.argument(0, "command_name")
-    for name in strings.known(given):
-        homes = places.files(file, places.COMMAND + name)
+    if not given or any(map(classes.is_own, classes.in_value(given.value))):
+        return
+    for name in strings.with_holes(given):
+        homes = places.files(file, places.COMMAND + ("" if HOLE in name else name))
         found = v.union([modules.name_in_file(file.ev, each.unit, "Command") for each in homes])
-        if found and given:
-            at = given.expression
-            file.add_use(call.site.owner, found, at, rule="command", text=name, edge_type=f.CALLS)
+        if found:
+            at, name = given.expression, name.replace(HOLE, "…")
+            file.add_use(call.site.owner, found, at, rule=COMMAND, text=name, edge_type=f.CALLS)
 
 
 def _add_hooks_of_middleware(file: BoundFile) -> None:

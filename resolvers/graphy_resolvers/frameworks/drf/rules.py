@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from graphy_producers import facts as f
 from graphy_resolvers.binding import values as v
+from graphy_resolvers.binding.edge_rules import FIELD
 from graphy_resolvers.binding.routes import Position
 from graphy_resolvers.binding.rule_file import BoundFile
 from graphy_resolvers.binding.rules import OnSubclass, Rules
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.frameworks.django import models, options, views
-from graphy_resolvers.frameworks.django.lookups import RULE, Lookups
+from graphy_resolvers.frameworks.django.lookups import Lookups
 from graphy_resolvers.frameworks.written import classes, follow, hooks, strings
 from graphy_resolvers.frameworks.written.code import Written, WrittenCall
 from graphy_resolvers.plugins.names import Names
@@ -45,7 +46,7 @@ def _add_for_field(file: BoundFile, cls: Def, field: Def, call: WrittenCall) -> 
     default = f"get_{field.fact.name}" if call.name == "SerializerMethodField" else ""
     name = strings.first(call.argument(0 if default else None, *_NAMING_METHODS), default)
     if name.isidentifier() and (method := classes.own_member(file, cls, name)):
-        file.add_use(field.key, file.ev.named(method), at, rule=RULE, text=name, edge_type=f.CALLS)
+        file.add_use(field.key, file.ev.named(method), at, rule=FIELD, text=name, edge_type=f.CALLS)
     of_models = options.models_of(file, cls)
     if given := call.argument(None, "field_name"):
         Lookups(file, field.key, of_models, at).expression(given)
@@ -58,7 +59,7 @@ def _add_source(file: BoundFile, field: Def, value: v.Value, path: str, at: f.Ex
     """`source="buyer.email"` reads those attributes."""
     for name in filter(str.isidentifier, path.split(".")):
         found = classes.attribute(file, value, name)
-        file.add_use(field.key, found, at, rule=RULE, text=name)
+        file.add_use(field.key, found, at, rule=FIELD, text=name)
         value = file.ev.held(found)
 
 

@@ -1,7 +1,9 @@
 """FastAPI, and Starlette on which it stands."""
 
+from graphy_resolvers.plugins.behaviour import Reflection
 from graphy_resolvers.plugins.framework import Framework
 from graphy_resolvers.plugins.lazy import Lazy
+from graphy_resolvers.plugins.names import Names
 
 FRAMEWORK = Framework(
     name="fastapi",
@@ -9,4 +11,7 @@ FRAMEWORK = Framework(
     packages=("fastapi", "starlette"),
     hops=3,
     rules=Lazy(f"{__name__}.rules:RULES"),
+    reflection=Reflection(
+        redirectors=Names("starlette.*.RedirectResponse", "fastapi.*.RedirectResponse")
+    ),
 )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from graphy_producers import facts as f
+from graphy_resolvers.binding import edge_rules
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.routes import Step
 from graphy_resolvers.binding.rule_call import Call, CallTerm
@@ -23,7 +24,12 @@ def add_call(call: Call) -> None:
         target = _callable(call.file, call.file.value(dependency))
         text = dependency.name
         call.file.add_use(
-            call.site.owner, target, dependency, rule="depends", text=text, edge_type=f.CALLS
+            call.site.owner,
+            target,
+            dependency,
+            rule=edge_rules.DEPENDS,
+            text=text,
+            edge_type=f.CALLS,
         )
 
 

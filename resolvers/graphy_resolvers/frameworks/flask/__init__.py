@@ -1,6 +1,6 @@
 """Flask, and the extensions that add routes to it."""
 
-from graphy_resolvers.plugins.behaviour import Callbacks
+from graphy_resolvers.plugins.behaviour import Callbacks, Reflection
 from graphy_resolvers.plugins.framework import Framework
 from graphy_resolvers.plugins.lazy import Lazy
 from graphy_resolvers.plugins.names import Names
@@ -14,5 +14,10 @@ FRAMEWORK = Framework(
     callbacks=Callbacks(
         plain_decorators=Names("werkzeug.utils.cached_property"),
         entry_points=Names("create_app", "make_app"),
+    ),
+    reflection=Reflection(
+        redirectors=Names.exported("flask", "redirect") | Names.exported("werkzeug", "redirect"),
+        text_renderers=Names.exported("flask", "*_template_string")
+        | Names.exported("jinja2", "Template", "from_string"),
     ),
 )

@@ -34,7 +34,7 @@ def _add_component(call: Call) -> None:
     promises = v.union([_promise(ev, atom) for atom in file.value(loader)])
     loaded = v.union([ev.awaited(promise) for promise in promises])
     component = v.union([_component(ev, atom) for atom in loaded])
-    if outcomes.targets(ev, component):
+    if outcomes.targets(component):
         file.add_use(call.site.owner, component, call.site, rule="lazy", text=call.site.text)
 
 

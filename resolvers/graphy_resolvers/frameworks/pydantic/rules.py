@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from graphy_producers import facts as f
 from graphy_resolvers.binding import values as v
+from graphy_resolvers.binding.edge_rules import FIELD
 from graphy_resolvers.binding.rule_call import Call, CallTerm
 from graphy_resolvers.binding.rule_file import BoundFile, SourceFile
 from graphy_resolvers.binding.rules import Gives, OnCall, OnSubclass, Rules
@@ -13,7 +14,6 @@ from graphy_resolvers.frameworks.written import classes, follow, hooks, strings
 from graphy_resolvers.frameworks.written.code import Written, decorators_of
 from graphy_resolvers.plugins.names import Names
 
-_RULE = "field"
 _MODELS = (
     Names.exported("pydantic", "BaseModel", "RootModel", "BaseSettings", "GenericModel")
     | Names.exported("pydantic_settings", "BaseSettings")
@@ -38,7 +38,7 @@ def _add_for_model(file: BoundFile, cls: Def) -> None:
             if (text := given.expression.text or "").isidentifier() and member.unit is file.unit:
                 field = classes.own_member(file, cls, text)
                 found = (v.Variable(field),) if field else classes.missing(file, cls, text)
-                file.add_use(member.key, found, given.expression, rule=_RULE, text=text)
+                file.add_use(member.key, found, given.expression, rule=FIELD, text=text)
 
 
 def _users_of_own_code(file: BoundFile) -> set[str]:
@@ -69,7 +69,7 @@ def _add_keywords(call: Call) -> None:
             if argument.keyword.isidentifier() and (field := _field(file, cls, argument.keyword)):
                 target, text = (v.Variable(field),), argument.keyword
                 file.add_use(
-                    call.site.owner, target, argument, rule=_RULE, text=text, is_sure=len(made) == 1
+                    call.site.owner, target, argument, rule=FIELD, text=text, is_sure=len(made) == 1
                 )
 
 

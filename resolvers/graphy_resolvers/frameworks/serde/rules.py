@@ -32,7 +32,7 @@ def _add_named_items(call: Call) -> None:
         space = f.TYPE_SPACE if argument.keyword in _TYPES else r.VALUE_SPACE
         for path in _paths(argument.keyword, written):
             found = paths.spelled(ev, scope, path, space)
-            if outcomes.targets(ev, found):
+            if outcomes.targets(found):
                 for owner in dict.fromkeys((marked.key, derived.key)):
                     file.add_use(owner, found, argument, rule="attribute", text=path)
 

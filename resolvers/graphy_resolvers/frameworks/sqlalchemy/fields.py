@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from graphy_producers import facts as f
 from graphy_resolvers.binding import values as v
+from graphy_resolvers.binding.edge_rules import FIELD
 from graphy_resolvers.binding.rule_file import BoundFile, Placed
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.frameworks.sqlalchemy import models, queries
 from graphy_resolvers.frameworks.written import classes, follow, hooks, strings
 from graphy_resolvers.frameworks.written.code import WrittenCall, all_calls, decorators_of
 
-_RULE = "field"
 _VALIDATES = models.exported("validates")
 _RUN_BY_MAPPER = models.exported("validates", "reconstructor", "declared_attr")
 _JOINS = ("join", "outerjoin", "select_from")
@@ -73,7 +73,7 @@ def _add_field(
     if all(isinstance(atom, (v.Unknown, v.External)) for atom in found):
         found = v.NOTHING if may_be_missing else classes.missing(file, cls, name)
     if found:
-        file.add_use(owner, found, at, rule=_RULE, text=name, is_sure=is_sure)
+        file.add_use(owner, found, at, rule=FIELD, text=name, is_sure=is_sure)
 
 
 def _add_for_class(file: BoundFile, cls: Def) -> None:

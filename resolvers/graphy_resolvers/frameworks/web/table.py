@@ -9,12 +9,11 @@ from collections.abc import Iterable
 from msgspec import json
 
 from graphy_producers import facts as f
-from graphy_resolvers.binding import rulebook
+from graphy_resolvers.binding import outcomes, rulebook
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.edge_rules import BEFORE_ROUTE, ROUTE
-from graphy_resolvers.binding.routes import KIND, Route
+from graphy_resolvers.binding.routes import KIND, Route, Step
 from graphy_resolvers.binding.rule_file import BoundFile, SourceFile
-from graphy_resolvers.binding.values import Value
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import url_matching
 from graphy_resolvers.kits.url_matching import Reached
@@ -99,9 +98,12 @@ def add_routes(file: BoundFile) -> None:
         about = {"framework": route.framework, "binds": route.name}
         attrs = json.encode({name: value for name, value in about.items() if value}).decode()
         id = file.add_node(KIND, route.title, route.at, is_sure=route.is_sure, attrs=attrs)
-        _add_use(file, id, route, route.handler, ROUTE, is_sure=namesakes[id] == 1)
+        handlers = list(dict.fromkeys(outcomes.targets(route.handler)))
+        for handler in handlers:
+            is_only = len(handlers) == namesakes[id] == 1
+            file.add_edge(id, handler, route.at, rule=ROUTE, text=route.title, is_sure=is_only)
         for step in dict.fromkeys(route.steps):
-            _add_use(file, id, route, step.target, BEFORE_ROUTE, step.is_sure)
+            _add_step(file, id, route, step)
 
 
 def may_define_routes(file: SourceFile) -> bool:
@@ -121,17 +123,15 @@ def _less_shadowed(routes: list[Route]) -> list[Route]:
     return kept
 
 
-def _add_use(
-    file: BoundFile, id: str, route: Route, target: Value, rule: str, is_sure: bool
-) -> None:
-    named = [atom for atom in target if isinstance(atom, (v.Function, v.Class, v.Variable))]
+def _add_step(file: BoundFile, id: str, route: Route, step: Step) -> None:
+    named = [atom for atom in step.target if isinstance(atom, (v.Function, v.Class))]
     for atom in named:
         file.add_use(
             id,
             (atom,),
             route.at,
-            rule=rule,
+            rule=BEFORE_ROUTE,
             text=atom.definition.fact.name,
-            edge_type=f.REFERENCES if isinstance(atom, v.Variable) else f.CALLS,
-            is_sure=is_sure and len(named) == 1,
+            edge_type=f.CALLS,
+            is_sure=step.is_sure and len(named) == 1,
         )

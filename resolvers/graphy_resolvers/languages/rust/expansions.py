@@ -55,7 +55,7 @@ def _free_paths(ev: ObjectSemantics, start: Def) -> list[str]:
 def _item(ev: ObjectSemantics, scope: Scope, path: str) -> Value:
     for space in (r.VALUE_SPACE, f.TYPE_SPACE):
         found = paths.spelled(ev, scope, path, space)
-        if outcomes.targets(ev, found) and not paths.is_module(found[0]):
+        if outcomes.targets(found) and not paths.is_module(found[0]):
             return found
     return v.NOTHING
 

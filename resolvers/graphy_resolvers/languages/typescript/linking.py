@@ -117,7 +117,7 @@ def outside_member(ev: ObjectSemantics, outside: External, name: str) -> Value |
 
 def imported(ev: ObjectSemantics, meanings: Sequence[Value]) -> Value:
     """One name may import a value, a type and a namespace, which need not be one node."""
-    nodes = {tuple(ids): value for value in reversed(meanings) if (ids := targets(ev, value))}
+    nodes = {tuple(ids): value for value in reversed(meanings) if (ids := targets(value))}
     if len(nodes) > 1:
         return (Composite(v.EACH, tuple(reversed(nodes.values()))),)
     if nodes:

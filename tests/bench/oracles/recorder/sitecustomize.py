@@ -1,19 +1,25 @@
-"""Records each distinct call that a project's own code makes. Python loads it from `PYTHONPATH`.
+"""Records a project's run: its distinct calls, what each test runs, and the routes that it serves.
 
-It runs in the project's interpreter, so it needs only the standard library. A call is written when
-it is first seen, which also serves a process that forks or ends abruptly.
+Python loads it from `PYTHONPATH`. It runs in the project's interpreter, so it needs only the
+standard library. A record is written when it is first seen, which also serves a process that forks
+or ends abruptly.
 """
 
+import atexit
 import inspect
 import json
 import os
 import sys
 import threading
 import types
+import unittest
+
+import served
 
 ROOT = os.environ["RECORDED_ROOT"] + os.sep
-_output = os.open(os.environ["RECORDED_CALLS"], os.O_WRONLY | os.O_APPEND | os.O_CREAT)
+_output = os.open(os.environ["RECORDED_TO"], os.O_WRONLY | os.O_APPEND | os.O_CREAT)
 _seen = set()
+_unittest = [""]  # the one that is running, as pytest would name it
 _BUILTINS = (types.BuiltinFunctionType, types.MethodDescriptorType)
 
 
@@ -24,10 +30,27 @@ def _is_own(code):
 def _note(caller, name, code=None):
     """Where it has no code, the callee is written in C."""
     file, line = (code.co_filename, code.co_firstlineno) if code else ("", 0)
-    call = (caller.f_code.co_filename, caller.f_lineno, name, file, line)
-    if call not in _seen:
-        _seen.add(call)
-        os.write(_output, json.dumps(call).encode() + b"\n")
+    _write(("call", caller.f_code.co_filename, caller.f_lineno, name, file, line))
+
+
+def _write(record):
+    if record not in _seen:
+        _seen.add(record)
+        os.write(_output, json.dumps(record).encode() + b"\n")
+
+
+def _run_test(case, *arguments, run=unittest.TestCase.run, **keywords):
+    method = inspect.unwrap(getattr(type(case), case._testMethodName, _run_test))
+    _unittest[0] = f"{method.__code__.co_filename}::{method.__qualname__.replace('.', '::')}"
+    try:
+        return run(case, *arguments, **keywords)
+    finally:
+        _unittest[0] = ""
+
+
+def _note_routes():
+    for route in served.routes():
+        _write(("route", *route))
 
 
 def _started(frame):
@@ -37,6 +60,10 @@ def _started(frame):
     is_generator = code.co_flags & (inspect.CO_GENERATOR | inspect.CO_ASYNC_GENERATOR)
     if caller and is_function and not is_generator and _is_own(caller.f_code):
         _note(caller, code.co_name, code)
+    if is_function and _is_own(code):
+        test = _unittest[0] or os.environ.get("PYTEST_CURRENT_TEST", "").rpartition(" ")[0]
+        if test:
+            _write(("ran", test, code.co_name, code.co_filename, code.co_firstlineno))
 
 
 def _on_profile(frame, event, argument):
@@ -65,6 +92,8 @@ def _on_call(code, offset, callee, first_argument):
     return None
 
 
+unittest.TestCase.run = _run_test
+atexit.register(_note_routes)
 if hasattr(sys, "monitoring"):  # from Python 3.12. Code outside the project then runs at full speed
     _tool, _events = sys.monitoring.PROFILER_ID, sys.monitoring.events
     sys.monitoring.use_tool_id(_tool, "calls")

@@ -54,7 +54,9 @@ class DefinitionLinker:
 
     def _is_registered(self, node: Definition, language: Conventions) -> bool:
         """Whether one of its decorators may put it where a framework finds it."""
-        callbacks = language.callbacks
+        wiring, callbacks = self._usage.wiring, language.callbacks
+        if node.id in wiring.served or node.id in wiring.used_by_templates:
+            return False  # edges say when it runs
         for decorator in self._own.decorators_of(node.id):
             # A wrapping library's methods do register, as a field's `@x.validator` does.
             only_wraps = decorator.id in self._wrappers or (
@@ -101,7 +103,7 @@ class DefinitionLinker:
         self._link(Hub.METHODS.of(owner.id), member.id, Guess.BY_REFLECTION, given=owner.id)
         if member.id not in self._usage.used_by_product:
             self._link(Hub.ANY_REFLECTION, member.id, Guess.BY_REFLECTION, given=owner.id)
-        if language.is_called_only_by_name(member):
+        if language.is_called_only_by_name(member) or member.id in self._usage.wiring.served:
             return
         if self._may_serve_foreign_base(member, owner):
             self._link(owner.id, member.id, Guess.BY_FRAMEWORK)

@@ -20,6 +20,7 @@ def links_of(own: Own, tests: Sequence[Test]) -> Links:
     """The hub of each test has its position among `tests`."""
     usage, links = Usage(own), Links()
     UseLinker(usage, links).link_all()
+    usage.wiring.link_all(links)
     reflection = ReflectionLinker(usage, links)
     reflection.link_all()
     UnreadLinker(usage, links, reflection.spelled_by).link_all()

@@ -21,6 +21,7 @@ class Guess(StrEnum):
     LOADED = "a module that may be loaded dynamically"
     UNFOLLOWED = "an import that cannot be followed"
     BY_REQUEST = "a request that cannot be followed"
+    BY_REDIRECT = "a redirect that is followed"
     IN_UNREAD_TEXT = "a name in a template, a macro or a file that is not read"
     OPAQUE = "a test whose code is not seen"
 
@@ -39,6 +40,11 @@ class Hub(StrEnum):
     ANY_SCRIPT = " script"
     ANY_PROCESS = " process"
     ANY_TEMPLATE = " template"
+    ANY_PAGE_TEMPLATE = " page template"  # those that are read
+    ANY_TEMPLATE_TEXT = " template text"  # the filters and tags that one in a string may use
+    ANY_REQUEST = " request"  # reached by all that the table of routes bears on
+    ANY_PAGE = " page"  # the routes that a redirect may lead to
+    REDIRECTS = " redirects"  # reached by the tests that follow them
     ANY_MENTION = " mention"  # of the repo's code, in a file that is not read
 
     # Each of these stands for many hubs. The comment says what `of` takes.

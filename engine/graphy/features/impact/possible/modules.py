@@ -40,6 +40,10 @@ def link_unseen_loaders(usage: Usage, links: Links, module: Definition) -> None:
         links.add(Hub.ANY_SCRIPT, contents, Guess.LOADED)
     if module.id in usage.used_by_product:
         return
+    if language.reflection.only_loaded.holds(f"/{module.file}"):
+        links.add(Hub.ANY_IMPORT, module.id, Guess.LOADED)
+        links.add(Hub.ANY_IMPORT, contents, Guess.LOADED, Hub.WORD.of(module.name))
+        return
     # What is no part of the product is loaded only if something spells its name.
     is_apart = (
         module.is_test

@@ -63,6 +63,8 @@ class ReflectionLinker:
             self._link_standard_use(label, has_own_module=label.src in module_readers)
 
     def _link_string(self, string: Spelled) -> None:
+        if (string.file, string.line) in self._usage.wiring.explained_lines:
+            return
         targets = self._meanings_of(string)
         if string.is_looked_up and (string.part is Part.WHOLE or targets):
             # The call may begin on the line above.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from graphy.features.impact.possible.wiring import Wiring
 from graphy.query import conventions
 from graphy.store.own import FUNCTIONS, Definition, Own
 from graphy_producers.ids import split_corpus, split_id
@@ -13,6 +14,7 @@ class Usage:
     def __init__(self, own: Own) -> None:
         self.own = own
         self.conventions = conventions.applied_to(own)
+        self.wiring = Wiring(own)
         self.used: set[str] = set()
         self.used_by_product: set[str] = set()
         for use in own.uses:

@@ -8,7 +8,7 @@ from functools import cache
 from graphy.features.impact.possible.links import Guess, Hub, Links
 from graphy.features.impact.possible.usage import Usage, is_runner_code
 from graphy.store.own import FUNCTIONS, Definition, Label, Use
-from graphy_resolvers.binding import reasons
+from graphy_resolvers.binding import edge_rules, reasons
 from graphy_resolvers.plugins.names import Referent
 
 _OF_THE_LANGUAGE = (reasons.STDLIB, reasons.BUILTIN)
@@ -22,7 +22,8 @@ class UseLinker:
         self._usage = usage
         self._own = own = usage.own
         self._conventions = usage.conventions
-        self._link = links.add
+        self._links, self._link = links, links.add
+        self._wiring = usage.wiring
         # Most uses are of something that has been used before.
         self._stand_ins: dict[str, str | None] = {}
         self._is_runner_code = cache(is_runner_code)
@@ -39,10 +40,11 @@ class UseLinker:
 
     def link_all(self) -> None:
         for use in self._own.uses:
-            if not use.has("type_only"):
+            if not use.has("type_only") and not self._wiring.link_use(self._links, use):
                 self._link_edge(use)
         for label in self._own.labels:
-            self._link_label(label)
+            if not self._wiring.link_label(self._links, label):
+                self._link_label(label)
 
     def _link_edge(self, use: Use) -> None:
         src, dst = self._own.nodes[use.src], self._own.nodes.get(use.dst)
@@ -53,17 +55,26 @@ class UseLinker:
             else:
                 self._link(owner, src.id, Guess.BY_FRAMEWORK, given=owner)
         elif not dst:
-            self._link_foreign(src, use.referent, use.edge_type)
+            self._link_foreign(src, use.referent, use)
         elif use.edge_type == "imports":
             self._link_import(use, src)
+        elif use.rule == edge_rules.SETTING:
+            self._link_setting(src, dst)
         else:
             self._link(src.id, dst.id, Guess.NONE)
             if self._happens_at_definition(use, src, dst):
                 self._link(self._usage.definer_of(src.id), dst.id, Guess.AT_IMPORT)
-            if dst.kind == "module":
+            if dst.kind == "module" and use.edge_type != "calls":
                 self._link_module_as_value(src, dst)
             elif dst.kind in ("method", "var"):
                 self._link_stand_ins(src, dst)
+
+    def _link_setting(self, src: Definition, dst: Definition) -> None:
+        """A framework loads it, though nothing of the repo's reads the setting."""
+        for user in (src.id, self._usage.definer_of(src.id)):
+            self._link(user, self._own.modules[dst.file].id, Guess.AT_IMPORT)
+            if dst.id not in self._wiring.served:
+                self._link(user, dst.id, Guess.BY_STRING)
 
     def _link_import(self, use: Use, src: Definition) -> None:
         module = self._own.module_of(use.dst)
@@ -107,6 +118,8 @@ class UseLinker:
         if src.kind == "module" or use.edge_type == "inherits":
             return False
         is_call = use.edge_type == "calls"
+        if use.rule in edge_rules.OF_LATER or (not is_call and dst.id in self._wiring.served):
+            return False
         if src.kind in FUNCTIONS:
             return use.edge_type == "decorates" or (is_call and use.line < src.line)
         if src.kind != "var":
@@ -115,13 +128,13 @@ class UseLinker:
             return is_call and src.id not in self._usage.used
         return is_call or (dst.kind in FUNCTIONS and src.id in self._callers_of_code)
 
-    def _link_foreign(self, src: Definition, referent: Referent, edge_type: str) -> None:
+    def _link_foreign(self, src: Definition, referent: Referent, use: Use | Label) -> None:
         """A use of a dependency, which may call back."""
         language = self._conventions[src.language]
         reflection = language.reflection
-        if edge_type != "imports":
-            self._link_way_out(src, referent.name)
-        if edge_type == "imports":
+        if use.edge_type != "imports":
+            self._link_way_out(src, referent.name, use)
+        if use.edge_type == "imports":
             builds_services = src.is_test and reflection.service_containers.holds(referent.name)
             if builds_services or reflection.loaders.holds(referent.name):
                 self._link(src.id, Hub.ANY_IMPORT, Guess.LOADED)
@@ -130,28 +143,42 @@ class UseLinker:
         elif not self._is_runner_code(language, referent):
             self._link(src.id, Hub.ANY_FOREIGN_CALL, Guess.BY_FRAMEWORK)
 
-    def _link_way_out(self, src: Definition, name: str) -> None:
+    def _link_way_out(self, src: Definition, name: str, use: Use | Label) -> None:
         """A call that may come back into the repo from another process, a server or a template."""
         reflection = self._conventions[src.language].reflection
-        if reflection.renderers.holds(name):
+        if reflection.text_renderers.holds(name):
+            self._link(src.id, Hub.ANY_TEMPLATE_TEXT, Guess.IN_UNREAD_TEXT)
+        if reflection.redirectors.holds(name):
+            self._wiring.link_redirect(self._links, src.id, use.file, use.line)
+        elif reflection.renderers.holds(name):
             self._link(src.id, Hub.ANY_TEMPLATE, Guess.IN_UNREAD_TEXT)
         elif src.is_test and reflection.spawners.holds(name):
             self._link(src.id, Hub.ANY_PROCESS, Guess.LOADED)
         elif src.is_test and reflection.clients.holds(name):
+            self._link_request(src, use)
+
+    def _link_request(self, src: Definition, use: Use | Label) -> None:
+        """Where routes are known, a request has an edge or a label of its own.
+
+        Then building a client, or reading a response, reaches nothing.
+        """
+        followed = self._conventions[src.language].reflection.followed_clients
+        is_known = self._wiring.served and followed.holds(use.referent.name)
+        if (use.file, use.line) not in self._wiring.request_lines and not is_known:
             self._link(src.id, Hub.ANY_SCRIPT, Guess.BY_REQUEST)
 
     def _link_label(self, label: Label) -> None:
         """What the standard library reaches by name is left to `reflection.py`."""
         src = self._own.nodes[label.src]
         if src.is_test and label.edge_type == "calls" and _REQUEST.search(label.text):
-            self._link(src.id, Hub.ANY_SCRIPT, Guess.BY_REQUEST)
+            self._link_request(src, label)
         if label.reason not in reasons.SETTLED:
             self._link_unresolved(label)
         elif label.reason not in _OF_THE_LANGUAGE or label.edge_type == "imports":
             referent = Referent(label.literal or "")
-            self._link_foreign(src, referent, label.edge_type)
+            self._link_foreign(src, referent, label)
         else:
-            self._link_way_out(src, label.literal or "")
+            self._link_way_out(src, label.literal or "", label)
 
     def _link_unresolved(self, label: Label) -> None:
         if label.reason == reasons.UNKNOWN_VALUE:

@@ -1,0 +1,89 @@
+"""The links around routes and templates, where a framework's rule has said what runs when.
+
+Naming a view in a URLconf does not run it, and building a route's URL does not request it. So such
+edges give narrower links than others do, and what they explain needs no guess.
+"""
+
+from __future__ import annotations
+
+from graphy.features.impact.possible.links import Guess, Hub, Links
+from graphy.query.routes import KIND, title_of
+from graphy.store.own import Label, Own, Use
+from graphy_resolvers.binding import edge_rules, reasons
+
+_OF_ROUTES = (edge_rules.ROUTE, edge_rules.BEFORE_ROUTE)
+_TO_TEMPLATE_CODE = ("filter", "tag")
+_ABOUT_REQUESTS = (reasons.UNKNOWN_ROUTE, reasons.PASSED_URL, reasons.REDIRECT)
+
+
+class Wiring:
+    def __init__(self, own: Own) -> None:
+        self._own = own
+        self.served = {use.dst for use in own.uses if use.rule in _OF_ROUTES}
+        """What routes run."""
+        self.used_by_templates = {use.dst for use in own.uses if use.rule in _TO_TEMPLATE_CODE}
+        self.hooks = {use.dst for use in own.uses if use.rule == edge_rules.HOOK}
+        self.explained_lines = {
+            (use.file, use.line) for use in own.uses if use.rule in edge_rules.OF_STRINGS
+        }
+        """Where a string has an edge, which says all that it may reach."""
+        self.request_lines = {
+            *((use.file, use.line) for use in own.uses if use.rule == edge_rules.REQUEST),
+            *((each.file, each.line) for each in own.labels if each.reason in _ABOUT_REQUESTS),
+        }
+        self._url_lines = {(u.file, u.line) for u in own.uses if u.rule == edge_rules.URL_NAME}
+        self._helpers = {each.src for each in own.labels if each.reason == reasons.PASSED_URL}
+        self._templates = {use.dst for use in own.uses if use.rule == edge_rules.RENDER}
+
+    def link_all(self, links: Links) -> None:
+        for node in self._own.nodes.values():
+            if node.kind == KIND:
+                links.add(node.id, self._own.modules[node.file].id, Guess.AT_IMPORT)
+                links.add(node.id, Hub.ANY_REQUEST, Guess.NONE)
+                self._link_as_page(links, node.id)
+        for id in self._templates:
+            links.add(Hub.ANY_PAGE_TEMPLATE, id, Guess.BY_STRING)
+        for id in self.used_by_templates:
+            links.add(Hub.ANY_TEMPLATE_TEXT, id, Guess.IN_UNREAD_TEXT)
+        for id in self._helpers:  # a caller that we do not see may pass any URL
+            links.add(Hub.MEMBER.of(self._own.nodes[id].name), Hub.ANY_SCRIPT, Guess.BY_REQUEST)
+
+    def _link_as_page(self, links: Links, route: str) -> None:
+        method, _, path = title_of(route).partition(" ")
+        if method in ("GET", "*"):
+            links.add(Hub.ANY_PAGE, route, Guess.BY_REDIRECT)
+        if "login" in path:  # a library's guard sends strangers there
+            links.add(Hub.REDIRECTS, route, Guess.BY_REDIRECT)
+
+    def link_use(self, links: Links, use: Use) -> bool:
+        """Gives whether that is all the use needs."""
+        if use.dst in self._helpers and use.edge_type == "references":
+            links.add(use.src, Hub.ANY_SCRIPT, Guess.BY_REQUEST)
+        if use.rule == edge_rules.URL_NAME:
+            links.add(use.src, Hub.ANY_REQUEST, Guess.NONE)
+            if use.src not in self._templates:
+                links.add(use.src, use.dst, Guess.BY_REDIRECT, given=Hub.REDIRECTS)
+            return True
+        if use.rule == edge_rules.PATCH and use.dst in self._own.nodes:
+            # What is replaced does not run, but its module is loaded.
+            links.add(use.src, self._own.modules[self._own.nodes[use.dst].file].id, Guess.AT_IMPORT)
+            return True
+        return False
+
+    def link_redirect(self, links: Links, src: str, file: str, line: int) -> None:
+        """A redirect to a URL that is not given by its name may lead to any page."""
+        if (file, line) not in self._url_lines:
+            links.add(src, Hub.ANY_PAGE, Guess.BY_REDIRECT, given=Hub.REDIRECTS)
+
+    def link_label(self, links: Links, label: Label) -> bool:
+        """Gives whether it is one of those that rules make."""
+        if label.reason == reasons.REDIRECT:
+            links.add(label.src, Hub.REDIRECTS, Guess.NONE)
+        elif label.reason == reasons.UNKNOWN_ROUTE:
+            is_request = label.edge_type == "calls"
+            links.add(
+                label.src, Hub.ANY_SCRIPT if is_request else Hub.ANY_REQUEST, Guess.BY_REQUEST
+            )
+        elif label.reason == reasons.UNKNOWN_TEMPLATE and "…" in label.text:
+            links.add(label.src, Hub.ANY_PAGE_TEMPLATE, Guess.BY_STRING)
+        return label.reason in (*_ABOUT_REQUESTS, reasons.UNKNOWN_TEMPLATE)
