@@ -25,6 +25,7 @@ class Reason(StrEnum):
     NO_SUCH_MEMBER = "no-such-member"
     EXTERNAL_BASE = "external-base"  # no readable class has the member, but an unread base may
     GENERATED = "generated"  # a decorator writes it at run time
+    FRAMEWORK = "framework"  # a framework makes it at run time, as it does a model's `pk`
     DYNAMIC = "dynamic"  # a catch-all such as `__getattr__` supplies it
     UNKNOWN_FIXTURE = "unknown-fixture"
     UNKNOWN_ROUTE = "unknown-route"  # a request or a URL's name that leads to no route we know
@@ -54,6 +55,7 @@ UNKNOWN_VALUE = Reason.UNKNOWN_VALUE
 NO_SUCH_MEMBER = Reason.NO_SUCH_MEMBER
 EXTERNAL_BASE = Reason.EXTERNAL_BASE
 GENERATED = Reason.GENERATED
+FRAMEWORK = Reason.FRAMEWORK
 DYNAMIC = Reason.DYNAMIC
 UNKNOWN_FIXTURE = Reason.UNKNOWN_FIXTURE
 UNKNOWN_ROUTE = Reason.UNKNOWN_ROUTE
@@ -75,6 +77,7 @@ SETTLED: Final = frozenset(
         ASSET,
         NAMESPACE_PACKAGE,
         SUPERSEDED,
+        FRAMEWORK,
         PASSED_URL,
         REDIRECT,
     }

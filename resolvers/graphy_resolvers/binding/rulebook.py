@@ -135,13 +135,22 @@ class Rulebook:
                 return None
             return v.union([_typed(ev, unit, arm) for arm in term.arms if arm < annotation])
         if type(term) is not f.Apply or not term.arguments:
-            return None
+            return self._through_alias(ev, ev.denoted(unit, annotation))
         identity = qualified_names.of_value(ev, ev.denoted(unit, term.base))
         for rule in self.annotations:
             if identity.is_among(rule.names):
                 return rule.value(SourceFile(ev, unit), _typed(ev, unit, term.arguments[0]))
         is_optional = "typing.Optional" in identity.names
         return self.annotated(ev, unit, term.arguments[0]) if is_optional else None
+
+    def _through_alias(self, ev: Semantics, named: Value) -> Value | None:
+        """As `Orders = QuerySet[Order]`."""
+        if len(named) != 1 or not isinstance(alias := named[0], v.Variable) or not _is_own(alias):
+            return None
+        unit, meaning = alias.definition.unit, ev.body(alias.definition).value
+        if type(unit.terms[meaning]) is not f.Apply:
+            return None
+        return ev.get(alias.definition.memos, Rulebook, None, self.annotated, ev, unit, meaning)
 
     def provided(self, ev: Semantics, unit: Unit, term: f.Provided) -> Value:
         rules = [rule for rule in self._provides if rule.scope == term.scope]

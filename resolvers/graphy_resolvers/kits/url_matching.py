@@ -19,6 +19,7 @@ from graphy_resolvers.kits.url_patterns import HOLE
 Segment = tuple[str | Parameter, ...]  # what stands between two slashes
 
 _MOST_GUESSES = 12
+_MOST_LOOSE = 50
 _MOST_SEGMENTS = 30
 _MOST_SPANNING = 2
 
@@ -66,13 +67,19 @@ def _by_whole_path(routes: Sequence[Route], method: str, path: str) -> Reached:
     fitting = [(route, fit) for route, fit in fits if fit > Fit.LOOSE]
     if not fitting:
         loose = [route for route, fit in fits if fit]
-        return Reached(loose if len(loose) <= _MOST_GUESSES * 4 else [])
+        # A hole at the end may hold slashes too, and so reach routes that do not fit.
+        is_complete = bool(loose) and (pieces[-1] != HOLE or any(map(_ends_in_parameter, loose)))
+        return Reached(loose, False, is_complete) if len(loose) <= _MOST_LOOSE else Reached([])
     if HOLE not in path:
         chosen = _first_of(fitting)
     else:
         fewest = min(_parameter_count(route) for route, _ in fitting)
         chosen = [route for route, _ in fitting if _parameter_count(route) == fewest]
     return Reached(chosen, is_sure=len({each.id for each in chosen}) == 1, is_complete=True)
+
+
+def _ends_in_parameter(route: Route) -> bool:
+    return any(isinstance(part, Parameter) for part in _segments(route.pattern)[-1])
 
 
 def _parameter_count(route: Route) -> int:

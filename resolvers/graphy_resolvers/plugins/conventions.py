@@ -142,6 +142,10 @@ class Conventions:
         """Whether no interface, base or library can call it."""
         return False
 
+    def may_read_own_member(self, reflection: Label) -> bool:
+        """Whether this use of one of the `member_readers`, in a class, may be of that class."""
+        return True
+
     def loaded_before(self, module: Definition) -> Iterator[Definition]:
         """The modules that an import of this one runs too, though it does not name them."""
         yield from ()

@@ -22,7 +22,16 @@ FRAMEWORK = Framework(
         ),
         hook_names=Names("setUpTestData"),
     ),
-    callbacks=Callbacks(plain_decorators=_CACHED_PROPERTY),
+    callbacks=Callbacks(
+        plain_decorators=_CACHED_PROPERTY,
+        wrappers=Names.under("django.views.decorators", "django.contrib.auth.decorators")
+        | Names.under("django.utils.decorators", "django.db.transaction"),
+        container_bases=Names("django.db.models.Model", "django.forms.*Form"),
+        container_methods=Names(
+            *("save", "delete", "clean", "clean_*", "full_clean", "validate_*", "refresh_from_db"),
+            *("from_db", "get_absolute_url", "natural_key", "is_valid"),
+        ),
+    ),
     reflection=Reflection(
         loaders=Names.under("django"),
         only_loaded=Names("*/management/commands/*", "*/templatetags/*", "*/admin.py", "*urls.py"),

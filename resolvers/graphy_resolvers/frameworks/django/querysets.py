@@ -39,6 +39,10 @@ _INHERITED = re.compile(
     r"_.*|a?(save|delete|refresh_from_db)|(full_)?clean(_fields)?|validate_\w+|check|from_db"
     r"|save_base|get_deferred_fields|get_constraints|serializable_value|Meta"
 )
+_OF_TEXT = Names.exported("django", "CharField", "EmailField", "SlugField", "TextField", "URLField")
+_OF_FILES = Names.exported("django", "FileField", "ImageField")
+_DURATION = Names.exported("django", "DurationField")
+_OF_TIME = Names.exported("django", "DateTimeField") | _DURATION
 _PLAIN_BASE = Names("django.db.models.Model")
 
 
@@ -123,7 +127,27 @@ def attribute(file: SourceFile, variable: v.Variable) -> Value | None:
     if relation := models.relation(file, variable.definition):
         return _across(file, relation) if isinstance(variable.receiver, v.Instance) else v.UNKNOWN
     own = _classes_of_manager(file, variable.definition)
-    return None if own is None else of(file, model, own)
+    if own is not None:
+        return of(file, model, own)
+    is_of_object = isinstance(variable.receiver, v.Instance)
+    return _stored_in(file, variable.definition) if is_of_object else None
+
+
+def _stored_in(file: SourceFile, field: Def) -> Value | None:
+    """An object's attribute is the column's value, and not the field. Stubs say so by themselves."""
+    if not classes.is_made_by(file, field, models.FIELDS):
+        return None
+    made = file.ev.value(field.unit, file.ev.body(field).value)
+    if any(classes.member(file, each, "__get__") for each in classes.in_value(made)):
+        return None
+    if classes.is_made_by(file, field, _OF_TEXT):
+        return classes.semantics(file).builtin("builtins.str")
+    if classes.is_made_by(file, field, _OF_FILES):
+        return classes.library_object(file, "django.db.models.fields.files.FieldFile")
+    if classes.is_made_by(file, field, _OF_TIME):
+        kind = "timedelta" if classes.is_made_by(file, field, _DURATION) else "datetime"
+        return (v.External(f"datetime.{kind}", reasons.STDLIB, is_instance=True),)
+    return v.UNKNOWN
 
 
 def member(file: SourceFile, atom: Atom, name: str) -> Value | None:
@@ -135,7 +159,7 @@ def member(file: SourceFile, atom: Atom, name: str) -> Value | None:
     if name in ("objects", "_default_manager", "_base_manager"):
         return _default(file, model)
     if name in _OF_EVERY_MODEL:
-        return (v.External(f"django.db.models.Model.{name}", reasons.GENERATED, is_opaque=True),)
+        return (v.External(f"django.db.models.Model.{name}", reasons.FRAMEWORK, is_opaque=True),)
     made_for = _MADE_FOR_FIELD.fullmatch(name)
     if made_for and (field := models.field(file, model, made_for[made_for.lastindex or 0])):
         return v.standing_for((v.Variable(field),), v.UNKNOWN)

@@ -47,6 +47,12 @@ _HOOKS = (
         "lookup_allowed",
     ),
     hooks.of(Names("django.contrib.admin.*ListFilter"), "lookups", "queryset"),
+    hooks.of(
+        Names("django.forms.*Field", "django.forms.*Widget", "django.db.models.*Field"),
+        *("to_python", "validate", "clean", "prepare_value", "has_changed", "render", "get_*"),
+        *("from_db_value", "pre_save", "value_from_datadict", "run_validators"),
+    ),
+    hooks.of(Names("django.core.validators.*"), "__call__"),
     hooks.of(_COMMANDS, "handle", "handle_*", "add_arguments", "execute"),
     hooks.of(Names("django.*.Feed", "django.*.Sitemap"), "[a-z]*"),
     hooks.of(Names("django.*.AppConfig"), "ready"),

@@ -13,6 +13,7 @@ FRAMEWORK = Framework(
     rules=Lazy(f"{__name__}.rules:RULES"),
     callbacks=Callbacks(
         plain_decorators=Names("werkzeug.utils.cached_property"),
+        wrappers=Names.exported("flask_login", "*_required"),
         entry_points=Names("create_app", "make_app"),
     ),
     reflection=Reflection(

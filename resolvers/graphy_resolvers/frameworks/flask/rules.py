@@ -14,7 +14,7 @@ from graphy_resolvers.frameworks.written import classes, hooks
 from graphy_resolvers.frameworks.written.code import calls_named, index_of
 from graphy_resolvers.plugins.names import Names
 
-GLOBALS: Value = (v.External("flask.g", reasons.DYNAMIC, is_instance=True),)
+GLOBALS: Value = (v.External("flask.g", reasons.FRAMEWORK, is_instance=True),)
 
 _VIEWS = (
     Names.exported("flask", "View", "MethodView")

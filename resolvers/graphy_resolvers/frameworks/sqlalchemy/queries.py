@@ -65,6 +65,8 @@ def attribute(file: SourceFile, variable: v.Variable) -> Value | None:
         return None
     if field.fact.flags & f.ANNOTATED:
         return _annotated(file, file.unit.terms[file.ev.body(field).value])
+    if classes.is_made_by(file, field, models.COLUMNS):
+        return v.UNKNOWN  # the column's value
     relationship = models.relationship(file, field)
     return _across(file, relationship) if relationship else None
 

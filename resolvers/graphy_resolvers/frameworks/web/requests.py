@@ -38,7 +38,7 @@ def add_requests(file: BoundFile) -> None:
     for call in all_calls(file):
         if request := clients.request_of(call):
             _add(file, call, request, _outcome(file, request))
-        elif call.site.arguments and _may_be_of_helper(call):
+        elif _may_be_of_helper(call):
             for inner in follow.calls_within(call):
                 _add_through_helper(file, call, inner)
         elif call.name == "getattr" and clients.is_test_client(call.argument(0)):
@@ -90,7 +90,7 @@ def _has_passed_url(home: SourceFile, function: Def) -> bool:
         request = clients.request_of(call)
         if request and _outcome(home, request).awaits_caller:
             return True
-        if not request and call.site.arguments and _may_be_of_helper(call):
+        if not request and _may_be_of_helper(call):
             return True
     return False
 
@@ -137,7 +137,7 @@ def _reached(file: SourceFile, request: Request, method: str, url: str) -> Reach
     found = _by_path(file, method, path)
     if path.endswith(HOLE) and not found.is_complete and path.rstrip(HOLE):
         without = _by_path(file, method, path.rstrip(HOLE))  # the hole may be a query
-        found = Reached([*found.routes, *without.routes])
+        found = Reached([*found.routes, *without.routes], False, without.is_complete and not found.routes)
     if not found.routes and not request.is_sure and request.is_of_test:
         return _by_path(file, method, HOLE + path)  # a client of the repo's may add a prefix
     return found

@@ -188,15 +188,11 @@ def calls_within(call: WrittenCall, depth: int = 3) -> Iterator[WrittenCall]:
         for inner in calls_in(home, function.key):
             entered = inner._replace(caller=call)
             yield entered
-            if depth > 1 and _passes_parameter_on(inner, function):
+            if depth > 1 and _may_pass_on(inner, function):
                 yield from calls_within(entered, depth - 1)
 
 
-def _passes_parameter_on(call: WrittenCall, function: Def) -> bool:
-    signatures = call.file.ev.body(function).signatures
-    parameters = {each.name for signature in signatures for each in signature.parameters}
-    return any(
-        each.name in parameters
-        for argument in call.site.arguments
-        for each in (argument, *argument.operands)
-    )
+def _may_pass_on(call: WrittenCall, function: Def) -> bool:
+    """Whether it has an argument that a parameter of its function may go into."""
+    is_built = any(each.form is not f.Form.OTHER or each.operands for each in call.site.arguments)
+    return is_built and any(each.parameters for each in call.file.ev.body(function).signatures)

@@ -37,5 +37,5 @@ def _is_written_beside(member: Atom, extension: v.Instance) -> bool:
 def _or_made_at_run_time(member: Atom) -> Atom:
     """One class stands for several of the library's, so it need not have every member."""
     if isinstance(member, v.Unknown) and member.literal:
-        return v.External(member.literal, reasons.GENERATED, is_opaque=True)
+        return v.External(member.literal, reasons.FRAMEWORK, is_opaque=True)
     return member

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Iterator
 
 from graphy_resolvers.plugins.behaviour import Callbacks, Reflection
-from graphy_resolvers.plugins.codebase import Definition
+from graphy_resolvers.plugins.codebase import Definition, Label
 from graphy_resolvers.plugins.conventions import Conventions
 from graphy_resolvers.plugins.lazy import Lazy
 from graphy_resolvers.plugins.names import Names
@@ -16,6 +17,7 @@ def _in_typing(*names: str) -> Names:
     return Names.within("typing", *names) | Names.within("typing_extensions", *names)
 
 
+_OF_ANOTHER_OBJECT = re.compile(r"getattr\((?:self\.[a-z]|(?!self|cls|type|super)\w+[.(]|settings,)")
 _CACHES = Names("functools.cache", "functools.lru_cache", "cachetools.cached")
 _PLAIN_DECORATORS = (
     Names.within("builtins", "classmethod", "staticmethod", "property", "property.*")
@@ -105,6 +107,12 @@ class PythonConventions(Conventions):
         *("__all__", "__slots__", "__version__"),
     )
     artifacts = Names("__pycache__", "*.egg-info", "site-packages", "venv", ".venv")
+
+    def may_read_own_member(self, reflection: Label) -> bool:
+        """`getattr(self.cart, name)` is of another object. A plain name may stand for `self`."""
+        lines = (self.code.text(reflection.file) or "").split("\n")
+        text = "".join(lines[reflection.line - 1 : reflection.line])
+        return not _OF_ANOTHER_OBJECT.search(text)
 
     def loaded_before(self, module: Definition) -> Iterator[Definition]:
         folder = module.file

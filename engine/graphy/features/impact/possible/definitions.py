@@ -27,7 +27,6 @@ class DefinitionLinker:
             container_bases = usage.conventions.of(label.src).callbacks.container_bases
             is_container = container_bases.holds(label.referent.name)
             (self._containers if is_container else self._with_unread_base).add(label.src)
-        self._wrappers = _own_wrappers(usage)
         self._registries = _registries(usage.own)
         self._named_by_ring: dict[tuple[str, str], bool] = {}
 
@@ -59,7 +58,7 @@ class DefinitionLinker:
             return False  # edges say when it runs
         for decorator in self._own.decorators_of(node.id):
             # A wrapping library's methods do register, as a field's `@x.validator` does.
-            only_wraps = decorator.id in self._wrappers or (
+            only_wraps = decorator.id in self._usage.wrappers.decorators or (
                 callbacks.wrappers.holds(decorator.name) and "://method/" not in decorator.id
             )
             if not only_wraps and not callbacks.plain_decorators.holds(decorator.name):
@@ -81,6 +80,7 @@ class DefinitionLinker:
             self._link(definer, hook.id, Guess.AT_IMPORT)
         is_derived = bool(ancestors) or cls.id in self._with_unread_base
         is_unused_heir = is_derived and cls.id not in self._usage.used_by_product
+        is_unused_heir &= not language.reflection.only_loaded.holds(f"/{cls.file}")
         if not cls.is_test and (hooks or is_unused_heir):  # its base may keep a list of its heirs
             self._link(definer, cls.id, Guess.REGISTERED)
 
@@ -107,8 +107,14 @@ class DefinitionLinker:
             return
         if self._may_serve_foreign_base(member, owner):
             self._link(owner.id, member.id, Guess.BY_FRAMEWORK)
-        elif member.id not in self._usage.used or self._is_named_by_ring(member, language):
+        elif self._may_be_called_by_library(member, language):
             self._link(Hub.ANY_FOREIGN_CALL, member.id, Guess.BY_FRAMEWORK, given=owner.id)
+
+    def _may_be_called_by_library(self, member: Definition, language: Conventions) -> bool:
+        """In an application, a framework is so large that it has some use of most names."""
+        if self._usage.wiring.has_routes and self._usage.is_explained(member):
+            return False
+        return member.id not in self._usage.used or self._is_named_by_ring(member, language)
 
     def _goes_with_its_owner(
         self, member: Definition, owner: Definition, language: Conventions
@@ -134,7 +140,7 @@ class DefinitionLinker:
         if not self._with_unread_base.isdisjoint(lineage):
             return True
         # The base was read, so the overrides are known. It may still look a member up by name.
-        is_explained = member.kind != "var" and member.id in self._usage.used_by_product
+        is_explained = member.kind != "var" and self._usage.is_explained(member)
         return not is_explained and any(id not in self._own.nodes for id in lineage)
 
     def _is_named_by_ring(self, member: Definition, language: Conventions) -> bool:
@@ -148,19 +154,6 @@ class DefinitionLinker:
                 for label in self._own.generation.index.labels_named(member.name)
             )
         return self._named_by_ring[key]
-
-
-def _own_wrappers(usage: Usage) -> set[str]:
-    """The repo's decorators that copy a function's name to a wrapper, and so seem only to wrap."""
-    makers = [
-        label
-        for label in usage.own.labels
-        if label.literal
-        and usage.conventions.of(label.src).callbacks.wrapper_makers.holds(label.literal)
-    ]
-    inner_functions = {label.src for label in makers if label.edge_type == "decorates"}
-    callers = {label.src for label in makers if label.edge_type != "imports"} - inner_functions
-    return callers | {usage.own.parents[id] for id in inner_functions if id in usage.own.parents}
 
 
 def _registries(own: Own) -> dict[str, str]:

@@ -21,6 +21,7 @@ def links_of(own: Own, tests: Sequence[Test]) -> Links:
     usage, links = Usage(own), Links()
     UseLinker(usage, links).link_all()
     usage.wiring.link_all(links)
+    usage.wrappers.link_all(links)
     reflection = ReflectionLinker(usage, links)
     reflection.link_all()
     UnreadLinker(usage, links, reflection.spelled_by).link_all()

@@ -55,9 +55,11 @@ class Hub(StrEnum):
     WORD = " word "  # a module's name: that a string spells it
     CONTENTS = " all "  # a module's id: the module with all that it defines
     VALUE = " value "  # a module's id: that it is passed around
+    WRAPPED = " wrapped "  # a decorator's id: that something which it wraps is run
     METHODS = " methods "  # a class's id: its methods, and those of its heirs
     UNIT = " package "  # a unit of modules that load together
     SETUP_FILES = " setup "  # a language: the test files that only a runner's settings may name
+    ANY_MODULE = " module "  # a language: the modules that its importers may load
     ANY_CODE = " code "  # a language: all its definitions
     FILE = " file "  # the name of a file that is not read: what it mentions
     NAMESAKES = " namesakes "  # a package's name: the modules that have it in their paths

@@ -40,9 +40,9 @@ def link_unseen_loaders(usage: Usage, links: Links, module: Definition) -> None:
         links.add(Hub.ANY_SCRIPT, contents, Guess.LOADED)
     if module.id in usage.used_by_product:
         return
+    any_module = Hub.ANY_MODULE.of(family_of(module.language))
     if language.reflection.only_loaded.holds(f"/{module.file}"):
-        links.add(Hub.ANY_IMPORT, module.id, Guess.LOADED)
-        links.add(Hub.ANY_IMPORT, contents, Guess.LOADED, Hub.WORD.of(module.name))
+        links.add(any_module, module.id, Guess.LOADED)
         return
     # What is no part of the product is loaded only if something spells its name.
     is_apart = (
@@ -51,6 +51,6 @@ def link_unseen_loaders(usage: Usage, links: Links, module: Definition) -> None:
         or module.role == EXAMPLE
         or "/scripts/" in f"/{module.file}"
     )
-    links.add(Hub.ANY_IMPORT, contents, Guess.LOADED, Hub.WORD.of(module.name) if is_apart else "")
+    links.add(any_module, contents, Guess.LOADED, Hub.WORD.of(module.name) if is_apart else "")
     if module.is_test and module.id not in usage.used:
         links.add(Hub.SETUP_FILES.of(family_of(module.language)), contents, Guess.LOADED)

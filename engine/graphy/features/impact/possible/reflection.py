@@ -7,6 +7,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 
+from graphy.build import languages
 from graphy.features.impact.possible.links import Guess, Hub, Links
 from graphy.features.impact.possible.other_files import other_files
 from graphy.features.impact.possible.usage import Usage
@@ -91,7 +92,9 @@ class ReflectionLinker:
     def _files_named_by(self, string: Spelled) -> list[str]:
         """A script, a worker or a template. The path of a plain import has its edges already."""
         name = posixpath.basename(string.text)
-        modules = self._files_by_name.get(name, [])
+        # A page's scripts run in a browser, and a test that drives one reaches all scripts.
+        is_in_template = languages.is_template(string.file)
+        modules = [] if is_in_template else self._files_by_name.get(name, [])
         if string.text.startswith(("./", "../")):
             path = posixpath.normpath(posixpath.join(posixpath.dirname(string.file), string.text))
             stems = (path, posixpath.splitext(path)[0], f"{path}/index")
@@ -140,7 +143,7 @@ class ReflectionLinker:
         elif reflection.global_readers.holds(name):
             self._link_own_module(label)
         elif reflection.importers.holds(name) and not self._is_explained(label):
-            self._link(user.id, Hub.ANY_IMPORT, Guess.LOADED)
+            self._link(user.id, self._usage.any_module(user), Guess.LOADED)
 
     def _is_explained(self, label: Label) -> bool:
         return (label.file, label.line) in self._explained_lines
@@ -150,7 +153,8 @@ class ReflectionLinker:
         self._link(label.src, Hub.ANY_REFLECTION, Guess.BY_REFLECTION)
         if has_own_module:
             self._link_own_module(label)
-        if cls := self._usage.class_around(label.src):
+        cls = self._usage.class_around(label.src)
+        if cls and self._usage.conventions[cls.language].may_read_own_member(label):
             for id in self._own.lineage(cls.id):
                 self._link(label.src, Hub.METHODS.of(id), Guess.BY_REFLECTION)
 

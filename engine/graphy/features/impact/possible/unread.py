@@ -54,6 +54,8 @@ class UnreadLinker:
         for label in self._own.labels:
             self._link_unresolved(label)
         for family, language in self._usage.conventions.families.items():
+            self._link(Hub.ANY_SCRIPT, Hub.ANY_MODULE.of(family), Guess.NONE)
+            self._link(Hub.ANY_MODULE.of(family), Hub.ANY_IMPORT, Guess.NONE)
             for holder in language.computed_imports():
                 self._link(holder.id, Hub.ANY_CODE.of(family), Guess.LOADED)
             for holder, text in language.unparsed():
@@ -99,7 +101,9 @@ class UnreadLinker:
             if may_run_code and not self._defined_by_unread_code.isdisjoint(parts[-2:]):
                 self._link(user.id, any_code, Guess.IN_UNREAD_TEXT)
             if is_import and parts and language.needs_imports:
-                self._link_namesakes(user.id, parts[0])
+                # Where the package was found, only the rest of the name is in doubt.
+                is_found = label.reason in (reasons.NO_SUCH_MODULE, reasons.NOT_EXPORTED)
+                self._link_namesakes(user.id, parts[-1] if is_found else parts[0])
 
     def _link_namesakes(self, importer: str, package: str) -> None:
         """A search path that is set at run time may find a module or folder of this name."""

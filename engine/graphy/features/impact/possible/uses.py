@@ -61,7 +61,8 @@ class UseLinker:
         elif use.rule == edge_rules.SETTING:
             self._link_setting(src, dst)
         else:
-            self._link(src.id, dst.id, Guess.NONE)
+            self._link(src.id, dst.id, Guess.NONE, self._usage.wrappers.condition_of(use))
+            self._usage.wrappers.link_use(self._links, use, self._usage.definer_of)
             if self._happens_at_definition(use, src, dst):
                 self._link(self._usage.definer_of(src.id), dst.id, Guess.AT_IMPORT)
             if dst.kind == "module" and use.edge_type != "calls":
@@ -137,9 +138,9 @@ class UseLinker:
         if use.edge_type == "imports":
             builds_services = src.is_test and reflection.service_containers.holds(referent.name)
             if builds_services or reflection.loaders.holds(referent.name):
-                self._link(src.id, Hub.ANY_IMPORT, Guess.LOADED)
+                self._link(src.id, self._usage.any_module(src), Guess.LOADED)
         elif reflection.importers.holds(referent.name):
-            self._link(src.id, Hub.ANY_IMPORT, Guess.LOADED)
+            self._link(src.id, self._usage.any_module(src), Guess.LOADED)
         elif not self._is_runner_code(language, referent):
             self._link(src.id, Hub.ANY_FOREIGN_CALL, Guess.BY_FRAMEWORK)
 
@@ -163,7 +164,7 @@ class UseLinker:
         Then building a client, or reading a response, reaches nothing.
         """
         followed = self._conventions[src.language].reflection.followed_clients
-        is_known = self._wiring.served and followed.holds(use.referent.name)
+        is_known = self._wiring.has_routes and followed.holds(use.referent.name)
         if (use.file, use.line) not in self._wiring.request_lines and not is_known:
             self._link(src.id, Hub.ANY_SCRIPT, Guess.BY_REQUEST)
 

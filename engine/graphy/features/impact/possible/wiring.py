@@ -21,8 +21,10 @@ class Wiring:
         self._own = own
         self.served = {use.dst for use in own.uses if use.rule in _OF_ROUTES}
         """What routes run."""
+        routes = [node for node in own.nodes.values() if node.kind == KIND]
+        self.has_routes = not all(route.is_test for route in routes)
+        self._files_of_routes = {route.file for route in routes}
         self.used_by_templates = {use.dst for use in own.uses if use.rule in _TO_TEMPLATE_CODE}
-        self.hooks = {use.dst for use in own.uses if use.rule == edge_rules.HOOK}
         self.explained_lines = {
             (use.file, use.line) for use in own.uses if use.rule in edge_rules.OF_STRINGS
         }
@@ -33,6 +35,7 @@ class Wiring:
         }
         self._url_lines = {(u.file, u.line) for u in own.uses if u.rule == edge_rules.URL_NAME}
         self._helpers = {each.src for each in own.labels if each.reason == reasons.PASSED_URL}
+        self._helpers_by_name = {own.nodes[id].name: id for id in sorted(self._helpers)}
         self._templates = {use.dst for use in own.uses if use.rule == edge_rules.RENDER}
 
     def link_all(self, links: Links) -> None:
@@ -45,8 +48,6 @@ class Wiring:
             links.add(Hub.ANY_PAGE_TEMPLATE, id, Guess.BY_STRING)
         for id in self.used_by_templates:
             links.add(Hub.ANY_TEMPLATE_TEXT, id, Guess.IN_UNREAD_TEXT)
-        for id in self._helpers:  # a caller that we do not see may pass any URL
-            links.add(Hub.MEMBER.of(self._own.nodes[id].name), Hub.ANY_SCRIPT, Guess.BY_REQUEST)
 
     def _link_as_page(self, links: Links, route: str) -> None:
         method, _, path = title_of(route).partition(" ")
@@ -64,6 +65,8 @@ class Wiring:
             if use.src not in self._templates:
                 links.add(use.src, use.dst, Guess.BY_REDIRECT, given=Hub.REDIRECTS)
             return True
+        if use.dst in self.served and use.edge_type == "references" and self._lists_routes(use):
+            return True
         if use.rule == edge_rules.PATCH and use.dst in self._own.nodes:
             # What is replaced does not run, but its module is loaded.
             links.add(use.src, self._own.modules[self._own.nodes[use.dst].file].id, Guess.AT_IMPORT)
@@ -77,6 +80,11 @@ class Wiring:
 
     def link_label(self, links: Links, label: Label) -> bool:
         """Gives whether it is one of those that rules make."""
+        is_of_unknown_object = label.reason == reasons.UNKNOWN_RECEIVER
+        if is_of_unknown_object and label.name in self._helpers_by_name and self._is_test(label):
+            # It may be a call of that helper, with any URL.
+            owner = self._own.parents[self._helpers_by_name[label.name]]
+            links.add(label.src, Hub.ANY_SCRIPT, Guess.BY_REQUEST, given=owner)
         if label.reason == reasons.REDIRECT:
             links.add(label.src, Hub.REDIRECTS, Guess.NONE)
         elif label.reason == reasons.UNKNOWN_ROUTE:
@@ -87,3 +95,9 @@ class Wiring:
         elif label.reason == reasons.UNKNOWN_TEMPLATE and "…" in label.text:
             links.add(label.src, Hub.ANY_PAGE_TEMPLATE, Guess.BY_STRING)
         return label.reason in (*_ABOUT_REQUESTS, reasons.UNKNOWN_TEMPLATE)
+
+    def _lists_routes(self, use: Use) -> bool:
+        return use.file in self._files_of_routes and self._own.nodes[use.src].kind == "var"
+
+    def _is_test(self, label: Label) -> bool:
+        return self._own.nodes[label.src].is_test
