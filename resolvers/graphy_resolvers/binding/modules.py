@@ -65,6 +65,9 @@ def member(ev: Semantics, key: str, name: str, asker: Unit | None = None) -> Val
 
 def missing(ev: Semantics, key: str, name: str) -> Value:
     """What stands for a member that the module does not have."""
+    # A package's star import may lead to a file that imports this submodule from the package.
+    if (child := ev.child(key, name)) is not None:
+        return targeted(child)
     module = ev.module(key)
     readable = ev.holders(key, name)
     for unit in readable:

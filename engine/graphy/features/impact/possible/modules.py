@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 
-from graphy.build.languages import family_of
+from graphy.build.languages import family_of, is_template
 from graphy.features.impact.possible.links import Guess, Hub, Links
 from graphy.features.impact.possible.usage import Usage
 from graphy.store.own import Definition
@@ -40,6 +40,8 @@ def link_unseen_loaders(usage: Usage, links: Links, module: Definition) -> None:
         links.add(Hub.ANY_SCRIPT, contents, Guess.LOADED)
     if module.id in usage.used_by_product:
         return
+    if is_template(module.file):  # a library renders `404.html`, and the pages that it lets us replace
+        links.add(Hub.ANY_TEMPLATE, contents, Guess.LOADED)
     any_module = Hub.ANY_MODULE.of(family_of(module.language))
     if language.reflection.only_loaded.holds(f"/{module.file}"):
         links.add(any_module, module.id, Guess.LOADED)
