@@ -46,19 +46,18 @@ def score_routes(estate, run, product, samples):
             if "*" in (method, row["method"]) or method == row["method"]
         )
 
+    def is_served(method, path):
+        if method in ("*", "HEAD", "OPTIONS"):  # the frameworks add the last two to every route
+            return bool(methods[path])
+        return not methods[path].isdisjoint({"*", method})
+
     own = sorted(route for route in served if route[2] in product)
     missed = [route for route in own if not is_listed(*route)]
     methods = defaultdict(set)
     for method, path, *_ in served:
         methods[path.replace("/?", "/")].add(method)
     sure = [(path, row) for path in listed for row in listed[path] if row["certainty"] == "sure"]
-    false = [
-        f"{row['method']} {path}"
-        for path, row in sure
-        if not methods[path]
-        or ({"*", row["method"]}.isdisjoint(methods[path])
-        and row["method"] != "*")
-    ]
+    false = [f"{row['method']} {path}" for path, row in sure if not is_served(row["method"], path)]
     print(f"served routes listed with their handler: {_share(len(own) - len(missed), len(own))}")
     print(f"sure routes that are not served: {len(false)} of {len(sure)}")
     for line in [*(f"missed: {each}" for each in missed[:samples]), *false[:samples]]:
@@ -82,6 +81,8 @@ def wrappers_in(root, file):
 
 def score_calls(estate, graph, run, product, root, samples):
     """A decorator's wrapper calls whatever it wraps, and its callers have an edge to that."""
+    # Jinja runs a template as Python code, whose lines are not the template's.
+    product = {file for file in product if file.endswith(".py")}
     calls = real_calls.calls_in(run)
     files = {call.file for call in calls} & product
     wrapper_lines = {file: wrappers_in(root, file) for file in files}

@@ -30,3 +30,6 @@ IMPORTS_FROM = {
 }
 # These describe or start programs. They may name a definition, but hold no code that rules cover.
 GLUE = frozenset({"GraphQL", "PowerShell", "Prisma", "Protocol Buffers", "shell", OTHER_SCRIPT})
+
+# By suffix: the one language whose definitions such a file can use.
+ONLY_USERS_OF = dict.fromkeys((".astro", ".svelte", ".vue"), "typescript")

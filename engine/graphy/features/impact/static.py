@@ -105,6 +105,8 @@ class StaticTiers:
             starts.add(Hub.ANY_REQUEST)
         for node in seeds.gone:
             starts.update(self._former_ways_to(node))
+        for id in (*self.changed, *seeds.alone):
+            starts.add(Hub.TEXT.of(self._module_of(id)))
         for id in self.changed:
             acts_on_owner = self._is_setting(id) or id in seeds.unhooked
             if acts_on_owner and parents[id] and not self._is_test_code(id):
@@ -132,6 +134,11 @@ class StaticTiers:
         elif was_hook:  # its file is gone, and with it all trace of what loaded that
             tests = self._suite.tests
             yield from (test.module for test in tests if languages.of_file(test.file) is language)
+
+    def _module_of(self, id: str) -> str:
+        while parent := self._suite.parents.get(id):
+            id = parent
+        return id
 
     def _is_setting(self, id: str) -> bool:
         """A variable that nothing is seen to read is there for whatever imports its module."""

@@ -20,17 +20,33 @@ DEPENDS = Names.exported("fastapi", "Depends", "Security")
 
 
 def add_call(call: Call) -> None:
+    file, owner, rule = call.file, call.site.owner, edge_rules.DEPENDS
     if dependency := call.argument(0, "dependency"):
-        target = _callable(call.file, call.file.value(dependency))
-        text = dependency.name
-        call.file.add_use(
-            call.site.owner,
-            target,
-            dependency,
-            rule=edge_rules.DEPENDS,
-            text=text,
-            edge_type=f.CALLS,
-        )
+        target = _callable(file, file.value(dependency))
+        file.add_use(owner, target, dependency, rule=rule, text=dependency.name, edge_type=f.CALLS)
+    elif annotation := _annotation_before(call):
+        target = file.ev.value(file.unit, annotation.term)
+        file.add_use(owner, target, call.site, rule=rule, text=annotation.text, edge_type=f.CALLS)
+
+
+def _annotation_before(call: Call) -> f.Site | None:
+    """`form: LoginForm = Depends()` builds the class that its parameter is declared as."""
+    file, here = call.file, call.site
+    if not here.owner:
+        return None
+    declared = {
+        cls
+        for signature in file.ev.body(file.definition(here.owner)).signatures
+        for parameter in signature.parameters
+        for cls in classes.in_value(file.ev.value(file.unit, parameter.value))
+    }
+    before = [
+        site
+        for site in file.positions.sites
+        if site.owner == here.owner and (site.line, site.column) < (here.line, here.column)
+        if not declared.isdisjoint(classes.in_value(file.ev.denoted(file.unit, site.term)))
+    ]
+    return max(before, key=lambda site: (site.line, site.column), default=None)
 
 
 def _callable(file: SourceFile, value: Value) -> Value:

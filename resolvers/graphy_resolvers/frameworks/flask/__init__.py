@@ -5,6 +5,8 @@ from graphy_resolvers.plugins.framework import Framework
 from graphy_resolvers.plugins.lazy import Lazy
 from graphy_resolvers.plugins.names import Names
 
+_CACHES = Names.exported("flask_caching", "memoize", "cached")
+
 FRAMEWORK = Framework(
     name="flask",
     language="python",
@@ -12,7 +14,8 @@ FRAMEWORK = Framework(
     hops=3,
     rules=Lazy(f"{__name__}.rules:RULES"),
     callbacks=Callbacks(
-        plain_decorators=Names("werkzeug.utils.cached_property"),
+        plain_decorators=Names("werkzeug.utils.cached_property") | _CACHES,
+        caches=_CACHES,
         wrappers=Names.exported("flask_login", "*_required"),
         entry_points=Names("create_app", "make_app"),
     ),

@@ -70,7 +70,25 @@ def request_of(call: WrittenCall) -> Request | None:
     return None
 
 
-def is_test_client(written: Written | None) -> bool:
+def is_of_chosen_method(call: WrittenCall) -> bool:
+    """As `getattr(client, verb)` is, and a call of `send` after `send = client.put`."""
+    if call.name == "getattr":
+        return _is_test_client(call.argument(0))
+    given = [] if "." in call.site.text else follow.first_step(call.callee)
+    methods = [each for one in given for each in follow.sources(one)]
+    return any(
+        each.expression.name.rpartition(".")[2] in SPELLINGS and _is_test_client(each.base)
+        for each in methods
+    )
+
+
+def urls_in(written: Written) -> list[str]:
+    """Those of its strings that look like the repo's own URLs."""
+    found = strings.with_marks(written, _by_name)
+    return [each for each in found if each.startswith(("/", NAME_MARK))]
+
+
+def _is_test_client(written: Written | None) -> bool:
     return written is not None and classes.is_among(written.file, written.value, _TEST_CLIENTS)
 
 

@@ -16,8 +16,8 @@ from graphy_resolvers.binding.rule_file import BoundFile, SourceFile
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.frameworks.web import clients, table, url_names
 from graphy_resolvers.frameworks.web.clients import NAME_MARK, Request
-from graphy_resolvers.frameworks.written import follow
-from graphy_resolvers.frameworks.written.code import WrittenCall, all_calls, calls_in
+from graphy_resolvers.frameworks.written import classes, follow
+from graphy_resolvers.frameworks.written.code import Written, WrittenCall, all_calls, calls_in
 from graphy_resolvers.frameworks.written.strings import PASSED
 from graphy_resolvers.kits.url_matching import Reached
 from graphy_resolvers.kits.url_patterns import HOLE
@@ -41,8 +41,26 @@ def add_requests(file: BoundFile) -> None:
         elif _may_be_of_helper(call):
             for inner in follow.calls_within(call):
                 _add_through_helper(file, call, inner)
-        elif call.name == "getattr" and clients.is_test_client(call.argument(0)):
+        elif file.unit.place.is_test and clients.is_of_chosen_method(call):
             file.add_label(call.site.owner, reasons.UNKNOWN_ROUTE, call.site, call.site.text)
+    if file.unit.place.is_test:
+        for cls in classes.defined_in(file):
+            _add_overriding_urls(file, cls)
+
+
+def _add_overriding_urls(file: BoundFile, cls: Def) -> None:
+    """Inherited tests request `self.url`, and this class may give that another value."""
+    inherited = classes.own_lineage(file, cls)[1:]
+    names = {name for base in inherited for name in classes.written_in(file, base)}
+    if not any(name.startswith("test") for name in names):
+        return
+    for name, member in classes.written_in(file, cls).items():
+        span = file.span(member.key)
+        if name in names and span and span.value:
+            for url in clients.urls_in(Written.of_variable(file, member)):
+                request = Request([ANY_METHOD], [url], is_sure=False, is_of_test=True)
+                for id in _outcome(file, request).routes:
+                    file.add_edge(member.key, id, span.value, rule=REQUEST, is_sure=False)
 
 
 def _add_through_helper(file: BoundFile, call: WrittenCall, inner: WrittenCall) -> None:
@@ -137,7 +155,9 @@ def _reached(file: SourceFile, request: Request, method: str, url: str) -> Reach
     found = _by_path(file, method, path)
     if path.endswith(HOLE) and not found.is_complete and path.rstrip(HOLE):
         without = _by_path(file, method, path.rstrip(HOLE))  # the hole may be a query
-        found = Reached([*found.routes, *without.routes], False, without.is_complete and not found.routes)
+        found = Reached(
+            [*found.routes, *without.routes], False, without.is_complete and not found.routes
+        )
     if not found.routes and not request.is_sure and request.is_of_test:
         return _by_path(file, method, HOLE + path)  # a client of the repo's may add a prefix
     return found

@@ -166,6 +166,8 @@ def _by_meaning(name: Written, known: list[Given]) -> list[Given]:
 def _of_variable(asker: SourceFile, variable: Def) -> list[Given]:
     name, fact = Written.of_variable(asker, variable), variable.fact
     found = _in_scope(name, fact.parent, AFTER_ALL)
+    if fact.parent and any(each.written.expression.text == "" for each in found):
+        return []  # it is a placeholder, which each object or heir fills
     if not fact.parent or not (fact.flags & f.FIELD or variable.unit.place.is_test):
         return found
     name.file.ev.positions(variable.unit)

@@ -17,7 +17,9 @@ def _in_typing(*names: str) -> Names:
     return Names.within("typing", *names) | Names.within("typing_extensions", *names)
 
 
-_OF_ANOTHER_OBJECT = re.compile(r"getattr\((?:self\.[a-z]|(?!self|cls|type|super)\w+[.(]|settings,)")
+_OF_ANOTHER_OBJECT = re.compile(
+    r"getattr\((?:self\.[a-z]|(?!self|cls|type|super)\w+[.(]|settings,)"
+)
 _CACHES = Names("functools.cache", "functools.lru_cache", "cachetools.cached")
 _PLAIN_DECORATORS = (
     Names.within("builtins", "classmethod", "staticmethod", "property", "property.*")

@@ -34,7 +34,9 @@ class DefinitionLinker:
         language = self._usage.conventions[node.language]
         if parent.kind not in FUNCTIONS or language.locals_may_be_members:
             # A receiver of unknown type can be a module only if that module is passed around.
-            receiver = Hub.VALUE.of(parent.id) if parent.kind == "module" else parent.id
+            # So with a view, which its framework builds and keeps to itself.
+            is_apart = parent.kind == "module" or node.id in self._usage.wiring.handlers
+            receiver = Hub.VALUE.of(parent.id) if is_apart else parent.id
             self._link(Hub.MEMBER.of(node.name), node.id, Guess.BY_NAME, given=receiver)
             self._link(Hub.NAME.of(node.name), node.id, Guess.BY_NAME, given=parent.id)
         if self._is_registered(node, language):

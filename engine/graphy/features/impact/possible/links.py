@@ -39,6 +39,7 @@ class Hub(StrEnum):
     ANY_IMPORT = " import"
     ANY_SCRIPT = " script"
     ANY_PROCESS = " process"
+    SPAWNS = " spawns"  # reached by all that starts a process, as product code may too
     ANY_TEMPLATE = " template"
     ANY_PAGE_TEMPLATE = " page template"  # those that are read
     ANY_TEMPLATE_TEXT = " template text"  # the filters and tags that one in a string may use
@@ -54,7 +55,8 @@ class Hub(StrEnum):
     CATCH_ALL = " catch-all "  # a module's name: what supplies its undefined members
     WORD = " word "  # a module's name: that a string spells it
     CONTENTS = " all "  # a module's id: the module with all that it defines
-    VALUE = " value "  # a module's id: that it is passed around
+    TEXT = " text "  # a module's id: that its file is named, from outside its language
+    VALUE = " value "  # a module's or a view's id: that it is passed around
     WRAPPED = " wrapped "  # a decorator's id: that something which it wraps is run
     METHODS = " methods "  # a class's id: its methods, and those of its heirs
     UNIT = " package "  # a unit of modules that load together

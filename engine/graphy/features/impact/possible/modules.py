@@ -7,8 +7,11 @@ import posixpath
 from graphy.build.languages import family_of, is_template
 from graphy.features.impact.possible.links import Guess, Hub, Links
 from graphy.features.impact.possible.usage import Usage
+from graphy.query import routes
 from graphy.store.own import Definition
 from graphy_resolvers.binding.roles import EXAMPLE
+
+_FOR_DEVELOPERS = ("dev/", "doc/", "docs/")
 
 
 def link_loading(usage: Usage, links: Links, module: Definition) -> None:
@@ -17,7 +20,8 @@ def link_loading(usage: Usage, links: Links, module: Definition) -> None:
     contents = Hub.CONTENTS.of(module.id)
     links.add(contents, module.id, Guess.NONE)
     for member in usage.own.members.get(module.id, ()):
-        links.add(contents, member.id, Guess.BY_REFLECTION)
+        if member.kind != routes.KIND:
+            links.add(contents, member.id, Guess.BY_REFLECTION)
         if language.reflection.catch_alls.holds(member.name):
             for receiver in (module.name, ""):
                 links.add(Hub.CATCH_ALL.of(receiver), member.id, Guess.BY_NAME, given=module.id)
@@ -40,7 +44,9 @@ def link_unseen_loaders(usage: Usage, links: Links, module: Definition) -> None:
         links.add(Hub.ANY_SCRIPT, contents, Guess.LOADED)
     if module.id in usage.used_by_product:
         return
-    if is_template(module.file):  # a library renders `404.html`, and the pages that it lets us replace
+    if is_template(
+        module.file
+    ):  # a library renders `404.html`, and the pages that it lets us replace
         links.add(Hub.ANY_TEMPLATE, contents, Guess.LOADED)
     any_module = Hub.ANY_MODULE.of(family_of(module.language))
     if language.reflection.only_loaded.holds(f"/{module.file}"):
@@ -52,6 +58,7 @@ def link_unseen_loaders(usage: Usage, links: Links, module: Definition) -> None:
         or language.task_scripts.holds(file_name)
         or module.role == EXAMPLE
         or "/scripts/" in f"/{module.file}"
+        or module.file.startswith(_FOR_DEVELOPERS)
     )
     links.add(any_module, contents, Guess.LOADED, Hub.WORD.of(module.name) if is_apart else "")
     if module.is_test and module.id not in usage.used:

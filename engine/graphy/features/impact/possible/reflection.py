@@ -82,9 +82,13 @@ class ReflectionLinker:
             if holder.kind == "var":  # as a setting, which a framework reads
                 self._link(self._usage.definer_of(holder.id), target, Guess.BY_STRING)
 
-    def spelled_by(self, word: str) -> list[str]:
+    def spelled_by(self, word: str, is_in_code: bool) -> list[str]:
         """What a dotted name or a file's name stands for, in a file that is not read."""
-        found = [*map(Hub.CONTENTS.of, self._files_by_name.get(word, ()))]
+        found = [
+            *map(
+                Hub.CONTENTS.of if is_in_code else self._as_text, self._files_by_name.get(word, ())
+            )
+        ]
         if word in self._other_files:
             found.append(Hub.FILE.of(word))
         return found + self._named_by(word.replace(":", "."))
@@ -92,16 +96,28 @@ class ReflectionLinker:
     def _files_named_by(self, string: Spelled) -> list[str]:
         """A script, a worker or a template. The path of a plain import has its edges already."""
         name = posixpath.basename(string.text)
-        # A page's scripts run in a browser, and a test that drives one reaches all scripts.
-        is_in_template = languages.is_template(string.file)
-        modules = [] if is_in_template else self._files_by_name.get(name, [])
+        modules = self._files_by_name.get(name, [])
         if string.text.startswith(("./", "../")):
             path = posixpath.normpath(posixpath.join(posixpath.dirname(string.file), string.text))
             stems = (path, posixpath.splitext(path)[0], f"{path}/index")
             if exact := [self._modules_by_stem[s] for s in stems if s in self._modules_by_stem]:
                 modules = exact[:1]
-        found = [Hub.CONTENTS.of(id) for id in modules if (string.file, id) not in self._imports]
+        named = [id for id in modules if (string.file, id) not in self._imports]
+        found = [self._as_named_from(string.file, id) for id in named]
         return [*found, Hub.FILE.of(name)] if name in self._other_files else found
+
+    def _as_named_from(self, file: str, module: str) -> str:
+        here, there = self._own.modules[file], self._own.nodes[module]
+        is_foreign = languages.family_of(here.language) != languages.family_of(there.language)
+        if not is_foreign or languages.is_template(there.file):
+            return Hub.CONTENTS.of(module)
+        return self._as_text(module)
+
+    def _as_text(self, module: str) -> str:
+        """Its code runs only for those who start a process, or load modules of its language."""
+        for runner in (Hub.SPAWNS, self._usage.any_module(self._own.nodes[module])):
+            self._link(Hub.TEXT.of(module), Hub.CONTENTS.of(module), Guess.LOADED, runner)
+        return Hub.TEXT.of(module)
 
     def _meanings_of(self, string: Spelled) -> list[str]:
         text = string.text
@@ -155,7 +171,7 @@ class ReflectionLinker:
             self._link_own_module(label)
         cls = self._usage.class_around(label.src)
         if cls and self._usage.conventions[cls.language].may_read_own_member(label):
-            for id in self._own.lineage(cls.id):
+            for id in filter(self._own.nodes.__contains__, self._own.lineage(cls.id)):
                 self._link(label.src, Hub.METHODS.of(id), Guess.BY_REFLECTION)
 
     def _link_own_module(self, label: Label) -> None:

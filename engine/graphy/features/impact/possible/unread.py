@@ -13,10 +13,18 @@ from graphy.features.impact.possible.usage import Usage
 from graphy.store.mentions import TEMPLATE, UNREAD_FILE, Source, pieces_of
 from graphy.store.own import Label
 from graphy_resolvers.binding import reasons
+from graphy_resolvers.languages.unread import ONLY_USERS_OF
+from graphy_resolvers.plugins.names import Names
 
 _WORD = re.compile(r"[^\W\d]\w*")
 _DOTTED = re.compile(r"(?<![\w-])[\w-]++(?:[.:][\w-]++)+")
 _DECLARED_TYPE = re.compile(r"\b(?:class|enum|interface|object|struct|trait)\s+([A-Z]\w*)")
+# CI, containers, task runners and builders of documentation read these. The product does not,
+# unless it names them.
+_FOR_TOOLS = Names(
+    *("/.git*", "/.circleci/*", "/doc/*", "/docs/*", "*/mkdocs.yml", "*/docker/*", "*Dockerfile*"),
+    *("*compose*.yml", "*compose*.yaml", "*/Procfile", "*/Makefile", "*/Taskfile.*", "*/justfile"),
+)
 _MAY_MEAN_OWN_CODE = (
     reasons.NOT_INSTALLED,
     reasons.NO_SUCH_MODULE,
@@ -28,7 +36,9 @@ _MAY_MEAN_OWN_CODE = (
 
 
 class UnreadLinker:
-    def __init__(self, usage: Usage, links: Links, meanings_of: Callable[[str], list[str]]) -> None:
+    def __init__(
+        self, usage: Usage, links: Links, meanings_of: Callable[[str, bool], list[str]]
+    ) -> None:
         """`meanings_of` gives the nodes and hubs that a dotted name or a file's name stands for."""
         self._usage = usage
         self._own = own = usage.own
@@ -59,31 +69,38 @@ class UnreadLinker:
             for holder in language.computed_imports():
                 self._link(holder.id, Hub.ANY_CODE.of(family), Guess.LOADED)
             for holder, text in language.unparsed():
-                for id in self._spelled_in(text):
+                for id in self._spelled_in(text, None):
                     self._link(holder.id, id, Guess.IN_UNREAD_TEXT)
 
     def _link_file(self, source: Source, text: str) -> None:
         name = posixpath.basename(source.file)
         is_template, is_code = source.kind == TEMPLATE, source.kind == UNREAD_FILE
         hub, stem = Hub.FILE.of(name), name.partition(".")[0]
-        targets = [each for word in set(_DOTTED.findall(text)) for each in self._meanings_of(word)]
+        words = set(_DOTTED.findall(text))
+        if languages.platforms_of_project_file(source.file):  # which lists files for its tools
+            words = {word for word in words if not languages.of_file(word)}
+        targets = [each for word in words for each in self._meanings_of(word, is_code)]
         if is_template:
             targets += map(Hub.NAME.of, self._ids_by_name.keys() & _WORD.findall(text))
-            self._link(Hub.ANY_TEMPLATE, hub, Guess.IN_UNREAD_TEXT)
+            user = Hub.ANY_SCRIPT if _FOR_TOOLS.holds(f"/{source.file}") else Hub.ANY_TEMPLATE
+            self._link(user, hub, Guess.IN_UNREAD_TEXT)
         elif is_code:
-            targets += self._spelled_in(text)
+            targets += self._spelled_in(text, ONLY_USERS_OF.get(posixpath.splitext(name)[1]))
             self._defined_by_unread_code.update((stem, f"{stem}Kt"), _DECLARED_TYPE.findall(text))
             self._link(Hub.ANY_SCRIPT, hub, Guess.IN_UNREAD_TEXT)
         else:
-            self._link(Hub.ANY_IMPORT, hub, Guess.IN_UNREAD_TEXT)
+            user = Hub.ANY_SCRIPT if _FOR_TOOLS.holds(f"/{source.file}") else Hub.ANY_IMPORT
+            self._link(user, hub, Guess.IN_UNREAD_TEXT)
         if targets or is_template:
             targets.append(Hub.ANY_MENTION)
         for target in targets:
             self._link(hub, target, Guess.IN_UNREAD_TEXT)
 
-    def _spelled_in(self, text: str) -> Iterator[str]:
+    def _spelled_in(self, text: str, family: str | None) -> Iterator[str]:
         for name in self._ids_by_name.keys() & _WORD.findall(text):
-            yield from self._ids_by_name[name]
+            for id in self._ids_by_name[name]:
+                if family in (None, languages.family_of(self._own.nodes[id].language)):
+                    yield id
 
     def _link_unresolved(self, label: Label) -> None:
         is_import = label.edge_type == "imports"

@@ -149,6 +149,8 @@ class UseLinker:
         reflection = self._conventions[src.language].reflection
         if reflection.text_renderers.holds(name):
             self._link(src.id, Hub.ANY_TEMPLATE_TEXT, Guess.IN_UNREAD_TEXT)
+        if reflection.spawners.holds(name):
+            self._link(src.id, Hub.SPAWNS, Guess.NONE)
         if reflection.redirectors.holds(name):
             self._wiring.link_redirect(self._links, src.id, use.file, use.line)
         elif reflection.renderers.holds(name):

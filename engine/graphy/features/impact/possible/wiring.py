@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from graphy.features.impact.possible.links import Guess, Hub, Links
 from graphy.query.routes import KIND, title_of
+from graphy.store.index import kind_of
 from graphy.store.own import Label, Own, Use
 from graphy_resolvers.binding import edge_rules, reasons
 
@@ -21,6 +22,8 @@ class Wiring:
         self._own = own
         self.served = {use.dst for use in own.uses if use.rule in _OF_ROUTES}
         """What routes run."""
+        self.handlers = {use.dst for use in own.uses if use.rule == edge_rules.ROUTE}
+        self._views = {own.parents[id] for id in self.handlers if id in own.parents}
         routes = [node for node in own.nodes.values() if node.kind == KIND]
         self.has_routes = not all(route.is_test for route in routes)
         self._files_of_routes = {route.file for route in routes}
@@ -43,6 +46,7 @@ class Wiring:
             if node.kind == KIND:
                 links.add(node.id, self._own.modules[node.file].id, Guess.AT_IMPORT)
                 links.add(node.id, Hub.ANY_REQUEST, Guess.NONE)
+                links.add(Hub.ANY_SCRIPT, node.id, Guess.BY_REQUEST)
                 self._link_as_page(links, node.id)
         for id in self._templates:
             links.add(Hub.ANY_PAGE_TEMPLATE, id, Guess.BY_STRING)
@@ -60,6 +64,8 @@ class Wiring:
         """Gives whether that is all the use needs."""
         if use.dst in self._helpers and use.edge_type == "references":
             links.add(use.src, Hub.ANY_SCRIPT, Guess.BY_REQUEST)
+        if self._views and kind_of(use.dst) == "class" and use.rule not in _OF_ROUTES:
+            self._link_view_in_hand(links, use)
         if use.rule == edge_rules.URL_NAME:
             links.add(use.src, Hub.ANY_REQUEST, Guess.NONE)
             if use.src not in self._templates:
@@ -72,6 +78,12 @@ class Wiring:
             links.add(use.src, self._own.modules[self._own.nodes[use.dst].file].id, Guess.AT_IMPORT)
             return True
         return False
+
+    def _link_view_in_hand(self, links: Links, use: Use) -> None:
+        """Whoever builds a view, or a test that names it, may call its methods directly."""
+        if use.edge_type == "calls" or self._own.nodes[use.src].is_test:
+            for view in self._views.intersection(self._own.lineage(use.dst)):
+                links.add(use.src, Hub.VALUE.of(view), Guess.NONE)
 
     def link_redirect(self, links: Links, src: str, file: str, line: int) -> None:
         """A redirect to a URL that is not given by its name may lead to any page."""
