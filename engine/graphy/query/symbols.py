@@ -173,6 +173,10 @@ def _ending_in(index: Index, names: list[str]) -> list[Node]:
         for node in index.named(names[-1])
         if f".{node.dotted}".endswith(tail) or f".{ids.bare(node.dotted)}".endswith(tail)
     ]
+    # A column has its name from a field, and its table's name tells it apart.
+    others = [node for node in found if node.kind != "column"]
+    if _own(others) or (others and len(names) == 1):
+        found = others
     # A class's name means the class, though its constructors have it too.
     types = {node.dotted for node in found if node.kind not in ("module", "func", "method")}
     return [n for n in found if n.kind != "method" or n.dotted.rpartition(".")[0] not in types]

@@ -139,6 +139,7 @@ class BridgeKind(StrEnum):
     QUERY = "query"
     TABLE = "table"
     ROUTINE = "routine"
+    COLUMN = "column"  # as `orders.total`
     COLUMNS = "columns"  # PostgREST's list, in which `items(*)` names a related table
 
 

@@ -35,6 +35,7 @@ TABLE: Final = "table"
 VIEW: Final = "view"
 FUNC: Final = "func"
 TRIGGER: Final = "trigger"
+COLUMN: Final = "column"
 
 
 NO_OWNER: Final = -1
@@ -63,8 +64,8 @@ class Event(NamedTuple):
     verb: Verb
     kind: str
     name: Name
-    other: Name = NO_NAME  # the new name; a trigger's table; or for a use, the default schema
-    signature: str = ""  # tells a routine's overloads apart
+    other: Name = NO_NAME  # the new name; the table that has it; for a use, the default schema
+    signature: str = ""  # tells a routine's overloads apart, or is a column's new name
     owner: int = NO_OWNER  # of a use: the number of the event whose object needs it
     ignores_case: bool = False  # the file's dialect does, quoted or not
 
@@ -77,7 +78,7 @@ class Declared(NamedTuple):
 
 
 def dotted(name: Name, table: Name = NO_NAME) -> str:
-    """As in an id. A trigger's name is unique only on its table."""
+    """As in an id. A trigger's or a column's name is unique only on its table."""
     names = (table.home, table.name, name.name) if table.name else (name.home, name.name)
     return ".".join(segment(each) for each in names if each)
 

@@ -15,6 +15,7 @@ from typing import NamedTuple
 from graphy_producers import facts as f
 from graphy_producers.sql import comments, engines, grammar
 from graphy_producers.sql import events as e
+from graphy_producers.sql.columns import ColumnAction
 from graphy_producers.sql.events import Event, Name, Verb
 from graphy_producers.sql.queries import Use
 from graphy_producers.sql.splitting import Statement, statements
@@ -116,7 +117,8 @@ class _File:
         count = len(self._events)
         for action in actions:
             self._act(action, statement)
-        changes = [event for event in self._events[count:] if not event.verb.is_use]
+        # A change to a column counts as one to its table.
+        changes = [x for x in self._events[count:] if not x.verb.is_use and x.kind != e.COLUMN]
         for action in actions:
             if action.is_attachment and action.mentions:  # an index or a policy changes its table
                 table = self._placed(action.mentions[0].written.name)
@@ -170,9 +172,20 @@ class _File:
             span = self._span(number, statement, action.subject.at, action.header_end)
             self._spans.append(span)
             self._created[str(event.name if action.verb.creates else event.other)] = span
+        for column in action.columns:
+            self._act_on_column(column, table=event.name)
         self._use(Verb.USE, action.needs, number)
         self._use(Verb.LATE_USE, action.runs, number)
         self._use(Verb.LATE_USE, action.builds, number, flags=f.LAZY | f.OPTIONAL)
+
+    def _act_on_column(self, column: ColumnAction, table: Name) -> None:
+        verb, name, written, tokens = column
+        if verb is not Verb.DROP:
+            line, end_line = self._line(written.at.start), self._line(tokens[-1].end - 1)
+            key = str(len(self._events))
+            self._spans.append(f.Span(key, line, end_line, _one_line(list(tokens)), doc=""))
+        new_name = written.name.name if verb is Verb.RENAME else ""
+        self._events.append(Event(verb, e.COLUMN, name, table, new_name))
 
     def _span(self, number: int, statement: Statement, name: Token, header_end: int) -> f.Span:
         header = statement.tokens

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from graphy_producers.sql import columns, queries
 from graphy_producers.sql import events as e
-from graphy_producers.sql import queries
+from graphy_producers.sql.columns import ColumnAction
 from graphy_producers.sql.events import Name, Verb
 from graphy_producers.sql.queries import Use, words
 from graphy_producers.sql.signatures import signature_of
@@ -69,6 +70,7 @@ class Action:
     needs: list[Use] = field(default_factory=list)  # what the subject depends on
     runs: list[Use] = field(default_factory=list)  # what its body looks up each time
     builds: list[Use] = field(default_factory=list)  # what strings in its body name
+    columns: list[ColumnAction] = field(default_factory=list)
     header_end: int = 0  # where the signature stops, if before the statement does
     query: Sequence[Token] = ()  # the part that sqlglot should be able to parse
     comment: str = ""  # what COMMENT ON says of its one mention
@@ -179,6 +181,8 @@ class Script:
 
     def _relation(self, cursor: Cursor, action: Action) -> None:
         action.needs = self._uses(cursor.rest())
+        if action.kind == e.TABLE:
+            action.columns = columns.listed_in(Cursor(cursor.rest()).group() or ())
         if action.kind == e.VIEW and cursor.take("TO") and (table := cursor.name()):
             # ClickHouse's materialized view writes its rows to a table.
             action.needs = queries.filling(table, action.needs)
@@ -249,7 +253,8 @@ class Script:
         needs = self._uses(rest)
         if kind == e.VIEW and Cursor(rest).take("AS"):  # MySQL's way to replace a view
             return [Action(Verb.CREATE, kind, subject, needs=needs, header_end=rest[0].start)]
-        return [Action(Verb.ALTER, kind, subject, mentions=mentions, needs=needs)]
+        altered = columns.altered_by(rest) if kind == e.TABLE else []
+        return [Action(Verb.ALTER, kind, subject, mentions=mentions, needs=needs, columns=altered)]
 
     def _drop(self, cursor: Cursor, kind: str) -> list[Action]:
         verb = Verb.CASCADE if cursor.tokens[-1].key == "CASCADE" else Verb.DROP

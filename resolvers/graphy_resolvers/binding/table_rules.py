@@ -80,7 +80,7 @@ def _add_setting(declared: TableSetting, file: BoundFile, model: Def) -> None:
     if not setting or not setting.value:
         return
     options = file.member(model.key, declared.schema_path) if declared.schema_path else None
-    schema = _schema_in(file, options.value) if options and options.value else ""
+    schema = schema_in(file, options.value) if options and options.value else ""
     file.add_bridge(model.key, f.BridgeKind.TABLE, setting.value, schema)
 
 
@@ -91,7 +91,7 @@ def _add_settings_of_any_class(declared: TableSetting, file: BoundFile) -> None:
             file.add_bridge(fact.parent, f.BridgeKind.TABLE, span.value)
 
 
-def _schema_in(file: BoundFile, options: f.Expression) -> str:
+def schema_in(file: BoundFile, options: f.Expression) -> str:
     """Of `"billing"`, `{"schema": "billing"}` or `(Index(...), {"schema": "billing"})`."""
     if options.items is None:
         return file.text(options) or ""

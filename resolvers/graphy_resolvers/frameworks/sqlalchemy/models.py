@@ -100,6 +100,18 @@ def declarations(file: SourceFile, field: Def, names: Names) -> list[WrittenCall
     return [each for each in follow.makers(Written.of_variable(file, field)) if each.is_of(names)]
 
 
+def column_of(file: SourceFile, field: Def) -> str:
+    """Its own name, unless it is given another. An annotation alone may declare a column."""
+    for call in declarations(file, field, COLUMNS):
+        for column in (call, *follow.makers(call.argument(None, "sa_column"))):
+            given = column.argument(None if column.name == "Field" else 0, "name")
+            if names := strings.known(given):
+                return names[0]
+        return field.fact.name
+    is_declared = field.fact.sort == f.VARIABLE and field.fact.flags & f.ANNOTATED
+    return field.fact.name if is_declared else ""
+
+
 def foreign_keys(column: WrittenCall) -> list[Written]:
     """The strings such as `"users.id"`."""
     made = [each for given in column.positional for each in follow.makers(given)]

@@ -4,7 +4,7 @@ from graphy_resolvers.binding.rules import HasMembers
 from graphy_resolvers.frameworks.sqlalchemy import fields, queries, tables
 
 RULES = tables.RULES._replace(
-    files=(fields.add_all,),
+    files=(*tables.RULES.files, fields.add_all),
     gives=queries.GIVES,
     members=(HasMembers(queries.member),),
     attributes=(queries.attribute,),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -28,6 +29,8 @@ def reached(world: World, file: str, bridge: f.Bridge) -> Iterator[Reach]:
         return _of_query(world, file, content)
     if kind == f.BridgeKind.COLUMNS:
         return _of_columns(world, file, content)
+    if kind == f.BridgeKind.COLUMN:
+        return _of_column(world, file, content, bridge.schema)
     return _of_name(
         world, file, FUNC if kind == f.BridgeKind.ROUTINE else TABLE, content, bridge.schema
     )
@@ -38,6 +41,18 @@ def _of_columns(world: World, file: str, content: str) -> Iterator[Reach]:
         reach = _reach(world, file, TABLE, Name("", match[1]), match[1])
         if reach.ids:  # else it is a foreign key's column, or an aggregate
             yield reach._replace(repeats=content.count(match[1], 0, match.start(1)))
+
+
+def _of_column(world: World, file: str, content: str, schema: str) -> Iterator[Reach]:
+    """A name that the table never had gives nothing: its columns may not all be listed."""
+    table, _, column = content.rpartition(".")
+    for reach in _of_name(world, file, TABLE, table, schema):
+        listed = [world.child(CATALOG, catalog.key_of_columns(id)) for id in reach.ids]
+        found = [json.loads(each).get(column.lower()) for each in listed if isinstance(each, str)]
+        ids = tuple(filter(None, found))
+        if ids or "" in found:
+            reason, literal = None if ids else reasons.DROPPED, f"{reach.literal}.{column}"
+            yield Reach(ids, reason, f.REFERENCES, column, column, literal)
 
 
 def _of_name(world: World, file: str, kind: str, text: str, given_schema: str) -> Iterator[Reach]:

@@ -46,6 +46,11 @@ def key_of(kind: str, name: str) -> str:
     return f"{kind if kind in (FUNC, TRIGGER) else TABLE} {name.lower()}"
 
 
+def key_of_columns(table_id: str) -> str:
+    """Its child has their ids by name, in lower case. That of a name which is gone is empty."""
+    return f"columns {table_id}"
+
+
 def encode(entries: Iterable[Entry]) -> str:
     return json.dumps(sorted(entries))
 

@@ -87,6 +87,8 @@ class Locator:
                 key: catalog.encode(each) for key, each in entries.items()
             }
             children[catalog.RIVALS] = json.dumps(rivals)
+            for database in dict.fromkeys(databases.values()):
+                children.update(database.columns())
             self.modules[CATALOG] = Module(_ECOSYSTEM, (), children)
         listed = {key: sorted(each) for key, each in entries.items()}
         for file, role in self._roles.items():
@@ -130,7 +132,8 @@ class _Database:
     def id_of(self, subject: SchemaObject) -> str:
         """If the relational database has `events` too, ClickHouse's is `events#clickhouse`."""
         dotted = subject.dotted
-        if dotted in self.taken:
+        table = subject.table if subject.kind == e.COLUMN else None
+        if (table.dotted if table else dotted) in self.taken:
             dotted += segment(f"#{self.engine}")
         return node_id(_corpus(self.root), subject.kind, dotted)
 
@@ -139,6 +142,12 @@ class _Database:
             yield self._entry(each.kind, each.name, each.ignores_case, id=self.id_of(each))
         for (kind, name), ignores_case in self.schema.former.items():
             yield self._entry(kind, name, ignores_case, id="")
+
+    def columns(self) -> Iterator[tuple[str, str]]:
+        for table in self.schema.standing():
+            ids = {name: self.id_of(each) if each else "" for name, each in table.columns.items()}
+            if ids:
+                yield catalog.key_of_columns(self.id_of(table)), json.dumps(ids, sort_keys=True)
 
     def _entry(self, kind: str, name: Name, ignores_case: bool, id: str) -> Entry:
         return Entry(self.root, kind, name.home, name.name, ignores_case, id, self.engine)

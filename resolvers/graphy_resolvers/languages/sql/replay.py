@@ -36,22 +36,29 @@ class _Dependent(NamedTuple):
 
 @dataclass(eq=False, slots=True)
 class SchemaObject:
-    """A table, a view, a routine or a trigger."""
+    """A table, a view, a routine, a trigger or a column."""
 
     kind: str
     name: Name
     ignores_case: bool
     stage: Stage
     spot: Spot  # where its node is
-    table: SchemaObject | None = None  # a trigger's
+    table: SchemaObject | None = None  # a trigger's or a column's
     table_name: Name = e.NO_NAME
     definitions: dict[_Variant, Spot] = field(default_factory=dict)  # those in force
     dependents: list[_Dependent] = field(default_factory=list)
+    columns: dict[str, SchemaObject | None] = field(default_factory=dict)
+    """By name, in lower case. None for a name that is gone."""
     is_dropped: bool = False
 
     @property
     def dotted(self) -> str:
         return e.dotted(self.name, self.table.name if self.table else self.table_name)
+
+    def drop_columns(self) -> None:
+        for column in filter(None, self.columns.values()):
+            column.is_dropped = True
+        self.columns.clear()
 
     def is_defined_at(self, spot: Spot) -> bool:
         """A table's definitions add up. For any other object, a new one replaces the last."""
@@ -72,11 +79,30 @@ class Schema:
     def run(self, file: str, role: Role, events: Sequence[Event]) -> None:
         for number, event in enumerate(events):
             spot = Spot(file, number)
-            if event.verb.creates:
+            if event.kind == e.COLUMN:
+                self._run_on_column(event, spot, role)
+            elif event.verb.creates:
                 self.subjects[spot] = self._create(event, spot, role)
             elif event.verb not in (Verb.LATE_USE, Verb.UNDO) and (subject := self._find(event)):
                 self.subjects[spot] = subject
                 self._apply(event, subject, spot, role)
+
+    def _run_on_column(self, event: Event, spot: Spot, role: Role) -> None:
+        table, name = self._table(event.other), event.name.name.lower()
+        if not table:
+            return
+        column = table.columns.get(name)
+        if event.verb.creates:
+            column = column or SchemaObject(e.COLUMN, event.name, True, role.stage, spot, table)
+            self.subjects[spot] = table.columns[name] = column
+        elif column and event.verb is Verb.DROP:
+            table.columns[name], column.is_dropped = None, True
+        elif column:
+            table.columns[name] = None
+            column.name, column.spot = Name("", event.signature), spot
+            if replaced := table.columns.get(event.signature.lower()):
+                replaced.is_dropped = True
+            self.subjects[spot] = table.columns[event.signature.lower()] = column
 
     def _apply(self, event: Event, subject: SchemaObject, spot: Spot, role: Role) -> None:
         if event.verb is Verb.USE:
@@ -132,6 +158,7 @@ class Schema:
             return subject
         subject = subject or self._add(event, spot, role)
         subject.kind, subject.stage, subject.spot = event.kind, role.stage, spot
+        subject.drop_columns()  # the events that follow list them anew
         subject.ignores_case |= event.ignores_case
         subject.definitions[variant] = spot
         return subject
@@ -176,6 +203,7 @@ class Schema:
                 continue
             self._retire_name(subject)
             subject.is_dropped = True
+            subject.drop_columns()
             pending += self._triggers.get(subject, ())
             if cascades:
                 for user, definition in subject.dependents:

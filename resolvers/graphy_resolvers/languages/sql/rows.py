@@ -6,7 +6,8 @@ from itertools import product
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from graphy_producers import facts as f
-from graphy_producers.ids import node_id, split_id, unsegment
+from graphy_producers.ids import node_id, segment, split_id, unsegment
+from graphy_producers.sql.events import COLUMN
 from graphy_producers.sql.terms import EventUse
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding.bridges import attrs_of
@@ -52,6 +53,7 @@ class _Builder:
         self._unit = unit
         self._fates = fates_key(unit.key)
         self._module = node_id(unit.place.corpus, "module", unit.place.dotted)
+        self._ids: dict[str, str] = {}  # of the file's nodes, by dotted name
         self.rows = Rows([], [], [], [])
 
     def add_span(self, span: f.Span) -> None:
@@ -69,7 +71,10 @@ class _Builder:
             name = unsegment(dotted.rpartition(".")[2]).removesuffix(f"#{engine}")
             node = NodeRow(id, kind, name, dotted, line, end_line, span.signature, doc)
             self.rows.nodes.append(node)
-            self.rows.adj.append(containing(self._module, id, name, line))
+            self._ids[dotted.removesuffix(segment(f"#{engine}"))] = id
+            # A column that a later migration adds lies in another file than its table.
+            table = self._ids.get(dotted.rpartition(".")[0]) if kind == COLUMN else None
+            self.rows.adj.append(containing(table or self._module, id, name, line))
 
     def add_site(self, site: f.Site) -> None:
         use = self._unit.terms[site.term]
