@@ -35,6 +35,12 @@ class Testing(NamedTuple):
     """The code of runners and assertions, which calls nothing of the product's by itself."""
     runner_files: Names = NO_NAMES
     """The names of files that only the runner loads."""
+    migration_files: Names = NO_NAMES
+    """The paths, from a slash, of the migrations that run before any test of the database."""
+    adding_steps: Names = NO_NAMES
+    """The last names of what such a file calls, if it only adds to the schema."""
+    altering_steps: Names = NO_NAMES
+    """The exceptions to those."""
 
 
 class Callbacks(NamedTuple):

@@ -54,7 +54,7 @@ class _Comparison:
                 # Its old id is worth a word only if some call still fits nothing else.
                 yield self._change(How.REMOVED, path, before)._replace(is_minor=True)
                 yield self._change(How.RESIGNED, new_path, new[new_path])
-            elif not after:
+            elif not after or (before.size and _is_minor(after)):  # or methods only assign it now
                 yield self._change(How.REMOVED, path, before)
             elif how := _how_they_differ(before, after):
                 is_body_only = _is_set_up_alike(before, after) and not has_moved
@@ -95,8 +95,13 @@ class _Comparison:
             file=self._file.path,
             shape=shape,
             is_unhooked=bool(had) and had != has,
-            is_minor=not shape.size and shape.kind in ("var", "import"),
+            is_minor=_is_minor(shape),
         )
+
+
+def _is_minor(shape: Shape) -> bool:
+    """Whether it has no code of its own."""
+    return not shape.size and shape.kind in ("var", "import")
 
 
 def _how_they_differ(before: Shape, after: Shape) -> How | None:

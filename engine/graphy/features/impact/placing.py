@@ -29,6 +29,8 @@ def with_diff(index: Index, named: Seeds, diff: Diff) -> Seeds:
                 alone.append(change.id)
             else:
                 whole.append(change.id)
+            if change.how in (How.REMOVED, How.RENAMED) and change.kind == "var":
+                broken |= _uses_of_undeclared(index, steps, change)
         elif change.how in (How.REMOVED, How.RENAMED):
             removal = _Removal(index, steps, change)
             if uses := set(removal.remaining_uses()):
@@ -53,6 +55,30 @@ def with_diff(index: Index, named: Seeds, diff: Diff) -> Seeds:
         added=frozenset(each.id for each in diff.changes if each.how is How.ADDED),
         unhooked=frozenset(each.id for each in diff.changes if each.is_unhooked),
     )
+
+
+def _uses_of_undeclared(index: Index, steps: Steps, gone: Change) -> dict[str, list[Label]]:
+    """Its class no longer declares it, but it has a node since some method still assigns it.
+
+    After a rename, every use of the old name has been forgotten.
+    """
+    uses, name = set(_Removal(index, steps, gone).remaining_uses()), gone.shape.name
+    if gone.how is How.RENAMED:
+        reason = reasons.NO_SUCH_MEMBER
+        uses.update(
+            Label(e.other, name, gone.dotted, reason, e.kind.edge_type, name, e.file, e.line)
+            for e in index.edges(gone.id, inward=True)
+            if e.kind.edge_type != "contains"
+        )
+        if assigned := index.node(gone.id):
+            around = [n for n in index.in_file(gone.file) if n.line <= assigned.line <= n.end_line]
+            method = next((n.id for n in around if n.kind == "method"), gone.id)
+            uses.add(
+                Label(
+                    method, name, gone.dotted, reason, "references", name, gone.file, assigned.line
+                )
+            )
+    return {gone.id: sorted(uses, key=lambda use: (use.file, use.line, use))} if uses else {}
 
 
 def _as_node(change: Change) -> Node:

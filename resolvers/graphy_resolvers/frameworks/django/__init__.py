@@ -21,6 +21,10 @@ FRAMEWORK = Framework(
             "django.test", "SimpleTestCase", "TestCase", "TransactionTestCase", "LiveServerTestCase"
         ),
         hook_names=Names("setUpTestData"),
+        migration_files=Names("*/migrations/[0-9]*.py"),
+        adding_steps=Names("AddIndex", "CreateModel", "ForeignKey", "Index", "swappable_dependency")
+        | Names("*Field", "*Validator"),
+        altering_steps=Names("AlterField", "RemoveField", "RenameField"),
     ),
     callbacks=Callbacks(
         plain_decorators=_CACHED_PROPERTY,

@@ -221,7 +221,8 @@ def pointing_at(file: SourceFile, model: Model, name: str, in_lookup: bool) -> R
 def field(file: SourceFile, model: Model, name: str) -> Def | None:
     """Any variable of its class, as a field may be of a class from any package."""
     found = classes.member(file, model.definition, name) if isinstance(model, v.Class) else None
-    return found if found and found.fact.sort == f.VARIABLE else None
+    is_declared = found and found.fact.sort == f.VARIABLE and not found.fact.flags & f.FIELD
+    return found if is_declared else None
 
 
 def all_fields(file: SourceFile, model: Model) -> list[Def]:

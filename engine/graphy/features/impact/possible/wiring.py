@@ -17,6 +17,27 @@ _TO_TEMPLATE_CODE = ("filter", "tag")
 _ABOUT_REQUESTS = (reasons.UNKNOWN_ROUTE, reasons.PASSED_URL, reasons.REDIRECT)
 
 
+def renderers_of_any_template(own: Own) -> set[str]:
+    """What renders one whose name is not known.
+
+    Where that is a helper, and some callers are seen to give it a name, it is its other callers.
+    """
+    found = {
+        label.src
+        for label in own.labels
+        if label.reason == reasons.UNKNOWN_TEMPLATE and "…" in label.text
+    }
+    if not found:
+        return found
+    named = {(use.file, use.line) for use in own.uses if use.rule == edge_rules.RENDER}
+    uses = [use for use in own.uses if use.dst in found and use.edge_type != "imports"]
+    helpers = {
+        use.dst for use in uses if use.rule != edge_rules.RENDER and (use.file, use.line) in named
+    }
+    others = {use.src for use in uses if use.dst in helpers and (use.file, use.line) not in named}
+    return (found - helpers) | others
+
+
 class Wiring:
     def __init__(self, own: Own) -> None:
         self._own = own
@@ -48,6 +69,8 @@ class Wiring:
                 links.add(node.id, Hub.ANY_REQUEST, Guess.NONE)
                 links.add(Hub.ANY_SCRIPT, node.id, Guess.BY_REQUEST)
                 self._link_as_page(links, node.id)
+        for id in renderers_of_any_template(self._own):
+            links.add(id, Hub.ANY_PAGE_TEMPLATE, Guess.BY_STRING)
         for id in self._templates:
             links.add(Hub.ANY_PAGE_TEMPLATE, id, Guess.BY_STRING)
         for id in self.used_by_templates:
@@ -104,8 +127,6 @@ class Wiring:
             links.add(
                 label.src, Hub.ANY_SCRIPT if is_request else Hub.ANY_REQUEST, Guess.BY_REQUEST
             )
-        elif label.reason == reasons.UNKNOWN_TEMPLATE and "…" in label.text:
-            links.add(label.src, Hub.ANY_PAGE_TEMPLATE, Guess.BY_STRING)
         return label.reason in (*_ABOUT_REQUESTS, reasons.UNKNOWN_TEMPLATE)
 
     def _lists_routes(self, use: Use) -> bool:
