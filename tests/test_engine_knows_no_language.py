@@ -28,7 +28,10 @@ ALLOWED = {
     "features/eat/watch.py": "rust",
     "features/explore/catalog.py": ".py",
     "features/explore/semantic.py": "pip",
+    "mcp/arguments.py": "pydantic",
     "store/confinement.py": "python",
+    # The suffixes of templates, in any language, whose text gives leads.
+    "build/other_files.py": "jinja",
     # Queries of the estate.
     "features/check/settings.py": "sql",
     "features/sql/command.py": ".sql",

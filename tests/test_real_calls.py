@@ -18,7 +18,7 @@ class Gift:
 def pay(method: Method): method.charge()
 def lied_to(method: Method): method.charge()
 def lied_to_again(gift: Gift): gift.get(1)
-def untyped(method): method.charge()
+def untyped(method): getattr(method, 'charge')()
 def never(): pay(Card())
 def main():
     pay(Card())

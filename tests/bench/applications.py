@@ -103,9 +103,8 @@ def score_calls(estate, graph, run, product, root, samples):
     }
     missed = sorted(counted & every.missed)
     judged = len(every.confirmed) + len(every.contradicted)
-    print(
-        f"calls in product code that have an edge: {_share(len(counted) - len(missed), len(counted))}"
-    )
+    with_edge = _share(len(counted) - len(missed), len(counted))
+    print(f"calls in product code that have an edge: {with_edge}")
     print(f"sure edges contradicted: {_share(len(every.contradicted), judged)}")
     print(f"sure edges unjudged: {_share(len(every.unjudged), judged + len(every.unjudged))}")
     for edge in sorted(every.contradicted)[:samples]:

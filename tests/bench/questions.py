@@ -8,7 +8,7 @@ where 0 is not the only one.
 
 VIEWS = """
     nodes adj labels links files shards traversals commits exchanges cochange
-    cycles dead_code hubs hotspots oversized clones dependency_gaps pillars
+    cycles dead_code hubs hotspots oversized clones dependency_gaps pillars routes
 """.split()  # noqa: SIM905
 MACROS = ["blast", "descend"]
 
@@ -28,6 +28,7 @@ ABOUT_THE_REPO = """
     history --json
     hunt *e*a* --json                                       # 0 1
     hunt nothingGoesByThis                                  # 1
+    routes
     estate
     estate adj --format table
     estate labels --format csv --out ../labels.csv
@@ -47,6 +48,7 @@ ABOUT_A_SYMBOL = """
     note add "It is subtle" --symbol {id}
     hunt {word}                                             # 0 1
     explain {id}
+    routes {id} --json
     explore how does {word} work --why                      # 0 1
     explore --focus {id} --level source
     explore {word} --pin {id} --level structure --json
@@ -120,6 +122,7 @@ TOOLS_ABOUT_THE_REPO = [
     ("explore", {}),
     ("estate", {}),
     ("draw", {}),
+    ("routes", {}),
     ("note", {"action": "list"}),
     ("blast", {"diff": "{base}", "tests": True}),
 ]

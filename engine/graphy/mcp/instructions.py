@@ -15,15 +15,17 @@ _HOW_TO_USE = (
     "hunt finds definitions, without their uses. "
     "explain gives one symbol's source, callers and callees; descend, all that it depends on; "
     "walk, the chain from A to B; estate, SQL for counts and lists; draw, a diagram; "
-    "history, past commits and conversations; note keeps what you learn. "
-    "A symbol is a name (Client.send), an id, a file or file:line. "
+    "routes, the HTTP endpoints; history, past commits and conversations; "
+    "note keeps what you learn. "
+    "A symbol is a name (Client.send), an id, a file, file:line or a route. "
     "If you work in a linked git worktree, give its path as `repo`. "
     "`may` marks one of several possible targets, and leads are unresolved uses of the same name."
 )
 
 
 def instructions() -> str:
-    titles = [each.title for language in languages.installed() for each in language.all_dialects]
+    of_code = [language for language in languages.installed() if not language.host]
+    titles = [each.title for language in of_code for each in language.all_dialects]
     return (
         f"{_HOW_TO_USE} Use grep for strings, comments, configuration, "
         f"and languages other than {listed(titles)}."

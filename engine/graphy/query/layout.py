@@ -84,6 +84,11 @@ def readable(name: str) -> str:
     return _ESCAPES.sub(lambda escapes: unsegment(escapes[0]), name) if "%" in name else name
 
 
+def as_symbol(id: str) -> str:
+    """What to give another verb: the id, or for a route, its method and path."""
+    return readable(id) if "://route/" in id else id
+
+
 def in_file(name: str, file: str) -> str:
     """A dotted name as it is shown beside its file, less the package if the path says that.
 

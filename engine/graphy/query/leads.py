@@ -13,7 +13,6 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from graphy.build import languages
-from graphy.query import conventions
 from graphy.store import mentions
 from graphy.store.generation import Generation
 from graphy.store.index import Index, Label, Node
@@ -103,6 +102,8 @@ def _may_be_passed_on(label: Label) -> bool:
     *_, owner, _ = ["", *label.literal.split(".")]
     if not owner[:1].isupper() or not _TWO_WORDS.search(label.name):
         return False
+    from graphy.query import conventions
+
     return not conventions.of_file(label.file).is_statically_typed
 
 

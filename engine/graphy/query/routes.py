@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from fnmatch import fnmatchcase
 from typing import TypedDict
 
 from graphy.store.index import Index, Node
@@ -61,6 +62,14 @@ def in_order(rows: Iterable[RouteRow]) -> list[RouteRow]:
 
 def is_spelled(symbol: str) -> bool:
     return _SPELLED.fullmatch(symbol) is not None
+
+
+def fits_pattern(id: str, pattern: str) -> bool:
+    """The pattern is a path in which `*` is any text, with or without a method."""
+    method, _, path = title_of(id).partition(" ")
+    wanted, _, wanted_path = pattern.rpartition(" ")
+    takes_method = method == _ANY_METHOD or wanted.strip().upper() in ("", _ANY_METHOD, method)
+    return takes_method and fnmatchcase(path, wanted_path)
 
 
 def meant_by(index: Index, symbol: str) -> list[Node]:

@@ -35,6 +35,9 @@ class Framework(NamedTuple):
     """Over how many of the repo's own imports a file may get one of its objects, such as `app`,
     and register something through that."""
 
+    serves_routes: bool = False
+    """Whether its rules list routes, so that `routes` can say whose it reads."""
+
     # What test selection and dead code should know of it.
     testing: Testing = Testing()
     callbacks: Callbacks = Callbacks()

@@ -15,6 +15,7 @@ CALLS = {
     "hunt": ({"query": "charge"}, ["charge"]),
     "explain": ({"symbol": "Cart.total"}, ["Cart.total"]),
     "blast": ({"symbol": "rate", "depth": 2, "limit": 2}, ["rate", "--depth", "2", "--limit", "2"]),
+    "routes": ({"symbol": "rate"}, ["rate"]),
     "descend": ({"symbol": "buy"}, ["buy"]),
     "walk": ({"seed": "buy", "target": "lick"}, ["buy", "lick"]),
     "estate": (
@@ -45,7 +46,7 @@ def test_the_tool_list_is_small_and_annotated(agent):
     tools = agent.tools()
     listed = json.dumps([tool.model_dump(by_alias=True, exclude_none=True) for tool in tools])
     assert {tool.name for tool in tools} == CALLS.keys()
-    assert len(tools) <= 12 and count(listed) <= 1800
+    assert len(tools) <= 12 and count(listed) <= 2000
     assert [tool.name for tool in tools if not tool.annotations.read_only_hint] == ["note"]
     assert not any(tool.annotations.open_world_hint for tool in tools)
     instructions = agent.client.instructions

@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from typing import NoReturn
 
 from graphy.features.check.settings import Rule
-from graphy.query import dependencies, symbols
+from graphy.query import dependencies, routes, symbols
 from graphy.store.index import dotted_of
 from graphy.store.own import Definition, Own
 from graphy_producers.ids import split_corpus
@@ -22,6 +22,7 @@ def is_under(dotted: str, name: str) -> bool:
 def own_ids(own: Own, rule: Rule, name: str, by_tail: bool = True) -> set[str]:
     """The repo's definitions that a name covers. It is tried as each of these in turn:
 
+    - routes, such as `/admin/*` or `GET /orders/*`;
     - a pattern, such as `shop.*.api`;
     - a dotted name or a package's, such as `shop.cart`;
     - a path, such as `src/shop/`;
@@ -29,6 +30,8 @@ def own_ids(own: Own, rule: Rule, name: str, by_tail: bool = True) -> set[str]:
     """
     path = name.removeprefix("./").rstrip("/")
     nodes = own.nodes.values()
+    if routes.is_spelled(name):
+        return {n.id for n in nodes if n.kind == routes.KIND and routes.fits_pattern(n.id, name)}
     if "*" in name:
         return {node.id for node in nodes if _fits_pattern(node, path)}
     found = {node.id for node in nodes if is_under(node.dotted, name) or _is_in_package(node, name)}

@@ -16,6 +16,7 @@ from graphy.query.module_graph import Site
 from graphy.store.index import dotted_of
 from graphy.store.own import Label, Own, Use
 from graphy_resolvers.binding import reasons
+from graphy_resolvers.binding.edge_rules import URL_NAME
 
 _EVERYWHERE = "package"  # as `acyclic`, unless a package is called so
 _UNSTABLE_COLUMNS = ("line", "end_line", "col", "repo")  # a baseline must not depend on these
@@ -93,14 +94,17 @@ def _as_use(label: Label, literal: str) -> Use:
 
 
 def _firm_uses(own: Own) -> list[Use]:
-    """An import of one of the repo's modules counts only if the module graph has it too."""
+    """An import of one of the repo's modules counts only if the module graph has it too.
+
+    To build a route's URL is not to use its code.
+    """
     imports = module_graph.imports(own, with_types=True)
 
     def counts(use: Use) -> bool:
         is_import = use.edge_type == "imports" and _is_module(use.dst) and use.dst in own.nodes
         return not is_import or (use.src, use.dst) in imports or use.src == use.dst
 
-    return [use for use in own.uses if use.is_firm and counts(use)]
+    return [use for use in own.uses if use.is_firm and use.rule != URL_NAME and counts(use)]
 
 
 def _chains(

@@ -10,7 +10,7 @@ from graphy.features.draw import pillars
 from graphy.features.draw.layers import Link, layered, links_between
 from graphy.features.draw.results import Arrow, BoxRow
 from graphy.features.draw.thinning import thinned
-from graphy.query.layout import counted, short
+from graphy.query.layout import counted, readable, short
 from graphy.query.steps import Step, Steps
 from graphy.store.index import Index, Node
 from graphy.store.own import Definition, Own
@@ -86,7 +86,7 @@ def of_symbol(index: Index, seed: Node, radius: int) -> Diagram:
     weights = links_between(dict.fromkeys(around.uses, 1), around.box_of)
     sure = links_between(dict.fromkeys(around.sure_uses, 1), around.box_of)
     may = weights.keys() - sure.keys()
-    return _diagram(f"Around {seed.dotted}", around.boxes, weights, may=may, focus=0)
+    return _diagram(f"Around {readable(seed.dotted)}", around.boxes, weights, may=may, focus=0)
 
 
 class _Neighbourhood:

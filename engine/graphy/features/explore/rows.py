@@ -14,6 +14,7 @@ from graphy.features.explore.catalog import Catalog
 from graphy.features.explore.ranking import Candidate
 from graphy.features.explore.results import ViewRow
 from graphy.features.memory.notes import Pins
+from graphy.query import routes
 from graphy.query.steps import Steps
 from graphy.store.index import Node
 
@@ -73,6 +74,8 @@ class Rows:
 
     def label(self, node: Node) -> str:
         """Its name within its module, which is enough beside its file."""
+        if node.kind == routes.KIND:
+            return routes.title_of(node.id)
         place = self._catalog.place_of(node)
         scope = place.dotted if place.scope is None else place.dotted.rpartition(".")[0]
         return node.dotted.removeprefix(f"{scope}.")

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from graphy.features.health import mentions
+from graphy.features.health import mentions, unused_templates
 from graphy.features.health.unseen_uses import UnseenUses
 from graphy.store.own import FUNCTIONS, Own
 
@@ -35,6 +35,7 @@ def findings(own: Own) -> Iterator[dict[str, Any]]:
         if node.name not in mentioned and not mentions.is_for_outsiders(own, node)
     }
     outermost = [node for node in dead.values() if own.parents.get(node.id) not in dead]
+    outermost += unused_templates.unused(own, used)
     # Private names come first, since they are the likeliest to be dead.
     for node in sorted(outermost, key=lambda n: (not n.name.startswith("_"), n.file, n.line)):
         yield {

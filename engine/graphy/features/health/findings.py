@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
+from graphy.build import languages
 from graphy.bulk import in_bulk
 from graphy.features.health import dead, gaps
 from graphy.features.impact import digests
@@ -117,7 +118,8 @@ def _oversized(own: Own) -> Iterator[Row]:
     counts = Counter(node.file for node in own.nodes.values() if node.kind not in ("module", "var"))
     for module in sorted(own.modules.values(), key=lambda module: (-module.end_line, module.file)):
         lines, definitions = module.end_line, counts[module.file]
-        if not module.is_test and (lines > _MOST_LINES or definitions > _MOST_DEFINITIONS):
+        is_code = not module.is_test and not languages.is_template(module.file)
+        if is_code and (lines > _MOST_LINES or definitions > _MOST_DEFINITIONS):
             yield _place(module) | {"lines": lines, "definitions": definitions}
 
 

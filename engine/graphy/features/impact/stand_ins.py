@@ -1,4 +1,4 @@
-"""For what a recorded run cannot show: the definitions whose running would show that it was used."""
+"""For what a recorded run cannot show: the definitions whose running would show its use."""
 
 from __future__ import annotations
 

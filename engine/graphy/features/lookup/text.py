@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from graphy.features.memory.passages import conversations
 from graphy.query import blind_spots
-from graphy.query.layout import aligned, counted, in_file, place, rest
+from graphy.query.layout import aligned, as_symbol, counted, in_file, place, rest
 from graphy_producers.edges import MAY
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ def hunt(result: HuntResult) -> list[str]:
         near = f"; near: {', '.join(result.near)}" if result.near else ""
         return [f"No definition goes by {result.text}{near}"]
     cells = (
-        (row["id"], place(row), "" if row["origin"] == "own" else "(dependency)")
+        (as_symbol(row["id"]), place(row), "" if row["origin"] == "own" else "(dependency)")
         for row in result.rows
     )
     return [*aligned(cells, widest=_WIDEST_ID), *rest(len(result.rows), result.total)]
@@ -36,7 +36,7 @@ def explain(result: ExplainResult, limit: int) -> list[str]:
     (row,) = result.rows
     in_full = not limit
     return [
-        f"{row['id']}  {place(row)}-{row['end_line']}",
+        f"{as_symbol(row['id'])}  {place(row)}-{row['end_line']}",
         *blind_spots.text(result.blind_spots),
         *_signature_and_doc(row, in_full),
         *_notes(result),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from graphy.query.layout import aligned, counted, dotted, place, rest
+from graphy.query.layout import aligned, as_symbol, counted, dotted, place, rest
 
 if TYPE_CHECKING:
     from graphy.features.memory.results import HitLine, NoteResult, NoteRow, ShellResult
@@ -19,10 +19,14 @@ def lightning(result: Result[HitLine]) -> list[str]:
     if not result.total:
         return ["No line matches"]
     lines = []
-    for holder, rows in groupby(result.rows, lambda row: f"{row['id']}  {row['time'] or ''}"):
+    for holder, rows in groupby(result.rows, _holder_of):
         lines.append(holder if holder.strip() else "outside the code")
         lines += [f"  {place(row)}  {row['text']}" for row in rows]
     return lines + rest(len(result.rows), result.total)
+
+
+def _holder_of(row: HitLine) -> str:
+    return f"{as_symbol(row['id'] or '')}  {row['time'] or ''}"
 
 
 def note(result: NoteResult) -> list[str]:

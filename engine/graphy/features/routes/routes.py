@@ -22,7 +22,7 @@ class RoutesResult(Result[RouteRow]):
     blind_spots: list[BlindSpot] = field(default_factory=list)
 
 
-def listed(view: View, symbol: str | None, narrowing: Narrowing, limit: int) -> RoutesResult:
+def served(view: View, symbol: str | None, narrowing: Narrowing, limit: int) -> RoutesResult:
     generation, index = view.generation, view.generation.index
     seeds, nodes = [], dict.fromkeys(routes.every(index), True)
     if symbol:

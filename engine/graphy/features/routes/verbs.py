@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from graphy.query import blind_spots
 from graphy.query.estate import OpenEstate
 from graphy.query.flags import DEFAULT_LIMIT, Limit, NoTests, OnlySure
-from graphy.query.layout import aligned, counted, dotted, place, rest, some
+from graphy.query.layout import aligned, counted, dotted, listed, place, rest, some
 from graphy.query.narrowing import Narrowing
 from graphy.query.parameters import Argument
 from graphy.query.verbs import Job, Tool, Verb
@@ -27,10 +27,10 @@ def routes(
     sure: OnlySure = False,
 ) -> RoutesResult:
     """The routes that the repo serves, or those of them that reach this symbol."""
-    from graphy.features.routes.routes import listed
+    from graphy.features.routes.routes import served
 
     narrowing = Narrowing(own=False, no_tests=no_tests, sure=sure)
-    return listed(estate.view(), symbol and estate.symbol(symbol), narrowing, limit)
+    return served(estate.view(), symbol and estate.symbol(symbol), narrowing, limit)
 
 
 def _text(result: RoutesResult) -> list[str]:
@@ -38,6 +38,11 @@ def _text(result: RoutesResult) -> list[str]:
     if result.seeds:
         verb = "reach" if result.total > 1 else "reaches"
         summary += f" {verb} {some([dotted(seed) for seed in result.seeds])}"
+    elif not result.total:
+        from graphy.build import languages
+
+        read = sorted(each.name for each in languages.frameworks() if each.serves_routes)
+        summary += f". Only those of {listed(read)} are read"
     return [
         summary,
         *blind_spots.text(result.blind_spots),

@@ -13,6 +13,7 @@ from graphy.query import blind_spots
 from graphy.query.layout import (
     MAX_LISTED,
     aligned,
+    as_symbol,
     chain,
     counted,
     dotted,
@@ -199,7 +200,7 @@ def walk(result: WalkResult) -> list[str]:
         back = f"graphy walk {shlex.quote(result.target)} {shlex.quote(result.seed)}"
         summary = f"No path from {seed} to {target}. Walks are directed; the other way is `{back}`"
     cells = (
-        (_as_verb(row["edge_type"]), row["id"], place(row), _evidence(row).strip())
+        (_as_verb(row["edge_type"]), as_symbol(row["id"]), place(row), _evidence(row).strip())
         for row in result.rows
     )
     lines = [summary, *blind_spots.text(result.blind_spots), *aligned(cells, "  ", _WIDEST_ID)]

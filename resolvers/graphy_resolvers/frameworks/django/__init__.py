@@ -14,6 +14,7 @@ FRAMEWORK = Framework(
     packages=("django",),
     scopes=(Lazy(f"{__name__}.places:scopes"),),
     rules=Lazy(f"{__name__}.rules:RULES"),
+    serves_routes=True,
     runner=Lazy(f"{__name__}.runner:RUNNER"),
     tables=(TableSetting(Names.under("django"), "Meta.db_table"),),
     testing=Testing(
@@ -46,7 +47,7 @@ FRAMEWORK = Framework(
 
 # Apart, so that only the few files which may connect a receiver are searched for one.
 SIGNALS = Framework(
-    name="signals",
+    name="signal-receivers",
     language="python",
     packages=(
         *("django.dispatch", "django.db.models.signals", "django.core.signals"),

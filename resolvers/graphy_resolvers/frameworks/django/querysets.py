@@ -134,7 +134,7 @@ def attribute(file: SourceFile, variable: v.Variable) -> Value | None:
 
 
 def _stored_in(file: SourceFile, field: Def) -> Value | None:
-    """An object's attribute is the column's value, and not the field. Stubs say so by themselves."""
+    """An object's attribute is the column's value, and not the field, as stubs say too."""
     if not classes.is_made_by(file, field, models.FIELDS):
         return None
     made = file.ev.value(field.unit, file.ev.body(field).value)

@@ -58,7 +58,7 @@ def _keys_of(signal: Written) -> Iterator[str]:
 
 
 def _connections(file: SourceFile) -> dict[str, list[_Connection]]:
-    homes = [*file.importers_of("signals"), *places.files(file, places.SIGNALS)]
+    homes = [*file.importers_of("signal-receivers"), *places.files(file, places.SIGNALS)]
     found: dict[str, list[_Connection]] = {}
     for home in {each.unit.key: each for each in homes}.values():
         for call in calls_named(home, _CONNECTING):

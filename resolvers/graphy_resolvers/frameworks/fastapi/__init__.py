@@ -11,6 +11,7 @@ FRAMEWORK = Framework(
     packages=("fastapi", "starlette"),
     hops=3,
     rules=Lazy(f"{__name__}.rules:RULES"),
+    serves_routes=True,
     reflection=Reflection(
         redirectors=Names("starlette.*.RedirectResponse", "fastapi.*.RedirectResponse")
     ),

@@ -13,6 +13,7 @@ FRAMEWORK = Framework(
     packages=("flask", "quart", "flask_restful", "flask_restx", "flask_restplus", "flask_smorest"),
     hops=3,
     rules=Lazy(f"{__name__}.rules:RULES"),
+    serves_routes=True,
     callbacks=Callbacks(
         plain_decorators=Names("werkzeug.utils.cached_property") | _CACHES,
         caches=_CACHES,

@@ -4,7 +4,7 @@ from graphy_resolvers.plugins.framework import Framework
 from graphy_resolvers.plugins.lazy import Lazy
 
 FRAMEWORK = Framework(
-    name="templates",
+    name="template-engines",
     language="python",
     packages=("django", "jinja2", "flask", "quart", "fastapi", "starlette", "aiohttp_jinja2"),
     rules=Lazy(f"{__name__}.rules:RULES"),

@@ -85,7 +85,8 @@ def _entry(scope: str, call: WrittenCall) -> _Entry:
 
 
 def _of_jinja(file: SourceFile) -> dict[tuple[str, str], Value]:
-    keys = [key for each in ("flask", "fastapi", "templates") for key in file.importer_keys(each)]
+    frameworks = ("flask", "fastapi", "template-engines")
+    keys = [key for each in frameworks for key in file.importer_keys(each)]
     found: dict[tuple[str, str], Value] = {}
     for home in file.files(dict.fromkeys(keys), with_tests=False):
         for scope, name, value in (*_by_flask(home), *_put_in_environment(home)):

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from fnmatch import fnmatchcase
-from glob import escape
 from typing import NamedTuple
 
 from graphy_resolvers.binding.rule_file import SourceFile
@@ -59,7 +59,7 @@ def _by_pattern(keys: list[str], name: str) -> Found:
     stem, _ = posixpath.splitext(name)
     if not stem.strip(f"{HOLE}/._-"):
         return Found([])
-    pattern = "*".join(map(escape, name.split(HOLE)))
+    pattern = re.sub(r"[*?\[]", r"[\g<0>]", name).replace(HOLE, "*")
     for names_of in (_usual_names, _other_names):
         if found := [k for k in keys if any(fnmatchcase(each, pattern) for each in names_of(k))]:
             return Found(found if len(found) <= _MOST_GUESSES else [])
