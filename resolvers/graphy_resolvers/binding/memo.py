@@ -23,7 +23,8 @@ from mypy_extensions import mypyc_attr
 Answer = TypeVar("Answer")
 
 _MANY_READS: Final = 128
-_MANY_BLOCKS: Final = 16
+_MANY_BLOCKS: Final = 24
+_KEPT_BLOCKS: Final = 8
 
 
 def read_key(subject: str, aspect: str, name: str = "") -> int:
@@ -170,8 +171,10 @@ class Memo:
             return  # an answer that is not finished has more to read
         keys, blocks = self._all_reads()
         if len(blocks) > _MANY_BLOCKS:  # as a long chain of answers piles them up
-            keys = sorted(set(keys).union(*[array("I", block) for block in blocks]))
-            blocks = []
+            # The largest, such as those of a table of routes, stay shared.
+            blocks.sort(key=len)
+            smaller, blocks = blocks[:-_KEPT_BLOCKS], blocks[-_KEPT_BLOCKS:]
+            keys = sorted(set(keys).union(*[array("I", block) for block in smaller]))
         if len(keys) > _MANY_READS:
             self.reads[:] = [array("I", keys).tobytes(), *blocks]
         else:

@@ -55,6 +55,13 @@ def reached(routes: Sequence[Route], method: str, path: str) -> Reached:
     return near._replace(is_sure=False)
 
 
+def first_segment(pattern: Pattern) -> str | None:
+    """None unless it is plain text that a path must have in full."""
+    first, *others = _segments(pattern)
+    is_plain = len(first) == 1 and isinstance(first[0], str) and (others or not pattern.is_open)
+    return str(first[0]) if is_plain else None
+
+
 def _takes(route: Route, method: str) -> bool:
     if ANY_METHOD in (route.method, method):
         return True

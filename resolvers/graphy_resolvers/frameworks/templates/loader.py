@@ -48,19 +48,30 @@ def find(file: SourceFile, name: str) -> Found:
         return Found([k for k in by_last_part.get(posixpath.basename(path), ()) if k == path], True)
     name = name.removeprefix("/")
     if HOLE in name:
-        return _by_pattern([key for keys in by_last_part.values() for key in keys], name)
+        return _by_pattern(file, name)
     candidates = by_last_part.get(posixpath.basename(name), [])
     if usual := [key for key in candidates if name in _usual_names(key)]:
         return Found(usual, is_sure=len(usual) == 1)
     return Found([key for key in candidates if name in _other_names(key)])
 
 
-def _by_pattern(keys: list[str], name: str) -> Found:
+def _all_names(file: SourceFile) -> list[list[tuple[str, str]]]:
+    """Each name with its file's key: the usual ones, and then the others."""
+    keys = file.ev.module(dotted.module_key(file.unit, templates.ALL)).files
+    return [
+        [(name, key) for key in keys for name in names_of(key)]
+        for names_of in (_usual_names, _other_names)
+    ]
+
+
+def _by_pattern(file: SourceFile, name: str) -> Found:
     stem, _ = posixpath.splitext(name)
     if not stem.strip(f"{HOLE}/._-"):
         return Found([])
-    pattern = re.sub(r"[*?\[]", r"[\g<0>]", name).replace(HOLE, "*")
-    for names_of in (_usual_names, _other_names):
-        if found := [k for k in keys if any(fnmatchcase(each, pattern) for each in names_of(k))]:
+    start, *pieces, end = name.split(HOLE)
+    pattern = "*".join(re.sub(r"[*?\[]", r"[\g<0>]", each) for each in (start, *pieces, end))
+    for names in file.shared(_all_names, []):
+        fitting = [pair for pair in names if pair[0].startswith(start) and pair[0].endswith(end)]
+        if found := list(dict.fromkeys(key for each, key in fitting if fnmatchcase(each, pattern))):
             return Found(found if len(found) <= _MOST_GUESSES else [])
     return Found([])

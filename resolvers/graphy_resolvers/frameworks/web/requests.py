@@ -50,7 +50,7 @@ def add_requests(file: BoundFile) -> None:
 
 def _add_overriding_urls(file: BoundFile, cls: Def) -> None:
     """Inherited tests request `self.url`, and this class may give that another value."""
-    inherited = classes.own_lineage(file, cls)[1:]
+    inherited = [base for base in classes.own_lineage(file, cls)[1:] if base.unit.place.is_test]
     names = {name for base in inherited for name in classes.written_in(file, base)}
     if not any(name.startswith("test") for name in names):
         return

@@ -17,6 +17,7 @@ from graphy_resolvers.binding.rule_file import BoundFile, SourceFile
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.kits import url_matching
 from graphy_resolvers.kits.url_matching import Reached
+from graphy_resolvers.kits.url_patterns import HOLE
 
 _VERBS = ("get", "post", "put", "patch", "delete", "head", "options", "trace")
 _DEFINING = (
@@ -33,6 +34,7 @@ class Table:
         self.by_file: dict[str, list[Route]] = {}
         self.by_name: dict[str, list[Route]] = {}
         self.handlers: set[Def] = set()
+        self._first_segments: list[str | None] = []
         self._reached: dict[tuple[str, str], Reached] = {}
         for route in routes:
             # What a test sets up is not what the application serves.
@@ -40,6 +42,7 @@ class Table:
 
     def _add(self, route: Route) -> None:
         self.routes.append(route)
+        self._first_segments.append(url_matching.first_segment(route.pattern))
         self.by_file.setdefault(route.home.key, []).append(route)
         if route.name:
             self.by_name.setdefault(route.name, []).append(route)
@@ -47,8 +50,16 @@ class Table:
 
     def reached(self, method: str, path: str) -> Reached:
         if (method, path) not in self._reached:
-            self._reached[method, path] = url_matching.reached(self.routes, method, path)
+            self._reached[method, path] = url_matching.reached(self._near(path), method, path)
         return self._reached[method, path]
+
+    def _near(self, path: str) -> list[Route]:
+        """Those whose first segment does not rule them out."""
+        first = path[1:].partition("/")[0]
+        if not path.startswith("/") or HOLE in first:
+            return self.routes
+        pairs = zip(self.routes, self._first_segments, strict=True)
+        return [route for route, its_first in pairs if its_first in (first, None)]
 
 
 _EMPTY = Table(())

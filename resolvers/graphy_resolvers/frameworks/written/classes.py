@@ -110,6 +110,10 @@ def has_unread_base(file: SourceFile, cls: Def) -> bool:
 
 def written_in(file: SourceFile, cls: Def) -> dict[str, Def]:
     """The members that the class's own body defines."""
+    return file.ev.get(cls.memos, written_in, {}, _written_in, file, cls)
+
+
+def _written_in(file: SourceFile, cls: Def) -> dict[str, Def]:
     ev, found = file.ev, {}
     for name in ev.names(cls.unit, cls.key):
         for atom in ev.denoted(cls.unit, ev.entry(cls.unit, cls.key, name) or f.NO_TERM):
