@@ -212,12 +212,13 @@ class BoundFile(SourceFile):
         text: str = "",
         edge_type: f.EdgeType = f.CALLS,
         is_sure: bool = True,
+        attrs: str = "{}",
     ) -> None:
         """To the node with this id, such as a route or a template. A call is `implicit`."""
         src, certainty = self._id_of(owner), f.Certainty.of(is_sure)
         is_call = edge_type is f.CALLS
         edge = EdgeRow(
-            src, dst, edge_type, at.line, at.column, rule, certainty, is_call, "{}", text
+            src, dst, edge_type, at.line, at.column, rule, certainty, is_call, attrs, text
         )
         self._rows.adj.append(edge)
 

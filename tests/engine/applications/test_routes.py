@@ -157,3 +157,27 @@ def test_health_finds_a_template_that_nothing_renders(site):
         site.write(f"lib/templates/{name}", "Hello\n")
     dead = [row["file"] for row in site.open().health("dead_code").rows]
     assert [file for file in dead if file.endswith(".html")] == ["lib/templates/lib/leftover.html"]
+
+
+def test_a_request_that_a_catch_all_now_takes_is_broken(site):
+    edit(site, "conf/urls.py", "include, path", "include, path, re_path\nfrom lib import views")
+    edit(site, "conf/urls.py", "))]", ")), re_path('.*', views.book)]")
+    site.commit()
+    edit(site, "lib/urls.py", '"hours/"', '"times/"')
+    broken = site.open().blast(diff="HEAD").broken
+    assert [(row["line"], row["text"]) for row in broken] == [(13, HOURS), (16, HOURS)]
+
+
+def test_a_new_route_affects_no_other_of_its_file(site):
+    site.write("lib/urls.py", (site.root / "lib/urls.py").read_text() + "print(1)\n")
+    edit(site, "lib/urls.py", "urlpatterns = [", "urlpatterns = [path('new/', views.hours),")
+    assert titles(site.open().blast(diff="HEAD").routes) == ["* /lib/new/"]
+
+
+def test_a_renamed_member_is_missed_though_an_unread_base_may_have_it(site):
+    edit(site, "lib/models.py", "class Book(", "import softdelete\nclass Book(softdelete.Base, ")
+    site.write("lib/desk.py", "from lib.models import Book\ndef f(book: Book): return book.title\n")
+    site.commit()
+    edit(site, "lib/models.py", "    title =", "    name =")
+    broken = site.open().blast(diff="HEAD").broken
+    assert {row["file"] for row in broken} == {"lib/desk.py", "lib/models.py", "lib/tests.py"}

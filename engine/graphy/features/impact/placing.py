@@ -156,7 +156,9 @@ class _Removal:
         needs_imports = conventions.of_file(self._gone.file).needs_imports
         for label in self._index.labels_named(name):
             if label.reason == reasons.NO_SUCH_MEMBER:
-                is_a_use = bare(label.literal) in as_members
+                # A migration works on a model as it was then.
+                is_of_past = "/migrations/" in label.file and self._gone.kind == "var"
+                is_a_use = bare(label.literal) in as_members and not is_of_past
             elif needs_imports:
                 is_a_use = self._was_in_file_scope(label)
             else:

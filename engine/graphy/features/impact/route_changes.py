@@ -6,6 +6,7 @@ routes is made again from the code as it was, and compared with today's.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from graphy.build.deep_stack import with_deep_stack
 from graphy.build.state import Pack
 from graphy.build.stored_layout import layout_of
 from graphy.features.impact.change import Diff, How
+from graphy.features.impact.former_uses import edges_before
 from graphy.features.impact.libraries import FormerLibrary, current_library
 from graphy.features.walks.results import ChangeRow
 from graphy.features.walks.seeds import Seeds
@@ -24,6 +26,7 @@ from graphy_producers import facts as f
 from graphy_producers.unreadable import Unreadable
 from graphy_resolvers.binding import changes, frameworks_in_use, outcomes, reasons
 from graphy_resolvers.binding.binder import Binder
+from graphy_resolvers.binding.edge_rules import REQUEST
 from graphy_resolvers.binding.layout import OWN
 from graphy_resolvers.binding.routes import Route
 from graphy_resolvers.binding.world import Library
@@ -46,10 +49,17 @@ def with_routes(generation: Generation, seeds: Seeds, diff: Diff) -> Seeds:
     index = generation.index
     rows = list(_changes(index, before, after))
     lost = [before[row["id"]].route for row in rows if row["id"] in before]
+    uses = _uses_of_lost(index, lost)
+    for id, label in _requests_taken_over(generation, diff, lost, after):
+        uses.setdefault(id, []).append(label)
+    # A file's top level holds its routes, and the tables tell which of them its edit has changed.
+    changed = {row["id"] for row in (*seeds.rows, *rows)}
+    named = {id for id in seeds.whole if id not in changed}
     return seeds._replace(
+        spared=frozenset() if named else frozenset(after.keys() - changed),
         rows=[*seeds.rows, *rows],
         whole=[*seeds.whole, *(row["id"] for row in rows if row["id"] in after)],
-        misfits={**seeds.misfits, **_uses_of_lost(index, lost)},
+        misfits={**seeds.misfits, **uses},
         has_other_routes=bool(rows),
     )
 
@@ -167,3 +177,36 @@ def _uses_of_lost(index: Index, lost: list[Route]) -> dict[str, list[Label]]:
         if meant:
             found.setdefault(meant[0].id, []).append(label._replace(text=label.name))
     return found
+
+
+def _requests_taken_over(
+    generation: Generation, diff: Diff, lost: list[Route], after: Mapping[str, _Served]
+) -> Iterator[tuple[str, Label]]:
+    """Those that a broader route now answers, with the id of the route that each went to."""
+    standing = [each.route for each in after.values()]
+    gone = {route.id: route for route in lost if route.id not in after}
+    heirs = {
+        heir.id
+        for route in gone.values()
+        for heir in url_matching.reached(standing, route.method, _any_url_of(route)).routes
+        if outcomes.targets(heir.handler) != outcomes.targets(route.handler)
+        or heir.method != route.method
+        or heir.pattern.path.count("/") != route.pattern.path.count("/")
+    }
+    edited = {file.path for file in diff.files}
+    requests = {
+        (edge.file, edge.line)
+        for id in heirs
+        for edge in generation.index.edges(id, inward=True)
+        if edge.kind.rule == REQUEST and edge.file not in edited
+    }
+    if not requests:
+        return
+    for file, edge in edges_before(generation, diff, {file for file, _ in requests}, gone):
+        if edge.rule == REQUEST and (file, edge.line) in requests:
+            text, reason = gone[edge.dst].title, reasons.UNKNOWN_ROUTE
+            yield edge.dst, Label(edge.src, text, "", reason, f.CALLS, text, file, edge.line)
+
+
+def _any_url_of(route: Route) -> str:
+    return re.sub(r"\{[^{}]*\}", HOLE, route.pattern.path)

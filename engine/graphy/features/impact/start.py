@@ -29,7 +29,14 @@ def seeds_of(view: View, named: Sequence[str], revision: str | None) -> Seeds:
             "stale", "the estate is stale, so a diff cannot be placed in it; run `graphy eat` first"
         )
 
-    from graphy.features.impact import changes, misfits, placing, route_changes, unbuilt
+    from graphy.features.impact import (
+        changes,
+        former_uses,
+        misfits,
+        placing,
+        route_changes,
+        unbuilt,
+    )
 
     generation = view.generation
     diff = changes.diff(generation, revision)
@@ -37,6 +44,7 @@ def seeds_of(view: View, named: Sequence[str], revision: str | None) -> Seeds:
         misfits=misfits.misfits(generation, diff),
         unbuilt=unbuilt.members_of_unbuilt(generation, diff.changes),
     )
+    seeds = former_uses.with_uses_behind_unread_bases(generation, seeds, diff)
     return route_changes.with_routes(generation, seeds, diff)
 
 

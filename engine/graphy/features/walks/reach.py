@@ -108,6 +108,7 @@ def of_seeds(
 ) -> Reached:
     """All that depends on the seeds."""
     members = [id for seed in seeds.whole for id in steps.with_members(seed)]
+    members = [id for id in members if id not in seeds.spared]
     starts = [*members, *seeds.broken, *seeds.misfits, *seeds.alone]
     return _spread(dict.fromkeys(starts, SEED), *_steppers(steps, seeds, narrowing), depth)
 

@@ -21,6 +21,7 @@ class Seeds(NamedTuple):
     # The calls whose arguments no longer fit, by the change that each follows from.
     misfits: Mapping[str, list[Label]] = MappingProxyType({})
     unbuilt: frozenset[str] = frozenset()  # the members of new classes that nothing constructs
+    spared: frozenset[str] = frozenset()  # members of the seeds that are known not to have changed
     has_other_routes: bool = False  # so that a request may now reach another than it did
 
     @property

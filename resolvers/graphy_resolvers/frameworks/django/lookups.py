@@ -10,7 +10,7 @@ from graphy_resolvers.binding.edge_rules import FIELD
 from graphy_resolvers.binding.rule_file import BoundFile, Placed
 from graphy_resolvers.frameworks.django import models, querysets
 from graphy_resolvers.frameworks.django.models import Model
-from graphy_resolvers.frameworks.written import classes, follow
+from graphy_resolvers.frameworks.written import classes, follow, names
 from graphy_resolvers.frameworks.written.code import Written, WrittenCall
 from graphy_resolvers.plugins.names import Names
 
@@ -50,8 +50,8 @@ class Lookups:
         for model in self._models:
             self._follow(model, path.lstrip("-^=@$").split("__"), at, may_be_missing)
 
-    def _follow(self, model: Model, names: list[str], at: Placed, may_be_missing: bool) -> None:
-        file, name = self._file, names[0]
+    def _follow(self, model: Model, path: list[str], at: Placed, may_be_missing: bool) -> None:
+        file, name = self._file, path[0]
         field = models.field(file, model, name) or models.field(
             file, model, name.removesuffix("_id")
         )
@@ -64,8 +64,8 @@ class Lookups:
                 self._use(classes.missing(file, model.definition, name), name, at)
         if field:
             self._use((v.Variable(field),), name, at)
-        if relation and relation.target and names[1:]:
-            self._follow(relation.target, names[1:], at, may_be_missing)
+        if relation and relation.target and path[1:]:
+            self._follow(relation.target, path[1:], at, may_be_missing)
 
     def _use(self, target: v.Value, name: str, at: Placed) -> None:
         self._file.add_use(self._owner, target, at, rule=FIELD, text=name, is_sure=self.is_sure)
@@ -141,9 +141,13 @@ def _add_for_call(file: BoundFile, call: WrittenCall) -> Lookups | None:
         if name in _WITH_LIST and not found:
             objects = [a.receiver if isinstance(a, v.Super) else a for a in receiver]
             found = models.models_in(file, tuple(objects))
-        if not found and name in _BY_KEYWORD and name != "get" and not v.is_known(receiver):
-            _add_leads(file, call)
         is_sure = not any(isinstance(atom, v.Unknown) for atom in receiver)
+        is_bare = not found and classes.is_among(file, receiver, querysets.CLASSES)
+        is_unknown = name != "get" and name not in _WITH_LIST and not v.is_known(receiver)
+        if is_bare or (is_unknown and not found):
+            found, is_sure = _models_at_start(call), False
+        if not found and (is_bare or is_unknown):
+            _add_leads(file, call)
     elif name.endswith("_or_404") and (subject := call.argument(0)) and call.is_of(_SHORTCUTS):
         found = [*models.models_in(file, subject.value), *querysets.models_of(file, subject.value)]
         is_sure = True
@@ -158,6 +162,19 @@ def _add_for_call(file: BoundFile, call: WrittenCall) -> Lookups | None:
     lookups.is_sure &= is_sure
     _add_arguments(lookups, call)
     return lookups
+
+
+def _models_at_start(call: WrittenCall) -> list[Model]:
+    """A helper's `-> QuerySet` hides the model, but what the helper returns has it."""
+    for _ in range(_MAX_DEPTH):
+        if not (before := call.earlier_step):
+            break
+        call = before
+    functions = follow.own_functions(call)
+    starts = [each for one in functions for each in names.returned_by(one, call, call.file)]
+    starts = starts or list(filter(None, [call.receiver]))
+    sources = [each for start in starts for each in follow.sources(start)]
+    return querysets.models_of(call.file, v.union([each.value for each in (*starts, *sources)]))
 
 
 def _add_arguments(lookups: Lookups, call: WrittenCall) -> None:
@@ -175,6 +192,8 @@ def _add_arguments(lookups: Lookups, call: WrittenCall) -> None:
 def _add_leads(file: BoundFile, call: WrittenCall) -> None:
     """The model is not known, so each name may be a field of any."""
     for argument in call.site.arguments:
-        for name in filter(str.isidentifier, argument.keyword.split("__")):
+        is_path = call.name in _BY_STRING and not argument.keyword
+        path = (argument.text or "").lstrip("-") if is_path else argument.keyword
+        for name in filter(str.isidentifier, path.split("__")):
             if name not in _TRANSFORMS:
                 file.add_unknown_member(call.site.owner, name, argument)

@@ -52,7 +52,13 @@ def models_of(file: SourceFile, cls: Def) -> list[Model]:
         for each in classes.in_value(given.value if given else v.NOTHING):
             if meta := classes.setting(file, each, "Meta.model"):
                 return models.models_in(file, meta.value)
-    return _registered_for(file, cls) if classes.derives_from(file, cls, ADMINS) else []
+    return _registered_for(file, cls) if _may_be_admin(file, cls) else []
+
+
+def _may_be_admin(file: SourceFile, cls: Def) -> bool:
+    """Its base may be from a package that is not read."""
+    is_in_place = "admin" in cls.unit.place.dotted.split(".") and classes.has_unread_base(file, cls)
+    return is_in_place or classes.derives_from(file, cls, ADMINS)
 
 
 def _registered_for(file: SourceFile, admin: Def) -> list[Model]:
@@ -76,6 +82,8 @@ def add_all(file: BoundFile) -> None:
             add_names(file, cls, (f"Meta.{name}" for name in (*OF_FORMS, *KEYED_BY_FIELD)))
         elif classes.derives_from(file, cls, VIEWS):
             add_names(file, cls, _OF_VIEWS)
+        elif _may_be_admin(file, cls) and _registered_for(file, cls):
+            add_names(file, cls, (*_OF_ADMINS, *KEYED_BY_FIELD))
 
 
 def _options(file: BoundFile, cls: Def, paths: Iterable[str]) -> Iterator[tuple[Def, Position]]:

@@ -54,6 +54,9 @@ def registered_in(urls: Written) -> Iterator[Registered]:
         if not made.is_of(_ROUTERS):
             continue
         slash = "" if made.is_given("trailing_slash", "False") else "/"
+        if made.name.endswith("DefaultRouter") and made.file.unit is urls.file.unit:
+            root = url_patterns.of_regex("^$")
+            yield Registered(made, root, "api-root", {"GET": v.NOTHING}, ())
         for home in {each.unit.key: each for each in (made.file, urls.file)}.values():
             for call in calls_named(home, ("register",)):
                 if made.key in [each.key for each in follow.makers(call.receiver)]:

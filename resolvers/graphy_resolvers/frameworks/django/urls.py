@@ -65,7 +65,14 @@ def of_repo(file: SourceFile) -> list[Route]:
 
 def _middleware(file: SourceFile) -> tuple[Step, ...]:
     found = [each for w in settings.written(file, "MIDDLEWARE") for each in settings.listed_code(w)]
-    return tuple([step for step in found if step.target])
+    methods = [
+        Step((v.Function(method),), step.is_sure and name != "process_exception")
+        for step in found
+        for cls in classes.in_value(step.target)
+        for name, method in classes.own_members(file, cls).items()
+        if method.fact.sort == f.FUNCTION and (name == "__call__" or name.startswith("process_"))
+    ]
+    return tuple([step for step in (*found, *methods) if step.target])
 
 
 class _Resolver:
@@ -207,7 +214,7 @@ class _Resolver:
                 home=call.file.unit,
                 at=call.position,
                 handler=handler,
-                steps=(*above.steps, *steps),
+                steps=(*above.steps, *steps, *views.passed_on(call.file, method, steps)),
                 is_sure=above.is_sure,
                 is_tried_in_order=True,
             )

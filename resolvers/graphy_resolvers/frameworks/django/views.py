@@ -57,7 +57,18 @@ def by_method(file: SourceFile, view: View) -> dict[str, Value]:
     if allowed := classes.setting(file, view.cls, "http_method_names"):
         listed = handlers.listed_methods(allowed)
         found = {m: each for m, each in found.items() if m in listed or listed == [ANY_METHOD]}
-    return found or {ANY_METHOD: action(file, view.cls, "dispatch")}
+    is_object = not view.as_view and classes.own_member(file, view.cls, "__call__")
+    return found or {ANY_METHOD: action(file, view.cls, "__call__" if is_object else "dispatch")}
+
+
+def passed_on(file: SourceFile, method: str, steps: tuple[Step, ...]) -> tuple[Step, ...]:
+    """The REST framework's `partial_update` calls `update`."""
+    for cls in classes.in_value(steps[-1].target) if steps and method == "PATCH" else ():
+        update = classes.own_member(file, cls, "update")
+        if update and classes.derives_from(file, cls, OF_REST):
+            is_sure = not classes.own_member(file, cls, "partial_update")
+            return (Step((v.Function(update),), is_sure),)
+    return ()
 
 
 def steps_of(view: View) -> tuple[Step, ...]:

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.routes import Route, Step
 from graphy_resolvers.binding.rule_file import SourceFile
 from graphy_resolvers.binding.world import Def
+from graphy_resolvers.frameworks.flask.guards import Guards
 from graphy_resolvers.frameworks.web import handlers, routers
 from graphy_resolvers.frameworks.web.handlers import View
 from graphy_resolvers.frameworks.web.routers import Endpoint, Mount, Router, Wiring
 from graphy_resolvers.frameworks.written import classes, follow, strings
-from graphy_resolvers.frameworks.written.code import Written, WrittenCall, calls_named
+from graphy_resolvers.frameworks.written.code import Written, WrittenCall
 from graphy_resolvers.kits import url_patterns
 from graphy_resolvers.plugins.names import Names
 
@@ -54,13 +55,12 @@ def of_test(file: SourceFile) -> list[Route]:
     return _routes_in([file])
 
 
-def _routes_in(files: Iterable[SourceFile]) -> list[Route]:
+def _routes_in(files: list[SourceFile]) -> list[Route]:
     wiring = Wiring("flask", _joined, url_patterns.in_angles)
-    for file in files:
-        for call in calls_named(file, _SPELLINGS):
-            for router in _receivers_of(call, wiring):
-                _HANDLERS[call.name](wiring, router, call)
-    return list(wiring.routes())
+    for call in routers.registering_calls(files, _SPELLINGS, ("add_url_rule", "add_resource")):
+        for router in _receivers_of(call, wiring):
+            _HANDLERS[call.name](wiring, router, call)
+    return list(map(Guards(files).added_to, wiring.routes()))
 
 
 def _joined(prefix: str, rule: str) -> str:

@@ -28,6 +28,7 @@ def exported(*names: str) -> Names:
 COLUMNS = exported("Column", "mapped_column") | Names.exported("sqlmodel", "Field")
 RELATIONSHIPS = exported("relationship", "Relationship")
 FOREIGN_KEY = exported("ForeignKey")
+MAPPED = exported("Mapped")
 _BASES = exported("DeclarativeBase", "SQLModel", "Model")
 _BEFORE_CAPITAL = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=.)(?=[A-Z][a-z])")
 
@@ -51,7 +52,17 @@ def _is_mapped(file: SourceFile, cls: Def) -> bool:
         return True
     members = classes.own_members(file, cls)
     is_named = "__tablename__" in members or "__table__" in members
-    return is_named or any(classes.is_made_by(file, each, COLUMNS) for each in members.values())
+    return is_named or any(_is_column(file, each) for each in members.values())
+
+
+def _is_column(file: SourceFile, member: Def) -> bool:
+    """`Mapped[str]` says so too."""
+    terms = member.unit.terms
+    declared = terms[file.ev.body(member).value]
+    applied = terms[declared.annotation] if isinstance(declared, f.Typed) else None
+    if isinstance(applied, f.Apply):
+        return SourceFile(file.ev, member.unit).identity(applied.base).is_among(MAPPED)
+    return classes.is_made_by(file, member, COLUMNS)
 
 
 def mapped_in(file: SourceFile, value: Value) -> list[Def]:

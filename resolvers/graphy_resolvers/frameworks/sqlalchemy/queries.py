@@ -22,7 +22,6 @@ _ROWS = "sqlalchemy.engine.Result"
 _DATABASE = Names.exported("flask_sqlalchemy", "SQLAlchemy")
 _ASYNC = exported("AsyncSession", "async_scoped_session")
 _OF_ROWS = exported("Result")
-_MAPPED = exported("Mapped")
 _MAPPED_AS_QUERY = exported("DynamicMapped", "WriteOnlyMapped")
 _CHAINED = frozenset(
     {"distinct", "except_", "execution_options", "filter", "filter_by", "group_by", "having"}
@@ -78,7 +77,7 @@ def _annotated(file: SourceFile, declared: f.Term) -> Value | None:
         return None
     identity = file.identity(applied.base)
     is_query = identity.is_among(_MAPPED_AS_QUERY)
-    if not is_query and not identity.is_among(_MAPPED):
+    if not is_query and not identity.is_among(models.MAPPED):
         return None
     inner = classes.semantics(file).instances(file.ev.value(file.unit, applied.arguments[0]))
     if is_query:

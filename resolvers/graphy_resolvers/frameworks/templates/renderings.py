@@ -80,6 +80,19 @@ _SUFFIXES_BY_VIEW = {
     "UpdateView": "_form",
     "DeleteView": "_confirm_delete",
 }
+_STEMS_BY_VIEW_OF_AUTH = {
+    Names(f"django.contrib.auth.views.{view}View"): stem
+    for view, stem in (
+        ("Login", "login"),
+        ("Logout", "logged_out"),
+        ("PasswordChange", "password_change_form"),
+        ("PasswordChangeDone", "password_change_done"),
+        ("PasswordReset", "password_reset_form"),
+        ("PasswordResetDone", "password_reset_done"),
+        ("PasswordResetConfirm", "password_reset_confirm"),
+        ("PasswordResetComplete", "password_reset_complete"),
+    )
+}
 _GENERIC_VIEWS = {view: Names(f"django.views.*.{view}") for view in _SUFFIXES_BY_VIEW}
 
 
@@ -156,7 +169,12 @@ def _of_renderer(call: WrittenCall, renderer: _Renderer) -> Rendering:
 def _of_view(file: SourceFile, cls: Def) -> Iterator[Rendering]:
     """A class of Django's with a `template_name`, or a generic view, which has a default one."""
     span = file.span(cls.key)
-    if not span or not cls.fact.bases or not classes.derives_from(file, cls, options.VIEWS):
+    if not span or not cls.fact.bases:
+        return
+    if not classes.derives_from(file, cls, options.VIEWS):  # a form or a widget may have one too
+        option = file.member(cls.key, "template_name")
+        if option and option.value and option.value.text:
+            yield Rendering(cls.key, Position(option.line), [option.value.text], [], [])
         return
     given = classes.setting(file, cls, "template_name")
     found = _names_in(given) if given else list(_default_names(file, cls))
@@ -175,6 +193,10 @@ def _of_view(file: SourceFile, cls: Def) -> Iterator[Rendering]:
 
 
 def _default_names(file: SourceFile, cls: Def) -> Iterator[str]:
+    for views, stem in _STEMS_BY_VIEW_OF_AUTH.items():
+        name = f"registration/{stem}.html"
+        if loader.find(file, name).keys and classes.derives_from(file, cls, views):
+            yield name
     for model in classes.in_value(tuple(options.models_of(file, cls))):
         for view, suffix in _SUFFIXES_BY_VIEW.items():
             if classes.derives_from(file, cls, _GENERIC_VIEWS[view]):

@@ -31,6 +31,8 @@ def view_of(written: Written | None, depth: int = 0) -> View:
     call = written.as_call()
     if call and call.name == "as_view":
         return View(cls=next(iter(classes.in_value(call.receiver_value)), None), as_view=call)
+    if call and not call.site.arguments and (made := classes.in_value(call.callee.value)):
+        return View(cls=made[0])  # an object that can be called, as a feed is
     if call:
         return _unwrapped(call, depth) or View(_functions_in(written.value))
     named = [atom for atom in written.denoted if isinstance(atom, (v.Function, v.Class))]

@@ -9,7 +9,7 @@ together serve `GET /v1/orders/{id}`. A router is known by the call that makes i
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator
 from typing import NamedTuple
 
 from graphy_resolvers.binding.layout import OWN
@@ -17,7 +17,8 @@ from graphy_resolvers.binding.routes import Pattern, Route, Step
 from graphy_resolvers.binding.rule_file import SourceFile
 from graphy_resolvers.binding.values import Value
 from graphy_resolvers.frameworks.web.table import is_test_module
-from graphy_resolvers.frameworks.written.code import WrittenCall
+from graphy_resolvers.frameworks.written import follow, strings
+from graphy_resolvers.frameworks.written.code import WrittenCall, calls_named
 from graphy_resolvers.kits.url_patterns import HOLE
 
 _MOST_WAYS = 20
@@ -91,6 +92,8 @@ class Wiring:
     def routes(self) -> Iterator[Route]:
         for endpoint in self.endpoints:
             call = endpoint.call
+            while call.caller:  # a helper registers it
+                call = call.caller
             if call.file.unit.place.origin != OWN:
                 continue
             for way in self._ways(endpoint.router, 0):
@@ -133,3 +136,29 @@ def files_to_read(file: SourceFile, framework: str) -> list[SourceFile]:
     """All that may register something, less the tests, whose routes are their own."""
     keys = file.importer_keys(framework)
     return file.files(k for k in keys if not (is_test_module(k) and file.ev.place(k).is_test))
+
+
+def registering_calls(
+    files: list[SourceFile], spellings: Collection[str], in_helpers: Collection[str]
+) -> Iterator[WrittenCall]:
+    """Those with these names. One of `in_helpers` whose path is a parameter comes once for each
+    call of the function that it stands in."""
+    helpers: dict[str, list[WrittenCall]] = {}
+    for file in files:
+        for call in calls_named(file, spellings):
+            if call.name in in_helpers and call.scope and _has_passed_path(call):
+                helpers.setdefault(file.definition(call.scope).fact.name, []).append(call)
+            else:
+                yield call
+    for name, calls in helpers.items():
+        uses = [use for file in files for use in calls_named(file, (name,))]
+        for call in calls:
+            helper = call.file.definition(call.scope)
+            callers = [use for use in uses if helper in follow.own_functions(use)]
+            yield from [call._replace(caller=use) for use in callers] or [call]
+
+
+def _has_passed_path(call: WrittenCall) -> bool:
+    """It may be a parameter, or an item of one."""
+    path = call.argument(1 if call.name == "add_resource" else 0, "rule")
+    return path is not None and not strings.known(path)

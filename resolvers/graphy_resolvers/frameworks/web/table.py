@@ -23,6 +23,7 @@ _VERBS = ("get", "post", "put", "patch", "delete", "head", "options", "trace")
 _DEFINING = (
     *("path", "re_path", "url", "register", "Route", "APIRoute", "WebSocketRoute", "add_url_rule"),
     *("add_resource", "add_route", "add_api_route", "add_api_websocket_route"),
+    *("as_view", "Blueprint", "register_blueprint"),  # where a helper does the rest
     *("add_websocket_route", "route", "@route", "@api_route", "@resource", "@websocket"),
     *("@websocket_route", *(f"@{verb}" for verb in _VERBS)),
 )

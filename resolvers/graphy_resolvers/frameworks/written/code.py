@@ -193,8 +193,14 @@ class Index:
             if site.edge_type is f.DECORATES or (site.line, site.column) not in decorators:
                 self.by_scope.setdefault(self.scopes.of(site), []).append(site)
         self.assignments: dict[tuple[str, str], list[f.Assignment]] = {}  # by scope and target
+        # Likewise the loops that unpack each item, with the name's position among its parts.
+        self.unpacked: dict[tuple[str, str], list[tuple[f.Assignment, int]]] = {}
         for each in (*_initial_values(summary, positions), *positions.assignments):
             self.assignments.setdefault((each.scope, each.target), []).append(each)
+            if each.effect is f.Effect.ITERATE and "," in each.target:
+                for position, name in enumerate(each.target.strip("()").split(",")):
+                    unpacked = self.unpacked.setdefault((each.scope, name.strip()), [])
+                    unpacked.append((each, position))
 
     def is_conditional(self, line: int, given: int = AFTER_ALL) -> bool:
         """Whether a line may not have run, though the other does."""

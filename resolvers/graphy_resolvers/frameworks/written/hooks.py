@@ -50,6 +50,7 @@ def add_member(file: BoundFile, cls: Def, member: Def) -> None:
             text=member.fact.name,
             edge_type=f.CALLS if is_method else f.REFERENCES,
             is_sure=not is_method,
+            attrs='{"exact":true}',  # an heir that overrides it has an edge of its own
         )
 
 

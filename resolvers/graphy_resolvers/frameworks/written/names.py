@@ -86,6 +86,8 @@ def _in_scope(name: Written, scope: str, line: int) -> list[Given]:
         for each in index.assignments.get((scope, text), ())
         if text
     ]
+    for each, position in index.unpacked.get((scope, text), ()):
+        events.append((each.end_line, Given(How.ITEM_OF, here.inner(each.value), True, position)))
     for site in index.by_scope.get(scope, ()):
         if site.name in _BY_METHOD and site.text == f"{text}.{site.name}":
             events += [(site.line, each) for each in _by_method(here, site)]
