@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from graphy_producers import facts as f
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.edge_rules import FIELD
+from graphy_resolvers.binding.edge_rules import FIELD, HOOK
 from graphy_resolvers.binding.rule_file import BoundFile, Placed
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.frameworks.sqlalchemy import models, queries
@@ -13,6 +13,8 @@ from graphy_resolvers.frameworks.written.code import WrittenCall, all_calls, dec
 
 _VALIDATES = models.exported("validates")
 _RUN_BY_MAPPER = models.exported("validates", "reconstructor", "declared_attr")
+_LISTENING = models.exported("listens_for", "listen")
+_COMPUTED = ("default", "onupdate", "insert_default", "default_factory")
 _JOINS = ("join", "outerjoin", "select_from")
 
 
@@ -20,6 +22,8 @@ def add_all(file: BoundFile) -> None:
     for call in all_calls(file):
         if call.name in ("filter_by", "values", "update"):
             _add_for_query(file, call)
+        elif call.name in ("listens_for", "listen") and call.is_of(_LISTENING):
+            _add_listener(file, call)
         elif call.name[:1].isupper() and call.site.arguments and call.site.arguments[-1].keyword:
             made = tuple([atom for atom in call.callee.value if isinstance(atom, v.Class)])
             _add_keywords(file, call, models.mapped_in(file, made), is_sure=True)
@@ -76,7 +80,29 @@ def _add_field(
         file.add_use(owner, found, at, rule=FIELD, text=name, is_sure=is_sure)
 
 
+def _add_listener(file: BoundFile, call: WrittenCall) -> None:
+    """For an event of a model of this file, or of one of its fields."""
+    target, given = call.argument(0, "target"), call.argument(2, "fn")
+    listener = call.decorated or (given.value if given else v.NOTHING)
+    subjects = [each.value for each in (target, target and target.base) if each]
+    for cls in models.mapped_in(file, v.union(subjects))[:1]:
+        if cls.unit is file.unit:
+            _add_run_by_mapper(file, cls, listener, call.site)
+
+
+def _add_run_by_mapper(file: BoundFile, cls: Def, value: v.Value, at: Placed) -> None:
+    for atom in value:
+        if isinstance(atom, v.Function) and classes.is_own(atom.definition):
+            name = atom.definition.fact.name
+            file.add_use(
+                cls.key, (atom,), at, rule=HOOK, text=name, edge_type=f.CALLS, is_sure=False
+            )
+
+
 def _add_for_class(file: BoundFile, cls: Def) -> None:
+    """Generic code builds a model that it is handed, so its constructor goes with its class."""
+    if constructor := classes.written_in(file, cls).get("__init__"):
+        hooks.add_member(file, cls, constructor)
     for member in classes.written_in(file, cls).values():
         if member.unit is not file.unit:
             continue
@@ -90,6 +116,9 @@ def _add_for_class(file: BoundFile, cls: Def) -> None:
             _add_for_relationship(file, member, call)
         for call in models.declarations(file, member, models.COLUMNS):
             _add_foreign_keys(file, member, call)
+            for given in call.keywords:
+                if given.keyword in _COMPUTED:
+                    _add_run_by_mapper(file, cls, given.value, given.place_in(file, call.site))
 
 
 def _add_for_relationship(file: BoundFile, field: Def, call: WrittenCall) -> None:
