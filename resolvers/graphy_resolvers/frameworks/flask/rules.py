@@ -35,6 +35,8 @@ def _member_of_globals(file: SourceFile, atom: Atom, name: str) -> Value | None:
     """`g.user` is whatever some code puts there."""
     if (atom,) != GLOBALS:
         return None
+    if name in ("get", "pop", "setdefault") or name.startswith("__"):
+        return file.ev.member(classes.library_object(file, "flask.ctx._AppCtxGlobals"), name)
     values = []
     for home in file.importers_of("flask", with_tests=False):
         if home.ev.uses(home.unit, ("g",)) and home.ev.uses(home.unit, (name,), in_body=True):
