@@ -54,6 +54,7 @@ class Binder:
         reads = ev.end_file()
         rows.reads.extend(reads.keys)
         unit.values.clear()  # other files ask for few of them, and the memory is better used again
+        SourceFile(ev, unit).forget()
         if ev.terms_loaded < _MAX_TERMS_LOADED:
             self._evaluators[semantics] = ev
         else:

@@ -103,6 +103,12 @@ class SourceFile:
         """`compute(*arguments)`, once for this file and key. Later askers inherit its reads."""
         return self.ev.get(self.unit.lookups, (SourceFile, key), in_cycle, compute, *arguments)
 
+    def forget(self) -> None:
+        """Drops what was remembered, most of which holds the file's positions."""
+        lookups = self.unit.lookups
+        for key in [key for key in lookups if type(key) is tuple and key[0] is SourceFile]:
+            del lookups[key]
+
     def shared(self, compute: Callable[[SourceFile], _Answer], in_cycle: Any) -> _Answer:
         """`compute(self)`, once for all of this repo's files. It must not matter which asks."""
         answer: _Answer = self.ev.settled(

@@ -205,7 +205,8 @@ class World(Memo):
         aspect = USES_IN_BODY if in_body else USES
         self.reads += [read_key(unit.key, aspect, name) for name in names]
         if unit.used_names is None:
-            unit.used_names = used_names(unit.summary, self._positions(unit))
+            positions = unit.positions or self._library.positions(unit.key)  # seldom needed again
+            unit.used_names = used_names(unit.summary, positions)
         used = unit.used_names.in_bodies if in_body else unit.used_names.anywhere
         return not used.isdisjoint(names)
 

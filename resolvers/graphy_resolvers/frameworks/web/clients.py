@@ -9,7 +9,7 @@ from graphy_resolvers.binding.reasons import BUILTIN, STDLIB
 from graphy_resolvers.binding.routes import ANY_METHOD
 from graphy_resolvers.frameworks.web import url_names
 from graphy_resolvers.frameworks.written import classes, follow, strings
-from graphy_resolvers.frameworks.written.code import Written, WrittenCall
+from graphy_resolvers.frameworks.written.code import Written, WrittenCall, index_of
 from graphy_resolvers.kits.url_patterns import HOLE
 from graphy_resolvers.plugins.names import Names
 
@@ -74,7 +74,10 @@ def is_of_chosen_method(call: WrittenCall) -> bool:
     """As `getattr(client, verb)` is, and a call of `send` after `send = client.put`."""
     if call.name == "getattr":
         return _is_test_client(call.argument(0))
-    given = [] if "." in call.site.text else follow.first_step(call.callee)
+    if "." in call.site.text:
+        return False
+    is_local = (call.scope, call.name) in index_of(call.file, call.scope).assignments
+    given = follow.first_step(call.callee) if is_local else []
     methods = [each for one in given for each in follow.sources(one)]
     return any(
         each.expression.name.rpartition(".")[2] in SPELLINGS and _is_test_client(each.base)

@@ -17,6 +17,7 @@ from graphy_resolvers.binding.values import Value
 from graphy_resolvers.binding.world import Def
 
 AFTER_ALL: Final = 1 << 30  # as a line: once the whole scope has run
+_ADDING = frozenset({"add", "append", "extend", "insert", "update"})
 
 
 class Written(NamedTuple):
@@ -183,6 +184,7 @@ class Index:
         self._branches = positions.branches
         self.calls: dict[tuple[int, int, int], f.Site] = {}  # by line, column and callee
         self.by_scope: dict[str, list[f.Site]] = {}
+        self.additions: dict[tuple[str, str], list[f.Site]] = {}  # by scope and container
         decorators = {(s.line, s.column) for s in positions.sites if s.edge_type is f.DECORATES}
         for site in positions.sites:
             if site.flags & f.IMPLICIT or site.edge_type not in (f.CALLS, f.DECORATES):
@@ -191,7 +193,11 @@ class Index:
                 self.calls[site.line, site.column, site.term] = site
             # A decorator with arguments has two sites, of which one is enough.
             if site.edge_type is f.DECORATES or (site.line, site.column) not in decorators:
-                self.by_scope.setdefault(self.scopes.of(site), []).append(site)
+                scope = self.scopes.of(site)
+                self.by_scope.setdefault(scope, []).append(site)
+                if site.name in _ADDING:
+                    container = site.text.rpartition(".")[0]
+                    self.additions.setdefault((scope, container), []).append(site)
         self.assignments: dict[tuple[str, str], list[f.Assignment]] = {}  # by scope and target
         # Likewise the loops that unpack each item, with the name's position among its parts.
         self.unpacked: dict[tuple[str, str], list[tuple[f.Assignment, int]]] = {}

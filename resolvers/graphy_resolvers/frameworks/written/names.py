@@ -43,13 +43,7 @@ _BY_EFFECT = {
     f.Effect.ADD: How.EXTENDED,
     f.Effect.ENTER: How.ENTRY,
 }
-_BY_METHOD = {
-    "append": How.ENTRY,
-    "add": How.ENTRY,
-    "insert": How.ENTRY,
-    "extend": How.EXTENDED,
-    "update": How.EXTENDED,
-}
+_EXTENDING = ("extend", "update")
 _STARTS = (How.WHOLE, How.ITEM_OF)
 
 
@@ -88,9 +82,8 @@ def _in_scope(name: Written, scope: str, line: int) -> list[Given]:
     ]
     for each, position in index.unpacked.get((scope, text), ()):
         events.append((each.end_line, Given(How.ITEM_OF, here.inner(each.value), True, position)))
-    for site in index.by_scope.get(scope, ()):
-        if site.name in _BY_METHOD and site.text == f"{text}.{site.name}":
-            events += [(site.line, each) for each in _by_method(here, site)]
+    for site in index.additions.get((scope, text), ()) if text else ():
+        events += [(site.line, each) for each in _by_method(here, site)]
     found: list[Given] = []
     events.sort(key=lambda event: event[0])
     for its_line, given in reversed(events):
@@ -102,8 +95,8 @@ def _in_scope(name: Written, scope: str, line: int) -> list[Given]:
 def _by_method(name: Written, site: f.Site) -> Iterator[Given]:
     skipped = 1 if site.name == "insert" else 0
     for argument in site.arguments[skipped:]:
-        is_entry = argument.keyword not in ("", f.SPREAD)
-        yield Given(How.ENTRY if is_entry else _BY_METHOD[site.name], name.inner(argument))
+        extends = site.name in _EXTENDING and argument.keyword in ("", f.SPREAD)
+        yield Given(How.EXTENDED if extends else How.ENTRY, name.inner(argument))
 
 
 def _parameter(name: Written, function: Def) -> list[Given]:
