@@ -151,7 +151,7 @@ class Memo:
         entry.reads, entry.is_cyclic = self.reads, workspace.depends_on_order
         for table, inner_key in self._provisional:
             table.pop(inner_key, None)
-        for table, outer_key, outer in reversed(workspace.set_aside):
+        for table, outer_key, outer in workspace.set_aside[::-1]:
             table[outer_key] = outer
         self.reads, self._met_cycle = reads, met_cycle
         self._provisional, self._retried, self._workspace = provisional, retried, workspace.outer

@@ -191,7 +191,7 @@ def test_rows_of_data_give_one_use_for_each_table():
         facts.problem,
     ) == (
         ["orders", "items"],
-        2,
+        3,  # the file, the table and its column
         "",
     )
     assert (
