@@ -63,7 +63,9 @@ def by_method(file: SourceFile, view: View) -> dict[str, Value]:
 
 def passed_on(file: SourceFile, method: str, steps: tuple[Step, ...]) -> tuple[Step, ...]:
     """The REST framework's `partial_update` calls `update`."""
-    for cls in classes.in_value(steps[-1].target) if steps and method == "PATCH" else ():
+    if method != "PATCH" or not steps:
+        return ()
+    for cls in classes.in_value(steps[-1].target):
         update = classes.own_member(file, cls, "update")
         if update and classes.derives_from(file, cls, OF_REST):
             is_sure = not classes.own_member(file, cls, "partial_update")

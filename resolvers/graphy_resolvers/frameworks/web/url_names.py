@@ -90,8 +90,9 @@ def _may_be_name(text: str | None) -> bool:
 def _add_for_call(file: BoundFile, call: WrittenCall) -> None:
     owner = call.site.owner
     if name := name_given_to(call):
-        is_passed = strings.with_marks(name) == [strings.PASSED]  # so its callers have the edges
-        for text in [] if is_passed else strings.with_holes(name):
+        if strings.with_marks(name) == [strings.PASSED]:
+            return  # its callers have the edges
+        for text in strings.with_holes(name):
             add_reference_or_label(file, owner, text, name.expression)
     elif call.is_of(_TAKING_URLS_TOO) and (name := call.argument(0, "to")):
         for text in strings.known(name):

@@ -195,7 +195,7 @@ class Index:
             if site.edge_type is f.DECORATES or (site.line, site.column) not in decorators:
                 scope = self.scopes.of(site)
                 self.by_scope.setdefault(scope, []).append(site)
-                if site.name in _ADDING:
+                if site.name in _ADDING and "." in site.text:
                     container = site.text.rpartition(".")[0]
                     self.additions.setdefault((scope, container), []).append(site)
         self.assignments: dict[tuple[str, str], list[f.Assignment]] = {}  # by scope and target

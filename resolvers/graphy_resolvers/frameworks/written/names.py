@@ -82,7 +82,7 @@ def _in_scope(name: Written, scope: str, line: int) -> list[Given]:
     ]
     for each, position in index.unpacked.get((scope, text), ()):
         events.append((each.end_line, Given(How.ITEM_OF, here.inner(each.value), True, position)))
-    for site in index.additions.get((scope, text), ()) if text else ():
+    for site in index.additions.get((scope, text), ()):
         events += [(site.line, each) for each in _by_method(here, site)]
     found: list[Given] = []
     events.sort(key=lambda event: event[0])
