@@ -137,8 +137,9 @@ def test_renaming_a_field_lists_each_line_that_breaks_though_a_method_assigns_it
 
 def test_renaming_a_method_lists_the_template_that_uses_it(site):
     edit(site, "lib/models.py", "def label", "def caption")
-    broken = site.open().blast(diff="HEAD").broken
-    assert [(row["file"], row["line"]) for row in broken] == [("lib/templates/lib/book.html", 2)]
+    answer = site.open().blast(diff="HEAD")
+    places = [(row["file"], row["line"]) for row in answer.broken]
+    assert (places, answer.leads) == ([("lib/templates/lib/book.html", 2)], [])
 
 
 @pytest.mark.parametrize(

@@ -95,10 +95,11 @@ def _lead_labels(
     view: View, nodes: list[Node], is_used: bool, narrowing: Narrowing, known: set[Label]
 ) -> list[Label]:
     """`--sure` drops none: it asks for fewer rows, and not for less doubt."""
+    known_lines = {(label.file, label.line) for label in known}
     return [
         lead.label
         for lead in leads.leads(view.generation, nodes, is_used)
-        if lead.label not in known
+        if (lead.label.file, lead.label.line) not in known_lines
         if (lead.is_own or not narrowing.own) and not (lead.is_test and narrowing.no_tests)
     ]
 
