@@ -1,6 +1,6 @@
 """The folders that a file puts on `sys.path`, where it finds them from its own `__file__`.
 
-`sys.path.insert(0, str(Path(__file__).parents[1] / "shared"))` adds `../../shared`, as that reads
+`sys.path.insert(0, str(Path(__file__).parents[1] / "lib"))` adds `../../lib`, as that reads
 from the file. A path from the working directory may be anywhere, and is left out.
 """
 

@@ -82,7 +82,9 @@ def _of_repo(file: SourceFile) -> Table:
 
 
 def _table_of(file: SourceFile, routes: list[Route]) -> Table:
-    homes = dict.fromkeys(route.home for route in routes)
+    """Among many repos, one that builds on this one has routes of its own."""
+    member = file.unit.place.member
+    homes = dict.fromkeys(route.home for route in routes if route.home.place.member == member)
     defining = {home for home in homes if may_define_routes(SourceFile(file.ev, home))}
     return Table(route for route in routes if route.home in defining)
 
