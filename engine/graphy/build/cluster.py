@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from graphy.build import cluster_worker, state
 from graphy.build.closure import Closures
-from graphy.build.tasks import Bind, Task
+from graphy.build.tasks import Bind, ListRoutes, Task
 from graphy.errors import GraphyError
 from graphy.store.parts import split_name
 
@@ -96,25 +96,27 @@ class Cluster:
     def _submit(self, task: Task, is_retry: bool) -> Any:
         blobs = {}
         message = task.message()
-        if isinstance(task, Bind):
+        if isinstance(task, Bind | ListRoutes):
             build = task.build
             packs = build.packs.values() if is_retry else self._likely_packs(task)
-            blobs = {name: self._blob(build.folder, name) for name in (build.layout, *packs)}
+            names = filter(None, (build.layout, build.routes, *packs))
+            blobs = {name: self._blob(build.folder, name) for name in names}
             message["build"]["folder"] = ""
         arguments = (self._fingerprint, cluster_worker.Opaque(message), blobs)
         return self._asking(
             lambda: self._client.submit(cluster_worker.work, *arguments, pure=False)
         )
 
-    def _likely_packs(self, task: Bind) -> list[str]:
+    def _likely_packs(self, task: Bind | ListRoutes) -> list[str]:
         """The facts of all that the imports of this part can lead to."""
         build = task.build
-        if not task.keys:
+        keys = task.keys if isinstance(task, Bind) else [task.key]
+        if not keys:
             return []
         if build.layout not in self._closures:
             layout = state.load(Path(build.folder, build.layout).read_bytes())
             self._closures = {build.layout: Closures(layout)}
-        groups = self._closures[build.layout].around(task.keys[0])
+        groups = self._closures[build.layout].around(keys[0])
         return [blob for part, blob in build.packs.items() if split_name(part)[0] in groups]
 
     def _blob(self, folder: str, name: str) -> Any:
@@ -158,4 +160,6 @@ def _is_worth_retrying(task: Task, answer: Any, retried: int) -> bool:
     if answer is None:
         return retried < _RETRIES
     # A file that could not be bound may only have lacked some facts. A retry is given them all.
+    if isinstance(task, ListRoutes):
+        return not retried and bool(task.result_of(answer).failure)
     return isinstance(task, Bind) and not retried and bool(task.result_of(answer).failures)

@@ -29,14 +29,18 @@ class _Kept:
         self.layout = ""
         self.blobs: dict[str, bytes] = {}
         self.runner = tasks.Runner()
+        self.routes = ""
 
     def prepare(self, build: tasks.Build, blobs: dict[str, bytes]) -> None:
         def pack_of(part: str) -> state.Pack:
             return state.Pack(self.blobs[build.packs[part]])
 
-        if build.layout != self.layout:
-            self.layout, self.blobs = build.layout, {}
-            self.runner = tasks.Runner(state.Library(state.load(blobs[build.layout]), pack_of))
+        if (build.layout, build.routes) != (self.layout, self.routes):
+            self.layout, self.routes, self.blobs = build.layout, build.routes, {}
+            library = state.Library(state.load(blobs[build.layout]), pack_of)
+            if build.routes:
+                library.use_routes(state.Pack(blobs[build.routes]))
+            self.runner = tasks.Runner(library)
         self.blobs.update(blobs)
 
 
@@ -49,7 +53,7 @@ def work(wanted_fingerprint: str, message: Opaque, blobs: dict[str, bytes]) -> O
         _kept.fingerprint = _kept.fingerprint or fingerprint(Disk(Path(), {}))
         if _kept.fingerprint != wanted_fingerprint:
             raise RuntimeError("it has another version, or other plugins")
-        if message.content["step"] == tasks.BIND:
+        if message.content["step"] in (tasks.LIST_ROUTES, tasks.BIND):
             _kept.prepare(tasks.Build(**message.content["build"]), blobs)
         return Opaque(_kept.runner.answer(message.content))
 

@@ -7,28 +7,36 @@ that body, and are bound again. A file that only imports another name from `tax.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 from graphy.build.state import SKIPPED, Blobs, Layout, Library, Pack
 from graphy_producers.facts import Facts, decode_positions, decode_summary
 from graphy_resolvers.binding import changes
 
 
-def dirty_files(
-    old: Layout,
-    new: Layout,
-    old_library: Library,
-    fresh: Mapping[str, Blobs],
-    reads: Iterable[Pack],
-) -> set[str]:
-    """`fresh` has the facts of the edited files, and `reads` what each old part's files read."""
-    dirty = {key for key, now in new.records.items() if not now.is_bound_as(old.records.get(key))}
-    changed = {changes.of_place(key) for key in old.records.keys() - new.records.keys()}
-    for key in dirty:
-        changed.update(_of_file(key, old, new, old_library, fresh))
-    changed.update(_of_modules(old, new))
-    if changed:
+class Changes(NamedTuple):
+    files: set[str]  # the keys of those that are new or other than they were
+    reads: set[int]  # those that no longer hold
+
+
+def changes_between(
+    old: Layout, new: Layout, old_library: Library, fresh: Mapping[str, Blobs]
+) -> Changes:
+    """`fresh` has the facts of the edited files."""
+    files = {key for key, now in new.records.items() if not now.is_bound_as(old.records.get(key))}
+    reads = {changes.of_place(key) for key in old.records.keys() - new.records.keys()}
+    for key in files:
+        reads.update(_of_file(key, old, new, old_library, fresh))
+    reads.update(_of_modules(old, new))
+    return Changes(files, reads)
+
+
+def dirty_files(new: Layout, changed: Changes, reads: Iterable[Pack]) -> set[str]:
+    """`reads` has what each old part's files read."""
+    dirty = set(changed.files)
+    if changed.reads:
         for pack in reads:
-            dirty.update(pack.readers(changed))
+            dirty.update(pack.readers(changed.reads))
     return {key for key in dirty if key in new.records and new.records[key].has_rows}
 
 

@@ -8,10 +8,10 @@ from itertools import chain
 from typing import Any
 
 from graphy import __version__
-from graphy.build import blind_spots, index_update, invalidation, other_files, state
+from graphy.build import blind_spots, index_update, invalidation, other_files, route_lists, state
 from graphy.build.closure import Closures
 from graphy.build.state import Layout, Library, Pack, Previous, Record
-from graphy.build.tasks import Bind, Bound, Build
+from graphy.build.tasks import Bind, Bound, Build, ListRoutes
 from graphy.build.work import Work
 from graphy.store import mentions, shards
 from graphy.store.generation import FORMAT, TABLES, Layer, Manifest, Member, Part
@@ -40,17 +40,17 @@ class Rebuild:
         self._old_library: Library | None = None
         self._pieces: dict[str, bytes] = {}  # of the walk index, by part
         self.adopted: set[str] = set()  # those of `rebound` whose rows the cache supplied
+        self.rebound: set[str] = set()
         if not previous:
-            self.rebound = {key for key, record in layout.records.items() if record.has_rows}
+            self._changed = invalidation.Changes(set(layout.records), set())
             return
         self._old_keys = _by_part(previous.layout.records)
         self._old_parts = previous.manifest["parts"]
         self._old_packs = {name: part["blobs"]["facts"] for name, part in self._old_parts.items()}
         self._old_packs[_PRELUDE_PART] = previous.manifest["blobs"].get("prelude", "")
         self._old_library = Library.on_disk(home.path, previous.layout, self._old_packs)
-        reads = map(self._reads_of, self._old_parts.values())
-        self.rebound = invalidation.dirty_files(
-            previous.layout, layout, self._old_library, work.blobs, reads
+        self._changed = invalidation.changes_between(
+            previous.layout, layout, self._old_library, work.blobs
         )
 
     def run(self, fingerprint: str, options: dict[str, Any]) -> Manifest:
@@ -60,7 +60,12 @@ class Rebuild:
         blobs["mentions"] = self._other_files()
         if prelude := packs.get(_PRELUDE_PART):
             blobs["prelude"] = prelude
-        parts = self._parts(Build(str(home.path), blobs["layout"], packs))
+        build = Build(str(home.path), blobs["layout"], packs)
+        self._library = Library.on_disk(home.path, layout, packs)
+        blobs |= self._list_routes(build)
+        reads = map(self._reads_of, self._old_parts.values())
+        self.rebound = invalidation.dirty_files(layout, self._changed, reads)
+        parts = self._parts(build._replace(routes=blobs.get(route_lists.ROUTES, "")))
         files = shards.from_columns("files", _files_table(self._records.values()))
         for table, rows in (
             ("files", files),
@@ -84,6 +89,23 @@ class Rebuild:
                 for name, each in layout.members.items()
             },
         )
+
+    def _list_routes(self, build: Build) -> dict[str, str]:
+        """Gives the names of their blobs, and notes what has changed for those who read them."""
+        kept = route_lists.Kept.of(self._home, self._previous.manifest if self._previous else None)
+        askers = route_lists.askers(self._layout)
+        outdated = kept.outdated(askers, self._changed.reads)
+        lists = {name: kept.listed(name) for name in askers if name not in outdated}
+        tasks = [ListRoutes(build, name, askers[name]) for name in outdated]
+        lists |= {task.name: each for task, each in self._work.list_routes(tasks, self._library)}
+        if failures := {askers[name]: each.failure for name, each in lists.items() if each.failure}:
+            raise BindingFailed(failures)
+        if self._previous:
+            self._changed.reads.update(kept.changes(lists))
+        blobs = route_lists.stored(self._home, lists)
+        if blobs:
+            self._library.use_routes(Pack(self._home.path / blobs[route_lists.ROUTES]))
+        return blobs
 
     def _index(self) -> list[Layer]:
         fresh = [self._pieces[name] for name in sorted(self._pieces)]
@@ -113,7 +135,7 @@ class Rebuild:
             if found := self._work.cache.get("part", name, key):
                 parts[name] = self._write_part(name, Bound(**found), build, kept=[])
                 self.adopted.update(self._keys[name])
-        for task, bound in self._bound([task for task in binds if task.part not in parts], build):
+        for task, bound in self._bound([task for task in binds if task.part not in parts]):
             name = task.part
             parts[name] = self._write_part(name, bound, build, task.kept)
             if name in cache_keys:
@@ -138,16 +160,15 @@ class Rebuild:
         entries = {key: work.blobs.get(key) or (old.blobs(key) if old else ()) for key in keys}
         return self._home.put("derived/facts", state.pack(entries))
 
-    def _bound(self, binds: list[Bind], build: Build) -> Iterator[tuple[Bind, Bound]]:
+    def _bound(self, binds: list[Bind]) -> Iterator[tuple[Bind, Bound]]:
         """The largest go first, so that the workers end at about the same time."""
         sizes = {
             task.part: sum(record.content.size for record in self._records_of(task.keys))
             for task in binds
         }
         binds.sort(key=lambda task: sizes[task.part], reverse=True)
-        library = Library.on_disk(self._home.path, self._layout, build.packs)
         failures: dict[str, str] = {}
-        for task, bound in self._work.bind(binds, library, sum(sizes.values())):
+        for task, bound in self._work.bind(binds, self._library, sum(sizes.values())):
             failures |= bound.failures
             if not bound.failures:
                 yield task, bound

@@ -14,9 +14,11 @@ from graphy.store.generation import KeptBlindSpot, Manifest
 from graphy_producers import facts
 from graphy_producers.compression import compress, decompress
 from graphy_resolvers.binding.layout import PRELUDE, Module, Place, Shard, Target
+from graphy_resolvers.binding.served import RouteLists
 
 OK, PARTIAL, SKIPPED = "ok", "partial", "skipped"
 OUR_FAILURE = "graphy failed"  # how such a problem begins
+LISTING_ROUTES = "list the routes that are served beside"  # a step that may so fail
 _NO_MODULE = Module("", (), {})
 _FEW_READS = 50
 _HEADER_SIZE_BYTES = 8
@@ -193,6 +195,15 @@ class Library:
     def __init__(self, layout: Layout, pack_of: Callable[[str], Pack]) -> None:
         self._layout, self._pack_of = layout, pack_of
         self._packs: dict[str, Pack] = {}
+        self._route_lists = RouteLists()
+
+    def use_routes(self, routes: Pack) -> None:
+        self._route_lists = RouteLists(
+            lambda: {name: routes.get(name)[0] for name in routes.places}
+        )
+
+    def route_lists(self) -> RouteLists:
+        return self._route_lists
 
     @staticmethod
     def on_disk(folder: Path, layout: Layout, packs: Mapping[str, str]) -> Library:

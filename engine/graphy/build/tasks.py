@@ -1,4 +1,4 @@
-"""The steps that workers run: produce facts from bytes, bind files, and merge the walk index.
+"""The steps that workers run: produce facts, list routes, bind files, and merge the walk index.
 
 A task goes to a worker as a message of plain data, and plain data comes back:
 
@@ -18,7 +18,9 @@ from graphy.build import languages, other_files, plugins, quoted, roles, state
 from graphy.build.deep_stack import with_deep_stack
 from graphy.store import mentions
 from graphy_producers import facts
+from graphy_producers.syntax import installed
 from graphy_producers.syntax.text import decode, decoded_together
+from graphy_resolvers.binding import served
 from graphy_resolvers.binding.layout import OWN, Source
 
 if TYPE_CHECKING:
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
     from graphy_resolvers.binding.binder import Binder
 
 PRODUCE: Final = "produce"
+LIST_ROUTES: Final = "list routes"
 BIND: Final = "bind"
 MERGE: Final = "merge"
 Message = dict[str, Any]  # its `step` is one of those
@@ -73,6 +76,26 @@ class Build(NamedTuple):
     folder: str  # the estate's
     layout: str  # the name of its blob
     packs: dict[str, str]  # the name of each part's pack of facts
+    routes: str = ""  # and of the pack of routes, once they are listed
+
+
+class Listed(NamedTuple):
+    routes: bytes
+    reads: list[bytes]
+    failure: str = ""
+
+
+class ListRoutes(NamedTuple):
+    build: Build
+    name: str  # of the list
+    key: str  # of any file of its repo and language
+
+    def message(self) -> Message:
+        return {"step": LIST_ROUTES, "build": self.build._asdict(), "key": self.key}
+
+    @staticmethod
+    def result_of(answer: Any) -> Listed:
+        return Listed(**answer)
 
 
 class Bound(NamedTuple):
@@ -116,7 +139,7 @@ class Merge(NamedTuple):
         return {"step": MERGE, "table": self.table, "pieces": self.pieces}
 
 
-Task = Produce | Bind | Merge
+Task = Produce | ListRoutes | Bind | Merge
 
 
 def skipped(problem: str) -> Produced:
@@ -153,24 +176,37 @@ class Runner:
                 return _produce_all(message["files"])
             if message["step"] == MERGE:
                 return _merge(message["table"], message["pieces"])
+            if message["step"] == LIST_ROUTES:
+                return self._list_routes(Build(**message["build"]), message["key"])._asdict()
             build, keys = Build(**message["build"]), message["keys"]
             return self._bind(build, keys, message["before"], message["outdated"])._asdict()
 
         return with_deep_stack(step)
 
+    def _list_routes(self, build: Build, key: str) -> Listed:
+        try:
+            routes, reads = self._binder_of(build).routes(key)
+        except Exception as error:  # one bad file never stops a build
+            return Listed(b"", [], _failure(state.LISTING_ROUTES, key, error))
+        return Listed(served.encode(routes), [array("I", reads.keys).tobytes(), *reads.blocks])
+
+    def _binder_of(self, build: Build) -> Binder:
+        from graphy_resolvers.binding.binder import Binder
+
+        library = self._library_of(build)
+        self._binder = self._binder or Binder(library, languages.semantics, languages.frameworks_of)
+        return self._binder
+
     def _bind(
         self, build: Build, keys: list[str], before: dict[str, bytes], outdated: list[str]
     ) -> Bound:
         from graphy.build.part_rows import PartRows
-        from graphy_resolvers.binding.binder import Binder
 
-        library = self._library_of(build)
-        if not self._binder:
-            self._binder = Binder(library, languages.semantics, languages.frameworks_of)
+        library, binder = self._library_of(build), self._binder_of(build)
         part, reads, failures = PartRows(), {}, {}
         for key in sorted(keys, key=lambda key: library.place(key).file):
             try:
-                rows = self._binder.bind(key, library.positions(key))
+                rows = binder.bind(key, library.positions(key))
             except Exception as error:  # one bad file never stops a build
                 failures[key] = _failure("bind", key, error)
                 continue
@@ -180,10 +216,16 @@ class Runner:
         return Bound(parquet, counts, part.index_piece().packed(), reads, failures)
 
     def _library_of(self, build: Build) -> state.Library:
-        if not self._library or (self._reads_library and build != self._build):
+        if self._library and (not self._reads_library or build == self._build):
+            return self._library
+        # What was worked out while the routes were listed still holds.
+        if not self._library or build._replace(routes="") != self._build:
             layout = state.load(Path(build.folder, build.layout).read_bytes())
             self._library = state.Library.on_disk(Path(build.folder), layout, build.packs)
-            self._build, self._binder = build, None
+            self._binder = None
+        if build.routes:
+            self._library.use_routes(state.Pack(Path(build.folder, build.routes)))
+        self._build = build
         return self._library
 
 
@@ -196,7 +238,8 @@ def _produce_all(files: list[dict[str, Any]]) -> list[dict[str, Any]]:
 
 def _produce(language: str, path: str, data: bytes, is_own: bool) -> Produced:
     try:
-        made = languages.producer(language)(data, path)
+        with installed.reading(not is_own):
+            made = languages.producer(language)(data, path)
         status = state.PARTIAL if made.problem else state.OK
         produced = Produced(status, made.problem, made.imports, made.declares, facts.encode(made))
         if not is_own:

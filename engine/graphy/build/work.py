@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from graphy.build import tasks
 from graphy.build.disk import Disk
 from graphy.build.state import OUR_FAILURE, Blobs, Content, Library
-from graphy.build.tasks import Bind, Bound, File, Merge, Produce, Produced
+from graphy.build.tasks import Bind, Bound, File, Listed, ListRoutes, Merge, Produce, Produced
 from graphy.errors import GraphyError
 from graphy_producers.syntax.text import too_large
 from graphy_resolvers.binding.layout import PRELUDE, RING, Source
@@ -49,6 +49,7 @@ class Work:
         self._asked = 0
         self._cache: Cache | None = None
         self._pool: Pool | Cluster | None = None
+        self._runner: tuple[Library, tasks.Runner] | None = None
 
     @property
     def cache(self) -> Cache:
@@ -68,6 +69,7 @@ class Work:
             self._started_pool()
 
     def close(self) -> None:
+        self._runner = None
         if self._cache:
             self._cache.close()
         if self._pool:
@@ -88,13 +90,31 @@ class Work:
         else:
             self._produce_on_workers(chain(first, batches))
 
+    def list_routes(
+        self, lists: Sequence[ListRoutes], library: Library
+    ) -> Iterator[tuple[ListRoutes, Listed]]:
+        """On workers only if they run already."""
+        if self._pool:
+            answers: Iterable[tuple[ListRoutes, object]] = self._pool.run(lists)
+        else:
+            answers = [(task, self._runner_of(library).answer(task.message())) for task in lists]
+        for task, answer in answers:
+            if answer is None:
+                raise _workers_fail()
+            yield task, task.result_of(answer)
+
+    def _runner_of(self, library: Library) -> tasks.Runner:
+        if not self._runner or self._runner[0] is not library:
+            self._runner = library, tasks.Runner(library)
+        return self._runner[1]
+
     def bind(
         self, binds: Sequence[Bind], library: Library, size: int
     ) -> Iterator[tuple[Bind, Bound]]:
         """Each task and its result, as they come. `size` is the bytes of all the files."""
         # Binding costs less than producing, and a worker must first load the layout.
         if self._is_small(size // 4):
-            runner = tasks.Runner(library)
+            runner = self._runner_of(library)
             answers: Iterator[tuple[Bind, object]] = (
                 (task, runner.answer(task.message())) for task in binds
             )
@@ -110,6 +130,7 @@ class Work:
 
     def merge(self, pieces: list[bytes]) -> dict[str, bytes]:
         """The sections of one layer of the walk index. It is never worth starting workers for."""
+        self._runner = None  # nothing more is bound
         merges = [Merge(table, pieces) for table in ("adj", "labels", "nodes")]  # slowest first
         if self._pool and sum(map(len, pieces)) > _BATCH_BYTES:
             answers = {task.table: answer for task, answer in self._pool.run(merges)}

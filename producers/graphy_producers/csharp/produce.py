@@ -76,6 +76,7 @@ def lower(data: bytes, path: str) -> tuple[Walk, Node, f.Facts]:
     w.module(c.ROOT)
     w.module(c.PROJECT)
     namespaces.lower_file(w, root)
+    w.note_bodies(grammar("csharp"), root)
     return w, root, w.finish("", syntax_problem(root))
 
 

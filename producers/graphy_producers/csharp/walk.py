@@ -11,7 +11,7 @@ from graphy_producers import csharp as c
 from graphy_producers import facts as f
 from graphy_producers.csharp import terms as t
 from graphy_producers.csharp.conditions import Range
-from graphy_producers.csharp.roles import ROLES
+from graphy_producers.csharp.roles import ROLES, SPELLINGS
 from graphy_producers.syntax.blocks import Blocks, Lower
 
 
@@ -26,6 +26,7 @@ class TypeScope:
 class Walk(Blocks):
     def __init__(self, text: str, source: bytes, table: list[Lower], file: str) -> None:
         super().__init__(text, source, table, ROLES)
+        self.read_for_rules(SPELLINGS)
         self.file = file
         self.namespace = ""
         self.context = f.NO_TERM  # where a name that is no local is sought

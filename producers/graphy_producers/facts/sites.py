@@ -43,6 +43,7 @@ class Form(IntEnum):
     EITHER = 4  # one of its operands
     PERCENT = 5  # the first operand, with the second in place of its `%s`
     BRACES = 6  # the first operand, with the others in place of its `{}`
+    FUNCTION = 7  # its position is that of its `Body`
 
 
 NAME: Final = Form.NAME
@@ -65,7 +66,7 @@ class Expression(Record, frozen=True, omit_defaults=True):
     constant: str = ""  # a number, a truth value or null, as written
     form: Form = Form.OTHER
     name: str = ""  # of the form `NAME`
-    operands: tuple[Expression, ...] = ()  # of its form, or in the holes of its string
+    operands: tuple[Expression, ...] = ()  # of its form or its string's holes; a member's base
 
     @property
     def text(self) -> str | None:
@@ -86,6 +87,7 @@ class Site(Struct, array_like=True, gc=False):
     flags: int = 0
     alias: str = ""  # the name that an import binds
     arguments: tuple[Expression, ...] = ()  # of a call, a decorator or an annotation
+    callee: Expression | None = None  # where it is more than a name, and the file has `bodies`
 
 
 class Span(Struct, array_like=True, gc=False):
@@ -97,6 +99,7 @@ class Span(Struct, array_like=True, gc=False):
     signature: str
     doc: str
     value: Expression | None = None  # what a variable starts with, or a getter returns
+    checksum: int = 0  # of a function's text
 
 
 class Header(Record, frozen=True):
@@ -116,16 +119,38 @@ class Effect(IntEnum):
     ENTER = 2  # `x["key"] = value`, where the value has that keyword
     ITERATE = 3  # `for x in value`
     RETURN = 4
+    UNPACK = 5  # `{key: x} = value`, where the value has that keyword
 
 
 class Assignment(Record, frozen=True):
-    """What a variable that is a node starts with is not one of these. Its span has that."""
+    """In Python, what a variable that is a node starts with is not one. Its span has that."""
 
-    scope: str  # the key of the function, class or file whose code it is
+    scope: str  # the key of the function, class or file whose code it is, or a body's `scope`
     target: str  # as written: `url`, or `self.url`
     effect: Effect
     value: Expression
     end_line: int
+    end_column: int = 0
+
+
+class Body(Record, frozen=True):
+    """Of a function or a lambda."""
+
+    key: str  # empty unless it is a node
+    outer: str  # the `scope` of the body around it, or the file's
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    parameters: tuple[str, ...]  # one that is unpacked is `{url,method}`
+    checksum: int  # of its text
+
+    @property
+    def scope(self) -> str:
+        return f"{self.line}:{self.column}"
+
+    def holds(self, line: int, column: int) -> bool:
+        return (self.line, self.column) <= (line, column) < (self.end_line, self.end_column)
 
 
 class Branch(Record, frozen=True):
@@ -165,3 +190,5 @@ class Positions(Record, frozen=True):
     branches: list[Branch] = []  # noqa: RUF012
     outline: int = 0
     """A checksum of the text outside the bodies of functions. Zero if the producer makes none."""
+    bodies: list[Body] | None = None
+    """In the order in which they begin. None where scopes go by keys, as Python's do."""

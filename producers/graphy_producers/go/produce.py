@@ -62,6 +62,7 @@ def lower(data: bytes, path: str) -> tuple[Walk, Node, f.Facts]:
             w.lower(node)
     w.settle_variables()
     w.declares.update(dict.fromkeys(sorted(w.scopes[f.TOP])))
+    w.note_bodies(grammar("go"), root)
     return w, root, w.finish(w.comment(clause) if clause else "", syntax_problem(root))
 
 

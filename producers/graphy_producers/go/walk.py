@@ -9,7 +9,7 @@ from tree_sitter import Node
 from graphy_producers import facts as f
 from graphy_producers import go as g
 from graphy_producers.go import terms
-from graphy_producers.go.roles import ROLES
+from graphy_producers.go.roles import ROLES, SPELLINGS
 from graphy_producers.ids import segment
 from graphy_producers.syntax.blocks import Blocks, Lower
 
@@ -32,6 +32,7 @@ class _Local:
 class Walk(Blocks):
     def __init__(self, text: str, source: bytes, table: list[Lower], file: str) -> None:
         super().__init__(text, source, table, ROLES)
+        self.read_for_rules(SPELLINGS)
         self.file = file
         self.renamed: dict[str, int] = {}  # the imports that are given a name
         # Only in the prelude: the path of each package, by its name.

@@ -76,6 +76,7 @@ def lower(data: bytes, path: str) -> tuple[Walk, Node, f.Facts]:
         elif node.type != "import_declaration":
             outside_classes.append(node)
     _implicit_class(w, outside_classes, path)
+    w.note_bodies(grammar("java"), root)
     return w, root, w.finish(doc, syntax_problem(root))
 
 

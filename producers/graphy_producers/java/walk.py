@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import java as j
-from graphy_producers.java.roles import ROLES
+from graphy_producers.java.roles import ROLES, SPELLINGS
 from graphy_producers.syntax.blocks import Blocks, Lower
 from graphy_producers.syntax.trees import parts
 
@@ -40,6 +40,7 @@ class Places(NamedTuple):
 class Walk(Blocks):
     def __init__(self, text: str, source: bytes, table: list[Lower]) -> None:
         super().__init__(text, source, table, ROLES)
+        self.read_for_rules(SPELLINGS)
         self.package = f.TOP  # the key of the definition that top-level types are in
         self.classes: list[ClassScope] = []
         self.imported: dict[str, list[int]] = {}  # by name, with its namespace

@@ -32,6 +32,7 @@ def call(w: Walk, node: Node, is_used: bool = True) -> int:
     name, text = site.name, site.text
     nodes = arguments.named_children if arguments.type == "argument_list" else [arguments]
     is_well_known = name in _WELL_KNOWN
+    keeps_arguments = w.is_for_rules or w.may_import_by_call
     values: list[int] = []
     keywords: list[str] = []
     written: list[f.Expression] = []
@@ -57,7 +58,7 @@ def call(w: Walk, node: Node, is_used: bool = True) -> int:
         else:
             value = w.expressions[child.kind_id](w, child)
         values.append(value)
-        if not child.is_extra:
+        if keeps_arguments and not child.is_extra:
             written.append(w.literals.read_lowered(child, kind, value, keyword))
     site.arguments = tuple(written)
     if w.may_import_by_call and (module := imported_by_call(w, callee, site, arguments)):

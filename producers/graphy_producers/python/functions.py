@@ -168,7 +168,9 @@ def _lower(
         for parameter in passed:
             _bind_parameter(w, parameter, untyped.get(parameter.name, f.NO_TERM))
         body, inner_bodies = node.child_by_field_name("body"), len(w.bodies)
+        was_for_rules, w.is_for_rules = w.is_for_rules, not w.is_installed
         w.block(body)
+        w.is_for_rules = was_for_rules
         if body:
             w.bodies[inner_bodies:] = [body.byte_range]
     result = declared if returns else _inferred(w, scope, is_async(node))

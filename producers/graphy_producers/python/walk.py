@@ -49,6 +49,7 @@ class Walk(Builder):
         self.import_sites: list[int] = []  # by their indexes in `sites`
         self.protocol_calls: dict[int, str] = {}  # the builtin, as of `len(x)`, by its site's index
         self.is_package = False
+        self.is_for_rules = True  # no rule looks into the functions of an installed package
         self.may_import_by_call = b"import_module" in source or b"__import__" in source
         self.str = self.term(f.Builtin("builtins.str"))
         self.int = self.term(f.Builtin("builtins.int"))
@@ -73,11 +74,14 @@ class Walk(Builder):
     def branch(self, node: Node | None) -> None:
         """A block that runs only under a condition."""
         if node:
-            self.branches.append(f.Branch(node.start_point.row + 1, node.end_point.row + 1))
+            if self.is_for_rules:
+                self.branches.append(f.Branch(node.start_point.row + 1, node.end_point.row + 1))
             self.block(node)
 
     def note_assignment(self, target: str, effect: f.Effect, value: Node, key: str = "") -> None:
         """Lower the value first, so that it has terms."""
+        if not self.is_for_rules:
+            return
         written = self.literals.read(value, 0, key)
         end_line = value.end_point.row + 1
         self.assignments.append(f.Assignment(self.scope.key, target, effect, written, end_line))

@@ -65,4 +65,5 @@ def lower(data: bytes, path: str) -> tuple[Walk, Node, f.Facts]:
             w.test_flag |= cfg.test_flag(w, parts(node))
     items.define_all(w, root.named_children)
     open_locals.close_all(w)
+    w.note_bodies(grammar("rust"), root)
     return w, root, w.finish(attributes.inner_doc(w, root), syntax_problem(root))

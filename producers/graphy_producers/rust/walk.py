@@ -12,7 +12,7 @@ from graphy_producers import facts as f
 from graphy_producers import rust as r
 from graphy_producers.rust import terms
 from graphy_producers.rust.fragments import Fragments
-from graphy_producers.rust.roles import ROLES
+from graphy_producers.rust.roles import ROLES, SPELLINGS
 from graphy_producers.syntax.blocks import Blocks, Lower
 
 _MAX_ARMS = 8  # that are asked for a type which they all share
@@ -48,6 +48,7 @@ class TypeMember(NamedTuple):
 class Walk(Blocks):
     def __init__(self, text: str, source: bytes, table: list[Lower]) -> None:
         super().__init__(text, source, table, ROLES)
+        self.read_for_rules(SPELLINGS)
         self.fragments = Fragments(source)
         self.scope = f.TOP  # the innermost module, or block with items
         self.context = f.TOP  # that, or an impl inside it, whose trait is in scope

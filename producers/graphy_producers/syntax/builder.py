@@ -9,13 +9,17 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from typing import Any, Final
+from zlib import crc32
 
 from mypy_extensions import mypyc_attr
-from tree_sitter import Node
+from tree_sitter import Language, Node
 
 from graphy_producers import facts as f
 from graphy_producers.ids import segment
+from graphy_producers.syntax.installed import IS_INSTALLED
 from graphy_producers.syntax.literals import LiteralReader, Role, initial_value, returned_value
+from graphy_producers.syntax.spellings import Spellings
+from graphy_producers.syntax.written import WrittenReader
 
 MAX_TEXT: Final = 120
 MAX_SIGNATURE: Final = 500
@@ -51,7 +55,21 @@ class Builder:
         self.site_flags = 0
         self.lowered: dict[tuple[int, int], int] = {}  # each expression's term, by its byte range
         self.literals = LiteralReader(self, roles or {})
+        self.is_installed = IS_INSTALLED.get()
+        self.bodies_read: list[f.Body] = []
+        self._roles = roles or {}
         self._repeats: dict[str, int] = {}
+
+    def read_for_rules(self, spellings: Spellings) -> None:
+        """Before the walk. After it, call `note_bodies`."""
+        if not self.is_installed:
+            self.literals = WrittenReader(self, self._roles, spellings)
+
+    def note_bodies(self, language: Language, root: Node) -> None:
+        if isinstance(self.literals, WrittenReader):
+            from graphy_producers.syntax.bodies import BodyReader
+
+            BodyReader(self, self.literals).read(language, root)
 
     def text(self, node: Node) -> str:
         text = self.bytewise[node.start_byte : node.end_byte]
@@ -219,6 +237,9 @@ class Builder:
         """Gives spans their values, as in `db_table = "orders"`, or `{ return "orders" }`."""
         for key, span in self.spans.items():
             definition = self.definitions[key]
+            if definition.sort == f.FUNCTION and not self.is_installed:
+                whole = self.wholes[key]
+                span.checksum = crc32(self.source[whole.start_byte : whole.end_byte])
             if definition.sort == f.VARIABLE:
                 value = initial_value(self.wholes[key])
             elif any(not signature.parameters for signature in definition.signatures):
@@ -240,6 +261,7 @@ class Builder:
             self.assignments,
             self.branches,
             self.outline,
+            self.bodies_read if isinstance(self.literals, WrittenReader) else None,
         )
         return f.Facts(summary, positions, tuple(self.imports), problem, tuple(self.declares))
 

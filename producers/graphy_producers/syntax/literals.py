@@ -49,6 +49,7 @@ class Role(Enum):
     PAIR = auto()  # a keyword or a key and then a value; with one part, only the value
     SHORTHAND = auto()  # the `a` of `{a}`, which is both key and value
     WRAPPER = auto()  # stands for its first part, as parentheses do
+    LAST = auto()  # stands for its last part, as `&mut a` does
     SPREAD = auto()
 
 
@@ -98,6 +99,9 @@ class LiteralReader:
             return f.Expression(term, line, column, keyword)
         if role is _PAIR:
             return self.read(inner[-1], depth, self._key(inner[0]) if len(inner) > 1 else keyword)
+        if role is Role.LAST:
+            last = self.read(inner[-1], depth, keyword)
+            return last if last.term else f.replace(last, term=term)
         return self.read(inner[0], depth, f.SPREAD if role is Role.SPREAD else keyword)
 
     def _key(self, node: Node) -> str:

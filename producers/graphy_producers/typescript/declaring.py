@@ -9,12 +9,13 @@ from tree_sitter import Node
 from graphy_producers import facts as f
 from graphy_producers.ids import segment
 from graphy_producers.syntax.builder import MAX_TEXT, Builder
-from graphy_producers.typescript.roles import ROLES
+from graphy_producers.typescript.roles import ROLES, SPELLINGS
 
 
 class Declaring(Builder):
     def __init__(self, text: str, source: bytes) -> None:
         super().__init__(text, source, ROLES)
+        self.read_for_rules(SPELLINGS)
         self._paths: dict[tuple[Hashable, str], str] = {}  # by home and name
         self._counts: dict[str, int] = {}
 

@@ -70,7 +70,7 @@ def lower(data: bytes, path: str) -> tuple[Walk, Node, f.Facts]:
     text = with_default_named(text) if is_declaration else text
     source = text.encode()
     is_javascript = not _is_typescript(path, text)
-    root = _parse(source, "javascript" if is_javascript else _typescript_grammar(path))
+    language, root = _parse(source, "javascript" if is_javascript else _typescript_grammar(path))
     w = Walk(text, source, _TABLES, is_javascript)
     w.top.is_ambient = is_declaration
     hoisting.hoist(w, root.named_children)
@@ -83,6 +83,7 @@ def lower(data: bytes, path: str) -> tuple[Walk, Node, f.Facts]:
     _close_module(w, root)
     _merge_namesakes(w)
     databases.report(w, root)
+    w.note_bodies(grammar(language), root)
     return w, root, w.finish(_module_doc(w, root), syntax_problem(root))
 
 
@@ -96,16 +97,19 @@ def _typescript_grammar(path: str) -> str:
     return "tsx" if path.endswith(".tsx") else "typescript"
 
 
-def _parse(source: bytes, language: str) -> Node:
+def _parse(source: bytes, language: str) -> tuple[str, Node]:
+    """With the name of the grammar that read it."""
     root = parse(grammar(language), source)
     if not root.has_error:
-        return root
+        return language, root
     plainer = repaired(source)
     if language == "javascript":
         # Its errors may be Flow's annotations, most of which TypeScript shares.
         retried = parse(grammar("tsx"), plainer)
-        return root if retried.has_error else retried
-    return min(root, parse(grammar(language), plainer), key=damage) if plainer != source else root
+        return (language, root) if retried.has_error else ("tsx", retried)
+    if plainer != source:
+        root = min(root, parse(grammar(language), plainer), key=damage)
+    return language, root
 
 
 def _close_module(w: Walk, root: Node) -> None:

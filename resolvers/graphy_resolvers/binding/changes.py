@@ -65,11 +65,25 @@ def of_positions(key: str, old: f.Facts, new: f.Facts) -> Iterator[int]:
     """For the same file: what the rules of frameworks read of it in part."""
     if not new.positions.outline or old.positions.outline != new.positions.outline:
         yield read_key(key, world.OUTLINE)
+    yield from _of_code(key, old, new)
     before, after = (outlines.used_names(each.summary, each.positions) for each in (old, new))
     for name in before.anywhere ^ after.anywhere:
         yield read_key(key, world.USES, name)
     for name in before.in_bodies ^ after.in_bodies:
         yield read_key(key, world.USES_IN_BODY, name)
+
+
+def _of_code(key: str, old: f.Facts, new: f.Facts) -> Iterator[int]:
+    """The same text may mean something else, as when an import above it is edited."""
+    comparison = _Comparison(old.summary.terms, new.summary.terms)
+    before, after = (
+        outlines.code_of_functions(each.summary, each.positions) for each in (old, new)
+    )
+    for function in before.keys() | after.keys():
+        was, now = before.get(function), after.get(function)
+        is_same_text = was and now and was.checksums == now.checksums and all(was.checksums)
+        if not (was and now and is_same_text and comparison.same(was.terms, now.terms)):
+            yield read_key(key, world.CODE, function)
 
 
 def _of_namesakes(name: str) -> int:

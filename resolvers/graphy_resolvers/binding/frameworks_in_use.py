@@ -42,6 +42,7 @@ def modules(
     """`frameworks_of` takes the language of a file's place."""
     finders: dict[str, _Finder] = {}
     marked: dict[str, list[FrameworkRules]] = {}
+    standard: dict[str, list[str]] = {}  # by language
     importers: dict[str, list[str]] = {}
     hops: dict[str, int] = {}
     own = sorted((file for file in files if file.place.origin == OWN), key=lambda file: file.key)
@@ -52,10 +53,14 @@ def modules(
             finders[language] = _Finder(with_rules)
             for framework in with_rules:
                 hops[framework.name] = framework.hops
+                if framework.is_standard:
+                    standard.setdefault(language, []).append(framework.name)
                 for folder in framework.folders:
                     marked.setdefault(folder, []).append(framework)
         for name in finders[language].used_by(file):
             importers.setdefault(key_of(file.place, name), []).append(file.key)
+        for name in standard.get(language, ()):
+            importers.setdefault(key_of(file.place, name), [])
     for folder, frameworks in marked.items():
         for file in own:
             if f"/{folder}/" in f"/{file.key}":

@@ -161,6 +161,14 @@ class Memo:
                 provisional.append((self._settled, key))
         return entry
 
+    def note_unfinished(self) -> None:
+        """The answer that is being worked out lacks something that later askers will have."""
+        self._met_cycle = True
+        workspace = self._workspace
+        while workspace:
+            workspace.depends_on_order = True
+            workspace = workspace.outer
+
     def has_met_cycle(self) -> bool:
         """Whether the answer that is being worked out has used one that is not final."""
         return self._met_cycle

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 _Answer = TypeVar("_Answer")
 _MAX_CONSTANT_HOPS = 5
+_DONE_BY_CODE = (f.CALLS, f.REFERENCES)
 
 
 class Placed(Protocol):
@@ -191,6 +192,7 @@ class BoundFile(SourceFile):
         *,
         is_sure: bool = True,
         attrs: str = "{}",
+        end_line: int = 0,
     ) -> str:
         """A node that the module contains, such as a route. Gives its id.
 
@@ -202,7 +204,7 @@ class BoundFile(SourceFile):
         if id not in self._node_ids:
             self._node_ids.add(id)
             self._rows.nodes.append(
-                NodeRow(id, kind, name, dotted, at.line, at.line, signature, None)
+                NodeRow(id, kind, name, dotted, at.line, end_line or at.line, signature, None)
             )
             edge = containing(self._id_of(f.TOP), id, name, at.line)
             self._rows.adj.append(f.replace(edge, certainty=f.Certainty.of(is_sure), attrs=attrs))
@@ -287,6 +289,22 @@ class BoundFile(SourceFile):
                     src, edge_type, text, text, found.literal, found.reason, at.line, at.column
                 )
             )
+
+    def hand_over(self, body: f.Body, ids: list[str]) -> None:
+        """What a lambda does becomes the work of the nodes that run it, not of its owner."""
+        inner = self.positions.bodies or []
+        named = [each for each in inner if each.key and body.holds(each.line, each.column)]
+
+        def is_in_body(row: EdgeRow | LabelRow) -> bool:
+            if not body.holds(row.line, row.col or 0) or row.edge_type not in _DONE_BY_CODE:
+                return False
+            return not any(each.holds(row.line, row.col or 0) for each in named)
+
+        edges, labels = self._rows.adj, self._rows.labels
+        moved = [f.replace(row, src=id) for row in edges if is_in_body(row) for id in ids]
+        edges[:] = [*(row for row in edges if not is_in_body(row)), *moved]
+        unbound = [f.replace(row, src=id) for row in labels if is_in_body(row) for id in ids]
+        labels[:] = [*(row for row in labels if not is_in_body(row)), *unbound]
 
     def add_bridge(
         self,

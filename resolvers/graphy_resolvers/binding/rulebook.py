@@ -6,12 +6,20 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from graphy_producers import facts as f
-from graphy_resolvers.binding import bridges, frameworks_in_use, qualified_names, table_rules
+from graphy_resolvers.binding import (
+    bridges,
+    frameworks_in_use,
+    qualified_names,
+    route_rows,
+    table_rules,
+)
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.layout import OWN
 from graphy_resolvers.binding.qualified_names import Identity
+from graphy_resolvers.binding.routes import as_served
 from graphy_resolvers.binding.rule_call import Call, CallTerm
 from graphy_resolvers.binding.rule_file import BoundFile, SourceFile
+from graphy_resolvers.binding.served import Served
 from graphy_resolvers.binding.values import UNKNOWN, Atom, External, Unknown, Value
 from graphy_resolvers.binding.world import Unit
 
@@ -50,7 +58,7 @@ class Rulebook:
         self._attributes = [rule for each in rules for rule in each.attributes]
         self.annotations = [rule for each in rules for rule in each.annotations]
         self.routes = [rule for each in rules for rule in each.routes]
-        self.routes_of_test = [rule for each in rules for rule in each.routes_of_test]
+        self._routes_of_test = [rule for each in rules for rule in each.routes_of_test]
         self.has_results = bool(self._returns or self._gives)
         self.has_members = bool(self._members or self._exports)
         self._results_by_identity: dict[Identity, _ResultRules] = {}
@@ -66,6 +74,18 @@ class Rulebook:
             self._apply_to_classes(file)
         for apply in self._files:
             apply(file)
+        if file.unit.place.origin == OWN:
+            route_rows.add(file, [*file.ev.routes_in(file.unit), *self.served_by_test(file)])
+
+    def served_by_test(self, file: SourceFile) -> list[Served]:
+        """The routes that a test sets up for itself. No other file sees them."""
+        if not self._routes_of_test or not file.unit.place.is_test:
+            return []
+        return file.remembered(Rulebook.served_by_test, [], self._served_by_test, file)
+
+    def _served_by_test(self, file: SourceFile) -> list[Served]:
+        found = [route for rule in self._routes_of_test for route in rule(file)]
+        return as_served(file.ev, file.unit, [each for each in found if each.home is file.unit])
 
     def result(self, ev: Semantics, unit: Unit, call: f.Call) -> Value | None:
         """What a rule says that a call gives."""

@@ -13,6 +13,7 @@ from mypy_extensions import mypyc_attr
 
 from graphy_producers import facts as f
 from graphy_producers.ids import node_id
+from graphy_resolvers.binding import served
 from graphy_resolvers.binding.layout import PRELUDE, Module, Place, Target, no_module
 from graphy_resolvers.binding.memo import Entry, Memo, read_key
 from graphy_resolvers.binding.outlines import UsedNames, used_names
@@ -29,6 +30,7 @@ BODY: Final = "body"
 DECORATED: Final = "decorated"  # which definitions have decorators
 POSITIONS: Final = "positions"  # any edit of the file changes them
 OUTLINE: Final = "outline"  # the positions outside the bodies of functions, less their lines
+CODE: Final = "code"  # the positions inside one outermost function, less their lines
 USES: Final = "uses"  # whether some site has a name
 USES_IN_BODY: Final = "uses in body"
 FILES: Final = "files"
@@ -52,6 +54,8 @@ class Library(Protocol):
     def positions(self, key: str) -> f.Positions: ...
 
     def module(self, key: str) -> Module: ...
+
+    def route_lists(self) -> served.RouteLists: ...
 
 
 class ModuleFiles(f.Record, frozen=True):
@@ -138,6 +142,7 @@ class World(Memo):
         self._library = library
         self._units: dict[str, Unit | None] = {}
         self.terms_loaded = 0
+        self.is_listing_routes = False
 
     def unit(self, key: str) -> Unit | None:
         self.reads.append(read_key(key, PLACE))
@@ -193,12 +198,20 @@ class World(Memo):
     def positions(self, unit: Unit) -> f.Positions:
         """The sites and spans, for the rules of frameworks."""
         self.reads.append(read_key(unit.key, POSITIONS))
-        return self._positions(unit)
+        return self.unwatched_positions(unit)
+
+    def watch_positions(self, unit: Unit) -> None:
+        self.reads.append(read_key(unit.key, POSITIONS))
+
+    def code(self, unit: Unit, outermost_function: str) -> f.Positions:
+        """The same, for a reader that looks only into this function, and keeps no line."""
+        self.reads.append(read_key(unit.key, CODE, outermost_function))
+        return self.unwatched_positions(unit)
 
     def outline(self, unit: Unit) -> f.Positions:
         """The same, for a reader that looks into no function's body, and keeps no line."""
         self.reads.append(read_key(unit.key, OUTLINE))
-        return self._positions(unit)
+        return self.unwatched_positions(unit)
 
     def uses(self, unit: Unit, names: Collection[str], in_body: bool = False) -> bool:
         """Whether a site has one of these names. A decorator has its name after an `@` too."""
@@ -210,7 +223,8 @@ class World(Memo):
         used = unit.used_names.in_bodies if in_body else unit.used_names.anywhere
         return not used.isdisjoint(names)
 
-    def _positions(self, unit: Unit) -> f.Positions:
+    def unwatched_positions(self, unit: Unit) -> f.Positions:
+        """For an index. Whoever looks in that must call one of the three above."""
         if unit.positions is None:
             unit.positions = self._library.positions(unit.key)
         return unit.positions
@@ -259,3 +273,20 @@ class World(Memo):
     def child(self, key: str, name: str) -> Target | None:
         self.reads.append(read_key(key, CHILD, name))
         return self._library.module(key).children.get(name)
+
+    def addresses(self, member: str) -> list[served.Address]:
+        """Of the routes of one repo, or of `served.EVERY_MEMBER`."""
+        return self._route_lists(served.addresses_key(member)).addresses.get(member, [])
+
+    def routes_in(self, unit: Unit) -> list[served.Served]:
+        return self._route_lists(served.routes_in_key(unit.key)).by_file.get(unit.key, [])
+
+    def is_handler(self, function: Def) -> bool:
+        return function.id in self._route_lists(served.handler_key(function.id)).handlers
+
+    def _route_lists(self, read: int) -> served.RouteLists:
+        if self.is_listing_routes:
+            self.note_unfinished()
+            return served.RouteLists()
+        self.reads.append(read)
+        return self._library.route_lists()

@@ -12,7 +12,8 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from graphy_resolvers.binding.routes import ANY_METHOD, Parameter, Pattern, Route
+from graphy_resolvers.binding.served import Address
+from graphy_resolvers.binding.url_shapes import ANY_METHOD, Parameter, Pattern
 from graphy_resolvers.kits import regexes
 from graphy_resolvers.kits.url_patterns import HOLE
 
@@ -34,12 +35,12 @@ class Fit(IntEnum):
 
 
 class Reached(NamedTuple):
-    routes: list[Route]
+    routes: list[Address]
     is_sure: bool = False
     is_complete: bool = False  # it can reach no other route
 
 
-def reached(routes: Sequence[Route], method: str, path: str) -> Reached:
+def reached(routes: Sequence[Address], method: str, path: str) -> Reached:
     """`path` begins with a slash, or with a hole if its start is not known."""
     if path.count("/") > _MOST_SEGMENTS:
         return Reached([])
@@ -62,13 +63,13 @@ def first_segment(pattern: Pattern) -> str | None:
     return str(first[0]) if is_plain else None
 
 
-def _takes(route: Route, method: str) -> bool:
+def _takes(route: Address, method: str) -> bool:
     if ANY_METHOD in (route.method, method):
         return True
     return route.method == ("GET" if method == "HEAD" else method)
 
 
-def _by_whole_path(routes: Sequence[Route], method: str, path: str) -> Reached:
+def _by_whole_path(routes: Sequence[Address], method: str, path: str) -> Reached:
     pieces = tuple(path.split("/")[1:])
     fits = [(each, _fit(each.pattern, pieces)) for each in routes if _takes(each, method)]
     fitting = [(route, fit) for route, fit in fits if fit > Fit.LOOSE]
@@ -85,17 +86,17 @@ def _by_whole_path(routes: Sequence[Route], method: str, path: str) -> Reached:
     return Reached(chosen, is_sure=len({each.id for each in chosen}) == 1, is_complete=True)
 
 
-def _ends_in_parameter(route: Route) -> bool:
+def _ends_in_parameter(route: Address) -> bool:
     return any(isinstance(part, Parameter) for part in _segments(route.pattern)[-1])
 
 
-def _parameter_count(route: Route) -> int:
+def _parameter_count(route: Address) -> int:
     """One that takes slashes counts for many."""
     parameters = [part for part in route.pattern.parts if isinstance(part, Parameter)]
     return sum(10 if each.takes_slashes else 1 for each in parameters) + 5 * route.pattern.is_open
 
 
-def _first_of(fitting: list[tuple[Route, Fit]]) -> list[Route]:
+def _first_of(fitting: list[tuple[Address, Fit]]) -> list[Address]:
     """As the framework would choose, with all before it that may fit or may not be served."""
     if not all(route.is_tried_in_order for route, _ in fitting):
         fitting = sorted(fitting, key=lambda each: _parameter_count(each[0]))
@@ -114,7 +115,7 @@ def _first_of(fitting: list[tuple[Route, Fit]]) -> list[Route]:
     return [*routes[: position + 1], *rivals]
 
 
-def _by_ending(routes: Iterable[Route], method: str, ending: str) -> Reached:
+def _by_ending(routes: Iterable[Address], method: str, ending: str) -> Reached:
     pieces = tuple(ending.removeprefix("/").split("/"))
     if not re.search(r"\w", ending):
         return Reached([])

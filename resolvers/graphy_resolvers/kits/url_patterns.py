@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 
-from graphy_resolvers.binding.routes import Parameter, Pattern
+from graphy_resolvers.binding.url_shapes import Parameter, Pattern
 
 # Stands in a string for a piece that is not known.
 HOLE = "\0"

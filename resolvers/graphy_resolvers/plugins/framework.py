@@ -31,6 +31,8 @@ class Framework(NamedTuple):
     tables: tuple[TableCall | TableSetting, ...] = ()
     folders: tuple[str, ...] = ()
     """Folders of source files that show it to be in use, as an import does."""
+    is_standard: bool = False
+    """Whether the language's platform has it, so that it is in use with no import."""
     hops: int = 0
     """Over how many of the repo's own imports a file may get one of its objects, such as `app`,
     and register something through that."""

@@ -21,16 +21,22 @@ from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding.binder import Binder
 from graphy_resolvers.binding.layout import OWN
 from graphy_resolvers.binding.rows import EdgeRow
+from graphy_resolvers.binding.served import RouteLists
 
 
 def edges_before(
-    generation: Generation, diff: Diff, files: Iterable[str], targets: Container[str]
+    generation: Generation,
+    diff: Diff,
+    files: Iterable[str],
+    targets: Container[str],
+    routes: RouteLists | None = None,
 ) -> list[tuple[str, EdgeRow]]:
     """Those of these files to these targets, each with its file. Their lines are of that time."""
     records = layout_of(generation).records.items()
     keys = {each.place.file: key for key, each in records if each.place.origin == OWN}
     former_data = {keys[file.path]: file.old for file in diff.files if file.path in keys}
     library = FormerLibrary(current_library(generation), former_data)
+    library.routes = routes or library.routes
     binder = Binder(library, languages.semantics, languages.frameworks_of)
 
     def edges() -> Iterator[tuple[str, EdgeRow]]:

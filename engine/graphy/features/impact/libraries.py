@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from graphy.build import languages
+from graphy.build import languages, route_lists
 from graphy.build.state import Layout, Library, Pack
 from graphy.build.stored_layout import layout_of
 from graphy.store.generation import Generation
 from graphy_producers import facts as f
 from graphy_resolvers.binding.layout import PRELUDE, Module, Place, Target
+from graphy_resolvers.binding.served import RouteLists
 
 
 def current_library(generation: Generation) -> Library:
@@ -18,7 +19,9 @@ def current_library(generation: Generation) -> Library:
     for record in layout.records.values():
         if record.place.origin == PRELUDE:
             packs[record.part] = manifest["blobs"]["prelude"]
-    return Library.on_disk(generation.home.path, layout, packs)
+    library = Library.on_disk(generation.home.path, layout, packs)
+    library.use_routes(route_lists.Kept.of(generation.home, manifest).routes)
+    return library
 
 
 class FormerLibrary:
@@ -38,6 +41,10 @@ class FormerLibrary:
         self._located = Library(layout, lambda part: Pack(b"")) if layout else current
         self._former_data = former_data
         self._facts: dict[str, f.Facts | None] = {}
+        self.routes = current.route_lists()  # until they are listed as they were
+
+    def route_lists(self) -> RouteLists:
+        return self.routes
 
     def place(self, key: str) -> Place:
         return self._located.place(key)

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from graphy_producers import facts as f
 from graphy_resolvers.binding import qualified_names
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.routes import Pattern, Step
+from graphy_resolvers.binding.routes import Step
 from graphy_resolvers.binding.rule_file import SourceFile
+from graphy_resolvers.binding.url_shapes import Pattern
 from graphy_resolvers.binding.values import Value
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.frameworks.django import options, views

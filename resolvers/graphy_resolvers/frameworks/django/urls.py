@@ -8,8 +8,9 @@ from typing import NamedTuple
 from graphy_producers import facts as f
 from graphy_resolvers.binding import modules
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.routes import ANY_METHOD, Parameter, Pattern, Route, Step
+from graphy_resolvers.binding.routes import Route, Step
 from graphy_resolvers.binding.rule_file import SourceFile
+from graphy_resolvers.binding.url_shapes import ANY_METHOD, Parameter, Pattern
 from graphy_resolvers.binding.values import Value
 from graphy_resolvers.frameworks.django import options, places, rest_routers, settings, views
 from graphy_resolvers.frameworks.web import handlers

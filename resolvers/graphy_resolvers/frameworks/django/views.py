@@ -5,14 +5,15 @@ from __future__ import annotations
 from graphy_producers import facts as f
 from graphy_resolvers.binding import qualified_names
 from graphy_resolvers.binding import values as v
-from graphy_resolvers.binding.routes import ANY_METHOD, Step
+from graphy_resolvers.binding.routes import Step
 from graphy_resolvers.binding.rule_call import CallTerm
 from graphy_resolvers.binding.rule_file import SourceFile
 from graphy_resolvers.binding.rules import Gives
+from graphy_resolvers.binding.url_shapes import ANY_METHOD
 from graphy_resolvers.binding.values import Atom, Value
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.frameworks.django import models, options, querysets
-from graphy_resolvers.frameworks.web import handlers, table
+from graphy_resolvers.frameworks.web import handlers
 from graphy_resolvers.frameworks.web.handlers import View
 from graphy_resolvers.frameworks.written import classes, follow, strings
 from graphy_resolvers.frameworks.written.code import decorators_of
@@ -127,7 +128,7 @@ def parameter(file: SourceFile, function: Def, name: str) -> Value | None:
     if name == "request":
         if cls and classes.derives_from(file, cls, _WITH_REQUEST):
             return _request(file)
-        is_view = not file.unit.place.is_test and function in table.of_repo(file).handlers
+        is_view = not file.unit.place.is_test and file.ev.is_handler(function)
         return _request(file) if is_view else None
     if not cls or name not in _BY_PARAMETER or not classes.derives_from(file, cls, _WITH_REQUEST):
         return None

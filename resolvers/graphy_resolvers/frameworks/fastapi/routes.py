@@ -11,6 +11,7 @@ from graphy_resolvers.frameworks.fastapi import dependencies
 from graphy_resolvers.frameworks.web import handlers, routers
 from graphy_resolvers.frameworks.web.handlers import VERBS, View
 from graphy_resolvers.frameworks.web.routers import Endpoint, Mount, Router, Wiring
+from graphy_resolvers.frameworks.web.table import is_test_module
 from graphy_resolvers.frameworks.written import classes, follow, strings
 from graphy_resolvers.frameworks.written.code import Written, WrittenCall, calls_named
 from graphy_resolvers.kits import url_patterns
@@ -33,7 +34,7 @@ def of_repo(file: SourceFile) -> list[Route]:
 
 
 def of_test(file: SourceFile) -> list[Route]:
-    return _routes_in([file])
+    return _routes_in([file]) if is_test_module(file.unit.key) else []
 
 
 def _routes_in(files: Iterable[SourceFile]) -> list[Route]:

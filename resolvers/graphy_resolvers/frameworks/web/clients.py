@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.reasons import BUILTIN, STDLIB
-from graphy_resolvers.binding.routes import ANY_METHOD
+from graphy_resolvers.binding.url_shapes import ANY_METHOD
 from graphy_resolvers.frameworks.web import url_names
 from graphy_resolvers.frameworks.written import classes, follow, strings
 from graphy_resolvers.frameworks.written.code import Written, WrittenCall, index_of

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding.edge_rules import REQUEST
-from graphy_resolvers.binding.routes import ANY_METHOD
 from graphy_resolvers.binding.rule_file import BoundFile, SourceFile
+from graphy_resolvers.binding.url_shapes import ANY_METHOD
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.frameworks.web import clients, table, url_names
 from graphy_resolvers.frameworks.web.clients import NAME_MARK, Request

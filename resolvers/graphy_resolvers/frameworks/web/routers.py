@@ -13,8 +13,9 @@ from collections.abc import Callable, Collection, Hashable, Iterator
 from typing import NamedTuple
 
 from graphy_resolvers.binding.layout import OWN
-from graphy_resolvers.binding.routes import Pattern, Route, Step
+from graphy_resolvers.binding.routes import Route, Step
 from graphy_resolvers.binding.rule_file import SourceFile
+from graphy_resolvers.binding.url_shapes import Pattern
 from graphy_resolvers.binding.values import Value
 from graphy_resolvers.frameworks.web.table import is_test_module
 from graphy_resolvers.frameworks.written import follow, strings

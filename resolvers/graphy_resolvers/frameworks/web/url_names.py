@@ -7,8 +7,8 @@ from fnmatch import fnmatchcase
 from graphy_producers import facts as f
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding.edge_rules import URL_NAME
-from graphy_resolvers.binding.routes import Route
 from graphy_resolvers.binding.rule_file import BoundFile, Placed, SourceFile
+from graphy_resolvers.binding.served import Address
 from graphy_resolvers.frameworks.web import table
 from graphy_resolvers.frameworks.written import follow, strings
 from graphy_resolvers.frameworks.written.code import Written, WrittenCall, all_calls
@@ -40,12 +40,12 @@ def named(file: SourceFile, name: str) -> Reached:
     """It may have holes. Flask takes `.index` to be in the blueprint of the present request."""
     for routes in (table.of_test(file), table.of_repo(file)):
         if found := routes.by_name.get(name):
-            is_one_view = len({route.home.key for route in found}) == 1
+            is_one_view = len({route.home for route in found}) == 1
             return Reached(found, is_sure=is_one_view, is_complete=True)
     by_name = table.of_repo(file).by_name
     if name.startswith("."):
         found = [route for each in by_name if each.endswith(name) for route in by_name[each]]
-        beside = [route for route in found if route.home is file.unit]
+        beside = [route for route in found if route.home == file.unit.key]
         return Reached(beside or found, is_sure=bool(beside), is_complete=True)
     pattern = name.replace(HOLE, "*")
     if HOLE in name and name.strip(HOLE + ":.-_"):
@@ -117,5 +117,5 @@ def _add_through_helper(file: BoundFile, call: WrittenCall) -> None:
             return
 
 
-def _routes_named(file: SourceFile, name: str) -> list[Route]:
+def _routes_named(file: SourceFile, name: str) -> list[Address]:
     return table.of_repo(file).by_name.get(name, [])

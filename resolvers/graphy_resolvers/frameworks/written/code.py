@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator
 from typing import Final, NamedTuple
 
@@ -49,6 +50,8 @@ class Written(NamedTuple):
     @property
     def base(self) -> Written | None:
         """The `a.b` of `a.b.c`."""
+        if self.expression.form is f.NAME and self.expression.operands:
+            return self.inner(self.expression.operands[0])
         member = self.file.unit.terms[self.expression.term]
         if self.expression.form is not f.NAME or not isinstance(member, f.Member):
             return None
@@ -60,17 +63,26 @@ class Written(NamedTuple):
 
     def as_call(self) -> WrittenCall | None:
         written, term = self.expression, self.file.unit.terms[self.expression.term]
-        if written.form is not f.CALL or not isinstance(term, f.Call):
+        if written.form is not f.CALL:
             return None
-        site = index_of(self.file, self.scope).calls.get(
-            (written.line, written.column, term.callee)
-        )
+        index = index_of(self.file, self.scope)
+        callee = term.callee if isinstance(term, f.Call) and not index.has_bodies else f.NO_TERM
+        site = index.calls.get((written.line, written.column, callee))
         return WrittenCall(self.file, self.scope, site, self.caller) if site else None
 
     def place_in(self, file: SourceFile, otherwise: Placed) -> Placed:
         """A row can have only a position in the file that is being bound."""
         is_here = self.file.unit is file.unit and self.expression.line != AFTER_ALL
         return self.expression if is_here else otherwise
+
+
+class Entry(NamedTuple):
+    """How a call has entered a body."""
+
+    file: str
+    scope: str
+    arguments: tuple[Written, ...]
+    outer: WrittenCall | None  # the call that entered the function in which that body is written
 
 
 class WrittenCall(NamedTuple):
@@ -80,6 +92,7 @@ class WrittenCall(NamedTuple):
     scope: str
     site: f.Site
     caller: WrittenCall | None = None
+    entry: Entry | None = None
 
     @staticmethod
     def of(call: Call) -> WrittenCall:
@@ -105,8 +118,15 @@ class WrittenCall(NamedTuple):
     @property
     def callee(self) -> Written:
         site = self.site
+        if site.callee:
+            return self._written(site.callee)
         name = f.Expression(site.term, site.line, site.column, form=f.NAME, name=site.text)
         return self._written(name)
+
+    @property
+    def result(self) -> Written:
+        """As an expression, in a file that has bodies."""
+        return self._written(f.Expression(f.NO_TERM, *self.position, form=f.CALL))
 
     @property
     def receiver(self) -> Written | None:
@@ -114,6 +134,8 @@ class WrittenCall(NamedTuple):
 
     @property
     def receiver_value(self) -> Value:
+        if self.site.callee and (receiver := self.receiver):
+            return receiver.value
         member = self.file.unit.terms[self.site.term]
         if not isinstance(member, f.Member) or "." not in self.site.text:
             return v.NOTHING
@@ -122,6 +144,8 @@ class WrittenCall(NamedTuple):
     @property
     def earlier_step(self) -> WrittenCall | None:
         """The `a()` of `a().b()`."""
+        if self.site.callee and (written := self.receiver):
+            return written.as_call()
         terms = self.file.unit.terms
         member = terms[self.site.term]
         receiver = terms[member.base] if isinstance(member, f.Member) else None
@@ -182,14 +206,22 @@ class Index:
     def __init__(self, summary: f.Summary, positions: f.Positions) -> None:
         self.scopes = Scopes(summary, positions)
         self._branches = positions.branches
-        self.calls: dict[tuple[int, int, int], f.Site] = {}  # by line, column and callee
+        self.has_bodies = positions.bodies is not None
+        self._bodies = sorted(positions.bodies or (), key=_start_of)
+        self.bodies = {body.scope: body for body in self._bodies}
+        self.bodies_by_key = {body.key: body for body in self._bodies if body.key}
+        self._calls_in_order: list[f.Site] = []
+        # By line, column and callee. Only Python, which has no bodies, needs the last.
+        self.calls: dict[tuple[int, int, int], f.Site] = {}
         self.by_scope: dict[str, list[f.Site]] = {}
         self.additions: dict[tuple[str, str], list[f.Site]] = {}  # by scope and container
         decorators = {(s.line, s.column) for s in positions.sites if s.edge_type is f.DECORATES}
         for site in positions.sites:
             if site.flags & f.IMPLICIT or site.edge_type not in (f.CALLS, f.DECORATES):
                 continue
-            if site.edge_type is f.CALLS:
+            if site.edge_type is f.CALLS and self.has_bodies:
+                self.calls.setdefault((site.line, site.column, f.NO_TERM), site)
+            elif site.edge_type is f.CALLS:
                 self.calls[site.line, site.column, site.term] = site
             # A decorator with arguments has two sites, of which one is enough.
             if site.edge_type is f.DECORATES or (site.line, site.column) not in decorators:
@@ -201,12 +233,28 @@ class Index:
         self.assignments: dict[tuple[str, str], list[f.Assignment]] = {}  # by scope and target
         # Likewise the loops that unpack each item, with the name's position among its parts.
         self.unpacked: dict[tuple[str, str], list[tuple[f.Assignment, int]]] = {}
-        for each in (*_initial_values(summary, positions), *positions.assignments):
+        initial = () if self.has_bodies else _initial_values(summary, positions)
+        for each in (*initial, *positions.assignments):
             self.assignments.setdefault((each.scope, each.target), []).append(each)
             if each.effect is f.Effect.ITERATE and "," in each.target:
                 for position, name in enumerate(each.target.strip("()").split(",")):
                     unpacked = self.unpacked.setdefault((each.scope, name.strip()), [])
                     unpacked.append((each, position))
+
+    def body_at(self, line: int, column: int) -> f.Body | None:
+        """The innermost."""
+        begun = bisect_right(self._bodies, (line, column), key=_start_of)
+        body = self._bodies[begun - 1] if begun else None
+        while body and not body.holds(line, column):
+            body = self.bodies.get(body.outer)
+        return body
+
+    def calls_within(self, body: f.Body) -> list[f.Site]:
+        if not self._calls_in_order:
+            self._calls_in_order = sorted(self.calls.values(), key=_start_of)
+        calls, end = self._calls_in_order, (body.end_line, body.end_column)
+        first = bisect_left(calls, _start_of(body), key=_start_of)
+        return calls[first : bisect_left(calls, end, key=_start_of)]
 
     def is_conditional(self, line: int, given: int = AFTER_ALL) -> bool:
         """Whether a line may not have run, though the other does."""
@@ -214,6 +262,10 @@ class Index:
             each.line <= line <= each.end_line and not each.line <= given <= each.end_line
             for each in self._branches
         )
+
+
+def _start_of(placed: Placed) -> tuple[int, int]:
+    return placed.line, placed.column
 
 
 def _initial_values(summary: f.Summary, positions: f.Positions) -> Iterator[f.Assignment]:
@@ -224,13 +276,18 @@ def _initial_values(summary: f.Summary, positions: f.Positions) -> Iterator[f.As
 
 
 def index_of(file: SourceFile, scope: str) -> Index:
-    """For a look at one scope. Only a look into a function depends on every edit of the file."""
-    positions = file.ev.outline(file.unit)
-    index = file.remembered(Index, None, Index, file.unit.summary, positions)
+    """For a look at one scope. It depends on that function, or else on what is outside all."""
+    index = file.remembered(Index, None, _index, file)
     assert index
-    if index.scopes.is_in_body(scope):
-        file.ev.positions(file.unit)
+    if function := index.scopes.outermost_function(scope):
+        file.ev.code(file.unit, function)
+    else:
+        file.ev.outline(file.unit)
     return index
+
+
+def _index(file: SourceFile) -> Index:
+    return Index(file.unit.summary, file.ev.unwatched_positions(file.unit))
 
 
 def calls_in(file: SourceFile, scope: str) -> list[WrittenCall]:

@@ -11,13 +11,17 @@ from graphy_resolvers.binding.layout import OWN
 from graphy_resolvers.binding.rule_file import SourceFile
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.frameworks.written import names
-from graphy_resolvers.frameworks.written.code import Written, WrittenCall, calls_in
-from graphy_resolvers.frameworks.written.names import Given, How
+from graphy_resolvers.frameworks.written.code import Written, WrittenCall, calls_in, index_of
+from graphy_resolvers.frameworks.written.given import Given, How
+from graphy_resolvers.frameworks.written.lexical import Function
 from graphy_resolvers.plugins.names import Names
 
 _MAX_DEPTH = 16
 _MAX_STEPS = 3000
 _COPIES = Names.within("builtins", "dict", "frozenset", "list", "set", "sorted", "tuple")
+NULLS = ("None", "null", "nil")
+# They give back the function or the object that is their first argument.
+_PASSING_ON = Names.exported("react", "useCallback") | Names("*Object*.freeze", "fastify-plugin*")
 
 
 class Item(NamedTuple):
@@ -26,6 +30,7 @@ class Item(NamedTuple):
     written: Written
     is_sure: bool = True
     is_unread: bool = False  # it stands for any number of items that could not be read
+    is_passed: bool = False  # because they are a parameter's, whose callers may know them
 
 
 def sources(written: Written | None) -> list[Written]:
@@ -57,6 +62,16 @@ def read_items(written: Written | None) -> list[Written]:
     return [item.written for item in items(written) if not item.is_unread]
 
 
+def entries(written: Written | None, *keys: str) -> list[Written]:
+    """The values of an object's entries with these keys."""
+    return [each for each in read_items(written) if each.keyword in keys]
+
+
+def functions(written: Written | None) -> list[Function]:
+    """The repo's that it may be, with or without a name. Not for Python."""
+    return Follower().functions(written, 0) if written else []
+
+
 def own_functions(call: WrittenCall) -> list[Def]:
     """Those of the repo's that it may run."""
     return [
@@ -72,6 +87,7 @@ class Follower:
 
     def __init__(self) -> None:
         self._steps_left = _MAX_STEPS
+        self._functions_sought = 0
 
     def may_go_on(self, depth: int) -> bool:
         self._steps_left -= 1
@@ -84,8 +100,42 @@ class Follower:
         call = written.as_call()
         if not call:
             return []
+        if index_of(call.file, call.scope).has_bodies:
+            return self._results(call)
         functions = own_functions(call)
         return [each for one in functions for each in names.returned_by(one, call, call.file)]
+
+    def _results(self, call: WrittenCall) -> list[Written]:
+        if call.name == "bind" and (bound := call.receiver):
+            return [bound]
+        if call.is_of(_PASSING_ON):
+            return call.positional[:1]
+        called = self.functions(call.callee, _MAX_DEPTH // 2)
+        return [each for function in called for each in function.entered_by(call).returned()]
+
+    def functions(self, written: Written, depth: int) -> list[Function]:
+        if found := self._defined(written):
+            return found
+        if self._functions_sought > _MAX_DEPTH:
+            return []
+        self._functions_sought += 1
+        sources = list(self.sources(written, depth))
+        self._functions_sought -= 1
+        for source in sources:
+            literal = Function.written_as(source)
+            found += [literal] if literal else self._defined(source)
+        return found
+
+    def _defined(self, written: Written) -> list[Function]:
+        if written.expression.form is not f.NAME:
+            return []
+        named = [atom.definition for atom in written.denoted if isinstance(atom, v.Function)]
+        plain = [each for each in named if not each.fact.flags & f.PROPERTY]
+        found = [
+            function for each in plain if (function := Function.defined_as(written.file, each))
+        ]
+        # One that is written in the same function sees the same parameters.
+        return [e._replace(caller=written.caller) if e.body.outer else e for e in found]
 
     def starts(self, given: Given, depth: int) -> Iterator[Item]:
         """What a name is after this, if this replaces its value."""
@@ -94,6 +144,10 @@ class Follower:
         elif given.how is How.ITEM_OF:
             for item in self.items(given.written, depth + 1):
                 yield item if item.is_unread else self._unpacked(item, given.position, depth)
+        elif given.how is How.MEMBER_OF:
+            items = list(self.items(given.written, depth + 1))
+            named = [e for e in items if not e.is_unread and e.written.keyword == given.member]
+            yield from named or [each for each in items if each.is_unread]
 
     def _unpacked(self, item: Item, position: int | None, depth: int) -> Item:
         call = item.written.as_call()
@@ -154,7 +208,7 @@ class Follower:
         elif arms := self.arms(written):
             for arm in arms:
                 yield from self.items(arm, depth + 1, is_sure and len(arms) == 1)
-        elif expression.constant != "None":
+        elif expression.constant not in NULLS:
             yield Item(written, is_sure, is_unread=True)
 
     def _listed(self, listed: list[Written], depth: int, is_sure: bool) -> Iterator[Item]:
@@ -173,7 +227,7 @@ class Follower:
                 yield from self._listed([given.written], depth, is_still_sure)
             elif given.how in (How.ENTRY, How.PARAMETER):
                 is_unread = given.how is How.PARAMETER or given.written.keyword == f.SPREAD
-                yield Item(given.written, is_still_sure, is_unread)
+                yield Item(given.written, is_still_sure, is_unread, given.how is How.PARAMETER)
             for start in self.starts(given, depth):
                 if start.is_unread:
                     yield start

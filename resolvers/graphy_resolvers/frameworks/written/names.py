@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from enum import Enum, auto
-from typing import NamedTuple
 
 from graphy_producers import facts as f
 from graphy_resolvers.binding import values as v
@@ -12,6 +10,7 @@ from graphy_resolvers.binding.layout import OWN
 from graphy_resolvers.binding.rule_file import SourceFile
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.frameworks.pytest import fixtures
+from graphy_resolvers.frameworks.written import lexical
 from graphy_resolvers.frameworks.written.code import (
     AFTER_ALL,
     Written,
@@ -19,46 +18,25 @@ from graphy_resolvers.frameworks.written.code import (
     decorators_of,
     index_of,
 )
+from graphy_resolvers.frameworks.written.given import BY_EFFECT, Given, How, is_settled
 
-
-class How(Enum):
-    WHOLE = auto()  # the name is this
-    ITEM_OF = auto()  # it is one of the items of this
-    EXTENDED = auto()  # by this, as `+=` does
-    ENTRY = auto()  # this is put in it
-    PARAMETER = auto()  # it is a parameter, and no caller is known
-    KEYWORDS = auto()  # it is `**keywords`, and this is one of them
-
-
-class Given(NamedTuple):
-    how: How
-    written: Written
-    is_sure: bool = True
-    position: int | None = None  # of the name, where an item is unpacked
-
-
-_BY_EFFECT = {
-    f.Effect.SET: How.WHOLE,
-    f.Effect.ITERATE: How.ITEM_OF,
-    f.Effect.ADD: How.EXTENDED,
-    f.Effect.ENTER: How.ENTRY,
-}
 _EXTENDING = ("extend", "update")
-_STARTS = (How.WHOLE, How.ITEM_OF)
 
 
 def given_to(name: Written) -> list[Given]:
     """In the order in which it happens. Nothing, if the name cannot be followed."""
     file, scope, line = name.file, name.scope, name.expression.line
+    if (index := index_of(file, scope)).has_bodies:
+        return lexical.given_to(name, index)
     found = _in_scope(name, scope, line)
     definition = file.definition(scope) if scope else None
-    while definition and not _is_settled(found):
+    while definition and not is_settled(found):
         if parameter := _parameter(name, definition):
             return [*parameter, *found]
         definition, line = file.ev.parent(definition), AFTER_ALL
         if definition and definition.fact.sort == f.FUNCTION:
             found = [*_in_scope(name._replace(caller=None), definition.key, line), *found]
-    return found if _is_settled(found) else [*_by_meaning(name, found), *found]
+    return found if is_settled(found) else [*_by_meaning(name, found), *found]
 
 
 def returned_by(function: Def, caller: WrittenCall | None, asker: SourceFile) -> list[Written]:
@@ -67,16 +45,12 @@ def returned_by(function: Def, caller: WrittenCall | None, asker: SourceFile) ->
     return [Written(home, function.key, each.value, caller) for each in returns]
 
 
-def _is_settled(found: list[Given]) -> bool:
-    return any(each.how in _STARTS and each.is_sure for each in found)
-
-
 def _in_scope(name: Written, scope: str, line: int) -> list[Given]:
     """All since the last assignment that must have run before this line."""
     index, text = index_of(name.file, scope), name.expression.name
     here = name._replace(scope=scope)
     events = [
-        (each.end_line, Given(_BY_EFFECT[each.effect], here.inner(each.value)))
+        (each.end_line, Given(BY_EFFECT[each.effect], here.inner(each.value)))
         for each in index.assignments.get((scope, text), ())
         if text
     ]
@@ -87,7 +61,7 @@ def _in_scope(name: Written, scope: str, line: int) -> list[Given]:
     found: list[Given] = []
     events.sort(key=lambda event: event[0])
     for its_line, given in reversed(events):
-        if its_line < line and not _is_settled(found):
+        if its_line < line and not is_settled(found):
             found.append(given._replace(is_sure=not index.is_conditional(its_line, given=line)))
     return found[::-1]
 

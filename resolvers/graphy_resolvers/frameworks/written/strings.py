@@ -9,8 +9,8 @@ from itertools import islice, product
 from graphy_producers import facts as f
 from graphy_resolvers.frameworks.written import names
 from graphy_resolvers.frameworks.written.code import Written, WrittenCall
-from graphy_resolvers.frameworks.written.follow import Follower
-from graphy_resolvers.frameworks.written.names import How
+from graphy_resolvers.frameworks.written.follow import NULLS, Follower
+from graphy_resolvers.frameworks.written.given import How
 from graphy_resolvers.kits.url_patterns import HOLE
 from graphy_resolvers.plugins.names import Names
 
@@ -43,7 +43,7 @@ def known(written: Written | None) -> list[str]:
 
 def first(written: Written | None, default: str = "") -> str:
     """The default is for no argument. One that is not known is a hole."""
-    if not written or written.expression.constant == "None":
+    if not written or written.expression.constant in NULLS:
         return default
     found = with_holes(written)
     return next((each for each in found if HOLE not in each), found[0])
@@ -122,8 +122,9 @@ class _Reader:
                 found = longer if given.is_sure else [*found, *longer]
             for start in self._follower.starts(given, depth):
                 if start.is_unread:
-                    found.append(HOLE)
-                elif start.written.expression.constant != "None":
+                    is_of_parameter = start.is_passed and given.how is How.MEMBER_OF
+                    found.append(PASSED if is_of_parameter else HOLE)
+                elif start.written.expression.constant not in NULLS:
                     found += (
                         self._piece(start.written, depth) if depth else self.read(start.written, 1)
                     )
