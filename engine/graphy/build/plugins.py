@@ -47,9 +47,11 @@ def frameworks() -> list[Framework]:
 
 
 def usable_frameworks(language: str, report: Report) -> list[Framework]:
+    from graphy_resolvers.plugins.framework import ANY_LANGUAGE
+
     usable = []
     for framework in frameworks():
-        if framework.language != language:
+        if framework.language not in (language, ANY_LANGUAGE):
             continue
         if problem := problem_with(framework):
             report(problem)

@@ -95,7 +95,7 @@ class Parser:
     def _steps(self, term: int, text: str, site: f.Site | None) -> int:
         """Members, calls and subscripts. `site` is that of the last name."""
         template = self._template
-        while self._tokens[self._position - 1].touches(token := self._peek()):
+        while self._peek(-1).touches(token := self._peek()):
             if token.text == "." and self._peek(1).text.isdigit():
                 self._position += 2
                 term, site = template.term(f.Element(term)), None

@@ -57,6 +57,7 @@ TOUCHED: Final = "touched "  # a `Touched` for each macro among the items that i
 SELF_TYPE: Final = "<Self>"  # of a type, an impl or a trait
 TRAIT: Final = "<trait>"  # of an impl, with its arguments
 GLOBS: Final = "<globs>"  # of a module or a block: a list of `Glob` terms
+INCLUDED: Final = "<included>"  # of a module: the stems of the generated files in it, as literals
 MACRO_USE: Final = "<macro_use>"  # of a module: the modules and crates whose macros it takes in
 ASSUMED: Final = "<assumed>"  # of a type parameter: a list of `Assumed` terms
 

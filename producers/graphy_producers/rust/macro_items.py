@@ -31,6 +31,10 @@ _ITEM_WORDS = re.compile(
     rb"\b(?:fn|struct|enum|mod|use|impl|trait|static|const|type|macro_rules|extern)\b"
 )
 # What may name a type: a capitalized word, a primitive type, or any first argument.
+# `include_proto!("shop.v1")`, or `include!(concat!(env!("OUT_DIR"), "/shop.v1.rs"))`.
+_INCLUSION = re.compile(
+    r'[\w:]*include(?:_proto!\s*\(\s*"(?P<package>[\w.]+)"|![^;]*?["/](?P<stem>[\w.]+)\.rs")'
+)
 _TYPE_NAME = re.compile(r"\b(?:[A-Z]\w*|[iuf]\d+|[iu]size|bool|char|str)\b|(?<=![({])\w+(?=[,)])")
 _MAX_TOUCHED = 100
 
@@ -84,6 +88,8 @@ def _is_statement(node: Node) -> bool:
 def define(w: Walk, item: Item) -> None:
     """A macro that is given the head of a type, in a syntax of its own, is taken to define it."""
     node = item.node
+    if included := _INCLUSION.match(w.text(node)):
+        w.append(w.scope, r.INCLUDED, w.term(f.Literal(included["package"] or included["stem"])))
     if item.is_opened:
         macros.mention(w, node)
         return

@@ -219,7 +219,14 @@ def _assertion(w: Walk, node: Node, expected: int) -> int:
         return w.expr(source, expected)
     stated = w.type(annotation)
     value = w.expr(source, stated)
-    return value if node.type == "satisfies_expression" else stated
+    if node.type == "satisfies_expression":
+        return value
+    return stated or erased(w, value)
+
+
+def erased(w: Walk, value: int) -> int:
+    """What a value is once it has been given the type `any`."""
+    return w.term(terms.Erased(value)) if w.form(value) in (f.Call, f.Member) else f.NO_TERM
 
 
 def _instantiation(w: Walk, node: Node, expected: int) -> int:

@@ -49,6 +49,12 @@ class Assigned(LanguageTerm, frozen=True):
     assigned: TermId
 
 
+class Erased(LanguageTerm, frozen=True):
+    """`value as any`. Nothing is known of it, though a framework's rule may look behind it."""
+
+    value: TermId
+
+
 class Preferred(LanguageTerm, frozen=True):
     """The first value if anything is known of it, or else the fallback."""
 

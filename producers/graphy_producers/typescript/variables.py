@@ -7,7 +7,7 @@ from tree_sitter import Node
 from graphy_producers import facts as f
 from graphy_producers.typescript import imports, jsdoc, objects, patterns
 from graphy_producers.typescript.classes import class_body
-from graphy_producers.typescript.expressions import dispose
+from graphy_producers.typescript.expressions import dispose, erased
 from graphy_producers.typescript.functions import Context, function
 from graphy_producers.typescript.hoisting import names_in
 from graphy_producers.typescript.types import asserted
@@ -75,6 +75,7 @@ def _variable(w: Walk, declarator: Node, pattern: Node, doc: str) -> None:
         if w.source.endswith(b"using ", 0, declarator.start_byte):
             dispose(w, value, pattern, w.source.endswith(b"await using ", 0, declarator.start_byte))
         if pattern.type == "identifier":
+            declared = erased(w, value) if annotation and not declared else declared
             patterns.initialise(w, pattern, value, declared if annotation or declared else None)
         else:
             patterns.destructure(

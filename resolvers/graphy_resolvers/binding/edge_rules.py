@@ -22,6 +22,10 @@ DEPENDS: Final = "depends"
 FIELD: Final = "field"  # to a model's field, from a keyword or a string that names it
 MIGRATION: Final = "migration"
 TASK: Final = "task"
+RPC: Final = "rpc"  # from a client to an rpc, and from that to the function that serves it
+EVENT: Final = "event"  # from what publishes an event or sends a message to what handles it
+PROVIDER: Final = "provider"  # from what is given a service to what provides it
+ENVIRONMENT: Final = "environment"  # to a variable, from the code that reads it or what sets it
 
 # By these, a string has an edge to all that it means.
 OF_STRINGS: Final = frozenset({SETTING, PATCH, COMMAND, TASK, URL_NAME, RENDER})

@@ -243,6 +243,21 @@ class BoundFile(SourceFile):
         """A use of a field of some class that is not known. It is a lead for any of that name."""
         self.add_label(owner, UNKNOWN_RECEIVER, at, name, f.REFERENCES)
 
+    def add_outside_use(
+        self, owner: str, literal: str, reason: Reason, at: Placed, text: str
+    ) -> None:
+        """A use of a qualified name that is no node. `blast` finds it by that name."""
+        src, name = self._id_of(owner), literal.rpartition(".")[2]
+        self._rows.labels.append(
+            LabelRow(src, f.REFERENCES, name, text, literal, reason, at.line, at.column)
+        )
+
+    def drop_labels(self, sites: Iterable[f.Site]) -> None:
+        """Of sites that the language could not follow, and a rule has given their edges."""
+        if explained := {(site.line, site.column, site.name) for site in sites}:
+            labels = self._rows.labels
+            labels[:] = [x for x in labels if (x.line, x.col, x.name) not in explained]
+
     def add_possible_call(
         self, owner: str, dst: str, at: Placed, *, rule: str, text: str = ""
     ) -> None:

@@ -288,7 +288,8 @@ def _open(ev: Semantics, unit: Unit) -> Rulebook:
     rules = []
     for framework in ev.frameworks_of(unit.place.language):
         key = frameworks_in_use.key_of(unit.place, framework.name)
-        if ev.child(frameworks_in_use.IN_USE, key) is None:
+        has_catalog = bool(framework.catalog and ev.module(framework.catalog).name)
+        if not has_catalog and ev.child(frameworks_in_use.IN_USE, key) is None:
             continue
         if framework.rules:
             rules.append(framework.rules.load())

@@ -33,3 +33,8 @@ def below(folder: str, path: str) -> str:
 def outermost_first(path: str) -> tuple[int, str]:
     """A key for sorting."""
     return path.count("/"), path
+
+
+def shared_depth(one: str, other: str) -> int:
+    """How many folders, from the top, the paths of two files have in common."""
+    return len(posixpath.commonprefix([one.split("/")[:-1], other.split("/")[:-1]]))

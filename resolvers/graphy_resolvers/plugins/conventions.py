@@ -171,3 +171,16 @@ class Conventions:
         By default, they are if they lie in one package.
         """
         return one.dotted.rpartition(".")[0] == other.dotted.rpartition(".")[0]
+
+
+class DeclarationConventions(Conventions):
+    """For files that hold no code, and declare what programs outside the repo may use too."""
+
+    standard_callbacks = Callbacks(loaded_files=Names("*"))
+    imports_run_code = False
+    is_statically_typed = True
+    modules_are_iterable = False
+    locals_may_be_members = False
+
+    def visibility(self, node: Definition) -> Visibility:
+        return Visibility.PUBLIC

@@ -15,11 +15,13 @@ if TYPE_CHECKING:
     from graphy_resolvers.plugins.lazy import Lazy
     from graphy_resolvers.plugins.runner import Runner
 
+ANY_LANGUAGE = "*"
+
 
 class Framework(NamedTuple):
     name: str
     language: str
-    """The name of the `Language` whose files it applies to."""
+    """The name of the `Language` whose files it applies to, or `ANY_LANGUAGE`."""
     packages: tuple[str, ...]
     """As code imports them. They need not be installed."""
     scopes: tuple[Lazy[Callable[[Mapping[str, Place]], Mapping[str, Module]]], ...] = ()
@@ -37,6 +39,8 @@ class Framework(NamedTuple):
     """Over how many of the repo's own imports a file may get one of its objects, such as `app`,
     and register something through that."""
 
+    catalog: str = ""
+    """The key of a module that shows it to be in use, such as that of the `.proto` files."""
     serves_routes: bool = False
     """Whether its rules list routes, so that `routes` can say whose it reads."""
 

@@ -102,7 +102,7 @@ class PythonConventions(Conventions):
 
     tool_scripts = Names("setup.py", "sitecustomize.py")
     task_scripts = Names("setup.py", "noxfile.py")
-    generated_files = Names("*_pb2.py", "*_pb2.pyi")
+    generated_files = Names("*_pb2.py", "*_pb2.pyi", "*_pb2_grpc.py")
     routine_members = Names(
         *("__repr__", "__str__", "__hash__", "__len__", "__bool__", "__getstate__", "__setstate__"),
         *("__eq__", "__ne__", "__lt__", "__le__", "__gt__", "__ge__"),

@@ -129,6 +129,7 @@ FORMS: Mapping[type[f.Term], Form] = {
     terms.Lookup: _lookup,
     terms.Conditional: _conditional,
     terms.Assigned: _assigned,
+    terms.Erased: lambda ev, unit, term: UNKNOWN,
     terms.Preferred: _preferred,
     terms.Constructed: _constructed,
     terms.Extended: _extended,
