@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
     from graphy_producers.syntax.builder import Builder
 
-_MAX_DEPTH: Final = 6
+_MAX_DEPTH: Final = 10
 _MAX_OPERANDS: Final = 50
 _FALLBACK_SIGNS: Final = ("||", "??")
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from graphy_producers import facts as f
-from graphy_producers.syntax.trees import first_part, parts
+from graphy_producers.syntax.trees import first_part, parts, parts_of_field
 from graphy_producers.typescript.expressions import identifier
 from graphy_producers.typescript.functions import Context, function
 from graphy_producers.typescript.members import Members
@@ -15,6 +15,7 @@ from graphy_producers.typescript.walk import CONTEXTUAL, FUNCTIONS, Lower, Walk,
 
 # These mention no type parameter, or already name a node, so they need no definition to hold them.
 _PLAIN_FORMS = frozenset({f.Unknown, f.Literal, f.Defined, f.Import})
+_TAKING_RESOLVERS = ("query", "mutation", "subscription")
 
 
 def literal(w: Walk, node: Node, expected: int, name: str = "", this: int | None = None) -> int:
@@ -62,6 +63,8 @@ def _named_item(w: Walk, members: Members, item: Node, name_node: Node, expected
         w.expr(item)
     elif holds_function:
         _function_property(w, members, item, name_node, source, wanted)
+    elif _is_procedure(w, source):
+        _procedure(w, members, item, name_node, source)
     else:
         name = members.name(name_node)
         is_literal = source.type == "object"
@@ -70,6 +73,27 @@ def _named_item(w: Walk, members: Members, item: Node, name_node: Node, expected
     if is_method:
         _note_handed_over(w, members, name_node)
     return is_method
+
+
+def _is_procedure(w: Walk, source: Node) -> bool:
+    """As in `byId: procedure.input(schema).query(() => ...)`, where the key names the code."""
+    callee = source.child_by_field_name("function") if source.type == "call_expression" else None
+    method = callee.child_by_field_name("property") if callee else None
+    if not method or w.text(method) not in _TAKING_RESOLVERS:
+        return False
+    arguments = parts_of_field(source, "arguments")
+    if len(arguments) != 1:
+        return False
+    return arguments[0].type in FUNCTIONS or w.body.outer is None
+
+
+def _procedure(w: Walk, members: Members, item: Node, name_node: Node, source: Node) -> None:
+    name = members.name(name_node)
+    key = members.define(f.VARIABLE, "method", name)
+    members.entries[name] = w.defined(key)
+    w.place(key, name_node, item, w.comment_before(item.start_byte))
+    with w.owned_by(key):
+        w.amend(key, value=w.expr(source))
 
 
 def _note_handed_over(w: Walk, members: Members, name_node: Node) -> None:

@@ -70,6 +70,7 @@ def _variable(w: Walk, declarator: Node, pattern: Node, doc: str) -> None:
         declared = w.type(annotation) if annotation else jsdoc.tags(w, doc).declared()
         if source and source.type == "object" and pattern.type == "identifier" and not owners:
             value = objects.literal(w, source, declared, w.text(pattern))
+            w.lowered[source.byte_range] = value
         else:
             value = w.expr(source, declared) if source else f.NOTHING
         if w.source.endswith(b"using ", 0, declarator.start_byte):

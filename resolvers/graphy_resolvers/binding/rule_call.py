@@ -109,6 +109,7 @@ class CallTerm:
     def __init__(self, file: SourceFile, call: f.Call) -> None:
         self.file = file
         self._call = call
+        self.callee_term = call.callee
         callee = file.unit.terms[call.callee]
         self._member = callee if isinstance(callee, f.Member) else None
         self.name = self._member.name if self._member else ""

@@ -56,11 +56,13 @@ class Rulebook:
         self._exports = {rule.name: rule for each in rules for rule in each.exports}
         self._provides = [rule for each in rules for rule in each.provides]
         self._attributes = [rule for each in rules for rule in each.attributes]
+        self._generated = [rule for each in rules for rule in each.generated]
+        self.callbacks = [rule for each in rules for rule in each.callbacks]
         self.annotations = [rule for each in rules for rule in each.annotations]
         self.routes = [rule for each in rules for rule in each.routes]
         self._routes_of_test = [rule for each in rules for rule in each.routes_of_test]
         self.has_results = bool(self._returns or self._gives)
-        self.has_members = bool(self._members or self._exports)
+        self.has_members = bool(self._members or self._exports or self._generated)
         self._results_by_identity: dict[Identity, _ResultRules] = {}
         self._by_identity: dict[Identity, list[OnCall]] = {}
 
@@ -130,6 +132,10 @@ class Rulebook:
         if (export := self._exports.get(name)) and _is_in_package(ev, atom, export.package):
             held = export.value(SourceFile(ev, unit))
             return v.standing_for(found, held) if held else found
+        if self._generated and _may_be_module(atom):
+            for exported in self._generated:
+                if (value := exported(SourceFile(ev, unit), atom, name, found)) is not None:
+                    return value
         if not _may_have_more_members(atom) or any(map(_is_own, found)):
             return found
         given = ev.get(ev.memos, (self, atom, name), None, self._given_member, ev, unit, atom, name)
@@ -139,6 +145,16 @@ class Rulebook:
         for rule in self._members:
             if (value := rule.value(SourceFile(ev, unit), atom, name)) is not None:
                 return value
+        return None
+
+    def passed(self, ev: Semantics, unit: Unit, call: f.Call, position: int) -> Value | None:
+        """What a rule says that a call gives a callback as its parameter at this position."""
+        callee = unit.terms[call.callee]
+        for rule in self.callbacks:
+            if isinstance(callee, f.Member) and callee.name in rule.methods:
+                value = rule.value(CallTerm(SourceFile(ev, unit), call), position)
+                if value is not None:
+                    return value
         return None
 
     def attribute(self, ev: Semantics, variable: v.Variable) -> Value | None:
@@ -257,6 +273,12 @@ def _may_have_more_members(atom: Atom) -> bool:
     if isinstance(atom, v.Composite):
         return atom.shape == v.HOLDING
     return isinstance(atom, External) and not atom.is_opaque
+
+
+def _may_be_module(atom: Atom) -> bool:
+    if isinstance(atom, External):
+        return not atom.is_instance and not atom.is_opaque
+    return isinstance(atom, v.ModuleValue)
 
 
 def _is_own(atom: Atom) -> bool:

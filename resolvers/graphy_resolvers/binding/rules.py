@@ -113,6 +113,15 @@ class Supplies(NamedTuple):
     """What `adj.rule` says where the parameter itself is called."""
 
 
+class Passes(NamedTuple):
+    """Gives their values to the parameters of a function that is written as an argument."""
+
+    methods: tuple[str, ...]
+    """The last names of the callees for which it is asked. It must check what they resolve to."""
+    value: Callable[[CallTerm, int], Value | None]
+    """Takes the call and the parameter's position. None leaves it as it is."""
+
+
 class Registry(NamedTuple):
     """A scope that a framework keeps at run time, such as its signals or tasks by name.
 
@@ -137,6 +146,10 @@ class Rules(NamedTuple):
     gives: tuple[Gives, ...] = ()
     members: tuple[HasMembers, ...] = ()
     exports: tuple[Exports, ...] = ()
+    generated: tuple[Callable[[SourceFile, Atom, str, Value], Value | None], ...] = ()
+    """Each may say what a generated module exports, be that module there or not. It takes the
+    file, the module, the name, and what the language has found for that."""
+    callbacks: tuple[Passes, ...] = ()
     annotations: tuple[Annotation, ...] = ()
     provides: tuple[Provides, ...] = ()
     attributes: tuple[Callable[[SourceFile, Variable], Value | None], ...] = ()

@@ -90,6 +90,9 @@ def _builtin(ev: ObjectSemantics, unit: Unit, term: f.Builtin) -> Value:
 
 def _callback_parameter(ev: ObjectSemantics, unit: Unit, term: f.CallbackParameter) -> Value:
     call = unit.term(term.call, f.Call)
+    rules = rulebook.of_file(ev, unit)
+    if rules.callbacks and (given := rules.passed(ev, unit, call, term.parameter_position)):
+        return given
     callees = ev.value(unit, call.callee)
     arguments = Arguments.at(ev, unit, call)
     return expectations.callback_parameter(

@@ -7,7 +7,7 @@ _SUFFIXES = {
     "Groovy": ".groovy", "Haskell": ".hs", "Julia": ".jl", "Jupyter": ".ipynb",
     "Kotlin": ".kt .kts", "Lua": ".lua", "MDX": ".mdx", "Objective-C": ".m .mm",
     "OCaml": ".ml .mli", "Perl": ".pl .pm", "PHP": ".php", "PowerShell": ".ps1",
-    "Prisma": ".prisma", "R": ".r", "Razor": ".razor .cshtml",
+    "R": ".r", "Razor": ".razor .cshtml",
     "Ruby": ".rb", "Scala": ".scala", "shell": ".sh .bash .zsh", "Svelte": ".svelte",
     "Swift": ".swift", "templ": ".templ", "Visual Basic": ".vb", "Vue": ".vue", "Zig": ".zig",
 }  # fmt: skip
@@ -29,7 +29,7 @@ IMPORTS_FROM = {
     "templ": "go",
 }
 # These describe or start programs. They may name a definition, but hold no code that rules cover.
-GLUE = frozenset({"GraphQL", "PowerShell", "Prisma", "shell", OTHER_SCRIPT})
+GLUE = frozenset({"GraphQL", "PowerShell", "shell", OTHER_SCRIPT})
 
 # By suffix: the one language whose definitions such a file can use.
 ONLY_USERS_OF = dict.fromkeys((".astro", ".svelte", ".vue"), "typescript")

@@ -77,10 +77,12 @@ class TypeScriptSemantics(ObjectSemantics):
             return found
         if isinstance(atom, Composite) and atom.shape == v.DEFERRED:
             return self.member(typelevel.settled(self, (atom,)), name)
+        if isinstance(atom, Composite) and atom.shape == v.HOLDING:
+            return self.member(atom.parts[0], name)
         return super().find_member(atom, name)
 
     def read(self, atom: Readable) -> Value:
-        if isinstance(atom, Composite):
+        if isinstance(atom, Composite) and atom.shape == v.DEFERRED:
             return typelevel.reduce(self, atom)
         return super().read(atom)
 
