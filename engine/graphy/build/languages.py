@@ -88,7 +88,7 @@ def package_of(dialect: str, specifier: str) -> str:
 
 
 def producer(dialect: str) -> Callable[[bytes, str], Facts]:
-    return _with_parts(dialect).producer.load()
+    return _with_parts(dialect).reader_of(dialect).producer.load()
 
 
 def semantics(dialect: str) -> type[Semantics]:

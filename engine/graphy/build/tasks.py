@@ -148,7 +148,7 @@ def skipped(problem: str) -> Produced:
 
 def shapes(language: str, data: bytes, path: str) -> FileShape | None:
     """None for a file that cannot be read, or whose language does not digest definitions."""
-    digest = languages.named(language).shapes
+    digest = languages.named(language).reader_of(language).shapes
     if digest is None:
         return None
     try:

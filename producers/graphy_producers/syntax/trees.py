@@ -69,15 +69,17 @@ def first_part(node: Node) -> Node | None:
 
 def syntax_problem(root: Node) -> str:
     """Where the first error is. Empty if there is none."""
-    if not root.has_error:
-        return ""
+    return f"syntax error at line {first_error_line(root)}" if root.has_error else ""
+
+
+def first_error_line(root: Node) -> int:
     node = root
     while not node.is_error:
         broken = next((child for child in node.children if child.has_error), None)
         if not broken:
             break
         node = broken
-    return f"syntax error at line {node.start_point.row + 1}"
+    return node.start_point.row + 1
 
 
 def _check_depth(root: Node) -> None:

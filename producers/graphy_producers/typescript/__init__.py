@@ -5,7 +5,7 @@ Lexical scope is settled here, so a file's top scope holds only what it exports.
 
 from typing import Final
 
-from graphy_producers.facts import QUALIFIER_SPACE, TYPE_SPACE
+from graphy_producers.facts import FIRST_OWN_FLAG, QUALIFIER_SPACE, TYPE_SPACE
 
 VALUE_SPACE: Final = ""
 SPACES: Final = (VALUE_SPACE, TYPE_SPACE, QUALIFIER_SPACE)
@@ -20,7 +20,25 @@ NEW: Final = "<new>"
 INDEX: Final = "<index>"
 CONSTRUCTOR: Final = "<constructor>"
 
-THIS_MODULE: Final = "<this module>"  # a specifier
+UNCHECKED: Final = "<unchecked>"  # a component file whose script is JavaScript
+# Entries of a component's scope. Each is a tuple.
+STATE: Final = "<state>"  # the objects whose members its instances have: props, data and so on
+MIXINS: Final = "<mixins>"
+
+# Specifiers.
+THIS_MODULE: Final = "<this module>"
+PROJECT_SCOPE: Final = "<project>"  # the names that a framework offers without an import
+PAGE_TYPES: Final = "./$types"  # SvelteKit writes this module for each route
+PAGE_AT: Final = "<page>\t"  # then a URL's path, with `*` for what is unknown
+
+COMPONENT_SUFFIXES: Final = (".vue", ".svelte", ".astro")
+# What a component may name by a string or a tag.
+COMPONENT: Final = "component"
+DIRECTIVE: Final = "directive"
+LAYOUT: Final = "layout"
+MIDDLEWARE: Final = "middleware"
+ACTION: Final = "action"
+SCRIPT: Final = "script"
 
 # These begin specifiers that lead only to the repo's own files, and may well lead nowhere.
 FILE: Final = "<file>\t"  # then a path
@@ -30,6 +48,7 @@ CONTEXT: Final = "<context>\t"  # then a glob, a tab, and a regular expression t
 # Definition flags.
 MAY_BE_ABSENT: Final = 1024
 CONSTRUCTS: Final = 2048  # a signature that `new` calls
+IS_COMPONENT: Final = FIRST_OWN_FLAG  # what a component file exports by default
 
 
 TRUE: Final = "<true>"  # literals, spelled as no string is likely to be

@@ -96,10 +96,13 @@ def _dynamic_import(w: Walk, keyword: Node, listed: Node) -> int:
     source = first_part(listed)
     if source and w.string_value(source):
         flags = 0 if w.site_flags & f.TYPE_ONLY else f.LAZY
-        return w.term(f.Builtin("Promise", (imports.module_at(w, source, flags),)))
+        module = imports.module_at(w, source, flags)
+        file_references.note_components(w, module, source)
+        return w.term(f.Builtin("Promise", (module,)))
     w.expr(listed)
     module = file_references.computed_module(w, source) if source else f.NO_TERM
     imports.import_site(w, module, "import", w.brief(source or listed), keyword, f.LAZY)
+    file_references.note_components(w, module, keyword)
     return f.NO_TERM
 
 

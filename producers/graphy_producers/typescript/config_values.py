@@ -1,7 +1,7 @@
 """The values in a tool's configuration script, as far as its text shows them. Nothing is run.
 
 In `web/vite.config.js`, `{"@": path.resolve(__dirname, "src")}` is `{"@": "/<repo>/web/src"}`. A
-value is a string, a `Regex`, a list or a dict, or else None.
+value is a string, a truth value, a `Regex`, a list or a dict, or else None.
 """
 
 from __future__ import annotations
@@ -123,6 +123,8 @@ class Script:
         match node.type:
             case "string" | "template_string":
                 return _joined([self._piece(part, local, depth) for part in parts(node)])
+            case "true" | "false":
+                return node.type == "true"
             case "regex":
                 return Regex(self._text(node.child_by_field_name("pattern")))
             case "identifier":

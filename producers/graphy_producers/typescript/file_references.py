@@ -15,9 +15,10 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import typescript as t
+from graphy_producers.typescript import terms
 from graphy_producers.typescript.walk import Walk
 
-_CODE_FILE = re.compile(r"\.[cm]?[jt]sx?$")
+_CODE_FILE = re.compile(r"\.(?:[cm]?[jt]sx?|vue|svelte|astro)$")
 _QUERIED = re.compile(r"(?P<path>[^?]+)\?(?:shared)?worker\b.*")
 _OWN_FOLDER = ("__dirname", "import.meta.dirname")
 _WILDCARD = re.compile(r"([*?\[\]{}])")
@@ -49,6 +50,13 @@ def note_queried(w: Walk, source: Node) -> None:
     """Vite's `import Worker from "./crunch?worker"`."""
     if queried := _QUERIED.fullmatch(w.string_value(source) or ""):
         _note(w, t.FILE + queried["path"], queried["path"], source)
+
+
+def note_components(w: Walk, module: int, at: Node) -> None:
+    """`() => import("./Home.vue")` depends on the component, though it names only the file."""
+    if module and not w.site_flags & f.TYPE_ONLY:
+        text = w.brief(at).strip("\"'`")
+        w.site(f.REFERENCES, w.term(terms.ComponentsOf(module)), "", text, at, f.OPTIONAL)
 
 
 def computed_module(w: Walk, source: Node) -> int:
@@ -108,3 +116,5 @@ def _note(w: Walk, specifier: str, text: str, at: Node, is_eager: bool = False) 
     flags = f.OPTIONAL | f.LAZY if is_lazy else f.OPTIONAL
     with w.owned_by(f.TOP):
         w.site(f.IMPORTS, w.module(specifier), text.rpartition("/")[2], text, at, flags)
+    if not specifier.startswith(t.FILE):
+        note_components(w, w.module(specifier), at)

@@ -35,7 +35,7 @@ def fill(w: Walk, node: Node, key: str, receiver: Receiver, expected: int = f.NO
         for item in parts(node):
             name_node = item.child_by_field_name("key") or item.child_by_field_name("name")
             if name_node:
-                has_methods |= _named_item(w, members, item, name_node, expected)
+                has_methods |= named_item(w, members, item, name_node, expected)
             elif item.type == "shorthand_property_identifier":
                 name = w.text(item)
                 members.entries[name] = _entry_for(w, name, identifier(w, item))
@@ -49,7 +49,7 @@ def fill(w: Walk, node: Node, key: str, receiver: Receiver, expected: int = f.NO
         w.amend(key, value=expected)  # its members override those of the type that it is given as
 
 
-def _named_item(w: Walk, members: Members, item: Node, name_node: Node, expected: int) -> bool:
+def named_item(w: Walk, members: Members, item: Node, name_node: Node, expected: int) -> bool:
     """Adds `name: value` or `name() {}`, and says whether it is a method."""
     source = item.child_by_field_name("value")
     holds_function = source is not None and unwrapped(source).type in FUNCTIONS

@@ -32,7 +32,7 @@ from graphy_producers.typescript import (
 from graphy_producers.typescript.repair import damage, repaired, with_default_named
 from graphy_producers.typescript.walk import Tables, Walk
 
-_TABLES = Tables(
+TABLES = Tables(
     expressions=expressions.HANDLERS
     | conditions.HANDLERS
     | calls.HANDLERS
@@ -70,21 +70,35 @@ def lower(data: bytes, path: str) -> tuple[Walk, Node, f.Facts]:
     text = with_default_named(text) if is_declaration else text
     source = text.encode()
     is_javascript = not _is_typescript(path, text)
-    language, root = _parse(source, "javascript" if is_javascript else _typescript_grammar(path))
-    w = Walk(text, source, _TABLES, is_javascript)
+    language, root = parse_code(
+        source, "javascript" if is_javascript else _typescript_grammar(path)
+    )
+    w = Walk(text, source, TABLES, is_javascript)
     w.top.is_ambient = is_declaration
-    hoisting.hoist(w, root.named_children)
-    hoisting.hoist_nested_vars(w, root)
-    if is_javascript:
-        jsdoc.declare_types(w)
+    declare_names(w, root, root.named_children)
     w.walk_statements(root.named_children)
+    if path.rpartition("/")[2].startswith("nuxt.config."):
+        w.module("nuxt/config")  # Nuxt gives it `defineNuxtConfig` from there
+    return w, root, finish(w, language, root, syntax_problem(root))
+
+
+def declare_names(w: Walk, root: Node, statements: list[Node]) -> None:
+    """Those of the file's own scope."""
+    hoisting.hoist(w, statements)
+    hoisting.hoist_nested_vars(w, root)
+    if w.is_javascript:
+        jsdoc.declare_types(w)
+
+
+def finish(w: Walk, language: str, root: Node, problem: str) -> f.Facts:
     w.close(w.top)
     assignments.settle_fields(w)
     _close_module(w, root)
     _merge_namesakes(w)
     databases.report(w, root)
     w.note_bodies(grammar(language), root)
-    return w, root, w.finish(_module_doc(w, root), syntax_problem(root))
+    w.imports[t.PROJECT_SCOPE] = None
+    return w.finish(_module_doc(w, root), problem)
 
 
 def _is_typescript(path: str, text: str) -> bool:
@@ -97,7 +111,7 @@ def _typescript_grammar(path: str) -> str:
     return "tsx" if path.endswith(".tsx") else "typescript"
 
 
-def _parse(source: bytes, language: str) -> tuple[str, Node]:
+def parse_code(source: bytes, language: str) -> tuple[str, Node]:
     """With the name of the grammar that read it."""
     root = parse(grammar(language), source)
     if not root.has_error:

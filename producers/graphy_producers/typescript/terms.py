@@ -131,6 +131,41 @@ class InModule(LanguageTerm, frozen=True):
     fallback: TermId
 
 
+# Components
+
+
+class Unwrapped(LanguageTerm, frozen=True):
+    """A name of a script as Vue's template reads it: of a ref, its `value`."""
+
+    subject: TermId
+
+
+class Stored(LanguageTerm, frozen=True):
+    """Svelte's `$store`: what the store passes to its subscribers."""
+
+    store: TermId
+
+
+class InTemplate(LanguageTerm, frozen=True):
+    """A name in Vue's template that no script declares: a member of the instance, or a global."""
+
+    name: str
+    instance: TermId
+
+
+class Registered(LanguageTerm, frozen=True):
+    """What the project has under a name, such as the component of a tag, or a layout."""
+
+    kind: str
+    name: str
+
+
+class ComponentsOf(LanguageTerm, frozen=True):
+    """The components among the files of a module. Whoever loads such a file means to show it."""
+
+    module: TermId
+
+
 # Tests. Each splits the arms of its subject into those that may pass and those that may fail.
 
 

@@ -60,6 +60,8 @@ def of_term(ev: Semantics, unit: Unit, index: int) -> str:
         return ev.rule_of_supplied(unit, term)
     if type(term) is f.Provided:
         return term.scope
+    if type(term) is f.Global:
+        return ev.rule_of_global(unit, term.name)
     if isinstance(term, f.LanguageTerm):
         return ev.rule_of_own_term(unit, index)
     return _RULE_BY_FORM.get(type(term), "value")

@@ -127,6 +127,10 @@ class Semantics(Evaluator):
         """What `adj.rule` says of an edge to what a framework passes as a parameter."""
         return rulebook.of_file(self, unit).supplied(self, unit, term).rule
 
+    def rule_of_global(self, unit: Unit, name: str) -> str:
+        """What `adj.rule` says of an edge to a name that the file neither defines nor imports."""
+        return "value"
+
     def rule_of_own_term(self, unit: Unit, term: int) -> str:
         """What `adj.rule` says of an edge that one of the language's own terms made."""
         return "value"

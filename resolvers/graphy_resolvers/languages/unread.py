@@ -1,15 +1,15 @@
 """Source code that no installed language reads. It is counted, so its absence is no surprise."""
 
 _SUFFIXES = {
-    "Astro": ".astro", "C": ".c .h", "C++": ".cc .cpp .cxx .hpp .hh", "Clojure": ".clj .cljs",
+    "C": ".c .h", "C++": ".cc .cpp .cxx .hpp .hh", "Clojure": ".clj .cljs",
     "CoffeeScript": ".coffee", "Cython": ".pyx .pxd", "Dart": ".dart", "Elixir": ".ex .exs",
     "Erlang": ".erl", "F#": ".fs .fsx", "Fortran": ".f .f90", "GraphQL": ".graphql .gql",
-    "Groovy": ".groovy", "Haskell": ".hs", "Julia": ".jl", "Jupyter": ".ipynb",
+    "Groovy": ".groovy", "Haskell": ".hs", "Julia": ".jl",
     "Kotlin": ".kt .kts", "Lua": ".lua", "MDX": ".mdx", "Objective-C": ".m .mm",
     "OCaml": ".ml .mli", "Perl": ".pl .pm", "PHP": ".php", "PowerShell": ".ps1",
     "R": ".r", "Razor": ".razor .cshtml",
-    "Ruby": ".rb", "Scala": ".scala", "shell": ".sh .bash .zsh", "Svelte": ".svelte",
-    "Swift": ".swift", "templ": ".templ", "Visual Basic": ".vb", "Vue": ".vue", "Zig": ".zig",
+    "Ruby": ".rb", "Scala": ".scala", "shell": ".sh .bash .zsh",
+    "Swift": ".swift", "templ": ".templ", "Visual Basic": ".vb", "Zig": ".zig",
 }  # fmt: skip
 TITLES = {suffix: title for title, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 
@@ -22,14 +22,11 @@ OTHER_SCRIPT = "script"
 
 # The language whose definitions each can import, and so depend on unseen.
 IMPORTS_FROM = {
-    **dict.fromkeys(("Astro", "CoffeeScript", "MDX", "Svelte", "Vue"), "typescript"),
+    **dict.fromkeys(("CoffeeScript", "MDX"), "typescript"),
     **dict.fromkeys(("Clojure", "Groovy", "Kotlin", "Scala"), "java"),
     **dict.fromkeys(("F#", "Razor", "Visual Basic"), "csharp"),
-    **dict.fromkeys(("Cython", "Jupyter"), "python"),
+    "Cython": "python",
     "templ": "go",
 }
 # These describe or start programs. They may name a definition, but hold no code that rules cover.
 GLUE = frozenset({"GraphQL", "PowerShell", "shell", OTHER_SCRIPT})
-
-# By suffix: the one language whose definitions such a file can use.
-ONLY_USERS_OF = dict.fromkeys((".astro", ".svelte", ".vue"), "typescript")

@@ -31,12 +31,21 @@ if TYPE_CHECKING:
     from graphy_resolvers.plugins.conventions import Conventions
 
 
+class Reader(NamedTuple):
+    """For files that hold a language's code among other things. See `Language` for each field."""
+
+    producer: Lazy[Callable[[bytes, str], Facts]]
+    shapes: Lazy[Callable[[bytes, str], FileShape]] | None = None
+
+
 class Dialect(NamedTuple):
     """Files that a language reads as its own, though users call them by another name."""
 
     name: str
     title: str
     suffixes: tuple[str, ...]
+    reader: Reader | None = None
+    """If the language's own producer cannot read them."""
 
 
 class Prelude(NamedTuple):
@@ -114,6 +123,10 @@ class Language(NamedTuple):
     def all_dialects(self) -> tuple[Dialect, ...]:
         """The language itself, and then its dialects."""
         return (Dialect(self.name, self.title, self.suffixes), *self.dialects)
+
+    def reader_of(self, dialect: str) -> Reader:
+        own = (each.reader for each in self.dialects if each.name == dialect and each.reader)
+        return next(own, Reader(self.producer, self.shapes))
 
 
 def in_any_case(pattern: str) -> str:

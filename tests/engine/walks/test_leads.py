@@ -82,7 +82,7 @@ def test_a_definition_whose_id_is_numbered_has_the_leads_of_its_name(project):
         {
             "menu.js": "export function fill(add) { add({ onPick() {} }); add({ onPick() {} }) }",
             "use.js": "export function pick(item) { item.onPick() }",
-            "Item.vue": '<a @click="item.onPick()" />',
+            "Item.vue": '<template><a @click="item.onPick()" /></template>',
         }
     )
     repo.eat()
@@ -167,22 +167,22 @@ def test_a_report_that_is_written_after_an_eat_does_not_fail_check(project):
 
 
 def test_a_component_is_found_as_markup_writes_it(project):
-    files = {"pick.ts": "export class DatePicker {}", "App.vue": "<template>\n<date-picker />"}
+    files = {"pick.ts": "export class DatePicker {}", "App.mdx": "# Pick\n<date-picker />"}
     repo = project(files)
     repo.eat()
-    assert leads(repo, "DatePicker") == [("App.vue", 2, "unread-file")]
+    assert leads(repo, "DatePicker") == [("App.mdx", 2, "unread-file")]
 
 
 def test_an_unread_language_is_a_blind_spot_only_for_what_it_could_use(project):
-    repo = project(SHOP | {"web/a.ts": "export function f() {}", "web/A.vue": "", "go.sh": "ls"})
-    assert repo.eat().unread == {"Vue": 1, "shell": 1}
+    repo = project(SHOP | {"web/a.ts": "export function f() {}", "web/A.mdx": "", "go.sh": "ls"})
+    assert repo.eat().unread == {"MDX": 1, "shell": 1}
     estate = repo.open()
-    assert spots(estate.blast("f")) == {"unread-file": (1, "web/A.vue")}
+    assert spots(estate.blast("f")) == {"unread-file": (1, "web/A.mdx")}
     assert spots(estate.explain("f")) == spots(estate.health()) == spots(estate.blast("f"))
     assert spots(estate.blast("audit")) == spots(estate.descend("f")) == {}
     assert repo.run("blast", "f").stdout.splitlines()[:2] == [
         "No known dependents of web.a.f",
-        "Blind spot: 1 file of code that graphy cannot read (web/A.vue)",
+        "Blind spot: 1 file of code that graphy cannot read (web/A.mdx)",
     ]
 
 
@@ -195,7 +195,7 @@ def test_rules_and_health_say_when_the_code_is_not_read(project):
 
 
 def test_schemas_and_scripts_are_counted(project):
-    files = dict.fromkeys(["a.lua", "a.zig", "a.astro", "a.graphql", "a.mdx", "a.razor"], "")
+    files = dict.fromkeys(["a.lua", "a.zig", "a.rb", "a.graphql", "a.mdx", "a.razor"], "")
     repo = project(files | {"run": "#!/usr/bin/env -S ruby -w\n", "LICENSE": "Free"})
     assert sum(repo.eat().unread.values()) == 7
 

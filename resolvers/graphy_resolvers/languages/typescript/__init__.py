@@ -2,7 +2,14 @@
 
 from typing import Final
 
-from graphy_resolvers.plugins.language import BY_PROVISIONING, Dialect, Language, Platform, Prelude
+from graphy_resolvers.plugins.language import (
+    BY_PROVISIONING,
+    Dialect,
+    Language,
+    Platform,
+    Prelude,
+    Reader,
+)
 from graphy_resolvers.plugins.lazy import Lazy
 from graphy_resolvers.plugins.packages import Packages
 from graphy_resolvers.plugins.spelling import Spelling
@@ -15,6 +22,12 @@ _WITH_ALIASES = (
     *("vite.config*", "vite.*.config", "vitest.config*", "vitest.*.config", "electron.vite.config"),
     *("jest.config*", "jest.*.config", "webpack.*", "rspack.config*", "rsbuild.config"),
     *("astro.config", "babel.config", "craco.config", "next.config", "nuxt.config", "vue.config"),
+    "svelte.config",
+)
+
+_COMPONENT_FILES = Reader(
+    producer=Lazy("graphy_producers.typescript.components.produce:produce"),
+    shapes=Lazy("graphy_producers.typescript.components.produce:shapes"),
 )
 
 LANGUAGE = Language(
@@ -48,5 +61,10 @@ LANGUAGE = Language(
         ),
         remedies=BY_PROVISIONING,
     ),
-    dialects=(Dialect("javascript", "JavaScript", (".js", ".jsx", ".mjs", ".cjs")),),
+    dialects=(
+        Dialect("javascript", "JavaScript", (".js", ".jsx", ".mjs", ".cjs")),
+        Dialect("vue", "Vue", (".vue",), _COMPONENT_FILES),
+        Dialect("svelte", "Svelte", (".svelte",), _COMPONENT_FILES),
+        Dialect("astro", "Astro", (".astro",), _COMPONENT_FILES),
+    ),
 )

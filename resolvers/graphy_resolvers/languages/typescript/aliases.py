@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from graphy_producers.typescript.config_values import REPO, Regex, Script, Setting
@@ -56,9 +56,17 @@ class Aliases:
             folder = self._folder_served_by(path)
             if declared := list(self._declared_in(path, folder)):
                 self._by_folder.setdefault(folder, []).extend(declared)
-        self.exist = bool(self._by_folder)
         for aliases in self._by_folder.values():
             aliases.sort(key=lambda alias: not alias.hides_packages)
+
+    @property
+    def exist(self) -> bool:
+        return bool(self._by_folder)
+
+    def add(self, folder: str, paths: Mapping[str, str]) -> None:
+        """Those that a framework gives to the files below a folder. The paths are in the repo."""
+        absolute = {name: posixpath.join(REPO, path) for name, path in paths.items()}
+        self._by_folder.setdefault(folder, []).extend(_of_bundler(absolute, REPO, True))
 
     def paths(self, folder: str, specifier: str, is_package: bool) -> Iterator[str]:
         """Where a specifier may lead from this folder, by the nearest configuration first."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from graphy_producers import facts as f
+from graphy_producers import typescript as t
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.values import Class, Function
 from graphy_resolvers.binding.world import Unit
@@ -12,12 +13,15 @@ from graphy_resolvers.kits import members
 from graphy_resolvers.kits.arity import Arity, Parameters
 
 _VOID_PARAMETER = re.compile(r"[:|]\s*void\s*[,)|]")
-_UNCHECKED = "javascript"
 
 
 class TypeScriptArity(Arity):
     def can_judge(self, unit: Unit, site: f.Site) -> bool:
-        return unit.place.language != _UNCHECKED and super().can_judge(unit, site)
+        return self._is_checked(unit) and super().can_judge(unit, site)
+
+    def _is_checked(self, unit: Unit) -> bool:
+        is_javascript = unit.place.language == "javascript"
+        return not is_javascript and self.ev.entry(unit, f.TOP, t.UNCHECKED) is None
 
     def signatures(
         self, callee: Function | Class, unit: Unit, site: f.Site
@@ -28,7 +32,7 @@ class TypeScriptArity(Arity):
         if len(constructors) == 1 and isinstance(constructors[0], Function):
             return self._of_function(constructors[0])
         is_plain = callee.definition.fact.sort == f.CLASS and all(
-            each.definition and each.definition.unit.place.language != _UNCHECKED
+            each.definition and self._is_checked(each.definition.unit)
             for each in members.lineage(self.ev, callee.definition)
         )
         if constructors or not is_plain or members.partly_read(self.ev, callee.definition):
@@ -38,7 +42,7 @@ class TypeScriptArity(Arity):
     def _of_function(self, function: Function) -> list[Parameters] | None:
         """Of `const f: F = ...`, callers see `F`. Of a getter, they call what it returns."""
         definition = function.definition
-        if definition.unit.place.language == _UNCHECKED or definition.unit.is_prelude:
+        if not self._is_checked(definition.unit) or definition.unit.is_prelude:
             return None
         if definition.fact.flags & (f.ANNOTATED | f.PROPERTY):
             return None

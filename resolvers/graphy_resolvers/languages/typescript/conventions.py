@@ -19,7 +19,7 @@ _COMPUTED_IMPORT = re.compile(
     r"""\b(import|require)\(\s*([^\s"'`)/]|`[^`]*\$\{|["'][^"']*["']\s*\+)"""
     r"|\bimport\.meta\.glob|\brequire\.context\("
 )
-_COMPONENT = re.compile(r"\.(vue|svelte|astro|mdx)$|\?worker")
+_COMPONENT = re.compile(r"\.mdx$|\.(vue|svelte|astro)\?|\?worker")
 _SCRIPT_SUFFIXES = ("[jt]s", "[cm][jt]s")
 
 

@@ -9,7 +9,7 @@ from graphy_resolvers.kits.documents import Table
 
 ConditionSets: TypeAlias = Sequence[Sequence[str]]  # the best first
 # One specifier has one target whether it is imported or required, so its users share their nodes.
-FOR_CODE = (("import", "node"), ("require", "node"), ("import", "module", "browser"))
+FOR_CODE = (("import", "node"), ("require", "node"), ("import", "module", "browser", "svelte"))
 FOR_CONFIGS = (("require", "node"),)
 
 

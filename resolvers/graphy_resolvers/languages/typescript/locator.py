@@ -9,7 +9,15 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from graphy_producers import ids
-from graphy_producers.typescript import CONTEXT, FILE, GLOB, GLOBALS, THIS_MODULE
+from graphy_producers.typescript import (
+    CONTEXT,
+    FILE,
+    GLOB,
+    GLOBALS,
+    PAGE_AT,
+    PROJECT_SCOPE,
+    THIS_MODULE,
+)
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding.layout import (
     OWN,
@@ -30,8 +38,14 @@ from graphy_resolvers.languages.typescript.aliases import Aliases
 from graphy_resolvers.languages.typescript.manifests import Manifests, Package, split_specifier
 from graphy_resolvers.languages.typescript.named_files import named_files
 from graphy_resolvers.languages.typescript.platform import NODE_MODULES
+from graphy_resolvers.languages.typescript.projects import Linker, Projects
 from graphy_resolvers.languages.typescript.resolution import Importer, Resolver, is_aliased
-from graphy_resolvers.languages.typescript.suffixes import language_of, split_suffix, stem_of
+from graphy_resolvers.languages.typescript.suffixes import (
+    language_of,
+    module_stem_of,
+    split_suffix,
+    stem_of,
+)
 from graphy_resolvers.languages.typescript.tsconfig import NO_CONFIG, Configs
 from graphy_resolvers.languages.typescript.workspaces import find_workspaces
 
@@ -68,6 +82,10 @@ class Locator:
         # Of the repo's packages that have one name, the folder of the one with the plain corpus.
         self._plain_folders: dict[str, str] = {}
         self._add_own()
+        linker = Linker(self.modules, self._module_of, self._target_from)
+        self._projects = Projects(request, self._manifests, self._workspaces, linker)
+        for folder, paths in self._projects.aliases():
+            aliases.add(folder, paths)
 
     def take(self) -> list[Source]:
         taken, self._waiting = self._waiting, []
@@ -82,15 +100,28 @@ class Locator:
             self.modules[GLOBAL_MODULE] = Module(GLOBALS, (*earlier, key), {})
         if specifier in (GLOBALS, THIS_MODULE):
             return self._module_of[key]
-        if file := self._ring.get(key):
+        file = self._ring.get(key)
+        if file and specifier.startswith((PROJECT_SCOPE, PAGE_AT)):
+            return no_module(reasons.FRAMEWORK, "")
+        if not file and (made := self._projects.link(key, specifier)):
+            return made
+        if file:
             importer = Importer(posixpath.dirname(file.path), NO_CONFIG, is_own=False)
         else:
             importer = Importer(posixpath.dirname(key), self._config_of(key), is_own=True)
         if specifier.startswith((FILE, GLOB, CONTEXT)):
             return self._named_files(key, importer, specifier)
+        return self._known_target(importer, specifier, file.home if file else None)
+
+    def _target_from(self, folder: str, specifier: str) -> Target:
+        """Of an import that a framework writes for the project in this folder."""
+        importer = Importer(folder, self._config_of(joined(folder, "index.ts")), is_own=True)
+        return self._known_target(importer, specifier, None)
+
+    def _known_target(self, importer: Importer, specifier: str, home: str | None) -> Target:
         question = (importer.folder, specifier, importer.config.file)
         if question not in self._found:
-            self._found[question] = self._target(importer, specifier, file.home if file else None)
+            self._found[question] = self._target(importer, specifier, home)
         return self._found[question]
 
     def offers(self) -> Iterator[Offer]:
@@ -163,7 +194,7 @@ class Locator:
             return reasons.COMPILED
         if suffixes.is_asset(specifier):
             return reasons.ASSET
-        if specifier.startswith((".", "/", "#", "~", "@/")) or "\0" in specifier:
+        if specifier.startswith((".", "/", "#", "~", "@/", "$")) or "\0" in specifier:
             return reasons.NO_SUCH_MODULE
         name, _ = split_specifier(specifier)
         is_in_repo = importer.is_own and (
@@ -222,10 +253,11 @@ class Locator:
 
     def _submodules(self, path: str) -> tuple[str, ...]:
         """For `cart.ts`, the names in the folder `cart`."""
-        stem = stem_of(path)
+        stem = module_stem_of(path)
         if not self._manifests.is_folder(stem):
             return ()
-        names = {ids.segment(stem_of(name)) for name in self._request.disk.entries(stem)}
+        entries = self._request.disk.entries(stem)
+        names = {ids.segment(module_stem_of(name)) for name in entries}
         return tuple(sorted(names))
 
     def _is_wanted(self, path: str, package: Package) -> bool:
@@ -302,7 +334,7 @@ def _free_name(package: Package, path: str, taken: set[str]) -> str:
     """`src/cart.ts` is `shop.cart`. If that is taken, it keeps its suffix, and then `src` too."""
     inner = below(package.folder, path)
     short = inner.removeprefix("src/")
-    names = (_dotted(package, each) for each in (stem_of(short), short, inner, f"./{inner}"))
+    names = (_dotted(package, each) for each in (module_stem_of(short), short, inner, f"./{inner}"))
     return next(name for name in names if name not in taken)
 
 

@@ -34,7 +34,7 @@ _OUTPUT_FOLDERS = frozenset(
     {"dist", "lib", "build", "out", "esm", "es", "cjs", "commonjs", "src"}
     | {"types", "typings", "dts"}
 )
-_ENTRY_FIELDS = ("types", "typings", "main", "module")
+_ENTRY_FIELDS = ("types", "typings", "main", "module", "svelte")
 _PATH_PROTOCOLS = ("file", "link", "portal")
 
 
@@ -184,7 +184,8 @@ class Resolver:
     def _source(self, package: Package, target: str, config: Config) -> str | None:
         """A package of the repo offers `dist/cart.js`. An import of that means `src/cart.ts`."""
         path = joined(package.folder, target)
-        if path in self._own_files and suffix_of(path) in suffixes.TYPESCRIPT:
+        is_source = suffix_of(path) in suffixes.TYPESCRIPT or suffixes.is_component(path)
+        if path in self._own_files and is_source:
             candidates = [path]
         else:
             candidates = [*self._source_stems(package, target), path, stem_of(path)]
@@ -220,7 +221,10 @@ class Resolver:
         meanings = [each for each in order if each in suffixes.MEANINGS.get(suffix, (suffix,))]
         variants = config.module_suffixes  # such as `.ios`
         paths = [stem + variant + each for each in meanings for variant in variants]
+        if suffixes.is_component(path):
+            paths = [path] if prefers_source else [f"{path}.d.ts", path]
         paths += [path + variant + each for each in order for variant in variants]
+        paths.append(f"{path}.vue")  # as webpack and Nuxt are set to try
         # What the compiler wrote beside a source, and git ignores, never hides that source.
         own = _first(each for each in paths if each in self._own_files)
         return own or _first(each for each in paths if self._manifests.is_file(each))

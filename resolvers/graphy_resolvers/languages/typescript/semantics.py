@@ -31,12 +31,19 @@ from graphy_resolvers.kits.verdicts import Verdict
 from graphy_resolvers.languages.typescript import (
     ambient,
     callables,
+    component_forms,
+    component_members,
     construction,
     erased_imports,
     fitting,
+    implied_imports,
     iteration,
+    libraries,
     linking,
     objects,
+    page_types,
+    project_scope,
+    reactivity,
     typelevel,
 )
 from graphy_resolvers.languages.typescript.atoms import is_array, is_shaped
@@ -45,7 +52,11 @@ from graphy_resolvers.languages.typescript.forms import FORMS
 
 class TypeScriptSemantics(ObjectSemantics):
     family = "typescript"
-    forms: ClassVar[Mapping[type[f.Term], Form]] = {**ObjectSemantics.forms, **FORMS}
+    forms: ClassVar[Mapping[type[f.Term], Form]] = {
+        **ObjectSemantics.forms,
+        **FORMS,
+        **component_forms.FORMS,
+    }
     call_method_name = t.CALL
     static_space = f.STATIC_SPACE
     calls_fallbacks = False
@@ -60,6 +71,19 @@ class TypeScriptSemantics(ObjectSemantics):
     def prelude_reason(self, path: str) -> Reason:
         return reasons.BUILTIN
 
+    def declaration(self, outside: External) -> Value | None:
+        return libraries.declaration(self, outside)
+
+    def outside_name(self, definition: Def) -> External:
+        return libraries.outside_name(definition) or super().outside_name(definition)
+
+    def rule_of_global(self, unit: Unit, name: str) -> str:
+        is_offered = component_forms.auto_imported(self, unit, name)
+        return component_forms.AUTO_IMPORT if is_offered else super().rule_of_global(unit, name)
+
+    def rule_of_own_term(self, unit: Unit, term: int) -> str:
+        return component_forms.rule_of(self, unit, term)
+
     def qualified_name(self, definition: Def) -> str:
         """A dotted name starts inside its package, so the package's name goes before it."""
         name = super().qualified_name(definition)
@@ -67,7 +91,17 @@ class TypeScriptSemantics(ObjectSemantics):
             return name
         return f"{package_of(definition.unit.place.corpus).removeprefix('@types/')}.{name}"
 
+    def select(self, asker: Unit, value: Value, name: str) -> Value:
+        if name[:1] == "$" and (found := component_forms.provided_member(self, asker, value, name)):
+            return found
+        return self.member(value, name)
+
     def find_member(self, atom: Atom, name: str) -> Value:
+        if isinstance(atom, Instance) and atom.bindings:
+            if (wrapped := reactivity.member(self, atom, name)) is not None:
+                return wrapped
+        elif isinstance(atom, Composite) and atom.shape == v.STANDS_IN:
+            return self.member(self.held((atom,)), name)
         if isinstance(atom, Function):
             return callables.function_member(self, atom, name)
         if (
@@ -106,10 +140,21 @@ class TypeScriptSemantics(ObjectSemantics):
 
     def missing_member(self, atom: Atom, name: str) -> Value | None:
         if isinstance(atom, v.ModuleValue):
-            return linking.missing_export(self, atom, name)
+            return self._missing_export(atom, name)
+        if isinstance(atom, Instance) and component_members.is_component(atom):
+            return component_members.member(self, atom.definition, name)
         if isinstance(atom, (Class, Instance)):
             return objects.undeclared_member(self, atom, name)
         return None
+
+    def _missing_export(self, module: v.ModuleValue, name: str) -> Value | None:
+        """A module that a framework would write has no files, and so misses every name."""
+        made = self.module(module.key)
+        if not made.files and made.name == t.PAGE_TYPES:
+            return page_types.export(self, module.key, name)
+        if not made.files and made.name == project_scope.NAME:
+            return project_scope.export(self, module.key, name)
+        return linking.missing_export(self, module, name)
 
     def as_object(self, atom: Atom) -> Atom | None:
         if isinstance(atom, v.Literal):
@@ -121,7 +166,7 @@ class TypeScriptSemantics(ObjectSemantics):
         return self.builtin("Boolean")[0] if is_shaped(atom, v.GUARD) else None
 
     def element(self, container: Atom, position: int | None) -> Value:
-        known = typelevel.settled(self, (container,))
+        known = reactivity.unwrapped(self, typelevel.settled(self, (container,)))
         if isinstance(container, v.Parameter) and any(map(is_array, known)):
             # Its argument will say more than its bound, so the lookup waits for that.
             index = self.builtin("Number") if position is None else (v.Literal(position),)
@@ -134,6 +179,8 @@ class TypeScriptSemantics(ObjectSemantics):
     def call_result(self, callee: Atom, arguments: Arguments) -> Value:
         if is_shaped(callee, v.DEFERRED):
             return calls.result(self, typelevel.settled(self, (callee,)), arguments)
+        if isinstance(callee, Function):
+            callee = libraries.in_place_of(self, callee)
         found = callables.result(self, callee, arguments)
         return super().call_result(callee, arguments) if found is None else found
 
@@ -141,7 +188,9 @@ class TypeScriptSemantics(ObjectSemantics):
         return construction.described_instances(self, wanted)
 
     def rows(self, unit: Unit, positions: f.Positions) -> Rows:
-        return super().rows(unit, erased_imports.marked(self, unit, positions))
+        rows = super().rows(unit, erased_imports.marked(self, unit, positions))
+        rows.adj.extend(implied_imports.edges(self, unit, positions.sites))
+        return rows
 
     def accepts(self, wanted: Atom, given: Atom) -> Verdict:
         return fitting.accepts(self, wanted, given)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from graphy_producers.typescript import COMPONENT_SUFFIXES
+
 TYPESCRIPT = (".ts", ".tsx", ".mts", ".cts")
 JAVASCRIPT = (".js", ".jsx", ".mjs", ".cjs")
 DECLARATIONS = (".d.ts", ".d.mts", ".d.cts")
@@ -27,7 +29,7 @@ IMPLEMENTATIONS = {".d.ts": (".js", ".jsx"), ".d.mts": (".mjs",), ".d.cts": (".c
 _SUFFIX = re.compile(r"(\.d)?\.[cm]?[jt]sx?$")
 _ASSET = re.compile(
     r"\.(?:css|s[ac]ss|less|styl|json5?|ya?ml|toml|svg|png|jpe?g|gif|webp|avif|ico|woff2?|[ot]tf"
-    r"|html|mdx?|txt|graphql|gql|wasm|mp[34]|vue|svelte|astro)$"
+    r"|html|mdx?|txt|graphql|gql|wasm|mp[34])$"
     r"|\?\w"  # a bundler's query, as in `./shader?raw`
 )
 
@@ -46,6 +48,15 @@ def stem_of(path: str) -> str:
     return _SUFFIX.sub("", path)
 
 
+def module_stem_of(path: str) -> str:
+    """What names its module. Unlike an import, that leaves out the suffix of a component too."""
+    return path.rpartition(".")[0] if is_component(path) else stem_of(path)
+
+
+def is_component(path: str) -> bool:
+    return path.endswith(COMPONENT_SUFFIXES)
+
+
 def suffix_of(path: str) -> str:
     found = _SUFFIX.search(path)
     return found[0] if found else ""
@@ -56,4 +67,6 @@ def is_declaration(path: str) -> bool:
 
 
 def language_of(path: str) -> str:
+    if is_component(path):
+        return path.rpartition(".")[2]
     return "typescript" if path.endswith(TYPESCRIPT) else "javascript"

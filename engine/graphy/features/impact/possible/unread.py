@@ -13,7 +13,6 @@ from graphy.features.impact.possible.usage import Usage
 from graphy.store.mentions import TEMPLATE, UNREAD_FILE, Source, pieces_of
 from graphy.store.own import Label
 from graphy_resolvers.binding import reasons
-from graphy_resolvers.languages.unread import ONLY_USERS_OF
 from graphy_resolvers.plugins.names import Names
 
 _WORD = re.compile(r"[^\W\d]\w*")
@@ -69,7 +68,7 @@ class UnreadLinker:
             for holder in language.computed_imports():
                 self._link(holder.id, Hub.ANY_CODE.of(family), Guess.LOADED)
             for holder, text in language.unparsed():
-                for id in self._spelled_in(text, None):
+                for id in self._spelled_in(text):
                     self._link(holder.id, id, Guess.IN_UNREAD_TEXT)
 
     def _link_file(self, source: Source, text: str) -> None:
@@ -85,7 +84,7 @@ class UnreadLinker:
             user = Hub.ANY_SCRIPT if _FOR_TOOLS.holds(f"/{source.file}") else Hub.ANY_TEMPLATE
             self._link(user, hub, Guess.IN_UNREAD_TEXT)
         elif is_code:
-            targets += self._spelled_in(text, ONLY_USERS_OF.get(posixpath.splitext(name)[1]))
+            targets += self._spelled_in(text)
             self._defined_by_unread_code.update((stem, f"{stem}Kt"), _DECLARED_TYPE.findall(text))
             self._link(Hub.ANY_SCRIPT, hub, Guess.IN_UNREAD_TEXT)
         else:
@@ -96,11 +95,9 @@ class UnreadLinker:
         for target in targets:
             self._link(hub, target, Guess.IN_UNREAD_TEXT)
 
-    def _spelled_in(self, text: str, family: str | None) -> Iterator[str]:
+    def _spelled_in(self, text: str) -> Iterator[str]:
         for name in self._ids_by_name.keys() & _WORD.findall(text):
-            for id in self._ids_by_name[name]:
-                if family in (None, languages.family_of(self._own.nodes[id].language)):
-                    yield id
+            yield from self._ids_by_name[name]
 
     def _link_unresolved(self, label: Label) -> None:
         is_import = label.edge_type == "imports"
