@@ -32,6 +32,8 @@ ALLOWED = {
     "store/confinement.py": "python",
     # The suffixes of templates, in any language, whose text gives leads.
     "build/other_files.py": "jinja",
+    # Folders that tools fill, whatever the language of what they write.
+    "build/roles.py": ".svelte nuxt",
     # Queries of the estate.
     "features/check/settings.py": "sql",
     "features/sql/command.py": ".sql",

@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 import annotated
-from graphy.build.languages import family_of, installed, language_of
+from graphy.build.languages import family_of, installed, language_of, named
 from graphy_producers.sql import produce as sql
 from graphy_producers.sql.splitting import statements
 from graphy_producers.sql.strings import engine_in, uses_in
@@ -73,7 +73,12 @@ def soup(words, chance):
 def read(family, text, path):
     """The facts and the shapes, which is all that is ever made of a file."""
     try:
-        if family == "sql":
+        dialects = {each.name: each for each in named(family).dialects}
+        dialect = dialects.get(language_of(path))
+        if dialect and dialect.reader:
+            dialect.reader.producer.load()(text.encode(), path)
+            dialect.reader.shapes.load()(text.encode(), path)
+        elif family == "sql":
             sql.produce(text.encode(), path)
             sql.shapes(text.encode(), path)
         else:

@@ -5,8 +5,8 @@ import random
 import pytest
 
 import annotated
+from graphy.build.languages import language_of, producer
 from graphy_producers import facts
-from graphy_producers.typescript.produce import produce
 from mutations import damaged
 from support import CHECKOUT
 
@@ -17,12 +17,12 @@ PROGRAMS = {
         (f"{path.stem}-{position}", case) for position, case in enumerate(annotated.read(path))
     )
     for name, text in case.files.items()
-    if not name.endswith(".json")
+    if language_of(name) and "Pug" not in name  # that template is not read
 }
 
 
 def check(text, path):
-    made = produce(text.encode(), path)
+    made = producer(language_of(path))(text.encode(), path)
     definitions = made.summary.definitions
     placed = [
         (definitions[span.key].kind, definitions[span.key].path)
@@ -61,7 +61,8 @@ def test_moving_lines_changes_no_summary():
     for path, text in PROGRAMS.items():
         shebang = text.partition("\n")[0] if text.startswith("#!") else ""  # it must stay first
         moved = f"{shebang}\n\n// →\n{text.removeprefix(shebang)}"
-        assert produce(moved.encode(), path).summary == produce(text.encode(), path).summary
+        if not path.endswith(".astro"):  # whose front matter must stay first
+            assert check(moved, path).summary == check(text, path).summary
 
 
 def test_nodes(project):

@@ -44,7 +44,7 @@ def seeds_of(view: View, named: Sequence[str], revision: str | None) -> Seeds:
         misfits=misfits.misfits(generation, diff),
         unbuilt=unbuilt.members_of_unbuilt(generation, diff.changes),
     )
-    seeds = former_uses.with_uses_behind_unread_bases(generation, seeds, diff)
+    seeds = former_uses.with_uses_that_name_no_source(generation, seeds, diff)
     return route_changes.with_routes(generation, seeds, diff)
 
 

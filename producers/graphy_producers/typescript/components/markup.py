@@ -29,7 +29,7 @@ _MARK_IN_TEMPLATE_STRING = re.compile(r"\\.|`|\$\{", re.DOTALL)
 _STRING = re.compile(r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\"""", re.DOTALL)
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _REGEX = re.compile(r"/(?:[^/\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.)*+\])++/")
-_BEFORE_OPERAND = (*"(,=:[!&|?;>+-*%~^", "return", "else")
+_BEFORE_OPERAND = (*"(,=:[!&|?;>+-*%~^", "return", "#if", " if")
 _MARKUP = re.compile(r"\s*<(?:[A-Za-z>]|!--)")
 
 
