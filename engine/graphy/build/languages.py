@@ -91,6 +91,22 @@ def producer(dialect: str) -> Callable[[bytes, str], Facts]:
     return _with_parts(dialect).reader_of(dialect).producer.load()
 
 
+def code_in(path: str, text: str) -> str:
+    """All of the text, unless the file is mostly data."""
+    dialect = language_of(path)
+    code = named(dialect).reader_of(dialect).code if dialect else None
+    return code.load()(text) if code else text
+
+
+def most_bytes_of(path: str) -> int:
+    """A larger source file is not read."""
+    from graphy_producers.syntax.text import MAX_BYTES
+
+    dialect = language_of(path)
+    is_mostly_data = dialect and named(dialect).reader_of(dialect).code
+    return 16 * MAX_BYTES if is_mostly_data else MAX_BYTES
+
+
 def semantics(dialect: str) -> type[Semantics]:
     return _with_parts(dialect).semantics.load()
 

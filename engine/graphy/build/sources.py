@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from graphy.build import archives
+from graphy.build import archives, languages
 from graphy_producers.syntax.text import MAX_BYTES, decode
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ def _read(path: Path) -> bytes | None:
     archive, member = archives.split(path.as_posix())
     if member:
         return archives.read(archive, member, MAX_BYTES)
-    if path.is_file() and os.path.getsize(path) <= MAX_BYTES:
+    if path.is_file() and os.path.getsize(path) <= languages.most_bytes_of(path.name):
         return path.read_bytes()
     return None
 
@@ -47,7 +47,7 @@ def lines_of(root: Path, record: Record) -> list[str] | None:
 
 def lines_at(path: Path, sha256: str) -> list[str] | None:
     data = _unchanged(path, sha256)
-    return None if data is None else decode(data).split("\n")
+    return None if data is None else languages.code_in(path.name, decode(data)).split("\n")
 
 
 def first_line(lines: Sequence[str], line: int) -> int:

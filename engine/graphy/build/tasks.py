@@ -244,7 +244,7 @@ def _produce(language: str, path: str, data: bytes, is_own: bool) -> Produced:
         produced = Produced(status, made.problem, made.imports, made.declares, facts.encode(made))
         if not is_own:
             return produced
-        text = _mentions(language, decode(data), status)
+        text = _mentions(language, languages.code_in(path, decode(data)), status)
         return produced._replace(mark=roles.mark_of(data), mentions=text)
     except facts.Unreadable as error:
         return skipped(str(error))._replace(mark=roles.mark_of(data))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from graphy.build import tasks
+from graphy.build import languages, tasks
 from graphy.build.disk import Disk
 from graphy.build.state import OUR_FAILURE, Blobs, Content, Library
 from graphy.build.tasks import Bind, Bound, File, Listed, ListRoutes, Merge, Produce, Produced
@@ -198,7 +198,8 @@ class Work:
         """None for a file that has been noted as skipped."""
         try:
             source.place.file.encode()
-            data, size, sha256 = self.disk.read(source.path)
+            limit = languages.most_bytes_of(source.path)
+            data, size, sha256 = self.disk.read(source.path, limit)
         except UnicodeEncodeError:
             sha256, problem = self.disk.digest(source.path), "its name is not valid UTF-8"
         except OSError as error:
@@ -206,7 +207,7 @@ class Work:
         else:
             if data is not None:
                 return File(source, data, sha256)
-            problem = too_large(size)
+            problem = too_large(size, limit)
         self._note(File(source, b"", sha256), tasks.skipped(problem))
         return None
 

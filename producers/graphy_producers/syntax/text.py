@@ -24,8 +24,8 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _decoded: dict[bytes, str] = {}
 
 
-def too_large(size: int) -> str:
-    return f"too large: {size / 2**20:.1f} MiB, and the limit is {MAX_BYTES // 2**20} MiB"
+def too_large(size: int, limit: int = MAX_BYTES) -> str:
+    return f"too large: {size / 2**20:.1f} MiB, and the limit is {limit // 2**20} MiB"
 
 
 def decode(data: bytes) -> str:

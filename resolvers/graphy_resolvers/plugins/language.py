@@ -36,6 +36,9 @@ class Reader(NamedTuple):
 
     producer: Lazy[Callable[[bytes, str], Facts]]
     shapes: Lazy[Callable[[bytes, str], FileShape]] | None = None
+    code: Lazy[Callable[[str], str]] | None = None
+    """For files that are mostly data: gives the text with only the code, on the same lines.
+    Leads are sought in that, and source is shown from it. Such a file may also be larger."""
 
 
 class Dialect(NamedTuple):

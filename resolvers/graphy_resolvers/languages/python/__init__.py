@@ -1,9 +1,23 @@
 """The locator and the rules for Python."""
 
-from graphy_resolvers.plugins.language import BY_PROVISIONING, Language, Platform, Prelude
+from graphy_resolvers.plugins.language import (
+    BY_PROVISIONING,
+    Dialect,
+    Language,
+    Platform,
+    Prelude,
+    Reader,
+)
 from graphy_resolvers.plugins.lazy import Lazy
 from graphy_resolvers.plugins.packages import Packages
 from graphy_resolvers.plugins.spelling import Quoting, Spelling
+
+NOTEBOOK = ".ipynb"
+_NOTEBOOKS = Reader(
+    producer=Lazy("graphy_producers.python.notebook:produce"),
+    shapes=Lazy("graphy_producers.python.notebook:shapes"),
+    code=Lazy("graphy_producers.python.notebook_cells:code_in_place"),
+)
 
 LANGUAGE = Language(
     name="python",
@@ -22,6 +36,7 @@ LANGUAGE = Language(
             comments=(r"#[^\n]*",), quotes=('"""', "'''", '"', "'"), has_docstrings=True
         ),
     ),
+    dialects=(Dialect("jupyter", "Jupyter", (NOTEBOOK,), _NOTEBOOKS),),
     prelude=Prelude(__name__, ".pyi"),
     platform=Platform(
         name="python",

@@ -69,7 +69,7 @@ class PythonConventions(Conventions):
         ),
         # Hosts of functions and of extensions look these up, and are never imported.
         entry_points=Names("handler", "lambda_handler", "setup"),
-        loaded_files=Names("*.pyi", "setup.py", "noxfile.py", "index.py"),
+        loaded_files=Names("*.pyi", "*.ipynb", "setup.py", "noxfile.py", "index.py"),
     )
     standard_reflection = Reflection(
         name_lookups=Names(

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from graphy_producers import ids
 from graphy_resolvers.binding.layout import Place
-from graphy_resolvers.languages.python import trees
+from graphy_resolvers.languages.python import NOTEBOOK, trees
 
 
 class Namer:
@@ -25,4 +25,5 @@ class Namer:
             corpus = ids.corpus(names[0], qualifier)
             if self._owners.setdefault((corpus, dotted), owner) == owner:
                 break
-        return Place(origin, "python", imported, corpus, dotted)
+        language = "jupyter" if key.endswith(NOTEBOOK) else "python"
+        return Place(origin, language, imported, corpus, dotted)

@@ -40,6 +40,7 @@ class OwnModules:
         self._namer = namer
         modules[PREFIX] = Module("", (), {})
         kept, gaps = self._chosen_files()
+        kept = {path for path in kept if ".ipynb_checkpoints/" not in path}  # Jupyter's backups
         importable = {path: path for path in kept if not trees.is_script(path)}
         trees.add_modules(modules, PREFIX, importable, gaps, self._module_name)
         for project in roots.projects.values():

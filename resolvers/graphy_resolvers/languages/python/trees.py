@@ -7,20 +7,21 @@ from collections.abc import Callable, Iterable, Mapping
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding.layout import Module, NoModule, Target, no_module
 from graphy_resolvers.binding.reasons import Reason
+from graphy_resolvers.languages.python import NOTEBOOK
 
 Modules = dict[str, Module]
 
 
 def stem_of(path: str) -> str:
     """`a/b.py`, `a/b.pyi` and `a/b/__init__.py` are all `a/b`."""
-    stem = path if is_script(path) else path.rpartition(".")[0]
+    stem = path if "." not in path.rpartition("/")[2] else path.rpartition(".")[0]
     folder, _, name = stem.rpartition("/")
     return folder if name == "__init__" else stem
 
 
 def is_script(path: str) -> bool:
-    """It has no suffix, so nothing can import it."""
-    return not path.endswith((".py", ".pyi")) and "." not in path.rpartition("/")[2]
+    """It has no suffix or is a notebook, so nothing can import it."""
+    return path.endswith(NOTEBOOK) or "." not in path.rpartition("/")[2]
 
 
 def is_init(path: str) -> bool:
