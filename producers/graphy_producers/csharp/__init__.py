@@ -74,3 +74,15 @@ def mode_of(parameter: Parameter) -> str:
 
 def name_of(parameter: Parameter) -> str:
     return parameter.name.partition(" ")[2]
+
+
+# A file declares `REGISTERS` if it calls one of these, so that a container's rules read no other.
+REGISTERS: Final = IN + "<services>"
+CONFIGURING: Final = ("AddDbContext", "AddDbContextPool", "AddHttpClient")  # a lambda is no factory
+REGISTERING: Final = frozenset(
+    [
+        f"{verb}{lifetime}"
+        for verb in ("Add", "TryAdd", "AddKeyed", "TryAddKeyed")
+        for lifetime in ("Scoped", "Singleton", "Transient")
+    ]
+).union(CONFIGURING, ["AddHostedService"])

@@ -149,6 +149,8 @@ def _call(w: Walk, node: Node, expected: int) -> int:
         return _name_of(w, arguments)
     callee = _callee(w, written)
     name = callee.name
+    if name in c.REGISTERING:
+        w.declares[c.REGISTERS] = None
     chosen = choose(w, name, callee.candidates, callee.receiver, arguments, callee.type_arguments)
     w.note_arguments(w.site(f.CALLS, chosen, name, w.brief(written), callee.at), arguments)
     if name == "ToString" or (name == "GetType" and not arguments):

@@ -76,9 +76,9 @@ def _fields(w: Walk, node: Node) -> None:
         whole = node if len(declarators) == 1 else declarator
         w.span(key, name, whole, header, signatures.doc(w, node))
         with w.inside(key):
-            signatures.annotate(w, node)
+            decorators = signatures.annotate(w, node)
             declared = w.array(w.field(node, "type"), types.dimensions(w, declarator))
-            w.amend(key, value=declared)
+            w.amend(key, value=declared, decorators=decorators)
             w.lower(value, declared)
 
 
@@ -97,7 +97,8 @@ def _function(w: Walk, node: Node, components: list[Parameter]) -> None:
     w.span(key, name, node, signatures.header(w, node, body), signatures.doc(w, node))
     with w.inside(key):
         type_parameters = types.declare_parameters(w, node, key)
-        signatures.annotate(w, node)
+        if decorators := signatures.annotate(w, node):
+            w.amend(key, decorators=decorators)
         parameters = (
             components
             if is_compact

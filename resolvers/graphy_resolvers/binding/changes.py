@@ -43,6 +43,8 @@ def of_summary(key: str, old: f.Summary, new: f.Summary) -> Iterator[int]:
     yield read_key(key, world.POSITIONS)
     if world.decorated_keys(old) != world.decorated_keys(new):
         yield read_key(key, world.DECORATED)
+    if world.heir_keys(old) != world.heir_keys(new):
+        yield read_key(key, world.HEIRS)
     if not comparison.same(old.stars, new.stars):
         yield read_key(key, world.STARS)
     for scope in old.scopes.keys() | new.scopes.keys():

@@ -30,4 +30,6 @@ ENVIRONMENT: Final = "environment"  # to a variable, from the code that reads it
 # By these, a string has an edge to all that it means.
 OF_STRINGS: Final = frozenset({SETTING, PATCH, COMMAND, TASK, URL_NAME, RENDER})
 # These say what a framework does later, and not while the definition is made.
-OF_LATER: Final = frozenset({ROUTE, BEFORE_ROUTE, HOOK, RENDER, DEPENDS, FIELD, TASK})
+OF_LATER: Final = frozenset(
+    {ROUTE, BEFORE_ROUTE, HOOK, RENDER, DEPENDS, FIELD, TASK, RPC, PROVIDER}
+)

@@ -28,6 +28,7 @@ STARS: Final = "stars"
 HEAD: Final = "head"  # a definition, less its signatures and value
 BODY: Final = "body"
 DECORATED: Final = "decorated"  # which definitions have decorators
+HEIRS: Final = "heirs"  # which classes have bases
 POSITIONS: Final = "positions"  # any edit of the file changes them
 OUTLINE: Final = "outline"  # the positions outside the bodies of functions, less their lines
 CODE: Final = "code"  # the positions inside one outermost function, less their lines
@@ -131,6 +132,10 @@ class Def:
         return self is other or (self.id == other.id and self.id != "")
 
 
+def heir_keys(summary: f.Summary) -> list[str]:
+    return [key for key, fact in summary.definitions.items() if fact.sort == f.CLASS and fact.bases]
+
+
 def decorated_keys(summary: f.Summary) -> list[str]:
     return [key for key, fact in summary.definitions.items() if fact.decorators]
 
@@ -194,6 +199,11 @@ class World(Memo):
         """The definitions that have decorators, in the order in which they are written."""
         self.reads.append(read_key(unit.key, DECORATED))
         return [self.definition(unit, key) for key in decorated_keys(unit.summary)]
+
+    def heirs(self, unit: Unit) -> list[Def]:
+        """The classes that have bases, in the order in which they are written."""
+        self.reads.append(read_key(unit.key, HEIRS))
+        return [self.definition(unit, key) for key in heir_keys(unit.summary)]
 
     def positions(self, unit: Unit) -> f.Positions:
         """The sites and spans, for the rules of frameworks."""

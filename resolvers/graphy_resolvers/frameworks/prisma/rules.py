@@ -61,7 +61,7 @@ def _objects_with_types(file: BoundFile) -> Iterator[tuple[str, Written, Value]]
             continue
         for atom in file.value(assignment.value):
             if isinstance(atom, Instance) and (literal := atom.definition).unit is file.unit:
-                written = Written(file, assignment.scope, assignment.value)
+                written = Written(file, literal.fact.parent, assignment.value)
                 yield literal.fact.parent, written, ev.value(file.unit, ev.body(literal).value)
     for site in positions.sites:
         if site.edge_type is not f.CALLS or not any(each.items for each in site.arguments):

@@ -89,7 +89,7 @@ class Locator:
                 project_wide.setdefault(name, []).append(path)
             elif not name.endswith(c.IN):  # else it only opens the namespace
                 self._holders.setdefault(name, []).append(path)
-                if c.IN + c.EXTENSION_SPACE not in name:
+                if c.IN + c.EXTENSION_SPACE not in name and name != c.REGISTERS:
                     declarers = self._declarers.setdefault((corpus, name), [])
                     earlier_definers.update(declarers)
                     declarers.append(path)
