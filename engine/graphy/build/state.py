@@ -18,7 +18,7 @@ from graphy_resolvers.binding.served import RouteLists
 
 OK, PARTIAL, SKIPPED = "ok", "partial", "skipped"
 OUR_FAILURE = "graphy failed"  # how such a problem begins
-LISTING_ROUTES = "list the routes that are served beside"  # a step that may so fail
+LISTING_ROUTES = "list the routes, starting from"  # a step that may so fail
 _NO_MODULE = Module("", (), {})
 _FEW_READS = 50
 _HEADER_SIZE_BYTES = 8

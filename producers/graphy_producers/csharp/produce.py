@@ -32,6 +32,11 @@ from graphy_producers.syntax.trees import grammar, parse, syntax_problem
 
 # The grammar rejects a variable that is called `async`.
 _ASYNC_AS_NAME = re.compile(rb"\basync(?=\s*[)?,;=&|:.!])")
+# A web project's files use this namespace without naming it, so their text must tell.
+_OF_WEB_PROJECTS = "Microsoft.AspNetCore.Builder"
+_MAY_SERVE = re.compile(
+    rb"\.Map(?:Get|Post|Put|Patch|Delete|Methods|Group)\b|\bWebApplication\.|Controller(?:Base|Route)?\b"
+)
 
 
 class _Parsed(NamedTuple):
@@ -75,6 +80,8 @@ def lower(data: bytes, path: str) -> tuple[Walk, Node, f.Facts]:
     w.fallbacks = branches.fallbacks
     w.module(c.ROOT)
     w.module(c.PROJECT)
+    if _MAY_SERVE.search(source):
+        w.module(_OF_WEB_PROJECTS)
     namespaces.lower_file(w, root)
     w.note_bodies(grammar("csharp"), root)
     return w, root, w.finish("", syntax_problem(root))

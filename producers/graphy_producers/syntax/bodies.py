@@ -90,6 +90,7 @@ class BodyReader:
         """A plain name is left out, since its site says as much."""
         reader, callee = self._reader, call.child_by_field_name(fields.first)
         receiver = call.child_by_field_name(fields.second) if fields.second else None
+        _share_arguments(reader.sites_at(reader.name_of_call(call)))
         if not callee or (not receiver and callee.type in self._spellings.names):
             return
         for site in reader.sites_at(reader.name_of_call(call)):
@@ -207,6 +208,14 @@ class BodyReader:
         if row in self._builder.wide_rows:
             column = len(self._builder.between(node.end_byte - column, node.end_byte))
         return row + 1, column + 1
+
+
+def _share_arguments(sites: list[f.Site]) -> None:
+    """C#'s `new Cart(1)` has a site for the type, and one with arguments for the constructor."""
+    given = next((site.arguments for site in sites if site.arguments), ())
+    for site in sites:
+        if site.edge_type is f.CALLS and not site.flags & f.IMPLICIT:
+            site.arguments = site.arguments or given
 
 
 def _listed(node: Node) -> list[Node]:

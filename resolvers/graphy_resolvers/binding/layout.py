@@ -64,6 +64,9 @@ class Place(NamedTuple):
     """In a tenant of several repos, the one that it is in. `file` then begins with that name."""
     role: str = ""
     """The engine gives one to each of the repo's own files. A locator only says `is_test`."""
+    served_as: str = ""
+    """Where a framework serves files by their paths: its package, a space, and this file's path
+    in the project."""
 
     def role_of(self, is_test: bool) -> str:
         """Of one of its definitions, which may be a test in a file that is not one."""

@@ -29,6 +29,8 @@ class Reason(StrEnum):
     DYNAMIC = "dynamic"  # a catch-all such as `__getattr__` supplies it
     UNKNOWN_FIXTURE = "unknown-fixture"
     UNKNOWN_ROUTE = "unknown-route"  # a request or a URL's name that leads to no route we know
+    NO_SUCH_ROUTE = "no-such-route"  # product code requests a path that its service does not serve
+    UNKNOWN_URL = "unknown-url"  # or one that cannot be worked out, or is of some other service
     PASSED_URL = "passed-url"  # a request to a parameter, which is matched at the helper's callers
     REDIRECT = "redirect"  # a request that follows redirects
     UNKNOWN_TEMPLATE = "unknown-template"
@@ -59,6 +61,8 @@ FRAMEWORK = Reason.FRAMEWORK
 DYNAMIC = Reason.DYNAMIC
 UNKNOWN_FIXTURE = Reason.UNKNOWN_FIXTURE
 UNKNOWN_ROUTE = Reason.UNKNOWN_ROUTE
+NO_SUCH_ROUTE = Reason.NO_SUCH_ROUTE
+UNKNOWN_URL = Reason.UNKNOWN_URL
 PASSED_URL = Reason.PASSED_URL
 REDIRECT = Reason.REDIRECT
 UNKNOWN_TEMPLATE = Reason.UNKNOWN_TEMPLATE
@@ -78,6 +82,8 @@ SETTLED: Final = frozenset(
         NAMESPACE_PACKAGE,
         SUPERSEDED,
         FRAMEWORK,
+        NO_SUCH_ROUTE,
+        UNKNOWN_URL,
         PASSED_URL,
         REDIRECT,
     }

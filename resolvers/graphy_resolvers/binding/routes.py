@@ -38,6 +38,7 @@ class Step(NamedTuple):
     target: Value
     is_sure: bool = True
     written: Lambda | None = None  # in place of a target
+    called: Value = v.NOTHING  # by that lambda
 
 
 class Route(NamedTuple):
@@ -53,6 +54,7 @@ class Route(NamedTuple):
     is_tried_in_order: bool = False  # else the most specific of those that fit is taken
     service: str = ""  # tells apart the applications of one repo and language
     inline: Lambda | None = None  # its handler, where that has no name
+    is_page: bool = False  # people go there, and code does not fetch it
 
 
 def as_served(ev: Semantics, asker: Unit, routes: Iterable[Route]) -> list[Served]:
@@ -79,6 +81,7 @@ def _served(ev: Semantics, route: Route) -> Served:
         service=route.service,
         is_sure=route.is_sure and not place.is_test,  # what a test sets up is not what is served
         is_tried_in_order=route.is_tried_in_order,
+        is_page=route.is_page,
     )
     lambdas = [*(step.written for step in route.steps), route.inline]
     return Served(
@@ -87,13 +90,18 @@ def _served(ev: Semantics, route: Route) -> Served:
         line=route.at.line,
         column=route.at.column,
         handlers=tuple(dict.fromkeys(outcomes.targets(route.handler))),
-        steps=tuple(dict.fromkeys(ran for step in route.steps for ran in _ran(ev, step))),
+        steps=tuple(
+            dict.fromkeys(ran for step in route.steps for ran in _ran(ev, step, route.home))
+        ),
         lambdas=tuple([each.body for each in lambdas if each and each.home is route.home]),
         is_inline=route.inline is not None,
     )
 
 
-def _ran(ev: Semantics, step: Step) -> Iterator[Ran]:
+def _ran(ev: Semantics, step: Step, home: Unit) -> Iterator[Ran]:
+    if step.written and step.written.home is not home:
+        for called in step.called:
+            yield from _ran(ev, Step((called,), step.is_sure), home)
     named = [atom for atom in step.target if isinstance(atom, (v.Function, v.Class, v.Variable))]
     for atom in named:
         edge_type = f.REFERENCES if isinstance(atom, v.Variable) else f.CALLS

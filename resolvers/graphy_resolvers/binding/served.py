@@ -44,6 +44,7 @@ class Address(f.Record, frozen=True):
     service: str  # tells apart the applications of one member and language
     is_sure: bool  # that it is served, and at this path
     is_tried_in_order: bool  # else the most specific of those that fit is taken
+    is_page: bool
 
     @property
     def title(self) -> str:
@@ -71,6 +72,10 @@ def decode(data: bytes) -> list[Served]:
 
 def addresses_key(member: str) -> int:
     return read_key(member, "addresses")
+
+
+def any_route_key() -> int:
+    return read_key("", "any route")
 
 
 def routes_in_key(file: str) -> int:
@@ -107,6 +112,8 @@ class RouteLists:
 
 def changes(old: Sequence[Served], new: Sequence[Served]) -> Iterator[int]:
     """The reads that no longer hold."""
+    if bool(old) != bool(new):
+        yield any_route_key()
     before, after = _by_file(old), _by_file(new)
     for file in before.keys() | after.keys():
         if before.get(file) != after.get(file):

@@ -13,6 +13,7 @@ class Parameter(NamedTuple):
     name: str
     regex: str = "[^/]+"  # empty if what it takes is not known
     takes_slashes: bool = False
+    is_optional: bool = False  # with the slash before it, where it is last
 
 
 class Pattern(NamedTuple):
@@ -21,6 +22,7 @@ class Pattern(NamedTuple):
     parts: tuple[str | Parameter, ...] = ()
     is_open: bool = False  # anything may follow it
     has_optional_slash: bool = False  # at its end
+    is_lenient: bool = False  # neither case nor a last slash matters
 
     def then(self, rest: Pattern) -> Pattern:
         return rest._replace(parts=(*self.parts, *rest.parts))

@@ -288,6 +288,9 @@ class World(Memo):
         """Of the routes of one repo, or of `served.EVERY_MEMBER`."""
         return self._route_lists(served.addresses_key(member)).addresses.get(member, [])
 
+    def has_routes(self) -> bool:
+        return bool(self._route_lists(served.any_route_key()).routes)
+
     def routes_in(self, unit: Unit) -> list[served.Served]:
         return self._route_lists(served.routes_in_key(unit.key)).by_file.get(unit.key, [])
 

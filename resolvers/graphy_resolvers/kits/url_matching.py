@@ -60,10 +60,29 @@ def first_segment(pattern: Pattern) -> str | None:
     """None unless it is plain text that a path must have in full."""
     first, *others = _segments(pattern)
     is_plain = len(first) == 1 and isinstance(first[0], str) and (others or not pattern.is_open)
-    return str(first[0]) if is_plain else None
+    return str(first[0]).lower() if is_plain else None
 
 
-def _takes(route: Address, method: str) -> bool:
+def spelled_segments(pattern: Pattern, path: str) -> int:
+    """How many of the pattern's segments are plain text that the path has too."""
+    pieces = {piece.strip(HOLE).lower() for piece in path.split("/")} - {""}
+    plain = [each[0] for each in _segments(pattern) if len(each) == 1]
+    return sum(isinstance(each, str) and each.lower() in pieces for each in plain)
+
+
+def fills_only_parameters(pattern: Pattern, path: str) -> bool:
+    """Whether no hole of a path, or of the end of one, stands for the route's own text."""
+    pieces = path.rstrip("/").split("/")[1:]
+    segments = [each for each in _segments(pattern) if each][-len(pieces) :]
+    return len(segments) == len(pieces) and all(
+        HOLE not in piece
+        or segment == (piece.removesuffix(HOLE),)
+        or _fit_with_holes(segment, piece) is Fit.YES
+        for segment, piece in zip(segments, pieces, strict=True)
+    )
+
+
+def takes(route: Address, method: str) -> bool:
     if ANY_METHOD in (route.method, method):
         return True
     return route.method == ("GET" if method == "HEAD" else method)
@@ -71,7 +90,7 @@ def _takes(route: Address, method: str) -> bool:
 
 def _by_whole_path(routes: Sequence[Address], method: str, path: str) -> Reached:
     pieces = tuple(path.split("/")[1:])
-    fits = [(each, _fit(each.pattern, pieces)) for each in routes if _takes(each, method)]
+    fits = [(each, _fit(each.pattern, pieces)) for each in routes if takes(each, method)]
     fitting = [(route, fit) for route, fit in fits if fit > Fit.LOOSE]
     if not fitting:
         loose = [route for route, fit in fits if fit]
@@ -125,7 +144,7 @@ def _by_ending(routes: Iterable[Address], method: str, ending: str) -> Reached:
         is_spelled = any(
             segment == (piece,) for segment, piece in zip(segments, pieces, strict=False)
         )
-        if is_spelled and _takes(route, method) and _fit_of(segments, pieces, False) > Fit.LOOSE:
+        if is_spelled and takes(route, method) and _fit_of(segments, pieces, False) > Fit.LOOSE:
             found.append(route)
     return Reached(found if len(found) <= _MOST_GUESSES else [])
 
@@ -151,10 +170,27 @@ def _segments(pattern: Pattern) -> tuple[Segment, ...]:
 
 def _fit(pattern: Pattern, pieces: tuple[str, ...]) -> Fit:
     segments = _segments(pattern)
+    if pattern.is_lenient:
+        segments, pieces = _folded(segments), tuple([piece.lower() for piece in pieces])
+        pieces = pieces[:-1] if len(pieces) > 1 and not pieces[-1] else pieces
     fit = _fit_of(segments, pieces, pattern.is_open)
+    while not fit and segments and _is_optional(segments[-1]):
+        segments = segments[:-1]
+        fit = _fit_of(segments or [()], pieces, is_open=False)
     if not fit and pattern.has_optional_slash:
         return _fit_of(segments[:-1], pieces, is_open=False)
     return fit
+
+
+def _is_optional(segment: Segment) -> bool:
+    return len(segment) == 1 and isinstance(segment[0], Parameter) and segment[0].is_optional
+
+
+@lru_cache(maxsize=20_000)
+def _folded(segments: tuple[Segment, ...]) -> tuple[Segment, ...]:
+    """In lower case, and without a last slash."""
+    kept = segments[:-1] if len(segments) > 1 and not segments[-1] else segments
+    return tuple(tuple(e.lower() if isinstance(e, str) else e for e in each) for each in kept)
 
 
 def _fit_of(segments: Sequence[Segment], pieces: Sequence[str], is_open: bool) -> Fit:

@@ -1,16 +1,16 @@
-"""Reads the ways in which frameworks spell a path: `<int:id>`, `{id}`, or a regular expression."""
+"""Reads how frameworks spell a path: `<int:id>`, `{id}`, `:id`, or a regular expression."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from graphy_resolvers.binding.url_shapes import Parameter, Pattern
 
 # Stands in a string for a piece that is not known.
 HOLE = "\0"
 
-_UNKNOWN_PREFIX = Parameter("…", regex="", takes_slashes=True)
+UNKNOWN_PREFIX = Parameter("…", regex="", takes_slashes=True)
 _CONVERTERS = {
     "": "[^/]+",
     "str": "[^/]+",
@@ -22,6 +22,16 @@ _CONVERTERS = {
 }
 _IN_ANGLES = re.compile(r"<(?:(?P<converter>\w+)(?:\([^)]*\))?:)?(?P<name>\w+)>|\0")
 _IN_BRACES = re.compile(r"\{(?P<name>\w+)(?::(?P<converter>\w+))?\}|\0")
+_AFTER_COLON = re.compile(
+    r"""\{/(?P<optional>[:*])(?P<inner>\w+)\}
+      | :(?P<name>\w+) (?:\((?P<regex>[^()]*)\)|\{(?P<braced>(?!/)(?:[^{}]|\{[^{}]*\})*)\})?
+        (?P<repeat>[?*+])?
+      | \{(?P<plain>\w+)\} | \(?\.?\*(?P<rest>\w*)\)? | \0""",
+    re.VERBOSE,
+)
+_WITH_REGEX = re.compile(
+    r"\{(?P<star>\*)?(?P<name>[\w-]+)(?::(?P<regex>(?:[^{}]|\{[^{}]*\})*))?\}(?P<tail>\*)?|\*+|\0"
+)
 _NAMED_GROUP = re.compile(r"\(\?P<(\w+)>")
 _ATOM = re.compile(r"\\.|\[(?:\\.|[^\]\\])*\]|.", re.DOTALL)
 _REPEAT = re.compile(r"(?:[*+?]|\{\d*,?\d*\})\??")
@@ -38,6 +48,59 @@ def in_braces(text: str) -> Pattern:
     return Pattern(tuple(_parts(_IN_BRACES, text, _CONVERTERS)))
 
 
+def joined(prefix: str, path: str) -> str:
+    """With one slash between them, and one before. A `path` of only a slash adds nothing."""
+    whole = f"{prefix.rstrip('/')}/{path.lstrip('/')}" if path.strip("/") else prefix
+    if not prefix and path.startswith(HOLE):
+        return path
+    return whole if whole.startswith(("/", HOLE)) else f"/{whole}"
+
+
+def after_colons(text: str) -> Pattern:
+    """As Express, gin and others write it: `/orders/:id`, `/:id?`, `/files/*rest`."""
+    return _split(_AFTER_COLON, text, _after_colon)
+
+
+def _after_colon(match: re.Match[str]) -> list[str | Parameter]:
+    if match["optional"]:
+        is_rest = match["optional"] == "*"
+        return ["/", Parameter(match["inner"], ".*" if is_rest else "[^/]+", is_rest, True)]
+    if match["rest"] is not None:
+        return [Parameter(match["rest"] or "path", ".*", takes_slashes=True)]
+    repeat = match["repeat"] or ""
+    regex = ".*" if repeat in ("*", "+") else match["regex"] or match["braced"]
+    parameter = _with_regex(match["name"] or match["plain"], regex)
+    return [parameter._replace(is_optional=repeat in ("?", "*"))]
+
+
+def with_regexes(text: str) -> Pattern:
+    """As Spring, chi and actix-web write it: `/orders/{id:[0-9]+}`, `/files/**`."""
+    return _split(_WITH_REGEX, text, _in_braces)
+
+
+def _in_braces(match: re.Match[str]) -> list[str | Parameter]:
+    takes_rest = not match["name"] or match["star"] or match["tail"]
+    return [_with_regex(match["name"] or "path", ".*" if takes_rest else match["regex"])]
+
+
+def _with_regex(name: str, regex: str | None) -> Parameter:
+    return Parameter(name, regex or "[^/]+", takes_slashes=regex in (".*", ".+"))
+
+
+def _split(
+    syntax: re.Pattern[str], text: str, read: Callable[[re.Match[str]], list[str | Parameter]]
+) -> Pattern:
+    parts: list[str | Parameter] = []
+    start = 0
+    for match in syntax.finditer(text):
+        parts += [
+            text[start : match.start()],
+            *([UNKNOWN_PREFIX] if match[0] == HOLE else read(match)),
+        ]
+        start = match.end()
+    return Pattern((*parts, text[start:]))
+
+
 def _parts(
     syntax: re.Pattern[str], text: str, converters: Mapping[str, str]
 ) -> Iterator[str | Parameter]:
@@ -46,7 +109,7 @@ def _parts(
         yield text[start : match.start()]
         start, converter = match.end(), match["converter"] or ""
         if match[0] == HOLE:
-            yield _UNKNOWN_PREFIX
+            yield UNKNOWN_PREFIX
         elif converter == "path":
             yield Parameter(match["name"], ".*", takes_slashes=True)
         else:
@@ -83,7 +146,7 @@ def _end_of_atom(text: str, start: int) -> int:
 
 def _part_of_regex(piece: str, number: int) -> str | Parameter:
     if piece == HOLE:
-        return _UNKNOWN_PREFIX
+        return UNKNOWN_PREFIX
     if len(piece) == 1 or (len(piece) == 2 and piece[0] == "\\" and not piece[1].isalnum()):
         return piece[-1]
     named = _NAMED_GROUP.search(piece)

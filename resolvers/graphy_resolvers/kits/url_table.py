@@ -28,12 +28,12 @@ class Table:
 
     def has_first_segment(self, path: str) -> bool:
         """Whether some route begins as this path does."""
-        first = path[1:].partition("/")[0]
+        first = path[1:].partition("/")[0].lower()
         return path.startswith("/") and first in self._first_segments
 
     def _near(self, path: str) -> list[Address]:
         """Those whose first segment does not rule them out."""
-        first = path[1:].partition("/")[0]
+        first = path[1:].partition("/")[0].lower()
         if not path.startswith("/") or HOLE in first:
             return self.routes
         if first not in self._by_first_segment:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator
+from functools import cached_property
 from typing import Final, NamedTuple
 
 from graphy_producers import facts as f
+from graphy_producers import typescript
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.outlines import Scopes
 from graphy_resolvers.binding.qualified_names import Identity
@@ -35,6 +37,15 @@ class Written(NamedTuple):
         name = f.Expression(term, AFTER_ALL, 1, form=f.NAME, name=fact.name)
         return Written(SourceFile(file.ev, unit), fact.parent, name)
 
+    @staticmethod
+    def exported_by(file: SourceFile, name: str) -> Written | None:
+        """Of a JavaScript module, whose default may be what `module.exports` is."""
+        term = file.ev.entry(file.unit, f.TOP, name)
+        if term is None and name == "default":
+            term = file.ev.entry(file.unit, f.TOP, typescript.EXPORTS)
+        expression = f.Expression(term or f.NO_TERM, AFTER_ALL, 1, form=f.NAME, name=f"<{name}>")
+        return None if term is None else Written(file, f.TOP, expression)
+
     @property
     def keyword(self) -> str:
         return self.expression.keyword
@@ -50,9 +61,12 @@ class Written(NamedTuple):
     @property
     def base(self) -> Written | None:
         """The `a.b` of `a.b.c`."""
-        if self.expression.form is f.NAME and self.expression.operands:
-            return self.inner(self.expression.operands[0])
         member = self.file.unit.terms[self.expression.term]
+        if self.expression.form is f.NAME and self.expression.operands:
+            (base,) = self.expression.operands
+            if not base.term and isinstance(member, f.Member):
+                base = f.replace(base, term=member.base)
+            return self.inner(base)
         if self.expression.form is not f.NAME or not isinstance(member, f.Member):
             return None
         name = self.expression.name.rpartition(".")[0]
@@ -158,6 +172,21 @@ class WrittenCall(NamedTuple):
         ]
         return self._replace(site=before[-1]) if before else None
 
+    def earlier_steps(self) -> Iterator[WrittenCall]:
+        """For the `c` of `a().b().c()`: `b`, then `a`."""
+        step = self.earlier_step
+        while step:
+            yield step
+            step = step.earlier_step
+
+    def later_steps(self) -> Iterator[WrittenCall]:
+        """For the `a` of `a().b().c()`: `b`, then `c`. Not for Python."""
+        takers = index_of(self.file, self.scope).takers
+        step = self
+        while (site := takers.get(step.position)) and (site.line, site.column) > step.position:
+            step = step._replace(site=site)
+            yield step
+
     @property
     def identity(self) -> Identity:
         return self.file.identity(self.site.term)
@@ -240,6 +269,17 @@ class Index:
                 for position, name in enumerate(each.target.strip("()").split(",")):
                     unpacked = self.unpacked.setdefault((each.scope, name.strip()), [])
                     unpacked.append((each, position))
+
+    @cached_property
+    def takers(self) -> dict[tuple[int, int], f.Site]:
+        """By position: the call on each call's result, and the one that takes each lambda."""
+        found = {}
+        for site in self.calls.values():
+            lambdas = [each for each in site.arguments if each.form is f.Form.FUNCTION]
+            receivers = site.callee.operands if site.callee else ()
+            for each in (*lambdas, *(each for each in receivers if each.form is f.CALL)):
+                found[each.line, each.column] = site
+        return found
 
     def body_at(self, line: int, column: int) -> f.Body | None:
         """The innermost."""

@@ -16,7 +16,7 @@ from graphy_resolvers.frameworks.written.given import Given, How
 from graphy_resolvers.frameworks.written.lexical import Function
 from graphy_resolvers.plugins.names import Names
 
-_MAX_DEPTH = 16
+_MAX_DEPTH = 24
 _MAX_STEPS = 3000
 _COPIES = Names.within("builtins", "dict", "frozenset", "list", "set", "sorted", "tuple")
 NULLS = ("None", "null", "nil")
@@ -82,6 +82,19 @@ def own_functions(call: WrittenCall) -> list[Def]:
     ]
 
 
+def _imported(written: Written) -> list[Written]:
+    """`require("./a")` and `import("./a")` have no site. They stand for what the module exports."""
+    file, term = written.file, written.file.unit.terms[written.expression.term]
+    if not index_of(file, written.scope).has_bodies:
+        return []
+    if not isinstance(term, f.Builtin) or not term.arguments:
+        return [written.inner(f.replace(written.expression, form=f.NAME, name="<required>"))]
+    imported = file.ev.value(file.unit, term.arguments[0])
+    keys = [atom.key for atom in imported if isinstance(atom, v.ModuleValue)]
+    homes = file.files(key for module in keys for key in file.ev.module(module).files)
+    return [each for home in homes if (each := Written.exported_by(home, "default"))]
+
+
 class Follower:
     """Answers one question. It gives up on code that would take too many steps."""
 
@@ -99,7 +112,7 @@ class Follower:
             return [written.inner(each) for each in written.expression.operands]
         call = written.as_call()
         if not call:
-            return []
+            return _imported(written) if written.expression.form is f.CALL else []
         if index_of(call.file, call.scope).has_bodies:
             return self._results(call)
         functions = own_functions(call)

@@ -54,14 +54,30 @@ class Function(NamedTuple):
 
     def entered_by(self, call: WrittenCall, passed: list[Written] | None = None) -> Function:
         """`passed` is for a callback, which is not given the call's own arguments."""
-        arguments = tuple(call.positional if passed is None else passed)
+        arguments = tuple(self._arguments_of(call) if passed is None else passed)
         entry = Entry(self.file.unit.key, self.body.scope, arguments, self.caller)
         return self._replace(caller=call._replace(entry=entry))
+
+    def _arguments_of(self, call: WrittenCall) -> list[Written]:
+        """C#'s extension methods take their receiver first."""
+        receiver, key = call.receiver, self.body.key
+        if receiver and key and self.file.ev.family == "csharp":
+            is_static = self.file.definition(key).fact.flags & f.STATIC
+            if is_static and not any(isinstance(atom, v.Class) for atom in receiver.denoted):
+                return [receiver, *call.positional]
+        return call.positional
+
+    @property
+    def arguments(self) -> tuple[Written, ...]:
+        return self.caller.entry.arguments if self.caller and self.caller.entry else ()
+
+    def call_at(self, site: f.Site) -> WrittenCall:
+        return WrittenCall(self.file, self.scope, site, self.caller)
 
     def calls(self) -> list[WrittenCall]:
         """Those in the lambdas within it too."""
         sites = index_of(self.file, self.scope).calls_within(self.body)
-        return [WrittenCall(self.file, self.scope, site, self.caller) for site in sites]
+        return [self.call_at(site) for site in sites]
 
     def returned(self) -> list[Written]:
         returns = index_of(self.file, self.scope).assignments.get((self.body.scope, ""), ())
@@ -118,6 +134,8 @@ def _parameter(name: Written, body: f.Body) -> list[Given]:
         if text not in parameter.strip("{}").split(","):
             continue
         caller = _caller_of(name, body)
+        if not caller and not position and (listed := _looped_over(name, body)):
+            return [] if parameter.startswith("{") else [Given(How.ITEM_OF, listed)]
         if not caller or not caller.entry:
             is_constructor = body.key and name.file.definition(body.key).fact.flags & f.CONSTRUCTOR
             return [_unknown(name) if is_constructor else Given(How.PARAMETER, name)]
@@ -128,6 +146,14 @@ def _parameter(name: Written, body: f.Body) -> list[Given]:
         how = How.MEMBER_OF if parameter.startswith("{") else How.WHOLE
         return [Given(how, arguments[position], member=text)]
     return []
+
+
+def _looped_over(name: Written, body: f.Body) -> Written | None:
+    """The `routes` of `routes.forEach((route) => ...)`."""
+    site = index_of(name.file, name.scope).takers.get((body.line, body.column))
+    if not site or site.name not in ("forEach", "map"):
+        return None
+    return WrittenCall(name.file, name.scope, site, name.caller).receiver
 
 
 def _unknown(name: Written) -> Given:

@@ -8,8 +8,8 @@ from itertools import islice, product
 
 from graphy_producers import facts as f
 from graphy_resolvers.frameworks.written import names
-from graphy_resolvers.frameworks.written.code import Written, WrittenCall
-from graphy_resolvers.frameworks.written.follow import NULLS, Follower
+from graphy_resolvers.frameworks.written.code import Written, WrittenCall, index_of
+from graphy_resolvers.frameworks.written.follow import NULLS, Follower, own_functions
 from graphy_resolvers.frameworks.written.given import How
 from graphy_resolvers.kits.url_patterns import HOLE
 from graphy_resolvers.plugins.names import Names
@@ -24,6 +24,23 @@ _PERCENT = re.compile(r"%(?:\((?P<name>\w+)\))?[-+ #0-9.]*[a-zA-Z]")
 _BRACES = re.compile(r"\{(?P<name>\w*)[^{}]*\}")
 _WITH_DEFAULT = Names("os.getenv", "os.environ.get")
 _AS_IT_IS = Names("builtins.str", "django.utils.translation.gettext*")
+_NAMED_METHOD = re.compile(
+    r"(?:Method|Verb)s?(?:\.|::)?(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|ALL)$", re.IGNORECASE
+)
+_FORMATTING = {
+    f.PERCENT: Names("fmt.Sprintf", "java.lang.String.format"),
+    f.BRACES: Names("System.String.Format", "java.text.MessageFormat.format"),
+}
+_JOINING_PATHS = Names.within("path", "join", "resolve", "Join", "posix.join") | Names(
+    "net/url.JoinPath", "url-join*"
+)
+_AS_URL = Names(
+    "URL", "String", "encodeURI", "System.Uri", "java.net.UR[IL]", "java.net.URI.create"
+)
+# Methods that leave the path of a URL as it is, or only fill in its placeholders.
+_KEEPING_PATH = frozenset(
+    {"toString", "ToString", "to_string", "String", "trim", "replace", "Replace", "replaceAll"}
+)
 _TRIMMING = {"strip": str.strip, "lstrip": str.lstrip, "rstrip": str.rstrip}
 
 
@@ -47,6 +64,16 @@ def first(written: Written | None, default: str = "") -> str:
         return default
     found = with_holes(written)
     return next((each for each in found if HOLE not in each), found[0])
+
+
+def http_methods(written: Written) -> list[str]:
+    """Of `"get"`, and of a library's constants, such as `http.MethodGet` and `HttpMethod.Post`."""
+    found: list[str] = []
+    for source in Follower().sources(written, 0):
+        named = _NAMED_METHOD.search(source.expression.name)
+        if source.expression.constant not in NULLS:
+            found += [named[1].upper()] if named else map(str.upper, with_marks(source))
+    return list(dict.fromkeys(found)) or ["GET"]
 
 
 def _distinct(strings: Iterable[str]) -> list[str]:
@@ -77,6 +104,8 @@ class _Reader:
             return _joined([self.read(each, depth + 1) for each in operands])
         if expression.form in (f.PERCENT, f.BRACES) and operands:
             return self._formatted(expression.form, operands, depth)
+        if expression.name.endswith(".href") and expression.operands:
+            return self.read(operands[0], depth + 1)
         if expression.form is f.NAME:
             return self._of_name(written, depth)
         if (call := written.as_call()) and (found := self._of_library_call(call, depth)):
@@ -141,4 +170,39 @@ class _Reader:
         if call.name in _TRIMMING and (receiver := call.receiver):
             trimmed = first_argument.expression.text if first_argument else None
             return [_TRIMMING[call.name](each, trimmed) for each in self.read(receiver, depth + 1)]
+        has_bodies = index_of(call.file, call.scope).has_bodies
+        return self._of_other_language(call, depth + 1) if has_bodies else None
+
+    def _of_other_language(self, call: WrittenCall, depth: int) -> list[str] | None:
+        receiver, given = call.receiver, call.positional
+        if own_functions(call):
+            return None
+        if receiver and call.name in _KEEPING_PATH:
+            return self.read(receiver, depth)
+        if receiver and call.name in ("formatted", "concat"):
+            if call.name == "formatted":
+                return self._formatted(f.PERCENT, [receiver, *given], depth)
+            return _joined([self.read(each, depth) for each in (receiver, *given)])
+        if not given:
+            return None
+        for form, formatters in _FORMATTING.items():
+            if call.is_of(formatters):
+                return self._formatted(form, given, depth)
+        if call.is_of(_JOINING_PATHS):
+            return self._separated(given, depth)
+        if receiver and call.name == "join" and given[0].expression.text == "/":
+            items = list(self._follower.items(receiver, depth))
+            return self._separated([each.written for each in items], depth)
+        if call.is_of(_AS_URL):
+            return self._resolved(given, depth)
         return None
+
+    def _separated(self, segments: list[Written], depth: int) -> list[str]:
+        parts = ["", *["/"] * (len(segments) - 1), ""]
+        return self._filled(parts, segments, depth)
+
+    def _resolved(self, given: list[Written], depth: int) -> list[str]:
+        """Of `new URL(path, base)`, where only a base that is written out says anything."""
+        paths = self.read(given[0], depth)
+        base = given[1].expression.text if len(given) > 1 else None
+        return [each if not base or "://" in each else base.rstrip("/") + each for each in paths]

@@ -40,6 +40,7 @@ from graphy_resolvers.languages.typescript.named_files import named_files
 from graphy_resolvers.languages.typescript.platform import NODE_MODULES
 from graphy_resolvers.languages.typescript.projects import Linker, Projects
 from graphy_resolvers.languages.typescript.resolution import Importer, Resolver, is_aliased
+from graphy_resolvers.languages.typescript.served_files import served_as
 from graphy_resolvers.languages.typescript.suffixes import (
     language_of,
     module_stem_of,
@@ -235,6 +236,7 @@ class Locator:
                 is_test=bool(_TEST.search(f"/{path}")),
                 implementation=implementation,
                 submodules=self._submodules(path),
+                served_as=served_as(self._manifests, path),
             )
             key = f"{_ECOSYSTEM}:{implementation or path}"
             self._module_of[path] = key

@@ -1,0 +1,118 @@
+"""Edges from code that sends a request to the routes that may answer it.
+
+A wrapper such as `const get = (path) => fetch("/api" + path)` reaches no route by itself. Each call
+of it gets the edge, with the URL that it passes.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from graphy_producers import facts as f
+from graphy_resolvers.binding import reasons
+from graphy_resolvers.binding.edge_rules import REQUEST
+from graphy_resolvers.binding.rule_file import BoundFile, SourceFile
+from graphy_resolvers.binding.rules import Rules
+from graphy_resolvers.frameworks.clients import destinations
+from graphy_resolvers.frameworks.clients.destinations import Outcome
+from graphy_resolvers.frameworks.clients.sending import Client, Clients, Request
+from graphy_resolvers.frameworks.written import follow
+from graphy_resolvers.frameworks.written.code import WrittenCall, all_calls
+from graphy_resolvers.frameworks.written.lexical import Function
+from graphy_resolvers.frameworks.written.strings import PASSED
+from graphy_resolvers.kits.url_patterns import HOLE
+
+_MAX_WRAPPERS = 6
+_MOST_REQUESTS = 40
+# A function with such a parameter is worth a look, whatever it calls.
+_OF_URL = re.compile(r"ur[il]|path|endpoint|route", re.IGNORECASE)
+
+
+def rules_of(clients: Clients) -> Rules:
+    return Rules(files=(_Finder(clients).add_requests,))
+
+
+class _Finder:
+    def __init__(self, clients: Clients) -> None:
+        self._clients = clients
+
+    def add_requests(self, file: BoundFile) -> None:
+        if not file.ev.has_routes():
+            return
+        registered = {(route.line, route.column) for route in file.ev.routes_in(file.unit)}
+        for call in all_calls(file):
+            if call.position not in registered:
+                for request in self._sent_by(call, _MAX_WRAPPERS, is_worth_a_look=False):
+                    add_rows(file, call, request, destinations.outcome(file, request))
+
+    def _sent_by(self, call: WrittenCall, depth: int, is_worth_a_look: bool) -> list[Request]:
+        """By itself, or by the wrapper that it calls."""
+        request = self._clients.request_of(call)
+        if request and request.client is not Client.PRESUMED:
+            return [request]
+        if not depth or call.site.edge_type is not f.CALLS:
+            return []
+        functions = self._wrappers(call, is_worth_a_look or request is not None)
+        found = [
+            each
+            for function in functions
+            for site in self._open_sites(function)
+            for each in self._sent_by(function.entered_by(call).call_at(site), depth - 1, True)
+        ]
+        if found or not request:
+            return found[:_MOST_REQUESTS]
+        is_own = bool(functions) and not request.is_described
+        return [] if is_own else [request]
+
+    def _wrappers(self, call: WrittenCall, is_worth_a_look: bool) -> list[Function]:
+        """A look into a function ties this file to its text, so most calls get none."""
+        ev = call.file.ev
+        if is_worth_a_look or any(map(_has_path, call.site.arguments)):
+            return follow.functions(call.callee)
+        return [
+            function
+            for each in follow.own_functions(call)
+            if ev.uses(each.unit, self._clients.spellings, in_body=True)
+            if (function := Function.defined_as(call.file, each))
+        ]
+
+    def _open_sites(self, function: Function) -> list[f.Site]:
+        """The calls in it whose requests wait for what it is passed."""
+        alone = function._replace(caller=None)
+        key = (self, function.body.scope)
+        return function.file.remembered(key, [], lambda: list(self._find_open_sites(alone)))
+
+    def _find_open_sites(self, function: Function) -> Iterator[f.Site]:
+        takes_url = any(map(_OF_URL.search, function.body.parameters))
+        for call in function.calls():
+            requests = self._sent_by(call, _MAX_WRAPPERS, takes_url and bool(call.site.arguments))
+            if any(_awaits_caller(call.file, each) for each in requests):
+                yield call.site
+
+
+def _awaits_caller(file: SourceFile, request: Request) -> bool:
+    is_passed = any(PASSED in url for url in request.urls)
+    return is_passed and destinations.outcome(file, request).awaits_caller
+
+
+def _has_path(argument: f.Expression) -> bool:
+    if argument.string:
+        return any("/" in part and " " not in part for part in argument.string.parts[:2])
+    return any(_OF_URL.search(each.keyword) for each in argument.items or ())
+
+
+def add_rows(file: BoundFile, call: WrittenCall, request: Request, outcome: Outcome) -> None:
+    owner, site = call.site.owner, call.site
+    for id, is_sure in outcome.routes.items():
+        file.add_edge(owner, id, site, rule=REQUEST, text=site.text, is_sure=is_sure)
+    if request.client is Client.PRESUMED or outcome.is_complete:
+        return
+    url = outcome.unserved or request.urls[0]
+    text = f"{request.methods[0]} {re.sub(f'[{HOLE}{PASSED}]+', '…', url)}"
+    if file.unit.place.is_test:
+        file.add_label(owner, reasons.UNKNOWN_ROUTE, site, text)
+    elif outcome.unserved:
+        file.add_label(owner, reasons.NO_SUCH_ROUTE, site, text)
+    elif not outcome.routes:
+        file.add_label(owner, reasons.UNKNOWN_URL, site, text)

@@ -1,0 +1,1 @@
+"""What the web frameworks of all languages but Python share: routers, handlers and annotations."""
