@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Container, Iterable, Sequence
 from typing import TYPE_CHECKING, Final
 
@@ -22,7 +23,9 @@ if TYPE_CHECKING:
     from graphy.store.index import Label
 
 PARTIAL_HISTORY: Final = "partial-history"
+UNKNOWN_REQUEST: Final = "unknown-request"
 _OF_UNSEEN_USERS = (UNREAD_FILE, UNRESOLVED_IMPORT)
+_VAGUE = re.compile(r" (?:…|…?/(?:\w+/?)?…[/…]*)(?:$|\?)")  # as `GET …` and `GET /api/…`
 _LOST_IMPORTS = (reasons.NOT_INSTALLED, reasons.NO_SUCH_MODULE, reasons.UNREADABLE)
 
 
@@ -79,6 +82,14 @@ def of_uses(generation: Generation, users: Container[str]) -> list[BlindSpot]:
         return []
     example = f"{min(names)} in {names[min(names)]}"
     return [BlindSpot(reason=UNRESOLVED_IMPORT, count=len(names), example=example)]
+
+
+def of_requests(generation: Generation) -> list[BlindSpot]:
+    """For an answer that holds routes: the product's requests whose path is not known."""
+    labels = generation.index.labels_with_reason(reasons.UNKNOWN_URL)
+    places = sorted({(each.file, each.line) for each in labels if _VAGUE.search(each.text)})
+    example = "{}:{}".format(*places[0]) if places else ""
+    return [BlindSpot(reason=UNKNOWN_REQUEST, count=len(places), example=example)] if places else []
 
 
 def _merged(kept: Iterable[KeptBlindSpot]) -> list[BlindSpot]:
@@ -139,7 +150,12 @@ def _unresolved_imports(spot: BlindSpot) -> str:
     return f"{counted(spot['count'], 'import')} that graphy cannot follow ({spot['example']})"
 
 
+def _unknown_requests(spot: BlindSpot) -> str:
+    return f"{counted(spot['count'], 'request')} whose path is not known ({spot['example']})"
+
+
 _WORDING = {
+    UNKNOWN_REQUEST: _unknown_requests,
     UNREAD_FILE: _unread_files,
     UNRESOLVED_IMPORT: _unresolved_imports,
     FALLBACK_ENVIRONMENT: _fallback_environment,

@@ -28,6 +28,7 @@ class RouteRow(TypedDict):
     file: str
     line: int
     certainty: str
+    inline: bool  # its handler has no name, and what that does are the route's own edges
 
 
 def title_of(id: str) -> str:
@@ -53,6 +54,7 @@ def row_of(index: Index, node: Node, is_sure: bool = True) -> RouteRow:
         file=node.file,
         line=node.line,
         certainty=Certainty.of(is_sure and contained.kind.is_sure).value,
+        inline=contained.kind.is_inline,
     )
 
 

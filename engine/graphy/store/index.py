@@ -100,6 +100,7 @@ class EdgeKind(NamedTuple):
     is_reexport: bool
     binds: str  # the name that an import binds, or a route's name
     framework: str
+    is_inline: bool = False  # of a route, whose handler has no name
 
 
 class Edge(NamedTuple):
@@ -139,6 +140,7 @@ def _parse_edge_kind(text: str) -> EdgeKind:
         is_reexport=attrs.get("reexport", False),
         binds=attrs.get("binds", ""),
         framework=attrs.get("framework", ""),
+        is_inline=attrs.get("inline", False),
     )
 
 

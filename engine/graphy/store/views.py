@@ -63,6 +63,10 @@ FINDINGS = {  # worked out when a query mentions them
         "packages that are imported and not declared, or the reverse",
         "problem package ecosystem file line certainty",
     ),
+    "route_gaps": ViewInfo(
+        "URLs that no route serves, and routes that nothing requests",
+        "problem method path id file line",
+    ),
 }
 DERIVED = FINDINGS | {
     "pillars": ViewInfo(

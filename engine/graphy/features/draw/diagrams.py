@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from graphy.features.draw import pillars
+from graphy.features.draw import pillars, services
 from graphy.features.draw.layers import Link, layered, links_between
 from graphy.features.draw.results import Arrow, BoxRow
 from graphy.features.draw.thinning import thinned
@@ -18,6 +18,7 @@ from graphy_producers.ids import unsegment
 from graphy_resolvers.binding.edge_rules import BY_SHAPE
 
 MOST_BOXES = 16
+_FEWEST_SERVICES = 3  # for a repo to be drawn by them
 _MOST_A_HOP = 12  # boxes on each side of a symbol
 _MOST_AROUND_SYMBOL = 2 * MOST_BOXES
 
@@ -35,12 +36,49 @@ class _Box(NamedTuple):
     nodes: Sequence[Node | Definition]  # the first stands for them all
 
 
+def of_repo(own: Own) -> Diagram:
+    """A system of several services is drawn as those, and any other repo as its pillars."""
+    by_services = of_services(own)
+    return by_services if len(by_services.boxes) >= _FEWEST_SERVICES else of_pillars(own)
+
+
+def of_services(own: Own) -> Diagram:
+    """Those that call or are called. An arrow counts pairs of a caller and a route or RPC."""
+    calls = services.remote_calls(own)
+    modules = [each for each in own.modules.values() if not each.is_test] if calls else []
+    folder_of = services.folders_of_services(own, [module.file for module in modules])
+    calls = [each for each in calls if folder_of[each.client.file] != folder_of[each.server.file]]
+    involved = {folder_of[node.file] for each in calls for node in (each.client, each.server)}
+    held: dict[str, list[Definition]] = {folder: [] for folder in sorted(involved)}
+    for module in sorted(modules, key=lambda module: (-module.end_line, module.id)):
+        held.get(folder_of[module.file], []).append(module)
+    names = [services.name_of(folder, held[folder]) for folder in held]
+    boxes = [
+        _box_of_modules(name if names.count(name) == 1 else folder or name, held[folder])
+        for name, folder in zip(names, held, strict=True)
+    ]
+    box_of = {module.file: at for at, each in enumerate(held.values()) for module in each}
+    weights, may = _remote_links(calls, box_of)
+    return _diagram("The services", boxes, weights, may, keeps_all=True)
+
+
+def _remote_links(
+    calls: list[services.RemoteCall], box_of: Mapping[str, int]
+) -> tuple[Mapping[Link, int], set[Link]]:
+    """With those of them that no sure call makes."""
+    every = links_between(Counter((e.client.file, e.server.file) for e in calls), box_of)
+    sure = Counter((each.client.file, each.server.file) for each in calls if each.is_sure)
+    return every, every.keys() - links_between(sure, box_of).keys()
+
+
 def of_pillars(own: Own) -> Diagram:
     ties = pillars.ties_of(own)
     found = pillars.pillars_of(own, ties)
     boxes = [_box_of_modules(pillar.name, pillar.modules) for pillar in found]
     box_of = {module.file: at for at, pillar in enumerate(found) for module in pillar.modules}
-    return _diagram("The pillars", boxes, links_between(ties, box_of))
+    weights = links_between(ties, box_of)
+    remote, may = _remote_links(services.remote_calls(own), box_of)
+    return _diagram("The pillars", boxes, {**remote, **weights}, may - weights.keys())
 
 
 def of_package(index: Index, package: str, modules: list[Node]) -> Diagram:
@@ -208,9 +246,10 @@ def _diagram(
     weights: Mapping[Link, int],
     may: Container[Link] = (),
     focus: int | None = None,
+    keeps_all: bool = False,
 ) -> Diagram:
     closing = layered(len(boxes), weights).closing
-    links = thinned(weights, closing, len(boxes), focus)
+    links = sorted(weights) if keeps_all else thinned(weights, closing, len(boxes), focus)
     forward = {link: weights[link] for link in links if link not in closing}
     layers = layered(len(boxes), forward).layers
     order = sorted(range(len(boxes)), key=lambda at: (layers[at], boxes[at].label, at))

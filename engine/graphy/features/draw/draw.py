@@ -1,4 +1,4 @@
-"""The verb `draw`: the pillars, a package's modules, or a symbol's neighbourhood."""
+"""The verb `draw`: the pillars, the services, a package's modules, or a symbol's neighbourhood."""
 
 from __future__ import annotations
 
@@ -16,19 +16,23 @@ from graphy.store.index import Index, Node
 from graphy.store.own import own_rows
 
 _FORMATS = {"text": formats.text, "mermaid": formats.mermaid, "dot": formats.dot, "svg": svg.svg}
+_PARTS = {None: diagrams.of_repo, "pillars": diagrams.of_pillars, "services": diagrams.of_services}
 
 
 @in_bulk()
-def draw(view: View, symbol: str | None, radius: int | None, format: str) -> DrawResult:
+def draw(
+    view: View, symbol: str | None, radius: int | None, format: str, parts: str | None = None
+) -> DrawResult:
     if format not in _FORMATS or (radius is not None and (radius < 1 or not symbol)):
         raise GraphyError(
             "bad-option",
             f"give a format of {', '.join(_FORMATS)}; a radius is 1 or more, around a symbol",
         )
+    if parts not in _PARTS or (parts and symbol):
+        raise GraphyError("bad-option", "--by is pillars or services, and takes no symbol")
+    generation = view.generation
     diagram = (
-        _of(view.generation.index, symbol, radius)
-        if symbol
-        else diagrams.of_pillars(own_rows(view.generation))
+        _of(generation.index, symbol, radius) if symbol else _PARTS[parts](own_rows(generation))
     )
     return DrawResult(
         rows=diagram.boxes,

@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 
 _FORMATS_BY_SUFFIX = {".svg": "svg", ".dot": "dot", ".gv": "dot", ".mmd": "mermaid"}
 _FORMAT = Option("How to draw it (text).", choices=("text", "mermaid", "dot", "svg"))
+_BY = Option(
+    "The boxes of the whole repo (services, if it has three).", choices=("pillars", "services")
+)
 
 
 def draw(
@@ -27,11 +30,12 @@ def draw(
         int | None, Option("How many hops around the symbol (1).", "N", minimum=1)
     ] = None,
     format: Annotated[str, _FORMAT] = "text",
+    by: Annotated[str | None, _BY] = None,
 ) -> DrawResult:
     """The pillars, a package's modules or a symbol's neighbours, as text, mermaid, dot or svg."""
     from graphy.features.draw.draw import draw
 
-    return draw(estate.view(), symbol and estate.symbol(symbol), radius, format)
+    return draw(estate.view(), symbol and estate.symbol(symbol), radius, format, by)
 
 
 def _draw_command(
@@ -57,7 +61,7 @@ def _draw_command(
 
 DRAW = Verb(
     job=Job.DRAW,
-    help="Draw the repo's pillars, a package, or a symbol's neighbours.",
+    help="Draw the repo's pillars or services, a package, or a symbol's neighbours.",
     examples=("graphy draw Client.send --radius 2 --out send.svg",),
     run=_draw_command,
     methods=(draw,),

@@ -18,6 +18,7 @@ from graphy.store.views import FINDINGS
 
 _GROUPED_BY = {"cycles": "cycle", "clones": "clone"}
 _GAPS = {"undeclared": "imported, and not declared", "unused": "declared, and never imported"}
+_ROUTE_GAPS = {"unserved": "no route serves it", "unrequested": "nothing is seen to request it"}
 _DETAILS = {
     "hotspots": "changed by {commits} commits, used by {users} definitions",
     "hubs": "used by {users} modules",
@@ -64,7 +65,7 @@ def _finding(kind: str, group: list[dict[str, Any]]) -> FindingRow:
     return FindingRow(
         finding=kind,
         id=row.get("id"),
-        subject=row.get("dotted") or row["package"],
+        subject=row.get("dotted") or row.get("package") or f"{row['method']} {row['path']}",
         file=row["file"],
         line=row["line"],
         detail=_detail(kind, row, others),
@@ -81,6 +82,8 @@ def _detail(kind: str, row: dict[str, Any], others: list[dict[str, Any]]) -> str
     if kind == "dependency_gaps":
         gap = _GAPS[row["problem"]]
         return gap if row["certainty"] == "sure" else f"{gap} [may]"
+    if kind == "route_gaps":
+        return _ROUTE_GAPS[row["problem"]]
     if kind == "dead_code":
         return f"{row['kind']}, {counted(row['lines'], 'line')}"
     return _DETAILS[kind].format_map(row)

@@ -102,12 +102,17 @@ def _row(route: Served, how: How) -> ChangeRow:
 def _uses_of_lost(index: Index, lost: list[Address]) -> dict[str, list[Label]]:
     """The requests and names that now lead nowhere, by the route that each led to."""
     found: dict[str, list[Label]] = {}
-    for label in index.labels_with_reason(reasons.UNKNOWN_ROUTE):
+    unmatched = (reasons.UNKNOWN_ROUTE, reasons.NO_SUCH_ROUTE, reasons.UNKNOWN_URL)
+    for label in [each for reason in unmatched for each in index.labels_with_reason(reason)]:
         method, _, url = label.name.rpartition(" ")
         meant = [route for route in lost if route.name == url]
-        if method and url.startswith("/"):
+        if method and url.startswith(("/", "…/")):
             path = url.replace("…", HOLE).partition("?")[0]
-            meant += url_matching.reached(lost, method, path).routes
+            fitting = url_matching.reached(lost, method, path).routes
+            is_of_test = label.reason == reasons.UNKNOWN_ROUTE
+            meant += [
+                e for e in fitting if is_of_test or url_matching.spelled_segments(e.pattern, path)
+            ]
         if meant:
             found.setdefault(meant[0].id, []).append(label._replace(text=label.name))
     return found

@@ -54,7 +54,8 @@ def _text(result: RoutesResult) -> list[str]:
 def _cells(row: RouteRow) -> list[str]:
     notes = [row["name"] or "", MAY.value if row["certainty"] == MAY else ""]
     note = f"[{', '.join(filter(None, notes))}]" if any(notes) else ""
-    return [row["method"], row["path"], dotted(row["handler"] or "?"), place(row), note]
+    handler = "(inline)" if row["inline"] else dotted(row["handler"] or "?")
+    return [row["method"], row["path"], handler, place(row), note]
 
 
 ROUTES = Verb(

@@ -65,6 +65,7 @@ def blast(
     result = _result(view, ids, found, hops, depth, limit, narrowing, {x.src for x in broken})
     affected = _routes_among(index, reached, narrowing)
     spots = blind_spots.around(view.generation, blind_spots.files_of(view.generation, reached))
+    spots += blind_spots.of_requests(view.generation) if affected else []
     return replace(
         result,
         routes=first(affected, limit),

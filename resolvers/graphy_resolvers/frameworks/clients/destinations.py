@@ -33,7 +33,8 @@ _OF_TESTS = (Client.IN_PROCESS, Client.BROWSER)
 class Outcome(NamedTuple):
     routes: dict[str, bool]  # by id, whether each is surely reached
     awaits_caller: bool = False  # its function is passed what tells the route
-    unserved: str = ""  # a path that is meant for a service that we read, and fits no route
+    url: str = ""  # if it reaches none: its path, after a hole if its base is not known
+    is_unserved: bool = False  # that path is meant for a service that we read
     is_complete: bool = True  # it can reach no other route
 
 
@@ -56,13 +57,15 @@ def outcome(file: SourceFile, request: Request) -> Outcome:
     is_complete = bool(routes) and all(each.is_complete for each in found if each.routes)
     is_open = any(PASSED in each.path for each in targets) and not _is_specific(found, pairs)
     if is_open and (routes or any(_may_be_completed(services, each) for each in targets)):
-        return Outcome({}, awaits_caller=True, is_complete=True)
+        return Outcome({}, awaits_caller=True)
     is_sure = len(routes) == 1 and any(
         each.is_sure and _is_for_own_service(file, request, target, each.routes[0])
         for each, (_, target) in zip(found, pairs, strict=True)
     )
     unserved = "" if routes else _unserved(services, request, targets)
-    return Outcome(dict.fromkeys(routes, is_sure), False, unserved, is_complete)
+    shown = max(targets, key=lambda each: len(each.path))
+    url = unserved or (HOLE if shown.has_unknown_base else "") + shown.path
+    return Outcome(dict.fromkeys(routes, is_sure), False, url, bool(unserved), is_complete)
 
 
 def _target(url: str, client: Client) -> _Target | None:
@@ -199,7 +202,7 @@ def _is_for_own_service(
 
 def _unserved(services: list[Table], request: Request, targets: list[_Target]) -> str:
     """Only where some route begins alike, and no hole could stand for a route's own text."""
-    if request.client is Client.PRESUMED or request.methods == [ANY_METHOD]:
+    if request.methods == [ANY_METHOD]:
         return ""
     paths = [each.path.replace(PASSED, HOLE) for each in targets]
     for path, target in zip(paths, targets, strict=True):

@@ -106,13 +106,13 @@ def add_rows(file: BoundFile, call: WrittenCall, request: Request, outcome: Outc
     owner, site = call.site.owner, call.site
     for id, is_sure in outcome.routes.items():
         file.add_edge(owner, id, site, rule=REQUEST, text=site.text, is_sure=is_sure)
-    if request.client is Client.PRESUMED or outcome.is_complete:
+    is_test = file.unit.place.is_test
+    if outcome.is_complete or (request.client is Client.PRESUMED and not outcome.is_unserved):
         return
-    url = outcome.unserved or request.urls[0]
-    text = f"{request.methods[0]} {re.sub(f'[{HOLE}{PASSED}]+', '…', url)}"
-    if file.unit.place.is_test:
+    url = re.sub(f"[{HOLE}{PASSED}]+", "…", outcome.url)
+    text = f"{request.methods[0]} {'…' if url == '…/…' else url}"
+    if is_test:
         file.add_label(owner, reasons.UNKNOWN_ROUTE, site, text)
-    elif outcome.unserved:
-        file.add_label(owner, reasons.NO_SUCH_ROUTE, site, text)
     elif not outcome.routes:
-        file.add_label(owner, reasons.UNKNOWN_URL, site, text)
+        reason = reasons.NO_SUCH_ROUTE if outcome.is_unserved else reasons.UNKNOWN_URL
+        file.add_label(owner, reason, site, text)

@@ -12,3 +12,9 @@ FRAMEWORK = Framework(
     rules=Lazy(f"{__name__}.rules:RULES"),
     reflection=Reflection(followed_clients=Names.under("requests", "httpx")),
 )
+CLIENTS = Framework(
+    name="python-clients",
+    language="python",
+    packages=("requests", "httpx"),
+    rules=Lazy(f"{__name__}.rules:OF_CLIENTS"),
+)

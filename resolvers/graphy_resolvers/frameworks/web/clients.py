@@ -47,6 +47,7 @@ class Request(NamedTuple):
     is_sure: bool  # that it is a request to this repo, and that the client leaves its URL alone
     is_of_test: bool  # so that it can only be meant for the repo's own routes
     follows_redirects: bool = False
+    is_over_network: bool = False
 
 
 def request_of(call: WrittenCall) -> Request | None:
@@ -62,7 +63,9 @@ def request_of(call: WrittenCall) -> Request | None:
     is_function = _is_module(client) and call.is_of(_HTTP_FUNCTIONS)
     if is_function or classes.is_among(file, client, _HTTP_CLIENTS):
         is_sure = is_in_test and _is_given_app(call.receiver)
-        return _read(call, client, is_sure, is_of_test=is_in_test)
+        return _read(call, client, is_sure, is_of_test=is_in_test)._replace(
+            is_over_network=not is_sure
+        )
     if is_in_test and call.name != "open" and _is_unknown(call):
         request = _read(call, client, is_sure=False, is_of_test=True)
         if any(url.startswith(("/", NAME_MARK)) for url in request.urls):

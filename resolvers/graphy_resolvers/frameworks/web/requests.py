@@ -14,6 +14,8 @@ from graphy_resolvers.binding.edge_rules import REQUEST
 from graphy_resolvers.binding.rule_file import BoundFile, SourceFile
 from graphy_resolvers.binding.url_shapes import ANY_METHOD
 from graphy_resolvers.binding.world import Def
+from graphy_resolvers.frameworks.clients import destinations, sending
+from graphy_resolvers.frameworks.clients.requests import add_rows
 from graphy_resolvers.frameworks.web import clients, table, url_names
 from graphy_resolvers.frameworks.web.clients import NAME_MARK, Request
 from graphy_resolvers.frameworks.written import classes, follow
@@ -32,6 +34,7 @@ class _Outcome(NamedTuple):
     routes: dict[str, bool]  # by id, whether each is surely reached
     unmatched: list[str]  # the URLs that may reach others
     awaits_caller: bool  # its URL is a parameter
+    remote: tuple[sending.Request, destinations.Outcome] | None = None  # in place of those
 
 
 def add_requests(file: BoundFile) -> None:
@@ -46,6 +49,12 @@ def add_requests(file: BoundFile) -> None:
     if file.unit.place.is_test:
         for cls in classes.defined_in(file):
             _add_overriding_urls(file, cls)
+
+
+def add_requests_of_client(file: BoundFile) -> None:
+    """In a repo that has no Python server, and so only calls those of others."""
+    if not file.uses_framework("web") and file.ev.has_routes():
+        add_requests(file)
 
 
 def _add_overriding_urls(file: BoundFile, cls: Def) -> None:
@@ -71,6 +80,8 @@ def _add_through_helper(file: BoundFile, call: WrittenCall, inner: WrittenCall) 
 
 
 def _add(file: BoundFile, call: WrittenCall, request: Request, outcome: _Outcome) -> None:
+    if outcome.remote:
+        return add_rows(file, call, *outcome.remote)
     owner, site = call.site.owner, call.site
     for id, is_sure in outcome.routes.items():
         file.add_edge(owner, id, site, rule=REQUEST, text=site.text, is_sure=is_sure)
@@ -114,6 +125,19 @@ def _has_passed_url(home: SourceFile, function: Def) -> bool:
 
 
 def _outcome(file: SourceFile, request: Request) -> _Outcome:
+    """A test's request is for the repo's own routes first. Any other may be for any service."""
+    is_named = any(NAME_MARK in url for url in request.urls)
+    near = _among_own_routes(file, request) if request.is_of_test or is_named else None
+    if near and (near.routes or near.awaits_caller or is_named or not request.is_over_network):
+        return near
+    sent = sending.Request(request.methods, request.urls, sending.Client.CONFIGURED)
+    found = destinations.outcome(file, sent)
+    if near and not found.routes:
+        return near
+    return _Outcome(found.routes, [], found.awaits_caller, remote=(sent, found))
+
+
+def _among_own_routes(file: SourceFile, request: Request) -> _Outcome:
     routes: dict[str, bool] = {}
     unmatched = []
     is_one_request = request.is_sure and len(request.urls) == len(request.methods) == 1
@@ -150,8 +174,6 @@ def _reached(file: SourceFile, request: Request, method: str, url: str) -> Reach
     path = re.sub(f"{HOLE}+", HOLE, _without_query(url))
     if not path.startswith(("/", HOLE)):
         path = f"/{path}"
-    if path.startswith(HOLE) and not request.is_of_test:
-        return _ELSEWHERE  # product code talks to other services, whose paths may look like ours
     found = _by_path(file, method, path)
     if path.endswith(HOLE) and not found.is_complete and path.rstrip(HOLE):
         without = _by_path(file, method, path.rstrip(HOLE))  # the hole may be a query

@@ -69,6 +69,14 @@ class Wiring:
                 links.add(node.id, Hub.ANY_REQUEST, Guess.NONE)
                 links.add(Hub.ANY_SCRIPT, node.id, Guess.BY_REQUEST)
                 self._link_as_page(links, node.id)
+        # A handler without a name is part of its file, which is all that a test is seen to load.
+        inline = {
+            use.src
+            for use in self._own.uses
+            if kind_of(use.src) == KIND and use.rule not in _OF_ROUTES
+        }
+        for id in sorted(inline):
+            links.add(self._own.modules[self._own.nodes[id].file].id, id, Guess.BY_REQUEST)
         for id in renderers_of_any_template(self._own):
             links.add(id, Hub.ANY_PAGE_TEMPLATE, Guess.BY_STRING)
         for id in self._templates:
