@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from graphy_resolvers.plugins.selection import CommandLine, Files, Selection, Standing
@@ -11,6 +11,8 @@ from graphy_resolvers.plugins.selection import CommandLine, Files, Selection, St
 if TYPE_CHECKING:
     from graphy_resolvers.plugins.codebase import Definition
     from graphy_resolvers.plugins.conventions import Conventions
+    from graphy_resolvers.plugins.lazy import Lazy
+    from graphy_resolvers.plugins.names import Names
 
 
 class Test(NamedTuple):
@@ -61,6 +63,41 @@ class Recording(Protocol):
         """The same of a fixture, by the text of its decorators."""
 
 
+class CalledFunction(NamedTuple):
+    name: str
+    start: int
+    """Any number that tells it from its namesakes in the file."""
+    was_called: bool
+
+
+class FileRun(NamedTuple):
+    """What one test file ran, from its first import on. Paths are absolute."""
+
+    test: str
+    started: float
+    """In seconds since the epoch."""
+    is_whole: bool
+    """False if only some of its tests were asked for."""
+    functions: Mapping[str, Sequence[CalledFunction]]
+    loaded: Set[str]
+    """The files whose top level it ran."""
+
+
+class FileRecording(Protocol):
+    """For `observe` too, where each test file is run apart and leaves a record in a folder."""
+
+    command: str
+    """One that observes the usual folder."""
+    unseen_runners: Names
+    """They run code where the record does not see it, such as in another thread."""
+
+    def read(self, data: bytes) -> FileRun:
+        """Raises `ValueError`, with the reason, for a record that cannot be used."""
+
+    def name_of(self, function: Definition, holder: Definition) -> str:
+        """As a `CalledFunction` has it."""
+
+
 class Runner(ABC):
     name: str
     """As `--runner` takes it."""
@@ -78,6 +115,7 @@ class Runner(ABC):
     sends_requests = False
     """Whether its tests drive a running application, whose code may be in any language."""
     recording: Recording | None = None
+    file_recording: Lazy[Callable[[], FileRecording]] | None = None
 
     @abstractmethod
     def tests(self, conventions: Conventions) -> Iterable[Test]:

@@ -37,7 +37,7 @@ def read(
         try:
             data.read()
             contexts = data.measured_contexts()
-            places = _in_repos(data.measured_files(), path.resolve(), repos, files, recording)
+            places = in_repos(data.measured_files(), path.resolve(), repos, files, recording)
             for measured, file in places.items():
                 lines = by_file[file]
                 for line, held in data.contexts_by_lineno(measured).items():
@@ -54,12 +54,12 @@ def read(
     return Lines(by_file, contexts)
 
 
-def _in_repos(
+def in_repos(
     measured: Iterable[str],
     data_file: Path,
     repos: Mapping[str, Path],
     files: Collection[str],
-    recording: Recording,
+    recording: Recording | None = None,
 ) -> dict[str, str]:
     """The estate's file for each measured path.
 
@@ -78,10 +78,10 @@ def _in_repos(
     return found
 
 
-def _paths_in_repo(measured: str, root: Path, recording: Recording) -> Sequence[str]:
+def _paths_in_repo(measured: str, root: Path, recording: Recording | None) -> Sequence[str]:
     """The data may come from an installed copy, or from a checkout in another place."""
     path = measured.replace("\\", "/")
-    if sources := recording.sources_of_installed(path):
+    if recording and (sources := recording.sources_of_installed(path)):
         return sources
     real = Path(os.path.realpath(root / measured))
     if real.is_relative_to(root):

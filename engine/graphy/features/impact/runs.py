@@ -23,6 +23,13 @@ _FEW_CALLS = 10
 _SHARE_USUALLY_UNTAKEN = 0.4
 
 
+class Ran(NamedTuple):
+    """By one test."""
+
+    executed: set[str]
+    loaded: Sequence[str] = ()  # modules, where the record tells
+
+
 class _Hits(NamedTuple):
     by_context: dict[Context, set[str]]
     measured: set[str]
@@ -37,7 +44,7 @@ def record(
     recording: Recording,
 ) -> Observations:
     hits = _functions_hit(own, lines, contexts)
-    surroundings = _Surroundings(own, tests, hits.measured, recording)
+    surroundings = _Surroundings(own, tests, recording)
     outside = hits.one_liners & surroundings.on_import() if hits.one_liners else set()
     executed: dict[str, set[str]]
     executed = {name: set() for context in contexts.values() for name in context.tests}
@@ -50,14 +57,38 @@ def record(
                 for sharers, shared in surroundings.shared_setup(name, ran):
                     for sharer in sharers & executed.keys():
                         executed[sharer] |= shared
+    ran = {name: Ran(ids) for name, ids in executed.items()}
+    return observations_of(own, tests, ran, hits.measured, outside)
+
+
+def observations_of(
+    own: Own, tests: Sequence[Test], ran: Mapping[str, Ran], measured: set[str], outside: set[str]
+) -> Observations:
+    """With the digests of all whose change could make a test run something else."""
     by_name = {test.name: test for test in tests}
-    deciding = {name: surroundings.deciding(by_name[name], ids) for name, ids in executed.items()}
+    unseen_uses, deciding = _unseen_uses(own, measured), {}
+    for name, (executed, loaded) in ran.items():
+        test = by_name[name]
+        found = closure(
+            [test.node.id, test.module.id, *test.around, *executed, *loaded], unseen_uses
+        )
+        deciding[name] = found | {own.parents[id] for id in found if id in own.parents}
     now = digests.digests_of(own, set().union(*deciding.values()))
     runs = {
-        name: Run(by_name[name].node.id, ids, {id: now.get(id, "") for id in deciding[name]})
-        for name, ids in executed.items()
+        name: Run(by_name[name].node.id, ran[name].executed, {id: now.get(id, "") for id in ids})
+        for name, ids in deciding.items()
     }
-    return Observations(runs, hits.measured, outside)
+    return Observations(runs, measured, outside)
+
+
+def may_run(own: Own, modules: set[str]) -> set[str]:
+    """All that loading these may run."""
+    return closure(modules, _onward(own)) & own.nodes.keys() if modules else set()
+
+
+def _onward(own: Own) -> dict[str, list[str]]:
+    out = links_of(own, tests=[]).out
+    return {src: [dst for dst, _given, _guess in links] for src, links in out.items()}
 
 
 def has_only_first_hits(own: Own, observations: Observations, lines: Lines) -> bool:
@@ -121,13 +152,10 @@ def _functions_by_line(own: Own, file: str, shapes: dict[str, Shape]) -> dict[in
 
 
 class _Surroundings:
-    """What a run does not show: variables that were read, unmeasured code, and shared set-up."""
+    """What a run does not tie to a test: imports, and shared set-up."""
 
-    def __init__(
-        self, own: Own, tests: Sequence[Test], measured: set[str], recording: Recording
-    ) -> None:
+    def __init__(self, own: Own, tests: Sequence[Test], recording: Recording) -> None:
         self._own = own
-        self._unseen_uses = _unseen_uses(own, measured)
         self._setups_of = _shared_setups(own, tests, recording)
         self._sharers: dict[str, set[str]] = defaultdict(set)
         for name, setups in self._setups_of.items():
@@ -149,15 +177,9 @@ class _Surroundings:
     def on_import(self) -> set[str]:
         return closure((module.id for module in self._own.modules.values()), self._onward)
 
-    def deciding(self, test: Test, executed: set[str]) -> set[str]:
-        """The definitions whose change could make the test run something else."""
-        found = closure([test.node.id, test.module.id, *test.around, *executed], self._unseen_uses)
-        return found | {self._own.parents[id] for id in found if id in self._own.parents}
-
     @cached_property
     def _onward(self) -> dict[str, list[str]]:
-        out = links_of(self._own, tests=[]).out
-        return {src: [dst for dst, _given, _guess in links] for src, links in out.items()}
+        return _onward(self._own)
 
 
 def _unseen_uses(own: Own, measured: set[str]) -> dict[str, set[str]]:

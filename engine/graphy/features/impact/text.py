@@ -75,7 +75,9 @@ def observe(result: ObserveResult) -> list[str]:
     ]
     if result.unmatched:
         contexts = counted(result.unmatched, "context")
-        lines.append(f"{contexts} named no test; what ran in them stays with the static tiers")
+        lines.append(
+            f"{contexts} named no test that ran whole; what ran in them stays with the static tiers"
+        )
     if result.edited:
         files = some(result.edited)
         lines.append(f"Edited after the run, so their tests stay with the static tiers: {files}")

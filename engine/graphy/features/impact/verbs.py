@@ -194,7 +194,7 @@ def observe(
     forget: Annotated[bool, Option("Drop all observed runs.")] = False,
     limit: Limit = DEFAULT_LIMIT,
 ) -> ObserveResult:
-    """Keeps which functions each test ran, from a data file of coverage.py; or forgets all that."""
+    """Keeps which functions each test ran, from coverage.py's file or a folder of records."""
     from graphy.features.impact.observe import observe
 
     return observe(estate.view(), None if forget else Path(path), limit)
@@ -202,12 +202,13 @@ def observe(
 
 def _observe_examples() -> list[str]:
     recordings = [runner.recording.command for runner in _runners() if runner.recording]
-    return [*recordings, "graphy observe .coverage"]
+    of_files = [each.file_recording.load()().command for each in _runners() if each.file_recording]
+    return [*recordings, "graphy observe .coverage", *of_files]
 
 
 OBSERVE = Verb(
     job=Job.FOLLOW,
-    help="Keep which functions each test ran, from coverage.py's data.",
+    help="Keep which functions each test ran, from a recorded run.",
     examples=_observe_examples,
     run=observe,
     text=text.observe,

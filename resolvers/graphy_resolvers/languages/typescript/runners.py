@@ -13,6 +13,7 @@ from graphy_resolvers.kits.folders import upward
 from graphy_resolvers.languages.typescript import runner_settings
 from graphy_resolvers.plugins.codebase import FUNCTIONS, Codebase, Label, Use
 from graphy_resolvers.plugins.conventions import Conventions
+from graphy_resolvers.plugins.lazy import Lazy
 from graphy_resolvers.plugins.names import Names
 from graphy_resolvers.plugins.runner import FileRunner, Test
 from graphy_resolvers.plugins.selection import CommandLine, Files, Selection, is_one_word
@@ -49,6 +50,7 @@ class JavaScriptRunner(_ScriptRunner):
     """Jest, Vitest or Mocha. Each refuses the others' flags, so the project's settings decide."""
 
     name = "js"
+    file_recording = Lazy(f"{__package__}.recording:InspectorRecording")
 
     def may_hold_tests(self, path: str, files: Files) -> bool:
         return bool(_UNREAD_TEST.search(path))
