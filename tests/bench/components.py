@@ -86,7 +86,9 @@ def main():
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument(
-        "corpora", nargs="*", help=f"npm packages that ship src/, or folders; {PINNED[0]} by default"
+        "corpora",
+        nargs="*",
+        help=f"npm packages that ship src/, or folders; {PINNED[0]} by default",
     )
     parser.add_argument(
         "--samples", type=int, default=0, metavar="N", help="show N false and N missed pairs"

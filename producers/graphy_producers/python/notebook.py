@@ -125,8 +125,8 @@ def shapes(data: bytes, path: str) -> FileShape:
     w = notebook.walk
     for statement in notebook.root.named_children:
         if statement.type not in STYLE.imports and not statement.is_extra:
-            cell = notebook.key_at(statement.start_point.row + 1)
-            w.wholes[w.define(f.FUNCTION, "", "", cell)] = statement
+            key = notebook.key_at(statement.start_point.row + 1)
+            w.wholes[w.define(f.FUNCTION, "", "", key)] = statement
     file = notebook.relocation.of_shapes(shapes_of(w, notebook.root, notebook.facts, STYLE))
     for cell in notebook.cells:
         key, first, last = notebook.keys[cell.number], cell.lines[0].number, cell.lines[-1].number

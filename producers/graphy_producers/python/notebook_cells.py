@@ -55,7 +55,8 @@ def code_cells(text: str) -> list[Cell]:
     for number, cell in enumerate(cells, 1):
         if _string(_entry(cell, "cell_type")) == "code":
             written = _entry(cell, "source") or _entry(cell, "input")
-            lines = [line for each in _items(written) or [written] for line in _lines(source, each)]
+            strings = _items(written) or ([written] if written else [])
+            lines = [line for each in strings for line in _lines(source, each)]
             if any(line.code.strip() for line in lines):
                 found.append(Cell(number, _without_magics(lines)))
     return found

@@ -21,6 +21,8 @@ INDEX: Final = "<index>"
 CONSTRUCTOR: Final = "<constructor>"
 
 UNCHECKED: Final = "<unchecked>"  # a component file whose script is JavaScript
+SELECTORS: Final = "<selectors>"  # the namespace of a file's classes, by `element app-card`
+BOUND: Final = "<bound> "  # then the name by which a template binds a class's input or output
 # Entries of a component's scope. Each is a tuple.
 STATE: Final = "<state>"  # the objects whose members its instances have: props, data and so on
 MIXINS: Final = "<mixins>"
@@ -31,6 +33,11 @@ PROJECT_SCOPE: Final = "<project>"  # the names that a framework offers without 
 PAGE_TYPES: Final = "./$types"  # SvelteKit writes this module for each route
 PAGE_AT: Final = "<page>\t"  # then a URL's path, with `*` for what is unknown
 
+TEMPLATE: Final = "<template>\t"  # then the path of an Angular template
+# What such a template imports: the files that name it. Followed by its own name, it is also the
+# entry of those files for the class that it belongs to.
+HOST: Final = "<host> "
+
 COMPONENT_SUFFIXES: Final = (".vue", ".svelte", ".astro")
 # What a component may name by a string or a tag.
 COMPONENT: Final = "component"
@@ -39,6 +46,10 @@ LAYOUT: Final = "layout"
 MIDDLEWARE: Final = "middleware"
 ACTION: Final = "action"
 SCRIPT: Final = "script"
+# Angular's.
+ELEMENT: Final = "element"
+ATTRIBUTE: Final = "attribute"
+PIPE: Final = "pipe"
 
 # These begin specifiers that lead only to the repo's own files, and may well lead nowhere.
 FILE: Final = "<file>\t"  # then a path

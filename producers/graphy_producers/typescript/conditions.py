@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from graphy_producers import facts as f
+from graphy_producers import typescript as t
 from graphy_producers.syntax.flow import Env
 from graphy_producers.syntax.trees import first_part, parts
 from graphy_producers.typescript import terms
@@ -66,6 +67,8 @@ def _binary(w: Walk, node: Node, expected: int) -> Tested:
     operator = token.type if token else ""
     if not left_node or not right_node:
         return _untested(w, f.NO_TERM)
+    if operator == "|" and (pipe := w.tables.expressions.get(t.PIPE)):  # in an Angular template
+        return _untested(w, pipe(w, node, expected))
     if operator in ("&&", "||", "??"):
         return _short_circuit(w, left_node, operator, right_node, expected)
     if operator in _EQUALITY:

@@ -160,6 +160,13 @@ class Registered(LanguageTerm, frozen=True):
     name: str
 
 
+class Bound(LanguageTerm, frozen=True):
+    """The inputs and outputs of this name that an element's component and directives have."""
+
+    name: str
+    holders: tuple[TermId, ...]
+
+
 class ComponentsOf(LanguageTerm, frozen=True):
     """The components among the files of a module. Whoever loads such a file means to show it."""
 

@@ -181,11 +181,20 @@ ROUTES = {
     "kit/src/lib/post.js": "export class Post { title() {} }\nexport class Note { title() {} }\n",
     "kit/src/routes/a/+page.svelte": '<script>let { data } = $props();</script>\n{data.it.title()}<form method="POST" />\n',
 }
+PANEL = """\
+import { Component } from "@angular/core";
+@Component({ selector: "app-panel", templateUrl: "./panel.html" })
+export class Panel { close() {} }
+"""
+ANGULAR = {"ng/panel.ts": PANEL, "ng/panel.html": '<app-box (click)="close()">Shut</app-box>\n'}
 LOAD = (
     'import * as lib from "$lib/post";\nexport const load = () => ({{ it: new lib.{}() }});\n'
     "export const actions = {{ default() {{}} }};\n"
 )
 EDITS = [
+    ("ng/panel.ts", PANEL.replace("close", "shut")),
+    ("ng/panel.html", "\n<app-box />{{ shut() }}<app-panel />"),
+    ("ng/box.ts", PANEL.replace("app-panel", "app-box").replace("Panel", "Box")),
     ("app/utils/money.ts", "export function tax() {}\n"),
     ("app/composables/money.ts", "export const cents = () => 1;\n"),
     ("app/components/Cart.vue", "<template><Price /></template>\n"),
@@ -202,8 +211,19 @@ EDITS = [
 ]
 
 
+def test_a_diff_sees_angulars_templates(project):
+    repo = project(ANGULAR)
+    repo.commit()
+    repo.eat()
+    repo.write("ng/panel.html", ANGULAR["ng/panel.html"].replace("Shut", "Close"))
+    found = repo.open().blast(diff="HEAD")
+    assert (names(found), found.unbounded) == (["ng.panel.Panel"], [])
+    repo.write("ng/panel.ts", PANEL.replace("close", "shut"))
+    assert [row["file"] for row in repo.open().blast(diff="HEAD").broken] == ["ng/panel.html"]
+
+
 def test_updates_equal_cold_builds(project):
-    repo = project(SHOP | ROUTES)
+    repo = project(SHOP | ROUTES | ANGULAR)
     repo.eat()
     for path, text in Random(0).sample(EDITS, len(EDITS)):
         if text is None:

@@ -102,7 +102,7 @@ def _distrust_edited(own: Own, fresh: Observations, times: Mapping[str, float]) 
     """Tests that depend on a file which is newer than their run stay with the static tiers."""
     files = {own.nodes[id].file for run in fresh.runs.values() for id in run.digests}
     modified = {file: own.generation.path_of(file).stat().st_mtime for file in files}
-    edited = set()
+    edited: set[str] = set()
     for name, run in fresh.runs.items():
         changed = [id for id in run.digests if modified[own.nodes[id].file] > times[name]]
         run.digests.update(dict.fromkeys(changed, _NO_CODE))

@@ -57,8 +57,8 @@ def record(
                 for sharers, shared in surroundings.shared_setup(name, ran):
                     for sharer in sharers & executed.keys():
                         executed[sharer] |= shared
-    ran = {name: Ran(ids) for name, ids in executed.items()}
-    return observations_of(own, tests, ran, hits.measured, outside)
+    by_test = {name: Ran(ids) for name, ids in executed.items()}
+    return observations_of(own, tests, by_test, hits.measured, outside)
 
 
 def observations_of(

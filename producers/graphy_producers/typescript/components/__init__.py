@@ -1,4 +1,4 @@
-"""Component files: Vue, Svelte and Astro. Start at `produce`.
+"""Component files: Vue, Svelte and Astro, which start at `produce`, and Angular's templates.
 
 A file is translated to plain TypeScript. Its scripts stay where they are, and its template follows
 them as code that uses the same names:

@@ -29,14 +29,27 @@ _MARK_IN_TEMPLATE_STRING = re.compile(r"\\.|`|\$\{", re.DOTALL)
 _STRING = re.compile(r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\"""", re.DOTALL)
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _REGEX = re.compile(r"/(?:[^/\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.)*+\])++/")
+_IN_PARENTHESES = re.compile(rf"[()]|{_STRING.pattern}")
+_UP_TO_SEMICOLON = re.compile(rf"(?:{_STRING.pattern}|[^;])*+")
+_COUNTED = re.compile(r"([^,{}<]+),\s*(?:plural|select)\s*,")
 _BEFORE_OPERAND = (*"(,=:[!&|?;>+-*%~^", "return", "#if", " if")
 _MARKUP = re.compile(r"\s*<(?:[A-Za-z>]|!--)")
 
 
 class Holes(Enum):
-    DOUBLE_BRACES = auto()  # Vue and Angular
+    DOUBLE_BRACES = auto()  # Vue
+    DOUBLE_BRACES_AND_BLOCKS = auto()  # Angular
     BRACES = auto()  # Svelte, which also has them inside quoted attributes
     BRACES_WITH_MARKUP = auto()  # Astro
+
+
+_MARK = re.compile(r"[<{]")
+_MARKS = {
+    Holes.DOUBLE_BRACES: re.compile(r"<|\{\{"),
+    Holes.DOUBLE_BRACES_AND_BLOCKS: re.compile(
+        r"<|\{\{(?!\{)|[{}]|@let\b|@(?:else\s+)?[a-z]+(?=\s*[({])"
+    ),
+}
 
 
 class Range(NamedTuple):
@@ -82,7 +95,14 @@ class Text(NamedTuple):
     range: Range
 
 
-Event: TypeAlias = Open | Close | Text | Hole
+class Block(NamedTuple):
+    """Angular's `@if (...) {` or `@let ...;`, a brace of a plural message, or a closing brace."""
+
+    keyword: str
+    parameters: Range
+
+
+Event: TypeAlias = Open | Close | Text | Hole | Block
 
 
 class _Unclosed(Exception):
@@ -98,7 +118,8 @@ class Scanner:
         self._text = text
         self._holes = holes
         self._has_blocks = has_blocks
-        self._next_mark = re.compile(r"<|\{\{" if holes is Holes.DOUBLE_BRACES else r"[<{]")
+        self._has_double_braces = holes in (Holes.DOUBLE_BRACES, Holes.DOUBLE_BRACES_AND_BLOCKS)
+        self._next_mark = _MARKS.get(holes, _MARK)
         self._nesting = 0
         self.broken_at: int | None = None
         """Where something opens that never closes. The rest of the file is then not read."""
@@ -122,6 +143,8 @@ class Scanner:
             end = mark.start() if mark else len(text)
             elements.events.append(Text(Range(at, end)))
             return end
+        if self._has_double_braces and mark[0] not in ("<", "{{"):
+            return self._block(mark, elements.events)
         if mark[0] != "<":
             hole = self._hole(mark.end())
             elements.events.append(hole)
@@ -135,6 +158,29 @@ class Scanner:
             return self._element(name, elements)
         elements.events.append(Text(Range(at, at + 1)))
         return at + 1
+
+    def _block(self, mark: re.Match[str], events: list[Event]) -> int:
+        text, at = self._text, mark.end()
+        parameters = Range(at, at)
+        if mark[0] == "@let":
+            parameters = Range(at, _after(_UP_TO_SEMICOLON, text, at))
+            at = parameters.end + 1
+        elif mark[0] == "{" and (counted := _COUNTED.match(text, at)):
+            parameters, at = Range(*counted.span(1)), counted.end()
+        elif mark[0].startswith("@"):
+            if text.startswith("(", at := _after(_SPACE, text, at)):
+                parameters = Range(at + 1, at := self._end_of_parentheses(at))
+            at = self._find("{", at) + 1
+        events.append(Block(mark[0], parameters))
+        return at
+
+    def _end_of_parentheses(self, opening: int) -> int:
+        depth = 0
+        for mark in _IN_PARENTHESES.finditer(self._text, opening):
+            depth += {"(": 1, ")": -1}.get(mark[0], 0)
+            if not depth:
+                return mark.start()
+        raise _Unclosed(opening)
 
     def _find(self, wanted: str, start: int) -> int:
         end = self._text.find(wanted, start)
@@ -172,7 +218,7 @@ class Scanner:
 
     def _attribute(self, at: int) -> tuple[Attribute, int]:
         text = self._text
-        if text[at] == "{" and self._holes is not Holes.DOUBLE_BRACES:
+        if text[at] == "{" and not self._has_double_braces:
             hole = self._hole(at + 1)
             return Attribute("", at, hole.range, (hole,)), hole.range.end + 1
         name = _ATTRIBUTE_NAME.match(text, at)
@@ -205,7 +251,7 @@ class Scanner:
             holes.append(Hole(Range(at, end)))
             return end
         while text.startswith("{", at := _after(_UNQUOTED, text, at)):
-            if self._holes is Holes.DOUBLE_BRACES:
+            if self._has_double_braces:
                 at += 1
             else:
                 holes.append(self._hole(at + 1))
@@ -213,7 +259,7 @@ class Scanner:
         return at
 
     def _hole(self, start: int) -> Hole:
-        if self._holes is Holes.DOUBLE_BRACES:
+        if self._has_double_braces:
             return Hole(Range(start, self._find("}}", start)))
         if closer := _END_OF_BLOCK.match(self._text, start):
             return Hole(Range(start, closer.end()))

@@ -77,9 +77,8 @@ def _lower(data: bytes, path: str) -> _Lowered:
     _walk(component, statements)
     if w.is_javascript:
         w.scopes[f.TOP][t.UNCHECKED] = f.NO_TERM
-    w.sites[:] = _written_sites(w, translation)
-    problem = translation.problem or _syntax_problem(root, translation)
-    facts = plain.finish(w, language, root, problem)
+    w.sites[:] = written_sites(w, translation)
+    facts = plain.finish(w, language, root, problem_of(root, translation))
     return _Lowered(component, root, statements, facts)
 
 
@@ -121,7 +120,7 @@ def _walk(component: Component, statements: _Statements) -> None:
     component.export()
 
 
-def _written_sites(w: Walk, translation: Translation) -> Iterator[f.Site]:
+def written_sites(w: Walk, translation: Translation) -> Iterator[f.Site]:
     """Without those of the glue, and with the calls that the framework makes."""
     for site in w.sites:
         role = translation.role_of(site.line)
@@ -135,9 +134,9 @@ def _written_sites(w: Walk, translation: Translation) -> Iterator[f.Site]:
             yield f.replace(site, flags=site.flags | f.OPTIONAL)
 
 
-def _syntax_problem(root: Node, translation: Translation) -> str:
-    if not root.has_error:
-        return ""
+def problem_of(root: Node, translation: Translation) -> str:
+    if translation.problem or not root.has_error:
+        return translation.problem
     return f"syntax error at line {translation.relocation().line(first_error_line(root))}"
 
 

@@ -8,11 +8,20 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
+from collections.abc import Callable
 from enum import Enum, auto
 from typing import NamedTuple
 
 from graphy_producers.syntax.relocation import Point, Relocation
-from graphy_producers.typescript.components.markup import Attribute, Event, Hole, Open, Range, Text
+from graphy_producers.typescript.components.markup import (
+    Attribute,
+    Block,
+    Event,
+    Hole,
+    Open,
+    Range,
+    Text,
+)
 
 _ENTITY = re.compile(r"(?:&(?:amp|lt|gt|quot|apos|#39);)+")
 _CHARACTERS = {"amp": "&", "lt": "<", "gt": ">", "quot": '"', "apos": "'", "#39": "'"}
@@ -121,9 +130,12 @@ class Translation:
         if role is not Role.GLUE:
             self._reached = max(self._reached, min(offset + len(code), len(self.text)))
 
-    def around(self, before: str, range: Range, after: str) -> None:
+    def around(
+        self, before: str, range: Range, after: str, respell: Callable[[str], str] = str
+    ) -> None:
+        """`respell` must keep everything in its place."""
         self.write(before, max(range.start - 1, 0), Role.GLUE)
-        self.write(_ENTITY.sub(_unescaped, self.at(range)), range.start)
+        self.write(respell(_ENTITY.sub(_unescaped, self.at(range))), range.start)
         self.glue(after)
 
     def expression(self, range: Range) -> None:
@@ -152,11 +164,13 @@ class Translation:
                 self.markup += [attribute.name, *self._words_of(attribute)]
             if event.name != "script":
                 self.markup += _CSS_COMMENT.sub("", self.at(event.raw)).split()
+        elif isinstance(event, Block):
+            self.markup += [event.keyword, *self.at(event.parameters).split()]
         else:
             self.markup.append("{}" if isinstance(event, Hole) else "</>")
 
     def _words_of(self, attribute: Attribute) -> list[str]:
-        if not attribute.value or attribute.name.startswith(("v-", ":", "@", "#")):
+        if not attribute.value or attribute.name.startswith(("v-", ":", "@", "[", "(")):
             return []
         words, at = [], attribute.value.start
         for hole in attribute.holes:

@@ -52,6 +52,8 @@ class VueComponent(Component):
     def _call(self, w: Walk, node: Node, expected: int) -> int:
         term = calls.call(w, node, expected)
         name = callee_name(w, node)
+        if name == "withDefaults":
+            return _with_default_callbacks(w, term)
         if name not in ("defineProps", "defineExpose"):
             return term
         for argument in parts_of_field(node, "arguments")[:1]:
@@ -108,6 +110,26 @@ class VueComponent(Component):
         if name == self.name:  # it may show itself
             return w.term(f.First((registered, w.defined(self.key))))
         return registered
+
+
+def _with_default_callbacks(w: Walk, props: int) -> int:
+    """A call of such a prop may run its default. One without parameters only makes a default."""
+    call = w.terms[props]
+    defaults = w.holder(call.arguments[-1]) if isinstance(call, f.Call) and call.arguments else None
+    if not defaults:
+        return props
+    callbacks = {
+        name: w.join((w.term(f.Member(name, props)), default))
+        for name, default in w.entries(defaults.key).items()
+        if (key := w.key_of(default))
+        if any(signature.parameters for signature in w.definitions[key].signatures)
+    }
+    if not callbacks:
+        return props
+    key = w.anonymous(f.CLASS)
+    w.entries(key).update(callbacks)
+    w.amend(key, bases=(w.type_of(props),))
+    return w.instance(key)
 
 
 def _exported_by_default(statement: Node) -> Node | None:

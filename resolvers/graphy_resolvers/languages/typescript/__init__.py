@@ -30,12 +30,18 @@ _COMPONENT_FILES = Reader(
     shapes=Lazy("graphy_producers.typescript.components.produce:shapes"),
 )
 
+ANGULAR_TEMPLATE: Final = "angular-template"  # a file is one if a component names it
+_ANGULAR_TEMPLATES = Reader(
+    producer=Lazy("graphy_producers.typescript.components.angular_files:produce"),
+    shapes=Lazy("graphy_producers.typescript.components.angular_files:shapes"),
+)
+
 LANGUAGE = Language(
     name="typescript",
     title="TypeScript",
     suffixes=(".ts", ".tsx", ".mts", ".cts"),
     interpreters=("node", "nodejs", "zx", "deno", "bun", "tsx", "ts-node", "ts-node-esm"),
-    producer=Lazy("graphy_producers.typescript.produce:produce"),
+    producer=Lazy("graphy_producers.typescript.components.scripts:produce"),
     shapes=Lazy("graphy_producers.typescript.style:shapes"),
     semantics=Lazy(f"{__name__}.semantics:SEMANTICS"),
     conventions=Lazy(f"{__name__}.conventions:CONVENTIONS"),
@@ -66,5 +72,6 @@ LANGUAGE = Language(
         Dialect("vue", "Vue", (".vue",), _COMPONENT_FILES),
         Dialect("svelte", "Svelte", (".svelte",), _COMPONENT_FILES),
         Dialect("astro", "Astro", (".astro",), _COMPONENT_FILES),
+        Dialect(ANGULAR_TEMPLATE, "Angular template", (), _ANGULAR_TEMPLATES),
     ),
 )

@@ -13,6 +13,7 @@ from graphy_resolvers.binding.evaluator import Form
 from graphy_resolvers.binding.layout import OWN
 from graphy_resolvers.binding.values import NOTHING, Atom, Class, External, Instance, Value
 from graphy_resolvers.binding.world import Unit
+from graphy_resolvers.kits import members
 from graphy_resolvers.kits.objects import ObjectSemantics
 from graphy_resolvers.languages.typescript import ambient, libraries, project_scope, reactivity
 from graphy_resolvers.languages.typescript.atoms import is_found
@@ -91,6 +92,8 @@ def _registered(ev: ObjectSemantics, unit: Unit, term: terms.Registered) -> Valu
         return found
     if found := _by_rules(ev, unit, term.kind, term.name):
         return found
+    if term.kind == t.ELEMENT:  # every class of the repo's with a selector is known
+        return (External(f"<{term.name}>", reasons.FRAMEWORK, is_opaque=True),)
     if term.kind != t.COMPONENT:
         return _UNDEFINED
     if term.name in _OF_ROUTER:
@@ -106,6 +109,12 @@ def _declared_globally(ev: ObjectSemantics, name: str) -> Iterator[Value]:
             if is_found(found := ev.member(listed, name)):
                 held = ev.held(found)
                 yield held if any(map(is_component, held)) else found
+
+
+def _bound(ev: ObjectSemantics, unit: Unit, term: terms.Bound) -> Value:
+    holders = [a for each in term.holders for a in ev.value(unit, each) if isinstance(a, Instance)]
+    found = [members.find(ev, each.definition, t.BOUND + term.name).value for each in holders]
+    return v.union(found)
 
 
 def _components_of(ev: ObjectSemantics, unit: Unit, term: terms.ComponentsOf) -> Value:
@@ -134,6 +143,8 @@ def rule_of(ev: ObjectSemantics, unit: Unit, index: int) -> str:
             return "self" if is_member else AUTO_IMPORT
         case terms.Registered(kind=kind):
             return kind
+        case terms.Bound():
+            return "binding"
         case terms.ComponentsOf():
             return "lazy"
     return "value"
@@ -145,5 +156,6 @@ FORMS: Mapping[type[f.Term], Form] = {
     terms.Stored: _stored,
     terms.InTemplate: _in_template,
     terms.Registered: _registered,
+    terms.Bound: _bound,
     terms.ComponentsOf: _components_of,
 }

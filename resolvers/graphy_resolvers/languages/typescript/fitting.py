@@ -168,7 +168,8 @@ def _required_names(ev: ObjectSemantics, cls: Def) -> tuple[str, ...]:
     own = [
         name
         for name in names
-        if name not in (t.INDEX, t.CONSTRUCTOR) and not name.startswith(f.STATIC_SPACE)
+        if name not in (t.INDEX, t.CONSTRUCTOR, t.STATE, t.MIXINS)
+        if not name.startswith((f.STATIC_SPACE, t.BOUND))
     ]
     return tuple([name for name in own if not may_be_absent(members.find(ev, cls, name).value)])
 

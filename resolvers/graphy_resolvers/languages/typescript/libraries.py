@@ -1,4 +1,4 @@
-"""What the prelude declares of Vue, Svelte and their companions.
+"""What the prelude declares of Vue, Svelte, Angular and their companions.
 
 A fresh clone has none of them installed, yet `ref<Cart>()` must give a ref to a `Cart`. So the
 prelude has a namespace for each, with the few signatures through which the repo's own types flow.
@@ -22,11 +22,15 @@ _NAMESPACES = {
     **dict.fromkeys(("nuxt", "nuxt/app"), ("$nuxt",)),
     **dict.fromkeys(("svelte", "svelte/store"), ("$svelte",)),
     "@nuxtjs/composition-api": ("$vue", "$nuxt"),
+    "@angular/core": ("$angular",),
     "@sveltejs/kit": ("$kit",),
+    "rxjs": ("$rxjs",),
     "pinia": ("$pinia",),
 }
 _PACKAGES = {
+    "$angular": "@angular/core",
     "$astro": "astro",
+    "$rxjs": "rxjs",
     "$kit": "@sveltejs/kit",
     "$nuxt": "nuxt/app",
     "$pinia": "pinia",

@@ -14,8 +14,10 @@ from graphy_producers.typescript import (
     FILE,
     GLOB,
     GLOBALS,
+    HOST,
     PAGE_AT,
     PROJECT_SCOPE,
+    TEMPLATE,
     THIS_MODULE,
 )
 from graphy_resolvers.binding import reasons
@@ -33,7 +35,7 @@ from graphy_resolvers.binding.layout import (
 )
 from graphy_resolvers.binding.reasons import Reason
 from graphy_resolvers.kits.folders import below, joined, outermost_first
-from graphy_resolvers.languages.typescript import GLOBAL_MODULE, suffixes
+from graphy_resolvers.languages.typescript import ANGULAR_TEMPLATE, GLOBAL_MODULE, suffixes
 from graphy_resolvers.languages.typescript.aliases import Aliases
 from graphy_resolvers.languages.typescript.manifests import Manifests, Package, split_specifier
 from graphy_resolvers.languages.typescript.named_files import named_files
@@ -102,8 +104,12 @@ class Locator:
         if specifier in (GLOBALS, THIS_MODULE):
             return self._module_of[key]
         file = self._ring.get(key)
-        if file and specifier.startswith((PROJECT_SCOPE, PAGE_AT)):
+        if file and specifier.startswith((PROJECT_SCOPE, PAGE_AT, TEMPLATE)):
             return no_module(reasons.FRAMEWORK, "")
+        if specifier.startswith(TEMPLATE):
+            return self._template(key, specifier.removeprefix(TEMPLATE))
+        if specifier == HOST:
+            return _hosts_key(key)
         if not file and (made := self._projects.link(key, specifier)):
             return made
         if file:
@@ -139,6 +145,29 @@ class Locator:
     def _offered(self) -> dict[str, Package]:
         packages = (*self._workspaces.values(), self._manifests.named_package(""))
         return {package.name: package for package in packages if package.name}
+
+    def _template(self, host: str, url: str) -> Target:
+        """The first file to name a template brings it into view."""
+        path = joined(posixpath.dirname(host), url)
+        if path not in self._templates:
+            return no_module(reasons.ASSET, url)
+        if path not in self._module_of:
+            package = self._manifests.named_package(posixpath.dirname(host))
+            dotted = _dotted(package, below(package.folder, path).removeprefix("src/"))
+            if not path.startswith(f"{package.folder}/".lstrip("/")):
+                dotted = _dotted(package, path)
+            is_test = bool(_TEST.search(f"/{path}"))
+            place = Place(OWN, ANGULAR_TEMPLATE, path, self._own_corpus(package), dotted, is_test)
+            self._module_of[path] = f"{_ECOSYSTEM}:{path}"
+            self.modules[self._module_of[path]] = Module(dotted, (path,), {})
+            self._waiting.append(Source(path, path, place))
+        hosts = self.modules.get(_hosts_key(path), Module("", (), {}))
+        self.modules[_hosts_key(path)] = hosts._replace(files=(*hosts.files, host))
+        return self._module_of[path]
+
+    @cached_property
+    def _templates(self) -> frozenset[str]:
+        return frozenset(self._request.templates)
 
     def _named_files(self, key: str, importer: Importer, specifier: str) -> Target:
         """A module that all those files feed. Such a name is no reason to read a dependency."""
@@ -316,6 +345,10 @@ class Locator:
         stem, suffix = split_suffix(path)
         present = (each for each in suffixes.RING_ORDER if self._manifests.is_file(stem + each))
         return next(present, suffix) == suffix
+
+
+def _hosts_key(template: str) -> str:
+    return f"{_ECOSYSTEM}:{template}\t{HOST}"
 
 
 def _naming_order(path: str) -> tuple[int, bool, str]:

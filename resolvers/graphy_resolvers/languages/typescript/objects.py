@@ -95,6 +95,16 @@ def _taken_into_literal(ev: ObjectSemantics, literal: Instance) -> list[Value]:
     return [generics.substitute(each, bindings) for each in (*spread, promised)]
 
 
+def under_computed_keys(ev: ObjectSemantics, atom: Atom) -> Value:
+    """Any value of `{ [Kind.A]: a, [Kind.B]: b }`, which is written to be looked up."""
+    if not isinstance(atom, Instance) or atom.definition.id or atom.definition.fact.bases:
+        return NOTHING
+    names = ev.names(atom.definition.unit, atom.definition.key)
+    if not all(name.startswith("[") for name in names):
+        return NOTHING
+    return v.union([ev.held(ev.member((atom,), name)) for name in names])
+
+
 def indexed(ev: ObjectSemantics, atom: Atom) -> Value:
     """What an index signature gives. It has no name, so it is never an edge's target."""
     found = [each for each in ev.member((atom,), t.INDEX) if isinstance(each, v.Variable)]

@@ -24,6 +24,7 @@ from graphy_resolvers.languages.typescript.sveltekit_project import SvelteKit
 
 _NO_PROJECT = no_module(reasons.FRAMEWORK, "")
 _OF_SVELTEKIT = ("$app/", "$env/", "$service-worker")
+_OF_PLUGINS = ("astro:", "~icons/")
 _OF_NUXT = ("#app/", "#build/", "#head", "#vue-router", "#internal/", "#nitro", "#i18n", "#ui/")
 
 
@@ -96,7 +97,7 @@ class Projects:
             return self._actions(folder, specifier.removeprefix(t.PAGE_AT))
         if specifier.removesuffix(".js").endswith("/$types"):
             return self._page_types(joined(folder, posixpath.dirname(specifier)))
-        is_virtual = specifier.startswith("astro:") or (
+        is_virtual = specifier.startswith(_OF_PLUGINS) or (
             specifier.startswith(_OF_SVELTEKIT) and self._around(folder) in self._kits
         )
         return no_module(reasons.FRAMEWORK, specifier) if is_virtual else None

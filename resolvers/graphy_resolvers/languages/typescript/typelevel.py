@@ -158,7 +158,7 @@ def lookup(ev: ObjectSemantics, atom: Atom, key: Atom) -> Value:
         if isinstance(key, v.Literal) and isinstance(key.value, int):
             return iteration.element(ev, atom, key.value)
         return iteration.element(ev, atom, None)
-    return objects.indexed(ev, atom)
+    return objects.under_computed_keys(ev, atom) or objects.indexed(ev, atom)
 
 
 def _branch(
