@@ -70,6 +70,19 @@ def spelled_segments(pattern: Pattern, path: str) -> int:
     return sum(isinstance(each, str) and each.lower() in pieces for each in plain)
 
 
+def begins_alike(pattern: Pattern, ending: str) -> bool:
+    """Whether the first piece of the end of a path is the route's own text, or a hole."""
+    pieces = ending.split("/")[1:]
+    segment = _segments(pattern)[-len(pieces)]
+    return HOLE in pieces[0] or not any(isinstance(part, Parameter) for part in segment)
+
+
+def fitting_loosely(routes: Iterable[Address], method: str, path: str) -> list[Address]:
+    """Those that it reaches only if a hole is filled with their own text."""
+    pieces = tuple(path.split("/")[1:])
+    return [e for e in routes if takes(e, method) and _fit(e.pattern, pieces) is Fit.LOOSE]
+
+
 def fills_only_parameters(pattern: Pattern, path: str) -> bool:
     """Whether no hole of a path, or of the end of one, stands for the route's own text."""
     pieces = path.rstrip("/").split("/")[1:]

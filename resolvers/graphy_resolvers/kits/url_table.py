@@ -26,6 +26,9 @@ class Table:
             self._reached[method, path] = url_matching.reached(self._near(path), method, path)
         return self._reached[method, path]
 
+    def fitting_loosely(self, method: str, path: str) -> list[Address]:
+        return url_matching.fitting_loosely(self._near(path), method, path)
+
     def has_first_segment(self, path: str) -> bool:
         """Whether some route begins as this path does."""
         first = path[1:].partition("/")[0].lower()

@@ -132,7 +132,9 @@ def _addresses(
         is_whole = each.path.startswith(("/", "~/"))
         for prefix in [""] if is_whole else prefixes or [""]:
             yield each._replace(path=joined(prefix, each.path.removeprefix("~")))
-    for each in [] if routed else plain:
+    if routed:
+        return
+    for each in plain:
         for path in prefixes or [each for each in conventions if "{action" in each][-1:]:
             yield each._replace(path=joined("", path))
 

@@ -27,6 +27,7 @@ _OWN_HOST = re.compile(
 )
 _PLACEHOLDER = re.compile(r"\{[^{}/]*\}|(?<=/):\w+")
 _MOST_GUESSES = 6
+_MANY_RIVALS = 3
 _OF_TESTS = (Client.IN_PROCESS, Client.BROWSER)
 
 
@@ -36,6 +37,7 @@ class Outcome(NamedTuple):
     url: str = ""  # if it reaches none: its path, after a hole if its base is not known
     is_unserved: bool = False  # that path is meant for a service that we read
     is_complete: bool = True  # it can reach no other route
+    has_rivals: bool = False  # what is passed may as well be the text of other routes' paths
 
 
 class _Target(NamedTuple):
@@ -58,14 +60,21 @@ def outcome(file: SourceFile, request: Request) -> Outcome:
     is_open = any(PASSED in each.path for each in targets) and not _is_specific(found, pairs)
     if is_open and (routes or any(_may_be_completed(services, each) for each in targets)):
         return Outcome({}, awaits_caller=True)
-    is_sure = len(routes) == 1 and any(
-        each.is_sure and _is_for_own_service(file, request, target, each.routes[0])
-        for each, (_, target) in zip(found, pairs, strict=True)
+    has_rivals = bool(routes) and _has_rivals(services, pairs)
+    is_sure = (
+        len(routes) == 1
+        and not has_rivals
+        and any(
+            each.is_sure and _is_for_own_service(file, request, target, each.routes[0])
+            for each, (_, target) in zip(found, pairs, strict=True)
+        )
     )
     unserved = "" if routes else _unserved(services, request, targets)
     shown = max(targets, key=lambda each: len(each.path))
     url = unserved or (HOLE if shown.has_unknown_base else "") + shown.path
-    return Outcome(dict.fromkeys(routes, is_sure), False, url, bool(unserved), is_complete)
+    return Outcome(
+        dict.fromkeys(routes, is_sure), False, url, bool(unserved), is_complete, has_rivals
+    )
 
 
 def _target(url: str, client: Client) -> _Target | None:
@@ -124,12 +133,13 @@ def _has_sure(found: list[Reached]) -> bool:
 
 
 def _by_ending(services: Iterable[Table], method: str, target: _Target, client: Client) -> Reached:
-    if client is Client.PLAIN and not target.has_unknown_base:
+    if client in (Client.PLAIN, Client.BROWSER) and not target.has_unknown_base:
         return Reached([])
     path = target.path.replace(PASSED, HOLE)
     endings = [path, path.removesuffix("/"), path.removesuffix(HOLE), f"{path}/"]
     for ending in dict.fromkeys(endings):
         found = [route for each in services for route in each.reached(method, HOLE + ending).routes]
+        found = [route for route in found if url_matching.begins_alike(route.pattern, ending)]
         spelled = [url_matching.spelled_segments(route.pattern, ending) for route in found]
         best = [route for route, count in zip(found, spelled, strict=True) if count == max(spelled)]
         fewest = min((route.pattern.path.count("/") for route in best), default=0)
@@ -172,6 +182,18 @@ def _is_specific(found: list[Reached], pairs: list[tuple[str, _Target]]) -> bool
         for route in each.routes
     ]
     return bool(fits) and all(fits)
+
+
+def _has_rivals(services: list[Table], pairs: list[tuple[str, _Target]]) -> bool:
+    """`/reports/${kind}` fits `/reports/{id}`, but also `/reports/daily` and many like it."""
+    rivals = {
+        route.id
+        for method, target in pairs
+        if PASSED in target.path
+        for each in services
+        for route in each.fitting_loosely(method, target.path.replace(PASSED, HOLE))
+    }
+    return len(rivals) >= _MANY_RIVALS
 
 
 def _may_be_completed(services: Iterable[Table], target: _Target) -> bool:

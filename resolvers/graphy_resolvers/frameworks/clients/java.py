@@ -101,7 +101,7 @@ def _declared(mark: WrittenCall) -> Request | None:
         url = joined(strings.first(bases[0]) if bases else "", path)
         return Request([_EXCHANGES[mark.name]], [url], Client.CONFIGURED)
     feign = next((each for each in of_class if each.is_of(_FEIGN)), None)
-    if not feign or mark not in mvc.mappings_of(file, method):
+    if not feign or all(each.site is not mark.site for each in mvc.mappings_of(file, method)):
         return None
     host = strings.first(feign.argument(None, "url"))
     base = (HOLE if "${" in host else host.rstrip("/")) + joined(

@@ -8,17 +8,21 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from graphy_producers import facts as f
 from graphy_resolvers.binding import reasons
+from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.edge_rules import REQUEST
-from graphy_resolvers.binding.rule_file import BoundFile, SourceFile
+from graphy_resolvers.binding.layout import OWN
+from graphy_resolvers.binding.rule_file import BoundFile
 from graphy_resolvers.binding.rules import Rules
 from graphy_resolvers.frameworks.clients import destinations
 from graphy_resolvers.frameworks.clients.destinations import Outcome
 from graphy_resolvers.frameworks.clients.sending import Client, Clients, Request
+from graphy_resolvers.frameworks.http import marking
 from graphy_resolvers.frameworks.written import follow
-from graphy_resolvers.frameworks.written.code import WrittenCall, all_calls
+from graphy_resolvers.frameworks.written.code import Written, WrittenCall, all_calls
 from graphy_resolvers.frameworks.written.lexical import Function
 from graphy_resolvers.frameworks.written.strings import PASSED
 from graphy_resolvers.kits.url_patterns import HOLE
@@ -27,6 +31,13 @@ _MAX_WRAPPERS = 6
 _MOST_REQUESTS = 40
 # A function with such a parameter is worth a look, whatever it calls.
 _OF_URL = re.compile(r"ur[il]|path|endpoint|route", re.IGNORECASE)
+
+
+class _OpenSite(NamedTuple):
+    """A call whose request depends on what its function is passed."""
+
+    site: f.Site
+    routes: set[str]  # those that it reaches whatever that is
 
 
 def rules_of(clients: Clients) -> Rules:
@@ -57,48 +68,68 @@ class _Finder:
         found = [
             each
             for function in functions
-            for site in self._open_sites(function)
-            for each in self._sent_by(function.entered_by(call).call_at(site), depth - 1, True)
+            for open_site in self._open_sites(function)
+            for each in self._sent_through(function.entered_by(call), open_site, depth)
         ]
         if found or not request:
             return found[:_MOST_REQUESTS]
         is_own = bool(functions) and not request.is_described
         return [] if is_own else [request]
 
+    def _sent_through(self, entered: Function, open_site: _OpenSite, depth: int) -> list[Request]:
+        """Less what the wrapper has edges for by itself."""
+        sent = self._sent_by(entered.call_at(open_site.site), depth - 1, is_worth_a_look=True)
+        if not open_site.routes:
+            return sent
+        outcomes = [destinations.outcome(entered.file, each) for each in sent]
+        pairs = zip(sent, outcomes, strict=True)
+        return [each for each, outcome in pairs if not outcome.routes.keys() <= open_site.routes]
+
     def _wrappers(self, call: WrittenCall, is_worth_a_look: bool) -> list[Function]:
         """A look into a function ties this file to its text, so most calls get none."""
         ev = call.file.ev
         if is_worth_a_look or any(map(_has_path, call.site.arguments)):
             return follow.functions(call.callee)
-        return [
-            function
-            for each in follow.own_functions(call)
-            if ev.uses(each.unit, self._clients.spellings, in_body=True)
-            if (function := Function.defined_as(call.file, each))
-        ]
+        own = follow.own_functions(call)
+        if not own and call.name in self._clients.spellings and not call.receiver:
+            return follow.functions(call.callee)
+        if not own or not any(map(self._is_client, call.positional)):
+            own = [e for e in own if ev.uses(e.unit, self._clients.spellings, in_body=True)]
+        return [function for each in own if (function := Function.defined_as(call.file, each))]
 
-    def _open_sites(self, function: Function) -> list[f.Site]:
-        """The calls in it whose requests wait for what it is passed."""
+    def _is_client(self, argument: Written) -> bool:
+        """An object whose base class sends requests, to paths that its own class gives."""
+        if argument.expression.form is not f.NAME:
+            return False
+        ev = argument.file.ev
+        classes = [atom.definition for atom in argument.value if isinstance(atom, v.Instance)]
+        return any(
+            ev.uses(base.unit, self._clients.spellings, True)
+            for cls in classes
+            if cls.unit.place.origin == OWN
+            for base in marking.lineage(argument.file, cls)[1:]
+        )
+
+    def _open_sites(self, function: Function) -> list[_OpenSite]:
         alone = function._replace(caller=None)
         key = (self, function.body.scope)
         return function.file.remembered(key, [], lambda: list(self._find_open_sites(alone)))
 
-    def _find_open_sites(self, function: Function) -> Iterator[f.Site]:
+    def _find_open_sites(self, function: Function) -> Iterator[_OpenSite]:
         takes_url = any(map(_OF_URL.search, function.body.parameters))
         for call in function.calls():
             requests = self._sent_by(call, _MAX_WRAPPERS, takes_url and bool(call.site.arguments))
-            if any(_awaits_caller(call.file, each) for each in requests):
-                yield call.site
-
-
-def _awaits_caller(file: SourceFile, request: Request) -> bool:
-    is_passed = any(PASSED in url for url in request.urls)
-    return is_passed and destinations.outcome(file, request).awaits_caller
+            passed = [each for each in requests if any(PASSED in url for url in each.urls)]
+            outcomes = [destinations.outcome(call.file, each) for each in passed]
+            if any(each.awaits_caller or each.has_rivals for each in outcomes):
+                yield _OpenSite(call.site, {id for each in outcomes for id in each.routes})
 
 
 def _has_path(argument: f.Expression) -> bool:
     if argument.string:
         return any("/" in part and " " not in part for part in argument.string.parts[:2])
+    if argument.form is f.EITHER:
+        return any(map(_has_path, argument.operands))
     return any(_OF_URL.search(each.keyword) for each in argument.items or ())
 
 

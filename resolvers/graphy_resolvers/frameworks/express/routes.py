@@ -54,7 +54,9 @@ def _use(walker: Walker, router: Router, call: WrittenCall) -> None:
         listed = follow.read_items(each) if each.expression.items else [each]
         routers = [found for item in listed for found in walker.routers_in(item)]
         walker.mount_all(router, call, prefixes, routers)
-        for prefix in [] if routers else prefixes:
+        if routers:
+            continue
+        for prefix in prefixes:
             order = Order.ALL if _handles_errors(each) else Order.LATER
             walker.wiring.hook(router, Hook(call, steps_of([each]), prefix, order))
 

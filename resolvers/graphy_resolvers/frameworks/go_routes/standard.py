@@ -15,7 +15,7 @@ from graphy_resolvers.frameworks.http.walker import (
     Walker,
     paths_in,
 )
-from graphy_resolvers.frameworks.written import strings
+from graphy_resolvers.frameworks.written import follow, strings
 from graphy_resolvers.frameworks.written.code import Written, WrittenCall
 from graphy_resolvers.kits import url_patterns
 from graphy_resolvers.kits.url_patterns import HOLE, joined
@@ -23,6 +23,7 @@ from graphy_resolvers.plugins.names import Names
 
 _MUXES = Names("net/http.NewServeMux")
 _ON_DEFAULT_MUX = Names.within("net/http", "Handle", "HandleFunc")
+_MAX_WRAPPERS = 8
 _STRIPPING = Names("net/http.StripPrefix")
 
 
@@ -39,7 +40,10 @@ def _parse(path: str) -> Pattern:
 
 
 def _handle(walker: Walker, router: Router, call: WrittenCall) -> None:
-    if mount_within(walker, router, call, call.argument(1)):
+    muxes = _muxes_in(call.argument(1))
+    for prefix, mux in muxes:
+        walker.mount_all(router, call, [prefix], [mux])
+    if muxes:
         return
     for pattern in paths_in(call.argument(0)):
         method, _, address = pattern.strip().rpartition(" ")
@@ -48,19 +52,22 @@ def _handle(walker: Walker, router: Router, call: WrittenCall) -> None:
         walker.add(router, call, methods, [path], handler_of(call.argument(1)))
 
 
-def mount_within(
-    walker: Walker, parent: Router, call: WrittenCall, handler: Written | None, prefix: str = ""
-) -> bool:
-    """A mux sees the whole path, less what `StripPrefix` takes off. Gives whether there is one."""
-    wrapper = handler.as_call() if handler else None
-    if wrapper and wrapper.is_of(_STRIPPING):
-        stripped = joined(prefix, strings.first(wrapper.argument(0)))
-        return mount_within(walker, parent, call, wrapper.argument(1), stripped)
-    routers = walker.routers_in(handler)
-    walker.mount_all(parent, call, [prefix], routers)
-    if routers or not wrapper:
-        return bool(routers)
-    return any(mount_within(walker, parent, call, each, prefix) for each in wrapper.positional)
+def _muxes_in(
+    handler: Written | None, prefix: str = "", depth: int = 0
+) -> list[tuple[str, Router]]:
+    """Past middleware, each with what `StripPrefix` takes off the path before it sees that."""
+    if not handler or depth > _MAX_WRAPPERS or handler.expression.string:
+        return []
+    call = handler.as_call()
+    if call and call.is_of(_STRIPPING):
+        stripped = joined(prefix, strings.first(call.argument(0)))
+        return _muxes_in(call.argument(1), stripped, depth + 1)
+    if call and (mux := _made(call)):
+        return [(prefix, mux)]
+    wrapped = call.positional if call else follow.first_step(handler)
+    found = [each for one in wrapped for each in _muxes_in(one, prefix, depth + 1)]
+    returned = follow.results(call) if call and not found else []
+    return found + [each for one in returned for each in _muxes_in(one, prefix, depth + 1)]
 
 
 _DIALECT = Dialect(

@@ -79,7 +79,8 @@ def _made_by(call: WrittenCall, depth: int) -> Handler:
 def _serving_method(written: Written) -> Value:
     """Of an object that Go takes for a handler."""
     objects = tuple([atom for atom in written.value if isinstance(atom, v.Instance)])
-    return _own_nodes(written.file.ev.member(objects, "ServeHTTP")) if objects else v.NOTHING
+    file = written.file
+    return _own_nodes(file.ev.select(file.unit, objects, "ServeHTTP")) if objects else v.NOTHING
 
 
 def _own_nodes(value: Value) -> Value:

@@ -48,6 +48,7 @@ class Mount(NamedTuple):
     call: WrittenCall
     prefix: str = ""
     steps: tuple[Step, ...] = ()
+    is_sure: bool = False  # even if it is made under a condition
 
 
 class Endpoint(NamedTuple):
@@ -69,7 +70,7 @@ class Hook(NamedTuple):
     def runs_for(self, added: WrittenCall) -> bool:
         if self.order is Order.ALL or added.file.unit is not self.call.file.unit:
             return True
-        is_later = added.position > self.call.position
+        is_later = added.position >= self.call.position
         return added.scope != self.call.scope or is_later == (self.order is Order.LATER)
 
 
@@ -150,7 +151,7 @@ class Wiring:
         mounts = [router.made_from] if router.made_from else self._mounts_of(router)
         found = []
         for mount in mounts[:_MOST_WAYS] if depth < _MAX_DEPTH else []:
-            is_sure = here.is_sure and not mount.call.is_conditional
+            is_sure = here.is_sure and (mount.is_sure or not mount.call.is_conditional)
             up = _Way(joined(mount.prefix, here.path), (*mount.steps, *here.steps), is_sure, router)
             found += self._ways(mount.parent, mount.call, up, depth + len(mounts))
         return found[:_MOST_WAYS] or [here._replace(is_sure=here.is_sure and router.is_app)]
@@ -158,7 +159,11 @@ class Wiring:
     def _mounts_of(self, router: Router) -> list[Mount]:
         mounts = self._mounts.get(router.key, {}).values()
         others = [each for each in mounts if each.parent.root.key != router.key]
-        return _less_stand_ins(others, lambda each: each.parent)
+        others = _less_stand_ins(others, lambda each: each.parent)
+        # As in `if base != "" { mount(base) } else { mount("/") }`, where the base is a setting.
+        known = [each for each in others if each.prefix.strip("/") != HOLE]
+        is_either = known and len(known) < len(others)
+        return [each._replace(is_sure=True) for each in known] if is_either else others
 
 
 def _less_stand_ins(added: Sequence[_Added], router_of: Callable[[_Added], Router]) -> list[_Added]:

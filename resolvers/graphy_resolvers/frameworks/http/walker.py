@@ -64,7 +64,9 @@ class Walker:
         dialect = self.dialect
         names = {*dialect.spellings, *dialect.methods, *dialect.groups}
         for file in asker.importers_of(framework, with_tests=False):
-            if file.ev.uses(file.unit, names):
+            file.ev.link(file.unit, framework)
+            # JavaScript may give an application's maker any name.
+            if framework in file.unit.links or file.ev.uses(file.unit, names):
                 self.read(sorted(all_calls(file), key=lambda call: call.position))
 
     def routes(self) -> list[Route]:

@@ -21,7 +21,7 @@ _MAX_STEPS = 3000
 _COPIES = Names.within("builtins", "dict", "frozenset", "list", "set", "sorted", "tuple")
 NULLS = ("None", "null", "nil")
 # They give back the function or the object that is their first argument.
-_PASSING_ON = Names.exported("react", "useCallback") | Names("*Object*.freeze", "fastify-plugin*")
+_PASSING_ON = Names.exported("react", "useCallback") | Names("*Object*.freeze")
 
 
 class Item(NamedTuple):
@@ -47,6 +47,11 @@ def first_step(name: Written) -> list[Written]:
     """What a name is given, as that is written."""
     history = names.given_to(name) if name.expression.form is f.NAME else []
     return [each.written for each in history if each.how is How.WHOLE]
+
+
+def results(call: WrittenCall) -> list[Written]:
+    """What the repo's function returns for this call, as that is written."""
+    return Follower().arms(call.result)
 
 
 def makers(written: Written | None) -> list[WrittenCall]:
@@ -140,8 +145,6 @@ class Follower:
         return found
 
     def _defined(self, written: Written) -> list[Function]:
-        if written.expression.form is not f.NAME:
-            return []
         named = [atom.definition for atom in written.denoted if isinstance(atom, v.Function)]
         plain = [each for each in named if not each.fact.flags & f.PROPERTY]
         found = [

@@ -174,13 +174,29 @@ def _of_own_member(name: Written) -> list[Given]:
     caller = name.caller
     while caller and (receiver := caller.receiver):
         if receiver.expression.name not in (*_RECEIVERS, "super"):
-            member = name.file.ev.member(receiver.value, _last_name(name))
-            return _by_meaning(name, member, _END) or _by_meaning(name, name.denoted, _END)
+            passed, is_open = _as_passed(receiver)
+            member = name.file.ev.member(passed.value, _last_name(name))
+            found = _by_meaning(name, member, _END) or _by_meaning(name, name.denoted, _END)
+            return found or ([Given(How.PARAMETER, name)] if is_open else [])
         caller = caller.caller
-    is_open = any(isinstance(atom, (v.Variable, v.Function)) for atom in name.denoted)
+    is_member = any(isinstance(atom, (v.Variable, v.Function)) for atom in name.denoted)
     return _by_meaning(name, name.denoted, _END) or (
-        [Given(How.PARAMETER, name)] if is_open else []
+        [Given(How.PARAMETER, name)] if is_member else []
     )
+
+
+def _as_passed(written: Written) -> tuple[Written, bool]:
+    """The argument that a parameter stands for, and whether that is a parameter in its turn."""
+    while written.expression.form is f.NAME and not written.expression.operands:
+        index, expression = index_of(written.file, written.scope), written.expression
+        body = index.body_at(expression.line, expression.column)
+        while body and expression.name not in body.parameters:
+            body = index.bodies.get(body.outer)
+        given = _parameter(written, body) if body else []
+        if not given or given[0].how is not How.WHOLE:
+            return written, bool(given)
+        written = given[0].written
+    return written, False
 
 
 def _by_meaning(name: Written, denoted: Value, position: tuple[int, int]) -> list[Given]:
