@@ -8,8 +8,7 @@ from random import Random
 import pytest
 
 import annotated
-from graphy.build.languages import family_of, installed, language_of, named
-from graphy_producers.sql import produce as sql
+from graphy.build.languages import family_of, installed, language_of, named, of_file_name
 from graphy_producers.sql.splitting import statements
 from graphy_producers.sql.strings import engine_in, uses_in
 from graphy_producers.sql.tokens import MYSQL, POSTGRES, SQLITE, scan
@@ -18,6 +17,7 @@ from mutations import damaged
 from support import CHECKOUT
 
 SEEDS = range(int(os.environ.get("FUZZ_SEEDS", 2)))
+WITHOUT_A_WALK = ("sql", "proto", "prisma", "dotenv")
 SQL_WORDS = r"""
     CREATE ALTER DROP TABLE VIEW FUNCTION TRIGGER RULE INDEX RENAME TO ON AS DO BEGIN END CASE IF
     WITH
@@ -60,7 +60,8 @@ def programs_of(family):
         f"case{number}/{name}": text.decode()
         for number, case in enumerate(cases)
         for name, text in case.files.items()
-        if (language := language_of(name)) and family_of(language) == family
+        if ((language := language_of(name)) and family_of(language) == family)
+        or of_file_name(name) is named(family)
     }
 
 
@@ -78,9 +79,9 @@ def read(family, text, path):
         if dialect and dialect.reader:
             dialect.reader.producer.load()(text.encode(), path)
             dialect.reader.shapes.load()(text.encode(), path)
-        elif family == "sql":
-            sql.produce(text.encode(), path)
-            sql.shapes(text.encode(), path)
+        elif family in WITHOUT_A_WALK:
+            for step in filter(None, (named(family).producer, named(family).shapes)):
+                step.load()(text.encode(), path)
         else:
             walk, root, facts = import_module(f"graphy_producers.{family}.produce").lower(
                 text.encode(), path

@@ -13,8 +13,9 @@ from graphy.build.disk import Disk, is_folder
 from graphy.build.ignore_rules import IgnoreRules
 from graphy.build.problems import Report
 from graphy.store.home import FOLDER
-from graphy.store.mentions import UNREAD_FILE
+from graphy.store.mentions import STRING, UNREAD_FILE
 from graphy_resolvers.languages import unread
+from graphy_resolvers.plugins.language import Language
 
 _OF_VERSION_CONTROL = (".hg", ".svn")
 _SHEBANG = re.compile(rb"#![ \t]*(?:\S*/)?(?:env[ \t]+(?:(?:-\S+|\w+=\S*|npx)[ \t]+)*)?([a-z-]*)")
@@ -91,12 +92,17 @@ class _Walk:
         unread_title = self._unread_titles.get(suffix)
         kind = "" if language else other_files.kind_of(path, suffix)
         may_be_script = not suffix and not language
-        if not (platforms or language or unread_title or kind or may_be_script):
+        by_name = None if language or unread_title else languages.of_file_name(entry.name)
+        if not (platforms or language or unread_title or kind or may_be_script or by_name):
             return
         if rules.ignores(path):
             return
         for name in platforms:
             tree.manifests.setdefault(name, []).append(path)
+        if by_name and not entry.is_symlink() and self._is_named_file_of(by_name, path):
+            tree.sources.setdefault(by_name.platform.name, []).append(path)
+            may_be_script = False
+            kind = STRING if kind else ""  # it is no template, but may still hold leads
         interpreter = (
             self._interpreter_of(path) if may_be_script and not entry.is_symlink() else None
         )
@@ -119,6 +125,16 @@ class _Walk:
             tree.unread[path], tree.others[path] = language.title, UNREAD_FILE
         else:
             tree.sources.setdefault(language.platform.name, []).append(path)
+
+    def _is_named_file_of(self, language: Language, path: str) -> bool:
+        assert language.named_files
+        try:
+            data = self._disk.read(path, _MOST_BYTES_OF_SCRIPT).data
+        except (OSError, ValueError):
+            return False
+        if not data or plugins.problem_with(language):
+            return False
+        return language.named_files.is_one.load()(data, path)
 
     def _interpreter_of(self, path: str) -> str | None:
         """None for a file that has no `#!` line."""

@@ -27,6 +27,7 @@ PACKAGES = ("graphy", "graphy_producers", "graphy_resolvers")
 LIBRARIES = {
     "bracex": "bracex",
     "chardet": "chardet",
+    "dotenv": "python_dotenv",
     "msgspec": "msgspec",
     "packaging": "packaging",
     "pathspec": "pathspec",

@@ -53,6 +53,24 @@ def is_template(own_source_file: str) -> bool:
     return "." in own_source_file.rpartition("/")[2] and not language_of(own_source_file)
 
 
+def of_file_name(path: str) -> Language | None:
+    """The language whose `named_files` it may be one of. None if its suffix gives it another."""
+    name = path.rpartition("/")[2]
+    for pattern, language in _file_name_patterns():
+        if pattern.match(name) and not language_of(name):
+            return language
+    return None
+
+
+@cache
+def _file_name_patterns() -> list[tuple[re.Pattern[str], Language]]:
+    return [
+        (re.compile("|".join(map(translate, language.named_files.patterns))), language)
+        for language in installed()
+        if language.named_files
+    ]
+
+
 def of_interpreter(name: str) -> Language | None:
     return next((each for each in installed() if name in each.interpreters), None)
 

@@ -99,6 +99,8 @@ def revise(
         return None
     if any("." not in each.path.rpartition("/")[2] for each in edited):
         return None  # a script may change its language
+    if any(map(languages.of_file_name, paths)):
+        return None  # its content says whether it is read
     if not all(os.path.isfile(disk.full(path)) for path in paths):
         return None
     records = dict(previous.records)

@@ -12,6 +12,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from graphy.build import languages
 from graphy.errors import without_passwords
 from graphy.store import mentions
 from graphy.store.mentions import STRING, TEMPLATE, UNREAD_FILE, Mentions, Piece, Source
@@ -75,8 +76,16 @@ def packed(files: Mapping[str, OtherFile], disk: Disk, before: Path | None) -> b
         batch = new[start : start + _DECODED_AT_ONCE]
         contents = [_read(disk.full(paths[source]), source.kind) for source in batch]
         with decoded_together(contents):
-            known |= zip(batch, [whole(decode(data)) for data in contents], strict=True)
+            for source, data in zip(batch, contents, strict=True):
+                known[source] = whole(_without_secrets(decode(data), source.file))
     return mentions.packed({source: known[source] for source in paths})
+
+
+def _without_secrets(text: str, file: str) -> str:
+    language = languages.of_file_name(file)
+    if language and language.named_files:
+        return language.named_files.without_secrets.load()(text, file)
+    return text
 
 
 def _read(path: str, kind: str) -> bytes:

@@ -46,7 +46,8 @@ def lines_of(root: Path, record: Record) -> list[str] | None:
 
 
 def lines_at(path: Path, sha256: str) -> list[str] | None:
-    data = _unchanged(path, sha256)
+    """None too for a file that may hold secrets."""
+    data = None if languages.of_file_name(path.name) else _unchanged(path, sha256)
     return None if data is None else languages.code_in(path.name, decode(data)).split("\n")
 
 

@@ -253,6 +253,8 @@ def _produce(language: str, path: str, data: bytes, is_own: bool) -> Produced:
 
 
 def _mentions(language: str, text: str, status: str) -> bytes:
+    if languages.named(language).named_files:  # `other_files` keeps what may be kept of it
+        return b""
     if status == state.PARTIAL:  # any name in it may be in the part that was lost
         return other_files.whole(text)
     return mentions.encoded(quoted.strings_in(text, languages.named(language).spelling.quoting))

@@ -16,7 +16,7 @@ from graphy.store.index import Index, Node
 from graphy_producers import ids
 
 _MAX_CANDIDATES = 30
-_RELATIONS = ("table", "view")
+_WITHOUT_QUALIFIERS = ("table", "view", "env")
 # As an entry point is written: `shop.cli:main`.
 _IN_MODULE = re.compile(r"(?P<module>[^:]+):(?P<name>[^\W\d][\w.]*)(?:\(\))?")
 _OVERLOAD = re.compile(r"(?P<name>.*?[^.(])\((?P<types>[^()]*(?:\(.*\)[^()]*)?)\)")
@@ -143,9 +143,11 @@ def _by_name(index: Index, names: list[str]) -> list[Node]:
     dotted = ".".join(names)
     tails = _ending_in(index, names)
     if len(names) == 1:
-        # A table has no longer name to give, and its model or its module often shares this one.
-        relations = [node for node in tails if node.dotted == dotted and node.kind in _RELATIONS]
-        return relations or _without_their_modules(own_first(tails))
+        # A table or an environment variable has no longer name, and code often shares this one.
+        unqualified = [
+            node for node in tails if node.dotted == dotted and node.kind in _WITHOUT_QUALIFIERS
+        ]
+        return unqualified or _without_their_modules(own_first(tails))
     whole = [node for node in tails if dotted in (node.dotted, ids.bare(node.dotted))]
     whole = whole or _follow(index, own_first(_packages(index, names[0])), names[1:])
     if own := _own(whole) or _own(tails):

@@ -201,7 +201,10 @@ def _name_of(w: Walk, arguments: list[Node]) -> int:
 def index(w: Walk, receiver: int, arguments: Node) -> int:
     indexers = w.term(f.Member(c.INDEXER, receiver))
     chosen = choose(w, c.INDEXER, indexers, f.NO_TERM, parts(arguments))
-    return result(w, w.implicit(chosen, c.INDEXER, arguments))
+    given = result(w, w.implicit(chosen, c.INDEXER, arguments))
+    if w.source.startswith(b'["', arguments.start_byte):  # as in `Configuration["PORT"]`
+        w.note_key(w.last_site_named(c.INDEXER), parts(arguments)[0])
+    return given
 
 
 def _element(w: Walk, node: Node, expected: int) -> int:

@@ -54,6 +54,11 @@ class _Walk(Builder):
 
     def settings(self, block: Block) -> None:
         self.declares[p.MAIN] = None
+        for variable in (token for each in block.statements for token in each.attribute("env")):
+            name, line, column = variable.content, variable.line, variable.column
+            site = f.Site(f.TOP, f.REFERENCES, f.NO_TERM, "env", name, line, column, f.OPTIONAL)
+            site.arguments = (f.Expression(f.NO_TERM, line, column, string=f.StringShape((name,))),)
+            self.sites.append(site)
         given = {
             each.tokens[0].text: each.tokens[-1].content
             for each in block.statements

@@ -130,8 +130,12 @@ def _subscript(w: Walk, node: Node) -> int:
     if _is_type_form(w, base_node, nodes):
         return type_of(w, node)
     base = use(w, base_node, f.REFERENCES)
+    table = w.last_site_named("environ")
     w.implicit("__getitem__", base, node)
-    return w.term(f.Apply(base, tuple([_index(w, child) for child in nodes])))
+    subscript = w.term(f.Apply(base, tuple([_index(w, child) for child in nodes])))
+    if nodes:
+        w.note_key(table, nodes[0])
+    return subscript
 
 
 def _is_type_form(w: Walk, base: Node, indexes: list[Node]) -> bool:

@@ -259,6 +259,7 @@ def _comparison(w: Walk, node: Node) -> int:
             if operator and operator.type in _COMPARISONS:
                 w.implicit(_COMPARISONS[operator.type], left, operator)
             elif operator and operator.type in ("in", "not in"):
+                w.note_key(w.last_site_named("environ"), node.children[0])
                 w.implicit("__contains__", right, operator)
             left = right
     return w.bool

@@ -58,7 +58,11 @@ def bind_attribute(
 
 
 def _bind_item(w: Walk, target: Node, value: int) -> None:
-    container, *_ = map(w.expr, parts(target))
+    base, *keys = parts(target)
+    container, table = w.expr(base), w.last_site_named("environ")
+    for key in keys:
+        w.expr(key)
+        w.note_key(table, key)
     w.implicit("__setitem__", container, target)
     name = w.text(target).partition("[")[0]
     if w.scope.containers.get(name) == "builtins.dict" and container == w.scope.env.get(name):

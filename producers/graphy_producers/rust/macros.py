@@ -58,8 +58,11 @@ def mention(w: Walk, node: Node) -> int:
 
 
 def _invocation(w: Walk, node: Node, expected: int) -> int:
+    start = len(w.sites)
     macro = mention(w, node)
     name = name_of(w, node)
+    if name in ("env", "option_env") and (quoted := parts(node.named_children[-1])):
+        w.note_key(w.site_since(start), quoted[0])
     tree = tokens_as_code(w, node)
     value = f.NO_TERM
     if tree and tree.child_count > 2:  # more than its brackets

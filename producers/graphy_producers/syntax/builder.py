@@ -223,6 +223,14 @@ class Builder:
         if nodes:
             site.arguments = self.literals.read_all(nodes)
 
+    def last_site_named(self, name: str) -> f.Site | None:
+        return self.sites[-1] if self.sites and self.sites[-1].name == name else None
+
+    def note_key(self, table: f.Site | None, key: Node) -> None:
+        """In `os.environ[key]`, the site of `environ` has the key as its argument."""
+        if table:
+            table.arguments = self.literals.read_all([key])
+
     def note_header(
         self,
         key: str,

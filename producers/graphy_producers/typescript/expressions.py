@@ -130,8 +130,11 @@ def _subscript(w: Walk, node: Node, edge: f.EdgeType = f.REFERENCES, flags: int 
     base_node, index = node.child_by_field_name("object"), node.child_by_field_name("index")
     if not base_node or not index:
         return f.NO_TERM
-    base, key = use(w, base_node, f.REFERENCES), w.expr(index)
+    base = use(w, base_node, f.REFERENCES)
+    table, key = w.last_site_named("env"), w.expr(index)
     name = w.string_value(index) or ""
+    if not name:
+        w.note_key(table, index)
     if not name and w.source.startswith(b"Symbol.", index.start_byte):
         name = f"[{w.text(index)}]"
     if name:

@@ -34,6 +34,7 @@ class Reason(StrEnum):
     PASSED_URL = "passed-url"  # a request to a parameter, which is matched at the helper's callers
     REDIRECT = "redirect"  # a request that follows redirects
     UNKNOWN_TEMPLATE = "unknown-template"
+    UNSET_VARIABLE = "unset-variable"  # of the environment, and no file of the repo sets it
     DROPPED = "dropped"  # a migration dropped or renamed what had this name
     SUPERSEDED = "superseded"  # history: a later migration undid it, or it is a down migration
 
@@ -66,6 +67,7 @@ UNKNOWN_URL = Reason.UNKNOWN_URL
 PASSED_URL = Reason.PASSED_URL
 REDIRECT = Reason.REDIRECT
 UNKNOWN_TEMPLATE = Reason.UNKNOWN_TEMPLATE
+UNSET_VARIABLE = Reason.UNSET_VARIABLE
 DROPPED = Reason.DROPPED
 SUPERSEDED = Reason.SUPERSEDED
 
@@ -86,6 +88,7 @@ SETTLED: Final = frozenset(
         UNKNOWN_URL,
         PASSED_URL,
         REDIRECT,
+        UNSET_VARIABLE,
     }
 )
 

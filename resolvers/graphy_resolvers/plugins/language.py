@@ -51,6 +51,17 @@ class Dialect(NamedTuple):
     """If the language's own producer cannot read them."""
 
 
+class NamedFiles(NamedTuple):
+    """Files that no suffix marks, and that may hold secrets. Their text is not indexed or shown."""
+
+    patterns: tuple[str, ...]
+    """For their names."""
+    is_one: Lazy[Callable[[bytes, str], bool]]
+    """Whether the language reads a file with these bytes and this path."""
+    without_secrets: Lazy[Callable[[str, str], str]]
+    """What may be kept, for leads, of the text of any file that fits a pattern."""
+
+
 class Prelude(NamedTuple):
     """Declarations of a language's builtins, in its own syntax. They give types, but no nodes."""
 
@@ -119,6 +130,7 @@ class Language(NamedTuple):
     """A file without a suffix is in this language if its `#!` line names one, less its version."""
     arity: Lazy[type[Arity]] | None = None
     """Judges whether a call has the right arguments. Without it, a diff calls none broken."""
+    named_files: NamedFiles | None = None
     host: str = ""
     """The language whose code renders this one's files, and whose frameworks apply to them."""
 

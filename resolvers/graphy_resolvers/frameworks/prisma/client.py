@@ -10,7 +10,7 @@ import re
 
 from graphy_producers import facts as f
 from graphy_producers import prisma as p
-from graphy_resolvers.binding import reasons
+from graphy_resolvers.binding import modules, reasons
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.rule_call import CallTerm
 from graphy_resolvers.binding.rule_file import SourceFile
@@ -18,6 +18,7 @@ from graphy_resolvers.binding.values import Atom, Class, Composite, External, In
 from graphy_resolvers.binding.world import Def
 from graphy_resolvers.frameworks.prisma import schemas
 from graphy_resolvers.frameworks.tracing import steps
+from graphy_resolvers.frameworks.tracing.tracer import is_read
 from graphy_resolvers.kits.objects import ObjectSemantics
 from graphy_resolvers.plugins.names import Names
 
@@ -64,6 +65,9 @@ def exported(file: SourceFile, module: Atom, name: str, found: Value) -> Value |
         if isinstance(atom, External):
             atom = atom._replace(literal=atom.literal.removesuffix(f".{name}"))
         homes.append(atom)
+    if isinstance(module, v.ModuleValue) and not is_read(found):
+        units = modules.units(ev, module.key)
+        homes += [x for unit in units for star in ev.stars(unit) for x in ev.value(unit, star)]
     schema = next(filter(None, (schemas.generating(file, home) for home in homes)), None)
     if not schema:
         return None
