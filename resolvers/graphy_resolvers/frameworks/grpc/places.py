@@ -39,7 +39,7 @@ _SCRIPT_MODULE = re.compile(
     r"(?:\.d)?(?:\.[cm]?[jt]s)?(?:\.(?P<path>[\w.]+))?"
 )
 _LOADED_TYPES = "ProtoGrpcType"  # what proto-loader-gen-types calls all that is loaded
-_MISSING = (reasons.NO_SUCH_MODULE, reasons.NOT_EXPORTED)
+_MISSING = (reasons.NO_SUCH_MODULE, reasons.NOT_EXPORTED, reasons.EXCLUDED)
 
 
 class Address(NamedTuple):
