@@ -86,12 +86,14 @@ def fitting_loosely(routes: Iterable[Address], method: str, path: str) -> list[A
 def fills_only_parameters(pattern: Pattern, path: str) -> bool:
     """Whether no hole of a path, or of the end of one, stands for the route's own text."""
     pieces = path.rstrip("/").split("/")[1:]
-    segments = [each for each in _segments(pattern) if each][-len(pieces) :]
-    return len(segments) == len(pieces) and all(
+    segments = [each for each in _segments(pattern) if each]
+    while len(segments) > len(pieces) and _is_optional(segments[-1]):
+        segments.pop()
+    return all(
         HOLE not in piece
         or segment == (piece.removesuffix(HOLE),)
         or _fit_with_holes(segment, piece) is Fit.YES
-        for segment, piece in zip(segments, pieces, strict=True)
+        for segment, piece in zip(reversed(segments), reversed(pieces), strict=False)
     )
 
 

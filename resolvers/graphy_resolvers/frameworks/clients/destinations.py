@@ -28,7 +28,6 @@ _OWN_HOST = re.compile(
 _PLACEHOLDER = re.compile(r"\{[^{}/]*\}|(?<=/):\w+")
 _MOST_GUESSES = 6
 _MANY_RIVALS = 3
-_OF_TESTS = (Client.IN_PROCESS, Client.BROWSER)
 
 
 class Outcome(NamedTuple):
@@ -123,9 +122,10 @@ def _whole(services: Iterable[Table], method: str, target: _Target, client: Clie
     # A hole right after the text may be a query.
     if path.endswith(HOLE) and not path.endswith(f"/{HOLE}") and not _has_sure(found):
         found += [each.reached(method, path[:-1]) for each in services]
-    is_test = client in _OF_TESTS and not target.has_unknown_base
-    kept = [each._replace(routes=_plausible(each.routes, method, path, is_test)) for each in found]
-    return _together([each for each in kept if each.routes], is_test)
+    if client is not Client.IN_PROCESS or target.has_unknown_base:
+        takes_any = client is Client.BROWSER and not target.has_unknown_base
+        found = [e._replace(routes=_plausible(e.routes, method, path, takes_any)) for e in found]
+    return _together([each for each in found if each.routes])
 
 
 def _has_sure(found: list[Reached]) -> bool:
@@ -148,29 +148,34 @@ def _by_ending(services: Iterable[Table], method: str, target: _Target, client: 
     return Reached([])
 
 
-def _plausible(routes: list[Address], method: str, path: str, is_test: bool) -> list[Address]:
-    """A route that takes any path says nothing of where product code means to send."""
-    if is_test:
-        return routes
-    taking = [each for each in routes if url_matching.takes(each, method)]
-    return [each for each in taking if url_matching.spelled_segments(each.pattern, path)]
+def _plausible(routes: list[Address], method: str, path: str, takes_any: bool) -> list[Address]:
+    """Nothing is guessed for a hole. And a route that takes any path says nothing of where code
+    means to send, unless it is a browser's."""
+    return [
+        each
+        for each in routes
+        if url_matching.takes(each, method)
+        if _takes_slashes(each) or url_matching.fills_only_parameters(each.pattern, path)
+        if takes_any or url_matching.spelled_segments(each.pattern, path)
+    ]
 
 
-def _together(found: list[Reached], is_test: bool) -> Reached:
+def _together(found: list[Reached]) -> Reached:
     """Of several services. A catch-all counts only if none has a route of its own for the path."""
     if len(found) > 1:
         found = [each for each in found if not all(map(_takes_all, each.routes))] or found
         found = [each for each in found if each.is_sure] or found
     routes = [route for each in found for route in each.routes]
-    if not is_test and len(routes) > _MOST_GUESSES and not _has_sure(found):
-        return Reached([])
     is_sure = len(found) == 1 and found[0].is_sure
     return Reached(routes, is_sure, is_complete=all(each.is_complete for each in found))
 
 
 def _takes_all(route: Address) -> bool:
-    parameters = [part for part in route.pattern.parts if not isinstance(part, str)]
-    return route.pattern.is_open or any(each.takes_slashes for each in parameters)
+    return route.pattern.is_open or _takes_slashes(route)
+
+
+def _takes_slashes(route: Address) -> bool:
+    return any(part.takes_slashes for part in route.pattern.parts if not isinstance(part, str))
 
 
 def _is_specific(found: list[Reached], pairs: list[tuple[str, _Target]]) -> bool:
@@ -198,12 +203,13 @@ def _has_rivals(services: list[Table], pairs: list[tuple[str, _Target]]) -> bool
 
 def _may_be_completed(services: Iterable[Table], target: _Target) -> bool:
     """As `/api` and then a parameter may, where routes begin so."""
-    stem = re.split(f"[{HOLE}{PASSED}]", target.path)[0]
-    routes = (route for each in services for route in each.routes)
+    stem, _, rest = target.path.partition(PASSED)
     if not stem.strip("/"):
         return True
-    is_last = target.path.rstrip("/").endswith(PASSED) and target.path.count(PASSED) == 1
-    return (is_last or target.has_unknown_base) and any(stem in e.pattern.path for e in routes)
+    path = target.path.replace(PASSED, HOLE)
+    if not rest.strip(f"/{PASSED}{HOLE}"):
+        return any(stem in route.pattern.path for each in services for route in each.routes)
+    return HOLE not in stem and any(each.fitting_loosely(ANY_METHOD, path) for each in services)
 
 
 def _is_for_own_service(

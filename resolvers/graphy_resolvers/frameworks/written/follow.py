@@ -13,13 +13,13 @@ from graphy_resolvers.binding.world import Def
 from graphy_resolvers.frameworks.written import names
 from graphy_resolvers.frameworks.written.code import Written, WrittenCall, calls_in, index_of
 from graphy_resolvers.frameworks.written.given import Given, How
-from graphy_resolvers.frameworks.written.lexical import Function
+from graphy_resolvers.frameworks.written.lexical import ABSENT, Function
 from graphy_resolvers.plugins.names import Names
 
 _MAX_DEPTH = 24
 _MAX_STEPS = 3000
 _COPIES = Names.within("builtins", "dict", "frozenset", "list", "set", "sorted", "tuple")
-NULLS = ("None", "null", "nil")
+NULLS = ("None", "null", "nil", ABSENT)
 # They give back the function or the object that is their first argument.
 _PASSING_ON = Names.exported("react", "useCallback") | Names("*Object*.freeze")
 

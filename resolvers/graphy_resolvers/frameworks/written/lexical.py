@@ -24,6 +24,7 @@ from graphy_resolvers.frameworks.written.code import (
 from graphy_resolvers.frameworks.written.given import BY_EFFECT, Given, How, is_settled
 
 _RECEIVERS = ("this", "self")
+ABSENT = "absent"  # as the constant of an argument that a caller leaves out
 _END = (AFTER_ALL, 0)
 
 
@@ -137,15 +138,21 @@ def _parameter(name: Written, body: f.Body) -> list[Given]:
         if not caller and not position and (listed := _looped_over(name, body)):
             return [] if parameter.startswith("{") else [Given(How.ITEM_OF, listed)]
         if not caller or not caller.entry:
-            is_constructor = body.key and name.file.definition(body.key).fact.flags & f.CONSTRUCTOR
-            return [_unknown(name) if is_constructor else Given(How.PARAMETER, name)]
+            is_fixed = body.key and _is_run_apart(name.file.definition(body.key))
+            return [_unknown(name) if is_fixed else Given(How.PARAMETER, name)]
         arguments = caller.entry.arguments
         if position >= len(arguments):
-            absent = f.Expression(f.NOTHING, body.line, body.column, constant="null")
+            absent = f.Expression(f.NOTHING, body.line, body.column, constant=ABSENT)
             return [Given(How.WHOLE, name.inner(absent))]
         how = How.MEMBER_OF if parameter.startswith("{") else How.WHOLE
         return [Given(how, arguments[position], member=text)]
     return []
+
+
+def _is_run_apart(function: Def) -> bool:
+    """What a constructor or a setter is given, no caller of the other methods can tell."""
+    fact = function.fact
+    return bool(fact.flags & (f.CONSTRUCTOR | f.PROPERTY)) or fact.name == "constructor"
 
 
 def _looped_over(name: Written, body: f.Body) -> Written | None:
@@ -171,21 +178,60 @@ def _caller_of(name: Written, body: f.Body) -> WrittenCall | None:
 
 def _of_own_member(name: Written) -> list[Given]:
     """`this.path` may be one that the class of the caller's object sets."""
-    caller = name.caller
+    subject, caller, is_open = name.base or name, name.caller, True
     while caller and (receiver := caller.receiver):
+        subject = receiver
         if receiver.expression.name not in (*_RECEIVERS, "super"):
-            passed, is_open = _as_passed(receiver)
-            member = name.file.ev.member(passed.value, _last_name(name))
-            found = _by_meaning(name, member, _END) or _by_meaning(name, name.denoted, _END)
-            return found or ([Given(How.PARAMETER, name)] if is_open else [])
+            subject, is_open = as_passed(receiver)
+            break
         caller = caller.caller
+    atoms = [atom.receiver if isinstance(atom, v.Super) else atom for atom in subject.value]
+    classes = [atom.definition for atom in atoms if isinstance(atom, v.Instance)]
+    found = [each for cls in classes for each in _set_by_class(name, cls)]
+    found = found or _by_meaning(name, name.denoted, _END)
     is_member = any(isinstance(atom, (v.Variable, v.Function)) for atom in name.denoted)
-    return _by_meaning(name, name.denoted, _END) or (
-        [Given(How.PARAMETER, name)] if is_member else []
-    )
+    return found or ([Given(How.PARAMETER, name)] if is_open and is_member else [])
 
 
-def _as_passed(written: Written) -> tuple[Written, bool]:
+def _set_by_class(name: Written, cls: Def) -> list[Given]:
+    """By the nearest of its lineage that does. A constructor is given what `super(...)` passes."""
+    member, ev = _last_name(name), name.file.ev
+    lineage = [atom.definition for atom in ev.ancestors(cls) if isinstance(atom, v.Class)]
+    passing: WrittenCall | None = None
+    for each in [each for each in lineage if each.unit.place.origin == OWN and each.fact.kind]:
+        home = SourceFile(ev, each.unit)
+        index, span = index_of(home, f.TOP), home.span(each.key)
+        constructor = _constructor_of(home, index, each)
+        if constructor and passing:
+            constructor = constructor.entered_by(passing)
+        here = Written(home, f.TOP, name.expression, constructor.caller if constructor else None)
+        found = [
+            Given(BY_EFFECT[one.effect], here.inner(one.value), is_sure=False)
+            for one in index.assignments.get((f.TOP, name.expression.name), ())
+            if span and span.line <= one.end_line <= span.end_line
+        ]
+        if constructor and passing and not found and member in constructor.body.parameters:
+            body = constructor.body
+            named = f.Expression(f.NO_TERM, body.line, body.column, form=f.NAME, name=member)
+            return [Given(How.WHOLE, here.inner(named))]
+        term = ev.entry(each.unit, each.key, member)
+        declared = _by_meaning(name, ev.denoted(each.unit, term), _END) if term else []
+        if found or declared:
+            return found + [one for one in declared if one.is_sure]
+        calls = constructor.calls() if constructor else []
+        passing = next((call for call in calls if call.name == "super"), None)
+    return []
+
+
+def _constructor_of(home: SourceFile, index: Index, cls: Def) -> Function | None:
+    for key, body in index.bodies_by_key.items():
+        fact = home.unit.summary.definitions[key]
+        if fact.parent == cls.key and (fact.flags & f.CONSTRUCTOR or fact.name == "constructor"):
+            return Function(home, f.TOP, body)
+    return None
+
+
+def as_passed(written: Written) -> tuple[Written, bool]:
     """The argument that a parameter stands for, and whether that is a parameter in its turn."""
     while written.expression.form is f.NAME and not written.expression.operands:
         index, expression = index_of(written.file, written.scope), written.expression
@@ -207,7 +253,8 @@ def _by_meaning(name: Written, denoted: Value, position: tuple[int, int]) -> lis
             found += _of_variable(name.file, atom.definition, position if is_here else _END)
         elif isinstance(atom, v.Function) and atom.definition.fact.flags & f.PROPERTY:
             getter = Function.defined_as(name.file, atom.definition)
-            found += [Given(How.WHOLE, each) for each in (getter.returned() if getter else [])]
+            returned = getter._replace(caller=name.caller).returned() if getter else []
+            found += [Given(How.WHOLE, each) for each in returned]
     return found
 
 

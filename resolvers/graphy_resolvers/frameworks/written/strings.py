@@ -11,6 +11,7 @@ from graphy_resolvers.frameworks.written import names
 from graphy_resolvers.frameworks.written.code import Written, WrittenCall, index_of
 from graphy_resolvers.frameworks.written.follow import NULLS, Follower, own_functions
 from graphy_resolvers.frameworks.written.given import How
+from graphy_resolvers.frameworks.written.lexical import as_passed
 from graphy_resolvers.kits.url_patterns import HOLE
 from graphy_resolvers.plugins.names import Names
 
@@ -111,7 +112,25 @@ class _Reader:
         if (call := written.as_call()) and (found := self._of_library_call(call, depth)):
             return found
         arms = self._follower.arms(written)
+        if expression.form is f.EITHER:
+            arms = [arm for arm in arms if self._is_given(arm) is not False] or arms
         return _distinct(each for arm in arms for each in self.read(arm, depth + 1))
+
+    def _is_given(self, piece: Written) -> bool | None:
+        """Whether the caller has passed the parameters in it. None if that says nothing.
+
+        `if (id) url += id` runs for a caller that passes `id`, and for no other.
+        """
+        if not piece.caller or not piece.caller.entry:
+            return None
+        operands = piece.expression.operands if piece.expression.string else [piece.expression]
+        named = [
+            piece.inner(each) for each in operands if each.form is f.NAME and not each.operands
+        ]
+        passed = [each for name in named if (each := as_passed(name)[0]) is not name]
+        if not passed:
+            return None
+        return not any(each.expression.constant in NULLS for each in passed)
 
     def _filled(
         self, parts: Sequence[str], holes: Sequence[Written | None], depth: int
@@ -148,7 +167,8 @@ class _Reader:
                 found.append(PASSED)
             elif given.how is How.EXTENDED:
                 longer = _joined([found or [HOLE], self.read(given.written, depth + 1)])
-                found = longer if given.is_sure else [*found, *longer]
+                is_run = True if given.is_sure else self._is_given(given.written)
+                found = {True: longer, False: found, None: [*found, *longer]}[is_run]
             for start in self._follower.starts(given, depth):
                 if start.is_unread:
                     is_of_parameter = start.is_passed and given.how is How.MEMBER_OF
