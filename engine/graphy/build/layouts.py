@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -28,6 +29,7 @@ def work_out(disk: Disk, chosen: dict[str, Any], contents: Contents, tenancy: Te
     else:
         layout = _of_repo(disk, chosen, contents, problems.append)
     add_frameworks(layout, problems.append)
+    _add_documents(layout, disk, problems.append)
     layout.shards.sort(key=lambda shard: (shard.origin, shard.corpus, shard.root))
     findings = layout.findings._replace(
         environment="" if in_force.ring == "none" else layout.findings.environment,
@@ -66,6 +68,16 @@ def _add_scopes_of_frameworks(layout: Layout, report: Report) -> None:
             for scopes_of in framework.scopes:
                 with plugins.contained(framework, report):
                     layout.modules.update(scopes_of.load()(places))
+
+
+def _add_documents(layout: Layout, disk: Disk, report: Report) -> None:
+    for framework in languages.frameworks():
+        if not framework.documents or plugins.problem_with(framework):
+            continue
+        files = sorted(filter(re.compile(framework.documents.paths).search, layout.others))
+        if texts := {file: disk.text(layout.others[file].path) or "" for file in files}:
+            with plugins.contained(framework, report):
+                layout.modules.update(framework.documents.scopes.load()(texts, report))
 
 
 def _add_frameworks_in_use(layout: Layout) -> None:

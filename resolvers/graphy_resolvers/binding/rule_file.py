@@ -230,6 +230,10 @@ class BoundFile(SourceFile):
         )
         self._rows.adj.append(edge)
 
+    def has_edge(self, owner: str, dst: str) -> bool:
+        src = self._id_of(owner)
+        return any(row.dst == dst and row.src == src for row in self._rows.adj)
+
     def add_label(
         self, owner: str, reason: Reason, at: Placed, text: str, edge_type: f.EdgeType = f.CALLS
     ) -> None:

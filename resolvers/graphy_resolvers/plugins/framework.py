@@ -18,6 +18,15 @@ if TYPE_CHECKING:
 ANY_LANGUAGE = "*"
 
 
+class Documents(NamedTuple):
+    """Files of configuration that a framework reads."""
+
+    paths: str
+    """A regular expression that is sought in a path."""
+    scopes: Lazy[Callable[[Mapping[str, str], Callable[[str], None]], Mapping[str, Module]]]
+    """Is given their texts by their paths, and a function that reports a problem."""
+
+
 class Framework(NamedTuple):
     name: str
     language: str
@@ -27,6 +36,7 @@ class Framework(NamedTuple):
     scopes: tuple[Lazy[Callable[[Mapping[str, Place]], Mapping[str, Module]]], ...] = ()
     """Each is given every file's place by its key, and returns the scopes that the framework makes
     of where files lie. Their keys begin with a slash."""
+    documents: Documents | None = None
 
     # What the binder should know of it. It asks only in a repo that imports one of the packages.
     rules: Lazy[Rules] | None = None

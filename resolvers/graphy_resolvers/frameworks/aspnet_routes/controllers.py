@@ -79,15 +79,16 @@ def _routes_of(file: SourceFile, cls: Def, conventions: list[str]) -> Iterator[R
         renamed = [_template(mark) or "" for mark in _marks(file, action, "ActionName")]
         tokens["action"] = [*renamed, action.fact.name.removesuffix("Async")][0]
         span = file.span(action.key if action.unit is cls.unit else cls.key)
+        start = Position(span.line if span else 1)
         for verb, path, mark in _addresses(file, action, prefixes, conventions):
             is_here = mark and mark.file.unit is cls.unit
             yield Route(
                 framework="aspnet",
                 method=verb,
                 pattern=templates.parse(_filled(path, tokens)),
-                name=strings.first(mark.argument(None, "Name")).replace(HOLE, "") if mark else "",
+                name="".join(strings.known(mark and mark.argument(None, "Name"))[:1]),
                 home=cls.unit,
-                at=mark.position if mark and is_here else Position(span.line if span else 1),
+                at=mark.position if mark and is_here else start,
                 handler=(v.Function(action),),
                 steps=_filters(file, [*lineage, action]),
                 is_sure=HOLE not in path,
@@ -130,7 +131,8 @@ def _addresses(
     plain = bare or ([] if own else [_Address(ANY_METHOD, "", None)])
     for each in own:
         is_whole = each.path.startswith(("/", "~/"))
-        for prefix in [""] if is_whole else prefixes or [""]:
+        above = prefixes if prefixes and not is_whole else [""]
+        for prefix in above:
             yield each._replace(path=joined(prefix, each.path.removeprefix("~")))
     if routed:
         return

@@ -175,7 +175,9 @@ def _with_base(call: WrittenCall, sent: Request | None) -> Request | None:
 
 def _described(call: WrittenCall) -> Request | None:
     """As generated clients write `request(settings, {method: "GET", url: "/orders/{id}"})`."""
-    for argument in call.positional if _OF_CLIENTS.search(call.name) else []:
+    if not _OF_CLIENTS.search(call.name):
+        return None
+    for argument in call.positional:
         entries = {each.keyword: argument.inner(each) for each in argument.expression.items or ()}
         url = entries.get("url") or entries.get("path")
         if url and "method" in entries and "handler" not in entries:

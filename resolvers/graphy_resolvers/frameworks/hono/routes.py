@@ -64,7 +64,8 @@ def _mount(walker: Walker, router: Router, call: WrittenCall) -> None:
 def _use(walker: Walker, router: Router, call: WrittenCall) -> None:
     has_path = _has_path(call)
     steps = steps_of(call.positional[has_path:])
-    for prefix in paths_in(call.argument(0)) if has_path else [""]:
+    prefixes = paths_in(call.argument(0)) if has_path else [""]
+    for prefix in prefixes:
         walker.wiring.hook(router, Hook(call, steps, prefix, Order.LATER))
 
 

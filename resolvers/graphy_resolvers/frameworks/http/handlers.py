@@ -50,7 +50,8 @@ def steps_of(middleware: Iterable[Written]) -> tuple[Step, ...]:
     found: list[Step] = []
     for written in middleware:
         is_list = written.expression.items is not None or written.keyword == f.SPREAD
-        for each in follow.read_items(written) if is_list else [written]:
+        listed = follow.read_items(written) if is_list else [written]
+        for each in listed:
             handler = handler_of(each)
             found += [*handler.wrappers, _as_step(each, handler)]
     return tuple([step for step in found if step.target or step.written])

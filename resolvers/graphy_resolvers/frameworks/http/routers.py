@@ -150,7 +150,8 @@ class Wiring:
         )
         mounts = [router.made_from] if router.made_from else self._mounts_of(router)
         found = []
-        for mount in mounts[:_MOST_WAYS] if depth < _MAX_DEPTH else []:
+        mounts = mounts if depth < _MAX_DEPTH else []
+        for mount in mounts[:_MOST_WAYS]:
             is_sure = here.is_sure and (mount.is_sure or not mount.call.is_conditional)
             up = _Way(joined(mount.prefix, here.path), (*mount.steps, *here.steps), is_sure, router)
             found += self._ways(mount.parent, mount.call, up, depth + len(mounts))

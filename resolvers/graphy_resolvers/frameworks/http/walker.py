@@ -136,9 +136,10 @@ class Walker:
             return []
         found: dict[object, Router] = {}
         for source in follow.sources(written):
-            given, call = self._given.get(source.expression), source.as_call()
-            for router in self._made_by(call) if call else filter(None, [given]):
-                found.setdefault(router.key, router)
+            if call := source.as_call():
+                found |= {router.key: router for router in self._made_by(call)}
+            elif given := self._given.get(source.expression):
+                found[given.key] = given
         return list(found.values())
 
     def _made_by(self, call: WrittenCall) -> list[Router]:
@@ -177,7 +178,8 @@ class Walker:
         """A loop over a table of paths and routers gives as many of each, which go in pairs."""
         is_table = len(prefixes) == len(routers)
         for position, router in enumerate(routers):
-            for prefix in [prefixes[position]] if is_table else prefixes:
+            own_prefixes = [prefixes[position]] if is_table else prefixes
+            for prefix in own_prefixes:
                 self.wiring.mount(router, Mount(parent, call, prefix))
 
 
@@ -200,5 +202,6 @@ def methods_in(written: Written | None) -> list[str]:
     is_list = written.expression.items is not None
     listed = follow.read_items(written) if is_list else [written]
     found = [method for each in listed for method in strings.http_methods(each)]
-    is_known = found and not any(HOLE in each or strings.PASSED in each for each in found)
-    return [ANY_METHOD if each == "ALL" else each for each in found] if is_known else [ANY_METHOD]
+    if not found or any(HOLE in each or strings.PASSED in each or each == "ALL" for each in found):
+        return [ANY_METHOD]
+    return found

@@ -50,7 +50,8 @@ def _add_to_resource(walker: Walker, router: Router, call: WrittenCall) -> None:
 def _add_service(walker: Walker, router: Router, call: WrittenCall) -> None:
     service = call.argument(0)
     is_tuple = service is not None and service.expression.items is not None
-    for each in follow.read_items(service) if is_tuple else call.positional:
+    services = follow.read_items(service) if is_tuple else call.positional
+    for each in services:
         functions = [atom.definition for atom in each.denoted if isinstance(atom, v.Function)]
         routers = [Router(function.id) for function in functions] or walker.routers_in(each)
         walker.mount_all(router, call, [""], routers)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import product
 
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.routes import Position, Route, Step
@@ -17,6 +18,7 @@ from graphy_resolvers.frameworks.http.walker import (
     methods_in,
     paths_in,
 )
+from graphy_resolvers.frameworks.openapi import operations
 from graphy_resolvers.frameworks.written.code import WrittenCall
 from graphy_resolvers.kits import url_patterns
 from graphy_resolvers.kits.url_patterns import HOLE, joined
@@ -69,6 +71,7 @@ def _routes_of(file: SourceFile, cls: Def) -> Iterator[Route]:
     of_class = next((each for ancestor in lineage for each in mappings_of(file, ancestor)), None)
     methods = [each for ancestor in lineage for each in marking.methods_of(file, ancestor)]
     steps = tuple(step for method in methods for step in _steps(file, method))
+    yield from _described_routes(file, cls, paths_of(of_class))
     mapped: set[Def] = set()
     for method in methods:
         mappings = mappings_of(file, method)
@@ -93,6 +96,30 @@ def _routes_of(file: SourceFile, cls: Def) -> Iterator[Route]:
                     is_sure=HOLE not in path,
                     service=cls.unit.place.corpus,
                 )
+
+
+def _described_routes(file: SourceFile, cls: Def, prefixes: list[str]) -> Iterator[Route]:
+    """Of a controller whose interface the build generates from an OpenAPI file."""
+    if all(isinstance(each, v.Class) for each in file.ev.ancestors(cls)):
+        return
+    for method in marking.methods_of(file, cls):
+        marks = {mark.name for mark in marking.marks_of(file, method)}
+        if "Override" not in marks or mappings_of(file, method):
+            continue
+        described = operations.under(file, operations.plain_name(method.fact.name))
+        for operation, prefix in product(described, prefixes):
+            span = SourceFile(file.ev, cls.unit).span(method.key)
+            yield Route(
+                framework="spring-mvc",
+                method=operation.method,
+                pattern=url_patterns.with_regexes(joined(prefix, operation.path)),
+                name="",
+                home=cls.unit,
+                at=Position(span.line if span else 1),
+                handler=(v.Function(method),),
+                is_sure=False,
+                service=cls.unit.place.corpus,
+            )
 
 
 def _position(file: SourceFile, cls: Def, handler: Def, mapping: WrittenCall) -> Position:
