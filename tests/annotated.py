@@ -4,7 +4,7 @@
     blast seed: +a -b       the blast of `seed` holds `a` and does not hold `b`
     --- path/to/file.py     begins one of its files
 
-On a line of code, after `#:`, `//:`, `--:` or `<!--:`:
+On a line of code, after `#:`, `//:`, `--:`, `<!--:` or `@*:`:
 
     @name                   what this line defines is `name` in this case
     -> a b                  the calls written on this line reach `a` and `b` and nothing else;
@@ -22,7 +22,7 @@ from typing import NamedTuple
 
 from support import tables
 
-_NOTE = re.compile(r"(?:#|//|--): +(?=[@~-])(?:@(\w+))? *(?:([-~]>) +(.*?\S))? *(?:-->)?$")
+_NOTE = re.compile(r"(?:#|//|--|@\*): +(?=[@~-])(?:@(\w+))? *(?:([-~]>) +(.*?\S))? *(?:-->|\*@)?$")
 _MODULE_LINE = 0
 _NODES = (
     f"SELECT id, file, if(kind = 'module', {_MODULE_LINE}, line) AS line FROM nodes "

@@ -35,7 +35,7 @@ KINDS = {
     "interface_declaration": _Kind("interface", f.ABSTRACT, c.OBJECT),
     "delegate_declaration": _Kind("type", c.DELEGATE | f.FINAL, "System.Delegate"),
 }
-_BESIDE_MARKUP = (".xaml.cs", ".axaml.cs", ".razor.cs")
+_BESIDE_MARKUP = (".xaml.cs", ".axaml.cs")
 
 
 def declaration(w: Walk, node: Node, parent: str) -> None:

@@ -74,7 +74,12 @@ def produce(data: bytes, path: str) -> f.Facts:
 
 
 def lower(data: bytes, path: str) -> tuple[Walk, Node, f.Facts]:
-    branches = Branches(source_text(data).encode())
+    w, root = walk(source_text(data).encode(), path)
+    return w, root, w.finish("", syntax_problem(root))
+
+
+def walk(code: bytes, path: str) -> tuple[Walk, Node]:
+    branches = Branches(code)
     source, root = _parsed(branches)
     w = Walk(source.decode(), source, _handlers(), path.rpartition("/")[2])
     w.fallbacks = branches.fallbacks
@@ -84,7 +89,7 @@ def lower(data: bytes, path: str) -> tuple[Walk, Node, f.Facts]:
         w.module(_OF_WEB_PROJECTS)
     namespaces.lower_file(w, root)
     w.note_bodies(grammar("csharp"), root)
-    return w, root, w.finish("", syntax_problem(root))
+    return w, root
 
 
 def _parsed(branches: Branches) -> _Parsed:

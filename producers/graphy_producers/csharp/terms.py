@@ -87,6 +87,29 @@ class Imported(LanguageTerm, frozen=True):
     types_used: TermId
 
 
+# Razor
+
+
+class Component(LanguageTerm, frozen=True):
+    """What a tag names: a fragment that its parent takes, or else a class."""
+
+    name: str
+    context: TermId
+    parent: TermId = NO_TERM
+
+
+class ComponentParameter(LanguageTerm, frozen=True):
+    name: str
+    component: TermId
+
+
+class UnlessText(LanguageTerm, frozen=True):
+    """An attribute's value without an `@`. It is code unless its parameter takes a string."""
+
+    code: TermId
+    parameter: TermId
+
+
 # Calls
 
 

@@ -7,8 +7,7 @@ _SUFFIXES = {
     "Groovy": ".groovy", "Haskell": ".hs", "Julia": ".jl",
     "Kotlin": ".kt .kts", "Lua": ".lua", "MDX": ".mdx", "Objective-C": ".m .mm",
     "OCaml": ".ml .mli", "Perl": ".pl .pm", "PHP": ".php", "PowerShell": ".ps1",
-    "R": ".r", "Razor": ".razor .cshtml",
-    "Ruby": ".rb", "Scala": ".scala", "shell": ".sh .bash .zsh",
+    "R": ".r", "Ruby": ".rb", "Scala": ".scala", "shell": ".sh .bash .zsh",
     "Swift": ".swift", "templ": ".templ", "Visual Basic": ".vb", "Zig": ".zig",
 }  # fmt: skip
 TITLES = {suffix: title for title, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
@@ -24,7 +23,7 @@ OTHER_SCRIPT = "script"
 IMPORTS_FROM = {
     **dict.fromkeys(("CoffeeScript", "MDX"), "typescript"),
     **dict.fromkeys(("Clojure", "Groovy", "Kotlin", "Scala"), "java"),
-    **dict.fromkeys(("F#", "Razor", "Visual Basic"), "csharp"),
+    **dict.fromkeys(("F#", "Visual Basic"), "csharp"),
     "Cython": "python",
     "templ": "go",
 }

@@ -187,11 +187,22 @@ import { Component } from "@angular/core";
 export class Panel { close() {} }
 """
 ANGULAR = {"ng/panel.ts": PANEL, "ng/panel.html": '<app-box (click)="close()">Shut</app-box>\n'}
+COUNTER = "<p>Now at @Sums.Next(1)</p>\n@code {\n    void Reset() {}\n}\n"
+BLAZOR = {
+    "web/Web.csproj": '<Project Sdk="Microsoft.NET.Sdk.Web" />',
+    "web/Sums.cs": "namespace Web.Maths;\nstatic class Sums { public static int Next(int n) => n; }\n",
+    "web/_Imports.razor": "@using Web.Maths\n@using Web.Parts\n",
+    "web/Parts/Counter.razor": COUNTER,
+    "web/Home.razor": "<Counter />\n",
+}
 LOAD = (
     'import * as lib from "$lib/post";\nexport const load = () => ({{ it: new lib.{}() }});\n'
     "export const actions = {{ default() {{}} }};\n"
 )
 EDITS = [
+    ("web/Parts/_Imports.razor", "@namespace Web.Maths\n"),
+    ("web/_Imports.razor", "@using Web.Parts\n"),
+    ("web/Home.razor.cs", "namespace Web;\npartial class Home { void OnInitialized() {} }\n"),
     ("ng/panel.ts", PANEL.replace("close", "shut")),
     ("ng/panel.html", "\n<app-box />{{ shut() }}<app-panel />"),
     ("ng/box.ts", PANEL.replace("app-panel", "app-box").replace("Panel", "Box")),
@@ -222,8 +233,20 @@ def test_a_diff_sees_angulars_templates(project):
     assert [row["file"] for row in repo.open().blast(diff="HEAD").broken] == ["ng/panel.html"]
 
 
+def test_a_diff_sees_razors_markup_and_code_apart(project):
+    repo = project(BLAZOR)
+    repo.commit()
+    repo.eat()
+    assert repo.select("SELECT line, col FROM adj WHERE dst_repr = 'Sums.Next'") == [(1, 17)]
+    repo.write("web/Parts/Counter.razor", COUNTER.replace("Now", "Then"))
+    found = repo.open().blast(diff="HEAD")
+    assert "Web.Home" in names(found) and not found.unbounded
+    repo.write("web/Parts/Counter.razor", COUNTER.replace("{}", "{ return; }"))
+    assert names(repo.open().blast(diff="HEAD")) == []
+
+
 def test_updates_equal_cold_builds(project):
-    repo = project(SHOP | ROUTES | ANGULAR)
+    repo = project(SHOP | ROUTES | ANGULAR | BLAZOR)
     repo.eat()
     for path, text in Random(0).sample(EDITS, len(EDITS)):
         if text is None:

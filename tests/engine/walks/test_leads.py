@@ -195,7 +195,7 @@ def test_rules_and_health_say_when_the_code_is_not_read(project):
 
 
 def test_schemas_and_scripts_are_counted(project):
-    files = dict.fromkeys(["a.lua", "a.zig", "a.rb", "a.graphql", "a.mdx", "a.razor"], "")
+    files = dict.fromkeys(["a.lua", "a.zig", "a.rb", "a.graphql", "a.mdx", "a.vb"], "")
     repo = project(files | {"run": "#!/usr/bin/env -S ruby -w\n", "LICENSE": "Free"})
     assert sum(repo.eat().unread.values()) == 7
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from graphy_producers.syntax.rewriting import Role
 from graphy_producers.typescript.components.markup import (
     Event,
     Hole,
@@ -17,7 +18,7 @@ from graphy_producers.typescript.components.markup import (
     Scanner,
     value_of,
 )
-from graphy_producers.typescript.components.translation import Role, Translation, is_name
+from graphy_producers.typescript.components.translation import Translation, is_name
 
 OWN_SCOPE_LABEL = "__browser"  # of a block that sees none of the file's names
 _FENCE = re.compile(r"^---", re.MULTILINE)

@@ -11,6 +11,7 @@ from tree_sitter import Node
 
 from graphy_producers import facts as f
 from graphy_producers import typescript as t
+from graphy_producers.syntax.rewriting import Role
 from graphy_producers.syntax.shapes import FileShape, Lines, shapes_of
 from graphy_producers.syntax.text import source_text
 from graphy_producers.syntax.trees import first_error_line
@@ -20,7 +21,7 @@ from graphy_producers.typescript.components import astro, svelte, vue
 from graphy_producers.typescript.components.astro_component import AstroComponent
 from graphy_producers.typescript.components.component import Component
 from graphy_producers.typescript.components.svelte_component import SvelteComponent
-from graphy_producers.typescript.components.translation import Role, Translation
+from graphy_producers.typescript.components.translation import Translation
 from graphy_producers.typescript.components.vue_component import VueComponent
 from graphy_producers.typescript.style import STYLE
 from graphy_producers.typescript.walk import Walk

@@ -6,6 +6,7 @@ import re
 from typing import NamedTuple
 
 from graphy_producers import typescript as t
+from graphy_producers.syntax.rewriting import Role
 from graphy_producers.typescript.components.markup import (
     Attribute,
     Close,
@@ -16,7 +17,7 @@ from graphy_producers.typescript.components.markup import (
     Scanner,
     value_of,
 )
-from graphy_producers.typescript.components.translation import Mention, Role, Translation
+from graphy_producers.typescript.components.translation import Mention, Translation
 
 _KEYWORD = re.compile(r"\s*(:else\s+if\b|[#:/@]\w+)")
 _DECLARATION = re.compile(r"\s*(?:const|let)\s")

@@ -1,18 +1,13 @@
-"""The code that a component file is translated to, and the place that each line of it came from.
-
-Each piece of a template begins a line of its own. So one line and one shift of the column say
-where everything on a line of the translation is in the file.
-"""
+"""The TypeScript that a component file is translated to."""
 
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
 from collections.abc import Callable
-from enum import Enum, auto
 from typing import NamedTuple
 
-from graphy_producers.syntax.relocation import Point, Relocation
+from graphy_producers.syntax.relocation import Point
+from graphy_producers.syntax.rewriting import Rewriting, Role
 from graphy_producers.typescript.components.markup import (
     Attribute,
     Block,
@@ -30,21 +25,6 @@ _NOT_A_LINE_END = re.compile(r"[^\n]")
 _CSS_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 
 
-class Role(Enum):
-    """Of a line of the translation."""
-
-    CODE = auto()
-    GLUE = auto()  # the file does not have it, so its sites are dropped
-    CALLED = auto()  # a name that the framework calls, such as a component's tag
-    OPTIONAL = auto()  # a name that need not mean anything
-
-
-class _Origin(NamedTuple):
-    line: int
-    shift: int  # of its columns
-    role: Role
-
-
 class Script(NamedTuple):
     range: Range
     is_for_instance: bool  # it runs for each instance of the component, and not when it is loaded
@@ -58,9 +38,9 @@ class Mention(NamedTuple):
     at: Point
 
 
-class Translation:
+class Translation(Rewriting):
     def __init__(self, text: str) -> None:
-        self.text = text
+        super().__init__(text)
         self.scripts: list[Script] = []
         self.grammar = "javascript"
         self.problem = ""
@@ -70,11 +50,6 @@ class Translation:
         self.mentions: list[Mention] = []
         self.markup: list[str] = []
         """The words of all that is no code. They count in the component's digest."""
-        self._line_starts = [0, *(found.end() for found in re.finditer("\n", text))]
-        self.first_moved = len(self._line_starts) + 1
-        self._pieces: list[str] = []
-        self._origins: list[_Origin] = []
-        self._reached = 0  # the offset after the last code that was taken from the file
 
     # What has been written
 
@@ -85,50 +60,17 @@ class Translation:
             start, end = script.range
             pieces += [self._blank(at, start), self.text[start:end]]
             at = end
-        return "\n".join(["".join([*pieces, self._blank(at, len(self.text))]), *self._pieces])
+        return "\n".join(["".join([*pieces, self._blank(at, len(self.text))]), *self.pieces])
 
     def _blank(self, start: int, end: int) -> str:
         """After a script it begins with a `;`, so that the next cannot continue its last line."""
         blank = _NOT_A_LINE_END.sub(" ", self.text[start:end])
         return blank.replace(" ", ";", 1) if start else blank
 
-    def relocation(self) -> Relocation:
-        last_line = len(self._line_starts) - self.text.endswith("\n")
-        return Relocation(self._locate, self.first_moved, max(last_line, 1))
-
-    def _locate(self, line: int, column: int) -> Point:
-        if line < self.first_moved:
-            return Point(line, column)
-        origin = self._origin(line)
-        return Point(origin.line, origin.shift + (1 if origin.role is Role.GLUE else column))
-
-    def role_of(self, line: int) -> Role:
-        return self._origin(line).role if line >= self.first_moved else Role.CODE
-
-    def _origin(self, line: int) -> _Origin:
-        return self._origins[min(line - self.first_moved, len(self._origins) - 1)]
-
-    def point(self, offset: int) -> Point:
-        line = bisect_right(self._line_starts, offset)
-        return Point(line, offset - self._line_starts[line - 1] + 1)
-
     def at(self, range: Range | None) -> str:
         return self.text[range.start : range.end] if range else ""
 
     # Writing
-
-    def glue(self, code: str) -> None:
-        """It stands after all that has been written, so a block that it closes holds its code."""
-        self.write(code, self._reached, Role.GLUE)
-
-    def write(self, code: str, offset: int, role: Role = Role.CODE) -> None:
-        """Code that stands for the text at this offset, and has the same lines."""
-        line, column = self.point(offset)
-        self._pieces.append(code)
-        self._origins.append(_Origin(line, column - 1, role))
-        self._origins += [_Origin(line + 1 + n, 0, role) for n in range(code.count("\n"))]
-        if role is not Role.GLUE:
-            self._reached = max(self._reached, min(offset + len(code), len(self.text)))
 
     def around(
         self, before: str, range: Range, after: str, respell: Callable[[str], str] = str

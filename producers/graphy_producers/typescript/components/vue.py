@@ -6,6 +6,7 @@ import re
 from typing import NamedTuple
 
 from graphy_producers import typescript as t
+from graphy_producers.syntax.rewriting import Role
 from graphy_producers.typescript.casing import camel_case, pascal_case
 from graphy_producers.typescript.components import elements
 from graphy_producers.typescript.components.markup import (
@@ -18,7 +19,7 @@ from graphy_producers.typescript.components.markup import (
     Scanner,
     value_of,
 )
-from graphy_producers.typescript.components.translation import Mention, Role, Translation
+from graphy_producers.typescript.components.translation import Mention, Translation
 
 _DIRECTIVE = re.compile(
     r"(?:v-(?P<name>[\w-]+):?|(?P<sign>[:.@#]))(?:\[(?P<computed>[^\]]*)\]|(?P<argument>[^.]*))"

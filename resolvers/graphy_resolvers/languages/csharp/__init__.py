@@ -1,8 +1,20 @@
 """How C# is located and bound."""
 
-from graphy_resolvers.plugins.language import Language, Platform, Prelude, in_any_case
+from graphy_resolvers.plugins.language import (
+    Dialect,
+    Language,
+    Platform,
+    Prelude,
+    Reader,
+    in_any_case,
+)
 from graphy_resolvers.plugins.lazy import Lazy
 from graphy_resolvers.plugins.spelling import Spelling
+
+_RAZOR = Reader(
+    producer=Lazy("graphy_producers.csharp.razor.produce:produce"),
+    shapes=Lazy("graphy_producers.csharp.razor.produce:shapes"),
+)
 
 LANGUAGE = Language(
     name="csharp",
@@ -14,6 +26,7 @@ LANGUAGE = Language(
     conventions=Lazy(f"{__name__}.conventions:CONVENTIONS"),
     arity=Lazy("graphy_resolvers.kits.arity:OverloadArity"),
     spelling=Spelling(names_files_after_types=True),
+    dialects=(Dialect("razor", "Razor", (".razor", ".cshtml"), _RAZOR),),
     prelude=Prelude(__name__, ".cs"),
     platform=Platform(
         name="csharp",

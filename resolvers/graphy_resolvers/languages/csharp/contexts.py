@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
+from graphy_producers.csharp import razor
 from graphy_producers.csharp import terms as t
 from graphy_producers.csharp.terms import Sought
-from graphy_resolvers.binding.values import Atom, External, Value
+from graphy_resolvers.binding.values import Atom, Class, External, Value
 from graphy_resolvers.binding.world import Def, Unit
 from graphy_resolvers.kits.overloading import OverloadSemantics
-from graphy_resolvers.languages.csharp import locator, lookup, membership
+from graphy_resolvers.languages.csharp import locator, lookup, membership, razor_files
 
 
 class Level(NamedTuple):
@@ -30,6 +31,12 @@ class _Using(NamedTuple):
 
 
 _OUTERMOST = Level("", {}, [], [])
+_OF_SYSTEM = "System System.Collections.Generic System.Linq System.Threading.Tasks"
+_GIVEN_BY_RAZOR = {  # the usings that each file has, by its suffix
+    razor.COMPONENT: f"{_OF_SYSTEM} Microsoft.AspNetCore.Components",
+    razor.VIEW: f"""{_OF_SYSTEM} Microsoft.AspNetCore.Mvc Microsoft.AspNetCore.Mvc.Rendering
+        Microsoft.AspNetCore.Mvc.ViewFeatures""",
+}
 
 
 def enclosing_types(ev: OverloadSemantics, unit: Unit, context: int) -> list[Def]:
@@ -38,6 +45,27 @@ def enclosing_types(ev: OverloadSemantics, unit: Unit, context: int) -> list[Def
     while type(around := unit.terms[context]) is t.InType:
         found.append(ev.definition(unit, around.key))
         context = around.outer
+    if razor.suffix_of(unit.place.file):
+        found += _folder_classes(ev, unit)
+    return found
+
+
+def _folder_units(ev: OverloadSemantics, unit: Unit) -> list[Unit]:
+    """The `_Imports.razor` files above a Razor file."""
+    project = ev.link(unit, c.PROJECT)
+    if not isinstance(project, str) or razor.is_folder_file(unit.place.file):
+        return []
+    paths = razor_files.folder_files(unit.place.file)
+    return [holder for path in paths for holder in ev.holders(project, path)]
+
+
+def _folder_classes(ev: OverloadSemantics, unit: Unit) -> list[Def]:
+    """They have what those files inject and inherit."""
+    found = []
+    for holder in _folder_units(ev, unit):
+        entry = f.TYPE_SPACE + razor.class_name(holder.place.file)
+        atoms = ev.denoted(holder, ev.entry(holder, c.NAMESPACE + razor.HOME, entry) or f.NOTHING)
+        found += [atom.definition for atom in atoms if isinstance(atom, Class)]
     return found
 
 
@@ -53,12 +81,31 @@ def levels(ev: OverloadSemantics, unit: Unit, context: int) -> list[Level]:
 def _levels(ev: OverloadSemantics, unit: Unit, context: int) -> list[Level]:
     around = unit.term(context, t.InNamespace)
     usings = [_using(ev, unit, term) for term in around.usings]
+    if around.name == razor.HOME:
+        return [*_homes(unit), *levels(ev, unit, around.outer), _of_folders(ev, unit)]
     if around.name:
         return [_level(around.name, usings), *levels(ev, unit, around.outer)]
     project = ev.link(unit, c.PROJECT)
     if isinstance(project, str):
         usings += ev.get(ev.memos, ("usings", project), [], _global_usings, ev, unit, project)
     return [_level("", usings)]
+
+
+def _homes(unit: Unit) -> list[Level]:
+    """The namespaces around a Razor file's class."""
+    names = unit.place.scope.split(".") if unit.place.scope else []
+    return [Level(".".join(names[:end]), {}, [], []) for end in range(len(names), 0, -1)]
+
+
+def _of_folders(ev: OverloadSemantics, unit: Unit) -> Level:
+    usings = [each for holder in (unit, *_folder_units(ev, unit)) for each in _shared(ev, holder)]
+    given = _GIVEN_BY_RAZOR[razor.suffix_of(unit.place.file)].split()
+    return _level("", usings + [_Using(_at_path(ev, unit, path), "", False) for path in given])
+
+
+def _shared(ev: OverloadSemantics, holder: Unit) -> list[_Using]:
+    listed = holder.term(ev.entry(holder, c.PROJECT, c.GLOBAL_USINGS) or f.NOTHING, f.Join)
+    return [_using(ev, holder, term) for term in listed.arms]
 
 
 def _level(namespace: str, usings: list[_Using]) -> Level:
@@ -82,10 +129,9 @@ def _using(ev: OverloadSemantics, unit: Unit, index: int) -> _Using:
 
 def _global_usings(ev: OverloadSemantics, unit: Unit, project: str) -> list[_Using]:
     """Each `global using` of a project's files, and each `<Using>` of its project file."""
-    found = []
-    for holder in ev.holders(project, c.GLOBAL_USINGS):
-        listed = holder.term(ev.entry(holder, c.PROJECT, c.GLOBAL_USINGS) or f.NOTHING, f.Join)
-        found += [_using(ev, holder, term) for term in listed.arms]
+    found = [
+        each for holder in ev.holders(project, c.GLOBAL_USINGS) for each in _shared(ev, holder)
+    ]
     for line in locator.items_of(ev.child(project, locator.USINGS)):
         mark, _, path = line.partition(c.IN)
         alias = f.written_name(mark) if mark.startswith(f.TYPE_SPACE) else ""

@@ -22,6 +22,7 @@ from graphy_resolvers.languages.csharp import (
     named_items,
     operators,
     overriding,
+    razor_tags,
     types,
     wrappers,
 )
@@ -116,6 +117,9 @@ FORMS: dict[type[f.Term], Form] = {
     t.Mentioned: _mentioned,
     t.TypesUsed: imports.types_used,
     t.Imported: imports.imported,
+    t.Component: razor_tags.component,
+    t.ComponentParameter: razor_tags.parameter,
+    t.UnlessText: razor_tags.unless_text,
     t.Overload: _overload,
     t.Wanted: choice.wanted,
     t.MethodGroup: _method_group,

@@ -51,4 +51,10 @@ def _each_of(classes: list[Class]) -> Value:
 def _used_from(namespace: str, used: Value) -> list[Class]:
     parts = [part for atom in used if isinstance(atom, Composite) for part in atom.parts]
     classes = [atom for part in parts for atom in part if isinstance(atom, Class)]
-    return [cls for cls in classes if cls.definition.fact.path.rpartition(".")[0] == namespace]
+    return [cls for cls in classes if _full_name(cls).rpartition(".")[0] == namespace]
+
+
+def _full_name(cls: Class) -> str:
+    definition = cls.definition
+    place, path = definition.unit.place, definition.fact.path
+    return place.dotted_of(path) if place.scope else path

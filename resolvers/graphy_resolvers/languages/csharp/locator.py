@@ -7,11 +7,12 @@ scope says which projects it can see. Packages come compiled, so there is no rin
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Final
 
 from graphy_producers import csharp as c
 from graphy_producers import ids
+from graphy_producers.csharp import razor
 from graphy_resolvers.binding.layout import (
     OWN,
     Module,
@@ -23,6 +24,7 @@ from graphy_resolvers.binding.layout import (
     Target,
 )
 from graphy_resolvers.kits.folders import below
+from graphy_resolvers.languages.csharp import razor_files
 from graphy_resolvers.languages.csharp.solution import ECOSYSTEM, Solution
 
 # The children of a project's scope. Each holds a list, a line to an item.
@@ -71,13 +73,23 @@ class Locator:
         sources = [Source(path, path, self._place(path)) for path in self._request.files]
         declared = self._request.declared(sources)
         for source in sources:
-            names = declared[source.key]
+            names: Sequence[str] = declared[source.key]
+            if razor.suffix_of(source.path):
+                home = self._home_of(source.path, declared)
+                names = razor_files.as_declared_in(home, source.path, names)
+                source = source._replace(place=source.place._replace(scope=home))
             namespaces = {name.partition(c.IN)[0] for name in names if c.IN in name} - {""}
             if self._is_wanted(source.place.corpus):
                 self._add_file(source, names)
                 self._add_namespaces(namespaces, source.place.corpus)
             else:
                 self._excluded |= namespaces
+
+    def _home_of(self, path: str, declared: Mapping[str, Sequence[str]]) -> str:
+        folder = self._solution.folder_of(path)
+        project = self._solution.projects[self._solution.corpora[folder]]
+        root_namespace = project.properties.get("rootnamespace", project.name)
+        return razor_files.namespace_of(path, folder, root_namespace, declared)
 
     def _add_file(self, source: Source, names: Sequence[str]) -> None:
         path, corpus = source.key, source.place.corpus
@@ -131,7 +143,8 @@ class Locator:
         corpus = self._solution.corpora[folder]
         dotted = ".".join(map(ids.segment, below(folder, path).split("/")))
         is_test = self._solution.projects[corpus].is_test or bool(_TEST.search(f"/{path}"))
-        return Place(OWN, _LANGUAGE, path, corpus, dotted, is_test, scope="")
+        language = "razor" if razor.suffix_of(path) else _LANGUAGE
+        return Place(OWN, language, path, corpus, dotted, is_test, scope="")
 
     def _is_wanted(self, corpus: str) -> bool:
         wanted = self._request.packages

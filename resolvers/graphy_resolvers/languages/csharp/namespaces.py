@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
+from graphy_producers.csharp import razor
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding.reasons import Reason
 from graphy_resolvers.binding.values import NOTHING, Atom, Class, External, Function, Value
@@ -96,9 +97,14 @@ def _declared(ev: OverloadSemantics, unit: Unit, namespace: str, entry: str) -> 
     return [
         atom
         for holder in holders
-        if (term := ev.entry(holder, c.NAMESPACE + namespace, entry)) is not None
+        if (term := ev.entry(holder, _scope_of(holder, namespace), entry)) is not None
         for atom in ev.denoted(holder, term)
     ]
+
+
+def _scope_of(holder: Unit, namespace: str) -> str:
+    """Where a file lists what it adds to the namespace."""
+    return c.NAMESPACE + (razor.HOME if razor.suffix_of(holder.place.file) else namespace)
 
 
 def extensions_in(ev: OverloadSemantics, unit: Unit, namespace: str, name: str) -> list[Function]:

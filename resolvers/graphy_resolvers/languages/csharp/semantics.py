@@ -108,13 +108,13 @@ class CSharpSemantics(OverloadSemantics):
         project = self.link(cls.unit, c.PROJECT) if cls.fact.flags & f.IS_PART else None
         if not isinstance(project, str):
             return []
-        entry = c.PART_SPACE + cls.fact.path
-        return [
-            atom.definition
-            for unit in self.holders(project, entry)
-            for atom in self.denoted(unit, self.entry(unit, c.PROJECT, entry) or f.NOTHING)
-            if isinstance(atom, Class)
-        ]
+        dotted = cls.unit.place.dotted_of(cls.fact.path)
+        found = []
+        for unit in self.holders(project, c.PART_SPACE + dotted):
+            part = self.entry(unit, c.PROJECT, c.PART_SPACE + unit.place.path_of(dotted))
+            atoms = self.denoted(unit, part or f.NOTHING)
+            found += [atom.definition for atom in atoms if isinstance(atom, Class)]
+        return found
 
     def can_override(self, source: Def, target: Def) -> bool:
         return overriding.can_override(self, source, target)
