@@ -21,6 +21,7 @@ from graphy.query import routes
 from graphy.store.generation import Generation
 from graphy.store.index import Index, Label, dotted_of
 from graphy_producers import facts as f
+from graphy_producers.syntax.text import decode
 from graphy_producers.unreadable import Unreadable
 from graphy_resolvers.binding import frameworks_in_use, reasons
 from graphy_resolvers.binding.edge_rules import REQUEST
@@ -49,13 +50,50 @@ def with_routes(generation: Generation, seeds: Seeds, diff: Diff) -> Seeds:
     # A file's top level holds its routes, and the tables tell which of them its edit has changed.
     changed = {row["id"] for row in (*seeds.rows, *rows)}
     named = {id for id in seeds.whole if id not in changed}
+    narrowed = [] if named else _edited_only_in_handlers(generation, seeds, diff, before, after)
     return seeds._replace(
+        alone=[*seeds.alone, *narrowed],
         spared=frozenset() if named else frozenset(after.keys() - changed),
         rows=[*seeds.rows, *rows],
-        whole=[*seeds.whole, *(row["id"] for row in rows if row["id"] in after)],
+        whole=[
+            *(id for id in seeds.whole if id not in narrowed),
+            *(row["id"] for row in rows if row["id"] in after),
+        ],
         misfits={**seeds.misfits, **uses},
         has_other_routes=bool(rows),
     )
+
+
+def _edited_only_in_handlers(
+    generation: Generation,
+    seeds: Seeds,
+    diff: Diff,
+    before: Mapping[str, Served],
+    after: Mapping[str, Served],
+) -> list[str]:
+    """The modules whose edits all lie in handlers without names, and so spare their members."""
+    homes = {route.address.home for route in after.values() if route.lambdas}
+    files = {
+        file.path
+        for file in diff.files
+        if file.path in homes and file.old and file.new
+        if _without_lambdas(file.path, file.old, before)
+        == _without_lambdas(file.path, file.new, after)
+    }
+    nodes = filter(None, map(generation.index.node, seeds.whole)) if files else ()
+    return [node.id for node in nodes if node.kind == "module" and node.file in files]
+
+
+def _without_lambdas(path: str, data: bytes, routes: Mapping[str, Served]) -> list[str]:
+    bodies = {
+        body for each in routes.values() if each.address.home == path for body in each.lambdas
+    }
+    lines = decode(data).split("\n")
+    for body in sorted(bodies, key=lambda body: (body.line, body.column), reverse=True):
+        kept = "".join(lines[body.line - 1 : body.line])[: body.column - 1]
+        rest = "".join(lines[body.end_line - 1 : body.end_line])[body.end_column - 1 :]
+        lines[body.line - 1 : body.end_line] = [kept + rest]
+    return lines
 
 
 def _by_id(generation: Generation, lists: RouteLists) -> dict[str, Served]:

@@ -10,7 +10,7 @@ from graphy.store.index import Label, Node
 
 class Seeds(NamedTuple):
     whole: list[str]  # each stands for its members too
-    alone: list[str]  # modules whose imports changed
+    alone: list[str]  # modules of which only the imports changed, or handlers without names
     broken: dict[str, list[Label]]  # the uses of what is gone, or of a name from outside the estate
     gone: list[Node]
     rows: list[ChangeRow]

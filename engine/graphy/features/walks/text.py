@@ -71,7 +71,7 @@ def routes(result: ReachResult, in_full: bool) -> list[str]:
         (
             r["method"],
             r["path"],
-            short(r["handler"] or ""),
+            "(inline)" if r["inline"] else short(r["handler"] or ""),
             "[may]" if r["certainty"] == MAY else "",
         )
         for r in shown

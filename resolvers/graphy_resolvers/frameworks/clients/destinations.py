@@ -25,6 +25,7 @@ _WITH_HOST = re.compile(r"(?:[a-z+\0]+:)?//(?P<host>[^/?#]*)(?P<path>.*)", re.DO
 _OWN_HOST = re.compile(
     r"(?:[^.]*|[\d.]+|.*\.(?:local|localhost|internal|svc|test)|[\0.]+)(?::[^.]*)?", re.DOTALL
 )
+_ONLY_HOST = re.compile(r"https?://[\w\0:-]+/?")
 _PLACEHOLDER = re.compile(r"\{[^{}/]*\}|(?<=/):\w+")
 _MOST_GUESSES = 6
 _MANY_RIVALS = 3
@@ -55,6 +56,8 @@ def outcome(file: SourceFile, request: Request) -> Outcome:
     if not any(each.routes for each in found):
         found = [_by_ending(services, method, each, request.client) for method, each in pairs]
     routes = {route.id: route for each in found for route in each.routes}
+    if not routes and (roots := _roots_of_others(file, services, request)):
+        return Outcome(dict.fromkeys(roots, False))
     is_complete = bool(routes) and all(each.is_complete for each in found if each.routes)
     is_open = any(PASSED in each.path for each in targets) and not _is_specific(found, pairs)
     if is_open and (routes or any(_may_be_completed(services, each) for each in targets)):
@@ -74,6 +77,19 @@ def outcome(file: SourceFile, request: Request) -> Outcome:
     return Outcome(
         dict.fromkeys(routes, is_sure), False, url, bool(unserved), is_complete, has_rivals
     )
+
+
+def _roots_of_others(file: SourceFile, services: list[Table], request: Request) -> list[str]:
+    """`post("http://" + address)` is for a service that takes that method at its root."""
+    if "GET" in request.methods or not all(map(_ONLY_HOST.fullmatch, request.urls)):
+        return []
+    return [
+        route.id
+        for each in services
+        for route in each.routes
+        if route.pattern.path == "/" and route.method in request.methods
+        if route.project != file.unit.place.corpus
+    ]
 
 
 def _target(url: str, client: Client) -> _Target | None:

@@ -122,11 +122,13 @@ def _is_open(call: WrittenCall) -> bool:
 
 
 def _by_verb(call: WrittenCall, client: Client) -> Request | None:
-    if any(each.expression.form is f.Form.FUNCTION for each in call.positional):
-        return (
-            None if client is Client.PRESUMED else request(_VERBS[call.name], _url_of(call), client)
-        )
-    return request(_VERBS[call.name], _url_of(call), client)
+    """What takes a function beside the path more likely serves that path."""
+    takes_function = any(each.expression.form is f.Form.FUNCTION for each in call.positional)
+    if takes_function and client is Client.PRESUMED:
+        return None
+    sent = request(_VERBS[call.name], _url_of(call), client)
+    is_described = any(each.keyword == "url" for each in call.site.arguments[0].items or ())
+    return sent and sent._replace(is_described=is_described)
 
 
 def _url_of(call: WrittenCall) -> Written | None:

@@ -71,6 +71,8 @@ class _Finder:
             for open_site in self._open_sites(function)
             for each in self._sent_through(function.entered_by(call), open_site, depth)
         ]
+        if request and request.is_described:  # its wrapper may build the URL in any way
+            found = [each for each in found if destinations.outcome(call.file, each).routes]
         if found or not request:
             return found[:_MOST_REQUESTS]
         is_own = bool(functions) and not request.is_described

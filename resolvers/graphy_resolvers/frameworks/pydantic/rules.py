@@ -10,6 +10,7 @@ from graphy_resolvers.binding.rule_file import BoundFile, SourceFile
 from graphy_resolvers.binding.rules import Gives, OnCall, OnSubclass, Rules
 from graphy_resolvers.binding.values import Value
 from graphy_resolvers.binding.world import Def
+from graphy_resolvers.frameworks.pydantic import from_rows
 from graphy_resolvers.frameworks.written import classes, follow, hooks, strings
 from graphy_resolvers.frameworks.written.code import Written, decorators_of
 from graphy_resolvers.plugins.names import Names
@@ -105,5 +106,6 @@ _BUILDERS = Names(
 RULES = Rules(
     classes=(OnSubclass(_MODELS, _add_for_model),),
     calls=(OnCall(_MODELS, _add_keywords),),
+    files=(from_rows.add_columns,),
     gives=(Gives(_BUILDERS, _built),),
 )

@@ -15,6 +15,6 @@ FRAMEWORK = Framework(
 CLIENTS = Framework(
     name="python-clients",
     language="python",
-    packages=("requests", "httpx"),
+    packages=("requests", "httpx", "aiohttp", "locust"),
     rules=Lazy(f"{__name__}.rules:OF_CLIENTS"),
 )

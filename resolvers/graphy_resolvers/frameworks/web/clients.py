@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from graphy_producers import facts as f
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.reasons import BUILTIN, STDLIB
 from graphy_resolvers.binding.url_shapes import ANY_METHOD
@@ -48,6 +49,7 @@ class Request(NamedTuple):
     is_of_test: bool  # so that it can only be meant for the repo's own routes
     follows_redirects: bool = False
     is_over_network: bool = False
+    is_presumed: bool = False  # its callee is not known
 
 
 def request_of(call: WrittenCall) -> Request | None:
@@ -70,7 +72,16 @@ def request_of(call: WrittenCall) -> Request | None:
         request = _read(call, client, is_sure=False, is_of_test=True)
         if any(url.startswith(("/", NAME_MARK)) for url in request.urls):
             return request
+    elif call.name in _VERBS and _has_path(call) and _is_unknown(call) and _is_of_no_server(call):
+        request = _read(call, client, is_sure=False, is_of_test=False)
+        return request._replace(is_presumed=True) if call.receiver else None
     return None
+
+
+def _has_path(call: WrittenCall) -> bool:
+    shape = call.site.arguments[0].string if call.site.arguments else None
+    is_call = call.site.edge_type is f.CALLS
+    return is_call and shape is not None and "".join(shape.parts).startswith("/")
 
 
 def is_of_chosen_method(call: WrittenCall) -> bool:
@@ -121,6 +132,12 @@ def _is_unknown(call: WrittenCall) -> bool:
     return not any(isinstance(atom, (v.Function, v.Class)) for atom in callee) and not any(
         isinstance(atom, v.External) and atom.reason in (STDLIB, BUILTIN) for atom in callee
     )
+
+
+def _is_of_no_server(call: WrittenCall) -> bool:
+    """A router's `get` takes a path too, and so does that of a library which mocks servers."""
+    names = call.identity.names
+    return all(name.startswith(("aiohttp.Client", "aiohttp.client", "locust")) for name in names)
 
 
 def _is_given_app(receiver: Written | None) -> bool:

@@ -130,7 +130,8 @@ def _outcome(file: SourceFile, request: Request) -> _Outcome:
     near = _among_own_routes(file, request) if request.is_of_test or is_named else None
     if near and (near.routes or near.awaits_caller or is_named or not request.is_over_network):
         return near
-    sent = sending.Request(request.methods, request.urls, sending.Client.CONFIGURED)
+    client = sending.Client.PRESUMED if request.is_presumed else sending.Client.CONFIGURED
+    sent = sending.Request(request.methods, request.urls, client)
     found = destinations.outcome(file, sent)
     if near and not found.routes:
         return near
