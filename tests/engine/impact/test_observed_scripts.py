@@ -139,3 +139,14 @@ def test_a_record_that_cannot_be_used_is_named(project, changed, said):
     )
     done = repo.run("observe", RECORDS)
     assert (done.returncode, said in done.stderr) == (2, True), done.stderr
+
+
+def test_a_module_that_a_plugin_makes_up_is_no_file(project):
+    repo = project(of_jest())
+    repo.eat(ring="none")
+    whole = [{"functionName": "", "ranges": [{"startOffset": 0, "count": 1}]}]
+    test = repo.root / "cart.test.js"
+    scripts = [{"url": url, "functions": whole} for url in (test.as_uri(), "\0plugin-vue:helper")]
+    record = {"format": 1, "test": str(test), "started": 0, "scripts": scripts}
+    repo.write(f"{RECORDS}/a.json", json.dumps(record | {"isIsolated": True, "isWhole": True}))
+    assert repo.run("observe", RECORDS).stdout.startswith("Observed 1 of 4 tests")

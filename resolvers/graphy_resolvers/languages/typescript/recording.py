@@ -63,6 +63,8 @@ class InspectorRecording:
         loaded = set()
         for script in run.scripts:
             path = _path_of(script.url)
+            if "\0" in path:  # Vite's mark of a module that a plugin makes up
+                continue
             for function in script.functions:
                 for whole in function.ranges[:1]:
                     name = _plain(function.function_name)
