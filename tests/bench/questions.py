@@ -8,7 +8,7 @@ where 0 is not the only one.
 
 VIEWS = """
     nodes adj labels links files shards traversals commits exchanges cochange
-    cycles dead_code hubs hotspots oversized clones dependency_gaps pillars routes
+    cycles dead_code hubs hotspots oversized clones dependency_gaps route_gaps pillars routes
 """.split()  # noqa: SIM905
 MACROS = ["blast", "descend"]
 

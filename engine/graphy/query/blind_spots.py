@@ -16,6 +16,7 @@ from graphy.store.generation import (
     UNREAD_FILE,
     UNRESOLVED_IMPORT,
 )
+from graphy_producers.edges import CALLS
 from graphy_resolvers.binding import reasons
 
 if TYPE_CHECKING:
@@ -86,8 +87,13 @@ def of_uses(generation: Generation, users: Container[str]) -> list[BlindSpot]:
 
 def of_requests(generation: Generation) -> list[BlindSpot]:
     """For an answer that holds routes: the product's requests whose path is not known."""
-    labels = generation.index.labels_with_reason(reasons.UNKNOWN_URL)
-    places = sorted({(each.file, each.line) for each in labels if _VAGUE.search(each.text)})
+    index = generation.index
+    labels = [e for e in index.labels_with_reason(reasons.UNKNOWN_URL) if _VAGUE.search(e.text)]
+    for label in index.labels_with_reason(reasons.PASSED_URL):
+        wrapper = index.node(label.src)
+        if wrapper and not wrapper.is_test and not index.edges(label.src, True, edge_type=CALLS):
+            labels.append(label)
+    places = sorted({(each.file, each.line) for each in labels})
     example = "{}:{}".format(*places[0]) if places else ""
     return [BlindSpot(reason=UNKNOWN_REQUEST, count=len(places), example=example)] if places else []
 

@@ -140,6 +140,8 @@ def add_rows(file: BoundFile, call: WrittenCall, request: Request, outcome: Outc
     for id, is_sure in outcome.routes.items():
         file.add_edge(owner, id, site, rule=REQUEST, text=site.text, is_sure=is_sure)
     is_test = file.unit.place.is_test
+    if outcome.awaits_caller and request.client is not Client.PRESUMED and not is_test:
+        file.add_label(owner, reasons.PASSED_URL, site, site.text)
     if outcome.is_complete or (request.client is Client.PRESUMED and not outcome.is_unserved):
         return
     url = re.sub(f"[{HOLE}{PASSED}]+", "…", outcome.url)

@@ -58,7 +58,11 @@ class Wiring:
             *((each.file, each.line) for each in own.labels if each.reason in _ABOUT_REQUESTS),
         }
         self._url_lines = {(u.file, u.line) for u in own.uses if u.rule == edge_rules.URL_NAME}
-        self._helpers = {each.src for each in own.labels if each.reason == reasons.PASSED_URL}
+        self._helpers = {
+            each.src
+            for each in own.labels
+            if each.reason == reasons.PASSED_URL and self._is_test(each)
+        }
         self._helpers_by_name = {own.nodes[id].name: id for id in sorted(self._helpers)}
         self._templates = {use.dst for use in own.uses if use.rule == edge_rules.RENDER}
 
