@@ -26,6 +26,7 @@ BOUND: Final = "<bound> "  # then the name by which a template binds a class's i
 # Entries of a component's scope. Each is a tuple.
 STATE: Final = "<state>"  # the objects whose members its instances have: props, data and so on
 MIXINS: Final = "<mixins>"
+SLOT: Final = "<slot> "  # then a slot's name. That entry is what its content is given
 
 # Specifiers.
 THIS_MODULE: Final = "<this module>"

@@ -7,7 +7,14 @@ from tree_sitter import Node
 from graphy_producers import facts as f
 from graphy_producers import typescript as t
 from graphy_producers.syntax.trees import first_part, parts
-from graphy_producers.typescript import file_references, imports, patterns, prototypes, terms
+from graphy_producers.typescript import (
+    file_references,
+    imports,
+    option_objects,
+    patterns,
+    prototypes,
+    terms,
+)
 from graphy_producers.typescript.expressions import iterate, use
 from graphy_producers.typescript.functions import Argument, Context, function_expression
 from graphy_producers.typescript.walk import CONTEXTUAL, FUNCTIONS, Lower, Walk
@@ -141,6 +148,11 @@ def _applied(
         elif kind in FUNCTIONS:
             slot = slot or w.slot()
             values.append(function_expression(w, node, Context(passed_as=Argument(slot, position))))
+            w.lowered[node.byte_range] = values[-1]
+        elif kind == "object" and (options := option_objects.taken_by(w, callee)):
+            slot = slot or w.slot()
+            wanted = w.term(f.Expected(position, slot))
+            values.append(option_objects.literal(w, node, options, wanted))
             w.lowered[node.byte_range] = values[-1]
         elif kind in _TYPED_BY_CALLEE or (kind in CONTEXTUAL and _holds_function(node)):
             slot = slot or w.slot()

@@ -28,11 +28,17 @@ def literal(w: Walk, node: Node, expected: int, name: str = "", this: int | None
 
 def fill(w: Walk, node: Node, key: str, receiver: Receiver, expected: int = f.NO_TERM) -> None:
     """Adds a literal's members to a definition: its own, or a function whose prototype it is."""
+    fill_with(w, parts(node), key, receiver, expected)
+
+
+def fill_with(
+    w: Walk, items: list[Node], key: str, receiver: Receiver, expected: int = f.NO_TERM
+) -> None:
     spreads = []
     has_methods = False
     with w.owned_by(key):
         members = Members(w, receiver)
-        for item in parts(node):
+        for item in items:
             name_node = item.child_by_field_name("key") or item.child_by_field_name("name")
             if name_node:
                 has_methods |= named_item(w, members, item, name_node, expected)

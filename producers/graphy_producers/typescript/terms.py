@@ -140,6 +140,13 @@ class Unwrapped(LanguageTerm, frozen=True):
     subject: TermId
 
 
+class OfComponent(LanguageTerm, frozen=True):
+    """The instance that a tag makes, or what that hands to the content of one of its slots."""
+
+    component: TermId
+    slot: str = ""
+
+
 class Stored(LanguageTerm, frozen=True):
     """Svelte's `$store`: what the store passes to its subscribers."""
 

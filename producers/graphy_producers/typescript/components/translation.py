@@ -46,6 +46,7 @@ class Translation(Rewriting):
         self.problem = ""
         self.type_parameters = ""  # as the script's tag lists them
         self.tags: set[str] = set()
+        self.references: set[str] = set()  # the names in `ref="name"` on components
         self.directives: set[str] = set()
         self.mentions: list[Mention] = []
         self.markup: list[str] = []

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from typing import NamedTuple
 
@@ -19,7 +20,12 @@ from graphy_producers.typescript.components.markup import (
     Scanner,
     value_of,
 )
-from graphy_producers.typescript.components.translation import Mention, Translation
+from graphy_producers.typescript.components.translation import Mention, Translation, is_name
+
+# The glue calls these, so that the walk learns what a template says of slots and references.
+GIVES_TO_SLOT = "__givesToSlot"  # takes the slot's name, the prop's name, and its value
+TAKES_FROM_SLOT = "__takesFromSlot"  # takes the slot's name and the component
+REFERS = "__refers"  # takes the name in `ref="name"`, and the component
 
 _DIRECTIVE = re.compile(
     r"(?:v-(?P<name>[\w-]+):?|(?P<sign>[:.@#]))(?:\[(?P<computed>[^\]]*)\]|(?P<argument>[^.]*))"
@@ -45,6 +51,7 @@ class _Element(NamedTuple):
     closers: list[str]  # for the blocks that it opened, the outermost first
     takes_else: bool
     is_verbatim: bool  # under `v-pre`
+    component: str = ""
 
 
 def translate(text: str) -> Translation:
@@ -82,6 +89,10 @@ def _block(out: Translation, tag: Open) -> None:
             out.expression(Range(*found.span(found.lastindex or 0)))
 
 
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
 class _Template:
     def __init__(self, out: Translation) -> None:
         self._out = out
@@ -102,12 +113,17 @@ class _Template:
         by_name = {directive.name: directive.attribute for directive in directives}
         closers: list[str] = []
         takes_else = self._open_blocks(by_name, closers)
-        self._open_slot(tag.attribute("slot-scope"), closers)  # Vue 2's covers the element itself
-        self._use_tag(tag)
+        parent = self._open[-1].component if self._open else ""
+        # Vue 2's covers the element itself.
+        self._open_slot(tag.attribute("slot-scope"), parent, self._named(tag, "slot"), closers)
+        component = self._use_tag(tag)
         for directive in directives:
-            self._use_directive(directive)
-        self._open_slot(by_name.get("slot"), closers)
-        self._open.append(_Element(closers, takes_else, is_verbatim=False))
+            if not self._give_to_slot(tag, directive):
+                self._use_directive(directive)
+        for slot in [directive for directive in directives if directive.name == "slot"]:
+            owner = "" if slot.match["computed"] else component or parent
+            self._open_slot(slot.attribute, owner, slot.match["argument"] or "default", closers)
+        self._open.append(_Element(closers, takes_else, is_verbatim=False, component=component))
         self._follows_if = False
 
     def close(self) -> None:
@@ -149,22 +165,46 @@ class _Template:
         closers.append("}")
         return True
 
-    def _open_slot(self, slot: Attribute | None, closers: list[str]) -> None:
-        if slot and slot.value:
-            self._out.around("[(", slot.value, ") => {")
-            closers.append("}];")
+    def _named(self, tag: Open, attribute: str) -> str:
+        """The slot that this attribute names."""
+        return value_of(self._out.text, tag.attribute(attribute)) or "default"
 
-    def _use_tag(self, tag: Open) -> None:
-        out = self._out
+    def _open_slot(
+        self, props: Attribute | None, owner: str, slot: str, closers: list[str]
+    ) -> None:
+        if props and props.value and self._out.at(props.value).strip():
+            given = f"{TAKES_FROM_SLOT}({_quoted(slot)}, {owner or 'undefined'})"
+            self._out.around("{ const [", props.value, f"] = [{given}];")
+            closers.append("}")
+
+    def _give_to_slot(self, tag: Open, directive: _Directive) -> bool:
+        """As `:item="order"` does on a `<slot>`."""
+        prop, value = directive.match["argument"], directive.attribute.value
+        if tag.name != "slot" or directive.name != "bind" or tag.attribute(":name"):
+            return False
+        if not prop or not value or not self._out.at(value).strip():
+            return False
+        names = f"{_quoted(self._named(tag, 'name'))}, {_quoted(camel_case(prop))}"
+        self._out.around(f"{GIVES_TO_SLOT}({names},", value, ");")
+        return True
+
+    def _use_tag(self, tag: Open) -> str:
+        """Gives its component's name, if it has one."""
+        out, component = self._out, ""
         name = tag.name if "." in tag.name else pascal_case(tag.name)
         if tag.name not in elements.NATIVE and name not in _BUILT_IN_TAGS:
             out.tags.add(name)
             out.name(name, tag.start, Role.CALLED)
+            component = name if is_name(name) else ""
         if (ref := tag.attribute("ref")) and ref.value:
             out.name(out.at(ref.value), ref.value.start, Role.OPTIONAL)
+            if component:
+                out.references.add(out.at(ref.value))
+                out.glue(f"{REFERS}({_quoted(out.at(ref.value))}, {component});")
         if name == "NuxtLayout" and (layout := tag.attribute("name")) and layout.value:
             at = out.point(layout.value.start)
             out.mentions.append(Mention(t.LAYOUT, out.at(layout.value), at))
+        return component
 
     def _use_directive(self, directive: _Directive) -> None:
         out, value, found = self._out, directive.attribute.value, directive.match

@@ -13,6 +13,7 @@ from graphy_producers.typescript import calls, objects, terms
 from graphy_producers.typescript.casing import camel_case
 from graphy_producers.typescript.components.component import Component, callee_name, names_in
 from graphy_producers.typescript.components.translation import Mention, Translation
+from graphy_producers.typescript.components.vue_children import Children
 from graphy_producers.typescript.components.vue_options import Options, declared_props
 from graphy_producers.typescript.walk import Walk, unwrapped
 
@@ -26,6 +27,7 @@ class VueComponent(Component):
         self._options = Options(self)
         self._options_node: Node | None = None
         self._has_setup = any(script.is_for_instance for script in translation.scripts)
+        self._children = Children(self)
         handlers = {"object": self._object, "call_expression": self._call}
         w.tables = w.tables._replace(expressions={**w.tables.expressions, **handlers})
 
@@ -50,7 +52,7 @@ class VueComponent(Component):
         return objects.literal(w, node, expected)
 
     def _call(self, w: Walk, node: Node, expected: int) -> int:
-        term = calls.call(w, node, expected)
+        term = self._children.of_call(node, calls.call(w, node, expected))
         name = callee_name(w, node)
         if name == "withDefaults":
             return _with_default_callbacks(w, term)
@@ -84,6 +86,7 @@ class VueComponent(Component):
             w.bind(name, term, is_node=True).is_import = True
         with w.inside():
             w.run(statements)
+        self._children.declare_slots()
 
     def _take_in_default_export(self) -> None:
         """One that was walked as in any file, such as a class."""

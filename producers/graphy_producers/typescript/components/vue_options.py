@@ -14,7 +14,7 @@ from tree_sitter import Node
 from graphy_producers import facts as f
 from graphy_producers import typescript as t
 from graphy_producers.syntax.relocation import Point
-from graphy_producers.syntax.trees import parts
+from graphy_producers.syntax.trees import parts, parts_of_field
 from graphy_producers.typescript import objects, terms
 from graphy_producers.typescript.casing import camel_case, pascal_case
 from graphy_producers.typescript.components.component import Component
@@ -25,6 +25,7 @@ from graphy_producers.typescript.members import Members
 from graphy_producers.typescript.scopes import Receiver
 from graphy_producers.typescript.walk import Walk
 
+_MAPPERS = ("mapState", "mapWritableState", "mapGetters", "mapActions")
 _GIVERS_OF_STATE = ("setup", "asyncData", "data")
 
 
@@ -83,7 +84,7 @@ class Options:
             if item.type == "shorthand_property_identifier":
                 members.entries[w.text(item)] = identifier(w, item)
             elif not name_node:
-                self._component.state += [w.expr(spread) for spread in parts(item)]
+                self._component.state += [_spread(w, each) for each in parts(item)]
             elif are_getters and value and value.type == "object":
                 self._accessors(w.key_name(name_node), value)
             else:
@@ -141,6 +142,26 @@ class Options:
             for item in _items(value):
                 if text := w.string_value(item):
                     component.note_mention(Mention(name, text, Point(*w.position(item))))
+
+
+def _spread(w: Walk, node: Node) -> int:
+    """`...mapState(useCart, ["total"])` takes from a store only the members that it lists."""
+    whole = w.expr(node)
+    callee, arguments = node.child_by_field_name("function"), parts_of_field(node, "arguments")
+    if not callee or w.text(callee) not in _MAPPERS or len(arguments) != 2:
+        return whole
+    use_store, listed = arguments
+    if use_store.type != "identifier":  # Vuex's, which names a module
+        return whole
+    store = w.term(f.Call(w.lowered.get(use_store.byte_range, f.NO_TERM)))
+    if listed.type == "array":
+        taken = {name: name for name in map(w.string_value, parts(listed)) if name}
+    else:
+        taken = {name: w.string_value(value) or "" for name, value in _pairs(w, listed)}
+    key = w.anonymous(f.CLASS)
+    for name, member in taken.items():
+        w.entries(key)[name] = w.term(f.Member(member, store)) if member else f.NO_TERM
+    return w.instance(key)
 
 
 def _items(value: Node) -> list[Node]:

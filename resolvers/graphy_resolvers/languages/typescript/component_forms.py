@@ -47,6 +47,20 @@ def _stored(ev: ObjectSemantics, unit: Unit, term: terms.Stored) -> Value:
     return reactivity.stored(ev, ev.denoted(unit, term.store))
 
 
+def _of_component(ev: ObjectSemantics, unit: Unit, term: terms.OfComponent) -> Value:
+    found = []
+    for atom in ev.value(unit, term.component):
+        if not isinstance(atom, Class) or not is_component(atom):
+            found.append(v.UNKNOWN)
+        elif term.slot:
+            shown = atom.definition
+            props = ev.entry(shown.unit, shown.key, t.SLOT + term.slot)
+            found.append(ev.value(shown.unit, props) if props else v.UNKNOWN)
+        else:
+            found.append(ev.instances((atom,)))
+    return v.union(found) or v.UNKNOWN
+
+
 def _in_template(ev: ObjectSemantics, unit: Unit, term: terms.InTemplate) -> Value:
     name = term.name
     if is_found(found := ev.member(ev.value(unit, term.instance), name)):
@@ -154,6 +168,7 @@ FORMS: Mapping[type[f.Term], Form] = {
     f.Global: _global,
     terms.Unwrapped: _unwrapped,
     terms.Stored: _stored,
+    terms.OfComponent: _of_component,
     terms.InTemplate: _in_template,
     terms.Registered: _registered,
     terms.Bound: _bound,
