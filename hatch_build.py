@@ -23,7 +23,7 @@ COMPILED = {
     "graphy/build": "part_rows",
     "graphy/store": "index_build",
     "graphy_producers": "ids",
-    "graphy_producers/syntax": "builder flow literals trees",
+    "graphy_producers/syntax": "bodies builder flow literals trees written",
     "graphy_producers/python": (
         "annotations assignments calls classes conditions expressions functions imports matching "
         "produce scopes statements supplied targets walk written"
@@ -34,9 +34,12 @@ COMPILED = {
         "prototypes repair scopes statements types variables walk"
     ),
     "graphy_resolvers/binding": (
-        "binder evaluator evidence file_rows forms memo modules node_rows outcomes reaching "
-        "rulebook scoping semantics values world"
+        "binder evaluator evidence file_rows forms memo modules node_rows outcomes outlines "
+        "qualified_names reaching rulebook scoping semantics values world"
     ),
+    "graphy_resolvers/frameworks/django": "lookups models querysets",
+    "graphy_resolvers/frameworks/web": "clients requests url_names",
+    "graphy_resolvers/frameworks/written": "classes code follow names strings",
     "graphy_resolvers/kits": (
         "calls forms generics matching members narrowing objects overrides signatures unify"
     ),

@@ -21,7 +21,7 @@ EVERYWHERE = re.compile(r"click|--site-packages|^graphy\.[\w.]+$")
 ALLOWED = {
     # The interpreter that runs graphy, and graphy's own files and libraries.
     "build/cluster.py": "python",
-    "build/fingerprint.py": "python",
+    "build/fingerprint.py": "dotenv python",
     "build/options.py": "pyproject.toml",
     "cli/commands.py": ".py",
     "features/draw/showcase.py": ".js",

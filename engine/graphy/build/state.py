@@ -186,7 +186,9 @@ class Pack:
         return [key for key, places in self.places.items() if not hit.isdisjoint(places)]
 
     def _may_hold(self, read: int) -> bool:
-        return self._data.find(array("I", [read]).tobytes(), self._start) >= 0
+        from stringzilla import Str  # ten times as fast as the search of `bytes`
+
+        return bool(Str(self._data).find(array("I", [read]).tobytes(), self._start) >= 0)
 
 
 class Library:

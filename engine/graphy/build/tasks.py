@@ -32,6 +32,7 @@ LIST_ROUTES: Final = "list routes"
 BIND: Final = "bind"
 MERGE: Final = "merge"
 Message = dict[str, Any]  # its `step` is one of those
+_FEW_FILES, _FEW_BYTES = 5, 100_000  # an update's, whose garbage is not worth collecting
 
 
 class File(NamedTuple):
@@ -232,7 +233,8 @@ class Runner:
 def _produce_all(files: list[dict[str, Any]]) -> list[dict[str, Any]]:
     with decoded_together(file["data"] for file in files):
         produced = [_produce(**file)._asdict() for file in files]
-    gc.collect(generation=0)  # the collector is paused, and cycles hold the syntax trees
+    if len(files) > _FEW_FILES or sum(len(file["data"]) for file in files) > _FEW_BYTES:
+        gc.collect(generation=0)  # the collector is paused, and cycles hold the syntax trees
     return produced
 
 

@@ -24,8 +24,9 @@ _HOW_TO_USE = (
 
 
 def instructions() -> str:
-    of_code = [language for language in languages.installed() if not language.host]
-    titles = [each.title for language in of_code for each in language.all_dialects]
+    of_code = [each for each in languages.installed() if not each.host and not each.named_files]
+    dialects = [each for language in of_code for each in language.all_dialects]
+    titles = [each.title for each in dialects if not each.reader]  # less components and the like
     return (
         f"{_HOW_TO_USE} Use grep for strings, comments, configuration, "
         f"and languages other than {listed(titles)}."

@@ -47,7 +47,9 @@ class _Target(NamedTuple):
 
 
 def outcome(file: SourceFile, request: Request) -> Outcome:
-    targets = [each for url in request.urls if (each := _target(url, request.client))]
+    is_presumed = request.client is Client.PRESUMED
+    urls = [url for url in request.urls if "/" in url or PASSED in url or not is_presumed]
+    targets = [each for url in urls if (each := _target(url, request.client))]
     if not targets:
         return Outcome({})
     services = _services(file, request)

@@ -15,6 +15,7 @@ from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.edge_rules import REQUEST
 from graphy_resolvers.binding.layout import OWN
+from graphy_resolvers.binding.roles import VENDORED
 from graphy_resolvers.binding.rule_file import BoundFile
 from graphy_resolvers.binding.rules import Rules
 from graphy_resolvers.frameworks.clients import destinations
@@ -49,7 +50,7 @@ class _Finder:
         self._clients = clients
 
     def add_requests(self, file: BoundFile) -> None:
-        if not file.ev.has_routes():
+        if file.unit.place.role == VENDORED or not file.ev.has_routes():
             return
         registered = {(route.line, route.column) for route in file.ev.routes_in(file.unit)}
         for call in all_calls(file):
