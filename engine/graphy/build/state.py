@@ -188,7 +188,7 @@ class Pack:
     def _may_hold(self, read: int) -> bool:
         from stringzilla import Str  # ten times as fast as the search of `bytes`
 
-        return bool(Str(self._data).find(array("I", [read]).tobytes(), self._start) >= 0)
+        return array("I", [read]).tobytes() in Str(memoryview(self._data)[self._start :])
 
 
 class Library:
