@@ -25,5 +25,6 @@ SPELLINGS = Spellings(
     branches=frozenset({"if_expression"}),
     wrappers=frozenset({"await_expression", "try_expression", "generic_function"}),
     last_names=frozenset({"scoped_identifier"}),
+    macros=frozenset({"macro_invocation"}),
     has_tail_value=True,
 )

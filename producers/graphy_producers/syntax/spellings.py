@@ -26,4 +26,5 @@ class Spellings(NamedTuple):
     choices: frozenset[str] = frozenset()  # `test ? a : b`
     wrappers: frozenset[str] = frozenset()  # these stand for their first part, as `await a` does
     last_names: frozenset[str] = frozenset()  # a site stands at the last part of these: `a::b`
+    macros: frozenset[str] = frozenset()  # of which `format!` makes a string
     has_tail_value: bool = False  # a block's last expression is what its function returns

@@ -9,6 +9,7 @@ is the name `api.get`, whose one operand is `api`. Python has a reader of its ow
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, Final
 
 from graphy_producers import facts as f
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
 
 _MAX_DEPTH: Final = 10
 _MAX_OPERANDS: Final = 50
+_FORMAT: Final = re.compile(r'format!\(\s*"([^"\\]{0,500})"')
+_PLACEHOLDER: Final = re.compile(r"\{[^{}]*\}")
 _FALLBACK_SIGNS: Final = ("||", "??")
 
 
@@ -50,6 +53,11 @@ class WrittenReader(LiteralReader):
             return f.Expression(term, line, column, keyword, form=f.Form.FUNCTION)
         if kind in spellings.wrappers and (inner := first_part(node)):
             return self.read(inner, depth, keyword)
+        if kind in spellings.macros and (formatted := _FORMAT.match(builder.text(node))):
+            texts = _PLACEHOLDER.split(formatted[1])
+            shape = f.StringShape(tuple(texts), (f.NO_TERM,) * (len(texts) - 1))
+            line, column = builder.position(node)
+            return f.Expression(term, line, column, keyword, shape)
         plain = super().read_lowered(node, kind, term, keyword, depth)
         if self._roles.get(kind) not in (None, Role.STRING, Role.SUM):
             return plain

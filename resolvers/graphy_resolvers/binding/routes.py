@@ -82,6 +82,7 @@ def _served(ev: Semantics, route: Route) -> Served:
         is_sure=route.is_sure and not place.is_test,  # what a test sets up is not what is served
         is_tried_in_order=route.is_tried_in_order,
         is_page=route.is_page,
+        is_of_test=place.is_test,
     )
     lambdas = [*(step.written for step in route.steps), route.inline]
     return Served(

@@ -45,6 +45,7 @@ class Address(f.Record, frozen=True):
     is_sure: bool  # that it is served, and at this path
     is_tried_in_order: bool  # else the most specific of those that fit is taken
     is_page: bool
+    is_of_test: bool
 
     @property
     def title(self) -> str:

@@ -73,7 +73,7 @@ def spelled_segments(pattern: Pattern, path: str) -> int:
 def begins_alike(pattern: Pattern, ending: str) -> bool:
     """Whether the first piece of the end of a path is the route's own text, or a hole."""
     pieces = ending.split("/")[1:]
-    segment = _segments(pattern)[-len(pieces)]
+    segment = _segments(pattern)[-len(pieces) :][0]
     return HOLE in pieces[0] or not any(isinstance(part, Parameter) for part in segment)
 
 
@@ -91,7 +91,7 @@ def fills_only_parameters(pattern: Pattern, path: str) -> bool:
         segments.pop()
     return all(
         HOLE not in piece
-        or segment == (piece.removesuffix(HOLE),)
+        or _folded((segment,)) == ((piece.removesuffix(HOLE).lower(),),)
         or _fit_with_holes(segment, piece) is Fit.YES
         for segment, piece in zip(reversed(segments), reversed(pieces), strict=False)
     )
@@ -150,12 +150,15 @@ def _first_of(fitting: list[tuple[Address, Fit]]) -> list[Address]:
 
 
 def _by_ending(routes: Iterable[Address], method: str, ending: str) -> Reached:
-    pieces = tuple(ending.removeprefix("/").split("/"))
+    written = tuple(ending.removeprefix("/").split("/"))
     if not re.search(r"\w", ending):
         return Reached([])
     found = []
     for route in routes:
-        segments = _segments(route.pattern)[-len(pieces) :]
+        segments, pieces = _segments(route.pattern), written
+        if route.pattern.is_lenient:
+            segments, pieces = _folded(segments), tuple([piece.lower() for piece in written])
+        segments = segments[-len(pieces) :]
         is_spelled = any(
             segment == (piece,) for segment, piece in zip(segments, pieces, strict=False)
         )

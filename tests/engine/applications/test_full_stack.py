@@ -133,3 +133,18 @@ def test_requests_reach_the_other_members_of_a_tenant(project):
     assert "web.orders.showOrder" in names(tenant.open().blast("stock.count"))
     edit(tenant, "stock/stock.py", '"/count"', '"/number"')
     assert "web.orders.showOrder" not in names(tenant.open().blast("stock.count"))
+
+
+def test_a_diff_that_deletes_the_file_of_a_route_breaks_its_callers(project):
+    repo = project(
+        {
+            "package.json": '{"name": "site", "dependencies": {"next": "15"}}',
+            "pages/api/tags/[id].ts": "export default function tag() {}\n",
+            "pages/api/tags/merge.ts": "export default function merge() {}\n",
+            "tags.ts": 'export const merge = () => fetch("/api/tags/merge");\n',
+        }
+    )
+    repo.commit()
+    repo.eat(ring="none")
+    repo.remove("pages/api/tags/merge.ts")
+    assert [row["file"] for row in repo.json("blast", "--diff")["broken"]] == ["tags.ts"]

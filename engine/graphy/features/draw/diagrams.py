@@ -46,7 +46,7 @@ def of_services(own: Own) -> Diagram:
     """Those that call or are called. An arrow counts pairs of a caller and a route or RPC."""
     calls = services.remote_calls(own)
     modules = [each for each in own.modules.values() if not each.is_test] if calls else []
-    folder_of = services.folders_of_services(own, [module.file for module in modules])
+    folder_of = services.by_file(own, modules, calls)
     calls = [each for each in calls if folder_of[each.client.file] != folder_of[each.server.file]]
     involved = {folder_of[node.file] for each in calls for node in (each.client, each.server)}
     held: dict[str, list[Definition]] = {folder: [] for folder in sorted(involved)}
@@ -59,7 +59,8 @@ def of_services(own: Own) -> Diagram:
     ]
     box_of = {module.file: at for at, each in enumerate(held.values()) for module in each}
     weights, may = _remote_links(calls, box_of)
-    return _diagram("The services", boxes, weights, may, keeps_all=True)
+    title = "The services" if boxes else "No service is seen to call another"
+    return _diagram(title, boxes, weights, may, keeps_all=True)
 
 
 def _remote_links(

@@ -50,7 +50,23 @@ def _is_schema(node: Definition) -> bool:
     return node.kind == "rpc"
 
 
-def folders_of_services(own: Own, files: list[str]) -> dict[str, str]:
+def by_file(own: Own, modules: list[Definition], calls: list[RemoteCall]) -> dict[str, str]:
+    """Each file's service. One folder may hold a server and its front end, in two languages."""
+    found = _folders(own, [module.file for module in modules])
+    family_of = {module.file: languages.family_of(module.language) for module in modules}
+    mixed = {
+        (found[each.client.file], family_of[each.client.file])
+        for each in calls
+        if found[each.client.file] == found[each.server.file]
+        if family_of[each.client.file] != family_of[each.server.file]
+    }
+    return {
+        file: joined(folder, "client") if (folder, family_of[file]) in mixed else folder
+        for file, folder in found.items()
+    }
+
+
+def _folders(own: Own, files: list[str]) -> dict[str, str]:
     """By file. Where no folder above a file has a project file, its top folder counts."""
 
     @cache

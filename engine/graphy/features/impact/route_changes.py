@@ -39,8 +39,8 @@ def with_routes(generation: Generation, seeds: Seeds, diff: Diff) -> Seeds:
         return seeds  # such a file makes the diff unbounded
     before, after = {}, {}
     if former:
-        before = _by_id(generation, former)
-        after = _by_id(generation, current_library(generation).route_lists())
+        before = _by_id(former)
+        after = _by_id(current_library(generation).route_lists())
     index = generation.index
     rows = list(_changes(generation, before, after))
     lost = [before[row["id"]] for row in rows if row["id"] in before]
@@ -96,12 +96,10 @@ def _without_lambdas(path: str, data: bytes, routes: Mapping[str, Served]) -> li
     return lines
 
 
-def _by_id(generation: Generation, lists: RouteLists) -> dict[str, Served]:
-    records = layout_of(generation).records
+def _by_id(lists: RouteLists) -> dict[str, Served]:
     found: dict[str, Served] = {}
     for route in lists.routes:
-        home = records.get(route.address.home)
-        if not home or not home.place.is_test:
+        if not route.address.is_of_test:
             found.setdefault(route.address.id, route)
     return found
 

@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from graphy_resolvers.binding import rulebook
 from graphy_resolvers.binding.rule_file import SourceFile
 from graphy_resolvers.binding.served import EVERY_MEMBER, Address
 from graphy_resolvers.binding.url_shapes import ANY_METHOD
@@ -54,7 +55,9 @@ def outcome(file: SourceFile, request: Request) -> Outcome:
         return Outcome({})
     services = _services(file, request)
     pairs = [(method, each) for method in request.methods for each in dict.fromkeys(targets)]
-    found = [_whole(services, method, each, request.client) for method, each in pairs]
+    found = [_whole(_own_routes(file), method, each, request.client) for method, each in pairs]
+    if not any(each.routes for each in found):
+        found = [_whole(services, method, each, request.client) for method, each in pairs]
     if not any(each.routes for each in found):
         found = [_by_ending(services, method, each, request.client) for method, each in pairs]
     routes = {route.id: route for each in found for route in each.routes}
@@ -125,16 +128,22 @@ def _services(file: SourceFile, request: Request) -> list[Table]:
     return [each for each in services if visits_pages or not each.routes[0].is_page]
 
 
+def _own_routes(file: SourceFile) -> list[Table]:
+    """Those that a test sets up for itself."""
+    routes = rulebook.of_file(file.ev, file.unit).served_by_test(file)
+    return [Table(route.address for route in routes)] if routes else []
+
+
 def _all_services(file: SourceFile) -> list[Table]:
     by_service: dict[object, list[Address]] = {}
     for each in file.ev.addresses(EVERY_MEMBER):
-        if not file.ev.place(each.home).is_test:
+        if not each.is_of_test:
             key = (each.member, each.language, each.service, each.is_page)
             by_service.setdefault(key, []).append(each)
     return [Table(routes) for routes in by_service.values()]
 
 
-def _whole(services: Iterable[Table], method: str, target: _Target, client: Client) -> Reached:
+def _whole(services: list[Table], method: str, target: _Target, client: Client) -> Reached:
     path = target.path.replace(PASSED, HOLE)
     found = [each.reached(method, path) for each in services]
     # A hole right after the text may be a query.
@@ -143,7 +152,14 @@ def _whole(services: Iterable[Table], method: str, target: _Target, client: Clie
     if client is not Client.IN_PROCESS or target.has_unknown_base:
         takes_any = client is Client.BROWSER and not target.has_unknown_base
         found = [e._replace(routes=_plausible(e.routes, method, path, takes_any)) for e in found]
-    return _together([each for each in found if each.routes])
+    together = _together([each for each in found if each.routes])
+    is_caught = together.routes and all(map(_takes_slashes, together.routes))
+    if client in (Client.IN_PROCESS, Client.BROWSER) or not is_caught:
+        return together
+    # A front end's `/api/{rest}` only passes requests on, where a service has the routes of `/api`.
+    others = [each for each in services if together.routes[0] not in each.routes]
+    is_proxy = any(each.has_first_segment(path) for each in others)
+    return Reached([]) if is_proxy else together
 
 
 def _has_sure(found: list[Reached]) -> bool:
@@ -151,7 +167,7 @@ def _has_sure(found: list[Reached]) -> bool:
 
 
 def _by_ending(services: Iterable[Table], method: str, target: _Target, client: Client) -> Reached:
-    if client in (Client.PLAIN, Client.BROWSER) and not target.has_unknown_base:
+    if client not in (Client.CONFIGURED, Client.PRESUMED) and not target.has_unknown_base:
         return Reached([])
     path = target.path.replace(PASSED, HOLE)
     endings = [path, path.removesuffix("/"), path.removesuffix(HOLE), f"{path}/"]
@@ -254,7 +270,9 @@ def _unserved(services: list[Table], request: Request, targets: list[_Target]) -
     for path, target in zip(paths, targets, strict=True):
         near = [each for each in services if each.has_first_segment(path)]
         loose = [e for each in near for e in each.reached(request.methods[0], path).routes]
-        is_open = any(url_matching.takes(each, request.methods[0]) for each in loose)
+        is_open = any(
+            url_matching.takes(e, request.methods[0]) and not _takes_all(e) for e in loose
+        )
         is_told = HOLE not in "".join(path.split("/")[:3]) and not target.has_unknown_base
         if near and is_told and not is_open and not target.has_host:
             return path

@@ -19,6 +19,7 @@ from graphy_resolvers.frameworks.clients.sending import (
 from graphy_resolvers.frameworks.http.walker import VERBS
 from graphy_resolvers.frameworks.written import follow, strings
 from graphy_resolvers.frameworks.written.code import Written, WrittenCall
+from graphy_resolvers.kits.url_patterns import HOLE
 from graphy_resolvers.plugins.names import Names
 
 # They take a URL, and then options with a method.
@@ -45,6 +46,7 @@ _VERBS = {
     **{f"{verb}Form": verb.upper() for verb in ("post", "put", "patch")},
     "del": "DELETE",
 }
+_ENDPOINTS = ("query", "mutation", "infiniteQuery")
 _VISITING = ("goto", "visit")
 _WITH_OPTIONS = ("request", "inject", "$request")
 _BASES = ("baseURL", "baseUrl", "prefixUrl")
@@ -55,10 +57,12 @@ _SPELLINGS = frozenset({*_FETCHING, *_VERBS, *_VISITING, *_WITH_OPTIONS, "axios"
 def _request_of(call: WrittenCall) -> Request | None:
     if not call.site.arguments or call.site.edge_type is not f.CALLS:
         return None
+    if call.name in _ENDPOINTS and (sent := _of_endpoint(call)):
+        return sent
     is_own = bool(follow.own_functions(call))
     if call.name in _FETCHING and not is_own:
         return _fetched(call, _client_of(call) or Client.PLAIN)
-    if call.is_of(_PLAIN) and call.name not in _VERBS:
+    if _is_plain(call) and call.name not in _VERBS:
         is_beacon = call.name == "sendBeacon"
         return _fetched(call, Client.PLAIN, default="POST" if is_beacon else "GET")
     is_spelled = call.name in _SPELLINGS
@@ -71,6 +75,31 @@ def _request_of(call: WrittenCall) -> Request | None:
     if client in (Client.CONFIGURED, Client.IN_PROCESS) and (is_spelled or not is_making):
         return _with_base(call, _fetched(call, client) if _gives_url(call, client) else None)
     return _described(call)
+
+
+def _is_plain(call: WrittenCall) -> bool:
+    """A runtime's declaration file may declare the global `Request` again."""
+    if call.name != "Request" or call.site.callee:
+        return call.is_of(_PLAIN)
+    named = [e for e in call.callee.denoted if isinstance(e, (v.Variable, v.Class))]
+    return call.is_of(_PLAIN) or any(each.definition.unit.key.endswith(".d.ts") for each in named)
+
+
+def _of_endpoint(call: WrittenCall) -> Request | None:
+    """Of RTK Query: `build.query({query: (id) => ({url, method})})`, inside `endpoints`."""
+    if "endpoints" not in call.site.owner:
+        return None
+    queries = [
+        each for one in follow.entries(call.argument(0), "query") for each in follow.functions(one)
+    ]
+    returned = [each for query in queries for each in query.returned()]
+    urls = [[*follow.entries(each, "url"), each][0] for each in returned]
+    options = [each for each in returned if follow.entries(each, "url")]
+    methods = _methods_in(options[0], "GET") if options else ["GET"]
+    written = [
+        url.replace(strings.PASSED, HOLE) for each in urls for url in strings.with_marks(each)
+    ]
+    return Request(methods, written, Client.CONFIGURED) if written else None
 
 
 def _gives_url(call: WrittenCall, client: Client) -> bool:
@@ -139,7 +168,7 @@ def _url_of(call: WrittenCall) -> Written | None:
 
 def _fetched(call: WrittenCall, client: Client, default: str = "GET") -> Request | None:
     url = _url_of(call)
-    if not url or any(each.is_of(_PLAIN) for each in follow.makers(url)):
+    if not url or any(map(_is_plain, follow.makers(url))):
         return None  # `new Request(url)` has the edge
     if len(call.positional) > 1 and url.expression.text in _VERBS:  # the method comes first
         return request(_VERBS[url.expression.text], call.argument(1), client)

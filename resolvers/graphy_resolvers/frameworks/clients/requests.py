@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from graphy_producers import facts as f
-from graphy_resolvers.binding import reasons
+from graphy_resolvers.binding import reasons, rulebook
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.edge_rules import REQUEST
 from graphy_resolvers.binding.layout import OWN
@@ -52,7 +52,8 @@ class _Finder:
     def add_requests(self, file: BoundFile) -> None:
         if file.unit.place.role == VENDORED or not file.ev.has_routes():
             return
-        registered = {(route.line, route.column) for route in file.ev.routes_in(file.unit)}
+        of_test = rulebook.of_file(file.ev, file.unit).served_by_test(file)
+        registered = {(e.line, e.column) for e in (*file.ev.routes_in(file.unit), *of_test)}
         for call in all_calls(file):
             if call.position not in registered:
                 for request in self._sent_by(call, _MAX_WRAPPERS, is_worth_a_look=False):

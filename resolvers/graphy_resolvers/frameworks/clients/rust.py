@@ -26,7 +26,8 @@ def _request_of(call: WrittenCall) -> Request | None:
         return request(call.name.upper(), call.argument(0), Client.PLAIN)
     chain = [call, *call.earlier_steps(), *call.later_steps()]
     if not any(each.is_of(_BUILDERS) for each in chain):
-        return None
+        is_unknown = call.name in VERBS and call.identity.is_unknown and call.receiver
+        return request(call.name.upper(), call.argument(0), Client.PRESUMED) if is_unknown else None
     named = [[step.name.upper()] for step in chain if step.name in VERBS]
     given = [methods_of(step.argument(0)) for step in chain if step.name == "method"]
     urls = strings.with_marks(call.argument(0))

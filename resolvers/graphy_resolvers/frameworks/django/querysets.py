@@ -43,6 +43,7 @@ _OF_TEXT = Names.exported("django", "CharField", "EmailField", "SlugField", "Tex
 _OF_FILES = Names.exported("django", "FileField", "ImageField")
 _DURATION = Names.exported("django", "DurationField")
 _OF_TIME = Names.exported("django", "DateTimeField") | _DURATION
+_ALSO_AWAITED = (*_OF_ONE, *_OF_PAIR, "bulk_create", "in_bulk")  # with an `a` before the name
 _PLAIN_BASE = Names("django.db.models.Model")
 
 
@@ -190,7 +191,7 @@ def _member_of_manager(file: SourceFile, manager: v.Instance, name: str) -> Valu
 
 def _result(call: CallTerm) -> Value | None:
     file, name = call.file, call.name
-    is_awaited = name[:1] == "a" and name[1:] in (*_OF_ONE, *_OF_PAIR, "bulk_create", "in_bulk")
+    is_awaited = name[:1] == "a" and name[1:] in _ALSO_AWAITED
     name = name[1:] if is_awaited else name
     receivers = [a.receiver if isinstance(a, v.Super) else a for a in call.receiver]
     results = [_result_of(file, receiver, name) for receiver in receivers]

@@ -21,6 +21,7 @@ class Convention(NamedTuple):
     files: re.Pattern[str]  # its group `path` is the route's
     is_page: bool = False
     by_verb: bool = False  # it exports a function for each method, and not a default
+    handler: str = "default"  # the export that serves it
 
 
 def _files(pattern: str) -> re.Pattern[str]:
@@ -63,25 +64,33 @@ CONVENTIONS = (
         _files(r"src/routes/(?P<path>(.*/)?)\+page(@.*)?\.svelte"),
         is_page=True,
     ),
+    Convention(
+        "@sveltejs/kit",
+        "sveltekit",
+        _files(r"src/routes/(?P<path>(.*/)?)\+page(\.server)?\.[jt]s"),
+        is_page=True,
+        handler="load",
+    ),
     Convention("astro", "astro", _files(r"src/pages/(?P<path>.*?)(\bindex)?\.astro"), is_page=True),
     Convention("astro", "astro", _files(r"src/pages/(?P<path>.*?)(\bindex)?\.[jt]s"), by_verb=True),
 )
 
 
-def pattern_of(framework: str, path: str) -> Pattern | None:
+def pattern_of(convention: Convention, path: str) -> Pattern | None:
     """None for a file that its framework does not serve by itself."""
+    framework = convention.framework
     parts: list[str | Parameter] = []
     for name in filter(None, path.split("/")):
         if framework in ("nextjs", "astro") and name.startswith(("_", "(.", "@")):
             return None  # a private folder, or a part of another page
+        if framework == "nuxt" and convention.is_page and name.startswith("_"):
+            name = f"[{name[1:] or '...'}]"  # as Nuxt 2 writes a parameter
         if not (name.startswith("(") and name.endswith(")")):
             parts += ["/", *_parts(framework, name)]
     return Pattern(tuple(parts))
 
 
 def _parts(framework: str, name: str) -> Iterator[str | Parameter]:
-    if framework == "nuxt" and name.startswith("_"):  # as Nuxt 2 writes a parameter
-        name = f"[{name[1:] or '...'}]"
     start = 0
     for match in _PARAMETER.finditer(name):
         yield name[start : match.start()]

@@ -57,13 +57,17 @@ class _Project:
     def _routes_of(
         self, file: SourceFile, convention: paths.Convention, match: re.Match[str]
     ) -> Iterator[Route]:
-        pattern = paths.pattern_of(convention.framework, match["path"])
-        if not pattern or file.unit.place.is_test:
+        pattern = paths.pattern_of(convention, match["path"])
+        beside = [
+            each.unit.key for each in self._by_stem.get(f"{posixpath.dirname(match[0])}/+page", [])
+        ]
+        is_loader = convention.handler == "load" and any(key.endswith(".svelte") for key in beside)
+        if not pattern or is_loader or file.unit.place.is_test:
             return
         verb = (
             "GET" if convention.is_page else (match.groupdict().get("verb") or ANY_METHOD).upper()
         )
-        exports = _VERBS if convention.by_verb else {"default": verb}
+        exports = _VERBS if convention.by_verb else {convention.handler: verb}
         steps = list(self._middleware)
         if convention.is_page:
             steps += self._steps_of_page(file, convention.framework, match[0])

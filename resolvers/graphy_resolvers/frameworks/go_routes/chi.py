@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-from graphy_resolvers.binding.routes import Route
-from graphy_resolvers.binding.rule_file import SourceFile
-from graphy_resolvers.binding.rules import Rules
 from graphy_resolvers.binding.url_shapes import ANY_METHOD
 from graphy_resolvers.frameworks.http.handlers import handler_of, steps_of
 from graphy_resolvers.frameworks.http.routers import Hook, Router
@@ -16,6 +13,7 @@ from graphy_resolvers.frameworks.http.walker import (
     child_of,
     methods_in,
     paths_in,
+    rules_of,
 )
 from graphy_resolvers.frameworks.written import follow, strings
 from graphy_resolvers.frameworks.written.code import WrittenCall
@@ -80,12 +78,4 @@ _DIALECT = Dialect(
     of_routers=Names("github.com/go-chi/chi*.Router.*", "github.com/go-chi/chi*.Mux.*"),
     of_apps=Names("github.com/go-chi/chi*.Mux.*"),
 )
-
-
-def of_repo(file: SourceFile) -> list[Route]:
-    walker = Walker(_DIALECT)
-    walker.read_files(file, "chi")
-    return walker.routes()
-
-
-RULES = Rules(routes=(of_repo,))
+RULES = rules_of(_DIALECT, "chi")

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-from graphy_resolvers.binding.routes import Route
-from graphy_resolvers.binding.rule_file import SourceFile
-from graphy_resolvers.binding.rules import Rules
 from graphy_resolvers.binding.url_shapes import ANY_METHOD
 from graphy_resolvers.frameworks.http.handlers import steps_of
 from graphy_resolvers.frameworks.http.routers import Hook, Order, Router
@@ -15,6 +12,7 @@ from graphy_resolvers.frameworks.http.walker import (
     Walker,
     methods_in,
     paths_in,
+    rules_of,
 )
 from graphy_resolvers.frameworks.written import strings
 from graphy_resolvers.frameworks.written.code import WrittenCall
@@ -61,12 +59,4 @@ _DIALECT = Dialect(
     of_apps=Names.within(_PACKAGE, "Engine.*"),
     keeps_last_slash=True,
 )
-
-
-def of_repo(file: SourceFile) -> list[Route]:
-    walker = Walker(_DIALECT)
-    walker.read_files(file, "gin")
-    return walker.routes()
-
-
-RULES = Rules(routes=(of_repo,))
+RULES = rules_of(_DIALECT, "gin")

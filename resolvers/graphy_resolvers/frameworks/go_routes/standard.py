@@ -4,9 +4,6 @@ from __future__ import annotations
 
 import re
 
-from graphy_resolvers.binding.routes import Route
-from graphy_resolvers.binding.rule_file import SourceFile
-from graphy_resolvers.binding.rules import Rules
 from graphy_resolvers.binding.url_shapes import ANY_METHOD, Pattern
 from graphy_resolvers.frameworks.http.handlers import handler_of
 from graphy_resolvers.frameworks.http.routers import Router
@@ -14,6 +11,7 @@ from graphy_resolvers.frameworks.http.walker import (
     Dialect,
     Walker,
     paths_in,
+    rules_of,
 )
 from graphy_resolvers.frameworks.written import follow, strings
 from graphy_resolvers.frameworks.written.code import Written, WrittenCall
@@ -79,12 +77,4 @@ _DIALECT = Dialect(
     of_routers=Names("net/http.ServeMux.*"),
     of_apps=Names("net/http.ServeMux.*"),
 )
-
-
-def of_repo(file: SourceFile) -> list[Route]:
-    walker = Walker(_DIALECT)
-    walker.read_files(file, "net-http")
-    return walker.routes()
-
-
-RULES = Rules(routes=(of_repo,))
+RULES = rules_of(_DIALECT, "net-http")

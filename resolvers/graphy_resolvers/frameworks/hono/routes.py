@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-from graphy_resolvers.binding.routes import Route
-from graphy_resolvers.binding.rule_file import SourceFile
-from graphy_resolvers.binding.rules import Rules
 from graphy_resolvers.binding.url_shapes import ANY_METHOD
 from graphy_resolvers.frameworks.http.handlers import handler_of, steps_of
 from graphy_resolvers.frameworks.http.routers import Hook, Order, Router
@@ -15,6 +12,7 @@ from graphy_resolvers.frameworks.http.walker import (
     Walker,
     methods_in,
     paths_in,
+    rules_of,
 )
 from graphy_resolvers.frameworks.written import follow, strings
 from graphy_resolvers.frameworks.written.code import WrittenCall
@@ -85,12 +83,4 @@ _DIALECT = Dialect(
     of_routers=Names("hono*.Hono.*", "hono*.HonoBase.*", "@hono/zod-openapi*.OpenAPIHono.*"),
     is_tried_in_order=True,
 )
-
-
-def of_repo(file: SourceFile) -> list[Route]:
-    walker = Walker(_DIALECT)
-    walker.read_files(file, "hono")
-    return walker.routes()
-
-
-RULES = Rules(routes=(of_repo,))
+RULES = rules_of(_DIALECT, "hono")

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import NamedTuple
 
 from graphy_producers import facts as f
 from graphy_resolvers.binding.routes import Route, Step
 from graphy_resolvers.binding.rule_file import SourceFile
+from graphy_resolvers.binding.rules import Rules
 from graphy_resolvers.binding.url_shapes import ANY_METHOD, Pattern
 from graphy_resolvers.frameworks.http.handlers import Handler, handler_of, steps_of
 from graphy_resolvers.frameworks.http.routers import Endpoint, Mount, Router, Wiring
@@ -181,6 +183,23 @@ class Walker:
             own_prefixes = [prefixes[position]] if is_table else prefixes
             for prefix in own_prefixes:
                 self.wiring.mount(router, Mount(parent, call, prefix))
+
+
+def rules_of(dialect: Dialect, framework: str) -> Rules:
+    def of_repo(file: SourceFile) -> list[Route]:
+        walker = Walker(dialect)
+        walker.read_files(file, framework)
+        return walker.routes()
+
+    return Rules(routes=(of_repo,), routes_of_test=(partial(of_test, dialect),))
+
+
+def of_test(dialect: Dialect, file: SourceFile) -> list[Route]:
+    """What the test registers itself, not what the product's functions do for it."""
+    walker = Walker(dialect)
+    calls = [call for call in all_calls(file) if call.name in dialect.methods]
+    walker.read(sorted(calls, key=lambda call: call.position))
+    return walker.routes()
 
 
 def child_of(parent: Router, call: WrittenCall, group: Group) -> Router:

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import re
 
-from graphy_resolvers.binding.routes import Route, Step
-from graphy_resolvers.binding.rule_file import SourceFile
-from graphy_resolvers.binding.rules import Rules
+from graphy_resolvers.binding.routes import Step
 from graphy_resolvers.binding.url_shapes import ANY_METHOD, Pattern
 from graphy_resolvers.frameworks.http.handlers import handler_of, steps_of
 from graphy_resolvers.frameworks.http.routers import Hook, Order, Router
@@ -15,6 +13,7 @@ from graphy_resolvers.frameworks.http.walker import (
     Dialect,
     Walker,
     paths_in,
+    rules_of,
 )
 from graphy_resolvers.frameworks.written import follow
 from graphy_resolvers.frameworks.written.code import WrittenCall
@@ -67,12 +66,4 @@ _DIALECT = Dialect(
     },
     of_routers=Names("axum*.Router.*"),
 )
-
-
-def of_repo(file: SourceFile) -> list[Route]:
-    walker = Walker(_DIALECT)
-    walker.read_files(file, "axum")
-    return walker.routes()
-
-
-RULES = Rules(routes=(of_repo,))
+RULES = rules_of(_DIALECT, "axum")

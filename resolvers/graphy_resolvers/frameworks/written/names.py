@@ -60,7 +60,7 @@ def _in_scope(name: Written, scope: str, line: int) -> list[Given]:
         events += [(site.line, each) for each in _by_method(here, site)]
     found: list[Given] = []
     events.sort(key=lambda event: event[0])
-    for its_line, given in reversed(events):
+    for its_line, given in events[::-1]:
         if its_line < line and not is_settled(found):
             found.append(given._replace(is_sure=not index.is_conditional(its_line, given=line)))
     return found[::-1]
