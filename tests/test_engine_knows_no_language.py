@@ -40,7 +40,6 @@ ALLOWED = {
     "store/database.py": ".sql",
     # The name of coverage.py, whose data `observe` reads.
     "features/impact/coverage_data.py": ".py",
-    "features/impact/verbs.py": ".py",
     # The shapes of secrets, which a conversation about any repo may hold.
     "features/memory/masking.py": "npm pypi",
     # Caches whose coming and going is no change. The store is below the languages.

@@ -228,7 +228,7 @@ def test_no_value_of_a_variable_is_stored_or_shown(project):
 
 def test_the_facts_of_a_file_that_sets_variables_hold_no_value():
     """They are stored compressed, where a search of the bytes would miss one."""
-    from graphy_producers.environment.produce import produce
+    from graphy_producers.dotenv.produce import produce
 
     for path, text in SETTERS.items():
         if not path.endswith(".py"):

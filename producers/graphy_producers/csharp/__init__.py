@@ -86,3 +86,4 @@ REGISTERING: Final = frozenset(
         for lifetime in ("Scoped", "Singleton", "Transient")
     ]
 ).union(CONFIGURING, ["AddHostedService"])
+RAZOR_HOME: Final = "__home"  # the namespace of a Razor file, until the locator says which it is

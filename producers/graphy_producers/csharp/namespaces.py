@@ -9,7 +9,7 @@ from tree_sitter import Node
 from graphy_producers import csharp as c
 from graphy_producers import facts as f
 from graphy_producers import ids
-from graphy_producers.csharp import classes, members, razor, statements, types
+from graphy_producers.csharp import classes, members, statements, types
 from graphy_producers.csharp import terms as t
 from graphy_producers.csharp.nodes import child, last_operand, listed, recovered
 from graphy_producers.csharp.walk import TypeScope, Walk
@@ -65,7 +65,7 @@ def _namespace(w: Walk, node: Node, key: str, nodes: list[Node], imports: list[_
         if position:
             w.context = w.term(t.InNamespace(namespace, w.context))
         namespace = f"{namespace}.{name}".removeprefix(".")
-        if namespace != razor.HOME:  # the ids of that one's types begin with the file's scope
+        if namespace != c.RAZOR_HOME:  # the ids of that one's types begin with the file's scope
             key = w.define(f.NAMESPACE, "", name, key)
     w.declares[namespace + c.IN] = None
     _body(w, namespace, key, nodes, imports)

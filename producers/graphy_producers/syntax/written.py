@@ -113,10 +113,22 @@ class WrittenReader(LiteralReader):
         if operator and operator.type in _FALLBACK_SIGNS:
             return f.replace(plain, form=f.EITHER, operands=self._read_operands(parts(node), depth))
         if operator and operator.type == "+" and node.named_child_count == 2:
-            return f.replace(plain, form=f.SUM, operands=self._read_operands(parts(node), depth))
+            return f.replace(plain, form=f.SUM, operands=self._read_operands(_terms(node), depth))
         return plain
 
     def _read_operands(self, nodes: list[Node], depth: int) -> tuple[f.Expression, ...]:
         if depth >= _MAX_DEPTH or len(nodes) > _MAX_OPERANDS:
             return ()
         return self.read_all(nodes, depth + 1)
+
+
+def _terms(addition: Node) -> list[Node]:
+    """Of `a + b + c`, which the grammar nests."""
+    backwards = []
+    while (sign := addition.child_by_field_name("operator")) and sign.type == "+":
+        sides = parts(addition)
+        if len(sides) != 2:
+            break
+        backwards.append(sides[1])
+        addition = sides[0]
+    return [addition, *backwards[::-1]]

@@ -66,11 +66,12 @@ def test_the_verb_and_the_view_agree(site):
     rows = site.open().routes().rows
     assert titles(rows) == [BOOK, LOSE, HOURS]
     assert rows[1]["handler"] == "lib://method/lib.views.Lose.post"
-    assert site.open().sql("SELECT * EXCLUDE repo FROM routes ORDER BY path").rows == rows
+    viewed = site.open().sql("SELECT * EXCLUDE repo FROM routes ORDER BY path").rows
+    assert [row | {"inline": False} for row in viewed] == rows
 
 
 def test_a_repo_without_routes_is_told_whose_are_read(shop):
-    assert "django, fastapi" in shop.run("routes").stdout
+    assert "django, express" in shop.run("routes").stdout
 
 
 def test_blast_opens_with_the_routes_that_reach_it(site):

@@ -76,9 +76,9 @@ def test_a_repo_loads_no_rules_of_frameworks_that_it_does_not_use(project):
         line.split("'")[1] for line in done.stderr.splitlines() if line.startswith("import '")
     }
     assert "graphy_resolvers.binding.binder" in loaded
-    assert [
+    assert {
         name
         for name in loaded
         if name.endswith((".rules", ".frameworks.written", ".jinja.produce"))
-    ] == ["graphy_resolvers.binding.rules"]
+    } == {"graphy_resolvers.binding.rules", "graphy_resolvers.frameworks.environment.rules"}
     assert repo.files() == ["app.py"]

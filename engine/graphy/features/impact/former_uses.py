@@ -73,7 +73,7 @@ def with_uses_that_name_no_source(generation: Generation, seeds: Seeds, diff: Di
 
 
 def _suspects(index: Index, gone: Node) -> list[Label]:
-    named = index.labels_named(gone.name)
+    named = list(index.labels_named(gone.name))
     found = [each for each in named if each.reason == reasons.UNDEFINED]
     if gone.kind in ("var", "method"):
         found += [each for each in named if each.reason == reasons.EXTERNAL_BASE]

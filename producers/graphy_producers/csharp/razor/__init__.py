@@ -11,10 +11,12 @@ import posixpath
 import re
 from typing import Final
 
+from graphy_producers.csharp import RAZOR_HOME
+
 COMPONENT: Final = ".razor"
 VIEW: Final = ".cshtml"
 SUFFIXES: Final = (COMPONENT, VIEW)
-HOME: Final = "__home"
+HOME: Final = RAZOR_HOME
 SAYS_NAMESPACE: Final = "@namespace "  # a file declares this, and the name that its directive gives
 # By suffix, the file whose directives count for its folder and those below.
 FOLDER_FILES: Final = {COMPONENT: "_Imports.razor", VIEW: "_ViewImports.cshtml"}

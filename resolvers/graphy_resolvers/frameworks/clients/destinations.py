@@ -174,6 +174,7 @@ def _by_ending(services: Iterable[Table], method: str, target: _Target, client: 
     for ending in dict.fromkeys(endings):
         found = [route for each in services for route in each.reached(method, HOLE + ending).routes]
         found = [route for route in found if url_matching.begins_alike(route.pattern, ending)]
+        found = [route for route in found if not _takes_slashes(route)]
         spelled = [url_matching.spelled_segments(route.pattern, ending) for route in found]
         best = [route for route, count in zip(found, spelled, strict=True) if count == max(spelled)]
         fewest = min((route.pattern.path.count("/") for route in best), default=0)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from graphy_producers.environment import READ
+from graphy_producers.dotenv import READ
 from graphy_resolvers.plugins.names import NO_NAMES, Names
 
 

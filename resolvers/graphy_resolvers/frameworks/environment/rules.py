@@ -15,7 +15,7 @@ from graphy_resolvers.binding.rule_file import BoundFile, Placed
 from graphy_resolvers.binding.rules import Rules
 from graphy_resolvers.frameworks.environment import helpers, readers, reads
 from graphy_resolvers.frameworks.environment.reads import Read
-from graphy_resolvers.languages.environment import CATALOG
+from graphy_resolvers.languages.dotenv import CATALOG
 
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _IN_CAPITALS = re.compile(r"[A-Z][A-Z0-9_]{2,}")

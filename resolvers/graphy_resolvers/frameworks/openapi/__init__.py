@@ -3,16 +3,14 @@
 from graphy_resolvers.plugins.framework import ANY_LANGUAGE, Documents, Framework
 from graphy_resolvers.plugins.lazy import Lazy
 
-CATALOG = "/openapi"
-
 FRAMEWORK = Framework(
     name="openapi",
     language=ANY_LANGUAGE,
     packages=(),
     documents=Documents(
         paths=r"(?i)(openapi|swagger|api[-_.]?(doc|spec)|(^|[/._-])(api|spec)[._-]).*(json|ya?ml)$",
-        scopes=Lazy(f"{__name__}.operations:scopes"),
+        scopes=Lazy("graphy_resolvers.kits.openapi:scopes"),
     ),
-    catalog=CATALOG,
+    catalog="/openapi",
     rules=Lazy(f"{__name__}.clients:RULES"),
 )

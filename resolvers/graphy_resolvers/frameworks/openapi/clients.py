@@ -17,8 +17,8 @@ from graphy_resolvers.binding.rule_file import BoundFile, Placed
 from graphy_resolvers.binding.rules import Rules
 from graphy_resolvers.frameworks.clients import destinations
 from graphy_resolvers.frameworks.clients.sending import Client, Request
-from graphy_resolvers.frameworks.openapi import operations
-from graphy_resolvers.frameworks.openapi.operations import Operation, plain_name, plain_path
+from graphy_resolvers.kits import openapi
+from graphy_resolvers.kits.openapi import Operation, plain_name, plain_path
 from graphy_resolvers.kits.url_patterns import HOLE
 
 
@@ -35,7 +35,7 @@ def _add_requests(file: BoundFile) -> None:
     for written in _paths_in(file.positions):
         assert written.string
         path = plain_path(HOLE.join(written.string.parts).lstrip(HOLE).partition("?")[0])
-        for operation in operations.under(file, path):
+        for operation in openapi.under(file, path):
             around = [each for each in functions if each.line <= written.line <= each.end_line]
             names = [module, *(plain_name(definitions[each.key].name) for each in around)]
             if around and any(operation.id in name for name in names):
@@ -51,7 +51,7 @@ def _add_by_names(file: BoundFile, functions: list[f.Span]) -> None:
         function = file.definition(span.key)
         owner = file.ev.parent(function)
         if span.key in with_bodies and owner and owner.fact.name.endswith("Client"):
-            for operation in operations.under(
+            for operation in openapi.under(
                 file, plain_name(function.fact.name.removesuffix("Async"))
             ):
                 _add_request(file, span.key, operation, Position(span.line))

@@ -18,9 +18,8 @@ from graphy_resolvers.frameworks.http.walker import (
     methods_in,
     paths_in,
 )
-from graphy_resolvers.frameworks.openapi import operations
 from graphy_resolvers.frameworks.written.code import WrittenCall
-from graphy_resolvers.kits import url_patterns
+from graphy_resolvers.kits import openapi, url_patterns
 from graphy_resolvers.kits.url_patterns import HOLE, joined
 from graphy_resolvers.plugins.names import Names
 
@@ -106,7 +105,7 @@ def _described_routes(file: SourceFile, cls: Def, prefixes: list[str]) -> Iterat
         marks = {mark.name for mark in marking.marks_of(file, method)}
         if "Override" not in marks or mappings_of(file, method):
             continue
-        described = operations.under(file, operations.plain_name(method.fact.name))
+        described = openapi.under(file, openapi.plain_name(method.fact.name))
         for operation, prefix in product(described, prefixes):
             span = SourceFile(file.ev, cls.unit).span(method.key)
             yield Route(

@@ -15,6 +15,10 @@ from graphy_resolvers.binding import edge_rules, reasons
 _OF_ROUTES = (edge_rules.ROUTE, edge_rules.BEFORE_ROUTE)
 _TO_TEMPLATE_CODE = ("filter", "tag")
 _ABOUT_REQUESTS = (reasons.UNKNOWN_ROUTE, reasons.PASSED_URL, reasons.REDIRECT)
+_MADE_BY_RULES = (
+    *(*_ABOUT_REQUESTS, reasons.NO_SUCH_ROUTE, reasons.UNKNOWN_URL),
+    *(reasons.UNKNOWN_TEMPLATE, reasons.UNSET_VARIABLE),
+)
 
 
 def renderers_of_any_template(own: Own) -> set[str]:
@@ -139,7 +143,7 @@ class Wiring:
             links.add(
                 label.src, Hub.ANY_SCRIPT if is_request else Hub.ANY_REQUEST, Guess.BY_REQUEST
             )
-        return label.reason in (*_ABOUT_REQUESTS, reasons.UNKNOWN_TEMPLATE)
+        return label.reason in _MADE_BY_RULES
 
     def _lists_routes(self, use: Use) -> bool:
         return use.file in self._files_of_routes and self._own.nodes[use.src].kind == "var"

@@ -6,9 +6,9 @@ import re
 from collections.abc import Callable, Iterator
 from typing import TextIO, cast
 
-from graphy_producers import environment as e
+from graphy_producers import dotenv as e
 from graphy_producers import facts as f
-from graphy_producers.environment import Format, Setting, Settings, manifests
+from graphy_producers.dotenv import Format, Setting, Settings, manifests
 from graphy_producers.syntax.builder import Builder
 from graphy_producers.syntax.text import source_text
 from graphy_producers.syntax.trees import grammar, parse

@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from graphy_resolvers.binding.layout import Module, Target
-from graphy_resolvers.frameworks.openapi import CATALOG
 from graphy_resolvers.kits import documents
 
 if TYPE_CHECKING:
     from graphy_resolvers.binding.rule_file import SourceFile
+
+CATALOG = "/openapi"
 
 _VERBS = ("get", "post", "put", "patch", "delete", "head", "options")
 _PLACEHOLDER = re.compile(r"\{[^{}]*\}|%[sdv]|\0")

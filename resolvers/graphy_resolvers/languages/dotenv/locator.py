@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from graphy_producers.environment import Format
+from graphy_producers.dotenv import Format
 from graphy_producers.ids import corpus, segment
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding.layout import (
@@ -18,7 +18,7 @@ from graphy_resolvers.binding.layout import (
     no_module,
 )
 from graphy_resolvers.kits import folders
-from graphy_resolvers.languages.environment import CATALOG
+from graphy_resolvers.languages.dotenv import CATALOG
 
 _ECOSYSTEM = "env"
 _CORPUS = corpus("", "", _ECOSYSTEM)

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 
-from graphy_producers.environment import Format
+from graphy_producers.dotenv import Format
 
 _OF_COMPOSE_OR_KUBERNETES = re.compile(rb"""(?m)^[\s{-]*["']?(?:services|apiVersion)["']?\s*:""")
 _SETS_IN_YAML = re.compile(rb"""\b(?:env|environment|literals)["']?\s*:|\b(?:ConfigMap|Secret)\b""")

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from graphy_producers.environment import Setting, Settings
+from graphy_producers.dotenv import Setting, Settings
 from graphy_producers.syntax.trees import grammar, parse, parts, syntax_problem
 
 _LISTING = ("env", "environment", "literals")
