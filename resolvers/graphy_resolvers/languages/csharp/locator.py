@@ -11,7 +11,8 @@ from collections.abc import Mapping, Sequence
 from typing import Final
 
 from graphy_producers import csharp as c
-from graphy_producers import ids, razor
+from graphy_producers import ids
+from graphy_producers.csharp import razor
 from graphy_resolvers.binding.layout import (
     OWN,
     Module,
