@@ -47,13 +47,21 @@ def reached(routes: Sequence[Address], method: str, path: str) -> Reached:
     if not path.startswith("/"):
         return _by_ending(routes, method, path.lstrip(HOLE))
     found = _by_whole_path(routes, method, path)
-    if found.routes:
+    if found.routes and not _is_refused(routes, found, path):
         return found
     # The framework may redirect to the same path with or without a slash, or refuse the method.
     other_path = path.removesuffix("/") if path.endswith("/") else f"{path}/"
     near = _by_whole_path(routes, ANY_METHOD, path)
     near = near if near.routes else _by_whole_path(routes, method, other_path or "/")
     return near._replace(is_sure=False)
+
+
+def _is_refused(routes: Sequence[Address], found: Reached, path: str) -> bool:
+    """Whether these fit only loosely, while a route for another method fits well."""
+    pieces = tuple(path.split("/")[1:])
+    if HOLE not in path or _fit(found.routes[0].pattern, pieces) > Fit.LOOSE:
+        return False
+    return any(_fit(e.pattern, pieces) is Fit.YES and not e.pattern.is_open for e in routes)
 
 
 def first_segment(pattern: Pattern) -> str | None:

@@ -152,6 +152,10 @@ def _whole(services: list[Table], method: str, target: _Target, client: Client) 
     if client is not Client.IN_PROCESS or target.has_unknown_base:
         takes_any = client is Client.BROWSER and not target.has_unknown_base
         found = [e._replace(routes=_plausible(e.routes, method, path, takes_any)) for e in found]
+    else:  # a route that refuses the method does not run
+        found = [
+            e._replace(routes=[r for r in e.routes if url_matching.takes(r, method)]) for e in found
+        ]
     together = _together([each for each in found if each.routes])
     is_caught = together.routes and all(map(_takes_slashes, together.routes))
     if client in (Client.IN_PROCESS, Client.BROWSER) or not is_caught:
