@@ -23,7 +23,7 @@ _INTEGERS = (
 )
 _TYPES = {  # of the columns that are not text
     **dict.fromkeys(_INTEGERS, "INTEGER"),
-    **dict.fromkeys(("is_test", "implicit", "on_import"), "BOOLEAN"),
+    **dict.fromkeys(("is_test", "deprecated", "implicit", "on_import"), "BOOLEAN"),
     "attrs": "JSON",
     "time": "TIMESTAMP",
 }
@@ -35,7 +35,7 @@ _COMPUTED = {  # the columns that are not stored as they are shown
 
 _HISTORY_NODE = """
     id, 'history' AS corpus, 'history' AS origin, NULL::VARCHAR AS language, false AS is_test,
-    NULL::VARCHAR AS role, id.split('/')[-1] AS dotted
+    NULL::VARCHAR AS role, false AS deprecated, id.split('/')[-1] AS dotted
 """
 _COMMITS_AS_NODES = f"""
     SELECT {_HISTORY_NODE}, 'commit' AS kind, sha[:10] AS name, NULL::VARCHAR AS file,

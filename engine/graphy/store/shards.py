@@ -23,11 +23,13 @@ _NOT_TEXT = {
     "end_line": DataType.int32(),
     "col": DataType.int32(),
     "is_test": DataType.bool(),
+    "deprecated": DataType.bool(),
     "implicit": DataType.bool(),
 }
 _COLUMNS = {
     "nodes": (
-        "corpus id kind name dotted language origin file line end_line signature doc is_test role"
+        "corpus id kind name dotted language origin file line end_line signature doc is_test role "
+        "deprecated"
     ),
     "adj": "corpus src dst edge_type file line col rule certainty implicit attrs dst_repr origin",
     "labels": "corpus src edge_type name text literal reason file line col origin",

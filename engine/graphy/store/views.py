@@ -15,7 +15,7 @@ VIEWS = {
     "nodes": ViewInfo(
         "modules and definitions",
         "repo corpus id kind name dotted language origin file line end_line signature doc "
-        "is_test role",
+        "is_test role deprecated",
     ),
     "adj": ViewInfo(
         "edges, one for each site: src depends on dst",

@@ -115,8 +115,29 @@ class Definition(Record, frozen=True):
     signatures: tuple[Signature, ...] = ()
 
 
+class WarningCall(Record, frozen=True):
+    """A call that may warn whoever runs the code around it."""
+
+    callee: TermId
+    category: TermId
+    says_deprecated: bool  # in its message
+
+
+class Deprecation(Record, frozen=True):
+    """Signs that a definition is deprecated. Unless it is stated, the binder judges them."""
+
+    is_stated: bool = False
+    warnings: tuple[WarningCall, ...] = ()
+    overloads: tuple[tuple[TermId, ...], ...] = ()  # the decorators of each
+    implementation: tuple[TermId, ...] = ()  # the decorators of what is behind the overloads
+
+
+NO_DEPRECATION: Final = Deprecation()
+
+
 class Summary(NamedTuple):
     terms: list[Term]
     definitions: dict[str, Definition]  # by key
     scopes: dict[str, dict[str, TermId]]  # by the scope's key, then by name
     stars: tuple[TermId, ...]  # the modules whose exports the top scope takes in, strongest first
+    deprecations: dict[str, Deprecation] = {}  # noqa: RUF012 (by key, the file's own at `TOP`)

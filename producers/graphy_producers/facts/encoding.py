@@ -13,7 +13,7 @@ from msgspec import Raw, msgpack
 
 from graphy_producers.compression import compress, decompress
 from graphy_producers.facts import terms
-from graphy_producers.facts.definitions import Definition, Summary
+from graphy_producers.facts.definitions import Definition, Deprecation, Summary
 from graphy_producers.facts.records import Record
 from graphy_producers.facts.sites import Positions
 
@@ -33,6 +33,7 @@ class _StoredSummary(Record, frozen=True):
     definitions: dict[str, Definition]
     scopes: dict[str, dict[str, int]]
     stars: tuple[int, ...]
+    deprecations: dict[str, Deprecation]
 
 
 _SUMMARY_DECODER = msgpack.Decoder(_StoredSummary)
@@ -45,7 +46,12 @@ def encode(facts: Facts) -> tuple[bytes, bytes]:
     modules = sorted({form.__module__ for form in set(map(type, summary.terms))})
     table = Raw(msgpack.encode(summary.terms))
     stored = _StoredSummary(
-        tuple(modules), table, summary.definitions, summary.scopes, summary.stars
+        tuple(modules),
+        table,
+        summary.definitions,
+        summary.scopes,
+        summary.stars,
+        summary.deprecations,
     )
     return _pack(stored), _pack(facts.positions)
 
@@ -53,7 +59,7 @@ def encode(facts: Facts) -> tuple[bytes, bytes]:
 def decode_summary(blob: bytes) -> Summary:
     stored = _SUMMARY_DECODER.decode(decompress(blob))
     table = _table_decoder(stored.form_modules)(stored.terms)
-    return Summary(table, stored.definitions, stored.scopes, stored.stars)
+    return Summary(table, stored.definitions, stored.scopes, stored.stars, stored.deprecations)
 
 
 def decode_positions(blob: bytes) -> Positions:

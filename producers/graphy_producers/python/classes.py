@@ -7,7 +7,7 @@ import re
 from tree_sitter import Node
 
 from graphy_producers import facts as f
-from graphy_producers.python import FIELDS, METACLASS, scopes
+from graphy_producers.python import FIELDS, METACLASS, deprecations, scopes
 from graphy_producers.python.annotations import type_of
 from graphy_producers.python.functions import decorate, docstring, function, header, type_parameters
 from graphy_producers.python.scopes import Scope
@@ -37,7 +37,9 @@ def class_definition(w: Walk, node: Node, decorators: list[Node] | None = None) 
         return
     name, decorators = w.text(name_node), decorators or []
     key = w.define(f.CLASS, "class", name, w.scope.key)
-    w.span(key, name_node, node, header(w, node), docstring(w, node.child_by_field_name("body")))
+    doc = docstring(w, node.child_by_field_name("body"))
+    w.span(key, name_node, node, header(w, node), doc)
+    deprecations.note_docstring(w, key, doc)
     with w.owned_by(key):
         w.amend(key, decorators=decorate(w, decorators))
         if generics := node.child_by_field_name("type_parameters"):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from graphy_producers import facts as f
-from graphy_producers.python import scopes, supplied
+from graphy_producers.python import deprecations, scopes, supplied
 from graphy_producers.python.annotations import annotated, type_of
 from graphy_producers.python.expressions import is_async, use
 from graphy_producers.python.scopes import Scope
@@ -100,7 +100,10 @@ def function(w: Walk, node: Node, decorators: list[Node] | None = None) -> None:
     key = earlier or w.define(f.FUNCTION, "method" if in_class else "func", name, home.key, flags)
     body = node.child_by_field_name("body")
     if not earlier or not is_overload:
-        w.span(key, name_node, node, header(w, node), docstring(w, body))
+        doc = docstring(w, body)
+        w.span(key, name_node, node, header(w, node), doc)
+        if not is_overload:
+            deprecations.note_docstring(w, key, doc)
     with w.owned_by(key):
         is_accessor = bool(decorator_names & _ACCESSORS) and name in home.env
         applied = () if is_accessor else decorate(w, decorators)
@@ -113,6 +116,9 @@ def function(w: Walk, node: Node, decorators: list[Node] | None = None) -> None:
             signature = _lower(w, node, key, home, decorators, ())
     if is_overload:
         home.overloads[name] = key
+        deprecations.note_overload(w, key, applied)
+    elif earlier:
+        w.amend_deprecation(key, implementation=applied)
     if is_overload or not earlier:  # callers see the overloads, not the implementation
         w.amend(key, signatures=(*w.definitions[key].signatures, signature), decorators=applied)
     if not is_accessor:
@@ -173,6 +179,8 @@ def _lower(
         w.is_for_rules = was_for_rules
         if body:
             w.bodies[inner_bodies:] = [body.byte_range]
+            if not flags & f.CAPTURES:  # a decorator's wrapper warns of what it wraps
+                deprecations.note_warnings(w, key, body)
     result = declared if returns else _inferred(w, scope, is_async(node))
     if is_async(node) and not scope.yields:
         result = w.term(f.Builtin("typing.Coroutine", (f.NO_TERM, f.NO_TERM, result)))

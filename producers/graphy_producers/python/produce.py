@@ -15,6 +15,7 @@ from graphy_producers.python import (
     classes,
     conditions,
     databases,
+    deprecations,
     expressions,
     extends_path,
     functions,
@@ -55,13 +56,16 @@ def lower(data: bytes, path: str) -> tuple[Walk, Node, f.Facts]:
     w.declares.update(dict.fromkeys(search_path.additions(w, parsed.root)))
     if is_package and extends_path(parsed.text):  # an edit of this has imports looked up again
         w.declares["__path__"] = None
-    return w, parsed.root, w.finish(functions.docstring(w, parsed.root), parsed.problem)
+    doc = functions.docstring(w, parsed.root)
+    deprecations.note_docstring(w, f.TOP, doc)
+    return w, parsed.root, w.finish(doc, parsed.problem)
 
 
 def _walk(parsed: repair.Parsed, is_package: bool, bound_late: set[str]) -> Walk:
     w = Walk(parsed.text, parsed.text.encode(), *_tables())
     w.is_package, w.top.bound_late = is_package, bound_late
     w.block(parsed.root)
+    deprecations.note_warnings(w, f.TOP, parsed.root)
     return w
 
 

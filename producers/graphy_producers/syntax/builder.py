@@ -44,6 +44,8 @@ class Builder:
         self.sites: list[f.Site] = []
         self.spans: dict[str, f.Span] = {}
         self.bridges: list[f.Bridge] = []
+        self.deprecations: dict[str, f.Deprecation] = {}
+        self._in_good_standing: set[str] = set()
         self.headers: dict[str, f.Header] = {}
         self.assignments: list[f.Assignment] = []
         self.branches: list[f.Branch] = []
@@ -162,6 +164,17 @@ class Builder:
     def amend(self, key: str, **fields: Any) -> None:
         self.definitions[key] = f.replace(self.definitions[key], **fields)
 
+    def note_deprecation(self, key: str, is_stated: bool) -> None:
+        """Call it for each declaration: one deprecated overload does not deprecate the others."""
+        if not is_stated:
+            self._in_good_standing.add(key)
+            self.deprecations.pop(key, None)
+        elif key not in self._in_good_standing:
+            self.deprecations[key] = f.Deprecation(is_stated=True)
+
+    def amend_deprecation(self, key: str, **fields: Any) -> None:
+        self.deprecations[key] = f.replace(self.deprecations.get(key, f.NO_DEPRECATION), **fields)
+
     def span(self, key: str, name: Node, whole: Node, signature: str, doc: str = "") -> None:
         line = name.start_point.row + 1
         end_row, end_column = whole.end_point
@@ -259,7 +272,9 @@ class Builder:
     def finish(self, doc: str, problem: str) -> f.Facts:
         self._note_values()
         lines = self.source.count(b"\n") + (not self.source.endswith(b"\n"))
-        summary = f.Summary(self.terms, self.definitions, self.scopes, tuple(self.stars))
+        summary = f.Summary(
+            self.terms, self.definitions, self.scopes, tuple(self.stars), self.deprecations
+        )
         spans = [f.Span(f.TOP, 1, lines, "", doc[:MAX_DOC]), *self.spans.values()]
         positions = f.Positions(
             self.sites,

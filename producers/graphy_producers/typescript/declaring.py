@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable
 
 from tree_sitter import Node
@@ -10,6 +11,13 @@ from graphy_producers import facts as f
 from graphy_producers.ids import segment
 from graphy_producers.syntax.builder import MAX_TEXT, Builder
 from graphy_producers.typescript.roles import ROLES, SPELLINGS
+
+# On the line of a parameter or a property, the tag is about that.
+_DEPRECATED = re.compile(r"^(?!\s*@(?:param|prop))(?:.*\s)?@deprecated(?![\w/-])", re.MULTILINE)
+
+
+def says_deprecated(doc: str) -> bool:
+    return "@deprecated" in doc and _DEPRECATED.search(doc) is not None
 
 
 class Declaring(Builder):
@@ -64,6 +72,10 @@ class Declaring(Builder):
         self, key: str, name: Node, whole: Node, doc: str = "", body: Node | None = None
     ) -> None:
         """Gives a node its span. Its signature is the text before its body, else its first line."""
+        self.note_deprecation(key, says_deprecated(doc))
+        self.locate(key, name, whole, doc, body)
+
+    def locate(self, key: str, name: Node, whole: Node, doc: str, body: Node | None) -> None:
         if not self.definitions[key].kind:
             return
         starts = (child.start_byte for child in whole.children if child.type != "decorator")

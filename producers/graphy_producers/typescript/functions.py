@@ -11,6 +11,7 @@ from graphy_producers import facts as f
 from graphy_producers import typescript as t
 from graphy_producers.syntax.trees import first_part
 from graphy_producers.typescript import hoisting, jsdoc, patterns, terms
+from graphy_producers.typescript.declaring import says_deprecated
 from graphy_producers.typescript.scopes import Body, Holder, Receiver, Scope
 from graphy_producers.typescript.walk import (
     CONTEXTUAL,
@@ -264,9 +265,11 @@ def _declaration(w: Walk, node: Node) -> None:
 def place_overload(w: Walk, key: str, name: Node, node: Node, doc: str, body: Node | None) -> None:
     """The node stands at the implementation. Without a comment there, it keeps an overload's."""
     earlier = w.spans.get(key)
+    if not (body and earlier):  # callers see the overloads, not the implementation
+        w.note_deprecation(key, says_deprecated(doc))
     if body or not earlier:
         earlier_doc = earlier.doc if earlier else ""
-        w.place(key, name, node, doc or earlier_doc, body)
+        w.locate(key, name, node, doc or earlier_doc, body)
 
 
 def _expression(w: Walk, node: Node, expected: int) -> int:

@@ -56,6 +56,10 @@ def of_summary(key: str, old: f.Summary, new: f.Summary) -> Iterator[int]:
             is_in_both = name in before and name in after
             if not is_in_both or not comparison.same([before[name]], [after[name]]):
                 yield read_key(key, world.ENTRY + scope, name)
+    for name in old.deprecations.keys() | new.deprecations.keys():
+        signs = [f.parts_of(each.deprecations.get(name, f.NO_DEPRECATION)) for each in (old, new)]
+        if not comparison.same_parts(*signs):
+            yield read_key(key, world.HEAD, name)
     for name in old.definitions.keys() | new.definitions.keys():
         was, now = old.definitions.get(name), new.definitions.get(name)
         for aspect, parts_of in ((world.HEAD, _head), (world.BODY, _body)):

@@ -36,12 +36,17 @@ def add_nodes(file: FileRows, spans: list[f.Span]) -> None:
             continue
         taken.add(id)
         line, end_line, doc = span.line, span.end_line, span.doc or None
+        deprecated = file.ev.is_deprecated(file.unit, span.key)
         if not fact:
             name = unsegment(place.dotted.rpartition(".")[2])
-            rows.nodes.append(NodeRow(id, "module", name, place.dotted, line, end_line, None, doc))
+            rows.nodes.append(
+                NodeRow(id, "module", name, place.dotted, line, end_line, None, doc, deprecated)
+            )
             continue
         dotted, parent = place.dotted_of(fact.path), file.owner(fact.parent)
-        node = NodeRow(id, fact.kind, fact.name, dotted, line, end_line, span.signature, doc)
+        node = NodeRow(
+            id, fact.kind, fact.name, dotted, line, end_line, span.signature, doc, deprecated
+        )
         rows.nodes.append(node)
         rule = "constructor" if fact.flags & f.CONSTRUCTOR else "definition"
         rows.adj.append(containing(parent, id, fact.name, line, rule))

@@ -19,6 +19,7 @@ class NodeRow(f.Record, frozen=True):
     end_line: int
     signature: str | None
     doc: str | None
+    deprecated: bool = False
 
 
 class EdgeRow(f.Record, frozen=True):

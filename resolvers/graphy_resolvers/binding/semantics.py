@@ -99,6 +99,10 @@ class Semantics(Evaluator):
         """The class, and all that it derives from. A base without source is external or unknown."""
         return (Class(cls),)
 
+    def is_deprecated(self, unit: Unit, key: str) -> bool:
+        """Of a definition with all its overloads, or of the file if the key is `TOP`."""
+        return self.deprecation(unit, key).is_stated
+
     # Values
 
     def select(self, asker: Unit, value: Value, name: str) -> Value:

@@ -265,6 +265,11 @@ class World(Memo):
             self.reads.append(definition.body_key)
         return definition.fact
 
+    def deprecation(self, unit: Unit, key: str) -> f.Deprecation:
+        """Of a definition, or of the file if the key is `TOP`."""
+        self.find(unit, key)  # these count as part of its head
+        return unit.summary.deprecations.get(key, f.NO_DEPRECATION)
+
     def module(self, key: str) -> ModuleFiles:
         self.reads.append(read_key(key, FILES))
         module = self._library.module(key)

@@ -34,6 +34,7 @@ from graphy_resolvers.languages.python import (
     attributes,
     containers,
     decorators,
+    deprecations,
     iteration,
     library,
     objects,
@@ -79,6 +80,9 @@ class PythonSemantics(ObjectSemantics):
 
     def prelude_reason(self, path: str) -> Reason:
         return reasons.BUILTIN if path.startswith("builtins.") else reasons.STDLIB
+
+    def is_deprecated(self, unit: Unit, key: str) -> bool:
+        return deprecations.is_deprecated(self, unit, key)
 
     def read(self, atom: Readable) -> Value:
         if not isinstance(atom, (Function, Variable, Class)):
