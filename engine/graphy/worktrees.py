@@ -14,7 +14,7 @@ def top_of(start: Path) -> Path | None:
 
 def git_folder(top: Path) -> Path:
     """`.git` itself or, in a submodule or a linked worktree, the folder that it names."""
-    if named := _first_line(top / ".git").removeprefix("gitdir: "):
+    if named := first_line(top / ".git").removeprefix("gitdir: "):
         return Path(os.path.normpath(top / named))
     return top / ".git"
 
@@ -33,14 +33,14 @@ def of_same_repo(top: Path) -> list[Path]:
     shared = git_folder(top).parent.parent if is_linked(top) else git_folder(top)
     found = [shared.parent] if shared.name == ".git" else []
     for record in sorted(shared.glob("worktrees/*/gitdir")):
-        linked = (record.parent / _first_line(record)).parent
+        linked = (record.parent / first_line(record)).parent
         # The record is only the repo's word, so the worktree must point back.
         if is_linked(linked) and git_folder(linked).resolve() == record.parent.resolve():
             found.append(linked)
     return list(dict.fromkeys(each.resolve() for each in (*found, top)))
 
 
-def _first_line(path: Path) -> str:
+def first_line(path: Path) -> str:
     with suppress(OSError):
         if path.is_file():
             line = os.fsdecode(path.read_bytes()).partition("\n")[0]

@@ -38,7 +38,7 @@ _HISTORY_NODE = """
     NULL::VARCHAR AS role, false AS deprecated, id.split('/')[-1] AS dotted
 """
 _COMMITS_AS_NODES = f"""
-    SELECT {_HISTORY_NODE}, 'commit' AS kind, sha[:10] AS name, NULL::VARCHAR AS file,
+    SELECT DISTINCT {_HISTORY_NODE}, 'commit' AS kind, sha[:10] AS name, NULL::VARCHAR AS file,
         NULL::INTEGER AS line, NULL::INTEGER AS end_line, subject AS signature, message AS doc
     FROM {{}}
 """
@@ -114,7 +114,10 @@ class _Views:
         if name in OF_EDGES and name in self._mentioned:
             self.connection.execute(_ROUTES)
             return
-        selected = selection(self._generation, columns)
+        if name in DERIVED or name in HISTORY:  # their rows say which repo they are of
+            selected = _as_shown(columns, _COMPUTED)
+        else:
+            selected = selection(self._generation, columns)
         selects = [f"SELECT {selected} FROM {source} t" for source in self._sources(name, columns)]
         union = " UNION ALL ".join(selects) or _no_rows(columns)
         self.connection.execute(f"CREATE VIEW {name} AS {union}")
@@ -202,6 +205,10 @@ def selection(generation: Generation, columns: list[str]) -> str:
         member = "split_part(t.file, '/', 1)" if "file" in columns else in_corpus
         computed["repo"] = f"CASE origin WHEN 'own' THEN {member} WHEN 'history' THEN {repo} END"
         computed["file"] = "if(origin = 'own', t.file[strpos(t.file, '/') + 1:], t.file)"
+    return _as_shown(columns, computed)
+
+
+def _as_shown(columns: list[str], computed: Mapping[str, str]) -> str:
     expressions = {column: computed.get(column, f"t.{column}") for column in columns}
     return ", ".join(f'{sql} AS "{column}"' for column, sql in expressions.items())
 

@@ -39,7 +39,7 @@ VIEWS = {
     ),
 }
 HISTORY = {
-    "commits": ViewInfo("the newest commits", "id sha time author subject message"),
+    "commits": ViewInfo("the newest commits", "id sha time author subject message repo"),
     "exchanges": ViewInfo(
         "archived prompts with their answers",
         "id conversation agent number time file line user assistant",
@@ -67,12 +67,16 @@ FINDINGS = {  # worked out when a query mentions them
         "URLs that no route serves, and routes that nothing requests",
         "problem method path id file line",
     ),
+    "deprecated_uses": ViewInfo(
+        "uses of what is deprecated", "id dotted file line target edge_type"
+    ),
 }
 DERIVED = FINDINGS | {
     "pillars": ViewInfo(
         "each module's main part of the repo",
         "pillar layer id dotted file line inside outside evidence",
-    )
+    ),
+    "owners": ViewInfo("each file's owners, by CODEOWNERS", "repo file owner pattern"),
 }
 OF_EDGES = {
     "routes": ViewInfo(

@@ -28,6 +28,7 @@ _FLAGS = {
     "async": c.ASYNC,
 }
 _ACCESS_MODIFIERS = frozenset({"public", "private", "protected", "internal"})
+_OBSOLETE = re.compile(r"(?:global::)?(?:System\.)?Obsolete(?:Attribute)?")
 _DOC_REFERENCE = re.compile(r'<(?:see|seealso|paramref|typeparamref)\s+\w+="(?:\w:)?([^"]*)"\s*/>')
 _DOC_PARAMETER = re.compile(r'<(?:param|typeparam|exception)\s+\w+="([^"]*)"\s*>')
 _DOC_TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
@@ -138,6 +139,15 @@ def span(
     start = next((word for word in words if not word.is_extra), None)
     header = w.header(declaration, body, start).rstrip("= \n")
     w.span(key, name, whole, header, _doc(w, declaration))
+    if any(_has_obsolete(w, part) for part in declaration.children):
+        w.amend_deprecation(key, is_stated=True)
+
+
+def _has_obsolete(w: Walk, node: Node) -> bool:
+    if node.type != "attribute_list":
+        return False
+    names = (attribute.child_by_field_name("name") for attribute in node.named_children)
+    return any(name and _OBSOLETE.fullmatch(w.text(name)) for name in names)
 
 
 def _doc(w: Walk, node: Node) -> str:

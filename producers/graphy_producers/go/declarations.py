@@ -8,7 +8,7 @@ from graphy_producers import facts as f
 from graphy_producers import go as g
 from graphy_producers.go import expressions, statements, terms, types
 from graphy_producers.go.nodes import expressions_of, flattened
-from graphy_producers.go.walk import Walk
+from graphy_producers.go.walk import Walk, says_deprecated
 from graphy_producers.ids import segment
 from graphy_producers.syntax.blocks import Lower
 from graphy_producers.syntax.trees import first_part, parts
@@ -81,6 +81,8 @@ def _span(w: Walk, key: str, name: Node, spec: Node, declaration: Node) -> None:
     head = w.text(spec).partition("\n")[0].rstrip(" {(")
     is_alone = spec.start_point.row == declaration.start_point.row
     w.span(key, name, spec, f"{keyword} {head}", w.comment(declaration if is_alone else spec))
+    if not is_alone and says_deprecated(w.comment(declaration)):  # of the whole group
+        w.amend_deprecation(key, is_stated=True)
 
 
 def _types(w: Walk, node: Node, expected: int) -> int:

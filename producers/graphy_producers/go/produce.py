@@ -11,7 +11,7 @@ from graphy_producers import facts as f
 from graphy_producers import go as g
 from graphy_producers.go import declarations, expressions, statements, strings, types
 from graphy_producers.go.nodes import flattened
-from graphy_producers.go.walk import Walk
+from graphy_producers.go.walk import Walk, says_deprecated
 from graphy_producers.syntax.blocks import Lower, handlers
 from graphy_producers.syntax.text import source_text
 from graphy_producers.syntax.trees import first_part, grammar, parse, syntax_problem
@@ -63,7 +63,9 @@ def lower(data: bytes, path: str) -> tuple[Walk, Node, f.Facts]:
     w.settle_variables()
     w.declares.update(dict.fromkeys(sorted(w.scopes[f.TOP])))
     w.note_bodies(grammar("go"), root)
-    return w, root, w.finish(w.comment(clause) if clause else "", syntax_problem(root))
+    doc = w.comment(clause) if clause else ""
+    w.note_deprecation(f.TOP, says_deprecated(doc))
+    return w, root, w.finish(doc, syntax_problem(root))
 
 
 def _parse(source: bytes) -> Node:

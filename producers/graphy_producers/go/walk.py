@@ -29,6 +29,11 @@ class _Local:
     later: list[int] = field(default_factory=list)
 
 
+def says_deprecated(doc: str) -> bool:
+    """The convention is a paragraph that begins with this word."""
+    return doc.startswith("Deprecated:") or "\n\nDeprecated:" in doc
+
+
 class Walk(Blocks):
     def __init__(self, text: str, source: bytes, table: list[Lower], file: str) -> None:
         super().__init__(text, source, table, ROLES)
@@ -122,6 +127,10 @@ class Walk(Blocks):
             count += 1
             spelled = segment(f"{name}#{count}")
         return spelled
+
+    def span(self, key: str, name: Node, whole: Node, signature: str, doc: str = "") -> None:
+        super().span(key, name, whole, signature, doc)
+        self.note_deprecation(key, says_deprecated(doc))
 
     def comment(self, node: Node) -> str:
         """A definition's doc, without the lines that are meant for tools."""

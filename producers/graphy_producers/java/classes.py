@@ -45,7 +45,7 @@ def hoist(w: Walk, nodes: list[Node], parent: str, scope: str | None) -> dict[in
 def declaration(w: Walk, node: Node, key: str) -> None:
     name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
     assert name
-    w.span(key, name, node, signatures.header(w, node, body), signatures.doc(w, node))
+    signatures.span(w, key, name, node, body)
     with w.inside(key):
         type_parameters = types.declare_parameters(w, node, key)
         decorators = signatures.annotate(w, node)
@@ -149,7 +149,7 @@ def _enum_constant(w: Walk, node: Node) -> None:
     value = w.instance(enum)
     key = w.define(f.VARIABLE, "var", w.text(name), enum, f.STATIC, value)
     w.enter(enum, w.text(name), key)
-    w.span(key, name, node, signatures.header(w, node, body), signatures.doc(w, node))
+    signatures.span(w, key, name, node, body)
     with w.inside(key):
         signatures.annotate(w, node)
         calls.construct(w, value, name, node.child_by_field_name("arguments"))

@@ -74,7 +74,9 @@ def _fields(w: Walk, node: Node) -> None:
         is_long = value and value.end_byte - value.start_byte > _MAX_SHOWN_VALUE
         header = signatures.header(w, node, value if is_long else None).rstrip("= ")
         whole = node if len(declarators) == 1 else declarator
-        w.span(key, name, whole, header, signatures.doc(w, node))
+        doc = signatures.doc(w, node)
+        w.span(key, name, whole, header, doc)
+        signatures.note_deprecation(w, key, node, doc)
         with w.inside(key):
             decorators = signatures.annotate(w, node)
             declared = w.array(w.field(node, "type"), types.dimensions(w, declarator))
@@ -94,7 +96,7 @@ def _function(w: Walk, node: Node, components: list[Parameter]) -> None:
     else:
         spelled_types = [signatures.spelled_type(w, parameter.node) for parameter in written]
     key = _define_function(w, node, w.text(name), spelled_types)
-    w.span(key, name, node, signatures.header(w, node, body), signatures.doc(w, node))
+    signatures.span(w, key, name, node, body)
     with w.inside(key):
         type_parameters = types.declare_parameters(w, node, key)
         if decorators := signatures.annotate(w, node):

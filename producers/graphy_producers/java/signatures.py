@@ -13,6 +13,7 @@ from graphy_producers.syntax.trees import parts
 
 PARAMETERS = ("formal_parameter", "spread_parameter")
 _FLAGS = {"private": f.PRIVATE, "static": f.STATIC, "abstract": f.ABSTRACT, "final": f.FINAL}
+_DEPRECATED = ("Deprecated", "java.lang.Deprecated")
 _BEFORE_TYPE = ("modifiers", *types.ANNOTATIONS)
 
 
@@ -55,6 +56,19 @@ def header(w: Walk, node: Node, body: Node | None) -> str:
         if word.type not in _BEFORE_TYPE and not word.is_extra:
             return w.header(node, body, word)
     return w.header(node, body)
+
+
+def span(w: Walk, key: str, name: Node, node: Node, body: Node | None) -> None:
+    comment = doc(w, node)
+    w.span(key, name, node, header(w, node, body), comment)
+    note_deprecation(w, key, node, comment)
+
+
+def note_deprecation(w: Walk, key: str, node: Node, comment: str) -> None:
+    """The compiler takes the annotation or the doc's tag."""
+    names = (each.child_by_field_name("name") for each in annotations_of(node))
+    is_annotated = any(name and w.text(name) in _DEPRECATED for name in names)
+    w.note_deprecation(key, is_annotated or "\n@deprecated" in f"\n{comment}")
 
 
 def doc(w: Walk, node: Node) -> str:

@@ -41,6 +41,7 @@ def _lower(data: bytes) -> tuple[Builder, Node, f.Facts]:
     root = parse(grammar("proto"), source)
     walk = _Walk(text, source)
     walk.statements(root, f.TOP)
+    walk.note_deprecation(f.TOP, walk.is_deprecated(root))
     return walk, root, walk.finish("", syntax_problem(root))
 
 
@@ -146,7 +147,14 @@ class _Walk(Builder):
         key = self.owner = self.define(sort, kind, self.text(name), parent)
         self.scopes.setdefault(parent, {}).setdefault(self.text(name), self.term(f.Defined(key)))
         self.span(key, name, whole, signature, self._doc(whole))
+        self.note_deprecation(key, self.is_deprecated(whole))
         return key
+
+    def is_deprecated(self, node: Node) -> bool:
+        """By an option of its own, and not one of its members'."""
+        holder = _child(node, f"{node.type}_body") or _child(node, "field_options") or node
+        options = (each for each in holder.named_children if each.type.endswith("option"))
+        return any([*map(self.text, parts(each))] == ["deprecated", "true"] for each in options)
 
     def _name(self, node: Node) -> str:
         return "".join(self.text(node).split())

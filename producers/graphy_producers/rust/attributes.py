@@ -19,6 +19,7 @@ from graphy_producers.syntax.literals import LiteralReader
 from graphy_producers.syntax.trees import first_part
 
 _PATH = re.compile(r'\bpath\s*=\s*"([^"\t\n]+)"')
+_DEPRECATED = re.compile(rb"#\s*\[\s*deprecated\b")
 _INERT = frozenset({
     "allow", "automatically_derived", "cfg", "cold", "deny", "deprecated", "doc", "expect",
     "forbid", "inline", "macro_export", "macro_use", "must_use", "non_exhaustive", "path", "repr",
@@ -74,6 +75,16 @@ def doc(w: Walk, node: Node) -> str:
             comments.append(w.text(above).rstrip("\n"))
         above = above.prev_named_sibling
     return uncommented("\n".join(reversed(comments))) if comments else ""
+
+
+def is_deprecated(w: Walk, node: Node) -> bool:
+    """One in a `cfg_attr` is not counted, since crates use that to let users opt in."""
+    above = node.prev_named_sibling
+    while above and (above.is_extra or above.type == "attribute_item"):
+        if _DEPRECATED.match(w.source, above.start_byte):
+            return True
+        above = above.prev_named_sibling
+    return False
 
 
 def inner_doc(w: Walk, body: Node) -> str:

@@ -23,6 +23,7 @@ def describe(w: Walk, key: str, name: Node, node: Node) -> None:
     if not doc and hidden and node.type == "mod_item":
         doc = attributes.inner_doc(w, hidden)
     w.span(key, name, node, w.header(node, hidden).rstrip("=, \n"), doc)
+    w.note_deprecation(key, attributes.is_deprecated(w, node))
 
 
 def _after_signature(node: Node, name: Node) -> Node | None:

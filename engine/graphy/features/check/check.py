@@ -56,7 +56,7 @@ def check(
         outgrown=verdict.outgrown,
         written=verdict.written,
         blind_spots=blind_spots.of_estate(current) if current and settings.rules else [],
-        notes=_notes_on_history(home),
+        notes=_notes_on_history(current) if current else [],
     )
 
 
@@ -68,9 +68,9 @@ def _refuse_to_write(fault: FaultRow, has_changed: bool) -> NoReturn:
     raise GraphyError("refused", f"nothing is written, since {fault['file']} {fault['change']}")
 
 
-def _notes_on_history(home: Home) -> list[str]:
+def _notes_on_history(current: Generation) -> list[str]:
     try:
-        outgrown = shard.outgrown(home)
+        outgrown = shard.outgrown(current)
     except GraphyError as error:
         if error.code != "no-git":
             raise

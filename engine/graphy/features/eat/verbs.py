@@ -98,7 +98,7 @@ def _with_history(result: EatResult) -> EatResult:
 
     home = finding.home_of(Path(result.root))
     try:
-        if shard.outgrown(home) and (landed := generation.current(home)):
+        if (landed := generation.current(home)) and shard.outgrown(landed):
             shard.current(landed, with_links=False)
     except GraphyError as error:
         return replace(result, problems=[*result.problems, error.message])

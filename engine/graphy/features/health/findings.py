@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from graphy.build import languages
 from graphy.bulk import in_bulk
-from graphy.features.health import dead, gaps, route_gaps
+from graphy.features.health import dead, deprecated_uses, gaps, route_gaps
 from graphy.features.impact import digests
 from graphy.query import conventions, module_graph
 from graphy.store.generation import Generation
@@ -160,4 +160,5 @@ _FINDERS: dict[str, Callable[[Own], Iterable[Row]]] = {
     "clones": _clones,
     "dependency_gaps": gaps.findings,
     "route_gaps": route_gaps.findings,
+    "deprecated_uses": deprecated_uses.findings,
 }

@@ -12,7 +12,7 @@ from graphy.errors import GraphyError
 from graphy.features.health import findings
 from graphy.features.health.results import FindingRow, HealthResult
 from graphy.query import blind_spots, conventions
-from graphy.query.layout import counted, some
+from graphy.query.layout import counted, dotted, some
 from graphy.query.results import envelope, first
 from graphy.store.views import FINDINGS
 
@@ -84,6 +84,8 @@ def _detail(kind: str, row: dict[str, Any], others: list[dict[str, Any]]) -> str
         return gap if row["certainty"] == "sure" else f"{gap} [may]"
     if kind == "route_gaps":
         return _ROUTE_GAPS[row["problem"]]
+    if kind == "deprecated_uses":
+        return f"{row['edge_type']} {dotted(row['target'])}"
     if kind == "dead_code":
         return f"{row['kind']}, {counted(row['lines'], 'line')}"
     return _DETAILS[kind].format_map(row)

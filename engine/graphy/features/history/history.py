@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from graphy import worktrees
 from graphy.errors import GraphyError
 from graphy.features.history.results import HistoryResult
 from graphy.features.memory import folders
@@ -28,6 +28,7 @@ class _Commit(NamedTuple):
     time: str
     author: str
     message: str
+    repo: str
 
 
 def history(
@@ -40,7 +41,7 @@ def history(
     limit: int,
 ) -> HistoryResult:
     """Oldest first. A limit keeps the newest."""
-    from graphy.features.history import mentions, shard
+    from graphy.features.history import checkouts, mentions, shard
     from graphy.query import symbols
 
     if (symbol and term) or (other and not term):
@@ -66,10 +67,14 @@ def history(
         commits = all_commits
         exchanges = list(_exchange_rows(tables.get("exchanges", ())))
 
+    commits = list({commit.id: commit for commit in commits}.values())  # clones share theirs
     rows = exchanges + [_commit_row(commit, seed, terms) for commit in commits]
+    if view.generation.members:
+        for row, commit in zip(rows[len(exchanges) :], commits, strict=True):
+            row["repo"] = commit.repo
     rows.sort(key=lambda row: row["time"])
-    depth = shard.sources_of(home).depth
-    if not worktrees.top_of(home.root):
+    depth = shard.sources_of(view.generation).depth
+    if not checkouts.of(view.generation):
         gap = "this folder is in no git repo, so there are no commits"
     newest = first(rows[::-1], limit)
     return HistoryResult(
@@ -79,7 +84,7 @@ def history(
         exchanges=len(exchanges),
         depth=depth,
         partial=gap,
-        deeper=0 < depth == len(all_commits),
+        deeper=depth in Counter(commit.repo for commit in all_commits).values(),
         **envelope(view, len(rows), limit),
     )
 

@@ -6,13 +6,13 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 from graphy.build import sources
 from graphy.build.stored_layout import layout_of
 from graphy.bulk import in_bulk
 from graphy.features.history import log, mentions, minting, shard
+from graphy.features.history.checkouts import Checkout
 from graphy.features.history.patches import FileChange, Hunk
 from graphy.features.history.shard import Sources
 from graphy.features.history.touches import WHOLE_FILE, Span, touches
@@ -51,17 +51,18 @@ def write_links(generation: Generation, home: Home, now: Sources) -> str:
     folder = home.path / shard.FOLDER
     by_file = _own_definitions(generation)
     links: list[_Link] = []
-    gap = ""
-    if now.head:
-        with shard.from_git():
-            history = _current_log(generation.home.root, home, now)
-            links += _touch_links(generation, history, by_file)
-        gap = history.gap
+    gaps = {}
+    for checkout in now.with_commits(generation):
+        if checkout.prefixes:
+            with shard.from_git():
+                history = _current_log(checkout, home, now)
+                links += _touch_links(generation, checkout, history, by_file)
+            gaps[checkout.name] = history.gap
     exchanges = [str(folder / name) for name in minting.exchange_files(now)]
     own_names = {each.name for definitions in by_file.values() for each in definitions}
     links += _mention_links(generation.index, exchanges, own_names)
     minting.write(folder / shard.LINKS, _Link, links)
-    return gap
+    return shard.gap_of(generation, gaps)
 
 
 def _own_definitions(generation: Generation) -> dict[str, list[_Definition]]:
@@ -73,19 +74,24 @@ def _own_definitions(generation: Generation) -> dict[str, list[_Definition]]:
 
 
 def _touch_links(
-    generation: Generation, history: _Log, by_file: Mapping[str, list[_Definition]]
+    generation: Generation,
+    checkout: Checkout,
+    history: _Log,
+    by_file: Mapping[str, list[_Definition]],
 ) -> Iterator[_Link]:
     root = generation.home.root
     records = layout_of(generation).records
 
     @cache
-    def spans_of(file: str) -> list[Span]:
+    def spans_of(path: str) -> list[Span]:
+        file = checkout.file_of(path)
         if file not in by_file:
             return []
         lines = sources.lines_of(root, records[file]) if file in records else None
         return _spans(by_file[file], lines or [])
 
-    for touch in touches(history.commits, history.diffs, log.uncommitted(root), spans_of):
+    uncommitted = log.uncommitted(checkout.folder)
+    for touch in touches(history.commits, history.diffs, uncommitted, spans_of):
         yield _Link(minting.commit_id(touch.sha), touch.id, "touches", attrs="{}")
 
 
@@ -114,9 +120,10 @@ def _mention_links(index: Index, exchange_files: list[str], own_names: set[str])
             yield _Link(exchange, id, "mentions", attrs=json.dumps({"as": name}))
 
 
-def _current_log(root: Path, home: Home, now: Sources) -> _Log:
-    saved = _load(home)
-    if saved.key == now.log_key:
+def _current_log(checkout: Checkout, home: Home, now: Sources) -> _Log:
+    root, name = checkout.folder, shard.LOG + checkout.suffix
+    saved = _load(home, name)
+    if saved.key == now.log_key(checkout):
         return saved
     commits = log.commits(root, now.depth)
     cut_off = log.cut_off(root, commits)
@@ -127,22 +134,22 @@ def _current_log(root: Path, home: Home, now: Sources) -> _Log:
         gap = f"this partial clone holds the files of {held}; `git log -p` fetches the others"
     else:
         gap = shard.SHALLOW if cut_off else ""
-    current = _Log(now.log_key, commits, diffs, gap)
-    _save(home, current)
+    current = _Log(now.log_key(checkout), commits, diffs, gap)
+    _save(home, name, current)
     return current
 
 
-def _save(home: Home, history: _Log) -> None:
+def _save(home: Home, name: str, history: _Log) -> None:
     """As plain tuples, since a hint can hold no other kind."""
     diffs = {
         pair: [(each.old_path, each.new_path, [*map(tuple, each.hunks)]) for each in changes]
         for pair, changes in history.diffs.items()
     }
-    home.note(shard.LOG, (history.key, [*map(tuple, history.commits)], diffs, history.gap))
+    home.note(name, (history.key, [*map(tuple, history.commits)], diffs, history.gap))
 
 
-def _load(home: Home) -> _Log:
-    saved = home.recall(shard.LOG)
+def _load(home: Home, name: str) -> _Log:
+    saved = home.recall(name)
     if not saved:
         return _Log(key=None, commits=[], diffs={}, gap="")
     key, commits, plain_diffs, gap = saved

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
+import re
 import time
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from graphy import git
+from graphy import git, worktrees
 from graphy.build.languages import source_patterns
 from graphy.features.history import patches
 from graphy.features.history.patches import FileChange
@@ -40,6 +41,20 @@ def pair_of(commit: Commit, parent: str) -> str:
     return f"{commit.sha} {parent}".strip()
 
 
+def head_without_git(root: Path) -> str:
+    """As `head`, for a plain checkout on a loose ref, and else empty.
+
+    Every query of a tenant asks this of every member, and starting git for each is too slow.
+    """
+    folder = root / ".git"
+    commit = worktrees.first_line(folder / "HEAD")
+    if commit.startswith("ref: refs/heads/"):
+        commit = worktrees.first_line(folder / commit.removeprefix("ref: "))
+    if not re.fullmatch(r"[0-9a-f]{40,64}", commit):
+        return ""
+    return _marked(commit, folder / "shallow", folder / "objects")
+
+
 def head(root: Path) -> str:
     """Differs whenever the log does. Empty where there is no git, no repo or no commit."""
     try:
@@ -49,11 +64,15 @@ def head(root: Path) -> str:
         if not str(error) or str(error).startswith(_NO_REPO):
             return ""
         raise
+    return _marked(commit, root / shallow, root / objects)
+
+
+def _marked(commit: str, shallow: Path, objects: Path) -> str:
     marks = [commit]
-    if cut := stamps.file_digest(os.path.join(root, shallow)):
+    if cut := stamps.file_digest(str(shallow)):
         marks.append(f"shallow={cut}")
     # A partial clone gains such a pack whenever the user's own git fetches what it lacked.
-    if packs := list(Path(root, objects, "pack").glob("*.promisor")):
+    if packs := list((objects / "pack").glob("*.promisor")):
         marks.append(f"packs={len(packs)}")
     return " ".join(marks)
 

@@ -14,12 +14,13 @@ import pyarrow.parquet as pq
 
 from graphy.bulk import in_bulk
 from graphy.features.history import log, mentions, shard
+from graphy.features.history.checkouts import Checkout
 from graphy.features.history.shard import Sources
 from graphy.features.memory import archive, folders
 from graphy.features.memory.search import exchange_id
-from graphy.store.home import Home, replace
+from graphy.store.generation import Generation
+from graphy.store.home import replace
 
-_COMMITS = "commits.parquet"
 _PARTS = 16  # of the exchanges, so that one more rewrites a small file
 _NOT_TEXT = {
     "number": pa.int32(),
@@ -37,6 +38,7 @@ class _CommitRow(NamedTuple):
     author: str
     subject: str
     message: str
+    repo: str
 
 
 class _ExchangeRow(NamedTuple):
@@ -58,20 +60,24 @@ def commit_id(sha: str) -> str:
 
 
 @in_bulk()
-def records(home: Home, folder: Path, now: Sources, then: Sources, held: list[str]) -> list[str]:
+def records(
+    generation: Generation, folder: Path, now: Sources, then: Sources, held: list[str]
+) -> list[str]:
     """Writes the commits and exchanges that are out of date, and returns the names of all files."""
+    root = generation.home.root
     names = []
-    if now.head:
-        names.append(_COMMITS)
-        if now.log_key != then.log_key or _COMMITS not in held:
+    for checkout in now.with_commits(generation):
+        name = f"commits{checkout.suffix}.parquet"
+        names.append(name)
+        if now.log_key(checkout) != then.log_key(checkout) or name not in held:
             with shard.from_git():
-                commits = log.commits(home.root, now.depth)
-            write(folder / _COMMITS, _CommitRow, map(_commit_row, commits))
+                commits = log.commits(checkout.folder, now.depth)
+            write(folder / name, _CommitRow, (_commit_row(each, checkout) for each in commits))
     before = exchange_files(then)
     for name, conversations in exchange_files(now).items():
         names.append(name)
         if conversations != before.get(name) or name not in held:
-            rows = (row for file in conversations for row in _exchange_rows(home.root, file))
+            rows = (row for file in conversations for row in _exchange_rows(root, file))
             write(folder / name, _ExchangeRow, rows)
     return names
 
@@ -98,7 +104,7 @@ def read(files: Sequence[str], columns: Sequence[str]) -> Iterator[Sequence[Any]
         yield from zip(*pq.ParquetFile(file).read(columns).to_pydict().values(), strict=True)
 
 
-def _commit_row(commit: log.Commit) -> _CommitRow:
+def _commit_row(commit: log.Commit, checkout: Checkout) -> _CommitRow:
     return _CommitRow(
         id=commit_id(commit.sha),
         sha=commit.sha,
@@ -106,6 +112,7 @@ def _commit_row(commit: log.Commit) -> _CommitRow:
         author=commit.author,
         subject=commit.message.partition("\n")[0],
         message=commit.message,
+        repo=checkout.name.encode("utf-8", "replace").decode(),
     )
 
 

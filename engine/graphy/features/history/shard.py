@@ -13,15 +13,17 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from graphy import worktrees
 from graphy.build import options
 from graphy.errors import GraphyError
+from graphy.features.history import checkouts
+from graphy.features.history.checkouts import Checkout
 from graphy.features.memory import folders
+from graphy.query.layout import some
 from graphy.store.generation import Generation
 from graphy.store.home import Home
 
 FOLDER, LINKS = "history", "links.parquet"
-LOG, _STATE = f"{FOLDER}/log", f"{FOLDER}/state"
+LOG, _STATE = f"{FOLDER}/log", f"{FOLDER}/sources"
 SHALLOW = "this clone is shallow; `git fetch --unshallow` brings the older commits"
 DEFAULT_DEPTH = 1000
 
@@ -29,14 +31,17 @@ DEFAULT_DEPTH = 1000
 class Sources(NamedTuple):
     """What the records are made from."""
 
-    head: str  # its commit, and how much of the past a shallow or partial clone holds
+    heads: dict[str, str]
+    """By each checkout's suffix: its name, its commit, and how much of the past it holds."""
     depth: int
     conversations: dict[str, tuple[int, int]]  # each file's size and time
 
-    @property
-    def log_key(self) -> tuple[str, int]:
-        """Differs whenever the commits do."""
-        return self.head, self.depth
+    def log_key(self, checkout: Checkout) -> tuple[str, int]:
+        """Differs whenever its commits do."""
+        return self.heads.get(checkout.suffix, ""), self.depth
+
+    def with_commits(self, generation: Generation) -> list[Checkout]:
+        return [each for each in checkouts.of(generation) if each.suffix in self.heads]
 
 
 class Shard(NamedTuple):
@@ -51,21 +56,39 @@ class _State(NamedTuple):
     gap: str
 
 
-_NOTHING = _State(Sources(head="", depth=0, conversations={}), linked="", files={}, gap="")
+_NOTHING = _State(Sources(heads={}, depth=0, conversations={}), linked="", files={}, gap="")
 
 
-def sources_of(home: Home) -> Sources:
+def sources_of(generation: Generation) -> Sources:
+    home = generation.home
     depth = _depth_setting(home)
-    head = ""
-    if depth and worktrees.top_of(home.root):
-        from graphy.features.history import log
-
-        with from_git():
-            head = log.head(home.root)
+    heads = {}
+    if depth:
+        for checkout in checkouts.of(generation):
+            if head := _head_of(checkout, is_one_of_many=bool(generation.members)):
+                heads[checkout.suffix] = f"{checkout.name!r} {head}"
     root = folders.root_of(str(home.root))
     statuses = {os.path.relpath(each, root): each.stat() for each in folders.conversations(root)}
     conversations = {file: (each.st_size, each.st_mtime_ns) for file, each in statuses.items()}
-    return Sources(head, depth if head else 0, conversations)
+    return Sources(heads, depth if heads else 0, conversations)
+
+
+def _head_of(checkout: Checkout, is_one_of_many: bool) -> str:
+    from graphy.features.history import log
+
+    if is_one_of_many and (head := log.head_without_git(checkout.folder)):
+        return head
+    with from_git():
+        return log.head(checkout.folder)
+
+
+def gap_of(generation: Generation, gaps: dict[str, str]) -> str:
+    """One line, from each checkout's reason by its name."""
+    reasons = dict.fromkeys(filter(None, gaps.values()))
+    if not generation.members:
+        return "".join(reasons)
+    named = {reason: [name for name in gaps if gaps[name] == reason] for reason in reasons}
+    return "; ".join(f"in {some(names)}, {reason}" for reason, names in named.items())
 
 
 def _depth_setting(home: Home) -> int:
@@ -90,11 +113,11 @@ def from_git() -> Iterator[None]:
         raise GraphyError("no-git", message) from None
 
 
-def outgrown(home: Home) -> list[str]:
+def outgrown(generation: Generation) -> list[str]:
     """Which of the log and the archive hold more than the shard does."""
-    now, then = sources_of(home), _state(home).sources
+    now, then = sources_of(generation), _state(generation.home).sources
     differs = {
-        "the log": now.log_key != then.log_key,
+        "the log": (now.heads, now.depth) != (then.heads, then.depth),
         "the archive": now.conversations != then.conversations,
     }
     return [name for name, is_different in differs.items() if is_different]
@@ -102,7 +125,7 @@ def outgrown(home: Home) -> list[str]:
 
 def current(generation: Generation, with_links: bool, anew: bool = False) -> Shard:
     """Brought up to date, in a temporary folder if the estate cannot be written."""
-    now = sources_of(generation.home)
+    now = sources_of(generation)
     try:
         return _minted(generation, generation.home, now, with_links, anew)
     except OSError as error:
@@ -127,15 +150,17 @@ def _minted(
     generation: Generation, home: Home, now: Sources, with_links: bool, anew: bool
 ) -> Shard:
     state = _NOTHING if anew else _state(home)
-    lacks_links = with_links and state.linked != generation.id and (now.head or now.conversations)
+    lacks_links = with_links and state.linked != generation.id and (now.heads or now.conversations)
     if now != state.sources or anew or lacks_links:
         state = _renewed(generation, home, now, state, with_links, anew)
     tables: dict[str, list[str]] = {}
     for name in sorted(state.files):
         table = name.removesuffix(".parquet").partition("-")[0]  # as in `exchanges-3.parquet`
         tables.setdefault(table, []).append(str(home.path / FOLDER / name))
-    if "shallow=" in now.head and not state.linked:  # linking would have told for certain
-        return Shard(tables, SHALLOW)
+    shallow = {suffix for suffix, head in now.heads.items() if "shallow=" in head}
+    if shallow and not state.linked:  # linking would have told for certain
+        names = [each.name for each in checkouts.of(generation) if each.suffix in shallow]
+        return Shard(tables, gap_of(generation, dict.fromkeys(names, SHALLOW)))
     return Shard(tables, state.gap)
 
 
@@ -146,8 +171,9 @@ def _renewed(
 
     folder = home.aside(FOLDER)
     if anew:
-        (home.path / LOG).unlink(missing_ok=True)
-    names = minting.records(home, folder, now, before.sources, list(before.files))
+        for saved_log in home.path.glob(f"{LOG}*"):
+            saved_log.unlink(missing_ok=True)
+    names = minting.records(generation, folder, now, before.sources, list(before.files))
     gap = ""
     if with_links and names:
         from graphy.features.history import linking

@@ -9,6 +9,7 @@ from graphy.features.impact import text
 from graphy.features.impact.results import TestsResult
 from graphy.features.walks.changes_text import fault_of, what_changed
 from graphy.features.walks.results import LabelRow, ReachResult
+from graphy.features.walks.text import concern_of
 from graphy.query import blind_spots
 from graphy.query.layout import chain, counted, dotted, place, short, some
 from graphy_producers.edges import MAY
@@ -22,7 +23,7 @@ def blast(result: ReachResult | TestsResult) -> list[str]:
     lines = _opening(result)
     if isinstance(result, TestsResult):
         return lines + _changes(result) + _tests(result)
-    lines += _broken(result) + _changes(result) + _routes(result)
+    lines += _broken(result) + _changes(result) + _routes(result) + _owners(result)
     return lines + _dependents(result) + _leads(result)
 
 
@@ -77,6 +78,12 @@ def _routes(result: ReachResult) -> list[str]:
     )
     table = _table(("route", "handler", "certainty"), cells, result.routes_total)
     return [f"{counted(result.routes_total, 'route')} affected.", "", *table]
+
+
+def _owners(result: ReachResult) -> list[str]:
+    """As code, a name notifies nobody."""
+    cells = ((_code(row["owner"]), concern_of(row)) for row in result.owners)
+    return _table(("owner", "reached by"), cells, result.owners_total)
 
 
 def _tests(result: TestsResult) -> list[str]:

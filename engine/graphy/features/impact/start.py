@@ -43,6 +43,7 @@ def seeds_of(view: View, named: Sequence[str], revision: str | None) -> Seeds:
     seeds = placing.with_diff(generation.index, seeds, diff)._replace(
         misfits=misfits.misfits(generation, diff),
         unbuilt=unbuilt.members_of_unbuilt(generation, diff.changes),
+        changed_files=tuple(file.path for file in diff.files),
     )
     seeds = former_uses.with_uses_that_name_no_source(generation, seeds, diff)
     return route_changes.with_routes(generation, seeds, diff)

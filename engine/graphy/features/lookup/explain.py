@@ -71,6 +71,7 @@ def _definition(view: View, node: Node) -> DefinitionRow:
         doc=described["doc"],
         source="\n".join(lines[node.line - 1 : node.end_line]) if lines else None,
         decorators="\n".join(decorators),
+        deprecated=described["deprecated"],
     )
 
 
@@ -105,11 +106,11 @@ def _neighbour_row(node: Node, edge: Edge) -> NeighbourRow:
 
 
 def _described(generation: Generation, node: Node) -> dict[str, Any]:
-    """Its signature and doc, which the walk index does not hold."""
+    """What the walk index does not hold."""
     blob = generation.part_of(node.origin, node.corpus, node.file)["blobs"]["nodes"]
     rows = shards.read(generation.home, blob)
     row = rows.slice(list(rows["id"].to_pylist()).index(node.id), 1)
-    return {name: row[name].to_pylist()[0] for name in ("signature", "doc")}
+    return {name: row[name].to_pylist()[0] for name in ("signature", "doc", "deprecated")}
 
 
 def _lines(generation: Generation, node: Node) -> list[str] | None:

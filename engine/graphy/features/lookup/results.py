@@ -22,6 +22,7 @@ class DefinitionRow(NodeRow):
     doc: str | None
     source: str | None
     decorators: str  # the lines that stand before `source`
+    deprecated: bool
 
 
 class NeighbourRow(NodeRow):

@@ -35,8 +35,9 @@ def hunt(result: HuntResult) -> list[str]:
 def explain(result: ExplainResult, limit: int) -> list[str]:
     (row,) = result.rows
     in_full = not limit
+    remark = "  deprecated" if row["deprecated"] else ""
     return [
-        f"{as_symbol(row['id'])}  {place(row)}-{row['end_line']}",
+        f"{as_symbol(row['id'])}  {place(row)}-{row['end_line']}{remark}",
         *blind_spots.text(result.blind_spots),
         *_signature_and_doc(row, in_full),
         *_notes(result),

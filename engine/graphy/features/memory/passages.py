@@ -1,7 +1,7 @@
 """Commits and exchanges, quoted."""
 
 from collections.abc import Sequence
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from graphy.query.layout import rest
 
@@ -18,6 +18,7 @@ class PassageRow(TypedDict):
     file: str | None
     line: int | None
     text: str
+    repo: NotRequired[str]  # of a commit, in a tenant
 
 
 def conversations(rows: Sequence[PassageRow], total: int, in_full: bool) -> list[str]:
@@ -37,6 +38,8 @@ def passage(row: PassageRow, remark: str = "") -> list[str]:
     quoted = row["text"].split("\n")
     if row["kind"] == "commit":
         commit = row["id"].rpartition("/")[2][:10]
+        if "repo" in row:
+            commit += f" in {row['repo']}"
         subject = quoted.pop(0)
         heading = f"{when}  commit {commit}  {row['author']}: {subject}"
     else:

@@ -16,8 +16,11 @@ def sql(view: View, query: str) -> SqlResult:
     def derive(name: str) -> list[dict[str, Any]]:
         from graphy.features.draw import pillars
         from graphy.features.health.findings import rows_of
+        from graphy.query import owners
         from graphy.store.own import own_rows
 
+        if name == "owners":
+            return list(owners.rows(view.generation))
         if name == "pillars":
             return list(pillars.rows(own_rows(view.generation)))
         return rows_of(view.generation, name)

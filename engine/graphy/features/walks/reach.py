@@ -66,6 +66,11 @@ def blast(
     affected = _routes_among(index, reached, narrowing)
     spots = blind_spots.around(view.generation, blind_spots.files_of(view.generation, reached))
     spots += blind_spots.of_requests(view.generation) if affected else []
+    if seeds.changed_files:
+        from graphy.features.walks import teams
+
+        owners = teams.reached_by(view.generation, seeds.changed_files, reached, narrowing)
+        result = replace(result, owners=first(owners, limit), owners_total=len(owners))
     return replace(
         result,
         routes=first(affected, limit),

@@ -30,6 +30,13 @@ class ChangeRow(TypedDict):
     to: str | None  # the new id of what was renamed or moved
 
 
+class OwnerRow(TypedDict):
+    owner: str  # as CODEOWNERS names it
+    changed_files: int
+    dependents: int
+    uncertain: int  # how many of those are reached only as `may`
+
+
 class Crossing(TypedDict):
     from_corpus: str
     to_corpus: str
@@ -86,6 +93,8 @@ class ReachResult(Result[HopRow]):
     blind_spots: list[BlindSpot] = field(default_factory=list)
     routes: list[RouteRow] = field(default_factory=list)  # those that a blast reaches
     routes_total: int = 0
+    owners: list[OwnerRow] = field(default_factory=list)  # those that a diff reaches
+    owners_total: int = 0
     sites: bool = False  # whether a row is one use, and not one node
     # For the text alone: the rows that it shows, the group of each row of all, and what was asked.
     foremost: list[HopRow] = field(default_factory=list, repr=False)

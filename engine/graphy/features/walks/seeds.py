@@ -23,6 +23,7 @@ class Seeds(NamedTuple):
     unbuilt: frozenset[str] = frozenset()  # the members of new classes that nothing constructs
     spared: frozenset[str] = frozenset()  # members of the seeds that are known not to have changed
     has_other_routes: bool = False  # so that a request may now reach another than it did
+    changed_files: tuple[str, ...] = ()
 
     @property
     def ids(self) -> list[str]:

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from graphy.features.walks.results import (
         BrokenHop,
         KeptWalk,
+        OwnerRow,
         ReachResult,
         TraversalsResult,
         WalkResult,
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
 _FROM_STORE = "(from the store of kept walks)"
 _MAX_LEADS = 5
 _MAX_ROUTES = 6
+_MAX_OWNERS = 8
 _MAX_PACKAGES = 12
 _WIDEST_ID = 90
 _MEANING_OF_LEADS = "unresolved uses of the same name, not known to be dependents"
@@ -54,13 +56,34 @@ def blast(result: ReachResult, limit: int) -> list[str]:
     in_full = not limit
     noun, plural = ("use", "uses") if result.sites else ("dependent", "dependents")
     summary = [*_summary(result, noun, plural, in_full), *routes(result, in_full)]
+    owners = _owners(result, in_full)
     if result.diff:
         changed = changes(result.diff, result.changes, in_full)
         changed += unbounded(result.unbounded, in_full)
         if not result.changes:
-            return changed + summary if result.seeds else changed
+            return changed + summary + owners if result.seeds else changed + owners
         summary = [*changed, "", *broken(result.broken, result.broken_total), *summary]
-    return summary + _details(result, inward=True, in_full=in_full)
+    return summary + owners + _details(result, inward=True, in_full=in_full)
+
+
+def _owners(result: ReachResult, in_full: bool) -> list[str]:
+    if not result.owners:
+        return []
+    shown = result.owners if in_full else result.owners[:_MAX_OWNERS]
+    cells = ((row["owner"], concern_of(row)) for row in shown)
+    lines = ["", f"Owners reached ({result.owners_total:,}):", *aligned(cells, "  ")]
+    return lines + rest(len(shown), result.owners_total, " owners")
+
+
+def concern_of(row: OwnerRow) -> str:
+    """Such as "1 changed file, 5 dependents (2 may)"."""
+    parts = []
+    if row["changed_files"]:
+        parts.append(counted(row["changed_files"], "changed file"))
+    if row["dependents"]:
+        doubt = f" ({row['uncertain']:,} may)" if row["uncertain"] else ""
+        parts.append(counted(row["dependents"], "dependent") + doubt)
+    return ", ".join(parts)
 
 
 def routes(result: ReachResult, in_full: bool) -> list[str]:
