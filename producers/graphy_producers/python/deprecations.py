@@ -15,12 +15,20 @@ from graphy_producers.syntax.trees import first_part, parts
 
 # One that is indented belongs to a parameter. Its text is what is indented below it.
 _DIRECTIVE = re.compile(r"^\.\. deprecated::[ \t]*\S*(.*(?:\n+[ \t]+.*)*)", re.MULTILINE)
-_SENTENCE_END = re.compile(r"[.;:](?:\s|$)|\b(?:[Uu]se|in favou?r of)\b")
-_OF_A_PART = re.compile(
-    r"\b(?:param(?:eter)?|arg(?:ument)?|keyword|kwarg|option|value|passing|setting|support)s?\b",
+_WITHOUT_SUBJECT = re.compile(
+    r"$|(?:please )?(?:use|prefer|renamed|replaced|moved|superseded)\b"
+    r"|(?:will be|to be) removed|(?:deprecated )?in favou?r of|deprecated(?:\.|$| since| in )",
     re.IGNORECASE,
 )
-_NAMED_SUBJECT = re.compile(r"(?:The )?(?::\w+:)?[`*'\"]+~?([\w.]+)")
+_THIS = r"[Tt]his(?: (?:function|method|class|property|attribute|module|decorator|alias))?"
+_NAMED = r"(?:The )?(?::\w+:)?[`'\"~]*(?P<name>[\w.]+)(?:\(\))?[`'\"]*(?: \w+)?"
+_IS_GOING = (
+    r"(?:is|was|has been|will be)(?: now| being| a| slated for)? "
+    r"(?:deprecated|remov|renamed|replaced|superseded|relocated)"
+)
+_ABOUT_THIS = re.compile(rf"(?:^|[.,] ){_THIS} {_IS_GOING}")
+_ABOUT_A_NAME = re.compile(rf"{_NAMED} {_IS_GOING}")
+_LONGEST_OPENING = 600  # of a module's docstring. What follows is a manual of its parts
 _DOTTED_NAME = re.compile(r"[\w.]+")
 _WARNS = re.compile(rb"warn|deprecat")
 _RETURN = re.compile(rb"(?:^|:)[ \t]*return\b", re.MULTILINE)
@@ -32,15 +40,20 @@ def note_docstring(w: Walk, key: str, doc: str) -> None:
     if ".. deprecated::" not in doc:
         return
     name = w.definitions[key].name if key else ""
-    if any(_is_about(name, text.strip()) for text in _DIRECTIVE.findall(doc)):
+    explanations = _DIRECTIVE.findall(doc if key else doc[:_LONGEST_OPENING])
+    if any(_is_about(name, " ".join(text.split())) for text in explanations):
         w.amend_deprecation(key, is_stated=True)
 
 
 def _is_about(name: str, explanation: str) -> bool:
-    """Not so of "The `strict` parameter will be removed", wherever that stands."""
-    if subject := _NAMED_SUBJECT.match(explanation):
-        return name in subject[1].split(".")[-1:]
-    return not _OF_A_PART.search(_SENTENCE_END.split(explanation)[0])
+    """Many directives are about one way to call it, so this goes by the wordings that are not.
+
+    "Use `total` instead" and "`sum` is deprecated" count, and "`sum` now needs an item" does not.
+    """
+    if _WITHOUT_SUBJECT.match(explanation) or _ABOUT_THIS.search(explanation):
+        return True
+    found = _ABOUT_A_NAME.match(explanation)
+    return found is not None and found["name"].rpartition(".")[2] == name
 
 
 def note_overload(w: Walk, key: str, decorators: tuple[int, ...]) -> None:

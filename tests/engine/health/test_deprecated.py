@@ -68,6 +68,8 @@ MARKED = {
 
             .. deprecated:: 2.0
                 The ``strict`` parameter will be removed.
+
+            .. deprecated:: 2.0 The :func:`.doc_of_a_parameter` function now needs an item.
             '''
 
         @overload

@@ -19,6 +19,7 @@ def findings(own: Own) -> Iterator[dict[str, Any]]:
         use
         for use in own.uses
         if use.dst in deprecated and use.is_firm and not _lies_in(own, use.src, deprecated)
+        if not _builds_its_own_class(own, use)
     ]
     first_on_line: dict[tuple[str, str, int], Use] = {}
     for use in _without_mere_imports(own, uses):
@@ -52,6 +53,12 @@ def _lies_in(own: Own, id: str | None, deprecated: set[str]) -> bool:
         seen.add(id)
         id = own.parents.get(id)
     return not deprecated.isdisjoint(seen)
+
+
+def _builds_its_own_class(own: Own, use: Use) -> bool:
+    """A constructor that warns stands for its class, whose factories cannot do without it."""
+    owner = own.parents.get(use.dst)
+    return use.rule == "constructor" and owner is not None and own.parents.get(use.src) == owner
 
 
 def _without_mere_imports(own: Own, uses: list[Use]) -> Iterator[Use]:
