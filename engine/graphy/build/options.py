@@ -24,7 +24,7 @@ _SETTINGS = {
     "site_packages": "a list of folders",
     "repos": "a list of paths, patterns and git URLs",
 }
-_OF_OTHER_VERBS = ("rules", "baseline", "untested", "history_depth", "roles")
+_OF_OTHER_VERBS = ("rules", "baseline", "import-linter", "untested", "history_depth", "roles")
 _LISTS = ("packages", "site_packages", "variables", "repos")
 
 

@@ -19,6 +19,7 @@ from graphy_resolvers.plugins.behaviour import Callbacks, Reflection, Testing, c
 from graphy_resolvers.plugins.names import NO_NAMES, Names
 
 if TYPE_CHECKING:
+    from graphy_producers.facts import Site, Summary
     from graphy_producers.syntax.shapes import Shape
     from graphy_resolvers.binding.layout import Module
     from graphy_resolvers.plugins.codebase import Codebase, Definition, Label
@@ -51,6 +52,12 @@ class Unparsed(NamedTuple):
 
     holder: Definition
     text: str
+
+
+class WrittenImport(NamedTuple):
+    name: str  # whole and dotted: a module, or a name in one
+    line: int
+    is_for_types: bool
 
 
 class Schema(Protocol):
@@ -156,6 +163,16 @@ class Conventions:
 
     def computed_imports(self) -> Iterator[Definition]:
         """The holders of imports whose syntax lets them choose a module at run time."""
+        yield from ()
+
+    def is_linted(self, module: Definition) -> bool:
+        """Whether import-linter reads such a file."""
+        return False
+
+    def written_imports(
+        self, module: Definition, summary: Summary, sites: Sequence[Site]
+    ) -> Iterator[WrittenImport]:
+        """Of a linted file: what its import statements spell, wherever that leads."""
         yield from ()
 
     def unparsed(self) -> Iterator[Unparsed]:

@@ -56,7 +56,7 @@ def check(
         outgrown=verdict.outgrown,
         written=verdict.written,
         blind_spots=blind_spots.of_estate(current) if current and settings.rules else [],
-        notes=_notes_on_history(current) if current else [],
+        notes=settings.notes + (_notes_on_history(current) if current else []),
     )
 
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from graphy.features.check import text
-from graphy.features.check.results import CheckResult, FaultRow
+from graphy.features.check.results import CheckResult, FaultRow, Reason
 
 
 def github(result: CheckResult, prefix: str) -> list[str]:
     """Workflow commands. `prefix` leads from the root of the git repo to that of the estate."""
     errors = [
-        f"::error {_properties(row, prefix)}::{_escaped(message_of(row))}" for row in result.rows
+        f"::{level_of(row)} {_properties(row, prefix)}::{_escaped(message_of(row))}"
+        for row in result.rows
     ]
     return errors + [f"graphy: {_escaped(line)}" for line in text.verdict(result)]
 
@@ -24,6 +25,10 @@ def _properties(row: FaultRow, prefix: str) -> str:
         for name, value in properties.items()
         if value
     )
+
+
+def level_of(row: FaultRow) -> str:
+    return "warning" if row["reason"] == Reason.WARNING else "error"
 
 
 def rule_of(row: FaultRow) -> str:

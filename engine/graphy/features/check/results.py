@@ -15,6 +15,7 @@ class Reason(StrEnum):
     FAILED = "failed"
     RULE = "rule"
     SNAPSHOT = "snapshot"
+    WARNING = "warning"  # from a rule that fails nothing
 
 
 class FaultRow(TypedDict):
@@ -49,4 +50,4 @@ class CheckResult(Result[FaultRow]):
 
     @property
     def ok(self) -> bool:
-        return not self.total
+        return all(reason == Reason.WARNING for reason in self.reasons)

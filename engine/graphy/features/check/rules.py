@@ -5,12 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from graphy.features.check import records, violations
+from graphy.features.check import linter_contracts, records, route_rules, violations
 from graphy.features.check.results import FaultRow, Reason, Verdict
 from graphy.features.check.settings import Kind, Rule, Settings
 from graphy.features.check.violations import Violation
 from graphy.store.generation import Generation
-from graphy.store.own import own_rows
+from graphy.store.own import Own, own_rows
+
+_FINDERS = {
+    Kind.LAYERS: violations.of_layers,
+    Kind.FORBID: violations.of_forbid,
+    Kind.INDEPENDENT: violations.of_independent,
+    Kind.REQUIRE: route_rules.of_require,
+    Kind.ACYCLIC: violations.of_acyclic,
+    Kind.SQL: violations.of_sql,
+    Kind.CONTRACT: linter_contracts.of_contract,
+}
 
 
 class _Breach(NamedTuple):
@@ -27,7 +37,7 @@ def judge(current: Generation, settings: Settings, update: bool, update_baseline
     own, root = own_rows(current), current.home.root
     snapshot_rules = [rule for rule in settings.rules if rule.kind == Kind.SNAPSHOT]
     other_rules = [rule for rule in settings.rules if rule.kind != Kind.SNAPSHOT]
-    breaches = [_Breach(rule, each) for rule in other_rules for each in violations.of(own, rule)]
+    breaches = [_Breach(rule, each) for rule in other_rules for each in _violations(own, rule)]
     lines = {breach.baseline_line for breach in breaches}
 
     written = []
@@ -43,12 +53,17 @@ def judge(current: Generation, settings: Settings, update: bool, update_baseline
     new = [breach for breach in breaches if breach.baseline_line not in baseline]
     for rule in snapshot_rules:
         new += [_Breach(rule, each) for each in records.against_snapshot(own, rule)]
+    new.sort(key=lambda breach: breach.rule.only_warns)
     return Verdict(
         faults=[_fault(breach, settings) for breach in _first_of_each_group(new)],
         baselined=len(baseline & lines),
         outgrown=len(baseline - lines),
         written=written,
     )
+
+
+def _violations(own: Own, rule: Rule) -> Iterable[Violation]:
+    return _FINDERS[rule.kind](own, rule)
 
 
 def _first_of_each_group(breaches: Iterable[_Breach]) -> Iterable[_Breach]:
@@ -62,7 +77,7 @@ def _fault(breach: _Breach, settings: Settings) -> FaultRow:
     rule, violation = breach.rule, breach.violation
     reason = Reason.SNAPSHOT if rule.kind == Kind.SNAPSHOT else Reason.RULE
     return FaultRow(
-        reason=reason.value,
+        reason=(Reason.WARNING if rule.only_warns else reason).value,
         file=violation.file or settings.file,
         line=violation.line,
         change=violation.message,

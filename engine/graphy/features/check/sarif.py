@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from graphy import __version__
-from graphy.features.check.reports import message_of, rule_of
+from graphy.features.check.reports import level_of, message_of, rule_of
 from graphy.features.check.results import CheckResult, FaultRow
 
 _SCHEMA = (
@@ -69,7 +69,7 @@ def _result(row: FaultRow, rules: list[str], prefix: str, hashes: dict[int, str]
     return {
         "ruleId": rule_of(row),
         "ruleIndex": rules.index(rule_of(row)),
-        "level": "error",
+        "level": level_of(row),
         "message": {"text": _plain(message_of(row))},
         "locations": [{"physicalLocation": place}],
         "partialFingerprints": {

@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from fnmatch import fnmatchcase
 from typing import NoReturn
 
+from graphy.build import languages
 from graphy.features.check.settings import Rule
 from graphy.query import dependencies, routes, symbols
 from graphy.store.index import dotted_of
@@ -79,6 +80,48 @@ def required(own: Own, rule: Rule, names: Iterable[str]) -> dict[str, str]:
             _refuse_unknown(own, rule, name)
     widest_first = sorted(scopes, key=lambda name: -len(scopes[name]))
     return {id: name for name in widest_first for id in scopes[name]}
+
+
+def siblings(own: Own, rule: Rule, names: list[str]) -> dict[str, str]:
+    """Each definition, with the sibling that it is in. Here a `*` stands for one part of a name.
+
+    `features/*` makes a sibling of each folder and file in `features`, wherever that lies. The
+    package's own front file, which may offer them all, is in none.
+    """
+    found = required(own, rule, [name for name in names if "*" not in name])
+    for pattern in (name for name in names if "*" in name):
+        sibling_of_file = _siblings_by_file(own, pattern)
+        if not sibling_of_file:
+            _refuse_unknown(own, rule, pattern)
+        for node in own.nodes.values():
+            if node.file in sibling_of_file:
+                found.setdefault(node.id, sibling_of_file[node.file])
+    return found
+
+
+def _siblings_by_file(own: Own, pattern: str) -> dict[str, str]:
+    """From the root if that matches anything, and else from any folder or package."""
+    separator = "/" if "/" in pattern else "."
+    wanted = pattern.removeprefix("./").rstrip("/").split(separator)
+    parts_of = {
+        file: (file if separator == "/" else module.dotted).split(separator)
+        for file, module in own.modules.items()
+    }
+    for start in range(max(map(len, parts_of.values()), default=0)):
+        end = start + len(wanted)
+        found = {
+            file: separator.join(parts[:end])
+            for file, parts in parts_of.items()
+            if len(parts) >= end and all(map(fnmatchcase, parts[start:end], wanted))
+        }
+        if found:
+            return {file: name for file, name in found.items() if not _is_front(own, name)}
+    return {}
+
+
+def _is_front(own: Own, path: str) -> bool:
+    module = own.modules.get(path)
+    return module is not None and languages.named(module.language).spelling.is_front(path)
 
 
 class Target:

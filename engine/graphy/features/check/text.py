@@ -59,8 +59,10 @@ def _of_the_rules(result: CheckResult) -> Iterator[str]:
             "If the change of dependencies is meant, "
             "run `graphy check --update` and commit the snapshot"
         )
-    if result.rules and {"rule", "snapshot", "failed"}.isdisjoint(result.reasons):
+    if result.rules and {"rule", "snapshot", "failed", "warning"}.isdisjoint(result.reasons):
         yield f"{counted(len(result.rules), 'rule holds', 'rules hold')}: {some(result.rules)}"
+    if result.reasons == ["warning"]:
+        yield f"{counted(result.total, 'warning')}, and no other rule is broken"
     if result.baselined:
         yield f"The baseline lets {counted(result.baselined, 'old violation')} pass"
     if result.outgrown:

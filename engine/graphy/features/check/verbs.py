@@ -27,6 +27,7 @@ def check(
     update_baseline: Annotated[
         bool, Option("Accept today's violations, so that only new ones fail.")
     ] = False,
+    import_linter: Annotated[bool, Option("Check the contracts of import-linter too.")] = False,
     limit: Limit = DEFAULT_LIMIT,
 ) -> CheckResult:
     """Whether the estate is whole and matches the code, and the rules hold.
@@ -36,7 +37,7 @@ def check(
     from graphy.features.check import settings
     from graphy.features.check.check import check
 
-    rules = settings.read(estate.root)
+    rules = settings.read(estate.root, import_linter)
     if update or update_baseline:  # what is committed must describe the code, not an old estate
         freshness.view(estate.home, "refresh", None, say)
     return check(finding.home_of(estate.root), rules, update, update_baseline, limit)
@@ -53,7 +54,7 @@ def _check_command(
     format = chosen_format(format, as_json)
     if format in ("github", "sarif"):
         options["limit"] = 0
-    estate = _opened_or_built(where)
+    estate = _opened_or_built(where, options.get("import_linter", False))
     result = check(estate, **options)
     if format == "json":
         print_json(result.to_dict())
@@ -73,14 +74,14 @@ def _check_command(
     return 0 if result.ok else 1
 
 
-def _opened_or_built(where: Where) -> OpenEstate:
+def _opened_or_built(where: Where, with_contracts: bool) -> OpenEstate:
     """A clean checkout has rules and no estate, and they can be checked only by building one."""
     try:
         return where.open()
     except GraphyError as error:
         if error.code != "no-estate":
             raise
-        root = _folder_with_rules(Path(where.path).resolve())
+        root = _folder_with_rules(Path(where.path).resolve(), with_contracts)
         if not root:
             raise
     from graphy.features.eat.verbs import eat
@@ -90,11 +91,13 @@ def _opened_or_built(where: Where) -> OpenEstate:
     return OpenEstate(root, tenant_id=where.tenant_id)
 
 
-def _folder_with_rules(start: Path) -> Path | None:
-    from graphy.features.check import settings
+def _folder_with_rules(start: Path, with_contracts: bool) -> Path | None:
+    from graphy.build.disk import Disk
+    from graphy.features.check import linter_settings, settings
 
     for folder in (start, worktrees.top_of(start) or start):
-        if settings.read(folder).rules:
+        has_contracts = with_contracts and linter_settings.file_in(Disk(folder, {}))
+        if has_contracts or settings.read(folder).rules:
             return folder
     return None
 

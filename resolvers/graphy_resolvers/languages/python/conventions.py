@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from graphy_resolvers.plugins.behaviour import Callbacks, Reflection
 from graphy_resolvers.plugins.codebase import Definition, Label
-from graphy_resolvers.plugins.conventions import Conventions
+from graphy_resolvers.plugins.conventions import Conventions, WrittenImport
 from graphy_resolvers.plugins.lazy import Lazy
 from graphy_resolvers.plugins.names import Names
+
+if TYPE_CHECKING:
+    from graphy_producers.facts import Site, Summary
 
 
 def _in_typing(*names: str) -> Names:
@@ -115,6 +119,16 @@ class PythonConventions(Conventions):
         lines = (self.code.text(reflection.file) or "").split("\n")
         text = "".join(lines[reflection.line - 1 : reflection.line])
         return not _OF_ANOTHER_OBJECT.search(text)
+
+    def is_linted(self, module: Definition) -> bool:
+        return module.file.endswith(".py")
+
+    def written_imports(
+        self, module: Definition, summary: Summary, sites: Sequence[Site]
+    ) -> Iterator[WrittenImport]:
+        from graphy_resolvers.languages.python.written_imports import written_imports
+
+        return written_imports(module, summary, sites)
 
     def loaded_before(self, module: Definition) -> Iterator[Definition]:
         folder = module.file
