@@ -136,7 +136,8 @@ def _layers(case: _Case) -> Iterator[Violation]:
     containers = options.names("containers")
     if options.flag("exhaustive") and not containers:
         raise Unreadable("`exhaustive` needs `containers`")
-    for container in graph.existing(containers) if containers else [""]:
+    containers = graph.existing(containers) if containers else [""]
+    for container in containers:
         prefix = container and f"{container}."
         layers = [_layer(graph, prefix, each) for each in options.names("layers", is_required=True)]
         yield from _against_order(case, layers)
