@@ -59,7 +59,10 @@ def of_independent(own: Own, rule: Rule) -> Iterator[Violation]:
 
 
 def of_forbid(own: Own, rule: Rule) -> Iterator[Violation]:
-    sources = scopes.required(own, rule, names_in(rule.value["from"]))
+    names = names_in(rule.value["from"])
+    if rule.value.get("allow-absent"):
+        names = [name for name in names if scopes.own_ids(own, rule, name)] or names
+    sources = scopes.required(own, rule, names)
     counted = CountedUses(own, rule)
     for name in names_in(rule.value["to"]):
         yield from _forbid_one(own, rule, counted, sources, name)
