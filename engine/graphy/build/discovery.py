@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import posixpath
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,7 +16,7 @@ from graphy.build.problems import Report
 from graphy.store.home import FOLDER
 from graphy.store.mentions import STRING, UNREAD_FILE
 from graphy_resolvers.languages import unread
-from graphy_resolvers.plugins.language import Language
+from graphy_resolvers.plugins.language import Language, Platform
 
 _OF_VERSION_CONTROL = (".hg", ".svn")
 _SHEBANG = re.compile(rb"#![ \t]*(?:\S*/)?(?:env[ \t]+(?:(?:-\S+|\w+=\S*|npx)[ \t]+)*)?([a-z-]*)")
@@ -26,23 +27,35 @@ _MOST_BYTES_OF_SCRIPT = 1_000_000
 class Tree:
     sources: dict[str, list[str]] = field(default_factory=dict)  # by platform
     manifests: dict[str, list[str]] = field(default_factory=dict)  # by platform
+    listings: dict[str, list[str]] = field(default_factory=dict)  # by platform, if asked for
     unread: dict[str, str] = field(default_factory=dict)  # the title of each such file's language
     others: dict[str, str] = field(default_factory=dict)  # the kind of each that may hold leads
     outside: list[str] = field(default_factory=list)  # links that leave the repo
 
 
-def discover(disk: Disk, never: set[str], report: Report) -> Tree:
+def discover(disk: Disk, never: set[str], report: Report, with_listings: bool = False) -> Tree:
     """`never` holds folders of installed packages."""
     ignores.watch_surroundings(disk)
-    tree = _Walk(disk, never, report).run()
+    tree = _Walk(disk, never, report, with_listings).run()
     for paths in (*tree.sources.values(), *tree.manifests.values(), tree.outside):
         paths.sort()
     return tree
 
 
+def listings_in(disk: Disk, tree: Tree, platform: Platform) -> list[str]:
+    """Its manifests and lock files, less any link that leaves the repo."""
+    found = set(tree.listings.get(platform.name, ()))
+    if listings := platform.packages.listings:
+        for folder in set(map(posixpath.dirname, found)):
+            beside = disk.entries(folder).keys() & listings.locks
+            found.update(posixpath.join(folder, name) for name in beside)
+    return sorted(path for path in found if not os.path.isabs(disk.resolve(path)))
+
+
 class _Walk:
-    def __init__(self, disk: Disk, never: set[str], report: Report) -> None:
+    def __init__(self, disk: Disk, never: set[str], report: Report, with_listings: bool) -> None:
         self._disk, self._never, self._report = disk, never, report
+        self._with_listings = with_listings
         self._tree = Tree()
         self._pending = [("", IgnoreRules())]
         self._unread_titles = languages.unread_titles()
@@ -72,6 +85,8 @@ class _Walk:
             path = prefix + entry.name
             if not is_folder(entry):
                 self._add_file(path, entry, rules)
+                if self._with_listings:
+                    self._add_listing(path, rules)
             elif not entry.is_symlink():
                 self._add_folder(path, entry.name, rules)
             elif self._leaves_repo(path, entry.name) and not rules.ignores(path):
@@ -83,6 +98,11 @@ class _Walk:
         is_ignored = rules.ignores(f"{path}/")
         if not is_ignored or rules.may_take_back_inside(path):
             self._pending.append((path, rules._replace(is_folder_ignored=is_ignored)))
+
+    def _add_listing(self, path: str, rules: IgnoreRules) -> None:
+        for name in languages.platforms_of_listing(path):
+            if not rules.ignores(path):
+                self._tree.listings.setdefault(name, []).append(path)
 
     def _add_file(self, path: str, entry: os.DirEntry[str], rules: IgnoreRules) -> None:
         tree = self._tree

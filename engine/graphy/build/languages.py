@@ -186,6 +186,22 @@ def platforms_of_project_file(path: str) -> list[str]:
     return found
 
 
+def platforms_of_listing(path: str) -> list[str]:
+    """The names of the platforms that take this file as a manifest or a lock file."""
+    return [name for name, pattern in _listing_patterns().items() if pattern.search(path)]
+
+
+@cache
+def _listing_patterns() -> dict[str, re.Pattern[str]]:
+    patterns = {}
+    for platform in platforms():
+        if listings := platform.packages.listings:
+            names = "|".join((*listings.manifests, *listings.locks))
+            endings = names.replace(".", r"\.").replace("*", "[^/]*")
+            patterns[platform.name] = re.compile(rf"(?:^|/)(?:{endings})\Z")
+    return patterns
+
+
 @cache
 def _project_file_patterns() -> list[tuple[int, re.Pattern[str], str]]:
     """How many parts of a path to match, against what, and for which platform."""

@@ -14,6 +14,7 @@ from graphy.build.disk import Disk
 from graphy.build.options import Options
 from graphy.build.stored_layout import layout_of
 from graphy.query import conventions
+from graphy.store.generation import Generation
 from graphy.store.own import Own
 from graphy_producers.ids import split_corpus, split_id
 from graphy_resolvers.binding import reasons
@@ -138,7 +139,7 @@ def known_packages(own: Own) -> set[str]:
 def declared_in(own: Own, prefix: str) -> list[Declared]:
     """For each ecosystem, of the repo whose paths begin so."""
     disk = Disk(own.generation.repos[prefix], {})
-    chosen = _options_of(own, disk)
+    chosen = options_of(own.generation, disk)
     tree = discover(disk, set(environment.given(disk, chosen)), _ignore)
     found = []
     for name, ecosystem in _ecosystems().items():
@@ -153,13 +154,13 @@ def declared_in(own: Own, prefix: str) -> list[Declared]:
     return found
 
 
-def _options_of(own: Own, disk: Disk) -> Options:
-    remembered = own.generation.manifest["options"]
+def options_of(generation: Generation, disk: Disk) -> Options:
+    remembered = generation.manifest["options"]
     chosen = options.resolve(disk, remembered, _ignore)
     if "site_packages" not in remembered:
         return chosen
     # They were given relative to the estate, which in a tenant is not the repo.
-    root = own.generation.home.root
+    root = generation.home.root
     folders = tuple(root.joinpath(folder).as_posix() for folder in chosen.site_packages)
     return chosen._replace(site_packages=folders)
 

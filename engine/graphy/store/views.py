@@ -72,6 +72,10 @@ FINDINGS = {  # worked out when a query mentions them
     ),
 }
 DERIVED = FINDINGS | {
+    "dependencies": ViewInfo(
+        "the packages in manifests and lock files",
+        "repo ecosystem package declared locked installed scope file line",
+    ),
     "pillars": ViewInfo(
         "each module's main part of the repo",
         "pillar layer id dotted file line inside outside evidence",

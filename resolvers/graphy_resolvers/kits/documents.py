@@ -147,3 +147,16 @@ def strings(value: Any, *keys: str) -> tuple[str, ...]:
     found = at(value, *keys)
     items = found if isinstance(found, list | tuple) else [found]
     return tuple([item for item in items if isinstance(item, str)])
+
+
+def without(value: Table, *paths: str) -> Table:
+    """A copy that lacks these keys. A dot leads into a table, and `*` into each of them."""
+    copy = dict(value)
+    for path in paths:
+        first, _, rest = path.partition(".")
+        for key in [each for each in copy if first in ("*", each)]:
+            if not rest:
+                del copy[key]
+            elif isinstance(copy[key], dict):
+                copy[key] = without(copy[key], rest)
+    return copy

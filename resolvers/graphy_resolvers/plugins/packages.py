@@ -9,6 +9,7 @@ from graphy_resolvers.plugins.lazy import Lazy
 
 if TYPE_CHECKING:
     from graphy_resolvers.plugins.environments import Environments
+    from graphy_resolvers.plugins.inventory import Inventory
     from graphy_resolvers.plugins.provisioning import Workshop
 
 
@@ -21,6 +22,15 @@ class PartOfVariable(NamedTuple):
     """Its one group is the value. The last match counts."""
 
 
+class Listings(NamedTuple):
+    """The files that say which packages are wanted. Patterns are as in `Platform.project_files`."""
+
+    inventory: Lazy[Inventory]
+    manifests: tuple[str, ...]
+    locks: tuple[str, ...] = ()
+    """Names. Beside a manifest, such a file counts even if git ignores it."""
+
+
 class Packages(NamedTuple):
     folders: tuple[str, ...] = ()
     """Names of folders that hold them, such as `node_modules`. Nothing there is the repo's own."""
@@ -31,6 +41,7 @@ class Packages(NamedTuple):
     variables: tuple[str, ...] = ()
     """Environment variables that say where they are. Eat remembers them for `Disk.variable`."""
     parts_of_variables: tuple[PartOfVariable, ...] = ()
+    listings: Listings | None = None
     environments: Lazy[Environments] = Lazy("graphy_resolvers.plugins.environments:NONE")
     provision: Lazy[Callable[[Workshop], None]] = Lazy(
         "graphy_resolvers.plugins.provisioning:nothing"

@@ -9,6 +9,7 @@ from graphy_resolvers.binding.layout import Disk
 
 PROVISIONED: Final = ".graphy/env"
 """Holds each folder that was kept."""
+_MOST_NAMED: Final = 8
 
 
 class ProvisionFailed(Exception):
@@ -30,6 +31,10 @@ class Workshop(Protocol):
     @property
     def project_files(self) -> Sequence[str]: ...
 
+    @property
+    def listings(self) -> Sequence[str]:
+        """The platform's manifests and lock files."""
+
     def report(self, problem: str) -> None:
         """For a problem that does not stop the eat."""
 
@@ -39,6 +44,12 @@ class Workshop(Protocol):
 
     def path_of(self, name: str) -> str:
         """The absolute path, to give to a program."""
+
+    def entries(self, name: str) -> list[str]:
+        """The names in one of its folders."""
+
+    def read(self, name: str) -> str:
+        """Empty if there is no such file."""
 
     def write(self, name: str, text: str) -> None: ...
 
@@ -51,3 +62,24 @@ class Workshop(Protocol):
 
 def nothing(workshop: Workshop) -> None:
     """For a platform whose dependencies graphy does not install."""
+
+
+class Deviation(NamedTuple):
+    """A package that was installed at another version than a lock file has."""
+
+    package: str
+    installed: str
+    locked: str
+    file: str
+
+
+def report_deviations(workshop: Workshop, deviations: Sequence[Deviation]) -> None:
+    """One line for each lock file."""
+    for file in dict.fromkeys(each.file for each in deviations):
+        said = [
+            f"{each.package} {each.installed} (locked: {each.locked})"
+            for each in deviations
+            if each.file == file
+        ]
+        more = f" and {len(said) - _MOST_NAMED} more" if len(said) > _MOST_NAMED else ""
+        workshop.report(f"not installed as {file} has it: {', '.join(said[:_MOST_NAMED])}{more}")

@@ -7,6 +7,7 @@ import zipfile
 import pytest
 
 import graphy
+from lock_samples import uv_lock
 from support import make_environment
 
 
@@ -152,3 +153,32 @@ def test_without_a_terminal_each_step_is_a_line(project, wheels):
     steps = repo.run("eat", "--provision").stderr.splitlines()
     assert steps[-3:] == ["graphy: pip is installing alpha", "graphy: reading", "graphy: binding"]
     assert repo.run("eat").stderr == ""
+
+
+def test_the_locked_versions_are_installed_and_the_exceptions_are_named(project, wheels):
+    for version in ("1.0", "2.0"):
+        build_wheel(wheels, "alpha", version, "import beta\n", requires=["beta"])
+        for name in ("beta", "gone", "outgrown", "forked"):
+            build_wheel(wheels, name, version)
+    lock = uv_lock(alpha="1.0 beta", gone="0.5", beta="1.0", outgrown="1.0")
+    lock += '[[package]]\nname = "forked"\nversion = "1.0"\n'
+    lock += 'source = { git = "https://example.invalid/x" }\n'
+    repo = project({
+        "pyproject.toml": '[project]\ndependencies = ["alpha", "gone", "outgrown>1", "forked"]\n',
+        "uv.lock": lock,
+        "app.py": "import alpha\n",
+    })  # fmt: skip
+    assert repo.eat(provision=True).problems == [
+        "not installed as uv.lock has it: forked 2.0 (locked: a path or a URL), "
+        "gone 2.0 (locked: 0.5), outgrown 2.0 (locked: 1.0)"
+    ]
+    assert versions(repo) == {"alpha": "1.0", "beta": "1.0"}
+
+
+def test_nothing_but_a_name_and_a_version_passes_from_a_lock_file_to_pip(project, wheels):
+    build_wheel(wheels, "alpha", "1.0")
+    build_wheel(wheels, "beta", "1.0")
+    entries = {"alpha": "1.0", "beta": "1.0\\n--bad-option", "--bad-option": "1.0"}
+    lock = "".join(f'[[packages]]\nname = "{n}"\nversion = "{v}"\n' for n, v in entries.items())
+    repo = project({"pylock.toml": lock, "app.py": "import alpha, beta\n"})
+    assert repo.eat(provision=True).not_installed == ["beta"]

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from graphy.errors import GraphyError
+from lock_samples import SAMPLES, npm_lock
 
 FAKE_NPM = """
 import json, pathlib, sys
@@ -73,3 +74,24 @@ def test_without_npm(project, monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(GraphyError, match="needs npm"):
         project(app(dep="1")).eat(provision=True)
+
+
+@pytest.mark.parametrize("tool", ["npm-1", "pnpm-9", "yarn-berry"])
+def test_npm_is_given_the_locked_versions_and_a_difference_is_named(project, runs, tool):
+    repo = project(SAMPLES[tool] | {"a.js": ""})
+    (problem,) = repo.eat(provision=True).problems
+    assert problem.endswith("has it: web 1.0.0 (locked: 1.2.0)")
+    assert json.loads((repo.root / ".graphy/env/npm/package.json").read_text()) == {
+        "private": True,
+        "dependencies": {"web": "1.2.0"},
+        "overrides": {"web@1.2.0": "1.2.0", "wire@3.0.0": "3.0.0"},
+    }
+
+
+@pytest.mark.parametrize("version", ["https://example.invalid/x", "file:../x", "1.0.0-x.tgz"])
+def test_an_address_in_a_lock_file_never_reaches_npm(project, runs, version):
+    lock = npm_lock(app="0 dep", dep=f"{version} inner", inner=version)
+    repo = project(app(dep="^1") | {"package-lock.json": lock})
+    assert "dep 1.0.0 (locked: " in repo.eat(provision=True).problems[0]
+    given = json.loads((repo.root / ".graphy/env/npm/package.json").read_text())
+    assert (given["dependencies"], given["overrides"]) == ({"dep": "^1"}, {})

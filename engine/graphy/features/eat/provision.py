@@ -10,29 +10,32 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from graphy.build import languages
-from graphy.build.discovery import discover
+from graphy.build.discovery import discover, listings_in
 from graphy.build.disk import Disk
 from graphy.build.members import Member
 from graphy.build.problems import Report, ignore, of_member
 from graphy.errors import GraphyError
 from graphy.query.layout import some
+from graphy.query.repo_files import text_of
 from graphy.store import finding
 from graphy.store.home import Home
+from graphy_producers.syntax.text import MAX_BYTES
 from graphy_resolvers.plugins.provisioning import PROVISIONED, Finished, ProvisionFailed
 
 _INSTALLER_SECONDS = 1800
 
 
 def provision(disk: Disk, report: Report, announce: Callable[[str], None]) -> None:
-    tree = discover(disk, set(), ignore)
+    tree = discover(disk, set(), ignore, with_listings=True)
     kept = Path(disk.full(PROVISIONED))
     kept.mkdir(exist_ok=True)
     for platform in languages.platforms():
         if platform.name not in tree.sources:
             continue
         project_files = tree.manifests.get(platform.name, [])
+        listings = listings_in(disk, tree, platform)
         with tempfile.TemporaryDirectory(dir=kept) as scratch:
-            workshop = _Workshop(disk, project_files, Path(scratch), report, announce)
+            workshop = _Workshop(disk, project_files, listings, Path(scratch), report, announce)
             try:
                 platform.packages.provision.load()(workshop)
             except ProvisionFailed as failure:
@@ -65,6 +68,7 @@ def require_own_folder(home: Home) -> None:
 class _Workshop:
     disk: Disk
     project_files: Sequence[str]
+    listings: Sequence[str]
     scratch: Path
     on_problem: Report
     on_step: Callable[[str], None]
@@ -80,6 +84,12 @@ class _Workshop:
 
     def path_of(self, name: str) -> str:
         return str(self.scratch / name)
+
+    def entries(self, name: str) -> list[str]:
+        return sorted(path.name for path in (self.scratch / name).glob("*"))
+
+    def read(self, name: str) -> str:
+        return text_of(self.scratch / name, MAX_BYTES)
 
     def write(self, name: str, text: str) -> None:
         path = self.scratch / name

@@ -76,7 +76,7 @@ def _changed_in_each_repo(
     files, refusals = [], {}
     for prefix, root in repos.items():
         try:
-            found = changed_files(root, revision, partial(_is_source, generation, prefix))
+            found = changed_files(root, revision, partial(_is_compared, generation, prefix))
         except GraphyError as refusal:
             refusals[prefix] = refusal
         else:
@@ -86,6 +86,8 @@ def _changed_in_each_repo(
     return files, list(refusals)
 
 
-def _is_source(generation: Generation, prefix: str, path: str) -> bool:
+def _is_compared(generation: Generation, prefix: str, path: str) -> bool:
     """A script has no suffix to tell by."""
-    return bool(languages.language_of(path)) or prefix + path in layout_of(generation).records
+    if languages.language_of(path) or languages.platforms_of_listing(path):
+        return True
+    return prefix + path in layout_of(generation).records

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from graphy.features.impact import text
 from graphy.features.impact.results import TestsResult
-from graphy.features.walks.changes_text import fault_of, what_changed
+from graphy.features.walks.changes_text import fault_of, versions, what_changed
 from graphy.features.walks.results import LabelRow, ReachResult
 from graphy.features.walks.text import concern_of
 from graphy.query import blind_spots
@@ -62,7 +62,14 @@ def _changes(result: ReachResult | TestsResult) -> list[str]:
         (row["change"], _code(what_changed(row)), _code(place(row)))
         for row in result.changes[:_MOST_CHANGES]
     )
-    return _table(("change", "definition", "place"), cells, len(result.changes))
+    packages = (
+        (_code(row["package"]), _code(versions(row)), _code(row["file"]))
+        for row in result.changed_packages[:_MOST_CHANGES]
+    )
+    return [
+        *_table(("change", "definition", "place"), cells, len(result.changes)),
+        *_table(("package", "versions", "file"), packages, len(result.changed_packages)),
+    ]
 
 
 def _routes(result: ReachResult) -> list[str]:

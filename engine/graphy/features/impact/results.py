@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 
-from graphy.features.walks.results import ChangeRow
+from graphy.features.walks.results import ChangeRow, PackageRow
 from graphy.query.results import BlindSpot, NodeRow, Result
 
 if TYPE_CHECKING:
@@ -51,6 +51,7 @@ class TestsResult(Result[TestRow]):
     tiers: dict[str, int]
     observed: int  # how many of them have a record that is current
     arguments: dict[str, list[str]]  # all the chosen tests, for each runner
+    changed_packages: list[PackageRow] = field(default_factory=list)
     blind_spots: list[BlindSpot] = field(default_factory=list)
     shares: dict[str, Share] = field(default_factory=dict)  # for each runner that has tests
     doubts: dict[str, str] = field(default_factory=dict)  # why a runner must run all of its tests

@@ -46,7 +46,13 @@ def seeds_of(view: View, named: Sequence[str], revision: str | None) -> Seeds:
         changed_files=tuple(file.path for file in diff.files),
     )
     seeds = former_uses.with_uses_that_name_no_source(generation, seeds, diff)
-    return route_changes.with_routes(generation, seeds, diff)
+    seeds = route_changes.with_routes(generation, seeds, diff)
+    if not any(map(languages.platforms_of_listing, seeds.unbounded)):
+        return seeds
+
+    from graphy.features.impact.package_users import with_packages
+
+    return with_packages(generation, seeds, diff)
 
 
 def _named(index: Index, named: Sequence[str]) -> Seeds:

@@ -50,6 +50,7 @@ def tests(
         seeds=seeds.ids,
         diff=revision,
         changes=seeds.rows,
+        changed_packages=list(seeds.packages),
         unbounded=seeds.unbounded,
         run_all=bool(seeds.unbounded or doubts or (is_any_change and not suite.tests)),
         suite=len(suite.tests),

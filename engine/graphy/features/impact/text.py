@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from graphy.features.walks import text as walks_text
-from graphy.features.walks.changes_text import changes, unbounded
+from graphy.features.walks.changes_text import changes, packages, unbounded
 from graphy.features.walks.results import ReachResult
 from graphy.query import blind_spots
 from graphy.query.layout import aligned, chain, counted, listed, place, rest, some
@@ -27,6 +27,7 @@ def tests(result: TestsResult, in_full: bool) -> list[str]:
     lines = []
     if result.diff:
         lines += changes(result.diff, result.changes, in_full)
+        lines += packages(result.changed_packages, in_full)
         lines += [*unbounded(result.unbounded, in_full), ""]
     lines += [selection(result), *doubts(result), *blind_spots.text(result.blind_spots)]
     cells = (

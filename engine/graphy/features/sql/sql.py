@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from graphy.build.freshness import View
+from graphy.query.output import say
 from graphy.query.results import envelope
 from graphy.query.table import SqlResult
 
@@ -21,6 +22,10 @@ def sql(view: View, query: str) -> SqlResult:
 
         if name == "owners":
             return list(owners.rows(view.generation))
+        if name == "dependencies":
+            from graphy.query import inventory
+
+            return [dict(row) for row in inventory.rows(view.generation, say)]
         if name == "pillars":
             return list(pillars.rows(own_rows(view.generation)))
         return rows_of(view.generation, name)

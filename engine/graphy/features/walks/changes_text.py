@@ -9,7 +9,7 @@ from graphy.query.layout import aligned, counted, dotted, in_file, place, rest, 
 from graphy_resolvers.binding.reasons import Fault
 
 if TYPE_CHECKING:
-    from graphy.features.walks.results import ChangeRow, LabelRow
+    from graphy.features.walks.results import ChangeRow, LabelRow, PackageRow
 
 
 _MAX_CHANGES = 15
@@ -27,6 +27,20 @@ def changes(diff: str, rows: Sequence[ChangeRow], in_full: bool) -> list[str]:
         *aligned(cells, "  "),
         *rest(len(shown), len(rows), " changes"),
     ]
+
+
+def packages(rows: Sequence[PackageRow], in_full: bool) -> list[str]:
+    if not rows:
+        return []
+    shown = rows if in_full else rows[:_MAX_CHANGES]
+    cells = ((row["package"], versions(row), row["file"]) for row in shown)
+    return ["Packages changed:", *aligned(cells, "  "), *rest(len(shown), len(rows), " changes")]
+
+
+def versions(row: PackageRow) -> str:
+    if row["old"] == row["new"]:
+        return f"{row['new'] or 'its entry'}, otherwise changed"
+    return f"{row['old'] or 'none'} -> {row['new'] or 'none'}"
 
 
 def unbounded(files: Sequence[str], in_full: bool) -> list[str]:

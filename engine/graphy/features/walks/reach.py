@@ -79,6 +79,7 @@ def blast(
         leads_total=len(possible),
         diff=revision,
         changes=seeds.rows,
+        changed_packages=list(seeds.packages),
         unbounded=seeds.unbounded,
         broken=[label_row(label) for label in first(broken, limit)],
         broken_total=len(broken),

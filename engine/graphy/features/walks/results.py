@@ -37,6 +37,14 @@ class OwnerRow(TypedDict):
     uncertain: int  # how many of those are reached only as `may`
 
 
+class PackageRow(TypedDict):
+    package: str
+    ecosystem: str
+    file: str  # the manifest or the lock file
+    old: str | None  # its versions or its requirement. None if the file did not list it
+    new: str | None
+
+
 class Crossing(TypedDict):
     from_corpus: str
     to_corpus: str
@@ -84,6 +92,7 @@ class ReachResult(Result[HopRow]):
     leads_total: int
     diff: str | None = None
     changes: list[ChangeRow] = field(default_factory=list)
+    changed_packages: list[PackageRow] = field(default_factory=list)
     # The changed files whose effect no graph of code shows.
     unbounded: list[str] = field(default_factory=list)
     broken: list[LabelRow] = field(default_factory=list)  # the uses of what the diff removes

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import NamedTuple
 
-from graphy.features.walks.results import ChangeRow
+from graphy.features.walks.results import ChangeRow, PackageRow
 from graphy.store.index import Label, Node
 
 
@@ -24,6 +24,7 @@ class Seeds(NamedTuple):
     spared: frozenset[str] = frozenset()  # members of the seeds that are known not to have changed
     has_other_routes: bool = False  # so that a request may now reach another than it did
     changed_files: tuple[str, ...] = ()
+    packages: tuple[PackageRow, ...] = ()  # those that a diff changed
 
     @property
     def ids(self) -> list[str]:

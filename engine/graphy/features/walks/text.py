@@ -7,7 +7,7 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 from graphy.features.memory.passages import conversations
-from graphy.features.walks.changes_text import broken, changes, unbounded
+from graphy.features.walks.changes_text import broken, changes, packages, unbounded
 from graphy.features.walks.folding import Group
 from graphy.query import blind_spots
 from graphy.query.layout import (
@@ -59,8 +59,9 @@ def blast(result: ReachResult, limit: int) -> list[str]:
     owners = _owners(result, in_full)
     if result.diff:
         changed = changes(result.diff, result.changes, in_full)
+        changed += packages(result.changed_packages, in_full)
         changed += unbounded(result.unbounded, in_full)
-        if not result.changes:
+        if not result.changes and not (result.changed_packages and result.seeds):
             return changed + summary + owners if result.seeds else changed + owners
         summary = [*changed, "", *broken(result.broken, result.broken_total), *summary]
     return summary + owners + _details(result, inward=True, in_full=in_full)

@@ -9,6 +9,7 @@ from graphy_resolvers.plugins.language import (
     in_any_case,
 )
 from graphy_resolvers.plugins.lazy import Lazy
+from graphy_resolvers.plugins.packages import Listings, Packages
 from graphy_resolvers.plugins.spelling import Spelling
 
 _RAZOR = Reader(
@@ -32,6 +33,17 @@ LANGUAGE = Language(
         name="csharp",
         locator=Lazy(f"{__name__}.locator:Locator"),
         project_files=(in_any_case("*.csproj"), in_any_case("*.projitems")),
+        packages=Packages(
+            variables=("NUGET_PACKAGES",),
+            listings=Listings(
+                Lazy(f"{__name__}.inventory:INVENTORY"),
+                manifests=(
+                    *map(in_any_case, ("*.csproj", "*.fsproj", "*.vbproj")),
+                    *("Directory.*.props", "Directory.Build.targets", "packages.config"),
+                ),
+                locks=("packages.lock.json",),
+            ),
+        ),
     ),
     ignores_case_of_suffix=True,
 )

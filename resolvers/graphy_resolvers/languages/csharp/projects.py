@@ -53,6 +53,7 @@ class Project:
     properties: dict[str, str] = field(default_factory=dict)  # by name in lower case
     references: list[str] = field(default_factory=list)  # project files, and linked sources
     packages: list[str] = field(default_factory=list)
+    central_versions: dict[str, str] = field(default_factory=dict)  # by name in lower case
     usings: list[Using] = field(default_factory=list)
     removed_usings: set[str] = field(default_factory=set)
 
@@ -98,13 +99,19 @@ class Projects:
 
     def read(self, paths: list[str]) -> Project:
         """The project files of one folder are one project, named by the first."""
+        return self._evaluated(paths, ("Directory.Build.props",))
+
+    def with_central_versions(self, path: str) -> Project:
+        return self._evaluated([path], ("Directory.Build.props", "Directory.Packages.props"))
+
+    def _evaluated(self, paths: list[str], imported_first: tuple[str, ...]) -> Project:
         folder, name = posixpath.dirname(paths[0]), stem(paths[0])
         properties = {"msbuildprojectname": name, "msbuildprojectdirectory": f"/{folder}"}
         project = Project(name, properties=properties)
-        before = self._file_above(folder, "Directory.Build.props")
+        before = [self._file_above(folder, each) for each in imported_first]
         after = self._file_above(folder, "Directory.Build.targets")
         seen: set[str] = set()
-        for path in (before, *paths, after):
+        for path in (*before, *paths, after):
             if path:
                 self._apply(project, path, folder, seen)
         return project
@@ -168,6 +175,9 @@ def _add_item(project: Project, item: Element, folder: str) -> None:
             project.packages.append(name.partition(",")[0])  # a version may follow
         elif tag == "Using":
             project.usings.append(_using(name, fields))
+    if tag == "PackageVersion":
+        package = project.filled(fields.get("Include") or fields.get("Update", ""))
+        project.central_versions[package.lower()] = fields.get("Version", "")
     if tag == "Using":
         project.removed_usings.update(fields.get("Remove", "").split(";"))
 

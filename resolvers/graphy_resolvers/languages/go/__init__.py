@@ -2,7 +2,7 @@
 
 from graphy_resolvers.plugins.language import Language, Platform, Prelude, Remedies
 from graphy_resolvers.plugins.lazy import Lazy
-from graphy_resolvers.plugins.packages import Packages
+from graphy_resolvers.plugins.packages import Listings, Packages
 from graphy_resolvers.plugins.spelling import Spelling
 
 LANGUAGE = Language(
@@ -22,6 +22,10 @@ LANGUAGE = Language(
         project_files=("go.mod", "go.work"),
         packages=Packages(
             markers=("vendor/modules.txt",),
+            listings=Listings(
+                Lazy(f"{__name__}.inventory:INVENTORY"),
+                manifests=("go.mod",),
+            ),
             variables=("GOENV", "GOMODCACHE", "GOPATH"),
         ),
         remedies=Remedies(not_installed="`go mod download` brings the sources for Go"),

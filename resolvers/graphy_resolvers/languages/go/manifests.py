@@ -21,21 +21,29 @@ class Versioned(NamedTuple):
     version: str = ""
 
 
+class _Directive(NamedTuple):
+    line: int
+    verb: str
+    words: list[str]
+
+
 @dataclass(slots=True)
 class Manifest:
     module: str = ""
     required: dict[str, str] = field(default_factory=dict)  # versions, by module
+    lines: dict[str, int] = field(default_factory=dict)  # where each is required
     replaced: dict[Versioned, Versioned] = field(default_factory=dict)
     used: list[str] = field(default_factory=list)  # the folders of a workspace
 
 
 def read(text: str | None, folder: str) -> Manifest:
     manifest = Manifest()
-    for verb, words in _directives(text or ""):
+    for line, verb, words in _directives(text or ""):
         if verb == "module":
             manifest.module = words[0]
         elif verb == "require" and len(words) > 1:
             manifest.required[words[0]] = words[1]
+            manifest.lines[words[0]] = line
         elif verb == "use":
             manifest.used.append(joined(folder, words[0]))
         elif verb == "replace" and "=>" in words[1:-1]:
@@ -49,10 +57,10 @@ def _versioned(words: list[str]) -> Versioned:
     return Versioned(*words[:2])
 
 
-def _directives(text: str) -> Iterator[tuple[str, list[str]]]:
+def _directives(text: str) -> Iterator[_Directive]:
     """`require a.b/c v1.0.0` is a verb and its words, and so is each line of `require ( ... )`."""
     block_verb: list[str] = []
-    for line in text.split("\n"):
+    for number, line in enumerate(text.split("\n"), 1):
         words = [word for groups in _WORD.findall(line) if (word := "".join(groups))]
         if words[-1:] == ["("]:
             block_verb = words[:1]
@@ -61,7 +69,7 @@ def _directives(text: str) -> Iterator[tuple[str, list[str]]]:
         else:
             words = [word for word in (*block_verb, *words) if word not in ("(", ")")]
             if len(words) > 1:
-                yield words[0], words[1:]
+                yield _Directive(number, words[0], words[1:])
 
 
 def vendored(text: str | None) -> dict[str, str]:

@@ -4,7 +4,7 @@ import re
 
 from graphy_resolvers.plugins.language import Language, Platform, Prelude, Remedies
 from graphy_resolvers.plugins.lazy import Lazy
-from graphy_resolvers.plugins.packages import Packages, PartOfVariable
+from graphy_resolvers.plugins.packages import Listings, Packages, PartOfVariable
 from graphy_resolvers.plugins.spelling import Spelling
 
 
@@ -33,6 +33,11 @@ LANGUAGE = Language(
         project_files=("pom.xml", "*.gradle", "*.gradle.kts"),
         packages=Packages(
             archives=(".jar",),
+            listings=Listings(
+                Lazy(f"{__name__}.inventory:INVENTORY"),
+                manifests=("pom.xml", "*.gradle", "*.gradle.kts", "*.versions.toml"),
+                locks=("gradle.lockfile", "buildscript-gradle.lockfile"),
+            ),
             variables=("GRADLE_RO_DEP_CACHE", "GRADLE_USER_HOME"),
             parts_of_variables=(
                 _property("maven.repo.local", "MAVEN_OPTS", "MAVEN_ARGS"),

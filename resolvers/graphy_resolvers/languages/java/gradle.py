@@ -39,11 +39,9 @@ _CATALOG = "gradle/libs.versions.toml"
 
 def read_gradle(disk: Disk, path: str, report: Callable[[str], None]) -> Project:
     folder = posixpath.dirname(path)
-    artifacts = list(_artifacts_in(disk.text(path) or ""))
-    properties: dict[str, str] = {}
+    artifacts = list(artifacts_in(disk.text(path) or ""))
+    properties = properties_around(disk, folder)
     for above in upward(folder):
-        for text in _texts(disk, above, _WITH_PROPERTIES):
-            properties = dict(_ASSIGNED.findall(text)) | properties
         if "gradle" in disk.entries(above):
             artifacts += _catalog(disk, posixpath.join(above, _CATALOG), report)
     name = posixpath.basename(folder)
@@ -56,13 +54,21 @@ def read_gradle(disk: Disk, path: str, report: Callable[[str], None]) -> Project
     return Project(Artifact("", name, properties.get("version", "")), dependencies, managed={})
 
 
+def properties_around(disk: Disk, folder: str) -> dict[str, str]:
+    properties: dict[str, str] = {}
+    for above in upward(folder):
+        for text in _texts(disk, above, _WITH_PROPERTIES):
+            properties = dict(_ASSIGNED.findall(text)) | properties
+    return properties
+
+
 def _texts(disk: Disk, folder: str, names: tuple[str, ...]) -> Iterator[str]:
     for name in names:
         if name in disk.entries(folder):
             yield disk.text(posixpath.join(folder, name)) or ""
 
 
-def _artifacts_in(script: str) -> Iterator[Artifact]:
+def artifacts_in(script: str) -> Iterator[Artifact]:
     for pattern in (_COORDINATES, _NAMED):
         for match in pattern.finditer(script):
             yield Artifact(*match.groups(""))
@@ -77,18 +83,25 @@ def _catalog(disk: Disk, path: str, report: Callable[[str], None]) -> Iterator[A
         report(f"{path} cannot be parsed: {error}")
         return
     for alias, library in table(catalog, "libraries").items():
-        artifact = _catalogued(library, table(catalog, "versions"))
+        artifact = catalogued(library, table(catalog, "versions"))
         if artifact.group and artifact.name:
             yield artifact
         else:
             report(f"{path} does not give the group and the name of {alias}")
 
 
-def _catalogued(library: Any, versions: Table) -> Artifact:
+def catalogued(library: Any, versions: Table) -> Artifact:
     """Either `"group:name:version"`, or a table such as `{module = "g:n", version.ref = "v"}`."""
     coordinates = string(library) or string(library, "module")
     coordinates = coordinates or f"{string(library, 'group')}:{string(library, 'name')}"
     group, _, rest = coordinates.partition(":")
     name, _, rest = rest.partition(":")
-    version = rest.partition(":")[0] or string(library, "version")
-    return Artifact(group, name, version or string(versions, string(library, "version", "ref")))
+    version = rest.partition(":")[0] or _version(table(library).get("version"))
+    shared = versions.get(string(library, "version", "ref"))
+    return Artifact(group, name, version or _version(shared))
+
+
+def _version(written: Any) -> str:
+    """Either a string, or a table such as `{strictly = "[1, 2[", prefer = "1.5"}`."""
+    said = (string(written, key) for key in ("prefer", "strictly", "require"))
+    return string(written) or next(filter(None, said), "")

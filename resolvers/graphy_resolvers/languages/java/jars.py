@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import posixpath
 import re
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from graphy_resolvers.binding.layout import Request
+from graphy_resolvers.binding.layout import Disk
 from graphy_resolvers.kits.documents import Unparsable, parse_xml, texts_by_tag
 from graphy_resolvers.languages.java.maven import Poms
 from graphy_resolvers.languages.java.projects import Artifact, Project
@@ -25,12 +26,10 @@ class Jar(NamedTuple):
 
 
 class Caches:
-    def __init__(self, request: Request) -> None:
-        self._disk = request.disk
-        self._manifests = request.manifests
-        self.poms = Poms(
-            request.disk, request.report, lambda artifact: self._file(artifact, ".pom")
-        )
+    def __init__(self, disk: Disk, manifests: Sequence[str], report: Callable[[str], None]) -> None:
+        self._disk = disk
+        self._manifests = manifests
+        self.poms = Poms(disk, report, lambda artifact: self._file(artifact, ".pom"))
         self._contents: dict[str, dict[str, list[str]]] = {}  # files, by jar and package
 
     def class_path(self, project: Project, siblings: dict[str, Project]) -> list[Jar]:
@@ -53,7 +52,7 @@ class Caches:
                 installed = self._with_version(wanted)
                 pom = self._file(installed, ".pom")
                 needs = self.poms.read(pom).dependencies if pom else []
-                if jar := self._jar(installed):
+                if jar := self.jar(installed):
                     jars.append(jar)
             for artifact, is_passed_on in needs:
                 if is_passed_on:
@@ -61,7 +60,7 @@ class Caches:
                     pending.append(artifact._replace(version=version))
         return jars
 
-    def _jar(self, artifact: Artifact) -> Jar | None:
+    def jar(self, artifact: Artifact) -> Jar | None:
         if path := self._file(artifact, "-sources.jar"):
             return Jar(artifact, path, has_sources=True)
         if path := self._file(artifact, ".jar"):

@@ -73,7 +73,7 @@ class _SourceRoot(NamedTuple):
 class Locator:
     def __init__(self, request: Request) -> None:
         self._request = request
-        self._caches = Caches(request)
+        self._caches = Caches(request.disk, request.manifests, request.report)
         self.modules: dict[str, Module] = {}
         self._namespaces = Namespaces(_ECOSYSTEM, self.modules)
         self._waiting: list[Source] = []

@@ -54,12 +54,11 @@ class Poms:
             self._projects[path] = self._project(self._inherited(path, _MAX_PARENTS))
         return self._projects[path]
 
+    def properties(self, path: str) -> dict[str, str]:
+        return _all_properties(self._inherited(path, _MAX_PARENTS))
+
     def _project(self, pom: _Pom) -> Project:
-        properties = pom.properties | {
-            "project.groupId": pom.artifact.group,
-            "project.artifactId": pom.artifact.name,
-            "project.version": pom.artifact.version,
-        }
+        properties = _all_properties(pom)
 
         def resolved(written: Artifact) -> Artifact:
             return Artifact(*[filled(part, properties) for part in written])
@@ -114,6 +113,14 @@ class Poms:
                 return pom
         installed = self._find_pom(wanted)
         return self._inherited(installed, parents_left) if installed else _NO_POM
+
+
+def _all_properties(pom: _Pom) -> dict[str, str]:
+    return pom.properties | {
+        "project.groupId": pom.artifact.group,
+        "project.artifactId": pom.artifact.name,
+        "project.version": pom.artifact.version,
+    }
 
 
 def _listed(root: Element, path: str) -> list[_Fields]:

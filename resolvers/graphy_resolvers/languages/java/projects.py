@@ -35,6 +35,12 @@ class Project(NamedTuple):
 NO_PROJECT = Project(Artifact("", ""), dependencies=[], managed={})
 
 
+def exact(version: str) -> str:
+    """Empty for one that the build chooses: `[1,2)`, `1.+` or `latest.release`."""
+    match = re.fullmatch(r"\[?(\w[\w.+-]*(?<!\+))(?:\]|!!)?", version)
+    return match[1] if match and not version.startswith(("latest.", "LATEST", "RELEASE")) else ""
+
+
 def filled(text: str, properties: dict[str, str]) -> str:
     """`${shop.version}` becomes its value. Empty if it needs a property that is not known."""
     for _ in range(_MAX_ROUNDS):

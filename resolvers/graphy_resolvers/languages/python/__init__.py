@@ -9,7 +9,7 @@ from graphy_resolvers.plugins.language import (
     Reader,
 )
 from graphy_resolvers.plugins.lazy import Lazy
-from graphy_resolvers.plugins.packages import Packages
+from graphy_resolvers.plugins.packages import Listings, Packages
 from graphy_resolvers.plugins.spelling import Quoting, Spelling
 
 NOTEBOOK = ".ipynb"
@@ -58,6 +58,15 @@ LANGUAGE = Language(
                 *("CONDA_ENVS_PATH", "MAMBA_ROOT_PREFIX", "HATCH_DATA_DIR", "PYENV_ROOT"),
                 *("POETRY_CACHE_DIR", "POETRY_CONFIG_DIR", "POETRY_VIRTUALENVS_PATH"),
                 *("UV_PROJECT_ENVIRONMENT", "WORKON_HOME"),
+            ),
+            listings=Listings(
+                Lazy(f"{__name__}.inventory:INVENTORY"),
+                manifests=(
+                    *("pyproject.toml", "setup.py", "setup.cfg", "Pipfile", "pylock*.toml"),
+                    *("*requirements*.txt", "*requirements*.in"),
+                    *("requirements/*.txt", "requirements/*.in"),
+                ),
+                locks=("uv.lock", "poetry.lock", "pdm.lock", "Pipfile.lock"),
             ),
             environments=Lazy(f"{__name__}.environments:ENVIRONMENTS"),
             provision=Lazy(f"{__name__}.provision:provision"),

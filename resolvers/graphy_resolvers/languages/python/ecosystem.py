@@ -38,7 +38,7 @@ class PyPI(Ecosystem):
             runtime = set(map(import_name, required))
             names = set(map(import_name, each.requirements + each.optional_requirements))
             for name in sorted(names - {""}):
-                provides = frozenset(provided.get(name) or _likely_packages(name))
+                provides = frozenset(provided.get(name) or likely_packages(name))
                 yield Declaration(name, each.folder, name in runtime, provides)
 
     def declared_inline(self, project: Project, file: str) -> Iterator[Declaration]:
@@ -52,7 +52,7 @@ class PyPI(Ecosystem):
             return
         provided = Environment(project.disk, project.site_packages).provided
         for name in map(import_name, strings(metadata, "dependencies")):
-            provides = frozenset(provided.get(name) or _likely_packages(name))
+            provides = frozenset(provided.get(name) or likely_packages(name))
             yield Declaration(name, posixpath.dirname(file), is_runtime=True, provides=provides)
 
     def installed(self, project: Project) -> Collection[str]:
@@ -65,7 +65,7 @@ def _listed_by_hand(project: Project, folder: str) -> list[str]:
     return [] if "# via" in text else text.split("\n")
 
 
-def _likely_packages(distribution: str) -> set[str]:
+def likely_packages(distribution: str) -> set[str]:
     """For one that is not installed: `python_dateutil` probably provides `dateutil`."""
     first_word, _, rest = distribution.partition("_")
     likely = {distribution, _USUAL_AFFIXES.sub("", distribution), first_word}

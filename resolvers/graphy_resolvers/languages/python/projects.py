@@ -113,6 +113,16 @@ def read_projects(
     return projects
 
 
+def read_setup_file(path: str, text: str) -> Project:
+    """A setup.py or a setup.cfg, by itself."""
+    project = Project(posixpath.dirname(path))
+    if not path.endswith(".py"):
+        _read_ini(project, text)
+    elif _BUILD_TOOL.search(text):
+        _read_setup(project, text)
+    return project
+
+
 def _read_pyproject(project: Project, text: str) -> None:
     data = parse_toml(text)
     name = string(data, "project", "name") or string(data, "tool", "poetry", "name")

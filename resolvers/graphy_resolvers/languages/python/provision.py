@@ -3,20 +3,40 @@
 from __future__ import annotations
 
 import importlib.util
+import posixpath
+import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Iterator
 
 from packaging.requirements import InvalidRequirement, Requirement
+from packaging.version import Version
 
+from graphy_resolvers.kits.folders import upward
 from graphy_resolvers.languages.python.environments import SITE_PACKAGES
+from graphy_resolvers.languages.python.inventory import INVENTORY
+from graphy_resolvers.languages.python.pins import (
+    LockedVersion,
+    differences,
+    locked_versions,
+    pins_for,
+)
 from graphy_resolvers.languages.python.projects import import_name, read_projects
-from graphy_resolvers.plugins.provisioning import ProvisionFailed, Workshop
+from graphy_resolvers.languages.python.requirements import normalized
+from graphy_resolvers.plugins.listings import Listing
+from graphy_resolvers.plugins.provisioning import (
+    Deviation,
+    ProvisionFailed,
+    Workshop,
+    report_deviations,
+)
 
 # pip takes a name that ends like an archive for a local file, and would build it.
 _ARCHIVES = (
     *(".zip", ".gz", ".tar", ".tgz", ".bz2", ".tbz"),
     *(".xz", ".txz", ".tlz", ".lz", ".lzma", ".whl"),
 )
+_PINS = "pins.txt"
+_NO_SUCH_VERSION = re.compile(r"No matching distribution found for ([a-z0-9-]+)==")
 _INSTALL = (
     *("-m", "pip", "install", "--only-binary", ":all:"),
     *("--no-input", "--disable-pip-version-check", "--quiet", "--no-compile"),
@@ -24,25 +44,73 @@ _INSTALL = (
 
 
 def provision(workshop: Workshop) -> None:
-    wanted = _declared(workshop)
+    listings = INVENTORY.listings(workshop.disk, workshop.listings, workshop.report)
+    locked = locked_versions(_locks_among(listings, workshop))
+    wanted = _declared(workshop, listings, locked)
     if not wanted:
         workshop.report("no Python dependencies are declared, so none were installed")
         return
     pip = _Pip(workshop)
-    if failure := pip.install(wanted):
-        wanted = pip.those_that_resolve(wanted, accepted=[])
-        if not wanted or (failure := pip.install(wanted)):
-            raise ProvisionFailed(f"pip could not install the declared dependencies: {failure}")
+    if failure := _install(pip, wanted, pins_for(locked, wanted)):
+        raise ProvisionFailed(f"pip could not install the declared dependencies: {failure}")
+    report_deviations(workshop, list(_deviations(workshop, locked)))
     workshop.keep(SITE_PACKAGES)
 
 
-def _declared(workshop: Workshop) -> list[str]:
+def _install(pip: _Pip, wanted: list[str], pins: dict[str, Version]) -> str:
+    """Gives up as little as it must: versions with no wheel, then requirements, then all pins."""
+    failure = pip.install(wanted, pins)
+    if failure and (available := pip.those_available(pins)) != pins:
+        pins = available
+        failure = pip.install(wanted, pins)
+    if failure:
+        wanted = pip.those_that_resolve(wanted, accepted=[])
+        failure = pip.install(wanted, pins) if wanted else failure
+    if failure and wanted and pins:
+        failure = pip.install(wanted, {})
+    return failure
+
+
+def _locks_among(listings: list[Listing], workshop: Workshop) -> list[Listing]:
+    """The outermost first."""
+    locks = [each for each in listings if each.locked]
+    in_order = INVENTORY.in_order(locks, Listing(""), workshop.disk)
+    return sorted(in_order, key=lambda lock: len(list(upward(lock.folder))))
+
+
+def _deviations(workshop: Workshop, locked: dict[str, list[LockedVersion]]) -> Iterator[Deviation]:
+    for entry in workshop.entries(SITE_PACKAGES):
+        if not entry.endswith(".dist-info"):
+            continue
+        name, _, version = entry.removesuffix(".dist-info").partition("-")
+        for each in locked.get(normalized(name), ()):
+            if instead := differences(each, version):
+                yield Deviation(normalized(name), version, instead, each.file)
+
+
+def _declared(
+    workshop: Workshop, listings: list[Listing], locked: dict[str, list[LockedVersion]]
+) -> list[str]:
     """The required ones come first, so that they win a conflict with an optional one."""
     projects = read_projects(workshop.disk, workshop.project_files, lambda problem: None).values()
     own = {import_name(project.name) for project in projects}
     lines = [line for project in projects for line in project.requirements]
     lines += [line for project in projects for line in project.optional_requirements]
+    lines += _of_other_tools(listings, pins_for(locked, ()))
     return list(dict.fromkeys(_installable(workshop, lines, own)))
+
+
+def _of_other_tools(listings: list[Listing], pinned: Container[str]) -> Iterator[str]:
+    """What Pipenv's files want, and a pylock.toml, which may have no manifest beside it."""
+    for listing in listings:
+        name = posixpath.basename(listing.file)
+        if name.startswith(("Pipfile", "pylock")):
+            yield from (each.package for each in listing.locked if each.package in pinned)
+        if name == "Pipfile":
+            for each in listing.required:
+                is_range = each.written.startswith(("*", "<", ">", "=", "~", "!"))
+                versions = each.written.removeprefix("*") if is_range else f" @ {each.written}"
+                yield each.package + versions
 
 
 def _installable(workshop: Workshop, lines: Iterable[str], own: set[str]) -> Iterable[str]:
@@ -64,6 +132,10 @@ def _from_index(line: str) -> Requirement | None:
     return requirement
 
 
+def _as_requirements(pins: dict[str, Version]) -> list[str]:
+    return [f"{name}=={version}" for name, version in pins.items()]
+
+
 class _Pip:
     """Each method that runs it returns why it failed, or nothing."""
 
@@ -77,10 +149,23 @@ class _Pip:
             program = "Scripts/python.exe" if sys.platform == "win32" else "bin/python"
             self._python = workshop.path_of(f"pip/{program}")
 
-    def install(self, requirements: list[str]) -> str:
+    def install(self, requirements: list[str], pins: dict[str, Version]) -> str:
         self._workshop.announce("pip is installing", requirements)
         target = self._workshop.path_of(SITE_PACKAGES)
-        return self._run(*_INSTALL, "--target", target, "--", *requirements)
+        self._workshop.write(_PINS, "\n".join(_as_requirements(pins)))
+        return self._run(*_INSTALL, "--constraint", _PINS, "--target", target, "--", *requirements)
+
+    def those_available(self, pins: dict[str, Version]) -> dict[str, Version]:
+        """pip stops at the first that has no wheel, and names it. Those before it are there."""
+        available, untried = dict(pins), list(pins)
+        while untried:
+            exact = _as_requirements({name: pins[name] for name in untried})
+            missing = _NO_SUCH_VERSION.search(self._resolve(exact, "--no-deps"))
+            if not missing or missing[1] not in untried:
+                break
+            del available[missing[1]]
+            untried = untried[untried.index(missing[1]) + 1 :]
+        return available
 
     def those_that_resolve(self, wanted: list[str], accepted: list[str]) -> list[str]:
         """Given `a b c d`, where `c` has no wheel: tries `a b`, `a b c d`, `a b c`, and `a b d`.
@@ -98,10 +183,10 @@ class _Pip:
         accepted = self.those_that_resolve(wanted[:half], accepted)
         return self.those_that_resolve(wanted[half:], accepted)
 
-    def _resolve(self, requirements: list[str]) -> str:
+    def _resolve(self, requirements: list[str], *options: str) -> str:
         self._workshop.announce("pip is trying", requirements)
         dry_run = ("--dry-run", "--ignore-installed", "--target", "unused")
-        return self._run(*_INSTALL, *dry_run, "--", *requirements)
+        return self._run(*_INSTALL, *dry_run, *options, "--", *requirements)
 
     def _run(self, *arguments: str) -> str:
         finished = self._workshop.run("pip", [self._python, "-I", *arguments])

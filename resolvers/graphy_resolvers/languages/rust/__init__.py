@@ -2,7 +2,7 @@
 
 from graphy_resolvers.plugins.language import Language, Platform, Prelude, Remedies
 from graphy_resolvers.plugins.lazy import Lazy
-from graphy_resolvers.plugins.packages import Packages
+from graphy_resolvers.plugins.packages import Listings, Packages
 from graphy_resolvers.plugins.spelling import Quoting, Spelling
 
 LANGUAGE = Language(
@@ -26,7 +26,15 @@ LANGUAGE = Language(
         name="rust",
         locator=Lazy(f"{__name__}.locator:Locator"),
         project_files=("Cargo.toml",),
-        packages=Packages(markers=(".cargo-checksum.json",), variables=("CARGO_HOME",)),
+        packages=Packages(
+            markers=(".cargo-checksum.json",),
+            variables=("CARGO_HOME",),
+            listings=Listings(
+                Lazy(f"{__name__}.inventory:INVENTORY"),
+                manifests=("Cargo.toml",),
+                locks=("Cargo.lock",),
+            ),
+        ),
         remedies=Remedies(not_installed="`cargo fetch` brings the sources for Rust"),
     ),
 )

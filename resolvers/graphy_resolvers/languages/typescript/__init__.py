@@ -11,7 +11,7 @@ from graphy_resolvers.plugins.language import (
     Reader,
 )
 from graphy_resolvers.plugins.lazy import Lazy
-from graphy_resolvers.plugins.packages import Packages
+from graphy_resolvers.plugins.packages import Listings, Packages
 from graphy_resolvers.plugins.spelling import Spelling
 
 # Fed by every file that declares a global or an ambient module.
@@ -63,6 +63,14 @@ LANGUAGE = Language(
         installs_for_each_repo=True,
         packages=Packages(
             folders=("node_modules",),
+            listings=Listings(
+                Lazy(f"{__name__}.inventory:INVENTORY"),
+                manifests=("package.json",),
+                locks=(
+                    *("package-lock.json", "npm-shrinkwrap.json"),
+                    *("pnpm-lock.yaml", "yarn.lock", "bun.lock"),
+                ),
+            ),
             provision=Lazy(f"{__name__}.provision:provision"),
         ),
         remedies=BY_PROVISIONING,
