@@ -23,7 +23,7 @@ _INTEGERS = (
 )
 _TYPES = {  # of the columns that are not text
     **dict.fromkeys(_INTEGERS, "INTEGER"),
-    **dict.fromkeys(("is_test", "deprecated", "implicit", "on_import"), "BOOLEAN"),
+    **dict.fromkeys(("is_test", "deprecated", "implicit", "on_import", "used_by_dead"), "BOOLEAN"),
     "attrs": "JSON",
     "time": "TIMESTAMP",
 }

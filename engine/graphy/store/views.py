@@ -50,7 +50,10 @@ FINDINGS = {  # worked out when a query mentions them
     "cycles": ViewInfo(
         "modules that import one another", "cycle size id dotted file line chain on_import"
     ),
-    "dead_code": ViewInfo("definitions that are probably dead", "id kind dotted file line lines"),
+    "dead_code": ViewInfo(
+        "definitions that are probably dead", "id kind dotted file line lines used_by_dead"
+    ),
+    "unused_exports": ViewInfo("exports that only their own file uses", "id kind dotted file line"),
     "hubs": ViewInfo("definitions that many modules use", "id kind dotted file line users"),
     "hotspots": ViewInfo(
         "much changed and much depended on", "id kind dotted file line commits users"

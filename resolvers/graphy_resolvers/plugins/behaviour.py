@@ -73,6 +73,8 @@ class Callbacks(NamedTuple):
     """The plain names of functions that may run once their module is loaded."""
     entry_points: Names = NO_NAMES
     """The plain names that are looked up from outside. A framework's count where it is imported."""
+    read_variables: Names = NO_NAMES
+    """The plain names of a module's variables that a tool reads."""
     loaded_files: Names = NO_NAMES
     """The names of files whose definitions a tool reads, so that none of them is dead."""
 

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from graphy_producers.facts import Site, Summary
     from graphy_producers.syntax.shapes import Shape
     from graphy_resolvers.binding.layout import Module
-    from graphy_resolvers.plugins.codebase import Codebase, Definition, Label
+    from graphy_resolvers.plugins.codebase import Codebase, Definition, Label, Use
     from graphy_resolvers.plugins.ecosystem import Ecosystem
     from graphy_resolvers.plugins.framework import Framework
     from graphy_resolvers.plugins.lazy import Lazy
@@ -144,6 +144,34 @@ class Conventions:
 
     def visibility(self, node: Definition) -> Visibility:
         return Visibility.PRIVATE if node.name.startswith("_") else Visibility.UNDECLARED
+
+    def is_of_application(self, module: Definition) -> bool:
+        """Whether it is published to no one, so that only the repo can import it."""
+        return False
+
+    def is_loaded_by_path(self, module: Definition) -> bool:
+        """Whether a tool or a computed import may load it, and take any of its definitions."""
+        return False
+
+    def may_be_entry(self, module: Definition) -> bool:
+        """Of a file that nothing imports: whether it looks like one that is run or served."""
+        return True
+
+    def has_plain_variables(self, module: Definition) -> bool:
+        """Whether each use of its variables and types names them, so that they can be dead."""
+        return False
+
+    def is_sealed(self, module: Definition) -> bool:
+        """Whether other files can reach only what it exports, and only by importing that."""
+        return False
+
+    def exported_names(self, summary: Summary) -> set[str]:
+        """Of a sealed module: the names, as it defines them, of the definitions that it exports."""
+        return set()
+
+    def only_exports(self, use: Use) -> bool:
+        """Whether this use, at the top of a sealed module, merely exports what it names."""
+        return False
 
     def is_called_only_by_name(self, method: Definition) -> bool:
         """Whether no interface, base or library can call it."""

@@ -16,6 +16,7 @@ CALLS = {
     "explain": ({"symbol": "Cart.total"}, ["Cart.total"]),
     "blast": ({"symbol": "rate", "depth": 2, "limit": 2}, ["rate", "--depth", "2", "--limit", "2"]),
     "routes": ({"symbol": "rate"}, ["rate"]),
+    "health": ({"kinds": "dead_code"}, ["dead_code"]),
     "descend": ({"symbol": "buy"}, ["buy"]),
     "walk": ({"seed": "buy", "target": "lick"}, ["buy", "lick"]),
     "estate": (

@@ -1,66 +1,47 @@
-"""Definitions that are probably dead: no edge leads to them, and nothing else suggests a use."""
+"""Code that is probably dead, and exports that no other file needs."""
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from graphy.features.health import mentions, unused_templates
-from graphy.features.health.unseen_uses import UnseenUses
-from graphy.store.own import FUNCTIONS, Own
-
-# So many unused definitions of one name are there for something that knows the name.
-_NAMESAKES_OF_A_CONVENTION = 3
+from graphy.features.health import unused_templates
+from graphy.features.health.liveness import Liveness
+from graphy.features.health.module_access import ModuleAccess
+from graphy.store.own import Definition, Own
 
 
 def findings(own: Own) -> Iterator[dict[str, Any]]:
-    used = _used(own)
-    unused = [
-        node
-        for node in own.nodes.values()
-        if node.kind in (*FUNCTIONS, "class") and node.id not in used
-    ]
-    namesakes = Counter(node.name for node in unused)
-    unseen_uses = UnseenUses(own)
-    suspects = [
-        node
-        for node in unused
-        if namesakes[node.name] < _NAMESAKES_OF_A_CONVENTION and not unseen_uses.may_have(node)
-    ]
-    mentioned = mentions.mentioned(own, {node.name for node in suspects})
-    dead = {
-        node.id: node
-        for node in suspects
-        if node.name not in mentioned and not mentions.is_for_outsiders(own, node)
+    """What a dead file or definition holds is not listed apart."""
+    liveness = Liveness(own, ModuleAccess(own))
+    dead = liveness.dead()
+    outermost = [own.nodes[id] for id in dead if own.parents.get(id) not in dead]
+    outermost += unused_templates.unused(own, liveness.used)
+
+    def likeliest_first(node: Definition) -> tuple[object, ...]:
+        is_private = node.name.startswith("_")
+        return node.id in liveness.used, not is_private, node.file, node.line, node.id
+
+    for node in sorted(outermost, key=likeliest_first):
+        lines = node.end_line - node.line + 1
+        yield _row(node) | {"lines": lines, "used_by_dead": node.id in liveness.used}
+
+
+def unused_exports(own: Own) -> Iterator[dict[str, Any]]:
+    """Only their own file uses them, so they need not be exported."""
+    access = ModuleAccess(own)
+    unneeded = access.exports_that_nothing_imports()
+    dead = Liveness(own, access).dead() if unneeded else set()
+    for node in sorted(unneeded, key=lambda node: (node.file, node.line, node.id)):
+        if node.id not in dead:
+            yield _row(node)
+
+
+def _row(node: Definition) -> dict[str, Any]:
+    return {
+        "id": node.id,
+        "kind": node.kind,
+        "dotted": node.dotted,
+        "file": node.file,
+        "line": node.line,
     }
-    outermost = [node for node in dead.values() if own.parents.get(node.id) not in dead]
-    outermost += unused_templates.unused(own, used)
-    # Private names come first, since they are the likeliest to be dead.
-    for node in sorted(outermost, key=lambda n: (not n.name.startswith("_"), n.file, n.line)):
-        yield {
-            "id": node.id,
-            "kind": node.kind,
-            "dotted": node.dotted,
-            "file": node.file,
-            "line": node.line,
-            "lines": node.end_line - node.line + 1,
-        }
-
-
-def _used(own: Own) -> set[str]:
-    """A use of a member is one of what holds it. A use from inside a definition is none of it."""
-    used: set[str] = set()
-    for use in own.uses:
-        if use.edge_type == "overrides":
-            used.update((use.src, use.dst))
-        elif use.dst in own.nodes:
-            used |= _with_holders(own, use.dst) - _with_holders(own, use.src)
-    return used
-
-
-def _with_holders(own: Own, id: str) -> set[str]:
-    found = {id}
-    while id := own.parents.get(id, ""):
-        found.add(id)
-    return found

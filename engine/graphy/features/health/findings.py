@@ -154,6 +154,7 @@ def _alike_functions(own: Own) -> list[_Clones]:
 _FINDERS: dict[str, Callable[[Own], Iterable[Row]]] = {
     "cycles": _cycles,
     "dead_code": dead.findings,
+    "unused_exports": dead.unused_exports,
     "hubs": _hubs,
     "hotspots": _hotspots,
     "oversized": _oversized,

@@ -21,6 +21,7 @@ _GAPS = {"undeclared": "imported, and not declared", "unused": "declared, and ne
 _ROUTE_GAPS = {"unserved": "no route serves it", "unrequested": "nothing is seen to request it"}
 _DETAILS = {
     "hotspots": "changed by {commits} commits, used by {users} definitions",
+    "unused_exports": "{kind}",
     "hubs": "used by {users} modules",
     "oversized": "{lines:,} lines, {definitions} definitions",
 }
@@ -87,7 +88,9 @@ def _detail(kind: str, row: dict[str, Any], others: list[dict[str, Any]]) -> str
     if kind == "deprecated_uses":
         return f"{row['edge_type']} {dotted(row['target'])}"
     if kind == "dead_code":
-        return f"{row['kind']}, {counted(row['lines'], 'line')}"
+        kind = "file" if row["kind"] == "module" else row["kind"]
+        size = f"{kind}, {counted(row['lines'], 'line')}"
+        return f"{size}; only dead code uses it" if row["used_by_dead"] else size
     return _DETAILS[kind].format_map(row)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from graphy.build import sources
 from graphy.build.stored_layout import layout_of
@@ -19,6 +19,16 @@ _FOR_OUTSIDERS = re.compile(r"deprecat|>>> |@example|@public|code-block::|```", 
 _NO_EVIDENCE = re.compile(
     r"(^|/)(change|history|news|release)[^/]*(/|$)|[.-]lock(\.\w+)?$|\.po$", re.IGNORECASE
 )
+_PATH = re.compile(r"[\w@~./-]+", re.ASCII)
+_QUOTED_PATH = re.compile(r"""["'`]([\w@~-]*[./][\w@~./-]+)["'`?]""")
+_SCRIPT = re.compile(r"\.([cm]?[jt]sx?|py|vue|svelte)$")
+_ROOTS = (".", "..", "@", "~", "src", "dist", "build", "out")
+_MAY_NAME_FILES = re.compile(
+    r"(^|/)\.?[\w-]+$|Dockerfile|\.(json[c5]?|ya?ml|toml|ini|cfg|conf|sh|html?|mdx|tf|service|ejs)$"
+)
+_LONGEST_PROJECT_FILE = 100_000  # a longer one is data
+_MAY_IMPORT = re.compile(r"\.(mdx?|html?|marko|ejs|erb|njk|hbs|pug|php)$")
+_IMPORT = re.compile(r"\bimport\b([\w$\s,{}*]{1,2000})\bfrom\b")
 _MOST_TEXT_BYTES = 1_000_000
 
 
@@ -38,12 +48,63 @@ def mentioned(own: Own, names: set[str]) -> set[str]:
     return found
 
 
+def files_named(own: Own, files: Collection[str]) -> set[str]:
+    """Those whose path stands in a project file or a string, other than a resolved import.
+
+    `dist/jobs/mail.js` names `src/jobs/mail.ts`: only the last folder and the stem must agree.
+    """
+    if not files:
+        return set()
+    endings = set()
+    for record in layout_of(own.generation).records.values():
+        if record.place.origin == OWN:
+            code = "\n".join(sources.lines_of(own.generation.home.root, record) or ())
+            followed = {each for each, target in record.links.items() if isinstance(target, str)}
+            endings.update(map(_ending, set(_QUOTED_PATH.findall(code)) - followed))
+    for _, text in _other_files(own, _MAY_NAME_FILES):
+        if len(text) <= _LONGEST_PROJECT_FILE:
+            endings.update(
+                _ending(each) for each in set(_PATH.findall(text)) if "." in each or "/" in each
+            )
+    return {file for file in files if not endings.isdisjoint(_endings_that_name(file))}
+
+
+def _ending(path: str) -> str:
+    *folders, name = path.split("/")
+    stem = name.rpartition(".")[0] if _SCRIPT.search(name) else name
+    if not folders and stem == name:
+        return ""  # a word, such as `en.json`
+    return stem if not folders or folders[-1] in _ROOTS else f"{folders[-1]}/{stem}"
+
+
+def _endings_that_name(file: str) -> list[str]:
+    *folders, stem = file.rpartition(".")[0].split("/")
+    if stem == "index":  # too common to count alone
+        return ["/".join([*folders[-1:], stem]), *(stem for each in folders[-1:] if each in _ROOTS)]
+    return [stem, "/".join([*folders[-1:], stem])]
+
+
+def imported_by_unread_files(own: Own) -> set[str]:
+    """The words of the imports in documents and pages, such as MDX."""
+    statements = (
+        each for _, text in _other_files(own, _MAY_IMPORT) for each in _IMPORT.findall(text)
+    )
+    return {word for each in statements for word in _WORD.findall(each)}
+
+
+def _other_files(own: Own, wanted: re.Pattern[str] | None = None) -> Iterator[tuple[str, str]]:
+    """Each file that is not code, with its text."""
+    for prefix, root in own.generation.repos.items():
+        for file in repo_files.listed(root):
+            is_evidence = prefix + file not in own.modules and not _NO_EVIDENCE.search(file)
+            if is_evidence and (not wanted or wanted.search(file)):
+                yield file, repo_files.text_of(root / file, _MOST_TEXT_BYTES)
+
+
 def _texts(own: Own) -> Iterator[str]:
     for record in layout_of(own.generation).records.values():
         if record.place.origin == OWN:
             code = "\n".join(sources.lines_of(own.generation.home.root, record) or ())
             yield " ".join(map("".join, _NAMES_IN_CODE.findall(code)))
-    for prefix, root in own.generation.repos.items():
-        for file in repo_files.listed(root):
-            if prefix + file not in own.modules and not _NO_EVIDENCE.search(file):
-                yield repo_files.text_of(root / file, _MOST_TEXT_BYTES)
+    for _, text in _other_files(own):
+        yield text

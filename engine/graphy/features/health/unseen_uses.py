@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-import posixpath
-import re
 from collections import defaultdict
 from functools import cached_property
 
-from graphy.build import languages
+from graphy.features.health.module_access import (
+    ModuleAccess,
+    is_found_by_file_name,
+    is_found_by_place,
+    is_front,
+)
 from graphy.query import conventions, strings
 from graphy.query.strings import Part
 from graphy.store.own import FUNCTIONS, Definition, Own
@@ -15,13 +18,12 @@ from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding.roles import PRODUCT
 from graphy_resolvers.plugins.conventions import Visibility
 
-_FOLDERS_THAT_TOOLS_LOAD = re.compile(r"(^|/)(test\w*|migrations|pages|routes|contrib)/")
 _SHORTEST_FRAGMENT = 3
 
 
 class UnseenUses:
-    def __init__(self, own: Own) -> None:
-        self._own = own
+    def __init__(self, own: Own, access: ModuleAccess) -> None:
+        self._own, self._access = own, access
         self._conventions = conventions.applied_to(own)
         self._reexported = {use.dst for use in own.uses if use.has("reexport")}
         self._with_unread_base = {label.src for label in self._conventions.unread_bases()}
@@ -42,7 +44,11 @@ class UnseenUses:
 
     def may_have(self, node: Definition) -> bool:
         parent = self._own.parent(node.id)
-        if node.role != PRODUCT or not parent or self._is_found_by_tools(node):
+        if node.role != PRODUCT or not parent or self._may_be_registered(node):
+            return True
+        if self._access.is_reached_only_by_imports(node):
+            return False
+        if self._is_found_by_tools(node):
             return True
         if self._is_public(node) or self._may_be_used_by_name(node, parent):
             return True
@@ -53,22 +59,26 @@ class UnseenUses:
         if parent.has_members:
             return self._may_be_called_on_object(node, parent)
         if parent.kind == "module":
-            return parent.id in self._modules_as_values
+            return parent.id in self._modules_as_values or self._access.is_offered(node)
         return self._conventions[node.language].locals_may_be_members
 
     def _is_found_by_tools(self, node: Definition) -> bool:
-        """By its file, by its name, or through a decorator."""
-        callbacks = self._conventions[node.language].callbacks
+        """By its file, or by its name."""
+        language = self._conventions[node.language]
+        callbacks = language.callbacks
         known_names = (callbacks.entry_points, callbacks.import_hooks, callbacks.special_methods)
-        decorators = self._own.decorators_of(node.id)
         return (
-            bool(_FOLDERS_THAT_TOOLS_LOAD.search(node.file))
-            or callbacks.loaded_files.holds(posixpath.basename(node.file))
+            is_found_by_place(language, node)
+            or is_found_by_file_name(language, node)
+            or language.is_loaded_by_path(self._own.modules.get(node.file, node))
             or not node.name.isidentifier()
             or any(names.holds(node.name) for names in known_names)
-            or not all(callbacks.plain_decorators.holds(each.name) for each in decorators)
-            or self._conventions[node.language].is_entry_point(node)
+            or (node.kind == "var" and callbacks.read_variables.holds(node.name))
         )
+
+    def _may_be_registered(self, node: Definition) -> bool:
+        plain = self._conventions[node.language].callbacks.plain_decorators
+        return not all(plain.holds(each.name) for each in self._own.decorators_of(node.id))
 
     def _may_be_used_by_name(self, node: Definition, parent: Definition) -> bool:
         if node.name.startswith(self._spelled_starts) or node.name.endswith(self._spelled_ends):
@@ -89,8 +99,21 @@ class UnseenUses:
         return (
             is_offered
             or language.callbacks.protocol_methods.holds(member.name)
-            or any(map(self._has_foreign_base, family))
+            or any(self._may_be_called_by_base(member, id) for id in family)
         )
+
+    def _may_be_called_by_base(self, member: Definition, cls: str) -> bool:
+        """Of some bases outside the repo, it is known which methods they call."""
+        if not self._has_foreign_base(cls):
+            return False
+        own, callbacks = self._own, self._conventions[member.language].callbacks
+        ancestors = [id for id in own.lineage(cls) if id in own.nodes]
+        foreign = [
+            base for id in ancestors for base in own.bases_of(id) if base.id not in own.nodes
+        ]
+        known = callbacks.container_bases | callbacks.plain_bases
+        are_known = all(known.holds(base.name) for base in foreign)
+        return not are_known or callbacks.container_methods.holds(member.name)
 
     def _is_public(self, node: Definition) -> bool:
         if node.id in self._reexported:
@@ -102,7 +125,8 @@ class UnseenUses:
         if not parent or parent.kind in FUNCTIONS:
             return False
         if parent.kind == "module":
-            return parent.id in self._reexported or _is_front_of_package(parent)
+            is_offering = is_front(parent) and not self._access.is_application_file(parent.file)
+            return parent.id in self._reexported or is_offering
         return self._is_public(parent)
 
     def _has_foreign_base(self, id: str) -> bool:
@@ -153,7 +177,3 @@ class UnseenUses:
             elif use.dst in own.nodes and not metaclasses.isdisjoint(own.lineage(use.dst)):
                 found.add(use.src)
         return found
-
-
-def _is_front_of_package(module: Definition) -> bool:
-    return languages.named(module.language).spelling.is_front(module.file)

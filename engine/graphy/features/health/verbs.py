@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
 
 from graphy.features.health import text
 from graphy.query.estate import OpenEstate
-from graphy.query.flags import DEFAULT_LIMIT
+from graphy.query.flags import DEFAULT_LIMIT, Limit
 from graphy.query.parameters import Argument, Option
-from graphy.query.verbs import Job, Verb
+from graphy.query.verbs import Job, Tool, Verb
 
 if TYPE_CHECKING:
     from graphy.features.health.results import HealthResult
@@ -37,6 +38,15 @@ def _health_command(
     return health(estate, *kinds, limit=limit)
 
 
+def _health_tool(
+    estate: OpenEstate,
+    kinds: Annotated[Sequence[str], Argument("[KIND...]")] = (),
+    *,
+    limit: Limit = _OVERVIEW_LIMIT,
+) -> HealthResult:
+    return health(estate, *kinds, limit=limit)
+
+
 HEALTH = Verb(
     job=Job.GUARD,
     help="Report cycles, dead code, hubs, clones and more.",
@@ -44,4 +54,5 @@ HEALTH = Verb(
     run=_health_command,
     text=text.health,
     methods=(health,),
+    tool=Tool("Dead code, cycles, clones and more. Omit `kinds` to see all.", run=_health_tool),
 )

@@ -31,6 +31,16 @@ FRAMEWORK = Framework(
         plain_decorators=_CACHED_PROPERTY,
         wrappers=Names.under("django.views.decorators", "django.contrib.auth.decorators")
         | Names.under("django.utils.decorators", "django.db.transaction"),
+        # Of authentication backends, path converters, middleware and database routers.
+        protocol_methods=Names(
+            *("authenticate", "get_user", "has_perm", "has_module_perms", "get_*_permissions"),
+            *("to_python", "to_url", "process_view", "process_exception", "process_request"),
+            *("process_response", "process_template_response", "db_for_read", "db_for_write"),
+            *("allow_relation", "allow_migrate"),
+        ),
+        read_variables=Names(
+            "urlpatterns", "app_name", "handler40*", "handler500", "register", "default_app_config"
+        ),
         container_bases=Names("django.db.models.Model", "django.forms.*Form"),
         container_methods=Names(
             *("save", "delete", "clean", "clean_*", "full_clean", "validate_*", "refresh_from_db"),

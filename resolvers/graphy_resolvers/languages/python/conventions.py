@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from graphy_resolvers.plugins.behaviour import Callbacks, Reflection
@@ -24,6 +25,8 @@ def _in_typing(*names: str) -> Names:
 _OF_ANOTHER_OBJECT = re.compile(
     r"getattr\((?:self\.[a-z]|(?!self|cls|type|super)\w+[.(]|settings,)"
 )
+_DEPLOYING_FILES = frozenset({"manage.py", "Dockerfile", "Procfile", "wsgi.py"})
+_SETTINGS = re.compile(r"settings|conf(ig)?(\.py|/)")  # which a library may read by itself
 _CACHES = Names("functools.cache", "functools.lru_cache", "cachetools.cached")
 _PLAIN_DECORATORS = (
     Names.within("builtins", "classmethod", "staticmethod", "property", "property.*")
@@ -73,6 +76,7 @@ class PythonConventions(Conventions):
         ),
         # Hosts of functions and of extensions look these up, and are never imported.
         entry_points=Names("handler", "lambda_handler", "setup"),
+        read_variables=Names("_", "app", "application", "revision", "pytest_*", "pytestmark"),
         loaded_files=Names("*.pyi", "*.ipynb", "setup.py", "noxfile.py", "index.py"),
     )
     standard_reflection = Reflection(
@@ -119,6 +123,28 @@ class PythonConventions(Conventions):
         lines = (self.code.text(reflection.file) or "").split("\n")
         text = "".join(lines[reflection.line - 1 : reflection.line])
         return not _OF_ANOTHER_OBJECT.search(text)
+
+    def is_of_application(self, module: Definition) -> bool:
+        return module.file.startswith(self._application_prefixes)
+
+    @cached_property
+    def _application_prefixes(self) -> tuple[str, ...]:
+        """Of the repos that are deployed, and not built into a distribution."""
+        found = []
+        for prefix in self.code.prefixes:
+            names = self.code.entries(prefix.rstrip("/"))
+            project = self.code.text(f"{prefix}pyproject.toml") or ""
+            is_built = "setup.py" in names or "[build-system]" in project
+            if not is_built and not _DEPLOYING_FILES.isdisjoint(names):
+                found.append(prefix)
+        return tuple(found)
+
+    def may_be_entry(self, module: Definition) -> bool:
+        is_in_package = posixpath.dirname(module.file) + "/__init__.py" in self.code.modules
+        return not is_in_package or module.name == "__main__"
+
+    def has_plain_variables(self, module: Definition) -> bool:
+        return not _SETTINGS.search(module.file)
 
     def is_linted(self, module: Definition) -> bool:
         return module.file.endswith(".py")

@@ -5,12 +5,15 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterator
+from functools import cached_property
 
+from graphy_producers.facts import TOP, Defined, Summary
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.languages.typescript import runner_settings
+from graphy_resolvers.languages.typescript.loading import Loading
 from graphy_resolvers.languages.typescript.runners import Cypress, JavaScriptRunner, Playwright
 from graphy_resolvers.plugins.behaviour import Callbacks, Reflection
-from graphy_resolvers.plugins.codebase import Definition, Label
+from graphy_resolvers.plugins.codebase import Definition, Label, Use
 from graphy_resolvers.plugins.conventions import Conventions
 from graphy_resolvers.plugins.lazy import Lazy
 from graphy_resolvers.plugins.names import Names
@@ -53,6 +56,29 @@ class TypeScriptConventions(Conventions):
     task_scripts = Names("Gruntfile.*")
     routine_members = Names("toString")
     artifacts = Names("node_modules")
+
+    @cached_property
+    def _loading(self) -> Loading:
+        return Loading(self.code, self.nodes)
+
+    def is_of_application(self, module: Definition) -> bool:
+        return self._loading.is_of_application(module.file)
+
+    def is_loaded_by_path(self, module: Definition) -> bool:
+        return self._loading.is_loaded_by_path(module.file)
+
+    def may_be_entry(self, module: Definition) -> bool:
+        return self._loading.may_be_entry(module.file)
+
+    def is_sealed(self, module: Definition) -> bool:
+        return self._loading.is_es_module(module.file)
+
+    def exported_names(self, summary: Summary) -> set[str]:
+        terms = (summary.terms[index] for index in summary.scopes[TOP].values())
+        return {summary.definitions[each.key].name for each in terms if isinstance(each, Defined)}
+
+    def only_exports(self, use: Use) -> bool:
+        return (use.line, self.code.nodes[use.dst].name) in self._loading.default_exports(use.file)
 
     def may_lead_anywhere(self, unresolved_import: Label) -> bool:
         """A bundler or a runner can give any specifier a meaning in the repo."""
