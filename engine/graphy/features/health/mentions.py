@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Collection, Iterator
 
@@ -22,7 +23,7 @@ _NO_EVIDENCE = re.compile(
 _PATH = re.compile(r"[\w@~./-]+", re.ASCII)
 _QUOTED_PATH = re.compile(r"""["'`]([\w@~-]*[./][\w@~./-]+)["'`?]""")
 _SCRIPT = re.compile(r"\.([cm]?[jt]sx?|py|vue|svelte)$")
-_ROOTS = (".", "..", "@", "~", "src", "dist", "build", "out")
+_NAMES_FOR_SOURCES = ("@", "~", "src", "dist", "build", "out")
 _MAY_NAME_FILES = re.compile(
     r"(^|/)\.?[\w-]+$|Dockerfile|\.(json[c5]?|ya?ml|toml|ini|cfg|conf|sh|html?|mdx|tf|service|ejs)$"
 )
@@ -55,33 +56,39 @@ def files_named(own: Own, files: Collection[str]) -> set[str]:
     """
     if not files:
         return set()
-    endings = set()
+    endings: set[str] = set()
     for record in layout_of(own.generation).records.values():
         if record.place.origin == OWN:
             code = "\n".join(sources.lines_of(own.generation.home.root, record) or ())
             followed = {each for each, target in record.links.items() if isinstance(target, str)}
-            endings.update(map(_ending, set(_QUOTED_PATH.findall(code)) - followed))
-    for _, text in _other_files(own, _MAY_NAME_FILES):
+            paths = set(_QUOTED_PATH.findall(code)) - followed
+            endings.update(_ending(path, record.place.file) for path in paths)
+    for file, text in _other_files(own, _MAY_NAME_FILES):
         if len(text) <= _LONGEST_PROJECT_FILE:
-            endings.update(
-                _ending(each) for each in set(_PATH.findall(text)) if "." in each or "/" in each
-            )
+            paths = {each for each in _PATH.findall(text) if "." in each or "/" in each}
+            endings.update(_ending(path, file) for path in paths)
     return {file for file in files if not endings.isdisjoint(_endings_that_name(file))}
 
 
-def _ending(path: str) -> str:
-    *folders, name = path.split("/")
-    stem = name.rpartition(".")[0] if _SCRIPT.search(name) else name
-    if not folders and stem == name:
-        return ""  # a word, such as `en.json`
-    return stem if not folders or folders[-1] in _ROOTS else f"{folders[-1]}/{stem}"
+def _ending(path: str, written_in: str) -> str:
+    """`jobs/mail` for `dist/jobs/mail.js`, and `mail` where no folder is given."""
+    is_script = bool(_SCRIPT.search(path))
+    if path.startswith(("./", "../")) and not is_script:
+        path = posixpath.normpath(posixpath.join(posixpath.dirname(written_in), path))
+    *folders, stem = _SCRIPT.sub("", path).split("/")
+    if folders and folders[-1] not in (".", ".."):
+        return _in_folder(folders[-1], stem)
+    return stem if is_script else ""
 
 
 def _endings_that_name(file: str) -> list[str]:
-    *folders, stem = file.rpartition(".")[0].split("/")
-    if stem == "index":  # too common to count alone
-        return ["/".join([*folders[-1:], stem]), *(stem for each in folders[-1:] if each in _ROOTS)]
-    return [stem, "/".join([*folders[-1:], stem])]
+    *folders, stem = f"src/{file}".rpartition(".")[0].split("/")
+    whole = _in_folder(folders[-1], stem)
+    return [whole] if stem == "index" else [whole, stem]  # that stem is too common to count alone
+
+
+def _in_folder(folder: str, stem: str) -> str:
+    return f"src/{stem}" if folder in _NAMES_FOR_SOURCES else f"{folder}/{stem}"
 
 
 def imported_by_unread_files(own: Own) -> set[str]:
@@ -93,11 +100,11 @@ def imported_by_unread_files(own: Own) -> set[str]:
 
 
 def _other_files(own: Own, wanted: re.Pattern[str] | None = None) -> Iterator[tuple[str, str]]:
-    """Each file that is not code, with its text."""
+    """Each wanted file with its text. By default, those that are not code."""
     for prefix, root in own.generation.repos.items():
         for file in repo_files.listed(root):
-            is_evidence = prefix + file not in own.modules and not _NO_EVIDENCE.search(file)
-            if is_evidence and (not wanted or wanted.search(file)):
+            is_wanted = wanted.search(file) if wanted else prefix + file not in own.modules
+            if is_wanted and not _NO_EVIDENCE.search(file):
                 yield file, repo_files.text_of(root / file, _MOST_TEXT_BYTES)
 
 

@@ -119,7 +119,7 @@ class ModuleAccess:
         for file, module in self._of_application.items():
             language = self._conventions[module.language]
             summary = facts.summary(file) if language.is_sealed(module) else None
-            if summary and not self._is_read_by_tool(module):
+            if summary and file not in self._read_by_tools:
                 names = language.exported_names(summary)
                 members = self._own.members.get(module.id, ())
                 found[file] = {member.id for member in members if member.name in names}
@@ -135,9 +135,14 @@ class ModuleAccess:
         return self._named | {
             file
             for file, module in self._of_application.items()
-            if self._is_read_by_tool(module)
+            if file in self._read_by_tools
             or (file not in self._imported and self._looks_like_entry(module))
         }
+
+    @cached_property
+    def _read_by_tools(self) -> set[str]:
+        modules = self._of_application.values()
+        return {module.file for module in modules if self._is_read_by_tool(module)}
 
     def _is_read_by_tool(self, module: Definition) -> bool:
         language = self._conventions[module.language]
@@ -217,9 +222,11 @@ class ModuleAccess:
     def _unbound_imports(self) -> set[str]:
         """Names that may be the repo's, though they were not found: an alias may hide them."""
         own = self._own
+        exported = {own.nodes[id].name for ids in self._sealed.values() for id in ids}
         return mentions.imported_by_unread_files(own) | {
             label.name
             for label in own.labels
+            if label.name in exported
             if label.reason == reasons.UNDEFINED
             or (label.edge_type == "imports" and self._may_lead_into_repo(label))
         }
