@@ -158,7 +158,7 @@ def test_each_tool_is_documented_with_its_arguments_and_each_client_has_settings
 
 
 def test_the_example_rules_hold_in_the_shop(repo):
-    (example,) = examples((CHECKOUT / "docs/rules.md").read_text("utf-8"), "toml")
+    example, *_ = examples((CHECKOUT / "docs/rules.md").read_text("utf-8"), "toml")
     repo.write("graphy.toml", example)
     result = repo.open().check(update=True)
     assert result.rows == [] and len(result.rules) == 5

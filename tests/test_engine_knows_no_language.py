@@ -19,6 +19,7 @@ AMBIGUOUS = {"sql", "go"}
 # The library that the command is made with, a released flag, and the engine's own modules.
 EVERYWHERE = re.compile(r"click|--site-packages|^graphy\.[\w.]+$")
 ALLOWED = {
+    "features/check/linter_settings.py": "setup.cfg pyproject.toml",  # where import-linter looks
     # The interpreter that runs graphy, and graphy's own files and libraries.
     "build/cluster.py": "python",
     "build/fingerprint.py": "dotenv python",

@@ -6,7 +6,7 @@ import posixpath
 import re
 from collections.abc import Collection, Iterator
 
-from graphy.build import sources
+from graphy.build import languages, sources
 from graphy.build.stored_layout import layout_of
 from graphy.query import repo_files
 from graphy.store.own import Definition, Own
@@ -22,7 +22,6 @@ _NO_EVIDENCE = re.compile(
 )
 _PATH = re.compile(r"[\w@~./-]+", re.ASCII)
 _QUOTED_PATH = re.compile(r"""["'`]([\w@~-]*[./][\w@~./-]+)["'`?]""")
-_SCRIPT = re.compile(r"\.([cm]?[jt]sx?|py|vue|svelte)$")
 _NAMES_FOR_SOURCES = ("@", "~", "src", "dist", "build", "out")
 _MAY_NAME_FILES = re.compile(
     r"(^|/)\.?[\w-]+$|Dockerfile|\.(json[c5]?|ya?ml|toml|ini|cfg|conf|sh|html?|mdx|tf|service|ejs)$"
@@ -72,10 +71,10 @@ def files_named(own: Own, files: Collection[str]) -> set[str]:
 
 def _ending(path: str, written_in: str) -> str:
     """`jobs/mail` for `dist/jobs/mail.js`, and `mail` where no folder is given."""
-    is_script = bool(_SCRIPT.search(path))
+    is_script = languages.of_file(path) is not None
     if path.startswith(("./", "../")) and not is_script:
         path = posixpath.normpath(posixpath.join(posixpath.dirname(written_in), path))
-    *folders, stem = _SCRIPT.sub("", path).split("/")
+    *folders, stem = (posixpath.splitext(path)[0] if is_script else path).split("/")
     if folders and folders[-1] not in (".", ".."):
         return _in_folder(folders[-1], stem)
     return stem if is_script else ""
