@@ -43,9 +43,6 @@ class Installation:
 class Inventory(ABC):
     ecosystem: str
     """As the column `ecosystem` spells it."""
-    is_traceable = False
-    """Whether a package runs only for the code that imports it, but for `acts_unasked`. If so,
-    `blast --diff` narrows a change of versions to that code."""
 
     @abstractmethod
     def read(self, path: str, text: str, disk: Disk) -> Listing:
@@ -62,6 +59,11 @@ class Inventory(ABC):
     def installation(self, disk: Disk, folder: str, environment: Sequence[str]) -> Installation:
         """`environment` has the folders of packages that were chosen for this project."""
         return Installation()
+
+    def is_traceable(self, disk: Disk, folder: str) -> bool:
+        """Whether this project's packages run only for the code that imports them, but for
+        `acts_unasked`. If so, `blast --diff` narrows a change of versions to that code."""
+        return False
 
     def acts_unasked(self, package: str) -> bool:
         """Whether it may run for code that does not import it, as a runner or a driver does."""

@@ -46,6 +46,8 @@ class Locked(NamedTuple):
     line: int
     needs: tuple[str, ...] | None = None
     """The names of the packages that it depends on. None if the file does not say."""
+    may_load: tuple[str, ...] = ()
+    """Those that it uses if they are there."""
     details: str = ""
     """All that the file says of it. It is only compared."""
     aliases: tuple[str, ...] = ()
@@ -53,6 +55,8 @@ class Locked(NamedTuple):
     condition: str = ""
     """Where this version applies, in the ecosystem's own notation."""
     scope: Scope | None = None
+    is_indirect: bool = False
+    """Whether the file says so, though not what needs it."""
 
 
 class Pin(NamedTuple):

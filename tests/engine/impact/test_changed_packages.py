@@ -5,7 +5,7 @@ import json
 import pytest
 
 from lock_samples import npm_lock, uv_lock
-from support import make_environment
+from support import make_environment, write_files
 
 PYPROJECT = '[project]\nname = "app"\ndependencies = ["web>=1", "sums", "plugin"]\n'
 LOCKED = {"web": "1.0 wire", "wire": "1.0", "sums": "1.0", "plugin": "1.0 hooks", "hooks": "1.0"}
@@ -148,3 +148,63 @@ def test_npm(project):
     assert files_after(wire="1.1.0") == ["net.test.ts"]
     assert files_after(sums="1.1.0") == ["sums.test.ts"]
     assert files_after(tool="1.1.0") is None
+
+
+def test_the_code_of_another_project_may_run_in_the_changed_environment(project):
+    files = {"api/test_api.py": "import jobs_core\ndef test_api(): ...\n"}
+    for name in ("api", "jobs"):
+        files[f"{name}/pyproject.toml"] = f'[project]\nname = "{name}"\ndependencies = ["web"]\n'
+        files[f"{name}/uv.lock"] = uv_lock(web="1.0")
+        files[f"{name}/{name}_core.py"] = "import web\ndef get(): web.get()\n"
+    repo = project(files)
+    repo.commit()
+    repo.eat()
+    repo.write("api/uv.lock", uv_lock(web="2.0"))
+    assert selected(repo) == {"test_api": "possible"}
+
+
+def test_poetry_s_lock_says_what_a_package_may_load(locked):
+    def lock(version):
+        web = '[[package]]\nname = "web"\nversion = "1"\n[package.extras]\nfast = ["sums (>=1)"]\n'
+        return f'{web}[[package]]\nname = "sums"\nversion = "{version}"\n'
+
+    repo = locked({"poetry.lock": lock(1)})
+    repo.write("poetry.lock", lock(2))
+    assert selected(repo) == OF_WEB | {"test_total": "reached"}
+
+
+@pytest.mark.parametrize("is_downloaded", [True, False])
+def test_go(project, tmp_path, monkeypatch, is_downloaded):
+    def module(name, needs=""):
+        folder = f"example.invalid/{name}@v1.0.0"
+        return {
+            f"{folder}/go.mod": f"module example.invalid/{name}\n{needs}",
+            f"{folder}/sub/a.go": "package sub\nfunc F() {}\n",
+        }
+
+    def user(name, imports, body):
+        return {
+            f"{name}/a.go": f"package {name}\n{imports}\nfunc Run() {{ {body} }}\n",
+            f"{name}/a_test.go": f'package {name}\nimport "testing"\n'
+            f"func Test{name.title()}(t *testing.T) {{}}\n",
+        }
+
+    monkeypatch.setenv("GOMODCACHE", str(tmp_path / "cache"))
+    if is_downloaded:
+        needing = module("web", "require example.invalid/wire v1.0.0\n")
+        write_files(tmp_path / "cache", needing | module("wire") | module("sums"))
+    manifest = "module app\ngo 1.22\nrequire example.invalid/wire v1.0.0 // indirect\n"
+    manifest += "require example.invalid/web v1.0.0\nrequire example.invalid/sums v1.0.0\n"
+    repo = project(
+        {"go.mod": manifest, "go.sum": "example.invalid/wire v1.0.0 h1:a\n"}
+        | user("net", 'import _ "example.invalid/web/sub"', "")
+        | user("money", 'import "example.invalid/sums/sub"', "sub.F()")
+        | user("plain", "", "")
+    )
+    repo.commit()
+    repo.eat()
+    repo.write("go.mod", manifest.replace("wire v1.0.0", "wire v1.1.0"))
+    repo.write("go.sum", "example.invalid/wire v1.1.0 h1:b\n")
+    assert set(selected(repo)) == ({"TestNet"} if is_downloaded else {"TestNet", "TestMoney"})
+    repo.write("go.mod", manifest.replace("1.22", "1.23"))
+    assert selected(repo) is None

@@ -26,13 +26,10 @@ class Edit(NamedTuple):
 
     def rows(self, ecosystem: str, prefix: str) -> Iterator[PackageRow]:
         for package in sorted(self.changed()):
-            yield PackageRow(
-                package=package,
-                ecosystem=ecosystem,
-                file=prefix + self.new.file,
-                old=_versions(self.old, package),
-                new=_versions(self.new, package),
-            )
+            old, new = _versions(self.old, package), _versions(self.new, package)
+            if old or new:  # a list of checksums chooses no version
+                file = prefix + self.new.file
+                yield PackageRow(package=package, ecosystem=ecosystem, file=file, old=old, new=new)
 
 
 def _said_of_each(listing: Listing) -> dict[str, set[object]]:
@@ -47,7 +44,7 @@ def _said_of_each(listing: Listing) -> dict[str, set[object]]:
 
 
 def _versions(listing: Listing, package: str) -> str | None:
-    required = (e.pinned or e.written for e in listing.required if e.package == package)
+    required = (e.pinned or e.written or "*" for e in listing.required if e.package == package)
     return ", ".join(listing.versions_of(package) or dict.fromkeys(required)) or None
 
 
@@ -81,6 +78,10 @@ class PackageGraph:
                 self._present.add(required.package)
         for locked in listing.locked:
             self._present.add(locked.package)
+            for optional in locked.may_load:
+                self._users[optional].add(locked.package)
+            if locked.is_indirect:
+                self._needed.add(locked.package)
             for alias in locked.aliases:
                 self._add_alias(alias, locked.package)
             if locked.needs is not None:

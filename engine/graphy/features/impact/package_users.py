@@ -12,6 +12,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
+from urllib.parse import unquote
 
 from graphy.build import languages
 from graphy.build.stored_layout import layout_of
@@ -21,18 +22,20 @@ from graphy.features.impact.revisions import ChangedFile
 from graphy.features.impact.untested import Untested
 from graphy.features.walks.seeds import Seeds
 from graphy.query import conventions, repo_files
-from graphy.query.dependencies import foreign_imports, package_of_corpus
+from graphy.query.dependencies import package_of_corpus
 from graphy.query.inventory import Stock, stocks
 from graphy.store.generation import Generation
 from graphy.store.index import Label
 from graphy.store.own import own_rows
 from graphy_producers.ids import split_id
 from graphy_producers.syntax.text import decode
+from graphy_resolvers.binding import reasons
 from graphy_resolvers.binding.layout import RING
 from graphy_resolvers.kits.documents import Unparsable
 from graphy_resolvers.kits.folders import upward
 from graphy_resolvers.plugins.listings import Listing
 
+_STANDARD = (reasons.STDLIB, reasons.BUILTIN)
 _MOST_BYTES = 2_000_000
 _TEST_DATA = re.compile(r"(^|/)_*(tests?|fixtures?|testdata|test_data|snapshots)_*/")
 # As in `"orm.Column"`, `"orm/browser"` or `"postgresql+orm://"`, and in a setting also `a = orm`.
@@ -52,8 +55,7 @@ def with_packages(generation: Generation, seeds: Seeds, diff: Diff) -> Seeds:
             continue
         problems: list[str] = []
         for stock in stocks(generation, prefix, problems.append):
-            if stock.inventory.is_traceable:
-                seeds = _Narrowing(generation, prefix, stock, problems).applied_to(seeds, files)
+            seeds = _Narrowing(generation, prefix, stock, problems).applied_to(seeds, files)
     return seeds
 
 
@@ -128,6 +130,8 @@ class _Narrowing:
         return list(filter(is_related, listings))
 
     def _uses_of_changed(self, folder: str, edits: list[Edit]) -> dict[str, list[Label]]:
+        if not self._stock.inventory.is_traceable(self._stock.disk, folder):
+            raise _Unbounded
         listings = self._listings_of(folder)
         is_data = any(_TEST_DATA.search(edit.new.file) for edit in edits)
         if self._problems or is_data or not all(edit.is_of_packages_alone for edit in edits):
@@ -146,14 +150,17 @@ class _Narrowing:
         self._add_imports_of_ring(graph, imported_as)
         affected = graph.affected_by(changed | graph.undescribed)
         names = {package: imported_as.get(package, {package}) for package in sorted(affected)}
-        self._require_imports(graph, changed, names, folder)
-        owners = {name: package for package in names for name in (package, *names[package])}
+        owners = {name.lower(): each for each in names for name in (each, *names[each])}
+        written = list(self._uses_of(owners))
+        inside = self._prefix + posixpath.join(folder, "")
+        imported = {name for name, use in written if use.file.startswith(inside)}
+        self._require_imports(graph, changed, names, imported)
         self._require_no_setting(owners.keys(), listings)
-        for name, use in (*self._uses_of(owners), *self._mentions_in_code(owners)):
-            if not self._is_in_other_project(use.file, folder):
-                if _is_tool_script(use.file):
-                    raise _Unbounded
-                uses.setdefault(owners[name], []).append(use)
+        for name, use in (*written, *self._mentions_in_code(owners)):
+            # Those of other projects count too: this one may run their code in its environment.
+            if _is_tool_script(use.file):
+                raise _Unbounded
+            uses.setdefault(owners[name], []).append(use)
         return uses
 
     def _add_imports_of_ring(self, graph: PackageGraph, imported_as: dict[str, set[str]]) -> None:
@@ -175,15 +182,9 @@ class _Narrowing:
                 graph.add(package, needs)
 
     def _require_imports(
-        self, graph: PackageGraph, changed: set[str], names: dict[str, set[str]], folder: str
+        self, graph: PackageGraph, changed: set[str], names: dict[str, set[str]], imported: set[str]
     ) -> None:
         """A package that is wanted though nothing imports it must run in some other way."""
-        inside = self._prefix + posixpath.join(folder, "")
-        imported = {
-            each.package.lower()
-            for each in foreign_imports(self._own)
-            if each.ecosystem == self._stock.inventory.ecosystem and each.file.startswith(inside)
-        }
         used = {package for package in names if not imported.isdisjoint(names[package])}
         if any(map(self._stock.inventory.acts_unasked, names)):
             raise _Unbounded
@@ -211,12 +212,12 @@ class _Narrowing:
         for use in self._own.uses:
             if use.dst not in self._own.nodes and self._is_ours(use.file):
                 corpus, _, _ = split_id(use.dst)
-                if (name := package_of_corpus(corpus).lower()) in names:
+                if (name := unquote(package_of_corpus(corpus)).lower()) in names:
                     yield name, _label(use.src, name, use.edge_type, use.file, use.line)
         under_one = _pattern(r"({})(?![^./])", names)
         for label in self._own.labels:
             match = under_one.match(label.literal or "")
-            if match and self._is_ours(label.file):
+            if match and label.reason not in _STANDARD and self._is_ours(label.file):
                 name = match[1].lower()
                 yield name, _label(label.src, name, label.edge_type, label.file, label.line)
 
@@ -257,12 +258,6 @@ class _Narrowing:
         if not module or not file.startswith(self._prefix):
             return False
         return languages.named(module.language).platform.name == self._stock.platform.name
-
-    def _is_in_other_project(self, file: str, folder: str) -> bool:
-        """One beside this, with a lock file of its own."""
-        around = set(upward(posixpath.dirname(file.removeprefix(self._prefix))))
-        apart = around - set(upward(folder))
-        return folder not in around and not apart.isdisjoint(self._lock_folders.values())
 
 
 def _pattern(around: str, names: Iterable[str]) -> re.Pattern[str]:

@@ -25,6 +25,7 @@ LANGUAGE = Language(
             listings=Listings(
                 Lazy(f"{__name__}.inventory:INVENTORY"),
                 manifests=("go.mod",),
+                locks=("go.sum",),
             ),
             variables=("GOENV", "GOMODCACHE", "GOPATH"),
         ),

@@ -33,12 +33,15 @@ class Manifest:
     required: dict[str, str] = field(default_factory=dict)  # versions, by module
     lines: dict[str, int] = field(default_factory=dict)  # where each is required
     replaced: dict[Versioned, Versioned] = field(default_factory=dict)
+    others: list[str] = field(default_factory=list)  # every directive but `require`
     used: list[str] = field(default_factory=list)  # the folders of a workspace
 
 
 def read(text: str | None, folder: str) -> Manifest:
     manifest = Manifest()
     for line, verb, words in _directives(text or ""):
+        if verb != "require" or len(words) != 2:
+            manifest.others.append(" ".join([verb, *words]))
         if verb == "module":
             manifest.module = words[0]
         elif verb == "require" and len(words) > 1:

@@ -90,7 +90,6 @@ class _Installation(Installation):
 
 class _PyPI(Inventory):
     ecosystem = "pypi"
-    is_traceable = True
 
     def read(self, path: str, text: str, disk: Disk) -> Listing:
         return _READERS[_pattern_of(path)](path, text)
@@ -135,6 +134,9 @@ class _PyPI(Inventory):
 
     def installation(self, disk: Disk, folder: str, environment: Sequence[str]) -> Installation:
         return _Installation(disk, environment)
+
+    def is_traceable(self, disk: Disk, folder: str) -> bool:
+        return True
 
     def acts_unasked(self, package: str) -> bool:
         return any(fnmatchcase(package, pattern) for pattern in _ACTING_UNASKED)

@@ -16,7 +16,7 @@ from graphy_resolvers.kits.documents import (
 )
 from graphy_resolvers.kits.folders import joined
 from graphy_resolvers.kits.lines import Lines
-from graphy_resolvers.languages.python.requirements import name_in, normalized
+from graphy_resolvers.languages.python.requirements import is_for_developers, name_in, normalized
 from graphy_resolvers.plugins.listings import Demand, Listing, Locked, Pin, Scope
 
 _ELSEWHERE = frozenset({"git", "url", "path", "file", "vcs", "directory", "archive"})
@@ -72,11 +72,18 @@ def read_poetry(path: str, text: str) -> Listing:
         listing.locked.append(
             locked._replace(
                 needs=tuple(map(normalized, table(entry, "dependencies"))),
+                may_load=tuple(_in_extras(table(entry, "extras"))),
                 is_from_registry=string(entry, "source", "type") not in _ELSEWHERE,
                 condition=" or ".join(f"({each})" for each in conditions),
             )
         )
     return listing
+
+
+def _in_extras(extras: Table) -> Iterator[str]:
+    for extra, requirements in extras.items():
+        if not is_for_developers(extra):
+            yield from map(name_in, strings(requirements))
 
 
 def read_pdm(path: str, text: str) -> Listing:

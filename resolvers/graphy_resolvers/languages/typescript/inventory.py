@@ -80,7 +80,6 @@ class _Installation(Installation):
 
 class _Npm(Inventory):
     ecosystem = "npm"
-    is_traceable = True
 
     def read(self, path: str, text: str, disk: Disk) -> Listing:
         return _LOCKS.get(posixpath.basename(path), _read_manifest)(path, text)
@@ -111,6 +110,9 @@ class _Npm(Inventory):
 
     def installation(self, disk: Disk, folder: str, environment: Sequence[str]) -> Installation:
         return _Installation(disk, folder)
+
+    def is_traceable(self, disk: Disk, folder: str) -> bool:
+        return True
 
     def acts_unasked(self, package: str) -> bool:
         return any(fnmatchcase(package, pattern) for pattern in _ACTING_UNASKED)
