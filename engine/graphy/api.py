@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from graphy.features.memory import verbs as memory_verbs
     from graphy.features.routes import verbs as routes_verbs
     from graphy.features.sql import verbs as sql_verbs
+    from graphy.features.upgrade import verbs as upgrade_verbs
     from graphy.features.walks import verbs as walks_verbs
     from graphy.query.table import SqlResult
 
@@ -111,6 +112,7 @@ class Estate:
         sql = _method(sql_verbs.sql)
         tests = _method(impact_verbs.tests)
         traversals = _method(walks_verbs.traversals)
+        upgrade = _method(upgrade_verbs.upgrade)
         walk = _method(walks_verbs.walk)
         watch = _method(eat_verbs.watch)
 

@@ -24,6 +24,7 @@ VERBS = {
     "blast": "graphy.features.impact.verbs",
     "descend": "graphy.features.walks.verbs",
     "walk": "graphy.features.walks.verbs",
+    "upgrade": "graphy.features.upgrade.verbs",
     "observe": "graphy.features.impact.verbs",
     "traversals": "graphy.features.walks.verbs",
     "check": "graphy.features.check.verbs",

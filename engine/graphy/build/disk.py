@@ -31,6 +31,10 @@ class Disk:
         self._entries: dict[str, dict[str, bool]] = {}
         self._with_git_entry: set[str] = set()
 
+    def of_member(self, root: Path) -> Disk:
+        """The same file system, as one repo of a tenant sees it."""
+        return Disk(root, {})
+
     def full(self, path: str) -> str:
         return os.path.join(self.root, path)
 

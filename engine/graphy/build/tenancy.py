@@ -123,7 +123,8 @@ class Tenancy:
             must_keep = name in self._had_files and not self._may_drop
             # An unlisted member whose last facts are gone, as after an upgrade, is read once more.
             if not member.problem or (member.problem == UNLISTED and name not in self._had_files):
-                disks[name] = Disk(Path(os.path.normpath(self._disk.full(member.path))), {})
+                root = Path(os.path.normpath(self._disk.full(member.path)))
+                disks[name] = self._disk.of_member(root)
                 checkout = self._look(disks[name], member, listed, shared, report)
                 if checkout.sources or not must_keep:
                     self._read[name] = checkout

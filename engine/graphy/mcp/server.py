@@ -51,7 +51,9 @@ async def _list_tools(context: ServerRequestContext[Any], params: object) -> typ
 
 
 def _described(tool: OfferedTool) -> types.Tool:
-    hints = types.ToolAnnotations(read_only_hint=tool.declared.is_read_only, open_world_hint=False)
+    hints = types.ToolAnnotations(
+        read_only_hint=tool.declared.is_read_only, open_world_hint=tool.declared.uses_network
+    )
     return types.Tool(
         name=tool.name,
         description=tool.declared.description,

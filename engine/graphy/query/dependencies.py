@@ -19,6 +19,7 @@ from graphy.store.own import Own
 from graphy_producers.ids import split_corpus, split_id
 from graphy_resolvers.binding import reasons
 from graphy_resolvers.plugins.ecosystem import Declaration, Ecosystem, Project
+from graphy_resolvers.plugins.language import Platform
 
 _FOREIGN = (
     reasons.NOT_INSTALLED,
@@ -47,7 +48,10 @@ class _Site(NamedTuple):
 class Declared:
     """What one repo declares in one ecosystem. The estate's paths for it begin with `prefix`."""
 
-    def __init__(self, ecosystem: Ecosystem, project: Project, prefix: str) -> None:
+    def __init__(
+        self, ecosystem: Ecosystem, project: Project, prefix: str, platform: Platform
+    ) -> None:
+        self.platform = platform
         self.ecosystem = ecosystem
         self.project = project
         self.prefix = prefix
@@ -150,7 +154,7 @@ def declared_in(own: Own, prefix: str) -> list[Declared]:
         of_projects = [folder for folders in places.by_project.values() for folder in folders]
         site_packages = list(dict.fromkeys([*of_projects, *places.folders]))
         project = Project(disk, project_files, site_packages, _ignore)
-        found.append(Declared(ecosystem, project, prefix))
+        found.append(Declared(ecosystem, project, prefix, platform))
     return found
 
 

@@ -85,6 +85,7 @@ class Tool(NamedTuple):
     is_verbatim: Callable[..., bool] | None = None
     """Whether this reply is for a program to read. Then nothing is added to it or cut from it."""
     is_read_only: bool = True
+    uses_network: bool = False
 
 
 class Verb(NamedTuple):

@@ -129,6 +129,8 @@ def _named(w: Walk, kind: str, name: Node) -> None:
     elif kind in ("class_declaration", "abstract_class_declaration"):
         key = _define(w, name, f.CLASS, "class", f.TYPE_SPACE, t.VALUE_SPACE)
         w.amend(key, kind="class", flags=w.definitions[key].flags & ~f.STRUCTURAL)
+        if kind == "abstract_class_declaration":
+            w.add_flags(key, f.ABSTRACT)
     elif kind == "interface_declaration":
         key = _define(w, name, f.CLASS, "interface", f.TYPE_SPACE)
         if w.definitions[key].kind == "interface":

@@ -17,7 +17,9 @@ def _element(w: Walk, node: Node, expected: int) -> int:
     if tag and _is_component(w, tag):
         component = use(w, tag, f.REFERENCES)
         at = tag.child_by_field_name("property") or tag
-        w.site(f.CALLS, w.body.unnarrowed(component), w.text(at), w.brief(tag), at, f.IMPLICIT)
+        callee = w.body.unnarrowed(component)
+        call = w.site(f.CALLS, callee, w.text(at), w.brief(tag), at, f.IMPLICIT)
+        call.arguments = _attribute_names(w, node)
         properties = w.term(terms.ParameterOf(component, position=0))
     w.type_arguments(node)
     w.call_depth += 1
@@ -25,6 +27,15 @@ def _element(w: Walk, node: Node, expected: int) -> int:
         _attribute(w, attribute, properties)
     w.call_depth -= 1
     return f.NO_TERM
+
+
+def _attribute_names(w: Walk, element: Node) -> tuple[f.Expression, ...]:
+    """As keywords without values."""
+    attributes = element.children_by_field_name("attribute")
+    keys = [
+        key for each in attributes if each.type == "jsx_attribute" and (key := first_part(each))
+    ]
+    return tuple([f.Expression(f.NO_TERM, *w.position(key), w.text(key)) for key in keys])
 
 
 def _is_component(w: Walk, tag: Node) -> bool:

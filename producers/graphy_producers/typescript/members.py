@@ -18,6 +18,7 @@ from graphy_producers.typescript.walk import FUNCTIONS, Walk, unwrapped
 
 _METHODS = frozenset({"method_definition", "method_signature", "abstract_method_signature"})
 _PROPERTIES = frozenset({"public_field_definition", "field_definition", "property_signature"})
+_FLAGS = {"?": t.MAY_BE_ABSENT, "abstract": f.ABSTRACT}
 _SIGNATURES = {"call_signature": t.CALL, "construct_signature": t.NEW}
 
 
@@ -39,6 +40,10 @@ class _Property(NamedTuple):
         if self.node.type == "property_signature":
             return True
         return self.is_readonly and bool(self.source or self.space)
+
+
+def _flags_among(tokens: set[str]) -> int:
+    return sum(flag for token, flag in _FLAGS.items() if token in tokens)
 
 
 def decorate(w: Walk, decorators: list[Node]) -> None:
@@ -112,7 +117,7 @@ class Members:
         is_constructor = name == "constructor" and self.is_named and not space
         entry = t.CONSTRUCTOR if is_constructor else space + name
         is_accessor = bool(tokens & {"get", "set", "static get"})
-        flags = t.MAY_BE_ABSENT if "?" in tokens else 0
+        flags = _flags_among(tokens)
         if is_accessor:
             flags |= f.PROPERTY
         if is_constructor:
@@ -171,7 +176,7 @@ class Members:
             name_node=name_node,
             name=self.name(name_node),
             space=f.STATIC_SPACE if "static" in tokens else "",
-            flags=t.MAY_BE_ABSENT if "?" in tokens else 0,
+            flags=_flags_among(tokens),
             is_readonly="readonly" in tokens,
             annotation=node.child_by_field_name("type"),
             source=node.child_by_field_name("value"),

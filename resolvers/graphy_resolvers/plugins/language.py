@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from graphy_resolvers.binding.layout import Locator, Request
     from graphy_resolvers.binding.semantics import Semantics
     from graphy_resolvers.kits.arity import Arity
+    from graphy_resolvers.kits.compatibility import Compatibility
     from graphy_resolvers.plugins.conventions import Conventions
 
 
@@ -133,6 +134,10 @@ class Language(NamedTuple):
     named_files: NamedFiles | None = None
     host: str = ""
     """The language whose code renders this one's files, and whose frameworks apply to them."""
+    compatibility: Lazy[type[Compatibility]] = Lazy(
+        "graphy_resolvers.kits.compatibility:Compatibility"
+    )
+    """What `upgrade` asks of its calls and classes."""
 
     @property
     def all_dialects(self) -> tuple[Dialect, ...]:

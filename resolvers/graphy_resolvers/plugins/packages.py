@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from graphy_resolvers.plugins.environments import Environments
     from graphy_resolvers.plugins.inventory import Inventory
     from graphy_resolvers.plugins.provisioning import Workshop
+    from graphy_resolvers.plugins.releases import Releases
 
 
 class PartOfVariable(NamedTuple):
@@ -46,3 +47,5 @@ class Packages(NamedTuple):
     provision: Lazy[Callable[[Workshop], None]] = Lazy(
         "graphy_resolvers.plugins.provisioning:nothing"
     )
+    releases: Lazy[Releases] | None = None
+    """Fetches another version of one. Without it, `upgrade` takes only what is on disk."""

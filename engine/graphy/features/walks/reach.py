@@ -63,7 +63,7 @@ def blast(
     said = conversations(view, nodes)
     hops = _sites(reached, _steppers(steps, seeds, narrowing), depth) if sites else reached.items()
     result = _result(view, ids, found, hops, depth, limit, narrowing, {x.src for x in broken})
-    affected = _routes_among(index, reached, narrowing)
+    affected = routes_among(index, reached, narrowing)
     spots = blind_spots.around(view.generation, blind_spots.files_of(view.generation, reached))
     spots += blind_spots.of_requests(view.generation) if affected else []
     if seeds.changed_files:
@@ -90,7 +90,7 @@ def blast(
     )
 
 
-def _routes_among(index: Index, reached: Reached, narrowing: Narrowing) -> list[RouteRow]:
+def routes_among(index: Index, reached: Reached, narrowing: Narrowing) -> list[RouteRow]:
     """The sure ones first."""
     ids = [id for id in reached if f"://{routes.KIND}/" in id]
     nodes = [node for id in ids if (node := index.node(id)) and narrowing.keeps(node)]

@@ -29,6 +29,7 @@ LANGUAGE = Language(
     semantics=Lazy(f"{__name__}.semantics:SEMANTICS"),
     conventions=Lazy(f"{__name__}.conventions:CONVENTIONS"),
     arity=Lazy(f"{__name__}.arity:ARITY"),
+    compatibility=Lazy(f"{__name__}.compatibility:COMPATIBILITY"),
     spelling=Spelling(
         package_file="__init__",
         builtin_scope="builtins",
@@ -70,6 +71,7 @@ LANGUAGE = Language(
             ),
             environments=Lazy(f"{__name__}.environments:ENVIRONMENTS"),
             provision=Lazy(f"{__name__}.provision:provision"),
+            releases=Lazy(f"{__name__}.releases:RELEASES"),
         ),
         remedies=BY_PROVISIONING,
     ),

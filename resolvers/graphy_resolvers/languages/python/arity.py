@@ -17,7 +17,7 @@ from graphy_resolvers.languages.python import fields
 from graphy_resolvers.plugins.names import Names
 
 _TYPING = ("typing", "typing_extensions")
-_KEEP_SIGNATURE = (
+KEEP_SIGNATURE = (
     Names("builtins.classmethod", "builtins.staticmethod", "abc.abstractmethod")
     | Names.within("functools", "cache", "lru_cache", "total_ordering")
     | Names.within("contextlib", "contextmanager", "asynccontextmanager")
@@ -65,7 +65,7 @@ class PythonArity(Arity):
 
     def _of_function(self, function: Function) -> list[Parameters] | None:
         definition = function.definition
-        if definition.fact.flags & f.PROPERTY or not self._has_only(definition, _KEEP_SIGNATURE):
+        if definition.fact.flags & f.PROPERTY or not self._has_only(definition, KEEP_SIGNATURE):
             return None
         if len(definition.fact.signatures) != 1:  # the facts lack what is behind overloads
             return None
@@ -96,7 +96,7 @@ class PythonArity(Arity):
                 continue
             if not owner or owner.unit.is_prelude:
                 return None
-            if not self._has_only(owner, _KEEP_SIGNATURE | fields.GENERATORS):
+            if not self._has_only(owner, KEEP_SIGNATURE | fields.GENERATORS):
                 return None
             if "__new__" in ancestor.names or "__init__" in ancestor.names:
                 return self._of_constructor(cls, lineage[position:])

@@ -46,6 +46,7 @@ LANGUAGE = Language(
     semantics=Lazy(f"{__name__}.semantics:SEMANTICS"),
     conventions=Lazy(f"{__name__}.conventions:CONVENTIONS"),
     arity=Lazy(f"{__name__}.arity:ARITY"),
+    compatibility=Lazy(f"{__name__}.compatibility:COMPATIBILITY"),
     spelling=Spelling(index_file="index", stub_mark=".d", standard_scheme="node:"),
     prelude=Prelude(__name__, ".d.ts"),
     platform=Platform(
@@ -72,6 +73,7 @@ LANGUAGE = Language(
                 ),
             ),
             provision=Lazy(f"{__name__}.provision:provision"),
+            releases=Lazy(f"{__name__}.releases:RELEASES"),
         ),
         remedies=BY_PROVISIONING,
     ),

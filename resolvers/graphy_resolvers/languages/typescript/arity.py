@@ -17,9 +17,9 @@ _VOID_PARAMETER = re.compile(r"[:|]\s*void\s*[,)|]")
 
 class TypeScriptArity(Arity):
     def can_judge(self, unit: Unit, site: f.Site) -> bool:
-        return self._is_checked(unit) and super().can_judge(unit, site)
+        return self.is_checked(unit) and super().can_judge(unit, site)
 
-    def _is_checked(self, unit: Unit) -> bool:
+    def is_checked(self, unit: Unit) -> bool:
         is_javascript = unit.place.language == "javascript"
         return not is_javascript and self.ev.entry(unit, f.TOP, t.UNCHECKED) is None
 
@@ -32,7 +32,7 @@ class TypeScriptArity(Arity):
         if len(constructors) == 1 and isinstance(constructors[0], Function):
             return self._of_function(constructors[0])
         is_plain = callee.definition.fact.sort == f.CLASS and all(
-            each.definition and self._is_checked(each.definition.unit)
+            each.definition and self.is_checked(each.definition.unit)
             for each in members.lineage(self.ev, callee.definition)
         )
         if constructors or not is_plain or members.partly_read(self.ev, callee.definition):
@@ -42,16 +42,19 @@ class TypeScriptArity(Arity):
     def _of_function(self, function: Function) -> list[Parameters] | None:
         """Of `const f: F = ...`, callers see `F`. Of a getter, they call what it returns."""
         definition = function.definition
-        if not self._is_checked(definition.unit) or definition.unit.is_prelude:
+        if not self.is_checked(definition.unit) or definition.unit.is_prelude:
             return None
         if definition.fact.flags & (f.ANNOTATED | f.PROPERTY):
             return None
+        return self.declared_by(function)
+
+    def declared_by(self, function: Function) -> list[Parameters]:
         return [
             [
                 f.replace(each, is_optional=each.is_optional or self._may_be_void(function, each))
                 for each in signature.parameters
             ]
-            for signature in definition.fact.signatures
+            for signature in function.definition.fact.signatures
         ]
 
     def _may_be_void(self, function: Function, parameter: f.Parameter) -> bool:
