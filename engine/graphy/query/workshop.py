@@ -11,6 +11,8 @@ from pathlib import Path
 from graphy.build.disk import Disk
 from graphy.build.problems import Report
 from graphy.query.layout import some
+from graphy.query.repo_files import text_of
+from graphy_producers.syntax.text import MAX_BYTES
 from graphy_resolvers.plugins.provisioning import Finished, ProvisionFailed
 
 _INSTALLER_SECONDS = 1800
@@ -20,6 +22,7 @@ _INSTALLER_SECONDS = 1800
 class Workshop:
     disk: Disk
     project_files: Sequence[str]
+    listings: Sequence[str]
     scratch: Path
     on_problem: Report
     on_step: Callable[[str], None]
@@ -35,6 +38,12 @@ class Workshop:
 
     def path_of(self, name: str) -> str:
         return str(self.scratch / name)
+
+    def entries(self, name: str) -> list[str]:
+        return sorted(path.name for path in (self.scratch / name).glob("*"))
+
+    def read(self, name: str) -> str:
+        return text_of(self.scratch / name, MAX_BYTES)
 
     def write(self, name: str, text: str) -> None:
         path = self.scratch / name

@@ -14,6 +14,8 @@ _LITERALS = frozenset({"integer", "float", "string", "true", "false", "none", "u
 _WITH_DEFAULT = ("default_parameter", "typed_default_parameter")
 _CHOICES = ("if_statement", "conditional_expression")
 _IMPORTS = ("import_statement", "import_from_statement")
+_SUPPLYING_NOTHING = (*_IMPORTS, "raise_statement", "expression_statement", "string", "assignment")
+_TESTS_NAME = re.compile(r"""\w+ (?:== ["']\w+["']|in [(\[{](?:\s*["']\w+["'],?)+\s*[)\]}])""")
 _OF_A_MISSING_NAME = re.compile(r"\b(?:ImportError|ModuleNotFoundError|AttributeError)\b")
 # As in `django.VERSION < (4,)`, `PYDANTIC_V2`, `DJANGO_42` and `hasattr(np, "float_")`.
 _ASKS_WHAT_IS_INSTALLED = re.compile(
@@ -36,6 +38,44 @@ def _literal_defaults(parameters: Node) -> Iterator[tuple[str, str]]:
         name, value = map(parameter.child_by_field_name, ("name", "value"))
         if parameter.type in _WITH_DEFAULT and name and value and value.type in _LITERALS:
             yield _text(name), _text(value).replace("'", '"')
+
+
+def names_supplied(text: str) -> set[str] | None:
+    """Those that a module's `__getattr__` answers for. None unless it tests for each by name."""
+    for function in parts(repair.parsed(text).root):
+        name, body = map(function.child_by_field_name, ("name", "body"))
+        if (
+            function.type == "function_definition"
+            and name
+            and body
+            and _text(name) == "__getattr__"
+        ):
+            return _names_tested(body)
+    return None
+
+
+def _names_tested(body: Node) -> set[str] | None:
+    names: set[str] = set()
+    for statement in parts(body):
+        if statement.type == "if_statement":
+            branches = [statement, *statement.children_by_field_name("alternative")]
+            for branch in branches:
+                condition = branch.child_by_field_name("condition")
+                found = _names_in(condition) if condition else _names_tested(parts(branch)[-1])
+                if found is None:
+                    return None
+                names |= found
+        elif statement.type not in _SUPPLYING_NOTHING:
+            return None
+    return names
+
+
+def _names_in(condition: Node) -> set[str] | None:
+    """Of `name == "a"`, or `name in ("a", "b")`."""
+    written = _text(condition)
+    return (
+        set(re.findall(r"""["'](\w+)["']""", written)) if _TESTS_NAME.fullmatch(written) else None
+    )
 
 
 def guarded_lines(text: str) -> list[range]:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from graphy.features.impact import text
 from graphy.features.impact.results import TestsResult
@@ -12,6 +11,7 @@ from graphy.features.walks.results import LabelRow, ReachResult
 from graphy.features.walks.text import concern_of
 from graphy.query import blind_spots
 from graphy.query.layout import chain, counted, dotted, place, short, some
+from graphy.query.markdown import code, table
 from graphy_producers.edges import MAY
 
 _MOST_CHANGES = 50
@@ -30,13 +30,13 @@ def blast(result: ReachResult | TestsResult) -> list[str]:
 def _opening(result: ReachResult | TestsResult) -> list[str]:
     if result.diff:
         count = counted(len(result.changes), "definition") if result.changes else "No definition"
-        lines = [f"### Impact of {_code(result.diff)}", "", f"{count} changed.", ""]
+        lines = [f"### Impact of {code(result.diff)}", "", f"{count} changed.", ""]
     else:
-        lines = [f"### Impact of {', '.join(_code(dotted(id)) for id in result.seeds)}", ""]
+        lines = [f"### Impact of {', '.join(code(dotted(id)) for id in result.seeds)}", ""]
     for line in blind_spots.text(result.blind_spots):
-        lines += [_code(line), ""]
+        lines += [code(line), ""]
     if result.unbounded:
-        files = some([_code(file) for file in result.unbounded])
+        files = some([code(file) for file in result.unbounded])
         reason = f"the change to {files} cannot be bounded by a graph of code"
         lines += [f"**Run all tests:** {reason}.", ""]
     return lines
@@ -50,25 +50,25 @@ def _broken(result: ReachResult) -> list[str]:
         summary = f"**Broken now:** {uses} of what is gone."
         return [summary, "", *_uses(result.broken, result.broken_total)]
     cells = (
-        (_code(place(row)), _code(row["text"]), _code(short(row["id"])), fault_of(row) or "gone")
+        (code(place(row)), code(row["text"]), code(short(row["id"])), fault_of(row) or "gone")
         for row in result.broken
     )
-    table = _table(("place", "use", "in", "why"), cells, result.broken_total)
-    return [f"**Broken now:** {uses}.", "", *table]
+    lines = table(("place", "use", "in", "why"), cells, result.broken_total)
+    return [f"**Broken now:** {uses}.", "", *lines]
 
 
 def _changes(result: ReachResult | TestsResult) -> list[str]:
     cells = (
-        (row["change"], _code(what_changed(row)), _code(place(row)))
+        (row["change"], code(what_changed(row)), code(place(row)))
         for row in result.changes[:_MOST_CHANGES]
     )
     packages = (
-        (_code(row["package"]), _code(versions(row)), _code(row["file"]))
+        (code(row["package"]), code(versions(row)), code(row["file"]))
         for row in result.changed_packages[:_MOST_CHANGES]
     )
     return [
-        *_table(("change", "definition", "place"), cells, len(result.changes)),
-        *_table(("package", "versions", "file"), packages, len(result.changed_packages)),
+        *table(("change", "definition", "place"), cells, len(result.changes)),
+        *table(("package", "versions", "file"), packages, len(result.changed_packages)),
     ]
 
 
@@ -77,45 +77,45 @@ def _routes(result: ReachResult) -> list[str]:
         return []
     cells = (
         (
-            _code(f"{row['method']} {row['path']}"),
-            _code(short(row["handler"] or "?")),
+            code(f"{row['method']} {row['path']}"),
+            code(short(row["handler"] or "?")),
             row["certainty"],
         )
         for row in result.routes
     )
-    table = _table(("route", "handler", "certainty"), cells, result.routes_total)
-    return [f"{counted(result.routes_total, 'route')} affected.", "", *table]
+    lines = table(("route", "handler", "certainty"), cells, result.routes_total)
+    return [f"{counted(result.routes_total, 'route')} affected.", "", *lines]
 
 
 def _owners(result: ReachResult) -> list[str]:
     """As code, a name notifies nobody."""
-    cells = ((_code(row["owner"]), concern_of(row)) for row in result.owners)
-    return _table(("owner", "reached by"), cells, result.owners_total)
+    cells = ((code(row["owner"]), concern_of(row)) for row in result.owners)
+    return table(("owner", "reached by"), cells, result.owners_total)
 
 
 def _tests(result: TestsResult) -> list[str]:
     cells = (
-        (row["tier"], _code(row["test"]), _code(text.why_chosen(row, in_full=False)))
+        (row["tier"], code(row["test"]), code(text.why_chosen(row, in_full=False)))
         for row in result.rows
     )
-    return [f"{text.selection(result)}.", "", *_table(("tier", "test", "why"), cells, result.total)]
+    return [f"{text.selection(result)}.", "", *table(("tier", "test", "why"), cells, result.total)]
 
 
 def _dependents(result: ReachResult) -> list[str]:
     if not result.total:
         return ["No known dependents.", ""]
-    packages = [f"{_code(corpus)} {count:,}" for corpus, count in result.packages.items()]
+    packages = [f"{code(corpus)} {count:,}" for corpus, count in result.packages.items()]
     summary = f"{counted(result.total, 'dependent')}: {', '.join(packages[:_MOST_PACKAGES])}."
     cells = (
         (
             f"{row['hop']} (may)" if row["certainty"] == MAY else str(row["hop"]),
-            _code(row["dotted"]),
-            _code(place(row)),
-            _code(chain(row["chain"][:-1][::-1], in_full=False)),
+            code(row["dotted"]),
+            code(place(row)),
+            code(chain(row["chain"][:-1][::-1], in_full=False)),
         )
         for row in result.rows
     )
-    return [summary, "", *_table(("hop", "dependent", "place", "through"), cells, result.total)]
+    return [summary, "", *table(("hop", "dependent", "place", "through"), cells, result.total)]
 
 
 def _leads(result: ReachResult) -> list[str]:
@@ -127,26 +127,5 @@ def _leads(result: ReachResult) -> list[str]:
 
 
 def _uses(rows: Sequence[LabelRow], total: int) -> list[str]:
-    cells = ((_code(place(row)), _code(row["text"]), _code(short(row["id"]))) for row in rows)
-    return _table(("place", "use", "in"), cells, total)
-
-
-def _table(header: Sequence[str], rows: Iterable[Sequence[str]], total: int) -> list[str]:
-    shown = list(rows)
-    if not shown:
-        return []
-    lines = [_table_row(header), _table_row(["---"] * len(header)), *map(_table_row, shown), ""]
-    if len(shown) < total:
-        lines += [f"{len(shown):,} of {total:,} are shown.", ""]
-    return lines
-
-
-def _table_row(cells: Sequence[str]) -> str:
-    escaped = (cell.replace("|", r"\|") for cell in cells)
-    return f"| {' | '.join(escaped)} |"
-
-
-def _code(content: str) -> str:
-    content = " ".join(content.split())
-    fence = "`" * (1 + max(map(len, re.findall("`+", content)), default=0))
-    return f"{fence} {content} {fence}" if len(fence) > 1 else f"`{content}`"
+    cells = ((code(place(row)), code(row["text"]), code(short(row["id"]))) for row in rows)
+    return table(("place", "use", "in"), cells, total)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Collection
 from functools import cached_property
@@ -13,7 +14,8 @@ from graphy_producers import facts as f
 from graphy_resolvers.binding.world import Def, Unit
 from graphy_resolvers.kits.compatibility import definitions_in
 
-_SHORTEST_LEAD = 5  # a shorter name is as likely to be of some other type
+# A name of one word is as likely to be a member of some other type.
+_OF_SEVERAL_WORDS = re.compile(r"[a-z][a-z0-9]*[_A-Z]\w+")
 
 
 class _Names(NamedTuple):
@@ -40,7 +42,7 @@ class Namesakes:
             name: member
             for name, member in before.items()
             if name not in after.members and name not in after.exporters
-            if len(name) >= _SHORTEST_LEAD and not name.startswith("_")
+            if _OF_SEVERAL_WORDS.fullmatch(name)
         }
 
     def replacement(self, side: Side, former: Def) -> str:

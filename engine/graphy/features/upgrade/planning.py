@@ -75,7 +75,7 @@ def _able_to_get(request: Request, installers: Sequence[_Installer]) -> dict[int
 
 def _fetched(installer: _Installer, wanted: Sequence[Wanted], scratch: Path) -> Plan:
     folder = Path(tempfile.mkdtemp(dir=scratch)).resolve()
-    workshop = Workshop(Disk(installer.root, {}), (), folder, ignore, ignore)
+    workshop = Workshop(Disk(installer.root, {}), (), (), folder, ignore, ignore)
     try:
         return installer.releases.plan(workshop, installer.project, wanted)
     except (Unavailable, ProvisionFailed) as error:

@@ -8,14 +8,14 @@ from functools import cache
 
 from graphy_producers import facts as f
 from graphy_producers.python import METACLASS
-from graphy_producers.python.compatibility import guarded_lines, literal_defaults
+from graphy_producers.python.compatibility import guarded_lines, literal_defaults, names_supplied
 from graphy_resolvers.binding import modules, qualified_names
 from graphy_resolvers.binding import values as v
 from graphy_resolvers.binding.values import Atom, Class, External, Function, Instance
 from graphy_resolvers.binding.world import Def, Unit
 from graphy_resolvers.kits import members
 from graphy_resolvers.kits.arity import Arity, Parameters
-from graphy_resolvers.kits.compatibility import Compatibility
+from graphy_resolvers.kits.compatibility import Compatibility, definitions_in
 from graphy_resolvers.kits.members import Ancestor
 from graphy_resolvers.kits.objects import ObjectSemantics
 from graphy_resolvers.languages.python.arity import KEEP_SIGNATURE
@@ -35,11 +35,16 @@ class PythonCompatibility(Compatibility):
     ) -> None:
         super().__init__(ev, arity, text_of)
         self._guards = cache(lambda unit: guarded_lines(text_of(unit)))
+        self._supplied = cache(lambda unit: names_supplied(text_of(unit)))
         self._defaults = cache(lambda unit: literal_defaults(text_of(unit)))
 
     def lacks(self, receiver: Atom, name: str) -> bool:
         if isinstance(receiver, v.ModuleValue):
-            return not modules.member(self.ev, receiver.key, "__getattr__")
+            hooks = definitions_in(modules.member(self.ev, receiver.key, "__getattr__"))
+            if not hooks:
+                return not modules.member(self.ev, receiver.key, "__getattr__")
+            supplied = self._supplied(hooks[0].unit)
+            return supplied is not None and name not in supplied
         if isinstance(receiver, Class) and self._metaclass_has(receiver.definition, "__getattr__"):
             return False
         if isinstance(receiver, v.Composite) and receiver.shape == v.HOLDING:

@@ -23,6 +23,7 @@ _TEST_SUPPORT = re.compile(r"test_(util|helper|case|client|tool|support|base|fra
 _MAPPING = re.compile(r"^MAPPING\b[^=\n]*=\s*(\{.*?\})\s*$", re.MULTILINE | re.DOTALL)
 _MAP_MODULE = re.compile(r"map_module\(('[^']+'),\s*('[^']+')\)")
 _TOP_NAME = re.compile(r"^\w+(?=[/.]|$)", re.MULTILINE)
+_DEEPEST_NAMESPACE = 4  # links may lead in a circle
 _PYTEST_PLUGINS = "pytest11"  # a group of entry points
 
 
@@ -138,6 +139,21 @@ class Environment:
                 else:
                     package.files.setdefault(imported, Location(portion.root, path))
         return package
+
+    def outermost_modules(self, name: str) -> list[str]:
+        """Their stems: the name itself, or in a namespace package, such as `google/protobuf`."""
+        found, pending = [], [each for each in self._portions(name) if "-" not in each.path]
+        while pending:
+            location = pending.pop()
+            if self._is_regular(location):
+                found.append(location.path.partition(".")[0])
+            elif location.path.count("/") < _DEEPEST_NAMESPACE:
+                pending += [
+                    Location(location.root, f"{location.path}/{entry}")
+                    for entry, is_folder in self._disk.entries(location.full).items()
+                    if (entry.isidentifier() if is_folder else _is_module_file(entry))
+                ]
+        return sorted(found)
 
     def _portions(self, name: str) -> list[Location]:
         """The first regular package or module of the name, else all its folders. Then its stubs."""

@@ -7,6 +7,7 @@ import re
 import sys
 
 from packaging.requirements import InvalidRequirement, Requirement
+from packaging.version import Version
 
 from graphy_resolvers.languages.python.environments import SITE_PACKAGES
 from graphy_resolvers.plugins.provisioning import ProvisionFailed, Workshop
@@ -17,6 +18,8 @@ _ARCHIVES = (
     *(".zip", ".gz", ".tar", ".tgz", ".bz2", ".tbz"),
     *(".xz", ".txz", ".tlz", ".lz", ".lzma", ".whl"),
 )
+_PINS = "pins.txt"
+_NO_SUCH_VERSION = re.compile(r"No matching distribution found for ([a-z0-9-]+)==")
 _NO_NETWORK = re.compile(r"connection broken by|NewConnectionError|ProxyError|ConnectTimeout")
 _OFFERED = re.compile(r"the requirement (?P<wanted>\S+) \(from versions: (?P<versions>[^)]*)\)")
 _INSTALL = (
@@ -35,6 +38,10 @@ def from_index(line: str) -> Requirement | None:
     return requirement
 
 
+def _as_requirements(pins: dict[str, Version]) -> list[str]:
+    return [f"{name}=={version}" for name, version in pins.items()]
+
+
 class Pip:
     """Each method that runs it returns why it failed, or nothing."""
 
@@ -49,10 +56,11 @@ class Pip:
             program = "Scripts/python.exe" if sys.platform == "win32" else "bin/python"
             self._python = workshop.path_of(f"pip/{program}")
 
-    def install(self, requirements: list[str]) -> str:
+    def install(self, requirements: list[str], pins: dict[str, Version]) -> str:
         self._workshop.announce("pip is installing", requirements)
         target = self._workshop.path_of(SITE_PACKAGES)
-        return self._run(*_INSTALL, "--target", target, "--", *requirements)
+        self._workshop.write(_PINS, "\n".join(_as_requirements(pins)))
+        return self._run(*_INSTALL, "--constraint", _PINS, "--target", target, "--", *requirements)
 
     def unpack_alone(self, requirements: list[str], python: str) -> str:
         """Into a new folder, which it returns, without what they require. Raises `Unavailable`."""
@@ -65,6 +73,18 @@ class Pip:
         if finished.has_failed:
             raise Unavailable(_why_unavailable(" ".join(requirements), finished.errors))
         return folder
+
+    def those_available(self, pins: dict[str, Version]) -> dict[str, Version]:
+        """pip stops at the first that has no wheel, and names it. Those before it are there."""
+        available, untried = dict(pins), list(pins)
+        while untried:
+            exact = _as_requirements({name: pins[name] for name in untried})
+            missing = _NO_SUCH_VERSION.search(self._resolve(exact, "--no-deps"))
+            if not missing or missing[1] not in untried:
+                break
+            del available[missing[1]]
+            untried = untried[untried.index(missing[1]) + 1 :]
+        return available
 
     def those_that_resolve(self, wanted: list[str], accepted: list[str]) -> list[str]:
         """Given `a b c d`, where `c` has no wheel: tries `a b`, `a b c d`, `a b c`, and `a b d`.
@@ -82,10 +102,10 @@ class Pip:
         accepted = self.those_that_resolve(wanted[:half], accepted)
         return self.those_that_resolve(wanted[half:], accepted)
 
-    def _resolve(self, requirements: list[str]) -> str:
+    def _resolve(self, requirements: list[str], *options: str) -> str:
         self._workshop.announce("pip is trying", requirements)
         dry_run = ("--dry-run", "--ignore-installed", "--target", "unused")
-        return self._run(*_INSTALL, *dry_run, "--", *requirements)
+        return self._run(*_INSTALL, *dry_run, *options, "--", *requirements)
 
     def _run(self, *arguments: str) -> str:
         finished = self._workshop.run("pip", [self._python, "-I", *arguments])

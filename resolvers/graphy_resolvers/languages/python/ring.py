@@ -55,6 +55,15 @@ class Ring:
             self._known[environment, name] = copy.target
         return self.known(environment, name)
 
+    def unread_portion(self, environment: Environment, name: str) -> Target:
+        """Of a name that the ring leaves out. A namespace package must not hide the repo's part."""
+        stems = environment.outermost_modules(name)
+        if name in stems:
+            return no_module(reasons.OUTSIDE_RING, name)
+        prefix, gaps = "python-unread:/", dict.fromkeys(stems, reasons.OUTSIDE_RING)
+        trees.add_modules(self._modules, prefix, {}, gaps, lambda stem: stem.replace("/", "."))
+        return prefix + name if stems else no_module(reasons.OUTSIDE_RING, name)
+
     def _equal_copy(self, environment: Environment, name: str, package: Package) -> _Copy | None:
         """A copy that is read already, and is the same as this one."""
         for copy in self._copies.get(name, ()):

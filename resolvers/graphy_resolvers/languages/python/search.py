@@ -59,6 +59,8 @@ class Search:
         if all(map(self._is_extended, real_siblings)):
             portions += siblings
         if with_ring and (installed := self._installed_for_own(environment, name)):
+            if portions and self._request.ring == "none":
+                installed = self._ring.unread_portion(environment, name)
             portions.append(installed)
         if not portions:
             undeclared = [] if is_foreign else self._elsewhere_in_repo(name, folder, declared=False)

@@ -28,9 +28,12 @@ _OPTIONS = (
 _NO_NETWORK = re.compile(r"\bcode (?:ENOTFOUND|ECONNREFUSED|EAI_AGAIN|ETIMEDOUT|ENETUNREACH)")
 
 
-class Dependency(NamedTuple):
+class Order(NamedTuple):
+    """One package that npm is to install."""
+
     name: str
     versions: str
+    declared: str  # what will do if the locked version cannot be had
 
 
 def is_from_registry(name: str, versions: str) -> bool:
@@ -47,38 +50,43 @@ class Npm:
             raise ProvisionFailed(message)
         self._workshop, self._program = workshop, program
 
-    def install(self, wanted: list[Dependency]) -> str:
+    def install(self, wanted: list[Order], overrides: dict[str, str]) -> str:
         self._workshop.announce("npm is installing", [each.name for each in wanted])
-        return self._run(wanted)
+        return self._run(wanted, overrides)
 
     def install_apart(self, versions: Mapping[str, str]) -> str:
         """Each with all that it needs inside it, in the `node_modules` that it returns.
 
         Raises `Unavailable`.
         """
-        wanted = [Dependency(name, each) for name, each in versions.items()]
+        wanted = [Order(name, each, each) for name, each in versions.items()]
         spelled = " ".join(f"{each.name}@{each.versions}" for each in wanted)
         folder = f"apart{zlib.crc32(spelled.encode())}"
         options = ("--install-strategy=shallow", "--fetch-retries=0")
-        if failure := self._run(wanted, *options, folder=folder):
+        if failure := self._run(wanted, {}, *options, folder=folder):
             raise Unavailable(f"npm could not get {spelled}: {failure}")
         return self._workshop.path_of(f"{folder}/node_modules")
 
-    def those_that_resolve(self, wanted: list[Dependency]) -> list[Dependency]:
+    def those_that_resolve(self, wanted: list[Order]) -> list[Order]:
         """Given `a b c d`, where `c` cannot be had: tries `a b`, `c d`, `c` and `d`."""
         self._workshop.announce("npm is trying", [each.name for each in wanted])
-        failure = self._run(wanted, "--dry-run")
+        failure = self._run(wanted, {}, "--dry-run")
         if not failure:
             return wanted
         if len(wanted) == 1:
             (only,) = wanted
+            if only.versions != only.declared:
+                return self.those_that_resolve([only._replace(versions=only.declared)])
             self._workshop.report(f"{only.name}@{only.versions} was not installed: {failure}")
             return []
         half = len(wanted) // 2
         return self.those_that_resolve(wanted[:half]) + self.those_that_resolve(wanted[half:])
 
-    def _run(self, wanted: list[Dependency], *options: str, folder: str = FOLDER) -> str:
-        manifest = {"private": True, "dependencies": {each.name: each.versions for each in wanted}}
+    def _run(
+        self, wanted: list[Order], overrides: dict[str, str], *options: str, folder: str = FOLDER
+    ) -> str:
+        dependencies = {each.name: each.versions for each in wanted}
+        manifest = {"private": True, "dependencies": dependencies, "overrides": overrides}
         self._workshop.write(f"{folder}/package.json", json.dumps(manifest))
         prefix = self._workshop.path_of(folder)
         command = [self._program, "install", "--prefix", prefix, *_OPTIONS, *options]
