@@ -54,6 +54,16 @@ def install(active_site_packages):
 
 
 @pytest.fixture
+def wheels(tmp_path, monkeypatch):
+    """The folder that pip takes for its index."""
+    folder = tmp_path / "wheels"
+    folder.mkdir()
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    monkeypatch.setenv("PIP_FIND_LINKS", str(folder))
+    return folder
+
+
+@pytest.fixture
 def project(tmp_path):
     """`project({path: text})` makes a repo, not yet eaten. A second one needs a `name`."""
     return lambda files=None, name="repo": Repo(tmp_path / name, files)

@@ -45,7 +45,9 @@ def test_it_reads_every_view_and_calls_every_tool(bench, shop):
         tool for tool, _ in (*questions.TOOLS_ABOUT_THE_REPO, *questions.TOOLS_ABOUT_A_SYMBOL)
     }
     with agent.connected(shop.root) as client:
-        assert called == {tool.name for tool in client.tools()}
+        assert called.union(questions.TOOLS_ABOUT_A_DEPENDENCY) == {
+            tool.name for tool in client.tools()
+        }
 
 
 def test_an_exit_code_that_is_no_answer_is_a_fault(bench, shop):

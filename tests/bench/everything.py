@@ -26,6 +26,7 @@ from trial import Trial  # noqa: E402
 import agent  # noqa: E402
 import support  # noqa: E402
 import transcripts  # noqa: E402
+from graphy_producers.ids import package_of  # noqa: E402
 
 _INSTALLED = {"node_modules", "site-packages"}
 _PACKAGE_CACHES = (".cargo", ".gradle", ".m2", "go")  # in the home folder
@@ -125,6 +126,7 @@ def examine(trial, eat_flags, seed, symbols):
     trial.call_tools(
         tool_calls(subjects)
     )  # the server takes them all, since it loads the estate once
+    upgrade_to_itself(trial)
     add_rules(repo, own)
     trial.ask("eat")
     trial.ask_each(questions.WITH_RULES, first._asdict())
@@ -185,6 +187,17 @@ def tool_calls(subjects):
             tool,
             arguments | {name: text.format(**each._asdict()) for name, text in texts.items()},
         )
+
+
+def upgrade_to_itself(trial):
+    """A dependency's own files, given as its other version, must break nothing."""
+    shards = trial.rows("estate", "FROM shards WHERE origin = 'ring' ORDER BY corpus LIMIT 1")
+    for shard in shards:
+        spec = f"{package_of(shard['corpus'])}@{trial.repo.root / shard['root']}"
+        trial.ask_each(questions.ABOUT_A_DEPENDENCY, {"spec": spec})
+        if trial.repo.run("upgrade", spec).returncode == 0:  # else its package has another name
+            asked = questions.TOOLS_ABOUT_A_DEPENDENCY
+            trial.call_tools((tool, {"packages": spec}) for tool in asked)
 
 
 def add_rules(repo, own):

@@ -9,6 +9,7 @@ where 0 is not the only one.
 VIEWS = """
     nodes adj labels links files shards traversals commits exchanges cochange
     cycles dead_code hubs hotspots oversized clones dependency_gaps route_gaps pillars routes
+    dependencies owners deprecated_uses
 """.split()  # noqa: SIM905
 MACROS = ["blast", "descend"]
 
@@ -42,6 +43,12 @@ ABOUT_THE_REPO = """
     shell install --harness cursor --json
     shell uninstall
     cache
+"""
+
+ABOUT_A_DEPENDENCY = """
+    upgrade {spec} --format text                            # 0 2
+    upgrade {spec} --format json                            # 0 2
+    upgrade {spec} --format markdown                        # 0 2
 """
 
 ABOUT_A_SYMBOL = """
@@ -126,6 +133,7 @@ TOOLS_ABOUT_THE_REPO = [
     ("note", {"action": "list"}),
     ("blast", {"diff": "{base}", "tests": True}),
 ]
+TOOLS_ABOUT_A_DEPENDENCY = ["upgrade"]
 TOOLS_ABOUT_A_SYMBOL = [
     ("hunt", {"query": "{word}"}),
     ("explain", {"symbol": "{id}"}),

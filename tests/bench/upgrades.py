@@ -13,6 +13,8 @@ import subprocess
 import sys
 import time
 import tomllib
+from functools import partial
+from itertools import accumulate
 from typing import NamedTuple
 
 from corpora import GRAPHY, HERE, Work, add_work_option, run
@@ -34,9 +36,10 @@ TSCONFIG = {
 }
 # A missing name, or an argument's count or name.
 MYPY_CODES = {"attr-defined", "name-defined", "import-not-found", "call-arg"}
+TSC_COUNTS = {"2554", "2555", "2575"}
 TSC_CODES = {
     *("2305", "2307", "2339", "2551", "2614", "2694", "2724", "2459", "2460", "2613", "1192"),
-    *("2554", "2555", "2575", "2353", "2561"),
+    *("2353", "2561", *TSC_COUNTS),
 }
 MYPY_ERROR = re.compile(
     r"(?m)^(?P<file>[^:\n]+):(?P<line>\d+): error: (?P<text>.*)\[(?P<code>.*)]$"
@@ -72,7 +75,9 @@ def output(*command, cwd, env=None):
         encoding="utf-8",
         timeout=3600,
     )
-    return done.stdout or sys.exit(f"{command[0]} printed nothing:\n{done.stderr[-2000:]}")
+    if done.returncode and not done.stdout:
+        sys.exit(f"{command[0]} failed:\n{done.stderr[-2000:]}")
+    return done.stdout
 
 
 def prepare(work, name, pair):
@@ -151,11 +156,22 @@ def _errors(pattern, text):
     return [Error(x["file"], int(x["line"]), x["code"], x["text"]) for x in pattern.finditer(text)]
 
 
-def is_about(row, error):
-    if row["file"] != error.file or not 0 <= row["line"] - error.line <= LONGEST_STATEMENT:
+def is_about(project, row, error):
+    if row["file"] != error.file:
         return False
+    if row["line"] < error.line:  # tsc names the line of the first argument that is too many
+        return error.code in TSC_COUNTS and is_call_open(project, row, error.line)
     names = {row["text"].rpartition(".")[2], *re.findall(r"\w+", row["detail"] or "")}
-    return row["line"] == error.line or not names.isdisjoint(re.findall(r'"(\w+)"', error.text))
+    is_quoted = not names.isdisjoint(re.findall(r'"(\w+)"', error.text))
+    return row["line"] == error.line or (row["line"] - error.line <= LONGEST_STATEMENT and is_quoted)
+
+
+def is_call_open(project, row, line):
+    """Whether the row's call goes on to this line."""
+    lines = (project / row["file"]).read_text("utf-8").split("\n")[row["line"] - 1 : line - 1]
+    after_callee = "\n".join(lines).partition(row["text"].rpartition(".")[2] + "(")[2]
+    depths = accumulate({"(": 1, ")": -1}.get(each, 0) for each in after_callee)
+    return row["change"] == "extra-argument" and min(depths, default=0) >= 0
 
 
 def timed(work, project, *arguments):
@@ -170,16 +186,17 @@ def score(work, name, pair, show):
     _, cold = timed(work, project, "eat", ".")
     answer, seconds = timed(work, project, "upgrade", *pair["upgrade"], "--json", "--limit", "0")
     rows = json.loads(answer)["rows"]
+    is_at = partial(is_about, project)
     breaking = [row for row in rows if row["breaks"]]
     wanted = [each for each in errors if each.code in MYPY_CODES | TSC_CODES]
-    missed = [each for each in wanted if not any(is_about(row, each) for row in rows)]
-    as_breaks = sum(any(is_about(row, each) for row in breaking) for each in wanted)
+    missed = [each for each in wanted if not any(is_at(row, each) for row in rows)]
+    as_breaks = sum(any(is_at(row, each) for row in breaking) for each in wanted)
     # A checker rejects the import of a missing name, and says nothing of its uses.
-    rejected = {row["target"] for row in breaking if any(is_about(row, each) for each in errors)}
+    rejected = {row["target"] for row in breaking if any(is_at(row, each) for each in errors)}
     unconfirmed = [
         row
         for row in breaking
-        if not any(is_about(row, each) for each in errors)
+        if not any(is_at(row, each) for each in errors)
         if not (row["change"] == "removed" and row["target"] in rejected)
     ]
     cells = [len(wanted), len(wanted) - len(missed), as_breaks, len(breaking), len(unconfirmed)]

@@ -2,39 +2,13 @@
 
 import io
 import tarfile
-import zipfile
 
 import pytest
 
 import graphy
 from lock_samples import uv_lock
 from support import make_environment
-
-
-def build_wheel(folder, name, version, source="def work(): ...\n", requires=()):
-    info = f"{name}-{version}.dist-info"
-    metadata = [
-        f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}",
-        *(f"Requires-Dist: {r}" for r in requires),
-    ]
-    files = {
-        f"{name}/__init__.py": source,
-        f"{info}/METADATA": "\n".join(metadata) + "\n",
-        f"{info}/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
-    }
-    files[f"{info}/RECORD"] = "".join(f"{path},,\n" for path in (*files, f"{info}/RECORD"))
-    with zipfile.ZipFile(folder / f"{name}-{version}-py3-none-any.whl", "w") as wheel:
-        for path, text in files.items():
-            wheel.writestr(path, text)
-
-
-@pytest.fixture
-def wheels(tmp_path, monkeypatch):
-    folder = tmp_path / "wheels"
-    folder.mkdir()
-    monkeypatch.setenv("PIP_NO_INDEX", "1")
-    monkeypatch.setenv("PIP_FIND_LINKS", str(folder))
-    return folder
+from wheels import build_wheel
 
 
 def versions(repo):

@@ -180,6 +180,15 @@ def test_a_namespace_package_joins_the_repo_and_its_dependencies(project, instal
     assert calls(repo) == ["acme://func/acme.auth.login"]
 
 
+def test_without_a_ring_a_namespace_package_keeps_the_repo_s_part(project, install):
+    install({"acme/cloud/auth/__init__.py": "def login(): ...\n"})
+    views = "from acme.cloud.auth import login\nfrom acme.cloud.web.db import load\nload()\n"
+    repo = project({"views.py": views, "acme/cloud/web/db.py": "def load(): ...\n"})
+    repo.eat(ring="none")
+    assert calls(repo) == ["acme://func/acme.cloud.web.db.load"]
+    assert set(repo.column("SELECT reason FROM labels")) == {"outside-ring"}
+
+
 def test_a_dependency_s_tests_are_left_out_and_its_tools_for_testing_are_kept(project, install):
     kept = ["dep/__init__.py", "dep/test/client.py", "dep/test_utils.py", "dep/testing.py"]
     left_out = ["dep/tests/helpers.py", "dep/test_core.py", "dep/core_test.py", "dep/conftest.py"]

@@ -46,10 +46,10 @@ def hub(tmp_path_factory):
 def test_the_tool_list_is_small_and_annotated(agent):
     tools = agent.tools()
     listed = json.dumps([tool.model_dump(by_alias=True, exclude_none=True) for tool in tools])
-    assert {tool.name for tool in tools} == CALLS.keys()
+    assert {tool.name for tool in tools} == {*CALLS, "upgrade"}  # which needs a package to compare
     assert len(tools) <= 14 and count(listed) <= 2000
     assert [tool.name for tool in tools if not tool.annotations.read_only_hint] == ["note"]
-    assert not any(tool.annotations.open_world_hint for tool in tools)
+    assert [tool.name for tool in tools if tool.annotations.open_world_hint] == ["upgrade"]
     instructions = agent.client.instructions
     assert count(instructions) < 250 and "grep" in instructions
     assert [tool.name for tool in tools if tool.name not in instructions] == []

@@ -71,7 +71,9 @@ def _silent_changes(
 def of_options(old: Side, new: Side) -> Iterator[Finding]:
     """Keys of an object that its expected type has lost."""
     before = {option for option, state in old.judge.options(old.unit) if state is Presence.FOUND}
-    for option, state in new.judge.options(new.unit) if before else ():
+    if not before:
+        return
+    for option, state in new.judge.options(new.unit):
         if state is Presence.LACKING and option in before:
             change = Change.UNKNOWN_KEYWORD
             finding = new.finding(option.owner, option.line, option.path, option.taker, change)

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 
+from graphy.build.state import Record
 from graphy.features.upgrade import calls, names
 from graphy.features.upgrade.findings import Change, Finding, Side
 from graphy.features.upgrade.heirs import Heirs
@@ -27,7 +28,7 @@ _UNKNOWN_RECEIVER = (v.Unknown(reasons.UNKNOWN_RECEIVER),)
 
 
 class Comparison:
-    def __init__(self, old: State, new: State, is_swapped: Callable[[str], bool]) -> None:
+    def __init__(self, old: State, new: State, is_swapped: Callable[[Record], bool]) -> None:
         self._old, self._new = old, new
         self._old_keys = _swapped_keys(old, is_swapped)
         self._namesakes = Namesakes(old, new, self._old_keys, _swapped_keys(new, is_swapped))
@@ -43,7 +44,7 @@ class Comparison:
             in_file = [*self._of_sites(old, new), *calls.of_options(old, new)]
             in_file += heirs.of_file(old, new)
             found += [_unless_guarded(new, each) for each in _once_a_line(in_file)]
-        found += heirs.unbuildable()
+        found = [*names.with_shared_doubts(found), *heirs.unbuildable()]
         self.uses |= {(each.file, each.line) for each in found}
         self.unfollowed -= {(each.file, each.line) for each in found}
         return [*found, *self._leads(), *self._of_other_packages()]
@@ -128,9 +129,9 @@ class Comparison:
                     yield each._replace(change=Change.BREAKS_PACKAGE, breaks=False, detail=package)
 
 
-def _swapped_keys(state: State, is_swapped: Callable[[str], bool]) -> set[str]:
+def _swapped_keys(state: State, is_swapped: Callable[[Record], bool]) -> set[str]:
     records = state.layout.records.items()
-    return {key for key, x in records if x.place.origin == RING and is_swapped(x.path)}
+    return {key for key, x in records if x.place.origin == RING and is_swapped(x)}
 
 
 def _side(state: State, key: str) -> Side | None:

@@ -30,8 +30,13 @@ def removal(old: Side, new: Side, site: f.Site) -> Finding | None:
         return None
     if not any(map(_is_found, before)) or any(_reason_of(x) in _GONE for x in before):
         return None
-    naming = new.unit.terms[evidence.naming_term(new.judge.ev, new.unit, site.term)]
+    named_at = evidence.naming_term(new.judge.ev, new.unit, site.term)
+    naming = new.unit.terms[named_at]
+    if site.edge_type is f.IMPORTS and isinstance(naming, f.LanguageTerm):
+        naming = new.unit.terms[next(iter(f.parts_of(naming).operands), named_at)]
     receivers = _receivers(new, naming)
+    if named_at != site.term and all(map(_is_found, new.judge.ev.denoted(new.unit, named_at))):
+        return None  # the name is there, and it is the call that fits no overload
     is_doubtful = not _is_surely_gone(new, naming, receivers, missing)
     if is_doubtful and _has_lost_a_base(new, receivers):
         return None  # the line that names that base is the one to mend
@@ -45,6 +50,17 @@ def removal(old: Side, new: Side, site: f.Site) -> Finding | None:
     if is_doubtful or is_partly_there:
         return finding._replace(detail=_SUPPLIED if is_doubtful else _ONE_OF_SEVERAL)
     return finding._replace(breaks=True)
+
+
+def with_shared_doubts(findings: list[Finding]) -> list[Finding]:
+    """Only the line that imports a name shows that something may supply it."""
+    doubted = {each.target for each in findings if each.detail == _SUPPLIED}
+    return [
+        each._replace(breaks=False, detail=_SUPPLIED)
+        if each.change is Change.REMOVED and each.target in doubted
+        else each
+        for each in findings
+    ]
 
 
 def _receivers(side: Side, naming: f.Term) -> Value:

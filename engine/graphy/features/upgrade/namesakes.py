@@ -56,13 +56,21 @@ class Namesakes:
         for entry in (name, f.TYPE_SPACE + name):
             for unit in self._after.exporters.get(entry, ()):
                 named = definitions_in(ev.denoted(unit, unit.summary.scopes[f.TOP][entry]))
-                offers[unit].update(x for x in named if x.fact.sort == former.fact.sort)
+                offers[unit].update(x for x in named if self._may_be(x, former))
         found = {each for definitions in offers.values() for each in definitions}
         if len({each.id for each in found}) != 1:
             return ""
         homes = {each.unit for each in found}
-        best = min((x for x in offers if offers[x]), key=lambda unit: _obscurity(unit, homes))
+        places = homes.union(unit for unit in offers if offers[unit])
+        best = min(places, key=lambda unit: _obscurity(unit, homes))
         return side.judge.import_of(best, name)
+
+    def _may_be(self, present: Def, former: Def) -> bool:
+        """A namesake that the old version had beside it is something else."""
+        summary = self._old.library.summary(present.unit.key)
+        was_there = summary is not None and present.key in summary.definitions
+        is_other = was_there and present.id != former.id and present.unit.key in self._old_keys
+        return present.fact.sort == former.fact.sort and not is_other
 
 
 def _obscurity(unit: Unit, homes: set[Unit]) -> tuple[bool, bool, int, str]:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from graphy.build.deep_stack import with_deep_stack
 from graphy.build.freshness import View
+from graphy.build.state import Record
 from graphy.bulk import in_bulk
 from graphy.errors import GraphyError
 from graphy.features.impact.tests import tests
@@ -21,6 +22,7 @@ from graphy.features.upgrade.swapped_disk import Mounts, SwappedDisk
 from graphy.features.walks import reach
 from graphy.features.walks.seeds import Seeds, of_symbols
 from graphy.query import blind_spots
+from graphy.query.dependencies import package_of_corpus
 from graphy.query.layout import counted
 from graphy.query.narrowing import EVERYTHING
 from graphy.query.results import envelope, first
@@ -80,7 +82,14 @@ def _comparison(generation: Generation, plan: Plan) -> Comparison:
     old = State.stored(generation, as_installed)
     if ignored or not old.has_whole_ring:
         old = old.located_on(as_installed, generation)
-    return Comparison(old, old.located_on(upgraded, generation), upgraded.is_swapped)
+    packages = {each.package for each in plan.swaps}
+
+    def is_swapped(record: Record) -> bool:
+        """Another package may hold its declarations."""
+        is_for_one = package_of_corpus(record.place.corpus) in packages
+        return is_for_one or upgraded.is_swapped(record.path)
+
+    return Comparison(old, old.located_on(upgraded, generation), is_swapped)
 
 
 def _caveats(comparison: Comparison) -> Iterator[str]:

@@ -50,7 +50,7 @@ UPGRADE = Verb(
     job=Job.FOLLOW,
     help="List what another version of a dependency would break. Nothing is installed or run.",
     examples=(
-        "graphy upgrade flask==3.1.2",
+        "graphy upgrade click==8.2.1",
         "graphy upgrade zod@4 --format markdown",
         "graphy upgrade dist/shop_core-2.0-py3-none-any.whl",
     ),
@@ -58,7 +58,7 @@ UPGRADE = Verb(
     methods=(upgrade,),
     tool=Tool(
         "What new versions of dependencies would break here, without installing them. "
-        "`packages`: `flask==3.1.2 zod@4`.",
+        "`packages`: `click==8.2.1 zod@4`.",
         run=_tool,
         text=text.upgrade,
         uses_network=True,

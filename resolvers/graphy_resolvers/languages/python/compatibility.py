@@ -125,8 +125,10 @@ class PythonCompatibility(Compatibility):
         is_enforced = members.find(ev, cls, METACLASS).owner or any(
             self._name_of(each).startswith(_ENFORCES_ABSTRACT) for each in lineage
         )
+        if not is_enforced:
+            return {}
         found = {}
-        for name, member in self.members_above(cls) if is_enforced else ():
+        for name, member in self.members_above(cls):
             if self.is_abstract(member):
                 first = members.find(ev, cls, name)
                 is_first = first.owner and first.owner.definition is ev.parent(member)

@@ -132,8 +132,8 @@ class TypeScriptCompatibility(Compatibility):
     ) -> Iterator[tuple[Option, Presence]]:
         ev = self.ev
         arms = tuple(filter(_may_be_options, typelevel.settled(ev, wanted)))
-        for item in items if arms else ():
-            if not item.keyword.isidentifier():
+        for item in items:
+            if not arms or not item.keyword.isidentifier():
                 continue
             option = outer._replace(path=f"{outer.path}.{item.keyword}".lstrip("."), line=item.line)
             found = [each for arm in arms if is_found(each := ev.member((arm,), item.keyword))]
