@@ -163,7 +163,9 @@ def is_about(project, row, error):
         return error.code in TSC_COUNTS and is_call_open(project, row, error.line)
     names = {row["text"].rpartition(".")[2], *re.findall(r"\w+", row["detail"] or "")}
     is_quoted = not names.isdisjoint(re.findall(r'"(\w+)"', error.text))
-    return row["line"] == error.line or (row["line"] - error.line <= LONGEST_STATEMENT and is_quoted)
+    return row["line"] == error.line or (
+        row["line"] - error.line <= LONGEST_STATEMENT and is_quoted
+    )
 
 
 def is_call_open(project, row, line):

@@ -22,6 +22,8 @@ _ESCAPED_BACKTICK = re.compile(rb"([^\\])(\\`)")
 _IMPORT_TYPE = re.compile(
     rb"(?<=typeof )%b|\b%b(?=\.(?!then\b|catch\b|finally\b))" % (_IMPORT, _IMPORT)
 )
+# In a function's type, an optional parameter that is unpacked: `({ a, b }?: Options) => void`.
+_OPTIONAL_PATTERN = re.compile(rb"(?<=\()\{[^{}()]*\}(?=\?:)")
 _RESPELLINGS = {
     # Members that are named like modifiers.
     re.compile(rb"\b(abstrac|accesso)[tr](?=\??:)"): rb"\1_",
@@ -45,10 +47,15 @@ def _blank_second(match: re.Match[bytes]) -> bytes:
     return match[1] + b" " * len(match[2])
 
 
+def _as_one_name(match: re.Match[bytes]) -> bytes:
+    return re.sub(rb"[^\r\n]", b" ", match[0][:-1]) + b"_"
+
+
 def repaired(source: bytes) -> bytes:
     for pattern in (_VARIANCE, _TYPE_STAR, _ACCESSOR, _ESCAPED_BACKTICK):
         source = pattern.sub(_blank_second, source)
     source = _IMPORT_TYPE.sub(lambda match: b"_" * len(match[0]), source)
+    source = _OPTIONAL_PATTERN.sub(_as_one_name, source)
     for pattern, replacement in _RESPELLINGS.items():
         source = pattern.sub(replacement, source)
     return _SIGNATURE.sub(rb"\1;", source)

@@ -73,7 +73,7 @@ def test_keys_of_options_and_attributes_of_components(upgraded):
     declarations = """
         import type {{ Unknown }} from "elsewhere"
         export interface Options {{ {0}?: number; retry?: {{ {0}?: number }} }}
-        export declare function make(options: string | Options): void
+        export declare const make: ({{ retry }}?: string | Options) => void
         export declare function open(options: Options & Unknown): void
         export declare function Route(props: Options): null
         """
