@@ -13,6 +13,7 @@ from graphy.build.options import Options
 from graphy.build.problems import Report, ignore
 from graphy.query.dependencies import options_of
 from graphy.store.generation import Generation
+from graphy_resolvers.binding.layout import Environment
 from graphy_resolvers.kits.folders import upward
 from graphy_resolvers.plugins.inventory import Dependency, Installation, Inventory
 from graphy_resolvers.plugins.language import Platform
@@ -61,13 +62,17 @@ class Stock:
             self._installations[folder] = found
         return self._installations[folder]
 
-    def _environment_of(self, folder: str) -> list[str]:
-        """graphy's own environment says nothing of the project."""
+    @cached_property
+    def _environment(self) -> Environment:
         tree, name = self._tree, self.platform.name
         files, project_files = tree.sources.get(name, []), tree.manifests.get(name, [])
-        places = environment.choose(
+        return environment.choose(
             self.disk, self._chosen, ignore, self.platform, files, project_files
         )
+
+    def _environment_of(self, folder: str) -> list[str]:
+        """graphy's own environment says nothing of the project."""
+        places = self._environment
         for above in upward(folder):
             if above in places.by_project:
                 return list(places.by_project[above])
