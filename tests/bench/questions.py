@@ -9,7 +9,7 @@ where 0 is not the only one.
 VIEWS = """
     nodes adj labels links files shards traversals commits exchanges cochange
     cycles dead_code hubs hotspots oversized clones dependency_gaps route_gaps pillars routes
-    dependencies owners deprecated_uses
+    dependencies owners deprecated_uses unused_exports
 """.split()  # noqa: SIM905
 MACROS = ["blast", "descend"]
 

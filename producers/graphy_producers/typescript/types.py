@@ -136,7 +136,8 @@ def _mapped(w: Walk, signature: Node, clause: Node) -> int:
     lookup = w.terms[value]
     if type(lookup) is terms.Lookup and w.terms[lookup.key] == terms.NamedType(parameter):
         return lookup.container
-    return w.term(f.Builtin("Record", (f.NO_TERM, value)))
+    is_renamed = clause.child_by_field_name("alias") is not None
+    return w.term(f.Builtin("Record", (f.NO_TERM if is_renamed else keys, value)))
 
 
 def _conditional(w: Walk, node: Node) -> int:

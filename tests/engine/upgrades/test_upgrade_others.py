@@ -94,6 +94,16 @@ def test_keys_of_options_and_attributes_of_components(upgraded):
     ]
 
 
+def test_a_type_that_only_makes_some_members_required_hides_no_loss(upgraded):
+    declarations = """
+        type WithRequired<T, K extends keyof T> = T & {{ [_ in K]: {{}} }}
+        export type Settled = WithRequired<{{ key?: string; {0}?: number }}, "key">
+        """
+    app = 'import type { Settled } from "lib"\nconst f = (s: Settled) => [s.key, s.cacheTime]'
+    found = upgraded(declarations.format("cacheTime"), declarations.format("gcTime"), app)
+    assert [(line, change, breaks) for line, change, _, breaks in found] == [(2, "removed", True)]
+
+
 def test_bases_and_interfaces(upgraded):
     old = """
         export declare abstract class Base { run(a: string, b: string): void }

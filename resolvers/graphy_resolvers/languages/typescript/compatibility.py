@@ -43,8 +43,10 @@ class TypeScriptCompatibility(Compatibility):
         if is_shaped(receiver, v.DEFERRED):
             settled = typelevel.settled(self.ev, (receiver,))
             return receiver not in settled and all(self.lacks(each, name) for each in settled)
-        is_open = isinstance(receiver, Instance) and not self.arity.is_checked(
-            receiver.definition.unit
+        is_open = (
+            isinstance(receiver, Instance)
+            and not builtin_name(receiver)
+            and not self.arity.is_checked(receiver.definition.unit)
         )
         return not is_open and super().lacks(receiver, name)
 
@@ -61,17 +63,17 @@ class TypeScriptCompatibility(Compatibility):
     def callees(self, unit: Unit, site: f.Site) -> list[Function]:
         """Also of a constant that has a function's type, as most libraries declare theirs."""
         ev = self.ev
-        value = ev.value(unit, site.term)
-        if len(value) != 1:
-            return []
-        (callee,) = value
-        if isinstance(callee, Class):
-            found = [each for each in ev.constructors(callee) if isinstance(each, Function)]
-        elif self._is_wholly_known(callee):
-            found = ev.functions_of(callee)
-            found += self._constructors_of(callee)
-        else:
-            return []
+        found: list[Function] = []
+        for callee in ev.value(unit, site.term):
+            if isinstance(callee, Class):
+                its_own = [each for each in ev.constructors(callee) if isinstance(each, Function)]
+            elif self._is_wholly_known(callee):
+                its_own = [*ev.functions_of(callee), *self._constructors_of(callee)]
+            else:
+                return []
+            if not its_own:
+                return []
+            found += its_own
         units = [each.definition.unit for each in found]
         return found if all(self.arity.is_checked(x) and not x.is_prelude for x in units) else []
 

@@ -52,6 +52,8 @@ def undeclared_member(ev: ObjectSemantics, atom: Class | Instance, name: str) ->
         return None
     if found := _from_elsewhere(ev, atom, name):
         return found
+    if _is_closed_to(atom, name):
+        return (v.Unknown(reasons.NO_SUCH_MEMBER),)
     if not name.startswith("[") and _is_table(ev, atom):
         return indexed(ev, atom) or UNKNOWN
     return None
@@ -59,6 +61,15 @@ def undeclared_member(ev: ObjectSemantics, atom: Class | Instance, name: str) ->
 
 def _is_function(ev: ObjectSemantics, atom: Class | Instance) -> bool:
     return isinstance(atom, Class) or members.find(ev, atom.definition, t.CALL).owner is not None
+
+
+def _is_closed_to(atom: Instance, name: str) -> bool:
+    """`Record<"id" | "name", string>` has only those members."""
+    if builtin_name(atom) != "Record" or not atom.bindings or not name.isidentifier():
+        return False
+    (_, keys), *_ = atom.bindings
+    names = [str(each.value) for each in keys if isinstance(each, v.Literal)]
+    return 0 < len(names) == len(keys) and all(map(str.isidentifier, names)) and name not in names
 
 
 def _is_table(ev: ObjectSemantics, atom: Instance) -> bool:
