@@ -106,6 +106,18 @@ class Compatibility:
         """The functions of which a call must fit one, where `Arity` asks for more certainty."""
         return []
 
+    def signatures_at(self, unit: Unit, site: f.Site) -> list[Parameters]:
+        """Those of which a call must fit one. None are given if they are not known."""
+        found = [each for callee in self.callees(unit, site) for each in self.signatures(callee)]
+        named = self.ev.denoted(unit, site.term)
+        if found or not self.arity or len(named) != 1 or not isinstance(named[0], Class):
+            return found
+        return self.arity.signatures(named[0], unit, site) or []
+
+    def is_understood(self, unit: Unit, site: f.Site) -> bool:
+        """If a call was not, better types in the new version may only seem to reject it."""
+        return True
+
     def is_as_declared(self, function: Function) -> bool:
         """Whether nothing stands between it and its callers."""
         return True

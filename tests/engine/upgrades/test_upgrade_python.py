@@ -101,6 +101,13 @@ def test_calls_that_no_longer_fit(upgraded):
     assert {row["line"]: row["detail"] for row in result.rows}[2] == "proxies"
 
 
+def test_better_types_alone_break_nothing(upgraded):
+    old = "Model = make_base()\nclass Url:\n    def _replace(self): ...\n"
+    new = "from typing import NamedTuple\nclass Model: ...\nclass Url(NamedTuple):\n    host: str\n"
+    app = "import lib\nclass User(lib.Model): ...\nUser(id=1)\ndef f(u: lib.Url): u._replace()\n"
+    assert upgraded(old, new, app).breaking == 0
+
+
 def test_overrides_and_abstract_members(upgraded):
     old = """
         import abc
@@ -227,6 +234,7 @@ def test_other_packages_that_would_break(upgraded, installed):
         ("breaks-package", "plugin", False),
         ("conflict", "plugin 3.0 requires <2", False),
     ]
+    assert result.broken_packages == ["plugin"]
 
 
 def test_stubs_of_the_old_version_hide_nothing(upgraded, install):
@@ -280,7 +288,7 @@ def test_a_version_is_fetched_with_what_it_needs_and_nothing_is_changed(repo, ac
         "1 break in the 3 lines known to use it",
         "",
         "Breaks (1):",
-        "  core.fetch no longer takes: retries",
+        "  core.fetch no longer takes a keyword: retries",
         "    app.py:4  lib.fetch  in app.helper",
         "",
         "Routes affected: GET /a",
@@ -304,6 +312,7 @@ def test_it_is_a_tool(repo, tmp_path):
     ("spec", "said"),
     [
         ("lib==9", "the index has no wheel of lib==9 for this Python (the newest is 2.0)"),
+        ("coree==1", "did you mean core?"),
         ("absent==1", "absent is not installed for this repo"),
         ("lib==1 --pre", "is not the name and version of a Python package"),
         ("./missing.whl", "there is no file or folder ./missing.whl"),

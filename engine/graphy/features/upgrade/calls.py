@@ -18,8 +18,11 @@ def of_call(old: Side, new: Side, site: f.Site, target: str) -> Iterator[Finding
     given = Given.at(site)
     before, after = (side.judge.callees(side.unit, site) for side in (old, new))
     misfit = new.judge.misfit(new.unit, site)
-    if misfit and not old.judge.misfit(old.unit, site):
-        details = [_cause(new, after, given), "" if misfit.is_sure else _INTERCEPTED]
+    if misfit and _fits(old, site):
+        details = [
+            _cause(new.judge.signatures_at(new.unit, site), given),
+            "" if misfit.is_sure else _INTERCEPTED,
+        ]
         finding = new.at(site, target, Change(misfit.fault.value))
         yield finding._replace(breaks=misfit.is_sure, detail="; ".join(filter(None, details)))
     elif len(before) == len(after) == 1:
@@ -27,9 +30,12 @@ def of_call(old: Side, new: Side, site: f.Site, target: str) -> Iterator[Finding
             yield new.at(site, target, change)._replace(detail=detail)
 
 
-def _cause(side: Side, callees: list[Function], given: Given) -> str:
+def _fits(side: Side, site: f.Site) -> bool:
+    return side.judge.is_understood(side.unit, site) and not side.judge.misfit(side.unit, site)
+
+
+def _cause(signatures: list[Parameters], given: Given) -> str:
     """The names of the arguments at fault, where the language has any."""
-    signatures = [each for callee in callees for each in side.judge.signatures(callee)]
     if not signatures:
         return ""
     names = {each.name for parameters in signatures for each in parameters}

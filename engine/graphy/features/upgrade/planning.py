@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import tempfile
 from collections.abc import Sequence
+from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
 
@@ -86,7 +87,7 @@ def _from_disk(generation: Generation, request: Request) -> Plan:
     """Other toolchains keep all versions side by side, in paths that differ only in the version."""
     shards = [each for each in layout_of(generation).shards if _is_named(each, request.name)]
     if not shards:
-        raise _not_installed(request)
+        raise _not_installed(generation, request)
     plan = Plan()
     for shard in shards:
         version = request.version
@@ -112,12 +113,16 @@ def _is_named(shard: Shard, name: str) -> bool:
     return shard.origin == RING and not is_fetched and package_of(shard.corpus) in spellings
 
 
-def _not_installed(request: Request) -> GraphyError:
+def _not_installed(generation: Generation, request: Request) -> GraphyError:
+    known = dependencies.known_packages(own_rows(generation))
+    near = [] if request.name in known else get_close_matches(request.name, known, 1, 0.75)
     if not request.name:
         message = (
             f"{request.spelled} holds no package of which the repo has a version installed; "
             f"if it lacks its name, give NAME@{request.spelled}"
         )
+    elif near:
+        message = f"{request.name} is not installed for this repo; did you mean {near[0]}?"
     else:
         message = (
             f"{request.name} is not installed for this repo, so there is nothing to compare with; "

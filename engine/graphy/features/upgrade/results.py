@@ -35,6 +35,7 @@ class UpgradeResult(Result[UpgradeRow]):
     packages: list[PackageRow]
     breaking: int  # how many of all rows break
     uses: int  # the lines that are known to use the packages
+    broken_packages: list[str]  # other installed ones, whose imports would fail
     caveats: list[str]
     routes: list[RouteRow]
     routes_total: int

@@ -17,13 +17,13 @@ _WORDING = {
     "removed": "is gone",
     "missing-argument": "needs another argument",
     "extra-argument": "takes fewer arguments by position",
-    "unknown-keyword": "no longer takes",
+    "unknown-keyword": "no longer takes a keyword",
     "no-overload": "has no signature for these arguments",
     "base-changed": "no longer matches its override",
     "base-removed": "is gone, so nothing of the package uses its override",
     "new-abstract": "must now be implemented",
     "breaks-package": "is gone, and another package imports it",
-    "conflict": "is refused by another package",
+    "conflict": "would be at a version that a package does not accept",
     "argument-moved": "takes its arguments in another order",
     "keyword-dropped": "no longer names this keyword, though it accepts any",
     "default-changed": "has another default",
@@ -31,10 +31,12 @@ _WORDING = {
     "lead": "is gone, and these uses of its name have an unknown receiver",
 }
 _MOST_NAMED = 5
+_MOST_BROUGHT = 3
 
 
 def upgrade(result: UpgradeResult) -> list[str]:
     lines = [_versions(result.packages), _verdict(result)]
+    lines += _others_broken(result)
     lines += [*(f"Caveat: {x}" for x in result.caveats), *blind_spots.text(result.blind_spots)]
     for heading, rows in _sections(result):
         lines += ["", f"{heading}:", *(line for group in _groups(rows) for line in _group(group))]
@@ -52,7 +54,7 @@ def upgrade(result: UpgradeResult) -> list[str]:
 
 def markdown(result: UpgradeResult) -> list[str]:
     lines = [f"### Upgrade {code(_versions(result.packages))}", "", f"**{_verdict(result)}.**", ""]
-    for line in [*result.caveats, *blind_spots.text(result.blind_spots)]:
+    for line in [*_others_broken(result), *result.caveats, *blind_spots.text(result.blind_spots)]:
         lines += [code(line), ""]
     for heading, rows in _sections(result):
         cells = [_cells(group) for group in _groups(rows)]
@@ -71,7 +73,7 @@ def markdown(result: UpgradeResult) -> list[str]:
 def _versions(packages: Sequence[PackageRow]) -> str:
     asked = [_version(each) for each in packages if each["asked"]]
     brought = [_version(each) for each in packages if not each["asked"]]
-    return ", ".join(asked) + (f", which brings {some(brought, _MOST_NAMED)}" if brought else "")
+    return ", ".join(asked) + (f", which brings {some(brought, _MOST_BROUGHT)}" if brought else "")
 
 
 def _version(row: PackageRow) -> str:
@@ -86,6 +88,12 @@ def _verdict(result: UpgradeResult) -> str:
     if result.breaking:
         return f"{counted(result.breaking, 'break')} in the {uses}"
     return f"No name or call breaks in the {uses}; behaviour is not compared"
+
+
+def _others_broken(result: UpgradeResult) -> list[str]:
+    if not result.broken_packages:
+        return []
+    return [f"Upgrade these too, since they import what is gone: {some(result.broken_packages)}"]
 
 
 def _sections(result: UpgradeResult) -> list[tuple[str, list[UpgradeRow]]]:

@@ -64,6 +64,7 @@ def upgrade(view: View, specs: Sequence[str], limit: int) -> UpgradeResult:
         ],
         breaking=sum(row["breaks"] for row in rows),
         uses=len(comparison.uses),
+        broken_packages=sorted({x.detail for x in findings if x.change is Change.BREAKS_PACKAGE}),
         caveats=[*plan.caveats, *_caveats(comparison)],
         routes=first(routes, limit),
         routes_total=len(routes),

@@ -5,6 +5,7 @@ from __future__ import annotations
 import pkgutil
 from collections.abc import Callable, Mapping
 from functools import cache
+from typing import NamedTuple, get_origin
 
 from graphy_producers import facts as f
 from graphy_producers.python import METACLASS
@@ -27,6 +28,10 @@ _ABSTRACT = Names.within(
 # We ask our own interpreter what their classes have. Importing them does nothing else.
 _PLAIN_MODULES = frozenset({"abc", "builtins", "collections", "collections.abc", "enum", "typing"})
 _ENFORCES_ABSTRACT = ("abc.", "typing.", "collections.abc.")
+
+
+class _AnyNamedTuple(NamedTuple):
+    pass
 
 
 class PythonCompatibility(Compatibility):
@@ -63,7 +68,10 @@ class PythonCompatibility(Compatibility):
         if module not in _PLAIN_MODULES:
             return False
         found = getattr(pkgutil.resolve_name(module), cls, None)
-        return found is not None and not hasattr(found, name)
+        if found is NamedTuple:  # which is a function
+            found = _AnyNamedTuple
+        found = get_origin(found) or found
+        return isinstance(found, type) and not hasattr(found, name)
 
     def _name_of(self, ancestor: Ancestor) -> str:
         if ancestor.definition:
@@ -85,6 +93,9 @@ class PythonCompatibility(Compatibility):
         if len(found) != 1 or not isinstance(function := found[0], Function):
             return []
         return [] if function.definition.unit.is_prelude or ev.is_getter(function) else [function]
+
+    def is_understood(self, unit: Unit, site: f.Site) -> bool:
+        return bool(self.signatures_at(unit, site))
 
     def is_as_declared(self, function: Function) -> bool:
         """A decorator with arguments may well be `@renamed_keyword("old", "new")`."""
