@@ -95,7 +95,11 @@ class PythonCompatibility(Compatibility):
         return [] if function.definition.unit.is_prelude or ev.is_getter(function) else [function]
 
     def is_understood(self, unit: Unit, site: f.Site) -> bool:
-        return bool(self.signatures_at(unit, site))
+        named = self.ev.denoted(unit, site.term)
+        run = [x for cls in named if isinstance(cls, Class) for x in self.ev.constructors(cls)]
+        functions = [each for each in (*named, *run) if isinstance(each, Function)]
+        has_source = any(not each.definition.unit.is_prelude for each in functions)
+        return has_source or bool(self.signatures_at(unit, site))
 
     def is_as_declared(self, function: Function) -> bool:
         """A decorator with arguments may well be `@renamed_keyword("old", "new")`."""
