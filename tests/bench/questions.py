@@ -130,6 +130,7 @@ TOOLS_ABOUT_THE_REPO = [
     ("estate", {}),
     ("draw", {}),
     ("routes", {}),
+    ("health", {}),
     ("note", {"action": "list"}),
     ("blast", {"diff": "{base}", "tests": True}),
 ]

@@ -141,7 +141,8 @@ def test_the_libraries_that_shape_rows_count_as_its_code():
                     )
     assert "tree_sitter" in imported
     lossless = {"backports", "compression"}  # Zstandard, in any version, gives back the same bytes
-    inert = {"mypy_extensions"}  # its decorators only instruct the compiler
+    # The first only instructs the compiler, and the second serves `upgrade`, which stores nothing.
+    inert = {"mypy_extensions", "nodesemver"}
     assert imported - sys.stdlib_module_names - set(PACKAGES) - lossless - inert <= set(LIBRARIES)
 
 
