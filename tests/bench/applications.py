@@ -23,6 +23,7 @@ import graphy
 _ROUTES = """
     SELECT r.method, r.path, r.certainty, n.file, n.dotted
     FROM routes r LEFT JOIN nodes n ON n.id = r.handler
+    WHERE r.file LIKE '%.py'  -- a front end's pages are not in the recorded table
 """
 _ROLES = "SELECT file, role FROM files WHERE origin = 'own'"
 _ASK_FOR_PACKAGES = "import sysconfig; print(sysconfig.get_path('purelib'))"

@@ -46,6 +46,9 @@ class Spelling(NamedTuple):
         """The path without its suffix: `src/cart` for `src/cart.d.ts`."""
         return path.rpartition(".")[0].removesuffix(self.stub_mark)
 
+    def is_stub(self, path: str) -> bool:
+        return bool(self.stub_mark) and path.rpartition(".")[0].endswith(self.stub_mark)
+
     def is_front(self, path: str) -> bool:
         """Whether an import of its folder leads to this file."""
         return self.stem_of(path).rpartition("/")[2] in (self.package_file, self.index_file)

@@ -87,6 +87,44 @@ def test_a_guess_about_a_method_needs_its_class(project):
     assert chosen(repo, "A.go") == {"test_app.py::test_a": "possible"}
 
 
+@pytest.mark.parametrize(("named", "may_run"), [("types.d.ts", False), ("tool.ts", True)])
+def test_a_process_may_run_a_named_script_but_never_declarations(project, named, may_run):
+    repo = project({
+        "web/api.ts": "export function target() {}",
+        f"web/{named}": 'import { target } from "./api"\nexport default target',
+        "gen.py": f"import subprocess\ndef main(): subprocess.run(['prettier', '{named}'])\n",
+        "tests/test_gen.py": "import gen\ndef test_gen(): gen.main()\n",
+    })  # fmt: skip
+    repo.eat()
+    assert ("tests/test_gen.py::test_gen" in chosen(repo, "target")) == may_run
+
+
+def test_a_redirect_in_a_back_end_s_test_runs_no_page_of_the_front_end(project):
+    repo = project({
+        "web/package.json": '{"dependencies": {"nuxt": "3"}}',
+        "web/nuxt.config.ts": "export default {}",
+        "web/pages/login.vue": '<script setup>import { page } from "../page"; page()</script>',
+        "web/page.ts": "export function page() {}",
+        "app.py": """\
+            import flask
+            app = flask.Flask(__name__)
+            def form(): ...
+            @app.get("/auth/login")
+            def login(): return form()
+            @app.get("/")
+            def home(): ...
+            """,
+        "test_app.py": """\
+            from app import app
+            def test_home(): app.test_client().get("/", follow_redirects=True)
+            """,
+    })  # fmt: skip
+    repo.eat()
+    assert list(chosen(repo, "app.form")) == ["test_app.py::test_home"]
+    assert "/login" in repo.column("SELECT path FROM routes")
+    assert not chosen(repo, "web/page.ts")
+
+
 def test_a_plugin_that_is_loaded_by_name_and_a_script_that_is_spawned_are_possible(project):
     repo = project({
         "core.py": TARGET,

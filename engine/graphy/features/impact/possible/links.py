@@ -63,6 +63,7 @@ class Hub(StrEnum):
     SETUP_FILES = " setup "  # a language: the test files that only a runner's settings may name
     ANY_MODULE = " module "  # a language: the modules that its importers may load
     ANY_CODE = " code "  # a language: all its definitions
+    REDIRECTS_IN = " redirects in "  # a language: that a test in it follows redirects
     FILE = " file "  # the name of a file that is not read: what it mentions
     NAMESAKES = " namesakes "  # a package's name: the modules that have it in their paths
     TEST = " "  # a test's number

@@ -115,6 +115,10 @@ class ReflectionLinker:
 
     def _as_text(self, module: str) -> str:
         """Its code runs only for those who start a process, or load modules of its language."""
+        file = self._own.nodes[module].file
+        language = languages.of_file(file)
+        if language and language.spelling.is_stub(file):  # declarations never run
+            return Hub.TEXT.of(module)
         for runner in (Hub.SPAWNS, self._usage.any_module(self._own.nodes[module])):
             self._link(Hub.TEXT.of(module), Hub.CONTENTS.of(module), Guess.LOADED, runner)
         return Hub.TEXT.of(module)

@@ -6,6 +6,8 @@ edges give narrower links than others do, and what they explain needs no guess.
 
 from __future__ import annotations
 
+from graphy.build.languages import family_of
+from graphy.build.stored_layout import layout_of
 from graphy.features.impact.possible.links import Guess, Hub, Links
 from graphy.query.routes import KIND, title_of
 from graphy.store.index import kind_of
@@ -94,10 +96,15 @@ class Wiring:
 
     def _link_as_page(self, links: Links, route: str) -> None:
         method, _, path = title_of(route).partition(" ")
+        node = self._own.nodes[route]
+        record = layout_of(self._own.generation).records.get(node.file)
+        # A front end's page does not run when a test of the back end is redirected to it.
+        is_front_end = record and record.place.served_as
+        given = Hub.REDIRECTS_IN.of(family_of(node.language)) if is_front_end else ""
         if method in ("GET", "*"):
-            links.add(Hub.ANY_PAGE, route, Guess.BY_REDIRECT)
+            links.add(Hub.ANY_PAGE, route, Guess.BY_REDIRECT, given)
         if "login" in path:  # a library's guard sends strangers there
-            links.add(Hub.REDIRECTS, route, Guess.BY_REDIRECT)
+            links.add(Hub.REDIRECTS, route, Guess.BY_REDIRECT, given)
 
     def link_use(self, links: Links, use: Use) -> bool:
         """Gives whether that is all the use needs."""
@@ -137,7 +144,9 @@ class Wiring:
             owner = self._own.parents[self._helpers_by_name[label.name]]
             links.add(label.src, Hub.ANY_SCRIPT, Guess.BY_REQUEST, given=owner)
         if label.reason == reasons.REDIRECT:
+            language = family_of(self._own.nodes[label.src].language)
             links.add(label.src, Hub.REDIRECTS, Guess.NONE)
+            links.add(label.src, Hub.REDIRECTS_IN.of(language), Guess.NONE)
         elif label.reason == reasons.UNKNOWN_ROUTE:
             is_request = label.edge_type == "calls"
             links.add(
